@@ -1,0 +1,7 @@
+//! Rebuilds the crate when a file that is compiled into it changes.
+
+fn main() {
+    for folder in ["decks", "art"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
+}

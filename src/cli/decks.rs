@@ -1,0 +1,80 @@
+//! Finds the decks that a command names, and the options that choose a version of them.
+
+use std::path::{Path, PathBuf};
+
+use super::console::{Console, Failure, Outcome};
+use crate::deck::{self, BUNDLED, Deck, Selection};
+use crate::diag::{Report, Result, error, nearest};
+use crate::geom::Size;
+use crate::source::{Parse, Place, Watchlist};
+
+#[derive(clap::Args, Clone, Default)]
+pub struct VersionArgs {
+    /// Use an edition, such as large-print; repeat to combine them
+    #[arg(long = "edition", value_name = "NAME", value_delimiter = ',')]
+    pub editions: Vec<String>,
+    /// Print every card at this size: a preset such as jumbo, or WxH
+    #[arg(long, value_name = "SIZE", value_parser = parsed::<Size>)]
+    pub card_size: Option<Size>,
+}
+
+impl VersionArgs {
+    pub fn selection(&self) -> Selection {
+        Selection { editions: self.editions.clone(), card_size: self.card_size }
+    }
+}
+
+/// Reads an option as a deck file would read the same value.
+pub fn parsed<T: Parse>(text: &str) -> std::result::Result<T, String> {
+    T::parse(&text.into()).map_err(|fault| format!("{}; {}", fault.message, fault.hint.unwrap_or_default()))
+}
+
+/// Reads the `FIELD=VALUE` of `--where`.
+pub fn condition(text: &str) -> std::result::Result<(String, String), String> {
+    let (field, value) = text.split_once('=').ok_or("write FIELD=VALUE, as in suit=green")?;
+    Ok((field.trim().to_owned(), value.trim().to_owned()))
+}
+
+/// The decks named; with none, `deck.toml` here, or else all the bundled ones.
+pub fn or_default(named: &[PathBuf]) -> Vec<PathBuf> {
+    match named {
+        [] if Path::new("deck.toml").exists() => vec!["deck.toml".into()],
+        [] => BUNDLED.map(PathBuf::from).into(),
+        named => named.to_vec(),
+    }
+}
+
+/// The one deck that a command works on; with none named, `deck.toml` here.
+pub fn only(named: Option<&Path>) -> Outcome<&Path> {
+    let here = Some(Path::new("deck.toml")).filter(|file| file.exists());
+    named.or(here).ok_or_else(|| {
+        let hint = format!("name a bundled deck ({}), a .toml file or a folder", BUNDLED.join(", "));
+        Failure::Usage(error!("no deck is named, and there is no deck.toml here").hint(hint))
+    })
+}
+
+/// The deck file for a bundled name, a `.toml` file or a folder. The user's own folder wins.
+pub fn locate(named: &Path, watchlist: &Watchlist) -> Result<Place> {
+    let name = named.to_string_lossy();
+    let inside = named.join("deck.toml");
+    if BUNDLED.contains(&&*name) && !inside.exists() {
+        Ok(deck::bundled(&name))
+    } else if named.is_dir() {
+        Ok(Place::on_disk(inside, watchlist))
+    } else if named.exists() || named.extension().is_some() {
+        Ok(Place::on_disk(named, watchlist))
+    } else {
+        Err(error!("there is no deck `{name}`").hint(match nearest(&name, BUNDLED) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("name a bundled deck ({}), a .toml file or a folder with deck.toml", BUNDLED.join(", ")),
+        }))
+    }
+}
+
+/// Loads a deck for a command that draws nothing, printing any problems.
+pub fn open(named: Option<&Path>, version: &VersionArgs, console: Console) -> Outcome<Deck> {
+    let report = Report::default();
+    let deck = deck::load(&locate(only(named)?, &Watchlist::default())?, &version.selection(), &report);
+    console.settle(&report)?;
+    deck.ok_or(Failure::Reported)
+}

@@ -1,0 +1,150 @@
+//! sRGB colours, their contrast, and how they look to colour-blind players.
+
+use std::fmt;
+
+use palette::color_difference::Ciede2000;
+use palette::{FromColor, Lab, LinSrgb, Srgb};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Color {
+    pub rgb: [u8; 3],
+    pub alpha: u8,
+}
+
+impl Color {
+    pub const BLACK: Self = Self::grey(0);
+    pub const WHITE: Self = Self::grey(255);
+
+    pub const fn rgb(rgb: [u8; 3]) -> Self {
+        Self { rgb, alpha: 255 }
+    }
+
+    pub const fn grey(level: u8) -> Self {
+        Self::rgb([level; 3])
+    }
+
+    fn linear(self) -> LinSrgb {
+        Srgb::from(self.rgb).into_linear()
+    }
+
+    /// WCAG relative luminance.
+    pub fn luminance(self) -> f32 {
+        let linear = self.linear();
+        0.2126 * linear.red + 0.7152 * linear.green + 0.0722 * linear.blue
+    }
+
+    /// WCAG contrast ratio, from 1 to 21.
+    pub fn contrast(self, other: Self) -> f32 {
+        let (a, b) = (self.luminance() + 0.05, other.luminance() + 0.05);
+        a.max(b) / a.min(b)
+    }
+
+    /// An opaque colour `share` of the way to `other`.
+    pub fn mix(self, other: Self, share: f32) -> Self {
+        let channel = |i: usize| f32::from(self.rgb[i]) * (1.0 - share) + f32::from(other.rgb[i]) * share;
+        Self::rgb([0, 1, 2].map(|i| channel(i).round() as u8))
+    }
+
+    /// What is seen when this colour is painted on an opaque one.
+    pub fn over(self, below: Self) -> Self {
+        below.mix(self, f32::from(self.alpha) / 255.0)
+    }
+
+    /// Black or white, whichever reads better on this colour.
+    pub fn ink(self) -> Self {
+        if self.contrast(Self::WHITE) >= 4.5 { Self::WHITE } else { Self::BLACK }
+    }
+
+    /// This colour, darkened until its contrast with white reaches `ratio`.
+    pub fn darkened_to(self, ratio: f32) -> Self {
+        (0..50)
+            .map(|step| self.mix(Self::BLACK, step as f32 / 50.0))
+            .find(|color| color.contrast(Self::WHITE) >= ratio)
+            .unwrap_or(Self::BLACK)
+    }
+
+    /// The CIEDE2000 distance between two colours as someone with `sight` sees them.
+    pub fn distance(self, other: Self, sight: Sight) -> f32 {
+        let seen = |color: Self| {
+            let c = color.linear();
+            let [r, g, b] = sight.matrix().map(|m| (m[0] * c.red + m[1] * c.green + m[2] * c.blue).clamp(0.0, 1.0));
+            Lab::from_color(LinSrgb::new(r, g, b))
+        };
+        seen(self).difference(seen(other))
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [r, g, b] = self.rgb;
+        write!(f, "#{r:02x}{g:02x}{b:02x}")?;
+        if self.alpha < 255 { write!(f, "{:02x}", self.alpha) } else { Ok(()) }
+    }
+}
+
+/// The three kinds of dichromatic sight.
+#[derive(Clone, Copy, Debug)]
+pub enum Sight {
+    Protan,
+    Deutan,
+    Tritan,
+}
+
+impl Sight {
+    pub const ALL: [Self; 3] = [Self::Protan, Self::Deutan, Self::Tritan];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Protan => "protan",
+            Self::Deutan => "deutan",
+            Self::Tritan => "tritan",
+        }
+    }
+
+    /// Machado, Oliveira and Fernandes (2009) at severity 1, for linear RGB.
+    pub fn matrix(self) -> [[f32; 3]; 3] {
+        match self {
+            Self::Protan => {
+                [[0.152286, 1.052583, -0.204868], [0.114503, 0.786281, 0.099216], [-0.003882, -0.048116, 1.051998]]
+            }
+            Self::Deutan => {
+                [[0.367322, 0.860646, -0.227968], [0.280085, 0.672501, 0.047413], [-0.011820, 0.042940, 0.968881]]
+            }
+            Self::Tritan => {
+                [[1.255528, -0.076749, -0.178779], [-0.078411, 0.930809, 0.147602], [0.004733, 0.691367, 0.303900]]
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn hex(rgb: u32) -> Color {
+        let [_, r, g, b] = rgb.to_be_bytes();
+        Color::rgb([r, g, b])
+    }
+
+    #[test]
+    fn distances_match_the_reference_values() {
+        let cases: [(&[u32], [f32; 3]); 3] = [
+            (&[0xD55E00, 0xF0E442, 0x009E73, 0x0072B2], [18.2, 20.5, 12.4]),
+            (&[0x8B4513, 0x2E7D32], [13.0, 6.7, 51.9]),
+            (&[0x1976D2, 0x8E44AD], [11.6, 5.6, 48.6]),
+        ];
+        for (colors, expected) in cases {
+            for (sight, expected) in Sight::ALL.into_iter().zip(expected) {
+                let pairs = colors.iter().flat_map(|a| colors.iter().filter(move |b| a < b).map(move |b| (*a, *b)));
+                let closest = pairs.map(|(a, b)| hex(a).distance(hex(b), sight)).fold(f32::MAX, f32::min);
+                assert!((closest - expected).abs() < 0.15, "{colors:x?} {sight:?}: {closest}");
+            }
+        }
+    }
+
+    #[test]
+    fn contrast_matches_wcag() {
+        assert!((Color::BLACK.contrast(Color::WHITE) - 21.0).abs() < 0.01);
+        assert!((hex(0x767676).contrast(Color::WHITE) - 4.54).abs() < 0.01);
+    }
+}

@@ -1,0 +1,108 @@
+//! The resolved deck. Later stages may assume that editions are applied, that cards have no
+//! templates, defaults or ranges left, and that every card's suit and layouts exist.
+
+mod card;
+mod checks;
+mod edition;
+mod expand;
+mod filter;
+mod finish;
+mod fonts;
+mod game;
+mod item;
+mod layouts;
+mod load;
+mod names;
+mod picture;
+mod rows;
+mod rules;
+mod wording;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use card::{Back, Card};
+pub use checks::{Bounds, Check};
+pub use expand::too_many_cards;
+pub use filter::Filter;
+pub use fonts::{FamilyChoice, FontChoices};
+pub use game::{Game, Hand};
+pub use item::{Align, Content, Dimension, Direction, GroupProps, Item, Outline, PictureProps, Prop, TextProps};
+pub use layouts::Layout;
+pub use load::{BUNDLED, Selection, bundled, load, slug};
+pub use picture::{Fit, PICTURE_EXTENSIONS, PictureSettings, is_clutter};
+pub use rules::{Document, Subject, anchor};
+
+use crate::color::Color;
+use crate::diag::Span;
+use crate::source::{Place, Value};
+
+pub struct Deck {
+    pub name: String,
+    pub name_span: Span,
+    /// The output folder's name, editions included.
+    pub id: String,
+    pub description: String,
+    pub language: String,
+    /// The folder that the deck file's paths start from.
+    pub home: Place,
+    /// The folder that paths of pictures start from.
+    pub art_home: Place,
+    /// Folders of replacement pictures that the chosen editions name. Later ones win.
+    pub edition_art: Vec<(Place, Span)>,
+    pub large_print: bool,
+    pub ink_saver: bool,
+    /// Whether it is in another language than the descriptions inside its pictures.
+    pub translated: bool,
+    pub fonts: FontChoices,
+    pub game: Option<Game>,
+    pub suits: Vec<Suit>,
+    pub icons: BTreeMap<String, (String, Span)>,
+    /// By file stem, in lower case.
+    pub pictures: BTreeMap<String, PictureSettings>,
+    pub words: Words,
+    /// `deck`, `game` and `vars`, which every template may read.
+    pub globals: Value,
+    pub cards: Vec<Arc<Card>>,
+    /// Whether every card could be read. If not, counting them would only mislead.
+    pub complete: bool,
+    pub checks: Vec<Check>,
+    pub layouts: BTreeMap<Arc<str>, Layout>,
+    pub rules: Option<Document>,
+    pub reference: Option<Document>,
+    /// The name and description of each edition on offer.
+    pub editions: Vec<(String, String)>,
+}
+
+pub struct Suit {
+    pub name: String,
+    pub color: Option<Color>,
+    pub symbol: Option<(String, Span)>,
+    pub span: Span,
+}
+
+/// The words that cutdeck itself adds to the rules.
+pub struct Words {
+    pub page: String,
+    pub card: String,
+    pub copies: String,
+    pub effect: String,
+    pub contents: String,
+}
+
+impl Deck {
+    /// The cards that are dealt: all but the markers.
+    pub fn dealt(&self) -> impl Iterator<Item = &Card> + Clone {
+        self.cards.iter().map(|card| &**card).filter(|card| !card.is_marker())
+    }
+
+    /// How many cards are dealt from one copy of the deck.
+    pub fn total(&self) -> u64 {
+        self.dealt().map(|card| card.count).sum()
+    }
+
+    pub fn suit_of(&self, card: &Card) -> Option<&Suit> {
+        let name = card.text("suit");
+        self.suits.iter().find(|suit| suit.name == name)
+    }
+}

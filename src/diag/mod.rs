@@ -1,0 +1,137 @@
+//! Diagnostics as data: what is wrong, where, on which cards, and what to do about it.
+
+mod render;
+mod span;
+mod suggest;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+pub use span::{Source, Span};
+pub use suggest::{did_you_mean, list, nearest, plural};
+
+pub type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// How many of the cards that share a fault are named.
+const NAMED_CARDS: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub message: String,
+    pub span: Option<Span>,
+    pub hint: Option<String>,
+    /// The first few cards concerned.
+    pub cards: Vec<String>,
+    /// How many cards are concerned in all.
+    pub card_count: usize,
+}
+
+/// An error with a formatted message.
+macro_rules! error {
+    ($($message:tt)*) => {
+        $crate::diag::Diagnostic::new($crate::diag::Severity::Error, format!($($message)*))
+    };
+}
+
+/// A warning with a formatted message.
+macro_rules! warning {
+    ($($message:tt)*) => {
+        $crate::diag::Diagnostic::new($crate::diag::Severity::Warning, format!($($message)*))
+    };
+}
+
+pub(crate) use {error, warning};
+
+impl Diagnostic {
+    pub fn new(severity: Severity, message: String) -> Self {
+        Self { severity, message, span: None, hint: None, cards: Vec::new(), card_count: 0 }
+    }
+
+    /// Sets the place, unless a more exact one is already known.
+    pub fn at(mut self, span: &Span) -> Self {
+        self.span.get_or_insert_with(|| span.clone());
+        self
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hint = Some(hint.into());
+        self
+    }
+
+    pub fn card(mut self, name: &str) -> Self {
+        self.cards = vec![name.to_owned()];
+        self.card_count = 1;
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// Collects the diagnostics of one run. A fault that many cards share is kept once, with a count.
+#[derive(Default)]
+pub struct Report(Mutex<Collected>);
+
+#[derive(Default)]
+struct Collected {
+    list: Vec<Diagnostic>,
+    /// Faults of cards are told apart by message alone, others by place too.
+    index: FxHashMap<(String, Option<(String, Option<(usize, usize)>)>), usize>,
+}
+
+impl Report {
+    fn lock(&self) -> MutexGuard<'_, Collected> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn push(&self, new: Diagnostic) {
+        let place = new.span.as_ref().filter(|_| new.cards.is_empty());
+        let key = (new.message.clone(), place.map(|span| (span.file().to_owned(), span.position())));
+        let collected = &mut *self.lock();
+        if let Some(&seen) = collected.index.get(&key) {
+            let seen = &mut collected.list[seen];
+            seen.card_count += new.card_count;
+            seen.cards.extend(new.cards);
+            seen.cards.truncate(NAMED_CARDS);
+        } else {
+            collected.index.insert(key, collected.list.len());
+            collected.list.push(new);
+        }
+    }
+
+    pub fn extend(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        for diagnostic in diagnostics {
+            self.push(diagnostic);
+        }
+    }
+
+    /// Records the error, if there is one, so that the caller can go on to the next problem.
+    pub fn ok<T>(&self, result: Result<T>) -> Option<T> {
+        result.map_err(|diagnostic| self.push(diagnostic)).ok()
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.lock().list.iter().filter(|d| d.severity == severity).count()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.lock().list.iter().any(Diagnostic::is_error)
+    }
+
+    /// Empties the report. Warnings come first, so that errors end up nearest the prompt.
+    pub fn take(&self) -> Vec<Diagnostic> {
+        let mut list = std::mem::take(&mut *self.lock()).list;
+        list.sort_by_key(Diagnostic::is_error);
+        list
+    }
+}

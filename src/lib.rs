@@ -1,0 +1,10 @@
+mod check;
+mod cli;
+mod color;
+mod deck;
+mod diag;
+mod geom;
+mod limits;
+mod source;
+
+pub use cli::run;

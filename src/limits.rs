@@ -1,0 +1,29 @@
+//! How much a deck may ask for. Each limit is documented in docs/limits.md.
+
+/// Cards in one print run, copies included.
+pub const CARDS: u64 = 100_000;
+/// Pixels in one picture, read or written.
+pub const PIXELS: u64 = 250_000_000;
+/// Bytes in a deck file, spreadsheet, rules file or SVG, and in all the text that a deck's
+/// templates write.
+pub const SOURCE_BYTES: u64 = 64 << 20;
+/// Bytes in a photo or a font.
+pub const ASSET_BYTES: u64 = 256 << 20;
+/// Template steps for one value of a card or a layout.
+pub const VALUE_FUEL: u64 = 20_000;
+/// Template steps for a rules file.
+pub const RULES_FUEL: u64 = 2_000_000;
+/// Bytes of Markdown once a rules file's templates have run.
+pub const RULES_BYTES: usize = 1 << 20;
+/// Bytes in one text on a card.
+pub const CARD_TEXT_BYTES: usize = 20_000;
+/// Depth of groups in a layout, of `extends`, and of lists and quotations in rules.
+pub const NESTING: usize = 16;
+/// Depth of elements in an SVG.
+pub const SVG_NESTING: usize = 200;
+/// Elements in an SVG, counting each `<use>` as what it copies.
+pub const SVG_ELEMENTS: u64 = 200_000;
+/// Items drawn on one card, repeats included.
+pub const ITEMS: usize = 5_000;
+/// The longest length, in points: 200 inches, which is also PDF's largest page.
+pub const LENGTH: f32 = 14_400.0;

@@ -1,0 +1,167 @@
+//! A TOML document as a tree in which every key and value knows its place.
+
+use std::sync::Arc;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::Value;
+use crate::diag::{Report, Source, Span, error};
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub span: Span,
+    kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+enum Kind {
+    Scalar(Value),
+    List(Vec<Node>),
+    Table(Vec<Entry>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub key: Arc<str>,
+    pub key_span: Span,
+    pub node: Node,
+}
+
+impl Node {
+    /// Reports every syntax error and returns what could be read in spite of them.
+    pub fn parse(source: &Arc<Source>, report: &Report) -> Self {
+        /// A file that is not TOML at all has an error on every line.
+        const REPORTED: usize = 20;
+        let (table, faults) = DeTable::parse_recoverable(&source.text);
+        let mut lines = Vec::new();
+        for fault in faults {
+            let span = Span::bytes(source, fault.span().unwrap_or(0..0));
+            let line = span.position().map(|(line, _)| line);
+            if lines.len() < REPORTED && !lines.contains(&line) {
+                lines.push(line);
+                report.push(error!("invalid TOML: {}", fault.message()).at(&span).hint(syntax_hint(fault.message())));
+            }
+        }
+        let reader = Reader { source, broken_lines: &lines, report };
+        Self { span: Span::bytes(source, 0..0), kind: reader.table(table.get_ref()) }
+    }
+
+    pub fn scalar(value: impl Into<Value>, span: &Span) -> Self {
+        Self { span: span.clone(), kind: Kind::Scalar(value.into()) }
+    }
+
+    pub fn table(entries: Vec<Entry>, span: &Span) -> Self {
+        Self { span: span.clone(), kind: Kind::Table(entries) }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Kind::Scalar(value) = &self.kind { value.as_str() } else { None }
+    }
+
+    pub fn as_list(&self) -> Option<&[Node]> {
+        if let Kind::List(items) = &self.kind { Some(items) } else { None }
+    }
+
+    pub fn as_list_mut(&mut self) -> Option<&mut Vec<Node>> {
+        if let Kind::List(items) = &mut self.kind { Some(items) } else { None }
+    }
+
+    pub fn as_table(&self) -> Option<&[Entry]> {
+        if let Kind::Table(entries) = &self.kind { Some(entries) } else { None }
+    }
+
+    /// The items of a list, or a lone value as a list of one.
+    pub fn one_or_many(&self) -> &[Node] {
+        self.as_list().unwrap_or(std::slice::from_ref(self))
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.as_table()?.iter().find(|entry| &*entry.key == key).map(|entry| &entry.node)
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
+        let Kind::Table(entries) = &mut self.kind else { return None };
+        entries.iter_mut().find(|entry| &*entry.key == key).map(|entry| &mut entry.node)
+    }
+
+    pub fn remove(&mut self, key: &str) -> Option<Node> {
+        let Kind::Table(entries) = &mut self.kind else { return None };
+        let index = entries.iter().position(|entry| &*entry.key == key)?;
+        Some(entries.remove(index).node)
+    }
+
+    /// Lays `other` over this node: tables merge key by key, and anything else is replaced.
+    pub fn merge(&mut self, other: &Node) {
+        let (Kind::Table(entries), Kind::Table(overrides)) = (&mut self.kind, &other.kind) else {
+            *self = other.clone();
+            return;
+        };
+        for new in overrides {
+            match entries.iter_mut().find(|entry| entry.key == new.key) {
+                Some(entry) => entry.node.merge(&new.node),
+                None => entries.push(new.clone()),
+            }
+        }
+    }
+
+    pub fn value(&self) -> Value {
+        match &self.kind {
+            Kind::Scalar(value) => value.clone(),
+            Kind::List(items) => items.iter().map(Self::value).collect(),
+            Kind::Table(entries) => Value::from_pairs(entries.iter().map(|e| (e.key.clone(), e.node.value()))),
+        }
+    }
+}
+
+struct Reader<'a> {
+    source: &'a Arc<Source>,
+    /// What the parser salvaged from these lines would only cause more errors.
+    broken_lines: &'a [Option<usize>],
+    report: &'a Report,
+}
+
+impl Reader<'_> {
+    fn table(&self, table: &DeTable) -> Kind {
+        let entries = table.iter().filter_map(|(key, value)| {
+            let key_span = Span::bytes(self.source, key.span());
+            if !self.broken_lines.is_empty() && self.broken_lines.contains(&key_span.position().map(|(line, _)| line)) {
+                return None;
+            }
+            Some(Entry { key: key.get_ref().as_ref().into(), key_span, node: self.node(value) })
+        });
+        Kind::Table(entries.collect())
+    }
+
+    fn node(&self, value: &Spanned<DeValue>) -> Node {
+        let span = Span::bytes(self.source, value.span());
+        let number = |parsed: Option<Value>| {
+            Kind::Scalar(parsed.unwrap_or_else(|| {
+                self.report.push(error!("this number is out of range").at(&span).hint("use a smaller number"));
+                Value::from(1)
+            }))
+        };
+        let kind = match value.get_ref() {
+            DeValue::String(text) => Kind::Scalar(text.as_ref().into()),
+            DeValue::Integer(n) => number(i64::from_str_radix(n.as_str(), n.radix()).ok().map(Value::from)),
+            DeValue::Float(n) => number(n.as_str().parse::<f64>().ok().filter(|n| n.is_finite()).map(Value::from)),
+            DeValue::Boolean(flag) => Kind::Scalar((*flag).into()),
+            DeValue::Datetime(date) => Kind::Scalar(date.to_string().into()),
+            DeValue::Array(items) => Kind::List(items.iter().map(|item| self.node(item)).collect()),
+            DeValue::Table(table) => self.table(table),
+        };
+        Node { span, kind }
+    }
+}
+
+fn syntax_hint(message: &str) -> &'static str {
+    if message.contains("escape") || message.contains("unicode") {
+        "in \"double quotes\" a backslash starts an escape; write a path with / or in 'single quotes'"
+    } else if message.contains("duplicate") {
+        "a key may be set once in a table; start each card with [[cards]], in double brackets"
+    } else if message.contains("recurs") {
+        "the nesting is too deep; flatten it"
+    } else {
+        "write each setting as key = \"text\" or key = 3, with straight quotes, and close every quote and bracket"
+    }
+}

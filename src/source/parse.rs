@@ -1,0 +1,277 @@
+//! The values that deck files and options spell out: numbers, lengths, sizes, colours, ranges.
+
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
+use minijinja::value::ValueKind;
+
+use super::Value;
+use crate::color::Color;
+use crate::diag::{Diagnostic, Result, did_you_mean, error};
+use crate::geom::{Length, Size, inch, mm, pt, size};
+use crate::limits;
+
+pub trait Parse: Sized {
+    fn parse(value: &Value) -> Result<Self>;
+}
+
+/// A value as it is printed and compared.
+pub fn text_of(value: &Value) -> Cow<'_, str> {
+    match (value.as_str(), value.kind()) {
+        (Some(text), _) => text.into(),
+        (_, ValueKind::Bool) => if value.is_true() { "true" } else { "false" }.into(),
+        (_, ValueKind::None | ValueKind::Undefined) => "".into(),
+        _ => value.to_string().into(),
+    }
+}
+
+fn expected(what: &str, value: &Value, example: &str) -> Diagnostic {
+    let found: String = text_of(value).chars().take(60).collect();
+    error!("`{found}` is not {what}").hint(format!("write {example}"))
+}
+
+/// Looks a word up in a list of named options.
+pub fn choice<T: Copy>(what: &str, value: &Value, options: &[(&str, T)]) -> Result<T> {
+    let word = text_of(value);
+    let found = options.iter().find(|(name, _)| name.eq_ignore_ascii_case(word.trim()));
+    found
+        .map(|(_, option)| *option)
+        .ok_or_else(|| error!("unknown {what} `{word}`").hint(did_you_mean(&word, options.iter().map(|o| o.0))))
+}
+
+/// Reads "1..7", which includes both ends.
+pub fn integer_range(text: &str) -> Option<RangeInclusive<i64>> {
+    let (low, high) = text.split_once("..")?;
+    Some(low.trim().parse().ok()?..=high.trim().parse().ok()?)
+}
+
+impl Parse for Value {
+    fn parse(value: &Value) -> Result<Self> {
+        Ok(value.clone())
+    }
+}
+
+impl Parse for String {
+    fn parse(value: &Value) -> Result<Self> {
+        match value.kind() {
+            ValueKind::Seq | ValueKind::Map => Err(expected("text", value, "one piece of text in quotes")),
+            _ => Ok(text_of(value).into_owned()),
+        }
+    }
+}
+
+impl Parse for bool {
+    fn parse(value: &Value) -> Result<Self> {
+        choice("truth value", value, &[("true", true), ("false", false)])
+    }
+}
+
+impl Parse for u64 {
+    fn parse(value: &Value) -> Result<Self> {
+        let text = text_of(value);
+        // Spreadsheets write whole numbers as 2.0 or 2,00 too. Three zeros may mean thousands.
+        let digits = [".0", ",0", ".00", ",00"].iter().find_map(|zeros| text.trim().strip_suffix(zeros));
+        digits
+            .unwrap_or(text.trim())
+            .parse()
+            .map_err(|_| expected("a whole number, 0 or more", value, "digits, such as 4"))
+    }
+}
+
+impl Parse for f32 {
+    fn parse(value: &Value) -> Result<Self> {
+        let number = text_of(value).trim().parse().ok().filter(|n: &f32| n.abs() < 1e6);
+        number.ok_or_else(|| expected("a number", value, "a number such as 1.5"))
+    }
+}
+
+impl Parse for RangeInclusive<u64> {
+    fn parse(value: &Value) -> Result<Self> {
+        let text = text_of(value);
+        let range = integer_range(&text).or_else(|| text.trim().parse().ok().map(|n| n..=n));
+        let range = range.filter(|range| !range.is_empty() && *range.start() >= 0);
+        range
+            .map(|range| *range.start() as u64..=*range.end() as u64)
+            .ok_or_else(|| expected("a range", value, "the low end first, as in \"2..6\", or one number"))
+    }
+}
+
+impl Parse for Color {
+    fn parse(value: &Value) -> Result<Self> {
+        let parsed: std::result::Result<svgtypes::Color, _> = text_of(value).trim().parse();
+        let c = parsed.map_err(|_| expected("a colour", value, "\"#009E73\", or a CSS name such as \"navy\""))?;
+        Ok(Self { rgb: [c.red, c.green, c.blue], alpha: c.alpha })
+    }
+}
+
+/// A length that may depend on the box round it, such as "50% - 2mm".
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Extent {
+    pub fixed: Length,
+    /// A share of the box, where 1 is all of it.
+    pub share: f32,
+}
+
+impl Extent {
+    fn from_text(text: &str) -> Option<Self> {
+        let mut total = Self::default();
+        let mut rest = text.trim();
+        loop {
+            let sign = if rest.starts_with('-') { -1.0 } else { 1.0 };
+            rest = rest.strip_prefix(['+', '-']).unwrap_or(rest).trim_start();
+            let (term, tail) = rest.split_at(rest.find(['+', '-']).unwrap_or(rest.len()));
+            let (number, unit) =
+                term.split_at(term.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(term.len()));
+            let number = sign * number.parse::<f32>().ok()?;
+            match unit.trim().to_ascii_lowercase().as_str() {
+                "mm" => total.fixed += mm(number),
+                "cm" => total.fixed += mm(number * 10.0),
+                "in" => total.fixed += inch(number),
+                "pt" => total.fixed += pt(number),
+                "%" => total.share += number / 100.0,
+                "" if number == 0.0 => {}
+                _ => return None,
+            }
+            if tail.is_empty() {
+                return Some(total);
+            }
+            rest = tail;
+        }
+    }
+}
+
+impl Parse for Extent {
+    fn parse(value: &Value) -> Result<Self> {
+        let example = "a number with a unit: mm, cm, in, pt or %, as in \"5mm\" or \"50% - 2mm\"";
+        let extent = Self::from_text(&text_of(value)).ok_or_else(|| expected("a length", value, example))?;
+        if extent.fixed.pt().abs() <= limits::LENGTH && extent.share.abs() <= 100.0 {
+            Ok(extent)
+        } else {
+            Err(expected("a length that can be printed", value, "a length of 200 in or less"))
+        }
+    }
+}
+
+impl Parse for Length {
+    fn parse(value: &Value) -> Result<Self> {
+        match Extent::parse(value)? {
+            Extent { fixed, share: 0.0 } if fixed >= Length::ZERO => Ok(fixed),
+            _ => Err(expected("a plain length, 0 or more", value, "a number with mm, cm, in or pt, such as \"3mm\"")),
+        }
+    }
+}
+
+pub const CARD_SIZES: [(&str, Size); 6] = [
+    ("poker", size(inch(2.5), inch(3.5))),
+    ("bridge", size(inch(2.25), inch(3.5))),
+    ("mini", size(inch(1.75), inch(2.5))),
+    ("tarot", size(inch(2.75), inch(4.75))),
+    ("square", size(inch(3.5), inch(3.5))),
+    ("jumbo", size(inch(3.5), inch(5.5))),
+];
+
+/// A preset, `{ width, height }`, or "63x88mm". Without any unit the numbers are millimetres.
+fn parse_size(what: &str, value: &Value, presets: &[(&str, Size)]) -> Result<Size> {
+    let text = text_of(value).to_lowercase();
+    let sides = if value.kind() == ValueKind::Map {
+        let keys: Vec<Value> = value.try_iter().into_iter().flatten().collect();
+        keys.iter().try_for_each(|key| choice("key", key, &[("width", ()), ("height", ())]))?;
+        if keys.len() < 2 {
+            return Err(
+                error!("a size needs `width` and `height`").hint("write { width = \"63mm\", height = \"88mm\" }")
+            );
+        }
+        ["width", "height"].map(|key| value.get_attr(key).unwrap_or_default())
+    } else if let Some((w, h)) = text.split_once(['x', '×']).filter(|_| text.starts_with(|c: char| c.is_ascii_digit()))
+    {
+        let unit = h.trim_start_matches(|c: char| !c.is_alphabetic());
+        let unit = if unit.is_empty() { "mm" } else { unit };
+        [w, h].map(|side| if side.trim().parse::<f32>().is_ok() { format!("{side}{unit}").into() } else { side.into() })
+    } else {
+        return choice(what, value, presets);
+    };
+    let parsed = size(Length::parse(&sides[0])?, Length::parse(&sides[1])?);
+    if !mm(10.0).fits(parsed.short_side()) {
+        return Err(error!("{parsed} is too small for a {what}")
+            .hint("make each side 10 mm or more; for inches write 2.5x3.5in"));
+    }
+    Ok(parsed)
+}
+
+impl Parse for Size {
+    fn parse(value: &Value) -> Result<Self> {
+        parse_size("card size", value, &CARD_SIZES)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Paper(pub Size);
+
+impl Paper {
+    pub const A4: Self = Self(size(mm(210.0), mm(297.0)));
+    pub const LETTER: Self = Self(size(inch(8.5), inch(11.0)));
+    /// From small to large.
+    pub const NAMED: [(&str, Size); 5] = [
+        ("A5", size(mm(148.0), mm(210.0))),
+        ("Letter", Self::LETTER.0),
+        ("A4", Self::A4.0),
+        ("Legal", size(inch(8.5), inch(14.0))),
+        ("A3", size(mm(297.0), mm(420.0))),
+    ];
+}
+
+impl std::fmt::Display for Paper {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match Self::NAMED.iter().find(|(_, size)| *size == self.0 || size.turned() == self.0) {
+            Some((name, _)) => f.write_str(name),
+            None => self.0.fmt(f),
+        }
+    }
+}
+
+impl Parse for Paper {
+    fn parse(value: &Value) -> Result<Self> {
+        parse_size("paper size", value, &Self::NAMED).map(Self)
+    }
+}
+
+/// A point of a box, from (0, 0) at the top left to (1, 1) at the bottom right.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Focus(pub f32, pub f32);
+
+impl Focus {
+    pub const CENTRE: Self = Self(0.5, 0.5);
+    pub const TOP_LEFT: Self = Self(0.0, 0.0);
+}
+
+/// Percentages from 0 to 100, as shares of 1.
+pub fn percentages<const N: usize>(value: &Value, example: &str) -> Result<[f32; N]> {
+    let text = text_of(value);
+    let share =
+        |word: &str| Some(word.strip_suffix('%')?.parse::<f32>().ok()? / 100.0).filter(|s| (0.0..=1.0).contains(s));
+    let shares: Option<Vec<f32>> = text.split([' ', ',']).filter(|word| !word.is_empty()).map(share).collect();
+    shares
+        .and_then(|shares| shares.try_into().ok())
+        .ok_or_else(|| expected(&format!("{N} percentages from 0% to 100%"), value, example))
+}
+
+impl Parse for Focus {
+    fn parse(value: &Value) -> Result<Self> {
+        if text_of(value).contains(|c: char| c.is_ascii_digit()) {
+            return percentages(value, "across and then down, as in \"50% 30%\"").map(|[x, y]| Self(x, y));
+        }
+        let points = [
+            ("top-left", Self::TOP_LEFT),
+            ("top", Self(0.5, 0.0)),
+            ("top-right", Self(1.0, 0.0)),
+            ("left", Self(0.0, 0.5)),
+            ("center", Self::CENTRE),
+            ("centre", Self::CENTRE),
+            ("right", Self(1.0, 0.5)),
+            ("bottom-left", Self(0.0, 1.0)),
+            ("bottom", Self(0.5, 1.0)),
+            ("bottom-right", Self(1.0, 1.0)),
+        ];
+        choice("position", value, &points)
+    }
+}

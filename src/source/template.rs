@@ -1,0 +1,235 @@
+//! Templates: minijinja with undefined names as errors and a bound on the work each may do.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
+
+pub use minijinja::Value;
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::{Object, ValueKind};
+use minijinja::{Environment, Error, ErrorKind, Expression, OutputSpanKind, UndefinedBehavior};
+
+use super::{Parse, markup, text_of};
+use crate::color::Color;
+use crate::diag::{Diagnostic, Result, Source, Span, did_you_mean, error};
+use crate::limits;
+
+static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    let mut env = Environment::new();
+    // `{% if text %}` may ask about a field that only some cards have; printing one is an error.
+    env.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+    env.set_fuel(Some(limits::VALUE_FUEL));
+    env.set_recursion_limit(100);
+    env.set_debug(false);
+    env.add_filter("tint", |c: &Value, share: f32| recolor(c, |c| c.mix(Color::WHITE, share)));
+    env.add_filter("shade", |c: &Value, share: f32| recolor(c, |c| c.mix(Color::BLACK, share)));
+    env.add_filter("ink", |c: &Value| recolor(c, Color::ink));
+    env.add_filter("readable", |c: &Value, ratio: Option<f32>| recolor(c, |c| c.darkened_to(ratio.unwrap_or(4.5))));
+    env
+});
+
+fn recolor(color: &Value, change: impl Fn(Color) -> Color) -> std::result::Result<String, Error> {
+    let color = Color::parse(color).map_err(|fault| Error::new(ErrorKind::InvalidOperation, fault.message))?;
+    Ok(change(color).to_string())
+}
+
+/// Names for templates to read, in front of those of an outer scope.
+#[derive(Debug)]
+pub struct Scope {
+    pub names: Vec<(Arc<str>, Value)>,
+    pub outer: Value,
+}
+
+impl Scope {
+    pub fn value(names: Vec<(Arc<str>, Value)>, outer: &Value) -> Value {
+        Value::from_object(Self { names, outer: outer.clone() })
+    }
+}
+
+impl Object for Scope {
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        self.get_value_by_str(key.as_str()?)
+    }
+
+    fn get_value_by_str(self: &Arc<Self>, key: &str) -> Option<Value> {
+        let own = self.names.iter().rev().find(|(name, _)| &**name == key).map(|(_, value)| value.clone());
+        own.or_else(|| self.outer.get_attr(key).ok().filter(|value| !value.is_undefined()))
+    }
+}
+
+/// A compiled template for one value.
+pub struct Template {
+    body: Body,
+    /// The names that it takes from its scope.
+    pub reads: BTreeSet<String>,
+    pub span: Span,
+    /// Whether it tests for missing names itself, so that unknown ones are no mistake.
+    guarded: bool,
+}
+
+enum Body {
+    /// `{{ name }}`, the commonest template, needs no engine.
+    Name(String),
+    /// A lone `{{ ... }}` keeps the type of its value.
+    Expression(Box<Expression<'static, 'static>>),
+    Text(Box<Environment<'static>>),
+}
+
+impl Template {
+    pub fn is_in(text: &str) -> bool {
+        text.contains("{{") || text.contains("{%")
+    }
+
+    pub fn new(text: &str, span: &Span) -> Result<Self> {
+        let inner = text.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}"));
+        if let Some(inner) =
+            inner.filter(|inner| !inner.contains("}}") && !inner.starts_with('-') && !inner.ends_with('-'))
+        {
+            return Self::expression(inner, span);
+        }
+        let mut env = ENVIRONMENT.clone();
+        let compiled = env.add_template_owned("", text.to_owned()).and_then(|()| env.get_template(""));
+        let reads = compiled.map_err(|fault| explain(&fault, "").at(span))?.undeclared_variables(false);
+        Ok(Self::assemble(Body::Text(Box::new(env)), reads, text, span))
+    }
+
+    /// A bare expression, as in `if = "rank > 3"`.
+    pub fn expression(text: &str, span: &Span) -> Result<Self> {
+        let text = text.trim();
+        let compiled = ENVIRONMENT.compile_expression_owned(text.to_owned());
+        let compiled = compiled.map_err(|fault| explain(&fault, "").at(span))?;
+        let reads = compiled.undeclared_variables(false);
+        let body =
+            if reads.contains(text) { Body::Name(text.to_owned()) } else { Body::Expression(Box::new(compiled)) };
+        Ok(Self::assemble(body, reads, text, span))
+    }
+
+    fn assemble(body: Body, reads: impl IntoIterator<Item = String>, text: &str, span: &Span) -> Self {
+        Self { body, reads: without_builtins(reads), span: span.clone(), guarded: is_guarded(text) }
+    }
+
+    /// An error for each name that the template reads and that is not among `known`.
+    pub fn unknown_names(&self, known: &BTreeSet<String>) -> Vec<Diagnostic> {
+        let unknown = self.reads.iter().filter(|name| !self.guarded && !known.contains(*name));
+        unknown
+            .map(|name| error!("unknown field `{name}` in a template").at(&self.span).hint(did_you_mean(name, known)))
+            .collect()
+    }
+
+    /// The value, which may be undefined: right for a condition.
+    pub fn test(&self, scope: &Value) -> Result<Value> {
+        let result = match &self.body {
+            Body::Name(name) => scope.get_attr(name),
+            Body::Expression(expression) => expression.eval(scope.clone()),
+            Body::Text(env) => env.get_template("").and_then(|t| t.render(scope.clone())).map(Value::from),
+        };
+        result.map_err(|fault| explain(&fault, &self.missing(scope)).at(&self.span))
+    }
+
+    pub fn eval(&self, scope: &Value) -> Result<Value> {
+        let value = self.test(scope)?;
+        let too_long = value.len().is_some_and(|items| items > limits::SOURCE_BYTES as usize / 64);
+        if too_long {
+            return Err(explain(&ErrorKind::OutOfFuel.into(), "").at(&self.span));
+        }
+        match &self.body {
+            // `{{ 'x' if flag }}` is undefined when the flag is off, and means nothing.
+            Body::Expression(_) if value.is_undefined() && self.prints_as_nothing(&value) => Ok(Value::from("")),
+            _ if value.is_undefined() => {
+                Err(explain(&ErrorKind::UndefinedError.into(), &self.missing(scope)).at(&self.span))
+            }
+            _ => Ok(value),
+        }
+    }
+
+    fn prints_as_nothing(&self, value: &Value) -> bool {
+        ENVIRONMENT.render_str("{{ value }}", Value::from_pairs([("value", value.clone())])).is_ok()
+    }
+
+    fn missing(&self, scope: &Value) -> String {
+        let absent = |name: &&String| scope.get_attr(name).is_ok_and(|value| value.is_undefined());
+        self.reads.iter().find(absent).cloned().unwrap_or_default()
+    }
+
+    /// Runs a rules file. Inserted text is escaped, so a card's words cannot change the Markdown.
+    pub fn render_document(source: &Arc<Source>, names: Vec<(Arc<str>, Value)>) -> Result<Rendered> {
+        let mut env = ENVIRONMENT.clone();
+        env.set_fuel(Some(limits::RULES_FUEL));
+        let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build();
+        env.set_syntax(syntax.unwrap_or_default());
+        env.set_formatter(|out, _, value| {
+            let text = text_of(value);
+            let plain = value.is_safe() || value.kind() != ValueKind::String;
+            Ok(out.write_str(&if plain { text } else { markup::to_markdown(&text).into() })?)
+        });
+        let locate = |fault: Error| {
+            let span = Span::bytes(source, fault.range().unwrap_or(0..0));
+            explain(&fault, fault.range().and_then(|range| source.text.get(range)).unwrap_or("")).at(&span)
+        };
+        let template = env.template_from_str(&source.text).map_err(locate)?;
+        let known = || names.iter().map(|(name, _)| &**name);
+        let reads = without_builtins(template.undeclared_variables(false));
+        if let Some(name) = reads.iter().find(|name| !is_guarded(&source.text) && !known().any(|k| k == *name)) {
+            let uses = source.text.match_indices(name.as_str()).map(|(at, _)| at);
+            let in_tag = |at: &usize| source.text[..*at].rfind('{') > source.text[..*at].rfind('}');
+            let at = uses.clone().find(in_tag).unwrap_or(0);
+            let span = Span::bytes(source, at..at + name.len());
+            return Err(error!("unknown name `{name}` in a template").at(&span).hint(did_you_mean(name, known())));
+        }
+        let (text, spans) = template.render_with_spans(Value::from_pairs(names.clone())).map_err(locate)?;
+        if text.len() > limits::RULES_BYTES {
+            let too_long = error!("the rules are over the limit of {} MB of text", limits::RULES_BYTES >> 20);
+            return Err(too_long.at(&Span::bytes(source, 0..0)).hint("shorten them, or look for a runaway loop"));
+        }
+        let origins = spans.iter().map(|s| (s.output_range().start, s.source_range(), s.kind() == OutputSpanKind::Raw));
+        Ok(Rendered { text, origins: origins.collect(), source: source.clone() })
+    }
+}
+
+/// A template's output, which can be traced back to the lines that wrote it.
+pub struct Rendered {
+    pub text: String,
+    /// Where each piece starts in the output, its range in the source, and whether it is a copy.
+    origins: Vec<(usize, Range<usize>, bool)>,
+    source: Arc<Source>,
+}
+
+impl Rendered {
+    pub fn span(&self, output: Range<usize>) -> Span {
+        let piece = self.origins.partition_point(|(start, ..)| *start <= output.start).checked_sub(1);
+        let range = match piece.map(|i| &self.origins[i]) {
+            Some((start, from, true)) => {
+                from.start + output.start - start..from.end.min(from.start + output.end - start)
+            }
+            Some((_, from, false)) => from.clone(),
+            None => 0..0,
+        };
+        Span::bytes(&self.source, range)
+    }
+}
+
+fn without_builtins(names: impl IntoIterator<Item = String>) -> BTreeSet<String> {
+    names.into_iter().filter(|name| !ENVIRONMENT.globals().any(|(global, _)| global == name)).collect()
+}
+
+fn is_guarded(text: &str) -> bool {
+    ["is defined", "is not defined", "is undefined", "default("].iter().any(|guard| text.contains(guard))
+}
+
+/// `subject` is the name or the piece of the template at fault, if that is known.
+fn explain(fault: &Error, subject: &str) -> Diagnostic {
+    let detail = fault.detail().map_or_else(|| fault.kind().to_string(), str::to_owned);
+    match fault.kind() {
+        ErrorKind::UndefinedError => {
+            let subject = if subject.is_empty() { "a value".to_owned() } else { format!("`{subject}`") };
+            error!("a template uses {subject}, which is undefined here")
+                .hint("check its spelling, give it a value, or allow for its absence with `| default(\"\")`")
+        }
+        kind if kind == ErrorKind::OutOfFuel || detail.contains("too large") || detail.contains("recursion") => {
+            error!("runaway template: it goes over the limit on work").hint("make its loops and repeats smaller")
+        }
+        ErrorKind::SyntaxError => error!("bad template: {detail}")
+            .hint("close each {{ with }} and each {% with %}; for literal braces write {{ '{{' }}"),
+        _ => error!("a template failed: {detail}").hint("check the names, filters and values that it uses"),
+    }
+}
