@@ -1,0 +1,3 @@
+//! Tests that run the real program and read what it writes.
+
+mod support;

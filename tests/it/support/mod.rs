@@ -1,0 +1,113 @@
+//! Runs the program in a folder of its own.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// A path in the source tree.
+pub fn source(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// An empty folder to work in, with its own config folder and a locale that uses A4.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// A folder with this `deck.toml`.
+    pub fn with_deck(deck: &str) -> Self {
+        let folder = Self::new();
+        folder.write("deck.toml", deck);
+        folder
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+        self
+    }
+
+    pub fn read(&self, path: &str) -> Vec<u8> {
+        fs::read(self.path(path)).unwrap_or_else(|cause| panic!("{path}: {cause}"))
+    }
+
+    pub fn text(&self, path: &str) -> String {
+        String::from_utf8(self.read(path)).unwrap()
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.path(path).exists()
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cutdeck"));
+        command.args(args).current_dir(self.0.path()).env("XDG_CONFIG_HOME", self.path("config"));
+        command.env("LC_ALL", "en_GB.UTF-8").env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    /// Runs a command line whose arguments have no spaces in them.
+    pub fn run(&self, line: &str) -> Run {
+        Run::of(&mut self.command(&line.split_whitespace().collect::<Vec<_>>()))
+    }
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn ok(self) -> Self {
+        self.exits(0)
+    }
+
+    /// Asserts that standard output holds each of `pieces`.
+    #[track_caller]
+    pub fn prints(self, pieces: &[&str]) -> Self {
+        assert_holds(&self.stdout, pieces);
+        self
+    }
+
+    /// Asserts that standard error holds each of `pieces`.
+    #[track_caller]
+    pub fn says(self, pieces: &[&str]) -> Self {
+        assert_holds(&self.stderr, pieces);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|cause| panic!("{cause}: {}", self.stdout))
+    }
+}
+
+#[track_caller]
+pub fn assert_holds(text: &str, pieces: &[&str]) {
+    for piece in pieces {
+        assert!(text.contains(piece), "{piece:?} is not in:\n{text}");
+    }
+}
