@@ -244,6 +244,11 @@ impl Rect {
         [inner.x - self.x, inner.y - self.y, self.right() - inner.right(), self.bottom() - inner.bottom()]
     }
 
+    /// The smallest rectangle round both.
+    pub fn union(self, other: Self) -> Self {
+        self.grown(other.beyond(self).map(|edge| edge.max(Length::ZERO)))
+    }
+
     pub fn contains(self, inner: Self) -> bool {
         self.beyond(inner).iter().all(|&edge| Length::ZERO.fits(edge))
     }
@@ -279,4 +284,9 @@ pub fn rotation(degrees: f32, centre: Point) -> Transform {
     let (sin, cos) = degrees.to_radians().sin_cos();
     let turn = Transform::from_row(tidy(cos), tidy(sin), tidy(-sin), tidy(cos), 0.0, 0.0);
     translate(centre.x, centre.y).pre_concat(turn).pre_concat(translate(-centre.x, -centre.y))
+}
+
+/// The lengths of a unit across and a unit down, after the transform.
+pub fn unit_lengths(t: Transform) -> [f32; 2] {
+    [t.sx.hypot(t.ky), t.kx.hypot(t.sy)]
 }

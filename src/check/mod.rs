@@ -2,3 +2,5 @@
 
 pub mod composition;
 pub mod deal;
+pub mod print;
+pub mod suits;

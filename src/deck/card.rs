@@ -97,6 +97,12 @@ impl Fields {
 }
 
 impl Card {
+    #[cfg(test)]
+    pub fn blank(size: Size) -> Self {
+        let fields = Fields::new(Vec::new(), Span::whole(""));
+        Self { name: String::new(), count: 1, size, layout: "standard".into(), back: Back::None, fields }
+    }
+
     /// A field as it is printed, or "" if the card lacks it.
     pub fn text(&self, field: &str) -> Cow<'_, str> {
         self.fields.filled(field).map_or("".into(), |field| text_of(&field.value))

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use minijinja::value::Kwargs;
 use minijinja::{Error, ErrorKind};
+use unicode_bidi::{BidiClass, bidi_class};
 
 use super::wording::Wording;
 use super::{Card, Deck, Filter};
@@ -16,6 +17,8 @@ use crate::source::{Place, Template, Value};
 pub struct Document {
     pub title: String,
     pub blocks: Vec<Block>,
+    /// Whether it reads from right to left, going by its letters.
+    pub rtl: bool,
 }
 
 /// What a figure shows.
@@ -61,7 +64,8 @@ impl Document {
     /// `path` is the file's path as the deck file gives it.
     pub(super) fn parse(source: &Source, path: &str, deck: &Deck, wording: &Wording, report: &Report) -> Result<Self> {
         let source = Source::new(&source.name, wording.document(&source.text));
-        let mut blocks = markdown::parse(&Template::render_document(&source, context(deck))?)?;
+        let rendered = Template::render_document(&source, context(deck))?;
+        let mut blocks = markdown::parse(&rendered)?;
         if !matches!(blocks.first(), Some(Block { kind: BlockKind::Heading(1, _), .. })) {
             let title = BlockKind::Heading(1, vec![Inline::plain(&deck.name)]);
             blocks.insert(0, Block { kind: title, span: Span::bytes(&source, 0..0) });
@@ -95,7 +99,12 @@ impl Document {
                 drop_dead_links(inlines, &anchors, &block.span, report);
             }
         });
-        Ok(Self { title: title.unwrap_or_default(), blocks })
+        let lean = |c| match bidi_class(c) {
+            BidiClass::R | BidiClass::AL => 1,
+            BidiClass::L => -1,
+            _ => 0,
+        };
+        Ok(Self { title: title.unwrap_or_default(), blocks, rtl: rendered.text.chars().map(lean).sum::<i64>() > 0 })
     }
 }
 

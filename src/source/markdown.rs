@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, HeadingLevel, OffsetIter, Options, Parser, Tag, TagEnd};
 
-use super::markup::{Inline, Style, icon_at};
+use super::markup::{Inline, Style, icon_at, plain_text};
 use super::template::Rendered;
 use crate::diag::{Result, Span, error};
 use crate::limits;
@@ -34,6 +34,12 @@ pub enum BlockKind {
 
 pub type Cell = Vec<Block>;
 
+/// The words of a cell, without its pictures.
+pub fn cell_text(cell: &Cell) -> String {
+    let words = cell.iter().filter_map(|block| if let BlockKind::Paragraph(words) = &block.kind { Some(plain_text(words)) } else { None });
+    words.collect::<Vec<_>>().join(" ")
+}
+
 #[derive(Clone, Debug)]
 pub struct Figure {
     /// A path, or `card:` and a card's name.
@@ -54,6 +60,18 @@ pub fn walk(blocks: &mut [Block], visit: &mut impl FnMut(&mut Block)) {
             _ => {}
         }
     }
+}
+
+/// Every figure in the blocks, nested ones included.
+pub fn figures(blocks: &[Block]) -> Vec<&Figure> {
+    let within = blocks.iter().flat_map(|block| match &block.kind {
+        BlockKind::Figures(row) => row.iter().collect(),
+        BlockKind::List { items, .. } => items.iter().flat_map(|item| figures(item)).collect(),
+        BlockKind::Quote(inner) => figures(inner),
+        BlockKind::Table(rows) => rows.iter().flatten().flat_map(|cell| figures(cell)).collect(),
+        _ => Vec::new(),
+    });
+    within.collect()
 }
 
 pub fn parse(rendered: &Rendered) -> Result<Vec<Block>> {

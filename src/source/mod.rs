@@ -12,6 +12,7 @@ pub mod sheet;
 mod table;
 mod template;
 
+pub use encoding::decode;
 pub use node::{Entry, Node};
 pub use parse::{CARD_SIZES, Extent, Focus, Paper, Parse, choice, integer_range, percentages, text_of};
 pub use place::{Place, Watchlist};

@@ -113,6 +113,11 @@ pub struct Extent {
 }
 
 impl Extent {
+    /// The length within a box that is `whole` long.
+    pub fn of(self, whole: Length) -> Length {
+        self.fixed + whole * self.share
+    }
+
     fn from_text(text: &str) -> Option<Self> {
         let mut total = Self::default();
         let mut rest = text.trim();
@@ -218,6 +223,10 @@ impl Paper {
         ("Legal", size(inch(8.5), inch(14.0))),
         ("A3", size(mm(297.0), mm(420.0))),
     ];
+
+    pub fn portrait(self) -> Size {
+        if self.0.w > self.0.h { self.0.turned() } else { self.0 }
+    }
 }
 
 impl std::fmt::Display for Paper {

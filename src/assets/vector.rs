@@ -1,0 +1,95 @@
+//! Turns flat-colour SVGs into frame items, which are quick to write and can be recoloured.
+
+use resvg::tiny_skia::{LineCap, LineJoin};
+use resvg::usvg::{self, BlendMode, FillRule, Node, Paint, PaintOrder};
+
+use crate::color::Color;
+use crate::frame::{Clip, Group, Item, Shape, Stroke, rect_path};
+use crate::geom::{Length, Size, Transform, pt, rect};
+
+/// `None` if the drawing uses anything beyond solid paint and simple clipping.
+pub fn items(tree: &usvg::Tree, size: Size) -> Option<Vec<Item>> {
+    let items = group(tree.root())?;
+    let bounds = tree.root().abs_stroke_bounding_box();
+    let spills = !size.rect().contains(rect(pt(bounds.x()), pt(bounds.y()), pt(bounds.width()), pt(bounds.height())));
+    Some(if spills { vec![Item::clipped(rect_path(size.rect(), Length::ZERO), items)] } else { items })
+}
+
+fn group(group: &usvg::Group) -> Option<Vec<Item>> {
+    let plain = group.opacity().get() == 1.0 && group.blend_mode() == BlendMode::Normal;
+    if !plain || group.mask().is_some() || !group.filters().is_empty() {
+        return None;
+    }
+    let mut items = Vec::new();
+    for child in group.children() {
+        match child {
+            Node::Group(inner) => items.extend(self::group(inner)?),
+            Node::Text(text) => items.extend(self::group(text.flattened())?),
+            Node::Path(path) if path.is_visible() => shapes(path, &mut items)?,
+            Node::Path(_) => {}
+            Node::Image(_) => return None,
+        }
+    }
+    let clip = match group.clip_path() {
+        Some(clip) if clip.clip_path().is_some() => return None,
+        Some(clip) => Some(lone_path(clip.root(), clip.transform())?),
+        None if group.transform().is_identity() => return Some(items),
+        None => None,
+    };
+    Some(vec![Item::Group(Box::new(Group { transform: group.transform(), clip, items }))])
+}
+
+fn lone_path(group: &usvg::Group, outer: Transform) -> Option<Clip> {
+    let transform = outer.pre_concat(group.transform());
+    match group.children() {
+        _ if group.clip_path().is_some() => None,
+        [Node::Group(inner)] => lone_path(inner, transform),
+        [Node::Path(path)] => Some(Clip { path: path.data().clone().transform(transform)?, even_odd: is_even_odd(path) }),
+        _ => None,
+    }
+}
+
+fn is_even_odd(path: &usvg::Path) -> bool {
+    path.fill().is_some_and(|fill| fill.rule() == FillRule::EvenOdd)
+}
+
+fn solid(paint: &Paint, opacity: usvg::Opacity) -> Option<Color> {
+    if let Paint::Color(c) = paint { Some(Color { rgb: [c.red, c.green, c.blue], alpha: opacity.to_u8() }) } else { None }
+}
+
+fn shapes(path: &usvg::Path, items: &mut Vec<Item>) -> Option<()> {
+    let fill = match path.fill() {
+        Some(fill) => Some(solid(fill.paint(), fill.opacity())?),
+        None => None,
+    };
+    let mut stroke = match path.stroke() {
+        Some(stroke) => Some(Box::new(self::stroke(stroke)?)),
+        None => None,
+    };
+    let shape = |fill, stroke| Item::Shape(Shape { path: path.data().clone(), fill, even_odd: is_even_odd(path), stroke });
+    if path.paint_order() == PaintOrder::StrokeAndFill {
+        items.push(shape(None, stroke.take()));
+    }
+    items.push(shape(fill, stroke));
+    Some(())
+}
+
+fn stroke(stroke: &usvg::Stroke) -> Option<Stroke> {
+    Some(Stroke {
+        color: solid(stroke.paint(), stroke.opacity())?,
+        width: pt(stroke.width().get()),
+        cap: match stroke.linecap() {
+            usvg::LineCap::Butt => LineCap::Butt,
+            usvg::LineCap::Round => LineCap::Round,
+            usvg::LineCap::Square => LineCap::Square,
+        },
+        join: match stroke.linejoin() {
+            usvg::LineJoin::Miter | usvg::LineJoin::MiterClip => LineJoin::Miter,
+            usvg::LineJoin::Round => LineJoin::Round,
+            usvg::LineJoin::Bevel => LineJoin::Bevel,
+        },
+        miter_limit: stroke.miterlimit().get(),
+        dashes: stroke.dasharray().unwrap_or_default().to_vec(),
+        dash_offset: stroke.dashoffset(),
+    })
+}

@@ -1,0 +1,56 @@
+//! Faults in a drawn side that would show only once it was printed and cut.
+
+use crate::deck::Deck;
+use crate::diag::{Diagnostic, error, warning};
+use crate::frame::color_behind;
+use crate::geom::{Length, pt};
+use crate::layout::card::{Drawing, Face, PictureNote, TextNote};
+
+const MIN_DPI: f32 = 150.0;
+
+pub fn check(drawing: &Drawing, deck: &Deck) -> Vec<Diagnostic> {
+    let texts = drawing.texts.iter().flat_map(|text| [position(text, drawing), type_size(text, deck), contrast(text, drawing, deck)]);
+    let losses = drawing.pictures.iter().flat_map(|note| note.picture.warnings.iter().map(|loss| loss.clone().at(&note.span)));
+    texts.flatten().chain(drawing.pictures.iter().filter_map(resolution)).chain(losses).collect()
+}
+
+fn position(text: &TextNote, drawing: &Drawing) -> Option<Diagnostic> {
+    let (card, margin) = (drawing.size.rect(), Face::safe_margin(drawing.size));
+    let fault = if !card.contains(text.bounds) {
+        error!("text runs off the card, outside the safe zone, and would be cut away")
+    } else if !card.outset(-margin).contains(text.bounds) {
+        warning!("text is outside the safe zone, where a cut may clip it")
+    } else {
+        return None;
+    };
+    Some(fault.at(&text.span).hint(format!("keep it {margin} or more from each edge")))
+}
+
+fn type_size(text: &TextNote, deck: &Deck) -> Option<Diagnostic> {
+    let (least, hint) = match deck.large_print {
+        true => (18.0, "give the large-print edition a layout of its own, with `use_layouts`"),
+        false => (6.0, "raise `size` or `min_size` in the layout, or shorten the text"),
+    };
+    let found = (text.size.pt() * 100.0).round() / 100.0;
+    (!pt(least).fits(text.size)).then(|| warning!("text is under {least} pt").at(&text.span).hint(format!("it is {found} pt; {hint}")))
+}
+
+/// WCAG's ratios. One poor spot is forgiven in text over a busy picture; a third of them is not.
+fn contrast(text: &TextNote, drawing: &Drawing, deck: &Deck) -> Option<Diagnostic> {
+    let needed = if deck.large_print { 7.0 } else { 4.5 };
+    let behind = text.samples.iter().map(|&at| color_behind(&drawing.items, text.first_run, at));
+    let poor: Vec<_> = behind.map(|behind| (text.color.over(behind).contrast(behind), behind)).filter(|(ratio, _)| *ratio < needed).collect();
+    let (ratio, behind) = poor.iter().min_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| poor.len() * 3 >= text.samples.len())?;
+    let hint = format!("on {behind} it has {:.1}:1; change one of the colours, or give the text a `fill`", (ratio * 10.0).floor() / 10.0);
+    Some(warning!("weak contrast: {} text is under {needed}:1 against what is behind it", text.color).at(&text.span).hint(hint))
+}
+
+fn resolution(note: &PictureNote) -> Option<Diagnostic> {
+    let pixels = |length: Length| (length.inches() * 300.0).ceil();
+    let dpi = (note.picture.frame.size.w.pt() / note.drawn.w.inches()).round();
+    (note.picture.is_bitmap && dpi < MIN_DPI).then(|| {
+        warning!("`{}` prints at only {dpi} dpi, under {MIN_DPI}, and will look blurred", note.picture.file)
+            .at(&note.span)
+            .hint(format!("use a picture of about {} x {} pixels", pixels(note.drawn.w), pixels(note.drawn.h)))
+    })
+}

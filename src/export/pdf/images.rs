@@ -1,0 +1,204 @@
+//! Encodes images at the size that they are printed, as printpdf's picture objects.
+
+use std::collections::BTreeMap;
+
+use image::RgbaImage;
+use lopdf::{Object, ObjectId, Stream, dictionary};
+use printpdf::{DictItem, ExternalStream, ExternalXObject, XObject};
+use resvg::usvg;
+use rustc_hash::FxHashMap;
+
+use super::census::UsedImage;
+use super::{deflate, deflated_stream, numbers};
+use crate::diag::{Result, error};
+use crate::export::png;
+use crate::frame::{Bitmap, ImageData, JpegColors};
+use crate::geom::Size;
+
+/// Up to this, a picture keeps all its pixels. Printers gain nothing from more.
+const KEEP_DPI: f32 = 900.0;
+const RESAMPLE_DPI: f32 = 450.0;
+/// For blurs and shadows in an SVG, which PDF cannot keep as vectors.
+const EFFECTS_DPI: f32 = 300.0;
+
+#[derive(Clone, Copy, Default)]
+pub enum Resolution {
+    #[default]
+    Auto,
+    /// No picture has more dots per inch than this.
+    AtMost(u32),
+}
+
+pub enum Encoded {
+    /// The bytes are kept apart from the object, which printpdf would copy.
+    Bitmap { object: Option<XObject>, bytes: Vec<u8> },
+    /// A PDF of one page.
+    Drawing(Box<lopdf::Document>),
+}
+
+pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<Encoded> {
+    let (keep, target) = match resolution {
+        Resolution::Auto => (KEEP_DPI, RESAMPLE_DPI),
+        Resolution::AtMost(dpi) => (dpi as f32, dpi as f32),
+    };
+    let image = &used.image;
+    let resampled = || image.pixels((used.size.w.inches() * target).round() as u32, (used.size.h.inches() * target).round() as u32);
+    match &*image.data {
+        ImageData::Svg(tree) if image.recolor.is_none() => {
+            drawing(tree, used.size).map_err(|cause| error!("cannot draw `{}`: {cause}", image.name).hint("export it as a PNG"))
+        }
+        ImageData::Svg(_) => lossless(&resampled()?),
+        ImageData::Bitmap(bitmap) => {
+            let is_kept = (bitmap.width as f32 / used.size.w.inches()).round() <= keep;
+            if let Some(colors) = bitmap.jpeg_colors.filter(|_| is_kept && image.recolor.is_none()) {
+                return Ok(untouched_jpeg(bitmap, colors));
+            }
+            let pixels = if is_kept { image.pixels(bitmap.width, bitmap.height) } else { resampled() }?;
+            if bitmap.is_photo() { lossy(&pixels) } else { lossless(&pixels) }
+        }
+    }
+}
+
+type Entries = BTreeMap<String, DictItem>;
+
+fn name(name: &str) -> DictItem {
+    DictItem::Name(name.into())
+}
+
+fn entries<const N: usize>(pairs: [(&str, DictItem); N]) -> Entries {
+    pairs.map(|(key, value)| (key.to_owned(), value)).into()
+}
+
+fn header((width, height): (u32, u32), color_space: DictItem, filter: &str) -> Entries {
+    entries([
+        ("Type", name("XObject")),
+        ("Subtype", name("Image")),
+        ("Width", DictItem::Int(width.into())),
+        ("Height", DictItem::Int(height.into())),
+        ("BitsPerComponent", DictItem::Int(8)),
+        ("ColorSpace", color_space),
+        ("Filter", name(filter)),
+    ])
+}
+
+fn stream(dict: Entries, content: Vec<u8>) -> ExternalStream {
+    ExternalStream { dict, content, compress: false }
+}
+
+fn bitmap(dict: Entries, bytes: Vec<u8>) -> Encoded {
+    let object = ExternalXObject { stream: stream(dict, Vec::new()), width: None, height: None, dpi: None };
+    Encoded::Bitmap { object: Some(XObject::External(object)), bytes }
+}
+
+fn untouched_jpeg(jpeg: &Bitmap, colors: JpegColors) -> Encoded {
+    let (device, channels, signature) = match colors {
+        JpegColors::Grey => ("DeviceGray", 1, b"GRAY"),
+        JpegColors::Rgb => ("DeviceRGB", 3, b"RGB "),
+        JpegColors::Cmyk { .. } => ("DeviceCMYK", 4, b"CMYK"),
+    };
+    // A press's CMYK profile can be far larger than the picture, and home printers ignore it.
+    let profile = jpeg.icc_profile.as_ref().filter(|profile| channels < 4 && profile.get(16..20) == Some(signature));
+    let color_space = profile.map_or(name(device), |profile| {
+        let dict = entries([("N", DictItem::Int(channels)), ("Alternate", name(device)), ("Filter", name("FlateDecode"))]);
+        DictItem::Array(vec![name("ICCBased"), DictItem::Stream { stream: stream(dict, deflate(profile)) }])
+    });
+    let mut dict = header((jpeg.width, jpeg.height), color_space, "DCTDecode");
+    if colors == (JpegColors::Cmyk { inverted: true }) {
+        dict.insert("Decode".to_owned(), DictItem::Array([1, 0].repeat(4).into_iter().map(DictItem::Int).collect()));
+    }
+    bitmap(dict, jpeg.bytes.clone())
+}
+
+fn lossy(pixels: &RgbaImage) -> Result<Encoded> {
+    let mut dict = header(pixels.dimensions(), name("DeviceRGB"), "DCTDecode");
+    add_alpha(&mut dict, pixels)?;
+    Ok(bitmap(dict, png::jpeg(pixels)?))
+}
+
+fn lossless(pixels: &RgbaImage) -> Result<Encoded> {
+    let colors = || pixels.pixels().map(|pixel| [pixel[0], pixel[1], pixel[2]]);
+    let (mut palette, mut index_of) = (Vec::new(), FxHashMap::default());
+    let indexed = |color: [u8; 3]| {
+        let index = *index_of.entry(color).or_insert_with(|| {
+            palette.extend(color);
+            palette.len() / 3 - 1
+        });
+        u8::try_from(index).ok()
+    };
+    let (mut dict, bytes) = if colors().all(|[r, g, b]| r == g && g == b) {
+        predicted(&colors().map(|[grey, ..]| grey).collect::<Vec<_>>(), pixels.dimensions(), 1)?
+    } else if let Some(indices) = colors().map(indexed).collect::<Option<Vec<u8>>>() {
+        let space = vec![name("Indexed"), name("DeviceRGB"), DictItem::Int(palette.len() as i64 / 3 - 1), DictItem::Bytes(palette)];
+        (header(pixels.dimensions(), DictItem::Array(space), "FlateDecode"), deflate(&indices))
+    } else {
+        predicted(&colors().flatten().collect::<Vec<_>>(), pixels.dimensions(), 3)?
+    };
+    add_alpha(&mut dict, pixels)?;
+    Ok(bitmap(dict, bytes))
+}
+
+fn add_alpha(dict: &mut Entries, pixels: &RgbaImage) -> Result<()> {
+    if pixels.pixels().any(|pixel| pixel[3] < 255) {
+        let (mask, bytes) = predicted(&pixels.pixels().map(|pixel| pixel[3]).collect::<Vec<_>>(), pixels.dimensions(), 1)?;
+        dict.insert("SMask".to_owned(), DictItem::Stream { stream: stream(mask, bytes) });
+    }
+    Ok(())
+}
+
+/// PDF reads PNG's filtered rows, so a picture is no larger here than as a PNG.
+fn predicted(samples: &[u8], size: (u32, u32), channels: i64) -> Result<(Entries, Vec<u8>)> {
+    let mut dict = header(size, name(if channels == 1 { "DeviceGray" } else { "DeviceRGB" }), "FlateDecode");
+    let parameters = [("Predictor", 15), ("Colors", channels), ("Columns", size.0.into())].map(|(key, n)| (key, DictItem::Int(n)));
+    dict.insert("DecodeParms".to_owned(), DictItem::Dict { map: entries(parameters) });
+    Ok((dict, png::filtered_rows(samples, size, channels == 1)?))
+}
+
+fn drawing(tree: &usvg::Tree, printed: Size) -> std::result::Result<Encoded, String> {
+    let raster_scale = printed.w.inches() * EFFECTS_DPI / tree.size().width();
+    let options = svg2pdf::ConversionOptions { raster_scale, embed_text: false, ..Default::default() };
+    let bytes = svg2pdf::to_pdf(tree, options, svg2pdf::PageOptions::default()).map_err(|cause| cause.to_string())?;
+    Ok(Encoded::Drawing(Box::new(lopdf::Document::load_mem(&bytes).map_err(|cause| cause.to_string())?)))
+}
+
+impl Encoded {
+    pub fn take_object(&mut self) -> Option<XObject> {
+        if let Self::Bitmap { object, .. } = self { object.take() } else { None }
+    }
+
+    /// Puts the image in the file. `made` is the object that printpdf made for a bitmap.
+    pub fn finish(self, made: Option<ObjectId>, file: &mut lopdf::Document) -> lopdf::Result<ObjectId> {
+        match self {
+            Self::Bitmap { bytes, .. } => {
+                let id = made.ok_or(lopdf::Error::ObjectNotFound((0, 0)))?;
+                file.get_object_mut(id)?.as_stream_mut()?.set_content(bytes);
+                Ok(id)
+            }
+            Self::Drawing(mut source) => {
+                source.renumber_objects_with(file.max_id + 1);
+                let form = page_as_form(&source)?;
+                // Only what the form refers to comes along.
+                source.trailer = form.dict.clone();
+                source.prune_objects();
+                file.max_id = source.max_id;
+                file.objects.append(&mut source.objects);
+                Ok(file.add_object(form))
+            }
+        }
+    }
+}
+
+/// A document's first page as a form that fills the unit square, as an image does.
+fn page_as_form(source: &lopdf::Document) -> lopdf::Result<Stream> {
+    let page = source.get_dictionary(source.page_iter().next().ok_or(lopdf::Error::PageNumberNotFound(1))?)?;
+    let media: Vec<f32> = page.get(b"MediaBox")?.as_array()?.iter().map(Object::as_float).collect::<lopdf::Result<_>>()?;
+    let &[_, _, width, height] = media.as_slice() else { return Err(lopdf::Error::PageNumberNotFound(1)) };
+    let dictionary = dictionary! {
+        "Type" => "XObject",
+        "Subtype" => "Form",
+        "BBox" => numbers([0.0, 0.0, width, height]),
+        "Matrix" => numbers([1.0 / width, 0.0, 0.0, 1.0 / height, 0.0, 0.0]),
+        "Resources" => page.get(b"Resources")?.clone(),
+        "Group" => dictionary! { "Type" => "Group", "S" => "Transparency", "I" => true },
+    };
+    Ok(deflated_stream(dictionary, source.get_object(page.get(b"Contents")?.as_reference()?)?.as_stream()?.content.clone()))
+}

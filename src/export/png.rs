@@ -1,0 +1,67 @@
+//! PNG files of frames, and the pixel encodings that the other exporters borrow.
+
+use image::RgbaImage;
+use image::buffer::ConvertBuffer;
+use image::codecs::jpeg::JpegEncoder;
+use png::{ColorType, Compression, Encoder, Filter, PixelDimensions, Unit};
+
+pub use super::raster::Painter;
+use crate::diag::{Diagnostic, Result, error};
+use crate::frame::Frame;
+
+fn failed(cause: impl std::fmt::Display) -> Diagnostic {
+    error!("cannot encode a picture: {cause}").hint("try a lower --dpi")
+}
+
+fn write(samples: &[u8], (width, height): (u32, u32), color: ColorType, set_up: impl FnOnce(&mut Encoder<&mut Vec<u8>>)) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let mut encoder = Encoder::new(&mut file, width, height);
+    encoder.set_color(color);
+    set_up(&mut encoder);
+    let mut writer = encoder.write_header().map_err(failed)?;
+    writer.write_image_data(samples).and_then(|()| writer.finish()).map_err(failed)?;
+    Ok(file)
+}
+
+/// An RGB PNG of the frame that records its resolution.
+pub fn encode(frame: &Frame, dpi: f32, painter: &Painter) -> Result<Vec<u8>> {
+    let [width, height] = [frame.size.w, frame.size.h].map(|side| ((side.inches() * dpi).round() as u32).max(1));
+    let mut samples = painter.paint(frame, width, height)?.take();
+    // The canvas is opaque, so its alpha is dropped in place.
+    let pixels = samples.len() / 4;
+    for pixel in 0..pixels {
+        samples.copy_within(pixel * 4..pixel * 4 + 4, pixel * 3);
+    }
+    let per_metre = (dpi / 0.0254).round() as u32;
+    write(&samples[..pixels * 3], (width, height), ColorType::Rgb, |encoder| {
+        encoder.set_compression(Compression::Fast);
+        encoder.set_filter(Filter::Up);
+        encoder.set_pixel_dims(Some(PixelDimensions { xppu: per_metre, yppu: per_metre, unit: Unit::Meter }));
+    })
+}
+
+pub(super) fn with_alpha(pixels: &RgbaImage) -> Result<Vec<u8>> {
+    write(pixels, pixels.dimensions(), ColorType::Rgba, |encoder| encoder.set_compression(Compression::Fast))
+}
+
+/// Drops any alpha.
+pub(super) fn jpeg(pixels: &RgbaImage) -> Result<Vec<u8>> {
+    let (mut file, rgb): (_, image::RgbImage) = (Vec::new(), pixels.convert());
+    JpegEncoder::new_with_quality(&mut file, 90).encode_image(&rgb).map_err(failed)?;
+    Ok(file)
+}
+
+/// The compressed rows of a PNG, without the file round them.
+pub(super) fn filtered_rows(samples: &[u8], size: (u32, u32), grey: bool) -> Result<Vec<u8>> {
+    let file = write(samples, size, if grey { ColorType::Grayscale } else { ColorType::Rgb }, |encoder| encoder.set_compression(Compression::Balanced))?;
+    let (mut rows, mut rest) = (Vec::with_capacity(file.len()), &file[8..]);
+    // A chunk is its length, its type, its data and a checksum.
+    while let Some((length, chunk)) = rest.split_first_chunk::<4>() {
+        let length = u32::from_be_bytes(*length) as usize;
+        if chunk.starts_with(b"IDAT") {
+            rows.extend_from_slice(&chunk[4..4 + length]);
+        }
+        rest = &chunk[length + 8..];
+    }
+    Ok(rows)
+}

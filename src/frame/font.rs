@@ -1,0 +1,94 @@
+//! Fonts and runs of shaped glyphs.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::{Arc, RwLock};
+
+use rustc_hash::FxHashMap;
+use rustybuzz::ttf_parser::{Face, name_id};
+
+use super::{Fingerprint, Path};
+use crate::color::Color;
+use crate::geom::{Length, Point};
+
+/// One face of a font file.
+pub struct Font {
+    pub data: Cow<'static, [u8]>,
+    pub index: u32,
+    pub name: String,
+    pub units_per_em: f32,
+    /// The height of capitals, as a share of the type size.
+    pub cap_height: f32,
+    pub fingerprint: Fingerprint,
+    pub(super) outlines: RwLock<FxHashMap<u16, Option<Arc<Path>>>>,
+}
+
+impl Font {
+    /// `None` unless the data is a font with outlines that a PDF can hold.
+    pub fn new(data: Cow<'static, [u8]>, index: u32) -> Option<Arc<Self>> {
+        let face = Face::parse(&data, index).ok().filter(|face| face.tables().glyf.is_some() || face.tables().cff.is_some())?;
+        let names = face.names().into_iter().filter(|name| name.name_id == name_id::POST_SCRIPT_NAME);
+        let name = names.filter_map(|name| name.to_string()).next().unwrap_or_else(|| "Font".to_owned());
+        let units_per_em = f32::from(face.units_per_em());
+        let cap = face.glyph_index('H').and_then(|h| face.glyph_bounding_box(h)).map(|bounds| bounds.y_max);
+        let cap_height = cap.map_or(0.7, |cap| f32::from(cap) / units_per_em);
+        let fingerprint = Fingerprint::of_bytes(&data).and(&index.to_le_bytes());
+        Some(Arc::new(Self { data, index, name, units_per_em, cap_height, fingerprint, outlines: RwLock::default() }))
+    }
+
+    pub fn face(&self) -> Face<'_> {
+        Face::parse(&self.data, self.index).expect("the font was parsed when it was loaded")
+    }
+}
+
+/// A font, with whatever has to be imitated because its family lacks a bold or an italic.
+#[derive(Clone)]
+pub struct Typeface {
+    pub font: Arc<Font>,
+    pub embolden: bool,
+    pub slant: bool,
+}
+
+impl Typeface {
+    /// The outline added to imitate bold, as a share of the type size.
+    pub const EMBOLDEN: f32 = 0.035;
+
+    /// How far the top of a letter leans, for each unit of its height.
+    pub fn lean(&self) -> f32 {
+        if self.slant { 0.2 } else { 0.0 }
+    }
+}
+
+impl PartialEq for Typeface {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.font, &other.font) && (self.embolden, self.slant) == (other.embolden, other.slant)
+    }
+}
+
+/// Glyphs on one baseline, from left to right.
+#[derive(Clone)]
+pub struct Run {
+    pub typeface: Typeface,
+    pub size: Length,
+    pub color: Color,
+    pub origin: Point,
+    pub glyphs: Vec<Glyph>,
+    /// The stretches whose text is not simply one character for each glyph.
+    pub clusters: Vec<Cluster>,
+}
+
+/// Distances are in the font's units, with `dy` upwards.
+#[derive(Clone, Copy)]
+pub struct Glyph {
+    pub id: u16,
+    pub advance: i16,
+    pub dx: i16,
+    pub dy: i16,
+    pub character: char,
+}
+
+#[derive(Clone)]
+pub struct Cluster {
+    pub glyphs: Range<usize>,
+    pub text: String,
+}

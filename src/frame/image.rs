@@ -1,0 +1,167 @@
+//! Pictures that are not plain shapes: bitmaps, and SVGs with gradients, masks or filters.
+
+use std::io::Cursor;
+use std::sync::{Arc, OnceLock};
+
+use image::imageops::FilterType;
+use image::{DynamicImage, ImageFormat, ImageReader, RgbaImage};
+use resvg::{tiny_skia, usvg};
+
+use super::Fingerprint;
+use crate::color::Color;
+use crate::diag::{Result, error};
+use crate::geom::Transform;
+
+pub struct Image {
+    pub data: Arc<ImageData>,
+    pub recolor: Option<Recolor>,
+    /// The file's name, for messages.
+    pub name: String,
+    pub fingerprint: Fingerprint,
+    thumbnail: OnceLock<Option<RgbaImage>>,
+}
+
+pub enum ImageData {
+    Bitmap(Bitmap),
+    Svg(Box<usvg::Tree>),
+}
+
+/// A picture still in its file's encoding, and not yet turned upright.
+pub struct Bitmap {
+    /// A JPEG's metadata is already removed.
+    pub bytes: Vec<u8>,
+    pub format: ImageFormat,
+    pub width: u32,
+    pub height: u32,
+    /// Set for a JPEG that a PDF can hold as it is.
+    pub jpeg_colors: Option<JpegColors>,
+    pub icc_profile: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum JpegColors {
+    Grey,
+    Rgb,
+    /// Adobe's programs store CMYK inverted.
+    Cmyk { inverted: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Recolor {
+    /// Everything in one colour.
+    Tint(Color),
+    /// Black, white and light grey, to save toner.
+    Grey,
+}
+
+impl Image {
+    pub fn new(data: Arc<ImageData>, name: String, fingerprint: Fingerprint) -> Self {
+        Self { data, recolor: None, name, fingerprint, thumbnail: OnceLock::new() }
+    }
+
+    pub fn recolored(&self, recolor: Recolor) -> Self {
+        let fingerprint = self.fingerprint.and(format!("{recolor:?}").as_bytes());
+        Self { recolor: Some(recolor), ..Self::new(self.data.clone(), self.name.clone(), fingerprint) }
+    }
+
+    /// sRGB pixels with straight alpha, at this size or at the bitmap's own if that is smaller.
+    pub fn pixels(&self, width: u32, height: u32) -> Result<RgbaImage> {
+        let (width, height) = (width.max(1), height.max(1));
+        let mut pixels = match &*self.data {
+            ImageData::Bitmap(bitmap) => bitmap.decode().map(|full| bitmap.to_srgb(shrunk(full, width, height))).map_err(|cause| cause.to_string()),
+            ImageData::Svg(tree) => rasterise(tree, width, height).ok_or_else(|| "it is too large to draw".to_owned()),
+        }
+        .map_err(|cause| error!("cannot read the picture `{}`: {cause}", self.name).hint("export it again from the original"))?;
+        if let Some(recolor) = self.recolor {
+            let opaque = pixels.pixels().all(|pixel| pixel[3] == 255);
+            for pixel in pixels.pixels_mut() {
+                let [r, g, b, alpha] = pixel.0.map(u32::from);
+                let grey = ((r * 54 + g * 183 + b * 19) >> 8) as u8;
+                pixel.0 = match recolor {
+                    // With no transparency to give the outline, the dark parts are the icon.
+                    Recolor::Tint(Color { rgb: [r, g, b], .. }) => [r, g, b, if opaque { 255 - grey } else { alpha as u8 }],
+                    Recolor::Grey => {
+                        let lighter = ((f32::from(grey) / 255.0).sqrt() * 255.0) as u8;
+                        [lighter, lighter, lighter, alpha as u8]
+                    }
+                };
+            }
+        }
+        Ok(pixels)
+    }
+
+    /// The average colour near a point of the unit square.
+    pub(super) fn color_near(&self, x: f32, y: f32) -> Option<Color> {
+        let small = self.thumbnail.get_or_init(|| self.pixels(64, 64).ok()).as_ref()?;
+        let [r, g, b, alpha] = small.get_pixel_checked((x * small.width() as f32) as u32, (y * small.height() as f32) as u32)?.0;
+        Some(Color { rgb: [r, g, b], alpha })
+    }
+}
+
+impl Bitmap {
+    pub fn decode(&self) -> image::ImageResult<DynamicImage> {
+        let mut reader = ImageReader::with_format(Cursor::new(&self.bytes), self.format);
+        // The size was checked against our own limit when the picture was loaded.
+        reader.no_limits();
+        reader.decode()
+    }
+
+    /// Whether its pixels have been through lossy compression, so that JPEG suits them.
+    pub fn is_photo(&self) -> bool {
+        self.format == ImageFormat::Jpeg || (self.format == ImageFormat::WebP && memchr::memmem::find(&self.bytes, b"VP8 ").is_some())
+    }
+
+    /// Phones save wide-gamut colour, which looks dull unless its profile is applied.
+    fn to_srgb(&self, pixels: RgbaImage) -> RgbaImage {
+        let convert = || {
+            let profile = moxcms::ColorProfile::new_from_slice(self.icc_profile.as_ref()?).ok();
+            let profile = profile.filter(|profile| profile.color_space == moxcms::DataColorSpace::Rgb)?;
+            let layout = moxcms::Layout::Rgba;
+            let transform = profile.create_transform_8bit(layout, &moxcms::ColorProfile::new_srgb(), layout, Default::default()).ok()?;
+            let mut converted = pixels.clone();
+            transform.transform(&pixels, &mut converted).ok().map(|()| converted)
+        };
+        convert().unwrap_or(pixels)
+    }
+}
+
+fn shrunk(mut full: DynamicImage, width: u32, height: u32) -> RgbaImage {
+    let (width, height) = (width.min(full.width()), height.min(full.height()));
+    if (width, height) == (full.width(), full.height()) {
+        return full.into_rgba8();
+    }
+    // Averaging must weigh each colour by its alpha, or hidden black would darken the edges.
+    let has_alpha = full.color().has_alpha();
+    if has_alpha {
+        let mut pixels = full.into_rgba8();
+        for pixel in pixels.pixels_mut() {
+            let c = tiny_skia::ColorU8::from_rgba(pixel[0], pixel[1], pixel[2], pixel[3]).premultiply();
+            pixel.0 = [c.red(), c.green(), c.blue(), c.alpha()];
+        }
+        full = pixels.into();
+    }
+    // A box filter does most of a large reduction, much faster than the finer filter after it.
+    if full.width() > width * 3 && full.height() > height * 3 {
+        full = full.thumbnail_exact(width * 2, height * 2);
+    }
+    let pixels = full.resize_exact(width, height, FilterType::CatmullRom).into_rgba8();
+    if has_alpha { demultiplied(pixels) } else { pixels }
+}
+
+fn demultiplied(mut pixels: RgbaImage) -> RgbaImage {
+    for pixel in pixels.pixels_mut().filter(|pixel| !matches!(pixel[3], 0 | 255)) {
+        let alpha = u32::from(pixel[3]);
+        for channel in &mut pixel.0[..3] {
+            *channel = ((u32::from(*channel) * 255 + alpha / 2) / alpha).min(255) as u8;
+        }
+    }
+    pixels
+}
+
+fn rasterise(tree: &usvg::Tree, width: u32, height: u32) -> Option<RgbaImage> {
+    let fits = u64::from(width) * u64::from(height) <= crate::limits::PIXELS;
+    let mut pixmap = fits.then(|| tiny_skia::Pixmap::new(width, height))??;
+    let scale = Transform::from_scale(width as f32 / tree.size().width(), height as f32 / tree.size().height());
+    resvg::render(tree, scale, &mut pixmap.as_mut());
+    RgbaImage::from_raw(width, height, pixmap.take()).map(demultiplied)
+}

@@ -1,0 +1,161 @@
+//! What layout hands to every exporter: positioned glyph runs, shapes and images, in groups.
+//! Frames know no stage, and an exporter makes no decision about them.
+
+mod fingerprint;
+mod font;
+mod image;
+mod outline;
+mod probe;
+mod shape;
+mod structure;
+
+use std::sync::{Arc, OnceLock};
+
+pub use self::image::{Bitmap, Image, ImageData, JpegColors, Recolor};
+pub use fingerprint::Fingerprint;
+pub use font::{Cluster, Font, Glyph, Run, Typeface};
+pub use outline::with_text_as_outlines;
+pub use probe::color_behind;
+pub use shape::{Clip, Path, Shape, Stroke, ellipse_path, polyline_path, rect_path};
+pub use structure::{NodeId, Role, Structure};
+
+use crate::geom::{Length, Rect, Size, Transform, translate};
+
+#[derive(Clone)]
+pub struct Frame {
+    pub size: Size,
+    pub items: Vec<Item>,
+    /// Whether it is a picture: it holds no text and draws nothing outside its size.
+    pub is_picture: bool,
+    fingerprint: OnceLock<Fingerprint>,
+}
+
+#[derive(Clone)]
+pub enum Item {
+    Text(Run),
+    Shape(Shape),
+    /// Fills the square from (0, 0) to (1, 1); a group puts it in place.
+    Image(Arc<Image>),
+    Group(Box<Group>),
+    /// A frame that may be drawn many times and is stored once.
+    Shared(Arc<Frame>),
+    /// The content of a leaf of the reading structure. On a page that has one, all else is decoration.
+    Tagged(NodeId, Vec<Item>),
+    /// The area of a [`Role::Link`] node that can be clicked.
+    Link(NodeId, Rect),
+}
+
+#[derive(Clone)]
+pub struct Group {
+    pub transform: Transform,
+    /// In the same coordinates as the items, inside the transform.
+    pub clip: Option<Clip>,
+    pub items: Vec<Item>,
+}
+
+impl Frame {
+    pub fn new(size: Size, items: Vec<Item>) -> Self {
+        Self { size, items, is_picture: false, fingerprint: OnceLock::new() }
+    }
+
+    pub fn picture(size: Size, items: Vec<Item>) -> Arc<Self> {
+        Arc::new(Self { is_picture: true, ..Self::new(size, items) })
+    }
+
+    /// Equal for frames that look the same. Take it only once the frame is finished.
+    pub fn fingerprint(&self) -> Fingerprint {
+        *self.fingerprint.get_or_init(|| Fingerprint::of_frame(self))
+    }
+
+    /// The frame stretched over `area`.
+    pub fn placed(self: &Arc<Self>, area: Rect) -> Item {
+        Item::transformed(area.mapping(self.size.rect()), vec![Item::Shared(self.clone())])
+    }
+
+    /// Calls `visit` on every item that holds no others, with the transform that it is under.
+    pub fn visit(&self, visit: &mut impl FnMut(&Item, Transform)) {
+        visit_items(&self.items, Transform::identity(), visit);
+    }
+}
+
+fn visit_items(items: &[Item], transform: Transform, visit: &mut impl FnMut(&Item, Transform)) {
+    for item in items {
+        match item {
+            Item::Group(group) => visit_items(&group.items, transform.pre_concat(group.transform), visit),
+            Item::Shared(frame) => visit_items(&frame.items, transform, visit),
+            Item::Tagged(_, items) => visit_items(items, transform, visit),
+            leaf => visit(leaf, transform),
+        }
+    }
+}
+
+impl Item {
+    pub fn transformed(transform: Transform, items: Vec<Item>) -> Self {
+        Self::Group(Box::new(Group { transform, clip: None, items }))
+    }
+
+    pub fn clipped(path: Path, items: Vec<Item>) -> Self {
+        Self::Group(Box::new(Group { transform: Transform::identity(), clip: Some(Clip { path, even_odd: false }), items }))
+    }
+
+    /// Moves the item, keeping tags and links at the top level, where exporters look for them.
+    pub fn moved(self, x: Length, y: Length) -> Self {
+        match self {
+            Self::Text(mut run) => {
+                run.origin.x += x;
+                run.origin.y += y;
+                Self::Text(run)
+            }
+            Self::Group(mut group) => {
+                group.transform = group.transform.post_concat(translate(x, y));
+                Self::Group(group)
+            }
+            Self::Tagged(node, items) => Self::Tagged(node, items.into_iter().map(|item| item.moved(x, y)).collect()),
+            Self::Link(node, area) => Self::Link(node, area.size().at(area.x + x, area.y + y)),
+            other => Self::transformed(translate(x, y), vec![other]),
+        }
+    }
+}
+
+/// Copies `items`, with `change` applied to each one that holds no others.
+pub fn map_leaves(items: &[Item], change: &impl Fn(&Item) -> Item) -> Vec<Item> {
+    let map = |item: &Item| match item {
+        Item::Group(group) => {
+            Item::Group(Box::new(Group { transform: group.transform, clip: group.clip.clone(), items: map_leaves(&group.items, change) }))
+        }
+        Item::Tagged(node, items) => Item::Tagged(*node, map_leaves(items, change)),
+        leaf => change(leaf),
+    };
+    items.iter().map(map).collect()
+}
+
+/// Pages that belong together in one file.
+pub struct Document {
+    pub title: String,
+    pub language: String,
+    pub pages: Vec<Page>,
+    /// The reading order, for documents that are read and not cut up.
+    pub structure: Option<Structure>,
+    /// The sheet's edge that a duplex printer should turn it on, for two-sided pages.
+    pub flip: Option<Flip>,
+}
+
+pub struct Page {
+    pub frame: Frame,
+    /// Where the page is cut, if it is a single card with bleed.
+    pub trim: Option<Rect>,
+}
+
+impl From<Frame> for Page {
+    fn from(frame: Frame) -> Self {
+        Self { frame, trim: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Flip {
+    #[default]
+    Long,
+    Short,
+}

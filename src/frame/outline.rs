@@ -1,0 +1,90 @@
+//! Glyphs as paths, for PNG and SVG and for the lettering inside pictures of cards.
+//! This is the only file that uses rusttype, which cannot shape text and is no longer maintained.
+
+use std::sync::{Arc, PoisonError};
+
+use resvg::tiny_skia::{LineJoin, PathBuilder};
+
+use super::{Font, Frame, Item, Path, Run, Shape, Stroke, Typeface, map_leaves};
+use crate::geom::Transform;
+
+struct Pen(PathBuilder);
+
+impl rusttype::OutlineBuilder for Pen {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.0.move_to(x, y);
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.0.line_to(x, y);
+    }
+
+    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
+        self.0.quad_to(x1, y1, x, y);
+    }
+
+    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
+        self.0.cubic_to(x1, y1, x2, y2, x, y);
+    }
+
+    fn close(&mut self) {
+        self.0.close();
+    }
+}
+
+impl Font {
+    /// In font units with y downwards; `None` for a glyph with no ink.
+    fn outline(&self, glyph: u16) -> Option<Arc<Path>> {
+        if let Some(known) = self.outlines.read().unwrap_or_else(PoisonError::into_inner).get(&glyph) {
+            return known.clone();
+        }
+        let traced = self.trace(glyph).map(Arc::new);
+        self.outlines.write().unwrap_or_else(PoisonError::into_inner).insert(glyph, traced.clone());
+        traced
+    }
+
+    fn trace(&self, glyph: u16) -> Option<Path> {
+        let font = rusttype::Font::try_from_bytes_and_index(&self.data, self.index).filter(|f| usize::from(glyph) < f.glyph_count())?;
+        // rusttype scales a font by its line height, so this scale leaves its units as they are.
+        let metrics = font.v_metrics_unscaled();
+        let mut pen = Pen(PathBuilder::new());
+        font.glyph(rusttype::GlyphId(glyph)).scaled(rusttype::Scale::uniform(metrics.ascent - metrics.descent)).build_outline(&mut pen);
+        pen.0.finish()
+    }
+}
+
+impl Run {
+    /// Each glyph's outline, with the transform that puts it in place.
+    pub fn outlines(&self) -> impl Iterator<Item = (Arc<Path>, Transform)> {
+        let font = &self.typeface.font;
+        let scale = self.size.pt() / font.units_per_em;
+        let mut pen = 0.0;
+        self.glyphs.iter().filter_map(move |glyph| {
+            let x = self.origin.x.pt() + (pen + f32::from(glyph.dx)) * scale;
+            let y = self.origin.y.pt() - f32::from(glyph.dy) * scale;
+            pen += f32::from(glyph.advance);
+            let place = Transform::from_row(scale, 0.0, -self.typeface.lean() * scale, scale, x, y);
+            Some((font.outline(glyph.id)?, place))
+        })
+    }
+
+    /// The whole run as one shape.
+    pub fn to_shape(&self) -> Shape {
+        let mut builder = PathBuilder::new();
+        for path in self.outlines().filter_map(|(path, place)| Path::clone(&path).transform(place)) {
+            builder.push_path(&path);
+        }
+        let bold = || Stroke { join: LineJoin::Round, ..Stroke::new(self.color, self.size * Typeface::EMBOLDEN) };
+        let stroke = self.typeface.embolden.then(bold).map(Box::new);
+        Shape { path: super::shape::finish(builder), fill: Some(self.color), even_odd: false, stroke }
+    }
+}
+
+/// The same items with no text left in them, only shapes.
+pub fn with_text_as_outlines(items: &[Item]) -> Vec<Item> {
+    map_leaves(items, &|item| match item {
+        Item::Text(run) => Item::Shape(run.to_shape()),
+        Item::Shared(frame) if !frame.is_picture => Item::Shared(Arc::new(Frame::new(frame.size, with_text_as_outlines(&frame.items)))),
+        other => other.clone(),
+    })
+}

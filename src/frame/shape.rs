@@ -1,0 +1,112 @@
+//! Filled and stroked paths.
+
+pub use resvg::tiny_skia::Path;
+use resvg::tiny_skia::{self, LineCap, LineJoin, PathBuilder};
+
+use super::Item;
+use crate::color::Color;
+use crate::geom::{Length, Point, Rect};
+
+#[derive(Clone)]
+pub struct Shape {
+    pub path: Path,
+    pub fill: Option<Color>,
+    pub even_odd: bool,
+    pub stroke: Option<Box<Stroke>>,
+}
+
+#[derive(Clone)]
+pub struct Stroke {
+    pub color: Color,
+    pub width: Length,
+    pub cap: LineCap,
+    pub join: LineJoin,
+    pub miter_limit: f32,
+    /// Lengths of dashes and gaps in turn; empty for a solid line.
+    pub dashes: Vec<f32>,
+    pub dash_offset: f32,
+}
+
+#[derive(Clone)]
+pub struct Clip {
+    pub path: Path,
+    pub even_odd: bool,
+}
+
+impl Stroke {
+    pub fn new(color: Color, width: Length) -> Self {
+        Self { color, width, cap: LineCap::Butt, join: LineJoin::Miter, miter_limit: 4.0, dashes: Vec::new(), dash_offset: 0.0 }
+    }
+
+    pub fn dashed(self, dash: Length) -> Self {
+        Self { dashes: vec![dash.pt(); 2], ..self }
+    }
+}
+
+impl Item {
+    pub fn shape(path: Path, fill: Option<Color>, stroke: Option<Stroke>) -> Self {
+        Self::Shape(Shape { path, fill, even_odd: false, stroke: stroke.map(Box::new) })
+    }
+
+    pub fn filled(path: Path, color: Color) -> Self {
+        Self::shape(path, Some(color), None)
+    }
+
+    pub fn stroked(path: Path, stroke: Stroke) -> Self {
+        Self::shape(path, None, Some(stroke))
+    }
+
+    /// Separate straight lines, all in one stroke.
+    pub fn lines(lines: impl IntoIterator<Item = [Point; 2]>, stroke: Stroke) -> Self {
+        let mut builder = PathBuilder::new();
+        for [from, to] in lines {
+            builder.move_to(from.x.pt(), from.y.pt());
+            builder.line_to(to.x.pt(), to.y.pt());
+        }
+        Self::stroked(finish(builder), stroke)
+    }
+}
+
+/// A path with no points, or with points at infinity, becomes one that covers nothing.
+pub(super) fn finish(builder: PathBuilder) -> Path {
+    let nothing = || PathBuilder::from_rect(tiny_skia::Rect::from_ltrb(0.0, 0.0, 0.0, 0.0).expect("an empty box is valid"));
+    builder.finish().unwrap_or_else(nothing)
+}
+
+pub fn polyline_path(points: &[Point], closed: bool) -> Path {
+    let mut builder = PathBuilder::new();
+    for (index, p) in points.iter().enumerate() {
+        if index == 0 { builder.move_to(p.x.pt(), p.y.pt()) } else { builder.line_to(p.x.pt(), p.y.pt()) }
+    }
+    if closed {
+        builder.close();
+    }
+    finish(builder)
+}
+
+pub fn rect_path(area: Rect, radius: Length) -> Path {
+    let radius = radius.min(area.size().short_side() / 2.0);
+    if radius > Length::ZERO { rounded(area, radius.pt(), radius.pt()) } else { polyline_path(&area.corners(), true) }
+}
+
+pub fn ellipse_path(area: Rect) -> Path {
+    rounded(area, area.w.pt() / 2.0, area.h.pt() / 2.0)
+}
+
+fn rounded(area: Rect, rx: f32, ry: f32) -> Path {
+    /// How far a quarter circle's control points lie from its corner, as a share of the radius.
+    const K: f32 = 1.0 - 0.552_284_8;
+    let [left, top, right, bottom] = [area.x, area.y, area.right(), area.bottom()].map(Length::pt);
+    let mut b = PathBuilder::new();
+    b.move_to(left + rx, top);
+    b.line_to(right - rx, top);
+    b.cubic_to(right - rx * K, top, right, top + ry * K, right, top + ry);
+    b.line_to(right, bottom - ry);
+    b.cubic_to(right, bottom - ry * K, right - rx * K, bottom, right - rx, bottom);
+    b.line_to(left + rx, bottom);
+    b.cubic_to(left + rx * K, bottom, left, bottom - ry * K, left, bottom - ry);
+    b.line_to(left, top + ry);
+    b.cubic_to(left, top + ry * K, left + rx * K, top, left + rx, top);
+    b.close();
+    finish(b)
+}

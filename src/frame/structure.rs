@@ -1,0 +1,57 @@
+//! A document's reading structure, which tagged PDF carries beside the pages.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NodeId(pub usize);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Role {
+    Document,
+    Heading { level: u8, text: String, anchor: String },
+    Paragraph,
+    List { ordered: bool },
+    ListItem,
+    Label,
+    ListBody,
+    Table,
+    Row,
+    HeaderCell,
+    Cell,
+    Quote,
+    /// A table's row that is set as a stack.
+    Entry,
+    Figure { description: String },
+    Link { target: String },
+    /// A leaf, whose content is an [`Item::Tagged`](super::Item::Tagged) on some page.
+    Content,
+}
+
+pub struct Node {
+    pub role: Role,
+    pub children: Vec<NodeId>,
+}
+
+/// A tree whose children are in reading order.
+pub struct Structure {
+    pub nodes: Vec<Node>,
+}
+
+impl Structure {
+    pub const ROOT: NodeId = NodeId(0);
+
+    pub fn new() -> Self {
+        Self { nodes: vec![Node { role: Role::Document, children: Vec::new() }] }
+    }
+
+    /// Takes back `node`, which is `parent`'s last child, and everything added after it.
+    pub fn rewind(&mut self, parent: NodeId, node: NodeId) {
+        self.nodes[parent.0].children.pop();
+        self.nodes.truncate(node.0);
+    }
+
+    pub fn add(&mut self, parent: NodeId, role: Role) -> NodeId {
+        let id = NodeId(self.nodes.len());
+        self.nodes.push(Node { role, children: Vec::new() });
+        self.nodes[parent.0].children.push(id);
+        id
+    }
+}

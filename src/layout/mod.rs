@@ -1,0 +1,12 @@
+//! Turns a deck into frames: cards, sheets of cards, pages of rules and a box.
+
+pub mod calibration;
+pub mod card;
+pub mod contact;
+mod context;
+pub mod rules;
+pub mod sheet;
+mod text;
+pub mod tuckbox;
+
+pub use context::Context;

@@ -1,0 +1,119 @@
+//! Properties of every grid, over card size, paper, count, flip and offset.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::marks::{ARM, Margins, cut_lines};
+use super::*;
+use crate::geom::{Point, Rect, point, size};
+
+fn options() -> impl Strategy<Value = Options> {
+    let paper = (100f32..450.0, 100f32..450.0).prop_map(|(w, h)| Paper(size(mm(w), mm(h))));
+    let paper = prop_oneof![Just(Paper::A4), Just(Paper::LETTER), paper];
+    let pick = |choices: usize| 0..choices;
+    let lengths = (0f32..15.0, prop_oneof![Just(0f32), 0f32..8.0], proptest::option::of(0f32..5.0));
+    (paper, pick(3), lengths, pick(3), any::<bool>(), [-4f32..4.0, -4f32..4.0]).prop_map(
+        |(paper, orientation, (margin, gap, bleed), sides, long, offset)| Options {
+            orientation: [Orientation::Auto, Orientation::Portrait, Orientation::Landscape][orientation],
+            margin: mm(margin),
+            gap: mm(gap),
+            bleed: bleed.map(mm),
+            sides: [Sides::Separate, Sides::Duplex, Sides::Fold][sides],
+            flip: if long { Flip::Long } else { Flip::Short },
+            correction: Correction { back_offset_mm: offset, ..Correction::default() },
+            ..Options::new(paper)
+        },
+    )
+}
+
+/// A grid that holds cards, and how many are on the sheet.
+fn sheets() -> impl Strategy<Value = (Options, Grid, usize)> {
+    (options(), 25f32..140.0, 25f32..140.0, 0usize..1000).prop_filter_map("the card must fit", |(options, w, h, count)| {
+        let grid = Grid::new(size(mm(w), mm(h)), &options).ok()?;
+        let count = count % grid.capacity() + 1;
+        Some((options, grid, count))
+    })
+}
+
+fn overlap(a: Rect, b: Rect) -> bool {
+    let apart = |end: Length, start: Length| end.fits(start + pt(0.01));
+    !(apart(a.right(), b.x) || apart(b.right(), a.x) || apart(a.bottom(), b.y) || apart(b.bottom(), a.y))
+}
+
+fn near(a: Point, b: Point) -> bool {
+    (a.x - b.x).pt().hypot((a.y - b.y).pt()) < 0.05
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn cards_stay_printable_and_no_bleed_covers_another_card((options, grid, count) in sheets()) {
+        let mut slots = grid.fronts(count);
+        if options.sides == Sides::Fold {
+            slots.extend(grid.fronts(count).iter().map(|slot| grid.behind(slot)));
+        }
+        for (index, slot) in slots.iter().enumerate() {
+            prop_assert!(grid.page.rect().outset(pt(0.02) - options.margin).contains(slot.trim));
+            for other in slots.iter().enumerate().filter(|(other, _)| *other != index) {
+                prop_assert!(!overlap(slot.trim.grown(slot.bleed), other.1.trim));
+            }
+        }
+    }
+
+    /// Turns the paper over as a hand would, without asking the grid how.
+    #[test]
+    fn every_back_meets_its_front_upright((options, grid, count) in sheets()) {
+        let page = grid.page;
+        let fronts = grid.fronts(count);
+        let about_vertical = match options.sides {
+            Sides::Fold => grid.block.right() < page.w / 2.0,
+            _ => (page.h >= page.w) == (options.flip == Flip::Long),
+        };
+        let through = |p: Point| if about_vertical { point(page.w - p.x, p.y) } else { point(p.x, page.h - p.y) };
+        let [dx, dy] = options.correction.back_offset_mm.map(mm);
+        for front in &fronts {
+            let back = options.correction.back(page).pre_concat(grid.behind(front).transform(grid.card));
+            for corner in grid.card.rect().corners() {
+                // Behind the front's top left corner is the back's top right.
+                let printed = point(grid.card.w - corner.x, corner.y).transformed(back);
+                let drifted = point(printed.x - dx, printed.y - dy);
+                prop_assert!(near(through(drifted), corner.transformed(front.transform(grid.card))));
+            }
+        }
+    }
+
+    #[test]
+    fn no_mark_crosses_a_face((options, grid, count) in sheets(), full_lines: bool) {
+        let slots = grid.fronts(count);
+        let margins = Margins::new(&grid, options.margin, options.sides == Sides::Fold);
+        let lines = cut_lines(if full_lines { Marks::Lines } else { Marks::Corners }, &slots, margins.limit);
+        prop_assert!(!lines.is_empty());
+        for [a, b] in lines {
+            let mark = size(Length::ZERO, Length::ZERO).at(a.x, a.y).union(size(Length::ZERO, Length::ZERO).at(b.x, b.y));
+            for slot in &slots {
+                prop_assert!(!overlap(mark, slot.trim.outset(pt(-0.05))));
+                // A corner mark runs along an edge only as far as its arm.
+                let middles = [[-ARM, pt(1.0), -ARM, pt(1.0)], [pt(1.0), -ARM, pt(1.0), -ARM]];
+                let on_edge = middles.iter().any(|&middle| overlap(mark, slot.trim.grown(middle).outset(pt(-0.9))));
+                prop_assert!(full_lines || !on_edge);
+            }
+        }
+    }
+
+    #[test]
+    fn each_card_is_printed_exactly_its_count((options, grid, _) in sheets(), counts in proptest::collection::vec(0u64..30, 1..6)) {
+        let card = |index: usize| {
+            let size = if index.is_multiple_of(2) { grid.card } else { grid.card.scaled(0.8) };
+            let drawing = crate::layout::card::Drawing::blank(size);
+            Printable { card: Arc::new(crate::deck::Card::blank(size)), front: Arc::new(Face::new(drawing)), back: None }
+        };
+        let cards: Vec<Printable> = (0..counts.len()).map(card).collect();
+        let sheets = plan(&cards.iter().zip(counts.iter().copied()).collect::<Vec<_>>(), &options, &Report::default());
+        for (card, count) in cards.iter().zip(counts) {
+            let printed = sheets.iter().flat_map(|sheet| &sheet.cards).filter(|other| std::ptr::eq(**other, card));
+            prop_assert_eq!(printed.count() as u64, count);
+        }
+        prop_assert!(sheets.iter().all(|sheet| sheet.cards.len() <= sheet.grid.capacity()));
+    }
+}
