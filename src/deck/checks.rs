@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::Filter;
 use super::expand::Axis;
+use super::{Chance, Filter};
 use crate::diag::{Span, error};
 use crate::source::{Table, text_of};
 
@@ -17,6 +17,7 @@ pub struct Check {
     pub required: Vec<String>,
     /// A filter for each field, which every value of that field must match.
     pub allowed: Vec<Filter>,
+    pub chance: Option<Chance>,
     pub span: Span,
 }
 
@@ -80,7 +81,7 @@ impl Check {
         let unique = names("unique").into_iter().filter(|name| name != "false");
         let says_nothing = |entries: &[crate::source::Entry]| entries.iter().all(|entry| &*entry.key == "where");
         if table.node.as_table().is_some_and(says_nothing) {
-            let hint = "add total, count, min, max, per, unique, required or allowed";
+            let hint = "add total, count, min, max, per, unique, required, allowed or chance";
             table.report.push(error!("this check checks nothing").at(&span).hint(hint));
         }
         Self {
@@ -91,6 +92,7 @@ impl Check {
             unique: unique.map(|name| if name == "true" { "name".to_owned() } else { name }).collect(),
             required: names("required"),
             allowed: table.entries("allowed").chunks(1).map(Filter::from_entries).collect(),
+            chance: Chance::read(table),
             span,
         }
     }
@@ -98,7 +100,7 @@ impl Check {
     /// The fields that it picks or counts cards by, which some card must have.
     pub fn selects_by(&self) -> impl Iterator<Item = &str> {
         let per = self.per.iter().map(|(name, _)| name.as_str());
-        let allowed = self.allowed.iter().flat_map(Filter::fields);
+        let allowed = self.allowed.iter().chain(self.chance.iter().flat_map(Chance::filters)).flat_map(Filter::fields);
         self.filter.fields().chain(per).chain(self.unique.iter().map(String::as_str)).chain(allowed)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::Play;
 use crate::diag::{Result, Span, error};
 use crate::limits;
 use crate::source::{Parse, Table, Value, text_of};
@@ -10,6 +11,8 @@ pub struct Game {
     pub players: RangeInclusive<u64>,
     pub hand: Option<Hand>,
     pub reserve: u64,
+    /// How it is played, if it names an engine.
+    pub play: Option<Play>,
     pub span: Span,
 }
 
@@ -40,7 +43,8 @@ impl Game {
                 .push(error!("a game needs at least one player").at(&span).hint("start the range at 1 or more"));
         }
         let players = (*players.start()).max(1)..=(*players.end()).max(1);
-        Self { players, hand: table.get("hand"), reserve: table.get("reserve").unwrap_or(0), span }
+        let (hand, reserve) = (table.get("hand"), table.get("reserve").unwrap_or(0));
+        Self { players, hand, reserve, play: Play::read(table), span }
     }
 
     /// The fewest cards from which `players` can be dealt.
@@ -68,6 +72,7 @@ impl Game {
             ("max_players", max.into()),
             ("hand", hand.unwrap_or_default()),
             ("reserve", self.reserve.into()),
+            ("variants", self.play.as_ref().map(|play| play.variants_value.clone()).unwrap_or_default()),
         ])
     }
 }

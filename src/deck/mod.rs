@@ -2,6 +2,7 @@
 //! templates, defaults or ranges left, and that every card's suit and layouts exist.
 
 mod card;
+mod chance;
 mod checks;
 mod edition;
 mod expand;
@@ -14,6 +15,7 @@ mod layouts;
 mod load;
 mod names;
 mod picture;
+mod play;
 mod rows;
 mod rules;
 mod wording;
@@ -22,6 +24,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use card::{Back, Card};
+pub use chance::{Chance, Condition, Share};
 pub use checks::{Bounds, Check};
 pub use expand::too_many_cards;
 pub use filter::Filter;
@@ -31,6 +34,7 @@ pub use item::{Align, Content, Dimension, Direction, GroupProps, Item, Outline, 
 pub use layouts::Layout;
 pub use load::{BUNDLED, Selection, bundled, load, slug};
 pub use picture::{Fit, PICTURE_EXTENSIONS, PictureSettings, is_clutter};
+pub use play::{EngineKind, Options, Piles, Play};
 pub use rules::{Document, Subject, anchor};
 
 use crate::color::Color;

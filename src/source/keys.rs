@@ -98,6 +98,12 @@ pub static CARDS: Section = Section { id: "cards", title: "[[cards]]", open: tru
     Key("fit", OneOf(&["contain", "cover"]), "How the picture fills its place in a built-in layout"),
     Key("focus", Text, "The point of the picture to keep in view"),
     Key("description", Text, "What the card looks like, for those who cannot see it"),
+    Key("effect", Text, "What the game's engine does when the card is played"),
+    Key("amount", Whole, "The number in its effect"),
+    Key("to_suit", Text, "The suit that a set effect changes to"),
+    Key("wild", Flag, "In a shedding game it goes on anything, and its player names the suit"),
+    Key("points", Whole, "What it counts against a hand in a shedding game; by default its rank"),
+    Key("call", Text, "What players shout for a pair of it in a snap game"),
     Key("size", Any, "As in [card]"),
     Key("layout", Text, "As in [card]"),
     Key("back", Text, "As in [card]"),
@@ -123,6 +129,28 @@ pub static GAME: Section = closed("game", "[game]", &[
     Key("players", Any, "A number or a range such as 2..6"),
     Key("hand", Any, "Cards dealt to each player, or all"),
     Key("reserve", Whole, "Cards that must be left after the deal"),
+    Key("engine", OneOf(&["shedding", "climbing", "snap"]), "The rules that `cutdeck playtest` plays by"),
+    Key("variants", Map(&Table(&VARIANT)), "Named changes to the hand and the engine's options"),
+    Key("variant", Text, "The variant that is played unless another overrides it"),
+    Key("draw", Whole, "Shedding: the most cards that a player with no match draws"),
+    Key("piles", OneOf(&["centre", "center", "own"]), "Snap: where cards are flipped"),
+    Key("minutes", Whole, "Snap: stop after this long, and the most cards win"),
+    Key("flip_ms", Whole, "Snap: milliseconds from one flip to the next"),
+    Key("reaction_ms", Whole, "Snap: the average milliseconds that a call takes"),
+    Key("tie_ms", Whole, "Snap: calls less than this many milliseconds apart are a tie"),
+    Key("wrong_calls", Any, "Snap: the share of a sensible bot's calls that are wrong"),
+]);
+
+#[rustfmt::skip]
+pub static VARIANT: Section = closed("variant", "[game.variants.NAME]", &[
+    Key("hand", Any, "As in [game]"),
+    Key("draw", Whole, "As in [game]"),
+    Key("piles", OneOf(&["centre", "center", "own"]), "As in [game]"),
+    Key("minutes", Whole, "As in [game]"),
+    Key("flip_ms", Whole, "As in [game]"),
+    Key("reaction_ms", Whole, "As in [game]"),
+    Key("tie_ms", Whole, "As in [game]"),
+    Key("wrong_calls", Any, "As in [game]"),
 ]);
 
 #[rustfmt::skip]
@@ -160,6 +188,24 @@ pub static CHECK: Section = closed("check", "[[checks]]", &[
     Key("unique", Any, "No two distinct cards share a value of these fields; true means name"),
     Key("required", Texts, "Every card has these fields"),
     Key("allowed", Map(&Any), "The values that each field may have"),
+    Key("chance", Table(&CHANCE), "Bounds on the chance that a hand holds the cards in `where`"),
+]);
+
+#[rustfmt::skip]
+pub static CHANCE: Section = closed("chance", "a check's chance", &[
+    Key("min", Any, "The lowest chance allowed, as 90% or 0.9"),
+    Key("max", Any, "The highest chance allowed"),
+    Key("hand", Whole, "The cards in the hand; by default the game's"),
+    Key("at_least", Whole, "The hand holds this many of the cards, or more"),
+    Key("at_most", Whole, "The hand holds this many of the cards, or fewer"),
+    Key("and", List(&CONDITION), "Further conditions that the same hand must meet"),
+]);
+
+#[rustfmt::skip]
+pub static CONDITION: Section = closed("condition", "a chance's condition", &[
+    Key("where", Map(&Any), "The cards that it counts"),
+    Key("at_least", Whole, "As in a check's chance"),
+    Key("at_most", Whole, "As in a check's chance"),
 ]);
 
 #[rustfmt::skip]
