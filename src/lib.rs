@@ -5,6 +5,7 @@ mod deck;
 mod diag;
 mod geom;
 mod limits;
+mod play;
 mod source;
 
 pub use cli::run;

@@ -1,0 +1,162 @@
+//! What the three engines share: fixed rules, a table that changes, and the record of one game.
+
+use std::cmp::Reverse;
+
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::faces::Face;
+
+/// A place at the table, counted clockwise from the first dealer.
+pub type Seat = usize;
+
+/// A game's fixed rules. Everything that changes in play is in its `Table`.
+pub trait Engine: Sync {
+    type Table: Clone + Default;
+
+    /// Starts a game with these cards. The table's storage is kept from game to game.
+    fn deal(&self, table: &mut Self::Table, cards: &[Face], players: usize, record: &mut Record);
+
+    /// Makes one move, which in most engines is only part of a turn.
+    fn step(&self, table: &mut Self::Table, bot: Bot, record: &mut Record);
+
+    /// Every card, wherever it lies.
+    #[cfg(test)]
+    fn cards(table: &Self::Table) -> Vec<Face>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Bot {
+    Sensible,
+    Random,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    EmptyHand,
+    CountUp,
+    CouldNotPlay,
+    RanOut,
+    AllCards,
+    TimeUp,
+    NoPairLeft,
+    Stuck,
+    TooLong,
+}
+
+impl Ending {
+    pub fn is_finished(self) -> bool {
+        !matches!(self, Self::Stuck | Self::TooLong)
+    }
+
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::EmptyHand => "a hand was emptied",
+            Self::CountUp => "points were counted",
+            Self::CouldNotPlay => "the last rival could not play",
+            Self::RanOut => "the last rival ran out",
+            Self::AllCards => "one player had all the cards",
+            Self::TimeUp => "time ran out",
+            Self::NoPairLeft => "no pair would come",
+            Self::Stuck => "nobody could move",
+            Self::TooLong => "it reached the limit on turns",
+        }
+    }
+}
+
+/// One game's source of chance, and what has happened in it.
+pub struct Record {
+    rng: Pcg64Mcg,
+    pub turns: u64,
+    /// Time at the table, in games that have a clock.
+    pub millis: u64,
+    pub plays: Vec<(Seat, Face)>,
+    pub ending: Option<Ending>,
+    pub winners: Vec<Seat>,
+    /// The game in words, kept only for a replay.
+    pub story: Option<Vec<String>>,
+}
+
+impl Record {
+    pub fn new(narrated: bool) -> Self {
+        let (rng, story) = (Pcg64Mcg::seed_from_u64(0), narrated.then(Vec::new));
+        Self { rng, turns: 0, millis: 0, plays: Vec::new(), ending: None, winners: Vec::new(), story }
+    }
+
+    pub fn restart(&mut self, seed: u64) {
+        (self.rng, self.turns, self.millis, self.ending) = (Pcg64Mcg::seed_from_u64(seed), 0, 0, None);
+        self.plays.clear();
+        self.winners.clear();
+    }
+
+    /// The words are a closure so that a game that nobody reads builds none.
+    pub fn say(&mut self, words: impl FnOnce() -> String) {
+        if let Some(story) = &mut self.story {
+            story.push(words());
+        }
+    }
+
+    pub fn end(&mut self, ending: Ending, winners: impl IntoIterator<Item = Seat>) {
+        self.ending = Some(ending);
+        self.winners.extend(winners);
+    }
+
+    pub fn shuffle(&mut self, cards: &mut [Face]) {
+        cards.shuffle(&mut self.rng);
+    }
+
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.rng.random_range(0..limit)
+    }
+
+    /// A number from 0 up to 1.
+    pub fn fraction(&mut self) -> f64 {
+        self.rng.random()
+    }
+
+    /// One of the legal moves, of which there is always at least one. A sensible bot takes the best
+    /// by `merit`, and breaks ties by chance so that it favours no seat.
+    pub fn choose<M: Copy>(&mut self, bot: Bot, moves: &[M], merit: impl Fn(M) -> i64) -> M {
+        match (moves, bot) {
+            ([only], _) => *only,
+            (_, Bot::Random) => moves[self.below(moves.len())],
+            (_, Bot::Sensible) => {
+                let ranked = moves.iter().map(|&choice| (Reverse(merit(choice)), self.rng.random::<u32>(), choice));
+                ranked.min_by_key(|&(merit, luck, _)| (merit, luck)).map_or(moves[0], |(.., choice)| choice)
+            }
+        }
+    }
+}
+
+/// How many cards each player holds, which is all that a bot may know of other hands.
+#[derive(Clone, Copy)]
+pub struct HandSizes<'a>(&'a [Vec<Face>]);
+
+impl<'a> HandSizes<'a> {
+    pub fn new(hands: &'a [Vec<Face>]) -> Self {
+        Self(hands)
+    }
+
+    pub fn of(self, seat: Seat) -> i64 {
+        self.0[seat].len() as i64
+    }
+
+    pub fn players(self) -> usize {
+        self.0.len()
+    }
+}
+
+/// Gives each player an empty pile, keeping the storage of the last game's.
+pub fn clear_piles(piles: &mut Vec<Vec<Face>>, players: usize) {
+    piles.resize_with(players, Vec::new);
+    piles.iter_mut().for_each(Vec::clear);
+}
+
+/// Cards by name, for a replay.
+pub fn named(labels: &[String], cards: &[Face]) -> String {
+    let names: Vec<&str> = cards.iter().map(|&card| labels[card].as_str()).collect();
+    if names.is_empty() { "nothing".to_owned() } else { names.join(", ") }
+}

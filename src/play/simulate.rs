@@ -1,0 +1,231 @@
+//! Plays many games in parallel and counts what happened, or plays one and tells it in words.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::engine::{Bot, Ending, Engine, Record};
+use super::faces::Face;
+use super::rules::{AnyEngine, Rules};
+use crate::diag::{list, plural};
+
+/// The games that one task plays between reports of progress.
+const BATCH: u64 = 250;
+/// How many unfinished games have their seeds kept.
+const KEPT_SEEDS: usize = 10;
+/// The parts in one win. Whole numbers add up the same in any order, which floats do not, and this
+/// one divides evenly among up to 16 winners.
+pub const WIN: u64 = 720_720;
+
+/// Who plays, and with what. The cards must be enough to deal: see `Rules::cards_needed`.
+#[derive(Clone, Copy)]
+pub struct Setup {
+    pub players: usize,
+    pub copies: usize,
+    pub bot: Bot,
+    pub max_turns: u64,
+}
+
+/// Counts over a run of games.
+#[derive(Debug, PartialEq)]
+pub struct Tally {
+    pub games: u64,
+    /// By seat, in parts of `WIN`.
+    pub wins: Vec<u64>,
+    pub endings: BTreeMap<Ending, u64>,
+    /// How many finished games took each number of turns.
+    pub lengths: BTreeMap<u64, u64>,
+    pub millis: u128,
+    /// By face: its plays in finished games, and those of them that a winner made.
+    pub plays: Vec<(u64, u64)>,
+    /// The seeds of the first unfinished games.
+    pub unfinished: Vec<u64>,
+}
+
+impl Tally {
+    fn new(players: usize, faces: usize) -> Self {
+        Self {
+            games: 0,
+            wins: vec![0; players],
+            endings: BTreeMap::new(),
+            lengths: BTreeMap::new(),
+            millis: 0,
+            plays: vec![(0, 0); faces],
+            unfinished: Vec::new(),
+        }
+    }
+
+    fn add(&mut self, seed: u64, ending: Ending, record: &Record) {
+        self.games += 1;
+        *self.endings.entry(ending).or_default() += 1;
+        if !ending.is_finished() {
+            self.unfinished.extend((self.unfinished.len() < KEPT_SEEDS).then_some(seed));
+            return;
+        }
+        *self.lengths.entry(record.turns).or_default() += 1;
+        self.millis += u128::from(record.millis);
+        for &seat in &record.winners {
+            self.wins[seat] += WIN / record.winners.len() as u64;
+        }
+        for (seat, face) in &record.plays {
+            self.plays[*face].0 += 1;
+            self.plays[*face].1 += u64::from(record.winners.contains(seat));
+        }
+    }
+
+    fn merge(mut self, later: Self) -> Self {
+        self.games += later.games;
+        self.millis += later.millis;
+        self.wins.iter_mut().zip(later.wins).for_each(|(wins, more)| *wins += more);
+        self.plays.iter_mut().zip(later.plays).for_each(|(sum, more)| *sum = (sum.0 + more.0, sum.1 + more.1));
+        later.endings.into_iter().for_each(|(ending, games)| *self.endings.entry(ending).or_default() += games);
+        later.lengths.into_iter().for_each(|(turns, games)| *self.lengths.entry(turns).or_default() += games);
+        self.unfinished.extend(later.unfinished);
+        self.unfinished.truncate(KEPT_SEEDS);
+        self
+    }
+}
+
+/// Each game has a seed of its own, so threads share nothing and any game can be replayed. It is
+/// kept to 48 bits, which every reader of JSON holds exactly.
+fn game_seed(seed: u64, game: u64) -> u64 {
+    xxh3_64(&seed.to_le_bytes()).wrapping_add(game) & ((1 << 48) - 1)
+}
+
+impl Rules {
+    /// Plays `games` games. `progress` is called, from any thread, with the number just finished.
+    pub(super) fn tally(&self, setup: Setup, games: u64, seed: u64, progress: &(dyn Fn(u64) + Sync)) -> Tally {
+        let cards = self.cards.repeat(setup.copies);
+        let empty = || Tally::new(setup.players, self.names.len());
+        let batch = |batch: u64| {
+            let seeds = (batch * BATCH..games.min((batch + 1) * BATCH)).map(|game| game_seed(seed, game));
+            let mut tally = empty();
+            self.play(&cards, setup, seeds, &mut Record::new(false), |seed, end, record| tally.add(seed, end, record));
+            progress(tally.games);
+            tally
+        };
+        (0..games.div_ceil(BATCH)).into_par_iter().map(batch).reduce(empty, Tally::merge)
+    }
+
+    /// The game with this seed, a line for each move.
+    pub fn replay(&self, setup: Setup, seed: u64) -> Vec<String> {
+        let mut story = Vec::new();
+        self.play(&self.cards.repeat(setup.copies), setup, [seed], &mut Record::new(true), |_, ending, record| {
+            let verdict = match record.winners.as_slice() {
+                [] => "The game is unfinished".to_owned(),
+                [seat] => format!("Seat {seat} wins"),
+                seats => format!("Seats {} share the win", list(seats)),
+            };
+            story.extend(record.story.iter().flatten().cloned());
+            story.push(format!("{verdict} after {}: {}.", plural(record.turns, "turn"), ending.words()));
+        });
+        story
+    }
+
+    fn play(
+        &self,
+        cards: &[Face],
+        setup: Setup,
+        seeds: impl IntoIterator<Item = u64>,
+        record: &mut Record,
+        done: impl FnMut(u64, Ending, &Record),
+    ) {
+        match &self.engine {
+            AnyEngine::Shedding(engine) => play(engine, cards, setup, seeds, record, done),
+            AnyEngine::Climbing(engine) => play(engine, cards, setup, seeds, record, done),
+            AnyEngine::Snap(engine) => play(engine, cards, setup, seeds, record, done),
+        }
+    }
+}
+
+fn play<E: Engine>(
+    engine: &E,
+    cards: &[Face],
+    setup: Setup,
+    seeds: impl IntoIterator<Item = u64>,
+    record: &mut Record,
+    mut done: impl FnMut(u64, Ending, &Record),
+) {
+    let mut table = E::Table::default();
+    for seed in seeds {
+        record.restart(seed);
+        engine.deal(&mut table, cards, setup.players, record);
+        while record.ending.is_none() && record.turns <= setup.max_turns {
+            engine.step(&mut table, setup.bot, record);
+        }
+        // A turn is counted as it starts, so the one that passed the limit is not the game's.
+        if record.turns > setup.max_turns {
+            (record.turns, record.ending) = (setup.max_turns, None);
+            record.winners.clear();
+        }
+        done(seed, record.ending.unwrap_or(Ending::TooLong), record);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicU64, Ordering};
+
+    use super::*;
+    use crate::play::testing::bundled;
+
+    fn setup(players: usize) -> Setup {
+        Setup { players, copies: 1, bot: Bot::Sensible, max_turns: 200_000 }
+    }
+
+    fn conserves_cards<E: Engine>(engine: &E, cards: &[Face], players: usize, bot: Bot, seed: u64) {
+        let (mut table, mut record) = (E::Table::default(), Record::new(true));
+        let mut expected = cards.to_vec();
+        expected.sort_unstable();
+        record.restart(seed);
+        engine.deal(&mut table, cards, players, &mut record);
+        while record.ending.is_none() && record.turns < 1_000 {
+            engine.step(&mut table, bot, &mut record);
+            let mut found = E::cards(&table);
+            found.sort_unstable();
+            assert_eq!(found, expected, "{:#?}", record.story);
+        }
+    }
+
+    #[test]
+    fn every_card_is_in_exactly_one_place_after_every_move() {
+        for (name, variants, most) in
+            [("stool", &[][..], 6), ("thrones", &[], 10), ("snap", &["easy"], 6), ("snap", &["hard"], 6)]
+        {
+            let rules = bundled(name, variants);
+            for (players, seed) in (2..=most).flat_map(|players| (0..12).map(move |seed| (players, seed))) {
+                let bot = if seed % 3 == 0 { Bot::Sensible } else { Bot::Random };
+                let cards = rules.cards.repeat(if seed < 2 { 2 } else { 1 });
+                match &rules.engine {
+                    AnyEngine::Shedding(engine) => conserves_cards(engine, &cards, players, bot, seed),
+                    AnyEngine::Climbing(engine) => conserves_cards(engine, &cards, players, bot, seed),
+                    AnyEngine::Snap(engine) => conserves_cards(engine, &cards, players, bot, seed),
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_game_in_a_run_is_the_game_that_its_seed_plays_alone() {
+        for (name, variants) in [("stool", &[][..]), ("thrones", &[]), ("snap", &["easy"]), ("snap", &["hard"])] {
+            let rules = bundled(name, variants);
+            let outcome = |record: &Record| (record.turns, record.winners.clone(), record.plays.clone());
+            let (mut in_a_run, mut alone) = (Vec::new(), Vec::new());
+            rules.play(&rules.cards, setup(3), 0..20, &mut Record::new(false), |_, _, r| in_a_run.push(outcome(r)));
+            for seed in 0..20 {
+                rules.play(&rules.cards, setup(3), [seed], &mut Record::new(true), |_, _, r| alone.push(outcome(r)));
+            }
+            assert!(in_a_run == alone, "{name} keeps something from one game to the next");
+        }
+    }
+
+    #[test]
+    fn progress_counts_every_game_once() {
+        let finished = AtomicU64::new(0);
+        let tally = bundled("stool", &[]).tally(setup(2), 601, 1, &|games| {
+            finished.fetch_add(games, Ordering::Relaxed);
+        });
+        assert_eq!((finished.into_inner(), tally.games, tally.wins.iter().sum()), (601, 601, 601 * WIN));
+    }
+}
