@@ -1,4 +1,6 @@
 //! Finds what would waste paper: a wrong composition, an impossible deal, faults in print.
 
+mod chance;
 pub mod composition;
 pub mod deal;
+pub mod play;
