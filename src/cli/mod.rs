@@ -2,6 +2,8 @@
 
 mod console;
 mod decks;
+mod odds;
+mod playtest;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -13,6 +15,8 @@ use console::{Console, Failure, Outcome};
 enum Command {
     Cards { deck: Option<PathBuf> },
     Check { deck: Option<PathBuf> },
+    Odds(odds::Args),
+    Playtest(playtest::Args),
 }
 
 pub fn run() -> ExitCode {
@@ -28,8 +32,11 @@ pub fn run() -> ExitCode {
                 let report = crate::diag::Report::default();
                 crate::check::composition::check(&deck, &report);
                 crate::check::deal::check(&deck, 1, &report);
+                crate::check::play::check(&deck, &report);
                 console.settle(&report)
             }
+            Command::Odds(args) => odds::run(&args, console),
+            Command::Playtest(args) => playtest::run(&args, console),
         }
     };
     match outcome() {

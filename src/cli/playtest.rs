@@ -1,0 +1,151 @@
+//! `cutdeck playtest`: bots play the deck many times, or one game is told move by move.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::value_parser;
+use serde::Serialize;
+
+use super::console::{Console, Failure, Outcome};
+use super::decks::{self, VersionArgs};
+use super::odds::cards_in;
+use crate::deck::{Deck, Game};
+use crate::diag::{Report, error, list, plural};
+use crate::play::{Bot, Rules, Setup, Summary};
+
+/// The number of players when none is asked for, as far as the game allows.
+const USUAL_PLAYERS: u64 = 4;
+
+/// Let bots play the deck, and report who wins, how soon and with which cards
+#[derive(clap::Args)]
+#[command(after_help = "\
+Bots are weak evidence about people. They find games that stall and seats that are favoured, but
+not whether a game is fun.
+
+Examples:
+  cutdeck playtest stool                          10,000 four-player games
+  cutdeck playtest thrones --players 2 --json
+  cutdeck playtest snap --variant hard,short
+  cutdeck playtest stool --replay 7               one game, move by move")]
+pub struct Args {
+    /// A bundled deck, a .toml file or a folder [default: deck.toml]
+    deck: Option<PathBuf>,
+    /// How many play [default: 4, or the nearest that the game allows]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(2..))]
+    players: Option<u64>,
+    /// How many games to play
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    games: u64,
+    /// The same seed gives the same result
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Play a variant from the deck file; repeat to combine them
+    #[arg(long = "variant", value_name = "NAME", value_delimiter = ',')]
+    variants: Vec<String>,
+    /// How every seat plays
+    #[arg(long, default_value = "sensible", value_parser = bots())]
+    bot: Bot,
+    /// Give a game up as unfinished after this many turns [default: 10000, or 200000 for snap]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000))]
+    max_turns: Option<u64>,
+    /// Tell the one game with this seed in words
+    #[arg(long, value_name = "SEED", conflicts_with_all = ["games", "seed"])]
+    replay: Option<u64>,
+    /// Shuffle this many decks together
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
+    copies: u64,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    version: VersionArgs,
+}
+
+fn bots() -> impl TypedValueParser<Value = Bot> {
+    PossibleValuesParser::new(["sensible", "random"])
+        .map(|name| if name == "random" { Bot::Random } else { Bot::Sensible })
+}
+
+#[derive(Serialize)]
+struct Findings<'a> {
+    deck: &'a str,
+    variants: &'a [String],
+    #[serde(flatten)]
+    summary: &'a Summary,
+}
+
+pub fn run(args: &Args, console: Console) -> Outcome {
+    let deck = decks::open(args.deck.as_deref(), &args.version, console)?;
+    let Some((game, play)) = deck.game.as_ref().and_then(|game| Some((game, game.play.as_ref()?))) else {
+        let span = deck.game.as_ref().map_or(&deck.name_span, |game| &game.span);
+        let hint = "add engine = \"shedding\", \"climbing\" or \"snap\" to [game]; `cutdeck odds` needs none";
+        return Err(error!("the deck names no engine to play it with").at(span).hint(hint).into());
+    };
+    let options = play.options(&args.variants).map_err(Failure::Usage)?;
+    let report = Report::default();
+    let rules = Rules::read(&deck, game, play, &options, &report);
+    console.settle(&report)?;
+    let rules = rules.ok_or(Failure::Reported)?;
+    let setup = Setup {
+        players: players(args, &deck, game, &rules)? as usize,
+        copies: args.copies as usize,
+        bot: args.bot,
+        max_turns: args.max_turns.unwrap_or(rules.usual_turn_limit()),
+    };
+    if let Some(seed) = args.replay {
+        let moves = rules.replay(setup, seed);
+        if args.json {
+            return console.json(&serde_json::json!({ "deck": deck.name, "seed": seed, "moves": moves }));
+        }
+        let lines: Vec<String> = moves.iter().map(|line| line.replace(char::is_control, " ")).collect();
+        return console.result(lines.join("\n"));
+    }
+    let summary = rules.playtest(setup, args.games, args.seed, &|_| {});
+    let variants = if args.variants.is_empty() { play.default_variant.as_slice() } else { &args.variants };
+    let findings = Findings { deck: &deck.name, variants, summary: &summary };
+    if args.json { console.json(&findings) } else { console.result(findings.in_words()) }
+}
+
+/// How many play: a number that the game allows and that the cards stretch to.
+fn players(args: &Args, deck: &Deck, game: &Game, rules: &Rules) -> Outcome<u64> {
+    let cards = cards_in(deck, args.copies)?;
+    let (fewest, most) = ((*game.players.start()).max(2), *game.players.end());
+    let players = args.players.unwrap_or(USUAL_PLAYERS.clamp(fewest, most));
+    if !(fewest..=most.saturating_mul(args.copies)).contains(&players) {
+        let range = if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
+        let hint = match players.div_ceil(most) {
+            copies @ 2.. => format!("for {players}, shuffle decks together with --copies {copies}"),
+            _ => format!("use --players {fewest} or more"),
+        };
+        return Err(Failure::Usage(error!("{} is for {range} players, not {players}", deck.name).hint(hint)));
+    }
+    let needed = rules.cards_needed(players);
+    if needed > cards {
+        let fault = error!("cannot deal to {players} players: that takes {needed} cards and there are {cards}");
+        let fault = fault.hint("use fewer --players or more --copies, or lower `hand`");
+        return Err(if players > most { Failure::Usage(fault) } else { Failure::Fault(fault.at(&game.span)) });
+    }
+    Ok(players)
+}
+
+impl Findings<'_> {
+    fn in_words(&self) -> String {
+        let Self { deck, variants, summary } = self;
+        let variants = if variants.is_empty() { String::new() } else { format!(" ({})", variants.join(", ")) };
+        let bot = if summary.bot == Bot::Random { "random" } else { "sensible" };
+        let (games, players, seed) = (plural(summary.games, "game"), summary.players, summary.seed);
+        let unfinished = match summary.unfinished_seeds.as_slice() {
+            [] => "Every game finished.".to_owned(),
+            seeds @ [first, ..] => format!(
+                "{} did not finish. To read one, run this command with --replay {first} in place of any --games \
+                 and --seed.\nThe first seeds: {}.",
+                plural(summary.unfinished, "game"),
+                list(seeds)
+            ),
+        };
+        let caveat = summary.caveat;
+        format!(
+            "{deck}{variants}: {games} between {players} {bot} bots, seed {seed}\n\n{summary}{unfinished}\n{caveat}"
+        )
+    }
+}
