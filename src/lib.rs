@@ -15,6 +15,7 @@ mod frame;
 mod geom;
 mod layout;
 mod limits;
+mod play;
 mod progress;
 mod project;
 mod source;

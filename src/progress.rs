@@ -18,7 +18,8 @@ impl Progress {
         if !std::io::stderr().is_terminal() {
             return Self::default();
         }
-        let style = ProgressStyle::with_template("{msg} [{bar:30}] {percent}%").map(|style| style.progress_chars("=> "));
+        let style =
+            ProgressStyle::with_template("{msg} [{bar:30}] {percent}%").map(|style| style.progress_chars("=> "));
         let bar = ProgressBar::with_draw_target(Some(1), ProgressDrawTarget::hidden()).with_message("Reading");
         let bar = bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         let (done, finished) = mpsc::channel();
@@ -38,6 +39,13 @@ impl Progress {
             bar.set_message(stage);
             bar.set_position(0);
             bar.set_length(steps);
+        }
+    }
+
+    /// Adds steps to the stage.
+    pub fn lengthen(&self, steps: u64) {
+        if let Some((bar, ..)) = &self.0 {
+            bar.inc_length(steps);
         }
     }
 

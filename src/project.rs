@@ -10,6 +10,7 @@ use crate::assets::{Assets, Fonts, Pictures, Replacements};
 use crate::check::{self, deal::Deal};
 use crate::deck::{self, Card, Deck, Filter, Selection, too_many_cards};
 use crate::diag::{Diagnostic, Report, Result, did_you_mean, error, warning};
+use crate::frame::{Document, Page};
 use crate::geom::Size;
 use crate::layout::Context;
 use crate::layout::card::{self, Face, Printable, Side};
@@ -41,14 +42,20 @@ impl Project {
     /// Goes on past errors as far as it can, so that one run reports them all.
     pub fn load(file: &Place, request: &Request, report: &Report, progress: &Progress) -> Option<Self> {
         let deck = deck::load(file, &request.selection, report)?;
-        if deck.cards.iter().fold(0, |total: u64, card| total.saturating_add(card.printed(request.copies))) > limits::CARDS {
+        if deck.cards.iter().fold(0, |total: u64, card| total.saturating_add(card.printed(request.copies)))
+            > limits::CARDS
+        {
             return report.ok(Err(too_many_cards().at(&file.span())));
         }
         let deal = deck.complete.then(|| {
             check::composition::check(&deck, report);
+            check::play::check(&deck, report);
             check::deal::check(&deck, request.copies, report)
         });
-        let of_editions = deck.edition_art.iter().map(|(folder, span)| Replacements::read(folder, report).map_err(|fault| fault.at(span)));
+        let of_editions = deck
+            .edition_art
+            .iter()
+            .map(|(folder, span)| Replacements::read(folder, report).map_err(|fault| fault.at(span)));
         let replacements = of_editions.chain(request.art.iter().map(|folder| Replacements::read(folder, report)));
         let pictures = Pictures::new(&deck, replacements.filter_map(|folder| report.ok(folder)).collect());
         let assets = Assets { fonts: Fonts::load(&deck.fonts, &deck.home, report), pictures };
@@ -64,7 +71,8 @@ impl Project {
         project.load_pictures(report, progress);
         project.draw_cards(report, progress);
         let all_drawn = project.cards.len() == project.deck.cards.len();
-        project.illustrations = Illustrations::new(if all_drawn { &project.cards } else { &[] }, &project.context(), report);
+        project.illustrations =
+            Illustrations::new(if all_drawn { &project.cards } else { &[] }, &project.context(), report);
         check::suits::check(&project.deck, &project.assets.pictures, report);
         if all_drawn && project.deck.complete {
             project.report_unmatched_pictures(report);
@@ -87,6 +95,27 @@ impl Project {
         }
     }
 
+    /// The backs of two-sided markers, as cards of their own, for printing without backs.
+    pub fn second_faces(&self, cards: &[(&Printable, u64)]) -> Vec<Printable> {
+        let plain_backs =
+            || self.cards.iter().filter(|card| !card.card.is_marker()).filter_map(|card| card.back.as_ref());
+        let markers = cards.iter().map(|(card, _)| card).filter(|card| card.card.is_marker());
+        let second = markers
+            .filter_map(|card| Some(Printable { card: card.card.clone(), front: card.back.clone()?, back: None }));
+        second.filter(|card| plain_backs().all(|back| back.fingerprint != card.front.fingerprint)).collect()
+    }
+
+    /// Pages to be cut up, as a document that is titled with the deck's name and `what` they hold.
+    pub fn document(&self, what: &str, pages: Vec<Page>) -> Document {
+        Document {
+            title: format!("{}: {what}", self.deck.name),
+            language: self.deck.language.clone(),
+            pages,
+            structure: None,
+            flip: None,
+        }
+    }
+
     /// The names of the pictures that the deck uses, each with its path.
     pub fn picture_names(&self) -> BTreeMap<String, String> {
         let pictures = &self.assets.pictures;
@@ -97,7 +126,8 @@ impl Project {
     /// Loads the likely pictures on all cores, and reports those that no card answers for.
     fn load_pictures(&self, report: &Report, progress: &Progress) {
         let pictures = &self.assets.pictures;
-        let declared = || self.deck.icons.values().chain(self.deck.suits.iter().filter_map(|suit| suit.symbol.as_ref()));
+        let declared =
+            || self.deck.icons.values().chain(self.deck.suits.iter().filter_map(|suit| suit.symbol.as_ref()));
         let art = self.deck.cards.iter().map(|card| card.text("art")).filter(|path| path.contains('.'));
         let paths: BTreeSet<_> = art.chain(declared().map(|(path, _)| path.into())).collect();
         progress.start("Reading pictures", paths.len() as u64);
@@ -119,7 +149,10 @@ impl Project {
         };
         let back_indices: Vec<Option<usize>> = cards.iter().map(back_of).collect();
         progress.start("Drawing cards", (cards.len() + back_cards.len()) as u64);
-        let ((fronts, front_rooms), (backs, back_rooms)) = rayon::join(|| self.draw_sides(cards, Side::Front, progress), || self.draw_sides(&back_cards, Side::Back, progress));
+        let ((fronts, front_rooms), (backs, back_rooms)) = rayon::join(
+            || self.draw_sides(cards, Side::Front, progress),
+            || self.draw_sides(&back_cards, Side::Back, progress),
+        );
         let mut printable = Vec::with_capacity(cards.len());
         for ((card, front), back) in cards.iter().zip(fronts).zip(back_indices) {
             let back = back.and_then(|index| backs[index].as_ref());
@@ -127,7 +160,11 @@ impl Project {
             let mut seen = BTreeSet::new();
             faults.retain(|fault| seen.insert(&fault.message));
             report.extend(faults.into_iter().map(|fault| fault.clone().card(&card.name)));
-            printable.extend(front.map(|front| Printable { card: card.clone(), front: front.face, back: back.map(|back| back.face.clone()) }));
+            printable.extend(front.map(|front| Printable {
+                card: card.clone(),
+                front: front.face,
+                back: back.map(|back| back.face.clone()),
+            }));
         }
         self.cards = printable;
         for (path, room) in front_rooms.into_iter().chain(back_rooms) {
@@ -135,7 +172,12 @@ impl Project {
         }
     }
 
-    fn draw_sides(&self, cards: &[Arc<Card>], side: Side, progress: &Progress) -> (Vec<Option<DrawnSide>>, Vec<(String, Size)>) {
+    fn draw_sides(
+        &self,
+        cards: &[Arc<Card>],
+        side: Side,
+        progress: &Progress,
+    ) -> (Vec<Option<DrawnSide>>, Vec<(String, Size)>) {
         // Long stretches, because each has to shape the common words again.
         let stretch = cards.len().div_ceil(rayon::current_num_threads() * 4).max(28);
         let draw_stretch = |cards: &[Arc<Card>]| {
@@ -159,7 +201,9 @@ impl Project {
         let names: BTreeSet<String> = pictures.asked_for().iter().map(|path| pictures.name_of(path)).collect();
         pictures.replacements.iter().for_each(|folder| folder.report_unmatched(&names, report));
         for (name, settings) in self.deck.pictures.iter().filter(|(name, _)| !names.contains(*name)) {
-            report.push(warning!("`{name}` matches no picture of the deck").at(&settings.span).hint(did_you_mean(name, &names)));
+            report.push(
+                warning!("`{name}` matches no picture of the deck").at(&settings.span).hint(did_you_mean(name, &names)),
+            );
         }
     }
 }

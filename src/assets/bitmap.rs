@@ -40,9 +40,12 @@ pub fn load(mut bytes: Vec<u8>, format: ImageFormat, name: &str) -> Result<(Bitm
         if let (ImageFormat::Png, Some(&[w0, w1, w2, w3, h0, h1, h2, h3])) = (format, bytes.get(16..24)) {
             check_size(u32::from_be_bytes([w0, w1, w2, w3]), u32::from_be_bytes([h0, h1, h2, h3]), name)?;
         }
-        let mut decoder = ImageReader::with_format(Cursor::new(&bytes), format).into_decoder().map_err(|cause| unreadable(name, cause))?;
+        let mut decoder = ImageReader::with_format(Cursor::new(&bytes), format)
+            .into_decoder()
+            .map_err(|cause| unreadable(name, cause))?;
         (width, height) = decoder.dimensions();
-        (jpeg_colors, orientation, icc_profile) = (None, decoder.orientation().ok(), decoder.icc_profile().ok().flatten());
+        (jpeg_colors, orientation, icc_profile) =
+            (None, decoder.orientation().ok(), decoder.icc_profile().ok().flatten());
     }
     check_size(width, height, name)?;
     let bitmap = Bitmap { bytes, format, width, height, jpeg_colors, icc_profile };

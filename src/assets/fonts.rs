@@ -32,7 +32,8 @@ pub static BUNDLED_FILES: [&[u8]; 8] = bundled_files![
 
 /// The body font, the title font and two fallbacks.
 static BUNDLED: LazyLock<[(&str, Styles); 4]> = LazyLock::new(|| {
-    let [regular, bold, italic, bold_italic, title, noto, noto_bold, symbols] = BUNDLED_FILES.map(|data| Font::new(data.into(), 0));
+    let [regular, bold, italic, bold_italic, title, noto, noto_bold, symbols] =
+        BUNDLED_FILES.map(|data| Font::new(data.into(), 0));
     [
         (BODY_FAMILY, [regular, bold, italic, bold_italic]),
         ("Baloo 2", [title.clone(), title, None, None]),
@@ -68,7 +69,8 @@ impl Fonts {
                 None => families.push((name.clone(), styles)),
             }
         }
-        let fallbacks: Vec<Styles> = choices.fallback.iter().filter_map(|choice| load_family(choice, home, report)).collect();
+        let fallbacks: Vec<Styles> =
+            choices.fallback.iter().filter_map(|choice| load_family(choice, home, report)).collect();
         let mut chains = Vec::new();
         for (_, own) in &families {
             // A heavy title font looks wrong beside a light fallback.
@@ -85,7 +87,9 @@ impl Fonts {
 
     pub fn family(&self, name: &str) -> Result<Family> {
         let index = self.names.iter().position(|known| known == name);
-        index.map(Family).ok_or_else(|| error!("unknown font `{name}`").hint(format!("name it in [fonts]; {}", did_you_mean(name, &self.names))))
+        index.map(Family).ok_or_else(|| {
+            error!("unknown font `{name}`").hint(format!("name it in [fonts]; {}", did_you_mean(name, &self.names)))
+        })
     }
 
     /// A number that stands for this family and style, and the typefaces to try for it.
@@ -98,7 +102,8 @@ impl Fonts {
 /// The nearest face to `style` (1 for bold plus 2 for italic), imitating what it lacks.
 fn typeface(styles: &Styles, style: usize, prefer_bold: bool) -> Option<Typeface> {
     let wanted = style | usize::from(prefer_bold);
-    let (found, font) = [wanted, wanted & 1, wanted & 2, 0].into_iter().find_map(|index| Some((index, styles[index].clone()?)))?;
+    let (found, font) =
+        [wanted, wanted & 1, wanted & 2, 0].into_iter().find_map(|index| Some((index, styles[index].clone()?)))?;
     let embolden = style & !found & 1 != 0 && font.face().weight().to_number() < 600;
     Some(Typeface { font, embolden, slant: style & !found & 2 != 0 })
 }
@@ -119,23 +124,34 @@ fn by_name(name: &str, home: &Place) -> Result<Styles> {
     let numbered = name.rsplit_once('#').and_then(|(path, index)| Some((path, index.parse().ok()?)));
     let (path, index) = numbered.unwrap_or((name, 0));
     let file = home.join(path);
-    if !path.contains(['/', '\\']) && !["ttf", "otf", "ttc", "otc", "woff", "woff2"].contains(&file.extension().as_str()) {
+    if !path.contains(['/', '\\'])
+        && !["ttf", "otf", "ttc", "otc", "woff", "woff2"].contains(&file.extension().as_str())
+    {
         let bundled = BUNDLED.iter().find(|(family, _)| family.eq_ignore_ascii_case(name));
         return bundled.map_or_else(|| installed::family(name), |(_, styles)| Ok(styles.clone()));
     }
     // Families are shipped as Name-Regular.ttf, Name-Bold.ttf and so on.
     let sibling = |styles: &[&str]| {
         let stem = file.stem();
-        let named = |style| file.parent().join(&format!("{}-{style}.{}", stem.trim_end_matches("-Regular"), file.extension()));
+        let named =
+            |style| file.parent().join(&format!("{}-{style}.{}", stem.trim_end_matches("-Regular"), file.extension()));
         from_file(&styles.iter().map(named).find(Place::is_file)?, index).ok()
     };
-    Ok([Some(from_file(&file, index)?), sibling(&["Bold"]), sibling(&["Italic", "Oblique"]), sibling(&["BoldItalic", "BoldOblique"])])
+    Ok([
+        Some(from_file(&file, index)?),
+        sibling(&["Bold"]),
+        sibling(&["Italic", "Oblique"]),
+        sibling(&["BoldItalic", "BoldOblique"]),
+    ])
 }
 
 fn from_file(file: &Place, index: u32) -> Result<Arc<Font>> {
     let font = Font::new(file.read(limits::ASSET_BYTES)?.into(), index);
     // Subsetting reads tables that parsing does not, so a trial finds damage before a build does.
-    font.filter(|font| subsetter::subset(&font.data, index, &subsetter::GlyphRemapper::new()).is_ok()).ok_or_else(|| {
-        error!("`{file}` is not a font that can be printed").hint("use a TTF, OTF or collection with outlines; WOFF and colour emoji fonts do not work")
-    })
+    font.filter(|font| subsetter::subset(&font.data, index, &subsetter::GlyphRemapper::new()).is_ok()).ok_or_else(
+        || {
+            error!("`{file}` is not a font that can be printed")
+                .hint("use a TTF, OTF or collection with outlines; WOFF and colour emoji fonts do not work")
+        },
+    )
 }

@@ -24,10 +24,16 @@ pub(super) fn family(name: &str) -> Result<[Option<Arc<Font>>; 4]> {
     let is_named = |face: &&FaceInfo| face.families.iter().any(|(family, _)| family.eq_ignore_ascii_case(name));
     let members: Vec<&FaceInfo> = INSTALLED.faces().filter(is_named).collect();
     let load = |bold: bool, italic: bool, strict: bool| {
-        let fits = |face: &&&FaceInfo| !strict || ((face.weight.0 >= 600) == bold && (face.style != Style::Normal) == italic);
+        let fits =
+            |face: &&&FaceInfo| !strict || ((face.weight.0 >= 600) == bold && (face.style != Style::Normal) == italic);
         let distance = |face: &&&FaceInfo| {
             let weight = face.weight.0.abs_diff(if bold { 700 } else { 400 });
-            ((face.style != Style::Normal) != italic, face.stretch != Stretch::Normal, weight, face.post_script_name.clone())
+            (
+                (face.style != Style::Normal) != italic,
+                face.stretch != Stretch::Normal,
+                weight,
+                face.post_script_name.clone(),
+            )
         };
         let face = members.iter().filter(fits).min_by_key(distance)?;
         INSTALLED.with_face_data(face.id, |data, index| Font::new(data.to_vec().into(), index))?
@@ -46,7 +52,9 @@ pub(super) fn family(name: &str) -> Result<[Option<Arc<Font>>; 4]> {
 pub fn family_with(character: char) -> Option<&'static str> {
     static BY_PREFERENCE: LazyLock<Vec<&FaceInfo>> = LazyLock::new(|| {
         let mut faces: Vec<&FaceInfo> = INSTALLED.faces().collect();
-        faces.sort_by_key(|face| (!family_name(face).starts_with("Noto Sans"), family_name(face), face.weight.0.abs_diff(400)));
+        faces.sort_by_key(|face| {
+            (!family_name(face).starts_with("Noto Sans"), family_name(face), face.weight.0.abs_diff(400))
+        });
         faces.dedup_by_key(|face| family_name(face));
         faces
     });
@@ -54,5 +62,8 @@ pub fn family_with(character: char) -> Option<&'static str> {
         let face = Face::parse(data, index).ok()?;
         face.glyph_bounding_box(face.glyph_index(character)?)
     };
-    BY_PREFERENCE.iter().find(|face| INSTALLED.with_face_data(face.id, draws).flatten().is_some()).map(|face| family_name(face))
+    BY_PREFERENCE
+        .iter()
+        .find(|face| INSTALLED.with_face_data(face.id, draws).flatten().is_some())
+        .map(|face| family_name(face))
 }

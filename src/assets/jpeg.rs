@@ -30,13 +30,15 @@ pub fn strip(bytes: &mut Vec<u8>) -> Result<Summary, &'static str> {
             bytes.extend([0xFF, 0xD9]);
             break;
         }
-        let length = bytes.get(read + 2..read + 4).map(|b| usize::from(u16::from_be_bytes([b[0], b[1]]))).ok_or(CUT_SHORT)?;
+        let length =
+            bytes.get(read + 2..read + 4).map(|b| usize::from(u16::from_be_bytes([b[0], b[1]]))).ok_or(CUT_SHORT)?;
         let mut end = read + 2 + length;
         let body = bytes.get(read + 4..end).ok_or(if length < 2 { DAMAGED } else { CUT_SHORT })?;
         let mut keep = true;
         match (marker, body) {
             (0xC0..=0xC3 | 0xC5..=0xC7 | 0xC9..=0xCB | 0xCD..=0xCF, &[bits, h1, h0, w1, w0, components, ..]) => {
-                (summary.width, summary.height) = (u16::from_be_bytes([w1, w0]).into(), u16::from_be_bytes([h1, h0]).into());
+                (summary.width, summary.height) =
+                    (u16::from_be_bytes([w1, w0]).into(), u16::from_be_bytes([h1, h0]).into());
                 arithmetic = marker > 0xC2 || bits != 8;
                 summary.colors = match components {
                     1 => Some(JpegColors::Grey),
@@ -76,7 +78,14 @@ pub fn strip(bytes: &mut Vec<u8>) -> Result<Summary, &'static str> {
     let too_large = blocks * 64 > crate::limits::PIXELS;
     match summary.colors {
         _ if arithmetic => Err("it is a rare kind of JPEG that PDF cannot hold"),
-        Some(_) if summary.width > 0 && summary.height > 0 && scanned > 0 && (too_large || scanned as u64 * 8 >= blocks) => Ok(summary),
+        Some(_)
+            if summary.width > 0
+                && summary.height > 0
+                && scanned > 0
+                && (too_large || scanned as u64 * 8 >= blocks) =>
+        {
+            Ok(summary)
+        }
         _ => Err(DAMAGED),
     }
 }

@@ -34,7 +34,10 @@ impl Picture {
         let bytes = file.read(if file.extension() == "svg" { limits::SOURCE_BYTES } else { limits::ASSET_BYTES })?;
         let unit = size(pt(1.0), pt(1.0)).rect();
         let image = |data, fingerprint, place: Transform| {
-            vec![Item::transformed(place, vec![Item::Image(Arc::new(Image::new(Arc::new(data), name.clone(), fingerprint)))])]
+            vec![Item::transformed(
+                place,
+                vec![Item::Image(Arc::new(Image::new(Arc::new(data), name.clone(), fingerprint)))],
+            )]
         };
         let format = bitmap::format_of(&bytes, &name)?;
         let (mut title, mut warnings) = (None, Vec::new());
@@ -43,13 +46,15 @@ impl Picture {
             let (bitmap, upright) = bitmap::load(bytes, format, &name)?;
             let stored = size(pt(bitmap.width as f32), pt(bitmap.height as f32));
             whole = if upright.sx == 0.0 { stored.turned() } else { stored };
-            let fingerprint = Fingerprint::of_bytes(&bitmap.bytes).and(bitmap.icc_profile.as_deref().unwrap_or_default());
+            let fingerprint =
+                Fingerprint::of_bytes(&bitmap.bytes).and(bitmap.icc_profile.as_deref().unwrap_or_default());
             items = image(ImageData::Bitmap(bitmap), fingerprint, whole.rect().mapping(unit).pre_concat(upright));
         } else {
             file.check_size(bytes.len() as u64, limits::SOURCE_BYTES)?;
             let svg = svg::parse(&bytes, &file)?;
             let hint = "flatten that part in a drawing program, or export the picture as a PNG";
-            warnings.extend(svg.losses.iter().map(|loss| warning!("part of `{name}` cannot be drawn: {loss}").hint(hint)));
+            warnings
+                .extend(svg.losses.iter().map(|loss| warning!("part of `{name}` cannot be drawn: {loss}").hint(hint)));
             (title, whole) = (svg.description, size(pt(svg.tree.size().width()), pt(svg.tree.size().height())));
             items = vector::items(&svg.tree, whole).unwrap_or_else(|| {
                 // Written out again, it includes the linked pictures and the fonts' outlines.
@@ -59,12 +64,24 @@ impl Picture {
         }
         if let Some([x, y, w, h]) = settings.as_ref().and_then(|settings| settings.crop).map(|crop| crop.0) {
             let part = rect(whole.w * x, whole.h * y, whole.w * w, whole.h * h);
-            items = vec![Item::transformed(translate(-part.x, -part.y), vec![Item::clipped(rect_path(part, Length::ZERO), items)])];
+            items = vec![Item::transformed(
+                translate(-part.x, -part.y),
+                vec![Item::clipped(rect_path(part, Length::ZERO), items)],
+            )];
             whole = part.size();
         }
         let frame = Frame::picture(whole, items);
         let is_plain = is_one_color(&frame);
-        Ok(Self { file, frame, is_bitmap: format.is_some(), is_plain, title, settings, warnings, recolored: Mutex::default() })
+        Ok(Self {
+            file,
+            frame,
+            is_bitmap: format.is_some(),
+            is_plain,
+            title,
+            settings,
+            warnings,
+            recolored: Mutex::default(),
+        })
     }
 
     pub fn recolored(&self, recolor: Option<Recolor>) -> Arc<Frame> {
@@ -75,12 +92,16 @@ impl Picture {
             other => other.clone(),
         };
         let mut known = self.recolored.lock().unwrap_or_else(PoisonError::into_inner);
-        known.entry(recolor).or_insert_with(|| Frame::picture(self.frame.size, map_leaves(&self.frame.items, &change))).clone()
+        known
+            .entry(recolor)
+            .or_insert_with(|| Frame::picture(self.frame.size, map_leaves(&self.frame.items, &change)))
+            .clone()
     }
 
     fn recolored_shape(&self, mut shape: Shape, recolor: Recolor) -> Shape {
         let bounds = shape.path.bounds();
-        let is_ground = bounds.width() >= self.frame.size.w.pt() * 0.99 && bounds.height() >= self.frame.size.h.pt() * 0.99;
+        let is_ground =
+            bounds.width() >= self.frame.size.w.pt() * 0.99 && bounds.height() >= self.frame.size.h.pt() * 0.99;
         let paint = |old: Color, is_line: bool| {
             let rgb = match (recolor, old.luminance()) {
                 (Recolor::Tint(tint), _) => tint,
@@ -102,7 +123,9 @@ impl Picture {
 fn is_one_color(frame: &Frame) -> bool {
     let mut colors = BTreeSet::new();
     frame.visit(&mut |item, _| match item {
-        Item::Shape(shape) => colors.extend(shape.fill.into_iter().chain(shape.stroke.as_ref().map(|s| s.color)).map(|c| Some(c.rgb))),
+        Item::Shape(shape) => {
+            colors.extend(shape.fill.into_iter().chain(shape.stroke.as_ref().map(|s| s.color)).map(|c| Some(c.rgb)))
+        }
         _ => drop(colors.insert(None)),
     });
     colors.len() == 1 && !colors.contains(&None)

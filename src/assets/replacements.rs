@@ -18,17 +18,26 @@ impl Replacements {
         let mut found = Self { files: BTreeMap::new(), settings: BTreeMap::new() };
         for file in folder.children()? {
             if file.name().eq_ignore_ascii_case("art.toml") {
-                found.settings = PictureSettings::read_all(Node::parse(&file.read_text()?, report).entries(report), report);
+                found.settings =
+                    PictureSettings::read_all(Node::parse(&file.read_text()?, report).entries(report), report);
             } else if file.is_folder() {
-                report.push(warning!("the folder `{file}` is not searched for pictures").hint(format!("move its pictures up into `{folder}`")));
+                report.push(
+                    warning!("the folder `{file}` is not searched for pictures")
+                        .hint(format!("move its pictures up into `{folder}`")),
+                );
             } else if !is_clutter(&file)
                 && let Some(other) = found.files.insert(file.stem().trim().to_lowercase(), file.clone())
             {
-                report.push(error!("`{other}` and `{file}` would replace the same picture").hint("remove or rename one of them"));
+                report.push(
+                    error!("`{other}` and `{file}` would replace the same picture")
+                        .hint("remove or rename one of them"),
+                );
             }
         }
         if found.files.is_empty() && found.settings.is_empty() {
-            report.push(warning!("there are no pictures in `{folder}`").hint("`cutdeck art DECK` lists the names to give them"));
+            report.push(
+                warning!("there are no pictures in `{folder}`").hint("`cutdeck art DECK` lists the names to give them"),
+            );
         }
         Ok(found)
     }

@@ -32,21 +32,26 @@ pub fn parse(bytes: &[u8], file: &Place) -> Result<Svg> {
         return Err(too_complex(&name));
     }
     let options = roxmltree::ParsingOptions { allow_dtd: true, nodes_limit: 4 * limits::SVG_ELEMENTS as u32 };
-    let xml = roxmltree::Document::parse_with_options(text.trim_start(), options).map_err(|cause| unreadable(&name, cause))?;
+    let xml = roxmltree::Document::parse_with_options(text.trim_start(), options)
+        .map_err(|cause| unreadable(&name, cause))?;
     let by_id = xml.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
     if (Weigher { by_id, weights: FxHashMap::default() }).weight(xml.root_element(), 0) > limits::SVG_ELEMENTS {
         return Err(too_complex(&name));
     }
     let named = |name: &'static str| move |node: &roxmltree::Node| node.tag_name().name() == name;
-    let mut options = usvg::Options { font_family: BODY_FAMILY.to_owned(), image_href_resolver: links(file), ..Default::default() };
+    let mut options =
+        usvg::Options { font_family: BODY_FAMILY.to_owned(), image_href_resolver: links(file), ..Default::default() };
     if xml.descendants().any(|node| named("text")(&node)) {
         options.fontdb = fonts(text.contains("font-family") || !text.is_ascii());
         options.font_resolver.select_font = Box::new(select_font);
     }
     let (tree, mut losses) = with_warnings(|| usvg::Tree::from_xmltree(&xml, &options));
     // Inside a <switch>, the next child stands in.
-    let has_stand_in = |node: &roxmltree::Node| node.parent().is_some_and(|p| named("switch")(&p)) && node.next_sibling_element().is_some();
-    let unsupported = xml.descendants().filter(|node| UNSUPPORTED.contains(&node.tag_name().name()) && !has_stand_in(node));
+    let has_stand_in = |node: &roxmltree::Node| {
+        node.parent().is_some_and(|p| named("switch")(&p)) && node.next_sibling_element().is_some()
+    };
+    let unsupported =
+        xml.descendants().filter(|node| UNSUPPORTED.contains(&node.tag_name().name()) && !has_stand_in(node));
     losses.extend(unsupported.map(|node| format!("<{}> is not supported", node.tag_name().name())));
     let tree = tree.map_err(|cause| unreadable(&name, cause))?;
     if !tree.root().has_children() && losses.is_empty() {
@@ -55,12 +60,17 @@ pub fn parse(bytes: &[u8], file: &Place) -> Result<Svg> {
     losses.sort();
     losses.dedup();
     let child_text = |name| xml.root_element().children().find(named(name))?.text().map(|text| text.trim().to_owned());
-    Ok(Svg { tree, description: child_text("title").or_else(|| child_text("desc")).filter(|text| !text.is_empty()), losses })
+    Ok(Svg {
+        tree,
+        description: child_text("title").or_else(|| child_text("desc")).filter(|text| !text.is_empty()),
+        losses,
+    })
 }
 
 fn too_complex(name: &str) -> Diagnostic {
     let (depth, elements) = (limits::SVG_NESTING, limits::SVG_ELEMENTS);
-    error!("`{name}` is too complex: the limit is {elements} elements, nested {depth} deep").hint("simplify it, or export it as a PNG")
+    error!("`{name}` is too complex: the limit is {elements} elements, nested {depth} deep")
+        .hint("simplify it, or export it as a PNG")
 }
 
 /// The deepest nesting of tags, found before the recursive parser can overflow on it.
@@ -116,11 +126,16 @@ fn links(file: &Place) -> ImageHrefResolver<'_> {
     let or_warn = |loaded: Result<Option<ImageKind>>| loaded.map_err(|fault| log::warn!("{}", fault.message)).ok();
     ImageHrefResolver {
         resolve_data: Box::new(move |mime, data, options| {
-            or_warn(embed(data.to_vec(), "embedded"))?.or_else(|| ImageHrefResolver::default_data_resolver()(mime, data, options))
+            or_warn(embed(data.to_vec(), "embedded"))?
+                .or_else(|| ImageHrefResolver::default_data_resolver()(mime, data, options))
         }),
         resolve_string: Box::new(move |href, _| {
             let local = !href.contains(':') && !href.starts_with(['/', '\\']) && !href.contains("..");
-            let loaded = if local { or_warn(file.parent().join(href).read(limits::ASSET_BYTES).and_then(|bytes| embed(bytes, href)))? } else { None };
+            let loaded = if local {
+                or_warn(file.parent().join(href).read(limits::ASSET_BYTES).and_then(|bytes| embed(bytes, href)))?
+            } else {
+                None
+            };
             loaded.or_else(|| {
                 log::warn!("the link to `{href}` is not followed");
                 None
@@ -174,7 +189,8 @@ fn with_warnings<T>(work: impl FnOnce() -> T) -> (T, Vec<String>) {
         fn log(&self, record: &log::Record) {
             let message = record.args().to_string();
             // Neither a fallback font nor a shape with no area loses anything.
-            let harmless = message.starts_with("Fallback from") || (message.contains("has an invalid") && message.ends_with("value. Skipped."));
+            let harmless = message.starts_with("Fallback from")
+                || (message.contains("has an invalid") && message.ends_with("value. Skipped."));
             if self.enabled(record.metadata()) && !harmless {
                 WARNINGS.with_borrow_mut(|warnings| warnings.push(message.trim_end_matches('.').to_owned()));
             }

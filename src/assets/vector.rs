@@ -44,7 +44,9 @@ fn lone_path(group: &usvg::Group, outer: Transform) -> Option<Clip> {
     match group.children() {
         _ if group.clip_path().is_some() => None,
         [Node::Group(inner)] => lone_path(inner, transform),
-        [Node::Path(path)] => Some(Clip { path: path.data().clone().transform(transform)?, even_odd: is_even_odd(path) }),
+        [Node::Path(path)] => {
+            Some(Clip { path: path.data().clone().transform(transform)?, even_odd: is_even_odd(path) })
+        }
         _ => None,
     }
 }
@@ -54,7 +56,11 @@ fn is_even_odd(path: &usvg::Path) -> bool {
 }
 
 fn solid(paint: &Paint, opacity: usvg::Opacity) -> Option<Color> {
-    if let Paint::Color(c) = paint { Some(Color { rgb: [c.red, c.green, c.blue], alpha: opacity.to_u8() }) } else { None }
+    if let Paint::Color(c) = paint {
+        Some(Color { rgb: [c.red, c.green, c.blue], alpha: opacity.to_u8() })
+    } else {
+        None
+    }
 }
 
 fn shapes(path: &usvg::Path, items: &mut Vec<Item>) -> Option<()> {
@@ -66,7 +72,8 @@ fn shapes(path: &usvg::Path, items: &mut Vec<Item>) -> Option<()> {
         Some(stroke) => Some(Box::new(self::stroke(stroke)?)),
         None => None,
     };
-    let shape = |fill, stroke| Item::Shape(Shape { path: path.data().clone(), fill, even_odd: is_even_odd(path), stroke });
+    let shape =
+        |fill, stroke| Item::Shape(Shape { path: path.data().clone(), fill, even_odd: is_even_odd(path), stroke });
     if path.paint_order() == PaintOrder::StrokeAndFill {
         items.push(shape(None, stroke.take()));
     }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use crate::diag::{Diagnostic, Report, error, plural};
+use crate::progress::Progress;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -53,6 +54,10 @@ impl Console {
         let _ = writeln!(anstream::stderr().lock(), "{text}");
     }
 
+    pub fn progress(self) -> Progress {
+        if self.quiet { Progress::default() } else { Progress::on_terminal() }
+    }
+
     pub fn diagnostic(self, diagnostic: &Diagnostic) {
         // The stream drops the colours for a pipe and for NO_COLOR.
         self.remark(format_args!("{}\n", diagnostic.render(true)));
@@ -60,12 +65,15 @@ impl Console {
 
     /// Prints and empties the report, and fails if it held an error.
     pub fn settle(self, report: &Report) -> Outcome {
-        self.settle_all(&report.take())
+        let failed = report.has_errors();
+        self.show(report);
+        if failed { Err(Failure::Reported) } else { Ok(()) }
     }
 
-    pub fn settle_all(self, diagnostics: &[Diagnostic]) -> Outcome {
+    /// Prints and empties the report.
+    pub fn show(self, report: &Report) {
         const SHOWN: usize = 100;
-        let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|d| d.is_error());
+        let (errors, warnings): (Vec<_>, Vec<_>) = report.take().into_iter().partition(Diagnostic::is_error);
         for (kind, list) in [("more warning", &warnings), ("more error", &errors)] {
             list.iter().take(SHOWN).for_each(|diagnostic| self.diagnostic(diagnostic));
             if list.len() > SHOWN {
@@ -75,7 +83,6 @@ impl Console {
                 ));
             }
         }
-        if errors.is_empty() { Ok(()) } else { Err(Failure::Reported) }
     }
 }
 

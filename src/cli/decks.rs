@@ -61,6 +61,9 @@ pub fn locate(named: &Path, watchlist: &Watchlist) -> Result<Place> {
         Ok(deck::bundled(&name))
     } else if named.is_dir() {
         Ok(Place::on_disk(inside, watchlist))
+    } else if super::new::is_spreadsheet(named) {
+        Err(error!("`{name}` is a spreadsheet, not a deck file")
+            .hint(format!("make a deck of it with `cutdeck new my-game --from {name}`")))
     } else if named.exists() || named.extension().is_some() {
         Ok(Place::on_disk(named, watchlist))
     } else {

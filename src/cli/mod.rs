@@ -1,47 +1,118 @@
-//! The command line.
+//! The command line: arguments, messages, writing files and the preview server.
 
+mod build;
+mod calibrate;
+mod changed;
+mod check;
 mod console;
 mod decks;
+mod export;
+mod info;
+mod job;
+mod new;
+mod odds;
+mod options;
+mod playtest;
+mod preview;
+mod profile;
+mod schema;
+mod staging;
+mod watch;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser, Subcommand};
 use console::{Console, Failure, Outcome};
 
+/// Turns a deck described in TOML into print-and-cut cards, backs and large-print rules
 #[derive(Parser)]
-enum Command {
-    Cards { deck: Option<PathBuf> },
-    Check { deck: Option<PathBuf> },
+#[command(
+    name = "cutdeck",
+    version,
+    max_term_width = 100,
+    after_help = "\
+A DECK is a bundled name (stool, thrones, snap), a .toml file, or a folder with deck.toml.
+
+Examples:
+  cutdeck build                          the three bundled games, into output/
+  cutdeck build stool --art my-pictures  with your own pictures
+  cutdeck new my-game --from cards.csv   a deck from a spreadsheet
+  cutdeck preview my-game                see it change as you edit"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print only errors, warnings and what was asked for
+    #[arg(long, short, global = true)]
+    quiet: bool,
 }
 
+#[derive(Subcommand)]
+enum Command {
+    Build(build::Args),
+    Check(check::Args),
+    /// List the bundled decks and their editions
+    #[command(after_help = "Examples:\n  cutdeck list\n  cutdeck list my-game    the editions of your own deck")]
+    List(info::ListArgs),
+    /// List a deck's cards, with ranges and templates worked out
+    #[command(after_help = "Examples:\n  cutdeck cards stool\n  cutdeck cards thrones --where kind=special --json")]
+    Cards(info::CardsArgs),
+    /// List a deck's pictures, with the name and size to give your own
+    #[command(
+        visible_alias = "pictures",
+        after_help = "Examples:\n  cutdeck art stool\n  cutdeck build stool --art my-pictures"
+    )]
+    Art(info::ArtArgs),
+    New(new::Args),
+    Preview(preview::Args),
+    Export(export::Args),
+    Calibrate(calibrate::Args),
+    Odds(odds::Args),
+    Playtest(playtest::Args),
+    /// Print a JSON Schema, with which editors complete and check deck files
+    #[command(after_help = "Example:\n  cutdeck schema > deck.schema.json")]
+    Schema,
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  cutdeck completions bash > ~/.local/share/bash-completion/completions/cutdeck")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the program with the process's arguments, and returns its exit status: 0 when done, 1 when
+/// a deck or a file is at fault, and 2 when the command is.
 pub fn run() -> ExitCode {
-    let console = Console { quiet: false };
-    let outcome = || -> Outcome {
-        match Command::parse() {
-            Command::Cards { deck } => {
-                let deck = decks::open(deck.as_deref(), &Default::default(), console)?;
-                console.json(&deck.cards.iter().map(|card| card.to_json()).collect::<Vec<_>>())
-            }
-            Command::Check { deck } => {
-                let deck = decks::open(deck.as_deref(), &Default::default(), console)?;
-                let report = crate::diag::Report::default();
-                crate::check::composition::check(&deck, &report);
-                crate::check::deal::check(&deck, 1, &report);
-                console.settle(&report)
-            }
-        }
+    let Cli { command, quiet } = Cli::parse();
+    let console = Console { quiet };
+    let (fault, status) = match dispatch(command, console) {
+        Ok(()) => (None, 0),
+        Err(Failure::Reported) => (None, 1),
+        Err(Failure::Fault(fault)) => (Some(fault), 1),
+        Err(Failure::Usage(fault)) => (Some(fault), 2),
     };
-    match outcome() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(Failure::Reported) => ExitCode::from(1),
-        Err(Failure::Fault(fault)) => {
-            console.diagnostic(&fault);
-            ExitCode::from(1)
-        }
-        Err(Failure::Usage(fault)) => {
-            console.diagnostic(&fault);
-            ExitCode::from(2)
+    fault.iter().for_each(|fault| console.diagnostic(fault));
+    ExitCode::from(status)
+}
+
+fn dispatch(command: Command, console: Console) -> Outcome {
+    match command {
+        Command::Build(args) => build::run(&args, console),
+        Command::Check(args) => check::run(&args, console),
+        Command::List(args) => info::list(&args, console),
+        Command::Cards(args) => info::cards(&args, console),
+        Command::Art(args) => info::art(&args, console),
+        Command::New(args) => new::run(&args, console),
+        Command::Preview(args) => preview::run(&args, console),
+        Command::Export(args) => export::run(&args, console),
+        Command::Calibrate(args) => calibrate::run(&args, console),
+        Command::Odds(args) => odds::run(&args, console),
+        Command::Playtest(args) => playtest::run(&args, console),
+        Command::Schema => console.json(&schema::deck_schema()),
+        Command::Completions { shell } => {
+            // Into memory first, since the generator panics on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "cutdeck", &mut script);
+            console.result(String::from_utf8_lossy(&script))
         }
     }
 }

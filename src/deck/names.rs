@@ -42,8 +42,13 @@ impl Names {
     }
 
     pub fn report_unread(&self, deck: Table, declared: &[(Arc<str>, Span)], layouts: &[Layout]) {
+        // `hit` and `sort` are likelier to be a game's own fields than slips for ours.
+        let has_engine = deck.node("game").is_some_and(|game| game.get("engine").is_some());
+        let is_likely = |known: &str| {
+            !["fit", "short", "sign"].contains(&known) && (has_engine || !keys::PLAY_FIELDS.contains(&known))
+        };
         for (name, span) in declared.iter().filter(|(name, _)| !self.read.contains(&**name)) {
-            if let Some(known) = self.read.iter().find(|known| is_slip(name, known)) {
+            if let Some(known) = self.read.iter().find(|known| is_likely(known) && is_slip(name, known)) {
                 let hint = format!("did you mean `{known}`? If `{name}` is right, add fields = [\"{name}\"] to [card]");
                 deck.report.push(error!("unknown field `{name}`: nothing reads it").at(span).hint(hint));
             }

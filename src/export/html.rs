@@ -18,15 +18,37 @@ use crate::source::markup::{self, Inline};
 /// Tables with more columns than this are stacked on any screen.
 const MOST_COLUMNS: usize = 4;
 
-pub fn encode(document: &Document, deck: &Deck, illustrations: &Illustrations, icon: &dyn Fn(&str) -> Result<Arc<Frame>>) -> Result<String> {
-    let mut writer = Writer { out: String::new(), illustrations, icon, ids: FxHashSet::default(), sections: Vec::new(), in_table: false };
+pub fn encode(
+    document: &Document,
+    deck: &Deck,
+    illustrations: &Illustrations,
+    icon: &dyn Fn(&str) -> Result<Arc<Frame>>,
+) -> Result<String> {
+    let mut writer = Writer {
+        out: String::new(),
+        illustrations,
+        icon,
+        ids: FxHashSet::default(),
+        sections: Vec::new(),
+        in_table: false,
+    };
     let (title, rest) = document.blocks.split_at(1);
     writer.blocks(title)?;
     let title = std::mem::take(&mut writer.out);
     writer.blocks(rest)?;
-    let links: String = writer.sections.iter().map(|(id, text)| format!("<li><a href=\"#{id}\">{text}</a></li>")).collect();
-    let contents = if writer.sections.len() < 2 { String::new() } else { format!("<nav aria-label=\"{}\"><ul>{links}</ul></nav>\n", escape(&deck.words.contents)) };
-    let face = |(weight, file)| format!("@font-face {{ font-family: \"Atkinson Hyperlegible Next\"; font-weight: {weight}; src: url({}); }}\n", data_url("font/ttf", file));
+    let links: String =
+        writer.sections.iter().map(|(id, text)| format!("<li><a href=\"#{id}\">{text}</a></li>")).collect();
+    let contents = if writer.sections.len() < 2 {
+        String::new()
+    } else {
+        format!("<nav aria-label=\"{}\"><ul>{links}</ul></nav>\n", escape(&deck.words.contents))
+    };
+    let face = |(weight, file)| {
+        format!(
+            "@font-face {{ font-family: \"Atkinson Hyperlegible Next\"; font-weight: {weight}; src: url({}); }}\n",
+            data_url("font/ttf", file)
+        )
+    };
     Ok(format!(
         "<!DOCTYPE html>\n<html lang=\"{language}\" dir=\"{direction}\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>{name}</title>\n\
@@ -54,7 +76,12 @@ struct Writer<'a> {
 fn image(frame: &Arc<Frame>, height: f32, class: &str, description: &str) -> Result<String> {
     let shown = frame.size.scaled(frame.size.scale_to_fit(size(pt(640.0), pt(height))));
     let url = data_url("image/svg+xml", &svg::encode(&Frame::new(shown, vec![frame.placed(shown.rect())]))?);
-    Ok(format!("<img{class} alt=\"{}\" width=\"{:.0}\" height=\"{:.0}\" src=\"{url}\">", escape(description), shown.w.pt().ceil(), shown.h.pt().ceil()))
+    Ok(format!(
+        "<img{class} alt=\"{}\" width=\"{:.0}\" height=\"{:.0}\" src=\"{url}\">",
+        escape(description),
+        shown.w.pt().ceil(),
+        shown.h.pt().ceil()
+    ))
 }
 
 impl Writer<'_> {
@@ -71,9 +98,12 @@ impl Writer<'_> {
             BlockKind::Paragraph(words) => self.element("p", "", |w| w.inlines(words)),
             BlockKind::Code(text) => self.element("pre", "", |w| w.inlines(&[Inline::plain(text)])),
             BlockKind::Quote(inner) => self.element("blockquote", "", |w| w.blocks(inner)),
-            BlockKind::Figures(row) => self.element("div", " class=\"figures\"", |w| row.iter().try_for_each(|figure| w.figure(figure))),
+            BlockKind::Figures(row) => {
+                self.element("div", " class=\"figures\"", |w| row.iter().try_for_each(|figure| w.figure(figure)))
+            }
             BlockKind::List { first_number, items } => {
-                let (tag, start) = first_number.map_or(("ul", String::new()), |first| ("ol", format!(" start=\"{first}\"")));
+                let (tag, start) =
+                    first_number.map_or(("ul", String::new()), |first| ("ol", format!(" start=\"{first}\"")));
                 self.element(tag, &start, |w| items.iter().try_for_each(|item| w.element("li", "", |w| w.blocks(item))))
             }
             BlockKind::Table(rows) => self.table(rows),
@@ -102,7 +132,8 @@ impl Writer<'_> {
                 Inline::Icon(name) => image(&(self.icon)(name)?, 24.0, " class=\"icon\"", name)?,
                 Inline::Text(text, style) => {
                     let tags = [("strong", style.bold), ("em", style.italic)].into_iter().filter(|(_, on)| *on);
-                    let html = tags.fold(escape(text).replace('\n', "<br>"), |html, (tag, _)| format!("<{tag}>{html}</{tag}>"));
+                    let html = tags
+                        .fold(escape(text).replace('\n', "<br>"), |html, (tag, _)| format!("<{tag}>{html}</{tag}>"));
                     match &style.link {
                         Some(link) => format!("<a href=\"{}\">{html}</a>", escape(link)),
                         None => html,
@@ -116,8 +147,15 @@ impl Writer<'_> {
     fn figure(&mut self, figure: &Figure) -> Result<()> {
         let Some(illustration) = self.illustrations.get(figure) else { return Ok(()) };
         let picture = image(&illustration.frame, 260.0, "", illustration.description(figure, self.in_table))?;
-        let caption = if figure.caption.is_empty() { String::new() } else { format!("<figcaption>{}</figcaption>", escape(&figure.caption)) };
-        self.out += &format!("<figure{}>{picture}{caption}</figure>", if illustration.is_card { " class=\"card\"" } else { "" });
+        let caption = if figure.caption.is_empty() {
+            String::new()
+        } else {
+            format!("<figcaption>{}</figcaption>", escape(&figure.caption))
+        };
+        self.out += &format!(
+            "<figure{}>{picture}{caption}</figure>",
+            if illustration.is_card { " class=\"card\"" } else { "" }
+        );
         Ok(())
     }
 
@@ -131,8 +169,12 @@ impl Writer<'_> {
                 true => w.element("td", " role=\"cell\"", |_| Ok(())),
                 false => w.element("th", " role=\"columnheader\" scope=\"col\"", |w| w.blocks(cell)),
             };
-            w.element("thead", "", |w| w.element("tr", " role=\"row\"", |w| headings.iter().try_for_each(|cell| heading(w, cell))))?;
-            w.element("tbody", "", |w| body.iter().try_for_each(|row| w.element("tr", " role=\"row\"", |w| w.cells(row, headings))))
+            w.element("thead", "", |w| {
+                w.element("tr", " role=\"row\"", |w| headings.iter().try_for_each(|cell| heading(w, cell)))
+            })?;
+            w.element("tbody", "", |w| {
+                body.iter().try_for_each(|row| w.element("tr", " role=\"row\"", |w| w.cells(row, headings)))
+            })
         })?;
         self.in_table = false;
         Ok(())

@@ -13,7 +13,12 @@ fn failed(cause: impl std::fmt::Display) -> Diagnostic {
     error!("cannot encode a picture: {cause}").hint("try a lower --dpi")
 }
 
-fn write(samples: &[u8], (width, height): (u32, u32), color: ColorType, set_up: impl FnOnce(&mut Encoder<&mut Vec<u8>>)) -> Result<Vec<u8>> {
+fn write(
+    samples: &[u8],
+    (width, height): (u32, u32),
+    color: ColorType,
+    set_up: impl FnOnce(&mut Encoder<&mut Vec<u8>>),
+) -> Result<Vec<u8>> {
     let mut file = Vec::new();
     let mut encoder = Encoder::new(&mut file, width, height);
     encoder.set_color(color);
@@ -53,7 +58,9 @@ pub(super) fn jpeg(pixels: &RgbaImage) -> Result<Vec<u8>> {
 
 /// The compressed rows of a PNG, without the file round them.
 pub(super) fn filtered_rows(samples: &[u8], size: (u32, u32), grey: bool) -> Result<Vec<u8>> {
-    let file = write(samples, size, if grey { ColorType::Grayscale } else { ColorType::Rgb }, |encoder| encoder.set_compression(Compression::Balanced))?;
+    let file = write(samples, size, if grey { ColorType::Grayscale } else { ColorType::Rgb }, |encoder| {
+        encoder.set_compression(Compression::Balanced)
+    })?;
     let (mut rows, mut rest) = (Vec::with_capacity(file.len()), &file[8..]);
     // A chunk is its length, its type, its data and a checksum.
     while let Some((length, chunk)) = rest.split_first_chunk::<4>() {

@@ -26,7 +26,9 @@ pub struct Painter {
 
 fn blank(width: u32, height: u32) -> Result<Pixmap> {
     let pixmap = (u64::from(width) * u64::from(height) <= limits::PIXELS).then(|| Pixmap::new(width, height)).flatten();
-    pixmap.ok_or_else(|| error!("a picture of {width} x {height} pixels is over the limit of 250 megapixels").hint("lower --dpi"))
+    pixmap.ok_or_else(|| {
+        error!("a picture of {width} x {height} pixels is over the limit of 250 megapixels").hint("lower --dpi")
+    })
 }
 
 /// The whole pixels of the canvas that `area` touches.
@@ -62,7 +64,7 @@ impl Painter {
         Ok(canvas)
     }
 
-    fn items(&self, items: &[Item], transform: Transform,  canvas: &mut Pixmap) -> Result<()> {
+    fn items(&self, items: &[Item], transform: Transform, canvas: &mut Pixmap) -> Result<()> {
         for item in items {
             match item {
                 Item::Text(run) => text(run, transform, canvas),
@@ -82,7 +84,7 @@ impl Painter {
     }
 
     /// Paints on a layer only as large as the clip, since a mask the size of a whole sheet is slow.
-    fn clipped(&self, items: &[Item], clip: &Clip, transform: Transform,  canvas: &mut Pixmap) -> Result<()> {
+    fn clipped(&self, items: &[Item], clip: &Clip, transform: Transform, canvas: &mut Pixmap) -> Result<()> {
         let area = bounds_of(&clip.path, transform);
         let Some(bounds) = pixels_under(area, canvas) else { return Ok(()) };
         let all = size(pt(canvas.width() as f32), pt(canvas.height() as f32)).rect();
@@ -99,14 +101,21 @@ impl Painter {
         Ok(())
     }
 
-    fn picture(&self, frame: &Frame, transform: Transform,  canvas: &mut Pixmap) -> Result<()> {
+    fn picture(&self, frame: &Frame, transform: Transform, canvas: &mut Pixmap) -> Result<()> {
         let Some(bounds) = pixels_under(frame.size.rect().transformed(transform), canvas) else { return Ok(()) };
         let t = transform.post_translate(-bounds.x() as f32, -bounds.y() as f32);
-        let key = (frame.fingerprint(), [t.sx, t.ky, t.kx, t.sy, t.tx, t.ty].map(f32::to_bits), (bounds.width(), bounds.height()));
+        let key = (
+            frame.fingerprint(),
+            [t.sx, t.ky, t.kx, t.sy, t.tx, t.ty].map(f32::to_bits),
+            (bounds.width(), bounds.height()),
+        );
         let sprite = {
             let mut sprites = self.sprites.lock().unwrap_or_else(PoisonError::into_inner);
             sprites.get(&key).cloned().unwrap_or_else(|| {
-                let has_room = self.cached_bytes.fetch_add(bounds.width() as usize * bounds.height() as usize * 4, Ordering::Relaxed) < CACHE_BYTES;
+                let has_room = self
+                    .cached_bytes
+                    .fetch_add(bounds.width() as usize * bounds.height() as usize * 4, Ordering::Relaxed)
+                    < CACHE_BYTES;
                 if has_room { sprites.entry(key).or_default().clone() } else { Sprite::default() }
             })
         };
@@ -122,7 +131,12 @@ impl Painter {
 /// Whether the path is the upright rectangle of its own bounds.
 fn is_box(path: &Path) -> bool {
     let b = path.bounds();
-    path.points().iter().map(|p| (p.x, p.y)).eq([(b.left(), b.top()), (b.right(), b.top()), (b.right(), b.bottom()), (b.left(), b.bottom())])
+    path.points().iter().map(|p| (p.x, p.y)).eq([
+        (b.left(), b.top()),
+        (b.right(), b.top()),
+        (b.right(), b.bottom()),
+        (b.left(), b.bottom()),
+    ])
 }
 
 /// Lays a layer over the canvas at `place`, through a mask of its own size.
@@ -146,7 +160,7 @@ fn copy(layer: &Pixmap, place: IntRect, mask: Option<&Mask>, canvas: &mut Pixmap
     }
 }
 
-fn text(run: &Run, transform: Transform,  canvas: &mut Pixmap) {
+fn text(run: &Run, transform: Transform, canvas: &mut Pixmap) {
     if run.typeface.embolden {
         return shape(&run.to_shape(), transform, canvas);
     }
@@ -161,7 +175,13 @@ fn shape(shape: &Shape, transform: Transform, canvas: &mut Pixmap) {
     }
     if let Some(s) = &shape.stroke {
         let dash = StrokeDash::new(s.dashes.clone(), s.dash_offset);
-        let stroke = tiny_skia::Stroke { width: s.width.pt(), miter_limit: s.miter_limit, line_cap: s.cap, line_join: s.join, dash };
+        let stroke = tiny_skia::Stroke {
+            width: s.width.pt(),
+            miter_limit: s.miter_limit,
+            line_cap: s.cap,
+            line_join: s.join,
+            dash,
+        };
         canvas.stroke_path(&shape.path, &paint(s.color), &stroke, transform, None);
     }
 }
@@ -174,6 +194,13 @@ fn image(image: &Image, transform: Transform, canvas: &mut Pixmap) -> Result<()>
         *to = ColorU8::from_rgba(from[0], from[1], from[2], from[3]).premultiply();
     }
     let place = transform.pre_scale(1.0 / pixels.width() as f32, 1.0 / pixels.height() as f32);
-    canvas.draw_pixmap(0, 0, source.as_ref(), &PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() }, place, None);
+    canvas.draw_pixmap(
+        0,
+        0,
+        source.as_ref(),
+        &PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() },
+        place,
+        None,
+    );
     Ok(())
 }

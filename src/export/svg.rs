@@ -17,7 +17,11 @@ const IMAGE_DPI: f32 = 200.0;
 pub fn encode(frame: &Frame) -> Result<Vec<u8>> {
     let mut writer = Writer::default();
     let (w, h) = (frame.size.w, frame.size.h);
-    writer.text(format_args!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{}" viewBox="0 0 {0} {1}">"#, w.pt(), h.pt()));
+    writer.text(format_args!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{}" viewBox="0 0 {0} {1}">"#,
+        w.pt(),
+        h.pt()
+    ));
     writer.items(&frame.items, Transform::identity())?;
     writer.text(format_args!("</svg>"));
     Ok(writer.out)
@@ -45,7 +49,10 @@ impl Writer {
                 Item::Image(image) => self.image(image, total)?,
                 Item::Group(group) => {
                     let t = group.transform;
-                    self.text(format_args!(r#"<g transform="matrix({} {} {} {} {} {})">"#, t.sx, t.ky, t.kx, t.sy, t.tx, t.ty));
+                    self.text(format_args!(
+                        r#"<g transform="matrix({} {} {} {} {} {})">"#,
+                        t.sx, t.ky, t.kx, t.sy, t.tx, t.ty
+                    ));
                     if let Some(clip) = &group.clip {
                         self.clips += 1;
                         let (id, rule) = (self.clips, if clip.even_odd { "evenodd" } else { "nonzero" });
@@ -117,7 +124,9 @@ impl Writer {
                 LineJoin::Bevel => "bevel",
             };
             let (width, limit) = (stroke.width.pt(), stroke.miter_limit);
-            self.text(format_args!(r#" stroke-width="{width}" stroke-linecap="{cap}" stroke-linejoin="{join}" stroke-miterlimit="{limit}""#));
+            self.text(format_args!(
+                r#" stroke-width="{width}" stroke-linecap="{cap}" stroke-linejoin="{join}" stroke-miterlimit="{limit}""#
+            ));
             if !stroke.dashes.is_empty() {
                 self.text(format_args!(r#" stroke-dashoffset="{}" stroke-dasharray=""#, stroke.dash_offset));
                 number::push_all(&mut self.out, stroke.dashes.iter().copied());

@@ -26,7 +26,9 @@ pub fn export(name: &str, cards: &[(&Printable, u64)], base_url: &str, dpi: f32)
     // A pile holds cards of one size, and markers lie outside it.
     let mut piles: Vec<Vec<(&Printable, u64)>> = Vec::new();
     for &(card, count) in cards {
-        let belongs = |other: &Printable| other.front.size == card.front.size && !other.card.is_marker() && !card.card.is_marker();
+        let belongs = |other: &Printable| {
+            other.front.size == card.front.size && !other.card.is_marker() && !card.card.is_marker()
+        };
         match piles.iter_mut().find(|pile| belongs(pile[0].0)) {
             Some(pile) => pile.push((card, count)),
             None => piles.push(vec![(card, count)]),
@@ -64,18 +66,33 @@ pub fn export(name: &str, cards: &[(&Printable, u64)], base_url: &str, dpi: f32)
 }
 
 /// Adds a sheet's two pictures, and returns its entry for `CustomDeck`.
-fn add_sheet(number: usize, cards: &[(&Printable, u64)], base_url: &str, dpi: f32, pictures: &mut Vec<(String, Frame)>) -> Value {
+fn add_sheet(
+    number: usize,
+    cards: &[(&Printable, u64)],
+    base_url: &str,
+    dpi: f32,
+    pictures: &mut Vec<(String, Frame)>,
+) -> Value {
     let card = cards[0].0.front.size;
     let cell = |columns: usize, rows: usize| {
-        let scale = (dpi / DPI).min(size(card.w * columns as f32, card.h * rows as f32).scale_to_fit(size(pt(MAX_PIXELS), pt(MAX_PIXELS))));
-        let whole = |side: Length, count: usize| pt((side.pt() * scale).round().clamp(1.0, (MAX_PIXELS / count as f32).floor()));
+        let scale = (dpi / DPI).min(
+            size(card.w * columns as f32, card.h * rows as f32).scale_to_fit(size(pt(MAX_PIXELS), pt(MAX_PIXELS))),
+        );
+        let whole = |side: Length, count: usize| {
+            pt((side.pt() * scale).round().clamp(1.0, (MAX_PIXELS / count as f32).floor()))
+        };
         size(whole(card.w, columns), whole(card.h, rows))
     };
     // The grid that gives each card the most pixels, and then wastes the fewest slots.
-    let grids = (2..=MAX_COLUMNS).map(|columns| (columns, cards.len().div_ceil(columns).max(2))).filter(|(_, rows)| *rows <= MAX_ROWS);
-    let (columns, rows) = grids.min_by_key(|&(columns, rows)| (-(cell(columns, rows).h.pt() as i32), columns * rows)).unwrap_or((MAX_COLUMNS, MAX_ROWS));
+    let grids = (2..=MAX_COLUMNS)
+        .map(|columns| (columns, cards.len().div_ceil(columns).max(2)))
+        .filter(|(_, rows)| *rows <= MAX_ROWS);
+    let (columns, rows) = grids
+        .min_by_key(|&(columns, rows)| (-(cell(columns, rows).h.pt() as i32), columns * rows))
+        .unwrap_or((MAX_COLUMNS, MAX_ROWS));
     let backs: Vec<Option<&Arc<Face>>> = cards.iter().map(|(card, _)| card.back.as_ref()).collect();
-    let unique_back = backs.iter().any(|back| back.map(|face| face.fingerprint) != backs[0].map(|face| face.fingerprint));
+    let unique_back =
+        backs.iter().any(|back| back.map(|face| face.fingerprint) != backs[0].map(|face| face.fingerprint));
     let fronts: Vec<_> = cards.iter().map(|(card, _)| Some(&card.front)).collect();
     let (face_file, back_file) = (format!("faces-{number}.png"), format!("backs-{number}.png"));
     let entry = json!({
@@ -88,7 +105,14 @@ fn add_sheet(number: usize, cards: &[(&Printable, u64)], base_url: &str, dpi: f3
         "UniqueBack": unique_back,
     });
     pictures.push((face_file, grid(&fronts, columns, rows, cell(columns, rows))));
-    pictures.push((back_file, if unique_back { grid(&backs, columns, rows, cell(columns, rows)) } else { grid(&backs[..1], 1, 1, cell(1, 1)) }));
+    pictures.push((
+        back_file,
+        if unique_back {
+            grid(&backs, columns, rows, cell(columns, rows))
+        } else {
+            grid(&backs[..1], 1, 1, cell(1, 1))
+        },
+    ));
     entry
 }
 

@@ -66,7 +66,9 @@ impl Record {
                     self.color(Some(run.color));
                     self.numbers([run.size.pt(), run.origin.x.pt(), run.origin.y.pt(), run.glyphs.len() as f32]);
                     for g in &run.glyphs {
-                        self.0.extend_from_slice([g.id as i16, g.advance, g.dx, g.dy].map(i16::to_le_bytes).as_flattened());
+                        self.0.extend_from_slice(
+                            [g.id as i16, g.advance, g.dx, g.dy].map(i16::to_le_bytes).as_flattened(),
+                        );
                     }
                 }
                 Item::Shape(shape) => {
@@ -76,7 +78,9 @@ impl Record {
                     self.color(shape.stroke.as_ref().map(|stroke| stroke.color));
                     if let Some(s) = &shape.stroke {
                         self.0.extend([s.cap as u8, s.join as u8]);
-                        self.numbers([s.width.pt(), s.miter_limit, s.dash_offset].into_iter().chain(s.dashes.iter().copied()));
+                        self.numbers(
+                            [s.width.pt(), s.miter_limit, s.dash_offset].into_iter().chain(s.dashes.iter().copied()),
+                        );
                     }
                 }
                 Item::Image(image) => self.0.extend([b'I'].into_iter().chain(image.fingerprint.to_bytes())),

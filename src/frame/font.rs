@@ -26,7 +26,9 @@ pub struct Font {
 impl Font {
     /// `None` unless the data is a font with outlines that a PDF can hold.
     pub fn new(data: Cow<'static, [u8]>, index: u32) -> Option<Arc<Self>> {
-        let face = Face::parse(&data, index).ok().filter(|face| face.tables().glyf.is_some() || face.tables().cff.is_some())?;
+        let face = Face::parse(&data, index)
+            .ok()
+            .filter(|face| face.tables().glyf.is_some() || face.tables().cff.is_some())?;
         let names = face.names().into_iter().filter(|name| name.name_id == name_id::POST_SCRIPT_NAME);
         let name = names.filter_map(|name| name.to_string()).next().unwrap_or_else(|| "Font".to_owned());
         let units_per_em = f32::from(face.units_per_em());

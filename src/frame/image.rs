@@ -43,7 +43,9 @@ pub enum JpegColors {
     Grey,
     Rgb,
     /// Adobe's programs store CMYK inverted.
-    Cmyk { inverted: bool },
+    Cmyk {
+        inverted: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -68,10 +70,15 @@ impl Image {
     pub fn pixels(&self, width: u32, height: u32) -> Result<RgbaImage> {
         let (width, height) = (width.max(1), height.max(1));
         let mut pixels = match &*self.data {
-            ImageData::Bitmap(bitmap) => bitmap.decode().map(|full| bitmap.to_srgb(shrunk(full, width, height))).map_err(|cause| cause.to_string()),
+            ImageData::Bitmap(bitmap) => bitmap
+                .decode()
+                .map(|full| bitmap.to_srgb(shrunk(full, width, height)))
+                .map_err(|cause| cause.to_string()),
             ImageData::Svg(tree) => rasterise(tree, width, height).ok_or_else(|| "it is too large to draw".to_owned()),
         }
-        .map_err(|cause| error!("cannot read the picture `{}`: {cause}", self.name).hint("export it again from the original"))?;
+        .map_err(|cause| {
+            error!("cannot read the picture `{}`: {cause}", self.name).hint("export it again from the original")
+        })?;
         if let Some(recolor) = self.recolor {
             let opaque = pixels.pixels().all(|pixel| pixel[3] == 255);
             for pixel in pixels.pixels_mut() {
@@ -79,7 +86,9 @@ impl Image {
                 let grey = ((r * 54 + g * 183 + b * 19) >> 8) as u8;
                 pixel.0 = match recolor {
                     // With no transparency to give the outline, the dark parts are the icon.
-                    Recolor::Tint(Color { rgb: [r, g, b], .. }) => [r, g, b, if opaque { 255 - grey } else { alpha as u8 }],
+                    Recolor::Tint(Color { rgb: [r, g, b], .. }) => {
+                        [r, g, b, if opaque { 255 - grey } else { alpha as u8 }]
+                    }
                     Recolor::Grey => {
                         let lighter = ((f32::from(grey) / 255.0).sqrt() * 255.0) as u8;
                         [lighter, lighter, lighter, alpha as u8]
@@ -93,7 +102,8 @@ impl Image {
     /// The average colour near a point of the unit square.
     pub(super) fn color_near(&self, x: f32, y: f32) -> Option<Color> {
         let small = self.thumbnail.get_or_init(|| self.pixels(64, 64).ok()).as_ref()?;
-        let [r, g, b, alpha] = small.get_pixel_checked((x * small.width() as f32) as u32, (y * small.height() as f32) as u32)?.0;
+        let [r, g, b, alpha] =
+            small.get_pixel_checked((x * small.width() as f32) as u32, (y * small.height() as f32) as u32)?.0;
         Some(Color { rgb: [r, g, b], alpha })
     }
 }
@@ -108,7 +118,8 @@ impl Bitmap {
 
     /// Whether its pixels have been through lossy compression, so that JPEG suits them.
     pub fn is_photo(&self) -> bool {
-        self.format == ImageFormat::Jpeg || (self.format == ImageFormat::WebP && memchr::memmem::find(&self.bytes, b"VP8 ").is_some())
+        self.format == ImageFormat::Jpeg
+            || (self.format == ImageFormat::WebP && memchr::memmem::find(&self.bytes, b"VP8 ").is_some())
     }
 
     /// Phones save wide-gamut colour, which looks dull unless its profile is applied.
@@ -117,7 +128,9 @@ impl Bitmap {
             let profile = moxcms::ColorProfile::new_from_slice(self.icc_profile.as_ref()?).ok();
             let profile = profile.filter(|profile| profile.color_space == moxcms::DataColorSpace::Rgb)?;
             let layout = moxcms::Layout::Rgba;
-            let transform = profile.create_transform_8bit(layout, &moxcms::ColorProfile::new_srgb(), layout, Default::default()).ok()?;
+            let transform = profile
+                .create_transform_8bit(layout, &moxcms::ColorProfile::new_srgb(), layout, Default::default())
+                .ok()?;
             let mut converted = pixels.clone();
             transform.transform(&pixels, &mut converted).ok().map(|()| converted)
         };

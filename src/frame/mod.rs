@@ -95,7 +95,11 @@ impl Item {
     }
 
     pub fn clipped(path: Path, items: Vec<Item>) -> Self {
-        Self::Group(Box::new(Group { transform: Transform::identity(), clip: Some(Clip { path, even_odd: false }), items }))
+        Self::Group(Box::new(Group {
+            transform: Transform::identity(),
+            clip: Some(Clip { path, even_odd: false }),
+            items,
+        }))
     }
 
     /// Moves the item, keeping tags and links at the top level, where exporters look for them.
@@ -120,9 +124,11 @@ impl Item {
 /// Copies `items`, with `change` applied to each one that holds no others.
 pub fn map_leaves(items: &[Item], change: &impl Fn(&Item) -> Item) -> Vec<Item> {
     let map = |item: &Item| match item {
-        Item::Group(group) => {
-            Item::Group(Box::new(Group { transform: group.transform, clip: group.clip.clone(), items: map_leaves(&group.items, change) }))
-        }
+        Item::Group(group) => Item::Group(Box::new(Group {
+            transform: group.transform,
+            clip: group.clip.clone(),
+            items: map_leaves(&group.items, change),
+        })),
         Item::Tagged(node, items) => Item::Tagged(*node, map_leaves(items, change)),
         leaf => change(leaf),
     };

@@ -44,11 +44,14 @@ impl Font {
     }
 
     fn trace(&self, glyph: u16) -> Option<Path> {
-        let font = rusttype::Font::try_from_bytes_and_index(&self.data, self.index).filter(|f| usize::from(glyph) < f.glyph_count())?;
+        let font = rusttype::Font::try_from_bytes_and_index(&self.data, self.index)
+            .filter(|f| usize::from(glyph) < f.glyph_count())?;
         // rusttype scales a font by its line height, so this scale leaves its units as they are.
         let metrics = font.v_metrics_unscaled();
         let mut pen = Pen(PathBuilder::new());
-        font.glyph(rusttype::GlyphId(glyph)).scaled(rusttype::Scale::uniform(metrics.ascent - metrics.descent)).build_outline(&mut pen);
+        font.glyph(rusttype::GlyphId(glyph))
+            .scaled(rusttype::Scale::uniform(metrics.ascent - metrics.descent))
+            .build_outline(&mut pen);
         pen.0.finish()
     }
 }
@@ -84,7 +87,9 @@ impl Run {
 pub fn with_text_as_outlines(items: &[Item]) -> Vec<Item> {
     map_leaves(items, &|item| match item {
         Item::Text(run) => Item::Shape(run.to_shape()),
-        Item::Shared(frame) if !frame.is_picture => Item::Shared(Arc::new(Frame::new(frame.size, with_text_as_outlines(&frame.items)))),
+        Item::Shared(frame) if !frame.is_picture => {
+            Item::Shared(Arc::new(Frame::new(frame.size, with_text_as_outlines(&frame.items))))
+        }
         other => other.clone(),
     })
 }

@@ -30,7 +30,8 @@ impl Probe {
                 }
                 (Item::Group(group), _) => {
                     let inside = at.zip(group.transform.invert()).map(|(at, inverse)| at.transformed(inverse));
-                    let visible = |at: &Point| group.clip.as_ref().is_none_or(|clip| holds(&clip.path, clip.even_odd, *at));
+                    let visible =
+                        |at: &Point| group.clip.as_ref().is_none_or(|clip| holds(&clip.path, clip.even_odd, *at));
                     self.items(&group.items, inside.filter(visible))?;
                     None
                 }
@@ -56,7 +57,13 @@ fn holds(path: &Path, even_odd: bool, at: Point) -> bool {
         return false;
     }
     let crossing = |a: P, b: P| match (a.y <= y, b.y <= y) {
-        (above, next) if above != next && a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x) > x => if above { 1 } else { -1 },
+        (above, next) if above != next && a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x) > x => {
+            if above {
+                1
+            } else {
+                -1
+            }
+        }
         _ => 0,
     };
     let on_curve = |points: &[P], t: f32| {
@@ -67,7 +74,9 @@ fn holds(path: &Path, even_odd: bool, at: Point) -> bool {
         }
         p[0]
     };
-    let curve = |points: &[P]| (0..4).map(|i| crossing(on_curve(points, i as f32 / 4.0), on_curve(points, (i + 1) as f32 / 4.0))).sum();
+    let curve = |points: &[P]| {
+        (0..4).map(|i| crossing(on_curve(points, i as f32 / 4.0), on_curve(points, (i + 1) as f32 / 4.0))).sum()
+    };
     let (mut start, mut pen, mut winding) = (P::zero(), P::zero(), 0i32);
     for segment in path.segments().chain([PathSegment::Close]) {
         let (turns, end) = match segment {

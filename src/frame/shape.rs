@@ -35,7 +35,15 @@ pub struct Clip {
 
 impl Stroke {
     pub fn new(color: Color, width: Length) -> Self {
-        Self { color, width, cap: LineCap::Butt, join: LineJoin::Miter, miter_limit: 4.0, dashes: Vec::new(), dash_offset: 0.0 }
+        Self {
+            color,
+            width,
+            cap: LineCap::Butt,
+            join: LineJoin::Miter,
+            miter_limit: 4.0,
+            dashes: Vec::new(),
+            dash_offset: 0.0,
+        }
     }
 
     pub fn dashed(self, dash: Length) -> Self {
@@ -69,7 +77,8 @@ impl Item {
 
 /// A path with no points, or with points at infinity, becomes one that covers nothing.
 pub(super) fn finish(builder: PathBuilder) -> Path {
-    let nothing = || PathBuilder::from_rect(tiny_skia::Rect::from_ltrb(0.0, 0.0, 0.0, 0.0).expect("an empty box is valid"));
+    let nothing =
+        || PathBuilder::from_rect(tiny_skia::Rect::from_ltrb(0.0, 0.0, 0.0, 0.0).expect("an empty box is valid"));
     builder.finish().unwrap_or_else(nothing)
 }
 

@@ -6,9 +6,15 @@ pub struct NodeId(pub usize);
 #[derive(Clone, Debug, PartialEq)]
 pub enum Role {
     Document,
-    Heading { level: u8, text: String, anchor: String },
+    Heading {
+        level: u8,
+        text: String,
+        anchor: String,
+    },
     Paragraph,
-    List { ordered: bool },
+    List {
+        ordered: bool,
+    },
     ListItem,
     Label,
     ListBody,
@@ -19,8 +25,12 @@ pub enum Role {
     Quote,
     /// A table's row that is set as a stack.
     Entry,
-    Figure { description: String },
-    Link { target: String },
+    Figure {
+        description: String,
+    },
+    Link {
+        target: String,
+    },
     /// A leaf, whose content is an [`Item::Tagged`](super::Item::Tagged) on some page.
     Content,
 }

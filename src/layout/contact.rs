@@ -26,14 +26,26 @@ pub fn draw(cards: &[(&Printable, u64)], context: &mut Context) -> Vec<Frame> {
         let mut items: Vec<Item> = Vec::new();
         for (index, (face, caption)) in pictures.iter().enumerate() {
             let cell = CELL.at(gap + pitch.w * (index % COLUMNS) as f32, gap + pitch.h * (index / COLUMNS) as f32);
-            items.push(Arc::new(face.cut_out()).placed(cell.align(face.size.scaled(face.size.scale_to_fit(CELL)), (0.5, 1.0))));
+            items.push(
+                Arc::new(face.cut_out()).placed(cell.align(face.size.scaled(face.size.scale_to_fit(CELL)), (0.5, 1.0))),
+            );
             // A name too long for the caption is on the card above it; the count is not.
             let count = caption.split(' ').next().unwrap_or_default();
             let mut labels = [caption, count].map(|text| context.shaper.label(text, pt(6.0))).into_iter();
-            let fits = |label: &Label| label.faults().is_empty() && label.measure(CELL.w).scale_to_fit(size(CELL.w, caption_room)) >= 1.0;
-            items.extend(labels.find(fits).into_iter().flat_map(|label| label.draw(rect(cell.x, cell.bottom() + mm(0.6), CELL.w, Length::ZERO), Align::Centre)));
+            let fits = |label: &Label| {
+                label.faults().is_empty() && label.measure(CELL.w).scale_to_fit(size(CELL.w, caption_room)) >= 1.0
+            };
+            items.extend(labels.find(fits).into_iter().flat_map(|label| {
+                label.draw(rect(cell.x, cell.bottom() + mm(0.6), CELL.w, Length::ZERO), Align::Centre)
+            }));
         }
-        Frame::new(size(gap + pitch.w * pictures.len().min(COLUMNS) as f32, gap + pitch.h * pictures.len().div_ceil(COLUMNS) as f32), items)
+        Frame::new(
+            size(
+                gap + pitch.w * pictures.len().min(COLUMNS) as f32,
+                gap + pitch.h * pictures.len().div_ceil(COLUMNS) as f32,
+            ),
+            items,
+        )
     };
     pictures.chunks(COLUMNS * ROWS).map(page).collect()
 }

@@ -36,7 +36,9 @@ pub type Cell = Vec<Block>;
 
 /// The words of a cell, without its pictures.
 pub fn cell_text(cell: &Cell) -> String {
-    let words = cell.iter().filter_map(|block| if let BlockKind::Paragraph(words) = &block.kind { Some(plain_text(words)) } else { None });
+    let words = cell
+        .iter()
+        .filter_map(|block| if let BlockKind::Paragraph(words) = &block.kind { Some(plain_text(words)) } else { None });
     words.collect::<Vec<_>>().join(" ")
 }
 

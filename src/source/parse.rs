@@ -224,6 +224,12 @@ impl Paper {
         ("A3", size(mm(297.0), mm(420.0))),
     ];
 
+    /// As `--paper` takes it.
+    pub fn as_option(self) -> String {
+        let named = Self::NAMED.iter().find(|(_, size)| *size == self.0);
+        named.map_or_else(|| self.0.to_string().replace(' ', ""), |(name, _)| name.to_lowercase())
+    }
+
     pub fn portrait(self) -> Size {
         if self.0.w > self.0.h { self.0.turned() } else { self.0 }
     }

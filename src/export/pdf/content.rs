@@ -103,7 +103,12 @@ impl<'a> Writer<'a> {
     fn finish(mut self) -> Content {
         self.resources.sort_unstable();
         self.resources.dedup();
-        Content { deflated: super::deflate(&self.out), resources: self.resources, leaves: Vec::new(), links: Vec::new() }
+        Content {
+            deflated: super::deflate(&self.out),
+            resources: self.resources,
+            leaves: Vec::new(),
+            links: Vec::new(),
+        }
     }
 
     fn op(&mut self, operands: impl IntoIterator<Item = f32>, operator: &str) {
@@ -149,7 +154,11 @@ impl<'a> Writer<'a> {
     fn item(&mut self, item: &Item) {
         match item {
             Item::Text(run) => self.with_alpha(Some(run.color), Some(run.color), |writer| writer.run(run)),
-            Item::Shape(shape) => self.with_alpha(shape.fill, shape.stroke.as_ref().map(|stroke| stroke.color), |writer| writer.shape(shape)),
+            Item::Shape(shape) => {
+                self.with_alpha(shape.fill, shape.stroke.as_ref().map(|stroke| stroke.color), |writer| {
+                    writer.shape(shape)
+                })
+            }
             Item::Image(image) => self.saved(|writer| {
                 writer.transform(Transform::from_row(1.0, 0.0, 0.0, -1.0, 0.0, 1.0));
                 writer.name(Resource::Image(writer.census.image(image)));
@@ -208,11 +217,14 @@ impl<'a> Writer<'a> {
         let line = (stroke.cap, stroke.join, stroke.miter_limit);
         if self.state.line.replace(line) != Some(line) {
             self.op([], ["0 J", "1 J", "2 J"][stroke.cap as usize]);
-            self.op([], match stroke.join {
-                LineJoin::Miter | LineJoin::MiterClip => "0 j",
-                LineJoin::Round => "1 j",
-                LineJoin::Bevel => "2 j",
-            });
+            self.op(
+                [],
+                match stroke.join {
+                    LineJoin::Miter | LineJoin::MiterClip => "0 j",
+                    LineJoin::Round => "1 j",
+                    LineJoin::Bevel => "2 j",
+                },
+            );
             self.op([stroke.miter_limit], "M");
         }
         if !std::mem::replace(&mut self.state.solid, stroke.dashes.is_empty()) || !stroke.dashes.is_empty() {
@@ -229,13 +241,18 @@ impl<'a> Writer<'a> {
                 PathSegment::MoveTo(to) => self.op([to.x, to.y], "m"),
                 PathSegment::LineTo(to) => self.op([to.x, to.y], "l"),
                 PathSegment::QuadTo(control, to) => {
-                    let [a, b] = [pen, to].map(|end| [(end.x + 2.0 * control.x) / 3.0, (end.y + 2.0 * control.y) / 3.0]);
+                    let [a, b] =
+                        [pen, to].map(|end| [(end.x + 2.0 * control.x) / 3.0, (end.y + 2.0 * control.y) / 3.0]);
                     self.op([a[0], a[1], b[0], b[1], to.x, to.y], "c");
                 }
                 PathSegment::CubicTo(a, b, to) => self.op([a.x, a.y, b.x, b.y, to.x, to.y], "c"),
                 PathSegment::Close => self.op([], "h"),
             }
-            if let PathSegment::MoveTo(to) | PathSegment::LineTo(to) | PathSegment::QuadTo(_, to) | PathSegment::CubicTo(.., to) = segment {
+            if let PathSegment::MoveTo(to)
+            | PathSegment::LineTo(to)
+            | PathSegment::QuadTo(_, to)
+            | PathSegment::CubicTo(.., to) = segment
+            {
                 pen = to;
             }
         }
@@ -245,8 +262,20 @@ impl<'a> Writer<'a> {
         let operator = match (shape.fill.is_some(), shape.stroke.is_some(), shape.even_odd) {
             (false, false, _) => return,
             (false, true, _) => "S",
-            (true, false, even_odd) => if even_odd { "f*" } else { "f" },
-            (true, true, even_odd) => if even_odd { "B*" } else { "B" },
+            (true, false, even_odd) => {
+                if even_odd {
+                    "f*"
+                } else {
+                    "f"
+                }
+            }
+            (true, true, even_odd) => {
+                if even_odd {
+                    "B*"
+                } else {
+                    "B"
+                }
+            }
         };
         shape.fill.into_iter().for_each(|fill| self.set_fill(fill));
         shape.stroke.iter().for_each(|stroke| self.set_stroke(stroke));
@@ -271,7 +300,9 @@ impl<'a> Writer<'a> {
         for cluster in run.clusters.iter().filter(|cluster| !self.census.fonts[font].spells(run, cluster)) {
             self.glyphs(&run.glyphs[done..cluster.glyphs.start], run, font);
             let text = super::fonts::utf16_hex(&cluster.text);
-            self.marked(format_args!("/Span<</ActualText<FEFF{text}>>>BDC"), |writer| writer.glyphs(&run.glyphs[cluster.glyphs.clone()], run, font));
+            self.marked(format_args!("/Span<</ActualText<FEFF{text}>>>BDC"), |writer| {
+                writer.glyphs(&run.glyphs[cluster.glyphs.clone()], run, font)
+            });
             done = cluster.glyphs.end;
         }
         self.glyphs(&run.glyphs[done..], run, font);

@@ -81,9 +81,13 @@ impl UsedFont {
 
     fn to_unicode(&self) -> String {
         let text = |id, character: char| self.ligatures.get(&id).cloned().unwrap_or_else(|| character.into());
-        let pairs: Vec<String> = self.used().map(|(id, usage, c)| format!("<{:04X}><{}>\n", usage.code, utf16_hex(&text(id, c)))).collect();
+        let pairs: Vec<String> =
+            self.used().map(|(id, usage, c)| format!("<{:04X}><{}>\n", usage.code, utf16_hex(&text(id, c)))).collect();
         // A section may hold at most 100 pairs.
-        let sections: String = pairs.chunks(100).map(|pairs| format!("{} beginbfchar\n{}endbfchar\n", pairs.len(), pairs.concat())).collect();
+        let sections: String = pairs
+            .chunks(100)
+            .map(|pairs| format!("{} beginbfchar\n{}endbfchar\n", pairs.len(), pairs.concat()))
+            .collect();
         format!(
             "/CIDInit /ProcSet findresource begin\n12 dict begin\nbegincmap\n\
              /CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def\n\
@@ -111,14 +115,24 @@ pub struct Subset<'a> {
 impl<'a> Subset<'a> {
     pub fn new(used: &'a UsedFont) -> Result<Self> {
         let font = &used.font;
-        let file = subsetter::subset(&font.data, font.index, &used.remapper)
-            .map_err(|cause| error!("cannot embed the font {}: {cause}", font.name).hint("the file may be damaged; try another copy of it"))?;
+        let file = subsetter::subset(&font.data, font.index, &used.remapper).map_err(|cause| {
+            error!("cannot embed the font {}: {cause}", font.name)
+                .hint("the file may be damaged; try another copy of it")
+        })?;
         let cff = RawFace::parse(&file, 0).ok().and_then(|face| face.table(Tag::from_bytes(b"CFF ")));
         let program = cff.unwrap_or(&file);
         // Six capitals mark a font as a subset, and tell different subsets apart.
-        let tag: String = Fingerprint::of_bytes(program).to_bytes()[..6].iter().map(|byte| char::from(b'A' + byte % 26)).collect();
+        let tag: String =
+            Fingerprint::of_bytes(program).to_bytes()[..6].iter().map(|byte| char::from(b'A' + byte % 26)).collect();
         let name = format!("{tag}+{}", font.name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', ""));
-        Ok(Self { used, name, is_cff: cff.is_some(), program: deflate(program), program_length: program.len(), to_unicode: deflate(used.to_unicode().as_bytes()) })
+        Ok(Self {
+            used,
+            name,
+            is_cff: cff.is_some(),
+            program: deflate(program),
+            program_length: program.len(),
+            to_unicode: deflate(used.to_unicode().as_bytes()),
+        })
     }
 
     pub fn embed(self, file: &mut lopdf::Document) -> ObjectId {
@@ -144,7 +158,12 @@ impl<'a> Subset<'a> {
             key => file.add_object(deflated_stream(header, self.program)),
         };
         // Codes run on from 1 in the order of the glyphs; 0 is the glyph for "missing", which is never drawn.
-        let widths: Vec<Object> = self.used.used().filter(|(id, ..)| *id != 0).map(|(_, usage, _)| scaled(usage.width.into()).into()).collect();
+        let widths: Vec<Object> = self
+            .used
+            .used()
+            .filter(|(id, ..)| *id != 0)
+            .map(|(_, usage, _)| scaled(usage.width.into()).into())
+            .collect();
         let mut descendant = dictionary! {
             "Type" => "Font",
             "Subtype" => if self.is_cff { "CIDFontType0" } else { "CIDFontType2" },

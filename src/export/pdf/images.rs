@@ -42,11 +42,11 @@ pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<Encoded> {
         Resolution::AtMost(dpi) => (dpi as f32, dpi as f32),
     };
     let image = &used.image;
-    let resampled = || image.pixels((used.size.w.inches() * target).round() as u32, (used.size.h.inches() * target).round() as u32);
+    let resampled =
+        || image.pixels((used.size.w.inches() * target).round() as u32, (used.size.h.inches() * target).round() as u32);
     match &*image.data {
-        ImageData::Svg(tree) if image.recolor.is_none() => {
-            drawing(tree, used.size).map_err(|cause| error!("cannot draw `{}`: {cause}", image.name).hint("export it as a PNG"))
-        }
+        ImageData::Svg(tree) if image.recolor.is_none() => drawing(tree, used.size)
+            .map_err(|cause| error!("cannot draw `{}`: {cause}", image.name).hint("export it as a PNG")),
         ImageData::Svg(_) => lossless(&resampled()?),
         ImageData::Bitmap(bitmap) => {
             let is_kept = (bitmap.width as f32 / used.size.w.inches()).round() <= keep;
@@ -99,7 +99,8 @@ fn untouched_jpeg(jpeg: &Bitmap, colors: JpegColors) -> Encoded {
     // A press's CMYK profile can be far larger than the picture, and home printers ignore it.
     let profile = jpeg.icc_profile.as_ref().filter(|profile| channels < 4 && profile.get(16..20) == Some(signature));
     let color_space = profile.map_or(name(device), |profile| {
-        let dict = entries([("N", DictItem::Int(channels)), ("Alternate", name(device)), ("Filter", name("FlateDecode"))]);
+        let dict =
+            entries([("N", DictItem::Int(channels)), ("Alternate", name(device)), ("Filter", name("FlateDecode"))]);
         DictItem::Array(vec![name("ICCBased"), DictItem::Stream { stream: stream(dict, deflate(profile)) }])
     });
     let mut dict = header((jpeg.width, jpeg.height), color_space, "DCTDecode");
@@ -128,7 +129,12 @@ fn lossless(pixels: &RgbaImage) -> Result<Encoded> {
     let (mut dict, bytes) = if colors().all(|[r, g, b]| r == g && g == b) {
         predicted(&colors().map(|[grey, ..]| grey).collect::<Vec<_>>(), pixels.dimensions(), 1)?
     } else if let Some(indices) = colors().map(indexed).collect::<Option<Vec<u8>>>() {
-        let space = vec![name("Indexed"), name("DeviceRGB"), DictItem::Int(palette.len() as i64 / 3 - 1), DictItem::Bytes(palette)];
+        let space = vec![
+            name("Indexed"),
+            name("DeviceRGB"),
+            DictItem::Int(palette.len() as i64 / 3 - 1),
+            DictItem::Bytes(palette),
+        ];
         (header(pixels.dimensions(), DictItem::Array(space), "FlateDecode"), deflate(&indices))
     } else {
         predicted(&colors().flatten().collect::<Vec<_>>(), pixels.dimensions(), 3)?
@@ -139,7 +145,8 @@ fn lossless(pixels: &RgbaImage) -> Result<Encoded> {
 
 fn add_alpha(dict: &mut Entries, pixels: &RgbaImage) -> Result<()> {
     if pixels.pixels().any(|pixel| pixel[3] < 255) {
-        let (mask, bytes) = predicted(&pixels.pixels().map(|pixel| pixel[3]).collect::<Vec<_>>(), pixels.dimensions(), 1)?;
+        let (mask, bytes) =
+            predicted(&pixels.pixels().map(|pixel| pixel[3]).collect::<Vec<_>>(), pixels.dimensions(), 1)?;
         dict.insert("SMask".to_owned(), DictItem::Stream { stream: stream(mask, bytes) });
     }
     Ok(())
@@ -148,7 +155,8 @@ fn add_alpha(dict: &mut Entries, pixels: &RgbaImage) -> Result<()> {
 /// PDF reads PNG's filtered rows, so a picture is no larger here than as a PNG.
 fn predicted(samples: &[u8], size: (u32, u32), channels: i64) -> Result<(Entries, Vec<u8>)> {
     let mut dict = header(size, name(if channels == 1 { "DeviceGray" } else { "DeviceRGB" }), "FlateDecode");
-    let parameters = [("Predictor", 15), ("Colors", channels), ("Columns", size.0.into())].map(|(key, n)| (key, DictItem::Int(n)));
+    let parameters =
+        [("Predictor", 15), ("Colors", channels), ("Columns", size.0.into())].map(|(key, n)| (key, DictItem::Int(n)));
     dict.insert("DecodeParms".to_owned(), DictItem::Dict { map: entries(parameters) });
     Ok((dict, png::filtered_rows(samples, size, channels == 1)?))
 }
@@ -190,7 +198,8 @@ impl Encoded {
 /// A document's first page as a form that fills the unit square, as an image does.
 fn page_as_form(source: &lopdf::Document) -> lopdf::Result<Stream> {
     let page = source.get_dictionary(source.page_iter().next().ok_or(lopdf::Error::PageNumberNotFound(1))?)?;
-    let media: Vec<f32> = page.get(b"MediaBox")?.as_array()?.iter().map(Object::as_float).collect::<lopdf::Result<_>>()?;
+    let media: Vec<f32> =
+        page.get(b"MediaBox")?.as_array()?.iter().map(Object::as_float).collect::<lopdf::Result<_>>()?;
     let &[_, _, width, height] = media.as_slice() else { return Err(lopdf::Error::PageNumberNotFound(1)) };
     let dictionary = dictionary! {
         "Type" => "XObject",
@@ -200,5 +209,8 @@ fn page_as_form(source: &lopdf::Document) -> lopdf::Result<Stream> {
         "Resources" => page.get(b"Resources")?.clone(),
         "Group" => dictionary! { "Type" => "Group", "S" => "Transparency", "I" => true },
     };
-    Ok(deflated_stream(dictionary, source.get_object(page.get(b"Contents")?.as_reference()?)?.as_stream()?.content.clone()))
+    Ok(deflated_stream(
+        dictionary,
+        source.get_object(page.get(b"Contents")?.as_reference()?)?.as_stream()?.content.clone(),
+    ))
 }

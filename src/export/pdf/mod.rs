@@ -30,10 +30,12 @@ const PRODUCER: &str = "cutdeck";
 pub struct Pdf(lopdf::Document);
 
 impl Pdf {
+    /// Counts a step for each page, and adds one for each image.
     pub fn new(document: &Document, resolution: Resolution, progress: &Progress) -> Result<Self> {
         let census = Census::of(document);
-        progress.start("Writing pages", (document.pages.len() + census.images.len()) as u64);
-        let write_page = |page: &Page| progress.counting(Content::page(&page.frame, &census, document.structure.is_some()));
+        progress.lengthen(census.images.len() as u64);
+        let write_page =
+            |page: &Page| progress.counting(Content::page(&page.frame, &census, document.structure.is_some()));
         let ((pages, forms), (fonts, images)) = rayon::join(
             || {
                 let pages: Vec<Content> = document.pages.par_iter().map(write_page).collect();
@@ -41,7 +43,14 @@ impl Pdf {
             },
             || {
                 let fonts: Result<Vec<_>> = census.fonts.par_iter().map(fonts::Subset::new).collect();
-                (fonts, census.images.par_iter().map(|used| progress.counting(images::encode(used, resolution))).collect::<Result<Vec<_>>>())
+                (
+                    fonts,
+                    census
+                        .images
+                        .par_iter()
+                        .map(|used| progress.counting(images::encode(used, resolution)))
+                        .collect::<Result<Vec<_>>>(),
+                )
             },
         );
         let (fonts, mut images) = (fonts?, images?);
@@ -51,9 +60,13 @@ impl Pdf {
         for (index, (name, page)) in tags::headings(document, &pages).into_iter().enumerate() {
             outer.bookmarks.map.insert(PageAnnotId(format!("{index:08}")), PageAnnotation { name, page: page + 1 });
         }
-        let objects = images.iter_mut().enumerate().filter_map(|(index, image)| Some((XObjectId(index.to_string()), image.take_object()?)));
+        let objects = images
+            .iter_mut()
+            .enumerate()
+            .filter_map(|(index, image)| Some((XObjectId(index.to_string()), image.take_object()?)));
         outer.resources.xobjects.map.extend(objects);
-        let mut file = outer.to_lopdf_document(&PdfSaveOptions { optimize: false, ..PdfSaveOptions::default() }, &mut Vec::new());
+        let mut file =
+            outer.to_lopdf_document(&PdfSaveOptions { optimize: false, ..PdfSaveOptions::default() }, &mut Vec::new());
         drop(outer);
 
         let page_ids: Vec<ObjectId> = file.page_iter().collect();
@@ -116,7 +129,9 @@ fn take_shared_resources(file: &mut lopdf::Document, pages: &[ObjectId]) -> lopd
         let resources = file.get_dictionary(page)?.get(b"Resources")?.as_reference()?;
         let Some(Object::Dictionary(resources)) = file.objects.remove(&resources) else { continue };
         for (kind, list) in &resources {
-            if let (b"XObject", Some(Object::Dictionary(list))) = (kind.as_slice(), file.objects.remove(&list.as_reference()?)) {
+            if let (b"XObject", Some(Object::Dictionary(list))) =
+                (kind.as_slice(), file.objects.remove(&list.as_reference()?))
+            {
                 pictures = list;
             }
         }
@@ -138,7 +153,9 @@ impl Assembler {
             for group in used.chunk_by(|a, b| a.category() == b.category()) {
                 let entries = group.iter().map(|resource| {
                     let object = match *resource {
-                        Resource::Alpha(fill, stroke) => dictionary! { "ca" => f32::from(fill) / 255.0, "CA" => f32::from(stroke) / 255.0 }.into(),
+                        Resource::Alpha(fill, stroke) => {
+                            dictionary! { "ca" => f32::from(fill) / 255.0, "CA" => f32::from(stroke) / 255.0 }.into()
+                        }
                         _ => Object::Reference(self.ids[resource]),
                     };
                     (resource.to_string(), object)
@@ -151,7 +168,11 @@ impl Assembler {
 
     fn forms(&mut self, forms: Vec<Content>, census: &Census) {
         for (index, (content, frame)) in forms.into_iter().zip(&census.forms).enumerate() {
-            let bounds = if frame.is_picture { frame.size.rect() } else { frame.size.rect().outset(frame.size.w + frame.size.h) };
+            let bounds = if frame.is_picture {
+                frame.size.rect()
+            } else {
+                frame.size.rect().outset(frame.size.w + frame.size.h)
+            };
             let dictionary = dictionary! {
                 "Type" => "XObject",
                 "Subtype" => "Form",
@@ -192,7 +213,10 @@ impl Assembler {
     fn describe(&mut self, document: &Document) -> lopdf::Result<()> {
         self.file.version = "1.7".to_owned();
         let info = self.file.trailer.get(b"Info")?.as_reference()?;
-        self.file.set_object(info, dictionary! { "Title" => text_string(&document.title), "Producer" => text_string(PRODUCER) });
+        self.file.set_object(
+            info,
+            dictionary! { "Title" => text_string(&document.title), "Producer" => text_string(PRODUCER) },
+        );
         let mut preferences = dictionary! { "DisplayDocTitle" => true, "PrintScaling" => "None" };
         if let Some(flip) = document.flip {
             preferences.set("Duplex", if flip == Flip::Long { "DuplexFlipLongEdge" } else { "DuplexFlipShortEdge" });

@@ -11,7 +11,9 @@ use crate::frame::{Document, NodeId, Role, Structure};
 /// For each leaf, its page and its marked-content id there.
 fn locate(pages: &[Content]) -> FxHashMap<NodeId, (usize, usize)> {
     let on_page = pages.iter().enumerate();
-    on_page.flat_map(|(page, content)| content.leaves.iter().enumerate().map(move |(id, leaf)| (*leaf, (page, id)))).collect()
+    on_page
+        .flat_map(|(page, content)| content.leaves.iter().enumerate().map(move |(id, leaf)| (*leaf, (page, id))))
+        .collect()
 }
 
 fn first_page(structure: &Structure, node: NodeId, places: &FxHashMap<NodeId, (usize, usize)>) -> Option<usize> {
@@ -22,7 +24,9 @@ fn first_page(structure: &Structure, node: NodeId, places: &FxHashMap<NodeId, (u
 /// Each heading's text, anchor and page.
 fn anchors<'a>(structure: &'a Structure, places: &FxHashMap<NodeId, (usize, usize)>) -> Vec<(&'a str, &'a str, usize)> {
     let headings = structure.nodes.iter().enumerate().filter_map(|(index, node)| match &node.role {
-        Role::Heading { text, anchor, .. } => Some((text.as_str(), anchor.as_str(), first_page(structure, NodeId(index), places)?)),
+        Role::Heading { text, anchor, .. } => {
+            Some((text.as_str(), anchor.as_str(), first_page(structure, NodeId(index), places)?))
+        }
         _ => None,
     });
     headings.collect()
@@ -36,8 +40,16 @@ pub fn headings(document: &Document, pages: &[Content]) -> Vec<(String, usize)> 
 
 fn element(role: &Role) -> Dictionary {
     let (tag, extra) = match role {
-        Role::Heading { level, .. } => (["H1", "H2", "H3", "H4", "H5", "H6"][usize::from(*level).clamp(1, 6) - 1], None),
-        Role::List { ordered } => ("L", Some(("A", dictionary! { "O" => "List", "ListNumbering" => if *ordered { "Decimal" } else { "Disc" } }.into()))),
+        Role::Heading { level, .. } => {
+            (["H1", "H2", "H3", "H4", "H5", "H6"][usize::from(*level).clamp(1, 6) - 1], None)
+        }
+        Role::List { ordered } => (
+            "L",
+            Some((
+                "A",
+                dictionary! { "O" => "List", "ListNumbering" => if *ordered { "Decimal" } else { "Disc" } }.into(),
+            )),
+        ),
         Role::HeaderCell => ("TH", Some(("A", dictionary! { "O" => "Table", "Scope" => "Column" }.into()))),
         Role::Figure { description } => ("Figure", Some(("Alt", text_string(description)))),
         Role::Document => ("Document", None),
@@ -56,18 +68,28 @@ fn element(role: &Role) -> Dictionary {
     Dictionary::from_iter([("S", Object::from(tag))].into_iter().chain(extra))
 }
 
-pub fn add(file: &mut lopdf::Document, structure: &Structure, document: &Document, pages: &[Content], page_ids: &[ObjectId]) -> lopdf::Result<()> {
+pub fn add(
+    file: &mut lopdf::Document,
+    structure: &Structure,
+    document: &Document,
+    pages: &[Content],
+    page_ids: &[ObjectId],
+) -> lopdf::Result<()> {
     let places = locate(pages);
     let anchors = anchors(structure, &places);
     let root = file.new_object_id();
-    let ids: Vec<Option<ObjectId>> = structure.nodes.iter().map(|node| (node.role != Role::Content).then(|| file.new_object_id())).collect();
+    let ids: Vec<Option<ObjectId>> =
+        structure.nodes.iter().map(|node| (node.role != Role::Content).then(|| file.new_object_id())).collect();
     let mut parents = vec![root; structure.nodes.len()];
     for (node, id) in structure.nodes.iter().zip(&ids) {
         node.children.iter().for_each(|child| parents[child.0] = id.unwrap_or(root));
     }
 
     // The parent tree leads back from each page's content, and then from each link, to its element.
-    let mut parent_tree: Vec<Object> = pages.iter().map(|page| page.leaves.iter().map(|leaf| parents[leaf.0].into()).collect::<Vec<Object>>().into()).collect();
+    let mut parent_tree: Vec<Object> = pages
+        .iter()
+        .map(|page| page.leaves.iter().map(|leaf| parents[leaf.0].into()).collect::<Vec<Object>>().into())
+        .collect();
     let mut annotations: FxHashMap<NodeId, Vec<Object>> = FxHashMap::default();
     for (index, (content, &page_id)) in pages.iter().zip(page_ids).enumerate() {
         let mut on_page: Vec<Object> = Vec::new();
@@ -88,15 +110,24 @@ pub fn add(file: &mut lopdf::Document, structure: &Structure, document: &Documen
             });
             parent_tree.push(element.into());
             on_page.push(annotation.into());
-            annotations.entry(*node).or_default().push(dictionary! { "Type" => "OBJR", "Obj" => annotation, "Pg" => page_id }.into());
+            annotations
+                .entry(*node)
+                .or_default()
+                .push(dictionary! { "Type" => "OBJR", "Obj" => annotation, "Pg" => page_id }.into());
         }
-        file.get_dictionary_mut(page_id)?.extend(&dictionary! { "StructParents" => index as i64, "Tabs" => "S", "Annots" => on_page });
+        file.get_dictionary_mut(page_id)?
+            .extend(&dictionary! { "StructParents" => index as i64, "Tabs" => "S", "Annots" => on_page });
     }
 
     for (index, (node, id)) in structure.nodes.iter().zip(&ids).enumerate() {
         let Some(id) = id else { continue };
-        let marked = |&(page, id): &(usize, usize)| dictionary! { "Type" => "MCR", "Pg" => page_ids[page], "MCID" => id as i64 }.into();
-        let children = node.children.iter().filter_map(|child| ids[child.0].map(Object::from).or_else(|| places.get(child).map(marked)));
+        let marked = |&(page, id): &(usize, usize)| {
+            dictionary! { "Type" => "MCR", "Pg" => page_ids[page], "MCID" => id as i64 }.into()
+        };
+        let children = node
+            .children
+            .iter()
+            .filter_map(|child| ids[child.0].map(Object::from).or_else(|| places.get(child).map(marked)));
         let mut dictionary = element(&node.role);
         dictionary.set("P", parents[index]);
         dictionary.set("K", children.chain(annotations.remove(&NodeId(index)).unwrap_or_default()).collect::<Vec<_>>());
@@ -106,13 +137,18 @@ pub fn add(file: &mut lopdf::Document, structure: &Structure, document: &Documen
     let numbered: Vec<Object> = (0i64..).zip(parent_tree).flat_map(|(key, parent)| [key.into(), parent]).collect();
     let top: Vec<Object> = ids[Structure::ROOT.0].into_iter().map(Object::from).collect();
     file.set_object(root, dictionary! { "Type" => "StructTreeRoot", "K" => top, "ParentTree" => dictionary! { "Nums" => numbered }, "ParentTreeNextKey" => keys });
-    let metadata = file.add_object(Stream::new(dictionary! { "Type" => "Metadata", "Subtype" => "XML" }, xmp(&document.title).into_bytes()));
+    let metadata = file.add_object(Stream::new(
+        dictionary! { "Type" => "Metadata", "Subtype" => "XML" },
+        xmp(&document.title).into_bytes(),
+    ));
     file.catalog_mut()?.extend(&dictionary! { "StructTreeRoot" => root, "MarkInfo" => dictionary! { "Marked" => true }, "Metadata" => metadata });
     Ok(())
 }
 
 fn ascii_uri(uri: &str) -> String {
-    uri.bytes().map(|byte| if byte.is_ascii_graphic() { char::from(byte).to_string() } else { format!("%{byte:02X}") }).collect()
+    uri.bytes()
+        .map(|byte| if byte.is_ascii_graphic() { char::from(byte).to_string() } else { format!("%{byte:02X}") })
+        .collect()
 }
 
 fn xmp(title: &str) -> String {

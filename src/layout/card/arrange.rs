@@ -53,7 +53,9 @@ impl Node<'_> {
     fn content(&self, room: Size, width_is_known: bool, setting: Setting) -> [Length; 2] {
         match &self.body {
             Body::Empty => [Length::ZERO; 2],
-            Body::Text(text) => sides(text.measure(room.w, if setting == Setting::Full { text.size } else { text.floor })),
+            Body::Text(text) => {
+                sides(text.measure(room.w, if setting == Setting::Full { text.size } else { text.floor }))
+            }
             Body::Picture(block) => {
                 let natural = block.picture.frame.size;
                 sides(natural.scaled(if width_is_known { room.w / natural.w } else { natural.scale_to_fit(room) }))
@@ -66,7 +68,11 @@ impl Node<'_> {
                     for axis in [ACROSS, DOWN] {
                         let whole = sides(room)[axis];
                         total[axis] = match stack == Some(axis) {
-                            true => total[axis] + child.clamped(own[axis], whole) + if index > 0 { gap.of(whole) } else { Length::ZERO },
+                            true => {
+                                total[axis]
+                                    + child.clamped(own[axis], whole)
+                                    + if index > 0 { gap.of(whole) } else { Length::ZERO }
+                            }
                             false => total[axis].max(own[axis] + child.offset[axis].of(whole)),
                         };
                     }
@@ -126,8 +132,12 @@ pub fn stack(children: &[Node], area: Rect, direction: Direction, gap: Extent, a
         }
         // If that is not enough, the longest text or picture takes the loss. Text then reports it.
         let loss = total(&sizes) - room;
-        let flexible = children.iter().zip(&mut sizes).filter(|(child, _)| !matches!(child.size[along], Some(Dimension::Given(_))));
-        let longest = flexible.max_by(|(a, x), (b, y)| (x[along] - a.min.of(whole)).pt().total_cmp(&(y[along] - b.min.of(whole)).pt()));
+        let flexible = children
+            .iter()
+            .zip(&mut sizes)
+            .filter(|(child, _)| !matches!(child.size[along], Some(Dimension::Given(_))));
+        let longest = flexible
+            .max_by(|(a, x), (b, y)| (x[along] - a.min.of(whole)).pt().total_cmp(&(y[along] - b.min.of(whole)).pt()));
         if let Some((_, own)) = longest.filter(|(_, own)| !loss.fits(Length::ZERO) && own[along] > loss) {
             own[along] -= loss;
         }

@@ -18,8 +18,19 @@ struct Painter<'a, 'c> {
     runs: usize,
 }
 
-pub fn card(context: &Context, size: Size, background: Option<Color>, nodes: &[Node], faults: Vec<Diagnostic>) -> Drawing {
-    let mut painter = Painter { context, drawing: Drawing { faults, ..Drawing::blank(size) }, to_card: Transform::identity(), runs: 0 };
+pub fn card(
+    context: &Context,
+    size: Size,
+    background: Option<Color>,
+    nodes: &[Node],
+    faults: Vec<Diagnostic>,
+) -> Drawing {
+    let mut painter = Painter {
+        context,
+        drawing: Drawing { faults, ..Drawing::blank(size) },
+        to_card: Transform::identity(),
+        runs: 0,
+    };
     if let Some(color) = background.filter(|_| !context.deck.ink_saver) {
         painter.drawing.items.push(Item::filled(rect_path(size.rect().outset(MAX_BLEED), Length::ZERO), color));
     }
@@ -49,19 +60,25 @@ impl Painter<'_, '_> {
         // A picture would hide half of its outline, so that is drawn after it.
         let (under, over) = if matches!(node.body, Body::Picture(_)) { (None, stroke) } else { (stroke, None) };
         if fill.is_some() || under.is_some() {
-            let bleed = self.bleeding(node, area).map(|bleeds| if bleeds && node.stroke.is_none() { MAX_BLEED } else { Length::ZERO });
+            let bleed = self
+                .bleeding(node, area)
+                .map(|bleeds| if bleeds && node.stroke.is_none() { MAX_BLEED } else { Length::ZERO });
             self.drawing.items.push(Item::shape(outline(node, area.grown(bleed)), fill, under));
         }
         match &node.body {
             Body::Empty => {}
             Body::Text(text) => self.text(text, inner, node.valign),
             Body::Picture(block) => self.picture(node, block, inner),
-            Body::Group { children, stack: None, .. } => children.iter().for_each(|child| self.node(child, child.place(inner))),
+            Body::Group { children, stack: None, .. } => {
+                children.iter().for_each(|child| self.node(child, child.place(inner)))
+            }
             Body::Group { children, stack: Some(direction), gap } => {
                 let (boxes, fits) = arrange::stack(children, inner, *direction, *gap, node.valign);
                 if !fits {
                     let hint = "shorten the card's text, or give the stack more room or smaller items";
-                    self.drawing.faults.push(error!("overflow: the items of a stack do not fit in it").at(&node.item.span).hint(hint));
+                    self.drawing
+                        .faults
+                        .push(error!("overflow: the items of a stack do not fit in it").at(&node.item.span).hint(hint));
                 }
                 children.iter().zip(boxes).for_each(|(child, area)| self.node(child, area));
             }
@@ -71,7 +88,10 @@ impl Painter<'_, '_> {
 
     /// The fill and outline. To save ink, a strong fill becomes an outline and a pale one paper.
     fn paint(&self, node: &Node, area: Rect) -> (Option<Color>, Option<Stroke>) {
-        let stroke = node.stroke.map(|(color, width)| Stroke::new(color, width.of(area.size().short_side()))).filter(|s| s.width > Length::ZERO);
+        let stroke = node
+            .stroke
+            .map(|(color, width)| Stroke::new(color, width.of(area.size().short_side())))
+            .filter(|s| s.width > Length::ZERO);
         if !self.context.deck.ink_saver {
             return (node.fill, stroke);
         }
@@ -96,7 +116,14 @@ impl Painter<'_, '_> {
         });
         if type_size > Length::ZERO {
             let first = self.drawing.items.len();
-            self.drawing.texts.extend(text.draw(area, type_size, valign, self.to_card, self.runs, &mut self.drawing.items));
+            self.drawing.texts.extend(text.draw(
+                area,
+                type_size,
+                valign,
+                self.to_card,
+                self.runs,
+                &mut self.drawing.items,
+            ));
             self.runs += self.drawing.items[first..].iter().filter(|item| matches!(item, Item::Text(_))).count();
         }
     }
@@ -104,7 +131,10 @@ impl Painter<'_, '_> {
     fn picture(&mut self, node: &Node, block: &PictureBlock, mut area: Rect) {
         if area.size().short_side() < mm(0.1) {
             let hint = "give its item a `width` and `height`, or a `min` in a stack";
-            return self.drawing.faults.push(error!("the layout leaves no room for a picture").at(&node.item.span).hint(hint));
+            return self
+                .drawing
+                .faults
+                .push(error!("the layout leaves no room for a picture").at(&node.item.span).hint(hint));
         }
         if node.shape == Outline::Circle {
             area = square_in(area);
@@ -133,12 +163,15 @@ fn square_in(area: Rect) -> Rect {
 }
 
 fn outline(node: &Node, area: Rect) -> Path {
-    let points: Vec<_> = node.item.points.iter().map(|&(x, y)| point(area.x + area.w * x, area.y + area.h * y)).collect();
+    let points: Vec<_> =
+        node.item.points.iter().map(|&(x, y)| point(area.x + area.w * x, area.y + area.h * y)).collect();
     match node.shape {
         Outline::Rect => rect_path(area, node.radius.of(area.size().short_side())),
         Outline::Ellipse => ellipse_path(area),
         Outline::Circle => ellipse_path(square_in(area)),
-        Outline::Line if points.is_empty() => polyline_path(&[point(area.x, area.y), point(area.right(), area.bottom())], false),
+        Outline::Line if points.is_empty() => {
+            polyline_path(&[point(area.x, area.y), point(area.right(), area.bottom())], false)
+        }
         Outline::Line | Outline::Polygon => polyline_path(&points, node.shape == Outline::Polygon),
     }
 }

@@ -26,7 +26,9 @@ impl Face {
     pub fn new(drawing: Drawing) -> Self {
         let Drawing { size, mut items, bleed_only, .. } = drawing;
         let mut layers = Vec::new();
-        let mut add = |items: Vec<Item>, beyond| layers.extend((!items.is_empty()).then(|| Layer { frame: Arc::new(Frame::new(size, items)), beyond }));
+        let mut add = |items: Vec<Item>, beyond| {
+            layers.extend((!items.is_empty()).then(|| Layer { frame: Arc::new(Frame::new(size, items)), beyond }))
+        };
         for (index, beyond) in bleed_only.into_iter().rev() {
             add(items.split_off(index + 1), [None; 4]);
             add(items.split_off(index), beyond);
@@ -41,7 +43,9 @@ impl Face {
 
     /// The face with its top left corner at the origin, and `bleed` showing past each edge.
     pub fn with_bleed(&self, bleed: Edges) -> Item {
-        let shows = |layer: &&Layer| layer.beyond.iter().zip(bleed).all(|(needs, has)| needs.is_none_or(|needs| !has.fits(needs)));
+        let shows = |layer: &&Layer| {
+            layer.beyond.iter().zip(bleed).all(|(needs, has)| needs.is_none_or(|needs| !has.fits(needs)))
+        };
         let layers = self.layers.iter().filter(shows).map(|layer| Item::Shared(layer.frame.clone()));
         Item::clipped(rect_path(self.size.rect().grown(bleed), Length::ZERO), layers.collect())
     }

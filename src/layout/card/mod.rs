@@ -77,21 +77,34 @@ pub struct PictureNote {
 
 /// The names that every card's layout can read, under the card's own fields.
 pub fn base_scope(context: &Context) -> Value {
-    let blank = keys::CARDS.names().chain(["suit_color", "suit_symbol", "plain_symbol"]).map(|name| (name.into(), Value::from("")));
-    let replaced = context.assets.pictures.replacements.iter().flat_map(|folder| folder.files.keys()).map(|name| Value::from(name.as_str()));
+    let blank = keys::OPTIONAL_FIELDS
+        .into_iter()
+        .chain(["suit_color", "suit_symbol", "plain_symbol"])
+        .map(|name| (name.into(), Value::from("")));
+    let replaced = context
+        .assets
+        .pictures
+        .replacements
+        .iter()
+        .flat_map(|folder| folder.files.keys())
+        .map(|name| Value::from(name.as_str()));
     Scope::value(blank.chain([("replaced".into(), replaced.collect())]).collect(), &context.deck.globals)
 }
 
 /// `None` if the card has no back, or its layout has an error that is already reported.
 pub fn draw(context: &mut Context, card: &Card, side: Side, base: &Value) -> Option<Drawing> {
     let layout = context.deck.layouts.get(if side == Side::Front { &*card.layout } else { card.back.layout()? })?;
-    let mut names: Vec<(Arc<str>, Value)> = card.fields.iter().map(|field| (field.name.clone(), field.value.clone())).collect();
-    let mut provide = |name: &str, value: Value| names.extend(layout.reads.contains(name).then(|| (name.into(), value)));
+    let mut names: Vec<(Arc<str>, Value)> =
+        card.fields.iter().map(|field| (field.name.clone(), field.value.clone())).collect();
+    let mut provide =
+        |name: &str, value: Value| names.extend(layout.reads.contains(name).then(|| (name.into(), value)));
     provide("count", card.count.into());
     if let Some(suit) = context.deck.suit_of(card) {
         provide("suit_color", suit.color.map(|color| color.to_string()).unwrap_or_default().into());
         // A symbol that cannot be read is reported once, at the suit.
-        if let Some((path, Ok(symbol))) = suit.symbol.as_ref().map(|(path, _)| (path, context.assets.pictures.get(path))) {
+        if let Some((path, Ok(symbol))) =
+            suit.symbol.as_ref().map(|(path, _)| (path, context.assets.pictures.get(path)))
+        {
             provide("suit_symbol", path.as_str().into());
             provide("plain_symbol", symbol.is_plain.into());
         }

@@ -16,7 +16,8 @@ pub fn fitted(block: &PictureBlock, area: Rect) -> Rect {
     }
     let drawn = natural.scaled((target.w / natural.w).max(target.h / natural.h));
     // The focal point goes as near to the middle as it can without uncovering an edge.
-    let shift = |room: Length, drawn: Length, focus: f32| (room / 2.0 - drawn * focus).max(room - drawn).min(Length::ZERO);
+    let shift =
+        |room: Length, drawn: Length, focus: f32| (room / 2.0 - drawn * focus).max(room - drawn).min(Length::ZERO);
     drawn.at(target.x + shift(target.w, drawn.w, block.focus.0), target.y + shift(target.h, drawn.h, block.focus.1))
 }
 
@@ -29,9 +30,12 @@ pub fn mirrored(frame: &Arc<Frame>, placed: Rect, area: Rect, bleeds: [bool; 4])
     let is_short = |edge: usize| bleeds[edge] && Length::ZERO.fits(reach[edge]) && reach[edge] < MAX_BLEED;
     let axis = placed.outset(-OVERLAP);
     let lines = [axis.x, axis.y, axis.right(), axis.bottom()];
-    let visible = rect_path(area.grown(bleeds.map(|bleeds| if bleeds { MAX_BLEED } else { Length::ZERO })), Length::ZERO);
+    let visible =
+        rect_path(area.grown(bleeds.map(|bleeds| if bleeds { MAX_BLEED } else { Length::ZERO })), Length::ZERO);
     let mut strips = Vec::new();
-    for edges in [None, Some(0), Some(2)].into_iter().flat_map(|across| [None, Some(1), Some(3)].map(|down| [across, down])) {
+    for edges in
+        [None, Some(0), Some(2)].into_iter().flat_map(|across| [None, Some(1), Some(3)].map(|down| [across, down]))
+    {
         if edges == [None, None] || !edges.into_iter().flatten().all(is_short) {
             continue;
         }

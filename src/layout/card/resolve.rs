@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::text::TextBlock;
 use crate::assets::{Family, Picture};
 use crate::color::Color;
-use crate::deck::{Align, Card, Content, Dimension, Direction, Fit, GroupProps, Item, Layout, Outline, PictureProps, Prop, TextProps};
+use crate::deck::{
+    Align, Card, Content, Dimension, Direction, Fit, GroupProps, Item, Layout, Outline, PictureProps, Prop, TextProps,
+};
 use crate::diag::{Diagnostic, Result, Span, error};
 use crate::geom::{Length, Size, mm, pt, size};
 use crate::layout::Context;
@@ -99,7 +101,9 @@ impl<'a, 'c> Resolver<'a, 'c> {
                 continue;
             }
             for (index, value) in self.repeats(item, scope).into_iter().enumerate() {
-                nodes.extend(self.node(item, &Scope::value(vec![("item".into(), value), ("index".into(), index.into())], scope)));
+                nodes.extend(
+                    self.node(item, &Scope::value(vec![("item".into(), value), ("index".into(), index.into())], scope)),
+                );
             }
         }
         nodes
@@ -111,7 +115,10 @@ impl<'a, 'c> Resolver<'a, 'c> {
         let most = self.items_left + 1;
         match repeat.try_iter() {
             Ok(values) if repeat.as_str().is_none() => values.take(most).collect(),
-            _ => (0..self.ok(u64::parse(&repeat).map_err(|fault| fault.at(&item.span))).unwrap_or(0)).take(most).map(Value::from).collect(),
+            _ => (0..self.ok(u64::parse(&repeat).map_err(|fault| fault.at(&item.span))).unwrap_or(0))
+                .take(most)
+                .map(Value::from)
+                .collect(),
         }
     }
 
@@ -123,15 +130,19 @@ impl<'a, 'c> Resolver<'a, 'c> {
         self.items_left = left;
         if let Some(condition) = &item.condition {
             // A spreadsheet's FALSE arrives as text.
-            self.ok(condition.test(scope)).filter(|value| value.is_true() && !value.as_str().is_some_and(|text| text.eq_ignore_ascii_case("false")))?;
+            self.ok(condition.test(scope)).filter(|value| {
+                value.is_true() && !value.as_str().is_some_and(|text| text.eq_ignore_ascii_case("false"))
+            })?;
         }
         let body = match &item.content {
             Content::Shape => Body::Empty,
             Content::Text(props) => self.text(props, item, scope).map_or(Body::Empty, Body::Text),
             Content::Picture(props) => self.picture(props, item, scope).map_or(Body::Empty, Body::Picture),
-            Content::Group(GroupProps { items, stack, gap }) => {
-                Body::Group { children: self.nodes(items, scope), stack: self.get(stack, scope), gap: self.extent(gap, scope).unwrap_or_default() }
-            }
+            Content::Group(GroupProps { items, stack, gap }) => Body::Group {
+                children: self.nodes(items, scope),
+                stack: self.get(stack, scope),
+                gap: self.extent(gap, scope).unwrap_or_default(),
+            },
         };
         let stroke_width = self.extent(&item.stroke_width, scope).unwrap_or(Extent { fixed: mm(0.3), share: 0.0 });
         let padding = self.get(&item.padding, scope).unwrap_or_default();
@@ -156,7 +167,10 @@ impl<'a, 'c> Resolver<'a, 'c> {
             body,
         };
         // A shape with no paint would draw nothing, so it gets a black outline.
-        if matches!((&item.content, &item.shape, &item.fill, &item.stroke), (Content::Shape, Prop::Fixed(_), Prop::Unset, Prop::Unset)) {
+        if matches!(
+            (&item.content, &item.shape, &item.fill, &item.stroke),
+            (Content::Shape, Prop::Fixed(_), Prop::Unset, Prop::Unset)
+        ) {
             node.stroke = Some((Color::BLACK, stroke_width));
         }
         Some(node)
@@ -164,9 +178,18 @@ impl<'a, 'c> Resolver<'a, 'c> {
 
     /// The card's field that gave this text, which is where its faults can be mended.
     fn origin(&self, text: &str, item: &Item) -> (Option<Arc<str>>, Span) {
-        let fields = || self.card.fields.iter().filter_map(|field| Some((field, field.value.as_str().filter(|value| !value.is_empty())?)));
+        let fields = || {
+            self.card
+                .fields
+                .iter()
+                .filter_map(|field| Some((field, field.value.as_str().filter(|value| !value.is_empty())?)))
+        };
         let exact = fields().find(|(_, value)| *value == text);
-        let found = exact.or_else(|| fields().filter(|(_, value)| value.len() * 2 > text.len() && text.contains(value)).max_by_key(|(_, v)| v.len()));
+        let found = exact.or_else(|| {
+            fields()
+                .filter(|(_, value)| value.len() * 2 > text.len() && text.contains(value))
+                .max_by_key(|(_, v)| v.len())
+        });
         match found {
             Some((field, _)) => (Some(field.name.clone()), field.span.clone()),
             None if text == self.context.deck.name => (None, self.context.deck.name_span.clone()),
@@ -181,7 +204,9 @@ impl<'a, 'c> Resolver<'a, 'c> {
             let overflow = error!("this text does not fit: it is over the limit of {} bytes", limits::CARD_TEXT_BYTES);
             return self.ok(Err(overflow.at(&span).hint("shorten it")));
         }
-        let family = self.get(&props.font, scope).and_then(|name| self.ok(self.context.assets.fonts.family(&name).map_err(|fault| fault.at(&item.span))));
+        let family = self
+            .get(&props.font, scope)
+            .and_then(|name| self.ok(self.context.assets.fonts.family(&name).map_err(|fault| fault.at(&item.span))));
         let style = TextStyle {
             bold: self.get(&props.bold, scope).unwrap_or(false),
             italic: self.get(&props.italic, scope).unwrap_or(false),
@@ -189,16 +214,22 @@ impl<'a, 'c> Resolver<'a, 'c> {
             wrap: self.get(&props.wrap, scope).unwrap_or(true),
             ..TextStyle::new(family.unwrap_or(Family::BODY))
         };
-        let inlines = if self.get(&props.markup, scope).unwrap_or(true) { markup::parse(&text) } else { vec![Inline::plain(text)] };
+        let inlines = if self.get(&props.markup, scope).unwrap_or(true) {
+            markup::parse(&text)
+        } else {
+            vec![Inline::plain(text)]
+        };
         let mut paragraph = self.context.paragraph(&inlines, style);
         self.faults.extend(paragraph.faults.drain(..).map(|fault| fault.at(&span)));
         let drawn = self.get(&props.size, scope).map_or(pt(10.0), |size| size.of(self.card.size.h / self.scale));
         if drawn < pt(1.0) {
-            return self.ok(Err(error!("the type size is under 1 pt").at(&item.span).hint("set `size` to 6pt or more")));
+            return self
+                .ok(Err(error!("the type size is under 1 pt").at(&item.span).hint("set `size` to 6pt or more")));
         }
         let default_floor = pt(if self.context.deck.large_print { 18.0 } else { 6.0 });
         // A smaller card makes smaller type, but never smaller than the floor.
-        let floor = self.get(&props.min_size, scope).unwrap_or(default_floor).min(drawn.max(drawn * self.scale)).max(pt(1.0));
+        let floor =
+            self.get(&props.min_size, scope).unwrap_or(default_floor).min(drawn.max(drawn * self.scale)).max(pt(1.0));
         Some(TextBlock {
             paragraph,
             size: (drawn * self.scale).max(floor),

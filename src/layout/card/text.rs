@@ -62,26 +62,56 @@ impl TextBlock {
             false => "shorten it, use a larger card, or lower `min_size` in the layout",
         };
         let floor = (self.floor.pt() * 100.0).round() / 100.0;
-        error!("overflow: {what} does not fit, even at its floor of {floor} pt").at(&self.span).hint(format!("{why}; {fix}"))
+        error!("overflow: {what} does not fit, even at its floor of {floor} pt")
+            .at(&self.span)
+            .hint(format!("{why}; {fix}"))
     }
 
     /// Draws into `items`. `to_card` places the note on the card when the text is rotated.
-    pub fn draw(&self, area: Rect, type_size: Length, valign: f32, to_card: Transform, first_run: usize, items: &mut Vec<Item>) -> Option<TextNote> {
+    pub fn draw(
+        &self,
+        area: Rect,
+        type_size: Length,
+        valign: f32,
+        to_card: Transform,
+        first_run: usize,
+        items: &mut Vec<Item>,
+    ) -> Option<TextNote> {
         let width = area.w / type_size;
-        let lines = if self.align == Align::Centre { self.paragraph.balanced_lines(width) } else { self.paragraph.lines(width) };
+        let lines = if self.align == Align::Centre {
+            self.paragraph.balanced_lines(width)
+        } else {
+            self.paragraph.lines(width)
+        };
         let height = self.extent(&lines, type_size).h;
         let pitch = height / lines.len() as f32;
         let top = area.y + (area.h - height).max(Length::ZERO) * valign;
         let (mut bounds, mut samples) = (None::<Rect>, Vec::new());
         for (index, line) in lines.iter().enumerate().filter(|(_, line)| line.width > 0.0) {
-            let origin = self.paragraph.origin(line, rect(area.x, top + pitch * index as f32, area.w, pitch), type_size, self.align);
-            items.extend(self.paragraph.draw(line, origin, type_size, self.color).into_iter().flat_map(|segment| segment.items));
+            let origin = self.paragraph.origin(
+                line,
+                rect(area.x, top + pitch * index as f32, area.w, pitch),
+                type_size,
+                self.align,
+            );
+            items.extend(
+                self.paragraph.draw(line, origin, type_size, self.color).into_iter().flat_map(|segment| segment.items),
+            );
             let ink = self.paragraph.ink(line, origin, type_size);
             bounds = Some(bounds.map_or(ink, |so_far| so_far.union(ink)));
             if [0, lines.len() / 2, lines.len() - 1].contains(&index) {
-                samples.extend([0.15, 0.5, 0.85].map(|share| point(ink.x + ink.w * share, ink.centre().y).transformed(to_card)));
+                samples.extend(
+                    [0.15, 0.5, 0.85].map(|share| point(ink.x + ink.w * share, ink.centre().y).transformed(to_card)),
+                );
             }
         }
-        Some(TextNote { bounds: bounds?.transformed(to_card), size: type_size, color: self.color, first_run, samples, span: self.span.clone() })
+        Some(TextNote {
+            bounds: bounds?.transformed(to_card),
+            size: type_size,
+            color: self.color,
+            first_run,
+            samples,
+            span: self.span.clone(),
+        })
     }
 }

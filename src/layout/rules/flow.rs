@@ -27,7 +27,8 @@ pub struct Strip {
 }
 
 pub fn height_of(strips: &[Strip]) -> Length {
-    strips.iter().map(|strip| strip.space_before + strip.height).sum::<Length>() - strips.first().map_or(Length::ZERO, |s| s.space_before)
+    strips.iter().map(|strip| strip.space_before + strip.height).sum::<Length>()
+        - strips.first().map_or(Length::ZERO, |s| s.space_before)
 }
 
 /// The strips one under another, from `top`.
@@ -85,7 +86,14 @@ impl Flow<'_, '_> {
             let mut own = self.block(block, column, parent);
             let is_heading = matches!(block.kind, BlockKind::Heading(..));
             if let Some(first) = own.first_mut() {
-                first.space_before = self.style.paragraph_gap() * if after_heading || column.in_table { 0.5 } else if is_heading { 2.2 } else { 1.0 };
+                first.space_before = self.style.paragraph_gap()
+                    * if after_heading || column.in_table {
+                        0.5
+                    } else if is_heading {
+                        2.2
+                    } else {
+                        1.0
+                    };
             }
             after_heading = is_heading;
             strips.extend(own);
@@ -97,7 +105,9 @@ impl Flow<'_, '_> {
         match &block.kind {
             BlockKind::Heading(level, words) => self.heading(*level, words, &block.span, column, parent),
             BlockKind::Paragraph(words) => self.paragraph(words, &block.span, column, parent),
-            BlockKind::Code(text) => self.paragraph(&[Inline::plain(text)], &block.span, self.indented(column, self.style.size), parent),
+            BlockKind::Code(text) => {
+                self.paragraph(&[Inline::plain(text)], &block.span, self.indented(column, self.style.size), parent)
+            }
             BlockKind::List { first_number, items } => self.list(*first_number, items, &block.span, column, parent),
             BlockKind::Quote(blocks) => self.quote(blocks, column, parent),
             BlockKind::Figures(figures) => self.figures(figures, column, parent),
@@ -113,7 +123,8 @@ impl Flow<'_, '_> {
     }
 
     fn heading(&mut self, level: u8, words: &[Inline], span: &Span, column: Column, parent: NodeId) -> Vec<Strip> {
-        let node = self.structure.add(parent, Role::Heading { level, text: markup::plain_text(words), anchor: anchor(words) });
+        let node =
+            self.structure.add(parent, Role::Heading { level, text: markup::plain_text(words), anchor: anchor(words) });
         let mut setting = self.style.heading(level);
         // A long word makes its heading smaller, as far as the lowest level's size, before it is split.
         let longest = self.widths(words, setting).0;
@@ -136,12 +147,20 @@ impl Flow<'_, '_> {
     /// The width of the longest word, and of the longest line if nothing wraps.
     pub fn widths(&mut self, words: &[Inline], setting: Setting) -> (Length, Length) {
         let paragraph = self.context.paragraph(words, setting.text);
-        let widest = |width| setting.size * (paragraph.lines(width).iter().map(|line| line.width).fold(0.0, f32::max) + 0.01);
+        let widest =
+            |width| setting.size * (paragraph.lines(width).iter().map(|line| line.width).fold(0.0, f32::max) + 0.01);
         (widest(0.0), widest(f32::INFINITY))
     }
 
     /// A strip for each line, with no widow or orphan. Without a `node` the text is decoration.
-    pub fn text(&mut self, words: &[Inline], setting: Setting, span: &Span, column: Column, node: Option<NodeId>) -> Vec<Strip> {
+    pub fn text(
+        &mut self,
+        words: &[Inline],
+        setting: Setting,
+        span: &Span,
+        column: Column,
+        node: Option<NodeId>,
+    ) -> Vec<Strip> {
         let measure = column.width / setting.size;
         let style = TextStyle { split_beyond: measure + 0.002, bold: setting.text.bold || column.bold, ..setting.text };
         let mut paragraph = self.context.paragraph(words, style);
@@ -155,15 +174,29 @@ impl Flow<'_, '_> {
         let align = if column.align == Align::Start && self.rtl { Align::Right } else { column.align };
         let mut link = None;
         let strip = |(index, line)| {
-            let origin = paragraph.origin(line, rect(column.x, Length::ZERO, column.width, height), setting.size, align);
+            let origin =
+                paragraph.origin(line, rect(column.x, Length::ZERO, column.width, height), setting.size, align);
             let items = self.line(&paragraph, line, origin, setting, node, &mut link);
-            Strip { height, items, keep_with_next: index + 1 < lines.len() && (index == 0 || index + 2 == lines.len()), ..Strip::default() }
+            Strip {
+                height,
+                items,
+                keep_with_next: index + 1 < lines.len() && (index == 0 || index + 2 == lines.len()),
+                ..Strip::default()
+            }
         };
         lines.iter().enumerate().map(strip).collect()
     }
 
     /// `link` is the link that the last line ended in, which this one may go on with.
-    fn line(&mut self, paragraph: &Paragraph, line: &Line, origin: Point, setting: Setting, node: Option<NodeId>, link: &mut Option<NodeId>) -> Vec<Item> {
+    fn line(
+        &mut self,
+        paragraph: &Paragraph,
+        line: &Line,
+        origin: Point,
+        setting: Setting,
+        node: Option<NodeId>,
+        link: &mut Option<NodeId>,
+    ) -> Vec<Item> {
         let mut items = Vec::new();
         for mut segment in paragraph.draw(line, origin, setting.size, setting.color) {
             let Some(node) = node else {
@@ -176,11 +209,19 @@ impl Flow<'_, '_> {
                 SegmentKind::Icon(name) => self.structure.add(node, Role::Figure { description: name }),
                 SegmentKind::Link(target) => {
                     let role = Role::Link { target: target.to_string() };
-                    let own = *link.insert(open.filter(|open| self.structure.nodes[open.0].role == role).unwrap_or_else(|| self.structure.add(node, role)));
+                    let own = *link.insert(
+                        open.filter(|open| self.structure.nodes[open.0].role == role)
+                            .unwrap_or_else(|| self.structure.add(node, role)),
+                    );
                     items.push(Item::Link(own, segment.area));
                     if !self.style.is_large {
-                        segment.items.iter_mut().for_each(|item| if let Item::Text(run) = item { run.color = self.style.accent });
-                        let ends = [segment.area.x, segment.area.right()].map(|x| point(x, origin.y + setting.size * 0.15));
+                        segment.items.iter_mut().for_each(|item| {
+                            if let Item::Text(run) = item {
+                                run.color = self.style.accent
+                            }
+                        });
+                        let ends =
+                            [segment.area.x, segment.area.right()].map(|x| point(x, origin.y + setting.size * 0.15));
                         items.push(Item::lines([ends], Stroke::new(self.style.accent, pt(0.5))));
                     }
                     own
@@ -191,12 +232,21 @@ impl Flow<'_, '_> {
         items
     }
 
-    fn list(&mut self, first_number: Option<u64>, items: &[Vec<Block>], span: &Span, column: Column, parent: NodeId) -> Vec<Strip> {
+    fn list(
+        &mut self,
+        first_number: Option<u64>,
+        items: &[Vec<Block>],
+        span: &Span,
+        column: Column,
+        parent: NodeId,
+    ) -> Vec<Strip> {
         let list = self.structure.add(parent, Role::List { ordered: first_number.is_some() });
         let label = |index: usize| {
             // The mark keeps a number's full stop on the side of its text.
             let mark = if self.rtl { "\u{200f}" } else { "" };
-            [Inline::plain(first_number.map_or_else(|| "•".to_owned(), |first| format!("{mark}{}.", first + index as u64)))]
+            [Inline::plain(
+                first_number.map_or_else(|| "•".to_owned(), |first| format!("{mark}{}.", first + index as u64)),
+            )]
         };
         let labels: Vec<_> = (0..items.len()).map(label).collect();
         let body = self.style.body();
@@ -231,7 +281,9 @@ impl Flow<'_, '_> {
         let bar = self.part(column, Length::ZERO, pt(2.5));
         for strip in &mut strips {
             let color = if self.style.is_large { Color::BLACK } else { self.style.accent.mix(Color::WHITE, 0.5) };
-            strip.items.push(Item::filled(rect_path(rect(bar.x, Length::ZERO, bar.width, strip.height), Length::ZERO), color));
+            strip
+                .items
+                .push(Item::filled(rect_path(rect(bar.x, Length::ZERO, bar.width, strip.height), Length::ZERO), color));
         }
         strips
     }

@@ -42,7 +42,8 @@ impl Illustrations {
         let documents = context.deck.rules.iter().chain(&context.deck.reference);
         for figure in documents.flat_map(|document| markdown::figures(&document.blocks)) {
             if !all.contains_key(&figure.target) {
-                let drawn = report.ok(illustrate(figure, cards, context, report).map_err(|fault| fault.at(&figure.span)));
+                let drawn =
+                    report.ok(illustrate(figure, cards, context, report).map_err(|fault| fault.at(&figure.span)));
                 all.extend(drawn.flatten().map(|illustration| (figure.target.clone(), illustration)));
             }
             if all.get(&figure.target).is_some_and(|found| found.brief.is_empty() && figure.description.is_empty()) {
@@ -62,7 +63,12 @@ impl Illustrations {
     }
 }
 
-fn illustrate(figure: &Figure, cards: &[Printable], context: &Context, report: &Report) -> Result<Option<Illustration>> {
+fn illustrate(
+    figure: &Figure,
+    cards: &[Printable],
+    context: &Context,
+    report: &Report,
+) -> Result<Option<Illustration>> {
     let of_card = |face: &Face, card: &Card, side: &str| {
         // Its lettering is smaller than the rules' own, so it is drawn as part of the picture.
         let frame = Frame::picture(face.size, with_text_as_outlines(&face.cut_out().items));
@@ -76,14 +82,23 @@ fn illustrate(figure: &Figure, cards: &[Printable], context: &Context, report: &
         Subject::Face(index) => cards.get(index).map(|card| of_card(&card.front, &card.card, "")),
         Subject::Back(index) => match cards.get(index) {
             Some(Printable { back: Some(back), card, .. }) => Some(of_card(back, card, "back_")),
-            Some(other) => return Err(error!("`{}` has no back to show", other.card.name).hint("give it a `back`, or show its face")),
+            Some(other) => {
+                return Err(
+                    error!("`{}` has no back to show", other.card.name).hint("give it a `back`, or show its face")
+                );
+            }
             None => None,
         },
         Subject::Picture(path) => {
             let picture = context.assets.pictures.get(&path)?;
             report.extend(picture.warnings.iter().map(|loss| loss.clone().at(&figure.span)));
             let description = context.description_of(&picture).unwrap_or_default();
-            Some(Illustration { frame: context.inked(&picture, None), is_card: false, brief: description.clone(), description })
+            Some(Illustration {
+                frame: context.inked(&picture, None),
+                is_card: false,
+                brief: description.clone(),
+                description,
+            })
         }
     })
 }
@@ -92,6 +107,8 @@ fn illustrate(figure: &Figure, cards: &[Printable], context: &Context, report: &
 fn sentences(pieces: impl IntoIterator<Item = String>) -> String {
     let pieces: Vec<String> = pieces.into_iter().collect();
     let lines = pieces.iter().flat_map(|piece| piece.lines()).map(str::trim).filter(|line| !line.is_empty());
-    let ended = |line: &str| if line.ends_with(|c: char| c.is_alphanumeric() || c == ')') { format!("{line}.") } else { line.to_owned() };
+    let ended = |line: &str| {
+        if line.ends_with(|c: char| c.is_alphanumeric() || c == ')') { format!("{line}.") } else { line.to_owned() }
+    };
     lines.map(ended).collect::<Vec<_>>().join(" ")
 }

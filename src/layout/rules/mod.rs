@@ -17,7 +17,14 @@ use crate::frame::{Document, Structure};
 use crate::source::Paper;
 
 /// `None` if the paper is too small for the type.
-pub fn lay_out(source: &deck::Document, style: Style, paper: Paper, illustrations: &Illustrations, context: &mut Context, report: &Report) -> Option<Document> {
+pub fn lay_out(
+    source: &deck::Document,
+    style: Style,
+    paper: Paper,
+    illustrations: &Illustrations,
+    context: &mut Context,
+    report: &Report,
+) -> Option<Document> {
     let page = paper.portrait();
     let area = style.text_area(page);
     if area.w < style.size * 5.0 || area.h < style.line() * 4.0 {
@@ -25,7 +32,15 @@ pub fn lay_out(source: &deck::Document, style: Style, paper: Paper, illustration
         report.push(error!("{paper} paper is too small for rules at {} pt", style.size.pt()).hint(hint));
         return None;
     }
-    let mut flow = flow::Flow { context, style, illustrations, report, rtl: source.rtl, page_height: area.h, structure: Structure::new() };
+    let mut flow = flow::Flow {
+        context,
+        style,
+        illustrations,
+        report,
+        rtl: source.rtl,
+        page_height: area.h,
+        structure: Structure::new(),
+    };
     let strips = flow.blocks(&source.blocks, flow::Column::new(area.w), Structure::ROOT);
     let pages = pages::paginate(strips, page, &mut flow);
     let (language, structure) = (flow.context.deck.language.clone(), Some(flow.structure));

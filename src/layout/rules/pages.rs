@@ -10,8 +10,13 @@ pub fn paginate(mut strips: Vec<Strip>, page: Size, flow: &mut Flow) -> Vec<Page
     let mut pages: Vec<Vec<Strip>> = Vec::new();
     strips.reverse();
     while let Some(first) = strips.last() {
-        let heading = first.heading.as_ref().map(|heading| Strip { height: heading.height, items: heading.items.clone(), ..Strip::default() });
-        let count = fitting(strips.iter().rev(), area.h - heading.as_ref().map_or(Length::ZERO, |heading| heading.height));
+        let heading = first.heading.as_ref().map(|heading| Strip {
+            height: heading.height,
+            items: heading.items.clone(),
+            ..Strip::default()
+        });
+        let count =
+            fitting(strips.iter().rev(), area.h - heading.as_ref().map_or(Length::ZERO, |heading| heading.height));
         pages.push(heading.into_iter().chain(strips.drain(strips.len() - count..).rev()).collect());
     }
     let total = pages.len();

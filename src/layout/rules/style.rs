@@ -25,7 +25,11 @@ pub struct Setting {
 
 impl Style {
     pub fn regular(ink_saver: bool) -> Self {
-        Self { size: pt(12.0), is_large: false, accent: if ink_saver { Color::BLACK } else { Color::rgb([0x1d, 0x45, 0x7a]) } }
+        Self {
+            size: pt(12.0),
+            is_large: false,
+            accent: if ink_saver { Color::BLACK } else { Color::rgb([0x1d, 0x45, 0x7a]) },
+        }
     }
 
     pub fn large(size: Length) -> Self {
@@ -57,7 +61,12 @@ impl Style {
             (_, false) => 1.25,
         };
         let (family, leading) = if self.is_large { (Family::BODY, body.leading) } else { (Family::TITLE, 1.15) };
-        Setting { text: TextStyle { family, bold: true, ..body.text }, size: self.size * scale, leading, color: self.accent }
+        Setting {
+            text: TextStyle { family, bold: true, ..body.text },
+            size: self.size * scale,
+            leading,
+            color: self.accent,
+        }
     }
 
     /// The column, without the line under it that holds the page number.

@@ -28,7 +28,12 @@ impl Flow<'_, '_> {
         let count = rows.first()?.len();
         let (mut least, mut most) = (vec![self.style.size; count], vec![self.style.size; count]);
         for (row_index, row) in rows.iter().enumerate() {
-            for (index, block) in row.iter().enumerate().take(count).flat_map(|(index, cell)| cell.iter().map(move |block| (index, block))) {
+            for (index, block) in row
+                .iter()
+                .enumerate()
+                .take(count)
+                .flat_map(|(index, cell)| cell.iter().map(move |block| (index, block)))
+            {
                 let (narrow, wide) = self.cell_widths(block, row_index == 0, column)?;
                 // Prose in a column of a word or two is hard to follow.
                 least[index] = least[index].max(narrow).max(wide.min(self.style.size * 7.0));
@@ -57,7 +62,9 @@ impl Flow<'_, '_> {
             if illustration.is_card && self.style.is_large {
                 return None;
             }
-            widest = widest.max(self.figure_size(illustration, column).w).max(self.widths(&[Inline::plain(&figure.caption)], body).0);
+            widest = widest
+                .max(self.figure_size(illustration, column).w)
+                .max(self.widths(&[Inline::plain(&figure.caption)], body).0);
         }
         Some((widest, widest))
     }
@@ -65,7 +72,8 @@ impl Flow<'_, '_> {
     /// `None` if a row would not fit on a page under the headings.
     fn ruled(&mut self, rows: &[Vec<Cell>], widths: &[Length], column: Column, parent: NodeId) -> Option<Vec<Strip>> {
         let table = self.structure.add(parent, Role::Table);
-        let mut strips: Vec<Strip> = rows.iter().enumerate().map(|(index, row)| self.row(row, index == 0, widths, column, table)).collect();
+        let mut strips: Vec<Strip> =
+            rows.iter().enumerate().map(|(index, row)| self.row(row, index == 0, widths, column, table)).collect();
         let (head, body) = strips.split_first_mut()?;
         if body.iter().map(|row| row.height).fold(Length::ZERO, Length::max) + head.height > self.page_height * 0.8 {
             self.structure.rewind(parent, table);
@@ -93,12 +101,14 @@ impl Flow<'_, '_> {
             contents.push((place, self.blocks(cells.get(index).map_or(&[], Vec::as_slice), place, node)));
             from += width + padding * 2.0;
         }
-        let height = contents.iter().map(|(_, strips)| height_of(strips)).fold(self.style.line(), Length::max) + padding * 1.5;
+        let height =
+            contents.iter().map(|(_, strips)| height_of(strips)).fold(self.style.line(), Length::max) + padding * 1.5;
         let shade = (is_heading && self.style.accent != Color::BLACK).then(|| self.style.accent.mix(Color::WHITE, 0.9));
         let line = Stroke::new(self.style.accent, pt(if self.style.is_large { 1.0 } else { 0.5 }));
         let mut items = Vec::new();
         for (place, strips) in contents {
-            let outline = rect_path(rect(place.x - padding, Length::ZERO, place.width + padding * 2.0, height), Length::ZERO);
+            let outline =
+                rect_path(rect(place.x - padding, Length::ZERO, place.width + padding * 2.0, height), Length::ZERO);
             items.push(Item::shape(outline, shade, Some(line.clone())));
             let top = (height - height_of(&strips)) / 2.0;
             items.extend(stacked(strips, top));
@@ -117,7 +127,8 @@ impl Flow<'_, '_> {
         };
         for row in body {
             let node = self.structure.add(parent, Role::Entry);
-            let blocks: Vec<Block> = row.iter().zip(headings).flat_map(|(cell, heading)| labelled(cell, heading, span)).collect();
+            let blocks: Vec<Block> =
+                row.iter().zip(headings).flat_map(|(cell, heading)| labelled(cell, heading, span)).collect();
             let mut entry = vec![self.rule(column)];
             entry.extend(self.blocks(&blocks, column, node));
             // A short entry stays whole; a long one keeps at least its start together.
@@ -133,7 +144,8 @@ fn labelled(cell: &Cell, heading: &Cell, span: &Span) -> Vec<Block> {
     let heading = markdown::cell_text(heading);
     let mut blocks = cell.clone();
     if !heading.is_empty() && !blocks.is_empty() {
-        let label = Inline::Text(format!("{}: ", heading.trim_end_matches(':')), Style { bold: true, ..Style::default() });
+        let label =
+            Inline::Text(format!("{}: ", heading.trim_end_matches(':')), Style { bold: true, ..Style::default() });
         match &mut blocks[0].kind {
             BlockKind::Paragraph(words) => words.insert(0, label),
             _ => blocks.insert(0, Block { kind: BlockKind::Paragraph(vec![label]), span: span.clone() }),

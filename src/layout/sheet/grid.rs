@@ -73,10 +73,16 @@ impl Grid {
             (_, true) => &[Mirror::LeftToRight],
             (_, false) => &[Mirror::TopToBottom],
         };
-        let grids = turns.iter().flat_map(|&turned| mirrors.iter().map(move |&mirror| Self::arranged(card, turned, mirror, options)));
+        let grids = turns
+            .iter()
+            .flat_map(|&turned| mirrors.iter().map(move |&mirror| Self::arranged(card, turned, mirror, options)));
         // Of equals, the first wins; on a folded sheet, the one with all its cards along the fold.
-        let along_fold = |grid: &Self| grid.folded && if grid.mirror == Mirror::LeftToRight { grid.columns == 1 } else { grid.rows == 1 };
-        grids.filter(|grid| grid.capacity() > 0).min_by_key(|grid| (std::cmp::Reverse(grid.capacity()), !along_fold(grid)))
+        let along_fold = |grid: &Self| {
+            grid.folded && if grid.mirror == Mirror::LeftToRight { grid.columns == 1 } else { grid.rows == 1 }
+        };
+        grids
+            .filter(|grid| grid.capacity() > 0)
+            .min_by_key(|grid| (std::cmp::Reverse(grid.capacity()), !along_fold(grid)))
     }
 
     fn arranged(card: Size, turned: bool, mirror: Mirror, options: &Options) -> Self {
@@ -91,10 +97,22 @@ impl Grid {
             Mirror::TopToBottom if folded => (room.h, align.1) = (room.h / 2.0 - clear_of_fold, 1.0),
             _ => {}
         }
-        let (columns, rows) = ((cell.w + spacing).times_in(room.w + spacing), (cell.h + spacing).times_in(room.h + spacing));
+        let (columns, rows) =
+            ((cell.w + spacing).times_in(room.w + spacing), (cell.h + spacing).times_in(room.h + spacing));
         let extent = size((cell.w + spacing) * columns as f32 - spacing, (cell.h + spacing) * rows as f32 - spacing);
         let outer_bleed = options.bleed.unwrap_or(OUTER_BLEED);
-        Self { page, card, turned, columns, rows, mirror, block: room.align(extent, align), spacing, outer_bleed, folded }
+        Self {
+            page,
+            card,
+            turned,
+            columns,
+            rows,
+            mirror,
+            block: room.align(extent, align),
+            spacing,
+            outer_bleed,
+            folded,
+        }
     }
 
     pub fn capacity(&self) -> usize {
@@ -110,13 +128,22 @@ impl Grid {
         let cell = if self.turned { self.card.turned() } else { self.card };
         let slot = |index: usize| {
             let (column, row) = (index % self.columns, index / self.columns);
-            let trim = cell.at(self.block.x + (cell.w + self.spacing) * column as f32, self.block.y + (cell.h + self.spacing) * row as f32);
+            let trim = cell.at(
+                self.block.x + (cell.w + self.spacing) * column as f32,
+                self.block.y + (cell.h + self.spacing) * row as f32,
+            );
             // Towards a slot that could hold a card, bleed may use only half of the space between them.
-            let crowded = [column > 0, row > 0, column + 1 < self.columns && index + 1 < count, index + self.columns < count];
-            let mut bleed = crowded.map(|crowded| if crowded { self.outer_bleed.min(self.spacing / 2.0) } else { self.outer_bleed });
+            let crowded =
+                [column > 0, row > 0, column + 1 < self.columns && index + 1 < count, index + self.columns < count];
+            let mut bleed = crowded
+                .map(|crowded| if crowded { self.outer_bleed.min(self.spacing / 2.0) } else { self.outer_bleed });
             if self.folded {
                 let centre = self.page.rect().centre();
-                let (edge, to_fold) = if self.mirror == Mirror::LeftToRight { (2, centre.x - trim.right()) } else { (3, centre.y - trim.bottom()) };
+                let (edge, to_fold) = if self.mirror == Mirror::LeftToRight {
+                    (2, centre.x - trim.right())
+                } else {
+                    (3, centre.y - trim.bottom())
+                };
                 bleed[edge] = bleed[edge].min(to_fold);
             }
             Slot { trim, turns: usize::from(self.turned), bleed }
@@ -149,7 +176,9 @@ fn too_large(card: Size, options: &Options) -> Diagnostic {
         room.h = room.h / 2.0 - options.bleed.unwrap_or_default().max(GUTTER / 2.0);
     }
     let room = size(room.w.max(Length::ZERO), room.h.max(Length::ZERO));
-    let holds = |paper: Size| Grid::best(card, &Options { paper: Paper(paper), orientation: Orientation::Auto, ..*options }).is_some();
+    let holds = |paper: Size| {
+        Grid::best(card, &Options { paper: Paper(paper), orientation: Orientation::Auto, ..*options }).is_some()
+    };
     let paper = match Paper::NAMED.iter().find(|(_, paper)| holds(*paper)) {
         Some((name, _)) => format!("--paper {}", name.to_lowercase()),
         None => {
@@ -159,5 +188,6 @@ fn too_large(card: Size, options: &Options) -> Diagnostic {
         }
     };
     let paper_name = options.paper;
-    error!("a card of {card} does not fit on {paper_name} paper").hint(format!("with these margins a card of up to {room} would fit; this one fits with {paper}"))
+    error!("a card of {card} does not fit on {paper_name} paper")
+        .hint(format!("with these margins a card of up to {room} would fit; this one fits with {paper}"))
 }

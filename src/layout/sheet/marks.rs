@@ -36,10 +36,14 @@ fn ticks(slots: &[Slot], gap: Length, limit: Rect) -> Vec<[Point; 2]> {
     let (block, [across, down]) = (bounds(slots), cuts(slots));
     let [left, top, right, bottom] = limit.beyond(block).map(|room| room.min(gap + TICK));
     let mut lines = Vec::new();
-    for (from, direction, reach) in [(block.y, -1.0, top), (block.bottom(), 1.0, bottom)].into_iter().filter(|side| side.2 > gap) {
+    for (from, direction, reach) in
+        [(block.y, -1.0, top), (block.bottom(), 1.0, bottom)].into_iter().filter(|side| side.2 > gap)
+    {
         lines.extend(across.iter().map(|&x| [gap, reach].map(|distance| point(x, from + distance * direction))));
     }
-    for (from, direction, reach) in [(block.x, -1.0, left), (block.right(), 1.0, right)].into_iter().filter(|side| side.2 > gap) {
+    for (from, direction, reach) in
+        [(block.x, -1.0, left), (block.right(), 1.0, right)].into_iter().filter(|side| side.2 > gap)
+    {
         lines.extend(down.iter().map(|&y| [gap, reach].map(|distance| point(from + distance * direction, y))));
     }
     lines
@@ -53,7 +57,8 @@ pub(super) fn cut_lines(style: Marks, slots: &[Slot], limit: Rect) -> Vec<[Point
             let mut corners: Vec<Point> = slots.iter().flat_map(|slot| slot.trim.corners()).collect();
             corners.sort_by_key(|p| (p.x.pt().round() as i64, p.y.pt().round() as i64));
             corners.dedup_by(|a, b| a.x.fits(b.x) && b.x.fits(a.x) && a.y.fits(b.y) && b.y.fits(a.y));
-            let cross = |Point { x, y }| [[point(x - ARM, y), point(x + ARM, y)], [point(x, y - ARM), point(x, y + ARM)]];
+            let cross =
+                |Point { x, y }| [[point(x - ARM, y), point(x + ARM, y)], [point(x, y - ARM), point(x, y + ARM)]];
             lines.extend(corners.into_iter().flat_map(cross));
         }
         Marks::Lines => {
@@ -92,7 +97,11 @@ impl Margins {
         let mut limit = page;
         let lanes = (from_edge + LANE).fits(room).then(|| {
             let inset = -from_edge - LANE;
-            limit = page.grown(if at_sides { [inset, Length::ZERO, inset, Length::ZERO] } else { [Length::ZERO, inset, Length::ZERO, inset] });
+            limit = page.grown(if at_sides {
+                [inset, Length::ZERO, inset, Length::ZERO]
+            } else {
+                [Length::ZERO, inset, Length::ZERO, inset]
+            });
             let transforms = [from_edge, if at_sides { page.w } else { page.h } + inset].map(|at| match at_sides {
                 true => translate(at, (page.h + length) / 2.0).pre_concat(rotation(-90.0, Point::default())),
                 false => translate((page.w - length) / 2.0, at),
@@ -125,7 +134,9 @@ impl Margins {
             items.push(Item::lines([ends], Stroke::new(Color::BLACK, pt(0.5)).dashed(mm(2.0))));
         }
         if style == Marks::Rounded {
-            let outline = |slot: &Slot| haloed(|stroke| Item::stroked(rect_path(slot.trim, Face::corner_radius(grid.card)), stroke));
+            let outline = |slot: &Slot| {
+                haloed(|stroke| Item::stroked(rect_path(slot.trim, Face::corner_radius(grid.card)), stroke))
+            };
             items.extend(slots.iter().flat_map(outline));
         } else if style != Marks::None {
             let lines = cut_lines(style, slots, limit);
@@ -137,7 +148,8 @@ impl Margins {
     /// A printer's drift would carry any mark on a back into the card, so backs get only ticks.
     pub fn back_marks(&self, style: Marks, slots: &[Slot]) -> Vec<Item> {
         let lines = ticks(slots, ARM, self.limit);
-        let marks = (style != Marks::None && !lines.is_empty()).then(|| haloed(|stroke| Item::lines(lines.iter().copied(), stroke)));
+        let marks = (style != Marks::None && !lines.is_empty())
+            .then(|| haloed(|stroke| Item::lines(lines.iter().copied(), stroke)));
         marks.into_iter().flatten().collect()
     }
 
@@ -152,16 +164,29 @@ impl Margins {
     /// A scale that shows whether the sheet was printed at its true size.
     pub fn ruler(&self, shaper: &mut Shaper) -> Option<Item> {
         let (length, [_, lane]) = self.lanes?;
-        let mut caption = |span: usize| shaper.label(&format!("{span} mm ({:.2} in) at actual size", mm(span as f32).inches()), pt(7.0));
+        let mut caption = |span: usize| {
+            shaper.label(&format!("{span} mm ({:.2} in) at actual size", mm(span as f32).inches()), pt(7.0))
+        };
         let captioned = [100, 50, 20].map(|span| (span, caption(span)));
-        let (span, label) = captioned.into_iter().find(|(span, label)| (mm(*span as f32 + 2.0) + label.measure(Length::INFINITE).w).fits(length))?;
+        let (span, label) = captioned
+            .into_iter()
+            .find(|(span, label)| (mm(*span as f32 + 2.0) + label.measure(Length::INFINITE).w).fits(length))?;
         let base = LANE * 0.85;
         let tick = |at: usize| {
-            let height = if at.is_multiple_of(10) { 0.75 } else if at.is_multiple_of(5) { 0.5 } else { 0.28 };
+            let height = if at.is_multiple_of(10) {
+                0.75
+            } else if at.is_multiple_of(5) {
+                0.5
+            } else {
+                0.28
+            };
             [point(mm(at as f32), base), point(mm(at as f32), base - LANE * height)]
         };
         let end = mm(span as f32);
-        let mut items = vec![Item::lines((0..=span).map(tick).chain([[point(Length::ZERO, base), point(end, base)]]), Stroke::new(Color::BLACK, HAIRLINE))];
+        let mut items = vec![Item::lines(
+            (0..=span).map(tick).chain([[point(Length::ZERO, base), point(end, base)]]),
+            Stroke::new(Color::BLACK, HAIRLINE),
+        )];
         items.extend(label.draw(rect(end + mm(2.0), Length::ZERO, length, LANE), Align::Left));
         Some(Item::transformed(lane, items))
     }

@@ -80,7 +80,9 @@ impl Correction {
 
     pub fn back(&self, page: Size) -> Transform {
         let [x, y] = self.back_offset_mm.map(mm);
-        self.front(page).pre_concat(translate(x, y)).pre_concat(rotation(self.back_rotation_degrees, page.rect().centre()))
+        self.front(page)
+            .pre_concat(translate(x, y))
+            .pre_concat(rotation(self.back_rotation_degrees, page.rect().centre()))
     }
 }
 
@@ -104,7 +106,17 @@ impl Options {
 
     pub fn new(paper: Paper) -> Self {
         let (orientation, marks, sides, flip, correction) = Default::default();
-        Self { paper, orientation, margin: Self::MARGIN, gap: Length::ZERO, bleed: None, marks, sides, flip, correction }
+        Self {
+            paper,
+            orientation,
+            margin: Self::MARGIN,
+            gap: Length::ZERO,
+            bleed: None,
+            marks,
+            sides,
+            flip,
+            correction,
+        }
     }
 
     pub fn page(&self) -> Size {
@@ -137,7 +149,8 @@ pub fn plan<'a>(cards: &[(&'a Printable, u64)], options: &Options, report: &Repo
         let first = &cards[0].card;
         let grid = Grid::new(size, options).map_err(|fault| fault.at(first.span_of("size")).card(&first.name));
         if let Some(grid) = report.ok(grid).map(Arc::new) {
-            sheets.extend(cards.chunks(grid.capacity()).map(|cards| Sheet { grid: grid.clone(), cards: cards.to_vec() }));
+            sheets
+                .extend(cards.chunks(grid.capacity()).map(|cards| Sheet { grid: grid.clone(), cards: cards.to_vec() }));
         }
     }
     sheets
@@ -163,8 +176,11 @@ impl Plate {
         let margins = Margins::new(grid, options.margin, folded);
         let fronts = grid.fronts(sheet.cards.len());
         let backs: Vec<Slot> = fronts.iter().map(|slot| grid.behind(slot)).collect();
-        let marks = [margins.front_marks(options.marks, &fronts, grid, folded), margins.back_marks(options.marks, &backs)];
-        let marks = marks.map(|marks| Arc::new(Frame::new(grid.page, marks.into_iter().chain(margins.ruler(&mut context.shaper)).collect())));
+        let marks =
+            [margins.front_marks(options.marks, &fronts, grid, folded), margins.back_marks(options.marks, &backs)];
+        let marks = marks.map(|marks| {
+            Arc::new(Frame::new(grid.page, marks.into_iter().chain(margins.ruler(&mut context.shaper)).collect()))
+        });
         Self { grid: grid.clone(), margins, slots: [fronts, backs], marks }
     }
 
@@ -173,14 +189,19 @@ impl Plate {
         let page = self.grid.page;
         let transforms = [options.correction.front(page), options.correction.back(page)];
         let sides = self.slots.iter().zip(transforms).take(1 + usize::from(has_back_page));
-        let mut trims = sides.flat_map(|(slots, transform)| slots.iter().map(move |slot| slot.trim.transformed(transform)));
+        let mut trims =
+            sides.flat_map(|(slots, transform)| slots.iter().map(move |slot| slot.trim.transformed(transform)));
         let hint = "a larger --margin makes room; so does a smaller --back-offset";
         if trims.clone().any(|trim| !page.rect().contains(trim)) {
             Err(error!("the back offset or the printer profile pushes cards off the paper").hint(hint))
         } else if trims.any(|trim| !page.rect().outset(pt(0.1) - options.margin.min(Options::MARGIN)).contains(trim)) {
-            Err(warning!("the back offset or the printer profile pushes cards into the edge that most printers cannot reach").hint(hint))
+            Err(warning!(
+                "the back offset or the printer profile pushes cards into the edge that most printers cannot reach"
+            )
+            .hint(hint))
         } else if !self.margins.has_room_for_label() {
-            Err(warning!("the cards leave no room for the sheet's label and ruler").hint("use larger paper or a larger --margin to have them"))
+            Err(warning!("the cards leave no room for the sheet's label and ruler")
+                .hint("use larger paper or a larger --margin to have them"))
         } else {
             Ok(())
         }
@@ -199,7 +220,9 @@ fn placed<'a>(faces: impl Iterator<Item = Option<&'a Arc<Face>>>, slots: &'a [Sl
 pub fn draw(sheets: &[Sheet], options: &Options, title: &str, context: &mut Context, report: &Report) -> Vec<Pages> {
     let has_backs = sheets.iter().flat_map(|sheet| &sheet.cards).any(|card| card.back.is_some());
     let has_back_page = has_backs && matches!(options.sides, Sides::Separate | Sides::Duplex);
-    report.extend(context.shaper.label(title, pt(7.0)).faults().iter().map(|fault| fault.clone().at(&context.deck.name_span)));
+    report.extend(
+        context.shaper.label(title, pt(7.0)).faults().iter().map(|fault| fault.clone().at(&context.deck.name_span)),
+    );
     let mut plate: Option<Plate> = None;
     let draw_sheet = |(index, sheet): (usize, &Sheet)| {
         plate.take_if(|plate| !Arc::ptr_eq(&plate.grid, &sheet.grid) || plate.slots[0].len() != sheet.cards.len());

@@ -28,11 +28,14 @@ fn options() -> impl Strategy<Value = Options> {
 
 /// A grid that holds cards, and how many are on the sheet.
 fn sheets() -> impl Strategy<Value = (Options, Grid, usize)> {
-    (options(), 25f32..140.0, 25f32..140.0, 0usize..1000).prop_filter_map("the card must fit", |(options, w, h, count)| {
-        let grid = Grid::new(size(mm(w), mm(h)), &options).ok()?;
-        let count = count % grid.capacity() + 1;
-        Some((options, grid, count))
-    })
+    (options(), 25f32..140.0, 25f32..140.0, 0usize..1000).prop_filter_map(
+        "the card must fit",
+        |(options, w, h, count)| {
+            let grid = Grid::new(size(mm(w), mm(h)), &options).ok()?;
+            let count = count % grid.capacity() + 1;
+            Some((options, grid, count))
+        },
+    )
 }
 
 fn overlap(a: Rect, b: Rect) -> bool {

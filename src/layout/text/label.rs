@@ -42,7 +42,10 @@ impl Label {
     /// Its size when it is wrapped to `width`.
     pub fn measure(&self, width: Length) -> Size {
         let lines = self.paragraph.lines(width / self.size);
-        size(self.size * lines.iter().map(|line| line.width).fold(0.0, f32::max), self.size * LEADING * lines.len() as f32)
+        size(
+            self.size * lines.iter().map(|line| line.width).fold(0.0, f32::max),
+            self.size * LEADING * lines.len() as f32,
+        )
     }
 
     /// Wrapped to the width of `area`, from its top.
@@ -50,7 +53,12 @@ impl Label {
         let pitch = self.size * LEADING;
         let lines = self.paragraph.lines(area.w / self.size);
         let segments = lines.iter().enumerate().flat_map(|(index, line)| {
-            let origin = self.paragraph.origin(line, rect(area.x, area.y + pitch * index as f32, area.w, pitch), self.size, align);
+            let origin = self.paragraph.origin(
+                line,
+                rect(area.x, area.y + pitch * index as f32, area.w, pitch),
+                self.size,
+                align,
+            );
             self.paragraph.draw(line, origin, self.size, Color::BLACK)
         });
         segments.flat_map(|segment| segment.items).collect()

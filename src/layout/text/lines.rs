@@ -40,7 +40,8 @@ impl Paragraph {
         let mut line = Line { pieces: 0..0, width: 0.0 };
         let mut spaces = 0.0;
         for word in self.pieces.split_inclusive(|piece| piece.break_after.is_some()) {
-            let sum = |is_space| word.iter().filter(|piece| piece.is_space == is_space).map(|piece| piece.width).sum::<f32>();
+            let sum =
+                |is_space| word.iter().filter(|piece| piece.is_space == is_space).map(|piece| piece.width).sum::<f32>();
             let (ink, end) = (sum(false), line.pieces.end);
             if !line.pieces.is_empty() && line.width + spaces + ink > width + 1e-3 {
                 lines.push(std::mem::replace(&mut line, Line { pieces: end..end, width: 0.0 }));
@@ -107,7 +108,11 @@ impl Paragraph {
                 _ => SegmentKind::Text,
             };
             if matches!(kind, SegmentKind::Icon(_)) || segments.last().is_none_or(|last| last.kind != kind) {
-                segments.push(Segment { kind, items: Vec::new(), area: rect(x, origin.y - size * 0.9, Length::ZERO, size * 1.15) });
+                segments.push(Segment {
+                    kind,
+                    items: Vec::new(),
+                    area: rect(x, origin.y - size * 0.9, Length::ZERO, size * 1.15),
+                });
             }
             if let Some(segment) = segments.last_mut() {
                 draw_piece(piece, point(x, origin.y), size, color, &mut segment.items);
@@ -129,14 +134,22 @@ fn draw_piece(piece: &Piece, mut origin: Point, size: Length, color: Color, item
         Ink::Word(word) => word,
         Ink::Icon(frame, _) => {
             // Like a round letter, it dips a little below the baseline.
-            let area = rect(origin.x + size * 0.05, origin.y - size * (ICON_HEIGHT - 0.1), size * (piece.width - 0.1), size * ICON_HEIGHT);
+            let area = rect(
+                origin.x + size * 0.05,
+                origin.y - size * (ICON_HEIGHT - 0.1),
+                size * (piece.width - 0.1),
+                size * ICON_HEIGHT,
+            );
             return items.push(frame.placed(area));
         }
     };
     for part in word.parts.iter().filter(|part| !part.glyphs.is_empty()) {
         match items.last_mut() {
             Some(Item::Text(run)) if run.typeface == part.typeface => {
-                let shifted = |c: &Cluster| Cluster { glyphs: c.glyphs.start + run.glyphs.len()..c.glyphs.end + run.glyphs.len(), ..c.clone() };
+                let shifted = |c: &Cluster| Cluster {
+                    glyphs: c.glyphs.start + run.glyphs.len()..c.glyphs.end + run.glyphs.len(),
+                    ..c.clone()
+                };
                 run.clusters.extend(part.clusters.iter().map(shifted));
                 run.glyphs.extend_from_slice(&part.glyphs);
             }

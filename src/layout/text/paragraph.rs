@@ -74,11 +74,18 @@ struct Builder<'a, 'f> {
 }
 
 impl Paragraph {
-    pub fn new(inlines: &[Inline], style: TextStyle, shaper: &mut Shaper, icon: &dyn Fn(&str) -> Result<Arc<Frame>>) -> Self {
+    pub fn new(
+        inlines: &[Inline],
+        style: TextStyle,
+        shaper: &mut Shaper,
+        icon: &dyn Fn(&str) -> Result<Arc<Frame>>,
+    ) -> Self {
         let (mut text, mut spans) = (String::new(), Vec::with_capacity(inlines.len()));
         for inline in inlines {
             match inline {
-                Inline::Text(words, _) if words.contains(is_odd_space) => text.push_str(&words.replace(is_odd_space, " ")),
+                Inline::Text(words, _) if words.contains(is_odd_space) => {
+                    text.push_str(&words.replace(is_odd_space, " "))
+                }
                 Inline::Text(words, _) => text.push_str(words),
                 Inline::Icon(_) => text.push('\u{fffc}'),
             }
@@ -89,16 +96,19 @@ impl Paragraph {
         let paragraph = Self {
             pieces: Vec::with_capacity(text.len() / 2),
             cap_height: shaper.fonts.chain(style.family, style.bold, false).1[0].font.cap_height,
-            is_tall: !text.is_ascii() && text.chars().any(|c| c.is_alphabetic() && c >= '\u{590}' && !('\u{1e00}'..'\u{2200}').contains(&c)),
+            is_tall: !text.is_ascii()
+                && text.chars().any(|c| c.is_alphabetic() && c >= '\u{590}' && !('\u{1e00}'..'\u{2200}').contains(&c)),
             faults: Vec::new(),
             split_word: None,
         };
-        let mut builder = Builder { text, spans, bidi: has_rtl.then(|| BidiInfo::new(text, None)), style, shaper, icon, paragraph };
+        let mut builder =
+            Builder { text, spans, bidi: has_rtl.then(|| BidiInfo::new(text, None)), style, shaper, icon, paragraph };
         let mut start = 0;
         for (end, opportunity) in linebreaks(text) {
             // An icon stays with the number or bracket that touches it, and no word is hyphenated.
             let before = &text[..end];
-            let glued = before.ends_with('\u{ad}') || (before.ends_with(|c: char| c.is_ascii_graphic()) && text[end..].starts_with('\u{fffc}'));
+            let glued = before.ends_with('\u{ad}')
+                || (before.ends_with(|c: char| c.is_ascii_graphic()) && text[end..].starts_with('\u{fffc}'));
             if opportunity == BreakOpportunity::Mandatory || (style.wrap && !glued) {
                 builder.add_word(start..end, opportunity);
                 start = end;
@@ -120,7 +130,8 @@ fn is_odd_space(c: char) -> bool {
 impl Builder<'_, '_> {
     /// Adds the text up to a break: a word, then any spaces and line end after it.
     fn add_word(&mut self, range: Range<usize>, opportunity: BreakOpportunity) {
-        let line = self.text[range.clone()].trim_end_matches(['\n', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}']);
+        let line =
+            self.text[range.clone()].trim_end_matches(['\n', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}']);
         let word = range.start..range.start + line.trim_end_matches(' ').len();
         let first = self.paragraph.pieces.len();
         self.add_pieces(word.clone(), false);
@@ -145,7 +156,9 @@ impl Builder<'_, '_> {
         let text = &self.text[word.clone()];
         self.paragraph.split_word.get_or_insert_with(|| text.chars().take(40).collect());
         let mut start = word.start;
-        for end in text.char_indices().skip(1).filter(|(_, c)| !is_mark(*c)).map(|(at, _)| word.start + at).chain([word.end]) {
+        for end in
+            text.char_indices().skip(1).filter(|(_, c)| !is_mark(*c)).map(|(at, _)| word.start + at).chain([word.end])
+        {
             self.add_pieces(start..end, false);
             self.end_with(BreakOpportunity::Allowed);
             start = end;
@@ -175,7 +188,8 @@ impl Builder<'_, '_> {
     fn add_piece(&mut self, range: Range<usize>, is_space: bool) {
         let bidi = self.bidi.as_ref();
         let level = bidi.and_then(|bidi| bidi.levels.get(range.start).copied()).unwrap_or(Level::ltr());
-        let in_rtl = bidi.is_some_and(|bidi| bidi.paragraphs.iter().any(|p| p.range.contains(&range.start) && p.level.is_rtl()));
+        let in_rtl =
+            bidi.is_some_and(|bidi| bidi.paragraphs.iter().any(|p| p.range.contains(&range.start) && p.level.is_rtl()));
         let (ink, width, link) = match self.spans[self.span_at(range.start)].1 {
             Inline::Icon(name) => match (self.icon)(name) {
                 Ok(frame) => {
@@ -187,7 +201,13 @@ impl Builder<'_, '_> {
             Inline::Text(_, own) => {
                 let italic = self.style.italic || own.italic;
                 let bold = self.style.bold || own.bold || (italic && self.style.bold_for_italic);
-                let word = self.shaper.word(&self.text[range], self.style.family, bold, italic && !self.style.bold_for_italic, level.is_rtl());
+                let word = self.shaper.word(
+                    &self.text[range],
+                    self.style.family,
+                    bold,
+                    italic && !self.style.bold_for_italic,
+                    level.is_rtl(),
+                );
                 self.paragraph.faults.extend(word.missing.iter().map(|&c| no_glyph(c)));
                 let width = word.width;
                 (Ink::Word(word), width, own.link.clone())
@@ -209,8 +229,10 @@ fn no_glyph(character: char) -> Diagnostic {
         Some(family)
     });
     let shown = if character.is_control() { String::new() } else { format!("`{character}` ") };
-    error!("no font has a glyph for the character {shown}(U+{:04X})", u32::from(character)).hint(match family.flatten() {
-        Some(family) => format!("the installed font {family} has it: add fallback = [\"{family}\"] to [fonts]"),
-        None => "add a font that has it to `fallback` in [fonts], or use an {icon}".to_owned(),
-    })
+    error!("no font has a glyph for the character {shown}(U+{:04X})", u32::from(character)).hint(
+        match family.flatten() {
+            Some(family) => format!("the installed font {family} has it: add fallback = [\"{family}\"] to [fonts]"),
+            None => "add a font that has it to `fallback` in [fonts], or use an {icon}".to_owned(),
+        },
+    )
 }

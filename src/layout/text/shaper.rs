@@ -38,7 +38,13 @@ pub struct Shaper<'a> {
 
 impl<'a> Shaper<'a> {
     pub fn new(fonts: &'a Fonts, language: &str) -> Self {
-        Self { fonts, language: language.parse().ok(), faces: FxHashMap::default(), plans: FxHashMap::default(), words: Vec::new() }
+        Self {
+            fonts,
+            language: language.parse().ok(),
+            faces: FxHashMap::default(),
+            plans: FxHashMap::default(),
+            words: Vec::new(),
+        }
     }
 
     pub fn word(&mut self, text: &str, family: Family, bold: bool, italic: bool, rtl: bool) -> Rc<Word> {
@@ -115,15 +121,19 @@ impl<'a> Shaper<'a> {
         let (mut glyphs, mut clusters) = (Vec::with_capacity(shaped.len()), Vec::new());
         for infos in shaped.glyph_infos().chunk_by(|a, b| a.cluster == b.cluster) {
             let start = infos[0].cluster as usize;
-            let source = &text[start..starts.get(starts.partition_point(|&s| s <= start)).copied().unwrap_or(text.len())];
+            let source =
+                &text[start..starts.get(starts.partition_point(|&s| s <= start)).copied().unwrap_or(text.len())];
             let first = source.chars().next().unwrap_or(' ');
             if infos.len() > 1 || source.len() > first.len_utf8() {
                 clusters.push(Cluster { glyphs: glyphs.len()..glyphs.len() + infos.len(), text: source.to_owned() });
             }
             for info in infos {
                 let (id, position) = (info.glyph_id as u16, shaped.glyph_positions()[glyphs.len()]);
-                let own = source.chars().find(|&c| infos.len() == 1 || face.glyph_index(c).is_some_and(|glyph| glyph.0 == id));
-                let [advance, dx, dy] = [position.x_advance, position.x_offset, position.y_offset].map(|n| n.clamp(-32768, 32767) as i16);
+                let own = source
+                    .chars()
+                    .find(|&c| infos.len() == 1 || face.glyph_index(c).is_some_and(|glyph| glyph.0 == id));
+                let [advance, dx, dy] =
+                    [position.x_advance, position.x_offset, position.y_offset].map(|n| n.clamp(-32768, 32767) as i16);
                 glyphs.push(Glyph { id, advance, dx, dy, character: own.unwrap_or(first) });
             }
         }
@@ -139,14 +149,18 @@ fn is_invisible(c: char) -> bool {
 
 /// Whether the character belongs to the one before it.
 pub fn is_mark(c: char) -> bool {
-    !c.is_ascii() && (is_invisible(c) || unicode_linebreak::break_property(c.into()) == unicode_linebreak::BreakClass::CombiningMark)
+    !c.is_ascii()
+        && (is_invisible(c)
+            || unicode_linebreak::break_property(c.into()) == unicode_linebreak::BreakClass::CombiningMark)
 }
 
 fn split_by_script(text: &str) -> Vec<&str> {
     let (mut stretches, mut start, mut current) = (Vec::new(), 0, None);
     for (at, c) in text.char_indices().filter(|_| !text.is_ascii()) {
         let script = c.script();
-        if !matches!(script, Script::Common | Script::Inherited) && current.replace(script).is_some_and(|old| old != script) {
+        if !matches!(script, Script::Common | Script::Inherited)
+            && current.replace(script).is_some_and(|old| old != script)
+        {
             stretches.push(&text[start..at]);
             start = at;
         }

@@ -1,0 +1,188 @@
+//! Options that several commands share: which cards, on what paper, and where to put the files.
+
+use std::path::PathBuf;
+
+use clap::value_parser;
+
+use super::console::{Failure, Outcome};
+use super::decks::{self, VersionArgs, parsed};
+use super::profile::Profile;
+use crate::deck::Filter;
+use crate::diag::{Report, error, warning};
+use crate::frame::Flip;
+use crate::geom::Length;
+use crate::layout::card::MAX_BLEED;
+use crate::layout::sheet::{self, Marks, Orientation, Sides};
+use crate::project::Request;
+use crate::source::{Extent, Paper, Place, Watchlist};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Cards")]
+pub struct CardArgs {
+    #[command(flatten)]
+    pub version: VersionArgs,
+    /// A folder of pictures that replace those with the same names; see `cutdeck art`
+    #[arg(long, value_name = "DIR")]
+    pub art: Option<PathBuf>,
+    /// Print this many decks, for more players
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
+    pub copies: u64,
+    /// Only the cards with this value; a,b or 1..3 gives a choice, and repeating narrows
+    #[arg(long = "where", value_name = "FIELD=VALUE", value_parser = decks::condition)]
+    filter: Vec<(String, String)>,
+}
+
+impl CardArgs {
+    pub fn request(&self, watchlist: &Watchlist) -> Request {
+        let art = self.art.as_ref().map(|folder| Place::on_disk(folder, watchlist));
+        Request { selection: self.version.selection(), art, copies: self.copies }
+    }
+
+    pub fn filter(&self) -> Filter {
+        Filter::from_options(&self.filter)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Files")]
+pub struct OutputArgs {
+    /// The folder to write into
+    #[arg(long, short, value_name = "DIR", default_value = "output")]
+    pub output: PathBuf,
+    /// Replace files there that cutdeck did not write
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Paper")]
+pub struct PaperArgs {
+    /// a4, letter, legal, a3, a5, or WxH such as 200x280mm [default: by your locale, else a4]
+    #[arg(long, value_parser = parsed::<Paper>)]
+    paper: Option<Paper>,
+    /// The edge that the sheet is turned over on [default: long]
+    #[arg(long)]
+    flip: Option<Flip>,
+    /// Use the paper and corrections that `cutdeck calibrate` saved under this name
+    #[arg(long, visible_alias = "profile", value_name = "NAME")]
+    pub printer: Option<String>,
+    /// The edge that the printer cannot reach [default: 6.35mm]
+    #[arg(long, value_name = "LENGTH", value_parser = length)]
+    margin: Option<Length>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Sheets")]
+pub struct SheetArgs {
+    /// How fronts and backs are printed
+    #[arg(long, value_enum, default_value_t)]
+    pub sides: Sides,
+    /// Move the backs right and down, in mm, as the back is seen
+    #[arg(long, value_name = "X,Y", value_parser = offset, allow_hyphen_values = true)]
+    back_offset: Option<[f32; 2]>,
+    /// Space between cards
+    #[arg(long, value_name = "LENGTH", value_parser = length, default_value = "0")]
+    gap: Length,
+    /// Bleed round every card, such as 3mm [default: only round the outside of the block]
+    #[arg(long, value_name = "LENGTH", value_parser = bleed)]
+    bleed: Option<Length>,
+    /// The style of the cut marks
+    #[arg(long, value_enum, default_value_t)]
+    marks: Marks,
+    /// Which way up the page is
+    #[arg(long, value_enum, default_value_t)]
+    orientation: Orientation,
+    #[command(flatten)]
+    paper: PaperArgs,
+}
+
+/// How sheets are to be printed, and why that paper was chosen.
+#[derive(Clone, Copy)]
+pub struct Printing {
+    pub options: sheet::Options,
+    pub why: &'static str,
+}
+
+impl PaperArgs {
+    pub fn printing(&self, report: &Report) -> Outcome<Printing> {
+        let profile = self.printer.as_deref().map(Profile::load).transpose()?;
+        let (paper, why) = match (self.paper, &profile) {
+            (Some(paper), _) => (paper, "as asked"),
+            (None, Some(profile)) => (profile.paper()?, "from the printer profile"),
+            (None, None) => local_paper(),
+        };
+        let mut options = sheet::Options::new(paper);
+        options.margin = self.margin.unwrap_or(options.margin);
+        options.flip = self.flip.or(profile.as_ref().map(|profile| profile.flip)).unwrap_or_default();
+        if let Some(profile) = profile {
+            options.correction = profile.correction;
+            if profile.flip != options.flip || profile.paper()?.to_string() != paper.to_string() {
+                let hint = "backs drift differently then; calibrate again with these options";
+                report.push(warning!("the printer profile was measured with other paper or another --flip").hint(hint));
+            }
+        }
+        Ok(Printing { options, why })
+    }
+}
+
+impl SheetArgs {
+    pub fn printing(&self, report: &Report) -> Outcome<Printing> {
+        let mut printing = self.paper.printing(report)?;
+        let Self { sides, gap, bleed, marks, orientation, .. } = *self;
+        printing.options = sheet::Options { sides, gap, bleed, marks, orientation, ..printing.options };
+        if self.paper.printer.is_some() && orientation == Orientation::Landscape {
+            let hint = "leave out --orientation: cards are then turned, and the page is not";
+            report.push(
+                warning!("a printer may turn a landscape page either way, so its profile may not apply").hint(hint),
+            );
+        }
+        if let Some(offset) = self.back_offset {
+            if matches!(sides, Sides::Fold | Sides::None) {
+                return Err(Failure::Usage(
+                    error!("--back-offset needs backs on a page of their own")
+                        .hint("use it with --sides separate or duplex"),
+                ));
+            }
+            printing.options.correction.back_offset_mm = offset;
+        }
+        Ok(printing)
+    }
+}
+
+/// A length, in millimetres if it has no unit.
+pub fn length(text: &str) -> Result<Length, String> {
+    parsed(&with_unit(text))
+}
+
+fn with_unit(text: &str) -> String {
+    if text.trim().parse::<f32>().is_ok() { format!("{text}mm") } else { text.to_owned() }
+}
+
+pub fn bleed(text: &str) -> Result<Length, String> {
+    Some(length(text)?).filter(|bleed| bleed.fits(MAX_BLEED)).ok_or_else(|| format!("bleed is at most {MAX_BLEED}"))
+}
+
+fn offset(text: &str) -> Result<[f32; 2], String> {
+    let (x, y) = text.split_once(',').ok_or("write two distances in mm, as in 1.5,-0.5")?;
+    let millimetres = |text| match parsed::<Extent>(&with_unit(text))? {
+        Extent { fixed, share: 0.0 } => Ok(fixed.mm()),
+        _ => Err("write distances in mm, not percentages".to_owned()),
+    };
+    Ok([millimetres(x)?, millimetres(y)?])
+}
+
+fn local_paper() -> (Paper, &'static str) {
+    const LETTER_REGIONS: [&str; 15] =
+        ["US", "CA", "MX", "PR", "PH", "BZ", "CL", "CO", "CR", "DO", "GT", "NI", "PA", "SV", "VE"];
+    let variables = ["LC_ALL", "LC_PAPER", "LANG"].into_iter().filter_map(|name| std::env::var(name).ok());
+    let locale =
+        variables.into_iter().find(|locale| !locale.is_empty()).or_else(sys_locale::get_locale).unwrap_or_default();
+    let name = locale.split(['.', '@']).next().unwrap_or_default();
+    match name.split(['_', '-']).skip(1).find(|part| part.len() == 2) {
+        Some(region) => (
+            if LETTER_REGIONS.contains(&region.to_uppercase().as_str()) { Paper::LETTER } else { Paper::A4 },
+            "from your locale",
+        ),
+        None => (Paper::A4, "the default"),
+    }
+}
