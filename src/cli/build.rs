@@ -1,6 +1,5 @@
 //! `cutdeck build`: checks every deck, then writes all their files or none.
 
-use std::fmt::Write;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
@@ -132,7 +131,7 @@ fn write(job: &Job, args: &Args, folder: &Folder, progress: &Progress) -> Result
 fn summary(job: &Job, removed: &[String], args: &Args) -> String {
     let (project, folder) = (&job.project, args.files.output.join(&job.project.deck.id));
     let mut text = project.deck.name.replace(char::is_control, " ");
-    let mut line = |line: &str| drop(write!(text, "\n  {line}"));
+    let mut line = |line: &str| text.extend(["\n  ", line]);
     let files: Vec<_> = job
         .outputs
         .iter()

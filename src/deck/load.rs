@@ -189,6 +189,7 @@ fn words(table: Table, wording: &Wording) -> Words {
     Words {
         page: word("page", "Page {page} of {pages}"),
         card: word("card", "Card"),
+        picture: word("picture", "Picture"),
         copies: word("copies", "Copies"),
         effect: word("effect", "What it does"),
         contents: word("contents", "Contents"),

@@ -89,6 +89,7 @@ pub struct Suit {
 pub struct Words {
     pub page: String,
     pub card: String,
+    pub picture: String,
     pub copies: String,
     pub effect: String,
     pub contents: String,

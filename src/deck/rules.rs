@@ -132,6 +132,7 @@ fn drop_dead_links(inlines: &mut [Inline], anchors: &[String], span: &Span, repo
     }
 }
 
+type Summarise = Box<dyn Fn(&[(usize, &Arc<Card>)]) -> Value + Send + Sync>;
 type Called<T> = std::result::Result<T, Error>;
 
 fn filter_of(kwargs: &Kwargs, cards: &[Arc<Card>]) -> Called<Filter> {
@@ -168,15 +169,19 @@ fn grouped<'a>(cards: &[(usize, &'a Arc<Card>)]) -> Vec<(usize, &'a Card, u64)> 
     groups
 }
 
-fn glossary(cards: &[(usize, &Arc<Card>)], headings: &str) -> String {
+/// A table of the cards that have text, or of them all if none has.
+fn glossary(cards: &[(usize, &Arc<Card>)], headings: &[String; 4]) -> String {
     let any_has_text = cards.iter().any(|(_, card)| !card.text("text").is_empty());
-    let mut table = format!("\n| {headings} |\n|---|---|---|\n");
-    for (index, card, copies) in grouped(cards) {
-        let effect = card.text(if any_has_text { "text" } else { "description" });
-        if !any_has_text || !effect.is_empty() {
-            let (name, effect) = (markup::escape(&card.name), markup::to_markdown(&effect));
-            table += &format!("| <b>{name}</b> ![](card:#{index}) | {copies} | {effect} |\n");
-        }
+    let row = |[name, picture, effect, copies]: [&str; 4]| match any_has_text {
+        true => format!("| {name} | {picture} | {effect} | {copies} |\n"),
+        false => format!("| {name} | {picture} | {copies} |\n"),
+    };
+    let mut table = format!("\n{}{}", row(headings.each_ref().map(String::as_str)), row(["---"; 4]));
+    for (index, card, copies) in
+        grouped(cards).into_iter().filter(|(_, card, _)| !any_has_text || !card.text("text").is_empty())
+    {
+        let (name, effect) = (markup::escape(&card.name), markup::to_markdown(&card.text("text")));
+        table += &row([&format!("<b>{name}</b>"), &format!("![](card:#{index})"), &effect, &copies.to_string()]);
     }
     table + "\n"
 }
@@ -185,12 +190,12 @@ fn glossary(cards: &[(usize, &Arc<Card>)], headings: &str) -> String {
 fn context(deck: &Deck) -> Vec<(Arc<str>, Value)> {
     let all: Arc<[Arc<Card>]> = deck.cards.as_slice().into();
     let as_value = |card: &Arc<Card>| Value::from_dyn_object(card.clone());
-    let over_matches = |result: Box<dyn Fn(&[(usize, &Arc<Card>)]) -> Value + Send + Sync>| {
+    let over_matches = |result: Summarise| {
         let cards = all.clone();
         Value::from_function(move |kwargs: Kwargs| -> Called<Value> { Ok(result(&matching(&cards, &kwargs)?)) })
     };
-    let headings =
-        [&deck.words.card, &deck.words.copies, &deck.words.effect].map(|word| markup::escape(word)).join(" | ");
+    let headings = [&deck.words.card, &deck.words.picture, &deck.words.effect, &deck.words.copies]
+        .map(|word| markup::escape(word));
     let component = |(_, card, copies): (usize, &Card, u64)| format!("- {copies} × {}\n", markup::escape(&card.name));
     let (for_card, for_show) = (all.clone(), all.clone());
     let card = move |name: &str, kwargs: Kwargs| -> Called<Value> {

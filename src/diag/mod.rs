@@ -86,7 +86,7 @@ pub struct Report(Mutex<Collected>);
 struct Collected {
     list: Vec<Diagnostic>,
     /// Faults of cards are told apart by message alone, others by place too.
-    index: FxHashMap<(String, Option<(String, Option<(usize, usize)>)>), usize>,
+    index: FxHashMap<(String, Option<String>), usize>,
 }
 
 impl Report {
@@ -96,7 +96,7 @@ impl Report {
 
     pub fn push(&self, new: Diagnostic) {
         let place = new.span.as_ref().filter(|_| new.cards.is_empty());
-        let key = (new.message.clone(), place.map(|span| (span.file().to_owned(), span.position())));
+        let key = (new.message.clone(), place.map(Span::to_string));
         let collected = &mut *self.lock();
         if let Some(&seen) = collected.index.get(&key) {
             let seen = &mut collected.list[seen];

@@ -179,8 +179,9 @@ pub static PICTURE: Section = closed("picture", "[pictures.STEM]", &[
 pub static WORDS: Section = closed("words", "[words]", &[
     Key("page", Text, "The page number, with {page} and {pages}"),
     Key("card", Text, "The glossary's first heading"),
-    Key("copies", Text, "Its second heading"),
+    Key("picture", Text, "Its second heading"),
     Key("effect", Text, "Its third heading"),
+    Key("copies", Text, "Its fourth heading"),
     Key("contents", Text, "The label of the list of sections in rules.html"),
 ]);
 

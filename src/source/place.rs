@@ -56,10 +56,6 @@ impl Place {
         Self { path: path.into(), disk: None }
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// Follows a path as a deck file writes it, with either kind of slash.
     pub fn join(&self, relative: &str) -> Self {
         let mut path = self.path.clone();

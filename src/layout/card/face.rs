@@ -50,6 +50,11 @@ impl Face {
         Item::clipped(rect_path(self.size.rect().grown(bleed), Length::ZERO), layers.collect())
     }
 
+    /// Whether a picture that has no bleed of its own is mirrored into it.
+    pub fn has_mirrored_bleed(&self) -> bool {
+        self.layers.iter().any(|layer| layer.beyond.iter().flatten().any(|own| own.fits(Length::ZERO)))
+    }
+
     /// The face alone, in a frame that includes its bleed.
     pub fn frame(&self, bleed: Length) -> Frame {
         let placed = Item::transformed(translate(bleed, bleed), vec![self.with_bleed([bleed; 4])]);

@@ -11,8 +11,9 @@ use crate::source::markup::{Inline, Style};
 impl Flow<'_, '_> {
     pub fn figure_size(&self, illustration: &Illustration, column: Column) -> Size {
         let (w, h) = match (illustration.is_card, column.in_table, self.style.is_large) {
-            (true, _, true) => (40.0, 56.0),
-            (true, true, false) => (19.0, 27.0),
+            (true, false, true) => (40.0, 56.0),
+            (true, true, true) => (30.0, 42.0),
+            (true, true, false) => (17.0, 23.5),
             (true, false, false) => (32.0, 45.0),
             (false, true, large) => {
                 if large {

@@ -143,13 +143,13 @@ impl Flow<'_, '_> {
 fn labelled(cell: &Cell, heading: &Cell, span: &Span) -> Vec<Block> {
     let heading = markdown::cell_text(heading);
     let mut blocks = cell.clone();
-    if !heading.is_empty() && !blocks.is_empty() {
-        let label =
-            Inline::Text(format!("{}: ", heading.trim_end_matches(':')), Style { bold: true, ..Style::default() });
-        match &mut blocks[0].kind {
-            BlockKind::Paragraph(words) => words.insert(0, label),
-            _ => blocks.insert(0, Block { kind: BlockKind::Paragraph(vec![label]), span: span.clone() }),
-        }
+    let label = Inline::Text(format!("{}: ", heading.trim_end_matches(':')), Style { bold: true, ..Style::default() });
+    match blocks.first_mut().filter(|_| !heading.is_empty()).map(|block| &mut block.kind) {
+        Some(BlockKind::Paragraph(words)) => words.insert(0, label),
+        // A card's picture comes with its description, and needs no label.
+        Some(BlockKind::Figures(figures)) if figures.iter().all(|figure| figure.target.starts_with("card:")) => {}
+        Some(_) => blocks.insert(0, Block { kind: BlockKind::Paragraph(vec![label]), span: span.clone() }),
+        None => {}
     }
     blocks
 }

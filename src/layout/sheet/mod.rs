@@ -208,12 +208,19 @@ impl Plate {
     }
 }
 
-fn placed<'a>(faces: impl Iterator<Item = Option<&'a Arc<Face>>>, slots: &'a [Slot]) -> impl Iterator<Item = Item> {
-    let place = |(face, slot): (Option<&Arc<Face>>, &Slot)| {
-        let face = face?;
-        Some(Item::transformed(slot.transform(face.size), vec![face.with_bleed(slot.card_bleed())]))
+fn placed(faces: Vec<Option<&Arc<Face>>>, slots: &[Slot]) -> Vec<Item> {
+    /// Where two of one back touch, they overlap by this much, or viewers show a hairline of paper.
+    const OVERLAP: Length = pt(0.25);
+    let all_alike = faces.iter().all(|face| face.map(Arc::as_ptr) == faces[0].map(Arc::as_ptr));
+    let place = |(face, slot): (&Option<&Arc<Face>>, &Slot)| {
+        let face = (*face)?;
+        let least = if all_alike && !face.has_mirrored_bleed() { OVERLAP } else { Length::ZERO };
+        Some(Item::transformed(
+            slot.transform(face.size),
+            vec![face.with_bleed(slot.card_bleed().map(|bleed| bleed.max(least)))],
+        ))
     };
-    faces.zip(slots).filter_map(place)
+    faces.iter().zip(slots).filter_map(place).collect()
 }
 
 /// Draws the sheets. `title` goes in each label.
@@ -239,14 +246,14 @@ pub fn draw(sheets: &[Sheet], options: &Options, title: &str, context: &mut Cont
             items.extend(plate.margins.label(&[long, format!("{title} · {short}"), short], &mut context.shaper));
             Frame::new(page, if correction.is_identity() { items } else { vec![Item::transformed(correction, items)] })
         };
-        let mut fronts: Vec<Item> = placed(sheet.cards.iter().map(|card| Some(&card.front)), &plate.slots[0]).collect();
-        let backs = || placed(sheet.cards.iter().map(|card| card.back.as_ref()), &plate.slots[1]);
+        let mut fronts = placed(sheet.cards.iter().map(|card| Some(&card.front)).collect(), &plate.slots[0]);
+        let backs = || placed(sheet.cards.iter().map(|card| card.back.as_ref()).collect(), &plate.slots[1]);
         if options.sides == Sides::Fold {
             fronts.extend(backs());
         }
         Pages {
             front: finish(fronts, 0, "sheet", options.correction.front(page)),
-            back: has_back_page.then(|| finish(backs().collect(), 1, "back of sheet", options.correction.back(page))),
+            back: has_back_page.then(|| finish(backs(), 1, "back of sheet", options.correction.back(page))),
         }
     };
     sheets.iter().enumerate().map(draw_sheet).collect()

@@ -109,6 +109,7 @@ impl Paragraph {
             let before = &text[..end];
             let glued = before.ends_with('\u{ad}')
                 || (before.ends_with(|c: char| c.is_ascii_graphic()) && text[end..].starts_with('\u{fffc}'));
+            let glued = glued || (style.split_beyond.is_finite() && is_numbered_name(&text[start..end], &text[end..]));
             if opportunity == BreakOpportunity::Mandatory || (style.wrap && !glued) {
                 builder.add_word(start..end, opportunity);
                 start = end;
@@ -116,10 +117,15 @@ impl Paragraph {
         }
         builder.paragraph
     }
+}
 
-    pub fn is_rtl(&self) -> bool {
-        self.pieces.first().is_some_and(|piece| piece.in_rtl)
-    }
+/// A short name such as "Give 2" reads wrongly if a line of rules ends in the middle of it.
+fn is_numbered_name(word: &str, after: &str) -> bool {
+    let digits = after.bytes().take_while(u8::is_ascii_digit).count();
+    word.len() <= 7
+        && word.starts_with(char::is_uppercase)
+        && word.trim_end().chars().all(char::is_alphabetic)
+        && matches!(digits, 1 | 2)
 }
 
 /// Tabs and fixed-width spaces, which few fonts have.

@@ -1,0 +1,170 @@
+"""Times cutdeck, Typst and ReportLab on one workload, in turn, and checks that they drew the same.
+
+usage: compare.py [--cutdeck PATH] [--fonts DIR] [--runs N]
+
+Needs typst, pdftoppm, pdftotext and GNU time on the PATH, the DejaVu fonts, and the packages in
+requirements.txt. Prints the table that docs/performance.md holds, and fails if a target is missed.
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image, ImageChops, ImageStat
+
+import workload
+
+HERE = Path(__file__).resolve().parent
+# The mean difference per channel, out of 255, under which two pictures count as the same. Tools
+# that break a line at another word differ by about 3; two different cards differ by over 12.
+SAME_PICTURE = 6
+
+
+@dataclass
+class Result:
+    seconds: float
+    mebibytes: float
+    output: Path
+
+    def megabytes(self) -> float:
+        return sum(file.stat().st_size for file in self.files()) / 1e6
+
+    def files(self) -> list[Path]:
+        return sorted(file for file in self.output.rglob("[!.]*") if file.suffix in (".pdf", ".png"))
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3f} s, {self.mebibytes:.0f} MiB, {self.megabytes():.2f} MB"
+
+
+def measure(commands: dict[str, list[str]], scratch: Path, runs: int) -> dict[str, Result]:
+    """Runs the commands in turn, each in an empty folder. Gives the median time and the peak memory."""
+    samples: dict[str, list[tuple[float, float]]] = {name: [] for name in commands}
+    for _ in range(runs):
+        for name, command in commands.items():
+            folder = scratch / name
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir(parents=True)
+            # GNU time, because a child forked from here would start with this process's memory.
+            timed = ["time", "--format=%M", f"--output={scratch / 'peak'}", *command]
+            start = time.perf_counter()
+            done = subprocess.run(timed, cwd=folder, capture_output=True, env={**os.environ, "RL_useA85": "0"})
+            if done.returncode != 0:
+                sys.exit(f"{name} failed:\n{done.stderr.decode()}")
+            samples[name].append((time.perf_counter() - start, int((scratch / "peak").read_text()) / 1024))
+    return {
+        name: Result(statistics.median(s for s, _ in taken), max(m for _, m in taken), scratch / name)
+        for name, taken in samples.items()
+    }
+
+
+def difference(a: Path, b: Path) -> float:
+    small = [Image.open(file).convert("RGB").resize((210, 297), Image.Resampling.BOX) for file in (a, b)]
+    return statistics.mean(ImageStat.Stat(ImageChops.difference(*small)).mean)
+
+
+def check_same(ours: Result, theirs: Result, cards: int) -> None:
+    """PNGs are compared card by card; PDFs by all their words and by their first and last pages."""
+    pairs = list(zip([f for f in ours.files() if "back" not in f.name], theirs.files(), strict=True))
+    if pairs[0][0].suffix == ".pdf":
+        # Only the block of cards, since our margins also hold a label and a ruler.
+        block = ["-x", "29", "-y", "46", "-W", "537", "-H", "750", "-r", "72"]
+        words = [Counter(subprocess.check_output(["pdftotext", *block, pdf, "-"]).split()) for pdf in pairs[0]]
+        if words[0] != words[1]:
+            sys.exit(f"the words of {pairs[0][0]} and {pairs[0][1]} differ")
+        pdfs = pairs.pop()
+        for page in ("1", str(-(-cards // 9))):
+            pictures = [pdf.parent.parent / f"{pdf.parent.name}-{page}" for pdf in pdfs]
+            for pdf, stem in zip(pdfs, pictures, strict=True):
+                subprocess.run(["pdftoppm", *block, "-f", page, "-singlefile", pdf, stem], check=True)
+            pairs.append((pictures[0].with_suffix(".ppm"), pictures[1].with_suffix(".ppm")))
+    for a, b in pairs:
+        if (found := difference(a, b)) > SAME_PICTURE:
+            sys.exit(f"{a} and {b} differ by {found:.1f}")
+
+
+class Bench:
+    def __init__(self, cutdeck: Path, fonts: Path, runs: int, scratch: Path) -> None:
+        self.cutdeck, self.fonts, self.runs, self.scratch = str(cutdeck.resolve()), fonts, runs, scratch
+        self.missed: list[str] = []
+
+    def deck(self, cards: int, kind: str) -> Path:
+        deck = self.scratch / str(cards) / kind
+        if not deck.exists():
+            workload.main(deck.parent, cards)
+        (deck / "fonts").mkdir(exist_ok=True)
+        for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf"):
+            shutil.copy(self.fonts / name, deck / "fonts")
+        shutil.copy(HERE / "deck.toml", deck)
+        return deck
+
+    def commands(self, deck: Path, png: bool) -> dict[str, list[str]]:
+        # Typst is given the two fonts and spared its search of the system's.
+        typst = ["typst", "compile", "--root=/", "--ignore-system-fonts", f"--font-path={deck / 'fonts'}"]
+        typst += [f"--input=deck={deck}", str(HERE / "cards.typ")]
+        if png:
+            ours = [self.cutdeck, "export", "png", str(deck), "--quiet"]
+            return {"cutdeck": ours, "Typst": [*typst, "--input=single=1", "--ppi=300", "card-{0p}.png"]}
+        return {
+            "cutdeck": [self.cutdeck, "build", str(deck), "--only=cards", "--paper=a4", "--quiet"],
+            "Typst": [*typst, "cards.pdf"],
+            "ReportLab": [sys.executable, str(HERE / "cards_reportlab.py"), str(deck), str(deck / "fonts"), "c.pdf"],
+        }
+
+    def expect(self, met: bool, target: str) -> None:
+        if not met:
+            self.missed.append(target)
+
+    def compare(self, title: str, cards: int, kind: str, target: float, png: bool = False) -> Result:
+        results = measure(self.commands(self.deck(cards, kind), png), self.scratch / title, self.runs)
+        ours = results.pop("cutdeck")
+        for theirs in results.values():
+            check_same(ours, theirs, cards)
+        ratio = min(theirs.seconds for theirs in results.values()) / ours.seconds
+        self.expect(ratio >= target, f"{title}: {target} times the faster peer")
+        print(f"| {title} | {ours} | {results['Typst']} | {results.get('ReportLab', '')} | {ratio:.1f} | {target} |")
+        return ours
+
+    def alone(self, title: str, command: list[str]) -> Result:
+        result = measure({"cutdeck": command}, self.scratch / title, self.runs)["cutdeck"]
+        print(f"| {title} | {result} | | | | |")
+        return result
+
+    def run(self) -> None:
+        print("| Work | cutdeck | Typst | ReportLab | Times the faster peer | Target |\n|---|---|---|---|---|---|")
+        self.compare("56 vector cards", 56, "vector", 3)
+        many = self.compare("5,600 vector cards", 5600, "vector", 5)
+        self.expect(many.mebibytes < 120 and many.megabytes() < 2, "5,600 cards: under 120 MiB and 2 MB")
+        self.expect(self.compare("56 photo cards", 56, "photo", 4).mebibytes < 100, "photo cards: under 100 MiB")
+        self.compare("56 vector cards as 300 dpi PNGs", 56, "vector", 3, png=True)
+        most = self.alone("56,000 vector cards", self.commands(self.deck(56000, "vector"), png=False)["cutdeck"])
+        growth = max(most.seconds / many.seconds, most.mebibytes / many.mebibytes)
+        self.expect(growth <= 10, f"56,000 cards: at most tenfold growth, not {growth:.1f}")
+        games = self.alone("The three games, with rules", [self.cutdeck, "build", "--quiet"])
+        self.expect(games.seconds < 0.5, "the three games: under 0.5 s")
+        play = ["sh", "-c", '"$0" playtest stool --players=4 --games=100000 > report.txt', self.cutdeck]
+        self.expect(self.alone("100,000 four-player games of stool", play).seconds < 3, "playtest: under 3 s")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cutdeck", type=Path, default=HERE.parent / "target/release/cutdeck")
+    parser.add_argument("--fonts", type=Path, default=Path("/usr/share/fonts/truetype/dejavu"))
+    parser.add_argument("--runs", type=int, default=7)
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(args.cutdeck, args.fonts, args.runs, Path(scratch))
+        bench.run()
+    if bench.missed:
+        sys.exit("Missed: " + "; ".join(bench.missed))
+
+
+if __name__ == "__main__":
+    main()
