@@ -126,7 +126,7 @@ impl Run<'_> {
     fn fields(&self) {
         for card in &self.cards {
             for field in
-                self.check.required.iter().filter(|field| *field != "count" && card.fields.filled(field).is_none())
+                self.check.required.iter().filter(|field| *field != "count" && card.fields.original(field).is_none())
             {
                 let hint = format!("the check at {} requires it", self.check.span);
                 self.report

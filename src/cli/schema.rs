@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::source::keys::{DECK, Key, Section, Type};
+use crate::source::keys::{DECK, FAMILY, Key, Section, Type};
 
 pub fn deck_schema() -> Value {
     let mut definitions = Map::new();
@@ -49,6 +49,7 @@ fn value(kind: &Type, definitions: &mut Map<String, Value>) -> Value {
             json!({ "anyOf": [{ "const": 0 }, { "type": "string", "pattern": "mm|cm|in|pt|%|^0?$|^auto$|\\{\\{" }] })
         }
         Type::OneOf(words) => or_template(json!({ "enum": words })),
+        Type::Font => json!({ "anyOf": [{ "type": "string" }, reference(&FAMILY, definitions)] }),
         Type::Table(section) => reference(section, definitions),
         Type::List(section) => json!({ "type": "array", "items": reference(section, definitions) }),
         Type::Map(kind) => json!({ "type": "object", "additionalProperties": value(kind, definitions) }),

@@ -1,6 +1,7 @@
 //! Frames to bytes. Nothing here decides where anything goes.
 
 pub mod cut;
+mod glyphs;
 pub mod html;
 mod number;
 pub mod pdf;

@@ -31,14 +31,10 @@ fn write(
 /// An RGB PNG of the frame that records its resolution.
 pub fn encode(frame: &Frame, dpi: f32, painter: &Painter) -> Result<Vec<u8>> {
     let [width, height] = [frame.size.w, frame.size.h].map(|side| ((side.inches() * dpi).round() as u32).max(1));
-    let mut samples = painter.paint(frame, width, height)?.take();
-    // The canvas is opaque, so its alpha is dropped in place.
-    let pixels = samples.len() / 4;
-    for pixel in 0..pixels {
-        samples.copy_within(pixel * 4..pixel * 4 + 4, pixel * 3);
-    }
+    let canvas = painter.paint(frame, width, height)?;
+    let samples: Vec<[u8; 3]> = canvas.data().as_chunks().0.iter().map(|&[r, g, b, _opaque]| [r, g, b]).collect();
     let per_metre = (dpi / 0.0254).round() as u32;
-    write(&samples[..pixels * 3], (width, height), ColorType::Rgb, |encoder| {
+    write(samples.as_flattened(), (width, height), ColorType::Rgb, |encoder| {
         encoder.set_compression(Compression::Fast);
         encoder.set_filter(Filter::Up);
         encoder.set_pixel_dims(Some(PixelDimensions { xppu: per_metre, yppu: per_metre, unit: Unit::Meter }));

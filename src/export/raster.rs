@@ -6,22 +6,29 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use resvg::tiny_skia::{self, ColorU8, FillRule, FilterQuality, IntRect, Mask, Paint, Pixmap, PixmapPaint, StrokeDash};
 use rustc_hash::FxHashMap;
 
+use super::glyphs::{Glyphs, scale};
 use crate::color::Color;
 use crate::diag::{Result, error};
-use crate::frame::{Clip, Fingerprint, Frame, Image, Item, Path, Run, Shape};
+use crate::frame::{Clip, Fingerprint, Frame, Image, Item, Path, Shape};
 use crate::geom::{Rect, Transform, pt, size, unit_lengths};
 use crate::limits;
 
 /// Beyond this much memory, pictures are painted each time.
 const CACHE_BYTES: usize = 128 << 20;
 
+/// Text of more pixels than this is painted as a shape, since its masks would fill the memory.
+const LARGEST_GLYPH: f32 = 400.0;
+
+/// A picture, its transform, and the size of the part of it that shows.
+type SpriteKey = (Fingerprint, [u32; 6], (u32, u32));
 type Sprite = Arc<OnceLock<Result<Pixmap>>>;
 
 /// May be shared between threads.
 #[derive(Default)]
 pub struct Painter {
-    sprites: Mutex<FxHashMap<(Fingerprint, [u32; 6], (u32, u32)), Sprite>>,
+    sprites: Mutex<FxHashMap<SpriteKey, Sprite>>,
     cached_bytes: AtomicUsize,
+    glyphs: Glyphs,
 }
 
 fn blank(width: u32, height: u32) -> Result<Pixmap> {
@@ -67,7 +74,12 @@ impl Painter {
     fn items(&self, items: &[Item], transform: Transform, canvas: &mut Pixmap) -> Result<()> {
         for item in items {
             match item {
-                Item::Text(run) => text(run, transform, canvas),
+                Item::Text(run)
+                    if run.typeface.embolden || run.size.pt() * unit_lengths(transform)[0] > LARGEST_GLYPH =>
+                {
+                    shape(&run.to_shape(), transform, canvas);
+                }
+                Item::Text(run) => self.glyphs.paint(run, transform, canvas),
                 Item::Shape(shape) => self::shape(shape, transform, canvas),
                 Item::Image(image) => self::image(image, transform, canvas)?,
                 Item::Group(group) => match (&group.clip, transform.pre_concat(group.transform)) {
@@ -142,7 +154,6 @@ fn is_box(path: &Path) -> bool {
 /// Lays a layer over the canvas at `place`, through a mask of its own size.
 fn copy(layer: &Pixmap, place: IntRect, mask: Option<&Mask>, canvas: &mut Pixmap) {
     let (width, stride) = (layer.width() as usize, canvas.width() as usize);
-    let scale = |value: u8, by: u8| ((u16::from(value) * u16::from(by) + 127) / 255) as u8;
     let target = canvas.data_mut().as_chunks_mut::<4>().0;
     for (y, row) in layer.data().as_chunks::<4>().0.chunks(width).enumerate() {
         let start = (place.y() as usize + y) * stride + place.x() as usize;
@@ -157,15 +168,6 @@ fn copy(layer: &Pixmap, place: IntRect, mask: Option<&Mask>, canvas: &mut Pixmap
                 alpha => *below = [0, 1, 2, 3].map(|i| above[i].saturating_add(scale(below[i], 255 - alpha))),
             }
         }
-    }
-}
-
-fn text(run: &Run, transform: Transform, canvas: &mut Pixmap) {
-    if run.typeface.embolden {
-        return shape(&run.to_shape(), transform, canvas);
-    }
-    for (outline, place) in run.outlines() {
-        canvas.fill_path(&outline, &paint(run.color), FillRule::Winding, transform.pre_concat(place), None);
     }
 }
 

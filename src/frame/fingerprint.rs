@@ -62,7 +62,7 @@ impl Record {
             match item {
                 Item::Text(run) => {
                     self.0.extend([b'T', u8::from(run.typeface.embolden), u8::from(run.typeface.slant)]);
-                    self.0.extend(run.typeface.font.fingerprint.to_bytes());
+                    self.0.extend(run.typeface.font.fingerprint().to_bytes());
                     self.color(Some(run.color));
                     self.numbers([run.size.pt(), run.origin.x.pt(), run.origin.y.pt(), run.glyphs.len() as f32]);
                     for g in &run.glyphs {

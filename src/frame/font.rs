@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::{Arc, RwLock};
+use std::sync::{Arc, OnceLock, RwLock};
 
 use rustc_hash::FxHashMap;
 use rustybuzz::ttf_parser::{Face, name_id};
@@ -19,7 +19,7 @@ pub struct Font {
     pub units_per_em: f32,
     /// The height of capitals, as a share of the type size.
     pub cap_height: f32,
-    pub fingerprint: Fingerprint,
+    fingerprint: OnceLock<Fingerprint>,
     pub(super) outlines: RwLock<FxHashMap<u16, Option<Arc<Path>>>>,
 }
 
@@ -34,8 +34,20 @@ impl Font {
         let units_per_em = f32::from(face.units_per_em());
         let cap = face.glyph_index('H').and_then(|h| face.glyph_bounding_box(h)).map(|bounds| bounds.y_max);
         let cap_height = cap.map_or(0.7, |cap| f32::from(cap) / units_per_em);
-        let fingerprint = Fingerprint::of_bytes(&data).and(&index.to_le_bytes());
-        Some(Arc::new(Self { data, index, name, units_per_em, cap_height, fingerprint, outlines: RwLock::default() }))
+        Some(Arc::new(Self {
+            data,
+            index,
+            name,
+            units_per_em,
+            cap_height,
+            fingerprint: OnceLock::new(),
+            outlines: RwLock::default(),
+        }))
+    }
+
+    /// Taken only when it is needed, since most fallback fonts are never read.
+    pub fn fingerprint(&self) -> Fingerprint {
+        *self.fingerprint.get_or_init(|| Fingerprint::of_bytes(&self.data).and(&self.index.to_le_bytes()))
     }
 
     pub fn face(&self) -> Face<'_> {

@@ -34,7 +34,7 @@ impl rusttype::OutlineBuilder for Pen {
 
 impl Font {
     /// In font units with y downwards; `None` for a glyph with no ink.
-    fn outline(&self, glyph: u16) -> Option<Arc<Path>> {
+    pub fn outline(&self, glyph: u16) -> Option<Arc<Path>> {
         if let Some(known) = self.outlines.read().unwrap_or_else(PoisonError::into_inner).get(&glyph) {
             return known.clone();
         }
@@ -57,24 +57,25 @@ impl Font {
 }
 
 impl Run {
-    /// Each glyph's outline, with the transform that puts it in place.
-    pub fn outlines(&self) -> impl Iterator<Item = (Arc<Path>, Transform)> {
+    /// Each glyph, with the transform that puts its outline in place.
+    pub fn placed_glyphs(&self) -> impl Iterator<Item = (u16, Transform)> {
         let font = &self.typeface.font;
         let scale = self.size.pt() / font.units_per_em;
         let mut pen = 0.0;
-        self.glyphs.iter().filter_map(move |glyph| {
+        self.glyphs.iter().map(move |glyph| {
             let x = self.origin.x.pt() + (pen + f32::from(glyph.dx)) * scale;
             let y = self.origin.y.pt() - f32::from(glyph.dy) * scale;
             pen += f32::from(glyph.advance);
             let place = Transform::from_row(scale, 0.0, -self.typeface.lean() * scale, scale, x, y);
-            Some((font.outline(glyph.id)?, place))
+            (glyph.id, place)
         })
     }
 
     /// The whole run as one shape.
     pub fn to_shape(&self) -> Shape {
         let mut builder = PathBuilder::new();
-        for path in self.outlines().filter_map(|(path, place)| Path::clone(&path).transform(place)) {
+        let placed = |(glyph, place)| Path::clone(&*self.typeface.font.outline(glyph)?).transform(place);
+        for path in self.placed_glyphs().filter_map(placed) {
             builder.push_path(&path);
         }
         let bold = || Stroke { join: LineJoin::Round, ..Stroke::new(self.color, self.size * Typeface::EMBOLDEN) };

@@ -1,7 +1,7 @@
 //! Every key that a deck file accepts. The reader, the JSON Schema and the test that keeps the
 //! manual complete all work from these tables.
 
-use Type::{Any, Color, Flag, Length, List, Map, Number, OneOf, Table, Text, Texts, Whole};
+use Type::{Any, Color, Flag, Font, Length, List, Map, Number, OneOf, Table, Text, Texts, Whole};
 
 pub struct Section {
     /// Its name in the schema.
@@ -27,6 +27,8 @@ pub enum Type {
     Length,
     Color,
     OneOf(&'static [&'static str]),
+    /// A file or a family, or a table of faces.
+    Font,
     Table(&'static Section),
     List(&'static Section),
     /// A table of the user's own names.
@@ -118,8 +120,8 @@ pub const PLAY_FIELDS: [&str; 6] = ["effect", "amount", "to_suit", "wild", "poin
 
 #[rustfmt::skip]
 pub static FONTS: Section = Section { id: "fonts", title: "[fonts]", open: true, keys: &[
-    Key("body", Any, "The font for text"),
-    Key("title", Any, "The font for names and headings"),
+    Key("body", Font, "The font for text"),
+    Key("title", Font, "The font for names and headings"),
     Key("fallback", Any, "Fonts to try, in order, for characters that the others lack"),
 ]};
 

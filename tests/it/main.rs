@@ -1,4 +1,20 @@
 //! Tests that run the real program and read what it writes.
 
+mod art;
+mod bundled;
+mod checks;
+mod errors;
+mod exports;
+mod format;
+mod layouts;
+mod limits;
+mod manual;
+mod mutation;
 mod play;
+mod printer;
+mod rules;
+mod sheets;
+mod spreadsheets;
 mod support;
+mod text;
+mod writing;

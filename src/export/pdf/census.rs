@@ -41,7 +41,7 @@ impl Census {
     }
 
     pub fn font(&self, fingerprint: Fingerprint) -> Option<usize> {
-        self.fonts.iter().position(|used| used.font.fingerprint == fingerprint)
+        self.fonts.iter().position(|used| used.font.fingerprint() == fingerprint)
     }
 
     pub fn image(&self, image: &Image) -> usize {
@@ -57,7 +57,7 @@ impl Census {
         for item in items {
             match item {
                 Item::Text(run) if first_visit => {
-                    let index = self.font(run.typeface.font.fingerprint).unwrap_or_else(|| {
+                    let index = self.font(run.typeface.font.fingerprint()).unwrap_or_else(|| {
                         self.fonts.push(UsedFont::new(run.typeface.font.clone()));
                         self.fonts.len() - 1
                     });

@@ -284,7 +284,7 @@ impl<'a> Writer<'a> {
     }
 
     fn run(&mut self, run: &Run) {
-        let Some(font) = self.census.font(run.typeface.font.fingerprint) else { return };
+        let Some(font) = self.census.font(run.typeface.font.fingerprint()) else { return };
         self.set_fill(run.color);
         if run.typeface.embolden {
             self.set_stroke(&Stroke { join: LineJoin::Round, ..Stroke::new(run.color, run.size * Typeface::EMBOLDEN) });

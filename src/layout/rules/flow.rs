@@ -279,11 +279,13 @@ impl Flow<'_, '_> {
         let node = self.structure.add(parent, Role::Quote);
         let mut strips = self.blocks(blocks, self.indented(column, self.style.size), node);
         let bar = self.part(column, Length::ZERO, pt(2.5));
-        for strip in &mut strips {
+        let gaps: Vec<Length> = strips.iter().skip(1).map(|strip| strip.space_before).chain([Length::ZERO]).collect();
+        for (strip, gap) in strips.iter_mut().zip(gaps) {
             let color = if self.style.is_large { Color::BLACK } else { self.style.accent.mix(Color::WHITE, 0.5) };
-            strip
-                .items
-                .push(Item::filled(rect_path(rect(bar.x, Length::ZERO, bar.width, strip.height), Length::ZERO), color));
+            strip.items.push(Item::filled(
+                rect_path(rect(bar.x, Length::ZERO, bar.width, strip.height + gap), Length::ZERO),
+                color,
+            ));
         }
         strips
     }

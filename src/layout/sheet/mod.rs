@@ -211,10 +211,12 @@ impl Plate {
 fn placed(faces: Vec<Option<&Arc<Face>>>, slots: &[Slot]) -> Vec<Item> {
     /// Where two of one back touch, they overlap by this much, or viewers show a hairline of paper.
     const OVERLAP: Length = pt(0.25);
-    let all_alike = faces.iter().all(|face| face.map(Arc::as_ptr) == faces[0].map(Arc::as_ptr));
+    let fills_sheet = |face: &Arc<Face>| {
+        faces.iter().flatten().filter(|other| Arc::ptr_eq(other, face)).count() * 2 > faces.len().max(2)
+    };
     let place = |(face, slot): (&Option<&Arc<Face>>, &Slot)| {
         let face = (*face)?;
-        let least = if all_alike && !face.has_mirrored_bleed() { OVERLAP } else { Length::ZERO };
+        let least = if fills_sheet(face) && !face.has_mirrored_bleed() { OVERLAP } else { Length::ZERO };
         Some(Item::transformed(
             slot.transform(face.size),
             vec![face.with_bleed(slot.card_bleed().map(|bleed| bleed.max(least)))],

@@ -62,7 +62,7 @@ impl<'a> Shaper<'a> {
     }
 
     fn face(&mut self, typeface: &'a Typeface) -> &Face<'a> {
-        self.faces.entry(typeface.font.fingerprint).or_insert_with(|| Face::from_face(typeface.font.face()))
+        self.faces.entry(typeface.font.fingerprint()).or_insert_with(|| Face::from_face(typeface.font.face()))
     }
 
     fn covers(&mut self, typeface: &'a Typeface, mut characters: impl Iterator<Item = char>) -> bool {
@@ -105,7 +105,7 @@ impl<'a> Shaper<'a> {
         if buffer.script() == rustybuzz::script::UNKNOWN {
             buffer.set_script(rustybuzz::script::LATIN);
         }
-        let (script, key) = (buffer.script(), typeface.font.fingerprint);
+        let (script, key) = (buffer.script(), typeface.font.fingerprint());
         self.face(typeface);
         let face = &self.faces[&key];
         let plan = self.plans.entry((key, script, rtl)).or_insert_with(|| {

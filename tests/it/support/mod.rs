@@ -1,5 +1,8 @@
 //! Runs the program in a folder of its own.
 
+pub mod pdf;
+pub mod pixels;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -8,6 +11,8 @@ use std::process::Command;
 pub fn source(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
+
+pub const GAMES: [&str; 3] = ["stool", "thrones", "snap"];
 
 /// An empty folder to work in, with its own config folder and a locale that uses A4.
 pub struct Folder(tempfile::TempDir);
@@ -41,6 +46,35 @@ impl Folder {
 
     pub fn text(&self, path: &str) -> String {
         String::from_utf8(self.read(path)).unwrap()
+    }
+
+    pub fn pdf(&self, path: &str) -> pdf::Pdf {
+        pdf::Pdf::new(self.read(path))
+    }
+
+    pub fn png(&self, path: &str) -> image::RgbImage {
+        image::load_from_memory(&self.read(path)).unwrap().into_rgb8()
+    }
+
+    /// Copies one of the awkward files under tests/inputs to the same path here.
+    pub fn input(&self, path: &str) -> &Self {
+        self.write(path, fs::read(source("tests/inputs").join(path)).unwrap())
+    }
+
+    /// Replaces the first `old` in a text file.
+    #[track_caller]
+    pub fn edit(&self, path: &str, old: &str, new: &str) -> &Self {
+        let text = self.text(path);
+        assert_holds(&text, &[old]);
+        self.write(path, text.replacen(old, new, 1))
+    }
+
+    /// The names in a folder, in order, hidden ones included.
+    pub fn names(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
     }
 
     pub fn has(&self, path: &str) -> bool {

@@ -1,0 +1,104 @@
+//! The layout language, measured on a card of 100 x 100 mm at one pixel to the millimetre.
+
+use image::RgbImage;
+
+use crate::support::Folder;
+use crate::support::pixels::{BLUE, GREEN, RED, WHITE, assert_color, bounds_of};
+
+fn deck(layouts: &str) -> Folder {
+    Folder::with_deck(&format!(
+        "name = 't'\n[[cards]]\nname = 'a'\npips = 3\nsize = '100x100'\nlayout = 'own'\nback = 'none'\n[layouts.own]\n{layouts}"
+    ))
+}
+
+fn drawn(layouts: &str) -> RgbImage {
+    let folder = deck(layouts);
+    folder.run("export pdf --bleed 0").ok();
+    folder.pdf("output/t/pdf/single-cards.pdf").render(0, 1.0001)
+}
+
+#[test]
+fn lengths_anchors_and_rotation_place_an_item() {
+    let cases = [
+        ("x = '1cm', y = '20%', width = '50% - 10mm', height = '72pt - 15.4mm'", [10.0, 20.0, 50.0, 30.0]),
+        ("anchor = 'bottom-right', x = '5mm', y = '10mm', width = '20mm', height = '20mm'", [75.0, 70.0, 95.0, 90.0]),
+        ("anchor = 'center', x = '-10mm', width = '20mm', height = '40mm', rotate = 90", [20.0, 40.0, 60.0, 60.0]),
+        ("x = '{{ pips * 10 }}mm', y = '90mm'", [30.0, 90.0, 100.0, 100.0]),
+    ];
+    for (place, expected) in cases {
+        assert_eq!(
+            bounds_of(&drawn(&format!("items = [{{ fill = 'red', {place} }}]")), RED),
+            Some(expected),
+            "{place}"
+        );
+    }
+}
+
+#[test]
+fn a_stack_shares_its_room_and_skips_what_is_absent() {
+    let card = drawn(
+        "items = [{ stack = 'down', padding = '10mm', gap = '5mm', items = [
+            { fill = 'red', height = '10mm' }, { fill = 'black', height = '10mm', if = 'text' },
+            { fill = 'green', grow = 1 }, { fill = 'blue', grow = 2, width = '50%', anchor = 'right' } ] }]",
+    );
+    let expected = [[10.0, 10.0, 90.0, 20.0], [10.0, 25.0, 90.0, 45.0], [50.0, 50.0, 90.0, 90.0]];
+    assert_eq!([RED, GREEN, BLUE].map(|color| bounds_of(&card, color).unwrap()), expected);
+    deck("items = [{ stack = 'right', items = [{ fill = 'red', width = '60%', repeat = 2 }] }]")
+        .run("check")
+        .exits(1)
+        .says(&["do not fit"]);
+}
+
+#[test]
+fn repeats_count_and_walk_lists() {
+    let card = drawn(
+        "let = { tones = ['blue', 'green'] }
+        items = [{ repeat = 'pips', fill = 'red', x = '{{ index * 20 }}mm', width = '10mm', height = '10mm' },
+                 { repeat = 'tones', fill = '{{ item }}', y = '{{ 50 + index * 25 }}%' }]",
+    );
+    assert_eq!(bounds_of(&card, RED), Some([0.0, 0.0, 50.0, 10.0]));
+    for (x, y, color) in [(0.15, 0.05, WHITE), (0.5, 0.6, BLUE), (0.5, 0.9, GREEN)] {
+        assert_color(&card, x, y, color);
+    }
+}
+
+#[test]
+fn extends_merges_by_id_and_adds_the_rest() {
+    let card = drawn(
+        "extends = 'base'
+        items = [{ id = 'inner', fill = 'blue' }, { id = 'gone', if = false }, { fill = 'green', y = '90%' }]
+        [layouts.base]
+        items = [{ items = [{ id = 'inner', fill = 'red', width = '30mm', height = '30mm' }] }, { id = 'gone', fill = 'red', x = '50%' }]",
+    );
+    assert_eq!(
+        [RED, BLUE, GREEN].map(|color| bounds_of(&card, color)),
+        [None, Some([0.0, 0.0, 30.0, 30.0]), Some([0.0, 90.0, 100.0, 100.0])]
+    );
+}
+
+#[test]
+fn a_layout_scales_from_the_size_it_was_drawn_for() {
+    let card = drawn("scale_from = '50x50'\nitems = [{ fill = 'red', x = '5mm', width = '10mm', height = '50%' }]");
+    assert_eq!(bounds_of(&card, RED), Some([10.0, 0.0, 30.0, 50.0]));
+}
+
+#[test]
+fn the_built_in_layouts_take_any_mix_of_fields_at_every_size() {
+    let deck = r#"
+        name = "t"
+        suits.sun = { color = "gold", symbol = "a.svg" }
+        [[cards]]
+        each = { rank = ["", 10], suit = ["", "sun"], art = ["", "a.svg"], text = ["", "Draw two cards."], back = ["back", "back-plain"] }
+        name = "Harvest"
+    "#;
+    let folder = Folder::with_deck(deck);
+    folder.write(
+        "a.svg",
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 10 10'><circle cx='5' cy='5' r='5'/></svg>",
+    );
+    for size in ["poker", "bridge", "mini", "tarot", "square", "jumbo", "88x63"] {
+        folder.run(&format!("check --strict --card-size {size}")).ok();
+    }
+    folder.run("check --strict --edition large-print").ok();
+    folder.run("check --strict --edition large-print,jumbo").ok();
+}

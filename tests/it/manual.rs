@@ -1,0 +1,152 @@
+//! Runs the manual's examples, and holds its keys equal to the accepted ones.
+//!
+//! A fence marked `file=PATH` or `append=PATH` is written there. In an `sh` fence, each `cutdeck`
+//! line is run and must succeed, or must fail if its comment starts with "fails".
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use image::ImageFormat;
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+
+use crate::support::pixels::{BLUE, GREEN, RED, plain};
+use crate::support::{Folder, Run, source};
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let docs = std::fs::read_dir(source("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = docs.filter(|path| path.extension().is_some_and(|ending| ending == "md")).chain([source("README.md")]);
+    pages.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap().replace("\r\n", "\n"))).collect()
+}
+
+fn fences(page: &str) -> Vec<(String, String)> {
+    let (mut fences, mut open) = (Vec::new(), None);
+    for event in Parser::new(page) {
+        match (event, &mut open) {
+            (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) => {
+                open = Some((info.into_string(), String::new()))
+            }
+            (Event::Text(text), Some((_, body))) => body.push_str(&text),
+            (Event::End(TagEnd::CodeBlock), _) => fences.extend(open.take()),
+            _ => {}
+        }
+    }
+    fences
+}
+
+#[test]
+fn the_examples_run() {
+    let mut commands = 0;
+    for (path, page) in pages() {
+        let folder = Folder::new();
+        folder.write("my-pictures/type-4.png", plain(RED, ImageFormat::Png));
+        for (name, color) in [("red", RED), ("green", GREEN), ("blue", BLUE)] {
+            folder.write(&format!("photos/{name}.jpg"), plain(color, ImageFormat::Jpeg));
+        }
+        for (info, body) in fences(&page) {
+            if let Some((_, file)) = info.split_once(" file=") {
+                folder.write(file, &body);
+            } else if let Some((_, file)) = info.split_once(" append=") {
+                folder.write(file, folder.text(file) + "\n" + &body);
+            }
+            for line in body.lines().filter_map(|line| line.strip_prefix("cutdeck ")).filter(|_| info == "sh") {
+                let (command, comment) = line.split_once(" # ").unwrap_or((line, ""));
+                let parts = command.split('"').enumerate();
+                let args: Vec<&str> = parts
+                    .flat_map(
+                        |(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() },
+                    )
+                    .collect();
+                let run = Run::of(&mut folder.command(&args));
+                assert_eq!(
+                    run.code,
+                    Some(comment.starts_with("fails").into()),
+                    "{}: {line}\n{}",
+                    path.display(),
+                    run.stderr
+                );
+                commands += 1;
+            }
+        }
+    }
+    assert!(commands > 40);
+}
+
+#[test]
+fn the_documented_keys_are_the_accepted_ones() {
+    let schema = Folder::new().run("schema").ok().json();
+    let keys_of = |section: &serde_json::Value| {
+        section["properties"].as_object().unwrap().keys().cloned().collect::<BTreeSet<_>>()
+    };
+    let mut accepted: BTreeMap<String, _> =
+        schema["definitions"].as_object().unwrap().iter().map(|(id, section)| (id.clone(), keys_of(section))).collect();
+    accepted.insert("deck".to_owned(), keys_of(&schema));
+    let mut documented: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for (_, page) in pages() {
+        for (id, rest) in page.split("<!-- keys: ").skip(1).map(|marked| marked.split_once(" -->").unwrap()) {
+            let rows = rest.lines().skip_while(|line| !line.starts_with('|')).take_while(|line| line.starts_with('|'));
+            documented
+                .entry(id.to_owned())
+                .or_default()
+                .extend(rows.skip(2).map(|row| row.split('`').nth(1).unwrap().to_owned()));
+        }
+    }
+    assert_eq!(documented, accepted);
+}
+
+#[test]
+fn every_option_is_in_the_manual_and_every_command_has_examples() {
+    let folder = Folder::new();
+    let manual: String = pages().into_iter().map(|(_, page)| page).collect();
+    let commands = [
+        "build",
+        "check",
+        "list",
+        "cards",
+        "art",
+        "new",
+        "preview",
+        "export",
+        "calibrate",
+        "odds",
+        "playtest",
+        "schema",
+        "completions",
+    ];
+    let formats = ["png", "pdf", "contact", "tts", "cut", "box"].map(|format| format!("export {format}"));
+    for command in commands.into_iter().chain(formats.iter().map(String::as_str)) {
+        let help = folder.run(&format!("{command} --help")).ok().stdout;
+        assert!(command.contains(' ') || help.contains("Example"), "{command}");
+        let options = help.lines().filter_map(|line| {
+            line.split([' ', ',']).find(|word| word.starts_with("--")).filter(|_| line.trim_start().starts_with('-'))
+        });
+        options.for_each(|option| assert!(manual.contains(option), "{command} {option}"));
+    }
+}
+
+#[test]
+fn links_lead_to_files() {
+    for (path, page) in pages() {
+        for event in Parser::new_ext(&page, pulldown_cmark::Options::ENABLE_TABLES) {
+            let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event else { continue };
+            let file = dest_url.split('#').next().unwrap();
+            assert!(
+                file.starts_with("https://") || path.parent().unwrap().join(file).exists(),
+                "{}: {dest_url}",
+                path.display()
+            );
+        }
+    }
+}
+
+#[test]
+fn the_example_decks_build_cleanly() {
+    let folder = Folder::new();
+    for (deck, edition, cards) in
+        [("playing-cards", None, "52 cards"), ("market", None, " cards"), ("market", Some("--edition=fr"), "market-fr")]
+    {
+        let run = Run::of(folder.command(&["build"]).arg(source("docs/examples").join(deck)).args(edition))
+            .ok()
+            .prints(&[cards]);
+        assert_eq!(run.stderr, "");
+    }
+}
