@@ -9,6 +9,8 @@ pub const PIXELS: u64 = 250_000_000;
 pub const SOURCE_BYTES: u64 = 64 << 20;
 /// Bytes in a photo or a font.
 pub const ASSET_BYTES: u64 = 256 << 20;
+/// Bytes between one `{{` or `{%` and its end.
+pub const TAG_BYTES: usize = 4_000;
 /// Template steps for one value of a card or a layout.
 pub const VALUE_FUEL: u64 = 20_000;
 /// Template steps for a rules file.

@@ -36,6 +36,10 @@ impl Pictures {
         self.home.join(path).stem().to_lowercase()
     }
 
+    pub fn is_replaced(&self, path: &str) -> bool {
+        self.replacements.iter().any(|folder| folder.files.contains_key(&self.name_of(path)))
+    }
+
     fn load(&self, path: &str) -> Result<Picture> {
         let name = self.name_of(path);
         let settings = self.replacements.iter().rev().find_map(|folder| folder.settings.get(&name));

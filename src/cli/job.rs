@@ -32,7 +32,7 @@ pub enum Part {
 
 #[derive(clap::Args)]
 pub struct JobArgs {
-    /// Make only these; give several with commas
+    /// Only these parts; give several with commas
     #[arg(long, value_name = "PART", value_delimiter = ',')]
     only: Vec<Part>,
     /// The type size of the large-print rules, from 18 to 48

@@ -84,6 +84,9 @@ enum Command {
 pub fn run() -> ExitCode {
     let Cli { command, quiet } = Cli::parse();
     let console = Console { quiet };
+    // Templates and SVGs are compiled by recursion, so workers get as much stack as the main thread.
+    // If threads cannot be had, rayon falls back to this one.
+    let _ = rayon::ThreadPoolBuilder::new().stack_size(8 << 20).build_global();
     let (fault, status) = match dispatch(command, console) {
         Ok(()) => (None, 0),
         Err(Failure::Reported) => (None, 1),

@@ -76,7 +76,7 @@ pub fn run(args: &Args, console: Console) -> Outcome {
         files.keys().map(|path| args.dir.join(path)).filter(|path| path.symlink_metadata().is_ok()).collect();
     if !in_the_way.is_empty() {
         let names = list(in_the_way.iter().map(|path| format!("`{}`", path.display())));
-        return Err(error!("will not overwrite {names}: it already exists").hint("choose another folder").into());
+        return Err(error!("will not overwrite what already exists: {names}").hint("choose another folder").into());
     }
     let staging = Staging::new();
     for (path, bytes) in &files {

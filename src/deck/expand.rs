@@ -131,7 +131,8 @@ impl Expander<'_> {
             .map(|s| &s.field.name)
             .chain(axes.iter().map(|a| &a.name))
             .chain(rows.columns.iter().map(|c| &c.0));
-        let known: BTreeSet<String> = names.map(|name| &**name).chain(GLOBALS).map(str::to_owned).collect();
+        let known: BTreeSet<String> =
+            names.map(|name| &**name).chain(GLOBALS).chain(["count"]).map(str::to_owned).collect();
         let unknown: Vec<_> = settings.iter().flat_map(|s| &s.template).flat_map(|t| t.unknown_names(&known)).collect();
         if !unknown.is_empty() {
             report.extend(unknown);

@@ -180,7 +180,17 @@ impl Compiler<'_> {
             self.report
                 .ok(percentages(&value, "across and then down, as in \"50% 0%\"").map_err(|fault| fault.at(&span)))
         };
-        let points = table.list("points").into_iter().filter_map(point).map(|[x, y]| (x, y)).collect();
+        let points: Vec<_> = table.list("points").into_iter().filter_map(point).map(|[x, y]| (x, y)).collect();
+        let lacks = match at("shape").and_then(Node::as_str) {
+            Some("polygon") if points.len() < 3 => Some("three or more `points`"),
+            Some("line") if at("fill").is_some() && at("stroke").is_none() => Some("a `stroke`, not a `fill`"),
+            _ => None,
+        };
+        self.report.extend(
+            lacks.map(|what| {
+                error!("this shape draws nothing").at(&table.span("shape")).hint(format!("give it {what}"))
+            }),
+        );
         Some(Item {
             span: table.span(kind.unwrap_or("shape")),
             condition: at("if").and_then(|node| self.expression(node)),

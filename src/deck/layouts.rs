@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::item::{Compiler, Item, Prop};
+use super::names::is_slip;
 use super::wording::Wording;
 use crate::color::Color;
 use crate::diag::{Report, Result, did_you_mean, error};
@@ -77,8 +78,14 @@ impl Catalogue {
     pub fn compile(&self, name: &str, wording: Option<&Wording>, report: &Report) -> Option<Layout> {
         let entry = self.all().find(|entry| &*entry.key == name)?;
         let mut node = report.ok(self.inherited(entry, &mut Vec::new()))?;
-        if let Some(wording) = wording {
-            reword(&mut node, wording);
+        if let Some(wording) = wording.filter(|wording| !wording.is_empty()) {
+            reword_items(&mut node, wording);
+            for printed in self.compile(name, None, &Report::default())?.printed {
+                node.get_mut("let")
+                    .and_then(|lets| lets.get_mut(&printed))
+                    .into_iter()
+                    .for_each(|text| reword(text, wording));
+            }
         }
         let table = Table::open(&node, &keys::LAYOUT, report);
         let mut compiler = Compiler { report, templates: Vec::new(), printed: BTreeSet::new(), fonts: BTreeSet::new() };
@@ -119,10 +126,11 @@ impl Catalogue {
         if let Some(items) = node.get_mut("items").and_then(Node::as_list_mut)
             && let Some(inherited) = base.get_mut("items").and_then(Node::as_list_mut)
         {
+            let count = inherited.len();
             for item in items.drain(..) {
                 match item.get("id").and_then(Node::as_str).and_then(|id| with_id(inherited, id)) {
                     Some(existing) => existing.merge(&item),
-                    None => inherited.push(item),
+                    None => check_new_id(&item, &inherited[..count]).map(|()| inherited.push(item))?,
                 }
             }
             node.remove("items");
@@ -142,13 +150,31 @@ fn with_id<'a>(items: &'a mut [Node], id: &str) -> Option<&'a mut Node> {
     })
 }
 
-fn reword(node: &mut Node, wording: &Wording) {
-    if let Some(text) = node.get_mut("text")
-        && let Some(new) = text.as_str().and_then(|old| wording.template(old, &text.span))
-    {
+fn ids(items: &[Node]) -> Vec<&str> {
+    let nested = items.iter().filter_map(|item| item.get("items")?.as_list()).flat_map(ids);
+    items.iter().filter_map(|item| item.get("id")?.as_str()).chain(nested).collect()
+}
+
+/// Refuses a new item whose id is one slip from an inherited one: it would be drawn over everything.
+fn check_new_id(item: &Node, inherited: &[Node]) -> Result<()> {
+    let Some((id, node)) = item.get("id").and_then(|node| Some((node.as_str()?, node))) else { return Ok(()) };
+    match ids(inherited).into_iter().find(|known| is_slip(id, known)) {
+        Some(known) => Err(error!("no inherited item has the id `{id}`")
+            .at(&node.span)
+            .hint(format!("did you mean `{known}`? A new item needs no id"))),
+        None => Ok(()),
+    }
+}
+
+fn reword(text: &mut Node, wording: &Wording) {
+    if let Some(new) = text.as_str().and_then(|old| wording.template(old, &text.span)) {
         *text = Node::scalar(new, &text.span);
     }
+}
+
+fn reword_items(node: &mut Node, wording: &Wording) {
+    node.get_mut("text").into_iter().for_each(|text| reword(text, wording));
     for item in node.get_mut("items").and_then(Node::as_list_mut).into_iter().flatten() {
-        reword(item, wording);
+        reword_items(item, wording);
     }
 }

@@ -116,6 +116,8 @@ fn settings(table: Table, file: &Place, overrides: &Overrides, wording: &Wording
     let about = [("name", Value::from(&name)), ("description", Value::from(&description))];
     let globals = Value::from_pairs([
         ("deck", Value::from_pairs(about)),
+        // What a template reads for a card that gives no count.
+        ("count", Value::from(1)),
         ("game", game.as_ref().map(Game::to_value).unwrap_or_default()),
         ("vars", Value::from_pairs(table.entries("vars").iter().map(var))),
     ]);

@@ -72,7 +72,7 @@ impl Names {
 
 /// One letter wrong, missing, extra or swapped. `text2` is a numbered field, and very short names
 /// are all alike.
-fn is_slip(name: &str, known: &str) -> bool {
+pub fn is_slip(name: &str, known: &str) -> bool {
     known.len() > 2
         && !name.ends_with(|c: char| c.is_ascii_digit())
         && strsim::osa_distance(&name.to_lowercase(), known) <= 1

@@ -136,7 +136,9 @@ type Summarise = Box<dyn Fn(&[(usize, &Arc<Card>)]) -> Value + Send + Sync>;
 type Called<T> = std::result::Result<T, Error>;
 
 fn filter_of(kwargs: &Kwargs, cards: &[Arc<Card>]) -> Called<Filter> {
-    if let Some(name) = kwargs.args().find(|name| cards.iter().all(|card| card.fields.find(name).is_none())) {
+    if let Some(name) =
+        kwargs.args().find(|name| *name != "count" && cards.iter().all(|card| card.fields.find(name).is_none()))
+    {
         return Err(Error::new(ErrorKind::InvalidOperation, format!("no card has a field `{name}`")));
     }
     let pairs = kwargs.args().map(|name| Ok((name.to_owned(), kwargs.get::<Value>(name)?)));

@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::card::{Field, Fields};
 use super::edition::Overrides;
 use crate::diag::{Report, Span, warning};
-use crate::source::{Node, Place};
+use crate::source::markup::{self, Inline};
+use crate::source::{Node, Place, Template};
 
 /// Fields that the engine matches or opens, which are never wording.
 const NOT_WORDING: [&str; 10] = ["suit", "kind", "art", "sign", "back", "layout", "size", "fit", "focus", "effect"];
@@ -36,6 +37,10 @@ impl Wording {
         wording
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.swaps.is_empty() && self.translations.is_none()
+    }
+
     pub fn is_translation(&self) -> bool {
         self.translations.is_some()
     }
@@ -45,21 +50,29 @@ impl Wording {
         self.swapped(self.translated(text, text, span).unwrap_or(text))
     }
 
-    /// The same for a layout's text, if it changes. Its `{{ tags }}` are not wording.
+    /// The same for a layout's text, if it changes. It is translated whole, tags and all.
     pub fn template(&self, template: &str, span: &Span) -> Option<String> {
-        let words: String = pieces(template).filter(|(_, is_tag)| !is_tag).map(|(piece, _)| piece).collect();
+        // In a tag, 'Free' is likely to be printed and 'hearts' to be compared.
+        let is_wording = |literal: &&str| literal.starts_with(char::is_uppercase) || literal.trim().contains(' ');
+        let words_of = |(piece, is_tag): (&str, bool)| match is_tag {
+            true => piece.split(['\'', '"']).skip(1).step_by(2).filter(is_wording).collect(),
+            false => piece.to_owned(),
+        };
+        let words: String = Template::pieces(template).map(words_of).collect();
         let new = self.document(self.translated(template, &words, span).unwrap_or(template));
         (new != template).then_some(new)
     }
 
     /// Swaps words outside a template's tags.
     pub fn document(&self, template: &str) -> String {
-        pieces(template).map(|(piece, is_tag)| if is_tag { piece.to_owned() } else { self.swapped(piece) }).collect()
+        Template::pieces(template)
+            .map(|(piece, is_tag)| if is_tag { piece.to_owned() } else { self.swapped(piece) })
+            .collect()
     }
 
     /// Rewords a card. Only the `printed` fields need a translation.
     pub fn card(&self, card: &mut Fields, printed: &BTreeSet<String>) {
-        if self.swaps.is_empty() && self.translations.is_none() {
+        if self.is_empty() {
             return;
         }
         let changed = card.iter().filter(|field| !NOT_WORDING.contains(&&*field.name)).filter_map(|field| {
@@ -76,7 +89,10 @@ impl Wording {
         let found = self.translations.as_ref()?.get(text);
         if found.is_some() {
             self.used.borrow_mut().insert(text.to_owned());
-        } else if words.contains(char::is_alphabetic) {
+        } else if markup::parse(words)
+            .iter()
+            .any(|inline| matches!(inline, Inline::Text(text, _) if text.contains(char::is_alphabetic)))
+        {
             self.untranslated.borrow_mut().entry(text.to_owned()).or_insert_with(|| span.clone());
         }
         found.map(|(translated, _)| translated.as_str())
@@ -129,18 +145,4 @@ fn cased_like(old: &str, new: &str) -> String {
         Some(first) if old.starts_with(char::is_uppercase) => first.to_uppercase().chain(letters).collect(),
         _ => new.to_owned(),
     }
-}
-
-/// A template cut into plain text and tags, each with whether it is a tag.
-fn pieces(mut rest: &str) -> impl Iterator<Item = (&str, bool)> {
-    std::iter::from_fn(move || {
-        let open = rest.match_indices('{').map(|(at, _)| at).find(|at| rest[at + 1..].starts_with(['{', '%']));
-        let end = match open {
-            Some(0) => rest.find(if rest.starts_with("{{") { "}}" } else { "%}" }).map(|close| close + 2),
-            later => later,
-        };
-        let piece;
-        (piece, rest) = rest.split_at(end.unwrap_or(rest.len()));
-        (!piece.is_empty()).then_some((piece, open == Some(0)))
-    })
 }

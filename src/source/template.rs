@@ -80,6 +80,20 @@ impl Template {
         text.contains("{{") || text.contains("{%")
     }
 
+    /// A template cut into plain text and tags, each with whether it is a tag.
+    pub fn pieces(mut rest: &str) -> impl Iterator<Item = (&str, bool)> {
+        std::iter::from_fn(move || {
+            let open = rest.match_indices('{').map(|(at, _)| at).find(|at| rest[at + 1..].starts_with(['{', '%']));
+            let end = match open {
+                Some(0) => rest.find(if rest.starts_with("{{") { "}}" } else { "%}" }).map(|close| close + 2),
+                later => later,
+            };
+            let piece;
+            (piece, rest) = rest.split_at(end.unwrap_or(rest.len()));
+            (!piece.is_empty()).then_some((piece, open == Some(0)))
+        })
+    }
+
     pub fn new(text: &str, span: &Span) -> Result<Self> {
         let inner = text.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}"));
         if let Some(inner) =
@@ -87,6 +101,7 @@ impl Template {
         {
             return Self::expression(inner, span);
         }
+        check_tags(text).map_err(|(fault, _)| fault.at(span))?;
         let mut env = ENVIRONMENT.clone();
         let compiled = env.add_template_owned("", text.to_owned()).and_then(|()| env.get_template(""));
         let reads = compiled.map_err(|fault| explain(&fault, "").at(span))?.undeclared_variables(false);
@@ -96,6 +111,9 @@ impl Template {
     /// A bare expression, as in `if = "rank > 3"`.
     pub fn expression(text: &str, span: &Span) -> Result<Self> {
         let text = text.trim();
+        if text.len() > limits::TAG_BYTES {
+            return Err(tag_too_long().at(span));
+        }
         let compiled = ENVIRONMENT.compile_expression_owned(text.to_owned());
         let compiled = compiled.map_err(|fault| explain(&fault, "").at(span))?;
         let reads = compiled.undeclared_variables(false);
@@ -166,6 +184,7 @@ impl Template {
             let span = Span::bytes(source, fault.range().unwrap_or(0..0));
             explain(&fault, fault.range().and_then(|range| source.text.get(range)).unwrap_or("")).at(&span)
         };
+        check_tags(&source.text).map_err(|(fault, at)| fault.at(&Span::bytes(source, at..at + 2)))?;
         let template = env.template_from_str(&source.text).map_err(locate)?;
         let known = || names.iter().map(|(name, _)| &**name);
         let reads = without_builtins(template.undeclared_variables(false));
@@ -206,6 +225,23 @@ impl Rendered {
         };
         Span::bytes(&self.source, range)
     }
+}
+
+fn tag_too_long() -> Diagnostic {
+    error!("a template's tag is over the limit of {} bytes", limits::TAG_BYTES)
+        .hint("close it, or move its data to [vars]")
+}
+
+/// The compiler recurses once for each operator of a tag, so a very long one would overflow the stack.
+fn check_tags(text: &str) -> std::result::Result<(), (Diagnostic, usize)> {
+    let mut at = 0;
+    for (piece, is_tag) in Template::pieces(text) {
+        if is_tag && piece.len() > limits::TAG_BYTES {
+            return Err((tag_too_long(), at));
+        }
+        at += piece.len();
+    }
+    Ok(())
 }
 
 fn without_builtins(names: impl IntoIterator<Item = String>) -> BTreeSet<String> {

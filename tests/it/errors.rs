@@ -23,6 +23,7 @@ items = [
   { text = "x", y = 5 },            #! mm, cm, in, pt
   { text = "{{ cots }}" },          #! did you mean `cost`
   { shape = "rect", size = "3mm" }, #! has no effect
+  { shape = "polygon" },            #! three or more `points`
   { id = "ghost" },                 #! draws nothing
 ]
 [[cards]]
@@ -64,7 +65,7 @@ fn one_run_reports_every_problem_at_its_line() {
     }
     assert_eq!(problems, Vec::<serde_json::Value>::new());
     folder.run("build").exits(1).says(&[
-        "deck.toml:25:8",
+        "deck.toml:26:8",
         "suit = \"gren\"",
         "^^^^^^",
         "card \"A\"",

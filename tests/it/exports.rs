@@ -19,7 +19,12 @@ fn png_and_pdf_look_the_same() {
             folder.png(&format!("output/{game}/png/{}", folder.names(&format!("output/{game}/png"))[index]))
         });
         let pages = [0, 1].map(|page| pdf.render(page, 300.0 / 25.4));
-        assert!(difference(&face, &pages[0]) < 1.5 && difference(&back, &pages[1]) < 1.5, "{game}");
+        assert!(
+            difference(&face, &pages[0]) < 1.5 && difference(&back, &pages[1]) < 1.5,
+            "{game}: {} and {}",
+            difference(&face, &pages[0]),
+            difference(&back, &pages[1])
+        );
         assert!(difference(&face, &pages[1]) > 20.0);
         assert_eq!((pdf.count("/BleedBox"), pdf.count("/TrimBox[8.50")), (pdf.pages(), pdf.pages()));
     }

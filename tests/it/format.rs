@@ -101,3 +101,23 @@ fn a_translation_reports_what_it_misses() {
     assert_eq!(folder.run("cards --json --edition fr").json()[1]["rank"], 2);
     folder.run("check --edition fr --strict").exits(1);
 }
+
+#[test]
+fn a_layouts_own_words_are_translated_or_reported() {
+    let layout = r#"
+        let = { word = "Attack" }
+        items = [{ text = "{{ word }}", x = "9mm", y = "9mm" }, { text = "{{ 'Free' if name != 'x' }}", x = "9mm", y = "29mm" }]
+    "#;
+    let deck = format!(
+        "name = '1'\neditions.fr.translation = 'fr.toml'\n[[cards]]\nname = '2'\nlayout = 'own'\n[layouts.own]{layout}"
+    );
+    let folder = Folder::with_deck(&deck);
+    folder
+        .write("fr.toml", "Attack = 'Attaque'")
+        .run("check --edition fr")
+        .ok()
+        .says(&["'Free'"])
+        .prints(&["1 warning"]);
+    folder.run("build --edition fr").ok();
+    assert_holds(&folder.pdf("output/1-fr/cards.pdf").text(), &["Attaque"]);
+}

@@ -77,6 +77,14 @@ fn extends_merges_by_id_and_adds_the_rest() {
 }
 
 #[test]
+fn a_misspelt_inherited_id_is_an_error() {
+    deck("extends = 'standard'\nitems = [{ id = 'pannel', fill = 'red' }]")
+        .run("check")
+        .exits(1)
+        .says(&["did you mean `panel`"]);
+}
+
+#[test]
 fn a_layout_scales_from_the_size_it_was_drawn_for() {
     let card = drawn("scale_from = '50x50'\nitems = [{ fill = 'red', x = '5mm', width = '10mm', height = '50%' }]");
     assert_eq!(bounds_of(&card, RED), Some([10.0, 0.0, 30.0, 50.0]));

@@ -78,7 +78,13 @@ fn cycles_and_deep_nesting_are_refused() {
     groups(20, "").run("check").exits(1).says(&["nested over the limit"]);
     groups(9, "repeat = 99, ").run("check").exits(1).says(&["too many items"]);
     card(&format!("x = {}", "[".repeat(100_000))).run("check").exits(1).says(&["invalid TOML"]);
-    for template in ["(".repeat(50_000), "1+".repeat(200_000) + "1", "name".to_owned() + &"|lower".repeat(100_000)] {
+    for template in [
+        "(".repeat(50_000),
+        "1+".repeat(200_000) + "1",
+        "1+".repeat(1_990) + "x",
+        "1 }}{% if 0 %}".to_owned() + &"{% elif 0 %}".repeat(50_000),
+        "name".to_owned() + &"|lower".repeat(100_000),
+    ] {
         card(&format!("text = '{{{{ {template} }}}}'")).run("check").exits(1).says(&["template"]);
     }
     card("")

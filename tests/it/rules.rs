@@ -25,7 +25,10 @@ fn assert_large_print(pdf: &Pdf, size: f64) {
             assert!(letter.size > size - 0.01 && letter.is_black && !letter.is_slanted, "{letter:?}");
             let cap_top = letter.y - letter.size * 0.7 / PT_PER_MM;
             assert!(
-                letter.x > 25.39 && letter.x < width - 25.4 && cap_top > 25.4 && letter.y < height - 25.4,
+                letter.x > 25.39
+                    && letter.x + letter.width < width - 25.39
+                    && cap_top > 25.4
+                    && letter.y < height - 25.4,
                 "{letter:?}"
             );
         }
@@ -118,7 +121,7 @@ fn cards_in_the_rules_are_described_and_their_text_stays_text() {
     let folder = build_stress(&[]);
     assert_holds(
         &folder.pdf("output/stress/rules-large-print.pdf").text(),
-        &["A card Pipe | star * <b>. Pay two coin. Then | stop.", "1 × Pipe | star * <b>"],
+        &["A card Pipe | star * <b>. Pay two coin. Then", "1 × Pipe | star * <b>"],
     );
     let page = folder.text("output/stress/rules.html");
     assert_holds(

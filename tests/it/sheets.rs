@@ -7,7 +7,7 @@ use crate::support::{Folder, Run, assert_holds};
 
 /// The colour of the patch on card `index`: at the top left of its front, and the top right of its back.
 fn patch(index: usize) -> [u8; 3] {
-    [(index % 4 * 60 + 30) as u8, (index / 4 * 60 + 30) as u8, 160]
+    [(index % 4 * 60 + 30) as u8, (index / 4 * 60 + 30) as u8, 250]
 }
 
 /// Cards that are white but for their patches. Card 2 has no back.

@@ -74,6 +74,8 @@ fn faults_give_their_row_and_column() {
     for (bytes, messages) in cases {
         read("c.csv", bytes).exits(1).says(messages);
     }
+    let unsaved = std::fs::read(crate::support::source("tests/inputs/unsaved-formula.xlsx")).unwrap();
+    read("c.xlsx", unsaved).exits(1).says(&["no saved value", "row 2, column B"]);
     read("c.xlsx", b"PK\x03\x04 broken").exits(1).says(&["cannot read the workbook"]);
 }
 

@@ -18,6 +18,8 @@ pub struct Illustration {
     description: String,
     /// Only what its art shows, for a table that already gives the card's name and text.
     brief: String,
+    /// Whether it is a replacement with a description of its own, which the rules know nothing of.
+    is_redescribed: bool,
 }
 
 impl Illustration {
@@ -26,6 +28,7 @@ impl Illustration {
         match (figure.description.as_str(), in_table) {
             ("", true) => &self.brief,
             ("", false) => &self.description,
+            _ if self.is_redescribed => &self.description,
             (given, _) => given,
         }
     }
@@ -76,7 +79,13 @@ fn illustrate(
         let art = || context.description_of(&*context.assets.pictures.get(&card.text(&format!("{side}art"))).ok()?);
         let looks = Some(field("description")).filter(|given| !given.is_empty()).or_else(art);
         let description = sentences([card.label(), field("text"), looks.clone().unwrap_or_default()]);
-        Illustration { frame, is_card: true, description, brief: sentences([looks.unwrap_or_else(|| card.label())]) }
+        Illustration {
+            frame,
+            is_card: true,
+            is_redescribed: false,
+            description,
+            brief: sentences([looks.unwrap_or_else(|| card.label())]),
+        }
     };
     Ok(match Subject::of(figure, context.deck)? {
         Subject::Face(index) => cards.get(index).map(|card| of_card(&card.front, &card.card, "")),
@@ -92,10 +101,13 @@ fn illustrate(
         Subject::Picture(path) => {
             let picture = context.assets.pictures.get(&path)?;
             report.extend(picture.warnings.iter().map(|loss| loss.clone().at(&figure.span)));
+            let is_redescribed =
+                context.assets.pictures.is_replaced(&path) && context.description_of(&picture).is_some();
             let description = context.description_of(&picture).unwrap_or_default();
             Some(Illustration {
                 frame: context.inked(&picture, None),
                 is_card: false,
+                is_redescribed,
                 brief: description.clone(),
                 description,
             })

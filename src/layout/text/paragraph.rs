@@ -105,10 +105,12 @@ impl Paragraph {
             Builder { text, spans, bidi: has_rtl.then(|| BidiInfo::new(text, None)), style, shaper, icon, paragraph };
         let mut start = 0;
         for (end, opportunity) in linebreaks(text) {
-            // An icon stays with the number or bracket that touches it, and no word is hyphenated.
+            // An icon stays with its number and with what touches it, and no word is hyphenated.
             let before = &text[..end];
             let glued = before.ends_with('\u{ad}')
-                || (before.ends_with(|c: char| c.is_ascii_graphic()) && text[end..].starts_with('\u{fffc}'));
+                || (text[end..].starts_with('\u{fffc}')
+                    && (before.ends_with(|c: char| c.is_ascii_graphic())
+                        || before.trim_end().ends_with(|c: char| c.is_ascii_digit())));
             let glued = glued || (style.split_beyond.is_finite() && is_numbered_name(&text[start..end], &text[end..]));
             if opportunity == BreakOpportunity::Mandatory || (style.wrap && !glued) {
                 builder.add_word(start..end, opportunity);

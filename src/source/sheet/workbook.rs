@@ -2,7 +2,8 @@
 
 use std::io::Cursor;
 
-use calamine::{Data, Reader, SheetVisible, Sheets, open_workbook_auto_from_rs};
+use calamine::{Data, DataRef, Reader, SheetVisible, Sheets, open_workbook_auto_from_rs};
+use rustc_hash::FxHashSet;
 
 use super::{Row, has_too_many, heading_row, too_many_rows};
 use crate::diag::{Diagnostic, Report, Result, Span, did_you_mean, error, list, warning};
@@ -56,7 +57,7 @@ fn text_rows((rows, failed): Cells, span: &Span) -> Result<Vec<Row>> {
     match failed {
         Some((row, column, code)) => Err(error!("a formula gives {code}")
             .at(&span.cell(row, column))
-            .hint("mend the formula and save the workbook")),
+            .hint("open the workbook in a spreadsheet program, mend the formula and save it")),
         None => Ok(rows),
     }
 }
@@ -83,9 +84,24 @@ fn cells(book: &mut Book, name: &str) -> Result<Cells> {
     if let Sheets::Xlsx(xlsx) = book {
         // Cell by cell: as a grid, one stray cell in a far corner would take gigabytes.
         let mut reader = xlsx.worksheet_cells_reader(name).map_err(damaged)?;
+        let mut blanks = FxHashSet::default();
         while let Some(cell) = reader.next_cell().map_err(damaged)? {
             let (row, column) = cell.get_position();
-            add(row as usize, column as usize, &cell.get_value().clone().into())?;
+            match cell.get_value() {
+                DataRef::Empty => blanks.extend([(row, column)]),
+                value => add(row as usize, column as usize, &value.clone().into())?,
+            }
+        }
+        drop(reader);
+        // Scripts write formulas without working them out.
+        let mut reader = xlsx.worksheet_cells_reader(name).map_err(damaged)?;
+        while !blanks.is_empty()
+            && let Some(cell) = reader.next_formula().map_err(damaged)?
+        {
+            let (row, column) = cell.get_position();
+            if !cell.get_value().is_empty() && blanks.contains(&(row, column)) {
+                failed.get_or_insert((row as usize + 1, column as usize + 1, "no saved value".to_owned()));
+            }
         }
     } else {
         let range = book.worksheet_range(name).map_err(damaged)?;

@@ -1,6 +1,6 @@
 //! Reads PDFs back with hayro, which shares no code with what wrote them.
 
-use hayro::hayro_interpret::font::GlyphRun;
+use hayro::hayro_interpret::font::{Glyph, GlyphRun};
 use hayro::hayro_interpret::hayro_cmap::BfString;
 use hayro::hayro_interpret::{
     self as interpret, BlendMode, ClipPath, DrawMode, DrawProps, ImageDrawProps, Paint, SoftMask,
@@ -21,6 +21,7 @@ pub struct Letter {
     pub text: String,
     pub x: f64,
     pub y: f64,
+    pub width: f64,
     pub size: f64,
     pub is_black: bool,
     pub is_slanted: bool,
@@ -68,9 +69,12 @@ impl Pdf {
 
     /// Letters that follow each other on one baseline, in the order drawn.
     pub fn lines(&self, page: usize) -> Vec<Line> {
-        let line = |letters: &[Letter]| Line {
-            text: letters.iter().map(|letter| letter.text.as_str()).collect(),
-            letters: letters.to_vec(),
+        let line = |letters: &[Letter]| {
+            let is_apart = |a: &Letter, b: &Letter| b.x - a.x - a.width > a.size * 0.3 / PT_PER_MM;
+            let words = letters
+                .chunk_by(|a, b| !is_apart(a, b))
+                .map(|word| word.iter().map(|letter| letter.text.as_str()).collect());
+            Line { text: words.collect::<Vec<String>>().join(" "), letters: letters.to_vec() }
         };
         self.letters(page).chunk_by(|a, b| (a.y - b.y).abs() < 0.01 && (a.x - b.x).abs() < 30.0).map(line).collect()
     }
@@ -95,6 +99,7 @@ impl<'a> interpret::Device<'a> for Letters {
             // Glyphs are 1000 units to the em.
             let transform = props.transform * glyph.transform();
             let (at, [a, b, c, d, ..]) = (transform * Point::ZERO, transform.as_coeffs());
+            let Glyph::Outline(outline) = &**glyph else { panic!("every font has outlines") };
             self.0.push(Letter {
                 text: match glyph.as_unicode().expect("every glyph has its text") {
                     BfString::Char(c) => c.into(),
@@ -102,6 +107,7 @@ impl<'a> interpret::Device<'a> for Letters {
                 },
                 x: at.x / PT_PER_MM,
                 y: at.y / PT_PER_MM,
+                width: f64::from(outline.advance_width().unwrap()) * a.hypot(b) / PT_PER_MM,
                 size: a.hypot(b) * 1000.0,
                 is_black: matches!(&props.paint, Paint::Color(color) if color.to_rgba().to_rgba8() == [0, 0, 0, 255]),
                 is_slanted: (a * c + b * d).abs() > 1e-9,
