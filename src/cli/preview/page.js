@@ -16,6 +16,7 @@ const controls = /** @type {HTMLFormElement} */ (byId("controls"));
 
 /** @type {State} */
 let state = { version: 0, deck: null, problems: [], sights: [] };
+let stopped = false;
 
 /**
  * @param {string} tag
@@ -58,7 +59,7 @@ function showPictures() {
   });
   const table = byId("pictures");
   table.className = chosen.has("guides") ? "guides" : "";
-  table.style.setProperty("--mm", `${chosen.get("zoom")}px`);
+  table.style.setProperty("--zoom", `${chosen.get("zoom")}px`);
   table.style.setProperty("--sight", chosen.get("sight") === "full" ? "none" : `url(#${chosen.get("sight")})`);
   const figures = /** @type {HTMLElement[]} */ ([...table.children]);
   figures.slice(shown.length).forEach((figure) => figure.remove());
@@ -67,9 +68,16 @@ function showPictures() {
     fill(figures[index] ?? table.appendChild(blank()), picture);
   });
   byId("web-rules").hidden = view !== "rules" || !state.deck?.html;
-  const failed = state.problems.some(({ severity }) => severity === "error");
-  const note = failed ? ` The deck has errors${state.deck ? ", so this is the last good version" : ""}.` : "";
-  byId("status").textContent = `Showing ${shown.length} of ${all.length}.${note}`;
+  const note = trouble();
+  byId("status").textContent = state.deck ? `Showing ${shown.length} of ${all.length}. ${note}`.trim() : note;
+  byId("status").className = note ? "error" : "";
+}
+
+/** Why the pictures may not match the files, or nothing if they do. */
+function trouble() {
+  if (stopped) return "cutdeck has stopped. This page will go on when it is back.";
+  if (!state.problems.some(({ severity }) => severity === "error")) return "";
+  return `The deck has errors${state.deck ? ", so this is the last good version" : ""}.`;
 }
 
 function showState() {
@@ -78,22 +86,31 @@ function showState() {
     const rows = matrix.map((row) => `${row.join(" ")} 0 0`);
     byId(name).firstElementChild?.setAttribute("values", `${rows.join(" ")} 0 0 0 1 0`);
   }
-  byId("problems").replaceChildren(...state.problems.map(({ severity, text }) => element("pre", severity, text)).reverse());
+  const errorsFirst = ["error", "warning"].flatMap((kind) => state.problems.filter(({ severity }) => severity === kind));
+  byId("problems").replaceChildren(...errorsFirst.map(({ severity, text }) => element("pre", severity, text)));
   byId("problems").hidden = state.problems.length === 0;
   showPictures();
 }
 
-controls.addEventListener("input", showPictures);
+controls.addEventListener("input", ({ target }) => {
+  // Another view starts at its top, and without the last one's images stretched to its sizes.
+  if (target instanceof HTMLInputElement && target.name === "view") {
+    byId("pictures").replaceChildren();
+    byId("table").scrollTo(0, 0);
+  }
+  showPictures();
+});
 controls.addEventListener("submit", (event) => event.preventDefault());
 
 // The server holds each request until the deck changes.
 for (;;) {
   try {
     state = await (await fetch(`/state?after=${state.version}`)).json();
-    showState();
+    stopped = false;
   } catch {
-    byId("status").textContent = "cutdeck has stopped. This page will go on when it is back.";
     state.version = 0;
-    await new Promise((resume) => setTimeout(resume, 1000));
+    stopped = true;
   }
+  showState();
+  if (stopped) await new Promise((resume) => setTimeout(resume, 1000));
 }
