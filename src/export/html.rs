@@ -17,6 +17,8 @@ use crate::source::markup::{self, Inline};
 
 /// Tables with more columns than this are stacked on any screen.
 const MOST_COLUMNS: usize = 4;
+/// That many columns of words this long still fit across the page.
+const MOST_LETTERS: usize = 12;
 
 pub fn encode(
     document: &Document,
@@ -82,6 +84,13 @@ fn image(frame: &Arc<Frame>, height: f32, class: &str, description: &str) -> Res
         shown.w.pt().ceil(),
         shown.h.pt().ceil()
     ))
+}
+
+/// Lets a cell split a word that could widen its table past the page. Allowing that in every cell
+/// would have browsers split short words too.
+fn cell_class(cell: &Cell) -> &'static str {
+    let is_long = |word: &str| word.chars().count() > MOST_LETTERS;
+    if cell_text(cell).split_whitespace().any(is_long) { " class=\"long-word\"" } else { "" }
 }
 
 impl Writer<'_> {
@@ -167,7 +176,9 @@ impl Writer<'_> {
         self.element("table", &format!(" role=\"table\"{class}"), |w| {
             let heading = |w: &mut Self, cell: &Cell| match cell.is_empty() {
                 true => w.element("td", " role=\"cell\"", |_| Ok(())),
-                false => w.element("th", " role=\"columnheader\" scope=\"col\"", |w| w.blocks(cell)),
+                false => w.element("th", &format!(" role=\"columnheader\" scope=\"col\"{}", cell_class(cell)), |w| {
+                    w.blocks(cell)
+                }),
             };
             w.element("thead", "", |w| {
                 w.element("tr", " role=\"row\"", |w| headings.iter().try_for_each(|cell| heading(w, cell)))
@@ -183,7 +194,7 @@ impl Writer<'_> {
     fn cells(&mut self, row: &[Cell], headings: &[Cell]) -> Result<()> {
         row.iter().zip(headings).try_for_each(|(cell, heading)| {
             let label = escape(&cell_text(heading));
-            self.element("td", " role=\"cell\"", |w| {
+            self.element("td", &format!(" role=\"cell\"{}", cell_class(cell)), |w| {
                 w.out += &format!("<span class=\"label\" aria-hidden=\"true\">{label}</span>");
                 w.blocks(cell)
             })
