@@ -32,7 +32,7 @@ pub fn encode(
         icon,
         ids: FxHashSet::default(),
         sections: Vec::new(),
-        in_table: false,
+        cell_words: None,
     };
     let (title, rest) = document.blocks.split_at(1);
     writer.blocks(title)?;
@@ -71,7 +71,8 @@ struct Writer<'a> {
     ids: FxHashSet<String>,
     /// The id and escaped text of each second-level heading.
     sections: Vec<(String, String)>,
-    in_table: bool,
+    /// The text of the table cell that is being written.
+    cell_words: Option<String>,
 }
 
 /// An `<img>` about `height` CSS pixels tall, unless the style sheet says otherwise.
@@ -155,7 +156,11 @@ impl Writer<'_> {
 
     fn figure(&mut self, figure: &Figure) -> Result<()> {
         let Some(illustration) = self.illustrations.get(figure) else { return Ok(()) };
-        let picture = image(&illustration.frame, 260.0, "", illustration.description(figure, self.in_table))?;
+        let description = illustration.description(figure, self.cell_words.is_some());
+        // A screen reader would say these words twice.
+        let repeats = |words: &str| words.trim_end_matches(['.', ' ']) == description.trim_end_matches(['.', ' ']);
+        let is_said = repeats(&figure.caption) || self.cell_words.as_deref().is_some_and(repeats);
+        let picture = image(&illustration.frame, 260.0, "", if is_said { "" } else { description })?;
         let caption = if figure.caption.is_empty() {
             String::new()
         } else {
@@ -172,12 +177,11 @@ impl Writer<'_> {
     fn table(&mut self, rows: &[Vec<Cell>]) -> Result<()> {
         let Some((headings, body)) = rows.split_first() else { return Ok(()) };
         let class = if headings.len() > MOST_COLUMNS { " class=\"wide\"" } else { "" };
-        self.in_table = true;
         self.element("table", &format!(" role=\"table\"{class}"), |w| {
             let heading = |w: &mut Self, cell: &Cell| match cell.is_empty() {
                 true => w.element("td", " role=\"cell\"", |_| Ok(())),
                 false => w.element("th", &format!(" role=\"columnheader\" scope=\"col\"{}", cell_class(cell)), |w| {
-                    w.blocks(cell)
+                    w.cell(cell)
                 }),
             };
             w.element("thead", "", |w| {
@@ -186,9 +190,7 @@ impl Writer<'_> {
             w.element("tbody", "", |w| {
                 body.iter().try_for_each(|row| w.element("tr", " role=\"row\"", |w| w.cells(row, headings)))
             })
-        })?;
-        self.in_table = false;
-        Ok(())
+        })
     }
 
     fn cells(&mut self, row: &[Cell], headings: &[Cell]) -> Result<()> {
@@ -196,8 +198,15 @@ impl Writer<'_> {
             let label = escape(&cell_text(heading));
             self.element("td", &format!(" role=\"cell\"{}", cell_class(cell)), |w| {
                 w.out += &format!("<span class=\"label\" aria-hidden=\"true\">{label}</span>");
-                w.blocks(cell)
+                w.cell(cell)
             })
         })
+    }
+
+    fn cell(&mut self, cell: &Cell) -> Result<()> {
+        self.cell_words = Some(cell_text(cell));
+        self.blocks(cell)?;
+        self.cell_words = None;
+        Ok(())
     }
 }
