@@ -1,0 +1,85 @@
+// What both pages are held to.
+import assert from "node:assert/strict";
+import { fileURLToPath } from "node:url";
+import axe from "axe-core";
+
+/** @import { Browser, Page } from "playwright-core" */
+
+/** A deck whose text is full of markup and long words. */
+export const AWKWARD = fileURLToPath(new URL("awkward", import.meta.url));
+
+const DESKTOP = { width: 1280, height: 900 };
+/** A desktop window at 400% zoom, which is how WCAG measures reflow. */
+const NARROW = { width: 320, height: 256 };
+
+/**
+ * Opens a page for one test, which fails if a script throws, a dialog opens or a request goes to an
+ * address that does not start with `url`. Such a request is stopped before it is sent.
+ * @param {import("node:test").TestContext} t
+ * @param {Browser} browser
+ * @param {string} url
+ */
+export async function open(t, browser, url) {
+  const page = await browser.newPage({ viewport: DESKTOP });
+  /** @type {string[]} */
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(`threw ${error.message}`));
+  page.on("dialog", (dialog) => {
+    faults.push(`opened a dialog: ${dialog.message()}`);
+    return dialog.dismiss();
+  });
+  await page.context().route(
+    ({ href }) => !href.startsWith(url),
+    (route) => {
+      faults.push(`asked for ${route.request().url()}`);
+      return route.abort();
+    },
+  );
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(url);
+  return page;
+}
+
+/**
+ * No axe violations and no sideways scrolling, in light and dark mode, wide and narrow.
+ * @param {Page} page
+ */
+export async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  for (const viewport of [NARROW, DESKTOP]) {
+    await page.setViewportSize(viewport);
+    for (const colorScheme of /** @type {const} */ (["dark", "light"])) {
+      await page.emulateMedia({ colorScheme });
+      const found = await page.evaluate(async () => {
+        const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+        const { scrollWidth, clientWidth } = document.documentElement;
+        return {
+          violations: violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 120)}`)),
+          overflow: scrollWidth - clientWidth,
+        };
+      });
+      const where = { colorScheme, width: viewport.width };
+      assert.deepEqual({ ...where, ...found }, { ...where, violations: [], overflow: 0 });
+    }
+  }
+}
+
+/**
+ * Waits for every image, even a lazy one out of sight, and expects each to be drawable.
+ * @param {Page} page
+ */
+export async function assertImagesLoad(page) {
+  await page.evaluate(() => [...document.images].forEach((image) => (image.loading = "eager")));
+  // Unlike decode(), this gives up on a request that is never answered.
+  await page.waitForFunction(() => [...document.images].every((image) => image.complete));
+  const broken = await page.evaluate(async () => {
+    const images = [...document.images];
+    await Promise.allSettled(images.map((image) => image.decode()));
+    return images.filter((image) => image.naturalWidth === 0).map((image) => image.alt);
+  });
+  assert.deepEqual(broken, []);
+  assert.ok((await page.locator("img").count()) > 0);
+}
