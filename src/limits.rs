@@ -11,6 +11,8 @@ pub const SOURCE_BYTES: u64 = 64 << 20;
 pub const ASSET_BYTES: u64 = 256 << 20;
 /// Bytes between one `{{` or `{%` and its end.
 pub const TAG_BYTES: usize = 4_000;
+/// `elif` tags in one template.
+pub const BRANCHES: usize = 500;
 /// Template steps for one value of a card or a layout.
 pub const VALUE_FUEL: u64 = 20_000;
 /// Template steps for a rules file.

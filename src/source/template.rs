@@ -232,12 +232,20 @@ fn tag_too_long() -> Diagnostic {
         .hint("close it, or move its data to [vars]")
 }
 
-/// The compiler recurses once for each operator of a tag, so a very long one would overflow the stack.
+/// The compiler recurses once for each operator of a tag, and for each `elif`, so too many would overflow the stack.
 fn check_tags(text: &str) -> std::result::Result<(), (Diagnostic, usize)> {
-    let mut at = 0;
+    let (mut at, mut branches) = (0, 0);
     for (piece, is_tag) in Template::pieces(text) {
         if is_tag && piece.len() > limits::TAG_BYTES {
             return Err((tag_too_long(), at));
+        }
+        branches += usize::from(is_tag && piece.contains("elif"));
+        if branches > limits::BRANCHES {
+            return Err((
+                error!("the template has over {} `elif` tags", limits::BRANCHES)
+                    .hint("look values up in a table in [vars]"),
+                at,
+            ));
         }
         at += piece.len();
     }

@@ -111,7 +111,8 @@ fn flag() -> Vec<u8> {
 
 #[test]
 fn pictures_are_contained_covered_focused_clipped_and_tinted() {
-    let cases: [(&str, &[(f64, f64, [u8; 3])]); 6] = [
+    type Sample = (f64, f64, [u8; 3]);
+    let cases: [(&str, &[Sample]); 6] = [
         ("", &[(0.1, 0.5, BLUE), (0.9, 0.5, GREEN), (0.5, 0.1, RED)]),
         ("fit = 'cover'", &[(0.1, 0.1, WHITE), (0.9, 0.9, WHITE)]),
         ("fit = 'cover', focus = 'right'", &[(0.1, 0.1, GREEN)]),

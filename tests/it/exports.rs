@@ -10,15 +10,19 @@ fn png_and_pdf_look_the_same() {
     for (game, name) in GAMES.into_iter().zip(["Joker", "Clog", "Poo ring"]) {
         let folder = Folder::new();
         let filter = format!("name={name}");
-        for format in ["png", "pdf"] {
-            crate::support::Run::of(&mut folder.command(&["export", format, game, "--bleed", "3", "--where", &filter]))
-                .ok();
+        for (format, dpi) in [("png", Some("--dpi=254")), ("pdf", None)] {
+            crate::support::Run::of(
+                folder
+                    .command(&["export", format, game, "--bleed", "3", "--card-size", "64x90", "--where", &filter])
+                    .args(dpi),
+            )
+            .ok();
         }
         let pdf = folder.pdf(&format!("output/{game}/pdf/single-cards.pdf"));
         let [face, back] = [1, 2].map(|index| {
             folder.png(&format!("output/{game}/png/{}", folder.names(&format!("output/{game}/png"))[index]))
         });
-        let pages = [0, 1].map(|page| pdf.render(page, 300.0 / 25.4));
+        let pages = [0, 1].map(|page| pdf.render(page, 10.0001));
         assert!(
             difference(&face, &pages[0]) < 1.5 && difference(&back, &pages[1]) < 1.5,
             "{game}: {} and {}",

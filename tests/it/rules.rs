@@ -121,7 +121,7 @@ fn cards_in_the_rules_are_described_and_their_text_stays_text() {
     let folder = build_stress(&[]);
     assert_holds(
         &folder.pdf("output/stress/rules-large-print.pdf").text(),
-        &["A card Pipe | star * <b>. Pay two coin. Then", "1 × Pipe | star * <b>"],
+        &["A card Pipe | star * <b> Pay two coin. Then | stop.", "1 × Pipe | star * <b>"],
     );
     let page = folder.text("output/stress/rules.html");
     assert_holds(

@@ -2,7 +2,7 @@
 
 use image::{RgbImage, imageops};
 
-use crate::support::pixels::{BLUE, RED, WHITE, assert_color, bounds_of};
+use crate::support::pixels::{BLUE, RED, WHITE, assert_color, bounds_of, bounds_where};
 use crate::support::{Folder, Run, assert_holds};
 
 /// The colour of the patch on card `index`: at the top left of its front, and the top right of its back.
@@ -42,7 +42,9 @@ fn turned_over(page: &RgbImage, about_vertical: bool) -> RgbImage {
 #[track_caller]
 fn assert_backs_meet(front: &RgbImage, back: &RgbImage, cards: std::ops::Range<usize>, context: &str) {
     for index in cards {
-        let (on_front, on_back) = (bounds_of(front, patch(index)).expect(context), bounds_of(back, patch(index)));
+        // The exact colour, since the soft edge of one patch can be near the colour of another.
+        let find = |page| bounds_where(page, |color| color == patch(index));
+        let (on_front, on_back) = (find(front).expect(context), find(back));
         match on_back {
             None => assert_eq!(index, 2, "{context}"),
             Some(on_back) => assert!(

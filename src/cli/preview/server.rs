@@ -1,75 +1,113 @@
 //! The preview's web server. It answers from memory and never opens a file.
 
-use std::net::Ipv4Addr;
+use std::io::{self, Read, Write};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::sync::Arc;
-
-use tiny_http::{Header, Method, Request, Response, Server};
+use std::time::Duration;
 
 use super::snapshot::Shared;
 use crate::diag::{Result, error};
 use crate::export::svg;
 
 /// Only our own script runs, and no other site may frame or embed what is served.
-const HEADERS: [(&str, &str); 3] = [
-    (
-        "Content-Security-Policy",
-        "default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; font-src data:; frame-ancestors 'none'",
-    ),
-    ("Cross-Origin-Resource-Policy", "same-origin"),
-    ("X-Content-Type-Options", "nosniff"),
-];
+const HEADERS: &str = "Content-Security-Policy: default-src 'none'; script-src 'self'; connect-src 'self'; \
+    img-src 'self' data:; style-src 'self' 'unsafe-inline'; font-src data:; frame-ancestors 'none'\r\n\
+    Cross-Origin-Resource-Policy: same-origin\r\nX-Content-Type-Options: nosniff\r\nConnection: close";
+const LONGEST_REQUEST: usize = 64 << 10;
+const PATIENCE: Duration = Duration::from_secs(60);
+
+struct Response {
+    status: &'static str,
+    media_type: &'static str,
+    body: Vec<u8>,
+}
+
+fn found(media_type: &'static str, body: impl Into<Vec<u8>>) -> Response {
+    Response { status: "200 OK", media_type, body: body.into() }
+}
+
+fn refusal(status: &'static str, why: &str) -> Response {
+    Response { status, media_type: "text/plain; charset=utf-8", body: why.into() }
+}
 
 /// Serves in the background, and returns the page's address.
 pub fn start(port: u16, shared: Arc<Shared>) -> Result<String> {
-    let server = Server::http((Ipv4Addr::LOCALHOST, port));
-    let server = server.map_err(|cause| {
+    let bound =
+        TcpListener::bind((Ipv4Addr::LOCALHOST, port)).and_then(|listener| Ok((listener.local_addr()?, listener)));
+    let (address, listener) = bound.map_err(|cause| {
         error!("cannot listen on port {port}: {cause}").hint("choose another with --port, or leave it out")
     })?;
-    let port = server.server_addr().to_ip().map_or(port, |address| address.port());
     std::thread::spawn(move || {
-        for request in server.incoming_requests() {
-            // A request for the state waits for a change, so each has a thread of its own.
+        for connection in listener.incoming().flatten() {
+            // A request for the state waits for a change, so each has a thread of its own. A browser
+            // that goes away is no fault.
             let shared = shared.clone();
-            let _ = std::thread::Builder::new().spawn(move || answer(request, port, &shared));
+            let _ = std::thread::Builder::new().spawn(move || serve(connection, address.port(), &shared));
         }
     });
-    Ok(format!("http://127.0.0.1:{port}/"))
+    Ok(format!("http://{address}/"))
 }
 
-fn answer(request: Request, port: u16, shared: &Shared) {
-    let refusal = |status, why: &str| (status, "text/plain; charset=utf-8", why.into());
-    // A hostile site can point its own name at 127.0.0.1, but the browser then sends that name.
-    let hosts: Vec<&str> = request
-        .headers()
-        .iter()
-        .filter(|header| header.field.equiv("Host"))
-        .map(|header| header.value.as_str())
-        .collect();
-    let is_local =
-        ["127.0.0.1", "localhost"].iter().any(|name| hosts == [format!("{name}:{port}")] || hosts == [*name]);
-    let (path, query) = request.url().split_once('?').unwrap_or((request.url(), ""));
-    let snapshot = shared.snapshot();
-    let (status, media_type, body): (u16, &str, Vec<u8>) = match (path, &snapshot.rules, snapshot.pictures.get(path)) {
-        _ if !is_local => refusal(403, "The preview answers only to 127.0.0.1 and localhost."),
-        _ if !matches!(request.method(), Method::Get | Method::Head) => refusal(405, "The preview can only be read."),
-        ("/", ..) => (200, "text/html; charset=utf-8", include_str!("page.html").into()),
-        ("/page.css", ..) => (200, "text/css", include_str!("page.css").into()),
-        ("/page.js", ..) => (200, "text/javascript", include_str!("page.js").into()),
-        ("/state", ..) => (
-            200,
-            "application/json",
-            shared.state_after(query.strip_prefix("after=").and_then(|n| n.parse().ok()).unwrap_or(0)).into(),
-        ),
-        ("/rules.html", Some(page), _) => (200, "text/html; charset=utf-8", page.as_str().into()),
-        (.., Some(frame)) => {
-            svg::encode(frame).map_or_else(|fault| refusal(500, &fault.message), |svg| (200, "image/svg+xml", svg))
+/// Answers one request, and closes the connection.
+fn serve(mut connection: TcpStream, port: u16, shared: &Shared) -> io::Result<()> {
+    connection.set_read_timeout(Some(PATIENCE))?;
+    connection.set_write_timeout(Some(PATIENCE))?;
+    connection.set_nodelay(true)?;
+    let (mut buffer, mut filled) = (vec![0; LONGEST_REQUEST], 0);
+    let (response, is_head) = loop {
+        let read = connection.read(&mut buffer[filled..])?;
+        filled += read;
+        let mut headers = [httparse::EMPTY_HEADER; 100];
+        let mut request = httparse::Request::new(&mut headers);
+        match request.parse(&buffer[..filled]) {
+            Ok(httparse::Status::Complete(_)) => {
+                break (answer(&request, port, shared), request.method == Some("HEAD"));
+            }
+            Ok(httparse::Status::Partial) if read > 0 => {}
+            _ => break (refusal("400 Bad Request", "That is not a request."), false),
         }
-        _ => refusal(404, "The deck has no such page."),
     };
+    let Response { status, media_type, body } = response;
     let caching = if media_type == "image/svg+xml" { "max-age=3600, immutable" } else { "no-store" };
-    let headers = HEADERS.into_iter().chain([("Content-Type", media_type), ("Cache-Control", caching)]);
-    let headers = headers.filter_map(|(name, value)| Header::from_bytes(name, value).ok());
-    let response = Response::from_data(body).with_status_code(status).with_chunked_threshold(usize::MAX);
-    // The browser may have gone away, which is no fault.
-    let _ = request.respond(headers.fold(response, Response::with_header));
+    let length = body.len();
+    let head = format!(
+        "HTTP/1.1 {status}\r\nContent-Type: {media_type}\r\nContent-Length: {length}\r\nCache-Control: {caching}\r\n{HEADERS}\r\n\r\n"
+    );
+    connection.write_all(head.as_bytes())?;
+    connection.write_all(if is_head { &[] } else { &body })
+}
+
+fn answer(request: &httparse::Request, port: u16, shared: &Shared) -> Response {
+    // A hostile site can point its own name at 127.0.0.1, but the browser then sends that name.
+    let hosts: Vec<_> = request
+        .headers
+        .iter()
+        .filter(|header| header.name.eq_ignore_ascii_case("host"))
+        .map(|header| header.value)
+        .collect();
+    let is_local = ["127.0.0.1", "localhost"]
+        .iter()
+        .any(|name| hosts == [format!("{name}:{port}").as_bytes()] || hosts == [name.as_bytes()]);
+    let url = request.path.unwrap_or_default();
+    let (path, query) = url.split_once('?').unwrap_or((url, ""));
+    let snapshot = shared.snapshot();
+    match (path, &snapshot.rules, snapshot.pictures.get(path)) {
+        _ if !is_local => refusal("403 Forbidden", "The preview answers only to 127.0.0.1 and localhost."),
+        _ if !matches!(request.method, Some("GET" | "HEAD")) => {
+            refusal("405 Method Not Allowed", "The preview can only be read.")
+        }
+        ("/", ..) => found("text/html; charset=utf-8", include_str!("page.html")),
+        ("/page.css", ..) => found("text/css", include_str!("page.css")),
+        ("/page.js", ..) => found("text/javascript", include_str!("page.js")),
+        ("/state", ..) => found(
+            "application/json",
+            shared.state_after(query.strip_prefix("after=").and_then(|n| n.parse().ok()).unwrap_or(0)),
+        ),
+        ("/rules.html", Some(page), _) => found("text/html; charset=utf-8", page.as_str()),
+        (.., Some(frame)) => svg::encode(frame).map_or_else(
+            |fault| refusal("500 Internal Server Error", &fault.message),
+            |svg| found("image/svg+xml", svg),
+        ),
+        _ => refusal("404 Not Found", "The deck has no such page."),
+    }
 }

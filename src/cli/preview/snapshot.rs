@@ -47,8 +47,10 @@ impl Shared {
     /// Without a job, the last good one stays on show.
     pub fn publish(&self, job: Option<Job>, diagnostics: &[Diagnostic]) {
         let snapshot = job.map(|job| Arc::new(Snapshot::of(job)));
-        let problems = diagnostics
-            .iter()
+        let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|found| found.is_error());
+        let problems = errors
+            .into_iter()
+            .chain(warnings)
             .take(100)
             .map(|found| json!({ "severity": found.severity, "text": found.render(false) }))
             .collect();

@@ -31,7 +31,7 @@ pub enum Resolution {
 
 pub enum Encoded {
     /// The bytes are kept apart from the object, which printpdf would copy.
-    Bitmap { object: Option<XObject>, bytes: Vec<u8> },
+    Bitmap { object: Option<Box<XObject>>, bytes: Vec<u8> },
     /// A PDF of one page.
     Drawing(Box<lopdf::Document>),
 }
@@ -87,7 +87,7 @@ fn stream(dict: Entries, content: Vec<u8>) -> ExternalStream {
 
 fn bitmap(dict: Entries, bytes: Vec<u8>) -> Encoded {
     let object = ExternalXObject { stream: stream(dict, Vec::new()), width: None, height: None, dpi: None };
-    Encoded::Bitmap { object: Some(XObject::External(object)), bytes }
+    Encoded::Bitmap { object: Some(Box::new(XObject::External(object))), bytes }
 }
 
 fn untouched_jpeg(jpeg: &Bitmap, colors: JpegColors) -> Encoded {
@@ -170,7 +170,7 @@ fn drawing(tree: &usvg::Tree, printed: Size) -> std::result::Result<Encoded, Str
 
 impl Encoded {
     pub fn take_object(&mut self) -> Option<XObject> {
-        if let Self::Bitmap { object, .. } = self { object.take() } else { None }
+        if let Self::Bitmap { object, .. } = self { object.take().map(|object| *object) } else { None }
     }
 
     /// Puts the image in the file. `made` is the object that printpdf made for a bitmap.

@@ -36,7 +36,11 @@ pub fn assert_color(picture: &RgbImage, x: f64, y: f64, expected: [u8; 3]) {
 
 /// Left, top, right and bottom, in pixels, of all that has this colour.
 pub fn bounds_of(picture: &RgbImage, color: [u8; 3]) -> Option<[f64; 4]> {
-    let found = picture.enumerate_pixels().filter(|(.., pixel)| is_near(pixel.0, color));
+    bounds_where(picture, |found| is_near(found, color))
+}
+
+pub fn bounds_where(picture: &RgbImage, is_wanted: impl Fn([u8; 3]) -> bool) -> Option<[f64; 4]> {
+    let found = picture.enumerate_pixels().filter(|(.., pixel)| is_wanted(pixel.0));
     let boxes = found.map(|(x, y, _)| [x, y, x + 1, y + 1].map(f64::from));
     boxes.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])
 }
