@@ -1,8 +1,7 @@
 //! cutdeck turns a deck described in TOML into cards, backs and rules that print right the first
 //! time. The crate is the command-line program; its one public item runs it.
 //!
-//! Each module imports only from those before it in this order: `limits`, `diag`, `geom`, `color`,
-//! `progress`, `source`, `deck`, `play`, `frame`, `assets`, `layout`, `check`, `export`, `project`, `cli`.
+//! docs/architecture.md gives the stages and the order in which modules may import each other.
 
 mod assets;
 mod check;

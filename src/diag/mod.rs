@@ -67,6 +67,15 @@ impl Diagnostic {
         self
     }
 
+    /// For a syntax error in `text`: points out a no-break space, which looks like any other.
+    pub fn suspecting_spaces(self, text: &str) -> Self {
+        if text.contains('\u{a0}') {
+            self.hint("there is a no-break space here, as pasted from a web page; retype the spaces")
+        } else {
+            self
+        }
+    }
+
     pub fn card(mut self, name: &str) -> Self {
         self.cards = vec![name.to_owned()];
         self.card_count = 1;

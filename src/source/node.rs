@@ -40,7 +40,13 @@ impl Node {
             let line = span.position().map(|(line, _)| line);
             if lines.len() < REPORTED && !lines.contains(&line) {
                 lines.push(line);
-                report.push(error!("invalid TOML: {}", fault.message()).at(&span).hint(syntax_hint(fault.message())));
+                let text = source.text.lines().nth(line.unwrap_or(1) - 1).unwrap_or_default();
+                report.push(
+                    error!("invalid TOML: {}", fault.message())
+                        .at(&span)
+                        .hint(syntax_hint(fault.message()))
+                        .suspecting_spaces(text),
+                );
             }
         }
         let reader = Reader { source, broken_lines: &lines, report };

@@ -69,12 +69,12 @@ impl Parse for bool {
 impl Parse for u64 {
     fn parse(value: &Value) -> Result<Self> {
         let text = text_of(value);
-        // Spreadsheets write whole numbers as 2.0 or 2,00 too. Three zeros may mean thousands.
+        // Spreadsheets write whole numbers as 2.0, 2,00 or 2E+00 too. Three zeros may mean thousands.
         let digits = [".0", ",0", ".00", ",00"].iter().find_map(|zeros| text.trim().strip_suffix(zeros));
-        digits
-            .unwrap_or(text.trim())
-            .parse()
-            .map_err(|_| expected("a whole number, 0 or more", value, "digits, such as 4"))
+        let scientific =
+            || text.trim().parse::<f64>().ok().filter(|n| text.contains(['e', 'E']) && *n >= 0.0 && n.fract() == 0.0);
+        let number = digits.unwrap_or(text.trim()).parse().ok().or_else(|| scientific().map(|n| n as u64));
+        number.ok_or_else(|| expected("a whole number, 0 or more", value, "digits, such as 4"))
     }
 }
 

@@ -104,7 +104,8 @@ impl Template {
         check_tags(text).map_err(|(fault, _)| fault.at(span))?;
         let mut env = ENVIRONMENT.clone();
         let compiled = env.add_template_owned("", text.to_owned()).and_then(|()| env.get_template(""));
-        let reads = compiled.map_err(|fault| explain(&fault, "").at(span))?.undeclared_variables(false);
+        let reads =
+            compiled.map_err(|fault| explain(&fault, "").at(span).suspecting_spaces(text))?.undeclared_variables(false);
         Ok(Self::assemble(Body::Text(Box::new(env)), reads, text, span))
     }
 
@@ -115,7 +116,7 @@ impl Template {
             return Err(tag_too_long().at(span));
         }
         let compiled = ENVIRONMENT.compile_expression_owned(text.to_owned());
-        let compiled = compiled.map_err(|fault| explain(&fault, "").at(span))?;
+        let compiled = compiled.map_err(|fault| explain(&fault, "").at(span).suspecting_spaces(text))?;
         let reads = compiled.undeclared_variables(false);
         let body =
             if reads.contains(text) { Body::Name(text.to_owned()) } else { Body::Expression(Box::new(compiled)) };

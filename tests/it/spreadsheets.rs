@@ -46,6 +46,14 @@ fn utf_16_tabs_and_old_line_ends_give_them_too() {
 }
 
 #[test]
+fn a_table_pasted_with_its_fence_and_spaces_reads_cleanly() {
+    assert_eq!(
+        read("c.csv", "```csv\nname, count, text\nImp, 2E+00, Swim\n```\n").ok().json(),
+        json!([{ "name": "Imp", "count": 2, "text": "Swim" }])
+    );
+}
+
+#[test]
 fn entry_keys_fill_empty_cells_and_can_rewrite_a_column() {
     let folder = Folder::with_deck(
         "name = 't'\n[[cards]]\nfrom = 'c.csv'\nkind = 'unit'\nname = '{{ card_title }}'\nart = 'art/{{ art }}.png'\nnext = '{{ cost + 1 }}'\n[[checks]]\nrequired = 'next'",
@@ -60,7 +68,8 @@ fn entry_keys_fill_empty_cells_and_can_rewrite_a_column() {
 
 #[test]
 fn faults_give_their_row_and_column() {
-    let cases: [(&[u8], &[&str]); 9] = [
+    let cases: [(&[u8], &[&str]); 10] = [
+        (b"name,count\na,2\nb,3\nTotal,5\n", &["row 4, column A", "a total, not a card"]),
         (b"Title\n\nname,count\n\"a\nb\",1\n\nc,lots\n", &["c.csv:6:2", "row 6, column B", "`lots`", "card \"c\""]),
         (b"name,text\na,one, two\n", &["row 2, column C", "no column heading"]),
         (b"name,text\na,\"never closed\nb,x\n", &["row 2, column B", "quotation mark"]),

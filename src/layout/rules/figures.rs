@@ -4,7 +4,7 @@ use super::Illustration;
 use super::flow::{Column, Flow, Strip, height_of, stacked};
 use crate::deck::Align;
 use crate::frame::{Item, NodeId, Role};
-use crate::geom::{Length, Size, mm, size};
+use crate::geom::{Length, Size, mm, pt, size};
 use crate::source::markdown::Figure;
 use crate::source::markup::{Inline, Style};
 
@@ -12,7 +12,7 @@ impl Flow<'_, '_> {
     pub fn figure_size(&self, illustration: &Illustration, column: Column) -> Size {
         let (w, h) = match (illustration.is_card, column.in_table, self.style.is_large) {
             (true, false, true) => (40.0, 56.0),
-            (true, true, true) => (30.0, 42.0),
+            (true, true, true) => (25.0, 34.0),
             (true, true, false) => (17.0, 23.5),
             (true, false, false) => (32.0, 45.0),
             (false, true, large) => {
@@ -24,7 +24,9 @@ impl Flow<'_, '_> {
             }
             (false, false, _) => (170.0, 65.0),
         };
-        let natural = illustration.frame.size;
+        // In large print, pictures grow with the type, though more slowly.
+        let growth = (self.style.size / pt(18.0)).max(1.0).sqrt();
+        let (natural, w, h) = (illustration.frame.size, w * growth, h * growth);
         natural.scaled(natural.scale_to_fit(size(mm(w).min(column.width), mm(h).min(self.page_height / 2.0))))
     }
 

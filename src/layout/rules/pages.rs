@@ -15,8 +15,11 @@ pub fn paginate(mut strips: Vec<Strip>, page: Size, flow: &mut Flow) -> Vec<Page
             items: heading.items.clone(),
             ..Strip::default()
         });
-        let count =
-            fitting(strips.iter().rev(), area.h - heading.as_ref().map_or(Length::ZERO, |heading| heading.height));
+        let count = fitting(
+            strips.iter().rev(),
+            area.h - heading.as_ref().map_or(Length::ZERO, |heading| heading.height),
+            flow.style.paragraph_gap(),
+        );
         pages.push(heading.into_iter().chain(strips.drain(strips.len() - count..).rev()).collect());
     }
     let total = pages.len();
@@ -34,15 +37,18 @@ pub fn paginate(mut strips: Vec<Strip>, page: Size, flow: &mut Flow) -> Vec<Page
     pages.into_iter().enumerate().map(finish).collect()
 }
 
-/// How many strips go on the page: up to the last place where a break is allowed, or, if what must
-/// stay together is more than a page, as many as fit.
-fn fitting<'a>(strips: impl ExactSizeIterator<Item = &'a Strip>, room: Length) -> usize {
+/// How many strips go on the page: up to the last place where a break is allowed, or, if what should
+/// stay together is more than a page, to the last `gap` between blocks, or else as many as fit.
+fn fitting<'a>(strips: impl ExactSizeIterator<Item = &'a Strip>, room: Length, gap: Length) -> usize {
     let total = strips.len();
-    let (mut used, mut allowed) = (Length::ZERO, None);
+    let (mut used, mut allowed, mut between_blocks) = (Length::ZERO, None, None);
     for (index, strip) in strips.enumerate() {
         used += strip.height + if index > 0 { strip.space_before } else { Length::ZERO };
+        if index > 1 && gap.fits(strip.space_before) {
+            between_blocks = Some(index);
+        }
         if !used.fits(room) {
-            return allowed.unwrap_or(index.max(1));
+            return allowed.or(between_blocks).unwrap_or(index.max(1));
         }
         if !strip.keep_with_next {
             allowed = Some(index + 1);

@@ -131,8 +131,8 @@ impl Flow<'_, '_> {
                 row.iter().zip(headings).flat_map(|(cell, heading)| labelled(cell, heading, span)).collect();
             let mut entry = vec![self.rule(column)];
             entry.extend(self.blocks(&blocks, column, node));
-            // A short entry stays whole; a long one keeps at least its start together.
-            let kept = if height_of(&entry) < self.page_height * 0.55 { entry.len() - 1 } else { 2 };
+            // An entry stays whole if a page can hold it, and otherwise keeps its start together.
+            let kept = if height_of(&entry) < self.page_height { entry.len() - 1 } else { 2 };
             entry.iter_mut().take(kept).for_each(|strip| strip.keep_with_next = true);
             strips.extend(entry);
         }

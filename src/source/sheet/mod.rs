@@ -6,7 +6,7 @@ mod workbook;
 use std::sync::Arc;
 
 use super::{Place, encoding};
-use crate::diag::{Diagnostic, Report, Result, Span, error};
+use crate::diag::{Diagnostic, Report, Result, Span, error, warning};
 use crate::limits;
 
 /// How far down the heading row is looked for.
@@ -87,8 +87,15 @@ pub fn read(place: &Place, tab: Option<&str>, expected: &[&str], report: &Report
         return Err(error!("`{place}` is empty")
             .hint("give it a row of headings, such as name,count,text, and a row for each card"));
     };
-    let body = rows.split_off(heading + 1);
+    let mut body = rows.split_off(heading + 1);
     let headings = &rows[heading];
+    // A table copied from a chat or a web page may still end with its code fence.
+    body.pop_if(|last| last.cells == ["```"]);
+    // In "name, count, text" the spaces belong to the commas.
+    if headings.cells.len() > 1 && headings.cells[1..].iter().all(|heading| heading.starts_with(' ')) {
+        let spaced = body.iter_mut().flat_map(|row| &mut row.cells[1..]).filter(|cell| cell.starts_with(' '));
+        spaced.for_each(|cell| cell.replace_range(..1, ""));
+    }
     let mut columns: Vec<Column> = Vec::new();
     for (index, heading) in headings.filled() {
         let column = Column { name: field_name(heading).into(), index, span: span.cell(headings.number, index + 1) };
@@ -106,5 +113,25 @@ pub fn read(place: &Place, tab: Option<&str>, expected: &[&str], report: &Report
                 .hint("give the column a heading; in a CSV file, put \"quotes\" round text that has a comma in it"),
         );
     }
-    Ok(Sheet { span, columns, rows: body })
+    let sheet = Sheet { span, columns, rows: body };
+    report.extend(sheet.totals_row());
+    Ok(sheet)
+}
+
+impl Sheet {
+    /// A last row that adds up the others would be printed as a pile of cards called "Total".
+    fn totals_row(&self) -> Option<Diagnostic> {
+        let (last, others) = self.rows.split_last()?;
+        let (_, label) = last.filled().next()?;
+        let is_label = ["total", "totals", "sum", "grand_total"].contains(&field_name(label).trim_end_matches(':'));
+        let number = |row: &Row, column: &Column| row.cell(column.index).trim().parse::<f64>().ok();
+        let is_sum =
+            |column: &Column| number(last, column) == Some(others.iter().filter_map(|row| number(row, column)).sum());
+        let fault = if self.columns.iter().any(is_sum) {
+            error!("the last row is a total, not a card")
+        } else {
+            warning!("the last row looks like a total")
+        };
+        is_label.then(|| fault.at(&self.span.cell(last.number, 1)).hint("remove the row; if it is a card, move it up"))
+    }
 }
