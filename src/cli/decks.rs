@@ -29,6 +29,10 @@ pub fn parsed<T: Parse>(text: &str) -> std::result::Result<T, String> {
     T::parse(&text.into()).map_err(|fault| format!("{}; {}", fault.message, fault.hint.unwrap_or_default()))
 }
 
+pub fn at_least<const LEAST: u64>(text: &str) -> std::result::Result<u64, String> {
+    text.parse().ok().filter(|number| *number >= LEAST).ok_or_else(|| format!("give a whole number, {LEAST} or more"))
+}
+
 /// Reads the `FIELD=VALUE` of `--where`.
 pub fn condition(text: &str) -> std::result::Result<(String, String), String> {
     let (field, value) = text.split_once('=').ok_or("write FIELD=VALUE, as in suit=green")?;

@@ -39,10 +39,10 @@ pub struct Args {
     #[arg(long, value_name = "[COUNT:]FIELD=VALUE", value_parser = further_condition, requires = "filter")]
     and: Vec<Condition>,
     /// The cards in the hand [default: the game's]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = decks::at_least::<1>)]
     hand: Option<u64>,
     /// Shuffle this many decks together
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = decks::at_least::<1>)]
     copies: u64,
     /// Print JSON
     #[arg(long)]

@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use clap::value_parser;
-
 use super::console::{Failure, Outcome};
 use super::decks::{self, VersionArgs, parsed};
 use super::profile::Profile;
@@ -25,7 +23,7 @@ pub struct CardArgs {
     #[arg(long, value_name = "DIR")]
     pub art: Option<PathBuf>,
     /// Print this many decks, for more players
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = decks::at_least::<1>)]
     pub copies: u64,
     /// Only the cards with this value; a,b or 1..3 gives a choice, and repeating narrows
     #[arg(long = "where", value_name = "FIELD=VALUE", value_parser = decks::condition)]

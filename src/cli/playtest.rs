@@ -31,7 +31,7 @@ pub struct Args {
     /// A bundled deck, a .toml file or a folder [default: deck.toml]
     deck: Option<PathBuf>,
     /// How many play [default: 4, or the nearest that the game allows]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(2..))]
+    #[arg(long, value_name = "N", value_parser = decks::at_least::<2>)]
     players: Option<u64>,
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
@@ -52,7 +52,7 @@ pub struct Args {
     #[arg(long, value_name = "SEED", conflicts_with_all = ["games", "seed"])]
     replay: Option<u64>,
     /// Shuffle this many decks together
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = decks::at_least::<1>)]
     copies: u64,
     /// Print JSON
     #[arg(long)]

@@ -2,6 +2,7 @@
 
 use super::table::{Move, Stage, Table};
 use super::{Climbing, Kind};
+use crate::diag::list;
 use crate::play::engine::{Ending, Record, Seat, named};
 use crate::play::faces::Face;
 
@@ -146,7 +147,11 @@ impl Turn<'_> {
     fn eliminate(&mut self, ending: Ending, reason: &str) {
         let table = &mut *self.table;
         let seat = table.turn;
-        self.record.say(|| format!("Seat {seat} {reason} and is out."));
+        self.record.say(|| {
+            let showing = table.top.iter().chain(&table.beside).map(|&card| &self.rules.labels[card]);
+            let showing = Some(list(showing)).filter(|cards| !cards.is_empty()).unwrap_or_else(|| "nothing".to_owned());
+            format!("Seat {seat} {reason} and is out. On show: {showing}.")
+        });
         table.playing[seat] = false;
         table.out.append(&mut table.hands[seat]);
         table.out.append(&mut table.chosen);

@@ -76,7 +76,8 @@ impl Turn<'_> {
             }
         }
         table.players.iter_mut().for_each(|player| player.has_stake = false);
-        self.record.say(|| format!("The {} in the centre are shuffled and dealt.", plural(cards, "card")));
+        let source = if self.record.turns == 0 { "" } else { " in the centre" };
+        self.record.say(|| format!("The {}{source} are shuffled and dealt.", plural(cards, "card")));
         table.last = None;
     }
 
@@ -114,6 +115,9 @@ impl Turn<'_> {
         {
             let calls = race(self.record);
             self.settle([rival, seat], card, calls);
+        }
+        if self.table.players[seat].held() == 0 {
+            self.record.say(|| format!("Seat {seat} has no cards left."));
         }
         self.look_for_winner();
     }
@@ -155,7 +159,8 @@ impl Turn<'_> {
         let own_piles = rules.piles == Piles::Own;
         let double = own_piles && table.centre.last().is_some_and(|&top| rules.pictures[top] == rules.pictures[card]);
         self.record.millis += calls[0].millis.min(calls[1].millis);
-        for (seat, Call { millis, right }) in callers.into_iter().zip(calls) {
+        let first = usize::from(calls[1].millis < calls[0].millis);
+        for (seat, Call { millis, right }) in [first, 1 - first].map(|caller| (callers[caller], calls[caller])) {
             self.record.say(|| match right {
                 true => {
                     let double = if double { "double " } else { "" };
