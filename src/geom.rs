@@ -253,6 +253,13 @@ impl Rect {
         self.beyond(inner).iter().all(|&edge| Length::ZERO.fits(edge))
     }
 
+    /// Whether the two share more than an edge.
+    pub fn overlaps(self, other: Self) -> bool {
+        let apart =
+            [(self.right(), other.x), (other.right(), self.x), (self.bottom(), other.y), (other.bottom(), self.y)];
+        !apart.iter().any(|(end, start)| end.fits(*start))
+    }
+
     pub fn holds(self, p: Point) -> bool {
         self.x <= p.x && p.x <= self.right() && self.y <= p.y && p.y <= self.bottom()
     }

@@ -75,7 +75,7 @@ impl Fonts {
         for (_, own) in &families {
             // A heavy title font looks wrong beside a light fallback.
             let heavy = own[0].as_ref().is_some_and(|font| font.face().weight().to_number() >= 600);
-            let order = || [own].into_iter().chain(&fallbacks).chain([&families[0].1, noto, symbols]);
+            let order = || [own].into_iter().chain(&fallbacks).chain([&families[0].1, noto, symbols, title]);
             chains.extend((0..4).map(|style| order().filter_map(|styles| typeface(styles, style, heavy)).collect()));
         }
         Self { names: families.into_iter().map(|(name, _)| name).collect(), chains }

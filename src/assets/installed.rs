@@ -52,8 +52,14 @@ pub(super) fn family(name: &str) -> Result<[Option<Arc<Font>>; 4]> {
 pub fn family_with(character: char) -> Option<&'static str> {
     static BY_PREFERENCE: LazyLock<Vec<&FaceInfo>> = LazyLock::new(|| {
         let mut faces: Vec<&FaceInfo> = INSTALLED.faces().collect();
+        let is_large = |face| family_name(face).contains("CJK");
         faces.sort_by_key(|face| {
-            (!family_name(face).starts_with("Noto Sans"), family_name(face), face.weight.0.abs_diff(400))
+            (
+                is_large(face),
+                !family_name(face).starts_with("Noto Sans"),
+                family_name(face),
+                face.weight.0.abs_diff(400),
+            )
         });
         faces.dedup_by_key(|face| family_name(face));
         faces

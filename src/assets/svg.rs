@@ -53,6 +53,13 @@ pub fn parse(bytes: &[u8], file: &Place) -> Result<Svg> {
     let unsupported =
         xml.descendants().filter(|node| UNSUPPORTED.contains(&node.tag_name().name()) && !has_stand_in(node));
     losses.extend(unsupported.map(|node| format!("<{}> is not supported", node.tag_name().name())));
+    // Drawing programs add a <tspan> for each line, for renderers that cannot wrap.
+    let wraps = |node: &roxmltree::Node| {
+        node.attribute("style").is_some_and(|style| style.contains("inline-size") || style.contains("shape-inside"))
+    };
+    let unwrapped =
+        xml.descendants().filter(|node| named("text")(node) && wraps(node) && node.first_element_child().is_none());
+    losses.extend(unwrapped.map(|_| "text is not wrapped".to_owned()));
     let tree = tree.map_err(|cause| unreadable(&name, cause))?;
     if !tree.root().has_children() && losses.is_empty() {
         losses.push("there is nothing in it to see".to_owned());

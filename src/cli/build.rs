@@ -148,6 +148,12 @@ fn summary(job: &Job, removed: &[String], args: &Args) -> String {
     for (name, count) in job.to_throw_away.iter().flatten() {
         line(&format!("Throw away: {count} x {}", name.replace(char::is_control, " ")));
     }
+    let wrote = |name: &str| job.outputs.iter().any(|output| output.name == name);
+    for (side, other) in [("cards.pdf", "backs.pdf"), ("backs.pdf", "cards.pdf")] {
+        if wrote(side) && !wrote(other) && folder.join(other).exists() {
+            line(&format!("{other} is from an earlier build, and may not match."));
+        }
+    }
     if job.has_loose_back {
         line("A two-sided card's second side is printed as a card too; sleeve the two back to back.");
     }

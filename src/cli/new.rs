@@ -141,8 +141,9 @@ fn from_spreadsheet(file: &Place, title: &str, files: &mut Files, report: &Repor
             .filter(|cell| !cell.is_empty())
     };
     let beside = ["art", "back", "sign"]
-        .into_iter()
-        .flat_map(cells)
+        .iter()
+        .chain(keys::SYNONYMS.iter().flat_map(|(_, others)| *others))
+        .flat_map(|name| cells(name))
         .filter(|path| !path.contains("..") && Path::new(path).is_relative());
     for path in beside.collect::<BTreeSet<_>>().into_iter().filter(|path| file.parent().join(path).is_file()) {
         files.insert(path.replace('\\', "/"), file.parent().join(path).read(limits::ASSET_BYTES)?);
@@ -154,13 +155,8 @@ fn from_spreadsheet(file: &Place, title: &str, files: &mut Files, report: &Repor
         quoted(title),
         quoted(&file.name())
     );
-    let stand_ins: [(&str, &[&str]); 3] = [
-        ("name", &["title", "card", "card_name"]),
-        ("count", &["quantity", "qty", "copies"]),
-        ("text", &["rules", "rules_text", "ability", "effect", "description", "body"]),
-    ];
     let mut used: BTreeSet<&str> = keys::CARDS.names().filter(|name| !keys::PLAY_FIELDS.contains(name)).collect();
-    for (field, others) in stand_ins.into_iter().filter(|(field, _)| column(field).is_none()) {
+    for (field, others) in keys::SYNONYMS.into_iter().filter(|(field, _)| column(field).is_none()) {
         let first = sheet.columns.first().filter(|_| field == "name");
         if let Some(column) = others.iter().find_map(|name| column(name)).or(first) {
             let _ = writeln!(deck, "{field} = \"{{{{ {} }}}}\"", column.name);

@@ -103,6 +103,8 @@ pub struct Expanded {
     pub declared: Vec<(Arc<str>, Span)>,
     /// Every name that an entry's templates read.
     pub read: BTreeSet<String>,
+    /// Set once there are too many cards or too much text. None is then worth drawing.
+    pub is_over_limit: bool,
     text_bytes: u64,
 }
 
@@ -142,6 +144,7 @@ impl Expander<'_> {
         if combinations.saturating_mul(rows.rows.len()).saturating_add(self.expanded.cards.len()) as u64 > limits::CARDS
         {
             report.push(too_many_cards().at(&table.span("each")));
+            self.expanded.is_over_limit = true;
             return None;
         }
         for row in rows.rows {
@@ -170,6 +173,7 @@ impl Expander<'_> {
             })?;
             self.expanded.text_bytes += field.value.len().unwrap_or(0) as u64;
             if self.expanded.text_bytes > limits::SOURCE_BYTES {
+                self.expanded.is_over_limit = true;
                 let runaway = error!("the cards' text is over the limit of {} MB in all", limits::SOURCE_BYTES >> 20);
                 return Err(runaway.at(&field.span).hint("look for a runaway template"));
             }

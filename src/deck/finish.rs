@@ -9,7 +9,7 @@ use super::{Back, Card, Suit};
 use crate::diag::{Diagnostic, Report, Result, did_you_mean, error};
 use crate::geom::Size;
 use crate::limits;
-use crate::source::{CARD_SIZES, Parse, text_of};
+use crate::source::{CARD_SIZES, Parse, keys, text_of};
 
 pub struct Finisher<'a> {
     pub suits: &'a [Suit],
@@ -51,8 +51,15 @@ impl Finisher<'_> {
             Err(fault) => return self.report.ok(Err(fault)),
         };
         let blame = |fault: Diagnostic| self.report.push(fault.card(&name));
+        for field in keys::OPTIONAL_FIELDS.into_iter().filter(|field| *field != "kind") {
+            read(&fields, field, |field| {
+                if field.value.as_str().is_some() { Ok(()) } else { String::parse(&field.value).map(drop) }
+            })
+            .map_err(blame)
+            .ok()?;
+        }
         let count = count.map_err(blame);
-        let size = read(&fields, "size", |field| Size::parse(&field.value)).map_err(blame);
+        let size = read(&fields, "size", card_size).map_err(blame);
         let layout = read(&fields, "layout", |field| self.layouts.resolve(&text_of(&field.value))).map_err(blame);
         let back = read(&fields, "back", |field| self.back(&text_of(&field.value))).map_err(blame);
         if let Ok(Some(suit)) = read(&fields, "suit", |field| self.suit(field)).map_err(blame) {
@@ -90,6 +97,13 @@ impl Finisher<'_> {
             Err(fault) => Err(fault),
         }
     }
+}
+
+fn card_size(field: &Field) -> Result<Size> {
+    Size::parse(&field.value).map_err(|fault| match (&fault.hint, field.span.is_cell()) {
+        (Some(hint), true) => fault.clone().hint(format!("{hint}; if the column is not the card's size, rename it")),
+        _ => fault,
+    })
 }
 
 fn read<T>(fields: &Fields, name: &str, parse: impl Fn(&Field) -> Result<T>) -> Result<Option<T>> {

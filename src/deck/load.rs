@@ -220,6 +220,9 @@ fn add_cards(
     };
     for entry in table.tables("cards", &keys::CARDS) {
         deck.complete &= expander.expand(entry).is_some();
+        if expander.expanded.is_over_limit {
+            return;
+        }
     }
     let Expanded { mut cards, mut declared, mut read, .. } = expander.expanded;
     overrides.change_cards(&mut cards, &deck.globals, report);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::expand::GLOBALS;
 use super::{Check, Layout};
-use crate::diag::{Span, did_you_mean, error};
+use crate::diag::{Span, did_you_mean, error, warning};
 use crate::source::{Entry, Node, Table, keys};
 
 pub struct Names {
@@ -13,6 +13,8 @@ pub struct Names {
     pub fields: BTreeSet<String>,
     /// The fields that something does read.
     read: BTreeSet<String>,
+    /// Those of them that the deck itself reads, as against the engine.
+    read_by_deck: BTreeSet<String>,
 }
 
 fn entries<'a>(deck: Table<'a>, key: &str) -> &'a [Entry] {
@@ -37,8 +39,11 @@ impl Names {
             checks.iter().flat_map(|check| check.selects_by().map(str::to_owned).chain(check.required.iter().cloned())),
         );
         read.retain(|name| fields.contains(name) && !GLOBALS.contains(&name.as_str()));
-        read.extend(keys::CARDS.names().map(str::to_owned));
-        Self { fields, read }
+        Self {
+            fields,
+            read: keys::CARDS.names().map(str::to_owned).chain(read.iter().cloned()).collect(),
+            read_by_deck: read,
+        }
     }
 
     pub fn report_unread(&self, deck: Table, declared: &[(Arc<str>, Span)], layouts: &[Layout]) {
@@ -51,6 +56,27 @@ impl Names {
             if let Some(known) = self.read.iter().find(|known| is_likely(known) && is_slip(name, known)) {
                 let hint = format!("did you mean `{known}`? If `{name}` is right, add fields = [\"{name}\"] to [card]");
                 deck.report.push(error!("unknown field `{name}`: nothing reads it").at(span).hint(hint));
+            }
+        }
+        for (field, others) in
+            keys::SYNONYMS.into_iter().filter(|(field, _)| declared.iter().all(|(name, _)| &**name != *field))
+        {
+            let is_unused = |name: &str| {
+                others.contains(&name)
+                    && !self.read_by_deck.contains(name)
+                    && !(has_engine && keys::PLAY_FIELDS.contains(&name))
+            };
+            // A layout of the deck's own need not print any text.
+            for (name, span) in declared
+                .iter()
+                .filter(|(name, span)| span.is_cell() && is_unused(name) && (field != "text" || layouts.is_empty()))
+            {
+                let hint = format!(
+                    "to use it, add {field} = \"{{{{ {name} }}}}\" beside `from`; if not, add fields = [\"{name}\"] to [card]"
+                );
+                deck.report.push(
+                    warning!("the column `{name}` is not used, and the cards have no `{field}`").at(span).hint(hint),
+                );
             }
         }
         let unknown = |entry: &Entry, table: &str, known: BTreeSet<&str>| {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use minijinja::value::Kwargs;
 use minijinja::{Error, ErrorKind};
-use unicode_bidi::{BidiClass, bidi_class};
 
 use super::wording::Wording;
 use super::{Card, Deck, Filter};
@@ -96,15 +95,17 @@ impl Document {
         });
         markdown::walk(&mut blocks, &mut |block| {
             if let BlockKind::Heading(_, inlines) | BlockKind::Paragraph(inlines) = &mut block.kind {
+                if markup::plain_text(inlines).contains("<img ") {
+                    report.push(
+                        warning!("HTML is printed as typed, so this is no picture")
+                            .at(&block.span)
+                            .hint("write ![What it shows](picture.png)"),
+                    );
+                }
                 drop_dead_links(inlines, &anchors, &block.span, report);
             }
         });
-        let lean = |c| match bidi_class(c) {
-            BidiClass::R | BidiClass::AL => 1,
-            BidiClass::L => -1,
-            _ => 0,
-        };
-        Ok(Self { title: title.unwrap_or_default(), blocks, rtl: rendered.text.chars().map(lean).sum::<i64>() > 0 })
+        Ok(Self { title: title.unwrap_or_default(), blocks, rtl: markup::is_mostly_rtl(&rendered.text) })
     }
 }
 
@@ -126,7 +127,7 @@ fn drop_dead_links(inlines: &mut [Inline], anchors: &[String], span: &Span, repo
             None => !["http://", "https://", "mailto:"].iter().any(|scheme| link.to_lowercase().starts_with(scheme)),
         };
         if let Some(link) = style.link.take_if(leads_nowhere) {
-            let hint = "link to https://, to mailto: or to a heading, as in #setting-up";
+            let hint = "link to https://, to mailto: or to a heading, as in #setting-up; there are no footnotes";
             report.push(warning!("the link to `{link}` leads nowhere, so it is set as plain text").at(span).hint(hint));
         }
     }

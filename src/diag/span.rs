@@ -62,6 +62,10 @@ impl Span {
         &self.source.name
     }
 
+    pub fn is_cell(&self) -> bool {
+        matches!(self.at, At::Cell(..))
+    }
+
     /// Line and column, or row and column, from 1.
     pub fn position(&self) -> Option<(usize, usize)> {
         match self.at {

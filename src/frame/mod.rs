@@ -15,7 +15,7 @@ pub use self::image::{Bitmap, Image, ImageData, JpegColors, Recolor};
 pub use fingerprint::Fingerprint;
 pub use font::{Cluster, Font, Glyph, Run, Typeface};
 pub use outline::with_text_as_outlines;
-pub use probe::color_behind;
+pub use probe::{color_behind, is_covered};
 pub use shape::{Clip, Path, Shape, Stroke, ellipse_path, polyline_path, rect_path};
 pub use structure::{NodeId, Role, Structure};
 

@@ -9,43 +9,57 @@ use crate::geom::Point;
 /// The colour at `at` on white paper, of everything drawn before the run of text numbered `run`.
 /// Outlines are ignored: they are too thin to be a background.
 pub fn color_behind(items: &[Item], run: usize, at: Point) -> Color {
-    let mut probe = Probe { runs_left: run, color: Color::WHITE };
-    probe.items(items, Some(at));
-    probe.color
+    let mut color = Color::WHITE;
+    Probe {
+        runs: 0,
+        paint: |runs, paint: Color| {
+            if runs <= run {
+                color = paint.over(color)
+            }
+        },
+    }
+    .items(items, Some(at));
+    color
 }
 
-struct Probe {
-    runs_left: usize,
-    color: Color,
+/// Whether something opaque is drawn at `at` once `runs` runs of text have been.
+pub fn is_covered(items: &[Item], runs: usize, at: Point) -> bool {
+    let mut covered = false;
+    Probe { runs: 0, paint: |drawn, paint: Color| covered |= drawn >= runs && paint.alpha == 255 }
+        .items(items, Some(at));
+    covered
 }
 
-impl Probe {
-    /// `at` is `None` where the point is clipped away. Returns `None` on reaching the run.
-    fn items(&mut self, items: &[Item], at: Option<Point>) -> Option<()> {
+/// Tells `paint` of each colour laid on a point, and how many runs of text were drawn before it.
+struct Probe<F> {
+    runs: usize,
+    paint: F,
+}
+
+impl<F: FnMut(usize, Color)> Probe<F> {
+    /// `at` is `None` where the point is clipped away.
+    fn items(&mut self, items: &[Item], at: Option<Point>) {
         for item in items {
-            let painted = match (item, at) {
-                (Item::Text(_), _) => {
-                    self.runs_left = self.runs_left.checked_sub(1)?;
-                    None
-                }
+            match (item, at) {
+                (Item::Text(_), _) => self.runs += 1,
                 (Item::Group(group), _) => {
                     let inside = at.zip(group.transform.invert()).map(|(at, inverse)| at.transformed(inverse));
                     let visible =
                         |at: &Point| group.clip.as_ref().is_none_or(|clip| holds(&clip.path, clip.even_odd, *at));
-                    self.items(&group.items, inside.filter(visible))?;
-                    None
+                    self.items(&group.items, inside.filter(visible));
                 }
-                (Item::Shared(frame), Some(at)) if frame.size.rect().holds(at) => {
-                    self.items(&frame.items, Some(at))?;
-                    None
+                (Item::Shared(frame), Some(at)) if frame.size.rect().holds(at) => self.items(&frame.items, Some(at)),
+                (Item::Shape(shape), Some(at)) => {
+                    self.lay(shape.fill.filter(|_| holds(&shape.path, shape.even_odd, at)))
                 }
-                (Item::Shape(shape), Some(at)) => shape.fill.filter(|_| holds(&shape.path, shape.even_odd, at)),
-                (Item::Image(image), Some(at)) => image.color_near(at.x.pt(), at.y.pt()),
-                _ => None,
-            };
-            self.color = painted.map_or(self.color, |paint| paint.over(self.color));
+                (Item::Image(image), Some(at)) => self.lay(image.color_near(at.x.pt(), at.y.pt())),
+                _ => {}
+            }
         }
-        Some(())
+    }
+
+    fn lay(&mut self, color: Option<Color>) {
+        color.into_iter().for_each(|color| (self.paint)(self.runs, color));
     }
 }
 

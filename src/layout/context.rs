@@ -57,9 +57,8 @@ fn icon(deck: &Deck, assets: &Assets, name: &str) -> Result<Arc<Frame>> {
     let icons = || deck.icons.iter().map(|(name, file)| (name, file, None)).chain(symbols());
     let Some((_, (path, span), color)) = icons().find(|(known, ..)| *known == name) else {
         let near = did_you_mean(name, icons().map(|(name, ..)| name));
-        return Err(
-            error!("unknown icon `{{{name}}}`").hint(format!("add it to [icons], or write \\{{ for a brace; {near}"))
-        );
+        return Err(error!("unknown icon `{{{name}}}`")
+            .hint(format!("add it to [icons] or give that suit a `symbol`, or write \\{{ for a brace; {near}")));
     };
     let picture = assets.pictures.get(path).map_err(|fault| fault.at(span))?;
     Ok(inked(deck, &picture, color.filter(|_| picture.is_plain).map(|color| color.darkened_to(3.0))))

@@ -115,6 +115,14 @@ pub static CARDS: Section = Section { id: "cards", title: "[[cards]]", open: tru
 pub const OPTIONAL_FIELDS: [&str; 10] =
     ["kind", "suit", "rank", "sign", "text", "short", "art", "fit", "focus", "description"];
 
+/// What people often head a column in place of our name for it.
+pub const SYNONYMS: [(&str, &[&str]); 4] = [
+    ("name", &["title", "card", "card_name"]),
+    ("count", &["quantity", "qty", "copies"]),
+    ("text", &["rules", "rules_text", "ability", "effect", "description", "body"]),
+    ("art", &["image", "picture", "photo", "artwork"]),
+];
+
 /// The fields that only `playtest` reads.
 pub const PLAY_FIELDS: [&str; 6] = ["effect", "amount", "to_suit", "wild", "points", "call"];
 

@@ -78,7 +78,8 @@ pub fn figures(blocks: &[Block]) -> Vec<&Figure> {
 
 pub fn parse(rendered: &Rendered) -> Result<Vec<Block>> {
     let text = rendered.text.as_str();
-    let events = Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter();
+    let events =
+        Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS).into_offset_iter();
     Reader { events, rendered }.blocks(0)
 }
 
@@ -104,6 +105,7 @@ impl Running {
         match self.inlines.last_mut() {
             Some(Inline::Text(last, last_style)) if *last_style == style => last.push_str(text),
             _ if text.is_empty() => {}
+            None => self.inlines.push(Inline::Text(text.trim_start_matches(' ').to_owned(), style)),
             _ => self.inlines.push(Inline::Text(text.to_owned(), style)),
         }
     }
@@ -128,8 +130,16 @@ impl Running {
             "<i>" => self.italic += 1,
             "</b>" => self.bold = self.bold.saturating_sub(1),
             "</i>" => self.italic = self.italic.saturating_sub(1),
-            tag if tag.starts_with("<!--") && tag.ends_with("-->") => {}
-            _ => self.text(html.trim_end()),
+            _ => {
+                let mut rest = html.trim_end();
+                while let Some((before, (_, after))) =
+                    rest.split_once("<!--").and_then(|(before, open)| Some((before, open.split_once("-->")?)))
+                {
+                    self.text(before);
+                    rest = after;
+                }
+                self.text(rest);
+            }
         }
     }
 
@@ -219,12 +229,33 @@ impl Reader<'_> {
     }
 
     /// Reads the children of a list, a table or a row.
-    fn each<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    fn each<T>(&mut self, mut read: impl FnMut(&mut Self, Range<usize>) -> Result<T>) -> Result<Vec<T>> {
         let mut children = Vec::new();
-        while let Some((Event::Start(_), _)) = self.events.next() {
-            children.push(read(self)?);
+        while let Some((Event::Start(_), range)) = self.events.next() {
+            children.push(read(self, range)?);
         }
         Ok(children)
+    }
+
+    /// The parser drops the cells that a row has beyond the headings, so they are looked for here.
+    fn row(&mut self, range: Range<usize>, depth: usize) -> Result<Vec<Cell>> {
+        let mut end = range.start;
+        let cells = self.each(|reader, cell| {
+            end = end.max(cell.end);
+            reader.blocks(depth + 1)
+        })?;
+        if self
+            .rendered
+            .text
+            .get(end..range.end)
+            .is_some_and(|rest| rest.contains(|c: char| c != '|' && !c.is_whitespace()))
+        {
+            let hint = "add a heading, or write \\| for a bar inside a cell";
+            return Err(error!("this row has more cells than the table has headings")
+                .at(&self.rendered.span(end..range.end))
+                .hint(hint));
+        }
+        Ok(cells)
     }
 
     fn block(&mut self, tag: Tag, span: Span, depth: usize) -> Result<Vec<Block>> {
@@ -236,8 +267,12 @@ impl Reader<'_> {
             Tag::Heading { level, .. } => return self.heading(level, span, depth),
             Tag::BlockQuote(_) => BlockKind::Quote(self.blocks(depth + 1)?),
             Tag::CodeBlock(_) => BlockKind::Code(self.raw_text().trim_end().to_owned()),
-            Tag::List(first_number) => BlockKind::List { first_number, items: self.each(|r| r.blocks(depth + 1))? },
-            Tag::Table(_) => BlockKind::Table(self.each(|row| row.each(|cell| cell.blocks(depth + 1)))?),
+            Tag::List(first_number) => {
+                BlockKind::List { first_number, items: self.each(|reader, _| reader.blocks(depth + 1))? }
+            }
+            Tag::Table(_) => BlockKind::Table(self.each(|reader, range| reader.row(range, depth))?),
+            // Front matter is for other programs.
+            Tag::MetadataBlock(_) => return self.blocks(depth).map(|_| Vec::new()),
             Tag::HtmlBlock => {
                 let mut run = Running { start: Some(span), ..Running::default() };
                 run.html(&self.raw_text());
@@ -257,6 +292,16 @@ impl Reader<'_> {
                 BlockKind::Paragraph(inlines) => words.extend(inlines),
                 _ => blocks.push(block),
             }
+        }
+        // A logo's description is the heading's text.
+        if words.is_empty() {
+            words.extend(
+                figures(&blocks)
+                    .iter()
+                    .filter(|logo| !logo.description.is_empty())
+                    .map(|logo| Inline::plain(&logo.description))
+                    .take(1),
+            );
         }
         blocks.insert(0, Block { kind: BlockKind::Heading(level as u8, words), span });
         Ok(blocks)

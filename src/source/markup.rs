@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use unicode_bidi::{BidiClass, bidi_class};
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Style {
     pub bold: bool,
@@ -26,6 +28,16 @@ impl Inline {
 /// The words alone, with each icon as its name.
 pub fn plain_text(inlines: &[Inline]) -> String {
     inlines.iter().map(|(Inline::Text(text, _) | Inline::Icon(text))| text.as_str()).collect()
+}
+
+/// Whether most of the text's letters read from right to left.
+pub fn is_mostly_rtl(text: &str) -> bool {
+    let lean = |c| match bidi_class(c) {
+        BidiClass::R | BidiClass::AL => 1,
+        BidiClass::L => -1,
+        _ => 0,
+    };
+    text.chars().map(lean).sum::<i64>() > 0
 }
 
 /// The name in `{name}`, if the text starts with that.

@@ -21,8 +21,16 @@ pub fn text_of(value: &Value) -> Cow<'_, str> {
         (Some(text), _) => text.into(),
         (_, ValueKind::Bool) => if value.is_true() { "true" } else { "false" }.into(),
         (_, ValueKind::None | ValueKind::Undefined) => "".into(),
+        (_, ValueKind::Number) if !value.is_integer() => {
+            f64::try_from(value.clone()).map_or_else(|_| value.to_string(), decimal).into()
+        }
         _ => value.to_string().into(),
     }
+}
+
+/// A number to 15 digits, as a spreadsheet shows it: 2 for 2.0, and 0.3 for 0.1 + 0.2.
+pub fn decimal(number: f64) -> String {
+    format!("{number:.14e}").parse().unwrap_or(number).to_string()
 }
 
 fn expected(what: &str, value: &Value, example: &str) -> Diagnostic {

@@ -68,6 +68,15 @@ fn an_svg_keeps_its_gradient_shadow_and_word() {
 }
 
 #[test]
+fn a_repeating_gradient_looks_the_same_in_both() {
+    let gradient = "<linearGradient id='g' x2='.2' spreadMethod='reflect'><stop stop-color='red'/><stop offset='1' stop-color='blue'/></linearGradient>";
+    let svg = format!(
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'>{gradient}<path d='M0 0h9v9H0z' fill='url(#g)'/></svg>"
+    );
+    both(deck("a.svg", "").write("a.svg", svg)).iter().for_each(|card| assert_color(card, 0.4, 0.5, RED));
+}
+
+#[test]
 fn unreadable_art_is_an_error_and_undrawable_art_a_warning() {
     deck("art/cut-short.jpg", "").input("art/cut-short.jpg").run("check").exits(1).says(&[
         "cut-short.jpg",

@@ -89,6 +89,9 @@ fn faults_of_print_are_warnings() {
             "weak contrast",
         ),
         ("{ picture = 'art/cyan-cmyk.jpg' }", "80 dpi"),
+        ("{ picture = 'art/cyan-cmyk.jpg', x = '70mm', width = '9mm' }", "off the card"),
+        ("{ text = 'A title', x = '9mm', y = '9mm' }, { text = 'Its text', x = '9mm', y = '10mm' }", "overlap"),
+        ("{ text = 'Under', x = '9mm', y = '9mm' }, { fill = 'red' }", "hidden"),
     ];
     let deck = |items: &str| {
         let folder = Folder::with_deck(&format!(

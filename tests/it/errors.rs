@@ -125,3 +125,13 @@ fn colour_is_only_for_terminals_that_want_it() {
         [false, true, false]
     );
 }
+
+#[test]
+fn a_fault_in_a_built_in_layout_points_at_the_cards_own_field() {
+    let card =
+        |lines: &str| Folder::with_deck(&format!("name = 't'\n[[cards]]\nname = 'A'\n{lines}")).run("check").exits(1);
+    card("layout = 'picture'").says(&["would be blank", "`art`", "card \"A\""]);
+    card("text = ['one', 'two']").says(&["is not text", "deck.toml:4:8"]);
+    card("rank = 12345678901234").says(&["`rank` does not fit", "deck.toml:4:8"]);
+    card("text = '{{ game.hand }} cards'").says(&["undefined", "deck.toml:4:8"]);
+}

@@ -193,3 +193,15 @@ fn what_cannot_be_accessible_is_reported_at_its_line() {
         .says(&["cannot find `gone.png`", "U+10FFFD"]);
     with_rules(&"w".repeat(90)).run("check").ok().says(&["too long for a line"]);
 }
+
+#[test]
+fn markdown_from_other_tools_loses_nothing_in_silence() {
+    let folder = with_rules(
+        "---\ntitle: Meta\n---\n# ![Logo](art/alpha.png)\n\n<!-- note --> Draw two.\n\n| a | b |\n|-|-|\n| short |",
+    );
+    folder.input("art/alpha.png").run("build").ok();
+    assert_eq!(folder.pdf("output/t/rules.pdf").text(), "Logo Draw two. a b short Page 1 of 1");
+    with_rules("| a | b |\n|-|-|\n| `x|y` | lost |").run("check").exits(1).says(&["more cells", "rules.md:3:"]);
+    with_rules("# One\n\n## Two {#two}\n\nMore").run("check").exits(1).says(&["never ends", "rules.md:3:8"]);
+    with_rules("<img src='a.png'>").run("check").ok().says(&["no picture"]);
+}

@@ -54,6 +54,23 @@ fn a_table_pasted_with_its_fence_and_spaces_reads_cleanly() {
 }
 
 #[test]
+fn a_column_under_another_name_is_not_passed_over() {
+    read("c.csv", "Name,Qty,Effect,Image,Notes\nA,3,Hit,a.png,x\n").ok().says(&[
+        "`qty` is not used",
+        "count = \"{{ qty }}\"",
+        "`effect` is not used",
+        "`image` is not used",
+    ]);
+}
+
+#[test]
+fn a_workbooks_cells_read_as_they_are_shown() {
+    let workbook = std::fs::read(crate::support::source("tests/inputs/formats.xlsx")).unwrap();
+    let shown = |name: &str, cost: &str| json!({ "name": name, "count": 1, "cost": cost, "text": "Shared" });
+    assert_eq!(read("c.xlsx", workbook).ok().json(), json!([shown("007", "25%"), shown("B", "£1.50")]));
+}
+
+#[test]
 fn entry_keys_fill_empty_cells_and_can_rewrite_a_column() {
     let folder = Folder::with_deck(
         "name = 't'\n[[cards]]\nfrom = 'c.csv'\nkind = 'unit'\nname = '{{ card_title }}'\nart = 'art/{{ art }}.png'\nnext = '{{ cost + 1 }}'\n[[checks]]\nrequired = 'next'",

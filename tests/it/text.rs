@@ -131,3 +131,12 @@ fn right_to_left_and_cjk_text_shape_and_wrap() {
     assert!(folder.pdf("output/t/rules.pdf").letters(0).iter().all(|letter| letter.x > 140.0));
     assert_holds(&folder.text("output/t/rules.html"), &["dir=\"rtl\""]);
 }
+
+#[test]
+fn numbers_print_as_people_write_them_and_zero_is_not_nothing() {
+    let folder = Folder::with_deck("name = 't'\n[[cards]]\nname = '{{ 4 / 2 }} → {{ 0.1 + 0.2 }}'\ntext = 0");
+    for (options, id) in [("", "t"), ("--edition large-print", "t-large-print")] {
+        folder.run(&format!("export pdf {options}")).ok();
+        assert_eq!(folder.pdf(&format!("output/{id}/pdf/single-cards.pdf")).text(), "2 → 0.3 0 t");
+    }
+}

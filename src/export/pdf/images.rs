@@ -45,7 +45,7 @@ pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<Encoded> {
     let resampled =
         || image.pixels((used.size.w.inches() * target).round() as u32, (used.size.h.inches() * target).round() as u32);
     match &*image.data {
-        ImageData::Svg(tree) if image.recolor.is_none() => drawing(tree, used.size)
+        ImageData::Svg(tree) if image.recolor.is_none() && !repeats_a_gradient(tree) => drawing(tree, used.size)
             .map_err(|cause| error!("cannot draw `{}`: {cause}", image.name).hint("export it as a PNG")),
         ImageData::Svg(_) => lossless(&resampled()?),
         ImageData::Bitmap(bitmap) => {
@@ -159,6 +159,14 @@ fn predicted(samples: &[u8], size: (u32, u32), channels: i64) -> Result<(Entries
         [("Predictor", 15), ("Colors", channels), ("Columns", size.0.into())].map(|(key, n)| (key, DictItem::Int(n)));
     dict.insert("DecodeParms".to_owned(), DictItem::Dict { map: entries(parameters) });
     Ok((dict, png::filtered_rows(samples, size, channels == 1)?))
+}
+
+/// PDF has no gradient that repeats or reflects, so such a drawing is embedded as pixels.
+fn repeats_a_gradient(tree: &usvg::Tree) -> bool {
+    let linear = tree.linear_gradients().iter().map(|gradient| gradient.spread_method());
+    linear
+        .chain(tree.radial_gradients().iter().map(|gradient| gradient.spread_method()))
+        .any(|spread| spread != usvg::SpreadMethod::Pad)
 }
 
 fn drawing(tree: &usvg::Tree, printed: Size) -> std::result::Result<Encoded, String> {

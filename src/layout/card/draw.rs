@@ -5,7 +5,7 @@ use super::text::TextBlock;
 use super::{Drawing, MAX_BLEED, PictureNote, arrange, picture};
 use crate::color::Color;
 use crate::deck::{Fit, Outline};
-use crate::diag::{Diagnostic, error};
+use crate::diag::{Diagnostic, error, warning};
 use crate::frame::{Item, Path, Stroke, ellipse_path, polyline_path, rect_path};
 use crate::geom::{Length, Rect, Size, Transform, mm, point, rotation, size};
 use crate::layout::Context;
@@ -15,7 +15,6 @@ struct Painter<'a, 'c> {
     drawing: Drawing,
     /// From the item being drawn to the card. It is the identity unless something is rotated.
     to_card: Transform,
-    runs: usize,
 }
 
 pub fn card(
@@ -25,12 +24,8 @@ pub fn card(
     nodes: &[Node],
     faults: Vec<Diagnostic>,
 ) -> Drawing {
-    let mut painter = Painter {
-        context,
-        drawing: Drawing { faults, ..Drawing::blank(size) },
-        to_card: Transform::identity(),
-        runs: 0,
-    };
+    let mut painter =
+        Painter { context, drawing: Drawing { faults, ..Drawing::blank(size) }, to_card: Transform::identity() };
     if let Some(color) = background.filter(|_| !context.deck.ink_saver) {
         painter.drawing.items.push(Item::filled(rect_path(size.rect().outset(MAX_BLEED), Length::ZERO), color));
     }
@@ -110,22 +105,11 @@ impl Painter<'_, '_> {
     }
 
     fn text(&mut self, text: &TextBlock, area: Rect, valign: f32) {
-        let type_size = text.fitting_size(area.size()).unwrap_or_else(|| {
-            self.drawing.faults.push(text.overflow(area.size(), self.context.deck.large_print));
-            Length::ZERO
-        });
-        if type_size > Length::ZERO {
-            let first = self.drawing.items.len();
-            self.drawing.texts.extend(text.draw(
-                area,
-                type_size,
-                valign,
-                self.to_card,
-                self.runs,
-                &mut self.drawing.items,
-            ));
-            self.runs += self.drawing.items[first..].iter().filter(|item| matches!(item, Item::Text(_))).count();
-        }
+        let Some(type_size) = text.fitting_size(area.size()) else {
+            return self.drawing.faults.push(text.overflow(area.size(), self.context.deck.large_print));
+        };
+        let first_run = self.drawing.texts.last().map_or(0, |last| last.runs.end);
+        self.drawing.texts.push(text.draw(area, type_size, valign, self.to_card, first_run, &mut self.drawing.items));
     }
 
     fn picture(&mut self, node: &Node, block: &PictureBlock, mut area: Rect) {
@@ -141,6 +125,11 @@ impl Painter<'_, '_> {
         }
         let frame = self.context.inked(&block.picture, block.tint);
         let placed = picture::fitted(block, area);
+        if !area.transformed(self.to_card).overlaps(self.drawing.size.rect()) {
+            self.drawing
+                .faults
+                .push(warning!("a picture lies wholly off the card").at(&node.item.span).hint("check its `x` and `y`"));
+        }
         let bleeds = self.bleeding(node, area);
         for (strip, beyond) in picture::mirrored(&frame, placed, area, bleeds) {
             self.drawing.bleed_only.push((self.drawing.items.len(), beyond));

@@ -15,7 +15,7 @@ use super::Context;
 use crate::assets::Picture;
 use crate::color::Color;
 use crate::deck::{Back, Card, Deck};
-use crate::diag::{Diagnostic, Span};
+use crate::diag::{Diagnostic, Span, error};
 use crate::frame::Item;
 use crate::geom::{Length, Point, Rect, Size};
 use crate::source::{Scope, Value, keys};
@@ -53,12 +53,14 @@ impl Drawing {
 }
 
 pub struct TextNote {
-    /// Round its capitals, on the card.
-    pub bounds: Rect,
+    /// The box round each line's capitals, on the card.
+    pub lines: Vec<Rect>,
+    /// Whether it runs along an edge of the card, so that those boxes are tight.
+    pub is_square: bool,
     pub size: Length,
     pub color: Color,
-    /// The number of runs of text drawn before it.
-    pub first_run: usize,
+    /// Its runs of glyphs, numbered among all those on the card.
+    pub runs: std::ops::Range<usize>,
     /// A few points that it covers.
     pub samples: Vec<Point>,
     pub span: Span,
@@ -117,7 +119,23 @@ pub fn draw(context: &mut Context, card: &Card, side: Side, base: &Value) -> Opt
     let mut resolver = resolve::Resolver::new(context, card, layout);
     let (background, nodes) = resolver.layout(layout, Scope::value(names, base));
     let faults = resolver.faults;
-    Some(draw::card(context, card.size, background, &nodes, faults))
+    let mut drawing = draw::card(context, card.size, background, &nodes, faults);
+    if drawing.items.is_empty() && drawing.faults.is_empty() && background.is_none() && !layout.items.is_empty() {
+        let lacks = layout
+            .reads
+            .iter()
+            .filter(|name| ["art", "text"].contains(&name.as_str()))
+            .map(|name| format!("`{name}`"))
+            .next();
+        let hint = format!(
+            "give the card {}, or the layout a `background` if it is meant to be blank",
+            lacks.as_deref().unwrap_or("what the layout prints")
+        );
+        drawing.faults.push(
+            error!("the card would be blank: its layout finds nothing to draw").at(card.span_of("art")).hint(hint),
+        );
+    }
+    Some(drawing)
 }
 
 /// Equal for cards whose backs are sure to look the same; `None` for a card with no back.

@@ -14,7 +14,7 @@ use crate::layout::Context;
 use crate::layout::text::TextStyle;
 use crate::limits;
 use crate::source::markup::{self, Inline};
-use crate::source::{Extent, Focus, Parse, Scope, Value};
+use crate::source::{Extent, Focus, Parse, Scope, Value, text_of};
 
 /// An item with nothing left to work out but its place.
 pub struct Node<'a> {
@@ -177,19 +177,14 @@ impl<'a, 'c> Resolver<'a, 'c> {
     }
 
     /// The card's field that gave this text, which is where its faults can be mended.
-    fn origin(&self, text: &str, item: &Item) -> (Option<Arc<str>>, Span) {
-        let fields = || {
-            self.card
-                .fields
-                .iter()
-                .filter_map(|field| Some((field, field.value.as_str().filter(|value| !value.is_empty())?)))
-        };
-        let exact = fields().find(|(_, value)| *value == text);
-        let found = exact.or_else(|| {
-            fields()
-                .filter(|(_, value)| value.len() * 2 > text.len() && text.contains(value))
-                .max_by_key(|(_, v)| v.len())
+    fn origin(&self, text: &str, prop: &Prop<String>, item: &Item) -> (Option<Arc<str>>, Span) {
+        let is_read = |name: &str| matches!(prop, Prop::Computed(template) if template.reads.contains(name));
+        let fields = self.card.fields.iter().map(|field| (field, text_of(&field.value)));
+        // It may have come through a `let`, so a field that makes up most of it counts too.
+        let sources = fields.filter(|(field, value)| {
+            !value.is_empty() && (is_read(&field.name) || value.len() * 2 > text.len()) && text.contains(&**value)
         });
+        let found = sources.max_by_key(|(field, value)| (is_read(&field.name), value.len()));
         match found {
             Some((field, _)) => (Some(field.name.clone()), field.span.clone()),
             None if text == self.context.deck.name => (None, self.context.deck.name_span.clone()),
@@ -199,7 +194,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
 
     fn text(&mut self, props: &TextProps, item: &Item, scope: &Value) -> Option<TextBlock> {
         let text = self.get(&props.text, scope)?;
-        let (field, span) = self.origin(&text, item);
+        let (field, span) = self.origin(&text, &props.text, item);
         if text.len() > limits::CARD_TEXT_BYTES {
             let overflow = error!("this text does not fit: it is over the limit of {} bytes", limits::CARD_TEXT_BYTES);
             return self.ok(Err(overflow.at(&span).hint("shorten it")));
@@ -244,7 +239,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
 
     fn picture(&mut self, props: &PictureProps, item: &Item, scope: &Value) -> Option<PictureBlock> {
         let path = self.get(&props.path, scope)?;
-        let (_, span) = self.origin(&path, item);
+        let (_, span) = self.origin(&path, &props.path, item);
         let picture = self.ok(self.context.assets.pictures.get(&path).map_err(|fault| fault.at(&span)))?;
         let own = picture.settings.as_ref();
         Some(PictureBlock {

@@ -76,7 +76,7 @@ impl TextBlock {
         to_card: Transform,
         first_run: usize,
         items: &mut Vec<Item>,
-    ) -> Option<TextNote> {
+    ) -> TextNote {
         let width = area.w / type_size;
         let lines = if self.align == Align::Centre {
             self.paragraph.balanced_lines(width)
@@ -86,7 +86,7 @@ impl TextBlock {
         let height = self.extent(&lines, type_size).h;
         let pitch = height / lines.len() as f32;
         let top = area.y + (area.h - height).max(Length::ZERO) * valign;
-        let (mut bounds, mut samples) = (None::<Rect>, Vec::new());
+        let (mut boxes, mut samples, first_item) = (Vec::with_capacity(lines.len()), Vec::new(), items.len());
         for (index, line) in lines.iter().enumerate().filter(|(_, line)| line.width > 0.0) {
             let origin = self.paragraph.origin(
                 line,
@@ -98,20 +98,16 @@ impl TextBlock {
                 self.paragraph.draw(line, origin, type_size, self.color).into_iter().flat_map(|segment| segment.items),
             );
             let ink = self.paragraph.ink(line, origin, type_size);
-            bounds = Some(bounds.map_or(ink, |so_far| so_far.union(ink)));
+            boxes.push(ink.transformed(to_card));
             if [0, lines.len() / 2, lines.len() - 1].contains(&index) {
                 samples.extend(
                     [0.15, 0.5, 0.85].map(|share| point(ink.x + ink.w * share, ink.centre().y).transformed(to_card)),
                 );
             }
         }
-        Some(TextNote {
-            bounds: bounds?.transformed(to_card),
-            size: type_size,
-            color: self.color,
-            first_run,
-            samples,
-            span: self.span.clone(),
-        })
+        let runs =
+            first_run..first_run + items[first_item..].iter().filter(|item| matches!(item, Item::Text(_))).count();
+        let is_square = to_card.sx == 0.0 || to_card.kx == 0.0;
+        TextNote { lines: boxes, is_square, size: type_size, color: self.color, runs, samples, span: self.span.clone() }
     }
 }

@@ -11,7 +11,7 @@ use crate::frame::{Item, NodeId, Role, Stroke, Structure, rect_path};
 use crate::geom::{Length, Point, point, pt, rect};
 use crate::layout::Context;
 use crate::layout::text::{Line, Paragraph, SegmentKind, TextStyle};
-use crate::source::markdown::{Block, BlockKind};
+use crate::source::markdown::{Block, BlockKind, cell_text};
 use crate::source::markup::{self, Inline};
 
 /// Something that stays on one page. Its items are placed across, and start from its own top.
@@ -108,7 +108,14 @@ impl Flow<'_, '_> {
             BlockKind::Code(text) => {
                 self.paragraph(&[Inline::plain(text)], &block.span, self.indented(column, self.style.size), parent)
             }
-            BlockKind::List { first_number, items } => self.list(*first_number, items, &block.span, column, parent),
+            BlockKind::List { first_number, items } => {
+                // A list in another script than the rest has its labels on its own side.
+                let (outer, words) = (self.rtl, items.iter().map(cell_text).collect::<String>());
+                self.rtl = if words.contains(char::is_alphabetic) { markup::is_mostly_rtl(&words) } else { outer };
+                let strips = self.list(*first_number, items, &block.span, column, parent);
+                self.rtl = outer;
+                strips
+            }
             BlockKind::Quote(blocks) => self.quote(blocks, column, parent),
             BlockKind::Figures(figures) => self.figures(figures, column, parent),
             BlockKind::Table(rows) => self.table(rows, &block.span, column, parent),

@@ -38,9 +38,9 @@ fn sheets() -> impl Strategy<Value = (Options, Grid, usize)> {
     )
 }
 
+/// With a little more tolerance than the grid's own, since rounding adds up across a sheet.
 fn overlap(a: Rect, b: Rect) -> bool {
-    let apart = |end: Length, start: Length| end.fits(start + pt(0.01));
-    !(apart(a.right(), b.x) || apart(b.right(), a.x) || apart(a.bottom(), b.y) || apart(b.bottom(), a.y))
+    a.overlaps(b.outset(pt(-0.01)))
 }
 
 fn near(a: Point, b: Point) -> bool {

@@ -37,6 +37,11 @@ impl Row {
         self.cells.get(index).map_or("", String::as_str)
     }
 
+    fn set(&mut self, index: usize, text: String) {
+        self.cells.resize(self.cells.len().max(index + 1), String::new());
+        self.cells[index] = text;
+    }
+
     fn filled(&self) -> impl Iterator<Item = (usize, &String)> {
         self.cells.iter().enumerate().filter(|(_, cell)| !cell.trim().is_empty())
     }

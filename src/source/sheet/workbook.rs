@@ -2,11 +2,12 @@
 
 use std::io::Cursor;
 
-use calamine::{Data, DataRef, Reader, SheetVisible, Sheets, open_workbook_auto_from_rs};
+use calamine::{Data, DataRef, Reader, SheetVisible, Sheets, Xlsx, open_workbook_auto_from_rs};
 use rustc_hash::FxHashSet;
 
 use super::{Row, has_too_many, heading_row, too_many_rows};
 use crate::diag::{Diagnostic, Report, Result, Span, did_you_mean, error, list, warning};
+use crate::source::parse::decimal;
 
 type Book<'a> = Sheets<Cursor<&'a [u8]>>;
 
@@ -26,14 +27,14 @@ pub fn read(bytes: &[u8], tab: Option<&str>, expected: &[&str], span: &Span, rep
         let names = book.sheet_names();
         let name = names.iter().find(|name| name.trim().eq_ignore_ascii_case(tab));
         let name = name.ok_or_else(|| error!("the workbook has no sheet `{tab}`").hint(did_you_mean(tab, &names)))?;
-        return text_rows(cells(&mut book, name)?, span);
+        return cells(&mut book, name)?.into_rows(span);
     }
     let visible = book.sheets_metadata().iter().filter(|sheet| sheet.visible == SheetVisible::Visible);
     let mut sheets = Vec::new();
     for name in visible.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
-        let rows = cells(&mut book, &name)?;
-        if let Some(((has_name, matches, _), _)) = heading_row(&rows.0, expected) {
-            sheets.push((has_name || matches > 0, name, rows));
+        let found = cells(&mut book, &name)?;
+        if let Some(((has_name, matches, _), _)) = heading_row(&found.rows, expected) {
+            sheets.push((has_name || matches > 0, name, found));
         }
     }
     if sheets.iter().any(|(has_headings, ..)| *has_headings) {
@@ -47,76 +48,96 @@ pub fn read(bytes: &[u8], tab: Option<&str>, expected: &[&str], span: &Span, rep
             format!("say which with sheet = \"{first}\", and add a [[cards]] entry for each other sheet of cards");
         report.push(warning!("only the sheet `{first}` is read, not {others}").at(span).hint(hint));
     }
-    sheets.into_iter().next().map_or(Ok(Vec::new()), |(.., rows)| text_rows(rows, span))
+    sheets.into_iter().next().map_or(Ok(Vec::new()), |(.., found)| found.into_rows(span))
 }
 
-/// The rows, and the first cell that holds a formula's error.
-type Cells = (Vec<Row>, Option<(usize, usize, String)>);
+#[derive(Default)]
+struct Cells {
+    rows: Vec<Row>,
+    /// The first formula without a result, and what it has in place of one.
+    failed: Option<((u32, u32), String)>,
+}
 
-fn text_rows((rows, failed): Cells, span: &Span) -> Result<Vec<Row>> {
-    match failed {
-        Some((row, column, code)) => Err(error!("a formula gives {code}")
-            .at(&span.cell(row, column))
-            .hint("open the workbook in a spreadsheet program, mend the formula and save it")),
-        None => Ok(rows),
+impl Cells {
+    fn into_rows(self, span: &Span) -> Result<Vec<Row>> {
+        let Some(((row, column), code)) = self.failed else { return Ok(self.rows) };
+        let hint = "open the workbook in a spreadsheet program, mend the formula and save it";
+        Err(error!("a formula gives {code}").at(&span.cell(row as usize + 1, column as usize + 1)).hint(hint))
     }
-}
 
-fn cells(book: &mut Book, name: &str) -> Result<Cells> {
-    let (mut rows, mut failed): Cells = (Vec::new(), None);
-    let mut add = |row: usize, column: usize, data: &Data| {
-        let text = cell_text(data);
+    /// Cells arrive row by row, counted from 0.
+    fn add(&mut self, (row, column): (u32, u32), data: &Data) -> Result<()> {
+        let (text, number) = (cell_text(data), row as usize + 1);
         if text.trim().is_empty() {
             return Ok(());
         }
         if matches!(data, Data::Error(_)) {
-            failed.get_or_insert((row + 1, column + 1, text.clone()));
+            self.failed.get_or_insert(((row, column), text.clone()));
         }
-        if rows.last().is_none_or(|last| last.number != row + 1) {
-            rows.push(Row { number: row + 1, cells: Vec::new() });
+        if self.rows.last().is_none_or(|last| last.number != number) {
+            self.rows.push(Row { number, cells: Vec::new() });
         }
-        if let Some(Row { cells, .. }) = rows.last_mut() {
-            cells.resize(cells.len().max(column + 1), String::new());
-            cells[column] = text;
-        }
-        if has_too_many(&rows) { Err(too_many_rows()) } else { Ok(()) }
-    };
-    if let Sheets::Xlsx(xlsx) = book {
-        // Cell by cell: as a grid, one stray cell in a far corner would take gigabytes.
-        let mut reader = xlsx.worksheet_cells_reader(name).map_err(damaged)?;
+        self.rows.last_mut().into_iter().zip([text]).for_each(|(row, text)| row.set(column as usize, text));
+        if has_too_many(&self.rows) { Err(too_many_rows()) } else { Ok(()) }
+    }
+
+    /// Cell by cell: as a grid, one stray cell in a far corner would take gigabytes.
+    fn read_xlsx(&mut self, book: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<()> {
+        let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
         let mut blanks = FxHashSet::default();
-        while let Some(cell) = reader.next_cell().map_err(damaged)? {
-            let (row, column) = cell.get_position();
-            match cell.get_value() {
-                DataRef::Empty => blanks.extend([(row, column)]),
-                value => add(row as usize, column as usize, &value.clone().into())?,
+        while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(damaged)? {
+            let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
+            match (cell.get_value(), format.map(|format| format.format_code.as_str())) {
+                (DataRef::Empty, _) => blanks.extend([cell.get_position()]),
+                // Someone who typed 25% or 007 has stored 0.25 or 7, with a format.
+                (&DataRef::Float(number), Some(code)) if code.contains(['0', '#', '?']) => {
+                    let shown = ssfmt::format_default(number, code).map(|text| text.trim().to_owned());
+                    self.add(cell.get_position(), &shown.map_or(Data::Float(number), Data::String))?;
+                }
+                (value, _) => self.add(cell.get_position(), &value.clone().into())?,
             }
         }
         drop(reader);
         // Scripts write formulas without working them out.
-        let mut reader = xlsx.worksheet_cells_reader(name).map_err(damaged)?;
+        let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
         while !blanks.is_empty()
             && let Some(cell) = reader.next_formula().map_err(damaged)?
         {
-            let (row, column) = cell.get_position();
-            if !cell.get_value().is_empty() && blanks.contains(&(row, column)) {
-                failed.get_or_insert((row as usize + 1, column as usize + 1, "no saved value".to_owned()));
+            if !cell.get_value().is_empty() && blanks.contains(&cell.get_position()) {
+                self.failed.get_or_insert((cell.get_position(), "no saved value".to_owned()));
             }
         }
+        drop(reader);
+        // A cell merged down several rows belongs to each of them.
+        for merged in book.merge_cells_by_sheet_name(name).map_err(damaged)? {
+            let [from, to] = [merged.start.0, merged.end.0.saturating_add(1)]
+                .map(|row| self.rows.partition_point(|r| r.number <= row as usize));
+            if let Some([first, below @ ..]) = self.rows.get_mut(from..to) {
+                let column = merged.start.1 as usize;
+                below.iter_mut().for_each(|row| row.set(column, first.cell(column).to_owned()));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn cells(book: &mut Book, name: &str) -> Result<Cells> {
+    let mut cells = Cells::default();
+    if let Sheets::Xlsx(xlsx) = book {
+        cells.read_xlsx(xlsx, name)?;
     } else {
         let range = book.worksheet_range(name).map_err(damaged)?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, data) in range.used_cells() {
-            add(top as usize + row, left as usize + column, data)?;
+            cells.add((top + row as u32, left + column as u32), data)?;
         }
     }
-    Ok((rows, failed))
+    Ok(cells)
 }
 
 fn cell_text(data: &Data) -> String {
     match data {
-        // Spreadsheets show 15 digits, which hides sums such as 0.30000000000000004.
-        Data::Float(number) => format!("{number:.14e}").parse().unwrap_or(*number).to_string(),
+        Data::Float(number) => decimal(*number),
         Data::Bool(flag) => flag.to_string().to_uppercase(),
         Data::DateTime(moment) => match moment.to_ymd_hms_milli() {
             (.., hour, minute, _, _) if moment.as_f64() < 1.0 => format!("{hour}:{minute:02}"),
