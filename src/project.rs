@@ -1,5 +1,6 @@
 //! A deck taken as far as every command needs: loaded, drawn and checked.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -58,7 +59,9 @@ impl Project {
             .map(|(folder, span)| Replacements::read(folder, report).map_err(|fault| fault.at(span)));
         let replacements = of_editions.chain(request.art.iter().map(|folder| Replacements::read(folder, report)));
         let pictures = Pictures::new(&deck, replacements.filter_map(|folder| report.ok(folder)).collect());
-        let assets = Assets { fonts: Fonts::load(&deck.fonts, &deck.home, report), pictures };
+        let (fonts, ()) =
+            rayon::join(|| Fonts::load(&deck.fonts, &deck.home, report), || preload(&deck, &pictures, progress));
+        let assets = Assets { fonts, pictures };
         let mut project = Self {
             deck,
             assets,
@@ -68,7 +71,7 @@ impl Project {
             copies: request.copies,
             picture_rooms: BTreeMap::new(),
         };
-        project.load_pictures(report, progress);
+        project.check_symbols(report);
         project.draw_cards(report, progress);
         let all_drawn = project.cards.len() == project.deck.cards.len();
         project.illustrations =
@@ -123,16 +126,10 @@ impl Project {
         used.map(|path| (pictures.name_of(&path), path)).collect()
     }
 
-    /// Loads the likely pictures on all cores, and reports those that no card answers for.
-    fn load_pictures(&self, report: &Report, progress: &Progress) {
+    /// Reports faults in the pictures that no card answers for.
+    fn check_symbols(&self, report: &Report) {
         let pictures = &self.assets.pictures;
-        let declared =
-            || self.deck.icons.values().chain(self.deck.suits.iter().filter_map(|suit| suit.symbol.as_ref()));
-        let art = self.deck.cards.iter().map(|card| card.text("art")).filter(|path| path.contains('.'));
-        let paths: BTreeSet<_> = art.chain(declared().map(|(path, _)| path.into())).collect();
-        progress.start("Reading pictures", paths.len() as u64);
-        paths.par_iter().for_each(|path| drop(progress.counting(pictures.get(path))));
-        for (path, span) in declared() {
+        for (path, span) in self.deck.symbols() {
             let losses = pictures.get(path).map_or_else(|fault| vec![fault], |picture| picture.warnings.clone());
             report.extend(losses.into_iter().map(|fault| fault.at(span)));
         }
@@ -206,6 +203,14 @@ impl Project {
             );
         }
     }
+}
+
+/// Loads the likely pictures on all cores. Their faults are reported where they are used.
+fn preload(deck: &Deck, pictures: &Pictures, progress: &Progress) {
+    let mut paths: BTreeSet<Cow<str>> = deck.symbols().map(|(path, _)| path.into()).collect();
+    paths.extend(deck.cards.iter().map(|card| card.text("art")).filter(|path| path.contains('.')));
+    progress.start("Reading pictures", paths.len() as u64);
+    Vec::from_iter(paths).par_iter().with_max_len(1).for_each(|path| drop(progress.counting(pictures.get(path))));
 }
 
 struct DrawnSide {

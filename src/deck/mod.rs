@@ -108,6 +108,11 @@ impl Deck {
         self.dealt().map(|card| card.count).sum()
     }
 
+    /// The paths of the icons and the suits' symbols.
+    pub fn symbols(&self) -> impl Iterator<Item = &(String, Span)> {
+        self.icons.values().chain(self.suits.iter().filter_map(|suit| suit.symbol.as_ref()))
+    }
+
     pub fn suit_of(&self, card: &Card) -> Option<&Suit> {
         let name = card.text("suit");
         self.suits.iter().find(|suit| suit.name == name)

@@ -32,13 +32,30 @@ fn write(
 pub fn encode(frame: &Frame, dpi: f32, painter: &Painter) -> Result<Vec<u8>> {
     let [width, height] = [frame.size.w, frame.size.h].map(|side| ((side.inches() * dpi).round() as u32).max(1));
     let canvas = painter.paint(frame, width, height)?;
-    let samples: Vec<[u8; 3]> = canvas.data().as_chunks().0.iter().map(|&[r, g, b, _opaque]| [r, g, b]).collect();
+    let samples = without_alpha(canvas.take());
     let per_metre = (dpi / 0.0254).round() as u32;
-    write(samples.as_flattened(), (width, height), ColorType::Rgb, |encoder| {
+    write(&samples, (width, height), ColorType::Rgb, |encoder| {
         encoder.set_compression(Compression::Fast);
         encoder.set_filter(Filter::Up);
         encoder.set_pixel_dims(Some(PixelDimensions { xppu: per_metre, yppu: per_metre, unit: Unit::Meter }));
     })
+}
+
+/// RGBA to RGB in place. It takes four pixels at a step, which is several times faster than one.
+fn without_alpha(mut samples: Vec<u8>) -> Vec<u8> {
+    let pixels = samples.len() / 4;
+    samples.resize(pixels.next_multiple_of(4) * 4, 0);
+    for step in 0..samples.len() / 16 {
+        let four = samples[step * 16..][..16]
+            .as_chunks()
+            .0
+            .iter()
+            .map(|pixel| u128::from(u32::from_le_bytes(*pixel) & 0xff_ffff));
+        let packed = four.rev().fold(0, |packed, pixel| packed << 24 | pixel);
+        samples[step * 12..][..12].copy_from_slice(&packed.to_le_bytes()[..12]);
+    }
+    samples.truncate(pixels * 3);
+    samples
 }
 
 pub(super) fn with_alpha(pixels: &RgbaImage) -> Result<Vec<u8>> {

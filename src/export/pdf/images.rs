@@ -30,8 +30,8 @@ pub enum Resolution {
 }
 
 pub enum Encoded {
-    /// The bytes are kept apart from the object, which printpdf would copy.
-    Bitmap { object: Option<Box<XObject>>, bytes: Vec<u8> },
+    /// The bytes are kept apart from the object, which printpdf would copy. An untouched JPEG has none here.
+    Bitmap { object: Option<Box<XObject>>, bytes: Option<Vec<u8>> },
     /// A PDF of one page.
     Drawing(Box<lopdf::Document>),
 }
@@ -85,7 +85,7 @@ fn stream(dict: Entries, content: Vec<u8>) -> ExternalStream {
     ExternalStream { dict, content, compress: false }
 }
 
-fn bitmap(dict: Entries, bytes: Vec<u8>) -> Encoded {
+fn bitmap(dict: Entries, bytes: Option<Vec<u8>>) -> Encoded {
     let object = ExternalXObject { stream: stream(dict, Vec::new()), width: None, height: None, dpi: None };
     Encoded::Bitmap { object: Some(Box::new(XObject::External(object))), bytes }
 }
@@ -107,13 +107,13 @@ fn untouched_jpeg(jpeg: &Bitmap, colors: JpegColors) -> Encoded {
     if colors == (JpegColors::Cmyk { inverted: true }) {
         dict.insert("Decode".to_owned(), DictItem::Array([1, 0].repeat(4).into_iter().map(DictItem::Int).collect()));
     }
-    bitmap(dict, jpeg.bytes.clone())
+    bitmap(dict, None)
 }
 
 fn lossy(pixels: &RgbaImage) -> Result<Encoded> {
     let mut dict = header(pixels.dimensions(), name("DeviceRGB"), "DCTDecode");
     add_alpha(&mut dict, pixels)?;
-    Ok(bitmap(dict, png::jpeg(pixels)?))
+    Ok(bitmap(dict, Some(png::jpeg(pixels)?)))
 }
 
 fn lossless(pixels: &RgbaImage) -> Result<Encoded> {
@@ -140,7 +140,7 @@ fn lossless(pixels: &RgbaImage) -> Result<Encoded> {
         predicted(&colors().flatten().collect::<Vec<_>>(), pixels.dimensions(), 3)?
     };
     add_alpha(&mut dict, pixels)?;
-    Ok(bitmap(dict, bytes))
+    Ok(bitmap(dict, Some(bytes)))
 }
 
 fn add_alpha(dict: &mut Entries, pixels: &RgbaImage) -> Result<()> {
@@ -186,7 +186,7 @@ impl Encoded {
         match self {
             Self::Bitmap { bytes, .. } => {
                 let id = made.ok_or(lopdf::Error::ObjectNotFound((0, 0)))?;
-                file.get_object_mut(id)?.as_stream_mut()?.set_content(bytes);
+                file.get_object_mut(id)?.as_stream_mut()?.set_content(bytes.unwrap_or_default());
                 Ok(id)
             }
             Self::Drawing(mut source) => {

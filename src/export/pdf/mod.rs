@@ -5,8 +5,10 @@ mod census;
 mod content;
 mod fonts;
 mod images;
+mod save;
 mod tags;
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
 use flate2::{Compression, write::ZlibEncoder};
@@ -16,6 +18,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use images::Resolution;
+pub use save::Pdf;
 
 use crate::diag::{Diagnostic, Result, error};
 use crate::frame::{Document, Fingerprint, Flip, Page};
@@ -23,11 +26,9 @@ use crate::geom::Rect;
 use crate::progress::Progress;
 use census::Census;
 use content::{Content, Resource};
+use images::Encoded;
 
 const PRODUCER: &str = "cutdeck";
-
-/// A finished PDF that only remains to be saved.
-pub struct Pdf(lopdf::Document);
 
 impl Pdf {
     /// Counts a step for each page, and adds one for each image.
@@ -71,10 +72,13 @@ impl Pdf {
 
         let page_ids: Vec<ObjectId> = file.page_iter().collect();
         let image_ids = take_shared_resources(&mut file, &page_ids).map_err(internal)?;
-        let mut ids = FxHashMap::default();
+        let (mut ids, mut photos) = (FxHashMap::default(), BTreeMap::new());
         for (index, image) in images.into_iter().enumerate() {
             let made = image_ids.get(index.to_string().as_bytes()).and_then(Object::as_reference).ok();
-            ids.insert(Resource::Image(index), image.finish(made, &mut file).map_err(internal)?);
+            let is_untouched = matches!(image, Encoded::Bitmap { bytes: None, .. });
+            let id = image.finish(made, &mut file).map_err(internal)?;
+            photos.extend(is_untouched.then(|| (id, census.images[index].image.data.clone())));
+            ids.insert(Resource::Image(index), id);
         }
         ids.extend(fonts.into_iter().enumerate().map(|(index, font)| (Resource::Font(index), font.embed(&mut file))));
         ids.extend((0..forms.len()).map(|index| (Resource::Form(index), file.new_object_id())));
@@ -85,11 +89,7 @@ impl Pdf {
         assembler.forms(forms, &census);
         assembler.pages(document, pages, &page_ids).map_err(internal)?;
         assembler.describe(document).map_err(internal)?;
-        Ok(Self(assembler.file))
-    }
-
-    pub fn save(mut self, mut out: &mut dyn Write) -> std::io::Result<()> {
-        self.0.save_to(&mut out)
+        Ok(Self { file: assembler.file, photos })
     }
 }
 
@@ -98,7 +98,7 @@ fn internal(cause: lopdf::Error) -> Diagnostic {
 }
 
 fn deflate(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = ZlibEncoder::new(Vec::with_capacity(bytes.len() / 4), Compression::new(4));
+    let mut encoder = ZlibEncoder::new(Vec::with_capacity(bytes.len() / 4), Compression::new(2));
     encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("writing to memory cannot fail")
 }
 
@@ -211,7 +211,6 @@ impl Assembler {
     }
 
     fn describe(&mut self, document: &Document) -> lopdf::Result<()> {
-        self.file.version = "1.7".to_owned();
         let info = self.file.trailer.get(b"Info")?.as_reference()?;
         self.file.set_object(
             info,
