@@ -1,6 +1,6 @@
 """Times cutdeck, Typst and ReportLab on one workload, in turn, and checks that they drew the same.
 
-usage: compare.py [--cutdeck PATH] [--fonts DIR] [--runs N]
+usage: compare.py [--cutdeck PATH] [--fonts DIR] [--seconds N]
 
 Needs typst, pdftoppm, pdftotext and GNU time on the PATH, the DejaVu fonts, and the packages in
 requirements.txt. Prints the table that docs/performance.md holds, and fails if a target is missed.
@@ -26,6 +26,7 @@ HERE = Path(__file__).resolve().parent
 # The mean difference per channel, out of 255, under which two pictures count as the same. Tools
 # that break a line at another word differ by about 3; two different cards differ by over 12.
 SAME_PICTURE = 6
+LEAST_RUNS = 7
 
 
 @dataclass
@@ -44,24 +45,33 @@ class Result:
         return f"{self.seconds:.3f} s, {self.mebibytes:.0f} MiB, {self.megabytes():.2f} MB"
 
 
-def measure(commands: dict[str, list[str]], scratch: Path, runs: int) -> dict[str, Result]:
-    """Runs the commands in turn, each in an empty folder. Gives the median time and the peak memory."""
-    samples: dict[str, list[tuple[float, float]]] = {name: [] for name in commands}
-    for _ in range(runs):
-        for name, command in commands.items():
-            folder = scratch / name
-            shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir(parents=True)
-            # GNU time, because a child forked from here would start with this process's memory.
-            timed = ["time", "--format=%M", f"--output={scratch / 'peak'}", *command]
-            start = time.perf_counter()
-            done = subprocess.run(timed, cwd=folder, capture_output=True, env={**os.environ, "RL_useA85": "0"})
-            if done.returncode != 0:
-                sys.exit(f"{name} failed:\n{done.stderr.decode()}")
-            samples[name].append((time.perf_counter() - start, int((scratch / "peak").read_text()) / 1024))
+def measure(commands: dict[str, list[str]], scratch: Path, seconds: float) -> dict[str, Result]:
+    """Runs the commands in turn for about `seconds`. Gives each one's median time and peak memory."""
+
+    def run(name: str, wrapper: list[str]) -> float:
+        folder = scratch / name
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        start = time.perf_counter()
+        done = subprocess.run([*wrapper, *commands[name]], cwd=folder, capture_output=True)
+        if done.returncode != 0:
+            sys.exit(f"{name} failed:\n{done.stderr.decode()}")
+        return time.perf_counter() - start
+
+    def peak(name: str) -> float:
+        # GNU time, because a child forked from here would start with this process's memory. It has a
+        # run of its own, so that its start is not counted in the times.
+        run(name, ["time", "--format=%M", f"--output={scratch / 'peak'}"])
+        return int((scratch / "peak").read_text()) / 1024
+
+    peaks = {name: peak(name) for name in commands}
+    rounds: list[dict[str, float]] = []
+    end = time.monotonic() + seconds
+    while len(rounds) < LEAST_RUNS or time.monotonic() < end:
+        rounds.append({name: run(name, []) for name in commands})
     return {
-        name: Result(statistics.median(s for s, _ in taken), max(m for _, m in taken), scratch / name)
-        for name, taken in samples.items()
+        name: Result(statistics.median(times[name] for times in rounds), peaks[name], scratch / name)
+        for name in commands
     }
 
 
@@ -91,8 +101,8 @@ def check_same(ours: Result, theirs: Result, cards: int) -> None:
 
 
 class Bench:
-    def __init__(self, cutdeck: Path, fonts: Path, runs: int, scratch: Path) -> None:
-        self.cutdeck, self.fonts, self.runs, self.scratch = str(cutdeck.resolve()), fonts, runs, scratch
+    def __init__(self, cutdeck: Path, fonts: Path, seconds: float, scratch: Path) -> None:
+        self.cutdeck, self.fonts, self.seconds, self.scratch = str(cutdeck.resolve()), fonts, seconds, scratch
         self.missed: list[str] = []
 
     def deck(self, cards: int, kind: str) -> Path:
@@ -123,7 +133,7 @@ class Bench:
             self.missed.append(target)
 
     def compare(self, title: str, cards: int, kind: str, target: float, png: bool = False) -> Result:
-        results = measure(self.commands(self.deck(cards, kind), png), self.scratch / title, self.runs)
+        results = measure(self.commands(self.deck(cards, kind), png), self.scratch / title, self.seconds)
         ours = results.pop("cutdeck")
         for theirs in results.values():
             check_same(ours, theirs, cards)
@@ -133,7 +143,7 @@ class Bench:
         return ours
 
     def alone(self, title: str, command: list[str]) -> Result:
-        result = measure({"cutdeck": command}, self.scratch / title, self.runs)["cutdeck"]
+        result = measure({"cutdeck": command}, self.scratch / title, self.seconds)["cutdeck"]
         print(f"| {title} | {result} | | | | |")
         return result
 
@@ -157,10 +167,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cutdeck", type=Path, default=HERE.parent / "target/release/cutdeck")
     parser.add_argument("--fonts", type=Path, default=Path("/usr/share/fonts/truetype/dejavu"))
-    parser.add_argument("--runs", type=int, default=7)
+    parser.add_argument("--seconds", type=float, default=20, help="the time to spend on each row")
     args = parser.parse_args()
+    os.environ["RL_useA85"] = "0"
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(args.cutdeck, args.fonts, args.runs, Path(scratch))
+        bench = Bench(args.cutdeck, args.fonts, args.seconds, Path(scratch))
         bench.run()
     if bench.missed:
         sys.exit("Missed: " + "; ".join(bench.missed))

@@ -175,8 +175,8 @@ impl Project {
         side: Side,
         progress: &Progress,
     ) -> (Vec<Option<DrawnSide>>, Vec<(String, Size)>) {
-        // Long stretches, because each has to shape the common words again.
-        let stretch = cards.len().div_ceil(rayon::current_num_threads() * 4).max(28);
+        // Each stretch has to shape the common words again, but the last keeps the other threads waiting.
+        let stretch = cards.len().div_ceil(rayon::current_num_threads() * 4).clamp(28, 1000);
         let draw_stretch = |cards: &[Arc<Card>]| {
             let (mut context, mut rooms) = (self.context(), BTreeMap::new());
             let base = card::base_scope(&context);
@@ -189,7 +189,7 @@ impl Project {
             };
             (cards.iter().map(draw).collect::<Vec<_>>(), rooms)
         };
-        let (sides, rooms): (Vec<_>, Vec<_>) = cards.par_chunks(stretch).map(draw_stretch).unzip();
+        let (sides, rooms): (Vec<_>, Vec<_>) = cards.par_chunks(stretch).with_max_len(1).map(draw_stretch).unzip();
         (sides.into_iter().flatten().collect(), rooms.into_iter().flatten().collect())
     }
 

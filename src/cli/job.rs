@@ -157,7 +157,9 @@ impl Run<'_> {
             (cards.iter().map(|(_, count)| count).sum(), sheets.len(), !loose_backs.is_empty());
 
         let (mut fronts, mut backs) = (Vec::new(), Vec::new());
-        for pages in sheet::draw(&sheets, options, &project.deck.name, &mut project.context(), report) {
+        let skips_backs = options.sides == Sides::Separate && !self.args.wants(Part::Backs);
+        let drawn = sheet::Options { sides: if skips_backs { Sides::None } else { options.sides }, ..*options };
+        for pages in sheet::draw(&sheets, &drawn, &project.deck.name, &mut project.context(), report) {
             fronts.push(pages.front);
             if options.sides == Sides::Duplex { fronts.extend(pages.back) } else { backs.extend(pages.back) }
         }

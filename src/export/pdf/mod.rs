@@ -8,6 +8,7 @@ mod images;
 mod save;
 mod tags;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::Write;
 
@@ -98,8 +99,13 @@ fn internal(cause: lopdf::Error) -> Diagnostic {
 }
 
 fn deflate(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = ZlibEncoder::new(Vec::with_capacity(bytes.len() / 4), Compression::new(2));
-    encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("writing to memory cannot fail")
+    thread_local! {
+        // Setting one up takes about as long as compressing a page.
+        static ENCODER: RefCell<ZlibEncoder<Vec<u8>>> = RefCell::new(ZlibEncoder::new(Vec::new(), Compression::new(2)));
+    }
+    ENCODER
+        .with_borrow_mut(|encoder| encoder.write_all(bytes).and_then(|()| encoder.reset(Vec::new())))
+        .expect("writing to memory cannot fail")
 }
 
 /// A stream whose content is already deflated.
