@@ -86,7 +86,9 @@ pub fn run() -> ExitCode {
     let console = Console { quiet };
     // Templates and SVGs are compiled by recursion, so workers get as much stack as the main thread.
     // If threads cannot be had, rayon falls back to this one.
-    let _ = rayon::ThreadPoolBuilder::new().stack_size(8 << 20).build_global();
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(8 << 20);
+    // This thread works too, which saves waking another at each stage. In a preview it waits on files instead.
+    let _ = if matches!(command, Command::Preview(_)) { pool } else { pool.use_current_thread() }.build_global();
     let (fault, status) = match dispatch(command, console) {
         Ok(()) => (None, 0),
         Err(Failure::Reported) => (None, 1),

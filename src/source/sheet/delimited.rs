@@ -10,7 +10,8 @@ pub fn read(text: &str, tabs_first: bool, expected: &[&str], span: &Span) -> Res
         let sample: Vec<Row> = rows(text, separator).take(TITLE_ROWS).collect();
         heading_row(&sample, expected).map(|(score, _)| score)
     };
-    let separator = separators.into_iter().max_by_key(score).unwrap_or(b',');
+    let is_possible = |&separator: &u8| separator == separators[3] || text.as_bytes().contains(&separator);
+    let separator = separators.into_iter().filter(is_possible).max_by_key(score).unwrap_or(b',');
     if let Some((row, column)) = stray_quote(text.as_bytes(), separator) {
         return Err(error!("a quotation mark opens this cell but does not close it at its end")
             .at(&span.cell(row, column))
