@@ -7,6 +7,7 @@ requirements.txt. Prints the table that docs/performance.md holds, and fails if 
 """
 
 import argparse
+import itertools
 import os
 import shutil
 import statistics
@@ -67,8 +68,10 @@ def measure(commands: dict[str, list[str]], scratch: Path, seconds: float) -> di
     peaks = {name: peak(name) for name in commands}
     rounds: list[dict[str, float]] = []
     end = time.monotonic() + seconds
+    # In every order, since a short run is slower after a long one has emptied the processor's caches.
+    orders = itertools.cycle(itertools.permutations(commands))
     while len(rounds) < LEAST_RUNS or time.monotonic() < end:
-        rounds.append({name: run(name, []) for name in commands})
+        rounds.append({name: run(name, []) for name in next(orders)})
     return {
         name: Result(statistics.median(times[name] for times in rounds), peaks[name], scratch / name)
         for name in commands
@@ -147,6 +150,16 @@ class Bench:
         print(f"| {title} | {result} | | | | |")
         return result
 
+    def growth(self) -> None:
+        """Both sizes are timed in turn, since the machine's speed drifts from one row to the next."""
+        commands = {str(n): self.commands(self.deck(n, "vector"), png=False)["cutdeck"] for n in (5600, 56000)}
+        many, most = measure(commands, self.scratch / "growth", self.seconds).values()
+        slower, larger = most.seconds / many.seconds, most.mebibytes / many.mebibytes
+        print(
+            f"| 56,000 vector cards: {slower:.1f} times the time of 5,600, {larger:.1f} the memory | {most} | | | | |"
+        )
+        self.expect(max(slower, larger) <= 10, "56,000 cards: at most tenfold growth")
+
     def run(self) -> None:
         print("| Work | cutdeck | Typst | ReportLab | Times the faster peer | Target |\n|---|---|---|---|---|---|")
         self.compare("56 vector cards", 56, "vector", 3)
@@ -154,9 +167,7 @@ class Bench:
         self.expect(many.mebibytes < 120 and many.megabytes() < 2, "5,600 cards: under 120 MiB and 2 MB")
         self.expect(self.compare("56 photo cards", 56, "photo", 4).mebibytes < 100, "photo cards: under 100 MiB")
         self.compare("56 vector cards as 300 dpi PNGs", 56, "vector", 3, png=True)
-        most = self.alone("56,000 vector cards", self.commands(self.deck(56000, "vector"), png=False)["cutdeck"])
-        growth = max(most.seconds / many.seconds, most.mebibytes / many.mebibytes)
-        self.expect(growth <= 10, f"56,000 cards: at most tenfold growth, not {growth:.1f}")
+        self.growth()
         games = self.alone("The three games, with rules", [self.cutdeck, "build", "--quiet"])
         self.expect(games.seconds < 0.5, "the three games: under 0.5 s")
         play = ["sh", "-c", '"$0" playtest stool --players=4 --games=100000 > report.txt', self.cutdeck]
