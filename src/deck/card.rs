@@ -83,7 +83,11 @@ impl Fields {
     pub fn set(&mut self, new: Field) {
         match self.list.iter_mut().find(|field| field.name == new.name) {
             Some(field) => *field = new,
-            None => self.list.push(new),
+            None => {
+                // Doubling the list would waste a few hundred bytes on every card.
+                self.list.reserve_exact(1);
+                self.list.push(new);
+            }
         }
     }
 

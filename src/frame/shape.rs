@@ -106,7 +106,7 @@ fn rounded(area: Rect, rx: f32, ry: f32) -> Path {
     /// How far a quarter circle's control points lie from its corner, as a share of the radius.
     const K: f32 = 1.0 - 0.552_284_8;
     let [left, top, right, bottom] = [area.x, area.y, area.right(), area.bottom()].map(Length::pt);
-    let mut b = PathBuilder::new();
+    let mut b = PathBuilder::with_capacity(10, 17);
     b.move_to(left + rx, top);
     b.line_to(right - rx, top);
     b.cubic_to(right - rx * K, top, right, top + ry * K, right, top + ry);

@@ -101,6 +101,7 @@ impl Paragraph {
         };
         let mut segments: Vec<Segment> = Vec::new();
         let mut x = origin.x;
+        let mut glyphs_left: usize = pieces.iter().map(Piece::glyph_count).sum();
         for piece in order.into_iter().map(|index| &pieces[index]) {
             let kind = match (&piece.ink, &piece.link) {
                 (Ink::Icon(_, name), _) => SegmentKind::Icon(name.clone()),
@@ -115,7 +116,8 @@ impl Paragraph {
                 });
             }
             if let Some(segment) = segments.last_mut() {
-                draw_piece(piece, point(x, origin.y), size, color, &mut segment.items);
+                draw_piece(piece, point(x, origin.y), size, color, glyphs_left, &mut segment.items);
+                glyphs_left -= piece.glyph_count();
                 x += size * piece.width;
                 segment.area.w = x - segment.area.x;
             }
@@ -124,12 +126,19 @@ impl Paragraph {
             segments.reverse();
         }
         segments.retain(|segment| !segment.items.is_empty());
+        // Glyphs are most of a large deck's memory.
+        for item in segments.iter_mut().flat_map(|segment| &mut segment.items) {
+            if let Item::Text(run) = item {
+                run.glyphs.shrink_to_fit();
+            }
+        }
         segments
     }
 }
 
 /// Adds to the last run where it can, so that a line is a few runs and not one for each word.
-fn draw_piece(piece: &Piece, mut origin: Point, size: Length, color: Color, items: &mut Vec<Item>) {
+/// A new run gets `room` for that many glyphs.
+fn draw_piece(piece: &Piece, mut origin: Point, size: Length, color: Color, room: usize, items: &mut Vec<Item>) {
     let word = match &piece.ink {
         Ink::Word(word) => word,
         Ink::Icon(frame, _) => {
@@ -155,7 +164,7 @@ fn draw_piece(piece: &Piece, mut origin: Point, size: Length, color: Color, item
             }
             _ => {
                 let (typeface, clusters) = (part.typeface.clone(), part.clusters.clone());
-                let mut glyphs = Vec::with_capacity(48);
+                let mut glyphs = Vec::with_capacity(room);
                 glyphs.extend_from_slice(&part.glyphs);
                 items.push(Item::Text(Run { typeface, size, color, origin, glyphs, clusters }));
             }

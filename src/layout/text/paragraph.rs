@@ -52,6 +52,15 @@ pub(super) struct Piece {
     pub break_after: Option<BreakOpportunity>,
 }
 
+impl Piece {
+    pub fn glyph_count(&self) -> usize {
+        match &self.ink {
+            Ink::Word(word) => word.parts.iter().map(|part| part.glyphs.len()).sum(),
+            Ink::Icon(..) => 0,
+        }
+    }
+}
+
 pub struct Paragraph {
     pub(super) pieces: Vec<Piece>,
     /// The first font's, in ems. Lines are centred on their capitals.
