@@ -50,6 +50,9 @@ fn failed(path: &Path, cause: &io::Error) -> Diagnostic {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
             "free some space, or choose another disk with -o"
         }
+        io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => {
+            "a file is where a folder is needed; choose another place with -o"
+        }
         _ => "close the file if it is open, check the folder's permissions, or choose another with -o",
     })
 }

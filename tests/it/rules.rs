@@ -117,6 +117,27 @@ fn tables_repeat_their_headings_and_stack_when_too_wide() {
 }
 
 #[test]
+fn a_stacked_entry_never_leaves_its_name_at_the_foot_of_a_page() {
+    let folder = Folder::new();
+    folder.run("build thrones --only rules --rules-size 48 --paper a4").ok();
+    let pdf = folder.pdf("output/thrones/rules-large-print.pdf");
+    let from_name = |page| pdf.lines(page).iter().rev().position(|line| line.text.starts_with("Card: "));
+    // The page's number and the end of a long name are two lines, so more than that must follow.
+    let lines_after: Vec<usize> = (0..pdf.pages()).filter_map(from_name).collect();
+    assert!(lines_after.len() == 10 && lines_after.iter().all(|&lines| lines > 2), "{lines_after:?}");
+}
+
+#[test]
+fn a_description_does_not_repeat_its_caption() {
+    let folder = Folder::new();
+    folder.run("build snap --only rules").ok();
+    assert_holds(
+        &folder.pdf("output/snap/rules-large-print.pdf").text(),
+        &["Poo ring Call", "First flip Poo coil. Call"],
+    );
+}
+
+#[test]
 fn cards_in_the_rules_are_described_and_their_text_stays_text() {
     let folder = build_stress(&[]);
     assert_holds(

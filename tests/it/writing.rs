@@ -17,7 +17,7 @@ fn a_failed_build_leaves_the_earlier_files_whole() {
     std::fs::create_dir(folder.path("output/t/backs.pdf")).unwrap();
     folder.run("build").exits(1).says(&["cannot write", "backs.pdf"]);
     assert!((folder.names("output/t"), folder.read("output/t/cards.pdf")) == before);
-    folder.run("build -o deck.toml/out").exits(1).says(&["cannot write"]);
+    folder.run("build -o deck.toml/out").exits(1).says(&["cannot write", "a file is where a folder is needed"]);
 }
 
 #[test]

@@ -101,6 +101,8 @@ impl Flow<'_, '_> {
         column: Column,
         parent: NodeId,
     ) -> Vec<Strip> {
+        // A card's description opens with its name, which the caption may already give.
+        let description = description.strip_prefix(&format!("{caption}. ")).unwrap_or(description);
         let words = match (caption, description) {
             ("", "") => return Vec::new(),
             (only, "") | ("", only) => vec![Inline::plain(only)],

@@ -131,8 +131,10 @@ impl Flow<'_, '_> {
                 row.iter().zip(headings).flat_map(|(cell, heading)| labelled(cell, heading, span)).collect();
             let mut entry = vec![self.rule(column)];
             entry.extend(self.blocks(&blocks, column, node));
-            // An entry stays whole if a page can hold it, and otherwise keeps its start together.
-            let kept = if height_of(&entry) < self.page_height { entry.len() - 1 } else { 2 };
+            // An entry stays whole if a page can hold it. Otherwise the first break that it allows, which
+            // is usually after its name, is given up.
+            let start = 2 + entry[1..].iter().take_while(|strip| strip.keep_with_next).count();
+            let kept = if height_of(&entry) < self.page_height { entry.len() - 1 } else { start };
             entry.iter_mut().take(kept).for_each(|strip| strip.keep_with_next = true);
             strips.extend(entry);
         }
