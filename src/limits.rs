@@ -4,9 +4,13 @@
 pub const CARDS: u64 = 100_000;
 /// Pixels in one picture, read or written.
 pub const PIXELS: u64 = 250_000_000;
-/// Bytes in a deck file, spreadsheet, rules file or SVG, and in all the text that a deck's
-/// templates write.
+/// Bytes in a deck file, spreadsheet, rules file or SVG, and in the cells of a sheet, and in all the
+/// text that a deck's templates write.
 pub const SOURCE_BYTES: u64 = 64 << 20;
+/// Bytes of XML in an ODS workbook, once it is unpacked.
+pub const UNPACKED_BYTES: u64 = 256 << 20;
+/// Cells in a workbook's sheet, up to the last filled one of each row.
+pub const CELLS: usize = 4_000_000;
 /// Bytes in a photo or a font.
 pub const ASSET_BYTES: u64 = 256 << 20;
 /// Bytes between one `{{` or `{%` and its end.

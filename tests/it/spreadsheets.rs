@@ -1,5 +1,7 @@
 //! Spreadsheets as people save them.
 
+use std::io::Write;
+
 use serde_json::{Value, json};
 
 use crate::support::{Folder, Run};
@@ -65,9 +67,79 @@ fn a_column_under_another_name_is_not_passed_over() {
 
 #[test]
 fn a_workbooks_cells_read_as_they_are_shown() {
-    let workbook = std::fs::read(crate::support::source("tests/inputs/formats.xlsx")).unwrap();
     let shown = |name: &str, cost: &str| json!({ "name": name, "count": 1, "cost": cost, "text": "Shared" });
-    assert_eq!(read("c.xlsx", workbook).ok().json(), json!([shown("007", "25%"), shown("B", "£1.50")]));
+    for name in ["formats.xlsx", "formats.ods"] {
+        let workbook = std::fs::read(crate::support::source("tests/inputs").join(name)).unwrap();
+        assert_eq!(read(name, workbook).ok().json(), json!([shown("007", "25%"), shown("B", "£1.50")]), "{name}");
+    }
+}
+
+/// An ODS file with a hidden sheet, and then one with these rows under the headings `name` and `text`.
+fn ods(rows: &str) -> Vec<u8> {
+    let headings = format!("<table:table-row>{}{}</table:table-row>", cell("name"), cell("text"));
+    let content = format!(
+        "\u{feff}<office:document-content><style:style style:name='off'><style:table-properties table:display='false'/></style:style>\
+         <table:table table:name='Old' table:style-name='off'>{headings}</table:table>\
+         <table:table table:name='New'><table:table-header-rows>{headings}</table:table-header-rows>{rows}</table:table>\
+         </office:document-content>"
+    );
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in [("mimetype", "application/vnd.oasis.opendocument.spreadsheet"), ("content.xml", &content)] {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+fn cell(text: &str) -> String {
+    format!("<table:table-cell office:value-type='string'><text:p>{text}</text:p></table:table-cell>")
+}
+
+/// A card named `a`, whose text is this cell.
+fn row(repeats: u32, text: &str) -> String {
+    format!("<table:table-row table:number-rows-repeated='{repeats}'>{}{text}</table:table-row>", cell("a"))
+}
+
+#[test]
+fn an_ods_cell_gives_its_own_text_and_nothing_else() {
+    let cases = [
+        (cell("a<text:s text:c='2'/><text:span>b</text:span><text:line-break/>&lt;&#233;"), "a  b\n<é"),
+        (
+            cell("Shown").replace("<text:p>", "<office:annotation><text:p>Note</text:p></office:annotation>\n<text:p>"),
+            "Shown",
+        ),
+        ("<table:table-cell office:value-type='float' office:value='1.5'/>".to_owned(), "1.5"),
+        (cell("31.01.30").replace("'string'", "'date' office:date-value='2030-01-31'"), "2030-01-31"),
+        (cell("31.01.30").replace("'string'", "'date' office:date-value='2030-01-31T09:05:00'"), "2030-01-31 9:05"),
+        (cell("10:30").replace("'string'", "'time' office:time-value='PT10H30M00S'"), "10:30"),
+        (cell("WAHR").replace("'string'", "'boolean' office:boolean-value='true'"), "TRUE"),
+    ];
+    for (xml, text) in cases {
+        let card = json!({ "name": "a", "count": 1, "text": text });
+        assert_eq!(read("c.ods", ods(&row(2, &xml))).ok().json(), json!([card, card]));
+    }
+}
+
+#[test]
+fn ods_faults_give_their_cause() {
+    let gap = |columns: u32| format!("<table:table-cell table:number-columns-repeated='{columns}'/>");
+    let after_blanks = |row: String| format!("<table:table-row table:number-rows-repeated='3'/>{row}");
+    let cases: [(String, &[&str]); 8] = [
+        (
+            after_blanks(row(1, &cell("#DIV/0!").replace("'string'", "'string' calcext:value-type='error'"))),
+            &["#DIV/0!", "row 5, column B"],
+        ),
+        (row(1, "<table:table-cell table:formula='of:=1+1'/>"), &["no saved value", "row 2, column B"]),
+        (row(1, &(gap(2) + &cell("stray"))), &["no column heading", "row 2, column D"]),
+        (row(u32::MAX, ""), &["100,000"]),
+        (row(1, &(gap(u32::MAX - 9) + &cell("far"))), &["4,000,000 cells"]),
+        (row(999, &cell("a<text:s text:c='999999'/>")), &["64 MB"]),
+        (row(1, &cell("a<text:s text:c='4000000000'/>")), &["64 MB"]),
+        (row(1, "<table:table-cell>"), &["cannot read the workbook"]),
+    ];
+    for (rows, messages) in cases {
+        read("c.ods", ods(&rows)).exits(1).says(messages);
+    }
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! Spreadsheets as people save them, reduced to named columns and rows of text.
 
+mod cells;
 mod delimited;
+mod excel;
+mod ods;
 mod workbook;
 
 use std::sync::Arc;
