@@ -77,10 +77,20 @@ pub fn figures(blocks: &[Block]) -> Vec<&Figure> {
 }
 
 pub fn parse(rendered: &Rendered) -> Result<Vec<Block>> {
-    let text = rendered.text.as_str();
-    let events =
-        Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS).into_offset_iter();
-    Reader { events, rendered }.blocks(0)
+    // Blank lines take its place, so that offsets still lead back to the source.
+    let skipped = front_matter_length(&rendered.text);
+    let text = "\n".repeat(skipped) + &rendered.text[skipped..];
+    Reader { events: Parser::new_ext(&text, Options::ENABLE_TABLES).into_offset_iter(), rendered }.blocks(0)
+}
+
+/// Front matter is for other programs. The parser would find it between any two `---` lines, so it
+/// is asked only about the top of the file.
+fn front_matter_length(text: &str) -> usize {
+    let first = || Parser::new_ext(text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS).into_offset_iter().next();
+    match text.trim_start().starts_with("---").then(first).flatten() {
+        Some((Event::Start(Tag::MetadataBlock(_)), range)) => range.end,
+        _ => 0,
+    }
 }
 
 struct Reader<'a> {
@@ -271,8 +281,6 @@ impl Reader<'_> {
                 BlockKind::List { first_number, items: self.each(|reader, _| reader.blocks(depth + 1))? }
             }
             Tag::Table(_) => BlockKind::Table(self.each(|reader, range| reader.row(range, depth))?),
-            // Front matter is for other programs.
-            Tag::MetadataBlock(_) => return self.blocks(depth).map(|_| Vec::new()),
             Tag::HtmlBlock => {
                 let mut run = Running { start: Some(span), ..Running::default() };
                 run.html(&self.raw_text());

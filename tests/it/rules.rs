@@ -226,3 +226,13 @@ fn markdown_from_other_tools_loses_nothing_in_silence() {
     with_rules("# One\n\n## Two {#two}\n\nMore").run("check").exits(1).says(&["never ends", "rules.md:3:8"]);
     with_rules("<img src='a.png'>").run("check").ok().says(&["no picture"]);
 }
+
+#[test]
+fn text_between_two_rules_is_not_front_matter() {
+    for top in ["", "---\ntitle: Café\n---\n"] {
+        let folder = with_rules(&format!("{top}# T\n\n---\nDraw two.\n\nStop.\n\n---\n\nEnd."));
+        folder.run("build").ok();
+        assert_eq!(folder.pdf("output/t/rules.pdf").text(), "T Draw two. Stop. End. Page 1 of 1");
+    }
+    with_rules("---\ntitle: Café\n---\n# T\n\n### Deep").run("check").ok().says(&["rules.md:6:1"]);
+}
