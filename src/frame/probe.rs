@@ -1,5 +1,7 @@
 //! Finds the colour under a point without drawing the frame.
 
+use std::ops::RangeInclusive;
+
 use resvg::tiny_skia::{self, PathSegment};
 
 use super::{Item, Path};
@@ -10,44 +12,39 @@ use crate::geom::Point;
 /// Outlines are ignored: they are too thin to be a background.
 pub fn color_behind(items: &[Item], run: usize, at: Point) -> Color {
     let mut color = Color::WHITE;
-    Probe {
-        runs: 0,
-        paint: |runs, paint: Color| {
-            if runs <= run {
-                color = paint.over(color)
-            }
-        },
-    }
-    .items(items, Some(at));
+    Probe { drawn: 0, during: 0..=run, paint: |paint: Color| color = paint.over(color) }.items(items, Some(at));
     color
 }
 
 /// Whether something opaque is drawn at `at` once `runs` runs of text have been.
 pub fn is_covered(items: &[Item], runs: usize, at: Point) -> bool {
     let mut covered = false;
-    Probe { runs: 0, paint: |drawn, paint: Color| covered |= drawn >= runs && paint.alpha == 255 }
+    Probe { drawn: 0, during: runs..=usize::MAX, paint: |paint: Color| covered |= paint.alpha == 255 }
         .items(items, Some(at));
     covered
 }
 
-/// Tells `paint` of each colour laid on a point, and how many runs of text were drawn before it.
+/// Tells `paint` of each colour laid on a point while the count of runs drawn is within `during`.
 struct Probe<F> {
-    runs: usize,
+    drawn: usize,
+    during: RangeInclusive<usize>,
     paint: F,
 }
 
-impl<F: FnMut(usize, Color)> Probe<F> {
+impl<F: FnMut(Color)> Probe<F> {
     /// `at` is `None` where the point is clipped away.
     fn items(&mut self, items: &[Item], at: Option<Point>) {
         for item in items {
             match (item, at) {
-                (Item::Text(_), _) => self.runs += 1,
+                (Item::Text(_), _) => self.drawn += 1,
                 (Item::Group(group), _) => {
                     let inside = at.zip(group.transform.invert()).map(|(at, inverse)| at.transformed(inverse));
                     let visible =
                         |at: &Point| group.clip.as_ref().is_none_or(|clip| holds(&clip.path, clip.even_odd, *at));
                     self.items(&group.items, inside.filter(visible));
                 }
+                // The rest hold no text, and to ask a photo's colour is to decode it.
+                _ if !self.during.contains(&self.drawn) => {}
                 (Item::Shared(frame), Some(at)) if frame.size.rect().holds(at) => self.items(&frame.items, Some(at)),
                 (Item::Shape(shape), Some(at)) => {
                     self.lay(shape.fill.filter(|_| holds(&shape.path, shape.even_odd, at)))
@@ -59,7 +56,7 @@ impl<F: FnMut(usize, Color)> Probe<F> {
     }
 
     fn lay(&mut self, color: Option<Color>) {
-        color.into_iter().for_each(|color| (self.paint)(self.runs, color));
+        color.into_iter().for_each(&mut self.paint);
     }
 }
 
