@@ -4,7 +4,7 @@
 pub const CARDS: u64 = 100_000;
 /// Pixels in one picture, read or written.
 pub const PIXELS: u64 = 250_000_000;
-/// Bytes in a deck file, spreadsheet, rules file or SVG, and in the cells of a sheet, and in all the
+/// Bytes in a deck file, spreadsheet, rules file or SVG, in the cells of a sheet, and in all the
 /// text that a deck's templates write.
 pub const SOURCE_BYTES: u64 = 64 << 20;
 /// Bytes of XML in an ODS workbook, once it is unpacked.

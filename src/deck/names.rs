@@ -58,27 +58,7 @@ impl Names {
                 deck.report.push(error!("unknown field `{name}`: nothing reads it").at(span).hint(hint));
             }
         }
-        for (field, others) in
-            keys::SYNONYMS.into_iter().filter(|(field, _)| declared.iter().all(|(name, _)| &**name != *field))
-        {
-            let is_unused = |name: &str| {
-                others.contains(&name)
-                    && !self.read_by_deck.contains(name)
-                    && !(has_engine && keys::PLAY_FIELDS.contains(&name))
-            };
-            // A layout of the deck's own need not print any text.
-            for (name, span) in declared
-                .iter()
-                .filter(|(name, span)| span.is_cell() && is_unused(name) && (field != "text" || layouts.is_empty()))
-            {
-                let hint = format!(
-                    "to use it, add {field} = \"{{{{ {name} }}}}\" beside `from`; if not, add fields = [\"{name}\"] to [card]"
-                );
-                deck.report.push(
-                    warning!("the column `{name}` is not used, and the cards have no `{field}`").at(span).hint(hint),
-                );
-            }
-        }
+        self.report_synonyms(deck, declared, has_engine, !layouts.is_empty());
         let unknown = |entry: &Entry, table: &str, known: BTreeSet<&str>| {
             let fault = error!("unknown key `{}` in {table}: nothing reads it", entry.key);
             deck.report.push(fault.at(&entry.key_span).hint(did_you_mean(&entry.key, known)));
@@ -91,6 +71,26 @@ impl Names {
         for entry in entries(deck, "fonts").iter().filter(|entry| !keys::FONTS.has(&entry.key)) {
             if !layouts.iter().any(|layout| layout.fonts.contains(&*entry.key)) {
                 unknown(entry, "[fonts]", keys::FONTS.names().collect());
+            }
+        }
+    }
+
+    /// Warns of an unused column, such as `qty`, where the cards lack the field that it often stands for.
+    fn report_synonyms(&self, deck: Table, declared: &[(Arc<str>, Span)], has_engine: bool, has_layouts: bool) {
+        let is_used =
+            |name: &str| self.read_by_deck.contains(name) || (has_engine && keys::PLAY_FIELDS.contains(&name));
+        for (field, others) in keys::SYNONYMS {
+            // A layout of the deck's own need not print any text.
+            if declared.iter().any(|(name, _)| &**name == field) || (field == "text" && has_layouts) {
+                continue;
+            }
+            let columns = declared.iter().filter(|(name, span)| span.is_cell() && others.contains(&&**name));
+            for (name, span) in columns.filter(|(name, _)| !is_used(name)) {
+                let hint = format!(
+                    "to use it, add {field} = \"{{{{ {name} }}}}\" beside `from`; if not, add fields = [\"{name}\"] to [card]"
+                );
+                let unused = warning!("the column `{name}` is not used, and the cards have no `{field}`");
+                deck.report.push(unused.at(span).hint(hint));
             }
         }
     }

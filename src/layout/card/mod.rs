@@ -14,7 +14,7 @@ pub use face::{Face, MAX_BLEED};
 use super::Context;
 use crate::assets::Picture;
 use crate::color::Color;
-use crate::deck::{Back, Card, Deck};
+use crate::deck::{Back, Card, Deck, Layout};
 use crate::diag::{Diagnostic, Span, error};
 use crate::frame::Item;
 use crate::geom::{Length, Point, Rect, Size};
@@ -121,21 +121,16 @@ pub fn draw(context: &mut Context, card: &Card, side: Side, base: &Value) -> Opt
     let faults = resolver.faults;
     let mut drawing = draw::card(context, card.size, background, &nodes, faults);
     if drawing.items.is_empty() && drawing.faults.is_empty() && background.is_none() && !layout.items.is_empty() {
-        let lacks = layout
-            .reads
-            .iter()
-            .filter(|name| ["art", "text"].contains(&name.as_str()))
-            .map(|name| format!("`{name}`"))
-            .next();
-        let hint = format!(
-            "give the card {}, or the layout a `background` if it is meant to be blank",
-            lacks.as_deref().unwrap_or("what the layout prints")
-        );
-        drawing.faults.push(
-            error!("the card would be blank: its layout finds nothing to draw").at(card.span_of("art")).hint(hint),
-        );
+        drawing.faults.push(blank(layout).at(card.span_of("art")));
     }
     Some(drawing)
+}
+
+fn blank(layout: &Layout) -> Diagnostic {
+    let field = ["art", "text"].into_iter().find(|name| layout.reads.contains(*name));
+    let lacks = field.map_or("what the layout prints".to_owned(), |name| format!("`{name}`"));
+    error!("the card would be blank: its layout finds nothing to draw")
+        .hint(format!("give the card {lacks}, or the layout a `background` if it is meant to be blank"))
 }
 
 /// Equal for cards whose backs are sure to look the same; `None` for a card with no back.

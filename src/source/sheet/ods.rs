@@ -65,6 +65,10 @@ fn reader(xml: &str) -> Reader<&[u8]> {
     reader
 }
 
+fn skip(reader: &mut Reader<&[u8]>, element: &BytesStart) -> Result<()> {
+    reader.read_to_end(element.name()).map(drop).map_err(damaged)
+}
+
 /// The values of the attributes with this name, in any namespace.
 fn attributes<'a>(element: &'a BytesStart, name: &'a str) -> impl Iterator<Item = String> + 'a {
     let named = element.attributes().flatten().filter(move |attribute| attribute.key.local_name().as_ref() == name);
@@ -97,9 +101,7 @@ fn tables(content: &str) -> Result<Vec<(Tab, Range<usize>)>> {
                     tables.push((Tab { name, is_visible }, rows.start as usize..rows.end as usize));
                 }
                 // A link to another file keeps a copy of its cells, in a table that is no sheet.
-                "dde-links" => {
-                    reader.read_to_end(element.name()).map_err(damaged)?;
-                }
+                "dde-links" => skip(&mut reader, &element)?,
                 _ => {}
             },
             Event::Eof => return Ok(tables),
@@ -110,7 +112,7 @@ fn tables(content: &str) -> Result<Vec<(Tab, Range<usize>)>> {
 
 fn read_rows(reader: &mut Reader<&[u8]>) -> Result<Cells> {
     let mut cells = Cells::default();
-    let (mut top, mut merges) = (0u32, Vec::<(Position, u32)>::new());
+    let (mut top, mut merges) = (0u32, Vec::new());
     loop {
         match reader.read_event().map_err(damaged)? {
             Event::Start(element) if element.local_name().as_ref() == "table-row" => {
@@ -118,23 +120,11 @@ fn read_rows(reader: &mut Reader<&[u8]>) -> Result<Cells> {
                 let filled = read_row(reader)?;
                 // A sheet often ends with a million empty rows, written as one.
                 for row in (top..end).take_while(|_| !filled.is_empty()) {
-                    for (columns, cell) in &filled {
-                        if let Some(code) = &cell.failure {
-                            cells.fail((row, columns.start), code);
-                        }
-                        for column in columns.clone() {
-                            cells.add((row, column), cell.text.clone())?;
-                            merges.extend(
-                                (cell.height > 1).then(|| ((row, column), row.saturating_add(cell.height - 1))),
-                            );
-                        }
-                    }
+                    add_row(row, &filled, &mut cells, &mut merges)?;
                 }
                 top = end;
             }
-            Event::Start(element) if element.local_name().as_ref() == "shapes" => {
-                reader.read_to_end(element.name()).map_err(damaged)?;
-            }
+            Event::Start(element) if element.local_name().as_ref() == "shapes" => skip(reader, &element)?,
             Event::Eof => break,
             _ => {}
         }
@@ -143,8 +133,28 @@ fn read_rows(reader: &mut Reader<&[u8]>) -> Result<Cells> {
     Ok(cells)
 }
 
+/// Notes each merged cell with its bottom row, since the rows that it covers are yet to be read.
+fn add_row(
+    row: u32,
+    filled: &[(Range<u32>, Cell)],
+    cells: &mut Cells,
+    merges: &mut Vec<(Position, u32)>,
+) -> Result<()> {
+    for (columns, cell) in filled {
+        if let Some(code) = &cell.failure {
+            cells.fail((row, columns.start), code);
+        }
+        for column in columns.clone() {
+            cells.add((row, column), cell.text.clone())?;
+            if cell.height > 1 {
+                merges.push(((row, column), row.saturating_add(cell.height - 1)));
+            }
+        }
+    }
+    Ok(())
+}
+
 struct Cell {
-    /// Never blank.
     text: String,
     /// In rows.
     height: u32,
@@ -215,7 +225,7 @@ fn shown_text(reader: &mut Reader<&[u8]>) -> Result<Option<String>> {
                         paragraphs += 1;
                     }
                     name if depth == 0 || name == "annotation" => {
-                        reader.read_to_end(element.name()).map_err(damaged)?;
+                        skip(reader, &element)?;
                         continue;
                     }
                     "s" => match times(&element, "c")? as usize {
