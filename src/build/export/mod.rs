@@ -225,7 +225,7 @@ fn cut_outlines(
 ) -> Exported {
     let mut outputs = Vec::new();
     for (number, sheet) in (1..).zip(&imposition.sheets) {
-        let slots = sheet.grid.fronts(sheet.cards.len());
+        let slots = sheet.slots();
         let radius = radius.unwrap_or(Face::corner_radius(sheet.grid.card));
         let svg = cut::encode(sheet.grid.page, slots.iter().map(|slot| slot.trim), radius);
         outputs.push(Output::new(Kind::CutOutlines(number), Content::Text(svg)));

@@ -39,7 +39,7 @@ pub struct Grid {
 }
 
 /// One card on one side of a sheet.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Slot {
     pub trim: Rect,
     /// Clockwise, in quarter turns.

@@ -12,7 +12,7 @@ mod tests;
 
 use std::sync::Arc;
 
-pub use grid::Grid;
+pub use grid::{Grid, Slot};
 pub use options::{Correction, Marks, Options, Orientation, Sides};
 pub use pages::draw;
 
@@ -24,7 +24,21 @@ use crate::frame::Frame;
 /// every cut runs right across.
 pub struct Sheet<'a> {
     pub grid: Arc<Grid>,
-    pub cards: Vec<&'a Printable>,
+    pub cards: Vec<Placed<'a>>,
+}
+
+/// A card, and where its front is on the sheet. Its back is at `Grid::behind` that.
+#[derive(Clone, Copy)]
+pub struct Placed<'a> {
+    pub card: &'a Printable,
+    pub slot: Slot,
+}
+
+impl Sheet<'_> {
+    /// Where the fronts are, and so where the sheet is cut.
+    pub fn slots(&self) -> Vec<Slot> {
+        self.cards.iter().map(|placed| placed.slot).collect()
+    }
 }
 
 /// A sheet's two pages. A folded sheet has only a front.
@@ -50,9 +64,10 @@ pub fn plan<'a>(
             }
         };
         for cards in pile.chunks(grid.capacity()) {
+            let slots = cards.iter().zip(grid.fronts(cards.len()));
             sheets.push(Sheet {
                 grid: grid.clone(),
-                cards: cards.to_vec(),
+                cards: slots.map(|(card, slot)| Placed { card, slot }).collect(),
             });
         }
     }

@@ -60,7 +60,7 @@ pub fn draw(
 }
 
 fn has_backs(sheet: &Sheet) -> bool {
-    sheet.cards.iter().any(|card| card.back.is_some())
+    sheet.cards.iter().any(|placed| placed.card.back.is_some())
 }
 
 /// One sheet on its plate, with what its label says.
@@ -93,13 +93,13 @@ impl Impression<'_> {
 
     fn fronts(&self) -> Vec<Item> {
         let cards = self.sheet.cards.iter();
-        let faces: Vec<_> = cards.map(|card| Some(&card.front)).collect();
+        let faces: Vec<_> = cards.map(|placed| Some(&placed.card.front)).collect();
         self.placed(&faces, &self.plate.front.slots, Side::Front)
     }
 
     fn backs(&self) -> Vec<Item> {
         let cards = self.sheet.cards.iter();
-        let faces: Vec<_> = cards.map(|card| card.back.as_ref()).collect();
+        let faces: Vec<_> = cards.map(|placed| placed.card.back.as_ref()).collect();
         self.placed(&faces, &self.plate.back.slots, Side::Back)
     }
 

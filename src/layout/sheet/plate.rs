@@ -1,4 +1,4 @@
-//! What sheets with the same grid and number of cards have in common: slots and marks.
+//! What sheets with the same slots have in common: margins and marks.
 
 use std::sync::Arc;
 
@@ -32,7 +32,7 @@ impl Plate {
     pub fn new(sheet: &Sheet, options: &Options, shaper: &mut Shaper) -> Self {
         let grid = &sheet.grid;
         let margins = Margins::new(grid, options.margin);
-        let fronts = grid.fronts(sheet.cards.len());
+        let fronts = sheet.slots();
         let backs: Vec<Slot> = fronts.iter().map(|slot| grid.behind(slot)).collect();
 
         let mut with_ruler = |mut items: Vec<Item>| {
@@ -59,15 +59,14 @@ impl Plate {
 
     /// Whether `sheet` has the same slots.
     pub fn suits(&self, sheet: &Sheet) -> bool {
-        Arc::ptr_eq(&self.grid, &sheet.grid) && self.front.slots.len() == sheet.cards.len()
+        Arc::ptr_eq(&self.grid, &sheet.grid) && self.front.slots == sheet.slots()
     }
 
     /// Refuses a correction that pushes a card off the paper, and warns of one that nearly does.
     pub fn check(&self, options: &Options, has_back_page: bool) -> Result<()> {
         let card = self.grid.card;
         let remedy = || remedy::for_shifted_cards(card, options, has_back_page);
-        let count = self.front.slots.len();
-        let reach = reach(&self.grid, count, options, has_back_page);
+        let reach = reach(&self.grid, &self.front.slots, options, has_back_page);
         if !self.grid.page.rect().contains(reach) {
             let fault = error!("the back offset or the printer profile pushes cards off the paper");
             return Err(fault.hint(remedy()));
@@ -91,7 +90,8 @@ impl Plate {
 
 /// Whether the printer can reach every card of a full sheet, once it is corrected.
 pub fn stays_printable(grid: &Grid, options: &Options, has_back_page: bool) -> bool {
-    printable(grid, options).contains(reach(grid, grid.capacity(), options, has_back_page))
+    let slots = grid.fronts(grid.capacity());
+    printable(grid, options).contains(reach(grid, &slots, options, has_back_page))
 }
 
 fn printable(grid: &Grid, options: &Options) -> Rect {
@@ -99,15 +99,15 @@ fn printable(grid: &Grid, options: &Options) -> Rect {
     grid.page.rect().outset(pt(0.1) - edge)
 }
 
-/// The box round both sides of a sheet of `count` cards, once they are corrected.
-fn reach(grid: &Grid, count: usize, options: &Options, has_back_page: bool) -> Rect {
+/// The box round both sides of the cards in `slots`, once they are corrected.
+fn reach(grid: &Grid, slots: &[Slot], options: &Options, has_back_page: bool) -> Rect {
     let front = options.correction.front(grid.page);
     let back = options.correction.back(grid.page);
     let mut trims = Vec::new();
-    for slot in grid.fronts(count) {
+    for slot in slots {
         trims.push(slot.trim.transformed(front));
         if has_back_page {
-            trims.push(grid.behind(&slot).trim.transformed(back));
+            trims.push(grid.behind(slot).trim.transformed(back));
         }
     }
     trims.into_iter().reduce(Rect::union).unwrap_or(grid.block)

@@ -137,7 +137,7 @@ proptest! {
         let cards: Vec<Printable> = (0..counts.len()).map(card).collect();
         let sheets = plan(&cards.iter().zip(counts.iter().copied()).collect::<Vec<_>>(), &options, &Report::default());
         for (card, count) in cards.iter().zip(counts) {
-            let printed = sheets.iter().flat_map(|sheet| &sheet.cards).filter(|other| std::ptr::eq(**other, card));
+            let printed = sheets.iter().flat_map(|sheet| &sheet.cards).filter(|other| std::ptr::eq(other.card, card));
             prop_assert_eq!(printed.count() as u64, count);
         }
         prop_assert!(sheets.iter().all(|sheet| sheet.cards.len() <= sheet.grid.capacity()));
