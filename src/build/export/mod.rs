@@ -7,6 +7,7 @@ mod pictures;
 mod reading;
 mod shop;
 mod tabletop;
+mod tuckbox;
 
 pub use shop::Shop;
 pub use tabletop::Host;
@@ -20,7 +21,7 @@ use crate::frame::{Frame, Page};
 use crate::geom::Length;
 use crate::layout::card::{Face, Printable, Stock, Stocks};
 use crate::layout::leaflet::Format;
-use crate::layout::{contact, sheet, tuckbox};
+use crate::layout::{contact, sheet};
 use crate::project::Project;
 use crate::source::Paper;
 
@@ -140,7 +141,9 @@ impl Export {
                 *radius,
             ),
             Self::Drawing { paper } => drawing::lay_out(project, &cards, paper)?,
-            Self::Box { thickness, paper } => tuck_box(project, &cards, *thickness, paper)?,
+            Self::Box { thickness, paper } => {
+                tuckbox::lay_out(project, &cards, *thickness, paper, report)?
+            }
             Self::Word { paper } => reading::word(project, *paper, report)?,
             Self::Leaflet { format, paper } => {
                 leaflet::lay_out(project, &cards, *format, paper, report)?
@@ -236,26 +239,4 @@ fn cut_outlines(
         options.paper
     );
     Exported { outputs, advice }
-}
-
-fn tuck_box(
-    project: &Project,
-    cards: &Cards,
-    thickness: Length,
-    options: &sheet::Options,
-) -> Result<Exported> {
-    let tuckbox = tuckbox::draw(cards, thickness, options, &mut project.context())?;
-    let kind = Kind::Tuckbox;
-    let advice = format!(
-        "{}, on {}: {} inside, and {} deep for cards of {thickness}. Print at 100%.",
-        kind.file_name(),
-        options.paper,
-        tuckbox.inside,
-        tuckbox.depth
-    );
-    let document = project.document("box", vec![tuckbox.page.into()]);
-    Ok(Exported {
-        outputs: vec![Output::new(kind, Content::Pdf(document))],
-        advice,
-    })
 }
