@@ -56,6 +56,8 @@ pub struct Card {
     pub size: Size,
     pub layout: Arc<str>,
     pub back: Back,
+    /// A layout that is drawn over its back.
+    pub back_label: Option<Arc<str>>,
     pub fields: Fields,
     /// How its text is read.
     pub markup: Markup,
@@ -150,6 +152,7 @@ impl Card {
             size,
             layout: "standard".into(),
             back: Back::None,
+            back_label: None,
             fields,
             distinction: None,
             markup: Markup::default(),
@@ -190,6 +193,11 @@ impl Card {
     /// Whether it is printed once and never dealt.
     pub fn is_marker(&self) -> bool {
         self.text("kind").eq_ignore_ascii_case("marker")
+    }
+
+    /// For an extra: whether it is to take the place of a lost card, and so must have their back.
+    pub fn is_blank(&self) -> bool {
+        self.text("kind").eq_ignore_ascii_case("blank")
     }
 
     /// How many are printed for `copies` decks.

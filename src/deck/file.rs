@@ -15,12 +15,14 @@ use super::photos::PhotosTable;
 use super::picture::PictureTable;
 use super::theme::{Theme, ThemeTable};
 use super::wording::Wording;
-use super::{Artwork, Gallery, PhotoRules, Replacements};
+use super::{Artwork, Gallery, PhotoRules, PictureGroup, Replacements};
 use super::{Check, Deck, FontChoices, Game, PictureSettings, Suit, Words};
 use crate::color::Color;
 use crate::diag::{Report, Span, error};
 use crate::source::markup::Markup;
-use crate::source::{List, Map, Place, Section, Slot, Table, Template, Value, section, text_of};
+use crate::source::{
+    List, Map, Place, Section, Slot, Table, Template, Texts, Value, section, text_of,
+};
 
 section! {
     /// A whole deck file. An edition may set the keys that are marked `overridable`.
@@ -59,6 +61,8 @@ section! {
         icons: Map<String> [overridable],
         /// Settings for pictures, by file stem
         pictures: Map<PictureTable<'a>> [overridable],
+        /// Names under which one picture replaces several
+        picture_groups: Map<Texts>,
         /// How --photos are dealt onto the deck
         photos: PhotosTable<'a>,
         /// Values for templates, read as vars.name
@@ -71,6 +75,8 @@ section! {
         theme: ThemeTable<'a> [overridable],
         /// The cards
         cards: List<EntryTable<'a>>,
+        /// Cards that print only in slots that would be empty
+        extras: List<EntryTable<'a>>,
         /// What the deck must hold
         checks: List<CheckTable<'a>>,
         /// Layouts, by name
@@ -157,6 +163,7 @@ impl DeckFile<'_> {
         let gallery = Arc::new(Gallery::new(
             art_home.clone(),
             self.pictures(),
+            self.picture_groups(),
             self.replacements(),
         ));
         let photos = table.photos.table();
@@ -181,7 +188,7 @@ impl DeckFile<'_> {
             language: language.clone(),
             home: (*home).clone(),
             art_home,
-            large_print: table.large_print.get().unwrap_or(false),
+            large_print: self.is_large_print(),
             ink_saver: table.ink_saver.get().unwrap_or(false),
             translated: self.wording.is_translation(),
             fonts: FontChoices::read(&table.fonts, report),
@@ -196,6 +203,7 @@ impl DeckFile<'_> {
             theme: None,
             globals,
             cards: Vec::new(),
+            extras: Vec::new(),
             complete: false,
             checks: self.checks(),
             layouts: BTreeMap::new(),
@@ -203,6 +211,10 @@ impl DeckFile<'_> {
             reference: None,
             editions: overrides.on_offer.clone(),
         }
+    }
+
+    fn is_large_print(&self) -> bool {
+        self.table.large_print.get().unwrap_or(false)
     }
 
     /// A text as the edition words it, or "".
@@ -251,6 +263,7 @@ impl DeckFile<'_> {
                 ("name", Value::from(&about.name)),
                 ("description", Value::from(&about.description)),
                 ("pictures", Value::from_dyn_object(gallery.clone())),
+                ("large_print", self.is_large_print().into()),
                 ("photos", self.artwork.is_dealt.into()),
                 ("sets", self.artwork.sets_value()),
             ]),
@@ -292,6 +305,11 @@ impl DeckFile<'_> {
             }
         }
         pictures
+    }
+
+    fn picture_groups(&self) -> Vec<PictureGroup> {
+        let slots = self.table.picture_groups.slots();
+        slots.iter().map(PictureGroup::read).collect()
     }
 
     fn language(&self) -> String {

@@ -76,6 +76,7 @@ impl Finisher<'_> {
                 .ok()?
                 .or_else(|| self.layouts.resolve("standard").ok())?,
             back: back.ok()?.or_else(|| self.back("back").ok())?,
+            back_label: None,
             markup: self.markup.clone(),
             name,
             distinction,

@@ -3,6 +3,9 @@
 //! Each group is a struct. Giving the names means filling it in, and the check for unknown names
 //! reads its `NAMES`, so no name can be known and not given, or the reverse.
 
+use std::sync::Arc;
+
+use super::{Card, ranks};
 use crate::source::Value;
 
 macro_rules! names {
@@ -27,7 +30,7 @@ macro_rules! names {
 names! {
     /// For every template: in cards, layouts and rules.
     Globals {
-        /// The deck's `name`, `description` and `pictures`, and its `photos` and `sets`.
+        /// What is known of the deck as a whole, such as its `name` and its `pictures`.
         deck,
         /// The players and the deal.
         game,
@@ -72,6 +75,21 @@ names! {
         /// Its place in the list, from 0.
         index,
     }
+}
+
+/// The globals, with what `deck` can say only once its cards are made.
+pub(super) fn with_cards(globals: &Value, cards: &[Arc<Card>]) -> Value {
+    let ranks = Vec::from_iter(cards.iter().map(|card| card.text("rank")));
+    let ambiguous = ranks::ambiguous(&ranks.iter().map(|rank| &**rank).collect());
+    let deck = globals.get_attr("deck").unwrap_or_default();
+    let deck = with(&deck, "ambiguous_ranks", Value::from_iter(ambiguous));
+    with(globals, "deck", deck)
+}
+
+/// A copy of a table, with one name set.
+fn with(table: &Value, name: &str, value: Value) -> Value {
+    let pairs = table.as_object().and_then(|table| table.try_iter_pairs());
+    Value::from_pairs(pairs.into_iter().flatten().chain([(name.into(), value)]))
 }
 
 /// What the template of a card's field may read, besides the card's other fields.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use super::edition::Overrides;
-use super::expand::{Expanded, Expander};
+use super::expand::{EntryTable, Expanded, Expander};
 use super::field::{self, Holds};
 use super::file::{DeckFile, DeckTable};
 use super::finish::Finisher;
@@ -12,10 +12,10 @@ use super::from::RowReader;
 use super::layouts::{BUILT_IN_FILE, Catalogue};
 use super::names::Names;
 use super::wording::Wording;
-use super::{Artwork, Deck, Document, Layout, slug};
+use super::{Artwork, Deck, Document, Layout, extras, given, slug};
 use crate::diag::{Report, Result, Source, error, warning};
 use crate::geom::Size;
-use crate::source::{Node, Place, Slot, Table};
+use crate::source::{Entry, List, Node, Place, Slot, Table};
 
 /// The newest deck format that this release reads.
 const FORMAT: u64 = 1;
@@ -202,15 +202,22 @@ impl DeckFile<'_> {
             report,
             ..
         } = self;
+        let defaults = table.card.table().map(|card| card.defaults());
+        let defaults = defaults.unwrap_or_default();
         let Some(Expanded {
             mut cards,
             mut declared,
             mut read,
             ..
-        }) = self.expand(deck)
+        }) = self.expand(&table.cards, &defaults, deck)
         else {
             return;
         };
+        let Some(mut extras) = self.expand_extras(&defaults, deck) else {
+            return;
+        };
+        declared.append(&mut extras.declared);
+        read.append(&mut extras.read);
         overrides.change_cards(&mut cards, &deck.globals, report);
 
         let built_in = built_in.layouts.entries();
@@ -222,7 +229,7 @@ impl DeckFile<'_> {
         );
         let own_layouts = catalogue.compile_own(report);
         let printed = printed_fields(&own_layouts);
-        for card in &mut cards {
+        for card in cards.iter_mut().chain(&mut extras.cards) {
             self.wording.card(card, &printed);
         }
 
@@ -234,9 +241,13 @@ impl DeckFile<'_> {
             report,
         };
         let (mut cards, all_finished) = finisher.finish_all(cards);
-        self.artwork.give_backs(&mut cards);
+        let (mut extras, all_extras_finished) = finisher.finish_all(extras.cards);
+        extras::label_backs(&mut extras, &cards, &catalogue);
+        self.artwork.give_backs(&mut cards, &mut extras);
+        deck.globals = given::with_cards(&deck.globals, &cards);
         deck.cards = cards;
-        deck.complete &= all_finished;
+        deck.extras = extras;
+        deck.complete &= all_finished && all_extras_finished;
         if deck.complete && deck.cards.is_empty() {
             deck.complete = false;
             self.report_no_cards();
@@ -254,9 +265,23 @@ impl DeckFile<'_> {
         names.report_unread();
     }
 
-    /// The fields of every card; `None` if there are too many to be worth drawing.
-    fn expand(&self, deck: &mut Deck) -> Option<Expanded> {
-        let defaults = self.table.card.table();
+    fn expand_extras(&self, defaults: &[&Entry], deck: &mut Deck) -> Option<Expanded> {
+        let mut defaults = defaults.to_vec();
+        defaults.retain(|default| extras::inherits(default));
+        let mut expanded = self.expand(&self.table.extras, &defaults, deck)?;
+        for extra in &mut expanded.cards {
+            extras::give_layout(extra);
+        }
+        Some(expanded)
+    }
+
+    /// The fields of every card of `entries`; `None` if there are too many to be worth drawing.
+    fn expand<'a>(
+        &self,
+        entries: &Slot<'a, List<EntryTable<'a>>>,
+        defaults: &[&Entry],
+        deck: &mut Deck,
+    ) -> Option<Expanded> {
         let mut expander = Expander {
             row_reader: RowReader {
                 home: &deck.home,
@@ -264,12 +289,12 @@ impl DeckFile<'_> {
                 language: self.own_language,
                 report: self.report,
             },
-            defaults: defaults.map(|table| table.defaults()).unwrap_or_default(),
+            defaults: defaults.to_vec(),
             globals: &deck.globals,
             report: self.report,
             expanded: Expanded::default(),
         };
-        for entry in self.table.cards.tables() {
+        for entry in entries.tables() {
             deck.complete &= expander.expand(&entry).is_some();
             if expander.expanded.is_over_limit {
                 return None;
@@ -291,8 +316,9 @@ impl DeckFile<'_> {
     /// Compiles the layouts that the cards use.
     fn add_layouts(&self, deck: &mut Deck, catalogue: &Catalogue, fields: &BTreeSet<String>) {
         let mut used = BTreeSet::new();
-        for card in &deck.cards {
+        for card in deck.cards.iter().chain(&deck.extras) {
             used.insert(&*card.layout);
+            used.extend(card.back_label.as_deref());
             used.extend(card.back.layout());
         }
         for name in used {

@@ -8,6 +8,7 @@ mod checks;
 mod edition;
 mod expand;
 mod extends;
+mod extras;
 pub mod field;
 mod file;
 mod filter;
@@ -29,6 +30,7 @@ mod picture;
 mod play;
 mod prop;
 mod property;
+mod ranks;
 mod rows;
 mod rules;
 mod setting;
@@ -46,7 +48,7 @@ pub use expand::{card_keys, too_many_cards};
 pub use file::file_section;
 pub use filter::Filter;
 pub use fonts::{FamilyChoice, FontChoices};
-pub use gallery::{Chosen, Gallery, Origin, PictureFolder, Replacements};
+pub use gallery::{Chosen, Gallery, Origin, PictureFolder, PictureGroup, Replacements};
 pub use game::{Game, Hand};
 pub use item::{Content, GroupProps, Item, PictureProps, TextProps};
 pub use labels::{LabelChoices, Labels};
@@ -99,6 +101,8 @@ pub struct Deck {
     /// The outermost scope of every template: [`given::Globals`], and a card's default `count`.
     pub globals: Value,
     pub cards: Vec<Arc<Card>>,
+    /// What may fill the slots that the cards leave empty, the most wanted first.
+    pub extras: Vec<Arc<Card>>,
     /// Whether every card could be read. If not, counting them would only mislead.
     pub complete: bool,
     pub checks: Vec<Check>,

@@ -56,19 +56,36 @@ impl Artwork {
     /// The name under which anyone can replace a deck's back.
     pub const BACK: &str = "back";
 
-    /// Gives the picture called `back` to the cards that are to have it.
-    pub(super) fn give_backs(&self, cards: &mut [Arc<Card>]) {
+    /// Gives the picture called `back` to the cards that are to have it, and to the extras that
+    /// share their back.
+    pub(super) fn give_backs(&self, cards: &mut [Arc<Card>], extras: &mut [Arc<Card>]) {
+        let first = self
+            .given_a_back
+            .first()
+            .and_then(|&index| cards.get(index));
+        let Some(shared) = first.map(|card| card.back.clone()) else {
+            return;
+        };
+        for extra in extras.iter_mut().filter(|extra| extra.back == shared) {
+            Self::give_back(extra);
+        }
         for &index in &self.given_a_back {
-            if let Some(card) = cards.get_mut(index).and_then(Arc::get_mut) {
-                let span = card.fields.span.clone();
-                card.fields.set(Field {
-                    name: "back".into(),
-                    value: Self::BACK.into(),
-                    span,
-                });
-                card.back = Back::Picture;
+            if let Some(card) = cards.get_mut(index) {
+                Self::give_back(card);
             }
         }
+    }
+
+    fn give_back(card: &mut Arc<Card>) {
+        let Some(card) = Arc::get_mut(card) else {
+            return;
+        };
+        card.fields.set(Field {
+            name: "back".into(),
+            value: Self::BACK.into(),
+            span: card.fields.span.clone(),
+        });
+        card.back = Back::Picture;
     }
 
     /// What templates see as `deck.sets`.

@@ -50,7 +50,7 @@ pub fn picture_name(stem: &str) -> String {
 }
 
 /// A picture's name as someone writes it, who may give the file's extension too.
-fn key_name(key: &str) -> String {
+pub(super) fn key_name(key: &str) -> String {
     let name = picture_name(key);
     match name.rsplit_once('.') {
         Some((stem, extension)) if PICTURE_EXTENSIONS.contains(&extension) => stem.to_owned(),

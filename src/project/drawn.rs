@@ -23,6 +23,13 @@ pub struct Drawn {
     /// Not yet reported, since a fault matters only if its card is printed.
     pub faults: Vec<Fault>,
     pub uses: Uses,
+    pub extras: Vec<Extra>,
+}
+
+/// An extra, with whatever is wrong with it.
+pub struct Extra {
+    pub printable: Printable,
+    pub faults: Vec<Diagnostic>,
 }
 
 /// Something wrong with one card as it is drawn.
@@ -34,9 +41,12 @@ pub struct Fault {
 
 /// Draws every front, and each distinct back once.
 pub fn draw(deck: &Deck, assets: &Assets, progress: &Progress) -> Drawn {
-    progress.start("Drawing cards", deck.cards.len() as u64);
+    // Extras are drawn with the cards, so that a blank has the very same back.
+    let all = Vec::from_iter(deck.cards.iter().chain(&deck.extras));
+    progress.start("Drawing cards", all.len() as u64);
     let artist = Artist {
         deck,
+        cards: &all,
         assets,
         progress,
     };
@@ -46,38 +56,77 @@ pub fn draw(deck: &Deck, assets: &Assets, progress: &Progress) -> Drawn {
         cards: Vec::with_capacity(deck.cards.len()),
         faults: Vec::new(),
         uses: Uses::default(),
+        extras: Vec::new(),
     };
-
-    for (index, (card, front)) in deck.cards.iter().zip(fronts).enumerate() {
-        let back = backs[index].as_ref();
-        for (side, drawn_side) in [(Side::Front, front.as_ref()), (Side::Back, back)] {
-            for placed in drawn_side.iter().flat_map(|side| &side.pictures) {
-                drawn.uses.note(index, side, placed);
-            }
-        }
-        for fault in distinct_faults(front.iter().chain(back)) {
-            drawn.faults.push(Fault {
-                card: index,
-                fault: fault.clone().card(card.mention()),
-            });
-        }
-        if let Some(front) = front {
-            let back = back.map(|back| back.face.clone());
-            drawn.cards.push(Printable {
-                card: card.clone(),
-                front: front.face,
-                back,
-            });
+    for (index, (front, back)) in fronts.into_iter().zip(backs).enumerate() {
+        let card = all[index];
+        let sides = Sides { card, front, back };
+        if index < deck.cards.len() {
+            drawn.add_card(index, sides);
+        } else {
+            drawn.add_extra(sides);
         }
     }
     drawn
 }
 
-/// A fault that both sides have, or that one has twice, is the card's once.
-fn distinct_faults<'a>(sides: impl Iterator<Item = &'a DrawnSide>) -> Vec<&'a Diagnostic> {
-    let mut seen = BTreeSet::new();
-    let faults = sides.flat_map(|side| &side.faults);
-    faults.filter(|fault| seen.insert(&fault.message)).collect()
+impl Drawn {
+    fn add_card(&mut self, index: usize, sides: Sides) {
+        for (side, placed) in sides.pictures() {
+            self.uses.note(index, side, placed);
+        }
+        for fault in sides.faults() {
+            self.faults.push(Fault { card: index, fault });
+        }
+        self.cards.extend(sides.into_printable());
+    }
+
+    fn add_extra(&mut self, sides: Sides) {
+        for (_, placed) in sides.pictures() {
+            self.uses.note_on_extra(placed);
+        }
+        let faults = sides.faults();
+        if let Some(printable) = sides.into_printable() {
+            self.extras.push(Extra { printable, faults });
+        }
+    }
+}
+
+/// Both sides of one card.
+struct Sides<'a> {
+    card: &'a Arc<Card>,
+    front: Option<DrawnSide>,
+    back: Option<DrawnSide>,
+}
+
+impl Sides<'_> {
+    fn pictures(&self) -> impl Iterator<Item = (Side, &Placed)> {
+        let on_front = self.front.iter().flat_map(|side| &side.pictures);
+        let on_back = self.back.iter().flat_map(|side| &side.pictures);
+        let on_front = on_front.map(|placed| (Side::Front, placed));
+        on_front.chain(on_back.map(|placed| (Side::Back, placed)))
+    }
+
+    /// A fault that both sides have, or that one has twice, is the card's once.
+    fn faults(&self) -> Vec<Diagnostic> {
+        let mut seen = BTreeSet::new();
+        let mut faults = Vec::new();
+        let sides = self.front.iter().chain(&self.back);
+        for fault in sides.flat_map(|side| &side.faults) {
+            if seen.insert(&fault.message) {
+                faults.push(fault.clone().card(self.card.mention()));
+            }
+        }
+        faults
+    }
+
+    fn into_printable(self) -> Option<Printable> {
+        Some(Printable {
+            card: self.card.clone(),
+            front: self.front?.face,
+            back: self.back.map(|back| back.face),
+        })
+    }
 }
 
 #[derive(Clone)]
@@ -92,13 +141,14 @@ type DrawnSides = Vec<Option<DrawnSide>>;
 
 struct Artist<'a> {
     deck: &'a Deck,
+    cards: &'a [&'a Arc<Card>],
     assets: &'a Assets,
     progress: &'a Progress,
 }
 
 impl<'a> Artist<'a> {
     fn draw_fronts(&self) -> DrawnSides {
-        let orders = self.deck.cards.iter().map(|card| Order {
+        let orders = self.cards.iter().map(|card| Order {
             card,
             side: Side::Front,
             size: card.size,
@@ -109,7 +159,7 @@ impl<'a> Artist<'a> {
     /// A landscape card is an upright one turned, so if it would have an upright card's back it has
     /// just that, and nobody can tell them apart from behind.
     fn draw_backs(&self) -> DrawnSides {
-        let cards = &self.deck.cards;
+        let cards = self.cards;
         let mut backs = self.draw_shared(cards.iter().map(|card| back_of(card, card.size)));
 
         let mut upright: FxHashMap<Fingerprint, DrawnSide> = FxHashMap::default();
@@ -129,7 +179,7 @@ impl<'a> Artist<'a> {
         landscape.retain(|&index| sizes.contains(&cards[index].size.turned()));
         let turned = landscape
             .iter()
-            .map(|&index| back_of(&cards[index], cards[index].size.turned()));
+            .map(|&index| back_of(cards[index], cards[index].size.turned()));
         for (&index, back) in landscape.iter().zip(self.draw_shared(turned)) {
             if let Some(same) = back.and_then(|back| upright.get(&back.face.fingerprint)) {
                 backs[index] = Some(same.clone());

@@ -1,6 +1,7 @@
 //! A deck taken as far as every command needs: loaded, drawn and checked.
 
 mod drawn;
+mod extras;
 mod photos;
 mod uses;
 
@@ -47,6 +48,9 @@ pub struct Project {
     pub cards: Vec<Printable>,
     /// The backs of two-sided markers as cards of their own, for printing without backs.
     pub loose_backs: Vec<Printable>,
+    /// For the slots that the cards leave empty, the most wanted first.
+    #[expect(dead_code)]
+    pub extras: Vec<Printable>,
     pub illustrations: Illustrations,
     pub deal: Option<Deal>,
     pub copies: u64,
@@ -126,6 +130,11 @@ impl Project {
             prints: &prints,
         };
         let illustrations = Illustrations::new(printed, &Context::new(&deck, &assets), report);
+        let mut extras = Vec::new();
+        if all_drawn && deck.complete && request.filter.is_empty() {
+            extras = extras::usable(drawn.extras, selection, report);
+            extras::check(&extras, &drawn.cards, report);
+        }
         check::suits::check(&deck, &assets.pictures, report);
         deck.gallery.report_faults(report);
         check::pictures::report_damage(&assets.pictures, report);
@@ -135,6 +144,7 @@ impl Project {
         Some(Self {
             loose_backs: loose_backs(&drawn.cards),
             cards: drawn.cards,
+            extras,
             picture_uses: drawn.uses,
             dealt: None,
             copies: request.copies,
@@ -222,7 +232,8 @@ impl Project {
         let only_backs = used.cards.len() - used.fronts.len();
         let fronts = self.names_of(&used.fronts);
         Some(match (used.fronts.len(), only_backs) {
-            (0, 0..=NAMED) => format!("the back of {}", self.names_of(&used.cards)),
+            (0, 0) => "the extras".to_owned(),
+            (0, 1..=NAMED) => format!("the back of {}", self.names_of(&used.cards)),
             (0, _) => "the backs".to_owned(),
             (_, 0) => fronts,
             _ => format!("{fronts}, and on backs"),
@@ -322,14 +333,15 @@ fn report_unmatched_pictures(deck: &Deck, pictures: &Pictures, is_dealt: bool, r
     if is_dealt {
         return;
     }
-    for (name, settings) in &deck.gallery.settings {
+    let settings = deck.gallery.settings.iter();
+    let mut named = Vec::from_iter(settings.map(|(name, settings)| (name, &settings.span)));
+    for group in &deck.gallery.groups {
+        named.extend(group.members.iter().map(|name| (name, &group.span)));
+    }
+    for (name, span) in named {
         if !names.contains(name) {
             let unmatched = warning!("`{name}` matches no picture of the deck");
-            report.push(
-                unmatched
-                    .at(&settings.span)
-                    .hint(did_you_mean(name, &names)),
-            );
+            report.push(unmatched.at(span).hint(did_you_mean(name, &names)));
         }
     }
 }

@@ -51,6 +51,14 @@ impl Uses {
         self.0.iter().map(|(path, used)| (path.as_str(), used))
     }
 
+    /// An extra has no place in the deck, so only the room that it gives the picture is noted.
+    pub(super) fn note_on_extra(&mut self, placed: &Placed) {
+        self.0
+            .entry(placed.path.clone())
+            .or_default()
+            .widen(placed.room);
+    }
+
     /// Cards must be noted in the deck's order.
     pub(super) fn note(&mut self, card: usize, side: Side, placed: &Placed) {
         if !self.0.contains_key(&placed.path) {
@@ -59,9 +67,7 @@ impl Uses {
         let Some(used) = self.0.get_mut(&placed.path) else {
             return;
         };
-        if area(placed.room) > area(used.room) {
-            used.room = placed.room;
-        }
+        used.widen(placed.room);
         if used.cards.last() != Some(&card) {
             used.cards.push(card);
         }
@@ -72,6 +78,14 @@ impl Uses {
             if placed.is_art {
                 used.as_art_of.push(card);
             }
+        }
+    }
+}
+
+impl Use {
+    fn widen(&mut self, room: Size) {
+        if area(room) > area(self.room) {
+            self.room = room;
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Which file and which settings stand for each picture that a deck names. No picture is opened.
 
 mod folder;
+mod group;
 mod replacements;
 mod title;
 
@@ -11,6 +12,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use minijinja::value::Object;
 
 pub use folder::PictureFolder;
+pub use group::PictureGroup;
 pub use replacements::{Origin, Replacements};
 
 use super::{PictureSettings, picture_name};
@@ -22,6 +24,7 @@ pub struct Gallery {
     home: Place,
     /// The deck's `[pictures]`, by name.
     pub settings: BTreeMap<String, PictureSettings>,
+    pub groups: Vec<PictureGroup>,
     /// Later ones win.
     pub replacements: Vec<Replacements>,
     /// The `art.toml` of each folder that holds one of the deck's own pictures, by its path.
@@ -51,11 +54,18 @@ impl Gallery {
     pub(super) fn new(
         home: Place,
         settings: BTreeMap<String, PictureSettings>,
-        replacements: Vec<Replacements>,
+        groups: Vec<PictureGroup>,
+        mut replacements: Vec<Replacements>,
     ) -> Self {
+        for folder in &mut replacements {
+            for group in &groups {
+                group.spread(folder);
+            }
+        }
         Self {
             home,
             settings,
+            groups,
             replacements,
             beside: Mutex::default(),
         }
@@ -64,6 +74,14 @@ impl Gallery {
     /// The name by which the picture at a path is replaced and has its settings.
     pub fn name_of(&self, path: &str) -> String {
         picture_name(&self.home.join(path).stem())
+    }
+
+    /// The names that a file can have to replace the picture called `name`: that, and its groups'.
+    pub fn names_for<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        let is_its_own =
+            move |group: &&PictureGroup| group.members.iter().any(|member| member == name);
+        let groups = self.groups.iter().filter(is_its_own);
+        std::iter::once(name).chain(groups.map(|group| group.name.as_str()))
     }
 
     /// Whether another picture stands in for the one at this path.
@@ -87,7 +105,10 @@ impl Gallery {
             let settings_table = format!("[{}] in art.toml", toml_key(&file.stem()));
             // One that is named for its place says nothing of what it shows.
             let stem = file.stem();
-            let telling = if picture_name(&stem) == name {
+            let telling = if self
+                .names_for(&name)
+                .any(|name| name == picture_name(&stem))
+            {
                 ""
             } else {
                 &stem

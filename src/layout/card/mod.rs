@@ -119,27 +119,50 @@ impl Order<'_> {
         }
     }
 
+    /// The layout that is drawn over the first, if there is one.
+    fn label_name(&self) -> Option<&str> {
+        match self.side {
+            Side::Front => None,
+            Side::Back => self.card.back_label.as_deref(),
+        }
+    }
+
     /// Equal only for orders that give one layout the same size and the same value for each name
     /// that it can look up. `None` if there is nothing to draw.
     pub fn key(&self, context: &Context) -> Option<String> {
-        let name = self.layout_name()?;
-        let layout = context.deck.layouts.get(name)?;
-        let values = scope::values_of(context, self.card, self.side, layout.reads.iter());
         let [width, height] = [self.size.w, self.size.h].map(|side| side.pt().to_bits());
-        Some(format!("{name}\0{width} {height} {values}"))
+        let mut key = format!("{width} {height}");
+        for name in std::iter::once(self.layout_name()?).chain(self.label_name()) {
+            let layout = context.deck.layouts.get(name)?;
+            let values = scope::values_of(context, self.card, self.side, layout.reads.iter());
+            key.extend(["\0", name, "\0", &values]);
+        }
+        Some(key)
     }
 }
 
 /// `None` if the card has no back, or its layout has an error that is already reported.
 pub fn draw(context: &mut Context, order: Order, base: &Value) -> Option<Drawing> {
-    let layout = context.deck.layouts.get(order.layout_name()?)?;
+    let layouts = &context.deck.layouts;
+    let layout = layouts.get(order.layout_name()?)?;
     let scope = scope::card_scope(context, order.card, order.side, base);
+    let mut drawing = fitted(context, order, layout, scope.clone());
+    if let Some(label) = order.label_name().and_then(|name| layouts.get(name)) {
+        let label = fitted(context, order, label, scope);
+        drawing.items.extend(label.items);
+        drawing.faults.extend(label.faults);
+    }
+    Some(drawing)
+}
+
+/// Draws a layout, and again with its `let_if_tight` if the content does not fit.
+fn fitted(context: &mut Context, order: Order, layout: &Layout, scope: Value) -> Drawing {
     let drawing = attempt(context, order, layout, &[], scope.clone());
     let is_error = |fault: &Diagnostic| fault.severity == Severity::Error;
     if layout.tight_lets.is_empty() || !drawing.faults.iter().any(is_error) {
-        return Some(drawing);
+        return drawing;
     }
-    Some(attempt(context, order, layout, &layout.tight_lets, scope))
+    attempt(context, order, layout, &layout.tight_lets, scope)
 }
 
 fn attempt(

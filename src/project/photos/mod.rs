@@ -105,9 +105,9 @@ impl<'a> Dealer<'a> {
     /// The card pictures that have no replacement yet, in the deck's order.
     fn open(&self) -> Vec<&'a Slot> {
         let mut slots = Vec::from_iter(&self.slots.fronts);
-        slots.retain(|slot| {
-            !self.placed.files.contains_key(&slot.name) && !self.taken.contains(&slot.name)
-        });
+        let is_filled =
+            |name: &String| self.placed.files.contains_key(name) || self.taken.contains(name);
+        slots.retain(|slot| !slot.filled_by.iter().any(is_filled));
         slots
     }
 

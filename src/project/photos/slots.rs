@@ -12,7 +12,8 @@ const BACK: &str = Artwork::BACK;
 /// One card picture.
 pub struct Slot {
     pub name: String,
-
+    /// Every name under which a file takes its place.
+    pub filled_by: Vec<String>,
     /// The first card that it is on.
     pub card: Arc<Card>,
 }
@@ -48,6 +49,9 @@ impl Slots {
         slots
             .all
             .extend(slots.fronts.iter().map(|slot| slot.name.clone()));
+        slots
+            .all
+            .extend(gallery.groups.iter().map(|group| group.name.clone()));
         slots.find_back(project);
         slots
     }
@@ -133,6 +137,7 @@ fn fronts(project: &Project) -> Vec<Slot> {
         let name = deck.gallery.name_of(&path);
         if !path.is_empty() && seen.insert(name.clone()) {
             slots.push(Slot {
+                filled_by: deck.gallery.names_for(&name).map(str::to_owned).collect(),
                 name,
                 card: card.clone(),
             });
