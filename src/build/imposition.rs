@@ -35,6 +35,7 @@ impl<'a> Imposition<'a> {
         let tally = Tally {
             cards: cards.iter().map(|(_, count)| count).sum(),
             sheets: sheets.len(),
+            registration: sheets.first().and_then(|sheet| sheet.grid.registration),
             has_loose_back: cards.len() > chosen,
             to_throw_away: None,
         };

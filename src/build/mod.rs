@@ -21,6 +21,7 @@ pub use record::Spare;
 
 use crate::diag::Report;
 use crate::export::pdf::Resolution;
+use crate::layout::sheet::Registration;
 use crate::progress::Progress;
 use crate::project::{Project, Request};
 use crate::source::{Place, World};
@@ -64,6 +65,8 @@ pub struct Plan {
 pub struct Tally {
     pub cards: u64,
     pub sheets: usize,
+    /// A cutting machine's marks, which are the same on every sheet.
+    pub registration: Option<Registration>,
     /// Whether a two-sided marker's back is printed as a card, there being no backs.
     pub has_loose_back: bool,
     /// Set if only the changed cards are printed.

@@ -11,12 +11,13 @@ use crate::geom::Length;
 use crate::layout::rules::Colors;
 use crate::layout::sheet::{self, Sheet, Sides};
 use crate::project::Project;
-use crate::source::Place;
+use crate::source::{Paper, Place};
 
 /// How a deck is to be printed.
 pub struct Print {
     pub parts: Parts,
     pub sheets: sheet::Options,
+    pub rules_paper: Paper,
     /// The type size of the large-print rules.
     pub rules_size: Length,
     pub rules_colors: Colors,
@@ -42,7 +43,7 @@ impl Print {
         if self.parts.rules && self.changed_since.is_none() {
             let rules = rules::lay_out(
                 &plan.project,
-                self.sheets.paper,
+                self.rules_paper,
                 self.rules_size,
                 self.rules_colors,
                 report,

@@ -47,6 +47,7 @@ fn printing(sides: Sides) -> Print {
             sides,
             ..sheet::Options::new(Paper::A4)
         },
+        rules_paper: Paper::A4,
         rules_size: pt(18.0),
         rules_colors: Default::default(),
         resolution: Resolution::Auto,

@@ -85,7 +85,8 @@ fn build(args: &Args, disk: &Arc<Disk>, console: Console) -> Outcome<Vec<Plan>> 
         console.summary(summary::of_deck(plan, output, &removed, outside))?;
     }
     if plans.iter().any(|plan| !plan.outputs.is_empty()) {
-        console.summary(summary::advice(&plans, printing))?;
+        let rules_paper = args.job.rules_paper(printing);
+        console.summary(summary::advice(&plans, printing, rules_paper))?;
     }
     Ok(plans)
 }

@@ -14,6 +14,8 @@ use crate::build::Plan;
 use crate::check::deal::Deal;
 use crate::deck::Deck;
 use crate::diag::{Diagnostic, Report, Severity, plural};
+use crate::geom::Length;
+use crate::layout::sheet::Registration;
 use crate::progress::Progress;
 
 /// Find every problem that a build would meet, and show what the deck holds
@@ -44,8 +46,34 @@ struct Findings<'a> {
     distinct: usize,
     markers: u64,
     sheets: usize,
+    registration: Option<Settings>,
     deal: Option<&'a Deal>,
     composition: Vec<Group>,
+}
+
+/// What to type into a cutting machine's program.
+#[derive(Serialize)]
+struct Settings {
+    marks: usize,
+    inset_mm: f64,
+    length_mm: f64,
+    thickness_mm: f64,
+    page_mm: [f64; 2],
+    orientation: &'static str,
+}
+
+impl Settings {
+    fn of(marks: Registration) -> Self {
+        let millimetres = |length: Length| (f64::from(length.mm()) * 100.0).round() / 100.0;
+        Self {
+            marks: marks.count,
+            inset_mm: millimetres(marks.inset),
+            length_mm: millimetres(marks.length),
+            thickness_mm: millimetres(Registration::THICKNESS),
+            page_mm: [marks.page.w, marks.page.h].map(millimetres),
+            orientation: marks.orientation(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -158,6 +186,7 @@ impl<'a> Findings<'a> {
             distinct: deck.dealt().count(),
             markers: markers.map(|card| card.count).sum(),
             sheets: plan.tally.sheets,
+            registration: plan.tally.registration.map(Settings::of),
             deal: plan.project.deal.as_ref(),
             composition: composition(deck),
         }

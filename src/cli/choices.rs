@@ -61,7 +61,14 @@ impl ValueEnum for Sides {
 
 impl ValueEnum for Marks {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Corners, Self::Lines, Self::Rounded, Self::None]
+        &[
+            Self::Corners,
+            Self::Lines,
+            Self::Rounded,
+            Self::Silhouette,
+            Self::Silhouette4,
+            Self::None,
+        ]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
@@ -72,6 +79,11 @@ impl ValueEnum for Marks {
             ),
             Self::Lines => choice("lines", "Lines along every cut"),
             Self::Rounded => choice("rounded", "An outline with round corners"),
+            Self::Silhouette => choice(
+                "silhouette",
+                "Three registration marks for a Silhouette cutter",
+            ),
+            Self::Silhouette4 => choice("silhouette-4", "Four of them, for the Cameo 5 Alpha"),
             Self::None => "none".into(),
         })
     }

@@ -6,7 +6,8 @@ use clap::value_parser;
 
 use super::console::{Console, Outcome};
 use super::disk::Disk;
-use super::options::{self, CardArgs, OutputArgs, PageArgs, PaperArgs, SheetArgs};
+use super::options::{self, CardArgs, OutputArgs, PageArgs, PaperArgs};
+use super::sheets::SheetArgs;
 use super::write::Writer;
 use super::{decks, job, outside};
 use crate::build::{Export, Goal, Host, Options, Shop};

@@ -8,7 +8,8 @@ use clap::value_parser;
 use super::console::{Failure, Outcome};
 use super::decks;
 use super::disk::Disk;
-use super::options::{CardArgs, Printing, SheetArgs};
+use super::options::{CardArgs, Printing, local_paper};
+use super::sheets::SheetArgs;
 use crate::build::{Goal, Options, Parts, Plan, Print, Run};
 use crate::diag::{Report, error};
 use crate::export::pdf::Resolution;
@@ -16,6 +17,7 @@ use crate::geom::{Length, pt};
 use crate::layout::rules::Colors;
 use crate::layout::sheet::Sides;
 use crate::progress::Progress;
+use crate::source::Paper;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Part {
@@ -75,6 +77,17 @@ impl JobArgs {
         self.sheets.printing(report)
     }
 
+    /// The paper of the rules. Index cards are meant for the cards, if those are printed too.
+    pub fn rules_paper(&self, printing: Printing) -> Paper {
+        let paper = printing.options.paper;
+        let has_sheets = self.wants(Part::Cards) || self.wants(Part::Backs);
+        if has_sheets && paper.is_index_card() {
+            local_paper().0
+        } else {
+            paper
+        }
+    }
+
     /// `changed_since` is the output folder, if only what changed since its last full build is wanted.
     pub fn options(
         &self,
@@ -89,6 +102,7 @@ impl JobArgs {
                 rules: self.wants(Part::Rules),
             },
             sheets: printing.options,
+            rules_paper: self.rules_paper(printing),
             rules_size: self.rules_size,
             rules_colors: self.rules_colors,
             resolution: self.dpi.map_or(Resolution::Auto, Resolution::AtMost),

@@ -22,6 +22,7 @@ mod preview;
 mod profile;
 mod region;
 mod schema;
+mod sheets;
 mod staging;
 mod summary;
 mod write;

@@ -3,19 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::console::{Failure, Outcome};
+use super::console::Outcome;
 use super::decks::{self, VersionArgs, parsed};
 use super::disk::Disk;
 use super::profile::Profile;
 use super::region;
 use crate::deck::Filter;
-use crate::diag::{Diagnostic, Report, error, warning};
+use crate::diag::{Diagnostic, Report, warning};
 use crate::frame::Flip;
 use crate::geom::Length;
+use crate::layout::calibration::TestSheet;
 use crate::layout::card::MAX_BLEED;
-use crate::layout::sheet::{self, Marks, Orientation, Sides};
+use crate::layout::sheet;
 use crate::project::Request;
-use crate::source::{Extent, Paper};
+use crate::source::Paper;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Cards")]
@@ -68,7 +69,8 @@ pub struct OutputArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Paper")]
 pub struct PaperArgs {
-    /// a4, letter, legal, a3, a5, or WxH such as 200x280mm [default: by your locale, else a4]
+    /// a4, letter, legal, tabloid, a3, a5, a6, 4x6, 3x5, or WxH such as 200x280mm [default: by your
+    /// locale, else a4]
     #[arg(long, value_parser = parsed::<Paper>)]
     paper: Option<Paper>,
     /// The edge that the sheet is turned over on [default: long]
@@ -86,7 +88,8 @@ pub struct PaperArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Paper")]
 pub struct PageArgs {
-    /// a4, letter, legal, a3, a5, or WxH such as 200x280mm [default: by your locale, else a4]
+    /// a4, letter, legal, tabloid, a3, a5, a6, 4x6, 3x5, or WxH such as 200x280mm [default: by your
+    /// locale, else a4]
     #[arg(long, value_parser = parsed::<Paper>)]
     paper: Option<Paper>,
 }
@@ -96,31 +99,6 @@ impl PageArgs {
     pub fn paper(&self) -> Paper {
         self.paper.unwrap_or_else(|| local_paper().0)
     }
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Sheets")]
-pub struct SheetArgs {
-    /// How fronts and backs are printed
-    #[arg(long, value_enum, default_value_t)]
-    pub sides: Sides,
-    /// Move the backs right and down, in mm, as the back is seen
-    #[arg(long, value_name = "X,Y", value_parser = offset, allow_hyphen_values = true)]
-    back_offset: Option<[f32; 2]>,
-    /// Space between cards
-    #[arg(long, value_name = "LENGTH", value_parser = length, default_value = "0")]
-    gap: Length,
-    /// Bleed round every card, such as 3mm [default: only round the outside of the block]
-    #[arg(long, value_name = "LENGTH", value_parser = bleed)]
-    bleed: Option<Length>,
-    /// The style of the cut marks
-    #[arg(long, value_enum, default_value_t)]
-    marks: Marks,
-    /// Which way up the page is
-    #[arg(long, value_enum, default_value_t)]
-    orientation: Orientation,
-    #[command(flatten)]
-    paper: PaperArgs,
 }
 
 /// How sheets are to be printed, and why that paper was chosen.
@@ -157,55 +135,21 @@ impl PaperArgs {
 }
 
 fn measured_otherwise(paper: Paper, flip: Flip, now: &sheet::Options) -> Diagnostic {
-    warning!("the printer profile was measured with other paper or another --flip").hint(format!(
-        "backs drift differently then; print with --paper {} --flip {flip}, or measure again with \
-         `cutdeck calibrate --paper {} --flip {}`",
-        paper.as_option(),
-        now.paper.as_option(),
-        now.flip
+    let fault = warning!("the printer profile was measured with other paper or another --flip");
+    let otherwise = if TestSheet::new(now.paper).is_ok() {
+        format!(
+            "measure again with `cutdeck calibrate --paper {} --flip {}`",
+            now.paper.as_option(),
+            now.flip
+        )
+    } else {
+        "leave out --printer and use --back-offset, since the test sheet needs larger paper"
+            .to_owned()
+    };
+    fault.hint(format!(
+        "backs drift differently then; print with --paper {} --flip {flip}, or {otherwise}",
+        paper.as_option()
     ))
-}
-
-impl SheetArgs {
-    /// Every option of the sheets.
-    pub fn printing(&self, report: &Report) -> Outcome<Printing> {
-        let mut printing = self.paper.printing(report)?;
-        let Self {
-            sides,
-            gap,
-            bleed,
-            marks,
-            orientation,
-            ..
-        } = *self;
-        printing.options = sheet::Options {
-            sides,
-            gap,
-            bleed,
-            marks,
-            orientation,
-            ..printing.options
-        };
-        if self.paper.printer.is_some() && orientation == Orientation::Landscape {
-            let hint = "leave out --orientation: cards are then turned, and the page is not";
-            report.push(
-                warning!(
-                    "a printer may turn a landscape page either way, so its profile may not apply"
-                )
-                .hint(hint),
-            );
-        }
-        if let Some(offset) = self.back_offset {
-            if matches!(sides, Sides::Fold | Sides::None) {
-                return Err(Failure::Usage(
-                    error!("--back-offset needs backs on a page of their own")
-                        .hint("use it with --sides separate or duplex"),
-                ));
-            }
-            printing.options.correction.back_offset_mm = offset;
-        }
-        Ok(printing)
-    }
 }
 
 /// A length, in millimetres if it has no unit.
@@ -213,7 +157,8 @@ pub fn length(text: &str) -> Result<Length, String> {
     parsed(&with_unit(text))
 }
 
-fn with_unit(text: &str) -> String {
+/// The text, with `mm` after it if it is a bare number.
+pub fn with_unit(text: &str) -> String {
     if text.trim().parse::<f32>().is_ok() {
         format!("{text}mm")
     } else {
@@ -230,18 +175,8 @@ pub fn bleed(text: &str) -> Result<Length, String> {
     Ok(bleed)
 }
 
-fn offset(text: &str) -> Result<[f32; 2], String> {
-    let (x, y) = text
-        .split_once(',')
-        .ok_or("write two distances in mm, as in 1.5,-0.5")?;
-    let millimetres = |text| match parsed::<Extent>(&with_unit(text))? {
-        Extent { fixed, share: 0.0 } => Ok(fixed.mm()),
-        _ => Err("write distances in mm, not percentages".to_owned()),
-    };
-    Ok([millimetres(x)?, millimetres(y)?])
-}
-
-fn local_paper() -> (Paper, &'static str) {
+/// The usual paper where the user lives, and how that is known.
+pub fn local_paper() -> (Paper, &'static str) {
     match region::uses_letter() {
         Some(true) => (Paper::LETTER, "from your locale"),
         Some(false) => (Paper::A4, "from your locale"),

@@ -6,7 +6,9 @@ use super::console::{columns, one_line};
 use super::options::Printing;
 use crate::build::{Kind, Plan, Side};
 use crate::diag::{list, plural};
+use crate::layout::calibration::TestSheet;
 use crate::layout::sheet::Sides;
+use crate::source::Paper;
 
 /// One deck's files and what is in them. `removed` are the outdated files that went, and
 /// `outside` the lines on what was read from beyond its folder.
@@ -15,6 +17,7 @@ pub fn of_deck(plan: &Plan, output: &Path, removed: &[String], outside: Vec<Stri
     let mut lines = vec![one_line(&plan.project.deck.name)];
     lines.extend(file_table(plan, &folder).lines().map(str::to_owned));
     lines.extend(count(plan));
+    lines.extend(plan.tally.registration.map(|marks| marks.advice()));
     for spare in plan.tally.to_throw_away.iter().flatten() {
         lines.push(format!(
             "Throw away: {} x {}",
@@ -77,18 +80,25 @@ fn unmatched_side(plan: &Plan, folder: &Path) -> Option<String> {
 }
 
 /// How to print what was written.
-pub fn advice(plans: &[Plan], Printing { options, why }: Printing) -> String {
+pub fn advice(plans: &[Plan], Printing { options, why }: Printing, rules_paper: Paper) -> String {
     let has_cards = has_sheets(plans, Side::Cards);
-    let mut text = format!(
-        "Paper: {} ({why}; --paper changes it).\n\
-         Print at 100% (\"actual size\", not \"fit to page\").",
-        options.paper
-    );
-    if has_cards {
+    let mut text = format!("Paper: {} ({why}; --paper changes it).", options.paper);
+    if rules_paper != options.paper && has_rules(plans) {
+        text +=
+            &format!(" The rules are on {rules_paper}; --only rules with --paper changes that.");
+    }
+    text += "\nPrint at 100% (\"actual size\", not \"fit to page\").";
+    if has_cards && options.is_fixed() {
+        text += " Try one sheet on plain paper first, and hold it to the light against the stock.";
+    } else if has_cards {
         text += " Try one sheet on plain paper first, and measure its ruler.";
     }
     let edge = options.flip;
-    let drift = "If the backs miss their fronts, run `cutdeck calibrate`.";
+    let drift = if TestSheet::new(options.paper).is_ok() {
+        "If the backs miss their fronts, run `cutdeck calibrate`."
+    } else {
+        "If the backs miss their fronts, move them with --back-offset."
+    };
     match options.sides {
         Sides::Separate if has_sheets(plans, Side::Backs) => format!(
             "{text}\nFor the backs, turn the sheets over on their {edge} edge and print on the \
@@ -102,6 +112,11 @@ pub fn advice(plans: &[Plan], Printing { options, why }: Printing) -> String {
         }
         _ => text,
     }
+}
+
+fn has_rules(plans: &[Plan]) -> bool {
+    let mut outputs = plans.iter().flat_map(|plan| &plan.outputs);
+    outputs.any(|output| matches!(output.kind, Kind::Rules { .. }))
 }
 
 fn has_sheets(plans: &[Plan], wanted: Side) -> bool {

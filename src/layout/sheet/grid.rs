@@ -1,17 +1,8 @@
 //! Where cards go on a sheet, and where their backs must go to meet them.
 
-use std::cmp::Reverse;
-
-use super::{Options, Orientation, Sides, remedy};
-use crate::diag::{Diagnostic, Result, error};
-use crate::frame::Flip;
-use crate::geom::{Edges, Length, Rect, Size, Transform, inch, mm, rotation, size, translate};
-use crate::layout::axis::{BOTTOM, LEFT, RIGHT, TOP};
-
-/// The bleed round the outside of the block of cards, unless another is asked for.
-const OUTER_BLEED: Length = inch(0.125);
-/// Between fronts and backs on a sheet that is folded.
-const GUTTER: Length = mm(4.0);
+use super::registration::Registration;
+use crate::geom::{Edges, Length, Rect, Size, Transform, rotation, translate};
+use crate::layout::axis::{Axis, BOTTOM, LEFT, RIGHT, TOP};
 
 /// Which way the sheet is turned over or folded.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,10 +23,15 @@ pub struct Grid {
     pub mirror: Mirror,
     /// Whether the backs are on the same page, across a fold.
     pub folded: bool,
+    /// Whether the slots are those of pre-cut stock.
+    pub fixed: bool,
+    /// A cutting machine's marks.
+    pub registration: Option<Registration>,
     /// The trim of a full sheet's fronts.
     pub block: Rect,
-    spacing: Length,
-    outer_bleed: Length,
+    /// From one card's trim to the next, across and down.
+    pub(super) spacing: Size,
+    pub(super) outer_bleed: Length,
 }
 
 /// One card on one side of a sheet.
@@ -63,89 +59,11 @@ impl Slot {
 }
 
 impl Grid {
-    /// The arrangement that fits most cards, or an error that says what would fit.
-    pub fn new(card: Size, options: &Options) -> Result<Self> {
-        Self::best(card, options).ok_or_else(|| too_large(card, options))
-    }
-
-    /// The smallest page that holds one card, upright.
-    pub(super) fn page_for_one(card: Size, options: &Options) -> Size {
-        let border = (options.margin + options.bleed.unwrap_or_default()) * 2.0;
-        let mut page = size(card.w + border, card.h + border);
-        if options.sides == Sides::Fold {
-            page.h = page.h * 2.0 + GUTTER;
-        }
-        page
-    }
-
-    /// The arrangement that fits most cards, if any fits one.
-    pub(super) fn best(card: Size, options: &Options) -> Option<Self> {
-        // Turning the cards, not the page, keeps the paper in the printer the way it was
-        // calibrated.
-        let turns: &[bool] = match options.orientation {
-            Orientation::Auto => &[false, true],
-            Orientation::Portrait | Orientation::Landscape => &[false],
-        };
-        let mut grids = Vec::new();
-        for &turned in turns {
-            for &mirror in mirrors(options) {
-                grids.push(Self::arranged(card, turned, mirror, options));
-            }
-        }
-        // Of equals, the first wins; on a folded sheet, the one with all its cards along the fold.
-        grids
-            .into_iter()
-            .filter(|grid| grid.capacity() > 0)
-            .min_by_key(|grid| (Reverse(grid.capacity()), !grid.lies_along_fold()))
-    }
-
-    fn arranged(card: Size, turned: bool, mirror: Mirror, options: &Options) -> Self {
-        let page = options.page();
-        let bleed = options.bleed.unwrap_or_default();
-        let folded = options.sides == Sides::Fold;
-
-        let mut room = page.rect().outset(-options.margin - bleed);
-        let align = match mirror {
-            Mirror::LeftToRight if folded => {
-                room.w = before_fold(room.w, bleed);
-                (1.0, 0.5)
-            }
-            Mirror::TopToBottom if folded => {
-                room.h = before_fold(room.h, bleed);
-                (0.5, 1.0)
-            }
-            _ => (0.5, 0.5),
-        };
-
-        let cell = if turned { card.turned() } else { card };
-        let spacing = options.gap + bleed * 2.0;
-        let pitch = size(cell.w + spacing, cell.h + spacing);
-        let columns = pitch.w.times_in(room.w + spacing);
-        let rows = pitch.h.times_in(room.h + spacing);
-        let extent = size(
-            pitch.w * columns as f32 - spacing,
-            pitch.h * rows as f32 - spacing,
-        );
-        Self {
-            page,
-            card,
-            turned,
-            columns,
-            rows,
-            mirror,
-            folded,
-            block: room.align(extent, align),
-            spacing,
-            outer_bleed: options.bleed.unwrap_or(OUTER_BLEED),
-        }
-    }
-
-    fn lies_along_fold(&self) -> bool {
-        let depth = match self.mirror {
-            Mirror::LeftToRight => self.columns,
-            Mirror::TopToBottom => self.rows,
-        };
-        self.folded && depth == 1
+    /// Whether cards may leave their places in the grid. Pre-cut stock and a machine's marks both
+    /// hold them there.
+    #[allow(dead_code)]
+    pub fn slots_may_move(&self) -> bool {
+        !self.fixed && self.registration.is_none()
     }
 
     /// How many cards a sheet holds.
@@ -172,15 +90,15 @@ impl Grid {
             self.card
         };
         let trim = cell.at(
-            self.block.x + (cell.w + self.spacing) * column as f32,
-            self.block.y + (cell.h + self.spacing) * row as f32,
+            self.block.x + (cell.w + self.spacing.w) * column as f32,
+            self.block.y + (cell.h + self.spacing.h) * row as f32,
         );
 
         let mut bleed = [
-            self.bleed(column > 0),
-            self.bleed(row > 0),
-            self.bleed(column + 1 < self.columns && index + 1 < count),
-            self.bleed(index + self.columns < count),
+            self.bleed(Axis::Across, column > 0),
+            self.bleed(Axis::Down, row > 0),
+            self.bleed(Axis::Across, column + 1 < self.columns && index + 1 < count),
+            self.bleed(Axis::Down, index + self.columns < count),
         ];
         if self.folded {
             let centre = self.page.rect().centre();
@@ -198,9 +116,9 @@ impl Grid {
     }
 
     /// Towards another card, bleed may use only half of the space between them.
-    fn bleed(&self, has_neighbour: bool) -> Length {
+    fn bleed(&self, axis: Axis, has_neighbour: bool) -> Length {
         if has_neighbour {
-            self.outer_bleed.min(self.spacing / 2.0)
+            self.outer_bleed.min(self.spacing[axis] / 2.0)
         } else {
             self.outer_bleed
         }
@@ -223,34 +141,4 @@ impl Grid {
         }
         back
     }
-}
-
-/// The ways in which the sheet may be turned over. A fold can run either way.
-fn mirrors(options: &Options) -> &'static [Mirror] {
-    let page = options.page();
-    let is_portrait = page.w <= page.h;
-    if options.sides == Sides::Fold {
-        &[Mirror::LeftToRight, Mirror::TopToBottom]
-    } else if is_portrait == (options.flip == Flip::Long) {
-        &[Mirror::LeftToRight]
-    } else {
-        &[Mirror::TopToBottom]
-    }
-}
-
-/// How much of `whole` is left for fronts when it is folded in half.
-fn before_fold(whole: Length, bleed: Length) -> Length {
-    whole / 2.0 - bleed.max(GUTTER / 2.0)
-}
-
-fn too_large(card: Size, options: &Options) -> Diagnostic {
-    let bleed = options.bleed.unwrap_or_default();
-    let mut room = options.page().rect().outset(-options.margin - bleed);
-    if options.sides == Sides::Fold {
-        room.h = before_fold(room.h, bleed);
-    }
-    let room = size(room.w.max(Length::ZERO), room.h.max(Length::ZERO));
-    let remedy = remedy::for_large_card(card, options);
-    let hint = format!("with these margins a card of up to {room} would fit; {remedy}");
-    error!("a card of {card} does not fit on {} paper", options.paper).hint(hint)
 }

@@ -1,18 +1,24 @@
 //! The margins of a sheet, and the label and ruler that are printed in them.
 
+use std::ops::Neg;
+
 use super::grid::{Grid, Slot};
-use super::marks::HAIRLINE;
+use super::marks::{ARM, HAIRLINE};
 use crate::color::Color;
 use crate::deck::Align;
 use crate::frame::{Item, Stroke};
-use crate::geom::{Length, Point, Rect, Transform, mm, point, pt, rect, rotation, translate};
-use crate::layout::axis::Axis;
+use crate::geom::{
+    Edges, Length, Point, Rect, Transform, mm, point, pt, rect, rotation, translate,
+};
+use crate::layout::axis::{Axis, BOTTOM, LEFT, RIGHT, TOP};
 use crate::layout::text::Shaper;
 
 /// The type size of the label and of the ruler's caption.
 pub const LABEL_SIZE: Length = pt(7.0);
 /// The strip of margin that the label or the ruler takes.
 pub const LANE: Length = mm(3.0);
+/// Between a lane and a machine's mark, so that its sensor is not misled.
+const FROM_MARKS: Length = mm(10.0);
 
 /// The margins of a sheet, and the strips of them in which the label and the ruler go.
 pub struct Margins {
@@ -21,7 +27,7 @@ pub struct Margins {
     lanes: Option<Lanes>,
 }
 
-/// Two strips in opposite margins, each as the transform from its own top left corner.
+/// Strips of margin, each as the transform from its own top left corner.
 #[derive(Clone, Copy)]
 struct Lanes {
     length: Length,
@@ -29,30 +35,40 @@ struct Lanes {
     ruler: Transform,
 }
 
+/// Where the lanes start, measured across them from the top or the left of the page.
+struct Starts {
+    label: Length,
+    ruler: Length,
+}
+
 impl Margins {
     /// Puts the lanes in the wider pair of margins, if those can hold them.
     pub fn new(grid: &Grid, margin: Length) -> Self {
         let page = grid.page;
         let block = printed_block(grid);
-        let along = if block.x > block.y {
-            Axis::Down
-        } else {
-            Axis::Across
-        };
-        let room = along.other().start_of(block);
-        // At the edge of what prints if there is room, but never over the cards.
-        let clear_of_cards = room - LANE - grid.outer_bleed();
-        let from_edge = margin.min(clear_of_cards).max(Length::ZERO);
-        let taken = from_edge + LANE;
-        if !taken.fits(room) {
+        let free = page.rect().beyond(block);
+        let mut limit = tick_limit(grid, free, margin);
+        let Some((along, starts)) = place_lanes(grid, free, margin) else {
             return Self {
-                limit: page.rect(),
+                limit: page.rect().grown(limit.map(Neg::neg)),
                 lanes: None,
             };
-        }
+        };
 
+        let [before, after] = sides_of(along);
+        for start in [starts.label, starts.ruler] {
+            if start < free[before] {
+                limit[before] = limit[before].max(start + LANE);
+            } else {
+                limit[after] = limit[after].max(page[along.other()] - start);
+            }
+        }
+        let ends = match grid.registration {
+            Some(marks) => marks.keep_out() + FROM_MARKS,
+            None => margin,
+        };
         let wanted = block.size()[along].max(mm(130.0));
-        let length = wanted.min(page[along] - margin * 2.0);
+        let length = wanted.min(page[along] - ends * 2.0);
         let lane = |at: Length| match along {
             Axis::Across => translate((page.w - length) / 2.0, at),
             Axis::Down => {
@@ -60,16 +76,12 @@ impl Margins {
                 translate(at, (page.h + length) / 2.0).pre_concat(turn)
             }
         };
-        let inset = match along {
-            Axis::Across => [Length::ZERO, -taken, Length::ZERO, -taken],
-            Axis::Down => [-taken, Length::ZERO, -taken, Length::ZERO],
-        };
         Self {
-            limit: page.rect().grown(inset),
+            limit: page.rect().grown(limit.map(Neg::neg)),
             lanes: Some(Lanes {
                 length,
-                label: lane(from_edge),
-                ruler: lane(page[along.other()] - taken),
+                label: lane(starts.label),
+                ruler: lane(starts.ruler),
             }),
         }
     }
@@ -81,8 +93,20 @@ impl Margins {
 
     /// The first of `texts` that fits the margin.
     pub fn label(&self, texts: &[String], shaper: &mut Shaper) -> Option<Item> {
+        self.line(texts, Length::ZERO, shaper)
+    }
+
+    /// What to type into the cutter's program, on the line after the label. The margins that pass
+    /// a machine's marks always have room for two lines.
+    pub fn settings(&self, grid: &Grid, shaper: &mut Shaper) -> Option<Item> {
+        let marks = grid.registration?;
+        let long = format!("Silhouette Studio: {}, {marks}", marks.orientation());
+        self.line(&[long, marks.to_string()], LANE, shaper)
+    }
+
+    fn line(&self, texts: &[String], down: Length, shaper: &mut Shaper) -> Option<Item> {
         let lanes = self.lanes?;
-        let area = rect(Length::ZERO, Length::ZERO, lanes.length, LANE);
+        let area = rect(Length::ZERO, down, lanes.length, LANE);
         for text in texts {
             let label = shaper.label(text, LABEL_SIZE);
             if label.measure(Length::INFINITE).w.fits(lanes.length) {
@@ -112,11 +136,74 @@ impl Margins {
     }
 }
 
-/// The box round all that a full sheet has on its front page.
-fn printed_block(grid: &Grid) -> Rect {
-    if !grid.folded {
-        return grid.block;
+/// The way that the lanes run, and where they start. `free` is the width of each margin.
+fn place_lanes(grid: &Grid, free: Edges, margin: Length) -> Option<(Axis, Starts)> {
+    let narrower = |along: Axis| {
+        let [before, after] = sides_of(along);
+        free[before].min(free[after])
+    };
+    let along = if narrower(Axis::Down).fits(narrower(Axis::Across)) {
+        Axis::Across
+    } else {
+        Axis::Down
+    };
+    let room = narrower(along);
+    let clear_of_cards = room - LANE - grid.outer_bleed();
+    if grid.fixed
+        && clear_of_cards < margin
+        && let Some(shared) = in_one_margin(grid, free, margin)
+    {
+        return Some(shared);
     }
+
+    // At the edge of what prints if there is room, but never over the cards.
+    let from_edge = margin.min(clear_of_cards).max(Length::ZERO);
+    let starts = Starts {
+        label: from_edge,
+        ruler: grid.page[along.other()] - from_edge - LANE,
+    };
+    (from_edge + LANE).fits(room).then_some((along, starts))
+}
+
+/// Both lanes side by side, for a grid that is off centre and leaves one margin wide.
+fn in_one_margin(grid: &Grid, free: Edges, margin: Length) -> Option<(Axis, Starts)> {
+    let both = margin + LANE * 2.0;
+    let needed = both + grid.outer_bleed();
+    for along in Axis::BOTH {
+        let [before, after] = sides_of(along);
+        let label = if needed.fits(free[before]) {
+            margin
+        } else if needed.fits(free[after]) {
+            grid.page[along.other()] - both
+        } else {
+            continue;
+        };
+        let ruler = label + LANE;
+        return Some((along, Starts { label, ruler }));
+    }
+    None
+}
+
+/// The two margins that run along an axis.
+fn sides_of(along: Axis) -> [usize; 2] {
+    along.pick([[TOP, BOTTOM], [LEFT, RIGHT]])
+}
+
+/// How far ticks keep from each edge of the paper. They stop at the margin, unless too little
+/// would then show beyond the bleed: many printers do reach further.
+fn tick_limit(grid: &Grid, free: Edges, margin: Length) -> Edges {
+    let needed = margin + grid.outer_bleed() + ARM;
+    free.map(|room| {
+        if needed.fits(room) {
+            margin
+        } else {
+            Length::ZERO
+        }
+    })
+}
+
+/// The box round a full sheet's fronts and backs. Both pages have the same margins.
+fn printed_block(grid: &Grid) -> Rect {
     let fronts = Slot {
         trim: grid.block,
         turns: 0,

@@ -43,7 +43,10 @@ pub fn front(style: Marks, slots: &[Slot], grid: &Grid, mut limit: Rect) -> Vec<
                 }
             }
         }
-        Marks::None => {}
+        Marks::Silhouette | Marks::Silhouette4 | Marks::None => {}
+    }
+    if let Some(registration) = grid.registration {
+        items.extend(registration.draw());
     }
     items
 }
@@ -51,7 +54,7 @@ pub fn front(style: Marks, slots: &[Slot], grid: &Grid, mut limit: Rect) -> Vec<
 /// A printer's drift would carry any mark on a back into the card, so backs get only ticks.
 pub fn back(style: Marks, slots: &[Slot], limit: Rect) -> Vec<Item> {
     let lines = ticks(slots, ARM, limit);
-    if style == Marks::None || lines.is_empty() {
+    if style == Marks::None || style.is_for_machine() || lines.is_empty() {
         return Vec::new();
     }
     haloed(&lines).into()
@@ -77,7 +80,7 @@ pub fn cut_lines(style: Marks, slots: &[Slot], limit: Rect) -> Vec<[Point; 2]> {
                 lines.push([point(block.x, y), point(block.right(), y)]);
             }
         }
-        Marks::Rounded | Marks::None => lines.clear(),
+        Marks::Rounded | Marks::Silhouette | Marks::Silhouette4 | Marks::None => lines.clear(),
     }
     lines
 }

@@ -1,11 +1,13 @@
 //! Imposition: cards onto sheets, with their backs behind them.
 
+mod arrange;
 mod grid;
 mod margins;
 mod marks;
 mod options;
 mod pages;
 mod plate;
+mod registration;
 mod remedy;
 #[cfg(test)]
 mod tests;
@@ -15,6 +17,7 @@ use std::sync::Arc;
 pub use grid::{Grid, Slot};
 pub use options::{Correction, Marks, Options, Orientation, Sides};
 pub use pages::draw;
+pub use registration::Registration;
 
 use super::card::{Printable, Stock, Stocks};
 use crate::diag::Report;
@@ -54,7 +57,12 @@ pub fn plan<'a>(
     report: &Report,
 ) -> Vec<Sheet<'a>> {
     let mut sheets = Vec::new();
-    for (Stock(size), pile) in piles_by_size(cards) {
+    let piles = piles_by_size(cards);
+    let samples: Vec<_> = piles.iter().map(|(_, pile)| pile[0]).collect();
+    let Some(options) = &report.ok(arrange::for_all_sizes(&samples, options)) else {
+        return sheets;
+    };
+    for (Stock(size), pile) in piles {
         let card = &pile[0].card;
         let grid = match Grid::new(size, options) {
             Ok(grid) => Arc::new(grid),

@@ -2,9 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Registration;
 use crate::frame::Flip;
-use crate::geom::{Length, Size, Transform, inch, mm, rotation, translate};
+use crate::geom::{Length, Point, Size, Transform, inch, mm, rotation, size, translate};
 use crate::source::Paper;
+
+/// The bleed round the outside of the block of cards, unless another is asked for.
+const OUTER_BLEED: Length = inch(0.125);
+/// Between cards that a machine cuts. It leaves eight poker cards room on Letter.
+const MACHINE_GAP: Length = mm(1.25);
 
 /// Where the backs are printed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -30,7 +36,18 @@ pub enum Marks {
     Lines,
     /// An outline with round corners
     Rounded,
+    /// Three registration marks for a Silhouette cutter
+    Silhouette,
+    /// Four of them, for the Cameo 5 Alpha
+    Silhouette4,
     None,
+}
+
+impl Marks {
+    /// Whether a cutting machine reads them.
+    pub fn is_for_machine(self) -> bool {
+        matches!(self, Self::Silhouette | Self::Silhouette4)
+    }
 }
 
 /// Which way up the paper is.
@@ -95,10 +112,17 @@ pub struct Options {
     pub paper: Paper,
     pub orientation: Orientation,
     pub margin: Length,
-    pub gap: Length,
+    /// Between cards, across and down. Without it they touch, unless a machine cuts them.
+    pub gap: Option<Size>,
+    /// Columns and rows. Without it, as many as fit.
+    pub grid: Option<[usize; 2]>,
+    /// The first card's top left corner. Without it, the cards are centred.
+    pub origin: Option<Point>,
     /// Round every card. Without it, cards touch and only the outside of the block has bleed.
     pub bleed: Option<Length>,
     pub marks: Marks,
+    /// The most that the arms of a machine's marks may measure.
+    pub longest_arm: Length,
     pub sides: Sides,
     pub flip: Flip,
     pub correction: Correction,
@@ -114,9 +138,12 @@ impl Options {
             paper,
             orientation: Orientation::default(),
             margin: Self::MARGIN,
-            gap: Length::ZERO,
+            gap: None,
+            grid: None,
+            origin: None,
             bleed: None,
             marks: Marks::default(),
+            longest_arm: Registration::LONGEST_ARM,
             sides: Sides::default(),
             flip: Flip::default(),
             correction: Correction::default(),
@@ -126,9 +153,46 @@ impl Options {
     /// The paper, the way up that it is printed.
     pub fn page(&self) -> Size {
         match self.orientation {
+            Orientation::Auto if self.marks.is_for_machine() => self.paper.portrait().turned(),
             Orientation::Auto => self.paper.0,
             Orientation::Portrait => self.paper.portrait(),
             Orientation::Landscape => self.paper.portrait().turned(),
         }
+    }
+
+    /// Whether the cards' places are given, as on pre-cut stock.
+    pub fn is_fixed(&self) -> bool {
+        self.grid.is_some() || self.origin.is_some()
+    }
+
+    /// From one card's trim to the next, across and down.
+    pub fn spacing(&self) -> Size {
+        // Bleed must not move a card off its place on pre-cut stock.
+        let bleeds = match self.bleed {
+            Some(bleed) if !self.is_fixed() => bleed * 2.0,
+            _ => Length::ZERO,
+        };
+        if let Some(gap) = self.gap {
+            return size(gap.w + bleeds, gap.h + bleeds);
+        }
+        let least = if self.marks.is_for_machine() {
+            MACHINE_GAP
+        } else {
+            Length::ZERO
+        };
+        size(bleeds.max(least), bleeds.max(least))
+    }
+
+    /// The bleed on an edge that has no card beside it.
+    pub(super) fn outer_bleed(&self) -> Length {
+        if let Some(bleed) = self.bleed {
+            return bleed;
+        }
+        if !self.marks.is_for_machine() {
+            return OUTER_BLEED;
+        }
+        // A machine misses every edge alike, and more bleed outside would shorten its marks.
+        let between = self.spacing().short_side().max(MACHINE_GAP);
+        OUTER_BLEED.min(between / 2.0)
     }
 }

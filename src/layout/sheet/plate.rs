@@ -35,12 +35,14 @@ impl Plate {
         let fronts = sheet.slots();
         let backs: Vec<Slot> = fronts.iter().map(|slot| grid.behind(slot)).collect();
 
+        let mut front_marks = marks::front(options.marks, &fronts, grid, margins.limit);
+        front_marks.extend(margins.settings(grid, shaper));
         let mut with_ruler = |mut items: Vec<Item>| {
             items.extend(margins.ruler(shaper));
             Arc::new(Frame::new(grid.page, items))
         };
         let front = PlateSide {
-            marks: with_ruler(marks::front(options.marks, &fronts, grid, margins.limit)),
+            marks: with_ruler(front_marks),
             slots: fronts,
             correction: options.correction.front(grid.page),
         };
@@ -67,6 +69,9 @@ impl Plate {
         let card = self.grid.card;
         let remedy = || remedy::for_shifted_cards(card, options, has_back_page);
         let reach = reach(&self.grid, &self.front.slots, options, has_back_page);
+        if self.grid.fixed {
+            return remedy::check_fixed(&self.grid, reach, options);
+        }
         if !self.grid.page.rect().contains(reach) {
             let fault = error!("the back offset or the printer profile pushes cards off the paper");
             return Err(fault.hint(remedy()));

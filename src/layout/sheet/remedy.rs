@@ -2,8 +2,9 @@
 
 use super::margins::{LANE, Margins};
 use super::plate::stays_printable;
-use super::{Grid, Options, Orientation, Sides};
-use crate::geom::{Length, Size, mm};
+use super::{Grid, Marks, Options, Orientation, Sides};
+use crate::diag::{Result, error, warning};
+use crate::geom::{Length, Rect, Size, mm};
 use crate::source::Paper;
 
 /// The options that would each get a card onto the paper, or onto larger paper.
@@ -33,12 +34,62 @@ fn changes_on_this_paper(card: Size, options: &Options) -> Vec<String> {
     });
     offer("--sides separate", |trial| trial.sides = Sides::Separate);
     offer("--bleed 0", |trial| trial.bleed = None);
+    offer("--marks none", |trial| trial.marks = Marks::None);
 
     let mut narrower = (0..=options.margin.mm() as u16).rev();
     if let Some(margin) = narrower.find(|&margin| fits(card, &with_margin(options, margin))) {
         changes.push(format!("--margin {margin}"));
     }
     changes
+}
+
+/// What would get a fixed grid onto the paper.
+pub fn for_large_grid(card: Size, options: &Options) -> String {
+    let mut changes = Vec::new();
+    let as_many_as_fit = Options {
+        grid: None,
+        ..*options
+    };
+    if let Some(grid) = Grid::best(card, &as_many_as_fit) {
+        changes.push(format!("--grid {}x{}", grid.columns, grid.rows));
+    }
+    changes.extend(changes_on_this_paper(card, options));
+    if let Some(paper) = named_paper_for(card, options) {
+        changes.push(format!("--paper {paper}"));
+    }
+    let check = "the card's size, the paper, the gap and the origin must be those of the stock";
+    if changes.is_empty() {
+        return check.to_owned();
+    }
+    format!(
+        "{check}; these cards fit with {}",
+        changes.join(", or with ")
+    )
+}
+
+/// Refuses pre-cut cards that a correction pushes off the paper, and warns of those in the margin.
+/// `reach` is the box round both their sides. No other margin would move them.
+pub fn check_fixed(grid: &Grid, reach: Rect, options: &Options) -> Result<()> {
+    let page = grid.page.rect();
+    if !page.contains(reach) {
+        let fault = error!("the back offset or the printer profile pushes cards off the paper");
+        return Err(fault.hint("use a smaller correction, or an --origin further from the edge"));
+    }
+    let edges = page.beyond(reach).into_iter();
+    let nearest = edges.fold(Length::INFINITE, Length::min).max(Length::ZERO);
+    if options.margin.fits(nearest) {
+        return Ok(());
+    }
+    let fault = warning!(
+        "cards on this grid come within {nearest} of the paper's edge, and the printer may not \
+         reach the outer {}",
+        options.margin
+    );
+    Err(fault.hint(format!(
+        "check --grid and --origin, whose lengths are in mm unless they have a unit; \
+         if your printer reaches that far, say so with --margin {}",
+        (nearest.mm() + 0.001).floor()
+    )))
 }
 
 /// What makes room for a sheet's label and ruler.
@@ -80,16 +131,21 @@ fn with_margin(options: &Options, millimetres: u16) -> Options {
     }
 }
 
+/// The first paper with a name that holds `card`, as `--paper` takes it.
+fn named_paper_for(card: Size, options: &Options) -> Option<String> {
+    let mut papers = Paper::NAMED.into_iter().map(|(_, size)| Paper(size));
+    let paper = papers.find(|&paper| fits(card, &Options { paper, ..*options }))?;
+    Some(paper.as_option())
+}
+
 /// A value for `--paper` that holds `card`: a name if one will do, or else a size.
 fn paper_for(card: Size, options: &Options) -> String {
     let holds = |size: Size| {
         let paper = Paper(size);
         fits(card, &Options { paper, ..*options })
     };
-    for (name, size) in Paper::NAMED {
-        if holds(size) {
-            return name.to_lowercase();
-        }
+    if let Some(name) = named_paper_for(card, options) {
+        return name;
     }
     let needed = Grid::page_for_one(card, options);
     // `--orientation` may turn the page, and a square is the same either way.

@@ -36,7 +36,7 @@ fn options() -> impl Strategy<Value = Options> {
                     Orientation::Landscape,
                 ][orientation],
                 margin: mm(margin),
-                gap: mm(gap),
+                gap: Some(size(mm(gap), mm(gap))),
                 bleed: bleed.map(mm),
                 sides: [Sides::Separate, Sides::Duplex, Sides::Fold][sides],
                 flip: if long { Flip::Long } else { Flip::Short },

@@ -74,18 +74,35 @@ pub struct Paper(pub Size);
 impl Paper {
     pub const A4: Self = Self(size(mm(210.0), mm(297.0)));
     pub const LETTER: Self = Self(size(inch(8.5), inch(11.0)));
-    /// From small to large.
-    pub const NAMED: [(&str, Size); 5] = [
+    /// The sheets that a hint may offer, the smaller and commoner first.
+    pub const NAMED: [(&str, Size); 6] = [
         ("A5", size(mm(148.0), mm(210.0))),
         ("Letter", Self::LETTER.0),
         ("A4", Self::A4.0),
         ("Legal", size(inch(8.5), inch(14.0))),
         ("A3", size(mm(297.0), mm(420.0))),
+        ("Tabloid", size(inch(11.0), inch(17.0))),
     ];
+    /// Index cards and postcards, which hold a card or two and are too small for a rulebook.
+    const INDEX_CARDS: [(&str, Size); 3] = [
+        ("3x5", size(inch(3.0), inch(5.0))),
+        ("4x6", size(inch(4.0), inch(6.0))),
+        ("A6", size(mm(105.0), mm(148.0))),
+    ];
+
+    fn all() -> impl Iterator<Item = (&'static str, Size)> {
+        Self::NAMED.into_iter().chain(Self::INDEX_CARDS)
+    }
+
+    /// Whether this is one of the index cards that have names, either way up.
+    pub fn is_index_card(self) -> bool {
+        let mut cards = Self::INDEX_CARDS.iter();
+        cards.any(|(_, size)| *size == self.portrait())
+    }
 
     /// As `--paper` takes it.
     pub fn as_option(self) -> String {
-        let named = Self::NAMED.iter().find(|(_, size)| *size == self.0);
+        let named = Self::all().find(|(_, size)| *size == self.0);
         named.map_or_else(
             || self.0.to_string().replace(' ', ""),
             |(name, _)| name.to_lowercase(),
@@ -104,10 +121,7 @@ impl Paper {
 
 impl std::fmt::Display for Paper {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match Self::NAMED
-            .iter()
-            .find(|(_, size)| *size == self.0 || size.turned() == self.0)
-        {
+        match Self::all().find(|(_, size)| *size == self.portrait()) {
             Some((name, _)) => f.write_str(name),
             None => self.0.fmt(f),
         }
@@ -116,6 +130,13 @@ impl std::fmt::Display for Paper {
 
 impl Parse for Paper {
     fn parse(value: &Value) -> Result<Self> {
-        parse_size("paper size", value, &Self::NAMED).map(Self)
+        // Index cards are named in inches, where any other bare size is in millimetres.
+        let word = text_of(value).to_lowercase().replace('×', "x");
+        let word = word.replace(' ', "");
+        if matches!(word.as_str(), "3x5" | "5x3" | "4x6" | "6x4") {
+            return Self::parse(&format!("{word}in").into());
+        }
+        let names: Vec<_> = Self::all().collect();
+        parse_size("paper size", value, &names).map(Self)
     }
 }
