@@ -142,7 +142,7 @@ fn art_lists_the_cards_that_use_each_picture() {
     let pictures = Folder::new().run("art thrones --json").ok().json();
     let mut pictures = pictures.as_array().unwrap().iter();
     let king = pictures
-        .find(|picture| picture["name"] == "brown-5")
+        .find(|picture| picture["name"] == "brown-rank-13")
         .unwrap();
     assert_eq!(king["cards"], serde_json::json!(["Brown 13"]));
 }

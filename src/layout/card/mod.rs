@@ -149,6 +149,8 @@ pub fn draw(context: &mut Context, order: Order, base: &Value) -> Option<Drawing
     let mut drawing = fitted(context, order, layout, scope.clone());
     if let Some(label) = order.label_name().and_then(|name| layouts.get(name)) {
         let label = fitted(context, order, label, scope);
+        // The label is meant to hide the back's words, which are checked on the cards.
+        drawing.texts.clear();
         drawing.items.extend(label.items);
         drawing.faults.extend(label.faults);
     }
