@@ -49,7 +49,10 @@ pub enum Kind {
     SavedObject {
         deck_id: String,
     },
-    CutOutlines(usize),
+    CutSvg(usize),
+    CutDxf(usize),
+    CricutFronts(usize),
+    CricutBacks(usize),
     Tuckbox,
     Word(Text),
     PlainText(Text),
@@ -82,7 +85,12 @@ pub enum Content {
         frame: Frame,
         dpi: f32,
     },
-    /// HTML, SVG, CSV, JSON, braille or plain text.
+    /// A PNG with no white ground.
+    ClearPng {
+        frame: Frame,
+        dpi: f32,
+    },
+    /// HTML, SVG, DXF, CSV, JSON, braille or plain text.
     Text(String),
     /// A Word document.
     Bytes(Vec<u8>),
@@ -146,7 +154,10 @@ impl Kind {
             Self::ContactSheet(number) => format!("contact-{number}.png"),
             Self::TabletopSheet { name, .. } => name.clone(),
             Self::SavedObject { deck_id } => format!("{deck_id}.json"),
-            Self::CutOutlines(number) => format!("sheet-{number}.svg"),
+            Self::CutSvg(number) => format!("sheet-{number}.svg"),
+            Self::CutDxf(number) => format!("sheet-{number}.dxf"),
+            Self::CricutFronts(number) => format!("sheet-{number}.png"),
+            Self::CricutBacks(number) => format!("backs-{number}.png"),
             Self::DrawingSheets => "drawing-sheets.pdf".into(),
             Self::Tuckbox => "box.pdf".into(),
             Self::Word(text) => format!("{}.docx", text.stem()),
@@ -171,7 +182,7 @@ impl Content {
     pub(super) fn steps(&self) -> u64 {
         match self {
             Self::Pdf(document) => document.pages.len() as u64,
-            Self::Png { .. } => 1,
+            Self::Png { .. } | Self::ClearPng { .. } => 1,
             Self::Text(_) | Self::Bytes(_) | Self::Record(_) => 0,
         }
     }
@@ -211,6 +222,11 @@ impl<'a> Encoder<'a> {
             )?)),
             Content::Png { frame, dpi } => {
                 let file = png::encode(frame, *dpi, &self.painter)?;
+                self.progress.advance(1);
+                Encoded::Bytes(file.into())
+            }
+            Content::ClearPng { frame, dpi } => {
+                let file = png::encode_clear(frame, *dpi, &self.painter)?;
                 self.progress.advance(1);
                 Encoded::Bytes(file.into())
             }

@@ -161,6 +161,6 @@ fn cut_files_have_the_loose_back_that_the_sheets_have() {
     assert_eq!((printed.tally.cards, printed.tally.sheets), (10, 2));
     assert_eq!(
         Vec::from_iter(files(&cut).into_keys()),
-        ["sheet-1.svg", "sheet-2.svg"]
+        ["sheet-1.dxf", "sheet-1.svg", "sheet-2.dxf", "sheet-2.svg"]
     );
 }

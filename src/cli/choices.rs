@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use crate::build::Shop;
+use crate::export::tts::Piles;
 use crate::frame::Flip;
 use crate::layout::rules::Colors;
 use crate::layout::sheet::{Marks, Orientation, Sides};
@@ -115,6 +116,19 @@ impl ValueEnum for Shop {
         Some(match self {
             Self::GameCrafter => choice("tgc", "The Game Crafter"),
             Self::MakePlayingCards => choice("mpc", "MakePlayingCards"),
+        })
+    }
+}
+
+impl ValueEnum for Piles {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Size, Self::Back]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            Self::Size => choice("size", "A pile for each size of card"),
+            Self::Back => choice("back", "A pile for each different back"),
         })
     }
 }

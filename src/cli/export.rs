@@ -12,6 +12,7 @@ use super::write::Writer;
 use super::{decks, job, outside};
 use crate::build::{Export, Goal, Host, Options, Shop};
 use crate::diag::{Report, Result, error};
+use crate::export::tts::Piles;
 use crate::geom::Length;
 use crate::layout::leaflet;
 
@@ -22,6 +23,7 @@ Examples:
   cutdeck export png stool --shop mpc
   cutdeck export tts stool --base-url https://example.org/stool/
   cutdeck export cut stool --paper letter --gap 2mm
+  cutdeck export cricut snap --paper letter
   cutdeck export docx stool
   cutdeck export labels thrones
   cutdeck export drawing stool
@@ -67,20 +69,32 @@ enum Format {
         /// Where you will host the pictures, for playing online [default: these files]
         #[arg(long, value_name = "URL")]
         base_url: Option<String>,
+        /// Which cards lie apart on the table
+        #[arg(long, value_name = "BY", value_enum, default_value_t)]
+        piles: Piles,
         #[command(flatten)]
         dots: Dots,
         #[command(flatten)]
         common: Common,
     },
-    /// SVG outlines that match the sheets which `build` makes with the same options
+    /// SVG and DXF outlines that match the sheets which `build` makes with the same options
     Cut {
-        /// The radius of the corners [default: a playing card's]
-        #[arg(long, value_name = "LENGTH", value_parser = options::length)]
-        radius: Option<Length>,
+        #[command(flatten)]
+        corners: Corners,
         #[command(flatten)]
         common: Common,
         #[command(flatten)]
         sheets: SheetArgs,
+    },
+    /// Pictures for a Cricut's Print Then Cut, with the cards on a clear ground
+    #[command(mut_arg("paper", |paper| paper.help("a4 or letter [default: by your locale, else a4]")))]
+    Cricut {
+        #[command(flatten)]
+        corners: Corners,
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        page: PageArgs,
     },
     /// Sheets of frames to draw the deck's pictures in, which --photos reads back from photos
     Drawing {
@@ -139,6 +153,13 @@ struct Dots {
 }
 
 #[derive(clap::Args)]
+struct Corners {
+    /// The radius of the corners, or 0 for square ones [default: a playing card's]
+    #[arg(long, value_name = "LENGTH", value_parser = options::length)]
+    radius: Option<Length>,
+}
+
+#[derive(clap::Args)]
 struct Common {
     /// A bundled deck, a .toml file or a folder [default: deck.toml]
     deck: Option<PathBuf>,
@@ -156,6 +177,7 @@ impl Format {
             | Self::Contact { common, .. }
             | Self::Tts { common, .. }
             | Self::Cut { common, .. }
+            | Self::Cricut { common, .. }
             | Self::Leaflet { common, .. }
             | Self::Docx { common, .. }
             | Self::Text { common }
@@ -180,15 +202,23 @@ impl Format {
             },
             Self::Tts {
                 base_url,
+                piles,
                 dots,
                 common,
             } => Export::Tabletop {
                 host: host(base_url.as_deref(), &common.files)?,
+                piles: *piles,
                 dpi: dots.dpi.into(),
             },
-            Self::Cut { radius, sheets, .. } => Export::Cut {
-                radius: *radius,
+            Self::Cut {
+                corners, sheets, ..
+            } => Export::Cut {
+                radius: corners.radius,
                 sheets: sheets.printing(report)?.options,
+            },
+            Self::Cricut { corners, page, .. } => Export::Cricut {
+                radius: corners.radius,
+                paper: page.paper(),
             },
             Self::Drawing { paper, .. } => Export::Drawing {
                 paper: paper.printing(report)?.options,

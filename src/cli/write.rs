@@ -101,7 +101,10 @@ fn stage(output: &Output, encoder: &Encoder, folder: &Folder) -> Result<()> {
     let name = output.kind.file_name();
     let encoded = encoder.encode(&output.content).map_err(|mut fault| {
         // A picture of plain shapes has lost its own name by now, but the PNG has the card's.
-        if matches!(output.content, Content::Png { .. }) {
+        if matches!(
+            output.content,
+            Content::Png { .. } | Content::ClearPng { .. }
+        ) {
             fault.message += &format!(" (in {name})");
         }
         fault

@@ -4,9 +4,10 @@
 //! - [`html`], [`docx`] and [`text`] write the rules from their parsed blocks, for the reader's
 //!   own program to lay out.
 //! - [`brf`] writes braille labels, for an embosser.
-//! - [`cut`] writes the outlines of a sheet's cards, for a cutting machine.
-//! - [`tts`] is the one that places things itself: it sets cards in Tabletop
-//!   Simulator's grids, and writes the saved object that refers to them.
+//! - [`cut`] writes the outlines of a sheet's cards for a cutting machine, and sets cards out
+//!   for a Cricut.
+//! - [`tts`] sets cards in Tabletop Simulator's grids, and writes the saved object that refers
+//!   to them.
 
 pub mod brf;
 pub mod cut;

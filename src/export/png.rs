@@ -6,7 +6,7 @@ use png::{ColorType, Compression, Encoder, Filter, PixelDimensions, Unit};
 pub use super::raster::Painter;
 use crate::diag::{Diagnostic, Result, error};
 use crate::frame::{Chroma, Frame, encode_jpeg};
-use crate::geom::Length;
+use crate::geom::{Length, Size};
 
 fn failed(cause: impl std::fmt::Display) -> Diagnostic {
     error!("cannot encode a picture: {cause}").hint("try a lower --dpi")
@@ -32,13 +32,32 @@ fn write(
 
 /// An RGB PNG of the frame that records its resolution.
 pub fn encode(frame: &Frame, dpi: f32, painter: &Painter) -> Result<Vec<u8>> {
-    let in_pixels = |side: Length| ((side.inches() * dpi).round() as u32).max(1);
-    let width = in_pixels(frame.size.w);
-    let height = in_pixels(frame.size.h);
+    let (width, height) = in_pixels(frame.size, dpi);
     let canvas = painter.paint(frame, width, height)?;
     let samples = without_alpha(canvas.take());
+    write_at(dpi, &samples, (width, height), ColorType::Rgb)
+}
+
+/// An RGBA PNG that records its resolution, and is clear wherever the frame draws nothing.
+pub fn encode_clear(frame: &Frame, dpi: f32, painter: &Painter) -> Result<Vec<u8>> {
+    let (width, height) = in_pixels(frame.size, dpi);
+    let canvas = painter.paint_clear(frame, width, height)?;
+    let mut samples = Vec::with_capacity(canvas.data().len());
+    for pixel in canvas.pixels() {
+        let color = pixel.demultiply();
+        samples.extend_from_slice(&[color.red(), color.green(), color.blue(), color.alpha()]);
+    }
+    write_at(dpi, &samples, (width, height), ColorType::Rgba)
+}
+
+fn in_pixels(size: Size, dpi: f32) -> (u32, u32) {
+    let count = |side: Length| ((side.inches() * dpi).round() as u32).max(1);
+    (count(size.w), count(size.h))
+}
+
+fn write_at(dpi: f32, samples: &[u8], size: (u32, u32), color: ColorType) -> Result<Vec<u8>> {
     let per_metre = (dpi / 0.0254).round() as u32;
-    write(&samples, (width, height), ColorType::Rgb, |encoder| {
+    write(samples, size, color, |encoder| {
         encoder.set_compression(Compression::Fast);
         encoder.set_filter(Filter::Up);
         encoder.set_pixel_dims(Some(PixelDimensions {

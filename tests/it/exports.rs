@@ -1,6 +1,6 @@
-//! PNGs, print shops, Tabletop Simulator, cutting outlines and the box.
+//! PNGs, print shops, Tabletop Simulator and the box.
 
-use image::{RgbImage, imageops};
+use image::RgbImage;
 
 use crate::support::pdf::Pdf;
 use crate::support::pixels::{RED, assert_color, bounds_of, worst_patch};
@@ -208,50 +208,6 @@ fn tabletop_sheets_stay_within_4096_pixels_and_markers_lie_apart() {
     let saved: serde_json::Value =
         serde_json::from_slice(&folder.read("output/t/tts/t.json")).unwrap();
     assert_eq!(saved["ObjectStates"][1]["Name"], "Card");
-}
-
-#[test]
-fn cutting_outlines_match_the_sheets() {
-    let folder = Folder::with_deck(
-        "name = 't'\nlayouts.red.background = 'red'\n[[cards]]\nname = 'a'\nlayout = 'red'\ncount = 9",
-    );
-    let options = "--paper letter --gap 4 --bleed 0 --marks none";
-    folder.run(&format!("build {options}")).ok();
-    folder.run(&format!("export cut {options}")).ok();
-    let pdf = folder.pdf("output/t/cards.pdf");
-    let mut outlines = 0;
-    for sheet in 0..pdf.pages() {
-        let (page, svg) = (
-            pdf.render(sheet, 4.0),
-            folder.text(&format!("output/t/cut/sheet-{}.svg", sheet + 1)),
-        );
-        assert_holds(&svg, &["width=\"215.9mm\"", "viewBox=\"0 0 215.9 279.4\""]);
-        for rect in resvg::usvg::roxmltree::Document::parse(&svg)
-            .unwrap()
-            .descendants()
-            .filter(|node| node.has_tag_name("rect"))
-        {
-            let [x, y, w, h] = ["x", "y", "width", "height"]
-                .map(|name| rect.attribute(name).unwrap().parse::<f64>().unwrap() * 4.0);
-            let around = imageops::crop_imm(
-                &page,
-                x as u32 - 6,
-                y as u32 - 6,
-                w as u32 + 12,
-                h as u32 + 12,
-            )
-            .to_image();
-            assert!(
-                bounds_of(&around, RED)
-                    .unwrap()
-                    .iter()
-                    .zip([6.0, 6.0, w + 6.0, h + 6.0])
-                    .all(|(a, b)| (a - b).abs() <= 1.5)
-            );
-            outlines += 1;
-        }
-    }
-    assert_eq!(outlines, 9);
 }
 
 #[test]

@@ -151,7 +151,7 @@ fn every_option_is_in_the_manual_and_every_command_has_examples() {
         "completions",
     ];
     let formats = [
-        "png", "pdf", "contact", "tts", "cut", "box", "docx", "text", "labels", "leaflet",
+        "png", "pdf", "contact", "tts", "cut", "cricut", "box", "docx", "text", "labels", "leaflet",
     ]
     .map(|format| format!("export {format}"));
     for command in commands

@@ -1,5 +1,7 @@
 //! Plans each export: files for other programs and machines, other forms of the rules, and the box.
 
+mod cricut;
+mod cut;
 mod drawing;
 mod labels;
 mod leaflet;
@@ -16,10 +18,10 @@ use super::imposition::Imposition;
 use super::{Content, Kind, Output, Plan};
 use crate::deck::Filter;
 use crate::diag::{Report, Result, plural};
-use crate::export::cut;
+use crate::export::tts::Piles;
 use crate::frame::{Frame, Page};
 use crate::geom::Length;
-use crate::layout::card::{Face, Printable, Stock, Stocks};
+use crate::layout::card::{Printable, Stock, Stocks};
 use crate::layout::leaflet::Format;
 use crate::layout::{contact, sheet};
 use crate::project::Project;
@@ -42,12 +44,18 @@ pub enum Export {
     },
     Tabletop {
         host: Host,
+        piles: Piles,
         dpi: f32,
     },
     /// Outlines for the sheets. Without a `radius`, corners are a playing card's.
     Cut {
         radius: Option<Length>,
         sheets: sheet::Options,
+    },
+    /// Pictures for Print Then Cut. `radius` is as for the outlines.
+    Cricut {
+        radius: Option<Length>,
+        paper: Paper,
     },
     /// Empty frames to draw the deck's pictures in.
     Drawing {
@@ -105,6 +113,7 @@ impl Export {
             Self::Contact { .. } => "contact",
             Self::Tabletop { .. } => "tts",
             Self::Cut { .. } => "cut",
+            Self::Cricut { .. } => "cricut",
             Self::Drawing { .. } => "drawing",
             Self::Box { .. } => "box",
             Self::Word { .. } => "docx",
@@ -134,12 +143,15 @@ impl Export {
             } => for_shop(*shop, &cards, *dpi, report),
             Self::Pdf { bleed } => single_cards(project, &cards, *bleed),
             Self::Contact { dpi } => contact_sheets(project, &cards, *dpi),
-            Self::Tabletop { host, dpi } => tabletop::lay_out(plan, &cards, host, *dpi),
-            Self::Cut { radius, sheets } => cut_outlines(
+            Self::Tabletop { host, piles, dpi } => {
+                tabletop::lay_out(plan, &cards, host, *piles, *dpi, report)
+            }
+            Self::Cut { radius, sheets } => cut::lay_out(
                 &Imposition::new(project, cards, sheets, report),
                 sheets,
                 *radius,
-            ),
+            )?,
+            Self::Cricut { radius, paper } => cricut::lay_out(&cards, *paper, *radius)?,
             Self::Drawing { paper } => drawing::lay_out(project, &cards, paper)?,
             Self::Box { thickness, paper } => {
                 tuckbox::lay_out(project, &cards, *thickness, paper, report)?
@@ -218,25 +230,5 @@ fn contact_sheets(project: &Project, cards: &Cards, dpi: f32) -> Exported {
         ));
     }
     let advice = format!("{} of the deck.", plural(outputs.len(), "contact sheet"));
-    Exported { outputs, advice }
-}
-
-fn cut_outlines(
-    imposition: &Imposition,
-    options: &sheet::Options,
-    radius: Option<Length>,
-) -> Exported {
-    let mut outputs = Vec::new();
-    for (number, sheet) in (1..).zip(&imposition.sheets) {
-        let slots = sheet.slots();
-        let radius = radius.unwrap_or(Face::corner_radius(sheet.grid.card));
-        let svg = cut::encode(sheet.grid.page, slots.iter().map(|slot| slot.trim), radius);
-        outputs.push(Output::new(Kind::CutOutlines(number), Content::Text(svg)));
-    }
-    let advice = format!(
-        "Outlines for {} of {}. Build the cards with the same sheet options.",
-        plural(outputs.len(), "sheet"),
-        options.paper
-    );
     Exported { outputs, advice }
 }

@@ -6,7 +6,8 @@ use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, percent_encode};
 
 use super::{Cards, Exported};
 use crate::build::{Content, Kind, Output, Plan};
-use crate::export::tts;
+use crate::diag::{Report, list, plural};
+use crate::export::tts::{self, Pile, Piles};
 
 /// What is escaped in a path, where `%`, `#` and `?` are only parts of names.
 const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
@@ -27,7 +28,14 @@ pub enum Host {
     Disk(PathBuf),
 }
 
-pub(super) fn lay_out(plan: &Plan, cards: &Cards, host: &Host, dpi: f32) -> Exported {
+pub(super) fn lay_out(
+    plan: &Plan,
+    cards: &Cards,
+    host: &Host,
+    sorting: Piles,
+    dpi: f32,
+    report: &Report,
+) -> Exported {
     let deck = &plan.project.deck;
     let base = match host {
         Host::Web(address) => web_address(address.trim()),
@@ -36,9 +44,10 @@ pub(super) fn lay_out(plan: &Plan, cards: &Cards, host: &Host, dpi: f32) -> Expo
             file_address(path.as_os_str().as_encoded_bytes(), MAIN_SEPARATOR as u8)
         }
     };
+    let piles = sorting.sort(cards, report);
     let export = tts::export(
         &deck.name,
-        cards,
+        &piles,
         &format!("{}/", base.trim_end_matches('/')),
         dpi,
     );
@@ -62,15 +71,28 @@ pub(super) fn lay_out(plan: &Plan, cards: &Cards, host: &Host, dpi: f32) -> Expo
         Host::Web(address) => format!("Upload the PNGs to {address}"),
         Host::Disk(_) => "To play online, host the PNGs and export again with --base-url".into(),
     };
-    let advice = format!(
+    let mut advice = format!(
         "Copy {} into Tabletop Simulator's Saves/Saved Objects folder. {hosting}.",
         kind.file_name()
     );
+    if sorting == Piles::Back {
+        let names = list(piles.iter().map(|pile| mention(pile, &deck.name)));
+        advice += &format!("\n{}: {names}.", plural(piles.len(), "pile"));
+    }
     outputs.push(Output::new(
         kind,
         Content::Text(format!("{:#}", export.saved_object)),
     ));
     Exported { outputs, advice }
+}
+
+/// A pile by the name that the game shows, which for a card alone is the card's.
+fn mention(pile: &Pile, deck: &str) -> String {
+    if let [(lone, 1)] = pile.cards.as_slice() {
+        return format!("\"{}\"", lone.card.name);
+    }
+    let count: u64 = pile.cards.iter().map(|(_, count)| count).sum();
+    format!("\"{}\" ({count} cards)", pile.name(deck))
 }
 
 /// The address with its path escaped. A host's name has no escapes.

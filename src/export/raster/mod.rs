@@ -52,9 +52,18 @@ impl Painter {
     pub fn paint(&self, frame: &Frame, width: u32, height: u32) -> Result<Pixmap> {
         let mut canvas = blank(width.max(1), height.max(1))?;
         canvas.data_mut().fill(255);
+        self.fill(canvas, frame)
+    }
+
+    /// The frame on a clear ground, stretched to exactly this many pixels.
+    pub fn paint_clear(&self, frame: &Frame, width: u32, height: u32) -> Result<Pixmap> {
+        self.fill(blank(width, height)?, frame)
+    }
+
+    fn fill(&self, mut canvas: Pixmap, frame: &Frame) -> Result<Pixmap> {
         let scale = Transform::from_scale(
-            width as f32 / frame.size.w.pt(),
-            height as f32 / frame.size.h.pt(),
+            canvas.width() as f32 / frame.size.w.pt(),
+            canvas.height() as f32 / frame.size.h.pt(),
         );
         self.items(&frame.items, scale, &mut canvas)?;
         Ok(canvas)

@@ -1,15 +1,19 @@
 //! Tabletop Simulator: sorts cards into piles, lays their faces and backs out
 //! in grids, and writes the saved object that refers to those.
 
+mod piles;
+
 use std::cmp::Reverse;
 use std::iter::repeat_n;
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
+pub use piles::{Pile, Piles};
+
 use crate::frame::{Frame, Item};
 use crate::geom::{Length, Size, inch, pt, size};
-use crate::layout::card::{Face, Printable, Stock, Stocks};
+use crate::layout::card::{Face, Printable, Stock};
 
 const MAX_COLUMNS: usize = 10;
 const MAX_ROWS: usize = 7;
@@ -37,9 +41,9 @@ pub struct Picture {
     pub frame: Frame,
 }
 
-/// Lays out the cards. `base_url` is where the pictures will be, and ends with
+/// Lays out the piles side by side. `base_url` is where the pictures will be, and ends with
 /// a slash. `dpi` is the most that a card gets.
-pub fn export(name: &str, cards: &[Copies], base_url: &str, dpi: f32) -> Export {
+pub fn export(name: &str, piles: &[Pile], base_url: &str, dpi: f32) -> Export {
     let mut sheets = Sheets {
         base_url,
         dpi,
@@ -48,12 +52,17 @@ pub fn export(name: &str, cards: &[Copies], base_url: &str, dpi: f32) -> Export 
     };
     let mut objects = Vec::new();
     let mut x = 0;
-    for pile in piles(cards) {
+    for pile in piles {
         let room = pile.room_either_side();
         if !objects.is_empty() {
             x += room;
         }
-        objects.push(pile_object(name, &pile, &pile.place(x), &mut sheets));
+        objects.push(pile_object(
+            &pile.name(name),
+            pile,
+            &pile.place(x),
+            &mut sheets,
+        ));
         x += room;
     }
     Export {
@@ -62,35 +71,7 @@ pub fn export(name: &str, cards: &[Copies], base_url: &str, dpi: f32) -> Export 
     }
 }
 
-/// Cards of one size, whichever way up, or a marker by itself.
-struct Pile<'a> {
-    stock: Stock,
-    cards: Vec<Copies<'a>>,
-}
-
-fn piles<'a>(cards: &[Copies<'a>]) -> Vec<Pile<'a>> {
-    let stocks = Stocks::of(cards);
-    let mut piles: Vec<Pile> = Vec::new();
-    for &(card, count) in cards {
-        match piles.iter_mut().find(|pile| pile.takes(card)) {
-            Some(pile) => pile.cards.push((card, count)),
-            None => piles.push(Pile {
-                stock: stocks.of_card(card),
-                cards: vec![(card, count)],
-            }),
-        }
-    }
-    piles
-}
-
 impl Pile<'_> {
-    fn takes(&self, card: &Printable) -> bool {
-        let (first, _) = self.cards[0];
-        self.stock.is_piece_for(card.front.size)
-            && !first.card.is_marker()
-            && !card.card.is_marker()
-    }
-
     /// From its middle, in the game's units, which are a little over an inch.
     fn room_either_side(&self) -> u32 {
         (self.stock.0.w.inches() / 2.0).ceil().max(2.0) as u32

@@ -1,0 +1,112 @@
+//! Plans the pictures for Cricut's Print Then Cut.
+
+use std::iter::repeat_n;
+
+use super::cut::{by_runs, corner_radius};
+use super::{Cards, Exported};
+use crate::build::{Content, Kind, Output};
+use crate::diag::{Diagnostic, Result, error, list, plural};
+use crate::export::cut::cricut::{AREAS, DPI, Grid, rooms};
+use crate::frame::Frame;
+use crate::geom::{Length, Size};
+use crate::layout::card::{Printable, Stock};
+use crate::source::Paper;
+
+/// Design Space decides where on the paper a picture goes, so nothing can be printed to meet it
+/// from behind. The backs are therefore pieces of their own, in the order of the fronts.
+pub(super) fn lay_out(cards: &Cards, paper: Paper, radius: Option<Length>) -> Result<Exported> {
+    let area = area_of(paper)?;
+    let mut fronts = Vec::new();
+    let mut backs = Vec::new();
+    for pile in piles_by_size(cards) {
+        let first = pile[0];
+        let grid = Grid::best(first.front.size, area);
+        let grid = grid.ok_or_else(|| too_large(first, paper, area))?;
+        let radius = corner_radius(first, radius)?;
+        let stock = Stock(grid.cell);
+
+        let faces: Vec<_> = pile.iter().map(|card| stock.front(card)).collect();
+        fronts.extend(grid.draw(&faces, radius));
+        let faces: Vec<_> = pile.iter().filter_map(|card| stock.back(card)).collect();
+        backs.extend(grid.draw(&faces, radius));
+    }
+
+    let mut outputs = Vec::new();
+    let mut lines = vec![format!(
+        "{} of {paper}. Upload each to Design Space for Print Then Cut, and type in its width:",
+        plural(fronts.len(), "sheet")
+    )];
+    let widths: Vec<String> = fronts.iter().map(width_of).collect();
+    lines.extend(by_runs("sheet", &widths));
+    for (number, frame) in (1..).zip(fronts) {
+        outputs.push(picture(Kind::CricutFronts(number), frame));
+    }
+
+    if !backs.is_empty() {
+        let how =
+            "The backs are cut from sheets of their own, to glue or sleeve behind the fronts:";
+        lines.push(how.to_owned());
+    }
+    let mut remarks = Vec::new();
+    let are_alike = |a: &Frame, b: &Frame| a.fingerprint() == b.fingerprint();
+    for (number, run) in (1..).zip(backs.chunk_by(are_alike)) {
+        let sheets = plural(run.len(), "sheet");
+        remarks.push(format!("{}; make {sheets}", width_of(&run[0])));
+        outputs.push(picture(Kind::CricutBacks(number), run[0].clone()));
+    }
+    lines.extend(by_runs("backs", &remarks));
+    Ok(Exported {
+        outputs,
+        advice: lines.join("\n"),
+    })
+}
+
+fn picture(kind: Kind, frame: Frame) -> Output {
+    Output::new(kind, Content::ClearPng { frame, dpi: DPI })
+}
+
+fn width_of(picture: &Frame) -> String {
+    let width = picture.size.w;
+    format!("{:.3} in ({:.3} cm)", width.inches(), width.mm() / 10.0)
+}
+
+/// Every copy of every card, in a pile for each size. No pile is empty.
+fn piles_by_size<'a>(cards: &Cards<'a>) -> Vec<Vec<&'a Printable>> {
+    let mut piles: Vec<Vec<&Printable>> = Vec::new();
+    for &(card, count) in cards {
+        let stock = Stock(card.front.size);
+        let copies = repeat_n(card, count as usize);
+        let mut known = piles.iter_mut();
+        match known.find(|pile| stock.is_piece_for(pile[0].front.size)) {
+            Some(pile) => pile.extend(copies),
+            None => piles.push(copies.collect()),
+        }
+    }
+    piles
+}
+
+fn area_of(paper: Paper) -> Result<Size> {
+    for (known, area) in AREAS {
+        if Stock(known.0).is_piece_for(paper.0) {
+            return Ok(area);
+        }
+    }
+    let known = list(AREAS.map(|(paper, _)| paper));
+    let fault = error!("Print Then Cut pictures are made only for {known} paper, not {paper}");
+    Err(fault.hint("give --paper a4 or --paper letter"))
+}
+
+fn too_large(printable: &Printable, paper: Paper, area: Size) -> Diagnostic {
+    let size = printable.front.size;
+    let holds_card = |(_, area): &(Paper, Size)| Grid::best(size, *area).is_some();
+    let remedy = match AREAS.into_iter().find(holds_card) {
+        Some((other, _)) => format!("this one fits with --paper {}", other.as_option()),
+        None => "leave this one out with --where, and print it with `cutdeck build`".to_owned(),
+    };
+    let [widest, tallest] = rooms(area);
+    let card = &printable.card;
+    error!("a card of {size} is too large for Print Then Cut on {paper} paper")
+        .hint(format!("up to {widest} or {tallest} would fit; {remedy}"))
+        .at(card.span_of("size"))
+        .card(card.mention())
+}

@@ -1,0 +1,90 @@
+//! Plans the outlines that a cutting machine follows round the printed cards.
+
+use super::Exported;
+use crate::build::imposition::Imposition;
+use crate::build::{Content, Kind, Output};
+use crate::diag::{Result, error, plural};
+use crate::export::cut::{Outline, dxf, svg};
+use crate::geom::{Length, Rect};
+use crate::layout::card::{Face, Printable};
+use crate::layout::sheet::{self, Sheet};
+
+/// An SVG and a DXF of each sheet. A printer profile plays no part: its scale undoes the printer's
+/// own, so that on paper the cards are where they were planned.
+pub(super) fn lay_out(
+    imposition: &Imposition,
+    options: &sheet::Options,
+    radius: Option<Length>,
+) -> Result<Exported> {
+    let mut outputs = Vec::new();
+    for (number, sheet) in (1..).zip(&imposition.sheets) {
+        let mut outlines = Vec::new();
+        for placed in &sheet.cards {
+            let radius = corner_radius(placed.card, radius)?;
+            outlines.push(Outline::rounded(placed.slot.trim, radius));
+        }
+        let svg = svg::encode(sheet.grid.page, &outlines);
+        let dxf = dxf::encode(sheet.grid.page, &outlines);
+        outputs.push(Output::new(Kind::CutSvg(number), Content::Text(svg)));
+        outputs.push(Output::new(Kind::CutDxf(number), Content::Text(dxf)));
+    }
+
+    let mut lines = vec![format!(
+        "Outlines for {} of {}, as SVG and DXF. Build the cards with the same sheet options.",
+        plural(imposition.sheets.len(), "sheet"),
+        options.paper
+    )];
+    let places: Vec<String> = imposition.sheets.iter().map(place_of_outlines).collect();
+    lines.extend(by_runs("sheet", &places));
+    Ok(Exported {
+        outputs,
+        advice: lines.join("\n"),
+    })
+}
+
+/// What to type into a program that scales or centres what it opens.
+fn place_of_outlines(sheet: &Sheet) -> String {
+    let trims = sheet.slots().into_iter().map(|slot| slot.trim);
+    let all = trims.reduce(Rect::union).unwrap_or_default();
+    format!(
+        "{} in all, {} from the left and {} from the top",
+        all.size(),
+        all.x,
+        all.y
+    )
+}
+
+/// The radius that is asked for if the card has room for it, or else a playing card's.
+pub(super) fn corner_radius(printable: &Printable, asked: Option<Length>) -> Result<Length> {
+    let size = printable.front.size;
+    let Some(radius) = asked else {
+        return Ok(Face::corner_radius(size));
+    };
+    let most = size.short_side() / 2.0;
+    if radius.fits(most) {
+        return Ok(radius.min(most));
+    }
+    let card = &printable.card;
+    let most = (most.mm() * 100.0 + 0.1).floor() / 100.0;
+    let fault = error!("corners with a radius of {radius} do not fit on a card of {size}");
+    let hint = format!("give at most --radius {most}mm, which is half of its short side");
+    Err(fault
+        .hint(hint)
+        .at(card.span_of("size"))
+        .card(card.mention()))
+}
+
+/// A line for each run of numbered files of which the same is said, as in `sheet-1 to sheet-4: …`.
+pub(super) fn by_runs(stem: &str, remarks: &[String]) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut last = 0;
+    for run in remarks.chunk_by(String::eq) {
+        let mut files = format!("{stem}-{}", last + 1);
+        last += run.len();
+        if run.len() > 1 {
+            files += &format!(" to {stem}-{last}");
+        }
+        lines.push(format!("  {files}: {}", run[0]));
+    }
+    lines
+}
