@@ -133,6 +133,20 @@ fn outlines_lie_on_upright_turned_and_folded_cards() {
 }
 
 #[test]
+fn outlines_lie_on_silhouette_sheets_and_fixed_grids() {
+    for options in [
+        "--paper a4 --marks silhouette",
+        "--paper letter --marks silhouette --orientation portrait",
+        "--paper letter --grid 2x2 --origin 20,12 --gap 3,7",
+    ] {
+        assert_outlines_lie_on_cards(&format!("{options} --bleed 0"));
+    }
+    let run = Folder::with_deck(RED_CARDS).run("export cut --marks silhouette");
+    run.ok()
+        .prints(&["In Silhouette Studio, set the page to A4"]);
+}
+
+#[test]
 fn the_dxf_is_metric_and_its_corners_are_quarter_circles() {
     let folder = Folder::with_deck(RED_CARDS);
     folder.run("export cut --radius 5").ok().prints(&[

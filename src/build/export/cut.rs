@@ -34,6 +34,7 @@ pub(super) fn lay_out(
         plural(imposition.sheets.len(), "sheet"),
         options.paper
     )];
+    lines.extend(imposition.tally.registration.map(|marks| marks.advice()));
     let places: Vec<String> = imposition.sheets.iter().map(place_of_outlines).collect();
     lines.extend(by_runs("sheet", &places));
     Ok(Exported {
