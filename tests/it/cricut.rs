@@ -105,12 +105,23 @@ fn every_copy_is_there_with_its_back_and_a_short_sheet_is_as_wide_as_the_rest() 
 }
 
 #[test]
+fn a_short_row_is_spread_to_the_full_width() {
+    let folder = deck("each.n = '1..14'\nsize = 'mini'\nback = 'none'");
+    let run = folder.run("export cricut --paper letter").ok();
+    run.prints(&["sheet-1 to sheet-2: 7.420 in"]);
+    assert_eq!(
+        across(&picture(&folder, "sheet-2"), 300),
+        [0..525, 1701..2226]
+    );
+}
+
+#[test]
 fn sheets_of_one_back_are_one_picture() {
     let folder = deck("n = 1\ncount = 12\n[[cards]]\nn = 2\nback = 'none'");
     let run = folder.run("export cricut").ok();
     run.prints(&[
         "3 sheets of A4",
-        "backs-1: 7.140 in (18.136 cm); make 2 sheets",
+        "backs-1: 7.140 in (18.136 cm); print and cut 2 times",
     ]);
     assert!(!folder.has("output/t/cricut/backs-2.png"));
 }

@@ -190,10 +190,12 @@ fn the_radius_runs_from_square_corners_to_half_a_side() {
         let expected = 3600.0 - (4.0 - std::f64::consts::PI) * radius * radius;
         assert!((area - expected).abs() < 4.0, "{radius}: {area}");
     }
+    let larger = "[[cards]]\nname = 'b'\nsize = '60.1x70mm'\n";
+    folder.edit("deck.toml", "[[cards]]", &format!("{larger}[[cards]]"));
     for format in ["cut", "cricut"] {
         let run = folder.run(&format!("export {format} --radius 30.1"));
         run.exits(1)
-            .says(&["60 x 60 mm", "at most --radius 30mm", "deck.toml:4"]);
+            .says(&["60 x 60 mm", "at most --radius 30mm", "deck.toml:7"]);
     }
 }
 

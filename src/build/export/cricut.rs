@@ -2,27 +2,28 @@
 
 use std::iter::repeat_n;
 
-use super::cut::{by_runs, corner_radius};
+use super::cut::{by_runs, check_radius};
 use super::{Cards, Exported};
 use crate::build::{Content, Kind, Output};
 use crate::diag::{Diagnostic, Result, error, list, plural};
 use crate::export::cut::cricut::{AREAS, DPI, Grid, rooms};
 use crate::frame::Frame;
 use crate::geom::{Length, Size};
-use crate::layout::card::{Printable, Stock};
+use crate::layout::card::{Face, Printable, Stock};
 use crate::source::Paper;
 
 /// Design Space decides where on the paper a picture goes, so nothing can be printed to meet it
 /// from behind. The backs are therefore pieces of their own, in the order of the fronts.
 pub(super) fn lay_out(cards: &Cards, paper: Paper, radius: Option<Length>) -> Result<Exported> {
     let area = area_of(paper)?;
+    check_radius(cards, radius)?;
     let mut fronts = Vec::new();
     let mut backs = Vec::new();
     for pile in piles_by_size(cards) {
         let first = pile[0];
         let grid = Grid::best(first.front.size, area);
         let grid = grid.ok_or_else(|| too_large(first, paper, area))?;
-        let radius = corner_radius(first, radius)?;
+        let radius = radius.unwrap_or(Face::corner_radius(grid.cell));
         let stock = Stock(grid.cell);
 
         let faces: Vec<_> = pile.iter().map(|card| stock.front(card)).collect();
@@ -50,8 +51,11 @@ pub(super) fn lay_out(cards: &Cards, paper: Paper, radius: Option<Length>) -> Re
     let mut remarks = Vec::new();
     let are_alike = |a: &Frame, b: &Frame| a.fingerprint() == b.fingerprint();
     for (number, run) in (1..).zip(backs.chunk_by(are_alike)) {
-        let sheets = plural(run.len(), "sheet");
-        remarks.push(format!("{}; make {sheets}", width_of(&run[0])));
+        let mut remark = width_of(&run[0]);
+        if run.len() > 1 {
+            remark += &format!("; print and cut {} times", run.len());
+        }
+        remarks.push(remark);
         outputs.push(picture(Kind::CricutBacks(number), run[0].clone()));
     }
     lines.extend(by_runs("backs", &remarks));
@@ -101,7 +105,7 @@ fn too_large(printable: &Printable, paper: Paper, area: Size) -> Diagnostic {
     let holds_card = |(_, area): &(Paper, Size)| Grid::best(size, *area).is_some();
     let remedy = match AREAS.into_iter().find(holds_card) {
         Some((other, _)) => format!("this one fits with --paper {}", other.as_option()),
-        None => "leave this one out with --where, and print it with `cutdeck build`".to_owned(),
+        None => "make it smaller, or print it with `cutdeck build`".to_owned(),
     };
     let [widest, tallest] = rooms(area);
     let card = &printable.card;

@@ -1,12 +1,12 @@
 //! Plans the outlines that a cutting machine follows round the printed cards.
 
-use super::Exported;
+use super::{Cards, Exported};
 use crate::build::imposition::Imposition;
 use crate::build::{Content, Kind, Output};
 use crate::diag::{Result, error, plural};
 use crate::export::cut::{Outline, dxf, svg};
-use crate::geom::{Length, Rect};
-use crate::layout::card::{Face, Printable};
+use crate::geom::{Length, Rect, Size};
+use crate::layout::card::Face;
 use crate::layout::sheet::{self, Sheet};
 
 /// An SVG and a DXF of each sheet. A printer profile plays no part: its scale undoes the printer's
@@ -15,12 +15,12 @@ pub(super) fn lay_out(
     imposition: &Imposition,
     options: &sheet::Options,
     radius: Option<Length>,
-) -> Result<Exported> {
+) -> Exported {
     let mut outputs = Vec::new();
     for (number, sheet) in (1..).zip(&imposition.sheets) {
         let mut outlines = Vec::new();
         for placed in &sheet.cards {
-            let radius = corner_radius(placed.card, radius)?;
+            let radius = radius.unwrap_or(Face::corner_radius(sheet.grid.card));
             outlines.push(Outline::rounded(placed.slot.trim, radius));
         }
         let svg = svg::encode(sheet.grid.page, &outlines);
@@ -37,10 +37,10 @@ pub(super) fn lay_out(
     lines.extend(imposition.tally.registration.map(|marks| marks.advice()));
     let places: Vec<String> = imposition.sheets.iter().map(place_of_outlines).collect();
     lines.extend(by_runs("sheet", &places));
-    Ok(Exported {
+    Exported {
         outputs,
         advice: lines.join("\n"),
-    })
+    }
 }
 
 /// What to type into a program that scales or centres what it opens.
@@ -55,17 +55,20 @@ fn place_of_outlines(sheet: &Sheet) -> String {
     )
 }
 
-/// The radius that is asked for if the card has room for it, or else a playing card's.
-pub(super) fn corner_radius(printable: &Printable, asked: Option<Length>) -> Result<Length> {
-    let size = printable.front.size;
-    let Some(radius) = asked else {
-        return Ok(Face::corner_radius(size));
+/// Refuses a radius that the smallest card has no room for.
+pub(super) fn check_radius(cards: &Cards, radius: Option<Length>) -> Result<()> {
+    let width = |size: Size| size.short_side().pt();
+    let cards = cards.iter().map(|(printable, _)| &printable.card);
+    let smallest = cards.min_by(|a, b| width(a.size).total_cmp(&width(b.size)));
+    let (Some(card), Some(radius)) = (smallest, radius) else {
+        return Ok(());
     };
+    let size = card.size;
     let most = size.short_side() / 2.0;
     if radius.fits(most) {
-        return Ok(radius.min(most));
+        return Ok(());
     }
-    let card = &printable.card;
+    // Rounded down, so that the hint can be followed.
     let most = (most.mm() * 100.0 + 0.1).floor() / 100.0;
     let fault = error!("corners with a radius of {radius} do not fit on a card of {size}");
     let hint = format!("give at most --radius {most}mm, which is half of its short side");

@@ -146,11 +146,11 @@ impl Export {
             Self::Tabletop { host, piles, dpi } => {
                 tabletop::lay_out(plan, &cards, host, *piles, *dpi, report)
             }
-            Self::Cut { radius, sheets } => cut::lay_out(
-                &Imposition::new(project, cards, sheets, report),
-                sheets,
-                *radius,
-            )?,
+            Self::Cut { radius, sheets } => {
+                cut::check_radius(&cards, *radius)?;
+                let imposition = Imposition::new(project, cards, sheets, report);
+                cut::lay_out(&imposition, sheets, *radius)
+            }
             Self::Cricut { radius, paper } => cricut::lay_out(&cards, *paper, *radius)?,
             Self::Drawing { paper } => drawing::lay_out(project, &cards, paper)?,
             Self::Box { thickness, paper } => {

@@ -28,6 +28,7 @@ pub enum Host {
     Disk(PathBuf),
 }
 
+/// The pictures and the saved object. `dpi` is the most that a card gets.
 pub(super) fn lay_out(
     plan: &Plan,
     cards: &Cards,
@@ -77,6 +78,7 @@ pub(super) fn lay_out(
     );
     if sorting == Piles::Back {
         let names = list(piles.iter().map(|pile| mention(pile, &deck.name)));
+        let names = names.replace(char::is_control, " ");
         advice += &format!("\n{}: {names}.", plural(piles.len(), "pile"));
     }
     outputs.push(Output::new(

@@ -88,7 +88,7 @@ impl Grid {
             let trim = self.cell.at(x, y);
             extent = extent.union(trim);
 
-            let path = Outline::rounded(trim, radius.min(self.cell.short_side() / 2.0)).to_path();
+            let path = Outline::rounded(trim, radius).to_path();
             let paper = Item::filled(rect_path(trim, Length::ZERO), Color::WHITE);
             let trimmed = face.with_bleed([Length::ZERO; 4]);
             let print = Item::transformed(trim.mapping(face.size.rect()), vec![trimmed]);

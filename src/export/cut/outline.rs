@@ -22,9 +22,9 @@ pub(super) struct Edge {
 }
 
 impl Outline {
-    /// A rectangle with round corners. `radius` is at most half of its short side.
+    /// A rectangle whose corners are rounded by `radius`, or by as much as fits.
     pub fn rounded(area: Rect, radius: Length) -> Self {
-        let inner = area.outset(-radius);
+        let inner = area.outset(-radius.min(area.size().short_side() / 2.0));
         Self::through(&[
             (point(area.x, inner.y), 0.0),
             (point(area.x, inner.bottom()), FRAC_PI_2),

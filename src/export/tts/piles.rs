@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::Copies;
 use crate::deck::{Back, Card};
-use crate::diag::{Report, note};
+use crate::diag::{Diagnostic, Report, note};
 use crate::layout::card::{Printable, Stock, Stocks};
 
 /// A pile of fewer different cards than this is a small one.
@@ -115,13 +115,7 @@ fn by_back<'a>(whole: &Pile<'a>, report: &Report) -> Vec<Pile<'a>> {
         return piles;
     }
 
-    let fault = note!(
-        "{small_piles} backs are each on fewer than {SMALL} different cards, as with flash \
-         cards, so those cards share one pile"
-    );
-    let hint = "to keep some apart, export them alone with --where; if one pile is right, \
-                give --piles size";
-    report.push(fault.hint(hint));
+    report.push(left_together(small_piles));
     let mut rest = Pile::new(whole.stock, whole.cards.clone());
     rest.cards
         .retain(|(card, _)| piles[places[&look(card)]].is_small());
@@ -132,6 +126,17 @@ fn by_back<'a>(whole: &Pile<'a>, report: &Report) -> Vec<Pile<'a>> {
     }
     piles.push(rest);
     piles
+}
+
+fn left_together(backs: usize) -> Diagnostic {
+    let remark = note!(
+        "{backs} backs are each on fewer than {SMALL} different cards, as with flash cards, \
+         so those cards share one pile"
+    );
+    remark.hint(
+        "to keep some apart, export them alone with --where; if one pile is right, \
+         give --piles size",
+    )
 }
 
 /// Calls the piles after their backs, or else after the first field that tells them apart, such as
