@@ -173,7 +173,9 @@ impl Writer {
         self.attribute("stroke-width", stroke.width.pt());
         self.attribute("stroke-linecap", cap);
         self.attribute("stroke-linejoin", join);
-        self.attribute("stroke-miterlimit", stroke.miter_limit);
+        if join == "miter" {
+            self.attribute("stroke-miterlimit", stroke.miter_limit);
+        }
         if !stroke.dashes.is_empty() {
             self.attribute("stroke-dashoffset", stroke.dash_offset);
             self.raw(r#" stroke-dasharray=""#);

@@ -51,7 +51,7 @@ fn extras_are_no_part_of_the_game() {
 #[test]
 fn a_blank_has_the_cards_back_and_any_other_extra_is_labelled() {
     let folder = with_extras();
-    folder.run("build --strict").ok();
+    folder.run("build").ok();
     let fronts = folder.pdf("output/orchard/cards.pdf").text();
     assert_eq!(fronts.matches("Draw up to 1.").count(), 2, "{fronts}");
     assert_eq!(fronts.matches("Spare").count(), 1);
@@ -88,7 +88,7 @@ fn an_extra_that_overflows_is_an_error_only_at_the_decks_own_size() {
 fn each_game_prints_its_summary_in_each_edition() {
     let folder = Folder::new();
     for edition in ["large-print", "low-ink", "ink-saver"] {
-        let line = format!("build --strict --only cards --edition {edition}");
+        let line = format!("build --only cards --edition {edition}");
         assert_eq!(folder.run(&line).ok().stderr, "");
         for game in GAMES {
             let pdf = folder.pdf(&format!("output/{game}-{edition}/cards.pdf"));

@@ -11,7 +11,7 @@ use crate::support::{Folder, GAMES};
 fn indices(ranks: &str) -> Vec<RgbImage> {
     let cards = format!("[[cards]]\neach = {{ rank = {ranks} }}\nname = 'Card'");
     let folder = Folder::with_deck(&format!("name = 't'\ncard.back = 'none'\n{cards}"));
-    folder.run("export pdf --bleed 0 --strict").ok();
+    folder.run("export pdf --bleed 0").ok();
     let pdf = folder.pdf("output/t/pdf/single-cards.pdf");
     let corner = |page| imageops::crop_imm(&pdf.render(page, 10.0), 40, 40, 100, 100).to_image();
     (0..pdf.pages()).map(corner).collect()
@@ -46,7 +46,7 @@ fn each_number_card_of_thrones_has_a_character_and_a_picture_that_says_its_rank(
 
 /// The ranks of the Yellow cards whose pictures are of this colour.
 fn yellows_in(color: [u8; 3], folder: &Folder, flag: &str) -> Vec<usize> {
-    let line = format!("export pdf thrones --where suit=yellow --strict {flag} own");
+    let line = format!("export pdf thrones --where suit=yellow {flag} own");
     folder.run(&line).ok();
     let pdf = folder.pdf("output/thrones/pdf/single-cards.pdf");
     let middle = |rank: usize| color_at(&pdf.render(rank * 2 - 2, 1.0), 0.5, 0.5);

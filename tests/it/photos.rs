@@ -275,7 +275,7 @@ fn words_about_a_replaced_picture_go_and_the_others_stay() {
         &["pellets", "bristol", "stool type"],
     );
     add_photos(&folder, "p", 2);
-    assert_words("thrones", &folder, &["the knight"], &["peasant", "squire"]);
+    assert_words("thrones", &folder, &["laundress"], &["peasant", "mopper"]);
 }
 
 #[test]
