@@ -15,10 +15,12 @@ pub struct Imposition<'a> {
 }
 
 impl<'a> Imposition<'a> {
-    /// With no backs printed, a two-sided marker's back is added as a card.
+    /// With no backs printed, a two-sided marker's back is added as a card. Extras are added only
+    /// if `is_whole_deck`.
     pub fn new(
         project: &'a Project,
         mut cards: Vec<(&'a Printable, u64)>,
+        is_whole_deck: bool,
         options: &sheet::Options,
         report: &Report,
     ) -> Self {
@@ -31,10 +33,20 @@ impl<'a> Imposition<'a> {
                 }
             }
         }
-        let sheets = sheet::plan(&cards, options, report);
+        let extras = if is_whole_deck && options.extras {
+            project.extras.as_slice()
+        } else {
+            &[]
+        };
+        let sheets = sheet::plan(&cards, extras, options, report);
+        let extras = sheets.iter().map(|sheet| sheet.extras).sum();
+        let is_filled =
+            |last: &Sheet| last.extras == extras && last.cards.len() == last.grid.capacity();
         let tally = Tally {
             cards: cards.iter().map(|(_, count)| count).sum(),
             sheets: sheets.len(),
+            extras,
+            extras_fill_last_sheet: sheets.last().is_some_and(is_filled),
             registration: sheets.first().and_then(|sheet| sheet.grid.registration),
             has_loose_back: cards.len() > chosen,
             to_throw_away: None,

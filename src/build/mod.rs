@@ -65,6 +65,10 @@ pub struct Plan {
 pub struct Tally {
     pub cards: u64,
     pub sheets: usize,
+    /// These are not counted among the cards.
+    pub extras: usize,
+    /// Whether they are all on the last sheet, and leave it no empty slot.
+    pub extras_fill_last_sheet: bool,
     /// A cutting machine's marks, which are the same on every sheet.
     pub registration: Option<Registration>,
     /// Whether a two-sided marker's back is printed as a card, there being no backs.

@@ -69,7 +69,9 @@ impl Print {
             let record = Content::Record(Record::of(&cards));
             plan.outputs.push(Output::new(Kind::Record, record));
         }
-        let Imposition { sheets, tally } = Imposition::new(project, cards, &self.sheets, report);
+        let is_whole_deck = filter.is_empty() && self.changed_since.is_none();
+        let Imposition { sheets, tally } =
+            Imposition::new(project, cards, is_whole_deck, &self.sheets, report);
         plan.outputs.extend(self.draw(&sheets, project, report));
         plan.tally = tally;
         plan.tally.to_throw_away = to_throw_away;

@@ -38,6 +38,9 @@ pub struct SheetArgs {
     /// Which way up the page is
     #[arg(long, value_enum, default_value_t)]
     orientation: Orientation,
+    /// Leave spare slots empty, without the deck's extras
+    #[arg(long)]
+    no_extras: bool,
     #[command(flatten)]
     paper: PaperArgs,
 }
@@ -53,6 +56,7 @@ impl SheetArgs {
             origin: self.origin,
             bleed: self.bleed,
             orientation: self.orientation,
+            extras: !self.no_extras,
             ..options
         };
         if let Some(marks) = self.marks {

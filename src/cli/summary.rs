@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::console::{columns, one_line};
 use super::options::Printing;
-use crate::build::{Kind, Plan, Side};
+use crate::build::{Kind, Plan, Side, Tally};
 use crate::diag::{list, plural};
 use crate::layout::calibration::TestSheet;
 use crate::layout::sheet::Sides;
@@ -17,6 +17,7 @@ pub fn of_deck(plan: &Plan, output: &Path, removed: &[String], outside: Vec<Stri
     let mut lines = vec![one_line(&plan.project.deck.name)];
     lines.extend(file_table(plan, &folder).lines().map(str::to_owned));
     lines.extend(count(plan));
+    lines.extend(extras(&plan.tally));
     lines.extend(plan.tally.registration.map(|marks| marks.advice()));
     for spare in plan.tally.to_throw_away.iter().flatten() {
         lines.push(format!(
@@ -62,6 +63,18 @@ fn count(plan: &Plan) -> Option<String> {
         (None, 0) => return None,
         (None, _) => format!("{cards} on {}.", plural(tally.sheets, "sheet")),
     })
+}
+
+fn extras(tally: &Tally) -> Option<String> {
+    let place = match (tally.extras, tally.extras_fill_last_sheet) {
+        (0, _) => return None,
+        (1, true) => "fills the last sheet",
+        (_, true) => "fill the last sheet",
+        (1, false) => "takes a spare slot",
+        (_, false) => "take spare slots",
+    };
+    let extras = plural(tally.extras, "extra");
+    Some(format!("{extras} {place} (--no-extras for none)."))
 }
 
 /// Points out cards or backs that were left from an earlier build, beside new ones of the other side.

@@ -41,6 +41,8 @@ mod wording;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+#[cfg(test)]
+pub use card::Field;
 pub use card::{Back, Card};
 pub use chance::{Chance, Condition, Share};
 pub use checks::{Bounds, Check};

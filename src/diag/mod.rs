@@ -121,6 +121,14 @@ impl Diagnostic {
         self
     }
 
+    /// Blames several cards, and names the first few.
+    pub fn cards(mut self, names: &[&str]) -> Self {
+        let named = names.iter().take(NAMED_CARDS);
+        self.cards = named.map(|&name| name.to_owned()).collect();
+        self.card_count = names.len();
+        self
+    }
+
     /// Whether it stops the run.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error

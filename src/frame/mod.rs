@@ -8,6 +8,7 @@ mod font;
 mod image;
 mod outline;
 mod probe;
+mod sample;
 mod shape;
 mod structure;
 mod winding;
@@ -22,6 +23,7 @@ pub use fingerprint::Fingerprint;
 pub use font::{Cluster, Font, Glyph, Run, Typeface};
 pub use outline::with_text_as_outlines;
 pub use probe::{color_behind, is_covered};
+pub use sample::colors_at;
 pub use shape::{Clip, Path, Shape, Stroke, ellipse_path, polyline_path, rect_path};
 pub use structure::{NodeId, Role, Structure};
 

@@ -49,7 +49,6 @@ pub struct Project {
     /// The backs of two-sided markers as cards of their own, for printing without backs.
     pub loose_backs: Vec<Printable>,
     /// For the slots that the cards leave empty, the most wanted first.
-    #[expect(dead_code)]
     pub extras: Vec<Printable>,
     pub illustrations: Illustrations,
     pub deal: Option<Deal>,

@@ -29,6 +29,7 @@ mod mutation;
 mod photos;
 mod pictures;
 mod piles;
+mod placing;
 mod play;
 mod printer;
 mod reading;

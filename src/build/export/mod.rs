@@ -148,7 +148,7 @@ impl Export {
             }
             Self::Cut { radius, sheets } => {
                 cut::check_radius(&cards, *radius)?;
-                let imposition = Imposition::new(project, cards, sheets, report);
+                let imposition = Imposition::new(project, cards, filter.is_empty(), sheets, report);
                 cut::lay_out(&imposition, sheets, *radius)
             }
             Self::Cricut { radius, paper } => cricut::lay_out(&cards, *paper, *radius)?,

@@ -61,7 +61,6 @@ impl Slot {
 impl Grid {
     /// Whether cards may leave their places in the grid. Pre-cut stock and a machine's marks both
     /// hold them there.
-    #[allow(dead_code)]
     pub fn slots_may_move(&self) -> bool {
         !self.fixed && self.registration.is_none()
     }

@@ -30,6 +30,7 @@ pub struct Margins {
 /// Strips of margin, each as the transform from its own top left corner.
 #[derive(Clone, Copy)]
 struct Lanes {
+    from_edge: Length,
     length: Length,
     label: Transform,
     ruler: Transform,
@@ -79,6 +80,7 @@ impl Margins {
         Self {
             limit: page.rect().grown(limit.map(Neg::neg)),
             lanes: Some(Lanes {
+                from_edge: starts.label.min(page[along.other()] - starts.ruler - LANE),
                 length,
                 label: lane(starts.label),
                 ruler: lane(starts.ruler),
@@ -89,6 +91,11 @@ impl Margins {
     /// False if the cards come too near the edge of the paper.
     pub fn has_room_for_label(&self) -> bool {
         self.lanes.is_some()
+    }
+
+    /// How near the label and the ruler come to the edge of the paper, if there is room for them.
+    pub fn lanes_from_edge(&self) -> Option<Length> {
+        Some(self.lanes?.from_edge)
     }
 
     /// The first of `texts` that fits the margin.

@@ -126,6 +126,8 @@ pub struct Options {
     pub sides: Sides,
     pub flip: Flip,
     pub correction: Correction,
+    /// Whether a deck's extras take the slots that would be empty.
+    pub extras: bool,
 }
 
 impl Options {
@@ -147,6 +149,7 @@ impl Options {
             sides: Sides::default(),
             flip: Flip::default(),
             correction: Correction::default(),
+            extras: true,
         }
     }
 

@@ -111,7 +111,7 @@ impl Impression<'_> {
             let Some(face) = face else {
                 continue;
             };
-            let least = if fills_sheet(face, faces) && !face.has_mirrored_bleed() {
+            let least = if is_repeated(face, faces, side) && !face.has_mirrored_bleed() {
                 OVERLAP
             } else {
                 Length::ZERO
@@ -138,9 +138,10 @@ impl Impression<'_> {
     }
 }
 
-/// Whether `face` is repeated on more than half of the sheet's cards.
-fn fills_sheet(face: &Arc<Face>, faces: &[Option<&Arc<Face>>]) -> bool {
+/// Whether `face` will mostly touch itself. Like backs lie together, but a front must be on more
+/// than half of the sheet's cards.
+fn is_repeated(face: &Arc<Face>, faces: &[Option<&Arc<Face>>], side: Side) -> bool {
     let others = faces.iter().flatten();
     let copies = others.filter(|other| Arc::ptr_eq(other, face)).count();
-    copies * 2 > faces.len().max(2)
+    copies > 1 && (side == Side::Back || copies * 2 > faces.len())
 }

@@ -99,13 +99,14 @@ pub fn stays_printable(grid: &Grid, options: &Options, has_back_page: bool) -> b
     printable(grid, options).contains(reach(grid, &slots, options, has_back_page))
 }
 
-fn printable(grid: &Grid, options: &Options) -> Rect {
+/// The part of the page that cards may be shifted into.
+pub fn printable(grid: &Grid, options: &Options) -> Rect {
     let edge = options.margin.min(Options::MARGIN);
     grid.page.rect().outset(pt(0.1) - edge)
 }
 
 /// The box round both sides of the cards in `slots`, once they are corrected.
-fn reach(grid: &Grid, slots: &[Slot], options: &Options, has_back_page: bool) -> Rect {
+pub fn reach(grid: &Grid, slots: &[Slot], options: &Options, has_back_page: bool) -> Rect {
     let front = options.correction.front(grid.page);
     let back = options.correction.back(grid.page);
     let mut trims = Vec::new();

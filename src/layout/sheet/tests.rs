@@ -6,12 +6,13 @@ use proptest::test_runner::{Config, RngSeed};
 use super::margins::Margins;
 use super::marks::{ARM, cut_lines};
 use super::*;
+use crate::diag::Report;
 use crate::frame::Flip;
 use crate::geom::{Length, Point, Rect, mm, point, pt, size};
 use crate::layout::card::Face;
 use crate::source::Paper;
 
-fn options() -> impl Strategy<Value = Options> {
+pub(super) fn options() -> impl Strategy<Value = Options> {
     let paper = (100f32..450.0, 100f32..450.0).prop_map(|(w, h)| Paper(size(mm(w), mm(h))));
     let paper = prop_oneof![Just(Paper::A4), Just(Paper::LETTER), paper];
     let pick = |choices: usize| 0..choices;
@@ -62,7 +63,7 @@ fn sheets() -> impl Strategy<Value = (Options, Grid, usize)> {
 }
 
 /// With a little more tolerance than the grid's own, since rounding adds up across a sheet.
-fn overlap(a: Rect, b: Rect) -> bool {
+pub(super) fn overlap(a: Rect, b: Rect) -> bool {
     a.overlaps(b.outset(pt(-0.01)))
 }
 
@@ -135,7 +136,7 @@ proptest! {
             Printable { card: Arc::new(crate::deck::Card::blank(size)), front: Arc::new(Face::new(drawing)), back: None }
         };
         let cards: Vec<Printable> = (0..counts.len()).map(card).collect();
-        let sheets = plan(&cards.iter().zip(counts.iter().copied()).collect::<Vec<_>>(), &options, &Report::default());
+        let sheets = plan(&cards.iter().zip(counts.iter().copied()).collect::<Vec<_>>(), &[], &options, &Report::default());
         for (card, count) in cards.iter().zip(counts) {
             let printed = sheets.iter().flat_map(|sheet| &sheet.cards).filter(|other| std::ptr::eq(other.card, card));
             prop_assert_eq!(printed.count() as u64, count);

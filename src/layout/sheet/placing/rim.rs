@@ -1,0 +1,112 @@
+//! Sorts backs by what is drawn at their edges, which is all that drift carries onto a neighbour.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::DRIFT;
+use crate::color::Color;
+use crate::frame::colors_at;
+use crate::geom::{Length, Point, Size, point};
+use crate::layout::card::{Printable, Stock};
+
+/// Where each edge is sampled, as shares of its length and of the drift.
+const SAMPLES: [(f32, f32); 6] = [
+    (0.08, 0.2),
+    (0.25, 0.85),
+    (0.42, 0.5),
+    (0.58, 0.2),
+    (0.75, 0.85),
+    (0.92, 0.5),
+];
+/// Of 255, the most by which like rims differ at any one point, as a faint pattern does from its
+/// ground.
+const FAINT: u8 = 32;
+/// Of 255, the most by which like rims differ on average.
+const UNSEEN: usize = 8;
+/// A rim is compared with only so many others, so that time stays linear. It must equal a later
+/// one exactly.
+const MOST_COMPARED: usize = 16;
+
+/// The look of a back's edges. Backs with the same rim may share a cut.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Rim(pub usize);
+
+/// The colours round the edges of one back.
+type Colors = Vec<[u8; 3]>;
+
+/// The rim of each card, numbered as they first appear. A card with no back has that of bare paper.
+pub fn of_backs(cards: &[&Printable], stock: Stock) -> Vec<Rim> {
+    let mut distinct = Vec::new();
+    let mut index_of_back = FxHashMap::default();
+    let mut indices = Vec::with_capacity(cards.len());
+    for &card in cards {
+        let back = card.back.as_ref().map(|back| back.fingerprint);
+        let index = *index_of_back.entry(back).or_insert(distinct.len());
+        if index == distinct.len() {
+            distinct.push(card);
+        }
+        indices.push(index);
+    }
+    if distinct.len() == 1 {
+        return vec![Rim::default(); cards.len()];
+    }
+
+    let points = sample_points(stock.0);
+    let sample = |card: &&Printable| colors_of(card, stock, &points);
+    let rims = sorted(distinct.par_iter().map(sample).collect());
+    indices.into_iter().map(|index| rims[index]).collect()
+}
+
+fn sample_points(card: Size) -> Vec<Point> {
+    let mut points = Vec::new();
+    for (along, deep) in SAMPLES {
+        let depth = DRIFT * deep;
+        points.extend([
+            point(depth, card.h * along),
+            point(card.w - depth, card.h * along),
+            point(card.w * along, depth),
+            point(card.w * along, card.h - depth),
+        ]);
+    }
+    points
+}
+
+fn colors_of(card: &Printable, stock: Stock, points: &[Point]) -> Colors {
+    let Some(back) = stock.back(card) else {
+        return vec![Color::WHITE.rgb; points.len()];
+    };
+    let colors = colors_at(&[back.with_bleed([Length::ZERO; 4])], points);
+    colors.iter().map(|color| color.rgb).collect()
+}
+
+/// Gives each back the rim of the first that it looks like.
+fn sorted(backs: Vec<Colors>) -> Vec<Rim> {
+    let mut firsts: Vec<&Colors> = Vec::new();
+    let mut seen = FxHashMap::default();
+    let mut rims = Vec::with_capacity(backs.len());
+    for colors in &backs {
+        let index = *seen.entry(colors).or_insert_with(|| {
+            let mut compared = firsts.iter().take(MOST_COMPARED);
+            let like = compared.position(|first| look_alike(first, colors));
+            like.unwrap_or(firsts.len())
+        });
+        if index == firsts.len() {
+            firsts.push(colors);
+        }
+        rims.push(Rim(index));
+    }
+    rims
+}
+
+fn look_alike(a: &Colors, b: &Colors) -> bool {
+    let mut total = 0;
+    for (a, b) in a.iter().zip(b) {
+        let [red, green, blue] = [0, 1, 2].map(|channel| a[channel].abs_diff(b[channel]));
+        let difference = red.max(green).max(blue);
+        if difference > FAINT {
+            return false;
+        }
+        total += usize::from(difference);
+    }
+    total <= UNSEEN * a.len()
+}
