@@ -121,6 +121,8 @@ section! {
         age: String,
         /// The playing time under the title, with {n}
         minutes: String,
+        /// The number of cards on the box, with {n}
+        cards: String,
     }
     Section::closed("words", "[words]")
 }
@@ -339,6 +341,12 @@ impl DeckFile<'_> {
                 .and_then(|own| own.sign.get())
                 .or_else(|| self.wording.offered("Sign"))
                 .or_else(|| super::is_english(language).then(|| "Sign".to_owned())),
+            players: own
+                .and_then(|own| own.players.get())
+                .or_else(|| self.wording.offered("{n} players")),
+            cards: own
+                .and_then(|own| own.cards.get())
+                .or_else(|| self.wording.offered("{n} cards")),
         }
     }
 

@@ -133,6 +133,10 @@ pub struct Words {
     pub contents: String,
     /// `None` in another language that has no word for it, where it is better left out.
     pub sign: Option<String>,
+    /// The deck's own words for a number of players, with `{n}`.
+    pub players: Option<String>,
+    /// The same for a number of cards.
+    pub cards: Option<String>,
 }
 
 impl Deck {

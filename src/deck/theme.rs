@@ -87,6 +87,23 @@ impl Theme {
     }
 }
 
+impl Deck {
+    /// The theme's facts. Without one, only the players of a game for several, if its language has
+    /// words for them.
+    pub fn facts(&self) -> Vec<String> {
+        if let Some(theme) = &self.theme {
+            return theme.facts.clone();
+        }
+        let english = self.is_english().then_some("{n} players");
+        match (&self.game, self.words.players.as_deref().or(english)) {
+            (Some(game), Some(words)) if *game.players.end() > 1 => {
+                vec![words.replace("{n}", &Theme::span_in_words(&game.players))]
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
 fn heading_font(slot: &Slot<String>, fonts: &FontChoices, report: &Report) -> String {
     let name = slot.get().unwrap_or_else(|| "title".to_owned());
     let mut known = vec!["body", "title"];

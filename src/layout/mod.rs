@@ -6,6 +6,8 @@ pub mod card;
 pub mod contact;
 mod context;
 pub mod leaflet;
+mod lettering;
+mod ornament;
 pub mod rules;
 pub mod sheet;
 mod text;

@@ -1,9 +1,9 @@
-//! PNGs, print shops, Tabletop Simulator and the box.
+//! PNGs, print shops and Tabletop Simulator.
 
 use image::RgbImage;
 
 use crate::support::pdf::Pdf;
-use crate::support::pixels::{RED, assert_color, bounds_of, worst_patch};
+use crate::support::pixels::{RED, assert_color, worst_patch};
 use crate::support::{Folder, Run, assert_holds};
 
 /// The most that a square millimetre may differ, out of 255. The two renderers smooth edges
@@ -208,31 +208,6 @@ fn tabletop_sheets_stay_within_4096_pixels_and_markers_lie_apart() {
     let saved: serde_json::Value =
         serde_json::from_slice(&folder.read("output/t/tts/t.json")).unwrap();
     assert_eq!(saved["ObjectStates"][1]["Name"], "Card");
-}
-
-#[test]
-fn the_box_is_sized_from_the_count_and_the_stock() {
-    let folder = Folder::with_deck(
-        "name = 'Box'\nlayouts.red.background = 'red'\n[[cards]]\nname = 'a'\nback = 'red'\ncount = 40",
-    );
-    for (thickness, depth) in [("0.25", 11.5), ("0.5", 21.5)] {
-        folder
-            .run(&format!("export box --thickness {thickness}"))
-            .ok()
-            .prints(&[&format!("65 x 90.4 mm inside, and {depth} mm deep")]);
-        let [left, top, right, bottom] =
-            bounds_of(&folder.pdf("output/box/box/box.pdf").render(0, 4.0), RED)
-                .unwrap()
-                .map(|pixels| pixels / 4.0);
-        assert!(
-            (right - left - 2.0 * (65.0 + depth)).abs() < 1.0
-                && (bottom - top - 90.4 - 2.0 * depth).abs() < 1.0
-        );
-    }
-    folder
-        .run("export box --thickness 2")
-        .exits(1)
-        .says(&["does not fit on A4", "--paper a3"]);
 }
 
 fn saved_object(folder: &Folder, path: &str) -> serde_json::Value {

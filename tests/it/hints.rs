@@ -72,7 +72,7 @@ fn a_box_a_label_and_shifted_backs_fit_with_the_option_offered() {
     let poker = one_card("poker");
     follow(
         &poker,
-        "export box --paper a5 --thickness 30",
+        "export box --paper a5 --thickness 90",
         "does not fit",
     );
     follow(&poker, "export box --thickness 200", "does not fit");

@@ -43,5 +43,6 @@ mod support;
 mod svg;
 mod templates;
 mod text;
+mod tuckbox;
 mod workbooks;
 mod writing;

@@ -1,32 +1,74 @@
-//! Plans the tuck box.
+//! Plans the tuck box, with room for all that goes in it.
 
 use super::{Cards, Exported};
+use crate::build::imposition::Imposition;
 use crate::build::{Content, Kind, Output};
-use crate::diag::{Report, Result};
+use crate::diag::{Report, Result, list, plural};
 use crate::geom::Length;
-use crate::layout::{sheet, tuckbox};
+use crate::layout::leaflet::{self, Format, Leaflet};
+use crate::layout::sheet;
+use crate::layout::tuckbox::{self, Contents};
 use crate::project::Project;
 
-/// The sheet of a box for `cards`, each of this `thickness`.
+/// The sheets of a box for `cards`, each of this `thickness`.
 pub fn lay_out(
     project: &Project,
     cards: &Cards,
     thickness: Length,
     options: &sheet::Options,
-    _report: &Report,
+    report: &Report,
 ) -> Result<Exported> {
-    let tuckbox = tuckbox::draw(cards, thickness, options, &mut project.context())?;
+    let count: u64 = cards.iter().map(|(_, count)| count).sum();
+    let mut stack = thickness * count as f32;
+    let mut held = vec![format!("{} of {thickness}", plural(count, "card"))];
+    let extras = printed_extras(project, cards, options);
+    if extras > 0 {
+        stack += thickness * extras as f32;
+        held.push(plural(extras, "extra"));
+    }
+    if let Some(leaflet) = leaflet_for(project, cards, options) {
+        stack += leaflet.thickness();
+        held.push(format!("a leaflet of {} pages", leaflet.page_count));
+    }
+
+    let contents = Contents {
+        cards,
+        stack,
+        illustrations: &project.illustrations,
+    };
+    let tuckbox = tuckbox::draw(contents, options, &mut project.context(), report)?;
     let kind = Kind::Tuckbox;
     let advice = format!(
-        "{}, on {}: {} inside, and {} deep for cards of {thickness}. Print at 100%.",
+        "{}: {} on {} of {}. Print on card at 100%; the steps are on the sheet.\n\
+         It is {} inside, and {} deep for {}.",
         kind.file_name(),
+        plural(tuckbox.piece_count, "piece"),
+        plural(tuckbox.sheets.len(), "sheet"),
         options.paper,
-        tuckbox.inside,
-        tuckbox.depth
+        tuckbox.inside.wall,
+        tuckbox.inside.depth,
+        list(held),
     );
-    let document = project.document("box", vec![tuckbox.page.into()]);
+    let document = project.document("box", tuckbox.sheets);
     Ok(Exported {
         outputs: vec![Output::new(kind, Content::Pdf(document))],
         advice,
     })
+}
+
+/// How many extras `build` prints with these cards on this paper.
+fn printed_extras(project: &Project, cards: &Cards, options: &sheet::Options) -> usize {
+    let sheets = Imposition::new(project, cards.to_vec(), true, options, &Report::default());
+    sheets.tally.extras
+}
+
+/// What `export leaflet` would make, if anything. Its faults are for that export to report.
+fn leaflet_for(project: &Project, cards: &Cards, options: &sheet::Options) -> Option<Leaflet> {
+    let contents = leaflet::Contents {
+        rules: project.deck.rules.as_ref()?,
+        illustrations: &project.illustrations,
+        cards,
+    };
+    let context = &mut project.context();
+    leaflet::draw(contents, Format::Box, options, context, &Report::default()).ok()
 }

@@ -6,13 +6,13 @@ use super::impose::BLEED;
 use super::inside::LEAST_TYPE;
 use super::{Contents, Format};
 use crate::color::Color;
-use crate::deck::Align;
-use crate::frame::{Frame, Item, color_behind, rect_path, with_text_as_outlines};
-use crate::geom::{Length, Rect, Size, mm, point, pt, rect, size};
+use crate::frame::{Frame, Item, rect_path, with_text_as_outlines};
+use crate::geom::{Length, Rect, Size, mm, pt, rect};
 use crate::layout::Context;
 use crate::layout::card::{Face, Printable, Stock};
+use crate::layout::lettering::{Lettering, centred};
+use crate::layout::ornament::{Exhibit, edge_color};
 use crate::layout::rules::Style;
-use crate::layout::text::{Line, TextStyle};
 use crate::source::markup::Inline;
 
 /// A card's back, right to the edges. Where that cannot be, the title over a picture of a card.
@@ -34,16 +34,12 @@ pub fn front(
     let area = page.rect().outset(-margin);
     let above = rect(area.x, area.y, area.w, area.h * 0.3);
     let below = rect(area.x, above.bottom(), area.w, area.h * 0.6);
-    let title = Style::themed(context).heading(1);
-    let lettering = Lettering {
-        style: title.text,
-        largest: page.w / 7.0,
-        color: title.color,
-    };
-    let mut items = lettering.draw(&contents.rules.title, above, context);
+    let color = Style::themed(context).accent;
+    let title = words(&contents.rules.title, page.w / 7.0, color, above, context);
+    let mut items = Vec::from_iter(title);
     if let Some(card) = commonest(contents) {
         let face = card.back.as_ref().unwrap_or(&card.front);
-        let picture = Frame::picture(face.size, with_text_as_outlines(&face.cut_out().items));
+        let picture = Exhibit::card(face).frame;
         let shown = face
             .size
             .scaled(face.size.scale_to_fit(below.size()).min(1.2));
@@ -60,17 +56,20 @@ pub fn back(
     margin: Length,
     context: &mut Context,
 ) -> Arc<Frame> {
-    let ground = full_cover(contents, format, page).map_or(Color::WHITE, |back| edge_color(&back));
+    let cover = full_cover(contents, format, page);
+    let ground = cover.map_or(Color::WHITE, |back| edge_color(&back, mm(0.5)));
     let whole = rect_path(page.rect().outset(BLEED), Length::ZERO);
     let mut items = vec![Item::filled(whole, ground)];
     let deck = context.deck;
-    let lettering = Lettering {
-        style: Style::themed(context).heading(1).text,
-        largest: pt(16.0).min(page.w / 14.0),
-        color: ground.ink(),
-    };
+    let largest = pt(16.0).min(page.w / 14.0);
     let area = page.rect().outset(-margin * 1.5);
-    items.extend(lettering.draw(&deck.description, area, context));
+    items.extend(words(
+        &deck.description,
+        largest,
+        ground.ink(),
+        area,
+        context,
+    ));
     Arc::new(Frame::new(page, items))
 }
 
@@ -89,44 +88,22 @@ fn full_cover(contents: Contents, format: Format, page: Size) -> Option<Arc<Face
     Stock(page).back(commonest(contents)?)
 }
 
-fn edge_color(face: &Face) -> Color {
-    let at = point(mm(0.5), face.size.h / 2.0);
-    color_behind(&face.frame(Length::ZERO).items, usize::MAX, at)
-}
-
-/// How a cover's words are set.
-struct Lettering {
-    style: TextStyle,
+/// The text in the middle of `area`, in the style of the title. The pages inside have the title
+/// too, so a cover does without words that are too long for it.
+fn words(
+    text: &str,
     largest: Length,
     color: Color,
-}
-
-impl Lettering {
-    /// The text in the middle of `area`, as large as fits. The pages inside have the title too,
-    /// so a cover does without words that are too long for it.
-    fn draw(&self, text: &str, area: Rect, context: &mut Context) -> Vec<Item> {
-        let paragraph = context.paragraph(&[Inline::plain(text)], self.style);
-        let mut type_size = self.largest.max(LEAST_TYPE);
-        while LEAST_TYPE.fits(type_size) {
-            let lines = paragraph.lines(area.w / type_size);
-            let pitch = type_size * paragraph.leading(1.2, lines.len());
-            let height = pitch * lines.len() as f32;
-            if !height.fits(area.h) || !(type_size * Line::widest(&lines)).fits(area.w) {
-                type_size -= pt(1.0);
-                continue;
-            }
-            let mut row = area.align(size(area.w, height), (0.5, 0.5));
-            row.h = pitch;
-            let mut items = Vec::new();
-            for line in &lines {
-                let origin = paragraph.origin(line, row, type_size, Align::Centre);
-                for segment in paragraph.draw(line, origin, type_size, self.color) {
-                    items.extend(segment.items);
-                }
-                row.y += pitch;
-            }
-            return items;
-        }
-        Vec::new()
-    }
+    area: Rect,
+    context: &mut Context,
+) -> Option<Item> {
+    let lettering = Lettering {
+        style: Style::themed(context).heading(1).text,
+        largest,
+        least: LEAST_TYPE,
+        leading: 1.2,
+        color,
+    };
+    let set = lettering.fit(&[Inline::plain(text)], area.size(), context)?;
+    Some(centred(set, area))
 }

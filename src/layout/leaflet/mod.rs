@@ -20,6 +20,10 @@ use inside::{Inside, Setter};
 
 /// How much narrower and shorter than a card a leaflet is, so that it slides into the box.
 const CLEARANCE: Length = mm(3.0);
+/// The thickness of office paper.
+const LEAF: Length = mm(0.1);
+/// How much thicker a leaflet is at its staples.
+const STAPLED_FOLD: Length = mm(0.7);
 
 /// How large a leaflet's pages are.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,6 +51,13 @@ pub struct Leaflet {
     /// With the covers.
     pub page_count: usize,
     pub type_size: Length,
+}
+
+impl Leaflet {
+    /// How much of a box's depth it takes.
+    pub fn thickness(&self) -> Length {
+        LEAF * (self.page_count / 2) as f32 + STAPLED_FOLD
+    }
 }
 
 /// Sets the rules in the largest type that takes no more paper than the smallest would.
@@ -107,12 +118,18 @@ pub fn draw(
 
 /// Upright, since a box for landscape cards takes it on its side.
 fn under_a_card(cards: &[(&Printable, u64)]) -> Size {
+    let largest = largest_card(cards);
+    size(largest.w - CLEARANCE, largest.h - CLEARANCE)
+}
+
+/// The least size that covers each of the cards when it stands upright.
+pub(super) fn largest_card(cards: &[(&Printable, u64)]) -> Size {
     let mut largest = Size::default();
     for (card, _) in cards {
         let Stock(piece) = Stock::upright(card.front.size);
         largest = size(largest.w.max(piece.w), largest.h.max(piece.h));
     }
-    size(largest.w - CLEARANCE, largest.h - CLEARANCE)
+    largest
 }
 
 /// The rules in the smallest type, if they then fit.

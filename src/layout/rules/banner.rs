@@ -7,14 +7,13 @@ use crate::color::Color;
 use crate::deck::{self, Align, Theme};
 use crate::diag::Span;
 use crate::frame::{Item, Stroke, Structure, ellipse_path, rect_path};
-use crate::geom::{Length, Rect, point, pt, rect, rotation, size};
+use crate::geom::{Length, pt, rect, size};
+use crate::layout::ornament::{Badge, Fan};
 use crate::source::markdown::Block;
 use crate::source::markup::Inline;
 
 /// The side of the square that holds the art, in ems.
 const ART: f32 = 12.5;
-/// The angle between the outer cards of a fan, in degrees.
-const FAN: f32 = 30.0;
 
 impl<'c> Flow<'_, 'c> {
     /// The deck's theme, if this style has its banner.
@@ -65,12 +64,11 @@ impl<'c> Flow<'_, 'c> {
         };
         let mut art = Vec::new();
         if column.width >= em * 32.0 {
-            art.extend(
-                theme
-                    .art
-                    .iter()
-                    .filter_map(|one| self.illustrations.get(one)),
-            );
+            let drawn = theme
+                .art
+                .iter()
+                .filter_map(|one| self.illustrations.get(one));
+            art.extend(drawn.map(Illustration::exhibit));
         }
         let padding = em * 1.5;
         let art_side = if art.is_empty() {
@@ -80,7 +78,9 @@ impl<'c> Flow<'_, 'c> {
         };
         let art_room = art_side * 1.15;
 
-        let mut words = self.part(column, padding, column.width - art_room - padding * 2.0);
+        // The outer cards of a fan lean out of the art's room.
+        let beside_art = column.width - art_room - art_side * 0.08;
+        let mut words = self.part(column, padding, beside_art - padding * 2.0);
         words.color = Some(ground.ink());
         let mut lines = self.title_lines(title, words);
         if !deck.description.is_empty() {
@@ -101,7 +101,7 @@ impl<'c> Flow<'_, 'c> {
                 let glow = Item::filled(ellipse_path(stage.outset(em * 1.2)), theme.accent);
                 items.push(Item::clipped(outline, vec![glow]));
             }
-            items.extend(fan(&art, stage));
+            items.extend(Fan::on(stage, &art).items);
         }
         let top = (height - height_of(&lines)) / 2.0;
         items.extend(stacked(lines, top));
@@ -123,58 +123,33 @@ impl<'c> Flow<'_, 'c> {
         let em = self.style.size;
         let mut bold = self.style.body();
         bold.text.bold = true;
-        let mut rows: Vec<Strip> = Vec::new();
-        let mut used = Length::INFINITE;
-        for fact in facts {
-            let words = [Inline::plain(fact)];
-            let width = (self.widths(&words, bold).most + em * 1.3).min(column.width);
-            if !(used + width).fits(column.width) {
-                used = Length::ZERO;
-                rows.push(Strip {
-                    space_before: em * if rows.is_empty() { 0.9 } else { 0.4 },
-                    ..Strip::default()
-                });
-            }
-            let place = Column {
-                bold: true,
-                align: Align::Centre,
-                color: Some(self.style.accent),
-                ..self.part(column, used, width)
+        let facts = Vec::from_iter(facts.iter().map(|fact| [Inline::plain(fact)]));
+        let widths = Vec::from_iter(facts.iter().map(|fact| self.widths(fact, bold).most));
+        let ink = self.style.accent;
+        let padding = em * Badge::PADDING;
+
+        let mut rows = Vec::new();
+        for badges in Badge::rows(&widths, em, column.width) {
+            let mut row = Strip {
+                space_before: em * if rows.is_empty() { 0.9 } else { Badge::GAP },
+                ..Strip::default()
             };
-            let lines = self.paragraph(&words, span, place, Structure::ROOT);
-            let badge = rect(place.x, Length::ZERO, width, height_of(&lines) + em * 0.4);
-            let edge = (ground.luminance() > 0.7).then(|| Stroke::new(self.style.accent, pt(0.7)));
-            if let Some(row) = rows.last_mut() {
-                let outline = rect_path(badge, em * 0.85);
-                row.items
-                    .push(Item::shape(outline, Some(Color::WHITE), edge));
-                row.items.extend(stacked(lines, em * 0.2));
-                row.height = row.height.max(badge.h);
+            for Badge { fact, start, width } in badges {
+                let place = Column {
+                    bold: true,
+                    align: Align::Centre,
+                    color: Some(ink),
+                    ..self.part(column, start, width)
+                };
+                let lines = self.paragraph(&facts[fact], span, place, Structure::ROOT);
+                let height = height_of(&lines) + padding * 2.0;
+                let area = rect(place.x, Length::ZERO, width, height);
+                row.items.push(Badge::shape(area, em, ground, ink));
+                row.items.extend(stacked(lines, padding));
+                row.height = row.height.max(height);
             }
-            used += width + em * 0.4;
+            rows.push(row);
         }
         rows
     }
-}
-
-/// Cards as a hand holds them, or one picture upright. They only decorate, so they have no tags.
-fn fan(art: &[&Illustration], stage: Rect) -> Vec<Item> {
-    let pivot = point(stage.centre().x, stage.centre().y + stage.h * 1.05);
-    let mut items = Vec::new();
-    for (index, one) in art.iter().enumerate() {
-        let room = if one.is_card {
-            size(stage.w * 0.55, stage.h * 0.72)
-        } else {
-            stage.size().scaled(0.8)
-        };
-        let natural = one.frame.size;
-        let area = stage.align(natural.scaled(natural.scale_to_fit(room)), (0.5, 0.44));
-        let angle = match art.len() {
-            1 => 0.0,
-            count => FAN * (index as f32 / (count - 1) as f32 - 0.5),
-        };
-        let picture = vec![one.frame.placed(area)];
-        items.push(Item::transformed(rotation(angle, pivot), picture));
-    }
-    items
 }

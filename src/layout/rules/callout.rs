@@ -63,7 +63,7 @@ impl Flow<'_, '_> {
         if has_box && height_of(&strips) + padding * 2.0 < self.page_height * 0.7 {
             return vec![self.boxed(strips, column, color)];
         }
-        if height_of(&strips) < self.page_height * 0.2 {
+        if height_of(&strips) < self.page_height * 0.35 {
             Strip::keep_together(&mut strips);
         }
         let bar = self.part(column, Length::ZERO, style.size * 0.25);

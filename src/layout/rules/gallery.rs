@@ -44,7 +44,9 @@ impl Flow<'_, '_> {
     /// holds both, the pictures stay together and leave the headings behind.
     fn compared(&mut self, shown: &[Shown], column: Column, parent: NodeId) -> Vec<Strip> {
         let usual = self.style.line() * 1.6;
-        for headroom in [column.headroom.max(usual), usual] {
+        let mut headrooms = vec![column.headroom.max(usual), usual];
+        headrooms.dedup();
+        for headroom in headrooms {
             if let Some(strips) = self.within(self.page_height - headroom, shown, column, parent) {
                 return strips;
             }
@@ -64,7 +66,7 @@ impl Flow<'_, '_> {
         for zoom in self.zooms() {
             let strips = self.rows(shown, column.zoomed(zoom), parent);
             if height_of(&strips).fits(room) {
-                return Some(vec![self.unbreakable(strips)]);
+                return Some(vec![self.unbreakable(vec![strips])]);
             }
             self.structure.rewind(start);
         }
@@ -72,7 +74,7 @@ impl Flow<'_, '_> {
             if let Some(rows) = self.numbered(shown, column.zoomed(zoom), parent)
                 && height_of(&rows).fits(room)
             {
-                let mut strips = vec![self.unbreakable(rows)];
+                let mut strips = vec![self.unbreakable(vec![rows])];
                 strips.extend(self.key(shown, column, parent));
                 if height_of(&strips).fits(room) {
                     Strip::keep_together(&mut strips);
@@ -84,14 +86,17 @@ impl Flow<'_, '_> {
         None
     }
 
-    /// The rows as one strip, which not even a tall heading above them can part.
-    fn unbreakable(&self, rows: Vec<Strip>) -> Strip {
-        Strip {
+    /// Stacks that start level as one strip, which not even a tall heading above them can part.
+    fn unbreakable(&self, stacks: Vec<Vec<Strip>>) -> Strip {
+        let mut whole = Strip {
             space_before: self.gap(),
-            height: height_of(&rows),
-            items: stacked(rows, Length::ZERO),
             ..Strip::default()
+        };
+        for stack in stacks {
+            whole.height = whole.height.max(height_of(&stack));
+            whole.items.extend(stacked(stack, Length::ZERO));
         }
+        whole
     }
 
     /// From the size that suits the type down to the least.
@@ -155,18 +160,25 @@ impl Flow<'_, '_> {
         Some(strips)
     }
 
-    /// The captions of numbered pictures, as a list.
+    /// The captions of numbered pictures, as lists that skip those with none.
     fn key(&mut self, shown: &[Shown], column: Column, parent: NodeId) -> Vec<Strip> {
-        let mut items = Vec::new();
-        for &one in shown {
-            let kind = BlockKind::Paragraph(self.caption_words(one));
-            let span = one.figure.span.clone();
-            items.push(vec![Block { kind, span }]);
+        let captions = Vec::from_iter(shown.iter().map(|&one| self.caption_words(one)));
+        let span = &shown[0].figure.span;
+        let mut strips = Vec::new();
+        let mut number = 1;
+        for run in captions.split(Vec::is_empty) {
+            let mut items = Vec::new();
+            for words in run {
+                let kind = BlockKind::Paragraph(words.clone());
+                let span = span.clone();
+                items.push(vec![Block { kind, span }]);
+            }
+            if !items.is_empty() {
+                strips.extend(self.list(Some(number), &items, span, column, parent));
+            }
+            number += run.len() as u64 + 1;
         }
-        if shown.iter().all(|&one| self.caption_words(one).is_empty()) {
-            return Vec::new();
-        }
-        self.list(Some(1), &items, &shown[0].figure.span, column, parent)
+        strips
     }
 
     /// Rows of cells of one width.
@@ -252,20 +264,9 @@ impl Flow<'_, '_> {
             Strip::keep_together(only);
             return std::mem::take(only);
         }
-        let heights = cells.iter().map(|cell| height_of(cell));
-        let height = heights.fold(Length::ZERO, Length::max);
-        if height > self.page_height {
+        if cells.iter().any(|cell| height_of(cell) > self.page_height) {
             return cells.into_iter().flatten().collect();
         }
-        let mut items = Vec::new();
-        for cell in cells {
-            items.extend(stacked(cell, Length::ZERO));
-        }
-        vec![Strip {
-            space_before: self.gap(),
-            height,
-            items,
-            ..Strip::default()
-        }]
+        vec![self.unbreakable(cells)]
     }
 }

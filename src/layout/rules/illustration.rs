@@ -6,9 +6,10 @@ use std::sync::Arc;
 use crate::assets::Picture;
 use crate::deck::{Card, Subject};
 use crate::diag::{Report, Result, error, warning};
-use crate::frame::{Frame, with_text_as_outlines};
+use crate::frame::Frame;
 use crate::layout::Context;
 use crate::layout::card::{Face, Printable};
+use crate::layout::ornament::Exhibit;
 use crate::source::markdown::{self, Figure};
 
 /// A card or a picture as the rules show it, with the words that stand for it.
@@ -45,6 +46,14 @@ pub struct Printed<'a> {
 }
 
 impl Illustration {
+    /// The picture alone, to decorate with.
+    pub(in crate::layout) fn exhibit(&self) -> Exhibit {
+        Exhibit {
+            frame: self.frame.clone(),
+            is_card: self.is_card,
+        }
+    }
+
     /// The words that stand for the picture. The author's own come first.
     pub fn description<'a>(&'a self, figure: &'a Figure, in_table: bool) -> &'a str {
         let is_given = !figure.description.is_empty();
@@ -179,10 +188,8 @@ fn of_card(
     } else {
         looks_of(card, prefix, context)
     };
-    // Its lettering is smaller than the rules' own, so it is drawn as part of the picture.
-    let outlines = with_text_as_outlines(&face.cut_out().items);
     Illustration {
-        frame: Frame::picture(face.size, outlines),
+        frame: Exhibit::card(face).frame,
         is_card: true,
         description: sentences(&[&label, &text, looks.as_deref().unwrap_or_default()]),
         brief: sentences(&[looks.as_deref().unwrap_or(&label)]),

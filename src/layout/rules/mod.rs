@@ -23,7 +23,7 @@ use contents::Contents;
 use flow::Flow;
 pub use illustration::{Illustration, Illustrations, Printed};
 pub use style::{Colors, Style};
-pub use zero::PLAIN_ZEROS;
+pub use zero::{PLAIN_ZEROS, unslashed};
 
 use super::Context;
 use crate::deck;

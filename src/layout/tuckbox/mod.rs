@@ -1,126 +1,112 @@
-//! A fold-up tuck box for the deck, on one page with its instructions.
+//! A fold-up tuck box for the deck, in one piece or two, with the steps for making it.
 
-mod artwork;
+mod design;
+mod flat;
 mod net;
+mod panels;
+mod sheets;
+#[cfg(test)]
+mod tests;
+mod words;
 
-use net::{Net, SLACK};
+use design::Design;
+pub use net::Measures;
+use panels::Panels;
+use sheets::{Arrangement, STEPS_TYPE};
+use words::Writer;
 
 use super::Context;
-use super::card::{Printable, Stock, Stocks};
+use super::card::{Printable, Stocks};
+use super::leaflet;
+use super::rules::{Illustrations, Style};
 use super::sheet::Options;
 use crate::deck::Align;
-use crate::diag::{Diagnostic, Result, error};
-use crate::frame::{Frame, Item};
-use crate::geom::{Length, Size, mm, pt, rotation, size, translate};
-use crate::limits;
-use crate::source::Paper;
+use crate::diag::{Report, Result, error};
+use crate::frame::{Frame, Item, Page};
+use crate::geom::{Length, mm, size};
 
-const INSTRUCTIONS: &str = "Print at actual size on card. \
-    Cut the solid line and score the dashed ones. \
-    Glue the narrow tab inside the far side, fold the small flaps in, and tuck the lids.";
-const INSTRUCTIONS_HEIGHT: Length = mm(12.0);
+/// Room for the cards to slide in and out.
+const SLACK: Length = mm(1.5);
 
-/// The page to print, and the measures of the box that it makes.
-pub struct Tuckbox {
-    pub page: Frame,
-    /// Inside the folded box.
-    pub inside: Size,
-    pub depth: Length,
+/// What a box is made for.
+#[derive(Clone, Copy)]
+pub struct Contents<'a> {
+    /// The game's cards, each with its number of copies.
+    pub cards: &'a [(&'a Printable, u64)],
+    /// The height of all that goes in, when it is stacked.
+    pub stack: Length,
+    pub illustrations: &'a Illustrations,
 }
 
-/// `thickness` is that of one card, sleeve included.
+/// The sheets to print, and the measures of the box that they make.
+pub struct Tuckbox {
+    pub sheets: Vec<Page>,
+    pub piece_count: usize,
+    pub inside: Measures,
+}
+
+/// Words that have no room on the box are reported.
 pub fn draw(
-    cards: &[(&Printable, u64)],
-    thickness: Length,
+    contents: Contents,
     options: &Options,
     context: &mut Context,
+    report: &Report,
 ) -> Result<Tuckbox> {
-    let Some(sample) = sample(cards) else {
+    if contents.cards.is_empty() {
         return Err(error!("there are no cards to box"));
-    };
-    let count: u64 = cards.iter().map(|(_, count)| count).sum();
-    let inside = room_for(cards);
-    let depth = (thickness * count as f32 + SLACK).max(mm(5.0));
-    let net = Net::new(inside, depth);
+    }
+    let inside = room_for(contents, context.deck.large_print);
+    let arrangement = arrange(inside, options, context)?;
 
-    let page = options.paper.portrait();
-    let Some(degrees) = turn_to_fit(&net, page, options.margin) else {
-        return Err(too_large(&net, options));
+    let design = Design::new(context.deck, contents.cards, contents.illustrations);
+    let mut writer = Writer {
+        context,
+        colors: design.colors,
+        report,
     };
-    let printable = page.rect().outset(-options.margin);
-    let room = printable.grown([
-        Length::ZERO,
-        -INSTRUCTIONS_HEIGHT,
-        Length::ZERO,
-        Length::ZERO,
-    ]);
-    let place = room.align(net.size, (0.5, 0.5));
-    let placing = rotation(degrees, place.centre()).pre_concat(translate(place.x, place.y));
-    let corrected = options.correction.front(page).pre_concat(placing);
+    let panels = Panels::draw(&design, inside, &mut writer);
 
-    let mut flat_box = artwork::draw(&net, sample, count, context);
-    flat_box.extend(net.lines());
-    let instructions = context.shaper.note(INSTRUCTIONS, pt(9.0));
-    let mut items = instructions.draw(printable, Align::Left);
-    items.push(Item::transformed(corrected, flat_box));
+    let paper = options.paper.portrait();
+    let printable = sheets::printable(paper, options);
+    let mut sheets = Vec::new();
+    for sheet in &arrangement.sheets {
+        let mut items = arrangement.steps.draw(printable, Align::Left);
+        for placed in sheet {
+            let corrected = options.correction.front(paper).pre_concat(placed.place);
+            let piece = flat::draw(&placed.piece, &panels, inside, &mut writer);
+            items.push(Item::transformed(corrected, piece));
+        }
+        sheets.push(Frame::new(paper, items).into());
+    }
     Ok(Tuckbox {
-        page: Frame::new(page, items),
+        sheets,
+        piece_count: arrangement.sheets.iter().map(Vec::len).sum(),
         inside,
-        depth,
     })
 }
 
-/// The card to show on the box: the commonest, and a marker only if there is nothing else.
-fn sample<'a>(cards: &[(&'a Printable, u64)]) -> Option<&'a Printable> {
-    let (card, _) = cards
-        .iter()
-        .max_by_key(|(card, count)| (!card.card.is_marker(), *count))?;
-    Some(card)
-}
-
-/// The width and height that let every card slide in. Cards stand upright, unless all are landscape.
-fn room_for(cards: &[(&Printable, u64)]) -> Size {
-    let mut largest = Size::default();
-    for (card, _) in cards {
-        let Stock(piece) = Stock::upright(card.front.size);
-        largest = size(largest.w.max(piece.w), largest.h.max(piece.h));
-    }
-    if Stocks::of(cards).are_landscape() {
+/// Cards stand upright, unless all are landscape. A box is always deep enough for a legible spine.
+fn room_for(contents: Contents, is_large_print: bool) -> Measures {
+    let mut largest = leaflet::largest_card(contents.cards);
+    if Stocks::of(contents.cards).are_landscape() {
         largest = largest.turned();
     }
-    size(largest.w + SLACK, largest.h + SLACK)
-}
-
-/// The degrees by which to turn the net so that it fits under the instructions, if it can.
-fn turn_to_fit(net: &Net, paper: Size, margin: Length) -> Option<f32> {
-    let room = size(
-        paper.w - margin * 2.0,
-        paper.h - margin * 2.0 - INSTRUCTIONS_HEIGHT,
-    );
-    if net.size.scale_to_fit(room) >= 1.0 {
-        Some(0.0)
-    } else if net.size.turned().scale_to_fit(room) >= 1.0 {
-        Some(90.0)
-    } else {
-        None
+    let least = if is_large_print { mm(10.0) } else { mm(6.0) };
+    Measures {
+        wall: size(largest.w + SLACK, largest.h + SLACK),
+        depth: (contents.stack + SLACK).max(least),
     }
 }
 
-fn too_large(net: &Net, options: &Options) -> Diagnostic {
-    let fault = error!(
-        "the flat box is {} and does not fit on {} paper",
-        net.size, options.paper
-    );
-    for (name, paper) in Paper::NAMED {
-        if turn_to_fit(net, paper, options.margin).is_some() {
-            return fault.hint(format!("it fits with --paper {}", name.to_lowercase()));
-        }
+/// A large-print deck has its steps in large print too, unless no box would then fit.
+fn arrange(inside: Measures, options: &Options, context: &mut Context) -> Result<Arrangement> {
+    let printable = sheets::printable(options.paper.portrait(), options);
+    let shaper = &mut context.shaper;
+    if context.deck.large_print
+        && let Some(large) = Arrangement::new(inside, printable, Style::LEAST_LARGE, shaper)
+    {
+        return Ok(large);
     }
-    let short = net.size.short_side() + options.margin * 2.0;
-    let long = net.size.w.max(net.size.h) + options.margin * 2.0 + INSTRUCTIONS_HEIGHT;
-    if !long.fits(pt(limits::LENGTH)) {
-        return fault.hint("check --thickness, or box part of the deck with --where");
-    }
-    let [w, h] = [short, long].map(|side| side.mm().floor() + 1.0);
-    fault.hint(format!("it fits with --paper {w}x{h}mm"))
+    Arrangement::new(inside, printable, STEPS_TYPE, shaper)
+        .ok_or_else(|| sheets::too_large(inside, options, shaper))
 }

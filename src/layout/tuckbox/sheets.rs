@@ -1,0 +1,139 @@
+//! Puts a box on paper under the steps for making it: whole if it fits, and otherwise in halves.
+
+use super::net::{Measures, Piece, Wall};
+use crate::diag::{Diagnostic, error};
+use crate::geom::{Length, Rect, Size, Transform, mm, pt, rotation, size, translate};
+use crate::layout::sheet::Options;
+use crate::layout::text::{Label, Shaper};
+use crate::limits;
+use crate::source::Paper;
+
+/// How far colour runs past a cut.
+pub const BLEED: Length = mm(2.0);
+/// The size of the steps, unless they are in large print.
+pub const STEPS_TYPE: Length = pt(8.5);
+/// Between pieces, and under the steps.
+const GAP: Length = mm(4.5);
+
+/// Where everything goes.
+pub struct Arrangement {
+    /// At the head of each sheet.
+    pub steps: Label,
+    pub sheets: Vec<Vec<Placed>>,
+}
+
+/// A piece, and what takes it to its place on the sheet.
+pub struct Placed {
+    pub piece: Piece,
+    pub place: Transform,
+}
+
+/// The ways to cut a box, best first: for each sheet, the walls of each piece.
+const DIVISIONS: [&[&[&[Wall]]]; 3] = [
+    &[&[&[Wall::Rear, Wall::Front]]],
+    &[&[&[Wall::Front], &[Wall::Rear]]],
+    &[&[&[Wall::Front]], &[&[Wall::Rear]]],
+];
+
+impl Arrangement {
+    /// In the fewest pieces, and then on the fewest sheets. `None` if a half does not fit.
+    pub fn new(
+        measures: Measures,
+        printable: Rect,
+        steps_type: Length,
+        shaper: &mut Shaper,
+    ) -> Option<Self> {
+        for division in DIVISIONS {
+            let is_whole = division[0][0].len() > 1;
+            let steps = shaper.note(&steps(is_whole), steps_type);
+            let mut room = printable;
+            let taken = steps.measure(room.w).h + GAP;
+            room.y += taken;
+            room.h -= taken;
+            let sheets = division.iter().map(|sheet| place(sheet, measures, room));
+            if let Some(sheets) = sheets.collect() {
+                return Some(Self { steps, sheets });
+            }
+        }
+        None
+    }
+}
+
+fn steps(is_whole: bool) -> String {
+    let glue = if is_whole {
+        "Glue the tab inside the far side."
+    } else {
+        "Glue each tab inside the side that has its letter, on the other piece."
+    };
+    let steps = format!(
+        "**1.** Print on card at actual size. \
+         **2.** Score the dotted lines. \
+         **3.** Cut the solid lines, and the slits beside each lid. \
+         **4.** Fold every score away from the print. \
+         **5.** {glue} \
+         **6.** At each end, fold the small flaps in and tuck the lid."
+    );
+    // A number stays on the line of its step.
+    steps.replace("** ", "**\u{a0}")
+}
+
+/// Pieces of one size in the middle of `room`: upright if they can be, in a column or else a row.
+pub fn place(pieces: &[&[Wall]], measures: Measures, room: Rect) -> Option<Vec<Placed>> {
+    let natural = Piece::new(pieces[0], measures).bounds().size();
+    let more = (pieces.len() - 1) as f32;
+    for (degrees, cell) in [(0.0, natural), (90.0, natural.turned())] {
+        let down = size(Length::ZERO, cell.h + GAP);
+        let across = size(cell.w + GAP, Length::ZERO);
+        for step in [down, across] {
+            let block = size(cell.w + step.w * more, cell.h + step.h * more);
+            let block = room.align(block, (0.5, 0.5));
+            if !room.contains(block) {
+                continue;
+            }
+            let mut area = cell.at(block.x, block.y);
+            let mut placed = Vec::new();
+            for walls in pieces {
+                placed.push(centred_in(area, Piece::new(walls, measures), degrees));
+                area = cell.at(area.x + step.w, area.y + step.h);
+            }
+            return Some(placed);
+        }
+    }
+    None
+}
+
+fn centred_in(area: Rect, piece: Piece, degrees: f32) -> Placed {
+    let from = piece.bounds().centre();
+    let to = area.centre();
+    let place = rotation(degrees, to).pre_concat(translate(to.x - from.x, to.y - from.y));
+    Placed { piece, place }
+}
+
+/// The part of the paper that a printer reaches.
+pub fn printable(paper: Size, options: &Options) -> Rect {
+    paper.rect().outset(-options.margin)
+}
+
+/// The error for a box of which even a half does not fit, with the paper that would hold it.
+pub fn too_large(measures: Measures, options: &Options, shaper: &mut Shaper) -> Diagnostic {
+    let half = Piece::new(&[Wall::Front], measures).bounds().size();
+    let fault = error!(
+        "the box does not fit on {} paper, even in two pieces of {half}",
+        options.paper
+    );
+    for (name, paper) in Paper::NAMED {
+        let area = printable(Paper(paper).portrait(), options);
+        if Arrangement::new(measures, area, STEPS_TYPE, shaper).is_some() {
+            return fault.hint(format!("it fits with --paper {}", name.to_lowercase()));
+        }
+    }
+    let steps = shaper.note(&steps(false), STEPS_TYPE);
+    let short = half.short_side();
+    let long = half.w.max(half.h) + steps.measure(short).h + GAP;
+    let [short, long] = [short, long].map(|side| side + options.margin * 2.0);
+    if !long.fits(pt(limits::LENGTH)) {
+        return fault.hint("check --thickness, or box part of the deck with --where");
+    }
+    let [w, h] = [short, long].map(|side| side.mm().floor() + 1.0);
+    fault.hint(format!("it fits with --paper {w}x{h}mm"))
+}
