@@ -107,13 +107,9 @@ fn the_dealers_card_has_phase_2_behind_it() {
             .letters
     };
     let (front, back) = (find("cards", "Phase 1"), find("backs", "Phase 2"));
-    // Both are centred on the middle card of the last row.
-    assert!(
-        (front[3].x - 105.0).abs() < 3.0
-            && (back[3].x - 105.0).abs() < 3.0
-            && front[0].y > 200.0
-            && back[0].y > 200.0
-    );
+    // Both are centred on the last card of the last row, which is on the left from behind.
+    assert!((front[3].x - 170.5).abs() < 3.0 && (back[3].x - 39.5).abs() < 3.0);
+    assert!(front[0].y > 200.0 && back[0].y > 200.0);
     folder
         .run("build thrones --only cards --sides none --copies 2")
         .ok()

@@ -142,6 +142,10 @@ impl Impression<'_> {
 /// than half of the sheet's cards.
 fn is_repeated(face: &Arc<Face>, faces: &[Option<&Arc<Face>>], side: Side) -> bool {
     let others = faces.iter().flatten();
+    if side == Side::Back {
+        let mut copies = others.filter(|other| other.fingerprint == face.fingerprint);
+        return copies.nth(1).is_some();
+    }
     let copies = others.filter(|other| Arc::ptr_eq(other, face)).count();
-    copies > 1 && (side == Side::Back || copies * 2 > faces.len())
+    copies * 2 > faces.len().max(2)
 }
