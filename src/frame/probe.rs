@@ -82,7 +82,7 @@ impl<F: FnMut(Color)> Probe<F> {
 }
 
 /// The point in the group's own coordinates, unless the group clips it away.
-pub(super) fn point_within(group: &Group, at: Point) -> Option<Point> {
+fn point_within(group: &Group, at: Point) -> Option<Point> {
     let inside = at.transformed(group.transform.invert()?);
     match &group.clip {
         Some(clip) if !encloses(&clip.path, clip.even_odd, inside) => None,

@@ -2,11 +2,10 @@
 
 use resvg::tiny_skia;
 
-use super::probe::point_within;
 use super::winding::encloses;
-use super::{Item, Path, Shape, Stroke};
+use super::{Group, Item, Path, Shape, Stroke};
 use crate::color::{Color, Paint};
-use crate::geom::{Length, Point, pt, rect};
+use crate::geom::{Length, Point, Rect, pt, rect};
 
 /// A point that is not clipped away, in the coordinates of the items that are being looked at.
 #[derive(Clone, Copy)]
@@ -30,14 +29,7 @@ fn paint(items: &[Item], samples: &[Sample], colors: &mut [Color]) {
     }
     for item in items {
         match item {
-            Item::Group(group) => {
-                let within = |&Sample { index, at }| {
-                    let at = point_within(group, at)?;
-                    Some(Sample { index, at })
-                };
-                let inside = Vec::from_iter(samples.iter().filter_map(within));
-                paint(&group.items, &inside, colors);
-            }
+            Item::Group(group) => paint(&group.items, &within(group, samples), colors),
             Item::Shared(frame) if frame.is_picture => {
                 let mut inside = samples.to_vec();
                 inside.retain(|sample| frame.size.rect().holds(sample.at));
@@ -52,7 +44,7 @@ fn paint(items: &[Item], samples: &[Sample], colors: &mut [Color]) {
                     if square.holds(at)
                         && let Some(color) = image.color_near(at.x.pt(), at.y.pt())
                     {
-                        colors[index] = color.over(colors[index]);
+                        lay(color, &mut colors[index]);
                     }
                 }
             }
@@ -61,12 +53,53 @@ fn paint(items: &[Item], samples: &[Sample], colors: &mut [Color]) {
     }
 }
 
+/// The samples that the group does not clip away, in its own coordinates.
+fn within(group: &Group, samples: &[Sample]) -> Vec<Sample> {
+    let Some(inverse) = group.transform.invert() else {
+        return Vec::new();
+    };
+    let mut inside = samples.to_vec();
+    if !inverse.is_identity() {
+        for sample in &mut inside {
+            sample.at = sample.at.transformed(inverse);
+        }
+    }
+    match &group.clip {
+        Some(clip) => enclosed(&clip.path, clip.even_odd, &inside).collect(),
+        None => inside,
+    }
+}
+
+/// The samples that filling the path would cover. Most grounds and clips are boxes, which are quick.
+fn enclosed(path: &Path, even_odd: bool, samples: &[Sample]) -> impl Iterator<Item = Sample> {
+    let bounds = bounds(path);
+    let is_box = is_box(path);
+    let is_covered = move |at| bounds.holds(at) && (is_box || encloses(path, even_odd, at));
+    let samples = samples.iter().copied();
+    samples.filter(move |sample| is_covered(sample.at))
+}
+
+/// Whether the path is one closed, upright rectangle.
+fn is_box(path: &Path) -> bool {
+    let [a, b, c, d] = path.points() else {
+        return false;
+    };
+    let starts_across = a.y == b.y && b.x == c.x && c.y == d.y && d.x == a.x;
+    let starts_down = a.x == b.x && b.y == c.y && c.x == d.x && d.y == a.y;
+    // A move, three lines and a close.
+    path.len() == 5 && (starts_across || starts_down)
+}
+
+fn bounds(path: &Path) -> Rect {
+    let bounds = path.bounds();
+    let [x, y, w, h] = [bounds.x(), bounds.y(), bounds.width(), bounds.height()].map(pt);
+    rect(x, y, w, h)
+}
+
 fn paint_shape(shape: &Shape, samples: &[Sample], colors: &mut [Color]) {
     let mut fill = |path: &Path, even_odd: bool, paint: &Paint| {
-        for &Sample { index, at } in samples {
-            if encloses(path, even_odd, at) {
-                colors[index] = paint.color_at(at).over(colors[index]);
-            }
+        for Sample { index, at } in enclosed(path, even_odd, samples) {
+            lay(paint.color_at(at), &mut colors[index]);
         }
     };
     if let Some(paint) = &shape.fill {
@@ -79,11 +112,16 @@ fn paint_shape(shape: &Shape, samples: &[Sample], colors: &mut [Color]) {
     }
 }
 
+fn lay(color: Color, below: &mut Color) {
+    *below = match color.alpha {
+        u8::MAX => color,
+        _ => color.over(*below),
+    };
+}
+
 /// The area that the stroke would cover with no dashes, unless it is far from every sample.
 fn band_near(path: &Path, stroke: &Stroke, samples: &[Sample]) -> Option<Path> {
-    let bounds = path.bounds();
-    let [x, y, w, h] = [bounds.x(), bounds.y(), bounds.width(), bounds.height()].map(pt);
-    let reach = rect(x, y, w, h).outset(stroke.width / 2.0);
+    let reach = bounds(path).outset(stroke.width / 2.0);
     if !samples.iter().any(|sample| reach.holds(sample.at)) {
         return None;
     }

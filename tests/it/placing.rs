@@ -1,8 +1,8 @@
 //! Unlike backs and extras on the printed sheets.
 
-use image::{RgbImage, imageops};
+use image::{ImageFormat, RgbImage, imageops};
 
-use crate::support::pixels::{BLUE, RED, bounds_of, is_near};
+use crate::support::pixels::{BLUE, RED, bounds_of, is_near, plain};
 use crate::support::{Folder, GAMES};
 
 const DOTS: f64 = 4.0;
@@ -185,6 +185,30 @@ fn flash_cards_with_white_borders_keep_their_order() {
         format!("{:?}", folder.pdf("output/t/cards.pdf").letters(0))
     };
     assert_eq!(letters(""), letters("--sides none"));
+}
+
+#[test]
+fn a_pictures_edges_are_judged_as_they_are_drawn() {
+    let svg = |ground: &str, middle: &str| {
+        format!(
+            "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 50 70'>\
+             <path d='M0 0h50v70H0z' fill='{ground}'/>\
+             <circle cx='25' cy='35' r='20' fill='{middle}'/></svg>"
+        )
+    };
+    let cases = [
+        ("a.svg", svg("red", "blue").into_bytes(), false),
+        ("a.svg", svg("blue", "red").into_bytes(), true),
+        ("a.png", plain(RED, ImageFormat::Png), false),
+        ("a.png", plain(BLUE, ImageFormat::Png), true),
+    ];
+    for (file, picture, is_unlike) in cases {
+        let folder = two_backs(8, 1);
+        folder.write(file, picture);
+        folder.edit("deck.toml", "back = 'blue'", &format!("back = '{file}'"));
+        let run = folder.run("check --paper letter").ok();
+        assert_eq!(run.stderr.contains("unlike edges"), is_unlike, "{file}");
+    }
 }
 
 #[test]
