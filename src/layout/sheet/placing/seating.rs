@@ -7,9 +7,11 @@ use rustc_hash::FxHashMap;
 use super::forme::Forme;
 use super::rim::Rim;
 
-/// How many cells one `Seater` looks at before it stops searching and leaves cards as they come.
+/// How many cells one `Seater` looks at before it stops trying gutters.
 /// A sheet of nine takes a few thousand, and sheets that are alike are searched once.
 const EFFORT: usize = 1_000_000;
+/// After that, a sheet with more groups than this is left as it comes.
+const FEW_GROUPS: usize = 4;
 
 /// How much it matters that a back is marked, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -87,7 +89,7 @@ impl<'a> Seater<'a> {
             for groups in &orders {
                 for scan in &forme.scans {
                     self.effort += groups.len() * scan.len();
-                    if self.effort < EFFORT {
+                    if self.effort < EFFORT || groups.len() <= FEW_GROUPS {
                         trials.extend(grouped(forme, scan, groups, backs));
                     }
                 }

@@ -382,3 +382,14 @@ fn a_blank_is_kept_from_a_marker_where_a_gutter_can_do_it() {
         assert_eq!(!touches, is_parted);
     }
 }
+
+#[test]
+fn tokens_are_parted_by_free_slots_after_a_long_search_has_failed() {
+    let token = size(mm(13.0), mm(13.0));
+    let options = Options::new(Paper(size(mm(600.0), mm(600.0))));
+    let capacity = Grid::new(token, &options).unwrap().capacity();
+    let cards = [1, 2, 3].map(|edge| playing(edge, capacity * 2 / 5));
+    let deck = Deck::new(token, &cards, &[]);
+    let (sheets, notes) = deck.plan(&options);
+    assert_eq!((sheets.len(), notes.len()), (2, 0));
+}
