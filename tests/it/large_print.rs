@@ -161,6 +161,32 @@ fn pictures_to_compare_share_a_page_wherever_they_fall() {
 }
 
 #[test]
+fn a_short_call_out_stays_on_one_page_wherever_it_falls() {
+    let words = "Play a card and then draw another one. ".repeat(7);
+    for before in 11..16 {
+        let filler = "Filler.\n\n".repeat(before);
+        let folder = red_cards(&format!("# T\n\n{filler}> [!TIP]\n> {words}Omega."));
+        let pdf = large_print(&folder, "");
+        let page_of = |word: &str| {
+            let has_word = |page: &usize| pdf.lines(*page).iter().any(|l| l.text.contains(word));
+            (0..pdf.pages()).find(has_word).unwrap()
+        };
+        assert_eq!(page_of("Tip"), page_of("Omega"), "after {before} lines");
+    }
+}
+
+#[test]
+fn a_numbered_picture_with_no_caption_has_no_line_in_the_key() {
+    let caption = "A long caption that goes on and on. ".repeat(5);
+    let captioned = format!("![a](art.svg \"{caption}\")");
+    let bare = "![a](art.svg)";
+    let folder = red_cards(&format!("# T\n\n{captioned} {bare} {bare} {captioned}"));
+    let text = large_print(&folder, "").text();
+    assert_holds(&text, &["1. A long caption", "4. A long caption"]);
+    assert!(!text.contains("2.") && !text.contains("3."), "{text}");
+}
+
+#[test]
 fn a_name_stays_with_its_sign_and_its_rule() {
     let folder = red_cards(&"Words.\n\n{{ glossary(name='Lock') }}\n\n".repeat(7));
     for size in [18, 36, 48] {

@@ -140,6 +140,13 @@ fn another_language_gets_its_own_words_or_none() {
 }
 
 #[test]
+fn letters_that_no_font_has_are_reported() {
+    let folder = deck("description = '動物'", 3);
+    let run = folder.run("export box").ok();
+    run.says(&["warning", "which the box leaves out", "fallback"]);
+}
+
+#[test]
 fn words_that_have_no_room_are_reported() {
     let folder = deck(&format!("description = '{}'", "word ".repeat(900)), 3);
     let name = format!("name = '{}'", "Long name ".repeat(18));

@@ -3,7 +3,7 @@
 use super::design::Colors;
 use crate::assets::Family;
 use crate::color::Color;
-use crate::diag::{Report, Severity, note};
+use crate::diag::{Report, note, warning};
 use crate::frame::{Frame, Item, with_text_as_outlines};
 use crate::geom::{Length, Size, pt, rect, size};
 use crate::layout::Context;
@@ -78,12 +78,12 @@ impl Writer<'_, '_> {
     /// `None` if there is no room for the words.
     pub fn styled(&mut self, words: &[Inline], lettering: Lettering, room: Size) -> Option<Frame> {
         let mut frame = lettering.fit(words, room, self.context)?;
-        for mut fault in self.context.paragraph(words, lettering.style).faults {
-            // The rest of the box is still of use.
-            fault.severity = Severity::Warning;
-            fault.missing_glyph = None;
-            fault.message += ", so the box lacks it";
-            self.report.push(fault);
+        // Only a warning, since the rest of the box is still of use.
+        for fault in self.context.paragraph(words, lettering.style).faults {
+            let lack = warning!("{}, which the box leaves out", fault.message);
+            let hint = "name a font that has them in [fonts], as fallback = [\"NAME\"]";
+            self.report
+                .push(lack.at(&self.context.deck.name_span).hint(hint));
         }
         if !self.context.deck.large_print {
             frame.items = unslashed(frame.items);
