@@ -3,6 +3,7 @@
 mod arrange;
 mod draw;
 mod face;
+mod lines;
 mod picture;
 mod resolve;
 mod scope;

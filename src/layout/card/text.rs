@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::TextNote;
+use super::lines::{SetLine, Setter};
 use crate::color::Color;
 use crate::deck::Align;
 use crate::diag::{Diagnostic, Span, error};
 use crate::frame::Item;
-use crate::geom::{Length, Point, Rect, Size, Transform, point, pt, rect, size};
-use crate::layout::text::{Line, Paragraph};
+use crate::geom::{Length, Point, Rect, Size, Transform, point, pt};
+use crate::layout::text::Paragraph;
 
 /// Shaped text, with the range of sizes at which it may be set.
 pub struct TextBlock {
@@ -24,17 +25,16 @@ pub struct TextBlock {
 }
 
 impl TextBlock {
-    fn extent(&self, lines: &[Line], type_size: Length) -> Size {
-        let leading = self.paragraph.leading(self.leading, lines.len());
-        size(
-            type_size * Line::widest(lines),
-            type_size * leading * lines.len() as f32,
-        )
+    fn setter(&self, type_size: Length) -> Setter {
+        Setter {
+            type_size,
+            leading: self.leading,
+        }
     }
 
     /// The room that it takes at `type_size`, wrapped to `width`.
     pub fn measure(&self, width: Length, type_size: Length) -> Size {
-        self.extent(&self.paragraph.lines(width / type_size), type_size)
+        self.setter(type_size).measure(&self.paragraph, width)
     }
 
     fn fits(&self, room: Size, type_size: Length) -> bool {
@@ -96,16 +96,24 @@ impl TextBlock {
         first_run: usize,
         items: &mut Vec<Item>,
     ) -> TextNote {
-        let width = area.w / type_size;
-        let lines = if self.align == Align::Centre {
-            self.paragraph.balanced_lines(width)
-        } else {
-            self.paragraph.lines(width)
-        };
-        let height = self.extent(&lines, type_size).h;
-        let pitch = height / lines.len() as f32;
-        let top = area.y + (area.h - height).max(Length::ZERO) * valign;
+        let mut set = self
+            .setter(type_size)
+            .set(&self.paragraph, area.w, self.align);
+        let top = area.y + (area.h - set.size.h).max(Length::ZERO) * valign;
+        for line in &mut set.lines {
+            line.shift(point(area.x, top));
+        }
+        self.draw_lines(&set.lines, type_size, to_card, first_run, items)
+    }
 
+    fn draw_lines(
+        &self,
+        lines: &[SetLine],
+        type_size: Length,
+        to_card: Transform,
+        first_run: usize,
+        items: &mut Vec<Item>,
+    ) -> TextNote {
         let mut note = TextNote {
             lines: Vec::with_capacity(lines.len()),
             is_square: to_card.sx == 0.0 || to_card.kx == 0.0,
@@ -116,15 +124,17 @@ impl TextBlock {
             span: self.span.clone(),
         };
         let sampled_lines = [0, lines.len() / 2, lines.len().saturating_sub(1)];
-        for (index, line) in lines.iter().enumerate() {
+        for (index, set) in lines.iter().enumerate() {
+            let SetLine {
+                paragraph, line, ..
+            } = set;
             if line.width <= 0.0 {
                 continue;
             }
-            let row = rect(area.x, top + pitch * index as f32, area.w, pitch);
-            let origin = self.paragraph.origin(line, row, type_size, self.align);
-            let ink = self.paragraph.ink(line, origin, type_size);
+            let origin = paragraph.origin(line, set.area, type_size, set.align);
+            let ink = paragraph.ink(line, origin, type_size);
             let mut widest_words: Option<Rect> = None;
-            for segment in self.paragraph.draw(line, origin, type_size, self.color) {
+            for segment in paragraph.draw(line, origin, type_size, self.color) {
                 let runs = count_runs(&segment.items);
                 if runs > 0 && widest_words.is_none_or(|words| words.w < segment.area.w) {
                     widest_words = Some(segment.area);

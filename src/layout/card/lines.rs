@@ -1,0 +1,73 @@
+//! Sets a paragraph of a card's text as lines, each with a box of its own.
+
+use crate::deck::Align;
+use crate::geom::{Length, Point, Rect, Size, rect, size};
+use crate::layout::text::{Line, Paragraph};
+
+/// A line that has its place, and is ready to be drawn.
+pub struct SetLine<'a> {
+    pub paragraph: &'a Paragraph,
+    pub line: Line,
+    /// As wide as the room that it is aligned in, and as high as its leading.
+    pub area: Rect,
+    pub align: Align,
+}
+
+impl SetLine<'_> {
+    /// Moves it right and down.
+    pub fn shift(&mut self, by: Point) {
+        self.area.x += by.x;
+        self.area.y += by.y;
+    }
+}
+
+/// A paragraph's lines, one under another from the origin.
+pub struct SetParagraph<'a> {
+    pub lines: Vec<SetLine<'a>>,
+    /// The width of its widest line, and the height of them all.
+    pub size: Size,
+}
+
+/// Sets paragraphs at one size. Plain text, and each paragraph and cell of rich text, comes here.
+#[derive(Clone, Copy)]
+pub struct Setter {
+    pub type_size: Length,
+    pub leading: f32,
+}
+
+impl Setter {
+    /// The room that a paragraph takes when it is wrapped to `width`.
+    pub fn measure(self, paragraph: &Paragraph, width: Length) -> Size {
+        self.extent(paragraph, &paragraph.lines(width / self.type_size))
+    }
+
+    /// Wraps a paragraph to `width`. It takes the height that `measure` gives.
+    pub fn set(self, paragraph: &Paragraph, width: Length, align: Align) -> SetParagraph<'_> {
+        let ems = width / self.type_size;
+        let broken = if align == Align::Centre {
+            paragraph.balanced_lines(ems)
+        } else {
+            paragraph.lines(ems)
+        };
+        let size = self.extent(paragraph, &broken);
+        let pitch = size.h / broken.len() as f32;
+        let mut lines = Vec::with_capacity(broken.len());
+        for (index, line) in broken.into_iter().enumerate() {
+            lines.push(SetLine {
+                paragraph,
+                line,
+                area: rect(Length::ZERO, pitch * index as f32, width, pitch),
+                align,
+            });
+        }
+        SetParagraph { lines, size }
+    }
+
+    fn extent(self, paragraph: &Paragraph, lines: &[Line]) -> Size {
+        let leading = paragraph.leading(self.leading, lines.len());
+        size(
+            self.type_size * Line::widest(lines),
+            self.type_size * leading * lines.len() as f32,
+        )
+    }
+}
