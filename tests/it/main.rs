@@ -39,6 +39,7 @@ mod rules;
 mod sheets;
 mod shrinking;
 mod spreadsheets;
+mod stock;
 mod support;
 mod svg;
 mod templates;

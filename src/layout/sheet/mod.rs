@@ -11,6 +11,8 @@ mod plate;
 mod registration;
 mod remedy;
 #[cfg(test)]
+mod stock_tests;
+#[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
