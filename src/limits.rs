@@ -27,6 +27,8 @@ pub const RULES_BYTES: usize = 1 << 20;
 pub const CARD_TEXT_BYTES: usize = 20_000;
 /// Depth of groups in a layout, of `extends`, and of lists and quotations in rules.
 pub const NESTING: usize = 16;
+/// Files that one deck includes, at any remove.
+pub const INCLUDES: usize = 64;
 /// Depth of elements in an SVG.
 pub const SVG_NESTING: usize = 200;
 /// Elements in an SVG, counting each `<use>` as what it copies.

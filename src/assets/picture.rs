@@ -56,7 +56,7 @@ impl Picture {
         let format = bitmap::format_of(&bytes, &name)?;
         let mut drawing = match format {
             Some(format) => Drawing::of_bitmap(bytes, format, &source)?,
-            None => svg::load(&bytes, file, name, fonts)?,
+            None => svg::load(&bytes, file, source.part.as_deref(), fonts)?,
         };
         if let Some(settings) = &source.settings {
             if let Some(turn) = settings.rotate {

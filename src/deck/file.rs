@@ -29,7 +29,9 @@ section! {
     pub struct DeckTable {
         /// The version of the deck format: 1
         format: u64,
-        /// The game's name
+        /// Files of layouts, suits, fonts and icons that it shares with other decks
+include: Texts,
+/// The game's name
         name: String [overridable],
         /// The name of its output folder
         id: String,
@@ -163,6 +165,7 @@ impl DeckFile<'_> {
         } = self;
         let art_home = home.join(&table.art_folder.get().unwrap_or_default());
         let gallery = Arc::new(Gallery::new(
+            (*home).clone(),
             art_home.clone(),
             self.pictures(),
             self.picture_groups(),

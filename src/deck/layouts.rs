@@ -282,10 +282,12 @@ impl<'a> Catalogue<'a> {
 
     /// The layout called `name` that `child`, the last of `trail`, extends.
     fn parent(&self, name: &str, child: &Entry, trail: &[&Entry]) -> Result<&'a Entry> {
-        // A layout that extends its own name extends the built-in one that it hides.
-        let parent = self
-            .all()
-            .find(|other| &*other.key == name && !std::ptr::eq(*other, child));
+        // A layout that extends its own name extends the one that it hides.
+        let mut namesakes = self.all().filter(|other| &*other.key == name);
+        if &*child.key == name {
+            namesakes.find(|other| std::ptr::eq(*other, child));
+        }
+        let parent = namesakes.next();
         let is_cycle = match parent {
             Some(parent) => trail.iter().any(|seen| std::ptr::eq(*seen, parent)),
             None => &*child.key == name,

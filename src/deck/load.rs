@@ -12,7 +12,7 @@ use super::from::RowReader;
 use super::layouts::{BUILT_IN_FILE, Catalogue};
 use super::names::Names;
 use super::wording::Wording;
-use super::{Artwork, Deck, Document, Layout, extras, given, slug};
+use super::{Artwork, Deck, Document, Layout, extras, given, include, slug};
 use crate::diag::{Report, Result, Source, error, warning};
 use crate::geom::Size;
 use crate::source::{Entry, List, Node, Place, Slot, Table};
@@ -44,10 +44,11 @@ pub struct Selection {
 
 /// Returns as much of the deck as could be read, so that later stages can add their own findings.
 pub fn load(file: &Place, selection: &Selection, report: &Report) -> Option<Deck> {
-    let mut root = Node::parse(&report.ok(file.read_words("", report))?, report);
-    let well_formed = !report.has_errors();
+    let root = Node::parse(&report.ok(file.read_words("", report))?, report);
     // A newer format may have keys that this release does not know, so it is checked first.
     report.ok(check_format(&DeckTable::unchecked(&root, report)))?;
+    let mut root = include::resolve(root, file, report);
+    let well_formed = !report.has_errors();
     let base_id = base_id(&DeckTable::open(&root, report));
     let mut id = base_id.clone();
     let own_language = written_language(&DeckTable::unchecked(&root, report));
@@ -100,7 +101,8 @@ pub fn load(file: &Place, selection: &Selection, report: &Report) -> Option<Deck
     Some(deck)
 }
 
-fn check_format(table: &DeckTable) -> Result<()> {
+/// Refuses a file that is in a newer format.
+pub(super) fn check_format(table: &DeckTable) -> Result<()> {
     let format = table.format.get().unwrap_or(FORMAT);
     if (1..=FORMAT).contains(&format) {
         return Ok(());

@@ -19,6 +19,7 @@ mod gallery;
 mod game;
 pub mod given;
 mod idle;
+mod include;
 mod item;
 mod labels;
 mod layouts;

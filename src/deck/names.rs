@@ -28,6 +28,8 @@ pub struct Names<'a> {
     /// Those of them that the deck itself reads, as against the engine.
     read_by_deck: BTreeSet<String>,
     declared: &'a [(Arc<str>, Span)],
+    /// The deck file. What an included file sets may be there for another deck.
+    file: &'a str,
     /// The entries of `[card]`.
     defaults: &'a [Entry],
     /// The entries of `[fonts]`.
@@ -79,6 +81,7 @@ impl<'a> Names<'a> {
             read: &known | &read,
             read_by_deck: read,
             declared,
+            file: deck.node.span.file(),
             defaults,
             fonts: entries(&deck.fonts),
             layouts,
@@ -201,6 +204,9 @@ impl<'a> Names<'a> {
     }
 
     fn report_unknown(&self, entry: &Entry, table: &str, hint: String) {
+        if entry.key_span.file() != self.file {
+            return;
+        }
         let unknown = error!("unknown key `{}` in {table}: nothing reads it", entry.key);
         self.report.push(unknown.at(&entry.key_span).hint(hint));
     }

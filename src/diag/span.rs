@@ -68,6 +68,11 @@ impl Span {
         }
     }
 
+    /// All the text of its file, if that is a text file.
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
     /// A cell of the same file, counted from 1.
     pub fn cell(&self, row: usize, column: usize) -> Self {
         Self {

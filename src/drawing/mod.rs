@@ -100,6 +100,7 @@ pub fn read(photo: &Place, deck_id: &str, slots: &[Slot]) -> Result<Option<Sheet
 /// `None` for a file that cannot be loaded, whose fault is reported where it is used.
 fn open(photo: &Place) -> Option<Picture> {
     let source = Chosen {
+        part: None,
         file: photo.clone(),
         settings: None,
         origin: Origin::Photos,

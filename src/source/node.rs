@@ -153,6 +153,38 @@ impl Node {
             .map(|entry| &mut entry.node)
     }
 
+    /// The keys of a table, each with its value to change.
+    pub fn pairs_mut(&mut self) -> impl Iterator<Item = (&str, &mut Node)> {
+        let entries = match &mut self.kind {
+            Kind::Table(entries) => entries.as_mut_slice(),
+            _ => &mut [],
+        };
+        entries
+            .iter_mut()
+            .map(|entry| (&*entry.key, &mut entry.node))
+    }
+
+    /// Replaces each text, at any depth, for which `edit` gives another. It is given the nearest
+    /// key too, which for this node is `key`.
+    pub fn edit_texts(&mut self, key: &str, edit: &impl Fn(&str, &str) -> Option<String>) {
+        if let Some(new) = self.as_str().and_then(|text| edit(key, text)) {
+            self.kind = Kind::Scalar(new.into());
+        }
+        for item in self.as_list_mut().into_iter().flatten() {
+            item.edit_texts(key, edit);
+        }
+        for (key, value) in self.pairs_mut() {
+            value.edit_texts(key, edit);
+        }
+    }
+
+    /// Adds the entries of another table after its own, even those whose keys it has.
+    pub fn append(&mut self, other: Node) {
+        if let (Kind::Table(entries), Kind::Table(more)) = (&mut self.kind, other.kind) {
+            entries.extend(more);
+        }
+    }
+
     /// Takes a key out of a table.
     pub fn remove(&mut self, key: &str) -> Option<Node> {
         let Kind::Table(entries) = &mut self.kind else {

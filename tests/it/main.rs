@@ -36,6 +36,7 @@ mod reading;
 mod released;
 mod rulebook;
 mod rules;
+mod sharing;
 mod sheets;
 mod shrinking;
 mod spreadsheets;

@@ -3,6 +3,7 @@
 mod fonts;
 mod links;
 mod mend;
+mod part;
 mod refit;
 mod remarks;
 mod style;
@@ -17,18 +18,21 @@ use super::bitmap::unreadable;
 use super::fonts::{BODY_FAMILY, OwnFonts};
 use super::picture::{Drawing, placed, unit_square_onto};
 use super::vector;
-use crate::diag::Result;
+use crate::diag::{Result, error};
 use crate::frame::drawing::Svg;
 use crate::frame::{Fingerprint, Image, ImageData, Item};
 use crate::geom::{Size, pt, size};
 use crate::limits;
 use crate::source::Place;
 use links::{Bitmaps, Links};
+use part::Part;
 use style::Styles;
 use weight::Budget;
 
 /// Reads an SVG file as shapes and bitmaps, or as one image if it has more than those can show.
-pub fn load(bytes: &[u8], file: &Place, name: String, fonts: &OwnFonts) -> Result<Drawing> {
+/// With an `id`, only that element is read.
+pub fn load(bytes: &[u8], file: &Place, id: Option<&str>, fonts: &OwnFonts) -> Result<Drawing> {
+    let name = id.map_or_else(|| file.to_string(), |id| format!("{file}#{id}"));
     // The limit was a bitmap's if the file's name does not say that it is an SVG.
     file.check_size(bytes.len() as u64, limits::SOURCE_BYTES)?;
     let budget = Budget::new(&name);
@@ -39,10 +43,10 @@ pub fn load(bytes: &[u8], file: &Place, name: String, fonts: &OwnFonts) -> Resul
         budget: &budget,
         depth: 0,
     };
-    let (drawing, remarks) = remarks::collect(|| reader.drawing(bytes));
-    let mut drawing = drawing?;
-    drawing.warnings = remarks.iter().map(|remark| remark.about(&name)).collect();
-    Ok(drawing)
+    match id {
+        Some(id) => reader.part(bytes, id),
+        None => reader.whole(bytes),
+    }
 }
 
 /// What is needed to read one SVG, which may be inside another.
@@ -64,6 +68,17 @@ struct Source {
 }
 
 impl Reader<'_> {
+    /// The drawing, with a warning for each thing in it that is lost.
+    fn whole(self, bytes: &[u8]) -> Result<Drawing> {
+        let (drawing, remarks) = remarks::collect(|| self.drawing(bytes));
+        let mut drawing = drawing?;
+        drawing.warnings = remarks
+            .iter()
+            .map(|remark| remark.about(self.name))
+            .collect();
+        Ok(drawing)
+    }
+
     fn drawing(self, bytes: &[u8]) -> Result<Drawing> {
         let links = Links::new(self);
         let (source, mut tree) = self.read(bytes, &links, Bitmaps::AsHeaders)?;
@@ -88,6 +103,42 @@ impl Reader<'_> {
         })
     }
 
+    /// One element of a sheet of drawings.
+    fn part(self, bytes: &[u8], id: &str) -> Result<Drawing> {
+        let text = self.text(bytes)?;
+        let sheet = self.xml(text.trim_start())?;
+        let file = self.file.to_string();
+        let part = Part::of(&sheet, id, &file)?;
+        let view_box = match &part.view_box {
+            Some(own) => own.clone(),
+            None => self.bounds_of(&part)?,
+        };
+        let mut drawing = self.whole(part.document(&view_box).as_bytes())?;
+        drawing.warnings.extend(Part::lacks_strokes(&sheet, &file));
+        Ok(drawing)
+    }
+
+    /// The box round all that the part draws, as a `viewBox`.
+    fn bounds_of(self, part: &Part) -> Result<String> {
+        // Its remarks are made when it is read again, at its own size.
+        let unsized_part = part.document("0 0 100 100");
+        let read = || {
+            self.read(
+                unsized_part.as_bytes(),
+                &Links::new(self),
+                Bitmaps::AsHeaders,
+            )
+        };
+        let (_, tree) = remarks::collect(read).0?;
+        if tree.root().abs_stroke_bounding_box().width() == 0.0 {
+            let fault = error!("`{}` draws nothing", self.name);
+            return Err(fault.hint("give the id of a shape, a group or a symbol that can be seen"));
+        }
+        let area = tree.root().abs_layer_bounding_box();
+        let [x, y, w, h] = [area.x(), area.y(), area.width(), area.height()];
+        Ok(format!("{x} {y} {w} {h}"))
+    }
+
     fn image(self, tree: Tree, text: &str, size: Size) -> Item {
         // Written out again, it includes the linked pictures and the fonts' outlines.
         let written = tree.to_string(&usvg::WriteOptions::default());
@@ -106,13 +157,19 @@ impl Reader<'_> {
         placed(image, unit_square_onto(size))
     }
 
-    /// Checks the file against the limits, mends it and parses it.
-    fn read(self, bytes: &[u8], links: &Links, bitmaps: Bitmaps) -> Result<(Source, Tree)> {
+    /// The file's text, if it is an SVG that is not too much to parse.
+    fn text(self, bytes: &[u8]) -> Result<String> {
         let text = crate::source::decode(bytes.to_vec()).ok();
         let text = text.filter(|text| text.contains("<svg") || text.contains(":svg"));
         let unknown = || unreadable(self.name, "it is not a picture in a known format");
         let text = text.ok_or_else(unknown)?;
         weight::check_text(&text, self.budget)?;
+        Ok(text)
+    }
+
+    /// Checks the file against the limits, mends it and parses it.
+    fn read(self, bytes: &[u8], links: &Links, bitmaps: Bitmaps) -> Result<(Source, Tree)> {
+        let text = self.text(bytes)?;
 
         let xml = self.xml(text.trim_start())?;
         let styles = Styles::of(&xml, self.budget)?;

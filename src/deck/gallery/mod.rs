@@ -21,6 +21,7 @@ use crate::source::{Place, Value, text_of};
 
 /// A deck's pictures, and those that replace them.
 pub struct Gallery {
+    deck_folder: Place,
     home: Place,
     /// The deck's `[pictures]`, by name.
     pub settings: BTreeMap<String, PictureSettings>,
@@ -41,6 +42,8 @@ struct Beside {
 /// What is printed for one of a deck's paths.
 pub struct Chosen {
     pub file: Place,
+    /// The id of the one drawing that is wanted from a sheet of them.
+    pub part: Option<String>,
     pub settings: Option<PictureSettings>,
     pub origin: Origin,
     /// What its caption or its file's name says that it is, or "".
@@ -50,8 +53,12 @@ pub struct Chosen {
 }
 
 impl Gallery {
+    /// Starts a path from the deck's own folder, whatever its `art_folder` is.
+    pub(super) const DECK_FOLDER: &str = "<deck>/";
+
     /// `home` is the folder that the deck's paths start from.
     pub(super) fn new(
+        deck_folder: Place,
         home: Place,
         settings: BTreeMap<String, PictureSettings>,
         groups: Vec<PictureGroup>,
@@ -63,6 +70,7 @@ impl Gallery {
             }
         }
         Self {
+            deck_folder,
             home,
             settings,
             groups,
@@ -73,7 +81,26 @@ impl Gallery {
 
     /// The name by which the picture at a path is replaced and has its settings.
     pub fn name_of(&self, path: &str) -> String {
-        picture_name(&self.home.join(path).stem())
+        match self.locate(path) {
+            (_, Some(id)) => picture_name(id),
+            (file, None) => picture_name(&file.stem()),
+        }
+    }
+
+    /// The file that a path names, and the id in `sheet.svg#id`.
+    fn locate<'a>(&self, path: &'a str) -> (Place, Option<&'a str>) {
+        let file_at = |path: &str| match path.strip_prefix(Self::DECK_FOLDER) {
+            Some(path) => self.deck_folder.join(path),
+            None => self.home.join(path),
+        };
+        let whole = file_at(path);
+        if let Some((sheet, id)) = path.rsplit_once('#')
+            && file_at(sheet).extension() == "svg"
+            && !whole.is_file()
+        {
+            return (file_at(sheet), Some(id));
+        }
+        (whole, None)
     }
 
     /// The names that a file can have to replace the picture called `name`: that, and its groups'.
@@ -116,12 +143,13 @@ impl Gallery {
             return Chosen {
                 title: title_of(given, telling),
                 file: file.clone(),
+                part: None,
                 settings: given.cloned(),
                 origin,
                 settings_table,
             };
         }
-        let file = self.home.join(path);
+        let (file, part) = self.locate(path);
         let beside = self.beside(&file.parent());
         let settings = match (
             given.or(self.settings.get(&name)),
@@ -136,8 +164,9 @@ impl Gallery {
             format!("[pictures.{}]", toml_key(&name))
         };
         Chosen {
-            title: title_of(settings.as_ref(), &file.stem()),
+            title: title_of(settings.as_ref(), part.unwrap_or(&file.stem())),
             file,
+            part: part.map(str::to_owned),
             settings,
             origin: Origin::Deck,
             settings_table,
