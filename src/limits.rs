@@ -41,5 +41,7 @@ pub const SVG_STEPS: u64 = 1_500_000_000;
 pub const SVG_BYTES: u64 = 300 << 20;
 /// Items drawn on one card, repeats included.
 pub const ITEMS: usize = 5_000;
+/// Colours in one gradient.
+pub const GRADIENT_COLORS: usize = 64;
 /// The longest length, in points: 200 inches, which is also PDF's largest page.
 pub const LENGTH: f32 = 14_400.0;

@@ -58,7 +58,7 @@ fn group(group: &usvg::Group, bitmaps: Bitmaps) -> Option<Vec<Item>> {
     Some(vec![Item::Group(Box::new(Group {
         transform: group.transform(),
         clip,
-        items,
+        ..Group::new(items)
     }))])
 }
 

@@ -1,5 +1,6 @@
 //! sRGB colours, their contrast, and how they look to colour-blind players.
 
+mod gradient;
 mod paint;
 
 use std::fmt;
@@ -7,6 +8,7 @@ use std::fmt;
 use palette::color_difference::Ciede2000;
 use palette::{FromColor, Lab, LinSrgb, Srgb};
 
+pub use gradient::{Circle, Course, Gradient, Ramp, Stop};
 pub use paint::Paint;
 
 /// An sRGB colour with straight alpha, where 255 is opaque. It displays as CSS
@@ -20,6 +22,10 @@ pub struct Color {
 impl Color {
     pub const BLACK: Self = Self::grey(0);
     pub const WHITE: Self = Self::grey(255);
+    pub const CLEAR: Self = Self {
+        rgb: [0; 3],
+        alpha: 0,
+    };
 
     /// An opaque colour.
     pub const fn rgb(rgb: [u8; 3]) -> Self {

@@ -1,6 +1,8 @@
 //! What a fill, a line or a letter is drawn in.
 
-use super::Color;
+use std::sync::Arc;
+
+use super::{Color, Gradient};
 use crate::geom::Point;
 
 /// What an area is covered with.
@@ -10,6 +12,7 @@ use crate::geom::Point;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Paint {
     Solid(Color),
+    Gradient(Arc<Gradient>),
 }
 
 impl From<Color> for Paint {
@@ -21,22 +24,33 @@ impl From<Color> for Paint {
 impl Paint {
     /// Every colour that the paint is made from.
     pub fn colors(&self) -> impl Iterator<Item = Color> {
-        match self {
-            Self::Solid(color) => std::iter::once(*color),
-        }
+        let stops = match self {
+            Self::Solid(_) => &[][..],
+            Self::Gradient(gradient) => &gradient.ramp.stops,
+        };
+        let graded = stops.iter().map(|stop| stop.color);
+        self.as_solid().into_iter().chain(graded)
     }
 
     /// The same paint with each of its colours changed.
     pub fn map_colors(&self, change: impl Fn(Color) -> Color) -> Self {
         match self {
             Self::Solid(color) => Self::Solid(change(*color)),
+            Self::Gradient(gradient) => {
+                let mut changed = Gradient::clone(gradient);
+                for stop in &mut changed.ramp.stops {
+                    stop.color = change(stop.color);
+                }
+                Self::Gradient(Arc::new(changed))
+            }
         }
     }
 
     /// The colour at a point, in the coordinates of the item that is painted.
-    pub fn color_at(&self, _at: Point) -> Color {
+    pub fn color_at(&self, at: Point) -> Color {
         match self {
             Self::Solid(color) => *color,
+            Self::Gradient(gradient) => gradient.color_at(at),
         }
     }
 
@@ -44,13 +58,13 @@ impl Paint {
     pub fn as_solid(&self) -> Option<Color> {
         match self {
             Self::Solid(color) => Some(*color),
+            Self::Gradient(_) => None,
         }
     }
 
-    /// The opacity that the paint as a whole is laid on with; 255 is opaque.
+    /// The opacity that the paint as a whole is laid on with; 255 is opaque. A gradient's stops
+    /// have opacities of their own.
     pub fn alpha(&self) -> u8 {
-        match self {
-            Self::Solid(color) => color.alpha,
-        }
+        self.as_solid().map_or(255, |color| color.alpha)
     }
 }

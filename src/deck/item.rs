@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::Fit;
 use super::prop::{Compile, Compiler, Prop, props};
 use super::property::{Align, Dimension, Direction, Outline, Padding, VerticalAlign};
-use crate::color::{Color, Paint};
+use crate::color::Color;
 use crate::diag::{Report, Span, error};
 use crate::geom::Length;
 use crate::limits;
 use crate::source::{
-    Aim, Extent, Focus, Key, Node, Section, Slot, Template, Type, Typed, Value, percentages,
+    Aim, Extent, Fill, Focus, Key, Node, Section, Slot, Template, Type, Typed, Value, percentages,
 };
 
 props! {
@@ -42,10 +42,10 @@ props! {
         shape: Prop<Outline>,
         /// The corners of a polygon, each as "x% y%"
         points: Corners,
-        /// The colour of its shape or box
-        fill: Prop<Paint>,
-        /// The colour of its outline
-        stroke: Prop<Paint>,
+        /// The colour or gradient of its shape or box
+        fill: Prop<Fill>,
+        /// The colour or gradient of its outline
+        stroke: Prop<Fill>,
         /// The width of its outline
         stroke_width: Prop<Extent>,
         /// Rounds its corners, and clips a picture to them

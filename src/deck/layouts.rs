@@ -8,11 +8,10 @@ use super::item::Item;
 use super::prop::{Compiler, Prop};
 use super::wording::Wording;
 use super::{Card, Deck, extends, idle};
-use crate::color::Paint;
 use crate::diag::{Diagnostic, Report, Result, Span, did_you_mean, error, nearest, note};
 use crate::geom::Size;
 use crate::limits;
-use crate::source::{Entry, Map, Node, Section, Table, Template, Value, section};
+use crate::source::{Entry, Fill, Map, Node, Section, Table, Template, Value, section};
 
 /// The name by which messages know the file of built-in layouts and editions.
 pub(super) const BUILT_IN_FILE: &str = "built-in.toml";
@@ -30,7 +29,7 @@ section! {
         /// The card size that it was drawn for; lengths scale to other sizes
         scale_from: Size,
         /// A colour under the whole card and its bleed
-        background: Prop<Paint>,
+        background: Prop<Fill>,
         /// Names for templates, worked out in order for each card
         r#let: Map<Prop<Value>>,
         /// Other values for some of those names, on a card whose content does not fit
@@ -44,7 +43,7 @@ section! {
 /// A compiled layout, with all that it extends merged in.
 pub struct Layout {
     pub scale_from: Option<Size>,
-    pub background: Prop<Paint>,
+    pub background: Prop<Fill>,
     pub lets: Vec<(Arc<str>, Prop<Value>)>,
     /// What stands in for some of `lets` when a card cannot be drawn with them.
     pub tight_lets: Vec<(Arc<str>, Prop<Value>)>,

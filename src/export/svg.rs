@@ -2,12 +2,13 @@
 
 use std::fmt;
 use std::io::Write;
+use std::sync::Arc;
 
 use resvg::tiny_skia::{LineCap, LineJoin, PathSegment};
 use rustc_hash::FxHashSet;
 
 use super::{data_url, number, png};
-use crate::color::{Color, Paint};
+use crate::color::{Color, Course, Gradient, Paint};
 use crate::diag::Result;
 use crate::frame::{Chroma, Clip, Fingerprint, Frame, Group, Image, Item, Path, Shape, Stroke};
 use crate::geom::{Transform, matrix, unit_lengths};
@@ -28,6 +29,9 @@ pub fn encode(frame: &Frame) -> Result<Vec<u8>> {
     writer.attribute("viewBox", format_args!("0 0 {w} {h}"));
     writer.raw(">");
     writer.items(&frame.items, Transform::identity())?;
+    for (id, gradient) in std::mem::take(&mut writer.gradients).iter().enumerate() {
+        writer.gradient(id, gradient);
+    }
     writer.raw("</svg>");
     Ok(writer.out)
 }
@@ -37,6 +41,8 @@ struct Writer {
     out: Vec<u8>,
     /// How many clip paths have been given an id.
     clips: usize,
+    /// The gradients that have been used. An index here is an id.
+    gradients: Vec<Arc<Gradient>>,
     /// The shared frames that have been written.
     defined: FxHashSet<Fingerprint>,
 }
@@ -56,6 +62,11 @@ impl Writer {
         self.text(format_args!(r#" {name}="{value}""#));
     }
 
+    fn transform(&mut self, name: &str, transform: Transform) {
+        let [a, b, c, d, e, f] = matrix(transform);
+        self.attribute(name, format_args!("matrix({a} {b} {c} {d} {e} {f})"));
+    }
+
     /// `total` is the transform so far, from which an image's size on the page is known.
     fn items(&mut self, items: &[Item], total: Transform) -> Result<()> {
         for item in items {
@@ -73,9 +84,11 @@ impl Writer {
     }
 
     fn group(&mut self, group: &Group, total: Transform) -> Result<()> {
-        let [a, b, c, d, e, f] = matrix(group.transform);
         self.raw("<g");
-        self.attribute("transform", format_args!("matrix({a} {b} {c} {d} {e} {f})"));
+        self.transform("transform", group.transform);
+        if group.opacity < 1.0 {
+            self.attribute("opacity", group.opacity);
+        }
         self.raw(">");
         if let Some(clip) = &group.clip {
             self.open_clipped_group(clip);
@@ -151,11 +164,38 @@ impl Writer {
     fn paint(&mut self, target: &str, paint: &Paint) {
         match paint {
             Paint::Solid(color) => self.attribute(target, Color::rgb(color.rgb)),
+            Paint::Gradient(gradient) => {
+                let id = self.gradients.len();
+                self.gradients.push(gradient.clone());
+                self.attribute(target, format_args!("url(#g{id})"));
+            }
         }
         if paint.alpha() < 255 {
             let opacity = f32::from(paint.alpha()) / 255.0;
             self.text(format_args!(r#" {target}-opacity="{opacity}""#));
         }
+    }
+
+    fn gradient(&mut self, id: usize, gradient: &Gradient) {
+        let (tag, course) = match gradient.ramp.course {
+            Course::Linear => ("linearGradient", r#"x1="0" x2="1""#.to_owned()),
+            Course::Radial { centre } => {
+                let circles = format!(r#"fx="0" fy="0" cx="{centre}" cy="0" r="1""#);
+                ("radialGradient", circles)
+            }
+        };
+        self.text(format_args!(r#"<{tag} id="g{id}" {course}"#));
+        self.attribute("gradientUnits", "userSpaceOnUse");
+        self.transform("gradientTransform", gradient.transform);
+        self.raw(">");
+        for stop in &gradient.ramp.stops {
+            self.raw("<stop");
+            self.attribute("offset", stop.offset);
+            self.attribute("stop-color", Color::rgb(stop.color.rgb));
+            self.attribute("stop-opacity", f32::from(stop.color.alpha) / 255.0);
+            self.raw("/>");
+        }
+        self.text(format_args!("</{tag}>"));
     }
 
     fn stroke(&mut self, stroke: &Stroke) {

@@ -2,6 +2,7 @@
 //! Frames know no stage, and an exporter makes no decision about them.
 
 mod bitmap;
+mod bounds;
 pub mod drawing;
 mod fingerprint;
 mod font;
@@ -19,6 +20,7 @@ pub use self::image::{Image, ImageData, Recolor};
 #[cfg(feature = "heic")]
 pub use bitmap::HeicHeader;
 pub use bitmap::{Bitmap, Chroma, Colors, Decoded, Format, JpegCoding, Model, Stored, encode_jpeg};
+pub use bounds::{bounds_of, path_bounds};
 pub use fingerprint::Fingerprint;
 pub use font::{Cluster, Font, Glyph, Run, Typeface};
 pub use outline::with_text_as_outlines;
@@ -62,7 +64,24 @@ pub struct Group {
     pub transform: Transform,
     /// In the same coordinates as the items, inside the transform.
     pub clip: Option<Clip>,
+    /// From 0 to 1. The items are drawn first, and then laid on as one.
+    pub opacity: f32,
+    /// Whether it is the outline or the shadow of some text, and so no background to it.
+    pub is_lettering: bool,
     pub items: Vec<Item>,
+}
+
+impl Group {
+    /// A group that changes nothing.
+    pub fn new(items: Vec<Item>) -> Self {
+        Self {
+            transform: Transform::identity(),
+            clip: None,
+            opacity: 1.0,
+            is_lettering: false,
+            items,
+        }
+    }
 }
 
 impl Frame {
@@ -120,20 +139,18 @@ impl Item {
     pub fn transformed(transform: Transform, items: Vec<Item>) -> Self {
         Self::Group(Box::new(Group {
             transform,
-            clip: None,
-            items,
+            ..Group::new(items)
         }))
     }
 
     /// A group that shows only what is inside the path.
     pub fn clipped(path: Path, items: Vec<Item>) -> Self {
         Self::Group(Box::new(Group {
-            transform: Transform::identity(),
             clip: Some(Clip {
                 path,
                 even_odd: false,
             }),
-            items,
+            ..Group::new(items)
         }))
     }
 
@@ -165,9 +182,9 @@ pub fn map_leaves(items: &[Item], change: &impl Fn(&Item) -> Item) -> Vec<Item> 
     for item in items {
         mapped.push(match item {
             Item::Group(group) => Item::Group(Box::new(Group {
-                transform: group.transform,
                 clip: group.clip.clone(),
                 items: map_leaves(&group.items, change),
+                ..**group
             })),
             Item::Tagged(node, items) => Item::Tagged(*node, map_leaves(items, change)),
             leaf => change(leaf),

@@ -3,9 +3,9 @@
 use resvg::tiny_skia;
 
 use super::winding::encloses;
-use super::{Group, Item, Path, Shape, Stroke};
+use super::{Group, Item, Path, Shape, Stroke, path_bounds};
 use crate::color::{Color, Paint};
-use crate::geom::{Length, Point, Rect, pt, rect};
+use crate::geom::{Length, Point, pt, rect};
 
 /// A point that is not clipped away, in the coordinates of the items that are being looked at.
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ fn paint(items: &[Item], samples: &[Sample], colors: &mut [Color]) {
     }
     for item in items {
         match item {
-            Item::Group(group) => paint(&group.items, &within(group, samples), colors),
+            Item::Group(group) => paint_group(group, samples, colors),
             Item::Shared(frame) if frame.is_picture => {
                 let mut inside = samples.to_vec();
                 inside.retain(|sample| frame.size.rect().holds(sample.at));
@@ -53,6 +53,18 @@ fn paint(items: &[Item], samples: &[Sample], colors: &mut [Color]) {
     }
 }
 
+fn paint_group(group: &Group, samples: &[Sample], colors: &mut [Color]) {
+    let inside = within(group, samples);
+    if group.opacity == 1.0 {
+        return paint(&group.items, &inside, colors);
+    }
+    let mut solid = colors.to_vec();
+    paint(&group.items, &inside, &mut solid);
+    for (color, solid) in colors.iter_mut().zip(solid) {
+        *color = color.mix(solid, group.opacity);
+    }
+}
+
 /// The samples that the group does not clip away, in its own coordinates.
 fn within(group: &Group, samples: &[Sample]) -> Vec<Sample> {
     let Some(inverse) = group.transform.invert() else {
@@ -72,7 +84,7 @@ fn within(group: &Group, samples: &[Sample]) -> Vec<Sample> {
 
 /// The samples that filling the path would cover. Most grounds and clips are boxes, which are quick.
 fn enclosed(path: &Path, even_odd: bool, samples: &[Sample]) -> impl Iterator<Item = Sample> {
-    let bounds = bounds(path);
+    let bounds = path_bounds(path);
     let is_box = is_box(path);
     let is_covered = move |at| bounds.holds(at) && (is_box || encloses(path, even_odd, at));
     let samples = samples.iter().copied();
@@ -88,12 +100,6 @@ fn is_box(path: &Path) -> bool {
     let starts_down = a.x == b.x && b.y == c.y && c.x == d.x && d.y == a.y;
     // A move, three lines and a close.
     path.len() == 5 && (starts_across || starts_down)
-}
-
-fn bounds(path: &Path) -> Rect {
-    let bounds = path.bounds();
-    let [x, y, w, h] = [bounds.x(), bounds.y(), bounds.width(), bounds.height()].map(pt);
-    rect(x, y, w, h)
 }
 
 fn paint_shape(shape: &Shape, samples: &[Sample], colors: &mut [Color]) {
@@ -121,7 +127,7 @@ fn lay(color: Color, below: &mut Color) {
 
 /// The area that the stroke would cover with no dashes, unless it is far from every sample.
 fn band_near(path: &Path, stroke: &Stroke, samples: &[Sample]) -> Option<Path> {
-    let reach = bounds(path).outset(stroke.width / 2.0);
+    let reach = path_bounds(path).outset(stroke.width / 2.0);
     if !samples.iter().any(|sample| reach.holds(sample.at)) {
         return None;
     }

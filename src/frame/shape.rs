@@ -1,7 +1,7 @@
 //! Filled and stroked paths.
 
 pub use resvg::tiny_skia::Path;
-use resvg::tiny_skia::{self, LineCap, LineJoin, PathBuilder};
+use resvg::tiny_skia::{self, LineCap, LineJoin, PathBuilder, StrokeDash};
 
 use super::Item;
 use crate::color::Paint;
@@ -55,6 +55,28 @@ impl Stroke {
             miter_limit: 4.0,
             dashes: Vec::new(),
             dash_offset: 0.0,
+        }
+    }
+
+    /// The line as tiny-skia takes it.
+    pub fn pen(&self) -> tiny_skia::Stroke {
+        tiny_skia::Stroke {
+            width: self.width.pt(),
+            miter_limit: self.miter_limit,
+            line_cap: self.cap,
+            line_join: self.join,
+            dash: StrokeDash::new(self.dashes.clone(), self.dash_offset),
+        }
+    }
+
+    /// The area that the line covers along a path, if it covers any.
+    pub fn band(&self, path: &Path) -> Option<Path> {
+        /// Curves are true to a pixel at this many pixels to the point.
+        const FINENESS: f32 = 16.0;
+        let pen = self.pen();
+        match &pen.dash {
+            Some(dash) => path.dash(dash, FINENESS)?.stroke(&pen, FINENESS),
+            None => path.stroke(&pen, FINENESS),
         }
     }
 

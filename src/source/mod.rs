@@ -24,7 +24,7 @@ pub use keys::{Key, List, Map, Section, Texts, Type, Typed, ValueOr};
 pub use memory::Memory;
 pub use node::{Entry, Node};
 pub use parse::{
-    Aim, CARD_SIZES, Choice, Extent, Focus, Paper, Parse, choice, integer_range, percentages,
+    Aim, CARD_SIZES, Choice, Extent, Fill, Focus, Paper, Parse, choice, integer_range, percentages,
     text_of,
 };
 pub use place::Place;

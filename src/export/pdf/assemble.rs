@@ -3,16 +3,16 @@
 use lopdf::{Dictionary, Object, ObjectId, StringFormat, dictionary, text_string};
 use rustc_hash::FxHashMap;
 
-use super::census::Census;
+use super::census::{Census, Form};
 use super::content::Content;
 use super::images::Encoded;
 use super::objects::{deflated_stream, numbers, page_box};
 use super::resource::Resource;
 use super::save::Streams;
 use super::skeleton::Skeleton;
-use super::{PRODUCER, Parts, Pdf, tags};
-use crate::frame::{Document, Fingerprint, Flip, Frame, Page};
-use crate::geom::Length;
+use super::{PRODUCER, Parts, Pdf, shading, tags};
+use crate::frame::{Document, Fingerprint, Flip, Page, bounds_of};
+use crate::geom::{Length, pt};
 
 /// A file that is being filled.
 pub struct Assembler<'a> {
@@ -21,7 +21,7 @@ pub struct Assembler<'a> {
     file: lopdf::Document,
     page_ids: Vec<ObjectId>,
     image_ids: Vec<Option<ObjectId>>,
-    /// The object of each font, image and form.
+    /// The object of each font, image, form, shading and mask.
     ids: FxHashMap<Resource, ObjectId>,
     /// Pages that use the same resources share a dictionary of them.
     dictionaries: FxHashMap<Vec<Resource>, ObjectId>,
@@ -52,6 +52,10 @@ impl<'a> Assembler<'a> {
             let id = font.embed(&mut self.file);
             self.ids.insert(Resource::Font(index), id);
         }
+        for (index, ramp) in self.census.ramps.iter().enumerate() {
+            let id = self.file.add_object(shading::colors(ramp));
+            self.ids.insert(Resource::Shading(index), id);
+        }
         // Forms draw one another, so all need ids before any is added.
         for index in 0..parts.forms.len() {
             let id = self.file.new_object_id();
@@ -80,12 +84,16 @@ impl<'a> Assembler<'a> {
     }
 
     fn add_form(&mut self, index: usize, content: Content) {
-        let dictionary = dictionary! {
+        let form = &self.census.forms[index];
+        let mut dictionary = dictionary! {
             "Type" => "XObject",
             "Subtype" => "Form",
-            "BBox" => form_box(&self.census.forms[index]),
+            "BBox" => form_box(form),
             "Resources" => self.resources(content.resources),
         };
+        if let Form::Layer(_) = form {
+            dictionary.set("Group", dictionary! { "S" => "Transparency", "I" => true });
+        }
         let stream = deflated_stream(dictionary, content.deflated);
         let id = self.ids[&Resource::Form(index)];
         self.file.set_object(id, stream);
@@ -123,13 +131,18 @@ impl<'a> Assembler<'a> {
         id
     }
 
-    fn object_of(&self, resource: Resource) -> Object {
+    fn object_of(&mut self, resource: Resource) -> Object {
         match resource {
             Resource::Alpha { fill, stroke } => Object::from(dictionary! {
                 "ca" => f32::from(fill) / 255.0,
                 "CA" => f32::from(stroke) / 255.0,
             }),
-            Resource::Font(_) | Resource::Image(_) | Resource::Form(_) => {
+            Resource::Mask { ramp, reach } => {
+                let add =
+                    || shading::add_mask(&self.census.ramps[ramp], reach as f32, &mut self.file);
+                Object::Reference(*self.ids.entry(resource).or_insert_with(add))
+            }
+            Resource::Font(_) | Resource::Image(_) | Resource::Form(_) | Resource::Shading(_) => {
                 Object::Reference(self.ids[&resource])
             }
         }
@@ -182,11 +195,12 @@ impl<'a> Assembler<'a> {
 
 /// A form is clipped to this box, so a frame that may draw past its size is
 /// given ample room.
-fn form_box(frame: &Frame) -> Object {
-    let mut area = frame.size.rect();
-    if !frame.is_picture {
-        area = area.outset(frame.size.w + frame.size.h);
-    }
+fn form_box(form: &Form) -> Object {
+    let area = match form {
+        Form::Shared(frame) if frame.is_picture => frame.size.rect(),
+        Form::Shared(frame) => frame.size.rect().outset(frame.size.w + frame.size.h),
+        Form::Layer(items) => bounds_of(items).unwrap_or_default().outset(pt(1.0)),
+    };
     numbers([area.x, area.y, area.right(), area.bottom()].map(Length::pt))
 }
 

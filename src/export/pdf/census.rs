@@ -1,11 +1,14 @@
-//! One pass over a document that finds what it uses: glyphs, images, and frames drawn more than once.
+//! One pass over a document that finds what it uses: glyphs, images, gradients, and frames
+//! drawn more than once.
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::fonts::UsedFont;
-use crate::frame::{Document, Fingerprint, Frame, Image, Item, Run};
+use crate::color::{Paint, Ramp};
+use crate::frame::{Document, Fingerprint, Frame, Group, Image, Item, Run, Shape};
 use crate::geom::{Size, Transform, pt, size, unit_lengths};
 
 /// An image, however many times it is drawn.
@@ -15,14 +18,34 @@ pub struct UsedImage {
     pub size: Size,
 }
 
+/// Items that are stored once and drawn by name.
+pub enum Form {
+    /// A frame that is drawn more than once.
+    Shared(Arc<Frame>),
+    /// The items of a translucent group, which PDF can lay on as one only in this way.
+    Layer(Vec<Item>),
+}
+
+impl Form {
+    /// What it draws.
+    pub fn items(&self) -> &[Item] {
+        match self {
+            Self::Shared(frame) => &frame.items,
+            Self::Layer(items) => items,
+        }
+    }
+}
+
 /// What a document uses. Each list is in order of first use, which keeps the
 /// output the same from run to run.
 #[derive(Default)]
 pub struct Census {
     pub fonts: Vec<UsedFont>,
     pub images: Vec<UsedImage>,
-    /// The frames that are stored once and drawn by name.
-    pub forms: Vec<Arc<Frame>>,
+    pub forms: Vec<Form>,
+    pub ramps: Vec<Ramp>,
+    ramp_index: FxHashMap<Fingerprint, usize>,
+    layer_index: FxHashMap<Fingerprint, usize>,
     image_index: FxHashMap<Fingerprint, usize>,
     frames: FxHashMap<Fingerprint, Seen>,
 }
@@ -63,13 +86,27 @@ impl Census {
         self.frames[&frame.fingerprint()].form
     }
 
+    /// The index in `forms` of a translucent group of this document.
+    pub fn layer(&self, group: &Group) -> usize {
+        self.layer_index[&Fingerprint::of_items(&group.items)]
+    }
+
+    /// The index in `ramps` of a ramp of this document.
+    pub fn ramp(&self, ramp: &Ramp) -> usize {
+        self.ramp_index[&Fingerprint::of_ramp(ramp)]
+    }
+
     /// A frame is visited again, with `first_visit` off, only to find a larger use of its images.
     fn items(&mut self, items: &[Item], transform: Transform, first_visit: bool) {
         for item in items {
             match item {
                 Item::Text(run) if first_visit => self.note_run(run),
                 Item::Image(image) => self.note_image(image, transform),
+                Item::Shape(shape) if first_visit => self.note_shape(shape),
                 Item::Group(group) => {
+                    if first_visit && group.opacity < 1.0 {
+                        self.note_layer(&group.items);
+                    }
                     let inner = transform.pre_concat(group.transform);
                     self.items(&group.items, inner, first_visit);
                 }
@@ -80,7 +117,31 @@ impl Census {
         }
     }
 
+    fn note_shape(&mut self, shape: &Shape) {
+        for paint in shape.paints() {
+            self.note_paint(paint);
+        }
+    }
+
+    fn note_paint(&mut self, paint: &Paint) {
+        if let Paint::Gradient(gradient) = paint
+            && let Entry::Vacant(entry) =
+                self.ramp_index.entry(Fingerprint::of_ramp(&gradient.ramp))
+        {
+            entry.insert(self.ramps.len());
+            self.ramps.push(gradient.ramp.clone());
+        }
+    }
+
+    fn note_layer(&mut self, items: &[Item]) {
+        if let Entry::Vacant(entry) = self.layer_index.entry(Fingerprint::of_items(items)) {
+            entry.insert(self.forms.len());
+            self.forms.push(Form::Layer(items.to_vec()));
+        }
+    }
+
     fn note_run(&mut self, run: &Run) {
+        self.note_paint(&run.paint);
         let font = &run.typeface.font;
         let index = self.font(font.fingerprint()).unwrap_or(self.fonts.len());
         if index == self.fonts.len() {
@@ -116,7 +177,7 @@ impl Census {
         };
         if first_visit && seen.form.is_none() {
             seen.form = Some(self.forms.len());
-            self.forms.push(frame.clone());
+            self.forms.push(Form::Shared(frame.clone()));
         }
         if scale > seen.largest_scale * 1.001 {
             seen.largest_scale = scale;

@@ -15,6 +15,7 @@ mod images;
 mod objects;
 mod resource;
 mod save;
+mod shading;
 mod skeleton;
 mod subset;
 mod tags;
@@ -105,8 +106,10 @@ fn pages(document: &Document, census: &Census, progress: &Progress) -> Vec<Conte
 }
 
 fn forms(census: &Census) -> Vec<Content> {
-    let frames = census.forms.par_iter();
-    frames.map(|frame| Content::form(frame, census)).collect()
+    let forms = census.forms.par_iter();
+    forms
+        .map(|form| Content::form(form.items(), census))
+        .collect()
 }
 
 fn fonts(census: &Census) -> Result<Vec<Subset<'_>>> {

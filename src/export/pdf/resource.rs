@@ -14,6 +14,13 @@ pub enum Resource {
         fill: u8,
         stroke: u8,
     },
+    /// The opacity of a ramp, as far as `reach` from the origin of its space.
+    Mask {
+        ramp: usize,
+        reach: u32,
+    },
+    /// The colours of a ramp.
+    Shading(usize),
 }
 
 impl Resource {
@@ -22,7 +29,8 @@ impl Resource {
         match self {
             Self::Font(_) => "Font",
             Self::Image(_) | Self::Form(_) => "XObject",
-            Self::Alpha { .. } => "ExtGState",
+            Self::Alpha { .. } | Self::Mask { .. } => "ExtGState",
+            Self::Shading(_) => "Shading",
         }
     }
 }
@@ -34,6 +42,8 @@ impl fmt::Display for Resource {
             Self::Image(index) => write!(f, "I{index}"),
             Self::Form(index) => write!(f, "X{index}"),
             Self::Alpha { fill, stroke } => write!(f, "A{fill}_{stroke}"),
+            Self::Mask { ramp, reach } => write!(f, "M{ramp}_{reach}"),
+            Self::Shading(index) => write!(f, "S{index}"),
         }
     }
 }

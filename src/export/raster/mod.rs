@@ -1,21 +1,22 @@
 //! Paints frames into pixels. Pictures that recur are painted once and then copied.
 
+mod brush;
 mod glyphs;
 mod pixels;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use resvg::tiny_skia::{
-    self, ColorU8, FillRule, FilterQuality, IntRect, Mask, Pixmap, PixmapPaint, StrokeDash,
-};
+use resvg::tiny_skia::{ColorU8, FillRule, FilterQuality, IntRect, Mask, Pixmap, PixmapPaint};
 use rustc_hash::FxHashMap;
 
-use crate::color::Paint;
 use crate::diag::Result;
 use crate::frame::drawing::check_shapes;
-use crate::frame::{Clip, Fingerprint, Frame, Group, Image, Item, Path, Run, Shape, Stroke};
-use crate::geom::{Rect, Transform, matrix, pt, size, unit_lengths};
+use crate::frame::{
+    Clip, Fingerprint, Frame, Group, Image, Item, Path, Run, Shape, bounds_of, path_bounds,
+};
+use crate::geom::{Transform, matrix, pt, size, unit_lengths};
+use brush::brush;
 use glyphs::Glyphs;
 use pixels::{blank, lay_over, pixels_under};
 
@@ -75,6 +76,9 @@ impl Painter {
                 Item::Text(run) => self.run(run, transform, canvas),
                 Item::Shape(shape) => paint_shape(shape, transform, canvas),
                 Item::Image(image) => paint_image(image, transform, canvas)?,
+                Item::Group(group) if group.opacity < 1.0 => {
+                    self.translucent(group, transform, canvas)?
+                }
                 Item::Group(group) => self.group(group, transform, canvas)?,
                 Item::Shared(frame) if frame.is_picture => {
                     self.picture(frame, transform, canvas)?;
@@ -100,6 +104,23 @@ impl Painter {
         }
     }
 
+    /// Paints the group on a layer that is just large enough, and fades that.
+    fn translucent(&self, group: &Group, outer: Transform, canvas: &mut Pixmap) -> Result<()> {
+        let inner = outer.pre_concat(group.transform);
+        let area = bounds_of(&group.items).map(|area| area.transformed(inner).outset(pt(1.0)));
+        let Some(bounds) = area.and_then(|area| pixels_under(area, canvas)) else {
+            return Ok(());
+        };
+        let mut layer = blank(bounds.width(), bounds.height())?;
+        self.group(group, onto_layer(outer, bounds), &mut layer)?;
+        let alpha = (group.opacity * 255.0).round() as u8;
+        for channel in layer.data_mut() {
+            *channel = pixels::scale(*channel, alpha);
+        }
+        lay_over(&layer, bounds, None, canvas);
+        Ok(())
+    }
+
     fn group(&self, group: &Group, outer: Transform, canvas: &mut Pixmap) -> Result<()> {
         let inner = outer.pre_concat(group.transform);
         match &group.clip {
@@ -117,7 +138,7 @@ impl Painter {
         transform: Transform,
         canvas: &mut Pixmap,
     ) -> Result<()> {
-        let area = bounds_of(&clip.path, transform);
+        let area = path_bounds(&clip.path).transformed(transform);
         let Some(bounds) = pixels_under(area, canvas) else {
             return Ok(());
         };
@@ -184,13 +205,6 @@ fn onto_layer(transform: Transform, bounds: IntRect) -> Transform {
     transform.post_translate(-bounds.x() as f32, -bounds.y() as f32)
 }
 
-fn bounds_of(path: &Path, transform: Transform) -> Rect {
-    let bounds = path.bounds();
-    size(pt(bounds.width()), pt(bounds.height()))
-        .at(pt(bounds.x()), pt(bounds.y()))
-        .transformed(transform)
-}
-
 /// Whether the path is the upright rectangle of its own bounds.
 fn is_box(path: &Path) -> bool {
     let bounds = path.bounds();
@@ -210,28 +224,7 @@ fn paint_shape(shape: &Shape, transform: Transform, canvas: &mut Pixmap) {
     }
     if let Some(stroke) = &shape.stroke {
         let brush = brush(&stroke.paint);
-        canvas.stroke_path(&shape.path, &brush, &pen(stroke), transform, None);
-    }
-}
-
-fn brush(paint: &Paint) -> tiny_skia::Paint<'static> {
-    let mut brush = tiny_skia::Paint::default();
-    match paint {
-        Paint::Solid(color) => {
-            let [r, g, b] = color.rgb;
-            brush.set_color_rgba8(r, g, b, color.alpha);
-        }
-    }
-    brush
-}
-
-fn pen(stroke: &Stroke) -> tiny_skia::Stroke {
-    tiny_skia::Stroke {
-        width: stroke.width.pt(),
-        miter_limit: stroke.miter_limit,
-        line_cap: stroke.cap,
-        line_join: stroke.join,
-        dash: StrokeDash::new(stroke.dashes.clone(), stroke.dash_offset),
+        canvas.stroke_path(&shape.path, &brush, &stroke.pen(), transform, None);
     }
 }
 

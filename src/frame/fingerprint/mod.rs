@@ -19,7 +19,7 @@ use super::{
     Bitmap, Clip, Colors, Font, Frame, Glyph, Group, Image, Item, Model, Path, Recolor, Run, Shape,
     Stroke, Typeface,
 };
-use crate::color::{Color, Paint};
+use crate::color::{Color, Course, Gradient, Paint, Ramp, Stop};
 use crate::geom::{Point, Size, matrix};
 
 /// Equal for things that look the same, on any machine and in any release.
@@ -100,6 +100,20 @@ impl Fingerprint {
         let mut record = Record(Vec::with_capacity(4096));
         record.numbers(&[w.pt(), h.pt()]);
         record.items(items);
+        Self::of_bytes(&record.0)
+    }
+
+    /// The fingerprint of some items, wherever they are put.
+    pub fn of_items(items: &[Item]) -> Self {
+        let mut record = Record(Vec::new());
+        record.items(items);
+        Self::of_bytes(&record.0)
+    }
+
+    /// The fingerprint of a gradient's colours, wherever they are put.
+    pub fn of_ramp(ramp: &Ramp) -> Self {
+        let mut record = Record(Vec::new());
+        record.ramp(ramp);
         Self::of_bytes(&record.0)
     }
 
@@ -238,6 +252,28 @@ impl Record {
                 let [r, g, b] = rgb;
                 self.bytes(&[1, r, g, b, alpha]);
             }
+            Some(Paint::Gradient(gradient)) => {
+                let Gradient { ramp, transform } = &**gradient;
+                self.bytes(&[2]);
+                self.ramp(ramp);
+                self.numbers(&matrix(*transform));
+            }
+        }
+    }
+
+    fn ramp(&mut self, ramp: &Ramp) {
+        let Ramp { course, stops } = ramp;
+        match *course {
+            Course::Linear => self.bytes(b"L"),
+            Course::Radial { centre } => {
+                self.bytes(b"R");
+                self.numbers(&[centre]);
+            }
+        }
+        self.numbers(&[stops.len() as f32]);
+        for &Stop { offset, color } in stops {
+            self.numbers(&[offset]);
+            self.paint(Some(&color.into()));
         }
     }
 
@@ -269,10 +305,17 @@ impl Record {
         let Group {
             transform,
             clip,
+            opacity,
+            // Only for the checks.
+            is_lettering: _,
             items,
         } = group;
         self.bytes(b"G");
         self.numbers(&matrix(*transform));
+        if *opacity < 1.0 {
+            self.bytes(b"O");
+            self.numbers(&[*opacity]);
+        }
         if let Some(Clip { path, even_odd }) = clip {
             self.path(path, *even_odd);
         }

@@ -89,7 +89,7 @@ impl Sample {
                     path: triangle(40.0, true),
                     even_odd: true,
                 }),
-                items: vec![Item::filled(triangle(5.0, true), Color::BLACK)],
+                ..Group::new(vec![Item::filled(triangle(5.0, true), Color::BLACK)])
             },
             shared: Frame::new(size(pt(8.0), pt(9.0)), Vec::new()),
             node: NodeId(1),
@@ -181,6 +181,7 @@ fn each_field_that_is_seen_changes_the_fingerprint() {
         |s| s.group.transform.sy = 9.0,
         |s| s.group.transform.tx = 9.0,
         |s| s.group.transform.ty = 9.0,
+        |s| s.group.opacity = 0.5,
         |s| s.group.clip = None,
         |s| s.clip().path = triangle(41.0, true),
         |s| s.clip().even_odd = false,

@@ -12,7 +12,7 @@ use crate::diag::{Diagnostic, error, warning};
 use crate::frame::{Frame, Item, Path, Stroke, ellipse_path, polyline_path, rect_path};
 use crate::geom::{Length, Point, Rect, Size, Transform, mm, point, rotation, size};
 use crate::layout::Context;
-use crate::source::{Aim, Extent};
+use crate::source::{Aim, Extent, Fill};
 
 /// The widest that an outline is drawn when ink is being saved.
 const THIN_LINE: Length = mm(0.35);
@@ -34,7 +34,7 @@ struct Painter<'a, 'c> {
 pub fn card(
     context: &Context,
     size: Size,
-    background: Option<Paint>,
+    background: Option<Fill>,
     nodes: &[Node],
     faults: Vec<Diagnostic>,
 ) -> Drawing {
@@ -46,10 +46,11 @@ pub fn card(
         },
         to_card: Transform::identity(),
     };
-    if let Some(paint) = background
+    if let Some(fill) = background
         && !context.deck.ink_saver
     {
         let ground = rect_path(size.rect().outset(MAX_BLEED), Length::ZERO);
+        let paint = fill.across(size.rect());
         painter.drawing.items.push(Item::filled(ground, paint));
     }
     for node in nodes {
@@ -151,14 +152,18 @@ impl Painter<'_, '_> {
     }
 
     fn look(&self, node: &Node, area: Rect) -> Look {
+        let painted = match node.shape {
+            Outline::Circle => square_in(area),
+            _ => area,
+        };
         let mut look = Look {
-            fill: node.fill.clone(),
+            fill: node.fill.as_ref().map(|fill| fill.across(painted)),
             stroke: None,
         };
-        if let Some((paint, width)) = &node.stroke {
+        if let Some((fill, width)) = &node.stroke {
             let width = width.of(area.size().short_side());
             if width > Length::ZERO {
-                look.stroke = Some(Stroke::new(paint.clone(), width));
+                look.stroke = Some(Stroke::new(fill.across(painted), width));
             }
         }
         if self.context.deck.ink_saver {

@@ -1,17 +1,19 @@
 //! The values that deck files and options spell out: numbers, lengths, sizes, colours, ranges.
 
+mod fill;
 mod length;
 mod size;
 
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
+pub use fill::Fill;
 pub use length::Extent;
 use minijinja::value::ValueKind;
 pub use size::{CARD_SIZES, Paper};
 
 use super::{Type, Value};
-use crate::color::{Color, Paint};
+use crate::color::Color;
 use crate::diag::{Diagnostic, Result, did_you_mean, error};
 
 /// A type that a user can spell out as one value.
@@ -168,6 +170,10 @@ impl Parse for Color {
     fn parse(value: &Value) -> Result<Self> {
         let parsed: std::result::Result<svgtypes::Color, _> = text_of(value).trim().parse();
         let c = parsed.map_err(|_| {
+            if fill::is_gradient(&text_of(value)) {
+                return error!("a gradient cannot be used here")
+                    .hint("write one colour; gradients are for `fill`, `stroke` and `background`");
+            }
             expected(
                 "a colour",
                 value,
@@ -178,14 +184,6 @@ impl Parse for Color {
             rgb: [c.red, c.green, c.blue],
             alpha: c.alpha,
         })
-    }
-}
-
-impl Parse for Paint {
-    const SCHEMA: Type = Color::SCHEMA;
-
-    fn parse(value: &Value) -> Result<Self> {
-        Color::parse(value).map(Self::from)
     }
 }
 

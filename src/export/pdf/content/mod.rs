@@ -65,10 +65,10 @@ impl Content {
         }
     }
 
-    /// A frame that is stored once, and drawn by name under a page's transform.
-    pub fn form(frame: &Frame, census: &Census) -> Self {
+    /// Items that are stored once, and drawn by name under a page's transform.
+    pub fn form(items: &[Item], census: &Census) -> Self {
         let mut writer = Writer::new(census);
-        writer.items(&frame.items);
+        writer.items(items);
         writer.finish()
     }
 }
@@ -150,7 +150,12 @@ impl<'a> Writer<'a> {
         if let Some(clip) = &group.clip {
             self.clip(clip);
         }
-        self.items(&group.items);
+        if group.opacity == 1.0 {
+            return self.items(&group.items);
+        }
+        let alpha = (group.opacity * 255.0).round() as u8;
+        let layer = Resource::Form(self.census.layer(group));
+        self.with_alpha(alpha, alpha, |writer| writer.draw(layer));
     }
 
     fn draw(&mut self, object: Resource) {

@@ -3,8 +3,10 @@
 use resvg::tiny_skia::{LineCap, LineJoin, PathSegment, Point};
 
 use super::{Writer, changes};
-use crate::color::{Color, Paint};
-use crate::frame::{Clip, Path, Shape, Stroke};
+use crate::color::{Color, Gradient, Paint};
+use crate::export::pdf::resource::Resource;
+use crate::frame::{Clip, Path, Shape, Stroke, path_bounds};
+use crate::geom::Length;
 
 /// The shape of a line's ends and corners.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,8 +28,9 @@ impl Writer<'_> {
     pub fn shape(&mut self, shape: &Shape) {
         let fill = shape.fill.as_ref().map_or(255, Paint::alpha);
         let stroke = shape.stroke.as_ref().map_or(255, |line| line.paint.alpha());
-        if shape.fill.is_some() && stroke < 255 {
-            // Drawn by one operator, the stroke would knock out the fill that should show through it.
+        let is_graded = shape.paints().any(|paint| paint.as_solid().is_none());
+        // Drawn by one operator, the stroke would knock out the fill that should show through it.
+        if shape.fill.is_some() && shape.stroke.is_some() && (stroke < 255 || is_graded) {
             self.shape(&Shape {
                 stroke: None,
                 ..shape.clone()
@@ -37,7 +40,35 @@ impl Writer<'_> {
                 ..shape.clone()
             });
         }
+        if let Some(Paint::Gradient(gradient)) = &shape.fill {
+            return self.gradient(gradient, shape.path.clone(), shape.even_odd);
+        }
+        if let Some(line) = &shape.stroke
+            && let Paint::Gradient(gradient) = &line.paint
+        {
+            if let Some(band) = line.band(&shape.path) {
+                self.gradient(gradient, band, false);
+            }
+            return;
+        }
         self.with_alpha(fill, stroke, |writer| writer.opaque_shape(shape));
+    }
+
+    /// Shades through a clip. A pattern would be tied to one place on the page, and so could not
+    /// be stored once.
+    fn gradient(&mut self, gradient: &Gradient, path: Path, even_odd: bool) {
+        let ramp = self.census.ramp(&gradient.ramp);
+        let reach = reach(gradient, &path);
+        self.saved(|writer| {
+            writer.clip(&Clip { path, even_odd });
+            writer.transform(gradient.transform);
+            if !gradient.ramp.is_opaque() {
+                writer.name(Resource::Mask { ramp, reach });
+                writer.op([], "gs");
+            }
+            writer.name(Resource::Shading(ramp));
+            writer.op([], "sh");
+        });
     }
 
     fn opaque_shape(&mut self, shape: &Shape) {
@@ -113,9 +144,10 @@ impl Writer<'_> {
         self.set_dashes(&stroke.dashes, stroke.dash_offset);
     }
 
+    /// A gradient is never set: it is drawn by [`Self::gradient`].
     fn set_paint(&mut self, paint: &Paint, target: Target) {
-        match paint {
-            Paint::Solid(color) => self.set_color(*color, target),
+        if let Some(color) = paint.as_solid() {
+            self.set_color(color, target);
         }
     }
 
@@ -165,6 +197,15 @@ impl Writer<'_> {
         self.op(dashes.iter().copied(), "]");
         self.op([offset], "d");
     }
+}
+
+/// How far the path goes from the origin of the gradient's space. It is rounded well up, so that
+/// most uses share one mask.
+fn reach(gradient: &Gradient, path: &Path) -> u32 {
+    let area = path_bounds(path).transformed(gradient.transform.invert().unwrap_or_default());
+    let sides = [-area.x, -area.y, area.right(), area.bottom()].map(Length::pt);
+    let farthest = sides.into_iter().fold(7.0, f32::max).min(1e9);
+    (farthest as u32 + 1).next_power_of_two()
 }
 
 /// A channel from 0 to 1, rounded up so that a viewer which truncates gets the

@@ -8,11 +8,13 @@ use crate::export::pdf::resource::Resource;
 use crate::frame::{Glyph, Run, Stroke};
 
 impl Writer<'_> {
-    /// Fills and strokes the run, as text that can be selected.
+    /// Fills and strokes the run, as text that can be selected if it is in one colour.
     pub fn run(&mut self, run: &Run) {
+        let Some(color) = run.paint.as_solid() else {
+            return self.shape(&run.to_shape());
+        };
         let stroke = run.stroke();
-        let line = stroke.as_ref().map_or(&run.paint, |line| &line.paint);
-        self.with_alpha(run.paint.alpha(), line.alpha(), |writer| {
+        self.with_alpha(color.alpha, color.alpha, |writer| {
             writer.opaque_run(run, stroke.as_ref());
         });
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Order;
 use super::text::TextBlock;
 use crate::assets::Picture;
-use crate::color::{Color, Paint};
+use crate::color::Color;
 use crate::deck::given::RepeatNames;
 use crate::deck::{
     Card, Content, Dimension, Direction, Fit, GroupProps, Item, Layout, Outline, PictureProps, Prop,
@@ -17,7 +17,7 @@ use crate::diag::{Diagnostic, Result, Span, error};
 use crate::geom::{Length, Size, mm, size};
 use crate::layout::Context;
 use crate::limits;
-use crate::source::{Aim, Extent, Focus, Parse, Scope, Value};
+use crate::source::{Aim, Extent, Fill, Focus, Parse, Scope, Value};
 
 /// The width of an outline that gives none, on a card of any size.
 const STROKE_WIDTH: Extent = Extent {
@@ -36,8 +36,8 @@ pub struct Node<'a> {
     pub min: Extent,
     pub max: Option<Extent>,
     pub shape: Outline,
-    pub fill: Option<Paint>,
-    pub stroke: Option<(Paint, Extent)>,
+    pub fill: Option<Fill>,
+    pub stroke: Option<(Fill, Extent)>,
     pub radius: Extent,
     /// On each side, across and down.
     pub padding: Size,
@@ -111,14 +111,14 @@ impl<'a, 'c> Resolver<'a, 'c> {
         layout: &'l Layout,
         stand_ins: &[(Arc<str>, Prop<Value>)],
         mut scope: Value,
-    ) -> (Option<Paint>, Vec<Node<'l>>) {
+    ) -> (Option<Fill>, Vec<Node<'l>>) {
         for own in &layout.lets {
             let stand_in = stand_ins.iter().find(|(name, _)| *name == own.0);
             let (name, prop) = stand_in.unwrap_or(own);
             let value = self.get(prop, &scope).unwrap_or_else(|| "".into());
             scope = Scope::value(vec![(name.clone(), value)], &scope);
         }
-        let background = self.get(&layout.background, &scope);
+        let background = self.fill(&layout.background, &scope);
         (background, self.nodes(&layout.items, &scope))
     }
 
@@ -143,6 +143,10 @@ impl<'a, 'c> Resolver<'a, 'c> {
 
     fn extent(&mut self, prop: &Prop<Extent>, scope: &Value) -> Option<Extent> {
         self.get(prop, scope).map(|extent| self.scaled(extent))
+    }
+
+    fn fill(&mut self, prop: &Prop<Fill>, scope: &Value) -> Option<Fill> {
+        self.get(prop, scope).map(|fill| fill.scaled(self.scale))
     }
 
     fn dimension(&mut self, prop: &Prop<Dimension>, scope: &Value) -> Option<Dimension> {
@@ -227,9 +231,9 @@ impl<'a, 'c> Resolver<'a, 'c> {
             min: self.extent(&props.min, scope).unwrap_or_default(),
             max: self.extent(&props.max, scope),
             shape: self.get(&props.shape, scope).unwrap_or(Outline::Rect),
-            fill: self.get(&props.fill, scope),
+            fill: self.fill(&props.fill, scope),
             stroke: self
-                .get(&props.stroke, scope)
+                .fill(&props.stroke, scope)
                 .map(|paint| (paint, stroke_width)),
             radius: self.extent(&props.radius, scope).unwrap_or_default(),
             padding: size(padding.across, padding.down).scaled(self.scale),
