@@ -3,7 +3,7 @@
 use crate::color::Color;
 use crate::deck::Deck;
 use crate::diag::{Diagnostic, error, warning};
-use crate::frame::{color_behind, is_covered};
+use crate::frame::{colors_with, is_covered};
 use crate::geom::{Length, Rect, pt};
 use crate::layout::card::{Drawing, Face, PictureNote, TextNote};
 
@@ -119,8 +119,9 @@ fn contrast(text: &TextNote, drawing: &Drawing, deck: &Deck) -> Option<Diagnosti
     let needed = if deck.large_print { 7.0 } else { 4.5 };
     let mut poor = Vec::new();
     for &point in &text.samples {
-        let behind = color_behind(&drawing.items, text.runs.start, point);
-        let contrast = text.color.over(behind).contrast(behind);
+        let inks = [Color::CLEAR, text.color];
+        let [behind, letter] = colors_with(&drawing.items, text.runs.start, point, inks);
+        let contrast = letter.contrast(behind);
         if contrast < needed {
             poor.push(Spot { behind, contrast });
         }

@@ -24,7 +24,7 @@ pub use bounds::{bounds_of, path_bounds};
 pub use fingerprint::Fingerprint;
 pub use font::{Cluster, Font, Glyph, Run, Typeface};
 pub use outline::with_text_as_outlines;
-pub use probe::{color_behind, is_covered};
+pub use probe::{color_behind, colors_with, is_covered};
 pub use sample::colors_at;
 pub use shape::{Clip, Path, Shape, Stroke, ellipse_path, polyline_path, rect_path};
 pub use structure::{NodeId, Role, Structure};

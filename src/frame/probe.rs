@@ -1,88 +1,131 @@
 //! Finds the colour under a point without drawing the frame.
 
-use std::ops::RangeInclusive;
-
 use super::winding::encloses;
 use super::{Group, Item};
 use crate::color::Color;
 use crate::geom::Point;
 
-/// The colour at `at` on white paper, of everything drawn before the run of
-/// text numbered `run`. Outlines are ignored: they are too thin to be a
-/// background.
+/// The colour at `at` on white paper, of everything drawn before the run of text numbered `run`.
 pub fn color_behind(items: &[Item], run: usize, at: Point) -> Color {
-    let mut seen = Color::WHITE;
-    let mut probe = Probe {
-        runs_drawn: 0,
-        during: 0..=run,
-        found: |color: Color| seen = color.over(seen),
+    colors_with(items, run, at, [Color::CLEAR])[0]
+}
+
+/// What would be seen at `at` on white paper with each of `inks` in place of the run of text
+/// numbered `run`, and nothing drawn after it. Strokes are ignored: they are too thin to be a
+/// background.
+pub fn colors_with<const N: usize>(
+    items: &[Item],
+    run: usize,
+    at: Point,
+    inks: [Color; N],
+) -> [Color; N] {
+    let mut probe = Before {
+        runs_left: Some(run),
+        inks,
+        seen: [Color::WHITE; N],
     };
     probe.items(items, Some(at));
-    seen
+    probe.seen
 }
 
 /// Whether something opaque is drawn at `at` once `runs` runs of text have been.
-pub fn is_covered(items: &[Item], runs: usize, at: Point) -> bool {
-    let mut covered = false;
-    let mut probe = Probe {
-        runs_drawn: 0,
-        during: runs..=usize::MAX,
-        found: |color: Color| covered |= color.alpha == 255,
-    };
-    probe.items(items, Some(at));
-    covered
+pub fn is_covered(items: &[Item], mut runs: usize, at: Point) -> bool {
+    covers(items, &mut runs, Some(at))
 }
 
-/// Tells `found` of each colour laid on a point while the count of runs drawn
-/// is within `during`.
-struct Probe<F> {
-    runs_drawn: usize,
-    during: RangeInclusive<usize>,
-    found: F,
+/// Paints one point as far as a run of text.
+struct Before<const N: usize> {
+    /// `None` once that run is drawn.
+    runs_left: Option<usize>,
+    inks: [Color; N],
+    seen: [Color; N],
 }
 
-impl<F: FnMut(Color)> Probe<F> {
+impl<const N: usize> Before<N> {
     /// `at` is `None` where the point is clipped away; runs still count there.
     fn items(&mut self, items: &[Item], at: Option<Point>) {
         for item in items {
+            let Some(runs_left) = self.runs_left else {
+                return;
+            };
             match (item, at) {
-                (Item::Text(_), _) => self.runs_drawn += 1,
-                (Item::Group(group), _) => {
-                    let inside = at.and_then(|at| point_within(group, at));
-                    self.items(&group.items, inside);
+                (Item::Text(_), _) => {
+                    self.runs_left = runs_left.checked_sub(1);
+                    if runs_left == 0 {
+                        self.lay(self.inks);
+                    }
                 }
-                // The rest hold no text, and to ask a photo's colour is to
-                // decode it, so they are asked only when the answer counts.
-                (_, Some(at)) if self.during.contains(&self.runs_drawn) => self.sample(item, at),
+                (Item::Group(group), _) => self.group(group, at),
+                (Item::Shared(frame), Some(at)) if frame.size.rect().holds(at) => {
+                    self.items(&frame.items, Some(at));
+                }
+                (_, Some(at)) => {
+                    if let Some(color) = color_of(item, at) {
+                        self.lay([color; N]);
+                    }
+                }
                 _ => {}
             }
         }
     }
 
-    fn sample(&mut self, item: &Item, at: Point) {
-        match item {
-            Item::Shared(frame) if frame.size.rect().holds(at) => {
-                self.items(&frame.items, Some(at));
+    fn group(&mut self, group: &Group, at: Option<Point>) {
+        let below = self.seen;
+        self.items(&group.items, point_within(group, at));
+        if group.opacity < 1.0 {
+            for (seen, below) in self.seen.iter_mut().zip(below) {
+                *seen = below.mix(*seen, group.opacity);
             }
-            Item::Shape(shape) => {
-                if let Some(fill) = &shape.fill
-                    && encloses(&shape.path, shape.even_odd, at)
-                {
-                    (self.found)(fill.color_at(at));
-                }
-            }
-            Item::Image(image) => {
-                if let Some(color) = image.color_near(at.x.pt(), at.y.pt()) {
-                    (self.found)(color);
-                }
-            }
-            _ => {}
+        }
+    }
+
+    fn lay(&mut self, colors: [Color; N]) {
+        for (seen, color) in self.seen.iter_mut().zip(colors) {
+            *seen = color.over(*seen);
         }
     }
 }
 
-/// The point in the group's own coordinates, unless the group clips it away.
-fn point_within(group: &Group, at: Point) -> Option<Point> {
+/// To ask a photo's colour is to decode it, so nothing is asked until no runs are left.
+fn covers(items: &[Item], runs_left: &mut usize, at: Option<Point>) -> bool {
+    for item in items {
+        let is_after = *runs_left == 0;
+        let hides = match (item, at) {
+            (Item::Text(_), _) => {
+                *runs_left = runs_left.saturating_sub(1);
+                false
+            }
+            // Within the text's own group, opacity lets nothing show through.
+            (Item::Group(group), _) if is_after && group.opacity < 1.0 => false,
+            (Item::Group(group), _) => covers(&group.items, runs_left, point_within(group, at)),
+            (Item::Shared(frame), Some(at)) if is_after => {
+                frame.size.rect().holds(at) && covers(&frame.items, runs_left, Some(at))
+            }
+            (_, Some(at)) if is_after => color_of(item, at).is_some_and(|color| color.alpha == 255),
+            _ => false,
+        };
+        if hides {
+            return true;
+        }
+    }
+    false
+}
+
+/// What a shape's fill or an image lays on the point.
+fn color_of(item: &Item, at: Point) -> Option<Color> {
+    match item {
+        Item::Shape(shape) => {
+            let fill = shape.fill.as_ref()?;
+            encloses(&shape.path, shape.even_odd, at).then(|| fill.color_at(at))
+        }
+        Item::Image(image) => image.color_near(at.x.pt(), at.y.pt()),
+        _ => None,
+    }
+}
+
+/// The point in the group's own coordinates, unless the group clips it away or is lettering.
+fn point_within(group: &Group, at: Option<Point>) -> Option<Point> {
+    let at = at.filter(|_| !group.is_lettering)?;
     let inside = at.transformed(group.transform.invert()?);
     match &group.clip {
         Some(clip) if !encloses(&clip.path, clip.even_odd, inside) => None,
