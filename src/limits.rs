@@ -29,6 +29,10 @@ pub const CARD_TEXT_BYTES: usize = 20_000;
 pub const NESTING: usize = 16;
 /// Files that one deck includes, at any remove.
 pub const INCLUDES: usize = 64;
+/// Named styles in one deck.
+pub const STYLES: usize = 200;
+/// Letter spacing, as a share of the type size.
+pub const SPACING: std::ops::RangeInclusive<f32> = -0.2..=1.0;
 /// Depth of elements in an SVG.
 pub const SVG_NESTING: usize = 200;
 /// Elements in an SVG, counting each `<use>` as what it copies.

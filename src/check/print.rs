@@ -14,8 +14,10 @@ pub fn check(drawing: &Drawing, deck: &Deck) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
     for (index, text) in drawing.texts.iter().enumerate() {
         faults.extend(position(text, drawing));
-        faults.extend(type_size(text, deck));
-        faults.extend(contrast(text, drawing, deck));
+        for words in text.by_look().iter() {
+            faults.extend(type_size(words, deck));
+            faults.extend(contrast(words, drawing, deck));
+        }
         match overlap(text, &drawing.texts[..index]) {
             Some(fault) => faults.push(fault),
             None => faults.extend(hidden(text, drawing)),

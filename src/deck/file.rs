@@ -13,6 +13,7 @@ use super::labels::{LabelChoices, LabelsTable};
 use super::layouts::LayoutTable;
 use super::photos::PhotosTable;
 use super::picture::PictureTable;
+use super::styles::{StyleTable, Styles};
 use super::theme::{Theme, ThemeTable};
 use super::wording::Wording;
 use super::{Artwork, Gallery, PhotoRules, PictureGroup, Replacements};
@@ -61,6 +62,8 @@ include: Texts,
         suits: Map<SuitTable<'a>> [overridable],
         /// Pictures for {name} in text
         icons: Map<String> [overridable],
+        /// Looks for <name>words</name> in card text
+        styles: Map<StyleTable<'a>> [overridable],
         /// Settings for pictures, by file stem
         pictures: Map<PictureTable<'a>> [overridable],
         /// Names under which one picture replaces several
@@ -184,6 +187,7 @@ impl DeckFile<'_> {
         }
         let globals = self.globals(&about, game.as_ref(), &gallery);
         let language = self.language();
+        let styles = Styles::read(&table.styles, report);
         Deck {
             name: about.name,
             name_span: table.name.span().clone(),
@@ -202,7 +206,8 @@ impl DeckFile<'_> {
             icons: table.icons.slots().iter().filter_map(icon).collect(),
             gallery,
             photo_rules: photos.as_ref().map(PhotoRules::read).unwrap_or_default(),
-            markup: self.markup(),
+            markup: self.markup(&styles),
+            styles,
             labels: LabelChoices::read(table.labels.table(), report),
             words: self.words(&language),
             theme: None,
@@ -279,7 +284,7 @@ impl DeckFile<'_> {
         Value::from_pairs(globals.pairs().chain(card_defaults.pairs()))
     }
 
-    fn markup(&self) -> Markup {
+    fn markup(&self, styles: &Styles) -> Markup {
         let mut icons = BTreeSet::new();
         for icon in self.table.icons.entries() {
             icons.insert(icon.key.to_string());
@@ -294,6 +299,7 @@ impl DeckFile<'_> {
         }
         Markup {
             icons: icons.into(),
+            styles: styles.all.iter().map(|style| style.name.clone()).collect(),
             html: self.table.html.get(),
         }
     }

@@ -78,6 +78,10 @@ props! {
         align: Prop<Align>,
         /// Line height as a multiple of the type size
         leading: Prop<f32>,
+        /// Room between letters: a length, or a share of the type size
+        spacing: Prop<Extent>,
+        /// Breaks words at the ends of lines, by the deck's language
+        hyphenate: Prop<bool>,
         /// false keeps the text on one line
         wrap: Prop<bool>,
         /// false prints stars and braces as typed

@@ -262,9 +262,11 @@ impl DeckFile<'_> {
             }
         }
         read.extend(deck.labels.reads().cloned());
+        read.extend(deck.styles.reads.iter().cloned());
         let names = Names::new(table, &declared, read, &own_layouts, &deck.checks, report);
+        report.extend(deck.styles.unknown_names(&names.fields));
         self.add_layouts(deck, &catalogue, &names.fields);
-        names.report_unread();
+        names.report_unread(&deck.styles);
     }
 
     fn expand_extras(&self, defaults: &[&Entry], deck: &mut Deck) -> Option<Expanded> {

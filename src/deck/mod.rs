@@ -36,6 +36,7 @@ mod rows;
 mod rules;
 mod setting;
 mod slug;
+mod styles;
 mod theme;
 mod wording;
 
@@ -65,6 +66,7 @@ pub use property::{Align, Dimension, Direction, Outline};
 pub use rows::spelling_of;
 pub use rules::{Document, Subject, anchor};
 pub use slug::slug;
+pub use styles::{NamedStyle, Styles};
 pub use theme::Theme;
 
 use crate::color::Color;
@@ -98,6 +100,7 @@ pub struct Deck {
     pub gallery: Arc<Gallery>,
     pub photo_rules: PhotoRules,
     pub markup: Markup,
+    pub styles: Styles,
     pub words: Words,
     pub labels: LabelChoices,
     pub theme: Option<Theme>,

@@ -8,7 +8,7 @@ use super::file::DeckTable;
 use super::fonts::FontsTable;
 use super::game::GameTable;
 
-use super::{Check, Layout, field};
+use super::{Check, Layout, Styles, field};
 use crate::diag::{Report, Span, did_you_mean, error, nearest, warning};
 use crate::source::sheet::plain_name;
 use crate::source::{Entry, Node, Slot, Table};
@@ -91,11 +91,11 @@ impl<'a> Names<'a> {
     }
 
     /// Reports the names that nothing reads, where they look like mistakes.
-    pub fn report_unread(&self) {
+    pub fn report_unread(&self, styles: &Styles) {
         self.report_slips();
         self.report_synonyms();
         self.report_unread_defaults();
-        self.report_unread_fonts();
+        self.report_unread_fonts(styles);
     }
 
     /// Refuses an unread field that is one letter from a field that is read.
@@ -184,7 +184,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    fn report_unread_fonts(&self) {
+    fn report_unread_fonts(&self, styles: &Styles) {
         let section = FontsTable::section();
         let known: BTreeSet<&str> = section.names().collect();
         for entry in self.fonts {
@@ -192,10 +192,10 @@ impl<'a> Names<'a> {
                 .layouts
                 .iter()
                 .any(|layout| layout.fonts.contains(&*entry.key));
-            if !is_used && !section.has(&entry.key) {
+            if !is_used && !styles.use_font(&entry.key) && !section.has(&entry.key) {
                 let mut hint = did_you_mean(&entry.key, &known);
                 if nearest(&entry.key, &known).is_none() {
-                    hint += ". Any other name is for a layout item's `font`, \
+                    hint += ". Any other name is for an item's or a style's `font`, \
                              and a font for text in an SVG goes in `fallback`";
                 }
                 self.report_unknown(entry, section.title, hint);

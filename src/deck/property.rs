@@ -86,6 +86,7 @@ pub enum Align {
     Centre,
     Right,
     End,
+    Justify,
 }
 
 impl Choice for Align {
@@ -97,6 +98,7 @@ impl Choice for Align {
         ("centre", Self::Centre),
         ("right", Self::Right),
         ("end", Self::End),
+        ("justify", Self::Justify),
     ];
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::text::{Paragraph, Shaper, TextStyle};
+use super::text::{Look, Paragraph, Shaper, TextStyle};
 use crate::assets::{Assets, Picture};
 use crate::color::Color;
 use crate::deck::{Deck, Origin, Suit};
@@ -29,8 +29,18 @@ impl<'a> Context<'a> {
 
     /// Shapes styled text, with the deck's icons in it.
     pub(super) fn paragraph(&mut self, inlines: &[Inline], style: TextStyle) -> Paragraph {
+        self.paragraph_in(inlines, style, &[])
+    }
+
+    /// The same for card text, whose named styles have these `looks`.
+    pub(super) fn paragraph_in(
+        &mut self,
+        inlines: &[Inline],
+        style: TextStyle,
+        looks: &[Look],
+    ) -> Paragraph {
         let icons = |name: &str| icon(self.deck, self.assets, name);
-        Paragraph::new(inlines, style, &mut self.shaper, &icons)
+        Paragraph::new(inlines, style, looks, &mut self.shaper, &icons)
     }
 
     /// The picture that `{name}` stands for in text.

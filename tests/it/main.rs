@@ -46,5 +46,6 @@ mod svg;
 mod templates;
 mod text;
 mod tuckbox;
+mod typography;
 mod workbooks;
 mod writing;

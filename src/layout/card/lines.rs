@@ -43,20 +43,18 @@ impl Setter {
 
     /// Wraps a paragraph to `width`. It takes the height that `measure` gives.
     pub fn set(self, paragraph: &Paragraph, width: Length, align: Align) -> SetParagraph<'_> {
-        let ems = width / self.type_size;
-        let broken = if align == Align::Centre {
-            paragraph.balanced_lines(ems)
-        } else {
-            paragraph.lines(ems)
-        };
+        let broken = paragraph.aligned_lines(width / self.type_size, align);
         let size = self.extent(paragraph, &broken);
-        let pitch = size.h / broken.len() as f32;
+        let pitch = size.h / Line::height(&broken);
         let mut lines = Vec::with_capacity(broken.len());
-        for (index, line) in broken.into_iter().enumerate() {
+        let mut above = 0.0;
+        for line in broken {
+            let area = rect(Length::ZERO, pitch * above, width, pitch * line.scale);
+            above += line.scale;
             lines.push(SetLine {
                 paragraph,
                 line,
-                area: rect(Length::ZERO, pitch * index as f32, width, pitch),
+                area,
                 align,
             });
         }
@@ -67,7 +65,7 @@ impl Setter {
         let leading = paragraph.leading(self.leading, lines.len());
         size(
             self.type_size * Line::widest(lines),
-            self.type_size * leading * lines.len() as f32,
+            self.type_size * leading * Line::height(lines),
         )
     }
 }

@@ -8,6 +8,7 @@ mod picture;
 mod resolve;
 mod scope;
 mod stock;
+mod stretches;
 mod text;
 
 use std::sync::Arc;
@@ -64,6 +65,7 @@ impl Drawing {
 }
 
 /// A text as drawn, for the checks on size, contrast and the safe area.
+#[derive(Clone)]
 pub struct TextNote {
     /// The box round each line's capitals, on the card.
     pub lines: Vec<Rect>,
@@ -75,6 +77,8 @@ pub struct TextNote {
     pub runs: std::ops::Range<usize>,
     /// A few points that it covers.
     pub samples: Vec<Point>,
+    /// Its words by size and colour, if it has named styles.
+    stretches: Vec<stretches::Stretch>,
     pub span: Span,
 }
 
@@ -135,7 +139,8 @@ impl Order<'_> {
         let mut key = format!("{width} {height}");
         for name in std::iter::once(self.layout_name()?).chain(self.label_name()) {
             let layout = context.deck.layouts.get(name)?;
-            let values = scope::values_of(context, self.card, self.side, layout.reads.iter());
+            let reads = layout.reads.iter().chain(&context.deck.styles.reads);
+            let values = scope::values_of(context, self.card, self.side, reads);
             key.extend(["\0", name, "\0", &values]);
         }
         Some(key)

@@ -77,6 +77,9 @@ impl TextBlock {
         };
         let fix = if large_print {
             "give the card a `short` text, or add --edition jumbo"
+        } else if !needed.w.fits(room.w) && self.paragraph.could_hyphenate {
+            "set hyphenate = true on its item, shorten it, use a larger card, or lower `min_size` \
+             in the layout"
         } else {
             "shorten it, use a larger card, or lower `min_size` in the layout"
         };
@@ -121,6 +124,7 @@ impl TextBlock {
             color: self.color,
             runs: first_run..first_run,
             samples: Vec::new(),
+            stretches: Vec::new(),
             span: self.span.clone(),
         };
         let sampled_lines = [0, lines.len() / 2, lines.len().saturating_sub(1)];
@@ -138,6 +142,9 @@ impl TextBlock {
                 let runs = count_runs(&segment.items);
                 if runs > 0 && widest_words.is_none_or(|words| words.w < segment.area.w) {
                     widest_words = Some(segment.area);
+                }
+                if paragraph.is_styled {
+                    note.add_stretch(&segment, to_card);
                 }
                 note.runs.end += runs;
                 items.extend(segment.items);

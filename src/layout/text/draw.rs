@@ -4,18 +4,21 @@ use std::sync::Arc;
 
 use unicode_bidi::{BidiInfo, Level};
 
-use super::paragraph::{ICON_HEIGHT, Ink, Piece};
+use super::piece::{ICON_HEIGHT, Ink, Piece, without_end_spaces};
 use super::shaper::Part;
+use super::spacing::widen;
 use super::{Line, Paragraph};
 use crate::color::Color;
 use crate::frame::{Cluster, Item, Run};
 use crate::geom::{Length, Point, Rect, rect};
 
-/// A stretch of a drawn line that is one thing to a screen reader.
+/// A stretch of a drawn line in one size and colour, which is one thing to a screen reader.
 pub struct Segment {
     pub kind: SegmentKind,
     pub items: Vec<Item>,
     pub area: Rect,
+    pub size: Length,
+    pub color: Color,
 }
 
 /// What a segment is, with a link's target or an icon's name.
@@ -34,43 +37,35 @@ impl SegmentKind {
             (Ink::Word(_), None) => Self::Text,
         }
     }
+}
 
-    /// Whether a piece of kind `next` belongs in the same segment. Each icon has its own.
+impl Segment {
+    /// Whether what would start `next` belongs in this one. Each icon has its own.
     fn goes_on_with(&self, next: &Self) -> bool {
-        self == next && !matches!(next, Self::Icon(_))
+        let looks_alike = self.size == next.size && self.color == next.color;
+        looks_alike && self.kind == next.kind && !matches!(next.kind, SegmentKind::Icon(_))
     }
 }
 
 impl Paragraph {
     /// Draws the line, as segments in reading order.
     pub fn draw(&self, line: &Line, origin: Point, size: Length, color: Color) -> Vec<Segment> {
-        let mut pieces = &self.pieces[line.pieces.clone()];
+        let pieces = &self.pieces[line.pieces.clone()];
         let in_rtl = pieces[0].in_rtl;
-        let order = if in_rtl || pieces.iter().any(|piece| piece.level.is_rtl()) {
-            // A space at the end keeps words apart when text is copied, but here it would shift
-            // the line.
-            pieces = without_end_spaces(pieces);
-            let levels: Vec<Level> = pieces.iter().map(|piece| piece.level).collect();
-            BidiInfo::reorder_visual(&levels)
-        } else {
-            (0..pieces.len()).collect()
-        };
-
         let mut pen = Pen {
             at: origin,
             size,
-            color,
             glyphs_left: pieces.iter().map(Piece::glyph_count).sum(),
+            is_after_spaced: false,
         };
         let mut segments: Vec<Segment> = Vec::new();
-        for index in order {
-            let piece = &pieces[index];
-            let kind = SegmentKind::of(piece);
+        for (piece, gap) in visual_order(pieces, line) {
+            let next = pen.start_segment(piece, piece.color.unwrap_or(color));
             let segment = match segments.last_mut() {
-                Some(last) if last.kind.goes_on_with(&kind) => last,
-                _ => segments.push_mut(pen.start_segment(kind)),
+                Some(last) if last.goes_on_with(&next) => last,
+                _ => segments.push_mut(next),
             };
-            pen.draw(piece, segment);
+            pen.draw(piece, gap, segment);
         }
 
         if in_rtl {
@@ -84,68 +79,117 @@ impl Paragraph {
     }
 }
 
+/// What a line draws from left to right, each with the room that is added after it, in ems.
+fn visual_order<'a>(mut pieces: &'a [Piece], line: &Line) -> Vec<(&'a Piece, f32)> {
+    let inked = without_end_spaces(pieces);
+    let has_rtl = pieces[0].in_rtl || pieces.iter().any(|piece| piece.level.is_rtl());
+    // A space at the end keeps words apart when text is copied, but here it would shift the line.
+    if has_rtl {
+        pieces = inked;
+    }
+    let mut drawn = Vec::with_capacity(pieces.len() + 1);
+    for (index, piece) in pieces.iter().enumerate() {
+        let gap = if index + 1 >= inked.len() {
+            0.0
+        } else if line.stretch > 0.0 && piece.ends_in_gap() {
+            line.stretch
+        } else {
+            piece.kerning()
+        };
+        drawn.push((piece, gap));
+    }
+    if let Some(joint) = pieces.last().and_then(|last| last.joint.as_ref()) {
+        drawn.push((&joint.hyphen, 0.0));
+    }
+    if !has_rtl {
+        return drawn;
+    }
+    let levels: Vec<Level> = drawn.iter().map(|(piece, _)| piece.level).collect();
+    let order = BidiInfo::reorder_visual(&levels);
+    order.into_iter().map(|index| drawn[index]).collect()
+}
+
 /// Draws pieces from left to right along a baseline.
 struct Pen {
     at: Point,
+    /// The paragraph's.
     size: Length,
-    color: Color,
     /// How many glyphs of the line are still to come. A new run gets room for them all.
     glyphs_left: usize,
+    /// Whether the last piece was a part of a word with letter spacing.
+    is_after_spaced: bool,
 }
 
 impl Pen {
-    fn start_segment(&self, kind: SegmentKind) -> Segment {
-        let top = self.at.y - self.size * 0.9;
+    fn start_segment(&self, piece: &Piece, color: Color) -> Segment {
+        let size = self.size * piece.scale;
         Segment {
-            kind,
+            kind: SegmentKind::of(piece),
             items: Vec::new(),
-            area: rect(self.at.x, top, Length::ZERO, self.size * 1.15),
+            area: rect(self.at.x, self.at.y - size * 0.9, Length::ZERO, size * 1.15),
+            size,
+            color,
         }
     }
 
-    /// Adds `piece` to `segment`, and moves past it.
-    fn draw(&mut self, piece: &Piece, segment: &mut Segment) {
+    /// Adds `piece` to `segment`, and moves past it and a `gap` of so many ems.
+    fn draw(&mut self, piece: &Piece, gap: f32, segment: &mut Segment) {
         match &piece.ink {
-            Ink::Word(word) => self.draw_word(&word.parts, &mut segment.items),
+            Ink::Word(word) => self.draw_word(&word.parts, segment),
             Ink::Icon(frame, _) => segment.items.push(frame.placed(self.icon_area(piece))),
         }
-        self.glyphs_left -= piece.glyph_count();
-        self.at.x += self.size * piece.width;
+        if gap != 0.0
+            && let Some(Item::Text(run)) = segment.items.last_mut()
+            && let Some(last) = run.glyphs.last_mut()
+        {
+            widen(last, &run.typeface, gap / piece.scale);
+        }
+        let is_spaced = piece.tail != 0.0 && !piece.is_space && piece.level.is_ltr();
+        if is_spaced && self.is_after_spaced {
+            join_last_clusters(&mut segment.items);
+        }
+        self.is_after_spaced = is_spaced;
+        self.glyphs_left = self.glyphs_left.saturating_sub(piece.glyph_count());
+        self.at.x += self.size * (piece.width + gap);
         segment.area.w = self.at.x - segment.area.x;
     }
 
     /// Like a round letter, an icon dips a little below the baseline.
     fn icon_area(&self, piece: &Piece) -> Rect {
+        let size = self.size * piece.scale;
         rect(
-            self.at.x + self.size * 0.05,
-            self.at.y - self.size * (ICON_HEIGHT - 0.1),
-            self.size * (piece.width - 0.1),
-            self.size * ICON_HEIGHT,
+            self.at.x + size * 0.05,
+            self.at.y - size * (ICON_HEIGHT - 0.1),
+            size * (piece.ink.width() - 0.1),
+            size * ICON_HEIGHT,
         )
     }
 
     /// Adds to the last run where it can, so that a line is a few runs and not one for each word.
-    fn draw_word(&self, parts: &[Part], items: &mut Vec<Item>) {
+    fn draw_word(&self, parts: &[Part], segment: &mut Segment) {
         let mut origin = self.at;
         for part in parts {
             if part.glyphs.is_empty() {
                 continue;
             }
-            match items.last_mut() {
+            match segment.items.last_mut() {
                 Some(Item::Text(run)) if run.typeface == part.typeface => append(run, part),
-                _ => items.push(Item::Text(self.start_run(part, origin))),
+                _ => {
+                    let run = self.start_run(part, origin, segment);
+                    segment.items.push(Item::Text(run));
+                }
             }
-            origin.x += self.size * part.width;
+            origin.x += segment.size * part.width;
         }
     }
 
-    fn start_run(&self, part: &Part, origin: Point) -> Run {
+    fn start_run(&self, part: &Part, origin: Point, segment: &Segment) -> Run {
         let mut glyphs = Vec::with_capacity(self.glyphs_left);
         glyphs.extend_from_slice(&part.glyphs);
         Run {
             typeface: part.typeface.clone(),
-            size: self.size,
-            paint: self.color.into(),
+            size: segment.size,
+            paint: segment.color.into(),
             origin,
             glyphs,
             clusters: part.clusters.clone(),
@@ -164,13 +208,16 @@ fn append(run: &mut Run, part: &Part) {
     run.glyphs.extend_from_slice(&part.glyphs);
 }
 
-fn without_end_spaces(mut pieces: &[Piece]) -> &[Piece] {
-    while let [rest @ .., last] = pieces
-        && last.is_space
+/// The syllables of a word with letter spacing are still one word when they are copied.
+fn join_last_clusters(items: &mut [Item]) {
+    if let Some(Item::Text(run)) = items.last_mut()
+        && let [.., first, second] = &mut run.clusters[..]
+        && first.glyphs.end == second.glyphs.start
     {
-        pieces = rest;
+        first.glyphs.end = second.glyphs.end;
+        first.text.push_str(&second.text);
+        run.clusters.pop();
     }
-    pieces
 }
 
 /// Glyphs are most of a large deck's memory, so runs give back the room that they did not use.

@@ -44,7 +44,7 @@ impl Shaper<'_> {
             ..TextStyle::new(family)
         };
         Label {
-            paragraph: Paragraph::new(inlines, style, self, &no_icons),
+            paragraph: Paragraph::new(inlines, style, &[], self, &no_icons),
             size,
         }
     }

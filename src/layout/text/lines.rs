@@ -1,19 +1,28 @@
-//! Breaks a paragraph into lines, and places each in its box.
+//! A paragraph's lines: how they are evened out or justified, and where each stands in its box.
 
 use std::ops::Range;
 
 use unicode_linebreak::BreakOpportunity;
 
 use super::Paragraph;
-use super::paragraph::Piece;
+use super::breaker::break_lines;
+use super::piece::without_end_spaces;
 use crate::deck::Align;
 use crate::geom::{Length, Point, Rect, point, rect};
+
+/// The most that justifying adds to one gap, in ems.
+const MOST_STRETCH: f32 = 1.0;
 
 /// The pieces of a paragraph that share a line.
 pub struct Line {
     pub(super) pieces: Range<usize>,
     /// In ems, without the spaces at its end.
     pub width: f32,
+    /// The size of its largest type, as a multiple of the paragraph's. Its height goes by that.
+    pub scale: f32,
+    pub(super) is_hyphenated: bool,
+    /// What justifying adds to each of its gaps, in ems.
+    pub(super) stretch: f32,
 }
 
 impl Line {
@@ -21,69 +30,39 @@ impl Line {
     pub fn widest(lines: &[Self]) -> f32 {
         lines.iter().map(|line| line.width).fold(0.0, f32::max)
     }
+
+    /// The height of `lines`, where one of the paragraph's own size is 1.
+    pub fn height(lines: &[Self]) -> f32 {
+        lines.iter().map(|line| line.scale).sum()
+    }
 }
 
-/// Fills one line after another with words.
-#[derive(Default)]
-struct Breaker {
-    lines: Vec<Line>,
-    /// The pieces of the line that is being filled, and their width.
-    pieces: Range<usize>,
-    width: f32,
-    /// The width of the spaces after its last word, which count only if another follows.
-    spaces: f32,
-}
-
-impl Breaker {
-    /// Adds a word and the spaces after it, on a new line if this one would pass `limit`.
-    fn add(&mut self, word: &[Piece], limit: f32) {
-        let mut ink = 0.0;
-        let mut spaces = 0.0;
-        for piece in word {
-            if piece.is_space {
-                spaces += piece.width;
-            } else {
-                ink += piece.width;
-            }
-        }
-        if self.width + self.spaces + ink > limit + 1e-3 {
-            self.end_line();
-        }
-        self.pieces.end += word.len();
-        self.width = self.width + self.spaces + ink;
-        self.spaces = spaces;
-    }
-
-    /// Does nothing if the line has no pieces yet.
-    fn end_line(&mut self) {
-        if self.pieces.is_empty() {
-            return;
-        }
-        self.lines.push(Line {
-            pieces: self.pieces.clone(),
-            width: self.width,
-        });
-        self.pieces.start = self.pieces.end;
-        self.width = 0.0;
-        self.spaces = 0.0;
-    }
+/// Whether the `narrower` lines are more, taller or more often hyphenated than `lines`.
+fn is_worse(narrower: &[Line], lines: &[Line]) -> bool {
+    let hyphens = |lines: &[Line]| lines.iter().filter(|line| line.is_hyphenated).count();
+    narrower.len() > lines.len()
+        || Line::height(narrower) > Line::height(lines) + 1e-3
+        || hyphens(narrower) > hyphens(lines)
 }
 
 impl Paragraph {
     /// Fills lines up to `width` ems. A word that is wider still gets a line of its own.
     pub fn lines(&self, width: f32) -> Vec<Line> {
-        let mut breaker = Breaker::default();
-        for word in self
-            .pieces
-            .split_inclusive(|piece| piece.break_after.is_some())
-        {
-            breaker.add(word, width);
-            if word[word.len() - 1].break_after == Some(BreakOpportunity::Mandatory) {
-                breaker.end_line();
+        break_lines(self, width)
+    }
+
+    /// The lines as they are drawn: evened out if they are centred, and widened if justified.
+    pub fn aligned_lines(&self, width: f32, align: Align) -> Vec<Line> {
+        if align == Align::Centre {
+            return self.balanced_lines(width);
+        }
+        let mut lines = self.lines(width);
+        if align == Align::Justify {
+            for line in &mut lines {
+                self.justify(line, width);
             }
         }
-        breaker.end_line();
-        breaker.lines
+        lines
     }
 
     /// As many lines as `width` gives, but as even as they can be, which suits centred text.
@@ -96,13 +75,31 @@ impl Paragraph {
         let mut wide = width;
         for _ in 0..6 {
             let middle = (narrow + wide) / 2.0;
-            if self.lines(middle).len() > lines.len() {
+            if is_worse(&self.lines(middle), &lines) {
                 narrow = middle;
             } else {
                 wide = middle;
             }
         }
         self.lines(wide)
+    }
+
+    /// Widens the gaps of a line until it fills `width`, unless it ends a paragraph or they would
+    /// gape.
+    fn justify(&self, line: &mut Line, width: f32) {
+        let pieces = &self.pieces[line.pieces.clone()];
+        if pieces[pieces.len() - 1].break_after == Some(BreakOpportunity::Mandatory) {
+            return;
+        }
+        let Some((_, inner)) = without_end_spaces(pieces).split_last() else {
+            return;
+        };
+        let gaps = inner.iter().filter(|piece| piece.ends_in_gap()).count();
+        let stretch = (width - line.width) / gaps as f32;
+        if gaps > 0 && (0.0..=MOST_STRETCH * line.scale).contains(&stretch) {
+            line.stretch = stretch;
+            line.width = width;
+        }
     }
 
     /// The leading to use in place of `asked`, so that tall scripts' lines do not touch.
@@ -118,15 +115,15 @@ impl Paragraph {
     pub fn origin(&self, line: &Line, area: Rect, size: Length, align: Align) -> Point {
         let in_rtl = self.pieces[line.pieces.start].in_rtl;
         let share = match align {
-            Align::Start if in_rtl => 1.0,
+            Align::Start | Align::Justify if in_rtl => 1.0,
             Align::End if in_rtl => 0.0,
-            Align::Left | Align::Start => 0.0,
+            Align::Left | Align::Start | Align::Justify => 0.0,
             Align::Centre => 0.5,
             Align::Right | Align::End => 1.0,
         };
         point(
             area.x + (area.w - size * line.width) * share,
-            area.y + (area.h + size * self.cap_height) / 2.0,
+            area.y + (area.h + self.caps(line, size)) / 2.0,
         )
     }
 
@@ -134,9 +131,13 @@ impl Paragraph {
     pub fn ink(&self, line: &Line, origin: Point, size: Length) -> Rect {
         rect(
             origin.x,
-            origin.y - size * self.cap_height,
+            origin.y - self.caps(line, size),
             size * line.width,
-            size * self.cap_height,
+            self.caps(line, size),
         )
+    }
+
+    fn caps(&self, line: &Line, size: Length) -> Length {
+        size * self.cap_height * line.scale
     }
 }

@@ -10,12 +10,14 @@ use rustybuzz::{
 use unicode_linebreak::{BreakClass, break_property};
 use unicode_script::{Script, UnicodeScript};
 
+use super::TextStyle;
 use super::fallback::{Chooser, Repertoires};
 use super::repertoire::{Repertoire, is_invisible};
-use crate::assets::{Family, Finding, Fonts, Link};
+use crate::assets::{Finding, Fonts, Link};
 use crate::frame::{Cluster, Fingerprint, Glyph, Typeface};
 
 /// Text with no place to break a line, in one style and direction. Widths are in ems.
+#[derive(Clone)]
 pub struct Word {
     /// From left to right.
     pub parts: Vec<Part>,
@@ -25,11 +27,28 @@ pub struct Word {
 }
 
 /// A stretch of a word that is in one font and one script.
+#[derive(Clone)]
 pub struct Part {
     pub typeface: Typeface,
     pub glyphs: Vec<Glyph>,
     pub clusters: Vec<Cluster>,
     pub width: f32,
+}
+
+/// What the shape of a word depends on, besides its fonts.
+#[derive(Clone, Copy, Default)]
+pub struct Manner {
+    pub rtl: bool,
+    /// Whether its letters will be moved apart, and so must not be joined in ligatures.
+    pub is_spaced: bool,
+}
+
+impl Manner {
+    const COUNT: usize = 4;
+
+    fn index(self) -> usize {
+        usize::from(self.rtl) * 2 + usize::from(self.is_spaced)
+    }
 }
 
 /// What a shaping plan depends on.
@@ -38,6 +57,7 @@ struct PlanKey {
     font: Fingerprint,
     script: rustybuzz::Script,
     direction: Direction,
+    is_spaced: bool,
 }
 
 /// The shaping plans made so far, all for one language.
@@ -51,7 +71,7 @@ pub struct Shaper<'a> {
     pub fonts: &'a Fonts,
     repertoires: Repertoires<'a>,
     plans: Plans,
-    /// For each chain of fonts and each direction.
+    /// For each chain of fonts and each manner.
     words: Vec<FxHashMap<Box<str>, Rc<Word>>>,
 }
 
@@ -70,34 +90,27 @@ impl<'a> Shaper<'a> {
     }
 
     /// `text` as glyphs, shaped now or taken from the cache.
-    pub fn word(
-        &mut self,
-        text: &str,
-        family: Family,
-        bold: bool,
-        italic: bool,
-        rtl: bool,
-    ) -> Rc<Word> {
-        let (index, chain) = self.fonts.chain(family, bold, italic);
-        let cache = index * 2 + usize::from(rtl);
+    pub fn word(&mut self, text: &str, style: &TextStyle, manner: Manner) -> Rc<Word> {
+        let (index, chain) = self.fonts.chain(style.family, style.bold, style.italic);
+        let cache = index * Manner::COUNT + manner.index();
         if self.words.len() <= cache {
             self.words.resize_with(cache + 1, FxHashMap::default);
         }
         if let Some(known) = self.words[cache].get(text) {
             return known.clone();
         }
-        let word = Rc::new(self.shape_word(text, chain, rtl));
+        let word = Rc::new(self.shape_word(text, chain, manner));
         self.words[cache].insert(text.into(), word.clone());
         word
     }
 
-    fn shape_word(&mut self, text: &str, chain: &'a [Link], rtl: bool) -> Word {
+    fn shape_word(&mut self, text: &str, chain: &'a [Link], manner: Manner) -> Word {
         let mut parts = Vec::new();
         let mut findings = Vec::new();
         for stretch in split_by_script(text) {
-            parts.extend(self.shape_stretch(stretch, chain, rtl, &mut findings));
+            parts.extend(self.shape_stretch(stretch, chain, manner, &mut findings));
         }
-        if rtl {
+        if manner.rtl {
             parts.reverse();
         }
         Word {
@@ -113,7 +126,7 @@ impl<'a> Shaper<'a> {
         &mut self,
         text: &str,
         chain: &'a [Link],
-        rtl: bool,
+        manner: Manner,
         findings: &mut Vec<Finding>,
     ) -> Vec<Part> {
         let mut chooser = Chooser::new(chain, &mut self.repertoires);
@@ -130,7 +143,7 @@ impl<'a> Shaper<'a> {
                 let repertoire = chooser.repertoires.of(&typeface.font);
                 let part = self
                     .plans
-                    .shape(&text[run.bytes], typeface, repertoire, rtl);
+                    .shape(&text[run.bytes], typeface, repertoire, manner);
                 has_blanks |= chooser.rule_out_blanks(font, &part.glyphs);
                 chooser.find_colors(font, &part.glyphs, findings);
                 parts.push(part);
@@ -149,13 +162,14 @@ impl Plans {
         text: &str,
         typeface: &Typeface,
         repertoire: &mut Repertoire,
-        rtl: bool,
+        manner: Manner,
     ) -> Part {
-        let buffer = buffer_of(text, repertoire, rtl);
+        let buffer = buffer_of(text, repertoire, manner.rtl);
         let key = PlanKey {
             font: typeface.font.fingerprint(),
             script: buffer.script(),
             direction: buffer.direction(),
+            is_spaced: manner.is_spaced,
         };
         let language = self.language.as_ref();
         let plan = self
@@ -171,10 +185,15 @@ impl PlanKey {
     fn plan(&self, repertoire: &mut Repertoire, language: Option<&Language>) -> ShapePlan {
         // Joined "fi" and "fl" are harder to read with low vision, and to search for. An icon font
         // needs its ligatures, which turn a word into a picture.
-        let no_ligatures = [Feature::new(Tag::from_bytes(b"liga"), 0, ..)];
+        let ligatures = [b"liga", b"clig", b"calt"];
+        let off = ligatures.map(|tag| Feature::new(Tag::from_bytes(tag), 0, ..));
         let is_latin = self.script == rustybuzz::script::LATIN;
-        let features: &[Feature] = if is_latin && !repertoire.has_blank_letters() {
-            &no_ligatures
+        let features: &[Feature] = if is_latin && repertoire.has_blank_letters() {
+            &[]
+        } else if self.is_spaced {
+            &off
+        } else if is_latin {
+            &off[..1]
         } else {
             &[]
         };

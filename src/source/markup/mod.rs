@@ -2,6 +2,7 @@
 //! clearly markup is text, so `2 * 3` and `*/*` print as typed.
 
 mod html;
+mod named;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -9,12 +10,15 @@ use std::sync::Arc;
 use unicode_bidi::{BidiClass, bidi_class};
 
 use html::Mark;
+pub use named::is_style_name;
 
 /// What counts as markup in one deck.
 #[derive(Clone, Debug, Default)]
 pub struct Markup {
     /// The names of its icons. Any other that looks like a name is taken for a misspelt one.
     pub icons: Arc<BTreeSet<String>>,
+    /// The names of its styles.
+    pub styles: Arc<[String]>,
     /// Whether HTML's tags and entities, and `\n`, are obeyed. `None` if the deck does not say.
     pub html: Option<bool>,
 }
@@ -25,6 +29,8 @@ pub struct Style {
     pub bold: bool,
     pub italic: bool,
     pub link: Option<Arc<str>>,
+    /// The deck's styles that it is inside, by number, from the outermost in.
+    pub named: Vec<usize>,
 }
 
 impl Style {
@@ -34,6 +40,7 @@ impl Style {
             bold: self.bold || stars > 1,
             italic: self.italic || stars != 2,
             link: None,
+            named: self.named.clone(),
         }
     }
 }
@@ -128,6 +135,7 @@ impl Markup {
         for at in memchr::memchr3_iter(b'<', b'&', b'\\', text.as_bytes()) {
             if let Some((mark, length)) = html::mark_at(&text[at..])
                 && (self.html.is_none() || mark == Mark::Other)
+                && self.style_tag(&text[at..]).is_none()
             {
                 return Some(&text[at..at + length]);
             }
@@ -135,7 +143,8 @@ impl Markup {
         None
     }
 
-    fn parse_styled(&self, text: &str, mut style: Style, out: &mut Vec<Inline>) {
+    /// Gives back the named styles that are open at the end, since they may outlast stars.
+    fn parse_styled(&self, text: &str, mut style: Style, out: &mut Vec<Inline>) -> Vec<usize> {
         let mut pending = String::new();
         let mut at = 0;
         while let Some(found) = text[at..].find(['*', '{', '\\', '<', '&']) {
@@ -143,17 +152,22 @@ impl Markup {
             at += found;
             let (before, rest) = text.split_at(at);
             let stars = leading_stars(rest);
-            if rest.starts_with("\\*") || rest.starts_with("\\{") {
+            if rest.starts_with("\\*") || rest.starts_with("\\{") || self.escapes_tag(rest) {
                 pending.push_str(&rest[1..2]);
                 at += 2;
             } else if let Some(name) = self.lone_icon(before, rest) {
                 flush(&mut pending, &style, out);
+                named::lead_icon(&style, out);
                 out.push(Inline::Icon(name.to_owned()));
                 at += name.len() + 2;
             } else if let Some(inner) = emphasised(before, &rest[stars..], stars) {
                 flush(&mut pending, &style, out);
-                self.parse_styled(inner, style.with_stars(stars), out);
+                style.named = self.parse_styled(inner, style.with_stars(stars), out);
                 at += inner.len() + 2 * stars;
+            } else if let Some(tag) = self.style_tag(rest) {
+                flush(&mut pending, &style, out);
+                self.obey_tag(tag, &mut style.named);
+                at += tag.written.len();
             } else if let Some((mark, length)) = self.obeyed_mark(rest) {
                 obey(mark, &mut pending, &mut style, out);
                 at += length;
@@ -165,6 +179,7 @@ impl Markup {
         }
         pending.push_str(&text[at..]);
         flush(&mut pending, &style, out);
+        style.named
     }
 
     /// The icon that `rest` starts with, unless its braces are doubled, as in `{{name}}`.
@@ -283,7 +298,10 @@ mod tests {
     #[test]
     fn any_name_of_an_icon_is_one() {
         let icons = Arc::new(["2", "W/U", "+1"].map(str::to_owned).into());
-        let markup = Markup { icons, html: None };
+        let markup = Markup {
+            icons,
+            ..Markup::default()
+        };
         assert_eq!(
             shown_with(&markup, "{2}{W/U}{+1}{T}{3}"),
             "<2><W/U><+1><T>{3}"

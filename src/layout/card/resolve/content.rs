@@ -18,6 +18,8 @@ use crate::source::{Aim, Focus, Value, text_of};
 struct TypeSize {
     size: Length,
     floor: Length,
+    /// As the layout gives it, before any scaling.
+    written: Length,
 }
 
 impl Resolver<'_, '_> {
@@ -37,19 +39,25 @@ impl Resolver<'_, '_> {
             return None;
         }
 
-        let style = self.text_style(props, item, scope);
+        let TypeSize {
+            size,
+            floor,
+            written,
+        } = self.type_size(props, item, scope)?;
+        let style = self.text_style(props, item, written, scope);
+        let mut looks = Vec::new();
         let inlines = if self.get(&props.markup, scope).unwrap_or(true) {
             self.note_unheeded_markup(&text, &span);
+            looks = self.looks(&text, &span, written, scope);
             self.card.markup.parse(&text)
         } else {
             vec![Inline::plain(text)]
         };
-        let mut paragraph = self.context.paragraph(&inlines, style);
+        let mut paragraph = self.context.paragraph_in(&inlines, style, &looks);
         for fault in paragraph.faults.drain(..) {
             self.faults.push(fault.at(&span));
         }
 
-        let TypeSize { size, floor } = self.type_size(props, item, scope)?;
         Some(TextBlock {
             paragraph,
             size,
@@ -81,13 +89,21 @@ impl Resolver<'_, '_> {
         self.faults.push(fault.at(span));
     }
 
-    fn text_style(&mut self, props: &TextProps, item: &Item, scope: &Value) -> TextStyle {
+    fn text_style(
+        &mut self,
+        props: &TextProps,
+        item: &Item,
+        written: Length,
+        scope: &Value,
+    ) -> TextStyle {
         let family = self.family(props, item, scope).unwrap_or(Family::BODY);
         TextStyle {
             bold: self.get(&props.bold, scope).unwrap_or(false),
             italic: self.get(&props.italic, scope).unwrap_or(false),
             bold_for_italic: self.context.deck.large_print,
             wrap: self.get(&props.wrap, scope).unwrap_or(true),
+            spacing: self.spacing(props, item, written, scope),
+            hyphenation: self.hyphenation(props, item, scope),
             ..TextStyle::new(family)
         }
     }
@@ -128,6 +144,7 @@ impl Resolver<'_, '_> {
         Some(TypeSize {
             size: scaled.max(floor),
             floor,
+            written: unscaled,
         })
     }
 

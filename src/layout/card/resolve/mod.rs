@@ -2,6 +2,7 @@
 
 mod caption;
 mod content;
+mod lettering;
 
 use std::sync::Arc;
 

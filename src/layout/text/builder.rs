@@ -1,0 +1,371 @@
+//! Cuts styled text into shaped pieces, at the places where a line may break.
+
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use unicode_bidi::{BidiClass, BidiInfo, Level, bidi_class};
+use unicode_linebreak::{BreakOpportunity, linebreaks};
+
+use super::hyphens::SOFT_HYPHEN;
+use super::piece::{Ink, Joint, Piece};
+use super::shaper::{Manner, Word, is_mark};
+use super::spacing::is_joined;
+use super::{Hyphenation, Look, Paragraph, Shaper, TextStyle};
+use crate::assets::Finding;
+use crate::diag::{Diagnostic, Result};
+use crate::frame::Frame;
+use crate::source::markup::Inline;
+
+/// Stands for an icon when the text is broken into words.
+const ICON: char = '\u{fffc}';
+const LINE_ENDS: [char; 6] = ['\n', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
+
+/// An inline, and where it ends in the text of the whole paragraph.
+struct Stretch<'a> {
+    end: usize,
+    inline: &'a Inline,
+    /// The paragraph's style, as the inline's stars and named styles change it.
+    style: TextStyle,
+    look: Look,
+}
+
+struct Builder<'a, 'f> {
+    text: &'a str,
+    stretches: &'a [Stretch<'a>],
+    bidi: Option<BidiInfo<'a>>,
+    style: TextStyle,
+    shaper: &'a mut Shaper<'f>,
+    icon: &'a dyn Fn(&str) -> Result<Arc<Frame>>,
+    paragraph: Paragraph,
+}
+
+impl Paragraph {
+    /// `icon` finds an icon by name. One that it cannot find, or a missing glyph, is among the
+    /// `faults`. `looks` are those of the named styles, by number.
+    pub fn new(
+        inlines: &[Inline],
+        style: TextStyle,
+        looks: &[Look],
+        shaper: &mut Shaper,
+        icon: &dyn Fn(&str) -> Result<Arc<Frame>>,
+    ) -> Self {
+        let (text, stretches) = join(inlines, style, looks);
+        let text = text.trim_end_matches([' ', '\n']);
+        let (_, chain) = shaper.fonts.chain(style.family, style.bold, false);
+        let paragraph = Self {
+            pieces: Vec::with_capacity(text.len() / 2),
+            cap_height: chain[0].typeface.font.cap_height,
+            is_tall: !text.is_ascii() && text.contains(is_tall_letter),
+            is_styled: !looks.is_empty(),
+            is_hyphenated: style.wrap && style.hyphenation.is_some(),
+            could_hyphenate: style.wrap && style.hyphenation.is_none(),
+            faults: Vec::new(),
+            split_word: None,
+        };
+        let has_rtl = !text.is_ascii() && text.contains(is_rtl_letter);
+        let builder = Builder {
+            text,
+            stretches: &stretches,
+            bidi: has_rtl.then(|| BidiInfo::new(text, None)),
+            style,
+            shaper,
+            icon,
+            paragraph,
+        };
+        builder.build()
+    }
+}
+
+/// The inlines as one text, with a stand-in for each icon.
+fn join<'a>(inlines: &'a [Inline], base: TextStyle, looks: &[Look]) -> (String, Vec<Stretch<'a>>) {
+    let mut text = String::new();
+    let mut stretches = Vec::with_capacity(inlines.len());
+    // An icon has the look of the text before it.
+    let mut look = Look::default();
+    let mut style = base;
+    for inline in inlines {
+        if let Inline::Text(_, own) = inline {
+            look = Look::of(own, looks);
+            style = look.over(base, own);
+        }
+        match inline {
+            Inline::Text(words, _) if words.contains(is_odd_space) => {
+                text.push_str(&words.replace(is_odd_space, " "));
+            }
+            Inline::Text(words, _) => text.push_str(words),
+            Inline::Icon(_) => text.push(ICON),
+        }
+        stretches.push(Stretch {
+            end: text.len(),
+            inline,
+            style,
+            look,
+        });
+    }
+    (text, stretches)
+}
+
+fn is_rtl_letter(c: char) -> bool {
+    matches!(bidi_class(c), BidiClass::R | BidiClass::AL)
+}
+
+/// Letters from Hebrew on, apart from the later blocks of Latin, Greek and letter-like symbols.
+fn is_tall_letter(c: char) -> bool {
+    c.is_alphabetic() && c >= '\u{590}' && !('\u{1e00}'..'\u{2200}').contains(&c)
+}
+
+/// An icon stays with its number, and with whatever touches it.
+fn holds_icon(before: &str) -> bool {
+    before.ends_with(|c: char| c.is_ascii_graphic())
+        || before.trim_end().ends_with(|c: char| c.is_ascii_digit())
+}
+
+/// A short name such as "Give 2" reads wrongly if a line of rules ends in the middle of it.
+fn is_numbered_name(word: &str, after: &str) -> bool {
+    let digits = after.bytes().take_while(u8::is_ascii_digit).count();
+    word.len() <= 7
+        && word.starts_with(char::is_uppercase)
+        && word.trim_end().chars().all(char::is_alphabetic)
+        && matches!(digits, 1 | 2)
+}
+
+/// Tabs and fixed-width spaces, which few fonts have.
+fn is_odd_space(c: char) -> bool {
+    matches!(c, '\t' | '\r' | '\u{2000}'..='\u{2006}' | '\u{2008}'..='\u{200a}')
+}
+
+impl<'a> Builder<'a, '_> {
+    fn build(mut self) -> Paragraph {
+        let mut start = 0;
+        for (end, opportunity) in linebreaks(self.text) {
+            if opportunity == BreakOpportunity::Mandatory || self.may_wrap_after(start..end) {
+                self.add_word(start..end, opportunity);
+                start = end;
+            }
+        }
+        self.paragraph
+    }
+
+    /// Whether to keep a break that Unicode allows. One inside a word is left to `add_syllables`.
+    fn may_wrap_after(&self, word: Range<usize>) -> bool {
+        let (before, after) = self.text.split_at(word.end);
+        if !self.style.wrap || before.ends_with(SOFT_HYPHEN) {
+            return false;
+        }
+        if after.starts_with(ICON) && holds_icon(before) {
+            return false;
+        }
+        let is_rules_text = self.style.split_beyond.is_finite();
+        !(is_rules_text && is_numbered_name(&self.text[word], after))
+    }
+
+    /// Adds the text up to a break: a word, then any spaces and line end after it.
+    fn add_word(&mut self, range: Range<usize>, opportunity: BreakOpportunity) {
+        let start = range.start;
+        let spaced = self.text[range].trim_end_matches(LINE_ENDS);
+        let word = start..start + spaced.trim_end_matches(' ').len();
+        let spaces = word.end..start + spaced.len();
+
+        let first = self.paragraph.pieces.len();
+        self.add_pieces(word.clone(), false);
+        let added = &self.paragraph.pieces[first..];
+        let width: f32 = added.iter().map(|piece| piece.width).sum();
+        if width > self.style.split_beyond {
+            self.paragraph.pieces.truncate(first);
+            self.add_letters(word);
+        } else if let Some(hyphenation) = self.style.hyphenation
+            && self.style.wrap
+        {
+            self.add_syllables(word, first, hyphenation);
+        }
+        self.add_pieces(spaces, true);
+        // A blank line needs a piece to carry its break.
+        if self.paragraph.pieces.len() == first {
+            self.add_piece(start..start, true);
+        }
+        self.end_with(Some(opportunity));
+    }
+
+    fn end_with(&mut self, opportunity: Option<BreakOpportunity>) {
+        if let Some(last) = self.paragraph.pieces.last_mut() {
+            last.break_after = opportunity;
+        }
+    }
+
+    /// Adds a word that may break between any two letters.
+    fn add_letters(&mut self, word: Range<usize>) {
+        let text = &self.text[word.clone()];
+        if self.paragraph.split_word.is_none() {
+            self.paragraph.split_word = Some(text.chars().take(40).collect());
+        }
+        let mut start = word.start;
+        for (at, c) in text.char_indices().skip(1) {
+            if is_mark(c) {
+                continue;
+            }
+            let end = word.start + at;
+            self.add_pieces(start..end, false);
+            self.end_with(Some(BreakOpportunity::Allowed));
+            start = end;
+        }
+        self.add_pieces(start..word.end, false);
+        self.end_with(None);
+    }
+
+    /// Replaces the pieces of a word, from the `first`, with its syllables and their joints.
+    fn add_syllables(&mut self, word: Range<usize>, first: usize, hyphenation: Hyphenation) {
+        let text = &self.text[word.clone()];
+        let breaks = hyphenation.breaks(text);
+        let whole = &self.paragraph.pieces[first..];
+        // An icon font makes one picture of a word.
+        let is_picture = whole.iter().map(Piece::glyph_count).sum::<usize>() <= breaks.len();
+        if breaks.is_empty() || is_picture {
+            return;
+        }
+        self.paragraph.pieces.truncate(first);
+        let mut start = word.start;
+        for at in breaks {
+            let end = word.start + at;
+            let syllable = self.text[start..end].trim_end_matches(SOFT_HYPHEN);
+            let count = self.paragraph.pieces.len();
+            self.add_pieces(start..start + syllable.len(), false);
+            let joint = self.joint(start + syllable.len(), end);
+            if let Some(last) = self.paragraph.pieces[count..].last_mut() {
+                last.joint = joint;
+            }
+            start = end;
+        }
+        self.add_pieces(start..word.end, false);
+    }
+
+    /// The joint between the syllable that stops at `end` and the one that starts at `next`.
+    fn joint(&mut self, end: usize, next: usize) -> Option<Box<Joint>> {
+        let (last, before) = self.text[..end].char_indices().next_back()?;
+        let after = self.text[next..].chars().next()?;
+        if before == ICON {
+            return None;
+        }
+        let hyphen = self.piece("-", last, false)?;
+        let stretch = self.stretch_at(last);
+        let mut kerning = 0.0;
+        if next < stretch.end {
+            let manner = self.manner("-", hyphen.level);
+            let mut width = |text: String| self.shaper.word(&text, &stretch.style, manner).width;
+            let apart = width(before.into()) + width(after.into());
+            kerning = (width(format!("{before}{after}")) - apart) * hyphen.scale;
+        }
+        Some(Box::new(Joint { hyphen, kerning }))
+    }
+
+    /// Splits wherever the style or the direction changes.
+    fn add_pieces(&mut self, range: Range<usize>, is_space: bool) {
+        let mut start = range.start;
+        while start < range.end {
+            let mut end = self.stretch_at(start).end.min(range.end);
+            if let Some(BidiInfo { levels, .. }) = &self.bidi {
+                let turn = (start..end).find(|&at| levels[at] != levels[start]);
+                end = turn.unwrap_or(end);
+            }
+            self.add_piece(start..end, is_space);
+            start = end;
+        }
+    }
+
+    fn add_piece(&mut self, range: Range<usize>, is_space: bool) {
+        if let Some(piece) = self.piece(&self.text[range.clone()], range.start, is_space) {
+            self.paragraph.pieces.push(piece);
+        }
+    }
+
+    /// `text` in the style and direction that hold `at`; `None` for an icon that cannot be found.
+    fn piece(&mut self, text: &str, at: usize, is_space: bool) -> Option<Piece> {
+        let level = self.level_at(at);
+        let stretch = self.stretch_at(at);
+        let mut tail = 0.0;
+        let (ink, link) = match stretch.inline {
+            Inline::Text(_, own) => {
+                let manner = self.manner(text, level);
+                let mut word = self.shape(text, &stretch.style, manner);
+                if manner.is_spaced && word.width > 0.0 {
+                    tail = self.style.spacing;
+                    word = Rc::new(word.spaced(tail, manner.rtl));
+                }
+                (Ink::Word(word), own.link.clone())
+            }
+            Inline::Icon(name) => (self.icon(name)?, None),
+        };
+        let scale = stretch.look.scale.unwrap_or(1.0);
+        Some(Piece {
+            width: ink.width() * scale,
+            tail: tail * scale,
+            scale,
+            color: stretch.look.color,
+            ink,
+            is_space,
+            level,
+            in_rtl: self.is_in_rtl_paragraph(at),
+            link,
+            break_after: None,
+            joint: None,
+        })
+    }
+
+    fn icon(&mut self, name: &str) -> Option<Ink> {
+        match (self.icon)(name) {
+            Ok(frame) => Some(Ink::Icon(frame, name.to_owned())),
+            Err(fault) => {
+                self.paragraph.faults.push(fault);
+                None
+            }
+        }
+    }
+
+    fn manner(&self, text: &str, level: Level) -> Manner {
+        Manner {
+            rtl: level.is_rtl(),
+            is_spaced: self.style.spacing != 0.0 && !is_joined(text),
+        }
+    }
+
+    /// Shapes text, and notes any missing glyph.
+    fn shape(&mut self, text: &str, style: &TextStyle, manner: Manner) -> Rc<Word> {
+        let word = self.shaper.word(text, style, manner);
+        for &finding in &word.findings {
+            match finding {
+                Finding::Missing(lack) => self.add_fault(lack.fault()),
+                _ if self.style.is_label => continue,
+                _ => {}
+            }
+            self.shaper.fonts.record(finding);
+        }
+        word
+    }
+
+    fn add_fault(&mut self, fault: Diagnostic) {
+        let faults = &mut self.paragraph.faults;
+        if faults.iter().all(|known| known.message != fault.message) {
+            faults.push(fault);
+        }
+    }
+
+    fn stretch_at(&self, at: usize) -> &'a Stretch<'a> {
+        let index = self.stretches.partition_point(|stretch| stretch.end <= at);
+        &self.stretches[index.min(self.stretches.len() - 1)]
+    }
+
+    fn level_at(&self, at: usize) -> Level {
+        let Some(bidi) = &self.bidi else {
+            return Level::ltr();
+        };
+        bidi.levels.get(at).copied().unwrap_or(Level::ltr())
+    }
+
+    fn is_in_rtl_paragraph(&self, at: usize) -> bool {
+        let Some(bidi) = &self.bidi else {
+            return false;
+        };
+        let mut paragraphs = bidi.paragraphs.iter();
+        paragraphs.any(|paragraph| paragraph.range.contains(&at) && paragraph.level.is_rtl())
+    }
+}

@@ -1,0 +1,135 @@
+//! Finds the places inside a word where a line may end with a hyphen.
+
+use hypher::Lang;
+
+use super::shaper::is_mark;
+use super::spacing::is_joined;
+use crate::diag::{Diagnostic, note};
+
+pub(super) const SOFT_HYPHEN: char = '\u{ad}';
+/// A shorter word gains too little from a break.
+const SHORTEST_WORD: usize = 6;
+/// The fewest letters to leave before a hyphen, and to carry over after it.
+const LEAST_BEFORE: usize = 2;
+const LEAST_AFTER: usize = 3;
+
+/// Where words may be hyphenated: at their soft hyphens, or else by a language's patterns.
+#[derive(Clone, Copy)]
+pub struct Hyphenation(Option<Lang>);
+
+impl Hyphenation {
+    /// For a tag such as `de` or `pt-BR`.
+    pub fn new(language: &str) -> Self {
+        let code = language.split('-').next().unwrap_or_default();
+        let code = code.to_ascii_lowercase().into_bytes().try_into();
+        Self(code.ok().and_then(Lang::from_iso))
+    }
+
+    /// A note, if there are no patterns for the `language` that it was made for.
+    pub fn lack(self, language: &str) -> Option<Diagnostic> {
+        if self.0.is_some() {
+            return None;
+        }
+        let lack = note!("`hyphenate` has no patterns for the language `{language}`");
+        Some(lack.hint(format!(
+            "words break only at soft hyphens (U+00AD); remove `hyphenate`, or set the deck's \
+             `language` to one of {}",
+            languages().join(", ")
+        )))
+    }
+
+    /// The offsets in `word`, in order, before which a line may end.
+    pub(super) fn breaks(self, word: &str) -> Vec<usize> {
+        if is_joined(word) {
+            return Vec::new();
+        }
+        let mut breaks = match self.0 {
+            _ if word.contains(SOFT_HYPHEN) => typed_breaks(word),
+            Some(language) if !is_address(word) => pattern_breaks(word, language),
+            _ => Vec::new(),
+        };
+        breaks.retain(|&at| word[at..].starts_with(|c| !is_mark(c)));
+        breaks
+    }
+}
+
+/// The codes of the languages whose patterns are compiled in.
+fn languages() -> Vec<String> {
+    let mut codes = Vec::new();
+    for first in b'a'..=b'z' {
+        for second in b'a'..=b'z' {
+            if Lang::from_iso([first, second]).is_some() {
+                codes.push(String::from_iter([first, second].map(char::from)));
+            }
+        }
+    }
+    codes
+}
+
+/// A hyphen would be taken for part of a web or mail address.
+fn is_address(word: &str) -> bool {
+    let inside = word.trim_matches(|c: char| !c.is_alphanumeric());
+    inside.contains(['@', '.'])
+}
+
+/// A soft hyphen before a word only keeps it whole.
+fn typed_breaks(word: &str) -> Vec<usize> {
+    let mut breaks = Vec::new();
+    for (at, hyphen) in word.match_indices(SOFT_HYPHEN) {
+        if word[..at].chars().rev().any(char::is_alphanumeric) {
+            breaks.push(at + hyphen.len());
+        }
+    }
+    breaks
+}
+
+/// Each run of letters is hyphenated alone, so that punctuation does not count as part of it.
+fn pattern_breaks(word: &str, language: Lang) -> Vec<usize> {
+    let is_other = |c: char| !c.is_alphabetic() && !is_mark(c);
+    let mut breaks = Vec::new();
+    let mut start = 0;
+    for run in word.split_inclusive(is_other) {
+        let letters = run.trim_end_matches(is_other);
+        if letters.chars().count() >= SHORTEST_WORD {
+            let mut end = start;
+            for syllable in hypher::hyphenate_bounded(letters, language, LEAST_BEFORE, LEAST_AFTER)
+            {
+                end += syllable.len();
+                breaks.push(end);
+            }
+            breaks.pop();
+        }
+        start += run.len();
+    }
+    breaks
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(language: &str, word: &str) -> String {
+        let mut shown = word.to_owned();
+        for at in Hyphenation::new(language).breaks(word).into_iter().rev() {
+            shown.insert(at, '|');
+        }
+        shown.replace(SOFT_HYPHEN, "")
+    }
+
+    #[test]
+    fn words_break_by_their_language() {
+        assert_eq!(shown("en-GB", "(extensive),"), "(ex|ten|sive),");
+        assert_eq!(shown("DE", "„Zauberbücher“"), "„Zau|ber|bü|cher“");
+        assert_eq!(shown("fi", "lohikäärme"), "lo|hi|käärme");
+        assert_eq!(shown("en", "table"), "table");
+        assert_eq!(shown("en", "extensive.example"), "extensive.example");
+        assert_eq!(shown("haw", "extensive"), "extensive");
+    }
+
+    #[test]
+    fn soft_hyphens_win_over_patterns() {
+        assert_eq!(shown("de", "Zauber\u{ad}bücher"), "Zauber|bücher");
+        assert_eq!(shown("haw", "a\u{ad}\u{ad}b\u{ad}"), "a|b");
+        assert_eq!(shown("de", "(\u{ad}Zauberbücher"), "(Zauberbücher");
+    }
+}

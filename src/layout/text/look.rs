@@ -1,0 +1,55 @@
+//! What a deck's named styles change about the stretches of text that they enclose.
+
+use super::TextStyle;
+use crate::assets::Family;
+use crate::color::Color;
+use crate::source::markup::Style;
+
+/// A named style as it is on one card. What it leaves unset comes from the text round it.
+#[derive(Clone, Copy, Default)]
+pub struct Look {
+    pub color: Option<Color>,
+    /// As a multiple of the paragraph's type size.
+    pub scale: Option<f32>,
+    pub family: Option<Family>,
+    pub bold: Option<bool>,
+    pub italic: Option<bool>,
+}
+
+impl Look {
+    /// The look of text inside the styles that `own` names. The innermost has the last word.
+    pub(super) fn of(own: &Style, looks: &[Self]) -> Self {
+        let mut look = Self::default();
+        for inner in own.named.iter().filter_map(|&index| looks.get(index)) {
+            look = Self {
+                color: inner.color.or(look.color),
+                scale: inner.scale.or(look.scale),
+                family: inner.family.or(look.family),
+                bold: inner.bold.or(look.bold),
+                italic: inner.italic.or(look.italic),
+            };
+        }
+        look
+    }
+
+    /// Whether it changes neither the size nor the shape of letters.
+    pub fn is_plain(&self) -> bool {
+        let has_face = self.family.is_some() || self.bold.is_some() || self.italic.is_some();
+        !has_face && self.scale.is_none()
+    }
+
+    /// The style in which to shape text that has this look, and its `own` stars.
+    pub(super) fn over(&self, base: TextStyle, own: &Style) -> TextStyle {
+        let mut style = TextStyle {
+            family: self.family.unwrap_or(base.family),
+            bold: self.bold.unwrap_or(base.bold) || own.bold,
+            italic: self.italic.unwrap_or(base.italic) || own.italic,
+            ..base
+        };
+        if style.italic && style.bold_for_italic {
+            style.bold = true;
+            style.italic = false;
+        }
+        style
+    }
+}
