@@ -61,7 +61,7 @@ impl Finisher<'_> {
 
         // Each is read before any `?`, so that one run reports them all.
         let count = count.map_err(blame);
-        let size = read(&fields, "size", card_size).map_err(blame);
+        let size = read(&fields, "size", |field| Size::parse(&field.value)).map_err(blame);
         let layout = read(&fields, "layout", |field| {
             self.layouts.resolve(&text_of(&field.value))
         });
@@ -142,18 +142,6 @@ fn check_printable(fields: &Fields) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn card_size(field: &Field) -> Result<Size> {
-    let mut size = Size::parse(&field.value);
-    if let Err(Diagnostic {
-        hint: Some(hint), ..
-    }) = &mut size
-        && field.span.is_cell()
-    {
-        hint.push_str("; if the column is not the card's size, rename it");
-    }
-    size
 }
 
 /// Parses a field that has a value, and gives any fault the field's place.

@@ -1,18 +1,32 @@
 //! Follows an entry's `from` and `sheet` to the rows that its cards start from.
 
+use minijinja::value::ValueKind;
+
 use super::PICTURE_EXTENSIONS;
 use super::expand::{EntryTable, card_keys};
 use super::rows::{Rows, spelling_of};
-use crate::diag::{Report, Result, Span, error, note};
-use crate::source::sheet::{self, Hidden, Options};
-use crate::source::{Encoding, Place, Section, ValueOr, section};
+use crate::diag::{Diagnostic, Report, Result, Span, error, note};
+use crate::source::sheet::{self, Column, Hidden, Kind, Options, Rename, Sheet, default_heading};
+use crate::source::{Encoding, Map, Node, Place, Section, Slot, Texts, Value, ValueOr, section};
 
 section! {
-    /// `from` as a table: a spreadsheet, and how to read it.
+    /// `from` as a table: a file of cards, and how to read it.
     pub struct FromTable {
-        /// The spreadsheet
+        /// The spreadsheet, JSON file, export or list
         file: String,
-        /// The encoding of a CSV file that is not UTF-8, such as windows-1250
+        /// What kind of text file it is
+        format: Kind,
+        /// A new name for each column that is named here, or false to drop it
+        columns: Map<Value>,
+        /// The headings, for a file that has none
+        headings: Texts,
+        /// The key of a JSON object under which the cards are
+        key: String,
+        /// What stands between the cells of a row
+        separator: String,
+        /// What stands between the cards of a list or of Quizlet's export
+        row_separator: String,
+        /// The encoding of a text file that is not UTF-8, such as windows-1250
         encoding: Encoding,
         /// The number of the row that holds the headings
         heading_row: u64,
@@ -20,6 +34,45 @@ section! {
         hidden: Hidden,
     }
     Section::closed("from", "`from`")
+}
+
+impl FromTable<'_> {
+    fn renames(&self) -> Result<Vec<Rename>> {
+        let mut renames = Vec::new();
+        for entry in self.columns.entries() {
+            let names = entry.node.one_or_many().iter().map(new_name);
+            renames.push(Rename {
+                heading: entry.key.to_string(),
+                names: names.collect::<Result<_>>()?,
+                span: Some(entry.key_span.clone()),
+            });
+        }
+        Ok(renames)
+    }
+}
+
+/// A value in `columns`: a name, or `None` for a column that is dropped.
+fn new_name(node: &Node) -> Result<Option<String>> {
+    match node.as_str() {
+        Some(name) if !name.trim().is_empty() => Ok(Some(name.to_owned())),
+        _ if node.value().kind() == ValueKind::Bool && !node.value().is_true() => Ok(None),
+        _ => {
+            let hint = "write a name in quotes, or false to drop the column";
+            let fault = error!("this is not a name for a column");
+            Err(fault.at(&node.span).hint(hint))
+        }
+    }
+}
+
+fn separator(slot: &Slot<String>) -> Result<Option<String>> {
+    let separator = slot.get();
+    if separator.as_deref() == Some("") {
+        let hint = "write what the file has there, such as \";\", or \"\\t\" for a tab";
+        return Err(error!("`{}` is empty", slot.name)
+            .at(slot.span())
+            .hint(hint));
+    }
+    Ok(separator)
 }
 
 /// What the deck as a whole says about the files that `from` names.
@@ -78,18 +131,31 @@ impl RowReader<'_> {
             return Rows::from_pictures(self.art_home, path, span, self.report);
         }
         let tab = entry.sheet.get();
-        let heading_row = table.and_then(|table| table.heading_row.get());
-        let options = Options {
+        let plain = Options {
             path,
             tab: tab.as_deref(),
-            encoding: table.and_then(|table| table.encoding.get()),
             language: self.language,
-            heading_row: heading_row.map(|number| number as usize),
-            hidden: table.and_then(|table| table.hidden.get()),
             known: &card_keys(),
             reads: &wanted.reads,
+            is_named: wanted.is_named,
+            art_home: Some(self.art_home),
+            ..Options::default()
         };
-        self.sheet_rows(&options, wanted.is_named)
+        let Some(table) = table else {
+            return self.sheet_rows(&plain);
+        };
+        self.sheet_rows(&Options {
+            format: table.format.get(),
+            key: table.key.get().as_deref(),
+            separator: separator(&table.separator)?.as_deref(),
+            row_separator: separator(&table.row_separator)?.as_deref(),
+            encoding: table.encoding.get(),
+            heading_row: table.heading_row.get().map(|number| number as usize),
+            headings: &table.headings.texts(),
+            columns: &table.renames()?,
+            hidden: table.hidden.get(),
+            ..plain
+        })
     }
 
     fn names_pictures(&self, path: &str) -> bool {
@@ -99,20 +165,17 @@ impl RowReader<'_> {
             || (path.contains(['*', '?', '[']) && !file.is_file())
     }
 
-    fn sheet_rows(&self, options: &Options, is_named: bool) -> Result<Rows> {
+    fn sheet_rows(&self, options: &Options) -> Result<Rows> {
         let file = self.home.join(options.path);
         let sheet = sheet::read(&file, options, self.report)?;
         if sheet.rows.is_empty() {
             let hint = "add a row for each card under the headings";
             return Err(error!("`{file}` has headings but no cards").hint(hint));
         }
-        if is_named || sheet.columns.iter().any(|column| &*column.name == "name") {
-            return Ok(Rows::from_sheet(&sheet));
+        if !options.is_named && sheet.columns.iter().all(|column| &*column.name != "name") {
+            return Err(nameless(&file, &sheet, options));
         }
-        let first = sheet.columns.first().map(|it| spelling_of(it, &sheet));
-        let template = toml::Value::from(format!("{{{{ {} }}}}", first.unwrap_or_default()));
-        let hint = format!("head a column `name`, or add name = {template} to this entry");
-        Err(error!("`{file}` has no `name` column").hint(hint))
+        Ok(Rows::from_sheet(&sheet, options))
     }
 
     fn note_idle_sheet(&self, entry: &EntryTable) {
@@ -122,4 +185,31 @@ impl RowReader<'_> {
             self.report.push(idle.at(entry.sheet.name_span).hint(hint));
         }
     }
+}
+
+/// The error for a file in which no column names the cards.
+fn nameless(file: &Place, sheet: &Sheet, options: &Options) -> Diagnostic {
+    let fault = error!("`{file}` has no `name` column");
+    let is_title = |column: &&Column| ["title", "front", "term"].contains(&&*column.name);
+    let Some(column) = sheet
+        .columns
+        .iter()
+        .find(is_title)
+        .or(sheet.columns.first())
+    else {
+        return fault.hint("keep one in `columns`, and call it `name`");
+    };
+    let template = toml::Value::from(format!("{{{{ {} }}}}", spelling_of(column, sheet)));
+    let mut hint = format!("head a column `name`, or add name = {template} to this entry");
+    if sheet.kind == Kind::Table && options.headings.is_empty() {
+        let headings: Vec<String> = (0..sheet.columns.len()).map(default_heading).collect();
+        let headings = &headings;
+        let line = Options {
+            headings,
+            ..*options
+        }
+        .line();
+        hint += &format!(". If the file has no headings, write {line}");
+    }
+    fault.hint(hint)
 }

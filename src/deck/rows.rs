@@ -7,7 +7,7 @@ use super::field::{self, Holds};
 use super::{PICTURE_EXTENSIONS, card_keys, given, is_clutter};
 use crate::diag::{Report, Result, Span, error, list, warning};
 use crate::limits;
-use crate::source::sheet::{Column, Row, Sheet};
+use crate::source::sheet::{Column, Options, Row, Sheet, is_printable};
 use crate::source::{Place, Scope, Truth, Value, composed};
 
 /// What the cards of one entry start from.
@@ -30,21 +30,22 @@ impl Rows {
     }
 
     /// A row for each line under the headings.
-    pub fn from_sheet(sheet: &Sheet) -> Self {
+    pub fn from_sheet(sheet: &Sheet, options: &Options) -> Self {
         let mut readings = Vec::new();
         for column in &sheet.columns {
-            readings.push(Reading::new(column.name.clone(), column));
+            let file = match advice(column, sheet, options) {
+                Some(advice) => sheet.span.advising(advice),
+                None => sheet.span.clone(),
+            };
+            readings.push(Reading::new(column.name.clone(), column, file.clone()));
             if let Some(alias) = alias_of(column, sheet) {
-                readings.push(Reading::new(alias.into(), column));
+                readings.push(Reading::new(alias.into(), column, file));
             }
         }
         let mut rows = Vec::with_capacity(sheet.rows.len());
         for row in &sheet.rows {
-            let fields = readings.iter().map(|it| it.field(row, &sheet.span));
-            rows.push(Fields::new(
-                fields.collect(),
-                sheet.span.cell(row.number, 1),
-            ));
+            let fields = readings.iter().map(|reading| reading.field(row));
+            rows.push(Fields::new(fields.collect(), row.start(&sheet.span)));
         }
         let columns = readings
             .into_iter()
@@ -103,6 +104,32 @@ impl Rows {
     }
 }
 
+/// For errors in a column that has the name of a field of ours, and may mean something else by it.
+fn advice(column: &Column, sheet: &Sheet, options: &Options) -> Option<String> {
+    let name = &*column.name;
+    let known = field::FIELDS.iter().find(|field| field.key.name == name)?;
+    let is_data = |row: &Row| row.value(column.index).is_some_and(|it| !is_printable(it));
+    let is_picture = |row: &Row| {
+        let extension = row.cell(column.index).trim().rsplit('.').next();
+        PICTURE_EXTENSIONS.contains(&extension.unwrap_or_default().to_lowercase().as_str())
+    };
+    let is_plainly_ours = match known.holds {
+        Holds::Prose | Holds::Label => !sheet.rows.iter().any(is_data),
+        Holds::Code | Holds::Data => sheet.rows.iter().any(is_picture),
+    };
+    if is_plainly_ours || options.columns.iter().any(|rename| rename.gives(name)) {
+        return None;
+    }
+    let mut free = format!("{name}_text");
+    while sheet.columns.iter().any(|other| *other.name == free) {
+        free.push('_');
+    }
+    let line = options.line_renaming(&column.heading, &[&free]);
+    Some(format!(
+        "if the column is not the card's {name}, rename it: {line}"
+    ))
+}
+
 /// How a template names a column.
 pub fn spelling_of(column: &Column, sheet: &Sheet) -> String {
     if column.plain_name == *column.name {
@@ -132,28 +159,35 @@ struct Reading<'a> {
     name: Arc<str>,
     column: &'a Column,
     holds: Holds,
+    file: Span,
 }
 
 impl<'a> Reading<'a> {
-    fn new(name: Arc<str>, column: &'a Column) -> Self {
+    fn new(name: Arc<str>, column: &'a Column, file: Span) -> Self {
         let known = field::FIELDS.iter().find(|field| field.key.name == &*name);
         Self {
             holds: known.map_or(Holds::Data, |field| field.holds),
             name,
             column,
+            file,
         }
     }
 
-    fn field(&self, row: &Row, file: &Span) -> Field {
+    fn field(&self, row: &Row) -> Field {
         Field {
             name: self.name.clone(),
             value: self.value(row),
-            span: file.cell(row.number, self.column.index + 1),
+            span: row.span(&self.file, self.column.index),
         }
     }
 
     fn value(&self, row: &Row) -> Value {
         let cell = row.cell(self.column.index);
+        if let Some(value) = row.value(self.column.index)
+            && (self.holds != Holds::Prose || !is_printable(value))
+        {
+            return value.clone();
+        }
         if self.holds == Holds::Prose {
             return cell.into();
         }

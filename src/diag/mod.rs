@@ -152,7 +152,18 @@ impl Report {
     }
 
     /// Adds a diagnostic, or counts it with one that says the same.
-    pub fn push(&self, new: Diagnostic) {
+    pub fn push(&self, mut new: Diagnostic) {
+        if new.is_error()
+            && let Some(advice) = new.span.as_ref().and_then(Span::advice)
+            && let Some(hint) = &mut new.hint
+        {
+            *hint += if hint.ends_with('?') {
+                " Or, "
+            } else {
+                "; or, "
+            };
+            *hint += advice;
+        }
         let place = new.span.as_ref().filter(|_| new.cards.is_empty());
         let key = (new.message.clone(), place.map(Span::to_string));
         let collected = &mut *self.lock();

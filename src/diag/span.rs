@@ -9,6 +9,8 @@ pub struct Source {
     pub name: String,
     pub text: String,
     line_starts: OnceLock<Vec<usize>>,
+    /// What to add to the hint of any error here.
+    advice: Option<String>,
 }
 
 impl Source {
@@ -18,6 +20,7 @@ impl Source {
             name: name.into(),
             text: text.into(),
             line_starts: OnceLock::new(),
+            advice: None,
         })
     }
 
@@ -45,6 +48,8 @@ enum At {
     Bytes(u32, u32),
     /// A spreadsheet's row and column, from 1.
     Cell(u32, u32),
+    /// The line and column, from 1, of a value in a file of cards that has no cells.
+    Value(u32, u32),
 }
 
 impl Span {
@@ -81,6 +86,33 @@ impl Span {
         }
     }
 
+    /// A value of the same file, such as one of JSON, by its line and column from 1.
+    pub fn value(&self, (line, column): (usize, usize)) -> Self {
+        Self {
+            source: self.source.clone(),
+            at: At::Value(line as u32, column as u32),
+        }
+    }
+
+    /// The whole file, such that an error at any cell taken from it has `advice` added to its hint.
+    pub fn advising(&self, advice: String) -> Self {
+        let source = Source {
+            name: self.file().to_owned(),
+            text: String::new(),
+            line_starts: OnceLock::new(),
+            advice: Some(advice),
+        };
+        Self {
+            source: Arc::new(source),
+            at: At::File,
+        }
+    }
+
+    /// What [`Self::advising`] gave.
+    pub(super) fn advice(&self) -> Option<&str> {
+        self.source.advice.as_deref()
+    }
+
     /// The name of the file.
     pub fn file(&self) -> &str {
         &self.source.name
@@ -88,20 +120,23 @@ impl Span {
 
     /// "row 3" or "line 12".
     pub fn row_or_line(&self) -> String {
-        let unit = if self.is_cell() { "row" } else { "line" };
+        let unit = match self.at {
+            At::Cell(..) => "row",
+            _ => "line",
+        };
         format!("{unit} {}", self.position().map_or(1, |(number, _)| number))
     }
 
-    /// Whether it is in a spreadsheet.
+    /// Whether it is in a spreadsheet, or in another file that `from` reads.
     pub fn is_cell(&self) -> bool {
-        matches!(self.at, At::Cell(..))
+        matches!(self.at, At::Cell(..) | At::Value(..))
     }
 
     /// Line and column, or row and column, from 1.
     pub fn position(&self) -> Option<(usize, usize)> {
         match self.at {
             At::File => None,
-            At::Cell(row, column) => Some((row as usize, column as usize)),
+            At::Cell(row, column) | At::Value(row, column) => Some((row as usize, column as usize)),
             At::Bytes(start, _) => {
                 let (line, line_start) = self.source.line_of(start as usize);
                 Some((

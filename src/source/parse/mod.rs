@@ -12,6 +12,7 @@ pub use length::Extent;
 use minijinja::value::ValueKind;
 pub use size::{CARD_SIZES, Paper};
 
+use super::sheet::is_printable;
 use super::{Type, Value};
 use crate::color::Color;
 use crate::diag::{Diagnostic, Result, did_you_mean, error};
@@ -94,7 +95,7 @@ impl Parse for String {
 
     fn parse(value: &Value) -> Result<Self> {
         match value.kind() {
-            ValueKind::Seq | ValueKind::Map => {
+            ValueKind::Seq | ValueKind::Map if !is_printable(value) => {
                 Err(expected("text", value, "one piece of text in quotes"))
             }
             _ => Ok(text_of(value).into_owned()),

@@ -4,15 +4,16 @@ use super::faults::is_error_value;
 use super::grid::Grid;
 use super::headings::{self, TITLE_ROWS};
 use super::{Options, Row};
-use crate::diag::{Result, Span, error};
+use crate::diag::{Diagnostic, Result, Span, error};
 
 /// The file's rows. `tabs_first` makes a tab the separator where the headings leave it open.
 pub fn read(text: &str, tabs_first: bool, options: &Options, span: &Span) -> Result<Grid> {
-    let separator = separator(text, tabs_first, options);
+    let separator = match options.separator {
+        Some(given) => single_byte(given)?,
+        None => separator(text, tabs_first, options),
+    };
     if let Some((row, column)) = stray_quote(text.as_bytes(), separator) {
-        let fault = error!("a quotation mark opens this cell but does not close it at its end");
-        let hint = "put quotes round the whole cell and double those inside it: \"Say \"\"go\"\"\"";
-        return Err(fault.at(&span.cell(row, column)).hint(hint));
+        return Err(unclosed_quote().at(&span.cell(row, column)));
     }
     let mut grid = Grid::default();
     for row in rows(text, separator) {
@@ -26,7 +27,55 @@ pub fn read(text: &str, tabs_first: bool, options: &Options, span: &Span) -> Res
     Ok(grid)
 }
 
-/// The separator that gives the likeliest headings.
+/// The first rows, among which the headings would be.
+pub fn sample(text: &str, tabs_first: bool, options: &Options) -> Vec<Row> {
+    let given = options.separator.and_then(|it| single_byte(it).ok());
+    let separator = given.unwrap_or_else(|| separator(text, tabs_first, options));
+    rows(text, separator).take(TITLE_ROWS).collect()
+}
+
+/// The rows of a file in which `#` starts a comment, where `above` lines come before the text.
+pub fn commented_rows(text: &str, separator: u8, above: usize, span: &Span) -> Result<Vec<Row>> {
+    let mut grid = Grid::default();
+    let mut line = above + 1;
+    let mut rest = text;
+    while !rest.is_empty() {
+        let is_comment = rest.starts_with('#');
+        let length = if is_comment {
+            rest.find('\n').map_or(rest.len(), |end| end + 1)
+        } else {
+            row_length(rest.as_bytes(), separator)
+                .map_err(|column| unclosed_quote().at(&span.cell(line, column)))?
+        };
+        let (written, after) = rest.split_at(length);
+        let has_cells = !is_comment && !written.trim().is_empty();
+        if has_cells && let Some(mut row) = rows(written, separator).next() {
+            row.number = line;
+            grid.push(row)?;
+        }
+        line += written.matches('\n').count();
+        rest = after;
+    }
+    Ok(grid.rows)
+}
+
+/// A separator that the deck gives, for a file with quoting.
+pub fn single_byte(separator: &str) -> Result<u8> {
+    match separator.as_bytes() {
+        [byte] if !b"\"\n".contains(byte) => Ok(*byte),
+        _ => {
+            let fault = error!("`{}` cannot part quoted cells", separator.escape_debug());
+            Err(fault.hint("give one character such as \";\", or write format = \"quizlet\""))
+        }
+    }
+}
+
+fn unclosed_quote() -> Diagnostic {
+    error!("a quotation mark opens this cell but does not close it at its end")
+        .hint("put quotes round the whole cell and double those inside it: \"Say \"\"go\"\"\"")
+}
+
+/// The separator that gives the likeliest headings, or that best fits the deck's own.
 fn separator(text: &str, tabs_first: bool, options: &Options) -> u8 {
     // Of equal scores `max_by_key` keeps the last, so the likeliest separator goes last.
     let separators = if tabs_first { *b"|;,\t" } else { *b"|\t;," };
@@ -38,10 +87,20 @@ fn separator(text: &str, tabs_first: bool, options: &Options) -> u8 {
         headings::find(&sample, options).map(|(_, likeness)| likeness)
     };
     let possible = separators.into_iter().filter(is_possible);
+    if !options.headings.is_empty() {
+        let fit = |separator: &u8| {
+            let widths = rows(text, *separator).take(TITLE_ROWS).map(|row| row.width);
+            let widths: Vec<usize> = widths.flatten().collect();
+            let exact = widths.iter().filter(|&&it| it == options.headings.len());
+            (exact.count(), widths.iter().filter(|&&it| it > 1).count())
+        };
+        return possible.max_by_key(fit).unwrap_or(usual);
+    }
     possible.max_by_key(likeness).unwrap_or(usual)
 }
 
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+/// The rows that have something in them.
+pub fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
@@ -60,7 +119,9 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
             }
             if let Some(last) = (0..record.len()).rfind(|&i| !record[i].trim().is_empty()) {
                 let cells = record.iter().take(last + 1).map(str::to_owned);
-                return Some(Row::new(number, cells.collect()));
+                let mut row = Row::new(number, cells.collect());
+                row.width = Some(record.len());
+                return Some(row);
             }
         }
     })
@@ -70,28 +131,37 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
 /// and would silently drop the quotes or swallow the rows that follow.
 fn stray_quote(text: &[u8], separator: u8) -> Option<(usize, usize)> {
     let mut row = 1;
-    let mut column = 1;
     let mut rest = text;
     while !rest.is_empty() {
+        match row_length(rest, separator) {
+            Ok(length) => rest = &rest[length..],
+            Err(column) => return Some((row, column)),
+        }
+        row += 1;
+    }
+    None
+}
+
+/// The length of the first row with its line end, or else the column that has a stray quote.
+fn row_length(text: &[u8], separator: u8) -> std::result::Result<usize, usize> {
+    let mut column = 1;
+    let mut rest = text;
+    loop {
         let is_quoted = rest.starts_with(b"\"");
         // A doubled quote reads as one quoted run after another.
         while let Some(inside) = rest.strip_prefix(b"\"") {
-            let Some(close) = memchr::memchr(b'"', inside) else {
-                return Some((row, column));
-            };
+            let close = memchr::memchr(b'"', inside).ok_or(column)?;
             rest = &inside[close + 1..];
         }
         let end = memchr::memchr2(separator, b'\n', rest).unwrap_or(rest.len());
         if is_quoted && !rest[..end].trim_ascii().is_empty() {
-            return Some((row, column));
+            return Err(column);
         }
-        if rest.get(end) == Some(&b'\n') {
-            row += 1;
-            column = 1;
-        } else {
-            column += 1;
-        }
+        let is_last = rest.get(end) != Some(&separator);
         rest = rest.get(end + 1..).unwrap_or_default();
+        if is_last {
+            return Ok(text.len() - rest.len());
+        }
+        column += 1;
     }
-    None
 }

@@ -38,10 +38,21 @@ pub fn is_error_value(cell: &str) -> bool {
 }
 
 /// Refuses a sheet in which formulas have no result.
-pub fn check_formulas(grid: &Grid, span: &Span, report: &Report) -> Result<()> {
-    let failures = grid.failures.iter().take(REPORTED_FORMULAS);
-    let mut faults: Vec<Diagnostic> = failures
-        .map(|(position, code)| failed_formula(code).at(&cell_span(span, *position)))
+pub fn check_formulas(
+    sheet: &Sheet,
+    headings: &Row,
+    grid: &Grid,
+    options: &Options,
+    report: &Report,
+) -> Result<()> {
+    let is_dropped = |index: usize| {
+        let is_headed = index < options.headings.len() || !headings.cell(index).trim().is_empty();
+        is_headed && (sheet.columns.binary_search_by_key(&index, |it| it.index)).is_err()
+    };
+    let mut faults: Vec<Diagnostic> = (grid.failures.iter())
+        .filter(|((_, column), _)| !is_dropped(*column as usize))
+        .take(REPORTED_FORMULAS)
+        .map(|(position, code)| failed_formula(code).at(&cell_span(&sheet.span, *position)))
         .collect();
     let Some(last) = faults.pop() else {
         return Ok(());

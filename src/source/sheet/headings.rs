@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::{Column, Options, Row};
+use super::{Options, Row};
 use crate::diag::{Report, Result, Span, error, list, note, plural};
 
 /// How far down the heading row is looked for.
@@ -49,7 +49,7 @@ impl Likeness {
         let names: Vec<String> = row.filled().map(|(_, cell)| field_name(cell)).collect();
         let is_known = |name: &&String| options.expects(name);
         Self {
-            has_name: names.iter().any(|name| name == "name"),
+            has_name: names.iter().any(|name| options.is_name(name)),
             known: names.iter().filter(is_known).count(),
             filled: names.len(),
         }
@@ -99,7 +99,8 @@ pub fn split(
     {
         let number = headings.number;
         let hint = format!(
-            "if that is right, write {}. If not, give another row there, or add a row of headings",
+            "if that is right, write {}. If not, give another row there, or add a row of headings; \
+             for a file that has none, give `headings` or a `format` in its place",
             options.line_with(format_args!("heading_row = {number}"))
         );
         let taken = note!(
@@ -189,26 +190,4 @@ fn drop_spaces_after_commas(headings: &Row, body: &mut [Row]) {
             cell.remove(0);
         }
     }
-}
-
-/// A column for each heading. A repeated one is reported.
-pub fn columns(headings: &Row, span: &Span, report: &Report) -> Vec<Column> {
-    let mut columns = Vec::new();
-    let mut seen = rustc_hash::FxHashSet::default();
-    for (index, heading) in headings.filled() {
-        let name = field_name(heading);
-        let column = Column {
-            plain_name: plain_name(&name),
-            name: name.into(),
-            index,
-            span: span.cell(headings.number, index + 1),
-        };
-        if seen.insert(column.name.clone()) {
-            columns.push(column);
-        } else {
-            let repeated = error!("two columns are headed `{}`", column.name);
-            report.push(repeated.at(&column.span).hint("rename one of them"));
-        }
-    }
-    columns
 }

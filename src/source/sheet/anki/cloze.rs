@@ -1,0 +1,93 @@
+//! Anki's cloze deletions: `{{c1::Paris::city}} is in {{c2::France}}` is two cards.
+
+use std::collections::BTreeSet;
+
+/// A text with deletions, which may be nested.
+pub struct Cloze<'a> {
+    pieces: Vec<Piece<'a>>,
+}
+
+enum Piece<'a> {
+    Text(&'a str),
+    /// The start of a deletion, with the numbers of the cards that hide it.
+    Open(Vec<u32>),
+    /// Its end, with its hint.
+    Close(Option<&'a str>),
+}
+
+impl<'a> Cloze<'a> {
+    /// `None` if the text has no deletion, or leaves one open.
+    pub fn read(text: &'a str) -> Option<Self> {
+        let mut pieces = Vec::new();
+        let mut depth = 0;
+        let mut done = 0;
+        for (at, _) in text.match_indices(['{', '}']) {
+            if at < done {
+                continue;
+            }
+            let before = &text[done..at];
+            if let Some((numbers, length)) = opening(&text[at..]) {
+                pieces.extend([Piece::Text(before), Piece::Open(numbers)]);
+                depth += 1;
+                done = at + length;
+            } else if depth > 0 && text[at..].starts_with("}}") {
+                let (words, hint) = before.split_once("::").unzip();
+                pieces.extend([Piece::Text(words.unwrap_or(before)), Piece::Close(hint)]);
+                depth -= 1;
+                done = at + 2;
+            }
+        }
+        pieces.push(Piece::Text(&text[done..]));
+        (done > 0 && depth == 0).then_some(Self { pieces })
+    }
+
+    /// The numbers of its cards.
+    pub fn numbers(&self) -> BTreeSet<u32> {
+        let mut all = BTreeSet::new();
+        for piece in &self.pieces {
+            if let Piece::Open(numbers) = piece {
+                all.extend(numbers);
+            }
+        }
+        all
+    }
+
+    /// The HTML of one card's question and of its answer.
+    pub fn sides(&self, number: u32) -> (String, String) {
+        let mut question = String::new();
+        let mut answer = String::new();
+        // How many deletions are open, counted from the one that this card hides.
+        let mut depth = 0;
+        for piece in &self.pieces {
+            match piece {
+                Piece::Text(text) if depth > 0 => answer += text,
+                Piece::Text(text) => {
+                    question += text;
+                    answer += text;
+                }
+                Piece::Open(numbers) if depth > 0 || numbers.contains(&number) => {
+                    depth += 1;
+                    answer += "<b>";
+                }
+                Piece::Close(hint) if depth > 0 => {
+                    depth -= 1;
+                    answer += "</b>";
+                    if depth == 0 {
+                        question += &format!("[{}]", hint.unwrap_or("…"));
+                    }
+                }
+                Piece::Open(_) | Piece::Close(_) => {}
+            }
+        }
+        (question, answer)
+    }
+}
+
+/// The numbers in the `{{c1::` or `{{c1,2::` that the text starts with, and its length.
+fn opening(text: &str) -> Option<(Vec<u32>, usize)> {
+    let rest = text.strip_prefix("{{c")?;
+    let end = rest.find(|c: char| !c.is_ascii_digit() && c != ',')?;
+    let after = rest[end..].strip_prefix("::")?;
+    let numbers: Option<Vec<u32>> = rest[..end].split(',').map(|it| it.parse().ok()).collect();
+    Some((numbers?, text.len() - after.len()))
+}

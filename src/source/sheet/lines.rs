@@ -1,0 +1,141 @@
+//! Text with no quoting: a list of one card a line, and Quizlet's terms and definitions.
+
+use super::columns::default_heading;
+use super::grid::{Grid, Locator};
+use super::{Options, Row};
+use crate::diag::{Diagnostic, Report, Result, Span, error, note, plural};
+
+/// Between a term and its answer: what Quizlet offers, and what people type.
+const SEPARATORS: [&str; 10] = ["\t", " - ", " – ", " — ", " = ", "::", "|", ";", ",", ":"];
+
+/// How many rows are looked at to choose a separator.
+const SAMPLE_ROWS: usize = 200;
+
+/// A card for each line that is not blank.
+pub fn list(text: &str, options: &Options) -> Result<Grid> {
+    let mut grid = Grid::headed(vec![default_heading(0)]);
+    let mut locator = Locator::new(text);
+    for line in rows(text, options.row_separator.unwrap_or("\n")) {
+        grid.push(row_of(&[line], &mut locator))?;
+    }
+    Ok(grid)
+}
+
+/// A card for each term. Quizlet quotes nothing, so a row with no separator is more of the answer
+/// above it.
+pub fn pairs(text: &str, options: &Options, span: &Span, report: &Report) -> Result<Grid> {
+    let is_in_first_row = |it: &&str| rows(text, "\n").take(1).any(|row| row.contains(it));
+    let separator = (options.separator)
+        .or_else(|| likely_separator(text, options))
+        .or_else(|| SEPARATORS.into_iter().find(is_in_first_row))
+        .unwrap_or("\t");
+    let row_separator = row_separator(text, separator, options);
+
+    let mut grid = Grid::headed(vec![default_heading(0), default_heading(1)]);
+    let mut locator = Locator::new(text);
+    let mut joined = Vec::new();
+    for row in rows(text, row_separator) {
+        if let Some((term, answer)) = row.split_once(separator) {
+            grid.push(row_of(&[term, answer], &mut locator))?;
+            continue;
+        }
+        let place = locator.find(row);
+        let Some(above) = grid.rows.last_mut() else {
+            let fault = error!("this row lacks {} after its term", describe(separator));
+            let hint = "give `from` the file's own, as in separator = \" / \", or write \
+                        format = \"list\" for cards with no answers";
+            return Err(fault.at(&span.value(place)).hint(hint));
+        };
+        above.cells[1] += row_separator;
+        above.cells[1] += row.trim_end();
+        joined.push(place);
+    }
+    if let Some(&first) = joined.first() {
+        report.push(joining(joined.len(), separator).at(&span.value(first)));
+    }
+    for row in &mut grid.rows {
+        // A tab cannot be printed, and after the first it parts nothing.
+        row.cells[1] = row.cells[1].trim().replace('\t', " ");
+    }
+    Ok(grid)
+}
+
+fn joining(count: usize, separator: &str) -> Diagnostic {
+    let separator = describe(separator);
+    let hint = format!(
+        "to make such a row a card, put {separator} after its term. To keep long answers whole, \
+         export with a mark such as ## between the cards, and give that as `row_separator`"
+    );
+    let rows = plural(count, "row");
+    note!("the answer above goes on in {rows} without {separator}, starting here").hint(hint)
+}
+
+fn rows<'a>(text: &'a str, separator: &'a str) -> impl Iterator<Item = &'a str> {
+    text.split(separator).filter(|row| !row.trim().is_empty())
+}
+
+fn row_of(cells: &[&str], locator: &mut Locator) -> Row {
+    let mut row = Row::starting_at(locator.find(cells[0].trim_start()));
+    for (index, cell) in cells.iter().enumerate() {
+        let cell = cell.trim_start();
+        row.put(index, cell.trim_end().to_owned(), locator.find(cell));
+    }
+    row.width = Some(cells.len());
+    row
+}
+
+/// The separator that the rows have too regularly for it to be part of their words.
+pub fn likely_separator(text: &str, options: &Options) -> Option<&'static str> {
+    SEPARATORS.into_iter().find(|&separator| {
+        let rows = rows(text, row_separator(text, separator, options));
+        let rows: Vec<&str> = rows.take(SAMPLE_ROWS).collect();
+        let parted = rows.iter().filter(|row| is_parted(row, separator)).count();
+        if separator == "\t" {
+            return rows.first().is_some_and(|row| is_parted(row, separator));
+        }
+        rows.len() > 1 && parted == rows.len() && separator != ":"
+    })
+}
+
+/// Whether the separator stands between two texts, and not as it does in a sentence.
+fn is_parted(row: &str, separator: &str) -> bool {
+    let Some((term, answer)) = row.trim().split_once(separator) else {
+        return false;
+    };
+    let is_in_number = term.ends_with(char::is_numeric) && answer.starts_with(char::is_numeric);
+    separator != "," || !(answer.starts_with(' ') || is_in_number)
+}
+
+/// A separator that most lines hold.
+pub fn possible_separator(text: &str) -> Option<&'static str> {
+    let lines: Vec<&str> = rows(text, "\n").take(SAMPLE_ROWS).collect();
+    SEPARATORS.into_iter().find(|separator| {
+        let holding = lines.iter().filter(|line| line.contains(separator));
+        holding.count() * 4 > lines.len() * 3
+    })
+}
+
+/// Semicolons where a line holds several cards, and otherwise line ends.
+fn row_separator<'a>(text: &str, separator: &str, options: &Options<'a>) -> &'a str {
+    if let Some(given) = options.row_separator {
+        return given;
+    }
+    let is_crowded = |between: &str| {
+        let mut rows = rows(text, between).take(SAMPLE_ROWS);
+        rows.any(|row| row.trim().matches(separator).nth(1).is_some())
+    };
+    let is_one_line = !text.trim().contains('\n') && text.contains(';');
+    if separator != ";" && is_crowded("\n") && (is_one_line || !is_crowded(";")) {
+        ";"
+    } else {
+        "\n"
+    }
+}
+
+/// A separator, for a message.
+pub fn describe(separator: &str) -> String {
+    match separator {
+        "\t" => "a tab".to_owned(),
+        _ => format!("`{}`", separator.escape_debug()),
+    }
+}

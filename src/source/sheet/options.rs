@@ -1,0 +1,136 @@
+//! What a deck says about how a file is read, and the line of TOML that says it.
+
+use std::fmt::Display;
+
+use super::headings::{field_name, plain_name};
+use super::{Kind, Rename};
+use crate::source::{Choice, Encoding, Place};
+
+/// What the deck says about a file. Whatever it leaves open is chosen, with a note where in doubt.
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// The path as the deck file writes it.
+    pub path: &'a str,
+    pub format: Option<Kind>,
+    /// The sheet of a workbook.
+    pub tab: Option<&'a str>,
+    /// The key of a JSON object under which the cards are.
+    pub key: Option<&'a str>,
+    /// What stands between the cells of a row.
+    pub separator: Option<&'a str>,
+    /// What stands between the cards of a list or of Quizlet's export.
+    pub row_separator: Option<&'a str>,
+    pub encoding: Option<Encoding>,
+    /// The language of the text, which helps to guess its encoding.
+    pub language: &'a str,
+    /// As the spreadsheet program numbers it.
+    pub heading_row: Option<usize>,
+    /// Headings for a file that has none, or in place of those in `heading_row`.
+    pub headings: &'a [String],
+    pub columns: &'a [Rename],
+    pub hidden: Option<Hidden>,
+    /// The fields that any card may have. Like `reads`, they mark the heading row.
+    pub known: &'a [&'a str],
+    /// The names that the entry's templates read.
+    pub reads: &'a [&'a str],
+    /// Whether the entry names its cards, so that no column need do so.
+    pub is_named: bool,
+    /// Where the paths of pictures start. By default, beside the file.
+    pub art_home: Option<&'a Place>,
+}
+
+/// What becomes of a workbook's hidden rows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Hidden {
+    Read,
+    Skip,
+}
+
+impl Choice for Hidden {
+    const WHAT: &'static str = "choice for hidden rows";
+    const WORDS: &'static [(&'static str, Self)] = &[("read", Self::Read), ("skip", Self::Skip)];
+}
+
+impl Options<'_> {
+    /// Whether the deck surely has a use for a column of this name.
+    pub(super) fn expects(&self, name: &str) -> bool {
+        self.known.contains(&name)
+            || self.reads.contains(&name)
+            || self.reads.contains(&plain_name(name).as_str())
+            || self.columns.iter().any(|rename| rename.matches(name))
+    }
+
+    /// Whether a column of this name holds the cards' names, or would but for `columns`.
+    pub(super) fn is_name(&self, name: &str) -> bool {
+        let mut renames = self.columns.iter().filter(|rename| rename.matches(name));
+        name == "name" || renames.any(|rename| rename.gives("name"))
+    }
+
+    /// The line of a deck file that sets these options.
+    pub fn line(&self) -> String {
+        match self.keys().as_slice() {
+            [_] => format!("from = {}", quoted(self.path)),
+            keys => format!("from = {{ {} }}", keys.join(", ")),
+        }
+    }
+
+    /// The line of a deck file that sets one more option, for a hint.
+    pub fn line_with(&self, option: impl Display) -> String {
+        format!("from = {{ {}, {option} }}", self.keys().join(", "))
+    }
+
+    /// The line that reads the file as another kind.
+    pub fn line_as(&self, kind: Kind) -> String {
+        let format = Some(kind);
+        Self { format, ..*self }.line()
+    }
+
+    /// The line that gives new names to the columns that have this heading.
+    pub fn line_renaming(&self, heading: &str, names: &[&str]) -> String {
+        let mut columns = self.columns.to_vec();
+        columns.retain(|rename| !rename.matches(&field_name(heading)));
+        columns.push(Rename {
+            heading: heading.trim().to_owned(),
+            names: names.iter().map(|&name| Some(name.to_owned())).collect(),
+            span: None,
+        });
+        let columns = &columns;
+        Options { columns, ..*self }.line()
+    }
+
+    fn keys(&self) -> Vec<String> {
+        let headings = self.headings.iter().map(|heading| quoted(heading));
+        let columns = self.columns.iter().map(Rename::to_string);
+        let values = [
+            ("file", Some(quoted(self.path))),
+            ("format", self.format.map(word_for)),
+            ("key", self.key.map(quoted)),
+            ("separator", self.separator.map(quoted)),
+            ("row_separator", self.row_separator.map(quoted)),
+            ("encoding", self.encoding.map(|it| format!("\"{it}\""))),
+            ("heading_row", self.heading_row.map(|row| row.to_string())),
+            ("hidden", self.hidden.map(word_for)),
+            ("headings", joined(headings).map(|it| format!("[{it}]"))),
+            ("columns", joined(columns).map(|it| format!("{{ {it} }}"))),
+        ];
+        values
+            .into_iter()
+            .filter_map(|(key, value)| Some(format!("{key} = {}", value?)))
+            .collect()
+    }
+}
+
+/// The text as a TOML string on one line. JSON's escapes are all TOML's too.
+pub(super) fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// A choice as a deck file spells it, in quotes.
+pub(super) fn word_for<T: Choice + PartialEq>(choice: T) -> String {
+    let found = T::WORDS.iter().find(|(_, it)| *it == choice);
+    quoted(found.map_or("", |(word, _)| word))
+}
+
+fn joined(items: impl Iterator<Item = String>) -> Option<String> {
+    items.reduce(|all, next| all + ", " + &next)
+}
