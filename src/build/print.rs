@@ -65,7 +65,7 @@ impl Print {
             cards = difference.to_print;
             cards.retain(|(printable, _)| filter.matches(&printable.card));
             to_throw_away = Some(difference.to_throw_away);
-        } else if filter.is_empty() && self.parts.cards {
+        } else if filter.is_empty() && self.parts.cards && !project.is_draft {
             let record = Content::Record(Record::of(&cards));
             plan.outputs.push(Output::new(Kind::Record, record));
         }
@@ -81,6 +81,7 @@ impl Print {
     /// The file of cards and the file of backs, as far as they are wanted and have pages.
     fn draw(&self, sheets: &[Sheet], project: &Project, report: &Report) -> Vec<Output> {
         let mut options = self.sheets;
+        options.is_draft = project.is_draft;
         if options.sides == Sides::Separate && !self.parts.backs {
             options.sides = Sides::None;
         }

@@ -57,6 +57,7 @@ fn printing(sides: Sides) -> Print {
 
 fn plan(world: &Arc<dyn World>, goal: Goal) -> Plan {
     let cards = Request {
+        is_draft: false,
         selection: Selection::default(),
         art: None,
         photos: None,

@@ -13,6 +13,7 @@ const MIN_DPI: f32 = 150.0;
 pub fn check(drawing: &Drawing, deck: &Deck) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
     for (index, text) in drawing.texts.iter().enumerate() {
+        let first = faults.len();
         faults.extend(position(text, drawing));
         for words in text.by_look().iter() {
             faults.extend(type_size(words, deck));
@@ -21,6 +22,9 @@ pub fn check(drawing: &Drawing, deck: &Deck) -> Vec<Diagnostic> {
         match overlap(text, &drawing.texts[..index]) {
             Some(fault) => faults.push(fault),
             None => faults.extend(hidden(text, drawing)),
+        }
+        for fault in &mut faults[first..] {
+            fault.area = text.lines.iter().copied().reduce(Rect::union).map(Box::new);
         }
     }
     for note in &drawing.pictures {

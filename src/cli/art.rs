@@ -95,6 +95,7 @@ pub fn run(args: &Args, console: Console) -> Outcome {
     let disk = Disk::new();
     let file = decks::locate(decks::only(args.deck.as_deref())?, &disk)?;
     let request = Request {
+        is_draft: false,
         selection: args.version.selection(),
         art: None,
         photos: None,

@@ -27,6 +27,9 @@ pub struct Args {
     /// Print only the cards that differ from the last full build, into cards-changed.pdf
     #[arg(long)]
     changed: bool,
+    /// Print in spite of overflow and missing art, with each fault marked on its card
+    #[arg(long)]
+    draft: bool,
     /// Build again whenever one of the deck's files changes
     #[arg(long)]
     watch: bool,
@@ -60,7 +63,8 @@ fn build(args: &Args, disk: &Arc<Disk>, console: Console) -> Outcome<Vec<Plan>> 
     let report = Report::default();
     let printing = args.job.printing(&report)?;
     let changed_since = args.changed.then_some(&args.files.output);
-    let options = args.job.options(printing, changed_since, disk);
+    let mut options = args.job.options(printing, changed_since, disk);
+    options.cards.is_draft = args.draft;
 
     let progress = console.progress();
     let plans = job::plan(
@@ -77,7 +81,12 @@ fn build(args: &Args, disk: &Arc<Disk>, console: Console) -> Outcome<Vec<Plan>> 
         report: &report,
         console,
     };
-    let removed = writer.settle(&plans, progress)?;
+    let could_be_drafted = !args.draft && report.has_errors_on_cards();
+    let removed = writer.settle(&plans, progress).inspect_err(|_| {
+        if could_be_drafted {
+            console.remark("To print it anyway, with each fault marked, add --draft.");
+        }
+    })?;
 
     let output = &args.files.output;
     for (plan, removed) in plans.iter().zip(removed) {

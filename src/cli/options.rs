@@ -46,6 +46,7 @@ impl CardArgs {
     /// The cards that are asked for.
     pub fn request(&self, disk: &Arc<Disk>) -> Request {
         Request {
+            is_draft: false,
             selection: self.version.selection(),
             art: self.art.as_ref().map(|folder| disk.place(folder)),
             photos: self.photos.as_ref().map(|folder| disk.place(folder)),

@@ -18,6 +18,12 @@ pub fn of_deck(plan: &Plan, output: &Path, removed: &[String], outside: Vec<Stri
     lines.extend(file_table(plan, &folder).lines().map(str::to_owned));
     lines.extend(count(plan));
     lines.extend(extras(&plan.tally));
+    if plan.project.is_draft {
+        lines.push(
+            "This is a draft: its faults are marked in red, and --changed takes no notice of it."
+                .to_owned(),
+        );
+    }
     lines.extend(plan.tally.registration.map(|marks| marks.advice()));
     for spare in plan.tally.to_throw_away.iter().flatten() {
         lines.push(format!(

@@ -8,6 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use crate::geom::Rect;
 pub use span::{Source, Span};
 pub use suggest::{did_you_mean, list, nearest, plural};
 
@@ -52,6 +53,8 @@ pub struct Diagnostic {
     pub card_count: usize,
     /// A character that no font has. A later stage merges such errors, and looks for a font.
     pub missing_glyph: Option<char>,
+    /// Where it is on its card. It is boxed to keep every `Result` small.
+    pub area: Option<Box<Rect>>,
 }
 
 /// An error with a formatted message.
@@ -88,6 +91,7 @@ impl Diagnostic {
             cards: Vec::new(),
             card_count: 0,
             missing_glyph: None,
+            area: None,
         }
     }
 
@@ -202,6 +206,14 @@ impl Report {
     /// Whether the run must fail.
     pub fn has_errors(&self) -> bool {
         self.lock().list.iter().any(Diagnostic::is_error)
+    }
+
+    /// Whether it has an error that a draft would mark on a card.
+    pub fn has_errors_on_cards(&self) -> bool {
+        let can_be_marked = |fault: &Diagnostic| {
+            fault.is_error() && fault.area.is_some() && fault.missing_glyph.is_none()
+        };
+        self.lock().list.iter().any(can_be_marked)
     }
 
     /// Empties the report. The least serious come first, so that errors end up nearest the prompt.

@@ -39,8 +39,8 @@ pub struct Fault {
     pub fault: Diagnostic,
 }
 
-/// Draws every front, and each distinct back once.
-pub fn draw(deck: &Deck, assets: &Assets, progress: &Progress) -> Drawn {
+/// Draws every front, and each distinct back once. A draft has its errors marked on it.
+pub fn draw(deck: &Deck, assets: &Assets, is_draft: bool, progress: &Progress) -> Drawn {
     // Extras are drawn with the cards, so that a blank has the very same back.
     let all = Vec::from_iter(deck.cards.iter().chain(&deck.extras));
     progress.start("Drawing cards", all.len() as u64);
@@ -48,6 +48,7 @@ pub fn draw(deck: &Deck, assets: &Assets, progress: &Progress) -> Drawn {
         deck,
         cards: &all,
         assets,
+        is_draft,
         progress,
     };
     let (fronts, backs) = rayon::join(|| artist.draw_fronts(), || artist.draw_backs());
@@ -143,6 +144,7 @@ struct Artist<'a> {
     deck: &'a Deck,
     cards: &'a [&'a Arc<Card>],
     assets: &'a Assets,
+    is_draft: bool,
     progress: &'a Progress,
 }
 
@@ -232,16 +234,19 @@ impl<'a> Artist<'a> {
         let mut drawn = Vec::with_capacity(orders.len());
         for &order in orders {
             let drawing = card::draw(&mut context, order, &base);
-            drawn.push(drawing.map(|drawing| self.finish(drawing)));
+            drawn.push(drawing.map(|drawing| self.finish(drawing, &mut context)));
             self.progress.advance(1);
         }
         drawn
     }
 
-    fn finish(&self, mut drawing: card::Drawing) -> DrawnSide {
+    fn finish(&self, mut drawing: card::Drawing, context: &mut Context) -> DrawnSide {
         let mut faults = std::mem::take(&mut drawing.faults);
         faults.extend(check::print::check(&drawing, self.deck));
         faults.extend(check::pictures::check(&drawing));
+        if self.is_draft {
+            card::mark(&mut drawing, &faults, context);
+        }
         let pictures = drawing.pictures.drain(..).map(Placed::from).collect();
         DrawnSide {
             face: Arc::new(Face::new(drawing)),

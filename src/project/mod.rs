@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use crate::assets::{Assets, Fonts, Pictures};
 use crate::check::{self, deal::Deal};
 use crate::deck::{self, Card, Deck, Filter, Replacements, Selection, too_many_cards};
-use crate::diag::{Report, Result, did_you_mean, error, list, warning};
+use crate::diag::{Diagnostic, Report, Result, Severity, did_you_mean, error, list, warning};
 use crate::frame::{Document, Page};
 use crate::layout::Context;
 use crate::layout::card::Printable;
@@ -38,6 +38,8 @@ pub struct Request {
     /// How many decks are printed.
     pub copies: u64,
     pub filter: Filter,
+    /// Whether a fault of a card or a picture is only marked on the card and warned of.
+    pub is_draft: bool,
 }
 
 /// A deck with its cards drawn.
@@ -53,6 +55,7 @@ pub struct Project {
     pub illustrations: Illustrations,
     pub deal: Option<Deal>,
     pub copies: u64,
+    pub is_draft: bool,
     pub picture_uses: Uses,
     /// Set if photos were asked for.
     pub dealt: Option<Dealt>,
@@ -102,13 +105,15 @@ impl Project {
         }
         let deal = check_contents(&deck, request.copies, report);
         let assets = load_assets(&deck, report, progress);
-        check_symbols(&deck, &assets.pictures, report);
+        // The faults that a draft can bear.
+        let blemishes = Report::default();
+        check_symbols(&deck, &assets.pictures, &blemishes);
 
-        let drawn = drawn::draw(&deck, &assets, progress);
+        let drawn = drawn::draw(&deck, &assets, request.is_draft, progress);
         let mut other_faults = Vec::new();
         for found in drawn.faults {
             if request.filter.matches(&deck.cards[found.card]) {
-                report.push(found.fault);
+                blemishes.push(found.fault);
             } else {
                 other_faults.push(found);
             }
@@ -128,11 +133,14 @@ impl Project {
             cards: shown,
             prints: &prints,
         };
-        let illustrations = Illustrations::new(printed, &Context::new(&deck, &assets), report);
+        let illustrations = Illustrations::new(printed, &Context::new(&deck, &assets), &blemishes);
         let mut extras = Vec::new();
         if all_drawn && deck.complete && request.filter.is_empty() {
-            extras = extras::usable(drawn.extras, selection, report);
+            extras = extras::usable(drawn.extras, selection, &blemishes);
             extras::check(&extras, &drawn.cards, report);
+        }
+        for fault in blemishes.take() {
+            report.push(weighed(fault, request.is_draft));
         }
         check::suits::check(&deck, &assets.pictures, report);
         deck.gallery.report_faults(report);
@@ -147,6 +155,7 @@ impl Project {
             picture_uses: drawn.uses,
             dealt: None,
             copies: request.copies,
+            is_draft: request.is_draft,
             deck,
             assets,
             illustrations,
@@ -159,7 +168,7 @@ impl Project {
     pub fn report_shown_cards(&self, report: &Report) {
         for Fault { card, fault } in &self.other_faults {
             if self.illustrations.shows(*card) {
-                let mut fault = fault.clone();
+                let mut fault = weighed(fault.clone(), self.is_draft);
                 let hint = fault.hint.get_or_insert_default();
                 hint.push_str("; the rules show this card, and --only cards,backs leaves them out");
                 report.push(fault);
@@ -261,6 +270,14 @@ impl Project {
         }
         names
     }
+}
+
+/// In a draft, an error is a warning. A missing glyph is not, since it is worded later as an error.
+fn weighed(mut fault: Diagnostic, is_draft: bool) -> Diagnostic {
+    if is_draft && fault.missing_glyph.is_none() {
+        fault.severity = fault.severity.min(Severity::Warning);
+    }
+    fault
 }
 
 fn printed_count(deck: &Deck, copies: u64) -> u64 {

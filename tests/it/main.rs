@@ -7,6 +7,7 @@ mod bundled;
 mod checks;
 mod cricut;
 mod cut_files;
+mod drafts;
 mod drawing;
 mod encodings;
 mod errors;

@@ -61,10 +61,25 @@ pub fn card(
 
 impl Painter<'_, '_> {
     fn node(&mut self, node: &Node, area: Rect) {
+        let first_fault = self.drawing.faults.len();
         if node.rotate % 360.0 == 0.0 {
             self.upright(node, area);
         } else {
             self.rotated(node, area);
+        }
+        self.locate_faults(node, first_fault, area);
+    }
+
+    /// Gives the node's area to its faults: those of resolving it, and those from `first_drawn` on.
+    fn locate_faults(&mut self, node: &Node, first_drawn: usize, area: Rect) {
+        let faults = &mut self.drawing.faults;
+        for index in node.faults.clone().chain(first_drawn..faults.len()) {
+            let to_card = self
+                .to_card
+                .pre_concat(rotation(node.rotate, area.centre()));
+            faults[index]
+                .area
+                .get_or_insert_with(|| area.transformed(to_card).into());
         }
     }
 
@@ -211,12 +226,22 @@ impl Painter<'_, '_> {
         let Some(type_size) = text.fitting_size(area.size()) else {
             let fault = text.overflow(area.size(), self.context.deck.large_print);
             self.drawing.faults.push(fault);
+            self.keep_overflowed(text, area);
             return;
         };
         let Drawing { items, texts, .. } = &mut self.drawing;
         let first_run = texts.last().map_or(0, |last| last.runs.end);
         let note = text.draw(area, type_size, valign, self.to_card, first_run, items);
         texts.push(note);
+    }
+
+    fn keep_overflowed(&mut self, text: &TextBlock, area: Rect) {
+        let mut items = Vec::new();
+        text.draw(area, text.floor, 0.0, self.to_card, 0, &mut items);
+        let shown = Item::clipped(rect_path(area, Length::ZERO), items);
+        self.drawing
+            .overflowed
+            .push(Item::transformed(self.to_card, vec![shown]));
     }
 
     fn picture(&mut self, node: &Node, block: &PictureBlock, mut area: Rect) {

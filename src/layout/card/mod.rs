@@ -5,6 +5,7 @@ mod draw;
 mod face;
 mod lines;
 mod picture;
+mod proof;
 mod resolve;
 mod scope;
 mod stock;
@@ -14,6 +15,7 @@ mod text;
 use std::sync::Arc;
 
 pub use face::{Face, MAX_BLEED};
+pub use proof::mark;
 pub use scope::base_scope;
 pub use stock::{Stock, Stocks};
 
@@ -49,6 +51,8 @@ pub struct Drawing {
     pub items: Vec<Item>,
     /// The items that only fill bleed, by index, with the least bleed on each edge that shows them.
     bleed_only: Vec<(usize, [Option<Length>; 4])>,
+    /// The part that fits of each text that does not, for a draft to show.
+    overflowed: Vec<Item>,
     pub texts: Vec<TextNote>,
     pub pictures: Vec<PictureNote>,
     pub faults: Vec<Diagnostic>,

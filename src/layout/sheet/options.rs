@@ -126,6 +126,8 @@ pub struct Options {
     pub sides: Sides,
     pub flip: Flip,
     pub correction: Correction,
+    /// Whether each sheet's label says that it is a draft.
+    pub is_draft: bool,
     /// Whether a deck's extras take the slots that would be empty.
     pub extras: bool,
 }
@@ -149,6 +151,7 @@ impl Options {
             sides: Sides::default(),
             flip: Flip::default(),
             correction: Correction::default(),
+            is_draft: false,
             extras: true,
         }
     }

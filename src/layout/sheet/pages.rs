@@ -134,7 +134,12 @@ impl Impression<'_> {
         let titled = format!("{} · {short}", self.title);
         let paper = self.options.paper;
         let long = format!("{titled} · {paper} · print at actual size (100%)");
-        [long, titled, short]
+        let status = if self.options.is_draft {
+            "DRAFT · "
+        } else {
+            ""
+        };
+        [long, titled, short].map(|label| format!("{status}{label}"))
     }
 }
 

@@ -26,8 +26,7 @@ impl Template {
             names.push((name.as_str().into(), function.clone()));
         }
         let env = markdown_environment(markup.clone());
-        check_tags(&source.text)
-            .map_err(|(fault, at)| fault.at(&Span::bytes(source, at..at + 2)))?;
+        check_tags(&source.text, |at| Span::bytes(source, at..at + 2))?;
         // The engine's places are those of the text that it runs. Its lines are still the file's.
         let source = &Source::new(source.name.clone(), truth::comparable(&source.text));
         let explain = |fault: Error| locate(&fault, source);

@@ -7,7 +7,7 @@ use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
 
 use super::Template;
 use crate::color::Color;
-use crate::diag::{Diagnostic, error};
+use crate::diag::{Diagnostic, Span, error};
 use crate::limits;
 use crate::source::{Parse, text_of, truth};
 
@@ -72,18 +72,20 @@ pub fn tag_too_long() -> Diagnostic {
 }
 
 /// The compiler recurses once for each operator of a tag, and for each `elif`, so too many would
-/// overflow the stack. An error comes with its offset.
-pub fn check_tags(text: &str) -> Result<(), (Diagnostic, usize)> {
+/// overflow the stack. `place` gives the place of an offset in the text.
+pub fn check_tags(text: &str, place: impl Fn(usize) -> Span) -> Result<(), Diagnostic> {
     let mut at = 0;
     let mut branches = 0;
     for (piece, is_tag) in Template::pieces(text) {
         if is_tag && piece.len() > limits::TAG_BYTES {
-            return Err((tag_too_long(), at));
+            return Err(tag_too_long().at(&place(at)));
         }
         branches += usize::from(is_tag && piece.contains("elif"));
         if branches > limits::BRANCHES {
             let fault = error!("the template has over {} `elif` tags", limits::BRANCHES);
-            return Err((fault.hint("look values up in a table in [vars]"), at));
+            return Err(fault
+                .at(&place(at))
+                .hint("look values up in a table in [vars]"));
         }
         at += piece.len();
     }

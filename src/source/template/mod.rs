@@ -56,7 +56,7 @@ impl Template {
         if let Some(inner) = lone_expression(text) {
             return Self::expression(inner, span);
         }
-        check_tags(text).map_err(|(fault, _)| fault.at(span))?;
+        check_tags(text, |_| span.clone())?;
         let refuse = |fault| explain(&fault, "").at(span).suspecting_spaces(text);
         let mut env = ENVIRONMENT.clone();
         env.add_template_owned("", truth::comparable(text))

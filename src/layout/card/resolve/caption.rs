@@ -59,6 +59,7 @@ impl Resolver<'_, '_> {
             valign: 0.5,
             body: Body::Text(text),
             caption: None,
+            faults: 0..0,
         })
     }
 }

@@ -4,6 +4,7 @@ mod caption;
 mod content;
 mod lettering;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::Order;
@@ -46,6 +47,8 @@ pub struct Node<'a> {
     pub body: Body<'a>,
     /// A label to go on its picture.
     pub caption: Option<Box<Node<'a>>>,
+    /// Which of the side's faults were found in resolving it and what it holds.
+    pub faults: Range<usize>,
 }
 
 /// What a node holds, besides its own box.
@@ -216,6 +219,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
         if !self.admits(item, scope) {
             return None;
         }
+        let first_fault = self.faults.len();
         let props = &item.common;
         let body = self.body(item, scope).unwrap_or(Body::Empty);
         let stroke_width = self
@@ -241,6 +245,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
             valign: self.get(&props.valign, scope).unwrap_or_default().0,
             body,
             caption: None,
+            faults: first_fault..self.faults.len(),
         };
         if let Content::Picture(props) = &item.content {
             self.add_caption(&mut node, props, scope);
