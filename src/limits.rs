@@ -45,6 +45,8 @@ pub const SVGS_WITHIN: usize = 3;
 pub const SVG_STEPS: u64 = 1_500_000_000;
 /// Bytes of pixels held while a megapixel of one SVG is painted.
 pub const SVG_BYTES: u64 = 300 << 20;
+/// Fills, clips and blends in one colour glyph.
+pub const GLYPH_LAYERS: usize = 5_000;
 /// Items drawn on one card, repeats included.
 pub const ITEMS: usize = 5_000;
 /// Colours in one gradient.

@@ -11,7 +11,7 @@ mod svg;
 mod vector;
 
 use fonts::OwnFonts;
-pub use fonts::{BUNDLED_FILES, Cause, Family, Finding, Fonts, Lack, Link};
+pub use fonts::{BUNDLED_FILES, Cause, Family, Finding, Fonts, Lack, Link, color_glyph};
 pub use picture::Picture;
 pub use pictures::Pictures;
 

@@ -85,7 +85,7 @@ fn line_widths(text: &TextNote) -> impl Iterator<Item = f32> {
 }
 
 fn hidden(text: &TextNote, drawing: &Drawing) -> Option<Diagnostic> {
-    if text.runs.is_empty() {
+    if text.samples.is_empty() {
         return None;
     }
     for &point in &text.samples {

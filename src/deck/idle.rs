@@ -7,7 +7,7 @@ use crate::source::{Node, Template};
 
 /// Notes the idle keys of a layout's items, once all that it extends is merged in.
 pub fn report(parent: &Node, report: &Report) {
-    let in_stack = is_set(parent, "stack");
+    let in_stack = is_set(parent, "stack") && !is_always_grid(parent);
     for node in parent
         .get("items")
         .and_then(Node::as_list)
@@ -17,7 +17,12 @@ pub fn report(parent: &Node, report: &Report) {
             .get("if")
             .is_some_and(|guard| guard.value() == false.into());
         if !is_removed {
-            Item { node, in_stack }.report(report);
+            let item = Item {
+                node,
+                in_stack,
+                in_grid: is_set(parent, "columns"),
+            };
+            item.report(report);
             self::report(node, report);
         }
     }
@@ -29,9 +34,16 @@ fn is_set(node: &Node, key: &str) -> bool {
         .is_some_and(|value| value.as_str() != Some(""))
 }
 
+/// `columns` wins over `stack`, but a template may leave it unset on some cards.
+fn is_always_grid(node: &Node) -> bool {
+    let text = node.get("columns").and_then(Node::as_str);
+    is_set(node, "columns") && !text.is_some_and(Template::is_in)
+}
+
 struct Item<'a> {
     node: &'a Node,
     in_stack: bool,
+    in_grid: bool,
 }
 
 impl Item<'_> {
@@ -55,9 +67,17 @@ impl Item<'_> {
         let is_painted = self.has("fill") || self.has("stroke");
         let is_outlined = self.has("stroke") || (!holds_something && !is_painted);
         let has_edge = is_painted || self.has("picture") || !holds_something;
+        let is_group = self.has("items");
+        let is_stack = self.has("stack") && !is_always_grid(self.node);
+        let has_rows = self.has("columns") || (is_stack && self.may_wrap());
         Some(match key {
             "grow" | "min" | "max" if !self.in_stack => "put the item in a group with a `stack`",
-            "gap" if !self.has("stack") => "give the group a `stack`",
+            "gap" if !is_stack && !has_rows => "give the group a `stack` or `columns`",
+            "stack" | "wrap" | "valign" if is_always_grid(self.node) => "remove `columns`",
+            "wrap" if is_group && !is_stack => "give the group a `stack`",
+            "align" if is_group && !has_rows => {
+                "give the group `columns`, or a `stack` with wrap = true"
+            }
             "points" if !self.may_be(&["polygon", "line"]) => "set shape = \"polygon\"",
             "radius" if !self.may_be(&["rect"]) => "set shape = \"rect\"",
             "radius" | "shape" if !has_edge => "give the item a `fill` or a `stroke`",
@@ -79,6 +99,11 @@ impl Item<'_> {
         is_set(self.node, key)
     }
 
+    fn may_wrap(&self) -> bool {
+        let is_off = |wrap: &Node| wrap.value() == false.into();
+        self.has("wrap") && !self.node.get("wrap").is_some_and(is_off)
+    }
+
     /// Whether its shape is one of these, or is a template and so could be.
     fn may_be(&self, shapes: &[&str]) -> bool {
         let shape = match self.node.get("shape").and_then(Node::as_str) {
@@ -92,6 +117,7 @@ impl Item<'_> {
     fn is_fitted(&self) -> bool {
         let sides = ["width", "height"].map(|side| self.node.get(side).and_then(Node::as_str));
         self.in_stack
+            || self.in_grid
             || sides
                 .into_iter()
                 .flatten()

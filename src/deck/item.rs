@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::Fit;
 use super::prop::{Compile, Compiler, Prop, props};
-use super::property::{Align, Dimension, Direction, Outline, Padding, VerticalAlign};
+use super::property::{
+    Align, Columns, Dimension, Direction, Outline, Padding, VerticalAlign, Weight,
+};
 use crate::color::Color;
 use crate::diag::{Report, Span, error};
 use crate::geom::Length;
@@ -72,9 +74,11 @@ props! {
         color: Prop<Color>,
         /// Sets the text in bold
         bold: Prop<bool>,
+        /// From 100 to 900, or a name such as semibold
+        weight: Prop<Weight>,
         /// Sets the text in italics
         italic: Prop<bool>,
-        /// Aligns the lines
+        /// Aligns the lines, or the rows of a grid or of a stack that wraps
         align: Prop<Align>,
         /// Line height as a multiple of the type size
         leading: Prop<f32>,
@@ -82,7 +86,7 @@ props! {
         spacing: Prop<Extent>,
         /// Breaks words at the ends of lines, by the deck's language
         hyphenate: Prop<bool>,
-        /// false keeps the text on one line
+        /// false keeps text on one line, and true lets a stack start new rows or columns
         wrap: Prop<bool>,
         /// false prints stars and braces as typed
         markup: Prop<bool>,
@@ -114,8 +118,28 @@ props! {
         items: Vec<Item>,
         /// Sets the group's items one after another
         stack: Prop<Direction>,
-        /// Room between the items of a stack
+        /// Sets the group's items in a grid with this many columns
+        columns: Prop<Columns>,
+        /// Room between the items of a stack or a grid
         gap: Prop<Extent>,
+    }
+}
+
+/// The keys of text that a group takes too.
+pub struct RowProps {
+    pub wrap: Prop<bool>,
+    pub align: Prop<Align>,
+}
+
+impl RowProps {
+    const NAMES: [&str; 2] = ["wrap", "align"];
+
+    fn compile(item: &Node, compiler: &mut Compiler) -> Self {
+        let [wrap, align] = Self::NAMES.map(|name| item.get(name));
+        Self {
+            wrap: compiler.prop(wrap),
+            align: compiler.prop(align),
+        }
     }
 }
 
@@ -136,7 +160,7 @@ pub enum Content {
     Shape,
     Text(TextProps),
     Picture(PictureProps),
-    Group(GroupProps),
+    Group(GroupProps, RowProps),
 }
 
 /// A kind of item that has keys of its own.
@@ -156,7 +180,7 @@ const KINDS: [Kind; 3] = [
     },
     Kind {
         keys: GroupProps::KEYS,
-        compile: |node, compiler| Content::Group(GroupProps::compile(node, compiler)),
+        compile: group,
     },
 ];
 
@@ -172,6 +196,9 @@ impl Kind {
             let Some(node) = item.get(key.name) else {
                 continue;
             };
+            if item.get("items").is_some() && RowProps::NAMES.contains(&key.name) {
+                continue;
+            }
             let fault = error!("`{}` has no effect on this item", key.name);
             let hint = format!(
                 "it is for an item of its own with `{}`; shapes take `fill` and `stroke`",
@@ -192,6 +219,11 @@ fn text(node: &Node, compiler: &mut Compiler) -> Content {
         compiler.fonts.insert(font.clone());
     }
     Content::Text(props)
+}
+
+fn group(node: &Node, compiler: &mut Compiler) -> Content {
+    let props = GroupProps::compile(node, compiler);
+    Content::Group(props, RowProps::compile(node, compiler))
 }
 
 impl Item {

@@ -1,7 +1,8 @@
 //! The values that a layout item's properties take, besides plain lengths, colours and numbers.
 
-use crate::diag::Result;
+use crate::diag::{Result, error};
 use crate::geom::Length;
+use crate::limits;
 use crate::source::{Choice, Extent, Parse, Type, Value, text_of};
 
 /// An item's width or height.
@@ -127,4 +128,64 @@ pub enum Direction {
 impl Choice for Direction {
     const WHAT: &str = "stack direction";
     const WORDS: &[(&str, Self)] = &[("down", Self::Down), ("right", Self::Right)];
+}
+
+/// How many cells a grid has in each row.
+#[derive(Clone, Copy)]
+pub struct Columns(pub usize);
+
+impl Parse for Columns {
+    const SCHEMA: Type = u64::SCHEMA;
+
+    fn parse(value: &Value) -> Result<Self> {
+        match u64::parse(value) {
+            Ok(count) if (1..=limits::ITEMS as u64).contains(&count) => Ok(Self(count as usize)),
+            _ => {
+                let fault = error!("a grid cannot have `{}` columns", text_of(value));
+                Err(fault.hint(format!("give a whole number from 1 to {}", limits::ITEMS)))
+            }
+        }
+    }
+}
+
+/// How heavy type is, on the scale where 400 is regular and 700 is bold.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Weight(pub u16);
+
+impl Weight {
+    pub const LIGHTEST: u16 = 100;
+    pub const HEAVIEST: u16 = 900;
+
+    const NAMES: [(&str, u16); 11] = [
+        ("thin", 100),
+        ("extralight", 200),
+        ("light", 300),
+        ("regular", 400),
+        ("normal", 400),
+        ("medium", 500),
+        ("semibold", 600),
+        ("bold", 700),
+        ("extrabold", 800),
+        ("black", 900),
+        ("heavy", 900),
+    ];
+}
+
+impl Parse for Weight {
+    fn parse(value: &Value) -> Result<Self> {
+        let text = text_of(value);
+        let word = text.replace([' ', '-', '_'], "").to_lowercase();
+        if let Some((_, weight)) = Self::NAMES.into_iter().find(|(name, _)| *name == word) {
+            return Ok(Self(weight));
+        }
+        let range = f32::from(Self::LIGHTEST)..=f32::from(Self::HEAVIEST);
+        match f32::parse(value) {
+            Ok(number) if range.contains(&number) => Ok(Self(number.round() as u16)),
+            _ => {
+                let names = Self::NAMES.map(|(name, _)| name).join(", ");
+                let hint = format!("give a number from 100 to 900, or one of {names}");
+                Err(error!("`{text}` is not a weight").hint(hint))
+            }
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
 use resvg::tiny_skia::LineJoin;
 use rustc_hash::FxHashMap;
@@ -10,9 +10,9 @@ use rustybuzz::Variation;
 use rustybuzz::ttf_parser::{Face, name_id};
 use subsetter::GlyphRemapper;
 
-use super::{Fingerprint, Path, Stroke};
-use crate::color::Paint;
-use crate::geom::{Length, Point};
+use super::{Fingerprint, Frame, Item, Path, Stroke};
+use crate::color::{Color, Paint};
+use crate::geom::{Length, Point, Transform, translate};
 
 /// One face of a font file, or one instance of a variable face.
 pub struct Font {
@@ -28,6 +28,33 @@ pub struct Font {
     pub cap_height: f32,
     pub(super) fingerprint: OnceLock<Fingerprint>,
     pub(super) outlines: RwLock<FxHashMap<u16, Option<Arc<Path>>>>,
+    /// Those drawn so far, by glyph, palette and the colour of the text.
+    pub color_glyphs: Mutex<FxHashMap<(u16, Palette, Color), Option<ColorGlyph>>>,
+}
+
+/// How a colour font's own colours are printed.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Palette {
+    #[default]
+    Full,
+    /// As pale greys, to save ink.
+    Grey,
+}
+
+/// A glyph's coloured layers as a picture, in font units with y downwards.
+#[derive(Clone)]
+pub struct ColorGlyph {
+    pub frame: Arc<Frame>,
+    /// Where the picture's top left corner is from the glyph's origin.
+    pub corner: Point,
+}
+
+impl ColorGlyph {
+    /// The picture, under the transform that would put the glyph's outline in place.
+    pub fn placed(self, place: Transform) -> Item {
+        let place = place.pre_concat(translate(self.corner.x, self.corner.y));
+        Item::transformed(place, vec![Item::Shared(self.frame)])
+    }
 }
 
 impl Font {
@@ -51,6 +78,7 @@ impl Font {
             cap_height,
             fingerprint: OnceLock::new(),
             outlines: RwLock::default(),
+            color_glyphs: Mutex::default(),
         }))
     }
 
@@ -68,6 +96,7 @@ impl Font {
             name,
             fingerprint: OnceLock::new(),
             outlines: RwLock::default(),
+            color_glyphs: Mutex::default(),
             ..*self
         };
         if let Some(units) = height_of_h(&instance.face()) {
@@ -130,6 +159,8 @@ pub struct Typeface {
     pub font: Arc<Font>,
     pub embolden: bool,
     pub slant: bool,
+    /// Set if its glyphs print as their coloured layers, and not as their outlines.
+    pub palette: Option<Palette>,
 }
 
 impl Typeface {
@@ -147,6 +178,7 @@ impl PartialEq for Typeface {
         Arc::ptr_eq(&self.font, &other.font)
             && self.embolden == other.embolden
             && self.slant == other.slant
+            && self.palette == other.palette
     }
 }
 
@@ -163,6 +195,28 @@ pub struct Run {
 }
 
 impl Run {
+    /// Whether it is only there to be copied and searched, since pictures show its glyphs.
+    pub fn is_unseen(&self) -> bool {
+        self.typeface.palette.is_some()
+    }
+
+    /// Some of its glyphs, where they stood in it.
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        let mut part = self.clone();
+        for glyph in part.glyphs.drain(..range.start) {
+            part.origin.x +=
+                self.size * (f32::from(glyph.advance) / self.typeface.font.units_per_em);
+        }
+        part.glyphs.truncate(range.len());
+        part.clusters.retain(|Cluster { glyphs, .. }| {
+            range.start <= glyphs.start && glyphs.end <= range.end
+        });
+        for Cluster { glyphs, .. } in &mut part.clusters {
+            *glyphs = glyphs.start - range.start..glyphs.end - range.start;
+        }
+        part
+    }
+
     /// The line round each letter, drawn over its fill. Every writer asks here.
     pub fn stroke(&self) -> Option<Stroke> {
         if !self.typeface.embolden {

@@ -22,7 +22,7 @@ pub use bitmap::HeicHeader;
 pub use bitmap::{Bitmap, Chroma, Colors, Decoded, Format, JpegCoding, Model, Stored, encode_jpeg};
 pub use bounds::{bounds_of, path_bounds};
 pub use fingerprint::Fingerprint;
-pub use font::{Cluster, Font, Glyph, Run, Typeface};
+pub use font::{Cluster, ColorGlyph, Font, Glyph, Palette, Run, Typeface};
 pub use outline::with_text_as_outlines;
 pub use probe::{color_behind, colors_with, is_covered};
 pub use sample::colors_at;
@@ -39,6 +39,8 @@ pub struct Frame {
     pub items: Vec<Item>,
     /// Whether it is a picture: it holds no text and draws nothing outside its size.
     pub is_picture: bool,
+    /// Whether it is a colour glyph, which is part of its text, and neither behind it nor over it.
+    is_glyph: bool,
     fingerprint: OnceLock<Fingerprint>,
 }
 
@@ -91,6 +93,7 @@ impl Frame {
             size,
             items,
             is_picture: false,
+            is_glyph: false,
             fingerprint: OnceLock::new(),
         }
     }
@@ -100,6 +103,15 @@ impl Frame {
     pub fn picture(size: Size, items: Vec<Item>) -> Arc<Self> {
         Arc::new(Self {
             is_picture: true,
+            ..Self::new(size, items)
+        })
+    }
+
+    /// A picture that stands for a glyph.
+    pub fn glyph(size: Size, items: Vec<Item>) -> Arc<Self> {
+        Arc::new(Self {
+            is_picture: true,
+            is_glyph: true,
             ..Self::new(size, items)
         })
     }

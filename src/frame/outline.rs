@@ -166,7 +166,8 @@ impl Run {
     pub fn to_shape(&self) -> Shape {
         let mut builder = PathBuilder::new();
         for (glyph, place) in self.placed_glyphs() {
-            if let Some(outline) = self.typeface.font.outline(glyph)
+            if !self.is_unseen()
+                && let Some(outline) = self.typeface.font.outline(glyph)
                 && let Some(placed) = Path::clone(&outline).transform(place)
             {
                 builder.push_path(&placed);

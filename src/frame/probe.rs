@@ -56,6 +56,7 @@ impl<const N: usize> Before<N> {
                     }
                 }
                 (Item::Group(group), _) => self.group(group, at),
+                (Item::Shared(frame), _) if frame.is_glyph => {}
                 (Item::Shared(frame), Some(at)) if frame.size.rect().holds(at) => {
                     self.items(&frame.items, Some(at));
                 }
@@ -98,6 +99,7 @@ fn covers(items: &[Item], runs_left: &mut usize, at: Option<Point>) -> bool {
             // Within the text's own group, opacity lets nothing show through.
             (Item::Group(group), _) if is_after && group.opacity < 1.0 => false,
             (Item::Group(group), _) => covers(&group.items, runs_left, point_within(group, at)),
+            (Item::Shared(frame), _) if frame.is_glyph => false,
             (Item::Shared(frame), Some(at)) if is_after => {
                 frame.size.rect().holds(at) && covers(&frame.items, runs_left, Some(at))
             }

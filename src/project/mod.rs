@@ -14,7 +14,7 @@ use crate::assets::{Assets, Fonts, Pictures};
 use crate::check::{self, deal::Deal};
 use crate::deck::{self, Card, Deck, Filter, Replacements, Selection, too_many_cards};
 use crate::diag::{Diagnostic, Report, Result, Severity, did_you_mean, error, list, warning};
-use crate::frame::{Document, Page};
+use crate::frame::{Document, Page, Palette};
 use crate::layout::Context;
 use crate::layout::card::Printable;
 use crate::layout::rules::{Illustrations, Printed};
@@ -297,7 +297,12 @@ fn check_contents(deck: &Deck, copies: u64, report: &Report) -> Option<Deal> {
 
 fn load_assets(deck: &Deck, report: &Report, progress: &Progress) -> Assets {
     // Text in an SVG may be set in the deck's fonts, so they come first.
-    let fonts = Fonts::load(&deck.fonts, &deck.home, report);
+    let palette = if deck.ink_saver {
+        Palette::Grey
+    } else {
+        Palette::Full
+    };
+    let fonts = Fonts::load(&deck.fonts, &deck.home, palette, report);
     let pictures = Pictures::new(deck.gallery.clone(), fonts.own());
     preload(deck, &pictures, progress);
     Assets { fonts, pictures }

@@ -11,7 +11,7 @@ const TYPE_SIZE: f64 = 50.0;
 const CARD_WIDTH_MM: f64 = 80.0;
 
 /// One card that shows only `text`, with these lines in `[fonts]`.
-fn deck(text: &str, fonts: &str) -> Folder {
+pub fn deck(text: &str, fonts: &str) -> Folder {
     Folder::with_deck(&format!(
         "name = 't'
         card = {{ size = '{CARD_WIDTH_MM}x50mm', layout = 'own', back = 'none' }}
@@ -29,13 +29,13 @@ fn deck_in(text: &str, font: &TestFont) -> Folder {
     folder
 }
 
-fn printed(folder: &Folder) -> Pdf {
+pub fn printed(folder: &Folder) -> Pdf {
     folder.run("export pdf --bleed 0").ok();
     folder.pdf("output/t/pdf/single-cards.pdf")
 }
 
 #[track_caller]
-fn assert_quiet(run: Run) {
+pub fn assert_quiet(run: Run) {
     assert_eq!(run.ok().stderr, "");
 }
 
@@ -48,7 +48,7 @@ fn ink_size(picture: &RgbImage) -> [f64; 2] {
 
 /// Asserts that the PDF and the PNG both show bars, this wide in all.
 #[track_caller]
-fn assert_bars(folder: &Folder, width: i32) {
+pub fn assert_bars(folder: &Folder, width: i32) {
     let pdf = printed(folder).render(0, 10.0);
     folder.run("export png --bleed 0").ok();
     let names = folder.names("output/t/png");
@@ -124,9 +124,9 @@ fn an_empty_glyph_is_drawn_from_a_later_font_or_is_an_error() {
 }
 
 #[test]
-fn a_colour_glyph_is_an_error_unless_a_later_font_has_it() {
+fn a_glyph_that_is_a_picture_is_an_error_unless_a_later_font_has_it() {
     let plain = TestFont::of(&[('🐉', Ink::Bar(900))]);
-    for table in [ColorTable::Colr, ColorTable::Svg, ColorTable::Sbix] {
+    for table in [ColorTable::Svg, ColorTable::Sbix] {
         for ink in [Ink::Nothing, Ink::Diagonal] {
             let colored = TestFont {
                 color: Some(table),
@@ -154,9 +154,9 @@ fn assert_settled_by(folder: &Folder, old: &str, setting: &str) {
 }
 
 #[test]
-fn a_colour_glyph_with_an_outline_prints_that_with_a_note() {
+fn a_picture_glyph_with_an_outline_prints_that_with_a_note() {
     let font = TestFont {
-        color: Some(ColorTable::Colr),
+        color: Some(ColorTable::Svg),
         ..TestFont::of(&[('A', Ink::Bar(900))])
     };
     let folder = deck_in("A", &font);

@@ -5,13 +5,13 @@ use image::RgbImage;
 use crate::support::Folder;
 use crate::support::pixels::{BLUE, GREEN, RED, WHITE, assert_color, bounds_of};
 
-fn deck(layouts: &str) -> Folder {
+pub fn deck(layouts: &str) -> Folder {
     Folder::with_deck(&format!(
         "name = 't'\n[[cards]]\nname = 'a'\npips = 3\nsize = '100x100'\nlayout = 'own'\nback = 'none'\n[layouts.own]\n{layouts}"
     ))
 }
 
-fn drawn(layouts: &str) -> RgbImage {
+pub fn drawn(layouts: &str) -> RgbImage {
     let folder = deck(layouts);
     folder.run("export pdf --bleed 0").ok();
     folder

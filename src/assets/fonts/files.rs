@@ -36,8 +36,30 @@ impl FontFile {
 
     /// The file beside this one that holds another style of the family.
     pub fn sibling(&self, style: Style) -> Option<Self> {
-        for name in sibling_names(&self.file.name(), style) {
-            let file = self.file.parent().join(&name);
+        let names = sibling_names(&self.file.name(), &UPRIGHT_ENDINGS, style.file_suffixes());
+        self.first_beside(&names)
+    }
+
+    /// The file beside this one that holds the weight called `word`, such as "SemiBold".
+    pub fn weight_sibling(&self, word: &str, italic: bool) -> Option<Self> {
+        let weights = axes::WEIGHT_NAMES.map(|(word, _)| format!("-{word}"));
+        let mut endings = Vec::from(UPRIGHT_ENDINGS);
+        endings.extend(weights.iter().map(String::as_str));
+
+        // Some foundries write "Semibold".
+        let spellings = [
+            word.to_owned(),
+            word[..1].to_owned() + &word[1..].to_lowercase(),
+        ];
+        let slant = if italic { "Italic" } else { "" };
+        let suffixes = spellings.map(|word| (word + slant).replace("RegularItalic", "Italic"));
+        let suffixes = suffixes.each_ref().map(String::as_str);
+        self.first_beside(&sibling_names(&self.file.name(), &endings, &suffixes))
+    }
+
+    fn first_beside(&self, names: &[String]) -> Option<Self> {
+        for name in names {
+            let file = self.file.parent().join(name);
             if file.is_file() {
                 return Some(Self { file, ..*self });
             }
@@ -79,8 +101,10 @@ pub fn has_only_pictures(data: &[u8], index: u32) -> bool {
 
 /// The error for such a font.
 pub fn only_pictures(name: &str) -> Diagnostic {
-    error!("`{name}` is not a font that can be printed: its glyphs are colour pictures")
-        .hint("use a font in one colour, such as Noto Emoji, or use an {icon}")
+    error!("`{name}` is not a font that can be printed: its glyphs are colour pictures").hint(
+        "use a COLR font, such as Twemoji Mozilla or the COLRv1 build of Noto Color Emoji, \
+         or a font in one colour, such as Noto Emoji, or use an {icon}",
+    )
 }
 
 fn split_index(name: &str) -> Option<(&str, u32)> {
@@ -89,15 +113,14 @@ fn split_index(name: &str) -> Option<(&str, u32)> {
 }
 
 /// Families are shipped as Name-Regular.ttf, Name-Bold.ttf and so on.
-fn sibling_names(upright: &str, style: Style) -> Vec<String> {
+fn sibling_names(upright: &str, endings: &[&str], suffixes: &[&str]) -> Vec<String> {
     let stem_end = upright.rfind('.').unwrap_or(upright.len());
     let marks = AXES_MARKS.iter().filter_map(|mark| upright.find(mark));
     let mut names = Vec::new();
     for style_end in [stem_end].into_iter().chain(marks.min()) {
         let (stem, rest) = upright.split_at(style_end);
-        let mut endings = UPRIGHT_ENDINGS.iter();
-        let family = endings.find_map(|ending| stem.strip_suffix(ending));
-        for suffix in style.file_suffixes() {
+        let family = endings.iter().find_map(|ending| stem.strip_suffix(ending));
+        for suffix in suffixes {
             names.push(format!("{}-{suffix}{rest}", family.unwrap_or(stem)));
         }
     }

@@ -173,6 +173,11 @@ impl Fonts {
             if index < SEARCHES && !is_private {
                 hint = self.installed_hint(&characters, language, world);
             }
+            if let Gap::Color { font } = gap
+                && self.origins[font].one_color
+            {
+                hint = Some("remove `one_color` from that font, or use an {icon}".to_owned());
+            }
             report.push(fault.hint(hint.unwrap_or_else(|| general_hint(gap, &characters))));
         }
     }
@@ -190,8 +195,8 @@ impl Fonts {
                 them(characters)
             ),
             Gap::Color { font } => format!(
-                "{shown} would print blank: the font `{}` has {} only in colour, and colour \
-                 glyphs are not drawn",
+                "{shown} would print blank: the font `{}` has {} only in colour, in a form \
+                 that is not drawn",
                 self.origins[font].name,
                 them(characters)
             ),
@@ -283,7 +288,7 @@ fn gaps(missing: &BTreeMap<char, Lack>) -> BTreeMap<char, Gap> {
 
 fn general_hint(gap: Gap, characters: &[char]) -> String {
     let how = match gap {
-        Gap::Color { .. } => " in one colour, such as Noto Emoji,",
+        Gap::Color { .. } => " as COLR layers or in one colour, such as Twemoji or Noto Emoji,",
         Gap::Absent(_) | Gap::Empty { .. } => "",
     };
     format!(

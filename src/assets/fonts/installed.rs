@@ -20,10 +20,7 @@ pub(super) fn family_name(face: &FaceInfo) -> &str {
 /// The family of this name, with as many styles as it has. The name may also be that of one width
 /// or weight of a family, such as "DejaVu Sans Condensed", "Roboto Light" or "Roboto-Light".
 pub(super) fn family(name: &str, installed: &Database) -> Result<Faces> {
-    let found = Selection::whole_family(name, installed)
-        .or_else(|| Selection::by_face_name(name, installed))
-        .or_else(|| Selection::by_weight_name(name, installed));
-    let Some(selection) = found else {
+    let Some(selection) = Selection::named(name, installed) else {
         return Err(not_installed(name, installed));
     };
     let Some(regular) = selection.load(Style::REGULAR) else {
@@ -35,6 +32,30 @@ pub(super) fn family(name: &str, installed: &Database) -> Result<Faces> {
         italic: selection.load(Style::ITALIC),
         bold_italic: selection.load(Style::BOLD_ITALIC),
     })
+}
+
+/// That family's face for the hundred weights round `weight`, if it has one.
+pub(super) fn face_near(
+    name: &str,
+    installed: &Database,
+    weight: u16,
+    is_italic: bool,
+) -> Option<Arc<Font>> {
+    let mut selection = Selection::named(name, installed)?;
+    selection.weight = weight;
+    selection.is_italic |= is_italic;
+    // A condensed face is no stand-in for a weight that the family lacks at this width.
+    let members = &mut selection.members;
+    if members
+        .iter()
+        .any(|one| one.info.stretch == selection.stretch)
+    {
+        members.retain(|one| one.info.stretch == selection.stretch);
+    }
+    members.retain(|one| {
+        one.is_italic() == selection.is_italic && one.weight_nearest(weight).abs_diff(weight) <= 50
+    });
+    selection.load(Style::REGULAR)
 }
 
 /// An installed face, with what its file says beyond the list's entry.
@@ -106,6 +127,12 @@ struct Selection<'a> {
 }
 
 impl<'a> Selection<'a> {
+    fn named(name: &str, installed: &'a Database) -> Option<Self> {
+        Self::whole_family(name, installed)
+            .or_else(|| Self::by_face_name(name, installed))
+            .or_else(|| Self::by_weight_name(name, installed))
+    }
+
     fn whole_family(name: &str, installed: &'a Database) -> Option<Self> {
         let mut members = Vec::new();
         for info in installed.faces() {

@@ -2,6 +2,7 @@
 
 mod axes;
 mod bundled;
+mod colr;
 mod files;
 mod findings;
 mod installed;
@@ -9,30 +10,57 @@ mod lettering;
 mod loader;
 mod styles;
 mod suggest;
+mod weights;
 
 pub(super) use bundled::BODY_FAMILY;
 pub use bundled::BUNDLED_FILES;
+pub use colr::color_glyph;
 pub use findings::{Cause, Finding, Lack};
 pub use lettering::OwnFonts;
 
 use std::collections::BTreeSet;
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::deck::{FamilyChoice, FontChoices};
-use crate::diag::{Report, Result, Span, did_you_mean, error};
-use crate::frame::Typeface;
+use crate::deck::{FamilyChoice, FontChoices, Weight};
+use crate::diag::{Diagnostic, Report, Result, Span, did_you_mean, error, note};
+use crate::frame::{Palette, Typeface};
 use crate::source::Place;
 use bundled::{BUNDLED, NOTO_FAMILY, SYMBOLS_FAMILY, TITLE_FAMILY};
 use loader::Loader;
 use styles::{Faces, Style};
+use weights::{OtherWeights, Weights};
 
-/// One of the deck's named fonts.
+/// How many weights text can ask for.
+const WEIGHTS: usize = (Weight::HEAVIEST - Weight::LIGHTEST + 1) as usize;
+/// A face that is no further than this from a weight passes for it.
+const NEAR_WEIGHT: u16 = 100;
+
+/// One of the deck's named fonts, at its own weight or at another.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Family(usize);
+pub struct Family {
+    index: usize,
+    weight: Option<Weight>,
+}
 
 impl Family {
-    pub const BODY: Self = Self(0);
-    pub const TITLE: Self = Self(1);
+    pub const BODY: Self = Self::numbered(0);
+    pub const TITLE: Self = Self::numbered(1);
+
+    const fn numbered(index: usize) -> Self {
+        Self {
+            index,
+            weight: None,
+        }
+    }
+
+    /// The same font, as near to this weight as it goes.
+    pub fn at(self, weight: Weight) -> Self {
+        Self {
+            weight: Some(weight),
+            ..self
+        }
+    }
 }
 
 /// One typeface of a chain.
@@ -58,9 +86,42 @@ struct Origin {
 #[derive(Clone)]
 struct Loaded {
     faces: Faces,
+    other_weights: Option<Arc<OtherWeights>>,
+    /// `None` if it is to print in one colour, whatever it has.
+    palette: Option<Palette>,
     origin: usize,
     is_chosen: bool,
     is_fallback: bool,
+}
+
+impl Loaded {
+    fn link(&self, mut typeface: Typeface) -> Link {
+        typeface.palette = self
+            .palette
+            .filter(|_| typeface.font.face().tables().colr.is_some());
+        // An emoji does not lean with the words round it.
+        typeface.slant &= !(self.is_fallback && typeface.palette.is_some());
+        Link {
+            typeface,
+            origin: self.origin,
+            is_chosen: self.is_chosen,
+            is_fallback: self.is_fallback,
+        }
+    }
+
+    fn link_at(&self, weight: Weight, style: Style) -> Link {
+        let weights = Weights {
+            faces: &self.faces,
+            others: self.other_weights.as_deref(),
+        };
+        self.link(weights.typeface(weight.0, style))
+    }
+}
+
+/// A family's chain for one style at one weight.
+struct WeightedChain {
+    number: usize,
+    links: Vec<Link>,
 }
 
 /// Every font that a deck's text can be set in.
@@ -69,6 +130,12 @@ pub struct Fonts {
     names: Vec<String>,
     /// For each family, then each style, the typefaces to try in order.
     chains: Vec<Vec<Link>>,
+    /// For each family, then each weight and each style. One is made when it is first asked for.
+    weighted: Vec<OnceLock<Box<[OnceLock<WeightedChain>; 4]>>>,
+    weighted_count: AtomicUsize,
+    families: Vec<Loaded>,
+    fallbacks: Vec<Loaded>,
+    palette: Palette,
     origins: Vec<Origin>,
     has_fallback: bool,
     findings: Mutex<BTreeSet<Finding>>,
@@ -76,11 +143,12 @@ pub struct Fonts {
 
 impl Fonts {
     /// A font that cannot be loaded is reported, and a bundled one stands in so that checks go on.
-    pub fn load(choices: &FontChoices, home: &Place, report: &Report) -> Self {
+    pub fn load(choices: &FontChoices, home: &Place, palette: Palette, report: &Report) -> Self {
         let loader = Loader { home, report };
         let mut fonts = Self {
             names: vec!["body".to_owned(), "title".to_owned()],
             has_fallback: !choices.fallback.is_empty(),
+            palette,
             ..Self::default()
         };
         let body = fonts.add_bundled(BODY_FAMILY, &BUNDLED.body);
@@ -105,7 +173,7 @@ impl Fonts {
             }
         }
         fallbacks.extend([
-            families[Family::BODY.0].clone(),
+            families[Family::BODY.index].clone(),
             fonts.add_bundled(NOTO_FAMILY, &BUNDLED.noto),
             fonts.add_bundled(SYMBOLS_FAMILY, &BUNDLED.symbols),
             title,
@@ -115,6 +183,10 @@ impl Fonts {
             let chains = Style::ALL.map(|style| chain(family, &fallbacks, style));
             fonts.chains.extend(chains);
         }
+        let slots = families.len() * WEIGHTS;
+        fonts.weighted.resize_with(slots, OnceLock::new);
+        fonts.families = families;
+        fonts.fallbacks = fallbacks;
         fonts
     }
 
@@ -127,6 +199,8 @@ impl Fonts {
         let is_this = |default: &&str| default.eq_ignore_ascii_case(name);
         Some(Loaded {
             faces,
+            other_weights: OtherWeights::of(name, loader.home),
+            palette: (!choice.one_color).then_some(self.palette),
             origin,
             is_chosen: ![BODY_FAMILY, TITLE_FAMILY].iter().any(is_this),
             is_fallback: false,
@@ -136,6 +210,8 @@ impl Fonts {
     fn add_bundled(&mut self, name: &str, faces: &Faces) -> Loaded {
         Loaded {
             faces: faces.clone(),
+            other_weights: None,
+            palette: None,
             origin: self.origin_named(name),
             is_chosen: false,
             is_fallback: false,
@@ -160,6 +236,7 @@ impl Fonts {
         Self::load(
             &FontChoices::default(),
             &Place::bundled(""),
+            Palette::Full,
             &Report::default(),
         )
     }
@@ -176,7 +253,7 @@ impl Fonts {
     /// The family that a layout's `font` names.
     pub fn family(&self, name: &str) -> Result<Family> {
         if let Some(index) = self.names.iter().position(|known| known == name) {
-            return Ok(Family(index));
+            return Ok(Family::numbered(index));
         }
         let hint = format!("name it in [fonts]; {}", did_you_mean(name, &self.names));
         Err(error!("unknown font `{name}`").hint(hint))
@@ -184,8 +261,41 @@ impl Fonts {
 
     /// A number that stands for this family and style, and the typefaces to try for it.
     pub fn chain(&self, family: Family, bold: bool, italic: bool) -> (usize, &[Link]) {
-        let index = family.0 * Style::ALL.len() + Style { bold, italic }.index();
+        let style = Style { bold, italic };
+        if let Some(weight) = family.weight {
+            let chain = self.weighted_chain(family.index, weight, style);
+            return (chain.number, &chain.links);
+        }
+        let index = family.index * Style::ALL.len() + style.index();
         (index, &self.chains[index])
+    }
+
+    fn weighted_chain(&self, family: usize, weight: Weight, style: Style) -> &WeightedChain {
+        let slot = family * WEIGHTS + usize::from(weight.0 - Weight::LIGHTEST);
+        let styles = self.weighted[slot].get_or_init(Box::default);
+        styles[style.index()].get_or_init(|| {
+            let members = [&self.families[family]].into_iter().chain(&self.fallbacks);
+            WeightedChain {
+                number: self.chains.len() + self.weighted_count.fetch_add(1, Ordering::Relaxed),
+                links: members.map(|one| one.link_at(weight, style)).collect(),
+            }
+        })
+    }
+
+    /// The note for a family that has nothing near the weight that it is asked for.
+    pub fn weight_note(&self, family: Family) -> Option<Diagnostic> {
+        let Weight(wanted) = family.weight?;
+        let (_, chain) = self.chain(family, false, false);
+        let found = axes::weight(&chain[0].typeface.font);
+        if found.abs_diff(wanted) <= NEAR_WEIGHT {
+            return None;
+        }
+        let name = &self.origins[chain[0].origin].name;
+        let far = note!("the font `{name}` has no weight near {wanted}: its nearest is {found}");
+        Some(far.hint(format!(
+            "set weight = {}, or choose a variable font or a family with more weights",
+            found.clamp(Weight::LIGHTEST, Weight::HEAVIEST)
+        )))
     }
 }
 
@@ -194,12 +304,7 @@ fn chain(family: &Loaded, fallbacks: &[Loaded], style: Style) -> Vec<Link> {
     let prefer_bold = family.faces.is_heavy();
     let mut chain = Vec::new();
     for loaded in [family].into_iter().chain(fallbacks) {
-        chain.push(Link {
-            typeface: loaded.faces.typeface(style, prefer_bold),
-            origin: loaded.origin,
-            is_chosen: loaded.is_chosen,
-            is_fallback: loaded.is_fallback,
-        });
+        chain.push(loaded.link(loaded.faces.typeface(style, prefer_bold)));
     }
     chain
 }

@@ -116,10 +116,18 @@ impl Faces {
             font: font.clone(),
             embolden: style.bold && !found.bold && !is_bold(font),
             slant: style.italic && !found.italic,
+            palette: None,
         }
     }
 
-    fn face(&self, style: Style) -> Option<&Arc<Font>> {
+    /// Whether its one face serves as bold too, and so is never made heavier.
+    pub fn is_its_own_bold(&self) -> bool {
+        let bold = self.bold.as_ref();
+        bold.is_some_and(|bold| Arc::ptr_eq(bold, &self.regular))
+    }
+
+    /// Its face for exactly this style.
+    pub fn face(&self, style: Style) -> Option<&Arc<Font>> {
         match (style.bold, style.italic) {
             (false, false) => Some(&self.regular),
             (true, false) => self.bold.as_ref(),

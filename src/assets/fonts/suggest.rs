@@ -55,18 +55,19 @@ pub fn family_with<'a>(
     })
 }
 
-/// How many of the characters the font has as plain outlines.
+/// How many of the characters the font has as plain outlines or as coloured layers.
 fn count_drawn(characters: &[char], data: &[u8], index: u32) -> usize {
     let Ok(face) = Face::parse(data, index) else {
         return 0;
     };
     let tables = face.tables();
-    if tables.colr.is_some() || tables.sbix.is_some() || tables.svg.is_some() {
+    if tables.colr.is_none() && (tables.sbix.is_some() || tables.svg.is_some()) {
         return 0;
     }
     let glyphs = characters.iter().filter_map(|&c| face.glyph_index(c));
+    let is_drawn = |glyph| face.is_color_glyph(glyph) || face.glyph_bounding_box(glyph).is_some();
     glyphs
-        .filter(|&glyph| glyph.0 != 0 && face.glyph_bounding_box(glyph).is_some())
+        .filter(|&glyph| glyph.0 != 0 && is_drawn(glyph))
         .count()
 }
 

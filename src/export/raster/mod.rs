@@ -73,6 +73,7 @@ impl Painter {
     fn items(&self, items: &[Item], transform: Transform, canvas: &mut Pixmap) -> Result<()> {
         for item in items {
             match item {
+                Item::Text(run) if run.is_unseen() => {}
                 Item::Text(run) => self.run(run, transform, canvas),
                 Item::Shape(shape) => paint_shape(shape, transform, canvas),
                 Item::Image(image) => paint_image(image, transform, canvas)?,

@@ -79,6 +79,7 @@ impl Fingerprint {
             // These are caches.
             fingerprint: _,
             outlines: _,
+            color_glyphs: _,
         } = font;
         let mut fingerprint = Self::of_bytes(data).and(&index.to_le_bytes());
         for rustybuzz::Variation { tag, value } in coordinates {
@@ -92,8 +93,9 @@ impl Fingerprint {
         let Frame {
             size: Size { w, h },
             items,
-            // A promise about the items, which draws nothing.
+            // Promises about the items, which draw nothing.
             is_picture: _,
+            is_glyph: _,
             // The cache of this result.
             fingerprint: _,
         } = frame;
@@ -194,7 +196,12 @@ impl Record {
             font,
             embolden,
             slant,
+            palette,
         } = typeface;
+        // The run is then unseen, and the pictures beside it have the colours.
+        if palette.is_some() {
+            self.bytes(b"U");
+        }
         self.bytes(&[u8::from(*embolden), u8::from(*slant)]);
         self.bytes(&font.fingerprint().to_bytes());
     }

@@ -49,6 +49,7 @@ impl Sample {
                     font: font(REGULAR),
                     embolden: true,
                     slant: false,
+                    palette: None,
                 },
                 size: pt(9.0),
                 paint: TEAL.into(),

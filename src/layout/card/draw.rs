@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::picture::{self, Fitted, with_bleed};
-use super::resolve::{Body, Node, PictureBlock};
+use super::resolve::{Body, GroupBlock, Node, PictureBlock};
 use super::text::TextBlock;
 use super::{Drawing, Face, MAX_BLEED, PictureNote, arrange};
 use crate::color::{Color, Paint};
-use crate::deck::{Direction, Fit, Outline};
+use crate::deck::{Fit, Outline};
 use crate::diag::{Diagnostic, error, warning};
 use crate::frame::{Frame, Item, Path, Stroke, ellipse_path, polyline_path, rect_path};
 use crate::geom::{Length, Point, Rect, Size, Transform, mm, point, rotation, size};
@@ -132,36 +132,16 @@ impl Painter<'_, '_> {
             Body::Empty => {}
             Body::Text(text) => self.text(text, area, node.valign),
             Body::Picture(block) => self.picture(node, block, area),
-            Body::Group {
-                children,
-                stack,
-                gap,
-            } => match stack {
-                Some(direction) => self.stack(node, children, *direction, *gap, area),
-                None => {
-                    for child in children {
-                        self.node(child, child.place(area));
-                    }
-                }
-            },
+            Body::Group(group) => self.group(node, group, area),
         }
     }
 
-    fn stack(
-        &mut self,
-        node: &Node,
-        children: &[Node],
-        direction: Direction,
-        gap: Extent,
-        area: Rect,
-    ) {
-        let arrangement = arrange::stack(children, area, direction, gap, node.valign);
+    fn group(&mut self, node: &Node, group: &GroupBlock, area: Rect) {
+        let arrangement = arrange::group(node, group, area);
         if !arrangement.fits {
-            let fault = error!("overflow: the items of a stack do not fit in it")
-                .hint("shorten the card's text, or give the stack more room or smaller items");
-            self.report(node, fault);
+            self.report(node, arrange::overflow(group.flow));
         }
-        for (child, area) in children.iter().zip(arrangement.boxes) {
+        for (child, area) in group.children.iter().zip(arrangement.boxes) {
             self.node(child, area);
         }
     }

@@ -140,7 +140,9 @@ impl TextBlock {
             let mut widest_words: Option<Rect> = None;
             for segment in paragraph.draw(line, origin, type_size, self.color) {
                 let runs = count_runs(&segment.items);
-                if runs > 0 && widest_words.is_none_or(|words| words.w < segment.area.w) {
+                if segment.has_letters()
+                    && widest_words.is_none_or(|words| words.w < segment.area.w)
+                {
                     widest_words = Some(segment.area);
                 }
                 if paragraph.is_styled {

@@ -1,6 +1,5 @@
 //! A zero without a slash. The body font has only a slashed one, which suits large print.
 
-use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use crate::frame::{Cluster, Font, Item, Run};
@@ -55,7 +54,7 @@ fn split(run: &Run, font: &Arc<Font>) -> Vec<Run> {
     let indices = Vec::from_iter(0..run.glyphs.len());
     let mut runs = Vec::new();
     for same in indices.chunk_by(|&a, &b| is_zero(run, a) == is_zero(run, b)) {
-        let mut part = slice(run, same[0]..same[0] + same.len());
+        let mut part = run.slice(same[0]..same[0] + same.len());
         if is_zero(run, same[0]) {
             part.typeface.font = font.clone();
             for glyph in &mut part.glyphs {
@@ -65,19 +64,4 @@ fn split(run: &Run, font: &Arc<Font>) -> Vec<Run> {
         runs.push(part);
     }
     runs
-}
-
-/// Some of a run's glyphs, where they stood in it.
-fn slice(run: &Run, range: Range<usize>) -> Run {
-    let mut part = run.clone();
-    for glyph in part.glyphs.drain(..range.start) {
-        part.origin.x += run.size * (f32::from(glyph.advance) / run.typeface.font.units_per_em);
-    }
-    part.glyphs.truncate(range.len());
-    part.clusters
-        .retain(|cluster| range.contains(&cluster.glyphs.start));
-    for Cluster { glyphs, .. } in &mut part.clusters {
-        *glyphs = glyphs.start - range.start..glyphs.end - range.start;
-    }
-    part
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use unicode_bidi::{BidiInfo, Level};
 
+use super::emoji::draw_color_glyphs;
 use super::piece::{ICON_HEIGHT, Ink, Piece, without_end_spaces};
 use super::shaper::Part;
 use super::spacing::widen;
@@ -40,6 +41,12 @@ impl SegmentKind {
 }
 
 impl Segment {
+    /// Whether any of it is in the text's own colour, unlike an icon or an emoji.
+    pub fn has_letters(&self) -> bool {
+        let is_seen = |item: &Item| matches!(item, Item::Text(run) if !run.is_unseen());
+        self.items.iter().any(is_seen)
+    }
+
     /// Whether what would start `next` belongs in this one. Each icon has its own.
     fn goes_on_with(&self, next: &Self) -> bool {
         let looks_alike = self.size == next.size && self.color == next.color;
@@ -74,6 +81,7 @@ impl Paragraph {
         segments.retain(|segment| !segment.items.is_empty());
         for segment in &mut segments {
             shrink_runs(&mut segment.items);
+            draw_color_glyphs(&mut segment.items);
         }
         segments
     }

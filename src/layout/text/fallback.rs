@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::repertoire::{Repertoire, is_blank_by_nature, is_invisible};
+use super::emoji::{Presentation, sequences};
+use super::repertoire::{Repertoire, is_blank_by_nature, is_invisible, prints_in_color};
 use super::shaper::is_mark;
 use crate::assets::{Cause, Finding, Lack, Link};
 use crate::frame::{Fingerprint, Font, Glyph};
@@ -54,14 +55,18 @@ impl<'a, 'r> Chooser<'a, 'r> {
         let has_letters = |&font: &usize| letters.clone().all(|c| self.lack(font, c).is_none());
         let preferred = all_fonts.clone().find(has_letters);
 
+        let presented = self.by_presentation(text);
+
         let mut runs: Vec<FontRun> = Vec::new();
         for (at, c) in text.char_indices() {
             let font_of_base = match runs.last() {
                 Some(last) if is_mark(c) => last.font,
                 _ => None,
             };
-            let mut candidates = font_of_base
+            let font_of_sign = presented.get(at).copied().flatten();
+            let mut candidates = font_of_sign
                 .into_iter()
+                .chain(font_of_base)
                 .chain(preferred)
                 .chain(all_fonts.clone());
             let font = candidates.find(|&font| self.lack(font, c).is_none());
@@ -74,10 +79,45 @@ impl<'a, 'r> Chooser<'a, 'r> {
         runs
     }
 
+    /// For each byte, the font that its sign needs to come out as an emoji, or as text. It is empty
+    /// if the chain has no colour font.
+    fn by_presentation(&mut self, text: &str) -> Vec<Option<usize>> {
+        let mut fonts = Vec::new();
+        if self
+            .chain
+            .iter()
+            .any(|link| link.typeface.palette.is_some())
+        {
+            for bytes in sequences(text) {
+                let font = self.font_for_sign(&text[bytes.clone()]);
+                fonts.resize(bytes.end, font);
+            }
+        }
+        fonts
+    }
+
+    /// `None` where the usual order of fonts will do.
+    fn font_for_sign(&mut self, sign: &str) -> Option<usize> {
+        let chain = self.chain;
+        let is_in_color = |font: &usize| chain[*font].typeface.palette.is_some();
+        let has_sign = |&font: &usize| sign.chars().all(|c| self.lack(font, c).is_none());
+        let mut fonts = (0..chain.len()).filter(has_sign);
+        let presentation = Presentation::of(sign);
+        if presentation == Presentation::Emoji {
+            return fonts.find(is_in_color);
+        }
+        let first = fonts.next().filter(is_in_color)?;
+        if first == 0 && presentation == Presentation::Plain {
+            return None;
+        }
+        fonts.find(|font| !is_in_color(font))
+    }
+
     /// Rules the font out for any character that its glyphs leave blank, and says if there is one.
     pub fn rule_out_blanks(&mut self, font: usize, glyphs: &[Glyph]) -> bool {
         let known = self.blanks.len();
-        for (character, cause) in self.repertoire(font).blanks(glyphs) {
+        let typeface = &self.chain[font].typeface;
+        for (character, cause) in self.repertoire(font).blanks(glyphs, typeface) {
             self.blanks.insert((font, character), cause);
         }
         self.blanks.len() > known
@@ -109,9 +149,13 @@ impl<'a, 'r> Chooser<'a, 'r> {
     /// Adds a finding for each of the font's glyphs that loses its colours.
     pub fn find_colors(&mut self, font: usize, glyphs: &[Glyph], findings: &mut Vec<Finding>) {
         let origin = self.chain[font].origin;
+        let typeface = &self.chain[font].typeface;
         let repertoire = self.repertoire(font);
         for glyph in glyphs {
-            if repertoire.is_in_color(glyph.id) && !is_blank_by_nature(glyph.character) {
+            if repertoire.is_in_color(glyph.id)
+                && !prints_in_color(glyph.id, typeface)
+                && !is_blank_by_nature(glyph.character)
+            {
                 findings.push(Finding::OneColor {
                     font: origin,
                     character: glyph.character,

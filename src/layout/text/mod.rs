@@ -3,6 +3,7 @@
 mod breaker;
 mod builder;
 mod draw;
+mod emoji;
 mod fallback;
 mod hyphens;
 mod label;

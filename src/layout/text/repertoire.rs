@@ -6,8 +6,9 @@ use rustybuzz::Face;
 use rustybuzz::ttf_parser::cmap::Subtable;
 use rustybuzz::ttf_parser::{GlyphId, PlatformId};
 
-use crate::assets::Cause;
-use crate::frame::{Font, Glyph};
+use crate::assets::{Cause, color_glyph};
+use crate::color::Color;
+use crate::frame::{Font, Glyph, Typeface};
 
 /// A symbol font keeps the glyph for a typed byte this far up, among the private characters.
 const SYMBOL_PAGE: u32 = 0xf000;
@@ -91,19 +92,23 @@ impl<'a> Repertoire<'a> {
         }
     }
 
-    /// Whether its letters are blank, and only there to spell the names of icons.
-    pub fn has_blank_letters(&mut self) -> bool {
-        self.glyph('a').is_some_and(|glyph| !self.has_ink(glyph))
+    /// Whether its ligatures make pictures: its letters are blank and only spell the names of icons,
+    /// or it is a colour font with no letters.
+    pub fn joins_into_pictures(&mut self) -> bool {
+        match self.glyph('a') {
+            Some(glyph) => !self.has_ink(glyph),
+            None => self.has_color,
+        }
     }
 
     /// The characters that these shaped glyphs would fail to show.
-    pub fn blanks(&mut self, glyphs: &[Glyph]) -> Vec<(char, Cause)> {
+    pub fn blanks(&mut self, glyphs: &[Glyph], typeface: &Typeface) -> Vec<(char, Cause)> {
         let mut blanks = Vec::new();
-        let shows_nothing = !glyphs.iter().any(|glyph| self.has_ink(glyph.id));
+        let shows_nothing = !glyphs.iter().any(|glyph| self.shows(glyph.id, typeface));
         for &Glyph { id, character, .. } in glyphs {
             if id == 0 && !is_invisible(character) {
                 blanks.push((character, Cause::Absent));
-            } else if self.has_ink(id) || is_blank_by_nature(character) {
+            } else if self.shows(id, typeface) || is_blank_by_nature(character) {
                 continue;
             } else if self.is_in_color(id) {
                 blanks.push((character, Cause::Color));
@@ -124,10 +129,19 @@ impl<'a> Repertoire<'a> {
                 || self.face.glyph_raster_image(glyph, u16::MAX).is_some())
     }
 
+    fn shows(&mut self, glyph: u16, typeface: &Typeface) -> bool {
+        prints_in_color(glyph, typeface) || self.has_ink(glyph)
+    }
+
     fn has_ink(&mut self, glyph: u16) -> bool {
         let known = self.inked.entry(glyph);
         *known.or_insert_with(|| self.font.has_ink(glyph))
     }
+}
+
+/// Whether the glyph has coloured layers that the typeface will print.
+pub fn prints_in_color(glyph: u16, typeface: &Typeface) -> bool {
+    color_glyph(typeface, glyph, Color::BLACK).is_some()
 }
 
 /// The character's code in an encoding of one byte to a character.

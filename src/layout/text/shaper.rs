@@ -188,7 +188,7 @@ impl PlanKey {
         let ligatures = [b"liga", b"clig", b"calt"];
         let off = ligatures.map(|tag| Feature::new(Tag::from_bytes(tag), 0, ..));
         let is_latin = self.script == rustybuzz::script::LATIN;
-        let features: &[Feature] = if is_latin && repertoire.has_blank_letters() {
+        let features: &[Feature] = if is_latin && repertoire.joins_into_pictures() {
             &[]
         } else if self.is_spaced {
             &off

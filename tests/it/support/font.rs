@@ -20,10 +20,17 @@ pub enum Ink {
     Nothing,
 }
 
-/// The table that makes the first glyph a colour glyph.
+/// The table that makes a colour glyph, of the first unless it says otherwise.
 #[derive(Clone, Copy)]
 pub enum ColorTable {
+    /// The first glyph in blue.
     Colr,
+    /// The first glyph in the text's colour, over the second in blue.
+    Foreground,
+    /// The third glyph, which is the ligature, in blue.
+    Joined,
+    /// The first glyph as this version 1 paint. The palette has blue and then red.
+    Painted(&'static [u8]),
     Svg,
     Sbix,
 }
@@ -279,12 +286,23 @@ fn gsub() -> Vec<u8> {
     [words(&[1, 0, 10, 30, 44]), scripts, features, lookups].concat()
 }
 
+fn with_palette(colr: Vec<u8>) -> Vec<(&'static str, Vec<u8>)> {
+    let palette = words(&[0, 2, 1, 2, 0, 14, 0, 0xff00, 0x00ff, 0, 0xffff]);
+    vec![("COLR", colr), ("CPAL", palette)]
+}
+
 fn color_tables(kind: ColorTable) -> Vec<(&'static str, Vec<u8>)> {
     match kind {
-        ColorTable::Colr => vec![
-            ("COLR", words(&[0, 1, 0, 14, 0, 20, 1, 1, 0, 1, 0, 0])),
-            ("CPAL", words(&[0, 1, 1, 1, 0, 14, 0, 0, -1])),
-        ],
+        ColorTable::Colr => with_palette(words(&[0, 1, 0, 14, 0, 20, 1, 1, 0, 1, 1, 0])),
+        ColorTable::Foreground => {
+            with_palette(words(&[0, 1, 0, 14, 0, 20, 2, 1, 0, 2, 2, 0, 1, -1]))
+        }
+        ColorTable::Joined => with_palette(words(&[0, 1, 0, 14, 0, 20, 1, 3, 0, 1, 3, 0])),
+        ColorTable::Painted(paint) => {
+            let header = [words(&[1, 0, 0, 0, 0, 0, 0]), longs(&[34, 0, 0, 0, 0])];
+            let list = words(&[0, 1, 1, 0, 10]);
+            with_palette([header.concat(), list, paint.to_vec()].concat())
+        }
         ColorTable::Svg => {
             let index = words(&[0, 0, 10, 0, 0, 1, 1, 1, 0, 14, 0, 6]);
             vec![("SVG ", [index, b"<svg/>".to_vec()].concat())]

@@ -25,6 +25,8 @@ impl Writer<'_> {
         };
         self.set_fill(&run.paint);
         let (begin, end) = match stroke {
+            // Rendering mode 3 is to draw nothing.
+            _ if run.is_unseen() => ("BT 3 Tr", "0 Tr ET"),
             Some(stroke) => {
                 self.set_stroke(stroke);
                 // Rendering mode 2 is to fill and then stroke.

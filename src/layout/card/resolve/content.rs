@@ -96,7 +96,13 @@ impl Resolver<'_, '_> {
         written: Length,
         scope: &Value,
     ) -> TextStyle {
-        let family = self.family(props, item, scope).unwrap_or(Family::BODY);
+        let mut family = self.family(props, item, scope).unwrap_or(Family::BODY);
+        if let Some(weight) = self.get(&props.weight, scope) {
+            family = family.at(weight);
+            if let Some(far) = self.context.assets.fonts.weight_note(family) {
+                self.faults.push(far.at(&item.span));
+            }
+        }
         TextStyle {
             bold: self.get(&props.bold, scope).unwrap_or(false),
             italic: self.get(&props.italic, scope).unwrap_or(false),

@@ -2,6 +2,7 @@
 
 mod caption;
 mod content;
+mod group;
 mod lettering;
 
 use std::ops::Range;
@@ -12,14 +13,14 @@ use super::text::TextBlock;
 use crate::assets::Picture;
 use crate::color::Color;
 use crate::deck::given::RepeatNames;
-use crate::deck::{
-    Card, Content, Dimension, Direction, Fit, GroupProps, Item, Layout, Outline, PictureProps, Prop,
-};
+use crate::deck::{Card, Content, Dimension, Fit, Item, Layout, Outline, PictureProps, Prop};
 use crate::diag::{Diagnostic, Result, Span, error};
 use crate::geom::{Length, Size, mm, size};
 use crate::layout::Context;
 use crate::limits;
 use crate::source::{Aim, Extent, Fill, Focus, Parse, Scope, Value};
+
+pub use group::{Flow, GroupBlock};
 
 /// The width of an outline that gives none, on a card of any size.
 const STROKE_WIDTH: Extent = Extent {
@@ -56,11 +57,7 @@ pub enum Body<'a> {
     Empty,
     Text(TextBlock),
     Picture(PictureBlock),
-    Group {
-        children: Vec<Node<'a>>,
-        stack: Option<Direction>,
-        gap: Extent,
-    },
+    Group(GroupBlock<'a>),
 }
 
 /// A loaded picture, and how it is to fill its box.
@@ -273,11 +270,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
             Content::Shape => None,
             Content::Text(props) => self.text(props, item, scope).map(Body::Text),
             Content::Picture(props) => self.picture(props, item, scope).map(Body::Picture),
-            Content::Group(GroupProps { items, stack, gap }) => Some(Body::Group {
-                children: self.nodes(items, scope),
-                stack: self.get(stack, scope),
-                gap: self.extent(gap, scope).unwrap_or_default(),
-            }),
+            Content::Group(props, rows) => Some(Body::Group(self.group(props, rows, scope))),
         }
     }
 }

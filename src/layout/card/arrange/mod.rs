@@ -1,10 +1,16 @@
-//! Gives each item its box: by anchor and offset, or one after another in a stack.
+//! Gives each item its box: by anchor and offset, one after another in a stack, or in a grid.
 
-use super::resolve::{Body, Node};
-use crate::deck::{Dimension, Direction};
+mod grid;
+mod wrap;
+
+use super::resolve::{Body, Flow, GroupBlock, Node};
+use crate::deck::{Content, Dimension, Direction};
+use crate::diag::{Diagnostic, error};
 use crate::geom::{Length, Rect, Size, size};
 use crate::layout::axis::Axis;
 use crate::source::Extent;
+use grid::Grid;
+use wrap::Wrap;
 
 /// Whether text is measured at its full size or at its floor.
 #[derive(Clone, Copy)]
@@ -47,6 +53,32 @@ impl Node<'_> {
     fn measure(&self, parent: Size, stack: Option<Axis>, setting: Setting) -> Size {
         let width = self.known_side(Axis::Across, parent, stack);
         let height = self.known_side(Axis::Down, parent, stack);
+        self.fit_content([width, height], parent, setting)
+    }
+
+    /// Its size in a row that runs `along` and is only as thick as its items. A bare shape has no
+    /// content to measure, so it is as thick as it is long.
+    fn measure_in_row(
+        &self,
+        sides: [Option<Length>; 2],
+        parent: Size,
+        along: Axis,
+        setting: Setting,
+    ) -> Size {
+        let mut own = self.fit_content(sides, parent, setting);
+        if matches!(self.item.content, Content::Shape) {
+            match (along.pick(sides), along.other().pick(sides)) {
+                (Some(length), None) => own[along.other()] = length,
+                (None, Some(thickness)) if self.grow == 0.0 => own[along] = thickness,
+                _ => {}
+            }
+        }
+        own
+    }
+
+    /// Its size, where each side that is not known is as long as the content.
+    fn fit_content(&self, sides: [Option<Length>; 2], parent: Size, setting: Setting) -> Size {
+        let [width, height] = sides;
         if let (Some(width), Some(height)) = (width, height) {
             return size(width, height);
         }
@@ -76,6 +108,19 @@ impl Node<'_> {
         Some(length.max(Length::ZERO))
     }
 
+    /// The length of a side, if the layout gives one.
+    fn given_side(&self, axis: Axis, parent: Size) -> Option<Length> {
+        match axis.pick(self.size)? {
+            Dimension::Given(extent) => Some(extent.of(parent[axis]).max(Length::ZERO)),
+            Dimension::Auto => None,
+        }
+    }
+
+    /// How much of `parent` it needs at the size `own`, with its offset.
+    fn reach(&self, axis: Axis, own: Size, parent: Size) -> Length {
+        own[axis] + self.offset_on(axis, parent[axis])
+    }
+
     /// What its offset leaves of `parent`. An offset from the middle takes nothing.
     fn room(&self, axis: Axis, parent: Size) -> Length {
         let whole = parent[axis];
@@ -101,11 +146,23 @@ impl Node<'_> {
                     natural.scaled(natural.scale_to_fit(room))
                 }
             }
-            Body::Group {
+            Body::Group(GroupBlock {
                 children,
-                stack,
+                flow,
                 gap,
-            } => measure_group(children, room, stack.map(axis_of), *gap, setting),
+                ..
+            }) => match *flow {
+                Flow::Free => measure_group(children, room, None, *gap, setting),
+                Flow::Stack(direction) => {
+                    measure_group(children, room, Some(axis_of(direction)), *gap, setting)
+                }
+                Flow::Wrap(direction) => {
+                    Wrap::new(children, direction, *gap, room).measure(setting)
+                }
+                Flow::Grid { columns } => {
+                    Grid::new(self, children, columns, *gap, room).measure(width_is_known, setting)
+                }
+            },
         }
     }
 
@@ -145,24 +202,54 @@ fn measure_group(
                     total[axis] += gap.of(whole);
                 }
             } else {
-                let reach = own[axis] + child.offset_on(axis, whole);
-                total[axis] = total[axis].max(reach);
+                total[axis] = total[axis].max(child.reach(axis, own, room));
             }
         }
     }
     total
 }
 
-/// Where the items of a stack go.
+/// Where the items of a group go.
 pub struct Arrangement {
     /// One for each item, in order.
     pub boxes: Vec<Rect>,
-    /// Whether they stay within the stack.
+    /// Whether they stay within the group.
     pub fits: bool,
 }
 
+/// Places the items of `node`, which is this `group`, in the `area` inside its padding.
+pub fn group(node: &Node, group: &GroupBlock, area: Rect) -> Arrangement {
+    let children = &group.children;
+    match group.flow {
+        Flow::Free => Arrangement {
+            boxes: children.iter().map(|child| child.place(area)).collect(),
+            fits: true,
+        },
+        Flow::Stack(direction) => stack(children, area, direction, group.gap, node.valign),
+        Flow::Wrap(direction) => {
+            let wrap = Wrap::new(children, direction, group.gap, area.size());
+            wrap.arrange(area, [group.align, node.valign])
+        }
+        Flow::Grid { columns } => {
+            let grid = Grid::new(node, children, columns, group.gap, area.size());
+            grid.arrange(area, group.align)
+        }
+    }
+}
+
+/// The error for an arrangement that does not fit.
+pub fn overflow(flow: Flow) -> Diagnostic {
+    if let Flow::Grid { .. } = flow {
+        return error!("overflow: the items of a grid do not fit in its cells").hint(
+            "give the grid more room, a smaller `gap` or smaller items, or change `columns`",
+        );
+    }
+    error!("overflow: the items of a stack do not fit in it")
+        .hint("shorten the card's text, or give the stack more room or smaller items")
+}
+
 /// Lines `children` up in `area`. `align` is the share of any spare room that goes before them.
-pub fn stack(
+fn stack(
     children: &[Node],
     area: Rect,
     direction: Direction,
