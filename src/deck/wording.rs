@@ -136,7 +136,7 @@ impl Wording {
         found.map(|(translated, _)| translated.as_str())
     }
 
-    /// Swaps whole words, keeping their capitals. Parts of paths and icon names are not words.
+    /// Swaps whole words, keeping their capitals. Paths and the names of icons and styles are not words.
     pub fn swapped(&self, text: &str) -> String {
         let mut out = String::with_capacity(text.len());
         let mut rest = text;
@@ -144,6 +144,7 @@ impl Wording {
             let before = &text[..text.len() - rest.len()];
             if !before.ends_with(joins_words)
                 && let Some((word, new)) = self.swap_at_start(rest)
+                && !opens_tag(before, word, rest)
             {
                 out += &cased_like(word, new);
                 rest = &rest[word.len()..];
@@ -214,6 +215,12 @@ fn has_letters(words: &str) -> bool {
     inlines
         .iter()
         .any(|inline| matches!(inline, Inline::Text(text, _) if text.contains(char::is_alphabetic)))
+}
+
+/// Whether the `word` that starts `rest` is the name in `<word>`, which a later tag closes.
+fn opens_tag(before: &str, word: &str, rest: &str) -> bool {
+    let is_enclosed = before.ends_with('<') && rest[word.len()..].starts_with('>');
+    is_enclosed && rest.contains(&format!("</{word}>"))
 }
 
 fn joins_words(c: char) -> bool {

@@ -52,7 +52,7 @@ fn assert_near(found: f64, expected: f64) {
 
 #[test]
 fn styles_nest_with_each_other_and_with_stars() {
-    let text = r"a <red>b *c <big>d* e</red> f</big> g \<red> <other>";
+    let text = r"a <red>b *c <big>d* e</RED> f</big> g \<red> <other>";
     let pdf = printed(&deck(STYLES, "", text));
     assert_eq!(pdf.text(), "a b c d e f g <red> <other>");
     let sizes = [12.0, 12.0, 12.0, 24.0, 24.0, 24.0, 12.0];
@@ -118,7 +118,7 @@ fn faults_in_tags_are_told_with_their_place() {
         ("<red>a", "`<red>` is never closed"),
         ("a</red>", "closes a style that is not open"),
         ("<rde>a</rde>", "did you mean `red`?"),
-        ("<Red>a</red>", "`<Red>` is not a style"),
+        ("<rad>a</red>", "`<rad>` is not a style"),
         (&"<red>".repeat(17), "limit of 16"),
     ] {
         let run = deck(STYLES, "", text).run("check --strict");
@@ -169,6 +169,24 @@ fn editions_change_styles_and_ink_saver_prints_them_black() {
 }
 
 #[test]
+fn an_edition_swaps_words_but_not_the_names_of_styles() {
+    let top = format!("{STYLES}\neditions.e.replace.red = 'ruby'");
+    let folder = deck(&top, "", "<red>red</red>");
+    folder.run("export pdf --edition e").ok();
+    let pdf = folder.pdf("output/t-e/pdf/single-cards.pdf");
+    assert_eq!(pdf.text(), "ruby");
+    assert!(!letter(&pdf, "u").is_black);
+}
+
+#[test]
+fn a_spaced_word_is_copied_whole() {
+    let pdf = printed(&deck("", "spacing = '30%'\nhyphenate = true", "Banner up"));
+    let file = hayro::hayro_syntax::Pdf::new(pdf.bytes.clone()).unwrap();
+    let content = String::from_utf8_lossy(file.pages()[0].page_stream().unwrap()).into_owned();
+    assert_holds(&content, &["ActualText<FEFF00420061006E006E00650072>"]);
+}
+
+#[test]
 fn the_rules_have_the_words_without_their_tags() {
     let folder = deck(
         &format!("rules = 'r.md'\n{STYLES}"),
@@ -210,7 +228,7 @@ fn spacing_leaves_marks_and_joined_letters_together() {
 
 #[test]
 fn justified_lines_fill_the_box_but_for_the_last_and_the_gaping() {
-    let text = format!("{PROSE}\nOr do {}", "m".repeat(13));
+    let text = format!("{PROSE} Go on now.\nOr do {}", "m".repeat(13));
     let lines = printed(&deck("", "align = 'justify'", &text)).lines(0);
     let [full @ .., last, gaping, _] = &lines[..] else {
         panic!("{lines:?}");
@@ -220,7 +238,7 @@ fn justified_lines_fill_the_box_but_for_the_last_and_the_gaping() {
         assert_near(reach(line).0, 5.0);
         assert_near(reach(line).1, 55.0);
     }
-    assert!(reach(last).1 < 54.0 && reach(gaping).1 < 20.0);
+    assert!(reach(last).1 < 54.0 && reach(gaping).1 < 20.0, "{lines:?}");
 }
 
 #[test]

@@ -62,5 +62,14 @@ impl TextNote {
 }
 
 fn has_letters(item: &Item) -> bool {
-    matches!(item, Item::Text(run) if run.glyphs.iter().any(|glyph| !glyph.character.is_whitespace()))
+    let Item::Text(run) = item else {
+        return false;
+    };
+    // An emoji has its own colours.
+    if run.is_unseen() {
+        return false;
+    }
+    run.glyphs
+        .iter()
+        .any(|glyph| !glyph.character.is_whitespace())
 }

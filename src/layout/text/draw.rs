@@ -47,10 +47,10 @@ impl Segment {
         self.items.iter().any(is_seen)
     }
 
-    /// Whether what would start `next` belongs in this one. Each icon has its own.
-    fn goes_on_with(&self, next: &Self) -> bool {
-        let looks_alike = self.size == next.size && self.color == next.color;
-        looks_alike && self.kind == next.kind && !matches!(next.kind, SegmentKind::Icon(_))
+    /// Whether `piece`, in a paragraph of this `size`, belongs in it. Each icon has its own.
+    fn takes(&self, piece: &Piece, size: Length, color: Color) -> bool {
+        let looks_alike = self.size == size * piece.scale && self.color == color;
+        looks_alike && matches!(piece.ink, Ink::Word(_)) && self.kind == SegmentKind::of(piece)
     }
 }
 
@@ -67,10 +67,10 @@ impl Paragraph {
         };
         let mut segments: Vec<Segment> = Vec::new();
         for (piece, gap) in visual_order(pieces, line) {
-            let next = pen.start_segment(piece, piece.color.unwrap_or(color));
+            let color = piece.color.unwrap_or(color);
             let segment = match segments.last_mut() {
-                Some(last) if last.goes_on_with(&next) => last,
-                _ => segments.push_mut(next),
+                Some(last) if last.takes(piece, size, color) => last,
+                _ => segments.push_mut(pen.start_segment(piece, color)),
             };
             pen.draw(piece, gap, segment);
         }

@@ -36,7 +36,7 @@ pub struct Part {
 }
 
 /// What the shape of a word depends on, besides its fonts.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Manner {
     pub rtl: bool,
     /// Whether its letters will be moved apart, and so must not be joined in ligatures.

@@ -37,8 +37,11 @@ pub fn is_style_name(name: &str) -> bool {
 }
 
 impl Markup {
+    /// Capitals count only between styles that differ by them, so tags survive `| upper`.
     fn style_named(&self, name: &str) -> Option<usize> {
-        self.styles.iter().position(|known| known == name)
+        let mut styles = self.styles.iter();
+        let exact = styles.clone().position(|known| known == name);
+        exact.or_else(|| styles.position(|known| known.eq_ignore_ascii_case(name)))
     }
 
     /// The tag of one of the deck's styles that the text starts with.
