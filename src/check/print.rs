@@ -41,15 +41,24 @@ pub fn check(drawing: &Drawing, deck: &Deck) -> Vec<Diagnostic> {
 fn position(text: &TextNote, drawing: &Drawing) -> Option<Diagnostic> {
     let card = drawing.size.rect();
     let margin = Face::safe_margin(drawing.size);
-    let bounds = text.lines.iter().copied().reduce(Rect::union)?;
-    let fault = if !card.contains(bounds) {
+    let contour = drawing.contour;
+    let is_within = |area: Rect| text.corners().all(|corner| contour.holds(area, corner));
+    let fault = if !is_within(card) {
         error!("text runs off the card, outside the safe zone, and would be cut away")
-    } else if !card.outset(-margin).contains(bounds) {
+    } else if !is_within(contour.inset(card, margin)) {
         warning!("text is outside the safe zone, where a cut may clip it")
     } else {
         return None;
     };
-    let hint = format!("keep it {margin} or more from each edge");
+    let mut hint = format!("keep it {margin} or more from each edge");
+    if contour.is_shaped() {
+        let room = contour.inner_box(contour.inset(card, margin));
+        let side = room.w.mm().floor();
+        hint += &format!(
+            " of the {}, as in a centred box {side} mm square",
+            contour.name()
+        );
+    }
     Some(fault.at(&text.span).hint(hint))
 }
 

@@ -7,7 +7,7 @@ use super::console::{Console, Failure, Outcome};
 use super::disk::Disk;
 use crate::deck::{self, Artwork, BUNDLED, Deck, Selection};
 use crate::diag::{Report, Result, error, nearest};
-use crate::geom::Size;
+use crate::geom::CardSize;
 use crate::source::{Parse, Place};
 
 #[derive(clap::Args, Clone, Default)]
@@ -15,9 +15,9 @@ pub struct VersionArgs {
     /// Use an edition, such as large-print; repeat to combine them
     #[arg(long = "edition", value_name = "NAME", value_delimiter = ',')]
     pub editions: Vec<String>,
-    /// Print every card at this size: a preset such as jumbo, or WxH
-    #[arg(long, value_name = "SIZE", value_parser = parsed::<Size>)]
-    pub card_size: Option<Size>,
+    /// Print every card at this size: a preset such as jumbo, WxH, "circle 40mm" or "hex 50mm"
+    #[arg(long, value_name = "SIZE", value_parser = parsed::<CardSize>)]
+    pub card_size: Option<CardSize>,
 }
 
 impl VersionArgs {

@@ -20,7 +20,8 @@ pub struct SheetArgs {
     /// Move the backs right and down, in mm, as the back is seen
     #[arg(long, value_name = "X,Y", value_parser = offset, allow_hyphen_values = true)]
     back_offset: Option<[f32; 2]>,
-    /// Space between cards, or X,Y for across and down [default: 0; 1.25mm for a Silhouette]
+    /// Space between cards, or X,Y for across and down [default: 0; 4mm for circles and
+    /// hexagons; 1.25mm for a Silhouette]
     #[arg(long, value_name = "LENGTH", value_parser = gap)]
     gap: Option<Size>,
     /// Columns and rows of a pre-cut sheet, such as 2x5 [default: as many as fit]

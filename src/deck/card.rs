@@ -6,7 +6,7 @@ use std::sync::Arc;
 use minijinja::value::{Enumerator, Object};
 
 use crate::diag::Span;
-use crate::geom::Size;
+use crate::geom::{CardSize, Contour, Size};
 use crate::source::markup::{Markup, plain_text};
 use crate::source::{Scope, Value, text_of};
 
@@ -53,7 +53,9 @@ pub struct Card {
     pub(super) distinction: Option<Box<str>>,
     /// Copies in one deck; at least 1.
     pub count: u64,
+    /// The box round it.
     pub size: Size,
+    pub contour: Contour,
     pub layout: Arc<str>,
     pub back: Back,
     /// A layout that is drawn over its back.
@@ -150,12 +152,21 @@ impl Card {
             name: String::new(),
             count: 1,
             size,
+            contour: Contour::Rect,
             layout: "standard".into(),
             back: Back::None,
             back_label: None,
             fields,
             distinction: None,
             markup: Markup::default(),
+        }
+    }
+
+    /// Its box and its outline together.
+    pub fn card_size(&self) -> CardSize {
+        CardSize {
+            size: self.size,
+            contour: self.contour,
         }
     }
 

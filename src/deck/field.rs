@@ -1,7 +1,7 @@
 //! The fields of a card that cutdeck knows. Any other field is the user's own.
 
 use super::Fit;
-use crate::geom::Size;
+use crate::geom::CardSize;
 use crate::source::{Aim, Key, Typed, Value};
 
 /// Every known field, with what sets it apart.
@@ -44,7 +44,7 @@ pub const FIELDS: &[KnownField] = &[
         .play_only(),
     field::<String>("call", "What players shout for a pair of it in a snap game")
         .play_only(),
-    field::<Size>("size", "poker, bridge, mini, tarot, square, jumbo, or { width, height }")
+    field::<CardSize>("size", "poker, bridge, mini, tarot, square, jumbo, { width, height }, or { shape, width } for a circle or hex")
         .holds(Holds::Code).deck_wide(),
     field::<String>("layout", "The layout of the face")
         .holds(Holds::Code).deck_wide(),

@@ -217,6 +217,7 @@ impl DeckFile<'_> {
             complete: false,
             checks: self.checks(),
             layouts: BTreeMap::new(),
+            shaped_layouts: BTreeMap::new(),
             rules: None,
             reference: None,
             editions: overrides.on_offer.clone(),

@@ -7,7 +7,7 @@ use super::expand::too_many_cards;
 use super::layouts::Catalogue;
 use super::{Back, Card, Suit, field, namesakes};
 use crate::diag::{Diagnostic, Report, Result, did_you_mean, error};
-use crate::geom::Size;
+use crate::geom::CardSize;
 use crate::limits;
 use crate::source::{CARD_SIZES, Parse, text_of};
 use crate::source::{folded, markup::Markup};
@@ -17,7 +17,7 @@ pub struct Finisher<'a> {
     pub suits: &'a [Suit],
     pub layouts: &'a Catalogue<'a>,
     /// A size that replaces every card's own.
-    pub size: Option<Size>,
+    pub size: Option<CardSize>,
     pub markup: &'a Markup,
     pub report: &'a Report,
 }
@@ -61,7 +61,7 @@ impl Finisher<'_> {
 
         // Each is read before any `?`, so that one run reports them all.
         let count = count.map_err(blame);
-        let size = read(&fields, "size", |field| Size::parse(&field.value)).map_err(blame);
+        let size = read(&fields, "size", |field| CardSize::parse(&field.value)).map_err(blame);
         let layout = read(&fields, "layout", |field| {
             self.layouts.resolve(&text_of(&field.value))
         });
@@ -70,9 +70,12 @@ impl Finisher<'_> {
         if let Ok(Some(suit)) = read(&fields, "suit", |field| self.suit(field)).map_err(blame) {
             fields.set(suit);
         }
+        let size = self.size.or(size.ok()?);
+        let CardSize { size, contour } = size.unwrap_or(CARD_SIZES[0].1.into());
         Some(Card {
             count: count.ok()?.unwrap_or(1),
-            size: self.size.or(size.ok()?).unwrap_or(CARD_SIZES[0].1),
+            size,
+            contour,
             layout: layout
                 .ok()?
                 .or_else(|| self.layouts.resolve("standard").ok())?,

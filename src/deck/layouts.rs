@@ -15,10 +15,12 @@ use crate::source::{Entry, Fill, Map, Node, Section, Table, Template, Value, sec
 
 /// The name by which messages know the file of built-in layouts and editions.
 pub(super) const BUILT_IN_FILE: &str = "built-in.toml";
+/// And the file of what those layouts become on a round or hexagonal card.
+pub(super) const SHAPED_FILE: &str = "built-in-shaped.toml";
 
 /// Whether cutdeck wrote this, and not the user.
 pub(super) fn is_built_in(span: &Span) -> bool {
-    span.file() == BUILT_IN_FILE
+    [BUILT_IN_FILE, SHAPED_FILE].contains(&span.file())
 }
 
 section! {
@@ -178,6 +180,8 @@ impl Layout {
 /// The layouts that a deck can use, before they are compiled.
 pub struct Catalogue<'a> {
     built_in: &'a [Entry],
+    /// Those that take the place of built-in ones of the same names.
+    variants: &'a [Entry],
     own: &'a [Entry],
     /// An edition's stand-ins, from `use_layouts`.
     stand_ins: BTreeMap<Arc<str>, Arc<str>>,
@@ -193,6 +197,7 @@ impl<'a> Catalogue<'a> {
     ) -> Self {
         let plain = Self {
             built_in,
+            variants: &[],
             own,
             stand_ins: BTreeMap::new(),
         };
@@ -213,9 +218,23 @@ impl<'a> Catalogue<'a> {
         }
     }
 
+    /// The same catalogue, with `variants` wherever a card or an `extends` means a built-in layout.
+    pub fn with_variants(&self, variants: &'a [Entry]) -> Self {
+        Self {
+            variants,
+            stand_ins: self.stand_ins.clone(),
+            ..*self
+        }
+    }
+
     /// The deck's own come first, and so hide built-in ones of the same name.
     fn all(&self) -> impl Iterator<Item = &'a Entry> {
-        self.own.iter().chain(self.built_in)
+        let variants = self.variants;
+        let built_in = self.built_in.iter().map(move |entry| {
+            let variant = variants.iter().find(|variant| variant.key == entry.key);
+            variant.unwrap_or(entry)
+        });
+        self.own.iter().chain(built_in)
     }
 
     fn unknown(&self, name: &str) -> Diagnostic {

@@ -1,6 +1,6 @@
 //! Reads a deck file, and all that it names, into a resolved deck.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
 use super::edition::Overrides;
@@ -9,12 +9,12 @@ use super::field::{self, Holds};
 use super::file::{DeckFile, DeckTable};
 use super::finish::Finisher;
 use super::from::RowReader;
-use super::layouts::{BUILT_IN_FILE, Catalogue};
+use super::layouts::{BUILT_IN_FILE, Catalogue, SHAPED_FILE};
 use super::names::Names;
 use super::wording::Wording;
-use super::{Artwork, Deck, Document, Layout, extras, given, include, slug};
+use super::{Artwork, Card, Deck, Document, Layout, extras, given, include, slug};
 use crate::diag::{Report, Result, Source, error, warning};
-use crate::geom::Size;
+use crate::geom::CardSize;
 use crate::source::{Entry, List, Node, Place, Slot, Table};
 
 /// The newest deck format that this release reads.
@@ -29,6 +29,15 @@ static BUILT_IN: LazyLock<Node> = LazyLock::new(|| {
     Node::parse(&source, &Report::default())
 });
 
+/// What those layouts become on a round or hexagonal card.
+static SHAPED: LazyLock<Node> = LazyLock::new(|| {
+    let source = Source::new(
+        SHAPED_FILE,
+        include_str!("../../decks/built-in-shaped.toml"),
+    );
+    Node::parse(&source, &Report::default())
+});
+
 /// The deck file of a bundled deck.
 pub fn bundled(name: &str) -> Place {
     Place::bundled("decks").join(name).join("deck.toml")
@@ -38,7 +47,7 @@ pub fn bundled(name: &str) -> Place {
 #[derive(Clone, Default)]
 pub struct Selection {
     pub editions: Vec<String>,
-    pub card_size: Option<Size>,
+    pub card_size: Option<CardSize>,
     pub artwork: Artwork,
 }
 
@@ -319,12 +328,30 @@ impl DeckFile<'_> {
 
     /// Compiles the layouts that the cards use.
     fn add_layouts(&self, deck: &mut Deck, catalogue: &Catalogue, fields: &BTreeSet<String>) {
+        let cards = deck.cards.iter().chain(&deck.extras);
+        let (shaped, plain): (Vec<_>, Vec<_>) = cards.partition(|card| card.contour.is_shaped());
+        deck.layouts = self.layouts_of(&plain, deck, catalogue, fields);
+        if !shaped.is_empty() {
+            let variants = DeckTable::unchecked(&SHAPED, self.report).layouts;
+            let catalogue = catalogue.with_variants(variants.entries());
+            deck.shaped_layouts = self.layouts_of(&shaped, deck, &catalogue, fields);
+        }
+    }
+
+    fn layouts_of(
+        &self,
+        cards: &[&Arc<Card>],
+        deck: &Deck,
+        catalogue: &Catalogue,
+        fields: &BTreeSet<String>,
+    ) -> BTreeMap<Arc<str>, Layout> {
         let mut used = BTreeSet::new();
-        for card in deck.cards.iter().chain(&deck.extras) {
+        for card in cards {
             used.insert(&*card.layout);
             used.extend(card.back_label.as_deref());
             used.extend(card.back.layout());
         }
+        let mut layouts = BTreeMap::new();
         for name in used {
             let Some(layout) = catalogue.compile(name, self.wording, self.report) else {
                 continue;
@@ -333,10 +360,11 @@ impl DeckFile<'_> {
             let unknown = layout.unknown_names(fields);
             if unknown.is_empty() {
                 layout.report_hidden_fields(deck, self.report);
-                deck.layouts.insert(name.into(), layout);
+                layouts.insert(name.into(), layout);
             }
             self.report.extend(unknown);
         }
+        layouts
     }
 }
 

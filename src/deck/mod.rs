@@ -112,7 +112,10 @@ pub struct Deck {
     /// Whether every card could be read. If not, counting them would only mislead.
     pub complete: bool,
     pub checks: Vec<Check>,
+    /// The layouts of its rectangular cards.
     pub layouts: BTreeMap<Arc<str>, Layout>,
+    /// Those of the round and hexagonal ones, on which the built-in layouts differ.
+    pub shaped_layouts: BTreeMap<Arc<str>, Layout>,
     pub rules: Option<Document>,
     pub reference: Option<Document>,
     /// The name and description of each edition on offer.
@@ -144,6 +147,15 @@ pub struct Words {
 }
 
 impl Deck {
+    /// The layout called `name`, as it is on this card. `None` if it has an error.
+    pub fn layout(&self, name: &str, card: &Card) -> Option<&Layout> {
+        if card.contour.is_shaped() {
+            self.shaped_layouts.get(name)
+        } else {
+            self.layouts.get(name)
+        }
+    }
+
     /// Whether its `language` is any kind of English.
     pub fn is_english(&self) -> bool {
         is_english(&self.language)

@@ -2,6 +2,7 @@
 
 use crate::diag::{Result, error};
 use crate::geom::Length;
+use crate::geom::{CardSize, Contour, Rect};
 use crate::limits;
 use crate::source::{Choice, Extent, Parse, Type, Value, text_of};
 
@@ -64,8 +65,40 @@ pub enum Outline {
     Rect,
     Ellipse,
     Circle,
+    /// With a point at the top.
+    Hex,
+    FlatHex,
+    /// Whichever of the others the card is cut to.
+    Card,
     Line,
     Polygon,
+}
+
+impl Outline {
+    /// What this shape is on `card`.
+    pub fn on(self, card: CardSize) -> Self {
+        if self != Self::Card {
+            return self;
+        }
+        match card.contour {
+            Contour::Rect => Self::Rect,
+            Contour::Circle => Self::Circle,
+            Contour::Hex if card.size.w > card.size.h => Self::FlatHex,
+            Contour::Hex => Self::Hex,
+        }
+    }
+
+    /// The part of `area` that it spans. A circle or a hexagon keeps its proportions.
+    pub fn within(self, area: Rect) -> Rect {
+        let hexagon = CardSize::hex(area.size().short_side()).size;
+        let own = match self {
+            Self::Circle => CardSize::circle(area.size().short_side()).size,
+            Self::Hex => hexagon.scaled((area.h / hexagon.h).min(1.0)),
+            Self::FlatHex => hexagon.turned().scaled((area.w / hexagon.h).min(1.0)),
+            _ => return area,
+        };
+        area.align(own, (0.5, 0.5))
+    }
 }
 
 impl Choice for Outline {
@@ -74,6 +107,9 @@ impl Choice for Outline {
         ("rect", Self::Rect),
         ("ellipse", Self::Ellipse),
         ("circle", Self::Circle),
+        ("hex", Self::Hex),
+        ("flat-hex", Self::FlatHex),
+        ("card", Self::Card),
         ("line", Self::Line),
         ("polygon", Self::Polygon),
     ];

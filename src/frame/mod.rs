@@ -26,7 +26,7 @@ pub use font::{Cluster, ColorGlyph, Font, Glyph, Palette, Run, Typeface};
 pub use outline::with_text_as_outlines;
 pub use probe::{color_behind, colors_with, is_covered};
 pub use sample::colors_at;
-pub use shape::{Clip, Path, Shape, Stroke, ellipse_path, polyline_path, rect_path};
+pub use shape::{Clip, Path, Shape, Stroke, contour_path, ellipse_path, polyline_path, rect_path};
 pub use structure::{NodeId, Role, Structure};
 
 use crate::geom::{Length, Rect, Size, Transform, translate};

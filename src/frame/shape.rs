@@ -5,7 +5,7 @@ use resvg::tiny_skia::{self, LineCap, LineJoin, PathBuilder, StrokeDash};
 
 use super::Item;
 use crate::color::Paint;
-use crate::geom::{Length, Point, Rect};
+use crate::geom::{Contour, Length, Point, Rect, hexagon_sides};
 
 /// A path that is filled, and then stroked.
 #[derive(Clone)]
@@ -160,6 +160,31 @@ pub fn rect_path(area: Rect, radius: Length) -> Path {
 /// The ellipse that touches each side of the area.
 pub fn ellipse_path(area: Rect) -> Path {
     rounded(area, area.w.pt() / 2.0, area.h.pt() / 2.0)
+}
+
+/// The line that runs `out` beyond a card's outline in `area`, all the way round.
+pub fn contour_path(contour: Contour, area: Rect, out: Length) -> Path {
+    match contour {
+        Contour::Rect => rect_path(area.outset(out), Length::ZERO),
+        Contour::Circle => ellipse_path(area.outset(out)),
+        Contour::Hex if out > Length::ZERO => round_hexagon(area, out),
+        Contour::Hex => polyline_path(&contour.corners(contour.inset(area, -out)), true),
+    }
+}
+
+/// Sharp points would reach further than `out`.
+fn round_hexagon(area: Rect, out: Length) -> Path {
+    let sides = hexagon_sides(area, out);
+    let points = Contour::Hex.corners(Contour::Hex.inset(area, -out));
+    let mut builder = PathBuilder::new();
+    let [_, start] = sides[5];
+    builder.move_to(start.x.pt(), start.y.pt());
+    for (tip, [from, to]) in points.into_iter().zip(sides) {
+        builder.quad_to(tip.x.pt(), tip.y.pt(), from.x.pt(), from.y.pt());
+        builder.line_to(to.x.pt(), to.y.pt());
+    }
+    builder.close();
+    finish(builder)
 }
 
 fn rounded(area: Rect, rx: f32, ry: f32) -> Path {

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use crate::geom::{Length, Point, Rect, Size, point};
 
 /// A direction on the page. It indexes a `Size`.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Axis {
     Across,
     Down,

@@ -31,8 +31,9 @@ pub(super) fn usable(drawn: Vec<Extra>, selection: &Selection, report: &Report) 
 pub(super) fn check(extras: &[Printable], cards: &[Printable], report: &Report) {
     for extra in extras {
         let card = &extra.card;
+        let size = card.card_size();
         let is_same_piece =
-            |other: &&Printable| [card.size, card.size.turned()].contains(&other.card.size);
+            |other: &&Printable| [size, size.turned()].contains(&other.card.card_size());
         let mut fellows = cards.iter().filter(is_same_piece).peekable();
         if fellows.peek().is_none() {
             let unplaced = note!("this extra is never printed, since no card has its size")

@@ -39,6 +39,7 @@ mod reading;
 mod released;
 mod rulebook;
 mod rules;
+mod shapes;
 mod sharing;
 mod sheets;
 mod shrinking;

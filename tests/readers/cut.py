@@ -3,6 +3,7 @@
 Usage: cut.py CUTDECK, which is the program to try.
 """
 
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -29,7 +30,7 @@ RADIUS = "5mm"
 # Each card is printed as the very shape that should be cut out, so its corners are tried too.
 DECK = f"""
 name = "Red"
-layouts.red.items = [{{ width = "100%", height = "100%", radius = "{RADIUS}", fill = "#ff0000" }}]
+layouts.red.items = [{{ shape = "card", radius = "{RADIUS}", fill = "#ff0000" }}]
 cards = [{{ name = "Red", layout = "red", count = {CARDS} }}]
 """
 SHEETS = [
@@ -39,6 +40,12 @@ SHEETS = [
     "--paper letter --marks silhouette",
     "--paper letter --marks silhouette-4 --orientation portrait",
     "--paper letter --grid 2x2 --origin 0.75in,0.5in --gap 3,7",
+]
+SHAPED_SHEETS = [
+    "--card-size 'circle 40mm' --paper a4 --marks none",
+    "--card-size 'circle 2in' --paper letter --grid 3x4 --origin 0.625in,0.625in --gap 0.625in,0.5in",
+    "--card-size 'hex 50mm' --paper letter --marks silhouette",
+    "--card-size 'flat hex 45mm' --paper a4 --marks none --orientation portrait",
 ]
 
 
@@ -107,10 +114,10 @@ def check_sheet(outlines: list[Outline], page: Page) -> float:
     return max(max(errors(outline, page)) for outline in outlines)
 
 
-def check(cutdeck: Path, options: str, folder: Path) -> None:
+def check(cutdeck: Path, options: str, radius: str, folder: Path) -> None:
     (folder / "deck.toml").write_text(DECK, encoding="utf-8")
-    for command in ["build --only cards", f"export cut --radius {RADIUS}"]:
-        subprocess.run([cutdeck, *command.split(), *options.split(), "-q"], cwd=folder, check=True)
+    for command in ["build --only cards", f"export cut --radius {radius}"]:
+        subprocess.run([cutdeck, *command.split(), *shlex.split(options), "-q"], cwd=folder, check=True)
     count = 0
     worst = 0.0
     for dxf in folder.glob("output/red/cut/sheet-*.dxf"):
@@ -125,9 +132,10 @@ def check(cutdeck: Path, options: str, folder: Path) -> None:
 
 def main() -> None:
     cutdeck = Path(sys.argv[1]).resolve()
-    for options in SHEETS:
-        with tempfile.TemporaryDirectory() as folder:
-            check(cutdeck, options, Path(folder))
+    for sheets, radius in [(SHEETS, RADIUS), (SHAPED_SHEETS, "0")]:
+        for options in sheets:
+            with tempfile.TemporaryDirectory() as folder:
+                check(cutdeck, options, radius, Path(folder))
 
 
 if __name__ == "__main__":

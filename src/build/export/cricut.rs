@@ -8,8 +8,8 @@ use crate::build::{Content, Kind, Output};
 use crate::diag::{Diagnostic, Result, error, list, plural};
 use crate::export::cut::cricut::{AREAS, DPI, Grid, rooms};
 use crate::frame::Frame;
-use crate::geom::{Length, Size};
-use crate::layout::card::{Face, Printable, Stock};
+use crate::geom::{CardSize, Length, Size};
+use crate::layout::card::{Printable, Stock};
 use crate::source::Paper;
 
 /// Design Space decides where on the paper a picture goes, so nothing can be printed to meet it
@@ -23,8 +23,10 @@ pub(super) fn lay_out(cards: &Cards, paper: Paper, radius: Option<Length>) -> Re
         let first = pile[0];
         let grid = Grid::best(first.front.size, area);
         let grid = grid.ok_or_else(|| too_large(first, paper, area))?;
-        let radius = radius.unwrap_or(Face::corner_radius(grid.cell));
-        let stock = Stock(grid.cell);
+        let stock = Stock(CardSize {
+            size: grid.cell,
+            contour: first.front.contour,
+        });
 
         let faces: Vec<_> = pile.iter().map(|card| stock.front(card)).collect();
         fronts.extend(grid.draw(&faces, radius));
@@ -78,10 +80,10 @@ fn width_of(picture: &Frame) -> String {
 fn piles_by_size<'a>(cards: &Cards<'a>) -> Vec<Vec<&'a Printable>> {
     let mut piles: Vec<Vec<&Printable>> = Vec::new();
     for &(card, count) in cards {
-        let stock = Stock(card.front.size);
+        let stock = Stock(card.front.card_size());
         let copies = repeat_n(card, count as usize);
         let mut known = piles.iter_mut();
-        match known.find(|pile| stock.is_piece_for(pile[0].front.size)) {
+        match known.find(|pile| stock.is_piece_for(pile[0].front.card_size())) {
             Some(pile) => pile.extend(copies),
             None => piles.push(copies.collect()),
         }
@@ -91,7 +93,7 @@ fn piles_by_size<'a>(cards: &Cards<'a>) -> Vec<Vec<&'a Printable>> {
 
 fn area_of(paper: Paper) -> Result<Size> {
     for (known, area) in AREAS {
-        if Stock(known.0).is_piece_for(paper.0) {
+        if Stock(known.0.into()).is_piece_for(paper.0.into()) {
             return Ok(area);
         }
     }
@@ -101,8 +103,8 @@ fn area_of(paper: Paper) -> Result<Size> {
 }
 
 fn too_large(printable: &Printable, paper: Paper, area: Size) -> Diagnostic {
-    let size = printable.front.size;
-    let holds_card = |(_, area): &(Paper, Size)| Grid::best(size, *area).is_some();
+    let size = printable.front.card_size();
+    let holds_card = |(_, area): &(Paper, Size)| Grid::best(size.size, *area).is_some();
     let remedy = match AREAS.into_iter().find(holds_card) {
         Some((other, _)) => format!("this one fits with --paper {}", other.as_option()),
         None => "make it smaller, or print it with `cutdeck build`".to_owned(),

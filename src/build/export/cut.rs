@@ -5,8 +5,7 @@ use crate::build::imposition::Imposition;
 use crate::build::{Content, Kind, Output};
 use crate::diag::{Result, error, plural};
 use crate::export::cut::{Outline, dxf, svg};
-use crate::geom::{Length, Rect, Size};
-use crate::layout::card::Face;
+use crate::geom::{Contour, Length, Rect, Size};
 use crate::layout::sheet::{self, Sheet};
 
 /// An SVG and a DXF of each sheet. A printer profile plays no part: its scale undoes the printer's
@@ -20,8 +19,11 @@ pub(super) fn lay_out(
     for (number, sheet) in (1..).zip(&imposition.sheets) {
         let mut outlines = Vec::new();
         for placed in &sheet.cards {
-            let radius = radius.unwrap_or(Face::corner_radius(sheet.grid.card));
-            outlines.push(Outline::rounded(placed.slot.trim, radius));
+            outlines.push(Outline::of_card(
+                sheet.grid.contour,
+                placed.slot.trim,
+                radius,
+            ));
         }
         let svg = svg::encode(sheet.grid.page, &outlines);
         let dxf = dxf::encode(sheet.grid.page, &outlines);
@@ -59,12 +61,13 @@ fn place_of_outlines(sheet: &Sheet) -> String {
 pub(super) fn check_radius(cards: &Cards, radius: Option<Length>) -> Result<()> {
     let width = |size: Size| size.short_side().pt();
     let cards = cards.iter().map(|(printable, _)| &printable.card);
-    let smallest = cards.min_by(|a, b| width(a.size).total_cmp(&width(b.size)));
+    let cornered = cards.filter(|card| card.contour != Contour::Circle);
+    let smallest = cornered.min_by(|a, b| width(a.size).total_cmp(&width(b.size)));
     let (Some(card), Some(radius)) = (smallest, radius) else {
         return Ok(());
     };
-    let size = card.size;
-    let most = size.short_side() / 2.0;
+    let size = card.card_size();
+    let most = card.size.short_side() / 2.0;
     if radius.fits(most) {
         return Ok(());
     }

@@ -29,13 +29,17 @@ pub(super) fn lay_out(
     let sheets = drawing::sheets(&slots, &thumbnail, options, &project.context())?;
 
     let kind = Kind::DrawingSheets;
-    let advice = format!(
+    let mut advice = format!(
         "{}: {} on {} of {}. Draw in them, photograph each sheet, and build with --photos FOLDER.",
         kind.file_name(),
         plural(slots.len(), "frame"),
         plural(sheets.len(), "sheet"),
         options.paper
     );
+    if cards.iter().any(|(card, _)| card.front.contour.is_shaped()) {
+        advice += "\nThe frames are rectangles, since a line in one would be read as drawing. \
+            Where a picture fills a circle or a hexagon, its corners are cut off.";
+    }
     let pages = sheets.into_iter().map(Page::from).collect();
     let document = project.document("drawing sheets", pages);
     Ok(Exported {

@@ -26,6 +26,7 @@ use crate::layout::leaflet::Format;
 use crate::layout::{contact, sheet};
 use crate::project::Project;
 use crate::source::Paper;
+use pictures::Corners;
 
 /// An export and its options.
 pub enum Export {
@@ -135,7 +136,7 @@ impl Export {
                 shop: None,
                 bleed,
                 dpi,
-            } => pictures::lay_out(&cards, *bleed, *dpi),
+            } => pictures::lay_out(&cards, *bleed, *dpi, Corners::Clear),
             Self::Png {
                 shop: Some(shop),
                 dpi,
@@ -171,14 +172,14 @@ fn for_shop(shop: Shop, cards: &Cards, dpi: f32, report: &Report) -> Exported {
     shop.check(cards, dpi, report);
     let mut upright = Vec::with_capacity(cards.len());
     for &(printable, count) in cards {
-        let stock = Stock::upright(printable.front.size);
+        let stock = Stock::upright(printable.front.card_size());
         let mut turned = printable.clone();
         turned.front = stock.front(printable);
         turned.back = stock.back(printable);
         upright.push((turned, count));
     }
     let cards: Vec<_> = upright.iter().map(|(card, count)| (card, *count)).collect();
-    pictures::lay_out(&cards, shop.bleed(), dpi)
+    pictures::lay_out(&cards, shop.bleed(), dpi, Corners::Filled)
 }
 
 fn single_cards(project: &Project, cards: &Cards, bleed: Length) -> Exported {

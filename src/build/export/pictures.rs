@@ -10,9 +10,17 @@ use crate::frame::Fingerprint;
 use crate::geom::Length;
 use crate::layout::card::Face;
 
-pub(super) fn lay_out(cards: &Cards, bleed: Length, dpi: f32) -> Exported {
-    let mut faces = Album::new(bleed, dpi);
-    let mut backs = Album::new(bleed, dpi);
+/// What a picture has outside the bleed of a round or hexagonal card.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Corners {
+    Clear,
+    /// More of the card's background, since a shop takes only opaque files.
+    Filled,
+}
+
+pub(super) fn lay_out(cards: &Cards, bleed: Length, dpi: f32, corners: Corners) -> Exported {
+    let mut faces = Album::new(bleed, dpi, corners);
+    let mut backs = Album::new(bleed, dpi, corners);
     let digits = cards.len().to_string().len().max(3);
     let mut rows = vec![["name", "count", "face", "back"].map(str::to_owned)];
     for (printable, count) in cards {
@@ -46,15 +54,17 @@ pub(super) fn lay_out(cards: &Cards, bleed: Length, dpi: f32) -> Exported {
 struct Album {
     bleed: Length,
     dpi: f32,
+    corners: Corners,
     outputs: Vec<Output>,
     index_of: FxHashMap<Fingerprint, usize>,
 }
 
 impl Album {
-    fn new(bleed: Length, dpi: f32) -> Self {
+    fn new(bleed: Length, dpi: f32, corners: Corners) -> Self {
         Self {
             bleed,
             dpi,
+            corners,
             outputs: Vec::new(),
             index_of: FxHashMap::default(),
         }
@@ -67,13 +77,20 @@ impl Album {
             .entry(face.fingerprint)
             .or_insert(self.outputs.len());
         if index == self.outputs.len() {
-            let content = Content::Png {
-                frame: face.frame(self.bleed),
-                dpi: self.dpi,
-            };
+            let content = self.picture(face);
             self.outputs.push(Output::new(kind(index + 1), content));
         }
         self.outputs[index].kind.file_name()
+    }
+
+    fn picture(&self, face: &Face) -> Content {
+        let dpi = self.dpi;
+        if face.contour.is_shaped() && self.corners == Corners::Clear {
+            let frame = face.frame(self.bleed);
+            return Content::ClearPng { frame, dpi };
+        }
+        let frame = face.uncut_frame(self.bleed);
+        Content::Png { frame, dpi }
     }
 }
 

@@ -44,8 +44,8 @@ impl Shop {
     pub(super) fn check(self, cards: &Cards, dpi: f32, report: &Report) {
         for (printable, _) in cards {
             let card = &printable.card;
-            let stock = Stock::upright(printable.front.size);
-            if !sold().any(|(_, size)| stock.is_piece_for(size)) {
+            let stock = Stock::upright(printable.front.card_size());
+            if !sold().any(|(_, size)| stock.is_piece_for(size.into())) {
                 report.push(self.unsold(stock).at(card.span_of("size")).card(&card.name));
             }
         }
@@ -59,12 +59,13 @@ impl Shop {
         }
     }
 
-    fn unsold(self, Stock(size): Stock) -> Diagnostic {
+    fn unsold(self, Stock(card): Stock) -> Diagnostic {
+        let size = card.size;
         let distance = |other: Size| (other.w - size.w).pt().hypot((other.h - size.h).pt());
         let nearest = sold().min_by(|(_, a), (_, b)| distance(*a).total_cmp(&distance(*b)));
         let (name, nearest) = nearest.expect("every size that is sold has a name");
         let shop = self.name();
-        warning!("{size} is not among the sizes that {shop} is known to sell").hint(format!(
+        warning!("{card} is not among the sizes that {shop} is known to sell").hint(format!(
             "those are {}, and the nearest is {nearest}: set size = \"{name}\", or give \
              --card-size {name}. For another of the shop's templates, give its --bleed in place \
              of --shop",

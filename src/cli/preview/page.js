@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{url: string, caption: string, width: number, height: number,
- *   bleed?: number, safe?: number, words?: string}} Picture
+ *   bleed?: number, safe?: number, words?: string, outlines?: Record<"trim" | "safe", number[][]>}} Picture
  * @typedef {"cards" | "backs" | "sheets" | "rules"} View
  * @typedef {Record<View, Picture[]> & {name: string, html: string | null}} Deck
  * @typedef {{severity: "error" | "warning" | "note", text: string}} Problem
@@ -46,6 +46,33 @@ function fill(figure, picture) {
   for (const [name, value] of Object.entries({ width, height, bleed, safe })) {
     figure.style.setProperty(`--${name}`, String(value));
   }
+  showOutlines(figure, picture);
+}
+
+/**
+ * Cuts a round or hexagonal card out, and gives it guides of its own shape.
+ * @param {HTMLElement} figure
+ * @param {Picture} picture
+ */
+function showOutlines(figure, { width, height, outlines }) {
+  figure.querySelector("svg")?.remove();
+  if (!outlines) return;
+  figure.className = "shaped";
+  const corners = outlines.trim.map(([x, y]) => `${(100 * x) / width}% ${(100 * y) / height}%`);
+  figure.style.setProperty("--trim", `polygon(${corners.join()})`);
+
+  const svg = "http://www.w3.org/2000/svg";
+  const guides = document.createElementNS(svg, "svg");
+  guides.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  guides.setAttribute("aria-hidden", "true");
+  for (const [name, points] of Object.entries(outlines)) {
+    for (const className of ["halo", name]) {
+      const line = guides.appendChild(document.createElementNS(svg, "polygon"));
+      line.setAttribute("class", className);
+      line.setAttribute("points", points.join(" "));
+    }
+  }
+  figure.firstElementChild?.append(guides);
 }
 
 function showPictures() {

@@ -178,7 +178,21 @@ impl Snapshot {
         let mut description = self.picture(face.frame(BLEED), caption);
         description["bleed"] = BLEED.mm().into();
         description["safe"] = Face::safe_margin(face.size).mm().into();
+        if face.contour.is_shaped() {
+            description["outlines"] = outlines(face);
+        }
         description["words"] = words.into();
         description
     }
+}
+
+/// The corners of a shaped face's trim and of its safe zone, in millimetres across its picture.
+fn outlines(face: &Face) -> Value {
+    let trim = face.size.at(BLEED, BLEED);
+    let safe = face.contour.inset(trim, Face::safe_margin(face.size));
+    let [trim, safe] = [trim, safe].map(|area| {
+        let corners = face.contour.corners(area).into_iter();
+        Vec::from_iter(corners.map(|corner| [corner.x.mm(), corner.y.mm()]))
+    });
+    json!({ "trim": trim, "safe": safe })
 }

@@ -65,7 +65,7 @@ impl Grid {
 
     /// Deals faces that lie as the cell does onto pictures, in reading order. Each picture is
     /// cropped to its cards, as Design Space would crop it, and all are of one width if they can be.
-    pub fn draw(&self, faces: &[Arc<Face>], radius: Length) -> Vec<Frame> {
+    pub fn draw(&self, faces: &[Arc<Face>], radius: Option<Length>) -> Vec<Frame> {
         let mut sheets: Vec<&[Arc<Face>]> = faces.chunks(self.capacity()).collect();
         // A card alone would make a narrower picture, so the sheet before it gives one up.
         if let [.., full, last @ [_]] = sheets.as_mut_slice()
@@ -79,7 +79,7 @@ impl Grid {
         pictures.collect()
     }
 
-    fn picture(&self, faces: &[Arc<Face>], radius: Length) -> Frame {
+    fn picture(&self, faces: &[Arc<Face>], radius: Option<Length>) -> Frame {
         let mut items = Vec::with_capacity(faces.len());
         let mut extent = self.cell.rect();
         for (index, face) in faces.iter().enumerate() {
@@ -88,9 +88,9 @@ impl Grid {
             let trim = self.cell.at(x, y);
             extent = extent.union(trim);
 
-            let path = Outline::rounded(trim, radius).to_path();
+            let path = Outline::of_card(face.contour, trim, radius).to_path();
             let paper = Item::filled(rect_path(trim, Length::ZERO), Color::WHITE);
-            let trimmed = face.with_bleed([Length::ZERO; 4]);
+            let trimmed = face.uncut([Length::ZERO; 4]);
             let print = Item::transformed(trim.mapping(face.size.rect()), vec![trimmed]);
             items.push(Item::clipped(path, vec![paper, print]));
         }

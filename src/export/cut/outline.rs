@@ -1,11 +1,12 @@
 //! The line that a blade follows round a card: straight edges and arcs of circles.
 
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_3};
 
 use resvg::tiny_skia::PathBuilder;
 
 use crate::frame::Path;
-use crate::geom::{Length, Point, Rect, point, pt, rotation};
+use crate::geom::{Contour, Length, Point, Rect, hexagon_sides, point, pt, rotation};
+use crate::layout::card::Face;
 
 /// A closed line that runs anticlockwise, as the page is seen.
 pub struct Outline {
@@ -22,8 +23,31 @@ pub(super) struct Edge {
 }
 
 impl Outline {
+    /// The line round a card in `area`. Without a `radius`, a rectangle has a playing card's
+    /// corners, and a hexagon has sharp ones.
+    pub fn of_card(contour: Contour, area: Rect, radius: Option<Length>) -> Self {
+        match contour {
+            Contour::Rect => {
+                Self::rounded(area, radius.unwrap_or(Face::corner_radius(area.size())))
+            }
+            Contour::Circle => Self::rounded(area, Length::INFINITE),
+            Contour::Hex => Self::hexagon(area, radius.unwrap_or_default()),
+        }
+    }
+
+    fn hexagon(area: Rect, radius: Length) -> Self {
+        // The sides never quite vanish, or nothing would tell which way they face.
+        let radius = radius.min(area.size().short_side() * 0.499);
+        let sides = hexagon_sides(Contour::Hex.inset(area, radius), radius);
+        let mut corners = Vec::new();
+        for [from, to] in sides.into_iter().rev() {
+            corners.extend([(to, 0.0), (from, FRAC_PI_3)]);
+        }
+        Self::through(&corners)
+    }
+
     /// A rectangle whose corners are rounded by `radius`, or by as much as fits.
-    pub fn rounded(area: Rect, radius: Length) -> Self {
+    fn rounded(area: Rect, radius: Length) -> Self {
         let inner = area.outset(-radius.min(area.size().short_side() / 2.0));
         Self::through(&[
             (point(area.x, inner.y), 0.0),

@@ -12,7 +12,7 @@ use serde_json::{Map, Value, json};
 pub use piles::{Pile, Piles};
 
 use crate::frame::{Frame, Item};
-use crate::geom::{Length, Size, inch, pt, size};
+use crate::geom::{Contour, Length, Size, inch, pt, size};
 use crate::layout::card::{Face, Printable, Stock};
 
 const MAX_COLUMNS: usize = 10;
@@ -74,12 +74,12 @@ pub fn export(name: &str, piles: &[Pile], base_url: &str, dpi: f32) -> Export {
 impl Pile<'_> {
     /// From its middle, in the game's units, which are a little over an inch.
     fn room_either_side(&self) -> u32 {
-        (self.stock.0.w.inches() / 2.0).ceil().max(2.0) as u32
+        (self.stock.0.size.w.inches() / 2.0).ceil().max(2.0) as u32
     }
 
     /// Face down, `x` along a row, and at its size beside other cards.
     fn place(&self, x: u32) -> Value {
-        let thousandths = (self.stock.0.h / STANDARD_HEIGHT * 1000.0).round();
+        let thousandths = (self.stock.0.size.h / STANDARD_HEIGHT * 1000.0).round();
         let scale = if thousandths == 1000.0 {
             json!(1)
         } else {
@@ -153,7 +153,7 @@ impl Sheets<'_> {
     /// Draws the next sheet, of cards that are all one size.
     fn add(&mut self, cards: &[Copies], stock: Stock) -> Sheet {
         self.count += 1;
-        let Stock(card_size) = stock;
+        let card_size = stock.0.size;
         let grid = Grid::best(cards.len(), card_size, self.dpi);
         let fronts: Vec<_> = cards
             .iter()
@@ -169,7 +169,7 @@ impl Sheets<'_> {
         };
         let face_url = self.add_picture("faces", grid.draw(&fronts));
         let back_url = self.add_picture("backs", back_picture);
-        let entry = json!({
+        let mut entry = json!({
             "FaceURL": face_url,
             "BackURL": back_url,
             "NumWidth": grid.columns,
@@ -178,6 +178,9 @@ impl Sheets<'_> {
             "BackIsHidden": true,
             "UniqueBack": unique_back,
         });
+        if let Some(shape) = card_type(stock.0.contour) {
+            entry["Type"] = shape.into();
+        }
         Sheet {
             number: self.count,
             entry,
@@ -196,6 +199,15 @@ impl Sheets<'_> {
             frame,
         });
         url
+    }
+}
+
+/// The game's number for a shape, unless that is its default: a rectangle with round corners.
+fn card_type(contour: Contour) -> Option<u8> {
+    match contour {
+        Contour::Rect => None,
+        Contour::Hex => Some(3),
+        Contour::Circle => Some(4),
     }
 }
 
@@ -253,7 +265,8 @@ impl Grid {
             let x = cell.w * (slot % self.columns) as f32;
             let y = cell.h * (slot / self.columns) as f32;
             let place = cell.at(x, y).mapping(face.size.rect());
-            let trimmed = face.with_bleed([Length::ZERO; 4]);
+            // The game cuts the shape out itself.
+            let trimmed = face.uncut([Length::ZERO; 4]);
             items.push(Item::transformed(place, vec![trimmed]));
         }
         let whole = size(cell.w * self.columns as f32, cell.h * self.rows as f32);

@@ -65,7 +65,7 @@ impl<'a> Pile<'a> {
     }
 
     fn takes(&self, card: &Printable) -> bool {
-        self.stock.is_piece_for(card.front.size)
+        self.stock.is_piece_for(card.front.card_size())
             && !self.first().is_marker()
             && !card.card.is_marker()
     }

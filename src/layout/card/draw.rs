@@ -10,7 +10,7 @@ use crate::color::{Color, Paint};
 use crate::deck::{Fit, Outline};
 use crate::diag::{Diagnostic, error, warning};
 use crate::frame::{Frame, Item, Path, Stroke, ellipse_path, polyline_path, rect_path};
-use crate::geom::{Length, Point, Rect, Size, Transform, mm, point, rotation, size};
+use crate::geom::{CardSize, Contour, Length, Point, Rect, Size, Transform, mm, point, rotation};
 use crate::layout::Context;
 use crate::source::{Aim, Extent, Fill};
 
@@ -33,7 +33,7 @@ struct Painter<'a, 'c> {
 /// Paints the background and then each node. `faults` are those found in resolving them.
 pub fn card(
     context: &Context,
-    size: Size,
+    CardSize { size, contour }: CardSize,
     background: Option<Fill>,
     nodes: &[Node],
     faults: Vec<Diagnostic>,
@@ -41,6 +41,7 @@ pub fn card(
     let mut painter = Painter {
         context,
         drawing: Drawing {
+            contour,
             faults,
             ..Drawing::blank(size)
         },
@@ -147,10 +148,7 @@ impl Painter<'_, '_> {
     }
 
     fn look(&self, node: &Node, area: Rect) -> Look {
-        let painted = match node.shape {
-            Outline::Circle => square_in(area),
-            _ => area,
-        };
+        let painted = node.shape.within(area);
         let mut look = Look {
             fill: node.fill.as_ref().map(|fill| fill.across(painted)),
             stroke: None,
@@ -231,9 +229,7 @@ impl Painter<'_, '_> {
             self.report(node, fault);
             return;
         }
-        if node.shape == Outline::Circle {
-            area = square_in(area);
-        }
+        area = node.shape.within(area);
         let on_card = area.transformed(self.to_card);
         if !on_card.overlaps(self.drawing.size.rect()) {
             let fault =
@@ -292,7 +288,8 @@ impl Painter<'_, '_> {
     /// The lower half of a picture, in from its edge and from the card's.
     fn caption_room(&self, picture: Rect) -> Rect {
         let card = self.drawing.size.rect();
-        let safe = card.outset(-Face::safe_margin(card.size()));
+        let contour = self.drawing.contour;
+        let safe = contour.inner_box(contour.inset(card, Face::safe_margin(card.size())));
         let inset = picture.outset(-mm(1.5));
         let room = inset.grown(inset.beyond(safe).map(|past| -past.max(Length::ZERO)));
         Rect {
@@ -334,16 +331,13 @@ fn has_square_corners(node: &Node) -> bool {
     node.shape == Outline::Rect && node.radius == Extent::default()
 }
 
-fn square_in(area: Rect) -> Rect {
-    let side = area.size().short_side();
-    area.align(size(side, side), (0.5, 0.5))
-}
-
 fn outline(node: &Node, area: Rect) -> Path {
     match node.shape {
-        Outline::Rect => rect_path(area, node.radius.of(area.size().short_side())),
-        Outline::Ellipse => ellipse_path(area),
-        Outline::Circle => ellipse_path(square_in(area)),
+        Outline::Rect | Outline::Card => rect_path(area, node.radius.of(area.size().short_side())),
+        Outline::Ellipse | Outline::Circle => ellipse_path(node.shape.within(area)),
+        Outline::Hex | Outline::FlatHex => {
+            polyline_path(&Contour::Hex.corners(node.shape.within(area)), true)
+        }
         Outline::Line if node.item.common.points.0.is_empty() => {
             let [top_left, _, bottom_right, _] = area.corners();
             polyline_path(&[top_left, bottom_right], false)

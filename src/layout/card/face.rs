@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Drawing;
 use crate::color::Color;
-use crate::frame::{Fingerprint, Frame, Item, Stroke, rect_path};
-use crate::geom::{Edges, Length, Size, inch, pt, rotation, translate};
+use crate::frame::{Fingerprint, Frame, Item, Stroke, contour_path, rect_path};
+use crate::geom::{CardSize, Contour, Edges, Length, Size, inch, pt, rotation, translate};
 
 /// Backgrounds are drawn this far past the trim, and each use clips them to the bleed that it
 /// wants.
@@ -13,7 +13,9 @@ pub const MAX_BLEED: Length = inch(0.5);
 
 /// One side of a card, in layers, so that those which only fill bleed can be left out.
 pub struct Face {
+    /// The box round it.
     pub size: Size,
+    pub contour: Contour,
     pub fingerprint: Fingerprint,
     layers: Vec<Layer>,
 }
@@ -66,18 +68,31 @@ fn split_into_layers(drawing: Drawing) -> Vec<Layer> {
 impl Face {
     /// Keeps what `drawing` shows, and drops its notes and faults.
     pub fn new(drawing: Drawing) -> Self {
-        Self::of_layers(drawing.size, split_into_layers(drawing))
+        Self::of_layers(drawing.size, drawing.contour, split_into_layers(drawing))
     }
 
-    fn of_layers(size: Size, layers: Vec<Layer>) -> Self {
+    fn of_layers(size: Size, contour: Contour, layers: Vec<Layer>) -> Self {
         let mut fingerprint = Frame::new(size, Vec::new()).fingerprint();
+        // A rectangle adds nothing, so that the records of earlier builds still match.
+        if contour.is_shaped() {
+            fingerprint = fingerprint.and(contour.name().as_bytes());
+        }
         for layer in &layers {
             fingerprint = fingerprint.and(&layer.frame.fingerprint().to_bytes());
         }
         Self {
             size,
+            contour,
             fingerprint,
             layers,
+        }
+    }
+
+    /// Its box and its outline together.
+    pub fn card_size(&self) -> CardSize {
+        CardSize {
+            size: self.size,
+            contour: self.contour,
         }
     }
 
@@ -95,11 +110,22 @@ impl Face {
             beyond.rotate_right(quarters);
             layers.push(Layer { frame, beyond });
         }
-        Self::of_layers(size, layers)
+        Self::of_layers(size, self.contour, layers)
     }
 
-    /// The face with its top left corner at the origin, and `bleed` showing past each edge.
+    /// The face with its top left corner at the origin, and `bleed` showing past each edge. A
+    /// circle or a hexagon has the least of those all the way round.
     pub fn with_bleed(&self, bleed: Edges) -> Item {
+        if self.contour == Contour::Rect {
+            return self.uncut(bleed);
+        }
+        let least = bleed.into_iter().fold(Length::INFINITE, Length::min);
+        let window = contour_path(self.contour, self.size.rect(), least);
+        Item::clipped(window, vec![self.uncut([least; 4])])
+    }
+
+    /// The same out to the corners of its box, whatever its shape.
+    pub fn uncut(&self, bleed: Edges) -> Item {
         let mut items = Vec::new();
         for layer in &self.layers {
             if layer.shows_with(bleed) {
@@ -115,25 +141,39 @@ impl Face {
         self.layers.iter().any(Layer::starts_at_trim)
     }
 
-    /// The face alone, in a frame that includes its bleed.
+    /// The face alone, in a frame that includes its bleed. A circle or a hexagon brings its own
+    /// paper, so that it can be shown on a clear ground.
     pub fn frame(&self, bleed: Length) -> Frame {
-        let placed = Item::transformed(translate(bleed, bleed), vec![self.with_bleed([bleed; 4])]);
+        let mut items = Vec::new();
+        if self.contour.is_shaped() {
+            let paper = contour_path(self.contour, self.size.rect(), bleed);
+            items.push(Item::filled(paper, Color::WHITE));
+        }
+        items.push(self.with_bleed([bleed; 4]));
+        self.framed(items, bleed)
+    }
+
+    /// The face out to the corners of a frame that includes its bleed.
+    pub fn uncut_frame(&self, bleed: Length) -> Frame {
+        self.framed(vec![self.uncut([bleed; 4])], bleed)
+    }
+
+    fn framed(&self, items: Vec<Item>, bleed: Length) -> Frame {
+        let placed = Item::transformed(translate(bleed, bleed), items);
         Frame::new(self.size.rect().outset(bleed).size(), vec![placed])
     }
 
     /// The face as a cut card, with round corners and an edge, for showing and not for cutting.
     pub fn cut_out(&self) -> Frame {
         let edge = pt(1.0);
-        let outline = rect_path(
-            self.size.rect().outset(-edge / 2.0),
-            Self::corner_radius(self.size),
-        );
+        let area = self.size.rect();
+        let outline = match self.contour {
+            Contour::Rect => rect_path(area.outset(-edge / 2.0), Self::corner_radius(self.size)),
+            shape => contour_path(shape, area, -edge / 2.0),
+        };
         let stroke = Stroke::new(Color::grey(90), edge);
         let paper = Item::filled(outline.clone(), Color::WHITE);
-        let face = Item::clipped(
-            outline.clone(),
-            vec![paper, self.with_bleed([Length::ZERO; 4])],
-        );
+        let face = Item::clipped(outline.clone(), vec![paper, self.uncut([Length::ZERO; 4])]);
         Frame::new(self.size, vec![face, Item::stroked(outline, stroke)])
     }
 

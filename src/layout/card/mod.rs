@@ -26,7 +26,7 @@ use crate::color::Color;
 use crate::deck::{Card, Layout, Prop};
 use crate::diag::{Diagnostic, Severity, Span, error};
 use crate::frame::Item;
-use crate::geom::{Length, Point, Rect, Size};
+use crate::geom::{CardSize, Contour, Length, Point, Rect, Size};
 use crate::source::Value;
 
 /// Which side of a card is meant.
@@ -48,6 +48,7 @@ pub struct Printable {
 #[derive(Default)]
 pub struct Drawing {
     pub size: Size,
+    pub contour: Contour,
     pub items: Vec<Item>,
     /// The items that only fill bleed, by index, with the least bleed on each edge that shows them.
     bleed_only: Vec<(usize, [Option<Length>; 4])>,
@@ -75,6 +76,8 @@ pub struct TextNote {
     pub lines: Vec<Rect>,
     /// Whether it runs along an edge of the card, so that those boxes are tight.
     pub is_square: bool,
+    /// The corners of each line, on the card, if it is not.
+    pub slanted_corners: Vec<Point>,
     pub size: Length,
     pub color: Color,
     /// Its runs of glyphs, numbered among all those on the card.
@@ -84,6 +87,15 @@ pub struct TextNote {
     /// Its words by size and colour, if it has named styles.
     stretches: Vec<stretches::Stretch>,
     pub span: Span,
+}
+
+impl TextNote {
+    /// The corners of each of its lines, on the card.
+    pub fn corners(&self) -> impl Iterator<Item = Point> {
+        let tight = self.lines.iter().filter(|_| self.is_square);
+        let slanted = self.slanted_corners.iter().copied();
+        tight.flat_map(|line| line.corners()).chain(slanted)
+    }
 }
 
 /// A picture as drawn, for the check on resolution and the list of art.
@@ -121,6 +133,14 @@ pub struct Order<'a> {
 }
 
 impl Order<'_> {
+    /// The box and outline of the side as it is drawn.
+    fn card_size(&self) -> CardSize {
+        CardSize {
+            size: self.size,
+            contour: self.card.contour,
+        }
+    }
+
     fn layout_name(&self) -> Option<&str> {
         match self.side {
             Side::Front => Some(&self.card.layout),
@@ -140,9 +160,9 @@ impl Order<'_> {
     /// that it can look up. `None` if there is nothing to draw.
     pub fn key(&self, context: &Context) -> Option<String> {
         let [width, height] = [self.size.w, self.size.h].map(|side| side.pt().to_bits());
-        let mut key = format!("{width} {height}");
+        let mut key = format!("{width} {height} {}", self.card.contour.name());
         for name in std::iter::once(self.layout_name()?).chain(self.label_name()) {
-            let layout = context.deck.layouts.get(name)?;
+            let layout = context.deck.layout(name, self.card)?;
             let reads = layout.reads.iter().chain(&context.deck.styles.reads);
             let values = scope::values_of(context, self.card, self.side, reads);
             key.extend(["\0", name, "\0", &values]);
@@ -153,11 +173,14 @@ impl Order<'_> {
 
 /// `None` if the card has no back, or its layout has an error that is already reported.
 pub fn draw(context: &mut Context, order: Order, base: &Value) -> Option<Drawing> {
-    let layouts = &context.deck.layouts;
-    let layout = layouts.get(order.layout_name()?)?;
+    let deck = context.deck;
+    let layout = deck.layout(order.layout_name()?, order.card)?;
     let scope = scope::card_scope(context, order.card, order.side, base);
     let mut drawing = fitted(context, order, layout, scope.clone());
-    if let Some(label) = order.label_name().and_then(|name| layouts.get(name)) {
+    if let Some(label) = order
+        .label_name()
+        .and_then(|name| deck.layout(name, order.card))
+    {
         let label = fitted(context, order, label, scope);
         // The label is meant to hide the back's words, which are checked on the cards.
         drawing.texts.clear();
@@ -188,7 +211,7 @@ fn attempt(
     let (background, nodes) = resolver.layout(layout, stand_ins, scope);
     let should_draw = background.is_none() && !layout.items.is_empty();
     let faults = resolver.faults;
-    let mut drawing = draw::card(context, order.size, background, &nodes, faults);
+    let mut drawing = draw::card(context, order.card_size(), background, &nodes, faults);
     if should_draw && drawing.items.is_empty() && drawing.faults.is_empty() {
         let fault = blank(layout).at(order.card.span_of("art"));
         drawing.faults.push(fault);

@@ -3,32 +3,36 @@
 use std::sync::Arc;
 
 use super::{Face, Printable, Side};
-use crate::geom::Size;
+use crate::geom::{CardSize, Size};
 
 /// A piece of card, the way up that it is printed and stacked.
 #[derive(Clone, Copy)]
-pub struct Stock(pub Size);
+pub struct Stock(pub CardSize);
 
 impl Stock {
     /// The piece that a card of this size is cut from, with its short side across.
-    pub fn upright(size: Size) -> Self {
-        if is_landscape(size) {
-            Self(size.turned())
+    pub fn upright(card: CardSize) -> Self {
+        if is_landscape(card.size) {
+            Self(card.turned())
         } else {
-            Self(size)
+            Self(card)
         }
     }
 
     /// Whether a card of this size is this piece, either way up and in whatever units.
-    pub fn is_piece_for(self, size: Size) -> bool {
-        let Self(a) = Self::upright(self.0);
-        let Self(b) = Self::upright(size);
-        a.w.fits(b.w) && b.w.fits(a.w) && a.h.fits(b.h) && b.h.fits(a.h)
+    pub fn is_piece_for(self, card: CardSize) -> bool {
+        let a = Self::upright(self.0).0.size;
+        let b = Self::upright(card).0.size;
+        self.0.contour == card.contour
+            && a.w.fits(b.w)
+            && b.w.fits(a.w)
+            && a.h.fits(b.h)
+            && b.h.fits(a.h)
     }
 
     /// Whether a face of this size has to be turned to lie on the piece.
     pub fn turns(self, size: Size) -> bool {
-        is_landscape(size) != is_landscape(self.0)
+        is_landscape(size) != is_landscape(self.0.size)
     }
 
     /// The face as it lies on the piece. The two sides turn opposite ways, so that their tops
@@ -64,9 +68,9 @@ impl Stocks {
         let mut stocks: Vec<Stock> = Vec::new();
         for (card, _) in cards {
             for face in std::iter::once(&card.front).chain(&card.back) {
-                let size = face.size;
+                let size = face.card_size();
                 match stocks.iter_mut().find(|stock| stock.is_piece_for(size)) {
-                    Some(stock) if !is_landscape(size) => *stock = Stock::upright(stock.0),
+                    Some(stock) if !is_landscape(face.size) => *stock = Stock::upright(stock.0),
                     Some(_) => {}
                     None => stocks.push(Stock(size)),
                 }
@@ -77,14 +81,14 @@ impl Stocks {
 
     /// The piece that the card is cut from.
     pub fn of_card(&self, card: &Printable) -> Stock {
-        let size = card.front.size;
+        let size = card.front.card_size();
         let shared = self.0.iter().find(|stock| stock.is_piece_for(size));
         shared.copied().unwrap_or(Stock(size))
     }
 
     /// Whether every piece lies on its side.
     pub fn are_landscape(&self) -> bool {
-        self.0.iter().all(|stock| is_landscape(stock.0))
+        self.0.iter().all(|stock| is_landscape(stock.0.size))
     }
 }
 

@@ -120,6 +120,7 @@ impl TextBlock {
         let mut note = TextNote {
             lines: Vec::with_capacity(lines.len()),
             is_square: to_card.sx == 0.0 || to_card.kx == 0.0,
+            slanted_corners: Vec::new(),
             size: type_size,
             color: self.color,
             runs: first_run..first_run,
@@ -152,6 +153,10 @@ impl TextBlock {
                 items.extend(segment.items);
             }
             note.lines.push(ink.transformed(to_card));
+            if !note.is_square {
+                let corners = ink.corners().map(|corner| corner.transformed(to_card));
+                note.slanted_corners.extend(corners);
+            }
             // An icon is not what the words beside it are read against.
             if let Some(words) = widest_words
                 && sampled_lines.contains(&index)

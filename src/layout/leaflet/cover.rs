@@ -26,7 +26,7 @@ pub fn front(
     if let Some(back) = full_cover(contents, format, page) {
         let filling = back.size.scaled(1.0 / page.scale_to_fit(back.size));
         let onto_page = page.rect().align(filling, (0.5, 0.5));
-        let art = with_text_as_outlines(&[back.with_bleed([BLEED * 2.0; 4])]);
+        let art = with_text_as_outlines(&[back.uncut([BLEED * 2.0; 4])]);
         let placed = Item::transformed(onto_page.mapping(back.size.rect()), art);
         return Arc::new(Frame::new(page, vec![placed]));
     }
@@ -85,7 +85,7 @@ fn full_cover(contents: Contents, format: Format, page: Size) -> Option<Arc<Face
     if format == Format::Booklet {
         return None;
     }
-    Stock(page).back(commonest(contents)?)
+    Stock(page.into()).back(commonest(contents)?)
 }
 
 /// The text in the middle of `area`, in the style of the title. The pages inside have the title

@@ -126,7 +126,7 @@ fn under_a_card(cards: &[(&Printable, u64)]) -> Size {
 pub(super) fn largest_card(cards: &[(&Printable, u64)]) -> Size {
     let mut largest = Size::default();
     for (card, _) in cards {
-        let Stock(piece) = Stock::upright(card.front.size);
+        let piece = Stock::upright(card.front.card_size()).0.size;
         largest = size(largest.w.max(piece.w), largest.h.max(piece.h));
     }
     largest

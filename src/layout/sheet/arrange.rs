@@ -4,18 +4,64 @@ use std::cmp::Reverse;
 
 use super::grid::{Grid, Mirror};
 use super::registration::Registration;
+use super::stagger::Stagger;
 use super::{Options, Orientation, Sides, remedy};
 use crate::diag::{Diagnostic, Result, error};
 use crate::frame::Flip;
-use crate::geom::{Length, Rect, Size, mm, size};
+use crate::geom::{CardSize, Length, Rect, Size, mm, size};
+use crate::layout::axis::Axis;
 use crate::layout::card::Printable;
 
 /// Between fronts and backs on a sheet that is folded.
 const GUTTER: Length = mm(4.0);
 
+/// One way in which cards may lie on a page.
+#[derive(Clone, Copy)]
+struct Lie {
+    turned: bool,
+    stagger: Option<Stagger>,
+}
+
+impl Lie {
+    /// Every way that the options allow, the plainest first.
+    fn all(card: CardSize, options: &Options) -> Vec<Self> {
+        // Turning the cards, not the page, keeps the paper in the printer the way it was
+        // calibrated.
+        let may_turn = options.orientation == Orientation::Auto || options.marks.is_for_machine();
+        let turns: &[bool] = if may_turn { &[false, true] } else { &[false] };
+        let spacing = options.spacing_of(card.contour);
+        let may_nest = !options.is_fixed() && spacing.w == spacing.h;
+
+        let mut lies = Vec::new();
+        for &turned in turns {
+            let straight = Self {
+                turned,
+                stagger: None,
+            };
+            lies.push(straight);
+            if may_nest {
+                for stagger in Stagger::all(card.contour, straight.cell(card)) {
+                    let stagger = Some(stagger);
+                    lies.push(Self { turned, stagger });
+                }
+            }
+        }
+        lies
+    }
+
+    /// The box that a card takes.
+    fn cell(self, card: CardSize) -> Size {
+        if self.turned {
+            card.size.turned()
+        } else {
+            card.size
+        }
+    }
+}
+
 impl Grid {
     /// The arrangement that fits most cards, or an error that says what would fit.
-    pub fn new(card: Size, options: &Options) -> Result<Self> {
+    pub fn new(card: CardSize, options: &Options) -> Result<Self> {
         match Self::best(card, options) {
             Some(grid) => Ok(grid),
             None if options.is_fixed() => Err(off_the_paper(card, options)),
@@ -24,13 +70,13 @@ impl Grid {
     }
 
     /// The smallest page that holds one card, upright.
-    pub(super) fn page_for_one(card: Size, options: &Options) -> Size {
+    pub(super) fn page_for_one(card: CardSize, options: &Options) -> Size {
         let edge = if options.marks.is_for_machine() {
             Registration::least_border(options) + options.outer_bleed()
         } else {
             options.margin + options.bleed.unwrap_or_default()
         };
-        let mut page = card.rect().outset(edge).size();
+        let mut page = card.size.rect().outset(edge).size();
         if options.sides == Sides::Fold {
             page.h = page.h * 2.0 + GUTTER;
         }
@@ -38,16 +84,12 @@ impl Grid {
     }
 
     /// The arrangement that fits most cards, if any fits one.
-    pub(super) fn best(card: Size, options: &Options) -> Option<Self> {
-        // Turning the cards, not the page, keeps the paper in the printer the way it was
-        // calibrated.
-        let may_turn = options.orientation == Orientation::Auto || options.marks.is_for_machine();
-        let turns: &[bool] = if may_turn { &[false, true] } else { &[false] };
+    pub(super) fn best(card: CardSize, options: &Options) -> Option<Self> {
         let mut grids = Vec::new();
-        for &turned in turns {
+        for lie in Lie::all(card, options) {
             for &mirror in mirrors(options) {
                 for room in rooms(mirror, options) {
-                    grids.extend(Self::arranged(card, turned, mirror, room, options));
+                    grids.extend(Self::arranged(card, lie, mirror, room, options));
                 }
             }
         }
@@ -55,26 +97,33 @@ impl Grid {
     }
 
     fn arranged(
-        card: Size,
-        turned: bool,
+        card: CardSize,
+        lie: Lie,
         mirror: Mirror,
         room: Rect,
         options: &Options,
     ) -> Option<Self> {
         let page = options.page();
         let folded = options.sides == Sides::Fold;
-        let cell = if turned { card.turned() } else { card };
-        let spacing = options.spacing();
-        let pitch = size(cell.w + spacing.w, cell.h + spacing.h);
+        let cell = lie.cell(card);
+        let spacing = options.spacing_of(card.contour);
+        let mut pitch = size(cell.w + spacing.w, cell.h + spacing.h);
+        // By how much a line of cards falls short of that many pitches.
+        let mut saved = spacing;
+        if let Some(stagger) = lie.stagger {
+            pitch = stagger.pitch(pitch);
+            let overhang = stagger.overhang(pitch);
+            saved = size(pitch.w - cell.w - overhang.w, pitch.h - cell.h - overhang.h);
+        }
 
         let first = options.origin.unwrap_or(room.corners()[0]);
         let [columns, rows] = options.grid.unwrap_or([
-            pitch.w.times_in(room.right() - first.x + spacing.w),
-            pitch.h.times_in(room.bottom() - first.y + spacing.h),
+            pitch.w.times_in(room.right() - first.x + saved.w),
+            pitch.h.times_in(room.bottom() - first.y + saved.h),
         ]);
         let extent = size(
-            pitch.w * columns as f32 - spacing.w,
-            pitch.h * rows as f32 - spacing.h,
+            pitch.w * columns as f32 - saved.w,
+            pitch.h * rows as f32 - saved.h,
         );
         let block = match (options.origin, mirror) {
             (Some(origin), _) => extent.at(origin.x, origin.y),
@@ -86,17 +135,26 @@ impl Grid {
             return None;
         }
 
-        let outer_bleed = options.outer_bleed();
+        let mut outer_bleed = options.outer_bleed();
+        for axis in Axis::BOTH {
+            // Bleed that follows an outline is as wide all the way round.
+            let has_neighbours = axis.pick([columns, rows]) > 1;
+            if card.contour.is_shaped() && has_neighbours {
+                outer_bleed = outer_bleed.min(spacing[axis] / 2.0);
+            }
+        }
         let mut registration = None;
         if options.marks.is_for_machine() {
             registration = Some(Registration::round(block, options)?);
         }
         Some(Self {
             page,
-            card,
-            turned,
+            card: card.size,
+            contour: card.contour,
+            turned: lie.turned,
             columns,
             rows,
+            stagger: lie.stagger,
             mirror,
             folded,
             fixed: options.is_fixed(),
@@ -114,6 +172,7 @@ impl Grid {
         // Pre-cut stock is nearly always symmetrical, which tells which way up its cards lie.
         Reverse((
             self.capacity(),
+            self.stagger.is_none(),
             self.lies_along_fold(),
             self.fixed && self.is_centred(),
             self.fixed && printable.contains(self.block),
@@ -145,7 +204,7 @@ pub fn for_all_sizes(samples: &[&Printable], options: &Options) -> Result<Option
     }
     let mut shared = *options;
     for sample in samples {
-        let grid = Grid::best(sample.front.size, options);
+        let grid = Grid::best(sample.front.card_size(), options);
         if let Some(marks) = grid.and_then(|grid| grid.registration) {
             shared.longest_arm = shared.longest_arm.min(marks.length);
         }
@@ -194,7 +253,7 @@ fn rooms(mirror: Mirror, options: &Options) -> Vec<Rect> {
     vec![room]
 }
 
-fn too_large(card: Size, options: &Options) -> Diagnostic {
+fn too_large(card: CardSize, options: &Options) -> Diagnostic {
     let room = rooms(Mirror::TopToBottom, options)[0];
     let room = size(room.w.max(Length::ZERO), room.h.max(Length::ZERO));
     let limits = if options.marks.is_for_machine() {
@@ -207,7 +266,7 @@ fn too_large(card: Size, options: &Options) -> Diagnostic {
     error!("a card of {card} does not fit on {} paper", options.paper).hint(hint)
 }
 
-fn off_the_paper(card: Size, options: &Options) -> Diagnostic {
+fn off_the_paper(card: CardSize, options: &Options) -> Diagnostic {
     let cards = match options.grid {
         Some([columns, rows]) => format!("a grid of {columns} x {rows} cards of {card}"),
         None => format!("a card of {card}"),
@@ -227,13 +286,13 @@ fn off_the_paper(card: Size, options: &Options) -> Diagnostic {
 }
 
 fn mixed_sizes(first: &Printable, second: &Printable) -> Diagnostic {
-    let [one, other] = [first, second].map(|printable| printable.front.size);
+    let [one, other] = [first, second].map(|printable| printable.front.card_size());
     let fault =
         error!("--grid and --origin suit one size of card, but these are {one} and {other}");
     let hint = format!(
         "print one size at a time, choosing its cards with --where; \
          or make them all alike with --card-size {}",
-        one.to_string().replace(' ', "")
+        one.as_option()
     );
     let card = &second.card;
     fault

@@ -1,7 +1,10 @@
 //! Where cards go on a sheet, and where their backs must go to meet them.
 
 use super::registration::Registration;
-use crate::geom::{Edges, Length, Rect, Size, Transform, rotation, translate};
+use super::stagger::Stagger;
+use crate::geom::{
+    CardSize, Contour, Edges, Length, Rect, Size, Transform, rotation, size, translate,
+};
 use crate::layout::axis::{Axis, BOTTOM, LEFT, RIGHT, TOP};
 
 /// Which way the sheet is turned over or folded.
@@ -16,10 +19,12 @@ pub enum Mirror {
 pub struct Grid {
     pub page: Size,
     pub card: Size,
+    pub contour: Contour,
     /// Whether cards lie on their sides.
     pub turned: bool,
     pub columns: usize,
     pub rows: usize,
+    pub(super) stagger: Option<Stagger>,
     pub mirror: Mirror,
     /// Whether the backs are on the same page, across a fold.
     pub folded: bool,
@@ -60,14 +65,35 @@ impl Slot {
 
 impl Grid {
     /// Whether cards may leave their places in the grid. Pre-cut stock and a machine's marks both
-    /// hold them there.
+    /// hold them there, and circles and hexagons have no cuts that a gutter could follow.
     pub fn slots_may_move(&self) -> bool {
-        !self.fixed && self.registration.is_none()
+        !self.fixed && self.registration.is_none() && !self.contour.is_shaped()
+    }
+
+    /// The box and the outline of its cards.
+    pub fn card_size(&self) -> CardSize {
+        CardSize {
+            size: self.card,
+            contour: self.contour,
+        }
     }
 
     /// How many cards a sheet holds.
     pub fn capacity(&self) -> usize {
-        self.columns * self.rows
+        let lines = [self.columns, self.rows];
+        let omitted = self.stagger.map_or(0, |stagger| stagger.omitted(lines));
+        self.columns * self.rows - omitted
+    }
+
+    /// The column and row of each slot, in reading order.
+    pub(super) fn places(&self) -> impl Iterator<Item = [usize; 2]> {
+        let lines = [self.columns, self.rows];
+        let all = (0..self.columns * self.rows).map(|at| [at % self.columns, at / self.columns]);
+        all.filter(move |&place| {
+            !self
+                .stagger
+                .is_some_and(|stagger| stagger.omits(lines, place))
+        })
     }
 
     /// The bleed on an edge that has no card beside it.
@@ -77,20 +103,26 @@ impl Grid {
 
     /// The fronts of a sheet with `count` cards on it.
     pub fn fronts(&self, count: usize) -> Vec<Slot> {
-        (0..count).map(|index| self.front(index, count)).collect()
+        let places = self.places().take(count);
+        places.map(|place| self.front(place, count)).collect()
     }
 
-    fn front(&self, index: usize, count: usize) -> Slot {
-        let column = index % self.columns;
-        let row = index / self.columns;
+    fn front(&self, [column, row]: [usize; 2], count: usize) -> Slot {
+        let index = row * self.columns + column;
         let cell = if self.turned {
             self.card.turned()
         } else {
             self.card
         };
+        let mut pitch = size(cell.w + self.spacing.w, cell.h + self.spacing.h);
+        let mut shift = Size::default();
+        if let Some(stagger) = self.stagger {
+            pitch = stagger.pitch(pitch);
+            shift = stagger.shift(pitch, [column, row]);
+        }
         let trim = cell.at(
-            self.block.x + (cell.w + self.spacing.w) * column as f32,
-            self.block.y + (cell.h + self.spacing.h) * row as f32,
+            self.block.x + pitch.w * column as f32 + shift.w,
+            self.block.y + pitch.h * row as f32 + shift.h,
         );
 
         let mut bleed = [

@@ -3,8 +3,8 @@
 use super::Marks;
 use super::grid::{Grid, Mirror, Slot};
 use crate::color::Color;
-use crate::frame::{Item, Stroke, rect_path};
-use crate::geom::{Length, Point, Rect, mm, point, pt};
+use crate::frame::{Item, Stroke, contour_path, rect_path};
+use crate::geom::{Contour, Length, Point, Rect, mm, point, pt};
 use crate::layout::axis::Axis;
 use crate::layout::card::Face;
 
@@ -13,6 +13,10 @@ pub const ARM: Length = mm(1.5);
 /// The width of a mark.
 pub const HAIRLINE: Length = pt(0.3);
 const TICK: Length = mm(6.0);
+/// The width of the white line under a mark.
+const HALO: Length = pt(0.75);
+/// Each dash and gap of the line round a circle or a hexagon.
+const DASH: Length = mm(1.0);
 
 /// The fold line and cut marks of the side that is cut. They stay inside `limit`.
 pub fn front(style: Marks, slots: &[Slot], grid: &Grid, mut limit: Rect) -> Vec<Item> {
@@ -34,6 +38,11 @@ pub fn front(style: Marks, slots: &[Slot], grid: &Grid, mut limit: Rect) -> Vec<
         items.push(Item::lines([fold], dashes));
     }
     match style {
+        Marks::Corners | Marks::Lines | Marks::Rounded if grid.contour.is_shaped() => {
+            for slot in slots {
+                items.extend(outline(style, slot, grid.contour));
+            }
+        }
         Marks::Corners | Marks::Lines => items.extend(haloed(&cut_lines(style, slots, limit))),
         Marks::Rounded => {
             let radius = Face::corner_radius(grid.card);
@@ -51,8 +60,24 @@ pub fn front(style: Marks, slots: &[Slot], grid: &Grid, mut limit: Rect) -> Vec<
     items
 }
 
-/// A printer's drift would carry any mark on a back into the card, so backs get only ticks.
-pub fn back(style: Marks, slots: &[Slot], limit: Rect) -> Vec<Item> {
+/// The line round a circle or a hexagon. It lies just outside the cut, where there is bleed for it,
+/// so that none of it need stay on the piece.
+fn outline(style: Marks, slot: &Slot, contour: Contour) -> [Item; 2] {
+    let out = slot.bleed.into_iter().fold(HALO / 2.0, Length::min);
+    let path = contour_path(contour, slot.trim, out);
+    let [halo, mut line] = halo_strokes();
+    if style == Marks::Corners {
+        line = line.dashed(DASH);
+    }
+    [Item::stroked(path.clone(), halo), Item::stroked(path, line)]
+}
+
+/// A printer's drift would carry any mark on a back into the card, so backs get only ticks, in line
+/// with the cuts that run right across.
+pub fn back(style: Marks, slots: &[Slot], grid: &Grid, limit: Rect) -> Vec<Item> {
+    if grid.contour.is_shaped() {
+        return Vec::new();
+    }
     let lines = ticks(slots, ARM, limit);
     if style == Marks::None || style.is_for_machine() || lines.is_empty() {
         return Vec::new();
@@ -148,7 +173,7 @@ fn haloed(lines: &[[Point; 2]]) -> [Item; 2] {
 /// Black on white, so that a mark shows on any art.
 fn halo_strokes() -> [Stroke; 2] {
     [
-        Stroke::new(Color::WHITE, HAIRLINE * 2.5),
+        Stroke::new(Color::WHITE, HALO),
         Stroke::new(Color::BLACK, HAIRLINE),
     ]
 }

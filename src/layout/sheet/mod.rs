@@ -11,6 +11,9 @@ mod plate;
 mod registration;
 mod remedy;
 #[cfg(test)]
+mod shape_tests;
+mod stagger;
+#[cfg(test)]
 mod stock_tests;
 #[cfg(test)]
 mod tests;

@@ -4,13 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use super::Registration;
 use crate::frame::Flip;
-use crate::geom::{Length, Point, Size, Transform, inch, mm, rotation, size, translate};
+use crate::geom::{Contour, Length, Point, Size, Transform, inch, mm, rotation, size, translate};
 use crate::source::Paper;
 
 /// The bleed round the outside of the block of cards, unless another is asked for.
 const OUTER_BLEED: Length = inch(0.125);
 /// Between cards that a machine cuts. It leaves eight poker cards room on Letter.
 const MACHINE_GAP: Length = mm(1.25);
+/// Between round or hexagonal pieces that are cut by hand, so that each has 2 mm of bleed.
+const SHAPED_GAP: Length = mm(4.0);
 
 /// Where the backs are printed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -187,6 +189,15 @@ impl Options {
             Length::ZERO
         };
         size(bleeds.max(least), bleeds.max(least))
+    }
+
+    /// The same between cards of this shape. Circles and hexagons share no cuts, so they lie apart.
+    pub(super) fn spacing_of(&self, contour: Contour) -> Size {
+        let is_given = self.gap.is_some() || self.bleed.is_some() || self.is_fixed();
+        if contour.is_shaped() && !is_given && !self.marks.is_for_machine() {
+            return size(SHAPED_GAP, SHAPED_GAP);
+        }
+        self.spacing()
     }
 
     /// The bleed on an edge that has no card beside it.

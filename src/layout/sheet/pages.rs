@@ -105,7 +105,7 @@ impl Impression<'_> {
 
     /// Each face in its slot.
     fn placed(&self, faces: &[Option<&Arc<Face>>], slots: &[Slot], side: Side) -> Vec<Item> {
-        let stock = Stock(self.sheet.grid.card);
+        let stock = Stock(self.sheet.grid.card_size());
         let mut items = Vec::with_capacity(faces.len());
         for (face, slot) in faces.iter().zip(slots) {
             let Some(face) = face else {

@@ -47,7 +47,7 @@ impl Plate {
             correction: options.correction.front(grid.page),
         };
         let back = PlateSide {
-            marks: with_ruler(marks::back(options.marks, &backs, margins.limit)),
+            marks: with_ruler(marks::back(options.marks, &backs, grid, margins.limit)),
             slots: backs,
             correction: options.correction.back(grid.page),
         };
@@ -66,7 +66,7 @@ impl Plate {
 
     /// Refuses a correction that pushes a card off the paper, and warns of one that nearly does.
     pub fn check(&self, options: &Options, has_back_page: bool) -> Result<()> {
-        let card = self.grid.card;
+        let card = self.grid.card_size();
         let remedy = || remedy::for_shifted_cards(card, options, has_back_page);
         let reach = reach(&self.grid, &self.front.slots, options, has_back_page);
         if self.grid.fixed {

@@ -4,11 +4,11 @@ use super::margins::{LANE, Margins};
 use super::plate::stays_printable;
 use super::{Grid, Marks, Options, Orientation, Sides};
 use crate::diag::{Result, error, warning};
-use crate::geom::{Length, Rect, Size, mm};
+use crate::geom::{CardSize, Length, Rect, Size, mm};
 use crate::source::Paper;
 
 /// The options that would each get a card onto the paper, or onto larger paper.
-pub fn for_large_card(card: Size, options: &Options) -> String {
+pub fn for_large_card(card: CardSize, options: &Options) -> String {
     let mut changes = changes_on_this_paper(card, options);
     // Paper of a size of its own, such as an index card, is what the user has.
     let is_named = Paper::NAMED
@@ -20,7 +20,7 @@ pub fn for_large_card(card: Size, options: &Options) -> String {
     format!("this one fits with {}", changes.join(", or with "))
 }
 
-fn changes_on_this_paper(card: Size, options: &Options) -> Vec<String> {
+fn changes_on_this_paper(card: CardSize, options: &Options) -> Vec<String> {
     let mut changes = Vec::new();
     let mut offer = |option: &str, change: fn(&mut Options)| {
         let mut trial = *options;
@@ -44,7 +44,7 @@ fn changes_on_this_paper(card: Size, options: &Options) -> Vec<String> {
 }
 
 /// What would get a fixed grid onto the paper.
-pub fn for_large_grid(card: Size, options: &Options) -> String {
+pub fn for_large_grid(card: CardSize, options: &Options) -> String {
     let mut changes = Vec::new();
     let as_many_as_fit = Options {
         grid: None,
@@ -93,7 +93,7 @@ pub fn check_fixed(grid: &Grid, reach: Rect, options: &Options) -> Result<()> {
 }
 
 /// What makes room for a sheet's label and ruler.
-pub fn for_no_label(card: Size, options: &Options) -> String {
+pub fn for_no_label(card: CardSize, options: &Options) -> String {
     let margin = LANE.mm().round() as u16;
     let wider = with_margin(options, margin);
     let has_room = |grid: Grid| Margins::new(&grid, wider.margin).has_room_for_label();
@@ -105,7 +105,7 @@ pub fn for_no_label(card: Size, options: &Options) -> String {
 }
 
 /// What keeps cards where the printer can reach, once they are shifted to make up for its faults.
-pub fn for_shifted_cards(card: Size, options: &Options, has_back_page: bool) -> String {
+pub fn for_shifted_cards(card: CardSize, options: &Options, has_back_page: bool) -> String {
     /// In millimetres. No correction that a profile may hold needs more.
     const WIDEST: u16 = 80;
     let least = options.margin.mm() as u16 + 1;
@@ -120,7 +120,7 @@ pub fn for_shifted_cards(card: Size, options: &Options, has_back_page: bool) -> 
     "no margin makes room on this paper; use larger paper, or a smaller correction".to_owned()
 }
 
-fn fits(card: Size, options: &Options) -> bool {
+fn fits(card: CardSize, options: &Options) -> bool {
     Grid::best(card, options).is_some()
 }
 
@@ -132,14 +132,14 @@ fn with_margin(options: &Options, millimetres: u16) -> Options {
 }
 
 /// The first paper with a name that holds `card`, as `--paper` takes it.
-fn named_paper_for(card: Size, options: &Options) -> Option<String> {
+fn named_paper_for(card: CardSize, options: &Options) -> Option<String> {
     let mut papers = Paper::NAMED.into_iter().map(|(_, size)| Paper(size));
     let paper = papers.find(|&paper| fits(card, &Options { paper, ..*options }))?;
     Some(paper.as_option())
 }
 
 /// A value for `--paper` that holds `card`: a name if one will do, or else a size.
-fn paper_for(card: Size, options: &Options) -> String {
+fn paper_for(card: CardSize, options: &Options) -> String {
     let holds = |size: Size| {
         let paper = Paper(size);
         fits(card, &Options { paper, ..*options })

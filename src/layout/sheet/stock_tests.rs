@@ -77,7 +77,7 @@ proptest! {
     #[test]
     fn marks_are_in_studios_range_and_their_corners_are_clear(card in sizes(25.0..100.0), options in options()) {
         let options = for_machine(options);
-        let grid = Grid::new(card, &options);
+        let grid = Grid::new(card.into(), &options);
         prop_assume!(grid.is_ok());
         let grid = grid.unwrap();
         let marks = grid.registration.unwrap();
@@ -98,7 +98,7 @@ proptest! {
 
     #[test]
     fn each_gap_parts_the_cards_along_its_own_axis(card in sizes(20.0..40.0), gap in sizes(0.0..8.0), options in options()) {
-        let grid = Grid::new(card, &Options { gap: Some(gap), ..options }).unwrap();
+        let grid = Grid::new(card.into(), &Options { gap: Some(gap), ..options }).unwrap();
         prop_assume!(grid.columns > 1 && grid.rows > 1);
         let slots = full_sheet(&grid);
         let bleeds = options.bleed.unwrap_or_default() * 2.0;
@@ -133,7 +133,7 @@ proptest! {
         );
         let fits = |cell: Size| page.rect().contains(place(cell, columns * rows - 1));
         let may_turn = options.orientation == Orientation::Auto;
-        let grid = Grid::new(card, &options);
+        let grid = Grid::new(card.into(), &options);
         prop_assert_eq!(grid.is_ok(), fits(card) || (may_turn && fits(card.turned())));
         let Ok(grid) = grid else { return Ok(()) };
 

@@ -55,7 +55,7 @@ fn sheets() -> impl Strategy<Value = (Options, Grid, usize)> {
     (options(), 25f32..140.0, 25f32..140.0, 0usize..1000).prop_filter_map(
         "the card must fit",
         |(options, w, h, count)| {
-            let grid = Grid::new(size(mm(w), mm(h)), &options).ok()?;
+            let grid = Grid::new(size(mm(w), mm(h)).into(), &options).ok()?;
             let count = count % grid.capacity() + 1;
             Some((options, grid, count))
         },

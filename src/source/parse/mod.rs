@@ -2,6 +2,7 @@
 
 mod fill;
 mod length;
+mod shaped;
 mod size;
 
 use std::borrow::Cow;

@@ -2,9 +2,9 @@
 
 use minijinja::value::ValueKind;
 
-use super::{Parse, choice, text_of};
+use super::{Parse, choice, shaped, text_of};
 use crate::diag::{Result, error};
-use crate::geom::{Length, Size, inch, mm, size};
+use crate::geom::{CardSize, Length, Size, inch, mm, size};
 use crate::source::Value;
 
 /// The card sizes that have names. The first is the default.
@@ -61,9 +61,19 @@ fn sides_of_text(text: &str) -> Option<[Value; 2]> {
     Some([with_unit(width), with_unit(height)])
 }
 
+impl Parse for CardSize {
+    fn parse(value: &Value) -> Result<Self> {
+        match shaped::parse(value)? {
+            Some(card) => Ok(card),
+            None => parse_size("card size", value, &CARD_SIZES).map(Self::from),
+        }
+    }
+}
+
+/// The box round a card of any shape.
 impl Parse for Size {
     fn parse(value: &Value) -> Result<Self> {
-        parse_size("card size", value, &CARD_SIZES)
+        Ok(CardSize::parse(value)?.size)
     }
 }
 

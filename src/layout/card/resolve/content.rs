@@ -128,7 +128,7 @@ impl Resolver<'_, '_> {
 
     fn type_size(&mut self, props: &TextProps, item: &Item, scope: &Value) -> Option<TypeSize> {
         let unscaled = match self.get(&props.size, scope) {
-            Some(size) => size.of(self.size.h / self.scale),
+            Some(size) => size.of(self.piece.size.h / self.scale),
             None => pt(10.0),
         };
         if unscaled < pt(1.0) {

@@ -15,7 +15,7 @@ use crate::color::Color;
 use crate::deck::given::RepeatNames;
 use crate::deck::{Card, Content, Dimension, Fit, Item, Layout, Outline, PictureProps, Prop};
 use crate::diag::{Diagnostic, Result, Span, error};
-use crate::geom::{Length, Size, mm, size};
+use crate::geom::{CardSize, Length, Size, mm, size};
 use crate::layout::Context;
 use crate::limits;
 use crate::source::{Aim, Extent, Fill, Focus, Parse, Scope, Value};
@@ -82,7 +82,7 @@ pub struct PictureBlock {
 pub struct Resolver<'a, 'c> {
     context: &'a mut Context<'c>,
     card: &'a Card,
-    size: Size,
+    piece: CardSize,
     /// How much larger this card is than the one that the layout was drawn for.
     scale: f32,
     items_left: usize,
@@ -99,7 +99,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
         Self {
             context,
             card,
-            size,
+            piece: order.card_size(),
             scale,
             items_left: limits::ITEMS,
             faults: Vec::new(),
@@ -223,6 +223,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
             .extent(&props.stroke_width, scope)
             .unwrap_or(STROKE_WIDTH);
         let padding = self.get(&props.padding, scope).unwrap_or_default();
+        let shape = self.get(&props.shape, scope).unwrap_or(Outline::Rect);
         let mut node = Node {
             item,
             anchor: self.get(&props.anchor, scope).unwrap_or(Focus::TOP_LEFT),
@@ -232,7 +233,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
             grow: self.get(&props.grow, scope).unwrap_or(0.0).max(0.0),
             min: self.extent(&props.min, scope).unwrap_or_default(),
             max: self.extent(&props.max, scope),
-            shape: self.get(&props.shape, scope).unwrap_or(Outline::Rect),
+            shape: shape.on(self.piece),
             fill: self.fill(&props.fill, scope),
             stroke: self
                 .fill(&props.stroke, scope)

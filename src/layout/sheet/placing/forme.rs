@@ -30,6 +30,8 @@ pub struct Forme {
     pub scans: [Vec<usize>; 2],
     /// Those of a full sheet.
     slots: Vec<Slot>,
+    /// The column and row of each cell.
+    places: Vec<[usize; 2]>,
     /// The bay of each column, and of each row. Drift carries nothing from one bay to another.
     bays: [Vec<usize>; 2],
 }
@@ -119,18 +121,22 @@ impl Forme {
 
     fn new(grid: Arc<Grid>, slots: Vec<Slot>, bays: [Vec<usize>; 2]) -> Self {
         let [across, down] = &bays;
-        let columns = grid.columns;
+        let places = Vec::from_iter(grid.places());
         let mut by_rows = Vec::from_iter(0..slots.len());
         let mut by_columns = by_rows.clone();
-        by_rows.sort_by_key(|cell| (down[cell / columns], across[cell % columns]));
-        by_columns.sort_by_key(|cell| {
-            let column = cell % columns;
-            (across[column], down[cell / columns], column)
+        by_rows.sort_by_key(|&cell| {
+            let [column, row] = places[cell];
+            (down[row], across[column])
+        });
+        by_columns.sort_by_key(|&cell| {
+            let [column, row] = places[cell];
+            (across[column], down[row], column)
         });
         Self {
             grid,
             scans: [by_rows, by_columns],
             slots,
+            places,
             bays,
         }
     }
@@ -169,18 +175,30 @@ impl Forme {
 
     /// The cell that is `step` columns and rows away, if it is in the same bay.
     fn beside(&self, cell: usize, [across, down]: [isize; 2]) -> Option<usize> {
-        let columns = self.grid.columns;
+        let place = self.places[cell];
         let within_bay = |bays: &[usize], from: usize, step: isize| {
             let to = from.checked_add_signed(step)?;
             (*bays.get(to)? == bays[from]).then_some(to)
         };
-        let column = within_bay(&self.bays[0], cell % columns, across)?;
-        let row = within_bay(&self.bays[1], cell / columns, down)?;
-        Some(row * columns + column)
+        let column = within_bay(&self.bays[0], place[0], across)?;
+        let row = within_bay(&self.bays[1], place[1], down)?;
+        let Some(stagger) = self.grid.stagger else {
+            return Some(row * self.grid.columns + column);
+        };
+        if !stagger.touches(place, [across, down]) {
+            return None;
+        }
+        let by_rows = |&[column, row]: &[usize; 2]| (row, column);
+        self.places
+            .binary_search_by_key(&(row, column), by_rows)
+            .ok()
     }
 
     /// Whether two of the cells meet only at a corner, where the bleed of each would cover the other.
     pub fn is_pinched(&self, cells: &[usize]) -> bool {
+        if self.grid.contour.is_shaped() {
+            return false;
+        }
         let is_taken = self.taken(cells);
         for &cell in cells {
             let has_card = |step| self.beside(cell, step).is_some_and(|other| is_taken[other]);

@@ -68,7 +68,7 @@ fn piles_by_size<'a>(cards: &[(&'a Printable, u64)], extras: &'a [Printable]) ->
         if count == 0 {
             continue;
         }
-        let size = card.front.size;
+        let size = card.front.card_size();
         let copies = (card, count as usize);
         match piles.iter_mut().find(|pile| pile.stock.is_piece_for(size)) {
             Some(pile) => pile.cards.push(copies),
@@ -80,7 +80,7 @@ fn piles_by_size<'a>(cards: &[(&'a Printable, u64)], extras: &'a [Printable]) ->
         }
     }
     for extra in extras {
-        let size = extra.front.size;
+        let size = extra.front.card_size();
         if let Some(pile) = piles.iter_mut().find(|pile| pile.stock.is_piece_for(size)) {
             pile.extras.push(extra);
         }

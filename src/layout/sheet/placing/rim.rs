@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::DRIFT;
 use crate::color::Color;
 use crate::frame::colors_at;
-use crate::geom::{Length, Point, Size, point};
+use crate::geom::{CardSize, Length, Point, point};
 use crate::layout::card::{Printable, Stock};
 
 /// Where each edge is sampled, as shares of its length and of the drift.
@@ -57,10 +57,20 @@ pub fn of_backs(cards: &[&Printable], stock: Stock) -> Vec<Rim> {
     indices.into_iter().map(|index| rims[index]).collect()
 }
 
-fn sample_points(card: Size) -> Vec<Point> {
+fn sample_points(
+    CardSize {
+        size: card,
+        contour,
+    }: CardSize,
+) -> Vec<Point> {
     let mut points = Vec::new();
     for (along, deep) in SAMPLES {
         let depth = DRIFT * deep;
+        if contour.is_shaped() {
+            let corners = contour.corners(contour.inset(card.rect(), depth));
+            points.extend(on_each_sixth(&corners, along));
+            continue;
+        }
         points.extend([
             point(depth, card.h * along),
             point(card.w - depth, card.h * along),
@@ -69,6 +79,20 @@ fn sample_points(card: Size) -> Vec<Point> {
         ]);
     }
     points
+}
+
+/// A point on each sixth of the line through `corners`, and `along` it by that share.
+fn on_each_sixth(corners: &[Point], along: f32) -> [Point; 6] {
+    std::array::from_fn(|sixth| {
+        let at = (sixth as f32 + along) * corners.len() as f32 / 6.0;
+        let from = corners[at as usize];
+        let to = corners[(at as usize + 1) % corners.len()];
+        let share = at.fract();
+        point(
+            from.x + (to.x - from.x) * share,
+            from.y + (to.y - from.y) * share,
+        )
+    })
 }
 
 fn colors_of(card: &Printable, stock: Stock, points: &[Point]) -> Colors {

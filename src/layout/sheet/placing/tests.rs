@@ -151,7 +151,7 @@ fn setups() -> impl Strategy<Value = (Options, Grid)> {
         prop_oneof![Just(POKER), any_size],
     );
     parts.prop_filter_map("the card must fit", |(options, card)| {
-        Some((options, Grid::new(card, &options).ok()?))
+        Some((options, Grid::new(card.into(), &options).ok()?))
     })
 }
 
@@ -387,7 +387,7 @@ fn a_blank_is_kept_from_a_marker_where_a_gutter_can_do_it() {
 fn tokens_are_parted_by_free_slots_after_a_long_search_has_failed() {
     let token = size(mm(13.0), mm(13.0));
     let options = Options::new(Paper(size(mm(600.0), mm(600.0))));
-    let capacity = Grid::new(token, &options).unwrap().capacity();
+    let capacity = Grid::new(token.into(), &options).unwrap().capacity();
     let cards = [1, 2, 3].map(|edge| playing(edge, capacity * 2 / 5));
     let deck = Deck::new(token, &cards, &[]);
     let (sheets, notes) = deck.plan(&options);

@@ -1,0 +1,161 @@
+//! The sizes of round and hexagonal cards, as a table or as words.
+
+use minijinja::value::ValueKind;
+
+use super::{Parse, choice, text_of};
+use crate::diag::{Result, error};
+use crate::geom::{CardSize, Contour, Length, mm};
+use crate::source::Value;
+
+const SHAPES: [(&str, Contour); 2] = [("circle", Contour::Circle), ("hex", Contour::Hex)];
+/// What people also call those shapes.
+const SYNONYMS: [(&str, Contour); 2] = [("round", Contour::Circle), ("hexagon", Contour::Hex)];
+const TOPS: [(&str, Top); 2] = [("pointed", Top::Pointed), ("flat", Top::Flat)];
+const KEYS: [(&str, ()); 4] = [("shape", ()), ("width", ()), ("top", ()), ("height", ())];
+/// How far out a `height` may be, since that of a hexagon is never a round number.
+const ROUNDING: Length = mm(0.5);
+
+/// Which way up a hexagon is.
+#[derive(Clone, Copy, PartialEq)]
+enum Top {
+    Pointed,
+    Flat,
+}
+
+/// A shaped size as it is written.
+struct Written {
+    contour: Contour,
+    top: Option<Top>,
+    width: Option<Value>,
+    height: Option<Value>,
+}
+
+/// `None` if the value speaks of no shape, and so is a rectangle's.
+pub(super) fn parse(value: &Value) -> Result<Option<CardSize>> {
+    let written = if value.kind() == ValueKind::Map {
+        Written::of_table(value)?
+    } else {
+        Written::of_text(&text_of(value).to_lowercase())?
+    };
+    written.map(Written::measure).transpose()
+}
+
+fn named<T: Copy>(word: &str, options: &[(&str, T)]) -> Option<T> {
+    let found = options.iter().find(|(name, _)| *name == word);
+    found.map(|(_, option)| *option)
+}
+
+fn shape(word: &str) -> Result<Contour> {
+    if let Some(contour) = named(word, &SYNONYMS) {
+        return Ok(contour);
+    }
+    choice("card shape", &word.into(), &SHAPES).map_err(|fault| {
+        fault.hint("the shapes are `circle` and `hex`; a rectangle has only a width and a height")
+    })
+}
+
+impl Written {
+    fn of_table(table: &Value) -> Result<Option<Self>> {
+        let get = |key| {
+            table
+                .get_attr(key)
+                .ok()
+                .filter(|value| !value.is_undefined())
+        };
+        let Some(word) = get("shape") else {
+            return Ok(None);
+        };
+        for key in table.try_iter().into_iter().flatten() {
+            choice("key", &key, &KEYS)?;
+        }
+        let top = get("top").map(|top| choice("top", &top, &TOPS));
+        Ok(Some(Self {
+            contour: shape(&text_of(&word).to_lowercase())?,
+            top: top.transpose()?,
+            width: get("width"),
+            height: get("height"),
+        }))
+    }
+
+    /// Reads "circle 40mm", "flat hex 2 in" or "40mm round". A bare number is in millimetres.
+    fn of_text(text: &str) -> Result<Option<Self>> {
+        let mut contour = None;
+        let mut top = None;
+        let mut rest = Vec::new();
+        for word in text.split_whitespace() {
+            let known = named(word, &SHAPES).or(named(word, &SYNONYMS));
+            if contour.is_none() && known.is_some() {
+                contour = known;
+            } else if let (None, Some(way)) = (top, named(word, &TOPS)) {
+                top = Some(way);
+            } else {
+                rest.push(word);
+            }
+        }
+        let contour = match (contour, rest.as_slice()) {
+            (Some(contour), _) => contour,
+            (None, [word, width, ..]) if is_word(word) && is_measure(width) => shape(word)?,
+            (None, _) => return Ok(None),
+        };
+        let mut width = rest.join(" ");
+        if width.parse::<f32>().is_ok() {
+            width += "mm";
+        }
+        Ok(Some(Self {
+            contour,
+            top,
+            width: (!width.is_empty()).then(|| width.into()),
+            height: None,
+        }))
+    }
+
+    fn measure(self) -> Result<CardSize> {
+        let name = self.contour.name();
+        let Some(width) = &self.width else {
+            let hint =
+                format!("write \"{name} 40mm\", or {{ shape = \"{name}\", width = \"40mm\" }}");
+            return Err(error!("a {name} needs a width").hint(hint));
+        };
+        let width = Length::parse(width)?;
+        if !mm(10.0).fits(width) {
+            let fault = error!("a {name} of {width} is too small for a card");
+            return Err(fault.hint("make its width 10 mm or more; for inches write 1.5in"));
+        }
+
+        let card = match (self.contour, self.top) {
+            (Contour::Hex, Some(Top::Flat)) => CardSize::hex(width).turned(),
+            (Contour::Hex, _) => CardSize::hex(width),
+            (_, None) => CardSize::circle(width),
+            (_, Some(_)) => {
+                let fault = error!("a circle has no flat or pointed top");
+                return Err(fault.hint("leave that out, or make the shape a `hex`"));
+            }
+        };
+        if let Some(height) = &self.height {
+            check_height(card, Length::parse(height)?)?;
+        }
+        Ok(card)
+    }
+}
+
+fn is_word(text: &str) -> bool {
+    text.chars().all(char::is_alphabetic)
+}
+
+fn is_measure(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn check_height(card: CardSize, given: Length) -> Result<()> {
+    let height = card.size.h;
+    if (given - height).max(height - given).fits(ROUNDING) {
+        return Ok(());
+    }
+    let name = card.contour.name();
+    let width = card.size.short_side();
+    let hint = match card.contour {
+        Contour::Hex => "leave out `height`: `width` is from one flat side to the opposite one",
+        _ => "leave out `height`: `width` is the diameter",
+    };
+    Err(error!("this {name} of {width} is {height} high, not {given}").hint(hint))
+}
