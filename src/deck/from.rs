@@ -190,7 +190,8 @@ impl RowReader<'_> {
 /// The error for a file in which no column names the cards.
 fn nameless(file: &Place, sheet: &Sheet, options: &Options) -> Diagnostic {
     let fault = error!("`{file}` has no `name` column");
-    let is_title = |column: &&Column| ["title", "front", "term"].contains(&&*column.name);
+    let is_title =
+        |column: &&Column| ["title", "front", "term", "question"].contains(&&*column.name);
     let Some(column) = sheet
         .columns
         .iter()

@@ -9,7 +9,7 @@ use super::fonts::FontsTable;
 use super::game::GameTable;
 
 use super::{Check, Layout, Styles, field};
-use crate::diag::{Report, Span, did_you_mean, error, nearest, warning};
+use crate::diag::{Report, Span, did_you_mean, error, nearest, note, warning};
 use crate::source::sheet::plain_name;
 use crate::source::{Entry, Node, Slot, Table};
 
@@ -94,6 +94,7 @@ impl<'a> Names<'a> {
     pub fn report_unread(&self, styles: &Styles) {
         self.report_slips();
         self.report_synonyms();
+        self.report_unread_answers();
         self.report_unread_defaults();
         self.report_unread_fonts(styles);
     }
@@ -163,6 +164,20 @@ impl<'a> Names<'a> {
                     warning!("the column `{name}` is not used, and the cards have no `{field}`");
                 self.report.push(unused.at(span).hint(hint));
             }
+        }
+    }
+
+    /// Flash cards without their answers are rarely what was meant.
+    fn report_unread_answers(&self) {
+        let mut columns = self.declared.iter().filter(|(_, span)| span.is_cell());
+        if let Some((_, span)) = columns.find(|(name, _)| &**name == "answer")
+            && !self.is_used("answer")
+        {
+            let hint = "`cutdeck new --from` makes two-sided cards. For one side, add \
+                        text = \"{{ answer }}\" beside `from`; for none, add \
+                        fields = [\"answer\"] to [card]";
+            let unused = note!("no card prints its `answer`");
+            self.report.push(unused.at(span).hint(hint));
         }
     }
 

@@ -7,6 +7,7 @@ mod bundled;
 mod checks;
 mod cricut;
 mod cut_files;
+mod data;
 mod drafts;
 mod drawing;
 mod emoji;

@@ -10,6 +10,9 @@ use super::options::quoted;
 use super::{Options, Row};
 use crate::diag::{Diagnostic, Report, Result, Span, did_you_mean, error, note, plural};
 
+/// Two tables side by side repeat every heading.
+const REPORTED_REPEATS: usize = 20;
+
 /// A column with a heading.
 pub struct Column {
     /// As the file writes it.
@@ -87,7 +90,7 @@ pub fn of(headings: &Row, options: &Options, span: &Span, report: &Report) -> Re
         };
         if seen.insert(column.name.clone()) {
             columns.push(column);
-        } else if repeated.insert(column.name.clone()) {
+        } else if repeated.len() < REPORTED_REPEATS && repeated.insert(column.name.clone()) {
             report.push(repetition(&column, headings, options));
         }
     }

@@ -119,8 +119,11 @@ fn is_table(text: &str, extension: &str, options: &Options) -> bool {
     match options.headings.len() {
         0 => {}
         1 => return false,
+        2 if options.separator.is_some() => return false,
+        // Only a table's quotes can keep a comma within a cell.
         2 => {
-            return options.separator.is_none() && lines::likely_separator(text, options).is_none();
+            let likely = lines::likely_separator(text, options);
+            return likely.is_none_or(|separator| [",", ";"].contains(&separator));
         }
         _ => return true,
     }
@@ -128,14 +131,10 @@ fn is_table(text: &str, extension: &str, options: &Options) -> bool {
     let Some((index, _)) = headings::find(&sample, options) else {
         return true;
     };
-    let reads_own_fields = options
-        .reads
-        .iter()
-        .any(|it| ["name", "answer"].contains(it));
     names_cards(&sample[index], options)
-        || (options.is_named && !reads_own_fields)
+        || options.is_named
         || is_all_headings(&sample[0], options)
-        || is_grid(&sample)
+        || (is_grid(&sample) && !is_old_anki(text))
 }
 
 /// Whether the entry's cards would have names, with this row for their headings.
@@ -157,6 +156,12 @@ fn is_grid(rows: &[Row]) -> bool {
     rows.len() > 1 && rows[0].width > Some(2) && rows.iter().all(is_like_first)
 }
 
+/// Anki wrote no header before version 2.1.54.
+fn is_old_anki(text: &str) -> bool {
+    let first = text.trim_start().lines().next().unwrap_or_default();
+    first.contains('\t') && anki::has_markup(text)
+}
+
 fn guess_unheaded(text: &str, options: &Options) -> Guess {
     let path = options.path;
     let is_told = options.separator.is_some() || !options.headings.is_empty();
@@ -168,7 +173,7 @@ fn guess_unheaded(text: &str, options: &Options) -> Guess {
             doubt: doubt.map(|separator| doubt_of_list(separator, options)),
         };
     };
-    let kind = if separator == "\t" && anki::has_markup(text) {
+    let kind = if is_old_anki(text) {
         Kind::Anki
     } else {
         Kind::Quizlet

@@ -1,12 +1,13 @@
 //! Text with no quoting: a list of one card a line, and Quizlet's terms and definitions.
 
 use super::columns::default_heading;
-use super::grid::{Grid, Locator};
+use super::grid::Grid;
+use super::row::Locator;
 use super::{Options, Row};
 use crate::diag::{Diagnostic, Report, Result, Span, error, note, plural};
 
-/// Between a term and its answer: what Quizlet offers, and what people type.
-const SEPARATORS: [&str; 10] = ["\t", " - ", " – ", " — ", " = ", "::", "|", ";", ",", ":"];
+/// What people put between a term and its answer, besides a tab.
+const SEPARATORS: [&str; 9] = [" - ", " – ", " — ", " = ", "→", "|", ";", ",", ":"];
 
 /// How many rows are looked at to choose a separator.
 const SAMPLE_ROWS: usize = 200;
@@ -27,7 +28,7 @@ pub fn pairs(text: &str, options: &Options, span: &Span, report: &Report) -> Res
     let is_in_first_row = |it: &&str| rows(text, "\n").take(1).any(|row| row.contains(it));
     let separator = (options.separator)
         .or_else(|| likely_separator(text, options))
-        .or_else(|| SEPARATORS.into_iter().find(is_in_first_row))
+        .or_else(|| candidates(text).find(is_in_first_row))
         .unwrap_or("\t");
     let row_separator = row_separator(text, separator, options);
 
@@ -85,8 +86,8 @@ fn row_of(cells: &[&str], locator: &mut Locator) -> Row {
 }
 
 /// The separator that the rows have too regularly for it to be part of their words.
-pub fn likely_separator(text: &str, options: &Options) -> Option<&'static str> {
-    SEPARATORS.into_iter().find(|&separator| {
+pub fn likely_separator<'a>(text: &'a str, options: &Options) -> Option<&'a str> {
+    candidates(text).find(|&separator| {
         let rows = rows(text, row_separator(text, separator, options));
         let rows: Vec<&str> = rows.take(SAMPLE_ROWS).collect();
         let parted = rows.iter().filter(|row| is_parted(row, separator)).count();
@@ -97,19 +98,30 @@ pub fn likely_separator(text: &str, options: &Options) -> Option<&'static str> {
     })
 }
 
+/// A tab, then any run of marks in the first line such as `---` or `=>`, then the usual separators.
+fn candidates(text: &str) -> impl Iterator<Item = &str> {
+    let first = rows(text, "\n").next().unwrap_or_default();
+    let mut runs = first.split(|c: char| !"-=>/|:;#~@".contains(c));
+    let custom = runs.find(|run| run.len() > 1 && *run != "://");
+    ["\t"].into_iter().chain(custom).chain(SEPARATORS)
+}
+
 /// Whether the separator stands between two texts, and not as it does in a sentence.
 fn is_parted(row: &str, separator: &str) -> bool {
     let Some((term, answer)) = row.trim().split_once(separator) else {
         return false;
     };
     let is_in_number = term.ends_with(char::is_numeric) && answer.starts_with(char::is_numeric);
-    separator != "," || !(answer.starts_with(' ') || is_in_number)
+    if term.is_empty() {
+        return false;
+    }
+    ![",", ";"].contains(&separator) || !(answer.starts_with(' ') || is_in_number)
 }
 
 /// A separator that most lines hold.
-pub fn possible_separator(text: &str) -> Option<&'static str> {
+pub fn possible_separator(text: &str) -> Option<&str> {
     let lines: Vec<&str> = rows(text, "\n").take(SAMPLE_ROWS).collect();
-    SEPARATORS.into_iter().find(|separator| {
+    candidates(text).find(|separator| {
         let holding = lines.iter().filter(|line| line.contains(separator));
         holding.count() * 4 > lines.len() * 3
     })

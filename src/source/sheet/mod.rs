@@ -17,17 +17,18 @@ mod lines;
 mod ods;
 mod options;
 mod package;
+mod row;
 mod workbook;
 mod xls;
 mod xlsx;
 
 pub use columns::{Column, Rename, default_heading};
 use grid::Grid;
-pub use grid::Row;
 pub use headings::plain_name;
 pub use json::is_printable;
 pub use kind::Kind;
 pub use options::{Hidden, Options};
+pub use row::Row;
 
 use super::encoding::Decoded;
 use super::{Encoding, Place};
@@ -139,7 +140,7 @@ fn read_text(
     let is_lines = ["jsonl", "ndjson"].contains(&extension.as_str());
     let grid = match guess.kind {
         Kind::Table => delimited::read(text, extension == "tsv", options, &span),
-        Kind::Json => json::read(text, is_lines, options, &span),
+        Kind::Json => json::read(text, is_lines, options, &span, report),
         Kind::Anki => anki::read(text, place, options, report),
         Kind::Quizlet => lines::pairs(text, options, &span, report),
         Kind::List => lines::list(text, options),

@@ -1,8 +1,10 @@
 //! The `#key:value` lines at the top of Anki's text export.
 
 use crate::diag::{Result, Span, error};
+use crate::limits;
 use crate::source::sheet::columns::default_heading;
 use crate::source::sheet::delimited;
+use crate::source::sheet::grid::too_large;
 use crate::source::sheet::headings::field_name;
 
 const SEPARATORS: [(&str, u8); 6] = [
@@ -93,6 +95,9 @@ impl<'a> Header<'a> {
     pub fn slots(&self, width: usize, separator: u8, span: &Span) -> Result<Vec<Slot>> {
         let line = self.find("columns").map_or("", |(_, names)| names);
         let names = delimited::rows(line, separator).next().unwrap_or_default();
+        if width.max(names.cells.len()) > limits::CELLS {
+            return Err(too_large());
+        }
         let is_taken = |name: &str| names.filled().any(|(_, it)| field_name(it) == name);
         let special = self.special_columns(span)?;
 

@@ -37,11 +37,8 @@ pub fn read(text: &str, place: &Place, options: &Options, report: &Report) -> Re
     };
     let notes = delimited::commented_rows(header.notes, separator, header.line_count(), &span)?;
     let width = notes.iter().map(|note| note.cells.len()).max().unwrap_or(0);
-    if width * notes.len() > limits::CELLS {
-        return Err(too_large());
-    }
-    // A cloze note needs a second field, for its answer.
     let mut slots = header.slots(width, separator, &span)?;
+    // A cloze note needs a second field, for its answer.
     if slots.iter().all(|slot| slot.field != Some(1)) && text.contains("{{c") {
         slots = header.slots(slots.len() + 1, separator, &span)?;
     }
@@ -110,7 +107,8 @@ impl Reader<'_> {
 
     fn add_card(&mut self, note: &Row, cells: &[String]) -> Result<()> {
         self.bytes += cells.iter().map(|it| it.len() as u64).sum::<u64>();
-        if self.bytes > limits::SOURCE_BYTES {
+        let count = cells.len() * (self.grid.rows.len() + 1);
+        if self.bytes > limits::SOURCE_BYTES || count > limits::CELLS {
             return Err(too_large());
         }
         let mut row = Row::new(note.number, Vec::new());

@@ -1,7 +1,9 @@
 //! Finds the cards in a JSON file: its list, its lines, or whatever a key holds.
 
+use rustc_hash::FxHashSet;
+
 use super::tree::{Json, Member};
-use crate::diag::{Diagnostic, Result, did_you_mean, error, list};
+use crate::diag::{Diagnostic, Report, Result, did_you_mean, error, list, note};
 use crate::source::sheet::Options;
 use crate::source::sheet::headings::field_name;
 
@@ -23,15 +25,28 @@ pub fn records<'a>(
     values: &'a [Json<'a>],
     is_lines: bool,
     options: &Options,
+    report: &Report,
 ) -> Result<Vec<Record<'a>>> {
     if let Some(key) = options.key {
         let holders = under(values.iter().collect(), key)?;
         return Ok(holders.into_iter().flat_map(contents).collect());
     }
     match values {
-        [only] if !is_lines => search(only, "", options),
+        [only] if !is_lines => search(only, "", options, report),
         _ => Ok(values.iter().map(Record::from).collect()),
     }
+}
+
+/// The members of a lone object that holds a list for each column, as Squib writes it.
+pub fn columns<'a>(values: &'a [Json<'a>]) -> Option<&'a [Member<'a>]> {
+    let [only] = values else {
+        return None;
+    };
+    let members = only.members()?;
+    let is_names = |it: &&Member| ["name", "title"].contains(&field_name(&it.key).as_str());
+    let count = members.iter().find(is_names)?.value.items()?.len();
+    let is_column = |it: &Member| it.value.items().is_some_and(|items| items.len() == count);
+    members.iter().all(is_column).then_some(members)
 }
 
 /// A list's items, an object's members, or else the value itself.
@@ -80,23 +95,42 @@ fn under<'a>(holders: Vec<&'a Json<'a>>, path: &str) -> Result<Vec<&'a Json<'a>>
 }
 
 /// The records where no key is given. `path` has led to `holder`, and is empty or ends with a dot.
-fn search<'a>(holder: &'a Json<'a>, path: &str, options: &Options) -> Result<Vec<Record<'a>>> {
+fn search<'a>(
+    holder: &'a Json<'a>,
+    path: &str,
+    options: &Options,
+    report: &Report,
+) -> Result<Vec<Record<'a>>> {
     let Some(members) = holder.members() else {
         return Ok(contents(holder));
     };
-    if members.len() > 1 && is_keyed(holder) && !members.iter().any(|it| is_keyed(&it.value)) {
+    if is_keyed(holder) && are_alike(members) {
         return Ok(contents(holder));
     }
     let holders: Vec<&Member> = members.iter().filter(|it| holds_cards(&it.value)).collect();
-    match holders.as_slice() {
-        [] => Ok(contents(holder)),
-        [only] => search(&only.value, &format!("{path}{}.", only.key), options),
-        // Some cards of an object that is keyed by name may hold lists of their own.
-        _ if is_keyed(holder) && !holders.iter().all(|it| is_keyed(&it.value)) => {
-            Ok(contents(holder))
-        }
-        _ => Err(several_lists(&holders, path, options)),
+    let only = match holders.as_slice() {
+        [] => return Ok(contents(holder)),
+        [only] => only,
+        _ => return Err(several_lists(&holders, path, options)),
+    };
+    let key = format!("{path}{}", only.key);
+    let first = only.value.items().and_then(<[_]>::first);
+    if is_card(members) && first.is_some_and(|item| item.members().is_none()) {
+        let hint = format!(
+            "if that is right, write {}. If the whole object is one card, put [ and ] round it",
+            line_choosing(&key, options)
+        );
+        report.push(note!("the cards of `{}` are taken from `{key}`", options.path).hint(hint));
     }
+    search(&only.value, &(key + "."), options, report)
+}
+
+/// Whether the first of these objects shares a key with another, as cards do and sections do not.
+fn are_alike(objects: &[Member]) -> bool {
+    let mut bodies = objects.iter().filter_map(|it| it.value.members());
+    let first = bodies.next().unwrap_or_default();
+    let keys: FxHashSet<&str> = first.iter().map(|it| it.key.as_str()).collect();
+    bodies.flatten().any(|it| keys.contains(it.key.as_str()))
 }
 
 /// Whether it is an object of objects.
@@ -120,15 +154,16 @@ fn holds_cards(value: &Json) -> bool {
 
 fn several_lists(holders: &[&Member], path: &str, options: &Options) -> Diagnostic {
     let longest = holders.iter().max_by_key(|it| it.value.written.len());
-    let key = longest.map(|member| format!("{path}{}", member.key));
-    let chosen = Options {
-        key: key.as_deref(),
-        ..*options
-    };
+    let key = format!("{path}{}", longest.map_or("", |member| &member.key));
     let hint = format!(
         "name one, as in {}; for another, add another [[cards]] entry",
-        chosen.line()
+        line_choosing(&key, options)
     );
     let keys = list(holders.iter().map(|it| format!("`{path}{}`", it.key)));
     error!("`{}` holds several lists: {keys}", options.path).hint(hint)
+}
+
+fn line_choosing(key: &str, options: &Options) -> String {
+    let key = Some(key);
+    Options { key, ..*options }.line()
 }

@@ -4,7 +4,8 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::diag::{Diagnostic, Result, Span, error};
 use crate::limits;
-use crate::source::sheet::grid::{Locator, too_large};
+use crate::source::sheet::grid::too_large;
+use crate::source::sheet::row::Locator;
 
 /// A value.
 pub struct Json<'a> {
