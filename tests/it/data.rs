@@ -144,8 +144,8 @@ fn a_layout_prints_and_repeats_lists_that_some_cards_lack() {
     );
     let cards = r#"[{"name": "A", "desc": ["One", "Two"], "uses": [{"what": "fire"}]},
         {"name": "B", "desc": ["Three"]}, {"name": "C", "uses": []}]"#;
-    folder.write("c.json", cards).run("build --strict").ok();
-    let words = folder.pdf("output/t/cards.pdf").text();
+    folder.write("c.json", cards).run("export pdf").ok();
+    let words = folder.pdf("output/t/pdf/single-cards.pdf").text();
     assert_holds(&words, &["Line One", "Line Two", "Use fire", "Line Three"]);
     assert_eq!(words.matches("Two").count(), 2);
     assert!(!words.contains('['), "{words}");
@@ -288,6 +288,20 @@ fn each_form_of_quizlets_export_gives_the_same_cards() {
 }
 
 #[test]
+fn pairs_that_a_spreadsheet_or_a_chat_has_wrapped_are_unwrapped() {
+    for text in [
+        "boy\t\"a \"\"lad\"\", say\"\ngirl\tlass\n",
+        "boy,\"a \"\"lad\"\", say\"\ngirl,lass\n",
+        "```txt\nboy\ta \"lad\", say\ngirl\tlass\n```\n",
+    ] {
+        let expected = json!([["boy", "a \"lad\", say"], ["girl", "lass"]]);
+        assert_eq!(pairs("q.txt", text, ""), expected, "{text}");
+    }
+    let titled = read("q.txt", "Words\nboy\tlad\n", "").ok();
+    titled.says(&["even where it has a tab"]);
+}
+
+#[test]
 fn a_quizlet_answer_may_go_on_over_lines() {
     let run = read("q.txt", "a\tone\ntwo\nb\tthree\n", "format = 'quizlet'");
     let run = run.says(&["goes on in 1 row without a tab", "q.txt:2:1"]);
@@ -316,7 +330,7 @@ fn a_list_is_a_card_a_line() {
         );
     }
     let places = deck("l.txt", "Paris, France\nRome, Italy\n", "");
-    let cards = values(follow(&places, "most have `,`"), &["name"]);
+    let cards = values(follow(&places, "even where it has `,`"), &["name"]);
     assert_eq!(cards, json!([["Paris, France"], ["Rome, Italy"]]));
 }
 
@@ -434,8 +448,14 @@ fn headings_are_supplied_and_must_fit() {
     let short = read("c.csv", "a,\nc\n", keys).ok();
     short.says(&["names 2 columns, and this row has 1 cell", "c.csv:2:1"]);
 
-    let run = follow(&deck("c.csv", "cat,gato\n", ""), "has no `name` column");
-    assert_eq!(values(run, &["name", "answer"]), json!([["cat", "gato"]]));
+    let run = follow(
+        &deck("c.csv", "cat,gato\na,b\n", ""),
+        "has no `name` column",
+    );
+    assert_eq!(
+        values(run, &["name", "answer"]),
+        json!([["cat", "gato"], ["a", "b"]])
+    );
 }
 
 #[test]

@@ -129,7 +129,7 @@ fn is_table(text: &str, extension: &str, options: &Options) -> bool {
     }
     let sample = delimited::sample(text, false, options);
     let Some((index, _)) = headings::find(&sample, options) else {
-        return true;
+        return false;
     };
     names_cards(&sample[index], options)
         || options.is_named
@@ -173,7 +173,7 @@ fn guess_unheaded(text: &str, options: &Options) -> Guess {
             doubt: doubt.map(|separator| doubt_of_list(separator, options)),
         };
     };
-    let kind = if is_old_anki(text) {
+    let kind = if is_old_anki(text) || delimited::has_quoting(text, separator) {
         Kind::Anki
     } else {
         Kind::Quizlet
@@ -204,7 +204,7 @@ fn doubt_of_list(separator: &str, options: &Options) -> Diagnostic {
         .line_as(Kind::Quizlet)
     );
     let doubt = note!(
-        "each line of `{}` is read as one card's name, although most have {} in them",
+        "each line of `{}` is read as one card's name, even where it has {}",
         options.path,
         lines::describe(separator)
     );

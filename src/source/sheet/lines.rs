@@ -43,8 +43,8 @@ pub fn pairs(text: &str, options: &Options, span: &Span, report: &Report) -> Res
         let place = locator.find(row);
         let Some(above) = grid.rows.last_mut() else {
             let fault = error!("this row lacks {} after its term", describe(separator));
-            let hint = "give `from` the file's own, as in separator = \" / \", or write \
-                        format = \"list\" for cards with no answers";
+            let hint = "remove it if it is a title. If the file has another separator, give that, \
+                        as in separator = \" / \", or write format = \"list\" for cards with no answers";
             return Err(fault.at(&span.value(place)).hint(hint));
         };
         above.cells[1] += row_separator;
@@ -72,7 +72,9 @@ fn joining(count: usize, separator: &str) -> Diagnostic {
 }
 
 fn rows<'a>(text: &'a str, separator: &'a str) -> impl Iterator<Item = &'a str> {
-    text.split(separator).filter(|row| !row.trim().is_empty())
+    // Text copied from a chat or a web page may still have its code fence.
+    let is_card = |row: &&str| !row.trim().is_empty() && !row.starts_with("```");
+    text.split(separator).filter(is_card)
 }
 
 fn row_of(cells: &[&str], locator: &mut Locator) -> Row {
@@ -118,12 +120,17 @@ fn is_parted(row: &str, separator: &str) -> bool {
     ![",", ";"].contains(&separator) || !(answer.starts_with(' ') || is_in_number)
 }
 
-/// A separator that most lines hold.
+/// A separator that most lines hold. One line is enough for a tab, which no sentence has.
 pub fn possible_separator(text: &str) -> Option<&str> {
     let lines: Vec<&str> = rows(text, "\n").take(SAMPLE_ROWS).collect();
     candidates(text).find(|separator| {
-        let holding = lines.iter().filter(|line| line.contains(separator));
-        holding.count() * 4 > lines.len() * 3
+        let holding = lines.iter().filter(|line| line.trim().contains(separator));
+        let few = if *separator == "\t" {
+            0
+        } else {
+            lines.len() * 3 / 4
+        };
+        holding.count() > few
     })
 }
 

@@ -113,6 +113,14 @@ impl Template {
         self.names.values.contains(name)
     }
 
+    /// The name in a template that is only `{{ name }}`.
+    pub fn lone_name(&self) -> Option<&str> {
+        match &self.body {
+            Body::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+
     /// An error for each name that the template reads and that is not among `known`.
     pub fn unknown_names(&self, known: &BTreeSet<String>) -> Vec<Diagnostic> {
         let mut faults = Vec::new();

@@ -132,7 +132,21 @@ impl<'a, 'c> Resolver<'a, 'c> {
     }
 
     fn get<T: Parse + Clone>(&mut self, prop: &Prop<T>, scope: &Value) -> Option<T> {
-        self.ok(prop.get(scope))?
+        let value = prop.get(scope).map_err(|fault| self.at_cell(fault, prop));
+        self.ok(value)?
+    }
+
+    /// Where a property is just a cell of the card's row, a bad value is that cell's fault.
+    fn at_cell<T>(&self, mut fault: Diagnostic, prop: &Prop<T>) -> Diagnostic {
+        if let Prop::Computed(template) = prop
+            && let Some(field) = template
+                .lone_name()
+                .and_then(|it| self.card.fields.find(it))
+            && field.span.is_cell()
+        {
+            fault.span = Some(field.span.clone());
+        }
+        fault
     }
 
     fn scaled(&self, extent: Extent) -> Extent {

@@ -43,6 +43,16 @@ pub fn read(text: &str, place: &Place, options: &Options, report: &Report) -> Re
         slots = header.slots(slots.len() + 1, separator, &span)?;
     }
 
+    if slots.len() == 1 {
+        let hint = "if the notes have answers, mend the #separator line, or give `from` a \
+                    `separator`; if not, remove the header and write format = \"list\"";
+        report.push(
+            note!("each note of `{place}` has only one field")
+                .at(&span)
+                .hint(hint),
+        );
+    }
+
     let html = header.get("html");
     let mut reader = Reader {
         slots: &slots,
