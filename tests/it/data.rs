@@ -136,7 +136,9 @@ fn a_layout_prints_and_repeats_lists_that_some_cards_lack() {
         from = 'c.json'
         [[layouts.spell.items]]
         stack = 'down'
+        padding = '5mm'
         items = [
+          { text = '{{ name }}' },
           { text = '{{ desc }}' },
           { repeat = '{{ desc }}', text = 'Line {{ item }}' },
           { repeat = '{{ uses }}', text = 'Use {{ item.what }}' },

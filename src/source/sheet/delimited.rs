@@ -59,7 +59,7 @@ pub fn commented_rows(text: &str, separator: u8, above: usize, span: &Span) -> R
     Ok(grid.rows)
 }
 
-/// Whether cells are quoted as a program quotes them, and not just where someone speaks.
+/// Whether pairs are quoted as a program quotes them, and not just where someone speaks.
 pub fn has_quoting(text: &str, separator: &str) -> bool {
     let Ok(byte) = single_byte(separator) else {
         return false;
@@ -67,7 +67,9 @@ pub fn has_quoting(text: &str, separator: &str) -> bool {
     let is_needed = text.contains("\"\"")
         || text.contains(&format!("\"{separator}\""))
         || (byte != b'\t' && text.contains(&format!("{separator}\"")));
-    is_needed && stray_quote(text.as_bytes(), byte).is_none()
+    is_needed
+        && stray_quote(text.as_bytes(), byte).is_none()
+        && rows(text, byte).all(|row| row.cells.len() <= 2)
 }
 
 /// A separator that the deck gives, for a file with quoting.
