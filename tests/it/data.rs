@@ -254,6 +254,9 @@ fn each_cloze_deletion_is_a_card() {
             ["Rome is […]", "Rome is **in Italy**\nSince 1871"],
         ])
     );
+    let many: String = (1..9_000).map(|n| format!("{{{{c{n}::a}}}}")).collect();
+    let run = read("a.txt", format!("#html:true\n{many}"), "");
+    run.exits(1).says(&["64 MB of text"]);
     let alone = pairs("a.txt", "#html:true\n{{c1::A}} b\n", "");
     assert_eq!(alone, json!([["[…] b", "**A** b"]]));
 }

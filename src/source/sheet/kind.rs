@@ -97,7 +97,12 @@ pub fn guess(text: &str, extension: &str, options: &Options) -> Guess {
     }
     if let Some(notes) = anki::after_header(text) {
         let first = delimited::sample(notes, true, options).into_iter().next();
-        let is_headed = first.is_some_and(|row| names_cards(&row, options));
+        let reads_sides = options
+            .reads
+            .iter()
+            .any(|it| ["name", "answer"].contains(it));
+        let is_headed = first.is_some_and(|row| names_cards(&row, options))
+            || (options.is_named && !reads_sides);
         return if is_headed { Kind::Table } else { Kind::Anki }.into();
     }
     if options.row_separator.is_none() && is_table(text, extension, options) {

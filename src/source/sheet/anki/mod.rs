@@ -84,7 +84,7 @@ struct Reader<'a> {
     /// The pictures that no card will show.
     lost: Vec<(String, Span)>,
     grid: Grid,
-    /// Each deletion copies its note, so the text is counted as it grows.
+    /// Each deletion copies its note, so the copies are counted before they are made.
     bytes: u64,
 }
 
@@ -104,19 +104,20 @@ impl Reader<'_> {
         let Some(cloze) = Cloze::read(&cells[front]) else {
             return self.add_card(note, &cells);
         };
-        for number in cloze.numbers() {
+        let numbers = cloze.numbers();
+        let note_bytes: usize = cells.iter().map(String::len).sum();
+        self.bytes += (numbers.len() * (note_bytes + cells[front].len())) as u64;
+        for number in numbers {
             let (question, answer) = cloze.sides(number);
             let mut card = cells.clone();
             card[front] = question;
             card[back] = format!("{answer}<br>{}", cells[back]);
-            self.bytes += cells[front].len() as u64;
             self.add_card(note, &card)?;
         }
         Ok(())
     }
 
     fn add_card(&mut self, note: &Row, cells: &[String]) -> Result<()> {
-        self.bytes += cells.iter().map(|it| it.len() as u64).sum::<u64>();
         let count = cells.len() * (self.grid.rows.len() + 1);
         if self.bytes > limits::SOURCE_BYTES || count > limits::CELLS {
             return Err(too_large());
