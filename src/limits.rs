@@ -27,6 +27,8 @@ pub const RULES_FUEL: u64 = 2_000_000;
 pub const RULES_BYTES: usize = 1 << 20;
 /// Bytes in one text on a card.
 pub const CARD_TEXT_BYTES: usize = 20_000;
+/// Faces on which one text continues, the first included.
+pub const FACES: usize = 40;
 /// Depth of groups in a layout, of `extends`, and of lists and quotations in rules.
 pub const NESTING: usize = 16;
 /// Files that one deck includes, at any remove.

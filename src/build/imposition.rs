@@ -38,12 +38,24 @@ impl<'a> Imposition<'a> {
         } else {
             &[]
         };
-        let sheets = sheet::plan(&cards, extras, options, report);
+        let mut pieces = Vec::with_capacity(cards.len());
+        for &(card, count) in &cards {
+            if options.sides == Sides::None {
+                pieces.extend(card.one_sided_pieces().map(|piece| (piece, count)));
+            } else {
+                pieces.extend(card.pieces().map(|piece| (piece, count)));
+            }
+        }
+        let total = |cards: &[(&Printable, u64)]| cards.iter().map(|(_, count)| count).sum::<u64>();
+        let continuing = cards.iter().filter(|(card, _)| card.sequel.is_some());
+        let sheets = sheet::plan(&pieces, extras, options, report);
         let extras = sheets.iter().map(|sheet| sheet.extras).sum();
         let is_filled =
             |last: &Sheet| last.extras == extras && last.cards.len() == last.grid.capacity();
         let tally = Tally {
-            cards: cards.iter().map(|(_, count)| count).sum(),
+            cards: total(&cards),
+            continuing: continuing.map(|(_, count)| count).sum(),
+            further: total(&pieces) - total(&cards),
             sheets: sheets.len(),
             extras,
             extras_fill_last_sheet: sheets.last().is_some_and(is_filled),

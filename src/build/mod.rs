@@ -64,6 +64,10 @@ pub struct Plan {
 #[derive(Default)]
 pub struct Tally {
     pub cards: u64,
+    /// How many of them have a text that continues.
+    pub continuing: u64,
+    /// The further cards that those take, which are not counted among the cards.
+    pub further: u64,
     pub sheets: usize,
     /// These are not counted among the cards.
     pub extras: usize,

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Kind;
-use crate::diag::{Result, error};
+use crate::diag::{Result, error, plural};
 use crate::layout::card::Printable;
 use crate::limits;
 use crate::source::Place;
@@ -44,8 +44,13 @@ impl Record {
     pub fn of(cards: &[(&Printable, u64)]) -> Self {
         let mut printed = Vec::with_capacity(cards.len());
         for &(card, count) in cards {
+            let mut name = card.card.distinct_label();
+            let further = card.pieces().count() - 1;
+            if further > 0 {
+                name += &format!(", with its {}", plural(further, "further card"));
+            }
             printed.push(Printed {
-                name: card.card.distinct_label(),
+                name,
                 look: look(card),
                 count,
             });
@@ -98,12 +103,16 @@ impl Record {
     }
 }
 
+/// A card whose text continues is reprinted or thrown away with all its further cards.
 fn look(card: &Printable) -> String {
-    let front = card.front.fingerprint;
-    match &card.back {
-        Some(back) => front.and(&back.fingerprint.to_bytes()).to_string(),
-        None => front.to_string(),
+    let sides = card
+        .pieces()
+        .flat_map(|piece| std::iter::once(&piece.front).chain(&piece.back));
+    let mut look = card.front.fingerprint;
+    for side in sides.skip(1) {
+        look = look.and(&side.fingerprint.to_bytes());
     }
+    look.to_string()
 }
 
 /// How many printed cards of each look are not yet spoken for.

@@ -17,6 +17,7 @@ pub fn of_deck(plan: &Plan, output: &Path, removed: &[String], outside: Vec<Stri
     let mut lines = vec![one_line(&plan.project.deck.name)];
     lines.extend(file_table(plan, &folder).lines().map(str::to_owned));
     lines.extend(count(plan));
+    lines.extend(continuing(&plan.tally));
     lines.extend(extras(&plan.tally));
     if plan.project.is_draft {
         lines.push(
@@ -69,6 +70,22 @@ fn count(plan: &Plan) -> Option<String> {
         (None, 0) => return None,
         (None, _) => format!("{cards} on {}.", plural(tally.sheets, "sheet")),
     })
+}
+
+fn continuing(tally: &Tally) -> Option<String> {
+    let (verb, its) = match tally.continuing {
+        0 => return None,
+        1 => ("continues", "its back"),
+        _ => ("continue", "their backs"),
+    };
+    let cards = plural(tally.continuing, "card");
+    if tally.further == 0 {
+        return Some(format!("{cards} {verb} on {its}."));
+    }
+    let further = plural(tally.further, "further card");
+    Some(format!(
+        "{cards} {verb}, and the sheets hold {further} for that."
+    ))
 }
 
 fn extras(tally: &Tally) -> Option<String> {

@@ -8,7 +8,7 @@ use minijinja::value::{Enumerator, Object};
 use crate::diag::Span;
 use crate::geom::{CardSize, Contour, Size};
 use crate::source::markup::{Markup, plain_text};
-use crate::source::{Scope, Value, text_of};
+use crate::source::{Scope, Value, paragraphs_of, text_of};
 
 /// A named value of a card, and where it was set.
 #[derive(Clone, Debug)]
@@ -179,7 +179,14 @@ impl Card {
 
     /// A field's words, without their markup.
     pub fn plain(&self, field: &str) -> String {
-        plain_text(&self.markup.parse(&self.text(field)))
+        plain_text(&self.markup.parse_flat(&self.prose(field)))
+    }
+
+    /// The same as `text`, but a list has a line for each value in a deck with rich text.
+    pub fn prose(&self, field: &str) -> Cow<'_, str> {
+        let value = self.fields.filled(field).filter(|_| self.markup.is_rich);
+        let listed = value.and_then(|field| paragraphs_of(&field.value));
+        listed.map_or_else(|| self.text(field), Cow::Owned)
     }
 
     /// How a message names it: as no other card is named.

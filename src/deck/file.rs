@@ -128,6 +128,8 @@ section! {
         minutes: String,
         /// The number of cards on the box, with {n}
         cards: String,
+        /// The number of a face of a text that continues, with {part} and {parts}
+        part: String,
     }
     Section::closed("words", "[words]")
 }
@@ -302,6 +304,7 @@ impl DeckFile<'_> {
             icons: icons.into(),
             styles: styles.all.iter().map(|style| style.name.clone()).collect(),
             html: self.table.html.get(),
+            is_rich: false,
         }
     }
 
@@ -338,6 +341,7 @@ impl DeckFile<'_> {
     }
 
     fn words(&self, language: &str) -> Words {
+        const PART: &str = "{part} of {parts}";
         let own = self.table.words.table();
         let own = own.as_ref();
         Words {
@@ -357,6 +361,11 @@ impl DeckFile<'_> {
             cards: own
                 .and_then(|own| own.cards.get())
                 .or_else(|| self.wording.offered("{n} cards")),
+            part: own
+                .and_then(|own| own.part.get())
+                .or_else(|| self.wording.offered(PART))
+                .or_else(|| super::is_english(language).then(|| PART.to_owned()))
+                .unwrap_or_else(|| "{part}/{parts}".to_owned()),
         }
     }
 

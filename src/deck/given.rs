@@ -77,6 +77,20 @@ names! {
     }
 }
 
+names! {
+    /// For layouts, through `card`, unless a field has the name.
+    PartNames {
+        /// Which face of a continuing text this is, from 1.
+        part,
+        /// How many faces it takes.
+        parts,
+        /// Such as "2 of 3", or "" if it takes one.
+        part_label,
+        /// Whether this face is not the first.
+        continued,
+    }
+}
+
 /// The globals, with what `deck` can say only once its cards are made.
 pub(super) fn with_cards(globals: &Value, cards: &[Arc<Card>]) -> Value {
     let ranks = Vec::from_iter(cards.iter().map(|card| card.text("rank")));

@@ -87,6 +87,7 @@ impl Item<'_> {
             {
                 "choose a shape that has an inside"
             }
+            "paragraph_gap" if !self.has("rich") => "set rich = true",
             "stroke_width" if !is_outlined => "give the item a `stroke`",
             "padding" if !holds_something && !self.is_fitted() => "put the shape in a padded group",
             "valign" if self.has("picture") => "place the picture with `focus`",

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Fit;
 use super::prop::{Compile, Compiler, Prop, props};
 use super::property::{
     Align, Columns, Dimension, Direction, Outline, Padding, VerticalAlign, Weight,
 };
+use super::{Continue, Fit};
 use crate::color::Color;
 use crate::diag::{Report, Span, error};
 use crate::geom::Length;
@@ -90,6 +90,12 @@ props! {
         wrap: Prop<bool>,
         /// false prints stars and braces as typed
         markup: Prop<bool>,
+        /// true reads paragraphs, lists, tables and HTML's common tags
+        rich: Prop<bool>,
+        /// The room between paragraphs of rich text: a length, or a share of the type size
+        paragraph_gap: Prop<Extent>,
+        /// true has text that does not fit go on to the back and further cards; "cards" keeps the backs
+        r#continue: Prop<Continue>,
     }
 }
 
@@ -218,6 +224,7 @@ fn text(node: &Node, compiler: &mut Compiler) -> Content {
     if let Prop::Fixed(font) = &props.font {
         compiler.fonts.insert(font.clone());
     }
+    compiler.has_rich_text |= props.asks_for_rich();
     Content::Text(props)
 }
 

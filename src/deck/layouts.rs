@@ -1,13 +1,14 @@
 //! Layouts by name: the built-in ones and the deck's own, compiled for drawing.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::given::{self, RepeatNames, SuitNames};
+use super::given::{self, PartNames, RepeatNames, SuitNames};
 use super::item::Item;
 use super::prop::{Compiler, Prop};
 use super::wording::Wording;
-use super::{Card, Deck, extends, idle};
+use super::{Card, Deck, extends, idle, long_text};
 use crate::diag::{Diagnostic, Report, Result, Span, did_you_mean, error, nearest, note};
 use crate::geom::Size;
 use crate::limits;
@@ -53,7 +54,10 @@ pub struct Layout {
     /// Every name on which its look can depend.
     pub reads: BTreeSet<String>,
     /// Those of them that it prints as text.
-    pub(super) printed: BTreeSet<String>,
+    pub printed: BTreeSet<String>,
+    /// The names of a face's part that it reads, and that no field hides.
+    pub part_names: Vec<&'static str>,
+    pub(super) has_rich_text: bool,
     pub(super) fonts: BTreeSet<String>,
     templates: Vec<Arc<Template>>,
     /// Those of them that are inside a `repeat`.
@@ -69,7 +73,8 @@ impl Layout {
         let mut lets: Vec<(Arc<str>, _)> = Vec::new();
         let mut built_in_lets = Vec::new();
         for slot in table.r#let.slots() {
-            if is_built_in(slot.span()) {
+            // A switch passes on any field of its name, and so hides none.
+            if is_built_in(slot.span()) && !long_text::SWITCHES.contains(&slot.name) {
                 built_in_lets.push(slot.name.into());
             }
             lets.push((slot.name.into(), compiler.compile(&slot)));
@@ -107,6 +112,8 @@ impl Layout {
             items,
             reads: reads.cloned().collect(),
             printed,
+            part_names: Vec::new(),
+            has_rich_text: compiler.has_rich_text || long_text::is_switched_to_rich(node),
             fonts: compiler.fonts,
             templates: compiler.templates,
             repeated: compiler.repeated,
@@ -170,10 +177,17 @@ impl Layout {
         let mut known = fields.clone();
         known.extend(given::to_layouts().map(str::to_owned));
         known.extend(self.lets.iter().map(|(name, _)| name.to_string()));
-        self.templates
-            .iter()
-            .flat_map(|template| template.unknown_names(&known))
-            .collect()
+        let mut faults = Vec::new();
+        for template in &self.templates {
+            let mut known = Cow::Borrowed(&known);
+            for &name in PartNames::NAMES {
+                if template.reads.contains(name) && !template.reads_bare(name) {
+                    known.to_mut().insert(name.to_owned());
+                }
+            }
+            faults.extend(template.unknown_names(&known));
+        }
+        faults
     }
 }
 
@@ -262,6 +276,13 @@ impl<'a> Catalogue<'a> {
     /// Compiles a layout for printing, with its fixed text as the edition words it.
     pub fn compile(&self, name: &str, wording: &Wording, report: &Report) -> Option<Layout> {
         let mut node = self.merged(name, report)?;
+        for (replaced, stand_in) in &self.stand_ins {
+            if &**stand_in == name
+                && let Some(replaced) = self.merged(replaced, &Report::default())
+            {
+                long_text::hand_on_switches(&replaced, &mut node);
+            }
+        }
         if !wording.is_empty() {
             let printed = Layout::compile(&node, &Report::default()).printed;
             reword_items(&mut node, wording);

@@ -239,6 +239,7 @@ impl DeckFile<'_> {
             report,
         );
         let own_layouts = catalogue.compile_own(report);
+        deck.markup.is_rich = own_layouts.iter().any(|layout| layout.has_rich_text);
         let printed = printed_fields(&own_layouts);
         for card in cards.iter_mut().chain(&mut extras.cards) {
             self.wording.card(card, &printed);
@@ -353,13 +354,17 @@ impl DeckFile<'_> {
         }
         let mut layouts = BTreeMap::new();
         for name in used {
-            let Some(layout) = catalogue.compile(name, self.wording, self.report) else {
+            let Some(mut layout) = catalogue.compile(name, self.wording, self.report) else {
                 continue;
             };
             // A layout that reads an unknown name is left out, or every card would repeat the error.
             let unknown = layout.unknown_names(fields);
             if unknown.is_empty() {
                 layout.report_hidden_fields(deck, self.report);
+                layout.part_names = given::PartNames::NAMES.to_vec();
+                layout
+                    .part_names
+                    .retain(|&name| layout.reads.contains(name) && !fields.contains(name));
                 layouts.insert(name.into(), layout);
             }
             self.report.extend(unknown);

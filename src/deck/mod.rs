@@ -24,6 +24,7 @@ mod item;
 mod labels;
 mod layouts;
 mod load;
+mod long_text;
 mod names;
 mod namesakes;
 mod photos;
@@ -58,6 +59,7 @@ pub use item::{Content, GroupProps, Item, PictureProps, RowProps, TextProps};
 pub use labels::{LabelChoices, Labels};
 pub use layouts::Layout;
 pub use load::{BUNDLED, Selection, bundled, load};
+pub use long_text::Continue;
 pub use photos::{Artwork, PhotoRules};
 pub use picture::{Crop, Fit, PICTURE_EXTENSIONS, PictureSettings, Turn, is_clutter, picture_name};
 pub use play::{EngineKind, Options, Piles, Play};
@@ -144,6 +146,8 @@ pub struct Words {
     pub players: Option<String>,
     /// The same for a number of cards.
     pub cards: Option<String>,
+    /// The number of a face of a text that continues, with `{part}` and `{parts}`.
+    pub part: String,
 }
 
 impl Deck {

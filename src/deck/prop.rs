@@ -81,6 +81,8 @@ pub(super) struct Compiler<'a> {
     pub printed: BTreeSet<String>,
     /// The fonts that text items ask for by name.
     pub fonts: BTreeSet<String>,
+    /// Whether a text item of the user's takes rich text.
+    pub has_rich_text: bool,
     /// How many lists of items are open.
     pub depth: usize,
 }
@@ -94,6 +96,7 @@ impl<'a> Compiler<'a> {
             repeated: Vec::new(),
             printed: BTreeSet::new(),
             fonts: BTreeSet::new(),
+            has_rich_text: false,
             depth: 0,
         }
     }

@@ -37,7 +37,7 @@ fn thumbnails<'a>(cards: &[(&'a Printable, u64)]) -> Vec<Thumbnail<'a>> {
     for (card, count) in cards {
         thumbnails.push(Thumbnail {
             face: &card.front,
-            caption: format!("{count} × {}", card.card.label()),
+            caption: format!("{count} × {}", card.titled(&card.card.label())),
         });
     }
     let mut seen = BTreeSet::new();

@@ -6,16 +6,18 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::sequel::Overflow;
 use super::uses::{Placed, Uses};
 use crate::assets::Assets;
 use crate::check;
-use crate::deck::{Card, Deck};
+use crate::deck::{Back, Card, Deck};
 use crate::diag::Diagnostic;
 use crate::frame::Fingerprint;
 use crate::geom::Size;
 use crate::layout::Context;
-use crate::layout::card::{self, Face, Order, Printable, Side};
+use crate::layout::card::{self, Face, Further, Order, Printable, Side};
 use crate::progress::Progress;
+use crate::source::Value;
 
 /// The cards that could be drawn.
 pub struct Drawn {
@@ -59,9 +61,22 @@ pub fn draw(deck: &Deck, assets: &Assets, is_draft: bool, progress: &Progress) -
         uses: Uses::default(),
         extras: Vec::new(),
     };
+    let mut looks: FxHashMap<Fingerprint, usize> = FxHashMap::default();
+    for back in backs.iter().flatten() {
+        *looks.entry(back.face.fingerprint).or_default() += 1;
+    }
     for (index, (front, back)) in fronts.into_iter().zip(backs).enumerate() {
         let card = all[index];
-        let sides = Sides { card, front, back };
+        let is_back_unique = back
+            .as_ref()
+            .is_some_and(|back| deck.cards.len() > 1 && looks[&back.face.fingerprint] == 1);
+        let sides = Sides {
+            deck,
+            card,
+            front,
+            back,
+            is_back_unique,
+        };
         if index < deck.cards.len() {
             drawn.add_card(index, sides);
         } else {
@@ -95,9 +110,12 @@ impl Drawn {
 
 /// Both sides of one card.
 struct Sides<'a> {
+    deck: &'a Deck,
     card: &'a Arc<Card>,
     front: Option<DrawnSide>,
     back: Option<DrawnSide>,
+    /// Whether other cards there are, and none has a back like it.
+    is_back_unique: bool,
 }
 
 impl Sides<'_> {
@@ -122,11 +140,30 @@ impl Sides<'_> {
     }
 
     fn into_printable(self) -> Option<Printable> {
-        Some(Printable {
-            card: self.card.clone(),
-            front: self.front?.face,
-            back: self.back.map(|back| back.face),
-        })
+        let front = self.front.as_ref()?;
+        let back = self.back.as_ref();
+        let usual_back = back.map(|back| back.face.clone());
+        let printable = Printable::new(self.card.clone(), front.face.clone(), usual_back);
+        let of_back = back.and_then(|back| back.further.clone());
+        if front.further.is_none() && of_back.is_none() {
+            return Some(printable);
+        }
+        let overflow = Overflow {
+            front: front.further.clone(),
+            back: of_back,
+            is_back_its_own: self.is_back_unique || self.prints_a_field_on_its_back(),
+        };
+        Some(overflow.bind(printable, &self.deck.words))
+    }
+
+    fn prints_a_field_on_its_back(&self) -> bool {
+        let Back::Layout(name) = &self.card.back else {
+            return false;
+        };
+        let layout = self.deck.layouts.get(name);
+        let mut printed = layout.iter().flat_map(|layout| &layout.printed);
+        // `deck.name` is not the card's `deck`.
+        printed.any(|name| name != "deck" && self.card.fields.filled(name).is_some())
     }
 }
 
@@ -135,6 +172,8 @@ struct DrawnSide {
     face: Arc<Face>,
     faults: Vec<Diagnostic>,
     pictures: Vec<Placed>,
+    /// Set if its text continues. The faults and pictures above are those of all its faces.
+    further: Option<Further<Arc<Face>>>,
 }
 
 /// One side of each of a list of cards: `None` where there is none, or its layout has an error.
@@ -150,11 +189,10 @@ struct Artist<'a> {
 
 impl<'a> Artist<'a> {
     fn draw_fronts(&self) -> DrawnSides {
-        let orders = self.cards.iter().map(|card| Order {
-            card,
-            side: Side::Front,
-            size: card.size,
-        });
+        let orders = self
+            .cards
+            .iter()
+            .map(|card| Order::new(card, Side::Front, card.size));
         self.draw_all(&Vec::from_iter(orders))
     }
 
@@ -233,11 +271,36 @@ impl<'a> Artist<'a> {
         let base = card::base_scope(&context);
         let mut drawn = Vec::with_capacity(orders.len());
         for &order in orders {
-            let drawing = card::draw(&mut context, order, &base);
-            drawn.push(drawing.map(|drawing| self.finish(drawing, &mut context)));
+            drawn.push(self.draw_side(&mut context, order, &base));
             self.progress.advance(1);
         }
         drawn
+    }
+
+    /// Draws a side, and any further faces that its text takes. An extra has only its spare slot.
+    fn draw_side(&self, context: &mut Context, order: Order, base: &Value) -> Option<DrawnSide> {
+        let mut first = card::draw(context, order, base)?;
+        let mut extras = self.deck.extras.iter();
+        let mut further = None;
+        if !extras.any(|extra| std::ptr::eq(&**extra, order.card)) {
+            further = card::divide(context, order, base, &mut first);
+        }
+        let mut side = self.finish(first, context);
+        if let Some(Further {
+            faces: drawings,
+            way,
+        }) = further
+        {
+            let mut faces = Vec::with_capacity(drawings.len());
+            for drawing in drawings {
+                let mut later = self.finish(drawing, context);
+                side.faults.append(&mut later.faults);
+                side.pictures.append(&mut later.pictures);
+                faces.push(later.face);
+            }
+            side.further = Some(Further { faces, way });
+        }
+        Some(side)
     }
 
     fn finish(&self, mut drawing: card::Drawing, context: &mut Context) -> DrawnSide {
@@ -252,14 +315,11 @@ impl<'a> Artist<'a> {
             face: Arc::new(Face::new(drawing)),
             faults,
             pictures,
+            further: None,
         }
     }
 }
 
 fn back_of(card: &Card, size: Size) -> Order<'_> {
-    Order {
-        card,
-        side: Side::Back,
-        size,
-    }
+    Order::new(card, Side::Back, size)
 }

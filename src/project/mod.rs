@@ -3,10 +3,12 @@
 mod drawn;
 mod extras;
 mod photos;
+mod sequel;
 mod uses;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -117,6 +119,14 @@ impl Project {
             } else {
                 other_faults.push(found);
             }
+        }
+        let pieces = drawn
+            .cards
+            .iter()
+            .map(|card| card.card.printed(request.copies) * card.one_sided_pieces().count() as u64);
+        if pieces.sum::<u64>() > limits::CARDS {
+            report.push(too_many_cards().at(&file.span()));
+            return None;
         }
         let all_drawn = drawn.cards.len() == deck.cards.len();
         // Rules find their cards by position, which holds only if none is missing.
@@ -370,19 +380,19 @@ fn report_unmatched_pictures(deck: &Deck, pictures: &Pictures, is_dealt: bool, r
 /// A marker's back is a second face, unless it is just the back that other cards have.
 fn loose_backs(cards: &[Printable]) -> Vec<Printable> {
     let (markers, dealt): (Vec<_>, Vec<_>) = cards.iter().partition(|card| card.card.is_marker());
-    let plain_backs = dealt.iter().filter_map(|card| card.back.as_ref());
+    let plain_backs = dealt.iter().filter_map(|card| card.usual_back());
     let plain_backs: BTreeSet<_> = plain_backs.map(|back| back.fingerprint).collect();
 
     let mut loose = Vec::new();
     for marker in markers {
-        if let Some(back) = &marker.back
+        // The faces of a text that continues are printed as its further cards are.
+        if let Some(back) = marker.usual_back()
+            && marker
+                .one_sided_pieces()
+                .all(|piece| !Arc::ptr_eq(&piece.front, back))
             && !plain_backs.contains(&back.fingerprint)
         {
-            loose.push(Printable {
-                card: marker.card.clone(),
-                front: back.clone(),
-                back: None,
-            });
+            loose.push(Printable::new(marker.card.clone(), back.clone(), None));
         }
     }
     loose

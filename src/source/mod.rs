@@ -24,8 +24,8 @@ pub use keys::{Key, List, Map, Section, Texts, Type, Typed, ValueOr};
 pub use memory::Memory;
 pub use node::{Entry, Node};
 pub use parse::{
-    Aim, CARD_SIZES, Choice, Extent, Fill, Focus, Paper, Parse, choice, integer_range, percentages,
-    text_of,
+    Aim, CARD_SIZES, Choice, Extent, Fill, Focus, Paper, Parse, choice, integer_range,
+    paragraphs_of, percentages, text_of,
 };
 pub use place::Place;
 pub use table::{Slot, Table};

@@ -21,7 +21,7 @@ use crate::diag::{Report, Result, plural};
 use crate::export::tts::Piles;
 use crate::frame::{Frame, Page};
 use crate::geom::Length;
-use crate::layout::card::{Printable, Stock, Stocks};
+use crate::layout::card::{Printable, Stock, Stocks, pieces_of};
 use crate::layout::leaflet::Format;
 use crate::layout::{contact, sheet};
 use crate::project::Project;
@@ -131,28 +131,29 @@ impl Export {
     fn lay_out(&self, plan: &Plan, filter: &Filter, report: &Report) -> Result<Exported> {
         let project = &plan.project;
         let cards = project.selected(filter)?;
+        let pieces = pieces_of(&cards);
         Ok(match self {
             Self::Png {
                 shop: None,
                 bleed,
                 dpi,
-            } => pictures::lay_out(&cards, *bleed, *dpi, Corners::Clear),
+            } => pictures::lay_out(&pieces, *bleed, *dpi, Corners::Clear),
             Self::Png {
                 shop: Some(shop),
                 dpi,
                 ..
-            } => for_shop(*shop, &cards, *dpi, report),
-            Self::Pdf { bleed } => single_cards(project, &cards, *bleed),
-            Self::Contact { dpi } => contact_sheets(project, &cards, *dpi),
+            } => for_shop(*shop, &pieces, *dpi, report),
+            Self::Pdf { bleed } => single_cards(project, &pieces, *bleed),
+            Self::Contact { dpi } => contact_sheets(project, &pieces, *dpi),
             Self::Tabletop { host, piles, dpi } => {
-                tabletop::lay_out(plan, &cards, host, *piles, *dpi, report)
+                tabletop::lay_out(plan, &pieces, host, *piles, *dpi, report)
             }
             Self::Cut { radius, sheets } => {
                 cut::check_radius(&cards, *radius)?;
                 let imposition = Imposition::new(project, cards, filter.is_empty(), sheets, report);
                 cut::lay_out(&imposition, sheets, *radius)
             }
-            Self::Cricut { radius, paper } => cricut::lay_out(&cards, *paper, *radius)?,
+            Self::Cricut { radius, paper } => cricut::lay_out(&pieces, *paper, *radius)?,
             Self::Drawing { paper } => drawing::lay_out(project, &cards, paper)?,
             Self::Box { thickness, paper } => {
                 tuckbox::lay_out(project, &cards, *thickness, paper, report)?

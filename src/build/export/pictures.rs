@@ -27,7 +27,10 @@ pub(super) fn lay_out(cards: &Cards, bleed: Length, dpi: f32, corners: Corners) 
         let card = &printable.card;
         // The number makes each name unique, whatever the cards are called.
         let face = faces.add(&printable.front, |number| {
-            let stem = format!("{number:0digits$}-{}", slug(&card.label()));
+            let stem = format!(
+                "{number:0digits$}-{}",
+                slug(&printable.titled(&card.label()))
+            );
             Kind::FacePicture {
                 stem: stem.trim_end_matches('-').to_owned(),
             }
@@ -36,7 +39,7 @@ pub(super) fn lay_out(cards: &Cards, bleed: Length, dpi: f32, corners: Corners) 
             Some(back) => backs.add(back, Kind::BackPicture),
             None => String::new(),
         };
-        rows.push([card.name.clone(), count.to_string(), face, back]);
+        rows.push([printable.titled(&card.name), count.to_string(), face, back]);
     }
     let advice = format!(
         "{} and {} at {dpi} dpi, with {bleed} of bleed. {} says how many of each.",

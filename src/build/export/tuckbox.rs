@@ -5,6 +5,7 @@ use crate::build::imposition::Imposition;
 use crate::build::{Content, Kind, Output};
 use crate::diag::{Report, Result, list, plural};
 use crate::geom::Length;
+use crate::layout::card::pieces_of;
 use crate::layout::leaflet::{self, Format, Leaflet};
 use crate::layout::sheet;
 use crate::layout::tuckbox::{self, Contents};
@@ -21,6 +22,11 @@ pub fn lay_out(
     let count: u64 = cards.iter().map(|(_, count)| count).sum();
     let mut stack = thickness * count as f32;
     let mut held = vec![format!("{} of {thickness}", plural(count, "card"))];
+    let further = pieces_of(cards).iter().map(|(_, count)| count).sum::<u64>() - count;
+    if further > 0 {
+        stack += thickness * further as f32;
+        held.push(plural(further, "further card"));
+    }
     let extras = printed_extras(project, cards, options);
     if extras > 0 {
         stack += thickness * extras as f32;

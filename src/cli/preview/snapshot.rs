@@ -129,13 +129,14 @@ impl Snapshot {
 
     fn fronts(&mut self, cards: &[Printable]) -> Vec<Value> {
         let mut fronts = Vec::new();
-        for Printable { card, front, .. } in cards {
+        for piece in cards.iter().flat_map(Printable::pieces) {
+            let Printable { card, front, .. } = piece;
             let words: Vec<_> = card
                 .fields
                 .iter()
                 .map(|field| text_of(&field.value))
                 .collect();
-            let caption = format!("{} × {}", card.count, card.distinct_label());
+            let caption = format!("{} × {}", card.count, piece.titled(&card.distinct_label()));
             fronts.push(self.face(front, caption, &words.join(" ")));
         }
         fronts
@@ -145,7 +146,7 @@ impl Snapshot {
     fn backs(&mut self, cards: &[Printable]) -> Vec<Value> {
         let mut backs = Vec::new();
         let mut seen = BTreeSet::new();
-        for Printable { card, back, .. } in cards {
+        for Printable { card, back, .. } in cards.iter().flat_map(Printable::pieces) {
             if let Some(back) = back
                 && seen.insert(back.fingerprint)
             {

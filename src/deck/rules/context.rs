@@ -202,7 +202,7 @@ fn glossary(found: &[Match], headings: &[String; 4]) -> Value {
         copies,
     } in grouped(found)
     {
-        let text = card.text("text");
+        let text = card.prose("text");
         if any_has_text && text.is_empty() {
             continue;
         }

@@ -125,7 +125,7 @@ fn pile_object(name: &str, pile: &Pile, place: &Value, sheets: &mut Sheets) -> V
 fn card_object(card: &Printable, sheet: &Sheet, slot: usize, place: &Value) -> Value {
     json!({
         "Name": "Card",
-        "Nickname": card.card.name,
+        "Nickname": card.titled(&card.card.name),
         "Description": card.card.plain("text"),
         "CardID": sheet.number * 100 + slot,
         "Transform": place,

@@ -96,7 +96,7 @@ fn by_size<'a>(cards: &[Copies<'a>]) -> Vec<Pile<'a>> {
 
 /// Parts a pile by the look of its backs. Flash cards, whose backs all differ, stay together.
 fn by_back<'a>(whole: &Pile<'a>, report: &Report) -> Vec<Pile<'a>> {
-    let look = |card: &Printable| card.back.as_ref().map(|back| back.fingerprint);
+    let look = |card: &Printable| card.usual_back().map(|back| back.fingerprint);
     let mut piles: Vec<Pile> = Vec::new();
     let mut places = BTreeMap::new();
     for &(card, count) in &whole.cards {

@@ -201,7 +201,13 @@ impl Painter<'_, '_> {
     }
 
     fn text(&mut self, text: &TextBlock, area: Rect, valign: f32) {
+        if let Some(division) = text.division(area.size()) {
+            self.drawing.outcome = Some(division);
+        }
         let Some(type_size) = text.fitting_size(area.size()) else {
+            if let Some(overrun) = text.overrun(self.drawing.faults.len()) {
+                self.drawing.outcome = Some(overrun);
+            }
             let fault = text.overflow(area.size(), self.context.deck.large_print);
             self.drawing.faults.push(fault);
             self.keep_overflowed(text, area);

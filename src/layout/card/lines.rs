@@ -14,6 +14,13 @@ pub struct SetLine<'a> {
 }
 
 impl SetLine<'_> {
+    /// The height at which its letters stand.
+    pub fn baseline(&self, type_size: Length) -> Length {
+        self.paragraph
+            .origin(&self.line, self.area, type_size, self.align)
+            .y
+    }
+
     /// Moves it right and down.
     pub fn shift(&mut self, by: Point) {
         self.area.x += by.x;

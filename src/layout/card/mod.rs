@@ -3,10 +3,14 @@
 mod arrange;
 mod draw;
 mod face;
+mod flow;
 mod lines;
 mod picture;
 mod proof;
+mod portion;
+mod printable;
 mod resolve;
+mod rich;
 mod scope;
 mod stock;
 mod stretches;
@@ -16,6 +20,8 @@ use std::sync::Arc;
 
 pub use face::{Face, MAX_BLEED};
 pub use proof::mark;
+pub use flow::{Further, divide};
+pub use printable::{Printable, Sequel, pieces_of};
 pub use scope::base_scope;
 pub use stock::{Stock, Stocks};
 
@@ -36,14 +42,6 @@ pub enum Side {
     Back,
 }
 
-/// A card and what it looks like.
-#[derive(Clone)]
-pub struct Printable {
-    pub card: Arc<Card>,
-    pub front: Arc<Face>,
-    pub back: Option<Arc<Face>>,
-}
-
 /// A side as drawn, with what the print checks need to know about it.
 #[derive(Default)]
 pub struct Drawing {
@@ -54,6 +52,8 @@ pub struct Drawing {
     bleed_only: Vec<(usize, [Option<Length>; 4])>,
     /// The part that fits of each text that does not, for a draft to show.
     overflowed: Vec<Item>,
+    /// What became of a text that may continue.
+    outcome: Option<portion::Outcome>,
     pub texts: Vec<TextNote>,
     pub pictures: Vec<PictureNote>,
     pub faults: Vec<Diagnostic>,
@@ -130,9 +130,21 @@ pub struct Order<'a> {
     pub side: Side,
     /// The card's, or that turned if a landscape card is to have an upright back.
     pub size: Size,
+    /// Set while a text is being divided among faces.
+    portion: Option<portion::Portion>,
 }
 
-impl Order<'_> {
+impl<'a> Order<'a> {
+    /// An order for the whole of a side.
+    pub fn new(card: &'a Card, side: Side, size: Size) -> Self {
+        Self {
+            card,
+            side,
+            size,
+            portion: None,
+        }
+    }
+
     /// The box and outline of the side as it is drawn.
     fn card_size(&self) -> CardSize {
         CardSize {
@@ -175,7 +187,8 @@ impl Order<'_> {
 pub fn draw(context: &mut Context, order: Order, base: &Value) -> Option<Drawing> {
     let deck = context.deck;
     let layout = deck.layout(order.layout_name()?, order.card)?;
-    let scope = scope::card_scope(context, order.card, order.side, base);
+    let base = scope::with_part(context, layout, order.portion, base);
+    let scope = scope::card_scope(context, order.card, order.side, &base);
     let mut drawing = fitted(context, order, layout, scope.clone());
     if let Some(label) = order
         .label_name()
@@ -192,6 +205,10 @@ pub fn draw(context: &mut Context, order: Order, base: &Value) -> Option<Drawing
 
 /// Draws a layout, and again with its `let_if_tight` if the content does not fit.
 fn fitted(context: &mut Context, order: Order, layout: &Layout, scope: Value) -> Drawing {
+    // A text that takes several faces has not fitted.
+    if order.portion.is_some() {
+        return attempt(context, order, layout, &layout.tight_lets, scope);
+    }
     let drawing = attempt(context, order, layout, &[], scope.clone());
     let is_error = |fault: &Diagnostic| fault.severity == Severity::Error;
     if layout.tight_lets.is_empty() || !drawing.faults.iter().any(is_error) {

@@ -4,8 +4,9 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use super::Side;
+use super::portion::Portion;
 use crate::deck::given::{ArtNames, CardNames, SuitNames};
-use crate::deck::{Back, Card, Suit, field};
+use crate::deck::{Back, Card, Layout, Suit, field};
 use crate::layout::Context;
 use crate::source::{Scope, Value};
 
@@ -26,6 +27,21 @@ pub fn base_scope(context: &Context) -> Value {
         names.push((name.into(), value));
     }
     Scope::value(names, &context.deck.globals)
+}
+
+/// `base`, with what `layout` reads of the face's place among those of its text.
+pub fn with_part(
+    context: &Context,
+    layout: &Layout,
+    portion: Option<Portion>,
+    base: &Value,
+) -> Value {
+    if layout.part_names.is_empty() {
+        return base.clone();
+    }
+    let (part, parts) = portion.map_or((1, 1), |portion| (portion.part, portion.parts));
+    let names = layout.names_of_part(part, parts, &context.deck.words);
+    Scope::value(vec![(Scope::BEHIND_CARD.into(), names)], base)
 }
 
 /// The card's fields, and the names that depend on them, in front of `base`.

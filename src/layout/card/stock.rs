@@ -57,6 +57,11 @@ impl Stock {
     pub fn back(self, card: &Printable) -> Option<Arc<Face>> {
         Some(self.lay(card.back.as_ref()?, Side::Back))
     }
+
+    /// The same for the back that the deck gives it, even if its text has taken that side.
+    pub fn usual_back(self, card: &Printable) -> Option<Arc<Face>> {
+        Some(self.lay(card.usual_back()?, Side::Back))
+    }
 }
 
 /// The different pieces that some cards are cut from, in the order in which they first appear.

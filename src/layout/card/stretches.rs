@@ -22,7 +22,8 @@ pub struct Stretch {
 impl TextNote {
     /// Notes the size, colour and place of a segment of styled text.
     pub(super) fn add_stretch(&mut self, segment: &Segment, to_card: Transform) {
-        if !segment.items.iter().any(has_letters) {
+        // Raised and lowered letters are meant to be small.
+        if segment.rise != Length::ZERO || !segment.items.iter().any(has_letters) {
             return;
         }
         let &Segment {

@@ -3,17 +3,29 @@
 use std::sync::Arc;
 
 use super::TextNote;
-use super::lines::{SetLine, Setter};
+use super::lines::{SetLine, SetParagraph, Setter};
+use super::portion::{Continuing, Outcome, Overrun};
+use super::rich::{self, Column, RichText};
 use crate::color::Color;
 use crate::deck::Align;
 use crate::diag::{Diagnostic, Span, error};
-use crate::frame::Item;
+use crate::frame::{Item, rect_path};
 use crate::geom::{Length, Point, Rect, Size, Transform, point, pt};
 use crate::layout::text::Paragraph;
 
+/// The shaped words of a text item.
+pub enum Prose {
+    Plain(Paragraph),
+    Rich(RichText),
+}
+
 /// Shaped text, with the range of sizes at which it may be set.
 pub struct TextBlock {
-    pub paragraph: Paragraph,
+    pub prose: Prose,
+    /// Set if it may go on to further faces.
+    pub continuing: Option<Box<Continuing>>,
+    /// If not, the hint that says how it could.
+    pub way_to_continue: Option<&'static str>,
     pub size: Length,
     pub floor: Length,
     pub leading: f32,
@@ -34,7 +46,63 @@ impl TextBlock {
 
     /// The room that it takes at `type_size`, wrapped to `width`.
     pub fn measure(&self, width: Length, type_size: Length) -> Size {
-        self.setter(type_size).measure(&self.paragraph, width)
+        let text = match &self.prose {
+            Prose::Plain(paragraph) => return self.setter(type_size).measure(paragraph, width),
+            Prose::Rich(text) => text,
+        };
+        let column = self.column(width, type_size);
+        let mut rows = text.rows(column);
+        rows.extend(self.divided().and_then(|own| own.number_row(column)));
+        rich::extent(&rows)
+    }
+
+    fn column(&self, width: Length, type_size: Length) -> Column {
+        Column {
+            setter: self.setter(type_size),
+            width,
+            align: self.align,
+        }
+    }
+
+    /// Set if it is on one of several faces, and so takes whatever room there is.
+    pub fn divided(&self) -> Option<&Continuing> {
+        self.continuing.as_deref().filter(|own| own.is_divided)
+    }
+
+    /// How much of a divided text goes in this `room`.
+    pub fn division(&self, room: Size) -> Option<Outcome> {
+        let (Some(divided), Prose::Rich(text)) = (self.divided(), &self.prose) else {
+            return None;
+        };
+        let (_, outcome) = divided.divide(text, self.column(room.w, self.size), room.h);
+        Some(outcome)
+    }
+
+    /// What is to become of it, if it may continue. Its `overflow` is the drawing's `fault`.
+    pub fn overrun(&self, fault: usize) -> Option<Outcome> {
+        Some(Outcome::Overruns(Overrun {
+            way: self.continuing.as_ref()?.way,
+            size: self.size,
+            floor: self.floor,
+            fault,
+        }))
+    }
+
+    /// Its lines from the origin. Any rules are added to `rules`.
+    fn set(&self, room: Size, type_size: Length, rules: &mut Vec<Rect>) -> SetParagraph<'_> {
+        let column = self.column(room.w, type_size);
+        let rows = match (&self.prose, self.divided()) {
+            (Prose::Plain(paragraph), _) => {
+                return column.setter.set(paragraph, room.w, self.align);
+            }
+            (Prose::Rich(text), Some(divided)) => divided.divide(text, column, room.h).0,
+            (Prose::Rich(text), None) => text.rows(column),
+        };
+        rich::stack(rows, rules)
+    }
+
+    fn could_hyphenate(&self) -> bool {
+        matches!(&self.prose, Prose::Plain(paragraph) if paragraph.could_hyphenate)
     }
 
     fn fits(&self, room: Size, type_size: Length) -> bool {
@@ -42,25 +110,12 @@ impl TextBlock {
         needed.w.fits(room.w + type_size * 0.002) && needed.h.fits(room.h)
     }
 
-    /// The largest size that fits, in steps of a quarter of a point.
+    /// The largest size at which it fits.
     pub fn fitting_size(&self, room: Size) -> Option<Length> {
-        const STEP: Length = pt(0.25);
-        if self.fits(room, self.size) {
+        if self.divided().is_some() {
             return Some(self.size);
         }
-        // A binary search, in steps above the floor.
-        let mut good = 0;
-        let mut bad = STEP.times_in(self.size - self.floor) + 1;
-        while bad - good > 1 {
-            let middle = (good + bad) / 2;
-            if self.fits(room, self.floor + STEP * middle as f32) {
-                good = middle;
-            } else {
-                bad = middle;
-            }
-        }
-        let found = self.floor + STEP * good as f32;
-        self.fits(room, found).then_some(found)
+        largest_size(self.floor, self.size, |size| self.fits(room, size))
     }
 
     /// The error for text that has no `fitting_size`.
@@ -77,16 +132,22 @@ impl TextBlock {
         };
         let fix = if large_print {
             "give the card a `short` text, or add --edition jumbo"
-        } else if !needed.w.fits(room.w) && self.paragraph.could_hyphenate {
+        } else if !needed.w.fits(room.w) && self.could_hyphenate() {
             "set hyphenate = true on its item, shorten it, use a larger card, or lower `min_size` \
              in the layout"
         } else {
             "shorten it, use a larger card, or lower `min_size` in the layout"
         };
         let floor = (self.floor.pt() * 100.0).round() / 100.0;
+        let mut hint = format!("{why}; {fix}");
+        if let Some(way) = self.way_to_continue
+            && needed.w.fits(room.w)
+        {
+            hint += &format!("; or, {way}");
+        }
         error!("overflow: {what} does not fit, even at its floor of {floor} pt")
             .at(&self.span)
-            .hint(format!("{why}; {fix}"))
+            .hint(hint)
     }
 
     /// Draws into `items`. `to_card` places the note on the card when the text is rotated.
@@ -99,12 +160,21 @@ impl TextBlock {
         first_run: usize,
         items: &mut Vec<Item>,
     ) -> TextNote {
-        let mut set = self
-            .setter(type_size)
-            .set(&self.paragraph, area.w, self.align);
+        let mut rules = Vec::new();
+        let mut set = self.set(area.size(), type_size, &mut rules);
+        // The faces of one text start at one height.
+        let valign = if self.divided().is_some() {
+            0.0
+        } else {
+            valign
+        };
         let top = area.y + (area.h - set.size.h).max(Length::ZERO) * valign;
         for line in &mut set.lines {
             line.shift(point(area.x, top));
+        }
+        for rule in rules {
+            let placed = rule.size().at(area.x + rule.x, top + rule.y);
+            items.push(Item::filled(rect_path(placed, Length::ZERO), self.color));
         }
         self.draw_lines(&set.lines, type_size, to_card, first_run, items)
     }
@@ -174,6 +244,31 @@ impl TextBlock {
         }
         note
     }
+}
+
+/// The largest size from `floor` to `top` that `fits`, in steps of a quarter of a point.
+pub fn largest_size(
+    floor: Length,
+    top: Length,
+    mut fits: impl FnMut(Length) -> bool,
+) -> Option<Length> {
+    const STEP: Length = pt(0.25);
+    if fits(top) {
+        return Some(top);
+    }
+    // A binary search, in steps above the floor.
+    let mut good = 0;
+    let mut bad = STEP.times_in(top - floor) + 1;
+    while bad - good > 1 {
+        let middle = (good + bad) / 2;
+        if fits(floor + STEP * middle as f32) {
+            good = middle;
+        } else {
+            bad = middle;
+        }
+    }
+    let found = floor + STEP * good as f32;
+    fits(found).then_some(found)
 }
 
 fn count_runs(items: &[Item]) -> usize {

@@ -38,7 +38,7 @@ pub fn front(
     let title = words(&contents.rules.title, page.w / 7.0, color, above, context);
     let mut items = Vec::from_iter(title);
     if let Some(card) = commonest(contents) {
-        let face = card.back.as_ref().unwrap_or(&card.front);
+        let face = card.usual_back().unwrap_or(&card.front);
         let picture = Exhibit::card(face).frame;
         let shown = face
             .size
@@ -85,7 +85,7 @@ fn full_cover(contents: Contents, format: Format, page: Size) -> Option<Arc<Face
     if format == Format::Booklet {
         return None;
     }
-    Stock(page.into()).back(commonest(contents)?)
+    Stock(page.into()).usual_back(commonest(contents)?)
 }
 
 /// The text in the middle of `area`, in the style of the title. The pages inside have the title

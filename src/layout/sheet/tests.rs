@@ -133,7 +133,7 @@ proptest! {
         let card = |index: usize| {
             let size = if index.is_multiple_of(2) { grid.card } else { grid.card.scaled(0.8) };
             let drawing = crate::layout::card::Drawing::blank(size);
-            Printable { card: Arc::new(crate::deck::Card::blank(size)), front: Arc::new(Face::new(drawing)), back: None }
+            Printable { card: Arc::new(crate::deck::Card::blank(size)), front: Arc::new(Face::new(drawing)), back: None, sequel: None }
         };
         let cards: Vec<Printable> = (0..counts.len()).map(card).collect();
         let sheets = plan(&cards.iter().zip(counts.iter().copied()).collect::<Vec<_>>(), &[], &options, &Report::default());

@@ -15,10 +15,12 @@ use super::{Hyphenation, Look, Paragraph, Shaper, TextStyle};
 use crate::assets::Finding;
 use crate::diag::{Diagnostic, Result};
 use crate::frame::Frame;
-use crate::source::markup::Inline;
+use crate::source::markup::{Inline, Script};
 
 /// Stands for an icon when the text is broken into words.
 const ICON: char = '\u{fffc}';
+/// The size of raised and lowered text.
+const SCRIPT_SCALE: f32 = 0.7;
 const LINE_ENDS: [char; 6] = ['\n', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
 
 /// An inline, and where it ends in the text of the whole paragraph.
@@ -295,12 +297,24 @@ impl<'a> Builder<'a, '_> {
             }
             Inline::Icon(name) => (self.icon(name)?, None),
         };
-        let scale = stretch.look.scale.unwrap_or(1.0);
+        let own = match stretch.inline {
+            Inline::Text(_, own) => Some(own),
+            Inline::Icon(_) => None,
+        };
+        let level_scale = stretch.look.scale.unwrap_or(1.0);
+        let (scale, rise) = match own.map(|own| own.script) {
+            Some(Script::Raised) => (level_scale * SCRIPT_SCALE, level_scale * 0.33),
+            Some(Script::Lowered) => (level_scale * SCRIPT_SCALE, level_scale * -0.15),
+            Some(Script::Level) | None => (level_scale, 0.0),
+        };
         Some(Piece {
             width: ink.width() * scale,
             tail: tail * scale,
             scale,
             color: stretch.look.color,
+            rise,
+            is_underlined: own.is_some_and(|own| own.underlined),
+            is_struck: own.is_some_and(|own| own.struck),
             ink,
             is_space,
             level,

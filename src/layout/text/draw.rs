@@ -10,7 +10,7 @@ use super::shaper::Part;
 use super::spacing::widen;
 use super::{Line, Paragraph};
 use crate::color::Color;
-use crate::frame::{Cluster, Item, Run};
+use crate::frame::{Cluster, Item, Run, rect_path};
 use crate::geom::{Length, Point, Rect, rect};
 
 /// A stretch of a drawn line in one size and colour, which is one thing to a screen reader.
@@ -20,6 +20,8 @@ pub struct Segment {
     pub area: Rect,
     pub size: Length,
     pub color: Color,
+    /// How far it stands above the baseline.
+    pub rise: Length,
 }
 
 /// What a segment is, with a link's target or an icon's name.
@@ -47,9 +49,22 @@ impl Segment {
         self.items.iter().any(is_seen)
     }
 
+    /// Rules under or through a piece, from `start` on the baseline as far as `end`.
+    fn score(&mut self, piece: &Piece, start: Point, end: Length) {
+        for (is_wanted, drop) in [(piece.is_underlined, 0.1), (piece.is_struck, -0.3)] {
+            if is_wanted && end > start.x {
+                let y = start.y - self.rise + self.size * drop;
+                let line = rect(start.x, y, end - start.x, self.size * 0.06);
+                // Under the letters, which can then go on as one run.
+                self.items
+                    .insert(0, Item::filled(rect_path(line, Length::ZERO), self.color));
+            }
+        }
+    }
+
     /// Whether `piece`, in a paragraph of this `size`, belongs in it. Each icon has its own.
     fn takes(&self, piece: &Piece, size: Length, color: Color) -> bool {
-        let looks_alike = self.size == size * piece.scale && self.color == color;
+        let looks_alike = self.size == size * piece.scale && self.rise == size * piece.rise && self.color == color;
         looks_alike && matches!(piece.ink, Ink::Word(_)) && self.kind == SegmentKind::of(piece)
     }
 }
@@ -72,7 +87,11 @@ impl Paragraph {
                 Some(last) if last.takes(piece, size, color) => last,
                 _ => segments.push_mut(pen.start_segment(piece, color)),
             };
+            let start = pen.at;
             pen.draw(piece, gap, segment);
+            if piece.is_underlined || piece.is_struck {
+                segment.score(piece, start, pen.at.x.min(origin.x + size * line.width));
+            }
         }
 
         if in_rtl {
@@ -137,6 +156,7 @@ impl Pen {
             area: rect(self.at.x, self.at.y - size * 0.9, Length::ZERO, size * 1.15),
             size,
             color,
+            rise: self.size * piece.rise,
         }
     }
 
@@ -176,6 +196,7 @@ impl Pen {
     /// Adds to the last run where it can, so that a line is a few runs and not one for each word.
     fn draw_word(&self, parts: &[Part], segment: &mut Segment) {
         let mut origin = self.at;
+        origin.y -= segment.rise;
         for part in parts {
             if part.glyphs.is_empty() {
                 continue;

@@ -31,6 +31,11 @@ impl Line {
         lines.iter().map(|line| line.width).fold(0.0, f32::max)
     }
 
+    /// The place in its paragraph at which it starts.
+    pub fn start(&self) -> usize {
+        self.pieces.start
+    }
+
     /// The height of `lines`, where one of the paragraph's own size is 1.
     pub fn height(lines: &[Self]) -> f32 {
         lines.iter().map(|line| line.scale).sum()
@@ -46,6 +51,11 @@ fn is_worse(narrower: &[Line], lines: &[Line]) -> bool {
 }
 
 impl Paragraph {
+    /// Drops all that comes before a line's `start`.
+    pub fn skip(&mut self, start: usize) {
+        self.pieces.drain(..start.min(self.pieces.len()));
+    }
+
     /// Fills lines up to `width` ems. A word that is wider still gets a line of its own.
     pub fn lines(&self, width: f32) -> Vec<Line> {
         break_lines(self, width)

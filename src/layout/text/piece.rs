@@ -40,6 +40,10 @@ pub struct Piece {
     pub scale: f32,
     /// `None` for the paragraph's own.
     pub color: Option<Color>,
+    /// How far it stands above the baseline.
+    pub rise: f32,
+    pub is_underlined: bool,
+    pub is_struck: bool,
     pub is_space: bool,
     pub level: Level,
     /// Whether the paragraph that it is in runs right to left.

@@ -36,7 +36,7 @@ impl<'a> Design<'a> {
     pub fn new(deck: &'a Deck, cards: &[(&Printable, u64)], illustrations: &Illustrations) -> Self {
         let shown = dealt_or_all(cards);
         let fronts = distinct(shown.iter().map(|card| &card.front));
-        let backs = distinct(shown.iter().filter_map(|card| card.back.as_ref()));
+        let backs = distinct(shown.iter().filter_map(|card| card.usual_back()));
 
         let mut front_art = theme_art(deck, illustrations);
         // The theme's cards may not be in a box for part of the deck.

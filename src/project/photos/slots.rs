@@ -86,7 +86,7 @@ impl Slots {
             project
                 .cards
                 .iter()
-                .map(|card| card.back.as_ref().map(|back| back.fingerprint)),
+                .map(|card| card.usual_back().map(|back| back.fingerprint)),
         );
         let mut dealt = project
             .cards

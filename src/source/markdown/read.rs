@@ -88,7 +88,7 @@ impl Running {
             bold: self.bold > 0,
             italic: self.italic > 0,
             link: self.link.clone(),
-            named: Vec::new(),
+            ..Style::default()
         };
         match self.inlines.last_mut() {
             Some(Inline::Text(last, last_style)) if *last_style == style => last.push_str(text),

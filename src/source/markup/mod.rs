@@ -3,6 +3,7 @@
 
 mod html;
 mod named;
+pub mod rich;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -21,6 +22,8 @@ pub struct Markup {
     pub styles: Arc<[String]>,
     /// Whether HTML's tags and entities, and `\n`, are obeyed. `None` if the deck does not say.
     pub html: Option<bool>,
+    /// Whether any of its layouts takes rich text.
+    pub is_rich: bool,
 }
 
 /// How a run of text is set. Only the rules have links.
@@ -28,9 +31,21 @@ pub struct Markup {
 pub struct Style {
     pub bold: bool,
     pub italic: bool,
+    pub underlined: bool,
+    pub struck: bool,
+    pub script: Script,
     pub link: Option<Arc<str>>,
     /// The deck's styles that it is inside, by number, from the outermost in.
     pub named: Vec<usize>,
+}
+
+/// Where text stands against the baseline.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Script {
+    #[default]
+    Level,
+    Raised,
+    Lowered,
 }
 
 impl Style {
@@ -40,7 +55,7 @@ impl Style {
             bold: self.bold || stars > 1,
             italic: self.italic || stars != 2,
             link: None,
-            named: self.named.clone(),
+            ..self.clone()
         }
     }
 }
@@ -110,7 +125,7 @@ impl Markup {
     /// Card text as Markdown that reads the same and fits on one line, as in a table cell.
     pub fn to_markdown(&self, text: &str) -> String {
         let mut out = String::new();
-        for inline in self.parse(text) {
+        for inline in self.parse_flat(text) {
             match inline {
                 Inline::Icon(name) => out.extend(["{", &name, "}"]),
                 Inline::Text(text, style) => out.push_str(&tagged(&text, &style)),

@@ -55,6 +55,16 @@ pub fn text_of(value: &Value) -> Cow<'_, str> {
     }
 }
 
+/// A list as text with a line for each of its values; `None` for anything else.
+pub fn paragraphs_of(value: &Value) -> Option<String> {
+    if !matches!(value.kind(), ValueKind::Seq | ValueKind::Iterable) {
+        return None;
+    }
+    let values = value.try_iter().ok()?.take(crate::limits::CARD_TEXT_BYTES);
+    let lines = Vec::from_iter(values.map(|value| text_of(&value).into_owned()));
+    Some(lines.join("\n"))
+}
+
 /// A number to 15 digits, as a spreadsheet shows it: 2 for 2.0, and 0.3 for 0.1 + 0.2.
 pub fn decimal(number: f64) -> String {
     format!("{number:.14e}")

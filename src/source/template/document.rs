@@ -13,7 +13,7 @@ use super::{Template, Value};
 use crate::diag::{Diagnostic, Result, Source, Span, did_you_mean, error};
 use crate::limits;
 use crate::source::markup::Markup;
-use crate::source::{text_of, truth};
+use crate::source::{paragraphs_of, text_of, truth};
 
 impl Template {
     /// Runs a rules file. Inserted text is escaped, so a card's words cannot change the Markdown.
@@ -70,8 +70,10 @@ fn markdown_environment<'source>(markup: Markup) -> Environment<'source> {
         .build();
     env.set_syntax(syntax.unwrap_or_default());
     env.set_formatter(move |out, _, value| {
-        let mut text = text_of(value);
-        if value.kind() == ValueKind::String && !value.is_safe() {
+        let listed = paragraphs_of(value).filter(|_| markup.is_rich);
+        let is_words = listed.is_some() || value.kind() == ValueKind::String;
+        let mut text = listed.map_or_else(|| text_of(value), Into::into);
+        if is_words && !value.is_safe() {
             text = markup.to_markdown(&text).into();
         }
         Ok(out.write_str(&text)?)

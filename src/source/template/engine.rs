@@ -9,7 +9,7 @@ use super::Template;
 use crate::color::Color;
 use crate::diag::{Diagnostic, Span, error};
 use crate::limits;
-use crate::source::{Parse, text_of, truth};
+use crate::source::{Parse, Scope, paragraphs_of, text_of, truth};
 
 /// minijinja's own functions. Only a template that calls one is given it, since `range` is a
 /// likely name for a field.
@@ -32,7 +32,10 @@ fn environment() -> Environment<'static> {
     env.set_fuel(Some(limits::VALUE_FUEL));
     env.set_recursion_limit(100);
     env.set_debug(false);
-    env.set_formatter(|out, _, value| Ok(out.write_str(&text_of(value))?));
+    env.set_formatter(|out, state, value| {
+        let listed = paragraphs_of(value).filter(|_| state.lookup(Scope::RICH).is_some());
+        Ok(out.write_str(&listed.map_or_else(|| text_of(value), Into::into))?)
+    });
     env.add_filter("string", |value: &Value| text_of(value).into_owned());
     env.add_filter("tint", tint);
     env.add_filter("shade", shade);

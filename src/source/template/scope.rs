@@ -19,6 +19,12 @@ impl Scope {
     /// hides it: `card['2nd effect']`, `card.index`.
     pub const CARD: &str = "card";
 
+    /// The name of a table, behind a card's fields, of what else `card` offers. No template can
+    /// spell it.
+    pub const BEHIND_CARD: &str = "card.";
+    /// A name that is given only where a list is to print as paragraphs.
+    pub const RICH: &str = "rich.";
+
     /// The scope as a template takes it. Of two equal names, the later wins.
     pub fn value(names: Vec<(Arc<str>, Value)>, outer: &Value) -> Value {
         Value::from_object(Self {
@@ -46,7 +52,8 @@ impl Scope {
         match scope.own(name) {
             Some(table) if is_table(table) => Some(table.clone()),
             _ if scope.is_card && name == Self::CARD => {
-                Some(Self::value(scope.names.clone(), &Value::UNDEFINED))
+                let behind = scope.outer.get_attr(Self::BEHIND_CARD).unwrap_or_default();
+                Some(Self::value(scope.names.clone(), &behind))
             }
             _ => Self::table(&scope.outer, name),
         }

@@ -258,6 +258,7 @@ fn stack(
 ) -> Arrangement {
     let stack = Stack::new(children, area, axis_of(direction), gap);
     let mut sizes = stack.measure(Setting::Full);
+    stack.cut_divided_text(&mut sizes);
     if stack.holds(&sizes) {
         stack.grow(&mut sizes);
     } else {
@@ -318,6 +319,20 @@ impl<'a> Stack<'a> {
 
     fn holds(&self, sizes: &[Size]) -> bool {
         Length::ZERO.fits(self.spare(sizes))
+    }
+
+    /// A text that goes on to another face takes only the room that the other items leave.
+    fn cut_divided_text(&self, sizes: &mut [Size]) {
+        let excess = -self.spare(sizes);
+        if !excess.fits(Length::ZERO)
+            && let Some(index) = self.children.iter().position(Node::has_divided_text)
+        {
+            let child = &self.children[index];
+            if !matches!(self.along.pick(child.size), Some(Dimension::Given(_))) {
+                let own = &mut sizes[index][self.along];
+                *own = child.clamped(*own - excess, self.whole);
+            }
+        }
     }
 
     /// Shares the spare room among the items that `grow`.

@@ -5,7 +5,7 @@ use crate::assets::Family;
 use crate::color::Color;
 use crate::deck::{Align, Dimension, Item, Outline};
 use crate::geom::{Length, mm, pt, size};
-use crate::layout::card::text::TextBlock;
+use crate::layout::card::text::{Prose, TextBlock};
 use crate::layout::text::TextStyle;
 use crate::source::markup::Inline;
 use crate::source::{Extent, Focus};
@@ -33,7 +33,9 @@ impl Resolver<'_, '_> {
             6.0
         });
         let text = TextBlock {
-            paragraph,
+            prose: Prose::Plain(paragraph),
+            continuing: None,
+            way_to_continue: None,
             size: (pt(10.0) * self.scale).max(floor),
             floor,
             leading: 1.1,

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
+use super::prose::Source;
 use super::{PictureBlock, Resolver};
 use crate::assets::Family;
 use crate::color::Color;
-use crate::deck::{Align, Fit, Item, Origin, PictureProps, Prop, TextProps};
+use crate::deck::{Align, Continue, Fit, Item, Origin, PictureProps, Prop, TextProps};
 use crate::diag::{Span, error, note};
 use crate::geom::{Length, pt};
 use crate::layout::card::text::TextBlock;
 use crate::layout::text::TextStyle;
 use crate::limits;
-use crate::source::markup::Inline;
-use crate::source::{Aim, Focus, Value, text_of};
+use crate::source::{Aim, Focus, Value, paragraphs_of, text_of};
 
 /// The size at which text is first tried, and the least to which it may shrink.
 struct TypeSize {
@@ -30,7 +30,8 @@ impl Resolver<'_, '_> {
         item: &Item,
         scope: &Value,
     ) -> Option<TextBlock> {
-        let text = self.get(&props.text, scope)?;
+        let is_rich = self.get(&props.rich, scope).unwrap_or(false);
+        let text = self.words(props, is_rich, scope)?;
         let (field, span) = self.origin(&text, &props.text, item);
         let limit = limits::CARD_TEXT_BYTES;
         if text.len() > limit {
@@ -40,26 +41,33 @@ impl Resolver<'_, '_> {
         }
 
         let TypeSize {
-            size,
-            floor,
+            mut size,
+            mut floor,
             written,
         } = self.type_size(props, item, scope)?;
-        let style = self.text_style(props, item, written, scope);
-        let mut looks = Vec::new();
-        let inlines = if self.get(&props.markup, scope).unwrap_or(true) {
-            self.note_unheeded_markup(&text, &span);
-            looks = self.looks(&text, &span, written, scope);
-            self.card.markup.parse(&text)
-        } else {
-            vec![Inline::plain(text)]
+        let way = self.way_on(props, item, scope);
+        let source = Source {
+            text: &text,
+            span: &span,
+            style: self.text_style(props, item, written, scope),
+            written,
+            is_rich,
+            continues: way != Continue::Nowhere,
         };
-        let mut paragraph = self.context.paragraph_in(&inlines, style, &looks);
-        for fault in paragraph.faults.drain(..) {
-            self.faults.push(fault.at(&span));
+        let prose = self.prose(&source, props, scope);
+        let mut continuing = None;
+        if source.continues {
+            continuing = Some(Box::new(self.continuing(&source, way)));
+            if let Some(portion) = self.portion {
+                size = portion.type_size;
+                floor = size;
+            }
         }
 
         Some(TextBlock {
-            paragraph,
+            prose,
+            way_to_continue: props.way_to_continue(item).filter(|_| !source.continues),
+            continuing,
             size,
             floor,
             leading: self.get(&props.leading, scope).unwrap_or(1.2).max(0.5),
@@ -70,7 +78,7 @@ impl Resolver<'_, '_> {
         })
     }
 
-    fn note_unheeded_markup(&mut self, text: &str, span: &Span) {
+    pub(super) fn note_unheeded_markup(&mut self, text: &str, span: &Span) {
         let markup = &self.card.markup;
         let Some(mark) = markup.unheeded(text) else {
             return;
@@ -215,7 +223,8 @@ impl Resolver<'_, '_> {
     /// The card's field that gave this text, and the place where its faults can be mended.
     fn origin(&self, text: &str, prop: &Prop<String>, item: &Item) -> (Option<Arc<str>>, Span) {
         let sources = self.card.fields.iter().filter_map(|field| {
-            let value = text_of(&field.value);
+            let listed = paragraphs_of(&field.value).filter(|_| self.card.markup.is_rich);
+            let value = listed.map_or_else(|| text_of(&field.value), Into::into);
             let is_read =
                 matches!(prop, Prop::Computed(template) if template.reads.contains(&*field.name));
             Some((source_rank(&value, is_read, text)?, field))

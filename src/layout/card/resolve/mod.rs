@@ -4,11 +4,13 @@ mod caption;
 mod content;
 mod group;
 mod lettering;
+mod prose;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::Order;
+use super::portion::Portion;
 use super::text::TextBlock;
 use crate::assets::Picture;
 use crate::color::Color;
@@ -52,6 +54,17 @@ pub struct Node<'a> {
     pub faults: Range<usize>,
 }
 
+impl Node<'_> {
+    /// Whether it is, or holds, a text that is divided among faces.
+    pub fn has_divided_text(&self) -> bool {
+        match &self.body {
+            Body::Text(text) => text.divided().is_some(),
+            Body::Group { children, .. } => children.iter().any(Self::has_divided_text),
+            Body::Empty | Body::Picture(_) => false,
+        }
+    }
+}
+
 /// What a node holds, besides its own box.
 pub enum Body<'a> {
     Empty,
@@ -86,6 +99,12 @@ pub struct Resolver<'a, 'c> {
     /// How much larger this card is than the one that the layout was drawn for.
     scale: f32,
     items_left: usize,
+    /// Set if this is one of several faces.
+    portion: Option<Portion>,
+    /// Whether the layout prints the number of such a face.
+    numbers_faces: bool,
+    /// Whether it has met a text that may continue.
+    continues: bool,
     pub faults: Vec<Diagnostic>,
 }
 
@@ -102,6 +121,9 @@ impl<'a, 'c> Resolver<'a, 'c> {
             piece: order.card_size(),
             scale,
             items_left: limits::ITEMS,
+            portion: order.portion,
+            numbers_faces: layout.numbers_faces(),
+            continues: false,
             faults: Vec::new(),
         }
     }

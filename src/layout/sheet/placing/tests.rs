@@ -108,6 +108,7 @@ fn card(index: usize, spec: Spec, size: Size) -> Printable {
     ];
     let is_bare = spec.edge == 0 && index.is_multiple_of(3);
     Printable {
+        sequel: None,
         card: Arc::new(card),
         front: Arc::new(Face::new(Drawing::blank(size))),
         back: (!is_bare).then(|| Arc::new(Face::new(back))),

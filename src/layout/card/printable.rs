@@ -1,0 +1,78 @@
+//! A card with its finished faces, and the further cards on which its text continues.
+
+use std::sync::Arc;
+
+use super::Face;
+use crate::deck::Card;
+
+/// A card and what it looks like.
+#[derive(Clone)]
+pub struct Printable {
+    pub card: Arc<Card>,
+    pub front: Arc<Face>,
+    pub back: Option<Arc<Face>>,
+    /// Set if its text continues, and on each of the cards that it continues on.
+    pub sequel: Option<Arc<Sequel>>,
+}
+
+/// How a card's text continues.
+#[derive(Default)]
+pub struct Sequel {
+    /// The cards after the first.
+    pub further: Vec<Printable>,
+    /// What stands in for those where no backs are printed: every later face, as a front.
+    pub fronts_only: Vec<Printable>,
+    /// On a further card, the number on its front, such as "3 of 4".
+    pub part: Option<String>,
+    /// The back that it would have if the text had fitted.
+    pub usual_back: Option<Arc<Face>>,
+}
+
+impl Printable {
+    /// A card whose text does not continue.
+    pub fn new(card: Arc<Card>, front: Arc<Face>, back: Option<Arc<Face>>) -> Self {
+        Self {
+            card,
+            front,
+            back,
+            sequel: None,
+        }
+    }
+
+    /// Itself and its further cards: all that is cut out for one copy.
+    pub fn pieces(&self) -> impl Iterator<Item = &Self> {
+        let further = self.sequel.iter().flat_map(|sequel| &sequel.further);
+        std::iter::once(self).chain(further)
+    }
+
+    /// The same where no backs are printed.
+    pub fn one_sided_pieces(&self) -> impl Iterator<Item = &Self> {
+        let further = self.sequel.iter().flat_map(|sequel| &sequel.fronts_only);
+        std::iter::once(self).chain(further)
+    }
+
+    /// The back that the deck gives it, even if its text has taken that side.
+    pub fn usual_back(&self) -> Option<&Arc<Face>> {
+        match &self.sequel {
+            Some(sequel) => sequel.usual_back.as_ref(),
+            None => self.back.as_ref(),
+        }
+    }
+
+    /// A name of its card, with what tells a further card from the first.
+    pub fn titled(&self, name: &str) -> String {
+        match self.sequel.as_ref().and_then(|sequel| sequel.part.as_ref()) {
+            Some(part) => format!("{name} ({part})"),
+            None => name.to_owned(),
+        }
+    }
+}
+
+/// The cards with their further cards, each with its number of copies.
+pub fn pieces_of<'a>(cards: &[(&'a Printable, u64)]) -> Vec<(&'a Printable, u64)> {
+    let mut pieces = Vec::with_capacity(cards.len());
+    for &(card, count) in cards {
+        pieces.extend(card.pieces().map(|piece| (piece, count)));
+    }
+    pieces
+}

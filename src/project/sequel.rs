@@ -1,0 +1,85 @@
+//! Gives the faces of a continuing text their places: the card's back, and then further cards.
+
+use std::sync::Arc;
+
+use crate::deck::{Continue, Words};
+use crate::layout::card::{Face, Further, Printable, Sequel};
+
+/// The faces that a card's two sides need besides their first.
+pub struct Overflow {
+    pub front: Option<Further<Arc<Face>>>,
+    pub back: Option<Further<Arc<Face>>>,
+    /// Whether the back says something of this card, and so must neither be lost nor repeated.
+    pub is_back_its_own: bool,
+}
+
+/// A face after the first of its side.
+#[derive(Clone)]
+struct Later {
+    face: Arc<Face>,
+    /// Such as "2 of 3".
+    part: String,
+}
+
+impl Overflow {
+    /// The card with all its faces. The front's come before the back's.
+    pub fn bind(self, mut card: Printable, words: &Words) -> Printable {
+        let sides = [&self.front, &self.back];
+        let keeps_backs = sides
+            .into_iter()
+            .flatten()
+            .any(|side| side.way == Continue::Cards);
+        let uses_backs = card.back.is_some() && !keeps_backs;
+        let usual_back = card.back.clone();
+        let is_back_its_own = self.is_back_its_own || self.back.is_some();
+        let spare_back = usual_back.clone().filter(|_| !is_back_its_own);
+        let piece = |front: &Later, back| Printable {
+            card: card.card.clone(),
+            front: front.face.clone(),
+            back,
+            sequel: Some(Arc::new(Sequel {
+                part: Some(front.part.clone()),
+                usual_back: usual_back.clone(),
+                ..Sequel::default()
+            })),
+        };
+
+        let of_front = later(&self.front, words);
+        let of_back = later(&self.back, words);
+        let mut fronts_only = Vec::from_iter(of_front.iter().map(|face| piece(face, None)));
+        if let Some(face) = usual_back.clone()
+            && !of_back.is_empty()
+        {
+            let part = words.part(1, of_back.len() + 1);
+            fronts_only.push(piece(&Later { face, part }, None));
+            fronts_only.extend(of_back.iter().map(|face| piece(face, None)));
+        }
+
+        let mut faces = of_front.into_iter().chain(of_back);
+        if uses_backs && !is_back_its_own {
+            card.back = faces.next().map(|later| later.face);
+        }
+        let mut further = Vec::new();
+        while let Some(front) = faces.next() {
+            let behind = if uses_backs { faces.next() } else { None };
+            let back = behind.map(|later| later.face).or(spare_back.clone());
+            further.push(piece(&front, back));
+        }
+        card.sequel = Some(Arc::new(Sequel {
+            further,
+            fronts_only,
+            part: None,
+            usual_back,
+        }));
+        card
+    }
+}
+
+fn later(side: &Option<Further<Arc<Face>>>, words: &Words) -> Vec<Later> {
+    let faces = side.as_ref().map_or(&[][..], |side| &side.faces);
+    let numbered = (2..).zip(faces).map(|(part, face)| Later {
+        face: face.clone(),
+        part: words.part(part, faces.len() + 1),
+    });
+    numbered.collect()
+}
