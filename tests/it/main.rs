@@ -28,6 +28,7 @@ mod large_print;
 mod layouts;
 mod leaflet;
 mod limits;
+mod long_text;
 mod manual;
 mod mutation;
 mod photos;
