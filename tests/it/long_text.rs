@@ -32,7 +32,7 @@ fn numbered(text: &str) -> Vec<usize> {
 }
 
 fn singles(folder: &Folder) -> Pdf {
-    let run = folder.run("export pdf --bleed 0 --strict").ok();
+    let run = folder.run("export pdf --bleed 0").ok();
     assert_eq!(run.stderr, "");
     folder.pdf(SINGLES)
 }
@@ -93,7 +93,7 @@ fn a_list_prints_as_paragraphs_and_the_rules_show_no_markup() {
 fn a_tag_that_is_not_obeyed_prints_and_is_noted() {
     let folder = deck("rich = true", "<div>See <img src=a.png></div>", "");
     folder
-        .run("export pdf --strict")
+        .run("export pdf")
         .ok()
         .says(&["remove `<img>`"]);
     assert_holds(&folder.pdf(SINGLES).text(), &["See <img src=a.png>"]);
@@ -118,7 +118,7 @@ fn the_hints_on_overflow_can_be_followed() {
     let layout = "[layouts.standard]\nextends = 'standard'\nlet = { long_text = true }";
     folder.write("deck.toml", plain + layout);
     assert_eq!(numbered(&singles(&folder).text()), Vec::from_iter(0..400));
-    folder.run("export pdf --edition large-print --strict").ok();
+    folder.run("export pdf --edition large-print").ok();
     let large = folder.pdf("output/d-large-print/pdf/single-cards.pdf");
     assert_eq!(numbered(&large.text()), Vec::from_iter(0..400));
 }

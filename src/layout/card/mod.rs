@@ -6,9 +6,9 @@ mod face;
 mod flow;
 mod lines;
 mod picture;
-mod proof;
 mod portion;
 mod printable;
+mod proof;
 mod resolve;
 mod rich;
 mod scope;
@@ -19,9 +19,9 @@ mod text;
 use std::sync::Arc;
 
 pub use face::{Face, MAX_BLEED};
-pub use proof::mark;
 pub use flow::{Further, divide};
 pub use printable::{Printable, Sequel, pieces_of};
+pub use proof::mark;
 pub use scope::base_scope;
 pub use stock::{Stock, Stocks};
 
