@@ -9,7 +9,7 @@ use super::{Back, Card, Suit, field, namesakes};
 use crate::diag::{Diagnostic, Report, Result, did_you_mean, error};
 use crate::geom::CardSize;
 use crate::limits;
-use crate::source::{CARD_SIZES, Parse, text_of};
+use crate::source::{CARD_SIZES, Parse, paragraphs_of, text_of};
 use crate::source::{folded, markup::Markup};
 
 /// What the fields of every card are checked against.
@@ -57,7 +57,7 @@ impl Finisher<'_> {
         let name = self.markup.without_styles(&name);
         let mention = distinction.as_deref().unwrap_or(&name);
         let blame = |fault: Diagnostic| self.report.push(fault.card(mention));
-        check_printable(&fields).map_err(blame).ok()?;
+        check_printable(&fields, self.markup).map_err(blame).ok()?;
 
         // Each is read before any `?`, so that one run reports them all.
         let count = count.map_err(blame);
@@ -136,12 +136,22 @@ fn name_of(fields: &Fields, is_left_out: bool) -> Result<String> {
 }
 
 /// Refuses a list or a table where the built-in layouts need one value. `kind` is only matched.
-fn check_printable(fields: &Fields) -> Result<()> {
+fn check_printable(fields: &Fields, markup: &Markup) -> Result<()> {
     for name in field::names(|field| field.optional && field.key.name != "kind") {
         if let Some(field) = fields.find(name)
             && field.value.as_str().is_none()
         {
-            String::parse(&field.value).map_err(|fault| fault.at(&field.span))?;
+            let is_paragraphs = name == "text" && paragraphs_of(&field.value).is_some();
+            match String::parse(&field.value) {
+                Err(_) if is_paragraphs && markup.is_rich => {}
+                Err(fault) if is_paragraphs => {
+                    let hint = "write one piece of text in quotes; a list prints as paragraphs \
+                                only in rich text, as with let = { rich_text = true } in a layout";
+                    return Err(fault.at(&field.span).hint(hint));
+                }
+                Err(fault) => return Err(fault.at(&field.span)),
+                Ok(_) => {}
+            }
         }
     }
     Ok(())

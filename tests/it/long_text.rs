@@ -90,12 +90,18 @@ fn a_list_prints_as_paragraphs_and_the_rules_show_no_markup() {
 }
 
 #[test]
+fn a_table_that_is_too_wide_folds_its_rows() {
+    let row = |first| words(first..first + 9).replace(' ', "|");
+    let text = format!("|{}|\n|{}|", row(1000), row(1009));
+    let pdf = singles(&deck("rich = true", &text, ""));
+    assert_eq!(numbered(&pdf.text()), Vec::from_iter(1000..1018));
+    assert!(pdf.letters(0).iter().all(|own| own.x + own.width < 56.8));
+}
+
+#[test]
 fn a_tag_that_is_not_obeyed_prints_and_is_noted() {
     let folder = deck("rich = true", "<div>See <img src=a.png></div>", "");
-    folder
-        .run("export pdf")
-        .ok()
-        .says(&["remove `<img>`"]);
+    folder.run("export pdf").ok().says(&["remove `<img>`"]);
     assert_holds(&folder.pdf(SINGLES).text(), &["See <img src=a.png>"]);
 }
 

@@ -126,7 +126,7 @@ fn rows_for(rows: &[Row], room: Size, type_size: Length) -> Result<usize, Diagno
     if !width.fits(room.w + type_size * 0.002) {
         let fault = error!("overflow: the text that continues is too wide, even at its floor");
         return Err(fault.hint(format!(
-            "a word or table is {width} wide and has {}; shorten it, use a larger card, or \
+            "a word is {width} wide and has {}; shorten it, use a larger card, or \
              lower `min_size` in the layout",
             room.w
         )));

@@ -61,6 +61,7 @@ impl TextBlock {
             setter: self.setter(type_size),
             width,
             align: self.align,
+            is_at_floor: type_size.fits(self.floor),
         }
     }
 

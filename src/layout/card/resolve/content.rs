@@ -42,7 +42,7 @@ impl Resolver<'_, '_> {
 
         let TypeSize {
             mut size,
-            mut floor,
+            floor,
             written,
         } = self.type_size(props, item, scope)?;
         let way = self.way_on(props, item, scope);
@@ -60,7 +60,6 @@ impl Resolver<'_, '_> {
             continuing = Some(Box::new(self.continuing(&source, way)));
             if let Some(portion) = self.portion {
                 size = portion.type_size;
-                floor = size;
             }
         }
 

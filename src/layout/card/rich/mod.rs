@@ -56,6 +56,8 @@ pub struct Column {
     pub setter: Setter,
     pub width: Length,
     pub align: Align,
+    /// Whether the type can get no smaller.
+    pub is_at_floor: bool,
 }
 
 impl RichText {
@@ -151,6 +153,7 @@ impl RichText {
             setter,
             width,
             mut align,
+            ..
         } = column;
         if passage.depth > 0 && matches!(align, Align::Start | Align::Centre) {
             align = self.start_side();

@@ -1,5 +1,7 @@
 //! Sets a table of rich text across its column, with a light rule under each row.
 
+use std::ops::Range;
+
 use super::{Column, Cursor, RULE, RichText, Row};
 use crate::deck::Align;
 use crate::geom::{Length, point, pt, rect, size};
@@ -8,6 +10,8 @@ use crate::source::markup::rich::{Lean, Table};
 
 /// Between two columns, in ems.
 const GUTTER: f32 = 0.7;
+/// The least of that, for a table that fits in no other way.
+const NARROW_GUTTER: f32 = 0.3;
 /// Above and below a cell, in ems.
 const PADDING: f32 = 0.12;
 const HAIRLINE: Length = pt(0.2);
@@ -21,48 +25,115 @@ struct Reach {
     most: Length,
 }
 
-impl RichText {
-    /// The table's rows from `start`. Its columns are sized for all of it.
-    pub(super) fn table(&self, table: &Table, start: Cursor, column: Column) -> Vec<Row<'_>> {
-        let Column { setter, width, .. } = column;
-        let reaches = self.reaches(table, setter);
-        let gutter = setter.type_size * GUTTER;
+/// Columns that stand side by side. A table that is too wide has several, one under another.
+struct Band {
+    columns: Range<usize>,
+    widths: Vec<Length>,
+    gutter: Length,
+    /// The width that its words need.
+    needed: Length,
+}
+
+impl Band {
+    /// The bands of a table. There is only one while smaller type might still make room.
+    fn all(reaches: &[Reach], column: Column) -> Vec<Self> {
+        let band = |columns: Range<usize>, gutter| Self::new(reaches, columns, gutter, column);
+        let whole = band(0..reaches.len(), GUTTER);
+        if !column.is_at_floor || whole.needed.fits(column.width) {
+            return vec![whole];
+        }
+        let gutter = column.setter.type_size * NARROW_GUTTER;
+        let mut bands = Vec::new();
+        let mut first = 0;
+        let mut taken = Length::ZERO;
+        for (index, reach) in reaches.iter().enumerate() {
+            if index > first && !(taken + reach.least).fits(column.width) {
+                bands.push(band(first..index, NARROW_GUTTER));
+                first = index;
+                taken = Length::ZERO;
+            }
+            taken += reach.least + gutter;
+        }
+        bands.push(band(first..reaches.len(), NARROW_GUTTER));
+        bands
+    }
+
+    /// `gutter` is in ems.
+    fn new(reaches: &[Reach], columns: Range<usize>, gutter: f32, column: Column) -> Self {
+        let reaches = &reaches[columns.clone()];
+        let gutter = column.setter.type_size * gutter;
         let gutters = gutter * reaches.len().saturating_sub(1) as f32;
-        let widths = share_out(&reaches, width - gutters);
+        let widths = share_out(reaches, column.width - gutters);
         let mut needed = gutters;
         for (reach, own) in reaches.iter().zip(&widths) {
             needed += reach.most.min(*own);
         }
+        Self {
+            columns,
+            widths,
+            gutter,
+            needed,
+        }
+    }
+}
 
-        let padding = setter.type_size * PADDING;
+impl RichText {
+    /// The table's rows from `start`. Its columns are sized for all of it.
+    pub(super) fn table(&self, table: &Table, start: Cursor, column: Column) -> Vec<Row<'_>> {
+        let bands = Band::all(&self.reaches(table, column.setter), column);
+        let padding = column.setter.type_size * PADDING;
         let mut rows = Vec::new();
         for (at, cells) in table.rows.iter().enumerate().skip(start.at) {
-            let mut lines = Vec::new();
-            let mut height = Length::ZERO;
-            let mut inset = Length::ZERO;
-            for (index, (&cell, &own)) in cells.iter().zip(&widths).enumerate() {
-                let align = self.cell_align(table.leans.get(index));
-                let set = setter.set(&self.paragraphs[cell], own, align);
-                for mut line in set.lines {
-                    line.shift(point(self.mirrored(inset, own, width), padding));
-                    lines.push(line);
-                }
-                height = height.max(set.size.h);
-                inset += own + gutter;
-            }
-            height += padding * 2.0;
             let is_header = table.has_header && at == 0;
-            let weight = if is_header { RULE } else { HAIRLINE };
-            rows.push(Row {
+            let mut row = Row {
                 start: Cursor { at, ..start },
-                lines,
-                rules: vec![rect(Length::ZERO, height - weight, width, weight)],
-                size: size(needed, height),
-                gap: Length::ZERO,
+                size: size(Length::ZERO, padding),
                 holds_next: is_header || at + 2 == table.rows.len(),
-            });
+                ..Row::default()
+            };
+            for band in bands
+                .iter()
+                .take_while(|band| band.columns.start < cells.len())
+            {
+                self.add_band(table, cells, band, column, &mut row);
+            }
+            row.size.h += padding;
+            let weight = if is_header { RULE } else { HAIRLINE };
+            row.rules = vec![rect(
+                Length::ZERO,
+                row.size.h - weight,
+                column.width,
+                weight,
+            )];
+            rows.push(row);
         }
         rows
+    }
+
+    /// Sets those of a row's `cells` that are in `band`, under what `row` already holds.
+    fn add_band<'a>(
+        &'a self,
+        table: &Table,
+        cells: &[usize],
+        band: &Band,
+        column: Column,
+        row: &mut Row<'a>,
+    ) {
+        let top = row.size.h;
+        let mut inset = Length::ZERO;
+        for (index, &own) in (band.columns.start..cells.len()).zip(&band.widths) {
+            let align = self.cell_align(table.leans.get(index));
+            let set = column
+                .setter
+                .set(&self.paragraphs[cells[index]], own, align);
+            for mut line in set.lines {
+                line.shift(point(self.mirrored(inset, own, column.width), top));
+                row.lines.push(line);
+            }
+            row.size.h = row.size.h.max(top + set.size.h);
+            inset += own + band.gutter;
+        }
+        row.size.w = row.size.w.max(band.needed);
     }
 
     fn reaches(&self, table: &Table, setter: Setter) -> Vec<Reach> {
