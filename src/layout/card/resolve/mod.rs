@@ -59,7 +59,7 @@ impl Node<'_> {
     pub fn has_divided_text(&self) -> bool {
         match &self.body {
             Body::Text(text) => text.divided().is_some(),
-            Body::Group { children, .. } => children.iter().any(Self::has_divided_text),
+            Body::Group(group) => group.children.iter().any(Self::has_divided_text),
             Body::Empty | Body::Picture(_) => false,
         }
     }
