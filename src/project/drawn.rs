@@ -160,7 +160,7 @@ impl Sides<'_> {
         let Back::Layout(name) = &self.card.back else {
             return false;
         };
-        let layout = self.deck.layouts.get(name);
+        let layout = self.deck.layout(name, self.card);
         let mut printed = layout.iter().flat_map(|layout| &layout.printed);
         // `deck.name` is not the card's `deck`.
         printed.any(|name| name != "deck" && self.card.fields.filled(name).is_some())

@@ -64,7 +64,9 @@ impl Segment {
 
     /// Whether `piece`, in a paragraph of this `size`, belongs in it. Each icon has its own.
     fn takes(&self, piece: &Piece, size: Length, color: Color) -> bool {
-        let looks_alike = self.size == size * piece.scale && self.rise == size * piece.rise && self.color == color;
+        let looks_alike = self.size == size * piece.scale
+            && self.rise == size * piece.rise
+            && self.color == color;
         looks_alike && matches!(piece.ink, Ink::Word(_)) && self.kind == SegmentKind::of(piece)
     }
 }
