@@ -23,6 +23,14 @@ const MULTIPLIED: &[u8] = &[
     10, 0, 0, 6, 0, 1, 2, 0, 1, 64, 0, // Red
     10, 0, 0, 6, 0, 1, 2, 0, 0, 64, 0, // Blue
 ];
+/// Glyph 1 in blue, under a gradient whose first and third points are the same.
+const ILL_FORMED: &[u8] = &[
+    32, 0, 0, 19, 3, 0, 0, 8, // The two layers
+    10, 0, 0, 6, 0, 1, 2, 0, 0, 64, 0, // Blue
+    10, 0, 0, 6, 0, 1, // The outline
+    4, 0, 0, 16, 0, 0, 0, 0, 3, 132, 0, 0, 0, 0, 0, 0, // The three points
+    0, 0, 2, 0, 0, 0, 1, 64, 0, 64, 0, 0, 1, 64, 0, // The stops, both red
+];
 /// Glyph 1, with colours that sweep round a point.
 const SWEEP: &[u8] = &[
     10, 0, 0, 6, 0, 1, // The outline
@@ -105,6 +113,13 @@ fn gradients_and_blending_are_drawn() {
         assert!(span_of(&picture, BLACK).is_some());
     }
     assert_quiet(dragon("🐉", ColorTable::Painted(MULTIPLIED)).run("check"));
+}
+
+#[test]
+fn an_ill_formed_gradient_paints_nothing() {
+    let folder = dragon("🐉", ColorTable::Painted(ILL_FORMED));
+    assert_quiet(folder.run("check"));
+    assert!(shows(&folder, BLUE) && !shows(&folder, RED));
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub struct Gradient {
 }
 
 impl Gradient {
-    /// `None` if it has no length or no stops.
+    /// `None` if its stops span nothing. It must not be ill-formed.
     pub fn linear(own: &LinearGradient, coordinates: &[NormalizedCoordinate]) -> Option<Self> {
         let stops = sorted(own.stops(0, coordinates));
         let mut span = [stops.first()?.stop_offset, stops.last()?.stop_offset];
@@ -29,7 +29,7 @@ impl Gradient {
         // Each colour runs parallel to the line from the first point to the third.
         let [nx, ny] = [own.y2 - own.y0, own.x0 - own.x2];
         let reach = ((own.x1 - own.x0) * nx + (own.y1 - own.y0) * ny) / (nx * nx + ny * ny);
-        if !reach.is_normal() || span[0] == span[1] {
+        if span[0] == span[1] {
             return None;
         }
         let [x1, x2] = span.map(|offset| own.x0 + nx * reach * offset);
@@ -92,6 +92,11 @@ impl Gradient {
         }
         element + &format!("</{tag}>")
     }
+}
+
+/// Whether its three points lie on one line. OpenType has such a gradient paint nothing.
+pub fn is_ill_formed(own: &LinearGradient) -> bool {
+    (own.x1 - own.x0) * (own.y2 - own.y0) == (own.y1 - own.y0) * (own.x2 - own.x0)
 }
 
 fn sorted(stops: impl Iterator<Item = ColorStop>) -> Vec<ColorStop> {

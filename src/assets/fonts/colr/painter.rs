@@ -5,7 +5,7 @@ use rustybuzz::ttf_parser::colr::{self, ClipBox, CompositeMode, Paint};
 use rustybuzz::ttf_parser::{self, GlyphId, NormalizedCoordinate};
 
 use super::css;
-use super::gradient::Gradient;
+use super::gradient::{Gradient, is_ill_formed};
 use super::layer::Layer;
 use crate::frame::{Font, Palette, Path};
 use crate::geom::Transform;
@@ -121,6 +121,7 @@ impl<'a> Painter<'a> {
                 let color = css(*color, self.palette);
                 return Some(format!("<path fill='{color}' d='{data}'/>"));
             }
+            Paint::LinearGradient(own) if is_ill_formed(own) => return Some(String::new()),
             Paint::LinearGradient(own) => Gradient::linear(own, self.coordinates)?,
             Paint::RadialGradient(own) => Gradient::radial(own, self.coordinates)?,
             Paint::SweepGradient(_) => return None,
