@@ -28,6 +28,15 @@ fn area_of(page: &RgbImage, color: [u8; 3]) -> f64 {
     total / 255.0 / 25.0
 }
 
+/// In square millimetres, of a picture at 300 dpi.
+fn opaque_area(picture: &RgbaImage) -> f64 {
+    let pixels: f64 = picture
+        .pixels()
+        .map(|pixel| f64::from(pixel[3]) / 255.0)
+        .sum();
+    pixels * (25.4f64 / 300.0).powi(2)
+}
+
 #[track_caller]
 fn assert_close(found: f64, expected: f64) {
     assert!(
@@ -226,11 +235,7 @@ fn cricut_is_given_the_shapes_and_tabletop_simulator_their_numbers() {
         let folder = plain(size, 3);
         folder.run("export cricut").ok();
         let picture = rgba(&folder, "output/t/cricut/sheet-1.png");
-        let ink: f64 = picture
-            .pixels()
-            .map(|pixel| f64::from(pixel[3]) / 255.0)
-            .sum();
-        assert_close(ink * (25.4f64 / 300.0).powi(2), area * 3.0);
+        assert_close(opaque_area(&picture), area * 3.0);
 
         folder.run("export tts --dpi 72").ok();
         let saved: serde_json::Value = folder.text("output/t/tts/t.json").parse().unwrap();
@@ -290,5 +295,17 @@ fn each_variant_keeps_the_ids_of_its_built_in_layout() {
     .map(|text| text.parse().unwrap());
     for (name, variant) in shaped["layouts"].as_table().unwrap() {
         assert_eq!(ids(variant), ids(&plain["layouts"][name]), "{name}");
+    }
+}
+
+#[test]
+fn a_radius_rounds_the_corners_of_a_hexagon() {
+    for size in ["'hex 40mm'", "'flat hex 40mm'"] {
+        let folder = plain(size, 1);
+        folder.run("export cricut --radius 15").ok();
+        let picture = rgba(&folder, "output/t/cricut/sheet-1.png");
+        // The corners lose what a hexagon of that radius has beyond its circle.
+        let area = 12f64.sqrt() * 400.0 - (12f64.sqrt() - PI) * 225.0;
+        assert_close(opaque_area(&picture), area);
     }
 }

@@ -36,8 +36,8 @@ fn distance(a: Point, b: Point) -> f32 {
     (a.x - b.x).pt().hypot((a.y - b.y).pt())
 }
 
-/// In points, the widest strip of paper between two pieces, at any multiple of 30 degrees or square
-/// to the line that joins them. It is negative if they overlap.
+/// In points, the widest strip of paper between two pieces, which between hexagons runs at some
+/// multiple of 30 degrees. It is negative if they overlap.
 fn clearance(a: &Slot, b: &Slot, grid: &Grid) -> f32 {
     if grid.contour == Contour::Circle {
         return distance(a.trim.centre(), b.trim.centre()) - grid.card.w.pt();

@@ -1,6 +1,6 @@
 //! Rows or columns of round and hexagonal pieces that nest, as in a honeycomb.
 
-use crate::geom::{Contour, FLATS_TO_POINTS, Length, Size};
+use crate::geom::{Contour, FLATS_TO_POINTS, Size};
 use crate::layout::axis::Axis;
 
 /// Every second line of a grid is shifted by half a step, and drawn into the hollows of the last.
@@ -42,20 +42,17 @@ impl Stagger {
 
     /// How far the piece in this column and row is shifted.
     pub fn shift(self, pitch: Size, place: [usize; 2]) -> Size {
-        let is_shifted = self.along.other().pick(place) % 2 == 1;
         let mut shift = Size::default();
-        shift[self.along] = if is_shifted {
-            pitch[self.along] / 2.0
-        } else {
-            Length::ZERO
-        };
+        if self.is_shifted(place) {
+            shift[self.along] = pitch[self.along] / 2.0;
+        }
         shift
     }
 
     /// Whether a grid of these columns and rows has no piece at `place`.
     pub fn omits(self, lines: [usize; 2], place: [usize; 2]) -> bool {
         let is_last = self.along.pick(place) + 1 == self.along.pick(lines);
-        self.is_short && is_last && self.along.other().pick(place) % 2 == 1
+        self.is_short && is_last && self.is_shifted(place)
     }
 
     /// How many places it omits.
@@ -69,8 +66,11 @@ impl Stagger {
 
     /// Whether the piece that is `step` columns and rows from `place`, one at most, lies against it.
     pub fn touches(self, place: [usize; 2], step: [isize; 2]) -> bool {
-        let is_shifted = self.along.other().pick(place) % 2 == 1;
-        let away = if is_shifted { -1 } else { 1 };
+        let away = if self.is_shifted(place) { -1 } else { 1 };
         self.along.other().pick(step) == 0 || self.along.pick(step) != away
+    }
+
+    fn is_shifted(self, place: [usize; 2]) -> bool {
+        self.along.other().pick(place) % 2 == 1
     }
 }
