@@ -52,8 +52,7 @@ fn position(text: &TextNote, drawing: &Drawing) -> Option<Diagnostic> {
     };
     let mut hint = format!("keep it {margin} or more from each edge");
     if contour.is_shaped() {
-        let room = contour.inner_box(contour.inset(card, margin));
-        let side = room.w.mm().floor();
+        let side = drawing.safe_box().w.mm().floor();
         hint += &format!(
             " of the {}, as in a centred box {side} mm square",
             contour.name()

@@ -5,6 +5,11 @@ use super::layouts::is_built_in;
 use crate::diag::{Report, note};
 use crate::source::{Node, Template};
 
+/// The shapes that have an inside.
+const CLOSED_SHAPES: [&str; 7] = [
+    "rect", "ellipse", "circle", "hex", "flat-hex", "card", "polygon",
+];
+
 /// Notes the idle keys of a layout's items, once all that it extends is merged in.
 pub fn report(parent: &Node, report: &Report) {
     let in_stack = is_set(parent, "stack") && !is_always_grid(parent);
@@ -79,12 +84,9 @@ impl Item<'_> {
                 "give the group `columns`, or a `stack` with wrap = true"
             }
             "points" if !self.may_be(&["polygon", "line"]) => "set shape = \"polygon\"",
-            "radius" if !self.may_be(&["rect"]) => "set shape = \"rect\"",
+            "radius" if !self.may_be(&["rect", "card"]) => "set shape = \"rect\"",
             "radius" | "shape" if !has_edge => "give the item a `fill` or a `stroke`",
-            "fill"
-                if !self.may_be(&["rect", "ellipse", "circle", "polygon"])
-                    && !self.has("points") =>
-            {
+            "fill" if !self.may_be(&CLOSED_SHAPES) && !self.has("points") => {
                 "choose a shape that has an inside"
             }
             "paragraph_gap" if !self.has("rich") => "set rich = true",

@@ -309,3 +309,15 @@ fn a_radius_rounds_the_corners_of_a_hexagon() {
         assert_close(opaque_area(&picture), area);
     }
 }
+
+#[test]
+fn an_item_of_the_cards_shape_or_a_hexagons_is_filled_without_remark() {
+    for (shape, area) in [("card", PI * 400.0), ("hex", 1039.2), ("flat-hex", 1039.2)] {
+        let folder = plain("'circle 40mm'", 1);
+        let items = format!("items = [{{ shape = '{shape}', fill = 'red' }}]");
+        folder.edit("deck.toml", "background = 'red'", &items);
+        assert_eq!(folder.run("export pdf").ok().stderr, "");
+        let page = folder.pdf("output/t/pdf/single-cards.pdf").render(0, 5.0);
+        assert_close(area_of(&page, RED), area);
+    }
+}

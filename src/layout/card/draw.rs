@@ -293,9 +293,7 @@ impl Painter<'_, '_> {
 
     /// The lower half of a picture, in from its edge and from the card's.
     fn caption_room(&self, picture: Rect) -> Rect {
-        let card = self.drawing.size.rect();
-        let contour = self.drawing.contour;
-        let safe = contour.inner_box(contour.inset(card, Face::safe_margin(card.size())));
+        let safe = self.drawing.safe_box();
         let inset = picture.outset(-mm(1.5));
         let room = inset.grown(inset.beyond(safe).map(|past| -past.max(Length::ZERO)));
         Rect {

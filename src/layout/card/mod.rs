@@ -67,6 +67,13 @@ impl Drawing {
             ..Self::default()
         }
     }
+
+    /// The safe zone of a rectangle, or a large box within that of a circle or a hexagon.
+    pub fn safe_box(&self) -> Rect {
+        let margin = Face::safe_margin(self.size);
+        let safe = self.contour.inset(self.size.rect(), margin);
+        self.contour.inner_box(safe)
+    }
 }
 
 /// A text as drawn, for the checks on size, contrast and the safe area.

@@ -1,6 +1,6 @@
 //! Marks a side's errors on it, as a proofreader would, for a draft.
 
-use super::{Drawing, Face};
+use super::Drawing;
 use crate::color::Color;
 use crate::deck::Align;
 use crate::diag::Diagnostic;
@@ -18,7 +18,7 @@ const MOST_CHARACTERS: usize = 90;
 /// Adds the text that overflowed, as far as it goes, and a frame and a tag for each error.
 pub fn mark(drawing: &mut Drawing, faults: &[Diagnostic], context: &mut Context) {
     let card = drawing.size.rect();
-    let safe = card.outset(-Face::safe_margin(drawing.size));
+    let safe = drawing.safe_box();
     drawing.items.append(&mut drawing.overflowed);
 
     let mut tags = Tags {
