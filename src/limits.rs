@@ -53,5 +53,9 @@ pub const GLYPH_LAYERS: usize = 5_000;
 pub const ITEMS: usize = 5_000;
 /// Colours in one gradient.
 pub const GRADIENT_COLORS: usize = 64;
+/// Lengths in one pattern of dashes.
+pub const DASH_LENGTHS: usize = 8;
+/// Dashes and dots on one card.
+pub const DASHES: usize = 20_000;
 /// The longest length, in points: 200 inches, which is also PDF's largest page.
 pub const LENGTH: f32 = 14_400.0;

@@ -4,6 +4,7 @@ mod bitmap;
 mod corners;
 mod embedded;
 mod fonts;
+mod line_art;
 mod picture;
 mod pictures;
 pub mod subject;

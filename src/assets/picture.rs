@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::corners::RoundCorners;
+use super::line_art;
 use super::subject::Subject;
 use super::{OwnFonts, bitmap, svg};
 use crate::color::{Color, Paint};
@@ -157,13 +158,15 @@ impl Picture {
             Item::Shape(shape) => Item::Shape(self.recolored_shape(shape.clone(), recolor)),
             other => other.clone(),
         });
-        Frame::picture(self.frame.size, items)
+        let size = self.frame.size;
+        if recolor == Recolor::Grey {
+            return Frame::picture(size, line_art::outlined_if_faint(Frame::new(size, items)));
+        }
+        Frame::picture(size, items)
     }
 
     fn recolored_shape(&self, mut shape: Shape, recolor: Recolor) -> Shape {
-        let bounds = shape.path.bounds();
-        let is_ground = bounds.width() >= self.frame.size.w.pt() * 0.99
-            && bounds.height() >= self.frame.size.h.pt() * 0.99;
+        let is_ground = line_art::is_ground(&shape, self.frame.size);
         if let Some(fill) = &mut shape.fill {
             let part = if is_ground { Part::Ground } else { Part::Area };
             *fill = fill.map_colors(|old| self.new_color(old, part, recolor));

@@ -2,6 +2,7 @@
 
 mod chance;
 pub mod composition;
+mod contrast;
 pub mod deal;
 pub mod pictures;
 pub mod play;

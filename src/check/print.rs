@@ -1,9 +1,9 @@
 //! Faults in a drawn side that would show only once it was printed and cut.
 
-use crate::color::Color;
+use super::contrast;
 use crate::deck::Deck;
 use crate::diag::{Diagnostic, error, warning};
-use crate::frame::{colors_with, is_covered};
+use crate::frame::is_covered;
 use crate::geom::{Length, Rect, pt};
 use crate::layout::card::{Drawing, Face, PictureNote, TextNote};
 
@@ -17,7 +17,7 @@ pub fn check(drawing: &Drawing, deck: &Deck) -> Vec<Diagnostic> {
         faults.extend(position(text, drawing));
         for words in text.by_look().iter() {
             faults.extend(type_size(words, deck));
-            faults.extend(contrast(words, drawing, deck));
+            faults.extend(contrast::check(words, drawing, deck));
         }
         match overlap(text, &drawing.texts[..index]) {
             Some(fault) => faults.push(fault),
@@ -119,42 +119,6 @@ fn type_size(text: &TextNote, deck: &Deck) -> Option<Diagnostic> {
     let found = (text.size.pt() * 100.0).round() / 100.0;
     let fault = warning!("text is under {least} pt");
     let hint = format!("it is {found} pt; {remedy}");
-    Some(fault.at(&text.span).hint(hint))
-}
-
-/// A point that a text covers.
-struct Spot {
-    behind: Color,
-    contrast: f32,
-}
-
-/// WCAG's ratios. One poor spot is forgiven in text over a busy picture; a third of them is not.
-fn contrast(text: &TextNote, drawing: &Drawing, deck: &Deck) -> Option<Diagnostic> {
-    let needed = if deck.large_print { 7.0 } else { 4.5 };
-    let mut poor = Vec::new();
-    for &point in &text.samples {
-        let inks = [Color::CLEAR, text.color];
-        let [behind, letter] = colors_with(&drawing.items, text.runs.start, point, inks);
-        let contrast = letter.contrast(behind);
-        if contrast < needed {
-            poor.push(Spot { behind, contrast });
-        }
-    }
-    if poor.len() * 3 < text.samples.len() {
-        return None;
-    }
-
-    let spots = poor.iter();
-    let worst = spots.min_by(|a, b| a.contrast.total_cmp(&b.contrast))?;
-    let fault = warning!(
-        "weak contrast: {} text is under {needed}:1 against what is behind it",
-        text.color
-    );
-    let hint = format!(
-        "on {} it has {:.1}:1; change one of the colours, or give the text a `fill`",
-        worst.behind,
-        (worst.contrast * 10.0).floor() / 10.0
-    );
     Some(fault.at(&text.span).hint(hint))
 }
 

@@ -66,6 +66,19 @@ impl Color {
         below.mix(self, f32::from(self.alpha) / 255.0)
     }
 
+    /// What this colour and one below it come to, if either may be translucent.
+    pub fn onto(self, below: Self) -> Self {
+        if below.alpha == 0 {
+            return self;
+        }
+        let own = f32::from(self.alpha);
+        let alpha = own + f32::from(below.alpha) * (1.0 - own / 255.0);
+        Self {
+            alpha: alpha.round() as u8,
+            ..below.mix(self, own / alpha)
+        }
+    }
+
     /// Black or white, whichever reads better on this colour.
     pub fn ink(self) -> Self {
         if self.contrast(Self::WHITE) >= 4.5 {

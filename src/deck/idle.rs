@@ -90,7 +90,9 @@ impl Item<'_> {
                 "choose a shape that has an inside"
             }
             "paragraph_gap" if !self.has("rich") => "set rich = true",
-            "stroke_width" if !is_outlined => "give the item a `stroke`",
+            "stroke_width" | "dash" if !is_outlined => "give the item a `stroke`",
+            "outline_width" if !self.has("outline") => "give the text an `outline`",
+            "shadow_offset" if !self.has("shadow") => "give the text a `shadow`",
             "padding" if !holds_something && !self.is_fitted() => "put the shape in a padded group",
             "valign" if self.has("picture") => "place the picture with `focus`",
             "valign" if !self.has("text") && !self.has("stack") => "place items with `anchor`",

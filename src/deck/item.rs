@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::effects::{Dash, Offset, Opacity};
 use super::prop::{Compile, Compiler, Prop, props};
 use super::property::{
     Align, Columns, Dimension, Direction, Outline, Padding, VerticalAlign, Weight,
@@ -34,6 +35,8 @@ props! {
         height: Prop<Dimension>,
         /// Degrees clockwise about its centre
         rotate: Prop<f32>,
+        /// From 0 to 1, or a percentage. A group fades as one
+        opacity: Prop<Opacity>,
         /// In a stack, its share of the room left over
         grow: Prop<f32>,
         /// In a stack, the least room that it takes
@@ -50,6 +53,8 @@ props! {
         stroke: Prop<Fill>,
         /// The width of its outline
         stroke_width: Prop<Extent>,
+        /// Breaks its outline into dashes, as "2mm" or "3mm 1mm", or into "dots"
+        dash: Prop<Dash>,
         /// Rounds its corners, and clips a picture to them
         radius: Prop<Extent>,
         /// Room inside its box: one length, or two for down and across
@@ -72,6 +77,14 @@ props! {
         min_size: Prop<Length>,
         /// The colour of the text
         color: Prop<Color>,
+        /// The colour of a line round the letters
+        outline: Prop<Color>,
+        /// How far that line reaches outside the letters
+        outline_width: Prop<Extent>,
+        /// The colour of the text's shadow
+        shadow: Prop<Color>,
+        /// Where the shadow falls: one length, or two for across and down
+        shadow_offset: Prop<Offset>,
         /// Sets the text in bold
         bold: Prop<bool>,
         /// From 100 to 900, or a name such as semibold
@@ -164,7 +177,7 @@ pub struct Item {
 /// What an item holds, besides its own box.
 pub enum Content {
     Shape,
-    Text(TextProps),
+    Text(Box<TextProps>),
     Picture(PictureProps),
     Group(GroupProps, RowProps),
 }
@@ -225,7 +238,7 @@ fn text(node: &Node, compiler: &mut Compiler) -> Content {
         compiler.fonts.insert(font.clone());
     }
     compiler.has_rich_text |= props.asks_for_rich();
-    Content::Text(props)
+    Content::Text(Box::new(props))
 }
 
 fn group(node: &Node, compiler: &mut Compiler) -> Content {

@@ -69,7 +69,7 @@ pub struct Group {
     /// From 0 to 1. The items are drawn first, and then laid on as one.
     pub opacity: f32,
     /// Whether it is the outline or the shadow of some text, and so no background to it.
-    pub is_lettering: bool,
+    pub is_edging: bool,
     pub items: Vec<Item>,
 }
 
@@ -80,7 +80,7 @@ impl Group {
             transform: Transform::identity(),
             clip: None,
             opacity: 1.0,
-            is_lettering: false,
+            is_edging: false,
             items,
         }
     }

@@ -125,9 +125,9 @@ fn color_of(item: &Item, at: Point) -> Option<Color> {
     }
 }
 
-/// The point in the group's own coordinates, unless the group clips it away or is lettering.
+/// The point in the group's own coordinates, unless the group clips it away or is the edging of text.
 fn point_within(group: &Group, at: Option<Point>) -> Option<Point> {
-    let at = at.filter(|_| !group.is_lettering)?;
+    let at = at.filter(|_| !group.is_edging)?;
     let inside = at.transformed(group.transform.invert()?);
     match &group.clip {
         Some(clip) if !encloses(&clip.path, clip.even_odd, inside) => None,

@@ -31,6 +31,7 @@ mod limits;
 mod long_text;
 mod manual;
 mod mutation;
+mod paint;
 mod photos;
 mod pictures;
 mod piles;

@@ -314,7 +314,7 @@ impl Record {
             clip,
             opacity,
             // Only for the checks.
-            is_lettering: _,
+            is_edging: _,
             items,
         } = group;
         self.bytes(b"G");

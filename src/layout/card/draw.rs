@@ -2,32 +2,25 @@
 
 use std::sync::Arc;
 
+use super::look::Look;
 use super::picture::{self, Fitted, with_bleed};
 use super::resolve::{Body, GroupBlock, Node, PictureBlock};
 use super::text::TextBlock;
-use super::{Drawing, Face, MAX_BLEED, PictureNote, arrange};
-use crate::color::{Color, Paint};
+use super::{Drawing, Face, MAX_BLEED, PictureNote, arrange, dashes};
 use crate::deck::{Fit, Outline};
 use crate::diag::{Diagnostic, error, warning};
-use crate::frame::{Frame, Item, Path, Stroke, ellipse_path, polyline_path, rect_path};
+use crate::frame::{Frame, Group, Item, Path, Stroke, ellipse_path, polyline_path, rect_path};
 use crate::geom::{CardSize, Contour, Length, Point, Rect, Size, Transform, mm, point, rotation};
 use crate::layout::Context;
 use crate::source::{Aim, Extent, Fill};
-
-/// The widest that an outline is drawn when ink is being saved.
-const THIN_LINE: Length = mm(0.35);
-
-/// How an item's shape is painted.
-struct Look {
-    fill: Option<Paint>,
-    stroke: Option<Stroke>,
-}
 
 struct Painter<'a, 'c> {
     context: &'a Context<'c>,
     drawing: Drawing,
     /// From the item being drawn to the card. It is the identity unless something is rotated.
     to_card: Transform,
+    /// How many dashes and dots have been drawn.
+    dashes: usize,
 }
 
 /// Paints the background and then each node. `faults` are those found in resolving them.
@@ -46,6 +39,7 @@ pub fn card(
             ..Drawing::blank(size)
         },
         to_card: Transform::identity(),
+        dashes: 0,
     };
     if let Some(fill) = background
         && !context.deck.ink_saver
@@ -63,10 +57,10 @@ pub fn card(
 impl Painter<'_, '_> {
     fn node(&mut self, node: &Node, area: Rect) {
         let first_fault = self.drawing.faults.len();
-        if node.rotate % 360.0 == 0.0 {
+        if node.rotate % 360.0 == 0.0 && node.effects.opacity == 1.0 {
             self.upright(node, area);
         } else {
-            self.rotated(node, area);
+            self.grouped(node, area);
         }
         self.locate_faults(node, first_fault, area);
     }
@@ -84,8 +78,12 @@ impl Painter<'_, '_> {
         }
     }
 
-    /// Draws the node upright, and turns all that it drew about its centre.
-    fn rotated(&mut self, node: &Node, area: Rect) {
+    /// Draws the node upright and solid, and then turns and fades all that it drew.
+    fn grouped(&mut self, node: &Node, area: Rect) {
+        let opacity = node.effects.opacity;
+        if opacity == 0.0 {
+            return;
+        }
         let turn = rotation(node.rotate, area.centre());
         let first = self.drawing.items.len();
         let outer = self.to_card;
@@ -93,9 +91,13 @@ impl Painter<'_, '_> {
         self.upright(node, area);
         self.to_card = outer;
 
-        let turned = self.drawing.items.split_off(first);
+        let group = Group {
+            transform: turn,
+            opacity,
+            ..Group::new(self.drawing.items.split_off(first))
+        };
         self.drawing.bleed_only.retain(|(index, _)| *index < first);
-        self.drawing.items.push(Item::transformed(turn, turned));
+        self.drawing.items.push(Item::Group(Box::new(group)));
     }
 
     fn upright(&mut self, node: &Node, area: Rect) {
@@ -110,9 +112,7 @@ impl Painter<'_, '_> {
         let Size { w, h } = node.padding;
         self.body(node, area.grown([-w, -h, -w, -h]));
         if let Some(stroke) = stroke_on_top {
-            self.drawing
-                .items
-                .push(Item::stroked(outline(node, area), stroke));
+            self.stroke(node, outline(node, area), stroke);
         }
     }
 
@@ -123,15 +123,37 @@ impl Painter<'_, '_> {
         if node.stroke.is_none() {
             area = with_bleed(area, self.bleeding(node, area));
         }
-        let shape = Item::shape(outline(node, area), look.fill, look.stroke);
-        self.drawing.items.push(shape);
+        let path = outline(node, area);
+        if node.effects.dash.is_none() {
+            return self
+                .drawing
+                .items
+                .push(Item::shape(path, look.fill, look.stroke));
+        }
+        if let Some(fill) = look.fill {
+            self.drawing.items.push(Item::filled(path.clone(), fill));
+        }
+        if let Some(stroke) = look.stroke {
+            self.stroke(node, path, stroke);
+        }
+    }
+
+    fn stroke(&mut self, node: &Node, path: Path, stroke: Stroke) {
+        let Some(dash) = &node.effects.dash else {
+            return self.drawing.items.push(Item::stroked(path, stroke));
+        };
+        let has_corners = !matches!(node.shape, Outline::Circle | Outline::Ellipse);
+        match dashes::dashed(&path, has_corners, stroke, dash, &mut self.dashes) {
+            Ok(dashes) => self.drawing.items.extend(dashes),
+            Err(fault) => self.report(node, fault),
+        }
     }
 
     /// Draws what is inside the node's padding.
     fn body(&mut self, node: &Node, area: Rect) {
         match &node.body {
             Body::Empty => {}
-            Body::Text(text) => self.text(text, area, node.valign),
+            Body::Text(text) => self.text(node, text, area),
             Body::Picture(block) => self.picture(node, block, area),
             Body::Group(group) => self.group(node, group, area),
         }
@@ -148,47 +170,13 @@ impl Painter<'_, '_> {
     }
 
     fn look(&self, node: &Node, area: Rect) -> Look {
-        let painted = node.shape.within(area);
-        let mut look = Look {
-            fill: node.fill.as_ref().map(|fill| fill.across(painted)),
-            stroke: None,
-        };
-        if let Some((fill, width)) = &node.stroke {
-            let width = width.of(area.size().short_side());
-            if width > Length::ZERO {
-                look.stroke = Some(Stroke::new(fill.across(painted), width));
-            }
-        }
-        if self.context.deck.ink_saver {
-            return self.saving_ink(look, node, area);
+        let look = Look::of(node, area);
+        let deck = self.context.deck;
+        if deck.ink_saver {
+            let is_bleeding = self.bleeding(node, area).contains(&true);
+            return look.saving_ink(area, is_bleeding, deck.large_print);
         }
         look
-    }
-
-    /// A strong fill becomes an outline, unless it is as thin as one, and a pale fill becomes
-    /// paper.
-    fn saving_ink(&self, look: Look, node: &Node, area: Rect) -> Look {
-        let is_dark = look
-            .fill
-            .iter()
-            .flat_map(Paint::colors)
-            .any(|color| color.luminance() < 0.7);
-        let is_strong = is_dark && !self.bleeding(node, area).contains(&true);
-        if is_strong && area.size().short_side() < mm(1.5) {
-            return Look {
-                fill: Some(Color::BLACK.into()),
-                stroke: None,
-            };
-        }
-        let stroke = match look.stroke {
-            Some(own) => Some(Stroke::new(Color::BLACK, own.width.min(THIN_LINE))),
-            None if is_strong => Some(Stroke::new(Color::BLACK, THIN_LINE)),
-            None => None,
-        };
-        Look {
-            fill: look.fill.and(Some(Color::WHITE.into())),
-            stroke,
-        }
     }
 
     /// The edges on which a plain upright box reaches the trim, and so must go on into the bleed.
@@ -200,7 +188,7 @@ impl Painter<'_, '_> {
         past_trim.map(|past| Length::ZERO.fits(past))
     }
 
-    fn text(&mut self, text: &TextBlock, area: Rect, valign: f32) {
+    fn text(&mut self, node: &Node, text: &TextBlock, area: Rect) {
         if let Some(division) = text.division(area.size()) {
             self.drawing.outcome = Some(division);
         }
@@ -215,7 +203,10 @@ impl Painter<'_, '_> {
         };
         let Drawing { items, texts, .. } = &mut self.drawing;
         let first_run = texts.last().map_or(0, |last| last.runs.end);
-        let note = text.draw(area, type_size, valign, self.to_card, first_run, items);
+        let first_item = items.len();
+        let mut note = text.draw(area, type_size, node.valign, self.to_card, first_run, items);
+        let edging = node.effects.edging.scaled(type_size / text.size);
+        edging.add(items, first_item, &mut note);
         texts.push(note);
     }
 

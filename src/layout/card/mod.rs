@@ -1,10 +1,13 @@
 //! Draws one side of one card from its layout.
 
 mod arrange;
+mod dashes;
 mod draw;
+mod edging;
 mod face;
 mod flow;
 mod lines;
+mod look;
 mod picture;
 mod portion;
 mod printable;
@@ -18,6 +21,7 @@ mod text;
 
 use std::sync::Arc;
 
+pub use edging::Edging;
 pub use face::{Face, MAX_BLEED};
 pub use flow::{Further, divide};
 pub use printable::{Printable, Sequel, pieces_of};
@@ -87,6 +91,7 @@ pub struct TextNote {
     pub slanted_corners: Vec<Point>,
     pub size: Length,
     pub color: Color,
+    pub edging: Edging,
     /// Its runs of glyphs, numbered among all those on the card.
     pub runs: std::ops::Range<usize>,
     /// A few points that it covers.

@@ -194,6 +194,7 @@ impl TextBlock {
             slanted_corners: Vec::new(),
             size: type_size,
             color: self.color,
+            edging: Default::default(),
             runs: first_run..first_run,
             samples: Vec::new(),
             stretches: Vec::new(),

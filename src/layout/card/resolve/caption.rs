@@ -60,6 +60,7 @@ impl Resolver<'_, '_> {
             padding: size(mm(2.2), mm(0.8)),
             valign: 0.5,
             body: Body::Text(text),
+            effects: Default::default(),
             caption: None,
             faults: 0..0,
         })

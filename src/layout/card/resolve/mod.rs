@@ -2,6 +2,7 @@
 
 mod caption;
 mod content;
+mod effects;
 mod group;
 mod lettering;
 mod prose;
@@ -48,6 +49,7 @@ pub struct Node<'a> {
     pub padding: Size,
     pub valign: f32,
     pub body: Body<'a>,
+    pub effects: effects::Effects,
     /// A label to go on its picture.
     pub caption: Option<Box<Node<'a>>>,
     /// Which of the side's faults were found in resolving it and what it holds.
@@ -278,6 +280,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
             padding: size(padding.across, padding.down).scaled(self.scale),
             valign: self.get(&props.valign, scope).unwrap_or_default().0,
             body,
+            effects: Default::default(),
             caption: None,
             faults: first_fault..self.faults.len(),
         };
@@ -288,6 +291,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
         if is_unpainted_shape(item) {
             node.stroke = Some((Color::BLACK.into(), stroke_width));
         }
+        self.add_effects(&mut node, scope);
         Some(node)
     }
 
