@@ -127,6 +127,12 @@ fn the_hints_on_overflow_can_be_followed() {
     folder.run("export pdf --edition large-print").ok();
     let large = folder.pdf("output/d-large-print/pdf/single-cards.pdf");
     assert_eq!(numbered(&large.text()), Vec::from_iter(0..400));
+    folder.edit(
+        "deck.toml",
+        "text =",
+        "size = { shape = 'circle', width = '60mm' }\ntext =",
+    );
+    assert_eq!(numbered(&singles(&folder).text()), Vec::from_iter(0..400));
 }
 
 #[test]

@@ -9,9 +9,9 @@ const WRAPPERS: [&str; 19] = [
     "ruby", "small", "span", "tbody", "tfoot", "thead", "tt",
 ];
 /// Tags that are surely HTML, and that cannot be obeyed.
-const FOREIGN: [&str; 12] = [
-    "audio", "details", "iframe", "img", "input", "math", "rp", "script", "style", "summary",
-    "svg", "video",
+const FOREIGN: [&str; 14] = [
+    "audio", "details", "iframe", "img", "input", "link", "math", "meta", "rp", "script", "style",
+    "summary", "svg", "video",
 ];
 
 /// A line of the text, or a table that was written in HTML.
@@ -139,7 +139,15 @@ impl Scanner {
         }
         // A style of the deck's own may have the name of an HTML tag.
         let tag = Tag::at(text).filter(|_| markup.style_tag(text).is_none())?;
-        (self.inline_tag(&tag) || self.block_tag(&tag)).then_some(tag.length)
+        if self.inline_tag(&tag) || self.block_tag(&tag) {
+            return Some(tag.length);
+        }
+        // `<your name>` is text, but what is closed again is a tag.
+        let is_closed = !tag.opens && tag.name.starts_with(char::is_alphabetic);
+        if is_closed || FOREIGN.contains(&tag.name.as_str()) {
+            self.found.unheeded.get_or_insert(format!("<{}>", tag.name));
+        }
+        None
     }
 
     /// Whether it is a tag that styles words. Those that plain text lacks become signs.
@@ -155,10 +163,6 @@ impl Scanner {
             "span" => {
                 self.span(tag);
                 return true;
-            }
-            name if FOREIGN.contains(&name) => {
-                self.found.unheeded.get_or_insert(format!("<{name}>"));
-                return false;
             }
             name => return WRAPPERS.contains(&name),
         };
