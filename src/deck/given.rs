@@ -112,7 +112,7 @@ pub(super) fn to_cards() -> impl Iterator<Item = &'static str> {
 }
 
 /// What a layout may read, besides the card's fields and its own `let`.
-pub(super) fn to_layouts() -> impl Iterator<Item = &'static str> {
+pub fn to_layouts() -> impl Iterator<Item = &'static str> {
     let own = [SuitNames::NAMES, ArtNames::NAMES, RepeatNames::NAMES];
     to_cards().chain(own.into_iter().flatten().copied())
 }

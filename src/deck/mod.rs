@@ -67,7 +67,6 @@ pub use picture::{Crop, Fit, PICTURE_EXTENSIONS, PictureSettings, Turn, is_clutt
 pub use play::{EngineKind, Options, Piles, Play};
 pub use prop::Prop;
 pub use property::{Align, Dimension, Direction, Outline, Weight};
-pub use rows::spelling_of;
 pub use rules::{Document, Subject, anchor};
 pub use slug::slug;
 pub use styles::{NamedStyle, Styles};

@@ -22,6 +22,7 @@ mod games;
 mod grids;
 mod heic;
 mod hints;
+mod importing;
 mod labels;
 mod landscape;
 mod large_print;

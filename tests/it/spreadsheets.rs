@@ -434,7 +434,7 @@ fn only_a_plain_title_is_skipped_without_a_word() {
     folder
         .run("new list --from list.csv")
         .ok()
-        .says(&["row 1 (`Dog`) is taken for the headings"]);
+        .prints(&["2 cards", "seems to have no headings"]);
 }
 
 #[test]

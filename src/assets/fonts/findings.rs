@@ -141,6 +141,34 @@ impl Fonts {
         }
     }
 
+    /// The installed families that have the characters which no font could print, one for each script.
+    pub fn wanted(&self, language: &str, world: &dyn World) -> Vec<String> {
+        let findings = self.findings.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut missing = BTreeMap::new();
+        for &finding in findings.iter() {
+            if let Finding::Missing(lack) = finding {
+                missing.insert(lack.character, lack);
+            }
+        }
+        let mut groups: Vec<(Gap, Vec<char>)> = Vec::new();
+        for (character, gap) in gaps(&missing) {
+            match groups.iter_mut().find(|(known, _)| *known == gap) {
+                Some((_, characters)) => characters.push(character),
+                None => groups.push((gap, vec![character])),
+            }
+        }
+        // A private character means something else in each font that has it.
+        groups.retain(|(gap, _)| *gap != Gap::Absent(Script::Unknown));
+
+        let mut families = Vec::new();
+        for (_, characters) in groups.iter().take(SEARCHES) {
+            if let Some(found) = family_with(characters, language, world.installed_fonts()) {
+                families.push(found.family.to_owned());
+            }
+        }
+        families
+    }
+
     /// Puts one error for each gap in place of those that layout made.
     fn merge_errors(
         &self,

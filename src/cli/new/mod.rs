@@ -1,19 +1,21 @@
 //! `cutdeck new`: a folder with a commented deck that builds at once.
 
-mod spreadsheet;
+mod import;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::console::{Console, Outcome, one_line};
+use super::console::{Console, Failure, Outcome, one_line};
 use super::disk::Disk;
 use super::schema::deck_schema;
 use super::staging::Staging;
 use crate::deck::{self, BUNDLED, PICTURE_EXTENSIONS, slug};
 use crate::diag::{Report, Result, did_you_mean, error, list, plural};
 use crate::limits;
+use crate::progress::Progress;
 use crate::source::Place;
-pub use spreadsheet::is_spreadsheet;
+pub use import::is_spreadsheet;
+use import::{Import, holds_cards};
 
 /// Start a deck of your own
 #[derive(clap::Args)]
@@ -21,14 +23,17 @@ pub use spreadsheet::is_spreadsheet;
 Examples:
   cutdeck new my-game                      a small commented deck
   cutdeck new my-stool --from stool        an editable copy of a bundled game, with its art
-  cutdeck new my-game --from cards.xlsx    a card for each row of a spreadsheet
+  cutdeck new my-game --from cards.xlsx    a card for each row of a spreadsheet, JSON file or list
   cutdeck new memory --from holiday/       a pair of cards for each picture in a folder")]
 pub struct Args {
     /// The folder to make
     dir: PathBuf,
-    /// A bundled deck, a spreadsheet or a folder of pictures to start from
+    /// A bundled deck, a spreadsheet, a JSON file, a list or a folder of pictures to start from
     #[arg(long, value_name = "DECK")]
     from: Option<PathBuf>,
+    /// The sheet of a workbook, or the list in a JSON file, to start from
+    #[arg(long, value_name = "NAME", requires = "from")]
+    sheet: Option<String>,
 }
 
 /// A new deck, before it is written.
@@ -38,27 +43,38 @@ struct Draft {
     deck: String,
     /// Its other files, by path within the new folder.
     files: BTreeMap<String, Vec<u8>>,
+    /// What was chosen for it, in whole lines.
+    account: String,
 }
 
-/// Writes the new deck, unless a file is in its way.
+/// Writes the new deck, unless a file is in its way. One that does not build yet is written too, to
+/// be mended, but the command then fails.
 pub fn run(args: &Args, console: Console) -> Outcome {
     let report = Report::default();
-    let draft = draft(args, &report)?;
-    console.settle(&report)?;
-    let written = draft.write(&args.dir)?;
+    let drafted = draft(args, &report, &console.progress());
+    let draft = drafted.inspect_err(|_| console.show(&report))?;
+    let written = plural(draft.write(&args.dir)?, "file");
 
     let mut dir = args.dir.display().to_string();
     if dir.contains(' ') {
         dir = quoted(&dir);
     }
+    let account = &draft.account;
+    if console.settle(&report).is_err() {
+        console.summary(account.trim_end())?;
+        console.remark(format_args!(
+            "Wrote {written} to {dir}, but the deck does not build yet. Mend the errors above, \
+             then:\n  cutdeck check {dir}"
+        ));
+        return Err(Failure::Reported);
+    }
     console.summary(format_args!(
-        "Wrote {} to {dir}. Edit deck.toml there, then:\n  cutdeck preview {dir}\n  \
-         cutdeck build {dir}",
-        plural(written, "file")
+        "{account}Wrote {written} to {dir}. Edit deck.toml there, then:\n  \
+         cutdeck preview {dir}\n  cutdeck build {dir}"
     ))
 }
 
-fn draft(args: &Args, report: &Report) -> Result<Draft> {
+fn draft(args: &Args, report: &Report, progress: &Progress) -> Result<Draft> {
     let absolute = std::path::absolute(&args.dir).unwrap_or_default();
     let folder_name = absolute
         .file_name()
@@ -70,16 +86,25 @@ fn draft(args: &Args, report: &Report) -> Result<Draft> {
     };
     let name = from.to_string_lossy();
     let place = Disk::new().place(from);
-    if BUNDLED.iter().any(|game| from == Path::new(game)) {
+    if holds_cards(from) {
+        let import = Import {
+            file: &place,
+            sheet: args.sheet.as_deref(),
+            title: &title,
+            dir: &args.dir,
+        };
+        import.draft(report, progress)
+    } else if args.sheet.is_some() {
+        Err(error!("`{name}` is not a workbook, and has no sheets").hint("leave out --sheet"))
+    } else if BUNDLED.iter().any(|game| from == Path::new(game)) {
         from_game(&name, &slug(&folder_name))
-    } else if is_spreadsheet(from) {
-        spreadsheet::draft(&place, &title, report)
     } else if from.is_dir() && !from.join("deck.toml").exists() {
         from_pictures(&place, &title)
     } else {
         let near = did_you_mean(&name, BUNDLED);
         Err(error!("cannot start a deck from `{name}`").hint(format!(
-            "name a spreadsheet, a folder of pictures or a bundled deck; {near}"
+            "name a spreadsheet, a .json or .txt file, a folder of pictures or a bundled deck; \
+             {near}"
         )))
     }
 }
@@ -97,6 +122,11 @@ fn title_of(folder_name: &str) -> String {
 /// A TOML string.
 fn quoted(text: &str) -> String {
     toml::Value::from(one_line(text)).to_string()
+}
+
+/// A deck file with the line by which an editor finds its schema.
+fn with_schema(deck: &str) -> String {
+    format!("#:schema ./deck.schema.json\n{deck}")
 }
 
 fn from_game(name: &str, id: &str) -> Result<Draft> {
@@ -169,20 +199,19 @@ impl Draft {
     }
 
     /// Returns how many files were written.
-    fn write(self, dir: &Path) -> Result<usize> {
-        let Self { deck, mut files } = self;
-        files.insert(
-            "deck.schema.json".into(),
-            format!("{:#}\n", deck_schema()).into(),
-        );
+    fn write(&self, dir: &Path) -> Result<usize> {
+        let schema = format!("{:#}\n", deck_schema());
+        let deck = with_schema(&self.deck);
+        let mut files: BTreeMap<&str, &[u8]> = BTreeMap::new();
+        for (path, bytes) in &self.files {
+            files.insert(path, bytes);
+        }
+        files.insert("deck.schema.json", schema.as_bytes());
         // A spreadsheet or picture that is already in the folder is just what would be put there.
         files.retain(|path, bytes| {
             !std::fs::read(dir.join(path)).is_ok_and(|there| there == *bytes)
         });
-        files.insert(
-            "deck.toml".into(),
-            format!("#:schema ./deck.schema.json\n{deck}").into(),
-        );
+        files.insert("deck.toml", deck.as_bytes());
 
         let mut in_the_way = Vec::new();
         for path in files.keys().map(|path| dir.join(path)) {

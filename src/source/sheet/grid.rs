@@ -43,6 +43,8 @@ pub struct Grid {
     pub headings: Option<Row>,
     pub rows: Vec<Row>,
     pub hidden: HiddenParts,
+    /// Where it was chosen from a workbook's sheets: its name, and then those of its rivals.
+    pub tabs: Vec<String>,
     /// The formulas without a result, each with what it has in place of one.
     pub failures: Vec<(Position, String)>,
     /// The first cell whose number format could not be followed, with that format.

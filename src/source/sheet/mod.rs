@@ -18,17 +18,19 @@ mod ods;
 mod options;
 mod package;
 mod row;
+mod survey;
 mod workbook;
 mod xls;
 mod xlsx;
 
 pub use columns::{Column, Rename, default_heading};
 use grid::Grid;
-pub use headings::plain_name;
+pub use headings::{field_name, plain_name};
 pub use json::is_printable;
 pub use kind::Kind;
-pub use options::{Hidden, Options};
+pub use options::{Hidden, Options, word_for};
 pub use row::Row;
+pub use survey::Survey;
 
 use super::encoding::Decoded;
 use super::{Encoding, Place};

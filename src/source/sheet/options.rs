@@ -126,7 +126,7 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 /// A choice as a deck file spells it, in quotes.
-pub(super) fn word_for<T: Choice + PartialEq>(choice: T) -> String {
+pub fn word_for<T: Choice + PartialEq>(choice: T) -> String {
     let found = T::WORDS.iter().find(|(_, it)| *it == choice);
     quoted(found.map_or("", |(word, _)| word))
 }

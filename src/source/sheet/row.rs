@@ -14,7 +14,7 @@ pub struct Row {
     /// The number behind each cell that does not show it plainly, by column.
     pub(super) stored: Vec<(usize, f64)>,
     /// How many cells a text file gives it, empty ones too.
-    pub(super) width: Option<usize>,
+    pub width: Option<usize>,
     /// Where it starts, in a file that has lines and not cells.
     start: Option<LineAndColumn>,
     /// Where each cell is in such a file.
@@ -107,7 +107,7 @@ impl Row {
     }
 
     /// The cells that show something, each with its column.
-    pub(super) fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
+    pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
         let cells = self.cells.iter().map(String::as_str).enumerate();
         cells.filter(|(_, cell)| !cell.trim().is_empty())
     }

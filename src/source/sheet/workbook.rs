@@ -45,11 +45,13 @@ pub fn read(bytes: &[u8], options: &Options, span: &Span, report: &Report) -> Re
         return book.grid(&name);
     }
     let mut candidates = candidates(&mut *book, options)?.into_iter();
-    let Some(Candidate { name, grid, .. }) = candidates.next() else {
+    let Some(Candidate { name, mut grid, .. }) = candidates.next() else {
         return Ok(Grid::default());
     };
-    if candidates.len() > 0 {
-        let others = list(candidates.map(|other| format!("`{}`", other.name)));
+    grid.tabs.push(name.clone());
+    grid.tabs.extend(candidates.map(|other| other.name));
+    if grid.tabs.len() > 1 {
+        let others = list(grid.tabs[1..].iter().map(|other| format!("`{other}`")));
         let hint = format!(
             "say which with sheet = {}, and add a [[cards]] entry for each other sheet of cards",
             toml::Value::from(name.as_str())

@@ -37,6 +37,7 @@ fn environment() -> Environment<'static> {
         Ok(out.write_str(&listed.map_or_else(|| text_of(value), Into::into))?)
     });
     env.add_filter("string", |value: &Value| text_of(value).into_owned());
+    env.add_filter("words", super::words);
     env.add_filter("tint", tint);
     env.add_filter("shade", shade);
     env.add_filter("ink", ink);

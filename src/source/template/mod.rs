@@ -4,6 +4,7 @@ mod document;
 mod engine;
 mod names;
 mod scope;
+mod words;
 
 use std::collections::BTreeSet;
 
@@ -11,6 +12,7 @@ pub use document::Rendered;
 pub use minijinja::Value;
 use minijinja::{Environment, Expression};
 pub use scope::Scope;
+pub use words::words;
 
 use super::truth;
 use crate::diag::{Diagnostic, Result, Span, did_you_mean, error};

@@ -1,0 +1,74 @@
+//! Gives the cards their colours: from a column of colours, or one for each value of a category.
+
+use super::column::{Column, color_in};
+use super::roles::Role;
+use super::vocabulary::VOCABULARY;
+
+/// The colour of a card that has no other.
+pub const PLAIN: &str = "#34497A";
+
+/// For the values of a category in turn. White type reads on each.
+const PALETTE: [&str; 12] = [
+    "#1F66A8", "#B3362B", "#2B7A45", "#6A4296", "#A85A0C", "#12727A", "#B8437E", "#4A5560",
+    "#6B6B14", "#7A5636", "#3B3F9E", "#7D1F3F",
+];
+
+/// The colours that one column chooses between.
+pub struct Hues {
+    pub column: usize,
+    /// Each of its values, with its colour.
+    pub colors: Vec<(String, String)>,
+}
+
+impl Hues {
+    /// `None` if no column sorts the cards.
+    pub fn choose(columns: &[Column], roles: &[Role]) -> Option<Self> {
+        let mut candidates = Vec::new();
+        for (index, (column, role)) in columns.iter().zip(roles).enumerate() {
+            let is_colors = *role == Role::Color || (role.is_printed() && column.is_color());
+            let is_grouping = match role {
+                Role::TypeLine => (2..=PALETTE.len() * 2).contains(&column.values().len()),
+                Role::Title | Role::Fact => column.is_category() && !roles.contains(&Role::Answer),
+                _ => false,
+            };
+            if is_colors || (is_grouping && column.fullness() >= 0.5) || column.name == "suit" {
+                let rank = VOCABULARY.headings.type_line.rank(&column.key);
+                let is_weak = *role != Role::TypeLine && !is_colors;
+                let order = (!is_colors, is_weak, rank.unwrap_or(usize::MAX));
+                candidates.push((order, index));
+            }
+        }
+        let (_, index) = candidates.into_iter().min()?;
+        Some(Self {
+            column: index,
+            colors: colors_of(&columns[index], roles[index]),
+        })
+    }
+}
+
+/// A colour for each value. One that is named for a colour has that colour.
+pub fn colors_of(column: &Column, role: Role) -> Vec<(String, String)> {
+    let own_color = |value: &str| {
+        let word = value.to_lowercase();
+        let mut known = VOCABULARY.colors.iter();
+        let named = known.find(|(_, words)| words.has(&word));
+        let named = named.map(|(color, _)| color.clone());
+        if role == Role::Color || column.is_color() {
+            return named.or_else(|| color_in(value));
+        }
+        named
+    };
+    let values = column.values();
+    let used: Vec<String> = values.iter().filter_map(|value| own_color(value)).collect();
+    let unused = PALETTE
+        .iter()
+        .filter(|it| !used.iter().any(|own| own == *it));
+    let mut spare = unused.cycle();
+
+    let mut colors = Vec::new();
+    for value in values {
+        let color = own_color(value).unwrap_or_else(|| (*spare.next().unwrap_or(&PLAIN)).into());
+        colors.push((value.to_owned(), color));
+    }
+    colors
+}
