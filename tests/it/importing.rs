@@ -69,8 +69,8 @@ fn every_column_for_the_player_is_printed_and_no_bookkeeping() {
     let words = [
         "Bog Troll",
         "Beast",
-        "Huge Size",
-        "Tall Layout",
+        "Size: Huge",
+        "Layout: Tall",
         "Crush a wall.",
         "It smells.",
         "Upkeep: One candle",
@@ -152,6 +152,20 @@ fn a_list_keeps_its_first_line_and_loses_only_a_heading() {
         assert_eq!(deck.total(), 3, "{text}");
         assert_prints(&deck.fronts(), &["Juggling", "chewing", "goose"]);
     }
+}
+
+#[test]
+fn plain_words_are_headings_if_they_are_usual_ones_or_once_the_advice_is_followed() {
+    let usual = Imported::of("a.csv", "Animal,Sound\nCow,moo\nDog,woof\n");
+    assert_eq!(usual.total(), 2);
+    assert_prints(&usual.fronts(), &["Sound: moo"]);
+
+    let odd = Imported::of("a.csv", "Ship,Port\nArgo,Iolcus\nPequod,Nantucket\n");
+    assert_eq!(odd.total(), 3);
+    assert_holds(&odd.made.stdout, &["add from.heading_row = 1"]);
+    let added = "[[cards]]\nfrom.heading_row = 1";
+    odd.folder.edit("game/deck.toml", "[[cards]]", added);
+    assert_eq!(odd.total(), 2);
 }
 
 #[test]

@@ -88,6 +88,9 @@ fn choices(plan: &Plan, tried: &Tried) -> Vec<String> {
     let mut lines = Vec::new();
     if plan.source.is_unheaded {
         lines.push("The file seems to have no headings, so its first line is a card too.".into());
+        if !plan.source.headings.is_empty() {
+            lines.push("If that line is headings, add from.heading_row = 1 to [[cards]].".into());
+        }
     }
     if plan.source.skipped > 0 {
         let rows = plural(plan.source.skipped, "row");
@@ -99,7 +102,8 @@ fn choices(plan: &Plan, tried: &Tried) -> Vec<String> {
         role,
     } in &plan.columns
     {
-        if role.is_printed() && field.starts_with("own_") && *field != column.name {
+        let is_clash = field.starts_with("own_") && *field != column.name && column.name != "name";
+        if is_clash && role.is_printed() {
             let heading = column.heading.trim();
             lines.push(format!(
                 "`{heading}` means something else to cutdeck, so it is read as `{field}`."

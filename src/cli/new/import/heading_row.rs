@@ -72,7 +72,9 @@ fn lean_of(cell: &str, column: &[&str]) -> i32 {
     };
     let repeats = |other: &str| column.iter().filter(|it| **it == other).count() > 1;
     let is_much_longer = |other: &str| length(other) > 20.max(length(cell) * 2);
-    if most(&is_number) {
+    let is_lower_case = |other: &str| other.starts_with(char::is_lowercase);
+    let stands_out = cell.starts_with(char::is_uppercase) && most(&is_lower_case);
+    if most(&is_number) || stands_out {
         return 2;
     }
     i32::from(VOCABULARY.headings.knows(&key_of(cell)) || most(&repeats) || most(&is_much_longer))

@@ -253,6 +253,9 @@ fn reason_to_leave_out(column: &Column) -> Option<&'static str> {
     // `faction_id` may be the only place where the faction is named.
     let is_named_group = key != last_word && column.is_category();
     let is_prose = column.share(|cell| cell.split(' ').count() > 3) > 0.5;
+    let is_styling = headings.styling.has_part_of(key)
+        && key != last_word
+        && !["name", "text", "title"].contains(&last_word);
 
     if column.fullness() == 0.0 {
         Some("empty")
@@ -262,13 +265,12 @@ fn reason_to_leave_out(column: &Column) -> Option<&'static str> {
         Some("web addresses")
     } else if column.is_file_names() {
         Some("files that were not found, or have no place")
-    } else if headings.picture.has(key) && !is_prose && column.longest() > 4 {
+    } else if headings.picture.has(key) && key != "symbol" && !is_prose && column.longest() > 4 {
         Some("pictures that were not found")
-    } else if headings.styling.has_part_of(key) && key.contains('_') && !is_prose {
+    } else if is_styling && !is_prose {
         Some("another program's settings")
     } else if (headings.bookkeeping.has(key) || headings.bookkeeping.has(last_word))
         && !is_named_group
-        && (last_word != "link" || !column.is_numeric())
         && !is_prose
     {
         Some("bookkeeping")
@@ -335,7 +337,8 @@ fn line_role(column: &Column) -> Option<Role> {
 fn role_by_size(column: &Column) -> Role {
     let label = column.label();
     let label_fits = length(&label) <= 12 && label.split(' ').all(|word| length(word) <= 10);
-    let is_figure = column.is_numeric() || column.longest() <= 4;
+    let has_digit = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
+    let is_figure = column.share(has_digit) > 0.5 || column.longest() <= 2;
     if is_figure && column.longest() <= 6 && label_fits {
         Role::Stat
     } else if column.is_unheaded {

@@ -185,7 +185,7 @@ impl Bench<'_> {
         let mut cards = 0;
         let mut fonts_wanted = Vec::new();
         if let Some(project) = Project::load(&file, &request, &report, self.progress) {
-            cards = project.deck.total();
+            cards = project.deck.cards.iter().map(|card| card.count).sum();
             fonts_wanted = project.assets.fonts.wanted(&project.deck.language, &*world);
             project.report_on_fonts(&*world, &report);
         }

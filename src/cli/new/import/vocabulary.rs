@@ -42,6 +42,7 @@ pub struct Headings {
     pub front: Words,
     pub back: Words,
     pub languages: Words,
+    pub others: Words,
     pub choices: Words,
     pub wrong_answers: Words,
 }
@@ -94,6 +95,7 @@ impl Headings {
             &self.front,
             &self.back,
             &self.languages,
+            &self.others,
         ];
         let singular = key.strip_suffix('s').unwrap_or(key);
         lists.iter().any(|list| list.has(key) || list.has(singular))
