@@ -8,6 +8,7 @@ use crate::diag::Result;
 use crate::export::pdf::{Pdf, Resolution};
 use crate::export::png::{self, Painter};
 use crate::frame::{Document, Frame};
+use crate::layout::sheet::Seat;
 use crate::progress::Progress;
 
 /// One file.
@@ -16,6 +17,8 @@ pub struct Output {
     pub content: Content,
     /// A few words on it, if a summary is to list it.
     pub about: Option<String>,
+    /// For a file of sheets: the cards on each page.
+    pub seats: Vec<Vec<Seat>>,
 }
 
 /// What a file is for. Numbers count from 1.
@@ -104,6 +107,7 @@ impl Output {
             kind,
             content,
             about: None,
+            seats: Vec::new(),
         }
     }
 

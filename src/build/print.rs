@@ -9,8 +9,8 @@ use crate::export::pdf::Resolution;
 use crate::frame::Page;
 use crate::geom::Length;
 use crate::layout::rules::Colors;
-use crate::layout::sheet::{self, Sheet, Sides};
-use crate::project::Project;
+use crate::layout::sheet::{self, Sheet, SheetPage, Sides};
+use crate::project::{Project, Purpose};
 use crate::source::{Paper, Place};
 
 /// How a deck is to be printed.
@@ -35,9 +35,11 @@ pub struct Parts {
 }
 
 impl Print {
-    pub(super) fn plan(&self, project: Project, filter: &Filter, report: &Report) -> Plan {
+    /// Lays out the sheets and the rules of a deck whose cards are drawn.
+    pub fn plan(&self, project: Project, filter: &Filter, report: &Report) -> Plan {
         let mut plan = Plan::new(project);
-        if plan.project.deck.complete && (self.parts.cards || self.parts.backs) {
+        let is_wanted = plan.project.deck.complete || plan.project.purpose == Purpose::Preview;
+        if is_wanted && (self.parts.cards || self.parts.backs) {
             report.ok(self.add_sheets(&mut plan, filter, report));
         }
         if self.parts.rules && self.changed_since.is_none() {
@@ -65,7 +67,7 @@ impl Print {
             cards = difference.to_print;
             cards.retain(|(printable, _)| filter.matches(&printable.card));
             to_throw_away = Some(difference.to_throw_away);
-        } else if filter.is_empty() && self.parts.cards && !project.is_draft {
+        } else if filter.is_empty() && self.parts.cards && project.purpose == Purpose::Print {
             let record = Content::Record(Record::of(&cards));
             plan.outputs.push(Output::new(Kind::Record, record));
         }
@@ -81,12 +83,12 @@ impl Print {
     /// The file of cards and the file of backs, as far as they are wanted and have pages.
     fn draw(&self, sheets: &[Sheet], project: &Project, report: &Report) -> Vec<Output> {
         let mut options = self.sheets;
-        options.is_draft = project.is_draft;
+        options.is_draft = project.purpose == Purpose::Draft;
         if options.sides == Sides::Separate && !self.parts.backs {
             options.sides = Sides::None;
         }
-        let mut cards: Vec<Page> = Vec::new();
-        let mut backs: Vec<Page> = Vec::new();
+        let mut cards: Vec<SheetPage> = Vec::new();
+        let mut backs: Vec<SheetPage> = Vec::new();
         for pages in sheet::draw(
             sheets,
             &options,
@@ -94,13 +96,13 @@ impl Print {
             &mut project.context(),
             report,
         ) {
-            cards.push(pages.front.into());
+            cards.push(pages.front);
             let file = if options.sides == Sides::Duplex {
                 &mut cards
             } else {
                 &mut backs
             };
-            file.extend(pages.back.map(Page::from));
+            file.extend(pages.back);
         }
 
         let is_two_sided = cards.len() > sheets.len();
@@ -115,10 +117,17 @@ impl Print {
         let mut outputs = Vec::new();
         for (side, pages) in [(Side::Cards, cards), (Side::Backs, backs)] {
             if self.wants(side) && !pages.is_empty() {
+                let parted = pages
+                    .into_iter()
+                    .map(|page| (Page::from(page.frame), page.seats));
+                let (pages, seats) = parted.unzip();
                 let mut document = project.document(side.stem(), pages);
                 document.flip = is_two_sided.then_some(options.flip);
                 let output = Output::new(Kind::Sheets { side, changed }, Content::Pdf(document));
-                outputs.push(output.about(&about));
+                outputs.push(Output {
+                    seats,
+                    ..output.about(&about)
+                });
             }
         }
         outputs

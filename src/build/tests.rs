@@ -7,6 +7,7 @@ use super::*;
 use crate::deck::{Filter, Selection};
 use crate::geom::pt;
 use crate::layout::sheet::{self, Sides};
+use crate::project::Purpose;
 use crate::source::{Memory, Paper};
 
 const DECK: &str = r#"
@@ -57,7 +58,7 @@ fn printing(sides: Sides) -> Print {
 
 fn plan(world: &Arc<dyn World>, goal: Goal) -> Plan {
     let cards = Request {
-        is_draft: false,
+        purpose: Purpose::Print,
         selection: Selection::default(),
         art: None,
         photos: None,

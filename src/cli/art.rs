@@ -11,7 +11,7 @@ use super::disk::Disk;
 use crate::deck::Filter;
 use crate::diag::{Report, Result, list};
 use crate::geom::{Size, mm, size};
-use crate::project::{Project, Request};
+use crate::project::{Project, Purpose, Request};
 use crate::source::Place;
 
 #[derive(clap::Args)]
@@ -95,7 +95,7 @@ pub fn run(args: &Args, console: Console) -> Outcome {
     let disk = Disk::new();
     let file = decks::locate(decks::only(args.deck.as_deref())?, &disk)?;
     let request = Request {
-        is_draft: false,
+        purpose: Purpose::Print,
         selection: args.version.selection(),
         art: None,
         photos: None,

@@ -11,6 +11,7 @@ use super::write::Writer;
 use super::{decks, outside, summary};
 use crate::build::Plan;
 use crate::diag::{Report, error};
+use crate::project::Purpose;
 
 /// Make the cards, backs and rules, ready to print
 #[derive(clap::Args)]
@@ -64,7 +65,9 @@ fn build(args: &Args, disk: &Arc<Disk>, console: Console) -> Outcome<Vec<Plan>> 
     let printing = args.job.printing(&report)?;
     let changed_since = args.changed.then_some(&args.files.output);
     let mut options = args.job.options(printing, changed_since, disk);
-    options.cards.is_draft = args.draft;
+    if args.draft {
+        options.cards.purpose = Purpose::Draft;
+    }
 
     let progress = console.progress();
     let plans = job::plan(

@@ -96,6 +96,19 @@ impl JobArgs {
         disk: &Arc<Disk>,
     ) -> Options {
         let print = Print {
+            // Watching what the build itself writes would start it again.
+            changed_since: changed_since.map(|output| Disk::new().place(output)),
+            ..self.print(printing)
+        };
+        Options {
+            cards: self.cards.request(disk),
+            goal: Goal::Print(print),
+        }
+    }
+
+    /// How all of the deck is to be printed.
+    pub fn print(&self, printing: Printing) -> Print {
+        Print {
             parts: Parts {
                 cards: self.wants(Part::Cards),
                 backs: self.wants(Part::Backs),
@@ -106,12 +119,7 @@ impl JobArgs {
             rules_size: self.rules_size,
             rules_colors: self.rules_colors,
             resolution: self.dpi.map_or(Resolution::Auto, Resolution::AtMost),
-            // Watching what the build itself writes would start it again.
-            changed_since: changed_since.map(|output| Disk::new().place(output)),
-        };
-        Options {
-            cards: self.cards.request(disk),
-            goal: Goal::Print(print),
+            changed_since: None,
         }
     }
 }

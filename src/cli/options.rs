@@ -15,7 +15,7 @@ use crate::geom::Length;
 use crate::layout::calibration::TestSheet;
 use crate::layout::card::MAX_BLEED;
 use crate::layout::sheet;
-use crate::project::Request;
+use crate::project::{Purpose, Request};
 use crate::source::Paper;
 
 #[derive(clap::Args)]
@@ -46,7 +46,7 @@ impl CardArgs {
     /// The cards that are asked for.
     pub fn request(&self, disk: &Arc<Disk>) -> Request {
         Request {
-            is_draft: false,
+            purpose: Purpose::Print,
             selection: self.version.selection(),
             art: self.art.as_ref().map(|folder| disk.place(folder)),
             photos: self.photos.as_ref().map(|folder| disk.place(folder)),

@@ -8,6 +8,7 @@ use crate::build::{Kind, Plan, Side, Tally};
 use crate::diag::{list, plural};
 use crate::layout::calibration::TestSheet;
 use crate::layout::sheet::Sides;
+use crate::project::Purpose;
 use crate::source::Paper;
 
 /// One deck's files and what is in them. `removed` are the outdated files that went, and
@@ -19,7 +20,7 @@ pub fn of_deck(plan: &Plan, output: &Path, removed: &[String], outside: Vec<Stri
     lines.extend(count(plan));
     lines.extend(continuing(&plan.tally));
     lines.extend(extras(&plan.tally));
-    if plan.project.is_draft {
+    if plan.project.purpose == Purpose::Draft {
         lines.push(
             "This is a draft: its faults are marked in red, and --changed takes no notice of it."
                 .to_owned(),

@@ -15,9 +15,6 @@ pub use suggest::{did_you_mean, list, nearest, plural};
 /// A value, or the diagnostic that says why there is none.
 pub type Result<T> = std::result::Result<T, Diagnostic>;
 
-/// How many of the cards that share a fault are named.
-const NAMED_CARDS: usize = 3;
-
 /// How much a diagnostic matters, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -47,14 +44,29 @@ pub struct Diagnostic {
     pub message: String,
     pub span: Option<Span>,
     pub hint: Option<String>,
-    /// The first few cards concerned.
-    pub cards: Vec<String>,
-    /// How many cards are concerned in all.
-    pub card_count: usize,
+    /// Every card concerned.
+    pub cards: Vec<Blamed>,
     /// A character that no font has. A later stage merges such errors, and looks for a font.
     pub missing_glyph: Option<char>,
     /// Where it is on its card. It is boxed to keep every `Result` small.
     pub area: Option<Box<Rect>>,
+}
+
+/// A card that a diagnostic concerns.
+#[derive(Clone, Debug)]
+pub struct Blamed {
+    /// As messages name it.
+    pub name: String,
+    /// Empty if the fault is the card's as a whole, and was not found by drawing it.
+    pub spots: Vec<Spot>,
+}
+
+/// Where a fault shows on a card.
+#[derive(Clone, Copy, Debug)]
+pub struct Spot {
+    /// The fingerprint of the face.
+    pub face: [u8; 16],
+    pub area: Option<Rect>,
 }
 
 /// An error with a formatted message.
@@ -89,7 +101,6 @@ impl Diagnostic {
             span: None,
             hint: None,
             cards: Vec::new(),
-            card_count: 0,
             missing_glyph: None,
             area: None,
         }
@@ -119,18 +130,33 @@ impl Diagnostic {
     }
 
     /// Blames one card.
-    pub fn card(mut self, name: &str) -> Self {
-        self.cards = vec![name.to_owned()];
-        self.card_count = 1;
+    pub fn card(self, name: &str) -> Self {
+        self.cards(&[name])
+    }
+
+    /// Blames several cards.
+    pub fn cards(mut self, names: &[&str]) -> Self {
+        let blamed = names.iter().map(|&name| Blamed {
+            name: name.to_owned(),
+            spots: Vec::new(),
+        });
+        self.cards = blamed.collect();
         self
     }
 
-    /// Blames several cards, and names the first few.
-    pub fn cards(mut self, names: &[&str]) -> Self {
-        let named = names.iter().take(NAMED_CARDS);
-        self.cards = named.map(|&name| name.to_owned()).collect();
-        self.card_count = names.len();
-        self
+    /// Joins two that one message is to stand for. The place is that of the one with more cards.
+    pub fn absorb(&mut self, mut other: Self) {
+        if self.cards.len() < other.cards.len() {
+            std::mem::swap(self, &mut other);
+        }
+        let names = self.cards.iter().map(|card| card.name.clone());
+        let known: FxHashMap<String, usize> = names.zip(0..).collect();
+        for card in other.cards {
+            match known.get(&card.name) {
+                Some(&index) => self.cards[index].spots.extend(card.spots),
+                None => self.cards.push(card),
+            }
+        }
     }
 
     /// Whether it stops the run.
@@ -139,7 +165,7 @@ impl Diagnostic {
     }
 }
 
-/// Collects the diagnostics of one run. A fault that many cards share is kept once, with a count.
+/// Collects the diagnostics of one run. A fault that many cards share is kept once, with them all.
 #[derive(Default)]
 pub struct Report(Mutex<Collected>);
 
@@ -172,10 +198,7 @@ impl Report {
         let key = (new.message.clone(), place.map(Span::to_string));
         let collected = &mut *self.lock();
         if let Some(&seen) = collected.index.get(&key) {
-            let seen = &mut collected.list[seen];
-            seen.card_count += new.card_count;
-            seen.cards.extend(new.cards);
-            seen.cards.truncate(NAMED_CARDS);
+            collected.list[seen].cards.extend(new.cards);
         } else {
             collected.index.insert(key, collected.list.len());
             collected.list.push(new);

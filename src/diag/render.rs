@@ -5,6 +5,9 @@ use serde_json::json;
 
 use super::{Diagnostic, Severity, Span, list};
 
+/// How many of the cards that share a fault are named.
+const NAMED_CARDS: usize = 3;
+
 impl Diagnostic {
     /// The message, the underlined source and the hint, with terminal colours if `styled`.
     pub fn render(&self, styled: bool) -> String {
@@ -47,17 +50,20 @@ impl Diagnostic {
         .render(&[group])
     }
 
+    fn named_cards(&self) -> impl Iterator<Item = &str> {
+        let first = self.cards.iter().take(NAMED_CARDS);
+        first.map(|card| card.name.as_str())
+    }
+
     fn title(&self) -> String {
         let names = self
-            .cards
-            .iter()
+            .named_cards()
             .map(|name| format!("\"{}\"", name.replace('\n', " ")));
-        match self.card_count {
+        match self.cards.len() {
             0 => self.message.clone(),
             1 => format!("{} (card {})", self.message, list(names)),
             count => {
-                let more = (count > self.cards.len())
-                    .then(|| format!("{} more", count - self.cards.len()));
+                let more = (count > NAMED_CARDS).then(|| format!("{} more", count - NAMED_CARDS));
                 format!(
                     "{} ({count} cards: {})",
                     self.message,
@@ -76,8 +82,8 @@ impl Diagnostic {
             "file": self.span.as_ref().map(Span::file),
             "line": line,
             "column": column,
-            "cards": self.cards,
-            "card_count": self.card_count,
+            "cards": Vec::from_iter(self.named_cards()),
+            "card_count": self.cards.len(),
             "hint": self.hint,
         })
     }

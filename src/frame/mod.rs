@@ -13,6 +13,7 @@ mod sample;
 mod shape;
 mod structure;
 mod winding;
+mod words;
 
 use std::sync::{Arc, OnceLock};
 

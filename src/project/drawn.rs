@@ -1,17 +1,17 @@
 //! Draws and checks every side of a deck's cards, on all cores.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::Purpose;
 use super::sequel::Overflow;
 use super::uses::{Placed, Uses};
 use crate::assets::Assets;
 use crate::check;
 use crate::deck::{Back, Card, Deck};
-use crate::diag::Diagnostic;
+use crate::diag::{Diagnostic, Spot};
 use crate::frame::Fingerprint;
 use crate::geom::Size;
 use crate::layout::Context;
@@ -41,8 +41,8 @@ pub struct Fault {
     pub fault: Diagnostic,
 }
 
-/// Draws every front, and each distinct back once. A draft has its errors marked on it.
-pub fn draw(deck: &Deck, assets: &Assets, is_draft: bool, progress: &Progress) -> Drawn {
+/// Draws every front, and each distinct back once.
+pub fn draw(deck: &Deck, assets: &Assets, purpose: Purpose, progress: &Progress) -> Drawn {
     // Extras are drawn with the cards, so that a blank has the very same back.
     let all = Vec::from_iter(deck.cards.iter().chain(&deck.extras));
     progress.start("Drawing cards", all.len() as u64);
@@ -50,7 +50,7 @@ pub fn draw(deck: &Deck, assets: &Assets, is_draft: bool, progress: &Progress) -
         deck,
         cards: &all,
         assets,
-        is_draft,
+        purpose,
         progress,
     };
     let (fronts, backs) = rayon::join(|| artist.draw_fronts(), || artist.draw_backs());
@@ -128,13 +128,18 @@ impl Sides<'_> {
 
     /// A fault that both sides have, or that one has twice, is the card's once.
     fn faults(&self) -> Vec<Diagnostic> {
-        let mut seen = BTreeSet::new();
+        let mut places = FxHashMap::default();
         let mut faults = Vec::new();
         let sides = self.front.iter().chain(&self.back);
-        for fault in sides.flat_map(|side| &side.faults) {
-            if seen.insert(&fault.message) {
+        for (fault, face) in sides.flat_map(|side| &side.faults) {
+            let place = *places.entry(&fault.message).or_insert(faults.len());
+            if place == faults.len() {
                 faults.push(fault.clone().card(self.card.mention()));
             }
+            faults[place].cards[0].spots.push(Spot {
+                face: face.to_bytes(),
+                area: fault.area.as_deref().copied(),
+            });
         }
         faults
     }
@@ -170,7 +175,8 @@ impl Sides<'_> {
 #[derive(Clone)]
 struct DrawnSide {
     face: Arc<Face>,
-    faults: Vec<Diagnostic>,
+    /// Each with the face that has it.
+    faults: Vec<(Diagnostic, Fingerprint)>,
     pictures: Vec<Placed>,
     /// Set if its text continues. The faults and pictures above are those of all its faces.
     further: Option<Further<Arc<Face>>>,
@@ -183,7 +189,7 @@ struct Artist<'a> {
     deck: &'a Deck,
     cards: &'a [&'a Arc<Card>],
     assets: &'a Assets,
-    is_draft: bool,
+    purpose: Purpose,
     progress: &'a Progress,
 }
 
@@ -307,13 +313,18 @@ impl<'a> Artist<'a> {
         let mut faults = std::mem::take(&mut drawing.faults);
         faults.extend(check::print::check(&drawing, self.deck));
         faults.extend(check::pictures::check(&drawing));
-        if self.is_draft {
+        if self.purpose != Purpose::Print {
+            drawing.show_overflow();
+        }
+        if self.purpose == Purpose::Draft {
             card::mark(&mut drawing, &faults, context);
         }
         let pictures = drawing.pictures.drain(..).map(Placed::from).collect();
+        let face = Arc::new(Face::new(drawing));
+        let on_face = faults.into_iter().map(|fault| (fault, face.fingerprint));
         DrawnSide {
-            face: Arc::new(Face::new(drawing)),
-            faults,
+            faults: on_face.collect(),
+            face,
             pictures,
             further: None,
         }

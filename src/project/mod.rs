@@ -18,8 +18,8 @@ use crate::deck::{self, Card, Deck, Filter, Replacements, Selection, too_many_ca
 use crate::diag::{Diagnostic, Report, Result, Severity, did_you_mean, error, list, warning};
 use crate::frame::{Document, Page, Palette};
 use crate::layout::Context;
-use crate::layout::card::Printable;
-use crate::layout::rules::{Illustrations, Printed};
+use crate::layout::card::{Printable, Side};
+use crate::layout::rules::{Illustrations, Printed, describe};
 use crate::limits;
 use crate::progress::Progress;
 use crate::source::{Place, World};
@@ -40,8 +40,17 @@ pub struct Request {
     /// How many decks are printed.
     pub copies: u64,
     pub filter: Filter,
-    /// Whether a fault of a card or a picture is only marked on the card and warned of.
-    pub is_draft: bool,
+    pub purpose: Purpose,
+}
+
+/// What the cards are drawn for, which decides what becomes of a faulty one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Print,
+    /// A fault of a card or a picture is only marked on the card and warned of.
+    Draft,
+    /// Errors stay errors, but all that can be drawn is.
+    Preview,
 }
 
 /// A deck with its cards drawn.
@@ -57,7 +66,7 @@ pub struct Project {
     pub illustrations: Illustrations,
     pub deal: Option<Deal>,
     pub copies: u64,
-    pub is_draft: bool,
+    pub purpose: Purpose,
     pub picture_uses: Uses,
     /// Set if photos were asked for.
     pub dealt: Option<Dealt>,
@@ -111,7 +120,7 @@ impl Project {
         let blemishes = Report::default();
         check_symbols(&deck, &assets.pictures, &blemishes);
 
-        let drawn = drawn::draw(&deck, &assets, request.is_draft, progress);
+        let drawn = drawn::draw(&deck, &assets, request.purpose, progress);
         let mut other_faults = Vec::new();
         for found in drawn.faults {
             if request.filter.matches(&deck.cards[found.card]) {
@@ -135,10 +144,7 @@ impl Project {
         } else {
             &[]
         };
-        let prints = |card: usize, path: &str| {
-            let used = drawn.uses.of(path);
-            used.is_some_and(|used| used.cards.contains(&card))
-        };
+        let prints = |card: usize, path: &str| drawn.uses.is_on(path, card);
         let printed = Printed {
             cards: shown,
             prints: &prints,
@@ -150,7 +156,7 @@ impl Project {
             extras::check(&extras, &drawn.cards, report);
         }
         for fault in blemishes.take() {
-            report.push(weighed(fault, request.is_draft));
+            report.push(weighed(fault, request.purpose));
         }
         check::suits::check(&deck, &assets.pictures, report);
         deck.gallery.report_faults(report);
@@ -165,7 +171,7 @@ impl Project {
             picture_uses: drawn.uses,
             dealt: None,
             copies: request.copies,
-            is_draft: request.is_draft,
+            purpose: request.purpose,
             deck,
             assets,
             illustrations,
@@ -178,7 +184,7 @@ impl Project {
     pub fn report_shown_cards(&self, report: &Report) {
         for Fault { card, fault } in &self.other_faults {
             if self.illustrations.shows(*card) {
-                let mut fault = weighed(fault.clone(), self.is_draft);
+                let mut fault = weighed(fault.clone(), self.purpose);
                 let hint = fault.hint.get_or_insert_default();
                 hint.push_str("; the rules show this card, and --only cards,backs leaves them out");
                 report.push(fault);
@@ -236,6 +242,12 @@ impl Project {
             .collect()
     }
 
+    /// One side of the card at this place in the deck in words, as the rules describe it.
+    pub fn describe(&self, index: usize, side: Side, context: &Context) -> String {
+        let prints = |path: &str| self.picture_uses.is_on(path, index);
+        describe(&self.deck.cards[index], side, &prints, context)
+    }
+
     /// Where the picture at this path is printed, in a few words. `None` if it is not.
     pub fn whereabouts(&self, path: &str) -> Option<String> {
         let Some(used) = self.picture_uses.of(path) else {
@@ -283,8 +295,8 @@ impl Project {
 }
 
 /// In a draft, an error is a warning. A missing glyph is not, since it is worded later as an error.
-fn weighed(mut fault: Diagnostic, is_draft: bool) -> Diagnostic {
-    if is_draft && fault.missing_glyph.is_none() {
+fn weighed(mut fault: Diagnostic, purpose: Purpose) -> Diagnostic {
+    if purpose == Purpose::Draft && fault.missing_glyph.is_none() {
         fault.severity = fault.severity.min(Severity::Warning);
     }
     fault

@@ -41,6 +41,12 @@ impl From<PictureNote> for Placed {
 }
 
 impl Uses {
+    /// Whether the card at this place in the deck prints the picture at this path.
+    pub fn is_on(&self, path: &str, card: usize) -> bool {
+        self.of(path)
+            .is_some_and(|used| used.cards.binary_search(&card).is_ok())
+    }
+
     /// `None` for a picture that no layout places, such as an icon.
     pub fn of(&self, path: &str) -> Option<&Use> {
         self.0.get(path)

@@ -184,8 +184,7 @@ impl Fonts {
                 continue;
             };
             match errors.iter_mut().find(|(known, _)| *known == gap) {
-                Some((_, kept)) if kept.card_count < fault.card_count => *kept = fault,
-                Some(_) => {}
+                Some((_, kept)) => kept.absorb(fault),
                 None => errors.push((gap, fault)),
             }
         }

@@ -1,19 +1,26 @@
 //! `cutdeck preview`: a page in the browser that follows the deck's files.
 
+mod faces;
+mod http;
+mod pages;
+mod picture;
+mod problems;
 mod server;
+mod shared;
 mod snapshot;
+mod watcher;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
 use super::console::{Console, Outcome};
 use super::decks;
 use super::disk::Disk;
-use super::job::{self, JobArgs};
-use crate::diag::Report;
-use crate::progress::Progress;
-use snapshot::Shared;
+use super::job::JobArgs;
+use problems::Counts;
+use shared::Shared;
+use watcher::Watcher;
 
 /// Show the deck in your browser, and update it whenever you save
 #[derive(clap::Args)]
@@ -39,34 +46,24 @@ pub struct Args {
 pub fn run(args: &Args, console: Console) -> Outcome {
     let deck = decks::only(args.deck.as_deref())?;
     decks::locate(deck, &Disk::new())?;
-    let shared = Arc::new(Shared::default());
-    let mut disk = refresh(deck, &args.job, &shared)?;
+    let shared = Arc::new(Shared::new());
+    let mut watcher = Watcher::new(deck, &args.job, &shared);
+    watcher.refresh()?;
     let url = server::start(args.port, shared.clone())?;
     console.result(format_args!("Previewing at {url} (Ctrl-C stops)"))?;
     if !args.no_open && open_in_browser(&url).is_err() {
         console.remark("No browser could be started; open that address yourself.");
     }
+    let mut told = Counts::default();
     loop {
-        disk.wait_for_change();
-        disk = refresh(deck, &args.job, &shared)?;
+        let counts = shared.snapshot().problems.counts;
+        if counts != told {
+            console.remark(counts);
+            told = counts;
+        }
+        watcher.wait_for_change();
+        watcher.refresh()?;
     }
-}
-
-/// Plans the deck and shows the result. Returns what was read for it.
-fn refresh(deck: &Path, args: &JobArgs, shared: &Shared) -> Outcome<Arc<Disk>> {
-    let report = Report::default();
-    let disk = Disk::new();
-    let options = args.options(args.printing(&report)?, None, &disk);
-    let mut plans = job::plan(
-        &[deck.into()],
-        &options,
-        &disk,
-        &report,
-        &Progress::default(),
-    );
-    let good = plans.pop().filter(|_| !report.has_errors());
-    shared.publish(good, &report.take());
-    Ok(disk)
 }
 
 fn open_in_browser(url: &str) -> std::io::Result<()> {

@@ -1,44 +1,19 @@
-//! The preview's web server. It answers from memory and never opens a file.
+//! The preview's web server: what is at each address. No address names a file on the disk.
 
-use std::io::{self, Read, Write};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::io;
+use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
-use std::time::Duration;
 
-use super::snapshot::{Shared, Snapshot};
+use include_dir::{Dir, include_dir};
+
+use super::http::{self, Request, Response};
+use super::shared::Shared;
 use crate::diag::{Result, error};
 use crate::export::svg;
 
-/// Only our own script runs, and no other site may frame or embed what is served.
-const HEADERS: &str = "Content-Security-Policy: default-src 'none'; script-src 'self'; connect-src 'self'; \
-    img-src 'self' data:; style-src 'self' 'unsafe-inline'; font-src data:; frame-ancestors 'none'\r\n\
-    Cross-Origin-Resource-Policy: same-origin\r\nX-Content-Type-Options: nosniff\r\nConnection: close";
+static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/cli/preview/page");
 const HTML: &str = "text/html; charset=utf-8";
 const SVG: &str = "image/svg+xml";
-const LONGEST_REQUEST: usize = 64 << 10;
-const PATIENCE: Duration = Duration::from_secs(60);
-
-struct Response {
-    status: &'static str,
-    media_type: &'static str,
-    body: Vec<u8>,
-}
-
-fn found(media_type: &'static str, body: impl Into<Vec<u8>>) -> Response {
-    Response {
-        status: "200 OK",
-        media_type,
-        body: body.into(),
-    }
-}
-
-fn refusal(status: &'static str, why: &str) -> Response {
-    Response {
-        status,
-        media_type: "text/plain; charset=utf-8",
-        body: why.into(),
-    }
-}
 
 /// Serves in the background, and returns the page's address.
 pub fn start(port: u16, shared: Arc<Shared>) -> Result<String> {
@@ -48,109 +23,99 @@ pub fn start(port: u16, shared: Arc<Shared>) -> Result<String> {
     };
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(unavailable)?;
     let address = listener.local_addr().map_err(unavailable)?;
-    std::thread::spawn(move || accept(&listener, address.port(), &shared));
+    std::thread::spawn(move || accept(&listener, &shared));
     Ok(format!("http://{address}/"))
 }
 
 /// A request for the state waits for a change, so each has a thread of its own.
-fn accept(listener: &TcpListener, port: u16, shared: &Arc<Shared>) {
+fn accept(listener: &TcpListener, shared: &Arc<Shared>) {
     for connection in listener.incoming().flatten() {
         let shared = shared.clone();
+        let serve = move || http::serve(connection, |request| answer(request, &shared));
         // A browser that goes away is no fault.
-        let _ = std::thread::Builder::new().spawn(move || serve(connection, port, &shared));
+        let _ = std::thread::Builder::new().spawn(serve);
     }
 }
 
-/// Answers one request, and closes the connection.
-fn serve(mut connection: TcpStream, port: u16, shared: &Shared) -> io::Result<()> {
-    connection.set_read_timeout(Some(PATIENCE))?;
-    connection.set_write_timeout(Some(PATIENCE))?;
-    connection.set_nodelay(true)?;
-    let mut buffer = vec![0; LONGEST_REQUEST];
-    let mut filled = 0;
-    loop {
-        let read = connection.read(&mut buffer[filled..])?;
-        filled += read;
-        let mut headers = [httparse::EMPTY_HEADER; 100];
-        let mut request = httparse::Request::new(&mut headers);
-        let response = match request.parse(&buffer[..filled]) {
-            Ok(httparse::Status::Complete(_)) => answer(&request, port, shared),
-            Ok(httparse::Status::Partial) if read > 0 => continue,
-            _ => refusal("400 Bad Request", "That is not a request."),
-        };
-        connection.write_all(response.head().as_bytes())?;
-        if request.method != Some("HEAD") {
-            connection.write_all(&response.body)?;
-        }
-        return Ok(());
+fn answer(request: &mut Request, shared: &Shared) -> Response {
+    if !request.header("host").is_some_and(is_this_computer) {
+        let why = "The preview answers only to 127.0.0.1, [::1] and localhost.";
+        return Response::refusal("403 Forbidden", why);
+    }
+    match request.method.as_str() {
+        "GET" | "HEAD" => get(request, shared),
+        _ => Response::refusal("405 Method Not Allowed", "The preview can only be read."),
     }
 }
 
-impl Response {
-    fn head(&self) -> String {
-        let Self {
-            status,
-            media_type,
-            body,
-        } = self;
-        // A picture's address is its fingerprint.
-        let caching = if *media_type == SVG {
-            "max-age=3600, immutable"
-        } else {
-            "no-store"
-        };
-        format!(
-            "HTTP/1.1 {status}\r\nContent-Type: {media_type}\r\nContent-Length: {}\r\n\
-             Cache-Control: {caching}\r\n{HEADERS}\r\n\r\n",
-            body.len()
-        )
-    }
-}
-
-fn answer(request: &httparse::Request, port: u16, shared: &Shared) -> Response {
-    if !is_for_this_computer(request, port) {
-        return refusal(
-            "403 Forbidden",
-            "The preview answers only to 127.0.0.1 and localhost.",
-        );
-    }
-    if !matches!(request.method, Some("GET" | "HEAD")) {
-        return refusal("405 Method Not Allowed", "The preview can only be read.");
-    }
-    let url = request.path.unwrap_or_default();
-    let (path, query) = url.split_once('?').unwrap_or((url, ""));
-    match path {
-        "/" => found(HTML, include_str!("page.html")),
-        "/page.css" => found("text/css", include_str!("page.css")),
-        "/page.js" => found("text/javascript", include_str!("page.js")),
-        "/state" => {
-            let seen = query.trim_start_matches("after=").parse().unwrap_or(0);
-            found("application/json", shared.state_after(seen))
-        }
-        _ => from_deck(path, &shared.snapshot()),
-    }
-}
-
-/// A hostile site can point its own name at 127.0.0.1, but the browser then sends that name.
-fn is_for_this_computer(request: &httparse::Request, port: u16) -> bool {
-    let mut hosts = request
-        .headers
-        .iter()
-        .filter(|header| header.name.eq_ignore_ascii_case("host"));
-    let (Some(host), None) = (hosts.next(), hosts.next()) else {
-        return false;
+/// A hostile site can point its own name at 127.0.0.1, but the browser then sends that name. Any
+/// port will do, since ours may have been forwarded.
+fn is_this_computer(host: &str) -> bool {
+    let name = match host.rsplit_once(':') {
+        Some((name, port)) if port.parse::<u16>().is_ok() => name,
+        _ => host,
     };
-    let name = host.value.strip_suffix(format!(":{port}").as_bytes());
-    matches!(name.unwrap_or(host.value), b"127.0.0.1" | b"localhost")
+    name.eq_ignore_ascii_case("localhost") || matches!(name, "127.0.0.1" | "[::1]")
 }
 
-fn from_deck(path: &str, snapshot: &Snapshot) -> Response {
-    if let ("/rules.html", Some(page)) = (path, &snapshot.rules) {
-        return found(HTML, page.as_str());
+fn get(request: &Request, shared: &Shared) -> Response {
+    let path = request.path.as_str();
+    let found = match path {
+        "/" => page_file("page.html"),
+        "/state" => Some(state(request, shared)),
+        "/rules.html" => Some(rules_page(shared)),
+        _ if path.starts_with("/pictures/") => picture(path, shared),
+        _ if path.starts_with("/downloads/") => download(path, shared),
+        _ => path.strip_prefix('/').and_then(page_file),
+    };
+    found.unwrap_or_else(|| Response::refusal("404 Not Found", "The deck has no such page."))
+}
+
+fn page_file(name: &str) -> Option<Response> {
+    let media_type = match name.rsplit_once('.')?.1 {
+        "html" => HTML,
+        "css" => "text/css",
+        "js" => "text/javascript",
+        "svg" => SVG,
+        _ => return None,
+    };
+    Some(Response::found(media_type, PAGE.get_file(name)?.contents()))
+}
+
+fn state(request: &Request, shared: &Shared) -> Response {
+    let seen = request
+        .parameter("after")
+        .and_then(|seen| seen.parse().ok());
+    Response::found("application/json", shared.state_after(seen).as_bytes())
+}
+
+/// The page as it is built, and a script that loads it again when it changes.
+fn rules_page(shared: &Shared) -> Response {
+    let Some(page) = shared.settled().pages.html.clone() else {
+        return Response::refusal("404 Not Found", "The deck has no rules to show.");
+    };
+    let script = format!(
+        "<script type=\"module\" src=\"/follow-rules.js\" data-shown=\"{}\"></script>\n</head>",
+        page.url
+    );
+    Response::found(HTML, page.text.replacen("</head>", &script, 1))
+}
+
+fn picture(url: &str, shared: &Shared) -> Option<Response> {
+    Some(match svg::encode(&*shared.picture(url)?) {
+        Ok(picture) => Response::found(SVG, picture).immutable(),
+        Err(fault) => Response::refusal("500 Internal Server Error", &fault.message),
+    })
+}
+
+fn download(url: &str, shared: &Shared) -> Option<Response> {
+    let snapshot = shared.settled();
+    if snapshot.problems.counts.error > 0 {
+        let why = "The deck has errors, so there is nothing to print yet.";
+        return Some(Response::refusal("409 Conflict", why));
     }
-    match snapshot.pictures.get(path).map(svg::encode) {
-        Some(Ok(picture)) => found(SVG, picture),
-        Some(Err(fault)) => refusal("500 Internal Server Error", &fault.message),
-        None => refusal("404 Not Found", "The deck has no such page."),
-    }
+    Some(match snapshot.pages.encode(url)? {
+        Ok(file) => Response::found("application/pdf", file),
+        Err(fault) => Response::refusal("500 Internal Server Error", &fault.render(false)),
+    })
 }

@@ -54,7 +54,7 @@ pub struct Drawing {
     pub items: Vec<Item>,
     /// The items that only fill bleed, by index, with the least bleed on each edge that shows them.
     bleed_only: Vec<(usize, [Option<Length>; 4])>,
-    /// The part that fits of each text that does not, for a draft to show.
+    /// The part that fits of each text that does not, for a draft or the preview to show.
     overflowed: Vec<Item>,
     /// What became of a text that may continue.
     outcome: Option<portion::Outcome>,
@@ -70,6 +70,11 @@ impl Drawing {
             size,
             ..Self::default()
         }
+    }
+
+    /// Adds the text that overflowed, as far as it goes.
+    pub fn show_overflow(&mut self) {
+        self.items.append(&mut self.overflowed);
     }
 
     /// The safe zone of a rectangle, or a large box within that of a circle or a hexagon.

@@ -15,11 +15,10 @@ const PADDING: Length = mm(0.8);
 /// A longer message is cut short. The terminal has all of it.
 const MOST_CHARACTERS: usize = 90;
 
-/// Adds the text that overflowed, as far as it goes, and a frame and a tag for each error.
+/// Adds a frame and a tag for each error.
 pub fn mark(drawing: &mut Drawing, faults: &[Diagnostic], context: &mut Context) {
     let card = drawing.size.rect();
     let safe = drawing.safe_box();
-    drawing.items.append(&mut drawing.overflowed);
 
     let mut tags = Tags {
         room: safe,

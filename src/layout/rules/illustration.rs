@@ -8,7 +8,7 @@ use crate::deck::{Card, Subject};
 use crate::diag::{Report, Result, error, warning};
 use crate::frame::Frame;
 use crate::layout::Context;
-use crate::layout::card::{Face, Printable};
+use crate::layout::card::{Face, Printable, Side};
 use crate::layout::ornament::Exhibit;
 use crate::source::markdown::{self, Figure};
 
@@ -152,7 +152,7 @@ fn illustrate(
                 return Ok(None);
             };
             let prints = |path: &str| (printed.prints)(index, path);
-            Ok(Some(of_card(front, card, "", &prints, context)))
+            Ok(Some(of_card(front, card, Side::Front, &prints, context)))
         }
         Subject::Back(index) => {
             let Some(Printable { card, back, .. }) = printed.cards.get(index) else {
@@ -163,35 +163,63 @@ fn illustrate(
                 return Err(fault.hint("give it a `back`, or show its face"));
             };
             let prints = |path: &str| (printed.prints)(index, path);
-            Ok(Some(of_card(back, card, "back_", &prints, context)))
+            Ok(Some(of_card(back, card, Side::Back, &prints, context)))
         }
         Subject::Picture(path) => of_picture(&path, figure, context, report).map(Some),
     }
 }
 
-/// `prefix` starts the names of the fields that belong to this side of the card.
-fn of_card(
-    face: &Face,
+/// Everything that a side of a card shows and says. `prints` tells which pictures are on the card.
+pub fn describe(
+    card: &Card,
+    side: Side,
+    prints: &dyn Fn(&str) -> bool,
+    context: &Context,
+) -> String {
+    let prefix = prefix_of(side);
+    let text = card.plain(&format!("{prefix}text"));
+    let looks = printed_looks(card, prefix, prints, context);
+    sentences(&[&card.label(), &text, looks.as_deref().unwrap_or_default()])
+}
+
+/// What starts the names of the fields that belong to a side.
+fn prefix_of(side: Side) -> &'static str {
+    match side {
+        Side::Front => "",
+        Side::Back => "back_",
+    }
+}
+
+/// Large-print cards leave their art out where the words need its room, and then show only a sign.
+fn printed_looks(
     card: &Card,
     prefix: &str,
     prints: &dyn Fn(&str) -> bool,
     context: &Context,
+) -> Option<String> {
+    let art = card.text(&format!("{prefix}art"));
+    if context.deck.large_print && !art.is_empty() && !prints(&art) {
+        return sign_of(&card.text(&format!("{prefix}sign")), prints, context)?.description;
+    }
+    looks_of(card, prefix, context)
+}
+
+fn of_card(
+    face: &Face,
+    card: &Card,
+    side: Side,
+    prints: &dyn Fn(&str) -> bool,
+    context: &Context,
 ) -> Illustration {
+    let prefix = prefix_of(side);
     let label = card.label();
     let text = card.plain(&format!("{prefix}text"));
     let sign = sign_of(&card.text(&format!("{prefix}sign")), prints, context);
-    let art = card.text(&format!("{prefix}art"));
-    // Large-print cards leave their art out where the words need its room.
-    let lacks_its_art = context.deck.large_print && !art.is_empty() && !prints(&art);
-    let looks = if lacks_its_art {
-        sign.as_ref().and_then(|sign| sign.description.clone())
-    } else {
-        looks_of(card, prefix, context)
-    };
+    let looks = printed_looks(card, prefix, prints, context);
     Illustration {
         frame: Exhibit::card(face).frame,
         is_card: true,
-        description: sentences(&[&label, &text, looks.as_deref().unwrap_or_default()]),
+        description: describe(card, side, prints, context),
         brief: sentences(&[looks.as_deref().unwrap_or(&label)]),
         is_redescribed: false,
         name: label,

@@ -21,7 +21,7 @@ mod zero;
 
 use contents::Contents;
 use flow::Flow;
-pub use illustration::{Illustration, Illustrations, Printed};
+pub use illustration::{Illustration, Illustrations, Printed, describe};
 pub use style::{Colors, Style};
 pub use zero::{PLAIN_ZEROS, unslashed};
 

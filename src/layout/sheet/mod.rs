@@ -26,8 +26,10 @@ pub use pages::draw;
 pub use placing::plan;
 pub use registration::Registration;
 
-use super::card::Printable;
+use super::card::{Face, Printable, Side};
+use crate::deck::Card;
 use crate::frame::Frame;
+use crate::geom::Rect;
 
 /// The cards of one sheet. Each size of card, whichever way up, has sheets of its own, so that
 /// every cut runs right across.
@@ -55,6 +57,20 @@ impl Sheet<'_> {
 
 /// A sheet's two pages. A folded sheet has only a front.
 pub struct Pages {
-    pub front: Frame,
-    pub back: Option<Frame>,
+    pub front: SheetPage,
+    pub back: Option<SheetPage>,
+}
+
+/// One side of a sheet, and what is on it.
+pub struct SheetPage {
+    pub frame: Frame,
+    pub seats: Vec<Seat>,
+}
+
+/// One side of one card on a page.
+pub struct Seat {
+    pub card: Arc<Card>,
+    pub side: Side,
+    pub face: Arc<Face>,
+    pub trim: Rect,
 }

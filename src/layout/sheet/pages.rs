@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::grid::Slot;
 use super::margins::LABEL_SIZE;
-use super::plate::Plate;
-use super::{Options, Pages, Sheet, Sides};
+use super::plate::{Plate, PlateSide};
+use super::{Options, Pages, Seat, Sheet, SheetPage, Sides};
 use crate::diag::Report;
 use crate::frame::{Frame, Item};
 use crate::geom::{Length, pt};
@@ -74,21 +74,43 @@ struct Impression<'a> {
 }
 
 impl Impression<'_> {
-    fn page(&self, side: Side, shaper: &mut Shaper) -> Frame {
+    fn page(&self, side: Side, shaper: &mut Shaper) -> SheetPage {
         let (plate_side, mut items) = match side {
             Side::Front => (&self.plate.front, self.fronts()),
             Side::Back => (&self.plate.back, self.backs()),
         };
+        let mut seats = self.seats(side, plate_side);
         // A folded sheet has only a front page, which carries the backs too.
         if self.options.sides == Sides::Fold {
             items.extend(self.backs());
+            seats.extend(self.seats(Side::Back, &self.plate.back));
         }
         items.push(Item::Shared(plate_side.marks.clone()));
         items.extend(self.plate.margins.label(&self.labels(side), shaper));
         if !plate_side.correction.is_identity() {
             items = vec![Item::transformed(plate_side.correction, items)];
         }
-        Frame::new(self.sheet.grid.page, items)
+        SheetPage {
+            frame: Frame::new(self.sheet.grid.page, items),
+            seats,
+        }
+    }
+
+    fn seats(&self, side: Side, plate_side: &PlateSide) -> Vec<Seat> {
+        let mut seats = Vec::new();
+        for (placed, slot) in self.sheet.cards.iter().zip(&plate_side.slots) {
+            let face = match side {
+                Side::Front => Some(&placed.card.front),
+                Side::Back => placed.card.back.as_ref(),
+            };
+            seats.extend(face.map(|face| Seat {
+                card: placed.card.card.clone(),
+                side,
+                face: face.clone(),
+                trim: slot.trim.transformed(plate_side.correction),
+            }));
+        }
+        seats
     }
 
     fn fronts(&self) -> Vec<Item> {

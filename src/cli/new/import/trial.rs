@@ -13,7 +13,7 @@ use super::plan::{Look, Plan};
 use crate::deck::{Filter, Selection};
 use crate::diag::{Diagnostic, Report, Severity};
 use crate::progress::Progress;
-use crate::project::{Project, Request};
+use crate::project::{Project, Purpose, Request};
 use crate::source::{Found, Memory, Place, World};
 
 /// How many times fonts are added for the characters that are still missing.
@@ -88,7 +88,7 @@ pub struct Tried {
 impl Tried {
     fn count(&self, severity: Severity) -> usize {
         let found = self.findings.iter().filter(|it| it.severity == severity);
-        found.map(|fault| fault.card_count.max(1)).sum()
+        found.map(|fault| fault.cards.len().max(1)).sum()
     }
 
     /// Less is better.
@@ -178,7 +178,7 @@ impl Bench<'_> {
             photos: None,
             copies: 1,
             filter: Filter::default(),
-            is_draft: false,
+            purpose: Purpose::Print,
         };
         let report = Report::default();
         let file = Place::new(&world, self.dir.join("deck.toml"));

@@ -252,7 +252,7 @@ proptest! {
         let at_risk = BTreeSet::from_iter(deck.at_risk(&sheets));
         prop_assert_eq!(notes.len(), at_risk.len().min(1));
         for note in notes {
-            prop_assert_eq!(note.card_count, at_risk.len());
+            prop_assert_eq!(note.cards.len(), at_risk.len());
             prop_assert!(note.cards.iter().all(|name| at_risk.contains(&name.parse().unwrap())));
             let hint = note.hint.unwrap();
             if hint.contains("--bleed 2mm") {

@@ -1,0 +1,111 @@
+//! Builds the deck after each save: first its cards, which are shown at once, and then its pages.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::faces::Faces;
+use super::pages::Pages;
+use super::problems::Problems;
+use super::shared::Shared;
+use super::snapshot::Snapshot;
+use crate::cli::console::Outcome;
+use crate::cli::decks;
+use crate::cli::disk::Disk;
+use crate::cli::job::JobArgs;
+use crate::diag::{Diagnostic, Report};
+use crate::progress::Progress;
+use crate::project::{Project, Purpose, Request};
+
+/// Keeps what is shown in step with the deck's files.
+pub struct Watcher<'a> {
+    deck: &'a Path,
+    job: &'a JobArgs,
+    shared: &'a Shared,
+    /// What the last build looked at.
+    disk: Arc<Disk>,
+    /// The problems of the pages that are on show, which stay listed until those are replaced.
+    of_pages: Vec<Diagnostic>,
+}
+
+impl<'a> Watcher<'a> {
+    /// Nothing is read until the first `refresh`.
+    pub fn new(deck: &'a Path, job: &'a JobArgs, shared: &'a Shared) -> Self {
+        Self {
+            deck,
+            job,
+            shared,
+            disk: Disk::new(),
+            of_pages: Vec::new(),
+        }
+    }
+
+    /// Returns once a file that the last build looked at has changed.
+    pub fn wait_for_change(&self) {
+        self.disk.wait_for_change();
+    }
+
+    /// Builds the deck and shows the result. Only the command's own options can make it fail.
+    pub fn refresh(&mut self) -> Outcome {
+        self.disk = Disk::new();
+        let report = Report::default();
+        let print = self.job.print(self.job.printing(&report)?);
+        let request = Request {
+            purpose: Purpose::Preview,
+            ..self.job.cards.request(&self.disk)
+        };
+        let earlier = self.shared.snapshot();
+        let Some(project) = self.load(&request, &report) else {
+            let stale = Snapshot {
+                faces: earlier.faces.clone(),
+                pages: earlier.pages.clone(),
+                is_stale: earlier.faces.is_some(),
+                ..Snapshot::default()
+            };
+            self.publish(stale, report.take());
+            return Ok(());
+        };
+
+        let of_cards = report.take();
+        let faces = Arc::new(Faces::new(&project, &request.filter, &print));
+        let pending = Snapshot {
+            faces: Some(faces.clone()),
+            pages: earlier.pages.clone(),
+            is_pending: true,
+            ..Snapshot::default()
+        };
+        self.publish(pending, self.all_problems(&project, &of_cards));
+
+        let plan = print.plan(project, &request.filter, &report);
+        self.of_pages = report.take();
+        let problems = self.all_problems(&plan.project, &of_cards);
+        let has_errors = problems.iter().any(Diagnostic::is_error);
+        let pages = Pages::new(plan, &faces, has_errors, &earlier.pages);
+        let whole = Snapshot {
+            faces: Some(faces),
+            pages: Arc::new(pages),
+            ..Snapshot::default()
+        };
+        self.publish(whole, problems);
+        Ok(())
+    }
+
+    /// `None` if there is no card to show.
+    fn load(&self, request: &Request, report: &Report) -> Option<Project> {
+        let file = report.ok(decks::locate(self.deck, &self.disk))?;
+        let project = Project::load(&file, request, report, &Progress::default())?;
+        (!project.cards.is_empty()).then_some(project)
+    }
+
+    /// Those of the cards and of the pages together, as `check` would report them.
+    fn all_problems(&self, project: &Project, of_cards: &[Diagnostic]) -> Vec<Diagnostic> {
+        let report = Report::default();
+        report.extend(of_cards.iter().chain(&self.of_pages).cloned());
+        project.report_on_fonts(&*self.disk, &report);
+        report.take()
+    }
+
+    fn publish(&self, mut snapshot: Snapshot, problems: Vec<Diagnostic>) {
+        snapshot.problems = Problems::new(problems, snapshot.pictures());
+        self.shared.publish(snapshot);
+    }
+}
