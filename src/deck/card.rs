@@ -71,6 +71,8 @@ pub struct Fields {
     list: Vec<Field>,
     /// Values from before an edition changed them, so that checks and rules still find the card.
     originals: Vec<(Arc<str>, Value)>,
+    /// Its place among the different cards that are dealt, from 1.
+    pub number: Option<u32>,
     /// The entry or row that made the card.
     pub span: Span,
 }
@@ -81,6 +83,7 @@ impl Fields {
         Self {
             list,
             originals: Vec::new(),
+            number: None,
             span,
         }
     }
@@ -92,7 +95,11 @@ impl Fields {
 
     /// The fields as templates read them, in front of `outer`.
     pub fn scope(&self, outer: &Value) -> Value {
-        Scope::of_card(self.list.iter().map(Field::to_pair).collect(), outer)
+        Scope::of_card(
+            self.list.iter().map(Field::to_pair).collect(),
+            self.number,
+            outer,
+        )
     }
 
     /// The field, even if it is empty.

@@ -137,6 +137,12 @@ impl Overrides {
         settings.map(|setting| (setting.field.name.clone(), setting.field.span.clone()))
     }
 
+    /// Whether any of them can depend on how the cards are numbered.
+    pub fn reads_numbers(&self) -> bool {
+        let mut settings = self.changes.iter().flat_map(|change| &change.settings);
+        settings.any(Setting::reads_numbers)
+    }
+
     /// Sets those fields, and reports a change that matches no card.
     pub fn change_cards(&self, cards: &mut [Fields], globals: &Value, report: &Report) {
         for change in &self.changes {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::axis::{self, Axis};
 use super::card::Fields;
 use super::from::{FromTable, RowReader, Wanted};
+use super::numbers::Numbers;
 use super::rows::Rows;
 use super::setting::{Setting, in_dependency_order};
 use super::{field, given};
@@ -65,6 +66,7 @@ pub struct Expander<'a> {
     pub row_reader: RowReader<'a>,
     pub defaults: Vec<&'a Entry>,
     pub globals: &'a Value,
+    pub(super) numbers: &'a Numbers,
     pub report: &'a Report,
     pub expanded: Expanded,
 }
@@ -77,6 +79,8 @@ pub struct Expanded {
     pub declared: Vec<(Arc<str>, Span)>,
     /// Every name that an entry's templates read.
     pub read: BTreeSet<String>,
+    /// Whether any of them can depend on how the cards are numbered.
+    pub reads_numbers: bool,
     /// Set once there are too many cards or too much text. None is then worth drawing.
     pub is_over_limit: bool,
     text_bytes: u64,
@@ -102,6 +106,7 @@ impl Expander<'_> {
         self.expanded
             .read
             .extend(settings.iter().flat_map(Setting::reads).cloned());
+        self.expanded.reads_numbers |= settings.iter().any(Setting::reads_numbers);
         let rows = report.ok(self.rows(table, &settings))?;
         self.expanded.declared.extend(rows.columns.iter().cloned());
         let axes = axes?;
@@ -120,6 +125,7 @@ impl Expander<'_> {
         }
         for row in rows.rows {
             for (index, mut card) in std::iter::repeat_n(row, combinations).enumerate() {
+                card.number = self.numbers.at(self.expanded.cards.len());
                 axis::set_combination(&mut card, &axes, index);
                 report.ok(self
                     .apply(&settings, &mut card, rows.row_wins)

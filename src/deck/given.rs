@@ -95,9 +95,13 @@ names! {
 pub(super) fn with_cards(globals: &Value, cards: &[Arc<Card>]) -> Value {
     let ranks = Vec::from_iter(cards.iter().map(|card| card.text("rank")));
     let ambiguous = ranks::ambiguous(&ranks.iter().map(|rank| &**rank).collect());
+    with_in_deck(globals, "ambiguous_ranks", Value::from_iter(ambiguous))
+}
+
+/// The globals, with one more name in `deck`.
+pub(super) fn with_in_deck(globals: &Value, name: &str, value: Value) -> Value {
     let deck = globals.get_attr("deck").unwrap_or_default();
-    let deck = with(&deck, "ambiguous_ranks", Value::from_iter(ambiguous));
-    with(globals, "deck", deck)
+    with(globals, "deck", with(&deck, name, value))
 }
 
 /// A copy of a table, with one name set.

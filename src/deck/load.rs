@@ -11,6 +11,7 @@ use super::finish::Finisher;
 use super::from::RowReader;
 use super::layouts::{BUILT_IN_FILE, Catalogue, SHAPED_FILE};
 use super::names::Names;
+use super::numbers::Numbers;
 use super::wording::Wording;
 use super::{Artwork, Card, Deck, Document, Layout, extras, given, include, slug};
 use crate::diag::{Report, Result, Source, error, warning};
@@ -220,7 +221,7 @@ impl DeckFile<'_> {
             mut declared,
             mut read,
             ..
-        }) = self.expand(&table.cards, &defaults, deck)
+        }) = self.expand_cards(&defaults, deck)
         else {
             return;
         };
@@ -229,7 +230,6 @@ impl DeckFile<'_> {
         };
         declared.append(&mut extras.declared);
         read.append(&mut extras.read);
-        overrides.change_cards(&mut cards, &deck.globals, report);
 
         let built_in = built_in.layouts.entries();
         let catalogue = Catalogue::new(
@@ -279,11 +279,33 @@ impl DeckFile<'_> {
         names.report_unread(&deck.styles);
     }
 
+    /// The fields of every card, as the editions leave them. The numbers are known only then, so
+    /// fields that print them are worked out a second time.
+    fn expand_cards(&self, defaults: &[&Entry], deck: &mut Deck) -> Option<Expanded> {
+        let with_total =
+            |deck: &Deck, total: u32| given::with_in_deck(&deck.globals, "total", total.into());
+        let expand = |deck: &mut Deck, numbers: &Numbers| {
+            let mut expanded = self.expand(&self.table.cards, defaults, numbers, deck)?;
+            self.overrides
+                .change_cards(&mut expanded.cards, &deck.globals, self.report);
+            Some(expanded)
+        };
+        deck.globals = with_total(deck, 1);
+        let mut expanded = expand(deck, &Numbers::default())?;
+        let numbers = Numbers::give(&mut expanded.cards);
+        deck.globals = with_total(deck, numbers.total);
+        if expanded.reads_numbers || self.overrides.reads_numbers() {
+            return expand(deck, &numbers);
+        }
+        Some(expanded)
+    }
+
     fn expand_extras(&self, defaults: &[&Entry], deck: &mut Deck) -> Option<Expanded> {
         let mut defaults = defaults.to_vec();
         defaults.retain(|default| extras::inherits(default));
-        let mut expanded = self.expand(&self.table.extras, &defaults, deck)?;
+        let mut expanded = self.expand(&self.table.extras, &defaults, &Numbers::default(), deck)?;
         for extra in &mut expanded.cards {
+            extra.number = None;
             extras::give_layout(extra);
         }
         Some(expanded)
@@ -294,6 +316,7 @@ impl DeckFile<'_> {
         &self,
         entries: &Slot<'a, List<EntryTable<'a>>>,
         defaults: &[&Entry],
+        numbers: &Numbers,
         deck: &mut Deck,
     ) -> Option<Expanded> {
         let mut expander = Expander {
@@ -305,6 +328,7 @@ impl DeckFile<'_> {
             },
             defaults: defaults.to_vec(),
             globals: &deck.globals,
+            numbers,
             report: self.report,
             expanded: Expanded::default(),
         };

@@ -28,6 +28,7 @@ mod load;
 mod long_text;
 mod names;
 mod namesakes;
+mod numbers;
 mod photos;
 mod picture;
 mod play;

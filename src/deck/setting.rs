@@ -1,6 +1,7 @@
 //! A key that sets a field on cards, with a plain value or a template.
 
 use super::card::{Field, Fields};
+use super::numbers::Numbers;
 use crate::diag::{Result, error};
 use crate::source::{Entry, Template, Value};
 
@@ -43,6 +44,11 @@ impl Setting {
     /// The names that its template reads.
     pub fn reads(&self) -> impl Iterator<Item = &String> {
         self.template.iter().flat_map(|template| &template.reads)
+    }
+
+    /// Whether its value can depend on how the cards are numbered.
+    pub fn reads_numbers(&self) -> bool {
+        self.template.as_ref().is_some_and(Numbers::are_read_by)
     }
 
     /// The field as it comes out for this card.

@@ -32,6 +32,7 @@ mod limits;
 mod long_text;
 mod manual;
 mod mutation;
+mod numbers;
 mod paint;
 mod photos;
 mod pictures;

@@ -59,6 +59,9 @@ pub fn values_of<'a>(
     let derived = derived_names(context, card, side);
     let mut values = String::new();
     for name in names {
+        if name == Scope::NUMBER {
+            let _ = write!(values, "{:?}", card.fields.number);
+        }
         let given = derived.iter().find(|(given, _)| **given == **name);
         let field = card.fields.find(name).map(|field| &field.value);
         // Writing to a string cannot fail. The debug form tells 2 from "2".

@@ -123,13 +123,21 @@ impl Template {
         }
     }
 
+    /// Whether it asks a table for this key, or takes the whole table.
+    pub fn may_read(&self, table: &str, key: &str) -> bool {
+        let keys = self.names.tables.get(table);
+        self.reads_bare(table) || keys.is_some_and(|keys| keys.contains(key))
+    }
+
     /// An error for each name that the template reads and that is not among `known`.
     pub fn unknown_names(&self, known: &BTreeSet<String>) -> Vec<Diagnostic> {
         let mut faults = Vec::new();
         for name in &self.reads {
             // With a field of that name, the keys of `card` may be the field's own.
             let is_excused = !self.reads_bare(name)
-                && (name == Scope::CARD || self.is_card_key(name) && known.contains(Scope::CARD));
+                && (name == Scope::CARD
+                    || name == Scope::NUMBER && self.is_card_key(name)
+                    || self.is_card_key(name) && known.contains(Scope::CARD));
             if !self.names.is_guarded && !is_excused && !known.contains(name) {
                 let unknown = error!("unknown field `{name}` in a template");
                 let hint = did_you_mean(name, known.iter().filter(|known| can_be_typed(known)));

@@ -10,8 +10,8 @@ use minijinja::value::{Object, ValueKind};
 pub struct Scope {
     names: Vec<(Arc<str>, Value)>,
     outer: Value,
-    /// Whether the names are a card's fields.
-    is_card: bool,
+    /// Set if the names are a card's fields: its number, or "".
+    number: Option<Value>,
 }
 
 impl Scope {
@@ -22,6 +22,8 @@ impl Scope {
     /// The name of a table, behind a card's fields, of what else `card` offers. No template can
     /// spell it.
     pub const BEHIND_CARD: &str = "card.";
+    /// The key of `card` that gives its place in the deck, unless a field has the name.
+    pub const NUMBER: &str = "number";
     /// A name that is given only where a list is to print as paragraphs.
     pub const RICH: &str = "rich.";
 
@@ -30,16 +32,16 @@ impl Scope {
         Value::from_object(Self {
             names,
             outer: outer.clone(),
-            is_card: false,
+            number: None,
         })
     }
 
     /// The same, for a card's own fields.
-    pub fn of_card(fields: Vec<(Arc<str>, Value)>, outer: &Value) -> Value {
+    pub fn of_card(fields: Vec<(Arc<str>, Value)>, number: Option<u32>, outer: &Value) -> Value {
         Value::from_object(Self {
             names: fields,
             outer: outer.clone(),
-            is_card: true,
+            number: Some(number.map_or_else(|| "".into(), Value::from)),
         })
     }
 
@@ -51,8 +53,11 @@ impl Scope {
         };
         match scope.own(name) {
             Some(table) if is_table(table) => Some(table.clone()),
-            _ if scope.is_card && name == Self::CARD => {
+            _ if name == Self::CARD
+                && let Some(number) = &scope.number =>
+            {
                 let behind = scope.outer.get_attr(Self::BEHIND_CARD).unwrap_or_default();
+                let behind = Self::value(vec![(Self::NUMBER.into(), number.clone())], &behind);
                 Some(Self::value(scope.names.clone(), &behind))
             }
             _ => Self::table(&scope.outer, name),
