@@ -1,22 +1,15 @@
 //! Reads a deck file, and all that it names, into a resolved deck.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
 use super::edition::Overrides;
-use super::expand::{EntryTable, Expanded, Expander};
-use super::field::{self, Holds};
 use super::file::{DeckFile, DeckTable};
-use super::finish::Finisher;
-use super::from::RowReader;
-use super::layouts::{BUILT_IN_FILE, Catalogue, SHAPED_FILE};
-use super::names::Names;
-use super::numbers::Numbers;
+use super::layouts::{BUILT_IN_FILE, SHAPED_FILE};
 use super::wording::Wording;
-use super::{Artwork, Card, Deck, Document, Layout, extras, given, include, slug};
+use super::{Artwork, Deck, Document, include, slug};
 use crate::diag::{Report, Result, Source, error, warning};
 use crate::geom::CardSize;
-use crate::source::{Entry, List, Node, Place, Slot, Table};
+use crate::source::{Node, Place, Slot, Table};
 
 /// The newest deck format that this release reads.
 const FORMAT: u64 = 1;
@@ -31,7 +24,7 @@ static BUILT_IN: LazyLock<Node> = LazyLock::new(|| {
 });
 
 /// What those layouts become on a round or hexagonal card.
-static SHAPED: LazyLock<Node> = LazyLock::new(|| {
+pub(super) static SHAPED: LazyLock<Node> = LazyLock::new(|| {
     let source = Source::new(
         SHAPED_FILE,
         include_str!("../../decks/built-in-shaped.toml"),
@@ -199,207 +192,4 @@ impl DeckFile<'_> {
             self.report,
         ))
     }
-
-    /// Expands the cards and compiles their layouts. `mentioned` holds the names in the rules' tags.
-    fn add_cards(
-        &self,
-        deck: &mut Deck,
-        built_in: &DeckTable,
-        selection: &Selection,
-        mentioned: &BTreeSet<&str>,
-    ) {
-        let Self {
-            table,
-            overrides,
-            report,
-            ..
-        } = self;
-        let defaults = table.card.table().map(|card| card.defaults());
-        let defaults = defaults.unwrap_or_default();
-        let Some(Expanded {
-            mut cards,
-            mut declared,
-            mut read,
-            ..
-        }) = self.expand_cards(&defaults, deck)
-        else {
-            return;
-        };
-        let Some(mut extras) = self.expand_extras(&defaults, deck) else {
-            return;
-        };
-        declared.append(&mut extras.declared);
-        read.append(&mut extras.read);
-
-        let built_in = built_in.layouts.entries();
-        let catalogue = Catalogue::new(
-            built_in,
-            table.layouts.entries(),
-            &overrides.stand_ins,
-            report,
-        );
-        let own_layouts = catalogue.compile_own(report);
-        deck.markup.is_rich = own_layouts.iter().any(|layout| layout.has_rich_text);
-        let printed = printed_fields(&own_layouts);
-        for card in cards.iter_mut().chain(&mut extras.cards) {
-            self.wording.card(card, &printed);
-        }
-
-        let finisher = Finisher {
-            suits: &deck.suits,
-            layouts: &catalogue,
-            size: selection.card_size,
-            markup: &deck.markup,
-            report,
-        };
-        let (mut cards, all_finished) = finisher.finish_all(cards);
-        let (mut extras, all_extras_finished) = finisher.finish_all(extras.cards);
-        extras::label_backs(&mut extras, &cards, &catalogue);
-        self.artwork.give_backs(&mut cards, &mut extras);
-        deck.globals = given::with_cards(&deck.globals, &cards);
-        deck.cards = cards;
-        deck.extras = extras;
-        deck.complete &= all_finished && all_extras_finished;
-        if deck.complete && deck.cards.is_empty() {
-            deck.complete = false;
-            self.report_no_cards();
-        }
-
-        declared.extend(overrides.fields());
-        for (name, _) in &declared {
-            if mentioned.contains(&**name) {
-                read.insert(name.to_string());
-            }
-        }
-        read.extend(deck.labels.reads().cloned());
-        read.extend(deck.styles.reads.iter().cloned());
-        let names = Names::new(table, &declared, read, &own_layouts, &deck.checks, report);
-        report.extend(deck.styles.unknown_names(&names.fields));
-        self.add_layouts(deck, &catalogue, &names.fields);
-        names.report_unread(&deck.styles);
-    }
-
-    /// The fields of every card, as the editions leave them. The numbers are known only then, so
-    /// fields that print them are worked out a second time.
-    fn expand_cards(&self, defaults: &[&Entry], deck: &mut Deck) -> Option<Expanded> {
-        let with_total =
-            |deck: &Deck, total: u32| given::with_in_deck(&deck.globals, "total", total.into());
-        let expand = |deck: &mut Deck, numbers: &Numbers| {
-            let mut expanded = self.expand(&self.table.cards, defaults, numbers, deck)?;
-            self.overrides
-                .change_cards(&mut expanded.cards, &deck.globals, self.report);
-            Some(expanded)
-        };
-        deck.globals = with_total(deck, 1);
-        let mut expanded = expand(deck, &Numbers::default())?;
-        let numbers = Numbers::give(&mut expanded.cards);
-        deck.globals = with_total(deck, numbers.total);
-        if expanded.reads_numbers || self.overrides.reads_numbers() {
-            return expand(deck, &numbers);
-        }
-        Some(expanded)
-    }
-
-    fn expand_extras(&self, defaults: &[&Entry], deck: &mut Deck) -> Option<Expanded> {
-        let mut defaults = defaults.to_vec();
-        defaults.retain(|default| extras::inherits(default));
-        let mut expanded = self.expand(&self.table.extras, &defaults, &Numbers::default(), deck)?;
-        for extra in &mut expanded.cards {
-            extra.number = None;
-            extras::give_layout(extra);
-        }
-        Some(expanded)
-    }
-
-    /// The fields of every card of `entries`; `None` if there are too many to be worth drawing.
-    fn expand<'a>(
-        &self,
-        entries: &Slot<'a, List<EntryTable<'a>>>,
-        defaults: &[&Entry],
-        numbers: &Numbers,
-        deck: &mut Deck,
-    ) -> Option<Expanded> {
-        let mut expander = Expander {
-            row_reader: RowReader {
-                home: &deck.home,
-                art_home: &deck.art_home,
-                language: self.own_language,
-                report: self.report,
-            },
-            defaults: defaults.to_vec(),
-            globals: &deck.globals,
-            numbers,
-            report: self.report,
-            expanded: Expanded::default(),
-        };
-        for entry in entries.tables() {
-            deck.complete &= expander.expand(&entry).is_some();
-            if expander.expanded.is_over_limit {
-                return None;
-            }
-        }
-        Some(expander.expanded)
-    }
-
-    fn report_no_cards(&self) {
-        let cards = &self.table.cards;
-        // Anything but a list is already reported.
-        if cards.node.is_none_or(|cards| cards.as_list().is_some()) {
-            let hint = "add [[cards]] with name = \"...\" on the next line";
-            self.report
-                .push(error!("the deck has no cards").at(cards.span()).hint(hint));
-        }
-    }
-
-    /// Compiles the layouts that the cards use.
-    fn add_layouts(&self, deck: &mut Deck, catalogue: &Catalogue, fields: &BTreeSet<String>) {
-        let cards = deck.cards.iter().chain(&deck.extras);
-        let (shaped, plain): (Vec<_>, Vec<_>) = cards.partition(|card| card.contour.is_shaped());
-        deck.layouts = self.layouts_of(&plain, deck, catalogue, fields);
-        if !shaped.is_empty() {
-            let variants = DeckTable::unchecked(&SHAPED, self.report).layouts;
-            let catalogue = catalogue.with_variants(variants.entries());
-            deck.shaped_layouts = self.layouts_of(&shaped, deck, &catalogue, fields);
-        }
-    }
-
-    fn layouts_of(
-        &self,
-        cards: &[&Arc<Card>],
-        deck: &Deck,
-        catalogue: &Catalogue,
-        fields: &BTreeSet<String>,
-    ) -> BTreeMap<Arc<str>, Layout> {
-        let mut used = BTreeSet::new();
-        for card in cards {
-            used.insert(&*card.layout);
-            used.extend(card.back_label.as_deref());
-            used.extend(card.back.layout());
-        }
-        let mut layouts = BTreeMap::new();
-        for name in used {
-            let Some(mut layout) = catalogue.compile(name, self.wording, self.report) else {
-                continue;
-            };
-            // A layout that reads an unknown name is left out, or every card would repeat the error.
-            let unknown = layout.unknown_names(fields);
-            if unknown.is_empty() {
-                layout.report_hidden_fields(deck, self.report);
-                layout.part_names = given::PartNames::NAMES.to_vec();
-                layout
-                    .part_names
-                    .retain(|&name| layout.reads.contains(name) && !fields.contains(name));
-                layouts.insert(name.into(), layout);
-            }
-            self.report.extend(unknown);
-        }
-        layouts
-    }
-}
-
-/// The fields that need a translation: our own words, and whatever the deck's layouts print.
-fn printed_fields(layouts: &[Layout]) -> BTreeSet<String> {
-    let ours = field::names(|field| matches!(field.holds, Holds::Prose | Holds::Label));
-    let theirs = layouts.iter().flat_map(|layout| &layout.printed);
-    ours.map(str::to_owned).chain(theirs.cloned()).collect()
 }

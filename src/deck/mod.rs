@@ -26,6 +26,7 @@ mod labels;
 mod layouts;
 mod load;
 mod long_text;
+mod make;
 mod names;
 mod namesakes;
 mod numbers;
