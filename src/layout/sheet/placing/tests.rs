@@ -253,7 +253,7 @@ proptest! {
         prop_assert_eq!(notes.len(), at_risk.len().min(1));
         for note in notes {
             prop_assert_eq!(note.cards.len(), at_risk.len());
-            prop_assert!(note.cards.iter().all(|name| at_risk.contains(&name.parse().unwrap())));
+            prop_assert!(note.cards.iter().all(|card| at_risk.contains(&card.name.parse().unwrap())));
             let hint = note.hint.unwrap();
             if hint.contains("--bleed 2mm") {
                 let (bled, notes) = deck.plan(&Options { bleed: Some(mm(2.0)), ..options });
