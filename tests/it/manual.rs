@@ -197,6 +197,10 @@ fn the_example_decks_build_cleanly() {
         ("playing-cards", None, "52 cards"),
         ("market", None, " cards"),
         ("market", Some("--edition=fr"), "market-fr"),
+        ("trading-cards", None, "24 cards"),
+        ("trading-cards", Some("--edition=ink-saver"), "24 cards"),
+        ("flash-cards", None, "12 cards"),
+        ("flash-cards", Some("--edition=ink-saver"), "12 cards"),
     ] {
         let run = Run::of(
             folder
