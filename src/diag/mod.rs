@@ -186,6 +186,8 @@ impl Report {
         if new.is_error()
             && let Some(advice) = new.span.as_ref().and_then(Span::advice)
             && let Some(hint) = &mut new.hint
+// It may have passed through another report.
+&& !hint.contains(advice)
         {
             *hint += if hint.ends_with('?') {
                 " Or, "

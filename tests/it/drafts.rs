@@ -88,3 +88,12 @@ fn a_draft_still_stops_at_a_fault_that_is_on_no_card() {
     folder.run("build --draft").exits(1);
     assert!(!folder.has("output"));
 }
+
+#[test]
+fn a_fault_that_a_card_has_many_times_gets_one_tag() {
+    let folder = deck();
+    folder.edit("deck.toml", "{ picture =", "{ repeat = 9, picture =");
+    folder.run("build --draft --where name=Lost").ok();
+    let text = folder.pdf("output/t/cards.pdf").text();
+    assert_eq!(text.matches("lost.png").count(), 1);
+}

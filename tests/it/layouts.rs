@@ -167,3 +167,19 @@ fn a_card_that_does_not_fit_is_drawn_again_with_the_tight_values() {
     let run = misspelt.run("check").exits(1);
     run.says(&["`rooom` is not a name", "did you mean `room`?"]);
 }
+
+#[test]
+fn a_row_of_texts_that_fits_its_content_is_one_line_high() {
+    let rows = [
+        "height = 'auto', items = [{ text = 'a' }, { text = 'b c d', grow = 1 }]",
+        "items = [{ text = 'a b c d e', grow = 1, height = 'auto' }]",
+    ];
+    for row in rows {
+        let row = format!("{{ stack = 'right', fill = 'red', {row} }}");
+        let card = drawn(&format!(
+            "items = [{{ stack = 'down', padding = '10mm', items = [{row}] }}]"
+        ));
+        let [_, top, _, bottom] = bounds_of(&card, RED).unwrap();
+        assert_eq!([top, bottom], [10.0, 14.0], "{row}");
+    }
+}

@@ -1,5 +1,7 @@
 //! Marks a side's errors on it, as a proofreader would, for a draft.
 
+use std::collections::BTreeSet;
+
 use super::Drawing;
 use crate::color::Color;
 use crate::deck::Align;
@@ -25,6 +27,7 @@ pub fn mark(drawing: &mut Drawing, faults: &[Diagnostic], context: &mut Context)
         taken: Vec::new(),
         items: Vec::new(),
     };
+    let mut tagged = BTreeSet::new();
     for fault in faults.iter().filter(|fault| fault.is_error()) {
         let area = fault
             .area
@@ -35,7 +38,9 @@ pub fn mark(drawing: &mut Drawing, faults: &[Diagnostic], context: &mut Context)
         let dashes = Stroke::new(RED, mm(0.5)).dashed(mm(1.5));
         drawing.items.push(Item::stroked(frame.clone(), white));
         drawing.items.push(Item::stroked(frame, dashes));
-        tags.add(&fault.message, area, context);
+        if tagged.insert(&fault.message) {
+            tags.add(&fault.message, area, context);
+        }
     }
     drawing.items.append(&mut tags.items);
 }

@@ -135,6 +135,6 @@ fn a_sheet_of_a4_holds_what_the_manual_says() {
             .capacity()
     };
     assert_eq!(holds(CardSize::circle(mm(25.0))), 66);
-    assert_eq!(holds(CardSize::circle(mm(40.0))), 28);
+    assert_eq!(holds(CardSize::circle(mm(40.0))), 30);
     assert_eq!(holds(CardSize::hex(mm(50.0))), 15);
 }

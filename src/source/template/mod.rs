@@ -140,7 +140,13 @@ impl Template {
                     || self.is_card_key(name) && known.contains(Scope::CARD));
             if !self.names.is_guarded && !is_excused && !known.contains(name) {
                 let unknown = error!("unknown field `{name}` in a template");
-                let hint = did_you_mean(name, known.iter().filter(|known| can_be_typed(known)));
+                let hint = if name == Scope::CARD {
+                    "write the field's name out, as in card.wood or card['wood']; to go through \
+                     several, list their values: repeat = \"[wood, metal]\""
+                        .to_owned()
+                } else {
+                    did_you_mean(name, known.iter().filter(|known| can_be_typed(known)))
+                };
                 faults.push(unknown.at(&self.span).hint(hint));
             }
         }

@@ -153,6 +153,10 @@ impl Node<'_> {
                 ..
             }) => match *flow {
                 Flow::Free => measure_group(children, room, None, *gap, setting),
+                Flow::Stack(Direction::Right) => {
+                    let row = Stack::new(children, room.rect(), Axis::Across, *gap);
+                    row.measure_row(self.is_auto(Axis::Down), setting)
+                }
                 Flow::Stack(direction) => {
                     measure_group(children, room, Some(axis_of(direction)), *gap, setting)
                 }
@@ -164,6 +168,10 @@ impl Node<'_> {
                 }
             },
         }
+    }
+
+    fn is_auto(&self, axis: Axis) -> bool {
+        matches!(axis.pick(self.size), Some(Dimension::Auto))
     }
 
     fn anchor_on(&self, axis: Axis) -> f32 {
@@ -245,7 +253,7 @@ pub fn overflow(flow: Flow) -> Diagnostic {
         );
     }
     error!("overflow: the items of a stack do not fit in it")
-        .hint("shorten the card's text, or give the stack more room or smaller items")
+        .hint("give the stack more room, or fewer or smaller items, or shorten their text")
 }
 
 /// Lines `children` up in `area`. `align` is the share of any spare room that goes before them.
@@ -306,6 +314,28 @@ impl<'a> Stack<'a> {
             sizes.push(own);
         }
         sizes
+    }
+
+    /// The room that a row needs. An item that grows is as tall as it will be once it has grown. If
+    /// the row `hugs` its items, so is a text that would otherwise be as tall as the row.
+    fn measure_row(&self, hugs: bool, setting: Setting) -> Size {
+        let room = self.area.size();
+        let mut sizes = self.measure(setting);
+        let width = self.whole - self.spare(&sizes);
+        if self.holds(&sizes) {
+            self.grow(&mut sizes);
+        }
+        let mut height = Length::ZERO;
+        for (child, mut own) in self.children.iter().zip(sizes) {
+            let is_text = matches!(child.item.content, Content::Text(_));
+            let is_stretched = Axis::Down.pick(child.size).is_none();
+            let has_grown = child.grow > 0.0 && child.is_auto(Axis::Down);
+            if is_text && (has_grown || hugs && is_stretched) {
+                own = child.fit_content([Some(own.w), None], room, setting);
+            }
+            height = height.max(child.reach(Axis::Down, own, room));
+        }
+        size(width, height)
     }
 
     fn total(&self, sizes: &[Size]) -> Length {

@@ -226,6 +226,10 @@ impl Resolver<'_, '_> {
             let value = listed.map_or_else(|| text_of(&field.value), Into::into);
             let is_read =
                 matches!(prop, Prop::Computed(template) if template.reads.contains(&*field.name));
+            // A "1" on the card is far likelier to be anything else than its count.
+            if !is_read && &*field.name == "count" {
+                return None;
+            }
             Some((source_rank(&value, is_read, text)?, field))
         });
         let deck = self.context.deck;

@@ -226,7 +226,10 @@ impl<'a, 'c> Resolver<'a, 'c> {
         {
             return values.take(most).collect();
         }
-        let times = self.ok_at(u64::parse(&repeat), &item.span).unwrap_or(0);
+        let hint =
+            "`repeat` takes a number or a list; to make a list of a text, write NAME | split(',')";
+        let times = u64::parse(&repeat).map_err(|fault| fault.hint(hint));
+        let times = self.ok_at(times, &item.span).unwrap_or(0);
         (0..times).take(most).map(Value::from).collect()
     }
 
