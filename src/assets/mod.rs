@@ -7,6 +7,7 @@ mod fonts;
 mod line_art;
 mod picture;
 mod pictures;
+mod shelf;
 pub mod subject;
 mod svg;
 mod vector;
@@ -15,6 +16,7 @@ use fonts::OwnFonts;
 pub use fonts::{BUNDLED_FILES, Cause, Family, Finding, Fonts, Lack, Link, color_glyph};
 pub use picture::Picture;
 pub use pictures::Pictures;
+pub use shelf::{Shelf, identity};
 
 /// All that a deck is drawn with.
 pub struct Assets {

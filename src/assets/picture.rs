@@ -21,6 +21,7 @@ use crate::limits;
 use crate::source::Place;
 
 /// A loaded picture, shared by every card that shows it.
+#[derive(Clone)]
 pub struct Picture {
     pub file: Place,
     pub origin: Origin,
@@ -37,6 +38,12 @@ pub struct Picture {
     /// Where its settings are written or would be, as a hint names that place.
     pub settings_table: String,
     pub warnings: Vec<Diagnostic>,
+    derived: Arc<Derived>,
+}
+
+/// What is worked out from a picture's frame, when it is first asked for.
+#[derive(Default)]
+struct Derived {
     recolored: Mutex<FxHashMap<Recolor, Arc<Frame>>>,
     round_corners: OnceLock<Option<RoundCorners>>,
     is_lost_when_tinted: OnceLock<bool>,
@@ -46,6 +53,11 @@ pub struct Picture {
 impl Picture {
     /// Reads the file, turns it upright, and then turns and crops it as the settings say.
     pub fn load(source: Chosen, fonts: &OwnFonts) -> Result<Self> {
+        Ok(Self::read(source, fonts)?.framed())
+    }
+
+    /// The whole of the file, upright.
+    pub(super) fn read(source: Chosen, fonts: &OwnFonts) -> Result<Self> {
         let file = &source.file;
         let limit = if file.extension() == "svg" {
             limits::SOURCE_BYTES
@@ -55,18 +67,10 @@ impl Picture {
         let bytes = file.read(limit)?;
         let name = file.to_string();
         let format = bitmap::format_of(&bytes, &name)?;
-        let mut drawing = match format {
+        let drawing = match format {
             Some(format) => Drawing::of_bitmap(bytes, format, &source)?,
             None => svg::load(&bytes, file, source.part.as_deref(), fonts)?,
         };
-        if let Some(settings) = &source.settings {
-            if let Some(turn) = settings.rotate {
-                drawing.turn(turn);
-            }
-            if let Some(crop) = settings.crop {
-                drawing.crop(crop);
-            }
-        }
         let frame = Frame::picture(drawing.size, drawing.items);
         Ok(Self {
             file: source.file,
@@ -79,11 +83,55 @@ impl Picture {
             settings: source.settings,
             settings_table: source.settings_table,
             warnings: drawing.warnings,
-            recolored: Mutex::default(),
-            round_corners: OnceLock::new(),
-            is_lost_when_tinted: OnceLock::new(),
-            subject: OnceLock::new(),
+            derived: Arc::default(),
         })
+    }
+
+    /// Turned and cropped as its settings say.
+    pub(super) fn framed(self) -> Self {
+        let turn = self.settings.as_ref().and_then(|own| own.rotate);
+        let crop = self.settings.as_ref().and_then(|own| own.crop);
+        if turn.is_none() && crop.is_none() {
+            return self;
+        }
+        let mut drawing = Drawing {
+            size: self.frame.size,
+            items: self.frame.items.clone(),
+            title: None,
+            warnings: Vec::new(),
+        };
+        if let Some(turn) = turn {
+            drawing.turn(turn);
+        }
+        if let Some(crop) = crop {
+            drawing.crop(crop);
+        }
+        Self {
+            frame: Frame::picture(drawing.size, drawing.items),
+            derived: Arc::default(),
+            ..self
+        }
+    }
+
+    /// The same pixels, with what another build of the deck says of their file.
+    pub(super) fn standing_for(&self, source: Chosen) -> Self {
+        Self {
+            file: source.file,
+            origin: source.origin,
+            own_words: source.title,
+            settings: source.settings,
+            settings_table: source.settings_table,
+            ..self.clone()
+        }
+    }
+
+    /// With the frame of `other`, and all that is known of that.
+    pub(super) fn looking_like(self, other: &Self) -> Self {
+        Self {
+            frame: other.frame.clone(),
+            derived: other.derived.clone(),
+            ..self
+        }
     }
 
     /// The picture in other colours, or as it is for `None`. Each is made once.
@@ -92,6 +140,7 @@ impl Picture {
             return self.frame.clone();
         };
         let mut known = self
+            .derived
             .recolored
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
@@ -108,14 +157,14 @@ impl Picture {
         }
         let is_cropped = self.settings.as_ref().is_some_and(|own| own.crop.is_some());
         let find = || RoundCorners::find(&self.frame, is_cropped);
-        let corners = self.round_corners.get_or_init(find).as_ref()?;
+        let corners = self.derived.round_corners.get_or_init(find).as_ref()?;
         let frame = self.recolored(is_grey.then_some(Recolor::Grey));
         Some(corners.filled(frame, is_grey))
     }
 
     /// Whether it shows something that a tint would turn into one solid square or disc.
     pub fn is_lost_when_tinted(&self) -> bool {
-        *self.is_lost_when_tinted.get_or_init(|| {
+        *self.derived.is_lost_when_tinted.get_or_init(|| {
             if self.is_plain {
                 return false;
             }
@@ -138,7 +187,10 @@ impl Picture {
 
     /// What it is of, which is found once. `None` if it is damaged.
     pub fn subject(&self) -> Option<&Subject> {
-        self.subject.get_or_init(|| Subject::of(self)).as_ref()
+        self.derived
+            .subject
+            .get_or_init(|| Subject::of(self))
+            .as_ref()
     }
 
     /// The damage that has been found in its picture data, which is only ever by decoding it.

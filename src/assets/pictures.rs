@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::{OwnFonts, Picture};
+use super::{OwnFonts, Picture, Shelf};
 use crate::deck::Gallery;
 use crate::diag::Result;
 
@@ -14,15 +14,17 @@ type Slot = Arc<OnceLock<Result<Arc<Picture>>>>;
 pub struct Pictures {
     gallery: Arc<Gallery>,
     fonts: OwnFonts,
+    shelf: Option<Arc<Shelf>>,
     loaded: Mutex<BTreeMap<String, Slot>>,
 }
 
 impl Pictures {
     /// Nothing is read until it is asked for.
-    pub fn new(gallery: Arc<Gallery>, fonts: OwnFonts) -> Self {
+    pub fn new(gallery: Arc<Gallery>, fonts: OwnFonts, shelf: Option<Arc<Shelf>>) -> Self {
         Self {
             gallery,
             fonts,
+            shelf,
             loaded: Mutex::default(),
         }
     }
@@ -52,6 +54,10 @@ impl Pictures {
     }
 
     fn load(&self, path: &str) -> Result<Picture> {
-        Picture::load(self.gallery.choose(path), &self.fonts)
+        let source = self.gallery.choose(path);
+        match &self.shelf {
+            Some(shelf) => shelf.load(source, &self.fonts),
+            None => Picture::load(source, &self.fonts),
+        }
     }
 }

@@ -59,6 +59,7 @@ fn printing(sides: Sides) -> Print {
 fn plan(world: &Arc<dyn World>, goal: Goal) -> Plan {
     let cards = Request {
         purpose: Purpose::Print,
+        kept: None,
         selection: Selection::default(),
         art: None,
         photos: None,

@@ -96,6 +96,7 @@ pub fn run(args: &Args, console: Console) -> Outcome {
     let file = decks::locate(decks::only(args.deck.as_deref())?, &disk)?;
     let request = Request {
         purpose: Purpose::Print,
+        kept: None,
         selection: args.version.selection(),
         art: None,
         photos: None,

@@ -78,7 +78,9 @@ pub fn only(named: Option<&Path>) -> Outcome<&Path> {
 pub fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
     let name = named.to_string_lossy();
     let inside = named.join("deck.toml");
-    if BUNDLED.contains(&&*name) && !inside.exists() {
+    // Asked of `disk`, so that a watcher learns when a deck that has gone comes back.
+    let has_deck_file = disk.place(&inside).is_file();
+    if BUNDLED.contains(&&*name) && !has_deck_file {
         Ok(deck::bundled(&name))
     } else if named.is_dir() {
         Ok(disk.deck_file(inside))

@@ -6,18 +6,21 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread::sleep;
-use std::time::{Duration, Instant, SystemTime};
-use std::{fs, io};
+use std::time::{Duration, Instant};
+use std::{env, fs, io};
 
 use resvg::usvg::fontdb::Database;
 
 use crate::deck::Deck;
-use crate::source::{Found, Place, World};
+use crate::source::{Found, Place, Stamp, World};
 
 /// Between looks at the files.
 const INTERVAL: Duration = Duration::from_millis(25);
 /// Lets an editor finish a save that takes several steps.
 const SETTLE: Duration = Duration::from_millis(15);
+
+/// The folder that cutdeck was started in.
+static HOME: LazyLock<Option<PathBuf>> = LazyLock::new(|| env::current_dir().ok());
 
 /// The disk as one run sees it.
 #[derive(Default)]
@@ -36,25 +39,18 @@ pub struct Reading {
     pub files: BTreeSet<PathBuf>,
 }
 
-#[derive(PartialEq)]
-struct Stamp {
-    modified: SystemTime,
-    bytes: u64,
-}
-
-impl Stamp {
-    fn of(path: &Path) -> Option<Self> {
-        let metadata = fs::metadata(path).ok()?;
-        Some(Self {
-            modified: metadata.modified().ok()?,
-            bytes: metadata.len(),
-        })
-    }
+fn stamp_of(path: &Path) -> Option<Stamp> {
+    let metadata = fs::metadata(path).ok()?;
+    Some(Stamp {
+        modified: metadata.modified().ok()?,
+        bytes: metadata.len(),
+    })
 }
 
 impl Disk {
     /// With nothing noted yet.
     pub fn new() -> Arc<Self> {
+        LazyLock::force(&HOME);
         Arc::default()
     }
 
@@ -96,6 +92,10 @@ impl Disk {
     /// change notifications do not.
     pub fn wait_for_change(&self) {
         loop {
+            // If the current folder is removed and made again, a process is left in the old one.
+            if let Some(home) = &*HOME {
+                let _ = env::set_current_dir(home);
+            }
             let start = Instant::now();
             if self.has_changed() {
                 return sleep(SETTLE);
@@ -108,7 +108,7 @@ impl Disk {
     fn has_changed(&self) -> bool {
         self.seen()
             .iter()
-            .any(|(path, stamp)| Stamp::of(path) != *stamp)
+            .any(|(path, stamp)| stamp_of(path) != *stamp)
     }
 
     fn seen(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Option<Stamp>>> {
@@ -117,7 +117,7 @@ impl Disk {
 
     fn note(&self, path: &Path) {
         if !self.seen().contains_key(path) {
-            let stamp = Stamp::of(path);
+            let stamp = stamp_of(path);
             self.seen().entry(path.to_owned()).or_insert(stamp);
         }
     }
@@ -166,6 +166,11 @@ impl World for Disk {
             names.push(entry?.file_name());
         }
         Ok(names)
+    }
+
+    fn stamp(&self, path: &Path) -> Option<Stamp> {
+        self.note(path);
+        stamp_of(path)
     }
 
     fn has_links(&self) -> bool {

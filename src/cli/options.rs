@@ -47,6 +47,7 @@ impl CardArgs {
     pub fn request(&self, disk: &Arc<Disk>) -> Request {
         Request {
             purpose: Purpose::Print,
+            kept: None,
             selection: self.version.selection(),
             art: self.art.as_ref().map(|folder| disk.place(folder)),
             photos: self.photos.as_ref().map(|folder| disk.place(folder)),

@@ -220,6 +220,7 @@ impl DeckFile<'_> {
             checks: self.checks(),
             layouts: BTreeMap::new(),
             shaped_layouts: BTreeMap::new(),
+            layout_errors: BTreeMap::new(),
             rules: None,
             reference: None,
             editions: overrides.on_offer.clone(),

@@ -167,7 +167,10 @@ impl RowReader<'_> {
 
     fn sheet_rows(&self, options: &Options) -> Result<Rows> {
         let file = self.home.join(options.path);
-        let sheet = sheet::read(&file, options, self.report)?;
+        let sheet = sheet::read(&file, options, self.report).map_err(|fault| Diagnostic {
+            is_unparsed: true,
+            ..fault
+        })?;
         if sheet.rows.is_empty() {
             let hint = "add a row for each card under the headings";
             return Err(error!("`{file}` has headings but no cards").hint(hint));

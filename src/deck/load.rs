@@ -14,6 +14,9 @@ use crate::source::{Node, Place, Slot, Table};
 /// The newest deck format that this release reads.
 const FORMAT: u64 = 1;
 
+/// The tables on which no card depends, so that a faulty line in one causes no other error.
+const SELF_CONTAINED: [&str; 3] = ["[game]", "[theme]", "[words]"];
+
 /// The decks that are compiled in.
 pub const BUNDLED: [&str; 3] = ["stool", "thrones", "snap"];
 
@@ -47,10 +50,15 @@ pub struct Selection {
 
 /// Returns as much of the deck as could be read, so that later stages can add their own findings.
 pub fn load(file: &Place, selection: &Selection, report: &Report) -> Option<Deck> {
-    let root = Node::parse(&report.ok(file.read_words("", report))?, report);
+    let source = report.ok(file.read_words("", report))?;
+    let root = Node::parse_sparing(&source, &SELF_CONTAINED, report);
     // A newer format may have keys that this release does not know, so it is checked first.
     report.ok(check_format(&DeckTable::unchecked(&root, report)))?;
     let mut root = include::resolve(root, file, report);
+    // Whatever the rest seemed to lack might be on a line that could not be read.
+    if report.has_unparsed() {
+        return None;
+    }
     let well_formed = !report.has_errors();
     let base_id = base_id(&DeckTable::open(&root, report));
     let mut id = base_id.clone();
@@ -69,6 +77,9 @@ pub fn load(file: &Place, selection: &Selection, report: &Report) -> Option<Deck
     let home = file.parent();
     let table = DeckTable::unchecked(&root, report);
     let wording = Wording::new(&overrides, &home, &written_language(&table), report);
+    if report.has_unparsed() {
+        return None;
+    }
     let file = DeckFile {
         table,
         home: &home,

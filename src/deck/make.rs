@@ -13,7 +13,7 @@ use super::load::SHAPED;
 use super::names::Names;
 use super::numbers::Numbers;
 use super::{Card, Deck, Layout, Selection, extras, given};
-use crate::diag::error;
+use crate::diag::{Report, error};
 use crate::source::{Entry, List, Slot, Table};
 
 impl DeckFile<'_> {
@@ -170,7 +170,7 @@ impl DeckFile<'_> {
 
     /// Compiles the layouts that the cards use.
     fn add_layouts(&self, deck: &mut Deck, catalogue: &Catalogue, fields: &BTreeSet<String>) {
-        let cards = deck.cards.iter().chain(&deck.extras);
+        let cards = deck.cards.iter().chain(&deck.extras).cloned();
         let (shaped, plain): (Vec<_>, Vec<_>) = cards.partition(|card| card.contour.is_shaped());
         deck.layouts = self.layouts_of(&plain, deck, catalogue, fields);
         if !shaped.is_empty() {
@@ -182,8 +182,8 @@ impl DeckFile<'_> {
 
     fn layouts_of(
         &self,
-        cards: &[&Arc<Card>],
-        deck: &Deck,
+        cards: &[Arc<Card>],
+        deck: &mut Deck,
         catalogue: &Catalogue,
         fields: &BTreeSet<String>,
     ) -> BTreeMap<Arc<str>, Layout> {
@@ -195,22 +195,42 @@ impl DeckFile<'_> {
         }
         let mut layouts = BTreeMap::new();
         for name in used {
-            let Some(mut layout) = catalogue.compile(name, self.wording, self.report) else {
-                continue;
-            };
-            // A layout that reads an unknown name is left out, or every card would repeat the error.
-            let unknown = layout.unknown_names(fields);
-            if unknown.is_empty() {
-                layout.report_hidden_fields(deck, self.report);
-                layout.part_names = given::PartNames::NAMES.to_vec();
-                layout
-                    .part_names
-                    .retain(|&name| layout.reads.contains(name) && !fields.contains(name));
+            let report = Report::default();
+            let layout = self.layout(name, deck, catalogue, fields, &report);
+            let faults = report.take();
+            if let Some(layout) = layout {
                 layouts.insert(name.into(), layout);
+            } else {
+                let found = faults.iter().filter(|fault| fault.is_error());
+                let messages = found.map(|fault| fault.message.clone());
+                deck.layout_errors.insert(name.into(), messages.collect());
             }
-            self.report.extend(unknown);
+            self.report.extend(faults);
         }
         layouts
+    }
+
+    /// A layout that reads an unknown name is left out, or every card would repeat the error.
+    fn layout(
+        &self,
+        name: &str,
+        deck: &Deck,
+        catalogue: &Catalogue,
+        fields: &BTreeSet<String>,
+        report: &Report,
+    ) -> Option<Layout> {
+        let mut layout = catalogue.compile(name, self.wording, report)?;
+        let unknown = layout.unknown_names(fields);
+        if !unknown.is_empty() {
+            report.extend(unknown);
+            return None;
+        }
+        layout.report_hidden_fields(deck, report);
+        layout.part_names = given::PartNames::NAMES.to_vec();
+        layout
+            .part_names
+            .retain(|&name| layout.reads.contains(name) && !fields.contains(name));
+        Some(layout)
     }
 }
 

@@ -121,6 +121,8 @@ pub struct Deck {
     pub layouts: BTreeMap<Arc<str>, Layout>,
     /// Those of the round and hexagonal ones, on which the built-in layouts differ.
     pub shaped_layouts: BTreeMap<Arc<str>, Layout>,
+    /// The messages of the errors for which a layout is left out of those, by its name.
+    pub layout_errors: BTreeMap<Arc<str>, Vec<String>>,
     pub rules: Option<Document>,
     pub reference: Option<Document>,
     /// The name and description of each edition on offer.

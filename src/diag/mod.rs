@@ -48,6 +48,8 @@ pub struct Diagnostic {
     pub cards: Vec<Blamed>,
     /// A character that no font has. A later stage merges such errors, and looks for a font.
     pub missing_glyph: Option<char>,
+    /// Whether it kept a whole file from being read, so that the deck is not known.
+    pub is_unparsed: bool,
     /// Where it is on its card. It is boxed to keep every `Result` small.
     pub area: Option<Box<Rect>>,
 }
@@ -102,6 +104,7 @@ impl Diagnostic {
             hint: None,
             cards: Vec::new(),
             missing_glyph: None,
+            is_unparsed: false,
             area: None,
         }
     }
@@ -186,8 +189,8 @@ impl Report {
         if new.is_error()
             && let Some(advice) = new.span.as_ref().and_then(Span::advice)
             && let Some(hint) = &mut new.hint
-// It may have passed through another report.
-&& !hint.contains(advice)
+            // It may have passed through another report.
+            && !hint.contains(advice)
         {
             *hint += if hint.ends_with('?') {
                 " Or, "
@@ -231,6 +234,11 @@ impl Report {
     /// Whether the run must fail.
     pub fn has_errors(&self) -> bool {
         self.lock().list.iter().any(Diagnostic::is_error)
+    }
+
+    /// Whether an error kept a whole file from being read.
+    pub fn has_unparsed(&self) -> bool {
+        self.lock().list.iter().any(|fault| fault.is_unparsed)
     }
 
     /// Whether it has an error that a draft would mark on a card.

@@ -54,6 +54,7 @@ impl Slot {
 }
 
 /// What a photo of a sheet holds.
+#[derive(Clone)]
 pub struct Sheet {
     /// As printed on it, from 1.
     pub number: u16,
@@ -63,6 +64,7 @@ pub struct Sheet {
 }
 
 /// What one frame holds.
+#[derive(Clone)]
 pub struct Framed {
     /// The name of its slot.
     pub name: String,

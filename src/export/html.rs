@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{data_url, escape, svg};
+use super::{ScreenImages, data_url, escape, svg};
 use crate::assets::BUNDLED_FILES;
 use crate::color::Color;
 use crate::deck::{Deck, Document, Theme, anchor};
@@ -34,11 +34,13 @@ pub fn encode(
     deck: &Deck,
     illustrations: &Illustrations,
     icon: &dyn Fn(&str) -> Result<Arc<Frame>>,
+    kept: Option<&ScreenImages>,
 ) -> Result<String> {
     let mut writer = Writer {
         out: String::new(),
         illustrations,
         icon,
+        kept,
         ids: FxHashSet::default(),
         sections: Vec::new(),
         cell_words: None,
@@ -151,6 +153,7 @@ struct Writer<'a> {
     out: String,
     illustrations: &'a Illustrations,
     icon: &'a dyn Fn(&str) -> Result<Arc<Frame>>,
+    kept: Option<&'a ScreenImages>,
     /// The ids that headings have taken.
     ids: FxHashSet<String>,
     sections: Vec<Section>,
@@ -211,7 +214,7 @@ impl Writer<'_> {
                 Inline::Text(text, style) => styled(text, style),
                 Inline::Icon(name) => {
                     let icon = (self.icon)(name)?;
-                    image(&icon, ICON_HEIGHT, " class=\"icon\"", name)?
+                    image(&icon, ICON_HEIGHT, " class=\"icon\"", name, self.kept)?
                 }
             };
         }
@@ -273,7 +276,7 @@ impl Writer<'_> {
             attributes += &format!(" style=\"width: calc({ems:.2}em + {percent:.1}%)\"");
         }
         self.open("figure", &attributes);
-        self.out += &image(&illustration.frame, FIGURE_HEIGHT, "", alt)?;
+        self.out += &image(&illustration.frame, FIGURE_HEIGHT, "", alt, self.kept)?;
         if !figure.caption.is_empty() {
             self.out += &format!("<figcaption>{}</figcaption>", escape(&figure.caption));
         }
@@ -359,11 +362,17 @@ fn styled(text: &str, style: &Style) -> String {
 }
 
 /// An `<img>` about `height` CSS pixels tall, unless the style sheet says otherwise.
-fn image(frame: &Arc<Frame>, height: f32, class: &str, description: &str) -> Result<String> {
+fn image(
+    frame: &Arc<Frame>,
+    height: f32,
+    class: &str,
+    description: &str,
+    kept: Option<&ScreenImages>,
+) -> Result<String> {
     let room = size(pt(WIDEST_PICTURE), pt(height));
     let shown = frame.size.scaled(frame.size.scale_to_fit(room));
     let scaled = Frame::new(shown, vec![frame.placed(shown.rect())]);
-    let url = data_url("image/svg+xml", &svg::encode(&scaled)?);
+    let url = data_url("image/svg+xml", &svg::encode(&scaled, kept)?);
     let alt = escape(description);
     let width = shown.w.pt().ceil();
     let height = shown.h.pt().ceil();

@@ -17,9 +17,12 @@ mod number;
 pub mod pdf;
 pub mod png;
 mod raster;
+mod screen;
 pub mod svg;
 pub mod text;
 pub mod tts;
+
+pub use screen::ScreenImages;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 

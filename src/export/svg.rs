@@ -7,10 +7,10 @@ use std::sync::Arc;
 use resvg::tiny_skia::{LineCap, LineJoin, PathSegment};
 use rustc_hash::FxHashSet;
 
-use super::{data_url, number, png};
+use super::{ScreenImages, number, screen};
 use crate::color::{Color, Course, Gradient, Paint};
 use crate::diag::Result;
-use crate::frame::{Chroma, Clip, Fingerprint, Frame, Group, Image, Item, Path, Shape, Stroke};
+use crate::frame::{Clip, Fingerprint, Frame, Group, Image, Item, Path, Shape, Stroke};
 use crate::geom::{Transform, matrix, unit_lengths};
 
 /// Enough for a screen, and small enough to embed.
@@ -19,8 +19,11 @@ const IMAGE_DPI: f32 = 200.0;
 const MOST_PIXELS: f32 = 2000.0;
 
 /// The SVG file, in which a unit is one of the frame's points.
-pub fn encode(frame: &Frame) -> Result<Vec<u8>> {
-    let mut writer = Writer::default();
+pub fn encode(frame: &Frame, kept: Option<&ScreenImages>) -> Result<Vec<u8>> {
+    let mut writer = Writer {
+        kept,
+        ..Writer::default()
+    };
     let w = frame.size.w.pt();
     let h = frame.size.h.pt();
     writer.raw(r#"<svg xmlns="http://www.w3.org/2000/svg""#);
@@ -37,7 +40,8 @@ pub fn encode(frame: &Frame) -> Result<Vec<u8>> {
 }
 
 #[derive(Default)]
-struct Writer {
+struct Writer<'a> {
+    kept: Option<&'a ScreenImages>,
     out: Vec<u8>,
     /// How many clip paths have been given an id.
     clips: usize,
@@ -47,7 +51,7 @@ struct Writer {
     defined: FxHashSet<Fingerprint>,
 }
 
-impl Writer {
+impl Writer<'_> {
     fn raw(&mut self, text: &str) {
         self.out.extend_from_slice(text.as_bytes());
     }
@@ -227,12 +231,9 @@ impl Writer {
     fn image(&mut self, image: &Image, total: Transform) -> Result<()> {
         let in_pixels = |points: f32| (points / 72.0 * IMAGE_DPI).min(MOST_PIXELS) as u32;
         let [width, height] = unit_lengths(total).map(in_pixels);
-        let pixels = image.pixels(width, height)?;
-        let is_opaque = pixels.pixels().all(|pixel| pixel[3] == 255);
-        let url = if is_opaque {
-            data_url("image/jpeg", &png::jpeg(&pixels, Chroma::Full)?)
-        } else {
-            data_url("image/png", &png::with_alpha(&pixels)?)
+        let url = match self.kept {
+            Some(kept) => kept.get(image, width, height)?,
+            None => screen::embedded(image, width, height)?,
         };
         self.raw(r#"<image width="1" height="1" preserveAspectRatio="none""#);
         self.attribute("href", url);

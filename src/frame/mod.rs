@@ -7,6 +7,7 @@ pub mod drawing;
 mod fingerprint;
 mod font;
 mod image;
+mod memo;
 mod outline;
 mod probe;
 mod sample;
@@ -24,6 +25,7 @@ pub use bitmap::{Bitmap, Chroma, Colors, Decoded, Format, JpegCoding, Model, Sto
 pub use bounds::{bounds_of, path_bounds};
 pub use fingerprint::Fingerprint;
 pub use font::{Cluster, ColorGlyph, Font, Glyph, Palette, Run, Typeface};
+pub use memo::Memo;
 pub use outline::with_text_as_outlines;
 pub use probe::{color_behind, colors_with, is_covered};
 pub use sample::colors_at;

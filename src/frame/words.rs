@@ -6,11 +6,13 @@ use unicode_script::{Script, UnicodeScript};
 use super::{Frame, Item, Run};
 
 impl Frame {
-    /// Its text in the order in which it is drawn, with single spaces between the words.
+    /// Its text in the order in which it is drawn, with single spaces between the words. A word
+    /// that is hyphenated across two lines is given again at the end, whole.
     pub fn words(&self) -> String {
         let mut reader = Reader::default();
         reader.items(&self.items);
         reader.end_line();
+        reader.text += &reader.divided;
         Vec::from_iter(reader.text.split_whitespace()).join(" ")
     }
 }
@@ -18,6 +20,8 @@ impl Frame {
 #[derive(Default)]
 struct Reader<'a> {
     text: String,
+    /// Each word that a line's end divides, without its hyphen.
+    divided: String,
     /// The runs that follow one another on the present baseline.
     line: Vec<&'a Run>,
 }
@@ -50,12 +54,15 @@ impl<'a> Reader<'a> {
             run.spell(&mut line);
         }
         let line = reordered(&line);
-        let is_joined = self.text.ends_with(is_unspaced) && line.starts_with(is_unspaced);
-        if !is_joined && !self.text.ends_with('\u{ad}') {
+        let unhyphened = self.text.strip_suffix('-');
+        if let Some(before) = unhyphened.filter(|text| text.ends_with(char::is_alphabetic)) {
+            let is_apart = |c: char| !c.is_alphabetic();
+            self.divided.push(' ');
+            self.divided.extend(before.rsplit(is_apart).next());
+            self.divided.extend(line.split(is_apart).next());
+        } else if !(self.text.ends_with(is_unspaced) && line.starts_with(is_unspaced)) {
             self.text.push(' ');
         }
-        self.text
-            .truncate(self.text.trim_end_matches('\u{ad}').len());
         self.text += &line;
     }
 }

@@ -2,6 +2,7 @@
 
 mod drawn;
 mod extras;
+mod kept;
 mod photos;
 mod sequel;
 mod uses;
@@ -24,6 +25,7 @@ use crate::limits;
 use crate::progress::Progress;
 use crate::source::{Place, World};
 use drawn::Fault;
+pub use kept::Kept;
 pub use photos::Dealt;
 pub use uses::Uses;
 
@@ -41,6 +43,8 @@ pub struct Request {
     pub copies: u64,
     pub filter: Filter,
     pub purpose: Purpose,
+    /// Set if the deck is built again and again.
+    pub kept: Option<Arc<Kept>>,
 }
 
 /// What the cards are drawn for, which decides what becomes of a faulty one.
@@ -67,6 +71,7 @@ pub struct Project {
     pub deal: Option<Deal>,
     pub copies: u64,
     pub purpose: Purpose,
+    pub kept: Option<Arc<Kept>>,
     pub picture_uses: Uses,
     /// Set if photos were asked for.
     pub dealt: Option<Dealt>,
@@ -115,7 +120,7 @@ impl Project {
             return None;
         }
         let deal = check_contents(&deck, request.copies, report);
-        let assets = load_assets(&deck, report, progress);
+        let assets = load_assets(&deck, request.kept.as_deref(), report, progress);
         // The faults that a draft can bear.
         let blemishes = Report::default();
         check_symbols(&deck, &assets.pictures, &blemishes);
@@ -172,6 +177,7 @@ impl Project {
             dealt: None,
             copies: request.copies,
             purpose: request.purpose,
+            kept: request.kept.clone(),
             deck,
             assets,
             illustrations,
@@ -317,7 +323,7 @@ fn check_contents(deck: &Deck, copies: u64, report: &Report) -> Option<Deal> {
     check::deal::check(deck, copies, report)
 }
 
-fn load_assets(deck: &Deck, report: &Report, progress: &Progress) -> Assets {
+fn load_assets(deck: &Deck, kept: Option<&Kept>, report: &Report, progress: &Progress) -> Assets {
     // Text in an SVG may be set in the deck's fonts, so they come first.
     let palette = if deck.ink_saver {
         Palette::Grey
@@ -325,7 +331,8 @@ fn load_assets(deck: &Deck, report: &Report, progress: &Progress) -> Assets {
         Palette::Full
     };
     let fonts = Fonts::load(&deck.fonts, &deck.home, palette, report);
-    let pictures = Pictures::new(deck.gallery.clone(), fonts.own());
+    let shelf = kept.map(|kept| kept.pictures.clone());
+    let pictures = Pictures::new(deck.gallery.clone(), fonts.own(), shelf);
     preload(deck, &pictures, progress);
     Assets { fonts, pictures }
 }

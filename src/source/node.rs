@@ -5,7 +5,7 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::Value;
+use super::{Value, syntax};
 use crate::diag::{Report, Source, Span, error};
 
 /// A value, a list or a table, with its place.
@@ -31,38 +31,26 @@ pub struct Entry {
 }
 
 impl Node {
-    /// Reports every syntax error and returns what could be read in spite of them.
+    /// A file with an error in its syntax is read as empty, and the report then `has_unparsed`.
     pub fn parse(source: &Arc<Source>, report: &Report) -> Self {
-        /// A file that is not TOML at all has an error on every line.
-        const REPORTED: usize = 20;
-        let (table, faults) = DeTable::parse_recoverable(&source.text);
-        let mut lines = Vec::new();
-        for fault in faults {
-            let span = Span::bytes(source, fault.span().unwrap_or(0..0));
-            let line = span.position().map(|(line, _)| line);
-            if lines.len() < REPORTED && !lines.contains(&line) {
-                lines.push(line);
-                let text = source
-                    .text
-                    .lines()
-                    .nth(line.unwrap_or(1) - 1)
-                    .unwrap_or_default();
-                report.push(
-                    error!("invalid TOML: {}", fault.message())
-                        .at(&span)
-                        .hint(syntax_hint(fault.message()))
-                        .suspecting_spaces(text),
-                );
+        Self::parse_sparing(source, &[], report)
+    }
+
+    /// The same, but the tables with these `headers` can spare a faulty line, and the rest is read.
+    pub fn parse_sparing(source: &Arc<Source>, headers: &[&str], report: &Report) -> Self {
+        let reader = Reader { source, report };
+        let read = |text: &str| Some(reader.table(DeTable::parse(text).ok()?.get_ref()));
+        let mut kind = read(&source.text);
+        if kind.is_none() {
+            kind = syntax::without_faulty_lines(&source.text, headers).and_then(|text| read(&text));
+            for mut fault in syntax::errors(source) {
+                fault.is_unparsed = kind.is_none();
+                report.push(fault);
             }
         }
-        let reader = Reader {
-            source,
-            broken_lines: &lines,
-            report,
-        };
         Self {
             span: Span::bytes(source, 0..0),
-            kind: reader.table(table.get_ref()),
+            kind: kind.unwrap_or(Kind::Table(Vec::new())),
         }
     }
 
@@ -222,8 +210,6 @@ impl Node {
 
 struct Reader<'a> {
     source: &'a Arc<Source>,
-    /// What the parser salvaged from these lines would only cause more errors.
-    broken_lines: &'a [Option<usize>],
     report: &'a Report,
 }
 
@@ -231,24 +217,13 @@ impl Reader<'_> {
     fn table(&self, table: &DeTable) -> Kind {
         let mut entries = Vec::with_capacity(table.len());
         for (key, value) in table.iter() {
-            let key_span = Span::bytes(self.source, key.span());
-            if !self.is_broken(&key_span) {
-                entries.push(Entry {
-                    key: key.get_ref().as_ref().into(),
-                    key_span,
-                    node: self.node(value),
-                });
-            }
+            entries.push(Entry {
+                key: key.get_ref().as_ref().into(),
+                key_span: Span::bytes(self.source, key.span()),
+                node: self.node(value),
+            });
         }
         Kind::Table(entries)
-    }
-
-    fn is_broken(&self, span: &Span) -> bool {
-        // Finding a line's number has a cost, which a sound file never pays.
-        !self.broken_lines.is_empty()
-            && self
-                .broken_lines
-                .contains(&span.position().map(|(line, _)| line))
     }
 
     fn node(&self, value: &Spanned<DeValue>) -> Node {
@@ -282,17 +257,5 @@ impl Reader<'_> {
             return Kind::Scalar(1.into());
         };
         Kind::Scalar(number.into())
-    }
-}
-
-fn syntax_hint(message: &str) -> &'static str {
-    if message.contains("escape") || message.contains("unicode") {
-        "in \"double quotes\" a backslash starts an escape; write a path with / or in 'single quotes'"
-    } else if message.contains("duplicate") {
-        "a key may be set once in a table; start each card with [[cards]], in double brackets"
-    } else if message.contains("recurs") {
-        "the nesting is too deep; flatten it"
-    } else {
-        "write each setting as key = \"text\" or key = 3, with straight quotes, and close every quote and bracket"
     }
 }

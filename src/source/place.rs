@@ -9,7 +9,7 @@ use std::{fmt, io};
 use super::composed;
 use super::encoding::Decoded;
 use super::memory::Memory;
-use super::{Found, World};
+use super::{Found, Stamp, World};
 use crate::diag::{Diagnostic, Report, Result, Source, Span, error, nearest, note};
 use crate::limits;
 
@@ -105,6 +105,11 @@ impl Place {
     /// Whether an ordinary file is there.
     pub fn is_file(&self) -> bool {
         matches!(self.world.find(&self.path), Ok(Found::File { .. }))
+    }
+
+    /// Changes when the file is saved. `None` if only reading it would tell.
+    pub fn stamp(&self) -> Option<Stamp> {
+        self.world.stamp(&self.path)
     }
 
     /// What a folder holds, hidden files apart, in the order a person would number it.

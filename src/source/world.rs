@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 use std::sync::LazyLock;
+use std::time::SystemTime;
 
 use resvg::usvg::fontdb::Database;
 
@@ -19,6 +20,11 @@ pub trait World: Send + Sync {
     /// The names in a folder, in any order.
     fn list(&self, path: &Path) -> io::Result<Vec<OsString>>;
 
+    /// What tells one version of a file from the next without reading it, if anything does.
+    fn stamp(&self, _path: &Path) -> Option<Stamp> {
+        None
+    }
+
     /// Whether a folder may be a link, so that `a/../b` need not be `b`.
     fn has_links(&self) -> bool {
         false
@@ -29,6 +35,13 @@ pub trait World: Send + Sync {
         static NONE: LazyLock<Database> = LazyLock::new(Database::new);
         &NONE
     }
+}
+
+/// When a file was saved, and how long it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stamp {
+    pub modified: SystemTime,
+    pub bytes: u64,
 }
 
 /// What a path leads to.

@@ -225,6 +225,11 @@ impl Piece {
         let mut front = picture_of(face, id.to_owned(), caption);
         front.alt = self.describe(Side::Front, project, context);
         self.add_to(&mut front, face, self.number == 1);
+        let card = &self.printable.card;
+        for layout in card.back.layout().into_iter().chain([&*card.layout]) {
+            let errors = project.deck.layout_errors.get(layout);
+            front.lacks.extend(errors.into_iter().flatten().cloned());
+        }
         front
     }
 

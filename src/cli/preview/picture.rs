@@ -28,6 +28,9 @@ pub struct Picture {
     pub frame: Arc<Frame>,
     #[serde(skip)]
     pub shows: Vec<Shown>,
+    /// The messages of the errors that kept a side of its card from being drawn.
+    #[serde(skip)]
+    pub lacks: Vec<String>,
 }
 
 /// What only a side of a card has.
@@ -78,6 +81,7 @@ impl Picture {
             cut: None,
             frame: Arc::new(frame),
             shows: Vec::new(),
+            lacks: Vec::new(),
         }
     }
 }

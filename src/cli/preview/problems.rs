@@ -60,16 +60,7 @@ impl Problems {
         mut diagnostics: Vec<Diagnostic>,
         pictures: impl Iterator<Item = &'a Picture>,
     ) -> Self {
-        let mut by_card: FxHashMap<&str, Vec<(&Picture, &Shown)>> = FxHashMap::default();
-        for picture in pictures {
-            for shown in &picture.shows {
-                by_card
-                    .entry(&shown.card)
-                    .or_default()
-                    .push((picture, shown));
-            }
-        }
-
+        let index = Index::new(pictures);
         diagnostics.sort_by_key(|found| Reverse(found.severity));
         let mut problems = Self::default();
         let mut namesakes = FxHashMap::default();
@@ -77,14 +68,9 @@ impl Problems {
             problems.counts.add(found.severity);
             let id = id_of(found, &mut namesakes);
             let mut touched = Vec::new();
-            for card in &found.cards {
-                for &(picture, shown) in by_card.get(&*card.name).into_iter().flatten() {
-                    for area in areas(card, shown) {
-                        let fault = Fault::new(&id, found.severity, area);
-                        if problems.mark(picture, fault) {
-                            touched.push(picture);
-                        }
-                    }
+            for (picture, area) in index.places_of(found) {
+                if problems.mark(picture, Fault::new(&id, found.severity, area)) {
+                    touched.push(picture);
                 }
             }
             if problems.listed.len() < LISTED {
@@ -109,6 +95,41 @@ impl Problems {
     /// The worst first.
     pub fn on(&self, picture: &Picture) -> &[Fault] {
         self.faults.get(&picture.id).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Finds pictures by what a diagnostic says.
+#[derive(Default)]
+struct Index<'a> {
+    by_card: FxHashMap<&'a str, Vec<(&'a Picture, &'a Shown)>>,
+    by_message: FxHashMap<&'a str, Vec<&'a Picture>>,
+}
+
+impl<'a> Index<'a> {
+    fn new(pictures: impl Iterator<Item = &'a Picture>) -> Self {
+        let mut index = Self::default();
+        for picture in pictures {
+            for shown in &picture.shows {
+                let showing = index.by_card.entry(&shown.card).or_default();
+                showing.push((picture, shown));
+            }
+            for message in &picture.lacks {
+                index.by_message.entry(message).or_default().push(picture);
+            }
+        }
+        index
+    }
+
+    /// Each picture that has the fault, with its area if that is known.
+    fn places_of(&self, found: &Diagnostic) -> Vec<(&'a Picture, Option<Rect>)> {
+        let lacking = self.by_message.get(&*found.message).into_iter().flatten();
+        let mut places = Vec::from_iter(lacking.map(|&picture| (picture, None)));
+        for card in &found.cards {
+            for &(picture, shown) in self.by_card.get(&*card.name).into_iter().flatten() {
+                places.extend(areas(card, shown).into_iter().map(|area| (picture, area)));
+            }
+        }
+        places
     }
 }
 

@@ -102,7 +102,8 @@ fn rules_page(shared: &Shared) -> Response {
 }
 
 fn picture(url: &str, shared: &Shared) -> Option<Response> {
-    Some(match svg::encode(&*shared.picture(url)?) {
+    let kept = Some(&shared.kept.screen_images);
+    Some(match svg::encode(&*shared.picture(url)?, kept) {
         Ok(picture) => Response::found(SVG, picture).immutable(),
         Err(fault) => Response::refusal("500 Internal Server Error", &fault.message),
     })

@@ -6,12 +6,14 @@ use std::time::{Duration, SystemTime};
 use super::snapshot::Snapshot;
 use crate::cli::disk::locked;
 use crate::frame::Frame;
+use crate::project::Kept;
 
 /// After this, a request for a newer state gets the same one.
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
 
 /// What the watcher publishes and the server reads.
 pub struct Shared {
+    pub kept: Arc<Kept>,
     /// When this run began, in microseconds. Versions count on from it, so that a page that was
     /// left open never takes one of this run for one that it has seen.
     run: u64,
@@ -38,6 +40,7 @@ impl Shared {
             ..Latest::default()
         };
         Self {
+            kept: Arc::default(),
             run,
             latest: Mutex::new(latest),
             changed: Condvar::new(),

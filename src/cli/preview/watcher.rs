@@ -51,10 +51,15 @@ impl<'a> Watcher<'a> {
         let print = self.job.print(self.job.printing(&report)?);
         let request = Request {
             purpose: Purpose::Preview,
+            kept: Some(self.shared.kept.clone()),
             ..self.job.cards.request(&self.disk)
         };
         let earlier = self.shared.snapshot();
-        let Some(project) = self.load(&request, &report) else {
+        let mut project = self.load(&request, &report);
+        if earlier.faces.is_some() {
+            project.take_if(|project| project.cards.is_empty() || report.has_unparsed());
+        }
+        let Some(project) = project else {
             let stale = Snapshot {
                 faces: earlier.faces.clone(),
                 pages: earlier.pages.clone(),
@@ -65,6 +70,7 @@ impl<'a> Watcher<'a> {
             return Ok(());
         };
 
+        let is_complete = project.deck.complete;
         let of_cards = report.take();
         let faces = Arc::new(Faces::new(&project, &request.filter, &print));
         let pending = Snapshot {
@@ -86,14 +92,16 @@ impl<'a> Watcher<'a> {
             ..Snapshot::default()
         };
         self.publish(whole, problems);
+        // A deck that is incomplete may lack pictures that it will soon need again.
+        if is_complete {
+            self.shared.kept.age();
+        }
         Ok(())
     }
 
-    /// `None` if there is no card to show.
     fn load(&self, request: &Request, report: &Report) -> Option<Project> {
         let file = report.ok(decks::locate(self.deck, &self.disk))?;
-        let project = Project::load(&file, request, report, &Progress::default())?;
-        (!project.cards.is_empty()).then_some(project)
+        Project::load(&file, request, report, &Progress::default())
     }
 
     /// Those of the cards and of the pages together, as `check` would report them.

@@ -50,7 +50,10 @@ pub(super) fn take(
     report: &Report,
 ) -> BTreeMap<String, Place> {
     let slots = plain.drawing_slots();
-    let read = |photo: &Photo| drawing::read(&photo.file, &plain.deck.base_id, &slots);
+    let read = |photo: &Photo| match &plain.kept {
+        Some(kept) => kept.sheet(&photo.file, &plain.deck.base_id, &slots),
+        None => drawing::read(&photo.file, &plain.deck.base_id, &slots),
+    };
     let sheets: Vec<_> = photos.par_iter().map(read).collect();
 
     let mut drawings: BTreeMap<String, Place> = BTreeMap::new();

@@ -4,6 +4,7 @@ pub mod camera;
 pub mod font;
 pub mod pdf;
 pub mod pixels;
+pub mod preview;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -179,6 +179,7 @@ impl Bench<'_> {
             copies: 1,
             filter: Filter::default(),
             purpose: Purpose::Print,
+            kept: None,
         };
         let report = Report::default();
         let file = Place::new(&world, self.dir.join("deck.toml"));

@@ -1,0 +1,94 @@
+//! Errors in a file's TOML: one for each fault, and none for what follows from it.
+
+use std::sync::Arc;
+
+use toml::de::{DeTable, Error};
+
+use crate::diag::{Diagnostic, Source, Span, error};
+
+/// How many are looked for in one file.
+const REPORTED: usize = 20;
+
+/// The parser loses its way after a fault, so it starts again at the next table's header.
+pub(super) fn errors(source: &Arc<Source>) -> Vec<Diagnostic> {
+    let text = &source.text;
+    let mut errors = Vec::new();
+    let mut start = 0;
+    while errors.len() < REPORTED {
+        let (_, mut faults) = DeTable::parse_recoverable(&text[start..]);
+        // Without the start of the file, a table may seem to be declared twice.
+        faults.retain(|fault| start == 0 || !fault.message().contains("duplicate"));
+        let Some(fault) = faults.iter().min_by_key(|fault| offset_of(fault)) else {
+            break;
+        };
+        let range = fault.span().unwrap_or(0..0);
+        let span = Span::bytes(source, start + range.start..start + range.end);
+        let line = line_at(text, start + range.start);
+        let found = error!("invalid TOML: {}", fault.message())
+            .at(&span)
+            .hint(hint(fault.message()));
+        errors.push(found.suspecting_spaces(&text[line.clone()]));
+        start = next_header(text, line.end);
+    }
+    errors
+}
+
+/// The text with its faulty lines made blank, if that mends it and they are all settings of the
+/// tables with these `headers`.
+pub(super) fn without_faulty_lines(text: &str, headers: &[&str]) -> Option<String> {
+    let mut mended = text.to_owned();
+    for _ in 0..REPORTED {
+        let (_, faults) = DeTable::parse_recoverable(&mended);
+        let Some(first) = faults.iter().map(offset_of).min() else {
+            return Some(mended);
+        };
+        let line = line_at(&mended, first);
+        let header = mended[..line.end].lines().rfind(|line| is_header(line))?;
+        if !mended[line.clone()].contains('=') || !headers.contains(&header.trim()) {
+            return None;
+        }
+        mended.replace_range(line.clone(), &" ".repeat(line.len()));
+    }
+    None
+}
+
+fn offset_of(fault: &Error) -> usize {
+    fault.span().map_or(0, |range| range.start)
+}
+
+/// The bytes of the line that holds `offset`, without its end.
+fn line_at(text: &str, offset: usize) -> std::ops::Range<usize> {
+    let (before, after) = text.split_at(text.floor_char_boundary(offset));
+    let start = before.rfind('\n').map_or(0, |end| end + 1);
+    start..before.len() + after.find('\n').unwrap_or(after.len())
+}
+
+/// Where the first header from `offset` on starts, or else the end of the text.
+fn next_header(text: &str, offset: usize) -> usize {
+    let lines = text[offset..].split_inclusive('\n');
+    let skipped = lines.take_while(|line| !is_header(line));
+    offset + skipped.map(str::len).sum::<usize>()
+}
+
+/// A row of a list may start with a bracket too, but not with a name after it.
+fn is_header(line: &str) -> bool {
+    let line = line.trim_start();
+    line.starts_with('[')
+        && line
+            .trim_start_matches(['[', ' '])
+            .starts_with(char::is_alphabetic)
+}
+
+fn hint(message: &str) -> &'static str {
+    if message.contains("escape") || message.contains("unicode") {
+        "in \"double quotes\" a backslash starts an escape; \
+         write a path with / or in 'single quotes'"
+    } else if message.contains("duplicate") {
+        "a key may be set once in a table; start each card with [[cards]], in double brackets"
+    } else if message.contains("recurs") {
+        "the nesting is too deep; flatten it"
+    } else {
+        "write each setting as key = \"text\" or key = 3, with straight quotes, \
+         and close every quote and bracket"
+    }
+}
