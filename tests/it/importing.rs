@@ -160,6 +160,12 @@ fn plain_words_are_headings_if_they_are_usual_ones_or_once_the_advice_is_followe
     assert_eq!(usual.total(), 2);
     assert_prints(&usual.fronts(), &["Sound: moo"]);
 
+    let wide = Imported::of(
+        "a.csv",
+        "Ship,Port,Cargo\nArgo,Iolcus,Wool\nPequod,Nantucket,Oil\n",
+    );
+    assert_eq!(wide.total(), 2);
+
     let odd = Imported::of("a.csv", "Ship,Port\nArgo,Iolcus\nPequod,Nantucket\n");
     assert_eq!(odd.total(), 3);
     assert_holds(&odd.made.stdout, &["add from.heading_row = 1"]);

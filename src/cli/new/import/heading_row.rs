@@ -58,7 +58,8 @@ fn are_headings(row: &Row, below: &[Row]) -> bool {
         let column: Vec<&str> = column.filter(|cell| !cell.is_empty()).collect();
         lean += lean_of(cell.trim(), &column);
     }
-    lean > 0
+    // With nothing to go by, two columns may well be a bare list of pairs, but more seldom are.
+    lean > 0 || (lean == 0 && row.filled().count() > 2)
 }
 
 /// Above zero if the cell is likelier to head the column than to belong to it, and below if not.

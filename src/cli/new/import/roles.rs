@@ -188,6 +188,10 @@ impl<'a> Casting<'a> {
         self.take_named(&headings.flavour, Role::Flavour, |it| {
             it.usual_length() < 300
         });
+        let first_body = self.open().find(|(_, column)| ends_like_a_body(column));
+        if let Some((index, _)) = first_body.filter(|_| !self.has(Role::Body)) {
+            self.give(index, Role::Body);
+        }
         self.take_named(&headings.badge, Role::Badge, is_badge);
         self.give_each(|column| line_role(column).filter(|_| column.usual_length() <= FACT_LENGTH));
         let first_title = self.open().find(|(_, column)| is_title(column));
@@ -369,4 +373,10 @@ fn flash_role(column: &Column) -> Option<Role> {
         line_role(column).unwrap_or(Role::Fact)
     };
     Some(role)
+}
+
+/// Whether it holds phrases under a heading such as "Special Ability".
+fn ends_like_a_body(column: &Column) -> bool {
+    let last_word = column.key.rsplit('_').next().unwrap_or_default();
+    matches!(last_word, "ability" | "effect" | "rules") && column.usual_length() > 15
 }
