@@ -59,3 +59,7 @@ pub const DASH_LENGTHS: usize = 8;
 pub const DASHES: usize = 20_000;
 /// The longest length, in points: 200 inches, which is also PDF's largest page.
 pub const LENGTH: f32 = 14_400.0;
+/// Characters in a caption that is typed in the preview.
+pub const CAPTION_CHARACTERS: usize = 200;
+/// Bytes of files that the preview keeps for undo.
+pub const UNDO_BYTES: usize = 512 << 20;

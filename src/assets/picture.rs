@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::corners::RoundCorners;
 use super::line_art;
 use super::subject::Subject;
-use super::{OwnFonts, bitmap, svg};
+use super::{Fonts, OwnFonts, bitmap, svg};
 use crate::color::{Color, Paint};
 use crate::deck::{Chosen, Crop, Origin, PictureSettings, Turn};
 use crate::diag::{Diagnostic, Result, note};
@@ -132,6 +132,23 @@ impl Picture {
             derived: other.derived.clone(),
             ..self
         }
+    }
+
+    /// A photo that is no part of any deck yet.
+    pub fn of_photo(file: &Place, rotate: Option<Turn>) -> Result<Self> {
+        let settings = PictureSettings {
+            rotate,
+            ..PictureSettings::none(file.span())
+        };
+        let source = Chosen {
+            part: None,
+            file: file.clone(),
+            settings: Some(settings),
+            origin: Origin::Photos,
+            title: String::new(),
+            settings_table: String::new(),
+        };
+        Self::load(source, &Fonts::bundled().own())
     }
 
     /// The picture in other colours, or as it is for `None`. Each is made once.

@@ -63,6 +63,7 @@ fn plan(world: &Arc<dyn World>, goal: Goal) -> Plan {
         selection: Selection::default(),
         art: None,
         photos: None,
+        awaits_photos: false,
         copies: 1,
         filter: Filter::default(),
     };

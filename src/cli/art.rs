@@ -100,6 +100,7 @@ pub fn run(args: &Args, console: Console) -> Outcome {
         selection: args.version.selection(),
         art: None,
         photos: None,
+        awaits_photos: false,
         copies: 1,
         filter: Filter::default(),
     };

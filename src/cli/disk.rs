@@ -105,7 +105,8 @@ impl Disk {
         }
     }
 
-    fn has_changed(&self) -> bool {
+    /// Whether something that was looked at has changed since.
+    pub fn has_changed(&self) -> bool {
         self.seen()
             .iter()
             .any(|(path, stamp)| stamp_of(path) != *stamp)

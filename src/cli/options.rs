@@ -43,6 +43,11 @@ impl CardArgs {
         self.art.as_deref()
     }
 
+    /// The folder of photos, if one is given.
+    pub fn photos(&self) -> Option<&Path> {
+        self.photos.as_deref()
+    }
+
     /// The cards that are asked for.
     pub fn request(&self, disk: &Arc<Disk>) -> Request {
         Request {
@@ -51,6 +56,7 @@ impl CardArgs {
             selection: self.version.selection(),
             art: self.art.as_ref().map(|folder| disk.place(folder)),
             photos: self.photos.as_ref().map(|folder| disk.place(folder)),
+            awaits_photos: false,
             copies: self.copies,
             filter: Filter::from_options(&self.filter),
         }

@@ -57,7 +57,7 @@ pub use expand::{card_keys, too_many_cards};
 pub use file::file_section;
 pub use filter::Filter;
 pub use fonts::{FamilyChoice, FontChoices};
-pub use gallery::{Chosen, Gallery, Origin, PictureFolder, PictureGroup, Replacements};
+pub use gallery::{Chosen, Gallery, Origin, OwnTable, PictureFolder, PictureGroup, Replacements};
 pub use game::{Game, Hand};
 pub use item::{Content, GroupProps, Item, PictureProps, RowProps, TextProps};
 pub use labels::{LabelChoices, Labels};

@@ -18,6 +18,8 @@ section! {
         caption: String,
         /// In art.toml: the names of the pictures that it takes the place of
         replaces: Texts,
+        /// In art.toml: keeps it off the cards
+        unused: bool,
         /// Turns it clockwise: 90, 180 or 270 degrees
         rotate: Turn,
         /// The part to use: left, top, width and height in percent
@@ -65,6 +67,8 @@ pub struct PictureSettings {
     pub caption: Option<String>,
     /// The names of the pictures that it is pinned to.
     pub replaces: Vec<String>,
+    /// Whether it stays in its folder, and replaces nothing.
+    pub is_unused: bool,
     pub rotate: Option<Turn>,
     /// Of the picture once it is turned.
     pub crop: Option<Crop>,
@@ -80,27 +84,34 @@ impl PictureSettings {
     pub fn read_all(entries: &[Entry], report: &Report) -> BTreeMap<String, Self> {
         let mut all = BTreeMap::new();
         for entry in entries {
-            let table = PictureTable::open(&entry.node, report);
-            let settings = Self {
-                description: table.description.get(),
-                caption: table.caption.get(),
-                replaces: table
-                    .replaces
-                    .texts()
-                    .into_iter()
-                    .map(|name| key_name(&name))
-                    .collect(),
-                rotate: table.rotate.get(),
-                crop: table.crop.get(),
-                focus: table.focus.get(),
-                fit: table.fit.get(),
-                bleed: table.bleed.get(),
-                ignore_profile: table.ignore_profile.get().unwrap_or(false),
-                span: entry.key_span.clone(),
-            };
-            all.insert(key_name(&entry.key), settings);
+            all.insert(key_name(&entry.key), Self::read(entry, report));
         }
         all
+    }
+
+    /// Reads the settings of one picture.
+    pub(super) fn read(entry: &Entry, report: &Report) -> Self {
+        let table = PictureTable::open(&entry.node, report);
+        let pins = table.replaces.texts();
+        let settings = Self {
+            description: table.description.get(),
+            caption: table.caption.get(),
+            replaces: pins.iter().map(|name| key_name(name)).collect(),
+            is_unused: table.unused.get().unwrap_or(false),
+            rotate: table.rotate.get(),
+            crop: table.crop.get(),
+            focus: table.focus.get(),
+            fit: table.fit.get(),
+            bleed: table.bleed.get(),
+            ignore_profile: table.ignore_profile.get().unwrap_or(false),
+            span: entry.key_span.clone(),
+        };
+        if settings.is_unused && !pins.is_empty() {
+            let fault = error!("a picture cannot be `unused` and replace another");
+            let hint = "remove `unused` or `replaces`";
+            report.push(fault.at(&settings.span).hint(hint));
+        }
+        settings
     }
 
     /// Settings that say nothing.
@@ -109,6 +120,7 @@ impl PictureSettings {
             description: None,
             caption: None,
             replaces: Vec::new(),
+            is_unused: false,
             rotate: None,
             crop: None,
             focus: None,
@@ -125,6 +137,7 @@ impl PictureSettings {
             description: self.description.clone().or(below.description.clone()),
             caption: self.caption.clone().or(below.caption.clone()),
             replaces: Vec::new(),
+            is_unused: false,
             rotate: self.rotate.or(below.rotate),
             crop: self.crop.or(below.crop),
             focus: self.focus.or(below.focus),
@@ -137,10 +150,11 @@ impl PictureSettings {
 
     /// For one of the deck's own pictures, which is already in its place.
     pub(super) fn report_idle_pin(&self, report: &Report) {
-        if !self.replaces.is_empty() {
+        if !self.replaces.is_empty() || self.is_unused {
+            let key = if self.is_unused { "unused" } else { "replaces" };
             let hint = "it is for a folder that is given to --photos or --art; remove it";
             report.push(
-                note!("`replaces` has no effect here")
+                note!("`{key}` has no effect here")
                     .at(&self.span)
                     .hint(hint),
             );
@@ -197,6 +211,26 @@ pub struct Crop {
     pub top: f32,
     pub width: f32,
     pub height: f32,
+}
+
+impl Crop {
+    /// All of a picture.
+    pub const WHOLE: Self = Self {
+        left: 0.0,
+        top: 0.0,
+        width: 1.0,
+        height: 1.0,
+    };
+
+    /// A part of this part, in shares of the whole picture.
+    pub fn narrowed(self, inner: Self) -> Self {
+        Self {
+            left: self.left + inner.left * self.width,
+            top: self.top + inner.top * self.height,
+            width: inner.width * self.width,
+            height: inner.height * self.height,
+        }
+    }
 }
 
 impl Parse for Crop {

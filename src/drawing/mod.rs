@@ -19,8 +19,8 @@ use rayon::prelude::*;
 
 pub use print::sheets;
 
-use crate::assets::{Fonts, Picture};
-use crate::deck::{Artwork, Chosen, Origin};
+use crate::assets::Picture;
+use crate::deck::Artwork;
 use crate::diag::{Diagnostic, Result, error, warning};
 use crate::frame::{ImageData, Item};
 use crate::geom::Size;
@@ -75,7 +75,8 @@ pub struct Framed {
 /// The drawings in a photo of a sheet, or `None` if it is a picture of anything else.
 /// `deck_id` is the deck's id without editions.
 pub fn read(photo: &Place, deck_id: &str, slots: &[Slot]) -> Result<Option<Sheet>> {
-    let Some(picture) = open(photo) else {
+    // The fault of a file that cannot be loaded is reported where it is used.
+    let Ok(picture) = Picture::of_photo(photo, None) else {
         return Ok(None);
     };
     let Some(glance) = pixels_of(&picture, GLANCE)? else {
@@ -97,19 +98,6 @@ pub fn read(photo: &Place, deck_id: &str, slots: &[Slot]) -> Result<Option<Sheet
         return Err(from_another_deck(photo, deck_id));
     }
     cut_apart(photo, &view, &ticket, slots).map(Some)
-}
-
-/// `None` for a file that cannot be loaded, whose fault is reported where it is used.
-fn open(photo: &Place) -> Option<Picture> {
-    let source = Chosen {
-        part: None,
-        file: photo.clone(),
-        settings: None,
-        origin: Origin::Photos,
-        title: String::new(),
-        settings_table: String::new(),
-    };
-    Picture::load(source, &Fonts::bundled().own()).ok()
 }
 
 /// A bitmap's pixels, within a square of `side`. They are left as they are stored, since a sheet is

@@ -26,7 +26,7 @@ use crate::progress::Progress;
 use crate::source::{Place, World};
 use drawn::Fault;
 pub use kept::Kept;
-pub use photos::Dealt;
+pub use photos::{Dealt, Photo, Role, Spread};
 pub use uses::Uses;
 
 /// How many cards a summary names before it counts the rest.
@@ -39,6 +39,8 @@ pub struct Request {
     pub art: Option<Place>,
     /// A folder of photos to deal onto it.
     pub photos: Option<Place>,
+    /// Whether that folder may be empty, because photos are still to be added.
+    pub awaits_photos: bool,
     /// How many decks are printed.
     pub copies: u64,
     pub filter: Filter,
@@ -101,7 +103,13 @@ impl Project {
             && let Some(plain) = Self::draw(file, &selection, request, &Report::default(), progress)
             && plain.deck.complete
         {
-            dealt = report.ok(photos::deal(folder, &plain, &mut selection.artwork, report));
+            dealt = report.ok(photos::deal(
+                folder,
+                &plain,
+                request.awaits_photos,
+                &mut selection.artwork,
+                report,
+            ));
         }
         let project = Self::draw(file, &selection, request, report, progress)?;
         Some(Self { dealt, ..project })

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::geom::Size;
-use crate::layout::card::{PictureNote, Side};
+use crate::layout::card::{Opening, PictureNote, Side};
 
 /// By each picture's path, as the deck gives it.
 #[derive(Default)]
@@ -14,6 +14,8 @@ pub struct Uses(BTreeMap<String, Use>);
 pub struct Use {
     /// The most room that a card gives it.
     pub room: Size,
+    /// The largest opening that a card shows it in.
+    pub opening: Option<Opening>,
     /// The cards that have it on either side.
     pub cards: Vec<usize>,
     /// Those whose fronts choose it by a template and print it in its own colours.
@@ -27,6 +29,7 @@ pub struct Use {
 pub(super) struct Placed {
     path: String,
     room: Size,
+    opening: Opening,
     is_art: bool,
 }
 
@@ -35,6 +38,7 @@ impl From<PictureNote> for Placed {
         Self {
             path: note.path,
             room: note.room,
+            opening: note.opening,
             is_art: note.is_art,
         }
     }
@@ -74,6 +78,10 @@ impl Uses {
             return;
         };
         used.widen(placed.room);
+        let is_smaller = |other: Opening| area(other.size) < area(placed.opening.size);
+        if used.opening.is_none_or(is_smaller) {
+            used.opening = Some(placed.opening);
+        }
         if used.cards.last() != Some(&card) {
             used.cards.push(card);
         }

@@ -35,6 +35,11 @@ impl Place {
         Self::new(&Memory::bundled(), path)
     }
 
+    /// Its path within its world.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// The world that it is in.
     pub fn world(&self) -> &Arc<dyn World> {
         &self.world

@@ -10,6 +10,7 @@ mod cut_files;
 mod data;
 mod drafts;
 mod drawing;
+mod editing;
 mod emoji;
 mod encodings;
 mod errors;

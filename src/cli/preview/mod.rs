@@ -1,5 +1,6 @@
 //! `cutdeck preview`: a page in the browser that follows the deck's files.
 
+mod edit;
 mod faces;
 mod http;
 mod pages;
@@ -14,10 +15,12 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use super::console::{Console, Outcome};
+use super::console::{Console, Failure, Outcome};
 use super::decks;
 use super::disk::Disk;
 use super::job::JobArgs;
+use crate::diag::error;
+use edit::Editor;
 use problems::Counts;
 use shared::Shared;
 use watcher::Watcher;
@@ -28,10 +31,14 @@ use watcher::Watcher;
 Examples:
   cutdeck preview my-game
   cutdeck preview stool --art my-pictures --edition large-print
+  cutdeck preview stool --photos photos --edit
   cutdeck preview my-game --no-open --port 8080")]
 pub struct Args {
     /// A bundled deck, a .toml file or a folder [default: deck.toml]
     deck: Option<PathBuf>,
+    /// Choose and frame the pictures of --photos in the page, which saves to that folder
+    #[arg(long)]
+    edit: bool,
     /// Do not open the browser
     #[arg(long)]
     no_open: bool,
@@ -46,7 +53,7 @@ pub struct Args {
 pub fn run(args: &Args, console: Console) -> Outcome {
     let deck = decks::only(args.deck.as_deref())?;
     decks::locate(deck, &Disk::new())?;
-    let shared = Arc::new(Shared::new());
+    let shared = Arc::new(Shared::new(editor(args)?));
     let mut watcher = Watcher::new(deck, &args.job, &shared);
     watcher.refresh()?;
     let url = server::start(args.port, shared.clone())?;
@@ -64,6 +71,18 @@ pub fn run(args: &Args, console: Console) -> Outcome {
         watcher.wait_for_change();
         watcher.refresh()?;
     }
+}
+
+fn editor(args: &Args) -> Outcome<Option<Editor>> {
+    if !args.edit {
+        return Ok(None);
+    }
+    let Some(folder) = args.job.cards.photos() else {
+        let fault = error!("--edit needs a folder of photos to save its choices in");
+        let hint = "add --photos DIR; the folder may be empty";
+        return Err(Failure::Usage(fault.hint(hint)));
+    };
+    Ok(Some(Editor::new(folder)?))
 }
 
 fn open_in_browser(url: &str) -> std::io::Result<()> {

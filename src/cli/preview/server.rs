@@ -42,6 +42,11 @@ fn answer(request: &mut Request, shared: &Shared) -> Response {
         let why = "The preview answers only to 127.0.0.1, [::1] and localhost.";
         return Response::refusal("403 Forbidden", why);
     }
+    if let Some(editor) = &shared.editor
+        && request.path.starts_with("/edit/")
+    {
+        return editor.answer(request);
+    }
     match request.method.as_str() {
         "GET" | "HEAD" => get(request, shared),
         _ => Response::refusal("405 Method Not Allowed", "The preview can only be read."),

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
+use super::edit::Editor;
 use super::snapshot::Snapshot;
 use crate::cli::disk::locked;
 use crate::frame::Frame;
@@ -17,6 +18,8 @@ pub struct Shared {
     /// When this run began, in microseconds. Versions count on from it, so that a page that was
     /// left open never takes one of this run for one that it has seen.
     run: u64,
+    /// Without one, nothing is ever written.
+    pub editor: Option<Editor>,
     latest: Mutex<Latest>,
     changed: Condvar,
 }
@@ -32,7 +35,7 @@ struct Latest {
 
 impl Shared {
     /// With nothing to show yet.
-    pub fn new() -> Self {
+    pub fn new(editor: Option<Editor>) -> Self {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let run = now.as_micros() as u64;
         let latest = Latest {
@@ -42,6 +45,7 @@ impl Shared {
         Self {
             kept: Arc::default(),
             run,
+            editor,
             latest: Mutex::new(latest),
             changed: Condvar::new(),
         }

@@ -21,6 +21,8 @@ pub struct Snapshot {
     pub is_stale: bool,
     /// Whether the pages are still those of the save before. Another snapshot is on its way.
     pub is_pending: bool,
+    /// What the editor has to say, if there is one.
+    pub edit: Option<serde_json::Value>,
 }
 
 #[derive(Serialize)]
@@ -33,6 +35,8 @@ struct State<'a> {
     stale: bool,
     pending: bool,
     deck: Option<Deck<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edit: Option<&'a serde_json::Value>,
 }
 
 #[derive(Serialize)]
@@ -74,6 +78,7 @@ impl Snapshot {
             stale: self.is_stale,
             pending: self.is_pending,
             deck: self.faces.as_deref().map(|faces| self.deck(faces)),
+            edit: self.edit.as_ref(),
         };
         // Only a map whose keys are not strings could fail.
         serde_json::to_string(&state).unwrap_or_default()

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::edit::Editor;
 use super::faces::Faces;
 use super::pages::Pages;
 use super::problems::Problems;
@@ -46,11 +47,14 @@ impl<'a> Watcher<'a> {
 
     /// Builds the deck and shows the result. Only the command's own options can make it fail.
     pub fn refresh(&mut self) -> Outcome {
+        let editor = self.shared.editor.as_ref();
+        let build = editor.map(Editor::begin_build);
         self.disk = Disk::new();
         let report = Report::default();
         let print = self.job.print(self.job.printing(&report)?);
         let request = Request {
             purpose: Purpose::Preview,
+            awaits_photos: editor.is_some(),
             kept: Some(self.shared.kept.clone()),
             ..self.job.cards.request(&self.disk)
         };
@@ -60,6 +64,9 @@ impl<'a> Watcher<'a> {
             project.take_if(|project| project.cards.is_empty() || report.has_unparsed());
         }
         let Some(project) = project else {
+            if let Some(build) = build {
+                build.end(None, &self.disk);
+            }
             let stale = Snapshot {
                 faces: earlier.faces.clone(),
                 pages: earlier.pages.clone(),
@@ -73,6 +80,9 @@ impl<'a> Watcher<'a> {
         let is_complete = project.deck.complete;
         let of_cards = report.take();
         let faces = Arc::new(Faces::new(&project, &request.filter, &print));
+        if let Some(build) = build {
+            build.end(Some((&project, &faces)), &self.disk);
+        }
         let pending = Snapshot {
             faces: Some(faces.clone()),
             pages: earlier.pages.clone(),
@@ -114,6 +124,7 @@ impl<'a> Watcher<'a> {
 
     fn publish(&self, mut snapshot: Snapshot, problems: Vec<Diagnostic>) {
         snapshot.problems = Problems::new(problems, snapshot.pictures());
+        snapshot.edit = self.shared.editor.as_ref().map(Editor::state);
         self.shared.publish(snapshot);
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::deck::{PictureSettings, is_clutter, picture_name};
+use crate::deck::picture::key_name;
+use crate::deck::{PICTURE_EXTENSIONS, PictureSettings, is_clutter, picture_name};
 use crate::diag::{Report, Result, nearest, warning};
 use crate::source::{Node, Place};
 
@@ -17,6 +18,22 @@ pub struct PictureFolder {
     pub folders: Vec<Place>,
     /// By the name of the picture that they are for.
     pub settings: BTreeMap<String, PictureSettings>,
+    /// The same as they are written, each under its heading.
+    tables: Vec<(String, PictureSettings)>,
+    /// The pictures among the files, by their stems.
+    by_name: BTreeMap<String, Vec<Place>>,
+    /// Its `art.toml`, in whatever letter case.
+    settings_file: Option<Place>,
+}
+
+/// The table that holds the settings of one file and no other, or would.
+#[derive(Clone)]
+pub struct OwnTable {
+    /// The `art.toml`, which may not exist yet.
+    pub file: Place,
+    pub heading: String,
+    /// The heading of a table that speaks for it now, and for a namesake too.
+    pub shared: Option<String>,
 }
 
 impl PictureFolder {
@@ -25,19 +42,83 @@ impl PictureFolder {
         let mut found = Self::default();
         for file in folder.children()? {
             if file.name().eq_ignore_ascii_case(SETTINGS_FILE) {
-                found.settings = read_settings(&file, report)?;
+                found.tables = read_tables(&file, report)?;
+                found.settings_file = Some(file);
             } else if file.is_folder() {
                 found.folders.push(file);
             } else if !is_clutter(&file) {
                 found.files.push(file);
             }
         }
+        for file in &found.files {
+            if PICTURE_EXTENSIONS.contains(&file.extension().as_str()) {
+                let same_stem = found.by_name.entry(picture_name(&file.stem()));
+                same_stem.or_default().push(file.clone());
+            }
+        }
+        for (heading, settings) in &found.tables {
+            found.settings.insert(key_name(heading), settings.clone());
+        }
         Ok(found)
     }
 
     /// What `art.toml` says of one of the files.
     pub fn settings_of(&self, file: &Place) -> Option<&PictureSettings> {
-        self.settings.get(&picture_name(&file.stem()))
+        self.table_of(file).map(|(_, settings)| settings)
+    }
+
+    /// Where to write settings that are for this file alone.
+    pub fn own_table(&self, file: &Place) -> OwnTable {
+        let usual = || file.parent().join(SETTINGS_FILE);
+        let mut own = OwnTable {
+            file: self.settings_file.clone().unwrap_or_else(usual),
+            heading: file.stem().into_owned(),
+            shared: None,
+        };
+        if !self.namesakes(file).is_empty() || own.heading.contains('.') {
+            own.heading = file.name().into_owned();
+        }
+        match self.table_of(file) {
+            Some((heading, _)) if self.speaks_for_another(heading, file) => {
+                own.shared = Some(heading.clone());
+            }
+            Some((heading, _)) => own.heading.clone_from(heading),
+            None => {}
+        }
+        own
+    }
+
+    /// A heading is a stem. Only between namesakes, such as `dog.jpg` and `dog.png`, does an
+    /// extension in it count.
+    fn table_of(&self, file: &Place) -> Option<&(String, PictureSettings)> {
+        let name = picture_name(&file.stem());
+        if !self.settings.contains_key(&name) {
+            return None;
+        }
+        let namesakes = self.namesakes(file);
+        let mut tables = Vec::from_iter(&self.tables);
+        tables.retain(|(heading, _)| key_name(heading) == name);
+        if namesakes.is_empty() {
+            return tables.pop();
+        }
+        for other in namesakes {
+            tables.retain(|(heading, _)| likeness(heading, other) <= likeness(heading, file));
+        }
+        let tables = tables.into_iter();
+        tables.max_by_key(|(heading, _)| likeness(heading, file))
+    }
+
+    fn speaks_for_another(&self, heading: &str, file: &Place) -> bool {
+        let mut namesakes = self.namesakes(file).into_iter();
+        namesakes.any(|other| likeness(heading, other) >= likeness(heading, file))
+    }
+
+    /// The other pictures that have this file's stem.
+    fn namesakes(&self, file: &Place) -> Vec<&Place> {
+        let same_stem = self.by_name.get(&picture_name(&file.stem()));
+        let mut others = Vec::from_iter(same_stem.into_iter().flatten());
+        others.retain(|other| other.name() != file.name());
+        others
     }
 
     /// The entries of `art.toml` that are for none of the files.
@@ -68,14 +149,27 @@ impl PictureFolder {
     }
 }
 
-fn read_settings(file: &Place, report: &Report) -> Result<BTreeMap<String, PictureSettings>> {
+/// Whether a heading is a file's whole name in any letter case, and then whether exactly.
+fn likeness(heading: &str, file: &Place) -> (bool, bool) {
+    let name = file.name();
+    (
+        picture_name(heading) == picture_name(&name),
+        heading == name,
+    )
+}
+
+fn read_tables(file: &Place, report: &Report) -> Result<Vec<(String, PictureSettings)>> {
     let root = Node::parse(&file.read_words("", report)?, report);
     // A deck about art may have this name itself.
     if root
         .get("cards")
         .is_some_and(|cards| cards.as_list().is_some())
     {
-        return Ok(BTreeMap::new());
+        return Ok(Vec::new());
     }
-    Ok(PictureSettings::read_all(root.entries(report), report))
+    let mut tables = Vec::new();
+    for entry in root.entries(report) {
+        tables.push((entry.key.to_string(), PictureSettings::read(entry, report)));
+    }
+    Ok(tables)
 }

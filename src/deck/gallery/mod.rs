@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use minijinja::value::Object;
 
-pub use folder::PictureFolder;
+pub use folder::{OwnTable, PictureFolder};
 pub use group::PictureGroup;
 pub use replacements::{Origin, Replacements};
 

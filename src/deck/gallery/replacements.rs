@@ -115,6 +115,7 @@ impl Replacements {
 /// The names of the pictures that a file asks to replace: those it is pinned to, or else its own.
 fn places_of(file: &Place, settings: Option<&PictureSettings>) -> Vec<String> {
     match settings {
+        Some(settings) if settings.is_unused => Vec::new(),
         Some(settings) if !settings.replaces.is_empty() => settings.replaces.clone(),
         _ => vec![picture_name(&file.stem())],
     }

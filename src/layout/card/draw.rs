@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::look::Look;
-use super::picture::{self, Fitted, with_bleed};
+use super::picture::{self, Fitted, Opening, with_bleed};
 use super::resolve::{Body, GroupBlock, Node, PictureBlock};
 use super::text::TextBlock;
 use super::{Drawing, Face, MAX_BLEED, PictureNote, arrange, dashes};
@@ -258,10 +258,18 @@ impl Painter<'_, '_> {
             item = Item::clipped(clip, vec![item]);
         }
         self.drawing.items.push(item);
+        let mut shape = node.shape;
+        if fills_card && shape == Outline::Rect {
+            shape = Outline::Card.on(CardSize {
+                size: self.drawing.size,
+                contour: self.drawing.contour,
+            });
+        }
         self.drawing.pictures.push(PictureNote {
             path: block.path.clone(),
             picture: block.picture.clone(),
             room: area.size(),
+            opening: Opening::new(block, area, placed, shape),
             drawn: placed.size(),
             losses,
             fills_card,

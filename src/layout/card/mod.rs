@@ -24,6 +24,7 @@ use std::sync::Arc;
 pub use edging::Edging;
 pub use face::{Face, MAX_BLEED};
 pub use flow::{Further, divide};
+pub use picture::Opening;
 pub use printable::{Printable, Sequel, pieces_of};
 pub use proof::mark;
 pub use scope::base_scope;
@@ -122,6 +123,7 @@ pub struct PictureNote {
     pub picture: Arc<Picture>,
     /// The room that the layout gives it.
     pub room: Size,
+    pub opening: Opening,
     /// The size at which the whole picture is drawn.
     pub drawn: Size,
     /// The people whom `focus = "auto"` could not keep.

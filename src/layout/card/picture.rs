@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::MAX_BLEED;
 use super::resolve::PictureBlock;
 use crate::assets::subject::{Direction, Losses, Window};
-use crate::deck::Fit;
+use crate::deck::{Crop, Fit, Outline};
 use crate::frame::{Frame, Item, rect_path};
 use crate::geom::{Edges, Length, Rect, Size, Transform, pt};
 use crate::layout::axis::{BOTTOM, LEFT, RIGHT, TOP};
@@ -28,6 +28,34 @@ pub struct Fitted {
     /// Where the whole picture goes; it may be larger than the box.
     pub placed: Rect,
     pub losses: Losses,
+}
+
+/// The box that a picture is fitted to, and what shows in it.
+#[derive(Clone, Copy)]
+pub struct Opening {
+    /// With any bleed that the picture includes.
+    pub size: Size,
+    pub outline: Outline,
+    /// It reaches past the picture if that does not fill the box.
+    pub shown: Crop,
+}
+
+impl Opening {
+    /// For a picture that is `placed` in `area`.
+    pub(super) fn new(block: &PictureBlock, area: Rect, placed: Rect, outline: Outline) -> Self {
+        let target = area.outset(block.bleed.unwrap_or_default());
+        let shown = Crop {
+            left: (target.x - placed.x) / placed.w,
+            top: (target.y - placed.y) / placed.h,
+            width: target.w / placed.w,
+            height: target.h / placed.h,
+        };
+        Self {
+            size: target.size(),
+            outline,
+            shown,
+        }
+    }
 }
 
 /// Scales the picture to `area`, and moves it as its `focus` says.

@@ -1,6 +1,6 @@
 //! A folder of photos, with all the folders in it.
 
-use crate::deck::{PICTURE_EXTENSIONS, PictureFolder, PictureSettings, picture_name};
+use crate::deck::{OwnTable, PICTURE_EXTENSIONS, PictureFolder, PictureSettings, picture_name};
 use crate::diag::{Report, Result, error};
 use crate::limits;
 use crate::source::Place;
@@ -15,9 +15,11 @@ pub struct Album {
 }
 
 /// One picture file, and what the `art.toml` beside it says.
+#[derive(Clone)]
 pub struct Photo {
     pub file: Place,
     pub settings: Option<PictureSettings>,
+    pub table: OwnTable,
     /// Which of the album's sets it is in.
     pub set: Option<usize>,
 }
@@ -26,6 +28,11 @@ impl Photo {
     /// The name of the picture that it is named for, if the deck has one.
     pub fn name(&self) -> String {
         picture_name(&self.file.stem())
+    }
+
+    /// Whether it is kept off the cards.
+    pub fn is_unused(&self) -> bool {
+        self.settings.as_ref().is_some_and(|own| own.is_unused)
     }
 
     /// The names of the pictures that it is pinned to.
@@ -37,7 +44,7 @@ impl Photo {
 }
 
 impl Album {
-    /// Lists the photos. It is an error if there are none.
+    /// Lists the photos.
     pub fn read(folder: &Place, report: &Report) -> Result<Self> {
         let mut album = Self::default();
         for inner in album.add_files(folder, None, report)? {
@@ -46,10 +53,6 @@ impl Album {
             if album.photos.len() > before {
                 album.sets.push(inner);
             }
-        }
-        if album.photos.is_empty() {
-            let hint = "pictures are JPEG, HEIC, PNG, WebP, GIF or SVG files";
-            return Err(error!("there are no pictures in `{folder}`").hint(hint));
         }
         Ok(album)
     }
@@ -81,6 +84,7 @@ impl Album {
                 self.photos.push(Photo {
                     file: file.clone(),
                     settings,
+                    table: folder.own_table(file),
                     set,
                 });
             } else {

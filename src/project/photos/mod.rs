@@ -3,19 +3,22 @@
 mod album;
 mod drawings;
 mod slots;
+mod spread;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use crate::deck::{Artwork, Origin, PictureSettings, Replacements};
 use crate::diag::{Diagnostic, Report, Result, Span, did_you_mean, error, list, plural, warning};
 use crate::source::Place;
-use album::{Album, Photo};
+use album::Album;
+pub use album::Photo;
 pub use slots::{Slot, Slots};
+pub use spread::{Role, Spread};
 
 use super::Project;
 
 /// What became of a folder of photos, beyond which went where.
-#[derive(Default)]
 pub struct Dealt {
     /// Photos for which there was no picture left.
     pub left_over: Vec<Place>,
@@ -23,16 +26,23 @@ pub struct Dealt {
     pub not_pictures: Vec<Place>,
     /// The names of the card pictures that got no photo.
     pub left_alone: Vec<String>,
+    /// Where each photo lies, for whoever would move one.
+    pub spread: Arc<Spread>,
 }
 
 /// Adds the photos in `folder` to `artwork`. `plain` is the deck as it is without them.
 pub fn deal(
     folder: &Place,
     plain: &Project,
+    may_be_empty: bool,
     artwork: &mut Artwork,
     report: &Report,
 ) -> Result<Dealt> {
     let mut album = Album::read(folder, report)?;
+    if album.photos.is_empty() && !may_be_empty {
+        let hint = "pictures are JPEG, HEIC, PNG, WebP, GIF or SVG files";
+        return Err(error!("there are no pictures in `{folder}`").hint(hint));
+    }
     let slots = Slots::of(plain);
     let mut dealer = Dealer {
         slots: &slots,
@@ -47,14 +57,11 @@ pub fn deal(
         report,
     };
     for (name, file) in drawings::take(&mut album.photos, plain, report) {
-        let drawing = Photo {
-            file,
-            settings: None,
-            set: None,
-        };
-        dealer.put(slots.find(&name).unwrap_or(&name), &drawing);
+        dealer.put_file(slots.find(&name).unwrap_or(&name), &file, None);
     }
-    let loose = dealer.place_named(album.photos);
+    let mut wanted = album.photos.clone();
+    wanted.retain(|photo| !photo.is_unused());
+    let loose = dealer.place_named(wanted);
     let placed_by_name = dealer.placed.files.len();
     match plain
         .deck
@@ -70,15 +77,20 @@ pub fn deal(
 
     let left_alone = dealer.open();
     if artwork.is_dealt && plain.deck.photo_rules.complete && !left_alone.is_empty() {
-        return Err(too_few(folder, slots.fronts.len(), left_alone.len()));
+        report.push(too_few(folder, slots.fronts.len(), left_alone.len()));
     }
     let left_alone = left_alone.iter().map(|slot| slot.name.clone()).collect();
     if dealer.placed.files.contains_key(Artwork::BACK) {
         artwork.given_a_back = slots.cards_for_a_back.clone();
     }
-    artwork.replacements.push(dealer.placed);
+    let Dealer {
+        placed, left_over, ..
+    } = dealer;
+    let spread = Spread::new(plain, slots, album.photos, &placed, artwork);
+    artwork.replacements.push(placed);
     Ok(Dealt {
-        left_over: dealer.left_over,
+        spread: Arc::new(spread),
+        left_over,
         not_pictures: album.not_pictures,
         left_alone,
     })
@@ -112,12 +124,15 @@ impl<'a> Dealer<'a> {
     }
 
     fn put(&mut self, name: &str, photo: &Photo) {
+        self.put_file(name, &photo.file, photo.settings.as_ref());
+    }
+
+    fn put_file(&mut self, name: &str, file: &Place, settings: Option<&PictureSettings>) {
         // Even empty settings keep out those that were meant for another file.
-        let none = PictureSettings::none(photo.file.span());
-        let settings = photo.settings.as_ref().unwrap_or(&none);
-        self.report.ok(self
-            .placed
-            .put(name.to_owned(), &photo.file, Some(settings)));
+        let none = PictureSettings::none(file.span());
+        let settings = settings.unwrap_or(&none);
+        self.report
+            .ok(self.placed.put(name.to_owned(), file, Some(settings)));
     }
 
     /// Places the photos that are pinned to a picture or named for one, and returns the rest.

@@ -1,6 +1,7 @@
 //! Runs the program in a folder of its own.
 
 pub mod camera;
+pub mod editor;
 pub mod font;
 pub mod pdf;
 pub mod pixels;

@@ -1,7 +1,7 @@
 //! A running `cutdeck preview`, spoken to in HTTP.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::net::{Shutdown, TcpStream};
 use std::process::{Child, ChildStderr, Stdio};
 
 use serde_json::Value;
@@ -64,6 +64,8 @@ impl Preview {
         let head = format!("{start} HTTP/1.1\r\n{}\r\n\r\n", headers.join("\r\n"));
         stream.write_all(head.as_bytes()).unwrap();
         stream.write_all(body).unwrap();
+        // It fails only if the server has answered and gone.
+        let _ = stream.shutdown(Shutdown::Write);
         let mut reply = Vec::new();
         stream.read_to_end(&mut reply).unwrap();
         let end = memchr::memmem::find(&reply, b"\r\n\r\n").unwrap();

@@ -176,6 +176,7 @@ impl Bench<'_> {
             selection: Selection::default(),
             art: None,
             photos: None,
+            awaits_photos: false,
             copies: 1,
             filter: Filter::default(),
             purpose: Purpose::Print,

@@ -1,0 +1,186 @@
+// Moves and zooms a photo behind a window of its place's shape, by pointer or by keyboard.
+import { byId } from "./dom.js";
+
+/** @import { Window } from "./editor-saving.js" */
+
+/** The most room that the window takes, in the stage's units. */
+const ROOM = { width: 112, height: 84 };
+/** One press of an arrow key, as a share of the window. */
+const NUDGE = 0.04;
+const ZOOM_STEP = 1.1;
+/** cutdeck takes no crop that is narrower. */
+const LEAST_SHARE = 0.0101;
+/** Keys and the wheel make one step to undo until they rest this long. */
+const REST_MS = 400;
+
+/** @type {Record<string, number[]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** @type {Record<string, number>} */
+const ZOOMS = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP };
+
+/** @type {(value: number, least: number, most: number) => number} */
+const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+
+/**
+ * The path of a window whose middle is at the origin, and which reaches `x` across and `y` down.
+ * @param {Window["outline"]} outline
+ * @param {number} x
+ * @param {number} y
+ */
+function pathOf(outline, x, y) {
+  if (outline === "round") return `M${-x} 0A${x} ${y} 0 0 0 ${x} 0A${x} ${y} 0 0 0 ${-x} 0Z`;
+  if (outline === "hex-pointed") return `M0 ${-y}L${x} ${-y / 2}V${y / 2}L0 ${y}L${-x} ${y / 2}V${-y / 2}Z`;
+  if (outline === "hex-flat") return `M${-x} 0L${-x / 2} ${-y}H${x / 2}L${x} 0L${x / 2} ${y}H${-x / 2}Z`;
+  return `M${-x} ${-y}H${x}V${y}H${-x}Z`;
+}
+
+export class Framer {
+  #stage = byId("stage");
+  #image = byId("framed");
+  #slider = /** @type {HTMLInputElement} */ (byId("closeness"));
+  #window = ROOM;
+  /** In shares of the photo. */
+  #crop = { left: 0, top: 0, width: 1, height: 1 };
+  #isMoved = false;
+  /** @type {{x: number, y: number} | undefined} */
+  #grip;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+  #onFrame;
+
+  /** @param {(crop: number[]) => void} onFrame called when a movement ends */
+  constructor(onFrame) {
+    this.#onFrame = onFrame;
+    this.#stage.addEventListener("pointerdown", (event) => this.#grab(event));
+    this.#stage.addEventListener("pointermove", (event) => this.#drag(event));
+    this.#stage.addEventListener("lostpointercapture", () => {
+      this.#grip = undefined;
+      this.finish();
+    });
+    this.#stage.addEventListener("keydown", (event) => this.#press(event));
+    this.#stage.addEventListener("wheel", (event) => this.#roll(event), { passive: false });
+    this.#slider.addEventListener("input", () => {
+      this.#zoom(this.#slider.valueAsNumber / this.#closeness);
+      this.#finishAtRest();
+    });
+  }
+
+  /** Whether it holds a movement that has not been handed on. */
+  get isBusy() {
+    return this.#isMoved || this.#grip !== undefined;
+  }
+
+  /** 1 where the photo just fills the window. */
+  get #closeness() {
+    return 1 / Math.max(this.#crop.width, this.#crop.height);
+  }
+
+  /**
+   * @param {Window} window
+   * @param {string} address of the photo
+   */
+  show({ width, height, outline, shown }, address) {
+    const scale = Math.min(ROOM.width / width, ROOM.height / height);
+    this.#window = { width: width * scale, height: height * scale };
+    this.#crop = { left: shown[0], top: shown[1], width: shown[2], height: shown[3] };
+    const path = pathOf(outline, this.#window.width / 2, this.#window.height / 2);
+    byId("ground").setAttribute("d", path);
+    byId("window").setAttribute("d", path);
+    byId("shade").setAttribute("d", pathOf("rect", 2000, 2000) + path);
+    if (this.#image.getAttribute("href") !== address) {
+      // The old element would show the last photo, stretched, until this one came.
+      const fresh = /** @type {HTMLElement} */ (this.#image.cloneNode());
+      fresh.setAttribute("href", address);
+      this.#image.replaceWith(fresh);
+      this.#image = fresh;
+    }
+    this.#draw();
+  }
+
+  /** Hands on the movement that is under way, if there is one. */
+  finish() {
+    clearTimeout(this.#timer);
+    if (!this.#isMoved) return;
+    this.#isMoved = false;
+    const { left, top, width, height } = this.#crop;
+    this.#onFrame([left, top, width, height]);
+  }
+
+  #finishAtRest() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.finish(), REST_MS);
+  }
+
+  #draw() {
+    const width = this.#window.width / this.#crop.width;
+    const height = this.#window.height / this.#crop.height;
+    const x = -this.#window.width / 2 - this.#crop.left * width;
+    const y = -this.#window.height / 2 - this.#crop.top * height;
+    for (const [name, value] of Object.entries({ x, y, width, height })) this.#image.setAttribute(name, String(value));
+    this.#slider.valueAsNumber = this.#closeness;
+    this.#slider.ariaValueText = `${Math.round(this.#closeness * 100)}%`;
+  }
+
+  /** About the window's middle, and never so far out that an edge is bare. @param {number} factor */
+  #zoom(factor) {
+    const { left, top, width, height } = this.#crop;
+    const closest = Math.max(1, Number(this.#slider.max) / this.#closeness);
+    const most = Math.min(closest, Math.min(width, height) / LEAST_SHARE);
+    const scale = Math.max(Math.min(factor, most), width, height);
+    const size = { width: width / scale, height: height / scale };
+    this.#crop = {
+      left: clamp(left + (width - size.width) / 2, 0, 1 - size.width),
+      top: clamp(top + (height - size.height) / 2, 0, 1 - size.height),
+      ...size,
+    };
+    this.#isMoved = true;
+    this.#draw();
+  }
+
+  /**
+   * Moves the photo by shares of the window.
+   * @param {number} across
+   * @param {number} down
+   */
+  #move(across, down) {
+    this.#crop.left -= across * this.#crop.width;
+    this.#crop.top -= down * this.#crop.height;
+    this.#zoom(1);
+  }
+
+  /** @param {PointerEvent} event */
+  #grab(event) {
+    if (event.button !== 0 || !event.isPrimary) return;
+    this.finish();
+    this.#stage.setPointerCapture(event.pointerId);
+    this.#grip = { x: event.clientX, y: event.clientY };
+  }
+
+  /** @param {PointerEvent} event */
+  #drag({ clientX: x, clientY: y, isPrimary }) {
+    if (!this.#grip || !isPrimary || (x === this.#grip.x && y === this.#grip.y)) return;
+    const onScreen = byId("ground").getBoundingClientRect();
+    this.#move((x - this.#grip.x) / onScreen.width, (y - this.#grip.y) / onScreen.height);
+    this.#grip = { x, y };
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const arrow = ARROWS[event.key];
+    const zoom = ZOOMS[event.key];
+    if (event.ctrlKey || event.metaKey || event.altKey || !(arrow || zoom)) return;
+    event.preventDefault();
+    const step = event.shiftKey ? NUDGE * 5 : NUDGE;
+    if (arrow) this.#move(arrow[0] * step, arrow[1] * step);
+    else this.#zoom(zoom);
+    this.#finishAtRest();
+  }
+
+  /** The wheel scrolls the panel until the photo has the focus. A pinch comes with Ctrl. @param {WheelEvent} event */
+  #roll(event) {
+    if (!event.ctrlKey && document.activeElement !== this.#stage) return;
+    event.preventDefault();
+    this.#zoom(ZOOM_STEP ** clamp(-event.deltaY / 40, -1, 1));
+    this.#finishAtRest();
+  }
+}
