@@ -29,9 +29,10 @@ export function cutdeck(...args) {
 /**
  * Starts `cutdeck preview` on 127.0.0.1.
  * @param {string} deck
+ * @param {{options?: string[], cwd?: string}} [how]
  */
-export async function startPreview(deck) {
-  const child = spawn(CUTDECK, ["preview", deck, "--no-open"], { cwd: scratch, stdio: ["ignore", "pipe", "inherit"] });
+export async function startPreview(deck, { options = [], cwd = scratch } = {}) {
+  const child = spawn(CUTDECK, ["preview", deck, "--no-open", ...options], { cwd, stdio: ["ignore", "pipe", "inherit"] });
   await once(child, "spawn");
   const exited = once(child, "exit");
   const stop = async () => {

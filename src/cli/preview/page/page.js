@@ -1,143 +1,139 @@
-// The preview page. Text from the deck is only ever set as text, never as markup.
+// The preview page: shows the view that the controls ask for, and joins the table to the problems.
+import { byId, counted, element, redraw, setText } from "./dom.js";
+import { discardHand, showHand } from "./hand.js";
+import { pictureAt } from "./picking.js";
+import { showProblems, showProblemsOf, tally } from "./problems.js";
+import { find } from "./search.js";
+import { control, controls, settings } from "./settings.js";
+import { findPicture, follow, isStopped, onState, state } from "./state.js";
+import { reveal, showPictures } from "./table.js";
 
-/**
- * @typedef {{url: string, caption: string, width: number, height: number,
- *   bleed?: number, safe?: number, words?: string, outlines?: Record<"trim" | "safe", number[][]>}} Picture
- * @typedef {"cards" | "backs" | "sheets" | "rules"} View
- * @typedef {Record<View, Picture[]> & {name: string, html: string | null}} Deck
- * @typedef {{severity: "error" | "warning" | "note", text: string}} Problem
- * @typedef {{version: number, deck: Deck | null, problems: Problem[],
- *   sights: {name: string, matrix: number[][]}[]}} State
- */
+/** @import { Deck, Download, State, View } from "./state.js" */
 
-/** @param {string} id */
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const controls = /** @type {HTMLFormElement} */ (byId("controls"));
-
-/** @type {State} */
-let state = { version: 0, deck: null, problems: [], sights: [] };
-let stopped = false;
-
-/**
- * @param {string} tag
- * @param {string} className
- * @param {(Node | string)[]} children
- */
-function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children);
-  return made;
-}
-
-/**
- * Points a figure at a picture. Reusing the figure keeps the old image up until the new one has loaded.
- * @param {HTMLElement} figure
- * @param {Picture} picture
- */
-function fill(figure, picture) {
-  const image = /** @type {HTMLImageElement} */ (figure.querySelector("img"));
-  image.loading = "lazy";
-  image.alt = picture.words ?? "A page";
-  if (image.getAttribute("src") !== picture.url) image.src = picture.url;
-  /** @type {HTMLElement} */ (figure.lastElementChild).textContent = picture.caption;
-  figure.className = picture.bleed ? "card" : "page";
-  const { width, height, bleed = 0, safe = 0 } = picture;
-  for (const [name, value] of Object.entries({ width, height, bleed, safe })) {
-    figure.style.setProperty(`--${name}`, String(value));
-  }
-  showOutlines(figure, picture);
-}
-
-/**
- * Cuts a round or hexagonal card out, and gives it guides of its own shape.
- * @param {HTMLElement} figure
- * @param {Picture} picture
- */
-function showOutlines(figure, { width, height, outlines }) {
-  figure.querySelector("svg")?.remove();
-  if (!outlines) return;
-  figure.className = "shaped";
-  const corners = outlines.trim.map(([x, y]) => `${(100 * x) / width}% ${(100 * y) / height}%`);
-  figure.style.setProperty("--trim", `polygon(${corners.join()})`);
-
-  const svg = "http://www.w3.org/2000/svg";
-  const guides = document.createElementNS(svg, "svg");
-  guides.setAttribute("viewBox", `0 0 ${width} ${height}`);
-  guides.setAttribute("aria-hidden", "true");
-  for (const [name, points] of Object.entries(outlines)) {
-    for (const className of ["halo", name]) {
-      const line = guides.appendChild(document.createElementNS(svg, "polygon"));
-      line.setAttribute("class", className);
-      line.setAttribute("points", points.join(" "));
-    }
-  }
-  figure.firstElementChild?.append(guides);
-}
-
-function showPictures() {
-  const chosen = new FormData(controls);
-  const view = /** @type {View} */ (chosen.get("view"));
-  const terms = String(chosen.get("search")).toLowerCase().split(/\s+/);
-  const all = state.deck?.[view] ?? [];
-  const shown = all.filter(({ caption, words = "" }) => {
-    const text = `${caption} ${words}`.toLowerCase();
-    return terms.every((term) => text.includes(term));
-  });
-  const table = byId("pictures");
-  table.className = chosen.has("guides") ? "guides" : "";
-  table.style.setProperty("--zoom", `${chosen.get("zoom")}px`);
-  table.style.setProperty("--sight", chosen.get("sight") === "full" ? "none" : `url(#${chosen.get("sight")})`);
-  const figures = /** @type {HTMLElement[]} */ ([...table.children]);
-  figures.slice(shown.length).forEach((figure) => figure.remove());
-  shown.forEach((picture, index) => {
-    const blank = () => element("figure", "", element("div", "paper", element("img", "")), element("figcaption", ""));
-    fill(figures[index] ?? table.appendChild(blank()), picture);
-  });
-  byId("web-rules").hidden = view !== "rules" || !state.deck?.html;
-  const note = trouble();
-  byId("status").textContent = state.deck ? `Showing ${shown.length} of ${all.length}. ${note}`.trim() : note;
-  byId("status").className = note ? "error" : "";
-}
+const NOUNS = { cards: "card", backs: "back", sheets: "sheet", rules: "rules page" };
+const EDITOR = "/editor.js";
 
 /** Why the pictures may not match the files, or nothing if they do. */
 function trouble() {
-  if (stopped) return "cutdeck has stopped. This page will go on when it is back.";
-  if (!state.problems.some(({ severity }) => severity === "error")) return "";
-  return `The deck has errors${state.deck ? ", so this is the last good version" : ""}.`;
+  if (isStopped) return "cutdeck has stopped. This page will go on when it is back.";
+  if (state?.stale && state.deck) return "Out of date: the deck cannot be read, so these are the last cards that could.";
+  if (state?.deck && state.counts.error > 0 && settings().view === "rules") return "The rules may be out of date until the errors are mended.";
+  return "";
 }
 
-function showState() {
-  document.title = byId("name").textContent = state.deck?.name ?? "cutdeck preview";
+function showTrouble() {
+  setText(byId("trouble"), trouble());
+  const name = state?.deck?.name ?? "cutdeck preview";
+  const news = isStopped ? "stopped" : state && tally(state);
+  setText(byId("name"), name);
+  document.title = news ? `(${news}) ${name}` : name;
+}
+
+/**
+ * @param {string} status
+ * @param {string} whyEmpty shown in place of the pictures, if there are none
+ */
+function say(status, whyEmpty) {
+  setText(byId("status"), status);
+  setText(byId("nothing"), whyEmpty);
+  byId("nothing").hidden = !whyEmpty;
+}
+
+/**
+ * @param {Deck} deck
+ * @param {View} view
+ */
+function showTable(deck, view) {
+  const { search, onlyFaulty } = settings();
+  const found = find(deck, view, { search, onlyFaulty });
+  const noun = NOUNS[view];
+  let whyEmpty = "";
+  if (deck[view].length === 0 && state?.pending) whyEmpty = "Laying out the pages…";
+  else if (deck[view].length === 0) whyEmpty = `There are no ${noun}s to show.`;
+  else if (found.length === 0 && search) whyEmpty = `No ${onlyFaulty ? "faulty " : ""}${noun} matches “${search}”.`;
+  else if (found.length === 0) whyEmpty = `No ${noun} is faulty.`;
+  say(`Showing ${found.length.toLocaleString("en")} of ${counted(deck[view].length, noun)}.`, whyEmpty);
+  showPictures(JSON.stringify([view, search, onlyFaulty]), found);
+}
+
+function showView() {
+  const { view, hasGuides, sight } = settings();
+  const deck = state?.deck ?? null;
+  const isHand = view === "hand";
+  const hasCards = view === "cards" || view === "backs";
+  document.body.classList.toggle("guides", hasGuides);
+  document.body.style.setProperty("--sight", sight === "full" ? "none" : `url(#${sight})`);
+  byId("key").hidden = !hasGuides || !hasCards;
+  byId("web-rules").hidden = view !== "rules" || !deck?.html;
+  byId("guides").hidden = !hasCards;
+  byId("filters").hidden = isHand;
+  byId("dealing").hidden = !isHand;
+  showTrouble();
+
+  if (isHand || !deck) showPictures("", []);
+  const { size, total } = showHand(isHand ? deck : null);
+  if (!deck) say("", state ? "There are no cards to show until the deck can be read. The problems say why." : "");
+  else if (!isHand) showTable(deck, view);
+  else say(`A hand of ${size} from ${counted(total, "card")}.`, total > 0 ? "" : "No card of this deck is dealt.");
+}
+
+/** @param {Download} download */
+function downloadItem({ name, url, about }) {
+  const link = element("a", "", name, element("small", "", about ?? ""));
+  link.href = url;
+  link.download = name;
+  return element("li", "", link);
+}
+
+/** @param {State} state */
+function showState(state) {
   for (const { name, matrix } of state.sights) {
     const rows = matrix.map((row) => `${row.join(" ")} 0 0`);
     byId(name).firstElementChild?.setAttribute("values", `${rows.join(" ")} 0 0 0 1 0`);
   }
-  const errorsFirst = ["error", "warning", "note"].flatMap((kind) => state.problems.filter(({ severity }) => severity === kind));
-  byId("problems").replaceChildren(...errorsFirst.map(({ severity, text }) => element("pre", severity, text)));
-  byId("problems").hidden = state.problems.length === 0;
-  showPictures();
+  const downloads = state.deck?.downloads ?? [];
+  const none = state.counts.error > 0 ? "Mend the errors, and the PDFs will be here." : "There are no PDFs yet.";
+  redraw(byId("downloads"), [downloads, none], () => (downloads.length > 0 ? downloads.map(downloadItem) : [element("li", "none", none)]));
+  showProblems(state);
+  showView();
+  if (state.edit) import(EDITOR);
 }
 
-controls.addEventListener("input", ({ target }) => {
-  // Another view starts at its top, and without the last one's images stretched to its sizes.
-  if (target instanceof HTMLInputElement && target.name === "view") {
-    byId("pictures").replaceChildren();
-    byId("table").scrollTo(0, 0);
-  }
-  showPictures();
+/**
+ * Goes to a picture in its own view, and lifts the filters if they hide it.
+ * @param {string} id
+ */
+function goTo(id) {
+  const found = findPicture(id);
+  if (!found) return;
+  control("view").value = found.view;
+  showView();
+  if (reveal(id)) return;
+  control("search").value = "";
+  control("faulty").checked = false;
+  showView();
+  reveal(id);
+}
+
+controls.addEventListener("input", showView);
+byId("deal").addEventListener("click", () => {
+  discardHand();
+  showView();
 });
-controls.addEventListener("submit", (event) => event.preventDefault());
+byId("show-controls").addEventListener("click", () => {
+  const button = byId("show-controls");
+  button.ariaExpanded = String(button.ariaExpanded !== "true");
+});
+byId("problems").addEventListener("click", ({ target }) => {
+  if (target instanceof HTMLElement && target.dataset.picture) goTo(target.dataset.picture);
+});
+byId("table").addEventListener("click", ({ target }) => {
+  const picture = target instanceof Element && target.matches(".badge") && pictureAt(target);
+  if (picture) showProblemsOf(picture);
+});
+new ResizeObserver(() => {
+  if (settings().view === "hand") showView();
+}).observe(byId("table"));
 
-// The server holds each request until the deck changes.
-for (;;) {
-  try {
-    state = await (await fetch(`/state?after=${state.version}`)).json();
-    stopped = false;
-  } catch {
-    state.version = 0;
-    stopped = true;
-  }
-  showState();
-  if (stopped) await new Promise((resume) => setTimeout(resume, 1000));
-}
+onState(showState);
+follow(showTrouble);
