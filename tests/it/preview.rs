@@ -221,6 +221,10 @@ fn words_are_what_is_printed_and_alt_is_the_description() {
     assert_eq!(deck["backs"][1]["words"], "Surprise");
     assert!(says(&deck["sheets"][0]["words"], "Joker Wild"));
     assert!(says(&deck["sheets"][0]["cards"], "card:Joker"));
+    assert!(says(
+        &deck["sheets"][0]["alt"],
+        "page 1, with Éclair, Joker"
+    ));
     assert!(says(&deck["rules"][0]["words"], "Knead the dough well."));
     assert_eq!(deck["hand"], 2);
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::faces::Faces;
 use super::picture::{Picture, Shown};
 use crate::build::{Content, Kind, Output, Plan};
-use crate::diag::{Result, error};
+use crate::diag::{Result, error, list};
 use crate::frame::Fingerprint;
 use crate::layout::card::Side;
 use crate::layout::sheet::Seat;
@@ -62,6 +62,11 @@ impl Pages {
         for (mut sheet, seats) in pictures_of(output).into_iter().zip(&output.seats) {
             for seat in seats {
                 add_seat(&mut sheet, seat, faces);
+            }
+            let mut names = Vec::from_iter(seats.iter().map(|seat| seat.card.mention()));
+            names.dedup();
+            if !names.is_empty() {
+                sheet.alt += &format!(", with {}", list(names));
             }
             self.sheets.push(sheet);
         }
