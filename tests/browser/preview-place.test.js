@@ -33,14 +33,18 @@ test("an old picture stays until its new one comes, and goes if that fails", asy
   // Puts off the fading of a slow picture, so that the test does not race it.
   await page.addStyleTag({ content: "img[data-load='pending'] { transition-delay: 600s !important; }" });
   /** @type {Promise<import("playwright-core").Route>} */
-  const held = new Promise((hold) => page.route("**/pictures/*", hold, { times: 1 }));
+  const held = new Promise((hold) => page.route("**/pictures/*", hold));
   edit(deck, "Old words", "Quite different words");
   const route = await held;
   assert.ok(alike(await pixelsOf(page.locator(".paper")), before), "the old picture stays");
 
+  // A newer state may ask again, and that must fail too.
+  let isFailing = true;
+  await page.route("**/pictures/*", (again) => (isFailing ? again.abort() : again.continue()));
   await route.abort();
   await page.locator('img[data-load="failed"]').waitFor();
   assert.ok(!alike(await pixelsOf(page.locator(".paper")), before), "the old picture has gone");
+  isFailing = false;
   edit(deck, "Trial", "Retrial");
   assert.ok(!alike(await look(page, "Only"), before));
 });
@@ -124,7 +128,7 @@ for (const width of [1280, 600]) {
       const panel = /** @type {HTMLElement} */ (document.getElementById("editor"));
       const onPick = (/** @type {{caption: string}} */ { caption }) => Object.assign(panel, { hidden: false, textContent: caption });
       (await import(module)).enablePicking({ onPick });
-    }, "/table.js");
+    }, "/picking.js");
     await page.locator("#table").focus();
     for (let presses = 0; presses < 40; presses++) await page.keyboard.press("Tab");
     await page.keyboard.press("Enter");

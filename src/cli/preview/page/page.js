@@ -11,7 +11,6 @@ import { reveal, showPictures } from "./table.js";
 /** @import { Deck, Download, State, View } from "./state.js" */
 
 const NOUNS = { cards: "card", backs: "back", sheets: "sheet", rules: "rules page" };
-const EDITOR = "/editor.js";
 
 /** Why the pictures may not match the files, or nothing if they do. */
 function trouble() {
@@ -96,7 +95,7 @@ function showState(state) {
   redraw(byId("downloads"), [downloads, none], () => (downloads.length > 0 ? downloads.map(downloadItem) : [element("li", "none", none)]));
   showProblems(state);
   showView();
-  if (state.edit) import(EDITOR);
+  if (state.edit) import("./editor.js");
 }
 
 /**

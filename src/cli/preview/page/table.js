@@ -6,9 +6,6 @@ import { pictureAt } from "./picking.js";
 import { placeInView, placeOf, scrollFor, surviving } from "./place.js";
 import { keepOverReload, settings } from "./settings.js";
 
-export { enablePicking } from "./picking.js";
-export { onState } from "./state.js";
-
 /**
  * @import { Slot } from "./layout.js"
  * @import { Place } from "./place.js"
