@@ -38,6 +38,8 @@ pub struct Picture {
     /// Where its settings are written or would be, as a hint names that place.
     pub settings_table: String,
     pub warnings: Vec<Diagnostic>,
+    /// The same drawing as shapes to make line art of, if `frame` has it as one image.
+    flat: Option<Arc<Frame>>,
     derived: Arc<Derived>,
 }
 
@@ -47,6 +49,7 @@ struct Derived {
     recolored: Mutex<FxHashMap<Recolor, Arc<Frame>>>,
     round_corners: OnceLock<Option<RoundCorners>>,
     is_lost_when_tinted: OnceLock<bool>,
+    is_white_cutout: OnceLock<bool>,
     subject: OnceLock<Option<Subject>>,
 }
 
@@ -83,6 +86,9 @@ impl Picture {
             settings: source.settings,
             settings_table: source.settings_table,
             warnings: drawing.warnings,
+            flat: drawing
+                .flat
+                .map(|items| Frame::picture(drawing.size, items)),
             derived: Arc::default(),
         })
     }
@@ -202,6 +208,18 @@ impl Picture {
         is_opaque
     }
 
+    /// Whether it is only pixels, all white on a clear ground, and so cannot be seen on paper.
+    pub fn is_white_cutout(&self) -> bool {
+        *self.derived.is_white_cutout.get_or_init(|| {
+            let mut is_white = !self.frame.items.is_empty();
+            self.frame.visit(&mut |item, _| {
+                is_white =
+                    is_white && matches!(item, Item::Image(image) if image.is_white_cutout());
+            });
+            is_white
+        })
+    }
+
     /// What it is of, which is found once. `None` if it is damaged.
     pub fn subject(&self) -> Option<&Subject> {
         self.derived
@@ -222,40 +240,55 @@ impl Picture {
     }
 
     fn recolored_frame(&self, recolor: Recolor) -> Arc<Frame> {
-        let items = map_leaves(&self.frame.items, &|item| match item {
-            Item::Image(image) => Item::Image(Arc::new(image.recolored(recolor))),
-            Item::Shape(shape) => Item::Shape(self.recolored_shape(shape.clone(), recolor)),
-            other => other.clone(),
-        });
-        let size = self.frame.size;
-        if recolor == Recolor::Grey {
-            return Frame::picture(size, line_art::outlined_if_faint(Frame::new(size, items)));
-        }
-        Frame::picture(size, items)
-    }
-
-    fn recolored_shape(&self, mut shape: Shape, recolor: Recolor) -> Shape {
-        let is_ground = line_art::is_ground(&shape, self.frame.size);
-        if let Some(fill) = &mut shape.fill {
-            let part = if is_ground { Part::Ground } else { Part::Area };
-            *fill = fill.map_colors(|old| self.new_color(old, part, recolor));
-        }
-        if let Some(Stroke { paint, .. }) = shape.stroke.as_deref_mut() {
-            *paint = paint.map_colors(|old| self.new_color(old, Part::Line, recolor));
-        }
-        shape
-    }
-
-    fn new_color(&self, old: Color, part: Part, recolor: Recolor) -> Color {
-        let new = match recolor {
-            Recolor::Tint(tint) => tint,
-            Recolor::Grey if self.is_plain => Color::BLACK,
-            Recolor::Grey => part.saving_ink(old.luminance()),
+        let items = match recolor {
+            Recolor::Tint(_) => recolored_items(&self.frame, recolor),
+            Recolor::Grey => self.line_art(),
         };
-        Color {
-            rgb: new.rgb,
-            alpha: old.alpha,
+        Frame::picture(self.frame.size, items)
+    }
+
+    fn line_art(&self) -> Vec<Item> {
+        let frame = self.flat.as_ref().unwrap_or(&self.frame);
+        let black = || recolored_items(frame, Recolor::Tint(Color::BLACK));
+        if is_one_color(frame) {
+            return black();
         }
+        let grey = Frame::new(frame.size, recolored_items(frame, Recolor::Grey));
+        if self.flat.is_none() && self.is_white_cutout() {
+            return line_art::edged(grey, &black());
+        }
+        line_art::outlined_where_lost(grey)
+    }
+}
+
+fn recolored_items(frame: &Frame, recolor: Recolor) -> Vec<Item> {
+    map_leaves(&frame.items, &|item| match item {
+        Item::Image(image) => Item::Image(Arc::new(image.recolored(recolor))),
+        Item::Shape(shape) => Item::Shape(recolored_shape(shape.clone(), frame.size, recolor)),
+        other => other.clone(),
+    })
+}
+
+fn recolored_shape(mut shape: Shape, picture: Size, recolor: Recolor) -> Shape {
+    let is_ground = line_art::is_ground(&shape, picture);
+    if let Some(fill) = &mut shape.fill {
+        let part = if is_ground { Part::Ground } else { Part::Area };
+        *fill = fill.map_colors(|old| new_color(old, part, recolor));
+    }
+    if let Some(Stroke { paint, .. }) = shape.stroke.as_deref_mut() {
+        *paint = paint.map_colors(|old| new_color(old, Part::Line, recolor));
+    }
+    shape
+}
+
+fn new_color(old: Color, part: Part, recolor: Recolor) -> Color {
+    let new = match recolor {
+        Recolor::Tint(tint) => tint,
+        Recolor::Grey => part.saving_ink(old.luminance()),
+    };
+    Color {
+        rgb: new.rgb,
+        alpha: old.alpha,
     }
 }
 
@@ -285,6 +318,8 @@ impl Part {
 pub struct Drawing {
     pub size: Size,
     pub items: Vec<Item>,
+    /// The same as shapes, if `items` is one image only because some part is translucent.
+    pub flat: Option<Vec<Item>>,
     pub title: Option<String>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -323,6 +358,7 @@ impl Drawing {
         Ok(Self {
             size,
             items: vec![placed(image, place)],
+            flat: None,
             title: None,
             warnings,
         })
@@ -331,8 +367,7 @@ impl Drawing {
     fn turn(&mut self, turn: Turn) {
         for _ in 0..turn.quarters {
             let clockwise = Transform::from_row(0.0, 1.0, -1.0, 0.0, self.size.h.pt(), 0.0);
-            let items = std::mem::take(&mut self.items);
-            self.items = vec![Item::transformed(clockwise, items)];
+            self.wrap(|items| Item::transformed(clockwise, items));
             self.size = self.size.turned();
         }
     }
@@ -346,11 +381,16 @@ impl Drawing {
             whole.w * crop.width,
             whole.h * crop.height,
         );
-        let items = std::mem::take(&mut self.items);
-        let clipped = Item::clipped(rect_path(part, Length::ZERO), items);
-        let to_origin = translate(-part.x, -part.y);
-        self.items = vec![Item::transformed(to_origin, vec![clipped])];
+        self.wrap(|items| Item::clipped(rect_path(part, Length::ZERO), items));
+        self.wrap(|items| Item::transformed(translate(-part.x, -part.y), items));
         self.size = part.size();
+    }
+
+    /// Puts each form of the drawing in a group.
+    fn wrap(&mut self, group: impl Fn(Vec<Item>) -> Item) {
+        for items in std::iter::once(&mut self.items).chain(&mut self.flat) {
+            *items = vec![group(std::mem::take(items))];
+        }
     }
 }
 

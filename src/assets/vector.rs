@@ -11,7 +11,17 @@ use crate::geom::{Length, Size, Transform, pt, rect};
 /// Gives the item for a bitmap inside the drawing.
 type Bitmaps<'a> = &'a dyn Fn(&ImageKind) -> Option<Item>;
 
-/// `None` if the drawing uses anything beyond solid paint, bitmaps and simple clipping.
+/// Whether some part of the drawing has an `opacity`.
+pub fn has_translucent_group(tree: &usvg::Tree) -> bool {
+    let mut is_found = false;
+    visit(
+        tree.root(),
+        &mut |node| is_found |= matches!(node, Node::Group(group) if group.opacity().get() < 1.0),
+    );
+    is_found
+}
+
+/// `None` if the drawing uses anything beyond solid paint, bitmaps, opacity and simple clipping.
 pub fn items(tree: &usvg::Tree, size: Size, bitmaps: Bitmaps) -> Option<Vec<Item>> {
     let items = group(tree.root(), bitmaps)?;
     let bounds = tree.root().abs_stroke_bounding_box();
@@ -34,7 +44,8 @@ pub fn items(tree: &usvg::Tree, size: Size, bitmaps: Bitmaps) -> Option<Vec<Item
 }
 
 fn group(group: &usvg::Group, bitmaps: Bitmaps) -> Option<Vec<Item>> {
-    let plain = group.opacity().get() == 1.0 && group.blend_mode() == BlendMode::Normal;
+    let opacity = group.opacity().get();
+    let plain = group.blend_mode() == BlendMode::Normal;
     if !plain || group.mask().is_some() || !group.filters().is_empty() {
         return None;
     }
@@ -52,12 +63,13 @@ fn group(group: &usvg::Group, bitmaps: Bitmaps) -> Option<Vec<Item>> {
     let clip = match group.clip_path() {
         Some(clip) if clip.clip_path().is_some() => return None,
         Some(clip) => Some(lone_path(clip.root(), clip.transform())?),
-        None if group.transform().is_identity() => return Some(items),
+        None if group.transform().is_identity() && opacity == 1.0 => return Some(items),
         None => None,
     };
     Some(vec![Item::Group(Box::new(Group {
         transform: group.transform(),
         clip,
+        opacity,
         ..Group::new(items)
     }))])
 }

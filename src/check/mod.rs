@@ -4,6 +4,7 @@ mod chance;
 pub mod composition;
 mod contrast;
 pub mod deal;
+mod hidden;
 pub mod pictures;
 pub mod play;
 pub mod print;

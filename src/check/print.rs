@@ -1,9 +1,9 @@
 //! Faults in a drawn side that would show only once it was printed and cut.
 
-use super::contrast;
+use super::{contrast, hidden};
 use crate::deck::Deck;
 use crate::diag::{Diagnostic, error, warning};
-use crate::frame::is_covered;
+use crate::frame::possible_covers;
 use crate::geom::{Length, Rect, pt};
 use crate::layout::card::{Drawing, Face, PictureNote, TextNote};
 
@@ -12,6 +12,7 @@ const MIN_DPI: f32 = 150.0;
 /// Every fault of one side: those of its texts, in the order drawn, then those of its pictures.
 pub fn check(drawing: &Drawing, deck: &Deck) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
+    let covers = possible_covers(&drawing.items);
     for (index, text) in drawing.texts.iter().enumerate() {
         let first = faults.len();
         faults.extend(position(text, drawing));
@@ -21,7 +22,7 @@ pub fn check(drawing: &Drawing, deck: &Deck) -> Vec<Diagnostic> {
         }
         match overlap(text, &drawing.texts[..index]) {
             Some(fault) => faults.push(fault),
-            None => faults.extend(hidden(text, drawing)),
+            None => faults.extend(hidden::check(text, drawing, &covers)),
         }
         for fault in &mut faults[first..] {
             fault.area = text.lines.iter().copied().reduce(Rect::union).map(Box::new);
@@ -90,20 +91,6 @@ fn runs_into(text: &TextNote, other: &TextNote) -> bool {
 /// In whole points.
 fn line_widths(text: &TextNote) -> impl Iterator<Item = f32> {
     text.lines.iter().map(|line| line.w.pt().round())
-}
-
-fn hidden(text: &TextNote, drawing: &Drawing) -> Option<Diagnostic> {
-    if text.samples.is_empty() {
-        return None;
-    }
-    for &point in &text.samples {
-        if !is_covered(&drawing.items, text.runs.end, point) {
-            return None;
-        }
-    }
-    let fault = warning!("text is hidden under a later item");
-    let hint = "items are drawn in order, so list the text after what it lies on";
-    Some(fault.at(&text.span).hint(hint))
 }
 
 fn type_size(text: &TextNote, deck: &Deck) -> Option<Diagnostic> {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use image::RgbaImage;
+use image::{Rgba, RgbaImage};
 
 use super::bitmap::CHANGED;
 use super::drawing::Svg;
@@ -142,6 +142,23 @@ impl Image {
         }
         self.thumbnail()
             .is_some_and(|small| small.pixels().all(|pixel| pixel[3] == 255))
+    }
+
+    /// Whether all that it shows is nearly white, with a sharp edge against a clear ground. A glow
+    /// or a veil has no such edge.
+    pub fn is_white_cutout(&self) -> bool {
+        let is_seen = |pixel: &&Rgba<u8>| pixel[3] >= 32;
+        let is_white = |pixel: &Rgba<u8>| brightness([pixel[0], pixel[1], pixel[2]]) >= 225;
+        let is_all_white = |small: &RgbaImage| small.pixels().filter(is_seen).all(is_white);
+        if self.is_opaque() || !self.thumbnail().is_some_and(is_all_white) {
+            return false;
+        }
+        let Ok(pixels) = self.pixels(256, 256) else {
+            return false;
+        };
+        let seen = pixels.pixels().filter(is_seen).count();
+        let solid = pixels.pixels().filter(|pixel| pixel[3] >= 224).count();
+        seen < pixels.pixels().len() && solid * 2 > seen
     }
 
     /// A failure is kept as its damage.

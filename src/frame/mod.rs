@@ -27,7 +27,7 @@ pub use fingerprint::Fingerprint;
 pub use font::{Cluster, ColorGlyph, Font, Glyph, Palette, Run, Typeface};
 pub use memo::Memo;
 pub use outline::with_text_as_outlines;
-pub use probe::{color_behind, colors_with, is_covered};
+pub use probe::{Cover, color_behind, colors_with, is_covered, possible_covers};
 pub use sample::colors_at;
 pub use shape::{Clip, Path, Shape, Stroke, contour_path, ellipse_path, polyline_path, rect_path};
 pub use structure::{NodeId, Role, Structure};

@@ -1,9 +1,9 @@
 //! Finds the colour under a point without drawing the frame.
 
 use super::winding::encloses;
-use super::{Group, Item};
+use super::{Group, Item, path_bounds};
 use crate::color::Color;
-use crate::geom::Point;
+use crate::geom::{Point, Rect, Transform};
 
 /// The colour at `at` on white paper, of everything drawn before the run of text numbered `run`.
 pub fn color_behind(items: &[Item], run: usize, at: Point) -> Color {
@@ -31,6 +31,44 @@ pub fn colors_with<const N: usize>(
 /// Whether something opaque is drawn at `at` once `runs` runs of text have been.
 pub fn is_covered(items: &[Item], mut runs: usize, at: Point) -> bool {
     covers(items, &mut runs, Some(at))
+}
+
+/// The box round something that may hide text.
+pub struct Cover {
+    /// How many runs of text are drawn before it.
+    pub runs: usize,
+    pub area: Rect,
+}
+
+/// Every fill and picture that is drawn after some text. Outside these, nothing [`is_covered`].
+pub fn possible_covers(items: &[Item]) -> Vec<Cover> {
+    let mut found = Vec::new();
+    find_covers(items, Transform::identity(), &mut 0, &mut found);
+    found
+}
+
+fn find_covers(items: &[Item], transform: Transform, runs: &mut usize, found: &mut Vec<Cover>) {
+    for item in items {
+        let area = match item {
+            Item::Text(_) => {
+                *runs += 1;
+                continue;
+            }
+            Item::Group(group) if !group.is_edging => {
+                let inner = transform.pre_concat(group.transform);
+                find_covers(&group.items, inner, runs, found);
+                continue;
+            }
+            _ if *runs == 0 => continue,
+            Item::Shape(shape) if shape.fill.is_some() => path_bounds(&shape.path),
+            Item::Shared(frame) if !frame.is_glyph => frame.size.rect(),
+            _ => continue,
+        };
+        found.push(Cover {
+            runs: *runs,
+            area: area.transformed(transform),
+        });
+    }
 }
 
 /// Paints one point as far as a run of text.

@@ -1,6 +1,7 @@
 //! A contact sheet: every distinct face and back, small, with its name and count.
 
 use std::collections::BTreeSet;
+use std::iter::once;
 use std::sync::Arc;
 
 use super::Context;
@@ -16,6 +17,9 @@ const CELL: Size = size(mm(24.0), mm(34.0));
 const GAP: Length = mm(2.5);
 /// The height under each cell.
 const CAPTION: Length = mm(7.0);
+/// How many characters are kept of a caption that is too long.
+const MOST_KEPT: usize = 48;
+const LEAST_KEPT: usize = 12;
 
 struct Thumbnail<'a> {
     face: &'a Face,
@@ -75,14 +79,27 @@ fn page(thumbnails: &[Thumbnail], shaper: &mut Shaper) -> Frame {
 
 fn caption_under(cell: Rect, caption: &str, shaper: &mut Shaper) -> Vec<Item> {
     let room = size(CELL.w, CAPTION);
-    // A name too long for the caption is on the card above it; the count is not.
-    let count = caption.split(' ').next().unwrap_or_default();
-    for text in [caption, count] {
-        let label = shaper.label(text, pt(6.0));
+    let lengths = (LEAST_KEPT..=MOST_KEPT).rev().step_by(2);
+    let shorter = lengths.filter_map(|kept| abridged(caption, kept));
+    // A name that the body font cannot print is on the card above it; the count is not.
+    let count = caption.split_inclusive('×').take(1).map(str::to_owned);
+    for text in once(caption.to_owned()).chain(shorter).chain(count) {
+        let label = shaper.label(&text, pt(6.0));
         if label.faults().is_empty() && label.fits(room) {
             let area = rect(cell.x, cell.bottom() + mm(0.6), CELL.w, Length::ZERO);
             return label.draw(area, Align::Centre);
         }
     }
     Vec::new()
+}
+
+/// The caption without its middle, since names that start alike differ at their ends. `None` if it
+/// has no more than `kept` characters.
+fn abridged(caption: &str, kept: usize) -> Option<String> {
+    caption.chars().nth(kept)?;
+    let (head_end, _) = caption.char_indices().nth(kept - kept / 3)?;
+    let (tail_start, _) = caption.char_indices().nth_back(kept / 3 - 1)?;
+    let head = caption[..head_end].trim_end();
+    let tail = caption[tail_start..].trim_start();
+    Some(format!("{head}… {tail}"))
 }

@@ -123,6 +123,8 @@ fn icon(deck: &Deck, assets: &Assets, name: &str) -> Result<Arc<Frame>> {
         .map_err(|fault| fault.at(icon.span))?;
     let tint = match icon.color {
         Some(color) if picture.is_plain => Some(color.darkened_to(3.0)),
+        // An outline would be too fine at the size of a letter.
+        _ if deck.ink_saver && picture.is_white_cutout() => Some(Color::BLACK),
         _ => None,
     };
     Ok(inked(deck, &picture, tint))

@@ -59,6 +59,7 @@ mod templates;
 mod text;
 mod tuckbox;
 mod typography;
+mod vanishing;
 mod weights;
 mod workbooks;
 mod writing;

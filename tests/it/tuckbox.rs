@@ -43,6 +43,19 @@ fn the_walls_and_lids_are_sized_from_the_count_and_the_stock() {
 }
 
 #[test]
+fn tokens_are_not_called_cards_and_lie_side_by_side() {
+    let tokens = "[[cards]]\nname = 'b'\nkind = 'marker'\ncount = 8\nlayout = 'dot'\n\
+                  back = 'none'\nsize = { shape = 'circle', width = '25mm' }";
+    let folder = deck(
+        &format!("layouts.dot = {{ background = 'red', items = [] }}\n{tokens}"),
+        40,
+    );
+    let run = folder.run("export box --thickness 0.5").ok();
+    run.prints(&["22.5 mm deep for 40 cards of 0.5 mm and 8 tokens in 2 layers"]);
+    assert_holds(&letters(&box_of(&folder)), &["40cards+8tokens"]);
+}
+
+#[test]
 fn the_depth_holds_the_leaflet() {
     let folder = deck("rules = 'rules.md'", 40);
     for (breaks, pages, depth) in [(1, 4, "12.4"), (60, 8, "12.6")] {

@@ -40,12 +40,7 @@ pub fn selector() -> FontSelectionFn<'static> {
             Some(kind) => {
                 remarks::doubt(format!("no {kind} font is installed, so another stands in"));
             }
-            None => {
-                let first = font.families().first()?;
-                remarks::loss(format!(
-                    "the font {first} is not installed, so another stands in"
-                ));
-            }
+            None => remarks::missing_font(font.families().first()?.to_string()),
         }
         styled(BODY_FAMILY, font, database)
     })

@@ -86,7 +86,10 @@ impl Reader<'_> {
             remarks::loss("there is nothing in it to see");
         }
         let size = size(pt(tree.size().width()), pt(tree.size().height()));
-        let items = match vector::items(&tree, size, &|kind| links.item(kind)) {
+        let mut shapes = vector::items(&tree, size, &|kind| links.item(kind));
+        // In colour, translucent parts are left to the SVG's own painter, which bounds their work.
+        let flat = shapes.take_if(|_| vector::has_translucent_group(&tree));
+        let items = match shapes {
             Some(items) => items,
             None => {
                 if links.has_bitmaps() {
@@ -98,6 +101,7 @@ impl Reader<'_> {
         Ok(Drawing {
             size,
             items,
+            flat,
             title: source.title,
             warnings: Vec::new(),
         })

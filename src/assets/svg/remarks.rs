@@ -14,6 +14,8 @@ use crate::diag::{Diagnostic, note, warning};
 pub enum Remark {
     /// A part that is surely left out or replaced.
     Loss(String),
+    /// A font that its text names, and that is not to be found.
+    MissingFont(String),
     /// A part that is ignored, which may make no difference.
     Doubt(String),
 }
@@ -24,6 +26,13 @@ impl Remark {
         let hint = "flatten that part in a drawing program, or export the picture as a PNG";
         match self {
             Self::Loss(loss) => warning!("part of `{name}` cannot be drawn: {loss}").hint(hint),
+            Self::MissingFont(font) => {
+                let hint = "install the font, or add its file to `fallback` under [fonts]";
+                warning!(
+                    "the font {font} is not installed, so another stands in for it in `{name}`"
+                )
+                .hint(hint)
+            }
             Self::Doubt(doubt) => note!("`{name}` may not look as meant: {doubt}").hint(hint),
         }
     }
@@ -49,6 +58,11 @@ pub fn collect<T>(work: impl FnOnce() -> T) -> (T, BTreeSet<Remark>) {
 /// Notes a part that is surely left out or replaced.
 pub fn loss(what: impl Into<String>) {
     REMARKS.with_borrow_mut(|remarks| remarks.insert(Remark::Loss(what.into())));
+}
+
+/// Notes a font for which another stands in.
+pub fn missing_font(font: String) {
+    REMARKS.with_borrow_mut(|remarks| remarks.insert(Remark::MissingFont(font)));
 }
 
 /// Notes a part that is ignored, which may make no difference.

@@ -8,7 +8,7 @@ use crate::geom::Length;
 use crate::layout::card::pieces_of;
 use crate::layout::leaflet::{self, Format, Leaflet};
 use crate::layout::sheet;
-use crate::layout::tuckbox::{self, Contents};
+use crate::layout::tuckbox::{self, Contents, Sorted};
 use crate::project::Project;
 
 /// The sheets of a box for `cards`, each of this `thickness`.
@@ -19,10 +19,21 @@ pub fn lay_out(
     options: &sheet::Options,
     report: &Report,
 ) -> Result<Exported> {
-    let count: u64 = cards.iter().map(|(_, count)| count).sum();
+    let sorted = Sorted::of(cards);
+    let count: u64 = sorted.cards.iter().map(|(_, count)| count).sum();
     let mut stack = thickness * count as f32;
-    let mut held = vec![format!("{} of {thickness}", plural(count, "card"))];
-    let further = pieces_of(cards).iter().map(|(_, count)| count).sum::<u64>() - count;
+    let mut held = Vec::new();
+    if count > 0 {
+        held.push(format!("{} of {thickness}", plural(count, "card")));
+    }
+    let layers = sorted.token_layers();
+    if layers > 0 {
+        stack += thickness * layers as f32;
+        let tokens = plural(sorted.token_count(), "token");
+        held.push(format!("{tokens} in {}", plural(layers, "layer")));
+    }
+    let pieces: u64 = pieces_of(cards).iter().map(|(_, count)| count).sum();
+    let further = pieces - count - sorted.token_count();
     if further > 0 {
         stack += thickness * further as f32;
         held.push(plural(further, "further card"));

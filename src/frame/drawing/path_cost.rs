@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::cost::{Allowance, area};
 use crate::diag::{Result, error};
-use crate::frame::{Fingerprint, Frame, Image, ImageData, Item, Path, Shape};
+use crate::frame::{Fingerprint, Frame, Image, ImageData, Item, Path, Shape, bounds_of, rect_path};
+use crate::geom::Length;
 use crate::geom::{Transform, unit_lengths};
 
 const PATH: f64 = 2_000.0;
@@ -160,6 +161,12 @@ impl Counter {
                     let inner = transform.pre_concat(group.transform);
                     if let Some(clip) = &group.clip {
                         self.steps += Outline::of(&clip.path, inner, self.canvas).filled(CLIP);
+                    }
+                    if group.opacity < 1.0
+                        && let Some(area) = bounds_of(&group.items)
+                    {
+                        let layer = rect_path(area, Length::ZERO);
+                        self.steps += Outline::of(&layer, inner, self.canvas).filled(CLIP);
                     }
                     self.items(&group.items, inner);
                 }

@@ -1,12 +1,14 @@
 //! The outline and the shadow of a text. They are shapes behind its runs, so that its words are
 //! in a PDF only once.
 
+use std::sync::Arc;
+
 use resvg::tiny_skia::LineJoin;
 
 use super::TextNote;
 use crate::color::Color;
-use crate::frame::{Group, Item, Run, Stroke};
-use crate::geom::{Length, Point, point, translate};
+use crate::frame::{Frame, Glyph, Group, Item, Run, Stroke, path_bounds};
+use crate::geom::{Length, Point, Rect, point, pt, translate};
 
 /// What sets a text's letters off from their background.
 #[derive(Clone, Copy, Default)]
@@ -56,7 +58,7 @@ impl Edging {
         let mut shapes = Vec::new();
         for item in items {
             if let Item::Text(run) = item {
-                shapes.push(self.widened(run, Color::rgb(color.rgb)));
+                self.add_letters(run, Color::rgb(color.rgb), &mut shapes);
             }
         }
         Group {
@@ -66,14 +68,40 @@ impl Edging {
         }
     }
 
-    fn widened(&self, run: &Run, color: Color) -> Item {
+    /// Each letter is a frame of its own, so that a file stores it once however often it is used.
+    fn add_letters(&self, run: &Run, color: Color, shapes: &mut Vec<Item>) {
+        for (&glyph, (id, place)) in run.glyphs.iter().zip(run.placed_glyphs()) {
+            if run.is_unseen() || run.typeface.font.outline(id).is_none() {
+                continue;
+            }
+            let letter = Run {
+                typeface: run.typeface.clone(),
+                size: run.size,
+                paint: color.into(),
+                origin: Point::default(),
+                glyphs: vec![Glyph {
+                    dx: 0,
+                    dy: 0,
+                    ..glyph
+                }],
+                clusters: Vec::new(),
+            };
+            let frame = Item::Shared(Arc::new(self.widened(&letter, color)));
+            shapes.push(frame.moved(pt(place.tx), pt(place.ty)));
+        }
+    }
+
+    fn widened(&self, run: &Run, color: Color) -> Frame {
         let letters = run.to_shape();
         let own_width = letters.stroke.map_or(Length::ZERO, |stroke| stroke.width);
         let stroke = Stroke {
             join: LineJoin::Round,
             ..Stroke::new(color, own_width + self.width * 2.0)
         };
+        let area = path_bounds(&letters.path).outset(stroke.width);
+        let with_origin = area.union(Rect::default());
         let stroke = Some(stroke).filter(|stroke| stroke.width > Length::ZERO);
-        Item::shape(letters.path, Some(color), stroke)
+        let shape = Item::shape(letters.path, Some(color), stroke);
+        Frame::new(with_origin.size(), vec![shape])
     }
 }

@@ -37,7 +37,7 @@ use crate::color::Color;
 use crate::deck::{Card, Layout, Prop};
 use crate::diag::{Diagnostic, Severity, Span, error};
 use crate::frame::Item;
-use crate::geom::{CardSize, Contour, Length, Point, Rect, Size};
+use crate::geom::{CardSize, Contour, Length, Point, Rect, Size, Transform};
 use crate::source::Value;
 
 /// Which side of a card is meant.
@@ -102,6 +102,9 @@ pub struct TextNote {
     pub runs: std::ops::Range<usize>,
     /// A few points that it covers.
     pub samples: Vec<Point>,
+    /// The box round the widest stretch of words in each line, before `to_card` turns it.
+    pub words: Vec<Rect>,
+    pub to_card: Transform,
     /// Its words by size and colour, if it has named styles.
     stretches: Vec<stretches::Stretch>,
     pub span: Span,

@@ -91,6 +91,11 @@ impl Stocks {
         shared.copied().unwrap_or(Stock(size))
     }
 
+    /// Each piece once.
+    pub fn iter(&self) -> impl Iterator<Item = Stock> {
+        self.0.iter().copied()
+    }
+
     /// Whether every piece lies on its side.
     pub fn are_landscape(&self) -> bool {
         self.0.iter().all(|stock| is_landscape(stock.0.size))

@@ -197,6 +197,8 @@ impl TextBlock {
             edging: Default::default(),
             runs: first_run..first_run,
             samples: Vec::new(),
+            words: Vec::with_capacity(lines.len()),
+            to_card,
             stretches: Vec::new(),
             span: self.span.clone(),
         };
@@ -230,18 +232,13 @@ impl TextBlock {
                 note.slanted_corners.extend(corners);
             }
             // An icon is not what the words beside it are read against.
-            if let Some(words) = widest_words
-                && sampled_lines.contains(&index)
-            {
-                let w = words.w.min(ink.right() - words.x);
-                note.samples.extend(samples(
-                    Rect {
-                        x: words.x,
-                        w,
-                        ..ink
-                    },
-                    to_card,
-                ));
+            if let Some(Rect { x, w, .. }) = widest_words {
+                let w = w.min(ink.right() - x);
+                let words = Rect { x, w, ..ink };
+                note.words.push(words);
+                if sampled_lines.contains(&index) {
+                    note.samples.extend(samples(words, to_card));
+                }
             }
         }
         note

@@ -344,6 +344,11 @@ impl<'a> Builder<'a, '_> {
 
     /// Shapes text, and notes any missing glyph.
     fn shape(&mut self, text: &str, style: &TextStyle, manner: Manner) -> Rc<Word> {
+        if text == self.text
+            && let Some(icon) = self.shaper.hidden_icon(text, style)
+        {
+            return Rc::new(icon);
+        }
         let word = self.shaper.word(text, style, manner);
         for &finding in &word.findings {
             match finding {

@@ -101,6 +101,19 @@ impl<'a> Repertoire<'a> {
         }
     }
 
+    /// The icon that the font keeps at a character that shaping would remove. A font of letters
+    /// may draw joiners and direction marks too, but only for editors to show.
+    pub fn hidden_icon(&mut self, character: char) -> Option<u16> {
+        if !is_blank_by_nature(character) || character.is_whitespace() || character.is_control() {
+            return None;
+        }
+        let is_selector = matches!(character, '\u{fe00}'..='\u{fe0f}');
+        if !is_selector && self.glyph('a').is_some_and(|letter| self.has_ink(letter)) {
+            return None;
+        }
+        self.glyph(character).filter(|&glyph| self.has_ink(glyph))
+    }
+
     /// The characters that these shaped glyphs would fail to show.
     pub fn blanks(&mut self, glyphs: &[Glyph], typeface: &Typeface) -> Vec<(char, Cause)> {
         let mut blanks = Vec::new();

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use rustybuzz::ttf_parser::Tag;
+use rustybuzz::ttf_parser::{GlyphId, Tag};
 use rustybuzz::{
     BufferFlags, Direction, Feature, GlyphBuffer, GlyphPosition, Language, ShapePlan, UnicodeBuffer,
 };
@@ -102,6 +102,31 @@ impl<'a> Shaper<'a> {
         let word = Rc::new(self.shape_word(text, chain, manner));
         self.words[cache].insert(text.into(), word.clone());
         word
+    }
+
+    /// The icon that the style's own font draws for `text`, if that is one character which is
+    /// invisible elsewhere.
+    pub fn hidden_icon(&mut self, text: &str, style: &TextStyle) -> Option<Word> {
+        let character = text.parse().ok().filter(|c: &char| !c.is_ascii())?;
+        let (_, chain) = self.fonts.chain(style.family, style.bold, style.italic);
+        let typeface = &chain[0].typeface;
+        let repertoire = self.repertoires.of(&typeface.font);
+        let id = repertoire.hidden_icon(character)?;
+        let advance = repertoire.face.glyph_hor_advance(GlyphId(id))?;
+        let mut position = GlyphPosition::default();
+        position.x_advance = advance.into();
+        let width = f32::from(advance) / typeface.font.units_per_em;
+        let part = Part {
+            typeface: typeface.clone(),
+            glyphs: vec![glyph(id, &position, character)],
+            clusters: Vec::new(),
+            width,
+        };
+        Some(Word {
+            parts: vec![part],
+            width,
+            findings: Vec::new(),
+        })
     }
 
     fn shape_word(&mut self, text: &str, chain: &'a [Link], manner: Manner) -> Word {

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::Sorted;
 use crate::color::Color;
 use crate::deck::{Deck, Theme};
+use crate::diag::plural;
 use crate::geom::mm;
 use crate::layout::card::{Face, Printable};
 use crate::layout::ornament::{Exhibit, edge_color};
@@ -157,8 +159,23 @@ fn blurb(deck: &Deck) -> Option<&[Inline]> {
     }
 }
 
+/// Tokens follow the cards. Only English has a word for them.
+fn contents(deck: &Deck, all: &[(&Printable, u64)]) -> String {
+    let sorted = Sorted::of(all);
+    let cards = cards_in_words(deck, &sorted.cards);
+    let tokens = match sorted.token_count() {
+        0 => return cards,
+        count if deck.is_english() => plural(count, "token"),
+        count => count.to_string(),
+    };
+    if sorted.cards.is_empty() {
+        return tokens;
+    }
+    format!("{cards} + {tokens}")
+}
+
 /// Markers are counted apart, as in "52 + 1 cards". A language with no word for it has "× 52".
-fn contents(deck: &Deck, cards: &[(&Printable, u64)]) -> String {
+fn cards_in_words(deck: &Deck, cards: &[(&Printable, u64)]) -> String {
     let mut dealt = 0;
     let mut markers = 0;
     for (card, count) in cards {

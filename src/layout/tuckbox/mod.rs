@@ -7,12 +7,14 @@ mod panels;
 mod sheets;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod words;
 
 use design::Design;
 pub use net::Measures;
 use panels::Panels;
 use sheets::{Arrangement, STEPS_TYPE};
+pub use tokens::Sorted;
 use words::Writer;
 
 use super::Context;

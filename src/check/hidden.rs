@@ -1,0 +1,44 @@
+//! Whether a later item hides a text, or a good part of one of its lines.
+
+use crate::diag::{Diagnostic, note, warning};
+use crate::frame::{Cover, is_covered};
+use crate::geom::{Point, Rect, point};
+use crate::layout::card::{Drawing, TextNote};
+
+/// How many places along a line are looked at.
+const PLACES: u8 = 10;
+/// A line is partly hidden if this many of those are.
+const MANY: usize = 2;
+
+/// Text that is only partly hidden gets a note, since a design may tuck it behind something.
+pub fn check(text: &TextNote, drawing: &Drawing, covers: &[Cover]) -> Option<Diagnostic> {
+    let is_at_risk = |words: &&Rect| {
+        let area = words.transformed(text.to_card);
+        let mut later = covers.iter().filter(|cover| cover.runs >= text.runs.end);
+        later.any(|cover| cover.area.overlaps(area))
+    };
+    let mut at_risk = text.words.iter().filter(is_at_risk).peekable();
+    at_risk.peek()?;
+
+    let hides = |at: Point| is_covered(&drawing.items, text.runs.end, at);
+    let fault = if !text.samples.is_empty() && text.samples.iter().copied().all(hides) {
+        warning!("text is hidden under a later item")
+    } else if at_risk.any(|&words| is_partly_hidden(words, text, drawing)) {
+        note!("part of a text is hidden under a later item")
+    } else {
+        return None;
+    };
+    let hint = "items are drawn in order, so list the text after what it lies on";
+    Some(fault.at(&text.span).hint(hint))
+}
+
+/// Each place is tried at two heights, so that a line through the words does not count.
+fn is_partly_hidden(words: Rect, text: &TextNote, drawing: &Drawing) -> bool {
+    let is_hidden = |place: &u8| {
+        let x = words.x + words.w * ((f32::from(*place) + 0.5) / f32::from(PLACES));
+        let points = [0.3, 0.7].map(|down| point(x, words.y + words.h * down));
+        let mut on_card = points.iter().map(|at| at.transformed(text.to_card));
+        on_card.all(|at| is_covered(&drawing.items, text.runs.end, at))
+    };
+    (0..PLACES).filter(is_hidden).count() >= MANY
+}
