@@ -15,9 +15,9 @@ const EDGE: f32 = 0.02;
 /// A shape is compared with only this many of a picture's marks, the largest.
 const MOST_MARKS: usize = 2048;
 
-/// Whether a shape is as large as its whole picture.
-pub fn is_ground(shape: &Shape, picture: Size) -> bool {
-    let bounds = path_bounds(&shape.path);
+/// Whether a shape is as large as its whole picture, once `transform` has put it there.
+pub fn is_ground(shape: &Shape, transform: Transform, picture: Size) -> bool {
+    let bounds = path_bounds(&shape.path).transformed(transform);
     bounds.w >= picture.w * 0.99 && bounds.h >= picture.h * 0.99
 }
 
@@ -67,7 +67,7 @@ fn is_faint(frame: &Frame) -> bool {
             if shape.paints().any(is_black) {
                 black.push(area);
             }
-            if !is_backdrop(shape, frame.size) {
+            if !is_backdrop(shape, transform, frame.size) {
                 drawn.push(area);
             }
         }
@@ -79,8 +79,8 @@ fn is_faint(frame: &Frame) -> bool {
 }
 
 /// A ground that is a plain rectangle. A disc as large as the picture is its subject.
-fn is_backdrop(shape: &Shape, picture: Size) -> bool {
-    is_ground(shape, picture) && shape.path.points().len() <= 5
+fn is_backdrop(shape: &Shape, transform: Transform, picture: Size) -> bool {
+    is_ground(shape, transform, picture) && shape.path.points().len() <= 5
 }
 
 /// The area of the box round them all.
@@ -153,7 +153,7 @@ impl Pen {
                 }
                 Item::Shape(shape)
                     if shape.paints().any(|paint| paint.alpha() >= 128)
-                        && !is_backdrop(shape, self.picture.scaled(1.0 / scale))
+                        && !is_backdrop(shape, transform, self.picture)
                         && self.is_lost(shape, transform) =>
                 {
                     shape.stroke = Some(Box::new(Stroke {

@@ -14,7 +14,7 @@ use crate::deck::{Chosen, Crop, Origin, PictureSettings, Turn};
 use crate::diag::{Diagnostic, Result, note};
 use crate::frame::{
     Fingerprint, Format, Frame, Image, ImageData, Item, Recolor, Shape, Stroke, color_behind,
-    map_leaves, rect_path,
+    rect_path,
 };
 use crate::geom::{Length, Size, Transform, point, pt, rect, size, translate};
 use crate::limits;
@@ -262,15 +262,29 @@ impl Picture {
 }
 
 fn recolored_items(frame: &Frame, recolor: Recolor) -> Vec<Item> {
-    map_leaves(&frame.items, &|item| match item {
-        Item::Image(image) => Item::Image(Arc::new(image.recolored(recolor))),
-        Item::Shape(shape) => Item::Shape(recolored_shape(shape.clone(), frame.size, recolor)),
-        other => other.clone(),
-    })
+    let mut items = frame.items.clone();
+    recolor_items(&mut items, Transform::identity(), frame.size, recolor);
+    items
 }
 
-fn recolored_shape(mut shape: Shape, picture: Size, recolor: Recolor) -> Shape {
-    let is_ground = line_art::is_ground(&shape, picture);
+fn recolor_items(items: &mut [Item], transform: Transform, picture: Size, recolor: Recolor) {
+    for item in items {
+        match item {
+            Item::Group(group) => {
+                let inner = transform.pre_concat(group.transform);
+                recolor_items(&mut group.items, inner, picture, recolor);
+            }
+            Item::Image(image) => *image = Arc::new(image.recolored(recolor)),
+            Item::Shape(shape) => {
+                let is_ground = line_art::is_ground(shape, transform, picture);
+                recolor_shape(shape, is_ground, recolor);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn recolor_shape(shape: &mut Shape, is_ground: bool, recolor: Recolor) {
     if let Some(fill) = &mut shape.fill {
         let part = if is_ground { Part::Ground } else { Part::Area };
         *fill = fill.map_colors(|old| new_color(old, part, recolor));
@@ -278,7 +292,6 @@ fn recolored_shape(mut shape: Shape, picture: Size, recolor: Recolor) -> Shape {
     if let Some(Stroke { paint, .. }) = shape.stroke.as_deref_mut() {
         *paint = paint.map_colors(|old| new_color(old, Part::Line, recolor));
     }
-    shape
 }
 
 fn new_color(old: Color, part: Part, recolor: Recolor) -> Color {

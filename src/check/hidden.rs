@@ -17,16 +17,16 @@ pub fn check(text: &TextNote, drawing: &Drawing, covers: &[Cover]) -> Option<Dia
         let mut later = covers.iter().filter(|cover| cover.runs >= text.runs.end);
         later.any(|cover| cover.area.overlaps(area))
     };
-    let mut at_risk = text.words.iter().filter(is_at_risk).peekable();
-    at_risk.peek()?;
-
-    let hides = |at: Point| is_covered(&drawing.items, text.runs.end, at);
-    let fault = if !text.samples.is_empty() && text.samples.iter().copied().all(hides) {
-        warning!("text is hidden under a later item")
-    } else if at_risk.any(|&words| is_partly_hidden(words, text, drawing)) {
-        note!("part of a text is hidden under a later item")
-    } else {
+    let mut at_risk = text.words.iter().filter(is_at_risk);
+    if !at_risk.any(|&words| is_partly_hidden(words, text, drawing)) {
         return None;
+    }
+
+    let hides = |&at: &Point| is_covered(&drawing.items, text.runs.end, at);
+    let fault = if !text.samples.is_empty() && text.samples.iter().all(hides) {
+        warning!("text is hidden under a later item")
+    } else {
+        note!("part of a text is hidden under a later item")
     };
     let hint = "items are drawn in order, so list the text after what it lies on";
     Some(fault.at(&text.span).hint(hint))

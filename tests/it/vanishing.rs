@@ -60,6 +60,14 @@ fn ink_saver_makes_line_art_of_a_drawing_with_a_translucent_part() {
     assert_color(&picture, 0.5, 0.6, WHITE);
 }
 
+#[test]
+fn ink_saver_does_not_take_a_shape_that_is_scaled_down_for_the_ground() {
+    let tile = "<rect x='4' y='4' width='12' height='12' transform='scale(.5)' fill='#666'/>";
+    let ring = "<circle cx='5' cy='5' r='4.5' fill='none' stroke='black' stroke-width='.2'/>";
+    let picture = saving_ink(&card_of_svg(&format!("{tile}{ring}")));
+    assert_eq!(picture.get_pixel(127, 127).0, [228; 3]);
+}
+
 fn white_png(alpha: impl Fn(u32, u32) -> u8) -> Vec<u8> {
     let picture = RgbaImage::from_fn(600, 600, |x, y| Rgba([255, 255, 255, alpha(x, y)]));
     let mut bytes = std::io::Cursor::new(Vec::new());
