@@ -103,6 +103,7 @@ impl Picture {
         let mut drawing = Drawing {
             size: self.frame.size,
             items: self.frame.items.clone(),
+            flat: self.flat.as_ref().map(|flat| flat.items.clone()),
             title: None,
             warnings: Vec::new(),
         };
@@ -114,6 +115,9 @@ impl Picture {
         }
         Self {
             frame: Frame::picture(drawing.size, drawing.items),
+            flat: drawing
+                .flat
+                .map(|items| Frame::picture(drawing.size, items)),
             derived: Arc::default(),
             ..self
         }
@@ -135,6 +139,7 @@ impl Picture {
     pub(super) fn looking_like(self, other: &Self) -> Self {
         Self {
             frame: other.frame.clone(),
+            flat: other.flat.clone(),
             derived: other.derived.clone(),
             ..self
         }
