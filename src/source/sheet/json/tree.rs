@@ -82,7 +82,8 @@ fn invalid(fault: &serde_json::Error) -> Diagnostic {
     let hint = if fault.is_eof() {
         "the file ends too soon: close every quote and bracket, or fetch it again"
     } else if fault.line() == 1 && message.starts_with("expected value") && fault.column() == 1 {
-        "the file must start with [ or {: remove whatever is round the data, such as `var cards =` and `;`"
+        "JSON starts with [ or { and has no comments: remove whatever is round the data, such as \
+         `var cards =` and `;`"
     } else if message.contains("escape") || message.contains("control") {
         "inside quotes, write a line break as \\n, a tab as \\t and a backslash as \\\\"
     } else {
