@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use minijinja::value::ValueKind;
+
 use super::prose::Source;
 use super::{PictureBlock, Resolver};
 use crate::assets::Family;
@@ -222,14 +224,14 @@ impl Resolver<'_, '_> {
     /// The card's field that gave this text, and the place where its faults can be mended.
     fn origin(&self, text: &str, prop: &Prop<String>, item: &Item) -> (Option<Arc<str>>, Span) {
         let sources = self.card.fields.iter().filter_map(|field| {
-            let listed = paragraphs_of(&field.value).filter(|_| self.card.markup.is_rich);
-            let value = listed.map_or_else(|| text_of(&field.value), Into::into);
             let is_read =
                 matches!(prop, Prop::Computed(template) if template.reads.contains(&*field.name));
-            // A "1" on the card is far likelier to be anything else than its count.
-            if !is_read && &*field.name == "count" {
+            // A "1" on the card is seldom its count, and a table is slow to write out for nothing.
+            if !is_read && (&*field.name == "count" || field.value.kind() == ValueKind::Map) {
                 return None;
             }
+            let listed = paragraphs_of(&field.value).filter(|_| self.card.markup.is_rich);
+            let value = listed.map_or_else(|| text_of(&field.value), Into::into);
             Some((source_rank(&value, is_read, text)?, field))
         });
         let deck = self.context.deck;
