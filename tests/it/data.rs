@@ -474,3 +474,15 @@ fn answers_that_nothing_prints_are_noted() {
     folder.write("deck.toml", folder.text("deck.toml") + hint);
     assert!(!folder.run("check").ok().stderr.contains("note"));
 }
+
+#[test]
+fn json_that_a_script_assigns_is_read_with_its_places() {
+    let script = "var cards = [\n  {\"name\": \"a = b\", \"count\": 2}\n];\n";
+    assert_eq!(
+        values(read("c.js", script, ""), &["name", "count"]),
+        json!([["a = b", 2]])
+    );
+    read("c.js", "const c = [{name: 1}];", "")
+        .exits(1)
+        .says(&["c.js:1:13", "invalid JSON"]);
+}

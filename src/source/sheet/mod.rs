@@ -133,8 +133,13 @@ fn read_text(
     }
     let span = place.span();
     let decoded = decode(bytes, place, options, report).map_err(|fault| fault.at(&span))?;
-    let text = &decoded.text;
-    let extension = place.extension();
+    let mut text = &decoded.text;
+    let mut extension = place.extension();
+    let assigned = (extension == "js").then(|| json::in_script(text)).flatten();
+    if let Some(json) = &assigned {
+        text = json;
+        extension = "json".to_owned();
+    }
     let guess = kind::guess(text, &extension, options);
     guess.kind.check(options)?;
     report.extend(guess.doubt.map(|doubt| doubt.at(&span)));

@@ -47,7 +47,7 @@ pub fn is_spreadsheet(path: &Path) -> bool {
 
 /// Whether it has the extension of any file that holds cards.
 pub fn holds_cards(path: &Path) -> bool {
-    is_spreadsheet(path) || ends_in(path, &["txt", "tab", "json", "jsonl", "ndjson"])
+    is_spreadsheet(path) || ends_in(path, &["txt", "tab", "js", "json", "jsonl", "ndjson"])
 }
 
 fn ends_in(path: &Path, extensions: &[&str]) -> bool {

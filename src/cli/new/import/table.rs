@@ -73,7 +73,7 @@ impl Source {
             ..Self::default()
         };
         let extension = file.extension();
-        if extension == "json" {
+        if extension == "json" || extension == "js" {
             source.key = part.map(str::to_owned);
         } else {
             source.sheet = part.map(str::to_owned);

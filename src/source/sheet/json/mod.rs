@@ -23,6 +23,19 @@ pub fn is_json(text: &str, is_named_so: bool) -> bool {
     text.trim_start().starts_with(['[', '{']) && (is_named_so || tree::syntax_fault(text).is_none())
 }
 
+/// The JSON in a script that is only `var cards = [...];`. Spaces stand for what comes before it, so
+/// that its places are still the file's.
+pub fn in_script(text: &str) -> Option<String> {
+    let (before, json) = text.split_once('=')?;
+    let is_one_line = !before.trim_start().contains('\n');
+    let first_word = before.split_whitespace().next()?;
+    if !is_one_line || !["var", "let", "const", "export"].contains(&first_word) {
+        return None;
+    }
+    let blank = before.replace(|letter| letter != '\n', " ");
+    Some(format!("{blank} {}", json.trim_end().trim_end_matches(';')))
+}
+
 /// The file's cards. `is_lines` says that its name is that of JSON Lines.
 pub fn read(
     text: &str,
