@@ -4,7 +4,7 @@
 //   npm ci --prefix tests/browser
 //   CUTDECK=$PWD/target/release/cutdeck node benches/preview.mjs [stool] [photos] [600]
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { cutdeck, edit, launchChromium, newFolder, startPreview } from "../tests/browser/harness.js";
@@ -40,6 +40,9 @@ const CASES = {
       cutdeck("new", deck, "--from", "stool");
       const photos = newFolder();
       execFileSync("python3", [fileURLToPath(new URL("phone_photos.py", import.meta.url)), photos, "28"]);
+      // Some of the drawn scenes pass for drawing sheets that were badly taken.
+      const tables = readdirSync(photos).map((name) => `["${name}"]\n`);
+      writeFileSync(join(photos, "art.toml"), tables.join(""));
       return ["--photos", photos];
     },
   },

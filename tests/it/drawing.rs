@@ -163,7 +163,10 @@ fn a_sheet_that_cannot_be_used_is_told() {
         "blurred.jpg` is too blurred",
         "far.jpg` is too small",
         "take the photo again",
+        "add the line [\"far\"] to art.toml",
     ]);
+    folder.write("bad/art.toml", "[\"cut\"]\n[\"blurred\"]\n[\"far\"]");
+    folder.run("check --photos bad").ok();
 
     let photo = Camera::STEADY.shoot(&sheet);
     folder.write("twice/a.jpg", &photo);

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Slots;
 use super::album::Photo;
-use crate::diag::{Diagnostic, Report, error, warning};
+use crate::diag::{Diagnostic, Report, Result, error, warning};
 use crate::drawing::{self, Framed, Slot};
 use crate::project::Project;
 use crate::source::{Memory, Place};
@@ -58,11 +58,13 @@ pub(super) fn take(
 
     let mut drawings: BTreeMap<String, Place> = BTreeMap::new();
     for (photo, sheet) in std::mem::take(photos).into_iter().zip(sheets) {
-        let Some(sheet) = sheet.transpose() else {
+        // A busy photo can look like a sheet that was badly taken. Its table says that it is none.
+        let is_ordinary = |sheet: &Result<_>| sheet.is_err() && photo.settings.is_some();
+        let Some(sheet) = sheet.transpose().filter(|sheet| !is_ordinary(sheet)) else {
             photos.push(photo);
             continue;
         };
-        let Some(sheet) = report.ok(sheet) else {
+        let Some(sheet) = report.ok(sheet.map_err(|fault| or_ordinary(fault, &photo.file))) else {
             continue;
         };
         report.extend(sheet.warnings);
@@ -84,6 +86,14 @@ pub(super) fn take(
 fn in_memory(photo: &Place, name: &str, png: Vec<u8>) -> Place {
     let path = format!("{photo}/{name}.png");
     Place::new(&Memory::holding(&[(&path, png)]), path)
+}
+
+fn or_ordinary(mut fault: Diagnostic, photo: &Place) -> Diagnostic {
+    let table = toml::Value::from(photo.stem().as_ref());
+    let way_out =
+        format!(". If it is an ordinary photo, add the line [{table}] to art.toml beside it");
+    fault.hint.get_or_insert_default().push_str(&way_out);
+    fault
 }
 
 fn idle_settings(photo: &Place) -> Diagnostic {
