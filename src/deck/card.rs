@@ -7,7 +7,7 @@ use minijinja::value::{Enumerator, Object};
 
 use crate::diag::Span;
 use crate::geom::{CardSize, Contour, Size};
-use crate::source::markup::{Markup, plain_text};
+use crate::source::markup::{Markup, spelled_out};
 use crate::source::{Scope, Value, paragraphs_of, text_of};
 
 /// A named value of a card, and where it was set.
@@ -186,7 +186,7 @@ impl Card {
 
     /// A field's words, without their markup.
     pub fn plain(&self, field: &str) -> String {
-        plain_text(&self.markup.parse_flat(&self.prose(field)))
+        spelled_out(&self.markup.parse_flat(&self.prose(field)))
     }
 
     /// The same as `text`, but a list has a line for each value in a deck with rich text.

@@ -54,7 +54,7 @@ impl Finisher<'_> {
         let count = read(&fields, "count", |field| u64::parse(&field.value));
         let is_left_out = matches!(count, Ok(Some(0)));
         let name = self.report.ok(name_of(&fields, is_left_out))?;
-        let name = self.markup.without_styles(&name);
+        let name = self.markup.name(&name);
         let mention = distinction.as_deref().unwrap_or(&name);
         let blame = |fault: Diagnostic| self.report.push(fault.card(mention));
         check_printable(&fields, self.markup).map_err(blame).ok()?;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::{Deck, Filter, FontChoices};
 use crate::color::Color;
 use crate::diag::{Report, Span, did_you_mean, error};
-use crate::source::markdown::Figure;
+use crate::source::markup::Figure;
 use crate::source::{Section, Slot, Value, section};
 
 section! {

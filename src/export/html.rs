@@ -14,8 +14,8 @@ use crate::frame::Frame;
 use crate::geom::{pt, size};
 use crate::layout::rules::{Illustrations, PLAIN_ZEROS};
 use crate::source::Extent;
-use crate::source::markdown::{Block, BlockKind, Cell, Figure, Tone, cell_text};
-use crate::source::markup::{self, Inline, Style};
+use crate::source::markup::{self, Block, BlockKind, Cell, Figure, Inline, List, Style, Table};
+use crate::source::markup::{Tone, cell_text};
 
 /// Tables with more columns than this are stacked on any screen.
 const MOST_COLUMNS: usize = 4;
@@ -38,6 +38,8 @@ pub fn encode(
 ) -> Result<String> {
     let mut writer = Writer {
         out: String::new(),
+        language: &deck.language,
+        is_rtl: document.rtl,
         illustrations,
         icon,
         kept,
@@ -151,6 +153,9 @@ fn contents(sections: &[Section], label: &str) -> String {
 
 struct Writer<'a> {
     out: String,
+    language: &'a str,
+    /// The page's direction. A paragraph states its own only if that differs.
+    is_rtl: bool,
     illustrations: &'a Illustrations,
     icon: &'a dyn Fn(&str) -> Result<Arc<Frame>>,
     kept: Option<&'a ScreenImages>,
@@ -176,16 +181,13 @@ impl Writer<'_> {
             match &block.kind {
                 BlockKind::Heading(level, words) => self.heading(*level, words)?,
                 BlockKind::Paragraph(words) => self.inlines_in("p", "", words)?,
-                BlockKind::Code(text) => self.inlines_in("pre", "", &[Inline::plain(text)])?,
+                BlockKind::Code(words) => self.inlines_in("pre", "", words)?,
                 BlockKind::Quote(inner) => self.blocks_in("blockquote", inner)?,
                 BlockKind::Callout(tone, inner) => self.callout(*tone, inner)?,
                 BlockKind::PageBreak => {}
                 BlockKind::Figures(row) => self.figures(row)?,
-                BlockKind::List {
-                    first_number,
-                    items,
-                } => self.list(*first_number, items)?,
-                BlockKind::Table(rows) => self.table(rows)?,
+                BlockKind::List(list) => self.list(list)?,
+                BlockKind::Table(table) => self.table(table)?,
                 BlockKind::Rule => self.out += "<hr>\n",
             }
         }
@@ -208,7 +210,12 @@ impl Writer<'_> {
     }
 
     fn inlines_in(&mut self, tag: &str, attributes: &str, inlines: &[Inline]) -> Result<()> {
-        self.open(tag, attributes);
+        let direction = match markup::reads_rtl(&markup::plain_text(inlines), self.language) {
+            Some(true) if !self.is_rtl => " dir=\"rtl\"",
+            Some(false) if self.is_rtl => " dir=\"ltr\"",
+            _ => "",
+        };
+        self.open(tag, &format!("{attributes}{direction}"));
         for inline in inlines {
             self.out += &match inline {
                 Inline::Text(text, style) => styled(text, style),
@@ -236,14 +243,18 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn list(&mut self, first_number: Option<u64>, items: &[Vec<Block>]) -> Result<()> {
-        let (tag, attributes) = match first_number {
+    fn list(&mut self, list: &List) -> Result<()> {
+        let (tag, attributes) = match list.first_number {
             Some(first) => ("ol", format!(" start=\"{first}\"")),
             None => ("ul", String::new()),
         };
         self.open(tag, &attributes);
-        for item in items {
-            self.blocks_in("li", item)?;
+        for item in &list.items {
+            let own = item.own_label.as_ref();
+            let style = own.map(|label| format!(" style=\"list-style: '{} '\"", escape(label)));
+            self.open("li", &style.unwrap_or_default());
+            self.blocks(&item.blocks)?;
+            self.close("li");
         }
         self.close(tag);
         Ok(())
@@ -286,15 +297,15 @@ impl Writer<'_> {
 
     /// The roles are spelt out, because browsers forget them when a table is
     /// restyled as a stack.
-    fn table(&mut self, rows: &[Vec<Cell>]) -> Result<()> {
-        let Some((headings, body)) = rows.split_first() else {
-            return Ok(());
-        };
-        let class = class_if(headings.len() > MOST_COLUMNS, "wide");
+    fn table(&mut self, table: &Table) -> Result<()> {
+        let (headings, body) = table.split_header();
+        let class = class_if(table.column_count() > MOST_COLUMNS, "wide");
         self.open("table", &format!(" role=\"table\"{class}"));
-        self.open("thead", "");
-        self.heading_row(headings)?;
-        self.close("thead");
+        if table.has_header {
+            self.open("thead", "");
+            self.heading_row(headings)?;
+            self.close("thead");
+        }
         self.open("tbody", "");
         for row in body {
             self.row(row, headings)?;
@@ -328,8 +339,8 @@ impl Writer<'_> {
     /// Each cell repeats its heading, to be shown when the table is a stack.
     fn row(&mut self, row: &[Cell], headings: &[Cell]) -> Result<()> {
         self.open("tr", " role=\"row\"");
-        for (cell, heading) in row.iter().zip(headings) {
-            let label = escape(&cell_text(heading));
+        for (index, cell) in row.iter().enumerate() {
+            let label = escape(&cell_text(headings.get(index).map_or(&[], Vec::as_slice)));
             self.open("td", &format!(" role=\"cell\"{}", cell_class(cell)));
             self.out += &format!("<span class=\"label\" aria-hidden=\"true\">{label}</span>");
             self.cell(cell)?;
@@ -348,13 +359,7 @@ impl Writer<'_> {
 }
 
 fn styled(text: &str, style: &Style) -> String {
-    let mut html = escape(text).replace('\n', "<br>");
-    if style.bold {
-        html = format!("<strong>{html}</strong>");
-    }
-    if style.italic {
-        html = format!("<em>{html}</em>");
-    }
+    let mut html = style.tagged(escape(text).replace('\n', "<br>"));
     if let Some(link) = &style.link {
         html = format!("<a href=\"{}\">{html}</a>", escape(link));
     }

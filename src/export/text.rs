@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use percent_encoding::percent_decode_str;
+
 use crate::deck::{Deck, Document, Subject};
 use crate::layout::rules::Illustrations;
-use crate::source::markdown::{Block, BlockKind, Cell, Figure, cell_text};
-use crate::source::markup::Inline;
+use crate::source::markup::{Block, BlockKind, Cell, Figure, Inline, List, PLACE_TO_WRITE, Table};
+use crate::source::markup::{cell_text, spelled_out};
 
 /// The whole file. `facts` go under the title, and may be empty.
 pub fn encode(
@@ -40,37 +42,29 @@ impl Writer<'_> {
     fn block(self, block: &Block) -> String {
         match &block.kind {
             BlockKind::Heading(_, words) | BlockKind::Paragraph(words) => inlines(words),
-            BlockKind::Code(text) => indented("    ", text.trim_end()),
+            BlockKind::Code(words) => indented("    ", &inlines(words)),
             BlockKind::Quote(inner) => indented("  ", &self.blocks(inner, "\n\n")),
             BlockKind::Callout(_, inner) => indented("  ", &self.blocks(inner, "\n")),
             BlockKind::Figures(row) => joined(row.iter().map(|one| self.figure(one)), "\n"),
-            BlockKind::List {
-                first_number,
-                items,
-            } => self.list(*first_number, items),
-            BlockKind::Table(rows) => self.table(rows),
+            BlockKind::List(list) => self.list(list),
+            BlockKind::Table(table) => self.table(table),
             BlockKind::Rule => "---".to_owned(),
             BlockKind::PageBreak => String::new(),
         }
     }
 
-    fn list(self, first_number: Option<u64>, items: &[Vec<Block>]) -> String {
-        let mut lines = Vec::with_capacity(items.len());
-        for (index, item) in (0..).zip(items) {
-            let marker = match first_number {
-                Some(first) => format!("{}. ", first + index),
-                None => "- ".to_owned(),
-            };
-            lines.push(indented(&marker, &self.blocks(item, "\n")));
+    fn list(self, list: &List) -> String {
+        let mut lines = Vec::with_capacity(list.items.len());
+        for (index, item) in list.items.iter().enumerate() {
+            let marker = list.number(index).unwrap_or("-".to_owned()) + " ";
+            lines.push(indented(&marker, &self.blocks(&item.blocks, "\n")));
         }
         lines.join("\n")
     }
 
     /// An entry for each row, with a "Heading: value" line for each cell.
-    fn table(self, rows: &[Vec<Cell>]) -> String {
-        let Some((headings, body)) = rows.split_first() else {
-            return String::new();
-        };
+    fn table(self, table: &Table) -> String {
+        let (headings, body) = table.split_header();
         let labels: Vec<String> = headings.iter().map(|cell| self.blocks(cell, " ")).collect();
         if body.is_empty() {
             return joined(labels, "\n");
@@ -79,15 +73,23 @@ impl Writer<'_> {
     }
 
     fn entry(self, row: &[Cell], labels: &[String]) -> String {
-        let said = joined(row.iter().map(cell_text).chain(labels.to_vec()), " ");
+        let said = joined(
+            row.iter()
+                .map(|cell| cell_text(cell))
+                .chain(labels.to_vec()),
+            " ",
+        );
         let writer = Writer {
             row_words: Some(&said),
             ..self
         };
         let mut lines = Vec::new();
-        for (cell, label) in row.iter().zip(labels) {
+        for (index, cell) in row.iter().enumerate() {
+            let label = labels.get(index).map_or("", String::as_str);
             let value = writer.blocks(cell, "\n").replace('\n', "\n  ");
-            if !value.is_empty() {
+            if cell.is_empty() && !label.is_empty() {
+                lines.push(labelled(label, PLACE_TO_WRITE));
+            } else if !value.is_empty() {
                 lines.push(labelled(label, &value));
             }
         }
@@ -137,17 +139,16 @@ impl Writer<'_> {
 fn inlines(inlines: &[Inline]) -> String {
     let mut line = String::new();
     for linked in inlines.chunk_by(|a, b| a.link() == b.link()) {
-        let mut words = String::new();
-        for inline in linked {
-            match inline {
-                Inline::Text(text, _) => words += text,
-                Inline::Icon(name) => words += &format!("[{name}]"),
-            }
-        }
+        let bracketed = linked.iter().map(|inline| match inline {
+            Inline::Icon(name) => Inline::plain(format!("[{name}]")),
+            text => text.clone(),
+        });
+        let words = spelled_out(&Vec::from_iter(bracketed));
         line += &words;
         if let Some(link) = linked[0].link() {
             let address = link.strip_prefix("mailto:").unwrap_or(link);
-            if !link.starts_with('#') && address != words {
+            let is_said = percent_decode_str(address).eq(percent_decode_str(&words));
+            if !link.starts_with('#') && !is_said {
                 line += &format!(" ({address})");
             }
         }

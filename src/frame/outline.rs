@@ -8,7 +8,8 @@ use rustybuzz::ttf_parser;
 use subsetter::GlyphRemapper;
 
 use super::{Font, Frame, Item, Path, Run, Shape, map_leaves};
-use crate::geom::Transform;
+use crate::color::Paint;
+use crate::geom::{Transform, size};
 
 struct Pen(PathBuilder);
 
@@ -173,8 +174,40 @@ impl Run {
                 builder.push_path(&placed);
             }
         }
+        self.filled(super::shape::finish(builder))
+    }
+
+    /// A frame for each glyph, so that a document stores a letter's outline once.
+    fn to_shared_glyphs(&self) -> Item {
+        if self.is_unseen() || !matches!(self.paint, Paint::Solid(_)) {
+            return Item::Shape(self.to_shape());
+        }
+        let mut items = Vec::with_capacity(self.glyphs.len());
+        for (glyph, place) in self.placed_glyphs() {
+            let at_origin = Transform {
+                tx: 0.0,
+                ty: 0.0,
+                ..place
+            };
+            let outline = self.typeface.font.outline(glyph);
+            if let Some(path) = outline.and_then(|own| Path::clone(&own).transform(at_origin)) {
+                let frame = Frame::new(
+                    size(self.size, self.size),
+                    vec![Item::Shape(self.filled(path))],
+                );
+                let moved = Transform::from_translate(place.tx, place.ty);
+                items.push(Item::transformed(
+                    moved,
+                    vec![Item::Shared(Arc::new(frame))],
+                ));
+            }
+        }
+        Item::transformed(Transform::identity(), items)
+    }
+
+    fn filled(&self, path: Path) -> Shape {
         Shape {
-            path: super::shape::finish(builder),
+            path,
             fill: Some(self.paint.clone()),
             even_odd: false,
             stroke: self.stroke().map(Box::new),
@@ -185,7 +218,7 @@ impl Run {
 /// The same items with no text left in them, only shapes.
 pub fn with_text_as_outlines(items: &[Item]) -> Vec<Item> {
     map_leaves(items, &|item| match item {
-        Item::Text(run) => Item::Shape(run.to_shape()),
+        Item::Text(run) => run.to_shared_glyphs(),
         Item::Shared(frame) if !frame.is_picture => {
             let outlined = with_text_as_outlines(&frame.items);
             Item::Shared(Arc::new(Frame::new(frame.size, outlined)))

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::card::LongText;
 use super::text::{Look, Paragraph, Shaper, TextStyle};
 use crate::assets::{Assets, Picture};
 use crate::color::Color;
@@ -15,6 +16,7 @@ pub struct Context<'a> {
     pub deck: &'a Deck,
     pub assets: &'a Assets,
     pub(super) shaper: Shaper<'a>,
+    pub(super) long_text: LongText,
 }
 
 impl<'a> Context<'a> {
@@ -24,6 +26,7 @@ impl<'a> Context<'a> {
             deck,
             assets,
             shaper: Shaper::new(&assets.fonts, &deck.language),
+            long_text: LongText::default(),
         }
     }
 

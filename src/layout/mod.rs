@@ -5,6 +5,7 @@ pub mod calibration;
 pub mod card;
 pub mod contact;
 mod context;
+mod flow;
 pub mod leaflet;
 mod lettering;
 mod ornament;

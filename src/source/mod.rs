@@ -5,7 +5,6 @@
 mod accents;
 mod encoding;
 mod keys;
-pub mod markdown;
 pub mod markup;
 mod memory;
 mod node;

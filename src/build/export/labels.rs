@@ -10,8 +10,8 @@ use crate::export::brf::{self, LABELS_PER_CARD};
 use crate::layout::rules::{self, Illustrations, Style};
 use crate::project::Project;
 use crate::source::Paper;
-use crate::source::markdown::{Block, BlockKind};
 use crate::source::markup::Inline;
+use crate::source::markup::{Block, BlockKind, Table};
 
 /// A card that is to be labelled.
 struct Labelled<'a> {
@@ -163,6 +163,11 @@ impl Draft<'_> {
         for row in rows {
             cells.push(row.iter().map(|text| vec![self.words(text)]).collect());
         }
-        self.blocks.push(self.block(BlockKind::Table(cells)));
+        let table = Table {
+            rows: cells,
+            has_header: true,
+            alignments: Vec::new(),
+        };
+        self.blocks.push(self.block(BlockKind::Table(table)));
     }
 }

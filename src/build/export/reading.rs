@@ -7,8 +7,8 @@ use crate::diag::{Diagnostic, Report, Result, error, list};
 use crate::export::{docx, text};
 use crate::project::Project;
 use crate::source::Paper;
-use crate::source::markdown::{self, BlockKind};
 use crate::source::markup::Inline;
+use crate::source::markup::{self, BlockKind};
 
 /// A Word document of each text.
 pub fn word(project: &Project, paper: Paper, report: &Report) -> Result<Exported> {
@@ -78,8 +78,10 @@ fn texts<'a>(project: &'a Project, report: &Report) -> Result<Vec<(Text, &'a Doc
 fn check_icons(document: &Document, project: &Project) -> Result<()> {
     let context = project.context();
     let mut first_fault = None;
-    markdown::walk(&mut document.blocks.clone(), &mut |block| {
-        let (BlockKind::Heading(_, words) | BlockKind::Paragraph(words)) = &block.kind else {
+    markup::walk(&mut document.blocks.clone(), &mut |block| {
+        let (BlockKind::Heading(_, words) | BlockKind::Paragraph(words) | BlockKind::Code(words)) =
+            &block.kind
+        else {
             return;
         };
         for inline in words {

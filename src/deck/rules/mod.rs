@@ -1,21 +1,21 @@
 //! Rules and the quick reference: Markdown whose numbers, lists and pictures come from the deck.
 
 mod context;
+mod links;
 
 use std::sync::Arc;
 
 use super::wording::Wording;
 use super::{Card, Deck, Filter};
 use crate::diag::{Report, Result, Source, Span, did_you_mean, error, warning};
-use crate::source::markdown::{self, Block, BlockKind, Figure, Tone};
-use crate::source::markup::{self, Inline};
+use crate::source::markup::{self, Block, BlockKind, Figure, Inline, Tone, markdown};
 use crate::source::{Place, Template};
 
 /// Parsed rules. The first block is a level 1 heading and no heading skips a level.
 pub struct Document {
     pub title: String,
     pub blocks: Vec<Block>,
-    /// Whether it reads from right to left, going by its letters.
+    /// Whether it reads from right to left, going by its letters and its language.
     pub rtl: bool,
     /// Whether it is a sheet to look things up in, which needs no contents, columns or facts.
     pub is_reference: bool,
@@ -81,7 +81,7 @@ impl Document {
     ) -> Result<Self> {
         let source = Source::new(&source.name, wording.document(&source.text));
         let rendered = Template::render_document(&source, context::names(deck), &deck.markup)?;
-        let mut blocks = markdown::parse(&rendered, &deck.markup, deck.is_english())?;
+        let mut blocks = markdown::parse(&rendered, &deck.markup, deck.is_english(), report)?;
         let first = blocks.first().map(|block| &block.kind);
         if !matches!(first, Some(BlockKind::Heading(1, _))) {
             let kind = BlockKind::Heading(1, vec![Inline::plain(&deck.name)]);
@@ -96,19 +96,20 @@ impl Document {
 
         let folder = &path[..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
         let mut headings = Headings::default();
-        markdown::walk(&mut blocks, &mut |block| match &mut block.kind {
+        markup::walk(&mut blocks, &mut |block| match &mut block.kind {
             BlockKind::Heading(level, words) => headings.add(level, words, &block.span, report),
             BlockKind::Figures(figures) => locate(figures, folder, &deck.art_home),
             BlockKind::Callout(tone, inner) => label_callout(*tone, inner, wording),
             _ => {}
         });
-        markdown::walk(&mut blocks, &mut |block| {
-            check_words(block, &headings.anchors, report)
+        markup::walk(&mut blocks, &mut |block| {
+            links::check(block, &headings.anchors, report)
         });
+        let rtl = markup::reads_rtl(&markup::cell_text(&blocks), &deck.language) == Some(true);
         Ok(Self {
             title: headings.title.unwrap_or_default(),
             blocks,
-            rtl: markup::is_mostly_rtl(&rendered.text),
+            rtl,
             is_reference: false,
         })
     }
@@ -166,44 +167,4 @@ fn locate(figures: &mut [Figure], folder: &str, art_home: &Place) {
             figure.target = beside;
         }
     }
-}
-
-/// Warns of HTML pictures and dead links.
-fn check_words(block: &mut Block, anchors: &[String], report: &Report) {
-    let (BlockKind::Heading(_, inlines) | BlockKind::Paragraph(inlines)) = &mut block.kind else {
-        return;
-    };
-    if markup::plain_text(inlines).contains("<img ") {
-        let html = warning!("HTML is printed as typed, so this is no picture");
-        report.push(
-            html.at(&block.span)
-                .hint("write ![What it shows](picture.png)"),
-        );
-    }
-    drop_dead_links(inlines, anchors, &block.span, report);
-}
-
-/// The rules travel alone, so a link works only to the web, to mail or to one of their headings.
-fn drop_dead_links(inlines: &mut [Inline], anchors: &[String], span: &Span, report: &Report) {
-    for inline in inlines {
-        let Inline::Text(_, style) = inline else {
-            continue;
-        };
-        if let Some(link) = style.link.take_if(|link| !leads_somewhere(link, anchors)) {
-            let dead = warning!("the link to `{link}` leads nowhere, so it is set as plain text");
-            let hint = "link to https://, to mailto: or to a heading, as in #setting-up; \
-                        there are no footnotes";
-            report.push(dead.at(span).hint(hint));
-        }
-    }
-}
-
-fn leads_somewhere(link: &str, anchors: &[String]) -> bool {
-    if let Some(name) = link.strip_prefix('#') {
-        return anchors.iter().any(|anchor| anchor == name);
-    }
-    let link = link.to_lowercase();
-    ["http://", "https://", "mailto:"]
-        .iter()
-        .any(|scheme| link.starts_with(scheme))
 }

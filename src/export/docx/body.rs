@@ -9,8 +9,7 @@ use super::{RELATIONSHIPS, Related, Source, twips};
 use crate::deck::anchor;
 use crate::diag::Result;
 use crate::geom::{Length, Size, inch};
-use crate::source::markdown::{Block, BlockKind};
-use crate::source::markup::{self, Inline};
+use crate::source::markup::{self, Block, BlockKind, Inline, List};
 
 /// `word/document.xml`, and all that it has come to refer to.
 pub struct Body<'a> {
@@ -111,9 +110,7 @@ impl<'a> Body<'a> {
                 self.heading(&format!("Heading{level}"), words)
             }
             BlockKind::Paragraph(words) => self.paragraph(place.style, None, words),
-            BlockKind::Code(text) => {
-                self.paragraph("PlainText", None, &[Inline::plain(text.trim_end())])
-            }
+            BlockKind::Code(words) => self.paragraph("PlainText", None, words),
             BlockKind::Quote(inner) => {
                 let style = "Quote";
                 self.blocks(inner, Place { style, ..place })
@@ -123,11 +120,8 @@ impl<'a> Body<'a> {
                 self.blocks(inner, Place { style, ..place })
             }
             BlockKind::Figures(row) => self.figures(row, place),
-            BlockKind::List {
-                first_number,
-                items,
-            } => self.list(*first_number, items, place),
-            BlockKind::Table(rows) => self.table(rows, place),
+            BlockKind::List(list) => self.list(list, place),
+            BlockKind::Table(table) => self.table(table, place),
             BlockKind::Rule => self.paragraph("Separator", None, &[]),
             // Pages fall elsewhere once a reader changes the type.
             BlockKind::PageBreak => Ok(()),
@@ -163,12 +157,8 @@ impl<'a> Body<'a> {
     }
 
     fn reads_rtl(&self, words: &[Inline]) -> bool {
-        let text = markup::plain_text(words);
-        if text.contains(char::is_alphabetic) {
-            markup::is_mostly_rtl(&text)
-        } else {
-            self.source.document.rtl
-        }
+        let own = markup::reads_rtl(&markup::plain_text(words), self.source.language);
+        own.unwrap_or(self.source.document.rtl)
     }
 
     /// Links lead to the first heading that has their anchor.
@@ -199,14 +189,9 @@ impl<'a> Body<'a> {
         format!("section{}", self.anchor_number(anchor))
     }
 
-    fn list(
-        &mut self,
-        first_number: Option<u64>,
-        items: &[Vec<Block>],
-        place: Place,
-    ) -> Result<()> {
+    fn list(&mut self, source: &List, place: Place) -> Result<()> {
         let level = place.depth.min(styles::LIST_LEVELS - 1);
-        let (kind, list) = match first_number {
+        let (kind, list) = match source.first_number {
             Some(first) => {
                 self.numbered.push(Numbered { level, first });
                 (ListKind::Number, Numbered::id(self.numbered.len() - 1))
@@ -220,12 +205,19 @@ impl<'a> Body<'a> {
             depth: place.depth + 1,
             ..place
         };
-        for item in items {
-            let (words, rest) = match item.first().map(|block| &block.kind) {
-                Some(BlockKind::Paragraph(words)) => (words.as_slice(), &item[1..]),
-                _ => ([].as_slice(), item.as_slice()),
+        // Word counts only in one way, so any other numbers are text.
+        let has_own_labels = source.items.iter().any(|item| item.own_label.is_some());
+        for (index, item) in source.items.iter().enumerate() {
+            let (words, rest) = match item.blocks.first().map(|block| &block.kind) {
+                Some(BlockKind::Paragraph(words)) => (words.as_slice(), &item.blocks[1..]),
+                _ => ([].as_slice(), item.blocks.as_slice()),
             };
-            self.paragraph(&marked_style, marker, words)?;
+            if has_own_labels {
+                let label = [Inline::plain(source.label(index, level) + " ")];
+                self.paragraph(inside.style, None, &[&label, words].concat())?;
+            } else {
+                self.paragraph(&marked_style, marker, words)?;
+            }
             self.blocks(rest, inside)?;
         }
         Ok(())

@@ -10,7 +10,7 @@ use crate::diag::Result;
 use crate::export::png::{self, Painter};
 use crate::frame::{Fingerprint, Frame};
 use crate::geom::{Length, Size, mm, pt, size};
-use crate::source::markdown::Figure;
+use crate::source::markup::Figure;
 use crate::source::markup::Inline;
 
 /// These leave room for a reader to enlarge a picture.

@@ -1,15 +1,11 @@
 //! The words of a paragraph: emphasis, links, icons and changes of direction.
 
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use unicode_bidi::{BidiInfo, Level};
 
 use super::body::Body;
 use super::styles;
 use crate::diag::Result;
-use crate::source::markup::{self, Inline, Style};
-
-/// Word calls a file damaged if an address holds one of these.
-const NOT_IN_ADDRESSES: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'\\');
+use crate::source::markup::{self, Inline, Script, Style};
 
 impl Body<'_> {
     /// Fills the open paragraph, which is in `paragraph_style`.
@@ -51,8 +47,7 @@ impl Body<'_> {
             let bookmark = self.bookmark(anchor);
             self.xml.open("w:hyperlink", &[("w:anchor", &bookmark)]);
         } else {
-            let address = utf8_percent_encode(link, NOT_IN_ADDRESSES).to_string();
-            let id = self.related.add("hyperlink", &address, "External");
+            let id = self.related.add("hyperlink", link, "External");
             self.xml.open("w:hyperlink", &[("r:id", &id)]);
         }
     }
@@ -69,10 +64,21 @@ impl Body<'_> {
     fn run(&mut self, text: &str, style: &Style, is_rtl: bool) {
         let character_style = styles::of_characters(style);
         self.xml.open("w:r", &[]);
-        if is_rtl || !character_style.is_empty() {
+        if is_rtl || *style != Style::default() {
             self.xml.open("w:rPr", &[]);
             if !character_style.is_empty() {
                 self.xml.value("w:rStyle", character_style);
+            }
+            if style.struck {
+                self.xml.empty("w:strike", &[]);
+            }
+            if style.underlined {
+                self.xml.value("w:u", "single");
+            }
+            match style.script {
+                Script::Raised => self.xml.value("w:vertAlign", "superscript"),
+                Script::Lowered => self.xml.value("w:vertAlign", "subscript"),
+                Script::Level => {}
             }
             if is_rtl {
                 self.xml.empty("w:rtl", &[]);

@@ -5,7 +5,7 @@ use super::pictures::CELL_ROOM;
 use super::twips;
 use crate::diag::Result;
 use crate::geom::{Length, pt};
-use crate::source::markdown::{self, Cell, cell_text};
+use crate::source::markup::{self, Cell, Table, cell_text};
 
 /// About the width of a letter at the size that the document starts with.
 const LETTER: Length = pt(7.0);
@@ -15,16 +15,16 @@ const PADDING: Length = pt(12.0);
 const MOST_LETTERS: usize = 36;
 
 impl Body<'_> {
-    /// A table as wide as its place. The first row holds the headings.
-    pub fn table(&mut self, rows: &[Vec<Cell>], place: Place) -> Result<()> {
-        let widths = column_widths(rows, place.width);
+    /// A table as wide as its place.
+    pub fn table(&mut self, table: &Table, place: Place) -> Result<()> {
+        let widths = column_widths(table, place.width);
         self.open_table(&widths);
-        for (index, row) in rows.iter().enumerate() {
+        for (index, row) in table.rows.iter().enumerate() {
             self.xml.open("w:tr", &[]);
             self.xml.open("w:trPr", &[]);
             self.xml.empty("w:cantSplit", &[]);
             let mut style = "TableText";
-            if index == 0 {
+            if index == 0 && table.has_header {
                 self.xml.empty("w:tblHeader", &[]);
                 style = "TableHeading";
             }
@@ -75,9 +75,9 @@ impl Body<'_> {
 }
 
 /// Shares `total` by what each column holds. A word processor starts from these.
-fn column_widths(rows: &[Vec<Cell>], total: Length) -> Vec<Length> {
-    let mut wanted = vec![PADDING; rows.first().map_or(0, Vec::len)];
-    for row in rows {
+fn column_widths(table: &Table, total: Length) -> Vec<Length> {
+    let mut wanted = vec![PADDING; table.column_count()];
+    for row in &table.rows {
         for (width, cell) in wanted.iter_mut().zip(row) {
             *width = width.max(wanted_width(cell) + PADDING);
         }
@@ -89,7 +89,7 @@ fn column_widths(rows: &[Vec<Cell>], total: Length) -> Vec<Length> {
 fn wanted_width(cell: &Cell) -> Length {
     let letters = cell_text(cell).chars().count().min(MOST_LETTERS);
     let words = LETTER * letters as f32;
-    if markdown::figures(cell).is_empty() {
+    if markup::figures(cell).is_empty() {
         words
     } else {
         words.max(CELL_ROOM.w)

@@ -27,6 +27,7 @@ pub use flow::{Further, divide};
 pub use picture::Opening;
 pub use printable::{Printable, Sequel, pieces_of};
 pub use proof::mark;
+pub(super) use resolve::LongText;
 pub use scope::base_scope;
 pub use stock::{Stock, Stocks};
 

@@ -9,7 +9,7 @@ use crate::diag::Span;
 use crate::frame::{Item, Stroke, Structure, ellipse_path, rect_path};
 use crate::geom::{Length, pt, rect, size};
 use crate::layout::ornament::{Badge, Fan};
-use crate::source::markdown::Block;
+use crate::source::markup::Block;
 use crate::source::markup::Inline;
 
 /// The side of the square that holds the art, in ems.

@@ -6,7 +6,7 @@ use super::strip::{Strip, height_of, stacked};
 use crate::color::Color;
 use crate::frame::{Item, NodeId, Role, Stroke, rect_path};
 use crate::geom::{Length, pt, rect};
-use crate::source::markdown::{Block, Tone};
+use crate::source::markup::{Block, Tone};
 
 impl Flow<'_, '_> {
     /// Indented blocks, with a bar down their reading edge.

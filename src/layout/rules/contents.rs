@@ -6,8 +6,8 @@ use super::strip::{Strip, height_of};
 use crate::deck::{self, Align};
 use crate::frame::{Item, NodeId, Role, Stroke, Structure};
 use crate::geom::{Length, point, rect};
-use crate::source::markdown::{Block, BlockKind};
 use crate::source::markup::{self, Inline};
+use crate::source::markup::{Block, BlockKind};
 
 /// What a reader finds their way by.
 pub struct Contents {

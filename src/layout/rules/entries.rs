@@ -4,21 +4,18 @@ use super::flow::{Column, Flow};
 use super::strip::{Strip, height_of};
 use crate::diag::Span;
 use crate::frame::{NodeId, Role};
-use crate::source::markdown::{self, Block, BlockKind, Cell, Figure};
-use crate::source::markup::Inline;
+use crate::source::markup::{self, Block, BlockKind, Cell, Inline, PLACE_TO_WRITE, Table};
 
 impl Flow<'_, '_> {
     /// Each row as a stack of "Heading: value" lines, with a rule between rows.
     pub fn entries(
         &mut self,
-        rows: &[Vec<Cell>],
+        table: &Table,
         span: &Span,
         column: Column,
         parent: NodeId,
     ) -> Vec<Strip> {
-        let Some((headings, body)) = rows.split_first() else {
-            return Vec::new();
-        };
+        let (headings, body) = table.split_header();
         let mut strips = Vec::new();
         // Headings that cannot serve as labels are printed once, so that they are not lost.
         if body.is_empty() || !headings.iter().all(has_words_only) {
@@ -37,8 +34,8 @@ impl Flow<'_, '_> {
                 entry[1].space_before = self.style.size * 0.45;
             } else {
                 let mut blocks = Vec::new();
-                for (cell, heading) in row.iter().zip(headings) {
-                    blocks.extend(self.entry_cell(cell, heading, span));
+                for (index, cell) in row.iter().enumerate() {
+                    blocks.extend(labelled(cell, headings.get(index), span));
                 }
                 entry.extend(self.blocks(&blocks, column, node));
                 self.keep_together(&mut entry);
@@ -48,13 +45,15 @@ impl Flow<'_, '_> {
         strips
     }
 
-    /// A cell with its heading as a label, unless that is one of the glossary's, which only say
-    /// what is plain to see.
-    pub fn entry_cell(&self, cell: &Cell, heading: &Cell, span: &Span) -> Vec<Block> {
+    /// Whether it is one of the glossary's headings, which only say what is plain to see.
+    pub fn is_glossary_heading(&self, heading: &Cell) -> bool {
         let words = &self.context.deck.words;
-        if [&words.card, &words.picture, &words.effect].contains(&&markdown::cell_text(heading)) {
-            return cell.clone();
-        }
+        [&words.card, &words.picture, &words.effect].contains(&&markup::cell_text(heading))
+    }
+
+    /// A cell of a card's entry, with its heading as a label unless that is the glossary's.
+    pub fn entry_cell(&self, cell: &Cell, heading: &Cell, span: &Span) -> Vec<Block> {
+        let heading = Some(heading).filter(|heading| !self.is_glossary_heading(heading));
         labelled(cell, heading, span)
     }
 
@@ -78,24 +77,23 @@ fn has_words_only(cell: &Cell) -> bool {
         .all(|block| matches!(block.kind, BlockKind::Paragraph(_)))
 }
 
-fn shows_card(figure: &Figure) -> bool {
-    figure.target.starts_with("card:")
-}
-
 /// The blocks of `cell`, led by its column's heading in bold.
-fn labelled(cell: &Cell, heading: &Cell, span: &Span) -> Vec<Block> {
-    let heading = markdown::cell_text(heading);
+fn labelled(cell: &Cell, heading: Option<&Cell>, span: &Span) -> Vec<Block> {
     let mut blocks = cell.clone();
-    if heading.is_empty() || blocks.is_empty() {
+    let mut label = markup::flattened(heading.map_or(&[], Vec::as_slice));
+    if label.is_empty() {
         return blocks;
     }
-    let label = Inline::bold(format!("{}: ", heading.trim_end_matches(':')));
-    match &mut blocks[0].kind {
-        BlockKind::Paragraph(words) => words.insert(0, label),
-        // A card's picture comes with its name, and needs no label.
-        BlockKind::Figures(figures) if figures.iter().all(shows_card) => {}
+    let has_colon = markup::plain_text(&label).ends_with(':');
+    label.push(Inline::plain(if has_colon { " " } else { ": " }));
+    label.iter_mut().for_each(Inline::embolden);
+    if blocks.is_empty() {
+        label.push(Inline::plain(PLACE_TO_WRITE));
+    }
+    match blocks.first_mut().map(|first| &mut first.kind) {
+        Some(BlockKind::Paragraph(words)) => drop(words.splice(0..0, label)),
         _ => {
-            let kind = BlockKind::Paragraph(vec![label]);
+            let kind = BlockKind::Paragraph(label);
             let span = span.clone();
             blocks.insert(0, Block { kind, span });
         }

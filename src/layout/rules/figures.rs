@@ -10,7 +10,7 @@ use crate::color::Color;
 use crate::deck::Align;
 use crate::frame::{Frame, Item, NodeId, Role, rect_path};
 use crate::geom::{Length, Rect, Size, mm, pt, size};
-use crate::source::markdown::Figure;
+use crate::source::markup::Figure;
 use crate::source::markup::Inline;
 
 /// The least width of a card in large print, where the page has room for it.

@@ -10,8 +10,8 @@ use crate::diag::Report;
 use crate::frame::{Item, NodeId, Stroke, Structure};
 use crate::geom::{Length, point, pt};
 use crate::layout::Context;
-use crate::source::markdown::{Block, BlockKind};
-use crate::source::markup::Inline;
+use crate::layout::flow::Lane;
+use crate::source::markup::{Block, BlockKind};
 
 /// The part of the page's width in which blocks are set, and what they inherit there.
 #[derive(Clone, Copy)]
@@ -19,6 +19,8 @@ pub struct Column {
     pub x: Length,
     pub width: Length,
     pub in_table: bool,
+    /// How many lists it is inside.
+    pub list_depth: usize,
     pub bold: bool,
     pub align: Align,
     /// The colour of its text, in place of the style's.
@@ -38,6 +40,7 @@ impl Column {
             x: Length::ZERO,
             width,
             in_table: false,
+            list_depth: 0,
             bold: false,
             align: Align::Start,
             color: None,
@@ -45,6 +48,11 @@ impl Column {
             outer_width: width,
             headroom: Length::ZERO,
         }
+    }
+
+    /// The same, in another part of the page's width.
+    pub fn in_lane(self, Lane { x, width, .. }: Lane) -> Self {
+        Self { x, width, ..self }
     }
 
     /// The same, with pictures `zoom` times their size at 18 pt.
@@ -71,28 +79,20 @@ pub struct Flow<'a, 'c> {
 }
 
 impl Flow<'_, '_> {
-    /// The part of `column` that is `width` wide and starts `from` its reading edge.
-    pub fn part(&self, column: Column, from: Length, width: Length) -> Column {
-        let from_left = if self.rtl {
-            column.width - from - width
-        } else {
-            from
-        };
-        Column {
-            x: column.x + from_left,
-            width,
-            ..column
-        }
+    /// The width that `column` takes, and the way in which it is read.
+    pub fn lane(&self, Column { x, width, .. }: Column) -> Lane {
+        let is_rtl = self.rtl;
+        Lane { x, width, is_rtl }
     }
 
-    /// Deep nesting stops indenting before it squeezes the words out.
+    /// The part of `column` that is `width` wide and starts `from` its reading edge.
+    pub fn part(&self, column: Column, from: Length, width: Length) -> Column {
+        column.in_lane(self.lane(column).part(from, width))
+    }
+
+    /// What is left of `column` after an indent.
     pub fn indented(&self, column: Column, by: Length) -> Column {
-        let by = by.min(column.width * 0.4);
-        let width = column.width - by;
-        if width < self.style.size * 3.0 {
-            return column;
-        }
-        self.part(column, by, width)
+        column.in_lane(self.lane(column).indented(by, self.style.size))
     }
 
     /// Sets `blocks` one under another, and adds them to the structure under `parent`.
@@ -135,18 +135,15 @@ impl Flow<'_, '_> {
         match &block.kind {
             BlockKind::Heading(level, words) => self.heading(*level, words, span, column, parent),
             BlockKind::Paragraph(words) => self.paragraph(words, span, column, parent),
-            BlockKind::Code(text) => {
+            BlockKind::Code(words) => {
                 let inner = self.indented(column, self.style.size);
-                self.paragraph(&[Inline::plain(text)], span, inner, parent)
+                self.paragraph(words, span, inner, parent)
             }
-            BlockKind::List {
-                first_number,
-                items,
-            } => self.list(*first_number, items, span, column, parent),
+            BlockKind::List(list) => self.list(list, span, column, parent),
             BlockKind::Quote(blocks) => self.quote(blocks, column, parent),
             BlockKind::Callout(tone, blocks) => self.callout(*tone, blocks, column, parent),
             BlockKind::Figures(figures) => self.figures(figures, column, parent),
-            BlockKind::Table(rows) => self.table(rows, span, column, parent),
+            BlockKind::Table(table) => self.table(table, span, column, parent),
             BlockKind::Rule => vec![self.rule(column)],
             BlockKind::PageBreak => Vec::new(),
         }

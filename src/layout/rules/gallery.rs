@@ -6,8 +6,8 @@ use super::strip::{Strip, alongside, height_of, stacked};
 use crate::deck::Align;
 use crate::frame::NodeId;
 use crate::geom::{Length, mm};
-use crate::source::markdown::{Block, BlockKind, Figure};
 use crate::source::markup::Inline;
+use crate::source::markup::{Block, BlockKind, Figure, List, ListItem};
 
 /// Up to this many pictures are taken to be for comparing, and stay on one page.
 const MOST_COMPARED: usize = 4;
@@ -171,10 +171,22 @@ impl Flow<'_, '_> {
             for words in run {
                 let kind = BlockKind::Paragraph(words.clone());
                 let span = span.clone();
-                items.push(vec![Block { kind, span }]);
+                items.push(ListItem {
+                    own_label: None,
+                    blocks: vec![Block { kind, span }],
+                });
             }
             if !items.is_empty() {
-                strips.extend(self.list(Some(number), &items, span, column, parent));
+                let first_number = Some(number);
+                strips.extend(self.list(
+                    &List {
+                        first_number,
+                        items,
+                    },
+                    span,
+                    column,
+                    parent,
+                ));
             }
             number += run.len() as u64 + 1;
         }

@@ -7,14 +7,14 @@ use super::strip::{Strip, alongside, height_of};
 use crate::diag::Span;
 use crate::frame::{NodeId, Recolor};
 use crate::geom::{Length, Size, mm, size};
-use crate::source::markdown::{Block, BlockKind, Cell, Figure, cell_text};
 use crate::source::markup::Inline;
+use crate::source::markup::{Block, BlockKind, Cell, Figure, cell_text};
 
 /// The side of the square that holds a sign at 18 pt. Signs have a margin of their own.
 const SIGN: Length = mm(28.0);
 
 impl Flow<'_, '_> {
-    /// `None` unless the row is a name, then a card's picture, and then any other cells.
+    /// `None` unless the row is as a glossary's: a name, a card's picture, and any other cells.
     pub fn card_entry(
         &mut self,
         row: &[Cell],
@@ -25,6 +25,9 @@ impl Flow<'_, '_> {
         let [name, picture, rest @ ..] = row else {
             return None;
         };
+        if headings.len() < row.len() || !self.is_glossary_heading(&headings[1]) {
+            return None;
+        }
         let shown = self.shown(only_figure(picture)?)?;
         if !shown.illustration.is_card || cell_text(name).is_empty() {
             return None;

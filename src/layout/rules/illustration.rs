@@ -10,7 +10,7 @@ use crate::frame::Frame;
 use crate::layout::Context;
 use crate::layout::card::{Face, Printable, Side};
 use crate::layout::ornament::Exhibit;
-use crate::source::markdown::{self, Figure};
+use crate::source::markup::{self, Figure};
 
 /// A card or a picture as the rules show it, with the words that stand for it.
 pub struct Illustration {
@@ -80,7 +80,7 @@ impl Illustrations {
     pub fn new(cards: Printed, context: &Context, report: &Report) -> Self {
         let mut all = Self::default();
         for document in context.deck.rules.iter().chain(&context.deck.reference) {
-            for figure in markdown::figures(&document.blocks) {
+            for figure in markup::figures(&document.blocks) {
                 all.add(figure, cards, context, report);
             }
         }

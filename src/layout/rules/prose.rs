@@ -8,17 +8,9 @@ use crate::deck::{Align, anchor};
 use crate::diag::{Span, warning};
 use crate::frame::{Item, NodeId, Role, Stroke, Structure};
 use crate::geom::{Length, point, pt, rect};
+use crate::layout::flow::Widths;
 use crate::layout::text::{Line, Paragraph, Segment, SegmentKind, TextStyle, recolor};
 use crate::source::markup::{self, Inline};
-
-/// How narrow and how wide some content can be set.
-#[derive(Clone, Copy)]
-pub struct Widths {
-    /// Of text, its longest word.
-    pub least: Length,
-    /// Of text, its longest line if nothing wraps.
-    pub most: Length,
-}
 
 /// Where the lines of one text go in the reading structure.
 struct Tagging {
@@ -92,9 +84,23 @@ impl Flow<'_, '_> {
         strips
     }
 
+    /// Large print has no underlining, and no smaller type to raise or lower.
+    fn shape(&mut self, words: &[Inline], style: TextStyle) -> Paragraph {
+        if !self.style.is_large {
+            return self.context.paragraph(words, style);
+        }
+        let mut words = markup::unscripted(words);
+        for word in &mut words {
+            if let Inline::Text(_, own) = word {
+                own.bold |= std::mem::take(&mut own.underlined);
+            }
+        }
+        self.context.paragraph(&words, style)
+    }
+
     /// Measures `words` without setting them.
     pub fn widths(&mut self, words: &[Inline], setting: Setting) -> Widths {
-        let paragraph = self.context.paragraph(words, setting.text);
+        let paragraph = self.shape(words, setting.text);
         let wrapped_to = |ems| setting.size * (Line::widest(&paragraph.lines(ems)) + 0.01);
         Widths {
             least: wrapped_to(0.0),
@@ -122,7 +128,7 @@ impl Flow<'_, '_> {
             bold: setting.text.bold || column.bold,
             ..setting.text
         };
-        let paragraph = self.context.paragraph(words, style);
+        let paragraph = self.shape(words, style);
         self.report_faults(&paragraph, span);
 
         let lines = paragraph.lines(measure);

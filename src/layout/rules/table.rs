@@ -3,18 +3,18 @@
 use std::rc::Rc;
 
 use super::flow::{Column, Flow};
-use super::prose::Widths;
 use super::strip::{Strip, height_of, stacked};
 use crate::diag::Span;
 use crate::frame::{Item, NodeId, Role, Stroke, rect_path};
 use crate::geom::{Length, pt, rect};
-use crate::source::markdown::{self, Block, BlockKind, Cell};
+use crate::layout::flow::{Grid, Lane, Widths, cell_align, column_widths};
+use crate::source::markup::{self, Cell, Table};
 
 impl Flow<'_, '_> {
-    /// A strip for each row if the table can be ruled. The first of `rows` holds the headings.
+    /// A strip for each row if the table can be ruled.
     pub fn table(
         &mut self,
-        rows: &[Vec<Cell>],
+        table: &Table,
         span: &Span,
         column: Column,
         parent: NodeId,
@@ -24,12 +24,12 @@ impl Flow<'_, '_> {
             outer_width: column.width,
             ..column
         };
-        if let Some(widths) = self.column_widths(rows, column)
-            && let Some(strips) = self.ruled(rows, &widths, column, parent)
+        if let Some(lanes) = self.lanes(table, column)
+            && let Some(strips) = self.ruled(table, &lanes, column, parent)
         {
             return strips;
         }
-        self.entries(rows, span, column, parent)
+        self.entries(table, span, column, parent)
     }
 
     fn padding(&self) -> Length {
@@ -37,96 +37,85 @@ impl Flow<'_, '_> {
     }
 
     /// `None` if the columns cannot all be wide enough to read.
-    fn column_widths(&mut self, rows: &[Vec<Cell>], column: Column) -> Option<Vec<Length>> {
-        let count = rows.first()?.len();
-        let em = self.style.size;
-        let mut needs = vec![
-            Widths {
-                least: em,
-                most: em
-            };
-            count
-        ];
-        for (index, row) in rows.iter().enumerate() {
-            for (cell, need) in row.iter().zip(&mut needs) {
-                for block in cell {
-                    let own = self.block_widths(block, index == 0, column)?;
-                    // Prose in a column of a word or two is hard to follow.
-                    let readable = own.most.min(em * 7.0);
-                    need.least = need.least.max(own.least).max(readable);
-                    need.most = need.most.max(own.most);
-                }
-            }
-        }
-        let room = column.width - self.padding() * 2.0 * count as f32;
-        share_out(room, &needs)
+    fn lanes(&mut self, table: &Table, column: Column) -> Option<Vec<Lane>> {
+        let needs = column_widths(&table.rows, |cell, row| {
+            self.cell_needs(cell, table.has_header && row == 0, column)
+        });
+        let padding = self.padding();
+        let inside = self
+            .lane(column)
+            .part(padding, column.width - padding * 2.0);
+        let grid = Grid::new(&needs, inside, padding * 2.0);
+        grid.needed.fits(inside.width).then_some(grid.columns)
     }
 
-    /// `None` if the block cannot go in a ruled table.
-    fn block_widths(&mut self, block: &Block, is_heading: bool, column: Column) -> Option<Widths> {
-        if let BlockKind::Paragraph(words) = &block.kind {
-            let mut setting = self.style.body();
-            setting.text.bold = is_heading;
-            return Some(self.widths(words, setting));
-        }
-        let mut widest = Length::ZERO;
-        for figure in markdown::figures(std::slice::from_ref(block)) {
+    fn cell_needs(&mut self, cell: &Cell, is_heading: bool, column: Column) -> Widths {
+        let em = self.style.size;
+        let mut setting = self.style.body();
+        setting.text.bold = is_heading;
+        let Widths { least, most } = self.widths(&markup::flattened(cell), setting);
+        // Prose in a column of a word or two is hard to follow.
+        let mut least = least.max(most.min(em * 7.0)).max(em);
+        for figure in markup::figures(cell) {
             let Some(shown) = self.shown(figure) else {
                 continue;
             };
-            // In large print a card needs room beside it for its name.
-            if shown.illustration.is_card && self.style.is_large {
-                return None;
-            }
             let picture = self.figure_size(shown, column);
-            let caption = self.plain_widths(&figure.caption);
-            widest = widest.max(picture.w).max(caption.least);
+            least = least
+                .max(picture.w)
+                .max(self.plain_widths(&figure.caption).least);
+            // In large print a card needs room beside it for its name, which no column has.
+            if shown.illustration.is_card && self.style.is_large {
+                least = column.width;
+            }
         }
-        Some(Widths {
-            least: widest,
-            most: widest,
-        })
+        let most = most.max(least);
+        Widths { least, most }
     }
 
     /// `None` if a row would not fit on a page under the headings.
     fn ruled(
         &mut self,
-        rows: &[Vec<Cell>],
-        widths: &[Length],
+        table: &Table,
+        lanes: &[Lane],
         column: Column,
         parent: NodeId,
     ) -> Option<Vec<Strip>> {
         let start = self.structure.checkpoint(parent);
-        let table = self.structure.add(parent, Role::Table);
-        let mut strips = Vec::with_capacity(rows.len());
-        for (index, row) in rows.iter().enumerate() {
-            strips.push(self.row(row, index == 0, widths, column, table));
+        let node = self.structure.add(parent, Role::Table);
+        let mut strips = Vec::with_capacity(table.rows.len());
+        for index in 0..table.rows.len() {
+            strips.push(self.row(table, index, lanes, column, node));
         }
 
-        let (head, body) = strips.split_first_mut()?;
+        let (head, body) = strips.split_at_mut(usize::from(table.has_header));
         let heights = body.iter().map(|row| row.height);
         let tallest = heights.fold(Length::ZERO, Length::max);
-        if tallest + head.height > self.page_height * 0.8 {
+        if tallest + height_of(head) > self.page_height * 0.8 {
             self.structure.rewind(start);
             return None;
         }
-        head.keep_with_next = !body.is_empty();
-        let repeat = Rc::new(untagged(head));
-        for row in body {
-            row.heading = Some(repeat.clone());
+        if let [head] = head {
+            head.keep_with_next = !body.is_empty();
+            let repeat = Rc::new(untagged(head));
+            for row in body {
+                row.heading = Some(repeat.clone());
+            }
         }
         Some(strips)
     }
 
     fn row(
         &mut self,
-        cells: &[Cell],
-        is_heading: bool,
-        widths: &[Length],
+        table: &Table,
+        index: usize,
+        lanes: &[Lane],
         column: Column,
-        table: NodeId,
+        parent: NodeId,
     ) -> Strip {
-        let row = self.structure.add(table, Role::Row);
+        let cells = &table.rows[index];
+        let is_heading = table.has_header && index == 0;
+        let row = self.structure.add(parent, Role::Row);
         let role = if is_heading {
             Role::HeaderCell
         } else {
@@ -135,18 +124,20 @@ impl Flow<'_, '_> {
         let padding = self.padding();
 
         let mut contents = Vec::new();
-        let mut from = Length::ZERO;
         let mut tallest = self.style.line();
-        for (index, &width) in widths.iter().enumerate() {
+        for (index, &lane) in lanes.iter().enumerate() {
             let node = self.structure.add(row, role.clone());
-            let mut place = self.part(column, from + padding, width);
+            let mut place = column.in_lane(lane);
+            // Large print keeps to one edge, where a magnifier finds it.
+            if !self.style.is_large {
+                place.align = cell_align(table.alignments.get(index), lane);
+            }
             place.bold = is_heading;
             place.color = is_heading.then_some(self.style.accent);
             let blocks = cells.get(index).map(Vec::as_slice).unwrap_or_default();
             let strips = self.blocks(blocks, place, node);
             tallest = tallest.max(height_of(&strips));
             contents.push((place, strips));
-            from += width + padding * 2.0;
         }
 
         let height = tallest + padding * 1.5;
@@ -191,26 +182,6 @@ impl Flow<'_, '_> {
         let outline = rect_path(rect(left, Length::ZERO, width, height), Length::ZERO);
         Item::stroked(outline, Stroke::new(self.style.ink, pt(1.0)))
     }
-}
-
-/// Widths that fill `room`, or `None` if it is less than the columns need.
-fn share_out(room: Length, needs: &[Widths]) -> Option<Vec<Length>> {
-    let least: Length = needs.iter().map(|need| need.least).sum();
-    let most: Length = needs.iter().map(|need| need.most).sum();
-    if !least.fits(room) {
-        return None;
-    }
-    let mut widths = Vec::with_capacity(needs.len());
-    for need in needs {
-        if most > room {
-            // Each column goes the same share of the way from its least to its most.
-            let share = (room - least) / (most - least).max(pt(0.01));
-            widths.push(need.least + (need.most - need.least) * share);
-        } else {
-            widths.push(need.most * (room / most));
-        }
-    }
-    Some(widths)
 }
 
 /// A screen reader has the headings already, so their repeats are decoration.

@@ -20,12 +20,13 @@ pub fn break_lines(paragraph: &Paragraph, limit: f32) -> Vec<Line> {
         width: 0.0,
         spaces: 0.0,
     };
-    for word in paragraph
-        .pieces
-        .split_inclusive(|piece| piece.break_after.is_some())
-    {
-        breaker.add(word);
-        if word[word.len() - 1].break_after == Some(BreakOpportunity::Mandatory) {
+    let ends_group = |piece: &Piece| piece.break_after.is_some() && !piece.holds_next;
+    for group in paragraph.pieces.split_inclusive(ends_group) {
+        breaker.make_room_for(group);
+        for word in group.split_inclusive(|piece| piece.break_after.is_some()) {
+            breaker.add(word);
+        }
+        if group[group.len() - 1].break_after == Some(BreakOpportunity::Mandatory) {
             breaker.end_line();
         }
     }
@@ -55,6 +56,18 @@ struct Head {
 }
 
 impl Breaker<'_> {
+    /// Starts a new line if that keeps together words which hold each other.
+    fn make_room_for(&mut self, group: &[Piece]) {
+        if !group.iter().any(|piece| piece.holds_next) {
+            return;
+        }
+        let inked = without_end_spaces(group).iter();
+        let width: f32 = inked.map(|piece| piece.width + piece.kerning()).sum();
+        if width <= self.limit && self.width + self.spaces + width > self.limit {
+            self.end_line();
+        }
+    }
+
     /// Adds a word and the spaces after it, over as many lines as that takes.
     fn add(&mut self, mut word: &[Piece]) {
         let mut ink = 0.0;
@@ -137,6 +150,7 @@ impl Breaker<'_> {
                 1.0
             },
             is_hyphenated: last.joint.is_some(),
+            is_parted: last.holds_next,
             stretch: 0.0,
         });
         self.pieces.start = self.pieces.end;

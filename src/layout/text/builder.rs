@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use unicode_bidi::{BidiClass, BidiInfo, Level, bidi_class};
+use unicode_bidi::Level;
 use unicode_linebreak::{BreakOpportunity, linebreaks};
 
+use super::bidi::Directions;
 use super::hyphens::SOFT_HYPHEN;
 use super::piece::{Ink, Joint, Piece};
 use super::shaper::{Manner, Word, is_mark};
@@ -35,7 +36,7 @@ struct Stretch<'a> {
 struct Builder<'a, 'f> {
     text: &'a str,
     stretches: &'a [Stretch<'a>],
-    bidi: Option<BidiInfo<'a>>,
+    directions: Directions,
     style: TextStyle,
     shaper: &'a mut Shaper<'f>,
     icon: &'a dyn Fn(&str) -> Result<Arc<Frame>>,
@@ -65,11 +66,10 @@ impl Paragraph {
             faults: Vec::new(),
             split_word: None,
         };
-        let has_rtl = !text.is_ascii() && text.contains(is_rtl_letter);
         let builder = Builder {
             text,
             stretches: &stretches,
-            bidi: has_rtl.then(|| BidiInfo::new(text, None)),
+            directions: Directions::new(text, shaper.language()),
             style,
             shaper,
             icon,
@@ -108,10 +108,6 @@ fn join<'a>(inlines: &'a [Inline], base: TextStyle, looks: &[Look]) -> (String, 
     (text, stretches)
 }
 
-fn is_rtl_letter(c: char) -> bool {
-    matches!(bidi_class(c), BidiClass::R | BidiClass::AL)
-}
-
 /// Letters from Hebrew on, apart from the later blocks of Latin, Greek and letter-like symbols.
 fn is_tall_letter(c: char) -> bool {
     c.is_alphabetic() && c >= '\u{590}' && !('\u{1e00}'..'\u{2200}').contains(&c)
@@ -121,6 +117,19 @@ fn is_tall_letter(c: char) -> bool {
 fn holds_icon(before: &str) -> bool {
     before.ends_with(|c: char| c.is_ascii_graphic())
         || before.trim_end().ends_with(|c: char| c.is_ascii_digit())
+}
+
+/// Whether a line had better not end here: beside an icon that touches what is next to it, or
+/// inside a guillemet, which French sets apart with a space.
+fn is_poor_break(before: &str, after: &str) -> bool {
+    let touches_icon =
+        !before.ends_with(' ') && (before.ends_with(ICON) || after.starts_with(ICON));
+    // German turns them round, and sets them against their words.
+    let opened = before.trim_end_matches(' ').strip_suffix(['«', '‹']);
+    let closed = after.strip_prefix(['»', '›']);
+    touches_icon
+        || opened.is_some_and(|rest| rest.is_empty() || rest.ends_with([' ', '\n', '(']))
+        || closed.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
 }
 
 /// A short name such as "Give 2" reads wrongly if a line of rules ends in the middle of it.
@@ -143,6 +152,11 @@ impl<'a> Builder<'a, '_> {
         for (end, opportunity) in linebreaks(self.text) {
             if opportunity == BreakOpportunity::Mandatory || self.may_wrap_after(start..end) {
                 self.add_word(start..end, opportunity);
+                if let Some(last) = self.paragraph.pieces.last_mut() {
+                    let (before, after) = self.text.split_at(end);
+                    last.holds_next =
+                        opportunity == BreakOpportunity::Allowed && is_poor_break(before, after);
+                }
                 start = end;
             }
         }
@@ -264,11 +278,8 @@ impl<'a> Builder<'a, '_> {
     fn add_pieces(&mut self, range: Range<usize>, is_space: bool) {
         let mut start = range.start;
         while start < range.end {
-            let mut end = self.stretch_at(start).end.min(range.end);
-            if let Some(BidiInfo { levels, .. }) = &self.bidi {
-                let turn = (start..end).find(|&at| levels[at] != levels[start]);
-                end = turn.unwrap_or(end);
-            }
+            let end = self.stretch_at(start).end.min(range.end);
+            let end = self.directions.end_of_run(start..end);
             self.add_piece(start..end, is_space);
             start = end;
         }
@@ -282,7 +293,7 @@ impl<'a> Builder<'a, '_> {
 
     /// `text` in the style and direction that hold `at`; `None` for an icon that cannot be found.
     fn piece(&mut self, text: &str, at: usize, is_space: bool) -> Option<Piece> {
-        let level = self.level_at(at);
+        let level = self.directions.level_at(at);
         let stretch = self.stretch_at(at);
         let mut tail = 0.0;
         let (ink, link) = match stretch.inline {
@@ -318,9 +329,10 @@ impl<'a> Builder<'a, '_> {
             ink,
             is_space,
             level,
-            in_rtl: self.is_in_rtl_paragraph(at),
+            in_rtl: self.directions.is_in_rtl_line(at),
             link,
             break_after: None,
+            holds_next: false,
             joint: None,
         })
     }
@@ -371,20 +383,5 @@ impl<'a> Builder<'a, '_> {
     fn stretch_at(&self, at: usize) -> &'a Stretch<'a> {
         let index = self.stretches.partition_point(|stretch| stretch.end <= at);
         &self.stretches[index.min(self.stretches.len() - 1)]
-    }
-
-    fn level_at(&self, at: usize) -> Level {
-        let Some(bidi) = &self.bidi else {
-            return Level::ltr();
-        };
-        bidi.levels.get(at).copied().unwrap_or(Level::ltr())
-    }
-
-    fn is_in_rtl_paragraph(&self, at: usize) -> bool {
-        let Some(bidi) = &self.bidi else {
-            return false;
-        };
-        let mut paragraphs = bidi.paragraphs.iter();
-        paragraphs.any(|paragraph| paragraph.range.contains(&at) && paragraph.level.is_rtl())
     }
 }

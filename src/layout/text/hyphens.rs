@@ -14,7 +14,7 @@ const LEAST_BEFORE: usize = 2;
 const LEAST_AFTER: usize = 3;
 
 /// Where words may be hyphenated: at their soft hyphens, or else by a language's patterns.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Hyphenation(Option<Lang>);
 
 impl Hyphenation {

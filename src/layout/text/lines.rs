@@ -21,6 +21,8 @@ pub struct Line {
     /// The size of its largest type, as a multiple of the paragraph's. Its height goes by that.
     pub scale: f32,
     pub(super) is_hyphenated: bool,
+    /// Whether it parts words that are better kept together.
+    pub(super) is_parted: bool,
     /// What justifying adds to each of its gaps, in ems.
     pub(super) stretch: f32,
 }
@@ -42,18 +44,21 @@ impl Line {
     }
 }
 
-/// Whether the `narrower` lines are more, taller or more often hyphenated than `lines`.
+/// Whether the `narrower` lines are more, taller or more often end badly than `lines`.
 fn is_worse(narrower: &[Line], lines: &[Line]) -> bool {
-    let hyphens = |lines: &[Line]| lines.iter().filter(|line| line.is_hyphenated).count();
+    let ends_badly = |line: &&Line| line.is_hyphenated || line.is_parted;
+    let bad_ends = |lines: &[Line]| lines.iter().filter(ends_badly).count();
     narrower.len() > lines.len()
         || Line::height(narrower) > Line::height(lines) + 1e-3
-        || hyphens(narrower) > hyphens(lines)
+        || bad_ends(narrower) > bad_ends(lines)
 }
 
 impl Paragraph {
-    /// Drops all that comes before a line's `start`.
-    pub fn skip(&mut self, start: usize) {
-        self.pieces.drain(..start.min(self.pieces.len()));
+    /// The same without all that comes before a line's `start`.
+    pub fn starting_at(&self, start: usize) -> Self {
+        let mut rest = self.clone();
+        rest.pieces.drain(..start.min(self.pieces.len()));
+        rest
     }
 
     /// Fills lines up to `width` ems. A word that is wider still gets a line of its own.

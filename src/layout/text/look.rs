@@ -6,7 +6,7 @@ use crate::color::Color;
 use crate::source::markup::Style;
 
 /// A named style as it is on one card. What it leaves unset comes from the text round it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Look {
     pub color: Option<Color>,
     /// As a multiple of the paragraph's type size.

@@ -1,5 +1,6 @@
 //! Sets text: shaping with font fallback, line breaking, and right-to-left order.
 
+mod bidi;
 mod breaker;
 mod builder;
 mod draw;

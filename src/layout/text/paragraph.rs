@@ -7,7 +7,7 @@ use crate::assets::Family;
 use crate::diag::Diagnostic;
 
 /// How a whole paragraph is shaped. Its own markup adds bold and italics to this.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct TextStyle {
     pub family: Family,
     pub bold: bool,
@@ -42,6 +42,7 @@ impl TextStyle {
 }
 
 /// Shaped text, which can be broken into lines at any width.
+#[derive(Clone)]
 pub struct Paragraph {
     pub(super) pieces: Vec<Piece>,
     /// The first font's, in ems. Lines are centred on their capitals.

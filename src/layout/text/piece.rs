@@ -14,6 +14,7 @@ use crate::frame::Frame;
 pub const ICON_HEIGHT: f32 = 0.95;
 
 /// What a piece draws: glyphs, or an icon with its name.
+#[derive(Clone)]
 pub enum Ink {
     Word(Rc<Word>),
     Icon(Arc<Frame>, String),
@@ -31,6 +32,7 @@ impl Ink {
 
 /// A word, a part of one or the spaces after it, in one style and direction. Widths are in the
 /// paragraph's ems.
+#[derive(Clone)]
 pub struct Piece {
     pub ink: Ink,
     pub width: f32,
@@ -51,11 +53,14 @@ pub struct Piece {
     pub link: Option<Arc<str>>,
     /// Set on the last piece of a word and its spaces.
     pub break_after: Option<BreakOpportunity>,
+    /// Whether that break is only for words that do not fit on one line together.
+    pub holds_next: bool,
     /// Set on the last piece of a syllable after which a line may end.
     pub joint: Option<Box<Joint>>,
 }
 
 /// A place inside a word where a line may end.
+#[derive(Clone)]
 pub struct Joint {
     /// What is drawn if the line ends here.
     pub hyphen: Piece,

@@ -89,6 +89,11 @@ impl<'a> Shaper<'a> {
         }
     }
 
+    /// The deck's, in small letters.
+    pub(super) fn language(&self) -> &str {
+        self.plans.language.as_ref().map_or("", Language::as_str)
+    }
+
     /// `text` as glyphs, shaped now or taken from the cache.
     pub fn word(&mut self, text: &str, style: &TextStyle, manner: Manner) -> Rc<Word> {
         let (index, chain) = self.fonts.chain(style.family, style.bold, style.italic);

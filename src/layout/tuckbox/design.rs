@@ -11,7 +11,7 @@ use crate::geom::mm;
 use crate::layout::card::{Face, Printable};
 use crate::layout::ornament::{Exhibit, edge_color};
 use crate::layout::rules::Illustrations;
-use crate::source::markdown::BlockKind;
+use crate::source::markup::BlockKind;
 use crate::source::markup::Inline;
 
 /// How many cards are fanned out where the theme chooses none.

@@ -11,7 +11,7 @@ use crate::layout::lettering::{Lettering, centred};
 use crate::layout::ornament::Badge;
 use crate::layout::rules::{Style, unslashed};
 use crate::layout::text::{TextStyle, recolor};
-use crate::source::markup::{Inline, is_mostly_rtl};
+use crate::source::markup::{Inline, reads_rtl};
 
 /// Words that a box can do without are left off rather than set smaller than this.
 const READABLE: Length = pt(6.5);
@@ -151,7 +151,7 @@ impl Writer<'_, '_> {
         }
 
         let widths = Vec::from_iter(labels.iter().map(|label| label.size.w));
-        let is_rtl = is_mostly_rtl(&facts.concat());
+        let is_rtl = reads_rtl(&facts.concat(), &self.context.deck.language) == Some(true);
         let height = em * (lettering.leading + Badge::PADDING * 2.0);
         let mut top = Length::ZERO;
         let mut items: Vec<Item> = Vec::new();

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::column::{Column, Shape};
 use super::quoting::fill;
 use crate::deck::slug;
-use crate::source::markup::Markup;
+use crate::source::markup::{ANKI_OPEN, Dialect, Element, Markup, TokenKind, Tokenizer};
 
 /// More names in braces than this are not a game's symbols.
 const MOST_SYMBOLS: usize = 80;
@@ -40,10 +40,23 @@ impl Marks {
             marks.html |= column.shape == Shape::Script;
             for cell in column.filled() {
                 let is_mathematics = cell.contains("\\(") || cell.contains("$\\");
-                marks.html |= !is_mathematics && Markup::default().unheeded(cell).is_some();
                 marks.rich |= has_blocks(cell);
                 marks.is_literal |= cell.lines().any(only_looks_marked);
                 names.extend(in_braces(cell));
+                for token in Tokenizer::new(cell, &Markup::default(), Dialect::RichCard).all() {
+                    match token.kind {
+                        TokenKind::Element(element, _) => {
+                            marks.html |= !is_mathematics;
+                            marks.rich |= !matches!(element, Element::Inline | Element::LineBreak);
+                        }
+                        TokenKind::Entity(_) => marks.html |= !is_mathematics,
+                        TokenKind::NewLine => {
+                            marks.html |= token.written == "\\n" && !is_mathematics
+                        }
+                        TokenKind::StartEmphasis(_) => marks.rich |= token.written == "_",
+                        _ => {}
+                    }
+                }
             }
         }
         marks.rich &= !marks.is_literal;
@@ -92,29 +105,20 @@ impl Symbol {
 fn has_blocks(cell: &str) -> bool {
     let starts = ["- ", "* ", "• ", "|"];
     let is_item = |line: &&str| starts.iter().any(|it| line.trim_start().starts_with(it));
-    let tags = [
-        "<li", "<table", "<p>", "<div", "<span", "<u>", "<font", "<su", "<a ", "<code", "<ruby",
-        "<h",
-    ];
-    cell.lines().filter(is_item).count() > 1
-        || cell.contains("\n\n")
-        || tags.iter().any(|tag| cell.contains(tag))
+    cell.lines().filter(is_item).count() > 1 || cell.contains("\n\n")
 }
 
-/// `- 1 coin` is no item of a list, and `# of players` no heading.
+/// `- 1 coin` is no item of a list.
 fn only_looks_marked(line: &str) -> bool {
-    if line.starts_with("# of ") {
-        return true;
-    }
     let rest = line.strip_prefix("- ");
     let first_word = rest.and_then(|rest| rest.split(' ').next());
     first_word.is_some_and(|word| word.parse::<u8>().is_ok()) && line.len() < 25
 }
 
-/// Whatever stands between `{` and `}`.
+/// Whatever stands between `{` and `}`. In the HTML of an Anki note, braces are always text.
 fn in_braces(cell: &str) -> impl Iterator<Item = &str> {
     let opens = cell.match_indices('{').map(|(at, _)| at);
-    let unescaped = opens.filter(|&at| !cell[..at].ends_with('\\'));
+    let unescaped = opens.filter(|&at| !cell[..at].ends_with('\\') && !cell.starts_with(ANKI_OPEN));
     unescaped.filter_map(|at| {
         let rest = &cell[at + 1..];
         let (name, tail) = rest.split_at(rest.find(['{', '}'])?);

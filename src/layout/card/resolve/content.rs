@@ -9,7 +9,7 @@ use super::{PictureBlock, Resolver};
 use crate::assets::Family;
 use crate::color::Color;
 use crate::deck::{Align, Continue, Fit, Item, Origin, PictureProps, Prop, TextProps};
-use crate::diag::{Span, error, note};
+use crate::diag::{Span, error};
 use crate::geom::{Length, pt};
 use crate::layout::card::text::TextBlock;
 use crate::layout::text::TextStyle;
@@ -77,25 +77,6 @@ impl Resolver<'_, '_> {
             field,
             span,
         })
-    }
-
-    pub(super) fn note_unheeded_markup(&mut self, text: &str, span: &Span) {
-        let markup = &self.card.markup;
-        let Some(mark) = markup.unheeded(text) else {
-            return;
-        };
-        let fault = if markup.html.is_none() {
-            note!("a text holds HTML or a written \\n, which prints as typed").hint(format!(
-                "to have `{mark}` and the like obeyed, put html = true at the top of the deck \
-                 file; html = false keeps them as they are"
-            ))
-        } else {
-            note!("a text holds a tag that is not obeyed, and prints as typed").hint(format!(
-                "remove `{mark}`, or write its < as &lt;. The tags that work are <b>, <i>, <br> \
-                 and <p>"
-            ))
-        };
-        self.faults.push(fault.at(span));
     }
 
     fn text_style(

@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use crate::deck::{Item, NamedStyle, TextProps};
-use crate::diag::{Span, error};
+use crate::diag::error;
 use crate::geom::{Length, pt};
 use crate::layout::text::{Hyphenation, Look};
 use crate::limits;
@@ -15,20 +15,11 @@ fn in_ems(extent: Extent, type_size: Length) -> f32 {
 
 impl Resolver<'_, '_> {
     /// The look of each of the deck's styles, in an item whose `size` is `written`. Only those
-    /// in `text` are worked out, since another may read a field that this card lacks.
-    pub(super) fn looks(
-        &mut self,
-        text: &str,
-        span: &Span,
-        written: Length,
-        scope: &Value,
-    ) -> Vec<Look> {
+    /// that are `used` are worked out, since another may read a field that this card lacks.
+    pub(super) fn looks(&mut self, used: &[usize], written: Length, scope: &Value) -> Vec<Look> {
         let deck = self.context.deck;
-        if let Some(fault) = deck.markup.style_fault(text) {
-            self.faults.push(fault.at(span));
-        }
         let mut looks = Vec::new();
-        for index in deck.markup.styles_in(text) {
+        for &index in used {
             looks.resize(index, Look::default());
             looks.push(self.look(&deck.styles.all[index], written, scope));
         }

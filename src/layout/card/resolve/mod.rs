@@ -24,6 +24,7 @@ use crate::limits;
 use crate::source::{Aim, Extent, Fill, Focus, Parse, Scope, Value};
 
 pub use group::{Flow, GroupBlock};
+pub use prose::LongText;
 
 /// The width of an outline that gives none, on a card of any size.
 const STROKE_WIDTH: Extent = Extent {

@@ -1,16 +1,17 @@
 //! Shapes the words of a text item: as one paragraph, as rich text, or as text that continues.
 
+use std::rc::Rc;
+
 use super::Resolver;
 use crate::deck::{Continue, Item, Prop, TextProps};
-use crate::diag::{Span, error, note};
+use crate::diag::{Diagnostic, Span, error};
 use crate::frame::Fingerprint;
 use crate::geom::{Length, pt};
 use crate::layout::card::portion::Continuing;
-use crate::layout::card::rich::RichText;
+use crate::layout::card::rich::{RichText, shape};
 use crate::layout::card::text::Prose;
 use crate::layout::text::{Look, Paragraph, TextStyle};
-use crate::source::markup::rich::Rich;
-use crate::source::markup::{Inline, Style};
+use crate::source::markup::{CardText, Inline, Style, cell_text, reads_rtl};
 use crate::source::{Scope, Value, paragraphs_of};
 
 /// Between paragraphs, in ems, unless the item says.
@@ -28,6 +29,18 @@ pub(super) struct Source<'a> {
     pub is_rich: bool,
     pub continues: bool,
 }
+
+/// The last text that may continue, which is met again for each face and each size that is tried.
+#[derive(Default)]
+pub struct LongText {
+    /// The text, whether it has markup, whether it is rich, and what was read from it.
+    read: Option<((String, bool, bool), Rc<CardText>)>,
+    /// How that was shaped, what came of it, and the faults that were found.
+    shaped: Option<(Manner, RichText, Vec<Diagnostic>)>,
+}
+
+/// A text's style, the looks of its named styles, and the gap between its paragraphs.
+type Manner = (TextStyle, Vec<Look>, f32);
 
 impl Resolver<'_, '_> {
     /// The item's text. In rich text, a list gives a paragraph for each of its values.
@@ -50,52 +63,73 @@ impl Resolver<'_, '_> {
 
     /// The shaped words, from where the face before this one left off.
     pub(super) fn prose(&mut self, source: &Source, props: &TextProps, scope: &Value) -> Prose {
-        let &Source {
-            text,
-            span,
-            written,
-            ..
-        } = source;
-        let markup = &self.card.markup;
         let has_markup = self.get(&props.markup, scope).unwrap_or(true);
-        let mut looks = Vec::new();
-        if has_markup {
-            looks = self.looks(text, span, written, scope);
+        let read = self.read(source, has_markup);
+        for fault in &read.faults {
+            self.faults.push(fault.clone().at(source.span));
         }
-        let mut rich = if has_markup && source.is_rich {
-            markup.parse_rich(text)
-        } else {
-            let inlines = if has_markup {
-                self.note_unheeded_markup(text, span);
-                markup.parse(text)
-            } else {
-                vec![Inline::plain(text)]
-            };
-            if !source.continues || self.portion.is_none() {
-                return Prose::Plain(self.paragraph(&inlines, source, &looks));
-            }
-            Rich::plain(inlines)
-        };
-        if let Some(tag) = &rich.unheeded {
-            let fault = note!("a text holds a tag that is not obeyed, and prints as typed");
-            let hint = format!("remove `{tag}`, or write its < as &lt;. A picture goes in `art`");
-            self.faults.push(fault.at(span).hint(hint));
+        let looks = self.looks(&read.styles, source.written, scope);
+        let portion = self.portion.filter(|_| source.continues);
+        if !(has_markup && source.is_rich) && !read.has_structure() && portion.is_none() {
+            return Prose::Plain(self.paragraph(&read.inlines(), source, &looks));
         }
 
-        rich.turn_markers();
-        let mut paragraphs = Vec::with_capacity(rich.texts.len());
-        for inlines in &rich.texts {
-            paragraphs.push(self.paragraph(inlines, source, &looks));
-        }
         let gap = self.get(&props.paragraph_gap, scope);
-        let gap = gap.map_or(PARAGRAPH_GAP, |gap| gap.of(written) / written);
-        let mut shaped = RichText::new(rich.blocks, paragraphs, gap.max(0.0), rich.is_rtl);
-        if let Some(portion) = self.portion
-            && source.continues
-        {
-            shaped.resume(portion.from);
+        let gap = gap.map_or(PARAGRAPH_GAP, |gap| gap.of(source.written) / source.written);
+        let manner = (source.style, looks, gap.max(0.0));
+        let kept = self.context.long_text.shaped.as_ref();
+        let mut text = match kept.filter(|(own, ..)| source.continues && *own == manner) {
+            Some((_, text, faults)) => {
+                self.faults
+                    .extend(faults.iter().map(|fault| fault.clone().at(source.span)));
+                text.clone()
+            }
+            None => self.rich_text(&read, source, manner),
+        };
+        if let Some(portion) = portion {
+            text.resume(portion.from);
         }
-        Prose::Rich(shaped)
+        Prose::Rich(text)
+    }
+
+    fn read(&mut self, source: &Source, has_markup: bool) -> Rc<CardText> {
+        let read = || match has_markup {
+            true => Rc::new(self.card.markup.read(source.text, source.is_rich)),
+            false => Rc::new(CardText::plain(source.text)),
+        };
+        if !source.continues {
+            return read();
+        }
+        let key = (source.text.to_owned(), has_markup, source.is_rich);
+        let kept = &mut self.context.long_text;
+        if kept.read.as_ref().is_some_and(|(own, _)| *own != key) {
+            *kept = LongText::default();
+        }
+        kept.read.get_or_insert_with(|| (key, read())).1.clone()
+    }
+
+    fn rich_text(&mut self, read: &CardText, source: &Source, manner: Manner) -> RichText {
+        let (style, looks, gap) = &manner;
+        let is_rtl = !source.text.is_ascii()
+            && reads_rtl(&cell_text(&read.blocks), &self.context.deck.language) == Some(true);
+        let mut faults = Vec::new();
+        let mut paragraph = |inlines: &[Inline]| {
+            let mut paragraph = self.context.paragraph_in(inlines, *style, looks);
+            faults.append(&mut paragraph.faults);
+            paragraph
+        };
+        let shaped = if source.is_rich || read.has_structure() {
+            shape(&read.blocks, is_rtl, &mut paragraph)
+        } else {
+            vec![paragraph(&read.inlines()).into()]
+        };
+        let text = RichText::new(shaped, *gap, is_rtl);
+        self.faults
+            .extend(faults.iter().map(|fault| fault.clone().at(source.span)));
+        if source.continues {
+            self.context.long_text.shaped = Some((manner, text.clone(), faults));
+        }
+        text
     }
 
     fn paragraph(&mut self, inlines: &[Inline], source: &Source, looks: &[Look]) -> Paragraph {

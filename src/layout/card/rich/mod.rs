@@ -1,31 +1,38 @@
 //! Sets rich text as rows: the lines of its passages, the rows of its tables, and its rules.
 
+mod shape;
 mod table;
+
+use std::rc::Rc;
+
+pub use shape::shape;
+use shape::{Passage, Shaped};
 
 use super::lines::{SetLine, SetParagraph, Setter};
 use crate::deck::Align;
 use crate::geom::{Length, Rect, Size, point, pt, rect};
+use crate::layout::flow::{Hanging, Lane};
 use crate::layout::text::Paragraph;
-use crate::source::markup::rich::{Block, Passage};
 
 /// Between a bullet or a number and its words, in ems.
-const AFTER_MARKER: f32 = 0.4;
+const AFTER_LABEL: f32 = 0.4;
 /// The share of a paragraph's gap that parts the items of a list.
 const ITEM_GAP: f32 = 0.4;
 /// The weight of a rule, and of the line under a table's header.
 const RULE: Length = pt(0.5);
 
 /// Shaped blocks, which can be set at any size and width.
+#[derive(Clone)]
 pub struct RichText {
-    blocks: Vec<Block>,
-    /// The words of the blocks.
-    paragraphs: Vec<Paragraph>,
+    blocks: Rc<[Shaped]>,
     /// Between paragraphs, in ems.
     gap: f32,
     /// Whether lists and tables start from the right.
     is_rtl: bool,
     /// All before this is on earlier faces.
     from: Cursor,
+    /// What is left of the passage that it starts in.
+    rest: Option<Paragraph>,
 }
 
 /// A place in a text at which a row starts.
@@ -61,14 +68,14 @@ pub struct Column {
 }
 
 impl RichText {
-    /// `paragraphs` are the shaped texts that `blocks` refer to.
-    pub fn new(blocks: Vec<Block>, paragraphs: Vec<Paragraph>, gap: f32, is_rtl: bool) -> Self {
+    /// `gap` is between paragraphs, in ems.
+    pub fn new(blocks: Vec<Shaped>, gap: f32, is_rtl: bool) -> Self {
         Self {
-            blocks,
-            paragraphs,
+            blocks: blocks.into(),
             gap,
             is_rtl,
             from: Cursor::default(),
+            rest: None,
         }
     }
 
@@ -78,14 +85,19 @@ impl RichText {
             block: self.blocks.len(),
             at: 0,
         });
-        if let Some(Block::Passage(passage)) = self.blocks.get(self.from.block) {
-            self.paragraphs[passage.words].skip(self.from.at);
+        if let Some(Shaped::Passage(passage)) = self.blocks.get(self.from.block) {
+            self.rest = Some(passage.words.starting_at(self.from.at));
         }
     }
 
     /// The rows, from top to bottom.
     pub fn rows(&self, column: Column) -> Vec<Row<'_>> {
-        let indents = self.indents(column.setter);
+        let whole = Lane {
+            x: Length::ZERO,
+            width: column.width,
+            is_rtl: self.is_rtl,
+        };
+        let lists = self.lists(whole, column.setter);
         let mut rows = Vec::new();
         for (index, block) in self.blocks.iter().enumerate().skip(self.from.block) {
             let start = if index == self.from.block {
@@ -97,9 +109,12 @@ impl RichText {
                 }
             };
             let mut own = match block {
-                Block::Passage(passage) => self.passage(passage, start, indents, column),
-                Block::Table(table) => self.table(table, start, column),
-                Block::Rule => vec![rule(start, column)],
+                Shaped::Passage(passage) => {
+                    let list = passage.depth.checked_sub(1).map(|level| lists[level]);
+                    self.passage(passage, start, list, column)
+                }
+                Shaped::Table(table) => table.set(start, whole, column),
+                Shaped::Rule => vec![rule(start, column)],
             };
             if let Some(first) = own.first_mut()
                 && !rows.is_empty()
@@ -113,7 +128,7 @@ impl RichText {
 
     /// In ems. A list keeps close together, and close to the line that leads into it.
     fn gap_above(&self, index: usize) -> f32 {
-        let [Block::Passage(above), Block::Passage(own)] = self.blocks[index - 1..=index] else {
+        let [Shaped::Passage(above), Shaped::Passage(own)] = &self.blocks[index - 1..=index] else {
             return self.gap;
         };
         if own.is_tight {
@@ -125,47 +140,57 @@ impl RichText {
         self.gap
     }
 
-    /// Where the words start at each depth. The widest marker of the whole text decides, so that
-    /// they start there on every face.
-    fn indents(&self, setter: Setter) -> [Length; 3] {
-        let mut indents = [Length::ZERO; 3];
-        for block in &self.blocks {
-            if let Block::Passage(passage) = block
-                && let Some(marker) = passage.marker
+    /// Where the lists stand at each depth. The widest label of the whole text decides, so that they
+    /// stand there on every face.
+    fn lists(&self, mut lane: Lane, setter: Setter) -> Vec<Hanging> {
+        let mut widest = Vec::new();
+        for block in self.blocks.iter() {
+            if let Shaped::Passage(passage) = block
+                && let Some(label) = &passage.label
             {
-                let width = setter.measure(&self.paragraphs[marker], Length::INFINITE).w;
-                let indent = &mut indents[passage.depth];
-                *indent = indent.max(width + setter.type_size * AFTER_MARKER);
+                widest.resize(passage.depth.max(widest.len()), Length::ZERO);
+                let own = &mut widest[passage.depth - 1];
+                *own = setter.measure(label, Length::INFINITE).w.max(*own);
             }
         }
-        indents[2] += indents[1];
-        indents
+        let em = setter.type_size;
+        let mut lists = Vec::with_capacity(widest.len());
+        for width in widest {
+            lane = lists
+                .push_mut(Hanging::new(lane, width, em * AFTER_LABEL, em))
+                .item;
+        }
+        lists
     }
 
-    fn passage(
-        &self,
-        passage: &Passage,
+    fn passage<'a>(
+        &'a self,
+        passage: &'a Passage,
         start: Cursor,
-        indents: [Length; 3],
+        list: Option<Hanging>,
         column: Column,
-    ) -> Vec<Row<'_>> {
-        let Column {
-            setter,
-            width,
-            mut align,
-            ..
-        } = column;
-        if passage.depth > 0 && matches!(align, Align::Start | Align::Centre) {
-            align = self.start_side();
-        }
-        let indent = indents[passage.depth];
-        let room = (width - indent).max(Length::ZERO);
-        let set = setter.set(&self.paragraphs[passage.words], room, align);
+    ) -> Vec<Row<'a>> {
+        let Column { setter, align, .. } = column;
+        let (left, room, align) = match list.map(|list| list.item) {
+            Some(lane) if matches!(align, Align::Start | Align::Centre) => {
+                (lane.x, lane.width, lane.start_side())
+            }
+            Some(lane) => (lane.x, lane.width, align),
+            None if passage.is_code => (Length::ZERO, column.width, Align::Start),
+            None => (Length::ZERO, column.width, align),
+        };
+        let indent = if list.is_some() {
+            column.width - room
+        } else {
+            Length::ZERO
+        };
+        let rest = self.rest.as_ref().filter(|_| start == self.from);
+        let set = setter.set(rest.unwrap_or(&passage.words), room, align);
 
         let count = set.lines.len();
         let mut rows = Vec::with_capacity(count);
         for (index, mut line) in set.lines.into_iter().enumerate() {
-            line.shift(point(self.mirrored(indent, room, width), -line.area.y));
+            line.shift(point(left, -line.area.y));
             let is_last = index + 1 == count;
             rows.push(Row {
                 start: Cursor {
@@ -186,7 +211,7 @@ impl RichText {
                 ..Row::default()
             });
         }
-        if let Some(marker) = passage.marker
+        if let Some((label, list)) = passage.label.as_ref().zip(list)
             && start.at == 0
         {
             if rows.is_empty() {
@@ -195,56 +220,33 @@ impl RichText {
                     ..Row::default()
                 });
             }
-            self.hang(&self.paragraphs[marker], indent, column, &mut rows[0]);
+            hang(label, list, setter, &mut rows[0]);
         }
         rows
     }
+}
 
-    /// Sets a bullet or a number just before the indent of an item's first row.
-    fn hang<'a>(&self, marker: &'a Paragraph, indent: Length, column: Column, row: &mut Row<'a>) {
-        let Column { setter, width, .. } = column;
-        let room = indent - setter.type_size * AFTER_MARKER;
-        let align = if self.is_rtl {
-            Align::Left
+/// Sets a bullet or a number in an item's first row.
+fn hang<'a>(label: &'a Paragraph, list: Hanging, setter: Setter, row: &mut Row<'a>) {
+    let lane = list.label;
+    let side = if list.shares_line {
+        lane.end_side()
+    } else {
+        lane.start_side()
+    };
+    for mut line in setter.set(label, lane.width, side).lines {
+        let mut drop = Length::ZERO;
+        if let Some(words) = row.lines.first().filter(|_| list.shares_line) {
+            drop = words.baseline(setter.type_size) - line.baseline(setter.type_size);
         } else {
-            Align::Right
-        };
-        for mut line in setter.set(marker, room, align).lines {
-            line.shift(point(
-                self.mirrored(Length::ZERO, room, width),
-                Length::ZERO,
-            ));
-            match row.lines.first() {
-                Some(words) => {
-                    let drop = words.baseline(setter.type_size) - line.baseline(setter.type_size);
-                    line.shift(point(Length::ZERO, drop));
-                }
-                None => {
-                    row.size = Size {
-                        w: indent,
-                        h: line.area.h,
-                    }
-                }
+            for words in &mut row.lines {
+                words.shift(point(Length::ZERO, line.area.h));
             }
-            row.lines.insert(0, line);
+            row.size.h += line.area.h;
+            row.size.w = row.size.w.max(setter.type_size * line.line.width);
         }
-    }
-
-    fn start_side(&self) -> Align {
-        if self.is_rtl {
-            Align::Right
-        } else {
-            Align::Left
-        }
-    }
-
-    /// The left edge of something `own` wide, which is `inset` from where a `whole` line starts.
-    fn mirrored(&self, inset: Length, own: Length, whole: Length) -> Length {
-        if self.is_rtl {
-            whole - inset - own
-        } else {
-            inset
-        }
+        line.shift(point(lane.x, drop));
+        row.lines.insert(0, line);
     }
 }
 

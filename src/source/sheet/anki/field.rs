@@ -1,36 +1,17 @@
-//! A field of an Anki note, from HTML to card text and the files that it names.
+//! A field of an Anki note: the text that goes on its card, and the files that it names.
 
-use crate::source::markup::{Markup, plain_text};
-
-/// The tags that start a line, and end one.
-const BLOCKS: [&str; 15] = [
-    "div",
-    "p",
-    "li",
-    "ul",
-    "ol",
-    "tr",
-    "table",
-    "hr",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "pre",
-    "blockquote",
-    "center",
-];
-
-/// No entity is longer.
-const LONGEST_ENTITY: usize = 34;
+use crate::source::markup::{ANKI_CLOSE, ANKI_OPEN, Dialect, Element, Inline, Markup, Style, Tag};
+use crate::source::markup::{TokenKind, Tokenizer, effective_attributes, plain_text, starts_block};
 
 /// What a field shows.
 #[derive(Default)]
 pub struct Content {
-    /// In the markup of card text.
+    /// Plain words, if no deck could take them for markup. Otherwise HTML, marked as Anki's.
     pub text: String,
     pub pictures: Vec<String>,
     pub has_sound: bool,
+    /// Whether it has words that Anki shows only after a click, or never.
+    pub has_hidden_words: bool,
 }
 
 /// Plain text as HTML.
@@ -40,34 +21,70 @@ pub fn as_html(text: &str) -> String {
         .replace('\n', "<br>")
 }
 
-/// Keeps the words, the lines, bold and italics. Colours and fonts are the layout's to choose.
+/// Takes the pictures and sounds out of a field, and all that a card does not show.
 pub fn read(html: &str) -> Content {
-    let mut reader = Reader::default();
-    let mut rest = html;
-    while let Some(at) = rest.find(['<', '[']) {
-        reader.words(&rest[..at]);
-        rest = &rest[at..];
-        if let Some(inside) = tag_at(rest) {
-            reader.tag(inside);
-            rest = &rest[inside.len() + 2..];
-        } else if let Some(after) = after_sound(rest) {
-            reader.content.has_sound = true;
-            rest = after;
-        } else {
-            reader.words(&rest[..1]);
-            rest = &rest[1..];
+    let markup = Markup::default();
+    let mut content = Content::default();
+    let mut kept = ANKI_OPEN.to_owned();
+    let mut unseen_until = 0;
+    // The end of each `<details>` that is folded, and whose summary has not ended.
+    let mut folded = Vec::new();
+    for token in Tokenizer::new(html, &markup, Dialect::Anki).all() {
+        match &token.kind {
+            _ if token.start < unseen_until => {}
+            TokenKind::Element(Element::Foreign, tag) => {
+                content.pictures.extend(source(tag));
+                content.has_sound |= tag.is("audio") || tag.is("video");
+                // What is inside the others is no text.
+                if let Some(close) = tag.partner.as_ref().filter(|_| !tag.is("math")) {
+                    unseen_until = close.end;
+                }
+            }
+            TokenKind::Element(_, tag) => {
+                if tag.is("details") && tag.opens && tag.attribute("open").is_none() {
+                    folded.extend(tag.partner.as_ref().map(|close| close.start));
+                } else if tag.is("summary") && !tag.opens {
+                    unseen_until = folded.pop().unwrap_or(0);
+                    content.has_hidden_words |= unseen_until > token.end();
+                }
+                kept += &tidied(tag);
+            }
+            TokenKind::Hidden => content.has_hidden_words |= !token.written.starts_with("<rp"),
+            TokenKind::Silent => {}
+            TokenKind::Entity(_) => kept += token.written,
+            _ => {
+                kept += &without_sounds(token.written, &mut content.has_sound).replace('<', "&lt;")
+            }
         }
     }
-    reader.words(rest);
-    reader.finish()
+    kept += ANKI_CLOSE;
+    content.text = as_plain_words(&kept, &markup).unwrap_or(kept);
+    content
 }
 
-/// What is inside the tag that the text starts with.
-fn tag_at(text: &str) -> Option<&str> {
-    let rest = text.strip_prefix('<')?;
-    let (inside, after) = rest.split_at(rest.find(['<', '>'])?);
-    let is_named = inside.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/' || c == '!');
-    (is_named && after.starts_with('>')).then_some(inside)
+/// The tag without what has no effect. One that HTML does not know is only a `<span>`.
+fn tidied(tag: &Tag) -> String {
+    let name = if Element::of(tag).is_some() {
+        tag.name
+    } else {
+        "span"
+    };
+    if tag.opens {
+        format!("<{name}{}>", effective_attributes(tag))
+    } else {
+        format!("</{name}>")
+    }
+}
+
+fn without_sounds(mut text: &str, has_sound: &mut bool) -> String {
+    let mut words = String::new();
+    while let Some(at) = text.find('[') {
+        let after = after_sound(&text[at..]);
+        *has_sound |= after.is_some();
+        words += &text[..at + usize::from(after.is_none())];
+        text = after.unwrap_or(&text[at + 1..]);
+    }
+    words + text
 }
 
 fn after_sound(text: &str) -> Option<&str> {
@@ -76,153 +93,25 @@ fn after_sound(text: &str) -> Option<&str> {
     rest[rest.find(['[', ']'])?..].strip_prefix(']')
 }
 
-/// Words in one style, within one line; or else a line break.
-struct Run {
-    text: String,
-    /// What marks the style: one for italics, two for bold.
-    stars: usize,
-}
-
-#[derive(Default)]
-struct Reader {
-    content: Content,
-    runs: Vec<Run>,
-    /// How many of each kind of tag are open.
-    bold: isize,
-    italic: isize,
-    raised: isize,
-    lowered: isize,
-    unseen: isize,
-}
-
-impl Reader {
-    fn tag(&mut self, inside: &str) {
-        let opens = !inside.starts_with('/');
-        let step = if opens { 1 } else { -1 };
-        let mut words = inside.trim_matches('/').split_whitespace();
-        match words.next().unwrap_or_default().to_lowercase().as_str() {
-            "b" | "strong" => self.bold += step,
-            "i" | "em" => self.italic += step,
-            "sup" => self.raised += step,
-            "sub" => self.lowered += step,
-            "style" | "script" | "rp" => self.unseen += step,
-            "rt" => self.words(if opens { "(" } else { ")" }),
-            "td" | "th" => self.words(" "),
-            "img" => self.content.pictures.extend(source(inside)),
-            "br" => self.break_line(),
-            name if BLOCKS.contains(&name) => {
-                if !self.is_at_line_start() {
-                    self.break_line();
-                }
-                if name == "li" && opens {
-                    self.words("• ");
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn is_at_line_start(&self) -> bool {
-        self.runs.last().is_none_or(|run| run.text == "\n")
-    }
-
-    fn break_line(&mut self) {
-        let text = "\n".to_owned();
-        self.runs.push(Run { text, stars: 0 });
-    }
-
-    fn words(&mut self, html: &str) {
-        if self.unseen > 0 {
-            return;
-        }
-        let mut text = unescaped(html);
-        if self.raised > 0 {
-            text = shifted(&text, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", '^');
-        } else if self.lowered > 0 {
-            text = shifted(&text, "₀₁₂₃₄₅₆₇₈₉₊₋", '_');
-        }
-        let stars = 2 * usize::from(self.bold > 0) + usize::from(self.italic > 0);
-        for letter in text.chars() {
-            if !letter.is_whitespace() {
-                self.push(letter, stars);
-            } else if (self.runs.last()).is_some_and(|run| !run.text.ends_with([' ', '\n'])) {
-                self.push(' ', stars);
-            }
-        }
-    }
-
-    fn push(&mut self, letter: char, stars: usize) {
-        match self.runs.last_mut() {
-            Some(run) if run.stars == stars && run.text != "\n" => run.text.push(letter),
-            _ => self.runs.push(Run {
-                text: letter.into(),
-                stars,
-            }),
-        }
-    }
-
-    fn finish(mut self) -> Content {
-        let lines: Vec<String> = self.runs.split(|run| run.text == "\n").map(line).collect();
-        self.content.text = lines.join("\n").trim().to_owned();
-        self.content
-    }
-}
-
-/// A line as card text. Stars cannot mark every part of a word, and then the words matter more.
-fn line(runs: &[Run]) -> String {
-    let plain: String = runs.iter().map(|run| run.text.as_str()).collect();
-    let marked: String = runs.iter().map(marked).collect();
-    let is_faithful = plain_text(&Markup::default().parse(&marked)) == plain;
-    let text = if is_faithful { marked } else { escaped(&plain) };
-    text.trim().to_owned()
-}
-
-fn marked(run: &Run) -> String {
-    let words = run.text.trim();
-    if words.is_empty() {
-        return run.text.clone();
-    }
-    let stars = "*".repeat(run.stars);
-    let styled = format!("{stars}{}{stars}", escaped(words));
-    run.text.replacen(words, &styled, 1)
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('*', "\\*").replace('{', "\\{")
-}
-
-/// The text with its entities decoded.
-fn unescaped(html: &str) -> String {
-    let mut parts = html.split('&');
-    let mut text = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        let end = part.find(';').filter(|&end| end < LONGEST_ENTITY);
-        let (name, rest) = part.split_at(end.map_or(0, |end| end + 1));
-        let markup = Markup {
-            html: Some(true),
-            ..Markup::default()
-        };
-        text += &plain_text(&markup.parse(&format!("&{name}")));
-        text += rest;
-    }
-    text
-}
-
-/// A superscript or a subscript: in Unicode's `forms` of the digits and signs, or else after `mark`.
-fn shifted(text: &str, forms: &str, mark: char) -> String {
-    let form = |letter: char| forms.chars().nth("0123456789+-".find(letter)?);
-    let all: Option<String> = text.chars().map(form).collect();
-    all.unwrap_or_else(|| format!("{mark}{text}"))
+/// Most fields are only words, which templates and `--where` can then compare.
+fn as_plain_words(field: &str, markup: &Markup) -> Option<String> {
+    let read = markup.read(field, false);
+    let inlines = read.inlines();
+    let words = plain_text(&inlines).trim().to_owned();
+    let is_styled = |inline: &Inline| {
+        !inline.is_blank() && matches!(inline, Inline::Text(_, own) if *own != Style::default())
+    };
+    let is_marked = |line: &str| starts_block(line) || line.starts_with(' ');
+    let is_plain = !read.has_structure()
+        && !inlines.iter().any(is_styled)
+        && !words.contains(['<', '&', '*', '_', '{', '\\'])
+        && !words.lines().any(is_marked);
+    (is_plain || words.is_empty()).then_some(words)
 }
 
 /// The file that an `<img>` names.
-fn source(tag: &str) -> Option<String> {
-    let (_, value) = tag.split_once("src=")?;
-    let name = match value.chars().next()? {
-        quote @ ('"' | '\'') => value[1..].split(quote).next()?,
-        _ => value.split_whitespace().next()?.trim_end_matches('/'),
-    };
-    let name = unescaped(name);
+fn source(tag: &Tag) -> Option<String> {
+    let name = tag.decoded("src").filter(|_| tag.is("img"))?;
     let decoded = percent_encoding::percent_decode_str(&name).decode_utf8_lossy();
     Some(decoded.into_owned())
 }

@@ -61,6 +61,7 @@ pub fn read(text: &str, place: &Place, options: &Options, report: &Report) -> Re
         options,
         span: &span,
         sounds: Vec::new(),
+        hidden: Vec::new(),
         lost: Vec::new(),
         grid: Grid::default(),
         bytes: 0,
@@ -68,7 +69,8 @@ pub fn read(text: &str, place: &Place, options: &Options, report: &Report) -> Re
     for note in &notes {
         reader.add_note(note)?;
     }
-    report.extend(reader.sound_note());
+    report.extend(reader.left_out("sounds", &reader.sounds));
+    report.extend(reader.left_out("words that Anki hides", &reader.hidden));
     report.extend(reader.picture_note());
     Ok(reader.finish())
 }
@@ -81,6 +83,8 @@ struct Reader<'a> {
     span: &'a Span,
     /// The cells that have a sound.
     sounds: Vec<Span>,
+    /// Those that have hidden words.
+    hidden: Vec<Span>,
     /// The pictures that no card will show.
     lost: Vec<(String, Span)>,
     grid: Grid,
@@ -145,6 +149,9 @@ impl Reader<'_> {
                 None => self.lost.push((name, span.clone())),
             }
         }
+        if content.has_hidden_words {
+            self.hidden.push(span.clone());
+        }
         if content.has_sound {
             self.sounds.push(span);
         }
@@ -169,12 +176,12 @@ impl Reader<'_> {
         paths.into_iter().find(is_there)
     }
 
-    fn sound_note(&self) -> Option<Diagnostic> {
-        let first = (self.sounds.first()).filter(|_| self.options.format.is_none())?;
-        let fields = plural(self.sounds.len(), "field");
+    fn left_out(&self, what: &str, cells: &[Span]) -> Option<Diagnostic> {
+        let first = cells.first().filter(|_| self.options.format.is_none())?;
+        let fields = plural(cells.len(), "field");
         let hint = format!("to accept that, write {}", self.options.line_as(Kind::Anki));
         Some(
-            note!("sounds are left out of {fields}")
+            note!("{what} are left out of {fields}")
                 .at(first)
                 .hint(hint),
         )

@@ -1,9 +1,8 @@
 //! What the rules add to Markdown: call-outs, page breaks and the widths of figures.
 
-use super::{Block, BlockKind, Tone};
 use crate::diag::{Result, error};
 use crate::geom::Length;
-use crate::source::markup::Inline;
+use crate::source::markup::{Block, BlockKind, Inline, Tone};
 use crate::source::{Extent, Parse};
 
 /// The tone of a quotation whose source opens with a marker such as `> [!TIP]`.
@@ -16,8 +15,11 @@ pub fn callout_tone(source: &str) -> Option<Tone> {
 }
 
 /// Takes the marker out of a call-out's first line, and makes the rest of that line bold.
-pub fn make_label(line: &mut Block) {
-    let BlockKind::Paragraph(words) = &mut line.kind else {
+pub fn make_label(block: &mut Block) {
+    let BlockKind::Callout(_, blocks) = &mut block.kind else {
+        return;
+    };
+    let Some(BlockKind::Paragraph(words)) = blocks.first_mut().map(|line| &mut line.kind) else {
         return;
     };
     if let Some(Inline::Text(first, _)) = words.first_mut()
@@ -26,11 +28,7 @@ pub fn make_label(line: &mut Block) {
         *first = rest.trim_start().to_owned();
     }
     words.retain(|word| !matches!(word, Inline::Text(text, _) if text.is_empty()));
-    for word in words {
-        if let Inline::Text(_, style) = word {
-            style.bold = true;
-        }
-    }
+    words.iter_mut().for_each(Inline::embolden);
 }
 
 /// Whether a block of HTML is the comment `<!-- pagebreak -->`.

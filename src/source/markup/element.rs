@@ -1,0 +1,162 @@
+//! What each of HTML's tags means. Cards, Anki's notes and the rules all go by this.
+
+use super::{Script, Style, Tag};
+
+/// The part that a tag plays in the tree.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Element {
+    /// It holds words, and at most gives them a style.
+    Inline,
+    /// It puts these signs round its words.
+    Bracketed(&'static str, &'static str),
+    LineBreak,
+    Rule,
+    /// Inside it, a new line is only a space.
+    Paragraph,
+    /// It starts a paragraph and ends one.
+    Division,
+    Heading(u8),
+    Code,
+    Quote,
+    List,
+    Item,
+    Table,
+    Row,
+    Cell,
+    /// It is surely HTML, and cannot be obeyed.
+    Foreign,
+}
+
+impl Element {
+    /// `None` if HTML has no such tag.
+    pub fn of(tag: &Tag) -> Option<Self> {
+        Some(match tag.name.to_ascii_lowercase().as_str() {
+            "a" | "abbr" | "b" | "bdi" | "big" | "body" | "cite" | "code" | "col" | "colgroup"
+            | "del" | "dfn" | "em" | "font" | "html" | "i" | "ins" | "kbd" | "label" | "mark"
+            | "nobr" | "rb" | "rp" | "ruby" | "s" | "samp" | "small" | "span" | "strike"
+            | "strong" | "sub" | "sup" | "tbody" | "tfoot" | "thead" | "time" | "tt" | "u"
+            | "var" | "wbr" => Self::Inline,
+            "rt" => Self::Bracketed("(", ")"),
+            "q" => Self::Bracketed("“", "”"),
+            "br" => Self::LineBreak,
+            "hr" => Self::Rule,
+            "p" => Self::Paragraph,
+            "address" | "article" | "aside" | "caption" | "center" | "dd" | "details" | "div"
+            | "dl" | "dt" | "fieldset" | "figcaption" | "figure" | "footer" | "header"
+            | "legend" | "main" | "nav" | "section" | "summary" => Self::Division,
+            name @ ("h1" | "h2" | "h3" | "h4" | "h5" | "h6") => {
+                Self::Heading(name.as_bytes()[1] - b'0')
+            }
+            "pre" => Self::Code,
+            "blockquote" => Self::Quote,
+            "ul" | "ol" => Self::List,
+            "li" => Self::Item,
+            "table" => Self::Table,
+            "tr" => Self::Row,
+            "td" | "th" => Self::Cell,
+            "audio" | "head" | "iframe" | "img" | "input" | "link" | "math" | "meta" | "script"
+            | "style" | "svg" | "template" | "video" => Self::Foreign,
+            _ => return None,
+        })
+    }
+
+    /// Whether the words on either side of it are on different lines.
+    pub(super) fn ends_line(self) -> bool {
+        !matches!(self, Self::Inline | Self::Bracketed(..) | Self::Foreign)
+    }
+}
+
+/// Whether it is often written with no tag to close it.
+pub(super) fn stands_alone(tag: &Tag) -> bool {
+    let names = "br col dd div dt hr img li p rp rt td th tr wbr";
+    names.split(' ').any(|name| tag.is(name))
+}
+
+/// What a tag does to the words inside it.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Effect {
+    pub style: Style,
+    pub keeps_spaces: bool,
+    pub hides: bool,
+}
+
+impl Effect {
+    /// By the tag's name, and then by its `style`, where pasted text has its emphasis.
+    pub fn of(tag: &Tag) -> Self {
+        let mut effect = Self {
+            hides: tag.attribute("hidden").is_some(),
+            ..Self::default()
+        };
+        let style = &mut effect.style;
+        match tag.name.to_ascii_lowercase().as_str() {
+            "b" | "strong" => style.bold = true,
+            "i" | "em" | "cite" | "dfn" | "var" => style.italic = true,
+            "u" | "ins" => style.underlined = true,
+            "s" | "del" | "strike" => style.struck = true,
+            "sup" => style.script = Script::Raised,
+            "sub" => style.script = Script::Lowered,
+            "a" => style.link = tag.decoded("href").map(Into::into),
+            "pre" => effect.keeps_spaces = true,
+            "rp" => effect.hides = true,
+            _ => {}
+        }
+        for declaration in declarations(tag) {
+            effect.obey(&declaration);
+        }
+        effect
+    }
+
+    /// Takes one declaration of CSS. Colours, sizes and fonts are the layout's to choose.
+    fn obey(&mut self, declaration: &str) {
+        let Some((property, value)) = declaration.split_once(':') else {
+            return;
+        };
+        let value = value.trim_end_matches("!important").trim();
+        let style = &mut self.style;
+        match (property.trim(), value) {
+            ("font-weight", _) => {
+                style.bold =
+                    value.starts_with("bold") || value.parse().is_ok_and(|n: u32| n >= 600);
+            }
+            ("font-style", _) => style.italic = matches!(value, "italic" | "oblique"),
+            ("text-decoration" | "text-decoration-line", _) => {
+                style.underlined = value.contains("underline");
+                style.struck = value.contains("line-through");
+            }
+            ("vertical-align", "super") => style.script = Script::Raised,
+            ("vertical-align", "sub") => style.script = Script::Lowered,
+            ("white-space", _) => self.keeps_spaces = matches!(value, "pre" | "pre-wrap"),
+            ("display", "none") | ("visibility", "hidden") => self.hides = true,
+            _ => {}
+        }
+    }
+}
+
+/// Those of the tag's `style`, in small letters.
+fn declarations(tag: &Tag) -> Vec<String> {
+    let style = tag.decoded("style").unwrap_or_default().to_lowercase();
+    let trimmed = style.split_terminator(';').map(str::trim);
+    trimmed.map(str::to_owned).collect()
+}
+
+/// The tag's attributes, written again without those that change nothing on paper. Pasted text
+/// often has many times more of those than of words.
+pub fn effective_attributes(tag: &Tag) -> String {
+    let mut attributes = String::new();
+    for name in ["start", "type", "value", "reversed", "colspan", "rowspan"] {
+        if let Some(value) = tag.attribute(name) {
+            attributes += &format!(" {name}=\"{}\"", value.replace('"', ""));
+        }
+    }
+    let own = Effect::of(&tag.without_attributes());
+    let mut kept = declarations(tag);
+    kept.retain(|declaration| {
+        let mut changed = own.clone();
+        changed.obey(declaration);
+        changed != own
+    });
+    if !kept.is_empty() {
+        attributes += &format!(" style=\"{}\"", kept.join(";").replace('"', ""));
+    }
+    attributes
+}

@@ -1,0 +1,166 @@
+//! The tree in simpler forms: a column of parts, one run of styled words, or plain text.
+
+use super::{Block, BlockKind, Inline, List, Script, Style, Table};
+
+/// One thing in a column of text, with no others inside it but a table's cells.
+pub enum Part<'a> {
+    /// The start of the item at this index of a list. The parts after it are one level deeper.
+    Item(&'a List, usize),
+    Paragraph(&'a [Inline]),
+    Heading(&'a [Inline]),
+    Code(&'a [Inline]),
+    Table(&'a Table),
+    Rule,
+}
+
+impl<'a> Part<'a> {
+    /// Those of a paragraph, a heading or code.
+    pub fn words(&self) -> Option<&'a [Inline]> {
+        match self {
+            Self::Paragraph(words) | Self::Heading(words) | Self::Code(words) => Some(words),
+            _ => None,
+        }
+    }
+}
+
+/// The parts of the blocks in order, each with the number of lists that it is in.
+pub fn parts(blocks: &[Block]) -> Vec<(usize, Part<'_>)> {
+    let mut parts = Vec::new();
+    add_parts(blocks, 0, &mut parts);
+    parts
+}
+
+fn add_parts<'a>(blocks: &'a [Block], depth: usize, parts: &mut Vec<(usize, Part<'a>)>) {
+    for block in blocks {
+        match &block.kind {
+            BlockKind::Paragraph(words) => parts.push((depth, Part::Paragraph(words))),
+            BlockKind::Heading(_, words) => parts.push((depth, Part::Heading(words))),
+            BlockKind::Code(words) => parts.push((depth, Part::Code(words))),
+            BlockKind::Table(table) => parts.push((depth, Part::Table(table))),
+            BlockKind::Rule => parts.push((depth, Part::Rule)),
+            BlockKind::Quote(inner) | BlockKind::Callout(_, inner) => {
+                add_parts(inner, depth, parts)
+            }
+            BlockKind::List(list) => {
+                for (index, item) in list.items.iter().enumerate() {
+                    parts.push((depth, Part::Item(list, index)));
+                    add_parts(&item.blocks, depth + 1, parts);
+                }
+            }
+            BlockKind::Figures(_) | BlockKind::PageBreak => {}
+        }
+    }
+}
+
+impl List {
+    /// The number or the bullet of the item at `index`, if the list is inside `depth` others.
+    pub fn label(&self, index: usize, depth: usize) -> String {
+        let bullet = if depth == 0 { "•" } else { "–" };
+        self.number(index).unwrap_or_else(|| bullet.to_owned())
+    }
+}
+
+/// The blocks as one paragraph, with a line for each of theirs and for each row of a table.
+pub fn flattened(blocks: &[Block]) -> Vec<Inline> {
+    let mut inlines = Vec::new();
+    let mut between = "";
+    let mut add = |mut words: Vec<Inline>, is_bold: bool, after| {
+        if !between.is_empty() {
+            inlines.push(Inline::plain(between));
+        }
+        if is_bold {
+            words.iter_mut().for_each(Inline::embolden);
+        }
+        inlines.append(&mut words);
+        between = after;
+    };
+    for (depth, part) in parts(blocks) {
+        match part {
+            Part::Item(list, index) => {
+                let is_empty = list.items[index].blocks.is_empty();
+                let label = vec![Inline::plain(list.label(index, depth))];
+                add(label, false, if is_empty { "\n" } else { " " });
+            }
+            Part::Paragraph(words) | Part::Code(words) => add(words.to_vec(), false, "\n"),
+            Part::Heading(words) => add(words.to_vec(), true, "\n"),
+            Part::Table(table) => {
+                for (index, row) in table.rows.iter().enumerate() {
+                    let cells = Vec::from_iter(row.iter().map(|cell| flattened(cell)));
+                    let is_header = index == 0 && table.has_header;
+                    add(cells.join(&Inline::plain("; ")), is_header, "\n");
+                }
+            }
+            Part::Rule => {}
+        }
+    }
+    inlines
+}
+
+/// The words alone, with each icon as its name.
+pub fn plain_text(inlines: &[Inline]) -> String {
+    let mut words = String::new();
+    for Inline::Text(text, _) | Inline::Icon(text) in inlines {
+        words.push_str(text);
+    }
+    words
+}
+
+/// The same, but signs say what is raised, lowered or struck out, which would otherwise misread.
+pub fn spelled_out(inlines: &[Inline]) -> String {
+    let is_struck = |inline: &Inline| matches!(inline, Inline::Text(_, style) if style.struck);
+    let mut words = String::new();
+    for run in unscripted(inlines).chunk_by(|a, b| is_struck(a) == is_struck(b)) {
+        let sign = if is_struck(&run[0]) { "~~" } else { "" };
+        words.extend([sign, &plain_text(run), sign]);
+    }
+    words
+}
+
+/// The words all on the baseline, as in `10^2`, `2^(n+1)` and `a_n`, but `1st` and `H2O`.
+pub fn unscripted(inlines: &[Inline]) -> Vec<Inline> {
+    let script_of = |inline: &Inline| match inline {
+        Inline::Text(_, style) => style.script,
+        Inline::Icon(_) => Script::Level,
+    };
+    let mut level = Vec::with_capacity(inlines.len());
+    let mut done = 0;
+    for run in inlines.chunk_by(|a, b| script_of(a) == script_of(b)) {
+        let before = plain_text(&inlines[done.max(1) - 1..done]);
+        done += run.len();
+        let Inline::Text(_, style) = &run[0] else {
+            level.extend_from_slice(run);
+            continue;
+        };
+        if style.script == Script::Level {
+            level.extend_from_slice(run);
+            continue;
+        }
+        let after = plain_text(&inlines[done..inlines.len().min(done + 1)]);
+        let text = scripted(&before, plain_text(run), &after, style.script);
+        let script = Script::Level;
+        level.push(Inline::Text(
+            text,
+            Style {
+                script,
+                ..style.clone()
+            },
+        ));
+    }
+    level
+}
+
+fn scripted(before: &str, text: String, after: &str, script: Script) -> String {
+    let is_number = text.chars().all(|c| c.is_ascii_digit());
+    let follows_number = before.ends_with(|c: char| c.is_ascii_digit());
+    let is_ordinal = follows_number && text.len() > 1 && text.chars().all(char::is_alphabetic);
+    let sign = match script {
+        _ if !text.contains(|c: char| c.is_alphanumeric() || c == '+') => return text,
+        Script::Raised if !is_ordinal => '^',
+        Script::Lowered if !is_number || follows_number => '_',
+        _ => return text,
+    };
+    if (is_number || text.chars().count() == 1) && !after.starts_with(char::is_alphanumeric) {
+        return format!("{sign}{text}");
+    }
+    format!("{sign}({text})")
+}
