@@ -226,14 +226,21 @@ fn an_anki_export_is_read_by_its_header() {
         values(follow(&folder, "sounds are left out of 1 field"), &fields),
         json!([
             [
-                "x² < \\{y}?",
-                "\"**No** way\"\n2\\*3\\* *is* six",
+                "x^2 < {y}?",
+                "<anki><div>\"<b>No </b>way\"</div><div>2*3*&nbsp;<i>is</i> six</div></anki>",
                 "Maths::Easy",
                 "a b",
                 "#g1",
                 "Basic"
             ],
-            ["name", "• nom\n• unx", "Words", "", "g2", "Basic"],
+            [
+                "name",
+                "<anki><ul><li>nom</li><li>un<i>x</i></li></ul></anki>",
+                "Words",
+                "",
+                "g2",
+                "Basic"
+            ],
         ])
     );
 
@@ -250,15 +257,21 @@ fn each_cloze_deletion_is_a_card() {
     assert_eq!(
         pairs("a.txt", text, ""),
         json!([
-            ["[city] is in […]", "**Rome** is in **Italy**\nSince 1871"],
-            ["Rome is […]", "Rome is **in Italy**\nSince 1871"],
+            [
+                "[city] is in […]",
+                "<anki><b>Rome</b> is in <b>Italy</b><br>Since 1871</anki>"
+            ],
+            [
+                "Rome is […]",
+                "<anki>Rome is <b>in <b>Italy</b></b><br>Since 1871</anki>"
+            ],
         ])
     );
     let many: String = (1..9_000).map(|n| format!("{{{{c{n}::a}}}}")).collect();
     let run = read("a.txt", format!("#html:true\n{many}"), "");
     run.exits(1).says(&["64 MB of text"]);
     let alone = pairs("a.txt", "#html:true\n{{c1::A}} b\n", "");
-    assert_eq!(alone, json!([["[…] b", "**A** b"]]));
+    assert_eq!(alone, json!([["[…] b", "<anki><b>A</b> b</anki>"]]));
 }
 
 #[test]

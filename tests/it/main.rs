@@ -32,6 +32,7 @@ mod leaflet;
 mod limits;
 mod long_text;
 mod manual;
+mod markup;
 mod mutation;
 mod numbers;
 mod paint;

@@ -105,11 +105,10 @@ impl Document {
         markup::walk(&mut blocks, &mut |block| {
             links::check(block, &headings.anchors, report)
         });
-        let rtl = markup::reads_rtl(&markup::cell_text(&blocks), &deck.language) == Some(true);
         Ok(Self {
             title: headings.title.unwrap_or_default(),
             blocks,
-            rtl,
+            rtl: markup::reads_rtl(&rendered.text, &deck.language) == Some(true),
             is_reference: false,
         })
     }

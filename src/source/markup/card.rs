@@ -22,8 +22,12 @@ pub struct CardText {
 }
 
 impl CardText {
-    /// Text that is one paragraph, whatever markup it seems to hold.
-    pub fn plain(text: &str) -> Self {
+    /// Text that is one paragraph, whatever markup it seems to hold. Anki's HTML was not typed.
+    pub fn as_typed(text: &str) -> Self {
+        Self::plain(&Markup::default().name(text))
+    }
+
+    fn plain(text: &str) -> Self {
         let kind = BlockKind::Paragraph(vec![Inline::plain(text)]);
         let span = NOWHERE.clone();
         Self {

@@ -95,7 +95,7 @@ impl Resolver<'_, '_> {
     fn read(&mut self, source: &Source, has_markup: bool) -> Rc<CardText> {
         let read = || match has_markup {
             true => Rc::new(self.card.markup.read(source.text, source.is_rich)),
-            false => Rc::new(CardText::plain(source.text)),
+            false => Rc::new(CardText::as_typed(source.text)),
         };
         if !source.continues {
             return read();

@@ -110,6 +110,7 @@ impl TreeBuilder {
 
     /// Sets the words in `style` until the effect with this `id` is ended.
     pub fn start_style(&mut self, id: usize, style: Style) {
+        self.start.get_or_insert_with(|| self.span.clone());
         let effect = Effect {
             style,
             ..Effect::default()

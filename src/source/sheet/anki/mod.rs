@@ -115,7 +115,10 @@ impl Reader<'_> {
             let (question, answer) = cloze.sides(number);
             let mut card = cells.clone();
             card[front] = question;
-            card[back] = format!("{answer}<br>{}", cells[back]);
+            card[back] = match cells[back].trim() {
+                "" => answer,
+                extra => format!("{answer}<br>{extra}"),
+            };
             self.add_card(note, &card)?;
         }
         Ok(())
