@@ -1,6 +1,7 @@
 //! Plans a run: which outputs a deck and some options give. `build` and `export` write them,
 //! `check` tries them, and `preview` shows them.
 
+mod coverage;
 mod export;
 mod imposition;
 mod output;
@@ -10,15 +11,17 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+pub use coverage::Coverage;
 pub use export::{Export, Host, Shop};
 pub use output::{Content, Encoder, Kind, Output, Side, Text};
 pub use print::{Parts, Print};
 pub use record::Spare;
 
+use crate::deck::Filter;
 use crate::diag::Report;
 use crate::export::pdf::Resolution;
 use crate::layout::sheet::Registration;
@@ -44,6 +47,8 @@ pub struct Run<'a> {
     pub options: &'a Options,
     /// Where an installed font is looked for, even for a bundled deck.
     pub world: &'a dyn World,
+    /// Whether a folder under the output folder has files of a whole deck.
+    pub holds_whole_deck: &'a (dyn Fn(&Path) -> bool + Sync),
     pub progress: &'a Progress,
 }
 
@@ -53,11 +58,16 @@ pub struct Plan {
     /// Where they go, under the output folder.
     pub folder: PathBuf,
     pub outputs: Vec<Output>,
+    pub coverage: Coverage,
+    /// Whether its files, or an export's folder, have names of their own, to spare the whole deck's.
+    pub is_set_apart: bool,
     pub tally: Tally,
     /// What a person needs to know to use an export.
     pub advice: String,
     resolution: Resolution,
     supersedes: Supersedes,
+    /// The coverage whose suffix its files have.
+    named_as: Coverage,
 }
 
 /// What is on the sheets.
@@ -107,19 +117,34 @@ impl Run<'_> {
         let Options { cards, goal } = self.options;
         let project = Project::load(deck, cards, report, self.progress)?;
         let plan = match goal {
-            Goal::Print(print) => print.plan(project, &cards.filter, report),
-            Goal::Export(export) => export.plan(project, &cards.filter, report),
+            Goal::Print(print) => {
+                let mut plan = print.plan(project, &cards.filter, report);
+                if self.must_set_apart(&plan) {
+                    plan.is_set_apart = true;
+                    plan.named_as = plan.coverage;
+                }
+                plan
+            }
+            Goal::Export(export) => export.plan(project, self, report),
         };
         plan.project.report_on_fonts(self.world, report);
         Some(plan)
+    }
+
+    fn must_set_apart(&self, plan: &Plan) -> bool {
+        matches!(plan.coverage, Coverage::Selected | Coverage::Draft)
+            && (self.holds_whole_deck)(&plan.folder)
     }
 }
 
 impl Plan {
     /// With nothing in it yet.
-    fn new(project: Project) -> Self {
+    fn new(project: Project, filter: &Filter) -> Self {
         Self {
             folder: PathBuf::from(&project.deck.id),
+            coverage: Coverage::of(project.purpose, filter),
+            is_set_apart: false,
+            named_as: Coverage::Whole,
             project,
             outputs: Vec::new(),
             tally: Tally::default(),
@@ -134,12 +159,27 @@ impl Plan {
         self.outputs.iter().any(|output| output.kind == *kind)
     }
 
-    /// Whether a file from an earlier run is out of date, if this run does not write it again.
+    /// The name in its folder of an output of this kind.
+    pub fn file_name(&self, kind: &Kind) -> String {
+        self.named_as.set_apart(&kind.file_name())
+    }
+
+    /// Whether a file from an earlier run is out of date, if this run does not write it again. The
+    /// whole deck outdates the parts and drafts that were set apart from it.
     pub fn supersedes(&self, file_name: &str) -> bool {
-        match &self.supersedes {
-            Supersedes::Everything => true,
-            Supersedes::These(kinds) => kinds.iter().any(|kind| kind.file_name() == file_name),
-        }
+        let Supersedes::These(kinds) = &self.supersedes else {
+            return true;
+        };
+        let namings: &[Coverage] = match self.coverage {
+            Coverage::Whole => &[Coverage::Whole, Coverage::Selected, Coverage::Draft],
+            _ => &[self.named_as],
+        };
+        let names = |kind: &Kind| {
+            namings
+                .iter()
+                .any(|it| it.set_apart(&kind.file_name()) == file_name)
+        };
+        kinds.iter().any(names)
     }
 
     /// How many steps of progress it takes to encode the outputs.

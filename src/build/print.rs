@@ -2,7 +2,7 @@
 
 use super::imposition::Imposition;
 use super::record::Record;
-use super::{Content, Kind, Output, Plan, Side, Supersedes, Text, rules};
+use super::{Content, Coverage, Kind, Output, Plan, Side, Supersedes, Text, rules};
 use crate::deck::Filter;
 use crate::diag::{Report, Result, plural};
 use crate::export::pdf::Resolution;
@@ -37,7 +37,10 @@ pub struct Parts {
 impl Print {
     /// Lays out the sheets and the rules of a deck whose cards are drawn.
     pub fn plan(&self, project: Project, filter: &Filter, report: &Report) -> Plan {
-        let mut plan = Plan::new(project);
+        let mut plan = Plan::new(project, filter);
+        if self.changed_since.is_some() {
+            plan.coverage = Coverage::Changed;
+        }
         let is_wanted = plan.project.deck.complete || plan.project.purpose == Purpose::Preview;
         if is_wanted && (self.parts.cards || self.parts.backs) {
             report.ok(self.add_sheets(&mut plan, filter, report));
@@ -150,11 +153,13 @@ impl Print {
                 changed: true,
             }));
         }
-        if !is_reprint && self.parts.backs {
-            kinds.push(Kind::Sheets {
-                side: Side::Backs,
-                changed: false,
-            });
+        for side in [Side::Cards, Side::Backs] {
+            if !is_reprint && self.wants(side) {
+                kinds.push(Kind::Sheets {
+                    side,
+                    changed: false,
+                });
+            }
         }
         if !is_reprint && self.parts.rules {
             kinds.push(Kind::RulesPage);

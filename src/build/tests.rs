@@ -70,6 +70,7 @@ fn plan(world: &Arc<dyn World>, goal: Goal) -> Plan {
     let run = Run {
         options: &Options { cards, goal },
         world: &**world,
+        holds_whole_deck: &|_| false,
         progress: &Progress::default(),
     };
     let report = Report::default();

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::console::{Console, Failure, Outcome, columns, one_line};
 use super::decks::{self, VersionArgs};
 use super::disk::Disk;
+use super::root::Root;
 
 use crate::deck::Filter;
 use crate::diag::{Report, Result, list};
@@ -91,8 +92,8 @@ impl<'a> Listing<'a> {
 }
 
 /// Lists a deck's pictures.
-pub fn run(args: &Args, console: Console) -> Outcome {
-    let disk = Disk::new();
+pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
+    let disk = Disk::new(root.clone());
     let file = decks::locate(decks::only(args.deck.as_deref())?, &disk)?;
     let request = Request {
         purpose: Purpose::Print,
@@ -109,6 +110,7 @@ pub fn run(args: &Args, console: Console) -> Outcome {
     if let Some(project) = &project {
         project.report_on_fonts(&*disk, &report);
     }
+    disk.report_refusals(&report);
     console.settle(&report)?;
     let project = project.ok_or(Failure::Reported)?;
 

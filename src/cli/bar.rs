@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::panics;
 use crate::progress::Meter;
 
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -33,12 +34,13 @@ impl Bar {
             .with_style(style);
         let (cancel, cancelled) = mpsc::channel();
         let hidden = bar.clone();
-        let thread = std::thread::spawn(move || {
+        let reveal = move || {
             if cancelled.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
                 hidden.set_draw_target(ProgressDrawTarget::stderr());
                 hidden.tick();
             }
-        });
+        };
+        let thread = std::thread::spawn(|| drop(panics::tell(reveal)));
         Self {
             bar,
             timer: Some(Timer { cancel, thread }),

@@ -7,8 +7,9 @@ use super::console::{Console, Failure, Outcome};
 use super::disk::Disk;
 use super::job::{self, JobArgs};
 use super::options::OutputArgs;
+use super::root::Root;
 use super::write::Writer;
-use super::{decks, outside, summary};
+use super::{decks, summary};
 use crate::build::Plan;
 use crate::diag::{Report, error};
 use crate::project::Purpose;
@@ -41,15 +42,15 @@ pub struct Args {
 }
 
 /// Builds once, or with `--watch` until it is stopped.
-pub fn run(args: &Args, console: Console) -> Outcome {
+pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
     if !args.watch {
-        let plans = build(args, &Disk::new(), console)?;
+        let plans = build(args, &args.job.cards.disk(root), console)?;
         // The process is about to end, and freeing a large deck piece by piece would delay that.
         std::mem::forget(plans);
         return Ok(());
     }
     loop {
-        let disk = Disk::new();
+        let disk = args.job.cards.disk(root);
         match build(args, &disk, console) {
             Err(Failure::Fault(fault)) => console.diagnostic(&fault),
             Err(usage @ Failure::Usage(_)) => return Err(usage),
@@ -73,6 +74,7 @@ fn build(args: &Args, disk: &Arc<Disk>, console: Console) -> Outcome<Vec<Plan>> 
     let plans = job::plan(
         &decks::or_default(&args.decks),
         &options,
+        Some(&args.files.output),
         disk,
         &report,
         &progress,
@@ -93,8 +95,7 @@ fn build(args: &Args, disk: &Arc<Disk>, console: Console) -> Outcome<Vec<Plan>> 
 
     let output = &args.files.output;
     for (plan, removed) in plans.iter().zip(removed) {
-        let outside = outside::lines(plan, disk, args.job.cards.art(), output);
-        console.summary(summary::of_deck(plan, output, &removed, outside))?;
+        console.summary(summary::of_deck(plan, output, &removed))?;
     }
     if plans.iter().any(|plan| !plan.outputs.is_empty()) {
         let rules_paper = args.job.rules_paper(printing);

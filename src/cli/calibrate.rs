@@ -12,6 +12,9 @@ use crate::layout::calibration::{REACH, Readings, TestSheet};
 use crate::layout::sheet::{Correction, Options};
 use crate::progress::Progress;
 
+/// The name of the test sheet.
+pub const FILE: &str = "calibration.pdf";
+
 /// Measure your printer, so that backs land behind their fronts
 #[derive(clap::Args)]
 #[command(
@@ -114,7 +117,6 @@ fn saving_command(options: &Options, printer: Option<&str>) -> String {
 }
 
 fn print(sheet: &TestSheet, options: &Options, args: &Args, console: Console) -> Outcome {
-    const FILE: &str = "calibration.pdf";
     let command = saving_command(options, args.paper.printer.as_deref());
     let document = Document {
         title: "Printer test".to_owned(),
@@ -137,7 +139,7 @@ fn print(sheet: &TestSheet, options: &Options, args: &Args, console: Console) ->
     )?;
     folder.write(FILE, |out| pdf.save(out))?;
     let warnings = Report::default();
-    folder.finish(None, |_| false, &warnings)?;
+    folder.finish(None, false, |_| false, &warnings)?;
     staging.commit().map_err(|unwritten| unwritten.fault)?;
     console.show(&warnings);
     console.summary(format_args!(

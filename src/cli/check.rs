@@ -8,8 +8,8 @@ use serde_json::json;
 
 use super::console::{Console, Failure, Outcome, columns, one_line};
 use super::decks;
-use super::disk::Disk;
 use super::job::{self, JobArgs};
+use super::root::Root;
 use crate::build::Plan;
 use crate::check::deal::Deal;
 use crate::deck::Deck;
@@ -86,14 +86,15 @@ struct Group {
 }
 
 /// Fails if a build would, or with `--strict` if it would warn.
-pub fn run(args: &Args, console: Console) -> Outcome {
+pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
     let report = Report::default();
-    let disk = Disk::new();
+    let disk = args.job.cards.disk(root);
     let options = args.job.options(args.job.printing(&report)?, None, &disk);
     let progress = console.progress();
     let plans = job::plan(
         &decks::or_default(&args.decks),
         &options,
+        None,
         &disk,
         &report,
         &progress,

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
 use super::bar::Bar;
 use crate::diag::{Diagnostic, Report, Severity, error, plural};
@@ -27,7 +28,7 @@ impl From<Diagnostic> for Failure {
 }
 
 /// Standard output and standard error.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Console {
     pub quiet: bool,
 }
@@ -115,6 +116,23 @@ impl Console {
 /// A user's text with nothing in it that could break a line or drive the terminal.
 pub fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
+}
+
+/// A path as one word of a command that can be pasted into a shell.
+pub fn shell_word(path: &Path) -> String {
+    let mut text = one_line(&path.to_string_lossy());
+    if text.starts_with('-') {
+        text.insert_str(0, "./");
+    }
+    let is_plain =
+        |c: char| c.is_alphanumeric() || std::path::is_separator(c) || "._-+:".contains(c);
+    if text.chars().all(is_plain) {
+        text
+    } else if cfg!(windows) || !text.contains(['$', '`', '"', '\\', '!']) {
+        format!("\"{text}\"")
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
 }
 
 /// Rows of cells as aligned columns. Columns of numbers are set to the right.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::console::{Console, Failure, Outcome};
 use super::disk::Disk;
+use super::root::Root;
 use crate::deck::{self, Artwork, BUNDLED, Deck, Selection};
 use crate::diag::{Report, Result, error, nearest};
 use crate::geom::CardSize;
@@ -77,13 +78,17 @@ pub fn only(named: Option<&Path>) -> Outcome<&Path> {
 /// The deck file for a bundled name, a `.toml` file or a folder. The user's own folder wins.
 pub fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
     let name = named.to_string_lossy();
-    let inside = named.join("deck.toml");
-    // Asked of `disk`, so that a watcher learns when a deck that has gone comes back.
-    let has_deck_file = disk.place(&inside).is_file();
-    if BUNDLED.contains(&&*name) && !has_deck_file {
-        Ok(deck::bundled(&name))
-    } else if named.is_dir() {
-        Ok(disk.deck_file(inside))
+    if let Some(fault) = disk.place(named).web_address_error() {
+        return Err(fault);
+    }
+    let is_bundled = BUNDLED.contains(&&*name);
+    if is_bundled || named.is_dir() {
+        let file = disk.deck_file(named.join("deck.toml"));
+        // Asked of `disk`, so that a watcher learns when a deck that has gone comes back.
+        if is_bundled && !file.is_file() {
+            return Ok(deck::bundled(&name));
+        }
+        Ok(file)
     } else if super::new::is_spreadsheet(named) {
         Err(
             error!("`{name}` is a spreadsheet, not a deck file").hint(format!(
@@ -106,13 +111,17 @@ pub fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
 }
 
 /// Loads a deck for a command that draws nothing, printing any problems.
-pub fn open(named: Option<&Path>, version: &VersionArgs, console: Console) -> Outcome<Deck> {
+pub fn open(
+    named: Option<&Path>,
+    version: &VersionArgs,
+    root: &Root,
+    console: Console,
+) -> Outcome<Deck> {
     let report = Report::default();
-    let deck = deck::load(
-        &locate(only(named)?, &Disk::new())?,
-        &version.selection(),
-        &report,
-    );
+    let disk = Disk::new(root.clone());
+    let file = locate(only(named)?, &disk)?;
+    let deck = deck::load(&file, &version.selection(), &report);
+    disk.report_refusals(&report);
     console.settle(&report)?;
     deck.ok_or(Failure::Reported)
 }

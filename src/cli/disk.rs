@@ -1,7 +1,7 @@
-//! This computer as the engine's world. It notes all that a run looks at, so that the run can be
-//! made again when any of it changes.
+//! This computer as the engine's world. It keeps each deck inside its root, and notes all that a
+//! run looks at, so that the run can be made again when any of it changes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
@@ -9,9 +9,12 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 use std::{env, fs, io};
 
-use resvg::usvg::fontdb::Database;
+use resvg::usvg::fontdb::{Database, Source};
 
+use super::refusals::Refusals;
+use super::root::{Root, Route};
 use crate::deck::Deck;
+use crate::diag::{Diagnostic, Report, Result};
 use crate::source::{Found, Place, Stamp, World};
 
 /// Between looks at the files.
@@ -25,22 +28,26 @@ static HOME: LazyLock<Option<PathBuf>> = LazyLock::new(|| env::current_dir().ok(
 /// The disk as one run sees it.
 #[derive(Default)]
 pub struct Disk {
-    /// Every path that was looked at, missing ones too, and the state that it was first seen in.
-    seen: Arc<Mutex<BTreeMap<PathBuf, Option<Stamp>>>>,
-    /// The files that were read through this view of it.
-    read: Mutex<BTreeSet<PathBuf>>,
-    /// Each deck file with a view of its own, so that what one deck reads is known.
+    /// What the command line allows every deck.
+    named: Root,
+    /// What may be read through this view: that, and the roots of its decks.
+    root: Mutex<Arc<Root>>,
+    notes: Arc<Notes>,
+    /// Each deck file with a view of its own, so that no deck reads in another's root.
     decks: Mutex<Vec<(PathBuf, Arc<Disk>)>>,
 }
 
-/// What was read for one deck.
-pub struct Reading {
-    pub deck_file: PathBuf,
-    pub files: BTreeSet<PathBuf>,
+/// What a run has asked for, through any of its views.
+#[derive(Default)]
+struct Notes {
+    /// Every path that was looked at, missing ones too, and the state that it was first seen in.
+    seen: Mutex<BTreeMap<PathBuf, Option<Stamp>>>,
+    refused: Mutex<Refusals>,
 }
 
+/// A link has a stamp of its own, and is not followed.
 fn stamp_of(path: &Path) -> Option<Stamp> {
-    let metadata = fs::metadata(path).ok()?;
+    let metadata = fs::symlink_metadata(path).ok()?;
     Some(Stamp {
         modified: metadata.modified().ok()?,
         bytes: metadata.len(),
@@ -48,10 +55,29 @@ fn stamp_of(path: &Path) -> Option<Stamp> {
 }
 
 impl Disk {
-    /// With nothing noted yet.
-    pub fn new() -> Arc<Self> {
+    /// With nothing noted yet. Until a deck is added, only `named` can be read.
+    pub fn new(named: Root) -> Arc<Self> {
         LazyLock::force(&HOME);
-        Arc::default()
+        Self::view(named, Arc::default())
+    }
+
+    fn view(named: Root, notes: Arc<Notes>) -> Arc<Self> {
+        Arc::new(Self {
+            root: Mutex::new(Arc::new(named.clone())),
+            named,
+            notes,
+            decks: Mutex::default(),
+        })
+    }
+
+    /// A file or folder that cutdeck keeps itself, and whose path no deck chooses.
+    pub fn own_place(path: impl Into<PathBuf>) -> Place {
+        Self::new(Root::everything()).place(path)
+    }
+
+    /// The same files, for a look that is no part of the run.
+    pub fn unwatched(&self) -> Arc<Self> {
+        Self::new(Root::clone(&self.root()))
     }
 
     /// The disk, to hand to the engine.
@@ -64,27 +90,28 @@ impl Disk {
         Place::new(&self.world(), path)
     }
 
-    /// A deck file for the engine to read, with all that it leads to.
+    /// A deck file for the engine to read, with all that it leads to inside its root.
     pub fn deck_file(&self, path: impl Into<PathBuf>) -> Place {
         let path = path.into();
-        let view = Arc::new(Self {
-            seen: self.seen.clone(),
-            ..Self::default()
-        });
+        let mut root = self.named.clone();
+        root.allow_around(&path);
+        let view = Self::view(root, self.notes.clone());
+        Arc::make_mut(&mut locked(&self.root)).allow_around(&path);
         locked(&self.decks).push((path.clone(), view.clone()));
         view.place(path)
     }
 
-    /// What the deck has read so far. `None` for a bundled one.
-    pub fn reading_of(&self, deck: &Deck) -> Option<Reading> {
+    /// The file that a deck was loaded from. `None` for a bundled one.
+    pub fn file_of(&self, deck: &Deck) -> Option<PathBuf> {
         let decks = locked(&self.decks);
         let is_its_view = |view: &Arc<Self>| Arc::ptr_eq(&view.world(), deck.home.world());
-        let (deck_file, view) = decks.iter().find(|(_, view)| is_its_view(view))?;
-        let files = locked(&view.read).clone();
-        Some(Reading {
-            deck_file: deck_file.clone(),
-            files,
-        })
+        let (file, _) = decks.iter().find(|(_, view)| is_its_view(view))?;
+        Some(file.clone())
+    }
+
+    /// Reports an error if any path has led outside the root. Call it once the engine is done.
+    pub fn report_refusals(&self, report: &Report) {
+        locked(&self.notes.refused).report(report);
     }
 
     /// Returns once something that was looked at has changed. Looking by path works the same for
@@ -113,7 +140,7 @@ impl Disk {
     }
 
     fn seen(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Option<Stamp>>> {
-        locked(&self.seen)
+        locked(&self.notes.seen)
     }
 
     fn note(&self, path: &Path) {
@@ -121,6 +148,52 @@ impl Disk {
             let stamp = stamp_of(path);
             self.seen().entry(path.to_owned()).or_insert(stamp);
         }
+    }
+
+    fn root(&self) -> Arc<Root> {
+        locked(&self.root).clone()
+    }
+
+    /// Where a path leads. Its links are watched too.
+    fn follow(&self, path: &Path) -> io::Result<Route> {
+        let route = self.root().follow(path)?;
+        for link in &route.links {
+            self.note(link);
+        }
+        Ok(route)
+    }
+
+    fn allows(&self, route: &Route) -> bool {
+        self.root().holds(&route.end) || self.is_installed_font(&route.end)
+    }
+
+    fn refuse(&self, path: &Path, route: &Route) -> Diagnostic {
+        locked(&self.notes.refused).add(path, route, &self.root())
+    }
+
+    /// The path to open in place of `path`, which is watched from now on.
+    fn admit(&self, path: &Path) -> io::Result<PathBuf> {
+        let route = self.follow(path)?;
+        if !self.allows(&route) {
+            self.refuse(path, &route);
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        self.note(&route.end);
+        Ok(route.end)
+    }
+
+    /// Any font's name beside an installed font counts, since other styles are looked for there.
+    fn is_installed_font(&self, path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let is_font = ["ttf", "otf", "ttc", "otc"]
+            .iter()
+            .any(|it| extension == *it);
+        let is_beside = |source: &Source| matches!(source, Source::File(file) if file.parent() == path.parent());
+        is_font
+            && self
+                .installed_fonts()
+                .faces()
+                .any(|face| is_beside(&face.source))
     }
 }
 
@@ -140,8 +213,18 @@ pub fn or_here(path: &Path) -> &Path {
 
 impl World for Disk {
     fn find(&self, path: &Path) -> io::Result<Found> {
+        let route = self.follow(path)?;
+        if !self.allows(&route) {
+            // The engine tries several readings of some paths, and one that climbs out need not be
+            // the one that is meant. A link is really there, and must not pass for a missing file.
+            if self.root().has_link_on(&route) {
+                self.refuse(path, &route);
+            }
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        let path = &route.end;
         // What is added to a folder matters only if the folder is listed.
-        if or_here(path).is_dir() {
+        if path.is_dir() {
             return Ok(Found::Folder);
         }
         self.note(path);
@@ -155,23 +238,26 @@ impl World for Disk {
     }
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.note(path);
-        locked(&self.read).insert(path.to_owned());
-        fs::read(path)
+        fs::read(self.admit(path)?)
     }
 
     fn list(&self, path: &Path) -> io::Result<Vec<OsString>> {
-        self.note(or_here(path));
         let mut names = Vec::new();
-        for entry in fs::read_dir(or_here(path))? {
+        for entry in fs::read_dir(self.admit(path)?)? {
             names.push(entry?.file_name());
         }
         Ok(names)
     }
 
+    fn require_allowed(&self, path: &Path) -> Result<()> {
+        match self.follow(path) {
+            Ok(route) if !self.allows(&route) => Err(self.refuse(path, &route)),
+            _ => Ok(()),
+        }
+    }
+
     fn stamp(&self, path: &Path) -> Option<Stamp> {
-        self.note(path);
-        stamp_of(path)
+        stamp_of(&self.admit(path).ok()?)
     }
 
     fn has_links(&self) -> bool {

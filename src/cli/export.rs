@@ -5,15 +5,16 @@ use std::path::PathBuf;
 use clap::value_parser;
 
 use super::console::{Console, Outcome};
-use super::disk::Disk;
 use super::options::{self, CardArgs, OutputArgs, PageArgs, PaperArgs};
+use super::root::Root;
 use super::sheets::SheetArgs;
+use super::summary::SET_APART;
 use super::write::Writer;
-use super::{decks, job, outside};
+use super::{decks, job};
 use crate::build::{Export, Goal, Host, Options, Shop};
 use crate::diag::{Report, Result, error};
 use crate::export::tts::Piles;
-use crate::geom::Length;
+use crate::geom::{Length, Size, mm};
 use crate::layout::leaflet;
 
 /// Make files for a shop, Tabletop Simulator or a cutter, other forms of the rules, or a box
@@ -28,7 +29,8 @@ Examples:
   cutdeck export labels thrones
   cutdeck export drawing stool
   cutdeck export leaflet snap --flip short
-  cutdeck export box stool --thickness 0.3mm")]
+  cutdeck export box stool --thickness 0.3mm
+  cutdeck export box stool --sleeve 66x91mm")]
 pub struct Args {
     #[command(subcommand)]
     format: Format,
@@ -106,9 +108,13 @@ enum Format {
     /// A fold-up tuck box with the deck's art
     #[command(alias = "tuckbox")]
     Box {
-        /// The thickness of one card, with its sleeve if it has one
-        #[arg(long, value_name = "LENGTH", value_parser = options::length, default_value = "0.32mm")]
-        thickness: Length,
+        /// The thickness of one card, with its sleeve if it has one [default: 0.32mm, or 0.6mm with
+        /// --sleeve]
+        #[arg(long, value_name = "LENGTH", value_parser = options::length)]
+        thickness: Option<Length>,
+        /// Make room for sleeves whose outside has this size, such as 66x91mm
+        #[arg(long, value_name = "WxH", value_parser = decks::parsed::<Size>)]
+        sleeve: Option<Size>,
         #[command(flatten)]
         common: Common,
         #[command(flatten)]
@@ -224,9 +230,13 @@ impl Format {
                 paper: paper.printing(report)?.options,
             },
             Self::Box {
-                thickness, paper, ..
+                thickness,
+                sleeve,
+                paper,
+                ..
             } => Export::Box {
-                thickness: *thickness,
+                thickness: thickness.unwrap_or(mm(if sleeve.is_some() { 0.6 } else { 0.32 })),
+                sleeve: *sleeve,
                 paper: paper.printing(report)?.options,
             },
             Self::Leaflet { booklet, paper, .. } => Export::Leaflet {
@@ -260,18 +270,26 @@ fn host(base_url: Option<&str>, files: &OutputArgs) -> Result<Host> {
 }
 
 /// Writes one export of one deck.
-pub fn run(args: &Args, console: Console) -> Outcome {
+pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
     let common = args.format.common();
     let deck = decks::only(common.deck.as_deref())?;
     let report = Report::default();
-    let disk = Disk::new();
+    let disk = common.cards.disk(root);
     let options = Options {
         cards: common.cards.request(&disk),
         goal: Goal::Export(args.format.export(&report)?),
     };
 
     let progress = console.progress();
-    let plans = job::plan(&[deck.into()], &options, &disk, &report, &progress);
+    let output = &common.files.output;
+    let plans = job::plan(
+        &[deck.into()],
+        &options,
+        Some(output),
+        &disk,
+        &report,
+        &progress,
+    );
     let writer = Writer {
         files: &common.files,
         disk: &disk,
@@ -280,12 +298,11 @@ pub fn run(args: &Args, console: Console) -> Outcome {
     };
     writer.settle(&plans, progress)?;
 
-    let output = &common.files.output;
     for plan in &plans {
         let folder = output.join(&plan.folder);
         console.summary(format_args!("{}\n{}", folder.display(), plan.advice))?;
-        for line in outside::lines(plan, &disk, common.cards.art(), output) {
-            console.summary(line)?;
+        if plan.is_set_apart {
+            console.summary(SET_APART)?;
         }
     }
     Ok(())

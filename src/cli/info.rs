@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::console::{Console, Outcome, columns};
 use super::decks::{self, VersionArgs};
+use super::root::Root;
 use crate::deck::{BUNDLED, Card, Deck, Filter};
 use crate::diag::plural;
 use crate::source::text_of;
@@ -20,7 +21,7 @@ pub struct ListArgs {
 }
 
 /// Lists decks and their editions.
-pub fn list(args: &ListArgs, console: Console) -> Outcome {
+pub fn list(args: &ListArgs, root: &Root, console: Console) -> Outcome {
     let bundled = BUNDLED.map(PathBuf::from);
     let named = if args.decks.is_empty() {
         &bundled[..]
@@ -29,7 +30,12 @@ pub fn list(args: &ListArgs, console: Console) -> Outcome {
     };
     let mut decks = Vec::new();
     for name in named {
-        decks.push(decks::open(Some(name), &VersionArgs::default(), console)?);
+        decks.push(decks::open(
+            Some(name),
+            &VersionArgs::default(),
+            root,
+            console,
+        )?);
     }
     if args.json {
         return console.json(&Vec::from_iter(decks.iter().map(deck_as_json)));
@@ -94,8 +100,8 @@ pub struct CardsArgs {
 }
 
 /// Lists a deck's cards.
-pub fn cards(args: &CardsArgs, console: Console) -> Outcome {
-    let deck = decks::open(args.deck.as_deref(), &args.version, console)?;
+pub fn cards(args: &CardsArgs, root: &Root, console: Console) -> Outcome {
+    let deck = decks::open(args.deck.as_deref(), &args.version, root, console)?;
     let filter = Filter::from_options(&args.filter);
     filter.validate(&deck)?;
     let mut cards: Vec<&Card> = deck.cards.iter().map(AsRef::as_ref).collect();

@@ -1,6 +1,6 @@
 //! The options that `build`, `check` and `preview` share, and the planning of their decks.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::value_parser;
@@ -10,6 +10,7 @@ use super::decks;
 use super::disk::Disk;
 use super::options::{CardArgs, Printing, local_paper};
 use super::sheets::SheetArgs;
+use super::staging::Ledger;
 use crate::build::{Goal, Options, Parts, Plan, Print, Run};
 use crate::diag::{Report, error};
 use crate::export::pdf::Resolution;
@@ -97,7 +98,7 @@ impl JobArgs {
     ) -> Options {
         let print = Print {
             // Watching what the build itself writes would start it again.
-            changed_since: changed_since.map(|output| Disk::new().place(output)),
+            changed_since: changed_since.map(Disk::own_place),
             ..self.print(printing)
         };
         Options {
@@ -124,10 +125,12 @@ impl JobArgs {
     }
 }
 
-/// Finds the decks that are named, and plans those that it finds.
+/// Finds the decks that are named, and plans those that it finds. `output` is the folder that
+/// they are to be written into, if any.
 pub fn plan(
     named: &[PathBuf],
     options: &Options,
+    output: Option<&Path>,
     disk: &Arc<Disk>,
     report: &Report,
     progress: &Progress,
@@ -136,10 +139,19 @@ pub fn plan(
     for name in named {
         files.extend(report.ok(decks::locate(name, disk)));
     }
-    Run {
+    let holds_whole_deck = |folder: &Path| {
+        let Some(folder) = output.map(|output| output.join(folder)) else {
+            return false;
+        };
+        Ledger::of(&folder).is_ok_and(|ledger| ledger.has_whole_deck_in(&folder))
+    };
+    let run = Run {
         options,
         world: &**disk,
+        holds_whole_deck: &holds_whole_deck,
         progress,
-    }
-    .plan_all(&files, report)
+    };
+    let plans = run.plan_all(&files, report);
+    disk.report_refusals(report);
+    plans
 }

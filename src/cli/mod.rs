@@ -16,21 +16,25 @@ mod job;
 mod new;
 mod odds;
 mod options;
-mod outside;
+mod panics;
 mod playtest;
 mod preview;
 mod profile;
+mod refusals;
 mod region;
+mod root;
 mod schema;
 mod sheets;
 mod staging;
 mod summary;
 mod write;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use console::{Console, Failure, Outcome};
+use root::Root;
 
 /// Turns a deck described in TOML into print-and-cut cards, backs and large-print rules
 #[derive(Parser)]
@@ -53,6 +57,15 @@ struct Cli {
     /// Print only errors, warnings and what was asked for
     #[arg(long, short, global = true)]
     quiet: bool,
+    /// Let the deck read in this folder too, beyond its git repository or its own folder [env:
+    /// CUTDECK_ROOT]
+    #[arg(long, value_name = "DIR", global = true, value_parser = folder)]
+    root: Vec<PathBuf>,
+}
+
+fn folder(text: &str) -> Result<PathBuf, &'static str> {
+    let path = Some(PathBuf::from(text)).filter(|path| path.is_dir());
+    path.ok_or("there is no such folder")
 }
 
 #[derive(Subcommand)]
@@ -94,10 +107,29 @@ enum Command {
 }
 
 /// Runs the program with the process's arguments, and returns its exit status: 0 when done, 1 when
-/// a deck or a file is at fault, and 2 when the command is.
+/// a deck or a file is at fault, 2 when the command is, and 101 when cutdeck is.
 pub fn run() -> ExitCode {
-    let Cli { command, quiet } = Cli::parse();
-    let console = Console { quiet };
+    panics::silence();
+    let (fault, status) = match panics::catch(|| start(Cli::parse())) {
+        Ok(Ok(())) => (None, 0),
+        Ok(Err(Failure::Reported)) => (None, 1),
+        Ok(Err(Failure::Fault(fault))) => (Some(fault), 1),
+        Ok(Err(Failure::Usage(fault))) => (Some(fault), 2),
+        Err(bug) => (Some(bug), 101),
+    };
+    if let Some(fault) = fault {
+        Console::default().diagnostic(&fault);
+    }
+    ExitCode::from(status)
+}
+
+fn start(
+    Cli {
+        command,
+        quiet,
+        root,
+    }: Cli,
+) -> Outcome {
     // Templates and SVGs are compiled by recursion, so workers get as much stack as the main thread.
     // If threads cannot be had, rayon falls back to this one.
     let pool = rayon::ThreadPoolBuilder::new().stack_size(8 << 20);
@@ -108,31 +140,22 @@ pub fn run() -> ExitCode {
         pool.use_current_thread()
     }
     .build_global();
-    let (fault, status) = match dispatch(command, console) {
-        Ok(()) => (None, 0),
-        Err(Failure::Reported) => (None, 1),
-        Err(Failure::Fault(fault)) => (Some(fault), 1),
-        Err(Failure::Usage(fault)) => (Some(fault), 2),
-    };
-    if let Some(fault) = fault {
-        console.diagnostic(&fault);
-    }
-    ExitCode::from(status)
+    dispatch(command, &Root::widened(&root), Console { quiet })
 }
 
-fn dispatch(command: Command, console: Console) -> Outcome {
+fn dispatch(command: Command, root: &Root, console: Console) -> Outcome {
     match command {
-        Command::Build(args) => build::run(&args, console),
-        Command::Check(args) => check::run(&args, console),
-        Command::List(args) => info::list(&args, console),
-        Command::Cards(args) => info::cards(&args, console),
-        Command::Art(args) => art::run(&args, console),
-        Command::New(args) => new::run(&args, console),
-        Command::Preview(args) => preview::run(&args, console),
-        Command::Export(args) => export::run(&args, console),
+        Command::Build(args) => build::run(&args, root, console),
+        Command::Check(args) => check::run(&args, root, console),
+        Command::List(args) => info::list(&args, root, console),
+        Command::Cards(args) => info::cards(&args, root, console),
+        Command::Art(args) => art::run(&args, root, console),
+        Command::New(args) => new::run(&args, root, console),
+        Command::Preview(args) => preview::run(&args, root, console),
+        Command::Export(args) => export::run(&args, root, console),
         Command::Calibrate(args) => calibrate::run(&args, console),
-        Command::Odds(args) => odds::run(&args, console),
-        Command::Playtest(args) => playtest::run(&args, console),
+        Command::Odds(args) => odds::run(&args, root, console),
+        Command::Playtest(args) => playtest::run(&args, root, console),
         Command::Schema => console.json(&schema::deck_schema()),
         Command::Completions { shell } => {
             // Into memory first, since the generator panics on a closed pipe.

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::console::{Console, Failure, Outcome, columns};
 use super::decks::{self, VersionArgs};
+use super::root::Root;
 use crate::deck::{Bounds, Condition, Deck, Filter, Share, too_many_cards};
 use crate::diag::{Diagnostic, error, plural};
 use crate::limits;
@@ -107,8 +108,8 @@ pub(super) fn cards_in(deck: &Deck, copies: u64) -> Outcome<u64> {
 }
 
 /// Answers the question that `--where` asks, or without it prints a table of the usual ones.
-pub fn run(args: &Args, console: Console) -> Outcome {
-    let deck = decks::open(args.deck.as_deref(), &args.version, console)?;
+pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
+    let deck = decks::open(args.deck.as_deref(), &args.version, root, console)?;
     let total = cards_in(&deck, args.copies)?;
     let Some(hand) = args.hand.or(odds::usual_hand(&deck, args.copies)) else {
         let fault = error!("the deck does not say how many cards are in a hand");

@@ -8,6 +8,7 @@ use super::decks::{self, VersionArgs, parsed};
 use super::disk::Disk;
 use super::profile::Profile;
 use super::region;
+use super::root::Root;
 use crate::deck::Filter;
 use crate::diag::{Diagnostic, Report, warning};
 use crate::frame::Flip;
@@ -38,9 +39,13 @@ pub struct CardArgs {
 }
 
 impl CardArgs {
-    /// The folder of replacement pictures, if one is given.
-    pub fn art(&self) -> Option<&Path> {
-        self.art.as_deref()
+    /// The disk for one run, on which the folders of pictures may be read as well as `root`.
+    pub fn disk(&self, root: &Root) -> Arc<Disk> {
+        let mut root = root.clone();
+        for folder in self.art.iter().chain(&self.photos) {
+            root.allow(folder);
+        }
+        Disk::new(root)
     }
 
     /// The folder of photos, if one is given.
@@ -69,7 +74,7 @@ pub struct OutputArgs {
     /// The folder to write into
     #[arg(long, short, value_name = "DIR", default_value = "output")]
     pub output: PathBuf,
-    /// Replace files there that cutdeck did not write, or wrote for another deck
+    /// Replace files there that you have edited, or that cutdeck did not write for this deck
     #[arg(long)]
     pub force: bool,
 }

@@ -10,6 +10,7 @@ use serde_json::json;
 use super::console::{Console, Failure, Outcome};
 use super::decks::{self, VersionArgs};
 use super::odds::cards_in;
+use super::root::Root;
 use crate::deck::{Deck, Game, Play};
 use crate::diag::{Diagnostic, Report, error, list, plural};
 use crate::play::{Bot, Rules, Setup, Summary};
@@ -78,8 +79,8 @@ struct Findings<'a> {
 }
 
 /// Plays the games and prints what they showed, or tells the one game of `--replay`.
-pub fn run(args: &Args, console: Console) -> Outcome {
-    let deck = decks::open(args.deck.as_deref(), &args.version, console)?;
+pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
+    let deck = decks::open(args.deck.as_deref(), &args.version, root, console)?;
     let (game, play) = engine_of(&deck)?;
     let options = play.options(&args.variants).map_err(Failure::Usage)?;
     let report = Report::default();

@@ -69,7 +69,7 @@ impl Profile {
 
     /// The names of the saved profiles.
     pub fn names() -> Result<Vec<String>> {
-        let folder = Disk::new().place(Self::folder()?);
+        let folder = Disk::own_place(Self::folder()?);
         let mut names = Vec::new();
         for file in folder.children().unwrap_or_default() {
             if file.extension() == "toml" {
@@ -81,7 +81,7 @@ impl Profile {
 
     /// Reads and checks a saved profile.
     pub fn load(name: &str) -> Result<Self> {
-        let file = Disk::new().place(Self::path(name)?);
+        let file = Disk::own_place(Self::path(name)?);
         if !file.is_file() {
             let near = did_you_mean(name, Self::names()?);
             let hint = format!("`cutdeck calibrate` makes one; {near}");

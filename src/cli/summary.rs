@@ -11,9 +11,11 @@ use crate::layout::sheet::Sides;
 use crate::project::Purpose;
 use crate::source::Paper;
 
-/// One deck's files and what is in them. `removed` are the outdated files that went, and
-/// `outside` the lines on what was read from beyond its folder.
-pub fn of_deck(plan: &Plan, output: &Path, removed: &[String], outside: Vec<String>) -> String {
+/// Why a part or a draft has names of its own.
+pub const SET_APART: &str = "The whole deck's files are left as they were.";
+
+/// One deck's files and what is in them. `removed` are the outdated files that went.
+pub fn of_deck(plan: &Plan, output: &Path, removed: &[String]) -> String {
     let folder = output.join(&plan.folder);
     let mut lines = vec![one_line(&plan.project.deck.name)];
     lines.extend(file_table(plan, &folder).lines().map(str::to_owned));
@@ -44,7 +46,7 @@ pub fn of_deck(plan: &Plan, output: &Path, removed: &[String], outside: Vec<Stri
     if !removed.is_empty() {
         lines.push(format!("Removed as out of date: {}", list(removed)));
     }
-    lines.extend(outside);
+    lines.extend(plan.is_set_apart.then(|| SET_APART.to_owned()));
     lines.join("\n  ") + "\n"
 }
 
@@ -52,7 +54,7 @@ fn file_table(plan: &Plan, folder: &Path) -> String {
     let mut rows = Vec::new();
     for output in &plan.outputs {
         if let Some(about) = &output.about {
-            let path = folder.join(output.kind.file_name());
+            let path = folder.join(plan.file_name(&output.kind));
             rows.push(vec![path.display().to_string(), about.clone()]);
         }
     }
@@ -108,8 +110,8 @@ fn unmatched_side(plan: &Plan, folder: &Path) -> Option<String> {
         changed: false,
     });
     let left = match (plan.has(&cards), plan.has(&backs)) {
-        (true, false) => backs.file_name(),
-        (false, true) => cards.file_name(),
+        (true, false) => plan.file_name(&backs),
+        (false, true) => plan.file_name(&cards),
         _ => return None,
     };
     let is_there = folder.join(&left).exists();

@@ -8,7 +8,7 @@ use super::console::{Console, Failure, Outcome};
 use super::disk::Disk;
 use super::options::OutputArgs;
 use super::staging::{Folder, Origin, Staging, Unwritten};
-use crate::build::{Content, Encoder, Output, Plan};
+use crate::build::{Content, Coverage, Encoder, Output, Plan};
 use crate::diag::{Report, Result};
 use crate::progress::Progress;
 
@@ -57,7 +57,9 @@ impl Writer<'_> {
         progress.start("Writing", plans.iter().map(Plan::steps).sum());
         first_error(&folders, |(plan, folder)| {
             let encoder = plan.encoder(progress);
-            first_error(&plan.outputs, |output| stage(output, &encoder, folder))
+            first_error(&plan.outputs, |output| {
+                stage(plan, output, &encoder, folder)
+            })
         })?;
 
         // What these say of replacing files is true only once the commit is done.
@@ -65,7 +67,8 @@ impl Writer<'_> {
         let mut removed = Vec::new();
         for (plan, folder) in folders {
             let deck = self.origin(plan, &folder);
-            removed.push(folder.finish(deck, |name| plan.supersedes(name), &warnings)?);
+            let is_whole = plan.coverage == Coverage::Whole;
+            removed.push(folder.finish(deck, is_whole, |name| plan.supersedes(name), &warnings)?);
         }
         staging.commit()?;
         self.report.extend(warnings.take());
@@ -90,15 +93,15 @@ impl Writer<'_> {
     }
 
     fn origin(&self, plan: &Plan, folder: &Folder) -> Option<Origin> {
-        match self.disk.reading_of(&plan.project.deck) {
-            Some(reading) => Origin::of_file(&reading.deck_file, folder.path()),
+        match self.disk.file_of(&plan.project.deck) {
+            Some(file) => Origin::of_file(&file, folder.path()),
             None => Some(Origin::Bundled(plan.project.deck.id.clone())),
         }
     }
 }
 
-fn stage(output: &Output, encoder: &Encoder, folder: &Folder) -> Result<()> {
-    let name = output.kind.file_name();
+fn stage(plan: &Plan, output: &Output, encoder: &Encoder, folder: &Folder) -> Result<()> {
+    let name = plan.file_name(&output.kind);
     let encoded = encoder.encode(&output.content).map_err(|mut fault| {
         // A picture of plain shapes has lost its own name by now, but the PNG has the card's.
         if matches!(

@@ -71,6 +71,7 @@ impl Place {
             return None;
         }
         let wanted = composed(name.to_str()?);
+        self.world.find(folder).ok()?;
         let names = self.world.list(folder).ok()?.into_iter();
         let same = names.filter(|other| composed(&other.to_string_lossy()) == wanted);
         same.min()
@@ -110,6 +111,11 @@ impl Place {
     /// Whether an ordinary file is there.
     pub fn is_file(&self) -> bool {
         matches!(self.world.find(&self.path), Ok(Found::File { .. }))
+    }
+
+    /// Fails, and fails the run, if this is out of bounds.
+    pub fn require_allowed(&self) -> Result<()> {
+        self.world.require_allowed(&self.path)
     }
 
     /// Changes when the file is saved. `None` if only reading it would tell.
@@ -177,7 +183,24 @@ impl Place {
         Ok(Source::new(self.to_string(), decoded.text))
     }
 
+    /// The error for a path that was written as a web address.
+    pub fn web_address_error(&self) -> Option<Diagnostic> {
+        let parts = Vec::from_iter(self.path.iter().map(OsStr::to_string_lossy));
+        let is_scheme = |part: &str| ["http:", "https:", "ftp:"].contains(&&*part.to_lowercase());
+        let address = &parts[parts.iter().position(|part| is_scheme(part))?..];
+        let site = address[..address.len().min(2)].join("//");
+        let mut hint = "download the file, and give its path instead".to_owned();
+        if address.iter().any(|part| part == "spreadsheets") {
+            hint += ". In Google Sheets, choose File > Download > Microsoft Excel or CSV";
+        }
+        Some(error!("`{site}` is a web address, and cutdeck never uses the network").hint(hint))
+    }
+
     fn unreadable(&self, cause: &io::Error) -> Diagnostic {
+        let refusal = || self.require_allowed().err();
+        if let Some(fault) = self.web_address_error().or_else(refusal) {
+            return fault;
+        }
         if cause.kind() != io::ErrorKind::NotFound {
             let hint = "check the path and the file's permissions";
             return error!("cannot read `{self}`: {cause}").hint(hint);
@@ -190,7 +213,8 @@ impl Place {
 
     /// The name in the same folder that was most likely meant.
     fn nearest_sibling(&self) -> Option<String> {
-        let siblings = self.parent().list().ok()?;
+        let folder = Some(self.parent()).filter(Self::is_folder)?;
+        let siblings = folder.list().ok()?;
         for sibling in &siblings {
             if sibling.stem().eq_ignore_ascii_case(&self.stem()) {
                 return Some(sibling.name().into_owned());

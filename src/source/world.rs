@@ -8,6 +8,8 @@ use std::time::SystemTime;
 
 use resvg::usvg::fontdb::Database;
 
+use crate::diag::Result;
+
 /// Files to read and fonts to borrow. The engine writes nothing, so a run is a function of a world
 /// and its options.
 pub trait World: Send + Sync {
@@ -19,6 +21,12 @@ pub trait World: Send + Sync {
 
     /// The names in a folder, in any order.
     fn list(&self, path: &Path) -> io::Result<Vec<OsString>>;
+
+    /// Fails if `path` is out of bounds. The run then fails too, whatever becomes of this error, as it
+    /// does after a try at reading or listing such a path.
+    fn require_allowed(&self, _path: &Path) -> Result<()> {
+        Ok(())
+    }
 
     /// What tells one version of a file from the next without reading it, if anything does.
     fn stamp(&self, _path: &Path) -> Option<Stamp> {

@@ -43,6 +43,23 @@ fn the_walls_and_lids_are_sized_from_the_count_and_the_stock() {
 }
 
 #[test]
+fn a_sleeve_sets_the_walls_whichever_way_up_it_is_given() {
+    let folder = deck("", 40);
+    for sleeve in ["66x91mm", "91x66"] {
+        let run = folder.run(&format!("export box --sleeve {sleeve}")).ok();
+        run.prints(&["67.5 x 92.5 mm inside, and 25.5 mm deep for 40 cards of 0.6 mm."]);
+        let [left, _, right, _] = bounds_of(&box_of(&folder).render(0, 4.0), RED).unwrap();
+        assert!(((right - left) / 4.0 - 4.0 - 2.0 * (67.5 + 25.5)).abs() < 1.0);
+    }
+    let run = folder.run("export box --sleeve 59x92mm").exits(1);
+    run.says(&["does not fit", "--sleeve 66x91mm"]);
+    let landscape = deck("card.size = '3.5x2.5in'", 40);
+    let run = landscape.run("export box --sleeve 66x91mm --thickness 0.5");
+    run.ok()
+        .prints(&["92.5 x 67.5 mm inside, and 21.5 mm deep"]);
+}
+
+#[test]
 fn tokens_are_not_called_cards_and_lie_side_by_side() {
     let tokens = "[[cards]]\nname = 'b'\nkind = 'marker'\ncount = 8\nlayout = 'dot'\n\
                   back = 'none'\nsize = { shape = 'circle', width = '25mm' }";

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use crate::support::{Folder, Run, assert_holds};
+use crate::support::{Folder, Run, assert_holds, files_under};
 
 const DECK: &str = "name = 't'\n[[cards]]\nname = 'Ant'";
 
@@ -253,33 +253,66 @@ fn another_deck_with_the_same_id_is_announced_but_not_an_edited_or_moved_one() {
 }
 
 #[test]
-fn the_summary_lists_what_each_deck_read_from_outside_its_folder() {
-    let folder = Folder::new();
-    let dot = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'><circle r='1'/></svg>";
-    folder
-        .write(
-            "a/deck.toml",
-            "name = 'a'\n[[cards]]\nfrom = '../b/rows.csv'\nart = 'dot.svg'",
-        )
-        .write(
-            "b/deck.toml",
-            "name = 'b'\n[[cards]]\nfrom = '../b/rows.csv'",
-        )
-        .write("b/rows.csv", "name\nAnt")
-        .write("a/dot.svg", dot)
-        .write("mine/dot.svg", dot);
-    for line in ["build a b", "build a --art mine", "export pdf a"] {
-        let run = folder.run(line).ok().prints(&["rows.csv"]);
-        assert_eq!(run.stdout.matches("outside the deck").count(), 1, "{line}");
-        assert_eq!(run.stdout.matches("(as ").count(), 1, "{line}");
+fn of_several_new_decks_at_once_in_one_folder_just_one_is_made() {
+    for is_there in [false, true] {
+        let folder = Folder::new();
+        if is_there {
+            std::fs::create_dir(folder.path("d")).unwrap();
+        }
+        let start = |game| {
+            let mut command = folder.command(&["new", "d", "-q", "--from", game]);
+            (game, command.stderr(Stdio::null()).spawn().unwrap())
+        };
+        let mut made = Vec::new();
+        for (game, mut child) in ["stool", "snap", "thrones", "snap"].map(start) {
+            made.extend(child.wait().unwrap().success().then_some(game));
+        }
+        assert_eq!((made.len(), folder.names(".")), (1, vec!["d".to_owned()]));
+        folder.run(&format!("new alone/d --from {}", made[0])).ok();
+        assert_eq!(
+            files_under(&folder.path("d")),
+            files_under(&folder.path("alone/d"))
+        );
     }
-    assert!(!folder.run("build b").ok().stdout.contains("outside"));
+}
 
-    #[cfg(unix)]
-    {
-        folder.write("private.csv", "name\nBee");
-        std::fs::remove_file(folder.path("b/rows.csv")).unwrap();
-        std::os::unix::fs::symlink("../private.csv", folder.path("b/rows.csv")).unwrap();
-        folder.run("build b -o .").ok().prints(&["private.csv"]);
+#[test]
+#[cfg(unix)]
+fn a_new_deck_that_is_killed_or_fails_leaves_no_deck_and_can_be_made_again() {
+    // A file over the limit kills the run, or is an error if that signal is ignored.
+    for trap in ["", "trap '' XFSZ;"] {
+        for (dir, left) in [("d", "."), ("there", "there")] {
+            let folder = Folder::new();
+            folder.write("there/notes.txt", "mine");
+            let before = folder.names(left);
+            let script =
+                format!("{trap} ulimit -c 0; ulimit -f 40; exec \"$0\" new {dir} --from snap");
+            let mut shell = std::process::Command::new("sh");
+            shell.args(["-c", &script, env!("CARGO_BIN_EXE_cutdeck")]);
+            let run = Run::of(shell.current_dir(folder.path(".")));
+            assert_eq!(run.code, (!trap.is_empty()).then_some(1));
+            let mut after = folder.names(left);
+            after.retain(|name| run.code.is_some() || !name.starts_with('.'));
+            assert_eq!(after, before);
+
+            folder.run(&format!("new {dir} --from snap")).ok();
+            let files = files_under(&folder.path("."));
+            assert!(!format!("{files:?}").contains(".cutdeck"), "{files:?}");
+        }
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn nothing_is_written_through_a_link_in_the_output() {
+    let folder = Folder::with_deck(DECK);
+    folder.write("notes.txt", "mine").run("build").ok();
+    for name in [".cutdeck-lock", "cards.pdf"] {
+        let link = folder.path("output/t").join(name);
+        let _ = std::fs::remove_file(&link);
+        std::os::unix::fs::symlink("../../notes.txt", link).unwrap();
+    }
+    folder.run("build").exits(1).says(&["cards.pdf"]);
+    folder.run("build --force").ok();
+    assert_eq!(folder.text("notes.txt"), "mine");
 }

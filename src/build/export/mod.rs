@@ -15,12 +15,12 @@ pub use shop::Shop;
 pub use tabletop::Host;
 
 use super::imposition::Imposition;
-use super::{Content, Kind, Output, Plan};
+use super::{Content, Kind, Output, Plan, Run};
 use crate::deck::Filter;
 use crate::diag::{Report, Result, plural};
 use crate::export::tts::Piles;
 use crate::frame::{Frame, Page};
-use crate::geom::Length;
+use crate::geom::{Length, Size};
 use crate::layout::card::{Printable, Stock, Stocks, pieces_of};
 use crate::layout::leaflet::Format;
 use crate::layout::{contact, sheet};
@@ -65,6 +65,7 @@ pub enum Export {
     /// `thickness` is that of one card.
     Box {
         thickness: Length,
+        sleeve: Option<Size>,
         paper: sheet::Options,
     },
     Word {
@@ -91,9 +92,15 @@ struct Exported {
 type Cards<'a> = [(&'a Printable, u64)];
 
 impl Export {
-    pub(super) fn plan(&self, project: Project, filter: &Filter, report: &Report) -> Plan {
-        let mut plan = Plan::new(project);
+    pub(super) fn plan(&self, project: Project, run: &Run, report: &Report) -> Plan {
+        let filter = &run.options.cards.filter;
+        let mut plan = Plan::new(project, filter);
         plan.folder.push(self.folder());
+        // An export's files name each other and are used together, so it is their folder that is renamed.
+        if run.must_set_apart(&plan) {
+            plan.is_set_apart = true;
+            plan.folder.as_mut_os_string().push(plan.coverage.suffix());
+        }
         if !report.has_errors()
             && let Some(exported) = report.ok(self.lay_out(&plan, filter, report))
         {
@@ -155,9 +162,11 @@ impl Export {
             }
             Self::Cricut { radius, paper } => cricut::lay_out(&pieces, *paper, *radius)?,
             Self::Drawing { paper } => drawing::lay_out(project, &cards, paper)?,
-            Self::Box { thickness, paper } => {
-                tuckbox::lay_out(project, &cards, *thickness, paper, report)?
-            }
+            Self::Box {
+                thickness,
+                sleeve,
+                paper,
+            } => tuckbox::lay_out(project, &cards, *thickness, *sleeve, paper, report)?,
             Self::Word { paper } => reading::word(project, *paper, report)?,
             Self::Leaflet { format, paper } => {
                 leaflet::lay_out(project, &cards, *format, paper, report)?

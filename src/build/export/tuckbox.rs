@@ -4,18 +4,19 @@ use super::{Cards, Exported};
 use crate::build::imposition::Imposition;
 use crate::build::{Content, Kind, Output};
 use crate::diag::{Report, Result, list, plural};
-use crate::geom::Length;
+use crate::geom::{Length, Size};
 use crate::layout::card::pieces_of;
 use crate::layout::leaflet::{self, Format, Leaflet};
 use crate::layout::sheet;
 use crate::layout::tuckbox::{self, Contents, Sorted};
 use crate::project::Project;
 
-/// The sheets of a box for `cards`, each of this `thickness`.
+/// The sheets of a box for `cards`, each of this `thickness`, and in a `sleeve` if one is given.
 pub fn lay_out(
     project: &Project,
     cards: &Cards,
     thickness: Length,
+    sleeve: Option<Size>,
     options: &sheet::Options,
     report: &Report,
 ) -> Result<Exported> {
@@ -51,11 +52,12 @@ pub fn lay_out(
     let contents = Contents {
         cards,
         stack,
+        sleeve,
         illustrations: &project.illustrations,
     };
     let tuckbox = tuckbox::draw(contents, options, &mut project.context(), report)?;
     let kind = Kind::Tuckbox;
-    let advice = format!(
+    let mut advice = format!(
         "{}: {} on {} of {}. Print on card at 100%; the steps are on the sheet.\n\
          It is {} inside, and {} deep for {}.",
         kind.file_name(),
@@ -66,6 +68,9 @@ pub fn lay_out(
         tuckbox.inside.depth,
         list(held),
     );
+    if sleeve.is_none() {
+        advice += " For cards in sleeves, give their size with --sleeve.";
+    }
     let document = project.document("box", tuckbox.sheets);
     Ok(Exported {
         outputs: vec![Output::new(kind, Content::Pdf(document))],

@@ -4,13 +4,15 @@ mod import;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::console::{Console, Failure, Outcome, one_line};
+use super::console::{Console, Failure, Outcome, one_line, shell_word};
 use super::disk::Disk;
+use super::root::Root;
 use super::schema::deck_schema;
 use super::staging::Staging;
 use crate::deck::{self, BUNDLED, PICTURE_EXTENSIONS, slug};
-use crate::diag::{Report, Result, did_you_mean, error, list, plural};
+use crate::diag::{Report, Result, did_you_mean, error, plural};
 use crate::limits;
 use crate::progress::Progress;
 use crate::source::Place;
@@ -49,16 +51,17 @@ struct Draft {
 
 /// Writes the new deck, unless a file is in its way. One that does not build yet is written too, to
 /// be mended, but the command then fails.
-pub fn run(args: &Args, console: Console) -> Outcome {
+pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
     let report = Report::default();
-    let drafted = draft(args, &report, &console.progress());
+    let disk = disk_for(args.from.as_deref(), root);
+    let drafted = draft(args, &disk, &report, &console.progress());
+    let refused = Report::default();
+    disk.report_refusals(&refused);
+    console.settle(&refused)?;
     let draft = drafted.inspect_err(|_| console.show(&report))?;
-    let written = plural(draft.write(&args.dir)?, "file");
+    let written = plural(draft.write(&args.dir, console)?, "file");
 
-    let mut dir = args.dir.display().to_string();
-    if dir.contains(' ') {
-        dir = quoted(&dir);
-    }
+    let dir = shell_word(&args.dir);
     let account = &draft.account;
     if console.settle(&report).is_err() {
         console.summary(account.trim_end())?;
@@ -74,7 +77,24 @@ pub fn run(args: &Args, console: Console) -> Outcome {
     ))
 }
 
-fn draft(args: &Args, report: &Report, progress: &Progress) -> Result<Draft> {
+/// A file to start from may be a stranger's too, so its links may not lead just anywhere.
+fn disk_for(from: Option<&Path>, root: &Root) -> Arc<Disk> {
+    let mut root = root.clone();
+    if let Some(from) = from {
+        root.allow(from);
+        if holds_cards(from) {
+            for folder in import::FOLDERS {
+                root.allow(&from.with_file_name("..").join(folder));
+            }
+            root.allow_around(from);
+        } else {
+            root.allow_around(&from.join("art.toml"));
+        }
+    }
+    Disk::new(root)
+}
+
+fn draft(args: &Args, disk: &Arc<Disk>, report: &Report, progress: &Progress) -> Result<Draft> {
     let absolute = std::path::absolute(&args.dir).unwrap_or_default();
     let folder_name = absolute
         .file_name()
@@ -85,8 +105,10 @@ fn draft(args: &Args, report: &Report, progress: &Progress) -> Result<Draft> {
         return Ok(Draft::of_bundled("starter")?.replacing("\"Starter\"", &quoted(&title)));
     };
     let name = from.to_string_lossy();
-    let place = Disk::new().place(from);
-    if holds_cards(from) {
+    let place = disk.place(from);
+    if let Some(fault) = place.web_address_error() {
+        Err(fault)
+    } else if holds_cards(from) {
         let import = Import {
             file: &place,
             sheet: args.sheet.as_deref(),
@@ -199,39 +221,18 @@ impl Draft {
     }
 
     /// Returns how many files were written.
-    fn write(&self, dir: &Path) -> Result<usize> {
+    fn write(&self, dir: &Path, console: Console) -> Result<usize> {
         let schema = format!("{:#}\n", deck_schema());
         let deck = with_schema(&self.deck);
-        let mut files: BTreeMap<&str, &[u8]> = BTreeMap::new();
+        let mut others = vec![("deck.schema.json", schema.as_bytes())];
         for (path, bytes) in &self.files {
-            files.insert(path, bytes);
-        }
-        files.insert("deck.schema.json", schema.as_bytes());
-        // A spreadsheet or picture that is already in the folder is just what would be put there.
-        files.retain(|path, bytes| {
-            !std::fs::read(dir.join(path)).is_ok_and(|there| there == *bytes)
-        });
-        files.insert("deck.toml", deck.as_bytes());
-
-        let mut in_the_way = Vec::new();
-        for path in files.keys().map(|path| dir.join(path)) {
-            if path.symlink_metadata().is_ok() {
-                in_the_way.push(format!("`{}`", path.display()));
+            if !["deck.toml", "deck.schema.json"].contains(&path.as_str()) {
+                others.push((path, bytes));
             }
         }
-        if !in_the_way.is_empty() {
-            let fault = error!(
-                "will not overwrite what already exists: {}",
-                list(in_the_way)
-            );
-            return Err(fault.hint("choose another folder"));
-        }
-
         let staging = Staging::new("choose another folder");
-        for (path, bytes) in &files {
-            staging.write(&dir.join(path), bytes)?;
-        }
+        let count = staging.write_tree(dir, ("deck.toml", deck.as_bytes()), &others, console)?;
         staging.commit().map_err(|unwritten| unwritten.fault)?;
-        Ok(files.len())
+        Ok(count)
     }
 }

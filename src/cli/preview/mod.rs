@@ -19,6 +19,7 @@ use super::console::{Console, Failure, Outcome};
 use super::decks;
 use super::disk::Disk;
 use super::job::JobArgs;
+use super::root::Root;
 use crate::diag::error;
 use edit::Editor;
 use problems::Counts;
@@ -50,11 +51,11 @@ pub struct Args {
 }
 
 /// Serves the page until it is stopped.
-pub fn run(args: &Args, console: Console) -> Outcome {
+pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
     let deck = decks::only(args.deck.as_deref())?;
-    decks::locate(deck, &Disk::new())?;
+    decks::locate(deck, &Disk::new(root.clone()))?;
     let shared = Arc::new(Shared::new(editor(args)?));
-    let mut watcher = Watcher::new(deck, &args.job, &shared);
+    let mut watcher = Watcher::new(deck, &args.job, root, &shared);
     watcher.refresh()?;
     let url = server::start(args.port, shared.clone())?;
     console.result(format_args!("Previewing at {url} (Ctrl-C stops)"))?;

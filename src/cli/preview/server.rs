@@ -8,6 +8,7 @@ use include_dir::{Dir, include_dir};
 
 use super::http::{self, Request, Response};
 use super::shared::Shared;
+use crate::cli::panics;
 use crate::diag::{Result, error};
 use crate::export::svg;
 
@@ -23,7 +24,7 @@ pub fn start(port: u16, shared: Arc<Shared>) -> Result<String> {
     };
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(unavailable)?;
     let address = listener.local_addr().map_err(unavailable)?;
-    std::thread::spawn(move || accept(&listener, &shared));
+    std::thread::spawn(move || panics::tell(|| accept(&listener, &shared)));
     Ok(format!("http://{address}/"))
 }
 
@@ -31,7 +32,12 @@ pub fn start(port: u16, shared: Arc<Shared>) -> Result<String> {
 fn accept(listener: &TcpListener, shared: &Arc<Shared>) {
     for connection in listener.incoming().flatten() {
         let shared = shared.clone();
-        let serve = move || http::serve(connection, |request| answer(request, &shared));
+        let answer_or_own_up = move |request: &mut Request| {
+            panics::tell(|| answer(request, &shared)).unwrap_or_else(|bug| {
+                Response::refusal("500 Internal Server Error", &bug.render(false))
+            })
+        };
+        let serve = move || panics::tell(|| http::serve(connection, answer_or_own_up));
         // A browser that goes away is no fault.
         let _ = std::thread::Builder::new().spawn(serve);
     }

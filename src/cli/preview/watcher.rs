@@ -13,6 +13,7 @@ use crate::cli::console::Outcome;
 use crate::cli::decks;
 use crate::cli::disk::Disk;
 use crate::cli::job::JobArgs;
+use crate::cli::root::Root;
 use crate::diag::{Diagnostic, Report};
 use crate::progress::Progress;
 use crate::project::{Project, Purpose, Request};
@@ -21,6 +22,7 @@ use crate::project::{Project, Purpose, Request};
 pub struct Watcher<'a> {
     deck: &'a Path,
     job: &'a JobArgs,
+    root: &'a Root,
     shared: &'a Shared,
     /// What the last build looked at.
     disk: Arc<Disk>,
@@ -30,12 +32,13 @@ pub struct Watcher<'a> {
 
 impl<'a> Watcher<'a> {
     /// Nothing is read until the first `refresh`.
-    pub fn new(deck: &'a Path, job: &'a JobArgs, shared: &'a Shared) -> Self {
+    pub fn new(deck: &'a Path, job: &'a JobArgs, root: &'a Root, shared: &'a Shared) -> Self {
         Self {
             deck,
             job,
+            root,
             shared,
-            disk: Disk::new(),
+            disk: Arc::default(),
             of_pages: Vec::new(),
         }
     }
@@ -49,7 +52,7 @@ impl<'a> Watcher<'a> {
     pub fn refresh(&mut self) -> Outcome {
         let editor = self.shared.editor.as_ref();
         let build = editor.map(Editor::begin_build);
-        self.disk = Disk::new();
+        self.disk = self.job.cards.disk(self.root);
         let report = Report::default();
         let print = self.job.print(self.job.printing(&report)?);
         let request = Request {
@@ -73,6 +76,7 @@ impl<'a> Watcher<'a> {
                 is_stale: earlier.faces.is_some(),
                 ..Snapshot::default()
             };
+            self.disk.report_refusals(&report);
             self.publish(stale, report.take());
             return Ok(());
         };
@@ -119,6 +123,7 @@ impl<'a> Watcher<'a> {
         let report = Report::default();
         report.extend(of_cards.iter().chain(&self.of_pages).cloned());
         project.report_on_fonts(&*self.disk, &report);
+        self.disk.report_refusals(&report);
         report.take()
     }
 

@@ -1,4 +1,4 @@
-//! An output folder, in which only the files that cutdeck wrote before are replaced or removed.
+//! An output folder, in which only files that are as cutdeck wrote them are replaced or removed.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -6,13 +6,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::ledger::{self, Ledger};
-use super::lock::Lock;
-use super::pending::{self, Pending};
-use super::renames::{self, Batch, Rename};
-use super::{Origin, Staged, Staging, is_plain_name, locked};
+use super::ledger::{self, Ledger, Written, is_ours_alone};
+use super::pending::Pending;
+use super::renames::{Batch, Rename};
+use super::{Origin, Staged, Staging, locked};
 use crate::cli::console::Console;
-use crate::diag::{Diagnostic, Report, Result, error, warning};
+use crate::diag::{Diagnostic, Report, Result, error, list, warning};
 
 /// A folder that this run has to itself, and the files that are staged in it.
 pub struct Folder<'a> {
@@ -27,37 +26,17 @@ pub struct Folder<'a> {
 }
 
 impl<'a> Folder<'a> {
-    /// Waits for any other run there, and then mends what a killed one left.
+    /// Waits for its turn there.
     pub fn open(
         staging: &'a Staging,
         path: PathBuf,
         force: bool,
         console: Console,
     ) -> Result<Self> {
-        let remark = |words: &str| {
-            if !console.quiet {
-                console.remark(format_args!("{words} {}", path.display()));
-            }
-        };
-        let mut waiting = Some("Waiting for another cutdeck that is writing to");
-        let on_wait = || {
-            if let Some(words) = waiting.take() {
-                remark(words);
-            }
-        };
-        let lock = Lock::take(&path, on_wait).map_err(|cause| staging.failed(&path, &cause))?;
-        Pending::get().hold(lock);
-
-        let was_cut_short = renames::complete_earlier(&path)
-            .map_err(|stuck| staging.failed(&stuck.path, &stuck.cause))?;
-        if was_cut_short {
-            remark("Completed an earlier run that was cut short in");
-        }
-        pending::clear_leftovers(&path);
-
+        staging.take_turn(&path, console)?;
         let (earlier, damage) = match Ledger::of(&path) {
             Ok(ledger) => (ledger, None),
-            Err(damage) => (Ledger::new(None), Some(damage)),
+            Err(damage) => (Ledger::default(), Some(damage)),
         };
         Ok(Self {
             staging,
@@ -81,8 +60,7 @@ impl<'a> Folder<'a> {
         content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
         let path = self.path.join(name);
-        let is_taken = path.symlink_metadata().is_ok_and(|file| !file.is_dir());
-        if is_taken && !self.force && !self.earlier.files.contains_key(name) {
+        if has_file(&path) && !self.force && !self.earlier.files.contains_key(name) {
             return Err(self.in_the_way(&path));
         }
         let staged = self.staging.stage(&path, content)?;
@@ -108,48 +86,99 @@ impl<'a> Folder<'a> {
         }
     }
 
-    /// Readies the folder for the commit, as the output of `deck`. Returns the earlier files that
-    /// will be removed: those that `is_outdated` names, that this run did not write again, and
-    /// that nobody has changed.
+    /// Readies the folder for the commit, as the output of `deck` or of a part of it. Returns the
+    /// earlier files that will be removed: those that `is_outdated` names, that this run did not
+    /// write again, and that nobody has edited.
     pub fn finish(
-        self,
+        mut self,
         deck: Option<Origin>,
+        is_whole: bool,
         is_outdated: impl Fn(&str) -> bool,
         report: &Report,
     ) -> Result<Vec<String>> {
-        if !self.force {
-            self.report_damage(report);
-            self.report_other_deck(deck.as_ref(), report);
-        }
         let mut staged = std::mem::take(&mut *locked(&self.staged));
-        let mut ledger = Ledger::new(deck);
+        let mut ledger = Ledger::default();
         for (name, file) in &staged {
-            ledger.files.insert(name.clone(), file.bytes);
+            let file = Written {
+                bytes: file.bytes,
+                hash: Some(file.hash.clone()),
+                is_whole,
+            };
+            ledger.files.insert(name.clone(), file);
         }
+        self.check_replaced(&ledger)?;
 
         let mut removed = Vec::new();
-        for (name, &bytes) in &self.earlier.files {
-            if !is_plain_name(name) || staged.contains_key(name) {
+        for (name, earlier) in &self.earlier.files {
+            let path = self.path.join(name);
+            if staged.contains_key(name) || !has_file(&path) {
                 continue;
             }
-            let Ok(file) = self.path.join(name).symlink_metadata() else {
-                continue;
-            };
-            if is_outdated(name) && file.is_file() && file.len() == bytes {
-                removed.push(name.clone());
-            } else {
-                ledger.files.insert(name.clone(), bytes);
+            if is_outdated(name) && (is_whole || !earlier.is_whole) {
+                if self.may_lose(name, earlier) {
+                    removed.push(name.clone());
+                    continue;
+                }
+                report.push(kept_though_outdated(&path));
             }
+            ledger.files.insert(name.clone(), earlier.clone());
         }
 
-        let write_ledger = |out: &mut dyn Write| Ok(serde_json::to_writer(out, &ledger)?);
-        let file = self
-            .staging
-            .stage(&self.path.join(ledger::FILE), write_ledger)?;
+        let is_guest = !is_whole && self.earlier.has_whole_deck_in(&self.path);
+        if !self.force {
+            self.report_damage(report);
+            self.report_other_deck(deck.as_ref().filter(|_| !is_guest), report);
+        }
+        ledger.deck = if is_guest {
+            self.earlier.deck.take()
+        } else {
+            deck
+        };
+        let text = ledger.into_json();
+        let path = self.path.join(ledger::FILE);
+        let file = self.staging.stage(&path, |out| out.write_all(&text))?;
         staged.insert(ledger::FILE.to_owned(), file);
         let batch = self.batch(staged, &removed);
         locked(&self.staging.batches).push(batch);
         Ok(removed)
+    }
+
+    /// Refuses to put a new file in the place of an edited one, or a part in that of a whole deck.
+    /// This is done last, since a file may be saved while a long run is at work.
+    fn check_replaced(&self, new: &Ledger) -> Result<()> {
+        let mut edited = Vec::new();
+        for (name, file) in &new.files {
+            let path = self.path.join(name);
+            let Some(earlier) = self.earlier.files.get(name).filter(|_| has_file(&path)) else {
+                continue;
+            };
+            if earlier.is_whole && !file.is_whole {
+                let fault = error!(
+                    "another run has just written the whole deck to `{}`",
+                    path.display()
+                );
+                return Err(fault.hint("run this again, and its files get names of their own"));
+            }
+            if !self.may_lose(name, earlier) && !file.is_at(&path) {
+                edited.push(format!("`{}`", path.display()));
+            }
+        }
+        let (have, it) = match edited.len() {
+            0 => return Ok(()),
+            1 => ("has", "it"),
+            _ => ("have", "them"),
+        };
+        let fault = error!(
+            "{} {have} been edited since cutdeck wrote {it}",
+            list(edited)
+        );
+        Err(fault.hint(format!(
+            "move or rename {it}, choose another folder with -o, or replace {it} with --force"
+        )))
+    }
+
+    fn may_lose(&self, name: &str, earlier: &Written) -> bool {
+        self.force || is_ours_alone(name) || earlier.is_at(&self.path.join(name))
     }
 
     /// Every earlier file goes aside before any new one comes in, so that not even a kill leaves
@@ -187,4 +216,15 @@ impl<'a> Folder<'a> {
             report.push(fault.hint(hint));
         }
     }
+}
+
+/// Whether anything but a folder has this name, even a link that leads nowhere.
+fn has_file(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|file| !file.is_dir())
+}
+
+fn kept_though_outdated(path: &Path) -> Diagnostic {
+    let path = path.display();
+    warning!("`{path}` is out of date, but is kept since it has been edited")
+        .hint("move it away, or remove it with --force")
 }

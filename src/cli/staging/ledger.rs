@@ -1,49 +1,69 @@
-//! The hidden list of the files in a folder that are ours to replace.
+//! The hidden list of the files in a folder that cutdeck wrote, by which an edited one is known.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3Default;
 
-use super::Origin;
+use super::{Origin, is_plain_name};
+use crate::build::{Kind, Side};
+use crate::cli::calibrate;
 use crate::cli::disk::Disk;
 use crate::limits;
 
 /// Its name in the folder.
 pub const FILE: &str = ".cutdeck-files.json";
 const FORMAT: u64 = 1;
+/// How much later than its ledger an untouched file may seem to be, once the folder has been copied.
+const COPYING_TIME: Duration = Duration::from_secs(2);
 
 /// What was written in a folder, and for which deck.
-#[derive(Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Ledger {
-    format: u64,
-    /// Each file's size in bytes.
-    pub files: BTreeMap<String, u64>,
+    pub files: BTreeMap<String, Written>,
     /// Not every ledger says.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deck: Option<Origin>,
 }
 
-impl Ledger {
-    /// With no files yet.
-    pub fn new(deck: Option<Origin>) -> Self {
-        Self {
-            format: FORMAT,
-            files: BTreeMap::new(),
-            deck,
-        }
-    }
+/// One file as cutdeck left it.
+#[derive(Clone)]
+pub struct Written {
+    pub bytes: u64,
+    /// `None` if that is not known, so that the file is taken to be edited.
+    pub hash: Option<String>,
+    /// Whether a run of the whole deck wrote it.
+    pub is_whole: bool,
+}
 
+/// A ledger as its file has it. Earlier releases wrote only `format`, `files` and `deck`.
+#[derive(Serialize, Deserialize)]
+struct LedgerFile {
+    format: u64,
+    /// Each file's size in bytes.
+    files: BTreeMap<String, u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    deck: Option<Origin>,
+    hashes: Option<BTreeMap<String, String>>,
+    /// The files that are not a whole deck's.
+    #[serde(default)]
+    partial: BTreeSet<String>,
+}
+
+impl Ledger {
     /// The folder's ledger, which is empty if there is none. The error says what is wrong with it.
     pub fn of(folder: &Path) -> Result<Self, String> {
         let path = folder.join(FILE);
         if !path.exists() {
-            return Ok(Self::new(None));
+            return Ok(Self::default());
         }
-        let bytes = Disk::new().place(&path).read(limits::SOURCE_BYTES);
-        let ledger = bytes.map(|bytes| serde_json::from_slice::<Self>(&bytes));
-        let fault = match ledger {
-            Ok(Ok(ledger)) if ledger.format <= FORMAT => return Ok(ledger),
+        let bytes = Disk::own_place(&path).read(limits::SOURCE_BYTES);
+        let stored = bytes.map(|bytes| serde_json::from_slice::<LedgerFile>(&bytes));
+        let fault = match stored {
+            Ok(Ok(stored)) if stored.format <= FORMAT => return Ok(stored.into_ledger(folder)),
             Ok(Ok(_)) => "is from a newer release",
             Ok(Err(_)) => "is damaged",
             Err(_) => "cannot be read",
@@ -53,4 +73,116 @@ impl Ledger {
             "`{path}`, the list of the files that cutdeck wrote, {fault}"
         ))
     }
+
+    /// Whether any file that a whole deck left for the user is still in the ledger's folder.
+    pub fn has_whole_deck_in(&self, folder: &Path) -> bool {
+        let mut files = self.files.iter();
+        files
+            .any(|(name, file)| file.is_whole && !is_ours_alone(name) && folder.join(name).exists())
+    }
+
+    /// The text of its file.
+    pub fn into_json(self) -> Vec<u8> {
+        let mut stored = LedgerFile {
+            format: FORMAT,
+            files: BTreeMap::new(),
+            deck: self.deck,
+            hashes: None,
+            partial: BTreeSet::new(),
+        };
+        let hashes = stored.hashes.insert(BTreeMap::new());
+        for (name, file) in self.files {
+            if !file.is_whole {
+                stored.partial.insert(name.clone());
+            }
+            hashes.extend(file.hash.map(|hash| (name.clone(), hash)));
+            stored.files.insert(name, file.bytes);
+        }
+        serde_json::to_vec(&stored).expect("its keys are text")
+    }
+}
+
+impl Written {
+    /// Whether the file at `path` is still just this.
+    pub fn is_at(&self, path: &Path) -> bool {
+        let file = path.symlink_metadata();
+        file.is_ok_and(|file| file.is_file() && file.len() == self.bytes)
+            && self.hash.is_some()
+            && hash_of(path).ok() == self.hash
+    }
+}
+
+impl LedgerFile {
+    fn into_ledger(mut self, folder: &Path) -> Ledger {
+        self.files.retain(|name, _| is_plain_name(name));
+        let mut hashes = match self.hashes.take() {
+            Some(hashes) => hashes,
+            None => self.upgrade(folder),
+        };
+        let mut files = BTreeMap::new();
+        for (name, bytes) in self.files {
+            let file = Written {
+                bytes,
+                hash: hashes.remove(&name),
+                is_whole: !self.partial.contains(&name),
+            };
+            files.insert(name, file);
+        }
+        Ledger {
+            files,
+            deck: self.deck,
+        }
+    }
+
+    /// Works out what an earlier release did not write down, and returns the hashes. It wrote the
+    /// ledger last, so a file that was saved after that has been edited. It wrote a record with the
+    /// cards of every full build, so cards that have none are a part or a draft.
+    fn upgrade(&mut self, folder: &Path) -> BTreeMap<String, String> {
+        let cards = Kind::Sheets {
+            side: Side::Cards,
+            changed: false,
+        };
+        let has = |kind: Kind| self.files.contains_key(&kind.file_name());
+        if has(cards) && !has(Kind::Record) {
+            self.partial.extend(self.files.keys().cloned());
+        }
+        for name in self.files.keys() {
+            let stem = name.split('.').next().unwrap_or_default();
+            let suffixes = ["-changed", "-selected", "-draft"];
+            if name == calibrate::FILE || suffixes.iter().any(|it| stem.ends_with(it)) {
+                self.partial.insert(name.clone());
+            }
+        }
+
+        let mut hashes = BTreeMap::new();
+        let latest = saved_at(&folder.join(FILE)).and_then(|it| it.checked_add(COPYING_TIME));
+        for name in self.files.keys() {
+            let path = folder.join(name);
+            if path.is_file() && saved_at(&path) <= latest {
+                hashes.extend(hash_of(&path).ok().map(|hash| (name.clone(), hash)));
+            }
+        }
+        hashes
+    }
+}
+
+/// Whether a listed file is one of cutdeck's hidden ones, which hold no work of the user's.
+pub fn is_ours_alone(name: &str) -> bool {
+    name.starts_with(".cutdeck-")
+}
+
+/// The XXH3 of a file, in hexadecimal.
+pub fn hash_of(path: &Path) -> io::Result<String> {
+    let mut file = BufReader::with_capacity(64 << 10, File::open(path)?);
+    let mut hasher = Xxh3Default::new();
+    while let chunk @ [_, ..] = file.fill_buf()? {
+        hasher.update(chunk);
+        let length = chunk.len();
+        file.consume(length);
+    }
+    Ok(format!("{:032x}", hasher.digest128()))
+}
+
+fn saved_at(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).ok()?.modified().ok()
 }

@@ -20,6 +20,10 @@ impl Lock {
         let path = folder.join(FILE);
         loop {
             Pending::get().make_folder(folder)?;
+            // A link would have its target emptied when the lock is given up.
+            if path.is_symlink() {
+                fs::remove_file(&path)?;
+            }
             let mut options = File::options();
             options.read(true).write(true).create(true).truncate(false);
             let file = match options.open(&path) {

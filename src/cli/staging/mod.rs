@@ -7,16 +7,20 @@ mod lock;
 mod origin;
 mod pending;
 mod renames;
+mod tree;
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 pub use folder::Folder;
+pub use ledger::Ledger;
+use lock::Lock;
 pub use origin::Origin;
 use pending::Pending;
 use renames::{Batch, Rename};
 
+use super::console::Console;
 use super::disk::locked;
 use crate::diag::{Diagnostic, Result, error};
 
@@ -47,6 +51,7 @@ impl From<Diagnostic> for Box<Unwritten> {
 struct Staged {
     hidden: PathBuf,
     bytes: u64,
+    hash: String,
 }
 
 impl Staging {
@@ -62,6 +67,31 @@ impl Staging {
             batches: Mutex::default(),
             elsewhere,
         }
+    }
+
+    /// Waits for any other run in a folder, and then mends what a killed one left there.
+    fn take_turn(&self, folder: &Path, console: Console) -> Result<()> {
+        let remark = |words: &str| {
+            if !console.quiet {
+                console.remark(format_args!("{words} {}", folder.display()));
+            }
+        };
+        let mut waiting = Some("Waiting for another cutdeck that is writing to");
+        let on_wait = || {
+            if let Some(words) = waiting.take() {
+                remark(words);
+            }
+        };
+        let lock = Lock::take(folder, on_wait).map_err(|cause| self.failed(folder, &cause))?;
+        Pending::get().hold(lock);
+
+        let was_cut_short = renames::complete_earlier(folder)
+            .map_err(|stuck| self.failed(&stuck.path, &stuck.cause))?;
+        if was_cut_short {
+            remark("Completed an earlier run that was cut short in");
+        }
+        pending::clear_leftovers(folder);
+        Ok(())
     }
 
     /// Stages a file outside any [`Folder`]. The caller has decided that `path` may be replaced.
@@ -135,7 +165,12 @@ fn write_beside(
     let mut out = BufWriter::with_capacity(64 << 10, file);
     content(&mut out)?;
     let bytes = out.into_inner()?.metadata()?.len();
-    Ok(Staged { hidden, bytes })
+    let hash = ledger::hash_of(&hidden)?;
+    Ok(Staged {
+        hidden,
+        bytes,
+        hash,
+    })
 }
 
 /// Whether a name from a stored list stays in its folder.

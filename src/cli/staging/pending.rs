@@ -66,6 +66,11 @@ impl Pending {
         Ok((hidden, file))
     }
 
+    /// A hidden name in `folder` for a new folder, which is tidied up with all that it holds.
+    pub fn name_inside(&mut self, folder: &Path) -> PathBuf {
+        self.name_beside(&folder.join(NEW), NEW)
+    }
+
     /// A hidden name under which the file at `path` can be set aside.
     pub fn name_aside(&mut self, path: &Path) -> PathBuf {
         self.name_beside(path, OLD)
@@ -93,7 +98,7 @@ impl Pending {
     /// to do, so its own failures are not reported.
     pub fn discard(&mut self) {
         for file in self.files.drain(..) {
-            let _ = fs::remove_file(file);
+            remove(&file);
         }
         self.locks.clear();
         for folder in self.new_folders.drain(..).rev() {
@@ -113,9 +118,13 @@ fn discard_and_exit() {
 pub fn clear_leftovers(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_name().to_str().is_some_and(is_hidden_name) {
-            let _ = fs::remove_file(entry.path());
+            remove(&entry.path());
         }
     }
+}
+
+fn remove(hidden: &Path) {
+    let _ = fs::remove_file(hidden).or_else(|_| fs::remove_dir_all(hidden));
 }
 
 /// Whether a run could have given a file this name.

@@ -1,8 +1,9 @@
 //! The renames of a commit. They are undone if one fails, and written down first, so that the next
 //! run can complete them if this one is killed.
 
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -41,7 +42,7 @@ struct Entry {
 }
 
 impl Rename {
-    /// Both are in one folder, and one of them is hidden.
+    /// Both are on one disk, and one of them is hidden or in a hidden folder.
     pub fn new(from: impl Into<PathBuf>, to: impl Into<PathBuf>) -> Self {
         Self {
             from: from.into(),
@@ -50,10 +51,10 @@ impl Rename {
     }
 
     fn run(&self) -> Result<(), Stuck> {
-        let visible = if is_hidden_name(&name_of(&self.from)) {
-            &self.to
-        } else {
+        let visible = if is_hidden_name(&name_of(&self.to)) {
             &self.from
+        } else {
+            &self.to
         };
         fs::rename(&self.from, &self.to).map_err(|cause| Stuck::at(visible, cause))
     }
@@ -102,7 +103,8 @@ impl Batch {
             });
         }
         let text = serde_json::to_vec(&entries).expect("names are text");
-        fs::write(journal, text).map_err(|cause| Stuck::at(journal, cause))
+        let written = File::create_new(journal).and_then(|mut file| file.write_all(&text));
+        written.map_err(|cause| Stuck::at(journal, cause))
     }
 }
 

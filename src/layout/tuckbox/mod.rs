@@ -25,7 +25,7 @@ use super::sheet::Options;
 use crate::deck::Align;
 use crate::diag::{Report, Result, error};
 use crate::frame::{Frame, Item, Page};
-use crate::geom::{Length, mm, size};
+use crate::geom::{Length, Size, mm, size};
 
 /// Room for the cards to slide in and out.
 const SLACK: Length = mm(1.5);
@@ -37,6 +37,8 @@ pub struct Contents<'a> {
     pub cards: &'a [(&'a Printable, u64)],
     /// The height of all that goes in, when it is stacked.
     pub stack: Length,
+    /// The outside of the sleeve that the largest card is in, either way up.
+    pub sleeve: Option<Size>,
     pub illustrations: &'a Illustrations,
 }
 
@@ -57,7 +59,7 @@ pub fn draw(
     if contents.cards.is_empty() {
         return Err(error!("there are no cards to box"));
     }
-    let inside = room_for(contents, context.deck.large_print);
+    let inside = room_for(contents, context.deck.large_print)?;
     let arrangement = arrange(inside, options, context)?;
 
     let design = Design::new(context.deck, contents.cards, contents.illustrations);
@@ -88,16 +90,31 @@ pub fn draw(
 }
 
 /// Cards stand upright, unless all are landscape. A box is always deep enough for a legible spine.
-fn room_for(contents: Contents, is_large_print: bool) -> Measures {
+fn room_for(contents: Contents, is_large_print: bool) -> Result<Measures> {
     let mut largest = leaflet::largest_card(contents.cards);
+    if let Some(sleeve) = contents.sleeve {
+        largest = sleeved(largest, sleeve)?;
+    }
     if Stocks::of(contents.cards).are_landscape() {
         largest = largest.turned();
     }
     let least = if is_large_print { mm(10.0) } else { mm(6.0) };
-    Measures {
+    Ok(Measures {
         wall: size(largest.w + SLACK, largest.h + SLACK),
         depth: (contents.stack + SLACK).max(least),
+    })
+}
+
+/// The size of an upright card once it is in its sleeve.
+fn sleeved(card: Size, sleeve: Size) -> Result<Size> {
+    let upright = size(sleeve.short_side(), sleeve.w.max(sleeve.h));
+    if card.w.fits(upright.w) && card.h.fits(upright.h) {
+        return Ok(upright);
     }
+    let [w, h] = [card.w, card.h].map(|side| (side.mm() + 2.0).round());
+    let hint =
+        format!("measure the outside of a sleeve; for this card it is about --sleeve {w}x{h}mm");
+    Err(error!("a card of {card} does not fit in a sleeve of {sleeve}").hint(hint))
 }
 
 /// A large-print deck has its steps in large print too, unless no box would then fit.

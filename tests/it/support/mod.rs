@@ -111,7 +111,9 @@ impl Folder {
         command
             .args(args)
             .current_dir(self.0.path())
-            .env("XDG_CONFIG_HOME", self.path("config"));
+            .env("XDG_CONFIG_HOME", self.path("config"))
+            // The decks under tests share files, even in a copy of the source that is not in git.
+            .env("CUTDECK_ROOT", env!("CARGO_MANIFEST_DIR"));
         command
             .env("LC_ALL", "en_GB.UTF-8")
             .env_remove("CLICOLOR_FORCE");

@@ -28,6 +28,7 @@ use crate::diag::{Report, Result};
 use crate::limits;
 use crate::progress::Progress;
 use crate::source::Place;
+pub use pictures::FOLDERS;
 use plan::Plan;
 use table::Table;
 

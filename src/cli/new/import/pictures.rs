@@ -9,7 +9,7 @@ use crate::deck::PICTURE_EXTENSIONS;
 use crate::source::Place;
 
 /// Where pictures are usually kept, beside the file or beside its folder.
-const FOLDERS: [&str; 8] = [
+pub const FOLDERS: [&str; 8] = [
     "art", "images", "img", "pictures", "assets", "icons", "photos", "media",
 ];
 

@@ -1,7 +1,6 @@
 //! What the page is told of the places that a photo can take, and of the photos.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -174,7 +173,7 @@ impl Listed {
         let settings = photo.settings.as_ref();
         let turn = settings.and_then(|own| own.rotate);
         let file = photo.file.path();
-        let stamp = fs::metadata(file).map(|found| (found.len(), found.modified().ok()));
+        let stamp = photo.file.stamp();
         let key = Fingerprint::of_bytes(format!("{file:?}{stamp:?}{turn:?}").as_bytes());
         let framing = match settings {
             Some(own) if own.fit == Some(Fit::Contain) => "whole",

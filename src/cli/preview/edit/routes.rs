@@ -1,6 +1,7 @@
 //! The addresses under `/edit/`, and who may write through them.
 
 use std::io::Read;
+use std::path::Path;
 
 use serde::Deserialize;
 
@@ -9,10 +10,11 @@ use super::history::History;
 use super::incoming::Name;
 use super::{Editor, thumbnail};
 use crate::assets::Picture;
-use crate::cli::disk::{Disk, locked};
+use crate::cli::disk::locked;
 use crate::cli::preview::http::{Request, Response};
 use crate::diag::{Diagnostic, Result, error};
 use crate::project::Spread;
+use crate::source::Place;
 
 /// Bytes in the JSON of an action.
 const LONGEST_ACTION: u64 = 1 << 20;
@@ -59,8 +61,7 @@ impl Editor {
             Some("large") => thumbnail::LARGE,
             _ => thumbnail::SMALL,
         };
-        // To look at a photo that no card has is no reason to watch it.
-        let file = Disk::new().place(&photo.file);
+        let file = self.unwatched(&photo.file);
         let picture = Picture::of_photo(&file, photo.turn).map_err(unusable)?;
         let png = thumbnail::encode(&picture, side).map_err(unusable)?;
         Ok(Response::found("image/png", png).immutable())
@@ -70,7 +71,7 @@ impl Editor {
         let body = body_of(request, LONGEST_ACTION)?;
         let order: Order = serde_json::from_slice(&body)
             .map_err(|cause| Response::refusal("400 Bad Request", &cause.to_string()))?;
-        let folder = Disk::new().place(&self.folder);
+        let folder = self.unwatched(&self.folder);
         self.write(|spread, history| {
             let step = Draft::new(spread, &folder, &order.place)?.doing(order.action)?;
             history.take(step, &self.folder)
@@ -82,11 +83,16 @@ impl Editor {
         let name = Name::new(&request.parameter("name").unwrap_or_default()).map_err(unusable)?;
         let bytes = body_of(request, name.most_bytes())?;
         name.check(&bytes).map_err(unusable)?;
-        let folder = Disk::new().place(&self.folder);
+        let folder = self.unwatched(&self.folder);
         self.write(|spread, history| {
             let step = Draft::new(spread, &folder, &place)?.adding(&name, bytes)?;
             history.take(step, &self.folder)
         })
+    }
+
+    /// A path within the deck's root. To look at a photo that no card has is no reason to watch it.
+    fn unwatched(&self, path: &Path) -> Place {
+        locked(&self.latest).disk.unwatched().place(path)
     }
 
     /// The page has caught up once its state counts as many writes as this answers.

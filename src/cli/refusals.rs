@@ -1,0 +1,78 @@
+//! The errors for paths that lead outside the root.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::env;
+use std::path::{Path, PathBuf};
+
+use super::console::shell_word;
+use super::disk::or_here;
+use super::root::{Root, Route};
+use crate::diag::{Diagnostic, Report, Severity, error};
+
+/// All that a run was refused: each message, with its `--root`.
+#[derive(Default)]
+pub struct Refusals(BTreeMap<String, PathBuf>);
+
+impl Refusals {
+    /// Notes a path whose route ends outside the root, and returns its error, with no place yet.
+    pub fn add(&mut self, path: &Path, route: &Route, root: &Root) -> Diagnostic {
+        let path = or_here(path).display();
+        let fault = if root.has_link_on(route) {
+            let end = route.end.display();
+            error!("`{path}` leads by a link to `{end}`, which is outside the deck's root")
+        } else {
+            error!("`{path}` is outside the deck's root")
+        };
+        let widening = root.widening_for(&route.end);
+        let fault = fault.hint(hint([&widening]));
+        self.0.insert(fault.message.clone(), widening);
+        fault
+    }
+
+    /// Makes the run fail if anything was refused. The engine may have taken a refusal for a missing
+    /// file that it can do without, or made a warning of it.
+    pub fn report(&self, report: &Report) {
+        if self.0.is_empty() {
+            return;
+        }
+        let hint = hint(self.widest());
+        let mut is_told = false;
+        for mut fault in report.take() {
+            if self.0.keys().any(|message| fault.message.contains(message)) {
+                is_told = true;
+                fault.severity = Severity::Error;
+                fault.hint = Some(hint.clone());
+                // A draft is not offered for a fault that has no area to mark.
+                fault.area = None;
+            }
+            report.push(fault);
+        }
+        if !is_told {
+            report.extend(self.0.keys().map(|message| error!("{message}").hint(&hint)));
+        }
+    }
+
+    /// The fewest folders that allow them all.
+    fn widest(&self) -> BTreeSet<&PathBuf> {
+        let mut widest: BTreeSet<&PathBuf> = BTreeSet::new();
+        for folder in BTreeSet::from_iter(self.0.values()) {
+            if !widest.last().is_some_and(|last| folder.starts_with(last)) {
+                widest.insert(folder);
+            }
+        }
+        widest
+    }
+}
+
+fn hint<'a>(folders: impl IntoIterator<Item = &'a PathBuf>) -> String {
+    let here = env::current_dir().unwrap_or_default();
+    let mut hint = String::from(
+        "a deck reads only in its git repository or else its own folder, and in folders that you \
+         name. Copy the files there; or, if you trust the deck, add",
+    );
+    for folder in folders {
+        let folder = or_here(folder.strip_prefix(&here).unwrap_or(folder));
+        hint += &format!(" --root {}", shell_word(folder));
+    }
+    hint
+}

@@ -1,0 +1,93 @@
+//! New files, in folders of any depth, that replace nothing. They are written into one hidden
+//! folder, so that a folder which did not exist appears with all its files in a single rename.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::pending::Pending;
+use super::renames::{Batch, Rename};
+use super::{Staging, locked};
+use crate::cli::console::Console;
+use crate::cli::disk::or_here;
+use crate::diag::{Result, error, list};
+
+/// A file's path within its folder, and its content.
+pub type NewFile<'a> = (&'a str, &'a [u8]);
+
+impl Staging {
+    /// Stages `main` and `others` in `folder`, and returns how many files that takes. Any of the
+    /// others may be there already with the same content. `main` must be new and takes its place
+    /// last, so of two runs only one succeeds, and a run that was killed can be made again.
+    pub fn write_tree(
+        &self,
+        folder: &Path,
+        main: NewFile,
+        others: &[NewFile],
+        console: Console,
+    ) -> Result<usize> {
+        let folder = PathBuf::from_iter(folder.components());
+        let workplace = match folder.parent() {
+            Some(parent) if !is_taken(&folder) => or_here(parent),
+            _ => &folder,
+        };
+        self.take_turn(workplace, console)?;
+
+        let mut files = others.to_vec();
+        files.retain(|(path, bytes)| {
+            !fs::read(folder.join(path)).is_ok_and(|there| there == *bytes)
+        });
+        files.push(main);
+        self.refuse_taken(&folder, &files)?;
+
+        let hidden = Pending::get().name_inside(workplace);
+        let mut arrivals = Vec::new();
+        for (path, bytes) in &files {
+            write(&hidden.join(path), bytes)
+                .map_err(|cause| self.failed(&folder.join(path), &cause))?;
+            let new_parts = Path::new(path)
+                .ancestors()
+                .take_while(|part| !is_taken(&within(&folder, part)));
+            let outermost = new_parts.last().unwrap_or(Path::new(path));
+            if !arrivals.contains(&outermost) {
+                arrivals.push(outermost);
+            }
+        }
+        // Again, since writing may have taken a while.
+        self.refuse_taken(&folder, &files)?;
+        for part in arrivals {
+            let rename = Rename::new(within(&hidden, part), within(&folder, part));
+            locked(&self.batches).push(Batch::lone(rename));
+        }
+        Ok(files.len())
+    }
+
+    fn refuse_taken(&self, folder: &Path, files: &[NewFile]) -> Result<()> {
+        let mut taken = Vec::new();
+        for (path, _) in files {
+            let path = folder.join(path);
+            if is_taken(&path) {
+                taken.push(format!("`{}`", path.display()));
+            }
+        }
+        if taken.is_empty() {
+            return Ok(());
+        }
+        Err(error!("will not overwrite what already exists: {}", list(taken)).hint(self.elsewhere))
+    }
+}
+
+fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// As `join`, but with no slash left at the end if `part` is empty.
+fn within(folder: &Path, part: &Path) -> PathBuf {
+    folder.join(part).components().collect()
+}
+
+fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Held so that nothing is created once Ctrl-C has tidied up.
+    let _pending = Pending::get();
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    fs::write(path, bytes)
+}
