@@ -18,7 +18,7 @@ fn pages() -> Vec<(PathBuf, String)> {
         .map(|entry| entry.unwrap().path());
     let pages = docs
         .filter(|path| path.extension().is_some_and(|ending| ending == "md"))
-        .chain([source("README.md")]);
+        .chain(["README.md", "CHANGELOG.md"].map(source));
     pages
         .map(|path| {
             (
@@ -50,11 +50,15 @@ fn the_examples_run() {
     for (path, page) in pages() {
         let folder = Folder::new();
         folder.write("my-pictures/type-4.png", plain(RED, ImageFormat::Png));
+        let is_tutorial = path.ends_with("tutorial.md");
+        let photos = if is_tutorial {
+            "my-game/photos"
+        } else {
+            "photos"
+        };
         for (name, color) in [("red", RED), ("green", GREEN), ("blue", BLUE)] {
-            folder.write(
-                &format!("photos/{name}.jpg"),
-                plain(color, ImageFormat::Jpeg),
-            );
+            let photo = plain(color, ImageFormat::Jpeg);
+            folder.write(&format!("{photos}/{name}.jpg"), photo);
         }
         for (info, body) in fences(&page) {
             if let Some((_, file)) = info.split_once(" file=") {
