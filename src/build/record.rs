@@ -63,7 +63,7 @@ impl Record {
 
     /// The record in a deck's output folder.
     pub fn load(folder: &Place) -> Result<Self> {
-        let hint = "run `cutdeck build` once without --changed, --where or --only";
+        let hint = "run `cutdeck build` once without --changed, --where, --draft or --only";
         let Ok(bytes) = folder
             .join(&Kind::Record.file_name())
             .read(limits::ASSET_BYTES)

@@ -82,32 +82,30 @@ pub fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
         return Err(fault);
     }
     let is_bundled = BUNDLED.contains(&&*name);
-    if is_bundled || named.is_dir() {
-        let file = disk.deck_file(named.join("deck.toml"));
-        // Asked of `disk`, so that a watcher learns when a deck that has gone comes back.
-        if is_bundled && !file.is_file() {
-            return Ok(deck::bundled(&name));
+    let is_file = named.exists() || named.extension().is_some();
+    if is_file && !is_bundled && !named.is_dir() {
+        if super::new::is_spreadsheet(named) {
+            let hint = format!("make a deck of it with `cutdeck new my-game --from {name}`");
+            return Err(error!("`{name}` is a spreadsheet, not a deck file").hint(hint));
         }
-        Ok(file)
-    } else if super::new::is_spreadsheet(named) {
-        Err(
-            error!("`{name}` is a spreadsheet, not a deck file").hint(format!(
-                "make a deck of it with `cutdeck new my-game --from {name}`"
-            )),
-        )
-    } else if named.exists() || named.extension().is_some() {
-        Ok(disk.deck_file(named))
-    } else {
-        Err(
-            error!("there is no deck `{name}`").hint(match nearest(&name, BUNDLED) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None => format!(
-                    "name a bundled deck ({}), a .toml file or a folder with deck.toml",
-                    BUNDLED.join(", ")
-                ),
-            }),
-        )
+        return Ok(disk.deck_file(named));
     }
+    let inside = disk.deck_file(named.join("deck.toml"));
+    // Asked of `disk`, so that a watcher learns when a deck that has gone comes back.
+    if inside.is_file() || (named.is_dir() && !is_bundled) {
+        return Ok(inside);
+    }
+    if is_bundled {
+        return Ok(deck::bundled(&name));
+    }
+    let hint = match nearest(&name, BUNDLED) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!(
+            "name a bundled deck ({}), a .toml file or a folder with deck.toml",
+            BUNDLED.join(", ")
+        ),
+    };
+    Err(error!("there is no deck `{name}`").hint(hint))
 }
 
 /// Loads a deck for a command that draws nothing, printing any problems.

@@ -211,6 +211,12 @@ pub fn or_here(path: &Path) -> &Path {
     }
 }
 
+/// A path from the top of the disk, even while the current folder is gone.
+pub fn full_path(path: &Path) -> io::Result<PathBuf> {
+    let from_start = |cause| HOME.as_ref().map(|start| start.join(path)).ok_or(cause);
+    std::path::absolute(or_here(path)).or_else(from_start)
+}
+
 impl World for Disk {
     fn find(&self, path: &Path) -> io::Result<Found> {
         let route = self.follow(path)?;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
 
-use super::disk::or_here;
+use super::disk::full_path;
 
 /// More links than this in one path are taken for a loop.
 const MOST_LINKS: usize = 40;
@@ -69,7 +69,7 @@ impl Root {
             end: PathBuf::new(),
             links: Vec::new(),
         };
-        self.extend(&mut route, &std::path::absolute(or_here(path))?)?;
+        self.extend(&mut route, &full_path(path)?)?;
         Ok(route)
     }
 

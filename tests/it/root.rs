@@ -84,13 +84,13 @@ fn a_full_path_must_lead_inside() {
         );
     };
     let real = |path| {
-        folder
-            .path(path)
-            .canonicalize()
-            .unwrap()
-            .display()
-            .to_string()
+        let path = folder.path(path);
+        // Windows would give a spelling that no deck uses.
+        let real = path.canonicalize().ok().filter(|_| cfg!(unix));
+        real.unwrap_or(path).display().to_string()
     };
+    name(r"\\nas.invalid\share\a.png");
+    folder.run("check game").exits(1).says(&[OUTSIDE]);
     name(&real("own/a.png"));
     assert_refused(&folder, "build game");
     folder.write("game/a.png", folder.read("own/a.png"));
