@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::console::{Console, Failure, Outcome};
 use super::disk::Disk;
+use super::root::Root;
 use crate::deck::{self, Artwork, BUNDLED, Deck, Selection};
 use crate::diag::{Report, Result, error, nearest};
 use crate::geom::CardSize;
@@ -77,42 +78,48 @@ pub fn only(named: Option<&Path>) -> Outcome<&Path> {
 /// The deck file for a bundled name, a `.toml` file or a folder. The user's own folder wins.
 pub fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
     let name = named.to_string_lossy();
-    let inside = named.join("deck.toml");
-    // Asked of `disk`, so that a watcher learns when a deck that has gone comes back.
-    let has_deck_file = disk.place(&inside).is_file();
-    if BUNDLED.contains(&&*name) && !has_deck_file {
-        Ok(deck::bundled(&name))
-    } else if named.is_dir() {
-        Ok(disk.deck_file(inside))
-    } else if super::new::is_spreadsheet(named) {
-        Err(
-            error!("`{name}` is a spreadsheet, not a deck file").hint(format!(
-                "make a deck of it with `cutdeck new my-game --from {name}`"
-            )),
-        )
-    } else if named.exists() || named.extension().is_some() {
-        Ok(disk.deck_file(named))
-    } else {
-        Err(
-            error!("there is no deck `{name}`").hint(match nearest(&name, BUNDLED) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None => format!(
-                    "name a bundled deck ({}), a .toml file or a folder with deck.toml",
-                    BUNDLED.join(", ")
-                ),
-            }),
-        )
+    if let Some(fault) = disk.place(named).web_address_error() {
+        return Err(fault);
     }
+    let is_bundled = BUNDLED.contains(&&*name);
+    let is_file = named.exists() || named.extension().is_some();
+    if is_file && !is_bundled && !named.is_dir() {
+        if super::new::is_spreadsheet(named) {
+            let hint = format!("make a deck of it with `cutdeck new my-game --from {name}`");
+            return Err(error!("`{name}` is a spreadsheet, not a deck file").hint(hint));
+        }
+        return Ok(disk.deck_file(named));
+    }
+    let inside = disk.deck_file(named.join("deck.toml"));
+    // Asked of `disk`, so that a watcher learns when a deck that has gone comes back.
+    if inside.is_file() || (named.is_dir() && !is_bundled) {
+        return Ok(inside);
+    }
+    if is_bundled {
+        return Ok(deck::bundled(&name));
+    }
+    let hint = match nearest(&name, BUNDLED) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!(
+            "name a bundled deck ({}), a .toml file or a folder with deck.toml",
+            BUNDLED.join(", ")
+        ),
+    };
+    Err(error!("there is no deck `{name}`").hint(hint))
 }
 
 /// Loads a deck for a command that draws nothing, printing any problems.
-pub fn open(named: Option<&Path>, version: &VersionArgs, console: Console) -> Outcome<Deck> {
+pub fn open(
+    named: Option<&Path>,
+    version: &VersionArgs,
+    root: &Root,
+    console: Console,
+) -> Outcome<Deck> {
     let report = Report::default();
-    let deck = deck::load(
-        &locate(only(named)?, &Disk::new())?,
-        &version.selection(),
-        &report,
-    );
+    let disk = Disk::new(root.clone());
+    let file = locate(only(named)?, &disk)?;
+    let deck = deck::load(&file, &version.selection(), &report);
+    disk.report_refusals(&report);
     console.settle(&report)?;
     deck.ok_or(Failure::Reported)
 }
