@@ -169,6 +169,8 @@ impl DeckFile<'_> {
             ..
         } = self;
         let art_home = home.join(&table.art_folder.get().unwrap_or_default());
+        let allowed = art_home.require_allowed();
+        report.ok(allowed.map_err(|fault| fault.at(table.art_folder.span())));
         let gallery = Arc::new(Gallery::new(
             (*home).clone(),
             art_home.clone(),

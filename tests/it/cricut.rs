@@ -100,6 +100,7 @@ fn every_copy_is_there_with_its_back_and_a_short_sheet_is_as_wide_as_the_rest() 
         assert_eq!(numbers(&sheets[1], channel), [6, 7]);
         assert_eq!(sheets[1].dimensions(), (2142, 750));
     }
+    std::fs::remove_dir_all(folder.path("output")).unwrap();
     folder.run("export cricut --where n=2,5 --copies 2").ok();
     assert_eq!(numbers(&picture(&folder, "sheet-1"), 0), [2, 2, 5, 5]);
 }

@@ -48,6 +48,7 @@ fn a_label_is_rank_then_suit_or_else_initials() {
     ];
     assert_eq!(labels(&folder), expected);
 
+    std::fs::remove_dir_all(folder.path("output")).unwrap();
     folder
         .run("export labels --where name=Fort --copies 2")
         .ok();

@@ -194,7 +194,7 @@ fn it_counts_as_one_card_and_every_output_has_all_its_pieces() {
     assert_eq!(
         copies(
             "build --sides duplex --copies 2 --where name=Long",
-            "cards.pdf"
+            "cards-selected.pdf"
         ),
         4.0
     );

@@ -95,6 +95,7 @@ fn flash_cards_share_a_pile_with_a_note() {
     run.says(&["note", "13 backs", "share one pile"]);
     assert_eq!(piles(&folder), ["t: question 8", "t: other backs 13"]);
 
+    std::fs::remove_dir_all(folder.path("output")).unwrap();
     let run = folder
         .run("export tts --dpi 10 --piles back --where n=1..12")
         .ok();

@@ -220,7 +220,7 @@ fn extras_fill_the_last_sheet_of_a_full_build_only() {
         ["Ace", "Summary", "Spare"].map(|name| text.matches(name).count())
     };
     assert_eq!(printed("--sides none", "cards"), [11, 4, 3]);
-    assert_eq!(printed("--where name=Ace", "cards"), [11, 0, 0]);
+    assert_eq!(printed("--where name=Ace", "cards-selected"), [11, 0, 0]);
     assert_eq!(printed("--no-extras", "cards"), [11, 0, 0]);
     assert_eq!(printed("", "cards"), [11, 4, 3]);
     for (sides, said) in [

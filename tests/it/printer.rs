@@ -130,10 +130,9 @@ fn changed_prints_only_the_difference() {
         [3, 1, 1, 0]
     );
     assert!(folder.has("output/t/backs-changed.pdf") && folder.read("output/t/cards.pdf") == full);
-    folder
-        .run("build")
-        .ok()
-        .prints(&["Removed as out of date: backs-changed.pdf and cards-changed.pdf"]);
+    folder.run("build").ok().prints(&[
+        "Removed as out of date: backs-changed.pdf, backs-selected.pdf and cards-changed.pdf",
+    ]);
 }
 
 #[test]

@@ -119,7 +119,16 @@ fn the_rules_use_the_stored_words_and_art_toml() {
 fn the_stored_ledger_lets_a_build_replace_and_remove_its_files() {
     let folder = fixtures();
     let cards = "reprint/output/reprint/cards.pdf";
+    let written = folder.read(cards);
     folder.write(cards, "edited");
+    folder
+        .run("build reprint -o reprint/output")
+        .exits(1)
+        .says(&["has been edited"]);
+    folder.write(cards, written);
+    // The copy was made file by file, and that may have taken a while.
+    let ledger = "reprint/output/reprint/.cutdeck-files.json";
+    folder.write(ledger, folder.read(ledger));
     folder
         .run("build reprint -o reprint/output --sides duplex")
         .ok();

@@ -29,6 +29,7 @@ fn deck(more: &str) -> Folder {
         "game/deck.toml",
         format!("name = 't'\n{include}\n{card}\n{more}"),
     );
+    folder.write(".git/HEAD", "");
     folder.write("shared/style.toml", STYLE);
     folder.write("shared/art/mark.png", plain(RED, ImageFormat::Png));
     folder.write("shared/Own.ttf", std::fs::read(source(FONT)).unwrap());

@@ -19,8 +19,6 @@ pub struct Column {
     pub x: Length,
     pub width: Length,
     pub in_table: bool,
-    /// How many lists it is inside.
-    pub list_depth: usize,
     pub bold: bool,
     pub align: Align,
     /// The colour of its text, in place of the style's.
@@ -40,7 +38,6 @@ impl Column {
             x: Length::ZERO,
             width,
             in_table: false,
-            list_depth: 0,
             bold: false,
             align: Align::Start,
             color: None,

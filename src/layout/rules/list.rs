@@ -26,7 +26,8 @@ impl Flow<'_, '_> {
         let mut setting = self.style.body();
         setting.color = self.style.accent;
         setting.text.bold = !self.style.is_large;
-        let label = |index| list_label(list, index, column.list_depth, self.rtl);
+        // A page has room for indents that show the depth, so every bullet is the same.
+        let label = |index| list_label(list, index, 0, self.rtl);
         let labels = Vec::from_iter((0..list.items.len()).map(label));
         let mut widest = Length::ZERO;
         for label in &labels {
@@ -34,10 +35,7 @@ impl Flow<'_, '_> {
         }
         let em = self.style.size;
         let hanging = Hanging::new(self.lane(column), widest, em * 0.55, em);
-        let inner = Column {
-            list_depth: column.list_depth + 1,
-            ..column.in_lane(hanging.item)
-        };
+        let inner = column.in_lane(hanging.item);
 
         let mut strips = Vec::new();
         for (item, label) in list.items.iter().zip(&labels) {

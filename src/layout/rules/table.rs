@@ -38,13 +38,19 @@ impl Flow<'_, '_> {
 
     /// `None` if the columns cannot all be wide enough to read.
     fn lanes(&mut self, table: &Table, column: Column) -> Option<Vec<Lane>> {
-        let needs = column_widths(&table.rows, |cell, row| {
+        let mut needs = column_widths(&table.rows, |cell, row| {
             self.cell_needs(cell, table.has_header && row == 0, column)
         });
         let padding = self.padding();
         let inside = self
             .lane(column)
             .part(padding, column.width - padding * 2.0);
+        // A page often has room to spare, of which the widest columns get most.
+        let gutters = padding * 2.0 * needs.len().saturating_sub(1) as f32;
+        let growth = (inside.width - gutters) / needs.iter().map(|need| need.most).sum::<Length>();
+        for need in &mut needs {
+            need.most = need.most * growth.max(1.0);
+        }
         let grid = Grid::new(&needs, inside, padding * 2.0);
         grid.needed.fits(inside.width).then_some(grid.columns)
     }
