@@ -54,7 +54,7 @@ test("markup in the rules and on cards stays text", async (t) => {
   ]) {
     assert.ok(text.includes(typed), typed);
   }
-  assert.equal(await page.locator("script, [onerror], [onclick], a:not([href^='#'])").count(), 0);
+  assert.equal(await page.locator("script, s, [onerror], [onclick], a:not([href^='#'])").count(), 0);
   await page.getByRole("link", { name: "a heading link" }).click();
   assert.equal(await page.locator(":target").innerText(), "Six columns");
 });

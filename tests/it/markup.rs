@@ -126,7 +126,7 @@ fn a_tag_means_the_same_on_a_card_and_in_the_rules() {
                 <ol type=a><li>one<li>two</ol><table><tr><td>left<td>right</table>";
     let on_card = card(&with_text("styles.key.bold = true", "rich = true", text)).text();
     let folder = with_rules(&format!("# D\n\n{text}"));
-    folder.run("build --only rules --strict").ok();
+    assert_eq!(folder.run("build --only rules").ok().stderr, "");
     let in_rules = folder.pdf("output/d/rules.pdf").text();
     for printed in [on_card, in_rules] {
         assert_holds(&printed, &["Go on no so 2", "a. one b. two left right"]);
