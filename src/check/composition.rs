@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::deck::{Bounds, Card, Check, Deck, Filter};
 use crate::diag::{Diagnostic, Report, Span, did_you_mean, error, list, plural};
 use crate::limits;
-use crate::source::text_of;
+use crate::source::{Truth, text_of};
 
 /// Reports every way in which the cards break a check, apart from its `chance`.
 pub fn check(deck: &Deck, report: &Report) {
@@ -61,10 +61,10 @@ fn selected<'a>(deck: &'a Deck, filter: &Filter) -> Vec<&'a Card> {
     cards
 }
 
-/// A field as the deck file gave it, before any edition.
+/// A field as the deck file gave it, before any edition. Every spelling of true is the same.
 fn original(card: &Card, field: &str) -> String {
     match card.fields.original(field) {
-        Some(value) => text_of(value).into_owned(),
+        Some(value) => text_of(&Truth::plain(value)).into_owned(),
         None => String::new(),
     }
 }
@@ -192,7 +192,14 @@ impl Run<'_> {
         let mut axes = Vec::new();
         for (index, (_, declared)) in self.check.per.iter().enumerate() {
             if let Some(values) = declared {
-                axes.push(values.clone());
+                // `per = { rare = ["TRUE"] }` means the cells that are true, unless some card has the word.
+                let spelt_as_on_cards = |value: &String| match Truth::read(value) {
+                    Some(truth) if groups.keys().all(|found| found[index] != *value) => {
+                        truth.is_true().to_string()
+                    }
+                    _ => value.clone(),
+                };
+                axes.push(values.iter().map(spelt_as_on_cards).collect());
                 continue;
             }
             let mut seen = BTreeSet::new();

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use minijinja::value::ValueKind;
+
 use super::card::Fields;
 use super::{Card, Deck};
 use crate::diag::{Result, did_you_mean, error};
-use crate::source::{Entry, Value, composed, folded, integer_range, text_of};
+use crate::source::{Entry, Truth, Value, composed, folded, integer_range, text_of};
 
 /// A card matches when each named field has one of its listed values.
 #[derive(Clone, Debug, Default)]
@@ -150,10 +152,16 @@ fn validate_choices(name: &str, choices: &[String], deck: &Deck) -> Result<()> {
 }
 
 /// Letter case and the storing of accents are ignored,
-/// a range matches the numbers in it, and a list matches if an item does.
+/// every spelling of true is the same, a range matches the numbers in it, and a list matches if an item does.
 fn is_match(value: &Value, choice: &str) -> bool {
     if let (None, Ok(mut items)) = (value.as_str(), value.try_iter()) {
         return items.any(|item| is_match(&item, choice));
+    }
+    if Truth::of(value).is_some() || value.kind() == ValueKind::Bool {
+        let wanted = Truth::read(&choice.trim().to_uppercase());
+        if let Some(same) = wanted.and_then(|wanted| Truth::matches(&wanted, value)) {
+            return same;
+        }
     }
     let text = text_of(value);
     match (integer_range(choice), text.trim().parse::<i64>()) {

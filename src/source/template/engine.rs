@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
+use minijinja::{Environment, Error, ErrorKind, State, UndefinedBehavior, Value};
 
-use super::Template;
+use super::{Template, comparisons};
 use crate::color::Color;
 use crate::diag::{Diagnostic, Span, error};
 use crate::limits;
-use crate::source::{Parse, Scope, paragraphs_of, text_of, truth};
+use crate::source::{Parse, Scope, paragraphs_of, text_of};
 
 /// minijinja's own functions. Only a template that calls one is given it, since `range` is a
 /// likely name for a field.
@@ -42,8 +42,17 @@ fn environment() -> Environment<'static> {
     env.add_filter("shade", shade);
     env.add_filter("ink", ink);
     env.add_filter("readable", readable);
-    truth::teach(&mut env);
+    env.add_filter("translated", translated);
+    comparisons::register(&mut env);
     env
+}
+
+/// The value as the scope's [`Scope::TRANSLATOR`] words it, if there is one.
+fn translated(state: &mut State, value: Value) -> Result<Value, Error> {
+    match state.lookup(Scope::TRANSLATOR) {
+        Some(translator) => translator.call(state, &[value]),
+        None => Ok(value),
+    }
 }
 
 fn color(value: &Value) -> Result<Color, Error> {

@@ -1,8 +1,11 @@
 //! Templates: minijinja with undefined names as errors and a bound on the work each may do.
 
+mod comparisons;
 mod document;
 mod engine;
 mod names;
+mod output;
+mod rewrite;
 mod scope;
 mod words;
 
@@ -10,11 +13,12 @@ use std::collections::BTreeSet;
 
 pub use document::Rendered;
 pub use minijinja::Value;
+use minijinja::machinery::parse_expr;
 use minijinja::{Environment, Expression};
+pub use output::Output;
 pub use scope::Scope;
 pub use words::words;
 
-use super::truth;
 use crate::diag::{Diagnostic, Result, Span, did_you_mean, error};
 use crate::limits;
 use engine::{ENVIRONMENT, FUNCTIONS, check_tags, explain};
@@ -61,7 +65,7 @@ impl Template {
         check_tags(text, |_| span.clone())?;
         let refuse = |fault| explain(&fault, "").at(span).suspecting_spaces(text);
         let mut env = ENVIRONMENT.clone();
-        env.add_template_owned("", truth::comparable(text))
+        env.add_template_owned("", comparisons::rewrite(text).text)
             .map_err(refuse)?;
         let names = Names::of(&env.get_template("").map_err(refuse)?);
         Ok(Self::assemble(Body::Text(Box::new(env)), names, span))
@@ -74,16 +78,16 @@ impl Template {
             return Err(engine::tag_too_long().at(span));
         }
         let refuse = |fault| explain(&fault, "").at(span).suspecting_spaces(text);
-        let compiled = ENVIRONMENT
-            .compile_expression_owned(truth::comparable_expression(text).into_owned())
-            .map_err(refuse)?;
+        parse_expr(text).map_err(refuse)?;
         // Only a template shows its instructions.
-        let printed = format!("{{{{ {text} }}}}");
-        let names = Names::of(&ENVIRONMENT.template_from_str(&printed).map_err(refuse)?);
+        let tag = comparisons::rewrite(&format!("{{{{ {text} }}}}")).text;
+        let names = Names::of(&ENVIRONMENT.template_from_str(&tag).map_err(refuse)?);
         let body = if names.values.contains(text) {
             Body::Name(text.to_owned())
         } else {
-            Body::Expression(Box::new(compiled))
+            let inner = tag["{{".len()..tag.len() - "}}".len()].to_owned();
+            let compiled = ENVIRONMENT.compile_expression_owned(inner);
+            Body::Expression(Box::new(compiled.map_err(refuse)?))
         };
         Ok(Self::assemble(body, names, span))
     }

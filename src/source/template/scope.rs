@@ -26,6 +26,8 @@ impl Scope {
     pub const NUMBER: &str = "number";
     /// A name that is given only where a list is to print as paragraphs.
     pub const RICH: &str = "rich.";
+    /// The name of a function that translates a value as it is printed. No template can spell it.
+    pub const TRANSLATOR: &str = "translator.";
 
     /// The scope as a template takes it. Of two equal names, the later wins.
     pub fn value(names: Vec<(Arc<str>, Value)>, outer: &Value) -> Value {

@@ -1,0 +1,216 @@
+//! Which parts of a template reach its output, read off its syntax tree.
+//!
+//! A translation needs this: in `{{ 'free' if suit == 'red' else vars.price }}`, `'free'` and
+//! `vars.price` are printed, while `suit` and `'red'` are only compared.
+
+use std::collections::BTreeSet;
+
+use minijinja::machinery::ast::{BinOpKind, CallArg, Expr, Stmt};
+use minijinja::machinery::parse;
+use minijinja::syntax::SyntaxConfig;
+
+use super::engine::check_tags;
+use super::rewrite::Rewritten;
+use super::{Template, lone_expression};
+use crate::diag::Span;
+
+/// The filters that make text of what they are given, and no longer treat it as data.
+const TEXT_FILTERS: [&str; 13] = [
+    "capitalize",
+    "e",
+    "escape",
+    "format",
+    "indent",
+    "join",
+    "lower",
+    "safe",
+    "string",
+    "title",
+    "trim",
+    "upper",
+    "words",
+];
+
+/// What a template prints.
+#[derive(Default)]
+pub struct Output {
+    /// Its text outside tags.
+    pub fixed: String,
+    /// The quoted texts inside its tags that may be printed.
+    pub quoted: Vec<String>,
+    /// Where each expression ends whose value becomes text.
+    value_ends: Vec<usize>,
+    /// The names whose values it prints, in whole or in part.
+    pub names: BTreeSet<String>,
+}
+
+/// How much has happened to a value where it stands.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    /// It becomes text here.
+    Text,
+    /// It is handed on whole, and may still be looked into or compared before it is printed.
+    Value,
+}
+
+impl Output {
+    /// What a text item or a rules file prints. A template with an error prints nothing.
+    pub fn of_text(template: &str) -> Self {
+        Self::of(template, Use::Text)
+    }
+
+    /// The same for a `let` or a `repeat`, whose value is printed by another template.
+    pub fn of_value(template: &str) -> Self {
+        let is_lone = lone_expression(template).is_some();
+        Self::of(template, if is_lone { Use::Value } else { Use::Text })
+    }
+
+    fn of(template: &str, used: Use) -> Self {
+        let mut output = Self::default();
+        if !Template::is_in(template) {
+            output.fixed = template.to_owned();
+        } else if check_tags(template, |_| Span::whole("")).is_ok()
+            && let Ok(tree) = parse(template, "", SyntaxConfig::default())
+        {
+            output.statements(&[tree], used);
+        }
+        output
+    }
+
+    /// The template, with each value that becomes text passed through the `translated` filter.
+    pub fn translating(&self, template: &str) -> Rewritten {
+        let insertions = self.value_ends.iter().map(|&end| (end, "|translated"));
+        Rewritten::new(template, insertions.collect())
+    }
+
+    /// Goes backwards, so that a name is known to be printed before its `set` is met.
+    fn statements(&mut self, statements: &[Stmt], used: Use) {
+        for statement in statements.iter().rev() {
+            match statement {
+                Stmt::Template(template) => self.statements(&template.children, used),
+                Stmt::EmitRaw(text) => self.fixed.insert_str(0, text.raw),
+                Stmt::EmitExpr(tag) => self.expression(&tag.expr, used),
+                Stmt::IfCond(branches) => {
+                    self.statements(&branches.false_body, used);
+                    self.statements(&branches.true_body, used);
+                }
+                Stmt::ForLoop(each) => {
+                    self.statements(&each.else_body, used);
+                    self.statements(&each.body, used);
+                    self.assignment(&each.target, &each.iter);
+                }
+                Stmt::Set(set) => self.assignment(&set.target, &set.expr),
+                Stmt::WithBlock(with) => {
+                    self.statements(&with.body, used);
+                    for (target, value) in with.assignments.iter().rev() {
+                        self.assignment(target, value);
+                    }
+                }
+                Stmt::SetBlock(block) if self.prints(&block.target) => {
+                    self.statements(&block.body, used);
+                }
+                Stmt::FilterBlock(block) => self.statements(&block.body, used),
+                Stmt::AutoEscape(block) => self.statements(&block.body, used),
+                Stmt::Macro(block) => self.statements(&block.body, used),
+                Stmt::CallBlock(block) => self.statements(&block.macro_decl.body, used),
+                _ => {}
+            }
+        }
+    }
+
+    fn assignment(&mut self, target: &Expr, value: &Expr) {
+        if self.prints(target) {
+            self.expression(value, Use::Value);
+        }
+    }
+
+    fn prints(&self, target: &Expr) -> bool {
+        match target {
+            Expr::Var(name) => self.names.contains(name.id),
+            Expr::GetAttr(key) => self.prints(&key.expr),
+            Expr::List(names) => names.items.iter().any(|name| self.prints(name)),
+            Expr::Tuple(names) => names.items.iter().any(|name| self.prints(name)),
+            _ => false,
+        }
+    }
+
+    fn expression(&mut self, expression: &Expr, used: Use) {
+        match expression {
+            Expr::Const(literal) => self
+                .quoted
+                .extend(literal.value.as_str().map(str::to_owned)),
+            Expr::List(list) => self.each(&list.items, used),
+            Expr::Tuple(list) => self.each(&list.items, used),
+            Expr::Map(table) => self.each(&table.values, used),
+            Expr::IfExpr(choice) => {
+                self.each([&choice.true_expr], used);
+                self.each(&choice.false_expr, used);
+            }
+            Expr::BinOp(both) => match both.op {
+                BinOpKind::Concat => self.each([&both.left, &both.right], Use::Text),
+                BinOpKind::Add | BinOpKind::Mul | BinOpKind::ScOr | BinOpKind::ScAnd => {
+                    self.each([&both.left, &both.right], used);
+                }
+                _ => {}
+            },
+            Expr::Filter(filter) if TEXT_FILTERS.contains(&filter.name) => {
+                self.each(filter.expr.iter().chain(unnamed(&filter.args)), Use::Text);
+            }
+            Expr::Filter(filter) if filter.name == "replace" => {
+                let new = unnamed(&filter.args).skip(1);
+                self.each(filter.expr.iter().chain(new), Use::Text);
+            }
+            Expr::Filter(filter) if matches!(filter.name, "default" | "d") => {
+                self.value(
+                    expression,
+                    filter.expr.iter().chain(unnamed(&filter.args)),
+                    used,
+                );
+            }
+            Expr::Filter(filter) if matches!(filter.name, "length" | "count") => {}
+            Expr::Filter(filter) => self.value(expression, &filter.expr, used),
+            Expr::GetAttr(key) => self.value(expression, [&key.expr], used),
+            Expr::GetItem(item) => self.value(expression, [&item.expr], used),
+            Expr::Slice(slice) => self.value(expression, [&slice.expr], used),
+            Expr::Var(name) => {
+                self.names.insert(name.id.to_owned());
+                self.value(expression, [], used);
+            }
+            // What follows the card in `show(card, caption)` is printed.
+            Expr::Call(call) if matches!(&call.expr, Expr::Var(name) if name.id == "show") => {
+                self.each(unnamed(&call.args).skip(1), Use::Text);
+            }
+            Expr::Call(call) => {
+                let is_literal = |argument: &&Expr| matches!(argument, Expr::Const(_));
+                self.each(unnamed(&call.args).filter(is_literal), Use::Value);
+            }
+            Expr::UnaryOp(_) | Expr::Compare(_) | Expr::Test(_) => {}
+        }
+    }
+
+    fn each<'e>(&mut self, expressions: impl IntoIterator<Item = &'e Expr<'e>>, used: Use) {
+        for expression in expressions {
+            self.expression(expression, used);
+        }
+    }
+
+    /// An expression that gives one of its `sources`, or a part of one.
+    fn value<'e>(
+        &mut self,
+        expression: &Expr,
+        sources: impl IntoIterator<Item = &'e Expr<'e>>,
+        used: Use,
+    ) {
+        if used == Use::Text {
+            self.value_ends.push(expression.span().end_offset as usize);
+        }
+        self.each(sources, Use::Value);
+    }
+}
+
+fn unnamed<'e>(arguments: &'e [CallArg<'e>]) -> impl Iterator<Item = &'e Expr<'e>> {
+    arguments.iter().filter_map(|argument| match argument {
+        CallArg::Pos(expression) => Some(expression),
+        _ => None,
+    })
+}
