@@ -1,4 +1,4 @@
-//! Colour glyphs from a COLR table.
+//! Emoji and symbols: the bundled ones, and colour glyphs from a COLR table.
 
 use image::RgbImage;
 
@@ -127,12 +127,13 @@ fn a_paint_that_cannot_be_drawn_is_told() {
     let run = dragon("🐉", ColorTable::Painted(SWEEP)).run("check").ok();
     run.says(&["note", "prints `🐉` (U+1F409) in one colour"]);
 
-    let blank = deck_with(
-        "🐉",
-        ColorTable::Painted(&SWEEP[6..]),
-        &[('🐉', Ink::Nothing)],
-    );
-    let run = blank.run("check").exits(1);
+    let blank = |sign: char| {
+        let glyphs = [(sign, Ink::Nothing)];
+        deck_with(&sign.to_string(), ColorTable::Painted(&SWEEP[6..]), &glyphs)
+    };
+    let run = blank('🐉').run("check").ok();
+    run.says(&["note", "only in colour", "set in Noto Emoji"]);
+    let run = blank('龍').run("check").exits(1);
     run.says(&["would print blank", "in a form that is not drawn"]);
 }
 
@@ -205,4 +206,57 @@ fn an_emoji_is_not_judged_as_the_ground_or_the_ink_of_text() {
     let alone = dragon("🐉", ColorTable::Colr);
     alone.edit("deck.toml", "padding", "fill = 'black', padding");
     assert_quiet(alone.run("check"));
+}
+
+const SEQUENCES: [&str; 8] = ["🔥", "👍🏽", "👩‍🚀", "👨‍👩‍👧", "🇩🇪", "🏴󠁧󠁢󠁳󠁣󠁴󠁿", "7️⃣", "❤️‍🔥"];
+
+#[test]
+fn emoji_print_with_no_set_up_and_each_sequence_is_one_sign() {
+    for sign in SEQUENCES {
+        let folder = deck(sign, "");
+        assert_quiet(folder.run("check"));
+        let pdf = printed(&folder);
+        assert_eq!(pdf.letters(0).len(), 1, "{sign}");
+        assert_eq!(pdf.text().trim(), sign);
+        assert!(pdf.count("NotoEmoji") > 0, "{sign}");
+        assert!(bounds_where(&pdf.render(0, 4.0), |color| color[0] < 99).is_some());
+    }
+}
+
+#[test]
+fn common_symbols_print_on_cards_and_in_the_rules() {
+    let signs = "→↔⇒↻⟶≤≠∞√∑∈⊕★☆✓✗⚀⚅♔♞²⁴₂½①❶Ⅻ♪♀⚔☠♥🎲";
+    let spaced = Vec::from_iter(signs.chars().map(String::from)).join(" ");
+    let folder = Folder::with_deck(&format!(
+        "name = 't'\nrules = 'r.md'\ncards = [{{ name = 'A', text = '{spaced}' }}]"
+    ));
+    folder.write("r.md", format!("# Rules 🎲\n\n**{spaced}**"));
+    assert_eq!(folder.run("build").ok().stderr, "");
+    folder.run("export text").ok();
+    let mut texts = vec![
+        folder.text("output/t/rules.html"),
+        folder.text("output/t/text/rules.txt"),
+    ];
+    for file in ["cards", "rules", "rules-large-print"] {
+        texts.push(folder.pdf(&format!("output/t/{file}.pdf")).text());
+    }
+    for text in texts {
+        assert_eq!(signs.chars().find(|&sign| !text.contains(sign)), None);
+    }
+}
+
+#[test]
+fn a_missing_letter_is_blamed_on_its_cell_though_a_template_joins_it_with_others() {
+    let folder = Folder::with_deck(
+        "name = 't'\ncards = [{ from = 'c.csv', layout = 'own' }]\n[layouts.own]\n\
+         let.all = '{{ name }} costs {{ cost }}, and then does this: {{ effect }}'\n\
+         items = [{ text = '{{ all }}', padding = '8mm' }]",
+    );
+    folder.write(
+        "c.csv",
+        "name,cost,effect\nRope,1,Climb\nTorch,2,\u{10fffd}\n",
+    );
+    let run = folder.run("build").exits(1);
+    assert!(!run.stderr.contains("--draft") && !run.stderr.contains("rename"));
+    run.says(&["c.csv:3:3", "`fallback`"]);
 }

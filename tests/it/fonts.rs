@@ -125,17 +125,17 @@ fn an_empty_glyph_is_drawn_from_a_later_font_or_is_an_error() {
 
 #[test]
 fn a_glyph_that_is_a_picture_is_an_error_unless_a_later_font_has_it() {
-    let plain = TestFont::of(&[('🐉', Ink::Bar(900))]);
+    let plain = TestFont::of(&[('龍', Ink::Bar(900))]);
     for table in [ColorTable::Svg, ColorTable::Sbix] {
         for ink in [Ink::Nothing, Ink::Diagonal] {
             let colored = TestFont {
                 color: Some(table),
-                ..TestFont::of(&[('🐉', ink)])
+                ..TestFont::of(&[('龍', ink)])
             };
-            let folder = deck("🐉", "fallback = ['emoji.ttf']");
+            let folder = deck("龍", "fallback = ['emoji.ttf']");
             folder.write("emoji.ttf", colored.bytes());
             let run = folder.run("check").exits(1);
-            run.says(&["`🐉` (U+1F409)", "`emoji.ttf` has it only in colour"]);
+            run.says(&["`龍` (U+9F8D)", "`emoji.ttf` has it only in colour"]);
 
             folder.write("plain.ttf", plain.bytes());
             folder.edit("deck.toml", "'emoji.ttf'", "'emoji.ttf', 'plain.ttf'");
@@ -422,7 +422,8 @@ mod installed {
             let run = run_with(&folder, &fonts, &["check"]);
             run.exits(1).says(&[&setting]);
             folder.edit("deck.toml", "[fonts]", &format!("[fonts]\n{setting}"));
-            assert_quiet(run_with(&folder, &fonts, &["check"]));
+            let run = run_with(&folder, &fonts, &["check", "--strict"]).ok();
+            assert!(!run.stderr.contains("font"), "{}", run.stderr);
         }
     }
 }

@@ -13,9 +13,15 @@ pub const TITLE_FAMILY: &str = "Baloo 2";
 pub const NOTO_FAMILY: &str = "Noto Sans";
 /// The name of the fallback for signs.
 pub const SYMBOLS_FAMILY: &str = "Noto Sans Symbols 2";
+/// The name of the fallback for arrows and mathematical signs.
+pub const MATH_FAMILY: &str = "Noto Sans Math";
+/// The name of the fallback for circled numbers, Roman numerals and the remaining signs.
+pub const MORE_SYMBOLS_FAMILY: &str = "Noto Sans Symbols";
+/// The name of the font of emoji in one colour.
+pub const EMOJI_FAMILY: &str = "Noto Emoji";
 
 /// Every bundled file. The body font's regular and bold come first.
-pub static BUNDLED_FILES: [&[u8]; 8] = [
+pub static BUNDLED_FILES: [&[u8]; 11] = [
     include_bytes!("../../../fonts/AtkinsonHyperlegibleNext-Regular.ttf"),
     include_bytes!("../../../fonts/AtkinsonHyperlegibleNext-Bold.ttf"),
     include_bytes!("../../../fonts/AtkinsonHyperlegibleNext-Italic.ttf"),
@@ -24,14 +30,20 @@ pub static BUNDLED_FILES: [&[u8]; 8] = [
     include_bytes!("../../../fonts/NotoSans-Regular.ttf"),
     include_bytes!("../../../fonts/NotoSans-Bold.ttf"),
     include_bytes!("../../../fonts/NotoSansSymbols2-Regular.ttf"),
+    include_bytes!("../../../fonts/NotoSansMath-Regular.ttf"),
+    include_bytes!("../../../fonts/NotoSansSymbols-Regular.ttf"),
+    include_bytes!("../../../fonts/NotoEmoji-Regular.ttf"),
 ];
 
-/// The default fonts and the two last fallbacks.
+/// The default fonts and the last fallbacks.
 pub struct Bundled {
     pub body: Faces,
     pub title: Faces,
     pub noto: Faces,
     pub symbols: Faces,
+    pub math: Faces,
+    pub more_symbols: Faces,
+    pub emoji: Faces,
 }
 
 pub static BUNDLED: LazyLock<Bundled> = LazyLock::new(Bundled::parse);
@@ -47,6 +59,9 @@ impl Bundled {
             noto,
             noto_bold,
             symbols,
+            math,
+            more_symbols,
+            emoji,
         ] = BUNDLED_FILES.map(|data| Font::new(data.into(), 0).expect("a bundled font is sound"));
         Self {
             body: Faces {
@@ -61,7 +76,15 @@ impl Bundled {
                 ..Faces::only(noto)
             },
             symbols: never_emboldened(symbols),
+            math: never_emboldened(math),
+            more_symbols: never_emboldened(more_symbols),
+            emoji: never_emboldened(emoji),
         }
+    }
+
+    /// Whether this is the font of emoji.
+    pub fn is_emoji(&self, font: &Arc<Font>) -> bool {
+        Arc::ptr_eq(font, &self.emoji.regular)
     }
 
     /// The family of this name, in any letter case.
@@ -71,6 +94,9 @@ impl Bundled {
             (TITLE_FAMILY, &self.title),
             (NOTO_FAMILY, &self.noto),
             (SYMBOLS_FAMILY, &self.symbols),
+            (MATH_FAMILY, &self.math),
+            (MORE_SYMBOLS_FAMILY, &self.more_symbols),
+            (EMOJI_FAMILY, &self.emoji),
         ];
         let (_, faces) = families
             .into_iter()

@@ -7,8 +7,9 @@ use unicode_script::{Script, UnicodeScript};
 
 use super::Fonts;
 use super::suggest::{family_with, goes_with_han};
-use crate::diag::{Diagnostic, Report, error, list, note};
-use crate::source::World;
+use crate::deck::Deck;
+use crate::diag::{Diagnostic, Report, Span, error, list, note};
+use crate::source::{World, text_of};
 
 /// Searching every installed font is slow, so it is done for the first few errors only.
 const SEARCHES: usize = 16;
@@ -108,7 +109,7 @@ impl Fonts {
 
     /// Once all text is laid out: leaves one error for each script that is missing, with an
     /// installed font that would mend it, and adds a note for each font that did not do as asked.
-    pub fn report_findings(&self, language: &str, world: &dyn World, report: &Report) {
+    pub fn report_findings(&self, deck: &Deck, world: &dyn World, report: &Report) {
         let findings = self.findings.lock().unwrap_or_else(PoisonError::into_inner);
         let mut missing = BTreeMap::new();
         let mut stand_ins = BTreeMap::<_, StandIns>::new();
@@ -129,7 +130,13 @@ impl Fonts {
         }
 
         if !missing.is_empty() {
-            self.merge_errors(&gaps(&missing), language, world, report);
+            // Labels and instructions are drawn with no report at hand.
+            for (word, span) in deck.words.printed() {
+                if let Some(lack) = word.chars().find_map(|c| missing.get(&c)) {
+                    report.push(lack.fault().at(span.unwrap_or(&deck.name_span)));
+                }
+            }
+            self.merge_errors(&gaps(&missing), deck, world, report);
         }
         for ((font, cause), stand_ins) in stand_ins {
             report.push(self.stand_in_note(font, cause, stand_ins));
@@ -173,7 +180,7 @@ impl Fonts {
     fn merge_errors(
         &self,
         gaps: &BTreeMap<char, Gap>,
-        language: &str,
+        deck: &Deck,
         world: &dyn World,
         report: &Report,
     ) {
@@ -193,12 +200,14 @@ impl Fonts {
             let mut characters: Vec<char> = gaps.keys().copied().collect();
             characters.retain(|c| gaps[c] == gap);
             fault.message = self.gap_message(gap, &characters);
-            fault.missing_glyph = None;
+            if let Some(field) = field_with(&characters, &fault, deck) {
+                fault.span = Some(field);
+            }
             // A private character means something else in each font that has it.
             let is_private = characters.iter().all(|c| c.script() == Script::Unknown);
             let mut hint = None;
             if index < SEARCHES && !is_private {
-                hint = self.installed_hint(&characters, language, world);
+                hint = self.installed_hint(&characters, &deck.language, world);
             }
             if let Gap::Color { font } = gap
                 && self.origins[font].one_color
@@ -294,6 +303,23 @@ impl Fonts {
             format!("add fallback = [{quoted}] to [fonts]")
         }
     }
+}
+
+/// The place of the field that gave one of `characters` to the first card of `fault`. A layout may
+/// have joined that field with others, and so knows only its own template.
+fn field_with(characters: &[char], fault: &Diagnostic, deck: &Deck) -> Option<Span> {
+    let name = &fault.cards.first()?.name;
+    let mut cards = deck.cards.iter().chain(&deck.extras);
+    let card = cards.find(|card| card.mention() == name)?;
+    let mut spans = Vec::new();
+    for field in card.fields.iter() {
+        if text_of(&field.value).contains(characters) {
+            spans.push(&field.span);
+        }
+    }
+    let place = fault.span.as_ref().map(Span::to_string);
+    let blamed = spans.iter().find(|span| Some(span.to_string()) == place);
+    blamed.or(spans.first()).map(|&span| span.clone())
 }
 
 /// The error that each missing character belongs to.

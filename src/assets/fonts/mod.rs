@@ -26,7 +26,10 @@ use crate::deck::{FamilyChoice, FontChoices, Weight};
 use crate::diag::{Diagnostic, Report, Result, Span, did_you_mean, error, note};
 use crate::frame::{Palette, Typeface};
 use crate::source::Place;
-use bundled::{BUNDLED, NOTO_FAMILY, SYMBOLS_FAMILY, TITLE_FAMILY};
+use bundled::{
+    BUNDLED, EMOJI_FAMILY, MATH_FAMILY, MORE_SYMBOLS_FAMILY, NOTO_FAMILY, SYMBOLS_FAMILY,
+    TITLE_FAMILY,
+};
 use loader::Loader;
 use styles::{Faces, Style};
 use weights::{OtherWeights, Weights};
@@ -74,6 +77,13 @@ pub struct Link {
     pub is_fallback: bool,
 }
 
+impl Link {
+    /// Whether it is the bundled font of emoji.
+    pub fn is_bundled_emoji(&self) -> bool {
+        BUNDLED.is_emoji(&self.typeface.font)
+    }
+}
+
 /// A family as the deck gives it, for messages.
 struct Origin {
     name: String,
@@ -101,6 +111,7 @@ impl Loaded {
             .filter(|_| typeface.font.face().tables().colr.is_some());
         // An emoji does not lean with the words round it.
         typeface.slant &= !(self.is_fallback && typeface.palette.is_some());
+        typeface.slant &= !BUNDLED.is_emoji(&typeface.font);
         Link {
             typeface,
             origin: self.origin,
@@ -177,6 +188,9 @@ impl Fonts {
             fonts.add_bundled(NOTO_FAMILY, &BUNDLED.noto),
             fonts.add_bundled(SYMBOLS_FAMILY, &BUNDLED.symbols),
             title,
+            fonts.add_bundled(MATH_FAMILY, &BUNDLED.math),
+            fonts.add_bundled(MORE_SYMBOLS_FAMILY, &BUNDLED.more_symbols),
+            fonts.add_bundled(EMOJI_FAMILY, &BUNDLED.emoji),
         ]);
 
         for family in &families {

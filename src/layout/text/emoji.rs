@@ -48,6 +48,12 @@ fn is_picture(c: char) -> bool {
     }
 }
 
+/// Whether a sequence is a sign that is text by default, such as ♥ or a digit, and at most a selector.
+pub fn is_text_sign(sequence: &str) -> bool {
+    let sign = sequence.trim_end_matches([AS_EMOJI, JOINER]).parse();
+    sign.is_ok_and(|sign| !is_picture(sign))
+}
+
 fn is_skin_tone(c: char) -> bool {
     ('\u{1f3fb}'..='\u{1f3ff}').contains(&c)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::emoji::{Presentation, sequences};
+use super::emoji::{Presentation, is_text_sign, sequences};
 use super::repertoire::{Repertoire, is_blank_by_nature, is_invisible, prints_in_color};
 use super::shaper::is_mark;
 use crate::assets::{Cause, Finding, Lack, Link};
@@ -80,14 +80,11 @@ impl<'a, 'r> Chooser<'a, 'r> {
     }
 
     /// For each byte, the font that its sign needs to come out as an emoji, or as text. It is empty
-    /// if the chain has no colour font.
+    /// where the usual order of fonts will do for all the text.
     fn by_presentation(&mut self, text: &str) -> Vec<Option<usize>> {
         let mut fonts = Vec::new();
-        if self
-            .chain
-            .iter()
-            .any(|link| link.typeface.palette.is_some())
-        {
+        let is_in_color = |link: &Link| link.typeface.palette.is_some();
+        if !text.is_ascii() || self.chain.iter().any(is_in_color) {
             for bytes in sequences(text) {
                 let font = self.font_for_sign(&text[bytes.clone()]);
                 fonts.resize(bytes.end, font);
@@ -104,7 +101,18 @@ impl<'a, 'r> Chooser<'a, 'r> {
         let mut fonts = (0..chain.len()).filter(has_sign);
         let presentation = Presentation::of(sign);
         if presentation == Presentation::Emoji {
-            return fonts.find(is_in_color);
+            // The bundled text fonts have a few emoji, in another style and without their sequences.
+            // In one colour, though, their solid ♥ is better than the hatched emoji.
+            let is_apt = |font: &usize| {
+                let link = &chain[*font];
+                link.is_chosen || link.is_bundled_emoji() && !is_text_sign(sign)
+            };
+            let fonts = Vec::from_iter(fonts);
+            let mut fonts = fonts.iter().copied();
+            return fonts
+                .clone()
+                .find(is_in_color)
+                .or_else(|| fonts.find(is_apt));
         }
         let first = fonts.next().filter(is_in_color)?;
         if first == 0 && presentation == Presentation::Plain {
@@ -134,10 +142,12 @@ impl<'a, 'r> Chooser<'a, 'r> {
                 continue;
             }
             for passed in 0..used {
-                // A fallback is not expected to have everything, only to show what it lists.
+                // A fallback is not expected to have everything, nor a text font to have emoji,
+                // but each must show what it lists.
+                let should_have = passed == 0 && !self.chain[used].is_bundled_emoji();
                 if self.chain[passed].is_chosen
                     && let Some(lack) = self.lack(passed, character)
-                    && (passed == 0 || lack.cause != Cause::Absent)
+                    && (should_have || lack.cause != Cause::Absent)
                 {
                     let used = self.chain[used].origin;
                     findings.push(Finding::StandIn { lack, used });
