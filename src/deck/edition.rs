@@ -58,7 +58,7 @@ pub struct Overrides {
     pub art: Vec<(String, Span)>,
     pub translations: Vec<(String, Span)>,
     /// The deck's keys that are set by an edition with a translation.
-    translated_keys: Vec<Arc<str>>,
+    translated_keys: Vec<Entry>,
     changes: Vec<Change>,
 }
 
@@ -115,8 +115,7 @@ impl Overrides {
         self.art.extend(table.art.spanned());
         if let Some(translation) = table.translation.spanned() {
             self.translations.push(translation);
-            self.translated_keys
-                .extend(merged.iter().map(|entry| entry.key.clone()));
+            self.translated_keys.extend_from_slice(&merged);
         }
         for change in table.cards.tables() {
             self.changes.push(Change::read(&change, report));
@@ -124,11 +123,10 @@ impl Overrides {
         root.merge(&Node::table(merged, &edition.span));
     }
 
-    /// Whether an edition with a translation gives its own value for this key of the deck.
-    pub fn translates(&self, key: &str) -> bool {
-        self.translated_keys
-            .iter()
-            .any(|translated| &**translated == key)
+    /// The values that the editions with a translation give to this key of the deck.
+    pub fn translated(&self, key: &str) -> impl Iterator<Item = &Node> {
+        let entries = self.translated_keys.iter();
+        entries.filter_map(move |entry| (&*entry.key == key).then_some(&entry.node))
     }
 
     /// The fields that the editions set on cards, and where.

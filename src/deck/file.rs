@@ -8,21 +8,23 @@ use super::edition::{EditionTable, Overrides};
 use super::expand::{DefaultsTable, EntryTable};
 use super::fonts::FontsTable;
 use super::game::GameTable;
-use super::given::{CardNames, Globals};
+use super::given::{self, CardNames, Globals};
 use super::labels::{LabelChoices, LabelsTable};
 use super::layouts::LayoutTable;
 use super::photos::PhotosTable;
 use super::picture::PictureTable;
 use super::styles::{StyleTable, Styles};
 use super::theme::{Theme, ThemeTable};
+use super::translation::Need;
 use super::wording::Wording;
+use super::words::WordsTable;
 use super::{Artwork, Gallery, PhotoRules, PictureGroup, Replacements};
-use super::{Check, Deck, FontChoices, Game, PictureSettings, Suit, Words};
+use super::{Check, Deck, FontChoices, Game, Hand, PictureSettings, Suit, Words};
 use crate::color::Color;
 use crate::diag::{Report, Span, error};
 use crate::source::markup::Markup;
 use crate::source::{
-    List, Map, Place, Section, Slot, Table, Template, Texts, Value, section, text_of,
+    List, Map, Place, Scope, Section, Slot, Table, Template, Texts, Value, section, text_of,
 };
 
 section! {
@@ -72,7 +74,7 @@ include: Texts,
         photos: PhotosTable<'a>,
         /// Values for templates, read as vars.name
         vars: Map<Value> [overridable],
-        /// The words that cutdeck adds to the rules
+        /// The words that cutdeck adds to what it prints
         words: WordsTable<'a> [overridable],
         /// Braille labels for the cards
         labels: LabelsTable<'a> [overridable],
@@ -103,37 +105,6 @@ section! {
     Section::closed("suit", "[suits.NAME]")
 }
 
-section! {
-    /// The deck's own versions of [`Words`].
-    pub struct WordsTable {
-        /// The page number, with {page} and {pages}
-        page: String,
-        /// The glossary's first heading
-        card: String,
-        /// Its second heading
-        picture: String,
-        /// Its third heading
-        effect: String,
-        /// Its fourth heading
-        copies: String,
-        /// The heading of the list of sections
-        contents: String,
-        /// The label of a corner sign's description in large print
-        sign: String,
-        /// The number of players under the title, with {n}
-        players: String,
-        /// The youngest age under the title, with {n}
-        age: String,
-        /// The playing time under the title, with {n}
-        minutes: String,
-        /// The number of cards on the box, with {n}
-        cards: String,
-        /// The number of a face of a text that continues, with {part} and {parts}
-        part: String,
-    }
-    Section::closed("words", "[words]")
-}
-
 /// The keys of a deck file, which lead to those of every other section.
 pub fn file_section() -> Section {
     DeckTable::section()
@@ -147,7 +118,7 @@ pub struct DeckFile<'a> {
     /// Its `language` before any edition, which is that of the files that it names itself.
     pub own_language: &'a str,
     pub overrides: &'a Overrides,
-    pub wording: &'a Wording,
+    pub wording: &'a Arc<Wording>,
     pub artwork: &'a Artwork,
     pub report: &'a Report,
 }
@@ -182,13 +153,26 @@ impl DeckFile<'_> {
             description: self.worded(&table.description),
         };
         let game = table.game.table().map(|game| Game::read(&game, report));
+        let language = self.language();
+        let own_words = table.words.table().map(|WordsTable(own)| own);
+        let words = Words::new(own_words, &language, self.wording, report);
+        // A card's text is looked up in a translation as it reads in the deck's own language.
+        let game_value = match &game {
+            Some(game) if self.wording.is_translation() => game.to_value(&Words::new(
+                None,
+                self.own_language,
+                &Wording::default(),
+                report,
+            )),
+            Some(game) => game.to_value(&words),
+            None => Value::UNDEFINED,
+        };
         if let Some(photos) = &photos {
-            let plain = self.globals(&about, game.as_ref(), &gallery);
+            let plain = self.globals(&about, &game_value, &gallery);
             self.retitle(&mut about.name, &photos.name, &plain);
             self.retitle(&mut about.description, &photos.description, &plain);
         }
-        let globals = self.globals(&about, game.as_ref(), &gallery);
-        let language = self.language();
+        let globals = self.globals(&about, &game_value, &gallery);
         let styles = Styles::read(&table.styles, report);
         Deck {
             name: about.name,
@@ -196,7 +180,12 @@ impl DeckFile<'_> {
             id,
             base_id,
             description: about.description,
-            language: language.clone(),
+            language,
+            language_span: table
+                .language
+                .node
+                .map_or(table.name.span(), |tag| &tag.span)
+                .clone(),
             home: (*home).clone(),
             art_home,
             large_print: self.is_large_print(),
@@ -204,14 +193,15 @@ impl DeckFile<'_> {
             translated: self.wording.is_translation(),
             fonts: FontChoices::read(&table.fonts, report),
             game,
-            suits: table.suits.slots().iter().filter_map(suit).collect(),
+            suits: self.suits(),
             icons: table.icons.slots().iter().filter_map(icon).collect(),
             gallery,
             photo_rules: photos.as_ref().map(PhotoRules::read).unwrap_or_default(),
             markup: self.markup(&styles),
             styles,
             labels: LabelChoices::read(table.labels.table(), report),
-            words: self.words(&language),
+            words,
+            wording: Arc::clone(self.wording),
             theme: None,
             globals,
             cards: Vec::new(),
@@ -223,6 +213,7 @@ impl DeckFile<'_> {
             layout_errors: BTreeMap::new(),
             rules: None,
             reference: None,
+            document_paths: Vec::new(),
             editions: overrides.on_offer.clone(),
         }
     }
@@ -244,6 +235,9 @@ impl DeckFile<'_> {
         let Some((written, span)) = slot.spanned() else {
             return;
         };
+        if !Template::is_in(&written) {
+            self.wording.translated(&written, &span, Need::Elsewhere);
+        }
         if let Some(template) = self.report.ok(Template::new(&written, &span))
             && self.artwork.is_dealt
             && let Some(value) = self.report.ok(template.eval(globals))
@@ -263,7 +257,7 @@ impl DeckFile<'_> {
         all
     }
 
-    fn globals(&self, about: &About, game: Option<&Game>, gallery: &Arc<Gallery>) -> Value {
+    fn globals(&self, about: &About, game: &Value, gallery: &Arc<Gallery>) -> Value {
         let mut vars = Vec::new();
         for entry in self.table.vars.entries() {
             let value = match entry.node.as_str() {
@@ -281,11 +275,52 @@ impl DeckFile<'_> {
                 ("photos", self.artwork.is_dealt.into()),
                 ("sets", self.artwork.sets_value()),
             ]),
-            game: game.map(Game::to_value).unwrap_or_default(),
+            game: game.clone(),
             vars: Value::from_pairs(vars),
         };
         let card_defaults = CardNames { count: 1.into() };
         Value::from_pairs(globals.pairs().chain(card_defaults.pairs()))
+    }
+
+    /// Once the cards' own templates have run, gives layouts and rules the edition's language.
+    pub(super) fn translate_globals(&self, deck: &mut Deck) {
+        if self.wording.translation.is_none() {
+            return;
+        }
+        for entry in self.table.vars.entries() {
+            self.wording.add_data(&entry.node.value(), &entry.node.span);
+        }
+        deck.globals = given::with(&deck.globals, Scope::TRANSLATOR, self.wording.translator());
+        if let Some(game) = &deck.game {
+            if matches!(game.hand, Some(Hand::All)) {
+                self.wording.add_data(&"all".into(), self.table.game.span());
+            }
+            deck.globals = given::with(&deck.globals, "game", game.to_value(&deck.words));
+        }
+    }
+
+    fn suits(&self) -> Vec<Suit> {
+        // The rules name a card's suit wherever they describe the card.
+        let need = if self.table.rules.is_set() {
+            Need::Likely
+        } else {
+            Need::Elsewhere
+        };
+        let mut suits = Vec::new();
+        for slot in self.table.suits.slots() {
+            let Some(table) = slot.table() else {
+                continue;
+            };
+            self.wording.add_data(&slot.name.into(), slot.name_span);
+            suits.push(Suit {
+                name: slot.name.to_owned(),
+                printed_name: self.wording.translated(slot.name, slot.name_span, need),
+                color: table.color.get(),
+                symbol: table.symbol.spanned(),
+                span: slot.name_span.clone(),
+            });
+        }
+        suits
     }
 
     fn markup(&self, styles: &Styles) -> Markup {
@@ -341,78 +376,9 @@ impl DeckFile<'_> {
         tag
     }
 
-    fn words(&self, language: &str) -> Words {
-        const PART: &str = "{part} of {parts}";
-        let own = self.table.words.table();
-        let own = own.as_ref();
-        Words {
-            page: self.word(own.map(|own| &own.page), "Page {page} of {pages}"),
-            card: self.word(own.map(|own| &own.card), "Card"),
-            picture: self.word(own.map(|own| &own.picture), "Picture"),
-            copies: self.word(own.map(|own| &own.copies), "Copies"),
-            effect: self.word(own.map(|own| &own.effect), "What it does"),
-            contents: self.word(own.map(|own| &own.contents), "Contents"),
-            sign: own
-                .and_then(|own| own.sign.get())
-                .or_else(|| self.wording.offered("Sign"))
-                .or_else(|| super::is_english(language).then(|| "Sign".to_owned())),
-            players: own
-                .and_then(|own| own.players.get())
-                .or_else(|| self.wording.offered("{n} players")),
-            cards: own
-                .and_then(|own| own.cards.get())
-                .or_else(|| self.wording.offered("{n} cards")),
-            part: own
-                .and_then(|own| own.part.get())
-                .or_else(|| self.wording.offered(PART))
-                .or_else(|| super::is_english(language).then(|| PART.to_owned()))
-                .unwrap_or_else(|| "{part}/{parts}".to_owned()),
-        }
-    }
-
     /// `[theme]`, for a deck whose cards are known.
     pub fn theme(&self, deck: &Deck) -> Option<Theme> {
-        let table = self.table.theme.table()?;
-        let own = self.table.words.table();
-        let own = own.as_ref();
-        let mut facts = Vec::new();
-        let mut add = |word, english, number: String| {
-            facts.push(self.word(word, english).replace("{n}", &number));
-        };
-        if let Some(Game { players, .. }) = &deck.game {
-            let english = if *players.end() == 1 {
-                "{n} player"
-            } else {
-                "{n} players"
-            };
-            add(
-                own.map(|own| &own.players),
-                english,
-                Theme::span_in_words(players),
-            );
-        }
-        if let Some(age) = table.age.get() {
-            add(own.map(|own| &own.age), "Age {n}+", age.to_string());
-        }
-        if let Some(minutes) = table.minutes.get() {
-            add(
-                own.map(|own| &own.minutes),
-                "{n} min",
-                Theme::span_in_words(&minutes),
-            );
-        }
-        Some(Theme::read(&table, facts, deck, self.report))
-    }
-
-    /// The deck's own word, or else ours, which needs a translation only if there are rules.
-    fn word(&self, own: Option<&Slot<String>>, english: &str) -> String {
-        if let Some(word) = own.and_then(Slot::get) {
-            return word;
-        }
-        match self.table.rules.node.or(self.table.reference.node) {
-            Some(document) => self.wording.text(english, &document.span),
-            None => english.to_owned(),
-        }
+        Some(Theme::read(&self.table.theme.table()?, deck, self.report))
     }
 
     fn checks(&self) -> Vec<Check> {
@@ -424,22 +390,12 @@ impl DeckFile<'_> {
     }
 }
 
-fn suit<'a>(slot: &Slot<'a, SuitTable<'a>>) -> Option<Suit> {
-    let table = slot.table()?;
-    Some(Suit {
-        name: slot.name.to_owned(),
-        color: table.color.get(),
-        symbol: table.symbol.spanned(),
-        span: slot.name_span.clone(),
-    })
-}
-
 fn icon(slot: &Slot<String>) -> Option<(String, (String, Span))> {
     Some((slot.name.to_owned(), slot.spanned()?))
 }
 
 /// Two or three letters, and then any short parts after hyphens.
-fn is_language_tag(tag: &str) -> bool {
+pub(super) fn is_language_tag(tag: &str) -> bool {
     let is_subtag = |part: &str| {
         (1..=8).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_alphanumeric())
     };

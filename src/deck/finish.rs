@@ -28,7 +28,7 @@ impl Finisher<'_> {
         let mut cards = Vec::with_capacity(expanded.len());
         let mut complete = true;
         let mut total = 0u64;
-        let distinctions = namesakes::tell_apart(&expanded);
+        let distinctions = namesakes::tell_apart(&expanded, self.suits);
         for (fields, distinction) in expanded.into_iter().zip(distinctions) {
             let Some(card) = self.finish(fields, distinction) else {
                 complete = false;
@@ -70,6 +70,8 @@ impl Finisher<'_> {
         if let Ok(Some(suit)) = read(&fields, "suit", |field| self.suit(field)).map_err(blame) {
             fields.set(suit);
         }
+        let suit = fields.filled("suit").map(|field| text_of(&field.value));
+        let suit_name = Suit::printed_name(self.suits, &suit.unwrap_or_default()).into();
         let size = self.size.or(size.ok()?);
         let CardSize { size, contour } = size.unwrap_or(CARD_SIZES[0].1.into());
         Some(Card {
@@ -84,6 +86,7 @@ impl Finisher<'_> {
             markup: self.markup.clone(),
             name,
             distinction,
+            suit_name,
             fields,
         })
     }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::Words;
 use super::play::VariantTable;
 use super::{EngineKind, Piles, Play, Share};
 use crate::diag::{Report, Result, Span, error};
@@ -113,13 +114,8 @@ impl Game {
     }
 
     /// What templates see as `game`.
-    pub(super) fn to_value(&self) -> Value {
+    pub(super) fn to_value(&self, words: &Words) -> Value {
         let (min, max) = self.players.clone().into_inner();
-        let players = if min == max {
-            min.to_string()
-        } else {
-            format!("{min} to {max}")
-        };
         let hand = match self.hand {
             Some(Hand::Cards(cards)) => cards.into(),
             Some(Hand::All) => "all".into(),
@@ -127,7 +123,7 @@ impl Game {
         };
         let variants = self.play.as_ref().map(|play| play.variants_value.clone());
         Value::from_pairs([
-            ("players", players.into()),
+            ("players", words.range(&self.players).into()),
             ("min_players", min.into()),
             ("max_players", max.into()),
             ("hand", hand),

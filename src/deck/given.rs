@@ -105,7 +105,7 @@ pub(super) fn with_in_deck(globals: &Value, name: &str, value: Value) -> Value {
 }
 
 /// A copy of a table, with one name set.
-fn with(table: &Value, name: &str, value: Value) -> Value {
+pub(super) fn with(table: &Value, name: &str, value: Value) -> Value {
     let pairs = table.as_object().and_then(|table| table.try_iter_pairs());
     Value::from_pairs(pairs.into_iter().flatten().chain([(name.into(), value)]))
 }

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use super::given::{self, PartNames, RepeatNames, SuitNames};
 use super::item::Item;
 use super::prop::{Compiler, Prop};
+use super::translation::Need;
 use super::wording::Wording;
-use super::{Card, Deck, extends, idle, long_text};
+use super::{Card, Deck, extends, idle, long_text, reword};
 use crate::diag::{Diagnostic, Report, Result, Span, did_you_mean, error, nearest, note};
 use crate::geom::Size;
 use crate::limits;
@@ -273,6 +274,15 @@ impl<'a> Catalogue<'a> {
         nodes.map(|node| Layout::compile(&node, report)).collect()
     }
 
+    /// Records the texts of the deck's own layouts, which another edition may print if this does not.
+    pub fn record_texts(&self, wording: &Wording) {
+        for entry in self.own.iter().filter(|_| wording.translation.is_some()) {
+            if let Some(mut node) = self.merged(&entry.key, &Report::default()) {
+                reword::layout(&mut node, wording, Need::Elsewhere);
+            }
+        }
+    }
+
     /// Compiles a layout for printing, with its fixed text as the edition words it.
     pub fn compile(&self, name: &str, wording: &Wording, report: &Report) -> Option<Layout> {
         let mut node = self.merged(name, report)?;
@@ -284,9 +294,7 @@ impl<'a> Catalogue<'a> {
             }
         }
         if !wording.is_empty() {
-            let printed = Layout::compile(&node, &Report::default()).printed;
-            reword_items(&mut node, wording);
-            reword_lets(&mut node, &printed, wording);
+            reword::layout(&mut node, wording, Need::Certain);
         }
         let layout = Layout::compile(&node, report);
         layout.report_unread_lets(&node, report);
@@ -341,35 +349,5 @@ impl<'a> Catalogue<'a> {
             return Err(fault.hint("remove one `extends`"));
         }
         parent.ok_or_else(|| self.unknown(name))
-    }
-}
-
-fn reword(text: &mut Node, wording: &Wording) {
-    if let Some(old) = text.as_str()
-        && let Some(new) = wording.template(old, &text.span)
-    {
-        *text = Node::scalar(new, &text.span);
-    }
-}
-
-fn reword_items(node: &mut Node, wording: &Wording) {
-    if let Some(text) = node.get_mut("text") {
-        reword(text, wording);
-    }
-    if let Some(items) = extends::items_mut(node) {
-        for item in items {
-            reword_items(item, wording);
-        }
-    }
-}
-
-fn reword_lets(layout: &mut Node, printed: &BTreeSet<String>, wording: &Wording) {
-    let Some(lets) = layout.get_mut("let") else {
-        return;
-    };
-    for name in printed {
-        if let Some(text) = lets.get_mut(name) {
-            reword(text, wording);
-        }
     }
 }

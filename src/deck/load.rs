@@ -46,6 +46,8 @@ pub struct Selection {
     pub editions: Vec<String>,
     pub card_size: Option<CardSize>,
     pub artwork: Artwork,
+    /// Whether to record its texts for a translation file, even if no edition has one.
+    pub lists_texts: bool,
 }
 
 /// Returns as much of the deck as could be read, so that later stages can add their own findings.
@@ -76,7 +78,10 @@ pub fn load(file: &Place, selection: &Selection, report: &Report) -> Option<Deck
     }
     let home = file.parent();
     let table = DeckTable::unchecked(&root, report);
-    let wording = Wording::new(&overrides, &home, &written_language(&table), report);
+    let mut wording = Wording::new(&overrides, &home, &written_language(&table), report);
+    if selection.lists_texts {
+        wording.translation.get_or_insert_default();
+    }
     if report.has_unparsed() {
         return None;
     }
@@ -85,7 +90,7 @@ pub fn load(file: &Place, selection: &Selection, report: &Report) -> Option<Deck
         home: &home,
         own_language: &own_language,
         overrides: &overrides,
-        wording: &wording,
+        wording: &Arc::new(wording),
         artwork: &selection.artwork,
         report,
     };
@@ -102,6 +107,10 @@ pub fn load(file: &Place, selection: &Selection, report: &Report) -> Option<Deck
         .chain(&reference)
         .flat_map(Markdown::names_in_tags)
         .collect();
+    for slot in [&file.table.rules, &file.table.reference] {
+        let named = slot.get().map(|path| (slot.name.to_owned(), path));
+        deck.document_paths.extend(named);
+    }
     file.add_cards(&mut deck, &built_in, selection, &mentioned);
     if deck.complete {
         deck.rules = rules.and_then(|rules| file.document(&rules, &deck));
@@ -110,7 +119,6 @@ pub fn load(file: &Place, selection: &Selection, report: &Report) -> Option<Deck
             reference.is_reference = true;
         }
         deck.theme = file.theme(&deck);
-        wording.report_gaps(report);
     }
     Some(deck)
 }
@@ -169,7 +177,7 @@ impl DeckFile<'_> {
     fn markdown(&self, slot: &Slot<String>) -> Option<Markdown> {
         let (path, span) = slot.spanned()?;
         let is_untranslated =
-            self.wording.is_translation() && !self.overrides.translates(slot.name);
+            self.wording.is_translation() && self.overrides.translated(slot.name).next().is_none();
         if is_untranslated {
             let key = slot.name;
             let hint =
@@ -195,12 +203,7 @@ impl DeckFile<'_> {
 
     fn document(&self, markdown: &Markdown, deck: &Deck) -> Option<Document> {
         let Markdown { source, path } = markdown;
-        self.report.ok(Document::parse(
-            source,
-            path,
-            deck,
-            self.wording,
-            self.report,
-        ))
+        self.report
+            .ok(Document::parse(source, path, deck, self.report))
     }
 }

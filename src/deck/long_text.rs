@@ -83,14 +83,6 @@ impl Layout {
     }
 }
 
-impl Words {
-    /// Such as "2 of 3".
-    pub fn part(&self, part: usize, parts: usize) -> String {
-        let numbered = self.part.replace("{part}", &part.to_string());
-        numbered.replace("{parts}", &parts.to_string())
-    }
-}
-
 /// Whether the user has turned on `rich_text` in a layout that extends a built-in one.
 pub(super) fn is_switched_to_rich(layout: &Node) -> bool {
     switch(layout, SWITCHES[0])

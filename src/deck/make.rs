@@ -12,7 +12,7 @@ use super::layouts::Catalogue;
 use super::load::SHAPED;
 use super::names::Names;
 use super::numbers::Numbers;
-use super::{Card, Deck, Layout, Selection, extras, given};
+use super::{Deck, Layout, Selection, extras, given, takes_shaped_layout};
 use crate::diag::{Report, error};
 use crate::source::{Entry, List, Slot, Table};
 
@@ -61,6 +61,8 @@ impl DeckFile<'_> {
         for card in cards.iter_mut().chain(&mut extras.cards) {
             self.wording.card(card, &printed);
         }
+        catalogue.record_texts(self.wording);
+        self.translate_globals(deck);
 
         let finisher = Finisher {
             suits: &deck.suits,
@@ -170,8 +172,25 @@ impl DeckFile<'_> {
 
     /// Compiles the layouts that the cards use.
     fn add_layouts(&self, deck: &mut Deck, catalogue: &Catalogue, fields: &BTreeSet<String>) {
-        let cards = deck.cards.iter().chain(&deck.extras).cloned();
-        let (shaped, plain): (Vec<_>, Vec<_>) = cards.partition(|card| card.contour.is_shaped());
+        let mut plain = BTreeSet::new();
+        let mut shaped = BTreeSet::new();
+        for card in deck.cards.iter().chain(&deck.extras) {
+            let backs = card
+                .back_label
+                .as_deref()
+                .into_iter()
+                .chain(card.back.layout());
+            for name in backs.chain([&*card.layout]) {
+                let used = if takes_shaped_layout(card, name) {
+                    &mut shaped
+                } else {
+                    &mut plain
+                };
+                if !used.contains(name) {
+                    used.insert(name.to_owned());
+                }
+            }
+        }
         deck.layouts = self.layouts_of(&plain, deck, catalogue, fields);
         if !shaped.is_empty() {
             let variants = DeckTable::unchecked(&SHAPED, self.report).layouts;
@@ -182,19 +201,13 @@ impl DeckFile<'_> {
 
     fn layouts_of(
         &self,
-        cards: &[Arc<Card>],
+        used: &BTreeSet<String>,
         deck: &mut Deck,
         catalogue: &Catalogue,
         fields: &BTreeSet<String>,
     ) -> BTreeMap<Arc<str>, Layout> {
-        let mut used = BTreeSet::new();
-        for card in cards {
-            used.insert(&*card.layout);
-            used.extend(card.back_label.as_deref());
-            used.extend(card.back.layout());
-        }
         let mut layouts = BTreeMap::new();
-        for name in used {
+        for name in used.iter().map(String::as_str) {
             let report = Report::default();
             let layout = self.layout(name, deck, catalogue, fields, &report);
             let faults = report.take();

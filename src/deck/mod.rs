@@ -36,13 +36,16 @@ mod play;
 mod prop;
 mod property;
 mod ranks;
+mod reword;
 mod rows;
 mod rules;
 mod setting;
 mod slug;
 mod styles;
 mod theme;
+mod translation;
 mod wording;
+mod words;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -73,11 +76,13 @@ pub use rules::{Document, Subject, anchor};
 pub use slug::slug;
 pub use styles::{NamedStyle, Styles};
 pub use theme::Theme;
+pub use words::Words;
 
 use crate::color::Color;
-use crate::diag::Span;
+use crate::diag::{Report, Result, Span, error};
 use crate::source::markup::Markup;
-use crate::source::{Place, Value};
+use crate::source::{CARD_SIZES, Place, Value};
+use wording::Wording;
 
 /// A game, ready to be checked, played or drawn.
 pub struct Deck {
@@ -89,6 +94,8 @@ pub struct Deck {
     pub base_id: String,
     pub description: String,
     pub language: String,
+    /// The place of that key, or else of the name.
+    language_span: Span,
     /// The folder that the deck file's paths start from.
     pub home: Place,
     /// The folder that paths of pictures start from.
@@ -107,6 +114,7 @@ pub struct Deck {
     pub markup: Markup,
     pub styles: Styles,
     pub words: Words,
+    wording: Arc<Wording>,
     pub labels: LabelChoices,
     pub theme: Option<Theme>,
     /// The outermost scope of every template: [`given::Globals`], and a card's default `count`.
@@ -119,12 +127,14 @@ pub struct Deck {
     pub checks: Vec<Check>,
     /// The layouts of its rectangular cards.
     pub layouts: BTreeMap<Arc<str>, Layout>,
-    /// Those of the round and hexagonal ones, on which the built-in layouts differ.
+    /// Those of the round, the hexagonal and the tiny ones, on which the built-in layouts differ.
     pub shaped_layouts: BTreeMap<Arc<str>, Layout>,
     /// The messages of the errors for which a layout is left out of those, by its name.
     pub layout_errors: BTreeMap<Arc<str>, Vec<String>>,
     pub rules: Option<Document>,
     pub reference: Option<Document>,
+    /// The key and the path of each of those two files.
+    document_paths: Vec<(String, String)>,
     /// The name and description of each edition on offer.
     pub editions: Vec<(String, String)>,
 }
@@ -132,33 +142,25 @@ pub struct Deck {
 /// A class of cards with a colour and a symbol.
 pub struct Suit {
     pub name: String,
+    /// The name in the edition's language.
+    pub printed_name: String,
     pub color: Option<Color>,
     pub symbol: Option<(String, Span)>,
     pub span: Span,
 }
 
-/// The words that cutdeck itself adds to the rules.
-pub struct Words {
-    pub page: String,
-    pub card: String,
-    pub picture: String,
-    pub copies: String,
-    pub effect: String,
-    pub contents: String,
-    /// `None` in another language that has no word for it, where it is better left out.
-    pub sign: Option<String>,
-    /// The deck's own words for a number of players, with `{n}`.
-    pub players: Option<String>,
-    /// The same for a number of cards.
-    pub cards: Option<String>,
-    /// The number of a face of a text that continues, with `{part}` and `{parts}`.
-    pub part: String,
+impl Suit {
+    /// How the suit that a card calls `name` is printed.
+    fn printed_name<'a>(suits: &'a [Self], name: &'a str) -> &'a str {
+        let suit = suits.iter().find(|suit| suit.name == name);
+        suit.map_or(name, |suit| &suit.printed_name)
+    }
 }
 
 impl Deck {
     /// The layout called `name`, as it is on this card. `None` if it has an error.
     pub fn layout(&self, name: &str, card: &Card) -> Option<&Layout> {
-        if card.contour.is_shaped() {
+        if takes_shaped_layout(card, name) {
             self.shaped_layouts.get(name)
         } else {
             self.layouts.get(name)
@@ -167,7 +169,48 @@ impl Deck {
 
     /// Whether its `language` is any kind of English.
     pub fn is_english(&self) -> bool {
-        is_english(&self.language)
+        let language = self.language.split('-').next().unwrap_or_default();
+        language.eq_ignore_ascii_case("en")
+    }
+
+    /// Says what was printed in another language than the deck's. Call it when all text is laid out.
+    pub fn report_untranslated(&self, report: &Report) {
+        if !self.complete {
+            return;
+        }
+        if let Some(translation) = &self.wording.translation
+            && self.translated
+        {
+            translation.report_gaps(report);
+        }
+        let span = &self.language_span;
+        self.words
+            .report_english(&self.language, self.translated, span, report);
+    }
+
+    /// The translation file to fill in for `language`, for a deck that was loaded to list its texts.
+    pub fn translation_file(&self, language: &str) -> Result<String> {
+        if !file::is_language_tag(language) {
+            let hint = "give a code such as --language de, or --language pt-BR";
+            return Err(error!("`{language}` is not a language tag").hint(hint));
+        }
+        let mut file = format!(
+            "# Write each translation between the quotes on its right. Keep any **marks**, {{icons}} and\n\
+             # {{{{ tags }}}}. Then move this file beside the deck file, and add to that:\n\
+             #\n\
+             # [editions.{language}]\n\
+             # language = \"{language}\"\n\
+             # translation = \"{language}.toml\"\n"
+        );
+        for (key, path) in &self.document_paths {
+            let path = translation::quoted(path);
+            file += &format!("# {key} = \"{key}.{language}.md\"  # your translation of {path}\n");
+        }
+        if let Some(translation) = &self.wording.translation {
+            file += "\n";
+            file += &translation.lines(&Words::wanted_in(language));
+        }
+        Ok(file)
     }
 
     /// The cards that are dealt: all but the markers.
@@ -197,7 +240,13 @@ impl Deck {
     }
 }
 
-fn is_english(tag: &str) -> bool {
-    let language = tag.split('-').next().unwrap_or_default();
-    language.eq_ignore_ascii_case("en")
+/// Whether the card has the built-in layouts' shaped variants where it uses the layout `name`. A
+/// rectangle does on its face, if that has a rank, no text, and no room for corner indices.
+fn takes_shaped_layout(card: &Card, name: &str) -> bool {
+    /// The least share of a poker card on which a corner holds two figures of 6 pt.
+    const LEAST_SCALE: f32 = 0.265;
+    let (_, poker) = CARD_SIZES[0];
+    let is_tiny = poker.scale_to_fit(card.size) < LEAST_SCALE;
+    let has = |field: &str| card.fields.filled(field).is_some();
+    card.contour.is_shaped() || is_tiny && *card.layout == *name && has("rank") && !has("text")
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Suit;
 use super::card::Fields;
 use crate::source::text_of;
 
@@ -12,7 +13,7 @@ const LONGEST_VALUE: usize = 24;
 const MOST_FIELDS: usize = 3;
 
 /// For each card, its name with what sets it apart: "Give 2 (green)". `None` if the name is enough.
-pub fn tell_apart(cards: &[Fields]) -> Vec<Option<Box<str>>> {
+pub fn tell_apart(cards: &[Fields], suits: &[Suit]) -> Vec<Option<Box<str>>> {
     let mut by_name: FxHashMap<Cow<str>, Vec<usize>> = FxHashMap::default();
     for (index, card) in cards.iter().enumerate() {
         by_name.entry(text(card, "name")).or_default().push(index);
@@ -21,7 +22,7 @@ pub fn tell_apart(cards: &[Fields]) -> Vec<Option<Box<str>>> {
     for (name, indices) in by_name {
         if indices.len() > 1 {
             let namesakes: Vec<&Fields> = indices.iter().map(|&index| &cards[index]).collect();
-            for (index, marks) in indices.into_iter().zip(differences(&namesakes)) {
+            for (index, marks) in indices.into_iter().zip(differences(&namesakes, suits)) {
                 mentions[index] = Some(format!("{name} ({})", marks.join(", ")).into());
             }
         }
@@ -35,12 +36,15 @@ fn text<'a>(card: &'a Fields, field: &str) -> Cow<'a, str> {
 }
 
 /// A few words for each card, which no other has. They are fields if possible, and else its place.
-fn differences(cards: &[&Fields]) -> Vec<Vec<String>> {
+fn differences(cards: &[&Fields], suits: &[Suit]) -> Vec<Vec<String>> {
     let mut marks = vec![Vec::new(); cards.len()];
     let own = cards[0].iter().map(|field| &*field.name);
     for field in ["suit", "rank"].into_iter().chain(own) {
         if marks[0].len() < MOST_FIELDS && is_telling(field, cards) {
-            add_if_useful(&mut marks, cards.iter().map(|card| describe(card, field)));
+            add_if_useful(
+                &mut marks,
+                cards.iter().map(|card| describe(card, field, suits)),
+            );
         }
     }
     add_if_useful(&mut marks, cards.iter().map(|card| card.span.row_or_line()));
@@ -55,10 +59,10 @@ fn is_telling(field: &str, cards: &[&Fields]) -> bool {
             .all(|card| text(card, field).len() <= LONGEST_VALUE)
 }
 
-fn describe(card: &Fields, field: &str) -> String {
+fn describe(card: &Fields, field: &str, suits: &[Suit]) -> String {
     match text(card, field) {
         value if value.is_empty() => format!("no {field}"),
-        value if field == "suit" => value.into_owned(),
+        value if field == "suit" => Suit::printed_name(suits, &value).to_owned(),
         value => format!("{field} {value}"),
     }
 }

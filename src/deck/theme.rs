@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Deck, Filter, FontChoices};
+use super::{Deck, Filter, FontChoices, Game, Words};
 use crate::color::Color;
 use crate::diag::{Report, Span, did_you_mean, error};
 use crate::source::markdown::Figure;
@@ -53,12 +53,7 @@ impl Theme {
     pub const ACCENT: Color = Color::rgb([0xe0, 0x9f, 0x2b]);
 
     /// Reports each fault, and reads what it can. The deck's cards must be known.
-    pub(super) fn read(
-        table: &ThemeTable,
-        facts: Vec<String>,
-        deck: &Deck,
-        report: &Report,
-    ) -> Self {
+    pub(super) fn read(table: &ThemeTable, deck: &Deck, report: &Report) -> Self {
         let columns = table.columns.get().unwrap_or(1);
         if !(1..=2).contains(&columns) {
             let fault = error!("the rules cannot have {columns} columns");
@@ -73,17 +68,9 @@ impl Theme {
                 .over(Color::WHITE),
             heading_font: heading_font(&table.heading_font, &deck.fonts, report),
             art: art(table, deck, report),
-            facts,
+            facts: facts(table, deck),
             columns,
         }
-    }
-
-    /// A range as a fact gives it: "2–6", or "2".
-    pub(super) fn span_in_words(range: &RangeInclusive<u64>) -> String {
-        if range.start() == range.end() {
-            return range.start().to_string();
-        }
-        format!("{}–{}", range.start(), range.end())
     }
 }
 
@@ -94,14 +81,37 @@ impl Deck {
         if let Some(theme) = &self.theme {
             return theme.facts.clone();
         }
-        let english = self.is_english().then_some("{n} players");
-        match (&self.game, self.words.players.as_deref().or(english)) {
-            (Some(game), Some(words)) if *game.players.end() > 1 => {
-                vec![words.replace("{n}", &Theme::span_in_words(&game.players))]
+        match &self.game {
+            Some(game) if *game.players.end() > 1 && !self.words.lacks("players") => {
+                vec![players(game, &self.words)]
             }
             _ => Vec::new(),
         }
     }
+}
+
+fn facts(table: &ThemeTable, deck: &Deck) -> Vec<String> {
+    let words = &deck.words;
+    let mut facts = Vec::from_iter(deck.game.iter().map(|game| players(game, words)));
+    if let Some(age) = table.age.get() {
+        facts.push(words.fill("age", &[("n", &age)]));
+    }
+    if let Some(minutes) = table.minutes.get() {
+        facts.push(words.fill("minutes", &[("n", &dashed(&minutes))]));
+    }
+    facts
+}
+
+fn players(game: &Game, words: &Words) -> String {
+    words.count(dashed(&game.players), "one_player", "players")
+}
+
+/// A range as a fact gives it: "2–6", or "2".
+fn dashed(range: &RangeInclusive<u64>) -> String {
+    if range.start() == range.end() {
+        return range.start().to_string();
+    }
+    format!("{}–{}", range.start(), range.end())
 }
 
 fn heading_font(slot: &Slot<String>, fonts: &FontChoices, report: &Report) -> String {

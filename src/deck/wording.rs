@@ -1,22 +1,22 @@
 //! An edition's changes of wording: whole words swapped, and whole texts translated.
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::card::{Field, Fields};
 use super::edition::Overrides;
 use super::field::{self, Holds};
-use crate::diag::{Report, Span, warning};
-use crate::source::markup::{Inline, Markup};
-use crate::source::{Node, Place, Template, Truth};
+use super::translation::{Need, Translation, has_letters, map_texts};
+use crate::diag::{Report, Span};
+use crate::source::{Node, Output, Place, Template, Truth, Value};
 
-/// The chosen editions' wording. It notes what it is asked for, so as to report gaps.
+/// The chosen editions' wording.
 #[derive(Default)]
 pub struct Wording {
     swaps: Vec<(String, String)>,
-    translations: Option<BTreeMap<String, (String, Span)>>,
-    used: RefCell<BTreeSet<String>>,
-    untranslated: RefCell<BTreeMap<String, Span>>,
+    /// Set if a translation file was read, or if the deck's texts are to be listed.
+    pub translation: Option<Translation>,
+    is_translation: bool,
 }
 
 impl Wording {
@@ -32,51 +32,97 @@ impl Wording {
         }
         for (path, span) in &overrides.translations {
             match home.join(path).read_words(language, report) {
-                Ok(source) => wording.add_translations(&Node::parse(&source, report), report),
+                Ok(source) => {
+                    let translation = wording.translation.get_or_insert_default();
+                    translation.read(&Node::parse(&source, report), report);
+                }
                 Err(fault) => report.push(fault.at(span)),
+            }
+        }
+        if let Some(translation) = &mut wording.translation {
+            wording.is_translation = true;
+            for table in overrides
+                .translated("vars")
+                .chain(overrides.translated("words"))
+            {
+                translation.add_native(&table.value());
             }
         }
         wording
     }
 
-    fn add_translations(&mut self, file: &Node, report: &Report) {
-        let translations = self.translations.get_or_insert_default();
-        for entry in file.entries(report) {
-            if let Some(text) = entry.node.read::<String>(report)
-                && !text.is_empty()
-            {
-                translations.insert(entry.key.to_string(), (text, entry.key_span.clone()));
-            }
-        }
-    }
-
-    /// Whether it leaves every text as it is.
+    /// Whether it leaves every text as it is, and keeps no record of them.
     pub fn is_empty(&self) -> bool {
-        self.swaps.is_empty() && self.translations.is_none()
+        self.swaps.is_empty() && self.translation.is_none()
     }
 
     /// Whether a translation file was read.
     pub fn is_translation(&self) -> bool {
-        self.translations.is_some()
+        self.is_translation
     }
 
-    /// The text as this edition words it.
+    /// A printed text as this edition words it.
     pub fn text(&self, text: &str, span: &Span) -> String {
-        self.swapped(self.translated(text, text, span).unwrap_or(text))
+        self.swapped(&self.translated(text, span, Need::Certain))
+    }
+
+    /// The text's translation, or else the text.
+    pub fn translated(&self, text: &str, span: &Span, need: Need) -> String {
+        let Some(translation) = &self.translation else {
+            return text.to_owned();
+        };
+        let need = if has_letters(text) {
+            need
+        } else {
+            Need::Unprinted
+        };
+        translation.get(text, span, need).unwrap_or(text).to_owned()
     }
 
     /// The translation of a text that can do without one.
     pub fn offered(&self, text: &str) -> Option<String> {
-        let (translated, _) = self.translations.as_ref()?.get(text)?;
-        self.used.borrow_mut().insert(text.to_owned());
-        Some(translated.clone())
+        let translation = self.translation.as_ref()?;
+        let translated = translation.get(text, &Span::whole(""), Need::Unprinted)?;
+        Some(translated.to_owned())
     }
 
-    /// The same as `text` for a layout's text, if it changes. It is translated whole, tags and all.
-    pub fn template(&self, template: &str, span: &Span) -> Option<String> {
-        let words = words_of(template);
-        let new = self.document(self.translated(template, &words, span).unwrap_or(template));
-        (new != template).then_some(new)
+    /// A layout's text as this edition words it. It is translated whole, tags and all, and is then
+    /// made to translate the data that it prints. `output_of` says how it is printed, and it needs
+    /// a translation no more than `most`.
+    pub fn template(
+        &self,
+        template: &str,
+        span: &Span,
+        output_of: fn(&str) -> Output,
+        most: Need,
+    ) -> String {
+        let Some(translation) = &self.translation else {
+            return self.document(template);
+        };
+        let need = need_of(&output_of(template));
+        let need = if need < most { need } else { most };
+        let worded = self.document(translation.get(template, span, need).unwrap_or(template));
+        output_of(&worded).translating(&worded).text
+    }
+
+    /// Has each text in `value` translated where a layout or the rules print it. Until then it stays
+    /// as it is, for templates to compare and to look things up by.
+    pub fn add_data(&self, value: &Value, span: &Span) {
+        if let Some(translation) = &self.translation {
+            translation.add_data(value, span);
+        }
+    }
+
+    /// The function by which templates translate that data.
+    pub fn translator(self: &Arc<Self>) -> Value {
+        let wording = self.clone();
+        Value::from_function(move |value: Value| {
+            let Some(translation) = &wording.translation else {
+                return value;
+            };
+            let mut translate = |text: &str| Some(wording.swapped(translation.of_data(text)?));
+            map_texts(&value, &mut translate).unwrap_or(value)
+        })
     }
 
     /// Swaps words outside a template's tags.
@@ -92,28 +138,25 @@ impl Wording {
         document
     }
 
-    /// Rewords a card. Only the `printed` fields need a translation.
+    /// Rewords a card. The `printed` fields are translated now, and any other is data.
     pub fn card(&self, card: &mut Fields, printed: &BTreeSet<String>) {
         if self.is_empty() {
             return;
         }
         let mut changed = Vec::new();
         for field in card.iter() {
-            let truth = Truth::of(&field.value);
-            let Some(old) = field.value.as_str().or(truth.map(Truth::shown)) else {
-                continue;
-            };
-            if field::is(&field.name, |known| known.holds == Holds::Code) {
-                continue;
+            let is_code = field::is(&field.name, |known| known.holds == Holds::Code);
+            let is_printed = printed.contains(&*field.name) && !is_code;
+            let original = card.original(&field.name).and_then(Value::as_str);
+            if let Some(original) = original.filter(|_| is_printed) {
+                self.translated(original, &field.span, Need::Elsewhere);
             }
-            let new = if printed.contains(&*field.name) {
-                self.text(old, &field.span)
-            } else {
-                self.swapped(old)
-            };
-            if new != old {
+            if !is_printed {
+                self.add_data(&field.value, &field.span);
+            }
+            if !is_code && let Some(value) = self.field(field, is_printed) {
                 changed.push(Field {
-                    value: truth.map_or_else(|| new.as_str().into(), |truth| truth.reworded(&new)),
+                    value,
                     ..field.clone()
                 });
             }
@@ -123,17 +166,27 @@ impl Wording {
         }
     }
 
-    fn translated(&self, text: &str, words: &str, span: &Span) -> Option<&str> {
-        let found = self.translations.as_ref()?.get(text);
-        if found.is_some() {
-            self.used.borrow_mut().insert(text.to_owned());
-        } else if has_letters(words) {
-            self.untranslated
-                .borrow_mut()
-                .entry(text.to_owned())
-                .or_insert_with(|| span.clone());
-        }
-        found.map(|(translated, _)| translated.as_str())
+    /// The field's new value, if it changes.
+    fn field(&self, Field { name, value, span }: &Field, is_printed: bool) -> Option<Value> {
+        let truth = Truth::of(value);
+        let old = value.as_str().or(truth.map(Truth::shown));
+        let side_name = name.trim_start_matches("back_");
+        let new = match old {
+            Some(old) if is_printed => self.text(old, span),
+            // A list of paragraphs, or what the rules say of a back.
+            _ if field::is(side_name, |known| known.holds == Holds::Prose) => {
+                let mut reword =
+                    |text: &str| Some(self.swapped(&self.translated(text, span, Need::Likely)));
+                return map_texts(value, &mut reword).filter(|new| new != value);
+            }
+            Some(old) => self.swapped(old),
+            None => {
+                self.add_data(value, span);
+                return None;
+            }
+        };
+        let value = truth.map_or_else(|| new.as_str().into(), |truth| truth.reworded(&new));
+        (Some(new.as_str()) != old).then_some(value)
     }
 
     /// Swaps whole words, keeping their capitals. Paths and the names of icons and styles are not words.
@@ -169,52 +222,25 @@ impl Wording {
         }
         None
     }
-
-    /// Warns of text that has no translation, and of translations that match no text.
-    pub fn report_gaps(&self, report: &Report) {
-        for (text, span) in self.untranslated.borrow().iter() {
-            let line = format!("{} = \"...\"", serde_json::json!(text));
-            report.push(
-                warning!("untranslated text: {text:?}")
-                    .at(span)
-                    .hint(format!("add to the translation file: {line}")),
-            );
-        }
-        let used = self.used.borrow();
-        for (text, (_, span)) in self.translations.iter().flatten() {
-            if !used.contains(text) {
-                let stale = warning!("the deck has no text {text:?} to translate");
-                report.push(stale.at(span).hint("update or remove this line"));
-            }
-        }
-    }
 }
 
-/// What a template is likely to print, without its code.
-fn words_of(template: &str) -> String {
-    let mut words = String::new();
-    for (piece, is_tag) in Template::pieces(template) {
-        if is_tag {
-            let literals = piece.split(['\'', '"']).skip(1).step_by(2);
-            words.extend(literals.filter(|literal| looks_printed(literal)));
-        } else {
-            words += piece;
-        }
-    }
-    words
-}
-
-/// In a tag, 'Free' is likely to be printed and 'hearts' to be compared.
-fn looks_printed(literal: &str) -> bool {
-    literal.starts_with(char::is_uppercase) || literal.trim().contains(' ')
-}
-
-/// Whether there is anything to translate, besides numbers and icons.
-fn has_letters(words: &str) -> bool {
-    let inlines = Markup::default().parse(words);
-    inlines
+/// How much a template needs a translation of its own. A lone lower-case word in a tag may be a
+/// unit, such as 'kg'.
+fn need_of(output: &Output) -> Need {
+    let mut quoted = output
+        .quoted
         .iter()
-        .any(|inline| matches!(inline, Inline::Text(text, _) if text.contains(char::is_alphabetic)))
+        .filter(|text| has_letters(text))
+        .peekable();
+    let is_prose =
+        |text: &String| text.starts_with(char::is_uppercase) || text.trim().contains(' ');
+    if has_letters(&output.fixed) || quoted.clone().any(is_prose) {
+        Need::Certain
+    } else if quoted.peek().is_some() {
+        Need::Likely
+    } else {
+        Need::Unprinted
+    }
 }
 
 /// Whether the `word` that starts `rest` is the name in `<word>`, which a later tag closes.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Context;
 use super::card::{Face, Printable};
 use super::text::Shaper;
-use crate::deck::Align;
+use crate::deck::{Align, Words};
 use crate::frame::{Frame, Item};
 use crate::geom::{Length, Rect, Size, mm, pt, rect, size};
 
@@ -29,14 +29,14 @@ struct Thumbnail<'a> {
 /// Pages of up to 64 pictures, each only as tall as it needs to be.
 pub fn draw(cards: &[(&Printable, u64)], context: &mut Context) -> Vec<Frame> {
     let mut pages = Vec::new();
-    for thumbnails in thumbnails(cards).chunks(COLUMNS * ROWS) {
+    for thumbnails in thumbnails(cards, &context.deck.words).chunks(COLUMNS * ROWS) {
         pages.push(page(thumbnails, &mut context.shaper));
     }
     pages
 }
 
 /// Every front, and then each distinct back.
-fn thumbnails<'a>(cards: &[(&'a Printable, u64)]) -> Vec<Thumbnail<'a>> {
+fn thumbnails<'a>(cards: &[(&'a Printable, u64)], words: &Words) -> Vec<Thumbnail<'a>> {
     let mut thumbnails = Vec::new();
     for (card, count) in cards {
         thumbnails.push(Thumbnail {
@@ -51,7 +51,7 @@ fn thumbnails<'a>(cards: &[(&'a Printable, u64)]) -> Vec<Thumbnail<'a>> {
         {
             thumbnails.push(Thumbnail {
                 face: back,
-                caption: "Back".to_owned(),
+                caption: words.get("contact_back").to_owned(),
             });
         }
     }

@@ -321,3 +321,18 @@ fn an_item_of_the_cards_shape_or_a_hexagons_is_filled_without_remark() {
         assert_close(area_of(&page, RED), area);
     }
 }
+
+#[test]
+fn a_rank_fills_a_square_that_is_too_small_for_corners() {
+    for (size, rank) in [("12x12mm", "A"), ("0.625x0.625in", "A"), ("22x22mm", "20")] {
+        let folder = Folder::with_deck(&format!(
+            "name = 'Tok'\ncards = [{{ name = '{rank}', rank = '{rank}', size = '{size}' }}]"
+        ));
+        folder.run("check --strict").ok();
+        folder.run("export pdf --bleed 0").ok();
+        let pdf = folder.pdf("output/tok/pdf/single-cards.pdf");
+        let letters = pdf.letters(0);
+        assert_eq!(letters.len(), rank.len(), "{size}");
+        assert!(letters[0].size > 12.0, "{size}: {}", letters[0].size);
+    }
+}

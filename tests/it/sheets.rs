@@ -317,3 +317,25 @@ fn where_copies_and_only_choose_what_is_printed() {
         .exits(1)
         .says(&["did you mean `green`"]);
 }
+
+#[test]
+fn a_back_offset_leaves_the_label_and_the_ruler_on_the_paper() {
+    let folder = Folder::with_deck("name = 'X'\ncards = [{ name = 'A', count = 9 }]");
+    for (paper, offset) in [
+        ("200x280mm", "-2,3"),
+        ("200x280mm", "2,-3"),
+        ("204x270mm", "3,0"),
+        ("204x270mm", "-3,0"),
+    ] {
+        let line = format!("build --paper {paper} --margin 1mm --back-offset={offset}");
+        folder.run(&line).ok();
+        let backs = folder.pdf("output/x/backs.pdf");
+        let text = backs.text().replace(' ', "");
+        assert_holds(&text, &["backofsheet1", "in)atactualsize"]);
+        let (width, height) = backs.size_mm();
+        for letter in backs.letters(0) {
+            let is_on_paper = (0.0..width).contains(&letter.x) && (0.0..height).contains(&letter.y);
+            assert!(is_on_paper, "{line}");
+        }
+    }
+}

@@ -37,12 +37,15 @@ pub fn lay_out(
     let labelled = pick(deck, &labels, cards);
     let total: u64 = labelled.iter().map(|one| one.count).sum();
 
+    deck.words.mark_printed("page");
     let source = list(deck, &labels, &labelled, total);
     let no_pictures = Illustrations::default();
     let mut context = project.context();
     let mut pdf = rules::lay_out(&source, style, paper, &no_pictures, &mut context, report);
     // All but the cards' names is in our own words.
-    pdf.language = "en".to_owned();
+    if deck.words.lacks("labels_place") {
+        pdf.language = "en".to_owned();
+    }
 
     let counts: Vec<_> = labelled.iter().map(|one| (one.label, one.count)).collect();
     let advice = format!(
@@ -73,26 +76,22 @@ fn pick<'a>(deck: &'a Deck, labels: &'a Labels, cards: &Cards) -> Vec<Labelled<'
 
 /// The list, as a text to be laid out like the rules.
 fn list(deck: &Deck, labels: &Labels, labelled: &[Labelled], total: u64) -> Document {
-    let title = format!("{}: braille labels", deck.name);
+    let words = &deck.words;
+    let title = words.fill("labels_title", &[("name", &deck.name)]);
     let mut page = Draft {
         blocks: Vec::new(),
         span: &deck.name_span,
     };
     page.heading(1, &title);
-    page.paragraph(&format!(
-        "Make {} for {}. Each card takes two, one for each end.",
-        plural(total * LABELS_PER_CARD, "label"),
-        plural(total, "card")
-    ));
-    page.paragraph(
-        "Stick one at the top left of the face, a quarter of an inch (6 mm) in from both edges, \
-         on the card or its sleeve. Turn the card end for end, and stick the other in the same \
-         place.",
-    );
+    let cards = words.count(total, "one_card", "cards");
+    let label_count = total * LABELS_PER_CARD;
+    page.paragraph(&words.fill("labels_count", &[("n", &label_count), ("cards", &cards)]));
+    page.paragraph(words.get("labels_place"));
 
-    page.heading(2, "The labels");
-    page.paragraph("They are in the same order as in the braille file.");
-    let mut rows = vec![["Card", "Label", "How many"].map(str::to_owned)];
+    page.heading(2, words.get("labels_list"));
+    page.paragraph(words.get("labels_order"));
+    let headings = ["card", "labels_label", "labels_how_many"];
+    let mut rows = vec![headings.map(|key| words.get(key).to_owned())];
     for Labelled { card, label, count } in labelled {
         let how_many = (count * LABELS_PER_CARD).to_string();
         rows.push([card.distinct_label(), (*label).to_owned(), how_many]);
@@ -109,24 +108,21 @@ fn list(deck: &Deck, labels: &Labels, labelled: &[Labelled], total: u64) -> Docu
 }
 
 fn add_key(page: &mut Draft, deck: &Deck, labels: &Labels, labelled: &[Labelled]) {
-    page.heading(2, "Key");
-    page.paragraph(
-        "Each letter is one cell, with no contractions and no number sign. In a number, 1 to 9 \
-         are a to i, and 0 is j. Ten is x.",
-    );
+    let words = &deck.words;
+    page.heading(2, words.get("labels_key"));
+    page.paragraph(words.get("labels_cells"));
     for (suit, letter) in deck.suits.iter().zip(&labels.suits) {
         let in_suit = |one: &&Labelled| one.card.text("suit") == suit.name;
         let mut own = labelled.iter().filter(in_suit).peekable();
         // A deck's own labels need not end in the suit.
         if own.peek().is_some() && own.all(|one| one.label.ends_with(letter)) {
-            page.paragraph(&format!("Every {} card ends in {letter}.", suit.name));
+            let name = &suit.printed_name;
+            page.paragraph(&words.fill("labels_suit", &[("suit", name), ("letter", letter)]));
         }
     }
-    page.paragraph(
-        "Dots 1, 2 and 3 run down the left of a cell as it is read, and 4, 5 and 6 down the right.",
-    );
+    page.paragraph(words.get("labels_numbering"));
     let letters: BTreeSet<char> = labelled.iter().flat_map(|one| one.label.chars()).collect();
-    let mut rows = vec![["Letter", "Dots"].map(str::to_owned)];
+    let mut rows = vec![["labels_letter", "labels_dots"].map(|key| words.get(key).to_owned())];
     for letter in letters {
         rows.push([letter.to_string(), brf::dots(letter)]);
     }

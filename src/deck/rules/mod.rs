@@ -4,12 +4,11 @@ mod context;
 
 use std::sync::Arc;
 
-use super::wording::Wording;
-use super::{Card, Deck, Filter};
+use super::{Card, Deck, Filter, Words};
 use crate::diag::{Report, Result, Source, Span, did_you_mean, error, warning};
-use crate::source::markdown::{self, Block, BlockKind, Figure, Tone};
+use crate::source::markdown::{self, Block, BlockKind, Cell, Figure, Tone};
 use crate::source::markup::{self, Inline};
-use crate::source::{Place, Template};
+use crate::source::{Place, Scope, Template};
 
 /// Parsed rules. The first block is a level 1 heading and no heading skips a level.
 pub struct Document {
@@ -72,15 +71,11 @@ fn named(cards: &[Arc<Card>], name: &str, filter: &Filter) -> Result<usize> {
 
 impl Document {
     /// `path` is the file's path as the deck file gives it.
-    pub(super) fn parse(
-        source: &Source,
-        path: &str,
-        deck: &Deck,
-        wording: &Wording,
-        report: &Report,
-    ) -> Result<Self> {
-        let source = Source::new(&source.name, wording.document(&source.text));
-        let rendered = Template::render_document(&source, context::names(deck), &deck.markup)?;
+    pub(super) fn parse(source: &Source, path: &str, deck: &Deck, report: &Report) -> Result<Self> {
+        let source = Source::new(&source.name, deck.wording.document(&source.text));
+        let mut names = context::names(deck);
+        names.push((Scope::TRANSLATOR.into(), deck.wording.translator()));
+        let rendered = Template::render_document(&source, names, &deck.markup)?;
         let mut blocks = markdown::parse(&rendered, &deck.markup, deck.is_english())?;
         let first = blocks.first().map(|block| &block.kind);
         if !matches!(first, Some(BlockKind::Heading(1, _))) {
@@ -99,12 +94,17 @@ impl Document {
         markdown::walk(&mut blocks, &mut |block| match &mut block.kind {
             BlockKind::Heading(level, words) => headings.add(level, words, &block.span, report),
             BlockKind::Figures(figures) => locate(figures, folder, &deck.art_home),
-            BlockKind::Callout(tone, inner) => label_callout(*tone, inner, wording),
+            BlockKind::Callout(tone, inner) => label_callout(*tone, inner, &deck.words),
+            BlockKind::Table(rows) => mark_glossary_headings(rows, &deck.words),
             _ => {}
         });
         markdown::walk(&mut blocks, &mut |block| {
             check_words(block, &headings.anchors, report)
         });
+        deck.words.mark_printed("page");
+        if headings.anchors.len() > 1 {
+            deck.words.mark_printed("contents");
+        }
         Ok(Self {
             title: headings.title.unwrap_or_default(),
             blocks,
@@ -148,12 +148,26 @@ impl Headings {
 }
 
 /// Gives a call-out with no label of its own the word for its tone.
-fn label_callout(tone: Tone, blocks: &mut [Block], wording: &Wording) {
-    if let Some(Block { kind, span }) = blocks.first_mut()
+fn label_callout(tone: Tone, blocks: &mut [Block], ours: &Words) {
+    if let Some(Block { kind, .. }) = blocks.first_mut()
         && let BlockKind::Paragraph(words) = kind
         && words.is_empty()
     {
-        words.push(Inline::bold(wording.text(tone.word(), span)));
+        words.push(Inline::bold(ours.get(&tone.word().to_lowercase())));
+    }
+}
+
+/// Marks as printed each of the glossary's headings that a table has.
+fn mark_glossary_headings(rows: &[Vec<Cell>], words: &Words) {
+    let headings = Vec::from_iter(rows.iter().take(1).flatten().map(markdown::cell_text));
+    if !headings.starts_with(&[words.card.clone(), words.picture.clone()]) {
+        return;
+    }
+    for key in ["card", "picture", "copies"] {
+        words.mark_printed(key);
+    }
+    if headings.contains(&words.effect) {
+        words.mark_printed("effect");
     }
 }
 

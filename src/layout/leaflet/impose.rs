@@ -5,12 +5,13 @@ use std::sync::Arc;
 use super::Format;
 use super::inside::LEAST_TYPE;
 use crate::color::Color;
-use crate::deck::Align;
+use crate::deck::{Align, Words};
 use crate::diag::{Diagnostic, warning};
 use crate::frame::{Flip, Frame, Item, Page, Stroke, rect_path};
 use crate::geom::{
     Length, Point, Rect, Size, Transform, mm, point, pt, rect, rotation, size, translate,
 };
+use crate::layout::Context;
 use crate::layout::sheet::Options;
 use crate::layout::text::{Shaper, recolor};
 
@@ -104,8 +105,10 @@ impl Imposition {
         pages: &[Arc<Frame>],
         rtl: bool,
         options: &Options,
-        shaper: &mut Shaper,
+        context: &mut Context,
     ) -> Vec<Page> {
+        let words = &context.deck.words;
+        let shaper = &mut context.shaper;
         let last = pages.len() - 1;
         let facing = |left: usize, right: usize| {
             let (left, right) = if rtl { (right, left) } else { (left, right) };
@@ -132,7 +135,7 @@ impl Imposition {
                 let area = self.paper.rect().outset(-options.margin);
                 front.extend(
                     shaper
-                        .note(&steps(options), pt(8.0))
+                        .note(&steps(options, words), pt(8.0))
                         .draw(area, Align::Left),
                 );
             }
@@ -215,15 +218,12 @@ fn cut_lines(piece: Rect) -> Vec<[Point; 2]> {
     lines
 }
 
-fn steps(options: &Options) -> String {
-    let edge = options.flip;
-    format!(
-        "**1.** Print both sides at actual size, turning on the {edge} edge. \
-         **2.** Cut out the pieces on the solid lines. \
-         **3.** Stack them this side up and heads together: the cover on top, then by the number \
-         in the middle of each. \
-         **4.** Fold the stack in half at the dashed marks, cover outside, and staple the fold."
-    )
+fn steps(options: &Options, words: &Words) -> String {
+    let edge = words.get(match options.flip {
+        Flip::Long => "long_edge",
+        Flip::Short => "short_edge",
+    });
+    words.fill("leaflet_steps", &[("edge", &edge)])
 }
 
 /// The places in `room` for pieces of size `open`, each turned by `degrees`.

@@ -109,7 +109,7 @@ pub fn draw(
         pages.push(cover::back(contents, format, page, margin, context));
     }
     Ok(Leaflet {
-        sides: imposition.sides(&pages, contents.rules.rtl, options, &mut context.shaper),
+        sides: imposition.sides(&pages, contents.rules.rtl, options, context),
         page,
         page_count,
         type_size: inside.type_size,

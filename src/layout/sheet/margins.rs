@@ -5,10 +5,10 @@ use std::ops::Neg;
 use super::grid::{Grid, Slot};
 use super::marks::{ARM, HAIRLINE};
 use crate::color::Color;
-use crate::deck::Align;
+use crate::deck::{Align, Words};
 use crate::frame::{Item, Stroke};
 use crate::geom::{
-    Edges, Length, Point, Rect, Transform, mm, point, pt, rect, rotation, translate,
+    Edges, Length, Point, Rect, Size, Transform, mm, point, pt, rect, rotation, translate,
 };
 use crate::layout::axis::{Axis, BOTTOM, LEFT, RIGHT, TOP};
 use crate::layout::text::Shaper;
@@ -17,6 +17,8 @@ use crate::layout::text::Shaper;
 pub const LABEL_SIZE: Length = pt(7.0);
 /// The strip of margin that the label or the ruler takes.
 pub const LANE: Length = mm(3.0);
+/// Few printers reach nearer to the edge of the paper.
+const NEAREST_EDGE: Length = mm(3.0);
 /// Between a lane and a machine's mark, so that its sensor is not misled.
 const FROM_MARKS: Length = mm(10.0);
 
@@ -32,8 +34,9 @@ pub struct Margins {
 struct Lanes {
     from_edge: Length,
     length: Length,
-    label: Transform,
-    ruler: Transform,
+    /// Each is `None` where a correction leaves it no place on the paper.
+    label: Option<Transform>,
+    ruler: Option<Transform>,
 }
 
 /// Where the lanes start, measured across them from the top or the left of the page.
@@ -82,10 +85,35 @@ impl Margins {
             lanes: Some(Lanes {
                 from_edge: starts.label.min(page[along.other()] - starts.ruler - LANE),
                 length,
-                label: lane(starts.label),
-                ruler: lane(starts.ruler),
+                label: Some(lane(starts.label)),
+                ruler: Some(lane(starts.ruler)),
             }),
         }
+    }
+
+    /// The same margins, for a side that a printer's `correction` moves. A lane that it would push
+    /// into the edge of the paper goes beyond the other lane, where the same shift makes room.
+    pub fn kept_on_paper(&self, page: Size, correction: Transform) -> Self {
+        let lanes = self.lanes.map(|lanes| {
+            let strip = rect(Length::ZERO, Length::ZERO, lanes.length, LANE);
+            let beyond = |lane: Option<Transform>, steps: f32| {
+                Some(lane?.pre_concat(translate(Length::ZERO, LANE * steps)))
+            };
+            let best_of = |places: [Option<Transform>; 2]| {
+                let edges = [lanes.from_edge.min(NEAREST_EDGE), Length::ZERO];
+                edges.into_iter().find_map(|edge| {
+                    let paper = page.rect().outset(pt(0.1) - edge);
+                    let mut places = places.into_iter().flatten();
+                    places.find(|&at| paper.contains(strip.transformed(correction.pre_concat(at))))
+                })
+            };
+            Lanes {
+                label: best_of([lanes.label, beyond(lanes.ruler, 1.0)]),
+                ruler: best_of([lanes.ruler, beyond(lanes.label, -1.0)]),
+                ..lanes
+            }
+        });
+        Self { lanes, ..*self }
     }
 
     /// False if the cards come too near the edge of the paper.
@@ -105,10 +133,14 @@ impl Margins {
 
     /// What to type into the cutter's program, on the line after the label. The margins that pass
     /// a machine's marks always have room for two lines.
-    pub fn settings(&self, grid: &Grid, shaper: &mut Shaper) -> Option<Item> {
+    pub fn settings(&self, grid: &Grid, words: &Words, shaper: &mut Shaper) -> Option<Item> {
         let marks = grid.registration?;
-        let long = format!("Silhouette Studio: {}, {marks}", marks.orientation());
-        self.line(&[long, marks.to_string()], LANE, shaper)
+        let short = marks.in_words(words);
+        let long = format!(
+            "Silhouette Studio: {}, {short}",
+            words.get(marks.orientation())
+        );
+        self.line(&[long, short], LANE, shaper)
     }
 
     fn line(&self, texts: &[String], down: Length, shaper: &mut Shaper) -> Option<Item> {
@@ -118,25 +150,26 @@ impl Margins {
             let label = shaper.label(text, LABEL_SIZE);
             if label.measure(Length::INFINITE).w.fits(lanes.length) {
                 let items = label.draw(area, Align::Left);
-                return Some(Item::transformed(lanes.label, items));
+                return Some(Item::transformed(lanes.label?, items));
             }
         }
         None
     }
 
     /// A scale that shows whether the sheet was printed at its true size.
-    pub fn ruler(&self, shaper: &mut Shaper) -> Option<Item> {
+    pub fn ruler(&self, words: &Words, shaper: &mut Shaper) -> Option<Item> {
         let lanes = self.lanes?;
         for span in [100, 50, 20] {
             let end = mm(span as f32);
-            let text = format!("{span} mm ({:.2} in) at actual size", end.inches());
+            let inches = format!("{:.2}", end.inches());
+            let text = words.fill("ruler", &[("mm", &span), ("inches", &inches)]);
             let caption = shaper.label(&text, LABEL_SIZE);
             let needed = mm(span as f32 + 2.0) + caption.measure(Length::INFINITE).w;
             if needed.fits(lanes.length) {
                 let area = rect(end + mm(2.0), Length::ZERO, lanes.length, LANE);
                 let mut items = vec![scale(span)];
                 items.extend(caption.draw(area, Align::Left));
-                return Some(Item::transformed(lanes.ruler, items));
+                return Some(Item::transformed(lanes.ruler?, items));
             }
         }
         None

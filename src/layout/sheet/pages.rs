@@ -6,6 +6,7 @@ use super::grid::Slot;
 use super::margins::LABEL_SIZE;
 use super::plate::{Plate, PlateSide};
 use super::{Options, Pages, Seat, Sheet, SheetPage, Sides};
+use crate::deck::Words;
 use crate::diag::Report;
 use crate::frame::{Frame, Item};
 use crate::geom::{Length, pt};
@@ -24,6 +25,7 @@ pub fn draw(
     context: &mut Context,
     report: &Report,
 ) -> Vec<Pages> {
+    let words = &context.deck.words;
     let shaper = &mut context.shaper;
     for fault in shaper.label(title, LABEL_SIZE).faults() {
         report.push(fault.clone().at(&context.deck.name_span));
@@ -37,7 +39,7 @@ pub fn draw(
         let plate = match last_plate {
             Some(plate) if plate.suits(sheet) => plate,
             _ => {
-                let plate = Plate::new(sheet, options, shaper);
+                let plate = Plate::new(sheet, options, words, shaper);
                 report.ok(plate.check(options, has_back_page));
                 plate
             }
@@ -47,6 +49,7 @@ pub fn draw(
             plate: &plate,
             options,
             title,
+            words,
             number: index + 1,
             total: sheets.len(),
         };
@@ -69,6 +72,7 @@ struct Impression<'a> {
     plate: &'a Plate,
     options: &'a Options,
     title: &'a str,
+    words: &'a Words,
     number: usize,
     total: usize,
 }
@@ -86,7 +90,7 @@ impl Impression<'_> {
             seats.extend(self.seats(Side::Back, &self.plate.back));
         }
         items.push(Item::Shared(plate_side.marks.clone()));
-        items.extend(self.plate.margins.label(&self.labels(side), shaper));
+        items.extend(plate_side.margins.label(&self.labels(side), shaper));
         if !plate_side.correction.is_identity() {
             items = vec![Item::transformed(plate_side.correction, items)];
         }
@@ -148,19 +152,19 @@ impl Impression<'_> {
 
     /// The wordings of the label, from the longest to the shortest.
     fn labels(&self, side: Side) -> [String; 3] {
-        let name = match side {
+        let words = self.words;
+        let key = match side {
             Side::Front => "sheet",
-            Side::Back => "back of sheet",
+            Side::Back => "sheet_back",
         };
-        let short = format!("{name} {} of {}", self.number, self.total);
+        let short = words.fill(key, &[("n", &self.number), ("total", &self.total)]);
         let titled = format!("{} · {short}", self.title);
         let paper = self.options.paper;
-        let long = format!("{titled} · {paper} · print at actual size (100%)");
-        let status = if self.options.is_draft {
-            "DRAFT · "
-        } else {
-            ""
-        };
+        let long = format!("{titled} · {paper} · {}", words.get("actual_size"));
+        let mut status = String::new();
+        if self.options.is_draft {
+            status = format!("{} · ", words.get("draft"));
+        }
         [long, titled, short].map(|label| format!("{status}{label}"))
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::grid::{Grid, Slot};
 use super::margins::Margins;
 use super::{Options, Sheet, marks, remedy};
+use crate::deck::Words;
 use crate::diag::{Result, error, warning};
 use crate::frame::{Frame, Item};
 use crate::geom::{Rect, Transform, pt};
@@ -13,7 +14,6 @@ use crate::layout::text::Shaper;
 /// Everything about a sheet but its cards and its label.
 pub struct Plate {
     grid: Arc<Grid>,
-    pub margins: Margins,
     pub front: PlateSide,
     pub back: PlateSide,
 }
@@ -21,6 +21,7 @@ pub struct Plate {
 /// The front or the back of a plate.
 pub struct PlateSide {
     pub slots: Vec<Slot>,
+    pub margins: Margins,
     /// The cut marks and the ruler.
     pub marks: Arc<Frame>,
     /// Makes up for the printer's faults on this side.
@@ -29,33 +30,29 @@ pub struct PlateSide {
 
 impl Plate {
     /// The plate for `sheet`, and for any other that it `suits`.
-    pub fn new(sheet: &Sheet, options: &Options, shaper: &mut Shaper) -> Self {
+    pub fn new(sheet: &Sheet, options: &Options, words: &Words, shaper: &mut Shaper) -> Self {
         let grid = &sheet.grid;
         let margins = Margins::new(grid, options.margin);
         let fronts = sheet.slots();
         let backs: Vec<Slot> = fronts.iter().map(|slot| grid.behind(slot)).collect();
 
         let mut front_marks = marks::front(options.marks, &fronts, grid, margins.limit);
-        front_marks.extend(margins.settings(grid, shaper));
-        let mut with_ruler = |mut items: Vec<Item>| {
-            items.extend(margins.ruler(shaper));
-            Arc::new(Frame::new(grid.page, items))
-        };
-        let front = PlateSide {
-            marks: with_ruler(front_marks),
-            slots: fronts,
-            correction: options.correction.front(grid.page),
-        };
-        let back = PlateSide {
-            marks: with_ruler(marks::back(options.marks, &backs, grid, margins.limit)),
-            slots: backs,
-            correction: options.correction.back(grid.page),
+        front_marks.extend(margins.settings(grid, words, shaper));
+        let back_marks = marks::back(options.marks, &backs, grid, margins.limit);
+        let mut side = |slots, mut marks: Vec<Item>, correction| {
+            let margins = margins.kept_on_paper(grid.page, correction);
+            marks.extend(margins.ruler(words, shaper));
+            PlateSide {
+                slots,
+                margins,
+                marks: Arc::new(Frame::new(grid.page, marks)),
+                correction,
+            }
         };
         Self {
             grid: grid.clone(),
-            margins,
-            front,
-            back,
+            front: side(fronts, front_marks, options.correction.front(grid.page)),
+            back: side(backs, back_marks, options.correction.back(grid.page)),
         }
     }
 
@@ -85,7 +82,7 @@ impl Plate {
             return Err(fault.hint(remedy()));
         }
 
-        if !self.margins.has_room_for_label() {
+        if !self.front.margins.has_room_for_label() {
             let fault = warning!("the cards leave no room for the sheet's label and ruler");
             return Err(fault.hint(remedy::for_no_label(card, options)));
         }

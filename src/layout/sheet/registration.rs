@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{Marks, Options};
 use crate::color::Color;
+use crate::deck::Words;
 use crate::frame::{Item, Stroke, polyline_path, rect_path};
 use crate::geom::{Length, Rect, Size, mm, point, size};
 use crate::source::Paper;
@@ -97,6 +98,19 @@ impl Registration {
         let paper = Paper(self.page);
         let orientation = self.orientation();
         format!("In Silhouette Studio, set the page to {paper}, {orientation}, with {self}.")
+    }
+
+    /// The marks' settings, as they are printed on the sheet.
+    pub(super) fn in_words(&self, words: &Words) -> String {
+        words.fill(
+            "cutter_marks",
+            &[
+                ("n", &self.count),
+                ("inset", &self.inset),
+                ("length", &self.length),
+                ("thickness", &Self::THICKNESS),
+            ],
+        )
     }
 
     /// A square, and an L top right and bottom left; or else an L in every corner.

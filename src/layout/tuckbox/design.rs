@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::Sorted;
 use crate::color::Color;
 use crate::deck::{Deck, Theme};
-use crate::diag::plural;
 use crate::geom::mm;
 use crate::layout::card::{Face, Printable};
 use crate::layout::ornament::{Exhibit, edge_color};
@@ -159,14 +158,13 @@ fn blurb(deck: &Deck) -> Option<&[Inline]> {
     }
 }
 
-/// Tokens follow the cards. Only English has a word for them.
+/// Tokens follow the cards.
 fn contents(deck: &Deck, all: &[(&Printable, u64)]) -> String {
     let sorted = Sorted::of(all);
     let cards = cards_in_words(deck, &sorted.cards);
     let tokens = match sorted.token_count() {
         0 => return cards,
-        count if deck.is_english() => plural(count, "token"),
-        count => count.to_string(),
+        count => deck.words.count(count, "one_token", "tokens"),
     };
     if sorted.cards.is_empty() {
         return tokens;
@@ -190,10 +188,5 @@ fn cards_in_words(deck: &Deck, cards: &[(&Printable, u64)]) -> String {
     } else {
         (dealt + markers).to_string()
     };
-    match &deck.words.cards {
-        Some(words) => words.replace("{n}", &number),
-        None if !deck.is_english() => format!("× {number}"),
-        None if dealt + markers == 1 => "1 card".to_owned(),
-        None => format!("{number} cards"),
-    }
+    deck.words.count(number, "one_card", "cards")
 }

@@ -3,8 +3,9 @@
 use super::net::{Measures, Piece, Wall};
 use crate::diag::{Diagnostic, error};
 use crate::geom::{Length, Rect, Size, Transform, mm, pt, rotation, size, translate};
+use crate::layout::Context;
 use crate::layout::sheet::Options;
-use crate::layout::text::{Label, Shaper};
+use crate::layout::text::Label;
 use crate::limits;
 use crate::source::Paper;
 
@@ -41,11 +42,11 @@ impl Arrangement {
         measures: Measures,
         printable: Rect,
         steps_type: Length,
-        shaper: &mut Shaper,
+        context: &mut Context,
     ) -> Option<Self> {
         for division in DIVISIONS {
             let is_whole = division[0][0].len() > 1;
-            let steps = shaper.note(&steps(is_whole), steps_type);
+            let steps = steps(is_whole, steps_type, context);
             let mut room = printable;
             let taken = steps.measure(room.w).h + GAP;
             room.y += taken;
@@ -59,22 +60,18 @@ impl Arrangement {
     }
 }
 
-fn steps(is_whole: bool) -> String {
-    let glue = if is_whole {
-        "Glue the tab inside the far side."
+fn steps(is_whole: bool, type_size: Length, context: &mut Context) -> Label {
+    let words = &context.deck.words;
+    let glue = words.get(if is_whole {
+        "box_glue_whole"
     } else {
-        "Glue each tab inside the side that has its letter, on the other piece."
-    };
-    let steps = format!(
-        "**1.** Print on card at actual size. \
-         **2.** Score the dotted lines. \
-         **3.** Cut the solid lines, and the slits beside each lid. \
-         **4.** Fold every score away from the print. \
-         **5.** {glue} \
-         **6.** At each end, fold the small flaps in and tuck the lid."
-    );
+        "box_glue_halves"
+    });
+    let steps = words.fill("box_steps", &[("glue", &glue)]);
     // A number stays on the line of its step.
-    steps.replace("** ", "**\u{a0}")
+    context
+        .shaper
+        .note(&steps.replace("** ", "**\u{a0}"), type_size)
 }
 
 /// Pieces of one size in the middle of `room`: upright if they can be, in a column or else a row.
@@ -115,7 +112,7 @@ pub fn printable(paper: Size, options: &Options) -> Rect {
 }
 
 /// The error for a box of which even a half does not fit, with the paper that would hold it.
-pub fn too_large(measures: Measures, options: &Options, shaper: &mut Shaper) -> Diagnostic {
+pub fn too_large(measures: Measures, options: &Options, context: &mut Context) -> Diagnostic {
     let half = Piece::new(&[Wall::Front], measures).bounds().size();
     let fault = error!(
         "the box does not fit on {} paper, even in two pieces of {half}",
@@ -123,11 +120,11 @@ pub fn too_large(measures: Measures, options: &Options, shaper: &mut Shaper) -> 
     );
     for (name, paper) in Paper::NAMED {
         let area = printable(Paper(paper).portrait(), options);
-        if Arrangement::new(measures, area, STEPS_TYPE, shaper).is_some() {
+        if Arrangement::new(measures, area, STEPS_TYPE, context).is_some() {
             return fault.hint(format!("it fits with --paper {}", name.to_lowercase()));
         }
     }
-    let steps = shaper.note(&steps(false), STEPS_TYPE);
+    let steps = steps(false, STEPS_TYPE, context);
     let short = half.short_side();
     let long = half.w.max(half.h) + steps.measure(short).h + GAP;
     let [short, long] = [short, long].map(|side| side + options.margin * 2.0);
