@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use image::{ImageFormat, RgbImage, imageops};
 
 use crate::support::pixels::{GREEN, RED, WHITE, color_at, difference, is_near, plain};
-use crate::support::{Folder, GAMES};
+use crate::support::{Folder, GAMES, source};
 
 /// The top left corner of a card of each rank, in a deck of just those ranks.
 fn indices(ranks: &str) -> Vec<RgbImage> {
@@ -103,5 +103,55 @@ fn low_ink_backs_take_less_ink_than_the_fronts_and_have_a_white_border() {
         let [left, top, right, bottom] = inked.unwrap().map(|pixels| pixels / 4.0);
         let border = [left, top, 63.5 - right, 88.9 - bottom];
         assert!(border.iter().all(|&mm| mm > 5.0), "{game}: {border:?}");
+    }
+}
+
+/// The text of one of a game's PDFs, with no spaces, since lines break anywhere.
+fn letters_of(folder: &Folder, path: &str) -> String {
+    let text = folder.pdf(&format!("output/{path}.pdf")).text();
+    text.split_whitespace().collect()
+}
+
+#[test]
+fn a_change_to_a_rule_shows_wherever_the_rule_is_printed() {
+    for (game, rule) in [
+        ("stool", "A giver draws the number offered."),
+        ("stool", "Or else **draw** one."),
+        ("thrones", "Specials beside it stay."),
+        ("thrones", "**Put down** two cards."),
+        ("snap", "the two who flipped them"),
+    ] {
+        let folder = Folder::new();
+        folder.run(&format!("new mine --from {game}")).ok();
+        for file in ["rules.md", "reference.md"] {
+            assert!(!folder.text(&format!("mine/{file}")).contains(rule));
+        }
+        folder.edit("mine/deck.toml", rule, "Hop twice.");
+        folder.run("build mine --sides duplex").ok();
+        let large = "build mine --edition large-print --sides duplex --only cards";
+        folder.run(large).ok();
+        for file in [
+            "mine/cards",
+            "mine/rules",
+            "mine/quick-reference",
+            "mine-large-print/cards",
+        ] {
+            let letters = letters_of(&folder, file);
+            assert!(letters.contains("Hoptwice."), "{rule} in {file}");
+            assert!(
+                !letters.contains(&rule.replace([' ', '*'], "")),
+                "{rule} in {file}"
+            );
+        }
+    }
+}
+
+#[test]
+fn no_game_has_a_short_text_that_is_not_made_from_its_text() {
+    for game in GAMES {
+        let deck = std::fs::read_to_string(source(&format!("decks/{game}/deck.toml"))).unwrap();
+        for line in deck.lines().filter(|line| line.contains("short = \"")) {
+            assert!(line.contains("\"{{ ") && line.contains("text | "), "{line}");
+        }
     }
 }
