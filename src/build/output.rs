@@ -64,6 +64,9 @@ pub enum Kind {
     DrawingSheets,
     Leaflet,
     Booklet,
+    Translation {
+        language: String,
+    },
 }
 
 /// Which sides are on a file of sheets.
@@ -170,6 +173,7 @@ impl Kind {
             Self::LabelList => "labels.pdf".into(),
             Self::Leaflet => "leaflet.pdf".into(),
             Self::Booklet => "booklet.pdf".into(),
+            Self::Translation { language } => format!("{language}.toml"),
         }
     }
 

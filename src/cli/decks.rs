@@ -28,6 +28,7 @@ impl VersionArgs {
             editions: self.editions.clone(),
             card_size: self.card_size,
             artwork: Artwork::default(),
+            lists_texts: false,
         }
     }
 }

@@ -28,6 +28,7 @@ Examples:
   cutdeck export docx stool
   cutdeck export labels thrones
   cutdeck export drawing stool
+  cutdeck export translation stool --language de
   cutdeck export leaflet snap --flip short
   cutdeck export box stool --thickness 0.3mm
   cutdeck export box stool --sleeve 66x91mm")]
@@ -149,6 +150,14 @@ enum Format {
         #[command(flatten)]
         page: PageArgs,
     },
+    /// A translation file with a line to fill in for each of the deck's texts
+    Translation {
+        /// The language to translate into, such as de or pt-BR
+        #[arg(long, value_name = "TAG")]
+        language: String,
+        #[command(flatten)]
+        common: Common,
+    },
 }
 
 #[derive(clap::Args)]
@@ -188,6 +197,7 @@ impl Format {
             | Self::Docx { common, .. }
             | Self::Text { common }
             | Self::Labels { common, .. }
+            | Self::Translation { common, .. }
             | Self::Drawing { common, .. }
             | Self::Box { common, .. } => common,
         }
@@ -251,6 +261,9 @@ impl Format {
                 paper: page.paper(),
             },
             Self::Text { .. } => Export::PlainText,
+            Self::Translation { language, .. } => Export::Translation {
+                language: language.replace('_', "-"),
+            },
             Self::Labels { page, .. } => Export::Labels {
                 paper: page.paper(),
             },
@@ -275,10 +288,11 @@ pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
     let deck = decks::only(common.deck.as_deref())?;
     let report = Report::default();
     let disk = common.cards.disk(root);
-    let options = Options {
+    let mut options = Options {
         cards: common.cards.request(&disk),
         goal: Goal::Export(args.format.export(&report)?),
     };
+    options.cards.selection.lists_texts = matches!(args.format, Format::Translation { .. });
 
     let progress = console.progress();
     let output = &common.files.output;

@@ -51,6 +51,8 @@ pub struct Card {
     pub name: String,
     /// Its name with what sets it apart, if another card has the same.
     pub(super) distinction: Option<Box<str>>,
+    /// The name of its suit in the edition's language, or "".
+    pub(super) suit_name: Box<str>,
     /// Copies in one deck; at least 1.
     pub count: u64,
     /// The box round it.
@@ -165,6 +167,7 @@ impl Card {
             back_label: None,
             fields,
             distinction: None,
+            suit_name: "".into(),
             markup: Markup::default(),
         }
     }
@@ -236,7 +239,7 @@ impl Card {
 
     /// Its name, with its suit where the name does not give that.
     pub fn label(&self) -> String {
-        let suit = self.text("suit");
+        let suit = &self.suit_name;
         if self.name.to_lowercase().contains(&suit.to_lowercase()) {
             self.name.clone()
         } else {

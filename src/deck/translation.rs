@@ -131,7 +131,11 @@ impl Translation {
         let known = record.texts.get_mut(text)?;
         // One word, or several with capitals, may be a name.
         let is_phrase = (text.split(' ').skip(1)).any(|word| word.starts_with(char::is_lowercase));
-        known.need = known.need.max(if is_phrase { Need::Certain } else { Need::Likely });
+        known.need = known.need.max(if is_phrase {
+            Need::Certain
+        } else {
+            Need::Likely
+        });
         self.entry(text)
     }
 

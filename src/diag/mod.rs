@@ -187,6 +187,7 @@ impl Report {
     /// Adds a diagnostic, or counts it with one that says the same.
     pub fn push(&self, mut new: Diagnostic) {
         if new.is_error()
+            && new.missing_glyph.is_none()
             && let Some(advice) = new.span.as_ref().and_then(Span::advice)
             && let Some(hint) = &mut new.hint
             // It may have passed through another report.

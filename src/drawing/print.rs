@@ -24,12 +24,6 @@ const INK: Color = Color::BLACK;
 const SMALLEST: f32 = 0.6;
 const THUMBNAIL: Size = size(mm(14.0), mm(12.0));
 
-const FOR_THE_CHILD: &str =
-    "Draw in each frame, as big and bright as you like.\nYour pictures will be on real cards!";
-const FOR_THE_ADULT: &str = "**For the grown-up:** keep the flowers and square codes clean. \
-    Photograph each sheet with all four flowers in view, put the photos in a folder, and build the \
-    deck with **--photos FOLDER**. An empty frame keeps the picture that the card has now.";
-
 /// A page for every four slots. `thumbnail` gives the picture that a slot has now.
 pub fn sheets(
     slots: &[Slot],
@@ -101,25 +95,26 @@ impl Printer<'_> {
     fn words(&mut self, number: u16) -> Vec<Item> {
         let header = |y: f32, height: f32| rect(mm(29.0), mm(y), mm(109.0), mm(height));
         let footer = |y: f32, height: f32| rect(mm(59.0), mm(y), mm(108.0), mm(height));
-        let title = self.shaper.title("Draw your own deck!", pt(25.0));
+        let words = &self.context.deck.words;
+        let title = self.shaper.title(words.get("drawing_title"), pt(25.0));
         let mut items = title.draw(header(-0.5, 0.0), Align::Left);
 
         let deck = self.context.deck;
-        let sheet = format!("sheet {number} of {}", self.count);
+        let sheet = words.fill("sheet", &[("n", &number), ("total", &self.count)]);
         let names = [&deck.name, &deck.base_id].map(|name| format!("{name}, {sheet}"));
         let area = header(10.5, 5.5);
         if let Some(name) = self.largest(&names, area.size()) {
             items.extend(name.draw(area, Align::Left));
         }
-        let invitation = self.shaper.note(FOR_THE_CHILD, pt(11.0));
+        let invitation = self.shaper.note(words.get("drawing_child"), pt(11.0));
         items.extend(invitation.draw(header(16.5, 0.0), Align::Left));
 
-        let signature = self.shaper.title("Drawn by", pt(13.0));
+        let signature = self.shaper.title(words.get("drawing_by"), pt(13.0));
         items.extend(signature.draw(footer(241.0, 0.0), Align::Left));
         let [.., end, start] = rect(mm(82.0), mm(246.0), mm(83.0), Length::ZERO).corners();
         let dotted = Stroke::new(INK, pt(0.6)).dashed(pt(1.5));
         items.push(Item::lines([[start, end]], dotted));
-        let advice = self.shaper.note(FOR_THE_ADULT, pt(8.5));
+        let advice = self.shaper.note(words.get("drawing_adult"), pt(8.5));
         items.extend(advice.draw(footer(250.0, 0.0), Align::Left));
         items
     }
@@ -140,7 +135,11 @@ impl Printer<'_> {
                 area.grown([-small.w - mm(2.0), none, none, none])
             };
         }
-        let texts = [slot.label.clone(), slot.name.clone()];
+        let label = match slot.name.as_str() {
+            Slot::BACK => self.context.deck.words.get("drawing_back"),
+            _ => &slot.label,
+        };
+        let texts = [label.to_owned(), slot.name.clone()];
         if let Some(label) = self.largest(&texts, words.size()) {
             let down = if is_beside { 0.0 } else { 0.5 };
             let height = label.measure(words.w).h;

@@ -211,10 +211,11 @@ impl Project {
         Context::new(&self.deck, &self.assets)
     }
 
-    /// Says what its fonts lack. Call it once, when all text is laid out.
+    /// Says what its fonts and its translation lack. Call it once, when all text is laid out.
     pub fn report_on_fonts(&self, world: &dyn World, report: &Report) {
         let fonts = &self.assets.fonts;
-        fonts.report_findings(&self.deck.language, world, report);
+        fonts.report_findings(&self.deck, world, report);
+        self.deck.report_untranslated(report);
     }
 
     /// The cards that match, each with the number to print.
@@ -288,6 +289,12 @@ impl Project {
     fn names_of(&self, cards: &[usize]) -> String {
         let mut names = Vec::from_iter(cards.iter().map(|&at| self.deck.cards[at].name.clone()));
         names.dedup();
+        // Drawing sheets print this, so another language gets no English.
+        if !self.deck.is_english() {
+            let more = if names.len() > NAMED + 1 { ", …" } else { "" };
+            names.truncate(NAMED + 1);
+            return names.join(", ") + more;
+        }
         if names.len() > NAMED + 1 {
             let more = names.split_off(NAMED).len();
             names.push(format!("{more} more"));

@@ -29,6 +29,6 @@ pub use parse::{
 };
 pub use place::Place;
 pub use table::{Slot, Table};
-pub use template::{Scope, Template, Value, words};
+pub use template::{Output, Scope, Template, Value, words};
 pub use truth::Truth;
 pub use world::{Found, Stamp, World};

@@ -16,7 +16,10 @@ impl Imported {
     fn within(folder: Folder, file: &str, text: &str) -> Self {
         folder.write(file, text);
         let made = Run::of(&mut folder.command(&["new", "game", "--from", file])).ok();
-        assert_eq!(folder.run("check game --strict").ok().stderr, "");
+        let said = folder.run("check game --strict").ok().stderr;
+        // In a language that cutdeck lacks, the sheets' labels are in English.
+        let mut notes = said.lines().filter(|line| line.starts_with("note:"));
+        assert!(notes.all(|note| note.contains("has no words in")), "{said}");
         folder.run("build game").ok();
         Self { folder, made }
     }

@@ -60,6 +60,8 @@ mod svg;
 mod syntax;
 mod templates;
 mod text;
+mod translation;
+mod truth;
 mod tuckbox;
 mod typography;
 mod vanishing;

@@ -157,11 +157,11 @@ fn a_large_print_box_has_nothing_under_18_pt() {
 
 #[test]
 fn another_language_gets_its_own_words_or_none() {
-    let french = "name = 'Jeu'\nlanguage = 'fr'\ngame.players = '2..4'\n\
+    let polish = "name = 'Gra'\nlanguage = 'pl'\ngame.players = '2..4'\n\
                   cards = [{ name = 'a', count = 12 }]\n";
-    let own = "words = { players = '{n} joueurs', cards = '{n} cartes' }";
-    for (words, expected) in [("", &["×12"][..]), (own, &["2–4joueurs", "12cartes"])] {
-        let folder = Folder::with_deck(&format!("{french}{words}"));
+    let own = "words = { players = '{n} graczy', cards = '{n} kart' }";
+    for (words, expected) in [("", &["×12"][..]), (own, &["2–4graczy", "12kart"])] {
+        let folder = Folder::with_deck(&format!("{polish}{words}"));
         folder.run("export box").ok();
         let letters = letters(&box_of(&folder));
         assert_holds(&letters, expected);

@@ -9,6 +9,7 @@ mod pictures;
 mod reading;
 mod shop;
 mod tabletop;
+mod translation;
 mod tuckbox;
 
 pub use shop::Shop;
@@ -80,6 +81,10 @@ pub enum Export {
     Labels {
         paper: Paper,
     },
+    /// The deck must be loaded with `lists_texts`.
+    Translation {
+        language: String,
+    },
 }
 
 /// The files of one export, and what to tell of them.
@@ -100,6 +105,10 @@ impl Export {
         if run.must_set_apart(&plan) {
             plan.is_set_apart = true;
             plan.folder.as_mut_os_string().push(plan.coverage.suffix());
+        }
+        // The files of other languages stay.
+        if matches!(self, Self::Translation { .. }) {
+            plan.supersedes = super::Supersedes::These(Vec::new());
         }
         if !report.has_errors()
             && let Some(exported) = report.ok(self.lay_out(&plan, filter, report))
@@ -127,6 +136,7 @@ impl Export {
             Self::Word { .. } => "docx",
             Self::PlainText => "text",
             Self::Labels { .. } => "labels",
+            Self::Translation { .. } => "translation",
             Self::Leaflet {
                 format: Format::Box,
                 ..
@@ -172,6 +182,7 @@ impl Export {
                 leaflet::lay_out(project, &cards, *format, paper, report)?
             }
             Self::PlainText => reading::plain(project, report)?,
+            Self::Translation { language } => translation::lay_out(project, language)?,
             Self::Labels { paper } => labels::lay_out(project, &cards, *paper, report)?,
         })
     }

@@ -159,7 +159,13 @@ fn label_callout(tone: Tone, blocks: &mut [Block], ours: &Words) {
 
 /// Marks as printed each of the glossary's headings that a table has.
 fn mark_glossary_headings(table: &Table, words: &Words) {
-    let headings = Vec::from_iter(table.split_header().0.iter().map(|cell| markup::cell_text(cell)));
+    let headings = Vec::from_iter(
+        table
+            .split_header()
+            .0
+            .iter()
+            .map(|cell| markup::cell_text(cell)),
+    );
     if !headings.starts_with(&[words.card.clone(), words.picture.clone()]) {
         return;
     }

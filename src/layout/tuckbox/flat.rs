@@ -89,17 +89,19 @@ fn lines(piece: &Piece, cut: Color, fold: Color) -> [Item; 3] {
 /// the other half's tab. The finished box hides them all.
 fn labels(piece: &Piece, writer: &mut Writer) -> Vec<Item> {
     let mut items = Vec::new();
-    let mut on_tab = "Glue".to_owned();
-    if let [half] = piece.halves[..] {
+    let words = &writer.context.deck.words;
+    let on_tab = if let [half] = piece.halves[..] {
         let [own, other] = match half.kind {
             Wall::Front => ["A", "B"],
             Wall::Rear => ["B", "A"],
         };
-        on_tab = format!("Glue inside side {own}");
         let mut flap = half.dust_flap(End::Top);
         flap.h -= BLEED;
         items.extend(label(other, flap, writer).map(|letter| centred(letter, flap)));
-    }
+        words.fill("box_tab_half", &[("side", &own)])
+    } else {
+        words.get("box_tab").to_owned()
+    };
 
     let mut bare = piece.tab;
     bare.w -= BLEED;

@@ -120,12 +120,11 @@ fn sleeved(card: Size, sleeve: Size) -> Result<Size> {
 /// A large-print deck has its steps in large print too, unless no box would then fit.
 fn arrange(inside: Measures, options: &Options, context: &mut Context) -> Result<Arrangement> {
     let printable = sheets::printable(options.paper.portrait(), options);
-    let shaper = &mut context.shaper;
     if context.deck.large_print
-        && let Some(large) = Arrangement::new(inside, printable, Style::LEAST_LARGE, shaper)
+        && let Some(large) = Arrangement::new(inside, printable, Style::LEAST_LARGE, context)
     {
         return Ok(large);
     }
-    Arrangement::new(inside, printable, STEPS_TYPE, shaper)
-        .ok_or_else(|| sheets::too_large(inside, options, shaper))
+    Arrangement::new(inside, printable, STEPS_TYPE, context)
+        .ok_or_else(|| sheets::too_large(inside, options, context))
 }

@@ -80,7 +80,8 @@ fn expected(what: &str, value: &Value, example: &str) -> Diagnostic {
 
 /// Looks a word up in a list of named options.
 pub fn choice<T: Copy>(what: &str, value: &Value, options: &[(&str, T)]) -> Result<T> {
-    let word = text_of(value);
+    let value = super::Truth::plain(value);
+    let word = text_of(&value);
     let found = options
         .iter()
         .find(|(name, _)| name.eq_ignore_ascii_case(word.trim()));

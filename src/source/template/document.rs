@@ -9,11 +9,12 @@ use minijinja::{Environment, Error, OutputSpanKind};
 
 use super::engine::{ENVIRONMENT, FUNCTIONS, check_tags, explain};
 use super::names::Names;
+use super::rewrite::Runnable;
 use super::{Template, Value};
 use crate::diag::{Diagnostic, Result, Source, Span, did_you_mean, error};
 use crate::limits;
 use crate::source::markup::Markup;
-use crate::source::{paragraphs_of, text_of, truth};
+use crate::source::{paragraphs_of, text_of};
 
 impl Template {
     /// Runs a rules file. Inserted text is escaped, so a card's words cannot change the Markdown.
@@ -27,10 +28,9 @@ impl Template {
         }
         let env = markdown_environment(markup.clone());
         check_tags(&source.text, |at| Span::bytes(source, at..at + 2))?;
-        // The engine's places are those of the text that it runs. Its lines are still the file's.
-        let source = &Source::new(source.name.clone(), truth::comparable(&source.text));
-        let explain = |fault: Error| locate(&fault, source);
-        let template = env.template_from_str(&source.text).map_err(explain)?;
+        let runnable = Runnable::new(&source.text);
+        let explain = |fault: Error| locate(&fault, &runnable, source);
+        let template = env.template_from_str(runnable.text()).map_err(explain)?;
         let used = Names::of(&template);
         if !used.is_guarded {
             let known: Vec<&str> = names.iter().map(|(name, _)| &**name).collect();
@@ -50,7 +50,7 @@ impl Template {
         }
         let origins = spans.iter().map(|span| Origin {
             start: span.output_range().start,
-            source: span.source_range(),
+            source: runnable.original(span.source_range()),
             is_copy: span.kind() == OutputSpanKind::Raw,
         });
         Ok(Rendered {
@@ -82,9 +82,9 @@ fn markdown_environment<'source>(markup: Markup) -> Environment<'source> {
 }
 
 /// The engine's error, at its place in the file.
-fn locate(fault: &Error, source: &Arc<Source>) -> Diagnostic {
-    let mut place = fault.range();
-    let subject = fault.range().and_then(|range| source.text.get(range));
+fn locate(fault: &Error, runnable: &Runnable, source: &Arc<Source>) -> Diagnostic {
+    let mut place = fault.range().map(|range| runnable.original(range));
+    let subject = place.clone().and_then(|range| source.text.get(range));
     // The engine notices an open comment only at the end of the file.
     if fault
         .detail()
