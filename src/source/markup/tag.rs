@@ -74,7 +74,7 @@ impl<'a> Tag<'a> {
 
     /// Whether it is only a name between brackets.
     pub(super) fn is_bare(&self) -> bool {
-        self.attributes.is_empty()
+        self.attributes.trim().is_empty()
     }
 
     /// The same tag, as if it were bare.

@@ -216,7 +216,8 @@ impl<'a> Tokenizer<'a> {
     fn element(&self, tag: &Tag) -> Option<Element> {
         let is_sure = tag.partner.is_some() || !tag.opens || !tag.is_bare();
         if self.dialect == Dialect::Anki {
-            return Element::of(tag).or(is_sure.then_some(Element::Inline));
+            let is_custom = is_sure && tag.name.starts_with(|c: char| c.is_ascii_alphabetic());
+            return Element::of(tag).or(is_custom.then_some(Element::Inline));
         }
         let (before, after) = (&self.text[..tag.range.start], &self.text[tag.range.end..]);
         let starts_word =

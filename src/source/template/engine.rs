@@ -9,6 +9,7 @@ use super::{Template, comparisons};
 use crate::color::Color;
 use crate::diag::{Diagnostic, Span, error};
 use crate::limits;
+use crate::source::markup::{Markup, spelled_out};
 use crate::source::{Parse, Scope, paragraphs_of, text_of};
 
 /// minijinja's own functions. Only a template that calls one is given it, since `range` is a
@@ -38,6 +39,9 @@ fn environment() -> Environment<'static> {
     });
     env.add_filter("string", |value: &Value| text_of(value).into_owned());
     env.add_filter("words", super::words);
+    env.add_filter("plain", |value: &Value| {
+        spelled_out(&Markup::default().parse(&text_of(value)))
+    });
     env.add_filter("tint", tint);
     env.add_filter("shade", shade);
     env.add_filter("ink", ink);

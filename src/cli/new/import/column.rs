@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::vocabulary::VOCABULARY;
 use crate::deck::PICTURE_EXTENSIONS;
 use crate::source::Truth;
+use crate::source::markup::Markup;
 use crate::source::sheet::plain_name;
 
 /// How a column's cells are stored.
@@ -197,7 +198,7 @@ pub fn is_number(cell: &str) -> bool {
 /// About how many Latin letters the text is as wide as.
 pub fn length(text: &str) -> usize {
     let width = |letter| if letter >= '\u{2e80}' { 2 } else { 1 };
-    text.chars().map(width).sum()
+    Markup::default().name(text).chars().map(width).sum()
 }
 
 /// The length that four in five stay within.
