@@ -1,4 +1,4 @@
-//! What release 0.1.0 accepted and wrote still works. Its files are in tests/format-1, and
+//! What earlier releases accepted and wrote still works. Their files are in tests/format-1, and
 //! anything may be added to what they show.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -35,7 +35,7 @@ fn json(folder: &Folder, path: &str) -> Value {
 }
 
 /// The name of each stored result in `released/cards`, and the arguments that choose its deck.
-const DECKS: [(&str, &str); 7] = [
+const DECKS: [(&str, &str); 8] = [
     ("every-key", "every-key"),
     ("every-key-fr", "every-key --edition fr"),
     ("every-key-dusk", "every-key --edition dusk"),
@@ -43,6 +43,7 @@ const DECKS: [(&str, &str); 7] = [
     ("climbing-keys", "climbing-keys"),
     ("own-fields", "own-fields"),
     ("own-columns", "own-columns"),
+    ("newer-keys", "newer-keys"),
 ];
 
 #[test]
@@ -151,6 +152,38 @@ fn the_stored_record_finds_what_changed() {
     assert!(text.contains("Visit a hive.") && !text.contains("Ant"));
 }
 
+#[test]
+fn the_newer_hidden_files_still_know_their_deck_and_its_cards() {
+    let folder = fixtures();
+    let build = "build newer-keys -o newer-keys/output";
+    let unchanged = folder.run(&format!("{build} --changed")).ok();
+    unchanged.prints(&["No card has changed"]);
+
+    let rebuilt = folder.run(&format!("{build} --sides duplex")).ok();
+    assert!(!rebuilt.stderr.contains("warning"), "{}", rebuilt.stderr);
+    assert!(!folder.has("newer-keys/output/newer-keys/backs.pdf"));
+}
+
+#[test]
+fn the_newer_keys_reach_the_rules_the_labels_and_the_photos() {
+    let folder = fixtures();
+    folder.run("check --strict newer-keys --edition plain").ok();
+    folder.run("build newer-keys --edition ruled").ok();
+    assert_holds(
+        &folder.pdf("output/newer-keys-ruled/rules.pdf").text(),
+        &["For 2–3", "From 6 years", "10–15 minutes"],
+    );
+
+    folder.run("export labels newer-keys").ok();
+    assert_eq!(
+        folder.text("output/newer-keys/labels/labels.brf"),
+        folder.text("released/labels.brf")
+    );
+
+    let dealt = folder.run("build newer-keys --photos newer-keys/photos");
+    dealt.ok().prints(&["Replaced hill with", "one.svg"]);
+}
+
 /// How far, in millimetres, the cards' large letters lie from those of another print, at most.
 fn drift(a: &Pdf, b: &Pdf) -> f64 {
     let large_letters = |pdf: &Pdf| -> Vec<Letter> {
@@ -239,10 +272,12 @@ fn assert_none_lost(what: &str, released: &BTreeSet<String>, now: &BTreeSet<Stri
 #[test]
 fn every_key_is_still_in_the_schema() {
     let folder = fixtures();
-    let released = allowed_by(&json(&folder, "released/schema.json"));
-    assert!(released.contains(".layouts.*.items[].shape=\"polygon\""));
     let now = allowed_by(&folder.run("schema").ok().json());
-    assert_none_lost("the schema", &released, &now);
+    for stored in ["released/schema.json", "released/newer-schema.json"] {
+        let released = allowed_by(&json(&folder, stored));
+        assert!(released.contains(".layouts.*.items[].shape=\"polygon\""));
+        assert_none_lost("the schema", &released, &now);
+    }
 }
 
 /// Notes each key that `value` sets, with the name of its section in the schema.
@@ -267,7 +302,7 @@ fn note_used(root: &Value, schema: &Value, value: &Value, keys: &mut BTreeSet<St
 #[test]
 fn the_decks_use_every_released_key() {
     let folder = fixtures();
-    let schema = json(&folder, "released/schema.json");
+    let schema = json(&folder, "released/newer-schema.json");
     let mut sections = schema["definitions"].as_object().unwrap().clone();
     sections.insert("deck".to_owned(), schema.clone());
     let mut released = BTreeSet::new();
@@ -277,10 +312,14 @@ fn the_decks_use_every_released_key() {
     }
 
     let mut used = BTreeSet::new();
-    for name in ["every-key", "snap-keys", "climbing-keys"] {
-        let deck = toml::from_str(&folder.text(&format!("{name}/deck.toml"))).unwrap();
+    let read = |path: &str| -> Value { toml::from_str(&folder.text(path)).unwrap() };
+    for name in ["every-key", "snap-keys", "climbing-keys", "newer-keys"] {
+        let deck = read(&format!("{name}/deck.toml"));
         note_used(&schema, &schema, &deck, &mut used);
     }
+    note_used(&schema, &schema, &read("newer-keys/style.toml"), &mut used);
+    let art = serde_json::json!({ "pictures": read("newer-keys/photos/art.toml") });
+    note_used(&schema, &schema, &art, &mut used);
     assert_none_lost("the set of decks", &released, &used);
 }
 
@@ -293,7 +332,8 @@ fn every_command_flag_and_value_is_still_accepted() {
         assert!(is_refused(&wrong), "{wrong}");
     }
 
-    let released = folder.text("released/commands.txt");
+    let released =
+        folder.text("released/commands.txt") + &folder.text("released/newer-commands.txt");
     let refused: Vec<&str> = released.par_lines().filter(is_refused).collect();
     assert!(refused.is_empty(), "no longer accepted: {refused:#?}");
 }
@@ -338,6 +378,7 @@ fn every_json_field_is_still_there_with_its_type() {
     for (name, line, status) in [
         ("check", "check every-key --only cards", 0),
         ("check-faulty", "check faulty", 1),
+        ("check-newer", "check newer-keys --marks silhouette", 0),
         ("list", "list every-key", 0),
         ("art", "art every-key", 0),
         ("odds", "odds every-key --where kind=value --at-most 2", 0),
