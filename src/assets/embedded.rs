@@ -56,14 +56,8 @@ impl Embedded {
     pub fn item(&self) -> Item {
         let (width, height) = self.size();
         let whole = Transform::from_scale(width as f32, height as f32);
-        let Image {
-            data,
-            name,
-            fingerprint,
-            ..
-        } = &self.image;
-        let image = Image::new(data.clone(), name.clone(), *fingerprint);
-        placed(image, whole.pre_concat(bitmap::upright(self.orientation)))
+        let upright = bitmap::upright(self.orientation);
+        placed(self.image.clone(), whole.pre_concat(upright))
     }
 
     /// The picture at this upright size, or at its own if that is smaller.

@@ -14,7 +14,7 @@ use crate::deck::{Chosen, Crop, Origin, PictureSettings, Turn};
 use crate::diag::{Diagnostic, Result, note};
 use crate::frame::{
     Fingerprint, Format, Frame, Image, ImageData, Item, Recolor, Shape, Stroke, color_behind,
-    rect_path,
+    map_leaves, rect_path,
 };
 use crate::geom::{Length, Size, Transform, point, pt, rect, size, translate};
 use crate::limits;
@@ -399,7 +399,11 @@ impl Drawing {
             whole.w * crop.width,
             whole.h * crop.height,
         );
-        self.wrap(|items| Item::clipped(rect_path(part, Length::ZERO), items));
+        let mark = |item: &Item| match item {
+            Item::Image(image) => Item::Image(Arc::new(image.marked_as_cropped())),
+            other => other.clone(),
+        };
+        self.wrap(|items| Item::clipped(rect_path(part, Length::ZERO), map_leaves(&items, &mark)));
         self.wrap(|items| Item::transformed(translate(-part.x, -part.y), items));
         self.size = part.size();
     }

@@ -6,6 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Slot;
 use super::plan::{self, Shape};
 use super::view::View;
+use crate::diag::guard_decoder;
 use crate::geom::Point;
 
 /// The first byte. It stands for the plan of the sheet too.
@@ -162,7 +163,10 @@ impl Modules {
     fn decode(&self, sharpening: f32) -> Option<Ticket> {
         let grid = rqrr::SimpleGrid::from_func(SIDE, |x, y| self.is_dark(x + 1, y + 1, sharpening));
         let mut bytes = Vec::new();
-        rqrr::Grid::new(grid).decode_to(&mut bytes).ok()?;
+        guard_decoder(
+            || rqrr::Grid::new(grid).decode_to(&mut bytes).ok(),
+            |_| None,
+        )?;
         Ticket::from_bytes(&bytes)
     }
 

@@ -1,46 +1,59 @@
-//! Images made small enough to embed in an SVG.
+//! The visible parts of images, made small enough to embed in an SVG.
 
 use std::sync::Arc;
 
+use image::RgbaImage;
+
 use super::{data_url, png};
 use crate::diag::Result;
-use crate::frame::{Chroma, Image, Memo};
+use crate::frame::{Chroma, Cutout, Image, Memo, UsedImage};
+use crate::geom::{Length, Rect};
 
+/// Enough for a screen, and small enough to embed.
+const IMAGE_DPI: f32 = 200.0;
+/// No image is embedded with a side of more pixels than this.
+const MOST_PIXELS: f32 = 2000.0;
 /// Each time that this many bytes have been used, the images that were not among them are dropped.
-const BYTES_IN_USE: usize = 32 << 20;
+const BYTES_IN_USE: usize = 48 << 20;
 
-/// The images that have been embedded lately, as data URLs.
+/// The pixels of the images that have been embedded lately, before they were cut.
 #[derive(Default)]
-pub struct ScreenImages(Memo<Arc<str>>);
+pub struct ScreenImages(Memo<Arc<RgbaImage>>);
 
 impl ScreenImages {
-    /// As [`embedded`], or an earlier copy of about that size. A picture's room often gives or takes
-    /// a line of text, which should not cost a decoding.
-    pub(super) fn get(&self, image: &Image, width: u32, height: u32) -> Result<Arc<str>> {
+    /// The image's pixels, or an earlier copy of about that size. A picture's room often gives or
+    /// takes a line of text, which should not cost a decoding.
+    fn pixels(&self, image: &Image, width: u32, height: u32) -> Result<RgbaImage> {
         // Each grade has a fifth more pixels along a side than the one below.
-        let grade = ((width as f32 * height as f32).log2() * 2.0) as i32;
+        let grade = ((width.max(1) as f32 * height.max(1) as f32).log2() * 2.0) as i32;
         let key = |grade: i32| image.fingerprint.and(&grade.to_le_bytes());
         let mut near = [0, 1, 2, 3, -1, -2].into_iter();
-        if let Some(url) = near.find_map(|step| self.0.get(key(grade + step))) {
-            return Ok(url);
+        if let Some(pixels) = near.find_map(|step| self.0.get(key(grade + step))) {
+            return Ok(RgbaImage::clone(&pixels));
         }
-        let url = embedded(image, width, height)?;
-        if self.0.weight_in_use(|url| url.len()) > BYTES_IN_USE {
+        let pixels = image.pixels(width, height)?;
+        if self.0.weight_in_use(|pixels| pixels.len()) > BYTES_IN_USE {
             self.0.age();
         }
-        self.0.put(key(grade), url.clone());
-        Ok(url)
+        self.0.put(key(grade), Arc::new(pixels.clone()));
+        Ok(pixels)
     }
 }
 
-/// The image at this many pixels, as a data URL.
-pub(super) fn embedded(image: &Image, width: u32, height: u32) -> Result<Arc<str>> {
-    let pixels = image.pixels(width, height)?;
+/// The image's visible part as a data URL, and where that lies in its unit square.
+pub(super) fn embedded(used: &UsedImage, kept: Option<&ScreenImages>) -> Result<(String, Rect)> {
+    let in_pixels = |side: Length| (side.inches() * IMAGE_DPI).min(MOST_PIXELS) as u32;
+    let [width, height] = [used.size.w, used.size.h].map(in_pixels);
+    let whole = match kept {
+        Some(kept) => kept.pixels(&used.image, width, height)?,
+        None => used.image.pixels(width, height)?,
+    };
+    let Cutout { pixels, area } = used.visible.cut(whole);
     let is_opaque = pixels.pixels().all(|pixel| pixel[3] == 255);
     let url = if is_opaque {
         data_url("image/jpeg", &png::jpeg(&pixels, Chroma::Full)?)
     } else {
         data_url("image/png", &png::with_alpha(&pixels)?)
     };
-    Ok(url.into())
+    Ok((url, area))
 }

@@ -5,25 +5,23 @@ use std::io::Write;
 use std::sync::Arc;
 
 use resvg::tiny_skia::{LineCap, LineJoin, PathSegment};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{ScreenImages, number, screen};
 use crate::color::{Color, Course, Gradient, Paint};
 use crate::diag::Result;
-use crate::frame::{Clip, Fingerprint, Frame, Group, Image, Item, Path, Shape, Stroke};
-use crate::geom::{Transform, matrix, unit_lengths};
-
-/// Enough for a screen, and small enough to embed.
-const IMAGE_DPI: f32 = 200.0;
-/// No image is embedded with a side of more pixels than this.
-const MOST_PIXELS: f32 = 2000.0;
+use crate::frame::{
+    Clip, Fingerprint, Frame, Group, Image, Item, Path, Shape, Stroke, used_images,
+};
+use crate::geom::{Rect, Transform, matrix};
 
 /// The SVG file, in which a unit is one of the frame's points.
 pub fn encode(frame: &Frame, kept: Option<&ScreenImages>) -> Result<Vec<u8>> {
-    let mut writer = Writer {
-        kept,
-        ..Writer::default()
-    };
+    let mut writer = Writer::default();
+    for used in used_images([frame]) {
+        let embedded = screen::embedded(&used, kept)?;
+        writer.images.insert(used.image.fingerprint, embedded);
+    }
     let w = frame.size.w.pt();
     let h = frame.size.h.pt();
     writer.raw(r#"<svg xmlns="http://www.w3.org/2000/svg""#);
@@ -31,7 +29,7 @@ pub fn encode(frame: &Frame, kept: Option<&ScreenImages>) -> Result<Vec<u8>> {
     writer.attribute("height", h);
     writer.attribute("viewBox", format_args!("0 0 {w} {h}"));
     writer.raw(">");
-    writer.items(&frame.items, Transform::identity())?;
+    writer.items(&frame.items);
     for (id, gradient) in std::mem::take(&mut writer.gradients).iter().enumerate() {
         writer.gradient(id, gradient);
     }
@@ -40,8 +38,9 @@ pub fn encode(frame: &Frame, kept: Option<&ScreenImages>) -> Result<Vec<u8>> {
 }
 
 #[derive(Default)]
-struct Writer<'a> {
-    kept: Option<&'a ScreenImages>,
+struct Writer {
+    /// Each image's data URL, and the part of its unit square which that covers.
+    images: FxHashMap<Fingerprint, (String, Rect)>,
     out: Vec<u8>,
     /// How many clip paths have been given an id.
     clips: usize,
@@ -51,7 +50,7 @@ struct Writer<'a> {
     defined: FxHashSet<Fingerprint>,
 }
 
-impl Writer<'_> {
+impl Writer {
     fn raw(&mut self, text: &str) {
         self.out.extend_from_slice(text.as_bytes());
     }
@@ -71,23 +70,21 @@ impl Writer<'_> {
         self.attribute(name, format_args!("matrix({a} {b} {c} {d} {e} {f})"));
     }
 
-    /// `total` is the transform so far, from which an image's size on the page is known.
-    fn items(&mut self, items: &[Item], total: Transform) -> Result<()> {
+    fn items(&mut self, items: &[Item]) {
         for item in items {
             match item {
                 Item::Text(run) => self.shape(&run.to_shape()),
                 Item::Shape(shape) => self.shape(shape),
-                Item::Image(image) => self.image(image, total)?,
-                Item::Group(group) => self.group(group, total)?,
-                Item::Shared(frame) => self.shared(frame, total)?,
-                Item::Tagged(_, items) => self.items(items, total)?,
+                Item::Image(image) => self.image(image),
+                Item::Group(group) => self.group(group),
+                Item::Shared(frame) => self.shared(frame),
+                Item::Tagged(_, items) => self.items(items),
                 Item::Link(..) => {}
             }
         }
-        Ok(())
     }
 
-    fn group(&mut self, group: &Group, total: Transform) -> Result<()> {
+    fn group(&mut self, group: &Group) {
         self.raw("<g");
         self.transform("transform", group.transform);
         if group.opacity < 1.0 {
@@ -97,12 +94,11 @@ impl Writer<'_> {
         if let Some(clip) = &group.clip {
             self.open_clipped_group(clip);
         }
-        self.items(&group.items, total.pre_concat(group.transform))?;
+        self.items(&group.items);
         if group.clip.is_some() {
             self.raw("</g>");
         }
         self.raw("</g>");
-        Ok(())
     }
 
     fn open_clipped_group(&mut self, clip: &Clip) {
@@ -117,15 +113,14 @@ impl Writer<'_> {
     }
 
     /// Defines the frame at its first use, and refers to it at each.
-    fn shared(&mut self, frame: &Frame, total: Transform) -> Result<()> {
+    fn shared(&mut self, frame: &Frame) {
         let id = frame.fingerprint();
         if self.defined.insert(id) {
             self.text(format_args!(r#"<defs><g id="f{id}">"#));
-            self.items(&frame.items, total)?;
+            self.items(&frame.items);
             self.raw("</g></defs>");
         }
         self.text(format_args!(r##"<use href="#f{id}"/>"##));
-        Ok(())
     }
 
     fn shape(&mut self, shape: &Shape) {
@@ -228,16 +223,14 @@ impl Writer<'_> {
         }
     }
 
-    fn image(&mut self, image: &Image, total: Transform) -> Result<()> {
-        let in_pixels = |points: f32| (points / 72.0 * IMAGE_DPI).min(MOST_PIXELS) as u32;
-        let [width, height] = unit_lengths(total).map(in_pixels);
-        let url = match self.kept {
-            Some(kept) => kept.get(image, width, height)?,
-            None => screen::embedded(image, width, height)?,
-        };
-        self.raw(r#"<image width="1" height="1" preserveAspectRatio="none""#);
+    fn image(&mut self, image: &Image) {
+        let (url, area) = self.images[&image.fingerprint].clone();
+        self.raw(r#"<image preserveAspectRatio="none""#);
+        self.attribute("x", area.x.pt());
+        self.attribute("y", area.y.pt());
+        self.attribute("width", area.w.pt());
+        self.attribute("height", area.h.pt());
         self.attribute("href", url);
         self.raw("/>");
-        Ok(())
     }
 }

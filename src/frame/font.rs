@@ -12,6 +12,7 @@ use subsetter::GlyphRemapper;
 
 use super::{Fingerprint, Frame, Item, Path, Stroke};
 use crate::color::{Color, Paint};
+use crate::diag::guard_decoder;
 use crate::geom::{Length, Point, Transform, translate};
 
 /// One face of a font file, or one instance of a variable face.
@@ -60,6 +61,10 @@ impl ColorGlyph {
 impl Font {
     /// `None` unless the data is a font with outlines that a PDF can hold.
     pub fn new(data: Cow<'static, [u8]>, index: u32) -> Option<Arc<Self>> {
+        guard_decoder(|| Self::parse(data, index), |_| None)
+    }
+
+    fn parse(data: Cow<'static, [u8]>, index: u32) -> Option<Arc<Self>> {
         let face = Face::parse(&data, index).ok()?;
         if !Self::has_outlines(&face) {
             return None;
@@ -106,12 +111,16 @@ impl Font {
     }
 
     /// A static font file that has only these glyphs, as they are at this font's coordinates.
-    pub fn subset(&self, glyphs: &GlyphRemapper) -> Result<Vec<u8>, subsetter::Error> {
+    pub fn subset(&self, glyphs: &GlyphRemapper) -> Result<Vec<u8>, String> {
         let mut coordinates = Vec::new();
         for Variation { tag, value } in &self.coordinates {
             coordinates.push((subsetter::Tag::new(&tag.to_bytes()), *value));
         }
-        subsetter::subset_with_variations(&self.data, self.index, &coordinates, glyphs)
+        let cut = || {
+            subsetter::subset_with_variations(&self.data, self.index, &coordinates, glyphs)
+                .map_err(|cause| cause.to_string())
+        };
+        guard_decoder(cut, |cause| Err(cause.to_owned()))
     }
 
     /// Taken only when it is needed, since most fallback fonts are never read.

@@ -11,12 +11,15 @@ use crate::color::Color;
 use crate::diag::{Diagnostic, Result, error};
 
 /// A picture that is decoded only when its pixels are asked for.
+#[derive(Clone)]
 pub struct Image {
     pub data: Arc<ImageData>,
     pub recolor: Option<Recolor>,
     /// The file's name, for messages.
     pub name: String,
     pub fingerprint: Fingerprint,
+    /// Whether the user gave its picture a `crop`.
+    pub(super) is_cropped: bool,
     pub(super) thumbnail: OnceLock<Option<RgbaImage>>,
     /// Shared with its recoloured forms.
     pub(super) damage: Arc<OnceLock<Diagnostic>>,
@@ -78,6 +81,7 @@ impl Image {
             recolor: None,
             name,
             fingerprint,
+            is_cropped: false,
             thumbnail: OnceLock::new(),
             damage: Arc::default(),
         }
@@ -85,11 +89,19 @@ impl Image {
 
     /// The same data, to be drawn in other colours.
     pub fn recolored(&self, recolor: Recolor) -> Self {
-        let fingerprint = self.fingerprint.recolored(recolor);
         Self {
             recolor: Some(recolor),
-            damage: self.damage.clone(),
-            ..Self::new(self.data.clone(), self.name.clone(), fingerprint)
+            fingerprint: self.fingerprint.recolored(recolor),
+            thumbnail: OnceLock::new(),
+            ..self.clone()
+        }
+    }
+
+    /// The same, marked so that no output stores even a sliver that a clip hides.
+    pub fn marked_as_cropped(&self) -> Self {
+        Self {
+            is_cropped: true,
+            ..self.clone()
         }
     }
 

@@ -13,6 +13,7 @@ mod probe;
 mod sample;
 mod shape;
 mod structure;
+mod visible;
 mod winding;
 mod words;
 
@@ -31,6 +32,7 @@ pub use probe::{Cover, color_behind, colors_with, is_covered, possible_covers};
 pub use sample::colors_at;
 pub use shape::{Clip, Path, Shape, Stroke, contour_path, ellipse_path, polyline_path, rect_path};
 pub use structure::{NodeId, Role, Structure};
+pub use visible::{Cutout, UsedImage, View, VisiblePart, used_images};
 
 use crate::geom::{Length, Rect, Size, Transform, translate};
 

@@ -8,6 +8,7 @@ use rustybuzz::ttf_parser;
 use subsetter::GlyphRemapper;
 
 use super::{Font, Frame, Item, Path, Run, Shape, map_leaves};
+use crate::diag::guard_decoder;
 use crate::geom::Transform;
 
 struct Pen(PathBuilder);
@@ -58,7 +59,7 @@ impl ttf_parser::OutlineBuilder for Pen {
 }
 
 impl Font {
-    /// In font units with y downwards; `None` for a glyph with no ink.
+    /// In font units with y downwards; `None` for a glyph with no ink, or a damaged one.
     pub fn outline(&self, glyph: u16) -> Option<Arc<Path>> {
         let known = self.outlines.read().unwrap_or_else(PoisonError::into_inner);
         if let Some(outline) = known.get(&glyph) {
@@ -66,7 +67,7 @@ impl Font {
         }
         drop(known);
 
-        let traced = self.trace(glyph).map(Arc::new);
+        let traced = guard_decoder(|| self.trace(glyph), |_| None).map(Arc::new);
         let mut known = self
             .outlines
             .write()

@@ -11,7 +11,7 @@ use image::metadata::Orientation;
 use image::{ImageDecoder, ImageFormat, ImageReader, ImageResult};
 
 use self::png::Chunks;
-use crate::diag::{Diagnostic, Result, error};
+use crate::diag::{Diagnostic, Result, error, guard_decoder};
 use crate::frame::{Bitmap, Colors, Decoded, Format, JpegCoding, Model, Stored};
 use crate::geom::Transform;
 use crate::limits;
@@ -65,7 +65,14 @@ pub fn format_of(bytes: &[u8], name: &str) -> Result<Option<Format>> {
 }
 
 /// Checks the file, and works out its colours and which way is up.
-pub fn load(mut bytes: Vec<u8>, format: Format, name: &str) -> Result<Loaded> {
+pub fn load(bytes: Vec<u8>, format: Format, name: &str) -> Result<Loaded> {
+    guard_decoder(
+        || read(bytes, format, name),
+        |cause| Err(unreadable(name, cause)),
+    )
+}
+
+fn read(mut bytes: Vec<u8>, format: Format, name: &str) -> Result<Loaded> {
     if format == Format::Png
         && let Some([width, height]) = Chunks(&bytes).size()
     {
@@ -99,7 +106,7 @@ pub fn load(mut bytes: Vec<u8>, format: Format, name: &str) -> Result<Loaded> {
         colors,
         findings: Default::default(),
     };
-    // Decoding every photo would take longer than the rest of a build.
+    // Photos are slow to decode, so their picture data is checked only where it is used.
     let verified = match format {
         Format::Jpeg => bitmap.verify_jpeg_tables(),
         #[cfg(feature = "heic")]

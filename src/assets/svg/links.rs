@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Reader, refit, remarks};
 use crate::assets::embedded::Embedded;
-use crate::diag::{Result, error};
+use crate::diag::{Result, error, guard_decoder};
 use crate::frame::{Fingerprint, Item};
 use crate::limits;
 use crate::source::Place;
@@ -205,7 +205,7 @@ fn is_local(path: &str) -> bool {
 
 fn dimensions(bytes: &[u8]) -> Option<(u32, u32)> {
     let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format();
-    reader.ok()?.into_dimensions().ok()
+    guard_decoder(|| reader.ok()?.into_dimensions().ok(), |_| None)
 }
 
 fn plain_file(bitmap: &Embedded) -> Result<ImageKind> {

@@ -18,7 +18,7 @@ use super::bitmap::unreadable;
 use super::fonts::{BODY_FAMILY, OwnFonts};
 use super::picture::{Drawing, placed, unit_square_onto};
 use super::vector;
-use crate::diag::{Result, error};
+use crate::diag::{Result, error, guard_decoder};
 use crate::frame::drawing::Svg;
 use crate::frame::{Fingerprint, Image, ImageData, Item};
 use crate::geom::{Size, pt, size};
@@ -43,10 +43,11 @@ pub fn load(bytes: &[u8], file: &Place, id: Option<&str>, fonts: &OwnFonts) -> R
         budget: &budget,
         depth: 0,
     };
-    match id {
+    let read = || match id {
         Some(id) => reader.part(bytes, id),
         None => reader.whole(bytes),
-    }
+    };
+    guard_decoder(read, |cause| Err(unreadable(&name, cause)))
 }
 
 /// What is needed to read one SVG, which may be inside another.

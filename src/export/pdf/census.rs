@@ -1,5 +1,4 @@
-//! One pass over a document that finds what it uses: glyphs, images, gradients, and frames
-//! drawn more than once.
+//! Finds what a document uses: glyphs, images, gradients, and frames drawn more than once.
 
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
@@ -8,15 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::fonts::UsedFont;
 use crate::color::{Paint, Ramp};
-use crate::frame::{Document, Fingerprint, Frame, Group, Image, Item, Run, Shape};
-use crate::geom::{Size, Transform, pt, size, unit_lengths};
-
-/// An image, however many times it is drawn.
-pub struct UsedImage {
-    pub image: Arc<Image>,
-    /// The largest that it is printed.
-    pub size: Size,
-}
+use crate::frame::{
+    Document, Fingerprint, Frame, Group, Image, Item, Run, Shape, UsedImage, used_images,
+};
+use crate::geom::Rect;
 
 /// Items that are stored once and drawn by name.
 pub enum Form {
@@ -42,17 +36,15 @@ impl Form {
 pub struct Census {
     pub fonts: Vec<UsedFont>,
     pub images: Vec<UsedImage>,
+    /// For each image once it is encoded: the part of its unit square that is stored.
+    pub stored_areas: Vec<Rect>,
     pub forms: Vec<Form>,
     pub ramps: Vec<Ramp>,
     ramp_index: FxHashMap<Fingerprint, usize>,
     layer_index: FxHashMap<Fingerprint, usize>,
     image_index: FxHashMap<Fingerprint, usize>,
-    frames: FxHashMap<Fingerprint, Seen>,
-}
-
-struct Seen {
-    form: Option<usize>,
-    largest_scale: f32,
+    /// Each shared frame, with its index in `forms` if it is drawn more than once.
+    frames: FxHashMap<Fingerprint, Option<usize>>,
 }
 
 impl Census {
@@ -60,7 +52,11 @@ impl Census {
     pub fn of(document: &Document) -> Self {
         let mut census = Self::default();
         for page in &document.pages {
-            census.items(&page.frame.items, Transform::identity(), true);
+            census.items(&page.frame.items);
+        }
+        census.images = used_images(document.pages.iter().map(|page| &page.frame));
+        for (index, used) in census.images.iter().enumerate() {
+            census.image_index.insert(used.image.fingerprint, index);
         }
         for font in &mut census.fonts {
             font.number_glyphs();
@@ -83,7 +79,7 @@ impl Census {
     /// The index in `forms` of a shared frame of this document, or `None` if it
     /// is drawn only once.
     pub fn form(&self, frame: &Frame) -> Option<usize> {
-        self.frames[&frame.fingerprint()].form
+        self.frames[&frame.fingerprint()]
     }
 
     /// The index in `forms` of a translucent group of this document.
@@ -96,23 +92,20 @@ impl Census {
         self.ramp_index[&Fingerprint::of_ramp(ramp)]
     }
 
-    /// A frame is visited again, with `first_visit` off, only to find a larger use of its images.
-    fn items(&mut self, items: &[Item], transform: Transform, first_visit: bool) {
+    fn items(&mut self, items: &[Item]) {
         for item in items {
             match item {
-                Item::Text(run) if first_visit => self.note_run(run),
-                Item::Image(image) => self.note_image(image, transform),
-                Item::Shape(shape) if first_visit => self.note_shape(shape),
+                Item::Text(run) => self.note_run(run),
+                Item::Shape(shape) => self.note_shape(shape),
                 Item::Group(group) => {
-                    if first_visit && group.opacity < 1.0 {
+                    if group.opacity < 1.0 {
                         self.note_layer(&group.items);
                     }
-                    let inner = transform.pre_concat(group.transform);
-                    self.items(&group.items, inner, first_visit);
+                    self.items(&group.items);
                 }
-                Item::Tagged(_, items) => self.items(items, transform, first_visit),
-                Item::Shared(frame) => self.shared(frame, transform, first_visit),
-                Item::Text(_) | Item::Shape(_) | Item::Link(..) => {}
+                Item::Tagged(_, items) => self.items(items),
+                Item::Shared(frame) => self.shared(frame),
+                Item::Image(_) | Item::Link(..) => {}
             }
         }
     }
@@ -150,38 +143,15 @@ impl Census {
         self.fonts[index].note(run);
     }
 
-    fn note_image(&mut self, image: &Arc<Image>, transform: Transform) {
-        let next = self.images.len();
-        let index = *self.image_index.entry(image.fingerprint).or_insert(next);
-        if index == next {
-            self.images.push(UsedImage {
-                image: image.clone(),
-                size: Size::default(),
-            });
-        }
-        let [w, h] = unit_lengths(transform).map(pt);
-        let largest = &mut self.images[index].size;
-        *largest = size(largest.w.max(w), largest.h.max(h));
-    }
-
     /// A frame becomes a form when it is met for the second time.
-    fn shared(&mut self, frame: &Arc<Frame>, transform: Transform, first_visit: bool) {
-        let scale = unit_lengths(transform)[0];
-        let Some(seen) = self.frames.get_mut(&frame.fingerprint()) else {
-            let seen = Seen {
-                form: None,
-                largest_scale: scale,
-            };
-            self.frames.insert(frame.fingerprint(), seen);
-            return self.items(&frame.items, transform, true);
+    fn shared(&mut self, frame: &Arc<Frame>) {
+        let Some(form) = self.frames.get_mut(&frame.fingerprint()) else {
+            self.frames.insert(frame.fingerprint(), None);
+            return self.items(&frame.items);
         };
-        if first_visit && seen.form.is_none() {
-            seen.form = Some(self.forms.len());
+        if form.is_none() {
+            *form = Some(self.forms.len());
             self.forms.push(Form::Shared(frame.clone()));
-        }
-        if scale > seen.largest_scale * 1.001 {
-            seen.largest_scale = scale;
-            self.items(&frame.items, transform, false);
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Encodes images at the size that they are printed, as vectors, as they are, or from their pixels.
+//! Encodes the visible part of each image at the size that it is printed: as vectors, as the JPEG
+//! that it is, or from its pixels.
 
 use std::sync::Arc;
 
@@ -6,13 +7,12 @@ use lopdf::ObjectId;
 use printpdf::XObject;
 
 use super::bitmap::{can_go_untouched, lossless, lossy, untouched_jpeg};
-use super::census::UsedImage;
 use super::drawing;
 use super::save::Streams;
-use crate::diag::Result;
+use crate::diag::{Result, guard_decoder};
 use crate::frame::drawing::Svg;
-use crate::frame::{Bitmap, Chroma, ImageData};
-use crate::geom::Length;
+use crate::frame::{Bitmap, Chroma, Cutout, ImageData, UsedImage};
+use crate::geom::{Length, Rect};
 
 /// Up to this, a picture keeps all its pixels. Printers gain nothing from more.
 const KEEP_DPI: f32 = 900.0;
@@ -96,8 +96,9 @@ impl<'a> Treatment<'a> {
     fn of_svg(svg: &Svg, used: &UsedImage, resolution: Resolution) -> Self {
         let canvas = drawing::canvas(svg, used.size, resolution.target());
         let spare = resolution.most_kept(KEEP_DPI) / resolution.target();
+        let convert = || drawing::convert(svg, canvas, spare, &used.visible);
         if used.image.recolor.is_none()
-            && let Some(page) = drawing::convert(svg, canvas, spare)
+            && let Some(page) = guard_decoder(convert, |_| None)
         {
             return Self::Vectors(Box::new(page));
         }
@@ -105,7 +106,9 @@ impl<'a> Treatment<'a> {
     }
 
     fn of_bitmap(bitmap: &'a Bitmap, used: &UsedImage, resolution: Resolution) -> Self {
-        let is_usable = used.image.recolor.is_none() && can_go_untouched(bitmap);
+        let is_usable = used.image.recolor.is_none()
+            && can_go_untouched(bitmap)
+            && used.visible.allows_whole_jpeg(bitmap.width, bitmap.height);
         let usual = if is_usable && bitmap.stored.length() <= SMALL_JPEG_BYTES {
             f32::INFINITY
         } else if bitmap.is_photo() {
@@ -128,32 +131,35 @@ fn dpi(width: u32, used: &UsedImage) -> f32 {
     width as f32 / used.size.w.inches()
 }
 
-/// Keeps a JPEG as it is and an SVG as vectors where it can, and otherwise
-/// encodes the pixels.
-pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<Encoded> {
+/// Keeps a JPEG as it is and an SVG as vectors where it can, and otherwise encodes the visible
+/// pixels. Gives the part of the image's unit square that the result covers too.
+pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<(Encoded, Rect)> {
     let image = &used.image;
-    match Treatment::of(used, resolution) {
-        Treatment::Untouched(jpeg) => Ok(untouched_jpeg(jpeg, image.bytes(jpeg)?)),
-        Treatment::Vectors(page) => Ok(Encoded::Drawing(page)),
-        Treatment::Decoded(bitmap, width, height) if bitmap.is_photo() => {
-            let chroma = if dpi(width, used) >= HALVED_CHROMA_DPI {
-                Chroma::Halved
-            } else {
-                Chroma::Full
-            };
-            lossy(&image.pixels(width, height)?, chroma)
+    let (width, height, is_photo) = match Treatment::of(used, resolution) {
+        Treatment::Untouched(jpeg) => {
+            image.verify(jpeg)?;
+            return Ok((untouched_jpeg(jpeg, image.bytes(jpeg)?), Cutout::WHOLE));
         }
-        Treatment::Decoded(_, width, height) | Treatment::Painted(width, height) => {
-            lossless(&image.pixels(width, height)?)
-        }
-    }
+        Treatment::Vectors(page) => return Ok((Encoded::Drawing(page), Cutout::WHOLE)),
+        Treatment::Decoded(bitmap, width, height) => (width, height, bitmap.is_photo()),
+        Treatment::Painted(width, height) => (width, height, false),
+    };
+    let Cutout { pixels, area } = used.visible.cut(image.pixels(width, height)?);
+    let encoded = if !is_photo {
+        lossless(&pixels)?
+    } else if dpi(width, used) >= HALVED_CHROMA_DPI {
+        lossy(&pixels, Chroma::Halved)?
+    } else {
+        lossy(&pixels, Chroma::Full)?
+    };
+    Ok((encoded, area))
 }
 
 /// Fails where [`encode`] would, but resamples and compresses nothing.
 pub fn rehearse(used: &UsedImage, resolution: Resolution) -> Result<()> {
     match Treatment::of(used, resolution) {
-        Treatment::Untouched(_) | Treatment::Vectors(_) => Ok(()),
-        Treatment::Decoded(bitmap, ..) => used.image.verify(bitmap),
+        Treatment::Vectors(_) => Ok(()),
+        Treatment::Untouched(bitmap) | Treatment::Decoded(bitmap, ..) => used.image.verify(bitmap),
         Treatment::Painted(width, height) => used.image.pixels(width, height).map(drop),
     }
 }

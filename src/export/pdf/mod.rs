@@ -26,10 +26,10 @@ pub use images::Resolution;
 pub use save::Pdf;
 
 use crate::diag::{Diagnostic, Result, error};
-use crate::frame::Document;
+use crate::frame::{Document, UsedImage};
 use crate::progress::Progress;
 use assemble::Assembler;
-use census::{Census, UsedImage};
+use census::Census;
 use content::Content;
 use images::Encoded;
 use skeleton::Skeleton;
@@ -41,9 +41,12 @@ impl Pdf {
     /// Encodes the document, ready to save. Counts a step of progress for each
     /// page, and adds and counts one for each image.
     pub fn new(document: &Document, resolution: Resolution, progress: &Progress) -> Result<Self> {
-        let census = Census::of(document);
-        progress.lengthen(census.images.len() as u64);
-        let mut parts = Parts::encode(document, &census, resolution, progress)?;
+        let mut census = Census::of(document);
+        // Pages can place an image only once it is known which of its pixels are kept.
+        let encoded = each_image(&census, progress, |used| images::encode(used, resolution))?;
+        let (images, areas) = encoded.into_iter().unzip();
+        census.stored_areas = areas;
+        let mut parts = Parts::encode(document, &census, images, progress)?;
         let skeleton = Skeleton::new(document, &mut parts).map_err(internal)?;
         let assembler = Assembler::new(document, &census, skeleton);
         assembler.assemble(parts).map_err(internal)
@@ -57,10 +60,9 @@ impl Pdf {
         progress: &Progress,
     ) -> Result<()> {
         let census = Census::of(document);
-        progress.lengthen(census.images.len() as u64);
+        each_image(&census, progress, |used| images::rehearse(used, resolution))?;
         fonts(&census)?;
         progress.advance(document.pages.len() as u64);
-        each_image(&census, progress, |used| images::rehearse(used, resolution))?;
         Ok(())
     }
 }
@@ -77,19 +79,18 @@ impl<'a> Parts<'a> {
     fn encode(
         document: &Document,
         census: &'a Census,
-        resolution: Resolution,
+        images: Vec<Encoded>,
         progress: &Progress,
     ) -> Result<Self> {
-        let encode = |used: &UsedImage| images::encode(used, resolution);
-        let ((pages, forms), (fonts, images)) = rayon::join(
+        let ((pages, forms), fonts) = rayon::join(
             || (pages(document, census, progress), forms(census)),
-            || (fonts(census), each_image(census, progress, encode)),
+            || fonts(census),
         );
         Ok(Self {
             pages,
             forms,
             fonts: fonts?,
-            images: images?,
+            images,
         })
     }
 }
@@ -122,6 +123,7 @@ fn each_image<T: Send>(
     progress: &Progress,
     work: impl Fn(&UsedImage) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
+    progress.lengthen(census.images.len() as u64);
     // One may take a thousand times as long as another, so threads take them singly.
     let images = census.images.par_iter().with_max_len(1);
     let results: Vec<Result<T>> = images.map(|used| progress.counting(work(used))).collect();

@@ -1,7 +1,6 @@
 //! HEIC, through heifer, which no other file names.
 
 use std::fmt::Display;
-use std::panic::{UnwindSafe, catch_unwind};
 
 use heifer::heifer_hevc_dec::nal::NalUnit;
 use heifer::heifer_hevc_dec::params::ParameterSets;
@@ -28,21 +27,19 @@ pub struct HeicHeader {
 impl HeicHeader {
     /// Checks that all of the picture data is there, and decodes none of it.
     pub fn read(bytes: &[u8]) -> Decoded<Self> {
-        guarded(|| {
-            let file = HeifFile::parse(bytes).map_err(damaged)?;
-            let tiles = checked_tiles(&file)?;
-            let (width, height) = upright_size(&file)?;
-            let mut header = Self {
-                width,
-                height,
-                icc_profile: None,
-                code_points: None,
-            };
-            header.note_colors(&file, file.primary_id)?;
-            header.note_colors(&file, tiles[0])?;
-            header.code_points = header.code_points.or(coded_colors(&file, tiles[0]));
-            Ok(header)
-        })
+        let file = HeifFile::parse(bytes).map_err(damaged)?;
+        let tiles = checked_tiles(&file)?;
+        let (width, height) = upright_size(&file)?;
+        let mut header = Self {
+            width,
+            height,
+            icc_profile: None,
+            code_points: None,
+        };
+        header.note_colors(&file, file.primary_id)?;
+        header.note_colors(&file, tiles[0])?;
+        header.code_points = header.code_points.or(coded_colors(&file, tiles[0]));
+        Ok(header)
     }
 
     /// What is said first stands.
@@ -73,19 +70,13 @@ pub fn decode(bytes: &[u8], size: (u32, u32)) -> Decoded<RgbaImage> {
         max_pixels: limits::PIXELS,
         ..heifer::Options::default()
     };
-    let picture = guarded(|| match heifer::decode_rgba8(bytes, &options) {
-        Ok(picture) => Ok(picture),
-        Err(heifer::Error::Unsupported(what)) => Err(unsupported(what)),
-        Err(cause) => Err(format!("its picture data is damaged ({cause})")),
+    let picture = heifer::decode_rgba8(bytes, &options).map_err(|cause| match cause {
+        heifer::Error::Unsupported(what) => unsupported(what),
+        cause => format!("its picture data is damaged ({cause})"),
     })?;
     RgbaImage::from_raw(picture.width, picture.height, picture.data)
         .filter(|samples| samples.dimensions() == size)
         .ok_or_else(|| damaged("it is not of the size that it gives"))
-}
-
-/// heifer is young, and has no unsafe code, so what it overlooks in a file shows as a panic.
-fn guarded<T>(work: impl FnOnce() -> Decoded<T> + UnwindSafe) -> Decoded<T> {
-    catch_unwind(work).unwrap_or_else(|_| Err(damaged("it cannot be decoded")))
 }
 
 fn damaged(cause: impl Display) -> String {

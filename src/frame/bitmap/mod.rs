@@ -16,6 +16,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use image::{DynamicImage, ImageReader, ImageResult, RgbaImage};
 
+use crate::diag::guard_decoder;
 pub use colors::{Colors, Model};
 #[cfg(feature = "heic")]
 pub use heic::HeicHeader;
@@ -100,6 +101,10 @@ impl Bitmap {
     pub fn pixels(&self, width: u32, height: u32) -> Decoded<RgbaImage> {
         let width = width.clamp(1, self.width);
         let height = height.clamp(1, self.height);
+        guarded(|| self.converted(width, height))
+    }
+
+    fn converted(&self, width: u32, height: u32) -> Decoded<RgbaImage> {
         let samples = self.decode((width, height))?;
         if self.jpeg_coding.is_some() {
             // A fourth channel is full, or is black ink and must not be taken for alpha.
@@ -122,7 +127,7 @@ impl Bitmap {
         if self.findings.is_sound.load(Relaxed) {
             return Ok(());
         }
-        self.decode((1, 1)).map(drop)
+        guarded(|| self.decode((1, 1))).map(drop)
     }
 
     /// Reads a JPEG's tables, and none of its picture data.
@@ -132,12 +137,13 @@ impl Bitmap {
 
     /// One row, if it can be had without decoding those below it.
     pub fn row(&self, index: u32) -> Option<Row> {
-        match self.jpeg_coding {
+        let read = || match self.jpeg_coding {
             Some(JpegCoding::Cmyk { .. }) => None,
             Some(_) => jpeg::row(&self.stored.bytes().ok()?, index),
             None if self.format == Format::Png => png_row(&self.stored.bytes().ok()?, index),
             None => None,
-        }
+        };
+        guard_decoder(read, |_| None)
     }
 
     /// Whether its pixels have been through lossy compression, so that JPEG suits them.
@@ -182,6 +188,10 @@ impl Bitmap {
         self.findings.is_sound.store(true, Relaxed);
         Ok(samples)
     }
+}
+
+fn guarded<T>(decode: impl FnOnce() -> Decoded<T>) -> Decoded<T> {
+    guard_decoder(decode, |cause| Err(cause.to_owned()))
 }
 
 fn decode_whole(bytes: &[u8]) -> ImageResult<DynamicImage> {

@@ -1,5 +1,6 @@
 //! An SVG that is more than plain shapes, and how it becomes pixels.
 
+mod bitmaps;
 mod cost;
 mod edits;
 mod filter_cost;
@@ -16,11 +17,12 @@ use resvg::usvg::{Node, Tree};
 
 use super::Fingerprint;
 use super::image::demultiplied;
-use crate::diag::{Diagnostic, Result, error};
+use crate::diag::{Diagnostic, Result, error, guard_decoder};
 use crate::geom::Transform;
 use crate::limits;
 use cost::{Allowance, Cost};
 
+pub use bitmaps::replace_bitmaps;
 pub use edits::Edits;
 pub use path_cost::check_shapes;
 pub use written::{embed, paired, rewrite, survives_rewriting, visit};
@@ -68,7 +70,10 @@ impl Svg {
         };
         let pixels = match LAST_PAINTED.take().filter(is_same) {
             Some((_, pixels)) => pixels,
-            None => self.paint(width, height, name)?,
+            None => guard_decoder(
+                || self.paint(width, height, name),
+                |cause| Err(undrawable(name, cause)),
+            )?,
         };
         if u64::from(width) * u64::from(height) <= MOST_KEPT_PIXELS {
             LAST_PAINTED.set(Some((self.fingerprint, pixels.clone())));
@@ -218,6 +223,10 @@ fn nudged(scale: Transform) -> impl Iterator<Item = Transform> {
 fn straight(canvas: Pixmap) -> RgbaImage {
     let pixels = RgbaImage::from_raw(canvas.width(), canvas.height(), canvas.take());
     demultiplied(pixels.expect("a pixmap has four bytes to a pixel"))
+}
+
+fn undrawable(name: &str, cause: &str) -> Diagnostic {
+    error!("cannot draw `{name}`: {cause}").hint("export the picture again, as an SVG or a PNG")
 }
 
 fn too_large(name: &str) -> Diagnostic {

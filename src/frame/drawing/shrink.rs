@@ -1,17 +1,12 @@
 //! Resamples the bitmaps inside an SVG to the size at which they are shown.
 
-use std::io::Cursor;
-
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use image::codecs::jpeg::JpegEncoder;
-use image::{DynamicImage, ImageFormat, ImageReader};
+use image::DynamicImage;
 use resvg::usvg::{Group, ImageKind, Node, Paint, Tree};
 use rustc_hash::FxHashMap;
 
-use super::{embed, rewrite, survives_rewriting};
-use crate::frame::Fingerprint;
+use super::{replace_bitmaps, survives_rewriting};
 use crate::frame::bitmap::shrunk;
+use crate::frame::{Cutout, Fingerprint};
 use crate::geom::{Transform, unit_lengths};
 
 /// For each bitmap, the most painted pixels that one of its own covers, across and down.
@@ -25,24 +20,7 @@ pub fn bitmaps(tree: &Tree, scale: Transform, spare: f32) -> Option<Tree> {
     if scales.is_empty() || !survives_rewriting(tree) {
         return None;
     }
-    rewrite(tree, |svg, edits| {
-        let mut addresses = FxHashMap::default();
-        for element in svg.descendants().filter(|node| node.has_tag_name("image")) {
-            let old = element.attributes().find(|old| old.name() == "href")?;
-            let (_, encoded) = old.value().split_once(',')?;
-            let bytes = BASE64_STANDARD.decode(encoded.trim()).ok()?;
-            let key = Fingerprint::of_bytes(&bytes);
-            let Some(&scale) = scales.get(&key) else {
-                continue;
-            };
-            let new = addresses
-                .entry(key)
-                .or_insert_with(|| scaled(&bytes, scale));
-            edits.set(element, "href", new.as_ref()?);
-            edits.set(element, "preserveAspectRatio", "none");
-        }
-        Some(())
-    })
+    replace_bitmaps(tree, &scales, scaled)
 }
 
 fn note_scales(group: &Group, outer: Transform, scales: &mut Scales) {
@@ -74,23 +52,11 @@ fn note_scales(group: &Group, outer: Transform, scales: &mut Scales) {
     }
 }
 
-/// The address of a smaller file in the same format.
-fn scaled(bytes: &[u8], [across, down]: [f32; 2]) -> Option<String> {
-    let format = image::guess_format(bytes).ok()?;
-    let full = ImageReader::with_format(Cursor::new(bytes), format)
-        .decode()
-        .ok()?;
+fn scaled(full: DynamicImage, [across, down]: &[f32; 2]) -> Cutout {
     let width = (full.width() as f32 * across).ceil().max(1.0) as u32;
     let height = (full.height() as f32 * down).ceil().max(1.0) as u32;
-    let small = DynamicImage::from(shrunk(full, width, height));
-    let mut file = Vec::new();
-    if format == ImageFormat::Jpeg {
-        let mut encoder = JpegEncoder::new_with_quality(&mut file, 95);
-        encoder.encode_image(&small.into_rgb8()).ok()?;
-        return Some(embed("jpeg", &file));
+    Cutout {
+        pixels: shrunk(full, width, height),
+        area: Cutout::WHOLE,
     }
-    small
-        .write_to(Cursor::new(&mut file), ImageFormat::Png)
-        .ok()?;
-    Some(embed("png", &file))
 }

@@ -300,6 +300,8 @@ impl Record {
             recolor: _,
             // Only for messages.
             name: _,
+            // Changes only what is stored of its hidden part.
+            is_cropped: _,
             // A cache.
             thumbnail: _,
             damage: _,

@@ -6,7 +6,9 @@ use super::package::Package;
 use super::xls::Xls;
 use super::xlsx::Xlsx;
 use super::{Options, headings};
-use crate::diag::{Diagnostic, Report, Result, Span, did_you_mean, error, list, warning};
+use crate::diag::{
+    Diagnostic, Report, Result, Span, did_you_mean, error, guard_decoder, list, warning,
+};
 
 const ZIP_FILE: &[u8] = b"PK\x03\x04";
 const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
@@ -39,6 +41,11 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 
 /// The sheet that the options name, or else the first visible one that has cards' headings.
 pub fn read(bytes: &[u8], options: &Options, span: &Span, report: &Report) -> Result<Grid> {
+    let read = || chosen_sheet(bytes, options, span, report);
+    guard_decoder(read, |cause| Err(damaged(cause)))
+}
+
+fn chosen_sheet(bytes: &[u8], options: &Options, span: &Span, report: &Report) -> Result<Grid> {
     let mut book = open(bytes)?;
     if let Some(wanted) = options.tab {
         let name = find_tab(&*book, wanted)?;

@@ -10,7 +10,7 @@ use super::census::Census;
 use super::objects::deflate;
 use super::resource::Resource;
 use crate::export::number;
-use crate::frame::{Frame, Group, Image, Item, NodeId};
+use crate::frame::{Cutout, Frame, Group, Image, Item, NodeId};
 use crate::geom::{Rect, Transform, matrix};
 use shape::Pen;
 
@@ -141,8 +141,10 @@ impl<'a> Writer<'a> {
     }
 
     fn image(&mut self, image: &Image) {
+        let index = self.census.image(image);
+        self.transform(self.census.stored_areas[index].mapping(Cutout::WHOLE));
         self.flip(1.0);
-        self.draw(Resource::Image(self.census.image(image)));
+        self.draw(Resource::Image(index));
     }
 
     fn group(&mut self, group: &Group) {

@@ -1,6 +1,7 @@
 //! Keeps an SVG that is more than plain shapes as vectors, through svg2pdf. The parts that PDF
 //! cannot show are painted at the printed size and put back in their places.
 
+mod crop;
 mod sound;
 
 use std::borrow::Cow;
@@ -11,6 +12,7 @@ use resvg::usvg::{Group, ImageKind, Node, Paint, Tree, roxmltree};
 
 use super::objects::{deflated_stream, numbers};
 use crate::export::png;
+use crate::frame::VisiblePart;
 use crate::frame::drawing::{Edits, PaintedPart, Svg, embed, paired, rewrite, visit};
 use crate::geom::{Size, Transform, matrix};
 use crate::limits;
@@ -40,8 +42,13 @@ pub fn canvas(svg: &Svg, printed: Size, dpi: f32) -> IntSize {
 
 /// The drawing as a PDF of one page, or `None` if it has to be painted whole: when it is nested
 /// deeper than PDF allows, or would be too much work as vectors. A bitmap keeps up to `spare`
-/// times the pixels of the canvas that it covers.
-pub fn convert(svg: &Svg, canvas: IntSize, spare: f32) -> Option<lopdf::Document> {
+/// times the pixels of the canvas that it covers, and only those that are `visible`.
+pub fn convert(
+    svg: &Svg,
+    canvas: IntSize,
+    spare: f32,
+    visible: &VisiblePart,
+) -> Option<lopdf::Document> {
     let tree = svg.with_bitmaps_shrunk(svg.scale_onto(canvas), spare);
     let mut parts = Vec::new();
     sound::parts_to_paint(tree.root(), Transform::identity(), &mut parts);
@@ -64,6 +71,7 @@ pub fn convert(svg: &Svg, canvas: IntSize, spare: f32) -> Option<lopdf::Document
             |svg: roxmltree::Node, edits: &mut Edits| put_back(root, svg, &mut painted, edits);
         vectors = Cow::Owned(rewrite(&tree, replace)?);
     }
+    let vectors = crop::cropped(vectors, visible)?;
     let bytes = svg2pdf::to_pdf(&vectors, Default::default(), Default::default()).ok()?;
     lopdf::Document::load_mem(&bytes).ok()
 }

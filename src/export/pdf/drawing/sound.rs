@@ -2,7 +2,7 @@
 
 use resvg::usvg::{self, ClipPath, Group, ImageKind, Mask, Node, Paint, SpreadMethod};
 
-use crate::frame::drawing::{Part, extent};
+use crate::frame::drawing::{Part, extent, visit};
 use crate::geom::Transform;
 
 /// A clip path of more shapes than this is not searched for overlaps.
@@ -29,21 +29,36 @@ pub fn inside(node: &Node) -> Option<&Group> {
     }
 }
 
-/// Whether the node itself cannot stay as vectors, whatever its children are.
+/// Whether the node itself cannot stay as vectors. That includes a mask or an inner SVG round a
+/// bitmap, since only painting them leaves out what they hide of it.
 pub fn needs_painting(node: &Node) -> bool {
     match node {
         Node::Group(group) => {
             !group.filters().is_empty()
-                || !group.mask().is_none_or(is_sound_mask)
+                || group
+                    .mask()
+                    .is_some_and(|mask| !is_sound_mask(mask) || has_bitmap(group))
                 || !group.clip_path().is_none_or(is_sound_clip)
         }
         Node::Path(path) => !paints(path).all(|(paint, _)| is_sound_paint(paint)),
         Node::Image(image) => match image.kind() {
-            ImageKind::SVG(tree) => !is_sound(tree.root()),
+            ImageKind::SVG(tree) => !is_sound(tree.root()) || has_bitmap(tree.root()),
             _ => false,
         },
         Node::Text(_) => false,
     }
+}
+
+fn has_bitmap(group: &Group) -> bool {
+    let mut is_found = false;
+    visit(
+        group,
+        &mut |node| {
+            is_found |=
+                matches!(node, Node::Image(image) if !matches!(image.kind(), ImageKind::SVG(_)))
+        },
+    );
+    is_found
 }
 
 fn is_sound(group: &Group) -> bool {
@@ -103,16 +118,13 @@ fn is_sound_clip(clip: &ClipPath) -> bool {
     }
     let mut earlier: Vec<usvg::Rect> = Vec::new();
     for shape in shapes {
-        let (Some(path), Some(bounds)) = (lone_path(shape), extent(shape)) else {
+        let (Some((path, _)), Some(bounds)) = (lone_path(shape), extent(shape)) else {
             return false;
         };
-        let is_even_odd = path
-            .fill()
-            .is_some_and(|fill| fill.rule() == usvg::FillRule::EvenOdd);
         let overlaps = earlier
             .iter()
             .any(|other| other.intersect(&bounds).is_some());
-        if overlaps || (is_even_odd && shapes.len() > 1) {
+        if overlaps || (is_even_odd(path) && shapes.len() > 1) {
             return false;
         }
         earlier.push(bounds);
@@ -120,12 +132,18 @@ fn is_sound_clip(clip: &ClipPath) -> bool {
     true
 }
 
-/// The path that a node is, or that it only transforms.
-fn lone_path(node: &Node) -> Option<&usvg::Path> {
+/// Whether the path is filled by the even-odd rule.
+pub fn is_even_odd(path: &usvg::Path) -> bool {
+    path.fill()
+        .is_some_and(|fill| fill.rule() == usvg::FillRule::EvenOdd)
+}
+
+/// The path that a node is, or that it only transforms, with that transform.
+pub fn lone_path(node: &Node) -> Option<(&usvg::Path, Transform)> {
     match node {
-        Node::Path(path) => Some(path),
+        Node::Path(path) => Some((path, Transform::identity())),
         Node::Group(group) if group.clip_path().is_none() => match group.children() {
-            [Node::Path(path)] => Some(path),
+            [Node::Path(path)] => Some((path, group.transform())),
             _ => None,
         },
         _ => None,
