@@ -96,13 +96,12 @@ fn every_kind_of_jpeg_keeps_its_colours_and_edges_at_every_scale() {
 }
 
 #[test]
-fn check_finds_damage_exactly_where_a_build_does() {
+fn damage_is_found_whether_or_not_the_jpeg_is_shrunk() {
     let mut photo = noise(640, 60);
     photo.drain(photo.len() / 3..photo.len() / 2);
     let folder = deck(&photo);
     for command in ["check", "build"] {
-        folder.run(command).ok();
-        for dpi in [600, 300, 150, 75] {
+        for dpi in [700, 600, 300, 150, 75] {
             let run = folder.run(&format!("{command} --dpi {dpi}"));
             run.exits(1).says(&["`a.jpg`", "picture data is damaged"]);
         }
