@@ -41,6 +41,10 @@ struct Book {
     /// The first and last rows of a merged cell in the first column.
     merged: Option<(u16, u16)>,
     counts_from_1904: bool,
+    /// The row in whose second column some words are bold.
+    bold_row: Option<u16>,
+    /// The row on which a picture's top left corner lies, in the third column.
+    picture_row: Option<u16>,
 }
 
 impl Book {
@@ -92,7 +96,22 @@ impl Book {
              <Relationship Id='s' Type='{OFFICE}/worksheet' Target='worksheets/sheet1.xml'/>\
              </Relationships>"
         );
+        let drawing_link = format!(
+            "<Relationships><Relationship Id='d' Type='{OFFICE}/drawing' \
+             Target='../drawings/drawing1.xml'/></Relationships>"
+        );
+        let drawing = self.picture_row.map(|row| {
+            format!(
+                "<wsDr><twoCellAnchor><from><col>2</col><row>{row}</row></from>\
+                 <to><col>5</col><row>9</row></to><pic><blipFill/></pic></twoCellAnchor></wsDr>"
+            )
+        });
+        let strings = "<sst><si><r><rPr><b val='0'/></rPr><t>Plain</t></r></si>\
+                       <si><r><t xml:space='preserve'>A </t></r><r><rPr><b/></rPr><t>b</t></r></si></sst>";
         zipped(&[
+            ("xl/sharedStrings.xml", strings),
+            ("xl/worksheets/_rels/sheet1.xml.rels", &drawing_link),
+            ("xl/drawings/drawing1.xml", &drawing.unwrap_or_default()),
             ("_rels/.rels", &root),
             ("xl/workbook.xml", &book),
             ("xl/_rels/workbook.xml.rels", &links),
@@ -124,6 +143,9 @@ impl Book {
                     }
                 };
             }
+            if self.bold_row == Some(row) {
+                xml += &format!("<c r='B{}' t='s'><v>1</v></c>", row + 1);
+            }
             xml += "</row>";
         }
         xml += "</sheetData>";
@@ -143,6 +165,13 @@ impl Book {
             }
             stream.extend(record(0xe0, &[0, id], &[0; 16]));
         }
+        // The first string goes on in another record, and the second changes its font once.
+        stream.extend(record(0xfc, &[2, 0, 2, 0, 5], b"\0Pla"));
+        stream.extend(record(
+            0x3c,
+            &[],
+            b"\x01i\0n\0\x03\0\x08\x01\0A b\x02\0\x01\0",
+        ));
         // The sheet comes after this record, of 13 bytes, and the closing one.
         let start = stream.len() as u16 + 13 + 4;
         stream.extend(record(0x85, &[start, 0, 0], &[1, 0, b'C']));
@@ -177,6 +206,13 @@ impl Book {
                     }
                 });
             }
+        }
+        if let Some(row) = self.bold_row {
+            stream.extend(record(0xfd, &[row, 1, 0, 1, 0], &[]));
+        }
+        if let Some(row) = self.picture_row {
+            stream.extend(record(0xec, &[0, 0xf010, 18, 0, 0, 2, 0, row, 0], &[0; 8]));
+            stream.extend(record(0x5d, &[0x15, 18, 8], &[0; 20]));
         }
         if let Some((top, bottom)) = self.merged {
             stream.extend(record(0xe5, &[1, top, bottom, 0, 0], &[]));
@@ -426,4 +462,76 @@ fn a_binary_workbook_is_refused() {
         .run("cards")
         .exits(1)
         .says(&["XLSB", "save it as XLSX"]);
+}
+
+#[test]
+fn bold_words_and_pictures_get_a_note_unless_they_are_above_the_cards() {
+    let rows: [&[Cell]; 3] = [
+        &[Text("Our game")],
+        &[Text("name"), Text("text")],
+        &[Text("Fern")],
+    ];
+    for row in [0, 2] {
+        let mut book = Book::of(&rows);
+        book.bold_row = Some(row);
+        book.picture_row = Some(row);
+        let mut cells = [
+            "<p>Our game</p>",
+            "<p>name</p></table-cell><table-cell><p>text</p>",
+            "<p>Fern</p>",
+        ]
+        .map(|cells| format!("<table-cell>{cells}</table-cell>"));
+        cells[usize::from(row)] += "<table-cell><p>A <span style-name='T1'>b</span></p></table-cell>\
+             <table-cell><draw:frame><draw:image/></draw:frame></table-cell>";
+        let open = ods(
+            "<style name='T1'><text-properties font-weight='bold'/></style>",
+            &cells
+                .map(|cells| format!("<table-row>{cells}</table-row>"))
+                .concat(),
+        );
+        for bytes in [book.xlsx(), book.xls(), open] {
+            let folder = deck(bytes, ", heading_row = 2", "");
+            let run = folder.run("check --strict").ok();
+            if row == 0 {
+                assert_eq!(run.stderr, "");
+                continue;
+            }
+            run.says(&["within a cell are not printed", "book:3:2"])
+                .says(&["pictures in this sheet", "book:3:3"]);
+            assert_eq!(column(&folder, "text"), json!(["A b"]));
+        }
+    }
+}
+
+#[test]
+fn a_deck_in_another_language_is_told_of_english_numbers_and_dates() {
+    let cases = [
+        (Number(1.5, BuiltIn(0)), true),
+        (Number(47514.0, Own("d mmmm")), true),
+        (Number(47514.0, Own("dd.mm.yy")), false),
+        (Number(0.25, BuiltIn(9)), false),
+    ];
+    for (cell, is_told) in cases {
+        for folder in Book::of(&[&[Text("name")], &[cell]]).decks("", "") {
+            assert_quiet(&folder);
+            folder.edit("deck.toml", "[[", "language = 'de'\n[[");
+            let said = folder.run("cards").ok().stderr;
+            assert_eq!(said.contains("written as in English"), is_told, "{said}");
+        }
+    }
+}
+
+#[test]
+fn a_workbook_that_stops_its_decoder_is_an_error_that_names_it() {
+    let mut bytes = Book::of(&[&[Text("name")]]).xls();
+    // The table of strings ends halfway through the count of a string's fonts.
+    let second_part = memchr::memmem::find(&bytes, b"\x3c\0\x11\0\x01i").unwrap();
+    bytes[second_part + 2] = 9;
+    bytes[second_part + 13..][..4].copy_from_slice(&[0xff, 0xff, 4, 0]);
+    let folder = deck(bytes.clone(), "", "");
+    folder.write("book.xls", bytes);
+    for command in ["check", "new other --from book.xls"] {
+        let run = folder.run(command).exits(1);
+        run.says(&["cannot read the workbook", "stops its decoder", "book"]);
+    }
 }

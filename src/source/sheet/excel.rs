@@ -4,6 +4,7 @@ use calamine::{Data, SheetType, SheetVisible};
 
 use super::format::Format;
 use super::grid::{Grid, Position};
+use super::losses::Loss;
 use super::workbook::Tab;
 use crate::diag::Result;
 use crate::source::encoding::plain_line_ends;
@@ -46,9 +47,20 @@ fn add_number(grid: &mut Grid, position: Position, number: f64, format: &Format)
             .get_or_insert_with(|| (position, code.clone()));
     }
     let text = format.number(number);
+    if is_spelt_by_locale(&text, format) {
+        grid.losses.add(Loss::Locale, position);
+    }
     if format.is_date() {
         grid.add(position, text)
     } else {
         grid.add_number(position, text, number)
     }
+}
+
+/// Whether Excel would show it otherwise in another language: a month's name, or a decimal point.
+fn is_spelt_by_locale(shown: &str, format: &Format) -> bool {
+    if format.is_date() {
+        return shown.contains(|letter: char| letter.is_ascii_lowercase());
+    }
+    shown.contains(['.', ',', '$'])
 }

@@ -67,6 +67,9 @@ fn failed_formula(code: &str) -> Diagnostic {
     if code != NO_VALUE {
         hint += &format!("; to print `{code}` itself, type it with a space after it");
     }
+    if code == "#VALUE!" {
+        hint += ". A picture in a cell reads so too: save it as a file, and give the cell its name";
+    }
     error!("a formula gives {code}").hint(hint)
 }
 
@@ -80,6 +83,7 @@ pub fn check(sheet: &Sheet, headings: &Row, grid: &Grid, options: &Options, repo
     report.extend(repeated_headings(sheet, headings));
     report.extend(totals_row(sheet));
     report.extend(unformatted_cell(sheet, grid));
+    report.extend(grid.losses.notes(sheet, options));
     if options.hidden.is_none() {
         report.extend(hidden_rows(sheet, grid, options));
         report.extend(hidden_columns(sheet, grid, options));

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Row;
 use super::headings::TITLE_ROWS;
+use super::losses::Losses;
 use crate::diag::{Diagnostic, Result, error};
 use crate::limits;
 use crate::source::Encoding;
@@ -49,6 +50,7 @@ pub struct Grid {
     pub failures: Vec<(Position, String)>,
     /// The first cell whose number format could not be followed, with that format.
     pub unformatted: Option<(Position, String)>,
+    pub losses: Losses,
     pub guessed_encoding: Option<Encoding>,
     /// Numbers that are not shown plainly, until [`Grid::finish`] gives them to their rows.
     stored: Vec<(Position, f64)>,

@@ -14,6 +14,7 @@ mod headings;
 mod json;
 mod kind;
 mod lines;
+mod losses;
 mod ods;
 mod options;
 mod package;

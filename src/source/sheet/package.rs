@@ -34,14 +34,22 @@ impl<'a> Package<'a> {
         })
     }
 
-    /// The whole of a part.
-    pub fn text(&mut self, path: &str) -> Result<String> {
-        let part = self.0.by_name(path).map_err(damaged)?;
-        let size = part.size();
-        if size > limits::UNPACKED_BYTES {
+    /// Refuses a part that is too large to hold in memory.
+    pub fn check_size(&mut self, path: &str) -> Result<()> {
+        if let Some(index) = self.index_of(path)
+            && self.0.by_index(index).map_err(damaged)?.size() > limits::UNPACKED_BYTES
+        {
             let fault = error!("the workbook is over the limit of 256 MB once it is unpacked");
             return Err(fault.hint("save it as CSV"));
         }
+        Ok(())
+    }
+
+    /// The whole of a part.
+    pub fn text(&mut self, path: &str) -> Result<String> {
+        self.check_size(path)?;
+        let part = self.0.by_name(path).map_err(damaged)?;
+        let size = part.size();
         let mut text = String::with_capacity(size as usize);
         // One byte more reaches the end, where the checksum is compared.
         let mut part = part.take(size + 1);
@@ -53,8 +61,33 @@ impl<'a> Package<'a> {
         Ok(text)
     }
 
+    /// The paths of the parts that this one links to, by the relationships that are wanted.
+    pub fn related(
+        &mut self,
+        path: &str,
+        is_wanted: impl Fn(&BytesStart) -> bool,
+    ) -> Result<Vec<String>> {
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let mut paths = Vec::new();
+        self.visit(&format!("{folder}/_rels/{name}.rels"), |link| {
+            if is_wanted(link) {
+                paths.extend(attribute(link, "Target").map(|target| joined(folder, &target)));
+            }
+        })?;
+        Ok(paths)
+    }
+
     /// Shows `visit` each element of a part in turn, if there is such a part.
     pub fn visit(&mut self, path: &str, mut visit: impl FnMut(&BytesStart)) -> Result<()> {
+        self.visit_events(path, |event| {
+            if let Event::Start(element) | Event::Empty(element) = event {
+                visit(element);
+            }
+        })
+    }
+
+    /// The same for its text and its closing tags too.
+    pub fn visit_events(&mut self, path: &str, mut visit: impl FnMut(&Event)) -> Result<()> {
         let Some(index) = self.index_of(path) else {
             return Ok(());
         };
@@ -64,12 +97,21 @@ impl<'a> Package<'a> {
         let mut buffer = Vec::new();
         loop {
             match reader.read_event_into(&mut buffer).map_err(damaged)? {
-                Event::Start(element) | Event::Empty(element) => visit(&element),
                 Event::Eof => return Ok(()),
-                _ => {}
+                event => visit(&event),
             }
             buffer.clear();
         }
+    }
+}
+
+fn joined(folder: &str, target: &str) -> String {
+    if let Some(from_root) = target.strip_prefix('/') {
+        return from_root.to_owned();
+    }
+    match (target.strip_prefix("../"), folder.rsplit_once('/')) {
+        (Some(rest), Some((parent, _))) => joined(parent, rest),
+        _ => format!("{folder}/{target}"),
     }
 }
 

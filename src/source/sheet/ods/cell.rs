@@ -3,10 +3,11 @@
 use quick_xml::escape;
 use quick_xml::events::{BytesStart, Event};
 
-use super::{Xml, skip, times};
+use super::{Styles, Xml, skip, skip_drawing, times};
 use crate::diag::Result;
 use crate::limits;
 use crate::source::sheet::grid::{NO_VALUE, too_large};
+use crate::source::sheet::losses::Loss;
 use crate::source::sheet::package::{attribute, attributes};
 use crate::source::sheet::workbook::damaged;
 
@@ -19,18 +20,27 @@ pub struct Cell {
     pub height: u32,
     /// Whether the text is what a formula has in place of a result.
     pub is_failure: bool,
+    pub losses: Vec<Loss>,
 }
 
 impl Cell {
     /// Reads to the end of `element`. `has_own_date` says that its author chose its date format.
-    pub fn read(xml: &mut Xml, element: &BytesStart, has_own_date: bool) -> Result<Self> {
-        let shown = shown_text(xml)?;
+    pub fn read(
+        xml: &mut Xml,
+        element: &BytesStart,
+        styles: &Styles,
+        has_own_date: bool,
+    ) -> Result<Self> {
+        let mut losses = Vec::new();
+        let shown = shown_text(xml, styles, &mut losses)?;
+        losses.dedup();
         let failure = failure(element, shown.as_deref());
         let number = attribute(element, "value").and_then(|value| value.parse().ok());
         Ok(Self {
             is_failure: failure.is_some(),
             text: failure.unwrap_or_else(|| text(element, shown, has_own_date)),
             number,
+            losses,
             height: times(element, "number-rows-spanned")?,
         })
     }
@@ -83,7 +93,7 @@ pub fn default_date(moment: &str) -> String {
 }
 
 /// A cell's paragraphs, if it has any, without its comments and drawings.
-fn shown_text(xml: &mut Xml) -> Result<Option<String>> {
+fn shown_text(xml: &mut Xml, styles: &Styles, losses: &mut Vec<Loss>) -> Result<Option<String>> {
     let mut shown: Option<String> = None;
     loop {
         let element = match xml.read_event().map_err(damaged)? {
@@ -92,18 +102,23 @@ fn shown_text(xml: &mut Xml) -> Result<Option<String>> {
             _ => continue,
         };
         if !["p", "h"].contains(&element.local_name().as_ref()) {
-            skip(xml, &element)?;
+            losses.extend(skip_drawing(xml, &element)?);
             continue;
         }
         if let Some(earlier) = &mut shown {
             earlier.push('\n');
         }
-        read_paragraph(xml, shown.get_or_insert_default())?;
+        read_paragraph(xml, styles, shown.get_or_insert_default(), losses)?;
     }
 }
 
 /// Adds the text up to the end of the open paragraph.
-fn read_paragraph(xml: &mut Xml, text: &mut String) -> Result<()> {
+fn read_paragraph(
+    xml: &mut Xml,
+    styles: &Styles,
+    text: &mut String,
+    losses: &mut Vec<Loss>,
+) -> Result<()> {
     let mut depth = 0usize;
     loop {
         match xml.read_event().map_err(damaged)? {
@@ -112,6 +127,9 @@ fn read_paragraph(xml: &mut Xml, text: &mut String) -> Result<()> {
             }
             Event::Start(element) => {
                 add_white_space(&element, text)?;
+                if attribute(&element, "style-name").is_some_and(|it| styles.is_emphatic(&it)) {
+                    losses.push(Loss::Emphasis);
+                }
                 depth += 1;
             }
             Event::Text(piece) => text.push_str(&piece.xml10_content()),

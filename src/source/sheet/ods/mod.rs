@@ -13,6 +13,7 @@ use quick_xml::events::{BytesStart, Event};
 use styles::Styles;
 
 use super::grid::Grid;
+use super::losses::Loss;
 use super::package::{Package, attribute};
 use super::workbook::{Book, Tab, damaged};
 use crate::diag::Result;
@@ -99,6 +100,15 @@ fn reader(text: &str) -> Xml<'_> {
 fn skip(xml: &mut Xml, element: &BytesStart) -> Result<()> {
     xml.read_to_end(element.name()).map_err(damaged)?;
     Ok(())
+}
+
+/// Skips what lies over a sheet or a cell, and gives a loss if that is or holds a picture.
+fn skip_drawing(xml: &mut Xml, element: &BytesStart) -> Result<Option<Loss>> {
+    let inside = xml.read_text(element.name()).map_err(damaged)?;
+    let inside = inside.xml10_content();
+    // A chart has an image too, which stands in for it.
+    let count = |tag: &str| inside.matches(tag).count();
+    Ok((count("<draw:image") > count("<draw:object")).then_some(Loss::Picture))
 }
 
 /// How many rows, columns or spaces an element stands for.

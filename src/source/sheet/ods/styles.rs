@@ -1,5 +1,5 @@
-//! The two things that a style decides here: whether a sheet is hidden, and whether a date has a
-//! format of its own or only the locale's short one.
+//! The things that a style decides here: whether a sheet is hidden, whether words are bold or the
+//! like, and whether a date has a format of its own or only the locale's short one.
 
 use quick_xml::events::BytesStart;
 use rustc_hash::FxHashSet;
@@ -10,6 +10,7 @@ use crate::source::sheet::package::{attribute, is_set};
 #[derive(Default)]
 pub struct Styles {
     hiding: FxHashSet<String>,
+    emphatic: FxHashSet<String>,
     /// The date formats that the author chose, and the cell styles that use them.
     own_dates: FxHashSet<String>,
     /// The style whose children are being read; empty once they can change nothing.
@@ -32,6 +33,9 @@ impl Styles {
             }
             "table-properties" if attribute(element, "display").as_deref() == Some("false") => {
                 self.hiding.insert(self.current.clone());
+            }
+            "text-properties" if is_emphasis(element) => {
+                self.emphatic.insert(self.current.clone());
             }
             "date-style" => self.start_date(element),
             "month" if is_set(element, "textual") => self.current.clear(),
@@ -68,8 +72,25 @@ impl Styles {
         self.hiding.contains(style)
     }
 
+    /// Whether words in this style are bold, italic, underlined, struck out, raised or lowered.
+    pub fn is_emphatic(&self, style: &str) -> bool {
+        self.emphatic.contains(style)
+    }
+
     /// Whether a cell in this style shows a date as its author chose.
     pub fn has_own_date(&self, style: &str) -> bool {
         self.own_dates.contains(style)
     }
+}
+
+fn is_emphasis(properties: &BytesStart) -> bool {
+    let names = [
+        "font-weight",
+        "font-style",
+        "text-underline-style",
+        "text-line-through-style",
+        "text-position",
+    ];
+    let mut values = names.iter().filter_map(|name| attribute(properties, name));
+    values.any(|value| !["normal", "none", "0% 100%"].contains(&value.as_str()))
 }

@@ -5,10 +5,11 @@ use std::ops::Range;
 use quick_xml::events::{BytesStart, Event};
 
 use super::cell::Cell;
-use super::{Styles, Xml, skip, times};
+use super::{Styles, Xml, skip_drawing, times};
 use crate::diag::Result;
 use crate::limits;
 use crate::source::sheet::grid::{Grid, Position, too_large};
+use crate::source::sheet::losses::Losses;
 use crate::source::sheet::package::attribute;
 use crate::source::sheet::workbook::damaged;
 
@@ -26,7 +27,11 @@ pub fn read(xml: &mut Xml, styles: &Styles) -> Result<Grid> {
             Event::Start(element) => match element.local_name().as_ref() {
                 "table-column" => table.add_columns(&element)?,
                 "table-row" => table.add_rows(xml, &element)?,
-                "shapes" => skip(xml, &element)?,
+                "shapes" => {
+                    if let Some(loss) = skip_drawing(xml, &element)? {
+                        table.grid.losses.add(loss, Losses::ANYWHERE);
+                    }
+                }
                 _ => {}
             },
             Event::Eof => return table.grid.finish(table.merges),
@@ -82,7 +87,7 @@ impl Table<'_> {
     }
 
     /// The filled cells, each with the columns that repeat it.
-    fn read_row(&self, xml: &mut Xml) -> Result<Vec<(Range<u32>, Cell)>> {
+    fn read_row(&mut self, xml: &mut Xml) -> Result<Vec<(Range<u32>, Cell)>> {
         let mut filled = Vec::new();
         let mut width = 0u32;
         let mut bytes = 0;
@@ -94,7 +99,13 @@ impl Table<'_> {
             };
             let columns = width..width.saturating_add(times(&element, "number-columns-repeated")?);
             width = columns.end;
-            let cell = Cell::read(xml, &element, self.has_own_date(&element, columns.start))?;
+            let has_own_date = self.has_own_date(&element, columns.start);
+            let cell = Cell::read(xml, &element, self.styles, has_own_date)?;
+            for &loss in &cell.losses {
+                self.grid
+                    .losses
+                    .add(loss, (self.height.saturating_sub(1), columns.start));
+            }
             // What a merged cell covers is not shown.
             let is_shown = element.local_name().as_ref() == "table-cell" && !columns.is_empty();
             if !is_shown || (cell.text.trim().is_empty() && cell.number.is_none()) {

@@ -1,4 +1,6 @@
-//! XLSX workbooks. calamine reads the cells; what a sheet hides is read here.
+//! XLSX workbooks. calamine reads the cells; what it leaves out is read here.
+
+mod appearance;
 
 use std::io::Cursor;
 
@@ -9,22 +11,32 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::excel;
 use super::faults::is_error_value;
 use super::format::Format;
-use super::grid::{Grid, HiddenParts, NO_VALUE, Position};
-use super::package::{Package, attribute, is_set};
+use super::grid::{Grid, NO_VALUE, Position};
+use super::package::{Package, attribute};
 use super::workbook::{Book, Tab, damaged};
 use crate::diag::Result;
+
+const SHARED_STRINGS: &str = "xl/sharedStrings.xml";
 
 /// An open workbook.
 pub struct Xlsx<'a> {
     book: calamine::Xlsx<Cursor<&'a [u8]>>,
     package: Package<'a>,
+    /// The numbers of the shared strings that have bold words or the like.
+    emphatic_strings: FxHashSet<u32>,
 }
 
 impl<'a> Xlsx<'a> {
     /// `package` holds the same `bytes`.
-    pub fn open(bytes: &'a [u8], package: Package<'a>) -> Result<Self> {
+    pub fn open(bytes: &'a [u8], mut package: Package<'a>) -> Result<Self> {
+        package.check_size(SHARED_STRINGS)?;
         let book = calamine::Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
-        Ok(Self { book, package })
+        let emphatic_strings = appearance::emphatic_strings(&mut package, SHARED_STRINGS)?;
+        Ok(Self {
+            book,
+            package,
+            emphatic_strings,
+        })
     }
 
     /// Cell by cell: as a rectangle, one stray cell in a far corner would take gigabytes.
@@ -79,39 +91,9 @@ impl<'a> Xlsx<'a> {
                 link = attribute(element, "id");
             }
         })?;
-        let mut target = String::new();
-        self.package
-            .visit("xl/_rels/workbook.xml.rels", |element| {
-                if attribute(element, "Id") == link {
-                    target = attribute(element, "Target").unwrap_or_default();
-                }
-            })?;
-        Ok(match target.strip_prefix('/') {
-            Some(from_root) => from_root.to_owned(),
-            None => format!("xl/{target}"),
-        })
-    }
-
-    fn hidden_parts(&mut self, name: &str) -> Result<HiddenParts> {
-        let part = self.part_of(name)?;
-        let mut hidden = HiddenParts::default();
-        let mut row = 0u32;
-        self.package
-            .visit(&part, |element| match element.local_name().as_ref() {
-                "row" => {
-                    row = number(element, "r").unwrap_or(row.saturating_add(1));
-                    if is_set(element, "hidden") {
-                        hidden.rows.push(row.saturating_sub(1)..row);
-                    }
-                }
-                "col" if is_set(element, "hidden") => {
-                    let first = number(element, "min").unwrap_or(1);
-                    let last = number(element, "max").unwrap_or(first);
-                    hidden.columns.push(first.saturating_sub(1)..last);
-                }
-                _ => {}
-            })?;
-        Ok(hidden)
+        let is_wanted = |element: &BytesStart| attribute(element, "Id") == link;
+        let mut parts = self.package.related("xl/workbook.xml", is_wanted)?;
+        Ok(parts.pop().unwrap_or_default())
     }
 }
 
@@ -126,7 +108,8 @@ impl Book for Xlsx<'_> {
         if !blanks.is_empty() {
             self.find_unsaved(name, &blanks, &mut grid)?;
         }
-        grid.hidden = self.hidden_parts(name)?;
+        let part = self.part_of(name)?;
+        appearance::read(&mut self.package, &part, &self.emphatic_strings, &mut grid)?;
         let merges = self.book.merge_cells_by_sheet_name(name).map_err(damaged)?;
         grid.finish(merges.iter().map(|merged| (merged.start, merged.end.0)))
     }
@@ -140,8 +123,4 @@ fn format_of(style: Option<&Style>, counts_from_1904: bool) -> Format {
     let code = Some(format.format_code.as_str());
     let code = code.filter(|code| !["", "General", "mmss.0"].contains(code));
     Format::new(format.format_id.unwrap_or(0), code, counts_from_1904)
-}
-
-fn number(element: &BytesStart, name: &str) -> Option<u32> {
-    attribute(element, name)?.parse().ok()
 }

@@ -1,15 +1,18 @@
-//! The older XLS workbooks. calamine gives their values but not their number formats, nor what a
-//! sheet hides, so those are read here from the file's records, as [MS-XLS] lays them out.
+//! The older XLS workbooks. calamine gives their values, but not their number formats, hidden rows,
+//! bold words or pictures. Those are read here from the file's records, as [MS-XLS] lays them out.
+
+mod strings;
 
 use std::io::{Cursor, Read};
 
 use calamine::Reader;
 use encoding_rs::{UTF_16LE, WINDOWS_1252};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::excel;
 use super::format::Format;
 use super::grid::{Grid, HiddenParts, Position};
+use super::losses::{Loss, Losses};
 use super::workbook::{Book, Tab, damaged};
 use crate::diag::Result;
 
@@ -18,10 +21,15 @@ const END: u16 = 0x000A;
 const SHEET: u16 = 0x0085;
 const NUMBER_FORMAT: u16 = 0x041E;
 const STYLE: u16 = 0x00E0;
+const SHARED_STRINGS: u16 = 0x00FC;
+const DRAWING: u16 = 0x00EC;
+const OBJECT: u16 = 0x005D;
+/// LabelSst: a cell that holds the number of a shared string.
+const SHARED_TEXT: u16 = 0x00FD;
 const ROW: u16 = 0x0208;
 const COLUMNS: u16 = 0x007D;
 /// Formula, Number, RK, Label and LabelSst, which all start with a row, a column and a style.
-const CELLS: [u16; 5] = [0x0006, 0x0203, 0x027E, 0x0204, 0x00FD];
+const CELLS: [u16; 5] = [0x0006, 0x0203, 0x027E, 0x0204, SHARED_TEXT];
 /// MulRk: numbers side by side.
 const RUN_OF_CELLS: u16 = 0x00BD;
 
@@ -36,6 +44,8 @@ pub struct Xls<'a> {
     sheet_starts: Vec<usize>,
     /// The number format of each style.
     formats: Vec<Format>,
+    /// The numbers of the shared strings in which some words have a font of their own.
+    emphatic_strings: FxHashSet<u32>,
 }
 
 impl<'a> Xls<'a> {
@@ -47,12 +57,13 @@ impl<'a> Xls<'a> {
         let mut sheet_starts = Vec::new();
         let mut codes = FxHashMap::default();
         let mut styles = Vec::new();
-        for record in records(&stream) {
+        let mut emphatic_strings = FxHashSet::default();
+        let records = records(&stream);
+        for (index, record) in records.iter().enumerate() {
             match record.kind {
+                SHARED_STRINGS => emphatic_strings.extend(strings::emphatic(&records[index..])),
                 BEGIN => is_unicode = record.word(0) == BIFF_8,
-                SHEET => {
-                    sheet_starts.push((record.word(0) as usize) | (record.word(2) as usize) << 16)
-                }
+                SHEET => sheet_starts.push(record.double_word(0) as usize),
                 NUMBER_FORMAT => {
                     codes.insert(record.word(0), record.format_code(is_unicode));
                 }
@@ -70,6 +81,7 @@ impl<'a> Xls<'a> {
             stream,
             sheet_starts,
             formats,
+            emphatic_strings,
         })
     }
 
@@ -79,7 +91,7 @@ impl<'a> Xls<'a> {
         let start = *self.sheet_starts.get(index)?;
         let mut looks = Looks::default();
         for record in records(self.stream.get(start..)?) {
-            looks.add(&record);
+            looks.add(&record, &self.emphatic_strings);
         }
         Some(looks)
     }
@@ -98,6 +110,7 @@ impl Book for Xls<'_> {
         let (top, left) = range.start().unwrap_or_default();
         let general = Format::default();
         let mut grid = Grid::default();
+        grid.losses = looks.losses;
         for (row, column, data) in range.used_cells() {
             let position = (top + row as u32, left + column as u32);
             let style = looks.styles.get(&position);
@@ -120,10 +133,16 @@ impl Book for Xls<'_> {
 struct Looks {
     styles: FxHashMap<Position, u16>,
     hidden: HiddenParts,
+    losses: Losses,
+    /// The top left cell of the last thing that was drawn over the sheet.
+    anchor: Option<Position>,
 }
 
 impl Looks {
-    fn add(&mut self, record: &Record) {
+    fn add(&mut self, record: &Record, emphatic_strings: &FxHashSet<u32>) {
+        const PICTURE: u16 = 0x08;
+        /// The header of an OfficeArtClientAnchorSheet.
+        const ANCHOR: [u8; 8] = [0, 0, 0x10, 0xF0, 0x12, 0, 0, 0];
         const HIDDEN_ROW: u16 = 0x20;
         const HIDDEN_COLUMNS: u16 = 0x01;
         let first = u32::from(record.word(0));
@@ -143,6 +162,18 @@ impl Looks {
             }
             kind if CELLS.contains(&kind) => {
                 self.styles.insert((first, second), record.word(4));
+                if kind == SHARED_TEXT && emphatic_strings.contains(&record.double_word(6)) {
+                    self.losses.add(Loss::Emphasis, (first, second));
+                }
+            }
+            DRAWING => {
+                let start = memchr::memmem::rfind(record.data, &ANCHOR);
+                self.anchor =
+                    start.map(|at| (record.word(at + 14).into(), record.word(at + 10).into()));
+            }
+            OBJECT if record.word(4) == PICTURE => {
+                self.losses
+                    .add(Loss::Picture, self.anchor.unwrap_or(Losses::ANYWHERE));
             }
             _ => {}
         }
@@ -171,6 +202,10 @@ impl Record<'_> {
     fn word(&self, offset: usize) -> u16 {
         let bytes = self.data.get(offset..).and_then(<[u8]>::first_chunk);
         bytes.map_or(0, |bytes| u16::from_le_bytes(*bytes))
+    }
+
+    fn double_word(&self, offset: usize) -> u32 {
+        u32::from(self.word(offset)) | u32::from(self.word(offset + 2)) << 16
     }
 
     /// The text of a number format, which fills the rest of its record.
