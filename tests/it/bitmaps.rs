@@ -181,7 +181,7 @@ fn a_jpegs_profile_is_obeyed_and_one_that_cannot_be_is_told() {
     assert_prints_as(with_profile(&flat_jpeg(&[1], &[60]), &grey), "", [77; 3]);
     assert_prints_as(with_profile(&brown, &p3), "", [127, 78, 56]);
 
-    let folder = deck("a.jpg", with_profile(&brown, &p3), "");
+    let folder = deck("a.jpg", with_profile(&brown, &p3), "fit = 'contain'");
     folder.run("build").ok();
     let picture_data = &brown[brown.len() / 2..];
     assert_eq!(folder.pdf("output/t/cards.pdf").count(picture_data), 1);
@@ -398,4 +398,44 @@ fn names_match_however_their_accents_are_stored() {
         assert_color(&card, 0.5, 0.5, RED);
         assert_color(&card, 0.5, 0.05, WHITE);
     }
+}
+
+#[test]
+fn a_picture_that_stops_its_decoder_is_an_error_that_names_it() {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, 1, 1);
+    encoder.set_color(png::ColorType::Indexed);
+    // Two thirds of a colour.
+    encoder.set_palette(vec![0, 0]);
+    encoder
+        .write_header()
+        .unwrap()
+        .write_image_data(&[0])
+        .unwrap();
+    let folder = deck("a.png", file, "");
+    folder
+        .run("build")
+        .exits(1)
+        .says(&["cannot read the picture `a.png`", "deck.toml:6"]);
+
+    let svg = "<svg xmlns='http://www.w3.org/2000/svg'><image href='a.png'/></svg>";
+    folder
+        .write("a.svg", svg)
+        .edit("deck.toml", "a.png", "a.svg");
+    folder
+        .run("check --strict")
+        .exits(1)
+        .says(&["part of `a.svg`", "`a.png`"]);
+}
+
+#[test]
+fn a_jpeg_that_gives_a_second_size_is_refused() {
+    let mut file = plain(WHITE, ImageFormat::Jpeg);
+    let header = memchr::memmem::find(&file, b"\xFF\xC0").unwrap();
+    let mut wider = file[header..][..19].to_vec();
+    wider[5..9].copy_from_slice(&[0, 8, 9, 0]);
+    let end = file.len() - 2;
+    file.splice(end..end, wider);
+    let run = deck("a.jpg", file, "").run("check").exits(1);
+    run.says(&["`a.jpg`", "the file is damaged"]);
 }

@@ -108,6 +108,8 @@ struct Found {
     component_ids: Vec<u8>,
     /// Arithmetic, lossless, or not of eight bits.
     is_rare: bool,
+    /// Decoders differ on which of several they heed.
+    frame_headers: usize,
     adobe_transform: Option<u8>,
     orientation: Option<Orientation>,
     /// Each with its number.
@@ -134,6 +136,7 @@ impl Found {
     }
 
     fn note_frame(&mut self, marker: u8, body: &[u8]) {
+        self.frame_headers += 1;
         let [bits, h1, h0, w1, w0, count, ref components @ ..] = *body else {
             return;
         };
@@ -166,7 +169,7 @@ impl Found {
         if self.is_rare {
             return Err("it is a rare kind of JPEG that PDF cannot hold".to_owned());
         }
-        if !self.has_enough_data() {
+        if self.frame_headers != 1 || !self.has_enough_data() {
             return Err(DAMAGED.to_owned());
         }
         let coding = self.coding().ok_or(DAMAGED)?;
