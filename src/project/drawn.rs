@@ -1,13 +1,15 @@
 //! Draws and checks every side of a deck's cards, on all cores.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Purpose;
+use super::cutoff::Cutoff;
 use super::sequel::Overflow;
 use super::uses::{Placed, Uses};
+use super::{Purpose, Request};
 use crate::assets::Assets;
 use crate::check;
 use crate::deck::{Back, Card, Deck};
@@ -26,6 +28,8 @@ pub struct Drawn {
     pub faults: Vec<Fault>,
     pub uses: Uses,
     pub extras: Vec<Extra>,
+    /// Whether some cards were left undrawn, because the run had failed already.
+    pub is_cut_short: bool,
 }
 
 /// An extra, with whatever is wrong with it.
@@ -41,8 +45,14 @@ pub struct Fault {
     pub fault: Diagnostic,
 }
 
-/// Draws every front, and each distinct back once.
-pub fn draw(deck: &Deck, assets: &Assets, purpose: Purpose, progress: &Progress) -> Drawn {
+/// Draws every front, and each distinct back once. `has_failed` says that the deck has an error.
+pub fn draw(
+    deck: &Deck,
+    assets: &Assets,
+    request: &Request,
+    has_failed: bool,
+    progress: &Progress,
+) -> Drawn {
     // Extras are drawn with the cards, so that a blank has the very same back.
     let all = Vec::from_iter(deck.cards.iter().chain(&deck.extras));
     progress.start("Drawing cards", all.len() as u64);
@@ -50,7 +60,9 @@ pub fn draw(deck: &Deck, assets: &Assets, purpose: Purpose, progress: &Progress)
         deck,
         cards: &all,
         assets,
-        purpose,
+        request,
+        has_failed,
+        is_cut_short: AtomicBool::new(false),
         progress,
     };
     let (fronts, backs) = rayon::join(|| artist.draw_fronts(), || artist.draw_backs());
@@ -60,6 +72,7 @@ pub fn draw(deck: &Deck, assets: &Assets, purpose: Purpose, progress: &Progress)
         faults: Vec::new(),
         uses: Uses::default(),
         extras: Vec::new(),
+        is_cut_short: artist.is_cut_short.into_inner(),
     };
     let mut looks: FxHashMap<Fingerprint, usize> = FxHashMap::default();
     for back in backs.iter().flatten() {
@@ -189,7 +202,9 @@ struct Artist<'a> {
     deck: &'a Deck,
     cards: &'a [&'a Arc<Card>],
     assets: &'a Assets,
-    purpose: Purpose,
+    request: &'a Request,
+    has_failed: bool,
+    is_cut_short: AtomicBool,
     progress: &'a Progress,
 }
 
@@ -264,20 +279,40 @@ impl<'a> Artist<'a> {
             .len()
             .div_ceil(rayon::current_num_threads() * 4)
             .clamp(28, 1000);
+        let cutoff = Cutoff::new(self.request.purpose, self.has_failed);
         let stretches: Vec<DrawnSides> = orders
             .par_chunks(length)
             .with_max_len(1)
-            .map(|stretch| self.draw_stretch(stretch))
+            .enumerate()
+            .map(|(number, stretch)| self.draw_stretch(stretch, number * length, &cutoff))
             .collect();
-        stretches.into_iter().flatten().collect()
+        let mut sides = Vec::from_iter(stretches.into_iter().flatten().take(cutoff.count()));
+        self.is_cut_short
+            .fetch_or(sides.len() < orders.len(), Relaxed);
+        sides.resize(orders.len(), None);
+        sides
     }
 
-    fn draw_stretch(&self, orders: &[Order]) -> DrawnSides {
+    /// `start` is the index of the first order among them all.
+    fn draw_stretch(&self, orders: &[Order], start: usize, cutoff: &Cutoff) -> DrawnSides {
         let mut context = Context::new(self.deck, self.assets);
         let base = card::base_scope(&context);
         let mut drawn = Vec::with_capacity(orders.len());
-        for &order in orders {
-            drawn.push(self.draw_side(&mut context, order, &base));
+        for (index, &order) in (start..).zip(orders) {
+            if index >= cutoff.count() {
+                break;
+            }
+            let side = self.draw_side(&mut context, order, &base);
+            if let Some(side) = &side
+                && !side.faults.is_empty()
+                && self.request.filter.matches(order.card)
+                && !self.is_extra(order.card)
+            {
+                for (fault, _) in &side.faults {
+                    cutoff.note(index, fault);
+                }
+            }
+            drawn.push(side);
             self.progress.advance(1);
         }
         drawn
@@ -286,9 +321,8 @@ impl<'a> Artist<'a> {
     /// Draws a side, and any further faces that its text takes. An extra has only its spare slot.
     fn draw_side(&self, context: &mut Context, order: Order, base: &Value) -> Option<DrawnSide> {
         let mut first = card::draw(context, order, base)?;
-        let mut extras = self.deck.extras.iter();
         let mut further = None;
-        if !extras.any(|extra| std::ptr::eq(&**extra, order.card)) {
+        if !self.is_extra(order.card) {
             further = card::divide(context, order, base, &mut first);
         }
         let mut side = self.finish(first, context);
@@ -309,14 +343,19 @@ impl<'a> Artist<'a> {
         Some(side)
     }
 
+    fn is_extra(&self, card: &Card) -> bool {
+        let mut extras = self.deck.extras.iter();
+        extras.any(|extra| std::ptr::eq(&**extra, card))
+    }
+
     fn finish(&self, mut drawing: card::Drawing, context: &mut Context) -> DrawnSide {
         let mut faults = std::mem::take(&mut drawing.faults);
         faults.extend(check::print::check(&drawing, self.deck));
         faults.extend(check::pictures::check(&drawing));
-        if self.purpose != Purpose::Print {
+        if self.request.purpose != Purpose::Print {
             drawing.show_overflow();
         }
-        if self.purpose == Purpose::Draft {
+        if self.request.purpose == Purpose::Draft {
             card::mark(&mut drawing, &faults, context);
         }
         let pictures = drawing.pictures.drain(..).map(Placed::from).collect();

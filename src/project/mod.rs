@@ -1,5 +1,6 @@
 //! A deck taken as far as every command needs: loaded, drawn and checked.
 
+mod cutoff;
 mod drawn;
 mod extras;
 mod kept;
@@ -16,7 +17,7 @@ use rayon::prelude::*;
 use crate::assets::{Assets, Fonts, Pictures};
 use crate::check::{self, deal::Deal};
 use crate::deck::{self, Card, Deck, Filter, Replacements, Selection, too_many_cards};
-use crate::diag::{Diagnostic, Report, Result, Severity, did_you_mean, error, list, warning};
+use crate::diag::{Diagnostic, Report, Result, Severity, did_you_mean, error, list, note, warning};
 use crate::frame::{Document, Page, Palette};
 use crate::layout::Context;
 use crate::layout::card::{Printable, Side};
@@ -122,6 +123,7 @@ impl Project {
         report: &Report,
         progress: &Progress,
     ) -> Option<Self> {
+        let earlier_errors = report.count(Severity::Error);
         let deck = deck::load(file, selection, report)?;
         if printed_count(&deck, request.copies) > limits::CARDS {
             report.push(too_many_cards().at(&file.span()));
@@ -133,7 +135,16 @@ impl Project {
         let blemishes = Report::default();
         check_symbols(&deck, &assets.pictures, &blemishes);
 
-        let drawn = drawn::draw(&deck, &assets, request.purpose, progress);
+        let has_failed = report.count(Severity::Error) > earlier_errors;
+        let drawn = drawn::draw(&deck, &assets, request, has_failed, progress);
+        if drawn.is_cut_short {
+            let unchecked = note!("the later cards were not checked, because of the errors");
+            report.push(
+                unchecked
+                    .at(&file.span())
+                    .hint("mend those, and run it again"),
+            );
+        }
         let mut other_faults = Vec::new();
         for found in drawn.faults {
             if request.filter.matches(&deck.cards[found.card]) {
@@ -150,7 +161,7 @@ impl Project {
             report.push(too_many_cards().at(&file.span()));
             return None;
         }
-        let all_drawn = drawn.cards.len() == deck.cards.len();
+        let all_drawn = drawn.cards.len() == deck.cards.len() && !drawn.is_cut_short;
         // Rules find their cards by position, which holds only if none is missing.
         let shown = if all_drawn {
             drawn.cards.as_slice()
@@ -308,9 +319,10 @@ impl Project {
     }
 }
 
-/// In a draft, an error is a warning. A missing glyph is not, since it is worded later as an error.
+/// In a draft, an error is a warning. A missing glyph is not, since it is worded later as an error,
+/// and nor is a runaway, after which not every card is drawn.
 fn weighed(mut fault: Diagnostic, purpose: Purpose) -> Diagnostic {
-    if purpose == Purpose::Draft && fault.missing_glyph.is_none() {
+    if purpose == Purpose::Draft && fault.missing_glyph.is_none() && !fault.is_runaway {
         fault.severity = fault.severity.min(Severity::Warning);
     }
     fault

@@ -156,3 +156,55 @@ fn cycles_and_deep_nesting_are_refused() {
     .exits(1)
     .says(&["too complex"]);
 }
+
+/// A deck of this many cards, each of which draws the items.
+fn many(count: usize, items: &str) -> Folder {
+    card(&format!(
+        "each.n = '1..{count}'\nlayout = 'a'\nback = 'none'\n[layouts.a]\nitems = [{items}]"
+    ))
+}
+
+#[test]
+fn a_limit_on_work_is_not_reached_again_on_every_card() {
+    let cases = [
+        (
+            "{ repeat = 71, items = [{ repeat = 71, fill = 'red' }] }",
+            "too many items",
+        ),
+        (
+            "{ repeat = 50, stroke = 'red', dash = '0.2mm' }",
+            "too many dashes",
+        ),
+        (
+            "{ repeat = 999, text = '{% for a in range(99999) %}{% endfor %}' }",
+            "runaway template",
+        ),
+    ];
+    for (items, message) in cases {
+        let folder = many(1000, items);
+        for command in ["check", "build --draft"] {
+            let run = folder.run(command).exits(1);
+            run.says(&[message, "(21 cards", "the later cards were not checked"]);
+        }
+        assert!(!folder.has("output"));
+    }
+}
+
+#[test]
+fn a_runaway_card_that_is_not_asked_for_stops_nothing() {
+    let folder = many(
+        40,
+        "{ text = '{{ n }}' }, { repeat = '{{ 9999 if n == 1 else 0 }}', fill = 'red' }",
+    );
+    folder.run("export pdf --where n=40").ok();
+    assert_eq!(folder.pdf("output/t/pdf/single-cards.pdf").text(), "40");
+}
+
+#[test]
+fn only_5_000_cards_are_checked_after_an_error() {
+    let too_long = "{ fill = 'red', x = '{{ 201 if n > 9 else 0 }}in' }";
+    let run = many(6000, too_long).run("check").exits(1);
+    run.says(&["(5001 cards", "the later cards were not checked"]);
+    let run = many(5000, too_long).run("check").exits(1);
+    assert!(!run.says(&["(4991 cards"]).stderr.contains("not checked"));
+}

@@ -11,7 +11,7 @@ mod weight;
 
 use std::sync::Arc;
 
-use resvg::usvg::roxmltree::{Document, ParsingOptions};
+use resvg::usvg::roxmltree::{self, Document, ParsingOptions};
 use resvg::usvg::{self, Tree};
 
 use super::bitmap::unreadable;
@@ -204,7 +204,10 @@ impl Reader<'_> {
             allow_dtd: true,
             nodes_limit: 4 * limits::SVG_ELEMENTS as u32,
         };
-        Document::parse_with_options(text, options).map_err(|cause| unreadable(self.name, cause))
+        Document::parse_with_options(text, options).map_err(|cause| match cause {
+            roxmltree::Error::NodesLimitReached => self.budget.too_many_elements(),
+            _ => unreadable(self.name, cause),
+        })
     }
 
     fn parse_text(self, text: &str, links: &Links, bitmaps: Bitmaps) -> Result<Tree> {

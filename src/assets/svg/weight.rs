@@ -69,7 +69,8 @@ impl Budget {
         error!("`{}` is too complex: {why}", self.name).hint("simplify it, or export it as a PNG")
     }
 
-    fn too_many_elements(&self) -> Diagnostic {
+    /// The error for a file over the limits on elements.
+    pub fn too_many_elements(&self) -> Diagnostic {
         let elements = limits::SVG_ELEMENTS;
         let depth = limits::SVG_NESTING;
         self.too_complex(&format!(

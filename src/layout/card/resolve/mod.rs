@@ -108,6 +108,8 @@ pub struct Resolver<'a, 'c> {
     /// Whether it has met a text that may continue.
     continues: bool,
     pub faults: Vec<Diagnostic>,
+    /// How many of those are known not to be runaways.
+    faults_seen: usize,
 }
 
 impl<'a, 'c> Resolver<'a, 'c> {
@@ -127,6 +129,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
             numbers_faces: layout.numbers_faces(),
             continues: false,
             faults: Vec::new(),
+            faults_seen: 0,
         }
     }
 
@@ -144,7 +147,11 @@ impl<'a, 'c> Resolver<'a, 'c> {
             scope = Scope::value(vec![(name.clone(), value)], &scope);
         }
         let background = self.fill(&layout.background, &scope);
-        (background, self.nodes(&layout.items, &scope))
+        let mut nodes = self.nodes(&layout.items, &scope);
+        if self.has_run_away() {
+            nodes.clear();
+        }
+        (background, nodes)
     }
 
     fn ok<T>(&mut self, result: Result<T>) -> Option<T> {
@@ -198,11 +205,17 @@ impl<'a, 'c> Resolver<'a, 'c> {
     fn nodes<'l>(&mut self, items: &'l [Item], scope: &Value) -> Vec<Node<'l>> {
         let mut nodes = Vec::with_capacity(items.len());
         for item in items {
+            if self.has_run_away() {
+                break;
+            }
             if matches!(item.common.repeat.0, Prop::Unset) {
                 nodes.extend(self.node(item, scope));
                 continue;
             }
             for (index, value) in self.repeats(item, scope).into_iter().enumerate() {
+                if self.has_run_away() {
+                    break;
+                }
                 let given = RepeatNames {
                     item: value,
                     index: index.into(),
@@ -212,6 +225,16 @@ impl<'a, 'c> Resolver<'a, 'c> {
             }
         }
         nodes
+    }
+
+    /// Whether a limit on work has been reached, which each further item might reach again.
+    fn has_run_away(&mut self) -> bool {
+        let unseen = &self.faults[self.faults_seen..];
+        if unseen.iter().any(|fault| fault.is_runaway) {
+            return true;
+        }
+        self.faults_seen = self.faults.len();
+        false
     }
 
     /// The values of the item's list, or the numbers from 0 up to its count.
@@ -240,8 +263,8 @@ impl<'a, 'c> Resolver<'a, 'c> {
                 "the layout draws too many items: the limit is {} a card",
                 limits::ITEMS
             );
-            self.faults
-                .push(runaway.at(&item.span).hint("lower its `repeat`"));
+            let runaway = runaway.at(&item.span).hint("lower its `repeat`");
+            self.faults.push(runaway.runaway());
             return false;
         }
         self.items_left -= 1;
