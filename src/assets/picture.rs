@@ -74,7 +74,7 @@ impl Picture {
             Some(format) => Drawing::of_bitmap(bytes, format, &source)?,
             None => svg::load(&bytes, file, source.part.as_deref(), fonts)?,
         };
-        let frame = Frame::picture(drawing.size, drawing.items);
+        let frame = Frame::picture_from(&name, drawing.size, drawing.items);
         Ok(Self {
             file: source.file,
             origin: source.origin,
@@ -114,7 +114,7 @@ impl Picture {
             drawing.crop(crop);
         }
         Self {
-            frame: Frame::picture(drawing.size, drawing.items),
+            frame: Frame::picture_from(&self.file.to_string(), drawing.size, drawing.items),
             flat: drawing
                 .flat
                 .map(|items| Frame::picture(drawing.size, items)),
@@ -249,7 +249,7 @@ impl Picture {
             Recolor::Tint(_) => recolored_items(&self.frame, recolor),
             Recolor::Grey => self.line_art(),
         };
-        Frame::picture(self.frame.size, items)
+        Frame::picture_from(&self.file.to_string(), self.frame.size, items)
     }
 
     fn line_art(&self) -> Vec<Item> {

@@ -46,6 +46,8 @@ pub struct Frame {
     pub is_picture: bool,
     /// Whether it is a colour glyph, which is part of its text, and neither behind it nor over it.
     is_glyph: bool,
+    /// For messages: the file that it is a picture from, if any.
+    file: Option<Box<str>>,
     fingerprint: OnceLock<Fingerprint>,
 }
 
@@ -99,6 +101,7 @@ impl Frame {
             items,
             is_picture: false,
             is_glyph: false,
+            file: None,
             fingerprint: OnceLock::new(),
         }
     }
@@ -110,6 +113,23 @@ impl Frame {
             is_picture: true,
             ..Self::new(size, items)
         })
+    }
+
+    /// A picture that messages can name.
+    pub fn picture_from(file: &str, size: Size, items: Vec<Item>) -> Arc<Self> {
+        Arc::new(Self {
+            is_picture: true,
+            file: Some(file.into()),
+            ..Self::new(size, items)
+        })
+    }
+
+    /// How a message names it, if it is a picture.
+    pub fn picture_name(&self) -> String {
+        match &self.file {
+            Some(file) => format!("`{file}`"),
+            None => "an SVG".to_owned(),
+        }
     }
 
     /// A picture that stands for a glyph.

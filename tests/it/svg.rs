@@ -364,3 +364,35 @@ fn a_cycle_of_references_is_an_error() {
             .says(&["is used within itself"]);
     }
 }
+
+#[test]
+fn an_enormous_arc_is_refused_before_it_is_divided_into_curves() {
+    for body in [
+        "<circle r='1e38'/>",
+        "<path d='M9 9a31 1e300 0 1 1-5 0'/>",
+        "<path d='M1e300 0A5 5 0 1 1 0 0'/>",
+    ] {
+        let run = card(body).run("check").exits(1);
+        run.says(&["`a.svg`", "of enormous size"]);
+    }
+    // As design programs write a pill.
+    card("<rect width='90' height='40' rx='3.4e38'/>")
+        .run("check")
+        .ok();
+}
+
+#[test]
+fn a_shape_that_stops_the_painter_is_an_error_that_names_its_file() {
+    let stripe = "<path d='M12 35l15-22 15 22' fill='none' stroke='red' stroke-width='4e9'/>";
+    let spike = "<path d='M50 4l12 34h36L69 60l11 35-1e9-21-30 21 11-35L2 38h36z'/>";
+    for body in [stripe, spike] {
+        let folder = card(body);
+        // Where the arithmetic fails depends on the scale.
+        for dpi in [10, 11, 12, 50, 100] {
+            let run = folder.run(&format!("export png --dpi {dpi}"));
+            if run.code != Some(0) {
+                run.exits(1).says(&["`a.svg`"]);
+            }
+        }
+    }
+}

@@ -21,6 +21,9 @@ const STROKED_PATH_BYTE: f64 = 150.0;
 const STROKE: f64 = 8_000.0;
 const LETTER: f64 = 40_000.0;
 
+/// usvg divides a circle or an arc into more curves the larger it is, with no bound.
+const LARGEST_ARC: f64 = 1e12;
+
 const MARKERS: [&str; 3] = ["marker-start", "marker-mid", "marker-end"];
 
 /// The work spent so far on an SVG and the pictures inside it.
@@ -179,6 +182,11 @@ impl<'a, 'input> Weigher<'a, 'input> {
         if self.elements > limits::SVG_ELEMENTS || outer.depth > limits::SVG_NESTING {
             return Err(self.budget.too_many_elements());
         }
+        if largest_arc(node) > LARGEST_ARC {
+            return Err(self
+                .budget
+                .too_complex("it has a circle or an arc of enormous size"));
+        }
         let mut context = self.inherit(node, outer);
         context.depth += 1;
         let cause = match self.followed.first() {
@@ -331,6 +339,35 @@ fn is_shape(node: Node) -> bool {
 fn path_data<'a>(node: Node<'a, '_>) -> &'a str {
     let data = node.attribute("d").or_else(|| node.attribute("points"));
     data.unwrap_or("")
+}
+
+/// The largest radius, or coordinate that an arc may have to span. It is 0 if there is no arc.
+fn largest_arc(node: Node) -> f64 {
+    use svgtypes::PathSegment::*;
+    if node.has_tag_name("circle") || node.has_tag_name("ellipse") {
+        let radii = ["r", "rx", "ry"].map(|name| node.attribute(name)?.parse().ok());
+        let radii = radii.into_iter().flatten();
+        return radii.fold(0.0, |most, radius: svgtypes::Length| {
+            radius.number.max(most)
+        });
+    }
+    let data = node.attribute("d").filter(|data| data.contains(['a', 'A']));
+    let mut largest = 0.0_f64;
+    for segment in svgtypes::PathParser::from(data.unwrap_or("")).flatten() {
+        let reach = match segment {
+            EllipticalArc { rx, ry, x, y, .. } => rx.abs() + ry.abs() + x.abs() + y.abs(),
+            MoveTo { x, y, .. }
+            | LineTo { x, y, .. }
+            | CurveTo { x, y, .. }
+            | SmoothCurveTo { x, y, .. }
+            | Quadratic { x, y, .. }
+            | SmoothQuadratic { x, y, .. } => x.abs() + y.abs(),
+            HorizontalLineTo { x: to, .. } | VerticalLineTo { y: to, .. } => to.abs(),
+            ClosePath { .. } => 0.0,
+        };
+        largest = largest.max(reach);
+    }
+    largest
 }
 
 /// About how many places a shape has for markers.

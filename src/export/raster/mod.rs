@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use resvg::tiny_skia::{ColorU8, FillRule, FilterQuality, IntRect, Mask, Pixmap, PixmapPaint};
 use rustc_hash::FxHashMap;
 
-use crate::diag::Result;
-use crate::frame::drawing::check_shapes;
+use crate::diag::{Result, guard_decoder};
+use crate::frame::drawing::{check_shapes, undrawable};
 use crate::frame::{
     Clip, Fingerprint, Frame, Group, Image, Item, Path, Run, Shape, bounds_of, path_bounds,
 };
@@ -172,7 +172,8 @@ impl Painter {
         });
         let painted = sprite.get_or_init(|| {
             check_shapes(frame, local, bounds.size())?;
-            self.layer(&frame.items, local, bounds)
+            let paint = || self.layer(&frame.items, local, bounds);
+            guard_decoder(paint, |cause| Err(undrawable(&frame.picture_name(), cause)))
         });
         let layer = painted.as_ref().map_err(Clone::clone)?;
         lay_over(layer, bounds, None, canvas);

@@ -72,7 +72,7 @@ impl Svg {
             Some((_, pixels)) => pixels,
             None => guard_decoder(
                 || self.paint(width, height, name),
-                |cause| Err(undrawable(name, cause)),
+                |cause| Err(undrawable(&format!("`{name}`"), cause)),
             )?,
         };
         if u64::from(width) * u64::from(height) <= MOST_KEPT_PIXELS {
@@ -225,8 +225,9 @@ fn straight(canvas: Pixmap) -> RgbaImage {
     demultiplied(pixels.expect("a pixmap has four bytes to a pixel"))
 }
 
-fn undrawable(name: &str, cause: &str) -> Diagnostic {
-    error!("cannot draw `{name}`: {cause}").hint("export the picture again, as an SVG or a PNG")
+/// The error for an SVG that stops the painter. `name` is as a message gives it.
+pub fn undrawable(name: &str, cause: &str) -> Diagnostic {
+    error!("cannot draw {name}: {cause}").hint("export the picture again, as an SVG or a PNG")
 }
 
 fn too_large(name: &str) -> Diagnostic {

@@ -139,8 +139,8 @@ pub fn check_shapes(picture: &Frame, transform: Transform, canvas: IntSize) -> R
     let width = canvas.width();
     let height = canvas.height();
     let fault = error!(
-        "an SVG is over the limit of work at {width} x {height} pixels, \
-         for its many shapes or dashes"
+        "{} is over the limit of work at {width} x {height} pixels, for its many shapes or dashes",
+        picture.picture_name()
     );
     Err(fault.hint("simplify it in a drawing program, or export the picture as a PNG"))
 }

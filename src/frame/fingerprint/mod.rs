@@ -96,6 +96,8 @@ impl Fingerprint {
             // Promises about the items, which draw nothing.
             is_picture: _,
             is_glyph: _,
+            // Only for messages.
+            file: _,
             // The cache of this result.
             fingerprint: _,
         } = frame;
