@@ -11,8 +11,8 @@ const AFTER_ERROR: usize = 5_000;
 /// to draw.
 const AFTER_RUNAWAY: usize = 20;
 
-/// How many of a list of sides are to be drawn. It only falls, and each fault lowers it to a point
-/// past its own side, so it ends the same whichever thread gets where first.
+/// How many of the cards are to be drawn. It only falls, and each fault lowers it to a point
+/// past its own card, so it ends the same whichever thread gets where first.
 pub struct Cutoff {
     purpose: Purpose,
     count: AtomicUsize,
@@ -31,7 +31,7 @@ impl Cutoff {
         self.count.load(Relaxed)
     }
 
-    /// Takes account of a fault of the side at `index`, which is one that was asked for.
+    /// Takes account of a fault of the card at `index`, which must be one that is reported.
     pub fn note(&self, index: usize, fault: &Diagnostic) {
         if fault.is_runaway {
             self.count.fetch_min(index + 1 + AFTER_RUNAWAY, Relaxed);

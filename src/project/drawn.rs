@@ -1,7 +1,6 @@
 //! Draws and checks every side of a deck's cards, on all cores.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -61,24 +60,24 @@ pub fn draw(
         cards: &all,
         assets,
         request,
-        has_failed,
-        is_cut_short: AtomicBool::new(false),
+        cutoff: Cutoff::new(request.purpose, has_failed),
         progress,
     };
     let (fronts, backs) = rayon::join(|| artist.draw_fronts(), || artist.draw_backs());
+    let count = artist.cutoff.count();
 
     let mut drawn = Drawn {
         cards: Vec::with_capacity(deck.cards.len()),
         faults: Vec::new(),
         uses: Uses::default(),
         extras: Vec::new(),
-        is_cut_short: artist.is_cut_short.into_inner(),
+        is_cut_short: count < all.len(),
     };
     let mut looks: FxHashMap<Fingerprint, usize> = FxHashMap::default();
     for back in backs.iter().flatten() {
         *looks.entry(back.face.fingerprint).or_default() += 1;
     }
-    for (index, (front, back)) in fronts.into_iter().zip(backs).enumerate() {
+    for (index, (front, back)) in fronts.into_iter().zip(backs).take(count).enumerate() {
         let card = all[index];
         let is_back_unique = back
             .as_ref()
@@ -198,13 +197,15 @@ struct DrawnSide {
 /// One side of each of a list of cards: `None` where there is none, or its layout has an error.
 type DrawnSides = Vec<Option<DrawnSide>>;
 
+/// A side to draw, after the place in the deck of the first card that has it.
+type Job<'a> = (usize, Order<'a>);
+
 struct Artist<'a> {
     deck: &'a Deck,
     cards: &'a [&'a Arc<Card>],
     assets: &'a Assets,
     request: &'a Request,
-    has_failed: bool,
-    is_cut_short: AtomicBool,
+    cutoff: Cutoff,
     progress: &'a Progress,
 }
 
@@ -214,14 +215,15 @@ impl<'a> Artist<'a> {
             .cards
             .iter()
             .map(|card| Order::new(card, Side::Front, card.size));
-        self.draw_all(&Vec::from_iter(orders))
+        self.draw_all(&Vec::from_iter(orders.enumerate()))
     }
 
     /// A landscape card is an upright one turned, so if it would have an upright card's back it has
     /// just that, and nobody can tell them apart from behind.
     fn draw_backs(&self) -> DrawnSides {
         let cards = self.cards;
-        let mut backs = self.draw_shared(cards.iter().map(|card| back_of(card, card.size)));
+        let orders = cards.iter().map(|card| back_of(card, card.size));
+        let mut backs = self.draw_shared(orders.enumerate());
 
         let mut upright: FxHashMap<Fingerprint, DrawnSide> = FxHashMap::default();
         let mut sizes = Vec::new();
@@ -240,7 +242,7 @@ impl<'a> Artist<'a> {
         landscape.retain(|&index| sizes.contains(&cards[index].size.turned()));
         let turned = landscape
             .iter()
-            .map(|&index| back_of(cards[index], cards[index].size.turned()));
+            .map(|&index| (index, back_of(cards[index], cards[index].size.turned())));
         for (&index, back) in landscape.iter().zip(self.draw_shared(turned)) {
             if let Some(same) = back.and_then(|back| upright.get(&back.face.fingerprint)) {
                 backs[index] = Some(same.clone());
@@ -250,17 +252,17 @@ impl<'a> Artist<'a> {
     }
 
     /// Draws once for all the orders that must look the same.
-    fn draw_shared(&self, orders: impl Iterator<Item = Order<'a>>) -> DrawnSides {
+    fn draw_shared(&self, orders: impl Iterator<Item = Job<'a>>) -> DrawnSides {
         let context = Context::new(self.deck, self.assets);
         let mut distinct = Vec::new();
         let mut index_of_key = FxHashMap::default();
         let mut indices = Vec::new();
-        for order in orders {
+        for (card, order) in orders {
             let index = *index_of_key
                 .entry(order.key(&context))
                 .or_insert(distinct.len());
             if index == distinct.len() {
-                distinct.push(order);
+                distinct.push((card, order));
             }
             indices.push(index);
         }
@@ -272,44 +274,33 @@ impl<'a> Artist<'a> {
             .collect()
     }
 
-    fn draw_all(&self, orders: &[Order]) -> DrawnSides {
+    fn draw_all(&self, orders: &[Job]) -> DrawnSides {
         // Each stretch has to shape the common words again, but a long last one keeps the other
         // threads waiting.
         let length = orders
             .len()
             .div_ceil(rayon::current_num_threads() * 4)
             .clamp(28, 1000);
-        let cutoff = Cutoff::new(self.request.purpose, self.has_failed);
         let stretches: Vec<DrawnSides> = orders
             .par_chunks(length)
             .with_max_len(1)
-            .enumerate()
-            .map(|(number, stretch)| self.draw_stretch(stretch, number * length, &cutoff))
+            .map(|stretch| self.draw_stretch(stretch))
             .collect();
-        let mut sides = Vec::from_iter(stretches.into_iter().flatten().take(cutoff.count()));
-        self.is_cut_short
-            .fetch_or(sides.len() < orders.len(), Relaxed);
-        sides.resize(orders.len(), None);
-        sides
+        stretches.into_iter().flatten().collect()
     }
 
-    /// `start` is the index of the first order among them all.
-    fn draw_stretch(&self, orders: &[Order], start: usize, cutoff: &Cutoff) -> DrawnSides {
+    fn draw_stretch(&self, orders: &[Job]) -> DrawnSides {
         let mut context = Context::new(self.deck, self.assets);
         let base = card::base_scope(&context);
         let mut drawn = Vec::with_capacity(orders.len());
-        for (index, &order) in (start..).zip(orders) {
-            if index >= cutoff.count() {
-                break;
+        for &(card, order) in orders {
+            let mut side = None;
+            if card < self.cutoff.count() {
+                side = self.draw_side(&mut context, order, &base);
             }
-            let side = self.draw_side(&mut context, order, &base);
-            if let Some(side) = &side
-                && !side.faults.is_empty()
-                && self.request.filter.matches(order.card)
-                && !self.is_extra(order.card)
-            {
-                for (fault, _) in &side.faults {
-                    cutoff.note(index, fault);
+            for (fault, _) in side.iter().flat_map(|side| &side.faults) {
+                if self.is_asked_for(card, order) {
+                    self.cutoff.note(card, fault);
                 }
             }
             drawn.push(side);
@@ -318,11 +309,20 @@ impl<'a> Artist<'a> {
         drawn
     }
 
+    /// Whether a fault of this side is sure to be reported. An extra may be left out, and a back
+    /// that is turned upright is only a trial.
+    fn is_asked_for(&self, card: usize, order: Order) -> bool {
+        card < self.deck.cards.len()
+            && order.size == order.card.size
+            && self.request.filter.matches(order.card)
+    }
+
     /// Draws a side, and any further faces that its text takes. An extra has only its spare slot.
     fn draw_side(&self, context: &mut Context, order: Order, base: &Value) -> Option<DrawnSide> {
         let mut first = card::draw(context, order, base)?;
+        let mut extras = self.deck.extras.iter();
         let mut further = None;
-        if !self.is_extra(order.card) {
+        if !extras.any(|extra| std::ptr::eq(&**extra, order.card)) {
             further = card::divide(context, order, base, &mut first);
         }
         let mut side = self.finish(first, context);
@@ -341,11 +341,6 @@ impl<'a> Artist<'a> {
             side.further = Some(Further { faces, way });
         }
         Some(side)
-    }
-
-    fn is_extra(&self, card: &Card) -> bool {
-        let mut extras = self.deck.extras.iter();
-        extras.any(|extra| std::ptr::eq(&**extra, card))
     }
 
     fn finish(&self, mut drawing: card::Drawing, context: &mut Context) -> DrawnSide {

@@ -188,6 +188,9 @@ fn a_limit_on_work_is_not_reached_again_on_every_card() {
         }
         assert!(!folder.has("output"));
     }
+    let on_backs = many(1000, "{ repeat = 5001, text = '{{ n }}', if = 'n < 0' }");
+    on_backs.edit("deck.toml", "layout = 'a'\nback = 'none'", "back = 'a'");
+    on_backs.run("check").exits(1).says(&["(21 cards"]);
 }
 
 #[test]
