@@ -70,6 +70,10 @@ impl Book {
 
     /// With a chart on the first tab.
     fn xlsx(&self) -> Vec<u8> {
+        self.xlsx_with(&self.worksheet())
+    }
+
+    fn xlsx_with(&self, worksheet: &str) -> Vec<u8> {
         let mut codes = String::new();
         let mut styles = String::new();
         for (id, code) in self.styles() {
@@ -117,7 +121,7 @@ impl Book {
             ("xl/_rels/workbook.xml.rels", &links),
             ("xl/styles.xml", &styles),
             ("xl/chartsheets/sheet1.xml", "<chartsheet></chartsheet>"),
-            ("xl/worksheets/sheet1.xml", &self.worksheet()),
+            ("xl/worksheets/sheet1.xml", worksheet),
         ])
     }
 
@@ -534,4 +538,15 @@ fn a_workbook_that_stops_its_decoder_is_an_error_that_names_it() {
         let run = folder.run(command).exits(1);
         run.says(&["cannot read the workbook", "stops its decoder", "book"]);
     }
+}
+
+#[test]
+fn too_many_values_are_refused_before_any_is_read() {
+    let mut sheet = String::from("<worksheet><sheetData><row><c r='?'/>");
+    sheet += &"<v></v>".repeat(4_001_000);
+    let book = Book::of(&[]).xlsx_with(&sheet);
+    deck(book, "", "")
+        .run("check")
+        .exits(1)
+        .says(&["4,000,000 cells"]);
 }

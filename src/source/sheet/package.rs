@@ -1,6 +1,6 @@
 //! The ZIP file of XML parts that an XLSX or ODS workbook is.
 
-use std::io::{BufReader, Cursor, Read};
+use std::io::{BufRead, BufReader, Cursor, Read};
 
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
@@ -43,6 +43,29 @@ impl<'a> Package<'a> {
             return Err(fault.hint("save it as CSV"));
         }
         Ok(())
+    }
+
+    /// Whether a part surely holds `tag` more than `most` times. It is many times quicker than
+    /// parsing the part, and may miss a few.
+    pub fn repeats(&mut self, path: &str, tag: &str, most: usize) -> Result<bool> {
+        let Some(index) = self.index_of(path) else {
+            return Ok(false);
+        };
+        let part = self.0.by_index(index).map_err(damaged)?;
+        if part.size() <= (most * tag.len()) as u64 {
+            return Ok(false);
+        }
+        let mut reader = BufReader::with_capacity(1 << 16, part);
+        let mut count = 0;
+        loop {
+            let bytes = reader.fill_buf().map_err(damaged)?;
+            count += memchr::memmem::find_iter(bytes, tag).count();
+            let length = bytes.len();
+            if count > most || length == 0 {
+                return Ok(count > most);
+            }
+            reader.consume(length);
+        }
     }
 
     /// The whole of a part.

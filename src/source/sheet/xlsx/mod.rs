@@ -11,10 +11,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::excel;
 use super::faults::is_error_value;
 use super::format::Format;
-use super::grid::{Grid, NO_VALUE, Position};
+use super::grid::{Grid, NO_VALUE, Position, too_large};
 use super::package::{Package, attribute};
 use super::workbook::{Book, Tab, damaged};
 use crate::diag::Result;
+use crate::limits;
 
 const SHARED_STRINGS: &str = "xl/sharedStrings.xml";
 
@@ -103,12 +104,16 @@ impl Book for Xlsx<'_> {
     }
 
     fn grid(&mut self, name: &str) -> Result<Grid> {
+        let part = self.part_of(name)?;
+        // Reading as far as the limit would take seconds.
+        if self.package.repeats(&part, "</v>", limits::CELLS)? {
+            return Err(too_large());
+        }
         let mut grid = Grid::default();
         let blanks = self.read_cells(name, &mut grid)?;
         if !blanks.is_empty() {
             self.find_unsaved(name, &blanks, &mut grid)?;
         }
-        let part = self.part_of(name)?;
         appearance::read(&mut self.package, &part, &self.emphatic_strings, &mut grid)?;
         let merges = self.book.merge_cells_by_sheet_name(name).map_err(damaged)?;
         grid.finish(merges.iter().map(|merged| (merged.start, merged.end.0)))
