@@ -14,7 +14,7 @@ use crate::deck::{Chosen, Crop, Origin, PictureSettings, Turn};
 use crate::diag::{Diagnostic, Result, note};
 use crate::frame::{
     Fingerprint, Format, Frame, Image, ImageData, Item, Recolor, Shape, Stroke, color_behind,
-    rect_path,
+    map_leaves, rect_path,
 };
 use crate::geom::{Length, Size, Transform, point, pt, rect, size, translate};
 use crate::limits;
@@ -74,7 +74,7 @@ impl Picture {
             Some(format) => Drawing::of_bitmap(bytes, format, &source)?,
             None => svg::load(&bytes, file, source.part.as_deref(), fonts)?,
         };
-        let frame = Frame::picture(drawing.size, drawing.items);
+        let frame = Frame::picture_from(&name, drawing.size, drawing.items);
         Ok(Self {
             file: source.file,
             origin: source.origin,
@@ -114,7 +114,7 @@ impl Picture {
             drawing.crop(crop);
         }
         Self {
-            frame: Frame::picture(drawing.size, drawing.items),
+            frame: Frame::picture_from(&self.file.to_string(), drawing.size, drawing.items),
             flat: drawing
                 .flat
                 .map(|items| Frame::picture(drawing.size, items)),
@@ -249,7 +249,7 @@ impl Picture {
             Recolor::Tint(_) => recolored_items(&self.frame, recolor),
             Recolor::Grey => self.line_art(),
         };
-        Frame::picture(self.frame.size, items)
+        Frame::picture_from(&self.file.to_string(), self.frame.size, items)
     }
 
     fn line_art(&self) -> Vec<Item> {
@@ -399,7 +399,11 @@ impl Drawing {
             whole.w * crop.width,
             whole.h * crop.height,
         );
-        self.wrap(|items| Item::clipped(rect_path(part, Length::ZERO), items));
+        let mark = |item: &Item| match item {
+            Item::Image(image) => Item::Image(Arc::new(image.marked_as_cropped())),
+            other => other.clone(),
+        };
+        self.wrap(|items| Item::clipped(rect_path(part, Length::ZERO), map_leaves(&items, &mark)));
         self.wrap(|items| Item::transformed(translate(-part.x, -part.y), items));
         self.size = part.size();
     }

@@ -13,6 +13,7 @@ mod probe;
 mod sample;
 mod shape;
 mod structure;
+mod visible;
 mod winding;
 mod words;
 
@@ -31,6 +32,7 @@ pub use probe::{Cover, color_behind, colors_with, is_covered, possible_covers};
 pub use sample::colors_at;
 pub use shape::{Clip, Path, Shape, Stroke, contour_path, ellipse_path, polyline_path, rect_path};
 pub use structure::{NodeId, Role, Structure};
+pub use visible::{Cutout, UsedImage, View, VisiblePart, used_images};
 
 use crate::geom::{Length, Rect, Size, Transform, translate};
 
@@ -44,6 +46,8 @@ pub struct Frame {
     pub is_picture: bool,
     /// Whether it is a colour glyph, which is part of its text, and neither behind it nor over it.
     is_glyph: bool,
+    /// For messages: the file that it is a picture from, if any.
+    file: Option<Box<str>>,
     fingerprint: OnceLock<Fingerprint>,
 }
 
@@ -97,6 +101,7 @@ impl Frame {
             items,
             is_picture: false,
             is_glyph: false,
+            file: None,
             fingerprint: OnceLock::new(),
         }
     }
@@ -108,6 +113,23 @@ impl Frame {
             is_picture: true,
             ..Self::new(size, items)
         })
+    }
+
+    /// A picture that messages can name.
+    pub fn picture_from(file: &str, size: Size, items: Vec<Item>) -> Arc<Self> {
+        Arc::new(Self {
+            is_picture: true,
+            file: Some(file.into()),
+            ..Self::new(size, items)
+        })
+    }
+
+    /// How a message names it, if it is a picture.
+    pub fn picture_name(&self) -> String {
+        match &self.file {
+            Some(file) => format!("`{file}`"),
+            None => "an SVG".to_owned(),
+        }
     }
 
     /// A picture that stands for a glyph.

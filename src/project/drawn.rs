@@ -5,9 +5,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Purpose;
+use super::cutoff::Cutoff;
 use super::sequel::Overflow;
 use super::uses::{Placed, Uses};
+use super::{Purpose, Request};
 use crate::assets::Assets;
 use crate::check;
 use crate::deck::{Back, Card, Deck};
@@ -26,6 +27,8 @@ pub struct Drawn {
     pub faults: Vec<Fault>,
     pub uses: Uses,
     pub extras: Vec<Extra>,
+    /// Whether some cards were left undrawn, because the run had failed already.
+    pub is_cut_short: bool,
 }
 
 /// An extra, with whatever is wrong with it.
@@ -41,8 +44,14 @@ pub struct Fault {
     pub fault: Diagnostic,
 }
 
-/// Draws every front, and each distinct back once.
-pub fn draw(deck: &Deck, assets: &Assets, purpose: Purpose, progress: &Progress) -> Drawn {
+/// Draws every front, and each distinct back once. `has_failed` says that the deck has an error.
+pub fn draw(
+    deck: &Deck,
+    assets: &Assets,
+    request: &Request,
+    has_failed: bool,
+    progress: &Progress,
+) -> Drawn {
     // Extras are drawn with the cards, so that a blank has the very same back.
     let all = Vec::from_iter(deck.cards.iter().chain(&deck.extras));
     progress.start("Drawing cards", all.len() as u64);
@@ -50,22 +59,25 @@ pub fn draw(deck: &Deck, assets: &Assets, purpose: Purpose, progress: &Progress)
         deck,
         cards: &all,
         assets,
-        purpose,
+        request,
+        cutoff: Cutoff::new(request.purpose, has_failed),
         progress,
     };
     let (fronts, backs) = rayon::join(|| artist.draw_fronts(), || artist.draw_backs());
+    let count = artist.cutoff.count();
 
     let mut drawn = Drawn {
         cards: Vec::with_capacity(deck.cards.len()),
         faults: Vec::new(),
         uses: Uses::default(),
         extras: Vec::new(),
+        is_cut_short: count < all.len(),
     };
     let mut looks: FxHashMap<Fingerprint, usize> = FxHashMap::default();
     for back in backs.iter().flatten() {
         *looks.entry(back.face.fingerprint).or_default() += 1;
     }
-    for (index, (front, back)) in fronts.into_iter().zip(backs).enumerate() {
+    for (index, (front, back)) in fronts.into_iter().zip(backs).take(count).enumerate() {
         let card = all[index];
         let is_back_unique = back
             .as_ref()
@@ -185,11 +197,15 @@ struct DrawnSide {
 /// One side of each of a list of cards: `None` where there is none, or its layout has an error.
 type DrawnSides = Vec<Option<DrawnSide>>;
 
+/// A side to draw, after the place in the deck of the first card that has it.
+type Job<'a> = (usize, Order<'a>);
+
 struct Artist<'a> {
     deck: &'a Deck,
     cards: &'a [&'a Arc<Card>],
     assets: &'a Assets,
-    purpose: Purpose,
+    request: &'a Request,
+    cutoff: Cutoff,
     progress: &'a Progress,
 }
 
@@ -199,14 +215,15 @@ impl<'a> Artist<'a> {
             .cards
             .iter()
             .map(|card| Order::new(card, Side::Front, card.size));
-        self.draw_all(&Vec::from_iter(orders))
+        self.draw_all(&Vec::from_iter(orders.enumerate()))
     }
 
     /// A landscape card is an upright one turned, so if it would have an upright card's back it has
     /// just that, and nobody can tell them apart from behind.
     fn draw_backs(&self) -> DrawnSides {
         let cards = self.cards;
-        let mut backs = self.draw_shared(cards.iter().map(|card| back_of(card, card.size)));
+        let orders = cards.iter().map(|card| back_of(card, card.size));
+        let mut backs = self.draw_shared(orders.enumerate());
 
         let mut upright: FxHashMap<Fingerprint, DrawnSide> = FxHashMap::default();
         let mut sizes = Vec::new();
@@ -225,7 +242,7 @@ impl<'a> Artist<'a> {
         landscape.retain(|&index| sizes.contains(&cards[index].size.turned()));
         let turned = landscape
             .iter()
-            .map(|&index| back_of(cards[index], cards[index].size.turned()));
+            .map(|&index| (index, back_of(cards[index], cards[index].size.turned())));
         for (&index, back) in landscape.iter().zip(self.draw_shared(turned)) {
             if let Some(same) = back.and_then(|back| upright.get(&back.face.fingerprint)) {
                 backs[index] = Some(same.clone());
@@ -235,17 +252,17 @@ impl<'a> Artist<'a> {
     }
 
     /// Draws once for all the orders that must look the same.
-    fn draw_shared(&self, orders: impl Iterator<Item = Order<'a>>) -> DrawnSides {
+    fn draw_shared(&self, orders: impl Iterator<Item = Job<'a>>) -> DrawnSides {
         let context = Context::new(self.deck, self.assets);
         let mut distinct = Vec::new();
         let mut index_of_key = FxHashMap::default();
         let mut indices = Vec::new();
-        for order in orders {
+        for (card, order) in orders {
             let index = *index_of_key
                 .entry(order.key(&context))
                 .or_insert(distinct.len());
             if index == distinct.len() {
-                distinct.push(order);
+                distinct.push((card, order));
             }
             indices.push(index);
         }
@@ -257,7 +274,7 @@ impl<'a> Artist<'a> {
             .collect()
     }
 
-    fn draw_all(&self, orders: &[Order]) -> DrawnSides {
+    fn draw_all(&self, orders: &[Job]) -> DrawnSides {
         // Each stretch has to shape the common words again, but a long last one keeps the other
         // threads waiting.
         let length = orders
@@ -272,15 +289,32 @@ impl<'a> Artist<'a> {
         stretches.into_iter().flatten().collect()
     }
 
-    fn draw_stretch(&self, orders: &[Order]) -> DrawnSides {
+    fn draw_stretch(&self, orders: &[Job]) -> DrawnSides {
         let mut context = Context::new(self.deck, self.assets);
         let base = card::base_scope(&context);
         let mut drawn = Vec::with_capacity(orders.len());
-        for &order in orders {
-            drawn.push(self.draw_side(&mut context, order, &base));
+        for &(card, order) in orders {
+            let mut side = None;
+            if card < self.cutoff.count() {
+                side = self.draw_side(&mut context, order, &base);
+            }
+            for (fault, _) in side.iter().flat_map(|side| &side.faults) {
+                if self.is_asked_for(card, order) {
+                    self.cutoff.note(card, fault);
+                }
+            }
+            drawn.push(side);
             self.progress.advance(1);
         }
         drawn
+    }
+
+    /// Whether a fault of this side is sure to be reported. An extra may be left out, and a back
+    /// that is turned upright is only a trial.
+    fn is_asked_for(&self, card: usize, order: Order) -> bool {
+        card < self.deck.cards.len()
+            && order.size == order.card.size
+            && self.request.filter.matches(order.card)
     }
 
     /// Draws a side, and any further faces that its text takes. An extra has only its spare slot.
@@ -313,10 +347,10 @@ impl<'a> Artist<'a> {
         let mut faults = std::mem::take(&mut drawing.faults);
         faults.extend(check::print::check(&drawing, self.deck));
         faults.extend(check::pictures::check(&drawing));
-        if self.purpose != Purpose::Print {
+        if self.request.purpose != Purpose::Print {
             drawing.show_overflow();
         }
-        if self.purpose == Purpose::Draft {
+        if self.request.purpose == Purpose::Draft {
             card::mark(&mut drawing, &faults, context);
         }
         let pictures = drawing.pictures.drain(..).map(Placed::from).collect();

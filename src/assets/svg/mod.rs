@@ -11,14 +11,14 @@ mod weight;
 
 use std::sync::Arc;
 
-use resvg::usvg::roxmltree::{Document, ParsingOptions};
+use resvg::usvg::roxmltree::{self, Document, ParsingOptions};
 use resvg::usvg::{self, Tree};
 
 use super::bitmap::unreadable;
 use super::fonts::{BODY_FAMILY, OwnFonts};
 use super::picture::{Drawing, placed, unit_square_onto};
 use super::vector;
-use crate::diag::{Result, error};
+use crate::diag::{Result, error, guard_decoder};
 use crate::frame::drawing::Svg;
 use crate::frame::{Fingerprint, Image, ImageData, Item};
 use crate::geom::{Size, pt, size};
@@ -43,10 +43,11 @@ pub fn load(bytes: &[u8], file: &Place, id: Option<&str>, fonts: &OwnFonts) -> R
         budget: &budget,
         depth: 0,
     };
-    match id {
+    let read = || match id {
         Some(id) => reader.part(bytes, id),
         None => reader.whole(bytes),
-    }
+    };
+    guard_decoder(read, |cause| Err(unreadable(&name, cause)))
 }
 
 /// What is needed to read one SVG, which may be inside another.
@@ -203,7 +204,10 @@ impl Reader<'_> {
             allow_dtd: true,
             nodes_limit: 4 * limits::SVG_ELEMENTS as u32,
         };
-        Document::parse_with_options(text, options).map_err(|cause| unreadable(self.name, cause))
+        Document::parse_with_options(text, options).map_err(|cause| match cause {
+            roxmltree::Error::NodesLimitReached => self.budget.too_many_elements(),
+            _ => unreadable(self.name, cause),
+        })
     }
 
     fn parse_text(self, text: &str, links: &Links, bitmaps: Bitmaps) -> Result<Tree> {

@@ -96,6 +96,8 @@ impl Fingerprint {
             // Promises about the items, which draw nothing.
             is_picture: _,
             is_glyph: _,
+            // Only for messages.
+            file: _,
             // The cache of this result.
             fingerprint: _,
         } = frame;
@@ -300,6 +302,8 @@ impl Record {
             recolor: _,
             // Only for messages.
             name: _,
+            // Changes only what is stored of its hidden part.
+            is_cropped: _,
             // A cache.
             thumbnail: _,
             damage: _,
