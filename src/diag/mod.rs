@@ -1,5 +1,6 @@
 //! Diagnostics as data: what is wrong, where, on which cards, and what to do about it.
 
+mod guard;
 mod render;
 mod span;
 mod suggest;
@@ -9,6 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashMap;
 
 use crate::geom::Rect;
+pub use guard::guard_decoder;
 pub use span::{Source, Span};
 pub use suggest::{did_you_mean, list, nearest, plural};
 
@@ -50,6 +52,8 @@ pub struct Diagnostic {
     pub missing_glyph: Option<char>,
     /// Whether it kept a whole file from being read, so that the deck is not known.
     pub is_unparsed: bool,
+    /// Whether a limit on work was reached, which is slow to find again on every further card.
+    pub is_runaway: bool,
     /// Where it is on its card. It is boxed to keep every `Result` small.
     pub area: Option<Box<Rect>>,
 }
@@ -105,6 +109,7 @@ impl Diagnostic {
             cards: Vec::new(),
             missing_glyph: None,
             is_unparsed: false,
+            is_runaway: false,
             area: None,
         }
     }
@@ -118,6 +123,12 @@ impl Diagnostic {
     /// Says what to do about it.
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());
+        self
+    }
+
+    /// Marks it as a limit on work that was reached.
+    pub fn runaway(mut self) -> Self {
+        self.is_runaway = true;
         self
     }
 

@@ -6,6 +6,7 @@ mod bitmaps;
 mod bundled;
 mod checks;
 mod cricut;
+mod cropping;
 mod cut_files;
 mod data;
 mod drafts;

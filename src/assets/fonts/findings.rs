@@ -24,6 +24,8 @@ pub enum Cause {
     Empty,
     /// Its glyph is a picture or has coloured layers, and no plain outline.
     Color,
+    /// The font's tables stop the shaper.
+    Damaged,
 }
 
 /// A character that a font cannot print.
@@ -55,6 +57,7 @@ impl Lack {
             Cause::Absent => error!("no font has glyphs for some {script} characters"),
             Cause::Empty => error!("a font has empty glyphs for some characters"),
             Cause::Color => error!("a font has some characters only in colour"),
+            Cause::Damaged => error!("a font is damaged"),
         };
         fault.missing_glyph = Some(self.character);
         fault
@@ -75,6 +78,7 @@ enum Gap {
     Absent(Script),
     Empty { font: usize },
     Color { font: usize },
+    Damaged { font: usize },
 }
 
 impl Gap {
@@ -84,6 +88,7 @@ impl Gap {
         match lack.cause {
             Cause::Empty => Self::Empty { font },
             Cause::Color => Self::Color { font },
+            Cause::Damaged => Self::Damaged { font },
             Cause::Absent => {
                 let mut used_with = lack.character.script_extension().iter();
                 let joined = used_with.find(|script| missing.contains(script));
@@ -206,7 +211,7 @@ impl Fonts {
             // A private character means something else in each font that has it.
             let is_private = characters.iter().all(|c| c.script() == Script::Unknown);
             let mut hint = None;
-            if index < SEARCHES && !is_private {
+            if index < SEARCHES && !is_private && !matches!(gap, Gap::Damaged { .. }) {
                 hint = self.installed_hint(&characters, &deck.language, world);
             }
             if let Gap::Color { font } = gap
@@ -230,6 +235,12 @@ impl Fonts {
                 self.origins[font].name,
                 them(characters)
             ),
+            Gap::Damaged { font } => {
+                format!(
+                    "the font `{}` is damaged, and cannot set {shown}",
+                    self.origins[font].name
+                )
+            }
             Gap::Color { font } => format!(
                 "{shown} would print blank: the font `{}` has {} only in colour, in a form \
                  that is not drawn",
@@ -260,7 +271,7 @@ impl Fonts {
         let shown = shown(&characters);
         let lacks = match cause {
             Cause::Absent => format!("lacks {shown}"),
-            Cause::Empty => format!("has no outline for {shown}"),
+            Cause::Empty | Cause::Damaged => format!("has no outline for {shown}"),
             Cause::Color => format!("has {shown} only in colour"),
         };
         let mut used = Vec::new();
@@ -343,6 +354,7 @@ fn general_hint(gap: Gap, characters: &[char]) -> String {
     let how = match gap {
         Gap::Color { .. } => " as COLR layers or in one colour, such as Twemoji or Noto Emoji,",
         Gap::Absent(_) | Gap::Empty { .. } => "",
+        Gap::Damaged { .. } => return "use another font, or a fresh copy of this one".to_owned(),
     };
     format!(
         "add a font that has {}{how} to `fallback` in [fonts], or use an {{icon}}",

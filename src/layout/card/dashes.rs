@@ -39,7 +39,8 @@ pub fn dashed(
         let limit = limits::DASHES;
         return Err(
             error!("the layout draws too many dashes: the limit is {limit} a card")
-                .hint("give `dash` longer lengths, or dash fewer items"),
+                .hint("give `dash` longer lengths, or dash fewer items")
+                .runaway(),
         );
     }
 

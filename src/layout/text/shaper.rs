@@ -13,7 +13,8 @@ use unicode_script::{Script, UnicodeScript};
 use super::TextStyle;
 use super::fallback::{Chooser, Repertoires};
 use super::repertoire::{Repertoire, is_invisible};
-use crate::assets::{Finding, Fonts, Link};
+use crate::assets::{Cause, Finding, Fonts, Lack, Link};
+use crate::diag::guard_decoder;
 use crate::frame::{Cluster, Fingerprint, Glyph, Typeface};
 
 /// Text with no place to break a line, in one style and direction. Widths are in ems.
@@ -171,9 +172,18 @@ impl<'a> Shaper<'a> {
                 };
                 let typeface = &chain[font].typeface;
                 let repertoire = chooser.repertoires.of(&typeface.font);
-                let part = self
-                    .plans
-                    .shape(&text[run.bytes], typeface, repertoire, manner);
+                let letters = &text[run.bytes];
+                let shape = || Some(self.plans.shape(letters, typeface, repertoire, manner));
+                let Some(part) = guard_decoder(shape, |_| None) else {
+                    findings.extend(letters.chars().map(|character| {
+                        Finding::Missing(Lack {
+                            cause: Cause::Damaged,
+                            font: chain[font].origin,
+                            character,
+                        })
+                    }));
+                    continue;
+                };
                 has_blanks |= chooser.rule_out_blanks(font, &part.glyphs);
                 chooser.find_colors(font, &part.glyphs, findings);
                 parts.push(part);

@@ -74,7 +74,10 @@ impl Markup {
             match &token.kind {
                 TokenKind::Style(_, tag) if tag.opens && open.len() == limits::NESTING => {
                     let deep = error!("styles are nested over the limit of {} deep", open.len());
-                    return Some(deep.hint(format!("close each one, as with </{}>", tag.name)));
+                    return Some(
+                        deep.hint(format!("close each one, as with </{}>", tag.name))
+                            .runaway(),
+                    );
                 }
                 TokenKind::Style(style, tag) if tag.opens => open.push((*style, tag.name)),
                 TokenKind::Style(style, tag) => {

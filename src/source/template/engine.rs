@@ -113,6 +113,7 @@ pub fn check_tags(text: &str, place: impl Fn(usize) -> Span) -> Result<(), Diagn
 pub fn runaway() -> Diagnostic {
     error!("runaway template: it goes over the limit on work")
         .hint("make its loops and repeats smaller")
+        .runaway()
 }
 
 /// `subject` is the name or the piece of the template at fault, if that is known.

@@ -12,6 +12,7 @@ use rustybuzz::ttf_parser::{GlyphId, RgbaColor};
 use super::OwnFonts;
 use crate::assets::svg;
 use crate::color::Color;
+use crate::diag::guard_decoder;
 use crate::frame::{ColorGlyph, Font, Frame, Palette, Recolor, Typeface};
 use crate::geom::{point, pt};
 use crate::source::Place;
@@ -30,7 +31,7 @@ pub fn color_glyph(typeface: &Typeface, glyph: u16, foreground: Color) -> Option
     if let Some(drawn) = known().get(&key) {
         return drawn.clone();
     }
-    let drawn = draw(font, glyph, palette, foreground);
+    let drawn = guard_decoder(|| draw(font, glyph, palette, foreground), |_| None);
     known().insert(key, drawn.clone());
     drawn
 }

@@ -191,7 +191,7 @@ impl TreeBuilder {
         let limit = limits::NESTING;
         if self.depth() == limit {
             let deep = error!("lists and quotations are nested over the limit of {limit} deep");
-            self.fault = Some(deep.at(&self.span).hint("flatten them"));
+            self.fault = Some(deep.at(&self.span).hint("flatten them").runaway());
             self.close_to(limit - 1);
         }
         let span = self.span.clone();
