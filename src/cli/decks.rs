@@ -89,9 +89,9 @@ pub fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
             let hint = format!("make a deck of it with `cutdeck new my-game --from {name}`");
             return Err(error!("`{name}` is a spreadsheet, not a deck file").hint(hint));
         }
-        return Ok(disk.deck_file(named));
+        return Ok(disk.deck_file(named, named));
     }
-    let inside = disk.deck_file(named.join("deck.toml"));
+    let inside = disk.deck_file(named.join("deck.toml"), named);
     // Asked of `disk`, so that a watcher learns when a deck that has gone comes back.
     if inside.is_file() || (named.is_dir() && !is_bundled) {
         return Ok(inside);

@@ -91,9 +91,11 @@ impl Disk {
     }
 
     /// A deck file for the engine to read, with all that it leads to inside its root.
-    pub fn deck_file(&self, path: impl Into<PathBuf>) -> Place {
+    /// `named` is what the user typed for it, which may itself be a link.
+    pub fn deck_file(&self, path: impl Into<PathBuf>, named: &Path) -> Place {
         let path = path.into();
         let mut root = self.named.clone();
+        root.allow(named);
         root.allow_around(&path);
         let view = Self::view(root, self.notes.clone());
         Arc::make_mut(&mut locked(&self.root)).allow_around(&path);

@@ -9,6 +9,7 @@ use super::decks::{self, VersionArgs};
 use super::root::Root;
 use crate::deck::{BUNDLED, Card, Deck, Filter};
 use crate::diag::plural;
+use crate::source::markup::Markup;
 use crate::source::text_of;
 
 #[derive(clap::Args)]
@@ -128,7 +129,11 @@ fn card_table(cards: &[&Card]) -> String {
     let mut rows = vec![headings];
     for card in cards {
         let mut row = vec![card.count.to_string()];
-        row.extend(fields.iter().map(|field| card.text(field).into_owned()));
+        row.extend(
+            fields
+                .iter()
+                .map(|field| Markup::default().name(&card.text(field))),
+        );
         rows.push(row);
     }
     columns(&rows)

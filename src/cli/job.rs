@@ -11,7 +11,7 @@ use super::disk::Disk;
 use super::options::{CardArgs, Printing, local_paper};
 use super::sheets::SheetArgs;
 use super::staging::Ledger;
-use crate::build::{Goal, Options, Parts, Plan, Print, Run};
+use crate::build::{Goal, Kind, Options, Parts, Plan, Print, Run};
 use crate::diag::{Report, error};
 use crate::export::pdf::Resolution;
 use crate::geom::{Length, pt};
@@ -143,7 +143,11 @@ pub fn plan(
         let Some(folder) = output.map(|output| output.join(folder)) else {
             return false;
         };
-        Ledger::of(&folder).is_ok_and(|ledger| ledger.has_whole_deck_in(&folder))
+        match Ledger::of(&folder) {
+            Ok(ledger) if !ledger.files.is_empty() => ledger.has_whole_deck_in(&folder),
+            // Only a build of the whole deck leaves a record.
+            _ => folder.join(Kind::Record.file_name()).exists(),
+        }
     };
     let run = Run {
         options,

@@ -55,6 +55,13 @@ impl Root {
         }
     }
 
+    /// Adds a name in a folder. The user did not name it, so if it is a link, that is not trusted.
+    pub fn allow_name(&mut self, folder: &Path, name: &str) {
+        if let Ok(route) = Self::everything().follow(folder) {
+            self.folders.push(route.end.join(name));
+        }
+    }
+
     /// Adds the root of a file: the git repository that holds it, or else its own folder.
     pub fn allow_around(&mut self, file: &Path) {
         self.allow(file.parent().unwrap_or(file));
@@ -112,13 +119,14 @@ impl Root {
     }
 
     /// The `--root` for the end of a route that is outside: the nearest folder that holds both it
-    /// and the deck, or just its own folder if that would be the whole disk.
+    /// and the deck, or just its own folder if that would be the whole disk or home folder.
     pub fn widening_for(&self, end: &Path) -> PathBuf {
         let holds_deck = |folder: &&Path| {
             let deck = self.folders.last();
             folder.parent().is_some() && deck.is_some_and(|deck| deck.starts_with(folder))
         };
         let shared = end.ancestors().find(holds_deck);
+        let shared = shared.filter(|&folder| folder == end || !holds_home(folder));
         shared.or(end.parent()).unwrap_or(end).to_owned()
     }
 }
@@ -127,7 +135,10 @@ impl Root {
 fn repository_of(folder: &Path) -> Option<PathBuf> {
     let repository = folder.ancestors().find(|it| it.join(".git").exists())?;
     let real = fs::canonicalize(repository).ok()?;
+    (!holds_home(&real)).then(|| repository.to_owned())
+}
+
+fn holds_home(folder: &Path) -> bool {
     let home = env::home_dir().and_then(|home| fs::canonicalize(home).ok());
-    let holds_home = home.is_some_and(|home| home.starts_with(real));
-    (!holds_home).then(|| repository.to_owned())
+    home.is_some_and(|home| home.starts_with(folder))
 }

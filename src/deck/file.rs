@@ -15,7 +15,7 @@ use super::photos::PhotosTable;
 use super::picture::PictureTable;
 use super::styles::{StyleTable, Styles};
 use super::theme::{Theme, ThemeTable};
-use super::translation::Need;
+use super::translation::{Need, is_phrase, map_texts};
 use super::wording::Wording;
 use super::words::WordsTable;
 use super::{Artwork, Gallery, PhotoRules, PictureGroup, Replacements};
@@ -290,7 +290,12 @@ impl DeckFile<'_> {
             return;
         }
         for entry in self.table.vars.entries() {
-            self.wording.add_data(&entry.node.value(), &entry.node.span);
+            let (value, span) = (entry.node.value(), &entry.node.span);
+            self.wording.add_data(&value, span);
+            // Another edition may print a phrase that this one does not.
+            map_texts(&value, &mut |text| {
+                is_phrase(text).then(|| self.wording.translated(text, span, Need::Elsewhere))
+            });
         }
         deck.globals = given::with(&deck.globals, Scope::TRANSLATOR, self.wording.translator());
         if let Some(game) = &deck.game {

@@ -8,6 +8,7 @@ use minijinja::value::ValueKind;
 use super::card::Fields;
 use super::{Card, Deck};
 use crate::diag::{Result, did_you_mean, error};
+use crate::source::markup::{ANKI_OPEN, Markup};
 use crate::source::{Entry, Truth, Value, composed, folded, integer_range, text_of};
 
 /// A card matches when each named field has one of its listed values.
@@ -163,7 +164,10 @@ fn is_match(value: &Value, choice: &str) -> bool {
             return same;
         }
     }
-    let text = text_of(value);
+    let mut text = text_of(value);
+    if text.starts_with(ANKI_OPEN) {
+        text = Markup::default().name(&text).into();
+    }
     match (integer_range(choice), text.trim().parse::<i64>()) {
         (Some(range), Ok(number)) => range.contains(&number),
         _ if text.is_ascii() && choice.is_ascii() => {

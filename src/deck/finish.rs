@@ -19,6 +19,7 @@ pub struct Finisher<'a> {
     /// A size that replaces every card's own.
     pub size: Option<CardSize>,
     pub markup: &'a Markup,
+    pub is_english: bool,
     pub report: &'a Report,
 }
 
@@ -28,7 +29,7 @@ impl Finisher<'_> {
         let mut cards = Vec::with_capacity(expanded.len());
         let mut complete = true;
         let mut total = 0u64;
-        let distinctions = namesakes::tell_apart(&expanded, self.suits);
+        let distinctions = namesakes::tell_apart(&expanded, self.suits, self.is_english);
         for (fields, distinction) in expanded.into_iter().zip(distinctions) {
             let Some(card) = self.finish(fields, distinction) else {
                 complete = false;

@@ -69,6 +69,7 @@ impl DeckFile<'_> {
             layouts: &catalogue,
             size: selection.card_size,
             markup: &deck.markup,
+            is_english: deck.is_english(),
             report,
         };
         let (mut cards, all_finished) = finisher.finish_all(cards);

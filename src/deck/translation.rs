@@ -113,7 +113,7 @@ impl Translation {
     /// Has [`Self::of_data`] translate each text in `value`, should a template print it.
     pub fn add_data(&self, value: &Value, span: &Span) {
         let mut record = self.record();
-        map_texts(value, &mut |text| {
+        map_texts(&with_keys(value), &mut |text| {
             record.add(text, span, Need::Unprinted);
             if !self.native.contains(text) && !record.data.contains(text) && has_letters(text) {
                 record.data.insert(text.to_owned());
@@ -129,9 +129,7 @@ impl Translation {
             return None;
         }
         let known = record.texts.get_mut(text)?;
-        // One word, or several with capitals, may be a name.
-        let is_phrase = (text.split(' ').skip(1)).any(|word| word.starts_with(char::is_lowercase));
-        known.need = known.need.max(if is_phrase {
+        known.need = known.need.max(if is_phrase(text) {
             Need::Certain
         } else {
             Need::Likely
@@ -184,6 +182,25 @@ impl Translation {
             }
         }
         lines
+    }
+}
+
+/// Not so for one word, or for several with capitals, which may be a name.
+pub fn is_phrase(text: &str) -> bool {
+    let mut later_words = text.split(' ').skip(1);
+    later_words.any(|word| word.starts_with(char::is_lowercase))
+}
+
+/// The value with each table as a list of its keys and values, since a loop prints keys too.
+fn with_keys(value: &Value) -> Value {
+    let items = value.try_iter().into_iter().flatten();
+    match value.kind() {
+        ValueKind::Map => {
+            let entry = |key: Value| [with_keys(&value.get_item(&key).unwrap_or_default()), key];
+            items.flat_map(entry).collect()
+        }
+        ValueKind::Seq => items.map(|item| with_keys(&item)).collect(),
+        _ => value.clone(),
     }
 }
 

@@ -308,7 +308,7 @@ impl Writer<'_> {
         }
         self.open("tbody", "");
         for row in body {
-            self.row(row, headings)?;
+            self.row(row, table)?;
         }
         self.close("tbody");
         self.close("table");
@@ -337,10 +337,10 @@ impl Writer<'_> {
     }
 
     /// Each cell repeats its heading, to be shown when the table is a stack.
-    fn row(&mut self, row: &[Cell], headings: &[Cell]) -> Result<()> {
+    fn row(&mut self, row: &[Cell], table: &Table) -> Result<()> {
         self.open("tr", " role=\"row\"");
-        for (index, cell) in row.iter().enumerate() {
-            let label = escape(&cell_text(headings.get(index).map_or(&[], Vec::as_slice)));
+        for (cell, heading) in table.headed(row) {
+            let label = escape(&cell_text(heading));
             self.open("td", &format!(" role=\"cell\"{}", cell_class(cell)));
             self.out += &format!("<span class=\"label\" aria-hidden=\"true\">{label}</span>");
             self.cell(cell)?;
@@ -350,7 +350,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn cell(&mut self, cell: &Cell) -> Result<()> {
+    fn cell(&mut self, cell: &[Block]) -> Result<()> {
         self.cell_words = Some(cell_text(cell));
         self.blocks(cell)?;
         self.cell_words = None;
@@ -394,7 +394,7 @@ fn same_words(a: &str, b: &str) -> bool {
 
 /// Lets a cell split a word that could widen its table past the page. Allowing
 /// that in every cell would have browsers split short words too.
-fn cell_class(cell: &Cell) -> String {
+fn cell_class(cell: &[Block]) -> String {
     let is_long = |word: &str| word.chars().count() > MOST_LETTERS;
     let has_long_word = cell_text(cell).split_whitespace().any(is_long);
     class_if(has_long_word, "long-word")

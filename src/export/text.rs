@@ -69,10 +69,13 @@ impl Writer<'_> {
         if body.is_empty() {
             return joined(labels, "\n");
         }
-        joined(body.iter().map(|row| self.entry(row, &labels)), "\n\n")
+        joined(
+            body.iter().map(|row| self.entry(table, row, &labels)),
+            "\n\n",
+        )
     }
 
-    fn entry(self, row: &[Cell], labels: &[String]) -> String {
+    fn entry(self, table: &Table, row: &[Cell], labels: &[String]) -> String {
         let said = joined(
             row.iter()
                 .map(|cell| cell_text(cell))
@@ -84,7 +87,7 @@ impl Writer<'_> {
             ..self
         };
         let mut lines = Vec::new();
-        for (index, cell) in row.iter().enumerate() {
+        for (index, (cell, _)) in table.headed(row).enumerate() {
             let label = labels.get(index).map_or("", String::as_str);
             let value = writer.blocks(cell, "\n").replace('\n', "\n  ");
             if cell.is_empty() && !label.is_empty() {

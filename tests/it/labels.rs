@@ -144,3 +144,9 @@ fn the_games_have_short_labels_and_a_tagged_list_in_large_print() {
     let mut letters = (0..list.pages()).flat_map(|page| list.letters(page));
     assert!(letters.all(|letter| letter.size > 17.99));
 }
+
+#[test]
+fn a_name_of_one_letter_and_a_figure_has_a_label() {
+    let folder = Folder::with_deck("name = 't'\ncards = [{ name = 'A1' }, { name = 'A2' }]");
+    folder.run("export labels").ok().prints(&["2 cards"]);
+}

@@ -116,7 +116,10 @@ fn a_note_prints_as_anki_shows_it_on_any_layout() {
         "Seen <span style=\"display:none\">no</span><style>p {}</style>\
          <details><summary>Hint</summary>later</details>",
     );
-    hidden.run("check").ok().says(&["words that Anki hides"]);
+    hidden
+        .run("check")
+        .ok()
+        .says(&["hidden words or MathML are left out"]);
     assert_eq!(lines(&card(&hidden)), ["Seen", "Hint"]);
 }
 
@@ -143,6 +146,31 @@ fn a_tag_means_the_same_on_a_card_and_in_the_rules() {
         &plain_rules(&folder),
         &["~~no~~ so 2^(n+1)", "b. two", "left\nright"],
     );
+}
+
+#[test]
+fn html_in_the_rules_reaches_across_paragraphs() {
+    let folder = with_rules(
+        "# D\n\n<s>\n\nOld\n\n</s>\n\n<div hidden>\n\n## No\n\n- no\n\n</div>\n\n\
+         Say \"<your name>\" <b>now\n\n<your name>\nwaves.\n\n\
+         <table><tr><th>A<th>B<tr><td>1</table>",
+    );
+    assert_eq!(
+        plain_rules(&folder),
+        "D\n\n~~Old~~\n\nSay “<your name>” now\n\n<your name>\nwaves.\n\nA: 1\nB: ________\n"
+    );
+}
+
+#[test]
+fn a_notes_field_is_compared_by_its_words() {
+    let folder = deck("", "", "from = 'anki.txt'");
+    folder.write(
+        "anki.txt",
+        "#html:true\nR&amp;D\tsnake_case\n<b>dog</b>\tHund\n",
+    );
+    let cards = folder.run("cards --json --where name=R&D").ok().json();
+    assert_eq!(cards[0]["answer"], "snake_case");
+    folder.run("cards --where name=dog").ok().prints(&["Hund"]);
 }
 
 #[test]

@@ -195,6 +195,20 @@ fn a_new_deck_has_its_own_copy_of_pictures_from_nearby() {
 }
 
 #[test]
+#[cfg(unix)]
+fn only_a_link_that_the_user_names_is_trusted() {
+    let folder = deck(CARD);
+    folder.write("gift/cards/c.csv", "name,art\nA,a.png\nB,a.png\n");
+    std::os::unix::fs::symlink("../own", folder.path("gift/photos")).unwrap();
+    let run = folder.run("new copy --from gift/cards/c.csv");
+    run.exits(1).says(&[OUTSIDE]);
+    assert!(!folder.has("copy"));
+
+    std::os::unix::fs::symlink("../game/deck.toml", folder.path("gift/mine.toml")).unwrap();
+    folder.run("check gift/mine.toml").ok();
+}
+
+#[test]
 fn a_web_address_is_to_be_downloaded() {
     let sheet = "https://example.org/spreadsheets/d/abc/export?format=csv";
     let told = ["`https://example.org` is a web address", "download"];

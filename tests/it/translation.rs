@@ -10,7 +10,7 @@ const LANGUAGES: [&str; 6] = ["de", "fr", "es", "it", "nl", "pt"];
 fn deck(items: &str, entries: &str) -> Folder {
     let folder = Folder::with_deck(&format!(
         "name = '1'\nsuits.red.color = 'red'\n\
-         vars = {{ looks = ['pellets'], by_suit.red = 'hearts', hue = 'blue' }}\n\
+         vars = {{ looks = ['pellets'], by_suit.red = 'hearts', hue = 'blue', costs.wood = 1, rule = 'Draw two' }}\n\
          editions.de = {{ language = 'de', translation = 'de.toml' }}\n\
          [[cards]]\nname = '2'\nsuit = 'red'\nkind = 'tool'\nskills = ['jump']\nlayout = 'own'\n\
          [layouts.own]\nlet = {{ first = '{{{{ vars.looks[0] }}}}', line = '{{{{ first ~ 1 }}}}' }}\n\
@@ -28,6 +28,13 @@ fn data_that_a_layout_prints_is_translated_or_noted() {
         (
             "text = '{{ vars.looks[:1] | join }}{{ name[:1] }}'",
             "pellets",
+        ),
+        ("text = '{{ vars.looks[0][:4] }}'", "pellets"),
+        ("text = \"{{ skills | map('trim') | join }}\"", "jump"),
+        ("text = \"{{ kind | split(' ') | first }}\"", "tool"),
+        (
+            "text = '{% for key in vars.costs %}{{ key }}{% endfor %}'",
+            "wood",
         ),
         ("text = '{{ first }}'", "pellets"),
         ("text = '{{ line }}'", "pellets"),
@@ -58,6 +65,13 @@ fn data_that_a_layout_prints_is_translated_or_noted() {
         assert_eq!(run.ok().stderr, "", "{item}");
         assert_holds(&folder.pdf("output/1-de/cards.pdf").text(), &["Wort"]);
     }
+}
+
+#[test]
+fn an_untranslated_phrase_fails_the_strict_check() {
+    let run = deck("{ text = '{{ vars.rule }}' }", "").run("check --edition de --strict");
+    run.exits(1)
+        .says(&["warning: untranslated text: \"Draw two\""]);
 }
 
 #[test]

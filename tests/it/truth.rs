@@ -40,6 +40,8 @@ fn a_cell_compares_alike_however_it_is_written() {
         "rare == vars.word",
         "rare == 'true'",
         "'TRUE' == (rare)",
+        "rare >= 'TRUE'",
+        "{'a': rare} == {'a': true}",
         "rare == sure",
         "rare == sure == true",
         "rare == 1",

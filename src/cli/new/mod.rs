@@ -84,7 +84,7 @@ fn disk_for(from: Option<&Path>, root: &Root) -> Arc<Disk> {
         root.allow(from);
         if holds_cards(from) {
             for folder in import::FOLDERS {
-                root.allow(&from.with_file_name("..").join(folder));
+                root.allow_name(&from.with_file_name(".."), folder);
             }
             root.allow_around(from);
         } else {

@@ -144,6 +144,10 @@ fn wish(card: &Card, number: usize, suit: &str, report: &Report) -> Wish {
     for letter in others.take(MOST_TRIES) {
         starts.push(format!("{first}{letter}"));
     }
+    // A name such as "A1" has no second letter.
+    if starts.is_empty() {
+        starts.push(first);
+    }
     Wish {
         stem: starts[0].chars().take(2).collect(),
         labels: starts.into_iter().map(|start| start + suit).collect(),

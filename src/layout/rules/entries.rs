@@ -34,8 +34,8 @@ impl Flow<'_, '_> {
                 entry[1].space_before = self.style.size * 0.45;
             } else {
                 let mut blocks = Vec::new();
-                for (index, cell) in row.iter().enumerate() {
-                    blocks.extend(labelled(cell, headings.get(index), span));
+                for (cell, heading) in table.headed(row) {
+                    blocks.extend(labelled(cell, heading, span));
                 }
                 entry.extend(self.blocks(&blocks, column, node));
                 self.keep_together(&mut entry);
@@ -53,7 +53,9 @@ impl Flow<'_, '_> {
 
     /// A cell of a card's entry, with its heading as a label unless that is the glossary's.
     pub fn entry_cell(&self, cell: &Cell, heading: &Cell, span: &Span) -> Vec<Block> {
-        let heading = Some(heading).filter(|heading| !self.is_glossary_heading(heading));
+        if self.is_glossary_heading(heading) {
+            return cell.clone();
+        }
         labelled(cell, heading, span)
     }
 
@@ -78,9 +80,9 @@ fn has_words_only(cell: &Cell) -> bool {
 }
 
 /// The blocks of `cell`, led by its column's heading in bold.
-fn labelled(cell: &Cell, heading: Option<&Cell>, span: &Span) -> Vec<Block> {
-    let mut blocks = cell.clone();
-    let mut label = markup::flattened(heading.map_or(&[], Vec::as_slice));
+fn labelled(cell: &[Block], heading: &[Block], span: &Span) -> Vec<Block> {
+    let mut blocks = cell.to_vec();
+    let mut label = markup::flattened(heading);
     if label.is_empty() {
         return blocks;
     }

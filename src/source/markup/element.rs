@@ -66,10 +66,35 @@ impl Element {
     }
 }
 
-/// Whether it is often written with no tag to close it.
-pub(super) fn stands_alone(tag: &Tag) -> bool {
-    let names = "br col dd div dt hr img li p rp rt td th tr wbr";
-    names.split(' ').any(|name| tag.is(name))
+/// Whether a tag that nothing closes, and that has no attributes, is meant to be obeyed. Those in
+/// `a<b>c`, `say <code> aloud` and `use the <li> tag` are not.
+pub(super) fn is_meant(element: Element, tag: &Tag, before: &str, after: &str) -> bool {
+    if ["br", "div", "hr", "img", "p", "wbr"]
+        .iter()
+        .any(|name| tag.is(name))
+    {
+        return true;
+    }
+    let mut last_letters = before
+        .chars()
+        .rev()
+        .take(2)
+        .take_while(|c| c.is_alphanumeric());
+    let (follows_letter, follows_word) =
+        (last_letters.next().is_some(), last_letters.next().is_some());
+    let leads_words = after.starts_with(|c: char| !c.is_whitespace() && !",.;:!?)".contains(c));
+    if element == Element::Inline {
+        // After a word, it is a closing tag that has lost its slash.
+        let is_emphasis = Effect::of(tag) != Effect::default();
+        return if follows_letter {
+            follows_word && is_emphasis
+        } else {
+            leads_words
+        };
+    }
+    let starts_line = before.trim_end_matches(' ').is_empty() || before.ends_with(['\n', '>']);
+    let holds_tag = element.ends_line() && after.trim_start().starts_with('<');
+    leads_words || tag.has_parent || starts_line || holds_tag
 }
 
 /// What a tag does to the words inside it.

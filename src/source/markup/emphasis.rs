@@ -126,17 +126,20 @@ impl<'a> Run<'a> {
     /// Whether the two runs are operators, as in `x**2 + y**2`, `f(**kw); x**n` and `int *a,*b`.
     /// Those in `un**believ**able`, `**1**st` and `*magic missile*s` are not.
     fn is_code(&self, opening: &Self, inner: &str) -> bool {
-        if !self.is_between_operands() {
-            let starts_name = self.after.starts_with(|c: char| c.is_ascii_alphanumeric());
-            return starts_name && self.before.ends_with([',', '(']);
-        }
         if opening.is_between_operands() {
-            return !inner.chars().all(char::is_alphabetic);
+            return self.is_between_operands() && !inner.chars().all(char::is_alphabetic);
         }
-        let ends_word = self.before.chars().rev().take(2).all(char::is_alphabetic);
-        let is_suffix = ends_word && self.after.starts_with(char::is_alphabetic);
         let is_one_word = inner.chars().all(char::is_alphanumeric);
-        !is_one_word && (!is_suffix || opening.before.ends_with('('))
+        if is_one_word || !self.after.starts_with(|c: char| c.is_ascii_alphanumeric()) {
+            return false;
+        }
+        let call = opening.before.strip_suffix('(');
+        let is_argument = call.is_some_and(|name| name.ends_with(char::is_alphanumeric));
+        let is_power = self.is_between_operands() && self.after.starts_with(char::is_numeric);
+        let mut last = self.before.chars().rev();
+        let follows_variable =
+            matches!((last.next(), last.next()), (Some(','), _) | (_, Some(' ')));
+        is_argument || is_power || (self.length == 1 && follows_variable)
     }
 
     /// Pairs as many of its signs as it can with the last of `opening`'s.

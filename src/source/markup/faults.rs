@@ -26,7 +26,7 @@ impl Markup {
             }
             // `<your name>` is text, but what is closed again is a tag.
             TokenKind::NotObeyed(tag)
-                if Element::of(tag) == Some(Element::Foreign)
+                if Element::of(tag).is_some_and(|own| own == Element::Foreign || tag.is_bare())
                     || (tag.partner.is_some() && self.near_style(tag).is_none()) =>
             {
                 note!("a text holds a tag that is not obeyed, and prints as typed").hint(format!(

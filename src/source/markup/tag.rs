@@ -6,11 +6,10 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Parser};
 use rustc_hash::FxHashMap;
 
-/// The attributes that are seen without quotes round a value. Any other word makes it no tag.
-const BARE_ATTRIBUTES: &str = "align allowfullscreen alt async autoplay bgcolor border cellpadding \
-    cellspacing checked class color colspan controls defer dir disabled face height hidden href id \
-    lang loop muted name noshade nowrap open rel reversed rowspan size span src start style target \
-    title type valign value width";
+/// The attributes by which `<a href=x>` is told from `a<b and c=d>e`, even with no quotes.
+const COMMON_ATTRIBUTES: &str = "align class hidden href id lang name style target title";
+/// The tags that hold items, rows or the like, whose own tags need no closing inside them.
+const PARENTS: [&str; 5] = ["dl", "ol", "ruby", "table", "ul"];
 /// No entity is longer.
 const LONGEST_ENTITY: usize = 34;
 
@@ -24,6 +23,8 @@ pub struct Tag<'a> {
     pub range: Range<usize>,
     /// The place of the tag that closes it, or that it closes.
     pub partner: Option<Range<usize>>,
+    /// Whether it is inside one of the [`PARENTS`].
+    pub(super) has_parent: bool,
 }
 
 impl<'a> Tag<'a> {
@@ -36,6 +37,8 @@ impl<'a> Tag<'a> {
             let Some(mut tag) = (!is_inside_tag).then(|| Self::at(text, start)).flatten() else {
                 continue;
             };
+            let is_open = |name: &&str| unclosed.get(*name).is_some_and(|open| !open.is_empty());
+            tag.has_parent = PARENTS.iter().any(is_open);
             let open = unclosed.entry(tag.name.to_ascii_lowercase()).or_default();
             if tag.opens {
                 open.push(tags.len());
@@ -51,20 +54,33 @@ impl<'a> Tag<'a> {
     fn at(text: &'a str, start: usize) -> Option<Self> {
         let inside = &text[start + 1..];
         let named = inside.strip_prefix('/').unwrap_or(inside);
-        let (name, after_name) = split_name(named)?;
+        let (name, after_name) = named.split_at(named.find(|c| !is_in_name(c) && c != ':')?);
+        if name.is_empty()
+            || !after_name.starts_with(|c: char| c.is_whitespace() || "/>".contains(c))
+        {
+            return None;
+        }
         let mut rest = after_name;
-        while let Some((_, after)) = split_attribute(rest) {
+        let mut is_surely_html = false;
+        while let Some(((attribute, _), after)) = split_attribute(rest) {
+            let written = &rest[..rest.len() - after.len()];
+            let is_quoted = written.contains('=') && written.ends_with(['"', '\'']);
+            let mut common = COMMON_ATTRIBUTES.split(' ');
+            is_surely_html |= is_quoted || common.any(|own| own.eq_ignore_ascii_case(attribute));
             rest = after;
         }
         let end = rest.trim_start().trim_start_matches('/');
         let after = end.strip_prefix('>')?;
-        Some(Self {
+        let tag = Self {
             name,
-            attributes: &after_name[..after_name.len() - end.len()],
+            attributes: after_name[..after_name.len() - end.len()].trim_end_matches('/'),
             opens: named.len() == inside.len(),
             range: start..text.len() - after.len(),
             partner: None,
-        })
+            has_parent: false,
+        };
+        // A name of one letter may be a variable in a comparison.
+        (name.len() > 1 || tag.is_bare() || is_surely_html).then_some(tag)
     }
 
     /// Whether it has this name, in capitals or not.
@@ -75,6 +91,11 @@ impl<'a> Tag<'a> {
     /// Whether it is only a name between brackets.
     pub(super) fn is_bare(&self) -> bool {
         self.attributes.trim().is_empty()
+    }
+
+    /// Whether it gives an attribute a value, as no blank such as `<time of day>` does.
+    pub(super) fn has_values(&self) -> bool {
+        self.attributes.contains('=')
     }
 
     /// The same tag, as if it were bare.
@@ -119,30 +140,21 @@ fn is_in_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '-'
 }
 
-/// The name of a tag or an attribute that the text starts with, and what follows it.
-fn split_name(text: &str) -> Option<(&str, &str)> {
-    let end = text.find(|c| !is_in_name(c) && c != ':');
-    let end = end.unwrap_or(text.len());
-    (end > 0).then(|| text.split_at(end))
-}
-
 /// The name and value of the attribute that the text starts with, and what follows it.
 fn split_attribute(text: &str) -> Option<((&str, &str), &str)> {
-    let (name, rest) = split_name(text.trim_start())?;
-    let is_known = || {
-        let mut known = BARE_ATTRIBUTES.split(' ');
-        name.starts_with("data-") || known.any(|known| known.eq_ignore_ascii_case(name))
-    };
+    let text = text.trim_start();
+    let end = text.find(|c: char| c.is_whitespace() || "<>/=".contains(c));
+    let (name, rest) = text.split_at(end.or(Some(text.len())).filter(|&end| end > 0)?);
     let Some(value) = rest.trim_start().strip_prefix('=').map(str::trim_start) else {
-        return is_known().then_some(((name, ""), rest));
+        return Some(((name, ""), rest));
     };
     if let Some(quote) = value.chars().next().filter(|c| matches!(c, '"' | '\'')) {
         let (value, rest) = value[1..].split_once(quote)?;
         return Some(((name, value), rest));
     }
-    let end = value.find(|c: char| c.is_whitespace() || c == '<' || c == '>');
+    let end = value.find(|c: char| c.is_whitespace() || "<>".contains(c));
     let (value, rest) = value.split_at(end.unwrap_or(value.len()));
-    is_known().then_some(((name, value.trim_end_matches('/')), rest))
+    Some(((name, value.trim_end_matches('/')), rest))
 }
 
 /// What the entity that the text starts with stands for, and its length.

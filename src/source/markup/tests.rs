@@ -60,6 +60,14 @@ fn stars_and_icons_are_read() {
             "*magic missile*s **Note:**go",
             "I(magic missile)s B(Note:)go",
         ),
+        (
+            "**Draw 2**cards **Level 1**(easy)",
+            "B(Draw 2)cards B(Level 1)(easy)",
+        ),
+        (
+            "*(Aside)*text **Attack,**then **Cost:**2",
+            "I((Aside))text B(Attack,)then B(Cost:)2",
+        ),
         ("これは**太字**です", "これはB(太字)です"),
         ("*one\ntwo*", "I(one\ntwo)"),
         (r"\*a\* \{coin}", "*a* {coin}"),
@@ -97,6 +105,8 @@ fn what_is_not_plainly_markup_stays() {
         "If a<b and c=d then e>f",
         "1 < 2 > 0, a<b>c, x<i, y>z",
         "Say <your name>, or <code> on the <table>.",
+        "Use the <li> tag, <s> and <q> <a> at <time of day>.",
+        "*args and a*b",
         "R&D; AT&T &c; &",
         "snake_case_name, __init__, ____ and _ _ _",
         r#"printf("hi\n"); print("a\nB") '\n'"#,
@@ -128,6 +138,24 @@ fn html_is_obeyed_where_it_is_asked_for() {
         show(&with_html(Some(false)).read(text, true).inlines()),
         text
     );
+}
+
+#[test]
+fn careless_html_is_still_html() {
+    for (text, shown) in [
+        ("<b>Forced Response<b>: go", "B(Forced Response: go)"),
+        ("<i>(Aside) <b>+1", "I((Aside) )BI(+1)"),
+        ("<div contenteditable>a<br clear=all>b</div>", "a\nb"),
+        (r#"Move 6".\n"Charge!""#, "Move 6\".\n\"Charge!\""),
+        ("<li>a</li>\nb\nc", "• a\nb\nc"),
+        ("<ul><li> a <li> b </ul>", "• a\n• b"),
+        ("<pre>a *b* _c_</pre>", "a *b* _c_"),
+        ("<ol reversed><li>a<li>b</ol>", "2. a\n1. b"),
+    ] {
+        assert_eq!(rich(text), shown);
+    }
+    let pasted = r#"<!DOCTYPE html><div itemscope @x="y" style="font: "A B""><![if a]>text</div>"#;
+    assert_eq!(anki(pasted), "text");
 }
 
 #[test]

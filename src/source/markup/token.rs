@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::element::{Effect, stands_alone};
+use super::element::{Effect, is_meant};
 use super::tag::entity_at;
 use super::{Element, Markup, Style, Tag, emphasis};
 use crate::diag::nearest;
@@ -122,21 +122,19 @@ impl<'a> Tokenizer<'a> {
             }
         };
         let mut done = part.start;
-        let mut open_quote = None;
+        let mut code_end = 0;
         for at in part.clone() {
             let mark = match self.text.as_bytes()[at] {
                 _ if at < done => None,
-                b'"' => {
-                    open_quote = open_quote.xor(Some(at));
-                    None
-                }
                 b'\r' if self.text[at..].starts_with("\r\n") => Some((TokenKind::NewLine, 2)),
                 b'\n' | b'\r' => Some((TokenKind::NewLine, 1)),
                 b'<' => self.angle_bracket(at),
                 b'&' => entity_at(&self.text[at..])
                     .and_then(|(text, length)| self.html(TokenKind::Entity(text), length)),
                 _ if self.dialect == Dialect::Anki => None,
-                b'\\' => self.backslash(at, open_quote),
+                // A template's words come to the rules with backslashes, even inside code.
+                b'\\' if at >= code_end || self.dialect == Dialect::Rules => self.backslash(at),
+                _ if at < code_end => None,
                 b'{' => self.icon(at),
                 // Each is a token, for `emphasis` to pair.
                 b'*' => Some((TokenKind::Text, 1)),
@@ -145,6 +143,14 @@ impl<'a> Tokenizer<'a> {
                 _ => None,
             };
             if let Some((kind, length)) = mark {
+                if let TokenKind::Element(_, tag) = &kind
+                    && let Some(close) = tag
+                        .partner
+                        .as_ref()
+                        .filter(|_| tag.is("pre") || tag.is("code"))
+                {
+                    code_end = close.start.max(code_end);
+                }
                 push(TokenKind::Text, done..at);
                 done = at + length;
                 push(kind, at..done);
@@ -185,6 +191,13 @@ impl<'a> Tokenizer<'a> {
         if rest.starts_with("<!--") && at < self.last_comment_end {
             return self.html(TokenKind::Silent, rest.find("-->")? + 3);
         }
+        // Word and whole web pages leave `<![if …]>` and `<!DOCTYPE …>` in what is pasted from them.
+        if self.dialect == Dialect::Anki && rest.starts_with("<!") {
+            let end = 1 + rest[1..].find(['<', '>'])?;
+            return rest[end..]
+                .starts_with('>')
+                .then_some((TokenKind::Silent, end + 1));
+        }
         let tag = self.tag_at(at)?.clone();
         let length = tag.range.len();
         if self.dialect != Dialect::Anki && tag.is_bare() {
@@ -212,33 +225,30 @@ impl<'a> Tokenizer<'a> {
         self.html(TokenKind::Element(element, tag), length)
     }
 
-    /// What the tag is, if it is plainly meant as one. `<your name>`, `a<b>c` and `say <code>` are not.
+    /// What the tag is, if it is plainly meant as one.
     fn element(&self, tag: &Tag) -> Option<Element> {
-        let is_sure = tag.partner.is_some() || !tag.opens || !tag.is_bare();
+        let is_sure = tag.partner.is_some() || !tag.opens || tag.has_values();
         if self.dialect == Dialect::Anki {
             let is_custom = is_sure && tag.name.starts_with(|c: char| c.is_ascii_alphabetic());
             return Element::of(tag).or(is_custom.then_some(Element::Inline));
         }
         let (before, after) = (&self.text[..tag.range.start], &self.text[tag.range.end..]);
-        let starts_word =
-            !before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
-        let leads_on = starts_word || after.trim_start().starts_with('<');
-        Element::of(tag).filter(|_| is_sure || stands_alone(tag) || leads_on)
+        let element = Element::of(tag)?;
+        (is_sure || (tag.is_bare() && is_meant(element, tag, before, after))).then_some(element)
     }
 
-    /// `open_quote` is the place of a double quote that is not yet closed.
-    fn backslash(&self, at: usize, open_quote: Option<usize>) -> Mark<'a> {
+    fn backslash(&self, at: usize) -> Mark<'a> {
         let next = self.text[at + 1..].chars().next()?;
         let is_escape = match next {
             _ if self.dialect == Dialect::Rules => next.is_ascii_punctuation(),
-            'n' if self.is_written_break(at, open_quote) => {
+            'n' if self.is_written_break(at) => {
                 return self.html(TokenKind::NewLine, 2);
             }
             '*' | '{' => true,
             '_' | '|' => self.dialect == Dialect::RichCard,
             '<' => self.tag_at(at + 1).is_some_and(|tag| {
                 let is_near_style = nearest(tag.name, self.markup.styles.iter()).is_some();
-                is_near_style || (tag.opens && self.obeys_html() && Element::of(tag).is_some())
+                is_near_style || (self.obeys_html() && Element::of(tag).is_some())
             }),
             _ => false,
         };
@@ -246,12 +256,15 @@ impl<'a> Tokenizer<'a> {
     }
 
     /// Whether a `\n` is meant to end a line, unlike those in `printf("hi\n")`, `\neq` and `C:\new`.
-    fn is_written_break(&self, at: usize, open_quote: Option<usize>) -> bool {
-        let (before, after) = (&self.text[..at], &self.text[at + 2..]);
-        let is_in_code = match open_quote {
-            Some(quote) => after.starts_with('"') || self.text[..quote].ends_with('('),
-            None => before.ends_with('\'') && after.starts_with('\''),
-        };
+    fn is_written_break(&self, at: usize) -> bool {
+        let after = &self.text[at + 2..];
+        let near = &self.text[self.text.floor_char_boundary(at.saturating_sub(80))..at];
+        let is_in_call = near
+            .rsplit_once('"')
+            .is_some_and(|(start, _)| start.ends_with('('));
+        let ends_string = after.strip_prefix(['"', '\'']);
+        let is_in_code = is_in_call
+            || ends_string.is_some_and(|rest| rest.is_empty() || rest.starts_with([')', ',', ';']));
         let may_be_word = self.dialect == Dialect::RichCard
             && self.markup.html.is_none()
             && after.starts_with(|c: char| c.is_ascii_lowercase());

@@ -165,6 +165,19 @@ impl Table {
         }
     }
 
+    /// Each cell of a row with its heading, which may be empty. A short row has empty cells at its end.
+    pub fn headed<'a>(
+        &'a self,
+        row: &'a [Cell],
+    ) -> impl Iterator<Item = (&'a [Block], &'a [Block])> {
+        /// A table with more headings than this is not made to grow by its short rows.
+        const MOST_ADDED: usize = 64;
+        let (headings, _) = self.split_header();
+        let cell = |cells: &'a [Cell], index| cells.get(index).map_or(&[][..], Vec::as_slice);
+        let count = row.len().max(headings.len().min(MOST_ADDED));
+        (0..count).map(move |index| (cell(row, index), cell(headings, index)))
+    }
+
     /// The number of cells in its longest row.
     pub fn column_count(&self) -> usize {
         self.rows.iter().map(Vec::len).max().unwrap_or(0)

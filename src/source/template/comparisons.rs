@@ -92,7 +92,12 @@ fn compare(state: &State, a: &Value, operator: &str, b: &Value) -> Result<bool, 
 }
 
 fn order(a: &Value, b: &Value) -> Ordering {
-    Truth::plain(a).cmp(&Truth::plain(b))
+    // Beside a cell, a word for true or false is what it means.
+    let meaning = |value: &Value, other: &Value| match Truth::matches(other, value) {
+        Some(is_same) if value.as_str().is_some() => Value::from(other.is_true() == is_same),
+        _ => Truth::plain(value),
+    };
+    meaning(a, b).cmp(&meaning(b, a))
 }
 
 fn are_equal(a: &Value, b: &Value) -> bool {
@@ -103,6 +108,10 @@ fn are_equal(a: &Value, b: &Value) -> bool {
 }
 
 fn have_equal_items(a: &Value, b: &Value) -> bool {
+    if a.kind() == ValueKind::Map && b.kind() == ValueKind::Map && a.len() == b.len() {
+        let entry = |table: &Value, key: &Value| table.get_item(key).unwrap_or_default();
+        return items(a).all(|key| are_equal(&entry(a, &key), &entry(b, &key)));
+    }
     let are_lists = is_list(a) && is_list(b) && a.len() == b.len();
     are_lists && items(a).zip(items(b)).all(|(a, b)| are_equal(&a, &b))
 }

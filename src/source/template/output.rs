@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use minijinja::machinery::ast::{BinOpKind, CallArg, Expr, Stmt};
+use minijinja::machinery::ast::{BinOpKind, CallArg, Expr, Filter, Stmt};
 use minijinja::machinery::parse;
 use minijinja::syntax::SyntaxConfig;
 
@@ -15,7 +15,7 @@ use super::{Template, lone_expression};
 use crate::diag::Span;
 
 /// The filters that make text of what they are given, and no longer treat it as data.
-const TEXT_FILTERS: [&str; 13] = [
+const TEXT_FILTERS: [&str; 15] = [
     "capitalize",
     "e",
     "escape",
@@ -23,7 +23,9 @@ const TEXT_FILTERS: [&str; 13] = [
     "indent",
     "join",
     "lower",
+    "plain",
     "safe",
+    "split",
     "string",
     "title",
     "trim",
@@ -153,7 +155,12 @@ impl Output {
                 }
                 _ => {}
             },
-            Expr::Filter(filter) if TEXT_FILTERS.contains(&filter.name) => {
+            Expr::Filter(filter)
+                if matches!(filter.name, "map" | "split") && makes_text(filter) =>
+            {
+                self.each(&filter.expr, Use::Text);
+            }
+            Expr::Filter(filter) if makes_text(filter) => {
                 self.each(filter.expr.iter().chain(unnamed(&filter.args)), Use::Text);
             }
             Expr::Filter(filter) if filter.name == "replace" => {
@@ -171,7 +178,7 @@ impl Output {
             Expr::Filter(filter) => self.value(expression, &filter.expr, used),
             Expr::GetAttr(key) => self.value(expression, [&key.expr], used),
             Expr::GetItem(item) => self.value(expression, [&item.expr], used),
-            Expr::Slice(slice) => self.value(expression, [&slice.expr], used),
+            Expr::Slice(slice) => self.expression(&slice.expr, used),
             Expr::Var(name) => {
                 self.names.insert(name.id.to_owned());
                 self.value(expression, [], used);
@@ -206,6 +213,15 @@ impl Output {
         }
         self.each(sources, Use::Value);
     }
+}
+
+/// Whether it is one of [`TEXT_FILTERS`], or maps one over a list.
+fn makes_text(filter: &Filter) -> bool {
+    let name = match unnamed(&filter.args).next() {
+        Some(Expr::Const(mapped)) if filter.name == "map" => mapped.value.as_str(),
+        _ => Some(filter.name),
+    };
+    name.is_some_and(|name| TEXT_FILTERS.contains(&name))
 }
 
 fn unnamed<'e>(arguments: &'e [CallArg<'e>]) -> impl Iterator<Item = &'e Expr<'e>> {

@@ -53,7 +53,6 @@ impl Marks {
                         TokenKind::NewLine => {
                             marks.html |= token.written == "\\n" && !is_mathematics
                         }
-                        TokenKind::StartEmphasis(_) => marks.rich |= token.written == "_",
                         _ => {}
                     }
                 }

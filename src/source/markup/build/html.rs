@@ -4,7 +4,7 @@ use super::{Leaf, TreeBuilder};
 use crate::source::markup::element::Effect;
 use crate::source::markup::{BlockKind, Element, Inline, List, Table, Tag};
 
-/// No cell reaches over more rows or columns than this.
+/// No cell reaches over more rows than this, or past this column.
 const WIDEST_CELL: usize = 32;
 
 /// How an `<ol>` numbers its items.
@@ -13,6 +13,8 @@ pub struct Counter {
     step: i64,
     /// Its `type`: `1`, `a`, `A`, `i` or `I`.
     numerals: char,
+    /// Whether it is `reversed` and has no `start`, which only its end can settle.
+    pub counts_down_to_one: bool,
 }
 
 impl Counter {
@@ -32,6 +34,14 @@ impl Counter {
             return numeral.to_ascii_uppercase() + ".";
         }
         numeral + "."
+    }
+}
+
+/// Gives the first item the last one's number, and so on.
+pub fn reverse_numbers(list: &mut List) {
+    let numbers = Vec::from_iter((0..list.items.len()).map(|index| list.number(index)));
+    for (item, number) in list.items.iter_mut().zip(numbers.into_iter().rev()) {
+        item.own_label = number;
     }
 }
 
@@ -94,6 +104,9 @@ impl TreeBuilder {
             Element::Heading(_) | Element::Code => return self.start_leaf(Leaf::Paragraph),
             Element::Quote => BlockKind::Quote(Vec::new()),
             Element::List => BlockKind::List(List::default()),
+            Element::Item if self.open.last().is_some_and(|list| list.is_implied) => {
+                BlockKind::List(List::default())
+            }
             Element::Table => BlockKind::Table(Table::default()),
             _ => {
                 self.is_in_paragraph &= element != Element::Paragraph;
@@ -123,14 +136,13 @@ impl TreeBuilder {
             first_number: tag.is("ol").then_some(first.max(0) as u64),
             items: Vec::new(),
         }));
-        let counts_down = tag
-            .attribute("reversed")
-            .and(tag.attribute("start"))
-            .is_some();
+        let [is_reversed, has_start] =
+            ["reversed", "start"].map(|name| tag.attribute(name).is_some());
         if let Some(list) = self.open.last_mut().filter(|_| tag.is("ol")) {
             list.counter = Some(Counter {
                 next: first.into(),
-                step: if counts_down { -1 } else { 1 },
+                step: if is_reversed && has_start { -1 } else { 1 },
+                counts_down_to_one: is_reversed && !has_start,
                 numerals: number(tag, "type").unwrap_or('1'),
             });
         }
@@ -159,9 +171,9 @@ impl TreeBuilder {
         row.resize(column + 1, Vec::new());
 
         let span = |name| number(tag, name).unwrap_or(1).clamp(1, WIDEST_CELL);
-        let end = column + span("colspan");
+        let end = (column + span("colspan")).min(WIDEST_CELL);
         open.free_rows.resize(end.max(open.free_rows.len()), 0);
-        open.free_rows[column..end].fill(row_index + span("rowspan"));
+        open.free_rows[column.min(end)..end].fill(row_index + span("rowspan"));
         // The corner above a column of headings is often a plain cell.
         if row_index == 0 {
             table.has_header = tag.is("th") && (table.has_header || column <= 1);

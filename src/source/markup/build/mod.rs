@@ -23,6 +23,8 @@ pub enum Leaf {
 /// A list, a table or a quotation that is still open.
 struct Container {
     block: Block,
+    /// Whether it was opened by an item or a cell, with no tag of its own.
+    is_implied: bool,
     /// For an HTML list: how it counts.
     counter: Option<html::Counter>,
     /// For an HTML table: in each column, the first row that no cell above reaches into.
@@ -197,6 +199,7 @@ impl TreeBuilder {
         let span = self.span.clone();
         self.open.push(Container {
             block: Block { kind, span },
+            is_implied: false,
             counter: None,
             free_rows: Vec::new(),
         });
@@ -206,10 +209,17 @@ impl TreeBuilder {
     pub fn close_to(&mut self, depth: usize) {
         self.start_leaf(Leaf::Paragraph);
         while self.depth() > depth
-            && let Some(Container { mut block, .. }) = self.open.pop()
+            && let Some(Container {
+                mut block, counter, ..
+            }) = self.open.pop()
         {
             let is_empty = match &mut block.kind {
-                BlockKind::List(list) => list.items.is_empty(),
+                BlockKind::List(list) => {
+                    if counter.is_some_and(|counter| counter.counts_down_to_one) {
+                        html::reverse_numbers(list);
+                    }
+                    list.items.is_empty()
+                }
                 BlockKind::Table(table) => {
                     table.has_header &= table.rows.first().is_some_and(|row| !row.is_empty());
                     table.rows.retain(|row| !row.is_empty());
@@ -235,11 +245,14 @@ impl TreeBuilder {
 
     /// Goes back out to the innermost container of this `kind`, or opens one.
     fn enter(&mut self, kind: BlockKind) -> &mut Container {
-        match self.innermost(&kind) {
+        let found = self.innermost(&kind);
+        match found {
             Some(index) => self.close_to(index + 1),
             None => self.open(kind),
         }
-        self.open.last_mut().expect("one was found or opened")
+        let container = self.open.last_mut().expect("one was found or opened");
+        container.is_implied |= found.is_none();
+        container
     }
 
     /// Starts an item of the innermost list. `label` is its number, if that is written out.

@@ -128,12 +128,6 @@ impl Words {
         }
     }
 
-    /// Ends every effect.
-    pub fn end_effects(&mut self) {
-        self.effects.clear();
-        self.combine();
-    }
-
     /// Starts a field of an Anki note, whose tags cannot end the effects round it.
     pub fn enter_field(&mut self) {
         self.outside_field = Some(self.effects.len());

@@ -38,7 +38,7 @@ pub fn parse(
         tags: Vec::new(),
         is_in_heading: false,
         is_in_label: false,
-        hidden_until: 0,
+        hidden: 0..0,
         cells_end: 0,
     };
     while let Some((event, range)) = reader.events.next() {
@@ -103,8 +103,8 @@ struct MarkdownReader<'a> {
     is_in_heading: bool,
     /// Whether this is a call-out's first line, which is a paragraph by itself.
     is_in_label: bool,
-    /// The end of the last element that HTML hides.
-    hidden_until: usize,
+    /// The place of the last element that HTML hides.
+    hidden: Range<usize>,
     /// The end of the last cell of a row.
     cells_end: usize,
 }
@@ -113,6 +113,7 @@ impl MarkdownReader<'_> {
     fn event(&mut self, event: Event, range: Range<usize>) -> Result<()> {
         let mut style = Style::default();
         match event {
+            _ if self.hidden.start < range.start && range.end <= self.hidden.end => {}
             Event::Start(Tag::Strong | Tag::Emphasis) => {
                 style.bold = matches!(event, Event::Start(Tag::Strong));
                 style.italic = !style.bold;
@@ -139,7 +140,6 @@ impl MarkdownReader<'_> {
             }) => self.figure(&dest_url, &title),
             Event::Start(tag) => self.start_block(tag, range),
             Event::End(tag) => self.end_block(tag, range)?,
-            _ if range.end <= self.hidden_until => {}
             Event::Text(text) => self.prose(&text, &range)?,
             Event::Code(text) => self.as_typed(&text),
             Event::InlineHtml(html) => self.html(&html, range),
@@ -263,12 +263,18 @@ impl MarkdownReader<'_> {
         self.tree.start_leaf(Leaf::Paragraph);
     }
 
-    /// Emphasis that is left open ends with its paragraph.
+    /// Emphasis that is never closed ends with its paragraph.
     fn end_paragraph(&mut self) {
         self.is_in_label = false;
         self.tree.end_paragraph();
         self.end_figures();
-        self.tree.words.end_effects();
+        for token in &self.tags {
+            if let TokenKind::Element(_, tag) | TokenKind::Style(_, tag) = &token.kind
+                && tag.partner.is_none()
+            {
+                self.tree.words.end_effect(token.start);
+            }
+        }
         for fault in self.markup.faults(&self.rendered.text, &self.tags) {
             let first = &self.tags[0];
             self.report
@@ -342,15 +348,25 @@ impl MarkdownReader<'_> {
         let written = &self.rendered.text[range.clone()];
         if !written.split_whitespace().eq(html.split_whitespace()) {
             self.end_figures();
-            for token in Tokenizer::new(html, self.markup, Dialect::Rules).all() {
-                self.tree.token(&token, true);
+            let tokens = Tokenizer::new(html, self.markup, Dialect::Rules).all();
+            for token in &tokens {
+                self.tree.token(token, true);
             }
-            return;
+            for token in &tokens {
+                self.tree.words.end_effect(token.start);
+            }
+            let faults = self.markup.faults(html, &tokens).into_iter();
+            return self
+                .report
+                .extend(faults.map(|fault| fault.at(&self.tree.span)));
         }
-        let start = range.start.max(self.hidden_until);
+        let start = range.start.max(self.hidden.end);
+        // The parser takes the lines under a blank such as `<your name>` for HTML too.
+        let mut has_tag = false;
         for token in self.tokenizer.starting_in(start..range.end) {
+            has_tag |= matches!(token.kind, TokenKind::Element(..));
             match &token.kind {
-                TokenKind::Hidden | TokenKind::Silent => self.hidden_until = token.end(),
+                TokenKind::Hidden | TokenKind::Silent => self.hidden = token.start..token.end(),
                 TokenKind::NotObeyed(tag) if tag.is("img") => {
                     let typed =
                         warning!("HTML's pictures are printed as typed, so this is no picture");
@@ -359,9 +375,14 @@ impl MarkdownReader<'_> {
                     self.as_typed(token.written);
                     continue;
                 }
+                TokenKind::Text => {
+                    self.quotes.pass(token.written);
+                    self.end_figures();
+                }
                 _ => self.end_figures(),
             }
-            self.tree.token(&token, true);
+            let is_blank_start = self.tree.words.is_empty() && token.written.trim().is_empty();
+            self.tree.token(&token, has_tag || is_blank_start);
             self.tags.push(token);
         }
     }

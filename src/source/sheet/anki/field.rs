@@ -1,7 +1,9 @@
 //! A field of an Anki note: the text that goes on its card, and the files that it names.
 
 use crate::source::markup::{ANKI_CLOSE, ANKI_OPEN, Dialect, Element, Inline, Markup, Style, Tag};
-use crate::source::markup::{TokenKind, Tokenizer, effective_attributes, plain_text, starts_block};
+use crate::source::markup::{
+    Token, TokenKind, Tokenizer, effective_attributes, plain_text, starts_block,
+};
 
 /// What a field shows.
 #[derive(Default)]
@@ -10,7 +12,7 @@ pub struct Content {
     pub text: String,
     pub pictures: Vec<String>,
     pub has_sound: bool,
-    /// Whether it has words that Anki shows only after a click, or never.
+    /// Whether it has words that Anki shows only after a click or never, or MathML.
     pub has_hidden_words: bool,
 }
 
@@ -35,10 +37,9 @@ pub fn read(html: &str) -> Content {
             TokenKind::Element(Element::Foreign, tag) => {
                 content.pictures.extend(source(tag));
                 content.has_sound |= tag.is("audio") || tag.is("video");
-                // What is inside the others is no text.
-                if let Some(close) = tag.partner.as_ref().filter(|_| !tag.is("math")) {
-                    unseen_until = close.end;
-                }
+                // Its figures would run together, and a half would read as 12.
+                content.has_hidden_words |= tag.is("math");
+                unseen_until = tag.partner.as_ref().map_or(0, |close| close.end);
             }
             TokenKind::Element(_, tag) => {
                 if tag.is("details") && tag.opens && tag.attribute("open").is_none() {
@@ -102,9 +103,12 @@ fn as_plain_words(field: &str, markup: &Markup) -> Option<String> {
         !inline.is_blank() && matches!(inline, Inline::Text(_, own) if *own != Style::default())
     };
     let is_marked = |line: &str| starts_block(line) || line.starts_with(' ');
+    let tokens = Tokenizer::new(&words, markup, Dialect::RichCard).all();
+    let is_text = |token: &Token| matches!(token.kind, TokenKind::Text | TokenKind::NewLine);
     let is_plain = !read.has_structure()
         && !inlines.iter().any(is_styled)
-        && !words.contains(['<', '&', '*', '_', '{', '\\'])
+        && !words.contains(['*', '{', '\\'])
+        && tokens.iter().all(is_text)
         && !words.lines().any(is_marked);
     (is_plain || words.is_empty()).then_some(words)
 }

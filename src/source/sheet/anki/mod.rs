@@ -70,7 +70,7 @@ pub fn read(text: &str, place: &Place, options: &Options, report: &Report) -> Re
         reader.add_note(note)?;
     }
     report.extend(reader.left_out("sounds", &reader.sounds));
-    report.extend(reader.left_out("words that Anki hides", &reader.hidden));
+    report.extend(reader.left_out("hidden words or MathML", &reader.hidden));
     report.extend(reader.picture_note());
     Ok(reader.finish())
 }
