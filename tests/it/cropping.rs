@@ -302,6 +302,10 @@ fn a_bitmap_inside_an_svg_is_cut_too() {
              </pattern><rect width='100' height='100' fill='url(#p)'/>"
         ),
         "<image href='inner.svg' x='55' width='100' height='100'/>".to_owned(),
+        format!(
+            "<clipPath id='c'>{left}<rect x='55' width='40' height='100' visibility='hidden'/>\
+             </clipPath><g clip-path='url(#c)'>{image}</g>"
+        ),
     ];
     for body in bodies {
         let folder = in_svg(&body, "");
@@ -314,4 +318,33 @@ fn a_bitmap_inside_an_svg_is_cut_too() {
     let cropped = in_svg(image, "pictures.drawing.crop = '0% 0% 50% 100%'");
     cropped.write("a.jpg", jpeg(|x, _| x >= 0.5));
     assert_eq!(assert_private(&cropped), [(100, 200)]);
+}
+
+#[test]
+fn a_pattern_that_is_cropped_off_or_clear_is_not_stored() {
+    let pattern = "<pattern id='p' patternUnits='userSpaceOnUse' width='5' height='5'>\
+                   <image href='a.jpg' width='5' height='5'/></pattern>";
+    for (keys, more) in [
+        ("", "pictures.drawing.crop = '0% 0% 50% 100%'"),
+        ("fill-opacity='0'", ""),
+    ] {
+        let body = format!("{pattern}<rect x='60' width='40' height='100' fill='url(#p)' {keys}/>");
+        let folder = in_svg(&body, more);
+        folder.write("a.jpg", jpeg(|_, _| true));
+        folder.run("export pdf").ok();
+        assert!(!has_red(&images_in(&folder.read(CARD))), "{body}");
+    }
+}
+
+#[test]
+fn a_drawing_sheet_shows_only_what_the_card_does() {
+    let folder = Folder::with_deck(
+        "name = 't'\ncards = [{ name = 'a', art = 'a.jpg', fit = 'cover', focus = 'left', \
+         layout = 'picture', size = '40x120mm' }]",
+    );
+    folder.write("a.jpg", jpeg(|x, _| x >= 0.5));
+    folder.run("export drawing").ok();
+    let name = folder.names("output/t/drawing").pop().unwrap();
+    let images = images_in(&folder.read(&format!("output/t/drawing/{name}")));
+    assert!(!images.is_empty() && !has_red(&images));
 }

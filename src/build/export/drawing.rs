@@ -1,12 +1,15 @@
 //! Plans the sheets that a deck's pictures are drawn on.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::{Cards, Exported};
 use crate::build::{Content, Kind, Output};
+use crate::deck::Crop;
 use crate::diag::{Result, error, plural};
 use crate::drawing::{self, Slot};
-use crate::frame::{Page, Recolor};
+use crate::frame::{Frame, Item, Page, Recolor, rect_path};
+use crate::geom::{Length, Size, size};
 use crate::layout::sheet;
 use crate::project::Project;
 
@@ -23,8 +26,11 @@ pub(super) fn lay_out(
     }
     let paths = project.picture_names();
     let thumbnail = |slot: &Slot| {
-        let picture = project.assets.pictures.get(paths.get(&slot.name)?).ok()?;
-        Some(picture.recolored(project.deck.ink_saver.then_some(Recolor::Grey)))
+        let path = paths.get(&slot.name)?;
+        let picture = project.assets.pictures.get(path).ok()?;
+        let whole = picture.recolored(project.deck.ink_saver.then_some(Recolor::Grey));
+        let opening = project.picture_uses.of(path).and_then(|used| used.opening);
+        Some(opening.map_or(whole.clone(), |opening| part_of(&whole, opening.shown)))
     };
     let sheets = drawing::sheets(&slots, &thumbnail, options, &project.context())?;
 
@@ -46,6 +52,24 @@ pub(super) fn lay_out(
         outputs: vec![Output::new(kind, Content::Pdf(document))],
         advice,
     })
+}
+
+/// Only what a card shows of the picture, since the rest may be private.
+fn part_of(picture: &Arc<Frame>, shown: Crop) -> Arc<Frame> {
+    let Size { w, h } = picture.size;
+    let (left, top) = (shown.left.max(0.0), shown.top.max(0.0));
+    let part = size(w * shown.width.min(1.0), h * shown.height.min(1.0));
+    if part == picture.size {
+        return picture.clone();
+    }
+    let placed = picture.placed(picture.size.at(w * -left, h * -top));
+    Frame::picture(
+        part,
+        vec![Item::clipped(
+            rect_path(part.rect(), Length::ZERO),
+            vec![placed],
+        )],
+    )
 }
 
 /// The deck's slots, less those that are only on cards which were not asked for.

@@ -1,6 +1,7 @@
 //! The names and functions that a rules file can use.
 
-use std::sync::Arc;
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use minijinja::value::Kwargs;
 use minijinja::{Error, ErrorKind};
@@ -55,13 +56,39 @@ struct Match<'a> {
     copies: u64,
 }
 
+/// What a function has given, by its arguments. Each call searches the deck, and a loop may repeat it.
+#[derive(Default)]
+struct Answers(Mutex<BTreeMap<String, Value>>);
+
+impl Answers {
+    fn get(
+        &self,
+        name: &str,
+        kwargs: &Kwargs,
+        find: impl FnOnce() -> Called<Value>,
+    ) -> Called<Value> {
+        let mut key = format!("{name:?}");
+        for argument in kwargs.args() {
+            key += &format!(" {argument}={:?}", kwargs.get::<Value>(argument)?);
+        }
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(match known.entry(key) {
+            Entry::Occupied(entry) => entry.get().clone(),
+            Entry::Vacant(entry) => entry.insert(find()?).clone(),
+        })
+    }
+}
+
 impl Cards {
     /// `card("Name", suit = "red")`
     fn card_function(&self) -> Value {
         let cards = self.clone();
+        let answers = Answers::default();
         Value::from_function(move |name: &str, kwargs: Kwargs| -> Called<Value> {
-            let index = cards.index_of(name, &cards.filter(&kwargs)?)?;
-            Ok(as_value(&cards.0[index]))
+            answers.get(name, &kwargs, || {
+                let index = cards.index_of(name, &cards.filter(&kwargs)?)?;
+                Ok(as_value(&cards.0[index]))
+            })
         })
     }
 
@@ -76,8 +103,9 @@ impl Cards {
     /// A function that picks cards by its arguments, and gives `summarise` of them.
     fn over_matches(&self, summarise: impl Fn(&[Match]) -> Value + Send + Sync + 'static) -> Value {
         let cards = self.clone();
+        let answers = Answers::default();
         Value::from_function(move |kwargs: Kwargs| -> Called<Value> {
-            Ok(summarise(&cards.matching(&kwargs)?))
+            answers.get("", &kwargs, || Ok(summarise(&cards.matching(&kwargs)?)))
         })
     }
 

@@ -34,6 +34,13 @@ impl VisiblePart {
     /// Whether so little is hidden of a JPEG of this size that it may be stored as it is.
     pub fn allows_whole_jpeg(&self, width: u32, height: u32) -> bool {
         let all = width as usize * height as usize;
+        // Masks are slow to make, and the box round the windows often settles it.
+        let onto_pixels = Transform::from_scale(width as f32, height as f32);
+        let boxes = (self.windows.values()).filter_map(|window| pixels_under(window, onto_pixels));
+        let area = |around: IntRect| f64::from(around.width()) * f64::from(around.height());
+        if boxes.reduce(union).map_or(0.0, area) < all as f64 * (1.0 - SMALL_LOSS) {
+            return false;
+        }
         let hidden = all - self.coverage(width, height).map_or(0, |it| it.count());
         hidden == 0 || (!self.is_cropped && (hidden as f64) < all as f64 * SMALL_LOSS)
     }

@@ -28,7 +28,7 @@ pub struct UsedImage {
 pub struct VisiblePart {
     windows: BTreeMap<Fingerprint, Window>,
     /// Whether the user gave it a `crop`, so that even a sliver may be private.
-    is_cropped: bool,
+    pub is_cropped: bool,
 }
 
 impl VisiblePart {

@@ -46,6 +46,7 @@ pub fn divide(
             let overflow = &mut first.faults[overrun.fault];
             overflow.message = fault.message;
             overflow.hint = fault.hint;
+            overflow.is_runaway = fault.is_runaway;
             None
         }
     }
@@ -85,7 +86,7 @@ impl Divider<'_, '_> {
                 let fault = error!("overflow: the text needs more than the limit of {most} faces");
                 let hint =
                     "shorten it, use a larger card, or give it more room where card.part > 1";
-                return Err(fault.hint(hint));
+                return Err(fault.hint(hint).runaway());
             }
             let portion = Portion {
                 part,

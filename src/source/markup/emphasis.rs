@@ -127,7 +127,9 @@ impl<'a> Run<'a> {
     /// Those in `un**believ**able`, `**1**st` and `*magic missile*s` are not.
     fn is_code(&self, opening: &Self, inner: &str) -> bool {
         if opening.is_between_operands() {
-            return self.is_between_operands() && !inner.chars().all(char::is_alphabetic);
+            let starts_name = self.after.starts_with(|c: char| c.is_ascii_alphanumeric());
+            let is_operator = starts_name || self.is_between_operands();
+            return is_operator && !inner.chars().all(char::is_alphabetic);
         }
         let is_one_word = inner.chars().all(char::is_alphanumeric);
         if is_one_word || !self.after.starts_with(|c: char| c.is_ascii_alphanumeric()) {

@@ -40,8 +40,8 @@ pub struct Output {
     pub fixed: String,
     /// The quoted texts inside its tags that may be printed.
     pub quoted: Vec<String>,
-    /// Where each expression ends whose value becomes text.
-    value_ends: Vec<usize>,
+    /// What to put where, so that each value which becomes text is translated.
+    insertions: Vec<(usize, &'static str)>,
     /// The names whose values it prints, in whole or in part.
     pub names: BTreeSet<String>,
 }
@@ -81,8 +81,7 @@ impl Output {
 
     /// The template, with each value that becomes text passed through the `translated` filter.
     pub fn translating(&self, template: &str) -> Rewritten {
-        let insertions = self.value_ends.iter().map(|&end| (end, "|translated"));
-        Rewritten::new(template, insertions.collect())
+        Rewritten::new(template, self.insertions.clone())
     }
 
     /// Goes backwards, so that a name is known to be printed before its `set` is met.
@@ -178,7 +177,18 @@ impl Output {
             Expr::Filter(filter) => self.value(expression, &filter.expr, used),
             Expr::GetAttr(key) => self.value(expression, [&key.expr], used),
             Expr::GetItem(item) => self.value(expression, [&item.expr], used),
-            Expr::Slice(slice) => self.expression(&slice.expr, used),
+            Expr::Slice(slice) => {
+                match start_of_lookup(&slice.expr).filter(|_| used == Use::Text) {
+                    // A part of a text has no translation, so the whole is translated first.
+                    Some(start) => {
+                        self.insertions.push((start, "("));
+                        self.expression(&slice.expr, used);
+                        self.insertions
+                            .push((slice.expr.span().end_offset as usize, ")"));
+                    }
+                    None => self.value(expression, [&slice.expr], used),
+                }
+            }
             Expr::Var(name) => {
                 self.names.insert(name.id.to_owned());
                 self.value(expression, [], used);
@@ -209,9 +219,20 @@ impl Output {
         used: Use,
     ) {
         if used == Use::Text {
-            self.value_ends.push(expression.span().end_offset as usize);
+            self.insertions
+                .push((expression.span().end_offset as usize, "|translated"));
         }
         self.each(sources, Use::Value);
+    }
+}
+
+/// Where a name with any keys after it starts, such as `vars.looks[0]`. `None` for anything else.
+fn start_of_lookup(expression: &Expr) -> Option<usize> {
+    match expression {
+        Expr::Var(name) => Some(name.span().start_offset as usize),
+        Expr::GetAttr(key) => start_of_lookup(&key.expr),
+        Expr::GetItem(item) => start_of_lookup(&item.expr),
+        _ => None,
     }
 }
 

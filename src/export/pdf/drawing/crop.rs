@@ -18,6 +18,7 @@ use crate::geom::Transform;
 const MOST_REPEATS: f32 = 16.0;
 
 /// The tree without what is hidden of its bitmaps, when `visible` is what shows of the drawing.
+/// `None` if only painting it can leave that out.
 pub fn cropped<'a>(tree: Cow<'a, Tree>, visible: &VisiblePart) -> Option<Cow<'a, Tree>> {
     let mut finder = BitmapFinder::default();
     let mut jpeg_sizes = FxHashMap::default();
@@ -40,6 +41,9 @@ pub fn cropped<'a>(tree: Cow<'a, Tree>, visible: &VisiblePart) -> Option<Cow<'a,
     for (key, mut view) in finder.views(tree.root()) {
         view.transform(onto_unit_square);
         finder.parts.get_mut(&key)?.add_within(&view, visible);
+    }
+    if finder.has_fine_pattern && visible.is_cropped {
+        return None;
     }
     let mut parts = finder.parts;
     parts.retain(|key, part| {
@@ -67,6 +71,8 @@ type BitmapViews = Vec<(Fingerprint, View)>;
 #[derive(Default)]
 struct BitmapFinder {
     parts: FxHashMap<Fingerprint, VisiblePart>,
+    /// Whether a bitmap repeats too often to find where it shows.
+    has_fine_pattern: bool,
 }
 
 impl BitmapFinder {
@@ -89,7 +95,11 @@ impl BitmapFinder {
                 ),
             }
         }
-        let clip = group.clip_path().and_then(joined);
+        let clip = group.clip_path().map(joined);
+        if matches!(clip, Some(None)) {
+            views.clear();
+        }
+        let clip = clip.flatten();
         for (_, view) in &mut views {
             view.leave_group(clip.as_ref(), group.opacity().get(), group.transform());
         }
@@ -97,7 +107,7 @@ impl BitmapFinder {
     }
 
     fn add_patterns(&mut self, path: &usvg::Path, views: &mut BitmapViews) {
-        if let Some(fill) = path.fill()
+        if let Some(fill) = path.fill().filter(|fill| fill.opacity().get() > 0.0)
             && let Paint::Pattern(pattern) = fill.paint()
         {
             let painted = Clip {
@@ -106,7 +116,7 @@ impl BitmapFinder {
             };
             views.extend(self.tiled(pattern, &painted).unwrap_or_default());
         }
-        if let Some(stroke) = path.stroke()
+        if let Some(stroke) = path.stroke().filter(|stroke| stroke.opacity().get() > 0.0)
             && let Paint::Pattern(pattern) = stroke.paint()
             && let Some(band) = path.data().stroke(&stroke.to_tiny_skia(), 1.0)
         {
@@ -133,6 +143,7 @@ impl BitmapFinder {
         let reach = painted.path.bounds().transform(from_tiles.invert()?)?;
         let repeats = (reach.width() + 1.0) * (reach.height() + 1.0) * in_tile.len() as f32;
         if repeats > MOST_REPEATS || in_tile.is_empty() {
+            self.has_fine_pattern |= !in_tile.is_empty();
             for (key, view) in in_tile {
                 self.parts.get_mut(&key)?.add(view);
             }
@@ -155,12 +166,15 @@ impl BitmapFinder {
     }
 }
 
-/// A sound clip's shapes as one path.
+/// A sound clip's shapes as one path. `None` if it lets nothing through.
 fn joined(clip: &ClipPath) -> Option<Clip> {
     let mut builder = PathBuilder::new();
     let mut even_odd = false;
     for node in clip.root().children() {
         let (shape, transform) = sound::lone_path(node)?;
+        if !shape.is_visible() {
+            continue;
+        }
         even_odd |= sound::is_even_odd(shape);
         let placed = clip.transform().pre_concat(transform);
         builder.push_path(&shape.data().clone().transform(placed)?);

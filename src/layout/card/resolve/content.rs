@@ -38,7 +38,8 @@ impl Resolver<'_, '_> {
         let limit = limits::CARD_TEXT_BYTES;
         if text.len() > limit {
             let overflow = error!("this text does not fit: it is over the limit of {limit} bytes");
-            self.faults.push(overflow.at(&span).hint("shorten it"));
+            self.faults
+                .push(overflow.at(&span).hint("shorten it").runaway());
             return None;
         }
 

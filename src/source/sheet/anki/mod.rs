@@ -53,6 +53,8 @@ pub fn read(text: &str, place: &Place, options: &Options, report: &Report) -> Re
         );
     }
 
+    check_size(&notes, &slots)?;
+
     let html = header.get("html");
     let mut reader = Reader {
         slots: &slots,
@@ -64,7 +66,6 @@ pub fn read(text: &str, place: &Place, options: &Options, report: &Report) -> Re
         hidden: Vec::new(),
         lost: Vec::new(),
         grid: Grid::default(),
-        bytes: 0,
     };
     for note in &notes {
         reader.add_note(note)?;
@@ -73,6 +74,27 @@ pub fn read(text: &str, place: &Place, options: &Options, report: &Report) -> Re
     report.extend(reader.left_out("hidden words or MathML", &reader.hidden));
     report.extend(reader.picture_note());
     Ok(reader.finish())
+}
+
+/// Each deletion copies its note, so the copies are counted before any is made.
+fn check_size(notes: &[Row], slots: &[Slot]) -> Result<()> {
+    let front = slots.iter().position(|slot| slot.field == Some(0));
+    let (mut cards, mut bytes) = (0, 0);
+    for note in notes {
+        let question = front.map_or("", |column| note.cell(column));
+        let copies = Cloze::read(question).map_or(1, |cloze| cloze.numbers().len());
+        cards += copies;
+        bytes += copies * note.cells.iter().map(String::len).sum::<usize>();
+        bytes += if copies > 1 {
+            copies * question.len()
+        } else {
+            0
+        };
+        if bytes as u64 > limits::SOURCE_BYTES || cards * slots.len() > limits::CELLS {
+            return Err(too_large());
+        }
+    }
+    Ok(())
 }
 
 struct Reader<'a> {
@@ -88,8 +110,6 @@ struct Reader<'a> {
     /// The pictures that no card will show.
     lost: Vec<(String, Span)>,
     grid: Grid,
-    /// Each deletion copies its note, so the copies are counted before they are made.
-    bytes: u64,
 }
 
 impl Reader<'_> {
@@ -108,10 +128,7 @@ impl Reader<'_> {
         let Some(cloze) = Cloze::read(&cells[front]) else {
             return self.add_card(note, &cells);
         };
-        let numbers = cloze.numbers();
-        let note_bytes: usize = cells.iter().map(String::len).sum();
-        self.bytes += (numbers.len() * (note_bytes + cells[front].len())) as u64;
-        for number in numbers {
+        for number in cloze.numbers() {
             let (question, answer) = cloze.sides(number);
             let mut card = cells.clone();
             card[front] = question;
@@ -125,10 +142,6 @@ impl Reader<'_> {
     }
 
     fn add_card(&mut self, note: &Row, cells: &[String]) -> Result<()> {
-        let count = cells.len() * (self.grid.rows.len() + 1);
-        if self.bytes > limits::SOURCE_BYTES || count > limits::CELLS {
-            return Err(too_large());
-        }
         let mut row = Row::new(note.number, Vec::new());
         row.width = note.width;
         for (index, (cell, slot)) in cells.iter().zip(self.slots).enumerate() {

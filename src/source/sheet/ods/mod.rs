@@ -12,11 +12,12 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 use styles::Styles;
 
-use super::grid::Grid;
+use super::grid::{Grid, too_large};
 use super::losses::Loss;
 use super::package::{Package, attribute};
 use super::workbook::{Book, Tab, damaged};
 use crate::diag::Result;
+use crate::limits;
 
 const MEDIA_TYPE: &str = "application/vnd.oasis.opendocument.spreadsheet";
 
@@ -60,6 +61,11 @@ impl Book for Ods {
         let table = self.tables.iter().find(|(tab, _)| tab.name == name);
         let rows = table.and_then(|(_, range)| self.content.get(range.clone()));
         let rows = rows.ok_or_else(|| damaged("a sheet is missing"))?;
+        // Reading as far as the limit would take seconds. An empty cell has no end tag.
+        let filled = memchr::memmem::find_iter(rows.as_bytes(), "</table:table-cell>");
+        if filled.count() > limits::CELLS {
+            return Err(too_large());
+        }
         table::read(&mut reader(rows), &self.styles)
     }
 }

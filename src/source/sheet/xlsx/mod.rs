@@ -106,8 +106,10 @@ impl Book for Xlsx<'_> {
     fn grid(&mut self, name: &str) -> Result<Grid> {
         let part = self.part_of(name)?;
         // Reading as far as the limit would take seconds.
-        if self.package.repeats(&part, "</v>", limits::CELLS)? {
-            return Err(too_large());
+        for value_end in ["</v>", "</is>"] {
+            if self.package.repeats(&part, value_end, limits::CELLS)? {
+                return Err(too_large());
+            }
         }
         let mut grid = Grid::default();
         let blanks = self.read_cells(name, &mut grid)?;
