@@ -68,6 +68,18 @@ fn data_that_a_layout_prints_is_translated_or_noted() {
 }
 
 #[test]
+fn data_that_is_split_can_still_be_compared() {
+    let text =
+        "{% for x in vars.rule | split(' ') %}{{ 1 if x == 'two' else 0 }}{{ x }}{% endfor %}";
+    let folder = deck(
+        &format!("{{ text = \"{text}\" }}"),
+        "'Draw two' = 'Zieh zwei'",
+    );
+    folder.run("build --edition de").ok();
+    assert_holds(&folder.pdf("output/1-de/cards.pdf").text(), &["0Draw1two"]);
+}
+
+#[test]
 fn an_untranslated_phrase_fails_the_strict_check() {
     let run = deck("{ text = '{{ vars.rule }}' }", "").run("check --edition de --strict");
     run.exits(1)

@@ -550,3 +550,10 @@ fn too_many_values_are_refused_before_any_is_read() {
         .exits(1)
         .says(&["4,000,000 cells"]);
 }
+
+#[test]
+fn an_xls_file_with_a_cell_past_its_last_column_is_damaged() {
+    let book = Book::of(&[&[Text("name")], &[Flag(true); 257]]);
+    let run = deck(book.xls(), "", "").run("cards");
+    run.exits(1).says(&["beyond the last column"]);
+}

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use super::{Cards, Exported};
 use crate::build::{Content, Kind, Output};
-use crate::deck::Crop;
 use crate::diag::{Result, error, plural};
 use crate::drawing::{self, Slot};
-use crate::frame::{Frame, Item, Page, Recolor, rect_path};
-use crate::geom::{Length, Size, size};
+use crate::frame::{Frame, Item, Page, Recolor};
+use crate::layout::card::Printable;
 use crate::layout::sheet;
 use crate::project::Project;
 
@@ -28,9 +27,14 @@ pub(super) fn lay_out(
     let thumbnail = |slot: &Slot| {
         let path = paths.get(&slot.name)?;
         let picture = project.assets.pictures.get(path).ok()?;
-        let whole = picture.recolored(project.deck.ink_saver.then_some(Recolor::Grey));
-        let opening = project.picture_uses.of(path).and_then(|used| used.opening);
-        Some(opening.map_or(whole.clone(), |opening| part_of(&whole, opening.shown)))
+        let mut has_pixels = false;
+        picture
+            .frame
+            .visit(&mut |item, _| has_pixels |= matches!(item, Item::Image(_)));
+        if has_pixels {
+            return side_with(path, project, cards);
+        }
+        Some(picture.recolored(project.deck.ink_saver.then_some(Recolor::Grey)))
     };
     let sheets = drawing::sheets(&slots, &thumbnail, options, &project.context())?;
 
@@ -54,22 +58,24 @@ pub(super) fn lay_out(
     })
 }
 
-/// Only what a card shows of the picture, since the rest may be private.
-fn part_of(picture: &Arc<Frame>, shown: Crop) -> Arc<Frame> {
-    let Size { w, h } = picture.size;
-    let (left, top) = (shown.left.max(0.0), shown.top.max(0.0));
-    let part = size(w * shown.width.min(1.0), h * shown.height.min(1.0));
-    if part == picture.size {
-        return picture.clone();
-    }
-    let placed = picture.placed(picture.size.at(w * -left, h * -top));
-    Frame::picture(
-        part,
-        vec![Item::clipped(
-            rect_path(part.rect(), Length::ZERO),
-            vec![placed],
-        )],
-    )
+/// The first side of these cards that has the picture. A photo is shown so, since what its card cuts
+/// off may be private.
+fn side_with(path: &str, project: &Project, cards: &Cards) -> Option<Arc<Frame>> {
+    let used = project.picture_uses.of(path)?;
+    let is_wanted = |card: &Printable| {
+        cards
+            .iter()
+            .any(|(own, _)| Arc::ptr_eq(&own.card, &card.card))
+    };
+    let mut places = used.cards.iter();
+    let index = places.find(|&&index| project.cards.get(index).is_some_and(is_wanted))?;
+    let card = &project.cards[*index];
+    let side = if used.fronts.contains(index) {
+        &card.front
+    } else {
+        card.back.as_ref()?
+    };
+    Some(side.cut_out().into())
 }
 
 /// The deck's slots, less those that are only on cards which were not asked for.

@@ -75,26 +75,19 @@ pub(super) fn is_meant(element: Element, tag: &Tag, before: &str, after: &str) -
     {
         return true;
     }
-    let mut last_letters = before
-        .chars()
-        .rev()
-        .take(2)
-        .take_while(|c| c.is_alphanumeric());
-    let (follows_letter, follows_word) =
-        (last_letters.next().is_some(), last_letters.next().is_some());
-    let leads_words = after.starts_with(|c: char| !c.is_whitespace() && !",.;:!?)".contains(c));
+    let is_quoted = before.ends_with(['"', '\'', '`']) && after.starts_with(['"', '\'', '`']);
+    let leads_words =
+        after.starts_with(|c: char| !c.is_whitespace() && !",.;:!?)".contains(c)) && !is_quoted;
     if element == Element::Inline {
-        // After a word, it is a closing tag that has lost its slash.
-        let is_emphasis = Effect::of(tag) != Effect::default();
-        return if follows_letter {
-            follows_word && is_emphasis
-        } else {
-            leads_words
-        };
+        // Against the last word of an open emphasis, it is a closing tag that has lost its slash.
+        let ends_words = tag.is_repeat && before.ends_with(|c: char| !c.is_whitespace());
+        let starts_words = leads_words && !before.ends_with(char::is_alphanumeric);
+        return Effect::of(tag) != Effect::default() && (starts_words || ends_words);
     }
     let starts_line = before.trim_end_matches(' ').is_empty() || before.ends_with(['\n', '>']);
+    let is_item = matches!(element, Element::Item | Element::Row | Element::Cell);
     let holds_tag = element.ends_line() && after.trim_start().starts_with('<');
-    leads_words || tag.has_parent || starts_line || holds_tag
+    leads_words || tag.has_parent || (is_item && starts_line) || holds_tag
 }
 
 /// What a tag does to the words inside it.

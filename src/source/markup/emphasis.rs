@@ -141,7 +141,14 @@ impl<'a> Run<'a> {
         let mut last = self.before.chars().rev();
         let follows_variable =
             matches!((last.next(), last.next()), (Some(','), _) | (_, Some(' ')));
-        is_argument || is_power || (self.length == 1 && follows_variable)
+        let is_product = self.before.ends_with(char::is_alphanumeric)
+            && self
+                .after
+                .bytes()
+                .take_while(u8::is_ascii_alphabetic)
+                .nth(2)
+                .is_some();
+        is_argument || is_power || (self.length == 1 && (follows_variable || is_product))
     }
 
     /// Pairs as many of its signs as it can with the last of `opening`'s.

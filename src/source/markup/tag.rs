@@ -1,13 +1,14 @@
 //! Finds what is written as a tag or an entity. A browser takes `a<b and c>d` for a tag, so a
 //! stricter rule than HTML's is needed.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use pulldown_cmark::{Event, Parser};
 use rustc_hash::FxHashMap;
 
-/// The attributes by which `<a href=x>` is told from `a<b and c=d>e`, even with no quotes.
-const COMMON_ATTRIBUTES: &str = "align class hidden href id lang name style target title";
+/// The attributes that are written with no value.
+const FLAGS: [&str; 6] = ["alt", "controls", "hidden", "nowrap", "open", "reversed"];
 /// The tags that hold items, rows or the like, whose own tags need no closing inside them.
 const PARENTS: [&str; 5] = ["dl", "ol", "ruby", "table", "ul"];
 /// No entity is longer.
@@ -25,13 +26,17 @@ pub struct Tag<'a> {
     pub partner: Option<Range<usize>>,
     /// Whether it is inside one of the [`PARENTS`].
     pub(super) has_parent: bool,
+    /// Whether an earlier tag of its name is still open.
+    pub(super) is_repeat: bool,
+    /// Whether its attributes may be prose, as in `a<b and c=d>e` or `<time of day>`.
+    pub(super) may_be_prose: bool,
 }
 
 impl<'a> Tag<'a> {
     /// Every tag of the text, in order, each with its partner.
     pub(super) fn find_all(text: &'a str) -> Vec<Self> {
         let mut tags: Vec<Self> = Vec::new();
-        let mut unclosed: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        let mut unclosed: FxHashMap<String, VecDeque<usize>> = FxHashMap::default();
         for start in memchr::memchr_iter(b'<', text.as_bytes()) {
             let is_inside_tag = tags.last().is_some_and(|last| start < last.range.end);
             let Some(mut tag) = (!is_inside_tag).then(|| Self::at(text, start)).flatten() else {
@@ -40,9 +45,13 @@ impl<'a> Tag<'a> {
             let is_open = |name: &&str| unclosed.get(*name).is_some_and(|open| !open.is_empty());
             tag.has_parent = PARENTS.iter().any(is_open);
             let open = unclosed.entry(tag.name.to_ascii_lowercase()).or_default();
-            if tag.opens {
-                open.push(tags.len());
-            } else if let Some(opening) = open.pop() {
+            tag.is_repeat = !open.is_empty();
+            if tag.opens && tag.may_be_prose {
+                // It is closed only if no surer tag is open.
+                open.push_front(tags.len());
+            } else if tag.opens {
+                open.push_back(tags.len());
+            } else if let Some(opening) = open.pop_back() {
                 tag.partner = Some(tags[opening].range.clone());
                 tags[opening].partner = Some(tag.range.clone());
             }
@@ -61,26 +70,28 @@ impl<'a> Tag<'a> {
             return None;
         }
         let mut rest = after_name;
-        let mut is_surely_html = false;
+        let (mut has_quotes, mut has_loose_word) = (false, false);
         while let Some(((attribute, _), after)) = split_attribute(rest) {
             let written = &rest[..rest.len() - after.len()];
-            let is_quoted = written.contains('=') && written.ends_with(['"', '\'']);
-            let mut common = COMMON_ATTRIBUTES.split(' ');
-            is_surely_html |= is_quoted || common.any(|own| own.eq_ignore_ascii_case(attribute));
+            let is_flag = FLAGS
+                .iter()
+                .any(|flag| flag.eq_ignore_ascii_case(attribute));
+            has_quotes |= written.contains('=') && written.ends_with(['"', '\'']);
+            has_loose_word |= !written.contains('=') && !is_flag;
             rest = after;
         }
         let end = rest.trim_start().trim_start_matches('/');
         let after = end.strip_prefix('>')?;
-        let tag = Self {
+        Some(Self {
             name,
             attributes: after_name[..after_name.len() - end.len()].trim_end_matches('/'),
             opens: named.len() == inside.len(),
             range: start..text.len() - after.len(),
             partner: None,
             has_parent: false,
-        };
-        // A name of one letter may be a variable in a comparison.
-        (name.len() > 1 || tag.is_bare() || is_surely_html).then_some(tag)
+            is_repeat: false,
+            may_be_prose: has_loose_word && !has_quotes,
+        })
     }
 
     /// Whether it has this name, in capitals or not.
@@ -91,11 +102,6 @@ impl<'a> Tag<'a> {
     /// Whether it is only a name between brackets.
     pub(super) fn is_bare(&self) -> bool {
         self.attributes.trim().is_empty()
-    }
-
-    /// Whether it gives an attribute a value, as no blank such as `<time of day>` does.
-    pub(super) fn has_values(&self) -> bool {
-        self.attributes.contains('=')
     }
 
     /// The same tag, as if it were bare.

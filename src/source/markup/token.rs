@@ -227,14 +227,17 @@ impl<'a> Tokenizer<'a> {
 
     /// What the tag is, if it is plainly meant as one.
     fn element(&self, tag: &Tag) -> Option<Element> {
-        let is_sure = tag.partner.is_some() || !tag.opens || tag.has_values();
+        if tag.may_be_prose && tag.partner.is_none() {
+            return None;
+        }
+        let is_sure = tag.partner.is_some() || !tag.opens || !tag.is_bare();
         if self.dialect == Dialect::Anki {
             let is_custom = is_sure && tag.name.starts_with(|c: char| c.is_ascii_alphabetic());
             return Element::of(tag).or(is_custom.then_some(Element::Inline));
         }
         let (before, after) = (&self.text[..tag.range.start], &self.text[tag.range.end..]);
         let element = Element::of(tag)?;
-        (is_sure || (tag.is_bare() && is_meant(element, tag, before, after))).then_some(element)
+        (is_sure || is_meant(element, tag, before, after)).then_some(element)
     }
 
     fn backslash(&self, at: usize) -> Mark<'a> {
@@ -263,7 +266,11 @@ impl<'a> Tokenizer<'a> {
             .rsplit_once('"')
             .is_some_and(|(start, _)| start.ends_with('('));
         let ends_string = after.strip_prefix(['"', '\'']);
+        let is_whole_string = [" \"", " '"]
+            .iter()
+            .any(|start| near.ends_with(start) && after.starts_with(&start[1..]));
         let is_in_code = is_in_call
+            || is_whole_string
             || ends_string.is_some_and(|rest| rest.is_empty() || rest.starts_with([')', ',', ';']));
         let may_be_word = self.dialect == Dialect::RichCard
             && self.markup.html.is_none()

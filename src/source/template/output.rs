@@ -51,6 +51,8 @@ pub struct Output {
 enum Use {
     /// It becomes text here.
     Text,
+    /// A part of it becomes text straight away.
+    Part,
     /// It is handed on whole, and may still be looked into or compared before it is printed.
     Value,
 }
@@ -157,7 +159,11 @@ impl Output {
             Expr::Filter(filter)
                 if matches!(filter.name, "map" | "split") && makes_text(filter) =>
             {
-                self.each(&filter.expr, Use::Text);
+                // Its list may yet be compared, or used to look things up.
+                self.each(
+                    &filter.expr,
+                    if used == Use::Value { used } else { Use::Text },
+                );
             }
             Expr::Filter(filter) if makes_text(filter) => {
                 self.each(filter.expr.iter().chain(unnamed(&filter.args)), Use::Text);
@@ -178,11 +184,11 @@ impl Output {
             Expr::GetAttr(key) => self.value(expression, [&key.expr], used),
             Expr::GetItem(item) => self.value(expression, [&item.expr], used),
             Expr::Slice(slice) => {
-                match start_of_lookup(&slice.expr).filter(|_| used == Use::Text) {
+                match start_of_lookup(&slice.expr).filter(|_| used != Use::Value) {
                     // A part of a text has no translation, so the whole is translated first.
                     Some(start) => {
                         self.insertions.push((start, "("));
-                        self.expression(&slice.expr, used);
+                        self.expression(&slice.expr, Use::Text);
                         self.insertions
                             .push((slice.expr.span().end_offset as usize, ")"));
                     }
@@ -222,7 +228,7 @@ impl Output {
             self.insertions
                 .push((expression.span().end_offset as usize, "|translated"));
         }
-        self.each(sources, Use::Value);
+        self.each(sources, if used == Use::Value { used } else { Use::Part });
     }
 }
 

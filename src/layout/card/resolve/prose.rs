@@ -70,7 +70,8 @@ impl Resolver<'_, '_> {
         }
         let looks = self.looks(&read.styles, source.written, scope);
         let portion = self.portion.filter(|_| source.continues);
-        if !(has_markup && source.is_rich) && !read.has_structure() && portion.is_none() {
+        let has_blocks = (has_markup && source.is_rich) || read.has_structure();
+        if !has_blocks && portion.is_none() {
             return Prose::Plain(self.paragraph(&read.inlines(), source, &looks));
         }
 

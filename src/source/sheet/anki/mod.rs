@@ -70,8 +70,8 @@ pub fn read(text: &str, place: &Place, options: &Options, report: &Report) -> Re
     for note in &notes {
         reader.add_note(note)?;
     }
-    report.extend(reader.left_out("sounds", &reader.sounds));
-    report.extend(reader.left_out("hidden words or MathML", &reader.hidden));
+    report.extend(reader.sound_note());
+    report.extend(reader.hidden_note());
     report.extend(reader.picture_note());
     Ok(reader.finish())
 }
@@ -192,12 +192,19 @@ impl Reader<'_> {
         paths.into_iter().find(is_there)
     }
 
-    fn left_out(&self, what: &str, cells: &[Span]) -> Option<Diagnostic> {
-        let first = cells.first().filter(|_| self.options.format.is_none())?;
-        let fields = plural(cells.len(), "field");
+    fn hidden_note(&self) -> Option<Diagnostic> {
+        let fields = plural(self.hidden.len(), "field");
+        let hidden = note!("hidden words or MathML are left out of {fields}");
+        let hint = "to print them, type them in the field as plain words";
+        Some(hidden.at(self.hidden.first()?).hint(hint))
+    }
+
+    fn sound_note(&self) -> Option<Diagnostic> {
+        let first = (self.sounds.first()).filter(|_| self.options.format.is_none())?;
+        let fields = plural(self.sounds.len(), "field");
         let hint = format!("to accept that, write {}", self.options.line_as(Kind::Anki));
         Some(
-            note!("{what} are left out of {fields}")
+            note!("sounds are left out of {fields}")
                 .at(first)
                 .hint(hint),
         )

@@ -30,6 +30,8 @@ const ROW: u16 = 0x0208;
 const COLUMNS: u16 = 0x007D;
 /// Formula, Number, RK, Label and LabelSst, which all start with a row, a column and a style.
 const CELLS: [u16; 5] = [0x0006, 0x0203, 0x027E, 0x0204, SHARED_TEXT];
+/// BoolErr: true, false or an error, after a row and a column.
+const TRUTH: u16 = 0x0205;
 /// MulRk: numbers side by side.
 const RUN_OF_CELLS: u16 = 0x00BD;
 
@@ -51,7 +53,6 @@ pub struct Xls<'a> {
 impl<'a> Xls<'a> {
     /// Reads the workbook's list of sheets and its styles.
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
-        let book = calamine::Xls::new(Cursor::new(bytes)).map_err(damaged)?;
         let stream = workbook_stream(bytes).map_err(damaged)?;
         let mut is_unicode = true;
         let mut sheet_starts = Vec::new();
@@ -71,6 +72,8 @@ impl<'a> Xls<'a> {
                 _ => {}
             }
         }
+        check_columns(&stream, &sheet_starts)?;
+        let book = calamine::Xls::new(Cursor::new(bytes)).map_err(damaged)?;
         let format = |id: u16| {
             let code = codes.get(&id).map(String::as_str);
             Format::new(id.into(), code, book.has_1904_epoch())
@@ -178,6 +181,24 @@ impl Looks {
             _ => {}
         }
     }
+}
+
+/// calamine makes room for every cell up to the furthest, so one stray column can cost gigabytes.
+fn check_columns(stream: &[u8], sheet_starts: &[usize]) -> Result<()> {
+    const COLUMNS_IN_A_SHEET: u16 = 256;
+    let is_stray = |record: &Record| {
+        let is_cell = CELLS.contains(&record.kind) || [RUN_OF_CELLS, TRUTH].contains(&record.kind);
+        is_cell && record.word(2) >= COLUMNS_IN_A_SHEET
+    };
+    for &start in sheet_starts {
+        if records(stream.get(start..).unwrap_or_default())
+            .iter()
+            .any(is_stray)
+        {
+            return Err(damaged("it has a cell beyond the last column"));
+        }
+    }
+    Ok(())
 }
 
 fn workbook_stream(bytes: &[u8]) -> std::io::Result<Vec<u8>> {
