@@ -9,6 +9,8 @@ use crate::geom::{Rect, Transform, pt, rect};
 
 /// A JPEG that hides less than this share of itself is not worth the loss of encoding it again.
 const SMALL_LOSS: f64 = 0.05;
+/// The side, in pixels, of the mask by which that share is judged.
+const COARSE: u32 = 400;
 /// A window that reaches less far into a pixel than this does so only by a rounding error.
 const ROUNDING: f32 = 0.02;
 /// Visible colours are carried this many pixels into a hidden part, so that neither compression nor
@@ -33,16 +35,16 @@ struct Coverage {
 impl VisiblePart {
     /// Whether so little is hidden of a JPEG of this size that it may be stored as it is.
     pub fn allows_whole_jpeg(&self, width: u32, height: u32) -> bool {
-        let all = width as usize * height as usize;
-        // Masks are slow to make, and the box round the windows often settles it.
         let onto_pixels = Transform::from_scale(width as f32, height as f32);
         let boxes = (self.windows.values()).filter_map(|window| pixels_under(window, onto_pixels));
-        let area = |around: IntRect| f64::from(around.width()) * f64::from(around.height());
-        if boxes.reduce(union).map_or(0.0, area) < all as f64 * (1.0 - SMALL_LOSS) {
-            return false;
-        }
-        let hidden = all - self.coverage(width, height).map_or(0, |it| it.count());
-        hidden == 0 || (!self.is_cropped && (hidden as f64) < all as f64 * SMALL_LOSS)
+        let area = |part: IntRect| f64::from(part.width()) * f64::from(part.height());
+        let boxed = boxes.reduce(union).map_or(0.0, area) / (f64::from(width) * f64::from(height));
+        // A mask of every pixel is slow to make, and a coarse one tells what the outlines hide.
+        let filled = self
+            .coverage(width.min(COARSE), height.min(COARSE))
+            .map_or(0.0, |coarse| coarse.count() as f64 / area(coarse.bounds));
+        let hidden = 1.0 - boxed * filled;
+        hidden == 0.0 || (!self.is_cropped && hidden < SMALL_LOSS)
     }
 
     /// The part of the whole image's pixels that is visible. It keeps nothing of the others, nor
