@@ -3,22 +3,23 @@
 //!
 //! docs/architecture.md gives the stages and the order in which modules may import each other.
 
-mod assets;
-mod build;
+mod base;
 mod check;
 mod cli;
-mod color;
+mod compile;
+mod data;
 mod deck;
-mod diag;
-mod drawing;
 mod export;
+mod fonts;
 mod frame;
-mod geom;
+mod import;
 mod layout;
-mod limits;
+mod markup;
+mod photos;
+mod picture;
+mod plan;
 mod play;
-mod progress;
-mod project;
 mod source;
+mod studio;
 
 pub use cli::run;

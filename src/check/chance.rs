@@ -1,7 +1,7 @@
 //! Holds a hand's odds to the `chance` in each of the deck file's `[[checks]]`.
 
+use crate::base::diag::{Report, Result, Task, error, hint, list};
 use crate::deck::{Chance, Deck, Share};
-use crate::diag::{Report, Result, error, list};
 use crate::play::odds;
 
 /// A bound that equals the true chance must not fail on the last bit of a float.
@@ -33,7 +33,7 @@ fn hold(deck: &Deck, chance: &Chance) -> Result<()> {
         filter.validate(deck)?;
     }
     let Some(hand) = chance.hand.or(odds::usual_hand(deck, 1)) else {
-        let fault = error!("this chance has no hand size");
+        let fault = error!(MissingValue, "this chance has no hand size");
         return Err(fault.hint("add hand = 5 to it, or to [game]"));
     };
 
@@ -44,10 +44,15 @@ fn hold(deck: &Deck, chance: &Chance) -> Result<()> {
         _ => return Ok(()),
     };
     let fault = error!(
+        FailedCheck,
         "the chance that a hand of {hand} holds {} is {}, but should be {wanted}",
         list(&chance.conditions),
         Share(found)
     );
-    let hint = format!("change the cards' counts, or {change}; `cutdeck odds` gives such chances");
+    let hint = hint![
+        format!("change the cards' counts, or {change}; "),
+        Task::Odds,
+        " gives such chances"
+    ];
     Err(fault.hint(hint))
 }

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::base::diag::{Diagnostic, Report, Span, did_you_mean, error, list, plural};
+use crate::base::limits;
 use crate::deck::{Bounds, Card, Check, Deck, Filter};
-use crate::diag::{Diagnostic, Report, Span, did_you_mean, error, list, plural};
-use crate::limits;
 use crate::source::{Truth, text_of};
 
 /// Reports every way in which the cards break a check, apart from its `chance`.
@@ -12,7 +12,7 @@ pub fn check(deck: &Deck, report: &Report) {
     let fields = known_fields(deck);
     for check in &deck.checks {
         if let Some(unknown) = check.selects_by().find(|name| !fields.contains(name)) {
-            let fault = error!("unknown field `{unknown}` in a check");
+            let fault = error!(UnknownName, "unknown field `{unknown}` in a check");
             let hint = did_you_mean(unknown, &fields);
             report.push(fault.at(&check.span).hint(hint));
             continue;
@@ -119,6 +119,7 @@ impl Run<'_> {
             (missing, _) => format!("{missing} missing"),
         };
         let fault = error!(
+            FailedCheck,
             "the deck has {}{}, but should have {bounds}: {difference}",
             plural(found, "card"),
             self.scope()
@@ -213,7 +214,7 @@ impl Run<'_> {
     }
 
     fn refuse(&self, reason: &str) {
-        let fault = error!("this check {reason}").at(&self.check.span);
+        let fault = error!(FailedCheck, "this check {reason}").at(&self.check.span);
         let hint = "look at its `where` and `per`";
         self.report.push(fault.hint(hint));
     }
@@ -247,7 +248,7 @@ impl Run<'_> {
         if cards.is_empty() {
             return;
         }
-        let fault = error!("{what} cards: {}", list(cards));
+        let fault = error!(FailedCheck, "{what} cards: {}", list(cards));
         let hint = format!(
             "the cards{} should have {} of each {}",
             self.scope(),
@@ -262,7 +263,7 @@ impl Run<'_> {
             if field == "count" || card.fields.original(field).is_some() {
                 continue;
             }
-            let fault = error!("the field `{field}` is missing");
+            let fault = error!(FailedCheck, "the field `{field}` is missing");
             let hint = format!("the check at {} requires it", self.check.span);
             self.blame(card, field, fault.hint(hint));
         }
@@ -277,7 +278,11 @@ impl Run<'_> {
                 if card.fields.filled(field).is_none() {
                     continue;
                 }
-                let fault = error!("{field} = {} is not allowed", original(card, field));
+                let fault = error!(
+                    FailedCheck,
+                    "{field} = {} is not allowed",
+                    original(card, field)
+                );
                 let hint = format!("the check at {} allows {allowed}", self.check.span);
                 self.blame(card, field, fault.hint(hint));
             }
@@ -299,6 +304,7 @@ impl Run<'_> {
                 continue;
             };
             let fault = error!(
+                FailedCheck,
                 "duplicate {}: `{}` is not unique",
                 list(fields),
                 values.join(" ").trim()

@@ -1,10 +1,10 @@
 //! Whether a text stands out from what is behind it, or else from its outline.
 
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::diag::{Diagnostic, warning};
+use crate::base::geom::{Length, Point, pt};
 use crate::deck::Deck;
-use crate::diag::{Diagnostic, warning};
 use crate::frame::colors_with;
-use crate::geom::{Length, Point, pt};
 use crate::layout::card::{Drawing, TextNote};
 
 /// A shadow that is further off than this share of the type size has come away from its letters.
@@ -35,6 +35,7 @@ pub fn check(text: &TextNote, drawing: &Drawing, deck: &Deck) -> Option<Diagnost
     let spots = poor.iter();
     let worst = spots.min_by(|a, b| a.contrast().total_cmp(&b.contrast()))?;
     let fault = warning!(
+        WeakContrast,
         "weak contrast: {} text is under {needed}:1 against what is behind it",
         text.color
     );

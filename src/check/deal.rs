@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
+use crate::base::diag::{Diagnostic, Report, Setting, error, hint, plural};
 use crate::deck::{Deck, Game};
-use crate::diag::{Diagnostic, Report, error, plural};
 
 /// How far the printed cards stretch.
 #[derive(Serialize)]
@@ -48,10 +48,15 @@ fn too_few_cards(game: &Game, cards: u64, total: u64) -> Diagnostic {
         most => format!("at most {} can play", plural(most, "player")),
     };
     let fault = error!(
+        CannotDeal,
         "cannot deal to {}: that takes {needed} cards and there are {cards}, so {works}",
         plural(players, "player")
     );
     let copies = copies_for(game, players, total);
-    let hint = format!("{players} would need --copies {copies}; or lower `players` or `hand`");
+    let hint = hint![
+        format!("{players} would need "),
+        Setting::Copies.to(copies),
+        "; or lower `players` or `hand`"
+    ];
     fault.at(&game.span).hint(hint)
 }

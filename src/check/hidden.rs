@@ -1,8 +1,8 @@
 //! Whether a later item hides a text, or a good part of one of its lines.
 
-use crate::diag::{Diagnostic, note, warning};
+use crate::base::diag::{Diagnostic, note, warning};
+use crate::base::geom::{Point, Rect, point};
 use crate::frame::{Cover, is_covered};
-use crate::geom::{Point, Rect, point};
 use crate::layout::card::{Drawing, TextNote};
 
 /// How many places along a line are looked at.
@@ -24,9 +24,9 @@ pub fn check(text: &TextNote, drawing: &Drawing, covers: &[Cover]) -> Option<Dia
 
     let hides = |&at: &Point| is_covered(&drawing.items, text.runs.end, at);
     let fault = if !text.samples.is_empty() && text.samples.iter().all(hides) {
-        warning!("text is hidden under a later item")
+        warning!(HiddenText, "text is hidden under a later item")
     } else {
-        note!("part of a text is hidden under a later item")
+        note!(HiddenText, "part of a text is hidden under a later item")
     };
     let hint = "items are drawn in order, so list the text after what it lies on";
     Some(fault.at(&text.span).hint(hint))

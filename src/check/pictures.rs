@@ -1,9 +1,9 @@
 //! Pictures that would not print as they were meant to: cut, shrunk, blotted out or damaged.
 
-use crate::assets::Pictures;
-use crate::diag::{Diagnostic, Report, note, warning};
-use crate::geom::{Length, Size, inch, mm};
+use crate::base::diag::{Diagnostic, Report, note, warning};
+use crate::base::geom::{Length, Size, inch, mm};
 use crate::layout::card::{Drawing, PictureNote};
+use crate::picture::Pictures;
 
 /// The share of a picture that may be cut off without a word.
 const DEEP_CROP: f32 = 0.4;
@@ -58,11 +58,14 @@ fn deep_crop(placed: &PictureNote) -> Option<Diagnostic> {
                       `fit = \"contain\"`";
     // A photo that is framed for its subject is the right way up already.
     if !placed.is_auto_framed && cut_off(placed.drawn.turned(), placed.room) <= SLIGHT_CROP {
-        let fault = note!("a picture lies the other way from its place, so much of it is cut off");
+        let fault = note!(
+            HeavyCrop,
+            "a picture lies the other way from its place, so much of it is cut off"
+        );
         let hint = format!("{loss}; under {table}, turn it with `rotate = 90`, {other_keys}");
         return Some(fault.hint(hint));
     }
-    let fault = note!("much of a picture is cut off to fill its place");
+    let fault = note!(HeavyCrop, "much of a picture is cut off to fill its place");
     Some(fault.hint(format!("{loss}; under {table}, {other_keys}")))
 }
 
@@ -74,6 +77,7 @@ fn lost_people(placed: &PictureNote) -> Option<Diagnostic> {
     };
     let picture = &placed.picture;
     let fault = note!(
+        HeadsCut,
         "the heads in `{}` do not fit its place, so {loss}",
         picture.file
     );
@@ -105,7 +109,10 @@ fn own_bleed(placed: &PictureNote) -> Option<Diagnostic> {
     let size = picture.frame.size;
     let by_size = bleed_by_size(size, placed.room).filter(|_| picture.is_bitmap);
     let bleed = by_size.or_else(|| bleed_by_shape(size, placed.room))?;
-    let fault = note!("a picture seems to include {bleed} of bleed, and is shrunk to fit the card");
+    let fault = note!(
+        PictureBleed,
+        "a picture seems to include {bleed} of bleed, and is shrunk to fit the card"
+    );
     let hint = format!(
         "for `{}`, set `bleed = \"{bleed}\"` under {}, or `bleed = \"0mm\"` if it has none; \
          a layout's picture takes the same key, for all its cards",
@@ -149,6 +156,7 @@ fn solid_tint(placed: &PictureNote) -> Option<Diagnostic> {
         return None;
     }
     let fault = warning!(
+        SolidTint,
         "`{}` is drawn in one colour here, and would print as a solid block",
         picture.file
     );

@@ -1,7 +1,7 @@
 //! Whether the deck's engine can play its cards, in every variant, and whether its chances hold.
 
+use crate::base::diag::Report;
 use crate::deck::{Deck, Game, Play};
-use crate::diag::Report;
 use crate::play::Rules;
 
 /// Reports what `playtest` and `odds` would trip on. A deck with unread cards is left alone.

@@ -1,10 +1,10 @@
 //! Faults in a drawn side that would show only once it was printed and cut.
 
 use super::{contrast, hidden};
+use crate::base::diag::{Diagnostic, error, warning};
+use crate::base::geom::{Length, Rect, pt};
 use crate::deck::Deck;
-use crate::diag::{Diagnostic, error, warning};
 use crate::frame::possible_covers;
-use crate::geom::{Length, Rect, pt};
 use crate::layout::card::{Drawing, Face, PictureNote, TextNote};
 
 const MIN_DPI: f32 = 150.0;
@@ -45,9 +45,15 @@ fn position(text: &TextNote, drawing: &Drawing) -> Option<Diagnostic> {
     let contour = drawing.contour;
     let is_within = |area: Rect| text.corners().all(|corner| contour.holds(area, corner));
     let fault = if !is_within(card) {
-        error!("text runs off the card, outside the safe zone, and would be cut away")
+        error!(
+            OffCard,
+            "text runs off the card, outside the safe zone, and would be cut away"
+        )
     } else if !is_within(contour.inset(card, margin)) {
-        warning!("text is outside the safe zone, where a cut may clip it")
+        warning!(
+            SafeZone,
+            "text is outside the safe zone, where a cut may clip it"
+        )
     } else {
         return None;
     };
@@ -68,7 +74,11 @@ fn overlap(text: &TextNote, earlier: &[TextNote]) -> Option<Diagnostic> {
         "the other is from {}; give one a `height` so that it shrinks, or put both in a stack",
         other.span
     );
-    Some(warning!("two texts overlap").at(&text.span).hint(hint))
+    Some(
+        warning!(Overlap, "two texts overlap")
+            .at(&text.span)
+            .hint(hint),
+    )
 }
 
 /// Whether two texts overlap in a way that cannot be meant.
@@ -104,7 +114,7 @@ fn type_size(text: &TextNote, deck: &Deck) -> Option<Diagnostic> {
         "raise `size` or `min_size` in the layout, or shorten the text"
     };
     let found = (text.size.pt() * 100.0).round() / 100.0;
-    let fault = warning!("text is under {least} pt");
+    let fault = warning!(SmallText, "text is under {least} pt");
     let hint = format!("it is {found} pt; {remedy}");
     Some(fault.at(&text.span).hint(hint))
 }
@@ -117,6 +127,7 @@ fn resolution(note: &PictureNote) -> Option<Diagnostic> {
         return None;
     }
     let fault = warning!(
+        LowResolution,
         "`{}` prints at only {dpi} dpi, under {MIN_DPI}, and will look blurred",
         picture.file
     );

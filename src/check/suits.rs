@@ -1,10 +1,10 @@
 //! Warns when only colour tells two suits apart, and a colour-blind player cannot.
 
-use crate::assets::Pictures;
-use crate::color::{Color, Sight};
+use crate::base::color::{Color, Sight};
+use crate::base::diag::{Diagnostic, Report, list, warning};
 use crate::deck::{Deck, Suit};
-use crate::diag::{Diagnostic, Report, list, warning};
 use crate::frame::{Fingerprint, Recolor};
+use crate::picture::Pictures;
 
 /// The CIEDE2000 distance under which two colours count as confusable. No standard gives one.
 const CONFUSABLE: f32 = 10.0;
@@ -64,7 +64,10 @@ fn confusion(first: &Look, second: &Look, deck: &Deck) -> Option<Diagnostic> {
     }
     let suits = format!("the suits `{}` and `{}`", first.suit.name, second.suit.name);
     if deck.ink_saver {
-        return Some(warning!("in black and white nothing tells {suits} apart"));
+        return Some(warning!(
+            SimilarSuits,
+            "in black and white nothing tells {suits} apart"
+        ));
     }
 
     let mut close = Vec::new();
@@ -78,6 +81,7 @@ fn confusion(first: &Look, second: &Look, deck: &Deck) -> Option<Diagnostic> {
         return None;
     }
     Some(warning!(
+        SimilarSuits,
         "a colour-blind player may confuse {suits}: their distance is {}",
         list(close)
     ))

@@ -9,10 +9,10 @@ use super::decks::{self, VersionArgs};
 use super::disk::Disk;
 use super::root::Root;
 
+use crate::base::diag::{Report, Result, list};
+use crate::base::geom::{Size, mm, size};
+use crate::compile::{Project, Purpose, Request};
 use crate::deck::Filter;
-use crate::diag::{Report, Result, list};
-use crate::geom::{Size, mm, size};
-use crate::project::{Project, Purpose, Request};
 use crate::source::Place;
 
 #[derive(clap::Args)]

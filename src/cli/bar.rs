@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::panics;
-use crate::progress::Meter;
+use crate::base::progress::Meter;
 
 const PATIENCE: Duration = Duration::from_millis(500);
 

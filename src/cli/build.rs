@@ -10,9 +10,9 @@ use super::options::OutputArgs;
 use super::root::Root;
 use super::write::Writer;
 use super::{decks, summary};
-use crate::build::Plan;
-use crate::diag::{Report, error};
-use crate::project::Purpose;
+use crate::base::diag::{Report, error};
+use crate::compile::Purpose;
+use crate::plan::Plan;
 
 /// Make the cards, backs and rules, ready to print
 #[derive(clap::Args)]
@@ -111,9 +111,13 @@ fn report_shared_folders(plans: &[Plan], args: &Args, report: &Report) {
             .any(|other| other.folder == plan.folder)
         {
             let folder = args.files.output.join(&plan.folder);
-            let clash = error!("two decks would both be written to `{}`", folder.display())
-                .at(&plan.project.deck.name_span)
-                .hint("name each deck once, and give each an `id` of its own");
+            let clash = error!(
+                WouldOverwrite,
+                "two decks would both be written to `{}`",
+                folder.display()
+            )
+            .at(&plan.project.deck.name_span)
+            .hint("name each deck once, and give each an `id` of its own");
             report.push(clash);
         }
     }

@@ -4,13 +4,13 @@ use super::console::{Console, Failure, Outcome};
 use super::options::{OutputArgs, PaperArgs};
 use super::profile::Profile;
 use super::staging::{Folder, Staging};
+use crate::base::diag::{Report, error};
+use crate::base::progress::Progress;
 use crate::deck::slug;
-use crate::diag::{Report, error};
 use crate::export::pdf::{Pdf, Resolution};
 use crate::frame::Document;
 use crate::layout::calibration::{REACH, Readings, TestSheet};
 use crate::layout::sheet::{Correction, Options};
-use crate::progress::Progress;
 
 /// The name of the test sheet.
 pub const FILE: &str = "calibration.pdf";
@@ -170,7 +170,10 @@ fn save(profile: &Profile, args: &Args, console: Console) -> Outcome {
     let path = Profile::path(name).map_err(Failure::Usage)?;
     let is_refined = args.paper.printer.as_deref().map(slug) == Some(slug(name));
     if path.exists() && !is_refined && !args.files.force {
-        let fault = error!("the printer profile `{name}` already exists");
+        let fault = error!(
+            WouldOverwrite,
+            "the printer profile `{name}` already exists"
+        );
         return Err(fault
             .hint("choose another name, or replace it with --force")
             .into());

@@ -8,15 +8,16 @@ use serde_json::json;
 
 use super::console::{Console, Failure, Outcome, columns, one_line};
 use super::decks;
+use super::diagnostics::to_json;
 use super::job::{self, JobArgs};
 use super::root::Root;
-use crate::build::Plan;
+use crate::base::diag::{Report, Severity, plural};
+use crate::base::geom::Length;
+use crate::base::progress::Progress;
 use crate::check::deal::Deal;
 use crate::deck::Deck;
-use crate::diag::{Diagnostic, Report, Severity, plural};
-use crate::geom::Length;
 use crate::layout::sheet::Registration;
-use crate::progress::Progress;
+use crate::plan::Plan;
 
 /// Find every problem that a build would meet, and show what the deck holds
 #[derive(clap::Args)]
@@ -109,7 +110,7 @@ pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
     let complete = plans.iter().filter(|plan| plan.project.deck.complete);
     let decks: Vec<Findings> = complete.map(Findings::of).collect();
     if args.json {
-        let diagnostics: Vec<_> = report.take().iter().map(Diagnostic::to_json).collect();
+        let diagnostics: Vec<_> = report.take().iter().map(to_json).collect();
         console.json(&json!({
             "ok": ok,
             "errors": errors,

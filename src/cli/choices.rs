@@ -5,11 +5,11 @@ use std::fmt;
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use crate::build::Shop;
 use crate::export::tts::Piles;
 use crate::frame::Flip;
 use crate::layout::rules::Colors;
 use crate::layout::sheet::{Marks, Orientation, Sides};
+use crate::plan::Shop;
 
 fn choice(word: &'static str, help: &'static str) -> PossibleValue {
     PossibleValue::new(word).help(help)

@@ -5,8 +5,9 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use super::bar::Bar;
-use crate::diag::{Diagnostic, Report, Severity, error, plural};
-use crate::progress::Progress;
+use super::diagnostics::render;
+use crate::base::diag::{Diagnostic, Report, Severity, error, plural};
+use crate::base::progress::Progress;
 
 /// The result of a command.
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -38,11 +39,12 @@ impl Console {
     pub fn result(self, text: impl Display) -> Outcome {
         let mut out = anstream::stdout().lock();
         match writeln!(out, "{text}").and_then(|()| out.flush()) {
-            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-                Err(error!("cannot write to standard output: {cause}")
-                    .hint("check where the output is sent")
-                    .into())
-            }
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(error!(
+                CannotWrite,
+                "cannot write to standard output: {cause}"
+            )
+            .hint("check where the output is sent")
+            .into()),
             _ => Ok(()),
         }
     }
@@ -51,7 +53,7 @@ impl Console {
     pub fn json(self, value: &impl serde::Serialize) -> Outcome {
         self.result(
             serde_json::to_string_pretty(value)
-                .map_err(|cause| error!("cannot write JSON: {cause}"))?,
+                .map_err(|cause| error!(Internal, "cannot write JSON: {cause}"))?,
         )
     }
 
@@ -80,7 +82,7 @@ impl Console {
     /// Prints one diagnostic in full.
     pub fn diagnostic(self, diagnostic: &Diagnostic) {
         // The stream drops the colours for a pipe and for NO_COLOR.
-        self.remark(format_args!("{}\n", diagnostic.render(true)));
+        self.remark(format_args!("{}\n", render(diagnostic, true)));
     }
 
     /// Prints and empties the report, and fails if it held an error.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::console::{Console, Failure, Outcome};
 use super::disk::Disk;
 use super::root::Root;
+use crate::base::diag::{Report, Result, error, nearest};
+use crate::base::geom::CardSize;
 use crate::deck::{self, Artwork, BUNDLED, Deck, Selection};
-use crate::diag::{Report, Result, error, nearest};
-use crate::geom::CardSize;
 use crate::source::{Parse, Place};
 
 #[derive(clap::Args, Clone, Default)]
@@ -35,8 +35,13 @@ impl VersionArgs {
 
 /// Reads an option as a deck file would read the same value.
 pub fn parsed<T: Parse>(text: &str) -> std::result::Result<T, String> {
-    T::parse(&text.into())
-        .map_err(|fault| format!("{}; {}", fault.message, fault.hint.unwrap_or_default()))
+    T::parse(&text.into()).map_err(|fault| {
+        format!(
+            "{}; {}",
+            fault.message,
+            fault.hint.unwrap_or_default().words()
+        )
+    })
 }
 
 /// Reads a whole number that has a floor.
@@ -72,7 +77,13 @@ pub fn only(named: Option<&Path>) -> Outcome<&Path> {
             "name a bundled deck ({}), a .toml file or a folder",
             BUNDLED.join(", ")
         );
-        Failure::Usage(error!("no deck is named, and there is no deck.toml here").hint(hint))
+        Failure::Usage(
+            error!(
+                MissingFile,
+                "no deck is named, and there is no deck.toml here"
+            )
+            .hint(hint),
+        )
     })
 }
 
@@ -87,7 +98,11 @@ pub fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
     if is_file && !is_bundled && !named.is_dir() {
         if super::new::is_spreadsheet(named) {
             let hint = format!("make a deck of it with `cutdeck new my-game --from {name}`");
-            return Err(error!("`{name}` is a spreadsheet, not a deck file").hint(hint));
+            return Err(error!(
+                UnsupportedFormat,
+                "`{name}` is a spreadsheet, not a deck file"
+            )
+            .hint(hint));
         }
         return Ok(disk.deck_file(named, named));
     }
@@ -106,7 +121,7 @@ pub fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
             BUNDLED.join(", ")
         ),
     };
-    Err(error!("there is no deck `{name}`").hint(hint))
+    Err(error!(MissingFile, "there is no deck `{name}`").hint(hint))
 }
 
 /// Loads a deck for a command that draws nothing, printing any problems.

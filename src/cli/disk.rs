@@ -13,8 +13,8 @@ use resvg::usvg::fontdb::{Database, Source};
 
 use super::refusals::Refusals;
 use super::root::{Root, Route};
+use crate::base::diag::{Diagnostic, Report, Result};
 use crate::deck::Deck;
-use crate::diag::{Diagnostic, Report, Result};
 use crate::source::{Found, Place, Stamp, World};
 
 /// Between looks at the files.

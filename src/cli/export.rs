@@ -5,17 +5,18 @@ use std::path::PathBuf;
 use clap::value_parser;
 
 use super::console::{Console, Outcome};
+use super::diagnostics::with_flags;
 use super::options::{self, CardArgs, OutputArgs, PageArgs, PaperArgs};
 use super::root::Root;
 use super::sheets::SheetArgs;
 use super::summary::SET_APART;
 use super::write::Writer;
 use super::{decks, job};
-use crate::build::{Export, Goal, Host, Options, Shop};
-use crate::diag::{Report, Result, error};
+use crate::base::diag::{Report, Result, error};
+use crate::base::geom::{Length, Size, mm};
 use crate::export::tts::Piles;
-use crate::geom::{Length, Size, mm};
 use crate::layout::leaflet;
+use crate::plan::{Export, Goal, Host, Options, Shop};
 
 /// Make files for a shop, Tabletop Simulator or a cutter, other forms of the rules, or a box
 #[derive(clap::Args)]
@@ -278,7 +279,12 @@ fn host(base_url: Option<&str>, files: &OutputArgs) -> Result<Host> {
     std::path::absolute(&files.output)
         .map(Host::Disk)
         .map_err(|cause| {
-            error!("cannot find `{}`: {cause}", files.output.display()).hint("give --base-url")
+            error!(
+                MissingFile,
+                "cannot find `{}`: {cause}",
+                files.output.display()
+            )
+            .hint("give --base-url")
         })
 }
 
@@ -314,7 +320,11 @@ pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
 
     for plan in &plans {
         let folder = output.join(&plan.folder);
-        console.summary(format_args!("{}\n{}", folder.display(), plan.advice))?;
+        console.summary(format_args!(
+            "{}\n{}",
+            folder.display(),
+            with_flags(&plan.advice)
+        ))?;
         if plan.is_set_apart {
             console.summary(SET_APART)?;
         }

@@ -7,9 +7,9 @@ use serde_json::json;
 use super::console::{Console, Outcome, columns};
 use super::decks::{self, VersionArgs};
 use super::root::Root;
+use crate::base::diag::plural;
 use crate::deck::{BUNDLED, Card, Deck, Filter};
-use crate::diag::plural;
-use crate::source::markup::Markup;
+use crate::markup::Markup;
 use crate::source::text_of;
 
 #[derive(clap::Args)]

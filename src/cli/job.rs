@@ -11,13 +11,13 @@ use super::disk::Disk;
 use super::options::{CardArgs, Printing, local_paper};
 use super::sheets::SheetArgs;
 use super::staging::Ledger;
-use crate::build::{Goal, Kind, Options, Parts, Plan, Print, Run};
-use crate::diag::{Report, error};
+use crate::base::diag::{Report, error};
+use crate::base::geom::{Length, pt};
+use crate::base::progress::Progress;
 use crate::export::pdf::Resolution;
-use crate::geom::{Length, pt};
 use crate::layout::rules::Colors;
 use crate::layout::sheet::Sides;
-use crate::progress::Progress;
+use crate::plan::{Goal, Kind, Options, Parts, Plan, Print, Run};
 use crate::source::Paper;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -70,7 +70,7 @@ impl JobArgs {
     pub fn printing(&self, report: &Report) -> Outcome<Printing> {
         let only_backs = self.only.contains(&Part::Backs) && !self.wants(Part::Cards);
         if only_backs && self.sheets.sides != Sides::Separate {
-            let fault = error!("with this --sides there is no file of backs");
+            let fault = error!(Usage, "with this --sides there is no file of backs");
             return Err(Failure::Usage(
                 fault.hint("use --only cards, or --sides separate"),
             ));

@@ -10,9 +10,9 @@ use serde_json::json;
 use super::console::{Console, Failure, Outcome, columns};
 use super::decks::{self, VersionArgs};
 use super::root::Root;
+use crate::base::diag::{Diagnostic, error, plural};
+use crate::base::limits;
 use crate::deck::{Bounds, Condition, Deck, Filter, Share, too_many_cards};
-use crate::diag::{Diagnostic, error, plural};
-use crate::limits;
 use crate::play::odds;
 use crate::source::integer_range;
 
@@ -112,7 +112,10 @@ pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
     let deck = decks::open(args.deck.as_deref(), &args.version, root, console)?;
     let total = cards_in(&deck, args.copies)?;
     let Some(hand) = args.hand.or(odds::usual_hand(&deck, args.copies)) else {
-        let fault = error!("the deck does not say how many cards are in a hand");
+        let fault = error!(
+            MissingValue,
+            "the deck does not say how many cards are in a hand"
+        );
         let hint = "give one with --hand N, or set `hand` in [game]";
         return Err(Failure::Usage(fault.hint(hint)));
     };

@@ -9,14 +9,14 @@ use super::disk::Disk;
 use super::profile::Profile;
 use super::region;
 use super::root::Root;
+use crate::base::diag::{Diagnostic, Report, warning};
+use crate::base::geom::Length;
+use crate::compile::{Purpose, Request};
 use crate::deck::Filter;
-use crate::diag::{Diagnostic, Report, warning};
 use crate::frame::Flip;
-use crate::geom::Length;
 use crate::layout::calibration::TestSheet;
 use crate::layout::card::MAX_BLEED;
 use crate::layout::sheet;
-use crate::project::{Purpose, Request};
 use crate::source::Paper;
 
 #[derive(clap::Args)]
@@ -148,7 +148,10 @@ impl PaperArgs {
 }
 
 fn measured_otherwise(paper: Paper, flip: Flip, now: &sheet::Options) -> Diagnostic {
-    let fault = warning!("the printer profile was measured with other paper or another --flip");
+    let fault = warning!(
+        PrinterProfile,
+        "the printer profile was measured with other paper or another --flip"
+    );
     let otherwise = if TestSheet::new(now.paper).is_ok() {
         format!(
             "measure again with `cutdeck calibrate --paper {} --flip {}`",

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 
 use super::console::Console;
 use super::disk::locked;
-use crate::diag::{Diagnostic, Result, error};
+use crate::base::diag::{Diagnostic, Result, error};
 
 /// Where each panic happened, by its message. A panic may be caught on another thread than its
 /// own, and the message is all that travels with it.
@@ -47,7 +47,11 @@ fn our_fault(message: &str) -> Diagnostic {
     let place = locked(&PLACES).get(message).cloned().unwrap_or_default();
     let version = env!("CARGO_PKG_VERSION");
     let system = std::env::consts::OS;
-    error!("cutdeck has hit a bug. This is our fault, not yours").hint(format!(
+    error!(
+        Internal,
+        "cutdeck has hit a bug. This is our fault, not yours"
+    )
+    .hint(format!(
         "please report it as an issue where you got cutdeck. Give your command, the deck if you \
          can share it, and these lines:\ncutdeck {version} on {system}\n{message}\nat {place}"
     ))
@@ -75,7 +79,10 @@ mod tests {
             assert!(panic::catch_unwind(|| panic!("in a decoder")).is_err());
             rayon::join(|| (), || panic!("{} is too many", file.len()));
         });
-        println!("{}", caught.unwrap_err().render(false));
+        println!(
+            "{}",
+            crate::cli::diagnostics::render(&caught.unwrap_err(), false)
+        );
     }
 
     #[test]

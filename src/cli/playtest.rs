@@ -11,8 +11,8 @@ use super::console::{Console, Failure, Outcome};
 use super::decks::{self, VersionArgs};
 use super::odds::cards_in;
 use super::root::Root;
+use crate::base::diag::{Diagnostic, Report, error, list, plural};
 use crate::deck::{Deck, Game, Play};
-use crate::diag::{Diagnostic, Report, error, list, plural};
 use crate::play::{Bot, Rules, Setup, Summary};
 
 /// The number of players when none is asked for, as far as the game allows.
@@ -130,7 +130,7 @@ fn engine_of(deck: &Deck) -> Outcome<(&Game, &Play)> {
         },
         None => &deck.name_span,
     };
-    let fault = error!("the deck names no engine to play it with");
+    let fault = error!(MissingValue, "the deck names no engine to play it with");
     let hint = "add engine = \"shedding\", \"climbing\" or \"snap\" to [game]; \
                 `cutdeck odds` needs none";
     Err(fault.at(span).hint(hint).into())
@@ -167,8 +167,10 @@ fn players(args: &Args, deck: &Deck, game: &Game, rules: &Rules) -> Outcome<u64>
     if needed <= cards {
         return Ok(players);
     }
-    let fault =
-        error!("cannot deal to {players} players: that takes {needed} cards and there are {cards}");
+    let fault = error!(
+        CannotDeal,
+        "cannot deal to {players} players: that takes {needed} cards and there are {cards}"
+    );
     let fault = fault.hint("use fewer --players or more --copies, or lower `hand`");
     if players > most {
         Err(Failure::Usage(fault))
@@ -188,7 +190,11 @@ fn not_for(players: u64, deck: &Deck, fewest: u64, most: u64) -> Diagnostic {
         copies @ 2.. => format!("for {players}, shuffle decks together with --copies {copies}"),
         _ => format!("use --players {fewest} or more"),
     };
-    error!("{} is for {range} players, not {players}", deck.name).hint(hint)
+    error!(
+        CannotDeal,
+        "{} is for {range} players, not {players}", deck.name
+    )
+    .hint(hint)
 }
 
 impl Findings<'_> {

@@ -7,8 +7,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::disk::Disk;
+use crate::base::diag::{Result, Source, Span, did_you_mean, error};
 use crate::deck::slug;
-use crate::diag::{Result, Source, Span, did_you_mean, error};
 use crate::frame::Flip;
 use crate::layout::sheet::Correction;
 use crate::source::{Paper, Parse};
@@ -54,7 +54,9 @@ impl Profile {
             .or_else(|| Some(std::env::home_dir()?.join(".config")));
         match config {
             Some(config) => Ok(config.join("cutdeck").join("printers")),
-            None => Err(error!("cannot find a config folder").hint("set XDG_CONFIG_HOME")),
+            None => {
+                Err(error!(MissingFile, "cannot find a config folder").hint("set XDG_CONFIG_HOME"))
+            }
         }
     }
 
@@ -62,7 +64,8 @@ impl Profile {
     pub fn path(name: &str) -> Result<PathBuf> {
         let stem = slug(name);
         if stem.is_empty() {
-            return Err(error!("`{name}` cannot name a printer").hint("use letters or digits"));
+            return Err(error!(InvalidValue, "`{name}` cannot name a printer")
+                .hint("use letters or digits"));
         }
         Ok(Self::folder()?.join(format!("{stem}.toml")))
     }
@@ -85,7 +88,7 @@ impl Profile {
         if !file.is_file() {
             let near = did_you_mean(name, Self::names()?);
             let hint = format!("`cutdeck calibrate` makes one; {near}");
-            return Err(error!("there is no printer profile `{name}`").hint(hint));
+            return Err(error!(MissingFile, "there is no printer profile `{name}`").hint(hint));
         }
         Self::parse(&file.read_text()?).map_err(|fault| fault.at(&file.span()))
     }
@@ -94,6 +97,7 @@ impl Profile {
         let Version { format } = from_toml(source)?;
         if format != FORMAT {
             let newer = error!(
+                NewerFormat,
                 "the printer profile is in format {format}, and this release reads format {FORMAT}"
             );
             return Err(newer.hint("upgrade cutdeck"));
@@ -117,17 +121,20 @@ impl Profile {
         if is_sane {
             return Ok(());
         }
-        Err(
-            error!("the correction is too large: over 30 mm, 10 degrees or 10% of scale").hint(
-                "turn off \"fit to page\" in the print dialog, print the test sheet again, and \
-             measure in millimetres",
-            ),
+        Err(error!(
+            InvalidValue,
+            "the correction is too large: over 30 mm, 10 degrees or 10% of scale"
         )
+        .hint(
+            "turn off \"fit to page\" in the print dialog, print the test sheet again, and \
+             measure in millimetres",
+        ))
     }
 
     /// The text of its file.
     pub fn to_toml(&self) -> Result<String> {
-        toml::to_string(self).map_err(|cause| error!("cannot write the profile: {cause}"))
+        toml::to_string(self)
+            .map_err(|cause| error!(CannotWrite, "cannot write the profile: {cause}"))
     }
 }
 
@@ -138,7 +145,7 @@ fn path_variable(name: &str) -> Option<PathBuf> {
 
 fn from_toml<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T> {
     toml::from_str(&source.text).map_err(|fault| {
-        error!("bad printer profile: {}", fault.message())
+        error!(Syntax, "bad printer profile: {}", fault.message())
             .at(&Span::bytes(source, fault.span().unwrap_or(0..0)))
             .hint("mend the file, or run `cutdeck calibrate` again")
     })

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::console::shell_word;
 use super::disk::or_here;
 use super::root::{Root, Route};
-use crate::diag::{Diagnostic, Report, Severity, error};
+use crate::base::diag::{Diagnostic, DiagnosticKind, Report, Severity, error};
 
 /// All that a run was refused: each message, with its `--root`.
 #[derive(Default)]
@@ -19,9 +19,12 @@ impl Refusals {
         let path = or_here(path).display();
         let fault = if root.has_link_on(route) {
             let end = route.end.display();
-            error!("`{path}` leads by a link to `{end}`, which is outside the deck's root")
+            error!(
+                OutsideRoot,
+                "`{path}` leads by a link to `{end}`, which is outside the deck's root"
+            )
         } else {
-            error!("`{path}` is outside the deck's root")
+            error!(OutsideRoot, "`{path}` is outside the deck's root")
         };
         let widening = root.widening_for(&route.end);
         let fault = fault.hint(hint([&widening]));
@@ -38,17 +41,21 @@ impl Refusals {
         let hint = hint(self.widest());
         let mut is_told = false;
         for mut fault in report.take() {
-            if self.0.keys().any(|message| fault.message.contains(message)) {
+            if fault.kind == DiagnosticKind::OutsideRoot {
                 is_told = true;
                 fault.severity = Severity::Error;
-                fault.hint = Some(hint.clone());
+                fault.hint = Some(hint.as_str().into());
                 // A draft is not offered for a fault that has no area to mark.
                 fault.area = None;
             }
             report.push(fault);
         }
         if !is_told {
-            report.extend(self.0.keys().map(|message| error!("{message}").hint(&hint)));
+            report.extend(
+                self.0
+                    .keys()
+                    .map(|message| error!(OutsideRoot, "{message}").hint(hint.as_str())),
+            );
         }
     }
 

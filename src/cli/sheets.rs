@@ -3,8 +3,8 @@
 use super::console::{Failure, Outcome};
 use super::decks::parsed;
 use super::options::{PaperArgs, Printing, bleed, length, with_unit};
-use crate::diag::{Diagnostic, Report, error, note, warning};
-use crate::geom::{Length, Point, Size, point, size};
+use crate::base::diag::{Diagnostic, Report, error, note, warning};
+use crate::base::geom::{Length, Point, Size, point, size};
 use crate::layout::sheet::{Marks, Options, Orientation, Sides};
 use crate::source::Extent;
 
@@ -87,7 +87,7 @@ impl SheetArgs {
     /// Refuses what cannot be done with this `--sides`.
     fn check_sides(&self, options: &Options) -> Result<(), Diagnostic> {
         if self.back_offset.is_some() && matches!(self.sides, Sides::Fold | Sides::None) {
-            let fault = error!("--back-offset needs backs on a page of their own");
+            let fault = error!(Usage, "--back-offset needs backs on a page of their own");
             return Err(fault.hint("use it with --sides separate or duplex"));
         }
         if self.sides != Sides::Fold {
@@ -95,10 +95,17 @@ impl SheetArgs {
         }
         let hint = "use --sides separate, duplex or none";
         if options.marks.is_for_machine() {
-            return Err(error!("a fold would hide the marks from the cutting machine").hint(hint));
+            return Err(error!(
+                Usage,
+                "a fold would hide the marks from the cutting machine"
+            )
+            .hint(hint));
         }
         if options.is_fixed() {
-            let fault = error!("--grid and --origin are for pre-cut sheets, which are not folded");
+            let fault = error!(
+                Usage,
+                "--grid and --origin are for pre-cut sheets, which are not folded"
+            );
             return Err(fault.hint(hint));
         }
         Ok(())
@@ -106,8 +113,11 @@ impl SheetArgs {
 }
 
 fn profile_on_landscape() -> Diagnostic {
-    warning!("a printer may turn a landscape page either way, so its profile may not apply")
-        .hint("leave out --orientation: cards are then turned, and the page is not")
+    warning!(
+        PrinterProfile,
+        "a printer may turn a landscape page either way, so its profile may not apply"
+    )
+    .hint("leave out --orientation: cards are then turned, and the page is not")
 }
 
 /// On a fixed grid, bleed gets only the room that the gap leaves it.
@@ -123,7 +133,10 @@ fn clipped_bleed(options: &Options) -> Option<Diagnostic> {
         "that is right for pre-cut stock; if you cut these yourself, make room with --gap {}",
         (bleed * 2.0).to_string().replace(' ', "")
     );
-    let remark = note!("on a fixed grid --bleed moves no card, so between cards it is cut short");
+    let remark = note!(
+        NoEffect,
+        "on a fixed grid --bleed moves no card, so between cards it is cut short"
+    );
     Some(remark.hint(hint))
 }
 

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::console::{columns, one_line};
 use super::options::Printing;
-use crate::build::{Kind, Plan, Side, Tally};
-use crate::diag::{list, plural};
+use crate::base::diag::{list, plural};
+use crate::compile::Purpose;
 use crate::layout::calibration::TestSheet;
 use crate::layout::sheet::Sides;
-use crate::project::Purpose;
+use crate::plan::{Kind, Plan, Side, Tally};
 use crate::source::Paper;
 
 /// Why a part or a draft has names of its own.

@@ -8,9 +8,9 @@ use super::console::{Console, Failure, Outcome};
 use super::disk::Disk;
 use super::options::OutputArgs;
 use super::staging::{Folder, Origin, Staging, Unwritten};
-use crate::build::{Content, Coverage, Encoder, Output, Plan};
-use crate::diag::{Report, Result};
-use crate::progress::Progress;
+use crate::base::diag::{Report, Result};
+use crate::base::progress::Progress;
+use crate::plan::{Content, Coverage, Encoder, Output, Plan};
 
 /// For each plan, the outdated files that were removed.
 type Removed = Vec<Vec<String>>;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::card::{Field, Fields};
 use super::too_many_cards;
-use crate::diag::{Result, Span, error};
-use crate::limits;
+use crate::base::diag::{Result, Span, error};
+use crate::base::limits;
 use crate::source::{Entry, Node, Value, integer_range};
 
 /// A field and the values that it takes in turn.
@@ -25,7 +25,7 @@ impl Axis {
             axis.add(node).map_err(|fault| fault.at(&node.span))?;
         }
         if axis.values.is_empty() {
-            let empty = error!("`{}` has no values", entry.key);
+            let empty = error!(InvalidValue, "`{}` has no values", entry.key);
             return Err(empty.at(&entry.node.span).hint("list at least one"));
         }
         Ok(axis)
@@ -43,7 +43,7 @@ impl Axis {
         } else if looks_like_range(text) {
             let hint = "write whole numbers, low end first, as in \"1..7\"; \
                         the limit is 100,000 cards";
-            return Err(error!("`{text}` is not a range").hint(hint));
+            return Err(error!(InvalidValue, "`{text}` is not a range").hint(hint));
         } else {
             self.values.push((node.value(), node.span.clone()));
         }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use minijinja::value::{Enumerator, Object};
 
-use crate::diag::Span;
-use crate::geom::{CardSize, Contour, Size};
-use crate::source::markup::{Markup, spelled_out};
+use crate::base::diag::Span;
+use crate::base::geom::{CardSize, Contour, Size};
+use crate::markup::{Markup, spelled_out};
 use crate::source::{Scope, Value, paragraphs_of, text_of};
 
 /// A named value of a card, and where it was set.

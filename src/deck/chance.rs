@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::checks::CheckTable;
 use super::{Bounds, Filter};
-use crate::diag::{Report, Result, Span, error, plural};
+use crate::base::diag::{Report, Result, Span, error, plural};
 use crate::source::{List, Map, Parse, Section, Slot, Value, section, text_of};
 
 section! {
@@ -71,9 +71,17 @@ impl Chance {
         let max = table.max.get();
         if !table.min.is_set() && !table.max.is_set() {
             let hint = "add min = \"90%\", or a max";
-            report.push(error!("this chance has no bounds").at(&span).hint(hint));
+            report.push(
+                error!(MissingValue, "this chance has no bounds")
+                    .at(&span)
+                    .hint(hint),
+            );
         } else if min.zip(max).is_some_and(|(min, max)| min > max) {
-            report.push(error!("`min` is above `max`").at(&span).hint("swap them"));
+            report.push(
+                error!(InvalidValue, "`min` is above `max`")
+                    .at(&span)
+                    .hint("swap them"),
+            );
         }
 
         let further = table.and.tables();
@@ -108,7 +116,10 @@ impl Condition {
     pub fn new(filter: Filter, at_least: Option<u64>, at_most: Option<u64>) -> Result<Self> {
         let bounds = match (at_least, at_most) {
             (Some(min), Some(max)) if min > max => {
-                let fault = error!("no hand holds at least {min} and at most {max}");
+                let fault = error!(
+                    InvalidValue,
+                    "no hand holds at least {min} and at most {max}"
+                );
                 return Err(fault.hint("swap the two numbers"));
             }
             (None, None) => Bounds {
@@ -129,7 +140,7 @@ impl Condition {
         if !cards.is_set() {
             let hint = "name the cards, as in where = { kind = \"action\" }";
             report.push(
-                error!("a chance needs a `where`")
+                error!(MissingValue, "a chance needs a `where`")
                     .at(cards.span())
                     .hint(hint),
             );
@@ -170,7 +181,7 @@ impl Parse for Share {
             return Ok(Self(number / whole));
         }
         let hint = "write a percentage such as \"90%\", or a number from 0 to 1";
-        Err(error!("`{text}` is not a chance").hint(hint))
+        Err(error!(InvalidValue, "`{text}` is not a chance").hint(hint))
     }
 }
 

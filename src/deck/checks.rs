@@ -5,7 +5,7 @@ use std::fmt;
 use super::axis::Axis;
 use super::chance::ChanceTable;
 use super::{Chance, Filter};
-use crate::diag::{Report, Span, error};
+use crate::base::diag::{Report, Span, error};
 use crate::source::{Map, Node, Section, Slot, Texts, Value, section, text_of};
 
 section! {
@@ -105,7 +105,11 @@ impl Check {
         let is_table = table.node.as_table().is_some();
         if is_table && table.node.entries_except(&[table.r#where.name]).is_empty() {
             let hint = "add total, count, min, max, per, unique, required, allowed or chance";
-            report.push(error!("this check checks nothing").at(&span).hint(hint));
+            report.push(
+                error!(MissingValue, "this check checks nothing")
+                    .at(&span)
+                    .hint(hint),
+            );
         }
         Self {
             filter: Filter::from_entries(table.r#where.entries()),
@@ -169,7 +173,7 @@ fn read_bounds(table: &CheckTable, report: &Report) -> Bounds {
         return bounds;
     };
     if bounds.is_bounded() {
-        let both = error!("`count` is set together with `min` or `max`");
+        let both = error!(Conflict, "`count` is set together with `min` or `max`");
         report.push(both.at(&table.node.span).hint("keep one or the other"));
     }
     Bounds::exactly(count)

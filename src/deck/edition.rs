@@ -6,7 +6,7 @@ use super::Filter;
 use super::card::Fields;
 use super::file::DeckTable;
 use super::setting::Setting;
-use crate::diag::{Report, Span, did_you_mean, error};
+use crate::base::diag::{Report, Span, Task, did_you_mean, error, hint};
 use crate::source::{Entry, Key, List, Map, Node, Section, Table, Type, Value, section};
 
 section! {
@@ -90,7 +90,7 @@ impl Overrides {
                 let hint = did_you_mean(name, overrides.on_offer.iter().map(|(name, _)| name));
                 let file = Span::whole(root.span.file());
                 report.push(
-                    error!("the deck has no edition `{name}`")
+                    error!(UnknownName, "the deck has no edition `{name}`")
                         .at(&file)
                         .hint(hint),
                 );
@@ -152,9 +152,9 @@ impl Overrides {
                 }
             }
             if !matched {
-                let hint = "`cutdeck cards` lists the cards and their fields";
+                let hint = hint![Task::ListCards, " lists the cards and their fields"];
                 report.push(
-                    error!("no card has {}", change.filter)
+                    error!(UnknownName, "no card has {}", change.filter)
                         .at(&change.span)
                         .hint(hint),
                 );

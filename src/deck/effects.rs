@@ -1,8 +1,8 @@
 //! The values of `opacity`, `dash` and `shadow_offset`.
 
-use crate::diag::{Result, error};
-use crate::geom::Length;
-use crate::limits;
+use crate::base::diag::{Result, error};
+use crate::base::geom::Length;
+use crate::base::limits;
 use crate::source::{Extent, Parse, Type, Value, text_of};
 
 /// From 0, which is unseen, to 1.
@@ -18,7 +18,7 @@ impl Parse for Opacity {
         };
         match share {
             Ok(share) if (0.0..=1.0).contains(&share) => Ok(Self(share)),
-            _ => Err(error!("`{text}` is not an opacity")
+            _ => Err(error!(InvalidValue, "`{text}` is not an opacity")
                 .hint("write a number from 0 to 1, such as 0.5, or a percentage such as \"50%\"")),
         }
     }
@@ -39,7 +39,7 @@ impl Parse for Dash {
     fn parse(value: &Value) -> Result<Self> {
         let text = text_of(value);
         Self::from_words(&words(&text)).ok_or_else(|| {
-            error!("`{text}` is not a pattern of dashes").hint(format!(
+            error!(InvalidValue, "`{text}` is not a pattern of dashes").hint(format!(
                 "write \"2mm\", \"dots\", \"dots 2mm\", or up to {} lengths over 0 for dashes and \
                  gaps in turn, as in \"3mm 1mm\"",
                 limits::DASH_LENGTHS
@@ -89,7 +89,7 @@ impl Parse for Offset {
         match words(&text)[..] {
             [both] => Ok(Self([extent(both)?; 2])),
             [across, down] => Ok(Self([extent(across)?, extent(down)?])),
-            _ => Err(error!("`{text}` is not an offset")
+            _ => Err(error!(InvalidValue, "`{text}` is not an offset")
                 .hint("write one length, or two for across and down, as in \"0.3mm 0.5mm\"")),
         }
     }

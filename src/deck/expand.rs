@@ -10,8 +10,8 @@ use super::numbers::Numbers;
 use super::rows::Rows;
 use super::setting::{Setting, in_dependency_order};
 use super::{field, given};
-use crate::diag::{Diagnostic, Report, Result, Span, error, list};
-use crate::limits;
+use crate::base::diag::{Diagnostic, Report, Result, Span, error, hint, list};
+use crate::base::limits;
 use crate::source::{Entry, Map, Section, Table, Texts, Value, ValueOr, section, text_of};
 
 section! {
@@ -57,7 +57,7 @@ pub fn card_keys() -> Vec<&'static str> {
 
 /// The error for a run that goes over the limit on cards.
 pub fn too_many_cards() -> Diagnostic {
-    error!("too many cards: the limit is 100,000 in one run")
+    error!(Limit, "too many cards: the limit is 100,000 in one run")
         .hint("lower `count`, shorten the lists and ranges, or print fewer copies")
 }
 
@@ -157,7 +157,10 @@ impl Expander<'_> {
             if self.expanded.text_bytes > limits::SOURCE_BYTES {
                 self.expanded.is_over_limit = true;
                 let megabytes = limits::SOURCE_BYTES >> 20;
-                let runaway = error!("the cards' text is over the limit of {megabytes} MB in all");
+                let runaway = error!(
+                    Limit,
+                    "the cards' text is over the limit of {megabytes} MB in all"
+                );
                 return Err(runaway.at(&field.span).hint("look for a runaway template"));
             }
             card.set(field);
@@ -209,7 +212,10 @@ fn blame(mut fault: Diagnostic, card: &Fields, axes: &[Axis]) -> Diagnostic {
     if let Some(hint) = &mut fault.hint
         && !marks.is_empty()
     {
-        *hint = format!("the card is the one with {}; {hint}", list(marks));
+        *hint = hint![
+            format!("the card is the one with {}; ", list(marks)),
+            hint.clone()
+        ];
     }
     match card.filled("name") {
         Some(name) => fault.card(&text_of(&name.value)),

@@ -2,7 +2,7 @@
 
 use super::item::ID;
 use super::names::is_slip;
-use crate::diag::{Result, error};
+use crate::base::diag::{Result, error};
 use crate::source::Node;
 
 /// The key under which a layout or a group holds its items.
@@ -69,7 +69,7 @@ fn check_new_id(item: &Node, inherited: &[Node]) -> Result<()> {
         && let Some(known) = ids(inherited).into_iter().find(|known| is_slip(id, known))
     {
         let hint = format!("did you mean `{known}`? A new item needs no id");
-        return Err(error!("no inherited item has the id `{id}`")
+        return Err(error!(UnknownName, "no inherited item has the id `{id}`")
             .at(&node.span)
             .hint(hint));
     }

@@ -1,7 +1,7 @@
 //! The fields of a card that cutdeck knows. Any other field is the user's own.
 
 use super::Fit;
-use crate::geom::CardSize;
+use crate::base::geom::CardSize;
 use crate::source::{Aim, Key, Typed, Value};
 
 /// Every known field, with what sets it apart.

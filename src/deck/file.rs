@@ -18,11 +18,13 @@ use super::theme::{Theme, ThemeTable};
 use super::translation::{Need, is_phrase, map_texts};
 use super::wording::Wording;
 use super::words::WordsTable;
-use super::{Artwork, Gallery, PhotoRules, PictureGroup, Replacements};
-use super::{Check, Deck, FontChoices, Game, Hand, PictureSettings, Suit, Words};
-use crate::color::Color;
-use crate::diag::{Report, Span, error};
-use crate::source::markup::Markup;
+use super::{
+    Artwork, Check, Deck, FontChoices, Gallery, Game, Hand, PhotoRules, PictureGroup,
+    PictureSettings, Replacements, Suit, Words,
+};
+use crate::base::color::Color;
+use crate::base::diag::{Report, Span, error};
+use crate::markup::Markup;
 use crate::source::{
     List, Map, Place, Scope, Section, Slot, Table, Template, Texts, Value, section, text_of,
 };
@@ -377,8 +379,11 @@ impl DeckFile<'_> {
         let tag = tag.replace('_', "-");
         if !is_language_tag(&tag) {
             let hint = "write a code such as \"en\", \"fr\" or \"pt-BR\"";
-            self.report
-                .push(error!("`{tag}` is not a language tag").at(&span).hint(hint));
+            self.report.push(
+                error!(InvalidValue, "`{tag}` is not a language tag")
+                    .at(&span)
+                    .hint(hint),
+            );
         }
         tag
     }

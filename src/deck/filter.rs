@@ -7,8 +7,8 @@ use minijinja::value::ValueKind;
 
 use super::card::Fields;
 use super::{Card, Deck};
-use crate::diag::{Result, did_you_mean, error};
-use crate::source::markup::{ANKI_OPEN, Markup};
+use crate::base::diag::{Result, did_you_mean, error};
+use crate::markup::{ANKI_OPEN, Markup};
 use crate::source::{Entry, Truth, Value, composed, folded, integer_range, text_of};
 
 /// A card matches when each named field has one of its listed values.
@@ -129,7 +129,7 @@ fn validate_field(name: &str, deck: &Deck) -> Result<()> {
     }
     let fields = deck.cards.iter().flat_map(|card| card.fields.iter());
     let names: BTreeSet<&str> = fields.map(|field| &*field.name).collect();
-    Err(error!("no card has a field `{name}`").hint(did_you_mean(name, names)))
+    Err(error!(UnknownName, "no card has a field `{name}`").hint(did_you_mean(name, names)))
 }
 
 fn validate_choices(name: &str, choices: &[String], deck: &Deck) -> Result<()> {
@@ -149,7 +149,7 @@ fn validate_choices(name: &str, choices: &[String], deck: &Deck) -> Result<()> {
     };
     let mut values: BTreeSet<_> = deck.cards.iter().map(|card| card.text(name)).collect();
     values.remove("");
-    Err(error!("no card has {name} = {choice}").hint(did_you_mean(choice, values)))
+    Err(error!(UnknownName, "no card has {name} = {choice}").hint(did_you_mean(choice, values)))
 }
 
 /// Letter case and the storing of accents are ignored,

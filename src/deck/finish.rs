@@ -6,11 +6,11 @@ use super::card::{Field, Fields};
 use super::expand::too_many_cards;
 use super::layouts::Catalogue;
 use super::{Back, Card, Suit, field, namesakes};
-use crate::diag::{Diagnostic, Report, Result, did_you_mean, error};
-use crate::geom::CardSize;
-use crate::limits;
-use crate::source::{CARD_SIZES, Parse, paragraphs_of, text_of};
-use crate::source::{folded, markup::Markup};
+use crate::base::diag::{Diagnostic, Report, Result, did_you_mean, error};
+use crate::base::geom::CardSize;
+use crate::base::limits;
+use crate::markup::Markup;
+use crate::source::{CARD_SIZES, Parse, folded, paragraphs_of, text_of};
 
 /// What the fields of every card are checked against.
 pub struct Finisher<'a> {
@@ -110,7 +110,7 @@ impl Finisher<'_> {
         } else {
             did_you_mean(&name, self.suits.iter().map(|suit| &suit.name))
         };
-        Err(error!("unknown suit `{name}`").hint(hint))
+        Err(error!(UnknownName, "unknown suit `{name}`").hint(hint))
     }
 
     fn back(&self, back: &str) -> Result<Back> {
@@ -132,7 +132,7 @@ fn name_of(fields: &Fields, is_left_out: bool) -> Result<String> {
             let span = fields
                 .find("name")
                 .map_or(&fields.span, |field| &field.span);
-            Err(error!("this card has no name")
+            Err(error!(MissingValue, "this card has no name")
                 .at(span)
                 .hint("every card needs a `name`"))
         }

@@ -1,6 +1,6 @@
 //! `[fonts]`: which fonts the deck asks for.
 
-use crate::diag::{Report, Result, Span, error};
+use crate::base::diag::{Report, Result, Span, error};
 use crate::source::{Key, Parse, Section, Slot, Table, Type, Value, ValueOr, section};
 
 section! {
@@ -101,7 +101,7 @@ impl FamilyChoice {
         if !table.regular.is_set() {
             let hint = "add regular = \"fonts/Name.ttf\"";
             report.push(
-                error!("this font has no `regular` face")
+                error!(MissingValue, "this font has no `regular` face")
                     .at(&table.node.span)
                     .hint(hint),
             );

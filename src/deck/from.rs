@@ -5,8 +5,8 @@ use minijinja::value::ValueKind;
 use super::PICTURE_EXTENSIONS;
 use super::expand::{EntryTable, card_keys};
 use super::rows::{Rows, spelling_of};
-use crate::diag::{Diagnostic, Report, Result, Span, error, note};
-use crate::source::sheet::{self, Column, Hidden, Kind, Options, Rename, Sheet, default_heading};
+use crate::base::diag::{Diagnostic, Report, Result, Span, error, note};
+use crate::data::{self, Column, Hidden, Kind, Options, Rename, Sheet, default_heading};
 use crate::source::{Encoding, Map, Node, Place, Section, Slot, Texts, Value, ValueOr, section};
 
 section! {
@@ -58,7 +58,7 @@ fn new_name(node: &Node) -> Result<Option<String>> {
         _ if node.value().kind() == ValueKind::Bool && !node.value().is_true() => Ok(None),
         _ => {
             let hint = "write a name in quotes, or false to drop the column";
-            let fault = error!("this is not a name for a column");
+            let fault = error!(InvalidValue, "this is not a name for a column");
             Err(fault.at(&node.span).hint(hint))
         }
     }
@@ -68,7 +68,7 @@ fn separator(slot: &Slot<String>) -> Result<Option<String>> {
     let separator = slot.get();
     if separator.as_deref() == Some("") {
         let hint = "write what the file has there, such as \";\", or \"\\t\" for a tab";
-        return Err(error!("`{}` is empty", slot.name)
+        return Err(error!(MissingValue, "`{}` is empty", slot.name)
             .at(slot.span())
             .hint(hint));
     }
@@ -104,7 +104,7 @@ impl RowReader<'_> {
             Some(ValueOr::Table(table)) => {
                 let Some((path, span)) = table.file.spanned() else {
                     let hint = "name one, as in from = { file = \"cards.csv\" }";
-                    return Err(error!("`from` names no file")
+                    return Err(error!(MissingValue, "`from` names no file")
                         .at(entry.from.span())
                         .hint(hint));
                 };
@@ -124,7 +124,10 @@ impl RowReader<'_> {
     ) -> Result<Rows> {
         if self.names_pictures(path) {
             if let Some(idle) = table.and_then(|it| it.node.entries_except(&["file"]).pop()) {
-                let fault = error!("`{}` is for spreadsheets, and these are pictures", idle.key);
+                let fault = error!(
+                    Conflict,
+                    "`{}` is for spreadsheets, and these are pictures", idle.key
+                );
                 return Err(fault.at(&idle.key_span).hint("remove the key"));
             }
             self.note_idle_sheet(entry);
@@ -167,13 +170,13 @@ impl RowReader<'_> {
 
     fn sheet_rows(&self, options: &Options) -> Result<Rows> {
         let file = self.home.join(options.path);
-        let sheet = sheet::read(&file, options, self.report).map_err(|fault| Diagnostic {
+        let sheet = data::read(&file, options, self.report).map_err(|fault| Diagnostic {
             is_unparsed: true,
             ..fault
         })?;
         if sheet.rows.is_empty() {
             let hint = "add a row for each card under the headings";
-            return Err(error!("`{file}` has headings but no cards").hint(hint));
+            return Err(error!(NoCards, "`{file}` has headings but no cards").hint(hint));
         }
         if !options.is_named && sheet.columns.iter().all(|column| &*column.name != "name") {
             return Err(nameless(&file, &sheet, options));
@@ -183,7 +186,10 @@ impl RowReader<'_> {
 
     fn note_idle_sheet(&self, entry: &EntryTable) {
         if entry.sheet.is_set() {
-            let idle = note!("`sheet` has no effect here, since `from` names no workbook");
+            let idle = note!(
+                NoEffect,
+                "`sheet` has no effect here, since `from` names no workbook"
+            );
             let hint = "remove it; for a field of your own, choose another name";
             self.report.push(idle.at(entry.sheet.name_span).hint(hint));
         }
@@ -192,7 +198,7 @@ impl RowReader<'_> {
 
 /// The error for a file in which no column names the cards.
 fn nameless(file: &Place, sheet: &Sheet, options: &Options) -> Diagnostic {
-    let fault = error!("`{file}` has no `name` column");
+    let fault = error!(MissingValue, "`{file}` has no `name` column");
     let is_title =
         |column: &&Column| ["title", "front", "term", "question"].contains(&&*column.name);
     let Some(column) = sheet

@@ -2,11 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::Words;
 use super::play::VariantTable;
-use super::{EngineKind, Piles, Play, Share};
-use crate::diag::{Report, Result, Span, error};
-use crate::limits;
+use super::{EngineKind, Piles, Play, Share, Words};
+use crate::base::diag::{Report, Result, Span, error};
+use crate::base::limits;
 use crate::source::{Map, Parse, Section, Value, section, text_of};
 
 section! {
@@ -65,8 +64,10 @@ impl Parse for Hand {
         match u64::parse(value) {
             Ok(cards @ 1..=limits::CARDS) => Ok(Self::Cards(cards)),
             _ if text_of(value).eq_ignore_ascii_case("all") => Ok(Self::All),
-            _ => Err(error!("`{}` is not a hand size", text_of(value))
-                .hint("write a number from 1 up, or \"all\"")),
+            _ => Err(
+                error!(InvalidValue, "`{}` is not a hand size", text_of(value))
+                    .hint("write a number from 1 up, or \"all\""),
+            ),
         }
     }
 }
@@ -79,7 +80,7 @@ impl Game {
         if fewest == 0 {
             let hint = "start the range at 1 or more";
             report.push(
-                error!("a game needs at least one player")
+                error!(InvalidValue, "a game needs at least one player")
                     .at(&span)
                     .hint(hint),
             );

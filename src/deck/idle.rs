@@ -2,7 +2,7 @@
 //! was meant, so they are notes.
 
 use super::layouts::is_built_in;
-use crate::diag::{Report, note};
+use crate::base::diag::{Report, note};
 use crate::source::{Node, Template};
 
 /// The shapes that have an inside.
@@ -58,7 +58,8 @@ impl Item<'_> {
                 && !is_built_in(&entry.node.span)
                 && let Some(needs) = self.lacks(&entry.key)
             {
-                let idle = note!("`{}` has no effect here", entry.key).at(&entry.node.span);
+                let idle =
+                    note!(NoEffect, "`{}` has no effect here", entry.key).at(&entry.node.span);
                 report.push(idle.hint(format!("remove it, or {needs}")));
             }
         }

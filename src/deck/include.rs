@@ -2,8 +2,8 @@
 
 use super::file::DeckTable;
 use super::gallery::Gallery;
-use crate::diag::{Report, Result, Span, error, list};
-use crate::limits;
+use crate::base::diag::{Report, Result, Span, error, list};
+use crate::base::limits;
 use crate::source::{Entry, Node, Place, Table, Template};
 
 /// The keys that an included file may set. The others make a game what it is.
@@ -58,13 +58,17 @@ impl Includer<'_> {
     fn read(&mut self, path: &str) -> Result<Node> {
         self.files_read += 1;
         if self.files_read > limits::INCLUDES {
-            let fault = error!("too many includes: the limit is {} files", limits::INCLUDES);
+            let fault = error!(
+                Limit,
+                "too many includes: the limit is {} files",
+                limits::INCLUDES
+            );
             return Err(fault.hint("join some of them into one"));
         }
         let source = self.home.join(path).read_words("", self.report)?;
         // A file has many paths, but one text.
         if self.trail.iter().any(|open| open.text() == source.text) {
-            let fault = error!("`{path}` includes itself");
+            let fault = error!(Cycle, "`{path}` includes itself");
             return Err(fault.hint("remove this `include`, or the one that leads here"));
         }
         let mut shared = Node::parse(&source, self.report);
@@ -82,7 +86,7 @@ impl Includer<'_> {
     fn refuse_unshared(&self, shared: &mut Node) {
         let entries = Vec::from_iter(shared.entries_except(&SHARED).into_iter().cloned());
         for Entry { key, key_span, .. } in entries {
-            let fault = error!("an included file cannot set `{key}`").at(&key_span);
+            let fault = error!(Conflict, "an included file cannot set `{key}`").at(&key_span);
             let hint = format!(
                 "move it to the deck file; this one may set {}",
                 list(SHARED)

@@ -8,10 +8,10 @@ use super::property::{
     Align, Columns, Dimension, Direction, Outline, Padding, VerticalAlign, Weight,
 };
 use super::{Continue, Fit};
-use crate::color::Color;
-use crate::diag::{Report, Span, error};
-use crate::geom::Length;
-use crate::limits;
+use crate::base::color::Color;
+use crate::base::diag::{Report, Span, error};
+use crate::base::geom::Length;
+use crate::base::limits;
 use crate::source::{
     Aim, Extent, Fill, Focus, Key, Node, Section, Slot, Template, Type, Typed, Value, percentages,
 };
@@ -218,7 +218,7 @@ impl Kind {
             if item.get("items").is_some() && RowProps::NAMES.contains(&key.name) {
                 continue;
             }
-            let fault = error!("`{}` has no effect on this item", key.name);
+            let fault = error!(Conflict, "`{}` has no effect on this item", key.name);
             let hint = format!(
                 "it is for an item of its own with `{}`; shapes take `fill` and `stroke`",
                 self.name()
@@ -270,7 +270,11 @@ impl Item {
             None => {
                 let hint = "give it `text`, `picture`, `shape` or `items`; \
                             to change an inherited item, check its `id`";
-                report.push(error!("this item draws nothing").at(&node.span).hint(hint));
+                report.push(
+                    error!(MissingValue, "this item draws nothing")
+                        .at(&node.span)
+                        .hint(hint),
+                );
                 return None;
             }
         };
@@ -297,7 +301,7 @@ fn check_shape(item: &Node, corners: &Corners, report: &Report) {
         _ => return,
     };
     report.push(
-        error!("this shape draws nothing")
+        error!(MissingValue, "this shape draws nothing")
             .at(&shape.span)
             .hint(hint),
     );
@@ -311,6 +315,7 @@ impl Compile for Vec<Item> {
     fn compile(slot: &Slot<Self>, compiler: &mut Compiler) -> Self {
         if compiler.depth > limits::NESTING {
             let deep = error!(
+                Limit,
                 "groups are nested over the limit of {} deep",
                 limits::NESTING
             );

@@ -10,9 +10,9 @@ use super::prop::{Compiler, Prop};
 use super::translation::Need;
 use super::wording::Wording;
 use super::{Card, Deck, extends, idle, long_text, reword};
-use crate::diag::{Diagnostic, Report, Result, Span, did_you_mean, error, nearest, note};
-use crate::geom::Size;
-use crate::limits;
+use crate::base::diag::{Diagnostic, Report, Result, Span, did_you_mean, error, nearest, note};
+use crate::base::geom::Size;
+use crate::base::limits;
 use crate::source::{Entry, Fill, Map, Node, Section, Table, Template, Value, section};
 
 /// The name by which messages know the file of built-in layouts and editions.
@@ -83,7 +83,10 @@ impl Layout {
         let mut tight_lets = Vec::new();
         for slot in table.let_if_tight.slots() {
             if !lets.iter().any(|(name, _)| **name == *slot.name) {
-                let unknown = error!("`{}` is not a name in this layout's `let`", slot.name);
+                let unknown = error!(
+                    UnknownName,
+                    "`{}` is not a name in this layout's `let`", slot.name
+                );
                 let hint = did_you_mean(slot.name, lets.iter().map(|(name, _)| name));
                 report.push(unknown.at(slot.span()).hint(hint));
             }
@@ -135,7 +138,10 @@ impl Layout {
                         .iter()
                         .any(|card| applies(card) && card.fields.filled(name).is_some())
                 {
-                    let hidden = note!("`{name}` here is {owner}, and not the cards' field");
+                    let hidden = note!(
+                        NoEffect,
+                        "`{name}` here is {owner}, and not the cards' field"
+                    );
                     let hint =
                         format!("for the field, write `card.{name}`; if not, rename the field");
                     report.push(hidden.at(&template.span).hint(hint));
@@ -168,7 +174,10 @@ impl Layout {
                 Some(near) => format!("did you mean `{near}`?"),
                 None => format!("remove it, or use it as {{{{ {name} }}}}"),
             };
-            let unread = note!("`{name}` has no effect: nothing in the layout reads it");
+            let unread = note!(
+                NoEffect,
+                "`{name}` has no effect: nothing in the layout reads it"
+            );
             report.push(unread.at(&entry.key_span).hint(hint));
         }
     }
@@ -254,7 +263,7 @@ impl<'a> Catalogue<'a> {
 
     fn unknown(&self, name: &str) -> Diagnostic {
         let names = self.all().map(|entry| &entry.key);
-        error!("unknown layout `{name}`").hint(did_you_mean(name, names))
+        error!(UnknownName, "unknown layout `{name}`").hint(did_you_mean(name, names))
     }
 
     /// The name of the layout to use where a card asks for `name`.
@@ -343,6 +352,7 @@ impl<'a> Catalogue<'a> {
             let how = if is_cycle { "in a cycle" } else { "too deeply" };
             let names: Vec<&str> = trail.iter().map(|entry| &*entry.key).collect();
             let fault = error!(
+                Cycle,
                 "layouts extend each other {how}: {} -> {name}",
                 names.join(" -> ")
             );

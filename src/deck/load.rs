@@ -7,8 +7,8 @@ use super::file::{DeckFile, DeckTable};
 use super::layouts::{BUILT_IN_FILE, SHAPED_FILE};
 use super::wording::Wording;
 use super::{Artwork, Deck, Document, include, slug};
-use crate::diag::{Report, Result, Source, error, warning};
-use crate::geom::CardSize;
+use crate::base::diag::{Report, Result, Source, error, warning};
+use crate::base::geom::CardSize;
 use crate::source::{Node, Place, Slot, Table};
 
 /// The newest deck format that this release reads.
@@ -129,7 +129,10 @@ pub(super) fn check_format(table: &DeckTable) -> Result<()> {
     if (1..=FORMAT).contains(&format) {
         return Ok(());
     }
-    let fault = error!("the deck is in format {format}, which this release cannot read");
+    let fault = error!(
+        NewerFormat,
+        "the deck is in format {format}, which this release cannot read"
+    );
     let hint = format!("this cutdeck reads format {FORMAT}; for a newer deck, upgrade cutdeck");
     Err(fault.at(table.format.span()).hint(hint))
 }
@@ -169,8 +172,11 @@ impl DeckFile<'_> {
         let text = name.node.and_then(Node::as_str);
         if !name.is_set() || text.is_some_and(|text| text.trim().is_empty()) {
             let hint = "add name = \"My game\" at the top of the file";
-            self.report
-                .push(error!("the deck has no name").at(name.span()).hint(hint));
+            self.report.push(
+                error!(MissingValue, "the deck has no name")
+                    .at(name.span())
+                    .hint(hint),
+            );
         }
     }
 
@@ -183,7 +189,7 @@ impl DeckFile<'_> {
             let hint =
                 format!("translate the file, and name it with {key} = \"...\" in the edition");
             self.report.push(
-                warning!("untranslated text: all of `{path}`")
+                warning!(Untranslated, "untranslated text: all of `{path}`")
                     .at(&span)
                     .hint(hint),
             );

@@ -3,7 +3,7 @@
 use super::given::PartNames;
 use super::layouts::is_built_in;
 use super::{Item, Layout, Prop, TextProps, Words};
-use crate::diag::Result;
+use crate::base::diag::Result;
 use crate::source::{Node, Parse, Template, Type, Value, choice};
 
 /// The `let` names by which the built-in layouts take rich text and long text.

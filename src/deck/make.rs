@@ -13,7 +13,7 @@ use super::load::SHAPED;
 use super::names::Names;
 use super::numbers::Numbers;
 use super::{Deck, Layout, Selection, extras, given, takes_shaped_layout};
-use crate::diag::{Report, error};
+use crate::base::diag::{Report, error};
 use crate::source::{Entry, List, Slot, Table};
 
 impl DeckFile<'_> {
@@ -166,8 +166,11 @@ impl DeckFile<'_> {
         // Anything but a list is already reported.
         if cards.node.is_none_or(|cards| cards.as_list().is_some()) {
             let hint = "add [[cards]] with name = \"...\" on the next line";
-            self.report
-                .push(error!("the deck has no cards").at(cards.span()).hint(hint));
+            self.report.push(
+                error!(NoCards, "the deck has no cards")
+                    .at(cards.span())
+                    .hint(hint),
+            );
         }
     }
 

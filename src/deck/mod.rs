@@ -78,9 +78,9 @@ pub use styles::{NamedStyle, Styles};
 pub use theme::Theme;
 pub use words::Words;
 
-use crate::color::Color;
-use crate::diag::{Report, Result, Span, error};
-use crate::source::markup::Markup;
+use crate::base::color::Color;
+use crate::base::diag::{Report, Result, Setting, Span, error, hint};
+use crate::markup::Markup;
 use crate::source::{CARD_SIZES, Place, Value};
 use wording::Wording;
 
@@ -191,8 +191,13 @@ impl Deck {
     /// The translation file to fill in for `language`, for a deck that was loaded to list its texts.
     pub fn translation_file(&self, language: &str) -> Result<String> {
         if !file::is_language_tag(language) {
-            let hint = "give a code such as --language de, or --language pt-BR";
-            return Err(error!("`{language}` is not a language tag").hint(hint));
+            let hint = hint![
+                "give a code such as ",
+                Setting::Language.to("de"),
+                ", or ",
+                Setting::Language.to("pt-BR")
+            ];
+            return Err(error!(InvalidValue, "`{language}` is not a language tag").hint(hint));
         }
         let mut file = format!(
             "# Write each translation between the quotes on its right. Keep any **marks**, {{icons}} and\n\

@@ -7,10 +7,11 @@ use super::expand::{DefaultsTable, card_keys};
 use super::file::DeckTable;
 use super::fonts::FontsTable;
 use super::game::GameTable;
+use crate::base::diag::{Task, hint};
 
 use super::{Check, Layout, Styles, field};
-use crate::diag::{Report, Span, did_you_mean, error, nearest, note, warning};
-use crate::source::sheet::plain_name;
+use crate::base::diag::{Report, Span, did_you_mean, error, nearest, note, warning};
+use crate::data::plain_name;
 use crate::source::{Entry, Node, Slot, Table};
 
 /// Words that are one letter from a key of ours, and likelier to head a column for their own sake.
@@ -117,7 +118,7 @@ impl<'a> Names<'a> {
                     "did you mean `{known}`? If `{name}` is right, \
                      add fields = [\"{name}\"] to [card]"
                 );
-                let unknown = error!("unknown field `{name}`: nothing reads it");
+                let unknown = error!(UnknownKey, "unknown field `{name}`: nothing reads it");
                 self.report.push(unknown.at(span).hint(hint));
             }
         }
@@ -160,8 +161,10 @@ impl<'a> Names<'a> {
                     "to use it, add {field} = \"{{{{ {name} }}}}\" beside `from`; \
                      if not, add fields = [\"{name}\"] to [card]"
                 );
-                let unused =
-                    warning!("the column `{name}` is not used, and the cards have no `{field}`");
+                let unused = warning!(
+                    UnusedColumn,
+                    "the column `{name}` is not used, and the cards have no `{field}`"
+                );
                 self.report.push(unused.at(span).hint(hint));
             }
         }
@@ -173,10 +176,11 @@ impl<'a> Names<'a> {
         if let Some((_, span)) = columns.find(|(name, _)| &**name == "answer")
             && !self.is_used("answer")
         {
-            let hint = "`cutdeck new --from` makes two-sided cards. For one side, add \
-                        text = \"{{ answer }}\" beside `from`; for none, add \
-                        fields = [\"answer\"] to [card]";
-            let unused = note!("no card prints its `answer`");
+            let hint = hint![
+                Task::Import,
+                " makes two-sided cards. For one side, add text = \"{{ answer }}\" beside `from`; for none, add fields = [\"answer\"] to [card]"
+            ];
+            let unused = note!(NoEffect, "no card prints its `answer`");
             self.report.push(unused.at(span).hint(hint));
         }
     }
@@ -222,7 +226,10 @@ impl<'a> Names<'a> {
         if entry.key_span.file() != self.file {
             return;
         }
-        let unknown = error!("unknown key `{}` in {table}: nothing reads it", entry.key);
+        let unknown = error!(
+            UnknownKey,
+            "unknown key `{}` in {table}: nothing reads it", entry.key
+        );
         self.report.push(unknown.at(&entry.key_span).hint(hint));
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::card::Field;
 use super::{Back, Card, Replacements};
-use crate::diag::Span;
+use crate::base::diag::Span;
 use crate::source::{Section, Value, section};
 
 section! {

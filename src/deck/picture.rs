@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::diag::{Report, Result, Span, error, note};
-use crate::geom::Length;
+use crate::base::diag::{Report, Result, Setting, Span, error, hint, note};
+use crate::base::geom::Length;
 use crate::source::{
     Aim, Choice, Entry, Parse, Place, Section, Table, Texts, Type, Value, folded, percentages,
     section, text_of,
@@ -107,7 +107,7 @@ impl PictureSettings {
             span: entry.key_span.clone(),
         };
         if settings.is_unused && !pins.is_empty() {
-            let fault = error!("a picture cannot be `unused` and replace another");
+            let fault = error!(Conflict, "a picture cannot be `unused` and replace another");
             let hint = "remove `unused` or `replaces`";
             report.push(fault.at(&settings.span).hint(hint));
         }
@@ -152,9 +152,15 @@ impl PictureSettings {
     pub(super) fn report_idle_pin(&self, report: &Report) {
         if !self.replaces.is_empty() || self.is_unused {
             let key = if self.is_unused { "unused" } else { "replaces" };
-            let hint = "it is for a folder that is given to --photos or --art; remove it";
+            let hint = hint![
+                "it is for a folder that is given to ",
+                Setting::Photos,
+                " or ",
+                Setting::Art,
+                "; remove it"
+            ];
             report.push(
-                note!("`{key}` has no effect here")
+                note!(NoEffect, "`{key}` has no effect here")
                     .at(&self.span)
                     .hint(hint),
             );
@@ -196,7 +202,7 @@ impl Parse for Turn {
             "180" | "-180" => 2,
             "270" | "-90" => 3,
             _ => {
-                let fault = error!("a picture can be turned only by right angles");
+                let fault = error!(InvalidValue, "a picture can be turned only by right angles");
                 return Err(fault.hint("write 90, 180 or 270, for degrees clockwise"));
             }
         };
@@ -242,7 +248,7 @@ impl Parse for Crop {
         let is_empty = width < 0.01 || height < 0.01;
         let sticks_out = left + width > 1.0001 || top + height > 1.0001;
         if is_empty || sticks_out {
-            let fault = error!("this crop is empty or leaves the picture");
+            let fault = error!(InvalidValue, "this crop is empty or leaves the picture");
             return Err(fault.hint(format!("write {example}")));
         }
         Ok(Self {

@@ -2,7 +2,7 @@
 
 use super::game::GameTable;
 use super::{Hand, Share};
-use crate::diag::{Report, Result, Span, did_you_mean, error};
+use crate::base::diag::{Report, Result, Span, did_you_mean, error};
 use crate::source::{Choice, Key, Node, Section, Slot, Table, Type, Typed, Value};
 
 /// One variant. It takes the overridable keys of `[game]`, so it is read as that is.
@@ -135,7 +135,7 @@ impl Play {
             .iter()
             .find(|(known, _)| known.eq_ignore_ascii_case(name));
         found.map(|(_, options)| options).ok_or_else(|| {
-            error!("the game has no variant `{name}`")
+            error!(UnknownName, "the game has no variant `{name}`")
                 .hint(did_you_mean(name, self.variant_names()))
         })
     }
@@ -163,7 +163,7 @@ fn refuse_without_engine(game: &GameTable, report: &Report) {
         if let Some(node) = game.node.get(key) {
             let hint = "add engine = \"shedding\", \"climbing\" or \"snap\" to [game]";
             report.push(
-                error!("`{key}` does nothing without an engine")
+                error!(MissingValue, "`{key}` does nothing without an engine")
                     .at(&node.span)
                     .hint(hint),
             );
@@ -182,7 +182,11 @@ fn refuse_foreign_options(table: &Node, engine: EngineKind, report: &Report) {
         if let Some(owner) = owner.filter(|owner| *owner != engine.name())
             && let Some(node) = table.get(name)
         {
-            let fault = error!("the {} engine has no option `{name}`", engine.name());
+            let fault = error!(
+                UnknownName,
+                "the {} engine has no option `{name}`",
+                engine.name()
+            );
             let hint = format!("remove it; only the {owner} engine reads it");
             report.push(fault.at(&node.span).hint(hint));
         }
@@ -197,7 +201,7 @@ fn bounded(option: &Slot<u64>, least: u64, report: &Report) -> Option<u64> {
     }
     let hint = format!("write a number from {least} to {LARGEST_OPTION}");
     report.push(
-        error!("{} = {number} is out of range", option.name)
+        error!(InvalidValue, "{} = {number} is out of range", option.name)
             .at(option.span())
             .hint(hint),
     );

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::diag::{Report, Result};
+use crate::base::diag::{Report, Result};
 use crate::source::{Node, Parse, Slot, Template, Type, Typed, Value, text_of};
 
 /// A property that may differ from card to card.

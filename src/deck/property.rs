@@ -1,9 +1,8 @@
 //! The values that a layout item's properties take, besides plain lengths, colours and numbers.
 
-use crate::diag::{Result, error};
-use crate::geom::Length;
-use crate::geom::{CardSize, Contour, Rect};
-use crate::limits;
+use crate::base::diag::{Result, error};
+use crate::base::geom::{CardSize, Contour, Length, Rect};
+use crate::base::limits;
 use crate::source::{Choice, Extent, Parse, Type, Value, text_of};
 
 /// An item's width or height.
@@ -177,7 +176,11 @@ impl Parse for Columns {
         match u64::parse(value) {
             Ok(count) if (1..=limits::ITEMS as u64).contains(&count) => Ok(Self(count as usize)),
             _ => {
-                let fault = error!("a grid cannot have `{}` columns", text_of(value));
+                let fault = error!(
+                    InvalidValue,
+                    "a grid cannot have `{}` columns",
+                    text_of(value)
+                );
                 Err(fault.hint(format!("give a whole number from 1 to {}", limits::ITEMS)))
             }
         }
@@ -220,7 +223,7 @@ impl Parse for Weight {
             _ => {
                 let names = Self::NAMES.map(|(name, _)| name).join(", ");
                 let hint = format!("give a number from 100 to 900, or one of {names}");
-                Err(error!("`{text}` is not a weight").hint(hint))
+                Err(error!(InvalidValue, "`{text}` is not a weight").hint(hint))
             }
         }
     }

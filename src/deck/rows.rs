@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::card::{Field, Fields};
 use super::field::{self, Holds};
 use super::{PICTURE_EXTENSIONS, card_keys, given, is_clutter};
-use crate::diag::{Report, Result, Span, error, list, warning};
-use crate::limits;
-use crate::source::sheet::{Column, Options, Row, Sheet, is_printable};
+use crate::base::diag::{Report, Result, Span, error, list, warning};
+use crate::base::limits;
+use crate::data::{Column, Options, Row, Sheet, is_printable};
 use crate::source::{Place, Scope, Truth, Value, composed};
 
 /// What the cards of one entry start from.
@@ -80,10 +80,14 @@ impl Rows {
         if !others.is_empty() {
             let names = list(others.iter().map(|(path, _)| path));
             let hint = "pictures are SVG, PNG, JPEG, WebP or GIF files; a pattern such as \"photos/*.jpg\" picks only some";
-            report.push(warning!("no card is made for {names}").at(span).hint(hint));
+            report.push(
+                warning!(UnusedPicture, "no card is made for {names}")
+                    .at(span)
+                    .hint(hint),
+            );
         }
         if pictures.is_empty() {
-            return Err(error!("no pictures match `{pattern}`")
+            return Err(error!(MissingFile, "no pictures match `{pattern}`")
                 .hint("paths start from the deck file's folder"));
         }
         let columns: [Arc<str>; 2] = ["name".into(), "art".into()];
@@ -222,8 +226,10 @@ fn find(
         return Ok(());
     };
     if depth > limits::NESTING {
-        return Err(error!("folders are nested too deep under `{prefix}`")
-            .hint("look for a link that loops"));
+        return Err(
+            error!(Limit, "folders are nested too deep under `{prefix}`")
+                .hint("look for a link that loops"),
+        );
     }
     if !part.contains(['*', '?', '[']) && !rest.is_empty() {
         return find(home, format!("{prefix}{part}/"), rest, found, depth);
@@ -238,7 +244,8 @@ fn find(
         )?;
     }
     let pattern = glob::Pattern::new(&composed(part)).map_err(|fault| {
-        error!("bad pattern: {}", fault.msg).hint("write one such as \"photos/*.jpg\"")
+        error!(InvalidValue, "bad pattern: {}", fault.msg)
+            .hint("write one such as \"photos/*.jpg\"")
     })?;
     let any_case = glob::MatchOptions {
         case_sensitive: false,

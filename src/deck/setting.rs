@@ -2,7 +2,7 @@
 
 use super::card::{Field, Fields};
 use super::numbers::Numbers;
-use crate::diag::{Result, error};
+use crate::base::diag::{Result, error};
 use crate::source::{Entry, Template, Value};
 
 /// A key of an entry, ready to be applied to each of its cards.
@@ -86,7 +86,10 @@ pub fn in_dependency_order(mut waiting: Vec<Setting>) -> Result<Vec<Setting>> {
     while let Some(first) = waiting.first() {
         let Some(ready) = first_ready(&waiting) else {
             let Field { name, span, .. } = &first.field;
-            let cycle = error!("the template for `{name}` depends on itself through other fields");
+            let cycle = error!(
+                Cycle,
+                "the template for `{name}` depends on itself through other fields"
+            );
             return Err(cycle.at(span).hint("give one of them a plain value"));
         };
         ordered.push(waiting.remove(ready));

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::given;
 use super::prop::{Compiler, Prop};
-use crate::color::Color;
-use crate::diag::{Diagnostic, Report, Span, error};
-use crate::limits;
-use crate::source::markup::is_style_name;
+use crate::base::color::Color;
+use crate::base::diag::{Diagnostic, Report, Span, error};
+use crate::base::limits;
+use crate::markup::is_style_name;
 use crate::source::{Extent, Map, Section, Slot, Template, section};
 
 section! {
@@ -54,6 +54,7 @@ impl Styles {
         let slots = styles.slots();
         if slots.len() > limits::STYLES {
             let many = error!(
+                Limit,
                 "the deck has too many styles: the limit is {}",
                 limits::STYLES
             );
@@ -65,7 +66,10 @@ impl Styles {
         let mut all = Vec::new();
         for slot in slots {
             if !is_style_name(slot.name) {
-                let odd = error!("`{}` cannot be the name of a style", slot.name);
+                let odd = error!(
+                    InvalidValue,
+                    "`{}` cannot be the name of a style", slot.name
+                );
                 let hint = "use only letters, digits, _ and -";
                 report.push(odd.at(slot.name_span).hint(hint));
             }

@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::{Deck, Filter, FontChoices, Game, Words};
-use crate::color::Color;
-use crate::diag::{Report, Span, did_you_mean, error};
-use crate::source::markup::Figure;
+use crate::base::color::Color;
+use crate::base::diag::{Report, Span, Task, did_you_mean, error, hint};
+use crate::markup::Figure;
 use crate::source::{Section, Slot, Value, section};
 
 section! {
@@ -56,7 +56,7 @@ impl Theme {
     pub(super) fn read(table: &ThemeTable, deck: &Deck, report: &Report) -> Self {
         let columns = table.columns.get().unwrap_or(1);
         if !(1..=2).contains(&columns) {
-            let fault = error!("the rules cannot have {columns} columns");
+            let fault = error!(InvalidValue, "the rules cannot have {columns} columns");
             report.push(fault.at(table.columns.span()).hint("write 1 or 2"));
         }
         Self {
@@ -120,7 +120,11 @@ fn heading_font(slot: &Slot<String>, fonts: &FontChoices, report: &Report) -> St
     known.extend(fonts.named.iter().map(|(name, _)| name.as_str()));
     if !known.contains(&name.as_str()) {
         let hint = format!("name it in [fonts]; {}", did_you_mean(&name, known));
-        report.push(error!("unknown font `{name}`").at(slot.span()).hint(hint));
+        report.push(
+            error!(UnknownName, "unknown font `{name}`")
+                .at(slot.span())
+                .hint(hint),
+        );
     }
     name
 }
@@ -137,13 +141,19 @@ fn art(table: &ThemeTable, deck: &Deck, report: &Report) -> Vec<Figure> {
     let cards = cards.unwrap_or_default();
     if let Some((path, span)) = table.art.spanned() {
         if !cards.is_empty() {
-            let fault = error!("the title has room for `art` or for `cards`, but not for both");
+            let fault = error!(
+                Conflict,
+                "the title has room for `art` or for `cards`, but not for both"
+            );
             report.push(fault.at(&span).hint("remove one of them"));
         }
         return vec![figure(path, &span)];
     }
     if cards.len() > MOST_CARDS {
-        let fault = error!("the title has room for {MOST_CARDS} cards at most");
+        let fault = error!(
+            InvalidValue,
+            "the title has room for {MOST_CARDS} cards at most"
+        );
         report.push(fault.at(table.cards.span()).hint("remove some"));
     }
 
@@ -156,8 +166,12 @@ fn art(table: &ThemeTable, deck: &Deck, report: &Report) -> Vec<Figure> {
         match deck.cards.iter().position(|card| filter.matches(card)) {
             Some(index) => figures.push(figure(format!("card:#{index}"), &node.span)),
             None => {
-                let hint = "`cutdeck cards` lists the cards and their fields";
-                report.push(error!("no card has {filter}").at(&node.span).hint(hint));
+                let hint = hint![Task::ListCards, " lists the cards and their fields"];
+                report.push(
+                    error!(UnknownName, "no card has {filter}")
+                        .at(&node.span)
+                        .hint(hint),
+                );
             }
         }
     }

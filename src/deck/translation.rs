@@ -6,8 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use minijinja::value::ValueKind;
 
-use crate::diag::{Diagnostic, Report, Span, note, warning};
-use crate::source::markup::{Inline, Markup};
+use crate::base::diag::{Diagnostic, Report, Span, note, warning};
+use crate::markup::{Inline, Markup};
 use crate::source::{Node, Value};
 
 /// How much a text needs a translation.
@@ -148,7 +148,7 @@ impl Translation {
         for (text, (translated, span)) in &self.entries {
             match (record.texts.contains_key(text), translated.is_empty()) {
                 (true, true) if has_letters(text) => {
-                    let blank = warning!("untranslated text: {text:?}");
+                    let blank = warning!(Untranslated, "untranslated text: {text:?}");
                     report.push(
                         blank
                             .at(span)
@@ -156,7 +156,10 @@ impl Translation {
                     );
                 }
                 (false, false) => {
-                    let stale = warning!("the deck has no text {text:?} to translate");
+                    let stale = warning!(
+                        UnusedTranslation,
+                        "the deck has no text {text:?} to translate"
+                    );
                     report.push(stale.at(span).hint("update or remove this line"));
                 }
                 _ => {}
@@ -207,9 +210,9 @@ fn with_keys(value: &Value) -> Value {
 /// The diagnostic for a printed text that the translation file lacks.
 pub fn untranslated(text: &str, need: Need) -> Diagnostic {
     let fault = if need == Need::Certain {
-        warning!("untranslated text: {text:?}")
+        warning!(Untranslated, "untranslated text: {text:?}")
     } else {
-        note!("untranslated text: {text:?}")
+        note!(Untranslated, "untranslated text: {text:?}")
     };
     let line = format!("{} = \"\"", quoted(text));
     fault.hint(format!("add to the translation file, and fill in: {line}"))

@@ -7,7 +7,7 @@ use super::card::{Field, Fields};
 use super::edition::Overrides;
 use super::field::{self, Holds};
 use super::translation::{Need, Translation, has_letters, map_texts};
-use crate::diag::{Report, Span};
+use crate::base::diag::{Report, Span};
 use crate::source::{Node, Output, Place, Template, Truth, Value};
 
 /// The chosen editions' wording.

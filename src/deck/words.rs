@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::translation::{Need, quoted, untranslated};
 use super::wording::Wording;
-use crate::diag::{Report, Source, Span, list, note};
+use crate::base::diag::{Report, Source, Span, list, note};
 use crate::source::{Key, Node, Section, Slot, Table, Type, Typed};
 
 static FILE: LazyLock<Node> = LazyLock::new(|| {
@@ -234,6 +234,7 @@ impl Words {
         }
         if !keys.is_empty() {
             let english = note!(
+                Untranslated,
                 "cutdeck has no words in `{language}`, so it prints its own in English: {}",
                 list(keys)
             );

@@ -6,16 +6,17 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{ScreenImages, data_url, escape, svg};
-use crate::assets::BUNDLED_FILES;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::diag::Result;
+use crate::base::geom::{pt, size};
 use crate::deck::{Deck, Document, Theme, anchor};
-use crate::diag::Result;
+use crate::fonts::BUNDLED_FILES;
 use crate::frame::Frame;
-use crate::geom::{pt, size};
 use crate::layout::rules::{Illustrations, PLAIN_ZEROS};
+use crate::markup::{
+    self, Block, BlockKind, Cell, Figure, Inline, List, Style, Table, Tone, cell_text,
+};
 use crate::source::Extent;
-use crate::source::markup::{self, Block, BlockKind, Cell, Figure, Inline, List, Style, Table};
-use crate::source::markup::{Tone, cell_text};
 
 /// Tables with more columns than this are stacked on any screen.
 const MOST_COLUMNS: usize = 4;

@@ -4,12 +4,13 @@ use image::RgbaImage;
 use png::{ColorType, Compression, Encoder, Filter, PixelDimensions, Unit};
 
 pub use super::raster::Painter;
-use crate::diag::{Diagnostic, Result, error};
-use crate::frame::{Chroma, Frame, encode_jpeg};
-use crate::geom::{Length, Size};
+use crate::base::diag::{Diagnostic, Result, Setting, error, hint};
+use crate::base::geom::{Length, Size};
+use crate::frame::Frame;
+use crate::picture::bitmap::{Chroma, encode_jpeg};
 
 fn failed(cause: impl std::fmt::Display) -> Diagnostic {
-    error!("cannot encode a picture: {cause}").hint("try a lower --dpi")
+    error!(Internal, "cannot encode a picture: {cause}").hint(hint!["try a lower ", Setting::Dpi])
 }
 
 fn write(

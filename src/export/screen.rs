@@ -5,9 +5,11 @@ use std::sync::Arc;
 use image::RgbaImage;
 
 use super::{data_url, png};
-use crate::diag::Result;
-use crate::frame::{Chroma, Cutout, Image, Memo, UsedImage};
-use crate::geom::{Length, Rect};
+use crate::base::diag::Result;
+use crate::base::geom::{Length, Rect};
+use crate::frame::{Image, Memo};
+use crate::picture::bitmap::Chroma;
+use crate::picture::visible::{Cutout, UsedImage};
 
 /// Enough for a screen, and small enough to embed.
 const IMAGE_DPI: f32 = 200.0;

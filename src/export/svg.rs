@@ -8,12 +8,11 @@ use resvg::tiny_skia::{LineCap, LineJoin, PathSegment};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{ScreenImages, number, screen};
-use crate::color::{Color, Course, Gradient, Paint};
-use crate::diag::Result;
-use crate::frame::{
-    Clip, Fingerprint, Frame, Group, Image, Item, Path, Shape, Stroke, used_images,
-};
-use crate::geom::{Rect, Transform, matrix};
+use crate::base::color::{Color, Course, Gradient, Paint};
+use crate::base::diag::Result;
+use crate::base::geom::{Rect, Transform, matrix};
+use crate::frame::{Clip, Fingerprint, Frame, Group, Image, Item, Path, Shape, Stroke};
+use crate::picture::visible::used_images;
 
 /// The SVG file, in which a unit is one of the frame's points.
 pub fn encode(frame: &Frame, kept: Option<&ScreenImages>) -> Result<Vec<u8>> {

@@ -6,8 +6,9 @@ use percent_encoding::percent_decode_str;
 
 use crate::deck::{Deck, Document, Subject};
 use crate::layout::rules::Illustrations;
-use crate::source::markup::{Block, BlockKind, Cell, Figure, Inline, List, PLACE_TO_WRITE, Table};
-use crate::source::markup::{cell_text, spelled_out};
+use crate::markup::{
+    Block, BlockKind, Cell, Figure, Inline, List, PLACE_TO_WRITE, Table, cell_text, spelled_out,
+};
 
 /// The whole file. `facts` go under the title, and may be empty.
 pub fn encode(

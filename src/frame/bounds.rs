@@ -1,7 +1,7 @@
 //! Finds the box that some items draw within.
 
 use super::{Item, Path, Shape, visit_items};
-use crate::geom::{Length, Rect, Transform, pt, rect, size};
+use crate::base::geom::{Length, Rect, Transform, pt, rect, size};
 
 /// A box that holds all that the items draw, and may be larger. `None` if they draw nothing.
 pub fn bounds_of(items: &[Item]) -> Option<Rect> {

@@ -11,9 +11,9 @@ use rustybuzz::ttf_parser::{Face, name_id};
 use subsetter::GlyphRemapper;
 
 use super::{Fingerprint, Frame, Item, Path, Stroke};
-use crate::color::{Color, Paint};
-use crate::diag::guard_decoder;
-use crate::geom::{Length, Point, Transform, translate};
+use crate::base::color::{Color, Paint};
+use crate::base::diag::guard_decoder;
+use crate::base::geom::{Length, Point, Transform, translate};
 
 /// One face of a font file, or one instance of a variable face.
 pub struct Font {

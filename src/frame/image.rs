@@ -1,34 +1,38 @@
 //! Pictures that are not plain shapes: bitmaps, and SVGs with gradients, masks or filters.
 
+use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 use image::{Rgba, RgbaImage};
 
-use super::bitmap::CHANGED;
-use super::drawing::Svg;
-use super::{Bitmap, Fingerprint};
-use crate::color::Color;
-use crate::diag::{Diagnostic, Result, error};
+use super::Fingerprint;
+use crate::base::color::Color;
+use crate::base::diag::{Diagnostic, Result};
 
 /// A picture that is decoded only when its pixels are asked for.
 #[derive(Clone)]
 pub struct Image {
-    pub data: Arc<ImageData>,
+    pub(super) data: Arc<dyn ImageData>,
     pub recolor: Option<Recolor>,
     /// The file's name, for messages.
     pub name: String,
     pub fingerprint: Fingerprint,
     /// Whether the user gave its picture a `crop`.
-    pub(super) is_cropped: bool,
+    pub is_cropped: bool,
     pub(super) thumbnail: OnceLock<Option<RgbaImage>>,
     /// Shared with its recoloured forms.
     pub(super) damage: Arc<OnceLock<Diagnostic>>,
 }
 
 /// A picture's content, which its recoloured forms share.
-pub enum ImageData {
-    Bitmap(Bitmap),
-    Svg(Box<Svg>),
+pub trait ImageData: Any + Send + Sync {
+    /// sRGB pixels with straight alpha, at this size or at its own if that is smaller.
+    fn pixels(&self, image: &Image, width: u32, height: u32) -> Result<RgbaImage>;
+
+    /// Whether its format has no transparency, so that there is no need to decode it to find out.
+    fn is_surely_opaque(&self) -> bool {
+        false
+    }
 }
 
 /// A change to all of a picture's colours.
@@ -75,7 +79,7 @@ fn brightness(rgb: [u8; 3]) -> u8 {
 
 impl Image {
     /// `fingerprint` must differ wherever the data would look different.
-    pub fn new(data: Arc<ImageData>, name: String, fingerprint: Fingerprint) -> Self {
+    pub fn new(data: Arc<dyn ImageData>, name: String, fingerprint: Fingerprint) -> Self {
         Self {
             data,
             recolor: None,
@@ -107,30 +111,16 @@ impl Image {
 
     /// sRGB pixels with straight alpha, at this size or at the bitmap's own if that is smaller.
     pub fn pixels(&self, width: u32, height: u32) -> Result<RgbaImage> {
-        let width = width.max(1);
-        let height = height.max(1);
-        let mut pixels = match &*self.data {
-            ImageData::Bitmap(bitmap) => {
-                let pixels = bitmap.pixels(width, height);
-                pixels.map_err(|cause| self.note_damage(&cause))?
-            }
-            ImageData::Svg(svg) => svg.pixels(width, height, &self.name)?,
-        };
+        let mut pixels = self.data.pixels(self, width.max(1), height.max(1))?;
         if let Some(recolor) = self.recolor {
             recolor.apply(&mut pixels);
         }
         Ok(pixels)
     }
 
-    /// Fails if asking a bitmap for its pixels would, and does no more than it must to find out.
-    pub fn verify(&self, bitmap: &Bitmap) -> Result<()> {
-        bitmap.verify().map_err(|cause| self.note_damage(&cause))
-    }
-
-    /// The bytes of its bitmap's file.
-    pub fn bytes(&self, bitmap: &Bitmap) -> Result<Arc<Vec<u8>>> {
-        let bytes = bitmap.stored.bytes();
-        bytes.map_err(|cause| self.note_damage(&cause))
+    /// Its content, if that is of this type.
+    pub fn data<T: ImageData>(&self) -> Option<&T> {
+        (&*self.data as &dyn Any).downcast_ref()
     }
 
     /// Why its pixels could not be had, if they have been asked for and could not.
@@ -138,18 +128,14 @@ impl Image {
         self.damage.get()
     }
 
-    fn note_damage(&self, cause: &str) -> Diagnostic {
-        let hint = match cause {
-            CHANGED => "try again once the file has been saved",
-            _ => "export it again from the original",
-        };
-        let fault = error!("cannot read the picture `{}`: {cause}", self.name).hint(hint);
+    /// Keeps the first reason why it cannot be decoded, and returns that.
+    pub fn note_damage(&self, fault: Diagnostic) -> Diagnostic {
         self.damage.get_or_init(|| fault).clone()
     }
 
     /// Whether no part of it is see-through.
     pub fn is_opaque(&self) -> bool {
-        if matches!(&*self.data, ImageData::Bitmap(bitmap) if bitmap.jpeg_coding.is_some()) {
+        if self.data.is_surely_opaque() {
             return true;
         }
         self.thumbnail()
@@ -194,7 +180,7 @@ impl Image {
 }
 
 /// From premultiplied alpha to straight.
-pub(super) fn demultiplied(mut pixels: RgbaImage) -> RgbaImage {
+pub fn demultiplied(mut pixels: RgbaImage) -> RgbaImage {
     for pixel in pixels.pixels_mut() {
         let alpha = u32::from(pixel[3]);
         if matches!(alpha, 0 | 255) {

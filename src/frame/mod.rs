@@ -1,9 +1,7 @@
 //! What layout hands to every exporter: positioned glyph runs, shapes and images, in groups.
 //! Frames know no stage, and an exporter makes no decision about them.
 
-mod bitmap;
 mod bounds;
-pub mod drawing;
 mod fingerprint;
 mod font;
 mod image;
@@ -13,16 +11,12 @@ mod probe;
 mod sample;
 mod shape;
 mod structure;
-mod visible;
 mod winding;
 mod words;
 
 use std::sync::{Arc, OnceLock};
 
-pub use self::image::{Image, ImageData, Recolor};
-#[cfg(feature = "heic")]
-pub use bitmap::HeicHeader;
-pub use bitmap::{Bitmap, Chroma, Colors, Decoded, Format, JpegCoding, Model, Stored, encode_jpeg};
+pub use self::image::{Image, ImageData, Recolor, demultiplied};
 pub use bounds::{bounds_of, path_bounds};
 pub use fingerprint::Fingerprint;
 pub use font::{Cluster, ColorGlyph, Font, Glyph, Palette, Run, Typeface};
@@ -32,9 +26,8 @@ pub use probe::{Cover, color_behind, colors_with, is_covered, possible_covers};
 pub use sample::colors_at;
 pub use shape::{Clip, Path, Shape, Stroke, contour_path, ellipse_path, polyline_path, rect_path};
 pub use structure::{NodeId, Role, Structure};
-pub use visible::{Cutout, UsedImage, View, VisiblePart, used_images};
 
-use crate::geom::{Length, Rect, Size, Transform, translate};
+use crate::base::geom::{Length, Rect, Size, Transform, translate};
 
 /// A finished drawing: a page, a layer of a card or a picture. Later items
 /// cover earlier ones.

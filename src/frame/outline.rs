@@ -8,9 +8,9 @@ use rustybuzz::ttf_parser;
 use subsetter::GlyphRemapper;
 
 use super::{Font, Frame, Item, Path, Run, Shape, map_leaves};
-use crate::color::Paint;
-use crate::diag::guard_decoder;
-use crate::geom::{Transform, size};
+use crate::base::color::Paint;
+use crate::base::diag::guard_decoder;
+use crate::base::geom::{Transform, size};
 
 struct Pen(PathBuilder);
 

@@ -2,8 +2,8 @@
 
 use super::winding::encloses;
 use super::{Group, Item, path_bounds};
-use crate::color::Color;
-use crate::geom::{Point, Rect, Transform};
+use crate::base::color::Color;
+use crate::base::geom::{Point, Rect, Transform};
 
 /// The colour at `at` on white paper, of everything drawn before the run of text numbered `run`.
 pub fn color_behind(items: &[Item], run: usize, at: Point) -> Color {

@@ -4,8 +4,8 @@ use resvg::tiny_skia;
 
 use super::winding::encloses;
 use super::{Group, Item, Path, Shape, Stroke, path_bounds};
-use crate::color::{Color, Paint};
-use crate::geom::{Length, Point, pt, rect};
+use crate::base::color::{Color, Paint};
+use crate::base::geom::{Length, Point, pt, rect};
 
 /// A point that is not clipped away, in the coordinates of the items that are being looked at.
 #[derive(Clone, Copy)]

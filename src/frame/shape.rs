@@ -4,8 +4,8 @@ pub use resvg::tiny_skia::Path;
 use resvg::tiny_skia::{self, LineCap, LineJoin, PathBuilder, StrokeDash};
 
 use super::Item;
-use crate::color::Paint;
-use crate::geom::{Contour, Length, Point, Rect, hexagon_sides};
+use crate::base::color::Paint;
+use crate::base::geom::{Contour, Length, Point, Rect, hexagon_sides};
 
 /// A path that is filled, and then stroked.
 #[derive(Clone)]

@@ -2,7 +2,7 @@
 
 use resvg::tiny_skia::{Path, PathSegment, Point};
 
-use crate::geom;
+use crate::base::geom;
 
 /// A curve is taken as this many straight steps.
 const CURVE_STEPS: usize = 4;

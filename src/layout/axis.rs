@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::geom::{Length, Point, Rect, Size, point};
+use crate::base::geom::{Length, Point, Rect, Size, point};
 
 /// A direction on the page. It indexes a `Size`.
 #[derive(Clone, Copy, Debug, PartialEq)]

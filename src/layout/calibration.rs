@@ -7,12 +7,12 @@
 use super::axis::Axis;
 use super::sheet::Correction;
 use super::text::Shaper;
-use crate::assets::Fonts;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::diag::{Result, error};
+use crate::base::geom::{Length, Point, Size, mm, point, pt, rect};
 use crate::deck::Align;
-use crate::diag::{Result, error};
+use crate::fonts::Fonts;
 use crate::frame::{Frame, Item, Stroke};
-use crate::geom::{Length, Point, Size, mm, point, pt, rect};
 use crate::source::Paper;
 
 /// Each scale runs this many millimetres either side of zero.
@@ -50,8 +50,10 @@ impl TestSheet {
     pub fn new(paper: Paper) -> Result<Self> {
         let page = paper.0;
         if page.w < mm(140.0) || page.h < mm(200.0) {
-            return Err(error!("{paper} paper is too small for the test sheet")
-                .hint("use paper of 140 x 200 mm or more"));
+            return Err(
+                error!(DoesNotFit, "{paper} paper is too small for the test sheet")
+                    .hint("use paper of 140 x 200 mm or more"),
+            );
         }
         let round = |side: Length| mm(((side.mm() - 40.0) / 10.0).floor() * 10.0);
         Ok(Self {
@@ -224,7 +226,7 @@ fn centred(text: &str, at: Point, points: f32, shaper: &mut Shaper) -> Vec<Item>
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geom::{rotation, translate};
+    use crate::base::geom::{rotation, translate};
 
     #[test]
     fn readings_undo_a_printers_drift() {

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use super::Context;
 use super::card::{Face, Printable};
 use super::text::Shaper;
+use crate::base::geom::{Length, Rect, Size, mm, pt, rect, size};
 use crate::deck::{Align, Words};
 use crate::frame::{Frame, Item};
-use crate::geom::{Length, Rect, Size, mm, pt, rect, size};
 
 const COLUMNS: usize = 8;
 const ROWS: usize = 8;

@@ -4,12 +4,19 @@ use std::sync::Arc;
 
 use super::card::LongText;
 use super::text::{Look, Paragraph, Shaper, TextStyle};
-use crate::assets::{Assets, Picture};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::diag::{Result, Span, did_you_mean, error};
 use crate::deck::{Deck, Origin, Suit};
-use crate::diag::{Result, Span, did_you_mean, error};
+use crate::fonts::Fonts;
 use crate::frame::{Frame, Recolor};
-use crate::source::markup::Inline;
+use crate::markup::Inline;
+use crate::picture::{Picture, Pictures};
+
+/// All that a deck is drawn with.
+pub struct Assets {
+    pub fonts: Fonts,
+    pub pictures: Pictures,
+}
 
 /// One for each thread that lays out.
 pub struct Context<'a> {
@@ -116,9 +123,11 @@ fn symbol(suit: &Suit) -> Option<Icon<'_>> {
 fn icon(deck: &Deck, assets: &Assets, name: &str) -> Result<Arc<Frame>> {
     let Some(icon) = icons(deck).find(|icon| icon.name == name) else {
         let near = did_you_mean(name, icons(deck).map(|icon| icon.name));
-        return Err(error!("unknown icon `{{{name}}}`").hint(format!(
-            "add it to [icons] or give that suit a `symbol`, or write \\{{ for a brace; {near}"
-        )));
+        return Err(
+            error!(UnknownName, "unknown icon `{{{name}}}`").hint(format!(
+                "add it to [icons] or give that suit a `symbol`, or write \\{{ for a brace; {near}"
+            )),
+        );
     };
     let picture = assets
         .pictures

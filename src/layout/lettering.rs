@@ -2,11 +2,11 @@
 
 use super::Context;
 use super::text::{Line, Paragraph, TextStyle};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{Length, Rect, Size, pt, rect, size, translate};
 use crate::deck::Align;
 use crate::frame::{Frame, Item};
-use crate::geom::{Length, Rect, Size, pt, rect, size, translate};
-use crate::source::markup::Inline;
+use crate::markup::Inline;
 
 /// How some words may be set.
 #[derive(Clone, Copy)]

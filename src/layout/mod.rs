@@ -14,5 +14,5 @@ pub mod sheet;
 mod text;
 pub mod tuckbox;
 
-pub use context::Context;
+pub use context::{Assets, Context};
 pub use text::{Label, Shaper};

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::card::Face;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{Length, Rect, Size, mm, point, pt, rotation, size};
 use crate::frame::{Frame, Item, Stroke, color_behind, rect_path, with_text_as_outlines};
-use crate::geom::{Length, Rect, Size, mm, point, pt, rotation, size};
 
 /// The angle between the outer cards of a fan, in degrees.
 const FAN: f32 = 30.0;

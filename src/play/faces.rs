@@ -5,9 +5,9 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
+use crate::base::diag::{Diagnostic, Report, Result, error};
+use crate::base::limits;
 use crate::deck::{Card, Deck};
-use crate::diag::{Diagnostic, Report, Result, error};
-use crate::limits;
 use crate::source::{Parse, choice, text_of};
 
 /// A distinct card, as its place among `Deck::dealt`. Copies of a card share one.
@@ -61,7 +61,7 @@ impl<'a> Reader<'a> {
         let number: u64 = self.get(card, field)?;
         if !(least..=limits::CARDS).contains(&number) {
             let hint = format!("write a number from {least} to {}", limits::CARDS);
-            let fault = error!("{field} = {number} is out of range");
+            let fault = error!(InvalidValue, "{field} = {number} is out of range");
             self.blame(card, field, fault.hint(hint));
         }
         Some(number.min(limits::CARDS) as usize)
@@ -71,7 +71,11 @@ impl<'a> Reader<'a> {
     /// not show.
     pub fn amount(&self, card: &Card, least: u64) -> usize {
         if card.fields.filled("amount").is_none() {
-            let fault = error!("the effect `{}` needs an amount", card.text("effect"));
+            let fault = error!(
+                Unplayable,
+                "the effect `{}` needs an amount",
+                card.text("effect")
+            );
             let hint = "add amount = 1, or another number, to the card";
             self.blame(card, "effect", fault.hint(hint));
         }

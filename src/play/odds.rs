@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::diag::{Diagnostic, Result, error, plural};
 use crate::deck::{Bounds, Condition, Deck, Filter, Hand};
-use crate::diag::{Diagnostic, Result, error, plural};
 
 /// Terms that one question may add up, which keeps it to seconds and to modest memory.
 const WORK: usize = 3_000_000;
@@ -118,7 +118,10 @@ fn joint(classes: &Classes, hand: u64, bounds: &[Bounds]) -> Result<f64> {
             let terms = hypergeometric(left, size, partial.to_deal);
             work += terms.len();
             if work > WORK {
-                let fault = error!("these conditions have too many cases to work out exactly");
+                let fault = error!(
+                    Limit,
+                    "these conditions have too many cases to work out exactly"
+                );
                 return Err(fault.hint("ask about a smaller hand, or fewer conditions"));
             }
             for (dealt, chance) in terms {
@@ -138,7 +141,7 @@ fn cannot_deal(hand: u64, cards: u64) -> Diagnostic {
         _ => format!("use a hand of 1 to {cards}"),
     };
     let cards = plural(cards, "card");
-    error!("a hand of {hand} cannot be dealt from {cards}").hint(hint)
+    error!(CannotDeal, "a hand of {hand} cannot be dealt from {cards}").hint(hint)
 }
 
 fn share_that_meets(hands: &BTreeMap<Partial, f64>, bounds: &[Bounds]) -> f64 {

@@ -4,8 +4,8 @@ use super::climbing::Climbing;
 use super::faces::{Face, Reader};
 use super::shedding::Shedding;
 use super::snap::Snap;
+use crate::base::diag::{Report, Result, error};
 use crate::deck::{Deck, EngineKind, Game, Hand, Options, Play};
-use crate::diag::{Report, Result, error};
 
 /// A deck that is known to be playable.
 pub struct Rules {
@@ -38,7 +38,7 @@ impl Rules {
         let reader = Reader::new(deck, report);
         if *game.players.end() < 2 {
             let name = play.engine.name();
-            let fault = error!("the {name} engine needs at least two players");
+            let fault = error!(Unplayable, "the {name} engine needs at least two players");
             let hint = "write players = \"2..6\", or another range, in [game]";
             reader.fault(fault.at(&game.span).hint(hint));
         }
@@ -98,7 +98,7 @@ impl AnyEngine {
 fn cards_each(play: &Play, options: &Options) -> Result<u64> {
     if play.engine == EngineKind::Snap {
         if let Some((Hand::Cards(_), span)) = &options.hand {
-            let fault = error!("the snap engine deals every card");
+            let fault = error!(Unplayable, "the snap engine deals every card");
             return Err(fault.at(span).hint("write hand = \"all\""));
         }
         return Ok(1);
@@ -110,7 +110,10 @@ fn cards_each(play: &Play, options: &Options) -> Result<u64> {
         None => &play.span,
     };
     let name = play.engine.name();
-    let fault = error!("the {name} engine needs a number of cards in a hand");
+    let fault = error!(
+        Unplayable,
+        "the {name} engine needs a number of cards in a hand"
+    );
     let hint = "write hand = 5, or another number, in [game]";
     Err(fault.at(span).hint(hint))
 }

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::engine::{Bot, Ending, Engine, Record};
 use super::faces::Face;
 use super::rules::{AnyEngine, Rules};
-use crate::diag::{list, plural};
+use crate::base::diag::{list, plural};
 
 /// The games that one task plays between reports of progress.
 const BATCH: u64 = 250;

@@ -2,8 +2,8 @@
 
 use super::Rules;
 use super::faces::Face;
+use crate::base::diag::Report;
 use crate::deck::{self, Selection};
-use crate::diag::Report;
 use crate::source::{Memory, Place};
 
 fn rules(file: &Place, variants: &[&str]) -> Rules {

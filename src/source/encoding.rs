@@ -4,7 +4,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 use super::{Parse, Type, Value, text_of};
-use crate::diag::{Diagnostic, Result, error, list};
+use crate::base::diag::{Diagnostic, Result, error, list};
 
 const SAVE_AS_UTF_8: &str = "save it again as UTF-8 (\"CSV UTF-8\" in a spreadsheet program)";
 
@@ -21,7 +21,7 @@ impl Parse for Encoding {
                     \"windows-1251\", \"macintosh\" or \"shift_jis\"";
         encoding_rs::Encoding::for_label_no_replacement(name.as_bytes())
             .map(Self)
-            .ok_or_else(|| error!("unknown encoding `{name}`").hint(hint))
+            .ok_or_else(|| error!(UnknownName, "unknown encoding `{name}`").hint(hint))
     }
 }
 
@@ -142,5 +142,5 @@ pub fn plain_line_ends(text: &str) -> String {
 }
 
 fn unreadable(why: &str) -> Diagnostic {
-    error!("the file {why}").hint(SAVE_AS_UTF_8)
+    error!(UnreadableFile, "the file {why}").hint(SAVE_AS_UTF_8)
 }

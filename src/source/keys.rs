@@ -4,7 +4,7 @@
 use std::marker::PhantomData;
 
 use super::{Node, Parse};
-use crate::diag::{Report, Span, did_you_mean, error};
+use crate::base::diag::{Report, Span, did_you_mean, error};
 
 /// The keys that one kind of table accepts.
 pub struct Section {
@@ -61,7 +61,7 @@ impl Section {
     pub fn check(&self, node: &Node, report: &Report) {
         for entry in node.entries(report) {
             if !self.open && !self.has(&entry.key) {
-                let unknown = error!("unknown key `{}` in {}", entry.key, self.title);
+                let unknown = error!(UnknownKey, "unknown key `{}` in {}", entry.key, self.title);
                 let hint = did_you_mean(&entry.key, self.names());
                 report.push(unknown.at(&entry.key_span).hint(hint));
             }
@@ -235,7 +235,7 @@ macro_rules! section {
                 section
             }
 
-            fn unchecked(node: &'a $crate::source::Node, report: &'a $crate::diag::Report) -> Self {
+            fn unchecked(node: &'a $crate::source::Node, report: &'a $crate::base::diag::Report) -> Self {
                 Self {
                     node,
                     $($key: $crate::source::Slot::find(node, stringify!($key), report),)*

@@ -5,12 +5,10 @@
 mod accents;
 mod encoding;
 mod keys;
-pub mod markup;
 mod memory;
 mod node;
 mod parse;
 mod place;
-pub mod sheet;
 mod syntax;
 mod table;
 mod template;
@@ -18,17 +16,17 @@ mod truth;
 mod world;
 
 pub use accents::{composed, folded};
-pub use encoding::{Encoding, decode};
+pub use encoding::{Decoded, Encoding, decode, plain_line_ends};
 pub(crate) use keys::section;
 pub use keys::{Key, List, Map, Section, Texts, Type, Typed, ValueOr};
 pub use memory::Memory;
 pub use node::{Entry, Node};
 pub use parse::{
-    Aim, CARD_SIZES, Choice, Extent, Fill, Focus, Paper, Parse, choice, integer_range,
+    Aim, CARD_SIZES, Choice, Extent, Fill, Focus, Paper, Parse, choice, decimal, integer_range,
     paragraphs_of, percentages, text_of,
 };
 pub use place::Place;
 pub use table::{Slot, Table};
-pub use template::{Output, Scope, Template, Value, words};
+pub use template::{Output, Rendered, Scope, Template, Value, words};
 pub use truth::Truth;
 pub use world::{Found, Stamp, World};

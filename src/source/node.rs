@@ -6,7 +6,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Value, syntax};
-use crate::diag::{Report, Source, Span, error};
+use crate::base::diag::{Report, Source, Span, error};
 
 /// A value, a list or a table, with its place.
 #[derive(Clone, Debug)]
@@ -250,7 +250,7 @@ impl Reader<'_> {
     fn number(&self, parsed: Option<impl Into<Value>>, span: &Span) -> Kind {
         let Some(number) = parsed else {
             self.report.push(
-                error!("this number is out of range")
+                error!(InvalidValue, "this number is out of range")
                     .at(span)
                     .hint("use a smaller number"),
             );

@@ -6,12 +6,11 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
-use super::composed;
 use super::encoding::Decoded;
 use super::memory::Memory;
-use super::{Found, Stamp, World};
-use crate::diag::{Diagnostic, Report, Result, Source, Span, error, nearest, note};
-use crate::limits;
+use super::{Found, Stamp, World, composed};
+use crate::base::diag::{Diagnostic, Report, Result, Source, Span, error, nearest, note};
+use crate::base::limits;
 
 /// The path of a file or folder that may or may not exist.
 #[derive(Clone)]
@@ -145,7 +144,7 @@ impl Place {
         let unreadable = |cause| self.unreadable(&cause);
         let Found::File { bytes } = self.world.find(&self.path).map_err(unreadable)? else {
             let hint = "name a file, not a folder or a device";
-            return Err(error!("`{self}` is not a file").hint(hint));
+            return Err(error!(UnreadableFile, "`{self}` is not a file").hint(hint));
         };
         self.check_size(bytes, limit)?;
         self.world.read(&self.path).map_err(unreadable)
@@ -158,10 +157,11 @@ impl Place {
         }
         let size = bytes.div_ceil(1 << 20);
         let limit = limit >> 20;
-        Err(
-            error!("`{self}` is too large: {size} MB, over the limit of {limit} MB")
-                .hint("make the file smaller, or split it"),
+        Err(error!(
+            Limit,
+            "`{self}` is too large: {size} MB, over the limit of {limit} MB"
         )
+        .hint("make the file smaller, or split it"))
     }
 
     /// A text file that cutdeck itself wrote, with plain line ends.
@@ -176,7 +176,7 @@ impl Place {
         let decoded =
             Decoded::new(&bytes, None, language).map_err(|fault| fault.at(&self.span()))?;
         if decoded.is_guess {
-            let guessed = note!("`{self}` {}", decoded.describe_guess());
+            let guessed = note!(GuessedEncoding, "`{self}` {}", decoded.describe_guess());
             let hint = "save it as UTF-8, so that nothing need be guessed";
             report.push(guessed.at(&self.span()).hint(hint));
         }
@@ -193,7 +193,13 @@ impl Place {
         if address.iter().any(|part| part == "spreadsheets") {
             hint += ". In Google Sheets, choose File > Download > Microsoft Excel or CSV";
         }
-        Some(error!("`{site}` is a web address, and cutdeck never uses the network").hint(hint))
+        Some(
+            error!(
+                UnsupportedFormat,
+                "`{site}` is a web address, and cutdeck never uses the network"
+            )
+            .hint(hint),
+        )
     }
 
     fn unreadable(&self, cause: &io::Error) -> Diagnostic {
@@ -203,9 +209,9 @@ impl Place {
         }
         if cause.kind() != io::ErrorKind::NotFound {
             let hint = "check the path and the file's permissions";
-            return error!("cannot read `{self}`: {cause}").hint(hint);
+            return error!(UnreadableFile, "cannot read `{self}`: {cause}").hint(hint);
         }
-        error!("cannot find `{self}`").hint(match self.nearest_sibling() {
+        error!(MissingFile, "cannot find `{self}`").hint(match self.nearest_sibling() {
             Some(near) => format!("did you mean `{near}`?"),
             None => "check the path; in a deck file, paths start from that file's folder".into(),
         })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use toml::de::{DeTable, Error};
 
-use crate::diag::{Diagnostic, Source, Span, error};
+use crate::base::diag::{Diagnostic, Source, Span, error};
 
 /// How many are looked for in one file.
 const REPORTED: usize = 20;
@@ -24,7 +24,7 @@ pub(super) fn errors(source: &Arc<Source>) -> Vec<Diagnostic> {
         let range = fault.span().unwrap_or(0..0);
         let span = Span::bytes(source, start + range.start..start + range.end);
         let line = line_at(text, start + range.start);
-        let found = error!("invalid TOML: {}", fault.message())
+        let found = error!(Syntax, "invalid TOML: {}", fault.message())
             .at(&span)
             .hint(hint(fault.message()));
         errors.push(found.suspecting_spaces(&text[line.clone()]));

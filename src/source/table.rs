@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::{Entry, Key, List, Map, Node, Parse, Section, Texts, ValueOr};
-use crate::diag::{Report, Span, error};
+use crate::base::diag::{Report, Span, error};
 
 /// A table of a deck file, as a `section!` declares it.
 pub trait Table<'a>: Sized {
@@ -95,7 +95,7 @@ impl<'a, T> Slot<'a, T> {
             return &[];
         };
         node.as_list().unwrap_or_else(|| {
-            let fault = error!("`{}` must be a list of tables", self.name);
+            let fault = error!(InvalidValue, "`{}` must be a list of tables", self.name);
             let hint = format!("start each one with [[{}]], in double brackets", self.name);
             self.report.push(fault.at(&node.span).hint(hint));
             &[]
@@ -180,7 +180,11 @@ impl Node {
     pub fn entries(&self, report: &Report) -> &[Entry] {
         self.as_table().unwrap_or_else(|| {
             let hint = "write { key = value }, or put the keys under a [heading]";
-            report.push(error!("expected a table of keys").at(&self.span).hint(hint));
+            report.push(
+                error!(InvalidValue, "expected a table of keys")
+                    .at(&self.span)
+                    .hint(hint),
+            );
             &[]
         })
     }

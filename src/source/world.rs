@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use resvg::usvg::fontdb::Database;
 
-use crate::diag::Result;
+use crate::base::diag::Result;
 
 /// Files to read and fonts to borrow. The engine writes nothing, so a run is a function of a world
 /// and its options.

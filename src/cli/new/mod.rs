@@ -1,7 +1,5 @@
 //! `cutdeck new`: a folder with a commented deck that builds at once.
 
-mod import;
-
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,10 +9,11 @@ use super::disk::Disk;
 use super::root::Root;
 use super::schema::deck_schema;
 use super::staging::Staging;
+use crate::base::diag::{Report, Result, did_you_mean, error, plural};
+use crate::base::limits;
+use crate::base::progress::Progress;
 use crate::deck::{self, BUNDLED, PICTURE_EXTENSIONS, slug};
-use crate::diag::{Report, Result, did_you_mean, error, plural};
-use crate::limits;
-use crate::progress::Progress;
+use crate::import;
 use crate::source::Place;
 pub use import::is_spreadsheet;
 use import::{Import, holds_cards};
@@ -40,13 +39,13 @@ pub struct Args {
 
 /// A new deck, before it is written.
 #[derive(Default)]
-struct Draft {
+pub struct Draft {
     /// The text of `deck.toml`.
-    deck: String,
+    pub deck: String,
     /// Its other files, by path within the new folder.
-    files: BTreeMap<String, Vec<u8>>,
+    pub files: BTreeMap<String, Vec<u8>>,
     /// What was chosen for it, in whole lines.
-    account: String,
+    pub account: String,
 }
 
 /// Writes the new deck, unless a file is in its way. One that does not build yet is written too, to
@@ -117,17 +116,22 @@ fn draft(args: &Args, disk: &Arc<Disk>, report: &Report, progress: &Progress) ->
         };
         import.draft(report, progress)
     } else if args.sheet.is_some() {
-        Err(error!("`{name}` is not a workbook, and has no sheets").hint("leave out --sheet"))
+        Err(
+            error!(Usage, "`{name}` is not a workbook, and has no sheets")
+                .hint("leave out --sheet"),
+        )
     } else if BUNDLED.iter().any(|game| from == Path::new(game)) {
         from_game(&name, &slug(&folder_name))
     } else if from.is_dir() && !from.join("deck.toml").exists() {
         from_pictures(&place, &title)
     } else {
         let near = did_you_mean(&name, BUNDLED);
-        Err(error!("cannot start a deck from `{name}`").hint(format!(
-            "name a spreadsheet, a .json or .txt file, a folder of pictures or a bundled deck; \
+        Err(
+            error!(UnsupportedFormat, "cannot start a deck from `{name}`").hint(format!(
+                "name a spreadsheet, a .json or .txt file, a folder of pictures or a bundled deck; \
              {near}"
-        )))
+            )),
+        )
     }
 }
 
@@ -142,12 +146,12 @@ fn title_of(folder_name: &str) -> String {
 }
 
 /// A TOML string.
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     toml::Value::from(one_line(text)).to_string()
 }
 
 /// A deck file with the line by which an editor finds its schema.
-fn with_schema(deck: &str) -> String {
+pub fn with_schema(deck: &str) -> String {
     format!("#:schema ./deck.schema.json\n{deck}")
 }
 
@@ -171,7 +175,7 @@ fn from_pictures(folder: &Place, title: &str) -> Result<Draft> {
     }
     if files.is_empty() {
         let hint = "pictures are SVG, PNG, JPEG, WebP or GIF files";
-        return Err(error!("there are no pictures in `{folder}`").hint(hint));
+        return Err(error!(MissingFile, "there are no pictures in `{folder}`").hint(hint));
     }
     // Each player needs a chance of a pair.
     let players = format!("\"1..{}\"", files.len().min(6));

@@ -1,14 +1,9 @@
 //! `cutdeck preview`: a page in the browser that follows the deck's files.
 
-mod edit;
-mod faces;
+pub mod edit;
 mod http;
-mod pages;
-mod picture;
-mod problems;
 mod server;
 mod shared;
-mod snapshot;
 mod watcher;
 
 use std::path::PathBuf;
@@ -20,9 +15,9 @@ use super::decks;
 use super::disk::Disk;
 use super::job::JobArgs;
 use super::root::Root;
-use crate::diag::error;
+use crate::base::diag::error;
+use crate::studio::problems::Counts;
 use edit::Editor;
-use problems::Counts;
 use shared::Shared;
 use watcher::Watcher;
 
@@ -79,7 +74,10 @@ fn editor(args: &Args) -> Outcome<Option<Editor>> {
         return Ok(None);
     }
     let Some(folder) = args.job.cards.photos() else {
-        let fault = error!("--edit needs a folder of photos to save its choices in");
+        let fault = error!(
+            Usage,
+            "--edit needs a folder of photos to save its choices in"
+        );
         let hint = "add --photos DIR; the folder may be empty";
         return Err(Failure::Usage(fault.hint(hint)));
     };

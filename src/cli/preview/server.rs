@@ -8,18 +8,19 @@ use include_dir::{Dir, include_dir};
 
 use super::http::{self, Request, Response};
 use super::shared::Shared;
+use crate::base::diag::{Result, error};
+use crate::cli::diagnostics::render;
 use crate::cli::panics;
-use crate::diag::{Result, error};
 use crate::export::svg;
 
-static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/cli/preview/page");
+static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/studio/page");
 const HTML: &str = "text/html; charset=utf-8";
 const SVG: &str = "image/svg+xml";
 
 /// Serves in the background, and returns the page's address.
 pub fn start(port: u16, shared: Arc<Shared>) -> Result<String> {
     let unavailable = |cause: io::Error| {
-        error!("cannot listen on port {port}: {cause}")
+        error!(Unavailable, "cannot listen on port {port}: {cause}")
             .hint("choose another with --port, or leave it out")
     };
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(unavailable)?;
@@ -34,7 +35,7 @@ fn accept(listener: &TcpListener, shared: &Arc<Shared>) {
         let shared = shared.clone();
         let answer_or_own_up = move |request: &mut Request| {
             panics::tell(|| answer(request, &shared)).unwrap_or_else(|bug| {
-                Response::refusal("500 Internal Server Error", &bug.render(false))
+                Response::refusal("500 Internal Server Error", &render(&bug, false))
             })
         };
         let serve = move || panics::tell(|| http::serve(connection, answer_or_own_up));
@@ -128,6 +129,6 @@ fn download(url: &str, shared: &Shared) -> Option<Response> {
     }
     Some(match snapshot.pages.encode(url)? {
         Ok(file) => Response::found("application/pdf", file),
-        Err(fault) => Response::refusal("500 Internal Server Error", &fault.render(false)),
+        Err(fault) => Response::refusal("500 Internal Server Error", &render(&fault, false)),
     })
 }

@@ -4,10 +4,10 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use super::edit::Editor;
-use super::snapshot::Snapshot;
 use crate::cli::disk::locked;
+use crate::compile::Kept;
 use crate::frame::Frame;
-use crate::project::Kept;
+use crate::studio::snapshot::Snapshot;
 
 /// After this, a request for a newer state gets the same one.
 const LONGEST_WAIT: Duration = Duration::from_secs(20);

@@ -4,19 +4,20 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::edit::Editor;
-use super::faces::Faces;
-use super::pages::Pages;
-use super::problems::Problems;
 use super::shared::Shared;
-use super::snapshot::Snapshot;
+use crate::base::diag::{Diagnostic, Report};
+use crate::base::progress::Progress;
 use crate::cli::console::Outcome;
 use crate::cli::decks;
+use crate::cli::diagnostics::render;
 use crate::cli::disk::Disk;
 use crate::cli::job::JobArgs;
 use crate::cli::root::Root;
-use crate::diag::{Diagnostic, Report};
-use crate::progress::Progress;
-use crate::project::{Project, Purpose, Request};
+use crate::compile::{Project, Purpose, Request};
+use crate::studio::faces::Faces;
+use crate::studio::pages::Pages;
+use crate::studio::problems::Problems;
+use crate::studio::snapshot::Snapshot;
 
 /// Keeps what is shown in step with the deck's files.
 pub struct Watcher<'a> {
@@ -128,7 +129,8 @@ impl<'a> Watcher<'a> {
     }
 
     fn publish(&self, mut snapshot: Snapshot, problems: Vec<Diagnostic>) {
-        snapshot.problems = Problems::new(problems, snapshot.pictures());
+        snapshot.problems =
+            Problems::new(problems, snapshot.pictures(), |fault| render(fault, false));
         snapshot.edit = self.shared.editor.as_ref().map(Editor::state);
         self.shared.publish(snapshot);
     }

@@ -10,8 +10,8 @@ use super::ledger::{self, Ledger, Written, is_ours_alone};
 use super::pending::Pending;
 use super::renames::{Batch, Rename};
 use super::{Origin, Staged, Staging, locked};
+use crate::base::diag::{Diagnostic, Report, Result, error, list, warning};
 use crate::cli::console::Console;
-use crate::diag::{Diagnostic, Report, Result, error, list, warning};
 
 /// A folder that this run has to itself, and the files that are staged in it.
 pub struct Folder<'a> {
@@ -79,10 +79,13 @@ impl<'a> Folder<'a> {
     fn in_the_way(&self, path: &Path) -> Diagnostic {
         let path = path.display();
         match &self.damage {
-            Some(damage) => error!("{damage}, so `{path}` may be your own")
+            Some(damage) => error!(WouldOverwrite, "{damage}, so `{path}` may be your own")
                 .hint("if it is, move it; if not, give --force once, which makes the list anew"),
-            None => error!("`{path}` is in the way, and cutdeck did not write it")
-                .hint("move it, choose another folder with -o, or replace it with --force"),
+            None => error!(
+                WouldOverwrite,
+                "`{path}` is in the way, and cutdeck did not write it"
+            )
+            .hint("move it, choose another folder with -o, or replace it with --force"),
         }
     }
 
@@ -154,6 +157,7 @@ impl<'a> Folder<'a> {
             };
             if earlier.is_whole && !file.is_whole {
                 let fault = error!(
+                    WouldOverwrite,
                     "another run has just written the whole deck to `{}`",
                     path.display()
                 );
@@ -169,6 +173,7 @@ impl<'a> Folder<'a> {
             _ => ("have", "them"),
         };
         let fault = error!(
+            WouldOverwrite,
             "{} {have} been edited since cutdeck wrote {it}",
             list(edited)
         );
@@ -201,7 +206,7 @@ impl<'a> Folder<'a> {
     fn report_damage(&self, report: &Report) {
         if let Some(damage) = &self.damage {
             let hint = "remove any older files there yourself, since they are no longer listed";
-            report.push(warning!("{damage}, so it is made anew").hint(hint));
+            report.push(warning!(StaleOutput, "{damage}, so it is made anew").hint(hint));
         }
     }
 
@@ -210,8 +215,10 @@ impl<'a> Folder<'a> {
             && let Some(other) = earlier.other_than(deck, &self.path)
         {
             let folder = self.path.display();
-            let fault =
-                warning!("this replaces the output of another deck, {other}, in `{folder}`");
+            let fault = warning!(
+                StaleOutput,
+                "this replaces the output of another deck, {other}, in `{folder}`"
+            );
             let hint = "to keep both, give one deck an `id` of its own, or another folder with -o";
             report.push(fault.hint(hint));
         }
@@ -225,6 +232,9 @@ fn has_file(path: &Path) -> bool {
 
 fn kept_though_outdated(path: &Path) -> Diagnostic {
     let path = path.display();
-    warning!("`{path}` is out of date, but is kept since it has been edited")
-        .hint("move it away, or remove it with --force")
+    warning!(
+        StaleOutput,
+        "`{path}` is out of date, but is kept since it has been edited"
+    )
+    .hint("move it away, or remove it with --force")
 }

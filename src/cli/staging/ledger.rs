@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Origin, is_plain_name};
-use crate::build::{Kind, Side};
+use crate::base::limits;
 use crate::cli::calibrate;
 use crate::cli::disk::Disk;
-use crate::limits;
+use crate::plan::{Kind, Side};
 
 /// Its name in the folder.
 pub const FILE: &str = ".cutdeck-files.json";

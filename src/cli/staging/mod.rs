@@ -22,7 +22,7 @@ use renames::{Batch, Rename};
 
 use super::console::Console;
 use super::disk::locked;
-use crate::diag::{Diagnostic, Result, error};
+use crate::base::diag::{Diagnostic, Result, error};
 
 /// One set of files. Dropping it without `commit` removes them.
 pub struct Staging {
@@ -107,7 +107,11 @@ impl Staging {
         content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<Staged> {
         if path.is_dir() {
-            let fault = error!("cannot write `{}`: a folder has that name", path.display());
+            let fault = error!(
+                CannotWrite,
+                "cannot write `{}`: a folder has that name",
+                path.display()
+            );
             return Err(fault.hint(format!("move the folder, or {}", self.elsewhere)));
         }
         write_beside(path, content).map_err(|cause| self.failed(path, &cause))
@@ -147,7 +151,7 @@ impl Staging {
                  {elsewhere}"
             ),
         };
-        error!("cannot write `{}`: {cause}", path.display()).hint(hint)
+        error!(CannotWrite, "cannot write `{}`: {cause}", path.display()).hint(hint)
     }
 }
 

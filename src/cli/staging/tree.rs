@@ -7,9 +7,9 @@ use std::{fs, io};
 use super::pending::Pending;
 use super::renames::{Batch, Rename};
 use super::{Staging, locked};
+use crate::base::diag::{Result, error, list};
 use crate::cli::console::Console;
 use crate::cli::disk::or_here;
-use crate::diag::{Result, error, list};
 
 /// A file's path within its folder, and its content.
 pub type NewFile<'a> = (&'a str, &'a [u8]);
@@ -72,7 +72,12 @@ impl Staging {
         if taken.is_empty() {
             return Ok(());
         }
-        Err(error!("will not overwrite what already exists: {}", list(taken)).hint(self.elsewhere))
+        Err(error!(
+            WouldOverwrite,
+            "will not overwrite what already exists: {}",
+            list(taken)
+        )
+        .hint(self.elsewhere))
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::diag::{Report, Result, nearest, warning};
 use crate::deck::picture::key_name;
 use crate::deck::{PICTURE_EXTENSIONS, PictureSettings, is_clutter, picture_name};
-use crate::diag::{Report, Result, nearest, warning};
 use crate::source::{Node, Place};
 
 /// The file of settings for the pictures beside it.
@@ -136,7 +136,7 @@ impl PictureFolder {
                 Some(near) => format!("did you mean `{near}`?"),
                 None => "head each table with the name of a file in this folder".to_owned(),
             };
-            let unmatched = warning!("`{name}` matches no picture in the folder");
+            let unmatched = warning!(UnusedPicture, "`{name}` matches no picture in the folder");
             report.push(unmatched.at(&settings.span).hint(hint));
         }
     }

@@ -1,8 +1,8 @@
 //! `[picture_groups]`: names under which one picture replaces several.
 
 use super::Replacements;
+use crate::base::diag::Span;
 use crate::deck::picture::key_name;
-use crate::diag::Span;
 use crate::source::{Slot, Texts};
 
 /// Some of a deck's pictures, and the name that stands for them all.

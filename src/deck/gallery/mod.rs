@@ -16,7 +16,7 @@ pub use group::PictureGroup;
 pub use replacements::{Origin, Replacements};
 
 use super::{PictureSettings, picture_name};
-use crate::diag::{Diagnostic, Report};
+use crate::base::diag::{Diagnostic, Report};
 use crate::source::{Place, Value, text_of};
 
 /// A deck's pictures, and those that replace them.

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::PictureFolder;
+use crate::base::diag::{Hint, Report, Result, Setting, Task, error, hint, warning};
 use crate::deck::{PictureSettings, picture_name};
-use crate::diag::{Report, Result, error, warning};
 use crate::source::Place;
 
 /// Where a picture comes from, which decides how it is framed unless its settings say.
@@ -41,12 +41,21 @@ impl Replacements {
     pub fn read(place: &Place, report: &Report) -> Result<Self> {
         let folder = PictureFolder::read(place, report)?;
         for inner in &folder.folders {
-            let hint = format!("move its pictures up into `{place}`, or use --photos");
-            report.push(warning!("the folder `{inner}` is not searched for pictures").hint(hint));
+            let hint = hint![
+                format!("move its pictures up into `{place}`, or use "),
+                Setting::Photos
+            ];
+            report.push(
+                warning!(
+                    UnusedPicture,
+                    "the folder `{inner}` is not searched for pictures"
+                )
+                .hint(hint),
+            );
         }
         if folder.files.is_empty() && folder.settings.is_empty() {
-            let hint = "`cutdeck art DECK` lists the names to give them";
-            report.push(warning!("there are no pictures in `{place}`").hint(hint));
+            let hint = hint![Task::ListPictures, " lists the names to give them"];
+            report.push(warning!(UnusedPicture, "there are no pictures in `{place}`").hint(hint));
         }
 
         let mut found = Self::new(Origin::Art);
@@ -70,7 +79,10 @@ impl Replacements {
         settings: Option<&PictureSettings>,
     ) -> Result<()> {
         if let Some(other) = self.files.get(&name) {
-            let clash = error!("`{other}` and `{file}` would replace the same picture");
+            let clash = error!(
+                Conflict,
+                "`{other}` and `{file}` would replace the same picture"
+            );
             return Err(clash.hint(format!(
                 "only one can be `{name}`: remove or rename the other"
             )));
@@ -95,17 +107,23 @@ impl Replacements {
                 .get(name)
                 .filter(|settings| !settings.replaces.is_empty());
             let unmatched = match pin {
-                Some(pin) => warning!("the deck has no picture `{name}` to replace").at(&pin.span),
-                None => warning!("`{file}` matches no picture of the deck"),
+                Some(pin) => warning!(UnusedPicture, "the deck has no picture `{name}` to replace")
+                    .at(&pin.span),
+                None => warning!(UnusedPicture, "`{file}` matches no picture of the deck"),
             };
             if none_matches && pin.is_none() {
-                hint += ". To use pictures of any name, give --photos in place of --art";
+                hint += hint![
+                    ". To use pictures of any name, give ",
+                    Setting::Photos,
+                    " in place of ",
+                    Setting::Art
+                ];
             }
             report.push(unmatched.hint(hint));
         }
         for (name, settings) in &self.settings {
             if !names.contains(name) && !self.files.contains_key(name) {
-                let unmatched = warning!("`{name}` matches no picture of the deck");
+                let unmatched = warning!(UnusedPicture, "`{name}` matches no picture of the deck");
                 report.push(unmatched.at(&settings.span).hint(nearest_name(name, names)));
             }
         }
@@ -122,13 +140,13 @@ fn places_of(file: &Place, settings: Option<&PictureSettings>) -> Vec<String> {
 }
 
 /// A hint that shows what the deck's names are like, however far this one is from them.
-fn nearest_name(stem: &str, names: &BTreeSet<String>) -> String {
-    let listing = "`cutdeck art DECK` lists them all";
+fn nearest_name(stem: &str, names: &BTreeSet<String>) -> Hint {
+    let listing = hint![Task::ListPictures, " lists them all"];
     match names
         .iter()
         .min_by_key(|name| strsim::osa_distance(stem, name))
     {
-        Some(near) => format!("the nearest name is `{near}`; {listing}"),
-        None => listing.to_owned(),
+        Some(near) => hint![format!("the nearest name is `{near}`; "), listing],
+        None => listing,
     }
 }

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Labels, cells, fields_but};
+use crate::base::diag::{Report, note};
 use crate::deck::{Card, Deck};
-use crate::diag::{Report, note};
 
 /// How many other letters of a name are tried before a label takes a serial letter.
 const MOST_TRIES: usize = 12;
@@ -121,7 +121,10 @@ fn wish(card: &Card, number: usize, suit: &str, report: &Report) -> Wish {
         starts.push(initials);
     } else if name.is_empty() {
         let hint = "choose your own with `template` or `names` in [labels]";
-        let numbered = note!("a name has no Latin letters, so its braille label is a number");
+        let numbered = note!(
+            BrailleLabel,
+            "a name has no Latin letters, so its braille label is a number"
+        );
         report.push(
             numbered
                 .at(card.span_of("name"))

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::{Card, Deck, Filter, field};
-use crate::diag::{Diagnostic, Report, Result, Span, did_you_mean, error};
+use crate::base::diag::{Diagnostic, Report, Result, Span, did_you_mean, error};
 use crate::source::{Map, Scope, Section, Slot, Template, Value, section, text_of};
 
 /// A longer label is slow to read, and covers the next card of a fan.
@@ -89,7 +89,7 @@ impl LabelChoices {
         for named in &self.names {
             if !deck.cards.iter().any(|card| named.filter.matches(card)) {
                 let hint = did_you_mean(&named.name, deck.cards.iter().map(|card| &card.name));
-                let unknown = error!("no card is named `{}`", named.name);
+                let unknown = error!(UnknownName, "no card is named `{}`", named.name);
                 report.push(unknown.at(&named.span).hint(hint));
             }
         }
@@ -130,12 +130,15 @@ fn evaluate(template: &Template, card: &Card, outer: &Value) -> Result<String> {
     let text = text_of(&value);
     let text = text.trim();
     if let Some(other) = text.chars().find(|c| !c.is_ascii_alphanumeric()) {
-        let fault = error!("a braille label cannot hold {other:?}");
+        let fault = error!(InvalidValue, "a braille label cannot hold {other:?}");
         return Err(fault.hint("write it with only the letters a to z and the digits"));
     }
     let label = cells(text);
     if label.len() > MOST_CELLS {
-        let fault = error!("a braille label is over the limit of {MOST_CELLS} cells");
+        let fault = error!(
+            Limit,
+            "a braille label is over the limit of {MOST_CELLS} cells"
+        );
         return Err(fault.hint("two or three are best; {{ name[:2] }} gives a name's first two"));
     }
     Ok(label)
@@ -143,7 +146,11 @@ fn evaluate(template: &Template, card: &Card, outer: &Value) -> Result<String> {
 
 fn clash(label: &str, first: &Card, second: &Card) -> Diagnostic {
     let [first, second] = [first, second].map(Card::mention);
-    error!("`{first}` and `{second}` would share the braille label `{label}`").hint(
+    error!(
+        Conflict,
+        "`{first}` and `{second}` would share the braille label `{label}`"
+    )
+    .hint(
         "give one of them another in [labels.names], where a label may be a template such as \
          \"x{{ suit[0] }}\"; the digits 1 to 9 are the same cells as a to i",
     )

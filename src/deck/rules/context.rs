@@ -9,7 +9,8 @@ use minijinja::{Error, ErrorKind};
 use super::named;
 use crate::deck::given::Globals;
 use crate::deck::{Card, Deck, Filter, Words};
-use crate::source::{Value, markup};
+use crate::markup;
+use crate::source::Value;
 
 type Called<T> = std::result::Result<T, Error>;
 
@@ -131,7 +132,7 @@ impl Cards {
 
     fn index_of(&self, name: &str, filter: &Filter) -> Called<usize> {
         named(&self.0, name, filter).map_err(|fault| {
-            let hint = fault.hint.unwrap_or_default();
+            let hint = fault.hint.unwrap_or_default().words();
             Error::new(
                 ErrorKind::InvalidOperation,
                 format!("{}; {hint}", fault.message),

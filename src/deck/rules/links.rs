@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-use crate::diag::{Report, warning};
-use crate::source::markup::{Block, BlockKind, Inline};
+use crate::base::diag::{Report, warning};
+use crate::markup::{Block, BlockKind, Inline};
 
 /// What a URI cannot hold after its host. Word calls a file damaged if a link is no URI.
 const NOT_IN_URIS: &AsciiSet = &CONTROLS
@@ -45,7 +45,10 @@ pub fn check(block: &mut Block, anchors: &[String], report: &Report) {
             None => uri(&link).map(Arc::from),
         };
         if style.link.is_none() {
-            let dead = warning!("the link to `{link}` leads nowhere, so it is set as plain text");
+            let dead = warning!(
+                BrokenLink,
+                "the link to `{link}` leads nowhere, so it is set as plain text"
+            );
             let hint = "link to a whole address after https:// or mailto:, or to a heading, as in \
                         #setting-up; there are no footnotes";
             report.push(dead.at(&block.span).hint(hint));

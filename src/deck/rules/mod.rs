@@ -6,8 +6,8 @@ mod links;
 use std::sync::Arc;
 
 use super::{Card, Deck, Filter, Words};
-use crate::diag::{Report, Result, Source, Span, did_you_mean, error, warning};
-use crate::source::markup::{self, Block, BlockKind, Figure, Inline, Table, Tone, markdown};
+use crate::base::diag::{Report, Result, Source, Span, did_you_mean, error, warning};
+use crate::markup::{self, Block, BlockKind, Figure, Inline, Table, Tone, markdown};
 use crate::source::{Place, Scope, Template};
 
 /// Parsed rules. The first block is a level 1 heading and no heading skips a level.
@@ -39,9 +39,12 @@ impl Subject {
         match figure.target.split_once(':') {
             Some(("card", name)) => find(name).map(Self::Face),
             Some(("back", name)) => find(name).map(Self::Back),
-            Some(("http" | "https", _)) => Err(error!("pictures are never fetched from the web")
-                .at(&figure.span)
-                .hint("save it beside the deck and give its path")),
+            Some(("http" | "https", _)) => Err(error!(
+                UnsupportedFormat,
+                "pictures are never fetched from the web"
+            )
+            .at(&figure.span)
+            .hint("save it beside the deck and give its path")),
             _ => Ok(Self::Picture(figure.target.clone())),
         }
     }
@@ -64,7 +67,7 @@ fn named(cards: &[Arc<Card>], name: &str, filter: &Filter) -> Result<usize> {
         .iter()
         .position(|card| by_name.matches(card) && filter.matches(card));
     found.ok_or_else(|| {
-        error!("no card is named `{name}`")
+        error!(UnknownName, "no card is named `{name}`")
             .hint(did_you_mean(name, cards.iter().map(|card| &card.name)))
     })
 }
@@ -130,13 +133,17 @@ impl Headings {
         if *level > deepest {
             let marks = "#".repeat(deepest.into());
             let hint = format!("screen readers navigate by level: start this one with {marks}");
-            let skips = warning!("this heading skips from level {} to {level}", self.level);
+            let skips = warning!(
+                Heading,
+                "this heading skips from level {} to {level}",
+                self.level
+            );
             report.push(skips.at(span).hint(hint));
             *level = deepest;
         }
         if words.is_empty() {
             report.push(
-                error!("this heading is empty")
+                error!(Heading, "this heading is empty")
                     .at(span)
                     .hint("give it words, or remove it"),
             );

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::Outline;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{Length, Size, inch, size};
 use crate::frame::{Frame, Item, rect_path};
-use crate::geom::{Length, Size, inch, size};
 use crate::layout::card::Face;
 use crate::source::Paper;
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::{Outline, millimetres};
-use crate::geom::Size;
+use crate::base::geom::Size;
 
 /// One closed polyline for each card. The origin is the page's bottom left corner, and y runs up.
 pub fn encode(page: Size, outlines: &[Outline]) -> String {

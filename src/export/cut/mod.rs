@@ -7,7 +7,7 @@ pub mod svg;
 
 pub use outline::Outline;
 
-use crate::geom::Length;
+use crate::base::geom::Length;
 
 /// To three places.
 fn millimetres(length: Length) -> f32 {

@@ -4,8 +4,8 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_3};
 
 use resvg::tiny_skia::PathBuilder;
 
+use crate::base::geom::{Contour, Length, Point, Rect, hexagon_sides, point, pt, rotation};
 use crate::frame::Path;
-use crate::geom::{Contour, Length, Point, Rect, hexagon_sides, point, pt, rotation};
 use crate::layout::card::Face;
 
 /// A closed line that runs anticlockwise, as the page is seen.

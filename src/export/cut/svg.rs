@@ -1,7 +1,7 @@
 //! A sheet's outlines as an SVG in millimetres.
 
 use super::{Outline, millimetres};
-use crate::geom::{Point, Size};
+use crate::base::geom::{Point, Size};
 
 /// A page with a thin red line round each card. They are all one path, since Cricut's Design
 /// Space rearranges loose shapes.

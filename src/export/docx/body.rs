@@ -6,10 +6,10 @@ use super::pictures::Media;
 use super::styles::{self, ListKind, Numbered};
 use super::xml::{self, Xml};
 use super::{RELATIONSHIPS, Related, Source, twips};
+use crate::base::diag::Result;
+use crate::base::geom::{Length, Size, inch};
 use crate::deck::anchor;
-use crate::diag::Result;
-use crate::geom::{Length, Size, inch};
-use crate::source::markup::{self, Block, BlockKind, Inline, List};
+use crate::markup::{self, Block, BlockKind, Inline, List};
 
 /// `word/document.xml`, and all that it has come to refer to.
 pub struct Body<'a> {

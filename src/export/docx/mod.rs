@@ -14,10 +14,10 @@ use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, System, ZipWriter};
 
+use crate::base::diag::{Result, error};
+use crate::base::geom::{Length, Size};
 use crate::deck::Document;
-use crate::diag::{Result, error};
 use crate::frame::Frame;
-use crate::geom::{Length, Size};
 use crate::layout::rules::Illustrations;
 use body::Body;
 use xml::Xml;
@@ -66,7 +66,7 @@ pub fn encode(source: Source) -> Result<Vec<u8>> {
         parts.push(Part { path, bytes });
     }
     parts.extend(body.media.parts);
-    zipped(&parts).map_err(|cause| error!("cannot make the Word document: {cause}"))
+    zipped(&parts).map_err(|cause| error!(Internal, "cannot make the Word document: {cause}"))
 }
 
 fn zipped(parts: &[Part]) -> ZipResult<Vec<u8>> {

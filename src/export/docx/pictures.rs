@@ -6,12 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::Part;
 use super::body::{Body, Place};
-use crate::diag::Result;
+use crate::base::diag::Result;
+use crate::base::geom::{Length, Size, mm, pt, size};
 use crate::export::png::{self, Painter};
 use crate::frame::{Fingerprint, Frame};
-use crate::geom::{Length, Size, mm, pt, size};
-use crate::source::markup::Figure;
-use crate::source::markup::Inline;
+use crate::markup::{Figure, Inline};
 
 /// These leave room for a reader to enlarge a picture.
 const FIGURE_DPI: f32 = 300.0;

@@ -4,8 +4,8 @@ use unicode_bidi::{BidiInfo, Level};
 
 use super::body::Body;
 use super::styles;
-use crate::diag::Result;
-use crate::source::markup::{self, Inline, Script, Style};
+use crate::base::diag::Result;
+use crate::markup::{self, Inline, Script, Style};
 
 impl Body<'_> {
     /// Fills the open paragraph, which is in `paragraph_style`.

@@ -2,7 +2,7 @@
 
 use super::Source;
 use super::xml::{self, Xml};
-use crate::source::markup::Style;
+use crate::markup::Style;
 
 /// Word numbers this many levels of a list.
 pub const LIST_LEVELS: usize = 9;

@@ -3,9 +3,9 @@
 use super::body::{Body, Place};
 use super::pictures::CELL_ROOM;
 use super::twips;
-use crate::diag::Result;
-use crate::geom::{Length, pt};
-use crate::source::markup::{self, Cell, Table, cell_text};
+use crate::base::diag::Result;
+use crate::base::geom::{Length, pt};
+use crate::markup::{self, Cell, Table, cell_text};
 
 /// About the width of a letter at the size that the document starts with.
 const LETTER: Length = pt(7.0);

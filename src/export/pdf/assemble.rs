@@ -11,8 +11,8 @@ use super::resource::Resource;
 use super::save::Streams;
 use super::skeleton::Skeleton;
 use super::{PRODUCER, Parts, Pdf, shading, tags};
+use crate::base::geom::{Length, pt};
 use crate::frame::{Document, Fingerprint, Flip, Page, bounds_of};
-use crate::geom::{Length, pt};
 
 /// A file that is being filled.
 pub struct Assembler<'a> {

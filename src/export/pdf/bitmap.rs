@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 
 use super::images::Encoded;
 use super::objects::deflate;
-use crate::diag::Result;
+use crate::base::diag::Result;
 use crate::export::png;
-use crate::frame::{Bitmap, Chroma, JpegCoding};
+use crate::picture::bitmap::{Bitmap, Chroma, JpegCoding};
 
 /// Says that each row begins with one of PNG's filters.
 const PNG_PREDICTOR: i64 = 15;

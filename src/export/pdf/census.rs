@@ -6,11 +6,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::fonts::UsedFont;
-use crate::color::{Paint, Ramp};
-use crate::frame::{
-    Document, Fingerprint, Frame, Group, Image, Item, Run, Shape, UsedImage, used_images,
-};
-use crate::geom::Rect;
+use crate::base::color::{Paint, Ramp};
+use crate::base::geom::Rect;
+use crate::frame::{Document, Fingerprint, Frame, Group, Image, Item, Run, Shape};
+use crate::picture::visible::{UsedImage, used_images};
 
 /// Items that are stored once and drawn by name.
 pub enum Form {

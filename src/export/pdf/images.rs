@@ -9,10 +9,11 @@ use printpdf::XObject;
 use super::bitmap::{can_go_untouched, lossless, lossy, untouched_jpeg};
 use super::drawing;
 use super::save::Streams;
-use crate::diag::{Result, guard_decoder};
-use crate::frame::drawing::Svg;
-use crate::frame::{Bitmap, Chroma, Cutout, ImageData, UsedImage};
-use crate::geom::{Length, Rect};
+use crate::base::diag::{Result, guard_decoder};
+use crate::base::geom::{Length, Rect};
+use crate::picture::bitmap::{Bitmap, Chroma};
+use crate::picture::svg::paint::Svg;
+use crate::picture::visible::{Cutout, UsedImage};
 
 /// Up to this, a picture keeps all its pixels. Printers gain nothing from more.
 const KEEP_DPI: f32 = 900.0;
@@ -87,9 +88,10 @@ enum Treatment<'a> {
 
 impl<'a> Treatment<'a> {
     fn of(used: &'a UsedImage, resolution: Resolution) -> Self {
-        match &*used.image.data {
-            ImageData::Svg(svg) => Self::of_svg(svg, used, resolution),
-            ImageData::Bitmap(bitmap) => Self::of_bitmap(bitmap, used, resolution),
+        match (used.image.data::<Bitmap>(), used.image.data::<Svg>()) {
+            (Some(bitmap), _) => Self::of_bitmap(bitmap, used, resolution),
+            (_, Some(svg)) => Self::of_svg(svg, used, resolution),
+            _ => unreachable!("an image is a bitmap or an SVG"),
         }
     }
 

@@ -25,9 +25,10 @@ use rayon::prelude::*;
 pub use images::Resolution;
 pub use save::Pdf;
 
-use crate::diag::{Diagnostic, Result, error};
-use crate::frame::{Document, UsedImage};
-use crate::progress::Progress;
+use crate::base::diag::{Diagnostic, Result, error};
+use crate::base::progress::Progress;
+use crate::frame::Document;
+use crate::picture::visible::UsedImage;
 use assemble::Assembler;
 use census::Census;
 use content::Content;
@@ -131,6 +132,6 @@ fn each_image<T: Send>(
 }
 
 fn internal(cause: lopdf::Error) -> Diagnostic {
-    error!("cannot assemble the PDF: {cause}")
+    error!(Internal, "cannot assemble the PDF: {cause}")
         .hint("this is a fault in cutdeck; please report it with the deck")
 }

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use flate2::{Compression, write::ZlibEncoder};
 use lopdf::{Dictionary, Object, Stream};
 
+use crate::base::geom::{Length, Rect};
 use crate::frame::Page;
-use crate::geom::{Length, Rect};
 
 thread_local! {
     // Setting one up takes about as long as compressing a page.

@@ -3,7 +3,7 @@
 use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary};
 
 use super::objects::numbers;
-use crate::color::{Color, Course, Ramp};
+use crate::base::color::{Color, Course, Ramp};
 
 /// The ramp's colours, in its own space. Greys are written as grey, to print in black ink alone.
 pub fn colors(ramp: &Ramp) -> Dictionary {

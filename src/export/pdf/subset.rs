@@ -5,7 +5,7 @@ use rustybuzz::ttf_parser::{RawFace, Tag};
 
 use super::fonts::UsedFont;
 use super::objects::{deflate, deflated_stream, numbers};
-use crate::diag::{Result, error};
+use crate::base::diag::{Result, error};
 use crate::frame::Fingerprint;
 
 /// Flags of a font descriptor.
@@ -28,8 +28,11 @@ impl<'a> Subset<'a> {
     pub fn new(used: &'a UsedFont) -> Result<Self> {
         let font = &used.font;
         let file = font.subset(&used.remapper).map_err(|cause| {
-            error!("cannot embed the font {}: {cause}", font.name)
-                .hint("the file may be damaged; try another copy of it")
+            error!(
+                UnreadableFile,
+                "cannot embed the font {}: {cause}", font.name
+            )
+            .hint("the file may be damaged; try another copy of it")
         })?;
         let cff = cff_table(&file);
         let program = cff.unwrap_or(&file);

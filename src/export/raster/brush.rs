@@ -2,7 +2,7 @@
 
 use resvg::tiny_skia::{self, GradientStop, LinearGradient, RadialGradient, Shader, SpreadMode};
 
-use crate::color::{Color, Course, Gradient, Paint};
+use crate::base::color::{Color, Course, Gradient, Paint};
 
 /// What a path is filled or stroked with.
 pub fn brush(paint: &Paint) -> tiny_skia::Paint<'static> {

@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::onto_layer;
 use super::pixels::{faded, over, scale};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{Transform, matrix};
 use crate::frame::{Fingerprint, Font, Run};
-use crate::geom::{Transform, matrix};
 
 const STEPS_PER_PIXEL: f32 = 4.0;
 

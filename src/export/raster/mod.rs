@@ -10,12 +10,12 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use resvg::tiny_skia::{ColorU8, FillRule, FilterQuality, IntRect, Mask, Pixmap, PixmapPaint};
 use rustc_hash::FxHashMap;
 
-use crate::diag::{Result, guard_decoder};
-use crate::frame::drawing::{check_shapes, undrawable};
+use crate::base::diag::{Result, guard_decoder};
+use crate::base::geom::{Transform, matrix, pt, size, unit_lengths};
 use crate::frame::{
     Clip, Fingerprint, Frame, Group, Image, Item, Path, Run, Shape, bounds_of, path_bounds,
 };
-use crate::geom::{Transform, matrix, pt, size, unit_lengths};
+use crate::picture::svg::paint::{check_shapes, undrawable};
 use brush::brush;
 use glyphs::Glyphs;
 use pixels::{blank, lay_over, pixels_under};

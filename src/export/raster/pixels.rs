@@ -2,9 +2,9 @@
 
 use resvg::tiny_skia::{IntRect, Mask, Pixmap};
 
-use crate::diag::{Result, error};
-use crate::geom::Rect;
-use crate::limits;
+use crate::base::diag::{Result, Setting, error, hint};
+use crate::base::geom::Rect;
+use crate::base::limits;
 
 /// A clear canvas, unless it would be over the limit.
 pub fn blank(width: u32, height: u32) -> Result<Pixmap> {
@@ -13,9 +13,11 @@ pub fn blank(width: u32, height: u32) -> Result<Pixmap> {
     {
         return Ok(canvas);
     }
-    let fault =
-        error!("a picture of {width} x {height} pixels is over the limit of 250 megapixels");
-    Err(fault.hint("lower --dpi"))
+    let fault = error!(
+        Limit,
+        "a picture of {width} x {height} pixels is over the limit of 250 megapixels"
+    );
+    Err(fault.hint(hint!["lower ", Setting::Dpi]))
 }
 
 /// The whole pixels of the canvas that `area` touches.

@@ -11,8 +11,8 @@ use serde_json::{Map, Value, json};
 
 pub use piles::{Pile, Piles};
 
+use crate::base::geom::{Contour, Length, Size, inch, pt, size};
 use crate::frame::{Frame, Item};
-use crate::geom::{Contour, Length, Size, inch, pt, size};
 use crate::layout::card::{Face, Printable, Stock};
 
 const MAX_COLUMNS: usize = 10;

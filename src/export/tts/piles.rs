@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::Copies;
+use crate::base::diag::{Diagnostic, Report, Setting, hint, note};
 use crate::deck::{Back, Card};
-use crate::diag::{Diagnostic, Report, note};
 use crate::layout::card::{Printable, Stock, Stocks};
 
 /// A pile of fewer different cards than this is a small one.
@@ -130,13 +130,16 @@ fn by_back<'a>(whole: &Pile<'a>, report: &Report) -> Vec<Pile<'a>> {
 
 fn left_together(backs: usize) -> Diagnostic {
     let remark = note!(
+        MergedPiles,
         "{backs} backs are each on fewer than {SMALL} different cards, as with flash cards, \
          so those cards share one pile"
     );
-    remark.hint(
-        "to keep some apart, export them alone with --where; if one pile is right, \
-         give --piles size",
-    )
+    remark.hint(hint![
+        "to keep some apart, export them alone with ",
+        Setting::Where,
+        "; if one pile is right, give ",
+        Setting::Piles.to("size")
+    ])
 }
 
 /// Calls the piles after their backs, or else after the first field that tells them apart, such as

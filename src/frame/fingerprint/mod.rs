@@ -16,11 +16,11 @@ use std::fmt;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{
-    Bitmap, Clip, Colors, Font, Frame, Glyph, Group, Image, Item, Model, Path, Recolor, Run, Shape,
-    Stroke, Typeface,
+    Clip, Font, Frame, Glyph, Group, Image, Item, Path, Recolor, Run, Shape, Stroke, Typeface,
 };
-use crate::color::{Color, Course, Gradient, Paint, Ramp, Stop};
-use crate::geom::{Point, Size, matrix};
+use crate::base::color::{Color, Course, Gradient, Paint, Ramp, Stop};
+use crate::base::geom::{Point, Size, matrix};
+use crate::picture::bitmap::{Bitmap, Colors, Model};
 
 /// Equal for things that look the same, on any machine and in any release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

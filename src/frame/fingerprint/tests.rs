@@ -6,9 +6,9 @@ use std::sync::Arc;
 use resvg::tiny_skia::{LineCap, LineJoin};
 
 use super::*;
-use crate::frame::{Cluster, ImageData, NodeId, polyline_path};
-use crate::frame::{Format, Stored};
-use crate::geom::{Transform, point, pt, size};
+use crate::base::geom::{Transform, point, pt, size};
+use crate::frame::{Cluster, NodeId, polyline_path};
+use crate::picture::bitmap::{Format, Stored};
 
 const REGULAR: &[u8] = include_bytes!("../../../fonts/AtkinsonHyperlegibleNext-Regular.ttf");
 const BOLD: &[u8] = include_bytes!("../../../fonts/AtkinsonHyperlegibleNext-Bold.ttf");
@@ -108,7 +108,7 @@ impl Sample {
     fn fingerprint(mut self) -> Fingerprint {
         self.shape.stroke = self.stroke.map(Box::new);
         let pixels = Fingerprint::of_bitmap(&self.bitmap);
-        let data = Arc::new(ImageData::Bitmap(self.bitmap));
+        let data = Arc::new(self.bitmap);
         let mut image = Image::new(data, "art.png".to_owned(), pixels);
         if let Some(recolor) = self.recolor {
             image = image.recolored(recolor);

@@ -4,10 +4,10 @@
 
 use resvg::tiny_skia::{LineCap, LineJoin, PathSegment, Point, StrokeDash};
 
+use crate::base::diag::{Result, error};
+use crate::base::limits;
 use crate::deck::Dash;
-use crate::diag::{Result, error};
 use crate::frame::{Item, Path, Stroke};
-use crate::limits;
 
 /// A dot is a dash this many points long, with round ends.
 const DOT: f32 = 0.02;
@@ -37,11 +37,12 @@ pub fn dashed(
     *count = count.saturating_add(wanted.saturating_mul(pattern.len() / 2));
     if *count > limits::DASHES {
         let limit = limits::DASHES;
-        return Err(
-            error!("the layout draws too many dashes: the limit is {limit} a card")
-                .hint("give `dash` longer lengths, or dash fewer items")
-                .runaway(),
-        );
+        return Err(error!(
+            Limit,
+            "the layout draws too many dashes: the limit is {limit} a card"
+        )
+        .hint("give `dash` longer lengths, or dash fewer items")
+        .runaway());
     }
 
     let mut lengths = Vec::new();

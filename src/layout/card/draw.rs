@@ -7,10 +7,12 @@ use super::picture::{self, Fitted, Opening, with_bleed};
 use super::resolve::{Body, GroupBlock, Node, PictureBlock};
 use super::text::TextBlock;
 use super::{Drawing, Face, MAX_BLEED, PictureNote, arrange, dashes};
+use crate::base::diag::{Diagnostic, error, warning};
+use crate::base::geom::{
+    CardSize, Contour, Length, Point, Rect, Size, Transform, mm, point, rotation,
+};
 use crate::deck::{Fit, Outline};
-use crate::diag::{Diagnostic, error, warning};
 use crate::frame::{Frame, Group, Item, Path, Stroke, ellipse_path, polyline_path, rect_path};
-use crate::geom::{CardSize, Contour, Length, Point, Rect, Size, Transform, mm, point, rotation};
 use crate::layout::Context;
 use crate::source::{Aim, Extent, Fill};
 
@@ -221,7 +223,7 @@ impl Painter<'_, '_> {
 
     fn picture(&mut self, node: &Node, block: &PictureBlock, mut area: Rect) {
         if area.size().short_side() < mm(0.1) {
-            let fault = error!("the layout leaves no room for a picture")
+            let fault = error!(NoRoom, "the layout leaves no room for a picture")
                 .hint("give its item a `width` and `height`, or a `min` in a stack");
             self.report(node, fault);
             return;
@@ -229,8 +231,8 @@ impl Painter<'_, '_> {
         area = node.shape.within(area);
         let on_card = area.transformed(self.to_card);
         if !on_card.overlaps(self.drawing.size.rect()) {
-            let fault =
-                warning!("a picture lies wholly off the card").hint("check its `x` and `y`");
+            let fault = warning!(OffCard, "a picture lies wholly off the card")
+                .hint("check its `x` and `y`");
             self.report(node, fault);
         }
 

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use resvg::tiny_skia::LineJoin;
 
 use super::TextNote;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{Length, Point, Rect, point, pt, translate};
 use crate::frame::{Frame, Glyph, Group, Item, Run, Stroke, path_bounds};
-use crate::geom::{Length, Point, Rect, point, pt, translate};
 
 /// What sets a text's letters off from their background.
 #[derive(Clone, Copy, Default)]

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Drawing;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{CardSize, Contour, Edges, Length, Size, inch, pt, rotation, translate};
 use crate::frame::{Fingerprint, Frame, Item, Stroke, contour_path, rect_path};
-use crate::geom::{CardSize, Contour, Edges, Length, Size, inch, pt, rotation, translate};
 
 /// Backgrounds are drawn this far past the trim, and each use clips them to the bleed that it
 /// wants.

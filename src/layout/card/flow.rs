@@ -4,11 +4,11 @@ use super::portion::{Outcome, Overrun, Portion};
 use super::rich::Cursor;
 use super::text::largest_size;
 use super::{Drawing, Order, draw};
+use crate::base::diag::{Result, error};
+use crate::base::geom::Length;
+use crate::base::limits;
 use crate::deck::Continue;
-use crate::diag::{Result, error};
-use crate::geom::Length;
 use crate::layout::Context;
-use crate::limits;
 use crate::source::Value;
 
 /// The faces after the first, and where the deck wants them.
@@ -83,7 +83,10 @@ impl Divider<'_, '_> {
         while from.is_some() || faces.len() < parts {
             let part = faces.len() + 1;
             if part > most {
-                let fault = error!("overflow: the text needs more than the limit of {most} faces");
+                let fault = error!(
+                    Overflow,
+                    "overflow: the text needs more than the limit of {most} faces"
+                );
                 let hint =
                     "shorten it, use a larger card, or give it more room where card.part > 1";
                 return Err(fault.hint(hint).runaway());
@@ -107,7 +110,10 @@ impl Divider<'_, '_> {
                     rest
                 }
                 _ => {
-                    let fault = error!("overflow: the text has nowhere to continue on face {part}");
+                    let fault = error!(
+                        Overflow,
+                        "overflow: the text has nowhere to continue on face {part}"
+                    );
                     return Err(fault.hint(
                         "an item with `continue` must print the same text whatever card.part is",
                     ));

@@ -1,7 +1,7 @@
 //! Sets a paragraph of a card's text as lines, each with a box of its own.
 
+use crate::base::geom::{Length, Point, Rect, Size, rect, size};
 use crate::deck::Align;
-use crate::geom::{Length, Point, Rect, Size, rect, size};
 use crate::layout::text::{Line, Paragraph};
 
 /// A line that has its place, and is ready to be drawn.

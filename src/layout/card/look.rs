@@ -1,8 +1,8 @@
 //! The paints of an item's shape, in full colour and when ink is being saved.
 
-use crate::color::{Color, Paint};
+use crate::base::color::{Color, Paint};
+use crate::base::geom::{Length, Rect, mm};
 use crate::frame::Stroke;
-use crate::geom::{Length, Rect, mm};
 
 use super::resolve::Node;
 

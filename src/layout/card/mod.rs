@@ -32,13 +32,13 @@ pub use scope::base_scope;
 pub use stock::{Stock, Stocks};
 
 use super::Context;
-use crate::assets::Picture;
-use crate::assets::subject::Losses;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::diag::{Diagnostic, Severity, Span, error};
+use crate::base::geom::{CardSize, Contour, Length, Point, Rect, Size, Transform};
 use crate::deck::{Card, Layout, Prop};
-use crate::diag::{Diagnostic, Severity, Span, error};
 use crate::frame::Item;
-use crate::geom::{CardSize, Contour, Length, Point, Rect, Size, Transform};
+use crate::picture::Picture;
+use crate::picture::subject::Losses;
 use crate::source::Value;
 
 /// Which side of a card is meant.
@@ -267,7 +267,11 @@ fn blank(layout: &Layout) -> Diagnostic {
     let lacks = field.map_or("what the layout prints".to_owned(), |name| {
         format!("`{name}`")
     });
-    error!("the card would be blank: its layout finds nothing to draw").hint(format!(
+    error!(
+        BlankCard,
+        "the card would be blank: its layout finds nothing to draw"
+    )
+    .hint(format!(
         "give the card {lacks}, or the layout a `background` if it is meant to be blank"
     ))
 }

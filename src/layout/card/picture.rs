@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::MAX_BLEED;
 use super::resolve::PictureBlock;
-use crate::assets::subject::{Direction, Losses, Window};
+use crate::base::geom::{Edges, Length, Rect, Size, Transform, pt};
 use crate::deck::{Crop, Fit, Outline};
 use crate::frame::{Frame, Item, rect_path};
-use crate::geom::{Edges, Length, Rect, Size, Transform, pt};
 use crate::layout::axis::{BOTTOM, LEFT, RIGHT, TOP};
+use crate::picture::subject::{Direction, Losses, Window};
 use crate::source::{Aim, Focus};
 
 /// Mirror images tuck under the picture, or a hairline of paper would show between them.

@@ -1,10 +1,10 @@
 //! Sets as much of a continuing text as one face holds, with the face's number under it.
 
 use super::rich::{Column, Cursor, RichText, Row, extent};
+use crate::base::diag::{Diagnostic, error};
+use crate::base::geom::{Length, Size};
 use crate::deck::{Align, Continue};
-use crate::diag::{Diagnostic, error};
 use crate::frame::Fingerprint;
-use crate::geom::{Length, Size};
 use crate::layout::text::Paragraph;
 
 /// How many rows a face gives up so as not to strand a heading or a line.
@@ -113,7 +113,10 @@ fn rows_for(rows: &[Row], room: Size, type_size: Length) -> Result<usize, Diagno
     if let Some(first) = rows.first()
         && fitting == 0
     {
-        let fault = error!("overflow: a face has no room for a line of the text that continues");
+        let fault = error!(
+            Overflow,
+            "overflow: a face has no room for a line of the text that continues"
+        );
         return Err(fault.hint(format!(
             "the next line or row needs {} of height and has {}; give the item more room, or \
              lower its `min_size`",
@@ -124,7 +127,10 @@ fn rows_for(rows: &[Row], room: Size, type_size: Length) -> Result<usize, Diagno
     let count = good_break(rows, fitting);
     let width = extent(&rows[..count]).w;
     if !width.fits(room.w + type_size * 0.002) {
-        let fault = error!("overflow: the text that continues is too wide, even at its floor");
+        let fault = error!(
+            Overflow,
+            "overflow: the text that continues is too wide, even at its floor"
+        );
         return Err(fault.hint(format!(
             "a word is {width} wide and has {}; shorten it, use a larger card, or \
              lower `min_size` in the layout",

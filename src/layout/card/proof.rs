@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::Drawing;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::diag::Diagnostic;
+use crate::base::geom::{Length, Rect, mm, pt, size};
 use crate::deck::Align;
-use crate::diag::Diagnostic;
 use crate::frame::{Item, Stroke, rect_path};
-use crate::geom::{Length, Rect, mm, pt, size};
 use crate::layout::Context;
 
 const RED: Color = Color::rgb([204, 0, 0]);

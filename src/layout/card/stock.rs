@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Face, Printable, Side};
-use crate::geom::{CardSize, Size};
+use crate::base::geom::{CardSize, Size};
 
 /// A piece of card, the way up that it is printed and stacked.
 #[derive(Clone, Copy)]

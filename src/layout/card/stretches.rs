@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::TextNote;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{Length, Point, Transform, point};
 use crate::frame::Item;
-use crate::geom::{Length, Point, Transform, point};
 use crate::layout::text::Segment;
 
 /// Enough to judge one look by, however often it is used.

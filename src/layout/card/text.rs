@@ -6,11 +6,11 @@ use super::TextNote;
 use super::lines::{SetLine, SetParagraph, Setter};
 use super::portion::{Continuing, Outcome, Overrun};
 use super::rich::{self, Column, RichText};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::diag::{Diagnostic, Setting, Span, error, hint};
+use crate::base::geom::{Length, Point, Rect, Size, Transform, point, pt};
 use crate::deck::Align;
-use crate::diag::{Diagnostic, Span, error};
 use crate::frame::{Item, rect_path};
-use crate::geom::{Length, Point, Rect, Size, Transform, point, pt};
 use crate::layout::text::Paragraph;
 
 /// The shaped words of a text item.
@@ -132,23 +132,30 @@ impl TextBlock {
             format!("a word or line is {} wide and has {}", needed.w, room.w)
         };
         let fix = if large_print {
-            "give the card a `short` text, or add --edition jumbo"
+            hint![
+                "give the card a `short` text, or add ",
+                Setting::Edition.to("jumbo")
+            ]
         } else if !needed.w.fits(room.w) && self.could_hyphenate() {
             "set hyphenate = true on its item, shorten it, use a larger card, or lower `min_size` \
              in the layout"
+                .into()
         } else {
-            "shorten it, use a larger card, or lower `min_size` in the layout"
+            "shorten it, use a larger card, or lower `min_size` in the layout".into()
         };
         let floor = (self.floor.pt() * 100.0).round() / 100.0;
-        let mut hint = format!("{why}; {fix}");
+        let mut hint = hint![why, "; ", fix];
         if let Some(way) = self.way_to_continue
             && needed.w.fits(room.w)
         {
-            hint += &format!("; or, {way}");
+            hint += format!("; or, {way}");
         }
-        error!("overflow: {what} does not fit, even at its floor of {floor} pt")
-            .at(&self.span)
-            .hint(hint)
+        error!(
+            Overflow,
+            "overflow: {what} does not fit, even at its floor of {floor} pt"
+        )
+        .at(&self.span)
+        .hint(hint)
     }
 
     /// Draws into `items`. `to_card` places the note on the card when the text is rotated.

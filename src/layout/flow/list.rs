@@ -1,8 +1,8 @@
 //! The bullets and numbers of a list, which hang beside its items.
 
 use super::Lane;
-use crate::geom::Length;
-use crate::source::markup::{Inline, List};
+use crate::base::geom::Length;
+use crate::markup::{Inline, List};
 
 /// Where a list's labels and its items stand.
 #[derive(Clone, Copy)]

@@ -7,8 +7,8 @@ mod table;
 pub use list::{Hanging, list_label};
 pub use table::{Grid, Widths, cell_align, column_widths};
 
+use crate::base::geom::Length;
 use crate::deck::Align;
-use crate::geom::Length;
 
 /// A part of the width of a page or a card.
 #[derive(Clone, Copy)]

@@ -1,9 +1,9 @@
 //! The columns of a table: what each needs, and the room that it gets.
 
 use super::Lane;
+use crate::base::geom::Length;
 use crate::deck::Align;
-use crate::geom::Length;
-use crate::source::markup::Alignment;
+use crate::markup::Alignment;
 
 /// How narrow and how wide some content can be set.
 #[derive(Clone, Copy, Default)]

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use super::impose::BLEED;
 use super::inside::LEAST_TYPE;
 use super::{Contents, Format};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{Length, Rect, Size, mm, pt, rect};
 use crate::frame::{Frame, Item, rect_path, with_text_as_outlines};
-use crate::geom::{Length, Rect, Size, mm, pt, rect};
 use crate::layout::Context;
 use crate::layout::card::{Face, Printable, Stock};
 use crate::layout::lettering::{Lettering, centred};
 use crate::layout::ornament::{Exhibit, edge_color};
 use crate::layout::rules::Style;
-use crate::source::markup::Inline;
+use crate::markup::Inline;
 
 /// A card's back, right to the edges. Where that cannot be, the title over a picture of a card.
 pub fn front(

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::Format;
 use super::inside::LEAST_TYPE;
-use crate::color::Color;
-use crate::deck::{Align, Words};
-use crate::diag::{Diagnostic, warning};
-use crate::frame::{Flip, Frame, Item, Page, Stroke, rect_path};
-use crate::geom::{
+use crate::base::color::Color;
+use crate::base::diag::{Diagnostic, Setting, hint, warning};
+use crate::base::geom::{
     Length, Point, Rect, Size, Transform, mm, point, pt, rect, rotation, size, translate,
 };
+use crate::deck::{Align, Words};
+use crate::frame::{Flip, Frame, Item, Page, Stroke, rect_path};
 use crate::layout::Context;
 use crate::layout::sheet::Options;
 use crate::layout::text::{Shaper, recolor};
@@ -90,9 +90,15 @@ impl Imposition {
             let back = options.correction.back(self.paper).pre_concat(behind);
             if !printable.contains(words.transformed(front).union(words.transformed(back))) {
                 let fault = warning!(
+                    NearPaperEdge,
                     "the printer profile pushes words into the edge that most printers cannot reach"
                 );
-                return Some(fault.hint("give a larger --margin, or leave out --printer"));
+                return Some(fault.hint(hint![
+                    "give a larger ",
+                    Setting::Margin,
+                    ", or leave out ",
+                    Setting::Printer
+                ]));
             }
         }
         None

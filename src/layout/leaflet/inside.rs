@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Contents;
-use crate::diag::{Diagnostic, Report};
+use crate::base::diag::{Diagnostic, DiagnosticKind, Report};
+use crate::base::geom::{Length, Size, Transform, pt, unit_lengths};
 use crate::frame::{Frame, Item};
-use crate::geom::{Length, Size, Transform, pt, unit_lengths};
 use crate::layout::Context;
 use crate::layout::rules::{self, Style};
 use crate::source::Paper;
@@ -95,10 +95,10 @@ fn untagged(items: Vec<Item>) -> Vec<Item> {
 
 /// A fault that names the size before shrinking would mislead, and so would its remedy.
 fn reworded(mut fault: Diagnostic, style: Style) -> Diagnostic {
-    let size = format!("at {} pt", style.size.pt());
-    if !fault.message.contains(&size) {
+    if fault.kind != DiagnosticKind::SplitWord {
         return fault;
     }
+    let size = format!("at {} pt", style.size.pt());
     fault.message = fault.message.replace(&size, "in the leaflet");
     fault.hint("shorten the word or put a space in it")
 }

@@ -10,10 +10,10 @@ use super::Context;
 use super::card::{Printable, Stock};
 use super::rules::Illustrations;
 use super::sheet::Options;
+use crate::base::diag::{Diagnostic, Report, Result, Setting, error, hint};
+use crate::base::geom::{Length, Size, mm, pt, size};
 use crate::deck;
-use crate::diag::{Diagnostic, Report, Result, error};
 use crate::frame::{Frame, Page};
-use crate::geom::{Length, Size, mm, pt, size};
 use crate::source::Paper;
 use impose::{Imposition, MOST_SHEETS, PAGES_IN_PIECE};
 use inside::{Inside, Setter};
@@ -136,8 +136,12 @@ pub(super) fn largest_card(cards: &[(&Printable, u64)]) -> Size {
 fn fit_to_box(setter: &mut Setter, imposition: &Imposition, options: &Options) -> Result<Inside> {
     let page = setter.page;
     let Some(inside) = setter.smallest() else {
-        let fault = error!("a leaflet of {page} has no room for the rules");
-        return Err(fault.hint("add --booklet, for pages of half a sheet"));
+        let fault = error!(DoesNotFit, "a leaflet of {page} has no room for the rules");
+        return Err(fault.hint(hint![
+            "add ",
+            Setting::Booklet,
+            ", for pages of half a sheet"
+        ]));
     };
     if !imposition.fits_box(inside.page_count()) {
         let fault = too_long(page, inside.page_count(), options);
@@ -148,8 +152,16 @@ fn fit_to_box(setter: &mut Setter, imposition: &Imposition, options: &Options) -
 
 fn fit_to_half(setter: &mut Setter, options: &Options) -> Result<Inside> {
     setter.at(pt(10.0)).ok_or_else(|| {
-        let fault = error!("half of {} paper has no room for the rules", options.paper);
-        fault.hint("use --paper a4, with the default --margin")
+        let fault = error!(
+            DoesNotFit,
+            "half of {} paper has no room for the rules", options.paper
+        );
+        fault.hint(hint![
+            "use ",
+            Setting::Paper.to("a4"),
+            ", with the default ",
+            Setting::Margin
+        ])
     })
 }
 
@@ -175,18 +187,22 @@ fn enlarged(
 
 fn too_long(page: Size, page_count: usize, options: &Options) -> Diagnostic {
     let fault = error!(
+        DoesNotFit,
         "even in the smallest type the rules take {page_count} pages of {page}, \
          which do not fit on {MOST_SHEETS} sheets of {} paper",
         options.paper
     );
-    let mut hint = "add --booklet, for pages of half a sheet".to_owned();
+    let mut hint = hint!["add ", Setting::Booklet, ", for pages of half a sheet"];
     for (name, paper) in Paper::NAMED {
         let other = Options {
             paper: Paper(paper),
             ..*options
         };
         if Imposition::new(page, Format::Box, &other).fits_box(page_count) {
-            hint += &format!("; or they fit the box with --paper {}", name.to_lowercase());
+            hint += hint![
+                "; or they fit the box with ",
+                Setting::Paper.to(name.to_lowercase())
+            ];
             break;
         }
     }

@@ -3,14 +3,13 @@
 use super::Illustration;
 use super::flow::{Column, Flow};
 use super::strip::{Strip, height_of, stacked};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::diag::Span;
+use crate::base::geom::{Length, pt, rect, size};
 use crate::deck::{self, Align, Theme};
-use crate::diag::Span;
 use crate::frame::{Item, Stroke, Structure, ellipse_path, rect_path};
-use crate::geom::{Length, pt, rect, size};
 use crate::layout::ornament::{Badge, Fan};
-use crate::source::markup::Block;
-use crate::source::markup::Inline;
+use crate::markup::{Block, Inline};
 
 /// The side of the square that holds the art, in ems.
 const ART: f32 = 12.5;

@@ -1,7 +1,7 @@
 //! Chooses where one page or column ends and the next begins.
 
 use super::strip::{Strip, height_of};
-use crate::geom::Length;
+use crate::base::geom::Length;
 
 /// Large print avoids leaving more of a page empty than this, which is safely under a quarter.
 const MOST_EMPTY: f32 = 0.22;

@@ -3,10 +3,10 @@
 use super::Style;
 use super::flow::{Column, Flow};
 use super::strip::{Strip, height_of, stacked};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{Length, pt, rect};
 use crate::frame::{Item, NodeId, Role, Stroke, rect_path};
-use crate::geom::{Length, pt, rect};
-use crate::source::markup::{Block, Tone};
+use crate::markup::{Block, Tone};
 
 impl Flow<'_, '_> {
     /// Indented blocks, with a bar down their reading edge.

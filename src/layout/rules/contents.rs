@@ -3,11 +3,10 @@
 use super::Style;
 use super::flow::{Column, Flow};
 use super::strip::{Strip, height_of};
+use crate::base::geom::{Length, point, rect};
 use crate::deck::{self, Align};
 use crate::frame::{Item, NodeId, Role, Stroke, Structure};
-use crate::geom::{Length, point, rect};
-use crate::source::markup::{self, Inline};
-use crate::source::markup::{Block, BlockKind};
+use crate::markup::{self, Block, BlockKind, Inline};
 
 /// What a reader finds their way by.
 pub struct Contents {

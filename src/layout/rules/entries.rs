@@ -2,9 +2,9 @@
 
 use super::flow::{Column, Flow};
 use super::strip::{Strip, height_of};
-use crate::diag::Span;
+use crate::base::diag::Span;
 use crate::frame::{NodeId, Role};
-use crate::source::markup::{self, Block, BlockKind, Cell, Inline, PLACE_TO_WRITE, Table};
+use crate::markup::{self, Block, BlockKind, Cell, Inline, PLACE_TO_WRITE, Table};
 
 impl Flow<'_, '_> {
     /// Each row as a stack of "Heading: value" lines, with a rule between rows.

@@ -6,12 +6,11 @@ use super::Illustration;
 use super::flow::{Column, Flow};
 use super::strip::{Strip, alongside};
 use super::style::Style;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{Length, Rect, Size, mm, pt, size};
 use crate::deck::Align;
 use crate::frame::{Frame, Item, NodeId, Role, rect_path};
-use crate::geom::{Length, Rect, Size, mm, pt, size};
-use crate::source::markup::Figure;
-use crate::source::markup::Inline;
+use crate::markup::{Figure, Inline};
 
 /// The least width of a card in large print, where the page has room for it.
 const LARGE_CARD: Length = mm(45.0);

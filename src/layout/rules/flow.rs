@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use super::strip::{Strip, height_of};
 use super::{Illustrations, Style};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::diag::Report;
+use crate::base::geom::{Length, point, pt};
 use crate::deck::Align;
-use crate::diag::Report;
 use crate::frame::{Item, NodeId, Stroke, Structure};
-use crate::geom::{Length, point, pt};
 use crate::layout::Context;
 use crate::layout::flow::Lane;
-use crate::source::markup::{Block, BlockKind};
+use crate::markup::{Block, BlockKind};
 
 /// The part of the page's width in which blocks are set, and what they inherit there.
 #[derive(Clone, Copy)]

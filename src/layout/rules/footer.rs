@@ -2,10 +2,10 @@
 
 use super::flow::{Column, Flow};
 use super::strip::{Strip, height_of, stacked};
+use crate::base::geom::{Length, Size};
 use crate::deck::Align;
 use crate::frame::Item;
-use crate::geom::{Length, Size};
-use crate::source::markup::Inline;
+use crate::markup::Inline;
 
 /// What the foot of one page says.
 pub struct Footer<'a> {

@@ -3,11 +3,10 @@
 use super::figures::Shown;
 use super::flow::{Column, Flow};
 use super::strip::{Strip, alongside, height_of, stacked};
+use crate::base::geom::{Length, mm};
 use crate::deck::Align;
 use crate::frame::NodeId;
-use crate::geom::{Length, mm};
-use crate::source::markup::Inline;
-use crate::source::markup::{Block, BlockKind, Figure, List, ListItem};
+use crate::markup::{Block, BlockKind, Figure, Inline, List, ListItem};
 
 /// Up to this many pictures are taken to be for comparing, and stay on one page.
 const MOST_COMPARED: usize = 4;

@@ -4,11 +4,10 @@ use super::figures::Shown;
 use super::flow::{Column, Flow};
 use super::illustration::Sign;
 use super::strip::{Strip, alongside, height_of};
-use crate::diag::Span;
+use crate::base::diag::Span;
+use crate::base::geom::{Length, Size, mm, size};
 use crate::frame::{NodeId, Recolor};
-use crate::geom::{Length, Size, mm, size};
-use crate::source::markup::Inline;
-use crate::source::markup::{Block, BlockKind, Cell, Figure, cell_text};
+use crate::markup::{Block, BlockKind, Cell, Figure, Inline, cell_text};
 
 /// The side of the square that holds a sign at 18 pt. Signs have a margin of their own.
 const SIGN: Length = mm(28.0);

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::assets::Picture;
+use crate::base::diag::{Report, Result, error, warning};
 use crate::deck::{Card, Subject};
-use crate::diag::{Report, Result, error, warning};
 use crate::frame::Frame;
 use crate::layout::Context;
 use crate::layout::card::{Face, Printable, Side};
 use crate::layout::ornament::Exhibit;
-use crate::source::markup::{self, Figure};
+use crate::markup::{self, Figure};
+use crate::picture::Picture;
 
 /// A card or a picture as the rules show it, with the words that stand for it.
 pub struct Illustration {
@@ -133,7 +133,7 @@ impl Illustrations {
             && figure.description.is_empty()
         {
             let hint = "say what it shows, for those who cannot see it: ![A red apple](apple.png)";
-            let fault = warning!("this picture has no description");
+            let fault = warning!(MissingDescription, "this picture has no description");
             report.push(fault.at(&figure.span).hint(hint));
         }
     }
@@ -159,7 +159,7 @@ fn illustrate(
                 return Ok(None);
             };
             let Some(back) = back else {
-                let fault = error!("`{}` has no back to show", card.mention());
+                let fault = error!(InvalidValue, "`{}` has no back to show", card.mention());
                 return Err(fault.hint("give it a `back`, or show its face"));
             };
             let prints = |path: &str| (printed.prints)(index, path);

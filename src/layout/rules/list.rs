@@ -2,11 +2,11 @@
 
 use super::flow::{Column, Flow};
 use super::strip::Strip;
-use crate::diag::Span;
+use crate::base::diag::Span;
+use crate::base::geom::Length;
 use crate::frame::{NodeId, Role};
-use crate::geom::Length;
 use crate::layout::flow::{Hanging, list_label};
-use crate::source::markup::{List, cell_text, reads_rtl};
+use crate::markup::{List, cell_text, reads_rtl};
 
 impl Flow<'_, '_> {
     /// A list in another script than the rest has its labels on its own side.

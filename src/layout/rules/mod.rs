@@ -26,8 +26,8 @@ pub use style::{Colors, Style};
 pub use zero::{PLAIN_ZEROS, unslashed};
 
 use super::Context;
+use crate::base::diag::Report;
 use crate::deck;
-use crate::diag::Report;
 use crate::frame::{Document, Structure};
 use crate::source::Paper;
 

@@ -7,10 +7,10 @@ use super::contents::{Contents, Place, section_name};
 use super::flow::{Column, Flow};
 use super::footer::Footer;
 use super::strip::{Strip, height_of, stacked};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{Length, Size};
 use crate::deck;
 use crate::frame::{Frame, Item, Page, Structure, rect_path};
-use crate::geom::{Length, Size};
 
 /// Between two columns, in ems.
 const GUTTER: f32 = 1.8;

@@ -2,15 +2,15 @@
 
 use super::flow::{Column, Flow};
 use super::strip::Strip;
-use super::style::Setting;
+use super::style::Typesetting;
 use super::{Style, zero};
+use crate::base::diag::{Hint, Setting, Span, hint, warning};
+use crate::base::geom::{Length, point, pt, rect};
 use crate::deck::{Align, anchor};
-use crate::diag::{Span, warning};
 use crate::frame::{Item, NodeId, Role, Stroke, Structure};
-use crate::geom::{Length, point, pt, rect};
 use crate::layout::flow::Widths;
 use crate::layout::text::{Line, Paragraph, Segment, SegmentKind, TextStyle, recolor};
-use crate::source::markup::{self, Inline};
+use crate::markup::{self, Inline};
 
 /// Where the lines of one text go in the reading structure.
 struct Tagging {
@@ -99,7 +99,7 @@ impl Flow<'_, '_> {
     }
 
     /// Measures `words` without setting them.
-    pub fn widths(&mut self, words: &[Inline], setting: Setting) -> Widths {
+    pub fn widths(&mut self, words: &[Inline], setting: Typesetting) -> Widths {
         let paragraph = self.shape(words, setting.text);
         let wrapped_to = |ems| setting.size * (Line::widest(&paragraph.lines(ems)) + 0.01);
         Widths {
@@ -117,7 +117,7 @@ impl Flow<'_, '_> {
     pub fn text(
         &mut self,
         words: &[Inline],
-        setting: Setting,
+        setting: Typesetting,
         span: &Span,
         column: Column,
         node: Option<NodeId>,
@@ -175,20 +175,26 @@ impl Flow<'_, '_> {
         }
         if let Some(word) = &paragraph.split_word {
             let points = self.style.size.pt();
-            let split = warning!("`{word}` is too long for a line at {points} pt, so it is split");
+            let split = warning!(
+                SplitWord,
+                "`{word}` is too long for a line at {points} pt, so it is split"
+            );
             self.report
                 .push(split.at(span).hint(self.remedy_for_split()));
         }
     }
 
     /// Paper and type size help only while it is the paper that limits the column.
-    fn remedy_for_split(&self) -> &'static str {
+    fn remedy_for_split(&self) -> Hint {
         if self.style.widest_column().fits(self.page_width) {
-            "shorten the word or put a space in it; in a table, fewer columns help too"
+            "shorten the word or put a space in it; in a table, fewer columns help too".into()
         } else if self.style.size.fits(Style::LEAST_LARGE) {
-            "use a shorter word or larger paper"
+            "use a shorter word or larger paper".into()
         } else {
-            "use a shorter word, larger paper or a smaller --rules-size"
+            hint![
+                "use a shorter word, larger paper or a smaller ",
+                Setting::RulesSize
+            ]
         }
     }
 

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
+use crate::base::geom::Length;
 use crate::frame::Item;
-use crate::geom::Length;
 
 /// Something that stays on one page. Its items are placed across, and start from its own top.
 #[derive(Default)]

@@ -1,9 +1,9 @@
 //! The measures and colours of the two kinds of rules.
 
-use crate::assets::Family;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{Length, Rect, Size, inch, mm, pt, size};
 use crate::deck::Theme;
-use crate::geom::{Length, Rect, Size, inch, mm, pt, size};
+use crate::fonts::Family;
 use crate::layout::Context;
 use crate::layout::text::TextStyle;
 
@@ -39,7 +39,7 @@ pub enum Colors {
 
 /// How one block of text is set.
 #[derive(Clone, Copy)]
-pub struct Setting {
+pub struct Typesetting {
     pub text: TextStyle,
     pub size: Length,
     pub leading: f32,
@@ -139,12 +139,12 @@ impl Style {
     }
 
     /// How paragraphs, lists and cells are set.
-    pub fn body(self) -> Setting {
+    pub fn body(self) -> Typesetting {
         let text = TextStyle {
             bold_for_italic: self.is_large,
             ..TextStyle::new(Family::BODY)
         };
-        Setting {
+        Typesetting {
             text,
             size: self.size,
             leading: if self.is_large { 1.5 } else { 1.35 },
@@ -153,7 +153,7 @@ impl Style {
     }
 
     /// How a heading is set. Levels from 3 down look alike.
-    pub fn heading(self, level: u8) -> Setting {
+    pub fn heading(self, level: u8) -> Typesetting {
         let body = self.body();
         let scale = match (level, self.is_large) {
             (1, true) => 26.0 / 18.0,
@@ -163,7 +163,7 @@ impl Style {
             (2, false) => 1.6,
             (_, false) => 1.25,
         };
-        Setting {
+        Typesetting {
             text: TextStyle {
                 family: self.heading_family,
                 bold: true,

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use super::flow::{Column, Flow};
 use super::strip::{Strip, height_of, stacked};
-use crate::diag::Span;
+use crate::base::diag::Span;
+use crate::base::geom::{Length, pt, rect};
 use crate::frame::{Item, NodeId, Role, Stroke, rect_path};
-use crate::geom::{Length, pt, rect};
 use crate::layout::flow::{Grid, Lane, Widths, cell_align, column_widths};
-use crate::source::markup::{self, Cell, Table};
+use crate::markup::{self, Cell, Table};
 
 impl Flow<'_, '_> {
     /// A strip for each row if the table can be ruled.

@@ -6,9 +6,9 @@ use super::grid::{Grid, Mirror};
 use super::registration::Registration;
 use super::stagger::Stagger;
 use super::{Options, Orientation, Sides, remedy};
-use crate::diag::{Diagnostic, Result, error};
+use crate::base::diag::{Diagnostic, Result, Setting, error, hint};
+use crate::base::geom::{CardSize, Length, Rect, Size, mm, size};
 use crate::frame::Flip;
-use crate::geom::{CardSize, Length, Rect, Size, mm, size};
 use crate::layout::axis::Axis;
 use crate::layout::card::Printable;
 
@@ -262,8 +262,15 @@ fn too_large(card: CardSize, options: &Options) -> Diagnostic {
         "with these margins"
     };
     let remedy = remedy::for_large_card(card, options);
-    let hint = format!("{limits} a card of up to {room} would fit; {remedy}");
-    error!("a card of {card} does not fit on {} paper", options.paper).hint(hint)
+    let hint = hint![
+        format!("{limits} a card of up to {room} would fit; "),
+        remedy
+    ];
+    error!(
+        DoesNotFit,
+        "a card of {card} does not fit on {} paper", options.paper
+    )
+    .hint(hint)
 }
 
 fn off_the_paper(card: CardSize, options: &Options) -> Diagnostic {
@@ -281,19 +288,25 @@ fn off_the_paper(card: CardSize, options: &Options) -> Diagnostic {
         ""
     };
     let paper = options.paper;
-    error!("{cards}{start} does not fit {between}on {paper} paper")
-        .hint(remedy::for_large_grid(card, options))
+    error!(
+        DoesNotFit,
+        "{cards}{start} does not fit {between}on {paper} paper"
+    )
+    .hint(remedy::for_large_grid(card, options))
 }
 
 fn mixed_sizes(first: &Printable, second: &Printable) -> Diagnostic {
     let [one, other] = [first, second].map(|printable| printable.front.card_size());
-    let fault =
-        error!("--grid and --origin suit one size of card, but these are {one} and {other}");
-    let hint = format!(
-        "print one size at a time, choosing its cards with --where; \
-         or make them all alike with --card-size {}",
-        one.as_option()
+    let fault = error!(
+        Conflict,
+        "a fixed grid suits one size of card, but these are {one} and {other}"
     );
+    let hint = hint![
+        "print one size at a time, choosing its cards with ",
+        Setting::Where,
+        "; or make them all alike with ",
+        Setting::CardSize.to(one.as_option())
+    ];
     let card = &second.card;
     fault
         .at(card.span_of("size"))

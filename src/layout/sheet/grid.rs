@@ -2,7 +2,7 @@
 
 use super::registration::Registration;
 use super::stagger::Stagger;
-use crate::geom::{
+use crate::base::geom::{
     CardSize, Contour, Edges, Length, Rect, Size, Transform, rotation, size, translate,
 };
 use crate::layout::axis::{Axis, BOTTOM, LEFT, RIGHT, TOP};

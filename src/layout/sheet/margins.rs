@@ -4,12 +4,12 @@ use std::ops::Neg;
 
 use super::grid::{Grid, Slot};
 use super::marks::{ARM, HAIRLINE};
-use crate::color::Color;
-use crate::deck::{Align, Words};
-use crate::frame::{Item, Stroke};
-use crate::geom::{
+use crate::base::color::Color;
+use crate::base::geom::{
     Edges, Length, Point, Rect, Size, Transform, mm, point, pt, rect, rotation, translate,
 };
+use crate::deck::{Align, Words};
+use crate::frame::{Item, Stroke};
 use crate::layout::axis::{Axis, BOTTOM, LEFT, RIGHT, TOP};
 use crate::layout::text::Shaper;
 

@@ -2,9 +2,9 @@
 
 use super::Marks;
 use super::grid::{Grid, Mirror, Slot};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{Contour, Length, Point, Rect, mm, point, pt};
 use crate::frame::{Item, Stroke, contour_path, rect_path};
-use crate::geom::{Contour, Length, Point, Rect, mm, point, pt};
 use crate::layout::axis::Axis;
 use crate::layout::card::Face;
 

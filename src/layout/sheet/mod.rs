@@ -27,9 +27,9 @@ pub use placing::plan;
 pub use registration::Registration;
 
 use super::card::{Face, Printable, Side};
+use crate::base::geom::Rect;
 use crate::deck::Card;
 use crate::frame::Frame;
-use crate::geom::Rect;
 
 /// The cards of one sheet. Each size of card, whichever way up, has sheets of its own, so that
 /// every cut runs right across.

@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::Registration;
+use crate::base::geom::{
+    Contour, Length, Point, Size, Transform, inch, mm, rotation, size, translate,
+};
 use crate::frame::Flip;
-use crate::geom::{Contour, Length, Point, Size, Transform, inch, mm, rotation, size, translate};
 use crate::source::Paper;
 
 /// The bleed round the outside of the block of cards, unless another is asked for.

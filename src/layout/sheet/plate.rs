@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::grid::{Grid, Slot};
 use super::margins::Margins;
 use super::{Options, Sheet, marks, remedy};
+use crate::base::diag::{Result, error, warning};
+use crate::base::geom::{Rect, Transform, pt};
 use crate::deck::Words;
-use crate::diag::{Result, error, warning};
 use crate::frame::{Frame, Item};
-use crate::geom::{Rect, Transform, pt};
 use crate::layout::text::Shaper;
 
 /// Everything about a sheet but its cards and its label.
@@ -70,12 +70,16 @@ impl Plate {
             return remedy::check_fixed(&self.grid, reach, options);
         }
         if !self.grid.page.rect().contains(reach) {
-            let fault = error!("the back offset or the printer profile pushes cards off the paper");
+            let fault = error!(
+                DoesNotFit,
+                "the back offset or the printer profile pushes cards off the paper"
+            );
             return Err(fault.hint(remedy()));
         }
 
         if !printable(&self.grid, options).contains(reach) {
             let fault = warning!(
+                NearPaperEdge,
                 "the back offset or the printer profile pushes cards into the edge \
                  that most printers cannot reach"
             );
@@ -83,7 +87,10 @@ impl Plate {
         }
 
         if !self.front.margins.has_room_for_label() {
-            let fault = warning!("the cards leave no room for the sheet's label and ruler");
+            let fault = warning!(
+                NoRuler,
+                "the cards leave no room for the sheet's label and ruler"
+            );
             return Err(fault.hint(remedy::for_no_label(card, options)));
         }
         Ok(())

@@ -3,10 +3,10 @@
 use std::fmt;
 
 use super::{Marks, Options};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{Length, Rect, Size, mm, point, size};
 use crate::deck::Words;
 use crate::frame::{Item, Stroke, polyline_path, rect_path};
-use crate::geom::{Length, Rect, Size, mm, point, size};
 use crate::source::Paper;
 
 /// Silhouette Studio takes no smaller inset.

@@ -3,68 +3,71 @@
 use super::margins::{LANE, Margins};
 use super::plate::stays_printable;
 use super::{Grid, Marks, Options, Orientation, Sides};
-use crate::diag::{Result, error, warning};
-use crate::geom::{CardSize, Length, Rect, Size, mm};
+use crate::base::diag::{Hint, Remedy, Result, Setting, error, hint, warning};
+use crate::base::geom::{CardSize, Length, Rect, Size, mm};
 use crate::source::Paper;
 
 /// The options that would each get a card onto the paper, or onto larger paper.
-pub fn for_large_card(card: CardSize, options: &Options) -> String {
+pub fn for_large_card(card: CardSize, options: &Options) -> Hint {
     let mut changes = changes_on_this_paper(card, options);
     // Paper of a size of its own, such as an index card, is what the user has.
     let is_named = Paper::NAMED
         .map(|(_, size)| size)
         .contains(&options.paper.0);
     if changes.is_empty() || is_named {
-        changes.push(format!("--paper {}", paper_for(card, options)));
+        changes.push(Setting::Paper.to(paper_for(card, options)));
     }
-    format!("this one fits with {}", changes.join(", or with "))
+    hint!["this one fits with ", Hint::joined(changes, ", or with ")]
 }
 
-fn changes_on_this_paper(card: CardSize, options: &Options) -> Vec<String> {
+fn changes_on_this_paper(card: CardSize, options: &Options) -> Vec<Remedy> {
     let mut changes = Vec::new();
-    let mut offer = |option: &str, change: fn(&mut Options)| {
+    let mut offer = |remedy: Remedy, change: fn(&mut Options)| {
         let mut trial = *options;
         change(&mut trial);
         if fits(card, &trial) {
-            changes.push(option.to_owned());
+            changes.push(remedy);
         }
     };
-    offer("--orientation auto", |trial| {
+    offer(Setting::Orientation.to("auto"), |trial| {
         trial.orientation = Orientation::Auto;
     });
-    offer("--sides separate", |trial| trial.sides = Sides::Separate);
-    offer("--bleed 0", |trial| trial.bleed = None);
-    offer("--marks none", |trial| trial.marks = Marks::None);
+    offer(Setting::Sides.to("separate"), |trial| {
+        trial.sides = Sides::Separate
+    });
+    offer(Setting::Bleed.to(0), |trial| trial.bleed = None);
+    offer(Setting::Marks.to("none"), |trial| trial.marks = Marks::None);
 
     let mut narrower = (0..=options.margin.mm() as u16).rev();
     if let Some(margin) = narrower.find(|&margin| fits(card, &with_margin(options, margin))) {
-        changes.push(format!("--margin {margin}"));
+        changes.push(Setting::Margin.to(margin));
     }
     changes
 }
 
 /// What would get a fixed grid onto the paper.
-pub fn for_large_grid(card: CardSize, options: &Options) -> String {
+pub fn for_large_grid(card: CardSize, options: &Options) -> Hint {
     let mut changes = Vec::new();
     let as_many_as_fit = Options {
         grid: None,
         ..*options
     };
     if let Some(grid) = Grid::best(card, &as_many_as_fit) {
-        changes.push(format!("--grid {}x{}", grid.columns, grid.rows));
+        changes.push(Setting::Grid.to(format!("{}x{}", grid.columns, grid.rows)));
     }
     changes.extend(changes_on_this_paper(card, options));
     if let Some(paper) = named_paper_for(card, options) {
-        changes.push(format!("--paper {paper}"));
+        changes.push(Setting::Paper.to(paper));
     }
     let check = "the card's size, the paper, the gap and the origin must be those of the stock";
     if changes.is_empty() {
-        return check.to_owned();
+        return check.into();
     }
-    format!(
-        "{check}; these cards fit with {}",
-        changes.join(", or with ")
-    )
+    hint![
+        check,
+        "; these cards fit with ",
+        Hint::joined(changes, ", or with ")
+    ]
 }
 
 /// Refuses pre-cut cards that a correction pushes off the paper, and warns of those in the margin.
@@ -72,8 +75,15 @@ pub fn for_large_grid(card: CardSize, options: &Options) -> String {
 pub fn check_fixed(grid: &Grid, reach: Rect, options: &Options) -> Result<()> {
     let page = grid.page.rect();
     if !page.contains(reach) {
-        let fault = error!("the back offset or the printer profile pushes cards off the paper");
-        return Err(fault.hint("use a smaller correction, or an --origin further from the edge"));
+        let fault = error!(
+            DoesNotFit,
+            "the back offset or the printer profile pushes cards off the paper"
+        );
+        return Err(fault.hint(hint![
+            "use a smaller correction, or an ",
+            Setting::Origin,
+            " further from the edge"
+        ]));
     }
     let edges = page.beyond(reach).into_iter();
     let nearest = edges.fold(Length::INFINITE, Length::min).max(Length::ZERO);
@@ -81,31 +91,33 @@ pub fn check_fixed(grid: &Grid, reach: Rect, options: &Options) -> Result<()> {
         return Ok(());
     }
     let fault = warning!(
+        NearPaperEdge,
         "cards on this grid come within {nearest} of the paper's edge, and the printer may not \
          reach the outer {}",
         options.margin
     );
-    Err(fault.hint(format!(
-        "check --grid and --origin, whose lengths are in mm unless they have a unit; \
-         if your printer reaches that far, say so with --margin {}",
-        (nearest.mm() + 0.001).floor()
-    )))
+    Err(fault.hint(hint!["check ", Setting::Grid, " and ", Setting::Origin, ", whose lengths are in mm unless they have a unit; if your printer reaches that far, say so with ", Setting::Margin.to((nearest.mm() + 0.001).floor())]))
 }
 
 /// What makes room for a sheet's label and ruler.
-pub fn for_no_label(card: CardSize, options: &Options) -> String {
+pub fn for_no_label(card: CardSize, options: &Options) -> Hint {
     let margin = LANE.mm().round() as u16;
     let wider = with_margin(options, margin);
     let has_room = |grid: Grid| Margins::new(&grid, wider.margin).has_room_for_label();
     if Grid::best(card, &wider).is_some_and(has_room) {
-        return format!("there is room with --margin {margin}");
+        return hint!["there is room with ", Setting::Margin.to(margin)];
     }
     let paper = paper_for(card, &wider);
-    format!("on this paper there can be none; there is room with --paper {paper} --margin {margin}")
+    hint![
+        "on this paper there can be none; there is room with ",
+        Setting::Paper.to(paper),
+        " ",
+        Setting::Margin.to(margin)
+    ]
 }
 
 /// What keeps cards where the printer can reach, once they are shifted to make up for its faults.
-pub fn for_shifted_cards(card: CardSize, options: &Options, has_back_page: bool) -> String {
+pub fn for_shifted_cards(card: CardSize, options: &Options, has_back_page: bool) -> Hint {
     /// In millimetres. No correction that a profile may hold needs more.
     const WIDEST: u16 = 80;
     let least = options.margin.mm() as u16 + 1;
@@ -114,10 +126,10 @@ pub fn for_shifted_cards(card: CardSize, options: &Options, has_back_page: bool)
         if let Some(grid) = Grid::best(card, &trial)
             && stays_printable(&grid, &trial, has_back_page)
         {
-            return format!("there is room with --margin {margin}");
+            return hint!["there is room with ", Setting::Margin.to(margin)];
         }
     }
-    "no margin makes room on this paper; use larger paper, or a smaller correction".to_owned()
+    "no margin makes room on this paper; use larger paper, or a smaller correction".into()
 }
 
 fn fits(card: CardSize, options: &Options) -> bool {

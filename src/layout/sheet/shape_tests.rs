@@ -5,7 +5,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::tests::options;
 use super::*;
-use crate::geom::{CardSize, Contour, Length, Point, mm, point, pt};
+use crate::base::geom::{CardSize, Contour, Length, Point, mm, point, pt};
 use crate::source::Paper;
 
 /// A full sheet of pieces, with or without a gap of the user's.

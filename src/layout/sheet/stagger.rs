@@ -1,6 +1,6 @@
 //! Rows or columns of round and hexagonal pieces that nest, as in a honeycomb.
 
-use crate::geom::{Contour, FLATS_TO_POINTS, Size};
+use crate::base::geom::{Contour, FLATS_TO_POINTS, Size};
 use crate::layout::axis::Axis;
 
 /// Every second line of a grid is shifted by half a step, and drawn into the hollows of the last.

@@ -4,8 +4,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::{Grid, Marks, Options, Orientation, Slot};
+use crate::base::geom::{Length, Rect, Size, mm, point, size};
 use crate::frame::Flip;
-use crate::geom::{Length, Rect, Size, mm, point, size};
 use crate::source::Paper;
 
 fn sizes(range: std::ops::Range<f32>) -> impl Strategy<Value = Size> {

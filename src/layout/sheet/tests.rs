@@ -6,9 +6,9 @@ use proptest::test_runner::{Config, RngSeed};
 use super::margins::Margins;
 use super::marks::{ARM, cut_lines};
 use super::*;
-use crate::diag::Report;
+use crate::base::diag::Report;
+use crate::base::geom::{Length, Point, Rect, mm, point, pt, size};
 use crate::frame::Flip;
-use crate::geom::{Length, Point, Rect, mm, point, pt, size};
 use crate::layout::card::Face;
 use crate::source::Paper;
 

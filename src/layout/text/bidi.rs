@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
 
-use crate::source::markup::reads_rtl;
+use crate::markup::reads_rtl;
 
 /// Empty for text that is all from left to right.
 #[derive(Default)]

@@ -13,10 +13,10 @@ use super::piece::{Ink, Joint, Piece};
 use super::shaper::{Manner, Word, is_mark};
 use super::spacing::is_joined;
 use super::{Hyphenation, Look, Paragraph, Shaper, TextStyle};
-use crate::assets::Finding;
-use crate::diag::{Diagnostic, Result};
+use crate::base::diag::{Diagnostic, Result};
+use crate::fonts::Finding;
 use crate::frame::Frame;
-use crate::source::markup::{Inline, Script};
+use crate::markup::{Inline, Script};
 
 /// Stands for an icon when the text is broken into words.
 const ICON: char = '\u{fffc}';

@@ -9,9 +9,9 @@ use super::piece::{ICON_HEIGHT, Ink, Piece, without_end_spaces};
 use super::shaper::Part;
 use super::spacing::widen;
 use super::{Line, Paragraph};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{Length, Point, Rect, rect};
 use crate::frame::{Cluster, Item, Run, rect_path};
-use crate::geom::{Length, Point, Rect, rect};
 
 /// A stretch of a drawn line in one size and colour, which is one thing to a screen reader.
 pub struct Segment {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthChar;
 
 use super::shaper::is_mark;
-use crate::assets::color_glyph;
 use crate::frame::{Item, Run};
+use crate::picture::color_glyph;
 
 const JOINER: char = '\u{200d}';
 const AS_TEXT: char = '\u{fe0e}';

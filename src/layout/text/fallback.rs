@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::emoji::{Presentation, is_text_sign, sequences};
 use super::repertoire::{Repertoire, is_blank_by_nature, is_invisible, prints_in_color};
 use super::shaper::is_mark;
-use crate::assets::{Cause, Finding, Lack, Link};
+use crate::fonts::{Cause, Finding, Lack, Link};
 use crate::frame::{Fingerprint, Font, Glyph};
 
 /// The fonts that one thread has shaped with.

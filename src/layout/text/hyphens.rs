@@ -4,7 +4,7 @@ use hypher::Lang;
 
 use super::shaper::is_mark;
 use super::spacing::is_joined;
-use crate::diag::{Diagnostic, note};
+use crate::base::diag::{Diagnostic, note};
 
 pub(super) const SOFT_HYPHEN: char = '\u{ad}';
 /// A shorter word gains too little from a break.
@@ -30,7 +30,10 @@ impl Hyphenation {
         if self.0.is_some() {
             return None;
         }
-        let lack = note!("`hyphenate` has no patterns for the language `{language}`");
+        let lack = note!(
+            Hyphenation,
+            "`hyphenate` has no patterns for the language `{language}`"
+        );
         Some(lack.hint(format!(
             "words break only at soft hyphens (U+00AD); remove `hyphenate`, or set the deck's \
              `language` to one of {}",

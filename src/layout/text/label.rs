@@ -1,13 +1,13 @@
 //! Plain black text in the body font, for labels and instructions.
 
 use super::{Line, Paragraph, Shaper, TextStyle};
-use crate::assets::Family;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::diag::{Diagnostic, error};
+use crate::base::geom::{Length, Rect, Size, rect, size};
 use crate::deck::Align;
-use crate::diag::{Diagnostic, error};
+use crate::fonts::Family;
 use crate::frame::Item;
-use crate::geom::{Length, Rect, Size, rect, size};
-use crate::source::markup::{Inline, Markup};
+use crate::markup::{Inline, Markup};
 
 const LEADING: f32 = 1.25;
 
@@ -38,7 +38,8 @@ impl Shaper<'_> {
     }
 
     fn set_in(&mut self, family: Family, inlines: &[Inline], size: Length) -> Label {
-        let no_icons = |name: &str| Err(error!("a label cannot hold the icon {name}"));
+        let no_icons =
+            |name: &str| Err(error!(InvalidValue, "a label cannot hold the icon {name}"));
         let style = TextStyle {
             is_label: true,
             ..TextStyle::new(family)

@@ -7,8 +7,8 @@ use unicode_linebreak::BreakOpportunity;
 use super::Paragraph;
 use super::breaker::break_lines;
 use super::piece::without_end_spaces;
+use crate::base::geom::{Length, Point, Rect, point, rect};
 use crate::deck::Align;
-use crate::geom::{Length, Point, Rect, point, rect};
 
 /// The most that justifying adds to one gap, in ems.
 const MOST_STRETCH: f32 = 1.0;

@@ -1,9 +1,9 @@
 //! What a deck's named styles change about the stretches of text that they enclose.
 
 use super::TextStyle;
-use crate::assets::Family;
-use crate::color::Color;
-use crate::source::markup::Style;
+use crate::base::color::Color;
+use crate::fonts::Family;
+use crate::markup::Style;
 
 /// A named style as it is on one card. What it leaves unset comes from the text round it.
 #[derive(Clone, Copy, Default, PartialEq)]

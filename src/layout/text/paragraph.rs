@@ -3,8 +3,8 @@
 
 use super::Hyphenation;
 use super::piece::Piece;
-use crate::assets::Family;
-use crate::diag::Diagnostic;
+use crate::base::diag::Diagnostic;
+use crate::fonts::Family;
 
 /// How a whole paragraph is shaped. Its own markup adds bold and italics to this.
 #[derive(Clone, Copy, PartialEq)]

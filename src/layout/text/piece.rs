@@ -7,7 +7,7 @@ use unicode_bidi::Level;
 use unicode_linebreak::BreakOpportunity;
 
 use super::shaper::Word;
-use crate::color::Color;
+use crate::base::color::Color;
 use crate::frame::Frame;
 
 /// The height of an inline icon, in ems.

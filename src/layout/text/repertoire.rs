@@ -6,9 +6,10 @@ use rustybuzz::Face;
 use rustybuzz::ttf_parser::cmap::Subtable;
 use rustybuzz::ttf_parser::{GlyphId, PlatformId};
 
-use crate::assets::{Cause, color_glyph};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::fonts::Cause;
 use crate::frame::{Font, Glyph, Typeface};
+use crate::picture::color_glyph;
 
 /// A symbol font keeps the glyph for a typed byte this far up, among the private characters.
 const SYMBOL_PAGE: u32 = 0xf000;

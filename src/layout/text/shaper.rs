@@ -13,8 +13,8 @@ use unicode_script::{Script, UnicodeScript};
 use super::TextStyle;
 use super::fallback::{Chooser, Repertoires};
 use super::repertoire::{Repertoire, is_invisible};
-use crate::assets::{Cause, Finding, Fonts, Lack, Link};
-use crate::diag::guard_decoder;
+use crate::base::diag::guard_decoder;
+use crate::fonts::{Cause, Finding, Fonts, Lack, Link};
 use crate::frame::{Cluster, Fingerprint, Glyph, Typeface};
 
 /// Text with no place to break a line, in one style and direction. Widths are in ems.

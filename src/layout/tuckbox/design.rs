@@ -4,14 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Sorted;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::mm;
 use crate::deck::{Deck, Theme};
-use crate::geom::mm;
 use crate::layout::card::{Face, Printable};
 use crate::layout::ornament::{Exhibit, edge_color};
 use crate::layout::rules::Illustrations;
-use crate::source::markup::BlockKind;
-use crate::source::markup::Inline;
+use crate::markup::{BlockKind, Inline};
 
 /// How many cards are fanned out where the theme chooses none.
 const FANNED: usize = 3;

@@ -4,9 +4,9 @@ use super::net::{End, Half, Measures, Piece, Wall};
 use super::panels::Panels;
 use super::sheets::BLEED;
 use super::words::Writer;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{Length, Rect, mm, pt, rotation, size};
 use crate::frame::{Frame, Item, Stroke, ellipse_path, polyline_path, rect_path};
-use crate::geom::{Length, Rect, mm, pt, rotation, size};
 use crate::layout::lettering::centred;
 
 const LABEL_COLOR: Color = Color::grey(60);

@@ -17,15 +17,14 @@ use sheets::{Arrangement, STEPS_TYPE};
 pub use tokens::Sorted;
 use words::Writer;
 
-use super::Context;
 use super::card::{Printable, Stocks};
-use super::leaflet;
 use super::rules::{Illustrations, Style};
 use super::sheet::Options;
+use super::{Context, leaflet};
+use crate::base::diag::{Report, Result, Setting, error, hint};
+use crate::base::geom::{Length, Size, mm, size};
 use crate::deck::Align;
-use crate::diag::{Report, Result, error};
 use crate::frame::{Frame, Item, Page};
-use crate::geom::{Length, Size, mm, size};
 
 /// Room for the cards to slide in and out.
 const SLACK: Length = mm(1.5);
@@ -57,7 +56,7 @@ pub fn draw(
     report: &Report,
 ) -> Result<Tuckbox> {
     if contents.cards.is_empty() {
-        return Err(error!("there are no cards to box"));
+        return Err(error!(NoCards, "there are no cards to box"));
     }
     let inside = room_for(contents, context.deck.large_print)?;
     let arrangement = arrange(inside, options, context)?;
@@ -112,9 +111,15 @@ fn sleeved(card: Size, sleeve: Size) -> Result<Size> {
         return Ok(upright);
     }
     let [w, h] = [card.w, card.h].map(|side| (side.mm() + 2.0).round());
-    let hint =
-        format!("measure the outside of a sleeve; for this card it is about --sleeve {w}x{h}mm");
-    Err(error!("a card of {card} does not fit in a sleeve of {sleeve}").hint(hint))
+    let hint = hint![
+        "measure the outside of a sleeve; for this card it is about ",
+        Setting::Sleeve.to(format!("{w}x{h}mm"))
+    ];
+    Err(error!(
+        DoesNotFit,
+        "a card of {card} does not fit in a sleeve of {sleeve}"
+    )
+    .hint(hint))
 }
 
 /// A large-print deck has its steps in large print too, unless no box would then fit.

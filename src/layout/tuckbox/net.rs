@@ -6,7 +6,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use crate::geom::{Length, Point, Rect, Size, mm, point, rect, size};
+use crate::base::geom::{Length, Point, Rect, Size, mm, point, rect, size};
 
 /// The thickness of the card that a box is made from.
 pub const BOARD: Length = mm(0.3);

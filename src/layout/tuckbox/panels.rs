@@ -5,9 +5,9 @@ use std::f32::consts::TAU;
 use super::design::{Colors, Design};
 use super::net::Measures;
 use super::words::Writer;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{Length, Point, Rect, Size, mm, point, pt, rotation, size};
 use crate::frame::{Frame, Item, Stroke, ellipse_path, polyline_path, rect_path};
-use crate::geom::{Length, Point, Rect, Size, mm, point, pt, rotation, size};
 use crate::layout::lettering::centred;
 use crate::layout::ornament::{Exhibit, Fan};
 

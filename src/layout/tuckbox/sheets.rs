@@ -1,12 +1,12 @@
 //! Puts a box on paper under the steps for making it: whole if it fits, and otherwise in halves.
 
 use super::net::{Measures, Piece, Wall};
-use crate::diag::{Diagnostic, error};
-use crate::geom::{Length, Rect, Size, Transform, mm, pt, rotation, size, translate};
+use crate::base::diag::{Diagnostic, Setting, error, hint};
+use crate::base::geom::{Length, Rect, Size, Transform, mm, pt, rotation, size, translate};
+use crate::base::limits;
 use crate::layout::Context;
 use crate::layout::sheet::Options;
 use crate::layout::text::Label;
-use crate::limits;
 use crate::source::Paper;
 
 /// How far colour runs past a cut.
@@ -115,13 +115,16 @@ pub fn printable(paper: Size, options: &Options) -> Rect {
 pub fn too_large(measures: Measures, options: &Options, context: &mut Context) -> Diagnostic {
     let half = Piece::new(&[Wall::Front], measures).bounds().size();
     let fault = error!(
-        "the box does not fit on {} paper, even in two pieces of {half}",
-        options.paper
+        DoesNotFit,
+        "the box does not fit on {} paper, even in two pieces of {half}", options.paper
     );
     for (name, paper) in Paper::NAMED {
         let area = printable(Paper(paper).portrait(), options);
         if Arrangement::new(measures, area, STEPS_TYPE, context).is_some() {
-            return fault.hint(format!("it fits with --paper {}", name.to_lowercase()));
+            return fault.hint(hint![
+                "it fits with ",
+                Setting::Paper.to(name.to_lowercase())
+            ]);
         }
     }
     let steps = steps(false, STEPS_TYPE, context);
@@ -129,8 +132,16 @@ pub fn too_large(measures: Measures, options: &Options, context: &mut Context) -
     let long = half.w.max(half.h) + steps.measure(short).h + GAP;
     let [short, long] = [short, long].map(|side| side + options.margin * 2.0);
     if !long.fits(pt(limits::LENGTH)) {
-        return fault.hint("check --thickness, or box part of the deck with --where");
+        return fault.hint(hint![
+            "check ",
+            Setting::Thickness,
+            ", or box part of the deck with ",
+            Setting::Where
+        ]);
     }
     let [w, h] = [short, long].map(|side| side.mm().floor() + 1.0);
-    fault.hint(format!("it fits with --paper {w}x{h}mm"))
+    fault.hint(hint![
+        "it fits with ",
+        Setting::Paper.to(format!("{w}x{h}mm"))
+    ])
 }

@@ -5,7 +5,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::net::{BOARD, End, Half, Measures, Piece, Wall};
 use super::sheets::place;
-use crate::geom::{Length, Point, Rect, mm, point, size};
+use crate::base::geom::{Length, Point, Rect, mm, point, size};
 
 fn measures() -> impl Strategy<Value = Measures> {
     (12f32..150.0, 12f32..150.0, 6f32..110.0).prop_map(|(w, h, depth)| Measures {

@@ -1,6 +1,6 @@
 //! Tells a box's tokens from its cards, and finds how deep they lie.
 
-use crate::geom::Size;
+use crate::base::geom::Size;
 use crate::layout::card::{Printable, Stock, Stocks};
 use crate::layout::leaflet::largest_card;
 

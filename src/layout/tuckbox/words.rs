@@ -1,17 +1,17 @@
 //! Sets the words of a box to fit their panels, and says so when some cannot be.
 
 use super::design::Colors;
-use crate::assets::Family;
-use crate::color::Color;
-use crate::diag::{Report, note, warning};
+use crate::base::color::Color;
+use crate::base::diag::{Report, note, warning};
+use crate::base::geom::{Length, Size, pt, rect, size};
+use crate::fonts::Family;
 use crate::frame::{Frame, Item, with_text_as_outlines};
-use crate::geom::{Length, Size, pt, rect, size};
 use crate::layout::Context;
 use crate::layout::lettering::{Lettering, centred};
 use crate::layout::ornament::Badge;
 use crate::layout::rules::{Style, unslashed};
 use crate::layout::text::{TextStyle, recolor};
-use crate::source::markup::{Inline, reads_rtl};
+use crate::markup::{Inline, reads_rtl};
 
 /// Words that a box can do without are left off rather than set smaller than this.
 const READABLE: Length = pt(6.5);
@@ -80,7 +80,7 @@ impl Writer<'_, '_> {
         let mut frame = lettering.fit(words, room, self.context)?;
         // Only a warning, since the rest of the box is still of use.
         for fault in self.context.paragraph(words, lettering.style).faults {
-            let lack = warning!("{}, which the box leaves out", fault.message);
+            let lack = warning!(LeftOut, "{}, which the box leaves out", fault.message);
             let hint = "name a font that has them in [fonts], as fallback = [\"NAME\"]";
             self.report
                 .push(lack.at(&self.context.deck.name_span).hint(hint));
@@ -118,7 +118,7 @@ impl Writer<'_, '_> {
 
     /// Says that the box has no room for these `words`.
     pub fn report_lack(&self, words: &str, hint: &str) {
-        let fault = note!("the box has no room for {words}");
+        let fault = note!(LeftOut, "the box has no room for {words}");
         let fault = fault.at(&self.context.deck.name_span);
         self.report.push(fault.hint(hint));
     }

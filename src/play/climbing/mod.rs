@@ -8,8 +8,8 @@ mod turn;
 
 use super::engine::{Bot, Engine, Record, clear_piles};
 use super::faces::{Face, Reader, original};
+use crate::base::diag::{did_you_mean, error};
 use crate::deck::{Card, Deck, Play};
-use crate::diag::{did_you_mean, error};
 use table::Table;
 use turn::Turn;
 
@@ -98,7 +98,7 @@ impl<'a> Ladder<'a> {
         if !name.is_empty() {
             let suits = self.rungs.iter().map(|rung| rung.suit);
             let hint = did_you_mean(&name, suits.filter(|suit| !suit.is_empty()));
-            let fault = error!("no number card has the suit `{name}`");
+            let fault = error!(UnknownName, "no number card has the suit `{name}`");
             reader.blame(card, "to_suit", fault.hint(hint));
         }
         0
@@ -150,7 +150,10 @@ fn read_rank(reader: &Reader, card: &Card) -> Option<usize> {
         return None;
     }
     if card.fields.filled("rank").is_none() {
-        let fault = error!("a card in a climbing game needs a rank or an effect");
+        let fault = error!(
+            Unplayable,
+            "a card in a climbing game needs a rank or an effect"
+        );
         let hint = "give it a `rank` from 1 up, or an `effect`, \
                     or kind = \"marker\" if it is never dealt";
         reader.blame(card, "rank", fault.hint(hint));
@@ -165,7 +168,7 @@ impl Climbing {
         let ranks: Vec<_> = deck.dealt().map(|card| read_rank(reader, card)).collect();
         let ladder = Ladder::of(deck, &ranks);
         if ladder.rungs.is_empty() && !reader.failed() {
-            let fault = error!("the climbing engine has no numbers to climb");
+            let fault = error!(Unplayable, "the climbing engine has no numbers to climb");
             let hint = "add cards that have a `rank` and no `effect`";
             reader.fault(fault.at(&play.span).hint(hint));
         }

@@ -2,7 +2,7 @@
 
 use super::table::{Move, Stage, Table};
 use super::{Climbing, Kind};
-use crate::diag::list;
+use crate::base::diag::list;
 use crate::play::engine::{Ending, Record, Seat, named, say};
 use crate::play::faces::Face;
 

@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 
 use super::engine::{Bot, Engine, Record, clear_piles, named, say};
 use super::faces::{Face, Reader, intern, original};
+use crate::base::diag::error;
 use crate::deck::{Card, Options, Play};
-use crate::diag::error;
 use table::Table;
 use turn::Turn;
 
@@ -85,7 +85,7 @@ impl Seen {
         }
         let suit = card.text("suit");
         if suit.is_empty() {
-            let fault = error!("a card in a shedding game needs a suit");
+            let fault = error!(Unplayable, "a card in a shedding game needs a suit");
             let hint = "give it a `suit`, or wild = true, \
                         or kind = \"marker\" if it is never dealt";
             reader.blame(card, "suit", fault.hint(hint));
@@ -145,7 +145,7 @@ impl Shedding {
             faces.push(face);
         }
         if seen.suits.is_empty() {
-            let fault = error!("the shedding engine has no suit to match");
+            let fault = error!(Unplayable, "the shedding engine has no suit to match");
             let hint = "add cards that have a `suit` and are not wild";
             reader.fault(fault.at(&play.span).hint(hint));
         }

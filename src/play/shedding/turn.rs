@@ -2,7 +2,7 @@
 
 use super::table::{Move, Stage, Table};
 use super::{Effect, Shedding, Traits};
-use crate::diag::plural;
+use crate::base::diag::plural;
 use crate::play::engine::{Ending, Record, Seat, say};
 use crate::play::faces::Face;
 

@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::engine::{Bot, Engine, Record};
 use super::faces::{Face, Reader, intern, original};
+use crate::base::diag::error;
 use crate::deck::{Options, Piles, Play};
-use crate::diag::error;
 use race::Reflexes;
 use table::{Table, Turn};
 
@@ -56,7 +56,7 @@ impl Snap {
 fn refuse_effects(reader: &Reader) {
     for card in reader.deck.dealt() {
         if card.fields.filled("effect").is_some() {
-            let fault = error!("unknown effect `{}`", card.text("effect"));
+            let fault = error!(UnknownName, "unknown effect `{}`", card.text("effect"));
             let hint = "the snap engine has no effects; remove it";
             reader.blame(card, "effect", fault.hint(hint));
         }
@@ -72,7 +72,10 @@ fn read_pictures(reader: &Reader, play: &Play) -> Vec<usize> {
         pictures.push(intern(&mut seen, identity));
     }
     if seen.len() as u64 == reader.deck.total() {
-        let fault = error!("no two cards are identical, so nobody could ever call");
+        let fault = error!(
+            Unplayable,
+            "no two cards are identical, so nobody could ever call"
+        );
         let hint = "give the cards a `count` of 2 or more";
         reader.fault(fault.at(&play.span).hint(hint));
     }

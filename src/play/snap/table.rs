@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use super::Snap;
 use super::race::{Call, Verdict, by_speed};
+use crate::base::diag::plural;
 use crate::deck::Piles;
-use crate::diag::plural;
 use crate::play::engine::{Ending, Record, Seat, say};
 use crate::play::faces::Face;
 

@@ -1,9 +1,9 @@
 //! Lengths, with their units and sums.
 
 use super::{Parse, expected, text_of};
-use crate::diag::Result;
-use crate::geom::{Length, inch, mm, pt};
-use crate::limits;
+use crate::base::diag::Result;
+use crate::base::geom::{Length, inch, mm, pt};
+use crate::base::limits;
 use crate::source::{Type, Value};
 
 /// A length that may depend on the box round it, such as "50% - 2mm".

@@ -13,10 +13,10 @@ pub use length::Extent;
 use minijinja::value::ValueKind;
 pub use size::{CARD_SIZES, Paper};
 
-use super::sheet::is_printable;
 use super::{Type, Value};
-use crate::color::Color;
-use crate::diag::{Diagnostic, Result, did_you_mean, error};
+use crate::base::color::Color;
+use crate::base::diag::{Diagnostic, Result, did_you_mean, error};
+use crate::data::is_printable;
 
 /// A type that a user can spell out as one value.
 pub trait Parse: Sized {
@@ -60,7 +60,10 @@ pub fn paragraphs_of(value: &Value) -> Option<String> {
     if !matches!(value.kind(), ValueKind::Seq | ValueKind::Iterable) {
         return None;
     }
-    let values = value.try_iter().ok()?.take(crate::limits::CARD_TEXT_BYTES);
+    let values = value
+        .try_iter()
+        .ok()?
+        .take(crate::base::limits::CARD_TEXT_BYTES);
     let lines = Vec::from_iter(values.map(|value| text_of(&value).into_owned()));
     Some(lines.join("\n"))
 }
@@ -75,7 +78,7 @@ pub fn decimal(number: f64) -> String {
 
 fn expected(what: &str, value: &Value, example: &str) -> Diagnostic {
     let found: String = text_of(value).chars().take(60).collect();
-    error!("`{found}` is not {what}").hint(format!("write {example}"))
+    error!(InvalidValue, "`{found}` is not {what}").hint(format!("write {example}"))
 }
 
 /// Looks a word up in a list of named options.
@@ -86,7 +89,8 @@ pub fn choice<T: Copy>(what: &str, value: &Value, options: &[(&str, T)]) -> Resu
         .iter()
         .find(|(name, _)| name.eq_ignore_ascii_case(word.trim()));
     found.map(|(_, option)| *option).ok_or_else(|| {
-        error!("unknown {what} `{word}`").hint(did_you_mean(&word, options.iter().map(|o| o.0)))
+        error!(InvalidValue, "unknown {what} `{word}`")
+            .hint(did_you_mean(&word, options.iter().map(|o| o.0)))
     })
 }
 
@@ -184,7 +188,7 @@ impl Parse for Color {
         let parsed: std::result::Result<svgtypes::Color, _> = text_of(value).trim().parse();
         let c = parsed.map_err(|_| {
             if fill::is_gradient(&text_of(value)) {
-                return error!("a gradient cannot be used here")
+                return error!(InvalidValue, "a gradient cannot be used here")
                     .hint("write one colour; gradients are for `fill`, `stroke` and `background`");
             }
             expected(

@@ -3,8 +3,8 @@
 use minijinja::value::ValueKind;
 
 use super::{Parse, choice, text_of};
-use crate::diag::{Result, error};
-use crate::geom::{CardSize, Contour, Length, mm};
+use crate::base::diag::{Result, error};
+use crate::base::geom::{CardSize, Contour, Length, mm};
 use crate::source::Value;
 
 const SHAPES: [(&str, Contour); 2] = [("circle", Contour::Circle), ("hex", Contour::Hex)];
@@ -114,11 +114,11 @@ impl Written {
         let Some(width) = &self.width else {
             let hint =
                 format!("write \"{name} 40mm\", or {{ shape = \"{name}\", width = \"40mm\" }}");
-            return Err(error!("a {name} needs a width").hint(hint));
+            return Err(error!(MissingValue, "a {name} needs a width").hint(hint));
         };
         let width = Length::parse(width)?;
         if !mm(10.0).fits(width) {
-            let fault = error!("a {name} of {width} is too small for a card");
+            let fault = error!(InvalidValue, "a {name} of {width} is too small for a card");
             return Err(fault.hint("make its width 10 mm or more; for inches write 1.5in"));
         }
 
@@ -127,7 +127,7 @@ impl Written {
             (Contour::Hex, _) => CardSize::hex(width),
             (_, None) => CardSize::circle(width),
             (_, Some(_)) => {
-                let fault = error!("a circle has no flat or pointed top");
+                let fault = error!(InvalidValue, "a circle has no flat or pointed top");
                 return Err(fault.hint("leave that out, or make the shape a `hex`"));
             }
         };
@@ -157,5 +157,9 @@ fn check_height(card: CardSize, given: Length) -> Result<()> {
         Contour::Hex => "leave out `height`: `width` is from one flat side to the opposite one",
         _ => "leave out `height`: `width` is the diameter",
     };
-    Err(error!("this {name} of {width} is {height} high, not {given}").hint(hint))
+    Err(error!(
+        InvalidValue,
+        "this {name} of {width} is {height} high, not {given}"
+    )
+    .hint(hint))
 }

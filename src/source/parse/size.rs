@@ -3,8 +3,8 @@
 use minijinja::value::ValueKind;
 
 use super::{Parse, choice, shaped, text_of};
-use crate::diag::{Result, error};
-use crate::geom::{CardSize, Length, Size, inch, mm, size};
+use crate::base::diag::{Result, error};
+use crate::base::geom::{CardSize, Length, Size, inch, mm, size};
 use crate::source::Value;
 
 /// The card sizes that have names. The first is the default.
@@ -28,7 +28,7 @@ fn parse_size(what: &str, value: &Value, presets: &[(&str, Size)]) -> Result<Siz
     };
     let parsed = size(Length::parse(&sides[0])?, Length::parse(&sides[1])?);
     if !mm(10.0).fits(parsed.short_side()) {
-        return Err(error!("{parsed} is too small for a {what}")
+        return Err(error!(InvalidValue, "{parsed} is too small for a {what}")
             .hint("make each side 10 mm or more; for inches write 2.5x3.5in"));
     }
     Ok(parsed)
@@ -41,7 +41,7 @@ fn sides_of_table(table: &Value) -> Result<[Value; 2]> {
     }
     if keys.len() < 2 {
         let hint = "write { width = \"63mm\", height = \"88mm\" }";
-        return Err(error!("a size needs `width` and `height`").hint(hint));
+        return Err(error!(MissingValue, "a size needs `width` and `height`").hint(hint));
     }
     Ok(["width", "height"].map(|key| table.get_attr(key).unwrap_or_default()))
 }

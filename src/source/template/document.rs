@@ -11,9 +11,9 @@ use super::engine::{ENVIRONMENT, FUNCTIONS, check_tags, explain};
 use super::names::Names;
 use super::rewrite::Runnable;
 use super::{Template, Value};
-use crate::diag::{Diagnostic, Result, Source, Span, did_you_mean, error};
-use crate::limits;
-use crate::source::markup::Markup;
+use crate::base::diag::{Diagnostic, Result, Source, Span, did_you_mean, error};
+use crate::base::limits;
+use crate::markup::Markup;
 use crate::source::{paragraphs_of, text_of};
 
 impl Template {
@@ -44,7 +44,10 @@ impl Template {
             .map_err(explain)?;
         if text.len() > limits::RULES_BYTES {
             let megabytes = limits::RULES_BYTES >> 20;
-            let too_long = error!("the rules are over the limit of {megabytes} MB of text");
+            let too_long = error!(
+                Limit,
+                "the rules are over the limit of {megabytes} MB of text"
+            );
             let hint = "shorten them, or look for a runaway loop";
             return Err(too_long.at(&Span::bytes(source, 0..0)).hint(hint));
         }
@@ -105,7 +108,7 @@ fn check_name(name: &str, known: &[&str], source: &Arc<Source>) -> Result<()> {
     let is_in_tag = |at: &usize| text[..*at].rfind('{') > text[..*at].rfind('}');
     let mut uses = text.match_indices(name).map(|(at, _)| at);
     let at = uses.find(is_in_tag).unwrap_or(0);
-    let unknown = error!("unknown name `{name}` in a template");
+    let unknown = error!(UnknownName, "unknown name `{name}` in a template");
     Err(unknown
         .at(&Span::bytes(source, at..at + name.len()))
         .hint(did_you_mean(name, known)))

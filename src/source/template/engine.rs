@@ -6,10 +6,10 @@ use std::sync::LazyLock;
 use minijinja::{Environment, Error, ErrorKind, State, UndefinedBehavior, Value};
 
 use super::{Template, comparisons};
-use crate::color::Color;
-use crate::diag::{Diagnostic, Span, error};
-use crate::limits;
-use crate::source::markup::{Markup, spelled_out};
+use crate::base::color::Color;
+use crate::base::diag::{Diagnostic, Span, error};
+use crate::base::limits;
+use crate::markup::{Markup, spelled_out};
 use crate::source::{Parse, Scope, paragraphs_of, text_of};
 
 /// minijinja's own functions. Only a template that calls one is given it, since `range` is a
@@ -82,6 +82,7 @@ fn readable(value: &Value, ratio: Option<f32>) -> Result<String, Error> {
 /// The error for a tag that is over the limit.
 pub fn tag_too_long() -> Diagnostic {
     error!(
+        Limit,
         "a template's tag is over the limit of {} bytes",
         limits::TAG_BYTES
     )
@@ -99,7 +100,11 @@ pub fn check_tags(text: &str, place: impl Fn(usize) -> Span) -> Result<(), Diagn
         }
         branches += usize::from(is_tag && piece.contains("elif"));
         if branches > limits::BRANCHES {
-            let fault = error!("the template has over {} `elif` tags", limits::BRANCHES);
+            let fault = error!(
+                Limit,
+                "the template has over {} `elif` tags",
+                limits::BRANCHES
+            );
             return Err(fault
                 .at(&place(at))
                 .hint("look values up in a table in [vars]"));
@@ -111,7 +116,7 @@ pub fn check_tags(text: &str, place: impl Fn(usize) -> Span) -> Result<(), Diagn
 
 /// The error for a template that does too much.
 pub fn runaway() -> Diagnostic {
-    error!("runaway template: it goes over the limit on work")
+    error!(Limit, "runaway template: it goes over the limit on work")
         .hint("make its loops and repeats smaller")
         .runaway()
 }
@@ -122,9 +127,11 @@ pub fn undefined(subject: &str) -> Diagnostic {
         "" => "a value".to_owned(),
         _ => format!("`{subject}`"),
     };
-    error!("a template uses {subject}, which is undefined here").hint(
-        "check its spelling, give it a value, or allow for its absence with `| default(\"\")`",
+    error!(
+        Template,
+        "a template uses {subject}, which is undefined here"
     )
+    .hint("check its spelling, give it a value, or allow for its absence with `| default(\"\")`")
 }
 
 /// The engine's error in our words. `subject` is as for [`undefined`].
@@ -136,15 +143,17 @@ pub fn explain(fault: &Error, subject: &str) -> Diagnostic {
         ErrorKind::UndefinedError => undefined(subject),
         ErrorKind::OutOfFuel => runaway(),
         _ if detail.contains("too large") || detail.contains("recursion") => runaway(),
-        _ if detail.contains("end of comment") => {
-            error!("bad template: a `{{#` starts a comment that never ends").hint(
-                "end it with #}, or write {{ '{#' }}; a heading needs no {#id}, since its words \
+        _ if detail.contains("end of comment") => error!(
+            Template,
+            "bad template: a `{{#` starts a comment that never ends"
+        )
+        .hint(
+            "end it with #}, or write {{ '{#' }}; a heading needs no {#id}, since its words \
                  are its id",
-            )
-        }
-        ErrorKind::SyntaxError => error!("bad template: {detail}")
+        ),
+        ErrorKind::SyntaxError => error!(Template, "bad template: {detail}")
             .hint("close each {{ with }} and each {% with %}; for literal braces write {{ '{{' }}"),
-        _ => error!("a template failed: {detail}")
+        _ => error!(Template, "a template failed: {detail}")
             .hint("check the names, filters and values that it uses"),
     }
 }

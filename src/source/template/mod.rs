@@ -19,8 +19,8 @@ pub use output::Output;
 pub use scope::Scope;
 pub use words::words;
 
-use crate::diag::{Diagnostic, Result, Span, did_you_mean, error};
-use crate::limits;
+use crate::base::diag::{Diagnostic, Result, Span, did_you_mean, error};
+use crate::base::limits;
 use engine::{ENVIRONMENT, FUNCTIONS, check_tags, explain};
 use names::Names;
 
@@ -143,7 +143,7 @@ impl Template {
                     || name == Scope::NUMBER && self.is_card_key(name)
                     || self.is_card_key(name) && known.contains(Scope::CARD));
             if !self.names.is_guarded && !is_excused && !known.contains(name) {
-                let unknown = error!("unknown field `{name}` in a template");
+                let unknown = error!(UnknownName, "unknown field `{name}` in a template");
                 let hint = if name == Scope::CARD {
                     "write the field's name out, as in card.wood or card['wood']; to go through \
                      several, list their values: repeat = \"[wood, metal]\""

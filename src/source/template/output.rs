@@ -12,7 +12,7 @@ use minijinja::syntax::SyntaxConfig;
 use super::engine::check_tags;
 use super::rewrite::Rewritten;
 use super::{Template, lone_expression};
-use crate::diag::Span;
+use crate::base::diag::Span;
 
 /// The filters that make text of what they are given, and no longer treat it as data.
 const TEXT_FILTERS: [&str; 15] = [

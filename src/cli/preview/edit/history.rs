@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::base::diag::{Diagnostic, Result, error};
+use crate::base::limits;
 use crate::cli::disk::or_here;
-use crate::diag::{Diagnostic, Result, error};
-use crate::limits;
 
 /// One file, before and after. `None` where it does not exist.
 pub struct Change {
@@ -53,7 +53,7 @@ impl History {
     /// Puts back what the last step changed, unless it has changed again since.
     pub fn undo(&mut self, folder: &Path) -> Result<()> {
         let step = self.done.last_mut();
-        let step = step.ok_or_else(|| error!("there is nothing to undo"))?;
+        let step = step.ok_or_else(|| error!(Usage, "there is nothing to undo"))?;
         step.write(folder)?;
         self.writes += 1;
         self.undone.extend(self.done.pop());
@@ -63,7 +63,7 @@ impl History {
     /// Takes the last undone step again, on the same terms.
     pub fn redo(&mut self, folder: &Path) -> Result<()> {
         let step = self.undone.last_mut();
-        let step = step.ok_or_else(|| error!("there is nothing to redo"))?;
+        let step = step.ok_or_else(|| error!(Usage, "there is nothing to redo"))?;
         step.write(folder)?;
         self.writes += 1;
         self.done.extend(self.undone.pop());
@@ -77,8 +77,10 @@ impl Step {
         for change in &self.changes {
             if read_own(&change.path, folder)? != change.before {
                 let path = change.path.display();
-                let fault =
-                    error!("`{path}` has been changed outside this page, so it is left alone");
+                let fault = error!(
+                    WouldOverwrite,
+                    "`{path}` has been changed outside this page, so it is left alone"
+                );
                 return Err(fault.hint("make the change that you want as a new step"));
             }
         }
@@ -160,11 +162,14 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 fn linked(path: &Path) -> Diagnostic {
     let path = path.display();
-    error!("`{path}` is a link or lies behind one, and nothing is written through links")
-        .hint("put a copy of what the link leads to in its place")
+    error!(
+        OutsideRoot,
+        "`{path}` is a link or lies behind one, and nothing is written through links"
+    )
+    .hint("put a copy of what the link leads to in its place")
 }
 
 fn unwritable(path: &Path, cause: &io::Error) -> Diagnostic {
-    error!("cannot write `{}`: {cause}", path.display())
+    error!(CannotWrite, "cannot write `{}`: {cause}", path.display())
         .hint("check its permissions, and that the disk has room")
 }

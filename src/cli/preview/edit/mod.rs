@@ -3,13 +3,8 @@
 //! An `action` becomes a step in the `history`, which writes it. The watcher then builds the deck
 //! as it would after any save, so the page shows only what is on the disk.
 
-mod action;
-mod board;
-mod history;
-mod incoming;
+pub mod history;
 mod routes;
-mod settings;
-mod thumbnail;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
@@ -18,12 +13,13 @@ use std::time::Duration;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serde::Serialize;
 
-use super::faces::Faces;
+use crate::base::diag::{Result, error};
+use crate::base::limits;
 use crate::cli::disk::{Disk, locked};
-use crate::diag::{Result, error};
-use crate::limits;
-use crate::project::{Project, Spread};
-use board::Board;
+use crate::compile::Project;
+use crate::photos::Spread;
+use crate::studio::edit::board::Board;
+use crate::studio::faces::Faces;
 use history::{History, Step};
 
 /// How long a change waits for the deck to be built after the one before.
@@ -78,7 +74,8 @@ impl Editor {
     pub fn new(folder: &Path) -> Result<Self> {
         let mut secret = [0; 24];
         getrandom::fill(&mut secret).map_err(|cause| {
-            error!("the system gives no random numbers: {cause}").hint("leave out --edit")
+            error!(Unavailable, "the system gives no random numbers: {cause}")
+                .hint("leave out --edit")
         })?;
         Ok(Self {
             folder: folder.to_owned(),
@@ -133,10 +130,15 @@ impl Editor {
             .wait_timeout_while(latest, LONGEST_WAIT, is_behind);
         let (latest, wait) = waited.unwrap_or_else(PoisonError::into_inner);
         if wait.timed_out() {
-            return Err(error!("the deck is still being drawn").hint("try again in a moment"));
+            return Err(
+                error!(Unavailable, "the deck is still being drawn").hint("try again in a moment")
+            );
         }
         let Some(spread) = latest.spread.clone() else {
-            let fault = error!("the photos cannot be placed while the deck has this error");
+            let fault = error!(
+                Unavailable,
+                "the photos cannot be placed while the deck has this error"
+            );
             return Err(fault.hint("mend what the list of problems shows"));
         };
         drop(latest);

@@ -5,16 +5,18 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::action::{Action, Draft};
+use super::Editor;
 use super::history::History;
-use super::incoming::Name;
-use super::{Editor, thumbnail};
-use crate::assets::Picture;
+use crate::base::diag::{Diagnostic, Result, error};
+use crate::cli::diagnostics::with_flags;
 use crate::cli::disk::locked;
 use crate::cli::preview::http::{Request, Response};
-use crate::diag::{Diagnostic, Result, error};
-use crate::project::Spread;
+use crate::photos::Spread;
+use crate::picture::Picture;
 use crate::source::Place;
+use crate::studio::edit::action::{Action, Draft};
+use crate::studio::edit::incoming::Name;
+use crate::studio::edit::thumbnail;
 
 /// Bytes in the JSON of an action.
 const LONGEST_ACTION: u64 = 1 << 20;
@@ -110,7 +112,7 @@ type Answer = std::result::Result<Response, Response>;
 /// One that is longer than `limit` is refused unread.
 fn body_of(request: &mut Request, limit: u64) -> std::result::Result<Vec<u8>, Response> {
     if request.body.limit() > limit {
-        let fault = error!("that is over the limit of {} MB", limit >> 20);
+        let fault = error!(Limit, "that is over the limit of {} MB", limit >> 20);
         return Err(refusal(
             "413 Content Too Large",
             fault.hint("make it smaller"),
@@ -134,7 +136,7 @@ fn unusable(fault: Diagnostic) -> Response {
 
 fn refusal(status: &'static str, fault: Diagnostic) -> Response {
     let why = match fault.hint {
-        Some(hint) => format!("{}; {hint}.", fault.message),
+        Some(hint) => format!("{}; {}.", fault.message, with_flags(&hint)),
         None => format!("{}.", fault.message),
     };
     Response::refusal(status, &why)

@@ -9,9 +9,10 @@ use std::io::Write;
 use super::census::Census;
 use super::objects::deflate;
 use super::resource::Resource;
+use crate::base::geom::{Rect, Transform, matrix};
 use crate::export::number;
-use crate::frame::{Cutout, Frame, Group, Image, Item, NodeId};
-use crate::geom::{Rect, Transform, matrix};
+use crate::frame::{Frame, Group, Image, Item, NodeId};
+use crate::picture::visible::Cutout;
 use shape::Pen;
 
 /// A finished stream, and what the rest of the file must know of it.

@@ -3,10 +3,10 @@
 use resvg::tiny_skia::{LineCap, LineJoin, PathSegment, Point};
 
 use super::{Writer, changes};
-use crate::color::{Color, Gradient, Paint};
+use crate::base::color::{Color, Gradient, Paint};
+use crate::base::geom::Length;
 use crate::export::pdf::resource::Resource;
 use crate::frame::{Clip, Path, Shape, Stroke, path_bounds};
-use crate::geom::Length;
 
 /// The shape of a line's ends and corners.
 #[derive(Clone, Copy, PartialEq)]

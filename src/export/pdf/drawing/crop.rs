@@ -10,9 +10,10 @@ use resvg::usvg::{self, ClipPath, FillRule, Group, ImageKind, Node, Paint, Patte
 use rustc_hash::FxHashMap;
 
 use super::sound;
-use crate::frame::drawing::{replace_bitmaps, visit};
-use crate::frame::{Clip, Fingerprint, View, VisiblePart};
-use crate::geom::Transform;
+use crate::base::geom::Transform;
+use crate::frame::{Clip, Fingerprint};
+use crate::picture::svg::paint::{replace_bitmaps, visit};
+use crate::picture::visible::{View, VisiblePart};
 
 /// Where a pattern repeats its bitmaps more often than this, all of its tile counts as visible.
 const MOST_REPEATS: f32 = 16.0;

@@ -11,11 +11,11 @@ use resvg::tiny_skia::IntSize;
 use resvg::usvg::{Group, ImageKind, Node, Paint, Tree, roxmltree};
 
 use super::objects::{deflated_stream, numbers};
+use crate::base::geom::{Size, Transform, matrix};
+use crate::base::limits;
 use crate::export::png;
-use crate::frame::VisiblePart;
-use crate::frame::drawing::{Edits, PaintedPart, Svg, embed, paired, rewrite, visit};
-use crate::geom::{Size, Transform, matrix};
-use crate::limits;
+use crate::picture::svg::paint::{Edits, PaintedPart, Svg, embed, paired, rewrite, visit};
+use crate::picture::visible::VisiblePart;
 
 /// Filters are slow, and soft enough to need no more than this.
 const EFFECTS_DPI: f32 = 300.0;

@@ -2,8 +2,8 @@
 
 use resvg::usvg::{self, ClipPath, Group, ImageKind, Mask, Node, Paint, SpreadMethod};
 
-use crate::frame::drawing::{Part, extent, visit};
-use crate::geom::Transform;
+use crate::base::geom::Transform;
+use crate::picture::svg::paint::{Part, extent, visit};
 
 /// A clip path of more shapes than this is not searched for overlaps.
 const MOST_CLIP_SHAPES: usize = 200;

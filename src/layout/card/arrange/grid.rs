@@ -1,8 +1,8 @@
 //! Lays a group's items in cells of equal width, row by row.
 
 use super::{Arrangement, Node, Setting};
+use crate::base::geom::{Length, Rect, Size, rect, size};
 use crate::deck::Dimension;
-use crate::geom::{Length, Rect, Size, rect, size};
 use crate::layout::axis::Axis;
 use crate::source::Extent;
 

@@ -4,9 +4,9 @@ mod grid;
 mod wrap;
 
 use super::resolve::{Body, Flow, GroupBlock, Node};
+use crate::base::diag::{Diagnostic, error};
+use crate::base::geom::{Length, Rect, Size, size};
 use crate::deck::{Content, Dimension, Direction};
-use crate::diag::{Diagnostic, error};
-use crate::geom::{Length, Rect, Size, size};
 use crate::layout::axis::Axis;
 use crate::source::Extent;
 use grid::Grid;
@@ -248,11 +248,13 @@ pub fn group(node: &Node, group: &GroupBlock, area: Rect) -> Arrangement {
 /// The error for an arrangement that does not fit.
 pub fn overflow(flow: Flow) -> Diagnostic {
     if let Flow::Grid { .. } = flow {
-        return error!("overflow: the items of a grid do not fit in its cells").hint(
-            "give the grid more room, a smaller `gap` or smaller items, or change `columns`",
-        );
+        return error!(
+            Overflow,
+            "overflow: the items of a grid do not fit in its cells"
+        )
+        .hint("give the grid more room, a smaller `gap` or smaller items, or change `columns`");
     }
-    error!("overflow: the items of a stack do not fit in it")
+    error!(Overflow, "overflow: the items of a stack do not fit in it")
         .hint("give the stack more room, or fewer or smaller items, or shorten their text")
 }
 

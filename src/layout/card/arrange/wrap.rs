@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Arrangement, Node, Setting, Stack, axis_of};
+use crate::base::geom::{Length, Rect, Size};
 use crate::deck::Direction;
-use crate::geom::{Length, Rect, Size};
 use crate::layout::axis::Axis;
 use crate::source::Extent;
 

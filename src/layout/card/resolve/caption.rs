@@ -1,13 +1,13 @@
 //! The caption that a picture's settings give it, as a label on its lower edge.
 
 use super::{Body, Node, PictureBlock, Resolver};
-use crate::assets::Family;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{Length, mm, pt, size};
 use crate::deck::{Align, Dimension, Item, Outline};
-use crate::geom::{Length, mm, pt, size};
+use crate::fonts::Family;
 use crate::layout::card::text::{Prose, TextBlock};
 use crate::layout::text::TextStyle;
-use crate::source::markup::Inline;
+use crate::markup::Inline;
 use crate::source::{Extent, Focus};
 
 impl Resolver<'_, '_> {

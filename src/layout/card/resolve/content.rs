@@ -6,14 +6,14 @@ use minijinja::value::ValueKind;
 
 use super::prose::Source;
 use super::{PictureBlock, Resolver};
-use crate::assets::Family;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::diag::{Span, error};
+use crate::base::geom::{Length, pt};
+use crate::base::limits;
 use crate::deck::{Align, Continue, Fit, Item, Origin, PictureProps, Prop, TextProps};
-use crate::diag::{Span, error};
-use crate::geom::{Length, pt};
+use crate::fonts::Family;
 use crate::layout::card::text::TextBlock;
 use crate::layout::text::TextStyle;
-use crate::limits;
 use crate::source::{Aim, Focus, Value, paragraphs_of, text_of};
 
 /// The size at which text is first tried, and the least to which it may shrink.
@@ -37,7 +37,10 @@ impl Resolver<'_, '_> {
         let (field, span) = self.origin(&text, &props.text, item);
         let limit = limits::CARD_TEXT_BYTES;
         if text.len() > limit {
-            let overflow = error!("this text does not fit: it is over the limit of {limit} bytes");
+            let overflow = error!(
+                Overflow,
+                "this text does not fit: it is over the limit of {limit} bytes"
+            );
             self.faults
                 .push(overflow.at(&span).hint("shorten it").runaway());
             return None;
@@ -123,7 +126,7 @@ impl Resolver<'_, '_> {
             None => pt(10.0),
         };
         if unscaled < pt(1.0) {
-            let tiny = error!("the type size is under 1 pt");
+            let tiny = error!(InvalidValue, "the type size is under 1 pt");
             self.faults
                 .push(tiny.at(&item.span).hint("set `size` to 6pt or more"));
             return None;

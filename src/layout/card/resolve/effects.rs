@@ -1,10 +1,10 @@
 //! Works out an item's opacity and dashes, and the outline and shadow of its text.
 
 use super::{Body, Node, Resolver};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::diag::{Span, error};
+use crate::base::geom::{Length, point};
 use crate::deck::{Content, Dash, Offset, TextProps};
-use crate::diag::{Span, error};
-use crate::geom::{Length, point};
 use crate::layout::card::Edging;
 use crate::source::{Extent, Value};
 
@@ -63,7 +63,10 @@ impl Resolver<'_, '_> {
             let width = self.extent(&props.outline_width, scope);
             let width = width.unwrap_or(USUAL).of(size);
             if width < Length::ZERO || width > size {
-                let fault = error!("an outline of {width} does not suit text that is {size} high");
+                let fault = error!(
+                    InvalidValue,
+                    "an outline of {width} does not suit text that is {size} high"
+                );
                 let hint = "set `outline_width` from 0 to the type size; \"6%\" is usual";
                 self.faults.push(fault.at(span).hint(hint));
             } else if width > Length::ZERO {

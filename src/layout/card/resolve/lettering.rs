@@ -1,11 +1,11 @@
 //! Works out how an item's letters are set on one card: its styles, spacing and hyphenation.
 
 use super::Resolver;
+use crate::base::diag::error;
+use crate::base::geom::{Length, pt};
+use crate::base::limits;
 use crate::deck::{Item, NamedStyle, TextProps};
-use crate::diag::error;
-use crate::geom::{Length, pt};
 use crate::layout::text::{Hyphenation, Look};
-use crate::limits;
 use crate::source::{Extent, Value};
 
 /// A length, or a share of the type size, in ems. It then shrinks and scales with the type.
@@ -47,7 +47,10 @@ impl Resolver<'_, '_> {
     fn style_scale(&mut self, style: &NamedStyle, written: Length, scope: &Value) -> Option<f32> {
         let scale = in_ems(self.get(&style.size, scope)?, written);
         if written * scale < pt(1.0) {
-            let tiny = error!("the type size of the style `{}` is under 1 pt", style.name);
+            let tiny = error!(
+                InvalidValue,
+                "the type size of the style `{}` is under 1 pt", style.name
+            );
             let hint = "set its `size` to a share such as \"80%\", or to 6pt or more";
             self.faults.push(tiny.at(&style.span).hint(hint));
             return None;
@@ -72,7 +75,11 @@ impl Resolver<'_, '_> {
         }
         let least = limits::SPACING.start() * 100.0;
         let most = limits::SPACING.end() * 100.0;
-        let extreme = error!("`spacing` is {:.0}% of the type size", ems * 100.0);
+        let extreme = error!(
+            InvalidValue,
+            "`spacing` is {:.0}% of the type size",
+            ems * 100.0
+        );
         let hint = format!("keep it from {least:.0}% to {most:.0}%; \"10%\" suits capitals");
         self.faults.push(extreme.at(&item.span).hint(hint));
         0.0

@@ -13,14 +13,14 @@ use std::sync::Arc;
 use super::Order;
 use super::portion::Portion;
 use super::text::TextBlock;
-use crate::assets::Picture;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::diag::{Diagnostic, Result, Span, error};
+use crate::base::geom::{CardSize, Length, Size, mm, size};
+use crate::base::limits;
 use crate::deck::given::RepeatNames;
 use crate::deck::{Card, Content, Dimension, Fit, Item, Layout, Outline, PictureProps, Prop};
-use crate::diag::{Diagnostic, Result, Span, error};
-use crate::geom::{CardSize, Length, Size, mm, size};
 use crate::layout::Context;
-use crate::limits;
+use crate::picture::Picture;
 use crate::source::{Aim, Extent, Fill, Focus, Parse, Scope, Value};
 
 pub use group::{Flow, GroupBlock};
@@ -261,6 +261,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
     fn admits(&mut self, item: &Item, scope: &Value) -> bool {
         if self.items_left == 0 {
             let runaway = error!(
+                Limit,
                 "the layout draws too many items: the limit is {} a card",
                 limits::ITEMS
             );

@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use super::Resolver;
+use crate::base::diag::{Diagnostic, Span, error};
+use crate::base::geom::{Length, pt};
 use crate::deck::{Continue, Item, Prop, TextProps};
-use crate::diag::{Diagnostic, Span, error};
 use crate::frame::Fingerprint;
-use crate::geom::{Length, pt};
 use crate::layout::card::portion::Continuing;
 use crate::layout::card::rich::{RichText, shape};
 use crate::layout::card::text::Prose;
 use crate::layout::text::{Look, Paragraph, TextStyle};
-use crate::source::markup::{CardText, Inline, Style, cell_text, reads_rtl};
+use crate::markup::{CardText, Inline, Style, cell_text, reads_rtl};
 use crate::source::{Scope, Value, paragraphs_of};
 
 /// Between paragraphs, in ems, unless the item says.
@@ -149,7 +149,7 @@ impl Resolver<'_, '_> {
         if way == Continue::Nowhere || !std::mem::replace(&mut self.continues, true) {
             return way;
         }
-        let fault = error!("two texts of one face have `continue`").at(&item.span);
+        let fault = error!(Conflict, "two texts of one face have `continue`").at(&item.span);
         self.faults
             .push(fault.hint("keep it on one item, which can print several fields"));
         Continue::Nowhere

@@ -9,8 +9,8 @@ pub use shape::shape;
 use shape::{Passage, Shaped};
 
 use super::lines::{SetLine, SetParagraph, Setter};
+use crate::base::geom::{Length, Rect, Size, point, pt, rect};
 use crate::deck::Align;
-use crate::geom::{Length, Rect, Size, point, pt, rect};
 use crate::layout::flow::{Hanging, Lane};
 use crate::layout::text::Paragraph;
 

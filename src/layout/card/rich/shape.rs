@@ -2,7 +2,7 @@
 
 use crate::layout::flow::list_label;
 use crate::layout::text::Paragraph;
-use crate::source::markup::{self, Alignment, Block, Inline, Part, plain_text};
+use crate::markup::{self, Alignment, Block, Inline, Part, plain_text};
 
 /// One thing in a column of shaped text.
 pub enum Shaped {

@@ -2,7 +2,7 @@
 
 use super::shape::ShapedTable;
 use super::{Column, Cursor, RULE, Row};
-use crate::geom::{Length, point, pt, rect, size};
+use crate::base::geom::{Length, point, pt, rect, size};
 use crate::layout::flow::{Grid, Lane, Widths, cell_align, column_widths};
 
 /// Between two columns, in ems.

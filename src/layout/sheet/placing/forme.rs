@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::DRIFT;
-use crate::geom::{Length, Rect, Size, inch, mm};
+use crate::base::geom::{Length, Rect, Size, inch, mm};
 use crate::layout::axis::{Axis, BOTTOM, LEFT, RIGHT, TOP};
 use crate::layout::sheet::grid::Mirror;
 use crate::layout::sheet::margins::Margins;

@@ -15,8 +15,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{Grid, Options, Placed, Sheet, Sides, Slot, arrange};
-use crate::diag::Report;
-use crate::geom::{Length, mm};
+use crate::base::diag::Report;
+use crate::base::geom::{Length, mm};
 use crate::layout::card::{Printable, Stock, Stocks};
 use forme::Forme;
 use hands::{Hand, Piece};

@@ -4,9 +4,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::DRIFT;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::geom::{CardSize, Length, Point, point};
 use crate::frame::colors_at;
-use crate::geom::{CardSize, Length, Point, point};
 use crate::layout::card::{Printable, Stock};
 
 /// Where each edge is sampled, as shares of its length and of the drift.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::forme::parts_every_card;
 use super::{DRIFT, Pile};
-use crate::diag::{Diagnostic, note, plural};
+use crate::base::diag::{Diagnostic, Hint, Setting, hint, note, plural};
 use crate::layout::card::Printable;
 use crate::layout::sheet::{Grid, Options};
 
@@ -20,22 +20,35 @@ pub fn note(
     let mut names = Vec::from_iter(cards.iter().map(|card| card.card.mention()));
     names.retain(|&name| seen.insert(name));
 
-    let remark = note!("backs with unlike edges share a cut, so a printer's drift will mark cards")
-        .at(first.span_of("back"))
-        .hint(remedy(piles, sheets, options));
+    let remark = note!(
+        UnlikeBacks,
+        "backs with unlike edges share a cut, so a printer's drift will mark cards"
+    )
+    .at(first.span_of("back"))
+    .hint(remedy(piles, sheets, options));
     Some(remark.cards(&names))
 }
 
-fn remedy(piles: &[Pile], sheets: usize, options: &Options) -> String {
+fn remedy(piles: &[Pile], sheets: usize, options: &Options) -> Hint {
     let drift = DRIFT.mm().round();
     let border = format!("give every back a border of the same colour, at least {drift} mm wide");
     match sheets_with_bleed(piles, options) {
-        Some(needed) if needed > sheets => format!(
-            "--bleed {drift}mm parts them, on {} in place of {sheets}; or {border}",
-            plural(needed, "sheet")
-        ),
-        Some(_) => format!("--bleed {drift}mm parts them, on no more sheets; or {border}"),
-        None => format!("print the cards of each back by themselves, with --where; or {border}"),
+        Some(needed) if needed > sheets => hint![
+            Setting::Bleed.to(format!("{drift}mm")),
+            format!(
+                " parts them, on {} in place of {sheets}; or {border}",
+                plural(needed, "sheet")
+            )
+        ],
+        Some(_) => hint![
+            Setting::Bleed.to(format!("{drift}mm")),
+            format!(" parts them, on no more sheets; or {border}")
+        ],
+        None => hint![
+            "print the cards of each back by themselves, with ",
+            Setting::Where,
+            format!("; or {border}")
+        ],
     }
 }
 

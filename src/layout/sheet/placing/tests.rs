@@ -7,11 +7,11 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::{DRIFT, plan};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::diag::{Diagnostic, Report, Setting, Span};
+use crate::base::geom::{Length, Rect, Size, inch, mm, pt, size};
 use crate::deck::{Card, Field};
-use crate::diag::{Diagnostic, Report, Span};
 use crate::frame::{Item, Stroke, rect_path};
-use crate::geom::{Length, Rect, Size, inch, mm, pt, size};
 use crate::layout::card::{Drawing, Face, Printable};
 use crate::layout::sheet::margins::Margins;
 use crate::layout::sheet::plate::{printable, reach};
@@ -255,11 +255,11 @@ proptest! {
             prop_assert_eq!(note.cards.len(), at_risk.len());
             prop_assert!(note.cards.iter().all(|card| at_risk.contains(&card.name.parse().unwrap())));
             let hint = note.hint.unwrap();
-            if hint.contains("--bleed 2mm") {
+            if hint.remedies().any(|remedy| *remedy == Setting::Bleed.to("2mm")) {
                 let (bled, notes) = deck.plan(&Options { bleed: Some(mm(2.0)), ..options });
                 prop_assert!(notes.is_empty() && deck.at_risk(&bled).is_empty());
                 let cost = format!("on {} sheets", bled.len());
-                prop_assert!(bled.len() <= sheets.len() || hint.contains(&cost));
+                prop_assert!(bled.len() <= sheets.len() || hint.words().contains(&cost));
             }
         }
     }

@@ -1,10 +1,10 @@
 //! Reads `linear-gradient(...)` and `radial-gradient(...)`.
 
 use super::{Form, Reach, Recipe};
-use crate::color::Color;
-use crate::diag::{Diagnostic, Result, error};
-use crate::geom::Length;
-use crate::limits;
+use crate::base::color::Color;
+use crate::base::diag::{Diagnostic, Result, error};
+use crate::base::geom::Length;
+use crate::base::limits;
 use crate::source::Value;
 use crate::source::parse::{Extent, Parse, expected};
 
@@ -25,7 +25,7 @@ pub fn recipe(text: &str) -> Result<Recipe> {
     let call = text.strip_suffix(')').and_then(|call| call.split_once('('));
     let (name, inside) = call.ok_or_else(unknown)?;
     if is_gradient_list(inside) {
-        return Err(error!("only one gradient can be given here")
+        return Err(error!(InvalidValue, "only one gradient can be given here")
             .hint("give each of the others to a shape of its own, laid over this one"));
     }
 
@@ -157,19 +157,23 @@ fn length(word: &str) -> Option<Extent> {
 fn stops(parts: &[&str]) -> Result<Vec<(Color, Option<Extent>)>> {
     let limit = limits::GRADIENT_COLORS;
     if parts.len() > limit {
-        return Err(error!("this gradient is over the limit of {limit} colours")
-            .hint("use fewer, or draw it as a picture"));
+        return Err(
+            error!(Limit, "this gradient is over the limit of {limit} colours")
+                .hint("use fewer, or draw it as a picture"),
+        );
     }
     if parts.len() < 2 {
-        return Err(error!("a gradient needs two colours or more")
+        return Err(error!(InvalidValue, "a gradient needs two colours or more")
             .hint(format!("put commas between them, as in {LINEAR}")));
     }
     let mut stops = Vec::new();
     for part in parts {
         let words = words(part);
         let Some((color, positions)) = words.split_first() else {
-            return Err(error!("a colour is missing from this gradient")
-                .hint("remove the spare comma, or fill in the field that gives the colour"));
+            return Err(
+                error!(InvalidValue, "a colour is missing from this gradient")
+                    .hint("remove the spare comma, or fill in the field that gives the colour"),
+            );
         };
         if positions.len() > 2 {
             return Err(wrong("one stop", part, "a comma before each colour"));

@@ -6,9 +6,9 @@ use std::f32::consts::SQRT_2;
 use std::sync::Arc;
 
 use super::{Extent, Parse, text_of};
-use crate::color::{Circle, Color, Paint, Stop};
-use crate::diag::Result;
-use crate::geom::{Length, Point, Rect, Size, Transform, point, pt, size, translate};
+use crate::base::color::{Circle, Color, Paint, Stop};
+use crate::base::diag::Result;
+use crate::base::geom::{Length, Point, Rect, Size, Transform, point, pt, size, translate};
 use crate::source::{Type, Value};
 
 /// What a `fill`, a `stroke` or a `background` says.

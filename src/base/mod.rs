@@ -1,0 +1,7 @@
+//! What every other module builds on. It knows nothing of decks.
+
+pub mod color;
+pub mod diag;
+pub mod geom;
+pub mod limits;
+pub mod progress;

@@ -1,0 +1,237 @@
+//! Anki's "Notes in Plain Text": a card for each note, or for each cloze deletion in one.
+
+mod cloze;
+mod field;
+mod header;
+
+use super::grid::{Grid, too_large};
+use super::{Kind, Options, Row, delimited};
+use crate::base::diag::{Diagnostic, Report, Result, Span, list, note, plural};
+use crate::base::limits;
+use crate::source::Place;
+use cloze::Cloze;
+use header::{Header, Slot};
+
+/// The columns for the first picture of a note's first field, and of its second.
+const PICTURES: [&str; 2] = ["art", "answer_art"];
+
+/// The notes of a file that has Anki's header.
+pub fn after_header(text: &str) -> Option<&str> {
+    let header = Header::read(text);
+    header.is_ankis().then_some(header.notes)
+}
+
+/// Whether the text has marks that Anki writes and Quizlet does not.
+pub fn has_markup(text: &str) -> bool {
+    let marks = ["[sound:", "{{c1::", "<br", "<div", "<img ", "<b>", "&nbsp;"];
+    marks.iter().any(|mark| text.contains(mark))
+}
+
+/// The file's cards, with their fields as card text.
+pub fn read(text: &str, place: &Place, options: &Options, report: &Report) -> Result<Grid> {
+    let span = place.span();
+    let header = Header::read(text);
+    let separator = match options.separator {
+        Some(given) => delimited::single_byte(given)?,
+        None => header.separator(&span)?,
+    };
+    let notes = delimited::commented_rows(header.notes, separator, header.line_count(), &span)?;
+    let width = notes.iter().map(|note| note.cells.len()).max().unwrap_or(0);
+    let mut slots = header.slots(width, separator, &span)?;
+    // A cloze note needs a second field, for its answer.
+    if slots.iter().all(|slot| slot.field != Some(1)) && text.contains("{{c") {
+        slots = header.slots(slots.len() + 1, separator, &span)?;
+    }
+
+    if slots.len() == 1 {
+        let hint = "if the notes have answers, mend the #separator line, or give `from` a \
+                    `separator`; if not, remove the header and write format = \"list\"";
+        report.push(
+            note!(GuessedColumns, "each note of `{place}` has only one field")
+                .at(&span)
+                .hint(hint),
+        );
+    }
+
+    check_size(&notes, &slots)?;
+
+    let html = header.get("html");
+    let mut reader = Reader {
+        slots: &slots,
+        is_html: html.map_or(has_markup(text), |it| it.eq_ignore_ascii_case("true")),
+        art_home: options.art_home.cloned().unwrap_or_else(|| place.parent()),
+        options,
+        span: &span,
+        sounds: Vec::new(),
+        hidden: Vec::new(),
+        lost: Vec::new(),
+        grid: Grid::default(),
+    };
+    for note in &notes {
+        reader.add_note(note)?;
+    }
+    report.extend(reader.sound_note());
+    report.extend(reader.hidden_note());
+    report.extend(reader.picture_note());
+    Ok(reader.finish())
+}
+
+/// Each deletion copies its note, so the copies are counted before any is made.
+fn check_size(notes: &[Row], slots: &[Slot]) -> Result<()> {
+    let front = slots.iter().position(|slot| slot.field == Some(0));
+    let (mut cards, mut bytes) = (0, 0);
+    for note in notes {
+        let question = front.map_or("", |column| note.cell(column));
+        let copies = Cloze::read(question).map_or(1, |cloze| cloze.numbers().len());
+        cards += copies;
+        bytes += copies * note.cells.iter().map(String::len).sum::<usize>();
+        bytes += if copies > 1 {
+            copies * question.len()
+        } else {
+            0
+        };
+        if bytes as u64 > limits::SOURCE_BYTES || cards * slots.len() > limits::CELLS {
+            return Err(too_large());
+        }
+    }
+    Ok(())
+}
+
+struct Reader<'a> {
+    slots: &'a [Slot],
+    is_html: bool,
+    art_home: Place,
+    options: &'a Options<'a>,
+    span: &'a Span,
+    /// The cells that have a sound.
+    sounds: Vec<Span>,
+    /// Those that have hidden words.
+    hidden: Vec<Span>,
+    /// The pictures that no card will show.
+    lost: Vec<(String, Span)>,
+    grid: Grid,
+}
+
+impl Reader<'_> {
+    fn add_note(&mut self, note: &Row) -> Result<()> {
+        let mut cells = note.cells.clone();
+        cells.resize(self.slots.len(), String::new());
+        for (cell, slot) in cells.iter_mut().zip(self.slots) {
+            if slot.field.is_some() && !self.is_html {
+                *cell = field::as_html(cell);
+            }
+        }
+        let column_of = |field| self.slots.iter().position(|slot| slot.field == Some(field));
+        let Some((front, back)) = column_of(0).zip(column_of(1)) else {
+            return self.add_card(note, &cells);
+        };
+        let Some(cloze) = Cloze::read(&cells[front]) else {
+            return self.add_card(note, &cells);
+        };
+        for number in cloze.numbers() {
+            let (question, answer) = cloze.sides(number);
+            let mut card = cells.clone();
+            card[front] = question;
+            card[back] = match cells[back].trim() {
+                "" => answer,
+                extra => format!("{answer}<br>{extra}"),
+            };
+            self.add_card(note, &card)?;
+        }
+        Ok(())
+    }
+
+    fn add_card(&mut self, note: &Row, cells: &[String]) -> Result<()> {
+        let mut row = Row::new(note.number, Vec::new());
+        row.width = note.width;
+        for (index, (cell, slot)) in cells.iter().zip(self.slots).enumerate() {
+            let text = match slot.field {
+                Some(field) => self.read_field(cell, field, note.span(self.span, index), &mut row),
+                None => cell.clone(),
+            };
+            row.set(index, text);
+        }
+        self.grid.push(row)
+    }
+
+    /// The field's text. Its picture goes into the row's column for that.
+    fn read_field(&mut self, html: &str, field: usize, span: Span, row: &mut Row) -> String {
+        let content = field::read(html);
+        let is_wordless = content.text.is_empty() && !html.trim().is_empty();
+        for (index, name) in content.pictures.into_iter().enumerate() {
+            let has_place = index == 0 && field < PICTURES.len();
+            match self.find_picture(&name).filter(|_| has_place) {
+                Some(path) => row.set(self.slots.len() + field, path),
+                None => self.lost.push((name, span.clone())),
+            }
+        }
+        if content.has_hidden_words {
+            self.hidden.push(span.clone());
+        }
+        if content.has_sound {
+            self.sounds.push(span);
+        }
+        // Every card needs a name, and the file's would give the answer away.
+        if field == 0 && is_wordless {
+            return "?".to_owned();
+        }
+        content.text
+    }
+
+    /// The path of a picture that is beside the export, or in a copy of Anki's folder there.
+    fn find_picture(&self, name: &str) -> Option<String> {
+        let path = self.options.path;
+        let beside = &path[..path.rfind(['/', '\\']).map_or(0, |at| at + 1)];
+        let paths = [
+            format!("{beside}{name}"),
+            format!("{beside}collection.media/{name}"),
+            name.to_owned(),
+        ];
+        let is_plain_name = !name.contains(['/', '\\']);
+        let is_there = |path: &String| is_plain_name && self.art_home.join(path).is_file();
+        paths.into_iter().find(is_there)
+    }
+
+    fn hidden_note(&self) -> Option<Diagnostic> {
+        let fields = plural(self.hidden.len(), "field");
+        let hidden = note!(LeftOut, "hidden words or MathML are left out of {fields}");
+        let hint = "to print them, type them in the field as plain words";
+        Some(hidden.at(self.hidden.first()?).hint(hint))
+    }
+
+    fn sound_note(&self) -> Option<Diagnostic> {
+        let first = (self.sounds.first()).filter(|_| self.options.format.is_none())?;
+        let fields = plural(self.sounds.len(), "field");
+        let hint = format!("to accept that, write {}", self.options.line_as(Kind::Anki));
+        Some(
+            note!(LeftOut, "sounds are left out of {fields}")
+                .at(first)
+                .hint(hint),
+        )
+    }
+
+    fn picture_note(&self) -> Option<Diagnostic> {
+        let (_, first) = self.lost.first()?;
+        let shown = |name: &str| format!("`{}`", &name[..name.floor_char_boundary(60)]);
+        let names = list(self.lost.iter().map(|(name, _)| shown(name)));
+        let hint = "copy Anki's collection.media folder beside this file. Only the first picture \
+                    of each of a note's first two fields is used";
+        Some(
+            note!(LeftOut, "pictures are left out: {names}")
+                .at(first)
+                .hint(hint),
+        )
+    }
+
+    /// The grid, with the picture columns that some card fills.
+    fn finish(mut self) -> Grid {
+        let mut headings: Vec<String> = self.slots.iter().map(|it| it.heading.clone()).collect();
+        for name in PICTURES {
+            let is_filled = |row: &Row| !row.cell(headings.len()).is_empty();
+            let is_used = self.grid.rows.iter().any(is_filled);
+            headings.push(if is_used { name } else { "" }.to_owned());
+        }
+        self.grid.headings = Some(Row::above(&self.grid.rows, headings));
+        self.grid
+    }
+}

@@ -1,0 +1,192 @@
+//! JSON and JSON Lines: a row for each object, and a column for each key that any of them has.
+
+mod find;
+mod tree;
+mod value;
+
+use rustc_hash::FxHashMap;
+pub use value::is_printable;
+
+use super::columns::default_heading;
+use super::grid::{Grid, too_large, too_many_rows};
+use super::headings::field_name;
+use super::row::Locator;
+use super::{Options, Row};
+use crate::base::diag::{Report, Result, Span, error};
+use crate::base::limits;
+use crate::source::text_of;
+use find::Record;
+use tree::{Json, Member, Shape};
+
+/// Whether the text is JSON. If its file `is_named_so`, it need only start as JSON does.
+pub fn is_json(text: &str, is_named_so: bool) -> bool {
+    text.trim_start().starts_with(['[', '{']) && (is_named_so || tree::syntax_fault(text).is_none())
+}
+
+/// The JSON in a script that is only `var cards = [...];`. Spaces stand for what comes before it, so
+/// that its places are still the file's.
+pub fn in_script(text: &str) -> Option<String> {
+    let (before, json) = text.split_once('=')?;
+    let is_one_line = !before.trim_start().contains('\n');
+    let first_word = before.split_whitespace().next()?;
+    if !is_one_line || !["var", "let", "const", "export"].contains(&first_word) {
+        return None;
+    }
+    let blank = before.replace(|letter| letter != '\n', " ");
+    Some(format!("{blank} {}", json.trim_end().trim_end_matches(';')))
+}
+
+/// The file's cards. `is_lines` says that its name is that of JSON Lines.
+pub fn read(
+    text: &str,
+    is_lines: bool,
+    options: &Options,
+    span: &Span,
+    report: &Report,
+) -> Result<Grid> {
+    let values = tree::parse(text, span)?;
+    let mut reader = Reader {
+        locator: Locator::new(text),
+        headings: Row::default(),
+        columns: FxHashMap::default(),
+    };
+    let rows = match find::columns(&values).filter(|_| options.key.is_none()) {
+        Some(columns) => reader.read_columns(columns)?,
+        None => {
+            reader.read_records(&find::records(&values, is_lines, options, report)?, options)?
+        }
+    };
+    let mut grid = Grid::default();
+    for row in rows {
+        if row.filled().next().is_some() {
+            grid.push(row)?;
+        }
+    }
+    grid.headings = Some(reader.headings);
+    Ok(grid)
+}
+
+struct Reader<'a> {
+    locator: Locator<'a>,
+    headings: Row,
+    /// The columns of each field name: several, where one object repeats it.
+    columns: FxHashMap<String, Vec<usize>>,
+}
+
+impl Reader<'_> {
+    fn read_columns(&mut self, columns: &[Member]) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        for (index, column) in columns.iter().enumerate() {
+            let place = self.locator.find(column.written);
+            self.headings
+                .put(index, heading_for(&column.key).to_owned(), place);
+            let items = column.value.items().unwrap_or_default();
+            check_size(items.len(), columns.len())?;
+            for (number, item) in items.iter().enumerate() {
+                if number == rows.len() {
+                    rows.push(Row::starting_at(self.locator.find(item.written)));
+                }
+                self.put(&mut rows[number], index, item);
+            }
+        }
+        Ok(rows)
+    }
+
+    fn read_records(&mut self, records: &[Record], options: &Options) -> Result<Vec<Row>> {
+        let objects = records.iter().filter_map(|it| it.value.members());
+        if !options.headings.is_empty() && objects.clone().next().is_some() {
+            let fault = error!(
+                Conflict,
+                "`headings` has no use here, since JSON's keys are the headings"
+            );
+            return Err(fault.hint("remove it; `columns` renames keys"));
+        }
+        let has_names = objects.flatten().any(|it| field_name(&it.key) == "name");
+        let key_heading = if has_names { "key" } else { "name" };
+        let mut rows = Vec::new();
+        for record in records {
+            rows.push(self.row(record, key_heading));
+            check_size(records.len(), self.headings.cells.len())?;
+        }
+        Ok(rows)
+    }
+
+    /// `key_heading` is the column for the record's key, in an object that is keyed by name.
+    fn row(&mut self, record: &Record, key_heading: &str) -> Row {
+        let start = record.keyed.map_or(record.value.written, |it| it.written);
+        let mut row = Row::starting_at(self.locator.find(start));
+        let members = record.value.members();
+        if let Some(keyed) = record.keyed {
+            let mut keys = members.unwrap_or_default().iter();
+            if !keys.any(|it| field_name(&it.key) == key_heading) {
+                let index = self.column(key_heading, start, &row);
+                row.put(index, keyed.key.clone(), self.locator.find(start));
+            }
+        }
+        if let Some(members) = members {
+            for member in members {
+                self.add(&mut row, &member.key, member.written, &member.value);
+            }
+        } else if record.keyed.is_some() {
+            self.add(&mut row, &default_heading(1), start, record.value);
+        } else {
+            let lone = std::slice::from_ref(record.value);
+            for (index, item) in record.value.items().unwrap_or(lone).iter().enumerate() {
+                self.add(&mut row, &default_heading(index), item.written, item);
+            }
+        }
+        row
+    }
+
+    /// Adds a cell under `heading`, which stands at `written`.
+    fn add(&mut self, row: &mut Row, heading: &str, written: &str, json: &Json) {
+        let index = self.column(heading, written, row);
+        self.put(row, index, json);
+    }
+
+    fn put(&mut self, row: &mut Row, index: usize, json: &Json) {
+        let place = self.locator.find(json.written);
+        let value = value::of(json);
+        let text = if is_printable(&value) {
+            text_of(&value).into_owned()
+        } else {
+            json.written.to_owned()
+        };
+        let is_plain = matches!(json.shape, Shape::Text(_)) || text.is_empty();
+        row.put(index, text, place);
+        if !is_plain {
+            row.set_value(index, value);
+        }
+    }
+
+    /// The first column of this heading that the row has not filled. It is added if there is none.
+    fn column(&mut self, heading: &str, written: &str, row: &Row) -> usize {
+        let count = self.headings.cells.len();
+        let heading = heading_for(heading);
+        let columns = self.columns.entry(field_name(heading)).or_default();
+        let taken = columns.partition_point(|&index| row.has_place(index));
+        if let Some(&index) = columns.get(taken) {
+            return index;
+        }
+        columns.push(count);
+        let place = self.locator.find(written);
+        self.headings.put(count, heading.to_owned(), place);
+        count
+    }
+}
+
+/// A key as a heading, which cannot be blank.
+fn heading_for(key: &str) -> &str {
+    if field_name(key).is_empty() { "_" } else { key }
+}
+
+/// Every card has every column, so sparse objects can ask for far more than their file's size.
+fn check_size(rows: usize, columns: usize) -> Result<()> {
+    if rows > limits::CARDS as usize {
+        return Err(too_many_rows());
+    }
+    if rows * columns > limits::CELLS {
+        return Err(too_large());
+    }
+    Ok(())
+}

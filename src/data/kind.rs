@@ -1,0 +1,223 @@
+//! The kinds of text file that hold cards, and how one is told from another.
+
+use super::headings::{self, field_name};
+use super::options::word_for;
+use super::{Options, Row, anki, delimited, json, lines};
+use crate::base::diag::{Diagnostic, Result, error, note};
+use crate::source::Choice;
+
+/// What flash cards are headed with, besides the fields that the deck knows.
+const HEADINGS: [&str; 7] = [
+    "front",
+    "term",
+    "definition",
+    "question",
+    "answer",
+    "word",
+    "meaning",
+];
+
+/// How a file is laid out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    /// Rows and columns: CSV, TSV or a workbook.
+    Table,
+    /// JSON or JSON Lines.
+    Json,
+    Anki,
+    /// A term and its answer in each row, with no quoting.
+    Quizlet,
+    /// One card a line.
+    List,
+}
+
+impl Choice for Kind {
+    const WHAT: &'static str = "format";
+    const WORDS: &'static [(&'static str, Self)] = &[
+        ("table", Self::Table),
+        ("json", Self::Json),
+        ("anki", Self::Anki),
+        ("quizlet", Self::Quizlet),
+        ("list", Self::List),
+    ];
+}
+
+/// The kind of a file, with a note if it could as well be another.
+pub struct Guess {
+    pub kind: Kind,
+    pub doubt: Option<Diagnostic>,
+}
+
+impl From<Kind> for Guess {
+    fn from(kind: Kind) -> Self {
+        Self { kind, doubt: None }
+    }
+}
+
+impl Kind {
+    /// Refuses an option that means nothing for this kind.
+    pub(super) fn check(self, options: &Options) -> Result<()> {
+        use Kind::{Anki, Json, List, Quizlet, Table};
+        let uses: [(&str, bool, &[Self]); 4] = [
+            ("key", options.key.is_some(), &[Json]),
+            ("heading_row", options.heading_row.is_some(), &[Table]),
+            (
+                "separator",
+                options.separator.is_some(),
+                &[Table, Anki, Quizlet],
+            ),
+            (
+                "row_separator",
+                options.row_separator.is_some(),
+                &[Quizlet, List],
+            ),
+        ];
+        for (key, is_set, kinds) in uses {
+            if is_set && !kinds.contains(&self) {
+                let fault = error!(
+                    Conflict,
+                    "`{key}` has no use in the format {}",
+                    word_for(self)
+                );
+                let hint = format!("remove it, or write format = {}", word_for(kinds[0]));
+                return Err(fault.hint(hint));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The kind of a text file. Whatever can give named cards as a table is one.
+pub fn guess(text: &str, extension: &str, options: &Options) -> Guess {
+    if let Some(kind) = options.format {
+        return kind.into();
+    }
+    let has_json_name = ["json", "jsonl", "ndjson"].contains(&extension);
+    if options.key.is_some() || json::is_json(text, has_json_name) {
+        return Kind::Json.into();
+    }
+    if options.heading_row.is_some() {
+        return Kind::Table.into();
+    }
+    if let Some(notes) = anki::after_header(text) {
+        let first = delimited::sample(notes, true, options).into_iter().next();
+        let reads_sides = options
+            .reads
+            .iter()
+            .any(|it| ["name", "answer"].contains(it));
+        let is_headed = first.is_some_and(|row| names_cards(&row, options))
+            || (options.is_named && !reads_sides);
+        return if is_headed { Kind::Table } else { Kind::Anki }.into();
+    }
+    if options.row_separator.is_none() && is_table(text, extension, options) {
+        return Kind::Table.into();
+    }
+    if has_json_name {
+        return Kind::Json.into();
+    }
+    guess_unheaded(text, options)
+}
+
+fn is_table(text: &str, extension: &str, options: &Options) -> bool {
+    if options.separator.is_some_and(|it| it.len() > 1) {
+        return false;
+    }
+    if ["csv", "tsv"].contains(&extension) {
+        return true;
+    }
+    match options.headings.len() {
+        0 => {}
+        1 => return false,
+        2 if options.separator.is_some() => return false,
+        // Only a table's quotes can keep a comma within a cell.
+        2 => {
+            let likely = lines::likely_separator(text, options);
+            return likely.is_none_or(|separator| [",", ";"].contains(&separator));
+        }
+        _ => return true,
+    }
+    let sample = delimited::sample(text, false, options);
+    let Some((index, _)) = headings::find(&sample, options) else {
+        return false;
+    };
+    names_cards(&sample[index], options)
+        || options.is_named
+        || is_all_headings(&sample[0], options)
+        || (is_grid(&sample) && !is_old_anki(text))
+}
+
+/// Whether the entry's cards would have names, with this row for their headings.
+fn names_cards(row: &Row, options: &Options) -> bool {
+    let mut names = row.filled().map(|(_, cell)| field_name(cell));
+    names.any(|name| options.is_name(&name) || (options.is_named && options.expects(&name)))
+}
+
+/// Whether two cells or more, and so not just a term such as "back", are usual headings.
+fn is_all_headings(row: &Row, options: &Options) -> bool {
+    let names = row.filled().map(|(_, cell)| field_name(cell));
+    let usual = names.filter(|name| options.expects(name) || HEADINGS.contains(&name.as_str()));
+    usual.count() > 1
+}
+
+/// Whether the rows have the same three columns or more, and are not sentences with commas.
+fn is_grid(rows: &[Row]) -> bool {
+    let is_like_first = |row: &Row| row.width == rows[0].width && !row.cell(1).starts_with(' ');
+    rows.len() > 1 && rows[0].width > Some(2) && rows.iter().all(is_like_first)
+}
+
+/// Anki wrote no header before version 2.1.54.
+fn is_old_anki(text: &str) -> bool {
+    let first = text.trim_start().lines().next().unwrap_or_default();
+    first.contains('\t') && anki::has_markup(text)
+}
+
+fn guess_unheaded(text: &str, options: &Options) -> Guess {
+    let path = options.path;
+    let is_told = options.separator.is_some() || !options.headings.is_empty();
+    let separator = options.separator.or(lines::likely_separator(text, options));
+    let Some(separator) = separator.filter(|_| options.headings.len() != 1) else {
+        let doubt = lines::possible_separator(text).filter(|_| !is_told);
+        return Guess {
+            kind: Kind::List,
+            doubt: doubt.map(|separator| doubt_of_list(separator, options)),
+        };
+    };
+    let kind = if is_old_anki(text) || delimited::has_quoting(text, separator) {
+        Kind::Anki
+    } else {
+        Kind::Quizlet
+    };
+    let hint = format!(
+        "if that is right, write {}. The format \"table\" takes the first line for headings, and \
+         \"list\" keeps each line whole",
+        options.line_as(kind)
+    );
+    let doubt = note!(
+        GuessedColumns,
+        "`{path}` is read as cards with no headings: `name`, then {}, then `answer`",
+        lines::describe(separator)
+    );
+    Guess {
+        kind,
+        doubt: (!is_told).then(|| doubt.hint(hint)),
+    }
+}
+
+fn doubt_of_list(separator: &str, options: &Options) -> Diagnostic {
+    let hint = format!(
+        "if that is right, write {}. To part each into `name` and `answer`, write {}",
+        options.line_as(Kind::List),
+        Options {
+            separator: Some(separator),
+            ..*options
+        }
+        .line_as(Kind::Quizlet)
+    );
+    let doubt = note!(
+        GuessedColumns,
+        "each line of `{}` is read as one card's name, even where it has {}",
+        options.path,
+        lines::describe(separator)
+    );
+    doubt.hint(hint)
+}

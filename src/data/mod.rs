@@ -1,0 +1,183 @@
+//! Files of cards as people save them, reduced to named columns and rows of text.
+//!
+//! Each kind of file is read into a [`Grid`] of what its program shows. The headings are then found
+//! in the grid, unless the kind has its own, and the rows under them are checked.
+
+mod anki;
+mod columns;
+mod delimited;
+mod excel;
+mod faults;
+mod format;
+mod grid;
+mod headings;
+mod json;
+mod kind;
+mod lines;
+mod losses;
+mod ods;
+mod options;
+mod package;
+mod row;
+mod survey;
+mod workbook;
+mod xls;
+mod xlsx;
+
+pub use columns::{Column, Rename, default_heading};
+use grid::Grid;
+pub use headings::{field_name, plain_name};
+pub use json::is_printable;
+pub use kind::Kind;
+pub use options::{Hidden, Options, word_for};
+pub use row::Row;
+pub use survey::Survey;
+
+use crate::base::diag::{Report, Result, Span, error, note};
+use crate::base::limits;
+use crate::source::{Decoded, Encoding, Place};
+
+/// The table in a file.
+pub struct Sheet {
+    pub span: Span,
+    pub kind: Kind,
+    pub columns: Vec<Column>,
+    /// The rows under the headings.
+    pub rows: Vec<Row>,
+    /// The encoding that was guessed, if one had to be.
+    pub guessed_encoding: Option<Encoding>,
+}
+
+/// Reads CSV, TSV, XLSX, XLS, ODS, JSON, Anki's or Quizlet's export, or a list, known by content.
+pub fn read(place: &Place, options: &Options, report: &Report) -> Result<Sheet> {
+    let bytes = place.read(limits::SOURCE_BYTES)?;
+    let span = place.span();
+    let (kind, mut grid) = if workbook::is_workbook(&bytes) {
+        check_workbook_options(place, options)?;
+        let grid = workbook::read(&bytes, options, &span, report);
+        (Kind::Table, grid.map_err(|fault| fault.at(&span))?)
+    } else {
+        read_text(&bytes, place, options, report)?
+    };
+    if grid.rows.is_empty() {
+        let hint = match kind {
+            Kind::Table => {
+                "give it a row of headings, such as name,count,text, and a row for each card"
+            }
+            Kind::Json => "give it an object for each card, as in [{ \"name\": \"Ace\" }]",
+            _ => "give it a line for each card",
+        };
+        return Err(error!(NoCards, "`{place}` is empty").hint(hint));
+    }
+
+    let (headings, mut rows) = take_headings(&mut grid, options, &span, report)?;
+    let columns = columns::of(&headings, options, &span, report)?;
+    if options.hidden == Some(Hidden::Skip) {
+        rows.retain(|row| !grid.hidden.has_row(row.number));
+        grid.failures
+            .retain(|(position, _)| !grid.hidden.has_row(position.0 as usize + 1));
+    }
+    let sheet = Sheet {
+        span,
+        kind,
+        columns,
+        rows,
+        guessed_encoding: grid.guessed_encoding,
+    };
+    if kind == Kind::Table {
+        faults::check_formulas(&sheet, &headings, &grid, options, report)?;
+        faults::check(&sheet, &headings, &grid, options, report);
+    }
+    Ok(sheet)
+}
+
+fn check_workbook_options(place: &Place, options: &Options) -> Result<()> {
+    if options.encoding.is_some() {
+        let fault = error!(
+            Conflict,
+            "`{place}` is a workbook, which knows its own encoding"
+        );
+        return Err(fault.hint("remove the `encoding` key"));
+    }
+    if options.separator.is_some() || options.format.is_some_and(|kind| kind != Kind::Table) {
+        let fault = error!(Conflict, "`{place}` is a workbook, not text");
+        return Err(fault.hint("remove the `format` and `separator` keys"));
+    }
+    Kind::Table.check(options)
+}
+
+/// The headings, from the deck or from the file, and the rows of cards.
+fn take_headings(
+    grid: &mut Grid,
+    options: &Options,
+    span: &Span,
+    report: &Report,
+) -> Result<(Row, Vec<Row>)> {
+    let mut rows = std::mem::take(&mut grid.rows);
+    if !options.headings.is_empty() {
+        rows.retain(|row| Some(row.number) > options.heading_row);
+        return Ok((columns::supplied(&mut rows, options, span, report)?, rows));
+    }
+    match grid.headings.take() {
+        Some(headings) => Ok((headings, rows)),
+        None => headings::split(rows, options, span, report),
+    }
+}
+
+fn read_text(
+    bytes: &[u8],
+    place: &Place,
+    options: &Options,
+    report: &Report,
+) -> Result<(Kind, Grid)> {
+    if options.tab.is_some() {
+        let fault = error!(Conflict, "`{place}` is plain text, which has no sheets");
+        return Err(fault.hint("remove the `sheet` key"));
+    }
+    let span = place.span();
+    let decoded = decode(bytes, place, options, report).map_err(|fault| fault.at(&span))?;
+    let mut text = &decoded.text;
+    let mut extension = place.extension();
+    let assigned = (extension == "js").then(|| json::in_script(text)).flatten();
+    if let Some(json) = &assigned {
+        text = json;
+        extension = "json".to_owned();
+    }
+    let guess = kind::guess(text, &extension, options);
+    guess.kind.check(options)?;
+    report.extend(guess.doubt.map(|doubt| doubt.at(&span)));
+
+    let is_lines = ["jsonl", "ndjson"].contains(&extension.as_str());
+    let grid = match guess.kind {
+        Kind::Table => delimited::read(text, extension == "tsv", options, &span),
+        Kind::Json => json::read(text, is_lines, options, &span, report),
+        Kind::Anki => anki::read(text, place, options, report),
+        Kind::Quizlet => lines::pairs(text, options, &span, report),
+        Kind::List => lines::list(text, options),
+    };
+    let mut grid = grid.map_err(|fault| fault.at(&span))?;
+    grid.guessed_encoding = decoded.is_guess.then_some(decoded.encoding);
+    Ok((guess.kind, grid))
+}
+
+fn decode(bytes: &[u8], place: &Place, options: &Options, report: &Report) -> Result<Decoded> {
+    let span = place.span();
+    let decoded = Decoded::new(bytes, options.encoding, options.language)?;
+    let encoding = decoded.encoding;
+    if decoded.is_guess {
+        let hint = format!(
+            "if that is right, write {}. If not, name another encoding there, such as \
+             \"windows-1250\" or \"macintosh\", or save the file as \"CSV UTF-8\"",
+            options.line_with(format_args!("encoding = \"{encoding}\""))
+        );
+        let guessed = note!(GuessedEncoding, "`{place}` {}", decoded.describe_guess());
+        report.push(guessed.at(&span).hint(hint));
+    } else if let Some(named) = options.encoding.filter(|named| *named != encoding) {
+        let overruled = note!(
+            GuessedEncoding,
+            "`{place}` is {encoding}, and was read so, not as {named}"
+        );
+        report.push(overruled.at(&span).hint("remove the `encoding` key"));
+    }
+    Ok(decoded)
+}

@@ -1,0 +1,151 @@
+//! The rows and columns of one sheet.
+
+use std::ops::Range;
+
+use quick_xml::events::{BytesStart, Event};
+
+use super::cell::Cell;
+use super::{Styles, Xml, skip_drawing, times};
+use crate::base::diag::Result;
+use crate::base::limits;
+use crate::data::grid::{Grid, Position, too_large};
+use crate::data::losses::Losses;
+use crate::data::package::attribute;
+use crate::data::workbook::damaged;
+
+/// Reads what is inside a `table` element.
+pub fn read(xml: &mut Xml, styles: &Styles) -> Result<Grid> {
+    let mut table = Table {
+        styles,
+        grid: Grid::default(),
+        height: 0,
+        column_styles: Vec::new(),
+        merges: Vec::new(),
+    };
+    loop {
+        match xml.read_event().map_err(damaged)? {
+            Event::Start(element) => match element.local_name().as_ref() {
+                "table-column" => table.add_columns(&element)?,
+                "table-row" => table.add_rows(xml, &element)?,
+                "shapes" => {
+                    if let Some(loss) = skip_drawing(xml, &element)? {
+                        table.grid.losses.add(loss, Losses::ANYWHERE);
+                    }
+                }
+                _ => {}
+            },
+            Event::Eof => return table.grid.finish(table.merges),
+            _ => {}
+        }
+    }
+}
+
+/// A sheet as far as it has been read.
+struct Table<'a> {
+    styles: &'a Styles,
+    grid: Grid,
+    /// In rows.
+    height: u32,
+    /// Where each run of columns ends, and the style of its cells that name none.
+    column_styles: Vec<(u32, String)>,
+    /// Each merged cell with its bottom row, since the rows that it covers are yet to be read.
+    merges: Vec<(Position, u32)>,
+}
+
+impl Table<'_> {
+    fn add_columns(&mut self, element: &BytesStart) -> Result<()> {
+        let start = self.column_styles.last().map_or(0, |(end, _)| *end);
+        let end = start.saturating_add(times(element, "number-columns-repeated")?);
+        if is_hidden(element) {
+            self.grid.hidden.columns.push(start..end);
+        }
+        let style = attribute(element, "default-cell-style-name").unwrap_or_default();
+        self.column_styles.push((end, style));
+        Ok(())
+    }
+
+    fn add_rows(&mut self, xml: &mut Xml, element: &BytesStart) -> Result<()> {
+        let count = times(element, "number-rows-repeated")?;
+        let rows = self.height..self.height.saturating_add(count);
+        self.height = rows.end;
+        let cells = self.read_row(xml)?;
+        // A sheet often ends with a million empty rows, written as one.
+        if cells.is_empty() {
+            return Ok(());
+        }
+        if is_hidden(element) {
+            self.grid.hidden.rows.push(rows.clone());
+        }
+        for row in rows {
+            for (columns, cell) in &cells {
+                for column in columns.clone() {
+                    self.add_cell((row, column), cell)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The filled cells, each with the columns that repeat it.
+    fn read_row(&mut self, xml: &mut Xml) -> Result<Vec<(Range<u32>, Cell)>> {
+        let mut filled = Vec::new();
+        let mut width = 0u32;
+        let mut bytes = 0;
+        loop {
+            let element = match xml.read_event().map_err(damaged)? {
+                Event::Start(element) => element,
+                Event::End(_) | Event::Eof => return Ok(filled),
+                _ => continue,
+            };
+            let columns = width..width.saturating_add(times(&element, "number-columns-repeated")?);
+            width = columns.end;
+            let has_own_date = self.has_own_date(&element, columns.start);
+            let cell = Cell::read(xml, &element, self.styles, has_own_date)?;
+            for &loss in &cell.losses {
+                self.grid
+                    .losses
+                    .add(loss, (self.height.saturating_sub(1), columns.start));
+            }
+            // What a merged cell covers is not shown.
+            let is_shown = element.local_name().as_ref() == "table-cell" && !columns.is_empty();
+            if !is_shown || (cell.text.trim().is_empty() && cell.number.is_none()) {
+                continue;
+            }
+            bytes += cell.text.len() as u64;
+            if bytes > limits::SOURCE_BYTES {
+                return Err(too_large());
+            }
+            filled.push((columns, cell));
+        }
+    }
+
+    fn has_own_date(&self, cell: &BytesStart, column: u32) -> bool {
+        if let Some(style) = attribute(cell, "style-name") {
+            return self.styles.has_own_date(&style);
+        }
+        let run = self
+            .column_styles
+            .partition_point(|(end, _)| *end <= column);
+        let style = self.column_styles.get(run);
+        style.is_some_and(|(_, style)| self.styles.has_own_date(style))
+    }
+
+    fn add_cell(&mut self, position: Position, cell: &Cell) -> Result<()> {
+        if cell.is_failure {
+            self.grid.fail(position, &cell.text);
+        }
+        if cell.height > 1 {
+            self.merges
+                .push((position, position.0.saturating_add(cell.height - 1)));
+        }
+        match cell.number {
+            Some(number) => self.grid.add_number(position, cell.text.clone(), number),
+            None => self.grid.add(position, cell.text.clone()),
+        }
+    }
+}
+
+/// Whether a row or a column is collapsed or filtered out.
+fn is_hidden(element: &BytesStart) -> bool {
+    attribute(element, "visibility").is_some_and(|visibility| visibility != "visible")
+}

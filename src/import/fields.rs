@@ -1,0 +1,64 @@
+//! Chooses the field that each column is read into, so that none is taken for something else.
+
+use std::collections::BTreeSet;
+
+use super::column::{Column, Shape};
+use super::roles::Role;
+use crate::data::plain_name;
+use crate::deck::{card_keys, field, given};
+
+/// Names that mean something else in a template, or in the layouts of `decks/import`.
+const RESERVED: &str = "and or not in is if else for true false none loop self card \
+    heading badge type_line facts paragraphs aside stats small_print hue tight passages has_facts roomy boxes ground \
+    script figure";
+
+/// A name for each column that a template can spell.
+pub fn choose(columns: &[Column], roles: &[Role]) -> Vec<String> {
+    let mut taken: BTreeSet<String> = columns.iter().map(|it| it.name.clone()).collect();
+    let mut fields = Vec::new();
+    for (index, (column, &role)) in columns.iter().zip(roles).enumerate() {
+        let mut field = wanted(column, role).unwrap_or_else(|| format!("column_{}", index + 1));
+        while field != column.name && !taken.insert(field.clone()) {
+            field.push('_');
+        }
+        fields.push(field);
+    }
+    fields
+}
+
+fn wanted(column: &Column, role: Role) -> Option<String> {
+    match role {
+        Role::Count => return Some("count".to_owned()),
+        Role::Setting => return Some(column.name.clone()),
+        Role::Title if column.is_unheaded && column.fullness() == 1.0 => {
+            return Some("name".to_owned());
+        }
+        Role::Answer if column.is_unheaded => return Some("answer".to_owned()),
+        _ => {}
+    }
+    let plain = plain_name(&column.name);
+    if plain.is_empty() || plain.chars().any(|c| c.is_numeric() && !c.is_ascii()) {
+        return None;
+    }
+    let is_ours = card_keys().contains(&plain.as_str());
+    let is_taken = RESERVED.split_whitespace().any(|name| name == plain)
+        || given::to_layouts().any(|name| name == plain)
+        || (is_ours && !keeps_our_name(column, role));
+    Some(if is_taken {
+        format!("own_{plain}")
+    } else {
+        plain
+    })
+}
+
+/// Whether a column with one of cutdeck's own names can go by it.
+fn keeps_our_name(column: &Column, role: Role) -> bool {
+    let is_plain = column.shape == Shape::Plain;
+    match column.name.as_str() {
+        "name" => is_plain && column.fullness() == 1.0,
+        "art" => role == Role::Picture,
+        "suit" => is_plain && role == Role::TypeLine && column.values().len() <= 24,
+        "text" | "short" | "description" | "rank" | "kind" => is_plain,
+        name => field::is(name, |field| field.play_only),
+    }
+}

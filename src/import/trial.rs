@@ -1,0 +1,237 @@
+//! Draws the deck with the real engine, and tries again with more room until its words fit.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use resvg::usvg::fontdb::Database;
+
+use super::compose;
+use super::plan::{Look, Plan};
+use crate::base::diag::{Diagnostic, DiagnosticKind, Report, Severity};
+use crate::base::progress::Progress;
+use crate::compile::{Project, Purpose, Request};
+use crate::deck::{Filter, Selection};
+use crate::source::{Found, Memory, Place, World};
+
+/// How many times fonts are added for the characters that are still missing.
+const FONT_ROUNDS: usize = 3;
+
+/// One way to set the cards.
+#[derive(Clone, Copy)]
+pub struct Attempt {
+    pub look: Look,
+    pub size: Option<&'static str>,
+    /// The least size of the text, in points.
+    pub floor: u8,
+    /// Whether text may go on to the back and to more cards.
+    pub continues: bool,
+}
+
+impl Attempt {
+    /// Those to try for a look, with the least change to the cards first.
+    fn ladder(look: Look) -> Vec<Self> {
+        let first = Self {
+            look,
+            size: None,
+            floor: 7,
+            continues: false,
+        };
+        let sized = |size, attempt| Self {
+            size: Some(size),
+            ..attempt
+        };
+        let small = Self { floor: 6, ..first };
+        let long = Self {
+            look: Look::Game,
+            continues: true,
+            ..first
+        };
+        match look {
+            Look::Standard => [vec![first], Self::ladder(Look::Game)].concat(),
+            Look::Game => vec![
+                first,
+                small,
+                long,
+                sized("tarot", long),
+                sized("jumbo", long),
+            ],
+            Look::List => vec![first, small, long, sized("jumbo", long)],
+            Look::Flash => vec![
+                sized("88.9x63.5mm", first),
+                sized("88.9x63.5mm", small),
+                sized("5x3in", small),
+                sized("5x3in", Self { look, ..long }),
+                sized("6x4in", Self { look, ..long }),
+                sized("jumbo", long),
+            ],
+        }
+    }
+}
+
+/// A deck file, and what drawing it showed.
+pub struct Tried {
+    pub attempt: Attempt,
+    /// The installed families that it falls back on.
+    pub fonts: Vec<String>,
+    pub deck: String,
+    /// What `check` would say of it.
+    pub findings: Vec<Diagnostic>,
+    /// Copies included.
+    pub cards: u64,
+    /// Further families that would print characters which its fonts lack.
+    fonts_wanted: Vec<String>,
+}
+
+impl Tried {
+    fn count(&self, severity: Severity) -> usize {
+        let found = self.findings.iter().filter(|it| it.severity == severity);
+        found.map(|fault| fault.cards.len().max(1)).sum()
+    }
+
+    /// Less is better.
+    fn faults(&self) -> (usize, usize) {
+        (self.count(Severity::Error), self.count(Severity::Warning))
+    }
+
+    /// Whether the next attempt might do better.
+    fn may_improve(&self) -> bool {
+        if self.attempt.look == Look::Standard {
+            return self.faults() > (0, 0);
+        }
+        let is_overflow = |fault: &Diagnostic| fault.kind == DiagnosticKind::Overflow;
+        self.findings.iter().any(is_overflow)
+    }
+}
+
+/// The first attempt whose words fit, or else the one with the fewest faults.
+pub fn best(
+    plan: &Plan,
+    files: &BTreeMap<String, Vec<u8>>,
+    dir: &Path,
+    computer: &Arc<dyn World>,
+    progress: &Progress,
+) -> Tried {
+    let mut placed = Vec::new();
+    for (path, bytes) in files {
+        placed.push((path.as_str(), bytes));
+    }
+    let bench = Bench {
+        plan,
+        files: Memory::holding(&placed),
+        dir,
+        computer,
+        progress,
+    };
+    let ladder = Attempt::ladder(plan.look);
+    let mut best = bench.draw(ladder[0], Vec::new());
+    // One family may have only some of the symbols that are missing.
+    for _ in 0..FONT_ROUNDS {
+        let mut fonts = best.fonts.clone();
+        for family in &best.fonts_wanted {
+            if !fonts.contains(family) {
+                fonts.push(family.clone());
+            }
+        }
+        if fonts == best.fonts {
+            break;
+        }
+        best = bench.draw(ladder[0], fonts);
+    }
+    let mut may_improve = best.may_improve();
+    for &attempt in &ladder[1..] {
+        if !may_improve {
+            break;
+        }
+        let next = bench.draw(attempt, best.fonts.clone());
+        may_improve = next.may_improve();
+        if next.faults() < best.faults() {
+            best = next;
+        }
+    }
+    best
+}
+
+/// What every attempt has in common.
+struct Bench<'a> {
+    plan: &'a Plan,
+    files: Arc<dyn World>,
+    dir: &'a Path,
+    computer: &'a Arc<dyn World>,
+    progress: &'a Progress,
+}
+
+impl Bench<'_> {
+    fn draw(&self, attempt: Attempt, fonts: Vec<String>) -> Tried {
+        let deck = compose::deck(self.plan, attempt, &fonts);
+        let world: Arc<dyn World> = Arc::new(Unwritten {
+            dir: self.dir.to_owned(),
+            deck: Memory::holding(&[("deck.toml", crate::cli::new::with_schema(&deck))]),
+            files: self.files.clone(),
+            computer: self.computer.clone(),
+        });
+        let request = Request {
+            selection: Selection::default(),
+            art: None,
+            photos: None,
+            awaits_photos: false,
+            copies: 1,
+            filter: Filter::default(),
+            purpose: Purpose::Print,
+            kept: None,
+        };
+        let report = Report::default();
+        let file = Place::new(&world, self.dir.join("deck.toml"));
+        let mut cards = 0;
+        let mut fonts_wanted = Vec::new();
+        if let Some(project) = Project::load(&file, &request, &report, self.progress) {
+            cards = project.deck.cards.iter().map(|card| card.count).sum();
+            fonts_wanted = project.assets.fonts.wanted(&project.deck.language, &*world);
+            project.report_on_fonts(&*world, &report);
+        }
+        Tried {
+            attempt,
+            fonts,
+            deck,
+            findings: report.take(),
+            cards,
+            fonts_wanted,
+        }
+    }
+}
+
+/// The new folder as it will be, on a computer with this one's fonts.
+struct Unwritten {
+    dir: std::path::PathBuf,
+    deck: Arc<dyn World>,
+    files: Arc<dyn World>,
+    computer: Arc<dyn World>,
+}
+
+impl Unwritten {
+    fn inside<'a>(&self, path: &'a Path) -> &'a Path {
+        path.strip_prefix(&self.dir).unwrap_or(path)
+    }
+}
+
+impl World for Unwritten {
+    fn find(&self, path: &Path) -> io::Result<Found> {
+        let path = self.inside(path);
+        self.deck.find(path).or_else(|_| self.files.find(path))
+    }
+
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let path = self.inside(path);
+        self.deck.read(path).or_else(|_| self.files.read(path))
+    }
+
+    fn list(&self, path: &Path) -> io::Result<Vec<OsString>> {
+        self.files.list(self.inside(path))
+    }
+
+    fn installed_fonts(&self) -> &Database {
+        self.computer.installed_fonts()
+    }
+}

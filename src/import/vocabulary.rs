@@ -1,0 +1,103 @@
+//! The words by which headings, languages and colours are known, from `decks/import/words.toml`.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+/// All the lists.
+pub static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+    let text = include_str!("../../decks/import/words.toml");
+    toml::from_str(text).expect("the bundled list of words is valid")
+});
+
+/// The tables of the file.
+#[derive(Deserialize)]
+pub struct Vocabulary {
+    pub headings: Headings,
+    pub script: Script,
+    /// By language tag.
+    pub languages: BTreeMap<String, Words>,
+    /// By colour.
+    pub colors: BTreeMap<String, Words>,
+}
+
+/// The headings that suggest each use. The file says what each list is for.
+#[derive(Deserialize)]
+pub struct Headings {
+    pub title: Words,
+    pub weak_title: Words,
+    pub count: Words,
+    pub badge: Words,
+    pub type_line: Words,
+    pub body: Words,
+    pub flavour: Words,
+    pub small_print: Words,
+    pub picture: Words,
+    pub color: Words,
+    pub bookkeeping: Words,
+    pub serial: Words,
+    pub remarks: Words,
+    pub styling: Words,
+    pub front: Words,
+    pub back: Words,
+    pub languages: Words,
+    pub others: Words,
+    pub choices: Words,
+    pub wrong_answers: Words,
+}
+
+/// What marks a cell as a list of drawing commands.
+#[derive(Deserialize)]
+pub struct Script {
+    pub commands: Words,
+}
+
+/// Words with spaces between them, the likeliest first.
+#[derive(Deserialize)]
+pub struct Words(String);
+
+impl Words {
+    /// Each in turn.
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.split_whitespace()
+    }
+
+    /// The word's place in the list.
+    pub fn rank(&self, word: &str) -> Option<usize> {
+        self.iter().position(|known| known == word)
+    }
+
+    /// Whether the word is in the list.
+    pub fn has(&self, word: &str) -> bool {
+        self.rank(word).is_some()
+    }
+
+    /// Whether any word of a key such as `icon_back` is in the list.
+    pub fn has_part_of(&self, key: &str) -> bool {
+        key.split('_').any(|word| self.has(word))
+    }
+}
+
+impl Headings {
+    /// Whether the key is likelier to head a column than to be a card.
+    pub fn knows(&self, key: &str) -> bool {
+        let lists = [
+            &self.title,
+            &self.weak_title,
+            &self.count,
+            &self.badge,
+            &self.type_line,
+            &self.body,
+            &self.flavour,
+            &self.picture,
+            &self.bookkeeping,
+            &self.front,
+            &self.back,
+            &self.languages,
+            &self.others,
+        ];
+        let singular = key.strip_suffix('s').unwrap_or(key);
+        lists.iter().any(|list| list.has(key) || list.has(singular))
+    }
+}

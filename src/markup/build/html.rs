@@ -1,0 +1,182 @@
+//! Obeys HTML's tags, as far as they shape the tree.
+
+use super::{Leaf, TreeBuilder};
+use crate::markup::element::Effect;
+use crate::markup::{BlockKind, Element, Inline, List, Table, Tag};
+
+/// No cell reaches over more rows than this, or past this column.
+const WIDEST_CELL: usize = 32;
+
+/// How an `<ol>` numbers its items.
+pub struct Counter {
+    next: i64,
+    step: i64,
+    /// Its `type`: `1`, `a`, `A`, `i` or `I`.
+    numerals: char,
+    /// Whether it is `reversed` and has no `start`, which only its end can settle.
+    pub counts_down_to_one: bool,
+}
+
+impl Counter {
+    /// The label of the next item, which may have a `value` of its own.
+    fn label(&mut self, value: Option<i32>) -> String {
+        let number = value.map_or(self.next, i64::from);
+        self.next = number + self.step;
+        let numeral = match (self.numerals.to_ascii_lowercase(), number) {
+            ('a', 1..=26) => char::from(b'a' + number as u8 - 1).to_string(),
+            ('i', 1..=39) => {
+                let units = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"];
+                "x".repeat(number as usize / 10) + units[number as usize % 10]
+            }
+            _ => number.to_string(),
+        };
+        if self.numerals.is_ascii_uppercase() {
+            return numeral.to_ascii_uppercase() + ".";
+        }
+        numeral + "."
+    }
+}
+
+/// Gives the first item the last one's number, and so on.
+pub fn reverse_numbers(list: &mut List) {
+    let numbers = Vec::from_iter((0..list.items.len()).map(|index| list.number(index)));
+    for (item, number) in list.items.iter_mut().zip(numbers.into_iter().rev()) {
+        item.own_label = number;
+    }
+}
+
+fn number<T: std::str::FromStr>(tag: &Tag, attribute: &str) -> Option<T> {
+    tag.attribute(attribute)?.trim().parse().ok()
+}
+
+impl TreeBuilder {
+    /// Opens or closes an element.
+    pub(super) fn element(&mut self, element: Element, tag: &Tag) {
+        if !tag.opens {
+            self.close_element(element);
+            return self.end_effect_of(tag);
+        }
+        self.open_element(element, tag);
+        // An item or a cell that is never closed ends at the next, and its effect would not.
+        if tag.partner.is_some() || element == Element::Inline {
+            self.words.start_effect(tag.range.start, Effect::of(tag));
+        }
+    }
+
+    /// Ends the effect of the tag that this one closes.
+    pub(super) fn end_effect_of(&mut self, closing: &Tag) {
+        if let Some(opening) = &closing.partner {
+            self.words.end_effect(opening.start);
+        }
+    }
+
+    fn open_element(&mut self, element: Element, tag: &Tag) {
+        match element {
+            Element::Inline | Element::Foreign => {}
+            Element::Bracketed(sign, _) => self.text(sign),
+            Element::LineBreak => self.break_line(),
+            Element::Rule => self.add(BlockKind::Rule),
+            Element::Paragraph | Element::Division => {
+                self.end_paragraph();
+                self.is_in_paragraph |= element == Element::Paragraph;
+            }
+            Element::Heading(level) => self.start_leaf(Leaf::Heading(level)),
+            Element::Code => self.start_leaf(Leaf::Code),
+            Element::Quote => self.open(BlockKind::Quote(Vec::new())),
+            Element::List => self.open_list(tag),
+            Element::Item => {
+                let list = self.enter(BlockKind::List(List::default()));
+                let label = (list.counter.as_mut()).map(|own| own.label(number(tag, "value")));
+                self.start_item(label);
+            }
+            Element::Table => self.open(BlockKind::Table(Table::default())),
+            Element::Row => self.start_row(),
+            Element::Cell => self.open_cell(tag),
+        }
+    }
+
+    /// An item or a cell stays open until the next, since editors put inner lists after `</li>`.
+    fn close_element(&mut self, element: Element) {
+        let kind = match element {
+            Element::Inline | Element::Foreign => return,
+            Element::Bracketed(_, sign) => return self.text(sign),
+            Element::LineBreak => return self.break_line(),
+            Element::Heading(_) | Element::Code => return self.start_leaf(Leaf::Paragraph),
+            Element::Quote => BlockKind::Quote(Vec::new()),
+            Element::List => BlockKind::List(List::default()),
+            Element::Item if self.open.last().is_some_and(|list| list.is_implied) => {
+                BlockKind::List(List::default())
+            }
+            Element::Table => BlockKind::Table(Table::default()),
+            _ => {
+                self.is_in_paragraph &= element != Element::Paragraph;
+                return self.end_paragraph();
+            }
+        };
+        self.close_to(self.innermost(&kind).unwrap_or(self.depth()));
+    }
+
+    /// A break straight after a paragraph is a blank line under it.
+    fn break_line(&mut self) {
+        if !self.words.is_empty() {
+            return self.words.break_line();
+        }
+        let is_in_row = matches!(self.open.last(), Some(open) if matches!(open.block.kind, BlockKind::Table(_)));
+        if !is_in_row
+            && let Some(last) = self.destination().last_mut()
+            && let BlockKind::Paragraph(words) | BlockKind::Code(words) = &mut last.kind
+        {
+            words.push(Inline::plain("\n"));
+        }
+    }
+
+    fn open_list(&mut self, tag: &Tag) {
+        let first: i32 = number(tag, "start").unwrap_or(1);
+        self.open(BlockKind::List(List {
+            first_number: tag.is("ol").then_some(first.max(0) as u64),
+            items: Vec::new(),
+        }));
+        let [is_reversed, has_start] =
+            ["reversed", "start"].map(|name| tag.attribute(name).is_some());
+        if let Some(list) = self.open.last_mut().filter(|_| tag.is("ol")) {
+            list.counter = Some(Counter {
+                next: first.into(),
+                step: if is_reversed && has_start { -1 } else { 1 },
+                counts_down_to_one: is_reversed && !has_start,
+                numerals: number(tag, "type").unwrap_or('1'),
+            });
+        }
+    }
+
+    /// A cell that spans others is set in the first, and the rest are empty, so that later cells
+    /// stay under their headings.
+    fn open_cell(&mut self, tag: &Tag) {
+        self.start_cell();
+        let Some(open) = self.open.last_mut() else {
+            return;
+        };
+        let BlockKind::Table(table) = &mut open.block.kind else {
+            return;
+        };
+        let row_index = table.rows.len() - 1;
+        let row = &mut table.rows[row_index];
+        let mut column = row.len() - 1;
+        while open
+            .free_rows
+            .get(column)
+            .is_some_and(|&free| free > row_index)
+        {
+            column += 1;
+        }
+        row.resize(column + 1, Vec::new());
+
+        let span = |name| number(tag, name).unwrap_or(1).clamp(1, WIDEST_CELL);
+        let end = (column + span("colspan")).min(WIDEST_CELL);
+        open.free_rows.resize(end.max(open.free_rows.len()), 0);
+        open.free_rows[column.min(end)..end].fill(row_index + span("rowspan"));
+        // The corner above a column of headings is often a plain cell.
+        if row_index == 0 {
+            table.has_header = tag.is("th") && (table.has_header || column <= 1);
+        }
+    }
+}

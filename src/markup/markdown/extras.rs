@@ -1,0 +1,54 @@
+//! What the rules add to Markdown: call-outs, page breaks and the widths of figures.
+
+use crate::base::diag::{Result, error};
+use crate::base::geom::Length;
+use crate::markup::{Block, BlockKind, Inline, Tone};
+use crate::source::{Extent, Parse};
+
+/// The tone of a quotation whose source opens with a marker such as `> [!TIP]`.
+pub fn callout_tone(source: &str) -> Option<Tone> {
+    let marked = source.trim_start().strip_prefix('>')?.trim_start();
+    let (word, _) = marked.strip_prefix("[!")?.split_once(']')?;
+    Tone::ALL
+        .into_iter()
+        .find(|tone| tone.word().eq_ignore_ascii_case(word))
+}
+
+/// Takes the marker out of a call-out's first line, and makes the rest of that line bold.
+pub fn make_label(block: &mut Block) {
+    let BlockKind::Callout(_, blocks) = &mut block.kind else {
+        return;
+    };
+    let Some(BlockKind::Paragraph(words)) = blocks.first_mut().map(|line| &mut line.kind) else {
+        return;
+    };
+    if let Some(Inline::Text(first, _)) = words.first_mut()
+        && let Some((_, rest)) = first.split_once(']')
+    {
+        *first = rest.trim_start().to_owned();
+    }
+    words.retain(|word| !matches!(word, Inline::Text(text, _) if text.is_empty()));
+    words.iter_mut().for_each(Inline::embolden);
+}
+
+/// Whether a block of HTML is the comment `<!-- pagebreak -->`.
+pub fn is_page_break(html: &str) -> bool {
+    let squeezed: String = html.split_whitespace().collect();
+    squeezed.eq_ignore_ascii_case("<!--pagebreak-->")
+}
+
+/// The value in a `{width=40mm}` that opens `text`, and the text after it.
+pub fn split_width(text: &str) -> Option<(&str, &str)> {
+    let opened = text.strip_prefix('{')?.trim_start().strip_prefix("width")?;
+    opened.trim_start().strip_prefix('=')?.split_once('}')
+}
+
+/// A figure's width: a length, or a share of the column.
+pub fn width(written: &str) -> Result<Extent> {
+    let width = Extent::parse(&written.trim().trim_matches('"').into())?;
+    if width.fixed < Length::ZERO || width.share < 0.0 || width == Extent::default() {
+        let fault = error!(InvalidValue, "a figure cannot be `{written}` wide");
+        return Err(fault.hint("write a width such as 40mm or 50%"));
+    }
+    Ok(width)
+}

@@ -1,0 +1,299 @@
+//! The tree that all marked-up text becomes: blocks, which hold other blocks or styled words.
+
+use std::sync::Arc;
+
+use super::{flattened, plain_text};
+use crate::base::diag::Span;
+use crate::source::Extent;
+
+/// A paragraph, a list or the like, with the place where it starts.
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub kind: BlockKind,
+    pub span: Span,
+}
+
+/// The kinds of block. Only the rules have figures, call-outs and page breaks.
+#[derive(Clone, Debug)]
+pub enum BlockKind {
+    /// Its level is from 1 to 6.
+    Heading(u8, Vec<Inline>),
+    Paragraph(Vec<Inline>),
+    /// Text that keeps its lines and its indents.
+    Code(Vec<Inline>),
+    /// Pictures with no text between them, shown side by side.
+    Figures(Vec<Figure>),
+    List(List),
+    Quote(Vec<Block>),
+    /// A box that stands out from the text. Its first block is its label, a paragraph in bold.
+    Callout(Tone, Vec<Block>),
+    Table(Table),
+    Rule,
+    /// A wish for a new page, which only the ordinary PDF heeds.
+    PageBreak,
+}
+
+/// A piece of a paragraph.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Inline {
+    /// A newline in the text is a line break.
+    Text(String, Style),
+    /// It is set in the style of the text before it, which may be empty.
+    Icon(String),
+}
+
+impl Inline {
+    /// Text with no style, whatever markup it seems to hold.
+    pub fn plain(text: impl Into<String>) -> Self {
+        Self::Text(text.into(), Style::default())
+    }
+
+    /// The same in bold.
+    pub fn bold(text: impl Into<String>) -> Self {
+        let style = Style {
+            bold: true,
+            ..Style::default()
+        };
+        Self::Text(text.into(), style)
+    }
+
+    /// Where it leads, if it is part of a link.
+    pub fn link(&self) -> Option<&str> {
+        match self {
+            Self::Text(_, style) => style.link.as_deref(),
+            Self::Icon(_) => None,
+        }
+    }
+
+    /// Whether it prints nothing.
+    pub fn is_blank(&self) -> bool {
+        matches!(self, Self::Text(text, _) if text.trim().is_empty())
+    }
+
+    /// Makes it bold, if it is text.
+    pub fn embolden(&mut self) {
+        if let Self::Text(_, style) = self {
+            style.bold = true;
+        }
+    }
+}
+
+/// How a run of text is set.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Style {
+    pub bold: bool,
+    pub italic: bool,
+    pub underlined: bool,
+    pub struck: bool,
+    pub script: Script,
+    pub link: Option<Arc<str>>,
+    /// The deck's styles that it is inside, by number, from the outermost in.
+    pub named: Vec<usize>,
+}
+
+impl Style {
+    /// The markup of some words, inside the HTML tags that give them this emphasis.
+    pub fn tagged(&self, mut words: String) -> String {
+        for (is_set, tag) in [
+            (self.bold, "strong"),
+            (self.italic, "em"),
+            (self.underlined, "u"),
+            (self.struck, "s"),
+            (self.script == Script::Raised, "sup"),
+            (self.script == Script::Lowered, "sub"),
+        ] {
+            if is_set {
+                words = format!("<{tag}>{words}</{tag}>");
+            }
+        }
+        words
+    }
+}
+
+/// Where text stands against the baseline.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Script {
+    #[default]
+    Level,
+    Raised,
+    Lowered,
+}
+
+/// Items with bullets or numbers.
+#[derive(Clone, Debug, Default)]
+pub struct List {
+    /// `None` if it has bullets.
+    pub first_number: Option<u64>,
+    pub items: Vec<ListItem>,
+}
+
+/// One item of a list.
+#[derive(Clone, Debug, Default)]
+pub struct ListItem {
+    /// Such as "3)" or "b.", if it is not the number that the item's place gives it.
+    pub own_label: Option<String>,
+    pub blocks: Vec<Block>,
+}
+
+impl List {
+    /// The number that is printed before the item at `index`, with its full stop.
+    pub fn number(&self, index: usize) -> Option<String> {
+        let own = self
+            .items
+            .get(index)
+            .and_then(|item| item.own_label.clone());
+        own.or_else(|| Some(format!("{}.", self.first_number? + index as u64)))
+    }
+}
+
+/// Rows of cells. A row may be short of some.
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    pub rows: Vec<Vec<Cell>>,
+    /// Whether the first row holds headings.
+    pub has_header: bool,
+    /// For as many columns as have one.
+    pub alignments: Vec<Alignment>,
+}
+
+impl Table {
+    /// The headings, which may be none, and the other rows.
+    pub fn split_header(&self) -> (&[Cell], &[Vec<Cell>]) {
+        match self.rows.split_first() {
+            Some((headings, body)) if self.has_header => (headings, body),
+            _ => (&[], &self.rows),
+        }
+    }
+
+    /// Each cell of a row with its heading, which may be empty. A short row has empty cells at its end.
+    pub fn headed<'a>(
+        &'a self,
+        row: &'a [Cell],
+    ) -> impl Iterator<Item = (&'a [Block], &'a [Block])> {
+        /// A table with more headings than this is not made to grow by its short rows.
+        const MOST_ADDED: usize = 64;
+        let (headings, _) = self.split_header();
+        let cell = |cells: &'a [Cell], index| cells.get(index).map_or(&[][..], Vec::as_slice);
+        let count = row.len().max(headings.len().min(MOST_ADDED));
+        (0..count).map(move |index| (cell(row, index), cell(headings, index)))
+    }
+
+    /// The number of cells in its longest row.
+    pub fn column_count(&self) -> usize {
+        self.rows.iter().map(Vec::len).max().unwrap_or(0)
+    }
+}
+
+/// Where the cells of a column stand.
+#[derive(Clone, Copy, Debug)]
+pub enum Alignment {
+    Start,
+    Centre,
+    End,
+}
+
+/// A table's cell, which may hold pictures as well as words.
+pub type Cell = Vec<Block>;
+
+/// What stands for an empty cell, once a table is set as lines of "Heading: value".
+pub const PLACE_TO_WRITE: &str = "________";
+
+/// The words of a cell on one line, without its pictures.
+pub fn cell_text(cell: &[Block]) -> String {
+    plain_text(&flattened(cell)).replace('\n', " ")
+}
+
+/// What a call-out is for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tone {
+    Example,
+    Note,
+    Tip,
+    Important,
+    Warning,
+    Caution,
+}
+
+impl Tone {
+    pub(super) const ALL: [Self; 6] = [
+        Self::Example,
+        Self::Note,
+        Self::Tip,
+        Self::Important,
+        Self::Warning,
+        Self::Caution,
+    ];
+
+    /// The word in its marker, which is also its label unless it is given one.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Example => "Example",
+            Self::Note => "Note",
+            Self::Tip => "Tip",
+            Self::Important => "Important",
+            Self::Warning => "Warning",
+            Self::Caution => "Caution",
+        }
+    }
+
+    /// Whether it is advice, which takes the theme's second colour.
+    pub fn is_advice(self) -> bool {
+        !matches!(self, Self::Example | Self::Note)
+    }
+}
+
+/// A picture, written `![description](target "caption")`.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    /// A path, or `card:` and a card's name.
+    pub target: String,
+    pub description: String,
+    pub caption: String,
+    /// From a `{width=40mm}` after it. A share is of the column.
+    pub width: Option<Extent>,
+    pub span: Span,
+}
+
+/// Calls `visit` on every block, nested ones included, in reading order.
+pub fn walk(blocks: &mut [Block], visit: &mut impl FnMut(&mut Block)) {
+    for block in blocks {
+        visit(block);
+        match &mut block.kind {
+            BlockKind::List(list) => {
+                for item in &mut list.items {
+                    walk(&mut item.blocks, visit);
+                }
+            }
+            BlockKind::Quote(inner) | BlockKind::Callout(_, inner) => walk(inner, visit),
+            BlockKind::Table(table) => {
+                for cell in table.rows.iter_mut().flatten() {
+                    walk(cell, visit);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Every figure in the blocks, nested ones included.
+pub fn figures(blocks: &[Block]) -> Vec<&Figure> {
+    let mut found = Vec::new();
+    for block in blocks {
+        match &block.kind {
+            BlockKind::Figures(row) => found.extend(row),
+            BlockKind::List(list) => {
+                for item in &list.items {
+                    found.extend(figures(&item.blocks));
+                }
+            }
+            BlockKind::Quote(inner) | BlockKind::Callout(_, inner) => found.extend(figures(inner)),
+            BlockKind::Table(table) => {
+                for cell in table.rows.iter().flatten() {
+                    found.extend(figures(cell));
+                }
+            }
+            _ => {}
+        }
+    }
+    found
+}

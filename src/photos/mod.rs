@@ -1,0 +1,243 @@
+//! Deals a folder of photos onto a deck's pictures.
+
+mod album;
+pub mod drawing_sheet;
+mod drawings;
+mod slots;
+mod spread;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::base::diag::{
+    Diagnostic, Report, Result, Span, Task, did_you_mean, error, hint, list, plural, warning,
+};
+use crate::deck::{Artwork, Origin, PictureSettings, Replacements};
+use crate::source::Place;
+use album::Album;
+pub use album::Photo;
+pub use slots::{Slot, Slots};
+pub use spread::{Role, Spread};
+
+use crate::compile::Project;
+
+/// What became of a folder of photos, beyond which went where.
+pub struct Dealt {
+    /// Photos for which there was no picture left.
+    pub left_over: Vec<Place>,
+    /// Films and the like.
+    pub not_pictures: Vec<Place>,
+    /// The names of the card pictures that got no photo.
+    pub left_alone: Vec<String>,
+    /// Where each photo lies, for whoever would move one.
+    pub spread: Arc<Spread>,
+}
+
+/// Adds the photos in `folder` to `artwork`. `plain` is the deck as it is without them.
+pub fn deal(
+    folder: &Place,
+    plain: &Project,
+    may_be_empty: bool,
+    artwork: &mut Artwork,
+    report: &Report,
+) -> Result<Dealt> {
+    let mut album = Album::read(folder, report)?;
+    if album.photos.is_empty() && !may_be_empty {
+        let hint = "pictures are JPEG, HEIC, PNG, WebP, GIF or SVG files";
+        return Err(error!(MissingFile, "there are no pictures in `{folder}`").hint(hint));
+    }
+    let slots = Slots::of(plain);
+    let mut dealer = Dealer {
+        slots: &slots,
+        taken: artwork
+            .replacements
+            .iter()
+            .flat_map(|art| art.files.keys())
+            .cloned()
+            .collect(),
+        placed: Replacements::new(Origin::Photos),
+        left_over: Vec::new(),
+        report,
+    };
+    for (name, file) in drawings::take(&mut album.photos, plain, report) {
+        dealer.put_file(slots.find(&name).unwrap_or(&name), &file, None);
+    }
+    let mut wanted = album.photos.clone();
+    wanted.retain(|photo| !photo.is_unused());
+    let loose = dealer.place_named(wanted);
+    let placed_by_name = dealer.placed.files.len();
+    match plain
+        .deck
+        .photo_rules
+        .sets
+        .as_ref()
+        .filter(|_| album.sets.len() > 1)
+    {
+        Some(field) => artwork.sets = dealer.deal_sets(field, &album.sets, loose)?,
+        None => dealer.deal_onto(dealer.open(), loose),
+    }
+    artwork.is_dealt = dealer.placed.files.len() > placed_by_name;
+
+    let left_alone = dealer.open();
+    if artwork.is_dealt && plain.deck.photo_rules.complete && !left_alone.is_empty() {
+        report.push(too_few(folder, slots.fronts.len(), left_alone.len()));
+    }
+    let left_alone = left_alone.iter().map(|slot| slot.name.clone()).collect();
+    if dealer.placed.files.contains_key(Artwork::BACK) {
+        artwork.given_a_back = slots.cards_for_a_back.clone();
+    }
+    let Dealer {
+        placed, left_over, ..
+    } = dealer;
+    let spread = Spread::new(plain, slots, album.photos, &placed, artwork);
+    artwork.replacements.push(placed);
+    Ok(Dealt {
+        spread: Arc::new(spread),
+        left_over,
+        not_pictures: album.not_pictures,
+        left_alone,
+    })
+}
+
+fn too_few(folder: &Place, needed: usize, lacking: usize) -> Diagnostic {
+    let fault = error!(
+        TooFewPictures,
+        "too few pictures in `{folder}`: the game needs {needed}, and there are {}",
+        needed - lacking
+    );
+    fault.hint(format!("add {lacking} more, each different from the rest"))
+}
+
+struct Dealer<'a> {
+    slots: &'a Slots,
+    /// The names that `--art` has filled, or that an error has already answered for.
+    taken: BTreeSet<String>,
+    placed: Replacements,
+    left_over: Vec<Place>,
+    report: &'a Report,
+}
+
+impl<'a> Dealer<'a> {
+    /// The card pictures that have no replacement yet, in the deck's order.
+    fn open(&self) -> Vec<&'a Slot> {
+        let mut slots = Vec::from_iter(&self.slots.fronts);
+        let is_filled =
+            |name: &String| self.placed.files.contains_key(name) || self.taken.contains(name);
+        slots.retain(|slot| !slot.filled_by.iter().any(is_filled));
+        slots
+    }
+
+    fn put(&mut self, name: &str, photo: &Photo) {
+        self.put_file(name, &photo.file, photo.settings.as_ref());
+    }
+
+    fn put_file(&mut self, name: &str, file: &Place, settings: Option<&PictureSettings>) {
+        // Even empty settings keep out those that were meant for another file.
+        let none = PictureSettings::none(file.span());
+        let settings = settings.unwrap_or(&none);
+        self.report
+            .ok(self.placed.put(name.to_owned(), file, Some(settings)));
+    }
+
+    /// Places the photos that are pinned to a picture or named for one, and returns the rest.
+    fn place_named(&mut self, photos: Vec<Photo>) -> Vec<Photo> {
+        let (pinned, unpinned): (Vec<_>, Vec<_>) = photos
+            .into_iter()
+            .partition(|photo| !photo.pins().is_empty());
+        for photo in &pinned {
+            for pin in photo.pins() {
+                self.place_pinned(pin, photo);
+            }
+        }
+        let mut loose = Vec::new();
+        for photo in unpinned {
+            let name = photo.name();
+            match self.slots.find(&name) {
+                Some(place) if !self.placed.files.contains_key(place) => self.put(place, &photo),
+                None if name == Artwork::BACK => self.report.push(no_back(&photo.file)),
+                _ => loose.push(photo),
+            }
+        }
+        loose
+    }
+
+    fn place_pinned(&mut self, pin: &str, photo: &Photo) {
+        if let Some(place) = self.slots.find(pin) {
+            return self.put(place, photo);
+        }
+        let mut fault =
+            error!(UnknownName, "the deck has no picture `{pin}` to replace").hint(hint![
+                format!(
+                    "{}; ",
+                    did_you_mean(pin, self.slots.fronts.iter().map(|slot| &slot.name))
+                ),
+                Task::ListPictures,
+                " says which cards use each"
+            ]);
+        fault.span = photo
+            .settings
+            .as_ref()
+            .map(|settings| settings.span.clone());
+        self.report.push(fault);
+    }
+
+    fn deal_onto(&mut self, slots: Vec<&Slot>, photos: Vec<Photo>) {
+        let mut slots = slots.into_iter();
+        for photo in photos {
+            match slots.next() {
+                Some(slot) => self.put(&slot.name, &photo),
+                None => self.left_over.push(photo.file),
+            }
+        }
+    }
+
+    /// Deals each sub-folder onto the cards with one value of `field`, and says which took which.
+    fn deal_sets(
+        &mut self,
+        (field, span): &(String, Span),
+        folders: &[Place],
+        mut photos: Vec<Photo>,
+    ) -> Result<Vec<(String, String)>> {
+        let values = self.slots.values_of(field);
+        if values.len() != folders.len() {
+            let names = list(folders.iter().map(|folder| format!("`{}`", folder.name())));
+            let fault = error!(
+                TooFewPictures,
+                "the game has {} of cards, and there are {} of pictures: {names}",
+                plural(values.len(), "set"),
+                plural(folders.len(), "folder")
+            );
+            let hint = "keep one folder for each set, or put all the pictures in one";
+            return Err(fault.at(span).hint(hint));
+        }
+
+        let mut sets = Vec::new();
+        for (index, (value, folder)) in values.into_iter().zip(folders).enumerate() {
+            let own: Vec<Photo> = photos
+                .extract_if(.., |photo| photo.set == Some(index))
+                .collect();
+            let is_in_set = |slot: &&Slot| slot.card.text(field) == value;
+            let mut open = self.open();
+            open.retain(is_in_set);
+            if own.len() < open.len() {
+                let needed = self.slots.fronts.iter().filter(is_in_set).count();
+                self.report
+                    .push(too_few(folder, needed, open.len() - own.len()));
+                self.taken.extend(open.iter().map(|slot| slot.name.clone()));
+            }
+            self.deal_onto(open, own);
+            sets.push((value, album::title_of(folder)));
+        }
+        self.left_over
+            .extend(photos.into_iter().map(|photo| photo.file));
+        Ok(sets)
+    }
+}
+
+fn no_back(file: &Place) -> Diagnostic {
+    warning!(
+        UnusedPicture,
+        "`{file}` is not used, since the cards have no one back to replace"
+    )
+    .hint("rename it to put it on a card, or set `back` in the deck file")
+}

@@ -1,0 +1,146 @@
+//! HEIC, through heifer, which no other file names.
+
+use std::fmt::Display;
+
+use heifer::heifer_hevc_dec::nal::NalUnit;
+use heifer::heifer_hevc_dec::params::ParameterSets;
+use heifer::heifer_isobmff::boxes::{ColorInfo, Property};
+use heifer::heifer_isobmff::{HeifFile, ItemId};
+use image::RgbaImage;
+
+use super::Decoded;
+use crate::base::limits;
+
+/// The code point that says nothing.
+const UNSPECIFIED: u16 = 2;
+
+/// What a HEIC file says of its main picture.
+pub struct HeicHeader {
+    /// Once it is cropped and turned as the file says.
+    pub width: u32,
+    pub height: u32,
+    pub icc_profile: Option<Vec<u8>>,
+    /// Its primaries and its transfer function, as ITU-T H.273 numbers them.
+    pub code_points: Option<[u16; 2]>,
+}
+
+impl HeicHeader {
+    /// Checks that all of the picture data is there, and decodes none of it.
+    pub fn read(bytes: &[u8]) -> Decoded<Self> {
+        let file = HeifFile::parse(bytes).map_err(damaged)?;
+        let tiles = checked_tiles(&file)?;
+        let (width, height) = upright_size(&file)?;
+        let mut header = Self {
+            width,
+            height,
+            icc_profile: None,
+            code_points: None,
+        };
+        header.note_colors(&file, file.primary_id)?;
+        header.note_colors(&file, tiles[0])?;
+        header.code_points = header.code_points.or(coded_colors(&file, tiles[0]));
+        Ok(header)
+    }
+
+    /// What is said first stands.
+    fn note_colors(&mut self, file: &HeifFile, item: ItemId) -> Decoded<()> {
+        for property in file.item_properties(item).map_err(damaged)? {
+            match property {
+                Property::Color(ColorInfo::Icc(profile)) if !profile.is_empty() => {
+                    self.icc_profile.get_or_insert_with(|| profile.clone());
+                }
+                Property::Color(ColorInfo::Nclx {
+                    primaries,
+                    transfer,
+                    ..
+                }) => {
+                    self.code_points.get_or_insert([*primaries, *transfer]);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The main picture's samples: upright, of eight bits, and in the file's own colour space.
+/// `size` is the one that its header gave.
+pub fn decode(bytes: &[u8], size: (u32, u32)) -> Decoded<RgbaImage> {
+    let options = heifer::Options {
+        max_pixels: limits::PIXELS,
+        ..heifer::Options::default()
+    };
+    let picture = heifer::decode_rgba8(bytes, &options).map_err(|cause| match cause {
+        heifer::Error::Unsupported(what) => unsupported(what),
+        cause => format!("its picture data is damaged ({cause})"),
+    })?;
+    RgbaImage::from_raw(picture.width, picture.height, picture.data)
+        .filter(|samples| samples.dimensions() == size)
+        .ok_or_else(|| damaged("it is not of the size that it gives"))
+}
+
+fn damaged(cause: impl Display) -> String {
+    format!("the file is damaged or cut short ({cause})")
+}
+
+fn unsupported(what: impl Display) -> String {
+    format!("it is a rare kind of HEIC that is not supported ({what})")
+}
+
+/// The coded pictures that make up the main one. There is at least one.
+fn checked_tiles(file: &HeifFile) -> Decoded<Vec<ItemId>> {
+    let mut tiles = file.referenced_items(file.primary_id, b"dimg").to_vec();
+    if tiles.is_empty() {
+        tiles.push(file.primary_id);
+    }
+    let mut pixels = 0_u64;
+    for &tile in &tiles {
+        let kind = file.item(tile).map_err(damaged)?.item_type;
+        if kind.0 != *b"hvc1" {
+            return Err(unsupported(format_args!("it holds `{kind}`")));
+        }
+        file.item_data(tile).map_err(damaged)?;
+        let (width, height) = stored_size(file, tile)?;
+        pixels = pixels.saturating_add(u64::from(width) * u64::from(height));
+    }
+    // Tiles reach a little past a picture's edge. A single one gets the usual message.
+    if tiles.len() > 1 && pixels > limits::PIXELS * 2 {
+        let limit = limits::PIXELS / 1_000_000;
+        return Err(format!("it is over the limit of {limit} megapixels"));
+    }
+    Ok(tiles)
+}
+
+fn stored_size(file: &HeifFile, item: ItemId) -> Decoded<(u32, u32)> {
+    let size = file.image_size(item).map_err(damaged)?;
+    size.ok_or_else(|| damaged("it does not give its size"))
+}
+
+fn upright_size(file: &HeifFile) -> Decoded<(u32, u32)> {
+    let mut size = stored_size(file, file.primary_id)?;
+    let whole = |(over, under): (u32, u32)| (f64::from(over) / f64::from(under)).round() as u32;
+    for property in file.item_properties(file.primary_id).map_err(damaged)? {
+        match *property {
+            Property::CleanAperture { width, height, .. } => {
+                size = (whole(width).min(size.0), whole(height).min(size.1));
+            }
+            Property::Rotation(quarters) if quarters % 2 == 1 => size = (size.1, size.0),
+            _ => {}
+        }
+    }
+    Ok(size)
+}
+
+/// The code points in the HEVC stream itself, which is the only place where some programs put them.
+fn coded_colors(file: &HeifFile, tile: ItemId) -> Option<[u16; 2]> {
+    let mut sets = ParameterSets::default();
+    for unit in &file.hevc_config(tile).ok()??.nal_units {
+        sets.add(&NalUnit::parse(unit).ok()?).ok()?;
+    }
+    let usability = sets.sps.iter().flatten().next()?.vui.as_ref()?;
+    let codes = [
+        usability.colour_primaries,
+        usability.transfer_characteristics,
+    ];
+    Some(codes.map(u16::from)).filter(|codes| !codes.contains(&UNSPECIFIED) && codes[0] != 0)
+}

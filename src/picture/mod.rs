@@ -1,0 +1,17 @@
+//! Pictures: reading and decoding bitmaps and SVGs, and finding their subjects.
+
+pub mod bitmap;
+mod cache;
+mod color_glyph;
+mod corners;
+mod file;
+mod line_art;
+mod pictures;
+pub mod subject;
+pub mod svg;
+pub mod visible;
+
+pub use cache::{Shelf, identity};
+pub use color_glyph::color_glyph;
+pub use file::Picture;
+pub use pictures::Pictures;

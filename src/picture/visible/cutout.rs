@@ -1,0 +1,229 @@
+//! Cuts an image's pixels down to its visible part, and paints over what is hidden within that.
+
+use image::RgbaImage;
+use resvg::tiny_skia::{FillRule, IntRect, Mask};
+
+use super::VisiblePart;
+use super::view::Window;
+use crate::base::geom::{Rect, Transform, pt, rect};
+
+/// A JPEG that hides less than this share of itself is not worth the loss of encoding it again.
+const SMALL_LOSS: f64 = 0.05;
+/// The side, in pixels, of the mask by which that share is judged.
+const COARSE: u32 = 400;
+/// A window that reaches less far into a pixel than this does so only by a rounding error.
+const ROUNDING: f32 = 0.02;
+/// Visible colours are carried this many pixels into a hidden part, so that neither compression nor
+/// a viewer's smoothing leaves a fringe at its edge.
+const BORDER: u8 = 8;
+
+/// The visible part of an image.
+pub struct Cutout {
+    pub pixels: RgbaImage,
+    /// Where they lie in the whole image's unit square.
+    pub area: Rect,
+}
+
+/// Which of an image's pixels are visible.
+struct Coverage {
+    /// The box round them.
+    bounds: IntRect,
+    /// For each pixel of that box: 1 if any of it shows, or else 0.
+    flags: Vec<u8>,
+}
+
+impl VisiblePart {
+    /// Whether so little is hidden of a JPEG of this size that it may be stored as it is.
+    pub fn allows_whole_jpeg(&self, width: u32, height: u32) -> bool {
+        let onto_pixels = Transform::from_scale(width as f32, height as f32);
+        let boxes = (self.windows.values()).filter_map(|window| pixels_under(window, onto_pixels));
+        let area = |part: IntRect| f64::from(part.width()) * f64::from(part.height());
+        let boxed = boxes.reduce(union).map_or(0.0, area) / (f64::from(width) * f64::from(height));
+        // A mask of every pixel is slow to make, and a coarse one tells what the outlines hide.
+        let filled = self
+            .coverage(width.min(COARSE), height.min(COARSE))
+            .map_or(0.0, |coarse| coarse.count() as f64 / area(coarse.bounds));
+        let hidden = 1.0 - boxed * filled;
+        hidden == 0.0 || (!self.is_cropped && hidden < SMALL_LOSS)
+    }
+
+    /// The part of the whole image's pixels that is visible. It keeps nothing of the others, nor
+    /// the colours under clear pixels, where an erased background often survives.
+    pub fn cut(&self, whole: RgbaImage) -> Cutout {
+        let (width, height) = whole.dimensions();
+        let Some(coverage) = self.coverage(width, height) else {
+            return Cutout {
+                pixels: RgbaImage::new(1, 1),
+                area: Cutout::WHOLE,
+            };
+        };
+        let bounds = coverage.bounds;
+        let mut pixels = cropped(whole, bounds);
+        paint_over_hidden(&mut pixels, &coverage.flags);
+        let across = |pixels: u32| pt(pixels as f32 / width as f32);
+        let down = |pixels: u32| pt(pixels as f32 / height as f32);
+        let area = rect(
+            across(bounds.x() as u32),
+            down(bounds.y() as u32),
+            across(bounds.width()),
+            down(bounds.height()),
+        );
+        Cutout { pixels, area }
+    }
+
+    /// `None` if no pixel is visible.
+    fn coverage(&self, width: u32, height: u32) -> Option<Coverage> {
+        let onto_pixels = Transform::from_scale(width as f32, height as f32);
+        let mut windows = Vec::new();
+        for window in self.windows.values() {
+            windows.extend(pixels_under(window, onto_pixels).map(|bounds| (window, bounds)));
+        }
+        let bounds = windows.iter().map(|(_, bounds)| *bounds).reduce(union)?;
+        let mut coverage = Coverage {
+            bounds,
+            flags: vec![0; bounds.width() as usize * bounds.height() as usize],
+        };
+        for (window, bounds) in windows {
+            coverage.add(window, bounds, onto_pixels);
+        }
+        Some(coverage)
+    }
+}
+
+impl Cutout {
+    /// The `area` of one that has nothing cut off.
+    pub const WHOLE: Rect = rect(pt(0.0), pt(0.0), pt(1.0), pt(1.0));
+}
+
+impl Coverage {
+    fn count(&self) -> usize {
+        memchr::memchr_iter(1, &self.flags).count()
+    }
+
+    /// The flags of a box inside the bounds, row by row.
+    fn rows(&mut self, part: IntRect) -> impl Iterator<Item = &mut [u8]> {
+        let left = (part.x() - self.bounds.x()) as usize;
+        let top = (part.y() - self.bounds.y()) as usize;
+        let rows = self.flags.chunks_exact_mut(self.bounds.width() as usize);
+        let rows = rows.skip(top).take(part.height() as usize);
+        rows.map(move |row| &mut row[left..][..part.width() as usize])
+    }
+
+    fn add(&mut self, window: &Window, bounds: IntRect, onto_pixels: Transform) {
+        if self.rows(bounds).all(|row| !row.contains(&0)) {
+            return;
+        }
+        let onto_mask = onto_pixels.post_translate(-bounds.x() as f32, -bounds.y() as f32);
+        let Some(mask) = mask_of(window, bounds, onto_mask) else {
+            return self.rows(bounds).for_each(|row| row.fill(1));
+        };
+        let inside = mask.data().chunks_exact(bounds.width() as usize);
+        for (row, inside) in self.rows(bounds).zip(inside) {
+            for (flag, &inside) in row.iter_mut().zip(inside) {
+                *flag |= u8::from(inside > 0);
+            }
+        }
+    }
+}
+
+/// How much of each pixel is inside all the window's outlines. `None` if it has no outline.
+fn mask_of(window: &Window, bounds: IntRect, onto_mask: Transform) -> Option<Mask> {
+    let mut mask: Option<Mask> = None;
+    for outline in &window.outlines {
+        let rule = if outline.even_odd {
+            FillRule::EvenOdd
+        } else {
+            FillRule::Winding
+        };
+        match &mut mask {
+            Some(mask) => mask.intersect_path(&outline.path, rule, true, onto_mask),
+            None => {
+                let first = mask.insert(Mask::new(bounds.width(), bounds.height())?);
+                first.fill_path(&outline.path, rule, true, onto_mask);
+            }
+        }
+    }
+    mask
+}
+
+fn pixels_under(window: &Window, onto_pixels: Transform) -> Option<IntRect> {
+    let exact = window.bounds.transform(onto_pixels)?;
+    // A picture that is enlarged enough may show only a speck of one pixel.
+    let slack = ROUNDING.min(exact.width().min(exact.height()) / 4.0);
+    IntRect::from_ltrb(
+        (exact.left() + slack).floor() as i32,
+        (exact.top() + slack).floor() as i32,
+        (exact.right() - slack).ceil() as i32,
+        (exact.bottom() - slack).ceil() as i32,
+    )
+}
+
+fn union(a: IntRect, b: IntRect) -> IntRect {
+    let left = a.left().min(b.left());
+    let top = a.top().min(b.top());
+    let right = a.right().max(b.right());
+    let bottom = a.bottom().max(b.bottom());
+    IntRect::from_ltrb(left, top, right, bottom).unwrap_or(a)
+}
+
+/// In place, since a photo's pixels may take a hundred megabytes.
+fn cropped(whole: RgbaImage, part: IntRect) -> RgbaImage {
+    let stride = whole.width() as usize * 4;
+    let length = part.width() as usize * 4;
+    let mut samples = whole.into_raw();
+    for row in 0..part.height() as usize {
+        let start = (part.y() as usize + row) * stride + part.x() as usize * 4;
+        samples.copy_within(start..start + length, row * length);
+    }
+    samples.truncate(length * part.height() as usize);
+    RgbaImage::from_raw(part.width(), part.height(), samples).expect("it has just those rows")
+}
+
+/// Gives each hidden or clear pixel the colour of a visible one: the nearest, if that is near.
+fn paint_over_hidden(image: &mut RgbaImage, flags: &[u8]) {
+    let width = image.width() as usize;
+    let (pixels, _) = image.as_chunks_mut::<4>();
+    let mut distances = vec![BORDER; pixels.len()];
+    let mut filler = [0, 0, 0, 255];
+    for ((pixel, &flag), distance) in pixels.iter().zip(flags).zip(&mut distances) {
+        if flag == 1 && pixel[3] > 0 {
+            *distance = 0;
+            filler[..3].copy_from_slice(&pixel[..3]);
+        }
+        // An opaque picture stays opaque, and so needs no mask.
+        if flag == 1 && pixel[3] < 255 {
+            filler[3] = 0;
+        }
+    }
+    if !distances.contains(&BORDER) {
+        return;
+    }
+    for (pixel, &distance) in pixels.iter_mut().zip(&distances) {
+        if distance > 0 {
+            *pixel = filler;
+        }
+    }
+    // Turning the picture half round makes the second sweep go up and to the left.
+    for _ in 0..2 {
+        spread_down_and_right(pixels, &mut distances, width);
+        pixels.reverse();
+        distances.reverse();
+    }
+}
+
+/// Each pixel takes the colour above it or to its left, if that comes from a nearer visible pixel.
+fn spread_down_and_right(pixels: &mut [[u8; 4]], distances: &mut [u8], width: usize) {
+    for index in 0..pixels.len() {
+        if distances[index] == 0 {
+            continue;
+        }
+        let left = (index % width > 0).then(|| index - 1);
+        for from in [left, index.checked_sub(width)].into_iter().flatten() {
+            if distances[from] + 1 < distances[index] {
+                distances[index] = distances[from] + 1;
+                let [red, green, blue, _] = pixels[from];
+                pixels[index] = [red, green, blue, pixels[index][3]];
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Plans the sheets that a deck's pictures are drawn on.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{Cards, Exported};
+use crate::base::diag::{Result, Setting, error, hint, plural};
+use crate::compile::Project;
+use crate::frame::{Frame, Item, Page, Recolor};
+use crate::layout::card::Printable;
+use crate::layout::sheet;
+use crate::photos::drawing_sheet::{self, Slot};
+use crate::plan::{Content, Kind, Output};
+
+/// A frame for each picture of these cards, and for the back.
+pub(super) fn lay_out(
+    project: &Project,
+    cards: &Cards,
+    options: &sheet::Options,
+) -> Result<Exported> {
+    let slots = slots_of(project, cards);
+    if slots.is_empty() {
+        let hint = "give the cards an `art`, with any picture to start from";
+        return Err(error!(TooFewPictures, "these cards have no pictures to draw").hint(hint));
+    }
+    let paths = project.picture_names();
+    let thumbnail = |slot: &Slot| {
+        let path = paths.get(&slot.name)?;
+        let picture = project.assets.pictures.get(path).ok()?;
+        let mut has_pixels = false;
+        picture
+            .frame
+            .visit(&mut |item, _| has_pixels |= matches!(item, Item::Image(_)));
+        if has_pixels {
+            return side_with(path, project, cards);
+        }
+        Some(picture.recolored(project.deck.ink_saver.then_some(Recolor::Grey)))
+    };
+    let sheets = drawing_sheet::sheets(&slots, &thumbnail, options, &project.context())?;
+
+    let kind = Kind::DrawingSheets;
+    let mut advice = hint![
+        format!(
+            "{}: {} on {} of {}. Draw in them, photograph each sheet, and build with ",
+            kind.file_name(),
+            plural(slots.len(), "frame"),
+            plural(sheets.len(), "sheet"),
+            options.paper
+        ),
+        Setting::Photos.to("FOLDER"),
+        "."
+    ];
+    if cards.iter().any(|(card, _)| card.front.contour.is_shaped()) {
+        advice += "\nThe frames are rectangles, since a line in one would be read as drawing. \
+            Where a picture fills a circle or a hexagon, its corners are cut off.";
+    }
+    let pages = sheets.into_iter().map(Page::from).collect();
+    let document = project.document("drawing sheets", pages);
+    Ok(Exported {
+        outputs: vec![Output::new(kind, Content::Pdf(document))],
+        advice,
+    })
+}
+
+/// The first side of these cards that has the picture. A photo is shown so, since what its card cuts
+/// off may be private.
+fn side_with(path: &str, project: &Project, cards: &Cards) -> Option<Arc<Frame>> {
+    let used = project.picture_uses.of(path)?;
+    let is_wanted = |card: &Printable| {
+        cards
+            .iter()
+            .any(|(own, _)| Arc::ptr_eq(&own.card, &card.card))
+    };
+    let mut places = used.cards.iter();
+    let index = places.find(|&&index| project.cards.get(index).is_some_and(is_wanted))?;
+    let card = &project.cards[*index];
+    let side = if used.fronts.contains(index) {
+        &card.front
+    } else {
+        card.back.as_ref()?
+    };
+    Some(side.cut_out().into())
+}
+
+/// The deck's slots, less those that are only on cards which were not asked for.
+fn slots_of(project: &Project, cards: &Cards) -> Vec<Slot> {
+    let gallery = &project.deck.gallery;
+    let mut unwanted = BTreeSet::new();
+    for card in &project.deck.cards {
+        unwanted.insert(gallery.name_of(&card.text("art")));
+    }
+    for (card, _) in cards {
+        unwanted.remove(&gallery.name_of(&card.card.text("art")));
+    }
+    let mut slots = project.drawing_slots();
+    slots.retain(|slot| !unwanted.contains(&slot.name));
+    slots
+}

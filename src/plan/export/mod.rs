@@ -1,0 +1,259 @@
+//! Plans each export: files for other programs and machines, other forms of the rules, and the box.
+
+mod cricut;
+mod cut;
+mod drawing;
+mod labels;
+mod leaflet;
+mod pictures;
+mod reading;
+mod shop;
+mod tabletop;
+mod translation;
+mod tuckbox;
+
+pub use shop::Shop;
+pub use tabletop::Host;
+
+use super::imposition::Imposition;
+use super::{Content, Kind, Output, Plan, Run};
+use crate::base::diag::{Hint, Report, Result, plural};
+use crate::base::geom::{Length, Size};
+use crate::compile::Project;
+use crate::deck::Filter;
+use crate::export::tts::Piles;
+use crate::frame::{Frame, Page};
+use crate::layout::card::{Printable, Stock, Stocks, pieces_of};
+use crate::layout::leaflet::Format;
+use crate::layout::{contact, sheet};
+use crate::source::Paper;
+use pictures::Corners;
+
+/// An export and its options.
+pub enum Export {
+    /// A PNG of each distinct face and back. A shop's bleed overrides `bleed`.
+    Png {
+        shop: Option<Shop>,
+        bleed: Length,
+        dpi: f32,
+    },
+    /// One card to a page.
+    Pdf {
+        bleed: Length,
+    },
+    Contact {
+        dpi: f32,
+    },
+    Tabletop {
+        host: Host,
+        piles: Piles,
+        dpi: f32,
+    },
+    /// Outlines for the sheets. Without a `radius`, corners are a playing card's.
+    Cut {
+        radius: Option<Length>,
+        sheets: sheet::Options,
+    },
+    /// Pictures for Print Then Cut. `radius` is as for the outlines.
+    Cricut {
+        radius: Option<Length>,
+        paper: Paper,
+    },
+    /// Empty frames to draw the deck's pictures in.
+    Drawing {
+        paper: sheet::Options,
+    },
+    /// `thickness` is that of one card.
+    Box {
+        thickness: Length,
+        sleeve: Option<Size>,
+        paper: sheet::Options,
+    },
+    Word {
+        paper: Paper,
+    },
+    PlainText,
+    Leaflet {
+        format: Format,
+        paper: sheet::Options,
+    },
+    /// The paper is that of the list.
+    Labels {
+        paper: Paper,
+    },
+    /// The deck must be loaded with `lists_texts`.
+    Translation {
+        language: String,
+    },
+}
+
+/// The files of one export, and what to tell of them.
+struct Exported {
+    outputs: Vec<Output>,
+    advice: Hint,
+}
+
+/// The cards to export, each with its number of copies.
+type Cards<'a> = [(&'a Printable, u64)];
+
+impl Export {
+    pub(super) fn plan(&self, project: Project, run: &Run, report: &Report) -> Plan {
+        let filter = &run.options.cards.filter;
+        let mut plan = Plan::new(project, filter);
+        plan.folder.push(self.folder());
+        // An export's files name each other and are used together, so it is their folder that is renamed.
+        if run.must_set_apart(&plan) {
+            plan.is_set_apart = true;
+            plan.folder.as_mut_os_string().push(plan.coverage.suffix());
+        }
+        // The files of other languages stay.
+        if matches!(self, Self::Translation { .. }) {
+            plan.supersedes = super::Supersedes::These(Vec::new());
+        }
+        if !report.has_errors()
+            && let Some(exported) = report.ok(self.lay_out(&plan, filter, report))
+        {
+            plan.outputs = exported.outputs;
+            plan.advice = exported.advice;
+        }
+        plan
+    }
+
+    /// The folder under the deck's that is this export's alone.
+    fn folder(&self) -> &'static str {
+        match self {
+            Self::Png { shop: None, .. } => "png",
+            Self::Png {
+                shop: Some(shop), ..
+            } => shop.folder(),
+            Self::Pdf { .. } => "pdf",
+            Self::Contact { .. } => "contact",
+            Self::Tabletop { .. } => "tts",
+            Self::Cut { .. } => "cut",
+            Self::Cricut { .. } => "cricut",
+            Self::Drawing { .. } => "drawing",
+            Self::Box { .. } => "box",
+            Self::Word { .. } => "docx",
+            Self::PlainText => "text",
+            Self::Labels { .. } => "labels",
+            Self::Translation { .. } => "translation",
+            Self::Leaflet {
+                format: Format::Box,
+                ..
+            } => "leaflet",
+            Self::Leaflet { .. } => "booklet",
+        }
+    }
+
+    fn lay_out(&self, plan: &Plan, filter: &Filter, report: &Report) -> Result<Exported> {
+        let project = &plan.project;
+        let cards = project.selected(filter)?;
+        let pieces = pieces_of(&cards);
+        Ok(match self {
+            Self::Png {
+                shop: None,
+                bleed,
+                dpi,
+            } => pictures::lay_out(&pieces, *bleed, *dpi, Corners::Clear),
+            Self::Png {
+                shop: Some(shop),
+                dpi,
+                ..
+            } => for_shop(*shop, &pieces, *dpi, report),
+            Self::Pdf { bleed } => single_cards(project, &pieces, *bleed),
+            Self::Contact { dpi } => contact_sheets(project, &pieces, *dpi),
+            Self::Tabletop { host, piles, dpi } => {
+                tabletop::lay_out(plan, &pieces, host, *piles, *dpi, report)
+            }
+            Self::Cut { radius, sheets } => {
+                cut::check_radius(&cards, *radius)?;
+                let imposition = Imposition::new(project, cards, filter.is_empty(), sheets, report);
+                cut::lay_out(&imposition, sheets, *radius)
+            }
+            Self::Cricut { radius, paper } => cricut::lay_out(&pieces, *paper, *radius)?,
+            Self::Drawing { paper } => drawing::lay_out(project, &cards, paper)?,
+            Self::Box {
+                thickness,
+                sleeve,
+                paper,
+            } => tuckbox::lay_out(project, &cards, *thickness, *sleeve, paper, report)?,
+            Self::Word { paper } => reading::word(project, *paper, report)?,
+            Self::Leaflet { format, paper } => {
+                leaflet::lay_out(project, &cards, *format, paper, report)?
+            }
+            Self::PlainText => reading::plain(project, report)?,
+            Self::Translation { language } => translation::lay_out(project, language)?,
+            Self::Labels { paper } => labels::lay_out(project, &cards, *paper, report)?,
+        })
+    }
+}
+
+/// A shop takes only upright files, even for a deck that is all landscape.
+fn for_shop(shop: Shop, cards: &Cards, dpi: f32, report: &Report) -> Exported {
+    shop.check(cards, dpi, report);
+    let mut upright = Vec::with_capacity(cards.len());
+    for &(printable, count) in cards {
+        let stock = Stock::upright(printable.front.card_size());
+        let mut turned = printable.clone();
+        turned.front = stock.front(printable);
+        turned.back = stock.back(printable);
+        upright.push((turned, count));
+    }
+    let cards: Vec<_> = upright.iter().map(|(card, count)| (card, *count)).collect();
+    pictures::lay_out(&cards, shop.bleed(), dpi, Corners::Filled)
+}
+
+fn single_cards(project: &Project, cards: &Cards, bleed: Length) -> Exported {
+    let has_backs = cards.iter().any(|(card, _)| card.back.is_some());
+    let mut pages = Vec::new();
+    let stocks = Stocks::of(cards);
+    for &(card, count) in cards {
+        let stock = stocks.of_card(card);
+        let face = stock.front(card);
+        let trim = Some(face.size.at(bleed, bleed));
+        let front = face.frame(bleed);
+        // A blank page keeps every later front on an odd page.
+        let back = match stock.back(card) {
+            Some(back) => back.frame(bleed),
+            None => Frame::new(front.size, Vec::new()),
+        };
+        for _ in 0..count {
+            pages.push(Page {
+                frame: front.clone(),
+                trim,
+            });
+            if has_backs {
+                pages.push(Page {
+                    frame: back.clone(),
+                    trim,
+                });
+            }
+        }
+    }
+    let kind = Kind::SingleCards;
+    let advice = format!(
+        "{}: {}, with {bleed} of bleed. It is RGB, not PDF/X.",
+        kind.file_name(),
+        plural(pages.len(), "page")
+    );
+    let document = project.document("single cards", pages);
+    Exported {
+        outputs: vec![Output::new(kind, Content::Pdf(document))],
+        advice: advice.into(),
+    }
+}
+
+fn contact_sheets(project: &Project, cards: &Cards, dpi: f32) -> Exported {
+    let mut outputs = Vec::new();
+    for (number, frame) in (1..).zip(contact::draw(cards, &mut project.context())) {
+        outputs.push(Output::new(
+            Kind::ContactSheet(number),
+            Content::Png { frame, dpi },
+        ));
+    }
+    let advice = format!("{} of the deck.", plural(outputs.len(), "contact sheet"));
+    Exported {
+        outputs,
+        advice: advice.into(),
+    }
+}

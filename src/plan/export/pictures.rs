@@ -1,0 +1,128 @@
+//! Plans a PNG of each distinct face and back, and the list that says how many of each to print.
+
+use rustc_hash::FxHashMap;
+
+use super::{Cards, Exported};
+use crate::base::diag::plural;
+use crate::base::geom::Length;
+use crate::deck::slug;
+use crate::frame::Fingerprint;
+use crate::layout::card::Face;
+use crate::plan::{Content, Kind, Output};
+
+/// What a picture has outside the bleed of a round or hexagonal card.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Corners {
+    Clear,
+    /// More of the card's background, since a shop takes only opaque files.
+    Filled,
+}
+
+pub(super) fn lay_out(cards: &Cards, bleed: Length, dpi: f32, corners: Corners) -> Exported {
+    let mut faces = Album::new(bleed, dpi, corners);
+    let mut backs = Album::new(bleed, dpi, corners);
+    let digits = cards.len().to_string().len().max(3);
+    let mut rows = vec![["name", "count", "face", "back"].map(str::to_owned)];
+    for (printable, count) in cards {
+        let card = &printable.card;
+        // The number makes each name unique, whatever the cards are called.
+        let face = faces.add(&printable.front, |number| {
+            let stem = format!(
+                "{number:0digits$}-{}",
+                slug(&printable.titled(&card.label()))
+            );
+            Kind::FacePicture {
+                stem: stem.trim_end_matches('-').to_owned(),
+            }
+        });
+        let back = match &printable.back {
+            Some(back) => backs.add(back, Kind::BackPicture),
+            None => String::new(),
+        };
+        rows.push([printable.titled(&card.name), count.to_string(), face, back]);
+    }
+    let advice = format!(
+        "{} and {} at {dpi} dpi, with {bleed} of bleed. {} says how many of each.",
+        plural(faces.outputs.len(), "face"),
+        plural(backs.outputs.len(), "back"),
+        Kind::Counts.file_name()
+    );
+    let mut outputs = faces.outputs;
+    outputs.extend(backs.outputs);
+    outputs.push(Output::new(Kind::Counts, Content::Text(to_csv(&rows))));
+    Exported {
+        outputs,
+        advice: advice.into(),
+    }
+}
+
+/// Pictures of which no two look the same.
+struct Album {
+    bleed: Length,
+    dpi: f32,
+    corners: Corners,
+    outputs: Vec<Output>,
+    index_of: FxHashMap<Fingerprint, usize>,
+}
+
+impl Album {
+    fn new(bleed: Length, dpi: f32, corners: Corners) -> Self {
+        Self {
+            bleed,
+            dpi,
+            corners,
+            outputs: Vec::new(),
+            index_of: FxHashMap::default(),
+        }
+    }
+
+    /// The name of the face's file. `kind` names a new one from its number.
+    fn add(&mut self, face: &Face, kind: impl FnOnce(usize) -> Kind) -> String {
+        let index = *self
+            .index_of
+            .entry(face.fingerprint)
+            .or_insert(self.outputs.len());
+        if index == self.outputs.len() {
+            let content = self.picture(face);
+            self.outputs.push(Output::new(kind(index + 1), content));
+        }
+        self.outputs[index].kind.file_name()
+    }
+
+    fn picture(&self, face: &Face) -> Content {
+        let dpi = self.dpi;
+        if face.contour.is_shaped() && self.corners == Corners::Clear {
+            let frame = face.frame(self.bleed);
+            return Content::ClearPng { frame, dpi };
+        }
+        let frame = face.uncut_frame(self.bleed);
+        Content::Png { frame, dpi }
+    }
+}
+
+fn to_csv(rows: &[[String; 4]]) -> String {
+    let mut bytes = Vec::new();
+    for row in rows {
+        // Some locales split cells at these too, and would find a formula in the middle of a name.
+        let style = if row.iter().any(|cell| cell.contains([';', '\t'])) {
+            csv::QuoteStyle::Always
+        } else {
+            csv::QuoteStyle::Necessary
+        };
+        csv::WriterBuilder::new()
+            .quote_style(style)
+            .from_writer(&mut bytes)
+            .write_record(row.iter().map(|cell| inert(cell)))
+            .expect("writing to memory cannot fail");
+    }
+    String::from_utf8(bytes).expect("every cell is text")
+}
+
+/// The cell, with an apostrophe before it if a spreadsheet program would run it as a formula.
+fn inert(cell: &str) -> String {
+    if cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{cell}")
+    } else {
+        cell.to_owned()
+    }
+}

@@ -1,0 +1,24 @@
+//! Plans the translation file that a translator fills in.
+
+use super::Exported;
+use crate::base::diag::{Result, plural};
+use crate::compile::Project;
+use crate::plan::{Content, Kind, Output};
+
+/// A line for each text that the project prints, to be put into `language`.
+pub fn lay_out(project: &Project, language: &str) -> Result<Exported> {
+    let file = project.deck.translation_file(language)?;
+    let blanks = file.lines().filter(|line| line.ends_with(" = \"\""));
+    let kind = Kind::Translation {
+        language: language.to_owned(),
+    };
+    let advice = format!(
+        "{}: {} to fill in. Its first lines say how to add it to the deck.",
+        kind.file_name(),
+        plural(blanks.count(), "text"),
+    );
+    Ok(Exported {
+        outputs: vec![Output::new(kind, Content::Text(file))],
+        advice: advice.into(),
+    })
+}

@@ -1,0 +1,197 @@
+//! Plans a run: which outputs a deck and some options give. `build` and `export` write them,
+//! `check` tries them, and `preview` shows them.
+
+mod coverage;
+mod export;
+mod imposition;
+mod output;
+mod print;
+mod record;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+pub use coverage::Coverage;
+pub use export::{Export, Host, Shop};
+pub use output::{Content, Encoder, Kind, Output, Side, Text};
+pub use print::{Parts, Print};
+pub use record::Spare;
+
+use crate::base::diag::{Hint, Report};
+use crate::base::progress::Progress;
+use crate::compile::{Project, Request};
+use crate::deck::Filter;
+use crate::export::pdf::Resolution;
+use crate::layout::sheet::Registration;
+use crate::source::{Place, World};
+
+/// All that is asked of a run, apart from its decks.
+pub struct Options {
+    pub cards: Request,
+    pub goal: Goal,
+}
+
+/// What to make of the cards.
+pub enum Goal {
+    /// Sheets and rules for a home printer.
+    Print(Print),
+    Export(Export),
+}
+
+/// A run's options, and its ways to the outside.
+pub struct Run<'a> {
+    pub options: &'a Options,
+    /// Where an installed font is looked for, even for a bundled deck.
+    pub world: &'a dyn World,
+    /// Whether a folder under the output folder has files of a whole deck.
+    pub holds_whole_deck: &'a (dyn Fn(&Path) -> bool + Sync),
+    pub progress: &'a Progress,
+}
+
+/// One deck's outputs, laid out but not yet encoded.
+pub struct Plan {
+    pub project: Project,
+    /// Where they go, under the output folder.
+    pub folder: PathBuf,
+    pub outputs: Vec<Output>,
+    pub coverage: Coverage,
+    /// Whether its files, or an export's folder, have names of their own, to spare the whole deck's.
+    pub is_set_apart: bool,
+    pub tally: Tally,
+    /// What a person needs to know to use an export.
+    pub advice: Hint,
+    resolution: Resolution,
+    supersedes: Supersedes,
+    /// The coverage whose suffix its files have.
+    named_as: Coverage,
+}
+
+/// What is on the sheets.
+#[derive(Default)]
+pub struct Tally {
+    pub cards: u64,
+    /// How many of them have a text that continues.
+    pub continuing: u64,
+    /// The further cards that those take, which are not counted among the cards.
+    pub further: u64,
+    pub sheets: usize,
+    /// These are not counted among the cards.
+    pub extras: usize,
+    /// Whether they are all on the last sheet, and leave it no empty slot.
+    pub extras_fill_last_sheet: bool,
+    /// A cutting machine's marks, which are the same on every sheet.
+    pub registration: Option<Registration>,
+    /// Whether a two-sided marker's back is printed as a card, there being no backs.
+    pub has_loose_back: bool,
+    /// Set if only the changed cards are printed.
+    pub to_throw_away: Option<Vec<Spare>>,
+}
+
+/// The outputs of earlier runs that would no longer match what is beside them.
+enum Supersedes {
+    Everything,
+    These(Vec<Kind>),
+}
+
+impl Run<'_> {
+    /// Plans the decks side by side. Each has its own report, so that the order of messages is fixed.
+    pub fn plan_all(&self, decks: &[Place], report: &Report) -> Vec<Plan> {
+        let reports: Vec<Report> = decks.iter().map(|_| Report::default()).collect();
+        let plans = decks
+            .par_iter()
+            .zip(&reports)
+            .filter_map(|(deck, own)| self.plan(deck, own))
+            .collect();
+        for own in reports {
+            report.extend(own.take());
+        }
+        plans
+    }
+
+    /// Plans as much as it can. The plan is fit to write only if no error is reported.
+    pub fn plan(&self, deck: &Place, report: &Report) -> Option<Plan> {
+        let Options { cards, goal } = self.options;
+        let project = Project::load(deck, cards, report, self.progress)?;
+        let plan = match goal {
+            Goal::Print(print) => {
+                let mut plan = print.plan(project, &cards.filter, report);
+                if self.must_set_apart(&plan) {
+                    plan.is_set_apart = true;
+                    plan.named_as = plan.coverage;
+                }
+                plan
+            }
+            Goal::Export(export) => export.plan(project, self, report),
+        };
+        plan.project.report_on_fonts(self.world, report);
+        Some(plan)
+    }
+
+    fn must_set_apart(&self, plan: &Plan) -> bool {
+        matches!(plan.coverage, Coverage::Selected | Coverage::Draft)
+            && (self.holds_whole_deck)(&plan.folder)
+    }
+}
+
+impl Plan {
+    /// With nothing in it yet.
+    fn new(project: Project, filter: &Filter) -> Self {
+        Self {
+            folder: PathBuf::from(&project.deck.id),
+            coverage: Coverage::of(project.purpose, filter),
+            is_set_apart: false,
+            named_as: Coverage::Whole,
+            project,
+            outputs: Vec::new(),
+            tally: Tally::default(),
+            advice: Hint::default(),
+            resolution: Resolution::Auto,
+            supersedes: Supersedes::Everything,
+        }
+    }
+
+    /// Whether one of the outputs is of this kind.
+    pub fn has(&self, kind: &Kind) -> bool {
+        self.outputs.iter().any(|output| output.kind == *kind)
+    }
+
+    /// The name in its folder of an output of this kind.
+    pub fn file_name(&self, kind: &Kind) -> String {
+        self.named_as.set_apart(&kind.file_name())
+    }
+
+    /// Whether a file from an earlier run is out of date, if this run does not write it again. The
+    /// whole deck outdates the parts and drafts that were set apart from it.
+    pub fn supersedes(&self, file_name: &str) -> bool {
+        let Supersedes::These(kinds) = &self.supersedes else {
+            return true;
+        };
+        let namings: &[Coverage] = match self.coverage {
+            Coverage::Whole => &[Coverage::Whole, Coverage::Selected, Coverage::Draft],
+            _ => &[self.named_as],
+        };
+        let names = |kind: &Kind| {
+            namings
+                .iter()
+                .any(|it| it.set_apart(&kind.file_name()) == file_name)
+        };
+        kinds.iter().any(names)
+    }
+
+    /// How many steps of progress it takes to encode the outputs.
+    pub fn steps(&self) -> u64 {
+        self.outputs
+            .iter()
+            .map(|output| output.content.steps())
+            .sum()
+    }
+
+    /// What turns the outputs into bytes.
+    pub fn encoder<'a>(&self, progress: &'a Progress) -> Encoder<'a> {
+        Encoder::new(self.resolution, progress)
+    }
+}

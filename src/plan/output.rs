@@ -1,0 +1,265 @@
+//! The files of a run: what each is, what it is called, and how it becomes bytes.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use super::record::Record;
+use crate::base::diag::Result;
+use crate::base::progress::Progress;
+use crate::export::pdf::{Pdf, Resolution};
+use crate::export::png::{self, Painter};
+use crate::frame::{Document, Frame};
+use crate::layout::sheet::Seat;
+
+/// One file.
+pub struct Output {
+    pub kind: Kind,
+    pub content: Content,
+    /// A few words on it, if a summary is to list it.
+    pub about: Option<String>,
+    /// For a file of sheets: the cards on each page.
+    pub seats: Vec<Vec<Seat>>,
+}
+
+/// What a file is for. Numbers count from 1.
+#[derive(Clone, PartialEq)]
+pub enum Kind {
+    /// `changed` ones hold only what differs from the last full build.
+    Sheets {
+        side: Side,
+        changed: bool,
+    },
+    Rules {
+        text: Text,
+        large_print: bool,
+    },
+    RulesPage,
+    /// What a full build printed.
+    Record,
+    /// One face of a card. The stem has its number and its name.
+    FacePicture {
+        stem: String,
+    },
+    BackPicture(usize),
+    Counts,
+    SingleCards,
+    ContactSheet(usize),
+    /// The saved object refers to it by `name`, which changes with the picture.
+    TabletopSheet {
+        name: String,
+        plain_name: String,
+    },
+    SavedObject {
+        deck_id: String,
+    },
+    CutSvg(usize),
+    CutDxf(usize),
+    CricutFronts(usize),
+    CricutBacks(usize),
+    Tuckbox,
+    Word(Text),
+    PlainText(Text),
+    Braille,
+    LabelList,
+    DrawingSheets,
+    Leaflet,
+    Booklet,
+    Translation {
+        language: String,
+    },
+}
+
+/// Which sides are on a file of sheets.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    /// The fronts, with the backs too if those have no file of their own.
+    Cards,
+    Backs,
+}
+
+/// One of the two texts that a deck may have.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Text {
+    Rules,
+    Reference,
+}
+
+/// What a file holds.
+pub enum Content {
+    Pdf(Document),
+    Png {
+        frame: Frame,
+        dpi: f32,
+    },
+    /// A PNG with no white ground.
+    ClearPng {
+        frame: Frame,
+        dpi: f32,
+    },
+    /// HTML, SVG, DXF, CSV, JSON, braille or plain text.
+    Text(String),
+    /// A Word document.
+    Bytes(Vec<u8>),
+    Record(Record),
+}
+
+impl Output {
+    /// An output that no summary lists.
+    pub(super) fn new(kind: Kind, content: Content) -> Self {
+        Self {
+            kind,
+            content,
+            about: None,
+            seats: Vec::new(),
+        }
+    }
+
+    pub(super) fn about(self, about: impl Into<String>) -> Self {
+        Self {
+            about: Some(about.into()),
+            ..self
+        }
+    }
+}
+
+impl Side {
+    pub(super) fn stem(self) -> &'static str {
+        match self {
+            Self::Cards => "cards",
+            Self::Backs => "backs",
+        }
+    }
+}
+
+impl Text {
+    fn stem(self) -> &'static str {
+        match self {
+            Self::Rules => "rules",
+            Self::Reference => "quick-reference",
+        }
+    }
+}
+
+impl Kind {
+    /// Its name in the plan's folder. Users' scripts rely on these.
+    pub fn file_name(&self) -> String {
+        match self {
+            Self::Sheets { side, changed } => {
+                let suffix = if *changed { "-changed" } else { "" };
+                format!("{}{suffix}.pdf", side.stem())
+            }
+            Self::Rules { text, large_print } => {
+                let suffix = if *large_print { "-large-print" } else { "" };
+                format!("{}{suffix}.pdf", text.stem())
+            }
+            Self::RulesPage => "rules.html".into(),
+            Self::Record => ".cutdeck-printed.json".into(),
+            Self::FacePicture { stem } => format!("{stem}.png"),
+            Self::BackPicture(number) => format!("back-{number}.png"),
+            Self::Counts => "counts.csv".into(),
+            Self::SingleCards => "single-cards.pdf".into(),
+            Self::ContactSheet(number) => format!("contact-{number}.png"),
+            Self::TabletopSheet { name, .. } => name.clone(),
+            Self::SavedObject { deck_id } => format!("{deck_id}.json"),
+            Self::CutSvg(number) => format!("sheet-{number}.svg"),
+            Self::CutDxf(number) => format!("sheet-{number}.dxf"),
+            Self::CricutFronts(number) => format!("sheet-{number}.png"),
+            Self::CricutBacks(number) => format!("backs-{number}.png"),
+            Self::DrawingSheets => "drawing-sheets.pdf".into(),
+            Self::Tuckbox => "box.pdf".into(),
+            Self::Word(text) => format!("{}.docx", text.stem()),
+            Self::PlainText(text) => format!("{}.txt", text.stem()),
+            Self::Braille => "labels.brf".into(),
+            Self::LabelList => "labels.pdf".into(),
+            Self::Leaflet => "leaflet.pdf".into(),
+            Self::Booklet => "booklet.pdf".into(),
+            Self::Translation { language } => format!("{language}.toml"),
+        }
+    }
+
+    /// A name that never changes, for a copy of a file whose own name does.
+    pub fn plain_name(&self) -> Option<&str> {
+        match self {
+            Self::TabletopSheet { plain_name, .. } => Some(plain_name),
+            _ => None,
+        }
+    }
+}
+
+impl Content {
+    pub(super) fn steps(&self) -> u64 {
+        match self {
+            Self::Pdf(document) => document.pages.len() as u64,
+            Self::Png { .. } | Self::ClearPng { .. } => 1,
+            Self::Text(_) | Self::Bytes(_) | Self::Record(_) => 0,
+        }
+    }
+}
+
+/// Encodes one plan's outputs, from any thread.
+pub struct Encoder<'a> {
+    resolution: Resolution,
+    /// Shared, so that a picture on many cards is painted once.
+    painter: Painter,
+    progress: &'a Progress,
+}
+
+/// An output in which no fault of the deck is left to find.
+pub enum Encoded<'a> {
+    Pdf(Box<Pdf>),
+    Bytes(Cow<'a, [u8]>),
+    Record(&'a Record),
+}
+
+impl<'a> Encoder<'a> {
+    pub(super) fn new(resolution: Resolution, progress: &'a Progress) -> Self {
+        Self {
+            resolution,
+            painter: Painter::default(),
+            progress,
+        }
+    }
+
+    /// Some faults of fonts and pictures show only here, when they are embedded or painted.
+    pub fn encode<'c>(&self, content: &'c Content) -> Result<Encoded<'c>> {
+        Ok(match content {
+            Content::Pdf(document) => Encoded::Pdf(Box::new(Pdf::new(
+                document,
+                self.resolution,
+                self.progress,
+            )?)),
+            Content::Png { frame, dpi } => {
+                let file = png::encode(frame, *dpi, &self.painter)?;
+                self.progress.advance(1);
+                Encoded::Bytes(file.into())
+            }
+            Content::ClearPng { frame, dpi } => {
+                let file = png::encode_clear(frame, *dpi, &self.painter)?;
+                self.progress.advance(1);
+                Encoded::Bytes(file.into())
+            }
+            Content::Text(text) => Encoded::Bytes(text.as_bytes().into()),
+            Content::Bytes(bytes) => Encoded::Bytes(bytes.into()),
+            Content::Record(record) => Encoded::Record(record),
+        })
+    }
+
+    /// Fails where [`Self::encode`] would. A PDF's pictures and pages are not encoded to find out.
+    pub fn rehearse(&self, content: &Content) -> Result<()> {
+        match content {
+            Content::Pdf(document) => Pdf::rehearse(document, self.resolution, self.progress),
+            _ => self.encode(content).map(drop),
+        }
+    }
+}
+
+impl Encoded<'_> {
+    /// Fails only if `out` does.
+    pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Pdf(pdf) => pdf.save(out),
+            Self::Bytes(bytes) => out.write_all(&bytes),
+            Self::Record(record) => Ok(serde_json::to_writer(out, record)?),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Plans the rules and the quick reference, in ordinary and in large print, and the rules' web page.
+
+use super::{Content, Kind, Output, Text};
+use crate::base::diag::{Diagnostic, Hint, Report, Setting, error, hint, plural, warning};
+use crate::base::geom::{Length, pt};
+use crate::compile::Project;
+use crate::deck;
+use crate::export::html;
+use crate::layout::rules::{self, Colors, Style};
+use crate::source::Paper;
+
+/// Every form of each text that the deck has. The size and colours are those of large print.
+pub fn lay_out(
+    project: &Project,
+    paper: Paper,
+    large_size: Length,
+    large_colors: Colors,
+    report: &Report,
+) -> Vec<Output> {
+    project.report_shown_cards(report);
+    let deck = &project.deck;
+    let mut context = project.context();
+    let mut outputs = Vec::new();
+    for (text, source) in [
+        (Text::Rules, &deck.rules),
+        (Text::Reference, &deck.reference),
+    ] {
+        let Some(source) = source else { continue };
+        if !Style::large(large_size).has_room_on(paper.portrait()) {
+            report.push(too_small(paper, large_size));
+            break;
+        }
+        let styles = [
+            (false, Style::rulebook(&context)),
+            (true, Style::large(large_size).in_colors(large_colors)),
+        ];
+        for (large_print, style) in styles {
+            let illustrations = &project.illustrations;
+            let document =
+                rules::lay_out(source, style, paper, illustrations, &mut context, report);
+            let pages = document.pages.len();
+            let about = format!("{} at {} pt", plural(pages, "page"), style.size.pt());
+            if text == Text::Reference && pages > 1 && has_room_for_a_reference(paper, style) {
+                warn_of_length(source, &about, report);
+            }
+            let output = Output::new(Kind::Rules { text, large_print }, Content::Pdf(document));
+            outputs.push(output.about(about));
+        }
+    }
+    outputs.extend(web_page(project, report));
+    outputs
+}
+
+/// The error for paper without room for large print, which needs more than ordinary print does.
+fn too_small(paper: Paper, size: Length) -> Diagnostic {
+    let mut remedies = Vec::new();
+    let mut smaller = (Style::LEAST_LARGE.pt() as u8..=size.pt() as u8).rev();
+    let has_room = |points: &u8| Style::large(pt(f32::from(*points))).has_room_on(paper.portrait());
+    if let Some(points) = smaller.find(has_room) {
+        remedies.push(Setting::RulesSize.to(points));
+    }
+    let mut named = Paper::NAMED.into_iter();
+    if let Some((name, _)) = named.find(|(_, page)| Style::large(size).has_room_on(*page)) {
+        remedies.push(Setting::Paper.to(name.to_lowercase()));
+    }
+    error!(
+        DoesNotFit,
+        "{paper} paper is too small for rules at {} pt",
+        size.pt()
+    )
+    .hint(hint![
+        "they fit with ",
+        Hint::joined(remedies, ", or with "),
+        "; or leave them out with ",
+        Setting::Only.to("cards,backs")
+    ])
+}
+
+/// On small paper or in giant print, nobody could keep a quick reference to one page.
+fn has_room_for_a_reference(paper: Paper, style: Style) -> bool {
+    style.size.fits(Style::LEAST_LARGE) && Paper::LETTER.0.scale_to_fit(paper.portrait()) > 0.97
+}
+
+fn warn_of_length(reference: &deck::Document, length: &str, report: &Report) {
+    let too_long = warning!(LongReference, "the quick reference takes {length}");
+    report.push(
+        too_long
+            .at(&reference.blocks[0].span)
+            .hint("shorten it to fit one page"),
+    );
+}
+
+fn web_page(project: &Project, report: &Report) -> Option<Output> {
+    // An unknown icon is already reported at its line.
+    if report.has_errors() {
+        return None;
+    }
+    let rules = project.deck.rules.as_ref()?;
+    let context = project.context();
+    let icon = |name: &str| context.icon(name);
+    let page = report.ok(html::encode(
+        rules,
+        &project.deck,
+        &project.illustrations,
+        &icon,
+        project.kept.as_ref().map(|kept| &kept.screen_images),
+    ))?;
+    Some(Output::new(Kind::RulesPage, Content::Text(page)).about("for phones and screen readers"))
+}

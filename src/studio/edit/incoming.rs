@@ -1,0 +1,95 @@
+//! A file that is dropped on the page: whether it is a picture, and what it may be called.
+
+use std::collections::BTreeSet;
+
+use super::thumbnail;
+use crate::base::diag::{Report, Result, error};
+use crate::base::limits;
+use crate::deck::{OwnTable, PICTURE_EXTENSIONS, PictureFolder, picture_name};
+use crate::photos::drawing_sheet;
+use crate::picture::Picture;
+use crate::source::{Memory, Place};
+
+/// Leaves room for a number and an extension on any file system.
+const LONGEST_STEM: usize = 120;
+/// What some system forbids in a name, and the marks that turn text round.
+const FORBIDDEN: &str = "<>:\"|?*\u{202a}\u{202b}\u{202c}\u{202d}\u{202e}";
+/// Windows takes these for devices, even with a digit or an extension after them.
+const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
+
+/// A plain name for a visible picture file.
+pub struct Name {
+    stem: String,
+    extension: String,
+}
+
+impl Name {
+    /// Keeps what it can of the name that the browser gives.
+    pub fn new(given: &str) -> Result<Self> {
+        let last = given.rsplit(['/', '\\']).next().unwrap_or_default();
+        let last = last.replace(|c: char| c.is_control() || FORBIDDEN.contains(c), "_");
+        let (stem, extension) = last.trim().rsplit_once('.').unwrap_or_default();
+        if !PICTURE_EXTENSIONS.contains(&extension.to_lowercase().as_str()) {
+            let hint = "choose a JPEG, HEIC, PNG, WebP, GIF or SVG file";
+            return Err(
+                error!(UnsupportedFormat, "`{last}` is not named as a picture is").hint(hint),
+            );
+        }
+
+        let stem = stem.trim_matches(|c: char| c == '.' || c.is_whitespace());
+        let mut stem = stem[..stem.floor_char_boundary(LONGEST_STEM)].to_owned();
+        let first = stem.split('.').next().unwrap_or_default().to_lowercase();
+        let word = first.trim().trim_end_matches(|c: char| c.is_numeric());
+        if stem.is_empty() {
+            stem.push_str("photo");
+        } else if DEVICES.contains(&word) {
+            stem.insert(0, '_');
+        }
+        Ok(Self {
+            stem,
+            extension: extension.to_owned(),
+        })
+    }
+
+    /// The largest file of this kind that the engine reads.
+    pub fn most_bytes(&self) -> u64 {
+        if self.extension.eq_ignore_ascii_case("svg") {
+            return limits::SOURCE_BYTES;
+        }
+        limits::ASSET_BYTES
+    }
+
+    /// Refuses what the engine would not print as a photo.
+    pub fn check(&self, bytes: &[u8]) -> Result<()> {
+        let name = format!("{}.{}", self.stem, self.extension);
+        let file = Place::new(&Memory::holding(&[(&name, bytes)]), &name);
+        thumbnail::encode(&Picture::of_photo(&file, None)?, thumbnail::SMALL)?;
+        if !matches!(drawing_sheet::read(&file, "", &[]), Ok(None)) {
+            let fault = error!(
+                DrawingSheet,
+                "`{name}` shows a drawing sheet, which is not for one card"
+            );
+            let hint = "copy it into the folder, and each drawing goes to the cards that it names";
+            return Err(fault.hint(hint));
+        }
+        Ok(())
+    }
+
+    /// A place in `folder` whose stem no file and no table has, and the table for its settings.
+    pub fn vacancy(&self, folder: &Place) -> Result<(Place, OwnTable)> {
+        let contents = PictureFolder::read(folder, &Report::default())?;
+        let mut taken = BTreeSet::from_iter(contents.settings.keys().cloned());
+        for other in contents.files.iter().chain(&contents.folders) {
+            taken.insert(picture_name(&other.stem()));
+        }
+        let mut stem = self.stem.clone();
+        let mut number = 1;
+        while taken.contains(&picture_name(&stem)) {
+            number += 1;
+            stem = format!("{} ({number})", self.stem);
+        }
+        let file = folder.join(&format!("{stem}.{}", self.extension));
+        let table = contents.own_table(&file);
+        Ok((file, table))
+    }
+}
