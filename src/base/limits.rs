@@ -1,4 +1,4 @@
-//! How much a deck may ask for. Each limit is documented in docs/limits.md.
+//! How much a deck may ask for. Each limit is documented in docs/reference/limits.md.
 
 /// Cards in one print run, copies included.
 pub const CARDS: u64 = 100_000;

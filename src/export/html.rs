@@ -1,11 +1,13 @@
 //! The rules as one self-contained, semantic page. It is built from the parsed
-//! blocks, so nothing that a user typed can become markup.
+//! blocks, so nothing that a user typed can become markup. Pictures are inline SVG, so that the
+//! cards of a glossary share their art and the outlines of their letters.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{ScreenImages, data_url, escape, svg};
+use super::svg::SvgWriter;
+use super::{ScreenImages, data_url, escape, fitted};
 use crate::base::color::Color;
 use crate::base::diag::Result;
 use crate::base::geom::{pt, size};
@@ -35,15 +37,16 @@ pub fn encode(
     deck: &Deck,
     illustrations: &Illustrations,
     icon: &dyn Fn(&str) -> Result<Arc<Frame>>,
-    kept: Option<&ScreenImages>,
+    cache: Option<&ScreenImages>,
 ) -> Result<String> {
-    let mut writer = Writer {
+    let mut writer = HtmlWriter {
         out: String::new(),
         language: &deck.language,
         is_rtl: document.rtl,
         illustrations,
         icon,
-        kept,
+        cache,
+        pictures: SvgWriter::default(),
         ids: FxHashSet::default(),
         sections: Vec::new(),
         cell_words: None,
@@ -119,7 +122,7 @@ fn header(title: String, deck: &Deck) -> String {
 fn theme_colors(theme: &Theme) -> String {
     // The dark page's `--paper` in rules.css.
     const NIGHT: Color = Color::rgb([0x15, 0x18, 0x1d]);
-    let hex = |Color { rgb: [r, g, b], .. }| format!("#{r:02x}{g:02x}{b:02x}");
+    let hex = |color: Color| Color::rgb(color.rgb);
     let on_white = theme.color.darkened_to(7.0);
     let mut lighter = (0..20).map(|step| theme.color.mix(Color::WHITE, step as f32 / 20.0));
     let on_night = lighter.find(|color| color.contrast(NIGHT) >= 7.0);
@@ -135,39 +138,40 @@ fn theme_colors(theme: &Theme) -> String {
 }
 
 /// A second-level heading.
-struct Section {
+struct ContentsEntry {
     id: String,
     text: String,
 }
 
 /// Links to the sections, if there are several.
-fn contents(sections: &[Section], label: &str) -> String {
+fn contents(sections: &[ContentsEntry], label: &str) -> String {
     if sections.len() < 2 {
         return String::new();
     }
     let mut nav = format!("<nav aria-label=\"{}\"><ul>", escape(label));
-    for Section { id, text } in sections {
+    for ContentsEntry { id, text } in sections {
         nav += &format!("<li><a href=\"#{id}\">{}</a></li>", escape(text));
     }
     nav + "</ul></nav>\n"
 }
 
-struct Writer<'a> {
+struct HtmlWriter<'a> {
     out: String,
     language: &'a str,
     /// The page's direction. A paragraph states its own only if that differs.
     is_rtl: bool,
     illustrations: &'a Illustrations,
     icon: &'a dyn Fn(&str) -> Result<Arc<Frame>>,
-    kept: Option<&'a ScreenImages>,
+    cache: Option<&'a ScreenImages>,
+    pictures: SvgWriter,
     /// The ids that headings have taken.
     ids: FxHashSet<String>,
-    sections: Vec<Section>,
+    sections: Vec<ContentsEntry>,
     /// The text of the table cell that is being written.
     cell_words: Option<String>,
 }
 
-impl Writer<'_> {
+impl HtmlWriter<'_> {
     /// `attributes` is empty, or begins with a space.
     fn open(&mut self, tag: &str, attributes: &str) {
         self.out += &format!("<{tag}{attributes}>");
@@ -218,13 +222,10 @@ impl Writer<'_> {
         };
         self.open(tag, &format!("{attributes}{direction}"));
         for inline in inlines {
-            self.out += &match inline {
-                Inline::Text(text, style) => styled(text, style),
-                Inline::Icon(name) => {
-                    let icon = (self.icon)(name)?;
-                    image(&icon, ICON_HEIGHT, " class=\"icon\"", name, self.kept)?
-                }
-            };
+            match inline {
+                Inline::Text(text, style) => self.out += &styled(text, style),
+                Inline::Icon(name) => self.picture(&(self.icon)(name)?, ICON_HEIGHT, true, name)?,
+            }
         }
         self.close(tag);
         Ok(())
@@ -239,7 +240,7 @@ impl Writer<'_> {
         self.inlines_in(&format!("h{level}"), &format!(" id=\"{id}\""), words)?;
         if level == 2 {
             let text = markup::plain_text(words);
-            self.sections.push(Section { id, text });
+            self.sections.push(ContentsEntry { id, text });
         }
         Ok(())
     }
@@ -288,11 +289,24 @@ impl Writer<'_> {
             attributes += &format!(" style=\"width: calc({ems:.2}em + {percent:.1}%)\"");
         }
         self.open("figure", &attributes);
-        self.out += &image(&illustration.frame, FIGURE_HEIGHT, "", alt, self.kept)?;
+        self.picture(&illustration.frame, FIGURE_HEIGHT, false, alt)?;
         if !figure.caption.is_empty() {
             self.out += &format!("<figcaption>{}</figcaption>", escape(&figure.caption));
         }
         self.out += "</figure>";
+        Ok(())
+    }
+
+    /// An `<svg>` about `height` CSS pixels tall, unless the style sheet says otherwise.
+    fn picture(&mut self, frame: &Arc<Frame>, height: f32, is_icon: bool, alt: &str) -> Result<()> {
+        let fitted = fitted(frame, size(pt(WIDEST_PICTURE), pt(height)));
+        let mut attributes = class_if(is_icon, "icon");
+        attributes += &match alt {
+            "" => " aria-hidden=\"true\"".to_owned(),
+            _ => format!(" role=\"img\" aria-label=\"{}\"", escape(alt)),
+        };
+        let svg = self.pictures.element(&fitted, &attributes, self.cache)?;
+        self.out += &String::from_utf8_lossy(&svg);
         Ok(())
     }
 
@@ -365,27 +379,6 @@ fn styled(text: &str, style: &Style) -> String {
         html = format!("<a href=\"{}\">{html}</a>", escape(link));
     }
     html
-}
-
-/// An `<img>` about `height` CSS pixels tall, unless the style sheet says otherwise.
-fn image(
-    frame: &Arc<Frame>,
-    height: f32,
-    class: &str,
-    description: &str,
-    kept: Option<&ScreenImages>,
-) -> Result<String> {
-    let room = size(pt(WIDEST_PICTURE), pt(height));
-    let shown = frame.size.scaled(frame.size.scale_to_fit(room));
-    let scaled = Frame::new(shown, vec![frame.placed(shown.rect())]);
-    let url = data_url("image/svg+xml", &svg::encode(&scaled, kept)?);
-    let alt = escape(description);
-    let width = shown.w.pt().ceil();
-    let height = shown.h.pt().ceil();
-    Ok(format!(
-        "<img{class} alt=\"{alt}\" width=\"{width:.0}\" height=\"{height:.0}\" \
-         src=\"{url}\">"
-    ))
 }
 
 /// Whether two texts differ by no more than a full stop.

@@ -24,7 +24,12 @@ pub mod tts;
 
 pub use screen::ScreenImages;
 
+use std::sync::Arc;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
+
+use crate::base::geom::Size;
+use crate::frame::Frame;
 
 /// Text made safe inside an HTML or XML element or attribute.
 pub fn escape(text: &str) -> String {
@@ -46,4 +51,10 @@ pub fn escape(text: &str) -> String {
 fn data_url(media_type: &str, bytes: &[u8]) -> String {
     let encoded = BASE64_STANDARD.encode(bytes);
     format!("data:{media_type};base64,{encoded}")
+}
+
+/// The frame, scaled to fit `room`.
+fn fitted(frame: &Arc<Frame>, room: Size) -> Frame {
+    let shown = frame.size.scaled(frame.size.scale_to_fit(room));
+    Frame::new(shown, vec![frame.placed(shown.rect())])
 }

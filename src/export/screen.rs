@@ -43,11 +43,11 @@ impl ScreenImages {
 }
 
 /// The image's visible part as a data URL, and where that lies in its unit square.
-pub(super) fn embedded(used: &UsedImage, kept: Option<&ScreenImages>) -> Result<(String, Rect)> {
+pub(super) fn embedded(used: &UsedImage, cache: Option<&ScreenImages>) -> Result<(String, Rect)> {
     let in_pixels = |side: Length| (side.inches() * IMAGE_DPI).min(MOST_PIXELS) as u32;
     let [width, height] = [used.size.w, used.size.h].map(in_pixels);
-    let whole = match kept {
-        Some(kept) => kept.pixels(&used.image, width, height)?,
+    let whole = match cache {
+        Some(cache) => cache.pixels(&used.image, width, height)?,
         None => used.image.pixels(width, height)?,
     };
     let Cutout { pixels, area } = used.visible.cut(whole);

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::sync::Arc;
 
 use resvg::tiny_skia::{LineCap, LineJoin, PathSegment};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{ScreenImages, number, screen};
 use crate::base::color::{Color, Course, Gradient, Paint};
@@ -15,41 +15,61 @@ use crate::frame::{Clip, Fingerprint, Frame, Group, Image, Item, Path, Shape, St
 use crate::picture::visible::used_images;
 
 /// The SVG file, in which a unit is one of the frame's points.
-pub fn encode(frame: &Frame, kept: Option<&ScreenImages>) -> Result<Vec<u8>> {
-    let mut writer = Writer::default();
-    for used in used_images([frame]) {
-        let embedded = screen::embedded(&used, kept)?;
-        writer.images.insert(used.image.fingerprint, embedded);
-    }
-    let w = frame.size.w.pt();
-    let h = frame.size.h.pt();
-    writer.raw(r#"<svg xmlns="http://www.w3.org/2000/svg""#);
-    writer.attribute("width", w);
-    writer.attribute("height", h);
-    writer.attribute("viewBox", format_args!("0 0 {w} {h}"));
-    writer.raw(">");
-    writer.items(&frame.items);
-    for (id, gradient) in std::mem::take(&mut writer.gradients).iter().enumerate() {
-        writer.gradient(id, gradient);
-    }
-    writer.raw("</svg>");
-    Ok(writer.out)
+pub fn encode(frame: &Frame, cache: Option<&ScreenImages>) -> Result<Vec<u8>> {
+    let namespace = r#" xmlns="http://www.w3.org/2000/svg""#;
+    SvgWriter::default().element(frame, namespace, cache)
 }
 
+/// Writes the `<svg>` elements of one file. What they share, such as a letter's outline, is defined
+/// in the first that needs it, and the later ones refer to that.
 #[derive(Default)]
-struct Writer {
+pub struct SvgWriter {
     /// Each image's data URL, and the part of its unit square which that covers.
     images: FxHashMap<Fingerprint, (String, Rect)>,
     out: Vec<u8>,
-    /// How many clip paths have been given an id.
-    clips: usize,
-    /// The gradients that have been used. An index here is an id.
-    gradients: Vec<Arc<Gradient>>,
-    /// The shared frames that have been written.
-    defined: FxHashSet<Fingerprint>,
+    /// How many ids have been given out. Each is written after a `:`, which no heading's id has.
+    ids: usize,
+    /// The gradients of this element, with their ids.
+    gradients: Vec<(usize, Arc<Gradient>)>,
+    /// The id of each shared frame that has been written.
+    defined: FxHashMap<Fingerprint, usize>,
 }
 
-impl Writer {
+impl SvgWriter {
+    /// The next element. `attributes` is empty, or begins with a space.
+    pub fn element(
+        &mut self,
+        frame: &Frame,
+        attributes: &str,
+        cache: Option<&ScreenImages>,
+    ) -> Result<Vec<u8>> {
+        let used_images = used_images([frame]);
+        // An image is stored only as far as its element shows it, so no other can refer to it.
+        let shareable = (!used_images.is_empty()).then(|| std::mem::take(&mut self.defined));
+        for used in used_images {
+            let embedded = screen::embedded(&used, cache)?;
+            self.images.insert(used.image.fingerprint, embedded);
+        }
+        let [w, h] = [frame.size.w.pt(), frame.size.h.pt()];
+        self.text(format_args!(
+            r#"<svg{attributes} width="{w}" height="{h}" viewBox="0 0 {w} {h}">"#
+        ));
+        self.items(&frame.items);
+        for (id, gradient) in std::mem::take(&mut self.gradients) {
+            self.gradient(id, &gradient);
+        }
+        self.raw("</svg>");
+        if let Some(shareable) = shareable {
+            self.defined = shareable;
+        }
+        Ok(std::mem::take(&mut self.out))
+    }
+
+    fn new_id(&mut self) -> usize {
+        self.ids += 1;
+        self.ids
+    }
+
     fn raw(&mut self, text: &str) {
         self.out.extend_from_slice(text.as_bytes());
     }
@@ -76,7 +96,7 @@ impl Writer {
                 Item::Shape(shape) => self.shape(shape),
                 Item::Image(image) => self.image(image),
                 Item::Group(group) => self.group(group),
-                Item::Shared(frame) => self.shared(frame),
+                Item::Shared(frame) => self.shared(frame, 0.0, 0.0),
                 Item::Tagged(_, items) => self.items(items),
                 Item::Link(..) => {}
             }
@@ -84,6 +104,14 @@ impl Writer {
     }
 
     fn group(&mut self, group: &Group) {
+        // Each letter in a picture of a card is such a group.
+        if let [Item::Shared(frame)] = group.items.as_slice()
+            && let [1.0, 0.0, 0.0, 1.0, x, y] = matrix(group.transform)
+            && group.opacity == 1.0
+            && group.clip.is_none()
+        {
+            return self.shared(frame, x, y);
+        }
         self.raw("<g");
         self.transform("transform", group.transform);
         if group.opacity < 1.0 {
@@ -101,25 +129,33 @@ impl Writer {
     }
 
     fn open_clipped_group(&mut self, clip: &Clip) {
-        self.clips += 1;
-        let id = self.clips;
+        let id = self.new_id();
         let rule = if clip.even_odd { "evenodd" } else { "nonzero" };
-        self.text(format_args!(r#"<clipPath id="c{id}">"#));
+        self.text(format_args!(r#"<clipPath id=":{id}">"#));
         self.open_path(&clip.path);
         self.attribute("clip-rule", rule);
         self.raw("/></clipPath>");
-        self.text(format_args!(r#"<g clip-path="url(#c{id})">"#));
+        self.text(format_args!(r#"<g clip-path="url(#:{id})">"#));
     }
 
     /// Defines the frame at its first use, and refers to it at each.
-    fn shared(&mut self, frame: &Frame) {
-        let id = frame.fingerprint();
-        if self.defined.insert(id) {
-            self.text(format_args!(r#"<defs><g id="f{id}">"#));
-            self.items(&frame.items);
-            self.raw("</g></defs>");
-        }
-        self.text(format_args!(r##"<use href="#f{id}"/>"##));
+    fn shared(&mut self, frame: &Frame, x: f32, y: f32) {
+        let id = match self.defined.get(&frame.fingerprint()) {
+            Some(&id) => id,
+            None => self.define(frame),
+        };
+        self.text(format_args!(
+            r##"<use href="#:{id}" x="{x:.2}" y="{y:.2}"/>"##
+        ));
+    }
+
+    fn define(&mut self, frame: &Frame) -> usize {
+        let id = self.new_id();
+        self.text(format_args!(r#"<defs><g id=":{id}">"#));
+        self.items(&frame.items);
+        self.raw("</g></defs>");
+        self.defined.insert(frame.fingerprint(), id);
+        id
     }
 
     fn shape(&mut self, shape: &Shape) {
@@ -163,9 +199,9 @@ impl Writer {
         match paint {
             Paint::Solid(color) => self.attribute(target, Color::rgb(color.rgb)),
             Paint::Gradient(gradient) => {
-                let id = self.gradients.len();
-                self.gradients.push(gradient.clone());
-                self.attribute(target, format_args!("url(#g{id})"));
+                let id = self.new_id();
+                self.gradients.push((id, gradient.clone()));
+                self.attribute(target, format_args!("url(#:{id})"));
             }
         }
         if paint.alpha() < 255 {
@@ -182,7 +218,7 @@ impl Writer {
                 ("radialGradient", circles)
             }
         };
-        self.text(format_args!(r#"<{tag} id="g{id}" {course}"#));
+        self.text(format_args!(r#"<{tag} id=":{id}" {course}"#));
         self.attribute("gradientUnits", "userSpaceOnUse");
         self.transform("gradientTransform", gradient.transform);
         self.raw(">");

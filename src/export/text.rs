@@ -17,7 +17,7 @@ pub fn encode(
     deck: &Deck,
     illustrations: &Illustrations,
 ) -> String {
-    let writer = Writer {
+    let writer = PlainTextWriter {
         deck,
         illustrations,
         row_words: None,
@@ -28,14 +28,14 @@ pub fn encode(
 }
 
 #[derive(Clone, Copy)]
-struct Writer<'a> {
+struct PlainTextWriter<'a> {
     deck: &'a Deck,
     illustrations: &'a Illustrations,
     /// Inside a table, what the row and the headings say.
     row_words: Option<&'a str>,
 }
 
-impl Writer<'_> {
+impl PlainTextWriter<'_> {
     fn blocks(self, blocks: &[Block], between: &str) -> String {
         joined(blocks.iter().map(|block| self.block(block)), between)
     }
@@ -83,7 +83,7 @@ impl Writer<'_> {
                 .chain(labels.to_vec()),
             " ",
         );
-        let writer = Writer {
+        let writer = PlainTextWriter {
             row_words: Some(&said),
             ..self
         };

@@ -33,9 +33,4 @@ impl Coverage {
             Self::Draft => "-draft",
         }
     }
-
-    /// A file's name with the suffix before its extension.
-    pub(super) fn set_apart(self, file_name: &str) -> String {
-        file_name.replacen('.', &format!("{}.", self.suffix()), 1)
-    }
 }

@@ -1,5 +1,8 @@
 //! Plans a run: which outputs a deck and some options give. `build` and `export` write them,
 //! `check` tries them, and `preview` shows them.
+//!
+//! A part of a deck or a draft never takes the whole deck's file names. Names are chosen here and
+//! not when writing, since a Tabletop Simulator object holds its folder's path.
 
 mod coverage;
 mod export;
@@ -17,9 +20,9 @@ use rayon::prelude::*;
 
 pub use coverage::Coverage;
 pub use export::{Export, Host, Shop};
-pub use output::{Content, Encoder, Kind, Output, Side, Text};
+pub use output::{Content, Encoder, Kind, Output, RulesText, Side};
 pub use print::{Parts, Print};
-pub use record::Spare;
+pub use record::ObsoleteCard;
 
 use crate::base::diag::{Hint, Report};
 use crate::base::progress::Progress;
@@ -66,8 +69,8 @@ pub struct Plan {
     pub advice: Hint,
     resolution: Resolution,
     supersedes: Supersedes,
-    /// The coverage whose suffix its files have.
-    named_as: Coverage,
+    /// Added to each file's name, where the files and not their folder are set apart.
+    file_suffix: &'static str,
 }
 
 /// What is on the sheets.
@@ -88,7 +91,7 @@ pub struct Tally {
     /// Whether a two-sided marker's back is printed as a card, there being no backs.
     pub has_loose_back: bool,
     /// Set if only the changed cards are printed.
-    pub to_throw_away: Option<Vec<Spare>>,
+    pub to_throw_away: Option<Vec<ObsoleteCard>>,
 }
 
 /// The outputs of earlier runs that would no longer match what is beside them.
@@ -121,7 +124,7 @@ impl Run<'_> {
                 let mut plan = print.plan(project, &cards.filter, report);
                 if self.must_set_apart(&plan) {
                     plan.is_set_apart = true;
-                    plan.named_as = plan.coverage;
+                    plan.file_suffix = plan.coverage.suffix();
                 }
                 plan
             }
@@ -144,7 +147,7 @@ impl Plan {
             folder: PathBuf::from(&project.deck.id),
             coverage: Coverage::of(project.purpose, filter),
             is_set_apart: false,
-            named_as: Coverage::Whole,
+            file_suffix: "",
             project,
             outputs: Vec::new(),
             tally: Tally::default(),
@@ -161,7 +164,7 @@ impl Plan {
 
     /// The name in its folder of an output of this kind.
     pub fn file_name(&self, kind: &Kind) -> String {
-        self.named_as.set_apart(&kind.file_name())
+        suffixed(kind, self.file_suffix)
     }
 
     /// Whether a file from an earlier run is out of date, if this run does not write it again. The
@@ -170,16 +173,12 @@ impl Plan {
         let Supersedes::These(kinds) = &self.supersedes else {
             return true;
         };
-        let namings: &[Coverage] = match self.coverage {
-            Coverage::Whole => &[Coverage::Whole, Coverage::Selected, Coverage::Draft],
-            _ => &[self.named_as],
+        let suffixes: &[&str] = match self.coverage {
+            Coverage::Whole => &["", Coverage::Selected.suffix(), Coverage::Draft.suffix()],
+            _ => &[self.file_suffix],
         };
-        let names = |kind: &Kind| {
-            namings
-                .iter()
-                .any(|it| it.set_apart(&kind.file_name()) == file_name)
-        };
-        kinds.iter().any(names)
+        let is_named = |kind| suffixes.iter().any(|end| suffixed(kind, end) == file_name);
+        kinds.iter().any(is_named)
     }
 
     /// How many steps of progress it takes to encode the outputs.
@@ -194,4 +193,9 @@ impl Plan {
     pub fn encoder<'a>(&self, progress: &'a Progress) -> Encoder<'a> {
         Encoder::new(self.resolution, progress)
     }
+}
+
+/// A file's name, with the suffix before its extension.
+fn suffixed(kind: &Kind, suffix: &str) -> String {
+    kind.file_name().replacen('.', &format!("{suffix}."), 1)
 }

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use super::record::Record;
+use super::record::PrintRecord;
 use crate::base::diag::Result;
 use crate::base::progress::Progress;
+use crate::deck::{self, Deck};
 use crate::export::pdf::{Pdf, Resolution};
 use crate::export::png::{self, Painter};
 use crate::frame::{Document, Frame};
@@ -30,7 +31,7 @@ pub enum Kind {
         changed: bool,
     },
     Rules {
-        text: Text,
+        text: RulesText,
         large_print: bool,
     },
     RulesPage,
@@ -57,8 +58,8 @@ pub enum Kind {
     CricutFronts(usize),
     CricutBacks(usize),
     Tuckbox,
-    Word(Text),
-    PlainText(Text),
+    Word(RulesText),
+    PlainText(RulesText),
     Braille,
     LabelList,
     DrawingSheets,
@@ -79,7 +80,7 @@ pub enum Side {
 
 /// One of the two texts that a deck may have.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Text {
+pub enum RulesText {
     Rules,
     Reference,
 }
@@ -100,7 +101,7 @@ pub enum Content {
     Text(String),
     /// A Word document.
     Bytes(Vec<u8>),
-    Record(Record),
+    Record(PrintRecord),
 }
 
 impl Output {
@@ -131,7 +132,13 @@ impl Side {
     }
 }
 
-impl Text {
+impl RulesText {
+    /// The texts that the deck has.
+    pub(super) fn all(deck: &Deck) -> impl Iterator<Item = (Self, &deck::Document)> {
+        let rules = deck.rules.iter().map(|text| (Self::Rules, text));
+        rules.chain(deck.reference.iter().map(|text| (Self::Reference, text)))
+    }
+
     fn stem(self) -> &'static str {
         match self {
             Self::Rules => "rules",
@@ -204,11 +211,11 @@ pub struct Encoder<'a> {
     progress: &'a Progress,
 }
 
-/// An output in which no fault of the deck is left to find.
-pub enum Encoded<'a> {
+/// An output that is ready to write, so that only the disk can still fail.
+pub enum EncodedOutput<'a> {
     Pdf(Box<Pdf>),
     Bytes(Cow<'a, [u8]>),
-    Record(&'a Record),
+    Record(&'a PrintRecord),
 }
 
 impl<'a> Encoder<'a> {
@@ -221,26 +228,18 @@ impl<'a> Encoder<'a> {
     }
 
     /// Some faults of fonts and pictures show only here, when they are embedded or painted.
-    pub fn encode<'c>(&self, content: &'c Content) -> Result<Encoded<'c>> {
+    pub fn encode<'c>(&self, content: &'c Content) -> Result<EncodedOutput<'c>> {
+        let png = |file: Vec<u8>| EncodedOutput::Bytes(self.progress.counting(file).into());
         Ok(match content {
-            Content::Pdf(document) => Encoded::Pdf(Box::new(Pdf::new(
-                document,
-                self.resolution,
-                self.progress,
-            )?)),
-            Content::Png { frame, dpi } => {
-                let file = png::encode(frame, *dpi, &self.painter)?;
-                self.progress.advance(1);
-                Encoded::Bytes(file.into())
+            Content::Pdf(document) => {
+                let pdf = Pdf::new(document, self.resolution, self.progress)?;
+                EncodedOutput::Pdf(Box::new(pdf))
             }
-            Content::ClearPng { frame, dpi } => {
-                let file = png::encode_clear(frame, *dpi, &self.painter)?;
-                self.progress.advance(1);
-                Encoded::Bytes(file.into())
-            }
-            Content::Text(text) => Encoded::Bytes(text.as_bytes().into()),
-            Content::Bytes(bytes) => Encoded::Bytes(bytes.into()),
-            Content::Record(record) => Encoded::Record(record),
+            Content::Png { frame, dpi } => png(png::encode(frame, *dpi, &self.painter)?),
+            Content::ClearPng { frame, dpi } => png(png::encode_clear(frame, *dpi, &self.painter)?),
+            Content::Text(text) => EncodedOutput::Bytes(text.as_bytes().into()),
+            Content::Bytes(bytes) => EncodedOutput::Bytes(bytes.into()),
+            Content::Record(record) => EncodedOutput::Record(record),
         })
     }
 
@@ -253,7 +252,7 @@ impl<'a> Encoder<'a> {
     }
 }
 
-impl Encoded<'_> {
+impl EncodedOutput<'_> {
     /// Fails only if `out` does.
     pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
         match self {

@@ -1,8 +1,8 @@
 //! Plans what a home printer prints: sheets of cards and of backs, and the rules.
 
 use super::imposition::Imposition;
-use super::record::Record;
-use super::{Content, Coverage, Kind, Output, Plan, Side, Supersedes, Text, rules};
+use super::record::PrintRecord;
+use super::{Content, Coverage, Kind, Output, Plan, RulesText, Side, Supersedes, rules};
 use crate::base::diag::{Report, Result, plural};
 use crate::base::geom::Length;
 use crate::compile::{Project, Purpose};
@@ -65,13 +65,13 @@ impl Print {
         let mut cards = project.selected(filter)?;
         let mut to_throw_away = None;
         if let Some(output) = &self.changed_since {
-            let earlier = Record::load(&output.join(&project.deck.id))?;
+            let earlier = PrintRecord::load(&output.join(&project.deck.id))?;
             let difference = earlier.difference(&project.selected(&Filter::default())?);
             cards = difference.to_print;
             cards.retain(|(printable, _)| filter.matches(&printable.card));
             to_throw_away = Some(difference.to_throw_away);
         } else if filter.is_empty() && self.parts.cards && project.purpose == Purpose::Print {
-            let record = Content::Record(Record::of(&cards));
+            let record = Content::Record(PrintRecord::of(&cards));
             plan.outputs.push(Output::new(Kind::Record, record));
         }
         let is_whole_deck = filter.is_empty() && self.changed_since.is_none();
@@ -143,27 +143,18 @@ impl Print {
         }
     }
 
-    /// The outputs that this run answers for. Parts that it leaves out stay as they are.
+    /// The outputs of earlier runs that this one replaces. Parts that it leaves out stay as they are.
     fn superseded(&self, is_full_build: bool) -> Vec<Kind> {
         let mut kinds = Vec::new();
         let is_reprint = self.changed_since.is_some();
-        if is_reprint || is_full_build {
-            kinds.extend([Side::Cards, Side::Backs].map(|side| Kind::Sheets {
-                side,
-                changed: true,
-            }));
-        }
         for side in [Side::Cards, Side::Backs] {
-            if !is_reprint && self.wants(side) {
-                kinds.push(Kind::Sheets {
-                    side,
-                    changed: false,
-                });
-            }
+            let sheets = |changed| Kind::Sheets { side, changed };
+            kinds.extend((is_reprint || is_full_build).then_some(sheets(true)));
+            kinds.extend((!is_reprint && self.wants(side)).then_some(sheets(false)));
         }
         if !is_reprint && self.parts.rules {
             kinds.push(Kind::RulesPage);
-            for text in [Text::Rules, Text::Reference] {
+            for text in [RulesText::Rules, RulesText::Reference] {
                 kinds.extend([false, true].map(|large_print| Kind::Rules { text, large_print }));
             }
         }

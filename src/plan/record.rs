@@ -13,13 +13,13 @@ const FORMAT: u64 = 1;
 
 /// The cards of a full build, as its hidden file stores them.
 #[derive(Serialize, Deserialize)]
-pub struct Record {
+pub struct PrintRecord {
     format: u64,
-    cards: Vec<Printed>,
+    cards: Vec<PrintedCard>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Printed {
+struct PrintedCard {
     name: String,
     /// A fingerprint of both sides, pictures and fonts included.
     look: String,
@@ -30,16 +30,16 @@ struct Printed {
 #[derive(Default)]
 pub struct Difference<'a> {
     pub to_print: Vec<(&'a Printable, u64)>,
-    pub to_throw_away: Vec<Spare>,
+    pub to_throw_away: Vec<ObsoleteCard>,
 }
 
 /// Printed cards that the deck no longer has.
-pub struct Spare {
+pub struct ObsoleteCard {
     pub name: String,
     pub count: u64,
 }
 
-impl Record {
+impl PrintRecord {
     /// The record of printing these cards.
     pub fn of(cards: &[(&Printable, u64)]) -> Self {
         let mut printed = Vec::with_capacity(cards.len());
@@ -49,7 +49,7 @@ impl Record {
             if further > 0 {
                 name += &format!(", with its {}", plural(further, "further card"));
             }
-            printed.push(Printed {
+            printed.push(PrintedCard {
                 name,
                 look: look(card),
                 count,
@@ -63,42 +63,29 @@ impl Record {
 
     /// The record in a deck's output folder.
     pub fn load(folder: &Place) -> Result<Self> {
-        let hint = hint![
-            "run ",
-            Task::Build,
-            " once without ",
-            Setting::Changed,
-            ", ",
-            Setting::Where,
-            ", ",
-            Setting::Draft,
-            " or ",
-            Setting::Only
-        ];
-        let Ok(bytes) = folder
-            .join(&Kind::Record.file_name())
-            .read(limits::ASSET_BYTES)
-        else {
-            return Err(error!(
+        let file = folder.join(&Kind::Record.file_name());
+        let fault = match file.read(limits::ASSET_BYTES) {
+            Ok(bytes) => match serde_json::from_slice::<Self>(&bytes) {
+                Ok(record) if record.format == FORMAT => return Ok(record),
+                _ => error!(
+                    UnreadableFile,
+                    "the record of the last build in `{folder}` is damaged, or from a newer release"
+                ),
+            },
+            Err(_) => error!(
                 MissingFile,
                 "`{folder}` holds no full build to compare with"
-            )
-            .hint(hint));
+            ),
         };
-        match serde_json::from_slice::<Self>(&bytes) {
-            Ok(record) if record.format == FORMAT => Ok(record),
-            _ => Err(error!(
-                UnreadableFile,
-                "the record of the last build in `{folder}` is damaged, or from a newer release"
-            )
-            .hint(hint)),
-        }
+        let partial = hint![Setting::Changed, ", ", Setting::Where, ", ", Setting::Draft];
+        let hint = hint!["run ", Task::Build, " once without ", partial];
+        Err(fault.hint(hint![hint, " or ", Setting::Only]))
     }
 
     /// Cards are matched by their look, so moving one or changing a field that is not printed costs
     /// nothing.
     pub fn difference<'a>(&self, cards: &[(&'a Printable, u64)]) -> Difference<'a> {
-        let mut on_hand = Stock::of(&self.cards);
+        let mut on_hand = CardsOnHand::of(&self.cards);
         let mut difference = Difference::default();
         for &(card, count) in cards {
             let lacking = count - on_hand.take(&look(card), count);
@@ -109,7 +96,7 @@ impl Record {
         for printed in &self.cards {
             let count = on_hand.take(&printed.look, printed.count);
             if count > 0 {
-                difference.to_throw_away.push(Spare {
+                difference.to_throw_away.push(ObsoleteCard {
                     name: printed.name.clone(),
                     count,
                 });
@@ -119,7 +106,8 @@ impl Record {
     }
 }
 
-/// A card whose text continues is reprinted or thrown away with all its further cards.
+/// The fingerprint of all its sides. A card whose text continues is reprinted or thrown away with
+/// all its further cards.
 fn look(card: &Printable) -> String {
     let sides = card
         .pieces()
@@ -131,11 +119,11 @@ fn look(card: &Printable) -> String {
     look.to_string()
 }
 
-/// How many printed cards of each look are not yet spoken for.
-struct Stock<'a>(FxHashMap<&'a str, u64>);
+/// How many printed cards of each look no card of the deck has matched yet.
+struct CardsOnHand<'a>(FxHashMap<&'a str, u64>);
 
-impl<'a> Stock<'a> {
-    fn of(cards: &'a [Printed]) -> Self {
+impl<'a> CardsOnHand<'a> {
+    fn of(cards: &'a [PrintedCard]) -> Self {
         let mut counts: FxHashMap<&str, u64> = FxHashMap::default();
         for printed in cards {
             let count = counts.entry(&printed.look).or_default();

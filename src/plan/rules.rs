@@ -1,10 +1,9 @@
 //! Plans the rules and the quick reference, in ordinary and in large print, and the rules' web page.
 
-use super::{Content, Kind, Output, Text};
+use super::{Content, Kind, Output, RulesText};
 use crate::base::diag::{Diagnostic, Hint, Report, Setting, error, hint, plural, warning};
 use crate::base::geom::{Length, pt};
 use crate::compile::Project;
-use crate::deck;
 use crate::export::html;
 use crate::layout::rules::{self, Colors, Style};
 use crate::source::Paper;
@@ -18,14 +17,9 @@ pub fn lay_out(
     report: &Report,
 ) -> Vec<Output> {
     project.report_shown_cards(report);
-    let deck = &project.deck;
     let mut context = project.context();
     let mut outputs = Vec::new();
-    for (text, source) in [
-        (Text::Rules, &deck.rules),
-        (Text::Reference, &deck.reference),
-    ] {
-        let Some(source) = source else { continue };
+    for (text, source) in RulesText::all(&project.deck) {
         if !Style::large(large_size).has_room_on(paper.portrait()) {
             report.push(too_small(paper, large_size));
             break;
@@ -40,8 +34,10 @@ pub fn lay_out(
                 rules::lay_out(source, style, paper, illustrations, &mut context, report);
             let pages = document.pages.len();
             let about = format!("{} at {} pt", plural(pages, "page"), style.size.pt());
-            if text == Text::Reference && pages > 1 && has_room_for_a_reference(paper, style) {
-                warn_of_length(source, &about, report);
+            if text == RulesText::Reference && pages > 1 && has_room_for_a_reference(paper, style) {
+                let fault = warning!(LongReference, "the quick reference takes {about}");
+                let hint = "shorten it to fit one page";
+                report.push(fault.at(&source.blocks[0].span).hint(hint));
             }
             let output = Output::new(Kind::Rules { text, large_print }, Content::Pdf(document));
             outputs.push(output.about(about));
@@ -79,15 +75,6 @@ fn too_small(paper: Paper, size: Length) -> Diagnostic {
 /// On small paper or in giant print, nobody could keep a quick reference to one page.
 fn has_room_for_a_reference(paper: Paper, style: Style) -> bool {
     style.size.fits(Style::LEAST_LARGE) && Paper::LETTER.0.scale_to_fit(paper.portrait()) > 0.97
-}
-
-fn warn_of_length(reference: &deck::Document, length: &str, report: &Report) {
-    let too_long = warning!(LongReference, "the quick reference takes {length}");
-    report.push(
-        too_long
-            .at(&reference.blocks[0].span)
-            .hint("shorten it to fit one page"),
-    );
 }
 
 fn web_page(project: &Project, report: &Report) -> Option<Output> {

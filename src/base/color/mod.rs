@@ -66,7 +66,7 @@ impl Color {
         below.mix(self, f32::from(self.alpha) / 255.0)
     }
 
-    /// What this colour and one below it come to, if either may be translucent.
+    /// The two colours composited, where either may be translucent.
     pub fn onto(self, below: Self) -> Self {
         if below.alpha == 0 {
             return self;

@@ -176,7 +176,7 @@ impl Diagnostic {
         self
     }
 
-    /// Joins two that one message is to stand for. The place is that of the one with more cards.
+    /// Merges another into this one, keeping the message and place of whichever has more cards.
     pub fn absorb(&mut self, mut other: Self) {
         if self.cards.len() < other.cards.len() {
             std::mem::swap(self, &mut other);

@@ -39,11 +39,11 @@ impl Source {
 #[derive(Clone)]
 pub struct Span {
     source: Arc<Source>,
-    at: At,
+    at: SpanPosition,
 }
 
 #[derive(Clone, Copy)]
-enum At {
+enum SpanPosition {
     File,
     Bytes(u32, u32),
     /// A spreadsheet's row and column, from 1.
@@ -57,7 +57,7 @@ impl Span {
     pub fn whole(name: impl Into<String>) -> Self {
         Self {
             source: Source::new(name, ""),
-            at: At::File,
+            at: SpanPosition::File,
         }
     }
 
@@ -69,7 +69,7 @@ impl Span {
             .ceil_char_boundary(range.end.clamp(start, source.text.len()));
         Self {
             source: source.clone(),
-            at: At::Bytes(start as u32, end as u32),
+            at: SpanPosition::Bytes(start as u32, end as u32),
         }
     }
 
@@ -82,7 +82,7 @@ impl Span {
     pub fn cell(&self, row: usize, column: usize) -> Self {
         Self {
             source: self.source.clone(),
-            at: At::Cell(row as u32, column as u32),
+            at: SpanPosition::Cell(row as u32, column as u32),
         }
     }
 
@@ -90,11 +90,11 @@ impl Span {
     pub fn value(&self, (line, column): (usize, usize)) -> Self {
         Self {
             source: self.source.clone(),
-            at: At::Value(line as u32, column as u32),
+            at: SpanPosition::Value(line as u32, column as u32),
         }
     }
 
-    /// The whole file, such that an error at any cell taken from it has `advice` added to its hint.
+    /// A span of the whole file. An error at any cell made from it gets `advice` added to its hint.
     pub fn advising(&self, advice: String) -> Self {
         let source = Source {
             name: self.file().to_owned(),
@@ -104,7 +104,7 @@ impl Span {
         };
         Self {
             source: Arc::new(source),
-            at: At::File,
+            at: SpanPosition::File,
         }
     }
 
@@ -121,7 +121,7 @@ impl Span {
     /// "row 3" or "line 12".
     pub fn row_or_line(&self) -> String {
         let unit = match self.at {
-            At::Cell(..) => "row",
+            SpanPosition::Cell(..) => "row",
             _ => "line",
         };
         format!("{unit} {}", self.position().map_or(1, |(number, _)| number))
@@ -129,15 +129,17 @@ impl Span {
 
     /// Whether it is in a spreadsheet, or in another file that `from` reads.
     pub fn is_cell(&self) -> bool {
-        matches!(self.at, At::Cell(..) | At::Value(..))
+        matches!(self.at, SpanPosition::Cell(..) | SpanPosition::Value(..))
     }
 
     /// Line and column, or row and column, from 1.
     pub fn position(&self) -> Option<(usize, usize)> {
         match self.at {
-            At::File => None,
-            At::Cell(row, column) | At::Value(row, column) => Some((row as usize, column as usize)),
-            At::Bytes(start, _) => {
+            SpanPosition::File => None,
+            SpanPosition::Cell(row, column) | SpanPosition::Value(row, column) => {
+                Some((row as usize, column as usize))
+            }
+            SpanPosition::Bytes(start, _) => {
                 let (line, line_start) = self.source.line_of(start as usize);
                 Some((
                     line,
@@ -149,7 +151,7 @@ impl Span {
 
     /// The first line of the span, and the span's range within it.
     pub fn quoted(&self) -> Option<(&str, Range<usize>)> {
-        let At::Bytes(start, end) = self.at else {
+        let SpanPosition::Bytes(start, end) = self.at else {
             return None;
         };
         let (_, line_start) = self.source.line_of(start as usize);
@@ -162,7 +164,7 @@ impl Span {
 
     /// The cell in a spreadsheet's own terms: "row 3, column B".
     pub fn cell_name(&self) -> Option<String> {
-        let At::Cell(row, mut column) = self.at else {
+        let SpanPosition::Cell(row, mut column) = self.at else {
             return None;
         };
         let mut letters = String::new();

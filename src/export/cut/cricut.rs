@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::Outline;
+use super::CutOutline;
 use crate::base::color::Color;
 use crate::base::geom::{Length, Size, inch, size};
 use crate::frame::{Frame, Item, rect_path};
@@ -32,14 +32,14 @@ pub fn rooms(area: Size) -> [Size; 2] {
 }
 
 /// The slots of a full picture, for one size of card.
-pub struct Grid {
+pub struct CricutGrid {
     /// A card as it lies, in whole pixels so that its edges are sharp.
     pub cell: Size,
     columns: usize,
     rows: usize,
 }
 
-impl Grid {
+impl CricutGrid {
     /// The arrangement that fits most cards in one of [`AREAS`], if any fits one.
     pub fn best(card: Size, area: Size) -> Option<Self> {
         let card = size(whole_pixels(card.w), whole_pixels(card.h));
@@ -54,7 +54,7 @@ impl Grid {
             }
         }
         grids.retain(|grid| grid.capacity() > 0);
-        // Of two cards, one above the other is as wide as the one that may be left over.
+        // Fewer columns win a tie, so that a card left over makes a picture of the same width.
         let rank = |grid: &Self| (Reverse(grid.capacity()), grid.columns);
         grids.into_iter().min_by_key(rank)
     }
@@ -88,7 +88,7 @@ impl Grid {
             let trim = self.cell.at(x, y);
             extent = extent.union(trim);
 
-            let path = Outline::of_card(face.contour, trim, radius).to_path();
+            let path = CutOutline::of_card(face.contour, trim, radius).to_path();
             let paper = Item::filled(rect_path(trim, Length::ZERO), Color::WHITE);
             let trimmed = face.uncut([Length::ZERO; 4]);
             let print = Item::transformed(trim.mapping(face.size.rect()), vec![trimmed]);

@@ -2,11 +2,11 @@
 
 use std::fmt::Display;
 
-use super::{Outline, millimetres};
+use super::{CutOutline, millimetres};
 use crate::base::geom::Size;
 
 /// One closed polyline for each card. The origin is the page's bottom left corner, and y runs up.
-pub fn encode(page: Size, outlines: &[Outline]) -> String {
+pub fn encode(page: Size, outlines: &[CutOutline]) -> String {
     let mut file = Dxf::default();
     file.section("HEADER");
     // Release 12, which needs no tables and which every program reads.
@@ -33,7 +33,7 @@ struct Dxf(String);
 
 impl Dxf {
     /// Its corners are bulges, since Studio imports separate lines and arcs badly.
-    fn polyline(&mut self, outline: &Outline, page: Size) {
+    fn polyline(&mut self, outline: &CutOutline, page: Size) {
         const VERTICES_FOLLOW: u16 = 66;
         const CLOSED: u16 = 70;
         const BULGE: u16 = 42;

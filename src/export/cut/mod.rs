@@ -1,11 +1,11 @@
-//! Files for cutting machines. One [`Outline`] of each card feeds them all.
+//! Files for cutting machines. One [`CutOutline`] of each card feeds them all.
 
 pub mod cricut;
 pub mod dxf;
 mod outline;
 pub mod svg;
 
-pub use outline::Outline;
+pub use outline::CutOutline;
 
 use crate::base::geom::Length;
 

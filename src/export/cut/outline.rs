@@ -9,20 +9,20 @@ use crate::frame::Path;
 use crate::layout::card::Face;
 
 /// A closed line that runs anticlockwise, as the page is seen.
-pub struct Outline {
+pub struct CutOutline {
     /// Each starts where the one before it ends.
-    pub(super) edges: Vec<Edge>,
+    pub(super) edges: Vec<CutEdge>,
 }
 
 /// A straight line, or an arc of at most a quarter circle that bows outwards.
-pub(super) struct Edge {
+pub(super) struct CutEdge {
     pub from: Point,
     pub to: Point,
     /// The angle that it turns through, in radians. It is zero for a straight line.
     sweep: f32,
 }
 
-impl Outline {
+impl CutOutline {
     /// The line round a card in `area`. Without a `radius`, a rectangle has a playing card's
     /// corners, and a hexagon has sharp ones.
     pub fn of_card(contour: Contour, area: Rect, radius: Option<Length>) -> Self {
@@ -67,7 +67,7 @@ impl Outline {
         let mut edges = Vec::with_capacity(corners.len());
         for (index, &(from, sweep)) in corners.iter().enumerate() {
             let (to, _) = corners[(index + 1) % corners.len()];
-            let edge = Edge { from, to, sweep };
+            let edge = CutEdge { from, to, sweep };
             if !edge.chord().fits(Length::ZERO) {
                 edges.push(edge);
             }
@@ -96,7 +96,7 @@ impl Outline {
     }
 }
 
-impl Edge {
+impl CutEdge {
     /// How far it bows out, as a share of half its chord.
     pub fn bulge(&self) -> f32 {
         (self.sweep / 4.0).tan()

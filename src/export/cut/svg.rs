@@ -1,11 +1,11 @@
 //! A sheet's outlines as an SVG in millimetres.
 
-use super::{Outline, millimetres};
+use super::{CutOutline, millimetres};
 use crate::base::geom::{Point, Size};
 
 /// A page with a thin red line round each card. They are all one path, since Cricut's Design
 /// Space rearranges loose shapes.
-pub fn encode(page: Size, outlines: &[Outline]) -> String {
+pub fn encode(page: Size, outlines: &[CutOutline]) -> String {
     let [w, h] = [page.w, page.h].map(millimetres);
     let subpaths: Vec<String> = outlines.iter().map(subpath).collect();
     let data = subpaths.join(" ");
@@ -17,7 +17,7 @@ pub fn encode(page: Size, outlines: &[Outline]) -> String {
     )
 }
 
-fn subpath(outline: &Outline) -> String {
+fn subpath(outline: &CutOutline) -> String {
     let mut data = format!("M {}", pair(outline.start()));
     for edge in &outline.edges {
         let to = pair(edge.to);

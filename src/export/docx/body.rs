@@ -3,21 +3,21 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pictures::Media;
-use super::styles::{self, ListKind, Numbered};
-use super::xml::{self, Xml};
-use super::{RELATIONSHIPS, Related, Source, twips};
+use super::styles::{self, ListParagraph, NumberedList};
+use super::xml::{self, XmlWriter};
+use super::{DocxSource, RELATIONSHIPS, Relationships, twips};
 use crate::base::diag::Result;
 use crate::base::geom::{Length, Size, inch};
 use crate::deck::anchor;
 use crate::markup::{self, Block, BlockKind, Inline, List};
 
 /// `word/document.xml`, and all that it has come to refer to.
-pub struct Body<'a> {
-    pub source: Source<'a>,
-    pub xml: Xml,
-    pub related: Related,
+pub struct DocxBody<'a> {
+    pub source: DocxSource<'a>,
+    pub xml: XmlWriter,
+    pub related: Relationships,
     pub media: Media,
-    pub numbered: Vec<Numbered>,
+    pub numbered: Vec<NumberedList>,
     /// A number for each anchor, since a bookmark's name must be short and plain.
     anchors: FxHashMap<String, usize>,
     bookmarked: FxHashSet<usize>,
@@ -25,9 +25,9 @@ pub struct Body<'a> {
     is_title_alone: bool,
 }
 
-/// Where blocks stand.
+/// The page, list item or table cell that blocks are in.
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct BlockContainer<'a> {
     /// The style of a plain paragraph here.
     pub style: &'a str,
     /// How many lists it is inside.
@@ -38,14 +38,14 @@ pub struct Place<'a> {
 
 /// What gives a paragraph its bullet or its number.
 #[derive(Clone, Copy)]
-pub struct Marker {
+pub struct ListMarker {
     list: usize,
     level: usize,
 }
 
-impl<'a> Body<'a> {
+impl<'a> DocxBody<'a> {
     /// Writes all of the document.
-    pub fn write(source: Source<'a>) -> Result<Self> {
+    pub fn write(source: DocxSource<'a>) -> Result<Self> {
         let drawing = "http://schemas.openxmlformats.org/drawingml/2006";
         let namespaces = [
             xml::MAIN,
@@ -58,15 +58,15 @@ impl<'a> Body<'a> {
         let is_top_heading = |block: &Block| matches!(block.kind, BlockKind::Heading(1, _));
         let mut body = Self {
             source,
-            xml: Xml::new("w:document", &namespaces),
-            related: Related::new(),
+            xml: XmlWriter::new("w:document", &namespaces),
+            related: Relationships::new(),
             media: Media::default(),
             numbered: Vec::new(),
             anchors: FxHashMap::default(),
             bookmarked: FxHashSet::default(),
             is_title_alone: !rest.iter().any(is_top_heading),
         };
-        let place = Place {
+        let place = BlockContainer {
             style: "BodyText",
             depth: 0,
             width: source.page.w - margin(source.page) * 2.0,
@@ -85,7 +85,7 @@ impl<'a> Body<'a> {
     }
 
     /// Writes the blocks in order.
-    pub fn blocks(&mut self, blocks: &[Block], place: Place) -> Result<()> {
+    pub fn blocks(&mut self, blocks: &[Block], place: BlockContainer) -> Result<()> {
         let is_table = |block: &Block| matches!(block.kind, BlockKind::Table(_));
         let is_written = |block: &&Block| !matches!(block.kind, BlockKind::PageBreak);
         for (index, block) in blocks.iter().enumerate() {
@@ -103,7 +103,7 @@ impl<'a> Body<'a> {
         Ok(())
     }
 
-    fn block(&mut self, block: &Block, place: Place) -> Result<()> {
+    fn block(&mut self, block: &Block, place: BlockContainer) -> Result<()> {
         match &block.kind {
             BlockKind::Heading(level, words) => {
                 let level = (level - u8::from(self.is_title_alone)).max(1);
@@ -113,11 +113,11 @@ impl<'a> Body<'a> {
             BlockKind::Code(words) => self.paragraph("PlainText", None, words),
             BlockKind::Quote(inner) => {
                 let style = "Quote";
-                self.blocks(inner, Place { style, ..place })
+                self.blocks(inner, BlockContainer { style, ..place })
             }
             BlockKind::Callout(_, inner) => {
                 let style = "Callout";
-                self.blocks(inner, Place { style, ..place })
+                self.blocks(inner, BlockContainer { style, ..place })
             }
             BlockKind::Figures(row) => self.figures(row, place),
             BlockKind::List(list) => self.list(list, place),
@@ -132,7 +132,7 @@ impl<'a> Body<'a> {
     pub fn paragraph(
         &mut self,
         style: &str,
-        marker: Option<Marker>,
+        marker: Option<ListMarker>,
         words: &[Inline],
     ) -> Result<()> {
         let is_rtl = self.reads_rtl(words);
@@ -143,11 +143,11 @@ impl<'a> Body<'a> {
     }
 
     /// Starts a paragraph. Its direction is written only if it is not the document's.
-    pub fn open_paragraph(&mut self, style: &str, marker: Option<Marker>, is_rtl: bool) {
+    pub fn open_paragraph(&mut self, style: &str, marker: Option<ListMarker>, is_rtl: bool) {
         self.xml.open("w:p", &[]);
         self.xml.open("w:pPr", &[]);
         self.xml.value("w:pStyle", style);
-        if let Some(Marker { list, level }) = marker {
+        if let Some(ListMarker { list, level }) = marker {
             styles::refer_to_list(&mut self.xml, list, level);
         }
         if is_rtl != self.source.document.rtl {
@@ -189,19 +189,22 @@ impl<'a> Body<'a> {
         format!("section{}", self.anchor_number(anchor))
     }
 
-    fn list(&mut self, source: &List, place: Place) -> Result<()> {
+    fn list(&mut self, source: &List, place: BlockContainer) -> Result<()> {
         let level = place.depth.min(styles::LIST_LEVELS - 1);
         let (kind, list) = match source.first_number {
             Some(first) => {
-                self.numbered.push(Numbered { level, first });
-                (ListKind::Number, Numbered::id(self.numbered.len() - 1))
+                self.numbered.push(NumberedList { level, first });
+                (
+                    ListParagraph::Number,
+                    NumberedList::id(self.numbered.len() - 1),
+                )
             }
-            None => (ListKind::Bullet, styles::BULLETS),
+            None => (ListParagraph::Bullet, styles::BULLETS),
         };
         let marked_style = kind.style(level);
-        let marker = Some(Marker { list, level });
-        let inside = Place {
-            style: &ListKind::Continue.style(level),
+        let marker = Some(ListMarker { list, level });
+        let inside = BlockContainer {
+            style: &ListParagraph::Continue.style(level),
             depth: place.depth + 1,
             ..place
         };

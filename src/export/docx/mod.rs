@@ -19,9 +19,10 @@ use crate::base::geom::{Length, Size};
 use crate::deck::Document;
 use crate::frame::Frame;
 use crate::layout::rules::Illustrations;
-use body::Body;
-use xml::Xml;
+use body::DocxBody;
+use xml::XmlWriter;
 
+const PACKAGE: &str = "http://schemas.openxmlformats.org/package/2006";
 const RELATIONSHIPS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
 /// The parts beside `word/document.xml`. Each name is also that of its type and its relationship.
@@ -29,7 +30,7 @@ const SIDE_PARTS: [&str; 4] = ["styles", "numbering", "settings", "footer"];
 
 /// What goes into a document.
 #[derive(Clone, Copy)]
-pub struct Source<'a> {
+pub struct DocxSource<'a> {
     pub document: &'a Document,
     /// The line under the title, or "".
     pub facts: &'a str,
@@ -40,15 +41,9 @@ pub struct Source<'a> {
     pub icon: &'a dyn Fn(&str) -> Result<Arc<Frame>>,
 }
 
-/// One file of the package.
-struct Part {
-    path: String,
-    bytes: Vec<u8>,
-}
-
 /// The whole file.
-pub fn encode(source: Source) -> Result<Vec<u8>> {
-    let body = Body::write(source)?;
+pub fn encode(source: DocxSource) -> Result<Vec<u8>> {
+    let body = DocxBody::write(source)?;
     let fixed = [
         ("[Content_Types].xml", content_types()),
         ("_rels/.rels", package_relationships()),
@@ -60,23 +55,20 @@ pub fn encode(source: Source) -> Result<Vec<u8>> {
         ("word/settings.xml", settings()),
         ("word/footer.xml", footer()),
     ];
-    let mut parts = Vec::new();
-    for (path, bytes) in fixed {
-        let path = path.to_owned();
-        parts.push(Part { path, bytes });
-    }
-    parts.extend(body.media.parts);
-    zipped(&parts).map_err(|cause| error!(Internal, "cannot make the Word document: {cause}"))
+    let pictures = body.media.files.iter().map(|(path, png)| (&**path, &**png));
+    let fixed = fixed.iter().map(|(path, xml)| (*path, &**xml));
+    zipped(fixed.chain(pictures))
+        .map_err(|cause| error!(Internal, "cannot make the Word document: {cause}"))
 }
 
-fn zipped(parts: &[Part]) -> ZipResult<Vec<u8>> {
+fn zipped<'a>(files: impl Iterator<Item = (&'a str, &'a [u8])>) -> ZipResult<Vec<u8>> {
     let options = SimpleFileOptions::default()
         .last_modified_time(DateTime::default())
         .system(System::Dos);
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for part in parts {
-        zip.start_file(&part.path, options)?;
-        zip.write_all(&part.bytes)?;
+    for (path, bytes) in files {
+        zip.start_file(path, options)?;
+        zip.write_all(bytes)?;
     }
     Ok(zip.finish()?.into_inner())
 }
@@ -87,12 +79,12 @@ fn twips(length: Length) -> String {
 }
 
 /// The list of what the document refers to: other parts, and addresses on the web.
-struct Related {
-    xml: Xml,
+struct Relationships {
+    xml: XmlWriter,
     count: usize,
 }
 
-impl Related {
+impl Relationships {
     /// With each of the side parts, under its own name.
     fn new() -> Self {
         let mut xml = relationships();
@@ -120,36 +112,28 @@ impl Related {
     }
 }
 
-fn relationships() -> Xml {
-    let namespace = "http://schemas.openxmlformats.org/package/2006/relationships";
-    Xml::new("Relationships", &[("xmlns", namespace)])
+fn relationships() -> XmlWriter {
+    let namespace = &*format!("{PACKAGE}/relationships");
+    XmlWriter::new("Relationships", &[("xmlns", namespace)])
 }
 
 fn package_relationships() -> Vec<u8> {
     let document = format!("{RELATIONSHIPS}/officeDocument");
-    let core = "http://schemas.openxmlformats.org/package/2006/relationships\
-                /metadata/core-properties";
+    let core = format!("{PACKAGE}/relationships/metadata/core-properties");
     let mut xml = relationships();
-    for attributes in [
-        [
-            ("Id", "rId1"),
-            ("Type", &document),
-            ("Target", "word/document.xml"),
-        ],
-        [
-            ("Id", "rId2"),
-            ("Type", core),
-            ("Target", "docProps/core.xml"),
-        ],
+    for (id, kind, target) in [
+        ("rId1", &document, "word/document.xml"),
+        ("rId2", &core, "docProps/core.xml"),
     ] {
+        let attributes = [("Id", id), ("Type", kind), ("Target", target)];
         xml.empty("Relationship", &attributes);
     }
     xml.finish()
 }
 
 fn content_types() -> Vec<u8> {
-    let namespace = "http://schemas.openxmlformats.org/package/2006/content-types";
-    let mut xml = Xml::new("Types", &[("xmlns", namespace)]);
+    let namespace = &*format!("{PACKAGE}/content-types");
+    let mut xml = XmlWriter::new("Types", &[("xmlns", namespace)]);
     for (extension, kind) in [
         (
             "rels",
@@ -176,13 +160,13 @@ fn content_types() -> Vec<u8> {
     xml.finish()
 }
 
-fn properties(source: Source) -> Vec<u8> {
-    let core = "http://schemas.openxmlformats.org/package/2006/metadata/core-properties";
+fn properties(source: DocxSource) -> Vec<u8> {
+    let core = &*format!("{PACKAGE}/metadata/core-properties");
     let namespaces = [
         ("xmlns:cp", core),
         ("xmlns:dc", "http://purl.org/dc/elements/1.1/"),
     ];
-    let mut xml = Xml::new("cp:coreProperties", &namespaces);
+    let mut xml = XmlWriter::new("cp:coreProperties", &namespaces);
     xml.text("dc:title", &[], &source.document.title);
     xml.text("dc:language", &[], source.language);
     xml.finish()
@@ -190,7 +174,7 @@ fn properties(source: Source) -> Vec<u8> {
 
 /// Without this, Word opens the file in a mode for old documents.
 fn settings() -> Vec<u8> {
-    let mut xml = Xml::new("w:settings", &[xml::MAIN]);
+    let mut xml = XmlWriter::new("w:settings", &[xml::MAIN]);
     xml.open("w:compat", &[]);
     let mode = [
         ("w:name", "compatibilityMode"),
@@ -203,7 +187,7 @@ fn settings() -> Vec<u8> {
 
 /// The page number.
 fn footer() -> Vec<u8> {
-    let mut xml = Xml::new("w:ftr", &[xml::MAIN]);
+    let mut xml = XmlWriter::new("w:ftr", &[xml::MAIN]);
     xml.open("w:p", &[]);
     xml.open("w:pPr", &[]);
     xml.value("w:pStyle", "Footer");

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Part;
-use super::body::{Body, Place};
+use super::body::{BlockContainer, DocxBody};
 use crate::base::diag::Result;
 use crate::base::geom::{Length, Size, mm, pt, size};
+use crate::export::fitted;
 use crate::export::png::{self, Painter};
 use crate::frame::{Fingerprint, Frame};
 use crate::markup::{Figure, Inline};
@@ -25,16 +25,17 @@ pub const CELL_ROOM: Size = size(mm(26.0), mm(35.0));
 /// The pictures that are stored so far, each once.
 #[derive(Default)]
 pub struct Media {
-    pub parts: Vec<Part>,
+    /// Each PNG, after its path in the package.
+    pub files: Vec<(String, Vec<u8>)>,
     ids: FxHashMap<Fingerprint, String>,
     painter: Painter,
     /// How many times a picture has been placed.
     placed: usize,
 }
 
-impl Body<'_> {
+impl DocxBody<'_> {
     /// Pictures share a paragraph, which ends at each caption.
-    pub fn figures(&mut self, row: &[Figure], place: Place) -> Result<()> {
+    pub fn figures(&mut self, row: &[Figure], place: BlockContainer) -> Result<()> {
         for group in row.split_inclusive(|figure| !figure.caption.is_empty()) {
             let caption = &group[group.len() - 1].caption;
             let style = if caption.is_empty() {
@@ -54,7 +55,7 @@ impl Body<'_> {
         Ok(())
     }
 
-    fn figure(&mut self, figure: &Figure, place: Place) -> Result<()> {
+    fn figure(&mut self, figure: &Figure, place: BlockContainer) -> Result<()> {
         let Some(illustration) = self.source.illustrations.get(figure) else {
             return Ok(());
         };
@@ -81,13 +82,13 @@ impl Body<'_> {
     }
 
     fn picture(&mut self, frame: &Arc<Frame>, room: Size, dpi: f32, alt: &str) -> Result<()> {
-        let shown = frame.size.scaled(frame.size.scale_to_fit(room));
-        let file = self.store(&Frame::new(shown, vec![frame.placed(shown.rect())]), dpi)?;
+        let frame = fitted(frame, room);
+        let file = self.store(&frame, dpi)?;
         self.media.placed += 1;
         let id = self.media.placed.to_string();
         let name = format!("Picture {id}");
         let identity = [("id", id.as_str()), ("name", &name), ("descr", alt)];
-        let [width, height] = [shown.w, shown.h].map(emus);
+        let [width, height] = [frame.size.w, frame.size.h].map(emus);
         let extent = [("cx", width.as_str()), ("cy", &height)];
         let kind = "http://schemas.openxmlformats.org/drawingml/2006/picture";
 
@@ -127,11 +128,9 @@ impl Body<'_> {
         if let Some(id) = media.ids.get(&frame.fingerprint()) {
             return Ok(id.clone());
         }
-        let target = format!("media/picture-{}.png", media.parts.len() + 1);
-        media.parts.push(Part {
-            path: format!("word/{target}"),
-            bytes: png::encode(frame, dpi, &media.painter)?,
-        });
+        let target = format!("media/picture-{}.png", media.files.len() + 1);
+        let png = png::encode(frame, dpi, &media.painter)?;
+        media.files.push((format!("word/{target}"), png));
         let id = self.related.add("image", &target, "Internal");
         media.ids.insert(frame.fingerprint(), id.clone());
         Ok(id)

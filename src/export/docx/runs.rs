@@ -2,12 +2,12 @@
 
 use unicode_bidi::{BidiInfo, Level};
 
-use super::body::Body;
+use super::body::DocxBody;
 use super::styles;
 use crate::base::diag::Result;
 use crate::markup::{self, Inline, Script, Style};
 
-impl Body<'_> {
+impl DocxBody<'_> {
     /// Fills the open paragraph, which is in `paragraph_style`.
     pub fn runs(&mut self, words: &[Inline], paragraph_style: &str, is_rtl: bool) -> Result<()> {
         let text = markup::plain_text(words);

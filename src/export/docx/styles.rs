@@ -1,12 +1,12 @@
 //! The styles and the numbering. They have Word's own names, which other programs know too.
 
-use super::Source;
-use super::xml::{self, Xml};
+use super::DocxSource;
+use super::xml::{self, XmlWriter};
 use crate::markup::Style;
 
 /// Word numbers this many levels of a list.
 pub const LIST_LEVELS: usize = 9;
-/// It has a list style for only this many.
+/// Word has a list style for only this many.
 const STYLED_LEVELS: usize = 5;
 /// The step from one level to the next, in twentieths of a point.
 const INDENT: usize = 480;
@@ -19,12 +19,12 @@ pub const BULLETS: usize = 1;
 const NUMBERS: usize = 2;
 
 /// One numbered list, which counts by itself.
-pub struct Numbered {
+pub struct NumberedList {
     pub level: usize,
     pub first: u64,
 }
 
-impl Numbered {
+impl NumberedList {
     /// The id of the document's numbered list at `index`.
     pub fn id(index: usize) -> usize {
         NUMBERS + 1 + index
@@ -33,14 +33,14 @@ impl Numbered {
 
 /// What a paragraph is to its list.
 #[derive(Clone, Copy, Debug)]
-pub enum ListKind {
+pub enum ListParagraph {
     Bullet,
     Number,
     /// A later paragraph of an item.
     Continue,
 }
 
-impl ListKind {
+impl ListParagraph {
     /// The id of its style. Levels count from 0.
     pub fn style(self, level: usize) -> String {
         self.name(level).replace(' ', "")
@@ -83,7 +83,7 @@ pub fn of_characters(style: &Style) -> String {
 }
 
 /// Puts a paragraph or its style in a list.
-pub fn refer_to_list(xml: &mut Xml, list: usize, level: usize) {
+pub fn refer_to_list(xml: &mut XmlWriter, list: usize, level: usize) {
     xml.open("w:numPr", &[]);
     xml.value("w:ilvl", level);
     xml.value("w:numId", list);
@@ -91,14 +91,18 @@ pub fn refer_to_list(xml: &mut Xml, list: usize, level: usize) {
 }
 
 /// `word/styles.xml`
-pub fn styles(source: Source) -> Vec<u8> {
-    let mut xml = Xml::new("w:styles", &[xml::MAIN]);
+pub fn styles(source: DocxSource) -> Vec<u8> {
+    let mut xml = XmlWriter::new("w:styles", &[xml::MAIN]);
     defaults(&mut xml, source);
     xml.fixed(include_str!("styles.xml"));
     for (level, size) in HEADING_SIZES.into_iter().enumerate() {
         heading_style(&mut xml, level, size);
     }
-    for kind in [ListKind::Bullet, ListKind::Number, ListKind::Continue] {
+    for kind in [
+        ListParagraph::Bullet,
+        ListParagraph::Number,
+        ListParagraph::Continue,
+    ] {
         for level in 0..STYLED_LEVELS {
             list_style(&mut xml, kind, level);
         }
@@ -107,7 +111,7 @@ pub fn styles(source: Source) -> Vec<u8> {
 }
 
 /// The font, the size, the language and the direction, from which every style starts.
-fn defaults(xml: &mut Xml, source: Source) {
+fn defaults(xml: &mut XmlWriter, source: DocxSource) {
     // Word keeps a language for each of three groups of scripts.
     let mut languages = vec![("w:val", source.language)];
     if source.document.rtl {
@@ -142,7 +146,7 @@ fn defaults(xml: &mut Xml, source: Source) {
 }
 
 /// Starts a paragraph style, and leaves its paragraph properties open.
-fn open_style(xml: &mut Xml, id: &str, name: &str) {
+fn open_style(xml: &mut XmlWriter, id: &str, name: &str) {
     xml.open("w:style", &[("w:type", "paragraph"), ("w:styleId", id)]);
     xml.value("w:name", name);
     xml.value("w:basedOn", "Normal");
@@ -150,7 +154,7 @@ fn open_style(xml: &mut Xml, id: &str, name: &str) {
     xml.open("w:pPr", &[]);
 }
 
-fn heading_style(xml: &mut Xml, level: usize, size: u8) {
+fn heading_style(xml: &mut XmlWriter, level: usize, size: u8) {
     let number = level + 1;
     open_style(
         xml,
@@ -170,7 +174,7 @@ fn heading_style(xml: &mut Xml, level: usize, size: u8) {
     xml.close("w:style");
 }
 
-fn list_style(xml: &mut Xml, kind: ListKind, level: usize) {
+fn list_style(xml: &mut XmlWriter, kind: ListParagraph, level: usize) {
     open_style(xml, &kind.style(level), &kind.name(level));
     if let Some(list) = kind.list() {
         refer_to_list(xml, list, level);
@@ -187,9 +191,12 @@ fn indent(level: usize) -> String {
 }
 
 /// `word/numbering.xml`
-pub fn numbering(numbered: &[Numbered]) -> Vec<u8> {
-    let mut xml = Xml::new("w:numbering", &[xml::MAIN]);
-    for (kind, id) in [(ListKind::Bullet, BULLETS), (ListKind::Number, NUMBERS)] {
+pub fn numbering(numbered: &[NumberedList]) -> Vec<u8> {
+    let mut xml = XmlWriter::new("w:numbering", &[xml::MAIN]);
+    for (kind, id) in [
+        (ListParagraph::Bullet, BULLETS),
+        (ListParagraph::Number, NUMBERS),
+    ] {
         xml.open("w:abstractNum", &[("w:abstractNumId", &id.to_string())]);
         xml.value("w:multiLevelType", "multilevel");
         for level in 0..LIST_LEVELS {
@@ -202,7 +209,7 @@ pub fn numbering(numbered: &[Numbered]) -> Vec<u8> {
         xml.close("w:num");
     }
     for (index, list) in numbered.iter().enumerate() {
-        open_list(&mut xml, Numbered::id(index), NUMBERS);
+        open_list(&mut xml, NumberedList::id(index), NUMBERS);
         xml.open("w:lvlOverride", &[("w:ilvl", &list.level.to_string())]);
         xml.value("w:startOverride", list.first);
         xml.close("w:num");
@@ -210,14 +217,14 @@ pub fn numbering(numbered: &[Numbered]) -> Vec<u8> {
     xml.finish()
 }
 
-fn open_list(xml: &mut Xml, id: usize, definition: usize) {
+fn open_list(xml: &mut XmlWriter, id: usize, definition: usize) {
     xml.open("w:num", &[("w:numId", &id.to_string())]);
     xml.value("w:abstractNumId", definition);
 }
 
-fn list_level(xml: &mut Xml, kind: ListKind, level: usize) {
+fn list_level(xml: &mut XmlWriter, kind: ListParagraph, level: usize) {
     let (format, text) = match kind {
-        ListKind::Number => ("decimal", format!("%{}.", level + 1)),
+        ListParagraph::Number => ("decimal", format!("%{}.", level + 1)),
         _ => ("bullet", "•".to_owned()),
     };
     xml.open("w:lvl", &[("w:ilvl", &level.to_string())]);

@@ -1,6 +1,6 @@
 //! Tables, with a heading row that repeats on each page.
 
-use super::body::{Body, Place};
+use super::body::{BlockContainer, DocxBody};
 use super::pictures::CELL_ROOM;
 use super::twips;
 use crate::base::diag::Result;
@@ -14,9 +14,9 @@ const PADDING: Length = pt(12.0);
 /// A cell of more letters than this wraps, and claims no more room.
 const MOST_LETTERS: usize = 36;
 
-impl Body<'_> {
+impl DocxBody<'_> {
     /// A table as wide as its place.
-    pub fn table(&mut self, table: &Table, place: Place) -> Result<()> {
+    pub fn table(&mut self, table: &Table, place: BlockContainer) -> Result<()> {
         let widths = column_widths(table, place.width);
         self.open_table(&widths);
         for (index, row) in table.rows.iter().enumerate() {
@@ -30,7 +30,7 @@ impl Body<'_> {
             }
             self.xml.close("w:trPr");
             for (cell, &width) in row.iter().zip(&widths) {
-                let inside = Place {
+                let inside = BlockContainer {
                     style,
                     depth: 0,
                     width: (width - PADDING).max(LETTER),
@@ -63,7 +63,7 @@ impl Body<'_> {
         xml.close("w:tblGrid");
     }
 
-    fn cell(&mut self, cell: &Cell, place: Place) -> Result<()> {
+    fn cell(&mut self, cell: &Cell, place: BlockContainer) -> Result<()> {
         self.xml.open("w:tc", &[]);
         if cell.is_empty() {
             self.paragraph(place.style, None, &[])?;

@@ -10,12 +10,12 @@ pub const MAIN: (&str, &str) = (
 );
 
 /// A part that is being written.
-pub struct Xml {
+pub struct XmlWriter {
     writer: Writer<Vec<u8>>,
     open: Vec<&'static str>,
 }
 
-impl Xml {
+impl XmlWriter {
     /// A part with its root element open.
     pub fn new(root: &'static str, attributes: &[(&str, &str)]) -> Self {
         let mut xml = Self {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-pub use piles::{Pile, Piles};
+pub use piles::{Piles, TabletopPile};
 
 use crate::base::geom::{Contour, Length, Size, inch, pt, size};
 use crate::frame::{Frame, Item};
@@ -27,13 +27,13 @@ pub const DPI: f32 = 72.0;
 type Copies<'a> = (&'a Printable, u64);
 
 /// All that Tabletop Simulator needs for one deck.
-pub struct Export {
-    pub pictures: Vec<Picture>,
+pub struct TabletopFiles {
+    pub pictures: Vec<TabletopPicture>,
     pub saved_object: Value,
 }
 
 /// A grid of faces or of backs.
-pub struct Picture {
+pub struct TabletopPicture {
     /// It changes with the content, since the game never fetches an address twice.
     pub name: String,
     /// The name without the part that changes.
@@ -43,8 +43,8 @@ pub struct Picture {
 
 /// Lays out the piles side by side. `base_url` is where the pictures will be, and ends with
 /// a slash. `dpi` is the most that a card gets.
-pub fn export(name: &str, piles: &[Pile], base_url: &str, dpi: f32) -> Export {
-    let mut sheets = Sheets {
+pub fn export(name: &str, piles: &[TabletopPile], base_url: &str, dpi: f32) -> TabletopFiles {
+    let mut sheets = TabletopSheets {
         base_url,
         dpi,
         count: 0,
@@ -65,19 +65,19 @@ pub fn export(name: &str, piles: &[Pile], base_url: &str, dpi: f32) -> Export {
         ));
         x += room;
     }
-    Export {
+    TabletopFiles {
         pictures: sheets.pictures,
         saved_object: json!({ "SaveName": name, "ObjectStates": objects }),
     }
 }
 
-impl Pile<'_> {
-    /// From its middle, in the game's units, which are a little over an inch.
+impl TabletopPile<'_> {
+    /// The room that the pile needs on each side of its middle, in the game's units of about an inch.
     fn room_either_side(&self) -> u32 {
         (self.stock.0.size.w.inches() / 2.0).ceil().max(2.0) as u32
     }
 
-    /// Face down, `x` along a row, and at its size beside other cards.
+    /// The pile's transform: face down, `x` along the row, and scaled against a poker card.
     fn place(&self, x: u32) -> Value {
         let thousandths = (self.stock.0.size.h / STANDARD_HEIGHT * 1000.0).round();
         let scale = if thousandths == 1000.0 {
@@ -94,7 +94,12 @@ impl Pile<'_> {
 }
 
 /// A deck of the pile's cards, or the card itself if there is only one.
-fn pile_object(name: &str, pile: &Pile, place: &Value, sheets: &mut Sheets) -> Value {
+fn pile_object(
+    name: &str,
+    pile: &TabletopPile,
+    place: &Value,
+    sheets: &mut TabletopSheets,
+) -> Value {
     let mut entries = Map::new();
     let mut contained = Vec::new();
     for cards in pile.cards.chunks(MAX_COLUMNS * MAX_ROWS) {
@@ -122,7 +127,7 @@ fn pile_object(name: &str, pile: &Pile, place: &Value, sheets: &mut Sheets) -> V
     })
 }
 
-fn card_object(card: &Printable, sheet: &Sheet, slot: usize, place: &Value) -> Value {
+fn card_object(card: &Printable, sheet: &TabletopSheet, slot: usize, place: &Value) -> Value {
     json!({
         "Name": "Card",
         "Nickname": card.titled(&card.card.name),
@@ -134,7 +139,7 @@ fn card_object(card: &Printable, sheet: &Sheet, slot: usize, place: &Value) -> V
 }
 
 /// A picture of faces and a picture of their backs.
-struct Sheet {
+struct TabletopSheet {
     /// From 1.
     number: usize,
     /// Its entry for `CustomDeck`.
@@ -142,19 +147,19 @@ struct Sheet {
 }
 
 /// The pictures of the sheets made so far.
-struct Sheets<'a> {
+struct TabletopSheets<'a> {
     base_url: &'a str,
     dpi: f32,
     count: usize,
-    pictures: Vec<Picture>,
+    pictures: Vec<TabletopPicture>,
 }
 
-impl Sheets<'_> {
+impl TabletopSheets<'_> {
     /// Draws the next sheet, of cards that are all one size.
-    fn add(&mut self, cards: &[Copies], stock: Stock) -> Sheet {
+    fn add(&mut self, cards: &[Copies], stock: Stock) -> TabletopSheet {
         self.count += 1;
         let card_size = stock.0.size;
-        let grid = Grid::best(cards.len(), card_size, self.dpi);
+        let grid = TabletopGrid::best(cards.len(), card_size, self.dpi);
         let fronts: Vec<_> = cards
             .iter()
             .map(|(card, _)| Some(stock.front(card)))
@@ -165,7 +170,7 @@ impl Sheets<'_> {
         let back_picture = if unique_back {
             grid.draw(&backs)
         } else {
-            Grid::new(1, 1, card_size, self.dpi).draw(&backs[..1])
+            TabletopGrid::new(1, 1, card_size, self.dpi).draw(&backs[..1])
         };
         let face_url = self.add_picture("faces", grid.draw(&fronts));
         let back_url = self.add_picture("backs", back_picture);
@@ -181,7 +186,7 @@ impl Sheets<'_> {
         if let Some(shape) = card_type(stock.0.contour) {
             entry["Type"] = shape.into();
         }
-        Sheet {
+        TabletopSheet {
             number: self.count,
             entry,
         }
@@ -193,7 +198,7 @@ impl Sheets<'_> {
         let look = frame.fingerprint().to_string();
         let name = format!("{stem}-{look:.8}.png");
         let url = format!("{}{name}", self.base_url);
-        self.pictures.push(Picture {
+        self.pictures.push(TabletopPicture {
             name,
             plain_name: format!("{stem}.png"),
             frame,
@@ -217,14 +222,14 @@ fn all_alike(backs: &[Option<Arc<Face>>]) -> bool {
 }
 
 /// The slots of one picture.
-struct Grid {
+struct TabletopGrid {
     columns: usize,
     rows: usize,
     /// A slot's size, in whole pixels.
     cell: Size,
 }
 
-impl Grid {
+impl TabletopGrid {
     /// Its cells have `dpi`, or less if the picture would be too large.
     fn new(columns: usize, rows: usize, card: Size, dpi: f32) -> Self {
         let all_cards = size(card.w * columns as f32, card.h * rows as f32);

@@ -23,7 +23,7 @@ pub enum Piles {
 }
 
 /// Cards of one size, whichever way up, or a marker by itself.
-pub struct Pile<'a> {
+pub struct TabletopPile<'a> {
     pub stock: Stock,
     /// There is at least one.
     pub cards: Vec<Copies<'a>>,
@@ -33,7 +33,7 @@ pub struct Pile<'a> {
 
 impl Piles {
     /// The piles, in the order in which they lie.
-    pub fn sort<'a>(self, cards: &[Copies<'a>], report: &Report) -> Vec<Pile<'a>> {
+    pub fn sort<'a>(self, cards: &[Copies<'a>], report: &Report) -> Vec<TabletopPile<'a>> {
         let piles = by_size(cards);
         if self == Self::Size {
             return piles;
@@ -43,7 +43,7 @@ impl Piles {
     }
 }
 
-impl<'a> Pile<'a> {
+impl<'a> TabletopPile<'a> {
     /// What the game calls it, in a deck of this name.
     pub fn name(&self, deck: &str) -> String {
         match &self.label {
@@ -82,27 +82,27 @@ impl<'a> Pile<'a> {
     }
 }
 
-fn by_size<'a>(cards: &[Copies<'a>]) -> Vec<Pile<'a>> {
+fn by_size<'a>(cards: &[Copies<'a>]) -> Vec<TabletopPile<'a>> {
     let stocks = Stocks::of(cards);
-    let mut piles: Vec<Pile> = Vec::new();
+    let mut piles: Vec<TabletopPile> = Vec::new();
     for &(card, count) in cards {
         match piles.iter_mut().find(|pile| pile.takes(card)) {
             Some(pile) => pile.cards.push((card, count)),
-            None => piles.push(Pile::new(stocks.of_card(card), vec![(card, count)])),
+            None => piles.push(TabletopPile::new(stocks.of_card(card), vec![(card, count)])),
         }
     }
     piles
 }
 
 /// Parts a pile by the look of its backs. Flash cards, whose backs all differ, stay together.
-fn by_back<'a>(whole: &Pile<'a>, report: &Report) -> Vec<Pile<'a>> {
+fn by_back<'a>(whole: &TabletopPile<'a>, report: &Report) -> Vec<TabletopPile<'a>> {
     let look = |card: &Printable| card.usual_back().map(|back| back.fingerprint);
-    let mut piles: Vec<Pile> = Vec::new();
+    let mut piles: Vec<TabletopPile> = Vec::new();
     let mut places = BTreeMap::new();
     for &(card, count) in &whole.cards {
         let place = *places.entry(look(card)).or_insert(piles.len());
         if place == piles.len() {
-            piles.push(Pile::new(whole.stock, Vec::new()));
+            piles.push(TabletopPile::new(whole.stock, Vec::new()));
         }
         piles[place].cards.push((card, count));
     }
@@ -116,7 +116,7 @@ fn by_back<'a>(whole: &Pile<'a>, report: &Report) -> Vec<Pile<'a>> {
     }
 
     report.push(left_together(small_piles));
-    let mut rest = Pile::new(whole.stock, whole.cards.clone());
+    let mut rest = TabletopPile::new(whole.stock, whole.cards.clone());
     rest.cards
         .retain(|(card, _)| piles[places[&look(card)]].is_small());
     piles.retain(|pile| !pile.is_small());
@@ -144,7 +144,7 @@ fn left_together(backs: usize) -> Diagnostic {
 
 /// Calls the piles after their backs, or else after the first field that tells them apart, such as
 /// the suit. Failing that, they are numbered.
-fn label(piles: &mut [Pile]) {
+fn label(piles: &mut [TabletopPile]) {
     let by_field = || {
         let mut fields = piles[0].first().fields.iter();
         fields.find_map(|field| distinct(piles, |card| card.plain(&field.name)))
@@ -159,7 +159,7 @@ fn label(piles: &mut [Pile]) {
 }
 
 /// What `read` gives for each pile, if each has one value and no two have the same.
-fn distinct(piles: &[Pile], read: impl Fn(&Card) -> String) -> Option<Vec<String>> {
+fn distinct(piles: &[TabletopPile], read: impl Fn(&Card) -> String) -> Option<Vec<String>> {
     let words = piles.iter().map(|pile| pile.shared(&read));
     let words: Vec<String> = words.collect::<Option<_>>()?;
     let are_distinct = BTreeSet::from_iter(&words).len() == words.len();

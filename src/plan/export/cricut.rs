@@ -3,10 +3,10 @@
 use std::iter::repeat_n;
 
 use super::cut::{by_runs, check_radius};
-use super::{Cards, Exported};
-use crate::base::diag::{Diagnostic, Result, Setting, Task, error, hint, list, plural};
+use super::{CardCopies, Exported};
+use crate::base::diag::{Diagnostic, Hint, Result, Setting, Task, error, hint, list, plural};
 use crate::base::geom::{CardSize, Length, Size};
-use crate::export::cut::cricut::{AREAS, DPI, Grid, rooms};
+use crate::export::cut::cricut::{AREAS, CricutGrid, DPI, rooms};
 use crate::frame::Frame;
 use crate::layout::card::{Printable, Stock};
 use crate::plan::{Content, Kind, Output};
@@ -14,14 +14,18 @@ use crate::source::Paper;
 
 /// Design Space decides where on the paper a picture goes, so nothing can be printed to meet it
 /// from behind. The backs are therefore pieces of their own, in the order of the fronts.
-pub(super) fn lay_out(cards: &Cards, paper: Paper, radius: Option<Length>) -> Result<Exported> {
+pub(super) fn lay_out(
+    cards: &CardCopies,
+    paper: Paper,
+    radius: Option<Length>,
+) -> Result<Exported> {
     let area = area_of(paper)?;
     check_radius(cards, radius)?;
     let mut fronts = Vec::new();
     let mut backs = Vec::new();
     for pile in piles_by_size(cards) {
         let first = pile[0];
-        let grid = Grid::best(first.front.size, area);
+        let grid = CricutGrid::best(first.front.size, area);
         let grid = grid.ok_or_else(|| too_large(first, paper, area))?;
         let stock = Stock(CardSize {
             size: grid.cell,
@@ -61,10 +65,7 @@ pub(super) fn lay_out(cards: &Cards, paper: Paper, radius: Option<Length>) -> Re
         outputs.push(picture(Kind::CricutBacks(number), run[0].clone()));
     }
     lines.extend(by_runs("backs", &remarks));
-    Ok(Exported {
-        outputs,
-        advice: lines.join("\n").into(),
-    })
+    Ok(Exported::new(outputs, lines.join("\n")))
 }
 
 fn picture(kind: Kind, frame: Frame) -> Output {
@@ -77,7 +78,7 @@ fn width_of(picture: &Frame) -> String {
 }
 
 /// Every copy of every card, in a pile for each size. No pile is empty.
-fn piles_by_size<'a>(cards: &Cards<'a>) -> Vec<Vec<&'a Printable>> {
+fn piles_by_size<'a>(cards: &CardCopies<'a>) -> Vec<Vec<&'a Printable>> {
     let mut piles: Vec<Vec<&Printable>> = Vec::new();
     for &(card, count) in cards {
         let stock = Stock(card.front.card_size());
@@ -102,17 +103,13 @@ fn area_of(paper: Paper) -> Result<Size> {
         DoesNotFit,
         "Print Then Cut pictures are made only for {known} paper, not {paper}"
     );
-    Err(fault.hint(hint![
-        "give ",
-        Setting::Paper.to("a4"),
-        " or ",
-        Setting::Paper.to("letter")
-    ]))
+    let papers = AREAS.map(|(paper, _)| Setting::Paper.to(paper.as_option()));
+    Err(fault.hint(hint!["give ", Hint::joined(papers.into(), " or ")]))
 }
 
 fn too_large(printable: &Printable, paper: Paper, area: Size) -> Diagnostic {
     let size = printable.front.card_size();
-    let holds_card = |(_, area): &(Paper, Size)| Grid::best(size.size, *area).is_some();
+    let holds_card = |(_, area): &(Paper, Size)| CricutGrid::best(size.size, *area).is_some();
     let remedy = match AREAS.into_iter().find(holds_card) {
         Some((other, _)) => hint!["this one fits with ", Setting::Paper.to(other.as_option())],
         None => hint!["make it smaller, or print it with ", Task::Build],

@@ -1,9 +1,9 @@
 //! Plans the outlines that a cutting machine follows round the printed cards.
 
-use super::{Cards, Exported};
+use super::{CardCopies, Exported};
 use crate::base::diag::{Result, Setting, error, hint, plural};
 use crate::base::geom::{Contour, Length, Rect, Size};
-use crate::export::cut::{Outline, dxf, svg};
+use crate::export::cut::{CutOutline, dxf, svg};
 use crate::layout::sheet::{self, Sheet};
 use crate::plan::imposition::Imposition;
 use crate::plan::{Content, Kind, Output};
@@ -17,14 +17,9 @@ pub(super) fn lay_out(
 ) -> Exported {
     let mut outputs = Vec::new();
     for (number, sheet) in (1..).zip(&imposition.sheets) {
-        let mut outlines = Vec::new();
-        for placed in &sheet.cards {
-            outlines.push(Outline::of_card(
-                sheet.grid.contour,
-                placed.slot.trim,
-                radius,
-            ));
-        }
+        let trims = sheet.cards.iter().map(|placed| placed.slot.trim);
+        let outlines = trims.map(|trim| CutOutline::of_card(sheet.grid.contour, trim, radius));
+        let outlines = Vec::from_iter(outlines);
         let svg = svg::encode(sheet.grid.page, &outlines);
         let dxf = dxf::encode(sheet.grid.page, &outlines);
         outputs.push(Output::new(Kind::CutSvg(number), Content::Text(svg)));
@@ -39,10 +34,7 @@ pub(super) fn lay_out(
     lines.extend(imposition.tally.registration.map(|marks| marks.advice()));
     let places: Vec<String> = imposition.sheets.iter().map(place_of_outlines).collect();
     lines.extend(by_runs("sheet", &places));
-    Exported {
-        outputs,
-        advice: lines.join("\n").into(),
-    }
+    Exported::new(outputs, lines.join("\n"))
 }
 
 /// What to type into a program that scales or centres what it opens.
@@ -58,7 +50,7 @@ fn place_of_outlines(sheet: &Sheet) -> String {
 }
 
 /// Refuses a radius that the smallest card has no room for.
-pub(super) fn check_radius(cards: &Cards, radius: Option<Length>) -> Result<()> {
+pub(super) fn check_radius(cards: &CardCopies, radius: Option<Length>) -> Result<()> {
     let width = |size: Size| size.short_side().pt();
     let cards = cards.iter().map(|(printable, _)| &printable.card);
     let cornered = cards.filter(|card| card.contour != Contour::Circle);
@@ -88,7 +80,7 @@ pub(super) fn check_radius(cards: &Cards, radius: Option<Length>) -> Result<()> 
         .card(card.mention()))
 }
 
-/// A line for each run of numbered files of which the same is said, as in `sheet-1 to sheet-4: …`.
+/// A line for each run of numbered files that have the same remark, as in `sheet-1 to sheet-4: …`.
 pub(super) fn by_runs(stem: &str, remarks: &[String]) -> Vec<String> {
     let mut lines = Vec::new();
     let mut last = 0;

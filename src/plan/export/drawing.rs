@@ -3,19 +3,19 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Cards, Exported};
+use super::{CardCopies, Exported};
 use crate::base::diag::{Result, Setting, error, hint, plural};
 use crate::compile::Project;
 use crate::frame::{Frame, Item, Page, Recolor};
 use crate::layout::card::Printable;
 use crate::layout::sheet;
 use crate::photos::drawing_sheet::{self, Slot};
-use crate::plan::{Content, Kind, Output};
+use crate::plan::Kind;
 
 /// A frame for each picture of these cards, and for the back.
 pub(super) fn lay_out(
     project: &Project,
-    cards: &Cards,
+    cards: &CardCopies,
     options: &sheet::Options,
 ) -> Result<Exported> {
     let slots = slots_of(project, cards);
@@ -38,11 +38,9 @@ pub(super) fn lay_out(
     };
     let sheets = drawing_sheet::sheets(&slots, &thumbnail, options, &project.context())?;
 
-    let kind = Kind::DrawingSheets;
     let mut advice = hint![
         format!(
-            "{}: {} on {} of {}. Draw in them, photograph each sheet, and build with ",
-            kind.file_name(),
+            "{} on {} of {}. Draw in them, photograph each sheet, and build with ",
             plural(slots.len(), "frame"),
             plural(sheets.len(), "sheet"),
             options.paper
@@ -56,15 +54,12 @@ pub(super) fn lay_out(
     }
     let pages = sheets.into_iter().map(Page::from).collect();
     let document = project.document("drawing sheets", pages);
-    Ok(Exported {
-        outputs: vec![Output::new(kind, Content::Pdf(document))],
-        advice,
-    })
+    Ok(Exported::pdf(Kind::DrawingSheets, document, advice))
 }
 
-/// The first side of these cards that has the picture. A photo is shown so, since what its card cuts
-/// off may be private.
-fn side_with(path: &str, project: &Project, cards: &Cards) -> Option<Arc<Frame>> {
+/// The first side of these cards that has the picture. It stands in for a photo's thumbnail, since
+/// what the card crops off may be private.
+fn side_with(path: &str, project: &Project, cards: &CardCopies) -> Option<Arc<Frame>> {
     let used = project.picture_uses.of(path)?;
     let is_wanted = |card: &Printable| {
         cards
@@ -83,7 +78,7 @@ fn side_with(path: &str, project: &Project, cards: &Cards) -> Option<Arc<Frame>>
 }
 
 /// The deck's slots, less those that are only on cards which were not asked for.
-fn slots_of(project: &Project, cards: &Cards) -> Vec<Slot> {
+fn slots_of(project: &Project, cards: &CardCopies) -> Vec<Slot> {
     let gallery = &project.deck.gallery;
     let mut unwanted = BTreeSet::new();
     for card in &project.deck.cards {

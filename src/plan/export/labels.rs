@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Cards, Exported};
+use super::{CardCopies, Exported};
 use crate::base::diag::{Report, Result, Setting, Span, error, hint, plural};
 use crate::compile::Project;
 use crate::deck::{Card, Deck, Document, Labels};
@@ -13,7 +13,7 @@ use crate::plan::{Content, Kind, Output};
 use crate::source::Paper;
 
 /// A card that is to be labelled.
-struct Labelled<'a> {
+struct LabelledCard<'a> {
     card: &'a Card,
     label: &'a str,
     count: u64,
@@ -22,7 +22,7 @@ struct Labelled<'a> {
 /// The labels of `cards`, in the deck's order.
 pub fn lay_out(
     project: &Project,
-    cards: &Cards,
+    cards: &CardCopies,
     paper: Paper,
     report: &Report,
 ) -> Result<Exported> {
@@ -61,29 +61,26 @@ pub fn lay_out(
         Output::new(Kind::Braille, Content::Text(brf::encode(&counts))),
         Output::new(Kind::LabelList, Content::Pdf(pdf)),
     ];
-    Ok(Exported {
-        outputs,
-        advice: advice.into(),
-    })
+    Ok(Exported::new(outputs, advice))
 }
 
 /// `cards` are some of the deck's, in its order.
-fn pick<'a>(deck: &'a Deck, labels: &'a Labels, cards: &Cards) -> Vec<Labelled<'a>> {
+fn pick<'a>(deck: &'a Deck, labels: &'a Labels, cards: &CardCopies) -> Vec<LabelledCard<'a>> {
     let mut wanted = cards.iter().peekable();
     let mut labelled = Vec::new();
     for (card, label) in deck.cards.iter().zip(&labels.cards) {
         if let Some(&(_, count)) = wanted.next_if(|(next, _)| std::ptr::eq(&*next.card, &**card)) {
-            labelled.push(Labelled { card, label, count });
+            labelled.push(LabelledCard { card, label, count });
         }
     }
     labelled
 }
 
 /// The list, as a text to be laid out like the rules.
-fn list(deck: &Deck, labels: &Labels, labelled: &[Labelled], total: u64) -> Document {
+fn list(deck: &Deck, labels: &Labels, labelled: &[LabelledCard], total: u64) -> Document {
     let words = &deck.words;
     let title = words.fill("labels_title", &[("name", &deck.name)]);
-    let mut page = Draft {
+    let mut page = PlainBlocks {
         blocks: Vec::new(),
         span: &deck.name_span,
     };
@@ -97,7 +94,7 @@ fn list(deck: &Deck, labels: &Labels, labelled: &[Labelled], total: u64) -> Docu
     page.paragraph(words.get("labels_order"));
     let headings = ["card", "labels_label", "labels_how_many"];
     let mut rows = vec![headings.map(|key| words.get(key).to_owned())];
-    for Labelled { card, label, count } in labelled {
+    for LabelledCard { card, label, count } in labelled {
         let how_many = (count * LABELS_PER_CARD).to_string();
         rows.push([card.distinct_label(), (*label).to_owned(), how_many]);
     }
@@ -112,12 +109,12 @@ fn list(deck: &Deck, labels: &Labels, labelled: &[Labelled], total: u64) -> Docu
     }
 }
 
-fn add_key(page: &mut Draft, deck: &Deck, labels: &Labels, labelled: &[Labelled]) {
+fn add_key(page: &mut PlainBlocks, deck: &Deck, labels: &Labels, labelled: &[LabelledCard]) {
     let words = &deck.words;
     page.heading(2, words.get("labels_key"));
     page.paragraph(words.get("labels_cells"));
     for (suit, letter) in deck.suits.iter().zip(&labels.suits) {
-        let in_suit = |one: &&Labelled| one.card.text("suit") == suit.name;
+        let in_suit = |one: &&LabelledCard| one.card.text("suit") == suit.name;
         let mut own = labelled.iter().filter(in_suit).peekable();
         // A deck's own labels need not end in the suit.
         if own.peek().is_some() && own.all(|one| one.label.ends_with(letter)) {
@@ -135,12 +132,12 @@ fn add_key(page: &mut Draft, deck: &Deck, labels: &Labels, labelled: &[Labelled]
 }
 
 /// Blocks of plain words, in which nothing is taken for markup.
-struct Draft<'a> {
+struct PlainBlocks<'a> {
     blocks: Vec<Block>,
     span: &'a Span,
 }
 
-impl Draft<'_> {
+impl PlainBlocks<'_> {
     fn block(&self, kind: BlockKind) -> Block {
         let span = self.span.clone();
         Block { kind, span }

@@ -1,16 +1,16 @@
 //! Plans the rules as a leaflet for the box, or as a booklet.
 
-use super::{Cards, Exported, reading};
+use super::{CardCopies, Exported, reading};
 use crate::base::diag::{Report, Result, plural};
 use crate::compile::Project;
 use crate::layout::leaflet::{self, Contents, Format};
 use crate::layout::sheet;
-use crate::plan::{Content, Kind, Output};
+use crate::plan::Kind;
 
 /// The sheets of a leaflet for the box that holds `cards`.
 pub fn lay_out(
     project: &Project,
-    cards: &Cards,
+    cards: &CardCopies,
     format: Format,
     options: &sheet::Options,
     report: &Report,
@@ -26,22 +26,18 @@ pub fn lay_out(
     };
     let leaflet = leaflet::draw(contents, format, options, &mut project.context(), report)?;
 
-    let kind = match format {
-        Format::Box => Kind::Leaflet,
-        Format::Booklet => Kind::Booklet,
-    };
-    let steps = match format {
-        Format::Box => "The steps are on the sheet.",
-        Format::Booklet => {
+    let (kind, steps) = match format {
+        Format::Box => (Kind::Leaflet, "The steps are on the sheet."),
+        Format::Booklet => (
+            Kind::Booklet,
             "Stack the sheets with the cover on top and then by the number in the fold, \
-             fold them with the cover outside, and staple."
-        }
+             fold them with the cover outside, and staple.",
+        ),
     };
     let edge = options.flip;
     let advice = format!(
-        "{}: {} pages of {} in {:.1} pt type, on {} of {}.\n\
+        "{} pages of {} in {:.1} pt type, on {} of {}.\n\
          Print both sides at 100%, turning on the {edge} edge. {steps}",
-        kind.file_name(),
         leaflet.page_count,
         leaflet.page,
         leaflet.type_size.pt(),
@@ -50,8 +46,5 @@ pub fn lay_out(
     );
     let mut document = project.document("rules leaflet", leaflet.sides);
     document.flip = Some(options.flip);
-    Ok(Exported {
-        outputs: vec![Output::new(kind, Content::Pdf(document))],
-        advice: advice.into(),
-    })
+    Ok(Exported::pdf(kind, document, advice))
 }

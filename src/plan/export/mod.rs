@@ -17,17 +17,17 @@ pub use tabletop::Host;
 
 use super::imposition::Imposition;
 use super::{Content, Kind, Output, Plan, Run};
-use crate::base::diag::{Hint, Report, Result, plural};
+use crate::base::diag::{Hint, Report, Result, hint, plural};
 use crate::base::geom::{Length, Size};
 use crate::compile::Project;
 use crate::deck::Filter;
 use crate::export::tts::Piles;
-use crate::frame::{Frame, Page};
+use crate::frame::{Document, Frame, Page};
 use crate::layout::card::{Printable, Stock, Stocks, pieces_of};
 use crate::layout::leaflet::Format;
 use crate::layout::{contact, sheet};
 use crate::source::Paper;
-use pictures::Corners;
+use pictures::PngCorners;
 
 /// An export and its options.
 pub enum Export {
@@ -93,8 +93,21 @@ struct Exported {
     advice: Hint,
 }
 
+impl Exported {
+    fn new(outputs: Vec<Output>, advice: impl Into<Hint>) -> Self {
+        let advice = advice.into();
+        Self { outputs, advice }
+    }
+
+    /// One PDF. The advice follows its name.
+    fn pdf(kind: Kind, document: Document, advice: impl Into<Hint>) -> Self {
+        let advice = hint![kind.file_name(), ": ", advice];
+        Self::new(vec![Output::new(kind, Content::Pdf(document))], advice)
+    }
+}
+
 /// The cards to export, each with its number of copies.
-type Cards<'a> = [(&'a Printable, u64)];
+type CardCopies<'a> = [(&'a Printable, u64)];
 
 impl Export {
     pub(super) fn plan(&self, project: Project, run: &Run, report: &Report) -> Plan {
@@ -154,7 +167,7 @@ impl Export {
                 shop: None,
                 bleed,
                 dpi,
-            } => pictures::lay_out(&pieces, *bleed, *dpi, Corners::Clear),
+            } => pictures::lay_out(&pieces, *bleed, *dpi, PngCorners::Clear),
             Self::Png {
                 shop: Some(shop),
                 dpi,
@@ -176,7 +189,7 @@ impl Export {
                 thickness,
                 sleeve,
                 paper,
-            } => tuckbox::lay_out(project, &cards, *thickness, *sleeve, paper, report)?,
+            } => tuckbox::lay_out(project, filter, *thickness, *sleeve, paper, report)?,
             Self::Word { paper } => reading::word(project, *paper, report)?,
             Self::Leaflet { format, paper } => {
                 leaflet::lay_out(project, &cards, *format, paper, report)?
@@ -189,7 +202,7 @@ impl Export {
 }
 
 /// A shop takes only upright files, even for a deck that is all landscape.
-fn for_shop(shop: Shop, cards: &Cards, dpi: f32, report: &Report) -> Exported {
+fn for_shop(shop: Shop, cards: &CardCopies, dpi: f32, report: &Report) -> Exported {
     shop.check(cards, dpi, report);
     let mut upright = Vec::with_capacity(cards.len());
     for &(printable, count) in cards {
@@ -200,10 +213,10 @@ fn for_shop(shop: Shop, cards: &Cards, dpi: f32, report: &Report) -> Exported {
         upright.push((turned, count));
     }
     let cards: Vec<_> = upright.iter().map(|(card, count)| (card, *count)).collect();
-    pictures::lay_out(&cards, shop.bleed(), dpi, Corners::Filled)
+    pictures::lay_out(&cards, shop.bleed(), dpi, PngCorners::Filled)
 }
 
-fn single_cards(project: &Project, cards: &Cards, bleed: Length) -> Exported {
+fn single_cards(project: &Project, cards: &CardCopies, bleed: Length) -> Exported {
     let has_backs = cards.iter().any(|(card, _)| card.back.is_some());
     let mut pages = Vec::new();
     let stocks = Stocks::of(cards);
@@ -217,33 +230,19 @@ fn single_cards(project: &Project, cards: &Cards, bleed: Length) -> Exported {
             Some(back) => back.frame(bleed),
             None => Frame::new(front.size, Vec::new()),
         };
+        let sides = [Some(front), has_backs.then_some(back)];
         for _ in 0..count {
-            pages.push(Page {
-                frame: front.clone(),
-                trim,
-            });
-            if has_backs {
-                pages.push(Page {
-                    frame: back.clone(),
-                    trim,
-                });
-            }
+            let frames = sides.iter().flatten().cloned();
+            pages.extend(frames.map(|frame| Page { frame, trim }));
         }
     }
-    let kind = Kind::SingleCards;
-    let advice = format!(
-        "{}: {}, with {bleed} of bleed. It is RGB, not PDF/X.",
-        kind.file_name(),
-        plural(pages.len(), "page")
-    );
+    let length = plural(pages.len(), "page");
+    let advice = format!("{length}, with {bleed} of bleed. It is RGB, not PDF/X.");
     let document = project.document("single cards", pages);
-    Exported {
-        outputs: vec![Output::new(kind, Content::Pdf(document))],
-        advice: advice.into(),
-    }
+    Exported::pdf(Kind::SingleCards, document, advice)
 }
 
-fn contact_sheets(project: &Project, cards: &Cards, dpi: f32) -> Exported {
+fn contact_sheets(project: &Project, cards: &CardCopies, dpi: f32) -> Exported {
     let mut outputs = Vec::new();
     for (number, frame) in (1..).zip(contact::draw(cards, &mut project.context())) {
         outputs.push(Output::new(
@@ -252,8 +251,5 @@ fn contact_sheets(project: &Project, cards: &Cards, dpi: f32) -> Exported {
         ));
     }
     let advice = format!("{} of the deck.", plural(outputs.len(), "contact sheet"));
-    Exported {
-        outputs,
-        advice: advice.into(),
-    }
+    Exported::new(outputs, advice)
 }

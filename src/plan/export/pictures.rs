@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Cards, Exported};
+use super::{CardCopies, Exported};
 use crate::base::diag::plural;
 use crate::base::geom::Length;
 use crate::deck::slug;
@@ -12,15 +12,20 @@ use crate::plan::{Content, Kind, Output};
 
 /// What a picture has outside the bleed of a round or hexagonal card.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Corners {
+pub(super) enum PngCorners {
     Clear,
     /// More of the card's background, since a shop takes only opaque files.
     Filled,
 }
 
-pub(super) fn lay_out(cards: &Cards, bleed: Length, dpi: f32, corners: Corners) -> Exported {
-    let mut faces = Album::new(bleed, dpi, corners);
-    let mut backs = Album::new(bleed, dpi, corners);
+pub(super) fn lay_out(
+    cards: &CardCopies,
+    bleed: Length,
+    dpi: f32,
+    corners: PngCorners,
+) -> Exported {
+    let mut faces = DistinctPictures::new(bleed, dpi, corners);
+    let mut backs = DistinctPictures::new(bleed, dpi, corners);
     let digits = cards.len().to_string().len().max(3);
     let mut rows = vec![["name", "count", "face", "back"].map(str::to_owned)];
     for (printable, count) in cards {
@@ -50,23 +55,20 @@ pub(super) fn lay_out(cards: &Cards, bleed: Length, dpi: f32, corners: Corners) 
     let mut outputs = faces.outputs;
     outputs.extend(backs.outputs);
     outputs.push(Output::new(Kind::Counts, Content::Text(to_csv(&rows))));
-    Exported {
-        outputs,
-        advice: advice.into(),
-    }
+    Exported::new(outputs, advice)
 }
 
 /// Pictures of which no two look the same.
-struct Album {
+struct DistinctPictures {
     bleed: Length,
     dpi: f32,
-    corners: Corners,
+    corners: PngCorners,
     outputs: Vec<Output>,
     index_of: FxHashMap<Fingerprint, usize>,
 }
 
-impl Album {
-    fn new(bleed: Length, dpi: f32, corners: Corners) -> Self {
+impl DistinctPictures {
+    fn new(bleed: Length, dpi: f32, corners: PngCorners) -> Self {
         Self {
             bleed,
             dpi,
@@ -91,7 +93,7 @@ impl Album {
 
     fn picture(&self, face: &Face) -> Content {
         let dpi = self.dpi;
-        if face.contour.is_shaped() && self.corners == Corners::Clear {
+        if face.contour.is_shaped() && self.corners == PngCorners::Clear {
             let frame = face.frame(self.bleed);
             return Content::ClearPng { frame, dpi };
         }

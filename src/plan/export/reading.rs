@@ -6,7 +6,7 @@ use crate::compile::Project;
 use crate::deck::Document;
 use crate::export::{docx, text};
 use crate::markup::{self, BlockKind, Inline};
-use crate::plan::{Content, Kind, Output, Text};
+use crate::plan::{Content, Kind, Output, RulesText};
 use crate::source::Paper;
 
 /// A Word document of each text.
@@ -14,7 +14,7 @@ pub fn word(project: &Project, paper: Paper, report: &Report) -> Result<Exported
     let context = project.context();
     let mut outputs = Vec::new();
     for (text, document) in texts(project, report)? {
-        let file = docx::encode(docx::Source {
+        let file = docx::encode(docx::DocxSource {
             document,
             facts: &facts(project, text),
             language: &project.deck.language,
@@ -39,9 +39,9 @@ pub fn plain(project: &Project, report: &Report) -> Result<Exported> {
 }
 
 /// Players, age and playing time, which a quick reference does without.
-fn facts(project: &Project, text: Text) -> String {
+fn facts(project: &Project, text: RulesText) -> String {
     match &project.deck.theme {
-        Some(theme) if text == Text::Rules => theme.facts.join(", "),
+        Some(theme) if text == RulesText::Rules => theme.facts.join(", "),
         _ => String::new(),
     }
 }
@@ -54,18 +54,11 @@ pub fn no_rules(project: &Project) -> Diagnostic {
 }
 
 /// The texts that the deck has, with their icons and the cards that they show checked.
-fn texts<'a>(project: &'a Project, report: &Report) -> Result<Vec<(Text, &'a Document)>> {
+fn texts<'a>(project: &'a Project, report: &Report) -> Result<Vec<(RulesText, &'a Document)>> {
     project.report_shown_cards(report);
-    let deck = &project.deck;
-    let mut texts = Vec::new();
-    for (text, document) in [
-        (Text::Rules, &deck.rules),
-        (Text::Reference, &deck.reference),
-    ] {
-        if let Some(document) = document {
-            check_icons(document, project)?;
-            texts.push((text, document));
-        }
+    let texts = Vec::from_iter(RulesText::all(&project.deck));
+    for (_, document) in &texts {
+        check_icons(document, project)?;
     }
     if texts.is_empty() {
         return Err(no_rules(project));
@@ -96,8 +89,5 @@ fn check_icons(document: &Document, project: &Project) -> Result<()> {
 
 fn exported(outputs: Vec<Output>, remark: &str) -> Exported {
     let names = list(outputs.iter().map(|output| output.kind.file_name()));
-    Exported {
-        advice: format!("{names}. {remark}").into(),
-        outputs,
-    }
+    Exported::new(outputs, format!("{names}. {remark}"))
 }

@@ -1,6 +1,6 @@
 //! The print shops whose files have a size of their own, and the cards that they sell.
 
-use super::Cards;
+use super::CardCopies;
 use crate::base::diag::{Diagnostic, Report, Setting, hint, list, warning};
 use crate::base::geom::{Length, Size, inch};
 use crate::layout::card::Stock;
@@ -41,7 +41,7 @@ impl Shop {
     }
 
     /// Warns of files that would not match any of the shop's templates.
-    pub(super) fn check(self, cards: &Cards, dpi: f32, report: &Report) {
+    pub(super) fn check(self, cards: &CardCopies, dpi: f32, report: &Report) {
         for (printable, _) in cards {
             let card = &printable.card;
             let stock = Stock::upright(printable.front.card_size());

@@ -4,9 +4,9 @@ use std::path::{MAIN_SEPARATOR, PathBuf};
 
 use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, percent_encode};
 
-use super::{Cards, Exported};
+use super::{CardCopies, Exported};
 use crate::base::diag::{Report, Setting, hint, list, plural};
-use crate::export::tts::{self, Pile, Piles};
+use crate::export::tts::{self, Piles, TabletopPile};
 use crate::plan::{Content, Kind, Output, Plan};
 
 /// What is escaped in a path, where `%`, `#` and `?` are only parts of names.
@@ -31,7 +31,7 @@ pub enum Host {
 /// The pictures and the saved object. `dpi` is the most that a card gets.
 pub(super) fn lay_out(
     plan: &Plan,
-    cards: &Cards,
+    cards: &CardCopies,
     host: &Host,
     sorting: Piles,
     dpi: f32,
@@ -96,7 +96,7 @@ pub(super) fn lay_out(
 }
 
 /// A pile by the name that the game shows, which for a card alone is the card's.
-fn mention(pile: &Pile, deck: &str) -> String {
+fn mention(pile: &TabletopPile, deck: &str) -> String {
     if let [(lone, 1)] = pile.cards.as_slice() {
         return format!("\"{}\"", lone.card.name);
     }

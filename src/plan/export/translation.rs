@@ -17,8 +17,8 @@ pub fn lay_out(project: &Project, language: &str) -> Result<Exported> {
         kind.file_name(),
         plural(blanks.count(), "text"),
     );
-    Ok(Exported {
-        outputs: vec![Output::new(kind, Content::Text(file))],
-        advice: advice.into(),
-    })
+    Ok(Exported::new(
+        vec![Output::new(kind, Content::Text(file))],
+        advice,
+    ))
 }

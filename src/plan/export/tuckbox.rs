@@ -1,25 +1,27 @@
 //! Plans the tuck box, with room for all that goes in it.
 
-use super::{Cards, Exported};
+use super::{CardCopies, Exported};
 use crate::base::diag::{Report, Result, Setting, hint, list, plural};
 use crate::base::geom::{Length, Size};
 use crate::compile::Project;
+use crate::deck::Filter;
 use crate::layout::card::pieces_of;
 use crate::layout::leaflet::{self, Format, Leaflet};
 use crate::layout::sheet;
 use crate::layout::tuckbox::{self, Contents, Sorted};
+use crate::plan::Kind;
 use crate::plan::imposition::Imposition;
-use crate::plan::{Content, Kind, Output};
 
-/// The sheets of a box for `cards`, each of this `thickness`, and in a `sleeve` if one is given.
+/// The sheets of a box for the chosen cards, each of this `thickness`, and in a `sleeve` if one is given.
 pub fn lay_out(
     project: &Project,
-    cards: &Cards,
+    filter: &Filter,
     thickness: Length,
     sleeve: Option<Size>,
     options: &sheet::Options,
     report: &Report,
 ) -> Result<Exported> {
+    let cards = &project.selected(filter)?;
     let sorted = Sorted::of(cards);
     let count: u64 = sorted.cards.iter().map(|(_, count)| count).sum();
     let mut stack = thickness * count as f32;
@@ -39,7 +41,10 @@ pub fn lay_out(
         stack += thickness * further as f32;
         held.push(plural(further, "further card"));
     }
-    let extras = printed_extras(project, cards, options);
+    // As many as `build` prints with these cards on this paper.
+    let ignored = &Report::default();
+    let sheets = Imposition::new(project, cards.clone(), filter.is_empty(), options, ignored);
+    let extras = sheets.tally.extras;
     if extras > 0 {
         stack += thickness * extras as f32;
         held.push(plural(extras, "extra"));
@@ -56,11 +61,9 @@ pub fn lay_out(
         illustrations: &project.illustrations,
     };
     let tuckbox = tuckbox::draw(contents, options, &mut project.context(), report)?;
-    let kind = Kind::Tuckbox;
     let mut advice = hint![format!(
-        "{}: {} on {} of {}. Print on card at 100%; the steps are on the sheet.\n\
+        "{} on {} of {}. Print on card at 100%; the steps are on the sheet.\n\
          It is {} inside, and {} deep for {}.",
-        kind.file_name(),
         plural(tuckbox.piece_count, "piece"),
         plural(tuckbox.sheets.len(), "sheet"),
         options.paper,
@@ -76,20 +79,11 @@ pub fn lay_out(
         ];
     }
     let document = project.document("box", tuckbox.sheets);
-    Ok(Exported {
-        outputs: vec![Output::new(kind, Content::Pdf(document))],
-        advice,
-    })
-}
-
-/// How many extras `build` prints with these cards on this paper.
-fn printed_extras(project: &Project, cards: &Cards, options: &sheet::Options) -> usize {
-    let sheets = Imposition::new(project, cards.to_vec(), true, options, &Report::default());
-    sheets.tally.extras
+    Ok(Exported::pdf(Kind::Tuckbox, document, advice))
 }
 
 /// What `export leaflet` would make, if anything. Its faults are for that export to report.
-fn leaflet_for(project: &Project, cards: &Cards, options: &sheet::Options) -> Option<Leaflet> {
+fn leaflet_for(project: &Project, cards: &CardCopies, options: &sheet::Options) -> Option<Leaflet> {
     let contents = leaflet::Contents {
         rules: project.deck.rules.as_ref()?,
         illustrations: &project.illustrations,
