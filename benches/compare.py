@@ -8,14 +8,12 @@ or if their pages differ.
 """
 
 import argparse
-import itertools
 import os
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,60 +23,12 @@ from PIL import Image, ImageChops, ImageStat
 
 import phone_photos
 import workload
+from timing import Result, heading, measure, row
 
 HERE = Path(__file__).resolve().parent
 # The mean difference per channel, out of 255, under which two pictures count as the same. Tools
 # that break a line at another word differ by about 3; two different cards differ by over 12.
 SAME_PICTURE = 6
-LEAST_RUNS = 7
-
-
-@dataclass
-class Result:
-    seconds: float
-    mebibytes: float
-    output: Path
-
-    def megabytes(self) -> float:
-        return sum(file.stat().st_size for file in self.files()) / 1e6
-
-    def files(self) -> list[Path]:
-        return sorted(file for file in self.output.rglob("[!.]*") if file.suffix in (".pdf", ".png", ".jpg"))
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.3f} s, {self.mebibytes:.0f} MiB, {self.megabytes():.2f} MB"
-
-
-def measure(commands: dict[str, list[str]], scratch: Path, seconds: float, runs: int = LEAST_RUNS) -> dict[str, Result]:
-    """Runs the commands in turn for about `seconds`. Gives each one's median time and peak memory."""
-
-    def run(name: str, wrapper: list[str]) -> float:
-        folder = scratch / name
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(parents=True)
-        start = time.perf_counter()
-        done = subprocess.run([*wrapper, *commands[name]], cwd=folder, capture_output=True)
-        if done.returncode != 0:
-            sys.exit(f"{name} failed:\n{done.stderr.decode()}")
-        return time.perf_counter() - start
-
-    def peak(name: str) -> float:
-        # GNU time, because a child forked from here would start with this process's memory. It has a
-        # run of its own, so that its start is not counted in the times.
-        run(name, ["time", "--format=%M", f"--output={scratch / 'peak'}"])
-        return int((scratch / "peak").read_text()) / 1024
-
-    peaks = {name: peak(name) for name in commands}
-    rounds: list[dict[str, float]] = []
-    end = time.monotonic() + seconds
-    # In every order, since a short run is slower after a long one has emptied the processor's caches.
-    orders = itertools.cycle(itertools.permutations(commands))
-    while len(rounds) < runs or time.monotonic() < end:
-        rounds.append({name: run(name, []) for name in next(orders)})
-    return {
-        name: Result(statistics.median(times[name] for times in rounds), peaks[name], scratch / name)
-        for name in commands
-    }
 
 
 def difference(a: Path, b: Path) -> float:
@@ -124,15 +74,6 @@ def pictures_in(result: Result, expected: int) -> list[Picture]:
     if len(by_object) != expected:
         sys.exit(f"{pdf} holds {len(by_object)} pictures, not {expected}")
     return list(by_object.values())
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def heading(*titles: str) -> None:
-    row(*titles)
-    print("|---" * len(titles) + "|")
 
 
 class Bench:
@@ -200,16 +141,16 @@ class Bench:
     def once(self, command: list[str]) -> Result:
         return measure({"cutdeck": command}, self.scratch / "once", seconds=0, runs=1)["cutdeck"]
 
-    def small_photos(self) -> None:
-        """Typst draws the benchmark's own card, which has the same names, text and photos."""
-        deck = self.deck(56, "photo")
+    def on_standard(self, title: str, cards: int, kind: str) -> None:
+        """Typst draws the benchmark's own card, which has the same names, text and pictures."""
+        deck = self.deck(cards, kind)
         standard = deck / "standard.toml"
         standard.write_text((deck / "deck.toml").read_text().replace('layout = "bench"', 'layout = "standard"'))
         commands = {"cutdeck": self.build(standard), "Typst": self.commands(deck, png=False)["Typst"]}
-        ours, theirs = measure(commands, self.scratch / "small-photos", self.seconds).values()
-        pictures_in(ours, 56)
+        ours, theirs = measure(commands, self.scratch / title, self.seconds).values()
+        pictures_in(ours, cards if kind == "photo" else 0)
         ratio = theirs.seconds / ours.seconds
-        row("The 56 photo cards, on the standard layout", ours, f"Typst: {theirs}", f"{ratio:.1f} times as fast")
+        row(f"{title}, on the standard layout", ours, f"Typst: {theirs}", f"{ratio:.1f} times as fast")
 
     def shrinking(self) -> None:
         """Pillow only shrinks the photos, to the size that they have in our PDF."""
@@ -238,7 +179,6 @@ class Bench:
 
     def tables(self) -> dict[tuple[str, ...], dict[str, Callable[[], None]]]:
         """Under each table's headings, its rows by the names that --only takes."""
-        play = ["sh", "-c", '"$0" playtest stool --players=4 --games=100000 > report.txt', self.cutdeck]
         return {
             ("Work", "cutdeck", "Typst", "ReportLab", "Times as fast as the faster peer"): {
                 "vector": lambda: self.compare("56 vector cards", 56, "vector"),
@@ -247,7 +187,8 @@ class Bench:
                 "png": lambda: self.compare("56 vector cards as 300 dpi PNGs", 56, "vector", png=True),
             },
             ("Work", "cutdeck", "Peer", "Result"): {
-                "photo-standard": self.small_photos,
+                "vector-standard": lambda: self.on_standard("The 5,600 vector cards", 5600, "vector"),
+                "photo-standard": lambda: self.on_standard("The 56 photo cards", 56, "photo"),
                 "shrink": self.shrinking,
                 "fill": self.filling,
                 "check-500": self.check_many,
@@ -258,7 +199,6 @@ class Bench:
                     "The three games, with backs and rules", [self.cutdeck, "build", "--quiet"]
                 ),
                 "growth": self.growth,
-                "playtest": lambda: self.alone("100,000 four-player games of stool", play),
             },
         }
 
