@@ -1,4 +1,4 @@
-// Makes docs/preview.png, the manual's picture of the preview: node tests/browser/screenshot.js
+// Makes docs/images/preview.png, the manual's picture of the preview: node tests/browser/screenshot.js
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { cutdeck, edit, launchChromium, newFolder, startPreview } from "./harness.js";
@@ -17,7 +17,7 @@ try {
   await page.getByRole("button", { name: "Show Joker" }).click();
   await page.locator("h1").click();
   await page.waitForFunction(() => [...document.images].every(({ dataset }) => dataset.load === "done"));
-  await page.screenshot({ path: fileURLToPath(new URL("../../docs/preview.png", import.meta.url)) });
+  await page.screenshot({ path: fileURLToPath(new URL("../../docs/images/preview.png", import.meta.url)) });
 } finally {
   await stop();
   await browser.close();
