@@ -4,29 +4,51 @@
 //! line is run and must succeed, or must fail if its comment starts with "fails".
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use image::ImageFormat;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
 use crate::support::pixels::{BLUE, GREEN, RED, plain};
-use crate::support::{Folder, Run, source};
+use crate::support::{Folder, Run, files_under, source};
+
+fn read(path: &Path) -> String {
+    std::fs::read_to_string(path).unwrap().replace("\r\n", "\n")
+}
 
 fn pages() -> Vec<(PathBuf, String)> {
-    let docs = std::fs::read_dir(source("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let pages = docs
+    let docs = source("docs");
+    files_under(&docs)
+        .into_iter()
         .filter(|path| path.extension().is_some_and(|ending| ending == "md"))
-        .chain(["README.md", "CHANGELOG.md"].map(source));
-    pages
-        .map(|path| {
-            (
-                path.clone(),
-                std::fs::read_to_string(path).unwrap().replace("\r\n", "\n"),
-            )
-        })
+        // The Markdown there is the rules of the example decks.
+        .filter(|path| !path.starts_with("examples"))
+        .map(|path| docs.join(path))
+        .chain(["README.md", "CHANGELOG.md", "output/README.md"].map(source))
+        .map(|path| (path.clone(), read(&path)))
         .collect()
+}
+
+/// The `#fragment` that GitHub gives each heading of a page.
+fn anchors(page: &str) -> BTreeSet<String> {
+    let (mut anchors, mut heading) = (BTreeSet::new(), String::new());
+    for event in Parser::new(page) {
+        match event {
+            Event::Start(Tag::Heading { .. }) => heading.clear(),
+            Event::Text(text) | Event::Code(text) => heading.push_str(&text),
+            Event::End(TagEnd::Heading(_)) => {
+                let mut slug = heading.to_lowercase().replace(' ', "-");
+                slug.retain(|letter| letter.is_alphanumeric() || matches!(letter, '-' | '_'));
+                let (mut anchor, mut repeats) = (slug.clone(), 0);
+                while !anchors.insert(anchor) {
+                    repeats += 1;
+                    anchor = format!("{slug}-{repeats}");
+                }
+            }
+            _ => {}
+        }
+    }
+    anchors
 }
 
 fn fences(page: &str) -> Vec<(String, String)> {
@@ -184,10 +206,20 @@ fn links_lead_to_files() {
             else {
                 continue;
             };
-            let file = dest_url.split('#').next().unwrap();
+            let url: &str = &dest_url;
+            if url.starts_with("https://") {
+                continue;
+            }
+            let (file, fragment) = url.split_once('#').unwrap_or((url, ""));
+            let target = if file.is_empty() {
+                path.clone()
+            } else {
+                path.parent().unwrap().join(file)
+            };
+            assert!(target.exists(), "{}: no file for {url}", path.display());
             assert!(
-                file.starts_with("https://") || path.parent().unwrap().join(file).exists(),
-                "{}: {dest_url}",
+                fragment.is_empty() || anchors(&read(&target)).contains(fragment),
+                "{}: no heading for {url}",
                 path.display()
             );
         }
