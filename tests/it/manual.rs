@@ -148,10 +148,13 @@ fn the_documented_keys_are_the_accepted_ones() {
                 .lines()
                 .skip_while(|line| !line.starts_with('|'))
                 .take_while(|line| line.starts_with('|'));
-            documented.entry(id.to_owned()).or_default().extend(
-                rows.skip(2)
-                    .map(|row| row.split('`').nth(1).unwrap().to_owned()),
-            );
+            // A row's first cell names one key or several, each in backticks.
+            let keys = rows
+                .skip(2)
+                .map(|row| row.split('|').nth(1).unwrap())
+                .flat_map(|cell| cell.split('`').skip(1).step_by(2))
+                .map(str::to_owned);
+            documented.entry(id.to_owned()).or_default().extend(keys);
         }
     }
     assert_eq!(documented, accepted);
