@@ -68,18 +68,17 @@ export async function assertAccessible(page) {
 }
 
 /**
- * Waits for every image, even a lazy one out of sight, and expects each to be drawable.
+ * Expects the page to have pictures, each of which draws something and finds all that it refers to.
  * @param {Page} page
  */
-export async function assertImagesLoad(page) {
-  await page.evaluate(() => [...document.images].forEach((image) => (image.loading = "eager")));
-  // Unlike decode(), this gives up on a request that is never answered.
-  await page.waitForFunction(() => [...document.images].every((image) => image.complete));
-  const broken = await page.evaluate(async () => {
-    const images = [...document.images];
-    await Promise.allSettled(images.map((image) => image.decode()));
-    return images.filter((image) => image.naturalWidth === 0).map((image) => image.alt);
+export async function assertPicturesDraw(page) {
+  const broken = await page.evaluate(() => {
+    const unresolved = [...document.querySelectorAll("use")].filter(
+      (use) => !document.getElementById(use.href.baseVal.slice(1)),
+    );
+    const empty = [...document.querySelectorAll("svg")].filter((svg) => svg.getBBox().width === 0);
+    return [...unresolved, ...empty].map((element) => element.outerHTML);
   });
   assert.deepEqual(broken, []);
-  assert.ok((await page.locator("img").count()) > 0);
+  assert.ok((await page.locator("svg").count()) > 0);
 }

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { AWKWARD, assertAccessible, assertImagesLoad } from "./checks.js";
+import { AWKWARD, assertAccessible, assertPicturesDraw } from "./checks.js";
 import { edit } from "./harness.js";
 import { TOO_LONG, alike, boxOf, captions, deckOf, figureOf, loaded, look, preview, redrawn, show, starterDeck } from "./previewing.js";
 
@@ -56,7 +56,7 @@ test("rules.html opens, and follows a save", async (t) => {
   await show(page, "Rules");
   const [rules] = await Promise.all([page.waitForEvent("popup"), page.getByRole("link", { name: "rules.html" }).click()]);
   await rules.getByRole("heading", { name: "Playing" }).waitFor();
-  await assertImagesLoad(rules);
+  await assertPicturesDraw(rules);
   edit(join(dirname(deck), "rules.md"), "A quick", "A leisurely");
   await rules.getByText("A leisurely").waitFor();
 });

@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { AWKWARD, assertAccessible, assertImagesLoad, open } from "./checks.js";
+import { AWKWARD, assertAccessible, assertPicturesDraw, open } from "./checks.js";
 import { cutdeck, launchChromium, newFolder } from "./harness.js";
 
 const browser = await launchChromium();
@@ -24,7 +24,7 @@ function openRules(t, deck) {
 for (const [name, deck] of Object.entries({ snap: "snap", stool: "stool", thrones: "thrones", awkward: AWKWARD })) {
   test(`the ${name} rules are self-contained, accessible and follow dark mode`, async (t) => {
     const page = await openRules(t, deck);
-    await assertImagesLoad(page);
+    await assertPicturesDraw(page);
     await assertAccessible(page);
     for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
       await page.emulateMedia({ colorScheme });

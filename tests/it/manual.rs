@@ -180,7 +180,19 @@ fn every_option_is_in_the_manual_and_every_command_has_examples() {
         "completions",
     ];
     let formats = [
-        "png", "pdf", "contact", "tts", "cut", "cricut", "box", "docx", "text", "labels", "leaflet",
+        "png",
+        "pdf",
+        "contact",
+        "tts",
+        "cut",
+        "cricut",
+        "box",
+        "docx",
+        "text",
+        "labels",
+        "leaflet",
+        "drawing",
+        "translation",
     ]
     .map(|format| format!("export {format}"));
     for command in commands
@@ -251,4 +263,20 @@ fn the_example_decks_build_cleanly() {
         .prints(&[cards]);
         assert_eq!(run.stderr, "");
     }
+}
+
+#[test]
+fn the_documented_kinds_are_the_declared_ones() {
+    let read = |path| std::fs::read_to_string(source(path)).unwrap();
+    let page = read("docs/reference/diagnostics.md");
+    let rows = page.split_once("## Kinds").unwrap().1.lines();
+    let documented = rows.filter_map(|row| row.strip_prefix("| `")?.split('`').next());
+    let code = read("src/base/diag/kind.rs");
+    let declared = code
+        .lines()
+        .filter_map(|line| line.trim().strip_suffix(','));
+    assert_eq!(
+        Vec::from_iter(documented.map(|kind| kind.replace('-', ""))),
+        Vec::from_iter(declared.map(str::to_lowercase))
+    );
 }
