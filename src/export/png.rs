@@ -43,11 +43,7 @@ pub fn encode(frame: &Frame, dpi: f32, painter: &Painter) -> Result<Vec<u8>> {
 pub fn encode_clear(frame: &Frame, dpi: f32, painter: &Painter) -> Result<Vec<u8>> {
     let (width, height) = in_pixels(frame.size, dpi);
     let canvas = painter.paint_clear(frame, width, height)?;
-    let mut samples = Vec::with_capacity(canvas.data().len());
-    for pixel in canvas.pixels() {
-        let color = pixel.demultiply();
-        samples.extend_from_slice(&[color.red(), color.green(), color.blue(), color.alpha()]);
-    }
+    let samples = canvas.take_demultiplied();
     write_at(dpi, &samples, (width, height), ColorType::Rgba)
 }
 

@@ -9,9 +9,9 @@ use crate::base::geom::{Rect, Size, Transform, pt, size, translate, unit_lengths
 use crate::frame::{Frame, Item, Path, Shape, Stroke, path_bounds};
 
 /// An outline's width, as a share of the picture's shorter side.
-const PEN: f32 = 0.012;
+const OUTLINE_WIDTH: f32 = 0.012;
 /// The same for the line round a white bitmap.
-const EDGE: f32 = 0.02;
+const EDGE_WIDTH: f32 = 0.02;
 /// A shape is compared with only this many of a picture's marks, the largest.
 const MOST_MARKS: usize = 2048;
 
@@ -25,21 +25,21 @@ pub fn is_ground(shape: &Shape, transform: Transform, picture: Size) -> bool {
 /// is still black in it spans less than a third of it, every shape gets one.
 pub fn outlined_where_lost(mut frame: Frame) -> Vec<Item> {
     let is_faint = is_faint(&frame);
-    let mut pen = Pen {
+    let mut outliner = Outliner {
         picture: frame.size,
         marks: (!is_faint).then(|| marks(&frame)),
         has_drawn: false,
     };
-    pen.outline(&mut frame.items, Transform::identity());
-    if !is_faint && !pen.has_drawn {
+    outliner.outline(&mut frame.items, Transform::identity());
+    if !is_faint && !outliner.has_drawn {
         return frame.items;
     }
-    shrunk(frame, PEN)
+    shrunk(frame, OUTLINE_WIDTH)
 }
 
-/// A white picture with a line round it, made of copies of its `black` form that peep out.
+/// A white picture with an outline, made of copies of its `black` form, shifted behind it.
 pub fn edged(white: Frame, black: &[Item]) -> Vec<Item> {
-    let reach = white.size.short_side() * EDGE;
+    let reach = white.size.short_side() * EDGE_WIDTH;
     let mut items = Vec::new();
     for eighth in 0..8_u8 {
         let (down, across) = (f32::from(eighth) * FRAC_PI_4).sin_cos();
@@ -47,16 +47,17 @@ pub fn edged(white: Frame, black: &[Item]) -> Vec<Item> {
         items.push(Item::transformed(shift, black.to_vec()));
     }
     items.extend(white.items);
-    shrunk(Frame::new(white.size, items), EDGE * 2.0)
+    shrunk(Frame::new(white.size, items), EDGE_WIDTH * 2.0)
 }
 
-/// A picture may draw nothing outside its size, so it loses this share to make room for lines.
+/// A picture may draw nothing outside its size, so it shrinks by `share` to make room for lines.
 fn shrunk(frame: Frame, share: f32) -> Vec<Item> {
     let whole = frame.size.rect();
     let inside = whole.align(frame.size.scaled(1.0 - share), (0.5, 0.5));
     vec![Item::transformed(inside.mapping(whole), frame.items)]
 }
 
+/// Whether what is black in the picture covers too little of it to show what it is.
 fn is_faint(frame: &Frame) -> bool {
     let mut drawn = Vec::new();
     let mut black = Vec::new();
@@ -74,17 +75,17 @@ fn is_faint(frame: &Frame) -> bool {
         _ => has_image = true,
     });
     // A pattern may run far past the picture's edges.
-    let shown = span(drawn).min(span(vec![frame.size.rect()]));
-    !has_image && span(black) * 3.0 < shown
+    let shown = joint_area(drawn).min(joint_area(vec![frame.size.rect()]));
+    !has_image && joint_area(black) * 3.0 < shown
 }
 
-/// A ground that is a plain rectangle. A disc as large as the picture is its subject.
+/// Whether a shape is a plain rectangle behind the whole picture. A disc that large is the subject.
 fn is_backdrop(shape: &Shape, transform: Transform, picture: Size) -> bool {
     is_ground(shape, transform, picture) && shape.path.points().len() <= 5
 }
 
 /// The area of the box round them all.
-fn span(areas: Vec<Rect>) -> f32 {
+fn joint_area(areas: Vec<Rect>) -> f32 {
     area_of(areas.into_iter().reduce(Rect::union).unwrap_or_default())
 }
 
@@ -92,7 +93,7 @@ fn is_black(paint: &Paint) -> bool {
     paint.colors().any(|color| color == Color::BLACK)
 }
 
-fn is_paper(shape: &Shape) -> bool {
+fn is_white(shape: &Shape) -> bool {
     let mut colors = shape.paints().flat_map(Paint::colors);
     colors.all(|color| color.rgb == Color::WHITE.rgb)
 }
@@ -101,7 +102,7 @@ fn is_paper(shape: &Shape) -> bool {
 fn marks(frame: &Frame) -> Vec<Rect> {
     let mut marks = Vec::new();
     frame.visit(&mut |item, transform| match item {
-        Item::Shape(shape) if is_paper(shape) => {}
+        Item::Shape(shape) if is_white(shape) => {}
         Item::Shape(shape) => {
             let own = contour_bounds(&shape.path).into_iter();
             marks.extend(own.map(|area| area.transformed(transform)));
@@ -113,7 +114,7 @@ fn marks(frame: &Frame) -> Vec<Rect> {
     marks
 }
 
-/// The box round each part of a path that is drawn without lifting the pen.
+/// The box round each part of a path that is drawn without lifting the outliner.
 fn contour_bounds(path: &Path) -> Vec<Rect> {
     let mut all: Vec<Rect> = Vec::new();
     for segment in path.segments() {
@@ -135,14 +136,14 @@ fn contour_bounds(path: &Path) -> Vec<Rect> {
 }
 
 /// Outlines the shapes of one picture.
-struct Pen {
+struct Outliner {
     picture: Size,
     /// What shows already, or `None` if every shape is to be outlined.
     marks: Option<Vec<Rect>>,
     has_drawn: bool,
 }
 
-impl Pen {
+impl Outliner {
     /// A faint shape or group is shading or a gleam, and has no edge of its own.
     fn outline(&mut self, items: &mut [Item], transform: Transform) {
         let scale = unit_lengths(transform)[0];
@@ -154,11 +155,14 @@ impl Pen {
                 Item::Shape(shape)
                     if shape.paints().any(|paint| paint.alpha() >= 128)
                         && !is_backdrop(shape, transform, self.picture)
-                        && self.is_lost(shape, transform) =>
+                        && self.needs_outline(shape, transform) =>
                 {
                     shape.stroke = Some(Box::new(Stroke {
                         join: LineJoin::Round,
-                        ..Stroke::new(Color::BLACK, self.picture.short_side() * PEN / scale)
+                        ..Stroke::new(
+                            Color::BLACK,
+                            self.picture.short_side() * OUTLINE_WIDTH / scale,
+                        )
                     }));
                     self.has_drawn = true;
                 }
@@ -167,12 +171,13 @@ impl Pen {
         }
     }
 
-    /// A white fill that lies mostly within other marks is the inside of what they draw.
-    fn is_lost(&self, shape: &Shape, transform: Transform) -> bool {
+    /// Whether a shape would not show. A white fill that lies mostly within other marks does show,
+    /// as the inside of what they draw.
+    fn needs_outline(&self, shape: &Shape, transform: Transform) -> bool {
         let Some(marks) = &self.marks else {
             return !shape.paints().any(is_black);
         };
-        if shape.fill.is_none() || !is_paper(shape) {
+        if shape.fill.is_none() || !is_white(shape) {
             return false;
         }
         let own = path_bounds(&shape.path).transformed(transform);

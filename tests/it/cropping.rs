@@ -266,7 +266,7 @@ fn a_jpeg_that_loses_under_a_twentieth_goes_in_untouched_but_for_its_metadata() 
     }
 }
 
-/// A card with a drawing of 100 units square, whose gradient keeps it from being plain shapes.
+/// A card with a drawing of 100 units square, on a gradient.
 fn in_svg(body: &str, more: &str) -> Folder {
     let gradient = "<linearGradient id='g'><stop stop-color='white'/><stop offset='1'/>\
                     </linearGradient><rect width='100' height='100' fill='url(#g)'/>";
@@ -307,17 +307,29 @@ fn a_bitmap_inside_an_svg_is_cut_too() {
              </clipPath><g clip-path='url(#c)'>{image}</g>"
         ),
     ];
-    for body in bodies {
-        let folder = in_svg(&body, "");
+    let stays_as_vectors = [0, 1, 2, 7, 8];
+    for (index, body) in bodies.iter().enumerate() {
+        let folder = in_svg(body, "");
         folder.write("a.jpg", jpeg(|x, _| x >= 0.5));
         folder.write("inner.svg", svg(image));
         assert_private(&folder);
-        assert!(folder.pdf(CARD).count("/ShadingType") > 0, "{body}");
-        assert_private(folder.write("drawing.svg", svg(&body)));
+        let is_vectors = folder.pdf(CARD).count("/ShadingType") > 0;
+        assert_eq!(is_vectors, stays_as_vectors.contains(&index), "{body}");
+        assert_private(folder.write("drawing.svg", svg(body)));
     }
     let cropped = in_svg(image, "pictures.drawing.crop = '0% 0% 50% 100%'");
     cropped.write("a.jpg", jpeg(|x, _| x >= 0.5));
     assert_eq!(assert_private(&cropped), [(100, 200)]);
+}
+
+#[test]
+fn a_clip_whose_only_shape_is_hidden_lets_nothing_through() {
+    let body = "<clipPath id='c'><rect width='99' height='99' visibility='hidden'/></clipPath>\
+                <image href='a.jpg' width='99' height='99' clip-path='url(#c)'/>";
+    let folder = in_svg(body, "");
+    folder.write("a.jpg", jpeg(|_, _| true));
+    folder.run("export pdf").ok();
+    assert!(!has_red(&images_in(&folder.read(CARD))));
 }
 
 #[test]

@@ -53,7 +53,8 @@ fn in_browser(folder: &Folder, width: u32, height: u32) -> RgbImage {
     let figure = html.split_once("<figure").unwrap().1;
     let data = figure.split_once("svg+xml;base64,").unwrap().1;
     let svg = base64::prelude::BASE64_STANDARD.decode(data.split_once('"').unwrap().0);
-    let tree = usvg::Tree::from_data(&svg.unwrap(), &Default::default()).unwrap();
+    let tree =
+        usvg::Tree::from_data(&svg.unwrap(), &Default::default(), &Default::default()).unwrap();
     let mut canvas = tiny_skia::Pixmap::new(width, height).unwrap();
     let across = width as f32 / tree.size().width();
     let down = height as f32 / tree.size().height();

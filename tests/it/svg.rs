@@ -12,8 +12,8 @@ use crate::support::pixels::{
 const BLACK: [u8; 3] = [0; 3];
 const GREY: [u8; 3] = [128; 3];
 
-/// Makes a drawing more than plain shapes, without showing.
-const NOT_FLAT: &str = "<rect width='.01' height='.01' opacity='.01'/>";
+/// Makes a drawing one that has to be painted, without showing.
+const NOT_FLAT: &str = "<rect width='.01' height='.01' style='mix-blend-mode:multiply'/>";
 
 const GRADIENT: &str = "<linearGradient id='g'><stop stop-color='red'/>\
     <stop offset='1' stop-color='blue'/></linearGradient>";
@@ -78,7 +78,7 @@ fn embedded(bytes: &[u8]) -> String {
 }
 
 #[test]
-fn an_effect_is_painted_at_300_dpi_whatever_its_units() {
+fn a_drawing_with_an_effect_is_painted_at_450_dpi_whatever_its_units() {
     for scale in [0.02, 1.0, 40.0] {
         let [corner, side, blur] = [25.0, 50.0, 1.0].map(|length| length / scale);
         let folder = card(&format!(
@@ -86,9 +86,61 @@ fn an_effect_is_painted_at_300_dpi_whatever_its_units() {
              <feGaussianBlur stdDeviation='{blur}'/></filter><g transform='scale({scale})'>\
              <rect x='{corner}' y='{corner}' width='{side}' height='{side}' filter='url(#f)'/></g>"
         ));
-        // The square is an inch wide, and the rest of the drawing is not painted with it.
-        let width = widest_bitmap(&folder);
-        assert!((300..310).contains(&width), "{width} at {scale}");
+        assert_eq!(widest_bitmap(&folder), 900, "at {scale}");
+    }
+}
+
+#[test]
+fn a_drawing_that_is_slow_to_paint_gets_300_dpi() {
+    let blurs = "<feGaussianBlur stdDeviation='.1'/>".repeat(50);
+    let folder = card(&format!(
+        "<filter id='f'>{blurs}</filter><rect width='99' height='99' filter='url(#f)'/>"
+    ));
+    assert_eq!(widest_bitmap(&folder), 600);
+}
+
+#[test]
+fn gradients_and_opacity_stay_as_vectors_and_look_as_resvg_paints_them() {
+    let fading = "<stop stop-color='red'/><stop offset='.6' stop-color='lime'/>\
+        <stop offset='.6' stop-color='black'/><stop offset='1' stop-color='blue' stop-opacity='0'/>";
+    let gradients = [
+        ("linear", "x1='.2' y2='.7' gradientTransform='skewX(20)'"),
+        ("radial", "gradientTransform='scale(1 .6)'"),
+        ("radial", "fx='.3' fy='.4' fr='.15'"),
+    ];
+    for (kind, keys) in gradients {
+        let body = format!(
+            "<{kind}Gradient id='g' {keys}>{fading}</{kind}Gradient><g opacity='.8'>\
+             <rect width='99' height='70' fill='url(#g)' fill-opacity='.7'/>\
+             <circle cx='50' cy='65' r='25' fill='gold' stroke='url(#g)' stroke-width='9'/></g>"
+        );
+        let vectors = card(&body);
+        assert_eq!(widest_bitmap(&vectors), 0);
+        let [_, painted] = both(&card(&format!("{body}{NOT_FLAT}")));
+        for picture in both(&vectors) {
+            assert!(difference(&picture, &painted) < 1.5, "{keys}");
+        }
+    }
+}
+
+#[test]
+fn what_frames_cannot_show_exactly_is_painted() {
+    let stops = "<stop stop-color='red'/><stop offset='1' stop-color='blue'/>";
+    let square = "<rect width='99' height='99' fill='url(#g)'/>";
+    let nested = format!(
+        "{}{square}{}",
+        "<g opacity='.9'>".repeat(9),
+        "</g>".repeat(9)
+    );
+    for body in [
+        format!("<radialGradient id='g' fx='1.2'>{stops}</radialGradient>{square}"),
+        format!(
+            "<linearGradient id='g' color-interpolation='linearRGB'>{stops}</linearGradient>{square}"
+        ),
+        format!("{GRADIENT}<path d='M0 0l99 99' stroke='url(#g)' stroke-dasharray='2'/>"),
+        format!("{GRADIENT}{nested}"),
+    ] {
+        assert_eq!(widest_bitmap(&card(&body)), 900, "{body}");
     }
 }
 
@@ -214,6 +266,15 @@ fn a_fine_bitmap_inside_is_averaged() {
 }
 
 #[test]
+fn a_bitmap_that_is_shrunk_for_painting_keeps_its_own_size() {
+    let red = RgbImage::from_pixel(2000, 1000, Rgb(RED));
+    let data = BASE64_STANDARD.encode(encoded(&red, ImageFormat::Png));
+    let body = format!("<image transform='scale(.04)' href='data:;base64,{data}'/>{NOT_FLAT}");
+    let colors = [(78.0, 38.0, RED), (82.0, 38.0, WHITE), (78.0, 42.0, WHITE)];
+    assert_shows(&body, &colors);
+}
+
+#[test]
 fn a_link_may_be_an_address_or_a_name() {
     let links = [
         ("caf%C3%A9%20red.png", "café red.png"),
@@ -269,6 +330,68 @@ fn what_is_ignored_is_told() {
 }
 
 #[test]
+fn what_usvg_would_skip_is_a_warning() {
+    let square = |keys| format!("<rect width='9' height='9' {keys}/>");
+    let cases = [
+        (square("fill='var(--ink)'"), "var(--ink)"),
+        (square("style='transform:rotate3d(1,1,1,9deg)'"), "rotate3d"),
+        (square("clip-path='circle(40%)'"), "circle(40%)"),
+        (square("mask='url(#gone)'"), "#gone"),
+        (square("rx='calc(1px + 1px)'"), "`rx`"),
+        (square("filter='glow(2)'"), "glow(2)"),
+        (
+            "<filter><feBlend in2='BackgroundImage'/></filter>".into(),
+            "BackgroundImage",
+        ),
+        ("<image width='9' height='9'/>".into(), "no `href`"),
+        ("<text y='50'>a&#x10FFFD;</text>".into(), "U+10FFFD"),
+    ];
+    for (body, told) in cases {
+        let run = card(&body).run("check --strict").exits(1);
+        run.says(&["warning", "cannot be drawn", told]);
+    }
+    let run = card(&format!(
+        "<style>rect:not(.a){{fill:red}}</style>{}",
+        square("")
+    ))
+    .run("check");
+    run.ok().says(&["note", "rect:not(.a)"]);
+}
+
+#[test]
+fn what_changes_nothing_is_not_told() {
+    let body = "<style>/* a@b { */ @keyframes k { 50% { opacity: 0 } } .a, g > rect { fill: red }\
+        </style><g display='none' fill='var(--ink)'/>\
+        <rect xmlns:e='urn:editor' e:opacity='high' width='9' height='9' mask='none'/>";
+    crate::fonts::assert_quiet(card(body).run("check"));
+}
+
+#[test]
+fn a_fill_with_no_area_leaves_no_hairline() {
+    let body = "<path d='M0 30h50h50'/><path d='M0 0l100 100'/>";
+    for picture in both(&card(body)) {
+        assert_eq!(bounds_where(&picture, |[red, ..]| red < 250), None);
+    }
+}
+
+#[test]
+fn ink_saver_outlines_a_drawing_whose_gradient_is_white() {
+    let pale = GRADIENT.replace("red", "white").replace("blue", "ivory");
+    let folder = card(&format!(
+        "{pale}<circle cx='50' cy='50' r='30' fill='url(#g)'/>"
+    ));
+    folder.edit("deck.toml", "[[cards]]", "ink_saver = true\n[[cards]]");
+    assert!(bounds_where(&both(&folder)[0], |[red, ..]| red < 99).is_some());
+}
+
+#[test]
+fn dashes_follow_the_stated_length_of_their_path() {
+    let body = "<path d='M0 50h100' pathLength='2' stroke='red' stroke-width='9' \
+        stroke-dasharray='1'/>";
+    assert_shows(body, &[(45.0, 50.0, RED), (55.0, 50.0, WHITE)]);
+}
+
+#[test]
 fn a_vast_filter_region_or_tile_is_cut_to_what_is_seen() {
     let regions = [
         "filterUnits='userSpaceOnUse' x='-5e4' y='-5e4' width='1e5' height='1e5'",
@@ -291,17 +414,15 @@ fn a_vast_filter_region_or_tile_is_cut_to_what_is_seen() {
 #[test]
 fn too_much_painting_is_refused_with_its_cause() {
     let kernel = format!(
-        "<feConvolveMatrix order='40' kernelMatrix='{}'/>",
-        "1 ".repeat(1600)
+        "<feConvolveMatrix order='80' kernelMatrix='{}'/>",
+        "1 ".repeat(6400)
     );
+    let noise = "<feTurbulence baseFrequency='.1' numOctaves='900'/>";
     let effects = [
-        ("<feMorphology radius='20'/>".to_owned(), "<feMorphology>"),
-        (
-            "<feTurbulence baseFrequency='.1' numOctaves='900'/>".to_owned(),
-            "<feTurbulence>",
-        ),
+        ("<feMorphology radius='20'/>".repeat(400), "filters"),
+        (noise.repeat(20), "<feTurbulence>"),
         (kernel, "<feConvolveMatrix>"),
-        ("<feGaussianBlur stdDeviation='2'/>".repeat(100), "blurs"),
+        ("<feGaussianBlur stdDeviation='2'/>".repeat(600), "blurs"),
     ];
     for (effect, cause) in effects {
         let folder = card(&format!(

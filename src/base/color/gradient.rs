@@ -48,19 +48,61 @@ pub struct Circle {
     pub radius: Length,
 }
 
+/// How far a radial gradient's focus may lie from its centre, as a share of its radius. Viewers
+/// disagree about one that is on or beyond the edge.
+const FARTHEST_FOCUS: f32 = 0.99;
+
+/// How colours are mixed between two stops of unlike opacity.
+#[derive(Clone, Copy)]
+enum Mixing {
+    /// Each colour counts by its opacity.
+    Css,
+    /// Colour and opacity are mixed separately, as in a [`Ramp`].
+    Svg,
+}
+
 impl Paint {
-    /// A gradient with offset 0 at `from` and 1 at `to`, all under `transform`. The stops are in
-    /// order, and may lie outside that range. One with no length is its last colour.
+    /// A CSS gradient with offset 0 at `from` and 1 at `to`, all under `transform`. The stops are
+    /// in order, and may lie outside that range. One with no length is its last colour.
     pub fn linear(from: Point, to: Point, stops: &[Stop], transform: Transform) -> Self {
-        let dx = (to.x - from.x).pt();
-        let dy = (to.y - from.y).pt();
-        let place = Transform::from_row(dx, dy, -dy, dx, from.x.pt(), from.y.pt());
-        Self::gradient(Course::Linear, stops, transform.pre_concat(place))
+        Mixing::Css.linear(from, to, stops, transform)
     }
 
     /// As [`Self::linear`], from one circle to another. The smaller is moved inside the larger if
-    /// it is not there, since viewers disagree about cones.
+    /// it is not there.
     pub fn radial(from: Circle, to: Circle, stops: &[Stop], transform: Transform) -> Self {
+        Mixing::Css.radial(from, to, stops, transform)
+    }
+
+    /// As [`Self::linear`], with colours mixed as SVG mixes them.
+    pub fn svg_linear(from: Point, to: Point, stops: &[Stop], transform: Transform) -> Self {
+        Mixing::Svg.linear(from, to, stops, transform)
+    }
+
+    /// SVG's gradient from one circle to another. `None` unless the first is inside the second.
+    pub fn svg_radial(
+        from: Circle,
+        to: Circle,
+        stops: &[Stop],
+        transform: Transform,
+    ) -> Option<Self> {
+        let apart = (to.centre.x - from.centre.x)
+            .pt()
+            .hypot((to.centre.y - from.centre.y).pt());
+        let is_inside = apart < (to.radius - from.radius).pt() * FARTHEST_FOCUS;
+        is_inside.then(|| Mixing::Svg.radial(from, to, stops, transform))
+    }
+}
+
+impl Mixing {
+    fn linear(self, from: Point, to: Point, stops: &[Stop], transform: Transform) -> Paint {
+        let dx = (to.x - from.x).pt();
+        let dy = (to.y - from.y).pt();
+        let place = Transform::from_row(dx, dy, -dy, dx, from.x.pt(), from.y.pt());
+        self.gradient(Course::Linear, stops, transform.pre_concat(place))
+    }
+
+    fn radial(self, from: Circle, to: Circle, stops: &[Stop], transform: Transform) -> Paint {
         let mut stops = stops.to_vec();
         // Offsets are counted afresh from the focus, where the circles have shrunk to a point.
         let growth = to.radius - from.radius;
@@ -79,27 +121,30 @@ impl Paint {
 
         let dx = (to.centre.x - from.centre.x) / growth;
         let dy = (to.centre.y - from.centre.y) / growth;
-        let centre = dx.hypot(dy).min(0.99);
+        let centre = dx.hypot(dy).min(FARTHEST_FOCUS);
         let angle = if centre > 0.0 { dy.atan2(dx) } else { 0.0 };
         let place = Transform::from_translate(outer.x.pt(), outer.y.pt())
             .pre_rotate(angle.to_degrees())
             .pre_scale(radius.pt(), radius.pt())
             .pre_translate(-centre, 0.0);
-        Self::gradient(
+        self.gradient(
             Course::Radial { centre },
             &stops,
             transform.pre_concat(place),
         )
     }
 
-    fn gradient(course: Course, stops: &[Stop], transform: Transform) -> Self {
+    fn gradient(self, course: Course, stops: &[Stop], transform: Transform) -> Paint {
         let last = last_color(stops);
         let area = transform.sx * transform.sy - transform.kx * transform.ky;
         let is_flat = !area.is_finite() || area.abs() < 1e-8;
         if is_flat || stops.iter().all(|stop| stop.color == last) {
             return last.into();
         }
-        let mut stops = without_fringes(stops);
+        let mut stops = match self {
+            Self::Css => without_fringes(stops),
+            Self::Svg => stops.to_vec(),
+        };
         let start = match course {
             Course::Linear => pad_start(&mut stops),
             Course::Radial { .. } => cut_start(&mut stops),
@@ -109,7 +154,7 @@ impl Paint {
             stop.offset = (stop.offset - start) / length;
         }
         let stretched = transform.pre_translate(start, 0.0);
-        Self::Gradient(Arc::new(Gradient {
+        Paint::Gradient(Arc::new(Gradient {
             ramp: Ramp { course, stops },
             transform: stretched.pre_scale(length, length),
         }))
@@ -123,7 +168,7 @@ fn last_color(stops: &[Stop]) -> Color {
 /// CSS weighs each colour by its opacity as it mixes, so that white fades to `transparent`
 /// without passing through grey. The writers do not, so they get stops that come to the same.
 fn without_fringes(stops: &[Stop]) -> Vec<Stop> {
-    let mut mended = Vec::new();
+    let mut mixed = Vec::new();
     for pair in stops.windows(2) {
         let [mut from, mut to] = [pair[0], pair[1]];
         if from.color.alpha == 0 {
@@ -131,14 +176,14 @@ fn without_fringes(stops: &[Stop]) -> Vec<Stop> {
         } else if to.color.alpha == 0 {
             to.color.rgb = from.color.rgb;
         }
-        mended.push(from);
+        mixed.push(from);
         if from.color.alpha != to.color.alpha && from.color.rgb != to.color.rgb {
-            mended.extend((1..STEPS).map(|step| weighed(from, to, step as f32 / STEPS as f32)));
+            mixed.extend((1..STEPS).map(|step| weighed(from, to, step as f32 / STEPS as f32)));
         }
-        mended.push(to);
+        mixed.push(to);
     }
-    mended.dedup();
-    mended
+    mixed.dedup();
+    mixed
 }
 
 /// The stop `share` of the way from one to the next, with each colour counting by its opacity.

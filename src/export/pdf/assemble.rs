@@ -3,24 +3,23 @@
 use lopdf::{Dictionary, Object, ObjectId, StringFormat, dictionary, text_string};
 use rustc_hash::FxHashMap;
 
-use super::census::{Census, Form};
-use super::content::Content;
-use super::images::Encoded;
+use super::census::{Census, PdfForm};
+use super::content::ContentStream;
 use super::objects::{deflated_stream, numbers, page_box};
 use super::resource::Resource;
 use super::save::Streams;
 use super::skeleton::Skeleton;
-use super::{PRODUCER, Parts, Pdf, shading, tags};
+use super::{EncodedParts, PRODUCER, Pdf, shading, tags};
 use crate::base::geom::{Length, pt};
 use crate::frame::{Document, Fingerprint, Flip, Page, bounds_of};
 
 /// A file that is being filled.
 pub struct Assembler<'a> {
     document: &'a Document,
-    census: &'a Census,
+    census: &'a Census<'a>,
     file: lopdf::Document,
     page_ids: Vec<ObjectId>,
-    image_ids: Vec<Option<ObjectId>>,
+    image_ids: Vec<ObjectId>,
     /// The object of each font, image, form, shading and mask.
     ids: FxHashMap<Resource, ObjectId>,
     /// Pages that use the same resources share a dictionary of them.
@@ -30,7 +29,7 @@ pub struct Assembler<'a> {
 
 impl<'a> Assembler<'a> {
     /// The census and the skeleton must both be of this document.
-    pub fn new(document: &'a Document, census: &'a Census, skeleton: Skeleton) -> Self {
+    pub fn new(document: &'a Document, census: &'a Census<'a>, skeleton: Skeleton) -> Self {
         Self {
             document,
             census,
@@ -44,9 +43,11 @@ impl<'a> Assembler<'a> {
     }
 
     /// Adds every part, each after those that it refers to.
-    pub(super) fn assemble(mut self, parts: Parts) -> lopdf::Result<Pdf> {
+    pub(super) fn assemble(mut self, parts: EncodedParts) -> lopdf::Result<Pdf> {
         for (index, image) in parts.images.into_iter().enumerate() {
-            self.add_image(index, image)?;
+            let id = self.image_ids[index];
+            self.bitmaps.insert(id, image.bytes);
+            self.ids.insert(Resource::Image(index), id);
         }
         for (index, font) in parts.fonts.into_iter().enumerate() {
             let id = font.embed(&mut self.file);
@@ -77,13 +78,7 @@ impl<'a> Assembler<'a> {
         })
     }
 
-    fn add_image(&mut self, index: usize, image: Encoded) -> lopdf::Result<()> {
-        let id = image.finish(self.image_ids[index], &mut self.file, &mut self.bitmaps)?;
-        self.ids.insert(Resource::Image(index), id);
-        Ok(())
-    }
-
-    fn add_form(&mut self, index: usize, content: Content) {
+    fn add_form(&mut self, index: usize, content: ContentStream) {
         let form = &self.census.forms[index];
         let mut dictionary = dictionary! {
             "Type" => "XObject",
@@ -91,7 +86,7 @@ impl<'a> Assembler<'a> {
             "BBox" => form_box(form),
             "Resources" => self.resources(content.resources),
         };
-        if let Form::Layer(_) = form {
+        if let PdfForm::Layer(_) = form {
             dictionary.set("Group", dictionary! { "S" => "Transparency", "I" => true });
         }
         let stream = deflated_stream(dictionary, content.deflated);
@@ -99,7 +94,7 @@ impl<'a> Assembler<'a> {
         self.file.set_object(id, stream);
     }
 
-    fn fill_page(&mut self, index: usize, content: Content) -> lopdf::Result<()> {
+    fn fill_page(&mut self, index: usize, content: ContentStream) -> lopdf::Result<()> {
         let resources = self.resources(content.resources);
         let dictionary = self.file.get_dictionary_mut(self.page_ids[index])?;
         dictionary.set("Resources", resources);
@@ -150,7 +145,7 @@ impl<'a> Assembler<'a> {
 
     /// The file's ID comes from its content and not the clock, so that the
     /// same deck gives the same bytes.
-    fn set_identity(&mut self, pages: &[Content]) {
+    fn set_identity(&mut self, pages: &[ContentStream]) {
         let mut identity = Fingerprint::of_bytes(self.document.title.as_bytes());
         for page in pages {
             let content = Fingerprint::of_bytes(&page.deflated);
@@ -195,11 +190,11 @@ impl<'a> Assembler<'a> {
 
 /// A form is clipped to this box, so a frame that may draw past its size is
 /// given ample room.
-fn form_box(form: &Form) -> Object {
+fn form_box(form: &PdfForm) -> Object {
     let area = match form {
-        Form::Shared(frame) if frame.is_picture => frame.size.rect(),
-        Form::Shared(frame) => frame.size.rect().outset(frame.size.w + frame.size.h),
-        Form::Layer(items) => bounds_of(items).unwrap_or_default().outset(pt(1.0)),
+        PdfForm::Shared(frame) if frame.is_picture => frame.size.rect(),
+        PdfForm::Shared(frame) => frame.size.rect().outset(frame.size.w + frame.size.h),
+        PdfForm::Layer(items) => bounds_of(items).unwrap_or_default().outset(pt(1.0)),
     };
     numbers([area.x, area.y, area.right(), area.bottom()].map(Length::pt))
 }

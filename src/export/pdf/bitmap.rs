@@ -7,7 +7,6 @@ use image::RgbaImage;
 use printpdf::{DictItem, ExternalStream, ExternalXObject, XObject};
 use rustc_hash::FxHashMap;
 
-use super::images::Encoded;
 use super::objects::deflate;
 use crate::base::diag::Result;
 use crate::export::png;
@@ -16,13 +15,20 @@ use crate::picture::bitmap::{Bitmap, Chroma, JpegCoding};
 /// Says that each row begins with one of PNG's filters.
 const PNG_PREDICTOR: i64 = 15;
 
+/// An image that is ready to go into the file.
+pub struct EncodedImage {
+    /// For printpdf to make an object of. The bytes are kept apart, since it would copy them.
+    pub header: XObject,
+    pub bytes: Arc<Vec<u8>>,
+}
+
 /// Whether it is a JPEG that all readers would show alike.
 pub fn can_go_untouched(bitmap: &Bitmap) -> bool {
     bitmap.is_plain_jpeg() || bitmap.jpeg_profile().is_some()
 }
 
 /// The JPEG, which [`can_go_untouched`], with the bytes of its file.
-pub fn untouched_jpeg(jpeg: &Bitmap, bytes: Arc<Vec<u8>>) -> Encoded {
+pub fn untouched_jpeg(jpeg: &Bitmap, bytes: Arc<Vec<u8>>) -> EncodedImage {
     let channels = match jpeg.jpeg_coding {
         Some(JpegCoding::Grey) => Channels::Grey,
         _ => Channels::Rgb,
@@ -36,13 +42,13 @@ pub fn untouched_jpeg(jpeg: &Bitmap, bytes: Arc<Vec<u8>>) -> Encoded {
 }
 
 /// The pixels as a new JPEG.
-pub fn lossy(pixels: &RgbaImage, chroma: Chroma) -> Result<Encoded> {
+pub fn lossy(pixels: &RgbaImage, chroma: Chroma) -> Result<EncodedImage> {
     let header = Dict::header(pixels.dimensions(), Channels::Rgb.device(), "DCTDecode");
     with_alpha(header.stream(png::jpeg(pixels, chroma)?), pixels)
 }
 
 /// The pixels exactly, in as few channels as will hold them.
-pub fn lossless(pixels: &RgbaImage) -> Result<Encoded> {
+pub fn lossless(pixels: &RgbaImage) -> Result<EncodedImage> {
     let size = pixels.dimensions();
     let stream = if colors(pixels).all(|[r, g, b]| r == g && g == b) {
         let greys: Vec<u8> = colors(pixels).map(|[grey, ..]| grey).collect();
@@ -95,7 +101,7 @@ fn predicted(samples: &[u8], size: (u32, u32), channels: Channels) -> Result<Ext
 }
 
 /// Adds a mask to the colours, if any pixel needs one.
-fn with_alpha(colors: ExternalStream, pixels: &RgbaImage) -> Result<Encoded> {
+fn with_alpha(colors: ExternalStream, pixels: &RgbaImage) -> Result<EncodedImage> {
     let mut header = Dict(colors.dict);
     if pixels.pixels().any(|pixel| pixel[3] < 255) {
         let alphas: Vec<u8> = pixels.pixels().map(|pixel| pixel[3]).collect();
@@ -105,17 +111,14 @@ fn with_alpha(colors: ExternalStream, pixels: &RgbaImage) -> Result<Encoded> {
     Ok(encoded(header, Arc::new(colors.content)))
 }
 
-fn encoded(header: Dict, bytes: Arc<Vec<u8>>) -> Encoded {
-    let object = XObject::External(ExternalXObject {
+fn encoded(header: Dict, bytes: Arc<Vec<u8>>) -> EncodedImage {
+    let header = XObject::External(ExternalXObject {
         stream: header.stream(Vec::new()),
         width: None,
         height: None,
         dpi: None,
     });
-    Encoded::Bitmap {
-        object: Some(Box::new(object)),
-        bytes,
-    }
+    EncodedImage { header, bytes }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,7 +1,6 @@
 //! Finds what a document uses: glyphs, images, gradients, and frames drawn more than once.
 
 use std::collections::hash_map::Entry;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -12,14 +11,14 @@ use crate::frame::{Document, Fingerprint, Frame, Group, Image, Item, Run, Shape}
 use crate::picture::visible::{UsedImage, used_images};
 
 /// Items that are stored once and drawn by name.
-pub enum Form {
+pub enum PdfForm<'a> {
     /// A frame that is drawn more than once.
-    Shared(Arc<Frame>),
-    /// The items of a translucent group, which PDF can lay on as one only in this way.
-    Layer(Vec<Item>),
+    Shared(&'a Frame),
+    /// The items of a translucent group, which PDF can fade as a whole only if they are a form.
+    Layer(&'a [Item]),
 }
 
-impl Form {
+impl PdfForm<'_> {
     /// What it draws.
     pub fn items(&self) -> &[Item] {
         match self {
@@ -32,12 +31,12 @@ impl Form {
 /// What a document uses. Each list is in order of first use, which keeps the
 /// output the same from run to run.
 #[derive(Default)]
-pub struct Census {
+pub struct Census<'a> {
     pub fonts: Vec<UsedFont>,
     pub images: Vec<UsedImage>,
     /// For each image once it is encoded: the part of its unit square that is stored.
     pub stored_areas: Vec<Rect>,
-    pub forms: Vec<Form>,
+    pub forms: Vec<PdfForm<'a>>,
     pub ramps: Vec<Ramp>,
     ramp_index: FxHashMap<Fingerprint, usize>,
     layer_index: FxHashMap<Fingerprint, usize>,
@@ -46,14 +45,13 @@ pub struct Census {
     frames: FxHashMap<Fingerprint, Option<usize>>,
 }
 
-impl Census {
+impl<'a> Census<'a> {
     /// Walks every page.
-    pub fn of(document: &Document) -> Self {
+    pub fn of(document: &'a Document) -> Self {
         let mut census = Self::default();
-        for page in &document.pages {
-            census.items(&page.frame.items);
-        }
-        census.images = used_images(document.pages.iter().map(|page| &page.frame));
+        let frames = || document.pages.iter().map(|page| &page.frame);
+        let note_items = || frames().for_each(|frame| census.items(&frame.items));
+        (_, census.images) = rayon::join(note_items, || used_images(frames()));
         for (index, used) in census.images.iter().enumerate() {
             census.image_index.insert(used.image.fingerprint, index);
         }
@@ -91,17 +89,13 @@ impl Census {
         self.ramp_index[&Fingerprint::of_ramp(ramp)]
     }
 
-    fn items(&mut self, items: &[Item]) {
+    fn items(&mut self, items: &'a [Item]) {
         for item in items {
             match item {
                 Item::Text(run) => self.note_run(run),
                 Item::Shape(shape) => self.note_shape(shape),
-                Item::Group(group) => {
-                    if group.opacity < 1.0 {
-                        self.note_layer(&group.items);
-                    }
-                    self.items(&group.items);
-                }
+                Item::Group(group) if group.opacity < 1.0 => self.note_layer(&group.items),
+                Item::Group(group) => self.items(&group.items),
                 Item::Tagged(_, items) => self.items(items),
                 Item::Shared(frame) => self.shared(frame),
                 Item::Image(_) | Item::Link(..) => {}
@@ -125,10 +119,11 @@ impl Census {
         }
     }
 
-    fn note_layer(&mut self, items: &[Item]) {
+    fn note_layer(&mut self, items: &'a [Item]) {
         if let Entry::Vacant(entry) = self.layer_index.entry(Fingerprint::of_items(items)) {
             entry.insert(self.forms.len());
-            self.forms.push(Form::Layer(items.to_vec()));
+            self.forms.push(PdfForm::Layer(items));
+            self.items(items);
         }
     }
 
@@ -143,14 +138,14 @@ impl Census {
     }
 
     /// A frame becomes a form when it is met for the second time.
-    fn shared(&mut self, frame: &Arc<Frame>) {
+    fn shared(&mut self, frame: &'a Frame) {
         let Some(form) = self.frames.get_mut(&frame.fingerprint()) else {
             self.frames.insert(frame.fingerprint(), None);
             return self.items(&frame.items);
         };
         if form.is_none() {
             *form = Some(self.forms.len());
-            self.forms.push(Form::Shared(frame.clone()));
+            self.forms.push(PdfForm::Shared(frame));
         }
     }
 }

@@ -1,15 +1,10 @@
-//! Encodes the visible part of each image at the size that it is printed: as vectors, as the JPEG
-//! that it is, or from its pixels.
+//! Encodes the visible part of each image at the size that it is printed: as the JPEG that it is,
+//! or from its pixels.
 
-use std::sync::Arc;
+use resvg::tiny_skia::IntSize;
 
-use lopdf::ObjectId;
-use printpdf::XObject;
-
-use super::bitmap::{can_go_untouched, lossless, lossy, untouched_jpeg};
-use super::drawing;
-use super::save::Streams;
-use crate::base::diag::{Result, guard_decoder};
+use super::bitmap::{EncodedImage, can_go_untouched, lossless, lossy, untouched_jpeg};
+use crate::base::diag::Result;
 use crate::base::geom::{Length, Rect};
 use crate::picture::bitmap::{Bitmap, Chroma};
 use crate::picture::svg::paint::Svg;
@@ -20,6 +15,8 @@ const KEEP_DPI: f32 = 900.0;
 /// The same for a photo, which has no hard edges to gain from so many.
 const KEEP_PHOTO_DPI: f32 = 600.0;
 const RESAMPLE_DPI: f32 = 450.0;
+/// An SVG that would be slow to paint more finely is painted at this.
+const SLOW_SVG_DPI: f32 = 300.0;
 /// A JPEG of no more bytes than this would save too little to be worth shrinking.
 const SMALL_JPEG_BYTES: usize = 1_000_000;
 /// From this up, colour at half of the resolution is still finer than the eye.
@@ -33,17 +30,6 @@ pub enum Resolution {
     Auto,
     /// No picture has more dots per inch than this.
     AtMost(u32),
-}
-
-/// An image that is ready to go into the file.
-pub enum Encoded {
-    /// The bytes are kept apart from the object, which printpdf would copy.
-    Bitmap {
-        object: Option<Box<XObject>>,
-        bytes: Arc<Vec<u8>>,
-    },
-    /// A PDF of one page.
-    Drawing(Box<lopdf::Document>),
 }
 
 impl Resolution {
@@ -67,7 +53,7 @@ impl Resolution {
     fn pixels(self, length: Length) -> u32 {
         let exact = length.inches() * self.target();
         match self {
-            // No fewer than the target asks for, the error of the arithmetic apart.
+            // Rounded up, unless only a rounding error would cause that.
             Self::Auto => (exact - 0.01).ceil() as u32,
             Self::AtMost(_) => exact.round() as u32,
         }
@@ -80,10 +66,8 @@ enum Treatment<'a> {
     Untouched(&'a Bitmap),
     /// A bitmap's pixels, at this width and height.
     Decoded(&'a Bitmap, u32, u32),
-    /// A PDF of one page.
-    Vectors(Box<lopdf::Document>),
     /// An SVG's pixels, at this width and height.
-    Painted(u32, u32),
+    Painted(&'a Svg, u32, u32),
 }
 
 impl<'a> Treatment<'a> {
@@ -95,16 +79,15 @@ impl<'a> Treatment<'a> {
         }
     }
 
-    fn of_svg(svg: &Svg, used: &UsedImage, resolution: Resolution) -> Self {
-        let canvas = drawing::canvas(svg, used.size, resolution.target());
-        let spare = resolution.most_kept(KEEP_DPI) / resolution.target();
-        let convert = || drawing::convert(svg, canvas, spare, &used.visible);
-        if used.image.recolor.is_none()
-            && let Some(page) = guard_decoder(convert, |_| None)
-        {
-            return Self::Vectors(Box::new(page));
+    fn of_svg(svg: &'a Svg, used: &UsedImage, resolution: Resolution) -> Self {
+        let at = |dpi: f32| {
+            [used.size.w, used.size.h].map(|side| ((side.inches() * dpi).ceil() as u32).max(1))
+        };
+        let [mut width, mut height] = at(resolution.target());
+        if !IntSize::from_wh(width, height).is_some_and(|size| svg.is_cheap(size)) {
+            [width, height] = at(resolution.target().min(SLOW_SVG_DPI));
         }
-        Self::Painted(canvas.width(), canvas.height())
+        Self::Painted(svg, width, height)
     }
 
     fn of_bitmap(bitmap: &'a Bitmap, used: &UsedImage, resolution: Resolution) -> Self {
@@ -133,18 +116,17 @@ fn dpi(width: u32, used: &UsedImage) -> f32 {
     width as f32 / used.size.w.inches()
 }
 
-/// Keeps a JPEG as it is and an SVG as vectors where it can, and otherwise encodes the visible
-/// pixels. Gives the part of the image's unit square that the result covers too.
-pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<(Encoded, Rect)> {
+/// Keeps a JPEG as it is where it can, and otherwise encodes the visible pixels. Also gives the
+/// part of the image's unit square that the result covers.
+pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<(EncodedImage, Rect)> {
     let image = &used.image;
     let (width, height, is_photo) = match Treatment::of(used, resolution) {
         Treatment::Untouched(jpeg) => {
             image.verify(jpeg)?;
             return Ok((untouched_jpeg(jpeg, image.bytes(jpeg)?), Cutout::WHOLE));
         }
-        Treatment::Vectors(page) => return Ok((Encoded::Drawing(page), Cutout::WHOLE)),
         Treatment::Decoded(bitmap, width, height) => (width, height, bitmap.is_photo()),
-        Treatment::Painted(width, height) => (width, height, false),
+        Treatment::Painted(svg, width, height) => (width, height, svg.has_photo()),
     };
     let Cutout { pixels, area } = used.visible.cut(image.pixels(width, height)?);
     let encoded = if !is_photo {
@@ -158,39 +140,9 @@ pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<(Encoded, Rect
 }
 
 /// Fails where [`encode`] would, but resamples and compresses nothing.
-pub fn rehearse(used: &UsedImage, resolution: Resolution) -> Result<()> {
+pub fn dry_run(used: &UsedImage, resolution: Resolution) -> Result<()> {
     match Treatment::of(used, resolution) {
-        Treatment::Vectors(_) => Ok(()),
         Treatment::Untouched(bitmap) | Treatment::Decoded(bitmap, ..) => used.image.verify(bitmap),
-        Treatment::Painted(width, height) => used.image.pixels(width, height).map(drop),
-    }
-}
-
-impl Encoded {
-    /// A bitmap's header, for printpdf to make an object of. It is given once.
-    pub fn take_object(&mut self) -> Option<XObject> {
-        if let Self::Bitmap { object, .. } = self {
-            object.take().map(|object| *object)
-        } else {
-            None
-        }
-    }
-
-    /// Puts the image in the file. `made` is the object that printpdf made for a bitmap, whose
-    /// bytes go into `streams`.
-    pub fn finish(
-        self,
-        made: Option<ObjectId>,
-        file: &mut lopdf::Document,
-        streams: &mut Streams,
-    ) -> lopdf::Result<ObjectId> {
-        match self {
-            Self::Bitmap { bytes, .. } => {
-                let id = made.ok_or(lopdf::Error::ObjectNotFound((0, 0)))?;
-                streams.insert(id, bytes);
-                Ok(id)
-            }
-            Self::Drawing(source) => drawing::add_to(file, *source),
-        }
+        Treatment::Painted(_, width, height) => used.image.pixels(width, height).map(drop),
     }
 }

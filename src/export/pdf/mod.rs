@@ -1,15 +1,17 @@
 //! PDF, in four steps.
 //!
 //! 1. A [`Census`] finds the fonts, images and repeated frames.
-//! 2. Those and the pages are encoded in parallel, each once, as [`Parts`].
+//! 2. Those and the pages are encoded in parallel, each once, as [`EncodedParts`].
 //! 3. printpdf makes a [`Skeleton`]: the pages, outline and picture objects.
 //! 4. The [`Assembler`] fills that with the parts and the tags, through lopdf.
+//!
+//! Content streams, fonts and tags are written here because printpdf holds a value for every glyph
+//! and writes pages on one thread. `save` writes the objects out, so that photos are never copied.
 
 mod assemble;
 mod bitmap;
 mod census;
 mod content;
-mod drawing;
 mod fonts;
 mod images;
 mod objects;
@@ -30,9 +32,9 @@ use crate::base::progress::Progress;
 use crate::frame::Document;
 use crate::picture::visible::UsedImage;
 use assemble::Assembler;
+use bitmap::EncodedImage;
 use census::Census;
-use content::Content;
-use images::Encoded;
+use content::ContentStream;
 use skeleton::Skeleton;
 use subset::Subset;
 
@@ -47,8 +49,8 @@ impl Pdf {
         let encoded = each_image(&census, progress, |used| images::encode(used, resolution))?;
         let (images, areas) = encoded.into_iter().unzip();
         census.stored_areas = areas;
-        let mut parts = Parts::encode(document, &census, images, progress)?;
-        let skeleton = Skeleton::new(document, &mut parts).map_err(internal)?;
+        let parts = EncodedParts::encode(document, &census, images, progress)?;
+        let skeleton = Skeleton::new(document, &parts).map_err(internal)?;
         let assembler = Assembler::new(document, &census, skeleton);
         assembler.assemble(parts).map_err(internal)
     }
@@ -61,7 +63,7 @@ impl Pdf {
         progress: &Progress,
     ) -> Result<()> {
         let census = Census::of(document);
-        each_image(&census, progress, |used| images::rehearse(used, resolution))?;
+        each_image(&census, progress, |used| images::dry_run(used, resolution))?;
         fonts(&census)?;
         progress.advance(document.pages.len() as u64);
         Ok(())
@@ -69,18 +71,18 @@ impl Pdf {
 }
 
 /// All that is slow to make, in the order of the document and of its census.
-struct Parts<'a> {
-    pages: Vec<Content>,
-    forms: Vec<Content>,
+struct EncodedParts<'a> {
+    pages: Vec<ContentStream>,
+    forms: Vec<ContentStream>,
     fonts: Vec<Subset<'a>>,
-    images: Vec<Encoded>,
+    images: Vec<EncodedImage>,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> EncodedParts<'a> {
     fn encode(
         document: &Document,
         census: &'a Census,
-        images: Vec<Encoded>,
+        images: Vec<EncodedImage>,
         progress: &Progress,
     ) -> Result<Self> {
         let ((pages, forms), fonts) = rayon::join(
@@ -96,10 +98,10 @@ impl<'a> Parts<'a> {
     }
 }
 
-fn pages(document: &Document, census: &Census, progress: &Progress) -> Vec<Content> {
+fn pages(document: &Document, census: &Census, progress: &Progress) -> Vec<ContentStream> {
     let write = match document.structure {
-        Some(_) => Content::tagged_page,
-        None => Content::page,
+        Some(_) => ContentStream::tagged_page,
+        None => ContentStream::page,
     };
     let pages = document.pages.par_iter();
     pages
@@ -107,18 +109,18 @@ fn pages(document: &Document, census: &Census, progress: &Progress) -> Vec<Conte
         .collect()
 }
 
-fn forms(census: &Census) -> Vec<Content> {
+fn forms(census: &Census) -> Vec<ContentStream> {
     let forms = census.forms.par_iter();
     forms
-        .map(|form| Content::form(form.items(), census))
+        .map(|form| ContentStream::form(form.items(), census))
         .collect()
 }
 
-fn fonts(census: &Census) -> Result<Vec<Subset<'_>>> {
+fn fonts<'a>(census: &'a Census) -> Result<Vec<Subset<'a>>> {
     census.fonts.par_iter().map(Subset::new).collect()
 }
 
-/// Of several errors the first in the document is given, whichever came soonest.
+/// If several images fail, the error is that of the first in the document, on any number of threads.
 fn each_image<T: Send>(
     census: &Census,
     progress: &Progress,

@@ -26,7 +26,7 @@ fn syntax(object: Object) -> io::Result<Vec<u8>> {
 impl Pdf {
     /// Writes the whole file, in many small pieces.
     pub fn save(self, out: &mut dyn Write) -> io::Result<()> {
-        let mut out = Output { out, written: 0 };
+        let mut out = CountingWriter { out, written: 0 };
         out.put(b"%PDF-1.7\n%\xE2\xE3\xCF\xD3\n")?;
 
         let mut offsets = vec![None; self.file.max_id as usize + 1];
@@ -40,12 +40,12 @@ impl Pdf {
 }
 
 /// A writer that knows how far into the file it is.
-struct Output<'a> {
+struct CountingWriter<'a> {
     out: &'a mut dyn Write,
     written: usize,
 }
 
-impl Output<'_> {
+impl CountingWriter<'_> {
     fn put(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.written += bytes.len();
         self.out.write_all(bytes)

@@ -4,20 +4,20 @@
 use lopdf::{Dictionary, Object, ObjectId};
 use printpdf::{PageAnnotId, PageAnnotation, PdfDocument, PdfPage, PdfSaveOptions, Pt, XObjectId};
 
-use super::{Parts, tags};
+use super::{EncodedParts, tags};
 use crate::frame::{Document, Page};
 
 /// A file that has its page tree, and nothing yet on the pages.
 pub struct Skeleton {
     pub file: lopdf::Document,
     pub page_ids: Vec<ObjectId>,
-    /// For each image, the object made for it. A drawing has none.
-    pub image_ids: Vec<Option<ObjectId>>,
+    /// For each image, the object made for it.
+    pub image_ids: Vec<ObjectId>,
 }
 
 impl Skeleton {
-    /// Takes the bitmaps' headers out of `parts`, and leaves their bytes there.
-    pub(super) fn new(document: &Document, parts: &mut Parts) -> lopdf::Result<Self> {
+    /// `parts` must be this document's.
+    pub(super) fn new(document: &Document, parts: &EncodedParts) -> lopdf::Result<Self> {
         let options = PdfSaveOptions {
             optimize: false,
             ..PdfSaveOptions::default()
@@ -29,7 +29,7 @@ impl Skeleton {
         let mut image_ids = Vec::new();
         for index in 0..parts.images.len() {
             let entry = pictures.get(index.to_string().as_bytes());
-            image_ids.push(entry.and_then(Object::as_reference).ok());
+            image_ids.push(entry?.as_reference()?);
         }
         Ok(Self {
             file,
@@ -39,7 +39,7 @@ impl Skeleton {
     }
 }
 
-fn blank_document(document: &Document, parts: &mut Parts) -> PdfDocument {
+fn blank_document(document: &Document, parts: &EncodedParts) -> PdfDocument {
     let mut blank = PdfDocument::new(&document.title);
     blank.pages = document.pages.iter().map(blank_page).collect();
     if let Some(structure) = &document.structure {
@@ -53,11 +53,13 @@ fn blank_document(document: &Document, parts: &mut Parts) -> PdfDocument {
             blank.bookmarks.map.insert(id, bookmark);
         }
     }
-    for (index, image) in parts.images.iter_mut().enumerate() {
-        if let Some(object) = image.take_object() {
-            let id = XObjectId(index.to_string());
-            blank.resources.xobjects.map.insert(id, object);
-        }
+    for (index, image) in parts.images.iter().enumerate() {
+        let id = XObjectId(index.to_string());
+        blank
+            .resources
+            .xobjects
+            .map
+            .insert(id, image.header.clone());
     }
     blank
 }

@@ -4,7 +4,7 @@ use lopdf::{Dictionary, Object, ObjectId, Stream, dictionary, text_string};
 use rustc_hash::FxHashMap;
 
 use super::PRODUCER;
-use super::content::Content;
+use super::content::ContentStream;
 use super::objects::{numbers, page_box};
 use crate::export::escape;
 use crate::frame::{Document, NodeId, Page, Role, Structure};
@@ -19,16 +19,16 @@ pub struct Heading<'a> {
 
 /// Where a leaf of the structure is drawn.
 #[derive(Clone, Copy)]
-struct Mark {
+struct MarkedContent {
     page: usize,
     /// Its marked-content id on that page.
     id: usize,
 }
 
-type Marks = FxHashMap<NodeId, Mark>;
+type MarkedContents = FxHashMap<NodeId, MarkedContent>;
 
 /// The document's outline, in reading order.
-pub fn headings<'a>(structure: &'a Structure, pages: &[Content]) -> Vec<Heading<'a>> {
+pub fn headings<'a>(structure: &'a Structure, pages: &[ContentStream]) -> Vec<Heading<'a>> {
     let marks = locate(pages);
     let mut headings = Vec::new();
     for (index, node) in structure.nodes.iter().enumerate() {
@@ -41,17 +41,17 @@ pub fn headings<'a>(structure: &'a Structure, pages: &[Content]) -> Vec<Heading<
     headings
 }
 
-fn locate(pages: &[Content]) -> Marks {
-    let mut marks = Marks::default();
+fn locate(pages: &[ContentStream]) -> MarkedContents {
+    let mut marks = MarkedContents::default();
     for (page, content) in pages.iter().enumerate() {
         for (id, leaf) in content.leaves.iter().enumerate() {
-            marks.insert(*leaf, Mark { page, id });
+            marks.insert(*leaf, MarkedContent { page, id });
         }
     }
     marks
 }
 
-fn first_page(structure: &Structure, node: NodeId, marks: &Marks) -> Option<usize> {
+fn first_page(structure: &Structure, node: NodeId, marks: &MarkedContents) -> Option<usize> {
     if let Some(mark) = marks.get(&node) {
         return Some(mark.page);
     }
@@ -63,13 +63,13 @@ fn first_page(structure: &Structure, node: NodeId, marks: &Marks) -> Option<usiz
 pub fn add(
     file: &mut lopdf::Document,
     document: &Document,
-    pages: &[Content],
+    pages: &[ContentStream],
     page_ids: &[ObjectId],
 ) -> lopdf::Result<()> {
     let Some(structure) = &document.structure else {
         return Ok(());
     };
-    let mut tree = Tree::new(file, structure, pages, page_ids);
+    let mut tree = StructureTree::new(file, structure, pages, page_ids);
     for (index, content) in pages.iter().enumerate() {
         tree.tag_page(index, &document.pages[index], content)?;
     }
@@ -88,11 +88,11 @@ pub fn add(
 }
 
 /// A structure tree that is being written.
-struct Tree<'a> {
+struct StructureTree<'a> {
     file: &'a mut lopdf::Document,
     structure: &'a Structure,
     page_ids: &'a [ObjectId],
-    marks: Marks,
+    marks: MarkedContents,
     headings: Vec<Heading<'a>>,
     root: ObjectId,
     /// Each node's element. A leaf is only marked content, and has none.
@@ -106,12 +106,12 @@ struct Tree<'a> {
     annotations: FxHashMap<NodeId, Vec<Object>>,
 }
 
-impl<'a> Tree<'a> {
+impl<'a> StructureTree<'a> {
     /// Gives every element its id, since parents and children refer to each other.
     fn new(
         file: &'a mut lopdf::Document,
         structure: &'a Structure,
-        pages: &[Content],
+        pages: &[ContentStream],
         page_ids: &'a [ObjectId],
     ) -> Self {
         let root = file.new_object_id();
@@ -149,7 +149,12 @@ impl<'a> Tree<'a> {
     }
 
     /// Adds the page's links, and gives it its key in the parent tree.
-    fn tag_page(&mut self, index: usize, page: &Page, content: &Content) -> lopdf::Result<()> {
+    fn tag_page(
+        &mut self,
+        index: usize,
+        page: &Page,
+        content: &ContentStream,
+    ) -> lopdf::Result<()> {
         let page_id = self.page_ids[index];
         let mut links = Vec::new();
         for &(node, area) in &content.links {

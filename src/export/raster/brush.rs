@@ -25,7 +25,7 @@ fn shader(gradient: &Gradient) -> Shader<'static> {
     let shader = match ramp.course {
         Course::Linear => LinearGradient::new(at(0.0), at(1.0), stops, pad, *transform),
         Course::Radial { centre } => {
-            RadialGradient::new(at(0.0), at(centre), 1.0, stops, pad, *transform)
+            RadialGradient::new(at(0.0), 0.0, at(centre), 1.0, stops, pad, *transform)
         }
     };
     // tiny-skia refuses only a gradient that is too small to see.

@@ -16,25 +16,25 @@ const STEPS_PER_PIXEL: f32 = 4.0;
 
 /// A glyph's coverage, and where its top left corner is from the pixel that
 /// the glyph stands in.
-struct Stamp {
+struct GlyphMask {
     mask: Mask,
     left: i64,
     top: i64,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-struct StampKey {
+struct GlyphKey {
     font: Fingerprint,
     glyph: u16,
     /// The bits of its transform within a pixel.
     transform: [u32; 6],
 }
 
-/// The stamps made so far; `None` for a glyph with no ink.
+/// The masks made so far; `None` for a glyph with no ink.
 #[derive(Default)]
-pub struct Glyphs(RwLock<FxHashMap<StampKey, Option<Arc<Stamp>>>>);
+pub struct GlyphCache(RwLock<FxHashMap<GlyphKey, Option<Arc<GlyphMask>>>>);
 
-impl Glyphs {
+impl GlyphCache {
     /// Fills the run's glyphs in one colour. It draws no stroke.
     pub fn paint(&self, run: &Run, color: Color, transform: Transform, canvas: &mut Pixmap) {
         for (glyph, place) in run.placed_glyphs() {
@@ -46,28 +46,28 @@ impl Glyphs {
                 ty: y - y.floor(),
                 ..place
             };
-            if let Some(stamp) = self.stamp(&run.typeface.font, glyph, within_pixel) {
-                stamp.press(x.floor() as i64, y.floor() as i64, color, canvas);
+            if let Some(mask) = self.mask(&run.typeface.font, glyph, within_pixel) {
+                mask.paint(x.floor() as i64, y.floor() as i64, color, canvas);
             }
         }
     }
 
-    fn stamp(&self, font: &Font, glyph: u16, transform: Transform) -> Option<Arc<Stamp>> {
-        let key = StampKey {
+    fn mask(&self, font: &Font, glyph: u16, transform: Transform) -> Option<Arc<GlyphMask>> {
+        let key = GlyphKey {
             font: font.fingerprint(),
             glyph,
             transform: matrix(transform).map(f32::to_bits),
         };
         let known = self.0.read().unwrap_or_else(PoisonError::into_inner);
-        if let Some(stamp) = known.get(&key) {
-            return stamp.clone();
+        if let Some(mask) = known.get(&key) {
+            return mask.clone();
         }
         drop(known);
 
-        let stamp = Stamp::new(font, glyph, transform).map(Arc::new);
+        let mask = GlyphMask::new(font, glyph, transform).map(Arc::new);
         let mut known = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        known.insert(key, stamp.clone());
-        stamp
+        known.insert(key, mask.clone());
+        mask
     }
 }
 
@@ -75,7 +75,7 @@ fn nearest_step(position: f32) -> f32 {
     (position * STEPS_PER_PIXEL).round() / STEPS_PER_PIXEL
 }
 
-impl Stamp {
+impl GlyphMask {
     fn new(font: &Font, glyph: u16, transform: Transform) -> Option<Self> {
         let outline = font.outline(glyph)?;
         let bounds = outline.bounds().transform(transform)?.round_out()?;
@@ -90,7 +90,7 @@ impl Stamp {
     }
 
     /// Paints the glyph standing in pixel (`x`, `y`), as far as it is on the canvas.
-    fn press(&self, x: i64, y: i64, color: Color, canvas: &mut Pixmap) {
+    fn paint(&self, x: i64, y: i64, color: Color, canvas: &mut Pixmap) {
         let width = i64::from(canvas.width());
         let height = i64::from(canvas.height());
         let [r, g, b] = color.rgb;

@@ -7,21 +7,25 @@ mod pixels;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use image::RgbaImage;
 use resvg::tiny_skia::{ColorU8, FillRule, FilterQuality, IntRect, Mask, Pixmap, PixmapPaint};
 use rustc_hash::FxHashMap;
 
 use crate::base::diag::{Result, guard_decoder};
 use crate::base::geom::{Transform, matrix, pt, size, unit_lengths};
 use crate::frame::{
-    Clip, Fingerprint, Frame, Group, Image, Item, Path, Run, Shape, bounds_of, path_bounds,
+    Clip, Fingerprint, Frame, Group, Image, Item, Memo, Path, Run, Shape, bounds_of, path_bounds,
 };
 use crate::picture::svg::paint::{check_shapes, undrawable};
 use brush::brush;
-use glyphs::Glyphs;
+use glyphs::GlyphCache;
 use pixels::{blank, lay_over, pixels_under};
 
 /// Beyond this much memory, pictures are painted each time.
 const CACHE_BYTES: usize = 128 << 20;
+
+/// Each time that images of this many bytes have been used, the older ones are dropped.
+const RECENT_IMAGE_BYTES: usize = 32 << 20;
 
 /// Text of more pixels than this is painted as a shape, since its masks would fill the memory.
 const LARGEST_GLYPH: f32 = 400.0;
@@ -45,7 +49,9 @@ struct SpriteKey {
 pub struct Painter {
     sprites: Mutex<FxHashMap<SpriteKey, Sprite>>,
     cached_bytes: AtomicUsize,
-    glyphs: Glyphs,
+    glyphs: GlyphCache,
+    /// A card asks for an image's pixels again for each side that is mirrored into its bleed.
+    recent_images: Memo<Arc<Pixmap>>,
 }
 
 impl Painter {
@@ -76,7 +82,7 @@ impl Painter {
                 Item::Text(run) if run.is_unseen() => {}
                 Item::Text(run) => self.run(run, transform, canvas),
                 Item::Shape(shape) => paint_shape(shape, transform, canvas),
-                Item::Image(image) => paint_image(image, transform, canvas)?,
+                Item::Image(image) => self.image(image, transform, canvas)?,
                 Item::Group(group) if group.opacity < 1.0 => {
                     self.translucent(group, transform, canvas)?
                 }
@@ -103,6 +109,37 @@ impl Painter {
         } else {
             paint_shape(&run.to_shape(), transform, canvas);
         }
+    }
+
+    fn image(&self, image: &Image, transform: Transform, canvas: &mut Pixmap) -> Result<()> {
+        let source = self.pixels(
+            image,
+            unit_lengths(transform).map(|side| side.round() as u32),
+        )?;
+        let place = transform.pre_scale(1.0 / source.width() as f32, 1.0 / source.height() as f32);
+        let smooth = PixmapPaint {
+            quality: FilterQuality::Bilinear,
+            ..PixmapPaint::default()
+        };
+        canvas.draw_pixmap(0, 0, Pixmap::as_ref(&source), &smooth, place, None);
+        Ok(())
+    }
+
+    fn pixels(&self, image: &Image, size: [u32; 2]) -> Result<Arc<Pixmap>> {
+        let key = image
+            .fingerprint
+            .and(size.map(u32::to_le_bytes).as_flattened());
+        if let Some(pixels) = self.recent_images.get(key) {
+            return Ok(pixels);
+        }
+        let pixels = Arc::new(premultiplied(&image.pixels(size[0], size[1])?)?);
+        if self.recent_images.weight_in_use(|used| used.data().len()) > RECENT_IMAGE_BYTES {
+            self.recent_images.age();
+        }
+        if pixels.data().len() <= RECENT_IMAGE_BYTES {
+            self.recent_images.put(key, pixels.clone());
+        }
+        Ok(pixels)
     }
 
     /// Paints the group on a layer that is just large enough, and fades that.
@@ -238,19 +275,11 @@ fn fill_rule(even_odd: bool) -> FillRule {
     }
 }
 
-fn paint_image(image: &Image, transform: Transform, canvas: &mut Pixmap) -> Result<()> {
-    let [width, height] = unit_lengths(transform);
-    let pixels = image.pixels(width.round() as u32, height.round() as u32)?;
-    let mut source = blank(pixels.width(), pixels.height())?;
-    for (to, from) in source.pixels_mut().iter_mut().zip(pixels.pixels()) {
+fn premultiplied(pixels: &RgbaImage) -> Result<Pixmap> {
+    let mut pixmap = blank(pixels.width(), pixels.height())?;
+    for (to, from) in pixmap.pixels_mut().iter_mut().zip(pixels.pixels()) {
         let [r, g, b, alpha] = from.0;
         *to = ColorU8::from_rgba(r, g, b, alpha).premultiply();
     }
-    let place = transform.pre_scale(1.0 / pixels.width() as f32, 1.0 / pixels.height() as f32);
-    let smooth = PixmapPaint {
-        quality: FilterQuality::Bilinear,
-        ..PixmapPaint::default()
-    };
-    canvas.draw_pixmap(0, 0, source.as_ref(), &smooth, place, None);
-    Ok(())
+    Ok(pixmap)
 }

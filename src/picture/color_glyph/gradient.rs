@@ -8,7 +8,7 @@ use crate::base::geom::{Transform, matrix};
 use crate::frame::Palette;
 
 /// A gradient in SVG's terms.
-pub struct Gradient {
+pub struct GlyphGradient {
     tag: &'static str,
     /// The attributes that place it.
     geometry: String,
@@ -18,7 +18,7 @@ pub struct Gradient {
     span: [f32; 2],
 }
 
-impl Gradient {
+impl GlyphGradient {
     /// `None` if its stops span nothing. It must not be ill-formed.
     pub fn linear(own: &LinearGradient, coordinates: &[NormalizedCoordinate]) -> Option<Self> {
         let stops = sorted(own.stops(0, coordinates));

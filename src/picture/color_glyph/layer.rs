@@ -3,17 +3,17 @@
 use rustybuzz::ttf_parser::colr::CompositeMode;
 
 /// What has been painted since a layer was begun.
-pub struct Layer {
+pub struct GlyphLayer {
     pub mode: CompositeMode,
     /// SVG elements.
     pub content: String,
     /// How many clips were open when it began.
     pub clips: usize,
-    /// Its opacity, if all that it holds is one colour with no shape of its own.
+    /// The layer's opacity, if it holds only one colour that fills its whole clip.
     pub flood: Option<u8>,
 }
 
-impl Layer {
+impl GlyphLayer {
     /// An empty layer.
     pub fn new(mode: CompositeMode, clips: usize) -> Self {
         Self {

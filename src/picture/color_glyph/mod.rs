@@ -1,5 +1,5 @@
 //! Colour glyphs from a font's COLR table. Each is written as an SVG and read like any picture, so
-//! that flat ones become plain shapes and the rest keep their gradients, masks and blending.
+//! that most become plain shapes, and those with masks or blending are painted.
 
 mod gradient;
 mod layer;
@@ -16,7 +16,7 @@ use crate::fonts::OwnFonts;
 use crate::frame::{ColorGlyph, Font, Frame, Palette, Recolor, Typeface};
 use crate::picture::svg;
 use crate::source::Place;
-use painter::Painter;
+use painter::GlyphPainter;
 
 /// The glyph in its colours, for text of the colour `foreground`. `None` if the typeface prints in
 /// one colour, or if the glyph has no layers or has some that cannot be drawn exactly.
@@ -38,7 +38,7 @@ pub fn color_glyph(typeface: &Typeface, glyph: u16, foreground: Color) -> Option
 
 fn draw(font: &Font, glyph: u16, palette: Palette, foreground: Color) -> Option<ColorGlyph> {
     let face = font.face();
-    let mut painter = Painter::new(font, face.variation_coordinates(), palette);
+    let mut painter = GlyphPainter::new(font, face.variation_coordinates(), palette);
     let [red, green, blue] = foreground.rgb;
     let foreground = RgbaColor::new(red, green, blue, foreground.alpha);
     face.paint_color_glyph(GlyphId(glyph), 0, foreground, &mut painter)?;

@@ -5,38 +5,38 @@ use rustybuzz::ttf_parser::colr::{self, ClipBox, CompositeMode, Paint};
 use rustybuzz::ttf_parser::{self, GlyphId, NormalizedCoordinate};
 
 use super::css;
-use super::gradient::{Gradient, is_ill_formed};
-use super::layer::Layer;
+use super::gradient::{GlyphGradient, is_ill_formed};
+use super::layer::GlyphLayer;
 use crate::base::geom::Transform;
 use crate::base::limits;
 use crate::frame::{Font, Palette, Path};
 
 /// An outline or a box, where it lies in the finished glyph.
 #[derive(Clone)]
-struct Area {
+struct GlyphArea {
     /// `None` if it covers nothing.
     path: Option<Path>,
     is_upright_box: bool,
 }
 
-/// Collects one glyph.
-pub struct Painter<'a> {
+/// Builds the SVG of one glyph, as ttf-parser calls out its steps.
+pub struct GlyphPainter<'a> {
     font: &'a Font,
     coordinates: &'a [NormalizedCoordinate],
     palette: Palette,
     /// The last outline, until it is painted or becomes a clip.
-    outline: Option<Area>,
-    clips: Vec<Area>,
-    /// Each leads all the way from the font's units, with y upwards, to the SVG's.
+    outline: Option<GlyphArea>,
+    clips: Vec<GlyphArea>,
+    /// Each is the whole transform from the font's units, with y upwards, to the SVG's.
     transforms: Vec<Transform>,
-    layers: Vec<Layer>,
+    layers: Vec<GlyphLayer>,
     bounds: Option<Rect>,
     /// Paints, clips and layers so far. The count also names the elements.
     steps: usize,
     is_exact: bool,
 }
 
-impl<'a> Painter<'a> {
+impl<'a> GlyphPainter<'a> {
     /// `coordinates` are those of the font's face.
     pub fn new(font: &'a Font, coordinates: &'a [NormalizedCoordinate], palette: Palette) -> Self {
         Self {
@@ -46,7 +46,7 @@ impl<'a> Painter<'a> {
             outline: None,
             clips: Vec::new(),
             transforms: Vec::new(),
-            layers: vec![Layer::new(CompositeMode::SourceOver, 0)],
+            layers: vec![GlyphLayer::new(CompositeMode::SourceOver, 0)],
             bounds: None,
             steps: 0,
             is_exact: true,
@@ -87,12 +87,12 @@ impl<'a> Painter<'a> {
         let depth = areas.len();
         let shape = areas.pop()?.path?;
         let bounds = shape.bounds();
-        self.bounds = union(self.bounds.unwrap_or(bounds), bounds);
+        self.bounds = self.bounds.unwrap_or(bounds).join(&bounds);
 
         let mut element = self.filled(&shape, paint, id)?;
         for area in areas {
             let clip = area.path?;
-            if area.is_upright_box && union(clip.bounds(), bounds) == Some(clip.bounds()) {
+            if area.is_upright_box && clip.bounds().join(&bounds) == Some(clip.bounds()) {
                 continue;
             }
             let id = self.next_id()?;
@@ -122,8 +122,8 @@ impl<'a> Painter<'a> {
                 return Some(format!("<path fill='{color}' d='{data}'/>"));
             }
             Paint::LinearGradient(own) if is_ill_formed(own) => return Some(String::new()),
-            Paint::LinearGradient(own) => Gradient::linear(own, self.coordinates)?,
-            Paint::RadialGradient(own) => Gradient::radial(own, self.coordinates)?,
+            Paint::LinearGradient(own) => GlyphGradient::linear(own, self.coordinates)?,
+            Paint::RadialGradient(own) => GlyphGradient::radial(own, self.coordinates)?,
             Paint::SweepGradient(_) => return None,
         };
         let gradient = gradient.element(id, self.transform(), self.palette);
@@ -137,12 +137,12 @@ impl<'a> Painter<'a> {
     }
 }
 
-impl<'a> colr::Painter<'a> for Painter<'_> {
+impl<'a> colr::Painter<'a> for GlyphPainter<'_> {
     fn outline_glyph(&mut self, glyph: GlyphId) {
         // The outline comes with y downwards.
         let place = self.transform().pre_scale(1.0, -1.0);
         let outline = self.font.outline(glyph.0);
-        self.outline = Some(Area {
+        self.outline = Some(GlyphArea {
             path: outline.and_then(|path| Path::clone(&path).transform(place)),
             is_upright_box: false,
         });
@@ -159,7 +159,7 @@ impl<'a> colr::Painter<'a> for Painter<'_> {
     fn push_clip_box(&mut self, own: ClipBox) {
         let place = self.transform();
         let rect = Rect::from_ltrb(own.x_min, own.y_min, own.x_max, own.y_max);
-        self.clips.push(Area {
+        self.clips.push(GlyphArea {
             path: rect.and_then(|rect| PathBuilder::from_rect(rect).transform(place)),
             is_upright_box: !place.has_skew(),
         });
@@ -170,7 +170,7 @@ impl<'a> colr::Painter<'a> for Painter<'_> {
     }
 
     fn push_layer(&mut self, mode: CompositeMode) {
-        self.layers.push(Layer::new(mode, self.clips.len()));
+        self.layers.push(GlyphLayer::new(mode, self.clips.len()));
     }
 
     fn pop_layer(&mut self) {
@@ -185,15 +185,6 @@ impl<'a> colr::Painter<'a> for Painter<'_> {
     fn pop_transform(&mut self) {
         self.transforms.pop();
     }
-}
-
-fn union(a: Rect, b: Rect) -> Option<Rect> {
-    Rect::from_ltrb(
-        a.left().min(b.left()),
-        a.top().min(b.top()),
-        a.right().max(b.right()),
-        a.bottom().max(b.bottom()),
-    )
 }
 
 fn path_data(path: &Path) -> String {

@@ -1,12 +1,15 @@
 //! Chooses the font for an SVG's text.
 
-use resvg::usvg::fontdb::{Database, Family, ID, Query, Weight};
-use resvg::usvg::{Font, FontFamily, FontSelectionFn};
+use std::sync::Arc;
 
+use resvg::usvg::fontdb::{Database, Family, ID, Query, Source, Weight};
+use resvg::usvg::roxmltree::Document;
+use resvg::usvg::{Font, FontData, FontFamily, FontKey, FontResolver};
 use rustybuzz::ttf_parser::Face;
 
-use super::remarks;
-use crate::fonts::BODY_FAMILY;
+use super::remarks::Remarks;
+use crate::fonts::{BODY_FAMILY, OwnFonts};
+use crate::source::Place;
 
 // The fonts that browsers use for the generic families on Windows, macOS and Linux.
 const SERIF: &[&str] = &[
@@ -27,42 +30,81 @@ const MONOSPACE: &[&str] = &[
 const CURSIVE: &[&str] = &["Comic Sans MS", "Apple Chancery", "Comic Neue"];
 const FANTASY: &[&str] = &["Impact", "Papyrus"];
 
-/// Takes the first of a text's families that is there, and says so when none is.
-pub fn selector() -> FontSelectionFn<'static> {
-    Box::new(|font, database| {
-        let mut families = font.families().iter();
-        if let Some(found) = families.find_map(|family| find(family, font, database)) {
-            doubt_weight(found, font, database);
-            return Some(found);
+/// The fonts that one SVG's text can be set in. The default has none.
+#[derive(Default)]
+pub struct SvgFonts(Arc<Database>);
+
+impl SvgFonts {
+    /// Installed fonts are slow to list, so they are included only if the text may need one.
+    pub fn for_document(xml: &Document, own: &OwnFonts, file: &Place) -> Self {
+        if !xml.descendants().any(|node| node.has_tag_name("text")) {
+            return Self::default();
         }
-        let is_named = |family: &FontFamily| matches!(family, FontFamily::Named(_));
-        match font.families().iter().find(|family| !is_named(family)) {
-            Some(kind) => {
-                remarks::doubt(format!("no {kind} font is installed, so another stands in"));
-            }
-            None => remarks::missing_font(font.families().first()?.to_string()),
-        }
-        styled(BODY_FAMILY, font, database)
-    })
+        let text = xml.input_text();
+        let names_a_font = text.contains("font-family") || text.contains("font:");
+        let installed = (names_a_font || !text.is_ascii()).then(|| file.world().installed_fonts());
+        Self(own.database(installed))
+    }
+
+    /// What usvg asks for fonts. It remarks on each font and character that is missing.
+    pub fn resolver<'a>(&'a self, remarks: &'a Remarks) -> impl FontResolver + 'a {
+        let database = &self.0;
+        FontChooser { database, remarks }
+    }
 }
 
-/// usvg draws a variable font only at its default weight, which may be far from the one asked for.
-fn doubt_weight(chosen: ID, font: &Font, database: &Database) {
-    let Some(face) = database.face(chosen) else {
-        return;
-    };
-    if face.weight.0.abs_diff(font.weight()) < 100 {
-        return;
+/// A face's key is its position in the database.
+struct FontChooser<'a> {
+    database: &'a Database,
+    remarks: &'a Remarks,
+}
+
+impl FontChooser<'_> {
+    fn substitute(&self, font: &Font) -> Option<ID> {
+        let is_generic = |family: &&FontFamily| !matches!(family, FontFamily::Named(_));
+        match font.families().iter().find(is_generic) {
+            Some(kind) => {
+                let doubt = format!("no {kind} font is installed, so another stands in");
+                self.remarks.doubt(doubt);
+            }
+            None => self
+                .remarks
+                .missing_font(font.families().first()?.to_string()),
+        }
+        styled(BODY_FAMILY, font, self.database)
     }
-    let is_variable =
-        |data: &[u8], index| Face::parse(data, index).is_ok_and(|it| it.is_variable());
-    if database.with_face_data(chosen, is_variable) == Some(true) {
-        remarks::doubt(format!(
-            "the variable font {} prints at weight {}, not {}",
-            face.post_script_name,
-            face.weight.0,
-            font.weight()
-        ));
+}
+
+impl FontResolver for FontChooser<'_> {
+    fn select_font(&self, font: &Font) -> Option<FontKey> {
+        let mut families = font.families().iter();
+        let found = families.find_map(|family| find(family, font, self.database));
+        let id = found.or_else(|| self.substitute(font))?;
+        let position = self.database.faces().position(|face| face.id == id)?;
+        Some(FontKey(position as u64))
+    }
+
+    fn select_fallback(&self, character: char, _: &Font, tried: &[FontKey]) -> Option<FontKey> {
+        let glyph = |data: &[u8], index| Face::parse(data, index).ok()?.glyph_index(character);
+        let has_glyph = |id| self.database.with_face_data(id, glyph).flatten().is_some();
+        let mut faces = (0..).map(FontKey).zip(self.database.faces());
+        let found = faces.find(|(key, face)| !tried.contains(key) && has_glyph(face.id));
+        if found.is_none() {
+            let code = u32::from(character);
+            let loss = format!("no font has the character {character} (U+{code:04X})");
+            self.remarks.loss(loss);
+        }
+        found.map(|(key, _)| key)
+    }
+
+    fn load(&self, key: FontKey) -> Option<FontData> {
+        let face = self.database.faces().nth(key.0 as usize)?;
+        if let Source::Binary(data) = &face.source {
+            let (data, index) = (data.clone(), face.index);
+            return Some(FontData { data, index });
+        }
+        let copy = |data: &[u8], index| FontData::new(data.to_vec(), index);
+        self.database.with_face_data(face.id, copy)
     }
 }
 

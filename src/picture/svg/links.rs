@@ -1,139 +1,110 @@
 //! Loads the pictures that an SVG holds or links to.
+//!
+//! A bitmap goes through the same decoder as any other, so it looks as it would alone. usvg gets
+//! only a placeholder for it, and its pixels are made once the size that they cover is known.
 
+use std::collections::BTreeMap;
 use std::io::Cursor;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use image::ImageReader;
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageFormat, ImageReader};
 use percent_encoding::percent_decode_str;
-use resvg::usvg::{ImageHrefResolver, ImageKind, Tree};
-use rustc_hash::FxHashMap;
+use resvg::usvg::ImageKind;
 
-use super::{Reader, refit, remarks};
+use super::SvgReader;
+use super::fonts::SvgFonts;
+use super::parsed::{ParsedSvg, reparse};
 use crate::base::diag::{Result, error, guard_decoder};
 use crate::base::limits;
-use crate::frame::{Fingerprint, Item};
-use crate::picture::svg::embedded::Embedded;
+use crate::frame::{Fingerprint, Image, Item};
+use crate::picture::bitmap::load::{self, unreadable};
+use crate::picture::file::placed;
 use crate::source::Place;
 
 const CAUSE: &str = "the pictures inside it";
 /// Steps to decode one pixel of a bitmap.
 const PIXEL: f64 = 22.0;
-/// Steps to write out and read back one byte of each copy of a bitmap.
-const COPIED_BYTE: f64 = 15.0;
 
-/// How bitmaps go into the parsed tree.
+/// A bitmap with more than this many pixels to each painted one is shrunk first, since resvg would
+/// skip some of them.
+const SPARE_PIXELS: f32 = 1.3;
+
+/// What the `href` of an `<image>` holds.
 #[derive(Clone, Copy)]
-pub enum Bitmaps {
-    /// As stand-ins that give only their sizes, and by which [`Links::item`] finds them.
-    AsHeaders,
-    /// As upright sRGB files with no metadata.
-    InFull,
+pub enum Href<'a> {
+    Data(&'a [u8]),
+    Address(&'a str),
 }
 
-/// The pictures inside one SVG, each loaded once.
-pub struct Links<'a> {
-    reader: Reader<'a>,
-    loaded: Mutex<FxHashMap<Key, Option<Inner>>>,
+impl Href<'_> {
+    /// Its key among the [`LinkedFiles`].
+    pub fn key(self) -> Fingerprint {
+        match self {
+            Self::Data(bytes) => Fingerprint::of_bytes(bytes),
+            Self::Address(address) => Fingerprint::of_bytes(address.as_bytes()).and(b"address"),
+        }
+    }
 }
 
-#[derive(PartialEq, Eq, Hash)]
-enum Key {
-    Data(Fingerprint),
-    Link(String),
+/// The pictures inside one SVG, with `None` for each that could not be loaded.
+pub type LinkedFiles = BTreeMap<Fingerprint, Option<LinkedFile>>;
+
+/// A picture inside an SVG.
+pub enum LinkedFile {
+    Bitmap(Box<LinkedBitmap>),
+    /// `steps` is the work of reading it, which each copy is charged again.
+    Svg {
+        parsed: Box<ParsedSvg>,
+        steps: f64,
+    },
 }
 
-enum Inner {
-    Bitmap(Box<InnerBitmap>),
-    Svg { tree: Box<Tree>, steps: f64 },
+/// Loads each picture of one SVG once, as usvg asks for it.
+pub struct LinkLoader<'a> {
+    reader: SvgReader<'a>,
+    loaded: Mutex<LinkedFiles>,
 }
 
-struct InnerBitmap {
-    bitmap: Embedded,
-    header: Arc<Vec<u8>>,
-    full: Option<ImageKind>,
-}
-
-impl<'a> Links<'a> {
-    /// Nothing loaded yet.
-    pub fn new(reader: Reader<'a>) -> Self {
+impl<'a> LinkLoader<'a> {
+    /// Nothing is loaded yet.
+    pub fn new(reader: SvgReader<'a>) -> Self {
         let loaded = Mutex::default();
         Self { reader, loaded }
     }
 
-    /// What usvg calls for each `<image>`.
-    pub fn resolver(&self, bitmaps: Bitmaps) -> ImageHrefResolver<'_> {
-        ImageHrefResolver {
-            resolve_data: Box::new(move |_, data, _| {
-                let key = Key::Data(Fingerprint::of_bytes(&data));
-                let load = || self.load(data.to_vec(), self.reader.file, "embedded");
-                self.resolve(key, bitmaps, load)
-            }),
-            resolve_string: Box::new(move |link, _| {
-                self.resolve(Key::Link(link.to_owned()), bitmaps, || self.follow(link))
-            }),
-        }
+    /// All that has been loaded.
+    pub fn finish(self) -> LinkedFiles {
+        let loaded = self.loaded.into_inner();
+        loaded.unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Whether any bitmap has been loaded.
-    pub fn has_bitmaps(&self) -> bool {
-        let is_bitmap = |inner: &Inner| matches!(inner, Inner::Bitmap(_));
-        self.loaded().values().flatten().any(is_bitmap)
-    }
-
-    /// The bitmap that a header stands for, at one unit to a pixel.
-    pub fn item(&self, kind: &ImageKind) -> Option<Item> {
-        let ImageKind::PNG(header) = kind else {
-            return None;
+    /// The picture for the parsed tree. One that cannot be loaded is remarked on as a loss.
+    pub fn resolve(&self, href: Href) -> Option<ImageKind> {
+        let SvgReader {
+            budget, remarks, ..
+        } = self.reader;
+        budget.check().ok()?;
+        let load = || {
+            let file = match href {
+                Href::Data(bytes) => self.load(bytes.to_vec(), self.reader.file, "embedded"),
+                Href::Address(address) => self.follow(address),
+            };
+            file.map_err(|fault| remarks.loss(fault.message)).ok()
         };
-        self.loaded().values().find_map(|inner| match inner {
-            Some(Inner::Bitmap(inner)) if Arc::ptr_eq(&inner.header, header) => {
-                Some(inner.bitmap.item())
-            }
-            _ => None,
-        })
-    }
-
-    fn loaded(&self) -> MutexGuard<'_, FxHashMap<Key, Option<Inner>>> {
-        self.loaded.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn resolve(
-        &self,
-        key: Key,
-        bitmaps: Bitmaps,
-        load: impl FnOnce() -> Result<Inner>,
-    ) -> Option<ImageKind> {
-        self.reader.budget.check().ok()?;
-        let mut loaded = self.loaded();
-        let inner = loaded.entry(key).or_insert_with(|| or_loss(load()));
-        or_loss(self.copy(inner.as_mut()?, bitmaps))
-    }
-
-    fn copy(&self, inner: &mut Inner, bitmaps: Bitmaps) -> Result<ImageKind> {
-        match (inner, bitmaps) {
-            (Inner::Svg { tree, steps }, _) => {
-                self.reader.budget.spend(CAUSE, *steps)?;
-                Ok(ImageKind::SVG(Tree::clone(tree)))
-            }
-            (Inner::Bitmap(inner), Bitmaps::AsHeaders) => Ok(ImageKind::PNG(inner.header.clone())),
-            (Inner::Bitmap(inner), Bitmaps::InFull) => {
-                let kind = match inner.full.take() {
-                    Some(kind) => kind,
-                    None => plain_file(&inner.bitmap)?,
-                };
-                if let ImageKind::JPEG(bytes) | ImageKind::PNG(bytes) = &kind {
-                    self.reader
-                        .budget
-                        .spend(CAUSE, bytes.len() as f64 * COPIED_BYTE)?;
-                }
-                Ok(inner.full.insert(kind).clone())
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        match loaded.entry(href.key()).or_insert_with(load).as_ref()? {
+            LinkedFile::Bitmap(bitmap) => Some(ImageKind::PNG(bitmap.placeholder.clone())),
+            LinkedFile::Svg { parsed, steps } => {
+                budget.spend(CAUSE, *steps).ok()?;
+                Some(ImageKind::SVG(parsed.tree.clone()))
             }
         }
     }
 
     /// A link may lead only to a file in or under the SVG's folder, and never to the network.
-    /// It is an address, though some programs write the file's name as it is.
-    fn follow(&self, link: &str) -> Result<Inner> {
+    /// It should be percent-encoded, though some programs write the file's name as it is.
+    fn follow(&self, link: &str) -> Result<LinkedFile> {
         let folder = self.reader.file.parent();
         let decoded = percent_decode_str(link).decode_utf8_lossy();
         if !is_local(&decoded) {
@@ -145,27 +116,30 @@ impl<'a> Links<'a> {
         self.load(file.read(limits::ASSET_BYTES)?, &file, path)
     }
 
-    fn load(&self, bytes: Vec<u8>, file: &Place, name: &str) -> Result<Inner> {
-        let stated_size = dimensions(&bytes);
-        if let Some(size) = stated_size {
-            self.spend_on(size)?;
-        }
-        let Some(bitmap) = Embedded::load(bytes.clone(), name)? else {
+    fn load(&self, bytes: Vec<u8>, file: &Place, name: &str) -> Result<LinkedFile> {
+        let Some(format) = load::format_of(&bytes, name)? else {
             return self.inner_svg(&bytes, file, name);
         };
-        // A HEIC's size is known only now, and none of it has been decoded yet.
+        let content = Fingerprint::of_bytes(&bytes);
+        // Loading may decode the picture, so it is paid for first where its header allows that.
+        let stated_size = dimensions(&bytes);
+        self.spend_on(stated_size.unwrap_or_default())?;
+        let loaded = load::load(bytes, format, name)?;
+        let bitmap = loaded.bitmap;
         if stated_size.is_none() {
-            self.spend_on(bitmap.size())?;
+            self.spend_on((bitmap.width, bitmap.height))?;
         }
-        if let Some(cause) = &bitmap.profile_fault {
-            remarks::doubt(format!(
-                "the colour profile of `{name}` is not used ({cause})"
-            ));
+        if let Some(cause) = loaded.profile_fault {
+            let doubt = format!("the colour profile of `{name}` is not used ({cause})");
+            self.reader.remarks.doubt(doubt);
         }
-        Ok(Inner::Bitmap(Box::new(InnerBitmap {
-            header: Arc::new(png_header(bitmap.size())),
-            bitmap,
-            full: None,
+        let size = turned([bitmap.width, bitmap.height], loaded.orientation);
+        let fingerprint = Fingerprint::of_bitmap(&bitmap);
+        Ok(LinkedFile::Bitmap(Box::new(LinkedBitmap {
+            placeholder: Arc::new(placeholder(size, content)),
+            image: Image::new(Arc::new(bitmap), name.to_owned(), fingerprint),
+            orientation: loaded.orientation,
+            size,
         })))
     }
 
@@ -174,28 +148,22 @@ impl<'a> Links<'a> {
         self.reader.budget.spend(CAUSE, pixels * PIXEL)
     }
 
-    fn inner_svg(&self, bytes: &[u8], file: &Place, name: &str) -> Result<Inner> {
+    fn inner_svg(&self, bytes: &[u8], file: &Place, name: &str) -> Result<LinkedFile> {
         let depth = self.reader.depth + 1;
         if depth > limits::SVGS_WITHIN {
             return Err(error!(Limit, "`{name}` is inside too many other SVGs"));
         }
-        let reader = Reader {
+        let reader = SvgReader {
             file,
             name,
             depth,
             ..self.reader
         };
         let before = reader.budget.spent();
-        let (_, tree) = reader.read(bytes, &Links::new(reader), Bitmaps::InFull)?;
-        Ok(Inner::Svg {
-            tree: Box::new(refit::refitted(tree)),
-            steps: reader.budget.spent() - before,
-        })
+        let parsed = Box::new(reader.read(bytes)?);
+        let steps = reader.budget.spent() - before;
+        Ok(LinkedFile::Svg { parsed, steps })
     }
-}
-
-fn or_loss<T>(result: Result<T>) -> Option<T> {
-    result.map_err(|fault| remarks::loss(&*fault.message)).ok()
 }
 
 fn is_local(path: &str) -> bool {
@@ -208,17 +176,63 @@ fn dimensions(bytes: &[u8]) -> Option<(u32, u32)> {
     guard_decoder(|| reader.ok()?.into_dimensions().ok(), |_| None)
 }
 
-fn plain_file(bitmap: &Embedded) -> Result<ImageKind> {
-    let file = bitmap.plain_file(bitmap.size())?;
-    let bytes = Arc::new(file.bytes);
-    if file.is_jpeg {
-        return Ok(ImageKind::JPEG(bytes));
-    }
-    Ok(ImageKind::PNG(bytes))
+/// As much of a PNG as usvg reads to learn its size, and then what tells it from other bitmaps.
+fn placeholder(size: [u32; 2], content: Fingerprint) -> Vec<u8> {
+    let start: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR";
+    let size = size.map(u32::to_be_bytes);
+    [start, size.as_flattened(), &content.to_bytes()].concat()
 }
 
-/// As much of a PNG as usvg reads to learn its size.
-fn png_header((width, height): (u32, u32)) -> Vec<u8> {
-    let start: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR";
-    [start, &width.to_be_bytes(), &height.to_be_bytes()].concat()
+/// Swaps a width and a height, if the picture is stored on its side.
+fn turned([width, height]: [u32; 2], orientation: Orientation) -> [u32; 2] {
+    let is_sideways = load::upright(orientation).sx == 0.0;
+    if is_sideways {
+        [height, width]
+    } else {
+        [width, height]
+    }
+}
+
+/// A checked bitmap inside an SVG.
+pub struct LinkedBitmap {
+    /// What stands for it in the parsed tree.
+    pub placeholder: Arc<Vec<u8>>,
+    pub image: Image,
+    orientation: Orientation,
+    /// In pixels, once it is upright.
+    size: [u32; 2],
+}
+
+impl LinkedBitmap {
+    /// The bitmap as a frame's item: upright, and at one point to a pixel.
+    pub fn item(&self) -> Item {
+        let [width, height] = self.size.map(|side| side as f32);
+        let upright = load::upright(self.orientation);
+        placed(self.image.clone(), upright.post_scale(width, height))
+    }
+
+    /// The bitmap for resvg to paint, where each of its pixels covers this many across and down.
+    pub fn decoded(&self, [across, down]: [f32; 2]) -> Result<ImageKind> {
+        if across.max(down) * SPARE_PIXELS >= 1.0 {
+            return self.png(self.size);
+        }
+        let [width, height] = self.size;
+        let covered = [width as f32 * across, height as f32 * down];
+        let shrunk = self.png(covered.map(|side| side.ceil() as u32))?;
+        // An SVG round it keeps its size and proportions, on which its place may depend.
+        let size = format!("width='{width}' height='{height}'");
+        let wrapper =
+            format!("<svg {size}><image {size} preserveAspectRatio='none' href='a'/></svg>");
+        reparse(&wrapper, &SvgFonts::default(), &|_| Some(shrunk.clone())).map(ImageKind::SVG)
+    }
+
+    fn png(&self, upright_size: [u32; 2]) -> Result<ImageKind> {
+        let [width, height] = turned(upright_size, self.orientation);
+        let mut pixels = DynamicImage::from(self.image.pixels(width, height)?);
+        pixels.apply_orientation(self.orientation);
+        let mut file = Vec::new();
+        let written = pixels.write_to(Cursor::new(&mut file), ImageFormat::Png);
+        written.map_err(|cause| unreadable(&self.image.name, cause))?;
+        Ok(ImageKind::PNG(Arc::new(file)))
+    }
 }

@@ -7,28 +7,29 @@ use quick_xml::escape::escape;
 use resvg::usvg::roxmltree::{Document, Node};
 use rustc_hash::FxHashSet;
 
+use super::style::attribute;
 use crate::base::diag::{Diagnostic, Result, did_you_mean, error, warning};
 
 /// The attributes that place or hide an element on the sheet, and so mean nothing off it.
-const OF_THE_SHEET: [&str; 6] = ["x", "y", "width", "height", "viewBox", "display"];
+const PLACING_ATTRIBUTES: [&str; 6] = ["x", "y", "width", "height", "viewBox", "display"];
 
 /// One element of a sheet, with all that it needs to be drawn.
-pub struct Part {
+pub struct SvgPart {
     /// The XML declaration and any entities.
     prolog: String,
-    /// Those of the root, for what the element inherits.
+    /// The root's attributes, which the element may inherit.
     attributes: String,
     body: String,
-    /// A symbol's. Any other element is as large as what it draws.
+    /// The `viewBox` of a symbol. Any other element is as large as what it draws.
     pub view_box: Option<String>,
 }
 
-impl Part {
+impl SvgPart {
     /// The element with this `id` in the file called `name`.
     pub fn of(sheet: &Document, id: &str, name: &str) -> Result<Self> {
         let mut by_id = BTreeMap::new();
         for node in sheet.descendants() {
-            if let Some(id) = node.attribute("id") {
+            if let Some(id) = attribute(node, "id") {
                 by_id.entry(id).or_insert(node);
             }
         }
@@ -58,23 +59,7 @@ impl Part {
         })
     }
 
-    /// Warns of a sheet of line icons that leaves their strokes to the web page that shows them.
-    pub fn lacks_strokes(sheet: &Document, name: &str) -> Option<Diagnostic> {
-        let has_lines = sheet.descendants().any(|node| node.has_tag_name("line"));
-        if !has_lines || sheet.input_text().contains("stroke") {
-            return None;
-        }
-        let fault = warning!(
-            SvgFeature,
-            "the lines in `{name}` have no stroke, so its icons print as blots"
-        );
-        Some(fault.hint(
-            "add fill=\"none\" stroke=\"black\" stroke-width=\"2\" stroke-linecap=\"round\" \
-             to its <svg> tag",
-        ))
-    }
-
-    /// The text of an SVG file that shows this much of it.
+    /// The text of an SVG file that shows the part within `view_box`.
     pub fn document(&self, view_box: &str) -> String {
         let Self {
             prolog,
@@ -87,11 +72,27 @@ impl Part {
     }
 }
 
+/// Warns of a sheet of line icons that leaves their strokes to the web page that shows them.
+pub fn lacks_strokes(sheet: &Document, name: &str) -> Option<Diagnostic> {
+    let has_lines = sheet.descendants().any(|node| node.has_tag_name("line"));
+    if !has_lines || sheet.input_text().contains("stroke") {
+        return None;
+    }
+    let fault = warning!(
+        SvgFeature,
+        "the lines in `{name}` have no stroke, so its icons print as blots"
+    );
+    Some(fault.hint(
+        "add fill=\"none\" stroke=\"black\" stroke-width=\"2\" stroke-linecap=\"round\" \
+             to its <svg> tag",
+    ))
+}
+
 fn source<'a>(node: Node<'_, 'a>) -> &'a str {
     &node.document().input_text()[node.range()]
 }
 
-/// The style sheets, and whatever the element or its groups refer to, at any remove.
+/// The style sheets, and whatever the element or its groups refer to, directly or not.
 fn definitions(element: Node, by_id: &BTreeMap<&str, Node>) -> String {
     let all = element.document().descendants();
     let mut needed = Vec::from_iter(all.filter(|node| node.has_tag_name("style")));
@@ -147,7 +148,8 @@ fn attributes(node: Node, keeps_transform: bool) -> String {
     }
     for attribute in node.attributes() {
         let name = attribute.name();
-        let is_dropped = OF_THE_SHEET.contains(&name) || (name == "transform" && !keeps_transform);
+        let is_dropped =
+            PLACING_ATTRIBUTES.contains(&name) || (name == "transform" && !keeps_transform);
         if is_dropped || attribute.namespace().is_some() {
             continue;
         }

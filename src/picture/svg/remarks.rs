@@ -1,175 +1,232 @@
 //! Finds and collects what an SVG holds that is not drawn as a browser would draw it.
+//!
+//! usvg tells of what it skips only through a process-wide logger, which cutdeck does not set. The
+//! cases that matter are found here, from the XML.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::sync::Once;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use resvg::usvg::roxmltree::{Document, Node};
+use rustc_hash::FxHashSet;
+use svgtypes::{Color, FilterValueListParser, FuncIRI, Length, LengthListParser, Paint, Transform};
 
-use super::style::{Styles, href};
+use super::style::{SvgStyles, attribute, href, text_in};
 use crate::base::diag::{Diagnostic, note, warning};
+
+/// The properties that change a drawing most when usvg cannot read their values.
+const CHECKED: &str = "fill stroke stop-color flood-color opacity fill-opacity stroke-opacity \
+    stop-opacity stroke-width stroke-dasharray transform gradientTransform patternTransform \
+    filter clip-path mask marker-start marker-mid marker-end";
+/// The same, among the attributes that place a shape.
+const GEOMETRY: &str = "x y width height cx cy r rx ry x1 y1 x2 y2";
 
 /// Something to tell the user about an SVG.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub enum Remark {
-    /// A part that is surely left out or replaced.
+enum Remark {
     Loss(String),
-    /// A font that its text names, and that is not to be found.
     MissingFont(String),
-    /// A part that is ignored, which may make no difference.
     Doubt(String),
 }
 
-impl Remark {
-    /// The message for the file of this name.
-    pub fn about(&self, name: &str) -> Diagnostic {
-        let hint = "flatten that part in a drawing program, or export the picture as a PNG";
-        match self {
-            Self::Loss(loss) => {
-                warning!(SvgFeature, "part of `{name}` cannot be drawn: {loss}").hint(hint)
+/// The remarks on one SVG and the SVGs inside it, each kept once.
+#[derive(Default)]
+pub struct Remarks(Mutex<BTreeSet<Remark>>);
+
+impl Remarks {
+    fn all(&self) -> MutexGuard<'_, BTreeSet<Remark>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Notes a part that is surely left out or replaced.
+    pub fn loss(&self, what: impl Into<String>) {
+        self.all().insert(Remark::Loss(what.into()));
+    }
+
+    /// Notes a font for which another stands in.
+    pub fn missing_font(&self, font: String) {
+        self.all().insert(Remark::MissingFont(font));
+    }
+
+    /// Notes a part that is ignored, which may make no difference.
+    pub fn doubt(&self, what: impl Into<String>) {
+        self.all().insert(Remark::Doubt(what.into()));
+    }
+
+    /// Whether any loss has been noted so far.
+    pub fn has_loss(&self) -> bool {
+        matches!(self.all().first(), Some(Remark::Loss(_)))
+    }
+
+    /// The messages for the file of this name.
+    pub fn about(&self, name: &str) -> Vec<Diagnostic> {
+        let flatten = "flatten that part in a drawing program, or export the picture as a PNG";
+        let message = |remark: &Remark| match remark {
+            Remark::Loss(loss) => {
+                warning!(SvgFeature, "part of `{name}` cannot be drawn: {loss}").hint(flatten)
             }
-            Self::MissingFont(font) => {
-                let hint = "install the font, or add its file to `fallback` under [fonts]";
-                warning!(
-                    FontSubstituted,
-                    "the font {font} is not installed, so another stands in for it in `{name}`"
-                )
-                .hint(hint)
+            Remark::MissingFont(font) => warning!(
+                FontSubstituted,
+                "the font {font} is not installed, so another stands in for it in `{name}`"
+            )
+            .hint("install the font, or add its file to `fallback` under [fonts]"),
+            Remark::Doubt(doubt) => {
+                note!(SvgFeature, "`{name}` may not look as meant: {doubt}").hint(flatten)
             }
-            Self::Doubt(doubt) => {
-                note!(SvgFeature, "`{name}` may not look as meant: {doubt}").hint(hint)
+        };
+        self.all().iter().map(message).collect()
+    }
+
+    /// Remarks on all that usvg would pass over.
+    pub fn inspect(&self, xml: &Document, sheets: &[String], styles: &SvgStyles) {
+        let ids = FxHashSet::from_iter(xml.descendants().filter_map(|node| attribute(node, "id")));
+        for node in xml.descendants().filter(Node::is_element) {
+            self.unsupported_element(node, styles);
+            self.unsupported_properties(node, styles);
+        }
+        self.unreadable_values(xml.root_element(), styles, &ids);
+        for prelude in sheets.iter().flat_map(|sheet| preludes(sheet)) {
+            if is_ignored_rule(&prelude) {
+                self.doubt(format!("part of its style sheet is ignored (`{prelude}`)"));
             }
         }
     }
-}
 
-thread_local! {
-    static REMARKS: RefCell<BTreeSet<Remark>> = const { RefCell::new(BTreeSet::new()) };
-}
-
-/// Runs `work`, and gives the remarks that were made meanwhile. They are kept for each thread,
-/// because usvg tells of what it skips only through the `log` crate.
-pub fn collect<T>(work: impl FnOnce() -> T) -> (T, BTreeSet<Remark>) {
-    static INSTALL: Once = Once::new();
-    INSTALL.call_once(|| {
-        if log::set_logger(&Collector).is_ok() {
-            log::set_max_level(log::LevelFilter::Warn);
-        }
-    });
-    REMARKS.take();
-    (work(), REMARKS.take())
-}
-
-/// Notes a part that is surely left out or replaced.
-pub fn loss(what: impl Into<String>) {
-    REMARKS.with_borrow_mut(|remarks| remarks.insert(Remark::Loss(what.into())));
-}
-
-/// Notes a font for which another stands in.
-pub fn missing_font(font: String) {
-    REMARKS.with_borrow_mut(|remarks| remarks.insert(Remark::MissingFont(font)));
-}
-
-/// Notes a part that is ignored, which may make no difference.
-pub fn doubt(what: impl Into<String>) {
-    REMARKS.with_borrow_mut(|remarks| remarks.insert(Remark::Doubt(what.into())));
-}
-
-/// Whether any loss has been noted so far.
-pub fn has_loss() -> bool {
-    REMARKS.with_borrow(|remarks| matches!(remarks.first(), Some(Remark::Loss(_))))
-}
-
-struct Collector;
-
-impl log::Log for Collector {
-    fn enabled(&self, metadata: &log::Metadata) -> bool {
-        metadata.target().starts_with("usvg") || metadata.target().starts_with("simplecss")
-    }
-
-    fn log(&self, record: &log::Record) {
-        let message = record.args().to_string();
-        // Nothing is lost by a fallback font, a shape with no area, or Inkscape's `marker: none`.
-        // A missing font is told where it is used, and paper has no animation.
-        let is_harmless = message.starts_with("Fallback from")
-            || (message.starts_with("Failed to parse") && message.ends_with("value: 'none'."))
-            || (message.contains("has an invalid") && message.ends_with("value. Skipped."))
-            || ["@font-face", "keyframes", "@charset"]
-                .iter()
-                .any(|rule| message.contains(rule));
-        if is_harmless || !self.enabled(record.metadata()) {
+    /// Checks an element and those inside it, unless it is never drawn.
+    fn unreadable_values(&self, node: Node, styles: &SvgStyles, ids: &FxHashSet<&str>) {
+        let tag = node.tag_name();
+        let is_svg = matches!(tag.namespace(), None | Some("http://www.w3.org/2000/svg"));
+        if !is_svg || is_animation(tag.name()) || styles.get(node, "display") == Some("none") {
             return;
         }
-        let message = message.trim_end_matches('.');
-        if record.target().starts_with("simplecss") {
-            doubt(format!("part of its style sheet is ignored ({message})"));
-        } else {
-            loss(message);
-        }
-    }
-
-    fn flush(&self) {}
-}
-
-/// Remarks on all that usvg would pass over in silence.
-pub fn unsupported(xml: &Document, styles: &Styles) {
-    for node in xml.descendants().filter(Node::is_element) {
-        unsupported_element(node, styles);
-        unsupported_properties(node, styles);
-    }
-}
-
-fn unsupported_element(node: Node, styles: &Styles) {
-    let tag = node.tag_name().name();
-    match tag {
-        "foreignObject" | "video" | "iframe" | "canvas" | "meshgradient" | "hatch"
-            if !has_stand_in(node) =>
-        {
-            loss(format!("<{tag}> is not supported"));
-        }
-        // Inkscape leaves empty text boxes behind.
-        "flowRoot" if has_words(node) && !has_stand_in(node) => loss("<flowRoot> is not supported"),
-        // Drawing programs add a <tspan> for each line, for renderers that cannot wrap.
-        "text" if node.first_element_child().is_none() => {
-            let has = |name| styles.get(node, name).is_some();
-            if has("inline-size") || has("shape-inside") {
-                loss("text is not wrapped");
+        let properties = CHECKED
+            .split(' ')
+            .map(|name| (name, styles.get(node, name)));
+        let geometry = GEOMETRY
+            .split(' ')
+            .map(|name| (name, attribute(node, name)));
+        for (name, value) in properties.chain(geometry) {
+            if let Some(value) = value.filter(|value| !is_readable(name, value.trim(), ids)) {
+                self.loss(format!("`{value}` cannot be used as its `{name}`"));
             }
         }
-        "textPath" if href(node).is_none() => loss("<textPath> needs an `href` to its path"),
-        "use" => {
-            if let Some(link) = href(node).filter(|link| !link.starts_with('#')) {
-                loss(format!("the link to `{link}` is not followed"));
+        for child in node.children().filter(Node::is_element) {
+            self.unreadable_values(child, styles, ids);
+        }
+    }
+
+    fn unsupported_element(&self, node: Node, styles: &SvgStyles) {
+        let tag = node.tag_name().name();
+        match tag {
+            "foreignObject" | "video" | "iframe" | "canvas" | "meshgradient" | "hatch"
+                if !has_stand_in(node) =>
+            {
+                self.loss(format!("<{tag}> is not supported"));
             }
-        }
-        "radialGradient" => {
-            let inner_radius = node.attribute("fr").unwrap_or("0");
-            if inner_radius.contains(|digit| ('1'..='9').contains(&digit)) {
-                loss("a gradient's inner radius, `fr`, is not supported");
+            // Inkscape leaves empty text boxes behind.
+            "flowRoot" if has_words(node) && !has_stand_in(node) => {
+                self.loss("<flowRoot> is not supported")
             }
+            // Drawing programs add a <tspan> for each line, for renderers that cannot wrap.
+            "text" if node.first_element_child().is_none() => {
+                let has = |name| styles.get(node, name).is_some();
+                if has("inline-size") || has("shape-inside") {
+                    self.loss("text is not wrapped");
+                }
+            }
+            "image" | "feImage" if href(node).is_none() => {
+                self.loss(format!("<{tag}> has no `href`"))
+            }
+            "textPath" if href(node).is_none() && !node.has_attribute("path") => {
+                self.loss("<textPath> needs an `href` to its path");
+            }
+            "use" => {
+                if let Some(link) = href(node).filter(|link| !link.starts_with('#')) {
+                    self.loss(format!("the link to `{link}` is not followed"));
+                }
+            }
+            "script" => self.doubt("its script is not run"),
+            _ if is_animation(tag) => self.doubt("it is drawn without its animation"),
+            _ if tag.starts_with("fe") => {
+                for input in ["in", "in2"]
+                    .into_iter()
+                    .filter_map(|name| attribute(node, name))
+                {
+                    if matches!(
+                        input,
+                        "BackgroundImage" | "BackgroundAlpha" | "FillPaint" | "StrokePaint"
+                    ) {
+                        self.loss(format!("the filter input `{input}` is not supported"));
+                    }
+                }
+            }
+            _ => {}
         }
-        "script" => doubt("its script is not run"),
-        "animate" | "animateTransform" | "animateMotion" | "set" => {
-            doubt("it is drawn without its animation");
+    }
+
+    fn unsupported_properties(&self, node: Node, styles: &SvgStyles) {
+        let differs = |name, usual| styles.get(node, name).is_some_and(|value| value != usual);
+        if differs("transform-box", "view-box") && differs("transform", "none") {
+            self.doubt("`transform-box` is ignored");
         }
-        _ => {}
+        if differs("text-transform", "none") && has_words(node) {
+            self.doubt("`text-transform` is ignored");
+        }
+        if !node.has_attribute("d") && differs("d", "none") {
+            self.loss("a path that is given in CSS is not supported");
+        }
     }
 }
 
-fn unsupported_properties(node: Node, styles: &Styles) {
-    let differs = |name, usual| styles.get(node, name).is_some_and(|value| value != usual);
-    if differs("transform-box", "view-box") && differs("transform", "none") {
-        doubt("`transform-box` is ignored");
+fn is_animation(tag: &str) -> bool {
+    tag.starts_with("animate") || tag == "set"
+}
+
+/// Whether usvg can use this value of one of the [`CHECKED`] or [`GEOMETRY`] properties.
+fn is_readable(name: &str, value: &str, ids: &FxHashSet<&str>) -> bool {
+    match name {
+        _ if matches!(value, "" | "none" | "inherit" | "auto" | "currentColor") => true,
+        "fill" | "stroke" => Paint::from_str(value).is_ok(),
+        "stop-color" | "flood-color" => value.parse::<Color>().is_ok(),
+        "transform" | "gradientTransform" | "patternTransform" => {
+            value.parse::<Transform>().is_ok()
+        }
+        "filter" => FilterValueListParser::from(value).all(|filter| filter.is_ok()),
+        "clip-path" | "mask" | "marker-start" | "marker-mid" | "marker-end" => {
+            FuncIRI::from_str(value).is_ok_and(|link| ids.contains(link.0))
+        }
+        "stroke-dasharray" | "x" | "y" => LengthListParser::from(value).all(|each| each.is_ok()),
+        _ => value.parse::<Length>().is_ok(),
     }
-    if differs("text-transform", "none") && has_words(node) {
-        doubt("`text-transform` is ignored");
+}
+
+/// What stands before the block or the semicolon of each outermost rule in a style sheet.
+fn preludes(sheet: &str) -> Vec<String> {
+    let mut pieces = sheet.split("/*");
+    let first = pieces.next().unwrap_or("");
+    let after_comments = pieces.filter_map(|piece| Some(piece.split_once("*/")?.1));
+    let mut preludes = Vec::new();
+    let mut prelude = String::new();
+    let mut depth = 0_usize;
+    for character in first.chars().chain(after_comments.flat_map(str::chars)) {
+        match character {
+            '{' | ';' if depth == 0 => preludes.push(std::mem::take(&mut prelude).trim().into()),
+            _ if depth == 0 => prelude.push(character),
+            _ => {}
+        }
+        depth = (depth + usize::from(character == '{')).saturating_sub((character == '}').into());
     }
-    if node.has_attribute("pathLength") && differs("stroke-dasharray", "none") {
-        doubt("`pathLength` is ignored, so dashes are in ordinary units");
+    preludes
+}
+
+/// Whether usvg skips a rule that may matter. A missing font is told where it is used, and paper
+/// has no animation.
+fn is_ignored_rule(prelude: &str) -> bool {
+    if prelude.starts_with('@') {
+        let harmless = ["@font-face", "keyframes", "@charset"];
+        return !harmless.iter().any(|rule| prelude.contains(rule));
     }
-    if !node.has_attribute("d") && differs("d", "none") {
-        loss("a path that is given in CSS is not supported");
-    }
+    let mut selectors = prelude.split(',').map(str::trim);
+    selectors.any(|selector| !selector.is_empty() && simplecss::Selector::parse(selector).is_none())
 }
 
 /// Inside a `<switch>`, the next child stands in.
@@ -181,6 +238,5 @@ fn has_stand_in(node: Node) -> bool {
 }
 
 fn has_words(node: Node) -> bool {
-    let mut texts = node.descendants().filter(Node::is_text);
-    texts.any(|text| !text.text().unwrap_or("").trim().is_empty())
+    !text_in(node).trim().is_empty()
 }

@@ -1,28 +1,28 @@
 //! The CSS properties of an SVG's elements, found as usvg finds them.
 
-use resvg::usvg::roxmltree::{Document, Node, NodeId};
+use resvg::usvg::roxmltree::{Attribute, Document, Node, NodeId};
 use rustc_hash::FxHashMap;
 use simplecss::{AttributeOperator, DeclarationTokenizer, PseudoClass, StyleSheet};
 
-use super::weight::Budget;
+use super::parse_cost::ParseBudget;
 use crate::base::diag::Result;
 
 /// Steps to try one rule on one element.
 const RULE: f64 = 50.0;
 
 /// What the style sheets and the `style` attributes give each element.
-pub struct Styles<'a> {
+pub struct SvgStyles<'a> {
     declared: FxHashMap<NodeId, Vec<simplecss::Declaration<'a>>>,
     /// The steps that usvg takes to style one element.
     pub steps_each: f64,
 }
 
-impl<'a> Styles<'a> {
+impl<'a> SvgStyles<'a> {
     /// Applies the style sheets, unless that is too much work.
-    pub fn of(xml: &'a Document, budget: &Budget) -> Result<Self> {
+    pub fn of(xml: &'a Document, sheets: &'a [String], budget: &ParseBudget) -> Result<Self> {
         let mut sheet = StyleSheet::new();
-        for style in xml.descendants().filter(|node| node.has_tag_name("style")) {
-            sheet.parse_more(style.text().unwrap_or_default());
+        for text in sheets {
+            sheet.parse_more(text);
         }
         let elements = || xml.descendants().filter(Node::is_element);
         let steps_each = matching_steps(&sheet, xml);
@@ -32,7 +32,7 @@ impl<'a> Styles<'a> {
         for node in elements() {
             let mut own = Vec::new();
             for rule in &sheet.rules {
-                if rule.selector.matches(&Element(node)) {
+                if rule.selector.matches(&CssElement(node)) {
                     own.extend_from_slice(&rule.declarations);
                 }
             }
@@ -59,8 +59,23 @@ impl<'a> Styles<'a> {
         let named = declared.filter(|declaration| declaration.name == name);
         let strongest = named.max_by_key(|declaration| declaration.important);
         let value = strongest.map(|declaration| declaration.value);
-        value.or_else(|| node.attribute(name)).map(str::trim)
+        value.or_else(|| attribute(node, name)).map(str::trim)
     }
+}
+
+/// The text of each `<style>` element that holds CSS.
+pub fn style_sheets(xml: &Document) -> Vec<String> {
+    let is_css = |node: &Node| {
+        let kind = node.attribute("type").unwrap_or("");
+        node.has_tag_name("style") && (kind.is_empty() || kind.eq_ignore_ascii_case("text/css"))
+    };
+    xml.descendants().filter(is_css).map(text_in).collect()
+}
+
+/// All the text inside an element.
+pub fn text_in(node: Node) -> String {
+    let texts = node.descendants().filter(Node::is_text);
+    texts.filter_map(|text| text.text()).collect()
 }
 
 /// A selector such as `g g path` may be tried against every choice of an element's ancestors.
@@ -83,9 +98,9 @@ fn matching_steps(sheet: &StyleSheet, xml: &Document) -> f64 {
     steps
 }
 
-struct Element<'a, 'input>(Node<'a, 'input>);
+struct CssElement<'a, 'input>(Node<'a, 'input>);
 
-impl simplecss::Element for Element<'_, '_> {
+impl simplecss::Element for CssElement<'_, '_> {
     fn parent_element(&self) -> Option<Self> {
         self.0.parent_element().map(Self)
     }
@@ -108,9 +123,23 @@ impl simplecss::Element for Element<'_, '_> {
     }
 }
 
-/// The address that an element links to, with or without the `xlink:` prefix.
+/// The attribute of this name that has no prefix. roxmltree's own methods also match those that
+/// editors add, such as `serif:id`.
+pub fn plain_attribute<'a, 'input>(
+    node: Node<'a, 'input>,
+    name: &str,
+) -> Option<Attribute<'a, 'input>> {
+    let mut attributes = node.attributes();
+    attributes.find(|each| each.name() == name && each.namespace().is_none())
+}
+
+/// The value of a [`plain_attribute`].
+pub fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
+    Some(plain_attribute(node, name)?.value())
+}
+
+/// The address that an element links to, by `href` or else by `xlink:href`.
 pub fn href<'a>(node: Node<'a, '_>) -> Option<&'a str> {
-    let link = node.attributes().find(|link| link.name() == "href")?;
-    let preferred = node.attribute(("http://www.w3.org/1999/xlink", "href"));
-    Some(preferred.unwrap_or(link.value()).trim())
+    let xlink = || node.attribute(("http://www.w3.org/1999/xlink", "href"));
+    attribute(node, "href").or_else(xlink).map(str::trim)
 }

@@ -1,77 +1,87 @@
-//! Turns flat-colour SVGs into frame items, which are quick to write and can be recoloured.
+//! Turns an SVG into frame items, where those can show it exactly. They stay as vectors in every
+//! output, are quick to write, and can be recoloured.
 
 use resvg::tiny_skia::{LineCap, LineJoin};
-use resvg::usvg::{self, BlendMode, FillRule, ImageKind, ImageRendering, Node, PaintOrder};
+use resvg::usvg::{
+    self, BaseGradient, BlendMode, ColorInterpolation, FillRule, ImageKind, ImageRendering, Node,
+    Opacity, PaintOrder, SpreadMethod, Tree,
+};
+use rustc_hash::FxHashMap;
 
-use crate::base::color::{Color, Paint};
-use crate::base::geom::{Length, Size, Transform, pt, rect};
+use super::links::LinkedBitmap;
+use super::parsed::ParsedSvg;
+use crate::base::color::{Circle, Color, Paint, Stop};
+use crate::base::geom::{Length, Transform, point, pt, rect, size};
 use crate::frame::{Clip, Group, Item, Shape, Stroke, rect_path};
-use crate::picture::svg::paint::visit;
 
-/// Gives the item for a bitmap inside the drawing.
-type Bitmaps<'a> = &'a dyn Fn(&ImageKind) -> Option<Item>;
+/// Translucent groups nested deeper than this are left to resvg, whose memory is counted.
+const MOST_NESTED_LAYERS: usize = 8;
+/// A stroke in a gradient is drawn by its outline, which is too coarse for one thinner than this.
+const THINNEST_GRADIENT_STROKE: f32 = 0.25;
 
-/// Whether some part of the drawing has an `opacity`.
-pub fn has_translucent_group(tree: &usvg::Tree) -> bool {
-    let mut is_found = false;
-    visit(
-        tree.root(),
-        &mut |node| is_found |= matches!(node, Node::Group(group) if group.opacity().get() < 1.0),
-    );
-    is_found
+/// `None` if the drawing has a filter, a mask, a pattern, a blend mode, or a clip or a gradient
+/// that frames lack.
+pub fn items(svg: &ParsedSvg) -> Option<Vec<Item>> {
+    let bitmaps = svg.bitmaps();
+    Converter { bitmaps }.tree(&svg.tree, 0)
 }
 
-/// `None` if the drawing uses anything beyond solid paint, bitmaps, opacity and simple clipping.
-pub fn items(tree: &usvg::Tree, size: Size, bitmaps: Bitmaps) -> Option<Vec<Item>> {
-    let items = group(tree.root(), bitmaps)?;
-    let bounds = tree.root().abs_stroke_bounding_box();
-    let drawn = rect(
-        pt(bounds.x()),
-        pt(bounds.y()),
-        pt(bounds.width()),
-        pt(bounds.height()),
-    );
-    // usvg's bounds for a bitmap cannot be trusted.
-    let mut has_bitmap = false;
-    visit(tree.root(), &mut |node| {
-        has_bitmap |= matches!(node, Node::Image(_))
-    });
-    if size.rect().contains(drawn) && !has_bitmap {
-        return Some(items);
-    }
-    let edge = rect_path(size.rect(), Length::ZERO);
-    Some(vec![Item::clipped(edge, items)])
+struct Converter<'a> {
+    bitmaps: FxHashMap<&'a [u8], &'a LinkedBitmap>,
 }
 
-fn group(group: &usvg::Group, bitmaps: Bitmaps) -> Option<Vec<Item>> {
-    let opacity = group.opacity().get();
-    let plain = group.blend_mode() == BlendMode::Normal;
-    if !plain || group.mask().is_some() || !group.filters().is_empty() {
-        return None;
-    }
-    let mut items = Vec::new();
-    for child in group.children() {
-        match child {
-            Node::Group(inner) => items.extend(self::group(inner, bitmaps)?),
-            Node::Text(text) => items.extend(self::group(text.flattened(), bitmaps)?),
-            Node::Path(path) if path.is_visible() => shapes(path, &mut items)?,
-            Node::Image(image) if is_pixel_art(image) => return None,
-            Node::Image(image) if image.is_visible() => items.push(bitmaps(image.kind())?),
-            Node::Path(_) | Node::Image(_) => {}
+impl Converter<'_> {
+    /// `layers` is the number of translucent groups round the tree.
+    fn tree(&self, tree: &Tree, layers: usize) -> Option<Vec<Item>> {
+        let items = self.group(tree.root(), layers)?;
+        let whole = size(pt(tree.size().width()), pt(tree.size().height())).rect();
+        let fits = tree.root().abs_stroke_bounding_box().is_none_or(|drawn| {
+            let [x, y, w, h] = [drawn.x(), drawn.y(), drawn.width(), drawn.height()].map(pt);
+            whole.contains(rect(x, y, w, h))
+        });
+        // A drawing with bitmaps is clipped even if it fits: cards' fingerprints depend on that.
+        if fits && self.bitmaps.is_empty() {
+            return Some(items);
         }
+        Some(vec![Item::clipped(rect_path(whole, Length::ZERO), items)])
     }
-    let clip = match group.clip_path() {
-        Some(clip) if clip.clip_path().is_some() => return None,
-        Some(clip) => Some(lone_path(clip.root(), clip.transform())?),
-        None if group.transform().is_identity() && opacity == 1.0 => return Some(items),
-        None => None,
-    };
-    Some(vec![Item::Group(Box::new(Group {
-        transform: group.transform(),
-        clip,
-        opacity,
-        ..Group::new(items)
-    }))])
+
+    fn group(&self, group: &usvg::Group, outer_layers: usize) -> Option<Vec<Item>> {
+        let opacity = group.opacity().get();
+        let layers = outer_layers + usize::from(opacity < 1.0);
+        let has_effect = group.mask().is_some() || !group.filters().is_empty();
+        if has_effect || group.blend_mode() != BlendMode::Normal || layers > MOST_NESTED_LAYERS {
+            return None;
+        }
+        let mut items = Vec::new();
+        for child in group.children() {
+            match child {
+                Node::Group(inner) => items.extend(self.group(inner, layers)?),
+                Node::Text(text) => items.extend(self.group(text.flattened(), layers)?),
+                Node::Path(path) if path.is_visible() => shapes(path, &mut items)?,
+                Node::Image(image) if image.is_visible() => match image.kind() {
+                    ImageKind::SVG(tree) => items.extend(self.tree(tree, layers)?),
+                    ImageKind::PNG(placeholder) if !is_pixel_art(image) => {
+                        items.push(self.bitmaps.get(&placeholder[..])?.item());
+                    }
+                    _ => return None,
+                },
+                Node::Path(_) | Node::Image(_) => {}
+            }
+        }
+        let clip = match group.clip_path() {
+            Some(clip) if clip.clip_path().is_some() => return None,
+            Some(clip) => Some(lone_path(clip.root(), clip.transform())?),
+            None if group.transform().is_identity() && opacity == 1.0 => return Some(items),
+            None => None,
+        };
+        Some(vec![Item::Group(Box::new(Group {
+            transform: group.transform(),
+            clip,
+            opacity,
+            ..Group::new(items)
+        }))])
+    }
 }
 
 /// Whether its pixels are to be shown as squares, which a frame's images never are.
@@ -90,7 +100,7 @@ fn lone_path(group: &usvg::Group, outer: Transform) -> Option<Clip> {
     let transform = outer.pre_concat(group.transform());
     match group.children() {
         [Node::Group(inner)] => lone_path(inner, transform),
-        [Node::Path(path)] => Some(Clip {
+        [Node::Path(path)] if path.is_visible() => Some(Clip {
             path: path.data().clone().transform(transform)?,
             even_odd: is_even_odd(path),
         }),
@@ -103,20 +113,54 @@ fn is_even_odd(path: &usvg::Path) -> bool {
         .is_some_and(|fill| fill.rule() == FillRule::EvenOdd)
 }
 
-fn solid(paint: &usvg::Paint, opacity: usvg::Opacity) -> Option<Paint> {
-    let usvg::Paint::Color(color) = paint else {
-        return None;
-    };
-    Some(Paint::from(Color {
+fn paint(paint: &usvg::Paint, opacity: Opacity) -> Option<Paint> {
+    let at = |x, y| point(pt(x), pt(y));
+    match paint {
+        usvg::Paint::Color(own) => Some(color(*own, opacity).into()),
+        usvg::Paint::LinearGradient(own) => {
+            let [from, to] = [at(own.x1(), own.y1()), at(own.x2(), own.y2())];
+            Some(Paint::svg_linear(
+                from,
+                to,
+                &stops(own, opacity)?,
+                own.transform(),
+            ))
+        }
+        usvg::Paint::RadialGradient(own) => {
+            let circle = |centre, radius| Circle {
+                centre,
+                radius: pt(radius),
+            };
+            let from = circle(at(own.fx(), own.fy()), own.fr().get());
+            let to = circle(at(own.cx(), own.cy()), own.r().get());
+            Paint::svg_radial(from, to, &stops(own, opacity)?, own.transform())
+        }
+        usvg::Paint::Pattern(_) => None,
+    }
+}
+
+fn color(color: usvg::Color, opacity: Opacity) -> Color {
+    Color {
         rgb: [color.red, color.green, color.blue],
         alpha: opacity.to_u8(),
-    }))
+    }
+}
+
+/// `None` for a gradient that repeats or reflects, or that mixes its colours in linear light.
+fn stops(gradient: &BaseGradient, opacity: Opacity) -> Option<Vec<Stop>> {
+    let is_plain = gradient.spread_method() == SpreadMethod::Pad
+        && gradient.color_interpolation() == ColorInterpolation::SRGB;
+    let stops = gradient.stops().iter().map(|stop| Stop {
+        offset: stop.offset().get(),
+        color: color(stop.color(), stop.opacity() * opacity),
+    });
+    is_plain.then(|| stops.collect())
 }
 
 /// Adds one shape, or two where the stroke goes under the fill.
 fn shapes(path: &usvg::Path, items: &mut Vec<Item>) -> Option<()> {
     let fill = match path.fill() {
-        Some(fill) => Some(solid(fill.paint(), fill.opacity())?),
+        Some(fill) => Some(paint(fill.paint(), fill.opacity())?),
         None => None,
     };
     let mut stroke = match path.stroke() {
@@ -139,8 +183,15 @@ fn shapes(path: &usvg::Path, items: &mut Vec<Item>) -> Option<()> {
 }
 
 fn stroke(stroke: &usvg::Stroke) -> Option<Stroke> {
+    let paint = paint(stroke.paint(), stroke.opacity())?;
+    // Outlining dashes is work without a bound, and only resvg's work is counted in a PDF.
+    let can_be_outlined =
+        stroke.dasharray().is_none() && stroke.width().get() >= THINNEST_GRADIENT_STROKE;
+    if paint.as_solid().is_none() && !can_be_outlined {
+        return None;
+    }
     Some(Stroke {
-        paint: solid(stroke.paint(), stroke.opacity())?,
+        paint,
         width: pt(stroke.width().get()),
         cap: match stroke.linecap() {
             usvg::LineCap::Butt => LineCap::Butt,

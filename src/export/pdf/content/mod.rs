@@ -13,10 +13,10 @@ use crate::base::geom::{Rect, Transform, matrix};
 use crate::export::number;
 use crate::frame::{Frame, Group, Image, Item, NodeId};
 use crate::picture::visible::Cutout;
-use shape::Pen;
+use shape::LineStyle;
 
 /// A finished stream, and what the rest of the file must know of it.
-pub struct Content {
+pub struct ContentStream {
     pub deflated: Vec<u8>,
     /// Sorted, with none twice.
     pub resources: Vec<Resource>,
@@ -27,10 +27,10 @@ pub struct Content {
     pub links: Vec<(NodeId, Rect)>,
 }
 
-impl Content {
+impl ContentStream {
     /// A page of a document that has no reading structure.
     pub fn page(frame: &Frame, census: &Census) -> Self {
-        let mut writer = Writer::new(census);
+        let mut writer = ContentWriter::new(census);
         writer.flip(frame.size.h.pt());
         writer.items(&frame.items);
         writer.finish()
@@ -39,7 +39,7 @@ impl Content {
     /// A page on which each item is marked, as a leaf of the structure or else
     /// as decoration.
     pub fn tagged_page(frame: &Frame, census: &Census) -> Self {
-        let mut writer = Writer::new(census);
+        let mut writer = ContentWriter::new(census);
         writer.flip(frame.size.h.pt());
         let mut leaves = Vec::new();
         let mut links = Vec::new();
@@ -68,7 +68,7 @@ impl Content {
 
     /// Items that are stored once, and drawn by name under a page's transform.
     pub fn form(items: &[Item], census: &Census) -> Self {
-        let mut writer = Writer::new(census);
+        let mut writer = ContentWriter::new(census);
         writer.items(items);
         writer.finish()
     }
@@ -77,11 +77,11 @@ impl Content {
 /// What is known to be set, so that it is not set again. A form knows nothing
 /// at its start.
 #[derive(Clone, Copy, Default)]
-struct State {
+struct GraphicsState {
     fill: Option<[u8; 3]>,
     stroke: Option<[u8; 3]>,
     width: Option<f32>,
-    pen: Option<Pen>,
+    line_style: Option<LineStyle>,
     is_undashed: bool,
     /// The font's index in the census, and the type size.
     font: Option<(usize, f32)>,
@@ -92,27 +92,27 @@ fn changes<T: Copy + PartialEq>(known: &mut Option<T>, value: T) -> bool {
     known.replace(value) != Some(value)
 }
 
-struct Writer<'a> {
-    census: &'a Census,
+struct ContentWriter<'a> {
+    census: &'a Census<'a>,
     out: Vec<u8>,
-    state: State,
+    state: GraphicsState,
     resources: Vec<Resource>,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> ContentWriter<'a> {
     fn new(census: &'a Census) -> Self {
         Self {
             census,
             out: Vec::with_capacity(16 << 10),
-            state: State::default(),
+            state: GraphicsState::default(),
             resources: Vec::new(),
         }
     }
 
-    fn finish(mut self) -> Content {
+    fn finish(mut self) -> ContentStream {
         self.resources.sort_unstable();
         self.resources.dedup();
-        Content {
+        ContentStream {
             deflated: deflate(&self.out),
             resources: self.resources,
             leaves: Vec::new(),
@@ -151,7 +151,7 @@ impl<'a> Writer<'a> {
     fn group(&mut self, group: &Group) {
         self.transform(group.transform);
         if let Some(clip) = &group.clip {
-            self.clip(clip);
+            self.clip(&clip.path, clip.even_odd);
         }
         if group.opacity == 1.0 {
             return self.items(&group.items);

@@ -2,15 +2,15 @@
 
 use resvg::tiny_skia::{LineCap, LineJoin, PathSegment, Point};
 
-use super::{Writer, changes};
+use super::{ContentWriter, changes};
 use crate::base::color::{Color, Gradient, Paint};
 use crate::base::geom::Length;
 use crate::export::pdf::resource::Resource;
-use crate::frame::{Clip, Path, Shape, Stroke, path_bounds};
+use crate::frame::{Path, Shape, Stroke, path_bounds};
 
 /// The shape of a line's ends and corners.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Pen {
+pub struct LineStyle {
     cap: LineCap,
     join: LineJoin,
     miter_limit: f32,
@@ -23,44 +23,63 @@ enum Target {
     Stroke,
 }
 
-impl Writer<'_> {
+impl ContentWriter<'_> {
     /// Fills and strokes the shape.
     pub fn shape(&mut self, shape: &Shape) {
-        let fill = shape.fill.as_ref().map_or(255, Paint::alpha);
-        let stroke = shape.stroke.as_ref().map_or(255, |line| line.paint.alpha());
+        // A PDF fills every pixel that a path touches, so one with no area would be a hairline.
+        let fill = shape.fill.as_ref().filter(|_| has_area(&shape.path));
+        let line = shape.stroke.as_deref();
         let is_graded = shape.paints().any(|paint| paint.as_solid().is_none());
         // Drawn by one operator, the stroke would knock out the fill that should show through it.
-        if shape.fill.is_some() && shape.stroke.is_some() && (stroke < 255 || is_graded) {
-            self.shape(&Shape {
-                stroke: None,
-                ..shape.clone()
-            });
-            return self.shape(&Shape {
-                fill: None,
-                ..shape.clone()
-            });
+        if is_graded || line.is_some_and(|line| line.paint.alpha() < 255) {
+            self.paint(shape, fill, None);
+            self.paint(shape, None, line);
+        } else {
+            self.paint(shape, fill, line);
         }
-        if let Some(Paint::Gradient(gradient)) = &shape.fill {
-            return self.gradient(gradient, shape.path.clone(), shape.even_odd);
-        }
-        if let Some(line) = &shape.stroke
+    }
+
+    /// Draws the shape's path with just these. If either is a gradient, the other is `None`.
+    fn paint(&mut self, shape: &Shape, fill: Option<&Paint>, line: Option<&Stroke>) {
+        let operator = match (fill, line) {
+            (None, None) => return,
+            (Some(Paint::Gradient(gradient)), _) => {
+                return self.gradient(gradient, &shape.path, shape.even_odd);
+            }
+            (None, Some(_)) => "S",
+            (Some(_), None) if shape.even_odd => "f*",
+            (Some(_), None) => "f",
+            (Some(_), Some(_)) if shape.even_odd => "B*",
+            (Some(_), Some(_)) => "B",
+        };
+        if let Some(line) = line
             && let Paint::Gradient(gradient) = &line.paint
         {
             if let Some(band) = line.band(&shape.path) {
-                self.gradient(gradient, band, false);
+                self.gradient(gradient, &band, false);
             }
             return;
         }
-        self.with_alpha(fill, stroke, |writer| writer.opaque_shape(shape));
+        let line_alpha = line.map_or(255, |line| line.paint.alpha());
+        self.with_alpha(fill.map_or(255, Paint::alpha), line_alpha, |writer| {
+            if let Some(fill) = fill {
+                writer.set_fill(fill);
+            }
+            if let Some(line) = line {
+                writer.set_stroke(line);
+            }
+            writer.path(&shape.path);
+            writer.op([], operator);
+        });
     }
 
     /// Shades through a clip. A pattern would be tied to one place on the page, and so could not
     /// be stored once.
-    fn gradient(&mut self, gradient: &Gradient, path: Path, even_odd: bool) {
+    fn gradient(&mut self, gradient: &Gradient, path: &Path, even_odd: bool) {
         let ramp = self.census.ramp(&gradient.ramp);
-        let reach = reach(gradient, &path);
+        let reach = reach(gradient, path);
         self.saved(|writer| {
-            writer.clip(&Clip { path, even_odd });
+            writer.clip(path, even_odd);
             writer.transform(gradient.transform);
             if !gradient.ramp.is_opaque() {
                 writer.name(Resource::Mask { ramp, reach });
@@ -71,29 +90,10 @@ impl Writer<'_> {
         });
     }
 
-    fn opaque_shape(&mut self, shape: &Shape) {
-        let operator = match (&shape.fill, &shape.stroke) {
-            (None, None) => return,
-            (None, Some(_)) => "S",
-            (Some(_), None) if shape.even_odd => "f*",
-            (Some(_), None) => "f",
-            (Some(_), Some(_)) if shape.even_odd => "B*",
-            (Some(_), Some(_)) => "B",
-        };
-        if let Some(fill) = &shape.fill {
-            self.set_fill(fill);
-        }
-        if let Some(stroke) = &shape.stroke {
-            self.set_stroke(stroke);
-        }
-        self.path(&shape.path);
-        self.op([], operator);
-    }
-
     /// Clips what follows, until the state is restored.
-    pub fn clip(&mut self, clip: &Clip) {
-        self.path(&clip.path);
-        self.op([], if clip.even_odd { "W* n" } else { "W n" });
+    pub fn clip(&mut self, path: &Path, even_odd: bool) {
+        self.path(path);
+        self.op([], if even_odd { "W* n" } else { "W n" });
     }
 
     fn path(&mut self, path: &Path) {
@@ -136,7 +136,7 @@ impl Writer<'_> {
         if changes(&mut self.state.width, stroke.width.pt()) {
             self.op([stroke.width.pt()], "w");
         }
-        self.set_pen(Pen {
+        self.set_line_style(LineStyle {
             cap: stroke.cap,
             join: stroke.join,
             miter_limit: stroke.miter_limit,
@@ -169,23 +169,23 @@ impl Writer<'_> {
         }
     }
 
-    fn set_pen(&mut self, pen: Pen) {
-        if !changes(&mut self.state.pen, pen) {
+    fn set_line_style(&mut self, line_style: LineStyle) {
+        if !changes(&mut self.state.line_style, line_style) {
             return;
         }
-        let cap = match pen.cap {
+        let cap = match line_style.cap {
             LineCap::Butt => "0 J",
             LineCap::Round => "1 J",
             LineCap::Square => "2 J",
         };
-        let join = match pen.join {
+        let join = match line_style.join {
             LineJoin::Miter | LineJoin::MiterClip => "0 j",
             LineJoin::Round => "1 j",
             LineJoin::Bevel => "2 j",
         };
         self.op([], cap);
         self.op([], join);
-        self.op([pen.miter_limit], "M");
+        self.op([line_style.miter_limit], "M");
     }
 
     fn set_dashes(&mut self, dashes: &[f32], offset: f32) {
@@ -197,6 +197,10 @@ impl Writer<'_> {
         self.op(dashes.iter().copied(), "]");
         self.op([offset], "d");
     }
+}
+
+fn has_area(path: &Path) -> bool {
+    path.points().len() > 2 && !path.bounds().is_empty()
 }
 
 /// How far the path goes from the origin of the gradient's space. It is rounded well up, so that

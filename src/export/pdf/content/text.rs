@@ -1,13 +1,13 @@
 //! The operators for runs of text.
 
-use super::{Writer, changes};
+use super::{ContentWriter, changes};
 use crate::export::number;
 use crate::export::pdf::fonts::UsedFont;
 use crate::export::pdf::objects::utf16_hex;
 use crate::export::pdf::resource::Resource;
 use crate::frame::{Glyph, Run, Stroke};
 
-impl Writer<'_> {
+impl ContentWriter<'_> {
     /// Fills and strokes the run, as text that can be selected if it is in one colour.
     pub fn run(&mut self, run: &Run) {
         let Some(color) = run.paint.as_solid() else {

@@ -5,11 +5,12 @@
 use std::collections::BTreeMap;
 
 use resvg::tiny_skia::{IntRect, IntSize};
-use resvg::usvg::filter::{Filter, Kind};
-use resvg::usvg::{self, ClipPath, Group, ImageKind, Mask, Node, Paint, Rect};
+use resvg::usvg::filter::Filter;
+use resvg::usvg::filtra_types::{Input, Primitive};
+use resvg::usvg::{self, ClipPath, Group, ImageKind, Mask, Node, Paint, Rect, Tree};
 
-use super::{filter_cost, path_cost};
-use crate::base::geom::Transform;
+use super::path_cost;
+use crate::base::geom::{Transform, unit_lengths};
 use crate::base::limits;
 
 /// Steps for a node, whatever its size.
@@ -18,12 +19,12 @@ const NODE: f64 = 300.0;
 const LAYER: f64 = 7.0;
 const CLIP: f64 = 16.0;
 const MASK: f64 = 26.0;
-const GRADIENT: f64 = 12.0;
-const GRADIENT_STOP: f64 = 0.4;
+/// For any filter, which copies its input and converts its colours.
+const FILTER: f64 = 20.0;
 const RESAMPLING: f64 = 70.0;
 const DECODING: f64 = 15.0;
-/// To compress a part for a PDF.
-const STORING: f64 = 120.0;
+
+const LAYERS: &str = "its clipped, masked or translucent groups";
 
 /// The most that painting one picture may take.
 #[derive(Clone, Copy)]
@@ -53,24 +54,20 @@ impl Allowance {
 }
 
 /// What has been counted so far. Counting stops once it is over the allowance.
-pub struct Cost {
+pub struct PaintCost {
     allowance: Allowance,
     steps: f64,
     steps_by_cause: BTreeMap<&'static str, f64>,
     bytes_held: f64,
     /// What took the memory over the allowance.
     memory_fault: Option<&'static str>,
-    /// Whether resvg would cut a filter's region short.
-    pub has_cut_filter: bool,
-    /// Whether resvg would panic on a filter whose region is not the size of its layer.
-    pub has_misfit_filter: bool,
 }
 
 /// The pixels that are being painted on.
 #[derive(Clone, Copy)]
 struct Surface {
     size: IntSize,
-    /// resvg cuts each layer to this.
+    /// resvg cuts the layer of a filter to this, and any other layer to the surface itself.
     reach: Rect,
 }
 
@@ -89,18 +86,18 @@ pub fn area(size: IntSize) -> f64 {
     f64::from(size.width()) * f64::from(size.height())
 }
 
-impl Cost {
-    /// Nothing counted yet.
-    pub fn new(allowance: Allowance) -> Self {
-        Self {
+impl PaintCost {
+    /// Counts the painting of a tree on a canvas of this size.
+    pub fn of(tree: &Tree, transform: Transform, size: IntSize, allowance: Allowance) -> Self {
+        let mut cost = Self {
             allowance,
             steps: 0.0,
             steps_by_cause: BTreeMap::new(),
             bytes_held: 0.0,
             memory_fault: None,
-            has_cut_filter: false,
-            has_misfit_filter: false,
-        }
+        };
+        cost.canvas(tree, transform, size);
+        cost
     }
 
     /// Whether it needs more work or memory than is allowed.
@@ -109,25 +106,18 @@ impl Cost {
     }
 
     /// What to blame, in words that follow "mostly for".
-    pub fn heaviest(&self) -> &'static str {
+    pub fn main_cause(&self) -> &'static str {
         let most = self.steps_by_cause.iter().max_by(|a, b| a.1.total_cmp(b.1));
         let most = most.map_or("its size", |(cause, _)| cause);
         self.memory_fault.unwrap_or(most)
     }
 
-    /// Counts the painting of nodes on a new canvas.
-    pub fn canvas(&mut self, nodes: &[Node], transform: Transform, size: IntSize) {
+    fn canvas(&mut self, tree: &Tree, transform: Transform, size: IntSize) {
         self.spend("its size", area(size) * LAYER);
         // The caller makes two more copies.
         self.holding("its size", 3.0 * area(size), |cost| {
-            cost.nodes(nodes, transform, Surface::canvas(size));
+            cost.nodes(tree.root().children(), transform, Surface::canvas(size));
         });
-    }
-
-    /// Counts a node that is painted alone and then stored.
-    pub fn part(&mut self, node: &Node, transform: Transform, size: IntSize) {
-        self.spend("its size", area(size) * STORING);
-        self.canvas(std::slice::from_ref(node), transform, size);
     }
 
     fn spend(&mut self, cause: &'static str, steps: f64) {
@@ -162,128 +152,92 @@ impl Cost {
     }
 
     fn group(&mut self, group: &Group, outer: Transform, on: Surface) {
-        const CAUSE: &str = "its clipped, masked or translucent groups";
         let transform = outer.pre_concat(group.transform());
         if !group.should_isolate() {
             return self.nodes(group.children(), transform, on);
         }
-        let Some(bounds) = self.layer_bounds(group, transform, on) else {
+        let Some((layer, transform)) = layer_for(group, transform, on) else {
             return;
         };
-        let shift = Transform::from_translate(-bounds.x() as f32, -bounds.y() as f32);
-        let transform = shift.pre_concat(transform);
-        let size = bounds.size();
-        let layer = Surface { size, ..on };
-        self.spend(CAUSE, area(size) * LAYER);
-        self.holding(CAUSE, area(size), |cost| {
+        self.spend(LAYERS, area(layer.size) * LAYER);
+        self.holding(LAYERS, area(layer.size), |cost| {
             cost.nodes(group.children(), transform, layer);
             for filter in group.filters() {
-                cost.filter(filter, transform, layer);
+                cost.filter(filter, transform, layer.size);
             }
             if let Some(clip) = group.clip_path() {
-                cost.cover(CLIP, Cover::Clip(clip), transform, layer);
+                cost.clip(clip, transform, layer);
             }
             if let Some(mask) = group.mask() {
-                cost.cover(MASK, Cover::Mask(mask), transform, layer);
+                cost.mask(mask, transform, layer);
             }
         });
     }
 
-    /// Where resvg puts a group's layer, rounded as it does.
-    fn layer_bounds(
-        &mut self,
-        group: &Group,
-        transform: Transform,
-        on: Surface,
-    ) -> Option<IntRect> {
-        let exact = group.layer_bounding_box().transform(transform)?;
-        let margin = if group.filters().is_empty() { 2.0 } else { 0.0 };
-        let wanted = Rect::from_xywh(
-            exact.x().floor() - margin,
-            exact.y().floor() - margin,
-            exact.width().ceil() + 2.0 * margin,
-            exact.height().ceil() + 2.0 * margin,
-        )?;
-        if !group.filters().is_empty() && wanted.round().is_none() {
-            self.has_misfit_filter = true;
-        }
-        let kept = wanted.intersect(&on.reach)?;
-        self.has_cut_filter |= !group.filters().is_empty() && kept != wanted;
-        kept.round()
-    }
-
-    fn cover(&mut self, rate: f64, cover: Cover, transform: Transform, layer: Surface) {
-        const CAUSE: &str = "its clipped, masked or translucent groups";
-        self.spend(CAUSE, area(layer.size) * rate);
-        self.holding(CAUSE, 1.5 * area(layer.size), |cost| match cover {
-            Cover::Clip(clip) => {
-                let inner = transform.pre_concat(clip.transform());
-                cost.nodes(clip.root().children(), inner, layer);
-                if let Some(next) = clip.clip_path() {
-                    cost.cover(rate, Cover::Clip(next), transform, layer);
-                }
-            }
-            Cover::Mask(mask) => {
-                cost.nodes(mask.root().children(), transform, layer);
-                if let Some(next) = mask.mask() {
-                    cost.cover(rate, Cover::Mask(next), transform, layer);
-                }
+    fn clip(&mut self, clip: &ClipPath, transform: Transform, layer: Surface) {
+        self.spend(LAYERS, area(layer.size) * CLIP);
+        self.holding(LAYERS, 1.5 * area(layer.size), |cost| {
+            let inner = transform.pre_concat(clip.transform());
+            cost.nodes(clip.root().children(), inner, layer);
+            if let Some(next) = clip.clip_path() {
+                cost.clip(next, transform, layer);
             }
         });
     }
 
-    fn filter(&mut self, filter: &Filter, transform: Transform, layer: Surface) {
-        let Some(region) = filter.rect().transform(transform) else {
-            return;
-        };
-        let width = region.width().ceil() as u32;
-        let height = region.height().ceil() as u32;
-        let region = IntSize::from_wh(width, height).unwrap_or(layer.size);
-        let pixels = area(region).max(area(layer.size));
-        self.spend("its filters", pixels * filter_cost::FILTER);
+    fn mask(&mut self, mask: &Mask, transform: Transform, layer: Surface) {
+        self.spend(LAYERS, area(layer.size) * MASK);
+        self.holding(LAYERS, 1.5 * area(layer.size), |cost| {
+            cost.nodes(mask.root().children(), transform, layer);
+            if let Some(next) = mask.mask() {
+                cost.mask(next, transform, layer);
+            }
+        });
+    }
 
-        // Each result is kept until the last is made.
-        let mut copies = 1.0;
-        for primitive in filter.primitives() {
-            let kind = primitive.kind();
-            let effect = filter_cost::of(kind, transform, region);
-            self.spend(effect.cause, pixels * effect.steps);
-            self.has_misfit_filter |= effect.needs_exact_region && region != layer.size;
-            copies += 1.0;
-            self.holding("its filters", (copies + effect.copies) * pixels, |cost| {
-                if let Kind::Image(image) = kind {
+    fn filter(&mut self, filter: &Filter, transform: Transform, layer: IntSize) {
+        let pixels = area(layer);
+        self.spend("its filters", pixels * FILTER);
+        // A few buffers are used in turn, and a result that is read later keeps one more.
+        let mut buffers = 5.0;
+        for (index, node) in filter.nodes().iter().enumerate() {
+            let (cause, steps) = effect_cost(&node.primitive, node.inputs.len());
+            self.spend(cause, pixels * steps);
+            let is_kept = |input: &&Input| matches!(input, Input::Result(at) if at + 1 < index);
+            buffers += node.inputs.iter().filter(is_kept).count() as f64;
+            self.holding("its filters", buffers * pixels, |cost| {
+                if let Primitive::Image(root) = &node.primitive {
                     let (across, down) = transform.get_scale();
                     let scale = Transform::from_scale(across, down);
-                    cost.nodes(image.root().children(), scale, Surface::canvas(region));
+                    cost.nodes(root.children(), scale, Surface::canvas(layer));
                 }
             });
         }
     }
 
     fn path(&mut self, path: &usvg::Path, transform: Transform, on: Surface) {
-        let outline = path_cost::Outline::of(path.data(), transform, on.size);
+        let measures = path_cost::PathMeasures::of(path.data(), transform, on.size);
         if let Some(fill) = path.fill() {
             let rate = self.paint(fill.paint(), fill.opacity().get(), transform, on);
-            self.spend("its many shapes", outline.filled(rate));
+            self.spend("its many shapes", measures.filled(rate));
         }
         if let Some(stroke) = path.stroke() {
             let rate = self.paint(stroke.paint(), stroke.opacity().get(), transform, on);
             self.spend(
                 "its many shapes",
-                outline.stroked(stroke.width().get(), rate),
+                measures.stroked(stroke.width().get(), rate),
             );
             let dashes = stroke.dasharray().unwrap_or_default();
-            self.spend("its dashes", outline.dashed(stroke.width().get(), dashes));
+            self.spend("its dashes", measures.dashed(stroke.width().get(), dashes));
         }
     }
 
     /// Counts the making of a paint, and gives the steps for each pixel that it is laid on.
     fn paint(&mut self, paint: &Paint, opacity: f32, transform: Transform, on: Surface) -> f64 {
-        let gradient = |stops: &[usvg::Stop]| GRADIENT + GRADIENT_STOP * stops.len() as f64;
         match paint {
             Paint::Color(_) => path_cost::solid(opacity == 1.0),
-            Paint::LinearGradient(linear) => gradient(linear.stops()),
-            Paint::RadialGradient(radial) => gradient(radial.stops()),
+            Paint::LinearGradient(linear) => path_cost::gradient(linear.stops().len()),
+            Paint::RadialGradient(radial) => path_cost::gradient(radial.stops().len()),
             Paint::Pattern(pattern) => {
                 self.tile(pattern, transform, on);
                 RESAMPLING
@@ -308,7 +262,7 @@ impl Cost {
     fn image(&mut self, image: &usvg::Image, transform: Transform, on: Surface) {
         const CAUSE: &str = "the pictures inside it";
         if let ImageKind::SVG(tree) = image.kind() {
-            return self.canvas(tree.root().children(), transform, on.size);
+            return self.canvas(tree, transform, on.size);
         }
         let stored = area(image.size().to_int_size());
         let shown = path_cost::pixels_within(image.bounding_box(), transform, on.size);
@@ -317,9 +271,53 @@ impl Cost {
     }
 }
 
-/// What hides part of a layer.
-#[derive(Clone, Copy)]
-enum Cover<'a> {
-    Clip(&'a ClipPath),
-    Mask(&'a Mask),
+/// The layer that resvg paints a group on, and the transform onto it. A filter's layer is not
+/// turned or skewed: that is done to its result.
+fn layer_for(group: &Group, mut transform: Transform, on: Surface) -> Option<(Surface, Transform)> {
+    let mut reach = on.reach;
+    let mut limit = on.size.to_int_rect(0, 0).to_rect();
+    if !group.filters().is_empty() {
+        let [across, down] = unit_lengths(transform);
+        let turn = Transform::from_row(
+            transform.sx,
+            transform.ky,
+            transform.kx,
+            transform.sy,
+            0.0,
+            0.0,
+        );
+        let unturn = turn.pre_scale(1.0 / across, 1.0 / down).invert()?;
+        transform = unturn.pre_concat(transform);
+        reach = reach.transform(unturn)?;
+        limit = reach;
+    }
+    let wanted = group.layer_bounding_box()?.transform(transform)?.to_rect();
+    let bounds: IntRect = wanted.outset(2.0, 2.0)?.intersect(&limit)?.round_out()?;
+    let shift = Transform::from_translate(-bounds.x() as f32, -bounds.y() as f32);
+    let layer = Surface {
+        size: bounds.size(),
+        reach: reach.transform(shift)?,
+    };
+    Some((layer, shift.pre_concat(transform)))
+}
+
+/// What to blame for a filter effect, and its steps for each pixel.
+fn effect_cost(effect: &Primitive<Group>, inputs: usize) -> (&'static str, f64) {
+    /// resvg ignores any further octaves.
+    const MOST_OCTAVES: i32 = 24;
+    match effect {
+        Primitive::GaussianBlur(_) => ("its blurs and shadows", 10.0),
+        Primitive::DropShadow(_) => ("its blurs and shadows", 20.0),
+        Primitive::ConvolveMatrix(convolve) => {
+            let cells = convolve.kernel.len() as f64;
+            ("the kernel of <feConvolveMatrix>", 10.0 + cells)
+        }
+        Primitive::Turbulence(noise) => {
+            let octaves = f64::from(noise.num_octaves.clamp(1, MOST_OCTAVES));
+            ("the octaves of <feTurbulence>", 10.0 + 15.0 * octaves)
+        }
+        Primitive::DiffuseLighting(_) | Primitive::SpecularLighting(_) => ("its filters", 30.0),
+        Primitive::Morphology(_) | Primitive::DisplacementMap(_) => ("its filters", 15.0),
+        _ => ("its filters", 5.0 * inputs.max(1) as f64),
+    }
 }

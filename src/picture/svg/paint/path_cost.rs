@@ -4,6 +4,7 @@ use resvg::tiny_skia::{IntSize, PathSegment, Point, Rect};
 use rustc_hash::FxHashSet;
 
 use super::cost::{Allowance, area};
+use crate::base::color::Paint;
 use crate::base::diag::{Result, error};
 use crate::base::geom::{Length, Transform, unit_lengths};
 use crate::frame::{Fingerprint, Frame, Image, Item, Path, Shape, bounds_of, rect_path};
@@ -25,24 +26,36 @@ pub fn solid(is_opaque: bool) -> f64 {
     if is_opaque { 0.4 } else { 4.0 }
 }
 
+/// Steps for each pixel of a gradient.
+pub fn gradient(stops: usize) -> f64 {
+    12.0 + 0.4 * stops as f64
+}
+
+fn rate(paint: &Paint) -> f64 {
+    match paint.as_solid() {
+        Some(color) => solid(color.alpha == 255),
+        None => gradient(paint.colors().count()),
+    }
+}
+
 /// The measures of a path in pixels, taken from its control points.
-pub struct Outline {
+pub struct PathMeasures {
     points: f64,
     length: f64,
     /// The rows of the canvas that its edges cross, each as often as it is crossed.
     rows: f64,
-    /// No less than the pixels inside it.
+    /// An upper bound on the pixels inside it.
     inside: f64,
     /// Pixels to a unit of the path.
     scale: f64,
     canvas: IntSize,
 }
 
-impl Outline {
+impl PathMeasures {
     /// Measures the path as it lies on a canvas.
     pub fn of(path: &Path, transform: Transform, canvas: IntSize) -> Self {
         let [across, down] = unit_lengths(transform);
-        let mut outline = Self {
+        let mut measures = Self {
             points: path.points().len() as f64,
             length: 0.0,
             rows: 0.0,
@@ -69,14 +82,14 @@ impl Outline {
                 PathSegment::Close => &[start],
             };
             for &next in corners {
-                outline.add_edge(placed(start), placed(at), placed(next));
+                measures.add_edge(placed(start), placed(at), placed(next));
                 at = next;
             }
         }
-        outline.inside = outline
+        measures.inside = measures
             .inside
             .min(pixels_within(path.bounds(), transform, canvas));
-        outline
+        measures
     }
 
     fn add_edge(&mut self, start: Point, from: Point, to: Point) {
@@ -127,7 +140,7 @@ pub fn pixels_within(bounds: Rect, transform: Transform, canvas: IntSize) -> f64
 
 /// Refuses a picture of plain shapes that would be too much work to paint on this canvas.
 pub fn check_shapes(picture: &Frame, transform: Transform, canvas: IntSize) -> Result<()> {
-    let mut counter = Counter {
+    let mut counter = ShapeCounter {
         canvas,
         steps: 0.0,
         bitmaps: FxHashSet::default(),
@@ -146,13 +159,13 @@ pub fn check_shapes(picture: &Frame, transform: Transform, canvas: IntSize) -> R
     Err(fault.hint("simplify it in a drawing program, or export the picture as a PNG"))
 }
 
-struct Counter {
+struct ShapeCounter {
     canvas: IntSize,
     steps: f64,
     bitmaps: FxHashSet<Fingerprint>,
 }
 
-impl Counter {
+impl ShapeCounter {
     fn items(&mut self, items: &[Item], transform: Transform) {
         for item in items {
             match item {
@@ -161,13 +174,13 @@ impl Counter {
                 Item::Group(group) => {
                     let inner = transform.pre_concat(group.transform);
                     if let Some(clip) = &group.clip {
-                        self.steps += Outline::of(&clip.path, inner, self.canvas).filled(CLIP);
+                        self.steps += PathMeasures::of(&clip.path, inner, self.canvas).filled(CLIP);
                     }
                     if group.opacity < 1.0
                         && let Some(area) = bounds_of(&group.items)
                     {
                         let layer = rect_path(area, Length::ZERO);
-                        self.steps += Outline::of(&layer, inner, self.canvas).filled(CLIP);
+                        self.steps += PathMeasures::of(&layer, inner, self.canvas).filled(CLIP);
                     }
                     self.items(&group.items, inner);
                 }
@@ -177,18 +190,18 @@ impl Counter {
     }
 
     fn shape(&mut self, shape: &Shape, transform: Transform) {
-        let outline = Outline::of(&shape.path, transform, self.canvas);
+        let measures = PathMeasures::of(&shape.path, transform, self.canvas);
         if let Some(fill) = &shape.fill {
-            self.steps += outline.filled(solid(fill.alpha() == 255));
+            self.steps += measures.filled(rate(fill));
         }
         if let Some(stroke) = &shape.stroke {
             let width = stroke.width.pt();
-            self.steps += outline.stroked(width, solid(stroke.paint.alpha() == 255));
-            self.steps += outline.dashed(width, &stroke.dashes);
+            self.steps += measures.stroked(width, rate(&stroke.paint));
+            self.steps += measures.dashed(width, &stroke.dashes);
         }
     }
 
-    /// Only copies count, as a bitmap's own size has a limit of its own.
+    /// Only a bitmap's second and later uses count, since its size has a limit of its own.
     fn image(&mut self, image: &Image) {
         if let Some(bitmap) = image.data::<Bitmap>()
             && !self.bitmaps.insert(image.fingerprint)

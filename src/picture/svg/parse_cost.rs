@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use resvg::usvg::roxmltree::{Document, Node};
 use rustc_hash::FxHashMap;
 
-use super::style::{Styles, href};
+use super::style::{SvgStyles, attribute, href, text_in};
 use crate::base::diag::{Diagnostic, Result, error};
 use crate::base::limits;
 
@@ -16,7 +16,7 @@ const ELEMENT: f64 = 5_000.0;
 const GRADIENT_STOP: f64 = 200.0;
 const ATTRIBUTE_BYTE: f64 = 4.0;
 const PATH_BYTE: f64 = 70.0;
-/// usvg outlines each stroke to find its bounds.
+/// Each stroke is outlined to find its bounds.
 const STROKED_PATH_BYTE: f64 = 150.0;
 const STROKE: f64 = 8_000.0;
 const LETTER: f64 = 40_000.0;
@@ -27,12 +27,12 @@ const LARGEST_ARC: f64 = 1e12;
 const MARKERS: [&str; 3] = ["marker-start", "marker-mid", "marker-end"];
 
 /// The work spent so far on an SVG and the pictures inside it.
-pub struct Budget {
+pub struct ParseBudget {
     name: String,
     steps_by_cause: Mutex<BTreeMap<&'static str, f64>>,
 }
 
-impl Budget {
+impl ParseBudget {
     /// Nothing spent yet on the file of this name.
     pub fn new(name: &str) -> Self {
         Self {
@@ -84,7 +84,7 @@ impl Budget {
 }
 
 /// Refuses what would overwhelm the XML parser itself.
-pub fn check_text(text: &str, budget: &Budget) -> Result<()> {
+pub fn check_text(text: &str, budget: &ParseBudget) -> Result<()> {
     if tag_depth(text) > limits::SVG_NESTING {
         return Err(budget.too_many_elements());
     }
@@ -110,7 +110,7 @@ fn tag_depth(text: &str) -> usize {
     deepest
 }
 
-/// No fewer than the bytes that the text's entities stand for.
+/// An upper bound on the bytes that the text's entities expand to.
 fn entity_bytes(text: &str) -> f64 {
     /// The parser follows this many entities within one.
     const NESTED: usize = 255;
@@ -132,14 +132,16 @@ fn entity_bytes(text: &str) -> f64 {
 }
 
 /// Counts each element as often as it is copied, by `<use>`, markers, patterns, masks and the like.
-pub fn check_elements(xml: &Document, styles: &Styles, budget: &Budget) -> Result<()> {
+/// Gives the steps that parsing the elements once takes.
+pub fn check_elements(xml: &Document, styles: &SvgStyles, budget: &ParseBudget) -> Result<f64> {
     let mut by_id: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for node in xml.descendants() {
-        if let Some(id) = node.attribute("id") {
-            by_id.entry(id).or_default().push(node);
+        // For some links usvg also takes an `id` that has a prefix.
+        for id in node.attributes().filter(|each| each.name() == "id") {
+            by_id.entry(id.value()).or_default().push(node);
         }
     }
-    let mut weigher = Weigher {
+    let mut counter = ElementCounter {
         styles,
         budget,
         by_id,
@@ -147,27 +149,30 @@ pub fn check_elements(xml: &Document, styles: &Styles, budget: &Budget) -> Resul
         references: 0.0,
         followed: Vec::new(),
     };
-    let context = Context {
+    let context = Inherited {
         copies: 1.0,
-        ..Context::default()
+        ..Inherited::default()
     };
-    weigher.element(xml.root_element(), context)
+    let before = budget.spent();
+    counter.element(xml.root_element(), context)?;
+    Ok(budget.spent() - before)
 }
 
-struct Weigher<'a, 'input> {
-    styles: &'a Styles<'a>,
-    budget: &'a Budget,
+struct ElementCounter<'a, 'input> {
+    styles: &'a SvgStyles<'a>,
+    budget: &'a ParseBudget,
     by_id: FxHashMap<&'a str, Vec<Node<'a, 'input>>>,
     /// How many there are once every `<use>` is copied out.
     elements: u64,
+    /// How many uses of gradients, clip paths and other definitions there have been.
     references: f64,
-    /// The definitions that are being weighed, outermost first.
+    /// The definitions that are being counted, outermost first.
     followed: Vec<Node<'a, 'input>>,
 }
 
 /// What an element gets from those around it.
 #[derive(Clone, Copy, Default)]
-struct Context<'a> {
+struct Inherited<'a> {
     copies: f64,
     depth: usize,
     fill: &'a str,
@@ -175,8 +180,8 @@ struct Context<'a> {
     markers: [&'a str; 3],
 }
 
-impl<'a, 'input> Weigher<'a, 'input> {
-    fn element(&mut self, node: Node<'a, 'input>, outer: Context<'a>) -> Result<()> {
+impl<'a, 'input> ElementCounter<'a, 'input> {
+    fn element(&mut self, node: Node<'a, 'input>, outer: Inherited<'a>) -> Result<()> {
         if self.followed.is_empty() {
             self.elements += 1;
         }
@@ -204,7 +209,7 @@ impl<'a, 'input> Weigher<'a, 'input> {
         Ok(())
     }
 
-    fn inherit(&self, node: Node<'a, 'input>, mut context: Context<'a>) -> Context<'a> {
+    fn inherit(&self, node: Node<'a, 'input>, mut context: Inherited<'a>) -> Inherited<'a> {
         let own = |name| {
             self.styles
                 .get(node, name)
@@ -218,7 +223,7 @@ impl<'a, 'input> Weigher<'a, 'input> {
         context
     }
 
-    fn own_steps(&self, node: Node, context: Context) -> f64 {
+    fn own_steps(&self, node: Node, context: Inherited) -> f64 {
         if node.has_tag_name("stop") {
             return GRADIENT_STOP + self.styles.steps_each;
         }
@@ -230,14 +235,16 @@ impl<'a, 'input> Weigher<'a, 'input> {
             steps += STROKE + path_bytes * STROKED_PATH_BYTE;
         }
         if node.has_tag_name("text") {
-            let texts = node.descendants().filter(Node::is_text);
-            let letters = texts.flat_map(|text| text.text().unwrap_or("").trim().chars());
-            steps += letters.count() as f64 * LETTER;
+            let words = text_in(node);
+            let letters = words
+                .split_whitespace()
+                .map(|word| word.chars().count() + 1);
+            steps += letters.sum::<usize>() as f64 * LETTER;
         }
         steps
     }
 
-    fn references(&mut self, node: Node<'a, 'input>, context: Context<'a>) -> Result<()> {
+    fn references(&mut self, node: Node<'a, 'input>, context: Inherited<'a>) -> Result<()> {
         let linked = href(node).and_then(|link| link.strip_prefix('#'));
         for target in linked.map(|id| self.targets(id)).unwrap_or_default() {
             match node.tag_name().name() {
@@ -259,23 +266,23 @@ impl<'a, 'input> Weigher<'a, 'input> {
             self.follow_all(end, context)?;
             if middle.contains("url(") {
                 let copies = context.copies * corners(node);
-                self.follow_all(middle, Context { copies, ..context })?;
+                self.follow_all(middle, Inherited { copies, ..context })?;
             }
         }
         Ok(())
     }
 
-    /// Of several elements with one id, usvg takes the first for some links and the last for others.
+    /// Where elements share an id, usvg takes the first for some links and the last for others.
     fn targets(&self, id: &str) -> Vec<Node<'a, 'input>> {
         match self.by_id.get(id).map(Vec::as_slice) {
-            Some(&[first, .., last]) => vec![first, last],
-            Some(only) => only.to_vec(),
+            Some(&[first, .., last]) if first != last => vec![first, last],
+            Some(only) => vec![only[0]],
             None => Vec::new(),
         }
     }
 
     /// Follows each `url(#id)` in a property's value.
-    fn follow_all(&mut self, value: &str, context: Context<'a>) -> Result<()> {
+    fn follow_all(&mut self, value: &str, context: Inherited<'a>) -> Result<()> {
         for link in value.split("url(").skip(1) {
             let link = link.split(')').next().unwrap_or(link);
             for target in self.targets(link.trim_matches([' ', '"', '\'', '#'])) {
@@ -285,7 +292,7 @@ impl<'a, 'input> Weigher<'a, 'input> {
         Ok(())
     }
 
-    fn follow(&mut self, definition: Node<'a, 'input>, user: Context<'a>) -> Result<()> {
+    fn follow(&mut self, definition: Node<'a, 'input>, user: Inherited<'a>) -> Result<()> {
         if self.followed.contains(&definition) {
             return self.cycle(definition);
         }
@@ -296,10 +303,10 @@ impl<'a, 'input> Weigher<'a, 'input> {
             .spend("its many gradients or clip paths", steps)?;
 
         // A definition takes its style from where it stands, not from what uses it.
-        let mut context = Context {
+        let mut context = Inherited {
             copies: user.copies,
             depth: user.depth,
-            ..Context::default()
+            ..Inherited::default()
         };
         let ancestors: Vec<_> = definition.ancestors().skip(1).collect();
         for &ancestor in ancestors.iter().rev() {
@@ -311,16 +318,16 @@ impl<'a, 'input> Weigher<'a, 'input> {
         Ok(())
     }
 
-    /// usvg breaks only the simplest cycles, and follows any other for ever.
+    /// usvg would drop one link of a cycle in silence. That is harmless only in the simplest ones.
     fn cycle(&self, definition: Node) -> Result<()> {
         let tag = definition.tag_name().name();
         let is_direct = self.followed.last() == Some(&definition);
-        let is_broken = match tag {
+        let is_harmless = match tag {
             "marker" => true,
             "clipPath" | "mask" | "linearGradient" | "radialGradient" => is_direct,
             _ => false,
         };
-        if is_broken {
+        if is_harmless {
             return Ok(());
         }
         let name = &self.budget.name;
@@ -341,7 +348,7 @@ fn is_shape(node: Node) -> bool {
 }
 
 fn path_data<'a>(node: Node<'a, '_>) -> &'a str {
-    let data = node.attribute("d").or_else(|| node.attribute("points"));
+    let data = attribute(node, "d").or_else(|| attribute(node, "points"));
     data.unwrap_or("")
 }
 
@@ -349,13 +356,13 @@ fn path_data<'a>(node: Node<'a, '_>) -> &'a str {
 fn largest_arc(node: Node) -> f64 {
     use svgtypes::PathSegment::*;
     if node.has_tag_name("circle") || node.has_tag_name("ellipse") {
-        let radii = ["r", "rx", "ry"].map(|name| node.attribute(name)?.parse().ok());
+        let radii = ["r", "rx", "ry"].map(|name| attribute(node, name)?.parse().ok());
         let radii = radii.into_iter().flatten();
         return radii.fold(0.0, |most, radius: svgtypes::Length| {
             radius.number.max(most)
         });
     }
-    let data = node.attribute("d").filter(|data| data.contains(['a', 'A']));
+    let data = attribute(node, "d").filter(|data| data.contains(['a', 'A']));
     let mut largest = 0.0_f64;
     for segment in svgtypes::PathParser::from(data.unwrap_or("")).flatten() {
         let reach = match segment {
