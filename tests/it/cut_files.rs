@@ -66,7 +66,7 @@ fn bounds(polyline: &[Vertex], page_height: f64) -> [f64; 4] {
 
 /// The SVG's only path, in millimetres.
 fn only_path(svg: &str) -> tiny_skia::Path {
-    let tree = usvg::Tree::from_str(svg, &usvg::Options::default()).unwrap();
+    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &Default::default()).unwrap();
     let mut group = tree.root();
     while let [usvg::Node::Group(inner)] = group.children() {
         group = inner;

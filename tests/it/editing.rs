@@ -99,7 +99,7 @@ fn contents(folder: &Folder) -> BTreeMap<PathBuf, Vec<u8>> {
 /// One of the page's pictures, as a browser would show it.
 fn seen(editor: &Editor, picture: &Value, pixels_per_mm: f32) -> RgbImage {
     let svg = editor.get(picture["url"].as_str().unwrap()).body;
-    let tree = usvg::Tree::from_data(&svg, &usvg::Options::default()).unwrap();
+    let tree = usvg::Tree::from_data(&svg, &usvg::Options::default(), &Default::default()).unwrap();
     let scale = pixels_per_mm * 25.4 / 72.0;
     let size = tree.size().to_int_size().scale_by(scale).unwrap();
     let mut canvas = tiny_skia::Pixmap::new(size.width(), size.height()).unwrap();

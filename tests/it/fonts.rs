@@ -316,11 +316,11 @@ fn text_in_an_svg_can_use_a_font_of_the_deck() {
 }
 
 #[test]
-fn a_variable_font_in_an_svg_is_noted_when_its_default_weight_is_not_the_one_asked_for() {
+fn a_variable_font_in_an_svg_has_the_weight_that_is_asked_for() {
     let folder = svg_deck_in(&TestFont::variable());
     folder.edit("a.svg", "<text", "<text font-weight='700'");
-    let run = folder.run("check --strict").ok();
-    run.says(&["variable font", "not 700"]);
+    assert_quiet(folder.run("check"));
+    assert_bars(&folder, 700);
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn two_backs(red: usize, blue: usize) -> Folder {
 
 /// The top left corner, in dots, of each poker card in a cut file.
 fn corners(svg: &str) -> Vec<[i64; 2]> {
-    let tree = resvg::usvg::Tree::from_str(svg, &Default::default()).unwrap();
+    let tree = resvg::usvg::Tree::from_str(svg, &Default::default(), &Default::default()).unwrap();
     let mut points = Vec::new();
     add_outlines(tree.root(), &mut points);
     let to_dots = |pixels: f32| (f64::from(pixels) * 25.4 / 96.0 * DOTS).round() as i64;
