@@ -120,7 +120,7 @@ fn fonts<'a>(census: &'a Census) -> Result<Vec<Subset<'a>>> {
     census.fonts.par_iter().map(Subset::new).collect()
 }
 
-/// If several images fail, the error is that of the first in the document, on any number of threads.
+/// If several images fail, the error is always that of the first in the document.
 fn each_image<T: Send>(
     census: &Census,
     progress: &Progress,
