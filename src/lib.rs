@@ -3,8 +3,12 @@
 //!
 //! docs/architecture.md gives the stages and the order in which modules may import each other.
 
+// WebAssembly has the engine alone, and no front that calls it.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+
 mod base;
 mod check;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod compile;
 mod data;
@@ -22,4 +26,5 @@ mod play;
 mod source;
 mod studio;
 
+#[cfg(not(target_family = "wasm"))]
 pub use cli::run;
