@@ -10,12 +10,12 @@ use super::options::quoted;
 use super::{Options, Row};
 use crate::base::diag::{Diagnostic, Report, Result, Span, did_you_mean, error, note, plural};
 
-/// Two tables side by side repeat every heading.
+/// How many repeated headings are reported. Two tables side by side repeat them all.
 const REPORTED_REPEATS: usize = 20;
 
 /// A column with a heading.
 pub struct Column {
-    /// As the file writes it.
+    /// The heading as the file writes it.
     pub heading: String,
     /// Its name in `columns`, or else its heading: trimmed, in lower case, with `_` for spaces.
     pub name: Arc<str>,
@@ -47,6 +47,7 @@ impl Rename {
         self.names.iter().flatten().any(|it| field_name(it) == name)
     }
 
+    /// Places the fault at this key.
     fn blame(&self, fault: Diagnostic) -> Diagnostic {
         let span = self.span.clone();
         Diagnostic { span, ..fault }
@@ -158,11 +159,8 @@ fn repetition(column: &Column, headings: &Row, options: &Options) -> Diagnostic 
 /// The line that tells apart `count` columns with one heading.
 fn numbering(heading: &str, count: usize, options: &Options) -> String {
     let name = field_name(heading);
-    let mut names = vec![name.clone()];
-    for number in 2..=count {
-        names.push(format!("{name}_{number}"));
-    }
-    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let later = Vec::from_iter((2..=count).map(|number| format!("{name}_{number}")));
+    let names = Vec::from_iter([&name].into_iter().chain(&later).map(String::as_str));
     options.line_renaming(heading, &names)
 }
 
@@ -183,12 +181,8 @@ pub fn supplied(rows: &mut [Row], options: &Options, span: &Span, report: &Repor
         if let Some((index, cell)) = row.filled().find(|(index, _)| *index >= count) {
             let hint = "add a heading for each column, or \"\" to leave one out; in a CSV file, \
                         put \"quotes\" round text that has a comma in it";
-            let fault = error!(
-                BadRow,
-                "{given}, and `{}` is in column {}",
-                cell.trim(),
-                index + 1
-            );
+            let (cell, column) = (cell.trim(), index + 1);
+            let fault = error!(BadRow, "{given}, and `{cell}` is in column {column}");
             return Err(fault.at(&row.span(span, index)).hint(hint));
         }
         for (cell, heading) in row.cells.iter_mut().zip(options.headings) {
@@ -198,15 +192,12 @@ pub fn supplied(rows: &mut [Row], options: &Options, span: &Span, report: &Repor
         }
     }
 
-    // A workbook's rows have no end, so there only the longest can tell.
+    // A workbook's rows have no width of their own, so that of the longest stands in.
     let longest = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     let width = |row: &Row| row.width.unwrap_or(longest);
     if let Some(row) = rows.iter().find(|row| width(row) < count) {
-        let fault = note!(
-            BadRow,
-            "{given}, and this row has {}",
-            plural(width(row), "cell")
-        );
+        let cells = plural(width(row), "cell");
+        let fault = note!(BadRow, "{given}, and this row has {cells}");
         let hint = "the last columns are taken to be empty. If that is wrong, add the cells, \
                     mend `headings`, or name the file's `separator`";
         report.push(fault.at(&row.span(span, 0)).hint(hint));

@@ -1,21 +1,19 @@
 //! CSV and TSV, with whichever separator the file uses.
 
 use super::faults::is_error_value;
-use super::grid::Grid;
+use super::grid::CellGrid;
 use super::headings::{self, TITLE_ROWS};
 use super::{Options, Row};
 use crate::base::diag::{Diagnostic, Result, Span, error};
 
 /// The file's rows. `tabs_first` makes a tab the separator where the headings leave it open.
-pub fn read(text: &str, tabs_first: bool, options: &Options, span: &Span) -> Result<Grid> {
-    let separator = match options.separator {
-        Some(given) => single_byte(given)?,
-        None => separator(text, tabs_first, options),
-    };
+pub fn read(text: &str, tabs_first: bool, options: &Options, span: &Span) -> Result<CellGrid> {
+    let given = options.separator.map(single_byte).transpose()?;
+    let separator = given.unwrap_or_else(|| separator(text, tabs_first, options));
     if let Some((row, column)) = stray_quote(text.as_bytes(), separator) {
         return Err(unclosed_quote().at(&span.cell(row, column)));
     }
-    let mut grid = Grid::default();
+    let mut grid = CellGrid::default();
     for row in rows(text, separator) {
         for (index, cell) in row.cells.iter().enumerate() {
             if is_error_value(cell) {
@@ -36,7 +34,7 @@ pub fn sample(text: &str, tabs_first: bool, options: &Options) -> Vec<Row> {
 
 /// The rows of a file in which `#` starts a comment, where `above` lines come before the text.
 pub fn commented_rows(text: &str, separator: u8, above: usize, span: &Span) -> Result<Vec<Row>> {
-    let mut grid = Grid::default();
+    let mut grid = CellGrid::default();
     let mut line = above + 1;
     let mut rest = text;
     while !rest.is_empty() {
@@ -59,7 +57,7 @@ pub fn commented_rows(text: &str, separator: u8, above: usize, span: &Span) -> R
     Ok(grid.rows)
 }
 
-/// Whether pairs are quoted as a program quotes them, and not just where someone speaks.
+/// Whether terms and answers are quoted as in CSV, and not only where their text quotes speech.
 pub fn has_quoting(text: &str, separator: &str) -> bool {
     let Ok(byte) = single_byte(separator) else {
         return false;
@@ -77,11 +75,8 @@ pub fn single_byte(separator: &str) -> Result<u8> {
     match separator.as_bytes() {
         [byte] if !b"\"\n".contains(byte) => Ok(*byte),
         _ => {
-            let fault = error!(
-                InvalidValue,
-                "`{}` cannot part quoted cells",
-                separator.escape_debug()
-            );
+            let separator = separator.escape_debug();
+            let fault = error!(InvalidValue, "`{separator}` cannot part quoted cells");
             Err(fault.hint("give one character such as \";\", or write format = \"quizlet\""))
         }
     }
@@ -102,9 +97,9 @@ fn separator(text: &str, tabs_first: bool, options: &Options) -> u8 {
     let usual = separators[3];
     let is_possible = |separator: &u8| *separator == usual || text.as_bytes().contains(separator);
     let sampled = options.heading_row.unwrap_or(TITLE_ROWS);
-    let likeness = |separator: &u8| {
+    let score = |separator: &u8| {
         let sample: Vec<Row> = rows(text, *separator).take(sampled).collect();
-        headings::find(&sample, options).map(|(_, likeness)| likeness)
+        headings::find(&sample, options).map(|(_, score)| score)
     };
     let possible = separators.into_iter().filter(is_possible);
     if !options.headings.is_empty() {
@@ -116,7 +111,7 @@ fn separator(text: &str, tabs_first: bool, options: &Options) -> u8 {
         };
         return possible.max_by_key(fit).unwrap_or(usual);
     }
-    possible.max_by_key(likeness).unwrap_or(usual)
+    possible.max_by_key(score).unwrap_or(usual)
 }
 
 /// The rows that have something in them.

@@ -2,28 +2,25 @@
 
 use calamine::{Data, SheetType, SheetVisible};
 
-use super::format::Format;
-use super::grid::{Grid, Position};
-use super::losses::Loss;
+use super::grid::{CellGrid, Position};
+use super::number_format::CellFormat;
+use super::omissions::Omission;
 use super::workbook::Tab;
 use crate::base::diag::Result;
 use crate::source::plain_line_ends;
 
 /// The tabs that hold cells.
 pub fn tabs(sheets: &[calamine::Sheet]) -> Vec<Tab> {
-    let with_cells = sheets
-        .iter()
-        .filter(|sheet| sheet.typ == SheetType::WorkSheet);
-    with_cells
-        .map(|sheet| Tab {
-            name: sheet.name.clone(),
-            is_visible: sheet.visible == SheetVisible::Visible,
-        })
-        .collect()
+    let has_cells = |sheet: &&calamine::Sheet| sheet.typ == SheetType::WorkSheet;
+    let tab = |sheet: &calamine::Sheet| Tab {
+        name: sheet.name.clone(),
+        is_visible: sheet.visible == SheetVisible::Visible,
+    };
+    sheets.iter().filter(has_cells).map(tab).collect()
 }
 
 /// Adds a cell as Excel shows it.
-pub fn add(grid: &mut Grid, position: Position, data: Data, format: &Format) -> Result<()> {
+pub fn add(grid: &mut CellGrid, position: Position, data: Data, format: &CellFormat) -> Result<()> {
     let text = match data {
         Data::Float(number) => return add_number(grid, position, number, format),
         Data::Int(number) => return add_number(grid, position, number as f64, format),
@@ -41,14 +38,19 @@ pub fn add(grid: &mut Grid, position: Position, data: Data, format: &Format) -> 
     grid.add(position, text)
 }
 
-fn add_number(grid: &mut Grid, position: Position, number: f64, format: &Format) -> Result<()> {
+fn add_number(
+    grid: &mut CellGrid,
+    position: Position,
+    number: f64,
+    format: &CellFormat,
+) -> Result<()> {
     if let Some(code) = &format.unsupported {
         grid.unformatted
             .get_or_insert_with(|| (position, code.clone()));
     }
     let text = format.number(number);
     if is_spelt_by_locale(&text, format) {
-        grid.losses.add(Loss::Locale, position);
+        grid.omissions.add(Omission::Locale, position);
     }
     if format.is_date() {
         grid.add(position, text)
@@ -58,7 +60,7 @@ fn add_number(grid: &mut Grid, position: Position, number: f64, format: &Format)
 }
 
 /// Whether Excel would show it otherwise in another language: a month's name, or a decimal point.
-fn is_spelt_by_locale(shown: &str, format: &Format) -> bool {
+fn is_spelt_by_locale(shown: &str, format: &CellFormat) -> bool {
     if format.is_date() {
         return shown.contains(|letter: char| letter.is_ascii_lowercase());
     }

@@ -1,11 +1,11 @@
 //! Finds what would print wrongly in a sheet's rows: failed formulas, totals, hidden rows.
 
-use super::grid::{Grid, NO_VALUE, Position};
+use super::grid::{CellGrid, NO_VALUE, Position};
 use super::headings::field_name;
 use super::{Column, Options, Row, Sheet};
 use crate::base::diag::{Diagnostic, Report, Result, Span, error, list, note, warning};
 
-/// One broken reference can fail a whole column.
+/// How many failed formulas are reported. One broken reference can fail a whole column.
 const REPORTED_FORMULAS: usize = 5;
 
 /// What Excel, LibreOffice and Google Sheets show for a failed formula, a language to a line.
@@ -26,7 +26,7 @@ const ERROR_VALUES: &[&str] = &[
 
 /// Whether the text is what a spreadsheet shows for a failed formula.
 pub fn is_error_value(cell: &str) -> bool {
-    // The space is that of "name, text". One after the value marks it as meant.
+    // A space before it may belong to the comma. A space after it marks the text as meant.
     let cell = cell.trim_start();
     if cell.starts_with('#') {
         return ERROR_VALUES.contains(&cell);
@@ -41,13 +41,13 @@ pub fn is_error_value(cell: &str) -> bool {
 pub fn check_formulas(
     sheet: &Sheet,
     headings: &Row,
-    grid: &Grid,
+    grid: &CellGrid,
     options: &Options,
     report: &Report,
 ) -> Result<()> {
     let is_dropped = |index: usize| {
         let is_headed = index < options.headings.len() || !headings.cell(index).trim().is_empty();
-        is_headed && (sheet.columns.binary_search_by_key(&index, |it| it.index)).is_err()
+        is_headed && !sheet.reads_column(index)
     };
     let mut faults: Vec<Diagnostic> = (grid.failures.iter())
         .filter(|((_, column), _)| !is_dropped(*column as usize))
@@ -78,12 +78,12 @@ fn cell_span(span: &Span, (row, column): Position) -> Span {
 }
 
 /// Reports whatever else is wrong with the rows, or may be.
-pub fn check(sheet: &Sheet, headings: &Row, grid: &Grid, options: &Options, report: &Report) {
+pub fn check(sheet: &Sheet, headings: &Row, grid: &CellGrid, options: &Options, report: &Report) {
     report.extend(stray_cell(sheet, headings));
     report.extend(repeated_headings(sheet, headings));
     report.extend(totals_row(sheet));
     report.extend(unformatted_cell(sheet, grid));
-    report.extend(grid.losses.notes(sheet, options));
+    report.extend(grid.omissions.notes(sheet, options));
     if options.hidden.is_none() {
         report.extend(hidden_rows(sheet, grid, options));
         report.extend(hidden_columns(sheet, grid, options));
@@ -91,17 +91,14 @@ pub fn check(sheet: &Sheet, headings: &Row, grid: &Grid, options: &Options, repo
 }
 
 fn stray_cell(sheet: &Sheet, headings: &Row) -> Option<Diagnostic> {
-    for row in &sheet.rows {
-        for (index, cell) in row.filled() {
-            if headings.cell(index).trim().is_empty() {
-                let hint = "give the column a heading; in a CSV file, put \"quotes\" round text \
-                            that has a comma in it";
-                let stray = error!(BadRow, "the cell `{}` has no column heading", cell.trim());
-                return Some(stray.at(&sheet.span.cell(row.number, index + 1)).hint(hint));
-            }
-        }
-    }
-    None
+    sheet.rows.iter().find_map(|row| {
+        let is_unheaded = |(index, _): &(usize, &str)| headings.cell(*index).trim().is_empty();
+        let (index, cell) = row.filled().find(is_unheaded)?;
+        let hint = "give the column a heading; in a CSV file, put \"quotes\" round text that has a \
+                    comma in it";
+        let stray = error!(BadRow, "the cell `{}` has no column heading", cell.trim());
+        Some(stray.at(&sheet.span.cell(row.number, index + 1)).hint(hint))
+    })
 }
 
 /// Two tables pasted together would give a card called "Name".
@@ -147,7 +144,7 @@ fn number(row: &Row, column: &Column) -> Option<f64> {
     shown.or(row.stored(column.index))
 }
 
-fn unformatted_cell(sheet: &Sheet, grid: &Grid) -> Option<Diagnostic> {
+fn unformatted_cell(sheet: &Sheet, grid: &CellGrid) -> Option<Diagnostic> {
     let (position, code) = grid.unformatted.as_ref()?;
     let fault = note!(
         NumberFormat,
@@ -157,7 +154,7 @@ fn unformatted_cell(sheet: &Sheet, grid: &Grid) -> Option<Diagnostic> {
     Some(fault.at(&cell_span(&sheet.span, *position)).hint(hint))
 }
 
-fn hidden_rows(sheet: &Sheet, grid: &Grid, options: &Options) -> Option<Diagnostic> {
+fn hidden_rows(sheet: &Sheet, grid: &CellGrid, options: &Options) -> Option<Diagnostic> {
     let mut numbers: Vec<usize> = sheet.rows.iter().map(|row| row.number).collect();
     numbers.retain(|number| grid.hidden.has_row(*number));
     let span = sheet.span.cell(*numbers.first()?, 1);
@@ -173,7 +170,7 @@ fn hidden_rows(sheet: &Sheet, grid: &Grid, options: &Options) -> Option<Diagnost
     Some(fault.at(&span).hint(hint))
 }
 
-fn hidden_columns(sheet: &Sheet, grid: &Grid, options: &Options) -> Option<Diagnostic> {
+fn hidden_columns(sheet: &Sheet, grid: &CellGrid, options: &Options) -> Option<Diagnostic> {
     let is_noted =
         |column: &&Column| grid.hidden.has_column(column.index) && options.expects(&column.name);
     let columns: Vec<&Column> = sheet.columns.iter().filter(is_noted).collect();
@@ -183,9 +180,6 @@ fn hidden_columns(sheet: &Sheet, grid: &Grid, options: &Options) -> Option<Diagn
         "if that is right, write {}; if not, give them other headings",
         options.line_with("hidden = \"read\"")
     );
-    Some(
-        note!(HiddenCells, "hidden columns are used too: {names}")
-            .at(span)
-            .hint(hint),
-    )
+    let fault = note!(HiddenCells, "hidden columns are used too: {names}");
+    Some(fault.at(span).hint(hint))
 }

@@ -1,189 +1,190 @@
-//! Excel's number formats. Someone who typed 25%, 007 or 1:30 has stored a number and a format.
+//! The kinds of text file that hold cards, and how one is told from another.
 
-use ssfmt::ast::FormatPart;
-use ssfmt::{DateSystem, FormatOptions, NumberFormat};
+use super::headings::{self, field_name};
+use super::options::word_for;
+use super::{Options, Row, anki, delimited, json, lines};
+use crate::base::diag::{Diagnostic, Result, error, note};
+use crate::source::Choice;
 
-use crate::source::decimal;
+/// What flash cards are headed with, besides the fields that the deck knows.
+const HEADINGS: [&str; 7] = [
+    "front",
+    "term",
+    "definition",
+    "question",
+    "answer",
+    "word",
+    "meaning",
+];
 
-/// ssfmt loses a `General` that follows a literal, and shows the number for an empty section. It is
-/// given these private characters in their place.
-const GENERAL: char = '\u{e000}';
-const NOTHING: char = '\u{e001}';
-
-/// Each computer shows the default date in its own way, so this is the one that all can read.
-const DATE: &str = "yyyy\\-mm\\-dd";
-const DATE_AND_TIME: &str = "yyyy\\-mm\\-dd h:mm";
-
-/// How a cell shows its value.
-#[derive(Default)]
-pub struct Format {
-    /// `None` for General.
-    pattern: Option<NumberFormat>,
-    options: FormatOptions,
-    /// The format's code, if it cannot be followed and a plainer one stands in for it.
-    pub unsupported: Option<String>,
+/// How a file is laid out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    /// Rows and columns: CSV, TSV or a workbook.
+    Table,
+    /// JSON or JSON Lines.
+    Json,
+    Anki,
+    /// A term and its answer in each row, with no quoting.
+    Quizlet,
+    /// One card a line.
+    List,
 }
 
-impl Format {
-    /// The format with this number. `code` is the workbook's own definition, if it gives one.
-    pub fn new(id: u32, code: Option<&str>, counts_from_1904: bool) -> Self {
-        let code = match id {
-            14 => DATE,
-            22 => DATE_AND_TIME,
-            _ => code.or(built_in(id)).unwrap_or_default(),
-        };
-        let mut format = Self::default();
-        if counts_from_1904 {
-            format.options.date_system = DateSystem::Date1904;
-        }
-        if code.is_empty() || code == "@" || code.eq_ignore_ascii_case("general") {
-            return format;
-        }
-        format.pattern = NumberFormat::parse(&with_stand_ins(code)).ok();
-        // Excel stops at thousandths of a second, and many more digits overflow in ssfmt.
-        let is_too_fine = code.contains(".0000");
-        if format.is_date() && (is_too_fine || has_foreign_names(code)) {
-            format.pattern = NumberFormat::parse(DATE).ok();
-            format.unsupported = Some(code.to_owned());
-        } else if format.pattern.is_none() {
-            format.unsupported = Some(code.to_owned());
-        }
-        format
-    }
+impl Choice for Kind {
+    const WHAT: &'static str = "format";
+    const WORDS: &'static [(&'static str, Self)] = &[
+        ("table", Self::Table),
+        ("json", Self::Json),
+        ("anki", Self::Anki),
+        ("quizlet", Self::Quizlet),
+        ("list", Self::List),
+    ];
+}
 
-    /// Whether it shows a date, a time or a duration.
-    pub fn is_date(&self) -> bool {
-        self.pattern
-            .as_ref()
-            .is_some_and(NumberFormat::is_date_format)
-    }
-
-    /// A number as the cell shows it, without the padding that lines a column up.
-    pub fn number(&self, number: f64) -> String {
-        /// The day after 9999-12-31, where Excel's calendar ends.
-        const END_OF_DATES: f64 = 2_958_466.0;
-        let Some(pattern) = &self.pattern else {
-            return general(number);
-        };
-        if self.is_date() && number.abs() >= END_OF_DATES {
-            return general(number);
-        }
-        let mut shown = pattern.format(number, &self.options);
-        if shown.contains(GENERAL) {
-            shown = shown.replace(GENERAL, &general(number.abs()));
-            // A second section is for negative numbers, and spells their sign itself.
-            if number < 0.0 && (pattern.sections().len() == 1 || pattern.has_condition()) {
-                shown.insert(0, '-');
+impl Kind {
+    /// Refuses an option that means nothing for this kind.
+    pub(super) fn check(self, options: &Options) -> Result<()> {
+        use Kind::{Anki, Json, List, Quizlet, Table};
+        let check = |key: &str, is_set: bool, kinds: &[Self]| {
+            if !is_set || kinds.contains(&self) {
+                return Ok(());
             }
-        }
-        shown.replace(NOTHING, "").trim().to_owned()
-    }
-
-    /// Text as the cell shows it: `Sir Kay` for `Kay` in the format `"Sir "@`.
-    pub fn text(&self, text: String) -> String {
-        let sections = self.pattern.as_ref().map(NumberFormat::sections);
-        let last = sections.and_then(<[_]>::last);
-        let Some(section) = last.filter(|section| section.has_text_placeholder()) else {
-            return text;
+            let (format, other) = (word_for(self), word_for(kinds[0]));
+            let fault = error!(Conflict, "`{key}` has no use in the format {format}");
+            Err(fault.hint(format!("remove it, or write format = {other}")))
         };
-        let mut shown = String::new();
-        for part in &section.parts {
-            match part {
-                FormatPart::TextPlaceholder => shown += &text,
-                FormatPart::Literal(words) | FormatPart::EscapedLiteral(words) => shown += words,
-                _ => {}
-            }
+        let (cells, rows) = (options.separator, options.row_separator);
+        check("key", options.key.is_some(), &[Json])?;
+        check("heading_row", options.heading_row.is_some(), &[Table])?;
+        check("separator", cells.is_some(), &[Table, Anki, Quizlet])?;
+        check("row_separator", rows.is_some(), &[Quizlet, List])
+    }
+}
+
+/// The kind of a text file, with a note if it could as well be another.
+pub fn guess(text: &str, extension: &str, options: &Options) -> (Kind, Option<Diagnostic>) {
+    match options.format.or_else(|| evident(text, extension, options)) {
+        Some(kind) => (kind, None),
+        None => guess_unheaded(text, options),
+    }
+}
+
+/// The kind, where there is no doubt of it. Whatever can give named cards as a table is one.
+fn evident(text: &str, extension: &str, options: &Options) -> Option<Kind> {
+    let has_json_name = ["json", "jsonl", "ndjson"].contains(&extension);
+    if options.key.is_some() || json::is_json(text, has_json_name) {
+        return Some(Kind::Json);
+    }
+    if options.heading_row.is_some() {
+        return Some(Kind::Table);
+    }
+    if let Some(notes) = anki::after_header(text) {
+        let first = delimited::sample(notes, true, options).into_iter().next();
+        let reads_sides = options.reads.contains(&"name") || options.reads.contains(&"answer");
+        let is_headed = first.is_some_and(|row| names_cards(&row, options))
+            || (options.is_named && !reads_sides);
+        return Some(if is_headed { Kind::Table } else { Kind::Anki });
+    }
+    if options.row_separator.is_none() && is_table(text, extension, options) {
+        return Some(Kind::Table);
+    }
+    has_json_name.then_some(Kind::Json)
+}
+
+fn is_table(text: &str, extension: &str, options: &Options) -> bool {
+    if options.separator.is_some_and(|it| it.len() > 1) {
+        return false;
+    }
+    if ["csv", "tsv"].contains(&extension) {
+        return true;
+    }
+    match options.headings.len() {
+        0 => {}
+        1 => return false,
+        2 if options.separator.is_some() => return false,
+        // Only a table's quotes can keep a comma within a cell.
+        2 => {
+            let likely = lines::likely_separator(text, options);
+            return likely.is_none_or(|separator| [",", ";"].contains(&separator));
         }
-        shown
+        _ => return true,
     }
-}
-
-/// The formats that a workbook may use by their numbers alone.
-fn built_in(id: u32) -> Option<&'static str> {
-    match id {
-        5 | 6 => Some("\"$\"#,##0_);(\"$\"#,##0)"),
-        7 | 8 => Some("\"$\"#,##0.00_);(\"$\"#,##0.00)"),
-        // The default dates and times of East Asian locales.
-        27..=31 | 34..=36 | 50..=58 => Some(DATE),
-        32 => Some("h:mm"),
-        33 => Some("h:mm:ss"),
-        41 => Some("#,##0;(#,##0);\"-\""),
-        42 => Some("\"$\"#,##0;\"$\"(#,##0);\"$-\""),
-        43 => Some("#,##0.00;(#,##0.00);\"-\""),
-        44 => Some("\"$\"#,##0.00;\"$\"(#,##0.00);\"$-\""),
-        47 => Some("mm:ss.0"),
-        _ => ssfmt::format_code_from_id(id),
-    }
-}
-
-/// A number with no format. A fraction is rounded to ten digits, and a long number keeps all of its.
-fn general(number: f64) -> String {
-    if number.fract() == 0.0 || !(1e-4..1e9).contains(&number.abs()) {
-        return decimal(number);
-    }
-    ssfmt::format_default(number, "General").unwrap_or_else(|_| decimal(number))
-}
-
-/// The code with [`GENERAL`] and [`NOTHING`] written in.
-fn with_stand_ins(code: &str) -> String {
-    let mut sections = vec![String::new()];
-    let mut rest = code;
-    while let Some(token) = first_token(rest) {
-        rest = &rest[token.len()..];
-        let last = sections.len() - 1;
-        if token == ";" {
-            sections.push(String::new());
-        } else if token.eq_ignore_ascii_case("general") {
-            sections[last] += &format!("\"{GENERAL}\"");
-        } else {
-            sections[last] += token;
-        }
-    }
-    for section in &mut sections {
-        if section.is_empty() || section == "\"\"" {
-            *section = format!("\"{NOTHING}\"");
-        }
-    }
-    sections.join(";")
-}
-
-/// The start of a code: a quoted or bracketed run, an escape, `General`, or one character.
-fn first_token(code: &str) -> Option<&str> {
-    let mut characters = code.chars();
-    let first = characters.next()?;
-    let through = |close: char| code[1..].find(close).map_or(code.len(), |at| at + 2);
-    let length = match first {
-        '"' => through('"'),
-        '[' => through(']'),
-        '\\' | '_' | '*' => 1 + characters.next().map_or(0, char::len_utf8),
-        _ if code
-            .get(..7)
-            .is_some_and(|word| word.eq_ignore_ascii_case("general")) =>
-        {
-            7
-        }
-        _ => first.len_utf8(),
-    };
-    Some(&code[..length])
-}
-
-/// Whether a date names its month or its day in another language than English, as in
-/// `[$-407]d. mmmm`. ssfmt has only the English names.
-fn has_foreign_names(code: &str) -> bool {
-    /// The low bits of a Windows locale's number give its language. 0 is the computer's own.
-    const LANGUAGE_BITS: u32 = 0x3ff;
-    const ENGLISH: u32 = 9;
-    let code = code.to_lowercase();
-    let after = code.split_once("[$-").map(|(_, after)| after);
-    let Some((locale, _)) = after.and_then(|after| after.split_once(']')) else {
+    let sample = delimited::sample(text, false, options);
+    let Some((index, _)) = headings::find(&sample, options) else {
         return false;
     };
-    let is_english = match u32::from_str_radix(locale, 16) {
-        Ok(number) => [0, ENGLISH].contains(&(number & LANGUAGE_BITS)),
-        Err(_) => locale.starts_with("en") || locale.starts_with("x-"),
+    names_cards(&sample[index], options)
+        || options.is_named
+        || is_all_headings(&sample[0], options)
+        || (is_grid(&sample) && !is_old_anki(text))
+}
+
+/// Whether the entry's cards would have names, with this row for their headings.
+fn names_cards(row: &Row, options: &Options) -> bool {
+    let mut names = row.filled().map(|(_, cell)| field_name(cell));
+    names.any(|name| options.is_name(&name) || (options.is_named && options.expects(&name)))
+}
+
+/// Whether two cells or more, and so not just a term such as "back", are usual headings.
+fn is_all_headings(row: &Row, options: &Options) -> bool {
+    let names = row.filled().map(|(_, cell)| field_name(cell));
+    let usual = names.filter(|name| options.expects(name) || HEADINGS.contains(&name.as_str()));
+    usual.count() > 1
+}
+
+/// Whether the rows have the same three columns or more, and are not sentences with commas.
+fn is_grid(rows: &[Row]) -> bool {
+    let is_like_first = |row: &Row| row.width == rows[0].width && !row.cell(1).starts_with(' ');
+    rows.len() > 1 && rows[0].width > Some(2) && rows.iter().all(is_like_first)
+}
+
+/// Anki wrote no header before version 2.1.54.
+fn is_old_anki(text: &str) -> bool {
+    let first = text.trim_start().lines().next().unwrap_or_default();
+    first.contains('\t') && anki::has_markup(text)
+}
+
+fn guess_unheaded(text: &str, options: &Options) -> (Kind, Option<Diagnostic>) {
+    let path = options.path;
+    let is_told = options.separator.is_some() || !options.headings.is_empty();
+    let separator = options.separator.or(lines::likely_separator(text, options));
+    let Some(separator) = separator.filter(|_| options.headings.len() != 1) else {
+        let possible = lines::possible_separator(text).filter(|_| !is_told);
+        return (Kind::List, possible.map(|it| list_note(it, options)));
     };
-    !is_english
-        && ["mmm", "ddd", "aaa", "gg"]
-            .iter()
-            .any(|name| code.contains(name))
+    let kind = if is_old_anki(text) || delimited::has_quoting(text, separator) {
+        Kind::Anki
+    } else {
+        Kind::Quizlet
+    };
+    let hint = format!(
+        "if that is right, write {}. The format \"table\" takes the first line for headings, and \
+         \"list\" keeps each line whole",
+        options.line_as(kind)
+    );
+    let guessed = note!(
+        GuessedColumns,
+        "`{path}` is read as cards with no headings: `name`, then {}, then `answer`",
+        lines::describe(separator)
+    );
+    (kind, (!is_told).then(|| guessed.hint(hint)))
+}
+
+/// The note for a list whose lines might each be split at `separator`.
+fn list_note(separator: &str, options: &Options) -> Diagnostic {
+    let mut parted = *options;
+    parted.separator = Some(separator);
+    let hint = format!(
+        "if that is right, write {}. To part each into `name` and `answer`, write {}",
+        options.line_as(Kind::List),
+        parted.line_as(Kind::Quizlet)
+    );
+    let guessed = note!(
+        GuessedColumns,
+        "each line of `{}` is read as one card's name, even where it has {}",
+        options.path,
+        lines::describe(separator)
+    );
+    guessed.hint(hint)
 }

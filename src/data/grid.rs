@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Row;
 use super::headings::TITLE_ROWS;
-use super::losses::Losses;
+use super::omissions::Omissions;
 use crate::base::diag::{Diagnostic, Result, error};
 use crate::base::limits;
 use crate::source::Encoding;
@@ -18,7 +18,7 @@ pub const NO_VALUE: &str = "no saved value";
 /// The rows and columns that a sheet hides or filters out, counted from 0.
 #[derive(Default)]
 pub struct HiddenParts {
-    /// In order.
+    /// Sorted, once the grid is finished.
     pub rows: Vec<Range<u32>>,
     pub columns: Vec<Range<u32>>,
 }
@@ -39,27 +39,27 @@ impl HiddenParts {
 
 /// One sheet.
 #[derive(Default)]
-pub struct Grid {
+pub struct CellGrid {
     /// The headings, for a kind of file in which they are not one of the rows.
     pub headings: Option<Row>,
     pub rows: Vec<Row>,
     pub hidden: HiddenParts,
-    /// Where it was chosen from a workbook's sheets: its name, and then those of its rivals.
+    /// If the sheet was chosen by a guess: its name, and then those of the other candidates.
     pub tabs: Vec<String>,
     /// The formulas without a result, each with what it has in place of one.
     pub failures: Vec<(Position, String)>,
     /// The first cell whose number format could not be followed, with that format.
     pub unformatted: Option<(Position, String)>,
-    pub losses: Losses,
+    pub omissions: Omissions,
     pub guessed_encoding: Option<Encoding>,
-    /// Numbers that are not shown plainly, until [`Grid::finish`] gives them to their rows.
+    /// Numbers that are not shown plainly, until [`CellGrid::finish`] gives them to their rows.
     stored: Vec<(Position, f64)>,
     /// A small file can repeat or merge its way to any size, so these are counted as they grow.
-    count: usize,
+    cell_count: usize,
     bytes: u64,
 }
 
-impl Grid {
+impl CellGrid {
     /// An empty grid for a kind of file whose columns are always the same.
     pub fn headed(cells: Vec<String>) -> Self {
         let mut headings = Row::starting_at((1, 1));
@@ -125,9 +125,8 @@ impl Grid {
 
     fn index_of(&self, row: u32) -> Option<usize> {
         let number = row as usize + 1;
-        self.rows
-            .binary_search_by_key(&number, |row| row.number)
-            .ok()
+        let found = self.rows.binary_search_by_key(&number, |row| row.number);
+        found.ok()
     }
 
     /// A cell merged down several rows belongs to each of them.
@@ -144,18 +143,16 @@ impl Grid {
             self.set(index, column, text.clone())?;
             let row = &mut self.rows[index];
             row.merged.push(column);
-            if let Some(number) = stored {
-                row.stored.push((column, number));
-            }
+            row.stored.extend(stored.map(|number| (column, number)));
         }
         Ok(())
     }
 
     fn set(&mut self, index: usize, column: usize, text: String) -> Result<()> {
         let row = &mut self.rows[index];
-        self.count += column.saturating_sub(row.cells.len()) + 1;
+        self.cell_count += column.saturating_sub(row.cells.len()) + 1;
         self.bytes += text.len() as u64;
-        if self.count > limits::CELLS || self.bytes > limits::SOURCE_BYTES {
+        if self.cell_count > limits::CELLS || self.bytes > limits::SOURCE_BYTES {
             return Err(too_large());
         }
         row.set(column, text);

@@ -37,14 +37,14 @@ pub fn plain_name(name: &str) -> String {
 
 /// How much a row looks like headings. The greater of two is the likelier.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Likeness {
+pub struct HeadingScore {
     has_name: bool,
     /// How many of its cells are expected field names.
     known: usize,
     filled: usize,
 }
 
-impl Likeness {
+impl HeadingScore {
     fn of(row: &Row, options: &Options) -> Self {
         let names: Vec<String> = row.filled().map(|(_, cell)| field_name(cell)).collect();
         let is_known = |name: &&String| options.expects(name);
@@ -61,21 +61,21 @@ impl Likeness {
     }
 }
 
-/// The index of the row that holds the headings, and its likeness.
-pub fn find(rows: &[Row], options: &Options) -> Option<(usize, Likeness)> {
+/// The index of the row that holds the headings, and its score.
+pub fn find(rows: &[Row], options: &Options) -> Option<(usize, HeadingScore)> {
     if let Some(number) = options.heading_row {
         let index = rows.iter().position(|row| row.number == number)?;
-        return Some((index, Likeness::of(&rows[index], options)));
+        return Some((index, HeadingScore::of(&rows[index], options)));
     }
     let top = rows.iter().take(TITLE_ROWS);
-    let likenesses: Vec<Likeness> = top.map(|row| Likeness::of(row, options)).collect();
-    let first = |test: fn(&Likeness) -> bool| likenesses.iter().position(test);
+    let scores: Vec<HeadingScore> = top.map(|row| HeadingScore::of(row, options)).collect();
+    let first = |test: fn(&HeadingScore) -> bool| scores.iter().position(test);
     // With no heading that we know, a title is a lone cell and the headings are the next row.
     let index = first(|row| row.has_name)
         .or_else(|| first(|row| row.known > 0))
         .or_else(|| first(|row| row.filled > 1))
         .unwrap_or(0);
-    Some((index, *likenesses.get(index)?))
+    Some((index, *scores.get(index)?))
 }
 
 /// The headings and the rows under them. Any doubt about which row is which gets a note.
@@ -85,7 +85,7 @@ pub fn split(
     span: &Span,
     report: &Report,
 ) -> Result<(Row, Vec<Row>)> {
-    let Some((index, likeness)) = find(&rows, options) else {
+    let Some((index, score)) = find(&rows, options) else {
         let number = options.heading_row.unwrap_or(1);
         let hint = "set `heading_row` to the number that a spreadsheet program gives the row";
         return Err(error!(BadRow, "row {number} is empty, and so has no headings").hint(hint));
@@ -95,7 +95,7 @@ pub fn split(
     let joined = join_lower_parts(&mut headings, &mut body);
 
     if options.heading_row.is_none()
-        && let Some(doubt) = doubt(&rows, &headings, likeness, joined)
+        && let Some(doubt) = doubt(&rows, &headings, score, joined)
     {
         let number = headings.number;
         let hint = format!(
@@ -118,7 +118,7 @@ pub fn split(
 }
 
 /// What makes the choice of headings worth a note, as the end of a sentence.
-fn doubt(above: &[Row], headings: &Row, likeness: Likeness, joined: usize) -> Option<String> {
+fn doubt(above: &[Row], headings: &Row, score: HeadingScore, joined: usize) -> Option<String> {
     if !is_title(above, headings) {
         return Some(format!(
             ", so no card is made for {} above it, from {}",
@@ -129,7 +129,7 @@ fn doubt(above: &[Row], headings: &Row, likeness: Likeness, joined: usize) -> Op
     if joined > 0 {
         return Some(format!(", with {} merged into it", plural(joined, "row")));
     }
-    if !likeness.is_known() {
+    if !score.is_known() {
         return Some(", although it names no field that the deck knows".into());
     }
     None
@@ -148,14 +148,12 @@ fn is_title(above: &[Row], headings: &Row) -> bool {
 
 /// The first few cells, for a message.
 fn start_of(row: &Row) -> String {
-    let cells = row.filled().take(3).map(|(_, cell)| {
-        let start: String = cell.trim().chars().take(30).collect();
-        format!("`{}`", start.replace('\n', " "))
-    });
-    list(cells)
+    let cells = row.filled().take(3);
+    list(cells.map(|(_, cell)| format!("`{:.30}`", cell.trim()).replace('\n', " ")))
 }
 
-/// Moves into the headings the rows that the heading of the names is merged over, and counts them.
+/// Joins headings that take several rows, and returns how many rows were joined to the first. They
+/// are those that the `name` heading, or else the first heading, is merged down over.
 fn join_lower_parts(headings: &mut Row, body: &mut Vec<Row>) -> usize {
     let names = headings.filled().find(|(_, it)| field_name(it) == "name");
     let column = names.or(headings.filled().next()).map_or(0, |(at, _)| at);

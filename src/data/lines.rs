@@ -1,7 +1,7 @@
 //! Text with no quoting: a list of one card a line, and Quizlet's terms and definitions.
 
 use super::columns::default_heading;
-use super::grid::Grid;
+use super::grid::CellGrid;
 use super::row::Locator;
 use super::{Options, Row};
 use crate::base::diag::{Diagnostic, Report, Result, Span, error, note, plural};
@@ -13,8 +13,8 @@ const SEPARATORS: [&str; 9] = [" - ", " – ", " — ", " = ", "→", "|", ";", 
 const SAMPLE_ROWS: usize = 200;
 
 /// A card for each line that is not blank.
-pub fn list(text: &str, options: &Options) -> Result<Grid> {
-    let mut grid = Grid::headed(vec![default_heading(0)]);
+pub fn list(text: &str, options: &Options) -> Result<CellGrid> {
+    let mut grid = CellGrid::headed(vec![default_heading(0)]);
     let mut locator = Locator::new(text);
     for line in rows(text, options.row_separator.unwrap_or("\n")) {
         grid.push(row_of(&[line], &mut locator))?;
@@ -24,7 +24,7 @@ pub fn list(text: &str, options: &Options) -> Result<Grid> {
 
 /// A card for each term. Quizlet quotes nothing, so a row with no separator is more of the answer
 /// above it.
-pub fn pairs(text: &str, options: &Options, span: &Span, report: &Report) -> Result<Grid> {
+pub fn pairs(text: &str, options: &Options, span: &Span, report: &Report) -> Result<CellGrid> {
     let is_in_first_row = |it: &&str| rows(text, "\n").take(1).any(|row| row.contains(it));
     let separator = (options.separator)
         .or_else(|| likely_separator(text, options))
@@ -32,7 +32,7 @@ pub fn pairs(text: &str, options: &Options, span: &Span, report: &Report) -> Res
         .unwrap_or("\t");
     let row_separator = row_separator(text, separator, options);
 
-    let mut grid = Grid::headed(vec![default_heading(0), default_heading(1)]);
+    let mut grid = CellGrid::headed(vec![default_heading(0), default_heading(1)]);
     let mut locator = Locator::new(text);
     let mut joined = Vec::new();
     for row in rows(text, row_separator) {
@@ -42,13 +42,11 @@ pub fn pairs(text: &str, options: &Options, span: &Span, report: &Report) -> Res
         }
         let place = locator.find(row);
         let Some(above) = grid.rows.last_mut() else {
-            let fault = error!(
-                BadRow,
-                "this row lacks {} after its term",
-                describe(separator)
-            );
+            let separator = describe(separator);
+            let fault = error!(BadRow, "this row lacks {separator} after its term");
             let hint = "remove it if it is a title. If the file has another separator, give that, \
-                        as in separator = \" / \", or write format = \"list\" for cards with no answers";
+                        as in separator = \" / \", or write format = \"list\" for cards with no \
+                        answers";
             return Err(fault.at(&span.value(place)).hint(hint));
         };
         above.cells[1] += row_separator;
@@ -56,7 +54,7 @@ pub fn pairs(text: &str, options: &Options, span: &Span, report: &Report) -> Res
         joined.push(place);
     }
     if let Some(&first) = joined.first() {
-        report.push(joining(joined.len(), separator).at(&span.value(first)));
+        report.push(joined_rows_note(joined.len(), separator).at(&span.value(first)));
     }
     for row in &mut grid.rows {
         // A tab cannot be printed, and after the first it parts nothing.
@@ -65,7 +63,8 @@ pub fn pairs(text: &str, options: &Options, span: &Span, report: &Report) -> Res
     Ok(grid)
 }
 
-fn joining(count: usize, separator: &str) -> Diagnostic {
+/// The note for rows that were joined to the answer above them.
+fn joined_rows_note(count: usize, separator: &str) -> Diagnostic {
     let separator = describe(separator);
     let hint = format!(
         "to make such a row a card, put {separator} after its term. To keep long answers whole, \
@@ -122,10 +121,8 @@ fn is_parted(row: &str, separator: &str) -> bool {
         return false;
     };
     let is_in_number = term.ends_with(char::is_numeric) && answer.starts_with(char::is_numeric);
-    if term.is_empty() {
-        return false;
-    }
-    ![",", ";"].contains(&separator) || !(answer.starts_with(' ') || is_in_number)
+    let is_prose = [",", ";"].contains(&separator) && (answer.starts_with(' ') || is_in_number);
+    !term.is_empty() && !is_prose
 }
 
 /// A separator that most lines hold. One line is enough for a tab, which no sentence has.
@@ -133,12 +130,10 @@ pub fn possible_separator(text: &str) -> Option<&str> {
     let lines: Vec<&str> = rows(text, "\n").take(SAMPLE_ROWS).collect();
     candidates(text).find(|separator| {
         let holding = lines.iter().filter(|line| line.trim().contains(separator));
-        let few = if *separator == "\t" {
-            0
-        } else {
-            lines.len() * 3 / 4
-        };
-        holding.count() > few
+        match holding.count() {
+            count if *separator == "\t" => count > 0,
+            count => count > lines.len() * 3 / 4,
+        }
     })
 }
 

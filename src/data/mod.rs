@@ -1,7 +1,7 @@
 //! Files of cards as people save them, reduced to named columns and rows of text.
 //!
-//! Each kind of file is read into a [`Grid`] of what its program shows. The headings are then found
-//! in the grid, unless the kind has its own, and the rows under them are checked.
+//! Each kind of file is read into a [`CellGrid`] of what its program shows. The headings are then
+//! found in the grid, unless the kind has its own, and the rows under them are checked.
 
 mod anki;
 mod columns;
@@ -12,30 +12,28 @@ mod format;
 mod grid;
 mod headings;
 mod json;
-mod kind;
 mod lines;
-mod losses;
+mod number_format;
 mod ods;
+mod omissions;
 mod options;
 mod package;
 mod row;
-mod survey;
 mod workbook;
 mod xls;
 mod xlsx;
 
 pub use columns::{Column, Rename, default_heading};
-use grid::Grid;
+pub use format::Kind;
+use grid::CellGrid;
 pub use headings::{field_name, plain_name};
-pub use json::is_printable;
-pub use kind::Kind;
 pub use options::{Hidden, Options, word_for};
 pub use row::Row;
-pub use survey::Survey;
 
 use crate::base::diag::{Report, Result, Span, error, note};
 use crate::base::limits;
-use crate::source::{Decoded, Encoding, Place};
+pub use crate::source::is_printable;
+use crate::source::{DecodedText, Encoding, Place};
 
 /// The table in a file.
 pub struct Sheet {
@@ -48,17 +46,47 @@ pub struct Sheet {
     pub guessed_encoding: Option<Encoding>,
 }
 
+impl Sheet {
+    /// Whether the file's column at this index is among `columns`.
+    fn reads_column(&self, index: usize) -> bool {
+        let found = self.columns.binary_search_by_key(&index, |it| it.index);
+        found.is_ok()
+    }
+}
+
+/// A first look at a file, before any row is taken for its headings.
+pub struct Survey {
+    pub kind: Kind,
+    /// In a table, the headings and any title are among them.
+    pub rows: Vec<Row>,
+    /// The encoding that was guessed, if one had to be.
+    pub guessed_encoding: Option<Encoding>,
+    /// A workbook's sheets that may hold cards, starting with the one that was read.
+    pub tabs: Vec<String>,
+}
+
+impl Survey {
+    /// Guesses are not reported, since [`read`] reports those that remain.
+    pub fn of(place: &Place, options: &Options) -> Result<Self> {
+        let bytes = place.read(limits::SOURCE_BYTES)?;
+        let (kind, grid) = read_grid(&bytes, place, options, &Report::default())?;
+        Ok(Self {
+            kind,
+            rows: grid.rows,
+            guessed_encoding: grid.guessed_encoding,
+            tabs: grid.tabs,
+        })
+    }
+}
+
 /// Reads CSV, TSV, XLSX, XLS, ODS, JSON, Anki's or Quizlet's export, or a list, known by content.
 pub fn read(place: &Place, options: &Options, report: &Report) -> Result<Sheet> {
     let bytes = place.read(limits::SOURCE_BYTES)?;
     let span = place.span();
-    let (kind, mut grid) = if workbook::is_workbook(&bytes) {
+    if workbook::is_workbook(&bytes) {
         check_workbook_options(place, options)?;
-        let grid = workbook::read(&bytes, options, &span, report);
-        (Kind::Table, grid.map_err(|fault| fault.at(&span))?)
-    } else {
-        read_text(&bytes, place, options, report)?
-    };
+    }
+    let (kind, mut grid) = read_grid(&bytes, place, options, report)?;
     if grid.rows.is_empty() {
         let hint = match kind {
             Kind::Table => {
@@ -108,7 +136,7 @@ fn check_workbook_options(place: &Place, options: &Options) -> Result<()> {
 
 /// The headings, from the deck or from the file, and the rows of cards.
 fn take_headings(
-    grid: &mut Grid,
+    grid: &mut CellGrid,
     options: &Options,
     span: &Span,
     report: &Report,
@@ -124,17 +152,21 @@ fn take_headings(
     }
 }
 
-fn read_text(
+fn read_grid(
     bytes: &[u8],
     place: &Place,
     options: &Options,
     report: &Report,
-) -> Result<(Kind, Grid)> {
+) -> Result<(Kind, CellGrid)> {
+    let span = place.span();
+    if workbook::is_workbook(bytes) {
+        let grid = workbook::read(bytes, options, &span, report);
+        return Ok((Kind::Table, grid.map_err(|fault| fault.at(&span))?));
+    }
     if options.tab.is_some() {
         let fault = error!(Conflict, "`{place}` is plain text, which has no sheets");
         return Err(fault.hint("remove the `sheet` key"));
     }
-    let span = place.span();
     let decoded = decode(bytes, place, options, report).map_err(|fault| fault.at(&span))?;
     let mut text = &decoded.text;
     let mut extension = place.extension();
@@ -143,12 +175,12 @@ fn read_text(
         text = json;
         extension = "json".to_owned();
     }
-    let guess = kind::guess(text, &extension, options);
-    guess.kind.check(options)?;
-    report.extend(guess.doubt.map(|doubt| doubt.at(&span)));
+    let (kind, note) = format::guess(text, &extension, options);
+    kind.check(options)?;
+    report.extend(note.map(|note| note.at(&span)));
 
     let is_lines = ["jsonl", "ndjson"].contains(&extension.as_str());
-    let grid = match guess.kind {
+    let grid = match kind {
         Kind::Table => delimited::read(text, extension == "tsv", options, &span),
         Kind::Json => json::read(text, is_lines, options, &span, report),
         Kind::Anki => anki::read(text, place, options, report),
@@ -157,12 +189,12 @@ fn read_text(
     };
     let mut grid = grid.map_err(|fault| fault.at(&span))?;
     grid.guessed_encoding = decoded.is_guess.then_some(decoded.encoding);
-    Ok((guess.kind, grid))
+    Ok((kind, grid))
 }
 
-fn decode(bytes: &[u8], place: &Place, options: &Options, report: &Report) -> Result<Decoded> {
+fn decode(bytes: &[u8], place: &Place, options: &Options, report: &Report) -> Result<DecodedText> {
     let span = place.span();
-    let decoded = Decoded::new(bytes, options.encoding, options.language)?;
+    let decoded = DecodedText::new(bytes, options.encoding, options.language)?;
     let encoding = decoded.encoding;
     if decoded.is_guess {
         let hint = format!(

@@ -23,13 +23,13 @@ pub struct Options<'a> {
     pub encoding: Option<Encoding>,
     /// The language of the text, which helps to guess its encoding.
     pub language: &'a str,
-    /// As the spreadsheet program numbers it.
+    /// The number of the row of headings, as a spreadsheet program gives it.
     pub heading_row: Option<usize>,
     /// Headings for a file that has none, or in place of those in `heading_row`.
     pub headings: &'a [String],
     pub columns: &'a [Rename],
     pub hidden: Option<Hidden>,
-    /// The fields that any card may have. Like `reads`, they mark the heading row.
+    /// The fields that any card may have. Like `reads`, they help to find the headings.
     pub known: &'a [&'a str],
     /// The names that the entry's templates read.
     pub reads: &'a [&'a str],

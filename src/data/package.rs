@@ -14,11 +14,9 @@ use crate::base::limits;
 pub struct Package<'a>(ZipArchive<Cursor<&'a [u8]>>);
 
 impl<'a> Package<'a> {
-    /// Reads its list of parts.
+    /// Reads the list of parts.
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
-        ZipArchive::new(Cursor::new(bytes))
-            .map(Self)
-            .map_err(damaged)
+        Ok(Self(ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?))
     }
 
     /// Whether it has a part at this path.
@@ -103,7 +101,7 @@ impl<'a> Package<'a> {
         Ok(paths)
     }
 
-    /// Shows `visit` each element of a part in turn, if there is such a part.
+    /// Calls `visit` on each opening tag of a part, if there is such a part.
     pub fn visit(&mut self, path: &str, mut visit: impl FnMut(&BytesStart)) -> Result<()> {
         self.visit_events(path, |event| {
             if let Event::Start(element) | Event::Empty(element) = event {
@@ -112,7 +110,7 @@ impl<'a> Package<'a> {
         })
     }
 
-    /// The same for its text and its closing tags too.
+    /// Calls `visit` on each tag and each piece of text of a part, if there is such a part.
     pub fn visit_events(&mut self, path: &str, mut visit: impl FnMut(&Event)) -> Result<()> {
         let Some(index) = self.index_of(path) else {
             return Ok(());
@@ -151,7 +149,7 @@ pub fn attributes<'a>(element: &'a BytesStart, name: &'a str) -> impl Iterator<I
     })
 }
 
-/// The value of the first of them.
+/// The value of the first attribute with this name.
 pub fn attribute(element: &BytesStart, name: &str) -> Option<String> {
     attributes(element, name).next()
 }

@@ -6,7 +6,7 @@ use crate::source::Value;
 /// A row with something in it.
 #[derive(Default)]
 pub struct Row {
-    /// As the spreadsheet program numbers it.
+    /// The number that a spreadsheet program gives the row.
     pub number: usize,
     pub(super) cells: Vec<String>,
     /// The columns whose cell is the lower part of a merged one.
@@ -19,7 +19,7 @@ pub struct Row {
     start: Option<LineAndColumn>,
     /// Where each cell is in such a file.
     places: Vec<Option<LineAndColumn>>,
-    /// The cells of JSON that are more than text.
+    /// For JSON: the value of each cell that is not plain text.
     values: Vec<Option<Value>>,
 }
 
@@ -92,7 +92,7 @@ impl Row {
         self.cells.get(index).map_or("", String::as_str)
     }
 
-    /// The number behind a cell that a format dresses up or hides: 2 for `2 copies`.
+    /// The number behind a cell whose format changes or hides it: 2 for `2 copies`.
     pub fn stored(&self, index: usize) -> Option<f64> {
         let (_, number) = self.stored.iter().find(|(column, _)| *column == index)?;
         Some(*number)
@@ -116,8 +116,8 @@ impl Row {
 /// A place in a text, counted from 1.
 pub type LineAndColumn = (usize, usize);
 
-/// Finds the places of a text's slices. It counts on from the last, so that a file of one long
-/// line is gone through once.
+/// Finds the lines and columns of a text's slices. It counts on from the last slice, so that a file
+/// of one long line is scanned only once.
 pub struct Locator<'a> {
     text: &'a str,
     offset: usize,

@@ -1,6 +1,10 @@
 //! Finds the sheet of cards in a workbook.
+//!
+//! A cell is what its program shows, and not the value behind that. calamine gives Excel's values
+//! and ssfmt formats them. What calamine leaves out is read by `xlsx`, `xls` and `ods`: hidden
+//! rows, the formats in an XLS file, and the text that an ODS file stores.
 
-use super::grid::Grid;
+use super::grid::CellGrid;
 use super::ods::Ods;
 use super::package::Package;
 use super::xls::Xls;
@@ -14,11 +18,11 @@ const ZIP_FILE: &[u8] = b"PK\x03\x04";
 const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
 
 /// What every kind of workbook gives.
-pub trait Book {
+pub trait Workbook {
     /// The tabs that hold cells, as against charts.
     fn tabs(&self) -> Vec<Tab>;
     /// The cells of one of them.
-    fn grid(&mut self, name: &str) -> Result<Grid>;
+    fn grid(&mut self, name: &str) -> Result<CellGrid>;
 }
 
 /// One sheet of a workbook.
@@ -40,23 +44,23 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 }
 
 /// The sheet that the options name, or else the first visible one that has cards' headings.
-pub fn read(bytes: &[u8], options: &Options, span: &Span, report: &Report) -> Result<Grid> {
+pub fn read(bytes: &[u8], options: &Options, span: &Span, report: &Report) -> Result<CellGrid> {
     let read = || chosen_sheet(bytes, options, span, report);
     guard_decoder(read, |cause| Err(damaged(cause)))
 }
 
-fn chosen_sheet(bytes: &[u8], options: &Options, span: &Span, report: &Report) -> Result<Grid> {
+fn chosen_sheet(bytes: &[u8], options: &Options, span: &Span, report: &Report) -> Result<CellGrid> {
     let mut book = open(bytes)?;
     if let Some(wanted) = options.tab {
         let name = find_tab(&*book, wanted)?;
         return book.grid(&name);
     }
     let mut candidates = candidates(&mut *book, options)?.into_iter();
-    let Some(Candidate { name, mut grid, .. }) = candidates.next() else {
-        return Ok(Grid::default());
+    let Some((name, mut grid)) = candidates.next() else {
+        return Ok(CellGrid::default());
     };
     grid.tabs.push(name.clone());
-    grid.tabs.extend(candidates.map(|other| other.name));
+    grid.tabs.extend(candidates.map(|(other, _)| other));
     if grid.tabs.len() > 1 {
         let others = list(grid.tabs[1..].iter().map(|other| format!("`{other}`")));
         let hint = format!(
@@ -69,7 +73,7 @@ fn chosen_sheet(bytes: &[u8], options: &Options, span: &Span, report: &Report) -
     Ok(grid)
 }
 
-fn open(bytes: &[u8]) -> Result<Box<dyn Book + '_>> {
+fn open(bytes: &[u8]) -> Result<Box<dyn Workbook + '_>> {
     if bytes.starts_with(COMPOUND_FILE) {
         return Ok(Box::new(Xls::open(bytes)?));
     }
@@ -87,7 +91,7 @@ fn open(bytes: &[u8]) -> Result<Box<dyn Book + '_>> {
     Ok(Box::new(Xlsx::open(bytes, package)?))
 }
 
-fn find_tab(book: &dyn Book, wanted: &str) -> Result<String> {
+fn find_tab(book: &dyn Workbook, wanted: &str) -> Result<String> {
     let names: Vec<String> = book.tabs().into_iter().map(|tab| tab.name).collect();
     let is_wanted = |name: &&String| name.trim().eq_ignore_ascii_case(wanted.trim());
     let Some(name) = names.iter().find(is_wanted) else {
@@ -97,33 +101,18 @@ fn find_tab(book: &dyn Book, wanted: &str) -> Result<String> {
     Ok(name.clone())
 }
 
-/// A sheet that may hold the cards.
-struct Candidate {
-    name: String,
-    grid: Grid,
-    has_known_headings: bool,
-}
-
 /// The visible sheets with cards' headings; or, if there are none, all those with anything in them.
-fn candidates(book: &mut dyn Book, options: &Options) -> Result<Vec<Candidate>> {
-    let mut candidates = Vec::new();
-    for Tab { name, is_visible } in book.tabs() {
-        if !is_visible {
-            continue;
-        }
-        let grid = book.grid(&name)?;
-        if grid.rows.is_empty() {
-            continue;
-        }
-        let headings = headings::find(&grid.rows, options);
-        candidates.push(Candidate {
-            name,
-            grid,
-            has_known_headings: headings.is_some_and(|(_, likeness)| likeness.is_known()),
-        });
+fn candidates(book: &mut dyn Workbook, options: &Options) -> Result<Vec<(String, CellGrid)>> {
+    let mut sheets = Vec::new();
+    for tab in book.tabs().into_iter().filter(|tab| tab.is_visible) {
+        let grid = book.grid(&tab.name)?;
+        sheets.extend((!grid.rows.is_empty()).then_some((tab.name, grid)));
     }
-    if candidates.iter().any(|sheet| sheet.has_known_headings) {
-        candidates.retain(|sheet| sheet.has_known_headings);
+    let has_known_headings = |(_, grid): &(String, CellGrid)| {
+        headings::find(&grid.rows, options).is_some_and(|(_, score)| score.is_known())
+    };
+    if sheets.iter().any(has_known_headings) {
+        sheets.retain(has_known_headings);
     }
-    Ok(candidates)
+    Ok(sheets)
 }

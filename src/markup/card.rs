@@ -11,27 +11,27 @@ use super::{
 use crate::base::diag::{Diagnostic, Span};
 
 /// A card's text has one place for all its blocks, which its layout knows.
-static NOWHERE: LazyLock<Span> = LazyLock::new(|| Span::whole(""));
+static NO_PLACE: LazyLock<Span> = LazyLock::new(|| Span::whole(""));
 
 /// All that is found in a card's text.
 #[derive(Default)]
 pub struct CardText {
     pub blocks: Vec<Block>,
-    /// The deck's styles that it uses, by number, each once.
+    /// The deck's styles that are used, by number, each once.
     pub styles: Vec<usize>,
-    /// They have no place yet.
+    /// These have no place yet. The caller gives them that of the text.
     pub faults: Vec<Diagnostic>,
 }
 
 impl CardText {
-    /// Text that is one paragraph, whatever markup it seems to hold. Anki's HTML was not typed.
+    /// The text as one paragraph, with its markup printed. Only Anki's HTML is taken out.
     pub fn as_typed(text: &str) -> Self {
         Self::plain(&Markup::default().name(text))
     }
 
     fn plain(text: &str) -> Self {
         let kind = BlockKind::Paragraph(vec![Inline::plain(text)]);
-        let span = NOWHERE.clone();
+        let span = NO_PLACE.clone();
         Self {
             blocks: vec![Block { kind, span }],
             ..Self::default()
@@ -51,9 +51,10 @@ impl CardText {
 }
 
 impl Markup {
-    /// Any text can be read. What may not be as its author meant is among the `faults`.
+    /// Reads card text. This never fails, but doubtful markup is listed in `faults`.
     pub fn read(&self, text: &str, is_rich: bool) -> CardText {
-        if !is_rich && !text.contains(['*', '{', '\\', '<', '&']) {
+        let may_be_markup = |byte| matches!(byte, b'*' | b'{' | b'\\' | b'<' | b'&');
+        if !is_rich && !text.bytes().any(may_be_markup) {
             return CardText::plain(text);
         }
         let dialect = if is_rich {
@@ -62,7 +63,7 @@ impl Markup {
             Dialect::Card
         };
         let tokens = Tokenizer::new(text, self, dialect).all();
-        let mut tree = TreeBuilder::new(NOWHERE.clone());
+        let mut tree = TreeBuilder::new(NO_PLACE.clone());
         if is_rich {
             LineReader::read(&lines(text, &tokens), &mut tree);
         } else {
@@ -77,11 +78,8 @@ impl Markup {
         }));
         styles.sort_unstable();
         styles.dedup();
-        let unplaced = |fault| Diagnostic {
-            span: None,
-            ..fault
-        };
-        let mut faults = Vec::from_iter(tree.fault.take().map(unplaced));
+        let mut faults = Vec::from_iter(tree.fault.take());
+        faults.iter_mut().for_each(|fault| fault.span = None);
         faults.extend(self.faults(text, &tokens));
         CardText {
             blocks: tree.finish(),
@@ -92,15 +90,15 @@ impl Markup {
 }
 
 /// The tokens up to a new line, or to a tag that starts one.
-struct Line<'t, 'a> {
+struct TokenLine<'t, 'a> {
     tokens: &'t [Token<'a>],
     written: &'a str,
-    /// The token that ends it, unless it is the last.
+    /// The token that ends the line, unless the line is the last.
     end: Option<&'t Token<'a>>,
 }
 
-impl Line<'_, '_> {
-    /// The tokens of each cell, if it is taken for a row.
+impl TokenLine<'_, '_> {
+    /// The tokens of each cell, when the line is a table's row.
     fn cells(&self) -> Vec<&[Token<'_>]> {
         let is_pipe = |token: &Token| matches!(token.kind, TokenKind::Pipe);
         let mut cells = Vec::from_iter(self.tokens.split(is_pipe));
@@ -120,7 +118,7 @@ fn is_break(token: &Token) -> bool {
     matches!(token.kind, TokenKind::Element(Element::LineBreak, _))
 }
 
-fn lines<'t, 'a>(text: &'a str, tokens: &'t [Token<'a>]) -> Vec<Line<'t, 'a>> {
+fn lines<'t, 'a>(text: &'a str, tokens: &'t [Token<'a>]) -> Vec<TokenLine<'t, 'a>> {
     let mut lines = Vec::new();
     let (mut first, mut start) = (0, 0);
     for (index, token) in tokens.iter().enumerate() {
@@ -131,7 +129,7 @@ fn lines<'t, 'a>(text: &'a str, tokens: &'t [Token<'a>]) -> Vec<Line<'t, 'a>> {
         let row = written.trim();
         let is_in_cell = is_break(token) && row.starts_with('|') && !row.ends_with('|');
         if !is_in_cell {
-            lines.push(Line {
+            lines.push(TokenLine {
                 tokens: &tokens[first..index],
                 written,
                 end: Some(token),
@@ -139,7 +137,7 @@ fn lines<'t, 'a>(text: &'a str, tokens: &'t [Token<'a>]) -> Vec<Line<'t, 'a>> {
             (first, start) = (index + 1, token.end());
         }
     }
-    lines.push(Line {
+    lines.push(TokenLine {
         tokens: &tokens[first..],
         written: &text[start..],
         end: None,
@@ -147,13 +145,13 @@ fn lines<'t, 'a>(text: &'a str, tokens: &'t [Token<'a>]) -> Vec<Line<'t, 'a>> {
     lines
 }
 
-/// What the start of a line makes of it.
+/// The mark at the start of a line of rich text.
 enum LineMark<'a> {
     Rule,
     Heading(u8),
-    /// With its number as it is typed, if it has one.
+    /// A list's item, with its number as typed, if it has one.
     Item(Option<&'a str>),
-    /// A backslash, which keeps it from being any of those.
+    /// A backslash, which makes the mark after it plain text.
     Escape,
 }
 
@@ -177,7 +175,7 @@ impl<'a> LineMark<'a> {
             return Some((Self::Item(None), words));
         }
         if word.len() <= 6 && word.bytes().all(|byte| byte == b'#') {
-            // "# of players" is a number of them.
+            // In "# of players", the sign means "number".
             let is_heading = word != "#" || !words.starts_with("of ");
             return is_heading.then_some((Self::Heading(word.len() as u8), words));
         }
@@ -200,6 +198,13 @@ struct TypedList {
     depth: usize,
 }
 
+impl TypedList {
+    /// Whether a line with this indent is inside the list's last item.
+    fn nests(&self, indent: usize) -> bool {
+        indent >= self.indent + 2
+    }
+}
+
 struct LineReader<'b> {
     tree: &'b mut TreeBuilder,
     lists: Vec<TypedList>,
@@ -210,7 +215,7 @@ struct LineReader<'b> {
 }
 
 impl<'b> LineReader<'b> {
-    fn read(mut lines: &[Line], tree: &'b mut TreeBuilder) {
+    fn read(mut lines: &[TokenLine], tree: &'b mut TreeBuilder) {
         let mut reader = Self {
             tree,
             lists: Vec::new(),
@@ -218,11 +223,11 @@ impl<'b> LineReader<'b> {
             is_mid_line: false,
         };
         while let Some(first) = lines.first() {
-            let heeds_marks = !reader.is_mid_line && !reader.is_in_html();
-            let rows = if heeds_marks { count_rows(lines) } else { 0 };
+            let obeys_marks = !reader.is_mid_line && !reader.is_in_html();
+            let rows = if obeys_marks { count_rows(lines) } else { 0 };
             if rows > 0 {
                 reader.table(&lines[..rows]);
-            } else if heeds_marks {
+            } else if obeys_marks {
                 reader.line(first);
             } else {
                 reader.words(first.tokens, 0, true);
@@ -237,7 +242,7 @@ impl<'b> LineReader<'b> {
         self.lists.is_empty() && self.tree.is_in_structure()
     }
 
-    fn line(&mut self, line: &Line) {
+    fn line(&mut self, line: &TokenLine) {
         let trimmed = line.written.trim();
         let (mark, words) = LineMark::split(trimmed).unzip();
         let blanks = line.written.chars().take_while(|c| c.is_whitespace());
@@ -254,14 +259,11 @@ impl<'b> LineReader<'b> {
             }
             _ if trimmed.is_empty() || self.is_after_break => {}
             // An indented line belongs to the item above it.
-            _ if self
-                .lists
-                .first()
-                .is_some_and(|list| indent >= list.indent + 2) => {}
+            _ if self.lists.first().is_some_and(|list| list.nests(indent)) => {}
             _ => self.close_lists(0),
         }
         let skipped = line.written.trim_end().len() - words.unwrap_or(trimmed).trim_start().len();
-        self.words(line.tokens, skipped, self.tree.is_in_paragraph());
+        self.words(line.tokens, skipped, self.tree.is_in_paragraph);
         if matches!(mark, Some(LineMark::Heading(_))) {
             self.tree.start_leaf(Leaf::Paragraph);
         }
@@ -279,7 +281,7 @@ impl<'b> LineReader<'b> {
         }
     }
 
-    fn end_line(&mut self, line: &Line) {
+    fn end_line(&mut self, line: &TokenLine) {
         let Some(end) = line.end else {
             return;
         };
@@ -288,7 +290,7 @@ impl<'b> LineReader<'b> {
         if is_new_line && self.is_after_break && is_blank(line.tokens) && !self.is_in_html() {
             return;
         }
-        let is_space = is_new_line && (self.is_in_html() || self.tree.is_in_paragraph());
+        let is_space = is_new_line && (self.is_in_html() || self.tree.is_in_paragraph);
         self.is_mid_line = is_space && !self.tree.words.is_empty();
         self.is_after_break = is_break(end);
         if is_new_line && !is_space {
@@ -300,13 +302,9 @@ impl<'b> LineReader<'b> {
         self.tree.token(end, true);
     }
 
-    /// An item that is indented by two spaces more than the one above starts an inner list.
+    /// Starts an item, in an inner list if it is indented under the one above.
     fn start_item(&mut self, indent: usize, number: Option<&str>) {
-        let level = self
-            .lists
-            .iter()
-            .take_while(|list| indent >= list.indent + 2);
-        let level = level.count();
+        let level = self.lists.iter().take_while(|it| it.nests(indent)).count();
         let is_numbered = number.is_some();
         if (self.lists.get(level)).is_some_and(|list| list.is_numbered == is_numbered) {
             self.close_lists(level + 1);
@@ -333,7 +331,7 @@ impl<'b> LineReader<'b> {
         }
     }
 
-    fn table(&mut self, lines: &[Line]) {
+    fn table(&mut self, lines: &[TokenLine]) {
         self.close_lists(0);
         let alignments = alignments(&lines[1]);
         let is_ruled = alignments.is_some();
@@ -361,7 +359,7 @@ impl<'b> LineReader<'b> {
 
 /// How many of the first lines are a table. It has two or more, which start with a pipe unless
 /// the second is a rule.
-fn count_rows(lines: &[Line]) -> usize {
+fn count_rows(lines: &[TokenLine]) -> usize {
     let is_ruled = lines.get(1).and_then(alignments).is_some();
     let mut count = 0;
     for line in lines {
@@ -377,8 +375,8 @@ fn count_rows(lines: &[Line]) -> usize {
     if count < 2 { 0 } else { count }
 }
 
-/// How the columns stand, if this line is the rule under a header.
-fn alignments(line: &Line) -> Option<Vec<Alignment>> {
+/// The columns' alignments, if this line is the rule under a header.
+fn alignments(line: &TokenLine) -> Option<Vec<Alignment>> {
     let mut alignments = Vec::new();
     for cell in line.written.trim().trim_matches('|').split('|') {
         let cell = cell.trim();

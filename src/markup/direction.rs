@@ -7,9 +7,9 @@ const RTL_LANGUAGES: [&str; 11] = [
     "ar", "ckb", "dv", "fa", "he", "iw", "ps", "sd", "ug", "ur", "yi",
 ];
 
-/// Whether the text reads from right to left; `None` if it has no letters to go by. A direction mark
-/// at its start decides. Otherwise it does if most of its letters do, or if any do and so does the
-/// deck's `language`.
+/// Whether the text reads from right to left; `None` if it has no letters to go by. A direction
+/// mark at its start decides. Otherwise it does if most of its letters do, or if any do and so does
+/// the deck's `language`.
 pub fn reads_rtl(text: &str, language: &str) -> Option<bool> {
     match text.trim_start().chars().next()? {
         '\u{200f}' | '\u{61c}' => return Some(true),
@@ -25,8 +25,6 @@ pub fn reads_rtl(text: &str, language: &str) -> Option<bool> {
         }
     }
     let code = language.split(['-', '_']).next().unwrap_or_default();
-    let is_rtl_deck = RTL_LANGUAGES
-        .iter()
-        .any(|own| own.eq_ignore_ascii_case(code));
+    let is_rtl_deck = RTL_LANGUAGES.iter().any(|it| it.eq_ignore_ascii_case(code));
     (rtl + ltr > 0).then_some(rtl > ltr || (rtl > 0 && is_rtl_deck))
 }

@@ -1,19 +1,19 @@
 //! What each of HTML's tags means. Cards, Anki's notes and the rules all go by this.
 
-use super::{Script, Style, Tag};
+use super::{HtmlTag, Script, Style};
 
 /// The part that a tag plays in the tree.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Element {
-    /// It holds words, and at most gives them a style.
+    /// Holds words, and at most gives them a style.
     Inline,
-    /// It puts these signs round its words.
+    /// Puts these signs round its words.
     Bracketed(&'static str, &'static str),
     LineBreak,
     Rule,
     /// Inside it, a new line is only a space.
     Paragraph,
-    /// It starts a paragraph and ends one.
+    /// Ends a paragraph at each of its two tags.
     Division,
     Heading(u8),
     Code,
@@ -23,13 +23,13 @@ pub enum Element {
     Table,
     Row,
     Cell,
-    /// It is surely HTML, and cannot be obeyed.
+    /// Plainly HTML, but with no printed form here, such as `<script>`.
     Foreign,
 }
 
 impl Element {
     /// `None` if HTML has no such tag.
-    pub fn of(tag: &Tag) -> Option<Self> {
+    pub fn of(tag: &HtmlTag) -> Option<Self> {
         Some(match tag.name.to_ascii_lowercase().as_str() {
             "a" | "abbr" | "b" | "bdi" | "big" | "body" | "cite" | "code" | "col" | "colgroup"
             | "del" | "dfn" | "em" | "font" | "html" | "i" | "ins" | "kbd" | "label" | "mark"
@@ -68,21 +68,19 @@ impl Element {
 
 /// Whether a tag that nothing closes, and that has no attributes, is meant to be obeyed. Those in
 /// `a<b>c`, `say <code> aloud` and `use the <li> tag` are not.
-pub(super) fn is_meant(element: Element, tag: &Tag, before: &str, after: &str) -> bool {
-    if ["br", "div", "hr", "img", "p", "wbr"]
-        .iter()
-        .any(|name| tag.is(name))
-    {
+pub(super) fn is_meant(element: Element, tag: &HtmlTag, before: &str, after: &str) -> bool {
+    let needs_no_closing = ["br", "div", "hr", "img", "p", "wbr"];
+    if needs_no_closing.iter().any(|name| tag.is(name)) {
         return true;
     }
     let is_quoted = before.ends_with(['"', '\'', '`']) && after.starts_with(['"', '\'', '`']);
     let leads_words =
         after.starts_with(|c: char| !c.is_whitespace() && !",.;:!?)".contains(c)) && !is_quoted;
     if element == Element::Inline {
-        // Against the last word of an open emphasis, it is a closing tag that has lost its slash.
+        // In `<b>word<b>`, the second is a closing tag that has lost its slash.
         let ends_words = tag.is_repeat && before.ends_with(|c: char| !c.is_whitespace());
         let starts_words = leads_words && !before.ends_with(char::is_alphanumeric);
-        return Effect::of(tag) != Effect::default() && (starts_words || ends_words);
+        return TagEffect::of(tag) != TagEffect::default() && (starts_words || ends_words);
     }
     let starts_line = before.trim_end_matches(' ').is_empty() || before.ends_with(['\n', '>']);
     let is_item = matches!(element, Element::Item | Element::Row | Element::Cell);
@@ -92,15 +90,15 @@ pub(super) fn is_meant(element: Element, tag: &Tag, before: &str, after: &str) -
 
 /// What a tag does to the words inside it.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Effect {
+pub(super) struct TagEffect {
     pub style: Style,
     pub keeps_spaces: bool,
     pub hides: bool,
 }
 
-impl Effect {
-    /// By the tag's name, and then by its `style`, where pasted text has its emphasis.
-    pub fn of(tag: &Tag) -> Self {
+impl TagEffect {
+    /// Goes by the tag's name, and then by its `style`, where pasted text has its emphasis.
+    pub fn of(tag: &HtmlTag) -> Self {
         let mut effect = Self {
             hides: tag.attribute("hidden").is_some(),
             ..Self::default()
@@ -150,23 +148,23 @@ impl Effect {
     }
 }
 
-/// Those of the tag's `style`, in small letters.
-fn declarations(tag: &Tag) -> Vec<String> {
+/// The CSS declarations in the tag's `style`, in lower case.
+fn declarations(tag: &HtmlTag) -> Vec<String> {
     let style = tag.decoded("style").unwrap_or_default().to_lowercase();
     let trimmed = style.split_terminator(';').map(str::trim);
     trimmed.map(str::to_owned).collect()
 }
 
 /// The tag's attributes, written again without those that change nothing on paper. Pasted text
-/// often has many times more of those than of words.
-pub fn effective_attributes(tag: &Tag) -> String {
+/// often has far more of those than it has words.
+pub fn effective_attributes(tag: &HtmlTag) -> String {
     let mut attributes = String::new();
     for name in ["start", "type", "value", "reversed", "colspan", "rowspan"] {
         if let Some(value) = tag.attribute(name) {
             attributes += &format!(" {name}=\"{}\"", value.replace('"', ""));
         }
     }
-    let own = Effect::of(&tag.without_attributes());
+    let own = TagEffect::of(&tag.without_attributes());
     let mut kept = declarations(tag);
     kept.retain(|declaration| {
         let mut changed = own.clone();

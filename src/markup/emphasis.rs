@@ -8,12 +8,12 @@ use super::{Style, Token, TokenKind};
 const MOST_OPEN: usize = 16;
 
 /// One, two or three stars or underscores together.
-struct Run<'a> {
+struct DelimiterRun<'a> {
     sign: &'a str,
-    /// Those of its tokens that are not yet paired.
+    /// The indexes of its tokens that are not yet paired.
     tokens: Range<usize>,
     length: usize,
-    /// Its place in the text.
+    /// The bytes that it takes in the text.
     place: Range<usize>,
     /// The text on each side of it, or "" at the end of a line.
     before: &'a str,
@@ -22,9 +22,9 @@ struct Run<'a> {
 
 /// Turns the tokens that start and end an emphasis from text into marks.
 pub fn pair<'a>(tokens: &mut [Token<'a>], text: &'a str, has_underscores: bool) {
-    let mut open: Vec<Run> = Vec::new();
+    let mut open: Vec<DelimiterRun> = Vec::new();
     let mut next = 0;
-    while let Some(mut run) = Run::next(tokens, next, text) {
+    while let Some(mut run) = DelimiterRun::next(tokens, next, text) {
         next = run.tokens.end;
         if run.length > 3 || (run.sign == "_" && (run.length > 2 || !has_underscores)) {
             continue;
@@ -43,7 +43,7 @@ pub fn pair<'a>(tokens: &mut [Token<'a>], text: &'a str, has_underscores: bool) 
     }
 }
 
-impl<'a> Run<'a> {
+impl<'a> DelimiterRun<'a> {
     /// The first run among the tokens, `from` this one on.
     fn next(tokens: &[Token<'a>], from: usize, text: &'a str) -> Option<Self> {
         let is_sign = |token: &Token| {
@@ -58,16 +58,13 @@ impl<'a> Run<'a> {
         let is_edge = |token: &Token| token.ends_line() || (length == 1 && token.written == "|");
         let starts_line = tokens[..first].last().is_some_and(is_edge);
         let ends_line = tokens.get(first + length).is_some_and(is_edge);
+        let (before, after) = (&text[..place.start], &text[place.end..]);
         Some(Self {
             sign,
             tokens: first..first + length,
             length,
-            before: if starts_line {
-                ""
-            } else {
-                &text[..place.start]
-            },
-            after: if ends_line { "" } else { &text[place.end..] },
+            before: if starts_line { "" } else { before },
+            after: if ends_line { "" } else { after },
             place,
         })
     }
@@ -104,7 +101,7 @@ impl<'a> Run<'a> {
         {
             return false;
         }
-        // Its start is enough to judge by, and keeps the work linear.
+        // Judging by the start of `inner` keeps the work linear.
         let start = &inner[..inner.floor_char_boundary(64)];
         if self.sign == "_" {
             let is_identifier = start.chars().all(|c| c.is_ascii_lowercase() || c == '_');
@@ -114,7 +111,7 @@ impl<'a> Run<'a> {
         self.holds_words(start, inner) && !self.is_code(opening, start)
     }
 
-    /// Not so for the stars in values such as `*/*` and `*/1+*`.
+    /// Whether there are words between the runs, as there are not in `*/*` and `*/1+*`.
     fn holds_words(&self, start: &str, inner: &str) -> bool {
         let has_word = start.contains(|c: char| !c.is_ascii_punctuation() && !c.is_whitespace());
         if self.length > 1 {
@@ -141,13 +138,9 @@ impl<'a> Run<'a> {
         let mut last = self.before.chars().rev();
         let follows_variable =
             matches!((last.next(), last.next()), (Some(','), _) | (_, Some(' ')));
-        let is_product = self.before.ends_with(char::is_alphanumeric)
-            && self
-                .after
-                .bytes()
-                .take_while(u8::is_ascii_alphabetic)
-                .nth(2)
-                .is_some();
+        let letters = self.after.bytes().take_while(u8::is_ascii_alphabetic);
+        let starts_name = letters.take(3).count() == 3;
+        let is_product = self.before.ends_with(char::is_alphanumeric) && starts_name;
         is_argument || is_power || (self.length == 1 && (follows_variable || is_product))
     }
 

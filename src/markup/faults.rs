@@ -1,7 +1,7 @@
 //! Finds the marks that may not do what their author meant.
 
-use super::{Element, Markup, Tag, Token, TokenKind};
-use crate::base::diag::{Diagnostic, error, nearest, note, warning};
+use super::{Element, HtmlTag, Markup, Token, TokenKind};
+use crate::base::diag::{Diagnostic, Severity, error, nearest, note, warning};
 use crate::base::limits;
 
 impl Markup {
@@ -14,87 +14,65 @@ impl Markup {
     }
 
     fn html_fault(&self, text: &str, token: &Token) -> Option<Diagnostic> {
-        Some(match &token.kind {
+        let (message, hint) = match &token.kind {
             TokenKind::NotAskedFor => {
                 let rest = &text[token.start..];
                 let end = rest.find(['>', ';']).filter(|_| token.written != "\\");
                 let mark = &rest[..rest.floor_char_boundary(end.unwrap_or(1).min(60) + 1)];
-                note!(
-                    Markup,
-                    "a text holds HTML or a written \\n, which prints as typed"
-                )
-                .hint(format!(
+                let hint = format!(
                     "to have `{mark}` and the like obeyed, put html = true at the top of the deck \
                      file; html = false keeps them as they are"
-                ))
+                );
+                ("HTML or a written \\n, which prints as typed", hint)
             }
             // `<your name>` is text, but what is closed again is a tag.
-            TokenKind::NotObeyed(tag)
+            TokenKind::NotObeyed(tag @ HtmlTag { name, .. })
                 if Element::of(tag).is_some_and(|own| own == Element::Foreign || tag.is_bare())
                     || (tag.partner.is_some() && self.near_style(tag).is_none()) =>
             {
-                note!(
-                    Markup,
-                    "a text holds a tag that is not obeyed, and prints as typed"
-                )
-                .hint(format!(
-                    "remove `<{}>`, or write its < as &lt;. On a card, a picture goes in `art`",
-                    tag.name
-                ))
+                let hint = format!(
+                    "remove `<{name}>`, or write its < as &lt;. On a card, a picture goes in `art`"
+                );
+                ("a tag that is not obeyed, and prints as typed", hint)
             }
             TokenKind::Element(Element::Inline, tag) if !tag.opens && tag.partner.is_none() => {
                 let name = tag.name;
-                note!(
-                    Markup,
-                    "a text holds a tag that closes nothing, and is left out"
-                )
-                .hint(format!(
-                    "remove `</{name}>`, or put <{name}> before its first word"
-                ))
+                let hint = format!("remove `</{name}>`, or put <{name}> before its first word");
+                ("a tag that closes nothing, and is left out", hint)
             }
-            TokenKind::Hidden if !token.written.starts_with("<rp") => note!(
-                LeftOut,
-                "a text holds words that its HTML hides, and they are left out"
-            )
-            .hint("remove them, or the `hidden` or the `style` that hides them"),
+            _ if token.hides_words() => {
+                let message = "a text holds words that its HTML hides, and they are left out";
+                let hint = "remove them, or the `hidden` or the `style` that hides them";
+                return Some(note!(LeftOut, "{message}").hint(hint));
+            }
             _ => return None,
-        })
+        };
+        Some(note!(Markup, "a text holds {message}").hint(hint))
     }
 
     /// The style whose name is spelt nearly as this tag's is.
-    fn near_style(&self, tag: &Tag) -> Option<&String> {
+    fn near_style(&self, tag: &HtmlTag) -> Option<&String> {
         let is_unknown = tag.is_bare() && Element::of(tag).is_none();
         nearest(tag.name, self.styles.iter().filter(|_| is_unknown))
     }
 
     fn style_fault(&self, text: &str, tokens: &[Token]) -> Option<Diagnostic> {
-        let hint = |tag: &Tag, near: &str| {
+        let misspelt = |(tag, near): (&HtmlTag, &str)| {
             let (name, written) = (tag.name, &text[tag.range.clone()]);
-            format!(
-                "did you mean `{near}`? If not, add [styles.{name}], or write \\{written} to keep it"
-            )
+            warning!(Markup, "`{written}` is not a style, and prints as typed").hint(format!(
+                "did you mean `{near}`? If not, add [styles.{name}], or write \\{written} to \
+                 keep it"
+            ))
         };
-        let not_a_style = |tag: &Tag| {
-            format!(
-                "`{}` is not a style, and prints as typed",
-                &text[tag.range.clone()]
-            )
-        };
-        let misspelt = |(tag, near)| warning!(Markup, "{}", not_a_style(tag)).hint(hint(tag, near));
         let mut open: Vec<(usize, &str)> = Vec::new();
-        let mut doubt: Option<(&Tag, &str)> = None;
+        let mut near_miss: Option<(&HtmlTag, &str)> = None;
         for token in tokens {
             match &token.kind {
                 TokenKind::Style(_, tag) if tag.opens && open.len() == limits::NESTING => {
-                    let deep = error!(
-                        Limit,
-                        "styles are nested over the limit of {} deep",
-                        open.len()
-                    );
-                    return Some(
-                        deep.hint(format!("close each one, as with </{}>", tag.name))
-                            .runaway(),
-                    );
+                    let limit = limits::NESTING;
+                    let deep = error!(Limit, "styles are nested over the limit of {limit} deep");
+                    let hint = format!("close each one, as with </{}>", tag.name);
+                    return Some(deep.hint(hint).runaway());
                 }
                 TokenKind::Style(style, tag) if tag.opens => open.push((*style, tag.name)),
                 TokenKind::Style(style, tag) => {
@@ -102,14 +80,14 @@ impl Markup {
                         open.remove(index);
                     } else if tag.partner.is_none() {
                         let name = tag.name;
-                        let idle = warning!(Markup, "`</{name}>` closes a style that is not open")
+                        let stray = warning!(Markup, "`</{name}>` closes a style that is not open")
                             .hint(format!("put <{name}> before its first word, or remove it"));
-                        return Some(doubt.map_or(idle, misspelt));
+                        return Some(near_miss.map_or(stray, misspelt));
                     }
                 }
                 TokenKind::NotObeyed(tag) => match self.near_style(tag) {
                     Some(near) if !tag.opens => return Some(misspelt((tag, near))),
-                    Some(near) => doubt = doubt.or(Some((tag, near))),
+                    Some(near) => near_miss = near_miss.or(Some((tag, near))),
                     None => {}
                 },
                 _ => {}
@@ -122,7 +100,8 @@ impl Markup {
             )));
         }
         // With nothing to close it, it may be a blank to fill in, such as <name>.
-        let (tag, near) = doubt?;
-        Some(note!(Markup, "{}", not_a_style(tag)).hint(hint(tag, near)))
+        let mut fault = misspelt(near_miss?);
+        fault.severity = Severity::Note;
+        Some(fault)
     }
 }

@@ -1,6 +1,6 @@
 //! The tree in simpler forms: a column of parts, one run of styled words, or plain text.
 
-use super::{Block, BlockKind, Inline, List, Script, Style, Table};
+use super::{Block, BlockKind, Inline, List, Script, Table};
 
 /// One thing in a column of text, with no others inside it but a table's cells.
 pub enum Part<'a> {
@@ -14,7 +14,7 @@ pub enum Part<'a> {
 }
 
 impl<'a> Part<'a> {
-    /// Those of a paragraph, a heading or code.
+    /// The words of a paragraph, a heading or code.
     pub fn words(&self) -> Option<&'a [Inline]> {
         match self {
             Self::Paragraph(words) | Self::Heading(words) | Self::Code(words) => Some(words),
@@ -62,6 +62,11 @@ impl List {
 
 /// The blocks as one paragraph, with a line for each of theirs and for each row of a table.
 pub fn flattened(blocks: &[Block]) -> Vec<Inline> {
+    if let [only] = blocks
+        && let BlockKind::Paragraph(words) = &only.kind
+    {
+        return words.clone();
+    }
     let mut inlines = Vec::new();
     let mut between = "";
     let mut add = |mut words: Vec<Inline>, is_bold: bool, after| {
@@ -105,7 +110,7 @@ pub fn plain_text(inlines: &[Inline]) -> String {
     words
 }
 
-/// The same, but signs say what is raised, lowered or struck out, which would otherwise misread.
+/// The words alone, with signs for what is raised, lowered or struck out.
 pub fn spelled_out(inlines: &[Inline]) -> String {
     let is_struck = |inline: &Inline| matches!(inline, Inline::Text(_, style) if style.struck);
     let mut words = String::new();
@@ -127,29 +132,22 @@ pub fn unscripted(inlines: &[Inline]) -> Vec<Inline> {
     for run in inlines.chunk_by(|a, b| script_of(a) == script_of(b)) {
         let before = plain_text(&inlines[done.max(1) - 1..done]);
         done += run.len();
-        let Inline::Text(_, style) = &run[0] else {
-            level.extend_from_slice(run);
-            continue;
-        };
-        if style.script == Script::Level {
-            level.extend_from_slice(run);
-            continue;
+        match &run[0] {
+            Inline::Text(_, style) if style.script != Script::Level => {
+                let after = plain_text(&inlines[done..inlines.len().min(done + 1)]);
+                let text = with_script_sign(&before, plain_text(run), &after, style.script);
+                let mut style = style.clone();
+                style.script = Script::Level;
+                level.push(Inline::Text(text, style));
+            }
+            _ => level.extend_from_slice(run),
         }
-        let after = plain_text(&inlines[done..inlines.len().min(done + 1)]);
-        let text = scripted(&before, plain_text(run), &after, style.script);
-        let script = Script::Level;
-        level.push(Inline::Text(
-            text,
-            Style {
-                script,
-                ..style.clone()
-            },
-        ));
     }
     level
 }
 
-fn scripted(before: &str, text: String, after: &str, script: Script) -> String {
+/// Raised or lowered text on the baseline, with a sign where it would otherwise be misread.
+fn with_script_sign(before: &str, text: String, after: &str, script: Script) -> String {
     let is_number = text.chars().all(|c| c.is_ascii_digit());
     let follows_number = before.ends_with(|c: char| c.is_ascii_digit());
     let is_ordinal = follows_number && text.len() > 1 && text.chars().all(char::is_alphabetic);

@@ -1,14 +1,21 @@
 //! Marked-up text: card text, the fields of Anki's notes and the rules, all read into one tree.
 //!
-//! `token` cuts a text into words and marks, and `build` makes the tree from those. `card` and
-//! `markdown` add the blocks that each writes in its own way. Whatever is not plainly markup is
-//! text, so `2 * 3` and `a<b and c>d` print as typed.
+//! All of it has one tokenizer and one tree. `token` cuts a text into words and marks, and `build`
+//! makes the tree from those. `card` and `markdown` add the blocks that each writes in its own way:
+//! pulldown-cmark finds those of the rules, and hands their HTML to the tokenizer.
+//!
+//! The tokenizer is ours because an HTML tokenizer takes `a<b and c>d` for a tag. Here, whatever is
+//! not plainly markup is text, so that and `2 * 3` print as typed.
+//!
+//! Templates work on strings. An Anki field therefore travels through them as its own HTML inside a
+//! marker, and card text that the rules quote is written as escaped Markdown.
 
 mod build;
 mod card;
 mod direction;
 mod element;
 mod emphasis;
+mod extent;
 mod faults;
 mod flat;
 pub mod markdown;
@@ -24,21 +31,22 @@ use std::sync::Arc;
 pub use card::{CardText, starts_block};
 pub use direction::reads_rtl;
 pub use element::{Element, effective_attributes};
+pub use extent::Extent;
 pub use flat::{Part, flattened, parts, plain_text, spelled_out, unscripted};
-pub use tag::{Tag, is_style_name};
+pub use tag::{HtmlTag, is_style_name};
 pub use token::{ANKI_CLOSE, ANKI_OPEN, Dialect, Token, TokenKind, Tokenizer};
 pub use tree::*;
 
 /// What counts as markup in one deck.
 #[derive(Clone, Debug, Default)]
 pub struct Markup {
-    /// The names of its icons. Any other that looks like a name is taken for a misspelt one.
+    /// The names of the deck's icons. Any other name in braces is taken for a misspelt one.
     pub icons: Arc<BTreeSet<String>>,
-    /// The names of its styles.
+    /// The names of the deck's styles.
     pub styles: Arc<[String]>,
     /// Whether HTML's tags and entities, and `\n`, are obeyed. `None` if the deck does not say.
     pub html: Option<bool>,
-    /// Whether any of its layouts takes rich text.
+    /// Whether any of the deck's layouts takes rich text.
     pub is_rich: bool,
 }
 

@@ -16,11 +16,11 @@ const LONGEST_ENTITY: usize = 34;
 
 /// `<name attributes>` or `</name>`, whether or not anything has that name.
 #[derive(Clone)]
-pub struct Tag<'a> {
+pub struct HtmlTag<'a> {
     pub name: &'a str,
     attributes: &'a str,
     pub opens: bool,
-    /// Its place in the text.
+    /// The bytes that it takes in the text.
     pub range: Range<usize>,
     /// The place of the tag that closes it, or that it closes.
     pub partner: Option<Range<usize>>,
@@ -32,7 +32,7 @@ pub struct Tag<'a> {
     pub(super) may_be_prose: bool,
 }
 
-impl<'a> Tag<'a> {
+impl<'a> HtmlTag<'a> {
     /// Every tag of the text, in order, each with its partner.
     pub(super) fn find_all(text: &'a str) -> Vec<Self> {
         let mut tags: Vec<Self> = Vec::new();
@@ -47,7 +47,7 @@ impl<'a> Tag<'a> {
             let open = unclosed.entry(tag.name.to_ascii_lowercase()).or_default();
             tag.is_repeat = !open.is_empty();
             if tag.opens && tag.may_be_prose {
-                // It is closed only if no surer tag is open.
+                // It goes to the bottom of the stack, so that any surer tag is closed first.
                 open.push_front(tags.len());
             } else if tag.opens {
                 open.push_back(tags.len());
@@ -73,9 +73,7 @@ impl<'a> Tag<'a> {
         let (mut has_quotes, mut has_loose_word) = (false, false);
         while let Some(((attribute, _), after)) = split_attribute(rest) {
             let written = &rest[..rest.len() - after.len()];
-            let is_flag = FLAGS
-                .iter()
-                .any(|flag| flag.eq_ignore_ascii_case(attribute));
+            let is_flag = FLAGS.iter().any(|it| it.eq_ignore_ascii_case(attribute));
             has_quotes |= written.contains('=') && written.ends_with(['"', '\'']);
             has_loose_word |= !written.contains('=') && !is_flag;
             rest = after;

@@ -185,7 +185,8 @@ fn what_prints_as_typed_or_not_at_all_is_told() {
 fn markdown_and_html_give_the_same_blocks() {
     let expected = "B(Omens)\nChoose:\n• Weal\n– good\n1. one\n2. two\nB(d6)B(; )B(Fate)\n1; a|b";
     for text in [
-        "## Omens\r\nChoose:\r\n\r\n* Weal\n  - good\n1. one\n2. two\n---\n|d6|Fate|\n|-|:-:|\n|1|a\\|b|",
+        "## Omens\r\nChoose:\r\n\r\n* Weal\n  - good\n1. one\n2. two\n---\n\
+         |d6|Fate|\n|-|:-:|\n|1|a\\|b|",
         "**Omens**\nChoose:\n• Weal\n\t* good\n1. one\n2. two\n| d6 | Fate |\n| 1 | a\\|b |",
         "# Omens<br>Choose:<br>- Weal<br>  - good<br>1. one<br>2. two\nd6 | Fate\n--|--\n1 | a\\|b",
         "<h2>Omens</h2>\n<p>Choose:</p><ul>\n <li><p>Weal</p></li><ul><li>good</ul></ul>\
@@ -271,7 +272,12 @@ fn letters(text: &str) -> String {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(20), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 3000,
+        rng_seed: RngSeed::Fixed(20),
+        failure_persistence: None,
+        ..Config::default()
+    })]
 
     #[test]
     fn no_letter_is_lost_outside_a_real_tag(

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::element::{Effect, is_meant};
+use super::element::{TagEffect, is_meant};
 use super::tag::entity_at;
-use super::{Element, Markup, Style, Tag, emphasis};
+use super::{Element, HtmlTag, Markup, Style, emphasis};
 use crate::base::diag::nearest;
 
 /// Starts a field of an Anki note within card text. The field keeps its own dialect, wherever a
@@ -18,7 +18,7 @@ pub const ANKI_CLOSE: &str = "</anki>";
 pub enum Dialect {
     /// Stars, icons and styles, and HTML if the deck asks for it.
     Card,
-    /// Those, underscores and pipes, and HTML unless the deck refuses it.
+    /// The same, with underscores and pipes, and HTML unless the deck refuses it.
     RichCard,
     /// What the Markdown parser takes for HTML.
     Rules,
@@ -30,7 +30,7 @@ pub enum Dialect {
 pub struct Token<'a> {
     pub kind: TokenKind<'a>,
     pub written: &'a str,
-    /// Its place in the text.
+    /// The offset of its first byte.
     pub start: usize,
 }
 
@@ -43,16 +43,16 @@ pub enum TokenKind<'a> {
     Icon(&'a str),
     /// Stars or underscores that start an emphasis.
     StartEmphasis(Style),
-    /// Those that end the emphasis which starts at this place.
+    /// Stars or underscores that end the emphasis which starts at this offset.
     EndEmphasis(usize),
-    /// A real one, or a written `\n`.
+    /// A line end, or a written `\n`.
     NewLine,
     Pipe,
-    Element(Element, Tag<'a>),
+    Element(Element, HtmlTag<'a>),
     /// A tag of the deck's style with this number.
-    Style(usize, Tag<'a>),
+    Style(usize, HtmlTag<'a>),
     /// What has the form of a tag, and prints as typed.
-    NotObeyed(Tag<'a>),
+    NotObeyed(HtmlTag<'a>),
     /// HTML or a written `\n`, where the deck has not asked for those. It prints as typed.
     NotAskedFor,
     /// An element that a browser would not show, with all that is in it.
@@ -69,6 +69,11 @@ impl Token<'_> {
         self.start + self.written.len()
     }
 
+    /// Whether it is a hidden element with words in it. `<rp>` holds only brackets.
+    pub fn hides_words(&self) -> bool {
+        matches!(self.kind, TokenKind::Hidden) && !self.written.starts_with("<rp")
+    }
+
     /// Whether the words on either side of it are on different lines.
     pub(super) fn ends_line(&self) -> bool {
         match self.kind {
@@ -78,27 +83,27 @@ impl Token<'_> {
     }
 }
 
-/// A mark's kind, and its length in bytes.
-type Mark<'a> = Option<(TokenKind<'a>, usize)>;
+/// The kind of the mark that was found, and its length in bytes.
+type FoundMark<'a> = Option<(TokenKind<'a>, usize)>;
 
 /// Gives the tokens of one text.
 pub struct Tokenizer<'a> {
     text: &'a str,
     markup: &'a Markup,
     dialect: Dialect,
-    tags: Vec<Tag<'a>>,
+    tags: Vec<HtmlTag<'a>>,
     /// No comment starts after this place.
     last_comment_end: usize,
 }
 
 impl<'a> Tokenizer<'a> {
-    /// Any text can be read, so there are no errors.
+    /// Finds the text's tags, ready to give its tokens.
     pub fn new(text: &'a str, markup: &'a Markup, dialect: Dialect) -> Self {
         Self {
             text,
             markup,
             dialect,
-            tags: Tag::find_all(text),
+            tags: HtmlTag::find_all(text),
             last_comment_end: memchr::memmem::rfind(text.as_bytes(), b"-->").unwrap_or(0),
         }
     }
@@ -144,10 +149,8 @@ impl<'a> Tokenizer<'a> {
             };
             if let Some((kind, length)) = mark {
                 if let TokenKind::Element(_, tag) = &kind
-                    && let Some(close) = tag
-                        .partner
-                        .as_ref()
-                        .filter(|_| tag.is("pre") || tag.is("code"))
+                    && (tag.is("pre") || tag.is("code"))
+                    && let Some(close) = &tag.partner
                 {
                     code_end = close.start.max(code_end);
                 }
@@ -172,7 +175,7 @@ impl<'a> Tokenizer<'a> {
     }
 
     /// A mark that is obeyed only where HTML is.
-    fn html(&self, kind: TokenKind<'a>, length: usize) -> Mark<'a> {
+    fn html(&self, kind: TokenKind<'a>, length: usize) -> FoundMark<'a> {
         if self.obeys_html() {
             return Some((kind, length));
         }
@@ -181,22 +184,21 @@ impl<'a> Tokenizer<'a> {
     }
 
     /// What has the form of a tag at this place.
-    pub(super) fn tag_at(&self, at: usize) -> Option<&Tag<'a>> {
+    pub(super) fn tag_at(&self, at: usize) -> Option<&HtmlTag<'a>> {
         let index = self.tags.binary_search_by_key(&at, |tag| tag.range.start);
         Some(&self.tags[index.ok()?])
     }
 
-    fn angle_bracket(&self, at: usize) -> Mark<'a> {
+    fn angle_bracket(&self, at: usize) -> FoundMark<'a> {
         let rest = &self.text[at..];
         if rest.starts_with("<!--") && at < self.last_comment_end {
             return self.html(TokenKind::Silent, rest.find("-->")? + 3);
         }
-        // Word and whole web pages leave `<![if …]>` and `<!DOCTYPE …>` in what is pasted from them.
+        // Text pasted from Word or a web page may have `<![if …]>` or `<!DOCTYPE …>` in it.
         if self.dialect == Dialect::Anki && rest.starts_with("<!") {
             let end = 1 + rest[1..].find(['<', '>'])?;
-            return rest[end..]
-                .starts_with('>')
-                .then_some((TokenKind::Silent, end + 1));
+            let is_closed = rest[end..].starts_with('>');
+            return is_closed.then_some((TokenKind::Silent, end + 1));
         }
         let tag = self.tag_at(at)?.clone();
         let length = tag.range.len();
@@ -215,7 +217,7 @@ impl<'a> Tokenizer<'a> {
             return Some((TokenKind::NotObeyed(tag), 1));
         };
         if let Some(close) = tag.partner.as_ref().filter(|_| tag.opens)
-            && Effect::of(&tag).hides
+            && TagEffect::of(&tag).hides
         {
             return self.html(TokenKind::Hidden, close.end - at);
         }
@@ -226,7 +228,7 @@ impl<'a> Tokenizer<'a> {
     }
 
     /// What the tag is, if it is plainly meant as one.
-    fn element(&self, tag: &Tag) -> Option<Element> {
+    fn element(&self, tag: &HtmlTag) -> Option<Element> {
         if tag.may_be_prose && tag.partner.is_none() {
             return None;
         }
@@ -240,13 +242,11 @@ impl<'a> Tokenizer<'a> {
         (is_sure || is_meant(element, tag, before, after)).then_some(element)
     }
 
-    fn backslash(&self, at: usize) -> Mark<'a> {
+    fn backslash(&self, at: usize) -> FoundMark<'a> {
         let next = self.text[at + 1..].chars().next()?;
         let is_escape = match next {
             _ if self.dialect == Dialect::Rules => next.is_ascii_punctuation(),
-            'n' if self.is_written_break(at) => {
-                return self.html(TokenKind::NewLine, 2);
-            }
+            'n' if self.is_written_break(at) => return self.html(TokenKind::NewLine, 2),
             '*' | '{' => true,
             '_' | '|' => self.dialect == Dialect::RichCard,
             '<' => self.tag_at(at + 1).is_some_and(|tag| {
@@ -258,13 +258,11 @@ impl<'a> Tokenizer<'a> {
         is_escape.then_some((TokenKind::Escaped(next), 2))
     }
 
-    /// Whether a `\n` is meant to end a line, unlike those in `printf("hi\n")`, `\neq` and `C:\new`.
+    /// Whether a `\n` is meant to end a line, unlike in `printf("hi\n")`, `\neq` and `C:\new`.
     fn is_written_break(&self, at: usize) -> bool {
         let after = &self.text[at + 2..];
         let near = &self.text[self.text.floor_char_boundary(at.saturating_sub(80))..at];
-        let is_in_call = near
-            .rsplit_once('"')
-            .is_some_and(|(start, _)| start.ends_with('('));
+        let is_in_call = near.rfind('"').is_some_and(|at| near[..at].ends_with('('));
         let ends_string = after.strip_prefix(['"', '\'']);
         let is_whole_string = [" \"", " '"]
             .iter()
@@ -279,7 +277,7 @@ impl<'a> Tokenizer<'a> {
     }
 
     /// Braces that are doubled, as in `{{name}}`, hold no icon.
-    fn icon(&self, at: usize) -> Mark<'a> {
+    fn icon(&self, at: usize) -> FoundMark<'a> {
         let (before, rest) = self.text.split_at(at);
         let name = self.markup.icon_at(rest)?;
         let length = name.len() + 2;

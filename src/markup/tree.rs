@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{flattened, plain_text};
+use super::{Extent, flattened, plain_text};
 use crate::base::diag::Span;
-use crate::source::Extent;
 
 /// A paragraph, a list or the like, with the place where it starts.
 #[derive(Clone, Debug)]
@@ -16,7 +15,7 @@ pub struct Block {
 /// The kinds of block. Only the rules have figures, call-outs and page breaks.
 #[derive(Clone, Debug)]
 pub enum BlockKind {
-    /// Its level is from 1 to 6.
+    /// The level is from 1 to 6.
     Heading(u8, Vec<Inline>),
     Paragraph(Vec<Inline>),
     /// Text that keeps its lines and its indents.
@@ -29,7 +28,7 @@ pub enum BlockKind {
     Callout(Tone, Vec<Block>),
     Table(Table),
     Rule,
-    /// A wish for a new page, which only the ordinary PDF heeds.
+    /// A request for a new page, which only the ordinary PDF obeys.
     PageBreak,
 }
 
@@ -38,7 +37,7 @@ pub enum BlockKind {
 pub enum Inline {
     /// A newline in the text is a line break.
     Text(String, Style),
-    /// It is set in the style of the text before it, which may be empty.
+    /// An icon takes the style of the text before it, which may be empty.
     Icon(String),
 }
 
@@ -50,11 +49,9 @@ impl Inline {
 
     /// The same in bold.
     pub fn bold(text: impl Into<String>) -> Self {
-        let style = Style {
-            bold: true,
-            ..Style::default()
-        };
-        Self::Text(text.into(), style)
+        let mut inline = Self::plain(text);
+        inline.embolden();
+        inline
     }
 
     /// Where it leads, if it is part of a link.
@@ -138,21 +135,18 @@ pub struct ListItem {
 impl List {
     /// The number that is printed before the item at `index`, with its full stop.
     pub fn number(&self, index: usize) -> Option<String> {
-        let own = self
-            .items
-            .get(index)
-            .and_then(|item| item.own_label.clone());
+        let own = self.items.get(index).and_then(|it| it.own_label.clone());
         own.or_else(|| Some(format!("{}.", self.first_number? + index as u64)))
     }
 }
 
-/// Rows of cells. A row may be short of some.
+/// Rows of cells. A row may have fewer cells than others.
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub rows: Vec<Vec<Cell>>,
     /// Whether the first row holds headings.
     pub has_header: bool,
-    /// For as many columns as have one.
+    /// The alignment of each column, as far as the text gives them.
     pub alignments: Vec<Alignment>,
 }
 
@@ -165,12 +159,13 @@ impl Table {
         }
     }
 
-    /// Each cell of a row with its heading, which may be empty. A short row has empty cells at its end.
+    /// Each cell of a row with its heading, which may be empty. A short row is padded with
+    /// empty cells.
     pub fn headed<'a>(
         &'a self,
         row: &'a [Cell],
     ) -> impl Iterator<Item = (&'a [Block], &'a [Block])> {
-        /// A table with more headings than this is not made to grow by its short rows.
+        /// Rows are padded to no more cells than this, which keeps the work linear.
         const MOST_ADDED: usize = 64;
         let (headings, _) = self.split_header();
         let cell = |cells: &'a [Cell], index| cells.get(index).map_or(&[][..], Vec::as_slice);
@@ -184,7 +179,7 @@ impl Table {
     }
 }
 
-/// Where the cells of a column stand.
+/// How the cells of a column are aligned.
 #[derive(Clone, Copy, Debug)]
 pub enum Alignment {
     Start,
@@ -215,25 +210,19 @@ pub enum Tone {
 }
 
 impl Tone {
-    pub(super) const ALL: [Self; 6] = [
-        Self::Example,
-        Self::Note,
-        Self::Tip,
-        Self::Important,
-        Self::Warning,
-        Self::Caution,
+    /// The word in each one's marker, in the order of the variants.
+    pub(super) const WORDS: [(&str, Self); 6] = [
+        ("Example", Self::Example),
+        ("Note", Self::Note),
+        ("Tip", Self::Tip),
+        ("Important", Self::Important),
+        ("Warning", Self::Warning),
+        ("Caution", Self::Caution),
     ];
 
     /// The word in its marker, which is also its label unless it is given one.
     pub fn word(self) -> &'static str {
-        match self {
-            Self::Example => "Example",
-            Self::Note => "Note",
-            Self::Tip => "Tip",
-            Self::Important => "Important",
-            Self::Warning => "Warning",
-            Self::Caution => "Caution",
-        }
+        Self::WORDS[self as usize].0
     }
 
     /// Whether it is advice, which takes the theme's second colour.
@@ -282,15 +271,11 @@ pub fn figures(blocks: &[Block]) -> Vec<&Figure> {
         match &block.kind {
             BlockKind::Figures(row) => found.extend(row),
             BlockKind::List(list) => {
-                for item in &list.items {
-                    found.extend(figures(&item.blocks));
-                }
+                found.extend(list.items.iter().flat_map(|item| figures(&item.blocks)));
             }
             BlockKind::Quote(inner) | BlockKind::Callout(_, inner) => found.extend(figures(inner)),
             BlockKind::Table(table) => {
-                for cell in table.rows.iter().flatten() {
-                    found.extend(figures(cell));
-                }
+                found.extend(table.rows.iter().flatten().flat_map(|cell| figures(cell)));
             }
             _ => {}
         }

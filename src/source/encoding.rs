@@ -6,8 +6,6 @@ use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use super::{Parse, Type, Value, text_of};
 use crate::base::diag::{Diagnostic, Result, error, list};
 
-const SAVE_AS_UTF_8: &str = "save it again as UTF-8 (\"CSV UTF-8\" in a spreadsheet program)";
-
 /// A way to store text as bytes, by any of the names that a web browser knows.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Encoding(&'static encoding_rs::Encoding);
@@ -32,16 +30,16 @@ impl std::fmt::Display for Encoding {
 }
 
 /// A file's text, with plain line ends, and how it was read.
-pub struct Decoded {
+pub struct DecodedText {
     pub text: String,
     pub encoding: Encoding,
     /// Whether neither the user nor the bytes settled the encoding.
     pub is_guess: bool,
 }
 
-impl Decoded {
-    /// Unicode that shows itself wins over a `named` encoding, since the file may have been saved
-    /// again. Failing both, the encoding is guessed, favouring those used for `language`.
+impl DecodedText {
+    /// Bytes that are plainly Unicode override a `named` encoding, since the file may have been
+    /// saved again. Failing both, the encoding is guessed, favouring those used for `language`.
     pub fn new(bytes: &[u8], named: Option<Encoding>, language: &str) -> Result<Self> {
         let known = evident(bytes, named).or(named);
         let encoding = known.unwrap_or_else(|| guess(bytes, language));
@@ -65,21 +63,16 @@ impl Decoded {
         const LETTERS: usize = 24;
         let is_break = |c: char| c.is_ascii() && !c.is_ascii_alphanumeric();
         let words = self.text.split(is_break).filter(|word| !word.is_ascii());
-        let quoted = words.take(WORDS).map(|word| {
-            let start: String = word.chars().take(LETTERS).collect();
-            format!("`{}`", start.replace(char::is_control, "\u{fffd}"))
-        });
-        format!(
-            "is not UTF-8, and was read as {}, which gives {}",
-            self.encoding,
-            list(quoted)
-        )
+        let legible = |word: &str| word.replace(char::is_control, "\u{fffd}");
+        let quoted = words.map(|word| format!("`{:.LETTERS$}`", legible(word)));
+        let (encoding, samples) = (self.encoding, list(quoted.take(WORDS)));
+        format!("is not UTF-8, and was read as {encoding}, which gives {samples}")
     }
 }
 
 /// The text of a file that names no encoding and has no language.
 pub fn decode(bytes: Vec<u8>) -> Result<String> {
-    Ok(Decoded::new(&bytes, None, "")?.text)
+    Ok(DecodedText::new(&bytes, None, "")?.text)
 }
 
 /// The encoding that the bytes show by themselves.
@@ -142,5 +135,6 @@ pub fn plain_line_ends(text: &str) -> String {
 }
 
 fn unreadable(why: &str) -> Diagnostic {
-    error!(UnreadableFile, "the file {why}").hint(SAVE_AS_UTF_8)
+    error!(UnreadableFile, "the file {why}")
+        .hint("save it again as UTF-8 (\"CSV UTF-8\" in a spreadsheet program)")
 }

@@ -8,9 +8,9 @@ use crate::base::diag::{Report, Span, did_you_mean, error};
 
 /// The keys that one kind of table accepts.
 pub struct Section {
-    /// Its name in the schema, and in the manual's `<!-- keys: ID -->` marks.
+    /// The name in the schema, and in the manual's `<!-- keys: ID -->` marks.
     pub id: &'static str,
-    /// Its name in messages.
+    /// The name in messages.
     pub title: &'static str,
     /// Whether it also takes names of the user's own.
     pub open: bool,
@@ -145,7 +145,7 @@ pub enum Type {
     Either(&'static Type, &'static Type),
 }
 
-/// What a key can be declared as: any [`Parse`] type, another section, or one of the wrappers below.
+/// What a key can be declared as: any [`Parse`] type, another section, or a wrapper below.
 pub trait Typed {
     const TYPE: Type;
 }
@@ -185,7 +185,8 @@ impl<V: Typed, T: Typed> Typed for ValueOr<V, T> {
     const TYPE: Type = Type::Either(&V::TYPE, &T::TYPE);
 }
 
-/// Declares a kind of [`Table`](super::Table), as a struct with a [`Slot`](super::Slot) for each key.
+/// Declares a kind of [`Table`](super::Table): a struct with a [`Slot`](super::Slot) for
+/// each key.
 ///
 /// ```text
 /// section! {
@@ -235,7 +236,10 @@ macro_rules! section {
                 section
             }
 
-            fn unchecked(node: &'a $crate::source::Node, report: &'a $crate::base::diag::Report) -> Self {
+            fn unchecked(
+                node: &'a $crate::source::Node,
+                report: &'a $crate::base::diag::Report,
+            ) -> Self {
                 Self {
                     node,
                     $($key: $crate::source::Slot::find(node, stringify!($key), report),)*

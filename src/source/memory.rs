@@ -44,8 +44,8 @@ impl Memory {
 
     fn add_folder(&mut self, root: &Path, folder: &'static Dir) {
         for file in folder.files() {
-            self.files
-                .insert(root.join(file.path()), file.contents().into());
+            let path = root.join(file.path());
+            self.files.insert(path, file.contents().into());
         }
         for inner in folder.dirs() {
             self.add_folder(root, inner);
@@ -69,12 +69,8 @@ impl World for Memory {
     }
 
     fn list(&self, path: &Path) -> io::Result<Vec<OsString>> {
-        let mut names = BTreeSet::new();
-        for file in self.files.keys() {
-            if let Ok(inside) = file.strip_prefix(path) {
-                names.extend(inside.iter().next().map(OsString::from));
-            }
-        }
+        let child = |file: &PathBuf| Some(file.strip_prefix(path).ok()?.iter().next()?.to_owned());
+        let names: BTreeSet<OsString> = self.files.keys().filter_map(child).collect();
         if names.is_empty() {
             return Err(io::ErrorKind::NotFound.into());
         }

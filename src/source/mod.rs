@@ -1,6 +1,6 @@
-//! Reads what users write, keeping the place of every value: TOML, spreadsheets, Markdown and
-//! templates. Files come through the [`World`]. It knows how values are spelt, such as lengths and
-//! card sizes; which keys there are and what they mean is for `deck` to say.
+//! Reads deck files, keeping the place of every value: TOML and templates. Files come through the
+//! [`World`]. This module knows how values are spelt, such as lengths and card sizes; which keys
+//! there are and what they mean is for `deck` to say.
 
 mod accents;
 mod encoding;
@@ -13,20 +13,23 @@ mod syntax;
 mod table;
 mod template;
 mod truth;
+mod value;
 mod world;
 
 pub use accents::{composed, folded};
-pub use encoding::{Decoded, Encoding, decode, plain_line_ends};
+pub use encoding::{DecodedText, Encoding, decode, plain_line_ends};
 pub(crate) use keys::section;
 pub use keys::{Key, List, Map, Section, Texts, Type, Typed, ValueOr};
 pub use memory::Memory;
 pub use node::{Entry, Node};
 pub use parse::{
-    Aim, CARD_SIZES, Choice, Extent, Fill, Focus, Paper, Parse, choice, decimal, integer_range,
-    paragraphs_of, percentages, text_of,
+    Aim, CARD_SIZES, Choice, Fill, Focus, Paper, Parse, choice, integer_range, percentages,
 };
 pub use place::Place;
 pub use table::{Slot, Table};
-pub use template::{Output, Rendered, Scope, Template, Value, words};
+pub use template::{Output, Scope, Template, Value, words};
 pub use truth::Truth;
+pub use value::{PrintableList, decimal, is_printable, paragraphs_of, text_of};
 pub use world::{Found, Stamp, World};
+
+pub use crate::markup::Extent;

@@ -12,11 +12,11 @@ use crate::base::diag::{Report, Source, Span, error};
 #[derive(Clone, Debug)]
 pub struct Node {
     pub span: Span,
-    kind: Kind,
+    kind: NodeKind,
 }
 
 #[derive(Clone, Debug)]
-enum Kind {
+enum NodeKind {
     Scalar(Value),
     List(Vec<Node>),
     Table(Vec<Entry>),
@@ -36,9 +36,9 @@ impl Node {
         Self::parse_sparing(source, &[], report)
     }
 
-    /// The same, but the tables with these `headers` can spare a faulty line, and the rest is read.
+    /// The same, but a faulty line in a table with one of these `headers` is reported and skipped.
     pub fn parse_sparing(source: &Arc<Source>, headers: &[&str], report: &Report) -> Self {
-        let reader = Reader { source, report };
+        let reader = NodeReader { source, report };
         let read = |text: &str| Some(reader.table(DeTable::parse(text).ok()?.get_ref()));
         let mut kind = read(&source.text);
         if kind.is_none() {
@@ -50,7 +50,7 @@ impl Node {
         }
         Self {
             span: Span::bytes(source, 0..0),
-            kind: kind.unwrap_or(Kind::Table(Vec::new())),
+            kind: kind.unwrap_or(NodeKind::Table(Vec::new())),
         }
     }
 
@@ -58,7 +58,7 @@ impl Node {
     pub fn scalar(value: impl Into<Value>, span: &Span) -> Self {
         Self {
             span: span.clone(),
-            kind: Kind::Scalar(value.into()),
+            kind: NodeKind::Scalar(value.into()),
         }
     }
 
@@ -66,43 +66,46 @@ impl Node {
     pub fn table(entries: Vec<Entry>, span: &Span) -> Self {
         Self {
             span: span.clone(),
-            kind: Kind::Table(entries),
+            kind: NodeKind::Table(entries),
         }
     }
 
     /// The text, if it is a string.
     pub fn as_str(&self) -> Option<&str> {
-        if let Kind::Scalar(value) = &self.kind {
-            value.as_str()
-        } else {
-            None
+        match &self.kind {
+            NodeKind::Scalar(value) => value.as_str(),
+            _ => None,
         }
     }
 
     /// The items, if it is a list.
     pub fn as_list(&self) -> Option<&[Node]> {
-        if let Kind::List(items) = &self.kind {
-            Some(items)
-        } else {
-            None
+        match &self.kind {
+            NodeKind::List(items) => Some(items),
+            _ => None,
         }
     }
 
     /// The items to change, if it is a list.
     pub fn as_list_mut(&mut self) -> Option<&mut Vec<Node>> {
-        if let Kind::List(items) = &mut self.kind {
-            Some(items)
-        } else {
-            None
+        match &mut self.kind {
+            NodeKind::List(items) => Some(items),
+            _ => None,
         }
     }
 
     /// The entries, if it is a table.
     pub fn as_table(&self) -> Option<&[Entry]> {
-        if let Kind::Table(entries) = &self.kind {
-            Some(entries)
-        } else {
-            None
+        match &self.kind {
+            NodeKind::Table(entries) => Some(entries),
+            _ => None,
+        }
+    }
+
+    fn as_table_mut(&mut self) -> Option<&mut Vec<Entry>> {
+        match &mut self.kind {
+            NodeKind::Table(entries) => Some(entries),
+            _ => None,
         }
     }
 
@@ -118,11 +121,8 @@ impl Node {
 
     /// The entries of a table, apart from those with these `keys`.
     pub fn entries_except(&self, keys: &[&str]) -> Vec<&Entry> {
-        let entries = self.as_table().unwrap_or_default();
-        entries
-            .iter()
-            .filter(|entry| !keys.contains(&&*entry.key))
-            .collect()
+        let entries = self.as_table().into_iter().flatten();
+        entries.filter(|it| !keys.contains(&&*it.key)).collect()
     }
 
     /// The value of a table's key.
@@ -132,31 +132,21 @@ impl Node {
 
     /// The value of a table's key, to change.
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
-        let Kind::Table(entries) = &mut self.kind else {
-            return None;
-        };
-        entries
-            .iter_mut()
-            .find(|entry| &*entry.key == key)
-            .map(|entry| &mut entry.node)
+        let (_, node) = self.pairs_mut().find(|(own, _)| *own == key)?;
+        Some(node)
     }
 
     /// The keys of a table, each with its value to change.
     pub fn pairs_mut(&mut self) -> impl Iterator<Item = (&str, &mut Node)> {
-        let entries = match &mut self.kind {
-            Kind::Table(entries) => entries.as_mut_slice(),
-            _ => &mut [],
-        };
-        entries
-            .iter_mut()
-            .map(|entry| (&*entry.key, &mut entry.node))
+        let entries = self.as_table_mut().into_iter().flatten();
+        entries.map(|entry| (&*entry.key, &mut entry.node))
     }
 
-    /// Replaces each text, at any depth, for which `edit` gives another. It is given the nearest
-    /// key too, which for this node is `key`.
+    /// Replaces each text, at any depth, for which `edit` gives another. `edit` is also given
+    /// the nearest key above the text, which for this node is `key`.
     pub fn edit_texts(&mut self, key: &str, edit: &impl Fn(&str, &str) -> Option<String>) {
         if let Some(new) = self.as_str().and_then(|text| edit(key, text)) {
-            self.kind = Kind::Scalar(new.into());
+            self.kind = NodeKind::Scalar(new.into());
         }
         for item in self.as_list_mut().into_iter().flatten() {
             item.edit_texts(key, edit);
@@ -168,23 +158,22 @@ impl Node {
 
     /// Adds the entries of another table after its own, even those whose keys it has.
     pub fn append(&mut self, other: Node) {
-        if let (Kind::Table(entries), Kind::Table(more)) = (&mut self.kind, other.kind) {
+        if let (NodeKind::Table(entries), NodeKind::Table(more)) = (&mut self.kind, other.kind) {
             entries.extend(more);
         }
     }
 
     /// Takes a key out of a table.
     pub fn remove(&mut self, key: &str) -> Option<Node> {
-        let Kind::Table(entries) = &mut self.kind else {
-            return None;
-        };
+        let entries = self.as_table_mut()?;
         let index = entries.iter().position(|entry| &*entry.key == key)?;
         Some(entries.remove(index).node)
     }
 
     /// Lays `other` over this node: tables merge key by key, and anything else is replaced.
     pub fn merge(&mut self, other: &Node) {
-        let (Kind::Table(entries), Kind::Table(overrides)) = (&mut self.kind, &other.kind) else {
+        let (NodeKind::Table(entries), NodeKind::Table(overrides)) = (&mut self.kind, &other.kind)
+        else {
             *self = other.clone();
             return;
         };
@@ -199,37 +188,34 @@ impl Node {
     /// The data without its places, as templates and parsers take it.
     pub fn value(&self) -> Value {
         match &self.kind {
-            Kind::Scalar(value) => value.clone(),
-            Kind::List(items) => items.iter().map(Self::value).collect(),
-            Kind::Table(entries) => {
+            NodeKind::Scalar(value) => value.clone(),
+            NodeKind::List(items) => items.iter().map(Self::value).collect(),
+            NodeKind::Table(entries) => {
                 Value::from_pairs(entries.iter().map(|e| (e.key.clone(), e.node.value())))
             }
         }
     }
 }
 
-struct Reader<'a> {
+struct NodeReader<'a> {
     source: &'a Arc<Source>,
     report: &'a Report,
 }
 
-impl Reader<'_> {
-    fn table(&self, table: &DeTable) -> Kind {
-        let mut entries = Vec::with_capacity(table.len());
-        for (key, value) in table.iter() {
-            entries.push(Entry {
-                key: key.get_ref().as_ref().into(),
-                key_span: Span::bytes(self.source, key.span()),
-                node: self.node(value),
-            });
-        }
-        Kind::Table(entries)
+impl NodeReader<'_> {
+    fn table(&self, table: &DeTable) -> NodeKind {
+        let entries = table.iter().map(|(key, value)| Entry {
+            key: key.get_ref().as_ref().into(),
+            key_span: Span::bytes(self.source, key.span()),
+            node: self.node(value),
+        });
+        NodeKind::Table(entries.collect())
     }
 
     fn node(&self, value: &Spanned<DeValue>) -> Node {
         let span = Span::bytes(self.source, value.span());
         let kind = match value.get_ref() {
-            DeValue::String(text) => Kind::Scalar(text.as_ref().into()),
+            DeValue::String(text) => NodeKind::Scalar(text.as_ref().into()),
             DeValue::Integer(digits) => {
                 let number = i64::from_str_radix(digits.as_str(), digits.radix());
                 self.number(number.ok(), &span)
@@ -238,24 +224,23 @@ impl Reader<'_> {
                 let number = digits.as_str().parse::<f64>().ok();
                 self.number(number.filter(|number| number.is_finite()), &span)
             }
-            DeValue::Boolean(flag) => Kind::Scalar((*flag).into()),
-            DeValue::Datetime(date) => Kind::Scalar(date.to_string().into()),
-            DeValue::Array(items) => Kind::List(items.iter().map(|item| self.node(item)).collect()),
+            DeValue::Boolean(flag) => NodeKind::Scalar((*flag).into()),
+            DeValue::Datetime(date) => NodeKind::Scalar(date.to_string().into()),
+            DeValue::Array(items) => {
+                NodeKind::List(items.iter().map(|item| self.node(item)).collect())
+            }
             DeValue::Table(table) => self.table(table),
         };
         Node { span, kind }
     }
 
     /// A number that is out of range is reported, and read as 1 so that nothing else fails.
-    fn number(&self, parsed: Option<impl Into<Value>>, span: &Span) -> Kind {
+    fn number(&self, parsed: Option<impl Into<Value>>, span: &Span) -> NodeKind {
         let Some(number) = parsed else {
-            self.report.push(
-                error!(InvalidValue, "this number is out of range")
-                    .at(span)
-                    .hint("use a smaller number"),
-            );
-            return Kind::Scalar(1.into());
+            let fault = error!(InvalidValue, "this number is out of range").at(span);
+            self.report.push(fault.hint("use a smaller number"));
+            return NodeKind::Scalar(1.into());
         };
-        Kind::Scalar(number.into())
+        NodeKind::Scalar(number.into())
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
-use super::encoding::Decoded;
+use super::encoding::DecodedText;
 use super::memory::Memory;
 use super::{Found, Stamp, World, composed};
 use crate::base::diag::{Diagnostic, Report, Result, Source, Span, error, nearest, note};
@@ -34,7 +34,7 @@ impl Place {
         Self::new(&Memory::bundled(), path)
     }
 
-    /// Its path within its world.
+    /// The path within its world.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -55,7 +55,7 @@ impl Place {
                     path.pop();
                 }
                 Component::Normal(name) => {
-                    let stored = self.stored_otherwise(&path, name);
+                    let stored = self.with_stored_accents(&path, name);
                     path.push(stored.as_deref().unwrap_or(name));
                 }
                 part => path.push(part),
@@ -64,8 +64,8 @@ impl Place {
         Self::new(&self.world, path)
     }
 
-    /// The name under which `folder` has this one, if that differs only in how accents are stored.
-    fn stored_otherwise(&self, folder: &Path, name: &OsStr) -> Option<OsString> {
+    /// The name that `folder` has in place of `name`, if only the encoding of accents differs.
+    fn with_stored_accents(&self, folder: &Path, name: &OsStr) -> Option<OsString> {
         if name.is_ascii() || self.world.find(&folder.join(name)).is_ok() {
             return None;
         }
@@ -155,13 +155,10 @@ impl Place {
         if bytes <= limit {
             return Ok(());
         }
-        let size = bytes.div_ceil(1 << 20);
-        let limit = limit >> 20;
-        Err(error!(
-            Limit,
-            "`{self}` is too large: {size} MB, over the limit of {limit} MB"
-        )
-        .hint("make the file smaller, or split it"))
+        let (size, limit) = (bytes.div_ceil(1 << 20), limit >> 20);
+        let excess = format!("{size} MB, over the limit of {limit} MB");
+        let fault = error!(Limit, "`{self}` is too large: {excess}");
+        Err(fault.hint("make the file smaller, or split it"))
     }
 
     /// A text file that cutdeck itself wrote, with plain line ends.
@@ -174,7 +171,7 @@ impl Place {
     pub fn read_words(&self, language: &str, report: &Report) -> Result<Arc<Source>> {
         let bytes = self.read(limits::SOURCE_BYTES)?;
         let decoded =
-            Decoded::new(&bytes, None, language).map_err(|fault| fault.at(&self.span()))?;
+            DecodedText::new(&bytes, None, language).map_err(|fault| fault.at(&self.span()))?;
         if decoded.is_guess {
             let guessed = note!(GuessedEncoding, "`{self}` {}", decoded.describe_guess());
             let hint = "save it as UTF-8, so that nothing need be guessed";
@@ -183,23 +180,24 @@ impl Place {
         Ok(Source::new(self.to_string(), decoded.text))
     }
 
-    /// The error for a path that was written as a web address.
+    /// The error for a path that was written as a web address. It names only the site, since the
+    /// rest of a shared link is often a password or a key, and messages are pasted into reports.
     pub fn web_address_error(&self) -> Option<Diagnostic> {
         let parts = Vec::from_iter(self.path.iter().map(OsStr::to_string_lossy));
         let is_scheme = |part: &str| ["http:", "https:", "ftp:"].contains(&&*part.to_lowercase());
         let address = &parts[parts.iter().position(|part| is_scheme(part))?..];
-        let site = address[..address.len().min(2)].join("//");
+        let authority = address.get(1).and_then(|it| it.split(['?', '#']).next());
+        let host = authority.and_then(|it| it.rsplit('@').next());
+        let site = format!("{}//{}", address[0], host.unwrap_or_default());
         let mut hint = "download the file, and give its path instead".to_owned();
         if address.iter().any(|part| part == "spreadsheets") {
             hint += ". In Google Sheets, choose File > Download > Microsoft Excel or CSV";
         }
-        Some(
-            error!(
-                UnsupportedFormat,
-                "`{site}` is a web address, and cutdeck never uses the network"
-            )
-            .hint(hint),
-        )
+        let fault = error!(
+            UnsupportedFormat,
+            "`{site}` is a web address, and cutdeck never uses the network"
+        );
+        Some(fault.hint(hint))
     }
 
     fn unreadable(&self, cause: &io::Error) -> Diagnostic {
@@ -221,12 +219,10 @@ impl Place {
     fn nearest_sibling(&self) -> Option<String> {
         let folder = Some(self.parent()).filter(Self::is_folder)?;
         let siblings = folder.list().ok()?;
-        for sibling in &siblings {
-            if sibling.stem().eq_ignore_ascii_case(&self.stem()) {
-                return Some(sibling.name().into_owned());
-            }
-        }
-        nearest(&self.name(), siblings.iter().map(Self::name)).map(Cow::into_owned)
+        let has_same_stem = |other: &&Self| other.stem().eq_ignore_ascii_case(&self.stem());
+        let same_stem = siblings.iter().find(has_same_stem).map(Self::name);
+        let near = same_stem.or_else(|| nearest(&self.name(), siblings.iter().map(Self::name)));
+        near.map(Cow::into_owned)
     }
 }
 

@@ -1,4 +1,8 @@
 //! Errors in a file's TOML: one for each fault, and none for what follows from it.
+//!
+//! Broken TOML is not salvaged, since what a parser recovers only leads to errors about missing
+//! keys. The file is parsed again from the next header, to find further faults, and the deck is
+//! then not loaded, unless all the faults are lines of tables that the caller can do without.
 
 use std::sync::Arc;
 
@@ -6,15 +10,15 @@ use toml::de::{DeTable, Error};
 
 use crate::base::diag::{Diagnostic, Source, Span, error};
 
-/// How many are looked for in one file.
-const REPORTED: usize = 20;
+/// How many faults are looked for in one file.
+const MOST_FAULTS: usize = 20;
 
 /// The parser loses its way after a fault, so it starts again at the next table's header.
 pub(super) fn errors(source: &Arc<Source>) -> Vec<Diagnostic> {
     let text = &source.text;
     let mut errors = Vec::new();
     let mut start = 0;
-    while errors.len() < REPORTED {
+    while errors.len() < MOST_FAULTS {
         let (_, mut faults) = DeTable::parse_recoverable(&text[start..]);
         // Without the start of the file, a table may seem to be declared twice.
         faults.retain(|fault| start == 0 || !fault.message().contains("duplicate"));
@@ -33,21 +37,21 @@ pub(super) fn errors(source: &Arc<Source>) -> Vec<Diagnostic> {
     errors
 }
 
-/// The text with its faulty lines made blank, if that mends it and they are all settings of the
+/// The text with its faulty lines made blank, if it then parses and they are all settings of the
 /// tables with these `headers`.
 pub(super) fn without_faulty_lines(text: &str, headers: &[&str]) -> Option<String> {
-    let mut mended = text.to_owned();
-    for _ in 0..REPORTED {
-        let (_, faults) = DeTable::parse_recoverable(&mended);
+    let mut blanked = text.to_owned();
+    for _ in 0..MOST_FAULTS {
+        let (_, faults) = DeTable::parse_recoverable(&blanked);
         let Some(first) = faults.iter().map(offset_of).min() else {
-            return Some(mended);
+            return Some(blanked);
         };
-        let line = line_at(&mended, first);
-        let header = mended[..line.end].lines().rfind(|line| is_header(line))?;
-        if !mended[line.clone()].contains('=') || !headers.contains(&header.trim()) {
+        let line = line_at(&blanked, first);
+        let header = blanked[..line.end].lines().rfind(|line| is_header(line))?;
+        if !blanked[line.clone()].contains('=') || !headers.contains(&header.trim()) {
             return None;
         }
-        mended.replace_range(line.clone(), &" ".repeat(line.len()));
+        blanked.replace_range(line.clone(), &" ".repeat(line.len()));
     }
     None
 }
@@ -73,10 +77,8 @@ fn next_header(text: &str, offset: usize) -> usize {
 /// A row of a list may start with a bracket too, but not with a name after it.
 fn is_header(line: &str) -> bool {
     let line = line.trim_start();
-    line.starts_with('[')
-        && line
-            .trim_start_matches(['[', ' '])
-            .starts_with(char::is_alphabetic)
+    let name = line.trim_start_matches(['[', ' ']);
+    line.starts_with('[') && name.starts_with(char::is_alphabetic)
 }
 
 fn hint(message: &str) -> &'static str {

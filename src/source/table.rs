@@ -7,7 +7,7 @@ use crate::base::diag::{Report, Span, error};
 
 /// A table of a deck file, as a `section!` declares it.
 pub trait Table<'a>: Sized {
-    /// The names of its slots. In an open table, every other key is data.
+    /// The keys that it has slots for. In an open table, every other key is data.
     const OWN_KEYS: &'static [&'static str];
 
     /// All of its known keys.
@@ -41,26 +41,20 @@ impl<'a, T> Slot<'a, T> {
     /// The key of `table` that a Rust `field` stands for.
     pub fn find(table: &'a Node, field: &'static str, report: &'a Report) -> Self {
         let name = Key::name_of(field);
-        match table.entry(name) {
-            Some(entry) => Self::of(entry, table, report),
-            None => Self {
-                name,
-                name_span: &table.span,
-                table_span: &table.span,
-                node: None,
-                report,
-                kind: PhantomData,
-            },
-        }
+        Self::new(name, table.entry(name), table, report)
     }
 
     /// A key whose name is the user's own.
     pub fn of(entry: &'a Entry, table: &'a Node, report: &'a Report) -> Self {
+        Self::new(&entry.key, Some(entry), table, report)
+    }
+
+    fn new(name: &'a str, entry: Option<&'a Entry>, table: &'a Node, report: &'a Report) -> Self {
         Self {
-            name: &entry.key,
-            name_span: &entry.key_span,
+            name,
+            name_span: entry.map_or(&table.span, |entry| &entry.key_span),
             table_span: &table.span,
-            node: Some(&entry.node),
+            node: entry.map(|entry| &entry.node),
             report,
             kind: PhantomData,
         }
@@ -118,9 +112,8 @@ impl<T: Parse> Slot<'_, T> {
 impl Slot<'_, Texts> {
     /// The texts that could be read.
     pub fn texts(&self) -> Vec<String> {
-        self.one_or_many::<String>()
-            .filter_map(|item| item.get())
-            .collect()
+        let items = self.one_or_many::<String>();
+        items.filter_map(|item| item.get()).collect()
     }
 }
 
@@ -134,10 +127,8 @@ impl<'a, T: Table<'a>> Slot<'a, T> {
 impl<'a, T: Table<'a>> Slot<'a, List<T>> {
     /// The tables of the list, with their unknown keys reported.
     pub fn tables(&self) -> Vec<T> {
-        self.list()
-            .iter()
-            .map(|item| T::open(item, self.report))
-            .collect()
+        let items = self.list().iter();
+        items.map(|item| T::open(item, self.report)).collect()
     }
 }
 
@@ -149,13 +140,8 @@ impl<'a, T> Slot<'a, Map<T>> {
 
     /// The entries, each to be read as a `T`.
     pub fn slots(&self) -> Vec<Slot<'a, T>> {
-        let Some(table) = self.node else {
-            return Vec::new();
-        };
-        self.entries()
-            .iter()
-            .map(|entry| Slot::of(entry, table, self.report))
-            .collect()
+        let slot = |entry| Some(Slot::of(entry, self.node?, self.report));
+        self.entries().iter().filter_map(slot).collect()
     }
 }
 
@@ -180,11 +166,8 @@ impl Node {
     pub fn entries(&self, report: &Report) -> &[Entry] {
         self.as_table().unwrap_or_else(|| {
             let hint = "write { key = value }, or put the keys under a [heading]";
-            report.push(
-                error!(InvalidValue, "expected a table of keys")
-                    .at(&self.span)
-                    .hint(hint),
-            );
+            let fault = error!(InvalidValue, "expected a table of keys");
+            report.push(fault.at(&self.span).hint(hint));
             &[]
         })
     }

@@ -1,4 +1,7 @@
 //! A spreadsheet's TRUE and FALSE, which are truth values to a condition and words to a reader.
+//!
+//! Such a cell is an object, so that it works as a condition and still prints as typed. minijinja
+//! cannot overload `==`, so `template/comparisons.rs` hands every comparison to a filter.
 
 use std::cmp::Ordering;
 use std::fmt;

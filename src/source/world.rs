@@ -22,13 +22,13 @@ pub trait World: Send + Sync {
     /// The names in a folder, in any order.
     fn list(&self, path: &Path) -> io::Result<Vec<OsString>>;
 
-    /// Fails if `path` is out of bounds. The run then fails too, whatever becomes of this error, as it
-    /// does after a try at reading or listing such a path.
+    /// Fails if `path` is out of bounds. The world records the refusal, so the run fails even if
+    /// this error is dropped. The same holds for an attempt to read or list such a path.
     fn require_allowed(&self, _path: &Path) -> Result<()> {
         Ok(())
     }
 
-    /// What tells one version of a file from the next without reading it, if anything does.
+    /// Tells one version of a file from the next without reading it, if this world can.
     fn stamp(&self, _path: &Path) -> Option<Stamp> {
         None
     }

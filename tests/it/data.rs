@@ -499,3 +499,17 @@ fn json_that_a_script_assigns_is_read_with_its_places() {
         .exits(1)
         .says(&["c.js:1:13", "invalid JSON"]);
 }
+
+#[test]
+fn the_error_for_a_web_address_names_only_its_site() {
+    for address in [
+        "https://example.org/secret/cards.csv",
+        "https://example.org?key=secret",
+        "https://example.org#secret",
+        "https://me:secret@example.org/cards.csv",
+    ] {
+        let run = Folder::new().run(&format!("new d --from {address}"));
+        let run = run.exits(1).says(&["`https://example.org` is a web"]);
+        assert!(!run.stderr.contains("secret"), "{}", run.stderr);
+    }
+}

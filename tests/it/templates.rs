@@ -396,3 +396,11 @@ fn padding_takes_sums() {
         );
     }
 }
+
+#[test]
+fn a_lone_tag_may_have_either_sign_for_its_spaces() {
+    let cards = "cards = [{ name = '{{+ 1 + 2 +}}' }, { name = '{{- 4 -}}' }]";
+    let folder = Folder::with_deck(&format!("name = 'T'\n{cards}"));
+    assert_eq!(sides(&folder)[0], "3");
+    assert_eq!(sides(&folder)[2], "4");
+}

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 /// A text with deletions, which may be nested.
 pub struct Cloze<'a> {
-    pieces: Vec<Piece<'a>>,
+    pieces: Vec<ClozePiece<'a>>,
 }
 
-enum Piece<'a> {
+enum ClozePiece<'a> {
     Text(&'a str),
     /// The start of a deletion, with the numbers of the cards that hide it.
     Open(Vec<u32>),
@@ -27,17 +27,20 @@ impl<'a> Cloze<'a> {
             }
             let before = &text[done..at];
             if let Some((numbers, length)) = opening(&text[at..]) {
-                pieces.extend([Piece::Text(before), Piece::Open(numbers)]);
+                pieces.extend([ClozePiece::Text(before), ClozePiece::Open(numbers)]);
                 depth += 1;
                 done = at + length;
             } else if depth > 0 && text[at..].starts_with("}}") {
                 let (words, hint) = before.split_once("::").unzip();
-                pieces.extend([Piece::Text(words.unwrap_or(before)), Piece::Close(hint)]);
+                pieces.extend([
+                    ClozePiece::Text(words.unwrap_or(before)),
+                    ClozePiece::Close(hint),
+                ]);
                 depth -= 1;
                 done = at + 2;
             }
         }
-        pieces.push(Piece::Text(&text[done..]));
+        pieces.push(ClozePiece::Text(&text[done..]));
         (done > 0 && depth == 0).then_some(Self { pieces })
     }
 
@@ -45,7 +48,7 @@ impl<'a> Cloze<'a> {
     pub fn numbers(&self) -> BTreeSet<u32> {
         let mut all = BTreeSet::new();
         for piece in &self.pieces {
-            if let Piece::Open(numbers) = piece {
+            if let ClozePiece::Open(numbers) = piece {
                 all.extend(numbers);
             }
         }
@@ -60,23 +63,23 @@ impl<'a> Cloze<'a> {
         let mut depth = 0;
         for piece in &self.pieces {
             match piece {
-                Piece::Text(text) if depth > 0 => answer += text,
-                Piece::Text(text) => {
+                ClozePiece::Text(text) if depth > 0 => answer += text,
+                ClozePiece::Text(text) => {
                     question += text;
                     answer += text;
                 }
-                Piece::Open(numbers) if depth > 0 || numbers.contains(&number) => {
+                ClozePiece::Open(numbers) if depth > 0 || numbers.contains(&number) => {
                     depth += 1;
                     answer += "<b>";
                 }
-                Piece::Close(hint) if depth > 0 => {
+                ClozePiece::Close(hint) if depth > 0 => {
                     depth -= 1;
                     answer += "</b>";
                     if depth == 0 {
                         question += &format!("[{}]", hint.unwrap_or("…"));
                     }
                 }
-                Piece::Open(_) | Piece::Close(_) => {}
+                ClozePiece::Open(_) | ClozePiece::Close(_) => {}
             }
         }
         (question, answer)

@@ -1,13 +1,13 @@
 //! A field of an Anki note: the text that goes on its card, and the files that it names.
 
 use crate::markup::{
-    ANKI_CLOSE, ANKI_OPEN, Dialect, Element, Inline, Markup, Style, Tag, Token, TokenKind,
+    ANKI_CLOSE, ANKI_OPEN, Dialect, Element, HtmlTag, Inline, Markup, Style, Token, TokenKind,
     Tokenizer, effective_attributes, plain_text, starts_block,
 };
 
 /// What a field shows.
 #[derive(Default)]
-pub struct Content {
+pub struct FieldContent {
     /// Plain words, if no deck could take them for markup. Otherwise HTML, marked as Anki's.
     pub text: String,
     pub pictures: Vec<String>,
@@ -24,9 +24,9 @@ pub fn as_html(text: &str) -> String {
 }
 
 /// Takes the pictures and sounds out of a field, and all that a card does not show.
-pub fn read(html: &str) -> Content {
+pub fn read(html: &str) -> FieldContent {
     let markup = Markup::default();
-    let mut content = Content::default();
+    let mut content = FieldContent::default();
     let mut kept = ANKI_OPEN.to_owned();
     let mut unseen_until = 0;
     // The end of each `<details>` that is folded, and whose summary has not ended.
@@ -37,7 +37,7 @@ pub fn read(html: &str) -> Content {
             TokenKind::Element(Element::Foreign, tag) => {
                 content.pictures.extend(source(tag));
                 content.has_sound |= tag.is("audio") || tag.is("video");
-                // Its figures would run together, and a half would read as 12.
+                // MathML's digits would run together, so that a half would read as 12.
                 content.has_hidden_words |= tag.is("math");
                 unseen_until = tag.partner.as_ref().map_or(0, |close| close.end);
             }
@@ -50,8 +50,9 @@ pub fn read(html: &str) -> Content {
                 }
                 kept += &tidied(tag);
             }
-            TokenKind::Hidden => content.has_hidden_words |= !token.written.starts_with("<rp"),
-            TokenKind::Silent => {}
+            TokenKind::Hidden | TokenKind::Silent => {
+                content.has_hidden_words |= token.hides_words()
+            }
             TokenKind::Entity(_) => kept += token.written,
             _ => {
                 kept += &without_sounds(token.written, &mut content.has_sound).replace('<', "&lt;")
@@ -64,12 +65,8 @@ pub fn read(html: &str) -> Content {
 }
 
 /// The tag without what has no effect. One that HTML does not know is only a `<span>`.
-fn tidied(tag: &Tag) -> String {
-    let name = if Element::of(tag).is_some() {
-        tag.name
-    } else {
-        "span"
-    };
+fn tidied(tag: &HtmlTag) -> String {
+    let name = Element::of(tag).map_or("span", |_| tag.name);
     if tag.opens {
         format!("<{name}{}>", effective_attributes(tag))
     } else {
@@ -94,7 +91,7 @@ fn after_sound(text: &str) -> Option<&str> {
     rest[rest.find(['[', ']'])?..].strip_prefix(']')
 }
 
-/// Most fields are only words, which templates and `--where` can then compare.
+/// The field as plain text, if it is only words. Templates and filters can then compare it.
 fn as_plain_words(field: &str, markup: &Markup) -> Option<String> {
     let read = markup.read(field, false);
     let inlines = read.inlines();
@@ -114,7 +111,7 @@ fn as_plain_words(field: &str, markup: &Markup) -> Option<String> {
 }
 
 /// The file that an `<img>` names.
-fn source(tag: &Tag) -> Option<String> {
+fn source(tag: &HtmlTag) -> Option<String> {
     let name = tag.decoded("src").filter(|_| tag.is("img"))?;
     let decoded = percent_encoding::percent_decode_str(&name).decode_utf8_lossy();
     Some(decoded.into_owned())

@@ -20,20 +20,20 @@ const SEPARATORS: [(&str, u8); 6] = [
 const SPECIAL: [&str; 4] = ["guid", "notetype", "deck", "tags"];
 
 /// The lines that start with `#`. Any that sets nothing is a comment.
-pub struct Header<'a> {
+pub struct AnkiHeader<'a> {
     lines: Vec<&'a str>,
     /// The rest of the file.
     pub notes: &'a str,
 }
 
 /// What the header says of one column.
-pub struct Slot {
+pub struct AnkiColumn {
     pub heading: String,
     /// Which field of a note it holds, from 0, unless it holds the tags or the like.
     pub field: Option<usize>,
 }
 
-impl<'a> Header<'a> {
+impl<'a> AnkiHeader<'a> {
     /// Parts the header from the notes.
     pub fn read(text: &'a str) -> Self {
         let is_header = |line: &&str| line.starts_with('#') || line.trim().is_empty();
@@ -43,18 +43,16 @@ impl<'a> Header<'a> {
         Self { lines, notes }
     }
 
-    /// How many lines it takes.
+    /// How many lines the header takes.
     pub fn line_count(&self) -> usize {
         self.lines.len()
     }
 
     /// Whether it has a line that only Anki's files have.
-    pub fn is_ankis(&self) -> bool {
-        let mut keys = ["separator", "html", "columns", "notetype", "deck", "tags"].into_iter();
-        keys.any(|key| self.get(key).is_some())
-            || SPECIAL
-                .iter()
-                .any(|it| self.get(&format!("{it} column")).is_some())
+    pub fn is_from_anki(&self) -> bool {
+        let keys = ["separator", "html", "columns", "notetype", "deck", "tags"];
+        let has = |key: &str| self.find(key).is_some();
+        keys.into_iter().any(has) || SPECIAL.iter().any(|it| has(&format!("{it} column")))
     }
 
     /// The number of the line that sets `key`, and its value.
@@ -90,9 +88,9 @@ impl<'a> Header<'a> {
         Ok(*separator)
     }
 
-    /// A slot for each of `width` columns. The first two fields are `name` and `answer`, unless
+    /// Describes at least `width` columns. The first two fields are `name` and `answer`, unless
     /// `#columns:` gives those names to others.
-    pub fn slots(&self, width: usize, separator: u8, span: &Span) -> Result<Vec<Slot>> {
+    pub fn columns(&self, width: usize, separator: u8, span: &Span) -> Result<Vec<AnkiColumn>> {
         let line = self.find("columns").map_or("", |(_, names)| names);
         let names = delimited::rows(line, separator).next().unwrap_or_default();
         if width.max(names.cells.len()) > limits::CELLS {
@@ -101,14 +99,12 @@ impl<'a> Header<'a> {
         let is_taken = |name: &str| names.filled().any(|(_, it)| field_name(it) == name);
         let special = self.special_columns(span)?;
 
-        let mut slots = Vec::new();
+        let mut columns = Vec::new();
         let mut field = 0;
         for index in 0..width.max(names.cells.len()) {
             if let Some((_, name)) = special.iter().find(|(number, _)| *number == index + 1) {
-                slots.push(Slot {
-                    heading: (*name).to_owned(),
-                    field: None,
-                });
+                let (heading, field) = (name.to_string(), None);
+                columns.push(AnkiColumn { heading, field });
                 continue;
             }
             let mut heading = default_heading(field);
@@ -117,13 +113,13 @@ impl<'a> Header<'a> {
             if !own.is_empty() && !is_side {
                 heading = own.to_owned();
             }
-            slots.push(Slot {
+            columns.push(AnkiColumn {
                 heading,
                 field: Some(field),
             });
             field += 1;
         }
-        Ok(slots)
+        Ok(columns)
     }
 
     /// The number and the name of each special column.

@@ -4,21 +4,21 @@ mod cloze;
 mod field;
 mod header;
 
-use super::grid::{Grid, too_large};
+use super::grid::{CellGrid, too_large};
 use super::{Kind, Options, Row, delimited};
 use crate::base::diag::{Diagnostic, Report, Result, Span, list, note, plural};
 use crate::base::limits;
 use crate::source::Place;
 use cloze::Cloze;
-use header::{Header, Slot};
+use header::{AnkiColumn, AnkiHeader};
 
 /// The columns for the first picture of a note's first field, and of its second.
 const PICTURES: [&str; 2] = ["art", "answer_art"];
 
 /// The notes of a file that has Anki's header.
 pub fn after_header(text: &str) -> Option<&str> {
-    let header = Header::read(text);
-    header.is_ankis().then_some(header.notes)
+    let header = AnkiHeader::read(text);
+    header.is_from_anki().then_some(header.notes)
 }
 
 /// Whether the text has marks that Anki writes and Quizlet does not.
@@ -28,36 +28,33 @@ pub fn has_markup(text: &str) -> bool {
 }
 
 /// The file's cards, with their fields as card text.
-pub fn read(text: &str, place: &Place, options: &Options, report: &Report) -> Result<Grid> {
+pub fn read(text: &str, place: &Place, options: &Options, report: &Report) -> Result<CellGrid> {
     let span = place.span();
-    let header = Header::read(text);
+    let header = AnkiHeader::read(text);
     let separator = match options.separator {
         Some(given) => delimited::single_byte(given)?,
         None => header.separator(&span)?,
     };
     let notes = delimited::commented_rows(header.notes, separator, header.line_count(), &span)?;
     let width = notes.iter().map(|note| note.cells.len()).max().unwrap_or(0);
-    let mut slots = header.slots(width, separator, &span)?;
+    let mut columns = header.columns(width, separator, &span)?;
     // A cloze note needs a second field, for its answer.
-    if slots.iter().all(|slot| slot.field != Some(1)) && text.contains("{{c") {
-        slots = header.slots(slots.len() + 1, separator, &span)?;
+    if columns.iter().all(|column| column.field != Some(1)) && text.contains("{{c") {
+        columns = header.columns(columns.len() + 1, separator, &span)?;
     }
 
-    if slots.len() == 1 {
+    if columns.len() == 1 {
         let hint = "if the notes have answers, mend the #separator line, or give `from` a \
                     `separator`; if not, remove the header and write format = \"list\"";
-        report.push(
-            note!(GuessedColumns, "each note of `{place}` has only one field")
-                .at(&span)
-                .hint(hint),
-        );
+        let lone = note!(GuessedColumns, "each note of `{place}` has only one field");
+        report.push(lone.at(&span).hint(hint));
     }
 
-    check_size(&notes, &slots)?;
+    check_size(&notes, &columns)?;
 
     let html = header.get("html");
-    let mut reader = Reader {
-        slots: &slots,
+    let mut reader = NoteReader {
+        columns: &columns,
         is_html: html.map_or(has_markup(text), |it| it.eq_ignore_ascii_case("true")),
         art_home: options.art_home.cloned().unwrap_or_else(|| place.parent()),
         options,
@@ -65,7 +62,7 @@ pub fn read(text: &str, place: &Place, options: &Options, report: &Report) -> Re
         sounds: Vec::new(),
         hidden: Vec::new(),
         lost: Vec::new(),
-        grid: Grid::default(),
+        grid: CellGrid::default(),
     };
     for note in &notes {
         reader.add_note(note)?;
@@ -77,51 +74,49 @@ pub fn read(text: &str, place: &Place, options: &Options, report: &Report) -> Re
 }
 
 /// Each deletion copies its note, so the copies are counted before any is made.
-fn check_size(notes: &[Row], slots: &[Slot]) -> Result<()> {
-    let front = slots.iter().position(|slot| slot.field == Some(0));
+fn check_size(notes: &[Row], columns: &[AnkiColumn]) -> Result<()> {
+    let front = columns.iter().position(|column| column.field == Some(0));
     let (mut cards, mut bytes) = (0, 0);
     for note in notes {
         let question = front.map_or("", |column| note.cell(column));
         let copies = Cloze::read(question).map_or(1, |cloze| cloze.numbers().len());
         cards += copies;
         bytes += copies * note.cells.iter().map(String::len).sum::<usize>();
-        bytes += if copies > 1 {
-            copies * question.len()
-        } else {
-            0
-        };
-        if bytes as u64 > limits::SOURCE_BYTES || cards * slots.len() > limits::CELLS {
+        if copies > 1 {
+            bytes += copies * question.len();
+        }
+        if bytes as u64 > limits::SOURCE_BYTES || cards * columns.len() > limits::CELLS {
             return Err(too_large());
         }
     }
     Ok(())
 }
 
-struct Reader<'a> {
-    slots: &'a [Slot],
+struct NoteReader<'a> {
+    columns: &'a [AnkiColumn],
     is_html: bool,
     art_home: Place,
     options: &'a Options<'a>,
     span: &'a Span,
     /// The cells that have a sound.
     sounds: Vec<Span>,
-    /// Those that have hidden words.
+    /// The cells that have hidden words.
     hidden: Vec<Span>,
     /// The pictures that no card will show.
     lost: Vec<(String, Span)>,
-    grid: Grid,
+    grid: CellGrid,
 }
 
-impl Reader<'_> {
+impl NoteReader<'_> {
     fn add_note(&mut self, note: &Row) -> Result<()> {
         let mut cells = note.cells.clone();
-        cells.resize(self.slots.len(), String::new());
-        for (cell, slot) in cells.iter_mut().zip(self.slots) {
-            if slot.field.is_some() && !self.is_html {
+        cells.resize(self.columns.len(), String::new());
+        for (cell, column) in cells.iter_mut().zip(self.columns) {
+            if column.field.is_some() && !self.is_html {
                 *cell = field::as_html(cell);
             }
         }
-        let column_of = |field| self.slots.iter().position(|slot| slot.field == Some(field));
+        let column_of = |field| self.columns.iter().position(|it| it.field == Some(field));
         let Some((front, back)) = column_of(0).zip(column_of(1)) else {
             return self.add_card(note, &cells);
         };
@@ -144,8 +139,8 @@ impl Reader<'_> {
     fn add_card(&mut self, note: &Row, cells: &[String]) -> Result<()> {
         let mut row = Row::new(note.number, Vec::new());
         row.width = note.width;
-        for (index, (cell, slot)) in cells.iter().zip(self.slots).enumerate() {
-            let text = match slot.field {
+        for (index, (cell, column)) in cells.iter().zip(self.columns).enumerate() {
+            let text = match column.field {
                 Some(field) => self.read_field(cell, field, note.span(self.span, index), &mut row),
                 None => cell.clone(),
             };
@@ -161,7 +156,7 @@ impl Reader<'_> {
         for (index, name) in content.pictures.into_iter().enumerate() {
             let has_place = index == 0 && field < PICTURES.len();
             match self.find_picture(&name).filter(|_| has_place) {
-                Some(path) => row.set(self.slots.len() + field, path),
+                Some(path) => row.set(self.columns.len() + field, path),
                 None => self.lost.push((name, span.clone())),
             }
         }
@@ -171,7 +166,7 @@ impl Reader<'_> {
         if content.has_sound {
             self.sounds.push(span);
         }
-        // Every card needs a name, and the file's would give the answer away.
+        // Every card needs a name, and the picture's file name would give the answer away.
         if field == 0 && is_wordless {
             return "?".to_owned();
         }
@@ -203,11 +198,8 @@ impl Reader<'_> {
         let first = (self.sounds.first()).filter(|_| self.options.format.is_none())?;
         let fields = plural(self.sounds.len(), "field");
         let hint = format!("to accept that, write {}", self.options.line_as(Kind::Anki));
-        Some(
-            note!(LeftOut, "sounds are left out of {fields}")
-                .at(first)
-                .hint(hint),
-        )
+        let silent = note!(LeftOut, "sounds are left out of {fields}");
+        Some(silent.at(first).hint(hint))
     }
 
     fn picture_note(&self) -> Option<Diagnostic> {
@@ -216,16 +208,13 @@ impl Reader<'_> {
         let names = list(self.lost.iter().map(|(name, _)| shown(name)));
         let hint = "copy Anki's collection.media folder beside this file. Only the first picture \
                     of each of a note's first two fields is used";
-        Some(
-            note!(LeftOut, "pictures are left out: {names}")
-                .at(first)
-                .hint(hint),
-        )
+        let lost = note!(LeftOut, "pictures are left out: {names}");
+        Some(lost.at(first).hint(hint))
     }
 
     /// The grid, with the picture columns that some card fills.
-    fn finish(mut self) -> Grid {
-        let mut headings: Vec<String> = self.slots.iter().map(|it| it.heading.clone()).collect();
+    fn finish(mut self) -> CellGrid {
+        let mut headings: Vec<String> = self.columns.iter().map(|it| it.heading.clone()).collect();
         for name in PICTURES {
             let is_filled = |row: &Row| !row.cell(headings.len()).is_empty();
             let is_used = self.grid.rows.iter().any(is_filled);

@@ -2,19 +2,19 @@
 
 use rustc_hash::FxHashSet;
 
-use super::tree::{Json, Member};
+use super::tree::{Json, JsonMember};
 use crate::base::diag::{Diagnostic, Report, Result, did_you_mean, error, list, note};
 use crate::data::Options;
 use crate::data::headings::field_name;
 
-/// What gives one card.
-pub struct Record<'a> {
-    /// The member that it is, in an object that is keyed by name.
-    pub keyed: Option<&'a Member<'a>>,
+/// The JSON for one card.
+pub struct JsonRecord<'a> {
+    /// Its key and value, if it is in an object that is keyed by name.
+    pub keyed: Option<&'a JsonMember<'a>>,
     pub value: &'a Json<'a>,
 }
 
-impl<'a> From<&'a Json<'a>> for Record<'a> {
+impl<'a> From<&'a Json<'a>> for JsonRecord<'a> {
     fn from(value: &'a Json<'a>) -> Self {
         Self { keyed: None, value }
     }
@@ -26,46 +26,46 @@ pub fn records<'a>(
     is_lines: bool,
     options: &Options,
     report: &Report,
-) -> Result<Vec<Record<'a>>> {
+) -> Result<Vec<JsonRecord<'a>>> {
     if let Some(key) = options.key {
         let holders = under(values.iter().collect(), key)?;
         return Ok(holders.into_iter().flat_map(contents).collect());
     }
     match values {
         [only] if !is_lines => search(only, "", options, report),
-        _ => Ok(values.iter().map(Record::from).collect()),
+        _ => Ok(values.iter().map(JsonRecord::from).collect()),
     }
 }
 
 /// The members of a lone object that holds a list for each column, as Squib writes it.
-pub fn columns<'a>(values: &'a [Json<'a>]) -> Option<&'a [Member<'a>]> {
+pub fn columns<'a>(values: &'a [Json<'a>]) -> Option<&'a [JsonMember<'a>]> {
     let [only] = values else {
         return None;
     };
     let members = only.members()?;
-    let is_names = |it: &&Member| ["name", "title"].contains(&field_name(&it.key).as_str());
+    let is_names = |it: &&JsonMember| ["name", "title"].contains(&field_name(&it.key).as_str());
     let count = members.iter().find(is_names)?.value.items()?.len();
-    let is_column = |it: &Member| it.value.items().is_some_and(|items| items.len() == count);
+    let is_column = |it: &JsonMember| it.value.items().is_some_and(|items| items.len() == count);
     members.iter().all(is_column).then_some(members)
 }
 
 /// A list's items, an object's members, or else the value itself.
-fn contents<'a>(holder: &'a Json<'a>) -> Vec<Record<'a>> {
+fn contents<'a>(holder: &'a Json<'a>) -> Vec<JsonRecord<'a>> {
     if let Some(items) = holder.items() {
-        return items.iter().map(Record::from).collect();
+        return items.iter().map(JsonRecord::from).collect();
     }
     let Some(members) = holder.members().filter(|members| !is_card(members)) else {
         return vec![holder.into()];
     };
-    let record = |member: &'a Member<'a>| Record {
+    let record = |member: &'a JsonMember<'a>| JsonRecord {
         keyed: Some(member),
         value: &member.value,
     };
     members.iter().map(record).collect()
 }
 
-fn is_card(members: &[Member]) -> bool {
-    let is_name = |it: &Member| field_name(&it.key) == "name" && it.value.members().is_none();
+fn is_card(members: &[JsonMember]) -> bool {
+    let is_name = |it: &JsonMember| field_name(&it.key) == "name" && it.value.members().is_none();
     members.iter().any(is_name)
 }
 
@@ -74,7 +74,7 @@ fn under<'a>(holders: Vec<&'a Json<'a>>, path: &str) -> Result<Vec<&'a Json<'a>>
     let objects = holders
         .into_iter()
         .flat_map(|holder| holder.items().unwrap_or(std::slice::from_ref(holder)));
-    let members: Vec<&Member> = objects.filter_map(Json::members).flatten().collect();
+    let members: Vec<&JsonMember> = objects.filter_map(Json::members).flatten().collect();
     let values_of = |key: &str| -> Vec<&'a Json<'a>> {
         let named = members.iter().filter(|member| member.key == key);
         named.map(|member| &member.value).collect()
@@ -89,9 +89,8 @@ fn under<'a>(holders: Vec<&'a Json<'a>>, path: &str) -> Result<Vec<&'a Json<'a>>
         let mut keys: Vec<&str> = members.iter().map(|member| &*member.key).collect();
         keys.sort_unstable();
         keys.dedup();
-        return Err(
-            error!(UnknownName, "the JSON has no key `{first}`").hint(did_you_mean(first, keys))
-        );
+        let fault = error!(UnknownName, "the JSON has no key `{first}`");
+        return Err(fault.hint(did_you_mean(first, keys)));
     }
     under(inner, rest)
 }
@@ -102,14 +101,14 @@ fn search<'a>(
     path: &str,
     options: &Options,
     report: &Report,
-) -> Result<Vec<Record<'a>>> {
+) -> Result<Vec<JsonRecord<'a>>> {
     let Some(members) = holder.members() else {
         return Ok(contents(holder));
     };
     if is_keyed(holder) && are_alike(members) {
         return Ok(contents(holder));
     }
-    let holders: Vec<&Member> = members.iter().filter(|it| holds_cards(&it.value)).collect();
+    let holders: Vec<&JsonMember> = members.iter().filter(|it| holds_cards(&it.value)).collect();
     let only = match holders.as_slice() {
         [] => return Ok(contents(holder)),
         [only] => only,
@@ -122,20 +121,18 @@ fn search<'a>(
             "if that is right, write {}. If the whole object is one card, put [ and ] round it",
             line_choosing(&key, options)
         );
-        report.push(
-            note!(
-                GuessedColumns,
-                "the cards of `{}` are taken from `{key}`",
-                options.path
-            )
-            .hint(hint),
+        let file = options.path;
+        let taken = note!(
+            GuessedColumns,
+            "the cards of `{file}` are taken from `{key}`"
         );
+        report.push(taken.hint(hint));
     }
     search(&only.value, &(key + "."), options, report)
 }
 
 /// Whether the first of these objects shares a key with another, as cards do and sections do not.
-fn are_alike(objects: &[Member]) -> bool {
+fn are_alike(objects: &[JsonMember]) -> bool {
     let mut bodies = objects.iter().filter_map(|it| it.value.members());
     let first = bodies.next().unwrap_or_default();
     let keys: FxHashSet<&str> = first.iter().map(|it| it.key.as_str()).collect();
@@ -153,7 +150,7 @@ fn holds_cards(value: &Json) -> bool {
     if let Some(items) = value.items() {
         return !items.is_empty();
     }
-    let is_list_of_objects = |member: &Member| {
+    let is_list_of_objects = |member: &JsonMember| {
         let first = member.value.items().and_then(<[_]>::first);
         first.and_then(Json::members).is_some()
     };
@@ -161,7 +158,7 @@ fn holds_cards(value: &Json) -> bool {
     is_keyed(value) || (!is_card(members) && members.iter().any(is_list_of_objects))
 }
 
-fn several_lists(holders: &[&Member], path: &str, options: &Options) -> Diagnostic {
+fn several_lists(holders: &[&JsonMember], path: &str, options: &Options) -> Diagnostic {
     let longest = holders.iter().max_by_key(|it| it.value.written.len());
     let key = format!("{path}{}", longest.map_or("", |member| &member.key));
     let hint = format!(
@@ -169,11 +166,8 @@ fn several_lists(holders: &[&Member], path: &str, options: &Options) -> Diagnost
         line_choosing(&key, options)
     );
     let keys = list(holders.iter().map(|it| format!("`{path}{}`", it.key)));
-    error!(
-        SeveralLists,
-        "`{}` holds several lists: {keys}", options.path
-    )
-    .hint(hint)
+    let file = options.path;
+    error!(SeveralLists, "`{file}` holds several lists: {keys}").hint(hint)
 }
 
 fn line_choosing(key: &str, options: &Options) -> String {

@@ -2,29 +2,28 @@
 
 mod find;
 mod tree;
-mod value;
 
 use rustc_hash::FxHashMap;
-pub use value::is_printable;
 
 use super::columns::default_heading;
-use super::grid::{Grid, too_large, too_many_rows};
+use super::grid::{CellGrid, too_large, too_many_rows};
 use super::headings::field_name;
 use super::row::Locator;
 use super::{Options, Row};
 use crate::base::diag::{Report, Result, Span, error};
 use crate::base::limits;
-use crate::source::text_of;
-use find::Record;
-use tree::{Json, Member, Shape};
+use crate::source::{is_printable, text_of};
+use find::JsonRecord;
+use tree::{Json, JsonKind, JsonMember};
 
-/// Whether the text is JSON. If its file `is_named_so`, it need only start as JSON does.
-pub fn is_json(text: &str, is_named_so: bool) -> bool {
-    text.trim_start().starts_with(['[', '{']) && (is_named_so || tree::syntax_fault(text).is_none())
+/// Whether the text is JSON. If its file `has_json_name`, it need only start as JSON does.
+pub fn is_json(text: &str, has_json_name: bool) -> bool {
+    text.trim_start().starts_with(['[', '{'])
+        && (has_json_name || tree::syntax_fault(text).is_none())
 }
 
-/// The JSON in a script that is only `var cards = [...];`. Spaces stand for what comes before it, so
-/// that its places are still the file's.
+/// The JSON in a script that is only `var cards = [...];`. What comes before the JSON is replaced
+/// by spaces, so that lines and columns are still the file's.
 pub fn in_script(text: &str) -> Option<String> {
     let (before, json) = text.split_once('=')?;
     let is_one_line = !before.trim_start().contains('\n');
@@ -43,9 +42,9 @@ pub fn read(
     options: &Options,
     span: &Span,
     report: &Report,
-) -> Result<Grid> {
+) -> Result<CellGrid> {
     let values = tree::parse(text, span)?;
-    let mut reader = Reader {
+    let mut reader = JsonReader {
         locator: Locator::new(text),
         headings: Row::default(),
         columns: FxHashMap::default(),
@@ -56,25 +55,23 @@ pub fn read(
             reader.read_records(&find::records(&values, is_lines, options, report)?, options)?
         }
     };
-    let mut grid = Grid::default();
-    for row in rows {
-        if row.filled().next().is_some() {
-            grid.push(row)?;
-        }
+    let mut grid = CellGrid::default();
+    for row in rows.into_iter().filter(|row| row.filled().next().is_some()) {
+        grid.push(row)?;
     }
     grid.headings = Some(reader.headings);
     Ok(grid)
 }
 
-struct Reader<'a> {
+struct JsonReader<'a> {
     locator: Locator<'a>,
     headings: Row,
     /// The columns of each field name: several, where one object repeats it.
     columns: FxHashMap<String, Vec<usize>>,
 }
 
-impl Reader<'_> {
-    fn read_columns(&mut self, columns: &[Member]) -> Result<Vec<Row>> {
+impl JsonReader<'_> {
+    fn read_columns(&mut self, columns: &[JsonMember]) -> Result<Vec<Row>> {
         let mut rows = Vec::new();
         for (index, column) in columns.iter().enumerate() {
             let place = self.locator.find(column.written);
@@ -92,7 +89,7 @@ impl Reader<'_> {
         Ok(rows)
     }
 
-    fn read_records(&mut self, records: &[Record], options: &Options) -> Result<Vec<Row>> {
+    fn read_records(&mut self, records: &[JsonRecord], options: &Options) -> Result<Vec<Row>> {
         let objects = records.iter().filter_map(|it| it.value.members());
         if !options.headings.is_empty() && objects.clone().next().is_some() {
             let fault = error!(
@@ -112,7 +109,7 @@ impl Reader<'_> {
     }
 
     /// `key_heading` is the column for the record's key, in an object that is keyed by name.
-    fn row(&mut self, record: &Record, key_heading: &str) -> Row {
+    fn row(&mut self, record: &JsonRecord, key_heading: &str) -> Row {
         let start = record.keyed.map_or(record.value.written, |it| it.written);
         let mut row = Row::starting_at(self.locator.find(start));
         let members = record.value.members();
@@ -146,13 +143,13 @@ impl Reader<'_> {
 
     fn put(&mut self, row: &mut Row, index: usize, json: &Json) {
         let place = self.locator.find(json.written);
-        let value = value::of(json);
+        let value = json.to_value();
         let text = if is_printable(&value) {
             text_of(&value).into_owned()
         } else {
             json.written.to_owned()
         };
-        let is_plain = matches!(json.shape, Shape::Text(_)) || text.is_empty();
+        let is_plain = matches!(json.kind, JsonKind::Text(_)) || text.is_empty();
         row.put(index, text, place);
         if !is_plain {
             row.set_value(index, value);

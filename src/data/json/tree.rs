@@ -1,4 +1,7 @@
 //! JSON as a tree in which every key and value keeps its text, and so its place and its spelling.
+//!
+//! The text is read twice. serde_json checks the syntax, and a walk over the sound text then keeps
+//! each value as a slice of it.
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 
@@ -6,25 +9,26 @@ use crate::base::diag::{Diagnostic, Result, Span, error};
 use crate::base::limits;
 use crate::data::grid::too_large;
 use crate::data::row::Locator;
+use crate::source::{PrintableList, Value, is_printable, plain_line_ends, text_of};
 
 /// A value.
 pub struct Json<'a> {
     /// A slice of the file.
     pub written: &'a str,
-    pub shape: Shape<'a>,
+    pub kind: JsonKind<'a>,
 }
 
 /// What a value holds.
-pub enum Shape<'a> {
+pub enum JsonKind<'a> {
     Text(String),
     /// A number, `true`, `false` or `null`.
-    Word,
+    Literal,
     List(Vec<Json<'a>>),
-    Object(Vec<Member<'a>>),
+    Object(Vec<JsonMember<'a>>),
 }
 
 /// One key of an object.
-pub struct Member<'a> {
+pub struct JsonMember<'a> {
     pub key: String,
     /// The key as a slice of the file.
     pub written: &'a str,
@@ -34,19 +38,49 @@ pub struct Member<'a> {
 impl<'a> Json<'a> {
     /// Its items, if it is a list.
     pub fn items(&self) -> Option<&[Self]> {
-        match &self.shape {
-            Shape::List(items) => Some(items),
+        match &self.kind {
+            JsonKind::List(items) => Some(items),
             _ => None,
         }
     }
 
     /// Its members, if it is an object.
-    pub fn members(&self) -> Option<&[Member<'a>]> {
-        match &self.shape {
-            Shape::Object(members) => Some(members),
+    pub fn members(&self) -> Option<&[JsonMember<'a>]> {
+        match &self.kind {
+            JsonKind::Object(members) => Some(members),
             _ => None,
         }
     }
+
+    /// The value as templates take it.
+    pub fn to_value(&self) -> Value {
+        match &self.kind {
+            JsonKind::Text(text) => plain_line_ends(text).into(),
+            JsonKind::Literal => literal_value(self.written),
+            JsonKind::List(items) => match Vec::from_iter(items.iter().map(Self::to_value)) {
+                values if values.iter().all(is_printable) => {
+                    Value::from_object(PrintableList(values))
+                }
+                values => values.into(),
+            },
+            JsonKind::Object(members) => {
+                Value::from_pairs(members.iter().map(|it| (&*it.key, it.value.to_value())))
+            }
+        }
+    }
+}
+
+/// `null` is "", and a number that would print otherwise than it is written stays text.
+fn literal_value(written: &str) -> Value {
+    if written == "null" {
+        return "".into();
+    }
+    let flag = written.parse::<bool>().map(Value::from);
+    let value = flag
+        .or_else(|_| written.parse::<i64>().map(Value::from))
+        .or_else(|_| written.parse::<f64>().map(Value::from));
+    let exact = value.ok().filter(|value| text_of(value) == written);
+    exact.unwrap_or_else(|| written.into())
 }
 
 /// The first fault of syntax, if there is one.
@@ -63,7 +97,7 @@ pub fn parse<'a>(text: &'a str, span: &Span) -> Result<Vec<Json<'a>>> {
         let rest = &text[text.floor_char_boundary(offset)..];
         return Err(invalid(&fault).at(&span.value(Locator::new(text).find(rest))));
     }
-    let mut walker = Walker {
+    let mut walker = JsonWalker {
         rest: text,
         count: 0,
     };
@@ -94,12 +128,12 @@ fn invalid(fault: &serde_json::Error) -> Diagnostic {
 }
 
 /// Steps through JSON whose syntax is known to be sound.
-struct Walker<'a> {
+struct JsonWalker<'a> {
     rest: &'a str,
     count: usize,
 }
 
-impl<'a> Walker<'a> {
+impl<'a> JsonWalker<'a> {
     /// Moves to the next value, or else past the bracket that ends the values.
     fn has_more(&mut self) -> bool {
         self.rest = (self.rest).trim_start_matches([' ', '\t', '\n', '\r', ',', ':']);
@@ -116,19 +150,19 @@ impl<'a> Walker<'a> {
             return Err(too_large());
         }
         let start = self.rest;
-        let shape = match start.as_bytes().first() {
+        let kind = match start.as_bytes().first() {
             Some(b'[' | b'{') if depth >= limits::JSON_NESTING => {
                 let limit = limits::JSON_NESTING;
                 let fault = error!(Limit, "the JSON is nested too deep: the limit is {limit}");
                 return Err(fault.hint("flatten it, or remove what the cards do not need"));
             }
-            Some(b'[') => Shape::List(self.items(depth + 1)?),
-            Some(b'{') => Shape::Object(self.members(depth + 1)?),
-            Some(b'"') => Shape::Text(self.scalar()?),
-            _ => self.scalar().map(|IgnoredAny| Shape::Word)?,
+            Some(b'[') => JsonKind::List(self.items(depth + 1)?),
+            Some(b'{') => JsonKind::Object(self.members(depth + 1)?),
+            Some(b'"') => JsonKind::Text(self.scalar()?),
+            _ => self.scalar().map(|IgnoredAny| JsonKind::Literal)?,
         };
         let written = &start[..start.len() - self.rest.len()];
-        Ok(Json { written, shape })
+        Ok(Json { written, kind })
     }
 
     fn items(&mut self, depth: usize) -> Result<Vec<Json<'a>>> {
@@ -140,14 +174,14 @@ impl<'a> Walker<'a> {
         Ok(items)
     }
 
-    fn members(&mut self, depth: usize) -> Result<Vec<Member<'a>>> {
+    fn members(&mut self, depth: usize) -> Result<Vec<JsonMember<'a>>> {
         self.rest = &self.rest[1..];
         let mut members = Vec::new();
         while self.has_more() {
             let written = self.rest;
             let key = self.scalar()?;
             self.has_more();
-            members.push(Member {
+            members.push(JsonMember {
                 key,
                 written,
                 value: self.value(depth)?,
@@ -156,7 +190,7 @@ impl<'a> Walker<'a> {
         Ok(members)
     }
 
-    /// Half of a surrogate pair is the one fault that is still found here.
+    /// Reads a string or a literal. This can still fail, on half of a surrogate pair.
     fn scalar<T: DeserializeOwned + Default>(&mut self) -> Result<T> {
         let mut values = serde_json::Deserializer::from_str(self.rest).into_iter();
         let value = values.next().transpose().map_err(|fault| invalid(&fault))?;

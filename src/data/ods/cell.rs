@@ -3,45 +3,44 @@
 use quick_xml::escape;
 use quick_xml::events::{BytesStart, Event};
 
-use super::{Styles, Xml, skip, skip_drawing, times};
+use super::{OdsReader, OdsStyles, next_child, skip, skip_drawing, times};
 use crate::base::diag::Result;
 use crate::base::limits;
 use crate::data::grid::{NO_VALUE, too_large};
-use crate::data::losses::Loss;
+use crate::data::omissions::Omission;
 use crate::data::package::{attribute, attributes};
 use crate::data::workbook::damaged;
 
 /// One `table-cell` element.
-pub struct Cell {
+pub struct OdsCell {
     pub text: String,
     /// The number that the text stands for.
     pub number: Option<f64>,
-    /// In rows.
-    pub height: u32,
+    pub row_span: u32,
     /// Whether the text is what a formula has in place of a result.
     pub is_failure: bool,
-    pub losses: Vec<Loss>,
+    pub omissions: Vec<Omission>,
 }
 
-impl Cell {
+impl OdsCell {
     /// Reads to the end of `element`. `has_own_date` says that its author chose its date format.
     pub fn read(
-        xml: &mut Xml,
+        xml: &mut OdsReader,
         element: &BytesStart,
-        styles: &Styles,
+        styles: &OdsStyles,
         has_own_date: bool,
     ) -> Result<Self> {
-        let mut losses = Vec::new();
-        let shown = shown_text(xml, styles, &mut losses)?;
-        losses.dedup();
+        let mut omissions = Vec::new();
+        let shown = shown_text(xml, styles, &mut omissions)?;
+        omissions.dedup();
         let failure = failure(element, shown.as_deref());
         let number = attribute(element, "value").and_then(|value| value.parse().ok());
         Ok(Self {
             is_failure: failure.is_some(),
             text: failure.unwrap_or_else(|| text(element, shown, has_own_date)),
             number,
-            losses,
-            height: times(element, "number-rows-spanned")?,
+            omissions,
+            row_span: times(element, "number-rows-spanned")?,
         })
     }
 }
@@ -93,31 +92,31 @@ pub fn default_date(moment: &str) -> String {
 }
 
 /// A cell's paragraphs, if it has any, without its comments and drawings.
-fn shown_text(xml: &mut Xml, styles: &Styles, losses: &mut Vec<Loss>) -> Result<Option<String>> {
+fn shown_text(
+    xml: &mut OdsReader,
+    styles: &OdsStyles,
+    omissions: &mut Vec<Omission>,
+) -> Result<Option<String>> {
     let mut shown: Option<String> = None;
-    loop {
-        let element = match xml.read_event().map_err(damaged)? {
-            Event::Start(element) => element,
-            Event::End(_) | Event::Eof => return Ok(shown),
-            _ => continue,
-        };
+    while let Some(element) = next_child(xml)? {
         if !["p", "h"].contains(&element.local_name().as_ref()) {
-            losses.extend(skip_drawing(xml, &element)?);
+            omissions.extend(skip_drawing(xml, &element)?);
             continue;
         }
         if let Some(earlier) = &mut shown {
             earlier.push('\n');
         }
-        read_paragraph(xml, styles, shown.get_or_insert_default(), losses)?;
+        read_paragraph(xml, styles, shown.get_or_insert_default(), omissions)?;
     }
+    Ok(shown)
 }
 
 /// Adds the text up to the end of the open paragraph.
 fn read_paragraph(
-    xml: &mut Xml,
-    styles: &Styles,
+    xml: &mut OdsReader,
+    styles: &OdsStyles,
     text: &mut String,
-    losses: &mut Vec<Loss>,
+    omissions: &mut Vec<Omission>,
 ) -> Result<()> {
     let mut depth = 0usize;
     loop {
@@ -128,7 +127,7 @@ fn read_paragraph(
             Event::Start(element) => {
                 add_white_space(&element, text)?;
                 if attribute(&element, "style-name").is_some_and(|it| styles.is_emphatic(&it)) {
-                    losses.push(Loss::Emphasis);
+                    omissions.push(Omission::Emphasis);
                 }
                 depth += 1;
             }

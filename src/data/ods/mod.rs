@@ -10,23 +10,23 @@ use std::ops::Range;
 pub use cell::default_date;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
-use styles::Styles;
+use styles::OdsStyles;
 
-use super::grid::{Grid, too_large};
-use super::losses::Loss;
+use super::grid::{CellGrid, too_large};
+use super::omissions::Omission;
 use super::package::{Package, attribute};
-use super::workbook::{Book, Tab, damaged};
+use super::workbook::{Tab, Workbook, damaged};
 use crate::base::diag::Result;
 use crate::base::limits;
 
 const MEDIA_TYPE: &str = "application/vnd.oasis.opendocument.spreadsheet";
 
-type Xml<'a> = Reader<&'a [u8]>;
+type OdsReader<'a> = Reader<&'a [u8]>;
 
 /// An open workbook.
 pub struct Ods {
     content: String,
-    styles: Styles,
+    styles: OdsStyles,
     /// Each sheet, and where its rows are in `content`.
     tables: Vec<(Tab, Range<usize>)>,
 }
@@ -40,7 +40,7 @@ impl Ods {
 
     /// Reads the styles and finds the sheets.
     pub fn open(mut package: Package) -> Result<Self> {
-        let mut styles = Styles::default();
+        let mut styles = OdsStyles::default();
         package.visit("styles.xml", |element| styles.add(element))?;
         let content = package.text("content.xml")?;
         let tables = find_tables(&content, &mut styles)?;
@@ -52,12 +52,12 @@ impl Ods {
     }
 }
 
-impl Book for Ods {
+impl Workbook for Ods {
     fn tabs(&self) -> Vec<Tab> {
         self.tables.iter().map(|(tab, _)| tab.clone()).collect()
     }
 
-    fn grid(&mut self, name: &str) -> Result<Grid> {
+    fn grid(&mut self, name: &str) -> Result<CellGrid> {
         let table = self.tables.iter().find(|(tab, _)| tab.name == name);
         let rows = table.and_then(|(_, range)| self.content.get(range.clone()));
         let rows = rows.ok_or_else(|| damaged("a sheet is missing"))?;
@@ -71,7 +71,7 @@ impl Book for Ods {
 }
 
 /// The sheets and their places. The styles that come before them are added to `styles`.
-fn find_tables(content: &str, styles: &mut Styles) -> Result<Vec<(Tab, Range<usize>)>> {
+fn find_tables(content: &str, styles: &mut OdsStyles) -> Result<Vec<(Tab, Range<usize>)>> {
     let mut xml = reader(content);
     let mut tables = Vec::new();
     loop {
@@ -97,24 +97,35 @@ fn find_tables(content: &str, styles: &mut Styles) -> Result<Vec<(Tab, Range<usi
     }
 }
 
-fn reader(text: &str) -> Xml<'_> {
+fn reader(text: &str) -> OdsReader<'_> {
     let mut xml = Reader::from_str(text);
     xml.config_mut().expand_empty_elements = true;
     xml
 }
 
-fn skip(xml: &mut Xml, element: &BytesStart) -> Result<()> {
+/// The opening tag of the open element's next child. The last child must have been read to its end.
+fn next_child<'a>(xml: &mut OdsReader<'a>) -> Result<Option<BytesStart<'a>>> {
+    loop {
+        match xml.read_event().map_err(damaged)? {
+            Event::Start(element) => return Ok(Some(element)),
+            Event::End(_) | Event::Eof => return Ok(None),
+            _ => {}
+        }
+    }
+}
+
+fn skip(xml: &mut OdsReader, element: &BytesStart) -> Result<()> {
     xml.read_to_end(element.name()).map_err(damaged)?;
     Ok(())
 }
 
-/// Skips what lies over a sheet or a cell, and gives a loss if that is or holds a picture.
-fn skip_drawing(xml: &mut Xml, element: &BytesStart) -> Result<Option<Loss>> {
+/// Skips what lies over a sheet or a cell, and gives an omission if that is or holds a picture.
+fn skip_drawing(xml: &mut OdsReader, element: &BytesStart) -> Result<Option<Omission>> {
     let inside = xml.read_text(element.name()).map_err(damaged)?;
     let inside = inside.xml10_content();
     // A chart has an image too, which stands in for it.
     let count = |tag: &str| inside.matches(tag).count();
-    Ok((count("<draw:image") > count("<draw:object")).then_some(Loss::Picture))
+    Ok((count("<draw:image") > count("<draw:object")).then_some(Omission::Picture))
 }
 
 /// How many rows, columns or spaces an element stands for.

@@ -6,10 +6,10 @@ use rustc_hash::FxHashSet;
 
 use crate::data::package::{attribute, is_set};
 
-/// What the styles so far have said.
+/// The names of the styles that matter, among those read so far.
 #[derive(Default)]
-pub struct Styles {
-    hiding: FxHashSet<String>,
+pub struct OdsStyles {
+    hidden_tables: FxHashSet<String>,
     emphatic: FxHashSet<String>,
     /// The date formats that the author chose, and the cell styles that use them.
     own_dates: FxHashSet<String>,
@@ -19,7 +19,7 @@ pub struct Styles {
     date_parts: usize,
 }
 
-impl Styles {
+impl OdsStyles {
     /// Takes in the next element of the file. A style must come after those that it names.
     pub fn add(&mut self, element: &BytesStart) {
         match element.local_name().as_ref() {
@@ -32,7 +32,7 @@ impl Styles {
                 }
             }
             "table-properties" if attribute(element, "display").as_deref() == Some("false") => {
-                self.hiding.insert(self.current.clone());
+                self.hidden_tables.insert(self.current.clone());
             }
             "text-properties" if is_emphasis(element) => {
                 self.emphatic.insert(self.current.clone());
@@ -69,7 +69,7 @@ impl Styles {
 
     /// Whether a sheet in this style is hidden.
     pub fn hides_table(&self, style: &str) -> bool {
-        self.hiding.contains(style)
+        self.hidden_tables.contains(style)
     }
 
     /// Whether words in this style are bold, italic, underlined, struck out, raised or lowered.

@@ -4,21 +4,21 @@ use std::ops::Range;
 
 use quick_xml::events::{BytesStart, Event};
 
-use super::cell::Cell;
-use super::{Styles, Xml, skip_drawing, times};
+use super::cell::OdsCell;
+use super::{OdsReader, OdsStyles, next_child, skip_drawing, times};
 use crate::base::diag::Result;
 use crate::base::limits;
-use crate::data::grid::{Grid, Position, too_large};
-use crate::data::losses::Losses;
+use crate::data::grid::{CellGrid, Position, too_large};
+use crate::data::omissions::Omissions;
 use crate::data::package::attribute;
 use crate::data::workbook::damaged;
 
 /// Reads what is inside a `table` element.
-pub fn read(xml: &mut Xml, styles: &Styles) -> Result<Grid> {
-    let mut table = Table {
+pub fn read(xml: &mut OdsReader, styles: &OdsStyles) -> Result<CellGrid> {
+    let mut table = OdsTable {
         styles,
-        grid: Grid::default(),
-        height: 0,
+        grid: CellGrid::default(),
+        row_count: 0,
         column_styles: Vec::new(),
         merges: Vec::new(),
     };
@@ -28,8 +28,8 @@ pub fn read(xml: &mut Xml, styles: &Styles) -> Result<Grid> {
                 "table-column" => table.add_columns(&element)?,
                 "table-row" => table.add_rows(xml, &element)?,
                 "shapes" => {
-                    if let Some(loss) = skip_drawing(xml, &element)? {
-                        table.grid.losses.add(loss, Losses::ANYWHERE);
+                    if let Some(omission) = skip_drawing(xml, &element)? {
+                        table.grid.omissions.add(omission, Omissions::ANYWHERE);
                     }
                 }
                 _ => {}
@@ -41,18 +41,17 @@ pub fn read(xml: &mut Xml, styles: &Styles) -> Result<Grid> {
 }
 
 /// A sheet as far as it has been read.
-struct Table<'a> {
-    styles: &'a Styles,
-    grid: Grid,
-    /// In rows.
-    height: u32,
+struct OdsTable<'a> {
+    styles: &'a OdsStyles,
+    grid: CellGrid,
+    row_count: u32,
     /// Where each run of columns ends, and the style of its cells that name none.
     column_styles: Vec<(u32, String)>,
     /// Each merged cell with its bottom row, since the rows that it covers are yet to be read.
     merges: Vec<(Position, u32)>,
 }
 
-impl Table<'_> {
+impl OdsTable<'_> {
     fn add_columns(&mut self, element: &BytesStart) -> Result<()> {
         let start = self.column_styles.last().map_or(0, |(end, _)| *end);
         let end = start.saturating_add(times(element, "number-columns-repeated")?);
@@ -64,10 +63,10 @@ impl Table<'_> {
         Ok(())
     }
 
-    fn add_rows(&mut self, xml: &mut Xml, element: &BytesStart) -> Result<()> {
+    fn add_rows(&mut self, xml: &mut OdsReader, element: &BytesStart) -> Result<()> {
         let count = times(element, "number-rows-repeated")?;
-        let rows = self.height..self.height.saturating_add(count);
-        self.height = rows.end;
+        let rows = self.row_count..self.row_count.saturating_add(count);
+        self.row_count = rows.end;
         let cells = self.read_row(xml)?;
         // A sheet often ends with a million empty rows, written as one.
         if cells.is_empty() {
@@ -87,24 +86,18 @@ impl Table<'_> {
     }
 
     /// The filled cells, each with the columns that repeat it.
-    fn read_row(&mut self, xml: &mut Xml) -> Result<Vec<(Range<u32>, Cell)>> {
+    fn read_row(&mut self, xml: &mut OdsReader) -> Result<Vec<(Range<u32>, OdsCell)>> {
         let mut filled = Vec::new();
         let mut width = 0u32;
         let mut bytes = 0;
-        loop {
-            let element = match xml.read_event().map_err(damaged)? {
-                Event::Start(element) => element,
-                Event::End(_) | Event::Eof => return Ok(filled),
-                _ => continue,
-            };
+        while let Some(element) = next_child(xml)? {
             let columns = width..width.saturating_add(times(&element, "number-columns-repeated")?);
             width = columns.end;
             let has_own_date = self.has_own_date(&element, columns.start);
-            let cell = Cell::read(xml, &element, self.styles, has_own_date)?;
-            for &loss in &cell.losses {
-                self.grid
-                    .losses
-                    .add(loss, (self.height.saturating_sub(1), columns.start));
+            let cell = OdsCell::read(xml, &element, self.styles, has_own_date)?;
+            for &omission in &cell.omissions {
+                let row = self.row_count.saturating_sub(1);
+                self.grid.omissions.add(omission, (row, columns.start));
             }
             // What a merged cell covers is not shown.
             let is_shown = element.local_name().as_ref() == "table-cell" && !columns.is_empty();
@@ -117,26 +110,25 @@ impl Table<'_> {
             }
             filled.push((columns, cell));
         }
+        Ok(filled)
     }
 
     fn has_own_date(&self, cell: &BytesStart, column: u32) -> bool {
         if let Some(style) = attribute(cell, "style-name") {
             return self.styles.has_own_date(&style);
         }
-        let run = self
-            .column_styles
-            .partition_point(|(end, _)| *end <= column);
-        let style = self.column_styles.get(run);
+        let runs = &self.column_styles;
+        let style = runs.get(runs.partition_point(|(end, _)| *end <= column));
         style.is_some_and(|(_, style)| self.styles.has_own_date(style))
     }
 
-    fn add_cell(&mut self, position: Position, cell: &Cell) -> Result<()> {
+    fn add_cell(&mut self, position: Position, cell: &OdsCell) -> Result<()> {
         if cell.is_failure {
             self.grid.fail(position, &cell.text);
         }
-        if cell.height > 1 {
+        if cell.row_span > 1 {
             self.merges
-                .push((position, position.0.saturating_add(cell.height - 1)));
+                .push((position, position.0.saturating_add(cell.row_span - 1)));
         }
         match cell.number {
             Some(number) => self.grid.add_number(position, cell.text.clone(), number),

@@ -10,10 +10,10 @@ use encoding_rs::{UTF_16LE, WINDOWS_1252};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::excel;
-use super::format::Format;
-use super::grid::{Grid, HiddenParts, Position};
-use super::losses::{Loss, Losses};
-use super::workbook::{Book, Tab, damaged};
+use super::grid::{CellGrid, Position};
+use super::number_format::CellFormat;
+use super::omissions::{Omission, Omissions};
+use super::workbook::{Tab, Workbook, damaged};
 use crate::base::diag::Result;
 
 const BEGIN: u16 = 0x0809;
@@ -45,7 +45,7 @@ pub struct Xls<'a> {
     /// Where each sheet's records start in `stream`, in the order of the tabs.
     sheet_starts: Vec<usize>,
     /// The number format of each style.
-    formats: Vec<Format>,
+    formats: Vec<CellFormat>,
     /// The numbers of the shared strings in which some words have a font of their own.
     emphatic_strings: FxHashSet<u32>,
 }
@@ -76,7 +76,7 @@ impl<'a> Xls<'a> {
         let book = calamine::Xls::new(Cursor::new(bytes)).map_err(damaged)?;
         let format = |id: u16| {
             let code = codes.get(&id).map(String::as_str);
-            Format::new(id.into(), code, book.has_1904_epoch())
+            CellFormat::new(id.into(), code, book.has_1904_epoch())
         };
         let formats = styles.into_iter().map(format).collect();
         Ok(Self {
@@ -88,72 +88,67 @@ impl<'a> Xls<'a> {
         })
     }
 
-    fn looks_of(&self, name: &str) -> Option<Looks> {
+    /// The records of the sheet with this name.
+    fn records_of(&self, name: &str) -> Option<Vec<BiffRecord<'_>>> {
         let sheets = self.book.sheets_metadata();
         let index = sheets.iter().position(|sheet| sheet.name == name)?;
-        let start = *self.sheet_starts.get(index)?;
-        let mut looks = Looks::default();
-        for record in records(self.stream.get(start..)?) {
-            looks.add(&record, &self.emphatic_strings);
-        }
-        Some(looks)
+        Some(records(self.stream.get(*self.sheet_starts.get(index)?..)?))
     }
 }
 
-impl Book for Xls<'_> {
+impl Workbook for Xls<'_> {
     fn tabs(&self) -> Vec<Tab> {
         excel::tabs(self.book.sheets_metadata())
     }
 
-    fn grid(&mut self, name: &str) -> Result<Grid> {
-        let looks = self
-            .looks_of(name)
-            .ok_or_else(|| damaged("a sheet is missing"))?;
+    fn grid(&mut self, name: &str) -> Result<CellGrid> {
+        let records = self.records_of(name);
+        let mut sheet = XlsSheet::default();
+        for record in records.ok_or_else(|| damaged("a sheet is missing"))? {
+            sheet.add(&record, &self.emphatic_strings);
+        }
         let range = self.book.worksheet_range(name).map_err(damaged)?;
         let (top, left) = range.start().unwrap_or_default();
-        let general = Format::default();
-        let mut grid = Grid::default();
-        grid.losses = looks.losses;
+        let general = CellFormat::default();
+        let mut grid = sheet.grid;
         for (row, column, data) in range.used_cells() {
             let position = (top + row as u32, left + column as u32);
-            let style = looks.styles.get(&position);
+            let style = sheet.styles.get(&position);
             let format = style.and_then(|style| self.formats.get(*style as usize));
-            excel::add(
-                &mut grid,
-                position,
-                data.clone(),
-                format.unwrap_or(&general),
-            )?;
+            let format = format.unwrap_or(&general);
+            excel::add(&mut grid, position, data.clone(), format)?;
         }
-        grid.hidden = looks.hidden;
         let merges = self.book.merge_cells_by_sheet_name(name).map_err(damaged)?;
         grid.finish(merges.iter().map(|merged| (merged.start, merged.end.0)))
     }
 }
 
-/// How one sheet shows its values.
+/// What a sheet's records say besides its values.
 #[derive(Default)]
-struct Looks {
+struct XlsSheet {
     styles: FxHashMap<Position, u16>,
-    hidden: HiddenParts,
-    losses: Losses,
+    /// It has no cells yet: only what is hidden, and what cards will lack.
+    grid: CellGrid,
     /// The top left cell of the last thing that was drawn over the sheet.
     anchor: Option<Position>,
 }
 
-impl Looks {
-    fn add(&mut self, record: &Record, emphatic_strings: &FxHashSet<u32>) {
+impl XlsSheet {
+    fn add(&mut self, record: &BiffRecord, emphatic_strings: &FxHashSet<u32>) {
         const PICTURE: u16 = 0x08;
         /// The header of an OfficeArtClientAnchorSheet.
         const ANCHOR: [u8; 8] = [0, 0, 0x10, 0xF0, 0x12, 0, 0, 0];
         const HIDDEN_ROW: u16 = 0x20;
         const HIDDEN_COLUMNS: u16 = 0x01;
+        let CellGrid {
+            hidden, omissions, ..
+        } = &mut self.grid;
         let first = u32::from(record.word(0));
         let second = u32::from(record.word(2));
         match record.kind {
-            ROW if record.word(12) & HIDDEN_ROW != 0 => self.hidden.rows.push(first..first + 1),
+            ROW if record.word(12) & HIDDEN_ROW != 0 => hidden.rows.push(first..first + 1),
             COLUMNS if record.word(8) & HIDDEN_COLUMNS != 0 => {
-                self.hidden.columns.push(first..second + 1);
+                hidden.columns.push(first..second + 1);
             }
             RUN_OF_CELLS => {
                 // Each cell takes six bytes, and so do the row and the first and last columns.
@@ -166,7 +161,7 @@ impl Looks {
             kind if CELLS.contains(&kind) => {
                 self.styles.insert((first, second), record.word(4));
                 if kind == SHARED_TEXT && emphatic_strings.contains(&record.double_word(6)) {
-                    self.losses.add(Loss::Emphasis, (first, second));
+                    omissions.add(Omission::Emphasis, (first, second));
                 }
             }
             DRAWING => {
@@ -175,8 +170,10 @@ impl Looks {
                     start.map(|at| (record.word(at + 14).into(), record.word(at + 10).into()));
             }
             OBJECT if record.word(4) == PICTURE => {
-                self.losses
-                    .add(Loss::Picture, self.anchor.unwrap_or(Losses::ANYWHERE));
+                omissions.add(
+                    Omission::Picture,
+                    self.anchor.unwrap_or(Omissions::ANYWHERE),
+                );
             }
             _ => {}
         }
@@ -186,15 +183,13 @@ impl Looks {
 /// calamine makes room for every cell up to the furthest, so one stray column can cost gigabytes.
 fn check_columns(stream: &[u8], sheet_starts: &[usize]) -> Result<()> {
     const COLUMNS_IN_A_SHEET: u16 = 256;
-    let is_stray = |record: &Record| {
+    let is_stray = |record: &BiffRecord| {
         let is_cell = CELLS.contains(&record.kind) || [RUN_OF_CELLS, TRUTH].contains(&record.kind);
         is_cell && record.word(2) >= COLUMNS_IN_A_SHEET
     };
     for &start in sheet_starts {
-        if records(stream.get(start..).unwrap_or_default())
-            .iter()
-            .any(is_stray)
-        {
+        let sheet = records(stream.get(start..).unwrap_or_default());
+        if sheet.iter().any(is_stray) {
             return Err(damaged("it has a cell beyond the last column"));
         }
     }
@@ -203,22 +198,20 @@ fn check_columns(stream: &[u8], sheet_starts: &[usize]) -> Result<()> {
 
 fn workbook_stream(bytes: &[u8]) -> std::io::Result<Vec<u8>> {
     let mut file = cfb::CompoundFile::open(Cursor::new(bytes))?;
-    let name = if file.is_stream("Workbook") {
-        "Workbook"
-    } else {
-        "Book"
-    };
+    let is_recent = file.is_stream("Workbook");
+    let name = if is_recent { "Workbook" } else { "Book" };
     let mut stream = Vec::new();
     file.open_stream(name)?.read_to_end(&mut stream)?;
     Ok(stream)
 }
 
-struct Record<'a> {
+/// One record of the binary format, which [MS-XLS] calls BIFF.
+struct BiffRecord<'a> {
     kind: u16,
     data: &'a [u8],
 }
 
-impl Record<'_> {
+impl BiffRecord<'_> {
     /// The 16 bits at this offset, or 0 past the end.
     fn word(&self, offset: usize) -> u16 {
         let bytes = self.data.get(offset..).and_then(<[u8]>::first_chunk);
@@ -232,23 +225,18 @@ impl Record<'_> {
     /// The text of a number format, which fills the rest of its record.
     fn format_code(&self, is_unicode: bool) -> String {
         let from = |offset: usize| self.data.get(offset..).unwrap_or_default();
-        if !is_unicode {
-            return WINDOWS_1252
-                .decode_without_bom_handling(from(3))
-                .0
-                .into_owned();
-        }
         let is_wide = self.word(4) & 1 != 0;
-        if is_wide {
-            UTF_16LE.decode_without_bom_handling(from(5)).0.into_owned()
-        } else {
-            encoding_rs::mem::decode_latin1(from(5)).into_owned()
-        }
+        let code = match (is_unicode, is_wide) {
+            (false, _) => WINDOWS_1252.decode_without_bom_handling(from(3)).0,
+            (true, true) => UTF_16LE.decode_without_bom_handling(from(5)).0,
+            (true, false) => encoding_rs::mem::decode_latin1(from(5)),
+        };
+        code.into_owned()
     }
 }
 
 /// The records of the part that starts the stream, without those of any chart inside it.
-fn records(mut stream: &[u8]) -> Vec<Record<'_>> {
+fn records(mut stream: &[u8]) -> Vec<BiffRecord<'_>> {
     let mut records = Vec::new();
     let mut depth = 0;
     while let [a, b, c, d, rest @ ..] = stream
@@ -263,7 +251,7 @@ fn records(mut stream: &[u8]) -> Vec<Record<'_>> {
             _ => {}
         }
         if depth <= 1 {
-            records.push(Record { kind, data });
+            records.push(BiffRecord { kind, data });
         }
     }
     records

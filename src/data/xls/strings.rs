@@ -1,6 +1,6 @@
 //! Steps through an XLS file's shared strings, to find those with words in another font.
 
-use super::Record;
+use super::BiffRecord;
 
 const CONTINUATION: u16 = 0x003C;
 /// The counts that come before the first string.
@@ -11,8 +11,8 @@ const WIDE: usize = 0x01;
 const PHONETIC: usize = 0x04;
 const RICH: usize = 0x08;
 
-/// The numbers of those strings. The table is in the first record and any that continue it.
-pub(super) fn emphatic(records: &[Record]) -> Vec<u32> {
+/// The numbers of the strings that change font. The table starts in the first of the `records`.
+pub(super) fn emphatic(records: &[BiffRecord]) -> Vec<u32> {
     let mut table = StringTable {
         rest: records[0].data.get(HEADER_BYTES..).unwrap_or_default(),
         later: &records[1..],
@@ -25,7 +25,7 @@ pub(super) fn emphatic(records: &[Record]) -> Vec<u32> {
 struct StringTable<'a> {
     /// What is left of the current record.
     rest: &'a [u8],
-    later: &'a [Record<'a>],
+    later: &'a [BiffRecord<'a>],
 }
 
 impl StringTable<'_> {

@@ -4,8 +4,8 @@ use quick_xml::events::{BytesStart, Event};
 use rustc_hash::FxHashSet;
 
 use crate::base::diag::Result;
-use crate::data::grid::{Grid, Position};
-use crate::data::losses::{Loss, Losses};
+use crate::data::grid::{CellGrid, Position};
+use crate::data::omissions::{Omission, Omissions};
 use crate::data::package::{Package, attribute, is_set};
 
 /// The numbers of the strings in this part that have bold words or the like.
@@ -27,9 +27,9 @@ pub fn read(
     package: &mut Package,
     part: &str,
     emphatic_strings: &FxHashSet<u32>,
-    grid: &mut Grid,
+    grid: &mut CellGrid,
 ) -> Result<()> {
-    let mut reader = SheetReader {
+    let mut reader = XlsxSheetReader {
         emphatic_strings,
         grid,
         row: 0,
@@ -41,22 +41,22 @@ pub fn read(
     let is_drawing =
         |link: &BytesStart| attribute(link, "Type").is_some_and(|kind| kind.ends_with("/drawing"));
     for drawing in package.related(part, is_drawing)?.iter().take(1) {
-        find_pictures(package, drawing, &mut grid.losses)?;
+        find_pictures(package, drawing, &mut grid.omissions)?;
     }
     Ok(())
 }
 
-struct SheetReader<'a> {
+struct XlsxSheetReader<'a> {
     emphatic_strings: &'a FxHashSet<u32>,
-    grid: &'a mut Grid,
-    /// These count from 1.
+    grid: &'a mut CellGrid,
+    /// The row and the column both count from 1.
     row: u32,
     column: u32,
     is_in_cell: bool,
     is_shared_string: bool,
 }
 
-impl SheetReader<'_> {
+impl XlsxSheetReader<'_> {
     fn read(&mut self, event: &Event) {
         match event {
             Event::Start(element) if element.local_name().as_ref() == "c" => {
@@ -70,7 +70,7 @@ impl SheetReader<'_> {
             Event::Text(text) if self.is_in_cell && self.is_shared_string => {
                 let number = text.xml10_content().parse();
                 if number.is_ok_and(|number| self.emphatic_strings.contains(&number)) {
-                    self.grid.losses.add(Loss::Emphasis, self.position());
+                    self.grid.omissions.add(Omission::Emphasis, self.position());
                 }
             }
             _ => {}
@@ -94,7 +94,7 @@ impl SheetReader<'_> {
             }
             "c" => self.next_cell(element),
             _ if self.is_in_cell && is_emphasis(element) => {
-                self.grid.losses.add(Loss::Emphasis, self.position());
+                self.grid.omissions.add(Omission::Emphasis, self.position());
             }
             _ => {}
         }
@@ -116,7 +116,7 @@ impl SheetReader<'_> {
 }
 
 /// Each picture follows an anchor, whose first `row` and `col` are those of its top left corner.
-fn find_pictures(package: &mut Package, drawing: &str, losses: &mut Losses) -> Result<()> {
+fn find_pictures(package: &mut Package, drawing: &str, omissions: &mut Omissions) -> Result<()> {
     let mut last_number = 0;
     let (mut row, mut column) = (None, None);
     package.visit_events(drawing, |event| match event {
@@ -124,7 +124,10 @@ fn find_pictures(package: &mut Package, drawing: &str, losses: &mut Losses) -> R
         Event::End(element) => match element.local_name().as_ref() {
             "row" => row = row.or(Some(last_number)),
             "col" => column = column.or(Some(last_number)),
-            "pic" => losses.add(Loss::Picture, row.zip(column).unwrap_or(Losses::ANYWHERE)),
+            "pic" => omissions.add(
+                Omission::Picture,
+                row.zip(column).unwrap_or(Omissions::ANYWHERE),
+            ),
             name if name.ends_with("Anchor") => (row, column) = (None, None),
             _ => {}
         },

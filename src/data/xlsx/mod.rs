@@ -10,10 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::excel;
 use super::faults::is_error_value;
-use super::format::Format;
-use super::grid::{Grid, NO_VALUE, Position, too_large};
+use super::grid::{CellGrid, NO_VALUE, Position, too_large};
+use super::number_format::CellFormat;
 use super::package::{Package, attribute};
-use super::workbook::{Book, Tab, damaged};
+use super::workbook::{Tab, Workbook, damaged};
 use crate::base::diag::Result;
 use crate::base::limits;
 
@@ -40,9 +40,9 @@ impl<'a> Xlsx<'a> {
         })
     }
 
-    /// Cell by cell: as a rectangle, one stray cell in a far corner would take gigabytes.
-    /// Returns the cells that are there but have no value.
-    fn read_cells(&mut self, name: &str, grid: &mut Grid) -> Result<FxHashSet<Position>> {
+    /// Reads cell by cell, since as a rectangle one stray cell in a far corner would take
+    /// gigabytes. Returns the cells that are there but have no value.
+    fn read_cells(&mut self, name: &str, grid: &mut CellGrid) -> Result<FxHashSet<Position>> {
         let counts_from_1904 = self.book.has_1904_epoch();
         let mut reader = self.book.worksheet_cells_reader(name).map_err(damaged)?;
         let mut formats = FxHashMap::default();
@@ -66,12 +66,12 @@ impl<'a> Xlsx<'a> {
         Ok(blanks)
     }
 
-    /// Scripts write formulas without working them out.
+    /// Finds the formulas among the `blanks`. Scripts write formulas without working them out.
     fn find_unsaved(
         &mut self,
         name: &str,
         blanks: &FxHashSet<Position>,
-        grid: &mut Grid,
+        grid: &mut CellGrid,
     ) -> Result<()> {
         let mut reader = self.book.worksheet_cells_reader(name).map_err(damaged)?;
         while let Some(formula) = reader.next_formula().map_err(damaged)? {
@@ -98,12 +98,12 @@ impl<'a> Xlsx<'a> {
     }
 }
 
-impl Book for Xlsx<'_> {
+impl Workbook for Xlsx<'_> {
     fn tabs(&self) -> Vec<Tab> {
         excel::tabs(self.book.sheets_metadata())
     }
 
-    fn grid(&mut self, name: &str) -> Result<Grid> {
+    fn grid(&mut self, name: &str) -> Result<CellGrid> {
         let part = self.part_of(name)?;
         // Reading as far as the limit would take seconds.
         for value_end in ["</v>", "</is>"] {
@@ -111,7 +111,7 @@ impl Book for Xlsx<'_> {
                 return Err(too_large());
             }
         }
-        let mut grid = Grid::default();
+        let mut grid = CellGrid::default();
         let blanks = self.read_cells(name, &mut grid)?;
         if !blanks.is_empty() {
             self.find_unsaved(name, &blanks, &mut grid)?;
@@ -122,12 +122,12 @@ impl Book for Xlsx<'_> {
     }
 }
 
-fn format_of(style: Option<&Style>, counts_from_1904: bool) -> Format {
+fn format_of(style: Option<&Style>, counts_from_1904: bool) -> CellFormat {
     let Some(format) = style.and_then(|style| style.number_format.as_ref()) else {
-        return Format::default();
+        return CellFormat::default();
     };
     // calamine has no code for some built-in formats, and the wrong one for `mm:ss.0`.
     let code = Some(format.format_code.as_str());
     let code = code.filter(|code| !["", "General", "mmss.0"].contains(code));
-    Format::new(format.format_id.unwrap_or(0), code, counts_from_1904)
+    CellFormat::new(format.format_id.unwrap_or(0), code, counts_from_1904)
 }

@@ -1,23 +1,23 @@
 //! Obeys HTML's tags, as far as they shape the tree.
 
 use super::{Leaf, TreeBuilder};
-use crate::markup::element::Effect;
-use crate::markup::{BlockKind, Element, Inline, List, Table, Tag};
+use crate::markup::element::TagEffect;
+use crate::markup::{BlockKind, Element, HtmlTag, Inline, List, Table};
 
 /// No cell reaches over more rows than this, or past this column.
-const WIDEST_CELL: usize = 32;
+const LARGEST_SPAN: usize = 32;
 
 /// How an `<ol>` numbers its items.
-pub struct Counter {
+pub struct ListCounter {
     next: i64,
     step: i64,
-    /// Its `type`: `1`, `a`, `A`, `i` or `I`.
+    /// The list's `type`: `1`, `a`, `A`, `i` or `I`.
     numerals: char,
-    /// Whether it is `reversed` and has no `start`, which only its end can settle.
+    /// Whether the list is `reversed` with no `start`, so that its length gives the first number.
     pub counts_down_to_one: bool,
 }
 
-impl Counter {
+impl ListCounter {
     /// The label of the next item, which may have a `value` of its own.
     fn label(&mut self, value: Option<i32>) -> String {
         let number = value.map_or(self.next, i64::from);
@@ -45,32 +45,32 @@ pub fn reverse_numbers(list: &mut List) {
     }
 }
 
-fn number<T: std::str::FromStr>(tag: &Tag, attribute: &str) -> Option<T> {
+fn number<T: std::str::FromStr>(tag: &HtmlTag, attribute: &str) -> Option<T> {
     tag.attribute(attribute)?.trim().parse().ok()
 }
 
 impl TreeBuilder {
     /// Opens or closes an element.
-    pub(super) fn element(&mut self, element: Element, tag: &Tag) {
+    pub(super) fn element(&mut self, element: Element, tag: &HtmlTag) {
         if !tag.opens {
             self.close_element(element);
             return self.end_effect_of(tag);
         }
         self.open_element(element, tag);
-        // An item or a cell that is never closed ends at the next, and its effect would not.
+        // An unclosed item or cell ends at the next one, but nothing would end its effect.
         if tag.partner.is_some() || element == Element::Inline {
-            self.words.start_effect(tag.range.start, Effect::of(tag));
+            self.words.start_effect(tag.range.start, TagEffect::of(tag));
         }
     }
 
     /// Ends the effect of the tag that this one closes.
-    pub(super) fn end_effect_of(&mut self, closing: &Tag) {
+    pub(super) fn end_effect_of(&mut self, closing: &HtmlTag) {
         if let Some(opening) = &closing.partner {
             self.words.end_effect(opening.start);
         }
     }
 
-    fn open_element(&mut self, element: Element, tag: &Tag) {
+    fn open_element(&mut self, element: Element, tag: &HtmlTag) {
         match element {
             Element::Inline | Element::Foreign => {}
             Element::Bracketed(sign, _) => self.text(sign),
@@ -121,8 +121,8 @@ impl TreeBuilder {
         if !self.words.is_empty() {
             return self.words.break_line();
         }
-        let is_in_row = matches!(self.open.last(), Some(open) if matches!(open.block.kind, BlockKind::Table(_)));
-        if !is_in_row
+        let innermost = self.open.last().map(|open| &open.block.kind);
+        if !matches!(innermost, Some(BlockKind::Table(_)))
             && let Some(last) = self.destination().last_mut()
             && let BlockKind::Paragraph(words) | BlockKind::Code(words) = &mut last.kind
         {
@@ -130,7 +130,7 @@ impl TreeBuilder {
         }
     }
 
-    fn open_list(&mut self, tag: &Tag) {
+    fn open_list(&mut self, tag: &HtmlTag) {
         let first: i32 = number(tag, "start").unwrap_or(1);
         self.open(BlockKind::List(List {
             first_number: tag.is("ol").then_some(first.max(0) as u64),
@@ -139,7 +139,7 @@ impl TreeBuilder {
         let [is_reversed, has_start] =
             ["reversed", "start"].map(|name| tag.attribute(name).is_some());
         if let Some(list) = self.open.last_mut().filter(|_| tag.is("ol")) {
-            list.counter = Some(Counter {
+            list.counter = Some(ListCounter {
                 next: first.into(),
                 step: if is_reversed && has_start { -1 } else { 1 },
                 counts_down_to_one: is_reversed && !has_start,
@@ -150,7 +150,7 @@ impl TreeBuilder {
 
     /// A cell that spans others is set in the first, and the rest are empty, so that later cells
     /// stay under their headings.
-    fn open_cell(&mut self, tag: &Tag) {
+    fn open_cell(&mut self, tag: &HtmlTag) {
         self.start_cell();
         let Some(open) = self.open.last_mut() else {
             return;
@@ -161,17 +161,12 @@ impl TreeBuilder {
         let row_index = table.rows.len() - 1;
         let row = &mut table.rows[row_index];
         let mut column = row.len() - 1;
-        while open
-            .free_rows
-            .get(column)
-            .is_some_and(|&free| free > row_index)
-        {
-            column += 1;
-        }
+        let later = open.free_rows.iter().skip(column);
+        column += later.take_while(|&&free| free > row_index).count();
         row.resize(column + 1, Vec::new());
 
-        let span = |name| number(tag, name).unwrap_or(1).clamp(1, WIDEST_CELL);
-        let end = (column + span("colspan")).min(WIDEST_CELL);
+        let span = |name| number(tag, name).unwrap_or(1).clamp(1, LARGEST_SPAN);
+        let end = (column + span("colspan")).min(LARGEST_SPAN);
         open.free_rows.resize(end.max(open.free_rows.len()), 0);
         open.free_rows[column.min(end)..end].fill(row_index + span("rowspan"));
         // The corner above a column of headings is often a plain cell.

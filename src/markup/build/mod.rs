@@ -2,11 +2,11 @@
 //! order, and no word is lost.
 
 mod html;
-mod words;
+mod inlines;
 
-use words::Words;
+use inlines::InlineBuilder;
 
-use super::element::Effect;
+use super::element::TagEffect;
 use super::{
     Block, BlockKind, Dialect, Inline, List, ListItem, Markup, Style, Table, Token, TokenKind,
     Tokenizer,
@@ -28,7 +28,7 @@ struct Container {
     /// Whether it was opened by an item or a cell, with no tag of its own.
     is_implied: bool,
     /// For an HTML list: how it counts.
-    counter: Option<html::Counter>,
+    counter: Option<html::ListCounter>,
     /// For an HTML table: in each column, the first row that no cell above reaches into.
     free_rows: Vec<usize>,
 }
@@ -37,14 +37,14 @@ struct Container {
 pub struct TreeBuilder {
     /// The place of what is being read.
     pub span: Span,
-    pub words: Words,
-    /// Where the words began.
+    pub words: InlineBuilder,
+    /// The place where the current paragraph began.
     start: Option<Span>,
     leaf: Leaf,
     blocks: Vec<Block>,
     open: Vec<Container>,
-    /// Whether a `<p>` is open.
-    is_in_paragraph: bool,
+    /// Whether a `<p>` is open, in which a new line is only a space.
+    pub is_in_paragraph: bool,
     /// Set once the blocks are nested over the limit.
     pub fault: Option<Diagnostic>,
 }
@@ -54,7 +54,7 @@ impl TreeBuilder {
     pub fn new(span: Span) -> Self {
         Self {
             span,
-            words: Words::default(),
+            words: InlineBuilder::default(),
             start: None,
             leaf: Leaf::Paragraph,
             blocks: Vec::new(),
@@ -99,7 +99,7 @@ impl TreeBuilder {
         }
     }
 
-    /// Whatever the field leaves open ends with it.
+    /// Adds a field of an Anki note, and closes whatever the field leaves open.
     fn anki_field(&mut self, html: &str) {
         let depth = self.depth();
         self.words.enter_field();
@@ -115,9 +115,9 @@ impl TreeBuilder {
     /// Sets the words in `style` until the effect with this `id` is ended.
     pub fn start_style(&mut self, id: usize, style: Style) {
         self.start.get_or_insert_with(|| self.span.clone());
-        let effect = Effect {
+        let effect = TagEffect {
             style,
-            ..Effect::default()
+            ..TagEffect::default()
         };
         self.words.start_effect(id, effect);
     }
@@ -214,13 +214,11 @@ impl TreeBuilder {
     pub fn close_to(&mut self, depth: usize) {
         self.start_leaf(Leaf::Paragraph);
         while self.depth() > depth
-            && let Some(Container {
-                mut block, counter, ..
-            }) = self.open.pop()
+            && let Some(mut closed) = self.open.pop()
         {
-            let is_empty = match &mut block.kind {
+            let is_empty = match &mut closed.block.kind {
                 BlockKind::List(list) => {
-                    if counter.is_some_and(|counter| counter.counts_down_to_one) {
+                    if closed.counter.is_some_and(|it| it.counts_down_to_one) {
                         html::reverse_numbers(list);
                     }
                     list.items.is_empty()
@@ -234,12 +232,12 @@ impl TreeBuilder {
                 _ => false,
             };
             if !is_empty {
-                self.destination().push(block);
+                self.destination().push(closed.block);
             }
         }
     }
 
-    /// The depth of the innermost container of this `kind`. Only a table is found past a table.
+    /// The depth of the innermost container of this `kind`. The search stops at a table.
     fn innermost(&self, kind: &BlockKind) -> Option<usize> {
         let is_wanted =
             |own: &BlockKind| std::mem::discriminant(own) == std::mem::discriminant(kind);
@@ -284,7 +282,7 @@ impl TreeBuilder {
         self.table().rows.push(Vec::new());
     }
 
-    /// Starts a cell of its last row.
+    /// Starts a cell in the last row of the innermost table.
     pub fn start_cell(&mut self) {
         let rows = &mut self.table().rows;
         match rows.last_mut() {
@@ -297,10 +295,5 @@ impl TreeBuilder {
     pub fn is_in_structure(&self) -> bool {
         let is_quote = |open: &Container| matches!(open.block.kind, BlockKind::Quote(_));
         self.leaf == Leaf::Code || !self.open.iter().all(is_quote)
-    }
-
-    /// Whether a `<p>` is open, in which a new line is only a space.
-    pub fn is_in_paragraph(&self) -> bool {
-        self.is_in_paragraph
     }
 }

@@ -2,16 +2,14 @@
 
 use crate::base::diag::{Result, error};
 use crate::base::geom::Length;
-use crate::markup::{Block, BlockKind, Inline, Tone};
-use crate::source::{Extent, Parse};
+use crate::markup::{Block, BlockKind, Extent, Inline, Tone};
 
 /// The tone of a quotation whose source opens with a marker such as `> [!TIP]`.
 pub fn callout_tone(source: &str) -> Option<Tone> {
     let marked = source.trim_start().strip_prefix('>')?.trim_start();
     let (word, _) = marked.strip_prefix("[!")?.split_once(']')?;
-    Tone::ALL
-        .into_iter()
-        .find(|tone| tone.word().eq_ignore_ascii_case(word))
+    let is_named = |(name, _): &(&str, Tone)| name.eq_ignore_ascii_case(word);
+    Some(Tone::WORDS.into_iter().find(is_named)?.1)
 }
 
 /// Takes the marker out of a call-out's first line, and makes the rest of that line bold.
@@ -45,7 +43,7 @@ pub fn split_width(text: &str) -> Option<(&str, &str)> {
 
 /// A figure's width: a length, or a share of the column.
 pub fn width(written: &str) -> Result<Extent> {
-    let width = Extent::parse(&written.trim().trim_matches('"').into())?;
+    let width: Extent = written.trim().trim_matches('"').parse()?;
     if width.fixed < Length::ZERO || width.share < 0.0 || width == Extent::default() {
         let fault = error!(InvalidValue, "a figure cannot be `{written}` wide");
         return Err(fault.hint("write a width such as 40mm or 50%"));

@@ -2,11 +2,13 @@
 
 mod extras;
 mod quotes;
+mod rendered;
 
 use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, OffsetIter, Options, Parser, Tag, TagEnd};
 use quotes::Quotes;
+pub use rendered::{Rendered, RenderedSegment};
 
 use super::build::{Leaf, TreeBuilder};
 use super::{
@@ -14,7 +16,6 @@ use super::{
     Tokenizer,
 };
 use crate::base::diag::{Report, Result, error, warning};
-use crate::source::Rendered;
 
 /// Reads a file whose template has been filled in. Each block's span is in the file as written.
 pub fn parse(
@@ -72,18 +73,15 @@ fn front_matter_length(text: &str) -> usize {
 
 /// Whether the lines between two rules are YAML such as `title: Orchard`, and not prose.
 fn is_settings(block: &str) -> bool {
-    let mut lines = block
-        .lines()
-        .filter(|line| !line.trim_matches(['-', '.', ' ']).is_empty());
+    let has_words = |line: &&str| !line.trim_matches(['-', '.', ' ']).is_empty();
+    let mut lines = block.lines().filter(has_words);
     let is_part = |line: &str| is_setting(line) || line.starts_with([' ', '\t', '-', '#']);
     lines.clone().any(is_setting) && lines.all(is_part)
 }
 
-/// A key has no capital at its start, as "Players: 2 to 4" has.
+/// A key of YAML starts in lower case, unlike the label in "Players: 2 to 4".
 fn is_setting(line: &str) -> bool {
-    let Some((key, _)) = line.split_once(':') else {
-        return false;
-    };
+    let key = line.split_once(':').map_or("", |(key, _)| key);
     key.starts_with(|c: char| c.is_ascii_lowercase()) && !key.contains(' ')
 }
 
@@ -98,7 +96,7 @@ struct MarkdownReader<'a> {
     quotes: Quotes,
     /// The tree's depth outside each of Markdown's lists, tables and quotations that is open.
     depths: Vec<usize>,
-    /// Those that have come since the last words.
+    /// The figures since the last words, which will be shown side by side.
     figures: Vec<Figure>,
     /// The HTML of the paragraph so far, to look for faults in.
     tags: Vec<Token<'a>>,
@@ -126,11 +124,8 @@ impl MarkdownReader<'_> {
                 link_type,
                 ..
             }) => {
-                let scheme = if link_type == LinkType::Email {
-                    "mailto:"
-                } else {
-                    ""
-                };
+                let is_email = link_type == LinkType::Email;
+                let scheme = if is_email { "mailto:" } else { "" };
                 style.link = Some(format!("{scheme}{dest_url}").into());
                 self.tree.start_style(range.start, style);
             }
@@ -251,16 +246,12 @@ impl MarkdownReader<'_> {
         Ok(())
     }
 
-    /// Any pictures that were written inside it come after it.
+    /// Ends a heading. Any pictures that were written inside it are placed after it.
     fn end_heading(&mut self, level: u8) {
         self.is_in_heading = false;
         if self.tree.words.is_empty() {
             // A logo's description is the heading's text.
-            let logo = self
-                .figures
-                .iter()
-                .find(|logo| !logo.description.is_empty());
-            match logo {
+            match self.figures.iter().find(|it| !it.description.is_empty()) {
                 Some(logo) => self.tree.text(&logo.description),
                 None => self.tree.add(BlockKind::Heading(level, Vec::new())),
             }
@@ -281,9 +272,8 @@ impl MarkdownReader<'_> {
             }
         }
         for fault in self.markup.faults(&self.rendered.text, &self.tags) {
-            let first = &self.tags[0];
-            self.report
-                .push(fault.at(&self.rendered.span(first.start..first.end())));
+            let span = self.rendered.span(self.tags[0].start..self.tags[0].end());
+            self.report.push(fault.at(&span));
         }
         self.tags.clear();
     }
@@ -310,7 +300,7 @@ impl MarkdownReader<'_> {
         }
     }
 
-    /// Adds words and their icons, after giving any width that they open with to the figure before.
+    /// Adds words and their icons. A `{width=…}` at their start goes to the figure before them.
     fn prose(&mut self, mut text: &str, range: &Range<usize>) -> Result<()> {
         let is_escaped = self.rendered.text[..range.start].ends_with('\\');
         if !is_escaped
@@ -360,10 +350,10 @@ impl MarkdownReader<'_> {
             for token in &tokens {
                 self.tree.words.end_effect(token.start);
             }
-            let faults = self.markup.faults(html, &tokens).into_iter();
-            return self
-                .report
-                .extend(faults.map(|fault| fault.at(&self.tree.span)));
+            for fault in self.markup.faults(html, &tokens) {
+                self.report.push(fault.at(&self.tree.span));
+            }
+            return;
         }
         let start = range.start.max(self.hidden.end);
         // The parser takes the lines under a blank such as `<your name>` for HTML too.

@@ -1,22 +1,20 @@
 //! The values that deck files and options spell out: numbers, lengths, sizes, colours, ranges.
 
 mod fill;
-mod length;
 mod shaped;
 mod size;
 
-use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 pub use fill::Fill;
-pub use length::Extent;
 use minijinja::value::ValueKind;
 pub use size::{CARD_SIZES, Paper};
 
-use super::{Type, Value};
+use super::{Truth, Type, Value, is_printable, text_of};
 use crate::base::color::Color;
 use crate::base::diag::{Diagnostic, Result, did_you_mean, error};
-use crate::data::is_printable;
+use crate::base::geom::Length;
+use crate::markup::Extent;
 
 /// A type that a user can spell out as one value.
 pub trait Parse: Sized {
@@ -27,7 +25,7 @@ pub trait Parse: Sized {
     fn parse(value: &Value) -> Result<Self>;
 }
 
-/// A type that is spelt as one of a few words. They give both its parsing and its schema.
+/// A type that is spelt as one of a few words, which give both its parsing and its schema.
 pub trait Choice: Copy + 'static {
     /// What a message calls it.
     const WHAT: &'static str;
@@ -42,55 +40,23 @@ impl<T: Choice> Parse for T {
     }
 }
 
-/// A value as it is printed and compared.
-pub fn text_of(value: &Value) -> Cow<'_, str> {
-    match (value.as_str(), value.kind()) {
-        (Some(text), _) => text.into(),
-        (_, ValueKind::Bool) => if value.is_true() { "true" } else { "false" }.into(),
-        (_, ValueKind::None | ValueKind::Undefined) => "".into(),
-        (_, ValueKind::Number) if !value.is_integer() => f64::try_from(value.clone())
-            .map_or_else(|_| value.to_string(), decimal)
-            .into(),
-        _ => value.to_string().into(),
-    }
+/// The error for text that does not spell `what`.
+fn expected(what: &str, found: &str, example: &str) -> Diagnostic {
+    error!(InvalidValue, "`{found:.60}` is not {what}").hint(format!("write {example}"))
 }
 
-/// A list as text with a line for each of its values; `None` for anything else.
-pub fn paragraphs_of(value: &Value) -> Option<String> {
-    if !matches!(value.kind(), ValueKind::Seq | ValueKind::Iterable) {
-        return None;
-    }
-    let values = value
-        .try_iter()
-        .ok()?
-        .take(crate::base::limits::CARD_TEXT_BYTES);
-    let lines = Vec::from_iter(values.map(|value| text_of(&value).into_owned()));
-    Some(lines.join("\n"))
+fn lookup<T: Copy>(word: &str, options: &[(&str, T)]) -> Option<T> {
+    let is_named = |(name, _): &&(&str, T)| name.eq_ignore_ascii_case(word);
+    Some(options.iter().find(is_named)?.1)
 }
 
-/// A number to 15 digits, as a spreadsheet shows it: 2 for 2.0, and 0.3 for 0.1 + 0.2.
-pub fn decimal(number: f64) -> String {
-    format!("{number:.14e}")
-        .parse()
-        .unwrap_or(number)
-        .to_string()
-}
-
-fn expected(what: &str, value: &Value, example: &str) -> Diagnostic {
-    let found: String = text_of(value).chars().take(60).collect();
-    error!(InvalidValue, "`{found}` is not {what}").hint(format!("write {example}"))
-}
-
-/// Looks a word up in a list of named options.
+/// Looks a word up in a list of named options, in any letter case.
 pub fn choice<T: Copy>(what: &str, value: &Value, options: &[(&str, T)]) -> Result<T> {
-    let value = super::Truth::plain(value);
+    let value = Truth::plain(value);
     let word = text_of(&value);
-    let found = options
-        .iter()
-        .find(|(name, _)| name.eq_ignore_ascii_case(word.trim()));
-    found.map(|(_, option)| *option).ok_or_else(|| {
-        error!(InvalidValue, "unknown {what} `{word}`")
-            .hint(did_you_mean(&word, options.iter().map(|o| o.0)))
+    lookup(word.trim(), options).ok_or_else(|| {
+        let names = options.iter().map(|(name, _)| name);
+        error!(InvalidValue, "unknown {what} `{word}`").hint(did_you_mean(&word, names))
     })
 }
 
@@ -110,12 +76,11 @@ impl Parse for String {
     const SCHEMA: Type = Type::Text;
 
     fn parse(value: &Value) -> Result<Self> {
-        match value.kind() {
-            ValueKind::Seq | ValueKind::Map if !is_printable(value) => {
-                Err(expected("text", value, "one piece of text in quotes"))
-            }
-            _ => Ok(text_of(value).into_owned()),
+        let text = text_of(value);
+        if matches!(value.kind(), ValueKind::Seq | ValueKind::Map) && !is_printable(value) {
+            return Err(expected("text", &text, "one piece of text in quotes"));
         }
+        Ok(text.into_owned())
     }
 }
 
@@ -132,22 +97,17 @@ impl Parse for u64 {
 
     fn parse(value: &Value) -> Result<Self> {
         let text = text_of(value);
-        // Spreadsheets write whole numbers as 2.0, 2,00 or 2E+00 too. Three zeros may mean thousands.
-        let digits = [".0", ",0", ".00", ",00"]
-            .iter()
-            .find_map(|zeros| text.trim().strip_suffix(zeros));
+        let written = text.trim();
+        // Spreadsheets also write 2 as 2.0, 2,00 or 2E+00. Three zeros may mean thousands.
+        let mut zeros = [".0", ",0", ".00", ",00"].into_iter();
+        let digits = zeros.find_map(|zeros| written.strip_suffix(zeros));
         let scientific = || {
-            text.trim()
-                .parse::<f64>()
-                .ok()
-                .filter(|n| text.contains(['e', 'E']) && *n >= 0.0 && n.fract() == 0.0)
+            let number: f64 = written.parse().ok()?;
+            let is_whole = number >= 0.0 && number.fract() == 0.0;
+            (is_whole && written.contains(['e', 'E'])).then_some(number as u64)
         };
-        let number = digits
-            .unwrap_or(text.trim())
-            .parse()
-            .ok()
-            .or_else(|| scientific().map(|n| n as u64));
-        number.ok_or_else(|| expected("a whole number, 0 or more", value, "digits, such as 4"))
+        let number = digits.unwrap_or(written).parse().ok().or_else(scientific);
+        number.ok_or_else(|| expected("a whole number, 0 or more", &text, "digits, such as 4"))
     }
 }
 
@@ -155,12 +115,9 @@ impl Parse for f32 {
     const SCHEMA: Type = Type::Number;
 
     fn parse(value: &Value) -> Result<Self> {
-        let number = text_of(value)
-            .trim()
-            .parse()
-            .ok()
-            .filter(|n: &f32| n.abs() < 1e6);
-        number.ok_or_else(|| expected("a number", value, "a number such as 1.5"))
+        let text = text_of(value);
+        let number = text.trim().parse().ok().filter(|n: &f32| n.abs() < 1e6);
+        number.ok_or_else(|| expected("a number", &text, "a number such as 1.5"))
     }
 }
 
@@ -168,16 +125,32 @@ impl Parse for RangeInclusive<u64> {
     fn parse(value: &Value) -> Result<Self> {
         let text = text_of(value);
         let range = integer_range(&text).or_else(|| text.trim().parse().ok().map(|n| n..=n));
-        let range = range.filter(|range| !range.is_empty() && *range.start() >= 0);
-        range
-            .map(|range| *range.start() as u64..=*range.end() as u64)
-            .ok_or_else(|| {
-                expected(
-                    "a range",
-                    value,
-                    "the low end first, as in \"2..6\", or one number",
-                )
-            })
+        let Some(range) = range.filter(|range| !range.is_empty() && *range.start() >= 0) else {
+            let example = "the low end first, as in \"2..6\", or one number";
+            return Err(expected("a range", &text, example));
+        };
+        Ok(*range.start() as u64..=*range.end() as u64)
+    }
+}
+
+impl Parse for Extent {
+    const SCHEMA: Type = Type::Length;
+
+    fn parse(value: &Value) -> Result<Self> {
+        text_of(value).parse()
+    }
+}
+
+impl Parse for Length {
+    const SCHEMA: Type = Type::Length;
+
+    fn parse(value: &Value) -> Result<Self> {
+        let text = text_of(value);
+        let example = "a number with mm, cm, in or pt, such as \"3mm\"";
+        match text.parse()? {
+            Extent { fixed, share: 0.0 } if fixed >= Length::ZERO => Ok(fixed),
+            _ => Err(expected("a plain length, 0 or more", &text, example)),
+        }
     }
 }
 
@@ -185,22 +158,19 @@ impl Parse for Color {
     const SCHEMA: Type = Type::String;
 
     fn parse(value: &Value) -> Result<Self> {
-        let parsed: std::result::Result<svgtypes::Color, _> = text_of(value).trim().parse();
-        let c = parsed.map_err(|_| {
-            if fill::is_gradient(&text_of(value)) {
-                return error!(InvalidValue, "a gradient cannot be used here")
-                    .hint("write one colour; gradients are for `fill`, `stroke` and `background`");
+        let text = text_of(value);
+        let example = "\"#009E73\", or a CSS name such as \"navy\"";
+        match text.trim().parse::<svgtypes::Color>() {
+            Ok(color) => Ok(Self {
+                rgb: [color.red, color.green, color.blue],
+                alpha: color.alpha,
+            }),
+            Err(_) if fill::is_gradient(&text) => {
+                let hint = "write one colour; gradients are for `fill`, `stroke` and `background`";
+                Err(error!(InvalidValue, "a gradient cannot be used here").hint(hint))
             }
-            expected(
-                "a colour",
-                value,
-                "\"#009E73\", or a CSS name such as \"navy\"",
-            )
-        })?;
-        Ok(Self {
-            rgb: [c.red, c.green, c.blue],
-            alpha: c.alpha,
-        })
+            Err(_) => Err(expected("a colour", &text, example)),
+        }
     }
 }
 
@@ -230,17 +200,14 @@ impl Focus {
 pub fn percentages<const N: usize>(value: &Value, example: &str) -> Result<[f32; N]> {
     let text = text_of(value);
     let share = |word: &str| {
-        Some(word.strip_suffix('%')?.parse::<f32>().ok()? / 100.0)
-            .filter(|s| (0.0..=1.0).contains(s))
+        let share = word.strip_suffix('%')?.parse::<f32>().ok()? / 100.0;
+        (0.0..=1.0).contains(&share).then_some(share)
     };
-    let shares: Option<Vec<f32>> = text
-        .split([' ', ','])
-        .filter(|word| !word.is_empty())
-        .map(share)
-        .collect();
+    let words = text.split([' ', ',']).filter(|word| !word.is_empty());
+    let shares: Option<Vec<f32>> = words.map(share).collect();
     shares
         .and_then(|shares| shares.try_into().ok())
-        .ok_or_else(|| expected(&format!("{N} percentages from 0% to 100%"), value, example))
+        .ok_or_else(|| expected(&format!("{N} percentages from 0% to 100%"), &text, example))
 }
 
 impl Parse for Focus {
@@ -259,7 +226,7 @@ impl Parse for Focus {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Aim {
     At(Focus),
-    /// Its faces, or else whatever stands out.
+    /// The faces in the picture, or else whatever stands out.
     Auto,
 }
 

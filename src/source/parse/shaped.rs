@@ -2,51 +2,47 @@
 
 use minijinja::value::ValueKind;
 
-use super::{Parse, choice, text_of};
+use super::{Parse, choice, lookup};
 use crate::base::diag::{Result, error};
 use crate::base::geom::{CardSize, Contour, Length, mm};
-use crate::source::Value;
+use crate::source::value::items;
+use crate::source::{Value, text_of};
 
 const SHAPES: [(&str, Contour); 2] = [("circle", Contour::Circle), ("hex", Contour::Hex)];
 /// What people also call those shapes.
 const SYNONYMS: [(&str, Contour); 2] = [("round", Contour::Circle), ("hexagon", Contour::Hex)];
-const TOPS: [(&str, Top); 2] = [("pointed", Top::Pointed), ("flat", Top::Flat)];
+const TOPS: [(&str, HexTop); 2] = [("pointed", HexTop::Pointed), ("flat", HexTop::Flat)];
 const KEYS: [(&str, ()); 4] = [("shape", ()), ("width", ()), ("top", ()), ("height", ())];
 /// How far out a `height` may be, since that of a hexagon is never a round number.
-const ROUNDING: Length = mm(0.5);
+const HEIGHT_TOLERANCE: Length = mm(0.5);
 
 /// Which way up a hexagon is.
 #[derive(Clone, Copy, PartialEq)]
-enum Top {
+enum HexTop {
     Pointed,
     Flat,
 }
 
 /// A shaped size as it is written.
-struct Written {
+struct ShapedSize {
     contour: Contour,
-    top: Option<Top>,
+    top: Option<HexTop>,
     width: Option<Value>,
     height: Option<Value>,
 }
 
-/// `None` if the value speaks of no shape, and so is a rectangle's.
+/// `None` if the value names no shape, and so is the size of a rectangle.
 pub(super) fn parse(value: &Value) -> Result<Option<CardSize>> {
     let written = if value.kind() == ValueKind::Map {
-        Written::of_table(value)?
+        ShapedSize::of_table(value)?
     } else {
-        Written::of_text(&text_of(value).to_lowercase())?
+        ShapedSize::of_text(&text_of(value).to_lowercase())?
     };
-    written.map(Written::measure).transpose()
-}
-
-fn named<T: Copy>(word: &str, options: &[(&str, T)]) -> Option<T> {
-    let found = options.iter().find(|(name, _)| *name == word);
-    found.map(|(_, option)| *option)
+    written.map(ShapedSize::measure).transpose()
 }
 
 fn shape(word: &str) -> Result<Contour> {
-    if let Some(contour) = named(word, &SYNONYMS) {
+    if let Some(contour) = lookup(word, &SYNONYMS) {
         return Ok(contour);
     }
     choice("card shape", &word.into(), &SHAPES).map_err(|fault| {
@@ -54,18 +50,13 @@ fn shape(word: &str) -> Result<Contour> {
     })
 }
 
-impl Written {
+impl ShapedSize {
     fn of_table(table: &Value) -> Result<Option<Self>> {
-        let get = |key| {
-            table
-                .get_attr(key)
-                .ok()
-                .filter(|value| !value.is_undefined())
-        };
+        let get = |key| table.get_attr(key).ok().filter(|it| !it.is_undefined());
         let Some(word) = get("shape") else {
             return Ok(None);
         };
-        for key in table.try_iter().into_iter().flatten() {
+        for key in items(table) {
             choice("key", &key, &KEYS)?;
         }
         let top = get("top").map(|top| choice("top", &top, &TOPS));
@@ -83,10 +74,10 @@ impl Written {
         let mut top = None;
         let mut rest = Vec::new();
         for word in text.split_whitespace() {
-            let known = named(word, &SHAPES).or(named(word, &SYNONYMS));
+            let known = lookup(word, &SHAPES).or(lookup(word, &SYNONYMS));
             if contour.is_none() && known.is_some() {
                 contour = known;
-            } else if let (None, Some(way)) = (top, named(word, &TOPS)) {
+            } else if let (None, Some(way)) = (top, lookup(word, &TOPS)) {
                 top = Some(way);
             } else {
                 rest.push(word);
@@ -123,7 +114,7 @@ impl Written {
         }
 
         let card = match (self.contour, self.top) {
-            (Contour::Hex, Some(Top::Flat)) => CardSize::hex(width).turned(),
+            (Contour::Hex, Some(HexTop::Flat)) => CardSize::hex(width).turned(),
             (Contour::Hex, _) => CardSize::hex(width),
             (_, None) => CardSize::circle(width),
             (_, Some(_)) => {
@@ -148,7 +139,7 @@ fn is_measure(text: &str) -> bool {
 
 fn check_height(card: CardSize, given: Length) -> Result<()> {
     let height = card.size.h;
-    if (given - height).max(height - given).fits(ROUNDING) {
+    if (given - height).max(height - given).fits(HEIGHT_TOLERANCE) {
         return Ok(());
     }
     let name = card.contour.name();

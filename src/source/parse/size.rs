@@ -2,10 +2,11 @@
 
 use minijinja::value::ValueKind;
 
-use super::{Parse, choice, shaped, text_of};
+use super::{Parse, choice, shaped};
 use crate::base::diag::{Result, error};
 use crate::base::geom::{CardSize, Length, Size, inch, mm, size};
-use crate::source::Value;
+use crate::source::value::items;
+use crate::source::{Value, text_of};
 
 /// The card sizes that have names. The first is the default.
 pub const CARD_SIZES: [(&str, Size); 6] = [
@@ -35,11 +36,10 @@ fn parse_size(what: &str, value: &Value, presets: &[(&str, Size)]) -> Result<Siz
 }
 
 fn sides_of_table(table: &Value) -> Result<[Value; 2]> {
-    let keys: Vec<Value> = table.try_iter().into_iter().flatten().collect();
-    for key in &keys {
-        choice("key", key, &[("width", ()), ("height", ())])?;
+    for key in items(table) {
+        choice("key", &key, &[("width", ()), ("height", ())])?;
     }
-    if keys.len() < 2 {
+    if items(table).count() < 2 {
         let hint = "write { width = \"63mm\", height = \"88mm\" }";
         return Err(error!(MissingValue, "a size needs `width` and `height`").hint(hint));
     }
@@ -110,16 +110,15 @@ impl Paper {
         cards.any(|(_, size)| *size == self.portrait())
     }
 
-    /// As `--paper` takes it.
+    /// The size as a user would type it, such as `a4`.
     pub fn as_option(self) -> String {
-        let named = Self::all().find(|(_, size)| *size == self.0);
-        named.map_or_else(
-            || self.0.to_string().replace(' ', ""),
-            |(name, _)| name.to_lowercase(),
-        )
+        match Self::all().find(|(_, size)| *size == self.0) {
+            Some((name, _)) => name.to_lowercase(),
+            None => self.0.to_string().replace(' ', ""),
+        }
     }
 
-    /// Its size with the short side across.
+    /// The size with the short side across.
     pub fn portrait(self) -> Size {
         if self.0.w > self.0.h {
             self.0.turned()

@@ -11,15 +11,16 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::value::ValueKind;
 use minijinja::{Environment, Error, ErrorKind, State, Value, tests};
 
-use super::prints_as_nothing;
+use super::engine::prints_as_nothing;
 use super::rewrite::Rewritten;
 use crate::source::Truth;
+use crate::source::value::{is_list, items};
 
 /// The words that end an operand, since they bind more loosely than a comparison.
 const LOOSE_WORDS: [&str; 5] = ["and", "or", "not", "if", "else"];
 
-/// How many items of two lists are compared for one step of a template's allowance.
-const ITEMS_IN_A_STEP: u64 = 8;
+/// How many items of two lists are compared for one unit of a template's fuel.
+const ITEMS_PER_FUEL: u64 = 8;
 
 /// Each operator, with the tests that mean the same.
 const TESTS: [(&str, &[&str]); 7] = [
@@ -42,13 +43,13 @@ pub fn register(env: &mut Environment) {
             });
         }
     }
-    env.add_test("true", |value: &Value| tests::is_true(&Truth::plain(value)));
-    env.add_test("false", |value: &Value| {
-        tests::is_false(&Truth::plain(value))
-    });
-    env.add_test("boolean", |value: &Value| {
-        tests::is_boolean(&Truth::plain(value))
-    });
+    for (name, test) in [
+        ("true", tests::is_true as fn(&Value) -> bool),
+        ("false", tests::is_false),
+        ("boolean", tests::is_boolean),
+    ] {
+        env.add_test(name, move |value: &Value| test(&Truth::plain(value)));
+    }
     env.add_test("sameas", |a: &Value, b: &Value| {
         tests::is_sameas(&Truth::plain(a), &Truth::plain(b))
     });
@@ -59,7 +60,7 @@ fn holds(state: &State, chain: Vec<Value>) -> Result<bool, Error> {
     for link in chain.windows(3).step_by(2) {
         let [a, operator, b] = link else { continue };
         let operator = operator.as_str().unwrap_or_default();
-        let is_missing = |value: &Value| value.is_undefined() && !prints_as_nothing(value.clone());
+        let is_missing = |value: &Value| value.is_undefined() && !prints_as_nothing(value);
         if is_missing(a) || is_missing(b) {
             return Err(ErrorKind::UndefinedError.into());
         }
@@ -77,7 +78,7 @@ fn holds(state: &State, chain: Vec<Value>) -> Result<bool, Error> {
 
 fn compare(state: &State, a: &Value, operator: &str, b: &Value) -> Result<bool, Error> {
     if is_list(a) && is_list(b) {
-        state.consume_fuel(a.len().min(b.len()).unwrap_or(0) as u64 / ITEMS_IN_A_STEP)?;
+        state.consume_fuel(a.len().min(b.len()).unwrap_or(0) as u64 / ITEMS_PER_FUEL)?;
     }
     Ok(match operator {
         "==" => are_equal(a, b),
@@ -92,7 +93,7 @@ fn compare(state: &State, a: &Value, operator: &str, b: &Value) -> Result<bool, 
 }
 
 fn order(a: &Value, b: &Value) -> Ordering {
-    // Beside a cell, a word for true or false is what it means.
+    // Compared with a TRUE or FALSE cell, a word such as "true" counts as that boolean.
     let meaning = |value: &Value, other: &Value| match Truth::matches(other, value) {
         Some(is_same) if value.as_str().is_some() => Value::from(other.is_true() == is_same),
         _ => Truth::plain(value),
@@ -124,17 +125,9 @@ fn is_among(state: &State, value: &Value, container: &Value) -> Result<bool, Err
     Ok(has_items && items(container).any(|item| are_equal(value, &item)))
 }
 
-fn is_list(value: &Value) -> bool {
-    matches!(value.kind(), ValueKind::Seq | ValueKind::Iterable)
-}
-
-fn items(value: &Value) -> impl Iterator<Item = Value> {
-    value.try_iter().into_iter().flatten()
-}
-
 /// The template with its comparisons handed to `holds`. One with a syntax error is left as it is.
 pub fn rewrite(template: &str) -> Rewritten {
-    let mut scanner = Scanner::default();
+    let mut scanner = ComparisonScanner::default();
     for (token, span) in tokenize(template, false, SyntaxConfig::default()).map_while(Result::ok) {
         scanner.read(token, span.start_offset as usize, span.end_offset as usize);
     }
@@ -147,11 +140,11 @@ pub fn rewrite(template: &str) -> Rewritten {
 
 /// Finds where each comparison starts and ends, from a template's tokens.
 #[derive(Default)]
-struct Scanner<'a> {
+struct ComparisonScanner<'a> {
     insertions: Vec<(usize, &'static str)>,
-    current: Stretch,
-    /// The stretches that the open brackets interrupt.
-    outer: Vec<Stretch>,
+    current: Clause,
+    /// The clauses that the open brackets interrupt.
+    outer: Vec<Clause>,
     previous: Option<Token<'a>>,
     previous_end: usize,
     /// The first word of the open tag, such as `for`.
@@ -162,14 +155,14 @@ struct Scanner<'a> {
 
 /// Tokens at one depth of brackets, between two that bind more loosely than a comparison.
 #[derive(Default)]
-struct Stretch {
+struct Clause {
     start: Option<usize>,
     is_comparison: bool,
     /// Whether the last token is `is`, or the `not` of `is not`.
     awaits_test: bool,
 }
 
-impl<'a> Scanner<'a> {
+impl<'a> ComparisonScanner<'a> {
     fn read(&mut self, token: Token<'a>, start: usize, end: usize) {
         let awaits_test = std::mem::take(&mut self.current.awaits_test);
         let is_name = awaits_test || matches!(self.previous, Some(Token::Dot | Token::Pipe));
@@ -180,7 +173,7 @@ impl<'a> Scanner<'a> {
             }
             Token::BlockEnd => {
                 self.statement = "";
-                self.end_stretch();
+                self.end_clause();
             }
             Token::Ident(word) if is_name => {
                 self.current.awaits_test = awaits_test && word == "not"
@@ -188,7 +181,7 @@ impl<'a> Scanner<'a> {
             Token::Ident("is") => self.current.awaits_test = true,
             Token::Ident("in") if self.is_in_loop_head => {
                 self.is_in_loop_head = false;
-                self.end_stretch();
+                self.end_clause();
             }
             Token::Ident("in") if matches!(self.previous, Some(Token::Ident("not"))) => {
                 self.insertions.push((end, "',"));
@@ -205,14 +198,14 @@ impl<'a> Scanner<'a> {
                 self.start_operator(start);
                 self.insertions.push((end, "',"));
             }
-            Token::Ident("recursive") if self.statement == "for" => self.end_stretch(),
-            Token::Ident(word) if LOOSE_WORDS.contains(&word) => self.end_stretch(),
+            Token::Ident("recursive") if self.statement == "for" => self.end_clause(),
+            Token::Ident(word) if LOOSE_WORDS.contains(&word) => self.end_clause(),
             Token::ParenOpen | Token::BracketOpen | Token::BraceOpen => {
                 self.current.start.get_or_insert(start);
                 self.outer.push(std::mem::take(&mut self.current));
             }
             Token::ParenClose | Token::BracketClose | Token::BraceClose => {
-                self.end_stretch();
+                self.end_clause();
                 self.current = self.outer.pop().unwrap_or_default();
             }
             Token::Comma
@@ -221,7 +214,7 @@ impl<'a> Scanner<'a> {
             | Token::TemplateData(_)
             | Token::VariableStart
             | Token::VariableEnd
-            | Token::BlockStart => self.end_stretch(),
+            | Token::BlockStart => self.end_clause(),
             _ => _ = self.current.start.get_or_insert(start),
         }
         self.previous = Some(token);
@@ -236,7 +229,7 @@ impl<'a> Scanner<'a> {
         self.insertions.push((at, ",'"));
     }
 
-    fn end_stretch(&mut self) {
+    fn end_clause(&mut self) {
         if std::mem::take(&mut self.current).is_comparison {
             self.insertions.push((self.previous_end, "]|holds"));
         }

@@ -51,6 +51,17 @@ fn environment() -> Environment<'static> {
     env
 }
 
+/// Whether the value is the undefined one that `'x' if flag` gives when the flag is off. Unlike a
+/// missing name it is no error, and minijinja tells the two apart only by printing them.
+pub fn prints_as_nothing(value: &Value) -> bool {
+    static PRINT: LazyLock<minijinja::Template> = LazyLock::new(|| {
+        let template = ENVIRONMENT.template_from_str("{{ value }}");
+        template.expect("the template is well formed")
+    });
+    let scope = || Value::from_pairs([("value", value.clone())]);
+    value.is_undefined() && PRINT.render(scope()).is_ok()
+}
+
 /// The value as the scope's [`Scope::TRANSLATOR`] words it, if there is one.
 fn translated(state: &mut State, value: Value) -> Result<Value, Error> {
     match state.lookup(Scope::TRANSLATOR) {
@@ -81,12 +92,9 @@ fn readable(value: &Value, ratio: Option<f32>) -> Result<String, Error> {
 
 /// The error for a tag that is over the limit.
 pub fn tag_too_long() -> Diagnostic {
-    error!(
-        Limit,
-        "a template's tag is over the limit of {} bytes",
-        limits::TAG_BYTES
-    )
-    .hint("close it, or move its data to [vars]")
+    let limit = limits::TAG_BYTES;
+    error!(Limit, "a template's tag is over the limit of {limit} bytes")
+        .hint("close it, or move its data to [vars]")
 }
 
 /// The compiler recurses once for each operator of a tag, and for each `elif`, so too many would
@@ -99,15 +107,10 @@ pub fn check_tags(text: &str, place: impl Fn(usize) -> Span) -> Result<(), Diagn
             return Err(tag_too_long().at(&place(at)));
         }
         branches += usize::from(is_tag && piece.contains("elif"));
-        if branches > limits::BRANCHES {
-            let fault = error!(
-                Limit,
-                "the template has over {} `elif` tags",
-                limits::BRANCHES
-            );
-            return Err(fault
-                .at(&place(at))
-                .hint("look values up in a table in [vars]"));
+        let limit = limits::BRANCHES;
+        if branches > limit {
+            let fault = error!(Limit, "the template has over {limit} `elif` tags").at(&place(at));
+            return Err(fault.hint("look values up in a table in [vars]"));
         }
         at += piece.len();
     }
@@ -121,7 +124,8 @@ pub fn runaway() -> Diagnostic {
         .runaway()
 }
 
-/// `subject` is the name or the piece of the template at fault, if that is known.
+/// The error for an undefined value. `subject` is the name or the piece of the template at
+/// fault, or "" if that is not known.
 pub fn undefined(subject: &str) -> Diagnostic {
     let subject = match subject {
         "" => "a value".to_owned(),
@@ -143,17 +147,22 @@ pub fn explain(fault: &Error, subject: &str) -> Diagnostic {
         ErrorKind::UndefinedError => undefined(subject),
         ErrorKind::OutOfFuel => runaway(),
         _ if detail.contains("too large") || detail.contains("recursion") => runaway(),
-        _ if detail.contains("end of comment") => error!(
-            Template,
-            "bad template: a `{{#` starts a comment that never ends"
-        )
-        .hint(
-            "end it with #}, or write {{ '{#' }}; a heading needs no {#id}, since its words \
-                 are its id",
-        ),
+        _ if is_open_comment(fault) => {
+            let hint = "end it with #}, or write {{ '{#' }}; a heading needs no {#id}, since its \
+                        words are its id";
+            let detail = "a `{#` starts a comment that never ends";
+            error!(Template, "bad template: {detail}").hint(hint)
+        }
         ErrorKind::SyntaxError => error!(Template, "bad template: {detail}")
             .hint("close each {{ with }} and each {% with %}; for literal braces write {{ '{{' }}"),
         _ => error!(Template, "a template failed: {detail}")
             .hint("check the names, filters and values that it uses"),
     }
+}
+
+/// Whether the error is for a `{#` that is never closed. minijinja has no kind for that.
+pub fn is_open_comment(fault: &Error) -> bool {
+    fault
+        .detail()
+        .is_some_and(|it| it.contains("end of comment"))
 }

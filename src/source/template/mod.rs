@@ -11,7 +11,6 @@ mod words;
 
 use std::collections::BTreeSet;
 
-pub use document::Rendered;
 pub use minijinja::Value;
 use minijinja::machinery::parse_expr;
 use minijinja::{Environment, Expression};
@@ -21,19 +20,19 @@ pub use words::words;
 
 use crate::base::diag::{Diagnostic, Result, Span, did_you_mean, error};
 use crate::base::limits;
-use engine::{ENVIRONMENT, FUNCTIONS, check_tags, explain};
-use names::Names;
+use engine::{ENVIRONMENT, FUNCTIONS, check_tags, explain, prints_as_nothing};
+use names::UsedNames;
 
 /// A compiled template for one value.
 pub struct Template {
-    body: Body,
-    names: Names,
+    body: Compiled,
+    names: UsedNames,
     /// The names that it takes from its scope, and the fields that it reaches through `card`.
     pub reads: BTreeSet<String>,
     pub span: Span,
 }
 
-enum Body {
+enum Compiled {
     /// `{{ name }}`, the commonest template, needs no engine.
     Name(String),
     /// A lone `{{ ... }}` keeps the type of its value.
@@ -67,8 +66,8 @@ impl Template {
         let mut env = ENVIRONMENT.clone();
         env.add_template_owned("", comparisons::rewrite(text).text)
             .map_err(refuse)?;
-        let names = Names::of(&env.get_template("").map_err(refuse)?);
-        Ok(Self::assemble(Body::Text(Box::new(env)), names, span))
+        let names = UsedNames::of(&env.get_template("").map_err(refuse)?);
+        Ok(Self::assemble(Compiled::Text(Box::new(env)), names, span))
     }
 
     /// A bare expression, as in `if = "rank > 3"`.
@@ -81,18 +80,18 @@ impl Template {
         parse_expr(text).map_err(refuse)?;
         // Only a template shows its instructions.
         let tag = comparisons::rewrite(&format!("{{{{ {text} }}}}")).text;
-        let names = Names::of(&ENVIRONMENT.template_from_str(&tag).map_err(refuse)?);
+        let names = UsedNames::of(&ENVIRONMENT.template_from_str(&tag).map_err(refuse)?);
         let body = if names.values.contains(text) {
-            Body::Name(text.to_owned())
+            Compiled::Name(text.to_owned())
         } else {
             let inner = tag["{{".len()..tag.len() - "}}".len()].to_owned();
             let compiled = ENVIRONMENT.compile_expression_owned(inner);
-            Body::Expression(Box::new(compiled.map_err(refuse)?))
+            Compiled::Expression(Box::new(compiled.map_err(refuse)?))
         };
         Ok(Self::assemble(body, names, span))
     }
 
-    fn assemble(body: Body, mut names: Names, span: &Span) -> Self {
+    fn assemble(body: Compiled, mut names: UsedNames, span: &Span) -> Self {
         names.functions.retain(|name| FUNCTIONS.contains_key(name));
         let mut reads = names.values.clone();
         for (table, keys) in &names.tables {
@@ -109,12 +108,12 @@ impl Template {
         }
     }
 
-    /// Every name on which its value can depend: what it reads, and those that it also sets.
+    /// Every name on which the value can depend: those that are read, and those also set inside.
     pub fn lookups(&self) -> impl Iterator<Item = &String> {
         self.reads.iter().chain(&self.names.locals)
     }
 
-    /// Whether it takes the value of this name itself, and not by way of `card`.
+    /// Whether the template takes this name's value directly, and not by way of `card`.
     pub fn reads_bare(&self, name: &str) -> bool {
         self.names.values.contains(name)
     }
@@ -122,12 +121,12 @@ impl Template {
     /// The name in a template that is only `{{ name }}`.
     pub fn lone_name(&self) -> Option<&str> {
         match &self.body {
-            Body::Name(name) => Some(name),
+            Compiled::Name(name) => Some(name),
             _ => None,
         }
     }
 
-    /// Whether it asks a table for this key, or takes the whole table.
+    /// Whether the template asks a table for this key, or takes the whole table.
     pub fn may_read(&self, table: &str, key: &str) -> bool {
         let keys = self.names.tables.get(table);
         self.reads_bare(table) || keys.is_some_and(|keys| keys.contains(key))
@@ -135,26 +134,26 @@ impl Template {
 
     /// An error for each name that the template reads and that is not among `known`.
     pub fn unknown_names(&self, known: &BTreeSet<String>) -> Vec<Diagnostic> {
-        let mut faults = Vec::new();
-        for name in &self.reads {
-            // With a field of that name, the keys of `card` may be the field's own.
-            let is_excused = !self.reads_bare(name)
-                && (name == Scope::CARD
-                    || name == Scope::NUMBER && self.is_card_key(name)
-                    || self.is_card_key(name) && known.contains(Scope::CARD));
-            if !self.names.is_guarded && !is_excused && !known.contains(name) {
-                let unknown = error!(UnknownName, "unknown field `{name}` in a template");
-                let hint = if name == Scope::CARD {
+        let is_unknown = |name: &&String| {
+            // If a field is called `card`, the keys of `card` may be that field's own.
+            let may_be_key = *name == Scope::NUMBER || known.contains(Scope::CARD);
+            let is_card_lookup = *name == Scope::CARD || may_be_key && self.is_card_key(name);
+            let is_excused = self.names.is_guarded || is_card_lookup && !self.reads_bare(name);
+            !is_excused && !known.contains(*name)
+        };
+        let fault = |name: &String| {
+            let unknown = error!(UnknownName, "unknown field `{name}` in a template");
+            let unknown = unknown.at(&self.span);
+            if name == Scope::CARD {
+                return unknown.hint(
                     "write the field's name out, as in card.wood or card['wood']; to go through \
-                     several, list their values: repeat = \"[wood, metal]\""
-                        .to_owned()
-                } else {
-                    did_you_mean(name, known.iter().filter(|known| can_be_typed(known)))
-                };
-                faults.push(unknown.at(&self.span).hint(hint));
+                     several, list their values: repeat = \"[wood, metal]\"",
+                );
             }
-        }
-        faults
+            let candidates = known.iter().filter(|known| can_be_typed(known));
+            unknown.hint(did_you_mean(name, candidates))
+        };
+        self.reads.iter().filter(is_unknown).map(fault).collect()
     }
 
     fn is_card_key(&self, name: &str) -> bool {
@@ -162,17 +161,17 @@ impl Template {
         keys.is_some_and(|keys| keys.contains(name))
     }
 
-    /// The value, which may be undefined: right for a condition.
+    /// The value of a condition, which may be undefined.
     pub fn test(&self, scope: &Value) -> Result<Value> {
         let result = match &self.body {
-            Body::Name(name) => scope.get_attr(name),
-            Body::Expression(expression) => expression.eval(self.unhidden(scope)),
-            Body::Text(env) => env
+            Compiled::Name(name) => scope.get_attr(name),
+            Compiled::Expression(expression) => expression.eval(self.unshadowed(scope)),
+            Compiled::Text(env) => env
                 .get_template("")
-                .and_then(|template| template.render(self.unhidden(scope)))
+                .and_then(|template| template.render(self.unshadowed(scope)))
                 .map(Value::from),
         };
-        result.map_err(|fault| explain(&fault, self.missing(scope)).at(&self.span))
+        result.map_err(|fault| explain(&fault, self.first_missing(scope)).at(&self.span))
     }
 
     /// The value, which must be defined and of a sane size.
@@ -184,16 +183,15 @@ impl Template {
         if !value.is_undefined() {
             return Ok(value);
         }
-        // `{{ 'x' if flag }}` is undefined when the flag is off, and means nothing.
-        if matches!(self.body, Body::Expression(_)) && prints_as_nothing(value) {
-            return Ok(Value::from(""));
+        if matches!(self.body, Compiled::Expression(_)) && prints_as_nothing(&value) {
+            return Ok("".into());
         }
-        Err(engine::undefined(self.missing(scope)).at(&self.span))
+        Err(engine::undefined(self.first_missing(scope)).at(&self.span))
     }
 
     /// The scope with the tables and functions that the template uses in front of any fields of
     /// the same names.
-    fn unhidden(&self, scope: &Value) -> Value {
+    fn unshadowed(&self, scope: &Value) -> Value {
         let mut front = Vec::new();
         for name in self.names.tables.keys() {
             if let Some(table) = Scope::table(scope, name) {
@@ -210,9 +208,9 @@ impl Template {
         }
     }
 
-    /// The first name that it reads and that the scope lacks, or "".
-    fn missing(&self, scope: &Value) -> &str {
-        let scope = self.unhidden(scope);
+    /// The first name that the template reads and that the scope lacks, or "".
+    fn first_missing(&self, scope: &Value) -> &str {
+        let scope = self.unshadowed(scope);
         let is_absent =
             |name: &&String| scope.get_attr(name).is_ok_and(|value| value.is_undefined());
         self.reads.iter().find(is_absent).map_or("", String::as_str)
@@ -236,16 +234,11 @@ fn first_piece_end(text: &str) -> Option<usize> {
 /// What is inside a text that is one `{{ ... }}` and nothing else.
 fn lone_expression(text: &str) -> Option<&str> {
     let inner = text.strip_prefix("{{")?.strip_suffix("}}")?;
-    let trims_spaces = inner.starts_with('-') || inner.ends_with('-');
-    (!inner.contains("}}") && !trims_spaces).then_some(inner)
+    let controls_spaces = inner.starts_with(['-', '+']) || inner.ends_with(['-', '+']);
+    (!inner.contains("}}") && !controls_spaces).then_some(inner)
 }
 
-fn prints_as_nothing(value: Value) -> bool {
-    let scope = Value::from_pairs([("value", value)]);
-    ENVIRONMENT.render_str("{{ value }}", scope).is_ok()
-}
-
-/// Whether a template can name this field: `cost_(gp)` would be read as a call, and `2nd` as a number.
+/// Whether a template can name this field. `cost_(gp)` would be read as a call, `2nd` as a number.
 fn can_be_typed(name: &str) -> bool {
     !name.starts_with(char::is_numeric) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
 }

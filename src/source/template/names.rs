@@ -1,8 +1,11 @@
 //! The names that a template can take from its scope, read off its compiled instructions.
 //!
-//! An instruction is the only way in which a template reaches its scope, so this list is complete.
-//! minijinja's own `undeclared_variables` is not: it misses `a` in `a[1:]`, in `{% set a = a %}`
-//! and among the arguments of a filter block.
+//! An instruction is the only way in which a template reaches its scope, so this list is complete,
+//! and it is known before anything runs. Fields can therefore be put in order, misspelt names
+//! caught in branches that no card takes, and equal backs found before they are drawn.
+//!
+//! minijinja's own `undeclared_variables` is not complete: it misses `a` in `a[1:]`, in
+//! `{% set a = a %}` and among the arguments of a filter block.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,24 +13,25 @@ use minijinja::machinery::{Instruction, Instructions, get_compiled_template};
 
 /// What a template does with the names that it does not set itself.
 #[derive(Default)]
-pub struct Names {
-    /// Those whose value it takes.
+pub struct UsedNames {
+    /// The names whose values are used.
     pub values: BTreeSet<String>,
-    /// Those that it only looks into, as in `deck.name`, each with the keys that it asks for.
+    /// The names that are only looked into, as in `deck.name`, each with the keys asked for.
     pub tables: BTreeMap<String, BTreeSet<String>>,
-    /// Those that it calls.
+    /// The names that are called.
     pub functions: BTreeSet<String>,
-    /// Those that it looks up once it has set them somewhere, and so most likely finds its own.
+    /// The names that are looked up after the template has set them, so most likely its own.
     pub locals: BTreeSet<String>,
-    /// Whether it tests for missing names itself, so that unknown ones are no mistake.
+    /// Whether the template tests for missing names, so that unknown ones are no mistake.
     pub is_guarded: bool,
 }
 
-impl Names {
+impl UsedNames {
     /// Walks the template's instructions in order.
     pub fn of(template: &minijinja::Template) -> Self {
         let code = &get_compiled_template(template).instructions;
-        // It does know when a name is set in one branch only, or in a block that has ended.
+        // Unlike this walk, minijinja knows when a name is set in one branch only, or in a block
+        // that has ended.
         let undeclared = template.undeclared_variables(false);
         let mut names = Self::default();
         let mut set = BTreeSet::from(["caller"]);
@@ -64,12 +68,10 @@ impl Names {
         names
     }
 
-    /// Every name that it expects to be given.
+    /// Every name that the template expects to be given.
     pub fn all(&self) -> impl Iterator<Item = &String> {
-        self.values
-            .iter()
-            .chain(self.tables.keys())
-            .chain(&self.functions)
+        let looked_up = self.values.iter().chain(self.tables.keys());
+        looked_up.chain(&self.functions)
     }
 
     fn add(&mut self, name: &str, key: Option<&str>) {

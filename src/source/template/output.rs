@@ -1,7 +1,9 @@
 //! Which parts of a template reach its output, read off its syntax tree.
 //!
-//! A translation needs this: in `{{ 'free' if suit == 'red' else vars.price }}`, `'free'` and
-//! `vars.price` are printed, while `suit` and `'red'` are only compared.
+//! Data is translated where it is printed, since `vars` and suits are also compared and used as
+//! keys, and so must keep their values. In `{{ 'free' if suit == 'red' else vars.price }}`,
+//! `'free'` and `vars.price` are printed, while `suit` and `'red'` are only compared. Each printed
+//! expression is given the `translated` filter, which also records what has no translation.
 
 use std::collections::BTreeSet;
 
@@ -36,19 +38,19 @@ const TEXT_FILTERS: [&str; 15] = [
 /// What a template prints.
 #[derive(Default)]
 pub struct Output {
-    /// Its text outside tags.
+    /// The text outside tags.
     pub fixed: String,
-    /// The quoted texts inside its tags that may be printed.
+    /// The quoted texts inside tags that may be printed.
     pub quoted: Vec<String>,
     /// What to put where, so that each value which becomes text is translated.
     insertions: Vec<(usize, &'static str)>,
-    /// The names whose values it prints, in whole or in part.
+    /// The names whose values are printed, in whole or in part.
     pub names: BTreeSet<String>,
 }
 
-/// How much has happened to a value where it stands.
+/// What is done with the value of an expression.
 #[derive(Clone, Copy, PartialEq)]
-enum Use {
+enum Usage {
     /// It becomes text here.
     Text,
     /// A part of it becomes text straight away.
@@ -60,16 +62,16 @@ enum Use {
 impl Output {
     /// What a text item or a rules file prints. A template with an error prints nothing.
     pub fn of_text(template: &str) -> Self {
-        Self::of(template, Use::Text)
+        Self::of(template, Usage::Text)
     }
 
     /// The same for a `let` or a `repeat`, whose value is printed by another template.
     pub fn of_value(template: &str) -> Self {
         let is_lone = lone_expression(template).is_some();
-        Self::of(template, if is_lone { Use::Value } else { Use::Text })
+        Self::of(template, if is_lone { Usage::Value } else { Usage::Text })
     }
 
-    fn of(template: &str, used: Use) -> Self {
+    fn of(template: &str, used: Usage) -> Self {
         let mut output = Self::default();
         if !Template::is_in(template) {
             output.fixed = template.to_owned();
@@ -87,7 +89,7 @@ impl Output {
     }
 
     /// Goes backwards, so that a name is known to be printed before its `set` is met.
-    fn statements(&mut self, statements: &[Stmt], used: Use) {
+    fn statements(&mut self, statements: &[Stmt], used: Usage) {
         for statement in statements.iter().rev() {
             match statement {
                 Stmt::Template(template) => self.statements(&template.children, used),
@@ -123,7 +125,7 @@ impl Output {
 
     fn assignment(&mut self, target: &Expr, value: &Expr) {
         if self.prints(target) {
-            self.expression(value, Use::Value);
+            self.expression(value, Usage::Value);
         }
     }
 
@@ -137,11 +139,9 @@ impl Output {
         }
     }
 
-    fn expression(&mut self, expression: &Expr, used: Use) {
+    fn expression(&mut self, expression: &Expr, used: Usage) {
         match expression {
-            Expr::Const(literal) => self
-                .quoted
-                .extend(literal.value.as_str().map(str::to_owned)),
+            Expr::Const(text) => self.quoted.extend(text.value.as_str().map(str::to_owned)),
             Expr::List(list) => self.each(&list.items, used),
             Expr::Tuple(list) => self.each(&list.items, used),
             Expr::Map(table) => self.each(&table.values, used),
@@ -150,7 +150,7 @@ impl Output {
                 self.each(&choice.false_expr, used);
             }
             Expr::BinOp(both) => match both.op {
-                BinOpKind::Concat => self.each([&both.left, &both.right], Use::Text),
+                BinOpKind::Concat => self.each([&both.left, &both.right], Usage::Text),
                 BinOpKind::Add | BinOpKind::Mul | BinOpKind::ScOr | BinOpKind::ScAnd => {
                     self.each([&both.left, &both.right], used);
                 }
@@ -159,59 +159,56 @@ impl Output {
             Expr::Filter(filter)
                 if matches!(filter.name, "map" | "split") && makes_text(filter) =>
             {
-                // Its list may yet be compared, or used to look things up.
-                self.each(
-                    &filter.expr,
-                    if used == Use::Value { used } else { Use::Text },
-                );
+                // The resulting list may yet be compared, or used to look things up.
+                let used = if used == Usage::Value {
+                    used
+                } else {
+                    Usage::Text
+                };
+                self.each(&filter.expr, used);
             }
             Expr::Filter(filter) if makes_text(filter) => {
-                self.each(filter.expr.iter().chain(unnamed(&filter.args)), Use::Text);
+                self.each(filter.expr.iter().chain(unnamed(&filter.args)), Usage::Text);
             }
             Expr::Filter(filter) if filter.name == "replace" => {
                 let new = unnamed(&filter.args).skip(1);
-                self.each(filter.expr.iter().chain(new), Use::Text);
+                self.each(filter.expr.iter().chain(new), Usage::Text);
             }
             Expr::Filter(filter) if matches!(filter.name, "default" | "d") => {
-                self.value(
-                    expression,
-                    filter.expr.iter().chain(unnamed(&filter.args)),
-                    used,
-                );
+                let sources = filter.expr.iter().chain(unnamed(&filter.args));
+                self.value(expression, sources, used);
             }
             Expr::Filter(filter) if matches!(filter.name, "length" | "count") => {}
             Expr::Filter(filter) => self.value(expression, &filter.expr, used),
             Expr::GetAttr(key) => self.value(expression, [&key.expr], used),
             Expr::GetItem(item) => self.value(expression, [&item.expr], used),
-            Expr::Slice(slice) => {
-                match start_of_lookup(&slice.expr).filter(|_| used != Use::Value) {
-                    // A part of a text has no translation, so the whole is translated first.
-                    Some(start) => {
-                        self.insertions.push((start, "("));
-                        self.expression(&slice.expr, Use::Text);
-                        self.insertions
-                            .push((slice.expr.span().end_offset as usize, ")"));
-                    }
-                    None => self.value(expression, [&slice.expr], used),
-                }
+            // A part of a text has no translation, so the whole is translated first.
+            Expr::Slice(slice)
+                if used != Usage::Value
+                    && let Some(start) = start_of_lookup(&slice.expr) =>
+            {
+                self.insertions.push((start, "("));
+                self.expression(&slice.expr, Usage::Text);
+                self.insert_after(&slice.expr, ")");
             }
+            Expr::Slice(slice) => self.value(expression, [&slice.expr], used),
             Expr::Var(name) => {
                 self.names.insert(name.id.to_owned());
                 self.value(expression, [], used);
             }
             // What follows the card in `show(card, caption)` is printed.
             Expr::Call(call) if matches!(&call.expr, Expr::Var(name) if name.id == "show") => {
-                self.each(unnamed(&call.args).skip(1), Use::Text);
+                self.each(unnamed(&call.args).skip(1), Usage::Text);
             }
             Expr::Call(call) => {
                 let is_literal = |argument: &&Expr| matches!(argument, Expr::Const(_));
-                self.each(unnamed(&call.args).filter(is_literal), Use::Value);
+                self.each(unnamed(&call.args).filter(is_literal), Usage::Value);
             }
             Expr::UnaryOp(_) | Expr::Compare(_) | Expr::Test(_) => {}
         }
     }
 
-    fn each<'e>(&mut self, expressions: impl IntoIterator<Item = &'e Expr<'e>>, used: Use) {
+    fn each<'e>(&mut self, expressions: impl IntoIterator<Item = &'e Expr<'e>>, used: Usage) {
         for expression in expressions {
             self.expression(expression, used);
         }
@@ -222,13 +219,24 @@ impl Output {
         &mut self,
         expression: &Expr,
         sources: impl IntoIterator<Item = &'e Expr<'e>>,
-        used: Use,
+        used: Usage,
     ) {
-        if used == Use::Text {
-            self.insertions
-                .push((expression.span().end_offset as usize, "|translated"));
+        if used == Usage::Text {
+            self.insert_after(expression, "|translated");
         }
-        self.each(sources, if used == Use::Value { used } else { Use::Part });
+        self.each(
+            sources,
+            if used == Usage::Value {
+                used
+            } else {
+                Usage::Part
+            },
+        );
+    }
+
+    fn insert_after(&mut self, expression: &Expr, text: &'static str) {
+        let end = expression.span().end_offset as usize;
+        self.insertions.push((end, text));
     }
 }
 

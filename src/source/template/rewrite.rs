@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use super::{Output, comparisons};
-
 /// The source that the engine runs in place of the one that was written.
 pub struct Rewritten {
     pub text: String,
@@ -29,7 +27,7 @@ impl Rewritten {
     }
 
     /// The bytes of the written source that these bytes of `text` stand for.
-    fn original(&self, range: Range<usize>) -> Range<usize> {
+    pub fn original(&self, range: Range<usize>) -> Range<usize> {
         let before_insertions = |at: usize| {
             let earlier = self.inserted.partition_point(|(piece, _)| piece.start < at);
             match self.inserted[..earlier].last() {
@@ -38,32 +36,5 @@ impl Rewritten {
             }
         };
         before_insertions(range.start)..before_insertions(range.end)
-    }
-}
-
-/// A rules file as the engine runs it: its values translated, and its comparisons our own.
-pub struct Runnable {
-    translating: Rewritten,
-    comparing: Rewritten,
-}
-
-impl Runnable {
-    /// Rewrites the file's text.
-    pub fn new(source: &str) -> Self {
-        let translating = Output::of_text(source).translating(source);
-        Self {
-            comparing: comparisons::rewrite(&translating.text),
-            translating,
-        }
-    }
-
-    /// The text to compile.
-    pub fn text(&self) -> &str {
-        &self.comparing.text
-    }
-
-    /// The bytes of the file that these bytes of that text stand for.
-    pub fn original(&self, range: Range<usize>) -> Range<usize> {
-        self.translating.original(self.comparing.original(range))
     }
 }

@@ -10,7 +10,7 @@ use minijinja::value::{Object, ValueKind};
 pub struct Scope {
     names: Vec<(Arc<str>, Value)>,
     outer: Value,
-    /// Set if the names are a card's fields: its number, or "".
+    /// Set if the names are a card's fields. It is the card's number, or "" if it has none.
     number: Option<Value>,
 }
 
@@ -19,14 +19,14 @@ impl Scope {
     /// hides it: `card['2nd effect']`, `card.index`.
     pub const CARD: &str = "card";
 
-    /// The name of a table, behind a card's fields, of what else `card` offers. No template can
-    /// spell it.
+    /// The name of a table of further keys for `card`, which a field of the same name hides. The
+    /// dot in this name, and in those below, keeps templates from spelling them.
     pub const BEHIND_CARD: &str = "card.";
     /// The key of `card` that gives its place in the deck, unless a field has the name.
     pub const NUMBER: &str = "number";
     /// A name that is given only where a list is to print as paragraphs.
     pub const RICH: &str = "rich.";
-    /// The name of a function that translates a value as it is printed. No template can spell it.
+    /// The name of a function that translates a value as it is printed.
     pub const TRANSLATOR: &str = "translator.";
 
     /// The scope as a template takes it. Of two equal names, the later wins.
@@ -50,24 +50,20 @@ impl Scope {
     /// The table called `name`, past any plain value that hides it. A `Deck` column has no `name`
     /// in it, so `deck.name` can only mean the deck's.
     pub(super) fn table(scope: &Value, name: &str) -> Option<Value> {
-        let Some(scope) = scope.downcast_object_ref::<Self>() else {
+        let Some(layer) = scope.downcast_object_ref::<Self>() else {
             return scope.get_attr(name).ok().filter(is_table);
         };
-        match scope.own(name) {
+        match layer.own(name) {
             Some(table) if is_table(table) => Some(table.clone()),
-            _ if name == Self::CARD
-                && let Some(number) = &scope.number =>
-            {
-                let behind = scope.outer.get_attr(Self::BEHIND_CARD).unwrap_or_default();
-                let behind = Self::value(vec![(Self::NUMBER.into(), number.clone())], &behind);
-                Some(Self::value(scope.names.clone(), &behind))
+            _ if name == Self::CARD && layer.number.is_some() => {
+                Some(Value::from_object(CardKeys(scope.downcast_object()?)))
             }
-            _ => Self::table(&scope.outer, name),
+            _ => Self::table(&layer.outer, name),
         }
     }
 
     fn own(&self, name: &str) -> Option<&Value> {
-        let (_, value) = self.names.iter().rev().find(|(own, _)| &**own == name)?;
+        let (_, value) = self.names.iter().rfind(|(own, _)| &**own == name)?;
         Some(value)
     }
 }
@@ -82,13 +78,33 @@ impl Object for Scope {
     }
 
     fn get_value_by_str(self: &Arc<Self>, key: &str) -> Option<Value> {
-        match self.own(key) {
-            Some(value) => Some(value.clone()),
-            None => self
-                .outer
-                .get_attr(key)
-                .ok()
-                .filter(|value| !value.is_undefined()),
+        let mut layer = &**self;
+        loop {
+            if let Some(value) = layer.own(key) {
+                return Some(value.clone());
+            }
+            match layer.outer.downcast_object_ref() {
+                Some(outer) => layer = outer,
+                None => return layer.outer.as_object()?.get_value_by_str(key),
+            }
+        }
+    }
+}
+
+/// The table [`Scope::CARD`]: a view of the layer that holds a card's fields.
+#[derive(Debug)]
+struct CardKeys(Arc<Scope>);
+
+impl Object for CardKeys {
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        let (card, key) = (&self.0, key.as_str()?);
+        match card.own(key) {
+            Some(field) => Some(field.clone()),
+            None if key == Scope::NUMBER => card.number.clone(),
+            None => {
+                let further = card.outer.get_attr(Scope::BEHIND_CARD).ok()?;
+                further.as_object()?.get_value_by_str(key)
+            }
         }
     }
 }

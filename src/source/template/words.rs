@@ -4,6 +4,7 @@ use minijinja::value::ValueKind;
 
 use super::Value;
 use crate::source::text_of;
+use crate::source::value::items;
 
 /// The keys by which data refers to other data, which say nothing to a reader.
 const REFERENCES: [&str; 5] = ["id", "index", "slug", "url", "href"];
@@ -23,14 +24,11 @@ pub fn words(value: &Value) -> String {
 }
 
 fn list(value: &Value) -> String {
-    let items = value.try_iter().into_iter().flatten();
-    let mut items: Vec<String> = items.map(|item| words(&item)).collect();
+    let mut items = Vec::from_iter(items(value).map(|item| words(&item)));
     items.retain(|item| !item.is_empty());
     let is_short = |item: &String| item.chars().count() <= SHORT && !item.ends_with(['.', '|']);
-    if items.iter().all(is_short) {
-        return items.join(", ");
-    }
-    items.join("\n")
+    let is_one_line = items.iter().all(is_short);
+    items.join(if is_one_line { ", " } else { "\n" })
 }
 
 /// As in "**Bite.** Deals 2 damage. (range 1)". A key that is true stands alone.
@@ -60,14 +58,10 @@ fn table(value: &Value) -> String {
         }
     }
 
-    let mut line = texts.join(" ");
-    if !name.is_empty() {
-        line = if line.is_empty() {
-            name
-        } else {
-            format!("**{name}.** {line}")
-        };
-    }
+    let line = match texts.join(" ") {
+        text if name.is_empty() || text.is_empty() => name + &text,
+        text => format!("**{name}.** {text}"),
+    };
     let details = details.join(", ");
     if line.is_empty() || details.is_empty() {
         return line + &details;

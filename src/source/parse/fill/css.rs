@@ -1,56 +1,49 @@
 //! Reads `linear-gradient(...)` and `radial-gradient(...)`.
 
-use super::{Form, Reach, Recipe};
+use super::{CssGradient, Geometry, RadialSize};
 use crate::base::color::Color;
-use crate::base::diag::{Diagnostic, Result, error};
+use crate::base::diag::{Result, error};
 use crate::base::geom::Length;
 use crate::base::limits;
+use crate::markup::Extent;
 use crate::source::Value;
-use crate::source::parse::{Extent, Parse, expected};
+use crate::source::parse::{Parse, expected, lookup};
 
 const LINEAR: &str = "\"linear-gradient(to bottom, red, blue 40%, transparent)\"";
 const RADIAL: &str = "\"radial-gradient(circle at 30% 30%, white, navy)\"";
 
-const REACHES: [(&str, Reach); 4] = [
-    ("closest-side", Reach::Side(Length::min)),
-    ("farthest-side", Reach::Side(Length::max)),
-    ("closest-corner", Reach::Corner(Length::min)),
-    ("farthest-corner", Reach::Corner(Length::max)),
+const RADIAL_SIZES: [(&str, RadialSize); 4] = [
+    ("closest-side", RadialSize::Side(Length::min)),
+    ("farthest-side", RadialSize::Side(Length::max)),
+    ("closest-corner", RadialSize::Corner(Length::min)),
+    ("farthest-corner", RadialSize::Corner(Length::max)),
 ];
 
 /// The gradient that the text spells. The semicolon that ends a line of CSS may follow it.
-pub fn recipe(text: &str) -> Result<Recipe> {
+pub fn parse(text: &str) -> Result<CssGradient> {
     let text = text.trim().trim_end_matches(';').to_ascii_lowercase();
-    let unknown = || wrong("a gradient", &text, &format!("{LINEAR} or {RADIAL}"));
+    let unknown = || expected("a gradient", &text, &format!("{LINEAR} or {RADIAL}"));
     let call = text.strip_suffix(')').and_then(|call| call.split_once('('));
     let (name, inside) = call.ok_or_else(unknown)?;
-    if is_gradient_list(inside) {
+    if inside.contains("gradient(") {
         return Err(error!(InvalidValue, "only one gradient can be given here")
             .hint("give each of the others to a shape of its own, laid over this one"));
     }
 
     let mut parts = split(inside, |c| c == ',');
-    let has_heading = parts.first().is_some_and(|part| is_heading(part));
-    let heading = if has_heading { parts.remove(0) } else { "" };
-    let form = match name.trim() {
-        "linear-gradient" => linear(heading)
-            .ok_or_else(|| wrong("a direction", heading, "to bottom, to top left, or 45deg"))?,
-        "radial-gradient" => radial(heading).ok_or_else(|| {
+    let has_prelude = parts.first().is_some_and(|part| is_prelude(part));
+    let prelude = if has_prelude { parts.remove(0) } else { "" };
+    let geometry = match name.trim() {
+        "linear-gradient" => linear(prelude)
+            .ok_or_else(|| expected("a direction", prelude, "to bottom, to top left, or 45deg"))?,
+        "radial-gradient" => radial(prelude).ok_or_else(|| {
             let example = "circle, circle 20mm at 30% 30%, or ellipse closest-side at top";
-            wrong("a shape and a centre", heading, example)
+            expected("a shape and a centre", prelude, example)
         })?,
         _ => return Err(unknown()),
     };
     let stops = stops(&parts)?;
-    Ok(Recipe { form, stops })
-}
-
-fn wrong(what: &str, text: &str, example: &str) -> Diagnostic {
-    expected(what, &Value::from(text), example)
-}
-
-fn is_gradient_list(inside: &str) -> bool {
-    inside.contains("gradient(")
+    Ok(CssGradient { geometry, stops })
 }
 
 /// Splits outside brackets, so that `rgb(0, 0, 0)` stays whole, and trims each part.
@@ -70,7 +63,7 @@ fn words(text: &str) -> Vec<&str> {
 }
 
 /// Whether the first part gives the direction or the shape, and not a colour.
-fn is_heading(part: &str) -> bool {
+fn is_prelude(part: &str) -> bool {
     let first = part.split([' ', '-']).next().unwrap_or_default();
     let openings = [
         "to", "at", "circle", "ellipse", "closest", "farthest", "top", "bottom", "left", "right",
@@ -78,30 +71,30 @@ fn is_heading(part: &str) -> bool {
     openings.contains(&first) || part.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c))
 }
 
-fn linear(heading: &str) -> Option<Form> {
-    match words(heading)[..] {
-        [] | ["to", "bottom"] => Some(Form::Angle(180.0)),
-        ["to", "top"] | ["0"] => Some(Form::Angle(0.0)),
-        ["to", "right"] => Some(Form::Angle(90.0)),
-        ["to", "left"] => Some(Form::Angle(270.0)),
+fn linear(prelude: &str) -> Option<Geometry> {
+    match words(prelude)[..] {
+        [] | ["to", "bottom"] => Some(Geometry::Angle(180.0)),
+        ["to", "top"] | ["0"] => Some(Geometry::Angle(0.0)),
+        ["to", "right"] => Some(Geometry::Angle(90.0)),
+        ["to", "left"] => Some(Geometry::Angle(270.0)),
         ["to", first, second] => corner(first, second).or_else(|| corner(second, first)),
         [angle] if angle.ends_with(char::is_alphabetic) => {
-            let degrees = angle.parse::<svgtypes::Angle>().ok()?.to_degrees() % 360.0;
-            degrees.is_finite().then_some(Form::Angle(degrees as f32))
+            let degrees = (angle.parse::<svgtypes::Angle>().ok()?.to_degrees() % 360.0) as f32;
+            degrees.is_finite().then_some(Geometry::Angle(degrees))
         }
         _ => None,
     }
 }
 
-fn corner(across: &str, down: &str) -> Option<Form> {
+fn corner(across: &str, down: &str) -> Option<Geometry> {
     let sign = |word, ends: [&str; 2]| Some([-1.0, 1.0][ends.iter().position(|end| *end == word)?]);
     let across = sign(across, ["left", "right"])?;
     let down = sign(down, ["top", "bottom"])?;
-    Some(Form::Corner([across, down]))
+    Some(Geometry::Corner([across, down]))
 }
 
-fn radial(heading: &str) -> Option<Form> {
-    let mut words = words(heading);
+fn radial(prelude: &str) -> Option<Geometry> {
+    let mut words = words(prelude);
     let centre = match words.iter().position(|word| *word == "at") {
         Some(at) => centre(&words.split_off(at)[1..])?,
         None => centre(&["center"])?,
@@ -111,17 +104,18 @@ fn radial(heading: &str) -> Option<Form> {
     words.retain(|word| !["circle", "ellipse"].contains(word));
 
     let radius = |word| length(word).filter(|r| r.fixed >= Length::ZERO && r.share >= 0.0);
-    let named = |word| Some(REACHES.iter().find(|(name, _)| *name == word)?.1);
-    let reach = match words[..] {
-        [] => Reach::Corner(Length::max),
-        [word] => named(word).or_else(|| Some(Reach::Radii([radius(word)?; 2])))?,
-        [across, down] if !says_circle => Reach::Radii([radius(across)?, radius(down)?]),
+    let radial_size = match words[..] {
+        [] => RadialSize::Corner(Length::max),
+        [word] => {
+            lookup(word, &RADIAL_SIZES).or_else(|| Some(RadialSize::Radii([radius(word)?; 2])))?
+        }
+        [across, down] if !says_circle => RadialSize::Radii([radius(across)?, radius(down)?]),
         _ => return None,
     };
-    let has_one_radius = words.len() == 1 && matches!(reach, Reach::Radii(_));
-    Some(Form::Radial {
+    let has_one_radius = words.len() == 1 && matches!(radial_size, RadialSize::Radii(_));
+    Some(Geometry::Radial {
         is_circle: says_circle || (has_one_radius && !says_ellipse),
-        reach,
+        radial_size,
         centre,
     })
 }
@@ -150,17 +144,15 @@ fn position(word: &str, [start, end]: [&str; 2]) -> Option<Extent> {
 }
 
 fn length(word: &str) -> Option<Extent> {
-    Extent::parse(&Value::from(word)).ok()
+    word.parse().ok()
 }
 
 /// A colour with two positions is two stops.
 fn stops(parts: &[&str]) -> Result<Vec<(Color, Option<Extent>)>> {
     let limit = limits::GRADIENT_COLORS;
     if parts.len() > limit {
-        return Err(
-            error!(Limit, "this gradient is over the limit of {limit} colours")
-                .hint("use fewer, or draw it as a picture"),
-        );
+        let fault = error!(Limit, "this gradient is over the limit of {limit} colours");
+        return Err(fault.hint("use fewer, or draw it as a picture"));
     }
     if parts.len() < 2 {
         return Err(error!(InvalidValue, "a gradient needs two colours or more")
@@ -170,13 +162,11 @@ fn stops(parts: &[&str]) -> Result<Vec<(Color, Option<Extent>)>> {
     for part in parts {
         let words = words(part);
         let Some((color, positions)) = words.split_first() else {
-            return Err(
-                error!(InvalidValue, "a colour is missing from this gradient")
-                    .hint("remove the spare comma, or fill in the field that gives the colour"),
-            );
+            let hint = "remove the spare comma, or fill in the field that gives the colour";
+            return Err(error!(InvalidValue, "a colour is missing from this gradient").hint(hint));
         };
         if positions.len() > 2 {
-            return Err(wrong("one stop", part, "a comma before each colour"));
+            return Err(expected("one stop", part, "a comma before each colour"));
         }
         let color = Color::parse(&Value::from(*color))?;
         if positions.is_empty() {
@@ -184,7 +174,7 @@ fn stops(parts: &[&str]) -> Result<Vec<(Color, Option<Extent>)>> {
         }
         for word in positions {
             let example = "40% or 5mm after a colour, and a comma before the next colour";
-            let position = length(word).ok_or_else(|| wrong("a position", word, example))?;
+            let position = length(word).ok_or_else(|| expected("a position", word, example))?;
             stops.push((color, Some(position)));
         }
     }

@@ -5,48 +5,49 @@ mod css;
 use std::f32::consts::SQRT_2;
 use std::sync::Arc;
 
-use super::{Extent, Parse, text_of};
+use super::Parse;
 use crate::base::color::{Circle, Color, Paint, Stop};
 use crate::base::diag::Result;
 use crate::base::geom::{Length, Point, Rect, Size, Transform, point, pt, size, translate};
-use crate::source::{Type, Value};
+use crate::markup::Extent;
+use crate::source::{Type, Value, text_of};
 
 /// What a `fill`, a `stroke` or a `background` says.
 #[derive(Clone)]
 pub enum Fill {
     Solid(Color),
-    /// The factor is for its fixed lengths.
-    Graded(Arc<Recipe>, f32),
+    /// A gradient, and the factor by which its fixed lengths are scaled.
+    Gradient(Arc<CssGradient>, f32),
 }
 
 /// A CSS gradient, which has no place until it is given a box.
-pub struct Recipe {
-    form: Form,
+pub struct CssGradient {
+    geometry: Geometry,
     stops: Vec<(Color, Option<Extent>)>,
 }
 
-enum Form {
+enum Geometry {
     /// Degrees clockwise from the top.
     Angle(f32),
     /// Towards a corner: -1 or 1 across, and -1 or 1 down.
     Corner([f32; 2]),
     Radial {
         is_circle: bool,
-        reach: Reach,
+        radial_size: RadialSize,
         centre: [Extent; 2],
     },
 }
 
 /// Where a radial gradient ends.
 #[derive(Clone, Copy)]
-enum Reach {
-    Side(Pick),
-    Corner(Pick),
+enum RadialSize {
+    Side(MinOrMax),
+    Corner(MinOrMax),
     Radii([Extent; 2]),
 }
 
 /// Takes the nearer of two distances, or the farther.
-type Pick = fn(Length, Length) -> Length;
+type MinOrMax = fn(Length, Length) -> Length;
 
 impl From<Color> for Fill {
     fn from(color: Color) -> Self {
@@ -60,7 +61,7 @@ impl Parse for Fill {
     fn parse(value: &Value) -> Result<Self> {
         let text = text_of(value);
         if is_gradient(&text) {
-            return Ok(Self::Graded(Arc::new(css::recipe(&text)?), 1.0));
+            return Ok(Self::Gradient(Arc::new(css::parse(&text)?), 1.0));
         }
         Color::parse(value).map(Self::Solid)
     }
@@ -77,7 +78,7 @@ impl Fill {
     pub fn scaled(self, factor: f32) -> Self {
         match self {
             Self::Solid(_) => self,
-            Self::Graded(recipe, scale) => Self::Graded(recipe, scale * factor),
+            Self::Gradient(gradient, scale) => Self::Gradient(gradient, scale * factor),
         }
     }
 
@@ -85,40 +86,40 @@ impl Fill {
     pub fn across(&self, area: Rect) -> Paint {
         match self {
             Self::Solid(color) => Paint::Solid(*color),
-            Self::Graded(recipe, scale) => {
+            Self::Gradient(gradient, scale) => {
                 let place = translate(area.x, area.y).pre_scale(*scale, *scale);
-                recipe.paint(area.size().scaled(1.0 / scale), place)
+                gradient.paint(area.size().scaled(1.0 / scale), place)
             }
         }
     }
 }
 
-impl Recipe {
+impl CssGradient {
     fn paint(&self, room: Size, place: Transform) -> Paint {
-        match self.form {
-            Form::Angle(degrees) => self.linear(degrees.to_radians(), room, place),
-            Form::Corner([across, down]) => {
+        match self.geometry {
+            Geometry::Angle(degrees) => self.linear(degrees.to_radians(), room, place),
+            Geometry::Corner([across, down]) => {
                 // Halfway along, it passes through the other two corners.
                 let angle = (room.h.pt() * across).atan2(-room.w.pt() * down);
                 self.linear(angle, room, place)
             }
-            Form::Radial {
+            Geometry::Radial {
                 is_circle,
-                reach,
+                radial_size,
                 centre: [x, y],
             } => {
                 let centre = point(x.of(room.w), y.of(room.h));
-                let radii = reach.radii(is_circle, centre, room);
+                let radii = radial_size.radii(is_circle, centre, room);
                 self.radial(radii, place.pre_concat(translate(centre.x, centre.y)))
             }
         }
     }
 
-    /// Its line goes through the middle, and is just long enough to reach the corners.
+    /// The gradient's line goes through the middle, and is just long enough to reach the corners.
     fn linear(&self, angle: f32, room: Size, place: Transform) -> Paint {
-        let tidy = |value: f32| if value.abs() < 1e-6 { 0.0 } else { value };
-        let sin = tidy(angle.sin());
-        let cos = tidy(angle.cos());
+        let snap_to_zero = |value: f32| if value.abs() < 1e-6 { 0.0 } else { value };
+        let sin = snap_to_zero(angle.sin());
+        let cos = snap_to_zero(angle.cos());
         let length = room.w * sin.abs() + room.h * cos.abs();
         let middle = room.rect().centre();
         let along = |share: f32| {
@@ -160,9 +161,9 @@ impl Recipe {
     }
 }
 
-impl Reach {
+impl RadialSize {
     fn radii(self, is_circle: bool, centre: Point, room: Size) -> Size {
-        let sides = |pick: Pick| {
+        let sides = |pick: MinOrMax| {
             let to_side =
                 |at: Length, whole: Length| pick(pt(at.pt().abs()), pt((whole - at).pt().abs()));
             size(to_side(centre.x, room.w), to_side(centre.y, room.h))

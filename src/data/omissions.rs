@@ -8,7 +8,7 @@ use crate::base::diag::{Diagnostic, note};
 
 /// Something that a card will lack.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Loss {
+pub enum Omission {
     /// A picture that lies in or over a cell.
     Picture,
     /// Bold, italics or the like on some words of a cell.
@@ -17,17 +17,17 @@ pub enum Loss {
     Locale,
 }
 
-/// The last row that has each kind of loss in each column, which tells whether any card has it.
+/// The last row that has each kind of omission in each column, which tells whether any card has it.
 #[derive(Default)]
-pub struct Losses(BTreeMap<(Loss, u32), u32>);
+pub struct Omissions(BTreeMap<(Omission, u32), u32>);
 
-impl Losses {
+impl Omissions {
     /// For a picture that is tied to no cell.
     pub const ANYWHERE: Position = (u32::MAX, 0);
 
-    /// Records a loss in a cell.
-    pub fn add(&mut self, loss: Loss, (row, column): Position) {
-        let last = self.0.entry((loss, column)).or_default();
+    /// Records an omission in a cell.
+    pub fn add(&mut self, omission: Omission, (row, column): Position) {
+        let last = self.0.entry((omission, column)).or_default();
         *last = row.max(*last);
     }
 
@@ -38,27 +38,28 @@ impl Losses {
         };
         let is_english = ["", "en"].contains(&options.language.split('-').next().unwrap_or(""));
         let mut notes = BTreeMap::new();
-        for (&(loss, column), &row) in &self.0 {
+        for (&(omission, column), &row) in &self.0 {
             let (number, index) = (row as usize + 1, column as usize);
-            let is_read = sheet.columns.binary_search_by_key(&index, |it| it.index);
-            let matters = match loss {
-                Loss::Picture => true,
-                Loss::Emphasis => is_read.is_ok(),
-                Loss::Locale => is_read.is_ok() && !is_english,
+            let matters = match omission {
+                Omission::Picture => true,
+                Omission::Emphasis => sheet.reads_column(index),
+                Omission::Locale => sheet.reads_column(index) && !is_english,
             };
             if !matters || number < first_card.number {
                 continue;
             }
-            notes.entry(loss).or_insert_with(|| match (row, column) {
-                Self::ANYWHERE => loss.note().at(&sheet.span),
-                _ => loss.note().at(&sheet.span.cell(number, index + 1)),
-            });
+            notes
+                .entry(omission)
+                .or_insert_with(|| match (row, column) {
+                    Self::ANYWHERE => omission.note().at(&sheet.span),
+                    _ => omission.note().at(&sheet.span.cell(number, index + 1)),
+                });
         }
         notes.into_values().collect()
     }
 }
 
-impl Loss {
+impl Omission {
     fn note(self) -> Diagnostic {
         match self {
             Self::Picture => note!(

@@ -1,19 +1,19 @@
 //! Gathers the words of one paragraph, in the styles that are open.
 
-use crate::markup::element::Effect;
-use crate::markup::{Inline, Script, Style};
+use crate::markup::element::TagEffect;
+use crate::markup::{Inline, Script};
 
 /// Tags inside this many others have no effect. It keeps the work linear.
 const MOST_EFFECTS: usize = 64;
 
 /// The paragraph that is being read.
 #[derive(Default)]
-pub struct Words {
+pub struct InlineBuilder {
     inlines: Vec<Inline>,
     /// The effects that are open, each with the place of the mark that started it.
-    effects: Vec<(usize, Effect)>,
-    /// What they come to.
-    effect: Effect,
+    effects: Vec<(usize, TagEffect)>,
+    /// Their combined effect.
+    effect: TagEffect,
     /// The named styles of the last text.
     last_named: Vec<usize>,
     /// Whether a space that can collapse would be seen here.
@@ -22,8 +22,8 @@ pub struct Words {
     outside_field: Option<usize>,
 }
 
-impl Words {
-    /// Whether it has none yet.
+impl InlineBuilder {
+    /// Whether there are no words yet.
     pub fn is_empty(&self) -> bool {
         self.inlines.is_empty()
     }
@@ -55,8 +55,8 @@ impl Words {
     /// With `collapses`, any run of spaces and new lines is one space, unless a tag keeps them.
     pub fn add(&mut self, text: &str, collapses: bool) {
         if !collapses || self.effect.keeps_spaces {
-            let is_idle_break = self.effect.keeps_spaces && self.is_empty() && text == "\n";
-            return self.push(if is_idle_break { "" } else { text });
+            let is_leading_break = self.effect.keeps_spaces && self.is_empty() && text == "\n";
+            return self.push(if is_leading_break { "" } else { text });
         }
         for (index, word) in text.split(|c: char| c.is_ascii_whitespace()).enumerate() {
             if index > 0 && self.takes_space {
@@ -89,7 +89,7 @@ impl Words {
         }
     }
 
-    /// An icon is set in the style of the text before it, so an empty one leads it if that differs.
+    /// An icon takes the style of the text before it. If that is wrong, an empty text goes between.
     pub fn add_icon(&mut self, name: &str) {
         if self.last_named != self.effect.style.named {
             self.last_named.clone_from(&self.effect.style.named);
@@ -101,8 +101,8 @@ impl Words {
     }
 
     /// Applies `effect` until it is ended by its `id`.
-    pub fn start_effect(&mut self, id: usize, effect: Effect) {
-        if effect == Effect::default() || self.effects.len() == MOST_EFFECTS {
+    pub fn start_effect(&mut self, id: usize, effect: TagEffect) {
+        if effect == TagEffect::default() || self.effects.len() == MOST_EFFECTS {
             return;
         }
         // Text is raised or lowered only once, and a power of a power must not read as a product.
@@ -119,10 +119,8 @@ impl Words {
     /// Ends the effect that was started with this `id`, if it is open.
     pub fn end_effect(&mut self, id: usize) {
         let outer = self.outside_field.unwrap_or(0);
-        if let Some(index) = self.effects[outer..]
-            .iter()
-            .rposition(|(own, _)| *own == id)
-        {
+        let mut inner = self.effects[outer..].iter();
+        if let Some(index) = inner.rposition(|(own, _)| *own == id) {
             self.effects.remove(outer + index);
             self.combine();
         }
@@ -141,8 +139,8 @@ impl Words {
     }
 
     fn combine(&mut self) {
-        let mut style = Style::default();
-        let mut keeps_spaces = false;
+        self.effect = TagEffect::default();
+        let style = &mut self.effect.style;
         for (_, effect) in &self.effects {
             let own = &effect.style;
             style.bold |= own.bold;
@@ -152,14 +150,9 @@ impl Words {
             if style.script == Script::Level {
                 style.script = own.script;
             }
-            style.link = own.link.clone().or(style.link);
+            style.link = own.link.clone().or(style.link.take());
             style.named.extend(&own.named);
-            keeps_spaces |= effect.keeps_spaces;
+            self.effect.keeps_spaces |= effect.keeps_spaces;
         }
-        self.effect = Effect {
-            style,
-            keeps_spaces,
-            hides: false,
-        };
     }
 }
