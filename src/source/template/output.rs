@@ -50,7 +50,7 @@ pub struct Output {
 
 /// What is done with the value of an expression.
 #[derive(Clone, Copy, PartialEq)]
-enum Usage {
+enum ValueUse {
     /// It becomes text here.
     Text,
     /// A part of it becomes text straight away.
@@ -62,16 +62,23 @@ enum Usage {
 impl Output {
     /// What a text item or a rules file prints. A template with an error prints nothing.
     pub fn of_text(template: &str) -> Self {
-        Self::of(template, Usage::Text)
+        Self::of(template, ValueUse::Text)
     }
 
     /// The same for a `let` or a `repeat`, whose value is printed by another template.
     pub fn of_value(template: &str) -> Self {
         let is_lone = lone_expression(template).is_some();
-        Self::of(template, if is_lone { Usage::Value } else { Usage::Text })
+        Self::of(
+            template,
+            if is_lone {
+                ValueUse::Value
+            } else {
+                ValueUse::Text
+            },
+        )
     }
 
-    fn of(template: &str, used: Usage) -> Self {
+    fn of(template: &str, used: ValueUse) -> Self {
         let mut output = Self::default();
         if !Template::is_in(template) {
             output.fixed = template.to_owned();
@@ -89,7 +96,7 @@ impl Output {
     }
 
     /// Goes backwards, so that a name is known to be printed before its `set` is met.
-    fn statements(&mut self, statements: &[Stmt], used: Usage) {
+    fn statements(&mut self, statements: &[Stmt], used: ValueUse) {
         for statement in statements.iter().rev() {
             match statement {
                 Stmt::Template(template) => self.statements(&template.children, used),
@@ -125,7 +132,7 @@ impl Output {
 
     fn assignment(&mut self, target: &Expr, value: &Expr) {
         if self.prints(target) {
-            self.expression(value, Usage::Value);
+            self.expression(value, ValueUse::Value);
         }
     }
 
@@ -139,7 +146,7 @@ impl Output {
         }
     }
 
-    fn expression(&mut self, expression: &Expr, used: Usage) {
+    fn expression(&mut self, expression: &Expr, used: ValueUse) {
         match expression {
             Expr::Const(text) => self.quoted.extend(text.value.as_str().map(str::to_owned)),
             Expr::List(list) => self.each(&list.items, used),
@@ -150,7 +157,7 @@ impl Output {
                 self.each(&choice.false_expr, used);
             }
             Expr::BinOp(both) => match both.op {
-                BinOpKind::Concat => self.each([&both.left, &both.right], Usage::Text),
+                BinOpKind::Concat => self.each([&both.left, &both.right], ValueUse::Text),
                 BinOpKind::Add | BinOpKind::Mul | BinOpKind::ScOr | BinOpKind::ScAnd => {
                     self.each([&both.left, &both.right], used);
                 }
@@ -160,19 +167,22 @@ impl Output {
                 if matches!(filter.name, "map" | "split") && makes_text(filter) =>
             {
                 // The resulting list may yet be compared, or used to look things up.
-                let used = if used == Usage::Value {
+                let used = if used == ValueUse::Value {
                     used
                 } else {
-                    Usage::Text
+                    ValueUse::Text
                 };
                 self.each(&filter.expr, used);
             }
             Expr::Filter(filter) if makes_text(filter) => {
-                self.each(filter.expr.iter().chain(unnamed(&filter.args)), Usage::Text);
+                self.each(
+                    filter.expr.iter().chain(unnamed(&filter.args)),
+                    ValueUse::Text,
+                );
             }
             Expr::Filter(filter) if filter.name == "replace" => {
                 let new = unnamed(&filter.args).skip(1);
-                self.each(filter.expr.iter().chain(new), Usage::Text);
+                self.each(filter.expr.iter().chain(new), ValueUse::Text);
             }
             Expr::Filter(filter) if matches!(filter.name, "default" | "d") => {
                 let sources = filter.expr.iter().chain(unnamed(&filter.args));
@@ -184,11 +194,11 @@ impl Output {
             Expr::GetItem(item) => self.value(expression, [&item.expr], used),
             // A part of a text has no translation, so the whole is translated first.
             Expr::Slice(slice)
-                if used != Usage::Value
+                if used != ValueUse::Value
                     && let Some(start) = start_of_lookup(&slice.expr) =>
             {
                 self.insertions.push((start, "("));
-                self.expression(&slice.expr, Usage::Text);
+                self.expression(&slice.expr, ValueUse::Text);
                 self.insert_after(&slice.expr, ")");
             }
             Expr::Slice(slice) => self.value(expression, [&slice.expr], used),
@@ -198,17 +208,17 @@ impl Output {
             }
             // What follows the card in `show(card, caption)` is printed.
             Expr::Call(call) if matches!(&call.expr, Expr::Var(name) if name.id == "show") => {
-                self.each(unnamed(&call.args).skip(1), Usage::Text);
+                self.each(unnamed(&call.args).skip(1), ValueUse::Text);
             }
             Expr::Call(call) => {
                 let is_literal = |argument: &&Expr| matches!(argument, Expr::Const(_));
-                self.each(unnamed(&call.args).filter(is_literal), Usage::Value);
+                self.each(unnamed(&call.args).filter(is_literal), ValueUse::Value);
             }
             Expr::UnaryOp(_) | Expr::Compare(_) | Expr::Test(_) => {}
         }
     }
 
-    fn each<'e>(&mut self, expressions: impl IntoIterator<Item = &'e Expr<'e>>, used: Usage) {
+    fn each<'e>(&mut self, expressions: impl IntoIterator<Item = &'e Expr<'e>>, used: ValueUse) {
         for expression in expressions {
             self.expression(expression, used);
         }
@@ -219,17 +229,17 @@ impl Output {
         &mut self,
         expression: &Expr,
         sources: impl IntoIterator<Item = &'e Expr<'e>>,
-        used: Usage,
+        used: ValueUse,
     ) {
-        if used == Usage::Text {
+        if used == ValueUse::Text {
             self.insert_after(expression, "|translated");
         }
         self.each(
             sources,
-            if used == Usage::Value {
+            if used == ValueUse::Value {
                 used
             } else {
-                Usage::Part
+                ValueUse::Part
             },
         );
     }
