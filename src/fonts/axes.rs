@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustybuzz::Variation;
 use rustybuzz::ttf_parser::{Face, Tag, VariationAxis};
 
-use super::styles::Style;
+use super::faces::FontStyle;
 use crate::frame::Font;
 
 pub const REGULAR: u16 = 400;
@@ -55,9 +55,12 @@ pub fn weights(face: &Face) -> Option<RangeInclusive<u16>> {
 
 /// The weight that the font prints at.
 pub fn weight(font: &Font) -> u16 {
-    let face = font.face();
-    match weight_axis(&face) {
-        Some(axis) => value_on(&axis, &font.coordinates) as u16,
+    weight_at(&font.face(), &font.coordinates)
+}
+
+fn weight_at(face: &Face, coordinates: &[Variation]) -> u16 {
+    match weight_axis(face) {
+        Some(axis) => value_on(&axis, coordinates) as u16,
         None => face.weight().to_number(),
     }
 }
@@ -102,8 +105,9 @@ pub fn italic(font: &Arc<Font>) -> Option<Arc<Font>> {
     Some(moved(font, &axis, OBLIQUE))
 }
 
-/// A font that is given for a style, in that style. One chosen for its weight keeps it.
-pub fn in_style(mut font: Arc<Font>, style: Style) -> Arc<Font> {
+/// The instance for `style` of a font that the deck gives for that style. A font that is already
+/// heavier than regular keeps its weight.
+pub fn in_style(mut font: Arc<Font>, style: FontStyle) -> Arc<Font> {
     if style.italic {
         font = italic(&font).unwrap_or(font);
     }
@@ -122,22 +126,17 @@ fn moved(font: &Arc<Font>, axis: &VariationAxis, value: f32) -> Arc<Font> {
     let mut coordinates = font.coordinates.clone();
     coordinates.retain(|set| set.tag != axis.tag);
     if value != axis.def_value {
-        coordinates.push(Variation {
-            tag: axis.tag,
-            value,
-        });
+        let tag = axis.tag;
+        coordinates.push(Variation { tag, value });
     }
     let name = instance_name(font, &coordinates);
     font.instance(coordinates, name)
 }
 
-/// As its static fellow would be called, since the file's own name is that of its default.
+/// The name of the static font with these coordinates. The file names only its default instance.
 fn instance_name(font: &Font, coordinates: &[Variation]) -> String {
     let face = font.face();
-    let weight = match weight_axis(&face) {
-        Some(axis) => value_on(&axis, coordinates) as u16,
-        None => face.weight().to_number(),
-    };
+    let weight = weight_at(&face, coordinates);
     let (weight_name, _) = WEIGHT_NAMES
         .into_iter()
         .min_by_key(|(_, named)| named.abs_diff(weight))

@@ -2,25 +2,13 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::Faces;
+use super::faces::FontFaces;
 use crate::frame::Font;
 
 /// The name of the default font for text.
 pub const BODY_FAMILY: &str = "Atkinson Hyperlegible Next";
-/// The name of the default font for titles.
-pub const TITLE_FAMILY: &str = "Baloo 2";
-/// The name of the fallback for letters.
-pub const NOTO_FAMILY: &str = "Noto Sans";
-/// The name of the fallback for signs.
-pub const SYMBOLS_FAMILY: &str = "Noto Sans Symbols 2";
-/// The name of the fallback for arrows and mathematical signs.
-pub const MATH_FAMILY: &str = "Noto Sans Math";
-/// The name of the fallback for circled numbers, Roman numerals and the remaining signs.
-pub const MORE_SYMBOLS_FAMILY: &str = "Noto Sans Symbols";
-/// The name of the font of emoji in one colour.
-pub const EMOJI_FAMILY: &str = "Noto Emoji";
 
-/// Every bundled file. The body font's regular and bold come first.
+/// Every bundled file, family by family. The body font's regular and bold come first.
 pub static BUNDLED_FILES: [&[u8]; 11] = [
     include_bytes!("../../fonts/AtkinsonHyperlegibleNext-Regular.ttf"),
     include_bytes!("../../fonts/AtkinsonHyperlegibleNext-Bold.ttf"),
@@ -35,79 +23,59 @@ pub static BUNDLED_FILES: [&[u8]; 11] = [
     include_bytes!("../../fonts/NotoEmoji-Regular.ttf"),
 ];
 
-/// The default fonts and the last fallbacks.
-pub struct Bundled {
-    pub body: Faces,
-    pub title: Faces,
-    pub noto: Faces,
-    pub symbols: Faces,
-    pub math: Faces,
-    pub more_symbols: Faces,
-    pub emoji: Faces,
+static PARSED: LazyLock<[Arc<Font>; 11]> = LazyLock::new(|| {
+    BUNDLED_FILES.map(|data| Font::new(data.into(), 0).expect("a bundled font is sound"))
+});
+
+/// A family that is compiled in.
+#[derive(Clone, Copy)]
+pub struct BundledFamily {
+    pub name: &'static str,
+    /// The indices in [`BUNDLED_FILES`] of its regular, bold, italic and bold italic, as far as it
+    /// has them. A file that is both the regular and the bold is never emboldened.
+    files: &'static [usize],
 }
 
-pub static BUNDLED: LazyLock<Bundled> = LazyLock::new(Bundled::parse);
+pub const BODY: BundledFamily = family(BODY_FAMILY, &[0, 1, 2, 3]);
+pub const TITLE: BundledFamily = family("Baloo 2", &[4, 4]);
+pub const LETTERS: BundledFamily = family("Noto Sans", &[5, 6]);
+pub const EMOJI: BundledFamily = family("Noto Emoji", &[10, 10]);
 
-impl Bundled {
-    fn parse() -> Self {
-        let [
-            regular,
-            bold,
-            italic,
-            bold_italic,
-            title,
-            noto,
-            noto_bold,
-            symbols,
-            math,
-            more_symbols,
-            emoji,
-        ] = BUNDLED_FILES.map(|data| Font::new(data.into(), 0).expect("a bundled font is sound"));
-        Self {
-            body: Faces {
-                regular,
-                bold: Some(bold),
-                italic: Some(italic),
-                bold_italic: Some(bold_italic),
-            },
-            title: never_emboldened(title),
-            noto: Faces {
-                bold: Some(noto_bold),
-                ..Faces::only(noto)
-            },
-            symbols: never_emboldened(symbols),
-            math: never_emboldened(math),
-            more_symbols: never_emboldened(more_symbols),
-            emoji: never_emboldened(emoji),
+/// The families that end every chain, in order.
+pub const FALLBACKS: [BundledFamily; 6] = [
+    LETTERS,
+    family("Noto Sans Symbols 2", &[7, 7]),
+    TITLE,
+    family("Noto Sans Math", &[8, 8]),
+    family("Noto Sans Symbols", &[9, 9]),
+    EMOJI,
+];
+
+const fn family(name: &'static str, files: &'static [usize]) -> BundledFamily {
+    BundledFamily { name, files }
+}
+
+/// The family of this name, in any letter case.
+pub fn named(name: &str) -> Option<BundledFamily> {
+    let mut all = [BODY].into_iter().chain(FALLBACKS);
+    all.find(|family| family.name.eq_ignore_ascii_case(name))
+}
+
+impl BundledFamily {
+    /// Its fonts, which are parsed once for the whole process.
+    pub fn faces(self) -> FontFaces {
+        let face = |style: usize| Some(PARSED[*self.files.get(style)?].clone());
+        FontFaces {
+            regular: PARSED[self.files[0]].clone(),
+            bold: face(1),
+            italic: face(2),
+            bold_italic: face(3),
         }
     }
 
-    /// Whether this is the font of emoji.
-    pub fn is_emoji(&self, font: &Arc<Font>) -> bool {
-        Arc::ptr_eq(font, &self.emoji.regular)
-    }
-
-    /// The family of this name, in any letter case.
-    pub fn named(&self, name: &str) -> Option<&Faces> {
-        let families = [
-            (BODY_FAMILY, &self.body),
-            (TITLE_FAMILY, &self.title),
-            (NOTO_FAMILY, &self.noto),
-            (SYMBOLS_FAMILY, &self.symbols),
-            (MATH_FAMILY, &self.math),
-            (MORE_SYMBOLS_FAMILY, &self.more_symbols),
-            (EMOJI_FAMILY, &self.emoji),
-        ];
-        let (_, faces) = families
-            .into_iter()
-            .find(|(family, _)| family.eq_ignore_ascii_case(name))?;
-        Some(faces)
-    }
-}
-
-fn never_emboldened(font: Arc<Font>) -> Faces {
-    Faces {
-        bold: Some(font.clone()),
-        ..Faces::only(font)
+    /// Whether `font` is one of its faces.
+    pub fn has(self, font: &Arc<Font>) -> bool {
+        let mut files = self.files.iter();
+        files.any(|&file| Arc::ptr_eq(&PARSED[file], font))
     }
 }

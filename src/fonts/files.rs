@@ -6,7 +6,7 @@ use rustybuzz::ttf_parser::Face;
 use subsetter::GlyphRemapper;
 
 use super::axes;
-use super::styles::Style;
+use super::faces::FontStyle;
 use crate::base::diag::{Diagnostic, Result, error};
 use crate::base::limits;
 use crate::frame::Font;
@@ -35,7 +35,7 @@ impl FontFile {
     }
 
     /// The file beside this one that holds another style of the family.
-    pub fn sibling(&self, style: Style) -> Option<Self> {
+    pub fn sibling(&self, style: FontStyle) -> Option<Self> {
         let names = sibling_names(&self.file.name(), &UPRIGHT_ENDINGS, style.file_suffixes());
         self.first_beside(&names)
     }
@@ -58,13 +58,9 @@ impl FontFile {
     }
 
     fn first_beside(&self, names: &[String]) -> Option<Self> {
-        for name in names {
-            let file = self.file.parent().join(name);
-            if file.is_file() {
-                return Some(Self { file, ..*self });
-            }
-        }
-        None
+        let mut files = names.iter().map(|name| self.file.parent().join(name));
+        let file = files.find(Place::is_file)?;
+        Some(Self { file, ..*self })
     }
 
     /// The face, at regular weight and normal width if it is variable.
@@ -74,19 +70,18 @@ impl FontFile {
             return Err(only_pictures(&self.file.to_string()));
         }
         let font = Font::new(data.into(), self.index).ok_or_else(|| self.unusable())?;
-        // Subsetting reads tables that parsing does not, so a trial finds damage before a build does.
+        // Subsetting reads tables that parsing does not, so a trial finds damage early.
         font.subset(&GlyphRemapper::new())
             .map_err(|_| self.unusable())?;
-        Ok(axes::at_weight(
-            &axes::at_normal_width(&font),
-            axes::REGULAR,
-        ))
+        let font = axes::at_normal_width(&font);
+        Ok(axes::at_weight(&font, axes::REGULAR))
     }
 
     fn unusable(&self) -> Diagnostic {
+        let file = &self.file;
         error!(
             UnsupportedFormat,
-            "`{}` is not a font that can be printed", self.file
+            "`{file}` is not a font that can be printed"
         )
         .hint("use a TTF, OTF or collection with outlines; WOFF does not work")
     }
@@ -102,7 +97,7 @@ pub fn has_only_pictures(data: &[u8], index: u32) -> bool {
     has_pictures && !Font::has_outlines(&face)
 }
 
-/// The error for such a font.
+/// The error for a font that [`has_only_pictures`].
 pub fn only_pictures(name: &str) -> Diagnostic {
     error!(
         UnsupportedFormat,

@@ -1,7 +1,9 @@
-//! What shaping finds wanting in the fonts, gathered over a whole run so that each is told once.
+//! Characters that do not print as they were asked for.
+//!
+//! Shaping records them over the whole run, and each script or font is reported once at its end.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::PoisonError;
+use std::sync::{MutexGuard, PoisonError};
 
 use unicode_script::{Script, UnicodeScript};
 
@@ -32,7 +34,7 @@ pub enum Cause {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Lack {
     pub cause: Cause,
-    /// The font, as a link's `origin`.
+    /// The `origin` of the font's link.
     pub font: usize,
     pub character: char,
 }
@@ -49,8 +51,8 @@ pub enum Finding {
 }
 
 impl Lack {
-    /// The error for a character that no font can print. It is alike for all of one script, so that
-    /// their cards are counted together, until [`Fonts::report_findings`] words it.
+    /// The error for a character that no font can print. All of one script get the same message,
+    /// so that their cards are counted together, until [`Fonts::report_findings`] replaces it.
     pub fn fault(self) -> Diagnostic {
         let script = script_of(self.character).full_name();
         let mut fault = match self.cause {
@@ -77,31 +79,26 @@ fn script_of(character: char) -> Script {
 
 /// What the characters of one error have in common.
 #[derive(Clone, Copy, PartialEq)]
-enum Gap {
+enum ErrorGroup {
+    /// No font has them, and they are of this script.
     Absent(Script),
-    Empty { font: usize },
-    Color { font: usize },
-    Damaged { font: usize },
+    /// The font with this number lists them, but cannot print them.
+    Unprintable(usize, Cause),
 }
 
-impl Gap {
-    /// Punctuation and marks join the letters that they are used with, if any are `missing`.
+impl ErrorGroup {
+    /// Punctuation and marks join a `missing` script that they are used with.
     fn of(lack: Lack, missing: &[Script]) -> Self {
-        let font = lack.font;
-        match lack.cause {
-            Cause::Empty => Self::Empty { font },
-            Cause::Color => Self::Color { font },
-            Cause::Damaged => Self::Damaged { font },
-            Cause::Absent => {
-                let mut used_with = lack.character.script_extension().iter();
-                let joined = used_with.find(|script| missing.contains(script));
-                Self::Absent(joined.unwrap_or(script_of(lack.character)))
-            }
+        if lack.cause != Cause::Absent {
+            return Self::Unprintable(lack.font, lack.cause);
         }
+        let mut used_with = lack.character.script_extension().iter();
+        let joined = used_with.find(|script| missing.contains(script));
+        Self::Absent(joined.unwrap_or(script_of(lack.character)))
     }
 }
 
-/// The characters that one font passed on for one cause, and the fonts that printed them.
+/// The characters that one font lacks for one cause, and the fonts that printed them instead.
 #[derive(Default)]
 struct StandIns {
     characters: BTreeSet<char>,
@@ -111,21 +108,33 @@ struct StandIns {
 impl Fonts {
     /// Keeps a finding for [`Self::report_findings`].
     pub fn record(&self, finding: Finding) {
-        let mut findings = self.findings.lock().unwrap_or_else(PoisonError::into_inner);
-        findings.insert(finding);
+        self.findings().insert(finding);
+    }
+
+    fn findings(&self) -> MutexGuard<'_, BTreeSet<Finding>> {
+        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The characters that no font can print. Of several causes, the last is the most telling.
+    fn missing(&self) -> BTreeMap<char, Lack> {
+        let mut missing = BTreeMap::new();
+        for finding in self.findings().iter() {
+            if let Finding::Missing(lack) = *finding {
+                missing.insert(lack.character, lack);
+            }
+        }
+        missing
     }
 
     /// Once all text is laid out: leaves one error for each script that is missing, with an
     /// installed font that would mend it, and adds a note for each font that did not do as asked.
     pub fn report_findings(&self, deck: &Deck, world: &dyn World, report: &Report) {
-        let findings = self.findings.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut missing = BTreeMap::new();
+        let missing = self.missing();
         let mut stand_ins = BTreeMap::<_, StandIns>::new();
         let mut one_color = BTreeMap::<_, Vec<char>>::new();
-        for &finding in findings.iter() {
+        for &finding in self.findings().iter() {
             match finding {
-                // Where fonts lack a character for different causes, the last is the most telling.
-                Finding::Missing(lack) => _ = missing.insert(lack.character, lack),
+                Finding::Missing(_) => {}
                 Finding::StandIn { lack, used } => {
                     let entry = stand_ins.entry((lack.font, lack.cause)).or_default();
                     entry.characters.insert(lack.character);
@@ -144,7 +153,7 @@ impl Fonts {
                     report.push(lack.fault().at(span.unwrap_or(&deck.name_span)));
                 }
             }
-            self.merge_errors(&gaps(&missing), deck, world, report);
+            self.merge_errors(&error_groups(&missing), deck, world, report);
         }
         for ((font, cause), stand_ins) in stand_ins {
             report.push(self.stand_in_note(font, cause, stand_ins));
@@ -156,24 +165,11 @@ impl Fonts {
         }
     }
 
-    /// The installed families that have the characters which no font could print, one for each script.
+    /// For each script that no font could print, an installed family that has it.
     pub fn wanted(&self, language: &str, world: &dyn World) -> Vec<String> {
-        let findings = self.findings.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut missing = BTreeMap::new();
-        for &finding in findings.iter() {
-            if let Finding::Missing(lack) = finding {
-                missing.insert(lack.character, lack);
-            }
-        }
-        let mut groups: Vec<(Gap, Vec<char>)> = Vec::new();
-        for (character, gap) in gaps(&missing) {
-            match groups.iter_mut().find(|(known, _)| *known == gap) {
-                Some((_, characters)) => characters.push(character),
-                None => groups.push((gap, vec![character])),
-            }
-        }
+        let mut groups = error_groups(&self.missing());
         // A private character means something else in each font that has it.
-        groups.retain(|(gap, _)| *gap != Gap::Absent(Script::Unknown));
+        groups.retain(|(group, _)| *group != ErrorGroup::Absent(Script::Unknown));
 
         let mut families = Vec::new();
         for (_, characters) in groups.iter().take(SEARCHES) {
@@ -184,71 +180,72 @@ impl Fonts {
         families
     }
 
-    /// Puts one error for each gap in place of those that layout made.
+    /// Puts one error for each group in place of those that layout made.
     fn merge_errors(
         &self,
-        gaps: &BTreeMap<char, Gap>,
+        groups: &[(ErrorGroup, Vec<char>)],
         deck: &Deck,
         world: &dyn World,
         report: &Report,
     ) {
-        let mut errors: Vec<(Gap, Diagnostic)> = Vec::new();
+        let mut errors: Vec<(&(ErrorGroup, Vec<char>), Diagnostic)> = Vec::new();
         for fault in report.take() {
-            let Some(&gap) = fault.missing_glyph.and_then(|c| gaps.get(&c)) else {
+            let group_of = |missing| {
+                groups
+                    .iter()
+                    .find(|(_, all)| all.binary_search(&missing).is_ok())
+            };
+            let Some(group) = fault.missing_glyph.and_then(group_of) else {
                 report.push(fault);
                 continue;
             };
-            match errors.iter_mut().find(|(known, _)| *known == gap) {
+            match errors.iter_mut().find(|(known, _)| known.0 == group.0) {
                 Some((_, kept)) => kept.absorb(fault),
-                None => errors.push((gap, fault)),
+                None => errors.push((group, fault)),
             }
         }
 
-        for (index, (gap, mut fault)) in errors.into_iter().enumerate() {
-            let mut characters: Vec<char> = gaps.keys().copied().collect();
-            characters.retain(|c| gaps[c] == gap);
-            fault.message = self.gap_message(gap, &characters);
-            if let Some(field) = field_with(&characters, &fault, deck) {
+        for (index, (&(group, ref characters), mut fault)) in errors.into_iter().enumerate() {
+            fault.message = self.group_message(group, characters);
+            if let Some(field) = field_with(characters, &fault, deck) {
                 fault.span = Some(field);
             }
             // A private character means something else in each font that has it.
             let is_private = characters.iter().all(|c| c.script() == Script::Unknown);
             let mut hint = None;
-            if index < SEARCHES && !is_private && !matches!(gap, Gap::Damaged { .. }) {
-                hint = self.installed_hint(&characters, &deck.language, world);
+            if index < SEARCHES
+                && !is_private
+                && !matches!(group, ErrorGroup::Unprintable(_, Cause::Damaged))
+            {
+                hint = self.installed_hint(characters, &deck.language, world);
             }
-            if let Gap::Color { font } = gap
+            if let ErrorGroup::Unprintable(font, Cause::Color) = group
                 && self.origins[font].one_color
             {
                 hint = Some("remove `one_color` from that font, or use an {icon}".to_owned());
             }
-            report.push(fault.hint(hint.unwrap_or_else(|| general_hint(gap, &characters))));
+            report.push(fault.hint(hint.unwrap_or_else(|| general_hint(group, characters))));
         }
     }
 
-    fn gap_message(&self, gap: Gap, characters: &[char]) -> String {
+    fn group_message(&self, group: ErrorGroup, characters: &[char]) -> String {
         let shown = shown(characters);
-        match gap {
-            Gap::Absent(_) if characters.len() == 1 => {
-                format!("no font has a glyph for the character {shown}")
+        let ErrorGroup::Unprintable(font, cause) = group else {
+            return match characters {
+                [_] => format!("no font has a glyph for the character {shown}"),
+                _ => format!("no font has glyphs for the characters {shown}"),
+            };
+        };
+        let name = &self.origins[font].name;
+        let them = them(characters);
+        match cause {
+            Cause::Absent | Cause::Empty => {
+                format!("{shown} would print blank: the font `{name}` has no outline for {them}")
             }
-            Gap::Absent(_) => format!("no font has glyphs for the characters {shown}"),
-            Gap::Empty { font } => format!(
-                "{shown} would print blank: the font `{}` has no outline for {}",
-                self.origins[font].name,
-                them(characters)
-            ),
-            Gap::Damaged { font } => {
-                format!(
-                    "the font `{}` is damaged, and cannot set {shown}",
-                    self.origins[font].name
-                )
-            }
-            Gap::Color { font } => format!(
-                "{shown} would print blank: the font `{}` has {} only in colour, in a form \
-                 that is not drawn",
-                self.origins[font].name,
-                them(characters)
+            Cause::Damaged => format!("the font `{name}` is damaged, and cannot set {shown}"),
+            Cause::Color => format!(
+                "{shown} would print blank: the font `{name}` has {them} only in colour, in a \
+                 form that is not drawn"
             ),
         }
     }
@@ -277,10 +274,8 @@ impl Fonts {
             Cause::Empty | Cause::Damaged => format!("has no outline for {shown}"),
             Cause::Color => format!("has {shown} only in colour"),
         };
-        let mut used = Vec::new();
-        for font in stand_ins.used {
-            used.push(self.origins[font].name.as_str());
-        }
+        let name_of = |font: usize| self.origins[font].name.as_str();
+        let used = Vec::from_iter(stand_ins.used.into_iter().map(name_of));
         let origin = &self.origins[font];
         let mut note = note!(
             FontSubstituted,
@@ -338,8 +333,8 @@ fn field_with(characters: &[char], fault: &Diagnostic, deck: &Deck) -> Option<Sp
     blamed.or(spans.first()).map(|&span| span.clone())
 }
 
-/// The error that each missing character belongs to.
-fn gaps(missing: &BTreeMap<char, Lack>) -> BTreeMap<char, Gap> {
+/// The missing characters in order, in a group for each error.
+fn error_groups(missing: &BTreeMap<char, Lack>) -> Vec<(ErrorGroup, Vec<char>)> {
     let mut scripts = Vec::new();
     for &character in missing.keys() {
         let script = script_of(character);
@@ -348,18 +343,26 @@ fn gaps(missing: &BTreeMap<char, Lack>) -> BTreeMap<char, Gap> {
             scripts.push(script);
         }
     }
-    let mut gaps = BTreeMap::new();
+    let mut groups: Vec<(ErrorGroup, Vec<char>)> = Vec::new();
     for (&character, &lack) in missing {
-        gaps.insert(character, Gap::of(lack, &scripts));
+        let group = ErrorGroup::of(lack, &scripts);
+        match groups.iter_mut().find(|(known, _)| *known == group) {
+            Some((_, characters)) => characters.push(character),
+            None => groups.push((group, vec![character])),
+        }
     }
-    gaps
+    groups
 }
 
-fn general_hint(gap: Gap, characters: &[char]) -> String {
-    let how = match gap {
-        Gap::Color { .. } => " as COLR layers or in one colour, such as Twemoji or Noto Emoji,",
-        Gap::Absent(_) | Gap::Empty { .. } => "",
-        Gap::Damaged { .. } => return "use another font, or a fresh copy of this one".to_owned(),
+fn general_hint(group: ErrorGroup, characters: &[char]) -> String {
+    let how = match group {
+        ErrorGroup::Unprintable(_, Cause::Damaged) => {
+            return "use another font, or a fresh copy of this one".to_owned();
+        }
+        ErrorGroup::Unprintable(_, Cause::Color) => {
+            " as COLR layers or in one colour, such as Twemoji or Noto Emoji,"
+        }
+        _ => "",
     };
     format!(
         "add a font that has {}{how} to `fallback` in [fonts], or use an {{icon}}",

@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use resvg::usvg::fontdb::{self, Database, FaceInfo, Stretch};
-use rustybuzz::ttf_parser::{Face, name_id};
+use rustybuzz::ttf_parser::Face;
+use rustybuzz::ttf_parser::name_id::{FAMILY, FULL_NAME, POST_SCRIPT_NAME};
 
 use super::files::{has_only_pictures, only_pictures};
-use super::{Faces, Style, axes};
+use super::{FontFaces, FontStyle, axes};
 use crate::base::diag::{Diagnostic, Result, error, nearest};
 use crate::frame::Font;
 
@@ -19,69 +20,63 @@ pub(super) fn family_name(face: &FaceInfo) -> &str {
 
 /// The family of this name, with as many styles as it has. The name may also be that of one width
 /// or weight of a family, such as "DejaVu Sans Condensed", "Roboto Light" or "Roboto-Light".
-pub(super) fn family(name: &str, installed: &Database) -> Result<Faces> {
-    let Some(selection) = Selection::named(name, installed) else {
+pub(super) fn family(name: &str, installed: &Database) -> Result<FontFaces> {
+    let Some(selection) = InstalledFamily::named(name, installed) else {
         return Err(not_installed(name, installed));
     };
-    let Some(regular) = selection.load(Style::REGULAR) else {
+    let Some(regular) = selection.load(FontStyle::REGULAR) else {
         return Err(selection.unusable(name));
     };
-    Ok(Faces {
+    Ok(FontFaces {
         regular,
-        bold: selection.load(Style::BOLD),
-        italic: selection.load(Style::ITALIC),
-        bold_italic: selection.load(Style::BOLD_ITALIC),
+        bold: selection.load(FontStyle::BOLD),
+        italic: selection.load(FontStyle::ITALIC),
+        bold_italic: selection.load(FontStyle::BOLD_ITALIC),
     })
 }
 
-/// That family's face for the hundred weights round `weight`, if it has one.
+/// The face of the family `name` whose weight is within 50 of `weight`, if there is one.
 pub(super) fn face_near(
     name: &str,
     installed: &Database,
     weight: u16,
     is_italic: bool,
 ) -> Option<Arc<Font>> {
-    let mut selection = Selection::named(name, installed)?;
+    let mut selection = InstalledFamily::named(name, installed)?;
     selection.weight = weight;
     selection.is_italic |= is_italic;
     // A condensed face is no stand-in for a weight that the family lacks at this width.
     let members = &mut selection.members;
-    if members
-        .iter()
-        .any(|one| one.info.stretch == selection.stretch)
-    {
-        members.retain(|one| one.info.stretch == selection.stretch);
+    let has_width = |one: &InstalledFace| one.info.stretch == selection.stretch;
+    if members.iter().any(has_width) {
+        members.retain(has_width);
     }
     members.retain(|one| {
         one.is_italic() == selection.is_italic && one.weight_nearest(weight).abs_diff(weight) <= 50
     });
-    selection.load(Style::REGULAR)
+    selection.load(FontStyle::REGULAR)
 }
 
-/// An installed face, with what its file says beyond the list's entry.
-struct Member<'a> {
+/// An installed face, with what its file says beyond its entry in the database.
+struct InstalledFace<'a> {
     info: &'a FaceInfo,
-    /// More than one if it is variable.
+    /// The weights that it can take: only one, unless it is variable.
     weights: RangeInclusive<u16>,
     /// The family as older programs list it, with at most four styles.
     short_family: Option<String>,
-    /// Its short family's, full and PostScript names, in every language.
+    /// Its short family name, full name and PostScript name, in every language.
     names: Vec<String>,
 }
 
-impl<'a> Member<'a> {
+impl<'a> InstalledFace<'a> {
     fn read(info: &'a FaceInfo, installed: &Database) -> Option<Self> {
         installed.with_face_data(info.id, |data, index| {
             let face = Face::parse(data, index).ok()?;
-            let kinds = [
-                name_id::FAMILY,
-                name_id::FULL_NAME,
-                name_id::POST_SCRIPT_NAME,
-            ];
+            let kinds = [FAMILY, FULL_NAME, POST_SCRIPT_NAME];
             Some(Self {
                 info,
                 weights: axes::weights(&face).unwrap_or(info.weight.0..=info.weight.0),
-                short_family: names_in(&face, &[name_id::FAMILY]).into_iter().next(),
+                short_family: names_in(&face, &[FAMILY]).into_iter().next(),
                 names: names_in(&face, &kinds),
             })
         })?
@@ -112,21 +107,21 @@ fn names_in(face: &Face, kinds: &[u16]) -> Vec<String> {
 }
 
 /// Names differ in their spaces, hyphens and capitals from one program to the next.
-fn plain(name: &str) -> String {
+fn normalized(name: &str) -> String {
     name.replace([' ', '-'], "").to_lowercase()
 }
 
 /// A family, and which of its faces is to be the regular one.
-struct Selection<'a> {
+struct InstalledFamily<'a> {
     installed: &'a Database,
-    members: Vec<Member<'a>>,
+    members: Vec<InstalledFace<'a>>,
     weight: u16,
     stretch: Stretch,
     is_italic: bool,
     short_family: Option<String>,
 }
 
-impl<'a> Selection<'a> {
+impl<'a> InstalledFamily<'a> {
     fn named(name: &str, installed: &'a Database) -> Option<Self> {
         Self::whole_family(name, installed)
             .or_else(|| Self::by_face_name(name, installed))
@@ -138,7 +133,7 @@ impl<'a> Selection<'a> {
         for info in installed.faces() {
             let mut names = info.families.iter();
             if names.any(|(family, _)| family.eq_ignore_ascii_case(name)) {
-                members.extend(Member::read(info, installed));
+                members.extend(InstalledFace::read(info, installed));
             }
         }
         if members.is_empty() {
@@ -156,9 +151,9 @@ impl<'a> Selection<'a> {
 
     /// This reads every installed font's file, so it is tried only for a name that is no family's.
     fn by_face_name(name: &str, installed: &'a Database) -> Option<Self> {
-        let name = plain(name);
-        let named = Member::all(installed)
-            .filter(|member| member.names.iter().any(|own| plain(own) == name))
+        let name = normalized(name);
+        let named = InstalledFace::all(installed)
+            .filter(|member| member.names.iter().any(|own| normalized(own) == name))
             .min_by_key(|member| {
                 let from_regular = member.info.weight.0.abs_diff(axes::REGULAR);
                 let name = &member.info.post_script_name;
@@ -175,21 +170,18 @@ impl<'a> Selection<'a> {
 
     /// A variable font has no face of its own for a name such as "Montserrat Medium".
     fn by_weight_name(name: &str, installed: &'a Database) -> Option<Self> {
-        let name = plain(name);
+        let name = normalized(name);
         for family in BTreeSet::from_iter(installed.faces().map(family_name)) {
-            let Some(rest) = name.strip_prefix(&plain(family)) else {
+            let Some(rest) = name.strip_prefix(&normalized(family)) else {
                 continue;
             };
             let mut weights = axes::WEIGHT_NAMES.into_iter();
-            let Some((_, weight)) = weights.find(|(word, _)| plain(word) == rest) else {
+            let Some((_, weight)) = weights.find(|(word, _)| normalized(word) == rest) else {
                 continue;
             };
             let whole = Self::whole_family(family, installed)?;
-            if whole
-                .members
-                .iter()
-                .any(|one| one.weights.contains(&weight))
-            {
+            let has_weight = |one: &InstalledFace| one.weights.contains(&weight);
+            if whole.members.iter().any(has_weight) {
                 return Some(Self { weight, ..whole });
             }
         }
@@ -197,16 +189,16 @@ impl<'a> Selection<'a> {
     }
 
     /// `None` if the family has no face for this style. Any face will do as the regular one.
-    fn load(&self, style: Style) -> Option<Arc<Font>> {
+    fn load(&self, style: FontStyle) -> Option<Arc<Font>> {
         let is_italic = style.italic || self.is_italic;
         let least = if style.bold { axes::BOLD } else { 0 };
         let weight = self.weight.max(least);
 
-        let fits = |member: &&Member| {
+        let fits = |member: &&InstalledFace| {
             let is_bold = member.weight_nearest(weight) >= axes::LEAST_BOLD;
             let has_style =
                 is_bold == (weight >= axes::LEAST_BOLD) && member.is_italic() == is_italic;
-            has_style || style == Style::REGULAR
+            has_style || style == FontStyle::REGULAR
         };
         let member = self.members.iter().filter(fits).min_by_key(|member| {
             (
@@ -243,7 +235,7 @@ fn no_family(name: &str) -> Diagnostic {
 
 fn not_installed(name: &str, installed: &Database) -> Diagnostic {
     let mut names = BTreeSet::new();
-    for member in Member::all(installed) {
+    for member in InstalledFace::all(installed) {
         names.insert(family_name(member.info).to_owned());
         names.extend(member.short_family);
     }

@@ -4,34 +4,27 @@ use std::sync::Arc;
 
 use rustybuzz::ttf_parser::Permissions;
 
-use super::bundled::BUNDLED;
 use super::files::FontFile;
-use super::{Faces, Style, axes, installed};
+use super::{FontFaces, FontStyle, axes, bundled, installed};
 use crate::base::diag::{Report, Span, note};
 use crate::deck::FamilyChoice;
 use crate::frame::Font;
 use crate::source::Place;
 
-/// Where paths start from, and where faults go.
-pub struct Loader<'a> {
+/// Finds fonts by name, or by their paths from the deck's folder `home`.
+pub struct FontLoader<'a> {
     pub home: &'a Place,
     pub report: &'a Report,
 }
 
-impl Loader<'_> {
+impl FontLoader<'_> {
     /// The regular face's family, with any other face that the deck gives put in its place.
-    pub fn family(&self, choice: &FamilyChoice) -> Option<Faces> {
+    pub fn family(&self, choice: &FamilyChoice) -> Option<FontFaces> {
         let regular = choice.regular.as_ref()?;
         let mut faces = self.named(regular)?;
-        for (style, given, face) in [
-            (Style::BOLD, &choice.bold, &mut faces.bold),
-            (Style::ITALIC, &choice.italic, &mut faces.italic),
-            (
-                Style::BOLD_ITALIC,
-                &choice.bold_italic,
-                &mut faces.bold_italic,
-            ),
-        ] {
+        let given = [&choice.bold, &choice.italic, &choice.bold_italic];
+        let slots = [&mut faces.bold, &mut faces.italic, &mut faces.bold_italic];
+        for ((&style, given), face) in FontStyle::ALL[1..].iter().zip(given).zip(slots) {
             let found = match given {
                 Some(given) => self.named(given).map(|family| family.regular),
                 None => self.sibling(regular, style),
@@ -47,11 +40,11 @@ impl Loader<'_> {
     }
 
     /// A file, a bundled family or an installed one.
-    fn named(&self, (name, span): &(String, Span)) -> Option<Faces> {
+    fn named(&self, (name, span): &(String, Span)) -> Option<FontFaces> {
         let loaded = if let Some(file) = FontFile::named(name, self.home) {
-            file.load().map(Faces::only)
-        } else if let Some(faces) = BUNDLED.named(name) {
-            Ok(faces.clone())
+            file.load().map(FontFaces::only)
+        } else if let Some(family) = bundled::named(name) {
+            Ok(family.faces())
         } else {
             installed::family(name, self.home.world().installed_fonts())
         };
@@ -59,7 +52,7 @@ impl Loader<'_> {
     }
 
     /// The face for this style that lies beside the regular one's file.
-    fn sibling(&self, (name, span): &(String, Span), style: Style) -> Option<Arc<Font>> {
+    fn sibling(&self, (name, span): &(String, Span), style: FontStyle) -> Option<Arc<Font>> {
         let sibling = FontFile::named(name, self.home)?.sibling(style)?;
         let fault = match sibling.load() {
             Ok(font) => return Some(font),
@@ -80,7 +73,7 @@ impl Loader<'_> {
         None
     }
 
-    fn check_licence(&self, faces: &Faces, (name, span): &(String, Span)) {
+    fn check_licence(&self, faces: &FontFaces, (name, span): &(String, Span)) {
         let Some(font) = faces.all().find(|font| forbids_embedding(font)) else {
             return;
         };

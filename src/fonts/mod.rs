@@ -1,20 +1,24 @@
 //! The deck's font families, each with its chain of fallbacks.
+//!
+//! A chain is the family itself, the deck's `fallback` list, its body font, and then the bundled
+//! fallbacks. The bundled body font has only a slashed zero. Cards and large print keep it, and the
+//! ordinary rules and the box ask for a chain in which the zero comes from Noto Sans.
 
 mod axes;
 mod bundled;
+mod faces;
 mod files;
 mod findings;
 mod installed;
-mod lettering;
 mod loader;
-mod styles;
 mod suggest;
+mod svg;
 mod weights;
 
 pub(super) use bundled::BODY_FAMILY;
 pub use bundled::BUNDLED_FILES;
 pub use findings::{Cause, Finding, Lack};
-pub use lettering::OwnFonts;
+pub use svg::OwnFonts;
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -24,16 +28,13 @@ use crate::base::diag::{Diagnostic, Report, Result, Span, did_you_mean, error, n
 use crate::deck::{FamilyChoice, FontChoices, Weight};
 use crate::frame::{Palette, Typeface};
 use crate::source::Place;
-use bundled::{
-    BUNDLED, EMOJI_FAMILY, MATH_FAMILY, MORE_SYMBOLS_FAMILY, NOTO_FAMILY, SYMBOLS_FAMILY,
-    TITLE_FAMILY,
-};
-use loader::Loader;
-use styles::{Faces, Style};
-use weights::{OtherWeights, Weights};
+use bundled::BundledFamily;
+use faces::{FontFaces, FontStyle};
+use loader::FontLoader;
+use weights::OtherWeights;
 
-/// How many weights text can ask for.
-const WEIGHTS: usize = (Weight::HEAVIEST - Weight::LIGHTEST + 1) as usize;
+/// How many weights text can ask for, counting the family's own as one more.
+const WEIGHTS: usize = (Weight::HEAVIEST - Weight::LIGHTEST + 2) as usize;
 /// A face that is no further than this from a weight passes for it.
 const NEAR_WEIGHT: u16 = 100;
 
@@ -42,6 +43,7 @@ const NEAR_WEIGHT: u16 = 100;
 pub struct Family {
     index: usize,
     weight: Option<Weight>,
+    has_plain_zero: bool,
 }
 
 impl Family {
@@ -52,48 +54,56 @@ impl Family {
         Self {
             index,
             weight: None,
+            has_plain_zero: false,
         }
     }
 
     /// The same font, as near to this weight as it goes.
-    pub fn at(self, weight: Weight) -> Self {
-        Self {
-            weight: Some(weight),
-            ..self
-        }
+    pub fn at(mut self, weight: Weight) -> Self {
+        self.weight = Some(weight);
+        self
+    }
+
+    /// The same font, with or without a plain zero in place of the bundled body font's slashed one.
+    pub fn with_plain_zero(mut self, is_plain: bool) -> Self {
+        self.has_plain_zero = is_plain;
+        self
     }
 }
 
 /// One typeface of a chain.
+#[derive(Clone)]
 pub struct Link {
     pub typeface: Typeface,
-    /// Stands for its family in a [`Finding`].
+    /// The number by which a [`Finding`] refers to its family.
     pub origin: usize,
-    /// Whether the deck chose it, and so should hear when it is passed over.
+    /// Whether the deck chose it, so that a note is due when it lacks a character.
     pub is_chosen: bool,
     /// Whether it is here because `fallback` lists it.
     pub is_fallback: bool,
+    /// Whether it may be used for a character that it has.
+    pub covers: fn(char) -> bool,
 }
 
 impl Link {
     /// Whether it is the bundled font of emoji.
     pub fn is_bundled_emoji(&self) -> bool {
-        BUNDLED.is_emoji(&self.typeface.font)
+        bundled::EMOJI.has(&self.typeface.font)
     }
 }
 
 /// A family as the deck gives it, for messages.
-struct Origin {
+struct FamilyOrigin {
     name: String,
     /// `None` for a family that the deck does not name.
     span: Option<Span>,
     one_color: bool,
 }
 
-/// A family on its way into the chains.
+/// A family that is loaded, from which links are made.
 #[derive(Clone)]
-struct Loaded {
-    faces: Faces,
+struct LoadedFamily {
+    faces: FontFaces,
     other_weights: Option<Arc<OtherWeights>>,
     /// `None` if it is to print in one colour, whatever it has.
     palette: Option<Palette>,
@@ -102,50 +112,44 @@ struct Loaded {
     is_fallback: bool,
 }
 
-impl Loaded {
-    fn link(&self, mut typeface: Typeface) -> Link {
+impl LoadedFamily {
+    fn link(&self, weight: Option<Weight>, style: FontStyle, prefer_bold: bool) -> Link {
+        let others = self.other_weights.as_deref();
+        let mut typeface = match weight {
+            Some(Weight(weight)) => self.faces.typeface_at(weight, style, others),
+            None => self.faces.typeface(style, prefer_bold),
+        };
         typeface.palette = self
             .palette
             .filter(|_| typeface.font.face().tables().colr.is_some());
         // An emoji does not lean with the words round it.
         typeface.slant &= !(self.is_fallback && typeface.palette.is_some());
-        typeface.slant &= !BUNDLED.is_emoji(&typeface.font);
+        typeface.slant &= !bundled::EMOJI.has(&typeface.font);
         Link {
             typeface,
             origin: self.origin,
             is_chosen: self.is_chosen,
             is_fallback: self.is_fallback,
+            covers: |_| true,
         }
     }
-
-    fn link_at(&self, weight: Weight, style: Style) -> Link {
-        let weights = Weights {
-            faces: &self.faces,
-            others: self.other_weights.as_deref(),
-        };
-        self.link(weights.typeface(weight.0, style))
-    }
 }
 
-/// A family's chain for one style at one weight.
-struct WeightedChain {
-    number: usize,
-    links: Vec<Link>,
-}
+/// The chains of one family at one weight, by kind of zero and by style. Each has the number under
+/// which shaped words are cached.
+type Chains = [[OnceLock<(usize, Vec<Link>)>; FontStyle::ALL.len()]; 2];
 
 /// Every font that a deck's text can be set in.
 #[derive(Default)]
 pub struct Fonts {
     names: Vec<String>,
-    /// For each family, then each style, the typefaces to try in order.
-    chains: Vec<Vec<Link>>,
-    /// For each family, then each weight and each style. One is made when it is first asked for.
-    weighted: Vec<OnceLock<Box<[OnceLock<WeightedChain>; 4]>>>,
-    weighted_count: AtomicUsize,
-    families: Vec<Loaded>,
-    fallbacks: Vec<Loaded>,
+    /// For each family, then each weight. A chain is made when it is first asked for.
+    chains: Vec<OnceLock<Box<Chains>>>,
+    chain_count: AtomicUsize,
+    families: Vec<LoadedFamily>,
+    fallbacks: Vec<LoadedFamily>,
     palette: Palette,
-    origins: Vec<Origin>,
+    origins: Vec<FamilyOrigin>,
     has_fallback: bool,
     findings: Mutex<BTreeSet<Finding>>,
 }
@@ -153,17 +157,15 @@ pub struct Fonts {
 impl Fonts {
     /// A font that cannot be loaded is reported, and a bundled one stands in so that checks go on.
     pub fn load(choices: &FontChoices, home: &Place, palette: Palette, report: &Report) -> Self {
-        let loader = Loader { home, report };
+        let loader = FontLoader { home, report };
         let mut fonts = Self {
             names: vec!["body".to_owned(), "title".to_owned()],
             has_fallback: !choices.fallback.is_empty(),
             palette,
             ..Self::default()
         };
-        let body = fonts.add_bundled(BODY_FAMILY, &BUNDLED.body);
-        let title = fonts.add_bundled(TITLE_FAMILY, &BUNDLED.title);
-
-        let mut families = vec![body.clone(), title.clone()];
+        let body = fonts.add_bundled(bundled::BODY);
+        let mut families = vec![body.clone(), fonts.add_bundled(bundled::TITLE)];
         for (name, choice) in &choices.named {
             let family = fonts.add(choice, &loader).unwrap_or_else(|| body.clone());
             if let Some(index) = fonts.names.iter().position(|known| known == name) {
@@ -181,61 +183,51 @@ impl Fonts {
                 fallbacks.push(family);
             }
         }
-        fallbacks.extend([
-            families[Family::BODY.index].clone(),
-            fonts.add_bundled(NOTO_FAMILY, &BUNDLED.noto),
-            fonts.add_bundled(SYMBOLS_FAMILY, &BUNDLED.symbols),
-            title,
-            fonts.add_bundled(MATH_FAMILY, &BUNDLED.math),
-            fonts.add_bundled(MORE_SYMBOLS_FAMILY, &BUNDLED.more_symbols),
-            fonts.add_bundled(EMOJI_FAMILY, &BUNDLED.emoji),
-        ]);
+        fallbacks.push(families[Family::BODY.index].clone());
+        fallbacks.extend(bundled::FALLBACKS.map(|family| fonts.add_bundled(family)));
 
-        for family in &families {
-            let chains = Style::ALL.map(|style| chain(family, &fallbacks, style));
-            fonts.chains.extend(chains);
-        }
-        let slots = families.len() * WEIGHTS;
-        fonts.weighted.resize_with(slots, OnceLock::new);
+        fonts
+            .chains
+            .resize_with(families.len() * WEIGHTS, OnceLock::new);
         fonts.families = families;
         fonts.fallbacks = fallbacks;
         fonts
     }
 
-    fn add(&mut self, choice: &FamilyChoice, loader: &Loader) -> Option<Loaded> {
+    fn add(&mut self, choice: &FamilyChoice, loader: &FontLoader) -> Option<LoadedFamily> {
         let faces = loader.family(choice)?;
         let (name, span) = choice.regular.as_ref()?;
         let origin = self.origin_named(name);
         self.origins[origin].span.get_or_insert(span.clone());
         self.origins[origin].one_color |= choice.one_color;
-        let is_this = |default: &&str| default.eq_ignore_ascii_case(name);
-        Some(Loaded {
+        let is_this = |default: &BundledFamily| default.name.eq_ignore_ascii_case(name);
+        Some(LoadedFamily {
             faces,
             other_weights: OtherWeights::of(name, loader.home),
             palette: (!choice.one_color).then_some(self.palette),
             origin,
-            is_chosen: ![BODY_FAMILY, TITLE_FAMILY].iter().any(is_this),
+            is_chosen: ![bundled::BODY, bundled::TITLE].iter().any(is_this),
             is_fallback: false,
         })
     }
 
-    fn add_bundled(&mut self, name: &str, faces: &Faces) -> Loaded {
-        Loaded {
-            faces: faces.clone(),
+    fn add_bundled(&mut self, family: BundledFamily) -> LoadedFamily {
+        LoadedFamily {
+            faces: family.faces(),
             other_weights: None,
             palette: None,
-            origin: self.origin_named(name),
+            origin: self.origin_named(family.name),
             is_chosen: false,
             is_fallback: false,
         }
     }
 
-    /// A font that serves under several keys is still spoken of once.
+    /// A font that is used under several keys has one number, so that messages name it once.
     fn origin_named(&mut self, name: &str) -> usize {
         if let Some(known) = self.origins.iter().position(|known| known.name == name) {
             return known;
         }
-        self.origins.push(Origin {
+        self.origins.push(FamilyOrigin {
             name: name.to_owned(),
             span: None,
             one_color: false,
@@ -245,19 +237,15 @@ impl Fonts {
 
     /// The fonts of a deck that chooses none.
     pub fn bundled() -> Self {
-        Self::load(
-            &FontChoices::default(),
-            &Place::bundled(""),
-            Palette::Full,
-            &Report::default(),
-        )
+        let (choices, home) = (FontChoices::default(), Place::bundled(""));
+        Self::load(&choices, &home, Palette::Full, &Report::default())
     }
 
     /// The deck's own font files, for text inside its pictures.
     pub fn own(&self) -> OwnFonts {
         let mut own = OwnFonts::default();
-        for link in self.chains.iter().flatten() {
-            own.add(&link.typeface.font);
+        for family in self.families.iter().chain(&self.fallbacks) {
+            family.faces.all().for_each(|font| own.add(font));
         }
         own
     }
@@ -273,25 +261,30 @@ impl Fonts {
 
     /// A number that stands for this family and style, and the typefaces to try for it.
     pub fn chain(&self, family: Family, bold: bool, italic: bool) -> (usize, &[Link]) {
-        let style = Style { bold, italic };
-        if let Some(weight) = family.weight {
-            let chain = self.weighted_chain(family.index, weight, style);
-            return (chain.number, &chain.links);
-        }
-        let index = family.index * Style::ALL.len() + style.index();
-        (index, &self.chains[index])
+        let style = FontStyle { bold, italic };
+        let weight = family
+            .weight
+            .map_or(0, |weight| weight.0 - Weight::LIGHTEST + 1);
+        let chains = &self.chains[family.index * WEIGHTS + usize::from(weight)];
+        let styles = &chains.get_or_init(Box::default)[usize::from(family.has_plain_zero)];
+        let (number, links) = styles[style.index()].get_or_init(|| {
+            let number = self.chain_count.fetch_add(1, Ordering::Relaxed);
+            (number, self.links(family, style))
+        });
+        (*number, links)
     }
 
-    fn weighted_chain(&self, family: usize, weight: Weight, style: Style) -> &WeightedChain {
-        let slot = family * WEIGHTS + usize::from(weight.0 - Weight::LIGHTEST);
-        let styles = self.weighted[slot].get_or_init(Box::default);
-        styles[style.index()].get_or_init(|| {
-            let members = [&self.families[family]].into_iter().chain(&self.fallbacks);
-            WeightedChain {
-                number: self.chains.len() + self.weighted_count.fetch_add(1, Ordering::Relaxed),
-                links: members.map(|one| one.link_at(weight, style)).collect(),
-            }
-        })
+    fn links(&self, family: Family, style: FontStyle) -> Vec<Link> {
+        let first = &self.families[family.index];
+        // A heavy title font looks wrong beside a light fallback.
+        let prefer_bold = first.faces.is_heavy();
+        let members = [first].into_iter().chain(&self.fallbacks);
+        let mut links =
+            Vec::from_iter(members.map(|one| one.link(family.weight, style, prefer_bold)));
+        if family.has_plain_zero {
+            replace_slashed_zero(&mut links);
+        }
+        links
     }
 
     /// The note for a family that has nothing near the weight that it is asked for.
@@ -314,12 +307,17 @@ impl Fonts {
     }
 }
 
-fn chain(family: &Loaded, fallbacks: &[Loaded], style: Style) -> Vec<Link> {
-    // A heavy title font looks wrong beside a light fallback.
-    let prefer_bold = family.faces.is_heavy();
-    let mut chain = Vec::new();
-    for loaded in [family].into_iter().chain(fallbacks) {
-        chain.push(loaded.link(loaded.faces.typeface(style, prefer_bold)));
+/// Takes the zero from Noto Sans wherever the bundled body font would have set it.
+fn replace_slashed_zero(links: &mut Vec<Link>) {
+    let is_slashed = |link: &Link| bundled::BODY.has(&link.typeface.font);
+    let is_noto = |link: &&Link| bundled::LETTERS.has(&link.typeface.font);
+    if let Some(first) = links.iter().position(is_slashed)
+        && let Some(mut zero) = links.iter().rfind(is_noto).cloned()
+    {
+        for link in links.iter_mut().filter(|link| is_slashed(link)) {
+            link.covers = |character| character != '0';
+        }
+        zero.covers = |character| character == '0';
+        links.insert(first + 1, zero);
     }
-    chain
 }

@@ -8,7 +8,7 @@ use super::axes;
 use super::installed::family_name;
 
 /// An installed family to fall back on.
-pub struct Suggestion<'a> {
+pub struct FontSuggestion<'a> {
     pub family: &'a str,
     pub has_all: bool,
 }
@@ -19,15 +19,15 @@ pub fn family_with<'a>(
     characters: &[char],
     language: &str,
     installed: &'a Database,
-) -> Option<Suggestion<'a>> {
-    let region = Region::of(characters, language);
+) -> Option<FontSuggestion<'a>> {
+    let region = HanRegion::of(characters, language);
     let mut faces: Vec<&FaceInfo> = installed.faces().collect();
-    // macOS starts with a dot the names of fonts that are only for its own use.
+    // On macOS, a name that starts with a dot is that of a font for the system's own use.
     faces.retain(|face| !family_name(face).starts_with('.'));
     faces.sort_by_key(|face| {
         let name = family_name(face);
         (
-            region.is_some_and(|region| !region.is_home_of(face)),
+            region.is_some_and(|region| !region.suits(face)),
             name.contains("CJK"),
             !name.starts_with("Noto Sans"),
             name,
@@ -49,7 +49,7 @@ pub fn family_with<'a>(
             break;
         }
     }
-    Some(Suggestion {
+    Some(FontSuggestion {
         family: family_name(best?),
         has_all: most == characters.len(),
     })
@@ -73,7 +73,7 @@ fn count_drawn(characters: &[char], data: &[u8], index: u32) -> usize {
 
 /// The places that share Han characters, and each draw them in their own way.
 #[derive(Clone, Copy, PartialEq, Debug)]
-enum Region {
+enum HanRegion {
     Japan,
     Korea,
     China,
@@ -81,7 +81,7 @@ enum Region {
     HongKong,
 }
 
-impl Region {
+impl HanRegion {
     /// `None` unless the characters are East Asian. A deck in another language is judged by them.
     fn of(characters: &[char], language: &str) -> Option<Self> {
         let has = |script| characters.iter().any(|c| c.script() == script);
@@ -113,9 +113,10 @@ impl Region {
         }
     }
 
-    /// Such a font has the region's letters in its name, or a second name in its language.
-    fn is_home_of(self, face: &FaceInfo) -> bool {
-        let (letters, own_language) = match self {
+    /// Whether the font is made for this region: it has the region's code in its name,
+    /// or a second name in its language.
+    fn suits(self, face: &FaceInfo) -> bool {
+        let (code, own_language) = match self {
             Self::Japan => ("JP", Language::Japanese_Japan),
             Self::Korea => ("KR", Language::Korean_Korea),
             Self::China => ("SC", Language::Chinese_PeoplesRepublicOfChina),
@@ -123,7 +124,7 @@ impl Region {
             Self::HongKong => ("HK", Language::Chinese_HongKongSAR),
         };
         face.families.iter().any(|(name, language)| {
-            *language == own_language || name.split(' ').any(|word| word == letters)
+            *language == own_language || name.split(' ').any(|word| word == code)
         })
     }
 }
@@ -144,17 +145,17 @@ mod tests {
     #[test]
     fn the_language_chooses_the_region_and_failing_that_the_script() {
         let cases = [
-            ("山", "ja", Some(Region::Japan)),
-            ("山", "zh-Hant-HK", Some(Region::HongKong)),
-            ("山", "zh-TW", Some(Region::Taiwan)),
-            ("山", "en", Some(Region::China)),
-            ("山の", "en", Some(Region::Japan)),
-            ("산", "en", Some(Region::Korea)),
+            ("山", "ja", Some(HanRegion::Japan)),
+            ("山", "zh-Hant-HK", Some(HanRegion::HongKong)),
+            ("山", "zh-TW", Some(HanRegion::Taiwan)),
+            ("山", "en", Some(HanRegion::China)),
+            ("山の", "en", Some(HanRegion::Japan)),
+            ("산", "en", Some(HanRegion::Korea)),
             ("ש", "ja", None),
         ];
         for (text, language, region) in cases {
             let characters: Vec<char> = text.chars().collect();
-            assert_eq!(Region::of(&characters, language), region, "{text}");
+            assert_eq!(HanRegion::of(&characters, language), region, "{text}");
         }
     }
 }

@@ -2,9 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::bundled::BUNDLED;
 use super::files::FontFile;
-use super::{Faces, Style, axes, installed};
+use super::{FontFaces, FontStyle, axes, bundled, installed};
 use crate::deck::Weight;
 use crate::frame::{Font, Typeface};
 use crate::source::Place;
@@ -24,7 +23,7 @@ pub struct OtherWeights {
 impl OtherWeights {
     /// `None` for a bundled family, which has no more faces.
     pub fn of(name: &str, home: &Place) -> Option<Arc<Self>> {
-        if BUNDLED.named(name).is_some() {
+        if bundled::named(name).is_some() {
             return None;
         }
         Some(Arc::new(Self {
@@ -34,7 +33,7 @@ impl OtherWeights {
         }))
     }
 
-    /// Its faces, from the nearest to `weight` on.
+    /// The faces that exist, the nearest to `weight` first.
     fn near(&self, weight: u16, italic: bool) -> impl Iterator<Item = Arc<Font>> {
         let mut named = Vec::from_iter(axes::WEIGHT_NAMES.into_iter().zip(&self.faces));
         named.sort_by_key(|((_, own), _)| distance(*own, weight));
@@ -55,46 +54,52 @@ impl OtherWeights {
     }
 }
 
-/// All the faces that a weight can be chosen from.
-pub struct Weights<'a> {
-    pub faces: &'a Faces,
-    pub others: Option<&'a OtherWeights>,
-}
-
-impl Weights<'_> {
-    /// The typeface for `style` in text of this weight, imitating what the family lacks.
-    pub fn typeface(&self, weight: u16, style: Style) -> Typeface {
-        let italic = style.italic && self.faces.italic.is_some();
+impl FontFaces {
+    /// The typeface for `style` in text of this weight, imitating what the family lacks. It is
+    /// chosen from these faces and the family's `others`.
+    pub fn typeface_at(
+        &self,
+        weight: u16,
+        style: FontStyle,
+        others: Option<&OtherWeights>,
+    ) -> Typeface {
+        let italic = style.italic && self.italic.is_some();
         let mut font = self
-            .nearest(weight, italic, 0)
-            .unwrap_or_else(|| self.faces.regular.clone());
+            .nearest(weight, italic, 0, others)
+            .unwrap_or_else(|| self.regular.clone());
         let found = axes::weight(&font);
         let mut embolden = weight >= axes::LEAST_BOLD && found <= axes::REGULAR;
         if style.bold {
             let wanted = (weight.max(found) + BOLDER).min(Weight::HEAVIEST);
-            let bolder = self.nearest(wanted, italic, found + 1);
+            let bolder = self.nearest(wanted, italic, found + 1, others);
             embolden = bolder.is_none();
             font = bolder.unwrap_or(font);
         }
         Typeface {
             font,
-            embolden: embolden && !self.faces.is_its_own_bold(),
+            embolden: embolden && !self.is_its_own_bold(),
             slant: style.italic && !italic,
             palette: None,
         }
     }
 
     /// Of the faces that weigh at least `least`, the nearest to `weight`.
-    fn nearest(&self, weight: u16, italic: bool, least: u16) -> Option<Arc<Font>> {
+    fn nearest(
+        &self,
+        weight: u16,
+        italic: bool,
+        least: u16,
+        others: Option<&OtherWeights>,
+    ) -> Option<Arc<Font>> {
         let set = |font: &Arc<Font>| {
             Some(axes::at_weight(font, weight)).filter(|font| axes::weight(font) >= least)
         };
         let mut fonts = Vec::new();
         for bold in [false, true] {
-            fonts.extend(self.faces.face(Style { bold, italic }).and_then(set));
+            fonts.extend(self.face(FontStyle { bold, italic }).and_then(set));
         }
         let has_it = fonts.iter().any(|font| axes::weight(font) == weight);
-        if !has_it && let Some(others) = self.others {
+        if !has_it && let Some(others) = others {
             fonts.extend(others.near(weight, italic).find_map(|font| set(&font)));
         }
         fonts

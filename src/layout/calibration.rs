@@ -38,7 +38,7 @@ pub struct TestSheet {
 
 /// A pointer on the front, and the scale behind it.
 #[derive(Clone, Copy)]
-struct Station {
+struct TestPoint {
     name: &'static str,
     at: Point,
     /// The way that the scale runs. The pointer crosses it.
@@ -50,10 +50,8 @@ impl TestSheet {
     pub fn new(paper: Paper) -> Result<Self> {
         let page = paper.0;
         if page.w < mm(140.0) || page.h < mm(200.0) {
-            return Err(
-                error!(DoesNotFit, "{paper} paper is too small for the test sheet")
-                    .hint("use paper of 140 x 200 mm or more"),
-            );
+            let fault = error!(DoesNotFit, "{paper} paper is too small for the test sheet");
+            return Err(fault.hint("use paper of 140 x 200 mm or more"));
         }
         let round = |side: Length| mm(((side.mm() - 40.0) / 10.0).floor() * 10.0);
         Ok(Self {
@@ -87,32 +85,23 @@ impl TestSheet {
         let mut shaper = Shaper::new(&fonts, "en");
         let front = self.front(command, &mut shaper);
         let back = self.back(&mut shaper);
-        let front = Item::transformed(correction.front(self.page), front);
-        let back = Item::transformed(correction.back(self.page), back);
-        [
-            Frame::new(self.page, vec![front]),
-            Frame::new(self.page, vec![back]),
-        ]
+        let sides = [
+            (correction.front(self.page), front),
+            (correction.back(self.page), back),
+        ];
+        sides.map(|(shift, items)| Frame::new(self.page, vec![Item::transformed(shift, items)]))
     }
 
-    fn stations(&self) -> [Station; 3] {
+    fn test_points(&self) -> [TestPoint; 3] {
         let centre = self.page.rect().centre();
+        let test_point = |name, down, axis| {
+            let at = Axis::Down.step(centre, down);
+            TestPoint { name, at, axis }
+        };
         [
-            Station {
-                name: "Top",
-                at: point(centre.x, centre.y - self.down / 2.0),
-                axis: Axis::Across,
-            },
-            Station {
-                name: "Middle",
-                at: centre,
-                axis: Axis::Down,
-            },
-            Station {
-                name: "Bottom",
-                at: point(centre.x, centre.y + self.down / 2.0),
-                axis: Axis::Across,
-            },
+            test_point("Top", -self.down / 2.0, Axis::Across),
+            test_point("Middle", Length::ZERO, Axis::Down),
+            test_point("Bottom", self.down / 2.0, Axis::Across),
         ]
     }
 
@@ -121,7 +110,7 @@ impl TestSheet {
         let centre = self.page.rect().centre();
         let left = centre.x - across / 2.0;
         let top = centre.y - down / 2.0;
-        let pointers = self.stations().map(Station::pointer);
+        let pointers = self.test_points().map(TestPoint::pointer);
         let mut items = vec![
             Item::lines(pointers, Stroke::new(Color::BLACK, pt(0.8))),
             gauge(point(left, top + down - mm(22.0)), Axis::Across, across),
@@ -131,7 +120,8 @@ impl TestSheet {
         let steps = format!(
             "**Printer test: front**\n\
              1. Print both pages on one sheet, at actual size, just as you will print cards.\n\
-             2. Hold it up to a light with the **back** towards you. Three thick lines show through.\n\
+             2. Hold it up to a light with the **back** towards you. Three thick lines show \
+             through.\n\
              3. Read where each line crosses its scale, to half a millimetre.\n\
              4. On this side, measure the two long lines: {across} across and {down} down if true."
         );
@@ -148,9 +138,9 @@ impl TestSheet {
 
     fn back(&self, shaper: &mut Shaper) -> Vec<Item> {
         let mut items = Vec::new();
-        for station in self.stations() {
-            items.push(station.ticks());
-            items.extend(station.labels(shaper));
+        for test_point in self.test_points() {
+            items.push(test_point.ticks());
+            items.extend(test_point.labels(shaper));
         }
         let title = "**Printer test: back.** Read this side.";
         let at = Axis::Down.step(self.page.rect().centre(), -self.down / 4.0);
@@ -159,7 +149,7 @@ impl TestSheet {
     }
 }
 
-impl Station {
+impl TestPoint {
     fn pointer(self) -> [Point; 2] {
         crossbar(self.at, self.axis, mm(9.0))
     }
@@ -234,31 +224,24 @@ mod tests {
         let drift =
             translate(mm(2.5), mm(-1.5)).pre_concat(rotation(0.4, sheet.page.rect().centre()));
         // A pointer is seen at the place on the back's scale that the printer put behind it.
-        let [top, middle, bottom] = sheet.stations().map(|Station { at, axis, .. }| {
+        let [top, middle, bottom] = sheet.test_points().map(|TestPoint { at, axis, .. }| {
             let seen = at.transformed(drift.invert().unwrap());
             axis.pick([seen.x - at.x, seen.y - at.y]).mm()
         });
-        let correction = sheet.correction(
-            &Readings {
-                top,
-                middle,
-                bottom,
-                across: None,
-                down: None,
-            },
-            Correction::default(),
-        );
+        let readings = Readings {
+            top,
+            middle,
+            bottom,
+            across: None,
+            down: None,
+        };
+        let back = sheet
+            .correction(&readings, Correction::default())
+            .back(sheet.page);
         for corner in sheet.page.rect().corners() {
-            let printed = corner
-                .transformed(correction.back(sheet.page))
-                .transformed(drift);
-            assert!(
-                (printed.x - corner.x)
-                    .mm()
-                    .hypot((printed.y - corner.y).mm())
-                    < 0.05,
-                "{printed:?} {corner:?}"
-            );
+            let printed = corner.transformed(back).transformed(drift);
+            let [x, y] = [printed.x - corner.x, printed.y - corner.y].map(Length::mm);
+            assert!(x.hypot(y) < 0.05, "{printed:?} {corner:?}");
         }
     }
 }

@@ -21,38 +21,27 @@ const CAPTION: Length = mm(7.0);
 const MOST_KEPT: usize = 48;
 const LEAST_KEPT: usize = 12;
 
-struct Thumbnail<'a> {
-    face: &'a Face,
-    caption: String,
-}
+/// A face, and its caption.
+type Thumbnail<'a> = (&'a Face, String);
 
 /// Pages of up to 64 pictures, each only as tall as it needs to be.
 pub fn draw(cards: &[(&Printable, u64)], context: &mut Context) -> Vec<Frame> {
-    let mut pages = Vec::new();
-    for thumbnails in thumbnails(cards, &context.deck.words).chunks(COLUMNS * ROWS) {
-        pages.push(page(thumbnails, &mut context.shaper));
-    }
-    pages
+    let all = thumbnails(cards, &context.deck.words);
+    let pages = all.chunks(COLUMNS * ROWS);
+    Vec::from_iter(pages.map(|thumbnails| page(thumbnails, &mut context.shaper)))
 }
 
 /// Every front, and then each distinct back.
 fn thumbnails<'a>(cards: &[(&'a Printable, u64)], words: &Words) -> Vec<Thumbnail<'a>> {
     let mut thumbnails = Vec::new();
     for (card, count) in cards {
-        thumbnails.push(Thumbnail {
-            face: &card.front,
-            caption: format!("{count} × {}", card.titled(&card.card.label())),
-        });
+        let name = card.titled(&card.card.label());
+        thumbnails.push((&*card.front, format!("{count} × {name}")));
     }
     let mut seen = BTreeSet::new();
-    for (card, _) in cards {
-        if let Some(back) = &card.back
-            && seen.insert(back.fingerprint)
-        {
-            thumbnails.push(Thumbnail {
-                face: back,
-                caption: words.get("contact_back").to_owned(),
-            });
+    for back in cards.iter().filter_map(|(card, _)| card.back.as_deref()) {
+        if seen.insert(back.fingerprint) {
+            thumbnails.push((back, words.get("contact_back").to_owned()));
         }
     }
     thumbnails
@@ -61,7 +50,7 @@ fn thumbnails<'a>(cards: &[(&'a Printable, u64)], words: &Words) -> Vec<Thumbnai
 fn page(thumbnails: &[Thumbnail], shaper: &mut Shaper) -> Frame {
     let pitch = size(CELL.w + GAP, CELL.h + CAPTION);
     let mut items = Vec::new();
-    for (index, Thumbnail { face, caption }) in thumbnails.iter().enumerate() {
+    for (index, (face, caption)) in thumbnails.iter().enumerate() {
         let cell = CELL.at(
             GAP + pitch.w * (index % COLUMNS) as f32,
             GAP + pitch.h * (index / COLUMNS) as f32,

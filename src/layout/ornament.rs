@@ -1,4 +1,4 @@
-//! What shows a game off on its rules, its leaflet and its box: a fan of cards, and badges.
+//! Ornaments for the rules, the leaflet and the box: a fan of cards, and badges.
 
 use std::sync::Arc;
 
@@ -36,7 +36,7 @@ pub struct Fan {
 }
 
 impl Fan {
-    /// The outer cards reach a little past the sides of the square `stage`.
+    /// A fan on the square `stage`. The outer cards reach a little past its sides.
     pub fn on(stage: Rect, exhibits: &[Exhibit]) -> Self {
         let centre = stage.centre();
         let pivot = point(centre.x, centre.y + stage.h * 1.05);
@@ -61,7 +61,7 @@ impl Fan {
         Self { items, bounds }
     }
 
-    /// As large as fits in the middle of `area`.
+    /// The largest fan that fits in the middle of `area`.
     pub fn within(area: Rect, exhibits: &[Exhibit]) -> Item {
         let fan = Self::on(size(mm(100.0), mm(100.0)).rect(), exhibits);
         let natural = fan.bounds.size();
@@ -75,7 +75,7 @@ impl Fan {
 pub struct Badge {
     /// Which fact it holds.
     pub fact: usize,
-    /// From the edge at which the row is read.
+    /// Its distance from the edge at which the row starts to be read.
     pub start: Length,
     pub width: Length,
 }

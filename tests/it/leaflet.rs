@@ -212,3 +212,14 @@ fn rules_that_cannot_fit_get_hints_that_work() {
         run.says(&["--booklet"]);
     }
 }
+
+#[test]
+fn a_split_word_is_told_without_the_size_that_it_had_before_shrinking() {
+    let folder = numbered_rules(1);
+    folder.write("rules.md", "Abracadabra".repeat(8));
+    let run = folder.run("export leaflet").ok();
+    run.says(&[
+        "is too long for a line in the leaflet, so it is split",
+        "shorten the word or put a space in it\n",
+    ]);
+}

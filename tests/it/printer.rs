@@ -3,6 +3,7 @@
 use image::ImageFormat;
 
 use crate::support::pixels::{BLUE, RED, bounds_of, plain};
+use crate::support::preview::Preview;
 use crate::support::{Folder, assert_holds, source};
 
 const RED_CARDS: &str = "name = 't'\n[card]\nlayout = 'red'\nback = 'red'\n[layouts.red]\nbackground = 'red'\n[[cards]]\nname = 'a'\ncount = 9";
@@ -150,4 +151,21 @@ fn a_changed_font_is_a_change() {
         .run("build --changed")
         .ok()
         .prints(&["1 card to reprint"]);
+}
+
+#[test]
+fn a_back_offset_does_not_move_the_previews_marks_on_a_folded_sheet() {
+    let folder = Folder::with_deck(&format!(
+        "name = 't'\ncards = [{{ name = 'a', back = 'full' }}]\n[[layouts.full.items]]\n\
+         text = '{}'\nwidth = '20mm'\nheight = '5mm'",
+        "many words ".repeat(40)
+    ));
+    let save = "calibrate --paper a4 --save home --top 3 --middle 3 --bottom 3";
+    folder.run(save).ok();
+    let [plain, corrected] = ["--paper a4", "--printer home"].map(|options| {
+        let state = Preview::start(&folder, &format!("--sides fold {options}")).state();
+        state["deck"]["sheets"][0]["faults"][0]["area"].clone()
+    });
+    assert!(!plain.is_null());
+    assert_eq!(plain, corrected);
 }

@@ -35,6 +35,21 @@ fn a_theme_colours_the_rulebook_and_gives_large_print_only_its_facts() {
 }
 
 #[test]
+fn only_large_print_has_the_slashed_zero() {
+    let has_noto =
+        |pdf: &Pdf| ["Regular", "Bold"].map(|face| pdf.count(format!("+NotoSans-{face}")) > 0);
+    let [regular, large] = built(&themed("", "Score 10, A0 or **200**."));
+    assert_holds(&regular.text(), &["Score 10, A0 or 200."]);
+    assert_eq!(
+        [has_noto(&regular), has_noto(&large)],
+        [[true; 2], [false; 2]]
+    );
+
+    let [no_zeros, _] = built(&themed("", "Score 19, A8 or **277**."));
+    assert_eq!(has_noto(&no_zeros), [false; 2]);
+}
+
+#[test]
 fn a_fault_in_a_theme_is_told_at_its_line() {
     for (theme, message) in [
         ("columns = 3", "cannot have 3 columns"),

@@ -7,12 +7,12 @@ use super::inside::LEAST_TYPE;
 use crate::base::color::Color;
 use crate::base::diag::{Diagnostic, Setting, hint, warning};
 use crate::base::geom::{
-    Length, Point, Rect, Size, Transform, mm, point, pt, rect, rotation, size, translate,
+    Length, Rect, Size, Transform, mm, point, pt, rect, rotation, size, translate,
 };
 use crate::deck::{Align, Words};
 use crate::frame::{Flip, Frame, Item, Page, Stroke, rect_path};
 use crate::layout::Context;
-use crate::layout::sheet::Options;
+use crate::layout::sheet::{Options, lines_along};
 use crate::layout::text::{Shaper, recolor};
 
 /// A piece of paper has two pages on each side.
@@ -28,19 +28,20 @@ const MARK_COLOR: Color = Color::grey(130);
 const STEPS_HEIGHT: Length = mm(12.0);
 
 /// Where the pieces lie on a sheet.
-pub struct Imposition {
+pub struct LeafletImposition<'a> {
     format: Format,
+    pub options: &'a Options,
     paper: Size,
     /// One page of the leaflet.
     page: Size,
-    /// Each takes an open piece to its place on the front of the sheet.
+    /// For each piece, the transform to its place on the front of the sheet.
     places: Vec<Transform>,
 }
 
-impl Imposition {
+impl<'a> LeafletImposition<'a> {
     /// As many pieces as fit. They may be turned, but the paper is not, so that a printer's
     /// profile still holds.
-    pub fn new(page: Size, format: Format, options: &Options) -> Self {
+    pub fn new(page: Size, format: Format, options: &'a Options) -> Self {
         let paper = options.paper.portrait();
         let open = size(page.w * 2.0, page.h);
         let places = match format {
@@ -49,17 +50,13 @@ impl Imposition {
                 let mut room = paper.rect().outset(-options.margin - MARK);
                 room.y += STEPS_HEIGHT;
                 room.h -= STEPS_HEIGHT;
-                let upright = grid(room, open, 0.0);
-                let turned = grid(room, open, 90.0);
-                if turned.len() > upright.len() {
-                    turned
-                } else {
-                    upright
-                }
+                let [upright, turned] = [0.0, 90.0].map(|degrees| grid(room, open, degrees));
+                std::cmp::max_by_key(turned, upright, Vec::len)
             }
         };
         Self {
             format,
+            options,
             paper,
             page,
             places,
@@ -80,39 +77,30 @@ impl Imposition {
 
     /// A warning if the printer's corrections move words, which keep `margin` from the cuts, out
     /// of its reach.
-    pub fn check_reach(&self, margin: Length, options: &Options) -> Option<Diagnostic> {
+    pub fn check_reach(&self, margin: Length) -> Option<Diagnostic> {
+        let Options { correction, .. } = self.options;
         let words = self.open().outset(-margin);
-        let edge = options.margin.min(Options::MARGIN);
-        let printable = self.paper.rect().outset(-edge);
-        for &place in &self.places {
-            let front = options.correction.front(self.paper).pre_concat(place);
-            let behind = self.behind(place, options.flip);
-            let back = options.correction.back(self.paper).pre_concat(behind);
-            if !printable.contains(words.transformed(front).union(words.transformed(back))) {
-                let fault = warning!(
-                    NearPaperEdge,
-                    "the printer profile pushes words into the edge that most printers cannot reach"
-                );
-                return Some(fault.hint(hint![
-                    "give a larger ",
-                    Setting::Margin,
-                    ", or leave out ",
-                    Setting::Printer
-                ]));
-            }
+        let is_reached = |&place: &Transform| {
+            let front = correction.front(self.paper).pre_concat(place);
+            let back = correction.back(self.paper).pre_concat(self.behind(place));
+            let both = words.transformed(front).union(words.transformed(back));
+            self.options.reachable(self.paper).contains(both)
+        };
+        if self.places.iter().all(is_reached) {
+            return None;
         }
-        None
+        let fault = warning!(
+            NearPaperEdge,
+            "the printer profile pushes words into the edge that most printers cannot reach"
+        );
+        let (margin, printer) = (Setting::Margin, Setting::Printer);
+        Some(fault.hint(hint!["give a larger ", margin, ", or leave out ", printer]))
     }
 
     /// Both sides of each sheet. `pages` are in reading order, and fill whole pieces. A leaflet
     /// that reads from right to left is bound on the right.
-    pub fn sides(
-        &self,
-        pages: &[Arc<Frame>],
-        rtl: bool,
-        options: &Options,
-        context: &mut Context,
-    ) -> Vec<Page> {
+    pub fn sides(&self, pages: &[Arc<Frame>], rtl: bool, context: &mut Context) -> Vec<Page> {
+        let options = self.options;
         let words = &context.deck.words;
         let shaper = &mut context.shaper;
         let last = pages.len() - 1;
@@ -128,22 +116,16 @@ impl Imposition {
             for (&piece, &place) in on_sheet.iter().zip(&self.places) {
                 let first = piece * 2;
                 let mut outer = facing(last - first, first);
-                outer.extend(self.marks(piece, options, shaper));
+                outer.extend(self.marks(piece, shaper));
                 front.push(Item::transformed(place, outer));
                 let inner = facing(first + 1, last - first - 1);
-                back.push(Item::transformed(self.behind(place, options.flip), inner));
+                back.push(Item::transformed(self.behind(place), inner));
             }
-            let mut front = vec![Item::transformed(
-                options.correction.front(self.paper),
-                front,
-            )];
+            let correction = options.correction.front(self.paper);
+            let mut front = vec![Item::transformed(correction, front)];
             if self.format == Format::Box {
-                let area = self.paper.rect().outset(-options.margin);
-                front.extend(
-                    shaper
-                        .note(&steps(options, words), pt(8.0))
-                        .draw(area, Align::Left),
-                );
+                let steps = shaper.note(&steps(options, words), pt(8.0));
+                front.extend(steps.draw(self.paper.rect().outset(-options.margin), Align::Left));
             }
             let back = vec![Item::transformed(options.correction.back(self.paper), back)];
             sides.push(Frame::new(self.paper, front).into());
@@ -152,15 +134,16 @@ impl Imposition {
         sides
     }
 
+    /// One piece, opened flat.
     fn open(&self) -> Rect {
         size(self.page.w * 2.0, self.page.h).rect()
     }
 
     /// The place on the back of the sheet. A page turns about the spine, whichever way the
     /// printer turns the sheet.
-    fn behind(&self, place: Transform, flip: Flip) -> Transform {
+    fn behind(&self, place: Transform) -> Transform {
         let across = |width: Length| Transform::from_row(-1.0, 0.0, 0.0, 1.0, width.pt(), 0.0);
-        let turn_sheet = match flip {
+        let turn_sheet = match self.options.flip {
             Flip::Long => across(self.paper.w),
             Flip::Short => Transform::from_row(1.0, 0.0, 0.0, -1.0, 0.0, self.paper.h.pt()),
         };
@@ -184,7 +167,7 @@ impl Imposition {
     }
 
     /// Where to cut and fold. Each piece inside the cover has its number in the fold.
-    fn marks(&self, piece: usize, options: &Options, shaper: &mut Shaper) -> Vec<Item> {
+    fn marks(&self, piece: usize, shaper: &mut Shaper) -> Vec<Item> {
         let open = self.open();
         let spine = self.page.w;
         let stroke = Stroke::new(MARK_COLOR, pt(0.3));
@@ -192,10 +175,13 @@ impl Imposition {
         // Where the marks start, measured inwards from the head and the foot.
         let inset = match self.format {
             Format::Box => {
-                items.push(Item::lines(cut_lines(open), stroke.clone()));
+                // The lines to cut along run on past the corners.
+                let (xs, ys) = ([open.x, open.right()], [open.y, open.bottom()]);
+                let cuts = lines_along(&xs, &ys, open.outset(BLEED * 2.0));
+                items.push(Item::lines(cuts, stroke.clone()));
                 -MARK
             }
-            Format::Booklet => options.margin,
+            Format::Booklet => self.options.margin,
         };
         let ends = [inset, open.h - inset - MARK];
         let folds = ends.map(|top| [point(spine, top), point(spine, top + MARK)]);
@@ -209,19 +195,6 @@ impl Imposition {
         }
         items
     }
-}
-
-/// A line along each side of a piece, which runs on past its corners.
-fn cut_lines(piece: Rect) -> Vec<[Point; 2]> {
-    let outer = piece.outset(BLEED * 2.0);
-    let mut lines = Vec::new();
-    for x in [piece.x, piece.right()] {
-        lines.push([point(x, outer.y), point(x, outer.bottom())]);
-    }
-    for y in [piece.y, piece.bottom()] {
-        lines.push([point(outer.x, y), point(outer.right(), y)]);
-    }
-    lines
 }
 
 fn steps(options: &Options, words: &Words) -> String {

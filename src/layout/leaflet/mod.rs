@@ -10,13 +10,13 @@ use super::Context;
 use super::card::{Printable, Stock};
 use super::rules::Illustrations;
 use super::sheet::Options;
-use crate::base::diag::{Diagnostic, Report, Result, Setting, error, hint};
+use crate::base::diag::{Diagnostic, Hint, Report, Result, Setting, error, hint};
 use crate::base::geom::{Length, Size, mm, pt, size};
 use crate::deck;
 use crate::frame::{Frame, Page};
 use crate::source::Paper;
-use impose::{Imposition, MOST_SHEETS, PAGES_IN_PIECE};
-use inside::{Inside, Setter};
+use impose::{LeafletImposition, MOST_SHEETS, PAGES_IN_PIECE};
+use inside::InsidePages;
 
 /// How much narrower and shorter than a card a leaflet is, so that it slides into the box.
 const CLEARANCE: Length = mm(3.0);
@@ -39,7 +39,7 @@ pub enum Format {
 pub struct Contents<'a> {
     pub rules: &'a deck::Document,
     pub illustrations: &'a Illustrations,
-    /// Those in the box, each with its number of copies.
+    /// The cards in the box, each with its number of copies.
     pub cards: &'a [(&'a Printable, u64)],
 }
 
@@ -48,7 +48,7 @@ pub struct Leaflet {
     /// The front and then the back of each sheet.
     pub sides: Vec<Page>,
     pub page: Size,
-    /// With the covers.
+    /// How many pages it has, with the covers.
     pub page_count: usize,
     pub type_size: Length,
 }
@@ -58,6 +58,15 @@ impl Leaflet {
     pub fn thickness(&self) -> Length {
         LEAF * (self.page_count / 2) as f32 + STAPLED_FOLD
     }
+}
+
+/// Sets the covers and the rules on pages of one size, as often as it takes to choose the type.
+struct PageSetter<'a, 'c> {
+    contents: Contents<'a>,
+    format: Format,
+    page: Size,
+    margin: Length,
+    context: &'a mut Context<'c>,
 }
 
 /// Sets the rules in the largest type that takes no more paper than the smallest would.
@@ -76,29 +85,27 @@ pub fn draw(
             (size(paper.h / 2.0, paper.w), margin)
         }
     };
-    let imposition = Imposition::new(page, format, options);
-    let mut setter = Setter {
+    let imposition = LeafletImposition::new(page, format, options);
+    let mut setter = PageSetter {
         contents,
+        format,
         page,
         margin,
         context,
     };
     let (smallest, larger) = match format {
-        Format::Box => (
-            fit_to_box(&mut setter, &imposition, options)?,
-            [7.5, 8.0, 8.5, 9.0],
-        ),
+        Format::Box => (fit_to_box(&mut setter, &imposition)?, [7.5, 8.0, 8.5, 9.0]),
         Format::Booklet => (fit_to_half(&mut setter, options)?, [10.5, 11.0, 11.5, 12.0]),
     };
     let inside = enlarged(smallest, larger.map(pt), &mut setter, &imposition);
     let needed = inside.page_count();
     report.extend(inside.faults);
-    report.extend(imposition.check_reach(margin, options));
+    report.extend(imposition.check_reach(margin));
 
     let page_count = needed.next_multiple_of(PAGES_IN_PIECE);
     let spare = page_count - needed;
     let blank = Arc::new(Frame::new(page, Vec::new()));
-    let mut pages = vec![cover::front(contents, format, page, margin, context)];
+    let mut pages = vec![setter.front_cover()];
     // Where there is room, the rules start opposite the cover, as a book does.
     if spare > 1 {
         pages.push(blank.clone());
@@ -106,17 +113,17 @@ pub fn draw(
     pages.extend(inside.pages);
     if spare > 0 {
         pages.resize(page_count - 1, blank);
-        pages.push(cover::back(contents, format, page, margin, context));
+        pages.push(setter.back_cover());
     }
     Ok(Leaflet {
-        sides: imposition.sides(&pages, contents.rules.rtl, options, context),
+        sides: imposition.sides(&pages, contents.rules.rtl, context),
         page,
         page_count,
         type_size: inside.type_size,
     })
 }
 
-/// Upright, since a box for landscape cards takes it on its side.
+/// The page for a box. It is upright, since a box for landscape cards takes it on its side.
 fn under_a_card(cards: &[(&Printable, u64)]) -> Size {
     let largest = largest_card(cards);
     size(largest.w - CLEARANCE, largest.h - CLEARANCE)
@@ -133,45 +140,38 @@ pub(super) fn largest_card(cards: &[(&Printable, u64)]) -> Size {
 }
 
 /// The rules in the smallest type, if they then fit.
-fn fit_to_box(setter: &mut Setter, imposition: &Imposition, options: &Options) -> Result<Inside> {
+fn fit_to_box(setter: &mut PageSetter, imposition: &LeafletImposition) -> Result<InsidePages> {
     let page = setter.page;
     let Some(inside) = setter.smallest() else {
         let fault = error!(DoesNotFit, "a leaflet of {page} has no room for the rules");
-        return Err(fault.hint(hint![
-            "add ",
-            Setting::Booklet,
-            ", for pages of half a sheet"
-        ]));
+        return Err(fault.hint(booklet_hint()));
     };
     if !imposition.fits_box(inside.page_count()) {
-        let fault = too_long(page, inside.page_count(), options);
+        let fault = too_long(page, inside.page_count(), imposition.options);
         return Err(fault.at(&setter.contents.rules.blocks[0].span));
     }
     Ok(inside)
 }
 
-fn fit_to_half(setter: &mut Setter, options: &Options) -> Result<Inside> {
+fn fit_to_half(setter: &mut PageSetter, options: &Options) -> Result<InsidePages> {
     setter.at(pt(10.0)).ok_or_else(|| {
-        let fault = error!(
+        let paper = options.paper;
+        let a4 = Setting::Paper.to("a4");
+        error!(
             DoesNotFit,
-            "half of {} paper has no room for the rules", options.paper
-        );
-        fault.hint(hint![
-            "use ",
-            Setting::Paper.to("a4"),
-            ", with the default ",
-            Setting::Margin
-        ])
+            "half of {paper} paper has no room for the rules"
+        )
+        .hint(hint!["use ", a4, ", with the default ", Setting::Margin])
     })
 }
 
 /// The rules in the last of `sizes` that costs no more sheets, and splits no more words.
 fn enlarged(
-    smallest: Inside,
+    smallest: InsidePages,
     sizes: [Length; 4],
-    setter: &mut Setter,
-    imposition: &Imposition,
-) -> Inside {
+    setter: &mut PageSetter,
+    imposition: &LeafletImposition,
+) -> InsidePages {
     let sheets = imposition.sheets_for(smallest.page_count());
     for type_size in sizes.into_iter().rev() {
         if type_size > smallest.type_size
@@ -185,6 +185,10 @@ fn enlarged(
     smallest
 }
 
+fn booklet_hint() -> Hint {
+    hint!["add ", Setting::Booklet, ", for pages of half a sheet"]
+}
+
 fn too_long(page: Size, page_count: usize, options: &Options) -> Diagnostic {
     let fault = error!(
         DoesNotFit,
@@ -192,19 +196,18 @@ fn too_long(page: Size, page_count: usize, options: &Options) -> Diagnostic {
          which do not fit on {MOST_SHEETS} sheets of {} paper",
         options.paper
     );
-    let mut hint = hint!["add ", Setting::Booklet, ", for pages of half a sheet"];
-    for (name, paper) in Paper::NAMED {
-        let other = Options {
-            paper: Paper(paper),
-            ..*options
-        };
-        if Imposition::new(page, Format::Box, &other).fits_box(page_count) {
-            hint += hint![
-                "; or they fit the box with ",
-                Setting::Paper.to(name.to_lowercase())
-            ];
-            break;
-        }
+    let mut hint = booklet_hint();
+    let holds = |&paper: &Paper| {
+        LeafletImposition::new(page, Format::Box, &Options { paper, ..*options })
+            .fits_box(page_count)
+    };
+    if let Some(paper) = Paper::NAMED
+        .map(|(_, size)| Paper(size))
+        .into_iter()
+        .find(holds)
+    {
+        hint += "; or they fit the box with ";
+        hint += Setting::Paper.to(paper.as_option());
     }
     fault.hint(hint)
 }

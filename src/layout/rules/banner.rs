@@ -1,20 +1,19 @@
 //! The title: on a banner with the theme's art and facts, or plain.
 
-use super::Illustration;
-use super::flow::{Column, Flow};
-use super::strip::{Strip, height_of, stacked};
+use super::band::{Band, height_of, stacked};
+use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::color::Color;
 use crate::base::diag::Span;
 use crate::base::geom::{Length, pt, rect, size};
 use crate::deck::{self, Align, Theme};
-use crate::frame::{Item, Stroke, Structure, ellipse_path, rect_path};
+use crate::frame::{Item, Stroke, ellipse_path, rect_path};
 use crate::layout::ornament::{Badge, Fan};
 use crate::markup::{Block, Inline};
 
 /// The side of the square that holds the art, in ems.
 const ART: f32 = 12.5;
 
-impl<'c> Flow<'_, 'c> {
+impl<'c> Typesetter<'_, 'c> {
     /// The deck's theme, if this style has its banner.
     pub fn banner_theme(&self) -> Option<&'c Theme> {
         let theme = self.context.deck.theme.as_ref();
@@ -22,9 +21,14 @@ impl<'c> Flow<'_, 'c> {
     }
 
     /// The first heading, with what the theme sets round it.
-    pub fn title(&mut self, title: &Block, source: &deck::Document, column: Column) -> Vec<Strip> {
+    pub fn title(
+        &mut self,
+        title: &Block,
+        source: &deck::Document,
+        column: RulesColumn,
+    ) -> Vec<Band> {
         if let Some(theme) = self.banner_theme() {
-            let start = self.structure.checkpoint(Structure::ROOT);
+            let start = self.structure.checkpoint(column.parent);
             let anchors = self.anchors.clone();
             let banner = self.banner(title, theme, column);
             if banner.height < self.page_height / 2.0 {
@@ -33,27 +37,27 @@ impl<'c> Flow<'_, 'c> {
             self.structure.rewind(start);
             self.anchors = anchors;
         }
-        let mut strips = self.title_lines(title, column);
+        let mut bands = self.title_lines(title, column);
         if let Some(theme) = &self.context.deck.theme
             && (self.style.is_large || self.style.is_rulebook)
             && !source.is_reference
             && !theme.facts.is_empty()
         {
             let facts = [Inline::plain(theme.facts.join(", "))];
-            strips.extend(self.paragraph(&facts, &title.span, column, Structure::ROOT));
+            bands.extend(self.paragraph(&facts, &title.span, column));
         }
-        strips
+        bands
     }
 
-    fn title_lines(&mut self, title: &Block, column: Column) -> Vec<Strip> {
-        let mut strips = self.blocks(std::slice::from_ref(title), column, Structure::ROOT);
-        for strip in &mut strips {
-            strip.section = None;
+    fn title_lines(&mut self, title: &Block, column: RulesColumn) -> Vec<Band> {
+        let mut bands = self.blocks(std::slice::from_ref(title), column);
+        for band in &mut bands {
+            band.section = None;
         }
-        strips
+        bands
     }
 
-    fn banner(&mut self, title: &Block, theme: &Theme, column: Column) -> Strip {
+    fn banner(&mut self, title: &Block, theme: &Theme, column: RulesColumn) -> Band {
         let deck = self.context.deck;
         let em = self.style.size;
         let ground = if deck.ink_saver {
@@ -63,11 +67,7 @@ impl<'c> Flow<'_, 'c> {
         };
         let mut art = Vec::new();
         if column.width >= em * 32.0 {
-            let drawn = theme
-                .art
-                .iter()
-                .filter_map(|one| self.illustrations.get(one));
-            art.extend(drawn.map(Illustration::exhibit));
+            art = self.illustrations.theme_art(deck);
         }
         let padding = em * 1.5;
         let art_side = if art.is_empty() {
@@ -79,12 +79,12 @@ impl<'c> Flow<'_, 'c> {
 
         // The outer cards of a fan lean out of the art's room.
         let beside_art = column.width - art_room - art_side * 0.08;
-        let mut words = self.part(column, padding, beside_art - padding * 2.0);
-        words.color = Some(ground.ink());
+        let words = self.part(column, padding, beside_art - padding * 2.0);
+        let words = words.in_color(ground.ink());
         let mut lines = self.title_lines(title, words);
         if !deck.description.is_empty() {
             let tagline = [Inline::plain(&deck.description)];
-            lines.extend(self.paragraph(&tagline, &title.span, words, Structure::ROOT));
+            lines.extend(self.paragraph(&tagline, &title.span, words));
         }
         lines.extend(self.facts(&theme.facts, &title.span, words, ground));
 
@@ -104,11 +104,7 @@ impl<'c> Flow<'_, 'c> {
         }
         let top = (height - height_of(&lines)) / 2.0;
         items.extend(stacked(lines, top));
-        Strip {
-            height: height + em * 0.7,
-            items,
-            ..Strip::default()
-        }
+        Band::new(height + em * 0.7, items)
     }
 
     /// Each fact on a badge, in as many rows as they need.
@@ -116,12 +112,11 @@ impl<'c> Flow<'_, 'c> {
         &mut self,
         facts: &[String],
         span: &Span,
-        column: Column,
+        column: RulesColumn,
         ground: Color,
-    ) -> Vec<Strip> {
+    ) -> Vec<Band> {
         let em = self.style.size;
-        let mut bold = self.style.body();
-        bold.text.bold = true;
+        let bold = self.style.bold();
         let facts = Vec::from_iter(facts.iter().map(|fact| [Inline::plain(fact)]));
         let widths = Vec::from_iter(facts.iter().map(|fact| self.widths(fact, bold).most));
         let ink = self.style.accent;
@@ -129,18 +124,12 @@ impl<'c> Flow<'_, 'c> {
 
         let mut rows = Vec::new();
         for badges in Badge::rows(&widths, em, column.width) {
-            let mut row = Strip {
-                space_before: em * if rows.is_empty() { 0.9 } else { Badge::GAP },
-                ..Strip::default()
-            };
+            let mut row =
+                Band::default().spaced(em * if rows.is_empty() { 0.9 } else { Badge::GAP });
             for Badge { fact, start, width } in badges {
-                let place = Column {
-                    bold: true,
-                    align: Align::Centre,
-                    color: Some(ink),
-                    ..self.part(column, start, width)
-                };
-                let lines = self.paragraph(&facts[fact], span, place, Structure::ROOT);
+                let mut place = self.part(column, start, width).in_bold().in_color(ink);
+                place.align = Align::Centre;
+                let lines = self.paragraph(&facts[fact], span, place);
                 let height = height_of(&lines) + padding * 2.0;
                 let area = rect(place.x, Length::ZERO, width, height);
                 row.items.push(Badge::shape(area, em, ground, ink));

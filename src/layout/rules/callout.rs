@@ -1,32 +1,26 @@
 //! Blocks that stand apart from the text: quotations and call-outs.
 
 use super::Style;
-use super::flow::{Column, Flow};
-use super::strip::{Strip, height_of, stacked};
+use super::band::{Band, height_of, stacked};
+use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::color::Color;
 use crate::base::geom::{Length, pt, rect};
-use crate::frame::{Item, NodeId, Role, Stroke, rect_path};
+use crate::frame::{Item, Role, Stroke, rect_path};
 use crate::markup::{Block, Tone};
 
-impl Flow<'_, '_> {
+impl Typesetter<'_, '_> {
     /// Indented blocks, with a bar down their reading edge.
-    pub fn quote(&mut self, blocks: &[Block], column: Column, parent: NodeId) -> Vec<Strip> {
-        let node = self.structure.add(parent, Role::Quote);
+    pub fn quote(&mut self, blocks: &[Block], column: RulesColumn) -> Vec<Band> {
+        let column = self.nested(column, Role::Quote);
         let inner = self.indented(column, self.style.size);
-        let mut strips = self.blocks(blocks, inner, node);
+        let mut bands = self.blocks(blocks, inner);
         let bar = self.part(column, Length::ZERO, pt(2.5));
-        paint_behind(&mut strips, bar, self.style.second);
-        strips
+        draw_bar(&mut bands, bar, self.style.second);
+        bands
     }
 
-    /// A tinted box. In large print, or if it is too long to keep whole, it has a thick bar instead.
-    pub fn callout(
-        &mut self,
-        tone: Tone,
-        blocks: &[Block],
-        column: Column,
-        parent: NodeId,
-    ) -> Vec<Strip> {
+    /// A tinted box. In large print, or if it is too long to keep whole, it has a thick bar.
+    pub fn callout(&mut self, tone: Tone, blocks: &[Block], column: RulesColumn) -> Vec<Band> {
         let Some((label, body)) = blocks.split_first() else {
             return Vec::new();
         };
@@ -37,6 +31,7 @@ impl Flow<'_, '_> {
             style.accent
         };
         let padding = style.size * 0.8;
+        let column = self.nested(column, Role::Entry);
         let mut inner = self.indented(column, padding);
         let has_box = !style.is_large && inner.width > style.size * 6.0;
         let mut label_color = color;
@@ -45,57 +40,48 @@ impl Flow<'_, '_> {
             label_color = color.darkened_to(Style::CONTRAST);
         }
 
-        let node = self.structure.add(parent, Role::Entry);
-        let place = Column {
-            color: Some(label_color),
-            ..inner
-        };
-        let mut strips = self.blocks(std::slice::from_ref(label), place, node);
-        let mut lines = self.blocks(body, inner, node);
+        let mut bands = self.blocks(std::slice::from_ref(label), inner.in_color(label_color));
+        let mut lines = self.blocks(body, inner);
         if let Some(first) = lines.first_mut() {
             first.space_before = style.size * 0.2;
-            for strip in &mut strips {
-                strip.keep_with_next = true;
+            for band in &mut bands {
+                band.keep_with_next = true;
             }
         }
-        strips.extend(lines);
+        bands.extend(lines);
 
-        if has_box && height_of(&strips) + padding * 2.0 < self.page_height * 0.7 {
-            return vec![self.boxed(strips, column, color)];
+        if has_box && height_of(&bands) + padding * 2.0 < self.page_height * 0.7 {
+            return vec![self.boxed(bands, column, color)];
         }
-        if height_of(&strips) < self.page_height * 0.35 {
-            Strip::keep_together(&mut strips);
+        if height_of(&bands) < self.page_height * 0.35 {
+            Band::keep_together(&mut bands);
         }
         let bar = self.part(column, Length::ZERO, style.size * 0.25);
-        paint_behind(&mut strips, bar, color);
-        strips
+        draw_bar(&mut bands, bar, color);
+        bands
     }
 
-    fn boxed(&self, strips: Vec<Strip>, column: Column, color: Color) -> Strip {
+    fn boxed(&self, bands: Vec<Band>, column: RulesColumn, color: Color) -> Band {
         let em = self.style.size;
-        let height = height_of(&strips) + em * 1.2;
+        let height = height_of(&bands) + em * 1.2;
         let outline = rect_path(rect(column.x, em * 0.2, column.width, height), em * 0.6);
         let edge = Stroke::new(color.mix(Color::WHITE, 0.35), em * 0.06);
         let mut items = vec![Item::shape(outline, self.style.shade(color), Some(edge))];
-        items.extend(stacked(strips, em * 0.8));
-        Strip {
-            height: height + em * 0.4,
-            items,
-            ..Strip::default()
-        }
+        items.extend(stacked(bands, em * 0.8));
+        Band::new(height + em * 0.4, items)
     }
 }
 
-/// Fills `band` from the first strip to the last. Each one's piece reaches down to the next.
-fn paint_behind(strips: &mut [Strip], band: Column, color: Color) {
+/// Draws `bar` beside all the bands. Each band holds its own piece, and the gap below it.
+fn draw_bar(bands: &mut [Band], bar: RulesColumn, color: Color) {
     let mut gap_below = Length::ZERO;
-    for strip in strips.iter_mut().rev() {
-        let piece = rect(band.x, Length::ZERO, band.width, strip.height + gap_below);
+    for band in bands.iter_mut().rev() {
+        let piece = rect(bar.x, Length::ZERO, bar.width, band.height + gap_below);
         let shape = Item::filled(rect_path(piece, Length::ZERO), color);
-        strip.items.insert(0, shape);
-        gap_below = strip.space_before;
+        band.items.insert(0, shape);
+        gap_below = band.space_before;
     }
-    for strip in strips.iter_mut().skip(1) {
-        strip.is_joined = true;
+    for band in bands.iter_mut().skip(1) {
+        band.is_joined = true;
     }
 }

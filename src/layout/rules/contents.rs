@@ -1,31 +1,32 @@
 //! Large print's list of sections, with links and page numbers.
 
 use super::Style;
-use super::flow::{Column, Flow};
-use super::strip::{Strip, height_of};
+use super::band::{Band, height_of};
+use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::geom::{Length, point, rect};
-use crate::deck::{self, Align};
-use crate::frame::{Item, NodeId, Role, Stroke, Structure};
+use crate::deck;
+use crate::frame::{Item, Role, Stroke};
 use crate::markup::{self, Block, BlockKind, Inline};
 
-/// What a reader finds their way by.
-pub struct Contents {
-    /// The name of each section. Empty where there is no need of them.
+/// The sections of a text, for the table of contents and the footers.
+pub struct Sections {
+    /// The name of each section. Empty unless it is large print.
     pub names: Vec<String>,
+    /// Whether the table is printed.
     pub is_listed: bool,
     /// Where each section starts, once that is known.
-    pub places: Vec<Place>,
+    pub starts: Vec<SectionStart>,
 }
 
 /// Where a section starts.
-pub struct Place {
+pub struct SectionStart {
     pub anchor: String,
     /// From 1.
     pub page: usize,
 }
 
-impl Contents {
-    /// Only large print has them, and a quick reference never does.
+impl Sections {
+    /// Only large print names its sections, and a quick reference never does.
     pub fn of(source: &deck::Document, style: Style) -> Self {
         let mut names = Vec::new();
         if style.is_large && !source.is_reference {
@@ -34,7 +35,7 @@ impl Contents {
         Self {
             is_listed: names.len() > 1,
             names,
-            places: Vec::new(),
+            starts: Vec::new(),
         }
     }
 }
@@ -47,41 +48,40 @@ pub fn section_name(block: &Block) -> Option<String> {
     }
 }
 
-impl Flow<'_, '_> {
+impl Typesetter<'_, '_> {
     /// The list under its heading.
-    pub fn contents(&mut self, contents: &Contents, column: Column) -> Vec<Strip> {
+    pub fn contents(&mut self, contents: &Sections, column: RulesColumn) -> Vec<Band> {
         let deck = self.context.deck;
         let label = [Inline::plain(&deck.words.contents)];
-        let mut strips = self.heading(2, &label, &deck.name_span, column, Structure::ROOT);
-        if let Some(first) = strips.first_mut() {
+        let mut bands = self.heading(2, &label, &deck.name_span, column);
+        if let Some(first) = bands.first_mut() {
             first.space_before = self.style.paragraph_gap() * 2.2;
             first.section = None;
         }
-        let list = self.structure.add(Structure::ROOT, Role::Contents);
+        let list = self.nested(column, Role::Contents);
         for (index, name) in contents.names.iter().enumerate() {
-            strips.extend(self.entry(name, contents.places.get(index), column, list));
+            bands.extend(self.contents_line(name, contents.starts.get(index), list));
         }
-        if height_of(&strips) < self.page_height * 0.6 {
-            Strip::keep_together(&mut strips);
+        if height_of(&bands) < self.page_height * 0.6 {
+            Band::keep_together(&mut bands);
         }
-        strips
+        bands
     }
 
     /// A name, dots that lead the eye across, and a page number. All of it can be clicked.
-    fn entry(
+    fn contents_line(
         &mut self,
         name: &str,
-        place: Option<&Place>,
-        column: Column,
-        list: NodeId,
-    ) -> Vec<Strip> {
+        start: Option<&SectionStart>,
+        column: RulesColumn,
+    ) -> Vec<Band> {
         let span = &self.context.deck.name_span;
         let body = self.style.body();
-        let item = self.structure.add(list, Role::ContentsItem);
-        let target = format!("#{}", place.map_or("", |place| &place.anchor));
-        let link = self.structure.add(item, Role::Link { target });
+        let item = self.nested(column, Role::ContentsItem);
+        let target = format!("#{}", start.map_or("", |start| &start.anchor));
+        let column = self.nested(item, Role::Link { target });
 
-        let number = place.map_or(1, |place| place.page).to_string();
+        let number = start.map_or(1, |start| start.page).to_string();
         let words = [Inline::plain(name)];
         let widths = self.widths(&words, body);
         let number_room = self.plain_widths("000").most;
@@ -89,32 +89,32 @@ impl Flow<'_, '_> {
         let is_beside = widths.least.fits(name_room);
         let width = if is_beside { name_room } else { column.width };
         let place = self.part(column, Length::ZERO, width);
-        let mut strips = self.text(&words, body, span, place, Some(link));
+        let mut bands = self.text(&words, body, span, place);
 
-        let far_edge = Column {
-            align: if self.rtl { Align::Left } else { Align::Right },
+        let far_edge = RulesColumn {
+            align: self.end_align(),
             ..column
         };
-        let figures = self.text(&[Inline::plain(&number)], body, span, far_edge, Some(link));
+        let digits = self.text(&[Inline::plain(&number)], body, span, far_edge);
         let dots_end = column.width - self.plain_widths(&number).most;
-        match strips.last_mut() {
+        match bands.last_mut() {
             Some(last) if is_beside => {
                 last.items.extend(self.dots(column, widths.most, dots_end));
                 last.items
-                    .extend(figures.into_iter().flat_map(|line| line.items));
+                    .extend(digits.into_iter().flat_map(|line| line.items));
             }
-            _ => strips.extend(figures),
+            _ => bands.extend(digits),
         }
-        for strip in &mut strips {
-            let area = rect(column.x, Length::ZERO, column.width, strip.height);
-            strip.items.push(Item::Link(link, area));
+        for band in &mut bands {
+            let area = rect(column.x, Length::ZERO, column.width, band.height);
+            band.items.push(Item::Link(column.parent, area));
         }
-        Strip::keep_together(&mut strips);
-        strips
+        Band::keep_together(&mut bands);
+        bands
     }
 
     /// Dots between two distances from the reading edge, if there is room for some.
-    fn dots(&self, column: Column, from: Length, to: Length) -> Option<Item> {
+    fn dots(&self, column: RulesColumn, from: Length, to: Length) -> Option<Item> {
         let em = self.style.size;
         if to - from < em * 1.5 {
             return None;

@@ -1,9 +1,8 @@
 //! The foot of each page: its number, and the name of its section or of the game.
 
-use super::flow::{Column, Flow};
-use super::strip::{Strip, height_of, stacked};
+use super::band::{Band, height_of, stacked, untagged};
+use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::geom::{Length, Size};
-use crate::deck::Align;
 use crate::frame::Item;
 use crate::markup::Inline;
 
@@ -17,7 +16,7 @@ pub struct Footer<'a> {
     pub is_stacked: bool,
 }
 
-impl Flow<'_, '_> {
+impl Typesetter<'_, '_> {
     /// Whether any of the names is too long to share a line with the page number.
     pub fn needs_stacked_footer(&mut self, names: &[String], width: Length) -> bool {
         let number = self.page_number(88, 88, width);
@@ -28,9 +27,9 @@ impl Flow<'_, '_> {
     /// The footer under a text area of size `area`. A screen reader passes over it.
     pub fn footer(&mut self, footer: Footer, area: Size) -> Vec<Item> {
         let number = self.page_number(footer.number, footer.total, area.w);
-        let mut column = Column::new(area.w);
-        column.color = Some(self.style.accent);
-        let lines = self.decoration(&number, column);
+        let mut column = RulesColumn::new(area.w).in_color(self.style.accent);
+        let start = self.structure.checkpoint(column.parent);
+        let lines = self.footer_text(&number, column);
         let bottom = area.h + self.style.footer_gap() + self.style.line();
         let top = bottom - height_of(&lines);
 
@@ -40,7 +39,7 @@ impl Flow<'_, '_> {
             let mut room = area.w;
             let mut name_top = top - self.style.line();
             if !footer.is_stacked {
-                column.align = if self.rtl { Align::Left } else { Align::Right };
+                column.align = self.end_align();
                 room = self.room_beside(&number, area.w);
                 name_top = top;
             }
@@ -49,21 +48,16 @@ impl Flow<'_, '_> {
             let rule = vec![self.hairline(column)];
             items.extend(stacked(rule, name_top - self.style.size * lift));
             let name = self.shortened(footer.name, room);
-            items.extend(stacked(self.decoration(&name, column), name_top));
+            items.extend(stacked(self.footer_text(&name, column), name_top));
         }
         items.extend(stacked(lines, top));
-        items
+        self.structure.rewind(start);
+        untagged(items)
     }
 
-    fn decoration(&mut self, text: &str, column: Column) -> Vec<Strip> {
+    fn footer_text(&mut self, text: &str, column: RulesColumn) -> Vec<Band> {
         let span = &self.context.deck.name_span;
-        self.text(
-            &[Inline::plain(text)],
-            self.style.body(),
-            span,
-            column,
-            None,
-        )
+        self.text(&[Inline::plain(text)], self.style.body(), span, column)
     }
 
     fn page_number(&mut self, number: usize, total: usize, width: Length) -> String {
@@ -71,7 +65,7 @@ impl Flow<'_, '_> {
         let text = words
             .replace("{page}", &number.to_string())
             .replace("{pages}", &total.to_string());
-        // In very large type on small paper, the words may not fit where the figures do.
+        // In very large type on small paper, the words may not fit where the digits do.
         if self.plain_widths(&text).most.fits(width) {
             return text;
         }
@@ -83,9 +77,7 @@ impl Flow<'_, '_> {
     }
 
     fn name_width(&mut self, name: &str) -> Length {
-        let mut bold = self.style.body();
-        bold.text.bold = true;
-        self.widths(&[Inline::plain(name)], bold).most
+        self.widths(&[Inline::plain(name)], self.style.bold()).most
     }
 
     /// The name on one line, ending in an ellipsis if it is longer than `room`.

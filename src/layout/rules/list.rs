@@ -1,27 +1,27 @@
 //! Lists, with bullets or numbers that hang beside their items.
 
-use super::flow::{Column, Flow};
-use super::strip::Strip;
+use super::band::Band;
+use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::diag::Span;
 use crate::base::geom::Length;
-use crate::frame::{NodeId, Role};
+use crate::frame::Role;
 use crate::layout::flow::{Hanging, list_label};
 use crate::markup::{List, cell_text, reads_rtl};
 
-impl Flow<'_, '_> {
+impl Typesetter<'_, '_> {
     /// A list in another script than the rest has its labels on its own side.
-    pub fn list(&mut self, list: &List, span: &Span, column: Column, parent: NodeId) -> Vec<Strip> {
+    pub fn list(&mut self, list: &List, span: &Span, column: RulesColumn) -> Vec<Band> {
         let outer_rtl = self.rtl;
         let words = String::from_iter(list.items.iter().map(|item| cell_text(&item.blocks)));
         self.rtl = reads_rtl(&words, &self.context.deck.language).unwrap_or(outer_rtl);
-        let strips = self.items(list, span, column, parent);
+        let bands = self.items(list, span, column);
         self.rtl = outer_rtl;
-        strips
+        bands
     }
 
-    fn items(&mut self, list: &List, span: &Span, column: Column, parent: NodeId) -> Vec<Strip> {
+    fn items(&mut self, list: &List, span: &Span, column: RulesColumn) -> Vec<Band> {
         let ordered = list.first_number.is_some();
-        let node = self.structure.add(parent, Role::List { ordered });
+        let column = self.nested(column, Role::List { ordered });
 
         let mut setting = self.style.body();
         setting.color = self.style.accent;
@@ -35,33 +35,26 @@ impl Flow<'_, '_> {
         }
         let em = self.style.size;
         let hanging = Hanging::new(self.lane(column), widest, em * 0.55, em);
-        let inner = column.in_lane(hanging.item);
 
-        let mut strips = Vec::new();
+        let mut bands = Vec::new();
         for (item, label) in list.items.iter().zip(&labels) {
-            let item_node = self.structure.add(node, Role::ListItem);
-            let label_node = self.structure.add(item_node, Role::Label);
-            let label = self.text(
-                label,
-                setting,
-                span,
-                column.in_lane(hanging.label),
-                Some(label_node),
-            );
-            let body_node = self.structure.add(item_node, Role::ListBody);
-            let body = self.blocks(&item.blocks, inner, body_node);
+            let place = self.nested(column, Role::ListItem);
+            let label_place = self.nested(place.in_lane(hanging.label), Role::Label);
+            let label = self.text(label, setting, span, label_place);
+            let body_place = self.nested(place.in_lane(hanging.item), Role::ListBody);
+            let body = self.blocks(&item.blocks, body_place);
 
             let mut own = with_label(label, body, hanging.shares_line);
             if let Some(first) = own.first_mut() {
                 first.space_before = self.style.paragraph_gap() * 0.35;
             }
-            strips.extend(own);
+            bands.extend(own);
         }
-        strips
+        bands
     }
 }
 
-fn with_label(mut label: Vec<Strip>, mut body: Vec<Strip>, shares_line: bool) -> Vec<Strip> {
+fn with_label(mut label: Vec<Band>, mut body: Vec<Band>, shares_line: bool) -> Vec<Band> {
     if shares_line
         && let [line] = label.as_mut_slice()
         && let Some(first) = body.first_mut()

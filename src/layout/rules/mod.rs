@@ -1,35 +1,40 @@
 //! Lays rules out as pages, at 12 pt or in large print, with their reading structure.
+//!
+//! Each block is set as bands, which are then broken into columns and pages. Large print with a
+//! table of contents is laid out twice, since that table needs the page numbers.
 
+mod band;
 mod banner;
 mod breaks;
 mod callout;
+mod card_entry;
 mod contents;
-mod entries;
-mod figures;
-mod flow;
+mod figure;
+mod figure_group;
 mod footer;
-mod gallery;
-mod glossary;
-mod illustration;
+mod illustrations;
 mod list;
 mod pages;
 mod prose;
-mod strip;
+mod stacked_table;
 mod style;
 mod table;
-mod zero;
+mod typesetter;
 
-use contents::Contents;
-use flow::Flow;
-pub use illustration::{Illustration, Illustrations, Printed, describe};
+pub(super) use band::untagged;
+use contents::Sections;
+pub use illustrations::{Illustration, Illustrations, Printed, describe};
 pub use style::{Colors, Style};
-pub use zero::{PLAIN_ZEROS, unslashed};
+use typesetter::Typesetter;
 
 use super::Context;
 use crate::base::diag::Report;
 use crate::deck;
 use crate::frame::{Document, Structure};
 use crate::source::Paper;
+
+/// Empty: the web page embeds no font for its zero.
+pub static PLAIN_ZEROS: [&[u8]; 0] = [];
 
 /// The pages of one text. The style must have room on the paper.
 pub fn lay_out(
@@ -42,9 +47,9 @@ pub fn lay_out(
 ) -> Document {
     let page = paper.portrait();
     let area = style.text_area(page);
-    let mut contents = Contents::of(source, style);
+    let mut contents = Sections::of(source, style);
     let draft_report = Report::default();
-    let mut flow = Flow {
+    let mut typesetter = Typesetter {
         context,
         style,
         illustrations,
@@ -57,19 +62,19 @@ pub fn lay_out(
     };
     // A draft finds the page of each section. Page numbers have a fixed room, so nothing moves.
     if contents.is_listed {
-        let draft = flow.pages(source, &contents, page);
-        contents.is_listed = draft.pages.len() > 1;
-        contents.places = draft.places;
-        flow.structure = Structure::new();
-        flow.anchors.clear();
+        let (pages, starts) = typesetter.pages(source, &contents, page);
+        contents.is_listed = pages.len() > 1;
+        contents.starts = starts;
+        typesetter.structure = Structure::new();
+        typesetter.anchors.clear();
     }
-    flow.report = report;
-    let pages = flow.pages(source, &contents, page).pages;
+    typesetter.report = report;
+    let (pages, _) = typesetter.pages(source, &contents, page);
     Document {
         title: source.title.clone(),
-        language: flow.context.deck.language.clone(),
+        language: typesetter.context.deck.language.clone(),
         pages,
-        structure: Some(flow.structure),
+        structure: Some(typesetter.structure),
         flip: None,
     }
 }

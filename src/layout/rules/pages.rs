@@ -1,67 +1,65 @@
-//! Sets a whole text, and deals its strips into columns and pages.
+//! Sets a whole text, and breaks its bands into columns and pages.
 
 use std::collections::VecDeque;
 
-use super::breaks::Room;
-use super::contents::{Contents, Place, section_name};
-use super::flow::{Column, Flow};
+use super::band::{Band, height_of, stacked};
+use super::breaks::PageBreaker;
+use super::contents::{SectionStart, Sections, section_name};
 use super::footer::Footer;
-use super::strip::{Strip, height_of, stacked};
+use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::color::Color;
 use crate::base::geom::{Length, Size};
 use crate::deck;
-use crate::frame::{Frame, Item, Page, Structure, rect_path};
+use crate::frame::{Frame, Item, Page, rect_path};
 
 /// Between two columns, in ems.
 const GUTTER: f32 = 1.8;
 /// A column of fewer ems than this is too narrow to read.
 const NARROWEST: f32 = 16.0;
 
-/// Finished pages, and where each section starts in them.
-pub struct Pages {
-    pub pages: Vec<Page>,
-    pub places: Vec<Place>,
-}
-
 /// What one page holds, before its number is known.
-#[derive(Default)]
-struct Body {
+struct PageContent {
     /// What runs across the top of both columns.
-    head: Vec<Strip>,
-    columns: Vec<Vec<Strip>>,
+    head: Vec<Band>,
+    columns: Vec<Vec<Band>>,
 }
 
-impl Flow<'_, '_> {
-    /// Fills pages of size `page` with the text.
-    pub fn pages(&mut self, source: &deck::Document, contents: &Contents, page: Size) -> Pages {
+impl Typesetter<'_, '_> {
+    /// Fills pages of size `page` with the text, and finds where each section starts.
+    pub fn pages(
+        &mut self,
+        source: &deck::Document,
+        contents: &Sections,
+        page: Size,
+    ) -> (Vec<Page>, Vec<SectionStart>) {
         let area = self.style.text_area(page);
         let is_stacked = self.needs_stacked_footer(&contents.names, area.w);
         self.page_height = area.h;
         if is_stacked {
             self.page_height -= self.style.line();
         }
-        let bodies = self.bodies(source, contents);
+        let filled = self.fill_pages(source, contents);
 
-        let total = bodies.len();
+        let total = filled.len();
         let is_named = !contents.names.is_empty() || self.banner_theme().is_some();
         let mut name = source.title.clone();
         let mut pages = Vec::with_capacity(total);
-        let mut places = Vec::new();
-        for (index, body) in bodies.into_iter().enumerate() {
+        let mut starts = Vec::new();
+        for (index, content) in filled.into_iter().enumerate() {
             let number = index + 1;
             let mut name_at_top = name.clone();
-            for (row, strip) in body.columns.iter().flatten().enumerate() {
-                let Some(anchor) = &strip.section else {
+            for (row, band) in content.columns.iter().flatten().enumerate() {
+                let Some(anchor) = &band.section else {
                     continue;
                 };
-                let Some(section) = contents.names.get(places.len()) else {
+                let Some(section) = contents.names.get(starts.len()) else {
                     break;
                 };
                 name.clone_from(section);
                 if row == 0 {
                     name_at_top.clone_from(section);
                 }
-                places.push(Place {
+                starts.push(SectionStart {
                     anchor: anchor.clone(),
                     page: number,
                 });
@@ -72,23 +70,23 @@ impl Flow<'_, '_> {
                 name: if is_named { &name_at_top } else { "" },
                 is_stacked,
             };
-            pages.push(self.page(body, footer, page));
+            pages.push(self.page(content, footer, page));
         }
-        Pages { pages, places }
+        (pages, starts)
     }
 
-    fn bodies(&mut self, source: &deck::Document, contents: &Contents) -> Vec<Body> {
+    fn fill_pages(&mut self, source: &deck::Document, contents: &Sections) -> Vec<PageContent> {
         let Some((title, blocks)) = source.blocks.split_first() else {
             return Vec::new();
         };
-        let whole = Column::new(self.page_width);
-        let mut strips = self.title(title, source, whole);
-        if self.has_two_columns(source) && height_of(&strips) < self.page_height / 2.0 {
-            let room = self.room();
-            self.page_height -= self.top_of_columns(&strips);
-            let column = Column::new(self.column_width());
-            let text = self.blocks(blocks, column, Structure::ROOT);
-            return self.in_two_columns(strips, text, room);
+        let whole = RulesColumn::new(self.page_width);
+        let mut bands = self.title(title, source, whole);
+        if self.has_two_columns(source) && height_of(&bands) < self.page_height / 2.0 {
+            let breaker = self.breaker();
+            self.page_height -= self.top_of_columns(&bands);
+            let column = RulesColumn::new(self.column_width());
+            let text = self.blocks(blocks, column);
+            return self.in_two_columns(bands, text, breaker);
         }
 
         let mut rest = blocks;
@@ -98,12 +96,12 @@ impl Flow<'_, '_> {
         if let Some(first) = first_section
             && contents.is_listed
         {
-            strips.extend(self.blocks(&blocks[..first], whole, Structure::ROOT));
-            strips.extend(self.contents(contents, whole));
+            bands.extend(self.blocks(&blocks[..first], whole));
+            bands.extend(self.contents(contents, whole));
             rest = &blocks[first..];
         }
-        strips.extend(self.blocks(rest, whole, Structure::ROOT));
-        self.in_one_column(strips)
+        bands.extend(self.blocks(rest, whole));
+        self.in_one_column(bands)
     }
 
     fn has_two_columns(&self, source: &deck::Document) -> bool {
@@ -115,79 +113,86 @@ impl Flow<'_, '_> {
         (self.page_width - self.style.size * GUTTER) / 2.0
     }
 
-    fn room(&self) -> Room {
-        Room {
+    fn breaker(&self) -> PageBreaker {
+        PageBreaker {
             height: self.page_height,
             gap: self.style.paragraph_gap(),
         }
     }
 
-    fn top_of_columns(&self, head: &[Strip]) -> Length {
+    fn top_of_columns(&self, head: &[Band]) -> Length {
         if head.is_empty() {
             return Length::ZERO;
         }
         height_of(head) + self.style.paragraph_gap()
     }
 
-    fn in_one_column(&self, strips: Vec<Strip>) -> Vec<Body> {
-        let room = self.room();
-        let mut strips = VecDeque::from(strips);
+    fn in_one_column(&self, bands: Vec<Band>) -> Vec<PageContent> {
+        let breaker = self.breaker();
+        let mut bands = VecDeque::from(bands);
         let mut even_counts = Vec::new().into_iter();
         if self.style.is_large {
-            even_counts = room.fill_evenly(strips.make_contiguous()).into_iter();
+            even_counts = breaker.fill_evenly(bands.make_contiguous()).into_iter();
         }
-        let mut bodies = Vec::new();
-        while !strips.is_empty() {
+        let mut filled = Vec::new();
+        while !bands.is_empty() {
             let count = even_counts
                 .next()
-                .unwrap_or_else(|| room.fill(up_to_page_break(&mut strips)));
-            let mut page = take(&mut strips, count);
-            if self.style.is_large && !strips.is_empty() {
-                room.spread(&mut page);
+                .unwrap_or_else(|| breaker.fill(up_to_page_break(&mut bands)));
+            let mut page = take(&mut bands, count);
+            if self.style.is_large && !bands.is_empty() {
+                breaker.spread(&mut page);
             }
-            bodies.push(Body {
+            filled.push(PageContent {
                 head: Vec::new(),
                 columns: vec![page],
             });
         }
-        bodies
+        filled
     }
 
     /// The last page, and any that ends at a page break, has columns of about one length.
-    fn in_two_columns(&self, mut head: Vec<Strip>, strips: Vec<Strip>, page: Room) -> Vec<Body> {
-        let mut strips = VecDeque::from(strips);
-        let mut bodies = Vec::new();
-        while !strips.is_empty() || !head.is_empty() {
-            let room = Room {
+    fn in_two_columns(
+        &self,
+        mut head: Vec<Band>,
+        bands: Vec<Band>,
+        page: PageBreaker,
+    ) -> Vec<PageContent> {
+        let mut bands = VecDeque::from(bands);
+        let mut filled = Vec::new();
+        while !bands.is_empty() || !head.is_empty() {
+            let breaker = PageBreaker {
                 height: page.height - self.top_of_columns(&head),
                 ..page
             };
-            let run = up_to_page_break(&mut strips);
-            let first = room.balance(run).unwrap_or_else(|| room.fill(run));
-            let second = room.fill(&run[first..]);
-            bodies.push(Body {
+            let run = up_to_page_break(&mut bands);
+            let first = breaker.balance(run).unwrap_or_else(|| breaker.fill(run));
+            let second = breaker.fill(&run[first..]);
+            filled.push(PageContent {
                 head: std::mem::take(&mut head),
-                columns: vec![take(&mut strips, first), take(&mut strips, second)],
+                columns: vec![take(&mut bands, first), take(&mut bands, second)],
             });
         }
-        bodies
+        filled
     }
 
-    fn page(&mut self, body: Body, footer: Footer, page: Size) -> Page {
+    fn page(&mut self, content: PageContent, footer: Footer, page: Size) -> Page {
         let area = self.style.text_area(page);
-        let top = self.top_of_columns(&body.head);
-        let mut items = stacked(body.head, Length::ZERO);
-        let has_two = body.columns.len() == 2;
-        for (index, strips) in body.columns.into_iter().enumerate() {
+        let top = self.top_of_columns(&content.head);
+        let mut items = stacked(content.head, Length::ZERO);
+        let has_two = content.columns.len() == 2;
+        for (index, bands) in content.columns.into_iter().enumerate() {
             let is_right = has_two && (index == 0) == self.rtl;
             let x = if is_right {
                 area.w - self.column_width()
             } else {
                 Length::ZERO
             };
-            for item in stacked(strips, top) {
-                items.push(item.moved(x, Length::ZERO));
-            }
+            items.extend(
+                stacked(bands, top)
+                    .into_iter()
+                    .map(|item| item.moved(x, Length::ZERO)),
+            );
         }
         items.extend(self.footer(footer, area.size()));
 
@@ -201,22 +206,17 @@ impl Flow<'_, '_> {
     }
 }
 
-fn up_to_page_break(strips: &mut VecDeque<Strip>) -> &[Strip] {
-    let strips = strips.make_contiguous();
-    let end = (1..strips.len()).find(|&index| strips[index].starts_page);
-    &strips[..end.unwrap_or(strips.len())]
+fn up_to_page_break(bands: &mut VecDeque<Band>) -> &[Band] {
+    let bands = bands.make_contiguous();
+    let end = (1..bands.len()).find(|&index| bands[index].starts_page);
+    &bands[..end.unwrap_or(bands.len())]
 }
 
-/// The first `count` strips. If they open inside a table, its headings are repeated above them.
-fn take(strips: &mut VecDeque<Strip>, count: usize) -> Vec<Strip> {
-    let mut taken = Vec::from_iter(strips.drain(..count));
-    if let Some(heading) = taken.first().and_then(|first| first.heading.clone()) {
-        let repeat = Strip {
-            height: heading.height,
-            items: heading.items.clone(),
-            ..Strip::default()
-        };
-        taken.insert(0, repeat);
+/// The first `count` bands. If they open inside a table, its header row is repeated above them.
+fn take(bands: &mut VecDeque<Band>, count: usize) -> Vec<Band> {
+    let mut taken = Vec::from_iter(bands.drain(..count));
+    if let Some(header) = taken.first().and_then(|first| first.table_header.clone()) {
+        taken.insert(0, Band::clone(&header));
     }
     taken
 }

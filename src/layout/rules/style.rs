@@ -15,7 +15,7 @@ pub struct Style {
     pub is_large: bool,
     /// For headings, links and rules.
     pub accent: Color,
-    /// For the lines under headings, and for advice.
+    /// For the lines under headings, and for call-outs that give advice.
     pub second: Color,
     /// For body text.
     pub ink: Color,
@@ -23,9 +23,11 @@ pub struct Style {
     pub heading_family: Family,
     /// From each edge of the page to the text.
     pub margin: Length,
-    /// Whether it is the rulebook itself, which has the theme's banner and columns, and the
+    /// Whether this is the ordinary rules PDF, which has the theme's banner and columns, and the
     /// author's page breaks.
     pub is_rulebook: bool,
+    /// Whether the pages will be shrunk for a leaflet, so that `size` is not the printed size.
+    pub is_leaflet: bool,
 }
 
 /// The ink and paper of large print.
@@ -39,7 +41,7 @@ pub enum Colors {
 
 /// How one block of text is set.
 #[derive(Clone, Copy)]
-pub struct Typesetting {
+pub struct BlockStyle {
     pub text: TextStyle,
     pub size: Length,
     pub leading: f32,
@@ -53,7 +55,7 @@ impl Style {
     pub(super) const CONTRAST: f32 = 5.5;
 
     /// 12 pt, in the default colours unless ink is to be saved.
-    pub fn regular(ink_saver: bool) -> Self {
+    fn regular(ink_saver: bool) -> Self {
         let inked = |color| if ink_saver { Color::BLACK } else { color };
         Self {
             size: pt(12.0),
@@ -65,6 +67,7 @@ impl Style {
             heading_family: Family::TITLE,
             margin: mm(20.0),
             is_rulebook: false,
+            is_leaflet: false,
         }
     }
 
@@ -138,13 +141,13 @@ impl Style {
         self.size * 0.6
     }
 
-    /// How paragraphs, lists and cells are set.
-    pub fn body(self) -> Typesetting {
+    /// How paragraphs, lists and cells are set. Only large print keeps the slashed zero.
+    pub fn body(self) -> BlockStyle {
         let text = TextStyle {
             bold_for_italic: self.is_large,
-            ..TextStyle::new(Family::BODY)
+            ..TextStyle::new(Family::BODY.with_plain_zero(!self.is_large))
         };
-        Typesetting {
+        BlockStyle {
             text,
             size: self.size,
             leading: if self.is_large { 1.5 } else { 1.35 },
@@ -152,8 +155,15 @@ impl Style {
         }
     }
 
+    /// Body text in bold.
+    pub fn bold(self) -> BlockStyle {
+        let mut bold = self.body();
+        bold.text.bold = true;
+        bold
+    }
+
     /// How a heading is set. Levels from 3 down look alike.
-    pub fn heading(self, level: u8) -> Typesetting {
+    pub fn heading(self, level: u8) -> BlockStyle {
         let body = self.body();
         let scale = match (level, self.is_large) {
             (1, true) => 26.0 / 18.0,
@@ -163,9 +173,9 @@ impl Style {
             (2, false) => 1.6,
             (_, false) => 1.25,
         };
-        Typesetting {
+        BlockStyle {
             text: TextStyle {
-                family: self.heading_family,
+                family: self.heading_family.with_plain_zero(!self.is_large),
                 bold: true,
                 ..body.text
             },

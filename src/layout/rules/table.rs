@@ -1,35 +1,30 @@
-//! Tables, lightly ruled or, in large print, fully. One that is too wide for the type becomes stacked entries; it never shrinks.
+//! Tables, lightly ruled or, in large print, fully. One that is too wide for the type is set as
+//! stacked entries; it never shrinks.
 
 use std::rc::Rc;
 
-use super::flow::{Column, Flow};
-use super::strip::{Strip, height_of, stacked};
+use super::band::{Band, height_of, stacked, untagged};
+use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::diag::Span;
 use crate::base::geom::{Length, pt, rect};
-use crate::frame::{Item, NodeId, Role, Stroke, rect_path};
+use crate::frame::{Item, Role, Stroke, rect_path};
 use crate::layout::flow::{Grid, Lane, Widths, cell_align, column_widths};
 use crate::markup::{self, Cell, Table};
 
-impl Flow<'_, '_> {
-    /// A strip for each row if the table can be ruled.
-    pub fn table(
-        &mut self,
-        table: &Table,
-        span: &Span,
-        column: Column,
-        parent: NodeId,
-    ) -> Vec<Strip> {
-        let column = Column {
+impl Typesetter<'_, '_> {
+    /// A band for each row if the table can be ruled.
+    pub fn table(&mut self, table: &Table, span: &Span, column: RulesColumn) -> Vec<Band> {
+        let column = RulesColumn {
             in_table: true,
             outer_width: column.width,
             ..column
         };
         if let Some(lanes) = self.lanes(table, column)
-            && let Some(strips) = self.ruled(table, &lanes, column, parent)
+            && let Some(bands) = self.ruled(table, &lanes, column)
         {
-            return strips;
+            return bands;
         }
-        self.entries(table, span, column, parent)
+        self.stacked_table(table, span, column)
     }
 
     fn padding(&self) -> Length {
@@ -37,9 +32,9 @@ impl Flow<'_, '_> {
     }
 
     /// `None` if the columns cannot all be wide enough to read.
-    fn lanes(&mut self, table: &Table, column: Column) -> Option<Vec<Lane>> {
+    fn lanes(&mut self, table: &Table, column: RulesColumn) -> Option<Vec<Lane>> {
         let mut needs = column_widths(&table.rows, |cell, row| {
-            self.cell_needs(cell, table.has_header && row == 0, column)
+            self.widths_of_cell(cell, table.has_header && row == 0, column)
         });
         let padding = self.padding();
         let inside = self
@@ -55,15 +50,15 @@ impl Flow<'_, '_> {
         grid.needed.fits(inside.width).then_some(grid.columns)
     }
 
-    fn cell_needs(&mut self, cell: &Cell, is_heading: bool, column: Column) -> Widths {
+    fn widths_of_cell(&mut self, cell: &Cell, is_header: bool, column: RulesColumn) -> Widths {
         let em = self.style.size;
         let mut setting = self.style.body();
-        setting.text.bold = is_heading;
+        setting.text.bold = is_header;
         let Widths { least, most } = self.widths(&markup::flattened(cell), setting);
         // Prose in a column of a word or two is hard to follow.
         let mut least = least.max(most.min(em * 7.0)).max(em);
         for figure in markup::figures(cell) {
-            let Some(shown) = self.shown(figure) else {
+            let Some(shown) = self.drawn(figure) else {
                 continue;
             };
             let picture = self.figure_size(shown, column);
@@ -71,7 +66,7 @@ impl Flow<'_, '_> {
                 .max(picture.w)
                 .max(self.plain_widths(&figure.caption).least);
             // In large print a card needs room beside it for its name, which no column has.
-            if shown.illustration.is_card && self.style.is_large {
+            if shown.art.is_card && self.style.is_large {
                 least = column.width;
             }
         }
@@ -80,21 +75,15 @@ impl Flow<'_, '_> {
     }
 
     /// `None` if a row would not fit on a page under the headings.
-    fn ruled(
-        &mut self,
-        table: &Table,
-        lanes: &[Lane],
-        column: Column,
-        parent: NodeId,
-    ) -> Option<Vec<Strip>> {
-        let start = self.structure.checkpoint(parent);
-        let node = self.structure.add(parent, Role::Table);
-        let mut strips = Vec::with_capacity(table.rows.len());
+    fn ruled(&mut self, table: &Table, lanes: &[Lane], column: RulesColumn) -> Option<Vec<Band>> {
+        let start = self.structure.checkpoint(column.parent);
+        let column = self.nested(column, Role::Table);
+        let mut bands = Vec::with_capacity(table.rows.len());
         for index in 0..table.rows.len() {
-            strips.push(self.row(table, index, lanes, column, node));
+            bands.push(self.row(table, index, lanes, column));
         }
 
-        let (head, body) = strips.split_at_mut(usize::from(table.has_header));
+        let (head, body) = bands.split_at_mut(usize::from(table.has_header));
         let heights = body.iter().map(|row| row.height);
         let tallest = heights.fold(Length::ZERO, Length::max);
         if tallest + height_of(head) > self.page_height * 0.8 {
@@ -103,26 +92,20 @@ impl Flow<'_, '_> {
         }
         if let [head] = head {
             head.keep_with_next = !body.is_empty();
-            let repeat = Rc::new(untagged(head));
+            // A screen reader has heard the header already, so its repeats are decoration.
+            let repeat = Rc::new(Band::new(head.height, untagged(head.items.clone())));
             for row in body {
-                row.heading = Some(repeat.clone());
+                row.table_header = Some(repeat.clone());
             }
         }
-        Some(strips)
+        Some(bands)
     }
 
-    fn row(
-        &mut self,
-        table: &Table,
-        index: usize,
-        lanes: &[Lane],
-        column: Column,
-        parent: NodeId,
-    ) -> Strip {
+    fn row(&mut self, table: &Table, index: usize, lanes: &[Lane], column: RulesColumn) -> Band {
         let cells = &table.rows[index];
-        let is_heading = table.has_header && index == 0;
-        let row = self.structure.add(parent, Role::Row);
-        let role = if is_heading {
+        let is_header = table.has_header && index == 0;
+        let row = self.nested(column, Role::Row);
+        let role = if is_header {
             Role::HeaderCell
         } else {
             Role::Cell
@@ -132,48 +115,43 @@ impl Flow<'_, '_> {
         let mut contents = Vec::new();
         let mut tallest = self.style.line();
         for (index, &lane) in lanes.iter().enumerate() {
-            let node = self.structure.add(row, role.clone());
-            let mut place = column.in_lane(lane);
+            let mut place = self.nested(row.in_lane(lane), role.clone());
             // Large print keeps to one edge, where a magnifier finds it.
             if !self.style.is_large {
                 place.align = cell_align(table.alignments.get(index), lane);
             }
-            place.bold = is_heading;
-            place.color = is_heading.then_some(self.style.accent);
+            place.bold = is_header;
+            place.color = is_header.then_some(self.style.accent);
             let blocks = cells.get(index).map(Vec::as_slice).unwrap_or_default();
-            let strips = self.blocks(blocks, place, node);
-            tallest = tallest.max(height_of(&strips));
-            contents.push((place, strips));
+            let bands = self.blocks(blocks, place);
+            tallest = tallest.max(height_of(&bands));
+            contents.push((place, bands));
         }
 
         let height = tallest + padding * 1.5;
         let mut items = Vec::new();
         if !self.style.is_large {
-            items.extend(self.light_rules(column, height, is_heading));
+            items.extend(self.light_rules(column, height, is_header));
         }
-        for (place, strips) in contents {
+        for (place, bands) in contents {
             if self.style.is_large {
                 items.push(self.cell_box(place, height));
             }
-            let top = (height - height_of(&strips)) / 2.0;
-            items.extend(stacked(strips, top));
+            let top = (height - height_of(&bands)) / 2.0;
+            items.extend(stacked(bands, top));
         }
-        Strip {
-            height,
-            items,
-            ..Strip::default()
-        }
+        Band::new(height, items)
     }
 
     /// A line under a row, and a shade behind the headings.
-    fn light_rules(&self, column: Column, height: Length, is_heading: bool) -> Vec<Item> {
+    fn light_rules(&self, column: RulesColumn, height: Length, is_header: bool) -> Vec<Item> {
         let mut items = Vec::new();
         let mut line = self.hairline(column);
-        if is_heading {
+        if is_header {
             line = self.rule(column);
             if let Some(shade) = self.style.shade(self.style.accent) {
-                let band = rect(column.x, Length::ZERO, column.width, height);
-                items.push(Item::filled(rect_path(band, Length::ZERO), shade));
+                let area = rect(column.x, Length::ZERO, column.width, height);
+                items.push(Item::filled(rect_path(area, Length::ZERO), shade));
             }
         }
         let top = height - line.height;
@@ -182,27 +160,10 @@ impl Flow<'_, '_> {
     }
 
     /// The lines round a cell's content.
-    fn cell_box(&self, content: Column, height: Length) -> Item {
+    fn cell_box(&self, content: RulesColumn, height: Length) -> Item {
         let left = content.x - self.padding();
         let width = content.width + self.padding() * 2.0;
         let outline = rect_path(rect(left, Length::ZERO, width, height), Length::ZERO);
         Item::stroked(outline, Stroke::new(self.style.ink, pt(1.0)))
-    }
-}
-
-/// A screen reader has the headings already, so their repeats are decoration.
-fn untagged(head: &Strip) -> Strip {
-    let mut items = Vec::new();
-    for item in &head.items {
-        match item {
-            Item::Tagged(_, content) => items.extend_from_slice(content),
-            Item::Link(..) => {}
-            other => items.push(other.clone()),
-        }
-    }
-    Strip {
-        height: head.height,
-        items,
-        ..Strip::default()
     }
 }

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::grid::{Grid, Mirror};
+use super::grid::{SheetGrid, place_block};
+use super::nesting::Nesting;
 use super::registration::Registration;
-use super::stagger::Stagger;
 use super::{Options, Orientation, Sides, remedy};
 use crate::base::diag::{Diagnostic, Result, Setting, error, hint};
 use crate::base::geom::{CardSize, Length, Rect, Size, mm, size};
@@ -13,53 +13,42 @@ use crate::layout::axis::Axis;
 use crate::layout::card::Printable;
 
 /// Between fronts and backs on a sheet that is folded.
-const GUTTER: Length = mm(4.0);
+const FOLD_GAP: Length = mm(4.0);
 
 /// One way in which cards may lie on a page.
 #[derive(Clone, Copy)]
-struct Lie {
+struct Packing {
     turned: bool,
-    stagger: Option<Stagger>,
+    /// The box that a card takes.
+    cell: Size,
+    nesting: Option<Nesting>,
 }
 
-impl Lie {
+impl Packing {
     /// Every way that the options allow, the plainest first.
     fn all(card: CardSize, options: &Options) -> Vec<Self> {
-        // Turning the cards, not the page, keeps the paper in the printer the way it was
-        // calibrated.
-        let may_turn = options.orientation == Orientation::Auto || options.marks.is_for_machine();
-        let turns: &[bool] = if may_turn { &[false, true] } else { &[false] };
+        let mut cells = vec![(false, card.size)];
+        if options.orientation == Orientation::Auto || options.marks.is_for_machine() {
+            cells.push((true, card.size.turned()));
+        }
         let spacing = options.spacing_of(card.contour);
-        let may_nest = !options.is_fixed() && spacing.w == spacing.h;
-
-        let mut lies = Vec::new();
-        for &turned in turns {
-            let straight = Self {
-                turned,
-                stagger: None,
-            };
-            lies.push(straight);
-            if may_nest {
-                for stagger in Stagger::all(card.contour, straight.cell(card)) {
-                    let stagger = Some(stagger);
-                    lies.push(Self { turned, stagger });
-                }
+        let mut all = Vec::new();
+        for (turned, cell) in cells {
+            let mut nestings = vec![None];
+            if !options.is_fixed() && spacing.w == spacing.h {
+                nestings.extend(Nesting::all(card.contour, cell).into_iter().map(Some));
             }
+            all.extend(nestings.into_iter().map(|nesting| Self {
+                turned,
+                cell,
+                nesting,
+            }));
         }
-        lies
-    }
-
-    /// The box that a card takes.
-    fn cell(self, card: CardSize) -> Size {
-        if self.turned {
-            card.size.turned()
-        } else {
-            card.size
-        }
+        all
     }
 }
 
-impl Grid {
+impl SheetGrid {
     /// The arrangement that fits most cards, or an error that says what would fit.
     pub fn new(card: CardSize, options: &Options) -> Result<Self> {
         match Self::best(card, options) {
@@ -78,7 +67,7 @@ impl Grid {
         };
         let mut page = card.size.rect().outset(edge).size();
         if options.sides == Sides::Fold {
-            page.h = page.h * 2.0 + GUTTER;
+            page.h = page.h * 2.0 + FOLD_GAP;
         }
         page
     }
@@ -86,10 +75,10 @@ impl Grid {
     /// The arrangement that fits most cards, if any fits one.
     pub(super) fn best(card: CardSize, options: &Options) -> Option<Self> {
         let mut grids = Vec::new();
-        for lie in Lie::all(card, options) {
+        for packing in Packing::all(card, options) {
             for &mirror in mirrors(options) {
                 for room in rooms(mirror, options) {
-                    grids.extend(Self::arranged(card, lie, mirror, room, options));
+                    grids.extend(Self::arranged(card, packing, mirror, room, options));
                 }
             }
         }
@@ -98,21 +87,21 @@ impl Grid {
 
     fn arranged(
         card: CardSize,
-        lie: Lie,
-        mirror: Mirror,
+        packing: Packing,
+        mirror: Axis,
         room: Rect,
         options: &Options,
     ) -> Option<Self> {
         let page = options.page();
         let folded = options.sides == Sides::Fold;
-        let cell = lie.cell(card);
+        let cell = packing.cell;
         let spacing = options.spacing_of(card.contour);
         let mut pitch = size(cell.w + spacing.w, cell.h + spacing.h);
         // By how much a line of cards falls short of that many pitches.
         let mut saved = spacing;
-        if let Some(stagger) = lie.stagger {
-            pitch = stagger.pitch(pitch);
-            let overhang = stagger.overhang(pitch);
+        if let Some(nesting) = packing.nesting {
+            pitch = nesting.pitch(pitch);
+            let overhang = nesting.overhang(pitch);
             saved = size(pitch.w - cell.w - overhang.w, pitch.h - cell.h - overhang.h);
         }
 
@@ -125,11 +114,9 @@ impl Grid {
             pitch.w * columns as f32 - saved.w,
             pitch.h * rows as f32 - saved.h,
         );
-        let block = match (options.origin, mirror) {
-            (Some(origin), _) => extent.at(origin.x, origin.y),
-            (None, Mirror::LeftToRight) if folded => room.align(extent, (1.0, 0.5)),
-            (None, Mirror::TopToBottom) if folded => room.align(extent, (0.5, 1.0)),
-            (None, _) => room.align(extent, (0.5, 0.5)),
+        let block = match options.origin {
+            Some(origin) => extent.at(origin.x, origin.y),
+            None => place_block(room, extent, mirror, folded),
         };
         if columns * rows == 0 || !page.rect().contains(block) {
             return None;
@@ -145,35 +132,36 @@ impl Grid {
         }
         let mut registration = None;
         if options.marks.is_for_machine() {
-            registration = Some(Registration::round(block, options)?);
+            registration = Some(Registration::around(block, options)?);
         }
         Some(Self {
             page,
             card: card.size,
             contour: card.contour,
-            turned: lie.turned,
+            turned: packing.turned,
             columns,
             rows,
-            stagger: lie.stagger,
+            nesting: packing.nesting,
             mirror,
             folded,
             fixed: options.is_fixed(),
             registration,
             block,
             spacing,
+            pitch,
             outer_bleed,
         })
     }
 
-    /// The least is best. Of equals the first wins, which has its cards upright.
+    /// The best grid has the least rank. A tie goes to the first, which has its cards upright.
     fn rank(&self, options: &Options) -> impl Ord + use<> {
         let printable = self.page.rect().outset(-options.margin);
         let arm = self.registration.map(|marks| marks.length.pt() as u32);
         // Pre-cut stock is nearly always symmetrical, which tells which way up its cards lie.
         Reverse((
             self.capacity(),
-            self.stagger.is_none(),
-            self.lies_along_fold(),
+            self.nesting.is_none(),
+            self.folded && self.mirror.pick([self.columns, self.rows]) == 1,
             self.fixed && self.is_centred(),
             self.fixed && printable.contains(self.block),
             arm,
@@ -183,14 +171,6 @@ impl Grid {
     fn is_centred(&self) -> bool {
         let centred = self.page.rect().align(self.block.size(), (0.5, 0.5));
         centred.outset(mm(1.0)).contains(self.block)
-    }
-
-    fn lies_along_fold(&self) -> bool {
-        let depth = match self.mirror {
-            Mirror::LeftToRight => self.columns,
-            Mirror::TopToBottom => self.rows,
-        };
-        self.folded && depth == 1
     }
 }
 
@@ -204,7 +184,7 @@ pub fn for_all_sizes(samples: &[&Printable], options: &Options) -> Result<Option
     }
     let mut shared = *options;
     for sample in samples {
-        let grid = Grid::best(sample.front.card_size(), options);
+        let grid = SheetGrid::best(sample.front.card_size(), options);
         if let Some(marks) = grid.and_then(|grid| grid.registration) {
             shared.longest_arm = shared.longest_arm.min(marks.length);
         }
@@ -213,20 +193,20 @@ pub fn for_all_sizes(samples: &[&Printable], options: &Options) -> Result<Option
 }
 
 /// The ways in which the sheet may be turned over. A fold can run either way.
-fn mirrors(options: &Options) -> &'static [Mirror] {
+fn mirrors(options: &Options) -> &'static [Axis] {
     let page = options.page();
     let is_portrait = page.w <= page.h;
     if options.sides == Sides::Fold {
-        &[Mirror::LeftToRight, Mirror::TopToBottom]
+        &Axis::BOTH
     } else if is_portrait == (options.flip == Flip::Long) {
-        &[Mirror::LeftToRight]
+        &[Axis::Across]
     } else {
-        &[Mirror::TopToBottom]
+        &[Axis::Down]
     }
 }
 
-/// The areas of which the fronts may fill any one.
-fn rooms(mirror: Mirror, options: &Options) -> Vec<Rect> {
+/// The areas that the block of fronts may fill. Each is tried in turn.
+fn rooms(mirror: Axis, options: &Options) -> Vec<Rect> {
     let page = options.page().rect();
     if options.marks.is_for_machine() {
         // The cards pass between the marks either across the page or down it.
@@ -244,33 +224,25 @@ fn rooms(mirror: Mirror, options: &Options) -> Vec<Rect> {
     let bleed = options.bleed.unwrap_or_default();
     let mut room = page.outset(-options.margin - bleed);
     if options.sides == Sides::Fold {
-        let before_fold = |whole: Length| whole / 2.0 - bleed.max(GUTTER / 2.0);
-        match mirror {
-            Mirror::LeftToRight => room.w = before_fold(room.w),
-            Mirror::TopToBottom => room.h = before_fold(room.h),
-        }
+        let mut half = room.size();
+        half[mirror] = half[mirror] / 2.0 - bleed.max(FOLD_GAP / 2.0);
+        room = half.at(room.x, room.y);
     }
     vec![room]
 }
 
 fn too_large(card: CardSize, options: &Options) -> Diagnostic {
-    let room = rooms(Mirror::TopToBottom, options)[0];
+    let room = rooms(Axis::Down, options)[0];
     let room = size(room.w.max(Length::ZERO), room.h.max(Length::ZERO));
     let limits = if options.marks.is_for_machine() {
         "between the marks"
     } else {
         "with these margins"
     };
-    let remedy = remedy::for_large_card(card, options);
-    let hint = hint![
-        format!("{limits} a card of up to {room} would fit; "),
-        remedy
-    ];
-    error!(
-        DoesNotFit,
-        "a card of {card} does not fit on {} paper", options.paper
-    )
-    .hint(hint)
+    let paper = options.paper;
+    let limit = format!("{limits} a card of up to {room} would fit; ");
+    error!(DoesNotFit, "a card of {card} does not fit on {paper} paper")
+        .hint(hint![limit, remedy::for_large_card(card, options)])
 }
 
 fn off_the_paper(card: CardSize, options: &Options) -> Diagnostic {
@@ -308,8 +280,6 @@ fn mixed_sizes(first: &Printable, second: &Printable) -> Diagnostic {
         Setting::CardSize.to(one.as_option())
     ];
     let card = &second.card;
-    fault
-        .at(card.span_of("size"))
-        .card(card.mention())
-        .hint(hint)
+    let fault = fault.at(card.span_of("size")).card(card.mention());
+    fault.hint(hint)
 }

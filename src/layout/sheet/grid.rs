@@ -1,22 +1,15 @@
 //! Where cards go on a sheet, and where their backs must go to meet them.
 
+use super::nesting::Nesting;
 use super::registration::Registration;
-use super::stagger::Stagger;
 use crate::base::geom::{
-    CardSize, Contour, Edges, Length, Rect, Size, Transform, rotation, size, translate,
+    CardSize, Contour, Edges, Length, Rect, Size, Transform, rotation, translate,
 };
 use crate::layout::axis::{Axis, BOTTOM, LEFT, RIGHT, TOP};
 
-/// Which way the sheet is turned over or folded.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mirror {
-    LeftToRight,
-    TopToBottom,
-}
-
 /// The slots for one size of card.
 #[derive(Clone, Debug)]
-pub struct Grid {
+pub struct SheetGrid {
     pub page: Size,
     pub card: Size,
     pub contour: Contour,
@@ -24,8 +17,9 @@ pub struct Grid {
     pub turned: bool,
     pub columns: usize,
     pub rows: usize,
-    pub(super) stagger: Option<Stagger>,
-    pub mirror: Mirror,
+    pub(super) nesting: Option<Nesting>,
+    /// The axis that is reversed when the sheet is turned over or folded.
+    pub mirror: Axis,
     /// Whether the backs are on the same page, across a fold.
     pub folded: bool,
     /// Whether the slots are those of pre-cut stock.
@@ -36,20 +30,23 @@ pub struct Grid {
     pub block: Rect,
     /// From one card's trim to the next, across and down.
     pub(super) spacing: Size,
+    /// From one column to the next, and one row to the next.
+    pub(super) pitch: Size,
+    /// The bleed on an edge that has no card beside it.
     pub(super) outer_bleed: Length,
 }
 
 /// One card on one side of a sheet.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Slot {
+pub struct SheetSlot {
     pub trim: Rect,
     /// Clockwise, in quarter turns.
     pub turns: usize,
-    /// By the page's edges.
+    /// On each side, as the page has them and not as the card does.
     pub bleed: Edges,
 }
 
-impl Slot {
+impl SheetSlot {
     /// From the card's own coordinates to the page's.
     pub fn transform(&self, card: Size) -> Transform {
         let upright = self.trim.align(card, (0.5, 0.5));
@@ -57,13 +54,13 @@ impl Slot {
             .pre_concat(translate(upright.x, upright.y))
     }
 
-    /// The bleed by the card's own edges.
+    /// The bleed on each of the card's own sides.
     pub fn card_bleed(&self) -> Edges {
         [LEFT, TOP, RIGHT, BOTTOM].map(|edge| self.bleed[(edge + self.turns) % 4])
     }
 }
 
-impl Grid {
+impl SheetGrid {
     /// Whether cards may leave their places in the grid. Pre-cut stock and a machine's marks both
     /// hold them there, and circles and hexagons have no cuts that a gutter could follow.
     pub fn slots_may_move(&self) -> bool {
@@ -81,7 +78,7 @@ impl Grid {
     /// How many cards a sheet holds.
     pub fn capacity(&self) -> usize {
         let lines = [self.columns, self.rows];
-        let omitted = self.stagger.map_or(0, |stagger| stagger.omitted(lines));
+        let omitted = self.nesting.map_or(0, |nesting| nesting.omitted(lines));
         self.columns * self.rows - omitted
     }
 
@@ -89,37 +86,36 @@ impl Grid {
     pub(super) fn places(&self) -> impl Iterator<Item = [usize; 2]> {
         let lines = [self.columns, self.rows];
         let all = (0..self.columns * self.rows).map(|at| [at % self.columns, at / self.columns]);
-        all.filter(move |&place| {
-            !self
-                .stagger
-                .is_some_and(|stagger| stagger.omits(lines, place))
-        })
+        let omits = move |place| {
+            self.nesting
+                .is_some_and(|nesting| nesting.omits(lines, place))
+        };
+        all.filter(move |&place| !omits(place))
     }
 
-    /// The bleed on an edge that has no card beside it.
-    pub fn outer_bleed(&self) -> Length {
-        self.outer_bleed
+    /// The fronts of a full sheet.
+    pub fn all_fronts(&self) -> Vec<SheetSlot> {
+        self.fronts(self.capacity())
     }
 
     /// The fronts of a sheet with `count` cards on it.
-    pub fn fronts(&self, count: usize) -> Vec<Slot> {
+    pub fn fronts(&self, count: usize) -> Vec<SheetSlot> {
         let places = self.places().take(count);
         places.map(|place| self.front(place, count)).collect()
     }
 
-    fn front(&self, [column, row]: [usize; 2], count: usize) -> Slot {
+    fn front(&self, [column, row]: [usize; 2], count: usize) -> SheetSlot {
         let index = row * self.columns + column;
         let cell = if self.turned {
             self.card.turned()
         } else {
             self.card
         };
-        let mut pitch = size(cell.w + self.spacing.w, cell.h + self.spacing.h);
-        let mut shift = Size::default();
-        if let Some(stagger) = self.stagger {
-            pitch = stagger.pitch(pitch);
-            shift = stagger.shift(pitch, [column, row]);
-        }
+        let pitch = self.pitch;
+        let shift = self
+            .nesting
+            .map(|nesting| nesting.shift(pitch, [column, row]));
+        let shift = shift.unwrap_or_default();
         let trim = cell.at(
             self.block.x + pitch.w * column as f32 + shift.w,
             self.block.y + pitch.h * row as f32 + shift.h,
@@ -132,14 +128,11 @@ impl Grid {
             self.bleed(Axis::Down, index + self.columns < count),
         ];
         if self.folded {
-            let centre = self.page.rect().centre();
-            let (edge, to_fold) = match self.mirror {
-                Mirror::LeftToRight => (RIGHT, centre.x - trim.right()),
-                Mirror::TopToBottom => (BOTTOM, centre.y - trim.bottom()),
-            };
+            let edge = self.mirror.pick([RIGHT, BOTTOM]);
+            let to_fold = self.page[self.mirror] / 2.0 - self.mirror.end_of(trim);
             bleed[edge] = bleed[edge].min(to_fold);
         }
-        Slot {
+        SheetSlot {
             trim,
             turns: usize::from(self.turned),
             bleed,
@@ -156,15 +149,15 @@ impl Grid {
     }
 
     /// Where the back of `front` goes, turned so that it is upright on the cut card.
-    pub fn behind(&self, front: &Slot) -> Slot {
+    pub fn behind(&self, front: &SheetSlot) -> SheetSlot {
         let mut back = *front;
         match self.mirror {
-            Mirror::LeftToRight => {
+            Axis::Across => {
                 back.trim.x = self.page.w - front.trim.right();
                 back.bleed.swap(LEFT, RIGHT);
                 back.turns = (4 - front.turns) % 4;
             }
-            Mirror::TopToBottom => {
+            Axis::Down => {
                 back.trim.y = self.page.h - front.trim.bottom();
                 back.bleed.swap(TOP, BOTTOM);
                 back.turns = (6 - front.turns) % 4;
@@ -172,4 +165,10 @@ impl Grid {
         }
         back
     }
+}
+
+/// A block of fronts in the middle of `room` or, on a folded sheet, against the fold.
+pub fn place_block(room: Rect, extent: Size, mirror: Axis, is_folded: bool) -> Rect {
+    let against_fold = mirror.pick([(1.0, 0.5), (0.5, 1.0)]);
+    room.align(extent, if is_folded { against_fold } else { (0.5, 0.5) })
 }

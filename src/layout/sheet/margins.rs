@@ -2,7 +2,7 @@
 
 use std::ops::Neg;
 
-use super::grid::{Grid, Slot};
+use super::grid::{SheetGrid, SheetSlot};
 use super::marks::{ARM, HAIRLINE};
 use crate::base::color::Color;
 use crate::base::geom::{
@@ -15,7 +15,7 @@ use crate::layout::text::Shaper;
 
 /// The type size of the label and of the ruler's caption.
 pub const LABEL_SIZE: Length = pt(7.0);
-/// The strip of margin that the label or the ruler takes.
+/// The width of the strip of margin that the label or the ruler takes.
 pub const LANE: Length = mm(3.0);
 /// Few printers reach nearer to the edge of the paper.
 const NEAREST_EDGE: Length = mm(3.0);
@@ -29,9 +29,10 @@ pub struct Margins {
     lanes: Option<Lanes>,
 }
 
-/// Strips of margin, each as the transform from its own top left corner.
+/// The lanes of the label and the ruler, each as the transform from its own top left corner.
 #[derive(Clone, Copy)]
 struct Lanes {
+    /// How near the nearer one comes to the edge of the paper.
     from_edge: Length,
     length: Length,
     /// Each is `None` where a correction leaves it no place on the paper.
@@ -40,39 +41,13 @@ struct Lanes {
 }
 
 /// Where the lanes start, measured across them from the top or the left of the page.
-struct Starts {
+struct LaneStarts {
     label: Length,
     ruler: Length,
 }
 
-impl Margins {
-    /// Puts the lanes in the wider pair of margins, if those can hold them.
-    pub fn new(grid: &Grid, margin: Length) -> Self {
-        let page = grid.page;
-        let block = printed_block(grid);
-        let free = page.rect().beyond(block);
-        let mut limit = tick_limit(grid, free, margin);
-        let Some((along, starts)) = place_lanes(grid, free, margin) else {
-            return Self {
-                limit: page.rect().grown(limit.map(Neg::neg)),
-                lanes: None,
-            };
-        };
-
-        let [before, after] = sides_of(along);
-        for start in [starts.label, starts.ruler] {
-            if start < free[before] {
-                limit[before] = limit[before].max(start + LANE);
-            } else {
-                limit[after] = limit[after].max(page[along.other()] - start);
-            }
-        }
-        let ends = match grid.registration {
-            Some(marks) => marks.keep_out() + FROM_MARKS,
-            None => margin,
-        };
-        let wanted = block.size()[along].max(mm(130.0));
-        let length = wanted.min(page[along] - ends * 2.0);
+impl Lanes {
+    fn new(page: Size, along: Axis, starts: LaneStarts, length: Length) -> Self {
         let lane = |at: Length| match along {
             Axis::Across => translate((page.w - length) / 2.0, at),
             Axis::Down => {
@@ -81,14 +56,38 @@ impl Margins {
             }
         };
         Self {
-            limit: page.rect().grown(limit.map(Neg::neg)),
-            lanes: Some(Lanes {
-                from_edge: starts.label.min(page[along.other()] - starts.ruler - LANE),
-                length,
-                label: Some(lane(starts.label)),
-                ruler: Some(lane(starts.ruler)),
-            }),
+            from_edge: starts.label.min(page[along.other()] - starts.ruler - LANE),
+            length,
+            label: Some(lane(starts.label)),
+            ruler: Some(lane(starts.ruler)),
         }
+    }
+}
+
+impl Margins {
+    /// Puts the lanes in the wider pair of margins, if those can hold them.
+    pub fn new(grid: &SheetGrid, margin: Length) -> Self {
+        let page = grid.page;
+        let block = printed_block(grid);
+        let free = page.rect().beyond(block);
+        let mut limit = tick_limit(grid, free, margin);
+        let lanes = place_lanes(grid, free, margin).map(|(along, starts)| {
+            let [before, after] = sides_of(along);
+            for start in [starts.label, starts.ruler] {
+                if start < free[before] {
+                    limit[before] = limit[before].max(start + LANE);
+                } else {
+                    limit[after] = limit[after].max(page[along.other()] - start);
+                }
+            }
+            let ends = grid
+                .registration
+                .map_or(margin, |marks| marks.keep_out() + FROM_MARKS);
+            let wanted = block.size()[along].max(mm(130.0));
+            Lanes::new(page, along, starts, wanted.min(page[along] - ends * 2.0))
+        });
+        let limit = page.rect().grown(limit.map(Neg::neg));
+        Self { limit, lanes }
     }
 
     /// The same margins, for a side that a printer's `correction` moves. A lane that it would push
@@ -133,13 +132,11 @@ impl Margins {
 
     /// What to type into the cutter's program, on the line after the label. The margins that pass
     /// a machine's marks always have room for two lines.
-    pub fn settings(&self, grid: &Grid, words: &Words, shaper: &mut Shaper) -> Option<Item> {
+    pub fn settings(&self, grid: &SheetGrid, words: &Words, shaper: &mut Shaper) -> Option<Item> {
         let marks = grid.registration?;
         let short = marks.in_words(words);
-        let long = format!(
-            "Silhouette Studio: {}, {short}",
-            words.get(marks.orientation())
-        );
+        let orientation = words.get(marks.orientation());
+        let long = format!("Silhouette Studio: {orientation}, {short}");
         self.line(&[long, short], LANE, shaper)
     }
 
@@ -177,7 +174,7 @@ impl Margins {
 }
 
 /// The way that the lanes run, and where they start. `free` is the width of each margin.
-fn place_lanes(grid: &Grid, free: Edges, margin: Length) -> Option<(Axis, Starts)> {
+fn place_lanes(grid: &SheetGrid, free: Edges, margin: Length) -> Option<(Axis, LaneStarts)> {
     let narrower = |along: Axis| {
         let [before, after] = sides_of(along);
         free[before].min(free[after])
@@ -188,7 +185,7 @@ fn place_lanes(grid: &Grid, free: Edges, margin: Length) -> Option<(Axis, Starts
         Axis::Down
     };
     let room = narrower(along);
-    let clear_of_cards = room - LANE - grid.outer_bleed();
+    let clear_of_cards = room - LANE - grid.outer_bleed;
     if grid.fixed
         && clear_of_cards < margin
         && let Some(shared) = in_one_margin(grid, free, margin)
@@ -198,7 +195,7 @@ fn place_lanes(grid: &Grid, free: Edges, margin: Length) -> Option<(Axis, Starts
 
     // At the edge of what prints if there is room, but never over the cards.
     let from_edge = margin.min(clear_of_cards).max(Length::ZERO);
-    let starts = Starts {
+    let starts = LaneStarts {
         label: from_edge,
         ruler: grid.page[along.other()] - from_edge - LANE,
     };
@@ -206,9 +203,9 @@ fn place_lanes(grid: &Grid, free: Edges, margin: Length) -> Option<(Axis, Starts
 }
 
 /// Both lanes side by side, for a grid that is off centre and leaves one margin wide.
-fn in_one_margin(grid: &Grid, free: Edges, margin: Length) -> Option<(Axis, Starts)> {
+fn in_one_margin(grid: &SheetGrid, free: Edges, margin: Length) -> Option<(Axis, LaneStarts)> {
     let both = margin + LANE * 2.0;
-    let needed = both + grid.outer_bleed();
+    let needed = both + grid.outer_bleed;
     for along in Axis::BOTH {
         let [before, after] = sides_of(along);
         let label = if needed.fits(free[before]) {
@@ -219,7 +216,7 @@ fn in_one_margin(grid: &Grid, free: Edges, margin: Length) -> Option<(Axis, Star
             continue;
         };
         let ruler = label + LANE;
-        return Some((along, Starts { label, ruler }));
+        return Some((along, LaneStarts { label, ruler }));
     }
     None
 }
@@ -231,8 +228,8 @@ fn sides_of(along: Axis) -> [usize; 2] {
 
 /// How far ticks keep from each edge of the paper. They stop at the margin, unless too little
 /// would then show beyond the bleed: many printers do reach further.
-fn tick_limit(grid: &Grid, free: Edges, margin: Length) -> Edges {
-    let needed = margin + grid.outer_bleed() + ARM;
+fn tick_limit(grid: &SheetGrid, free: Edges, margin: Length) -> Edges {
+    let needed = margin + grid.outer_bleed + ARM;
     free.map(|room| {
         if needed.fits(room) {
             margin
@@ -243,8 +240,8 @@ fn tick_limit(grid: &Grid, free: Edges, margin: Length) -> Edges {
 }
 
 /// The box round a full sheet's fronts and backs. Both pages have the same margins.
-fn printed_block(grid: &Grid) -> Rect {
-    let fronts = Slot {
+fn printed_block(grid: &SheetGrid) -> Rect {
+    let fronts = SheetSlot {
         trim: grid.block,
         turns: 0,
         bleed: Default::default(),

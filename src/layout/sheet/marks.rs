@@ -1,7 +1,7 @@
 //! The marks that show where to cut and where to fold.
 
 use super::Marks;
-use super::grid::{Grid, Mirror, Slot};
+use super::grid::{SheetGrid, SheetSlot};
 use crate::base::color::Color;
 use crate::base::geom::{Contour, Length, Point, Rect, mm, point, pt};
 use crate::frame::{Item, Stroke, contour_path, rect_path};
@@ -19,16 +19,16 @@ const HALO: Length = pt(0.75);
 const DASH: Length = mm(1.0);
 
 /// The fold line and cut marks of the side that is cut. They stay inside `limit`.
-pub fn front(style: Marks, slots: &[Slot], grid: &Grid, mut limit: Rect) -> Vec<Item> {
+pub fn front(style: Marks, slots: &[SheetSlot], grid: &SheetGrid, mut limit: Rect) -> Vec<Item> {
     let mut items = Vec::new();
     if grid.folded {
         let centre = grid.page.rect().centre();
         let fold = match grid.mirror {
-            Mirror::LeftToRight => {
+            Axis::Across => {
                 limit.w = centre.x - limit.x;
                 [point(centre.x, limit.y), point(centre.x, limit.bottom())]
             }
-            Mirror::TopToBottom => {
+            Axis::Down => {
                 limit.h = centre.y - limit.y;
                 [point(limit.x, centre.y), point(limit.right(), centre.y)]
             }
@@ -39,9 +39,11 @@ pub fn front(style: Marks, slots: &[Slot], grid: &Grid, mut limit: Rect) -> Vec<
     }
     match style {
         Marks::Corners | Marks::Lines | Marks::Rounded if grid.contour.is_shaped() => {
-            for slot in slots {
-                items.extend(outline(style, slot, grid.contour));
-            }
+            items.extend(
+                slots
+                    .iter()
+                    .flat_map(|slot| outline(style, slot, grid.contour)),
+            );
         }
         Marks::Corners | Marks::Lines => items.extend(haloed(&cut_lines(style, slots, limit))),
         Marks::Rounded => {
@@ -62,7 +64,7 @@ pub fn front(style: Marks, slots: &[Slot], grid: &Grid, mut limit: Rect) -> Vec<
 
 /// The line round a circle or a hexagon. It lies just outside the cut, where there is bleed for it,
 /// so that none of it need stay on the piece.
-fn outline(style: Marks, slot: &Slot, contour: Contour) -> [Item; 2] {
+fn outline(style: Marks, slot: &SheetSlot, contour: Contour) -> [Item; 2] {
     let out = slot.bleed.into_iter().fold(HALO / 2.0, Length::min);
     let path = contour_path(contour, slot.trim, out);
     let [halo, mut line] = halo_strokes();
@@ -74,20 +76,18 @@ fn outline(style: Marks, slot: &Slot, contour: Contour) -> [Item; 2] {
 
 /// A printer's drift would carry any mark on a back into the card, so backs get only ticks, in line
 /// with the cuts that run right across.
-pub fn back(style: Marks, slots: &[Slot], grid: &Grid, limit: Rect) -> Vec<Item> {
-    if grid.contour.is_shaped() {
-        return Vec::new();
-    }
+pub fn back(style: Marks, slots: &[SheetSlot], grid: &SheetGrid, limit: Rect) -> Vec<Item> {
     let lines = ticks(slots, ARM, limit);
-    if style == Marks::None || style.is_for_machine() || lines.is_empty() {
+    let is_marked = style != Marks::None && !style.is_for_machine();
+    if !is_marked || grid.contour.is_shaped() || lines.is_empty() {
         return Vec::new();
     }
     haloed(&lines).into()
 }
 
-/// The straight marks of the side that is cut. Crosses outlast the first cut, which takes the
-/// ticks.
-pub fn cut_lines(style: Marks, slots: &[Slot], limit: Rect) -> Vec<[Point; 2]> {
+/// The straight marks of the side that is cut. The first cut removes the ticks, so the corners
+/// have crosses too.
+pub fn cut_lines(style: Marks, slots: &[SheetSlot], limit: Rect) -> Vec<[Point; 2]> {
     let mut lines = ticks(slots, Length::ZERO, limit);
     match style {
         Marks::Corners => {
@@ -96,22 +96,25 @@ pub fn cut_lines(style: Marks, slots: &[Slot], limit: Rect) -> Vec<[Point; 2]> {
                 lines.push([point(x, y - ARM), point(x, y + ARM)]);
             }
         }
-        Marks::Lines => {
-            let block = bounds(slots);
-            for x in cuts(slots, Axis::Across) {
-                lines.push([point(x, block.y), point(x, block.bottom())]);
-            }
-            for y in cuts(slots, Axis::Down) {
-                lines.push([point(block.x, y), point(block.right(), y)]);
-            }
-        }
+        Marks::Lines => lines.extend(lines_along(
+            &cuts(slots, Axis::Across),
+            &cuts(slots, Axis::Down),
+            bounds(slots),
+        )),
         Marks::Rounded | Marks::Silhouette | Marks::Silhouette4 | Marks::None => lines.clear(),
     }
     lines
 }
 
+/// A line from one side of `area` to the other at each of these xs, and then at each of these ys.
+pub fn lines_along(xs: &[Length], ys: &[Length], area: Rect) -> Vec<[Point; 2]> {
+    let upright = |&x: &Length| [point(x, area.y), point(x, area.bottom())];
+    let level = |&y: &Length| [point(area.x, y), point(area.right(), y)];
+    xs.iter().map(upright).chain(ys.iter().map(level)).collect()
+}
+
 /// Short lines outside the block, in line with the cuts, starting `gap` from it.
-fn ticks(slots: &[Slot], gap: Length, limit: Rect) -> Vec<[Point; 2]> {
+fn ticks(slots: &[SheetSlot], gap: Length, limit: Rect) -> Vec<[Point; 2]> {
     let block = bounds(slots);
     let [left, top, right, bottom] = limit.beyond(block);
     let mut lines = Vec::new();
@@ -137,25 +140,22 @@ fn ticks(slots: &[Slot], gap: Length, limit: Rect) -> Vec<[Point; 2]> {
 }
 
 /// The box round some slots' trims.
-fn bounds(slots: &[Slot]) -> Rect {
+fn bounds(slots: &[SheetSlot]) -> Rect {
     let trims = slots.iter().map(|slot| slot.trim);
     trims.reduce(Rect::union).unwrap_or_default()
 }
 
 /// The places along `axis` at which there is a cut, in order.
-fn cuts(slots: &[Slot], axis: Axis) -> Vec<Length> {
-    let mut cuts = Vec::new();
-    for slot in slots {
-        cuts.push(axis.start_of(slot.trim));
-        cuts.push(axis.end_of(slot.trim));
-    }
+fn cuts(slots: &[SheetSlot], axis: Axis) -> Vec<Length> {
+    let ends = |slot: &SheetSlot| [axis.start_of(slot.trim), axis.end_of(slot.trim)];
+    let mut cuts = Vec::from_iter(slots.iter().flat_map(ends));
     cuts.sort_by(|a, b| a.pt().total_cmp(&b.pt()));
     cuts.dedup_by(|later, earlier| later.fits(*earlier));
     cuts
 }
 
 /// The corners of the slots. One that several share is given once.
-fn corners(slots: &[Slot]) -> Vec<Point> {
+fn corners(slots: &[SheetSlot]) -> Vec<Point> {
     let mut corners: Vec<Point> = slots.iter().flat_map(|slot| slot.trim.corners()).collect();
     corners.sort_by_key(|p| (p.x.pt().round() as i64, p.y.pt().round() as i64));
     corners.dedup_by(|a, b| coincide(a.x, b.x) && coincide(a.y, b.y));

@@ -1,28 +1,34 @@
 //! Imposition: cards onto sheets, with their backs behind them.
+//!
+//! Where more cards fit sideways, the cards are turned and the page stays as it is fed, so a
+//! printer profile still holds. Circles and hexagons are placed by their bounding boxes.
 
 mod arrange;
 mod grid;
 mod margins;
 mod marks;
+mod nesting;
 mod options;
 mod pages;
+mod pile;
 mod placing;
-mod plate;
 mod registration;
 mod remedy;
 #[cfg(test)]
 mod shape_tests;
-mod stagger;
 #[cfg(test)]
 mod stock_tests;
+mod template;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-pub use grid::{Grid, Slot};
+pub use grid::{SheetGrid, SheetSlot};
+pub(super) use marks::lines_along;
 pub use options::{Correction, Marks, Options, Orientation, Sides};
 pub use pages::draw;
+pub use pile::piles_by_size;
 pub use placing::plan;
 pub use registration::Registration;
 
@@ -35,28 +41,28 @@ use crate::frame::Frame;
 /// every cut runs right across.
 pub struct Sheet<'a> {
     /// Gutters may have moved the slots: read those from the cards, and not from here.
-    pub grid: Arc<Grid>,
-    pub cards: Vec<Placed<'a>>,
+    pub grid: Arc<SheetGrid>,
+    pub cards: Vec<PlacedCard<'a>>,
     /// How many of the cards, at the end, are extras.
     pub extras: usize,
 }
 
-/// A card, and where its front is on the sheet. Its back is at `Grid::behind` that.
+/// A card, and where its front is on the sheet. Its back is at `SheetGrid::behind` that.
 #[derive(Clone, Copy)]
-pub struct Placed<'a> {
+pub struct PlacedCard<'a> {
     pub card: &'a Printable,
-    pub slot: Slot,
+    pub slot: SheetSlot,
 }
 
 impl Sheet<'_> {
     /// Where the fronts are, and so where the sheet is cut.
-    pub fn slots(&self) -> Vec<Slot> {
+    pub fn slots(&self) -> Vec<SheetSlot> {
         self.cards.iter().map(|placed| placed.slot).collect()
     }
 }
 
 /// A sheet's two pages. A folded sheet has only a front.
-pub struct Pages {
+pub struct SheetPages {
     pub front: SheetPage,
     pub back: Option<SheetPage>,
 }
@@ -67,7 +73,7 @@ pub struct SheetPage {
     pub seats: Vec<Seat>,
 }
 
-/// One side of one card on a page.
+/// One side of one card, and where it is printed on a page.
 pub struct Seat {
     pub card: Arc<Card>,
     pub side: Side,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Registration;
 use crate::base::geom::{
-    Contour, Length, Point, Size, Transform, inch, mm, rotation, size, translate,
+    Contour, Length, Point, Rect, Size, Transform, inch, mm, rotation, size, translate,
 };
 use crate::frame::Flip;
 use crate::source::Paper;
@@ -91,14 +91,8 @@ impl Correction {
     pub fn front(&self, page: Size) -> Transform {
         let centre = page.rect().centre();
         let [across, down] = self.scale;
-        Transform::from_row(
-            across,
-            0.0,
-            0.0,
-            down,
-            centre.x.pt() * (1.0 - across),
-            centre.y.pt() * (1.0 - down),
-        )
+        let shift = translate(centre.x * (1.0 - across), centre.y * (1.0 - down));
+        shift.pre_scale(across, down)
     }
 
     /// Turns and shifts a page of backs, and scales it like the fronts.
@@ -122,7 +116,7 @@ pub struct Options {
     pub grid: Option<[usize; 2]>,
     /// The first card's top left corner. Without it, the cards are centred.
     pub origin: Option<Point>,
-    /// Round every card. Without it, cards touch and only the outside of the block has bleed.
+    /// The bleed round every card. Without it, only the outside of the block has bleed.
     pub bleed: Option<Length>,
     pub marks: Marks,
     /// The most that the arms of a machine's marks may measure.
@@ -170,6 +164,16 @@ impl Options {
         }
     }
 
+    /// The part of `page` that a printer's correction may shift cards into.
+    pub fn reachable(&self, page: Size) -> Rect {
+        page.rect().outset(-self.margin.min(Self::MARGIN))
+    }
+
+    /// Whether backs go on a page of their own.
+    pub(super) fn has_back_pages(&self) -> bool {
+        matches!(self.sides, Sides::Separate | Sides::Duplex)
+    }
+
     /// Whether the cards' places are given, as on pre-cut stock.
     pub fn is_fixed(&self) -> bool {
         self.grid.is_some() || self.origin.is_some()
@@ -193,7 +197,7 @@ impl Options {
         size(bleeds.max(least), bleeds.max(least))
     }
 
-    /// The same between cards of this shape. Circles and hexagons share no cuts, so they lie apart.
+    /// The spacing for cards of this shape. Circles and hexagons share no cuts, so they lie apart.
     pub(super) fn spacing_of(&self, contour: Contour) -> Size {
         let is_given = self.gap.is_some() || self.bleed.is_some() || self.is_fixed();
         if contour.is_shaped() && !is_given && !self.marks.is_for_machine() {

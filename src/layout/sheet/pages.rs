@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::grid::Slot;
 use super::margins::LABEL_SIZE;
-use super::plate::{Plate, PlateSide};
-use super::{Options, Pages, Seat, Sheet, SheetPage, Sides};
+use super::template::SheetTemplate;
+use super::{Options, Seat, Sheet, SheetPage, SheetPages};
 use crate::base::diag::Report;
 use crate::base::geom::{Length, pt};
 use crate::deck::Words;
@@ -14,7 +13,7 @@ use crate::layout::Context;
 use crate::layout::card::{Face, Side, Stock};
 use crate::layout::text::Shaper;
 
-/// Where two of one back touch, they overlap by this much, or viewers show a hairline of paper.
+/// Where two copies of a face touch, they overlap by this much, or viewers show a white hairline.
 const OVERLAP: Length = pt(0.25);
 
 /// Draws the sheets. `title` goes in each label.
@@ -24,149 +23,106 @@ pub fn draw(
     title: &str,
     context: &mut Context,
     report: &Report,
-) -> Vec<Pages> {
+) -> Vec<SheetPages> {
     let words = &context.deck.words;
     let shaper = &mut context.shaper;
     for fault in shaper.label(title, LABEL_SIZE).faults() {
         report.push(fault.clone().at(&context.deck.name_span));
     }
-    let backs_go_apart = matches!(options.sides, Sides::Separate | Sides::Duplex);
-    let has_back_page = backs_go_apart && sheets.iter().any(has_backs);
+    let mut cards = sheets.iter().flat_map(|sheet| &sheet.cards);
+    let has_back_page = options.has_back_pages() && cards.any(|placed| placed.card.back.is_some());
 
     let mut pages = Vec::with_capacity(sheets.len());
-    let mut last_plate: Option<Plate> = None;
+    let mut last_template: Option<SheetTemplate> = None;
     for (index, sheet) in sheets.iter().enumerate() {
-        let plate = match last_plate {
-            Some(plate) if plate.suits(sheet) => plate,
+        let template = match last_template {
+            Some(template) if template.suits(sheet) => template,
             _ => {
-                let plate = Plate::new(sheet, options, words, shaper);
-                report.ok(plate.check(options, has_back_page));
-                plate
+                let template = SheetTemplate::new(sheet, options, words, shaper);
+                report.ok(template.check(options, has_back_page));
+                template
             }
         };
-        let impression = Impression {
-            sheet,
-            plate: &plate,
-            options,
-            title,
-            words,
-            number: index + 1,
-            total: sheets.len(),
+        let mut page = |side| {
+            let labels = labels(title, side, [index + 1, sheets.len()], options, words);
+            page(sheet, side, &template, &labels, shaper)
         };
-        pages.push(Pages {
-            front: impression.page(Side::Front, shaper),
-            back: has_back_page.then(|| impression.page(Side::Back, shaper)),
+        pages.push(SheetPages {
+            front: page(Side::Front),
+            back: has_back_page.then(|| page(Side::Back)),
         });
-        last_plate = Some(plate);
+        last_template = Some(template);
     }
     pages
 }
 
-fn has_backs(sheet: &Sheet) -> bool {
-    sheet.cards.iter().any(|placed| placed.card.back.is_some())
-}
-
-/// One sheet on its plate, with what its label says.
-struct Impression<'a> {
-    sheet: &'a Sheet<'a>,
-    plate: &'a Plate,
-    options: &'a Options,
-    title: &'a str,
-    words: &'a Words,
-    number: usize,
-    total: usize,
-}
-
-impl Impression<'_> {
-    fn page(&self, side: Side, shaper: &mut Shaper) -> SheetPage {
-        let (plate_side, mut items) = match side {
-            Side::Front => (&self.plate.front, self.fronts()),
-            Side::Back => (&self.plate.back, self.backs()),
-        };
-        let mut seats = self.seats(side, plate_side);
-        // A folded sheet has only a front page, which carries the backs too.
-        if self.options.sides == Sides::Fold {
-            items.extend(self.backs());
-            seats.extend(self.seats(Side::Back, &self.plate.back));
-        }
-        items.push(Item::Shared(plate_side.marks.clone()));
-        items.extend(plate_side.margins.label(&self.labels(side), shaper));
-        if !plate_side.correction.is_identity() {
-            items = vec![Item::transformed(plate_side.correction, items)];
-        }
-        SheetPage {
-            frame: Frame::new(self.sheet.grid.page, items),
-            seats,
-        }
-    }
-
-    fn seats(&self, side: Side, plate_side: &PlateSide) -> Vec<Seat> {
-        let mut seats = Vec::new();
-        for (placed, slot) in self.sheet.cards.iter().zip(&plate_side.slots) {
-            let face = match side {
-                Side::Front => Some(&placed.card.front),
-                Side::Back => placed.card.back.as_ref(),
-            };
-            seats.extend(face.map(|face| Seat {
-                card: placed.card.card.clone(),
+/// One side of a sheet, with the first of `labels` that fits its margin.
+fn page(
+    sheet: &Sheet,
+    side: Side,
+    template: &SheetTemplate,
+    labels: &[String],
+    shaper: &mut Shaper,
+) -> SheetPage {
+    let own = template.side(side);
+    let stock = Stock(sheet.grid.card_size());
+    let mut items = Vec::new();
+    let mut seats = Vec::new();
+    // A folded sheet has only a front page, which carries the backs too.
+    for side in [side]
+        .into_iter()
+        .chain(sheet.grid.folded.then_some(Side::Back))
+    {
+        let faces = Vec::from_iter(sheet.cards.iter().map(|placed| match side {
+            Side::Front => Some(&placed.card.front),
+            Side::Back => placed.card.back.as_ref(),
+        }));
+        for (index, slot) in template.side(side).slots.iter().enumerate() {
+            let Some(face) = faces[index] else { continue };
+            let overlaps = is_repeated(face, &faces, side) && !face.has_mirrored_bleed();
+            let least = if overlaps { OVERLAP } else { Length::ZERO };
+            let bleed = slot.card_bleed().map(|bleed| bleed.max(least));
+            let laid = stock.lay(face, side);
+            let transform = slot.transform(laid.size);
+            items.push(Item::transformed(transform, vec![laid.with_bleed(bleed)]));
+            seats.push(Seat {
+                card: sheet.cards[index].card.card.clone(),
                 side,
                 face: face.clone(),
-                trim: slot.trim.transformed(plate_side.correction),
-            }));
+                trim: slot.trim.transformed(own.correction),
+            });
         }
-        seats
     }
+    items.push(Item::Shared(own.marks.clone()));
+    items.extend(own.margins.label(labels, shaper));
+    if !own.correction.is_identity() {
+        items = vec![Item::transformed(own.correction, items)];
+    }
+    let frame = Frame::new(sheet.grid.page, items);
+    SheetPage { frame, seats }
+}
 
-    fn fronts(&self) -> Vec<Item> {
-        let cards = self.sheet.cards.iter();
-        let faces: Vec<_> = cards.map(|placed| Some(&placed.card.front)).collect();
-        self.placed(&faces, &self.plate.front.slots, Side::Front)
+/// The wordings of a sheet's label, from the longest to the shortest.
+fn labels(
+    title: &str,
+    side: Side,
+    [number, total]: [usize; 2],
+    options: &Options,
+    words: &Words,
+) -> [String; 3] {
+    let key = match side {
+        Side::Front => "sheet",
+        Side::Back => "sheet_back",
+    };
+    let short = words.fill(key, &[("n", &number), ("total", &total)]);
+    let titled = format!("{title} · {short}");
+    let (paper, actual_size) = (options.paper, words.get("actual_size"));
+    let long = format!("{titled} · {paper} · {actual_size}");
+    let mut status = String::new();
+    if options.is_draft {
+        status = format!("{} · ", words.get("draft"));
     }
-
-    fn backs(&self) -> Vec<Item> {
-        let cards = self.sheet.cards.iter();
-        let faces: Vec<_> = cards.map(|placed| placed.card.back.as_ref()).collect();
-        self.placed(&faces, &self.plate.back.slots, Side::Back)
-    }
-
-    /// Each face in its slot.
-    fn placed(&self, faces: &[Option<&Arc<Face>>], slots: &[Slot], side: Side) -> Vec<Item> {
-        let stock = Stock(self.sheet.grid.card_size());
-        let mut items = Vec::with_capacity(faces.len());
-        for (face, slot) in faces.iter().zip(slots) {
-            let Some(face) = face else {
-                continue;
-            };
-            let least = if is_repeated(face, faces, side) && !face.has_mirrored_bleed() {
-                OVERLAP
-            } else {
-                Length::ZERO
-            };
-            let bleed = slot.card_bleed().map(|bleed| bleed.max(least));
-            let face = stock.lay(face, side);
-            let transform = slot.transform(face.size);
-            items.push(Item::transformed(transform, vec![face.with_bleed(bleed)]));
-        }
-        items
-    }
-
-    /// The wordings of the label, from the longest to the shortest.
-    fn labels(&self, side: Side) -> [String; 3] {
-        let words = self.words;
-        let key = match side {
-            Side::Front => "sheet",
-            Side::Back => "sheet_back",
-        };
-        let short = words.fill(key, &[("n", &self.number), ("total", &self.total)]);
-        let titled = format!("{} · {short}", self.title);
-        let paper = self.options.paper;
-        let long = format!("{titled} · {paper} · {}", words.get("actual_size"));
-        let mut status = String::new();
-        if self.options.is_draft {
-            status = format!("{} · ", words.get("draft"));
-        }
-        [long, titled, short].map(|label| format!("{status}{label}"))
-    }
+    [long, titled, short].map(|label| format!("{status}{label}"))
 }
 
 /// Whether `face` will mostly touch itself. Like backs lie together, but a front must be on more

@@ -1,6 +1,4 @@
-//! The marks by which a Silhouette cutter finds a sheet, and the corners that they need kept clear.
-
-use std::fmt;
+//! The marks by which a Silhouette cutter finds a sheet, and the corners that they keep clear.
 
 use super::{Marks, Options};
 use crate::base::color::Color;
@@ -19,15 +17,15 @@ const CLEARANCE: Length = mm(0.6);
 /// Settings are typed in, so they come in whole steps of this.
 const STEP: Length = mm(0.1);
 
-/// The marks of one sheet. It displays as the settings to type into Silhouette Studio.
+/// The marks of one sheet.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Registration {
     pub page: Size,
-    /// Three, or four.
+    /// How many marks there are: three or four.
     pub count: usize,
     /// From the paper's edge to the middle of a stroke.
     pub inset: Length,
-    /// Of each arm.
+    /// The length of each arm.
     pub length: Length,
 }
 
@@ -38,7 +36,7 @@ impl Registration {
 
     /// The marks with the longest arms that keep clear of a block of cards and its bleed. There are
     /// none if the cards lie outside the marks, or leave no room for the shortest.
-    pub(super) fn round(block: Rect, options: &Options) -> Option<Self> {
+    pub(super) fn around(block: Rect, options: &Options) -> Option<Self> {
         let page = options.page();
         let inset = Self::inset(options);
         if !page.rect().outset(-inset).contains(block) {
@@ -66,12 +64,11 @@ impl Registration {
     /// The least inset at which the printer reaches the whole of each stroke.
     pub(super) fn inset(options: &Options) -> Length {
         let reachable = options.margin + Self::THICKNESS / 2.0;
-        let steps = STEP.times_in(reachable) as f32;
-        if reachable.fits(STEP * steps) {
-            LEAST_INSET.max(STEP * steps)
-        } else {
-            LEAST_INSET.max(STEP * (steps + 1.0))
+        let mut steps = STEP.times_in(reachable) as f32;
+        if !reachable.fits(STEP * steps) {
+            steps += 1.0;
         }
+        LEAST_INSET.max(STEP * steps)
     }
 
     /// How far from the paper's edge ink must stay, to pass the shortest marks.
@@ -97,7 +94,14 @@ impl Registration {
     pub fn advice(&self) -> String {
         let paper = Paper(self.page);
         let orientation = self.orientation();
-        format!("In Silhouette Studio, set the page to {paper}, {orientation}, with {self}.")
+        format!(
+            "In Silhouette Studio, set the page to {paper}, {orientation}, with {} marks, \
+             inset {}, length {}, thickness {}.",
+            self.count,
+            self.inset,
+            self.length,
+            Self::THICKNESS
+        )
     }
 
     /// The marks' settings, as they are printed on the sheet.
@@ -137,21 +141,5 @@ impl Registration {
             items.push(Item::stroked(path, stroke.clone()));
         }
         items
-    }
-}
-
-impl fmt::Display for Registration {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            count,
-            inset,
-            length,
-            ..
-        } = self;
-        let thickness = Self::THICKNESS;
-        write!(
-            f,
-            "{count} marks, inset {inset}, length {length}, thickness {thickness}"
-        )
     }
 }

@@ -1,19 +1,17 @@
 //! Hints for sheets that do not work. Each option is tried before it is offered.
 
 use super::margins::{LANE, Margins};
-use super::plate::stays_printable;
-use super::{Grid, Marks, Options, Orientation, Sides};
-use crate::base::diag::{Hint, Remedy, Result, Setting, error, hint, warning};
-use crate::base::geom::{CardSize, Length, Rect, Size, mm};
+use super::template::{printable, reach};
+use super::{Marks, Options, Orientation, SheetGrid, Sides};
+use crate::base::diag::{Hint, Remedy, Result, Setting, hint, warning};
+use crate::base::geom::{CardSize, Length, Rect, mm};
 use crate::source::Paper;
 
 /// The options that would each get a card onto the paper, or onto larger paper.
 pub fn for_large_card(card: CardSize, options: &Options) -> Hint {
     let mut changes = changes_on_this_paper(card, options);
-    // Paper of a size of its own, such as an index card, is what the user has.
-    let is_named = Paper::NAMED
-        .map(|(_, size)| size)
-        .contains(&options.paper.0);
+    // Someone who gave a custom size, such as an index card, wants to use that paper.
+    let is_named = Paper::NAMED.iter().any(|named| named.1 == options.paper.0);
     if changes.is_empty() || is_named {
         changes.push(Setting::Paper.to(paper_for(card, options)));
     }
@@ -48,11 +46,9 @@ fn changes_on_this_paper(card: CardSize, options: &Options) -> Vec<Remedy> {
 /// What would get a fixed grid onto the paper.
 pub fn for_large_grid(card: CardSize, options: &Options) -> Hint {
     let mut changes = Vec::new();
-    let as_many_as_fit = Options {
-        grid: None,
-        ..*options
-    };
-    if let Some(grid) = Grid::best(card, &as_many_as_fit) {
+    let mut as_many_as_fit = *options;
+    as_many_as_fit.grid = None;
+    if let Some(grid) = SheetGrid::best(card, &as_many_as_fit) {
         changes.push(Setting::Grid.to(format!("{}x{}", grid.columns, grid.rows)));
     }
     changes.extend(changes_on_this_paper(card, options));
@@ -70,22 +66,10 @@ pub fn for_large_grid(card: CardSize, options: &Options) -> Hint {
     ]
 }
 
-/// Refuses pre-cut cards that a correction pushes off the paper, and warns of those in the margin.
-/// `reach` is the box round both their sides. No other margin would move them.
-pub fn check_fixed(grid: &Grid, reach: Rect, options: &Options) -> Result<()> {
-    let page = grid.page.rect();
-    if !page.contains(reach) {
-        let fault = error!(
-            DoesNotFit,
-            "the back offset or the printer profile pushes cards off the paper"
-        );
-        return Err(fault.hint(hint![
-            "use a smaller correction, or an ",
-            Setting::Origin,
-            " further from the edge"
-        ]));
-    }
-    let edges = page.beyond(reach).into_iter();
+/// Warns of pre-cut cards in the margin, which no other margin would move. `reach` is the box round
+/// both their sides.
+pub fn check_fixed(grid: &SheetGrid, reach: Rect, options: &Options) -> Result<()> {
+    let edges = grid.page.rect().beyond(reach).into_iter();
     let nearest = edges.fold(Length::INFINITE, Length::min).max(Length::ZERO);
     if options.margin.fits(nearest) {
         return Ok(());
@@ -96,15 +80,23 @@ pub fn check_fixed(grid: &Grid, reach: Rect, options: &Options) -> Result<()> {
          reach the outer {}",
         options.margin
     );
-    Err(fault.hint(hint!["check ", Setting::Grid, " and ", Setting::Origin, ", whose lengths are in mm unless they have a unit; if your printer reaches that far, say so with ", Setting::Margin.to((nearest.mm() + 0.001).floor())]))
+    Err(fault.hint(hint![
+        "check ",
+        Setting::Grid,
+        " and ",
+        Setting::Origin,
+        ", whose lengths are in mm unless they have a unit; if your printer reaches that far, say \
+         so with ",
+        Setting::Margin.to((nearest.mm() + 0.001).floor())
+    ]))
 }
 
 /// What makes room for a sheet's label and ruler.
 pub fn for_no_label(card: CardSize, options: &Options) -> Hint {
     let margin = LANE.mm().round() as u16;
     let wider = with_margin(options, margin);
-    let has_room = |grid: Grid| Margins::new(&grid, wider.margin).has_room_for_label();
-    if Grid::best(card, &wider).is_some_and(has_room) {
+    let has_room = |grid: SheetGrid| Margins::new(&grid, wider.margin).has_room_for_label();
+    if SheetGrid::best(card, &wider).is_some_and(has_room) {
         return hint!["there is room with ", Setting::Margin.to(margin)];
     }
     let paper = paper_for(card, &wider);
@@ -123,8 +115,9 @@ pub fn for_shifted_cards(card: CardSize, options: &Options, has_back_page: bool)
     let least = options.margin.mm() as u16 + 1;
     for margin in least..=WIDEST {
         let trial = with_margin(options, margin);
-        if let Some(grid) = Grid::best(card, &trial)
-            && stays_printable(&grid, &trial, has_back_page)
+        if let Some(grid) = SheetGrid::best(card, &trial)
+            && let reach = reach(&grid, &grid.all_fronts(), &trial, has_back_page)
+            && printable(&grid, &trial).contains(reach)
         {
             return hint!["there is room with ", Setting::Margin.to(margin)];
         }
@@ -133,40 +126,33 @@ pub fn for_shifted_cards(card: CardSize, options: &Options, has_back_page: bool)
 }
 
 fn fits(card: CardSize, options: &Options) -> bool {
-    Grid::best(card, options).is_some()
+    SheetGrid::best(card, options).is_some()
 }
 
 fn with_margin(options: &Options, millimetres: u16) -> Options {
-    Options {
-        margin: mm(millimetres.into()),
-        ..*options
-    }
+    let margin = mm(millimetres.into());
+    Options { margin, ..*options }
 }
 
-/// The first paper with a name that holds `card`, as `--paper` takes it.
+/// The first paper with a name that holds `card`, as a user would type it.
 fn named_paper_for(card: CardSize, options: &Options) -> Option<String> {
     let mut papers = Paper::NAMED.into_iter().map(|(_, size)| Paper(size));
     let paper = papers.find(|&paper| fits(card, &Options { paper, ..*options }))?;
     Some(paper.as_option())
 }
 
-/// A value for `--paper` that holds `card`: a name if one will do, or else a size.
+/// A paper that holds `card`: a name if one will do, or else a size.
 fn paper_for(card: CardSize, options: &Options) -> String {
-    let holds = |size: Size| {
-        let paper = Paper(size);
-        fits(card, &Options { paper, ..*options })
-    };
     if let Some(name) = named_paper_for(card, options) {
         return name;
     }
-    let needed = Grid::page_for_one(card, options);
-    // `--orientation` may turn the page, and a square is the same either way.
-    let side = needed.w.max(needed.h);
-    let size = if holds(needed) {
-        needed
-    } else {
-        Size { w: side, h: side }
-    };
-    let [w, h] = [size.w, size.h].map(|side: Length| side.mm().ceil());
+    let needed = SheetGrid::page_for_one(card, options);
+    let paper = Paper(needed);
+    let mut sides = [needed.w, needed.h];
+    if !fits(card, &Options { paper, ..*options }) {
+        // The orientation may turn the page, and a square is the same either way.
+        sides = [needed.w.max(needed.h); 2];
+    }
+    let [w, h] = sides.map(|side| side.mm().ceil());
     format!("{w}x{h}mm")
 }

@@ -1,39 +1,27 @@
 //! Properties of sheets for a cutting machine and of pre-cut ones, over card, paper, gap and grid.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::sample::select;
 
-use super::{Grid, Marks, Options, Orientation, Slot};
+use super::tests::{config, sizes};
+use super::{Marks, Options, Orientation, SheetGrid};
 use crate::base::geom::{Length, Rect, Size, mm, point, size};
 use crate::frame::Flip;
 use crate::source::Paper;
 
-fn sizes(range: std::ops::Range<f32>) -> impl Strategy<Value = Size> {
-    (range.clone(), range).prop_map(|(w, h)| size(mm(w), mm(h)))
-}
-
 prop_compose! {
     fn options()(
-        paper in prop_oneof![Just(Paper::A4), Just(Paper::LETTER), sizes(120.0..450.0).prop_map(Paper)],
-        orientation in prop::sample::select(&[Orientation::Auto, Orientation::Portrait, Orientation::Landscape]),
-        flip in prop::sample::select(&[Flip::Long, Flip::Short]),
+        paper in prop_oneof![
+            Just(Paper::A4), Just(Paper::LETTER), sizes(120.0..450.0).prop_map(Paper),
+        ],
+        orientation in select(&[Orientation::Auto, Orientation::Portrait, Orientation::Landscape]),
+        flip in select(&[Flip::Long, Flip::Short]),
         margin in (0f32..15.0).prop_map(mm),
         gap in prop::option::of(sizes(0.0..8.0)),
         bleed in prop::option::of((0f32..4.0).prop_map(mm)),
     ) -> Options {
         Options { orientation, flip, margin, gap, bleed, ..Options::new(paper) }
     }
-}
-
-fn for_machine(options: Options) -> Options {
-    Options {
-        marks: Marks::Silhouette,
-        ..options
-    }
-}
-
-fn full_sheet(grid: &Grid) -> Vec<Slot> {
-    grid.fronts(grid.capacity())
 }
 
 fn is_near(a: Length, b: Length) -> bool {
@@ -72,12 +60,14 @@ fn most_between_marks(card: Size, inset: Length, options: &Options) -> usize {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(config(256))]
 
     #[test]
-    fn marks_are_in_studios_range_and_their_corners_are_clear(card in sizes(25.0..100.0), options in options()) {
-        let options = for_machine(options);
-        let grid = Grid::new(card.into(), &options);
+    fn marks_are_in_studios_range_and_their_corners_are_clear(
+        card in sizes(25.0..100.0), options in options(),
+    ) {
+        let options = Options { marks: Marks::Silhouette, ..options };
+        let grid = SheetGrid::new(card.into(), &options);
         prop_assume!(grid.is_ok());
         let grid = grid.unwrap();
         let marks = grid.registration.unwrap();
@@ -89,7 +79,7 @@ proptest! {
             prop_assert!(is_near(setting, mm((setting.mm() * 10.0).round() / 10.0)));
         }
         let keep_out = marks.inset + marks.length + mm(0.5);
-        for slot in full_sheet(&grid) {
+        for slot in grid.all_fronts() {
             prop_assert!(!enters_a_corner(slot.trim.grown(slot.bleed), grid.page, keep_out));
         }
         prop_assert_eq!(grid.capacity(), most_between_marks(card, marks.inset, &options));
@@ -97,10 +87,12 @@ proptest! {
     }
 
     #[test]
-    fn each_gap_parts_the_cards_along_its_own_axis(card in sizes(20.0..40.0), gap in sizes(0.0..8.0), options in options()) {
-        let grid = Grid::new(card.into(), &Options { gap: Some(gap), ..options }).unwrap();
+    fn each_gap_parts_the_cards_along_its_own_axis(
+        card in sizes(20.0..40.0), gap in sizes(0.0..8.0), options in options(),
+    ) {
+        let grid = SheetGrid::new(card.into(), &Options { gap: Some(gap), ..options }).unwrap();
         prop_assume!(grid.columns > 1 && grid.rows > 1);
-        let slots = full_sheet(&grid);
+        let slots = grid.all_fronts();
         let bleeds = options.bleed.unwrap_or_default() * 2.0;
         let first = slots[0];
         let beside = slots[1].trim;
@@ -133,7 +125,7 @@ proptest! {
         );
         let fits = |cell: Size| page.rect().contains(place(cell, columns * rows - 1));
         let may_turn = options.orientation == Orientation::Auto;
-        let grid = Grid::new(card.into(), &options);
+        let grid = SheetGrid::new(card.into(), &options);
         prop_assert_eq!(grid.is_ok(), fits(card) || (may_turn && fits(card.turned())));
         let Ok(grid) = grid else { return Ok(()) };
 
@@ -141,7 +133,7 @@ proptest! {
         prop_assert!(!grid.slots_may_move());
         let cell = if grid.turned { card.turned() } else { card };
         let about_vertical = (page.h >= page.w) == (options.flip == Flip::Long);
-        for (index, slot) in full_sheet(&grid).iter().enumerate() {
+        for (index, slot) in grid.all_fronts().iter().enumerate() {
             let wanted = place(cell, index);
             prop_assert!(is_near(slot.trim.x, wanted.x) && is_near(slot.trim.y, wanted.y));
             let back = grid.behind(slot).trim;

@@ -18,8 +18,8 @@ const FANNED: usize = 3;
 const HIGH_CONTRAST: f32 = 7.0;
 
 /// The colours, pictures and words of one box.
-pub struct Design<'a> {
-    pub colors: Colors,
+pub struct BoxDesign<'a> {
+    pub colors: BoxColors,
     pub front_art: Vec<Exhibit>,
     /// The cards' backs, or more of their faces if they have none.
     pub rear_art: Vec<Exhibit>,
@@ -31,28 +31,29 @@ pub struct Design<'a> {
     pub contents: String,
 }
 
-impl<'a> Design<'a> {
+impl<'a> BoxDesign<'a> {
     /// For a box that holds `cards`, of which there is one at least.
     pub fn new(deck: &'a Deck, cards: &[(&Printable, u64)], illustrations: &Illustrations) -> Self {
-        let shown = dealt_or_all(cards);
+        let shown = cards_to_show(cards);
         let fronts = distinct(shown.iter().map(|card| &card.front));
         let backs = distinct(shown.iter().filter_map(|card| card.usual_back()));
 
-        let mut front_art = theme_art(deck, illustrations);
+        let mut front_art = illustrations.theme_art(deck);
         // The theme's cards may not be in a box for part of the deck.
         let is_whole_deck = cards.len() == deck.cards.len();
         front_art.retain(|one| is_whole_deck || !one.is_card);
         if front_art.is_empty() {
-            front_art = spread(&fronts, 0.0);
+            front_art = evenly_spaced(&fronts, 0.0);
         }
         let rear_art = if backs.is_empty() {
-            spread(&fronts, 0.5)
+            evenly_spaced(&fronts, 0.5)
         } else {
-            let fanned = backs.iter().cycle().take(FANNED.min(card_count(cards)));
+            let count: u64 = cards.iter().map(|(_, count)| count).sum();
+            let fanned = backs.iter().cycle().take(FANNED.min(count as usize));
             fanned.map(|back| Exhibit::card(back)).collect()
         };
         Self {
-            colors: Colors::new(deck, backs.first().copied()),
+            colors: BoxColors::new(deck, backs.first().copied()),
             front_art,
             rear_art,
             facts: deck.facts(),
@@ -64,15 +65,15 @@ impl<'a> Design<'a> {
 
 /// The colours of a box.
 #[derive(Clone, Copy)]
-pub struct Colors {
+pub struct BoxColors {
     pub ground: Color,
     pub accent: Color,
-    /// For words on white.
+    /// The ground, darkened for words on white.
     pub deep: Color,
 }
 
-impl Colors {
-    /// Those of the theme, or else of the cards' `back`.
+impl BoxColors {
+    /// The colours of the theme, or else of the cards' `back`.
     fn new(deck: &Deck, back: Option<&Face>) -> Self {
         if deck.ink_saver {
             return Self {
@@ -113,23 +114,13 @@ fn color_of(back: &Face) -> Option<Color> {
     colors.into_iter().find(|&color| !is_white(color))
 }
 
-fn theme_art(deck: &Deck, illustrations: &Illustrations) -> Vec<Exhibit> {
-    let figures = deck.theme.iter().flat_map(|theme| &theme.art);
-    let drawn = figures.filter_map(|figure| illustrations.get(figure));
-    drawn.map(|one| one.exhibit()).collect()
-}
-
-/// Markers are shown only if there is nothing else.
-fn dealt_or_all<'a>(cards: &[(&'a Printable, u64)]) -> Vec<&'a Printable> {
+/// The cards to show: all but the markers, unless there is nothing else.
+fn cards_to_show<'a>(cards: &[(&'a Printable, u64)]) -> Vec<&'a Printable> {
     let mut shown = Vec::from_iter(cards.iter().map(|&(card, _)| card));
     if shown.iter().any(|card| !card.card.is_marker()) {
         shown.retain(|card| !card.card.is_marker());
     }
     shown
-}
-
-fn card_count(cards: &[(&Printable, u64)]) -> usize {
-    cards.iter().map(|&(_, count)| count as usize).sum()
 }
 
 fn distinct<'a>(faces: impl Iterator<Item = &'a Arc<Face>>) -> Vec<&'a Face> {
@@ -139,7 +130,7 @@ fn distinct<'a>(faces: impl Iterator<Item = &'a Arc<Face>>) -> Vec<&'a Face> {
 }
 
 /// A few faces from evenly through the deck, starting `phase` of a step into it.
-fn spread(faces: &[&Face], phase: f32) -> Vec<Exhibit> {
+fn evenly_spaced(faces: &[&Face], phase: f32) -> Vec<Exhibit> {
     let count = FANNED.min(faces.len());
     let step = faces.len() as f32 / count as f32;
     let places = (0..count).map(|index| ((index as f32 + phase) * step) as usize);
@@ -157,7 +148,7 @@ fn blurb(deck: &Deck) -> Option<&[Inline]> {
     }
 }
 
-/// Tokens follow the cards.
+/// Such as "52 cards + 10 tokens".
 fn contents(deck: &Deck, all: &[(&Printable, u64)]) -> String {
     let sorted = Sorted::of(all);
     let cards = cards_in_words(deck, &sorted.cards);

@@ -1,21 +1,21 @@
 //! A fold-up tuck box for the deck, in one piece or two, with the steps for making it.
 
 mod design;
-mod flat;
 mod net;
 mod panels;
+mod piece;
 mod sheets;
 #[cfg(test)]
 mod tests;
+mod text;
 mod tokens;
-mod words;
 
-use design::Design;
-pub use net::Measures;
+use design::BoxDesign;
+pub use net::BoxSize;
 use panels::Panels;
-use sheets::{Arrangement, STEPS_TYPE};
+use sheets::{BoxSheets, STEPS_TYPE};
+use text::BoxTypesetter;
 pub use tokens::Sorted;
-use words::Writer;
 
 use super::card::{Printable, Stocks};
 use super::rules::{Illustrations, Style};
@@ -45,10 +45,10 @@ pub struct Contents<'a> {
 pub struct Tuckbox {
     pub sheets: Vec<Page>,
     pub piece_count: usize,
-    pub inside: Measures,
+    pub inside: BoxSize,
 }
 
-/// Words that have no room on the box are reported.
+/// Draws the box on as few sheets as hold it. Words that have no room on it are reported.
 pub fn draw(
     contents: Contents,
     options: &Options,
@@ -61,22 +61,22 @@ pub fn draw(
     let inside = room_for(contents, context.deck.large_print)?;
     let arrangement = arrange(inside, options, context)?;
 
-    let design = Design::new(context.deck, contents.cards, contents.illustrations);
-    let mut writer = Writer {
+    let design = BoxDesign::new(context.deck, contents.cards, contents.illustrations);
+    let mut setter = BoxTypesetter {
         context,
         colors: design.colors,
         report,
     };
-    let panels = Panels::draw(&design, inside, &mut writer);
+    let panels = Panels::draw(&design, inside, &mut setter);
 
     let paper = options.paper.portrait();
-    let printable = sheets::printable(paper, options);
+    let printable = sheets::printable(options.paper, options);
     let mut sheets = Vec::new();
     for sheet in &arrangement.sheets {
         let mut items = arrangement.steps.draw(printable, Align::Left);
         for placed in sheet {
             let corrected = options.correction.front(paper).pre_concat(placed.place);
-            let piece = flat::draw(&placed.piece, &panels, inside, &mut writer);
+            let piece = piece::draw(&placed.piece, &panels, inside, &mut setter);
             items.push(Item::transformed(corrected, piece));
         }
         sheets.push(Frame::new(paper, items).into());
@@ -88,8 +88,9 @@ pub fn draw(
     })
 }
 
-/// Cards stand upright, unless all are landscape. A box is always deep enough for a legible spine.
-fn room_for(contents: Contents, is_large_print: bool) -> Result<Measures> {
+/// The inside of the box. Cards stand upright in it, unless all are landscape, and it is always
+/// deep enough for a legible spine.
+fn room_for(contents: Contents, is_large_print: bool) -> Result<BoxSize> {
     let mut largest = leaflet::largest_card(contents.cards);
     if let Some(sleeve) = contents.sleeve {
         largest = sleeved(largest, sleeve)?;
@@ -98,7 +99,7 @@ fn room_for(contents: Contents, is_large_print: bool) -> Result<Measures> {
         largest = largest.turned();
     }
     let least = if is_large_print { mm(10.0) } else { mm(6.0) };
-    Ok(Measures {
+    Ok(BoxSize {
         wall: size(largest.w + SLACK, largest.h + SLACK),
         depth: (contents.stack + SLACK).max(least),
     })
@@ -115,21 +116,21 @@ fn sleeved(card: Size, sleeve: Size) -> Result<Size> {
         "measure the outside of a sleeve; for this card it is about ",
         Setting::Sleeve.to(format!("{w}x{h}mm"))
     ];
-    Err(error!(
+    let fault = error!(
         DoesNotFit,
         "a card of {card} does not fit in a sleeve of {sleeve}"
-    )
-    .hint(hint))
+    );
+    Err(fault.hint(hint))
 }
 
 /// A large-print deck has its steps in large print too, unless no box would then fit.
-fn arrange(inside: Measures, options: &Options, context: &mut Context) -> Result<Arrangement> {
-    let printable = sheets::printable(options.paper.portrait(), options);
+fn arrange(inside: BoxSize, options: &Options, context: &mut Context) -> Result<BoxSheets> {
+    let printable = sheets::printable(options.paper, options);
     if context.deck.large_print
-        && let Some(large) = Arrangement::new(inside, printable, Style::LEAST_LARGE, context)
+        && let Some(large) = BoxSheets::new(inside, printable, Style::LEAST_LARGE, context)
     {
         return Ok(large);
     }
-    Arrangement::new(inside, printable, STEPS_TYPE, context)
+    BoxSheets::new(inside, printable, STEPS_TYPE, context)
         .ok_or_else(|| sheets::too_large(inside, options, context))
 }

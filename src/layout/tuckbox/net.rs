@@ -13,13 +13,13 @@ pub const BOARD: Length = mm(0.3);
 
 /// The inside of a folded box.
 #[derive(Clone, Copy, Debug)]
-pub struct Measures {
-    /// Of the front and the rear.
+pub struct BoxSize {
+    /// The size of the front and of the rear.
     pub wall: Size,
     pub depth: Length,
 }
 
-impl Measures {
+impl BoxSize {
     /// How far a lid's tongue reaches into the box.
     pub fn tongue(self) -> Length {
         mm(14.0).min(self.wall.short_side() * 0.3)
@@ -30,7 +30,7 @@ impl Measures {
         size(self.tongue() * 1.4, self.tongue() * 0.5)
     }
 
-    /// A little short of the depth, so that the tongue goes down inside the far wall.
+    /// The size of a lid: a little short of the depth, so that its tongue goes inside the wall.
     pub fn lid(self) -> Size {
         size(self.wall.w, self.depth - BOARD)
     }
@@ -61,15 +61,15 @@ pub enum End {
 
 /// A wall, the side on its right, and the lid that hinges on it.
 #[derive(Clone, Copy)]
-pub struct Half {
+pub struct BoxHalf {
     pub kind: Wall,
     pub wall: Rect,
     pub side: Rect,
-    measures: Measures,
+    measures: BoxSize,
 }
 
-impl Half {
-    fn new(kind: Wall, left: Length, measures: Measures) -> Self {
+impl BoxHalf {
+    fn new(kind: Wall, left: Length, measures: BoxSize) -> Self {
         let wall = measures.wall.at(left, Length::ZERO);
         Self {
             kind,
@@ -121,17 +121,17 @@ impl Half {
     fn edge(&self, end: End) -> Vec<Point> {
         let mut edge = vec![self.past(end, self.wall.x, Length::ZERO)];
         if end == self.hinge() {
-            edge.extend(self.round_lid());
+            edge.extend(self.lid_outline());
         } else if end == End::Top {
-            edge.extend(self.round_notch());
+            edge.extend(self.notch_outline());
         }
-        edge.extend(self.round_dust_flap(end));
+        edge.extend(self.dust_flap_outline(end));
         edge
     }
 
     /// The tongue is narrower than the lid and has round corners, so that it slides in.
-    fn round_lid(&self) -> Vec<Point> {
-        let Measures { depth, .. } = self.measures;
+    fn lid_outline(&self) -> Vec<Point> {
+        let depth = self.measures.depth;
         let tongue = self.measures.tongue();
         let radius = tongue * 0.7;
         let inset = self.wall.x + BOARD * 2.0;
@@ -147,7 +147,7 @@ impl Half {
         self.with_mirror_image(left)
     }
 
-    fn round_notch(&self) -> Vec<Point> {
+    fn notch_outline(&self) -> Vec<Point> {
         let notch = self.measures.notch();
         let middle = self.wall.centre().x;
         let mut left = Vec::new();
@@ -171,7 +171,7 @@ impl Half {
 
     /// A flap slants away from the lid's hinge. On the tongue's side it has a square shoulder,
     /// which catches in the slit there and holds the lid shut.
-    fn round_dust_flap(&self, end: End) -> Vec<Point> {
+    fn dust_flap_outline(&self, end: End) -> Vec<Point> {
         let width = self.side.w;
         let length = self.measures.tongue();
         let shoulder = self.measures.slit() * 0.6;
@@ -196,13 +196,13 @@ impl Half {
     /// The two cuts at the root of the tongue. They lie just past its fold, which leaves room above
     /// its corners for the dust flaps.
     fn slits(&self) -> [[Point; 2]; 2] {
-        let Measures { depth, .. } = self.measures;
+        let depth = self.measures.depth;
         let left = [Length::ZERO, self.measures.slit()]
             .map(|along| self.past(self.hinge(), self.wall.x + along, depth));
         [left, left.map(|end| self.mirrored(end))]
     }
 
-    /// Those within it, and the one along its left edge.
+    /// The folds within this half, and the one along its left edge.
     fn folds(&self) -> Vec<[Point; 2]> {
         let Self { wall, side, .. } = *self;
         let across = |end, left, right, out| [left, right].map(|x| self.past(end, x, out));
@@ -225,20 +225,20 @@ fn quarter_turn() -> impl Iterator<Item = (f32, f32)> {
     (0..=STEPS).map(|step| (FRAC_PI_2 * f32::from(step) / f32::from(STEPS)).sin_cos())
 }
 
-/// What is cut out in one: a glue tab, and one or both halves.
-pub struct Piece {
+/// One piece of card to cut out: a glue tab, and one or both halves.
+pub struct NetPiece {
     pub tab: Rect,
     /// From left to right.
-    pub halves: Vec<Half>,
+    pub halves: Vec<BoxHalf>,
 }
 
-impl Piece {
+impl NetPiece {
     /// The piece that has these `walls`, with the first one's top left corner at the origin.
-    pub fn new(walls: &[Wall], measures: Measures) -> Self {
+    pub fn new(walls: &[Wall], measures: BoxSize) -> Self {
         let mut halves = Vec::new();
         let mut left = Length::ZERO;
         for &kind in walls {
-            let half = Half::new(kind, left, measures);
+            let half = BoxHalf::new(kind, left, measures);
             left = half.side.right();
             halves.push(half);
         }
@@ -260,7 +260,7 @@ impl Piece {
         bounds
     }
 
-    /// The way round it, clockwise from the glue tab.
+    /// The line to cut round it, clockwise from the glue tab.
     pub fn outline(&self) -> Vec<Point> {
         let taper = (self.tab.w * 0.4).min(self.tab.h * 0.2);
         let mut outline = vec![point(self.tab.x, self.tab.y + taper)];
@@ -277,11 +277,11 @@ impl Piece {
 
     /// The cuts that run in from the outline.
     pub fn slits(&self) -> impl Iterator<Item = [Point; 2]> {
-        self.halves.iter().flat_map(Half::slits)
+        self.halves.iter().flat_map(BoxHalf::slits)
     }
 
-    /// Each is folded away from the printed side.
+    /// The lines to fold, each away from the printed side.
     pub fn folds(&self) -> impl Iterator<Item = [Point; 2]> {
-        self.halves.iter().flat_map(Half::folds)
+        self.halves.iter().flat_map(BoxHalf::folds)
     }
 }

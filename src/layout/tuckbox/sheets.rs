@@ -1,8 +1,8 @@
 //! Puts a box on paper under the steps for making it: whole if it fits, and otherwise in halves.
 
-use super::net::{Measures, Piece, Wall};
+use super::net::{BoxSize, NetPiece, Wall};
 use crate::base::diag::{Diagnostic, Setting, error, hint};
-use crate::base::geom::{Length, Rect, Size, Transform, mm, pt, rotation, size, translate};
+use crate::base::geom::{Length, Rect, Transform, mm, pt, rotation, size, translate};
 use crate::base::limits;
 use crate::layout::Context;
 use crate::layout::sheet::Options;
@@ -16,16 +16,16 @@ pub const STEPS_TYPE: Length = pt(8.5);
 /// Between pieces, and under the steps.
 const GAP: Length = mm(4.5);
 
-/// Where everything goes.
-pub struct Arrangement {
-    /// At the head of each sheet.
+/// The sheets of a box, with the pieces on each.
+pub struct BoxSheets {
+    /// The instructions, which are at the head of each sheet.
     pub steps: Label,
-    pub sheets: Vec<Vec<Placed>>,
+    pub sheets: Vec<Vec<PlacedPiece>>,
 }
 
 /// A piece, and what takes it to its place on the sheet.
-pub struct Placed {
-    pub piece: Piece,
+pub struct PlacedPiece {
+    pub piece: NetPiece,
     pub place: Transform,
 }
 
@@ -36,10 +36,10 @@ const DIVISIONS: [&[&[&[Wall]]]; 3] = [
     &[&[&[Wall::Front]], &[&[Wall::Rear]]],
 ];
 
-impl Arrangement {
+impl BoxSheets {
     /// In the fewest pieces, and then on the fewest sheets. `None` if a half does not fit.
     pub fn new(
-        measures: Measures,
+        measures: BoxSize,
         printable: Rect,
         steps_type: Length,
         context: &mut Context,
@@ -69,14 +69,13 @@ fn steps(is_whole: bool, type_size: Length, context: &mut Context) -> Label {
     });
     let steps = words.fill("box_steps", &[("glue", &glue)]);
     // A number stays on the line of its step.
-    context
-        .shaper
-        .note(&steps.replace("** ", "**\u{a0}"), type_size)
+    let steps = steps.replace("** ", "**\u{a0}");
+    context.shaper.note(&steps, type_size)
 }
 
 /// Pieces of one size in the middle of `room`: upright if they can be, in a column or else a row.
-pub fn place(pieces: &[&[Wall]], measures: Measures, room: Rect) -> Option<Vec<Placed>> {
-    let natural = Piece::new(pieces[0], measures).bounds().size();
+pub fn place(pieces: &[&[Wall]], measures: BoxSize, room: Rect) -> Option<Vec<PlacedPiece>> {
+    let natural = NetPiece::new(pieces[0], measures).bounds().size();
     let more = (pieces.len() - 1) as f32;
     for (degrees, cell) in [(0.0, natural), (90.0, natural.turned())] {
         let down = size(Length::ZERO, cell.h + GAP);
@@ -90,7 +89,7 @@ pub fn place(pieces: &[&[Wall]], measures: Measures, room: Rect) -> Option<Vec<P
             let mut area = cell.at(block.x, block.y);
             let mut placed = Vec::new();
             for walls in pieces {
-                placed.push(centred_in(area, Piece::new(walls, measures), degrees));
+                placed.push(centred_in(area, NetPiece::new(walls, measures), degrees));
                 area = cell.at(area.x + step.w, area.y + step.h);
             }
             return Some(placed);
@@ -99,32 +98,30 @@ pub fn place(pieces: &[&[Wall]], measures: Measures, room: Rect) -> Option<Vec<P
     None
 }
 
-fn centred_in(area: Rect, piece: Piece, degrees: f32) -> Placed {
+fn centred_in(area: Rect, piece: NetPiece, degrees: f32) -> PlacedPiece {
     let from = piece.bounds().centre();
     let to = area.centre();
     let place = rotation(degrees, to).pre_concat(translate(to.x - from.x, to.y - from.y));
-    Placed { piece, place }
+    PlacedPiece { piece, place }
 }
 
 /// The part of the paper that a printer reaches.
-pub fn printable(paper: Size, options: &Options) -> Rect {
-    paper.rect().outset(-options.margin)
+pub fn printable(paper: Paper, options: &Options) -> Rect {
+    paper.portrait().rect().outset(-options.margin)
 }
 
 /// The error for a box of which even a half does not fit, with the paper that would hold it.
-pub fn too_large(measures: Measures, options: &Options, context: &mut Context) -> Diagnostic {
-    let half = Piece::new(&[Wall::Front], measures).bounds().size();
+pub fn too_large(measures: BoxSize, options: &Options, context: &mut Context) -> Diagnostic {
+    let half = NetPiece::new(&[Wall::Front], measures).bounds().size();
     let fault = error!(
         DoesNotFit,
         "the box does not fit on {} paper, even in two pieces of {half}", options.paper
     );
+    let fits_with = |paper: String| hint!["it fits with ", Setting::Paper.to(paper)];
     for (name, paper) in Paper::NAMED {
-        let area = printable(Paper(paper).portrait(), options);
-        if Arrangement::new(measures, area, STEPS_TYPE, context).is_some() {
-            return fault.hint(hint![
-                "it fits with ",
-                Setting::Paper.to(name.to_lowercase())
-            ]);
+        let area = printable(Paper(paper), options);
+        if BoxSheets::new(measures, area, STEPS_TYPE, context).is_some() {
+            return fault.hint(fits_with(name.to_lowercase()));
         }
     }
     let steps = steps(false, STEPS_TYPE, context);
@@ -140,8 +137,5 @@ pub fn too_large(measures: Measures, options: &Options, context: &mut Context) -
         ]);
     }
     let [w, h] = [short, long].map(|side| side.mm().floor() + 1.0);
-    fault.hint(hint![
-        "it fits with ",
-        Setting::Paper.to(format!("{w}x{h}mm"))
-    ])
+    fault.hint(fits_with(format!("{w}x{h}mm")))
 }

@@ -3,12 +3,12 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::net::{BOARD, End, Half, Measures, Piece, Wall};
+use super::net::{BOARD, BoxHalf, BoxSize, End, NetPiece, Wall};
 use super::sheets::place;
 use crate::base::geom::{Length, Point, Rect, mm, point, size};
 
-fn measures() -> impl Strategy<Value = Measures> {
-    (12f32..150.0, 12f32..150.0, 6f32..110.0).prop_map(|(w, h, depth)| Measures {
+fn measures() -> impl Strategy<Value = BoxSize> {
+    (12f32..150.0, 12f32..150.0, 6f32..110.0).prop_map(|(w, h, depth)| BoxSize {
         wall: size(mm(w), mm(h)),
         depth: mm(depth),
     })
@@ -31,7 +31,7 @@ fn is_cut_out(outline: &[Point], at: Point) -> bool {
 }
 
 /// Whether a flap has its square shoulder on the left, and whether on the right.
-fn shoulders(outline: &[Point], half: &Half, end: End) -> [bool; 2] {
+fn shoulders(outline: &[Point], half: &BoxHalf, end: End) -> [bool; 2] {
     let flap = half.dust_flap(end);
     let y = match end {
         End::Top => flap.bottom() - flap.h * 0.15,
@@ -49,7 +49,7 @@ proptest! {
 
     #[test]
     fn the_net_folds_into_a_box_that_closes(measures in measures()) {
-        let piece = Piece::new(&[Wall::Rear, Wall::Front], measures);
+        let piece = NetPiece::new(&[Wall::Rear, Wall::Front], measures);
         let outline = piece.outline();
         let [rear, front] = piece.halves[..] else { panic!("a whole box has two halves") };
         prop_assert!(is_near(rear.side.right(), front.wall.x));
@@ -77,7 +77,7 @@ proptest! {
         prop_assert_eq!(shoulders(&outline, &rear, End::Bottom), [false, true]);
         prop_assert_eq!(shoulders(&outline, &front, End::Bottom), [true, false]);
 
-        let in_notch = |half: Half| point(half.wall.centre().x, measures.notch().h * 0.9);
+        let in_notch = |half: BoxHalf| point(half.wall.centre().x, measures.notch().h * 0.9);
         prop_assert!(!is_cut_out(&outline, in_notch(rear)));
         prop_assert!(is_cut_out(&outline, in_notch(front)));
         prop_assert!(measures.notch().h < front.tongue().h);

@@ -14,7 +14,7 @@ pub struct Sorted<'a> {
 }
 
 impl<'a> Sorted<'a> {
-    /// Keeps the order of each kind.
+    /// Parts the tokens from the cards, and keeps the order of each.
     pub fn of(all: &[(&'a Printable, u64)]) -> Self {
         let floor = largest_card(all);
         let (tokens, cards) = all.iter().partition(|(card, _)| is_token(card, floor));

@@ -2,17 +2,17 @@
 
 use std::iter::repeat_n;
 
-use super::forme::Forme;
-use super::hands::{Hand, Piece};
-use super::seating::Seater;
+use super::assignment::CellSearch;
+use super::dealing::{CardCopy, DealtSheet};
+use super::gutters::GutteredGrid;
 
 /// Adds one of each extra, and then the further copies in order, as long as any has a place.
-pub fn fill<'a>(hands: &mut [Hand<'a>], extras: &[Piece<'a>], formes: &[Forme]) {
-    let capacity = formes[0].capacity();
-    let mut seater = Seater::new(formes);
-    let mut unfilled: Vec<&mut Hand> = hands.iter_mut().rev().collect();
-    unfilled.retain(|hand| hand.pieces.len() < capacity);
-    let mut add = |extra, copies| add(extra, copies, &mut unfilled, capacity, &mut seater);
+pub fn fill<'a>(sheets: &mut [DealtSheet<'a>], extras: &[CardCopy<'a>], variants: &[GutteredGrid]) {
+    let capacity = variants[0].capacity();
+    let mut search = CellSearch::new(variants);
+    let mut unfilled: Vec<&mut DealtSheet> = sheets.iter_mut().rev().collect();
+    unfilled.retain(|dealt| dealt.copies.len() < capacity);
+    let mut add = |extra, count| add(extra, count, &mut unfilled, capacity, &mut search);
 
     let mut placed = extras.to_vec();
     placed.retain(|&extra| add(extra, 1) > 0);
@@ -29,39 +29,39 @@ pub fn fill<'a>(hands: &mut [Hand<'a>], extras: &[Piece<'a>], formes: &[Forme]) 
     }
 }
 
-/// Seats as many of the copies as it has room for on the first sheet where they put fewest spares at
-/// risk, and says how many. A sheet refuses them if more playing cards would then be at risk.
+/// Adds up to `count` copies to one sheet, and says how many. It is the first sheet where they put
+/// fewest spares at risk. A sheet refuses them if more playing cards would be at risk.
 fn add<'a>(
-    extra: Piece<'a>,
-    copies: usize,
-    hands: &mut [&mut Hand<'a>],
+    extra: CardCopy<'a>,
+    count: usize,
+    sheets: &mut [&mut DealtSheet<'a>],
     capacity: usize,
-    seater: &mut Seater,
+    search: &mut CellSearch,
 ) -> usize {
     let mut offers = Vec::new();
-    for hand in hands {
-        let room = capacity - hand.pieces.len();
+    for dealt in sheets {
+        let room = capacity - dealt.copies.len();
         if room == 0 {
             continue;
         }
-        let mut backs = Vec::from_iter(hand.pieces.iter().map(|piece| piece.back));
-        backs.extend(repeat_n(extra.back, copies.min(room)));
-        if let Some(seating) = seater.search(&backs)
-            && seating.at_risk.len() <= hand.seating.at_risk.len()
+        let mut backs = Vec::from_iter(dealt.copies.iter().map(|copy| copy.back));
+        backs.extend(repeat_n(extra.back, count.min(room)));
+        if let Some(assignment) = search.best(&backs)
+            && assignment.at_risk.len() <= dealt.assignment.at_risk.len()
         {
-            offers.push((hand, seating));
+            offers.push((dealt, assignment));
         }
     }
-    let best = offers.into_iter().min_by_key(|(hand, seating)| {
-        let before = hand.seating.spares_at_risk;
-        seating.spares_at_risk.saturating_sub(before)
+    let best = offers.into_iter().min_by_key(|(dealt, assignment)| {
+        let before = dealt.assignment.spares_at_risk;
+        assignment.spares_at_risk.saturating_sub(before)
     });
-    let Some((hand, seating)) = best else {
+    let Some((dealt, assignment)) = best else {
         return 0;
     };
-    let added = seating.cells.len() - hand.pieces.len();
-    hand.pieces.extend(repeat_n(extra, added));
-    hand.seating = seating;
-    hand.extras += added;
+    let added = assignment.cells.len() - dealt.copies.len();
+    dealt.copies.extend(repeat_n(extra, added));
+    dealt.assignment = assignment;
+    dealt.extras += added;
     added
 }

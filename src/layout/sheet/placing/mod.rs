@@ -1,12 +1,17 @@
 //! Decides which sheet and slot each card has: unlike backs apart, and extras in what is left.
 //! Neither ever adds a sheet.
+//!
+//! A printer's drift carries the edge of one back onto its neighbour, which marks that card if the
+//! two differ. Backs are classed by the colours near their edges. For each mixed sheet, a few ways
+//! of filling it are tried with each choice of gutters that fits. Sheets that are alike are
+//! searched once, and the search has a fixed allowance of work, so time stays linear.
 
+mod assignment;
+mod back_edges;
+mod dealing;
 mod extras;
-mod forme;
-mod hands;
-mod rim;
+mod gutters;
 mod risk;
-mod seating;
 #[cfg(test)]
 mod tests;
 
@@ -14,16 +19,17 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Grid, Options, Placed, Sheet, Sides, Slot, arrange};
+use super::pile::SizePile;
+use super::{Options, PlacedCard, Sheet, SheetGrid, SheetSlot, Sides, arrange, piles_by_size};
 use crate::base::diag::Report;
 use crate::base::geom::{Length, mm};
-use crate::layout::card::{Printable, Stock, Stocks};
-use forme::Forme;
-use hands::{Hand, Piece};
-use rim::Rim;
-use seating::{Back, Role};
+use crate::layout::card::Printable;
+use assignment::{BackTraits, Secrecy};
+use back_edges::EdgeClass;
+use dealing::CardCopy;
+use gutters::GutteredGrid;
 
-/// How far backs may miss their fronts, any way, and still not be marked.
+/// How far a printer may shift the backs in any direction without any card being marked.
 const DRIFT: Length = mm(2.0);
 
 /// Deals each card, as many times as is given with it, onto sheets. `extras`, in order of priority,
@@ -34,7 +40,7 @@ pub fn plan<'a>(
     options: &Options,
     report: &Report,
 ) -> Vec<Sheet<'a>> {
-    let piles = piles_by_size(cards, extras);
+    let piles = piles_by_size(cards);
     let mut sheets = Vec::new();
     let samples = Vec::from_iter(piles.iter().map(|pile| pile.cards[0].0));
     let Some(options) = &report.ok(arrange::for_all_sizes(&samples, options)) else {
@@ -42,8 +48,9 @@ pub fn plan<'a>(
     };
     let mut at_risk = Vec::new();
     for pile in &piles {
-        match Grid::new(pile.stock.0, options) {
-            Ok(grid) => sheets.extend(pile.place(&Arc::new(grid), options, &mut at_risk)),
+        let extras = Vec::from_iter(extras.iter().filter(|extra| pile.takes(extra)));
+        match SheetGrid::new(pile.stock.0, options) {
+            Ok(grid) => sheets.extend(place(pile, &extras, &Arc::new(grid), options, &mut at_risk)),
             Err(fault) => {
                 let card = &pile.cards[0].0.card;
                 report.push(fault.at(card.span_of("size")).card(card.mention()));
@@ -54,138 +61,103 @@ pub fn plan<'a>(
     sheets
 }
 
-/// The cards of one size, of which there is at least one, and the extras of that size.
-struct Pile<'a> {
-    stock: Stock,
-    cards: Vec<(&'a Printable, usize)>,
-    extras: Vec<&'a Printable>,
+/// The sheets of one pile. Adds to `at_risk` each playing card that still touches an unlike back.
+fn place<'a>(
+    pile: &SizePile<'a>,
+    extras: &[&'a Printable],
+    grid: &Arc<SheetGrid>,
+    options: &Options,
+    at_risk: &mut Vec<&'a Printable>,
+) -> Vec<Sheet<'a>> {
+    let mut all = Vec::from_iter(pile.cards.iter().map(|&(card, _)| card));
+    all.extend(extras);
+    let classes = match options.sides {
+        Sides::None => vec![EdgeClass::default(); all.len()],
+        _ => back_edges::classes(&all, pile.stock),
+    };
+    let (card_classes, extra_classes) = classes.split_at(pile.cards.len());
+    let copies = card_copies(pile, card_classes);
+    if extras.is_empty() && classes.iter().all(|&edge_class| edge_class == classes[0]) {
+        let plain = |copies: &[CardCopy<'a>]| sheet(grid, copies, grid.fronts(copies.len()), 0);
+        return copies.chunks(grid.capacity()).map(plain).collect();
+    }
+
+    let variants = GutteredGrid::all(grid, copies.len(), options);
+    let mut all_dealt = dealing::deal(&copies, &variants);
+    let extras = extra_copies(pile, extras, extra_classes);
+    extras::fill(&mut all_dealt, &extras, &variants);
+
+    let mut sheets = Vec::with_capacity(all_dealt.len());
+    for dealt in all_dealt {
+        let (copies, assignment) = (dealt.copies, dealt.assignment);
+        at_risk.extend(assignment.at_risk.iter().map(|&index| copies[index].card));
+        let variant = &variants[assignment.variant];
+        let slots = variant.slots(&assignment.cells);
+        sheets.push(sheet(&variant.grid, &copies, slots, dealt.extras));
+    }
+    sheets
 }
 
-fn piles_by_size<'a>(cards: &[(&'a Printable, u64)], extras: &'a [Printable]) -> Vec<Pile<'a>> {
-    let stocks = Stocks::of(cards);
-    let mut piles: Vec<Pile> = Vec::new();
-    for &(card, count) in cards {
-        if count == 0 {
-            continue;
-        }
-        let size = card.front.card_size();
-        let copies = (card, count as usize);
-        match piles.iter_mut().find(|pile| pile.stock.is_piece_for(size)) {
-            Some(pile) => pile.cards.push(copies),
-            None => piles.push(Pile {
-                stock: stocks.of_card(card),
-                cards: vec![copies],
-                extras: Vec::new(),
-            }),
-        }
-    }
-    for extra in extras {
-        let size = extra.front.card_size();
-        if let Some(pile) = piles.iter_mut().find(|pile| pile.stock.is_piece_for(size)) {
-            pile.extras.push(extra);
+/// Every copy of every card.
+fn card_copies<'a>(pile: &SizePile<'a>, classes: &[EdgeClass]) -> Vec<CardCopy<'a>> {
+    let mut copies = Vec::with_capacity(pile.count());
+    for (&(card, count), &edge_class) in pile.cards.iter().zip(classes) {
+        let secrecy = if card.card.is_marker() {
+            Secrecy::Open
+        } else {
+            Secrecy::Playing
+        };
+        let back = BackTraits {
+            edge_class,
+            secrecy,
+        };
+        for order in copies.len()..copies.len() + count {
+            copies.push(CardCopy { card, back, order });
         }
     }
-    piles
+    copies
 }
 
-impl<'a> Pile<'a> {
-    /// Without the extras.
-    fn count(&self) -> usize {
-        self.cards.iter().map(|(_, count)| count).sum()
+/// One copy of each extra.
+fn extra_copies<'a>(
+    pile: &SizePile,
+    extras: &[&'a Printable],
+    classes: &[EdgeClass],
+) -> Vec<CardCopy<'a>> {
+    let look = |card: &Printable| card.back.as_ref().map(|back| back.fingerprint);
+    let playing = pile.cards.iter().filter(|(card, _)| !card.card.is_marker());
+    let playing_backs = FxHashSet::from_iter(playing.map(|(card, _)| look(card)));
+
+    let mut copies = Vec::with_capacity(classes.len());
+    for (order, (&card, &edge_class)) in extras.iter().zip(classes).enumerate() {
+        let is_spare = playing_backs.contains(&look(card));
+        let secrecy = if is_spare {
+            Secrecy::Spare
+        } else {
+            Secrecy::Open
+        };
+        let back = BackTraits {
+            edge_class,
+            secrecy,
+        };
+        copies.push(CardCopy { card, back, order });
     }
-
-    /// Adds to `at_risk` each playing card that still touches an unlike back.
-    fn place(
-        &self,
-        grid: &Arc<Grid>,
-        options: &Options,
-        at_risk: &mut Vec<&'a Printable>,
-    ) -> Vec<Sheet<'a>> {
-        let rims = self.rims(options);
-        let (card_rims, extra_rims) = rims.split_at(self.cards.len());
-        let pieces = self.pieces(card_rims);
-        if self.extras.is_empty() && rims.iter().all(|&rim| rim == rims[0]) {
-            let plain = |pieces: &[Piece<'a>]| sheet(grid, pieces, grid.fronts(pieces.len()));
-            return pieces.chunks(grid.capacity()).map(plain).collect();
-        }
-
-        let formes = Forme::all(grid, pieces.len(), options);
-        let mut hands = hands::deal(&pieces, &formes);
-        extras::fill(&mut hands, &self.extra_pieces(extra_rims), &formes);
-
-        let mut sheets = Vec::with_capacity(hands.len());
-        for Hand {
-            pieces,
-            seating,
-            extras,
-        } in hands
-        {
-            at_risk.extend(seating.at_risk.iter().map(|&index| pieces[index].card));
-            let forme = &formes[seating.forme];
-            sheets.push(Sheet {
-                extras,
-                ..sheet(&forme.grid, &pieces, forme.slots(&seating.cells))
-            });
-        }
-        sheets
-    }
-
-    /// Those of the cards, and then of the extras.
-    fn rims(&self, options: &Options) -> Vec<Rim> {
-        let mut all = Vec::from_iter(self.cards.iter().map(|&(card, _)| card));
-        all.extend(&self.extras);
-        if options.sides == Sides::None {
-            return vec![Rim::default(); all.len()];
-        }
-        rim::of_backs(&all, self.stock)
-    }
-
-    /// Every copy of every card.
-    fn pieces(&self, rims: &[Rim]) -> Vec<Piece<'a>> {
-        let mut pieces = Vec::with_capacity(self.count());
-        for (&(card, count), &rim) in self.cards.iter().zip(rims) {
-            let role = if card.card.is_marker() {
-                Role::Open
-            } else {
-                Role::Playing
-            };
-            let back = Back { rim, role };
-            for order in pieces.len()..pieces.len() + count {
-                pieces.push(Piece { card, back, order });
-            }
-        }
-        pieces
-    }
-
-    /// One copy of each extra.
-    fn extra_pieces(&self, rims: &[Rim]) -> Vec<Piece<'a>> {
-        let look = |card: &Printable| card.back.as_ref().map(|back| back.fingerprint);
-        let playing = self.cards.iter().filter(|(card, _)| !card.card.is_marker());
-        let playing_backs = FxHashSet::from_iter(playing.map(|(card, _)| look(card)));
-
-        let mut extras = Vec::with_capacity(rims.len());
-        for (&card, &rim) in self.extras.iter().zip(rims) {
-            let role = if playing_backs.contains(&look(card)) {
-                Role::Spare
-            } else {
-                Role::Open
-            };
-            extras.push(Piece {
-                card,
-                back: Back { rim, role },
-                order: extras.len(),
-            });
-        }
-        extras
-    }
+    copies
 }
 
-/// A sheet with each piece in its slot.
-fn sheet<'a>(grid: &Arc<Grid>, pieces: &[Piece<'a>], slots: Vec<Slot>) -> Sheet<'a> {
-    let cards = pieces.iter().map(|piece| piece.card).zip(slots);
+/// A sheet with each card in its slot.
+fn sheet<'a>(
+    grid: &Arc<SheetGrid>,
+    copies: &[CardCopy<'a>],
+    slots: Vec<SheetSlot>,
+    extras: usize,
+) -> Sheet<'a> {
+    let cards = copies.iter().map(|copy| copy.card).zip(slots);
     Sheet {
         grid: grid.clone(),
-        cards: cards.map(|(card, slot)| Placed { card, slot }).collect(),
-        extras: 0,
+        cards: cards
+            .map(|(card, slot)| PlacedCard { card, slot })
+            .collect(),
+        extras,
     }
 }

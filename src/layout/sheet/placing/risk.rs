@@ -2,16 +2,17 @@
 
 use rustc_hash::FxHashSet;
 
-use super::forme::parts_every_card;
-use super::{DRIFT, Pile};
+use super::DRIFT;
+use super::gutters::parts_every_card;
 use crate::base::diag::{Diagnostic, Hint, Setting, hint, note, plural};
 use crate::layout::card::Printable;
-use crate::layout::sheet::{Grid, Options};
+use crate::layout::sheet::pile::SizePile;
+use crate::layout::sheet::{Options, SheetGrid};
 
 /// The note on `cards`, if there are any. `piles` are all that is printed, on `sheets` sheets.
 pub fn note(
     cards: &[&Printable],
-    piles: &[Pile],
+    piles: &[SizePile],
     sheets: usize,
     options: &Options,
 ) -> Option<Diagnostic> {
@@ -29,38 +30,31 @@ pub fn note(
     Some(remark.cards(&names))
 }
 
-fn remedy(piles: &[Pile], sheets: usize, options: &Options) -> Hint {
+fn remedy(piles: &[SizePile], sheets: usize, options: &Options) -> Hint {
     let drift = DRIFT.mm().round();
     let border = format!("give every back a border of the same colour, at least {drift} mm wide");
-    match sheets_with_bleed(piles, options) {
-        Some(needed) if needed > sheets => hint![
-            Setting::Bleed.to(format!("{drift}mm")),
-            format!(
-                " parts them, on {} in place of {sheets}; or {border}",
-                plural(needed, "sheet")
-            )
-        ],
-        Some(_) => hint![
-            Setting::Bleed.to(format!("{drift}mm")),
-            format!(" parts them, on no more sheets; or {border}")
-        ],
-        None => hint![
-            "print the cards of each back by themselves, with ",
-            Setting::Where,
-            format!("; or {border}")
-        ],
-    }
+    let Some(needed) = sheets_with_bleed(piles, options) else {
+        let apart = "print the cards of each back by themselves, with ";
+        return hint![apart, Setting::Where, format!("; or {border}")];
+    };
+    let cost = if needed > sheets {
+        format!("{} in place of {sheets}", plural(needed, "sheet"))
+    } else {
+        "no more sheets".to_owned()
+    };
+    let bleed = Setting::Bleed.to(format!("{drift}mm"));
+    hint![bleed, format!(" parts them, on {cost}; or {border}")]
 }
 
 /// How many sheets it takes with bleed round every card, if that is possible and parts them.
-fn sheets_with_bleed(piles: &[Pile], options: &Options) -> Option<usize> {
+fn sheets_with_bleed(piles: &[SizePile], options: &Options) -> Option<usize> {
     let trial = Options {
         bleed: Some(DRIFT),
         ..*options
     };
     let mut sheets = 0;
     for pile in piles {
-        let grid = Grid::best(pile.stock.0, &trial).filter(parts_every_card)?;
+        let grid = SheetGrid::best(pile.stock.0, &trial).filter(parts_every_card)?;
         sheets += pile.count().div_ceil(grid.capacity());
     }
     Some(sheets)

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::{DRIFT, plan};
 use crate::base::color::Color;
@@ -14,9 +13,9 @@ use crate::deck::{Card, Field};
 use crate::frame::{Item, Stroke, rect_path};
 use crate::layout::card::{Drawing, Face, Printable};
 use crate::layout::sheet::margins::Margins;
-use crate::layout::sheet::plate::{printable, reach};
-use crate::layout::sheet::tests::{options, overlap};
-use crate::layout::sheet::{Correction, Grid, Marks, Options, Placed, Sheet, Sides};
+use crate::layout::sheet::template::{printable, reach};
+use crate::layout::sheet::tests::{config, options, overlap, sizes};
+use crate::layout::sheet::{Correction, Marks, Options, PlacedCard, Sheet, SheetGrid, Sides};
 use crate::source::Paper;
 
 const POKER: Size = size(inch(2.5), inch(3.5));
@@ -25,21 +24,21 @@ const EDGES: [[u8; 3]; 4] = [[255; 3], [90, 50, 150], [200, 0, 0], [0, 100, 0]];
 
 /// What a test asks of one card.
 #[derive(Clone, Copy, Debug)]
-struct Spec {
+struct CardSpec {
     edge: usize,
     count: u64,
     is_marker: bool,
 }
 
-struct Deck {
-    specs: Vec<Spec>,
+struct TestDeck {
+    specs: Vec<CardSpec>,
     /// The cards and then the extras, each named with its place here.
     all: Vec<Printable>,
     cards: usize,
 }
 
-impl Deck {
-    fn new(size: Size, cards: &[Spec], extras: &[Spec]) -> Self {
+impl TestDeck {
+    fn new(size: Size, cards: &[CardSpec], extras: &[CardSpec]) -> Self {
         let specs = [cards, extras].concat();
         let all = specs.iter().enumerate();
         Self {
@@ -56,7 +55,7 @@ impl Deck {
         (plan(&cards, extras, options, &report), report.take())
     }
 
-    fn edge(&self, placed: &Placed) -> usize {
+    fn edge(&self, placed: &PlacedCard) -> usize {
         self.specs[index_of(placed)].edge
     }
 
@@ -67,7 +66,7 @@ impl Deck {
             for placed in &sheet.cards {
                 let index = index_of(placed);
                 let near = placed.slot.trim.outset(DRIFT * 2.0);
-                let threatens = |other: &Placed| {
+                let threatens = |other: &PlacedCard| {
                     self.edge(other) != self.edge(placed) && overlap(near, other.slot.trim)
                 };
                 let is_playing = index < self.cards && !self.specs[index].is_marker;
@@ -80,12 +79,12 @@ impl Deck {
     }
 }
 
-fn index_of(placed: &Placed) -> usize {
+fn index_of(placed: &PlacedCard) -> usize {
     placed.card.card.name.parse().unwrap()
 }
 
 /// Backs differ in their middles from every other, and get their edges in different ways.
-fn card(index: usize, spec: Spec, size: Size) -> Printable {
+fn card(index: usize, spec: CardSpec, size: Size) -> Printable {
     let mut card = Card::blank(size);
     card.name = index.to_string();
     card.count = spec.count;
@@ -115,18 +114,18 @@ fn card(index: usize, spec: Spec, size: Size) -> Printable {
     }
 }
 
-fn playing(edge: usize, count: usize) -> Spec {
-    Spec {
+fn playing(edge: usize, count: usize) -> CardSpec {
+    CardSpec {
         edge,
         count: count as u64,
         is_marker: false,
     }
 }
 
-fn specs(lengths: std::ops::Range<usize>) -> impl Strategy<Value = Vec<Spec>> {
+fn specs(lengths: std::ops::Range<usize>) -> impl Strategy<Value = Vec<CardSpec>> {
     let count = prop_oneof![1u64..3, 1u64..14];
     let spec = (0..EDGES.len(), count, prop::bool::weighted(0.2));
-    let spec = spec.prop_map(|(edge, count, is_marker)| Spec {
+    let spec = spec.prop_map(|(edge, count, is_marker)| CardSpec {
         edge,
         count,
         is_marker,
@@ -135,7 +134,7 @@ fn specs(lengths: std::ops::Range<usize>) -> impl Strategy<Value = Vec<Spec>> {
 }
 
 /// Options and a grid that they give, half of them as most people print.
-fn setups() -> impl Strategy<Value = (Options, Grid)> {
+fn setups() -> impl Strategy<Value = (Options, SheetGrid)> {
     let usual = (any::<bool>(), 0..6).prop_map(|(is_a4, variant)| {
         let mut options = Options::new(if is_a4 { Paper::A4 } else { Paper::LETTER });
         match variant {
@@ -146,17 +145,14 @@ fn setups() -> impl Strategy<Value = (Options, Grid)> {
         }
         options
     });
-    let any_size = (30f32..100.0, 30f32..100.0).prop_map(|(w, h)| size(mm(w), mm(h)));
-    let parts = (
-        prop_oneof![usual, options()],
-        prop_oneof![Just(POKER), any_size],
-    );
+    let card = prop_oneof![Just(POKER), sizes(30.0..100.0)];
+    let parts = (prop_oneof![usual, options()], card);
     parts.prop_filter_map("the card must fit", |(options, card)| {
-        Some((options, Grid::new(card.into(), &options).ok()?))
+        Some((options, SheetGrid::new(card.into(), &options).ok()?))
     })
 }
 
-fn total(specs: &[Spec]) -> usize {
+fn total(specs: &[CardSpec]) -> usize {
     specs.iter().map(|spec| spec.count as usize).sum()
 }
 
@@ -166,13 +162,13 @@ fn trims(sheets: &[Sheet]) -> Vec<(usize, Rect)> {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(config(256))]
 
     #[test]
     fn every_card_is_printed_its_count_on_no_more_sheets(
         (options, grid) in setups(), cards in specs(1..6), extras in specs(0..4),
     ) {
-        let deck = Deck::new(grid.card, &cards, &extras);
+        let deck = TestDeck::new(grid.card, &cards, &extras);
         let (sheets, _) = deck.plan(&options);
         prop_assert_eq!(sheets.len(), total(&cards).div_ceil(grid.capacity()));
         let placed = trims(&sheets);
@@ -188,15 +184,15 @@ proptest! {
     fn cards_keep_inside_the_margins_and_every_cut_runs_right_across(
         (options, grid) in setups(), cards in specs(1..6), extras in specs(0..4),
     ) {
-        let deck = Deck::new(grid.card, &cards, &extras);
+        let deck = TestDeck::new(grid.card, &cards, &extras);
         let inside = grid.page.rect().outset(pt(0.05) - options.margin).union(grid.block);
-        let has_label = |grid: &Grid| Margins::new(grid, options.margin).has_room_for_label();
+        let has_label = |grid: &SheetGrid| Margins::new(grid, options.margin).has_room_for_label();
         let has_back_page = options.sides != Sides::Fold;
         let is_reached = |slots: &[_]| {
             printable(&grid, &options).contains(reach(&grid, slots, &options, has_back_page))
         };
         let was_reached = is_reached(&grid.fronts(total(&cards).min(grid.capacity())));
-        let full = grid.fronts(grid.capacity());
+        let full = grid.all_fronts();
         for sheet in deck.plan(&options).0 {
             let slots = sheet.slots();
             prop_assert!(has_label(&sheet.grid) || !has_label(&grid));
@@ -222,7 +218,7 @@ proptest! {
     fn bleed_keeps_off_other_cards_and_out_of_an_unlike_backs_share(
         (options, grid) in setups(), cards in specs(1..6), extras in specs(0..4),
     ) {
-        let deck = Deck::new(grid.card, &cards, &extras);
+        let deck = TestDeck::new(grid.card, &cards, &extras);
         for sheet in deck.plan(&options).0 {
             for (index, one) in sheet.cards.iter().enumerate() {
                 let inked = one.slot.trim.grown(one.slot.bleed);
@@ -237,7 +233,7 @@ proptest! {
                         prop_assert!(!overlap(inked, trim.outset(DRIFT)));
                     }
                 }
-                let least = DRIFT.min(grid.outer_bleed());
+                let least = DRIFT.min(grid.outer_bleed);
                 prop_assert!(!is_clear || one.slot.bleed.iter().all(|&edge| least.fits(edge)));
             }
         }
@@ -247,13 +243,14 @@ proptest! {
     fn the_note_counts_just_the_cards_at_risk_and_its_remedy_works(
         (options, grid) in setups(), cards in specs(1..6), extras in specs(0..4),
     ) {
-        let deck = Deck::new(grid.card, &cards, &extras);
+        let deck = TestDeck::new(grid.card, &cards, &extras);
         let (sheets, notes) = deck.plan(&options);
         let at_risk = BTreeSet::from_iter(deck.at_risk(&sheets));
         prop_assert_eq!(notes.len(), at_risk.len().min(1));
         for note in notes {
             prop_assert_eq!(note.cards.len(), at_risk.len());
-            prop_assert!(note.cards.iter().all(|card| at_risk.contains(&card.name.parse().unwrap())));
+            let mut named = note.cards.iter().map(|card| card.name.parse().unwrap());
+            prop_assert!(named.all(|index| at_risk.contains(&index)));
             let hint = note.hint.unwrap();
             if hint.remedies().any(|remedy| *remedy == Setting::Bleed.to("2mm")) {
                 let (bled, notes) = deck.plan(&Options { bleed: Some(mm(2.0)), ..options });
@@ -269,7 +266,7 @@ proptest! {
         (options, grid) in setups(), cards in specs(1..5), extras in specs(1..4),
     ) {
         let [with, without] = [&extras[..], &[]].map(|extras| {
-            let deck = Deck::new(grid.card, &cards, extras);
+            let deck = TestDeck::new(grid.card, &cards, extras);
             deck.at_risk(&deck.plan(&options).0).len()
         });
         prop_assert!(with <= without);
@@ -288,7 +285,7 @@ proptest! {
         } else {
             options.sides = Sides::None;
         }
-        let deck = Deck::new(grid.card, &cards, &extras);
+        let deck = TestDeck::new(grid.card, &cards, &extras);
         let mut order = Vec::new();
         for (index, spec) in cards.iter().enumerate() {
             order.extend(vec![index; spec.count as usize]);
@@ -298,7 +295,7 @@ proptest! {
             order.extend(vec![index; spec.count as usize - 1]);
         }
         order.truncate(total(&cards).next_multiple_of(grid.capacity()));
-        let plain = grid.fronts(grid.capacity());
+        let plain = grid.all_fronts();
         let expected = order.into_iter().zip(plain.iter().map(|slot| slot.trim).cycle());
         prop_assert_eq!(trims(&deck.plan(&options).0), Vec::from_iter(expected));
     }
@@ -318,13 +315,13 @@ proptest! {
         rows.retain(|&rows| rows > 0);
         let is_cheap = own_sheets == total(&cards).div_ceil(capacity)
             || rows.iter().sum::<usize>() + rows.len() <= grid.rows + 1;
-        let deck = Deck::new(grid.card, &cards, &[]);
+        let deck = TestDeck::new(grid.card, &cards, &[]);
         prop_assert!(!is_cheap || deck.at_risk(&deck.plan(&options).0).is_empty());
     }
 }
 
 /// Every two numbers of cards that some way of filling three rows of three keeps apart, given the
-/// bay of each column and of each row.
+/// zone of each column and of each row.
 fn partable(across: [usize; 3], down: [usize; 3]) -> BTreeSet<[usize; 2]> {
     let touch = |a: usize, b: usize| {
         let is_near = (a % 3).abs_diff(b % 3) <= 1 && (a / 3).abs_diff(b / 3) <= 1;
@@ -356,7 +353,7 @@ fn two_backs_on_a_sheet_of_nine_are_parted_whenever_any_arrangement_would_do() {
     for (options, partable) in setups {
         for first in 1..9 {
             for second in 1..=9 - first {
-                let deck = Deck::new(POKER, &[playing(1, first), playing(2, second)], &[]);
+                let deck = TestDeck::new(POKER, &[playing(1, first), playing(2, second)], &[]);
                 let is_parted = deck.at_risk(&deck.plan(&options).0).is_empty();
                 let expected = partable.contains(&[first, second]);
                 assert_eq!(is_parted, expected, "{first} and {second}, {options:?}");
@@ -367,11 +364,11 @@ fn two_backs_on_a_sheet_of_nine_are_parted_whenever_any_arrangement_would_do() {
 
 #[test]
 fn a_blank_is_kept_from_a_marker_where_a_gutter_can_do_it() {
-    let marker = Spec {
+    let marker = CardSpec {
         is_marker: true,
         ..playing(0, 1)
     };
-    let mut deck = Deck::new(POKER, &[playing(1, 7), marker], &[playing(1, 1)]);
+    let mut deck = TestDeck::new(POKER, &[playing(1, 7), marker], &[playing(1, 1)]);
     deck.all[2].back = deck.all[0].back.clone();
     for (paper, is_parted) in [(Paper::A4, true), (Paper::LETTER, false)] {
         let (sheets, notes) = deck.plan(&Options::new(paper));
@@ -388,9 +385,9 @@ fn a_blank_is_kept_from_a_marker_where_a_gutter_can_do_it() {
 fn tokens_are_parted_by_free_slots_after_a_long_search_has_failed() {
     let token = size(mm(13.0), mm(13.0));
     let options = Options::new(Paper(size(mm(600.0), mm(600.0))));
-    let capacity = Grid::new(token.into(), &options).unwrap().capacity();
+    let capacity = SheetGrid::new(token.into(), &options).unwrap().capacity();
     let cards = [1, 2, 3].map(|edge| playing(edge, capacity * 2 / 5));
-    let deck = Deck::new(token, &cards, &[]);
+    let deck = TestDeck::new(token, &cards, &[]);
     let (sheets, notes) = deck.plan(&options);
     assert_eq!((sheets.len(), notes.len()), (2, 0));
 }

@@ -1,58 +1,52 @@
 //! A table's row about one card, as an entry: its name, its sign or picture, and its rule.
 
-use super::figures::Shown;
-use super::flow::{Column, Flow};
-use super::illustration::Sign;
-use super::strip::{Strip, alongside, height_of};
+use super::band::{Band, alongside, height_of};
+use super::figure::DrawnFigure;
+use super::illustrations::CornerSign;
+use super::prose::paragraph_block;
+use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::diag::Span;
 use crate::base::geom::{Length, Size, mm, size};
-use crate::frame::{NodeId, Recolor};
+use crate::frame::Recolor;
 use crate::markup::{Block, BlockKind, Cell, Figure, Inline, cell_text};
 
 /// The side of the square that holds a sign at 18 pt. Signs have a margin of their own.
 const SIGN: Length = mm(28.0);
 
-impl Flow<'_, '_> {
-    /// `None` unless the row is as a glossary's: a name, a card's picture, and any other cells.
+impl Typesetter<'_, '_> {
+    /// `None` unless the row is like a glossary's: a name, a card's picture, and any other cells.
     pub fn card_entry(
         &mut self,
         row: &[Cell],
         headings: &[Cell],
-        column: Column,
-        node: NodeId,
-    ) -> Option<Vec<Strip>> {
+        column: RulesColumn,
+    ) -> Option<Vec<Band>> {
         let [name, picture, rest @ ..] = row else {
             return None;
         };
         if headings.len() < row.len() || !self.is_glossary_heading(&headings[1]) {
             return None;
         }
-        let shown = self.shown(only_figure(picture)?)?;
-        if !shown.illustration.is_card || cell_text(name).is_empty() {
+        let shown = self.drawn(only_figure(picture)?)?;
+        if !shown.art.is_card || cell_text(name).is_empty() {
             return None;
         }
         let span = &shown.figure.span;
-        let sign = shown.illustration.sign.as_ref();
+        let sign = shown.art.sign.as_ref();
         let sign = sign.filter(|_| self.style.is_large);
         let drawn = self.entry_picture_size(shown, sign, column);
 
         let name = self.entry_cell(name, &headings[0], span);
         let beside = self.beside(drawn.w, column);
-        let is_all_beside = beside.width >= self.style.size * 10.0;
-        let mut bold = self.style.body();
-        bold.text.bold = true;
+        let bold = self.style.bold();
         let longest_word = self.widths(&[Inline::plain(cell_text(&name))], bold).least;
         let is_name_beside = longest_word.fits(beside.width);
-        let name_place = Column {
-            bold: true,
-            color: Some(self.style.accent),
-            ..if is_name_beside { beside } else { column }
-        };
-        let mut strips = self.blocks(&name, name_place, node);
-        let name_lines = strips.len();
+        let place = if is_name_beside { beside } else { column };
+        let mut bands = self.blocks(&name, place.in_bold().in_color(self.style.accent));
+        let name_lines = bands.len();
         let picture = match sign {
-            Some(sign) => self.sign(sign, drawn, shown, column, node),
-            None => self.picture(shown, column, node),
+            Some(sign) => self.sign(sign, drawn, shown, column),
+            None => self.picture(shown, column),
         };
 
         let mut blocks = Vec::new();
@@ -64,44 +58,48 @@ impl Flow<'_, '_> {
             blocks.insert(first_detail, words);
         }
         let (rule, details) = blocks.split_at(first_detail);
-        let is_all_beside = is_all_beside && is_name_beside;
+        let is_all_beside = is_name_beside && beside.width >= self.style.size * 10.0;
         let place = if is_all_beside { beside } else { column };
-        let mut rule = self.blocks(rule, place, node);
-        let mut details = self.blocks(details, place, node);
-        for strip in rule.iter_mut().take(1).chain(&mut details) {
-            strip.space_before = Length::ZERO;
+        let mut rule = self.blocks(rule, place);
+        let mut details = self.blocks(details, place);
+        for band in rule.iter_mut().take(1).chain(&mut details) {
+            band.space_before = Length::ZERO;
         }
 
         if is_all_beside {
-            strips.extend(rule.into_iter().chain(details));
-            return Some(self.kept(alongside(picture, strips, name_lines), Vec::new()));
+            bands.extend(rule.into_iter().chain(details));
+            bands = alongside(picture, bands, name_lines);
+            self.keep_on_one_page(&mut bands);
+            return Some(bands);
         }
         if is_name_beside {
-            strips = alongside(picture, strips, name_lines);
+            bands = alongside(picture, bands, name_lines);
         } else {
-            strips.push(picture);
+            bands.push(picture);
         }
-        if let Some(last) = strips.last_mut() {
+        if let Some(last) = bands.last_mut() {
             last.keep_with_next = !rule.is_empty();
         }
-        strips.extend(rule);
-        Some(self.kept(strips, details))
+        bands.extend(rule);
+        // If no page could hold the whole entry, at least the part before its details stays whole.
+        self.keep_on_one_page(&mut bands);
+        bands.extend(details);
+        self.keep_on_one_page(&mut bands);
+        Some(bands)
     }
 
-    /// Keeps a whole entry on one page or, if none could hold it, the part before its details.
-    fn kept(&self, mut strips: Vec<Strip>, details: Vec<Strip>) -> Vec<Strip> {
-        let room = self.page_height - self.style.paragraph_gap();
-        if height_of(&strips).fits(room) {
-            Strip::keep_together(&mut strips);
+    fn keep_on_one_page(&self, bands: &mut [Band]) {
+        if height_of(bands).fits(self.page_height - self.style.paragraph_gap()) {
+            Band::keep_together(bands);
         }
-        strips.extend(details);
-        if height_of(&strips).fits(room) {
-            Strip::keep_together(&mut strips);
-        }
-        strips
     }
 
-    fn entry_picture_size(&self, shown: Shown, sign: Option<&Sign>, column: Column) -> Size {
+    fn entry_picture_size(
+        &self,
+        shown: DrawnFigure,
+        sign: Option<&CornerSign>,
+        column: RulesColumn,
+    ) -> Size {
         let Some(sign) = sign else {
             return self.figure_size(shown, column);
         };
@@ -113,12 +111,11 @@ impl Flow<'_, '_> {
     /// The sign in the text's ink, unless it has colours of its own.
     fn sign(
         &mut self,
-        sign: &Sign,
+        sign: &CornerSign,
         drawn: Size,
-        shown: Shown,
-        column: Column,
-        node: NodeId,
-    ) -> Strip {
+        shown: DrawnFigure,
+        column: RulesColumn,
+    ) -> Band {
         let is_tinted = sign.picture.is_plain;
         let frame = if is_tinted {
             sign.picture.recolored(Some(Recolor::Tint(self.style.ink)))
@@ -127,28 +124,22 @@ impl Flow<'_, '_> {
         };
         let x = self.part(column, Length::ZERO, drawn.w).x;
         let area = drawn.at(x, Length::ZERO);
-        let description = sign
-            .description
-            .as_ref()
-            .unwrap_or(&shown.illustration.name);
-        let mut strip = self.tagged(&frame, area, description, node);
+        let description = sign.description.as_ref().unwrap_or(&shown.art.name);
+        let mut band = self.tagged(&frame, area, description, column);
         if !is_tinted {
-            strip.items.splice(0..0, self.plate(area));
+            band.items.splice(0..0, self.white_ground(area));
         }
-        strip
+        band
     }
 
-    fn sign_words(&self, sign: &Sign, span: &Span) -> Option<Block> {
+    fn sign_words(&self, sign: &CornerSign, span: &Span) -> Option<Block> {
         let description = sign.description.as_ref()?;
         let mut words = Vec::new();
         if let Some(label) = &self.context.deck.words.sign {
             words.push(Inline::bold(format!("{label}: ")));
         }
         words.push(Inline::plain(description));
-        Some(Block {
-            kind: BlockKind::Paragraph(words),
-            span: span.clone(),
-        })
+        Some(paragraph_block(words, span))
     }
 }
 

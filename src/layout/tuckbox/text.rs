@@ -1,6 +1,6 @@
 //! Sets the words of a box to fit their panels, and says so when some cannot be.
 
-use super::design::Colors;
+use super::design::BoxColors;
 use crate::base::color::Color;
 use crate::base::diag::{Report, note, warning};
 use crate::base::geom::{Length, Size, pt, rect, size};
@@ -9,23 +9,23 @@ use crate::frame::{Frame, Item, with_text_as_outlines};
 use crate::layout::Context;
 use crate::layout::lettering::{Lettering, centred};
 use crate::layout::ornament::Badge;
-use crate::layout::rules::{Style, unslashed};
+use crate::layout::rules::Style;
 use crate::layout::text::{TextStyle, recolor};
 use crate::markup::{Inline, reads_rtl};
 
 /// Words that a box can do without are left off rather than set smaller than this.
 const READABLE: Length = pt(6.5);
-/// No type is smaller.
+/// No type on a box is smaller than this.
 const LEAST: Length = pt(5.0);
 
 /// Sets words in the deck's fonts.
-pub struct Writer<'a, 'c> {
+pub struct BoxTypesetter<'a, 'c> {
     pub context: &'a mut Context<'c>,
-    pub colors: Colors,
+    pub colors: BoxColors,
     pub report: &'a Report,
 }
 
-impl Writer<'_, '_> {
+impl BoxTypesetter<'_, '_> {
     fn least_readable(&self) -> Length {
         if self.context.deck.large_print {
             Style::LEAST_LARGE
@@ -37,10 +37,9 @@ impl Writer<'_, '_> {
     /// Body type for words that are left off unless they are easy to read.
     pub fn optional(&self, largest: Length, color: Color) -> Lettering {
         let least = self.least_readable();
-        let style = TextStyle {
-            bold_for_italic: self.context.deck.large_print,
-            ..TextStyle::new(Family::BODY)
-        };
+        let is_large = self.context.deck.large_print;
+        let mut style = TextStyle::new(Family::BODY.with_plain_zero(!is_large));
+        style.bold_for_italic = is_large;
         Lettering {
             style,
             largest: largest.max(least),
@@ -60,8 +59,10 @@ impl Writer<'_, '_> {
 
     /// The same as `required`, in the font of titles.
     pub fn heading(&self, largest: Length, color: Color) -> Lettering {
+        let mut style = Style::themed(self.context).heading(1).text;
+        style.family = style.family.with_plain_zero(!self.context.deck.large_print);
         Lettering {
-            style: Style::themed(self.context).heading(1).text,
+            style,
             leading: 1.05,
             ..self.required(largest, color)
         }
@@ -77,16 +78,13 @@ impl Writer<'_, '_> {
 
     /// `None` if there is no room for the words.
     pub fn styled(&mut self, words: &[Inline], lettering: Lettering, room: Size) -> Option<Frame> {
-        let mut frame = lettering.fit(words, room, self.context)?;
+        let frame = lettering.fit(words, room, self.context)?;
         // Only a warning, since the rest of the box is still of use.
         for fault in self.context.paragraph(words, lettering.style).faults {
             let lack = warning!(LeftOut, "{}, which the box leaves out", fault.message);
             let hint = "name a font that has them in [fonts], as fallback = [\"NAME\"]";
             self.report
                 .push(lack.at(&self.context.deck.name_span).hint(hint));
-        }
-        if !self.context.deck.large_print {
-            frame.items = unslashed(frame.items);
         }
         Some(frame)
     }
@@ -116,8 +114,8 @@ impl Writer<'_, '_> {
         Some(name)
     }
 
-    /// Says that the box has no room for these `words`.
-    pub fn report_lack(&self, words: &str, hint: &str) {
+    /// Notes that the box has no room for these `words`.
+    pub fn report_no_room(&self, words: &str, hint: &str) {
         let fault = note!(LeftOut, "the box has no room for {words}");
         let fault = fault.at(&self.context.deck.name_span);
         self.report.push(fault.hint(hint));
@@ -139,7 +137,7 @@ impl Writer<'_, '_> {
     }
 
     fn badges_at(&mut self, facts: &[String], em: Length, room: Size) -> Option<Frame> {
-        let Colors { ground, deep, .. } = self.colors;
+        let BoxColors { ground, deep, .. } = self.colors;
         let mut lettering = self.optional(em, deep);
         lettering.largest = em;
         lettering.least = em;

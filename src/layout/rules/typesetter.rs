@@ -1,29 +1,31 @@
-//! Turns each kind of block into strips, and spaces one block from the next.
+//! Turns each kind of block into bands, and spaces one block from the next.
 
 use std::collections::BTreeSet;
 
-use super::strip::{Strip, height_of};
+use super::band::{Band, height_of};
 use super::{Illustrations, Style};
 use crate::base::color::Color;
 use crate::base::diag::Report;
 use crate::base::geom::{Length, point, pt};
 use crate::deck::Align;
-use crate::frame::{Item, NodeId, Stroke, Structure};
+use crate::frame::{Item, NodeId, Role, Stroke, Structure};
 use crate::layout::Context;
 use crate::layout::flow::Lane;
 use crate::markup::{Block, BlockKind};
 
 /// The part of the page's width in which blocks are set, and what they inherit there.
 #[derive(Clone, Copy)]
-pub struct Column {
+pub struct RulesColumn {
     pub x: Length,
     pub width: Length,
+    /// The node of the reading structure that its blocks are added to.
+    pub parent: NodeId,
     pub in_table: bool,
     pub bold: bool,
     pub align: Align,
     /// The colour of its text, in place of the style's.
     pub color: Option<Color>,
-    /// The size of its pictures in large print, in place of the one that suits the type.
+    /// The scale of large print's pictures, if they had to depart from [`Typesetter::full_zoom`].
     pub zoom: Option<f32>,
     /// What a figure's width is a share of.
     pub outer_width: Length,
@@ -31,12 +33,13 @@ pub struct Column {
     pub headroom: Length,
 }
 
-impl Column {
+impl RulesColumn {
     /// The whole width of the text area.
     pub fn new(width: Length) -> Self {
         Self {
             x: Length::ZERO,
             width,
+            parent: Structure::ROOT,
             in_table: false,
             bold: false,
             align: Align::Start,
@@ -52,6 +55,17 @@ impl Column {
         Self { x, width, ..self }
     }
 
+    /// The same, with all its text in bold.
+    pub fn in_bold(self) -> Self {
+        Self { bold: true, ..self }
+    }
+
+    /// The same, with its text in `color`.
+    pub fn in_color(self, color: Color) -> Self {
+        let color = Some(color);
+        Self { color, ..self }
+    }
+
     /// The same, with pictures `zoom` times their size at 18 pt.
     pub fn zoomed(self, zoom: f32) -> Self {
         Self {
@@ -62,7 +76,7 @@ impl Column {
 }
 
 /// Sets one document, and builds its reading structure as it goes.
-pub struct Flow<'a, 'c> {
+pub struct Typesetter<'a, 'c> {
     pub context: &'a mut Context<'c>,
     pub style: Style,
     pub illustrations: &'a Illustrations,
@@ -71,30 +85,41 @@ pub struct Flow<'a, 'c> {
     pub page_width: Length,
     pub page_height: Length,
     pub structure: Structure,
-    /// Those that headings have taken.
+    /// The anchors of the headings set so far.
     pub anchors: BTreeSet<String>,
 }
 
-impl Flow<'_, '_> {
+impl Typesetter<'_, '_> {
     /// The width that `column` takes, and the way in which it is read.
-    pub fn lane(&self, Column { x, width, .. }: Column) -> Lane {
+    pub fn lane(&self, RulesColumn { x, width, .. }: RulesColumn) -> Lane {
         let is_rtl = self.rtl;
         Lane { x, width, is_rtl }
     }
 
     /// The part of `column` that is `width` wide and starts `from` its reading edge.
-    pub fn part(&self, column: Column, from: Length, width: Length) -> Column {
+    pub fn part(&self, column: RulesColumn, from: Length, width: Length) -> RulesColumn {
         column.in_lane(self.lane(column).part(from, width))
     }
 
     /// What is left of `column` after an indent.
-    pub fn indented(&self, column: Column, by: Length) -> Column {
+    pub fn indented(&self, column: RulesColumn, by: Length) -> RulesColumn {
         column.in_lane(self.lane(column).indented(by, self.style.size))
     }
 
-    /// Sets `blocks` one under another, and adds them to the structure under `parent`.
-    pub fn blocks(&mut self, blocks: &[Block], column: Column, parent: NodeId) -> Vec<Strip> {
-        let mut strips = Vec::new();
+    /// Adds a node to the reading structure, and gives the column for that node's content.
+    pub fn nested(&mut self, column: RulesColumn, role: Role) -> RulesColumn {
+        let parent = self.structure.add(column.parent, role);
+        RulesColumn { parent, ..column }
+    }
+
+    /// The alignment against the edge at which lines end.
+    pub fn end_align(&self) -> Align {
+        if self.rtl { Align::Left } else { Align::Right }
+    }
+
+    /// Sets `blocks` one under another.
+    pub fn blocks(&mut self, blocks: &[Block], column: RulesColumn) -> Vec<Band> {
+        let mut bands = Vec::new();
         let mut after_heading = false;
         let mut headroom = Length::ZERO;
         let mut starts_page = false;
@@ -111,7 +136,7 @@ impl Flow<'_, '_> {
             } else {
                 1.0
             };
-            let mut own = self.block(block, Column { headroom, ..column }, parent);
+            let mut own = self.block(block, RulesColumn { headroom, ..column });
             if let Some(first) = own.first_mut() {
                 first.space_before = self.style.paragraph_gap() * gaps;
                 first.starts_page = std::mem::take(&mut starts_page);
@@ -121,53 +146,49 @@ impl Flow<'_, '_> {
             } else {
                 headroom = Length::ZERO;
             }
-            strips.extend(own);
+            bands.extend(own);
             after_heading = is_heading;
         }
-        strips
+        bands
     }
 
-    fn block(&mut self, block: &Block, column: Column, parent: NodeId) -> Vec<Strip> {
+    fn block(&mut self, block: &Block, column: RulesColumn) -> Vec<Band> {
         let span = &block.span;
         match &block.kind {
-            BlockKind::Heading(level, words) => self.heading(*level, words, span, column, parent),
-            BlockKind::Paragraph(words) => self.paragraph(words, span, column, parent),
+            BlockKind::Heading(level, words) => self.heading(*level, words, span, column),
+            BlockKind::Paragraph(words) => self.paragraph(words, span, column),
             BlockKind::Code(words) => {
                 let inner = self.indented(column, self.style.size);
-                self.paragraph(words, span, inner, parent)
+                self.paragraph(words, span, inner)
             }
-            BlockKind::List(list) => self.list(list, span, column, parent),
-            BlockKind::Quote(blocks) => self.quote(blocks, column, parent),
-            BlockKind::Callout(tone, blocks) => self.callout(*tone, blocks, column, parent),
-            BlockKind::Figures(figures) => self.figures(figures, column, parent),
-            BlockKind::Table(table) => self.table(table, span, column, parent),
+            BlockKind::List(list) => self.list(list, span, column),
+            BlockKind::Quote(blocks) => self.quote(blocks, column),
+            BlockKind::Callout(tone, blocks) => self.callout(*tone, blocks, column),
+            BlockKind::Figures(figures) => self.figures(figures, column),
+            BlockKind::Table(table) => self.table(table, span, column),
             BlockKind::Rule => vec![self.rule(column)],
             BlockKind::PageBreak => Vec::new(),
         }
     }
 
     /// A line right across the column.
-    pub fn rule(&self, column: Column) -> Strip {
+    pub fn rule(&self, column: RulesColumn) -> Band {
         self.line_across(column, self.style.accent, pt(1.0))
     }
 
     /// A line between rows or entries: faint, unless it is large print.
-    pub fn hairline(&self, column: Column) -> Strip {
+    pub fn hairline(&self, column: RulesColumn) -> Band {
         if self.style.is_large {
             return self.rule(column);
         }
         self.line_across(column, self.style.accent.mix(Color::WHITE, 0.65), pt(0.5))
     }
 
-    /// A strip that is all line.
-    pub fn line_across(&self, column: Column, color: Color, weight: Length) -> Strip {
+    /// A band that holds only a horizontal line.
+    pub fn line_across(&self, column: RulesColumn, color: Color, weight: Length) -> Band {
         let left = point(column.x, weight / 2.0);
         let right = point(column.x + column.width, weight / 2.0);
-        Strip {
-            space_before: self.style.paragraph_gap(),
-            height: weight,
-            items: vec![Item::lines([[left, right]], Stroke::new(color, weight))],
-            ..Strip::default()
-        }
+        let line = Item::lines([[left, right]], Stroke::new(color, weight));
+        Band::new(weight, vec![line]).spaced(self.style.paragraph_gap())
     }
 }

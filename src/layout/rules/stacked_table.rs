@@ -1,35 +1,26 @@
 //! A table that is too wide or too tall to rule, set as a stack of entries.
 
-use super::flow::{Column, Flow};
-use super::strip::{Strip, height_of};
+use super::band::{Band, height_of};
+use super::prose::paragraph_block;
+use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::diag::Span;
-use crate::frame::{NodeId, Role};
+use crate::frame::Role;
 use crate::markup::{self, Block, BlockKind, Cell, Inline, PLACE_TO_WRITE, Table};
 
-impl Flow<'_, '_> {
+impl Typesetter<'_, '_> {
     /// Each row as a stack of "Heading: value" lines, with a rule between rows.
-    pub fn entries(
-        &mut self,
-        table: &Table,
-        span: &Span,
-        column: Column,
-        parent: NodeId,
-    ) -> Vec<Strip> {
+    pub fn stacked_table(&mut self, table: &Table, span: &Span, column: RulesColumn) -> Vec<Band> {
         let (headings, body) = table.split_header();
-        let mut strips = Vec::new();
+        let mut bands = Vec::new();
         // Headings that cannot serve as labels are printed once, so that they are not lost.
         if body.is_empty() || !headings.iter().all(has_words_only) {
-            let bold = Column {
-                bold: true,
-                ..column
-            };
-            strips.extend(self.blocks(&headings.concat(), bold, parent));
+            bands.extend(self.blocks(&headings.concat(), column.in_bold()));
         }
         for row in body {
-            let node = self.structure.add(parent, Role::Entry);
+            let column = self.nested(column, Role::Entry);
             let mut entry = vec![self.hairline(column)];
             entry[0].keep_with_next = true;
-            if let Some(lines) = self.card_entry(row, headings, column, node) {
+            if let Some(lines) = self.card_entry(row, headings, column) {
                 entry.extend(lines);
                 entry[1].space_before = self.style.size * 0.45;
             } else {
@@ -37,15 +28,15 @@ impl Flow<'_, '_> {
                 for (cell, heading) in table.headed(row) {
                     blocks.extend(labelled(cell, heading, span));
                 }
-                entry.extend(self.blocks(&blocks, column, node));
-                self.keep_together(&mut entry);
+                entry.extend(self.blocks(&blocks, column));
+                self.keep_entry_together(&mut entry);
             }
-            strips.extend(entry);
+            bands.extend(entry);
         }
-        strips
+        bands
     }
 
-    /// Whether it is one of the glossary's headings, which only say what is plain to see.
+    /// Whether this is a heading that `glossary()` makes, such as "Card". Those need no label.
     pub fn is_glossary_heading(&self, heading: &Cell) -> bool {
         let words = &self.context.deck.words;
         [&words.card, &words.picture, &words.effect].contains(&&markup::cell_text(heading))
@@ -59,17 +50,17 @@ impl Flow<'_, '_> {
         labelled(cell, heading, span)
     }
 
-    /// An entry stays whole if a page can hold it. Otherwise the first break that it allows after
-    /// its rule, which is usually after its name, is given up.
-    fn keep_together(&self, entry: &mut [Strip]) {
+    /// Keeps an entry whole if a page can hold it. Otherwise keeps its opening, which is usually
+    /// its name, with the line that follows.
+    fn keep_entry_together(&self, entry: &mut [Band]) {
         let kept = if height_of(entry) < self.page_height {
             entry.len() - 1
         } else {
-            let opening = entry[1..].iter().take_while(|strip| strip.keep_with_next);
+            let opening = entry[1..].iter().take_while(|band| band.keep_with_next);
             2 + opening.count()
         };
-        for strip in entry.iter_mut().take(kept) {
-            strip.keep_with_next = true;
+        for band in entry.iter_mut().take(kept) {
+            band.keep_with_next = true;
         }
     }
 }
@@ -94,11 +85,7 @@ fn labelled(cell: &[Block], heading: &[Block], span: &Span) -> Vec<Block> {
     }
     match blocks.first_mut().map(|first| &mut first.kind) {
         Some(BlockKind::Paragraph(words)) => drop(words.splice(0..0, label)),
-        _ => {
-            let kind = BlockKind::Paragraph(label);
-            let span = span.clone();
-            blocks.insert(0, Block { kind, span });
-        }
+        _ => blocks.insert(0, paragraph_block(label, span)),
     }
     blocks
 }

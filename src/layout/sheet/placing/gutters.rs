@@ -1,45 +1,46 @@
-//! A grid with gutters opened between some of its rows and columns. Each runs right across.
+//! Grids with gutters opened between some rows and columns. Each gutter runs right across the
+//! sheet, and the gutters divide it into zones. Drift carries nothing from one zone to another.
 
 use std::sync::Arc;
 
 use super::DRIFT;
-use crate::base::geom::{Length, Rect, Size, inch, mm};
+use crate::base::geom::{Length, inch, mm};
 use crate::layout::axis::{Axis, BOTTOM, LEFT, RIGHT, TOP};
-use crate::layout::sheet::grid::Mirror;
+use crate::layout::sheet::grid::place_block;
 use crate::layout::sheet::margins::Margins;
-use crate::layout::sheet::plate::{printable, reach};
-use crate::layout::sheet::{Grid, Options, Sides, Slot};
+use crate::layout::sheet::template::{printable, reach};
+use crate::layout::sheet::{Options, SheetGrid, SheetSlot};
 
 /// The bleed on each side of a gutter, where the page has room to spare.
 const AMPLE_BLEED: Length = inch(0.125);
 /// How much nearer the paper's edge the label and ruler may go, to let the least gutter in.
-const LANE_GIVE: Length = mm(1.0);
+const LANE_TOLERANCE: Length = mm(1.0);
 /// How many choices of gutters are tried along each axis. Only a grid of small cards has more.
 const MOST_CHOICES: usize = 16;
-/// In all the formes of a grid together.
+/// The most cells in all the variants of one grid together, which limits how many are made.
 const MOST_CELLS: usize = 100_000;
 
 /// The columns, or the rows, that have a gutter before them.
 type Gutters = Vec<usize>;
 
-/// The cells that one sheet's cards can take, numbered along the rows.
-pub struct Forme {
-    /// Its block takes in the gutters.
-    pub grid: Arc<Grid>,
-    /// The cells that may be used, bay by bay: first along the rows, and then down the columns.
+/// A grid with one choice of gutters. Its cells are numbered along the rows.
+pub struct GutteredGrid {
+    /// Its block includes the gutters.
+    pub grid: Arc<SheetGrid>,
+    /// Two orders in which to fill the usable cells, zone by zone: by rows, and by columns.
     pub scans: [Vec<usize>; 2],
-    /// Those of a full sheet.
-    slots: Vec<Slot>,
+    /// The slot of each cell, on a full sheet.
+    slots: Vec<SheetSlot>,
     /// The column and row of each cell.
     places: Vec<[usize; 2]>,
-    /// The bay of each column, and of each row. Drift carries nothing from one bay to another.
-    bays: [Vec<usize>; 2],
+    /// The zone of each column, and of each row.
+    zones: [Vec<usize>; 2],
 }
 
-impl Forme {
+impl GutteredGrid {
     /// The grid as it is, and then with every choice of gutters that fits, the fewest first.
     /// `count` cards are to be printed.
-    pub fn all(grid: &Arc<Grid>, count: usize, options: &Options) -> Vec<Self> {
+    pub fn all(grid: &Arc<SheetGrid>, count: usize, options: &Options) -> Vec<Self> {
         let mut choices = Vec::new();
         for across in choices_along(grid, Axis::Across) {
             for down in choices_along(grid, Axis::Down) {
@@ -49,37 +50,32 @@ impl Forme {
         choices.sort_by_key(|[across, down]| (across.len() + down.len(), across.len()));
         choices.truncate(1 + MOST_CELLS / grid.capacity());
 
-        let mut formes = vec![Self::closed(grid)];
+        let no_gutters = zones(grid, &choices[0]);
+        let mut variants = vec![Self::new(grid.clone(), grid.all_fronts(), no_gutters)];
         for gutters in &choices[1..] {
             let mut opened = [AMPLE_BLEED, DRIFT]
                 .into_iter()
                 .map(|bleed| Self::opened(grid, gutters, bleed));
-            formes.extend(opened.find(|forme| forme.fits(grid, options)));
+            variants.extend(opened.find(|variant| variant.fits(grid, options)));
         }
 
-        // No card moves to where the printer's correction is a fault that it was not before.
-        let has_back_page = matches!(options.sides, Sides::Separate | Sides::Duplex);
-        let reach = |slots: &[Slot]| reach(grid, slots, options, has_back_page);
+        // No card may move to a cell that the printer's correction would newly put out of reach.
+        let reach = |slots: &[SheetSlot]| reach(grid, slots, options, options.has_back_pages());
         let plain = reach(&grid.fronts(count.min(grid.capacity())));
         let mut limit = printable(grid, options);
         if !limit.contains(plain) {
             limit = grid.page.rect().union(plain);
         }
-        for forme in &mut formes {
-            for scan in &mut forme.scans {
-                scan.retain(|&cell| limit.contains(reach(&forme.slots[cell..=cell])));
+        for variant in &mut variants {
+            for scan in &mut variant.scans {
+                scan.retain(|&cell| limit.contains(reach(&variant.slots[cell..=cell])));
             }
         }
-        formes
-    }
-
-    fn closed(grid: &Arc<Grid>) -> Self {
-        let slots = grid.fronts(grid.capacity());
-        Self::new(grid.clone(), slots, bays(grid, &Default::default()))
+        variants
     }
 
     /// With gutters that hold `bleed` on each side.
-    fn opened(grid: &Grid, gutters: &[Gutters; 2], bleed: Length) -> Self {
+    fn opened(grid: &SheetGrid, gutters: &[Gutters; 2], bleed: Length) -> Self {
         let widening = |axis: Axis, line: usize| {
             let open = axis.pick(gutters.each_ref());
             let before = open.partition_point(|&gutter| gutter <= line);
@@ -89,10 +85,10 @@ impl Forme {
         for axis in Axis::BOTH {
             extent[axis] += widening(axis, lines(grid, axis));
         }
-        let block = grown_block(grid, extent);
-        let outer_bleed = grid.outer_bleed().min(bleed);
+        let block = place_block(grid.block, extent, grid.mirror, grid.folded);
+        let outer_bleed = grid.outer_bleed.min(bleed);
 
-        let mut slots = grid.fronts(grid.capacity());
+        let mut slots = grid.all_fronts();
         for (cell, slot) in slots.iter_mut().enumerate() {
             let column = cell % grid.columns;
             let row = cell / grid.columns;
@@ -111,16 +107,16 @@ impl Forme {
                 }
             }
         }
-        let spread = Grid {
+        let spread = SheetGrid {
             block,
             outer_bleed,
             ..grid.clone()
         };
-        Self::new(Arc::new(spread), slots, bays(grid, gutters))
+        Self::new(Arc::new(spread), slots, zones(grid, gutters))
     }
 
-    fn new(grid: Arc<Grid>, slots: Vec<Slot>, bays: [Vec<usize>; 2]) -> Self {
-        let [across, down] = &bays;
+    fn new(grid: Arc<SheetGrid>, slots: Vec<SheetSlot>, zones: [Vec<usize>; 2]) -> Self {
+        let [across, down] = &zones;
         let places = Vec::from_iter(grid.places());
         let mut by_rows = Vec::from_iter(0..slots.len());
         let mut by_columns = by_rows.clone();
@@ -137,18 +133,18 @@ impl Forme {
             scans: [by_rows, by_columns],
             slots,
             places,
-            bays,
+            zones,
         }
     }
 
     /// Whether the cards are still inside the margins, with the label and ruler beside them. Ample
     /// bleed is worth having only where it costs neither of them anything.
-    fn fits(&self, plain: &Grid, options: &Options) -> bool {
-        let bleed = self.grid.outer_bleed();
-        let (clearance, give) = if bleed > DRIFT {
+    fn fits(&self, plain: &SheetGrid, options: &Options) -> bool {
+        let bleed = self.grid.outer_bleed;
+        let (clearance, tolerance) = if bleed > DRIFT {
             (bleed - DRIFT, Length::ZERO)
         } else {
-            (options.bleed.unwrap_or_default(), LANE_GIVE)
+            (options.bleed.unwrap_or_default(), LANE_TOLERANCE)
         };
         let inside = plain.page.rect().outset(-options.margin - clearance);
         if !inside.union(plain.block).contains(self.grid.block) {
@@ -158,7 +154,7 @@ impl Forme {
         let Some(before) = from_edge(plain) else {
             return true;
         };
-        from_edge(&self.grid).is_some_and(|after| (before - give).fits(after))
+        from_edge(&self.grid).is_some_and(|after| (before - tolerance).fits(after))
     }
 
     /// How many cells there are.
@@ -173,29 +169,28 @@ impl Forme {
         others.filter_map(move |step| self.beside(cell, step))
     }
 
-    /// The cell that is `step` columns and rows away, if it is in the same bay.
+    /// The cell that is `step` columns and rows away, if it is in the same zone.
     fn beside(&self, cell: usize, [across, down]: [isize; 2]) -> Option<usize> {
         let place = self.places[cell];
-        let within_bay = |bays: &[usize], from: usize, step: isize| {
+        let within_zone = |zones: &[usize], from: usize, step: isize| {
             let to = from.checked_add_signed(step)?;
-            (*bays.get(to)? == bays[from]).then_some(to)
+            (*zones.get(to)? == zones[from]).then_some(to)
         };
-        let column = within_bay(&self.bays[0], place[0], across)?;
-        let row = within_bay(&self.bays[1], place[1], down)?;
-        let Some(stagger) = self.grid.stagger else {
+        let column = within_zone(&self.zones[0], place[0], across)?;
+        let row = within_zone(&self.zones[1], place[1], down)?;
+        let Some(nesting) = self.grid.nesting else {
             return Some(row * self.grid.columns + column);
         };
-        if !stagger.touches(place, [across, down]) {
+        if !nesting.touches(place, [across, down]) {
             return None;
         }
         let by_rows = |&[column, row]: &[usize; 2]| (row, column);
-        self.places
-            .binary_search_by_key(&(row, column), by_rows)
-            .ok()
+        let found = self.places.binary_search_by_key(&(row, column), by_rows);
+        found.ok()
     }
 
-    /// Whether two of the cells meet only at a corner, where the bleed of each would cover the other.
-    pub fn is_pinched(&self, cells: &[usize]) -> bool {
+    /// Whether two of the cells meet only at a corner, where their bleeds would overlap.
+    pub fn has_corner_contact(&self, cells: &[usize]) -> bool {
         if self.grid.contour.is_shaped() {
             return false;
         }
@@ -212,7 +207,7 @@ impl Forme {
     }
 
     /// The slots of cards in these cells, with bleed towards the cells that are free.
-    pub fn slots(&self, cells: &[usize]) -> Vec<Slot> {
+    pub fn slots(&self, cells: &[usize]) -> Vec<SheetSlot> {
         let is_taken = self.taken(cells);
         let steps = [
             (LEFT, [-1, 0]),
@@ -225,7 +220,7 @@ impl Forme {
             let mut slot = self.slots[cell];
             for (edge, step) in steps {
                 if self.beside(cell, step).is_some_and(|next| !is_taken[next]) {
-                    slot.bleed[edge] = self.grid.outer_bleed();
+                    slot.bleed[edge] = self.grid.outer_bleed;
                 }
             }
             slots.push(slot);
@@ -243,21 +238,21 @@ impl Forme {
 }
 
 /// Whether every card of the grid is clear of drift from every other.
-pub fn parts_every_card(grid: &Grid) -> bool {
+pub fn parts_every_card(grid: &SheetGrid) -> bool {
     Axis::BOTH.into_iter().all(|axis| is_wide(grid, axis))
 }
 
 /// Whether the columns, or the rows, are already as far apart as a gutter would put them.
-fn is_wide(grid: &Grid, axis: Axis) -> bool {
+fn is_wide(grid: &SheetGrid, axis: Axis) -> bool {
     lines(grid, axis) == 1 || (DRIFT * 2.0).fits(grid.spacing[axis])
 }
 
-fn lines(grid: &Grid, axis: Axis) -> usize {
+fn lines(grid: &SheetGrid, axis: Axis) -> usize {
     axis.pick([grid.columns, grid.rows])
 }
 
 /// The choices of gutters along an axis, starting with none.
-fn choices_along(grid: &Grid, axis: Axis) -> Vec<Gutters> {
+fn choices_along(grid: &SheetGrid, axis: Axis) -> Vec<Gutters> {
     let mut choices = vec![Gutters::new()];
     if !grid.slots_may_move() || is_wide(grid, axis) {
         return choices;
@@ -280,24 +275,14 @@ fn choices_along(grid: &Grid, axis: Axis) -> Vec<Gutters> {
     choices
 }
 
-fn bays(grid: &Grid, gutters: &[Gutters; 2]) -> [Vec<usize>; 2] {
+fn zones(grid: &SheetGrid, gutters: &[Gutters; 2]) -> [Vec<usize>; 2] {
     Axis::BOTH.map(|axis| {
         let lines = 0..lines(grid, axis);
         if is_wide(grid, axis) {
             return lines.collect();
         }
         let open = axis.pick(gutters.each_ref());
-        let bay = |line| open.partition_point(|&gutter| gutter <= line);
-        lines.map(bay).collect()
+        let zone = |line| open.partition_point(|&gutter| gutter <= line);
+        lines.map(zone).collect()
     })
-}
-
-/// The block grows about its middle, but never towards a fold.
-fn grown_block(grid: &Grid, extent: Size) -> Rect {
-    let anchor = match grid.mirror {
-        Mirror::LeftToRight if grid.folded => (1.0, 0.5),
-        Mirror::TopToBottom if grid.folded => (0.5, 1.0),
-        _ => (0.5, 0.5),
-    };
-    grid.block.align(extent, anchor)
 }

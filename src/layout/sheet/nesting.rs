@@ -3,16 +3,16 @@
 use crate::base::geom::{Contour, FLATS_TO_POINTS, Size};
 use crate::layout::axis::Axis;
 
-/// Every second line of a grid is shifted by half a step, and drawn into the hollows of the last.
+/// Every second line of a grid is shifted by half a step, and fits into the hollows of the last.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stagger {
+pub struct Nesting {
     /// The way that the lines run, and are shifted.
     pub along: Axis,
     /// Whether the shifted lines lose their last piece, for want of room.
     pub is_short: bool,
 }
 
-impl Stagger {
+impl Nesting {
     /// The ways in which pieces can nest, when each lies in a box of `cell`.
     pub fn all(contour: Contour, cell: Size) -> Vec<Self> {
         let mut ways = Vec::new();
@@ -64,7 +64,7 @@ impl Stagger {
         }
     }
 
-    /// Whether the piece that is `step` columns and rows from `place`, one at most, lies against it.
+    /// Whether the piece at `place` touches the one `step` away, which is one line at most.
     pub fn touches(self, place: [usize; 2], step: [isize; 2]) -> bool {
         let away = if self.is_shifted(place) { -1 } else { 1 };
         self.along.other().pick(step) == 0 || self.along.pick(step) != away

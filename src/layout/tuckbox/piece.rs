@@ -1,9 +1,9 @@
 //! Draws a piece of a box: its faces with their bleed, the lines to cut and fold, and its labels.
 
-use super::net::{End, Half, Measures, Piece, Wall};
+use super::net::{BoxHalf, BoxSize, End, NetPiece, Wall};
 use super::panels::Panels;
 use super::sheets::BLEED;
-use super::words::Writer;
+use super::text::BoxTypesetter;
 use crate::base::color::Color;
 use crate::base::geom::{Length, Rect, mm, pt, rotation, size};
 use crate::frame::{Frame, Item, Stroke, ellipse_path, polyline_path, rect_path};
@@ -12,8 +12,13 @@ use crate::layout::lettering::centred;
 const LABEL_COLOR: Color = Color::grey(60);
 
 /// All that is printed on and round the piece.
-pub fn draw(piece: &Piece, panels: &Panels, measures: Measures, writer: &mut Writer) -> Vec<Item> {
-    let colors = writer.colors;
+pub fn draw(
+    piece: &NetPiece,
+    panels: &Panels,
+    measures: BoxSize,
+    setter: &mut BoxTypesetter,
+) -> Vec<Item> {
+    let colors = setter.colors;
     let mut inked = Vec::new();
     for half in &piece.halves {
         inked.push(half.wall.union(half.side).outset(BLEED));
@@ -43,11 +48,11 @@ pub fn draw(piece: &Piece, panels: &Panels, measures: Measures, writer: &mut Wri
             items.push(Item::clipped(rect_path(area, Length::ZERO), guides.into()));
         }
     }
-    items.extend(labels(piece, writer));
+    items.extend(labels(piece, setter));
     items
 }
 
-fn faces(half: &Half, panels: &Panels) -> [Item; 3] {
+fn faces(half: &BoxHalf, panels: &Panels) -> [Item; 3] {
     let none = Length::ZERO;
     let (wall, bleed) = match half.kind {
         Wall::Front => (&panels.front, [none, none, none, BLEED]),
@@ -62,7 +67,7 @@ fn faces(half: &Half, panels: &Panels) -> [Item; 3] {
 }
 
 /// Colours the part of the top tongue that shows through the thumb notch.
-fn behind_notch(half: &Half, measures: Measures, color: Color) -> Item {
+fn behind_notch(half: &BoxHalf, measures: BoxSize, color: Color) -> Item {
     let tongue = half.tongue();
     let notch = measures.notch();
     let reach = notch.h + BLEED;
@@ -72,7 +77,7 @@ fn behind_notch(half: &Half, measures: Measures, color: Color) -> Item {
     Item::clipped(window, vec![Item::filled(ellipse_path(patch), color)])
 }
 
-fn lines(piece: &Piece, cut: Color, fold: Color) -> [Item; 3] {
+fn lines(piece: &NetPiece, cut: Color, fold: Color) -> [Item; 3] {
     let solid = Stroke::new(cut, pt(0.5));
     let dotted = Stroke {
         dashes: vec![mm(0.35).pt(), mm(1.1).pt()],
@@ -87,9 +92,9 @@ fn lines(piece: &Piece, cut: Color, fold: Color) -> [Item; 3] {
 
 /// The word on the tab. A half has a letter there, and another on a flap of the side that takes
 /// the other half's tab. The finished box hides them all.
-fn labels(piece: &Piece, writer: &mut Writer) -> Vec<Item> {
+fn labels(piece: &NetPiece, setter: &mut BoxTypesetter) -> Vec<Item> {
     let mut items = Vec::new();
-    let words = &writer.context.deck.words;
+    let words = &setter.context.deck.words;
     let on_tab = if let [half] = piece.halves[..] {
         let [own, other] = match half.kind {
             Wall::Front => ["A", "B"],
@@ -97,7 +102,7 @@ fn labels(piece: &Piece, writer: &mut Writer) -> Vec<Item> {
         };
         let mut flap = half.dust_flap(End::Top);
         flap.h -= BLEED;
-        items.extend(label(other, flap, writer).map(|letter| centred(letter, flap)));
+        items.extend(label(other, flap, setter).map(|letter| centred(letter, flap)));
         words.fill("box_tab_half", &[("side", &own)])
     } else {
         words.get("box_tab").to_owned()
@@ -106,16 +111,16 @@ fn labels(piece: &Piece, writer: &mut Writer) -> Vec<Item> {
     let mut bare = piece.tab;
     bare.w -= BLEED;
     let along = bare.align(bare.size().turned(), (0.5, 0.5));
-    if let Some(words) = label(&on_tab, along, writer) {
+    if let Some(words) = label(&on_tab, along, setter) {
         let turn = rotation(-90.0, bare.centre());
         items.push(Item::transformed(turn, vec![centred(words, along)]));
     }
     items
 }
 
-fn label(text: &str, area: Rect, writer: &mut Writer) -> Option<Frame> {
-    let mut lettering = writer.required(pt(10.0), LABEL_COLOR);
+fn label(text: &str, area: Rect, setter: &mut BoxTypesetter) -> Option<Frame> {
+    let mut lettering = setter.required(pt(10.0), LABEL_COLOR);
     lettering.style.bold = true;
     lettering.leading = 1.0;
-    writer.text(text, lettering, area.size())
+    setter.text(text, lettering, area.size())
 }

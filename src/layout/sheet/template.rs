@@ -2,25 +2,26 @@
 
 use std::sync::Arc;
 
-use super::grid::{Grid, Slot};
+use super::grid::{SheetGrid, SheetSlot};
 use super::margins::Margins;
 use super::{Options, Sheet, marks, remedy};
-use crate::base::diag::{Result, error, warning};
+use crate::base::diag::{Result, Setting, error, hint, warning};
 use crate::base::geom::{Rect, Transform, pt};
 use crate::deck::Words;
 use crate::frame::{Frame, Item};
+use crate::layout::card::Side;
 use crate::layout::text::Shaper;
 
 /// Everything about a sheet but its cards and its label.
-pub struct Plate {
-    grid: Arc<Grid>,
-    pub front: PlateSide,
-    pub back: PlateSide,
+pub struct SheetTemplate {
+    grid: Arc<SheetGrid>,
+    front: TemplateSide,
+    back: TemplateSide,
 }
 
-/// The front or the back of a plate.
-pub struct PlateSide {
-    pub slots: Vec<Slot>,
+/// The front or the back of a template.
+pub struct TemplateSide {
+    pub slots: Vec<SheetSlot>,
     pub margins: Margins,
     /// The cut marks and the ruler.
     pub marks: Arc<Frame>,
@@ -28,13 +29,13 @@ pub struct PlateSide {
     pub correction: Transform,
 }
 
-impl Plate {
-    /// The plate for `sheet`, and for any other that it `suits`.
+impl SheetTemplate {
+    /// The template for `sheet`, and for any other that it `suits`.
     pub fn new(sheet: &Sheet, options: &Options, words: &Words, shaper: &mut Shaper) -> Self {
         let grid = &sheet.grid;
         let margins = Margins::new(grid, options.margin);
         let fronts = sheet.slots();
-        let backs: Vec<Slot> = fronts.iter().map(|slot| grid.behind(slot)).collect();
+        let backs: Vec<SheetSlot> = fronts.iter().map(|slot| grid.behind(slot)).collect();
 
         let mut front_marks = marks::front(options.marks, &fronts, grid, margins.limit);
         front_marks.extend(margins.settings(grid, words, shaper));
@@ -42,7 +43,7 @@ impl Plate {
         let mut side = |slots, mut marks: Vec<Item>, correction| {
             let margins = margins.kept_on_paper(grid.page, correction);
             marks.extend(margins.ruler(words, shaper));
-            PlateSide {
+            TemplateSide {
                 slots,
                 margins,
                 marks: Arc::new(Frame::new(grid.page, marks)),
@@ -56,6 +57,14 @@ impl Plate {
         }
     }
 
+    /// Its front or its back.
+    pub fn side(&self, side: Side) -> &TemplateSide {
+        match side {
+            Side::Front => &self.front,
+            Side::Back => &self.back,
+        }
+    }
+
     /// Whether `sheet` has the same slots.
     pub fn suits(&self, sheet: &Sheet) -> bool {
         Arc::ptr_eq(&self.grid, &sheet.grid) && self.front.slots == sheet.slots()
@@ -66,15 +75,19 @@ impl Plate {
         let card = self.grid.card_size();
         let remedy = || remedy::for_shifted_cards(card, options, has_back_page);
         let reach = reach(&self.grid, &self.front.slots, options, has_back_page);
-        if self.grid.fixed {
-            return remedy::check_fixed(&self.grid, reach, options);
-        }
         if !self.grid.page.rect().contains(reach) {
             let fault = error!(
                 DoesNotFit,
                 "the back offset or the printer profile pushes cards off the paper"
             );
-            return Err(fault.hint(remedy()));
+            if !self.grid.fixed {
+                return Err(fault.hint(remedy()));
+            }
+            let smaller = "use a smaller correction, or an ";
+            return Err(fault.hint(hint![smaller, Setting::Origin, " further from the edge"]));
+        }
+        if self.grid.fixed {
+            return remedy::check_fixed(&self.grid, reach, options);
         }
 
         if !printable(&self.grid, options).contains(reach) {
@@ -97,20 +110,18 @@ impl Plate {
     }
 }
 
-/// Whether the printer can reach every card of a full sheet, once it is corrected.
-pub fn stays_printable(grid: &Grid, options: &Options, has_back_page: bool) -> bool {
-    let slots = grid.fronts(grid.capacity());
-    printable(grid, options).contains(reach(grid, &slots, options, has_back_page))
-}
-
-/// The part of the page that cards may be shifted into.
-pub fn printable(grid: &Grid, options: &Options) -> Rect {
-    let edge = options.margin.min(Options::MARGIN);
-    grid.page.rect().outset(pt(0.1) - edge)
+/// The part of the page that cards may be shifted into, give or take rounding.
+pub fn printable(grid: &SheetGrid, options: &Options) -> Rect {
+    options.reachable(grid.page).outset(pt(0.1))
 }
 
 /// The box round both sides of the cards in `slots`, once they are corrected.
-pub fn reach(grid: &Grid, slots: &[Slot], options: &Options, has_back_page: bool) -> Rect {
+pub fn reach(
+    grid: &SheetGrid,
+    slots: &[SheetSlot],
+    options: &Options,
+    has_back_page: bool,
+) -> Rect {
     let front = options.correction.front(grid.page);
     let back = options.correction.back(grid.page);
     let mut trims = Vec::new();

@@ -1,4 +1,5 @@
-//! Sorts backs by what is drawn at their edges, which is all that drift carries onto a neighbour.
+//! Classes backs by the colours at their edges, which is all that drift carries onto a neighbour.
+//! A rectangle is sampled at 24 points, and a circle or a hexagon at 36.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -18,24 +19,23 @@ const SAMPLES: [(f32, f32); 6] = [
     (0.75, 0.85),
     (0.92, 0.5),
 ];
-/// Of 255, the most by which like rims differ at any one point, as a faint pattern does from its
-/// ground.
-const FAINT: u8 = 32;
-/// Of 255, the most by which like rims differ on average.
-const UNSEEN: usize = 8;
-/// A rim is compared with only so many others, so that time stays linear. It must equal a later
-/// one exactly.
+/// Out of 255, the most that like edges differ at any one point. It allows for a faint pattern.
+const MOST_DIFFERENCE: u8 = 32;
+/// Out of 255, the most that like edges differ on average.
+const MOST_MEAN_DIFFERENCE: usize = 8;
+/// A back is compared with only this many classes, so that time stays linear. To join a later
+/// class it must match exactly.
 const MOST_COMPARED: usize = 16;
 
-/// The look of a back's edges. Backs with the same rim may share a cut.
+/// The number of a class of backs whose edges look alike, and which may therefore share a cut.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Rim(pub usize);
+pub struct EdgeClass(pub usize);
 
 /// The colours round the edges of one back.
-type Colors = Vec<[u8; 3]>;
+type EdgeColors = Vec<[u8; 3]>;
 
-/// The rim of each card, numbered as they first appear. A card with no back has that of bare paper.
-pub fn of_backs(cards: &[&Printable], stock: Stock) -> Vec<Rim> {
+/// The class of each card's back, numbered as they first appear. No back counts as a white one.
+pub fn classes(cards: &[&Printable], stock: Stock) -> Vec<EdgeClass> {
     let mut distinct = Vec::new();
     let mut index_of_back = FxHashMap::default();
     let mut indices = Vec::with_capacity(cards.len());
@@ -48,34 +48,29 @@ pub fn of_backs(cards: &[&Printable], stock: Stock) -> Vec<Rim> {
         indices.push(index);
     }
     if distinct.len() == 1 {
-        return vec![Rim::default(); cards.len()];
+        return vec![EdgeClass::default(); cards.len()];
     }
 
     let points = sample_points(stock.0);
     let sample = |card: &&Printable| colors_of(card, stock, &points);
-    let rims = sorted(distinct.par_iter().map(sample).collect());
-    indices.into_iter().map(|index| rims[index]).collect()
+    let classes = classify(distinct.par_iter().map(sample).collect());
+    indices.into_iter().map(|index| classes[index]).collect()
 }
 
-fn sample_points(
-    CardSize {
-        size: card,
-        contour,
-    }: CardSize,
-) -> Vec<Point> {
+fn sample_points(CardSize { size, contour }: CardSize) -> Vec<Point> {
     let mut points = Vec::new();
     for (along, deep) in SAMPLES {
         let depth = DRIFT * deep;
         if contour.is_shaped() {
-            let corners = contour.corners(contour.inset(card.rect(), depth));
+            let corners = contour.corners(contour.inset(size.rect(), depth));
             points.extend(on_each_sixth(&corners, along));
             continue;
         }
         points.extend([
-            point(depth, card.h * along),
-            point(card.w - depth, card.h * along),
-            point(card.w * along, depth),
-            point(card.w * along, card.h - depth),
+            point(depth, size.h * along),
+            point(size.w - depth, size.h * along),
+            point(size.w * along, depth),
+            point(size.w * along, size.h - depth),
         ]);
     }
     points
@@ -95,7 +90,7 @@ fn on_each_sixth(corners: &[Point], along: f32) -> [Point; 6] {
     })
 }
 
-fn colors_of(card: &Printable, stock: Stock, points: &[Point]) -> Colors {
+fn colors_of(card: &Printable, stock: Stock, points: &[Point]) -> EdgeColors {
     let Some(back) = stock.back(card) else {
         return vec![Color::WHITE.rgb; points.len()];
     };
@@ -103,11 +98,11 @@ fn colors_of(card: &Printable, stock: Stock, points: &[Point]) -> Colors {
     colors.iter().map(|color| color.rgb).collect()
 }
 
-/// Gives each back the rim of the first that it looks like.
-fn sorted(backs: Vec<Colors>) -> Vec<Rim> {
-    let mut firsts: Vec<&Colors> = Vec::new();
+/// Gives each back the class of the first that it looks like.
+fn classify(backs: Vec<EdgeColors>) -> Vec<EdgeClass> {
+    let mut firsts: Vec<&EdgeColors> = Vec::new();
     let mut seen = FxHashMap::default();
-    let mut rims = Vec::with_capacity(backs.len());
+    let mut classes = Vec::with_capacity(backs.len());
     for colors in &backs {
         let index = *seen.entry(colors).or_insert_with(|| {
             let mut compared = firsts.iter().take(MOST_COMPARED);
@@ -117,20 +112,20 @@ fn sorted(backs: Vec<Colors>) -> Vec<Rim> {
         if index == firsts.len() {
             firsts.push(colors);
         }
-        rims.push(Rim(index));
+        classes.push(EdgeClass(index));
     }
-    rims
+    classes
 }
 
-fn look_alike(a: &Colors, b: &Colors) -> bool {
+fn look_alike(a: &EdgeColors, b: &EdgeColors) -> bool {
     let mut total = 0;
     for (a, b) in a.iter().zip(b) {
         let [red, green, blue] = [0, 1, 2].map(|channel| a[channel].abs_diff(b[channel]));
         let difference = red.max(green).max(blue);
-        if difference > FAINT {
+        if difference > MOST_DIFFERENCE {
             return false;
         }
         total += usize::from(difference);
     }
-    total <= UNSEEN * a.len()
+    total <= MOST_MEAN_DIFFERENCE * a.len()
 }

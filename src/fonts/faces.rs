@@ -7,31 +7,23 @@ use crate::frame::{Font, Typeface};
 
 /// One of the four styles that text can ask for.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Style {
+pub struct FontStyle {
     pub bold: bool,
     pub italic: bool,
 }
 
-impl Style {
-    pub const REGULAR: Self = Self {
-        bold: false,
-        italic: false,
-    };
-    pub const BOLD: Self = Self {
-        bold: true,
-        italic: false,
-    };
-    pub const ITALIC: Self = Self {
-        bold: false,
-        italic: true,
-    };
-    pub const BOLD_ITALIC: Self = Self {
-        bold: true,
-        italic: true,
-    };
+impl FontStyle {
+    pub const REGULAR: Self = Self::new(false, false);
+    pub const BOLD: Self = Self::new(true, false);
+    pub const ITALIC: Self = Self::new(false, true);
+    pub const BOLD_ITALIC: Self = Self::new(true, true);
     pub const ALL: [Self; 4] = [Self::REGULAR, Self::BOLD, Self::ITALIC, Self::BOLD_ITALIC];
 
-    /// Its place in [`Self::ALL`].
+    const fn new(bold: bool, italic: bool) -> Self {
+        Self { bold, italic }
+    }
+
+    /// Its index in [`Self::ALL`].
     pub fn index(self) -> usize {
         usize::from(self.bold) + 2 * usize::from(self.italic)
     }
@@ -41,7 +33,7 @@ impl Style {
         ["regular", "bold", "italic", "bold_italic"][self.index()]
     }
 
-    /// What the name of this style's file may have after the family's.
+    /// What follows the family's name in the name of this style's file.
     pub fn file_suffixes(self) -> &'static [&'static str] {
         match (self.bold, self.italic) {
             (false, false) => &["Regular"],
@@ -54,14 +46,14 @@ impl Style {
 
 /// A family, which need have only its regular face.
 #[derive(Clone)]
-pub struct Faces {
+pub struct FontFaces {
     pub regular: Arc<Font>,
     pub bold: Option<Arc<Font>>,
     pub italic: Option<Arc<Font>>,
     pub bold_italic: Option<Arc<Font>>,
 }
 
-impl Faces {
+impl FontFaces {
     /// A family of one face.
     pub fn only(regular: Arc<Font>) -> Self {
         Self {
@@ -72,7 +64,7 @@ impl Faces {
         }
     }
 
-    /// With each style that it lacks made from a variable face, where one has the axis for it.
+    /// Makes each missing style from a variable face that has the axis for it.
     pub fn completed_from_axes(self) -> Self {
         let italic = self.italic.or_else(|| axes::italic(&self.regular));
         Self {
@@ -85,7 +77,9 @@ impl Faces {
 
     /// The faces that it has.
     pub fn all(&self) -> impl Iterator<Item = &Arc<Font>> {
-        Style::ALL.into_iter().filter_map(|style| self.face(style))
+        FontStyle::ALL
+            .into_iter()
+            .filter_map(|style| self.face(style))
     }
 
     /// Whether even its regular face is bold, as a title font's often is.
@@ -93,25 +87,16 @@ impl Faces {
         is_bold(&self.regular)
     }
 
-    /// The nearest face to `style`, imitating what it lacks. With `prefer_bold` a bold face is taken
-    /// for any style, but bold is not imitated.
-    pub fn typeface(&self, style: Style, prefer_bold: bool) -> Typeface {
-        let wanted = Style {
-            bold: style.bold || prefer_bold,
-            ..style
-        };
-        let upright = Style {
-            italic: false,
-            ..wanted
-        };
-        let light = Style {
-            bold: false,
-            ..wanted
-        };
+    /// The nearest face to `style`, imitating what it lacks. With `prefer_bold`, a real bold face
+    /// is taken for any style.
+    pub fn typeface(&self, style: FontStyle, prefer_bold: bool) -> Typeface {
+        let wanted = FontStyle::new(style.bold || prefer_bold, style.italic);
+        let upright = FontStyle::new(wanted.bold, false);
+        let light = FontStyle::new(false, wanted.italic);
         let (found, font) = [wanted, upright, light]
             .into_iter()
             .find_map(|style| Some((style, self.face(style)?)))
-            .unwrap_or((Style::REGULAR, &self.regular));
+            .unwrap_or((FontStyle::REGULAR, &self.regular));
         Typeface {
             font: font.clone(),
             embolden: style.bold && !found.bold && !is_bold(font),
@@ -127,7 +112,7 @@ impl Faces {
     }
 
     /// Its face for exactly this style.
-    pub fn face(&self, style: Style) -> Option<&Arc<Font>> {
+    pub fn face(&self, style: FontStyle) -> Option<&Arc<Font>> {
         match (style.bold, style.italic) {
             (false, false) => Some(&self.regular),
             (true, false) => self.bold.as_ref(),
