@@ -1,18 +1,17 @@
 //! `cutdeck build`: checks every deck, then writes all their files or none.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use super::console::{Console, Failure, Outcome};
 use super::disk::Disk;
-use super::job::{self, JobArgs};
+use super::job::{Job, JobArgs};
 use super::options::OutputArgs;
 use super::root::Root;
-use super::write::Writer;
 use super::{decks, summary};
 use crate::base::diag::{Report, error};
 use crate::compile::Purpose;
-use crate::plan::Plan;
+use crate::plan::{Goal, Options, Plan};
 
 /// Make the cards, backs and rules, ready to print
 #[derive(clap::Args)]
@@ -23,7 +22,7 @@ Examples:
   cutdeck build stool --art my-pictures          with your own pictures
   cutdeck build thrones --edition large-print --rules-size 24
   cutdeck build my-game --changed                only what differs from the last full build")]
-pub struct Args {
+pub struct BuildArgs {
     /// Bundled names, .toml files or folders
     decks: Vec<PathBuf>,
     /// Print only the cards that differ from the last full build, into cards-changed.pdf
@@ -42,16 +41,16 @@ pub struct Args {
 }
 
 /// Builds once, or with `--watch` until it is stopped.
-pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
+pub fn run(args: &BuildArgs, root: &Root, console: Console) -> Outcome {
     if !args.watch {
-        let plans = build(args, &args.job.cards.disk(root), console)?;
+        let plans = build(args, Job::new(args.job.cards.disk(root), console))?;
         // The process is about to end, and freeing a large deck piece by piece would delay that.
         std::mem::forget(plans);
         return Ok(());
     }
     loop {
         let disk = args.job.cards.disk(root);
-        match build(args, &disk, console) {
+        match build(args, Job::new(disk.clone(), console)) {
             Err(Failure::Fault(fault)) => console.diagnostic(&fault),
             Err(usage @ Failure::Usage(_)) => return Err(usage),
             Ok(_) | Err(Failure::Reported) => {}
@@ -61,64 +60,48 @@ pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
     }
 }
 
-fn build(args: &Args, disk: &Arc<Disk>, console: Console) -> Outcome<Vec<Plan>> {
-    let report = Report::default();
-    let printing = args.job.printing(&report)?;
-    let changed_since = args.changed.then_some(&args.files.output);
-    let mut options = args.job.options(printing, changed_since, disk);
+fn build(args: &BuildArgs, job: Job) -> Outcome<Vec<Plan>> {
+    let console = job.console;
+    let output = &args.files.output;
+    let setup = args.job.setup(&job.report)?;
+    let mut cards = args.job.cards.request(&job.disk);
     if args.draft {
-        options.cards.purpose = Purpose::Draft;
+        cards.purpose = Purpose::Draft;
     }
+    let mut print = args.job.print(setup);
+    // This is read unwatched, or each build's own output would start another.
+    print.changed_since = args.changed.then(|| Disk::trusted(output));
+    let goal = Goal::Print(print);
 
-    let progress = console.progress();
-    let plans = job::plan(
-        &decks::or_default(&args.decks),
-        &options,
-        Some(&args.files.output),
-        disk,
-        &report,
-        &progress,
-    );
-    report_shared_folders(&plans, args, &report);
-    let writer = Writer {
-        files: &args.files,
-        disk,
-        report: &report,
-        console,
-    };
-    let could_be_drafted = !args.draft && report.has_errors_on_cards();
-    let removed = writer.settle(&plans, progress).inspect_err(|_| {
+    let decks = decks::or_default(&args.decks);
+    let plans = job.plan(&decks, &Options { cards, goal }, Some(output));
+    report_shared_folders(&plans, output, &job.report);
+    let could_be_drafted = !args.draft && job.report.has_errors_on_cards();
+    let removed = job.write(&plans, &args.files).inspect_err(|_| {
         if could_be_drafted {
             console.remark("To print it anyway, with each fault marked, add --draft.");
         }
     })?;
 
-    let output = &args.files.output;
     for (plan, removed) in plans.iter().zip(removed) {
         console.summary(summary::of_deck(plan, output, &removed))?;
     }
     if plans.iter().any(|plan| !plan.outputs.is_empty()) {
-        let rules_paper = args.job.rules_paper(printing);
-        console.summary(summary::advice(&plans, printing, rules_paper))?;
+        let rules_paper = args.job.rules_paper(setup);
+        console.summary(summary::advice(&plans, setup, rules_paper))?;
     }
     Ok(plans)
 }
 
-fn report_shared_folders(plans: &[Plan], args: &Args, report: &Report) {
-    for (index, plan) in plans.iter().enumerate() {
-        if plans[..index]
-            .iter()
-            .any(|other| other.folder == plan.folder)
-        {
-            let folder = args.files.output.join(&plan.folder);
-            let clash = error!(
-                WouldOverwrite,
-                "two decks would both be written to `{}`",
-                folder.display()
-            )
-            .at(&plan.project.deck.name_span)
-            .hint("name each deck once, and give each an `id` of its own");
-            report.push(clash);
-        }
+fn report_shared_folders(plans: &[Plan], output: &Path, report: &Report) {
+    let mut taken = BTreeSet::new();
+    for plan in plans.iter().filter(|plan| !taken.insert(&plan.folder)) {
+        let folder = output.join(&plan.folder).display().to_string();
+        let clash = error!(
+            WouldOverwrite,
+            "two decks would both be written to `{folder}`"
+        );
+        let hint = "name each deck once, and give each an `id` of its own";
+        report.push(clash.at(&plan.project.deck.name_span).hint(hint));
     }
 }

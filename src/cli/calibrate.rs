@@ -2,8 +2,9 @@
 
 use super::console::{Console, Failure, Outcome};
 use super::options::{OutputArgs, PaperArgs};
-use super::profile::Profile;
-use super::staging::{Folder, Staging};
+use super::printer::PrinterProfile;
+use super::profiles;
+use super::staging::{OutputFolder, Staging};
 use crate::base::diag::{Report, error};
 use crate::base::progress::Progress;
 use crate::deck::slug;
@@ -26,7 +27,7 @@ Examples:
   cutdeck build --printer home         use the profile
   cutdeck calibrate --printer home     a sheet with it applied, which should now read 0"
 )]
-pub struct Args {
+pub struct CalibrateArgs {
     /// Save the readings under this name
     #[arg(long, value_name = "NAME", requires = "top")]
     save: Option<String>,
@@ -63,7 +64,7 @@ fn reading(text: &str) -> Result<f32, String> {
     }
 }
 
-impl Args {
+impl CalibrateArgs {
     fn readings(&self) -> Option<Readings> {
         Some(Readings {
             top: self.top?,
@@ -76,33 +77,27 @@ impl Args {
 }
 
 /// Lists the profiles, saves one from readings, or else writes the test sheet.
-pub fn run(args: &Args, console: Console) -> Outcome {
+pub fn run(args: &CalibrateArgs, console: Console) -> Outcome {
     if args.list {
-        for name in Profile::names()? {
+        for name in profiles::names()? {
             console.result(name)?;
         }
-        let folder = Profile::folder()?;
-        return console.summary(format_args!(
-            "Printer profiles are kept in {}",
-            folder.display()
-        ));
+        let folder = profiles::folder()?.display().to_string();
+        return console.summary(format_args!("Printer profiles are kept in {folder}"));
     }
     let report = Report::default();
-    let options = args.paper.printing(&report)?.options;
+    let options = args.paper.setup(&report)?.options;
     console.settle(&report)?;
     let sheet = TestSheet::new(options.paper).map_err(Failure::Usage)?;
     let Some(readings) = args.readings() else {
         return print(&sheet, &options, args, console);
     };
     let correction = sheet.correction(&readings, options.correction);
-    save(
-        &Profile::new(options.paper, options.flip, correction),
-        args,
-        console,
-    )
+    let profile = PrinterProfile::new(options.paper, options.flip, correction);
+    save(&profile, args, console)
 }
 
-/// The command that saves the sheet's readings, with capitals in their place.
+/// The command that saves the sheet's readings, with a capital letter standing for each.
 fn saving_command(options: &Options, printer: Option<&str>) -> String {
     let name = match printer {
         Some(name) => format!("--printer {0} --save {0}", slug(name)),
@@ -116,31 +111,24 @@ fn saving_command(options: &Options, printer: Option<&str>) -> String {
     )
 }
 
-fn print(sheet: &TestSheet, options: &Options, args: &Args, console: Console) -> Outcome {
+fn print(sheet: &TestSheet, options: &Options, args: &CalibrateArgs, console: Console) -> Outcome {
     let command = saving_command(options, args.paper.printer.as_deref());
+    let pages = sheet.draw(&command, options.correction);
     let document = Document {
         title: "Printer test".to_owned(),
         language: "en".to_owned(),
-        pages: sheet
-            .draw(&command, options.correction)
-            .map(Into::into)
-            .into(),
+        pages: pages.map(Into::into).into(),
         structure: None,
         flip: Some(options.flip),
     };
     let pdf = Pdf::new(&document, Resolution::Auto, &Progress::default())?;
 
-    let staging = Staging::for_output();
-    let folder = Folder::open(
-        &staging,
-        args.files.output.clone(),
-        args.files.force,
-        console,
-    )?;
+    let mut staging = Staging::for_output(console);
+    let folder = OutputFolder::open(&staging, args.files.output.clone(), args.files.force)?;
     folder.write(FILE, |out| pdf.save(out))?;
     let warnings = Report::default();
     folder.finish(None, false, |_| false, &warnings)?;
-    staging.commit().map_err(|unwritten| unwritten.fault)?;
+    staging.commit()?;
     console.show(&warnings);
     console.summary(format_args!(
         "{}\nPrint it on both sides of one {} sheet at 100%, flipping on the {} edge, and follow \
@@ -161,28 +149,26 @@ fn in_words(correction: Correction) -> String {
     )
 }
 
-fn save(profile: &Profile, args: &Args, console: Console) -> Outcome {
+fn save(profile: &PrinterProfile, args: &CalibrateArgs, console: Console) -> Outcome {
     profile.validate().map_err(Failure::Usage)?;
     let words = in_words(profile.correction);
     let Some(name) = &args.save else {
         return console.result(format_args!("{words}\nAdd --save NAME to keep this."));
     };
-    let path = Profile::path(name).map_err(Failure::Usage)?;
+    let path = profiles::path(name).map_err(Failure::Usage)?;
     let is_refined = args.paper.printer.as_deref().map(slug) == Some(slug(name));
     if path.exists() && !is_refined && !args.files.force {
         let fault = error!(
             WouldOverwrite,
             "the printer profile `{name}` already exists"
         );
-        return Err(fault
-            .hint("choose another name, or replace it with --force")
-            .into());
+        let hint = "choose another name, or replace it with --force";
+        return Err(fault.hint(hint).into());
     }
 
-    let text = profile.to_toml()?;
-    let staging = Staging::new("name another config folder in XDG_CONFIG_HOME");
-    staging.write(&path, text.as_bytes())?;
-    staging.commit().map_err(|unwritten| unwritten.fault)?;
+    let mut staging = Staging::new("name another config folder in XDG_CONFIG_HOME", console);
+    staging.write(&path, profile.to_toml().as_bytes())?;
+    staging.commit()?;
     console.summary(format_args!(
         "{words}\nSaved {}. Use it with: cutdeck build --printer {}",
         path.display(),

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::console::{Console, Failure, Outcome, columns, one_line};
+use super::console::{Console, Failure, Outcome, columns, indented, one_line};
 use super::decks;
 use super::diagnostics::to_json;
-use super::job::{self, JobArgs};
+use super::job::{Job, JobArgs};
 use super::root::Root;
 use crate::base::diag::{Report, Severity, plural};
 use crate::base::geom::Length;
@@ -17,7 +17,7 @@ use crate::base::progress::Progress;
 use crate::check::deal::Deal;
 use crate::deck::Deck;
 use crate::layout::sheet::Registration;
-use crate::plan::Plan;
+use crate::plan::{Goal, Options, Plan};
 
 /// Find every problem that a build would meet, and show what the deck holds
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ Examples:
   cutdeck check my-game
   cutdeck check stool --edition large-print --strict
   cutdeck check my-game --json")]
-pub struct Args {
+pub struct CheckArgs {
     /// Bundled names, .toml files or folders
     decks: Vec<PathBuf>,
     /// Fail on warnings too
@@ -40,7 +40,7 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Findings<'a> {
+struct DeckSummary<'a> {
     id: &'a str,
     name: &'a str,
     total: u64,
@@ -48,38 +48,27 @@ struct Findings<'a> {
     markers: u64,
     sheets: usize,
     extras: usize,
-    registration: Option<Settings>,
+    registration: Option<Value>,
     deal: Option<&'a Deal>,
-    composition: Vec<Group>,
+    composition: Vec<CompositionRow>,
 }
 
 /// What to type into a cutting machine's program.
-#[derive(Serialize)]
-struct Settings {
-    marks: usize,
-    inset_mm: f64,
-    length_mm: f64,
-    thickness_mm: f64,
-    page_mm: [f64; 2],
-    orientation: &'static str,
-}
-
-impl Settings {
-    fn of(marks: Registration) -> Self {
-        let millimetres = |length: Length| (f64::from(length.mm()) * 100.0).round() / 100.0;
-        Self {
-            marks: marks.count,
-            inset_mm: millimetres(marks.inset),
-            length_mm: millimetres(marks.length),
-            thickness_mm: millimetres(Registration::THICKNESS),
-            page_mm: [marks.page.w, marks.page.h].map(millimetres),
-            orientation: marks.orientation(),
-        }
-    }
+fn cutter_settings(marks: Registration) -> Value {
+    let millimetres = |length: Length| (f64::from(length.mm()) * 100.0).round() / 100.0;
+    let page = [marks.page.w, marks.page.h].map(millimetres);
+    json!({
+        "marks": marks.count,
+        "inset_mm": millimetres(marks.inset),
+        "length_mm": millimetres(marks.length),
+        "thickness_mm": millimetres(Registration::THICKNESS),
+        "page_mm": page,
+        "orientation": marks.orientation(),
+    })
 }
 
 #[derive(Serialize)]
-struct Group {
+struct CompositionRow {
     kind: String,
     suit: String,
     distinct: usize,
@@ -87,28 +76,22 @@ struct Group {
 }
 
 /// Fails if a build would, or with `--strict` if it would warn.
-pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
-    let report = Report::default();
-    let disk = args.job.cards.disk(root);
-    let options = args.job.options(args.job.printing(&report)?, None, &disk);
-    let progress = console.progress();
-    let plans = job::plan(
-        &decks::or_default(&args.decks),
-        &options,
-        None,
-        &disk,
-        &report,
-        &progress,
-    );
-    try_outputs(&plans, &report, &progress);
-    drop(progress);
+pub fn run(args: &CheckArgs, root: &Root, console: Console) -> Outcome {
+    let job = Job::new(args.job.cards.disk(root), console);
+    let options = Options {
+        cards: args.job.cards.request(&job.disk),
+        goal: Goal::Print(args.job.print(args.job.setup(&job.report)?)),
+    };
+    let plans = job.plan(&decks::or_default(&args.decks), &options, None);
+    let report = job.report;
+    try_outputs(&plans, &report, job.progress);
 
     let errors = report.count(Severity::Error);
     let warnings = report.count(Severity::Warning);
     let notes = report.count(Severity::Note);
     let ok = errors == 0 && !(args.strict && warnings > 0);
     let complete = plans.iter().filter(|plan| plan.project.deck.complete);
-    let decks: Vec<Findings> = complete.map(Findings::of).collect();
+    let decks: Vec<DeckSummary> = complete.map(DeckSummary::of).collect();
     if args.json {
         let diagnostics: Vec<_> = report.take().iter().map(to_json).collect();
         console.json(&json!({
@@ -124,31 +107,23 @@ pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
             console.summary(deck.in_words())?;
         }
         console.show(&report);
-        let counts = format!(
-            "{}, {}",
-            plural(errors, "error"),
-            plural(warnings, "warning")
-        );
-        let strictness = if ok || errors > 0 {
-            ""
-        } else {
-            ", which --strict does not allow"
-        };
-        let asides = if notes == 0 {
-            String::new()
-        } else {
-            format!(" {}.", plural(notes, "note"))
-        };
-        console.summary(format_args!("{counts}{strictness}.{asides}"))?;
+        let mut counts = plural(errors, "error") + ", " + &plural(warnings, "warning");
+        if !ok && errors == 0 {
+            counts += ", which --strict does not allow";
+        }
+        if notes > 0 {
+            counts += &format!(". {}", plural(notes, "note"));
+        }
+        console.summary(counts + ".")?;
     }
     if ok { Ok(()) } else { Err(Failure::Reported) }
 }
 
 /// Looks for the faults that encoding each output would find, as far as the first error.
-fn try_outputs(plans: &[Plan], report: &Report, progress: &Progress) {
+fn try_outputs(plans: &[Plan], report: &Report, progress: Progress) {
     progress.start("Trying pages", plans.iter().map(Plan::steps).sum());
     for plan in plans {
-        let encoder = plan.encoder(progress);
+        let encoder = plan.encoder(&progress);
         for output in &plan.outputs {
             if !report.has_errors() {
                 report.ok(encoder.rehearse(&output.content));
@@ -158,14 +133,14 @@ fn try_outputs(plans: &[Plan], report: &Report, progress: &Progress) {
 }
 
 /// The cards by kind and suit, in the deck's order.
-fn composition(deck: &Deck) -> Vec<Group> {
+fn composition(deck: &Deck) -> Vec<CompositionRow> {
     let mut groups = Vec::new();
     let mut index_of = BTreeMap::new();
     for card in &deck.cards {
         let key = (card.text("kind"), card.text("suit"));
         let index = *index_of.entry(key.clone()).or_insert(groups.len());
         if index == groups.len() {
-            groups.push(Group {
+            groups.push(CompositionRow {
                 kind: key.0.into(),
                 suit: key.1.into(),
                 distinct: 0,
@@ -178,7 +153,7 @@ fn composition(deck: &Deck) -> Vec<Group> {
     groups
 }
 
-impl<'a> Findings<'a> {
+impl<'a> DeckSummary<'a> {
     fn of(plan: &'a Plan) -> Self {
         let deck = &plan.project.deck;
         let markers = deck.cards.iter().filter(|card| card.is_marker());
@@ -190,7 +165,7 @@ impl<'a> Findings<'a> {
             markers: markers.map(|card| card.count).sum(),
             sheets: plan.tally.sheets,
             extras: plan.tally.extras,
-            registration: plan.tally.registration.map(Settings::of),
+            registration: plan.tally.registration.map(cutter_settings),
             deal: plan.project.deal.as_ref(),
             composition: composition(deck),
         }
@@ -202,9 +177,7 @@ impl<'a> Findings<'a> {
             text += &format!(" and {}", plural(self.markers, "marker"));
         }
         text += &format!(", {}\n", plural(self.sheets, "sheet"));
-        for line in self.table().lines() {
-            text += &format!("  {line}\n");
-        }
+        text += &indented(&self.table());
         if let Some(deal) = self.deal {
             text += &format!(
                 "  The deal works for up to {}; {} would need --copies {}.\n",
@@ -217,11 +190,8 @@ impl<'a> Findings<'a> {
     }
 
     fn table(&self) -> String {
-        let mut rows = vec![
-            ["Kind", "Suit", "Distinct", "Cards"]
-                .map(str::to_owned)
-                .into(),
-        ];
+        let headings = ["Kind", "Suit", "Distinct", "Cards"];
+        let mut rows = vec![headings.map(str::to_owned).into()];
         for group in &self.composition {
             rows.push(vec![
                 or_dash(&group.kind),

@@ -11,127 +11,65 @@ use crate::layout::rules::Colors;
 use crate::layout::sheet::{Marks, Orientation, Sides};
 use crate::plan::Shop;
 
-fn choice(word: &'static str, help: &'static str) -> PossibleValue {
-    PossibleValue::new(word).help(help)
+/// Stands in for `#[derive(ValueEnum)]`, since the engine does not depend on clap.
+macro_rules! value_enum {
+    ($name:ident { $($variant:ident => $word:literal $(: $help:literal)?,)+ }) => {
+        impl ValueEnum for $name {
+            fn value_variants<'a>() -> &'a [Self] {
+                &[$(Self::$variant),+]
+            }
+
+            fn to_possible_value(&self) -> Option<PossibleValue> {
+                Some(match self {
+                    $(Self::$variant => PossibleValue::new($word)$(.help($help))?),+
+                })
+            }
+        }
+    };
 }
 
-impl ValueEnum for Flip {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Long, Self::Short]
-    }
+value_enum!(Flip {
+    Long => "long",
+    Short => "short",
+});
 
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(match self {
-            Self::Long => "long".into(),
-            Self::Short => "short".into(),
-        })
-    }
-}
+value_enum!(Colors {
+    BlackOnWhite => "black-on-white",
+    WhiteOnBlack => "white-on-black",
+    YellowOnBlack => "yellow-on-black",
+});
 
-impl ValueEnum for Colors {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::BlackOnWhite, Self::WhiteOnBlack, Self::YellowOnBlack]
-    }
+value_enum!(Sides {
+    Separate => "separate": "Fronts in cards.pdf and backs in backs.pdf",
+    Duplex => "duplex": "Fronts and backs on alternate pages, for a two-sided printer",
+    Fold => "fold": "Fronts and backs on one side, to fold and glue",
+    None => "none": "No backs, for sleeves",
+});
 
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(match self {
-            Self::BlackOnWhite => "black-on-white".into(),
-            Self::WhiteOnBlack => "white-on-black".into(),
-            Self::YellowOnBlack => "yellow-on-black".into(),
-        })
-    }
-}
+value_enum!(Marks {
+    Corners => "corners": "Small crosses at the corners, and ticks in the margins",
+    Lines => "lines": "Lines along every cut",
+    Rounded => "rounded": "An outline with round corners",
+    Silhouette => "silhouette": "Three registration marks for a Silhouette cutter",
+    Silhouette4 => "silhouette-4": "Four of them, for the Cameo 5 Alpha",
+    None => "none",
+});
 
-impl ValueEnum for Sides {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Separate, Self::Duplex, Self::Fold, Self::None]
-    }
+value_enum!(Orientation {
+    Auto => "auto": "Turn the cards on their sides if more of them then fit",
+    Portrait => "portrait",
+    Landscape => "landscape",
+});
 
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(match self {
-            Self::Separate => choice("separate", "Fronts in cards.pdf and backs in backs.pdf"),
-            Self::Duplex => choice(
-                "duplex",
-                "Fronts and backs on alternate pages, for a two-sided printer",
-            ),
-            Self::Fold => choice("fold", "Fronts and backs on one side, to fold and glue"),
-            Self::None => choice("none", "No backs, for sleeves"),
-        })
-    }
-}
+value_enum!(Shop {
+    GameCrafter => "tgc": "The Game Crafter",
+    MakePlayingCards => "mpc": "MakePlayingCards",
+});
 
-impl ValueEnum for Marks {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[
-            Self::Corners,
-            Self::Lines,
-            Self::Rounded,
-            Self::Silhouette,
-            Self::Silhouette4,
-            Self::None,
-        ]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(match self {
-            Self::Corners => choice(
-                "corners",
-                "Small crosses at the corners, and ticks in the margins",
-            ),
-            Self::Lines => choice("lines", "Lines along every cut"),
-            Self::Rounded => choice("rounded", "An outline with round corners"),
-            Self::Silhouette => choice(
-                "silhouette",
-                "Three registration marks for a Silhouette cutter",
-            ),
-            Self::Silhouette4 => choice("silhouette-4", "Four of them, for the Cameo 5 Alpha"),
-            Self::None => "none".into(),
-        })
-    }
-}
-
-impl ValueEnum for Orientation {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Auto, Self::Portrait, Self::Landscape]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(match self {
-            Self::Auto => choice(
-                "auto",
-                "Turn the cards on their sides if more of them then fit",
-            ),
-            Self::Portrait => "portrait".into(),
-            Self::Landscape => "landscape".into(),
-        })
-    }
-}
-
-impl ValueEnum for Shop {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::GameCrafter, Self::MakePlayingCards]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(match self {
-            Self::GameCrafter => choice("tgc", "The Game Crafter"),
-            Self::MakePlayingCards => choice("mpc", "MakePlayingCards"),
-        })
-    }
-}
-
-impl ValueEnum for Piles {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Size, Self::Back]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(match self {
-            Self::Size => choice("size", "A pile for each size of card"),
-            Self::Back => choice("back", "A pile for each different back"),
-        })
-    }
-}
+value_enum!(Piles {
+    Size => "size": "A pile for each size of card",
+    Back => "back": "A pile for each different back",
+});
 
 /// As `--flip` takes it, which is also how a sentence names the edge.
 impl fmt::Display for Flip {

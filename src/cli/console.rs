@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use super::bar::Bar;
 use super::diagnostics::render;
+use super::progress::TerminalMeter;
 use crate::base::diag::{Diagnostic, Report, Severity, error, plural};
 use crate::base::progress::Progress;
 
@@ -39,22 +39,17 @@ impl Console {
     pub fn result(self, text: impl Display) -> Outcome {
         let mut out = anstream::stdout().lock();
         match writeln!(out, "{text}").and_then(|()| out.flush()) {
-            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(error!(
-                CannotWrite,
-                "cannot write to standard output: {cause}"
-            )
-            .hint("check where the output is sent")
-            .into()),
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+                let fault = error!(CannotWrite, "cannot write to standard output: {cause}");
+                Err(fault.hint("check where the output is sent").into())
+            }
             _ => Ok(()),
         }
     }
 
     /// Prints a result as JSON.
     pub fn json(self, value: &impl serde::Serialize) -> Outcome {
-        self.result(
-            serde_json::to_string_pretty(value)
-                .map_err(|cause| error!(Internal, "cannot write JSON: {cause}"))?,
-        )
+        self.result(serde_json::to_string_pretty(value).expect("its keys are text"))
     }
 
     /// Prints an account of what was done, unless quiet.
@@ -71,12 +66,12 @@ impl Console {
         let _ = writeln!(anstream::stderr().lock(), "{text}");
     }
 
-    /// A bar if someone is watching, which goes when this is dropped.
+    /// A progress bar if standard error is a terminal. It is cleared when the result is dropped.
     pub fn progress(self) -> Progress {
         if self.quiet || !io::stderr().is_terminal() {
             return Progress::default();
         }
-        Progress::shown_by(Bar::new())
+        Progress::shown_by(TerminalMeter::new())
     }
 
     /// Prints one diagnostic in full.
@@ -139,48 +134,29 @@ pub fn shell_word(path: &Path) -> String {
 
 /// Rows of cells as aligned columns. Columns of numbers are set to the right.
 pub fn columns(rows: &[Vec<String>]) -> String {
-    let count = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let columns: Vec<Column> = (0..count).map(|index| Column::of(rows, index)).collect();
-    let mut lines = Vec::new();
-    for row in rows {
-        let mut line = String::new();
-        for (cell, column) in row.iter().zip(&columns) {
-            line += &column.padded(cell);
-            line += "  ";
-        }
-        lines.push(line.trim_end().to_owned());
-    }
-    lines.join("\n")
-}
-
-struct Column {
-    width: usize,
-    is_numeric: bool,
-}
-
-impl Column {
-    /// One very long cell does not widen every row.
-    const WIDEST: usize = 200;
-
-    fn of(rows: &[Vec<String>], index: usize) -> Self {
+    /// Keeps one very long cell from widening every row.
+    const MAX_WIDTH: usize = 200;
+    let mut lines = vec![String::new(); rows.len()];
+    for index in 0..rows.iter().map(Vec::len).max().unwrap_or(0) {
         let cells = rows.iter().filter_map(|row| row.get(index));
         let widest = cells.clone().map(|cell| cell.chars().count()).max();
-        Self {
-            width: widest.unwrap_or(0).min(Self::WIDEST),
-            // The first row may be headings.
-            is_numeric: cells.skip(1).all(|cell| is_number(cell)),
+        let width = widest.unwrap_or(0).min(MAX_WIDTH);
+        // The first row may be headings.
+        let is_numeric = cells.skip(1).all(|cell| is_number(cell));
+        for (line, row) in lines.iter_mut().zip(rows) {
+            match row.get(index).map(|cell| one_line(cell)) {
+                Some(cell) if is_numeric => *line += &format!("{cell:>width$}  "),
+                Some(cell) => *line += &format!("{cell:<width$}  "),
+                None => {}
+            }
         }
     }
+    Vec::from_iter(lines.iter().map(|line| line.trim_end())).join("\n")
+}
 
-    fn padded(&self, cell: &str) -> String {
-        let cell = one_line(cell);
-        let width = self.width;
-        if self.is_numeric {
-            format!("{cell:>width$}")
-        } else {
-            format!("{cell:<width$}")
-        }
-    }
+/// Each line of the text, two spaces in and with its line end.
+pub fn indented(text: &str) -> String {
+    text.lines().flat_map(|line| ["  ", line, "\n"]).collect()
 }
 
 fn is_number(cell: &str) -> bool {

@@ -3,32 +3,46 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::console::{Console, Failure, Outcome};
+use super::console::{Console, Failure, Outcome, shell_word};
 use super::disk::Disk;
 use super::root::Root;
 use crate::base::diag::{Report, Result, error, nearest};
 use crate::base::geom::CardSize;
-use crate::deck::{self, Artwork, BUNDLED, Deck, Selection};
+use crate::compile::{Purpose, Request};
+use crate::deck::{self, BUNDLED, Deck, Filter, Selection};
+use crate::import::is_spreadsheet;
 use crate::source::{Parse, Place};
 
 #[derive(clap::Args, Clone, Default)]
 pub struct VersionArgs {
     /// Use an edition, such as large-print; repeat to combine them
     #[arg(long = "edition", value_name = "NAME", value_delimiter = ',')]
-    pub editions: Vec<String>,
+    editions: Vec<String>,
     /// Print every card at this size: a preset such as jumbo, WxH, "circle 40mm" or "hex 50mm"
     #[arg(long, value_name = "SIZE", value_parser = parsed::<CardSize>)]
-    pub card_size: Option<CardSize>,
+    card_size: Option<CardSize>,
 }
 
 impl VersionArgs {
-    /// The version that is asked for.
-    pub fn selection(&self) -> Selection {
+    fn selection(&self) -> Selection {
         Selection {
             editions: self.editions.clone(),
             card_size: self.card_size,
-            artwork: Artwork::default(),
-            lists_texts: false,
+            ..Selection::default()
+        }
+    }
+
+    /// One copy of every card in this version.
+    pub fn request(&self) -> Request {
+        Request {
+            purpose: Purpose::Print,
+            kept: None,
+            selection: self.selection(),
+            art: None,
+            photos: None,
+            awaits_photos: false,
+            copies: 1,
+            filter: Filter::default(),
         }
     }
 }
@@ -36,11 +50,8 @@ impl VersionArgs {
 /// Reads an option as a deck file would read the same value.
 pub fn parsed<T: Parse>(text: &str) -> std::result::Result<T, String> {
     T::parse(&text.into()).map_err(|fault| {
-        format!(
-            "{}; {}",
-            fault.message,
-            fault.hint.unwrap_or_default().words()
-        )
+        let hint = fault.hint.unwrap_or_default().words();
+        format!("{}; {hint}", fault.message)
     })
 }
 
@@ -73,18 +84,17 @@ pub fn or_default(named: &[PathBuf]) -> Vec<PathBuf> {
 pub fn only(named: Option<&Path>) -> Outcome<&Path> {
     let here = Some(Path::new("deck.toml")).filter(|file| file.exists());
     named.or(here).ok_or_else(|| {
-        let hint = format!(
-            "name a bundled deck ({}), a .toml file or a folder",
-            BUNDLED.join(", ")
+        let fault = error!(
+            MissingFile,
+            "no deck is named, and there is no deck.toml here"
         );
-        Failure::Usage(
-            error!(
-                MissingFile,
-                "no deck is named, and there is no deck.toml here"
-            )
-            .hint(hint),
-        )
+        Failure::Usage(fault.hint(how_to_name_a_deck()))
     })
+}
+
+fn how_to_name_a_deck() -> String {
+    let bundled = BUNDLED.join(", ");
+    format!("name a bundled deck ({bundled}), a .toml file or a folder")
 }
 
 /// The deck file for a bundled name, a `.toml` file or a folder. The user's own folder wins.
@@ -96,13 +106,14 @@ pub fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
     let is_bundled = BUNDLED.contains(&&*name);
     let is_file = named.exists() || named.extension().is_some();
     if is_file && !is_bundled && !named.is_dir() {
-        if super::new::is_spreadsheet(named) {
-            let hint = format!("make a deck of it with `cutdeck new my-game --from {name}`");
-            return Err(error!(
+        if is_spreadsheet(named) {
+            let file = shell_word(named);
+            let hint = format!("make a deck of it with `cutdeck new my-game --from {file}`");
+            let fault = error!(
                 UnsupportedFormat,
                 "`{name}` is a spreadsheet, not a deck file"
-            )
-            .hint(hint));
+            );
+            return Err(fault.hint(hint));
         }
         return Ok(disk.deck_file(named, named));
     }
@@ -116,10 +127,7 @@ pub fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
     }
     let hint = match nearest(&name, BUNDLED) {
         Some(near) => format!("did you mean `{near}`?"),
-        None => format!(
-            "name a bundled deck ({}), a .toml file or a folder with deck.toml",
-            BUNDLED.join(", ")
-        ),
+        None => how_to_name_a_deck() + " with deck.toml",
     };
     Err(error!(MissingFile, "there is no deck `{name}`").hint(hint))
 }

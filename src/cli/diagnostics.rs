@@ -54,16 +54,13 @@ fn named_cards(diagnostic: &Diagnostic) -> impl Iterator<Item = &str> {
 
 fn title(diagnostic: &Diagnostic) -> String {
     let names = named_cards(diagnostic).map(|name| format!("\"{}\"", name.replace('\n', " ")));
+    let message = &diagnostic.message;
     match diagnostic.cards.len() {
-        0 => diagnostic.message.clone(),
-        1 => format!("{} (card {})", diagnostic.message, list(names)),
+        0 => message.clone(),
+        1 => format!("{message} (card {})", list(names)),
         count => {
             let more = (count > NAMED_CARDS).then(|| format!("{} more", count - NAMED_CARDS));
-            format!(
-                "{} ({count} cards: {})",
-                diagnostic.message,
-                list(names.chain(more))
-            )
+            format!("{message} ({count} cards: {})", list(names.chain(more)))
         }
     }
 }
@@ -74,14 +71,14 @@ pub fn to_json(diagnostic: &Diagnostic) -> serde_json::Value {
     json!({
         "severity": diagnostic.severity,
         "kind": diagnostic.kind,
-    "message": diagnostic.message,
+        "message": diagnostic.message,
         "file": diagnostic.span.as_ref().map(Span::file),
         "line": line,
         "column": column,
         "cards": Vec::from_iter(named_cards(diagnostic)),
         "card_count": diagnostic.cards.len(),
         "hint": diagnostic.hint.as_ref().map(with_flags),
-    "remedies": Vec::from_iter(diagnostic.hint.iter().flat_map(Hint::remedies)),
+        "remedies": Vec::from_iter(diagnostic.hint.iter().flat_map(Hint::remedies)),
     })
 }
 

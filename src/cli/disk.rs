@@ -1,5 +1,12 @@
-//! This computer as the engine's world. It keeps each deck inside its root, and notes all that a
-//! run looks at, so that the run can be made again when any of it changes.
+//! This computer as the engine's world.
+//!
+//! The root is enforced here, so no way of naming a file can get round it. Links are followed by
+//! [`Root`], and only inside the root, so a network share is never touched. Each refusal is logged,
+//! and fails the run even if the engine passed over it or only warned.
+//!
+//! Files are polled, not watched. Every path that a run looks at is logged, missing ones too, and
+//! checked every 25 ms. Unlike change notifications, that works for editors that save by renaming,
+//! for files that do not exist yet, and on network drives.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -9,43 +16,42 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 use std::{env, fs, io};
 
-use resvg::usvg::fontdb::{Database, Source};
+use resvg::usvg::fontdb::{Database, FaceInfo, Source};
 
 use super::refusals::Refusals;
-use super::root::{Root, Route};
+use super::root::{ResolvedPath, Root};
 use crate::base::diag::{Diagnostic, Report, Result};
 use crate::deck::Deck;
 use crate::source::{Found, Place, Stamp, World};
 
-/// Between looks at the files.
-const INTERVAL: Duration = Duration::from_millis(25);
+const POLL_INTERVAL: Duration = Duration::from_millis(25);
 /// Lets an editor finish a save that takes several steps.
-const SETTLE: Duration = Duration::from_millis(15);
+const SAVE_DELAY: Duration = Duration::from_millis(15);
 
 /// The folder that cutdeck was started in.
-static HOME: LazyLock<Option<PathBuf>> = LazyLock::new(|| env::current_dir().ok());
+static START_FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| env::current_dir().ok());
 
 /// The disk as one run sees it.
 #[derive(Default)]
 pub struct Disk {
     /// What the command line allows every deck.
     named: Root,
-    /// What may be read through this view: that, and the roots of its decks.
+    /// What may be read through this view: `named`, and the roots of its decks.
     root: Mutex<Arc<Root>>,
-    notes: Arc<Notes>,
+    log: Arc<AccessLog>,
     /// Each deck file with a view of its own, so that no deck reads in another's root.
     decks: Mutex<Vec<(PathBuf, Arc<Disk>)>>,
 }
 
 /// What a run has asked for, through any of its views.
 #[derive(Default)]
-struct Notes {
+struct AccessLog {
     /// Every path that was looked at, missing ones too, and the state that it was first seen in.
     seen: Mutex<BTreeMap<PathBuf, Option<Stamp>>>,
     refused: Mutex<Refusals>,
 }
 
-/// A link has a stamp of its own, and is not followed.
+/// For a link, this is the link's own stamp.
 fn stamp_of(path: &Path) -> Option<Stamp> {
     let metadata = fs::symlink_metadata(path).ok()?;
     Some(Stamp {
@@ -55,27 +61,27 @@ fn stamp_of(path: &Path) -> Option<Stamp> {
 }
 
 impl Disk {
-    /// With nothing noted yet. Until a deck is added, only `named` can be read.
+    /// With an empty log. Until a deck is added, only `named` can be read.
     pub fn new(named: Root) -> Arc<Self> {
-        LazyLock::force(&HOME);
+        LazyLock::force(&START_FOLDER);
         Self::view(named, Arc::default())
     }
 
-    fn view(named: Root, notes: Arc<Notes>) -> Arc<Self> {
+    fn view(named: Root, log: Arc<AccessLog>) -> Arc<Self> {
         Arc::new(Self {
             root: Mutex::new(Arc::new(named.clone())),
             named,
-            notes,
+            log,
             decks: Mutex::default(),
         })
     }
 
     /// A file or folder that cutdeck keeps itself, and whose path no deck chooses.
-    pub fn own_place(path: impl Into<PathBuf>) -> Place {
+    pub fn trusted(path: impl Into<PathBuf>) -> Place {
         Self::new(Root::everything()).place(path)
     }
 
-    /// The same files, for a look that is no part of the run.
+    /// The same root with a log of its own, for reading without watching.
     pub fn unwatched(&self) -> Arc<Self> {
         Self::new(Root::clone(&self.root()))
     }
@@ -97,7 +103,7 @@ impl Disk {
         let mut root = self.named.clone();
         root.allow(named);
         root.allow_around(&path);
-        let view = Self::view(root, self.notes.clone());
+        let view = Self::view(root, self.log.clone());
         Arc::make_mut(&mut locked(&self.root)).allow_around(&path);
         locked(&self.decks).push((path.clone(), view.clone()));
         view.place(path)
@@ -113,24 +119,22 @@ impl Disk {
 
     /// Reports an error if any path has led outside the root. Call it once the engine is done.
     pub fn report_refusals(&self, report: &Report) {
-        locked(&self.notes.refused).report(report);
+        locked(&self.log.refused).report(report);
     }
 
-    /// Returns once something that was looked at has changed. Looking by path works the same for
-    /// editors that save by renaming, for files that do not exist yet, and on network drives, where
-    /// change notifications do not.
+    /// Returns once something that the run looked at has changed.
     pub fn wait_for_change(&self) {
         loop {
             // If the current folder is removed and made again, a process is left in the old one.
-            if let Some(home) = &*HOME {
-                let _ = env::set_current_dir(home);
+            if let Some(start) = &*START_FOLDER {
+                let _ = env::set_current_dir(start);
             }
             let start = Instant::now();
             if self.has_changed() {
-                return sleep(SETTLE);
+                return sleep(SAVE_DELAY);
             }
             // With thousands of pictures, looking takes at most a tenth of the time.
-            sleep(INTERVAL.max(start.elapsed() * 10));
+            sleep(POLL_INTERVAL.max(start.elapsed() * 10));
         }
     }
 
@@ -142,10 +146,10 @@ impl Disk {
     }
 
     fn seen(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Option<Stamp>>> {
-        locked(&self.notes.seen)
+        locked(&self.log.seen)
     }
 
-    fn note(&self, path: &Path) {
+    fn watch(&self, path: &Path) {
         if !self.seen().contains_key(path) {
             let stamp = stamp_of(path);
             self.seen().entry(path.to_owned()).or_insert(stamp);
@@ -157,55 +161,58 @@ impl Disk {
     }
 
     /// Where a path leads. Its links are watched too.
-    fn follow(&self, path: &Path) -> io::Result<Route> {
-        let route = self.root().follow(path)?;
-        for link in &route.links {
-            self.note(link);
+    fn resolve(&self, path: &Path) -> io::Result<ResolvedPath> {
+        let resolved = self.root().resolve(path)?;
+        for link in &resolved.links {
+            self.watch(link);
         }
-        Ok(route)
+        Ok(resolved)
     }
 
-    fn allows(&self, route: &Route) -> bool {
-        self.root().holds(&route.end) || self.is_installed_font(&route.end)
+    fn allows(&self, resolved: &ResolvedPath) -> bool {
+        self.root().holds(&resolved.end) || self.is_installed_font(&resolved.end)
     }
 
-    fn refuse(&self, path: &Path, route: &Route) -> Diagnostic {
-        locked(&self.notes.refused).add(path, route, &self.root())
+    fn refuse(&self, path: &Path, resolved: &ResolvedPath) -> Diagnostic {
+        locked(&self.log.refused).add(path, resolved, &self.root())
     }
 
-    /// The path to open in place of `path`, which is watched from now on.
-    fn admit(&self, path: &Path) -> io::Result<PathBuf> {
-        let route = self.follow(path)?;
-        if !self.allows(&route) {
-            self.refuse(path, &route);
+    /// Resolves a path that is to be opened, refuses it if it is outside, and starts to watch it.
+    fn open_path(&self, path: &Path) -> io::Result<PathBuf> {
+        let resolved = self.resolve(path)?;
+        if !self.allows(&resolved) {
+            self.refuse(path, &resolved);
             return Err(io::ErrorKind::PermissionDenied.into());
         }
-        self.note(&route.end);
-        Ok(route.end)
+        self.watch(&resolved.end);
+        Ok(resolved.end)
     }
 
-    /// Any font's name beside an installed font counts, since other styles are looked for there.
+    /// Any font file beside an installed font counts, since other styles are sought there.
     fn is_installed_font(&self, path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let is_font = ["ttf", "otf", "ttc", "otc"]
-            .iter()
-            .any(|it| extension == *it);
-        let is_beside = |source: &Source| matches!(source, Source::File(file) if file.parent() == path.parent());
-        is_font
-            && self
-                .installed_fonts()
-                .faces()
-                .any(|face| is_beside(&face.source))
+        let is_beside = |face: &FaceInfo| match &face.source {
+            Source::File(file) => file.parent() == path.parent(),
+            _ => false,
+        };
+        matches!(extension.to_str(), Some("ttf" | "otf" | "ttc" | "otc"))
+            && self.installed_fonts().faces().any(is_beside)
     }
 }
 
-/// Goes on after a panic on another thread, so that files are still tidied up.
+/// The path in an environment variable, unless that is unset or empty.
+pub fn path_variable(name: &str) -> Option<PathBuf> {
+    let value = env::var_os(name)?;
+    (!value.is_empty()).then(|| value.into())
+}
+
+/// Locks a mutex even after a panic on another thread, so that files are still tidied up.
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The system does not take an empty path for the current folder.
-pub fn or_here(path: &Path) -> &Path {
+/// `.` for an empty path, which the system does not accept.
+pub fn or_current_dir(path: &Path) -> &Path {
     if path.as_os_str().is_empty() {
         Path::new(".")
     } else {
@@ -215,57 +222,58 @@ pub fn or_here(path: &Path) -> &Path {
 
 /// A path from the top of the disk, even while the current folder is gone.
 pub fn full_path(path: &Path) -> io::Result<PathBuf> {
-    let from_start = |cause| HOME.as_ref().map(|start| start.join(path)).ok_or(cause);
-    std::path::absolute(or_here(path)).or_else(from_start)
+    let from_start = |cause| {
+        START_FOLDER
+            .as_ref()
+            .map(|start| start.join(path))
+            .ok_or(cause)
+    };
+    std::path::absolute(or_current_dir(path)).or_else(from_start)
 }
 
 impl World for Disk {
     fn find(&self, path: &Path) -> io::Result<Found> {
-        let route = self.follow(path)?;
-        if !self.allows(&route) {
+        let resolved = self.resolve(path)?;
+        if !self.allows(&resolved) {
             // The engine tries several readings of some paths, and one that climbs out need not be
             // the one that is meant. A link is really there, and must not pass for a missing file.
-            if self.root().has_link_on(&route) {
-                self.refuse(path, &route);
+            if self.root().has_inner_link(&resolved) {
+                self.refuse(path, &resolved);
             }
             return Err(io::ErrorKind::PermissionDenied.into());
         }
-        let path = &route.end;
+        let path = &resolved.end;
         // What is added to a folder matters only if the folder is listed.
         if path.is_dir() {
             return Ok(Found::Folder);
         }
-        self.note(path);
+        self.watch(path);
         let metadata = fs::metadata(path)?;
+        let bytes = metadata.len();
         if metadata.is_file() {
-            return Ok(Found::File {
-                bytes: metadata.len(),
-            });
+            return Ok(Found::File { bytes });
         }
         Ok(Found::Other)
     }
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        fs::read(self.admit(path)?)
+        fs::read(self.open_path(path)?)
     }
 
     fn list(&self, path: &Path) -> io::Result<Vec<OsString>> {
-        let mut names = Vec::new();
-        for entry in fs::read_dir(self.admit(path)?)? {
-            names.push(entry?.file_name());
-        }
-        Ok(names)
+        let entries = fs::read_dir(self.open_path(path)?)?;
+        entries.map(|entry| Ok(entry?.file_name())).collect()
     }
 
     fn require_allowed(&self, path: &Path) -> Result<()> {
-        match self.follow(path) {
-            Ok(route) if !self.allows(&route) => Err(self.refuse(path, &route)),
+        match self.resolve(path) {
+            Ok(resolved) if !self.allows(&resolved) => Err(self.refuse(path, &resolved)),
             _ => Ok(()),
         }
     }
 
     fn stamp(&self, path: &Path) -> Option<Stamp> {
-        stamp_of(&self.admit(path).ok()?)
+        stamp_of(&self.open_path(path).ok()?)
     }
 
     fn has_links(&self) -> bool {

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use clap::value_parser;
 
 use super::console::{Console, Outcome};
+use super::decks;
 use super::diagnostics::with_flags;
-use super::options::{self, CardArgs, OutputArgs, PageArgs, PaperArgs};
+use super::job::Job;
+use super::options::{CardArgs, OutputArgs, PageArgs, PaperArgs, bleed, length};
 use super::root::Root;
 use super::sheets::SheetArgs;
 use super::summary::SET_APART;
-use super::write::Writer;
-use super::{decks, job};
 use crate::base::diag::{Report, Result, error};
 use crate::base::geom::{Length, Size, mm};
 use crate::export::tts::Piles;
@@ -33,40 +33,40 @@ Examples:
   cutdeck export leaflet snap --flip short
   cutdeck export box stool --thickness 0.3mm
   cutdeck export box stool --sleeve 66x91mm")]
-pub struct Args {
+pub struct ExportArgs {
     #[command(subcommand)]
-    format: Format,
+    format: ExportFormat,
 }
 
 #[derive(clap::Subcommand)]
-enum Format {
+enum ExportFormat {
     /// A PNG of each distinct face and back, with a list of counts
     Png {
         /// Use a print shop's exact size and bleed
         #[arg(long, conflicts_with = "bleed")]
         shop: Option<Shop>,
         /// Bleed on each side
-        #[arg(long, value_name = "LENGTH", value_parser = options::bleed, default_value = "0")]
+        #[arg(long, value_name = "LENGTH", value_parser = bleed, default_value = "0")]
         bleed: Length,
         #[command(flatten)]
-        dots: Dots,
+        dots: DpiArgs,
         #[command(flatten)]
-        common: Common,
+        common: CommonArgs,
     },
     /// A PDF with one card to a page, each front followed by its back, with trim and bleed boxes
     Pdf {
         /// Bleed on each side
-        #[arg(long, value_name = "LENGTH", value_parser = options::bleed, default_value = "0.125in")]
+        #[arg(long, value_name = "LENGTH", value_parser = bleed, default_value = "0.125in")]
         bleed: Length,
         #[command(flatten)]
-        common: Common,
+        common: CommonArgs,
     },
     /// A contact sheet: the whole deck in one picture
     Contact {
         #[command(flatten)]
-        dots: Dots,
+        dots: DpiArgs,
         #[command(flatten)]
-        common: Common,
+        common: CommonArgs,
     },
     /// Card sheets and a saved object for Tabletop Simulator
     Tts {
@@ -77,33 +77,33 @@ enum Format {
         #[arg(long, value_name = "BY", value_enum, default_value_t)]
         piles: Piles,
         #[command(flatten)]
-        dots: Dots,
+        dots: DpiArgs,
         #[command(flatten)]
-        common: Common,
+        common: CommonArgs,
     },
     /// SVG and DXF outlines that match the sheets which `build` makes with the same options
     Cut {
         #[command(flatten)]
-        corners: Corners,
+        corners: RadiusArgs,
         #[command(flatten)]
-        common: Common,
+        common: CommonArgs,
         #[command(flatten)]
         sheets: SheetArgs,
     },
     /// Pictures for a Cricut's Print Then Cut, with the cards on a clear ground
-    #[command(mut_arg("paper", |paper| paper.help("a4 or letter [default: by your locale, else a4]")))]
+    #[command(mut_arg("paper", |it| it.help("a4 or letter [default: by your locale, else a4]")))]
     Cricut {
         #[command(flatten)]
-        corners: Corners,
+        corners: RadiusArgs,
         #[command(flatten)]
-        common: Common,
+        common: CommonArgs,
         #[command(flatten)]
         page: PageArgs,
     },
     /// Sheets of frames to draw the deck's pictures in, which --photos reads back from photos
     Drawing {
         #[command(flatten)]
-        common: Common,
+        common: CommonArgs,
         #[command(flatten)]
         paper: PaperArgs,
     },
@@ -112,13 +112,13 @@ enum Format {
     Box {
         /// The thickness of one card, with its sleeve if it has one [default: 0.32mm, or 0.6mm with
         /// --sleeve]
-        #[arg(long, value_name = "LENGTH", value_parser = options::length)]
+        #[arg(long, value_name = "LENGTH", value_parser = length)]
         thickness: Option<Length>,
         /// Make room for sleeves whose outside has this size, such as 66x91mm
         #[arg(long, value_name = "WxH", value_parser = decks::parsed::<Size>)]
         sleeve: Option<Size>,
         #[command(flatten)]
-        common: Common,
+        common: CommonArgs,
         #[command(flatten)]
         paper: PaperArgs,
     },
@@ -128,26 +128,26 @@ enum Format {
         #[arg(long)]
         booklet: bool,
         #[command(flatten)]
-        common: Common,
+        common: CommonArgs,
         #[command(flatten)]
         paper: PaperArgs,
     },
     /// The rules and the quick reference as Word documents, to restyle or transcribe
     Docx {
         #[command(flatten)]
-        common: Common,
+        common: CommonArgs,
         #[command(flatten)]
         page: PageArgs,
     },
     /// The rules and the quick reference as plain text
     Text {
         #[command(flatten)]
-        common: Common,
+        common: CommonArgs,
     },
     /// A braille label for each card, as BRF and as a large-print list with a key
     Labels {
         #[command(flatten)]
-        common: Common,
+        common: CommonArgs,
         #[command(flatten)]
         page: PageArgs,
     },
@@ -157,26 +157,27 @@ enum Format {
         #[arg(long, value_name = "TAG")]
         language: String,
         #[command(flatten)]
-        common: Common,
+        common: CommonArgs,
     },
 }
 
 #[derive(clap::Args)]
-struct Dots {
+struct DpiArgs {
     /// Pixels to the inch
-    #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u16).range(10..=4800))]
+    #[arg(long, value_name = "N", default_value_t = 300)]
+    #[arg(value_parser = value_parser!(u16).range(10..=4800))]
     dpi: u16,
 }
 
 #[derive(clap::Args)]
-struct Corners {
+struct RadiusArgs {
     /// The radius of the corners, or 0 for square ones [default: a playing card's]
-    #[arg(long, value_name = "LENGTH", value_parser = options::length)]
+    #[arg(long, value_name = "LENGTH", value_parser = length)]
     radius: Option<Length>,
 }
 
 #[derive(clap::Args)]
-struct Common {
+struct CommonArgs {
     /// A bundled deck, a .toml file or a folder [default: deck.toml]
     deck: Option<PathBuf>,
     #[command(flatten)]
@@ -185,8 +186,8 @@ struct Common {
     files: OutputArgs,
 }
 
-impl Format {
-    fn common(&self) -> &Common {
+impl ExportFormat {
+    fn common(&self) -> &CommonArgs {
         match self {
             Self::Png { common, .. }
             | Self::Pdf { common, .. }
@@ -231,14 +232,14 @@ impl Format {
                 corners, sheets, ..
             } => Export::Cut {
                 radius: corners.radius,
-                sheets: sheets.printing(report)?.options,
+                sheets: sheets.setup(report)?.options,
             },
             Self::Cricut { corners, page, .. } => Export::Cricut {
                 radius: corners.radius,
                 paper: page.paper(),
             },
             Self::Drawing { paper, .. } => Export::Drawing {
-                paper: paper.printing(report)?.options,
+                paper: paper.setup(report)?.options,
             },
             Self::Box {
                 thickness,
@@ -248,7 +249,7 @@ impl Format {
             } => Export::Box {
                 thickness: thickness.unwrap_or(mm(if sleeve.is_some() { 0.6 } else { 0.32 })),
                 sleeve: *sleeve,
-                paper: paper.printing(report)?.options,
+                paper: paper.setup(report)?.options,
             },
             Self::Leaflet { booklet, paper, .. } => Export::Leaflet {
                 format: if *booklet {
@@ -256,7 +257,7 @@ impl Format {
                 } else {
                     leaflet::Format::Box
                 },
-                paper: paper.printing(report)?.options,
+                paper: paper.setup(report)?.options,
             },
             Self::Docx { page, .. } => Export::Word {
                 paper: page.paper(),
@@ -276,55 +277,29 @@ fn host(base_url: Option<&str>, files: &OutputArgs) -> Result<Host> {
     if let Some(address) = base_url {
         return Ok(Host::Web(address.to_owned()));
     }
-    std::path::absolute(&files.output)
-        .map(Host::Disk)
-        .map_err(|cause| {
-            error!(
-                MissingFile,
-                "cannot find `{}`: {cause}",
-                files.output.display()
-            )
-            .hint("give --base-url")
-        })
+    let folder = std::path::absolute(&files.output).map_err(|cause| {
+        let folder = files.output.display();
+        error!(MissingFile, "cannot find `{folder}`: {cause}").hint("give --base-url")
+    })?;
+    Ok(Host::Disk(folder))
 }
 
 /// Writes one export of one deck.
-pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
+pub fn run(args: &ExportArgs, root: &Root, console: Console) -> Outcome {
     let common = args.format.common();
     let deck = decks::only(common.deck.as_deref())?;
-    let report = Report::default();
-    let disk = common.cards.disk(root);
-    let mut options = Options {
-        cards: common.cards.request(&disk),
-        goal: Goal::Export(args.format.export(&report)?),
-    };
-    options.cards.selection.lists_texts = matches!(args.format, Format::Translation { .. });
-
-    let progress = console.progress();
+    let job = Job::new(common.cards.disk(root), console);
+    let mut cards = common.cards.request(&job.disk);
+    cards.selection.lists_texts = matches!(args.format, ExportFormat::Translation { .. });
+    let goal = Goal::Export(args.format.export(&job.report)?);
     let output = &common.files.output;
-    let plans = job::plan(
-        &[deck.into()],
-        &options,
-        Some(output),
-        &disk,
-        &report,
-        &progress,
-    );
-    let writer = Writer {
-        files: &common.files,
-        disk: &disk,
-        report: &report,
-        console,
-    };
-    writer.settle(&plans, progress)?;
+    let plans = job.plan(&[deck.into()], &Options { cards, goal }, Some(output));
+    job.write(&plans, &common.files)?;
 
     for plan in &plans {
         let folder = output.join(&plan.folder);
-        console.summary(format_args!(
-            "{}\n{}",
-            folder.display(),
-            with_flags(&plan.advice)
-        ))?;
+        let advice = with_flags(&plan.advice);
+        console.summary(format_args!("{}\n{advice}", folder.display()))?;
         if plan.is_set_apart {
             console.summary(SET_APART)?;
         }

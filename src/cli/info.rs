@@ -29,15 +29,8 @@ pub fn list(args: &ListArgs, root: &Root, console: Console) -> Outcome {
     } else {
         &args.decks
     };
-    let mut decks = Vec::new();
-    for name in named {
-        decks.push(decks::open(
-            Some(name),
-            &VersionArgs::default(),
-            root,
-            console,
-        )?);
-    }
+    let open = |name: &PathBuf| decks::open(Some(name), &VersionArgs::default(), root, console);
+    let decks: Vec<Deck> = named.iter().map(open).collect::<Outcome<_>>()?;
     if args.json {
         return console.json(&Vec::from_iter(decks.iter().map(deck_as_json)));
     }
@@ -62,18 +55,10 @@ fn deck_as_json(deck: &Deck) -> serde_json::Value {
 }
 
 fn deck_in_words(deck: &Deck) -> String {
-    let mut text = format!(
-        "{}: {} ({}",
-        deck.id,
-        deck.name,
-        plural(deck.total(), "card")
-    );
-    if let Some(game) = &deck.game {
-        text += &format!(
-            ", {} to {} players",
-            game.players.start(),
-            game.players.end()
-        );
+    let cards = plural(deck.total(), "card");
+    let mut text = format!("{}: {} ({cards}", deck.id, deck.name);
+    if let Some(players) = deck.game.as_ref().map(|game| &game.players) {
+        text += &format!(", {} to {} players", players.start(), players.end());
     }
     text += ")\n";
     if !deck.description.is_empty() {
@@ -111,35 +96,23 @@ pub fn cards(args: &CardsArgs, root: &Root, console: Console) -> Outcome {
         return console.json(&Vec::from_iter(cards.into_iter().map(Card::to_json)));
     }
     console.result(card_table(&cards))?;
-    let total: u64 = cards.iter().map(|card| card.count).sum();
-    console.summary(format_args!(
-        "{}, {} distinct",
-        plural(total, "card"),
-        cards.len()
-    ))
+    let total = plural(cards.iter().map(|card| card.count).sum::<u64>(), "card");
+    console.summary(format_args!("{total}, {} distinct", cards.len()))
 }
 
 fn card_table(cards: &[&Card]) -> String {
-    let mut fields = vec!["name"];
-    fields.extend(short_fields(cards));
-    fields.push("text");
-
-    let mut headings = vec!["count".to_owned()];
-    headings.extend(fields.iter().map(ToString::to_string));
-    let mut rows = vec![headings];
+    let fields = [vec!["count", "name"], short_fields(cards), vec!["text"]].concat();
+    let mut rows = vec![fields.iter().map(ToString::to_string).collect()];
+    let markup = Markup::default();
     for card in cards {
         let mut row = vec![card.count.to_string()];
-        row.extend(
-            fields
-                .iter()
-                .map(|field| Markup::default().name(&card.text(field))),
-        );
+        row.extend(fields[1..].iter().map(|it| markup.name(&card.text(it))));
         rows.push(row);
     }
     columns(&rows)
 }
 
-/// The first few fields that are short enough for a column, and that tell cards apart.
+/// The first few fields that are short enough for a column.
 fn short_fields<'a>(cards: &[&'a Card]) -> Vec<&'a str> {
     const MOST: usize = 5;
     const NOT_SHOWN: [&str; 9] = [

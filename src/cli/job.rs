@@ -1,27 +1,27 @@
-//! The options that `build`, `check` and `preview` share, and the planning of their decks.
+//! The options that `build`, `check` and `preview` share, and the planning of a run's decks.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::value_parser;
 
-use super::console::{Failure, Outcome};
+use super::console::{Console, Failure, Outcome};
 use super::decks;
 use super::disk::Disk;
-use super::options::{CardArgs, Printing, local_paper};
+use super::options::{CardArgs, PrintSetup, local_paper};
 use super::sheets::SheetArgs;
-use super::staging::Ledger;
+use super::staging::Manifest;
 use crate::base::diag::{Report, error};
 use crate::base::geom::{Length, pt};
 use crate::base::progress::Progress;
 use crate::export::pdf::Resolution;
 use crate::layout::rules::Colors;
 use crate::layout::sheet::Sides;
-use crate::plan::{Goal, Kind, Options, Parts, Plan, Print, Run};
+use crate::plan::{Kind, Options, Parts, Plan, Print, Run};
 use crate::source::Paper;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Part {
+enum OnlyPart {
     Cards,
     Backs,
     Rules,
@@ -32,7 +32,7 @@ enum Part {
 pub struct JobArgs {
     /// Only these parts; give several with commas
     #[arg(long, value_name = "PART", value_delimiter = ',')]
-    only: Vec<Part>,
+    only: Vec<OnlyPart>,
     /// The type size of the large-print rules, from 18 to 48
     #[arg(long, value_name = "PT", default_value = "18", value_parser = rules_size)]
     rules_size: Length,
@@ -62,26 +62,26 @@ fn rules_size(text: &str) -> Result<Length, String> {
 }
 
 impl JobArgs {
-    fn wants(&self, part: Part) -> bool {
+    fn wants(&self, part: OnlyPart) -> bool {
         self.only.is_empty() || self.only.contains(&part)
     }
 
     /// The paper and sheet options, once they are known to suit the parts that are wanted.
-    pub fn printing(&self, report: &Report) -> Outcome<Printing> {
-        let only_backs = self.only.contains(&Part::Backs) && !self.wants(Part::Cards);
+    pub fn setup(&self, report: &Report) -> Outcome<PrintSetup> {
+        let only_backs = self.only.contains(&OnlyPart::Backs) && !self.wants(OnlyPart::Cards);
         if only_backs && self.sheets.sides != Sides::Separate {
             let fault = error!(Usage, "with this --sides there is no file of backs");
             return Err(Failure::Usage(
                 fault.hint("use --only cards, or --sides separate"),
             ));
         }
-        self.sheets.printing(report)
+        self.sheets.setup(report)
     }
 
-    /// The paper of the rules. Index cards are meant for the cards, if those are printed too.
-    pub fn rules_paper(&self, printing: Printing) -> Paper {
-        let paper = printing.options.paper;
-        let has_sheets = self.wants(Part::Cards) || self.wants(Part::Backs);
+    /// The paper for the rules. If the cards are on index cards, the rules get ordinary paper.
+    pub fn rules_paper(&self, setup: PrintSetup) -> Paper {
+        let paper = setup.options.paper;
+        let has_sheets = self.wants(OnlyPart::Cards) || self.wants(OnlyPart::Backs);
         if has_sheets && paper.is_index_card() {
             local_paper().0
         } else {
@@ -89,34 +89,16 @@ impl JobArgs {
         }
     }
 
-    /// `changed_since` is the output folder, if only what changed since its last full build is wanted.
-    pub fn options(
-        &self,
-        printing: Printing,
-        changed_since: Option<&PathBuf>,
-        disk: &Arc<Disk>,
-    ) -> Options {
-        let print = Print {
-            // Watching what the build itself writes would start it again.
-            changed_since: changed_since.map(Disk::own_place),
-            ..self.print(printing)
-        };
-        Options {
-            cards: self.cards.request(disk),
-            goal: Goal::Print(print),
-        }
-    }
-
     /// How all of the deck is to be printed.
-    pub fn print(&self, printing: Printing) -> Print {
+    pub fn print(&self, setup: PrintSetup) -> Print {
         Print {
             parts: Parts {
-                cards: self.wants(Part::Cards),
-                backs: self.wants(Part::Backs),
-                rules: self.wants(Part::Rules),
+                cards: self.wants(OnlyPart::Cards),
+                backs: self.wants(OnlyPart::Backs),
+                rules: self.wants(OnlyPart::Rules),
             },
-            sheets: printing.options,
-            rules_paper: self.rules_paper(printing),
+            sheets: setup.options,
+            rules_paper: self.rules_paper(setup),
             rules_size: self.rules_size,
             rules_colors: self.rules_colors,
             resolution: self.dpi.map_or(Resolution::Auto, Resolution::AtMost),
@@ -125,37 +107,46 @@ impl JobArgs {
     }
 }
 
-/// Finds the decks that are named, and plans those that it finds. `output` is the folder that
-/// they are to be written into, if any.
-pub fn plan(
-    named: &[PathBuf],
-    options: &Options,
-    output: Option<&Path>,
-    disk: &Arc<Disk>,
-    report: &Report,
-    progress: &Progress,
-) -> Vec<Plan> {
-    let mut files = Vec::new();
-    for name in named {
-        files.extend(report.ok(decks::locate(name, disk)));
-    }
-    let holds_whole_deck = |folder: &Path| {
-        let Some(folder) = output.map(|output| output.join(folder)) else {
-            return false;
-        };
-        match Ledger::of(&folder) {
-            Ok(ledger) if !ledger.files.is_empty() => ledger.has_whole_deck_in(&folder),
-            // Only a build of the whole deck leaves a record.
-            _ => folder.join(Kind::Record.file_name()).exists(),
+/// One pass of a command that plans decks.
+pub struct Job {
+    pub disk: Arc<Disk>,
+    pub report: Report,
+    pub progress: Progress,
+    pub console: Console,
+}
+
+impl Job {
+    /// With nothing reported yet.
+    pub fn new(disk: Arc<Disk>, console: Console) -> Self {
+        Self {
+            disk,
+            report: Report::default(),
+            progress: console.progress(),
+            console,
         }
-    };
-    let run = Run {
-        options,
-        world: &**disk,
-        holds_whole_deck: &holds_whole_deck,
-        progress,
-    };
-    let plans = run.plan_all(&files, report);
-    disk.report_refusals(report);
-    plans
+    }
+
+    /// Finds the decks that are named, and plans those that it finds. `output` is the folder that
+    /// they are to be written into, if any.
+    pub fn plan(&self, named: &[PathBuf], options: &Options, output: Option<&Path>) -> Vec<Plan> {
+        let locate = |name: &PathBuf| self.report.ok(decks::locate(name, &self.disk));
+        let files = Vec::from_iter(named.iter().filter_map(locate));
+        let run = Run {
+            options,
+            world: &*self.disk,
+            holds_whole_deck: &|folder| output.is_some_and(|it| holds_whole_deck(&it.join(folder))),
+            progress: &self.progress,
+        };
+        let plans = run.plan_all(&files, &self.report);
+        self.disk.report_refusals(&self.report);
+        plans
+    }
+}
+
+fn holds_whole_deck(folder: &Path) -> bool {
+    match Manifest::read(folder) {
+        Ok(manifest) if !manifest.files.is_empty() => manifest.has_whole_deck_in(folder),
+        // Only a build of the whole deck leaves a record.
+        _ => folder.join(Kind::Record.file_name()).exists(),
+    }
 }

@@ -2,29 +2,30 @@
 //! fonts and the preview server.
 
 mod art;
-mod bar;
 mod build;
 mod calibrate;
 mod check;
 mod choices;
-pub mod console;
+mod clashes;
+mod console;
 mod decks;
 mod diagnostics;
 mod disk;
 mod export;
 mod info;
 mod job;
-pub mod new;
+mod new;
 mod odds;
 mod options;
 mod panics;
 mod playtest;
-pub mod preview;
-mod profile;
+mod preview;
+mod printer;
+mod profiles;
+mod progress;
 mod refusals;
 mod region;
 mod root;
-mod schema;
 mod sheets;
 mod staging;
 mod summary;
@@ -33,9 +34,11 @@ mod write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand};
 use console::{Console, Failure, Outcome};
 use root::Root;
+
+use crate::import::deck_schema;
 
 /// Turns a deck described in TOML into print-and-cut cards, backs and large-print rules
 #[derive(Parser)]
@@ -58,50 +61,70 @@ struct Cli {
     /// Print only errors, warnings and what was asked for
     #[arg(long, short, global = true)]
     quiet: bool,
-    /// Let the deck read in this folder too, beyond its git repository or its own folder [env:
-    /// CUTDECK_ROOT]
-    #[arg(long, value_name = "DIR", global = true, value_parser = folder)]
-    root: Vec<PathBuf>,
 }
 
-fn folder(text: &str) -> Result<PathBuf, &'static str> {
+/// The parser of the whole command line.
+fn parser() -> clap::Command {
+    with_root_option(Cli::command())
+}
+
+/// Gives `--root` to a command and to all under it. A global option would keep only the folders
+/// that are given at the last level.
+fn with_root_option(command: clap::Command) -> clap::Command {
+    let root = Arg::new("root")
+        .long("root")
+        .value_name("DIR")
+        .action(ArgAction::Append)
+        .value_parser(existing_folder)
+        .help_heading(None)
+        .display_order(1)
+        .help(
+            "Let the deck read in this folder too, beyond its git repository or its own folder \
+             [env: CUTDECK_ROOT]",
+        );
+    command.arg(root).mut_subcommands(with_root_option)
+}
+
+fn existing_folder(text: &str) -> Result<PathBuf, &'static str> {
     let path = Some(PathBuf::from(text)).filter(|path| path.is_dir());
     path.ok_or("there is no such folder")
 }
 
 #[derive(Subcommand)]
 enum Command {
-    Build(build::Args),
-    Check(check::Args),
+    Build(build::BuildArgs),
+    Check(check::CheckArgs),
     /// List the bundled decks and their editions
-    #[command(
-        after_help = "Examples:\n  cutdeck list\n  cutdeck list my-game    the editions of your own deck"
-    )]
+    #[command(after_help = "\
+Examples:
+  cutdeck list
+  cutdeck list my-game    the editions of your own deck")]
     List(info::ListArgs),
     /// List a deck's cards, with ranges and templates worked out
-    #[command(
-        after_help = "Examples:\n  cutdeck cards stool\n  cutdeck cards thrones --where kind=special --json"
-    )]
+    #[command(after_help = "\
+Examples:
+  cutdeck cards stool
+  cutdeck cards thrones --where kind=special --json")]
     Cards(info::CardsArgs),
     /// List a deck's pictures, with the name and size to give your own
     #[command(
         visible_alias = "pictures",
         after_help = "Examples:\n  cutdeck art stool\n  cutdeck build stool --art my-pictures"
     )]
-    Art(art::Args),
-    New(new::Args),
-    Preview(preview::Args),
-    Export(export::Args),
-    Calibrate(calibrate::Args),
+    Art(art::ArtArgs),
+    New(new::NewArgs),
+    Preview(preview::PreviewArgs),
+    Export(export::ExportArgs),
+    Calibrate(calibrate::CalibrateArgs),
     Odds(odds::Args),
     Playtest(playtest::Args),
     /// Print a JSON Schema, with which editors complete and check deck files
     #[command(after_help = "Example:\n  cutdeck schema > deck.schema.json")]
     Schema,
     /// Print a completion script for a shell
-    #[command(
-        after_help = "Example:\n  cutdeck completions bash > ~/.local/share/bash-completion/completions/cutdeck"
-    )]
+    #[command(after_help = "\
+Example:
+  cutdeck completions bash > ~/.local/share/bash-completion/completions/cutdeck")]
     Completions {
         shell: clap_complete::Shell,
     },
@@ -111,7 +134,7 @@ enum Command {
 /// a deck or a file is at fault, 2 when the command is, and 101 when cutdeck is.
 pub fn run() -> ExitCode {
     panics::silence();
-    let (fault, status) = match panics::catch(|| start(Cli::parse())) {
+    let (fault, status) = match panics::catch(start) {
         Ok(Ok(())) => (None, 0),
         Ok(Err(Failure::Reported)) => (None, 1),
         Ok(Err(Failure::Fault(fault))) => (Some(fault), 1),
@@ -124,24 +147,21 @@ pub fn run() -> ExitCode {
     ExitCode::from(status)
 }
 
-fn start(
-    Cli {
-        command,
-        quiet,
-        root,
-    }: Cli,
-) -> Outcome {
-    // Templates and SVGs are compiled by recursion, so workers get as much stack as the main thread.
-    // If threads cannot be had, rayon falls back to this one.
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(8 << 20);
-    // This thread works too, which saves waking another at each stage. In a preview it waits on files instead.
-    let _ = if matches!(command, Command::Preview(_)) {
-        pool
-    } else {
-        pool.use_current_thread()
+fn start() -> Outcome {
+    let matches = parser().get_matches();
+    let Cli { command, quiet } = Cli::from_arg_matches(&matches).unwrap_or_else(|bad| bad.exit());
+    let levels = std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1));
+    let roots = levels.flat_map(|level| level.get_many("root").unwrap_or_default());
+
+    // Templates and SVGs are compiled by recursion, so workers get the main thread's stack size.
+    let mut pool = rayon::ThreadPoolBuilder::new().stack_size(8 << 20);
+    // This thread works too, which saves waking another at each stage, unless it waits on files.
+    if !matches!(command, Command::Preview(_)) {
+        pool = pool.use_current_thread();
     }
-    .build_global();
-    dispatch(command, &Root::widened(&root), Console { quiet })
+    // If threads cannot be had, rayon falls back to this one.
+    let _ = pool.build_global();
+    dispatch(command, &Root::from_options(roots), Console { quiet })
 }
 
 fn dispatch(command: Command, root: &Root, console: Console) -> Outcome {
@@ -157,11 +177,11 @@ fn dispatch(command: Command, root: &Root, console: Console) -> Outcome {
         Command::Calibrate(args) => calibrate::run(&args, console),
         Command::Odds(args) => odds::run(&args, root, console),
         Command::Playtest(args) => playtest::run(&args, root, console),
-        Command::Schema => console.json(&schema::deck_schema()),
+        Command::Schema => console.json(&deck_schema()),
         Command::Completions { shell } => {
             // Into memory first, since the generator panics on a closed pipe.
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "cutdeck", &mut script);
+            clap_complete::generate(shell, &mut parser(), "cutdeck", &mut script);
             console.result(String::from_utf8_lossy(&script))
         }
     }

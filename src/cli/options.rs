@@ -1,17 +1,16 @@
 //! Options that several commands share: which cards, on what paper, and where to put the files.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::console::Outcome;
 use super::decks::{self, VersionArgs, parsed};
 use super::disk::Disk;
-use super::profile::Profile;
-use super::region;
 use super::root::Root;
+use super::{profiles, region};
 use crate::base::diag::{Diagnostic, Report, warning};
 use crate::base::geom::Length;
-use crate::compile::{Purpose, Request};
+use crate::compile::Request;
 use crate::deck::Filter;
 use crate::frame::Flip;
 use crate::layout::calibration::TestSheet;
@@ -29,7 +28,7 @@ pub struct CardArgs {
     art: Option<PathBuf>,
     /// A folder of photos of any names, to deal onto the cards; or of sheets from `export drawing`
     #[arg(long, value_name = "DIR")]
-    photos: Option<PathBuf>,
+    pub photos: Option<PathBuf>,
     /// Print this many decks, for more players
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = decks::at_least::<1>)]
     copies: u64,
@@ -48,22 +47,14 @@ impl CardArgs {
         Disk::new(root)
     }
 
-    /// The folder of photos, if one is given.
-    pub fn photos(&self) -> Option<&Path> {
-        self.photos.as_deref()
-    }
-
     /// The cards that are asked for.
     pub fn request(&self, disk: &Arc<Disk>) -> Request {
         Request {
-            purpose: Purpose::Print,
-            kept: None,
-            selection: self.version.selection(),
             art: self.art.as_ref().map(|folder| disk.place(folder)),
             photos: self.photos.as_ref().map(|folder| disk.place(folder)),
-            awaits_photos: false,
             copies: self.copies,
             filter: Filter::from_options(&self.filter),
+            ..self.version.request()
         }
     }
 }
@@ -82,10 +73,8 @@ pub struct OutputArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Paper")]
 pub struct PaperArgs {
-    /// a4, letter, legal, tabloid, a3, a5, a6, 4x6, 3x5, or WxH such as 200x280mm [default: by your
-    /// locale, else a4]
-    #[arg(long, value_parser = parsed::<Paper>)]
-    paper: Option<Paper>,
+    #[command(flatten)]
+    page: PageArgs,
     /// The edge that the sheet is turned over on [default: long]
     #[arg(long)]
     flip: Option<Flip>,
@@ -116,54 +105,52 @@ impl PageArgs {
 
 /// How sheets are to be printed, and why that paper was chosen.
 #[derive(Clone, Copy)]
-pub struct Printing {
+pub struct PrintSetup {
     pub options: sheet::Options,
-    pub why: &'static str,
+    pub paper_reason: &'static str,
 }
 
 impl PaperArgs {
     /// The options that the paper decides, with the defaults for the rest.
-    pub fn printing(&self, report: &Report) -> Outcome<Printing> {
-        let profile = self.printer.as_deref().map(Profile::load).transpose()?;
-        let (paper, why) = match (self.paper, &profile) {
+    pub fn setup(&self, report: &Report) -> Outcome<PrintSetup> {
+        let profile = self.printer.as_deref().map(profiles::load).transpose()?;
+        let (paper, paper_reason) = match (self.page.paper, &profile) {
             (Some(paper), _) => (paper, "as asked"),
             (None, Some(profile)) => (profile.paper()?, "from the printer profile"),
             (None, None) => local_paper(),
         };
         let mut options = sheet::Options::new(paper);
         options.margin = self.margin.unwrap_or(options.margin);
-        options.flip = self
-            .flip
-            .or(profile.as_ref().map(|profile| profile.flip))
-            .unwrap_or_default();
+        options.flip = self.flip.unwrap_or_default();
         if let Some(profile) = profile {
+            options.flip = self.flip.unwrap_or(profile.flip);
             options.correction = profile.correction;
             let measured = profile.paper()?;
             if profile.flip != options.flip || measured.to_string() != paper.to_string() {
-                report.push(measured_otherwise(measured, profile.flip, &options));
+                report.push(profile_mismatch(measured, profile.flip, &options));
             }
         }
-        Ok(Printing { options, why })
+        Ok(PrintSetup {
+            options,
+            paper_reason,
+        })
     }
 }
 
-fn measured_otherwise(paper: Paper, flip: Flip, now: &sheet::Options) -> Diagnostic {
+fn profile_mismatch(paper: Paper, flip: Flip, now: &sheet::Options) -> Diagnostic {
     let fault = warning!(
         PrinterProfile,
         "the printer profile was measured with other paper or another --flip"
     );
-    let otherwise = if TestSheet::new(now.paper).is_ok() {
-        format!(
-            "measure again with `cutdeck calibrate --paper {} --flip {}`",
-            now.paper.as_option(),
-            now.flip
-        )
+    let alternative = if TestSheet::new(now.paper).is_ok() {
+        let (paper, flip) = (now.paper.as_option(), now.flip);
+        format!("measure again with `cutdeck calibrate --paper {paper} --flip {flip}`")
     } else {
         "leave out --printer and use --back-offset, since the test sheet needs larger paper"
             .to_owned()
     };
     fault.hint(format!(
-        "backs drift differently then; print with --paper {} --flip {flip}, or {otherwise}",
+        "backs drift differently then; print with --paper {} --flip {flip}, or {alternative}",
         paper.as_option()
     ))
 }

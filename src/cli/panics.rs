@@ -1,4 +1,7 @@
 //! Tells the user of a panic, which is always a fault of ours.
+//!
+//! A panic prints nothing where it happens, since one inside a decoder is caught and becomes an
+//! ordinary error. The hook only notes its place, and the top of each thread tells the user.
 
 use std::any::Any;
 use std::backtrace::{Backtrace, BacktraceStatus};
@@ -14,8 +17,7 @@ use crate::base::diag::{Diagnostic, Result, error};
 /// own, and the message is all that travels with it.
 static PLACES: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
 
-/// From now on a panic prints nothing itself, since one inside a decoder is caught and becomes an
-/// ordinary error. The work of every thread must therefore run inside [`catch`].
+/// Installs the hook. From now on, the work of every thread must run inside [`catch`].
 pub fn silence() {
     panic::set_hook(Box::new(|panic| {
         let mut place = panic.location().map_or(String::new(), ToString::to_string);
@@ -29,11 +31,11 @@ pub fn silence() {
 
 /// Runs `work`. If it panics, the error says how to report that.
 pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T> {
-    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| our_fault(message_of(&*payload)))
+    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| bug_report(message_of(&*payload)))
 }
 
-/// The same for a thread that the run can go on without, so the error is printed here.
-pub fn tell<T>(work: impl FnOnce() -> T) -> Result<T> {
+/// As [`catch`], for a thread that the run can go on without.
+pub fn catch_and_print<T>(work: impl FnOnce() -> T) -> Result<T> {
     catch(work).inspect_err(|bug| Console::default().diagnostic(bug))
 }
 
@@ -43,7 +45,7 @@ fn message_of(payload: &dyn Any) -> &str {
     formatted.or(literal).unwrap_or("no message")
 }
 
-fn our_fault(message: &str) -> Diagnostic {
+fn bug_report(message: &str) -> Diagnostic {
     let place = locked(&PLACES).get(message).cloned().unwrap_or_default();
     let version = env!("CARGO_PKG_VERSION");
     let system = std::env::consts::OS;
@@ -63,6 +65,7 @@ mod tests {
     use std::{env, fs};
 
     use super::*;
+    use crate::cli::diagnostics::render;
     use crate::cli::staging::Staging;
 
     /// The hook belongs to the whole process, so this runs in one of its own.
@@ -74,15 +77,12 @@ mod tests {
         };
         silence();
         let caught = catch(|| {
-            let staging = Staging::for_output();
+            let staging = Staging::for_output(Console::default());
             staging.write(file.as_ref(), b"new").unwrap();
             assert!(panic::catch_unwind(|| panic!("in a decoder")).is_err());
             rayon::join(|| (), || panic!("{} is too many", file.len()));
         });
-        println!(
-            "{}",
-            crate::cli::diagnostics::render(&caught.unwrap_err(), false)
-        );
+        println!("{}", render(&caught.unwrap_err(), false));
     }
 
     #[test]

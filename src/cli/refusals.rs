@@ -5,20 +5,20 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use super::console::shell_word;
-use super::disk::or_here;
-use super::root::{Root, Route};
+use super::disk::or_current_dir;
+use super::root::{ResolvedPath, Root};
 use crate::base::diag::{Diagnostic, DiagnosticKind, Report, Severity, error};
 
-/// All that a run was refused: each message, with its `--root`.
+/// All that a run was refused: each message, with the `--root` that would allow its path.
 #[derive(Default)]
 pub struct Refusals(BTreeMap<String, PathBuf>);
 
 impl Refusals {
-    /// Notes a path whose route ends outside the root, and returns its error, with no place yet.
-    pub fn add(&mut self, path: &Path, route: &Route, root: &Root) -> Diagnostic {
-        let path = or_here(path).display();
-        let fault = if root.has_link_on(route) {
-            let end = route.end.display();
+    /// Notes a path that resolves to outside the root, and returns its error, with no place yet.
+    pub fn add(&mut self, path: &Path, resolved: &ResolvedPath, root: &Root) -> Diagnostic {
+        let path = or_current_dir(path).display();
+        let fault = if root.has_inner_link(resolved) {
+            let end = resolved.end.display();
             error!(
                 OutsideRoot,
                 "`{path}` leads by a link to `{end}`, which is outside the deck's root"
@@ -26,23 +26,23 @@ impl Refusals {
         } else {
             error!(OutsideRoot, "`{path}` is outside the deck's root")
         };
-        let widening = root.widening_for(&route.end);
-        let fault = fault.hint(hint([&widening]));
-        self.0.insert(fault.message.clone(), widening);
+        let suggestion = root.suggested_root(&resolved.end);
+        let fault = fault.hint(hint([&suggestion]));
+        self.0.insert(fault.message.clone(), suggestion);
         fault
     }
 
-    /// Makes the run fail if anything was refused. The engine may have taken a refusal for a missing
-    /// file that it can do without, or made a warning of it.
+    /// Makes the run fail if anything was refused. The engine may have taken a refusal for a
+    /// missing file that it can do without, or made a warning of it.
     pub fn report(&self, report: &Report) {
         if self.0.is_empty() {
             return;
         }
         let hint = hint(self.widest());
-        let mut is_told = false;
+        let mut is_reported = false;
         for mut fault in report.take() {
             if fault.kind == DiagnosticKind::OutsideRoot {
-                is_told = true;
+                is_reported = true;
                 fault.severity = Severity::Error;
                 fault.hint = Some(hint.as_str().into());
                 // A draft is not offered for a fault that has no area to mark.
@@ -50,12 +50,10 @@ impl Refusals {
             }
             report.push(fault);
         }
-        if !is_told {
-            report.extend(
-                self.0
-                    .keys()
-                    .map(|message| error!(OutsideRoot, "{message}").hint(hint.as_str())),
-            );
+        if !is_reported {
+            for message in self.0.keys() {
+                report.push(error!(OutsideRoot, "{message}").hint(hint.as_str()));
+            }
         }
     }
 
@@ -78,7 +76,7 @@ fn hint<'a>(folders: impl IntoIterator<Item = &'a PathBuf>) -> String {
          name. Copy the files there; or, if you trust the deck, add",
     );
     for folder in folders {
-        let folder = or_here(folder.strip_prefix(&here).unwrap_or(folder));
+        let folder = or_current_dir(folder.strip_prefix(&here).unwrap_or(folder));
         hint += &format!(" --root {}", shell_word(folder));
     }
     hint

@@ -5,23 +5,23 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
 
-use super::disk::full_path;
+use super::disk::{full_path, path_variable};
 
 /// More links than this in one path are taken for a loop.
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 /// Folders, each with all that is under it.
 #[derive(Clone, Default)]
 pub struct Root {
     /// Full paths with no links in them.
     folders: Vec<PathBuf>,
-    /// The links on the user's own way to those folders. They may lie outside.
-    approaches: BTreeSet<PathBuf>,
+    /// The links in the paths by which the user named those folders. They may lie outside.
+    trusted_links: BTreeSet<PathBuf>,
     is_everything: bool,
 }
 
 /// Where a path leads.
-pub struct Route {
+pub struct ResolvedPath {
     /// A full path with no `..`. As far as it is inside the root, it has no links either.
     pub end: PathBuf,
     /// The links that were followed.
@@ -38,27 +38,29 @@ impl Root {
     }
 
     /// The folders of `--root`, and that of `CUTDECK_ROOT`.
-    pub fn widened(folders: &[PathBuf]) -> Self {
+    pub fn from_options<'a>(folders: impl Iterator<Item = &'a PathBuf>) -> Self {
         let mut root = Self::default();
-        let variable = env::var_os("CUTDECK_ROOT").filter(|folder| !folder.is_empty());
-        for folder in variable.map(PathBuf::from).iter().chain(folders) {
-            root.allow(folder);
+        for folder in path_variable("CUTDECK_ROOT")
+            .into_iter()
+            .chain(folders.cloned())
+        {
+            root.allow(&folder);
         }
         root
     }
 
     /// Adds a path that the user named, wherever it leads. It need not exist yet.
     pub fn allow(&mut self, path: &Path) {
-        if let Ok(route) = Self::everything().follow(path) {
-            self.approaches.extend(route.links);
-            self.folders.push(route.end);
+        if let Ok(resolved) = Self::everything().resolve(path) {
+            self.trusted_links.extend(resolved.links);
+            self.folders.push(resolved.end);
         }
     }
 
     /// Adds a name in a folder. The user did not name it, so if it is a link, that is not trusted.
     pub fn allow_name(&mut self, folder: &Path, name: &str) {
-        if let Ok(route) = Self::everything().follow(folder) {
-            self.folders.push(route.end.join(name));
+        if let Ok(resolved) = Self::everything().resolve(folder) {
+            self.folders.push(resolved.end.join(name));
         }
     }
 
@@ -71,32 +73,32 @@ impl Root {
 
     /// Follows the links in a path. Nothing outside the root is touched, not even to see whether it
     /// is there, since one look at a network share sends it the user's name.
-    pub fn follow(&self, path: &Path) -> io::Result<Route> {
-        let mut route = Route {
+    pub fn resolve(&self, path: &Path) -> io::Result<ResolvedPath> {
+        let mut resolved = ResolvedPath {
             end: PathBuf::new(),
             links: Vec::new(),
         };
-        self.extend(&mut route, &full_path(path)?)?;
-        Ok(route)
+        self.extend(&mut resolved, &full_path(path)?)?;
+        Ok(resolved)
     }
 
-    fn extend(&self, route: &mut Route, path: &Path) -> io::Result<()> {
+    fn extend(&self, resolved: &mut ResolvedPath, path: &Path) -> io::Result<()> {
         for part in path.components() {
             match part {
                 Component::CurDir => {}
-                Component::ParentDir => _ = route.end.pop(),
-                Component::Prefix(_) | Component::RootDir => route.end.push(part),
+                Component::ParentDir => _ = resolved.end.pop(),
+                Component::Prefix(_) | Component::RootDir => resolved.end.push(part),
                 Component::Normal(name) => {
-                    route.end.push(name);
-                    let Some(target) = self.link_target(&route.end) else {
+                    resolved.end.push(name);
+                    let Some(target) = self.link_target(&resolved.end) else {
                         continue;
                     };
-                    if route.links.len() == MOST_LINKS {
+                    if resolved.links.len() == MAX_LINKS {
                         return Err(io::Error::other("its links go round in a loop"));
                     }
-                    route.links.push(route.end.clone());
-                    route.end.pop();
-                    self.extend(route, &target)?;
+                    resolved.links.push(resolved.end.clone());
+                    resolved.end.pop();
+                    self.extend(resolved, &target)?;
                 }
             }
         }
@@ -104,23 +106,23 @@ impl Root {
     }
 
     fn link_target(&self, path: &Path) -> Option<PathBuf> {
-        let may_look = self.holds(path) || self.approaches.contains(path);
+        let may_look = self.holds(path) || self.trusted_links.contains(path);
         may_look.then(|| fs::read_link(path).ok())?
     }
 
-    /// Whether the end of a route may be read.
+    /// Whether the end of a resolved path may be read.
     pub fn holds(&self, end: &Path) -> bool {
         self.is_everything || self.folders.iter().any(|folder| end.starts_with(folder))
     }
 
-    /// Whether a route passes a link that lies inside.
-    pub fn has_link_on(&self, route: &Route) -> bool {
-        route.links.iter().any(|link| self.holds(link))
+    /// Whether the path passes through a link that lies inside the root.
+    pub fn has_inner_link(&self, resolved: &ResolvedPath) -> bool {
+        resolved.links.iter().any(|link| self.holds(link))
     }
 
-    /// The `--root` for the end of a route that is outside: the nearest folder that holds both it
-    /// and the deck, or just its own folder if that would be the whole disk or home folder.
-    pub fn widening_for(&self, end: &Path) -> PathBuf {
+    /// The `--root` that would allow a path outside: the nearest folder that holds both the path
+    /// and the deck. If that is the whole disk or home folder, it is the path's own folder instead.
+    pub fn suggested_root(&self, end: &Path) -> PathBuf {
         let holds_deck = |folder: &&Path| {
             let deck = self.folders.last();
             folder.parent().is_some() && deck.is_some_and(|deck| deck.starts_with(folder))
@@ -131,7 +133,8 @@ impl Root {
     }
 }
 
-/// Some people keep their whole home folder in git, so that one does not count, nor any above it.
+/// The git repository that holds a folder. Some people keep their whole home folder in git, so a
+/// repository that holds the home folder does not count.
 fn repository_of(folder: &Path) -> Option<PathBuf> {
     let repository = folder.ancestors().find(|it| it.join(".git").exists())?;
     let real = fs::canonicalize(repository).ok()?;

@@ -1,14 +1,14 @@
-//! The options that put cards on sheets, and the ways in which they clash.
+//! The options that put cards on sheets.
 
 use super::console::{Failure, Outcome};
 use super::decks::parsed;
-use super::options::{PaperArgs, Printing, bleed, length, with_unit};
-use crate::base::diag::{Diagnostic, Report, error, note, warning};
+use super::options::{PaperArgs, PrintSetup, bleed, length, with_unit};
+use crate::base::diag::{Diagnostic, Report, error, warning};
 use crate::base::geom::{Length, Point, Size, point, size};
 use crate::layout::sheet::{Marks, Options, Orientation, Sides};
 use crate::source::Extent;
 
-/// Columns or rows. No more of the smallest card fit on the largest paper.
+/// The most columns or rows. No more of the smallest card fit on the largest paper.
 const MOST_IN_LINE: usize = 500;
 
 #[derive(clap::Args)]
@@ -48,8 +48,8 @@ pub struct SheetArgs {
 
 impl SheetArgs {
     /// Every option of the sheets.
-    pub fn printing(&self, report: &Report) -> Outcome<Printing> {
-        let Printing { options, why } = self.paper.printing(report)?;
+    pub fn setup(&self, report: &Report) -> Outcome<PrintSetup> {
+        let setup = self.paper.setup(report)?;
         let mut options = Options {
             sides: self.sides,
             gap: self.gap,
@@ -58,7 +58,7 @@ impl SheetArgs {
             bleed: self.bleed,
             orientation: self.orientation,
             extras: !self.no_extras,
-            ..options
+            ..setup.options
         };
         if let Some(marks) = self.marks {
             options.marks = marks;
@@ -66,9 +66,14 @@ impl SheetArgs {
             options.marks = Marks::None;
         }
         if let Some(offset) = self.back_offset {
+            if matches!(self.sides, Sides::Fold | Sides::None) {
+                let fault = error!(Usage, "--back-offset needs backs on a page of their own");
+                let hint = "use it with --sides separate or duplex";
+                return Err(Failure::Usage(fault.hint(hint)));
+            }
             options.correction.back_offset_mm = offset;
         }
-        self.check_sides(&options).map_err(Failure::Usage)?;
+        options.check_fold().map_err(Failure::Usage)?;
 
         if self.paper.printer.is_some() {
             match self.orientation {
@@ -80,35 +85,8 @@ impl SheetArgs {
                 _ => {}
             }
         }
-        report.extend(clipped_bleed(&options));
-        Ok(Printing { options, why })
-    }
-
-    /// Refuses what cannot be done with this `--sides`.
-    fn check_sides(&self, options: &Options) -> Result<(), Diagnostic> {
-        if self.back_offset.is_some() && matches!(self.sides, Sides::Fold | Sides::None) {
-            let fault = error!(Usage, "--back-offset needs backs on a page of their own");
-            return Err(fault.hint("use it with --sides separate or duplex"));
-        }
-        if self.sides != Sides::Fold {
-            return Ok(());
-        }
-        let hint = "use --sides separate, duplex or none";
-        if options.marks.is_for_machine() {
-            return Err(error!(
-                Usage,
-                "a fold would hide the marks from the cutting machine"
-            )
-            .hint(hint));
-        }
-        if options.is_fixed() {
-            let fault = error!(
-                Usage,
-                "--grid and --origin are for pre-cut sheets, which are not folded"
-            );
-            return Err(fault.hint(hint));
-        }
-        Ok(())
+        report.extend(options.clipped_bleed());
+        Ok(PrintSetup { options, ..setup })
     }
 }
 
@@ -118,26 +96,6 @@ fn profile_on_landscape() -> Diagnostic {
         "a printer may turn a landscape page either way, so its profile may not apply"
     )
     .hint("leave out --orientation: cards are then turned, and the page is not")
-}
-
-/// On a fixed grid, bleed gets only the room that the gap leaves it.
-fn clipped_bleed(options: &Options) -> Option<Diagnostic> {
-    let bleed = options.bleed?;
-    let spacing = options.spacing();
-    let [columns, rows] = options.grid.unwrap_or([MOST_IN_LINE; 2]);
-    let is_clipped = |count: usize, gap: Length| count > 1 && !(bleed * 2.0).fits(gap);
-    if !is_clipped(columns, spacing.w) && !is_clipped(rows, spacing.h) {
-        return None;
-    }
-    let hint = format!(
-        "that is right for pre-cut stock; if you cut these yourself, make room with --gap {}",
-        (bleed * 2.0).to_string().replace(' ', "")
-    );
-    let remark = note!(
-        NoEffect,
-        "on a fixed grid --bleed moves no card, so between cards it is cut short"
-    );
-    Some(remark.hint(hint))
 }
 
 fn gap(text: &str) -> Result<Size, String> {

@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use super::console::{columns, one_line};
-use super::options::Printing;
+use super::options::PrintSetup;
 use crate::base::diag::{list, plural};
-use crate::compile::Purpose;
+use crate::compile::{Project, Purpose};
 use crate::layout::calibration::TestSheet;
 use crate::layout::sheet::Sides;
 use crate::plan::{Kind, Plan, Side, Tally};
-use crate::source::Paper;
+use crate::source::{Paper, Place};
 
-/// Why a part or a draft has names of its own.
+/// Said when a part or a draft gets file names of its own.
 pub const SET_APART: &str = "The whole deck's files are left as they were.";
 
 /// One deck's files and what is in them. `removed` are the outdated files that went.
@@ -23,18 +23,14 @@ pub fn of_deck(plan: &Plan, output: &Path, removed: &[String]) -> String {
     lines.extend(continuing(&plan.tally));
     lines.extend(extras(&plan.tally));
     if plan.project.purpose == Purpose::Draft {
-        lines.push(
-            "This is a draft: its faults are marked in red, and --changed takes no notice of it."
-                .to_owned(),
-        );
+        let line = "This is a draft: its faults are marked in red, and --changed takes no notice \
+                    of it.";
+        lines.push(line.to_owned());
     }
     lines.extend(plan.tally.registration.map(|marks| marks.advice()));
     for spare in plan.tally.to_throw_away.iter().flatten() {
-        lines.push(format!(
-            "Throw away: {} x {}",
-            spare.count,
-            one_line(&spare.name)
-        ));
+        let name = one_line(&spare.name);
+        lines.push(format!("Throw away: {} x {name}", spare.count));
     }
     lines.extend(unmatched_side(plan, &folder));
     if plan.tally.has_loose_back {
@@ -42,7 +38,7 @@ pub fn of_deck(plan: &Plan, output: &Path, removed: &[String]) -> String {
                     to back.";
         lines.push(line.to_owned());
     }
-    lines.extend(super::art::replacements(&plan.project));
+    lines.extend(replacements(&plan.project));
     if !removed.is_empty() {
         lines.push(format!("Removed as out of date: {}", list(removed)));
     }
@@ -103,7 +99,37 @@ fn extras(tally: &Tally) -> Option<String> {
     Some(format!("{extras} {place} (--no-extras for none)."))
 }
 
-/// Points out cards or backs that were left from an earlier build, beside new ones of the other side.
+/// A line for each replaced picture, in the deck's order, and for what became of other photos.
+fn replacements(project: &Project) -> Vec<String> {
+    let mut pictures = Vec::from_iter(project.picture_names());
+    pictures.sort_by_cached_key(|(_, path)| {
+        let used = project.picture_uses.of(path);
+        let first = used.and_then(|used| used.fronts.first());
+        first.copied().unwrap_or(usize::MAX)
+    });
+    let mut lines = Vec::new();
+    for (name, path) in pictures {
+        if let Some((file, _)) = project.deck.gallery.replacement(&name) {
+            lines.push(match project.whereabouts(&path) {
+                Some(place) => format!("Replaced {name} with {file}, on {place}"),
+                None => format!("Not used: {file}, since this edition prints no {name}"),
+            });
+        }
+    }
+    if let Some(dealt) = &project.dealt {
+        let names = |files: &[Place]| list(files.iter().map(Place::name));
+        for (what, names) in [
+            ("Left over", names(&dealt.left_over)),
+            ("Not pictures", names(&dealt.not_pictures)),
+            ("Left as they were", list(&dealt.left_alone)),
+        ] {
+            lines.extend((!names.is_empty()).then(|| format!("{what}: {names}")));
+        }
+    }
+    lines.iter().map(|line| one_line(line)).collect()
+}
+
+/// Points out cards or backs left from an earlier build, beside new ones of the other side.
 fn unmatched_side(plan: &Plan, folder: &Path) -> Option<String> {
     let [cards, backs] = [Side::Cards, Side::Backs].map(|side| Kind::Sheets {
         side,
@@ -119,10 +145,14 @@ fn unmatched_side(plan: &Plan, folder: &Path) -> Option<String> {
 }
 
 /// How to print what was written.
-pub fn advice(plans: &[Plan], Printing { options, why }: Printing, rules_paper: Paper) -> String {
-    let has_cards = has_sheets(plans, Side::Cards);
+pub fn advice(plans: &[Plan], setup: PrintSetup, rules_paper: Paper) -> String {
+    let (options, why) = (setup.options, setup.paper_reason);
+    let kinds = || plans.iter().flat_map(|it| &it.outputs).map(|it| &it.kind);
+    let [has_cards, has_backs] = [Side::Cards, Side::Backs].map(|wanted| {
+        kinds().any(|kind| matches!(kind, Kind::Sheets { side, .. } if *side == wanted))
+    });
     let mut text = format!("Paper: {} ({why}; --paper changes it).", options.paper);
-    if rules_paper != options.paper && has_rules(plans) {
+    if rules_paper != options.paper && kinds().any(|kind| matches!(kind, Kind::Rules { .. })) {
         text +=
             &format!(" The rules are on {rules_paper}; --only rules with --paper changes that.");
     }
@@ -139,7 +169,7 @@ pub fn advice(plans: &[Plan], Printing { options, why }: Printing, rules_paper: 
         "If the backs miss their fronts, move them with --back-offset."
     };
     match options.sides {
-        Sides::Separate if has_sheets(plans, Side::Backs) => format!(
+        Sides::Separate if has_backs => format!(
             "{text}\nFor the backs, turn the sheets over on their {edge} edge and print on the \
              other side.\n{drift}"
         ),
@@ -151,14 +181,4 @@ pub fn advice(plans: &[Plan], Printing { options, why }: Printing, rules_paper: 
         }
         _ => text,
     }
-}
-
-fn has_rules(plans: &[Plan]) -> bool {
-    let mut outputs = plans.iter().flat_map(|plan| &plan.outputs);
-    outputs.any(|output| matches!(output.kind, Kind::Rules { .. }))
-}
-
-fn has_sheets(plans: &[Plan], wanted: Side) -> bool {
-    let mut outputs = plans.iter().flat_map(|plan| &plan.outputs);
-    outputs.any(|output| matches!(output.kind, Kind::Sheets { side, .. } if side == wanted))
 }

@@ -4,69 +4,56 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::console::{Console, Failure, Outcome};
-use super::disk::Disk;
+use super::console::{Failure, Outcome};
+use super::job::Job;
 use super::options::OutputArgs;
-use super::staging::{Folder, Origin, Staging, Unwritten};
+use super::staging::{DeckOrigin, OutputFolder, Staging};
 use crate::base::diag::{Report, Result};
-use crate::base::progress::Progress;
 use crate::plan::{Content, Coverage, Encoder, Output, Plan};
 
 /// For each plan, the outdated files that were removed.
-type Removed = Vec<Vec<String>>;
+type RemovedFiles = Vec<Vec<String>>;
 
-/// What writing needs to know of a run.
-pub struct Writer<'a> {
-    pub files: &'a OutputArgs,
-    pub disk: &'a Disk,
-    pub report: &'a Report,
-    pub console: Console,
-}
-
-impl Writer<'_> {
+impl Job {
     /// Writes the plans unless an error is reported, and then ends the bar and prints the report.
-    pub fn settle(&self, plans: &[Plan], progress: Progress) -> Outcome<Removed> {
-        let mut removed = Vec::new();
-        let mut is_untouched = true;
+    pub fn write(self, plans: &[Plan], files: &OutputArgs) -> Outcome<RemovedFiles> {
+        let mut staging = Staging::for_output(self.console);
+        let mut removed = None;
         if !self.report.has_errors() {
-            match self.write(plans, &progress) {
-                Ok(names) => removed = names,
-                Err(unwritten) => {
-                    is_untouched = unwritten.is_untouched;
-                    self.report.push(unwritten.fault);
-                }
-            }
+            removed = self.report.ok(self.write_all(plans, files, &mut staging));
         }
-        drop(progress);
-        if self.console.settle(self.report).is_ok() {
-            return Ok(removed);
-        }
-        if is_untouched {
+        let is_half_committed = staging.is_half_committed;
+        drop(staging);
+        drop(self.progress);
+        self.console.show(&self.report);
+        if removed.is_none() && !is_half_committed {
             self.console.remark("Nothing was written.");
         }
-        Err(Failure::Reported)
+        removed.ok_or(Failure::Reported)
     }
 
-    fn write(
+    fn write_all(
         &self,
         plans: &[Plan],
-        progress: &Progress,
-    ) -> std::result::Result<Removed, Box<Unwritten>> {
-        let staging = Staging::for_output();
-        let folders = self.open_folders(plans, &staging)?;
-        progress.start("Writing", plans.iter().map(Plan::steps).sum());
+        files: &OutputArgs,
+        staging: &mut Staging,
+    ) -> Result<RemovedFiles> {
+        let folders = open_folders(plans, files, staging)?;
+        let steps = plans.iter().map(Plan::steps).sum();
+        self.progress.start("Writing", steps);
         first_error(&folders, |(plan, folder)| {
-            let encoder = plan.encoder(progress);
-            first_error(&plan.outputs, |output| {
-                stage(plan, output, &encoder, folder)
-            })
+            let encoder = plan.encoder(&self.progress);
+            first_error(&plan.outputs, |it| stage(plan, it, &encoder, folder))
         })?;
 
-        // What these say of replacing files is true only once the commit is done.
+        // These speak of replaced files, so they are true only once the commit is done.
         let warnings = Report::default();
         let mut removed = Vec::new();
         for (plan, folder) in folders {
-            let deck = self.origin(plan, &folder);
+            let deck = match self.disk.file_of(&plan.project.deck) {
+                Some(file) => DeckOrigin::of_file(&file, &folder.path),
+                None => Some(DeckOrigin::Bundled(plan.project.deck.id.clone())),
+            };
             let is_whole = plan.coverage == Coverage::Whole;
             removed.push(folder.finish(deck, is_whole, |name| plan.supersedes(name), &warnings)?);
         }
@@ -74,36 +61,28 @@ impl Writer<'_> {
         self.report.extend(warnings.take());
         Ok(removed)
     }
-
-    /// Each plan with its folder. They are locked by name, so that no two runs wait for each other.
-    fn open_folders<'a>(
-        &self,
-        plans: &'a [Plan],
-        staging: &'a Staging,
-    ) -> Result<Vec<(&'a Plan, Folder<'a>)>> {
-        let mut by_name: Vec<_> = plans.iter().enumerate().collect();
-        by_name.sort_by_key(|(_, plan)| &plan.folder);
-        let mut in_order = BTreeMap::new();
-        for (index, plan) in by_name {
-            let path = self.files.output.join(&plan.folder);
-            let folder = Folder::open(staging, path, self.files.force, self.console)?;
-            in_order.insert(index, (plan, folder));
-        }
-        Ok(in_order.into_values().collect())
-    }
-
-    fn origin(&self, plan: &Plan, folder: &Folder) -> Option<Origin> {
-        match self.disk.file_of(&plan.project.deck) {
-            Some(file) => Origin::of_file(&file, folder.path()),
-            None => Some(Origin::Bundled(plan.project.deck.id.clone())),
-        }
-    }
 }
 
-fn stage(plan: &Plan, output: &Output, encoder: &Encoder, folder: &Folder) -> Result<()> {
+/// Each plan with its folder. Folders are locked in the order of their names, to avoid a deadlock.
+fn open_folders<'a>(
+    plans: &'a [Plan],
+    files: &OutputArgs,
+    staging: &'a Staging,
+) -> Result<Vec<(&'a Plan, OutputFolder<'a>)>> {
+    let mut by_name: Vec<_> = plans.iter().enumerate().collect();
+    by_name.sort_by_key(|(_, plan)| &plan.folder);
+    let mut in_order = BTreeMap::new();
+    for (index, plan) in by_name {
+        let folder = OutputFolder::open(staging, files.output.join(&plan.folder), files.force)?;
+        in_order.insert(index, (plan, folder));
+    }
+    Ok(in_order.into_values().collect())
+}
+
+fn stage(plan: &Plan, output: &Output, encoder: &Encoder, folder: &OutputFolder) -> Result<()> {
     let name = plan.file_name(&output.kind);
     let encoded = encoder.encode(&output.content).map_err(|mut fault| {
-        // A picture of plain shapes has lost its own name by now, but the PNG has the card's.
+        // An SVG that became plain shapes has lost its name, but the PNG's name tells the card.
         if matches!(
             output.content,
             Content::Png { .. } | Content::ClearPng { .. }
@@ -119,8 +98,8 @@ fn stage(plan: &Plan, output: &Output, encoder: &Encoder, folder: &Folder) -> Re
     Ok(())
 }
 
-/// Works on all cores. Of several errors the first in the list is given, whichever came soonest.
+/// Works on all cores. The error is that of the earliest item, so it is the same on every run.
 fn first_error<T: Sync>(items: &[T], work: impl Fn(&T) -> Result<()> + Sync) -> Result<()> {
-    let results: Vec<Result<()>> = items.par_iter().map(&work).collect();
-    results.into_iter().collect()
+    let failure = items.par_iter().find_map_first(|item| work(item).err());
+    failure.map_or(Ok(()), Err)
 }

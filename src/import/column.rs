@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::new_deck::capitalized;
 use super::vocabulary::VOCABULARY;
 use crate::data::plain_name;
 use crate::deck::PICTURE_EXTENSIONS;
@@ -10,7 +11,7 @@ use crate::source::Truth;
 
 /// How a column's cells are stored.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Shape {
+pub enum CellShape {
     Plain,
     /// Some are lists or tables.
     Nested,
@@ -19,7 +20,7 @@ pub enum Shape {
 }
 
 /// A column, with a cell for every row.
-pub struct Column {
+pub struct ImportColumn {
     /// Its place in the file, from 0.
     pub index: usize,
     /// As the file has it, or as the deck supplies it.
@@ -32,13 +33,13 @@ pub struct Column {
     pub key: String,
     /// As they would print, without the spaces round them.
     pub cells: Vec<String>,
-    pub shape: Shape,
+    pub shape: CellShape,
 }
 
 /// The heading's words in lower case with `_` between them: `mana_cost` for `manaCost`.
 pub fn key_of(heading: &str) -> String {
     let key = plain_name(&spaced(heading).to_lowercase());
-    // Two letters of a heading that cutdeck knows may have changed places.
+    // Allows for two swapped letters in a heading that cutdeck knows, as in `nmae`.
     let sorted = |word: &str| BTreeSet::from_iter(word.chars());
     for known in ["name", "text", "count"] {
         if key.len() == known.len()
@@ -64,7 +65,7 @@ fn spaced(heading: &str) -> String {
     words.trim().to_owned()
 }
 
-impl Column {
+impl ImportColumn {
     /// What to print before its value: "Casting time" for `casting_time`.
     pub fn label(&self) -> String {
         if self.is_unheaded {
@@ -76,9 +77,7 @@ impl Column {
         if is_initials {
             return words.to_uppercase();
         }
-        let mut letters = words.chars();
-        let first = letters.next().into_iter().flat_map(char::to_uppercase);
-        first.chain(letters).collect()
+        capitalized(words)
     }
 
     /// The cells that hold something.

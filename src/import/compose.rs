@@ -2,57 +2,59 @@
 
 use std::collections::BTreeSet;
 
-use super::column::Shape;
-use super::plan::{Look, Placed, Plan};
+use super::colors::colors_of;
+use super::column::CellShape;
+use super::new_deck::with_schema_line;
+use super::plan::{ImportPlan, LayoutChoice, MappedColumn};
 use super::quoting::{key, string, strings, template};
-use super::roles::Role;
+use super::roles::ColumnRole;
 use super::trial::Attempt;
-use super::{hues, layout};
-use crate::cli::new::quoted;
 
 /// The text of `deck.toml`. `fonts` are the installed families to fall back on.
-pub fn deck(plan: &Plan, attempt: Attempt, fonts: &[String]) -> String {
+pub fn deck(plan: &ImportPlan, attempt: Attempt, fonts: &[String]) -> String {
     let composer = Composer { plan, attempt };
-    let mut sections = vec![composer.top()];
-    if !fonts.is_empty() {
-        sections.push(format!(
-            "# Installed on this computer. To share the deck, name font files in its folder.\n\
-             [fonts]\n\
-             fallback = {}\n",
-            strings(fonts)
-        ));
-    }
-    sections.push(composer.defaults());
-    sections.push(composer.entry());
-    sections.push(composer.suits());
-    sections.push(composer.colors());
-    sections.push(composer.pictures());
-    sections.push(composer.icons());
-    sections.push(layout::filled(plan, attempt));
+    let mut sections = vec![
+        composer.top(),
+        fallback_fonts(fonts),
+        composer.defaults(),
+        composer.entry(),
+        composer.suits(),
+        composer.colors(),
+        composer.pictures(),
+        composer.icons(),
+        composer.layout(),
+    ];
     sections.retain(|section| !section.is_empty());
-    sections.join("\n")
+    with_schema_line(&sections.join("\n"))
 }
 
-struct Composer<'a> {
-    plan: &'a Plan,
-    attempt: Attempt,
+fn fallback_fonts(fonts: &[String]) -> String {
+    if fonts.is_empty() {
+        return String::new();
+    }
+    let comment = "Installed on this computer. To share the deck, name font files in its folder.";
+    format!("# {comment}\n[fonts]\nfallback = {}\n", strings(fonts))
+}
+
+/// Writes each section of the deck file.
+pub struct Composer<'a> {
+    pub plan: &'a ImportPlan,
+    pub attempt: Attempt,
 }
 
 /// A table with a comment above it, or nothing if it has no rows.
-fn table(comment: &str, name: &str, rows: &[(String, String)]) -> String {
+fn table<'a>(comment: &str, name: &str, rows: impl Iterator<Item = [&'a String; 2]>) -> String {
+    let rows =
+        String::from_iter(rows.map(|[name, it]| format!("{} = {}\n", key(name), string(it))));
     if rows.is_empty() {
-        return String::new();
+        return rows;
     }
-    let mut text = format!("# {comment}\n[{name}]\n");
-    for (name, value) in rows {
-        text += &format!("{} = {}\n", key(name), string(value));
-    }
-    text
+    format!("# {comment}\n[{name}]\n{rows}")
 }
 
 impl Composer<'_> {
     fn top(&self) -> String {
-        let mut text = format!("name = {}\n", quoted(&self.plan.title));
+        let mut text = format!("name = {}\n", string(&self.plan.title));
         if let Some(language) = self.plan.language {
             text += &format!("language = \"{language}\"\n");
         }
@@ -67,15 +69,13 @@ impl Composer<'_> {
         if let Some(size) = self.attempt.size {
             lines += &format!("size = \"{size}\"\n");
         }
-        lines += match self.attempt.look {
-            Look::Standard => "",
-            Look::Flash => "layout = \"question\"\nback = \"answer\"\n",
-            Look::Game | Look::List => "layout = \"card\"\n",
+        lines += match self.attempt.layout {
+            LayoutChoice::Standard => "",
+            LayoutChoice::Flash => "layout = \"question\"\nback = \"answer\"\n",
+            LayoutChoice::Game | LayoutChoice::List => "layout = \"card\"\n",
         };
-        let is_left_out = |placed: &&Placed| matches!(placed.role, Role::LeftOut(_));
-        let left_out: Vec<&Placed> = self.plan.columns.iter().filter(is_left_out).collect();
-        if !left_out.is_empty() {
-            let fields = strings(left_out.iter().map(|placed| &placed.field));
+        if self.plan.left_out().next().is_some() {
+            let fields = strings(self.plan.left_out().map(|mapped| &mapped.field));
             lines += &format!("# Read, but not printed.\nfields = {fields}\n");
         }
         if lines.is_empty() {
@@ -93,8 +93,8 @@ impl Composer<'_> {
         if plan.field("name").is_none() {
             text += &format!("name = {}\n", template(&self.name()));
         }
-        if let [body] = plan.with(&[Role::Body])[..]
-            && self.attempt.look == Look::Standard
+        if let [body] = plan.with(&[ColumnRole::Body])[..]
+            && self.attempt.layout == LayoutChoice::Standard
             && body.field != "text"
         {
             text += &format!("text = {}\n", template(&body.field));
@@ -113,7 +113,7 @@ impl Composer<'_> {
 
     fn from(&self) -> String {
         let mut renamed = Vec::new();
-        for Placed { column, field, .. } in &self.plan.columns {
+        for MappedColumn { column, field, .. } in &self.plan.columns {
             if *field != column.name {
                 renamed.push((column.heading.clone(), field.clone()));
             }
@@ -122,8 +122,8 @@ impl Composer<'_> {
         let mut options = source.options();
         if !source.headings.is_empty() {
             let mut headings = source.headings.clone();
-            for placed in &self.plan.columns {
-                headings[placed.column.index].clone_from(&placed.field);
+            for mapped in &self.plan.columns {
+                headings[mapped.column.index].clone_from(&mapped.field);
             }
             options.push(format!("headings = {}", strings(headings)));
             renamed.clear();
@@ -146,17 +146,11 @@ impl Composer<'_> {
 
     /// What messages and lists call a card: the first of its columns that has something in it.
     fn name(&self) -> String {
-        let roles = [
-            Role::Title,
-            Role::Body,
-            Role::TypeLine,
-            Role::Answer,
-            Role::Fact,
-        ];
+        use ColumnRole::*;
         let mut choices = Vec::new();
-        for placed in self.plan.with(&roles) {
-            let Placed { column, field, .. } = placed;
-            if column.shape != Shape::Plain {
+        for mapped in self.plan.with(&[Title, Body, TypeLine, Answer, Fact]) {
+            let MappedColumn { column, field, .. } = mapped;
+            if column.shape != CellShape::Plain {
                 continue;
             }
             let cut = if column.longest() > 60 { "[:60]" } else { "" };
@@ -178,19 +172,20 @@ impl Composer<'_> {
         let Some(suit) = self.plan.field("suit") else {
             return String::new();
         };
-        let mut text =
-            String::from("# Each may have a symbol too, as symbol = \"art/moon.svg\".\n");
-        if self.attempt.look != Look::Standard {
-            text.clear();
+        let mut text = String::from("[suits]\n");
+        if self.attempt.layout == LayoutChoice::Standard {
+            text.insert_str(
+                0,
+                "# Each may have a symbol too, as symbol = \"art/moon.svg\".\n",
+            );
         }
-        text += "[suits]\n";
         let mut seen = BTreeSet::new();
-        for (name, color) in hues::colors_of(&suit.column, suit.role) {
+        for (name, color) in colors_of(&suit.column, suit.role) {
             if !seen.insert(name.to_lowercase()) {
                 continue;
             }
-            let keys = match self.attempt.look {
-                Look::Standard => format!(" color = \"{color}\" "),
+            let keys = match self.attempt.layout {
+                LayoutChoice::Standard => format!(" color = \"{color}\" "),
                 _ => String::new(),
             };
             text += &format!("{} = {{{keys}}}\n", key(&name));
@@ -199,11 +194,12 @@ impl Composer<'_> {
     }
 
     fn colors(&self) -> String {
-        match &self.plan.hues {
-            Some(hues) if self.attempt.look != Look::Standard => {
-                let field = &self.plan.columns[hues.column].field;
+        match &self.plan.colors {
+            Some(colors) if self.attempt.layout != LayoutChoice::Standard => {
+                let field = &self.plan.columns[colors.column].field;
                 let comment = format!("The card's colour, by its {field}.");
-                table(&comment, "vars.colors", &hues.colors)
+                let rows = colors.colors.iter().map(|(value, color)| [value, color]);
+                table(&comment, "vars.colors", rows)
             }
             _ => String::new(),
         }
@@ -213,19 +209,14 @@ impl Composer<'_> {
         let Some(art) = self.plan.art.as_ref().filter(|art| !art.are_as_named()) else {
             return String::new();
         };
-        let mut rows = Vec::new();
-        for (cell, picture) in &art.found {
-            rows.push((cell.clone(), picture.path.clone()));
-        }
+        let rows = art.found.iter().map(|(cell, it)| [cell, &it.path]);
         let comment = "The picture for each cell. A card whose cell is not here has none.";
-        table(comment, "vars.pictures", &rows)
+        table(comment, "vars.pictures", rows)
     }
 
     fn icons(&self) -> String {
-        let mut rows = Vec::new();
-        for symbol in &self.plan.markup.symbols {
-            rows.push((symbol.name.clone(), symbol.path.clone()));
-        }
-        table("What a name in braces draws.", "icons", &rows)
+        let symbols = self.plan.markup.symbols.iter();
+        let rows = symbols.map(|symbol| [&symbol.name, &symbol.path]);
+        table("What a name in braces draws.", "icons", rows)
     }
 }

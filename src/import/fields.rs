@@ -2,18 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::column::{Column, Shape};
-use super::roles::Role;
+use super::column::{CellShape, ImportColumn};
+use super::roles::ColumnRole;
 use crate::data::plain_name;
 use crate::deck::{card_keys, field, given};
 
 /// Names that mean something else in a template, or in the layouts of `decks/import`.
 const RESERVED: &str = "and or not in is if else for true false none loop self card \
-    heading badge type_line facts paragraphs aside stats small_print hue tight passages has_facts roomy boxes ground \
-    script figure";
+    heading badge type_line facts paragraphs aside stats small_print hue tight passages has_facts \
+    roomy boxes ground script figure";
 
 /// A name for each column that a template can spell.
-pub fn choose(columns: &[Column], roles: &[Role]) -> Vec<String> {
+pub fn choose(columns: &[ImportColumn], roles: &[ColumnRole]) -> Vec<String> {
     let mut taken: BTreeSet<String> = columns.iter().map(|it| it.name.clone()).collect();
     let mut fields = Vec::new();
     for (index, (column, &role)) in columns.iter().zip(roles).enumerate() {
@@ -26,14 +26,14 @@ pub fn choose(columns: &[Column], roles: &[Role]) -> Vec<String> {
     fields
 }
 
-fn wanted(column: &Column, role: Role) -> Option<String> {
+fn wanted(column: &ImportColumn, role: ColumnRole) -> Option<String> {
     match role {
-        Role::Count => return Some("count".to_owned()),
-        Role::Setting => return Some(column.name.clone()),
-        Role::Title if column.is_unheaded && column.fullness() == 1.0 => {
+        ColumnRole::Count => return Some("count".to_owned()),
+        ColumnRole::Setting => return Some(column.name.clone()),
+        ColumnRole::Title if column.is_unheaded && column.fullness() == 1.0 => {
             return Some("name".to_owned());
         }
-        Role::Answer if column.is_unheaded => return Some("answer".to_owned()),
+        ColumnRole::Answer if column.is_unheaded => return Some("answer".to_owned()),
         _ => {}
     }
     let plain = plain_name(&column.name);
@@ -51,13 +51,13 @@ fn wanted(column: &Column, role: Role) -> Option<String> {
     })
 }
 
-/// Whether a column with one of cutdeck's own names can go by it.
-fn keeps_our_name(column: &Column, role: Role) -> bool {
-    let is_plain = column.shape == Shape::Plain;
+/// Whether a column that is named as one of cutdeck's own fields can keep that name.
+fn keeps_our_name(column: &ImportColumn, role: ColumnRole) -> bool {
+    let is_plain = column.shape == CellShape::Plain;
     match column.name.as_str() {
         "name" => is_plain && column.fullness() == 1.0,
-        "art" => role == Role::Picture,
-        "suit" => is_plain && role == Role::TypeLine && column.values().len() <= 24,
+        "art" => role == ColumnRole::Picture,
+        "suit" => is_plain && role == ColumnRole::TypeLine && column.values().len() <= 24,
         "text" | "short" | "description" | "rank" | "kind" => is_plain,
         name => field::is(name, |field| field.play_only),
     }

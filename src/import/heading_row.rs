@@ -31,12 +31,12 @@ pub fn is_known(row: &Row) -> bool {
     known_cells(row) * 2 > width(row)
 }
 
-/// Whether the rows are whole lines, in which a comma parts nothing.
+/// Whether the rows are whole lines, whose commas are punctuation and not separators.
 pub fn are_sentences(rows: &[Row]) -> bool {
-    let parted: Vec<&Row> = rows.iter().filter(|row| width(row) > 1).collect();
-    !parted.is_empty()
-        && parted.len() < rows.len()
-        && parted.iter().all(|row| row.cell(1).starts_with(' '))
+    let split: Vec<&Row> = rows.iter().filter(|row| width(row) > 1).collect();
+    !split.is_empty()
+        && split.len() < rows.len()
+        && split.iter().all(|row| row.cell(1).starts_with(' '))
 }
 
 fn width(row: &Row) -> usize {
@@ -52,18 +52,18 @@ fn are_headings(row: &Row, below: &[Row]) -> bool {
     if is_known(row) {
         return true;
     }
-    let mut lean = 0;
+    let mut score = 0;
     for (index, cell) in row.filled() {
         let column = below.iter().map(|row| row.cell(index).trim());
         let column: Vec<&str> = column.filter(|cell| !cell.is_empty()).collect();
-        lean += lean_of(cell.trim(), &column);
+        score += heading_score(cell.trim(), &column);
     }
     // With nothing to go by, two columns may well be a bare list of pairs, but more seldom are.
-    lean > 0 || (lean == 0 && row.filled().count() > 2)
+    score > 0 || (score == 0 && row.filled().count() > 2)
 }
 
 /// Above zero if the cell is likelier to head the column than to belong to it, and below if not.
-fn lean_of(cell: &str, column: &[&str]) -> i32 {
+fn heading_score(cell: &str, column: &[&str]) -> i32 {
     let is_sentence = cell.ends_with(['.', '?', '!']) && cell.split(' ').count() > 2;
     if is_number(cell) || is_sentence || length(cell) > HEADING_LENGTH || column.contains(&cell) {
         return -2;

@@ -48,17 +48,10 @@ fn by_common_words(text: &str) -> Option<&'static str> {
 
     let mut scores = Vec::new();
     for (language, common) in &VOCABULARY.languages {
-        let found: Vec<usize> = common
-            .iter()
-            .filter_map(|it| counts.get(it))
-            .copied()
-            .collect();
+        let found = Vec::from_iter(common.iter().filter_map(|it| counts.get(it).copied()));
         // One word, however often it comes, may be a name or an initial.
-        let score = if found.len() < 3 {
-            0
-        } else {
-            found.iter().sum()
-        };
+        let sum: usize = found.iter().sum();
+        let score = if found.len() < 3 { 0 } else { sum };
         scores.push((score, language.as_str()));
     }
     scores.sort_unstable();

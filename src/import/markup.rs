@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::column::{Column, Shape};
+use super::column::{CellShape, ImportColumn};
 use super::quoting::fill;
 use crate::deck::slug;
 use crate::markup::{ANKI_OPEN, Dialect, Element, Markup, TokenKind, Tokenizer};
@@ -12,7 +12,7 @@ const MOST_SYMBOLS: usize = 80;
 
 /// What the printed cells need.
 #[derive(Default)]
-pub struct Marks {
+pub struct CellMarkup {
     /// Some hold HTML's tags or entities, or a written `\n`.
     pub html: bool,
     /// Some hold paragraphs, lists or tables.
@@ -20,28 +20,28 @@ pub struct Marks {
     /// Some have a line that rich text would misread, such as `- 1 coin`.
     pub is_literal: bool,
     /// Short names in braces, such as `{T}`, which are drawn as discs.
-    pub symbols: Vec<Symbol>,
+    pub symbols: Vec<DiscSymbol>,
     /// Other names in braces, which have no icon and so must be escaped.
     pub unknown_icons: BTreeSet<String>,
 }
 
 /// A stand-in icon: its name on a disc.
-pub struct Symbol {
+pub struct DiscSymbol {
     pub name: String,
     pub path: String,
 }
 
-impl Marks {
+impl CellMarkup {
     /// On flash cards, braces are likelier to be mathematics or code than symbols.
-    pub fn of(columns: &[&Column], are_flash_cards: bool) -> Self {
+    pub fn of(columns: &[&ImportColumn], are_flash_cards: bool) -> Self {
         let mut marks = Self::default();
         let mut names = BTreeSet::new();
         for column in columns {
-            marks.html |= column.shape == Shape::Script;
+            marks.html |= column.shape == CellShape::Script;
             for cell in column.filled() {
                 let is_mathematics = cell.contains("\\(") || cell.contains("$\\");
                 marks.rich |= has_blocks(cell);
-                marks.is_literal |= cell.lines().any(only_looks_marked);
+                marks.is_literal |= cell.lines().any(starts_with_minus);
                 names.extend(in_braces(cell));
                 for token in Tokenizer::new(cell, &Markup::default(), Dialect::RichCard).all() {
                     match token.kind {
@@ -73,7 +73,7 @@ impl Marks {
             while !paths.insert(stem.clone()) {
                 stem.push('_');
             }
-            marks.symbols.push(Symbol {
+            marks.symbols.push(DiscSymbol {
                 name: name.to_owned(),
                 path: format!("symbols/{stem}.svg"),
             });
@@ -82,15 +82,15 @@ impl Marks {
     }
 
     /// Whether the column holds a name in braces that would be taken for a missing icon.
-    pub fn must_escape(&self, column: &Column) -> bool {
+    pub fn must_escape(&self, column: &ImportColumn) -> bool {
         let mut names = column.filled().flat_map(in_braces);
         names.any(|name| self.unknown_icons.contains(name))
     }
 }
 
-impl Symbol {
+impl DiscSymbol {
     /// The text of its SVG file.
-    pub fn drawing(&self) -> String {
+    pub fn svg(&self) -> String {
         let size = (110 / self.name.len()).min(70);
         let values = [
             ("letters", self.name.clone()),
@@ -107,8 +107,8 @@ fn has_blocks(cell: &str) -> bool {
     cell.lines().filter(is_item).count() > 1 || cell.contains("\n\n")
 }
 
-/// `- 1 coin` is no item of a list.
-fn only_looks_marked(line: &str) -> bool {
+/// Whether a line such as `- 1 coin` starts with a minus sign, and not with a bullet.
+fn starts_with_minus(line: &str) -> bool {
     let rest = line.strip_prefix("- ");
     let first_word = rest.and_then(|rest| rest.split(' ').next());
     first_word.is_some_and(|word| word.parse::<u8>().is_ok()) && line.len() < 25
@@ -129,7 +129,7 @@ fn is_icon(name: &str) -> bool {
     Markup::default().icon_at(&format!("{{{name}}}")).is_some()
 }
 
-/// A capital or two, a number, or a few of them with slashes between.
+/// One or two letters or digits, as in `T` or `10`, or a few such parts, as in `W/U`.
 fn is_symbol(name: &str) -> bool {
     let is_part = |part: &str| {
         let is_short = (1..=2).contains(&part.len());

@@ -1,36 +1,40 @@
-//! A new deck with a card for each row of a spreadsheet, a JSON file or a list.
+//! New decks, as data for a front to write: a copy of a bundled deck, or an import with a card for
+//! each row of a spreadsheet, a JSON file or a list.
 //!
-//! The file is read as a [`Table`]. A [`Plan`] gives each column a role and a field, `compose` writes
-//! that down with a layout from `decks/import`, and `trial` draws it until the words fit.
+//! `table` reads an imported file into columns. An [`ImportPlan`] gives each column a role and a
+//! field, `compose` writes that down with a layout from `decks/import`, and `trial` draws it until
+//! the words fit.
 
-mod account;
+mod colors;
 mod column;
 mod compose;
 mod fields;
 mod heading_row;
-mod hues;
 mod language;
 mod layout;
 mod markup;
+mod new_deck;
 mod pictures;
 mod plan;
 mod quoting;
 mod roles;
+mod schema;
+mod summary;
 mod table;
 mod trial;
 mod vocabulary;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::base::diag::{Report, Result};
 use crate::base::limits;
 use crate::base::progress::Progress;
-use crate::cli::new::Draft;
 use crate::source::Place;
-pub use pictures::FOLDERS;
-use plan::Plan;
-use table::Table;
+pub use new_deck::{NewDeck, title_of};
+pub use pictures::PICTURE_FOLDERS;
+use plan::ImportPlan;
+pub use schema::deck_schema;
+pub use summary::ImportSummary;
 
 /// What is to be imported, and where to.
 pub struct Import<'a> {
@@ -38,6 +42,7 @@ pub struct Import<'a> {
     /// The sheet of a workbook.
     pub sheet: Option<&'a str>,
     pub title: &'a str,
+    /// The folder that the deck will be written to, by which its diagnostics name its files.
     pub dir: &'a Path,
 }
 
@@ -59,30 +64,24 @@ fn ends_in(path: &Path, extensions: &[&str]) -> bool {
 impl Import<'_> {
     /// The deck, with a copy of the file and of its pictures. What `check` would say of it is left
     /// on the report.
-    pub(super) fn draft(&self, report: &Report, progress: &Progress) -> Result<Draft> {
-        let table = Table::read(self.file, self.sheet, report)?;
-        let plan = Plan::new(table, self.title, &self.file.parent());
+    pub fn run(&self, report: &Report, progress: &Progress) -> Result<NewDeck> {
+        let (source, columns) = table::read(self.file, self.sheet, report)?;
+        let plan = ImportPlan::new(source, columns, self.title, &self.file.parent());
 
-        let mut files = BTreeMap::new();
+        let mut new = NewDeck::default();
         for picture in plan.pictures_to_copy() {
-            files.insert(
-                picture.path.clone(),
-                picture.file.read(limits::ASSET_BYTES)?,
-            );
+            let bytes = picture.file.read(limits::ASSET_BYTES)?;
+            new.files.insert(picture.path.clone(), bytes);
         }
         for symbol in &plan.markup.symbols {
-            files.insert(symbol.path.clone(), symbol.drawing().into());
+            new.files.insert(symbol.path.clone(), symbol.svg().into());
         }
-        let copy = self.file.read(limits::SOURCE_BYTES)?;
-        files.insert(self.file.name().into_owned(), copy);
+        let bytes = self.file.read(limits::SOURCE_BYTES)?;
+        new.files.insert(self.file.name().into_owned(), bytes);
 
-        let best = trial::best(&plan, &files, self.dir, self.file.world(), progress);
-        let account = account::of(&plan, &best);
+        let best = trial::best(&plan, &new.files, self.dir, self.file.world(), progress);
+        new.summary = Some(ImportSummary::new(&plan, &best));
         report.extend(best.findings);
-        Ok(Draft {
-            deck: best.deck,
-            files,
-            account,
-        })
+        Ok(new.with_deck_file(best.deck))
     }
 }

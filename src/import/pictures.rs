@@ -3,35 +3,35 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::column::Column;
+use super::column::ImportColumn;
 use super::vocabulary::VOCABULARY;
 use crate::deck::PICTURE_EXTENSIONS;
 use crate::source::Place;
 
 /// Where pictures are usually kept, beside the file or beside its folder.
-pub const FOLDERS: [&str; 8] = [
+pub const PICTURE_FOLDERS: [&str; 8] = [
     "art", "images", "img", "pictures", "assets", "icons", "photos", "media",
 ];
 
 /// The pictures of one column.
-pub struct Pictures {
+pub struct ColumnPictures {
     pub column: usize,
     /// By the cell that names each.
-    pub found: BTreeMap<String, Picture>,
+    pub found: BTreeMap<String, PictureCopy>,
     /// The cells whose picture is nowhere to be found.
     pub missing: Vec<String>,
 }
 
 /// A picture to copy.
-pub struct Picture {
+pub struct PictureCopy {
     pub file: Place,
     /// Where it goes in the new folder.
     pub path: String,
 }
 
-impl Pictures {
-    /// Those of the column that names the most, unless none is there. `home` holds the user's file.
-    pub fn find(columns: &[Column], home: &Place) -> Option<Self> {
+impl ColumnPictures {
+    /// The pictures of the column that names the most, if any are found near the folder `home`.
+    pub fn find(columns: &[ImportColumn], home: &Place) -> Option<Self> {
         let mut candidates = Vec::new();
         for (index, column) in columns.iter().enumerate().rev() {
             let is_likely = column.is_file_names() || VOCABULARY.headings.picture.has(&column.key);
@@ -44,7 +44,7 @@ impl Pictures {
     }
 
     /// Those that one column names.
-    pub fn of(index: usize, column: &Column, home: &Place) -> Self {
+    pub fn of(index: usize, column: &ImportColumn, home: &Place) -> Self {
         let mut pictures = Self {
             column: index,
             found: BTreeMap::new(),
@@ -62,7 +62,7 @@ impl Pictures {
 
     /// Whether every cell is the path of its picture, so that the deck need not look them up.
     pub fn are_as_named(&self) -> bool {
-        let is_as_named = |(cell, it): (&String, &Picture)| cell.replace('\\', "/") == it.path;
+        let is_as_named = |(cell, it): (&String, &PictureCopy)| cell.replace('\\', "/") == it.path;
         self.missing.is_empty() && self.found.iter().all(is_as_named)
     }
 }
@@ -70,35 +70,30 @@ impl Pictures {
 /// The folders to look in, each with the one that its pictures are copied to.
 fn folders_near(home: &Place) -> Vec<(Place, String)> {
     let mut folders = vec![(home.clone(), "art".to_owned())];
-    for name in FOLDERS {
-        folders.push((home.join(name), name.to_owned()));
-    }
-    for name in FOLDERS {
-        folders.push((home.join("..").join(name), name.to_owned()));
+    for parent in [home, &home.join("..")] {
+        folders.extend(PICTURE_FOLDERS.map(|name| (parent.join(name), name.to_owned())));
     }
     folders.retain(|(folder, _)| folder.is_folder());
     folders
 }
 
-fn locate(cell: &str, home: &Place, folders: &[(Place, String)]) -> Option<Picture> {
+fn locate(cell: &str, home: &Place, folders: &[(Place, String)]) -> Option<PictureCopy> {
     let is_picture = |it: &Place| PICTURE_EXTENSIONS.contains(&&*it.extension()) && it.is_file();
     let path = cell.replace('\\', "/");
     let file = home.join(&path);
     if !path.contains("..") && Path::new(&path).is_relative() && is_picture(&file) {
-        return Some(Picture { file, path });
+        return Some(PictureCopy { file, path });
     }
 
     let name = path.rsplit('/').next()?;
     let mut names = vec![name.to_owned()];
-    for extension in PICTURE_EXTENSIONS {
-        names.push(format!("{name}.{extension}"));
-    }
+    names.extend(PICTURE_EXTENSIONS.map(|extension| format!("{name}.{extension}")));
     for (folder, copy) in folders {
         for name in &names {
             let file = folder.join(name);
             if is_picture(&file) {
                 let path = format!("{copy}/{name}");
-                return Some(Picture { file, path });
+                return Some(PictureCopy { file, path });
             }
         }
     }

@@ -1,13 +1,13 @@
 //! All that is decided about a file before any card is drawn.
 
-use super::column::{Column, Shape};
+use super::colors::CardColors;
+use super::column::{CellShape, ImportColumn};
 use super::fields;
-use super::hues::Hues;
 use super::language::language_of;
-use super::markup::Marks;
-use super::pictures::{Picture, Pictures};
-use super::roles::{Casting, Role};
-use super::table::Table;
+use super::markup::CellMarkup;
+use super::pictures::{ColumnPictures, PictureCopy};
+use super::roles::{ColumnRole, RoleAssigner};
+use super::table::ReadSettings;
 use crate::base::geom::Size;
 use crate::deck::{Fit, field};
 use crate::source::{Aim, Parse, Place, Value};
@@ -20,7 +20,7 @@ const CENTRED_LENGTH: usize = 200;
 
 /// The layout that the cards are given.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Look {
+pub enum LayoutChoice {
     /// The built-in one, for a sheet with cutdeck's own headings.
     Standard,
     /// A title, a type line, text and stats.
@@ -31,60 +31,60 @@ pub enum Look {
     List,
 }
 
-/// A column with what is to become of it.
-pub struct Placed {
-    pub column: Column,
-    pub role: Role,
+/// A column, with its use on the card and the field that it is read into.
+pub struct MappedColumn {
+    pub column: ImportColumn,
+    pub role: ColumnRole,
     pub field: String,
 }
 
-/// The decisions.
-pub struct Plan {
+/// How a file's columns become a deck.
+pub struct ImportPlan {
     pub title: String,
-    pub source: super::table::Source,
-    pub columns: Vec<Placed>,
-    pub look: Look,
-    pub art: Option<Pictures>,
+    pub source: ReadSettings,
+    pub columns: Vec<MappedColumn>,
+    pub layout: LayoutChoice,
+    pub art: Option<ColumnPictures>,
     /// Those that the `back` and `sign` columns name.
-    other_pictures: Vec<Pictures>,
-    pub hues: Option<Hues>,
-    pub markup: Marks,
+    other_pictures: Vec<ColumnPictures>,
+    pub colors: Option<CardColors>,
+    pub markup: CellMarkup,
     pub language: Option<&'static str>,
 }
 
-impl Plan {
+impl ImportPlan {
     /// `home` is the folder that holds the file.
-    pub fn new(table: Table, title: &str, home: &Place) -> Self {
-        let Table { source, columns } = table;
-        let art = Pictures::find(&columns, home);
-        let mut casting = Casting::new(&columns);
+    pub fn new(
+        source: ReadSettings,
+        columns: Vec<ImportColumn>,
+        title: &str,
+        home: &Place,
+    ) -> Self {
+        let art = ColumnPictures::find(&columns, home);
+        let mut assigner = RoleAssigner::new(&columns);
         if let Some(art) = &art {
-            casting.give(art.column, Role::Picture);
+            assigner.give(art.column, ColumnRole::Picture);
         }
         let mut other_pictures = Vec::new();
         for (index, column) in columns.iter().enumerate() {
             if is_setting(column, &columns, home) {
-                casting.give(index, Role::Setting);
-                other_pictures.push(Pictures::of(index, column, home));
+                assigner.give(index, ColumnRole::Setting);
+                other_pictures.push(ColumnPictures::of(index, column, home));
             }
         }
-        let roles = casting.finish();
+        let roles = assigner.finish();
 
-        let mut printed = Vec::new();
-        for (column, role) in columns.iter().zip(&roles) {
-            if role.is_printed() {
-                printed.push(column);
-            }
-        }
+        let printed = columns.iter().zip(&roles).filter(|(_, it)| it.is_printed());
+        let printed = Vec::from_iter(printed.map(|(column, _)| column));
         let words: Vec<&str> = printed.iter().flat_map(|it| it.filled()).collect();
         let language = language_of(&words.join(" "));
-        let markup = Marks::of(&printed, roles.contains(&Role::Answer));
-        let hues = Hues::choose(&columns, &roles);
+        let markup = CellMarkup::of(&printed, roles.contains(&ColumnRole::Answer));
+        let colors = CardColors::choose(&columns, &roles);
         let fields = fields::choose(&columns, &roles);
 
-        let mut placed = Vec::new();
+        let mut mapped = Vec::new();
         for ((column, role), field) in columns.into_iter().zip(roles).zip(fields) {
-            placed.push(Placed {
+            mapped.push(MappedColumn {
                 column,
                 role,
                 field,
@@ -93,18 +93,18 @@ impl Plan {
         Self {
             title: title.to_owned(),
             source,
-            look: look_for(&placed, &markup),
-            columns: placed,
+            layout: choose_layout(&mapped, &markup),
+            columns: mapped,
             art,
             other_pictures,
-            hues,
+            colors,
             markup,
             language,
         }
     }
 
     /// The columns that have one of the roles, in the order of the roles and then of the file.
-    pub fn with(&self, roles: &[Role]) -> Vec<&Placed> {
+    pub fn with(&self, roles: &[ColumnRole]) -> Vec<&MappedColumn> {
         let mut found = Vec::new();
         for role in roles {
             found.extend(self.columns.iter().filter(|it| it.role == *role));
@@ -112,20 +112,26 @@ impl Plan {
         found
     }
 
+    /// The columns that are read but not printed.
+    pub fn left_out(&self) -> impl Iterator<Item = &MappedColumn> {
+        let is_left_out = |it: &&MappedColumn| matches!(it.role, ColumnRole::LeftOut(_));
+        self.columns.iter().filter(is_left_out)
+    }
+
     /// The column that is read into this field.
-    pub fn field(&self, name: &str) -> Option<&Placed> {
-        self.columns.iter().find(|placed| placed.field == name)
+    pub fn field(&self, name: &str) -> Option<&MappedColumn> {
+        self.columns.iter().find(|mapped| mapped.field == name)
     }
 
     /// Every picture that the deck names.
-    pub fn pictures_to_copy(&self) -> impl Iterator<Item = &Picture> {
+    pub fn pictures_to_copy(&self) -> impl Iterator<Item = &PictureCopy> {
         let all = self.art.iter().chain(&self.other_pictures);
         all.flat_map(|pictures| pictures.found.values())
     }
 }
 
 /// Whether the column has one of cutdeck's headings, and every cell means what cutdeck takes it to.
-fn is_setting(column: &Column, all: &[Column], home: &Place) -> bool {
+fn is_setting(column: &ImportColumn, all: &[ImportColumn], home: &Place) -> bool {
     let is_picture = |cell: &str| {
         !cell.contains("..")
             && std::path::Path::new(cell).is_relative()
@@ -144,45 +150,41 @@ fn is_setting(column: &Column, all: &[Column], home: &Place) -> bool {
     column.fullness() > 0.0 && column.filled().all(is_valid)
 }
 
-fn look_for(columns: &[Placed], markup: &Marks) -> Look {
-    let count = |test: fn(Role) -> bool| columns.iter().filter(|it| test(it.role)).count();
-    if count(|role| role == Role::Answer) > 0 {
-        return Look::Flash;
+fn choose_layout(columns: &[MappedColumn], markup: &CellMarkup) -> LayoutChoice {
+    let count = |test: fn(ColumnRole) -> bool| columns.iter().filter(|it| test(it.role)).count();
+    if count(|role| role == ColumnRole::Answer) > 0 {
+        return LayoutChoice::Flash;
     }
-    let texts = count(|role| matches!(role, Role::Title | Role::Body));
-    let lines = count(|role| matches!(role, Role::TypeLine | Role::SmallPrint));
+    let texts = count(|role| matches!(role, ColumnRole::Title | ColumnRole::Body));
+    let lines = count(|role| matches!(role, ColumnRole::TypeLine | ColumnRole::SmallPrint));
     let has_ours = columns
         .iter()
-        .any(|it| it.role == Role::Setting || it.field == "suit");
-    let has_picture = count(|role| role == Role::Picture) > 0;
-    if texts == 1 && texts + lines == count(Role::is_printed) && !has_picture && !has_ours {
-        return Look::List;
+        .any(|it| it.role == ColumnRole::Setting || it.field == "suit");
+    let has_picture = count(|role| role == ColumnRole::Picture) > 0;
+    if texts == 1 && texts + lines == count(ColumnRole::is_printed) && !has_picture && !has_ours {
+        return LayoutChoice::List;
     }
-    let has_title = count(|role| role == Role::Title) > 0;
+    let has_title = count(|role| role == ColumnRole::Title) > 0;
     if has_title && markup.unknown_icons.is_empty() && columns.iter().all(suits_standard) {
-        return Look::Standard;
+        return LayoutChoice::Standard;
     }
-    Look::Game
+    LayoutChoice::Game
 }
 
 /// Whether the built-in layout does all that the column needs.
-fn suits_standard(placed: &Placed) -> bool {
-    let Placed {
-        column,
-        role,
-        field,
-    } = placed;
+fn suits_standard(mapped: &MappedColumn) -> bool {
+    let (column, role, field) = (&mapped.column, mapped.role, &mapped.field);
     let stands_for = |ours: &str| {
         let mut synonyms = field::synonyms().filter(|(name, _)| *name == ours);
         field == ours || synonyms.any(|(_, names)| names.contains(&field.as_str()))
     };
     match role {
-        _ if role.is_printed() && column.shape != Shape::Plain => false,
-        Role::Title => stands_for("name") && column.fullness() == 1.0,
-        Role::Body => stands_for("text") && column.usual_length() <= CENTRED_LENGTH,
-        Role::Badge => field == "rank",
-        Role::TypeLine => field == "suit" || field == "kind",
-        Role::Color => false,
+        _ if role.is_printed() && column.shape != CellShape::Plain => false,
+        ColumnRole::Title => stands_for("name") && column.fullness() == 1.0,
+        ColumnRole::Body => stands_for("text") && column.usual_length() <= CENTRED_LENGTH,
+        ColumnRole::Badge => field == "rank",
+        ColumnRole::TypeLine => field == "suit" || field == "kind",
+        ColumnRole::Color => false,
         role => !role.is_printed(),
     }
 }

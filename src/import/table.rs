@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::column::{Column, Shape, key_of};
+use super::column::{CellShape, ImportColumn, key_of};
 use super::heading_row;
 use super::quoting::string;
 use super::vocabulary::VOCABULARY;
@@ -11,16 +11,9 @@ use crate::data::{self, Kind, Options, Row, Sheet, Survey, field_name};
 use crate::deck::{card_keys, field};
 use crate::source::{Encoding, Place, Value, words};
 
-/// The file's columns, and how they were got.
-pub struct Table {
-    pub source: Source,
-    /// There is at least one, with at least one cell.
-    pub columns: Vec<Column>,
-}
-
 /// How the file is read.
 #[derive(Default)]
-pub struct Source {
+pub struct ReadSettings {
     pub path: String,
     format: Option<Kind>,
     encoding: Option<Encoding>,
@@ -38,35 +31,39 @@ pub struct Source {
     pub skipped: usize,
 }
 
-impl Table {
-    /// `part` is a workbook's sheet, or a key of a JSON object.
-    pub fn read(file: &Place, part: Option<&str>, report: &Report) -> Result<Self> {
-        let source = Source::find(file, part).map_err(for_the_command)?;
-        let own = Report::default();
-        let sheet = source.with_options(|options| data::read(file, options, &own));
-        // Whatever is not an error is found again when the deck is tried.
-        let mut errors = own.take();
-        errors.retain(Diagnostic::is_error);
-        if let Some(last) = errors.pop() {
-            report.extend(errors);
-            return Err(last);
-        }
-        let sheet = sheet?;
-        if sheet.rows.is_empty() || sheet.columns.is_empty() {
-            let hint = "add a row for each card under the headings";
-            return Err(error!(NoCards, "`{file}` has headings but no cards").hint(hint));
-        }
-        source.note_encoding(file, &sheet, report);
-
-        let mut columns = Vec::new();
-        for column in &sheet.columns {
-            columns.push(read_column(column, &sheet));
-        }
-        Ok(Self { source, columns })
+/// The file's columns, and how they were read. There is at least one, with at least one cell.
+/// `part` is a workbook's sheet, or a key of a JSON object.
+pub fn read(
+    file: &Place,
+    part: Option<&str>,
+    report: &Report,
+) -> Result<(ReadSettings, Vec<ImportColumn>)> {
+    let source = ReadSettings::find(file, part).map_err(with_sheet_hint)?;
+    let own = Report::default();
+    let sheet = source.with_options(|options| data::read(file, options, &own));
+    // Whatever is not an error is found again when the deck is tried.
+    let mut errors = own.take();
+    errors.retain(Diagnostic::is_error);
+    if let Some(last) = errors.pop() {
+        report.extend(errors);
+        return Err(last);
     }
+    let sheet = sheet?;
+    if sheet.rows.is_empty() || sheet.columns.is_empty() {
+        let hint = "add a row for each card under the headings";
+        return Err(error!(NoCards, "`{file}` has headings but no cards").hint(hint));
+    }
+    // The new deck states the encoding, so this is the only time that the guess is shown.
+    if sheet.guessed_encoding.is_some() {
+        let _ = file.read_words("", &own);
+        let hint = "if that is wrong, change `encoding` in deck.toml";
+        report.extend(own.take().into_iter().map(|note| note.hint(hint)));
+    }
+    let columns = sheet.columns.iter().map(|it| read_column(it, &sheet));
+    Ok((source, columns.collect()))
 }
 
-impl Source {
+impl ReadSettings {
     fn find(file: &Place, part: Option<&str>) -> Result<Self> {
         let mut source = Self {
             path: file.name().into_owned(),
@@ -105,13 +102,13 @@ impl Source {
             if heading_row::are_sentences(rows) {
                 self.format = Some(Kind::List);
             } else {
-                self.headings = supply(&Row::default(), rows);
+                self.headings = complete_headings(&Row::default(), rows);
             }
             return;
         };
         let row = &rows[index];
         self.skipped = index;
-        let supplied = supply(row, &rows[index + 1..]);
+        let supplied = complete_headings(row, &rows[index + 1..]);
         let is_changed = |(at, heading): (usize, &String)| heading != row.cell(at).trim();
         if supplied.iter().enumerate().any(is_changed) {
             self.headings = supplied;
@@ -137,16 +134,6 @@ impl Source {
         })
     }
 
-    /// The deck settles the encoding, so this is the only time that the guess is shown.
-    fn note_encoding(&self, file: &Place, sheet: &Sheet, report: &Report) {
-        if sheet.guessed_encoding.is_some() {
-            let heard = Report::default();
-            let _ = file.read_words("", &heard);
-            let hint = "if that is wrong, change `encoding` in deck.toml";
-            report.extend(heard.take().into_iter().map(|note| note.hint(hint)));
-        }
-    }
-
     /// The keys of `from` that settle how it is read, apart from `file` and `headings`.
     pub fn options(&self) -> Vec<String> {
         let mut keys = Vec::new();
@@ -167,27 +154,20 @@ impl Source {
 }
 
 /// There is no deck file yet in which to choose one of a JSON file's lists.
-fn for_the_command(fault: Diagnostic) -> Diagnostic {
+fn with_sheet_hint(fault: Diagnostic) -> Diagnostic {
     if fault.kind == DiagnosticKind::SeveralLists {
         return fault.hint(hint!["name one with ", Setting::Sheet]);
     }
     fault
 }
 
-/// A different heading for each column that needs one. A cell beyond the end of a line of headings
+/// A distinct heading for each column that needs one. A cell beyond the end of a line of headings
 /// gets none, since it is likelier to come from a stray comma.
-fn supply(own: &Row, rows: &[Row]) -> Vec<String> {
-    let used: BTreeSet<usize> = rows
-        .iter()
-        .flat_map(Row::filled)
-        .map(|(at, _)| at)
-        .collect();
+fn complete_headings(own: &Row, rows: &[Row]) -> Vec<String> {
+    let used = BTreeSet::from_iter(rows.iter().flat_map(Row::filled).map(|(at, _)| at));
     let last_heading = own.filled().last().map(|(at, _)| at);
-    let widest = used
-        .last()
-        .copied()
-        .max(last_heading)
-        .map_or(0, |last| last + 1);
+    let last = used.last().copied().max(last_heading);
+    let widest = last.map_or(0, |last| last + 1);
 
     let mut names = BTreeSet::new();
     let mut headings = Vec::new();
@@ -208,34 +188,26 @@ fn supply(own: &Row, rows: &[Row]) -> Vec<String> {
     headings
 }
 
-fn read_column(column: &data::Column, sheet: &Sheet) -> Column {
+fn read_column(column: &data::Column, sheet: &Sheet) -> ImportColumn {
     let mut cells = Vec::new();
-    let mut shape = Shape::Plain;
+    let mut shape = CellShape::Plain;
     for row in &sheet.rows {
-        let Some(value) = row
-            .value(column.index)
-            .filter(|it| it.as_object().is_some())
-        else {
+        let value = row.value(column.index);
+        let Some(value) = value.filter(|it| it.as_object().is_some()) else {
             cells.push(row.cell(column.index).trim().to_owned());
             continue;
         };
         if is_script(value) {
-            shape = Shape::Script;
-        } else if shape == Shape::Plain {
-            shape = Shape::Nested;
+            shape = CellShape::Script;
+        } else if shape == CellShape::Plain {
+            shape = CellShape::Nested;
         }
         cells.push(words(value));
     }
-    let number = column.index + 1;
-    let is_numbered = |stem: &str| {
-        column
-            .heading
-            .strip_prefix(stem)
-            .is_some_and(|it| it.parse::<usize>().is_ok())
-    };
-    let is_unheaded = column.heading == format!("column_{number}")
-        || (sheet.kind == Kind::Anki && is_numbered("field_"));
-    Column {
+    let number = column.heading.strip_prefix("field_");
+    let is_unheaded = column.heading == format!("column_{}", column.index + 1)
+        || (sheet.kind == Kind::Anki && number.is_some_and(|it| it.parse::<usize>().is_ok()));
+    ImportColumn {
         index: column.index,
         heading: column.heading.clone(),
         is_unheaded,

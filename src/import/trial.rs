@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use resvg::usvg::fontdb::Database;
 
 use super::compose;
-use super::plan::{Look, Plan};
+use super::plan::{ImportPlan, LayoutChoice};
 use crate::base::diag::{Diagnostic, DiagnosticKind, Report, Severity};
 use crate::base::progress::Progress;
 use crate::compile::{Project, Purpose, Request};
@@ -22,7 +22,7 @@ const FONT_ROUNDS: usize = 3;
 /// One way to set the cards.
 #[derive(Clone, Copy)]
 pub struct Attempt {
-    pub look: Look,
+    pub layout: LayoutChoice,
     pub size: Option<&'static str>,
     /// The least size of the text, in points.
     pub floor: u8,
@@ -31,10 +31,10 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    /// Those to try for a look, with the least change to the cards first.
-    fn ladder(look: Look) -> Vec<Self> {
+    /// The attempts to make for a layout, with the least change to the cards first.
+    fn sequence(layout: LayoutChoice) -> Vec<Self> {
         let first = Self {
-            look,
+            layout,
             size: None,
             floor: 7,
             continues: false,
@@ -45,26 +45,26 @@ impl Attempt {
         };
         let small = Self { floor: 6, ..first };
         let long = Self {
-            look: Look::Game,
+            layout: LayoutChoice::Game,
             continues: true,
             ..first
         };
-        match look {
-            Look::Standard => [vec![first], Self::ladder(Look::Game)].concat(),
-            Look::Game => vec![
+        match layout {
+            LayoutChoice::Standard => [vec![first], Self::sequence(LayoutChoice::Game)].concat(),
+            LayoutChoice::Game => vec![
                 first,
                 small,
                 long,
                 sized("tarot", long),
                 sized("jumbo", long),
             ],
-            Look::List => vec![first, small, long, sized("jumbo", long)],
-            Look::Flash => vec![
+            LayoutChoice::List => vec![first, small, long, sized("jumbo", long)],
+            LayoutChoice::Flash => vec![
                 sized("88.9x63.5mm", first),
                 sized("88.9x63.5mm", small),
                 sized("5x3in", small),
-                sized("5x3in", Self { look, ..long }),
-                sized("6x4in", Self { look, ..long }),
+                sized("5x3in", Self { layout, ..long }),
+                sized("6x4in", Self { layout, ..long }),
                 sized("jumbo", long),
             ],
         }
@@ -72,33 +72,33 @@ impl Attempt {
 }
 
 /// A deck file, and what drawing it showed.
-pub struct Tried {
+pub struct Trial {
     pub attempt: Attempt,
     /// The installed families that it falls back on.
     pub fonts: Vec<String>,
     pub deck: String,
     /// What `check` would say of it.
     pub findings: Vec<Diagnostic>,
-    /// Copies included.
+    /// How many cards it prints, with their copies.
     pub cards: u64,
     /// Further families that would print characters which its fonts lack.
     fonts_wanted: Vec<String>,
 }
 
-impl Tried {
+impl Trial {
     fn count(&self, severity: Severity) -> usize {
         let found = self.findings.iter().filter(|it| it.severity == severity);
         found.map(|fault| fault.cards.len().max(1)).sum()
     }
 
-    /// Less is better.
+    /// Errors and then warnings, counted by card.
     fn faults(&self) -> (usize, usize) {
         (self.count(Severity::Error), self.count(Severity::Warning))
     }
 
     /// Whether the next attempt might do better.
     fn may_improve(&self) -> bool {
-        if self.attempt.look == Look::Standard {
+        if self.attempt.layout == LayoutChoice::Standard {
             return self.faults() > (0, 0);
         }
         let is_overflow = |fault: &Diagnostic| fault.kind == DiagnosticKind::Overflow;
@@ -108,25 +108,22 @@ impl Tried {
 
 /// The first attempt whose words fit, or else the one with the fewest faults.
 pub fn best(
-    plan: &Plan,
+    plan: &ImportPlan,
     files: &BTreeMap<String, Vec<u8>>,
     dir: &Path,
-    computer: &Arc<dyn World>,
+    host: &Arc<dyn World>,
     progress: &Progress,
-) -> Tried {
-    let mut placed = Vec::new();
-    for (path, bytes) in files {
-        placed.push((path.as_str(), bytes));
-    }
-    let bench = Bench {
+) -> Trial {
+    let files = Vec::from_iter(files.iter().map(|(path, bytes)| (path.as_str(), bytes)));
+    let runner = TrialRunner {
         plan,
-        files: Memory::holding(&placed),
+        files: Memory::holding(&files),
         dir,
-        computer,
+        host,
         progress,
     };
-    let ladder = Attempt::ladder(plan.look);
-    let mut best = bench.draw(ladder[0], Vec::new());
+    let sequence = Attempt::sequence(plan.layout);
+    let mut best = runner.draw(sequence[0], Vec::new());
     // One family may have only some of the symbols that are missing.
     for _ in 0..FONT_ROUNDS {
         let mut fonts = best.fonts.clone();
@@ -138,14 +135,14 @@ pub fn best(
         if fonts == best.fonts {
             break;
         }
-        best = bench.draw(ladder[0], fonts);
+        best = runner.draw(sequence[0], fonts);
     }
     let mut may_improve = best.may_improve();
-    for &attempt in &ladder[1..] {
+    for &attempt in &sequence[1..] {
         if !may_improve {
             break;
         }
-        let next = bench.draw(attempt, best.fonts.clone());
+        let next = runner.draw(attempt, best.fonts.clone());
         may_improve = next.may_improve();
         if next.faults() < best.faults() {
             best = next;
@@ -155,22 +152,22 @@ pub fn best(
 }
 
 /// What every attempt has in common.
-struct Bench<'a> {
-    plan: &'a Plan,
+struct TrialRunner<'a> {
+    plan: &'a ImportPlan,
     files: Arc<dyn World>,
     dir: &'a Path,
-    computer: &'a Arc<dyn World>,
+    host: &'a Arc<dyn World>,
     progress: &'a Progress,
 }
 
-impl Bench<'_> {
-    fn draw(&self, attempt: Attempt, fonts: Vec<String>) -> Tried {
+impl TrialRunner<'_> {
+    fn draw(&self, attempt: Attempt, fonts: Vec<String>) -> Trial {
         let deck = compose::deck(self.plan, attempt, &fonts);
-        let world: Arc<dyn World> = Arc::new(Unwritten {
+        let world: Arc<dyn World> = Arc::new(NewFolder {
             dir: self.dir.to_owned(),
-            deck: Memory::holding(&[("deck.toml", crate::cli::new::with_schema(&deck))]),
+            deck: Memory::holding(&[("deck.toml", &deck)]),
             files: self.files.clone(),
-            computer: self.computer.clone(),
+            host: self.host.clone(),
         });
         let request = Request {
             selection: Selection::default(),
@@ -191,7 +188,7 @@ impl Bench<'_> {
             fonts_wanted = project.assets.fonts.wanted(&project.deck.language, &*world);
             project.report_on_fonts(&*world, &report);
         }
-        Tried {
+        Trial {
             attempt,
             fonts,
             deck,
@@ -203,20 +200,20 @@ impl Bench<'_> {
 }
 
 /// The new folder as it will be, on a computer with this one's fonts.
-struct Unwritten {
-    dir: std::path::PathBuf,
+struct NewFolder {
+    dir: PathBuf,
     deck: Arc<dyn World>,
     files: Arc<dyn World>,
-    computer: Arc<dyn World>,
+    host: Arc<dyn World>,
 }
 
-impl Unwritten {
+impl NewFolder {
     fn inside<'a>(&self, path: &'a Path) -> &'a Path {
         path.strip_prefix(&self.dir).unwrap_or(path)
     }
 }
 
-impl World for Unwritten {
+impl World for NewFolder {
     fn find(&self, path: &Path) -> io::Result<Found> {
         let path = self.inside(path);
         self.deck.find(path).or_else(|_| self.files.find(path))
@@ -232,6 +229,6 @@ impl World for Unwritten {
     }
 
     fn installed_fonts(&self) -> &Database {
-        self.computer.installed_fonts()
+        self.host.installed_fonts()
     }
 }

@@ -14,51 +14,51 @@ pub static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
 /// The tables of the file.
 #[derive(Deserialize)]
 pub struct Vocabulary {
-    pub headings: Headings,
-    pub script: Script,
+    pub headings: HeadingWords,
+    pub script: ScriptWords,
     /// By language tag.
-    pub languages: BTreeMap<String, Words>,
+    pub languages: BTreeMap<String, WordList>,
     /// By colour.
-    pub colors: BTreeMap<String, Words>,
+    pub colors: BTreeMap<String, WordList>,
 }
 
 /// The headings that suggest each use. The file says what each list is for.
 #[derive(Deserialize)]
-pub struct Headings {
-    pub title: Words,
-    pub weak_title: Words,
-    pub count: Words,
-    pub badge: Words,
-    pub type_line: Words,
-    pub body: Words,
-    pub flavour: Words,
-    pub small_print: Words,
-    pub picture: Words,
-    pub color: Words,
-    pub bookkeeping: Words,
-    pub serial: Words,
-    pub remarks: Words,
-    pub styling: Words,
-    pub front: Words,
-    pub back: Words,
-    pub languages: Words,
-    pub others: Words,
-    pub choices: Words,
-    pub wrong_answers: Words,
+pub struct HeadingWords {
+    pub title: WordList,
+    pub weak_title: WordList,
+    pub count: WordList,
+    pub badge: WordList,
+    pub type_line: WordList,
+    pub body: WordList,
+    pub flavour: WordList,
+    pub small_print: WordList,
+    pub picture: WordList,
+    pub color: WordList,
+    pub bookkeeping: WordList,
+    pub serial: WordList,
+    pub remarks: WordList,
+    pub styling: WordList,
+    pub front: WordList,
+    pub back: WordList,
+    pub languages: WordList,
+    pub others: WordList,
+    pub choices: WordList,
+    pub wrong_answers: WordList,
 }
 
 /// What marks a cell as a list of drawing commands.
 #[derive(Deserialize)]
-pub struct Script {
-    pub commands: Words,
+pub struct ScriptWords {
+    pub commands: WordList,
 }
 
 /// Words with spaces between them, the likeliest first.
 #[derive(Deserialize)]
-pub struct Words(String);
+pub struct WordList(String);
 
-impl Words {
-    /// Each in turn.
+impl WordList {
+    /// The words, the likeliest first.
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         self.0.split_whitespace()
     }
@@ -79,7 +79,7 @@ impl Words {
     }
 }
 
-impl Headings {
+impl HeadingWords {
     /// Whether the key is likelier to head a column than to be a card.
     pub fn knows(&self, key: &str) -> bool {
         let lists = [

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::picture::{Cut, Outlines, Picture, Shown};
+use super::picture::{FaceDetails, FaceOutlines, PreviewPicture, ShownFace};
 use crate::base::geom::{Contour, Length, inch};
 use crate::compile::Project;
 use crate::deck::{Card, Filter, Hand};
@@ -24,29 +24,32 @@ const USUAL_HAND: u64 = 7;
 
 /// The cards of one save.
 #[derive(Default)]
-pub struct Faces {
+pub struct CardViews {
     pub name: String,
+    /// How many cards a sample hand has.
     pub hand: u64,
-    pub cards: Vec<Picture>,
+    pub cards: Vec<PreviewPicture>,
     /// Each distinct back once.
-    pub backs: Vec<Picture>,
+    pub backs: Vec<PreviewPicture>,
     /// The id of the front of each piece, by its card's mention and either of its faces.
     ids: FxHashMap<(String, Fingerprint), String>,
 }
 
 /// One piece of card that is cut out.
-struct Piece {
+struct PreviewPiece {
     printable: Printable,
     /// Its card's place in the deck. An extra has none.
     index: Option<usize>,
     /// Its place among its card's pieces, from 1.
     number: usize,
     count: u64,
+    /// Unique, and the same from one save to the next.
+    id: String,
     /// What its caption says after its name.
     remark: &'static str,
 }
 
-impl Faces {
+impl CardViews {
     /// The sides of the cards that match, as far as `print` wants them.
     pub fn new(project: &Project, filter: &Filter, print: &Print) -> Self {
         let hand = match project.deck.game.as_ref().and_then(|game| game.hand) {
@@ -60,17 +63,14 @@ impl Faces {
         };
         let pieces = pieces(project, filter, print);
         let context = project.context();
-        let ids = unique_ids(&pieces);
-        for (piece, id) in pieces.iter().zip(&ids) {
-            let Printable {
-                card, front, back, ..
-            } = &piece.printable;
-            for face in back.iter().chain([front]) {
-                let key = (card.mention().to_owned(), face.fingerprint);
-                faces.ids.entry(key).or_insert_with(|| id.clone());
+        for piece in &pieces {
+            let printable = &piece.printable;
+            for face in printable.back.iter().chain([&printable.front]) {
+                let key = (printable.card.mention().to_owned(), face.fingerprint);
+                faces.ids.entry(key).or_insert_with(|| piece.id.clone());
             }
             if print.parts.cards {
-                faces.cards.push(piece.front(id, project, &context));
+                faces.cards.push(piece.front(project, &context));
             }
         }
         let has_backs = match print.sheets.sides {
@@ -79,33 +79,27 @@ impl Faces {
             Sides::Duplex | Sides::Fold => print.parts.cards,
         };
         if has_backs {
-            faces.add_backs(&pieces, &ids, project, &context);
+            faces.add_backs(&pieces, project, &context);
         }
         faces
     }
 
-    fn add_backs(
-        &mut self,
-        pieces: &[Piece],
-        ids: &[String],
-        project: &Project,
-        context: &Context,
-    ) {
+    fn add_backs(&mut self, pieces: &[PreviewPiece], project: &Project, context: &Context) {
         let mut places = FxHashMap::default();
-        for (piece, id) in pieces.iter().zip(ids) {
+        for piece in pieces {
             let Some(face) = &piece.printable.back else {
                 continue;
             };
             let place = *places.entry(face.fingerprint).or_insert(self.backs.len());
             if place == self.backs.len() {
                 let caption = format!("Back of {}", piece.name());
-                let mut back = picture_of(face, format!("back:{id}"), caption);
+                let mut back = picture_of(face, format!("back:{}", piece.id), caption);
                 back.alt = format!("Back of {}", piece.describe(Side::Back, project, context));
                 self.backs.push(back);
             }
             let back = &mut self.backs[place];
             piece.add_to(back, face, false);
-            back.cards.push(id.clone());
+            back.cards.push(piece.id.clone());
         }
         for (number, back) in (1..).zip(&mut self.backs) {
             if back.cards.len() > 1 {
@@ -116,7 +110,7 @@ impl Faces {
     }
 
     /// The fronts and then the backs.
-    pub fn pictures(&self) -> impl Iterator<Item = &Picture> {
+    pub fn pictures(&self) -> impl Iterator<Item = &PreviewPicture> {
         self.cards.iter().chain(&self.backs)
     }
 
@@ -132,26 +126,28 @@ pub fn id_of(card: &Card) -> String {
     format!("card:{}", card.mention())
 }
 
-fn unique_ids(pieces: &[Piece]) -> Vec<String> {
+/// The pieces of the cards that match, in the deck's order, and then the extras.
+fn pieces(project: &Project, filter: &Filter, print: &Print) -> Vec<PreviewPiece> {
+    let mut pieces = Vec::new();
     let mut taken = BTreeSet::new();
-    let mut ids = Vec::with_capacity(pieces.len());
-    for piece in pieces {
-        let mut id = id_of(&piece.printable.card);
-        if piece.number > 1 {
-            id += &format!("/{}", piece.number);
+    let mut add = |printable: Printable, index, number, count, remark| {
+        let mut id = id_of(&printable.card);
+        if number > 1 {
+            id += &format!("/{number}");
         }
         // An extra may have the name of a card.
         while !taken.insert(id.clone()) {
             id.push('+');
         }
-        ids.push(id);
-    }
-    ids
-}
-
-/// In the deck's order, and then the extras.
-fn pieces(project: &Project, filter: &Filter, print: &Print) -> Vec<Piece> {
-    let mut pieces = Vec::new();
+        pieces.push(PreviewPiece {
+            printable,
+            index,
+            number,
+            count,
+            id,
+            remark,
+        });
+    };
     let mut drawn = project.cards.iter().peekable();
     for (index, card) in project.deck.cards.iter().enumerate() {
         let whole = drawn.next_if(|drawn| Arc::ptr_eq(&drawn.card, card));
@@ -162,24 +158,14 @@ fn pieces(project: &Project, filter: &Filter, print: &Print) -> Vec<Piece> {
             Some(whole) => parts_of(whole, project, print.sheets.sides),
             None => vec![(blank(card), ", which cannot be drawn")],
         };
+        let count = card.printed(project.copies);
         for (number, (printable, remark)) in (1..).zip(parts) {
-            pieces.push(Piece {
-                printable,
-                index: Some(index),
-                number,
-                count: card.printed(project.copies),
-                remark,
-            });
+            add(printable, Some(index), number, count, remark);
         }
     }
     for extra in project.extras.iter().filter(|_| print.sheets.extras) {
-        pieces.push(Piece {
-            printable: extra.clone(),
-            index: None,
-            number: 1,
-            count: extra.card.count,
-            remark: ", an extra for a spare slot",
-        });
+        let remark = ", an extra for a spare slot";
+        add(extra.clone(), None, 1, extra.card.count, remark);
     }
     pieces
 }
@@ -198,14 +184,14 @@ fn parts_of(whole: &Printable, project: &Project, sides: Sides) -> Vec<(Printabl
     parts
 }
 
-/// Keeps the place of a card whose layout has an error.
+/// A placeholder for a card whose layout has an error.
 fn blank(card: &Arc<Card>) -> Printable {
     let mut drawing = Drawing::blank(card.size);
     drawing.contour = card.contour;
     Printable::new(card.clone(), Arc::new(Face::new(drawing)), None)
 }
 
-impl Piece {
+impl PreviewPiece {
     fn name(&self) -> String {
         self.printable.titled(&self.printable.card.distinct_label())
     }
@@ -219,44 +205,46 @@ impl Piece {
         }
     }
 
-    fn front(&self, id: &str, project: &Project, context: &Context) -> Picture {
+    fn front(&self, project: &Project, context: &Context) -> PreviewPicture {
         let face = &self.printable.front;
         let caption = format!("{} × {}{}", self.count, self.name(), self.remark);
-        let mut front = picture_of(face, id.to_owned(), caption);
+        let mut front = picture_of(face, self.id.clone(), caption);
         front.alt = self.describe(Side::Front, project, context);
         self.add_to(&mut front, face, self.number == 1);
         let card = &self.printable.card;
         for layout in card.back.layout().into_iter().chain([&*card.layout]) {
             let errors = project.deck.layout_errors.get(layout);
-            front.lacks.extend(errors.into_iter().flatten().cloned());
+            front
+                .layout_errors
+                .extend(errors.into_iter().flatten().cloned());
         }
         front
     }
 
     /// Counts it among the pieces that the picture of `face` stands for.
-    fn add_to(&self, picture: &mut Picture, face: &Face, is_first: bool) {
+    fn add_to(&self, picture: &mut PreviewPicture, face: &Face, is_first: bool) {
         let card = &self.printable.card;
-        picture.shows.push(Shown {
+        picture.shows.push(ShownFace {
             card: card.mention().to_owned(),
             face: face.fingerprint,
             is_first,
             seat: None,
         });
-        if let Some(cut) = &mut picture.cut {
-            cut.count += self.count;
-            cut.is_dealt |= self.index.is_some() && self.number == 1 && !card.is_marker();
+        if let Some(details) = &mut picture.face {
+            details.count += self.count;
+            details.is_dealt |= self.index.is_some() && self.number == 1 && !card.is_marker();
         }
     }
 }
 
-fn picture_of(face: &Face, id: String, caption: String) -> Picture {
+fn picture_of(face: &Face, id: String, caption: String) -> PreviewPicture {
     let outline = match face.contour {
         Contour::Hex if face.size.w > face.size.h => "hex-flat",
         Contour::Hex => "hex-pointed",
         other => other.name(),
     };
-    let mut picture = Picture::new(id, face.frame(BLEED), caption);
-    picture.cut = Some(Cut {
+    let mut picture = PreviewPicture::new(id, face.frame(BLEED), caption);
+    picture.face = Some(FaceDetails {
         bleed: BLEED.mm(),
         safe: Face::safe_margin(face.size).mm(),
         count: 0,
@@ -267,12 +255,12 @@ fn picture_of(face: &Face, id: String, caption: String) -> Picture {
     picture
 }
 
-fn outlines(face: &Face) -> Outlines {
+fn outlines(face: &Face) -> FaceOutlines {
     let trim = face.size.at(BLEED, BLEED);
     let safe = face.contour.inset(trim, Face::safe_margin(face.size));
     let [trim, safe] = [trim, safe].map(|area| {
         let corners = face.contour.corners(area).into_iter();
         Vec::from_iter(corners.map(|corner| [corner.x.mm(), corner.y.mm()]))
     });
-    Outlines { trim, safe }
+    FaceOutlines { trim, safe }
 }

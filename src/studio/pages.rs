@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::faces::Faces;
-use super::picture::{Picture, Shown};
-use crate::base::diag::{Result, error, list};
+use super::faces::CardViews;
+use super::picture::{PreviewPicture, ShownFace};
+use crate::base::diag::{Diagnostic, Result, error, list};
 use crate::base::progress::Progress;
 use crate::frame::Fingerprint;
 use crate::layout::card::Side;
@@ -13,19 +13,21 @@ use crate::plan::{Content, Kind, Output, Plan};
 
 /// All that is laid out after the cards.
 #[derive(Default)]
-pub struct Pages {
-    pub sheets: Vec<Picture>,
-    pub rules: Vec<Picture>,
-    pub html: Option<WebPage>,
-    pub plan: Option<Plan>,
+pub struct PageViews {
+    pub sheets: Vec<PreviewPicture>,
+    pub rules: Vec<PreviewPicture>,
+    pub html: Option<RulesHtml>,
+    /// The problems found in laying them out, which stay listed until these pages are replaced.
+    pub problems: Vec<Diagnostic>,
+    plan: Option<Plan>,
 }
 
 /// rules.html, as it is built.
 #[derive(Clone)]
-pub struct WebPage {
-    /// It changes with the text.
+pub struct RulesHtml {
+    /// Changes with the text.
     pub url: String,
-    pub text: String,
+    text: String,
 }
 
 /// A PDF that the page offers.
@@ -36,29 +38,32 @@ pub struct Download {
     about: Option<String>,
 }
 
-impl Pages {
-    /// The rules cannot be laid out without all the cards. Until then, those of `earlier` stay.
-    pub fn new(plan: Plan, faces: &Faces, has_errors: bool, earlier: &Self) -> Self {
+impl PageViews {
+    /// The pages of a plan's outputs.
+    pub fn new(plan: Plan, faces: &CardViews, problems: Vec<Diagnostic>) -> Self {
         let mut pages = Self::default();
         for output in &plan.outputs {
             match (&output.kind, &output.content) {
                 (Kind::Sheets { .. }, _) => pages.add_sheets(output, faces),
                 (Kind::Rules { .. }, _) => pages.rules.extend(pictures_of(output)),
-                (Kind::RulesPage, Content::Text(text)) => pages.html = Some(WebPage::new(text)),
+                (Kind::RulesPage, Content::Text(text)) => pages.html = Some(RulesHtml::new(text)),
                 _ => {}
             }
         }
-        if has_errors && pages.rules.is_empty() {
-            pages.rules = earlier.rules.clone();
-        }
-        if has_errors && pages.html.is_none() {
-            pages.html = earlier.html.clone();
-        }
+        pages.problems = problems;
         pages.plan = Some(plan);
         pages
     }
 
-    fn add_sheets(&mut self, output: &Output, faces: &Faces) {
+    /// Falls back on the earlier rules, where errors have kept new ones from being laid out.
+    pub fn keep_rules_of(&mut self, previous: &Self) {
+        if self.rules.is_empty() {
+            self.rules.clone_from(&previous.rules);
+        }
+        self.html = self.html.take().or_else(|| previous.html.clone());
+    }
+
+    fn add_sheets(&mut self, output: &Output, faces: &CardViews) {
         for (mut sheet, seats) in pictures_of(output).into_iter().zip(&output.seats) {
             for seat in seats {
                 add_seat(&mut sheet, seat, faces);
@@ -73,7 +78,7 @@ impl Pages {
     }
 
     /// The sheets and then the rules.
-    pub fn pictures(&self) -> impl Iterator<Item = &Picture> {
+    pub fn pictures(&self) -> impl Iterator<Item = &PreviewPicture> {
         self.sheets.iter().chain(&self.rules)
     }
 
@@ -99,12 +104,21 @@ impl Pages {
     }
 }
 
-impl WebPage {
+impl RulesHtml {
     fn new(text: &str) -> Self {
         Self {
             url: format!("/rules.html?{}", Fingerprint::of_bytes(text.as_bytes())),
             text: text.to_owned(),
         }
+    }
+
+    /// The page, with a script that loads it again when a save changes it.
+    pub fn with_reload_script(&self) -> String {
+        let script = format!(
+            "<script type=\"module\" src=\"/follow-rules.js\" data-shown=\"{}\"></script>\n</head>",
+            self.url
+        );
+        self.text.replacen("</head>", &script, 1)
     }
 }
 
@@ -116,34 +130,29 @@ fn bytes_of(output: &Output, plan: &Plan) -> Result<Vec<u8>> {
     let mut file = Vec::new();
     let encoded = plan.encoder(&Progress::default()).encode(&output.content)?;
     let written = encoded.write(&mut file);
-    written.map_err(|cause| error!(UnreadableFile, "cannot make the file: {cause}"))?;
+    written.map_err(|cause| error!(Internal, "cannot make the file: {cause}"))?;
     Ok(file)
 }
 
-fn pictures_of(output: &Output) -> Vec<Picture> {
+fn pictures_of(output: &Output) -> Vec<PreviewPicture> {
     let Content::Pdf(document) = &output.content else {
         return Vec::new();
     };
     let name = output.kind.file_name();
-    let mut pictures = Vec::new();
-    for (number, page) in (1..).zip(&document.pages) {
+    let pictures = (1..).zip(&document.pages).map(|(number, page)| {
         let caption = format!("{name}, page {number}");
-        pictures.push(Picture::new(
-            format!("{name}:{number}"),
-            page.frame.clone(),
-            caption,
-        ));
-    }
-    pictures
+        PreviewPicture::new(format!("{name}:{number}"), page.frame.clone(), caption)
+    });
+    pictures.collect()
 }
 
-fn add_seat(sheet: &mut Picture, seat: &Seat, faces: &Faces) {
+fn add_seat(sheet: &mut PreviewPicture, seat: &Seat, faces: &CardViews) {
     if let Some(id) = faces.id_in(seat)
         && !sheet.cards.contains(id)
     {
         sheet.cards.push(id.clone());
     }
-    sheet.shows.push(Shown {
+    sheet.shows.push(ShownFace {
         card: seat.card.mention().to_owned(),
         face: seat.face.fingerprint,
         is_first: seat.side == Side::Front,

@@ -9,7 +9,7 @@ use crate::frame::{Fingerprint, Frame};
 
 /// A frame, with what the page needs to know of it. Lengths are in millimetres.
 #[derive(Clone, Serialize)]
-pub struct Picture {
+pub struct PreviewPicture {
     /// The same from one save to the next.
     pub id: String,
     /// Made from its fingerprint, so that a browser fetches only what changed.
@@ -23,19 +23,19 @@ pub struct Picture {
     /// For a back or a sheet: the ids of the fronts that it belongs to.
     pub cards: Vec<String>,
     #[serde(flatten)]
-    pub cut: Option<Cut>,
+    pub face: Option<FaceDetails>,
     #[serde(skip)]
     pub frame: Arc<Frame>,
     #[serde(skip)]
-    pub shows: Vec<Shown>,
-    /// The messages of the errors that kept a side of its card from being drawn.
+    pub shows: Vec<ShownFace>,
+    /// The messages of the errors in its card's layouts, which kept a side from being drawn.
     #[serde(skip)]
-    pub lacks: Vec<String>,
+    pub layout_errors: Vec<String>,
 }
 
 /// What only a side of a card has.
 #[derive(Clone, Serialize)]
-pub struct Cut {
+pub struct FaceDetails {
     pub bleed: f32,
     pub safe: f32,
     /// How many are printed.
@@ -44,29 +44,29 @@ pub struct Cut {
     pub outline: &'static str,
     /// Set for a circle or a hexagon.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub outlines: Option<Outlines>,
+    pub outlines: Option<FaceOutlines>,
 }
 
 /// The corners of a shaped face's trim and of its safe zone, across its picture.
 #[derive(Clone, Serialize)]
-pub struct Outlines {
+pub struct FaceOutlines {
     pub trim: Vec<[f32; 2]>,
     pub safe: Vec<[f32; 2]>,
 }
 
 /// A side of a card that a picture shows, by which its faults are found.
 #[derive(Clone)]
-pub struct Shown {
-    /// As messages name it.
+pub struct ShownFace {
+    /// The card's name, as diagnostics give it.
     pub card: String,
     pub face: Fingerprint,
-    /// Whether it is the face that stands for the card as a whole.
+    /// Whether a problem of the card as a whole is marked on this face.
     pub is_first: bool,
-    /// Where it is, if the picture is a sheet.
+    /// The card's place, if the picture is a sheet.
     pub seat: Option<Rect>,
 }
 
-impl Picture {
+impl PreviewPicture {
     /// A picture that belongs to no card, and that its caption describes.
     pub fn new(id: String, frame: Frame, caption: String) -> Self {
         Self {
@@ -78,10 +78,10 @@ impl Picture {
             width: frame.size.w.mm(),
             height: frame.size.h.mm(),
             cards: Vec::new(),
-            cut: None,
+            face: None,
             frame: Arc::new(frame),
             shows: Vec::new(),
-            lacks: Vec::new(),
+            layout_errors: Vec::new(),
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Ties each diagnostic to the pictures on which it shows, and each picture to its faults.
 
 use std::cmp::Reverse;
-use std::fmt;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::picture::{Picture, Shown};
-use crate::base::diag::{Blamed, Diagnostic, Severity, Span, list, plural};
+use super::Snapshot;
+use super::picture::{PreviewPicture, ShownFace};
+use crate::base::diag::{Blamed, Diagnostic, DiagnosticKind, Report, Severity, Span};
 use crate::base::geom::Rect;
 use crate::frame::Fingerprint;
 
@@ -17,20 +17,20 @@ const LISTED: usize = 100;
 /// The problems of one save.
 #[derive(Default)]
 pub struct Problems {
-    /// Of all of them, listed or not.
-    pub counts: Counts,
+    /// Counts those that are not listed too.
+    pub counts: ProblemCounts,
     /// The worst first.
     pub listed: Vec<Problem>,
-    /// By the picture's id. These may name a problem that is not listed.
-    faults: FxHashMap<String, Vec<Fault>>,
+    /// By the picture's id. A mark may name a problem that is not listed.
+    marks: FxHashMap<String, Vec<ProblemMark>>,
 }
 
 /// How many problems there are of each severity.
 #[derive(Clone, Copy, Default, PartialEq, Serialize)]
-pub struct Counts {
+pub struct ProblemCounts {
     pub error: usize,
-    warning: usize,
-    note: usize,
+    pub warning: usize,
+    pub note: usize,
 }
 
 /// A diagnostic as the page lists it.
@@ -38,8 +38,9 @@ pub struct Counts {
 pub struct Problem {
     id: String,
     severity: Severity,
+    kind: DiagnosticKind,
     message: String,
-    /// As the terminal shows it.
+    /// The message with its source and hint, as the terminal shows them.
     text: String,
     /// The ids of the faces that have it, and then those of their sheets.
     pictures: Vec<String>,
@@ -47,7 +48,7 @@ pub struct Problem {
 
 /// A problem on one picture.
 #[derive(PartialEq, Serialize)]
-pub struct Fault {
+pub struct ProblemMark {
     problem: String,
     severity: Severity,
     /// Left, top, width and height, from the corner of the trim. On a sheet, it is the whole card.
@@ -55,78 +56,105 @@ pub struct Fault {
 }
 
 impl Problems {
-    /// Finds the cards of each diagnostic among the pictures. `describe` words it for the front.
-    pub fn new<'a>(
-        mut diagnostics: Vec<Diagnostic>,
-        pictures: impl Iterator<Item = &'a Picture>,
+    /// Empties `report`, and finds the cards of each diagnostic among the snapshot's pictures.
+    /// `describe` words a diagnostic for the front.
+    pub fn new(
+        report: &Report,
+        snapshot: &Snapshot,
         describe: impl Fn(&Diagnostic) -> String,
     ) -> Self {
-        let index = Index::new(pictures);
+        let index = PictureIndex::new(snapshot.pictures());
+        let counts = ProblemCounts {
+            error: report.count(Severity::Error),
+            warning: report.count(Severity::Warning),
+            note: report.count(Severity::Note),
+        };
+        let mut problems = Self {
+            counts,
+            ..Self::default()
+        };
+        let mut diagnostics = report.take();
         diagnostics.sort_by_key(|found| Reverse(found.severity));
-        let mut problems = Self::default();
-        let mut namesakes = FxHashMap::default();
-        for found in &diagnostics {
-            problems.counts.add(found.severity);
-            let id = id_of(found, &mut namesakes);
-            let mut touched = Vec::new();
-            for (picture, area) in index.places_of(found) {
-                if problems.mark(picture, Fault::new(&id, found.severity, area)) {
-                    touched.push(picture);
-                }
-            }
+        let mut occurrences = FxHashMap::default();
+        for found in diagnostics {
+            let id = id_of(&found, &mut occurrences);
+            let pictures = problems.mark(&id, &found, &index);
             if problems.listed.len() < LISTED {
-                problems
-                    .listed
-                    .push(Problem::new(id, found, describe(found), touched));
+                problems.listed.push(Problem {
+                    id,
+                    severity: found.severity,
+                    kind: found.kind,
+                    text: describe(&found),
+                    message: found.message,
+                    pictures,
+                });
             }
         }
         problems
     }
 
-    /// Returns whether the picture did not yet have that problem.
-    fn mark(&mut self, picture: &Picture, fault: Fault) -> bool {
-        let faults = self.faults.entry(picture.id.clone()).or_default();
-        let is_new = faults
-            .last()
-            .is_none_or(|last| last.problem != fault.problem);
-        if !faults.contains(&fault) {
-            faults.push(fault);
+    /// Marks a problem wherever it shows, and returns the ids of those pictures, faces first.
+    fn mark(&mut self, id: &str, found: &Diagnostic, index: &PictureIndex) -> Vec<String> {
+        let mut marked = Vec::new();
+        for (picture, area) in index.places_of(found) {
+            let mark = ProblemMark {
+                problem: id.to_owned(),
+                severity: found.severity,
+                area: area.map(|area| [area.x, area.y, area.w, area.h].map(|length| length.mm())),
+            };
+            let marks = self.marks.entry(picture.id.clone()).or_default();
+            if marks.last().is_none_or(|last| last.problem != id) {
+                marked.push(picture);
+            }
+            if !marks.contains(&mark) {
+                marks.push(mark);
+            }
         }
-        is_new
+        marked.sort_by_key(|picture| picture.face.is_none());
+        marked.iter().map(|picture| picture.id.clone()).collect()
     }
 
-    /// The worst first.
-    pub fn on(&self, picture: &Picture) -> &[Fault] {
-        self.faults.get(&picture.id).map_or(&[], Vec::as_slice)
+    /// The problems on one picture, the worst first.
+    pub(super) fn marks_on(&self, picture: &PreviewPicture) -> &[ProblemMark] {
+        self.marks.get(&picture.id).map_or(&[], Vec::as_slice)
     }
 }
 
-/// Finds pictures by what a diagnostic says.
+/// Finds the pictures that a diagnostic concerns.
 #[derive(Default)]
-struct Index<'a> {
-    by_card: FxHashMap<&'a str, Vec<(&'a Picture, &'a Shown)>>,
-    by_message: FxHashMap<&'a str, Vec<&'a Picture>>,
+struct PictureIndex<'a> {
+    by_card: FxHashMap<&'a str, Vec<(&'a PreviewPicture, &'a ShownFace)>>,
+    /// A layout's error names no card, so the deck keeps its message for each failed layout.
+    by_layout_error: FxHashMap<&'a str, Vec<&'a PreviewPicture>>,
 }
 
-impl<'a> Index<'a> {
-    fn new(pictures: impl Iterator<Item = &'a Picture>) -> Self {
+impl<'a> PictureIndex<'a> {
+    fn new(pictures: impl Iterator<Item = &'a PreviewPicture>) -> Self {
         let mut index = Self::default();
         for picture in pictures {
             for shown in &picture.shows {
                 let showing = index.by_card.entry(&shown.card).or_default();
                 showing.push((picture, shown));
             }
-            for message in &picture.lacks {
-                index.by_message.entry(message).or_default().push(picture);
+            for message in &picture.layout_errors {
+                index
+                    .by_layout_error
+                    .entry(message)
+                    .or_default()
+                    .push(picture);
             }
         }
         index
     }
 
     /// Each picture that has the fault, with its area if that is known.
-    fn places_of(&self, found: &Diagnostic) -> Vec<(&'a Picture, Option<Rect>)> {
-        let lacking = self.by_message.get(&*found.message).into_iter().flatten();
-        let mut places = Vec::from_iter(lacking.map(|&picture| (picture, None)));
+    fn places_of(&self, found: &Diagnostic) -> Vec<(&'a PreviewPicture, Option<Rect>)> {
+        let undrawn = self
+            .by_layout_error
+            .get(&*found.message)
+            .into_iter()
+            .flatten();
+        let mut places = Vec::from_iter(undrawn.map(|&picture| (picture, None)));
         for card in &found.cards {
             for &(picture, shown) in self.by_card.get(&*card.name).into_iter().flatten() {
                 places.extend(areas(card, shown).into_iter().map(|area| (picture, area)));
@@ -136,70 +164,22 @@ impl<'a> Index<'a> {
     }
 }
 
-/// Leaves the line out, since it moves with any edit above it. `namesakes` counts those alike.
-fn id_of(found: &Diagnostic, namesakes: &mut FxHashMap<Fingerprint, usize>) -> String {
+/// An id that lasts from one save to the next. It leaves out the line, which moves with any edit
+/// above it, so `occurrences` numbers the problems that have the same message and file.
+fn id_of(found: &Diagnostic, occurrences: &mut FxHashMap<Fingerprint, usize>) -> String {
     let file = found.span.as_ref().map_or("", Span::file);
-    let print = Fingerprint::of_bytes(found.message.as_bytes()).and(file.as_bytes());
-    let count = namesakes.entry(print).or_default();
+    let hash = Fingerprint::of_bytes(found.message.as_bytes()).and(file.as_bytes());
+    let count = occurrences.entry(hash).or_default();
     *count += 1;
-    format!("p{print}-{count}")
+    format!("p{hash}-{count}")
 }
 
 /// One entry for each time that the card's fault shows on this side of it.
-fn areas(card: &Blamed, shown: &Shown) -> Vec<Option<Rect>> {
+fn areas(card: &Blamed, shown: &ShownFace) -> Vec<Option<Rect>> {
     if card.spots.is_empty() && shown.is_first {
         return vec![shown.seat];
     }
     let face = shown.face.to_bytes();
     let spots = card.spots.iter().filter(|spot| spot.face == face);
     spots.map(|spot| shown.seat.or(spot.area)).collect()
-}
-
-impl Problem {
-    fn new(id: String, found: &Diagnostic, text: String, mut pictures: Vec<&Picture>) -> Self {
-        pictures.sort_by_key(|picture| picture.cut.is_none());
-        Self {
-            id,
-            severity: found.severity,
-            message: found.message.clone(),
-            text,
-            pictures: pictures.iter().map(|picture| picture.id.clone()).collect(),
-        }
-    }
-}
-
-impl Fault {
-    fn new(problem: &str, severity: Severity, area: Option<Rect>) -> Self {
-        Self {
-            problem: problem.to_owned(),
-            severity,
-            area: area.map(|area| [area.x, area.y, area.w, area.h].map(|length| length.mm())),
-        }
-    }
-}
-
-impl Counts {
-    fn add(&mut self, severity: Severity) {
-        match severity {
-            Severity::Error => self.error += 1,
-            Severity::Warning => self.warning += 1,
-            Severity::Note => self.note += 1,
-        }
-    }
-}
-
-impl fmt::Display for Counts {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if *self == Self::default() {
-            return f.write_str("No problems.");
-        }
-        let all = [
-            (self.error, "error"),
-            (self.warning, "warning"),
-            (self.note, "note"),
-        ];
-        let present = all.into_iter().filter(|(count, _)| *count > 0);
-        let counts = list(present.map(|(count, noun)| plural(count, noun)));
-        write!(f, "{counts}: see the page.")
-    }
 }

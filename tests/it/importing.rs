@@ -332,3 +332,10 @@ fn one_of_several_lists_is_chosen_with_sheet() {
     let run = folder.run("new game --from a.json --sheet truths");
     run.ok().prints(&["2 cards"]);
 }
+
+#[test]
+fn a_spreadsheet_named_as_a_deck_gets_a_command_that_can_be_pasted() {
+    let folder = Folder::new();
+    let run = Run::of(&mut folder.command(&["build", "my cards.csv"]));
+    run.exits(1).says(&["--from \"my cards.csv\"`"]);
+}

@@ -99,6 +99,7 @@ fn a_deck_that_starts_with_an_overflow_is_drawn_with_the_fault_in_its_place() {
     assert_eq!(preview.next_remark(), "1 error: see the page.");
 
     let problem = &state["problems"][0];
+    assert_eq!(problem["kind"], "overflow");
     assert_eq!(problem["pictures"], json!(["card:Joker", "cards.pdf:1"]));
     let cards = &state["deck"]["cards"];
     assert_eq!(cards[0]["faults"], json!([]));

@@ -39,6 +39,33 @@ fn assert_refused(folder: &Folder, line: &str) {
     let _ = std::fs::remove_dir_all(folder.path("output"));
 }
 
+/// The refusal is the one thing that `check` finds, and it has a place.
+#[track_caller]
+fn assert_one_placed_error(folder: &Folder) {
+    let findings = folder.run("check game --json").exits(1).json();
+    let found = findings["diagnostics"].as_array().unwrap();
+    assert_eq!(found.len(), 1, "{findings:#}");
+    assert_eq!(found[0]["severity"], "error");
+    assert_eq!(found[0]["kind"], "outside-root");
+    assert!(found[0]["line"].is_u64(), "{findings:#}");
+}
+
+#[test]
+fn a_refused_font_or_rules_picture_is_one_error_with_its_place() {
+    for key in ["fonts.body = '../own/font.ttf'", "rules = 'figure.md'"] {
+        assert_one_placed_error(&deck(&format!("{key}\n{CARD}")));
+    }
+}
+
+#[test]
+fn root_may_be_given_both_before_and_after_the_command() {
+    let folder = deck(&format!("icons.coin = '../more/b.png'\n{PICTURE}"));
+    folder.write("more/b.png", folder.read("own/a.png"));
+    folder.run("--root own check game").exits(1);
+    folder.run("--root own check game --root more").ok();
+    folder.run("export --root more pdf game --root own").ok();
+}
+
 #[test]
 fn no_key_leads_outside() {
     for keys in [
@@ -276,6 +303,19 @@ mod links {
             link(&folder, &format!("game/{path}"), target);
             assert_refused(&folder, "build game -q");
         }
+    }
+
+    #[test]
+    fn a_link_that_the_deck_could_do_without_is_one_error_with_its_place() {
+        let folder = deck("cards = [{ name = 'a', art = 'frame.svg' }]");
+        let frame = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'>\
+                     <image width='9' height='9' href='a.png'/></svg>";
+        link(&folder, "game/a.png", "../own/a.png");
+        assert_one_placed_error(folder.write("game/frame.svg", frame));
+
+        let folder = deck(&format!("fonts.body = 'F-Regular.ttf'\n{CARD}"));
+        link(&folder, "game/F-Bold.ttf", "../own/font.ttf");
+        assert_one_placed_error(folder.write("game/F-Regular.ttf", folder.read("own/font.ttf")));
     }
 
     #[test]

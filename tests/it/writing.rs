@@ -316,3 +316,32 @@ fn nothing_is_written_through_a_link_in_the_output() {
     folder.run("build --force").ok();
     assert_eq!(folder.text("notes.txt"), "mine");
 }
+
+#[test]
+fn a_bundled_game_may_be_named_with_a_slash_after_it() {
+    let folder = Folder::new();
+    folder.run("new a/copy --from snap").ok();
+    folder.run("new b/copy --from snap/").ok();
+    assert!(folder.read("a/copy/deck.toml") == folder.read("b/copy/deck.toml"));
+}
+
+#[test]
+fn the_remedies_in_the_json_of_check_mend_the_fault() {
+    let dealt = format!("game = {{ players = '2..2', hand = 2 }}\n{DECK}");
+    for (deck, options, kind) in [
+        (DECK, "--card-size 250x350mm", "does-not-fit"),
+        (&dealt, "", "cannot-deal"),
+    ] {
+        let folder = Folder::with_deck(deck);
+        let line = format!("check --json {options}");
+        let findings = folder.run(&line).exits(1).json();
+        let fault = findings["diagnostics"].as_array().unwrap().last().unwrap();
+        assert_eq!(fault["kind"], kind, "{findings:#}");
+        let remedies = fault["remedies"].as_array().unwrap();
+        assert!(!remedies.is_empty(), "{fault:#}");
+        for remedy in remedies {
+            let [setting, value] = ["setting", "value"].map(|key| remedy[key].as_str().unwrap());
+            folder.run(&format!("{line} --{setting} {value}")).ok();
+        }
+    }
+}

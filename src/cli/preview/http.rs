@@ -9,11 +9,11 @@ const HEADERS: &str = "Content-Security-Policy: default-src 'none'; script-src '
     connect-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; font-src data:; \
     frame-ancestors 'none'\r\nCross-Origin-Resource-Policy: same-origin\r\n\
     X-Content-Type-Options: nosniff\r\nConnection: close";
-const LONGEST_HEAD: u64 = 64 << 10;
-const PATIENCE: Duration = Duration::from_secs(60);
+const MAX_HEAD_BYTES: u64 = 64 << 10;
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// A request of which only the head has been read.
-pub struct Request<'a> {
+pub struct HttpRequest<'a> {
     pub method: String,
     pub path: String,
     query: String,
@@ -22,8 +22,11 @@ pub struct Request<'a> {
     pub body: io::Take<BufReader<&'a TcpStream>>,
 }
 
+/// A success, or the response that refuses the request.
+pub type HttpResult<T = HttpResponse> = Result<T, HttpResponse>;
+
 /// What is sent back.
-pub struct Response {
+pub struct HttpResponse {
     status: &'static str,
     media_type: &'static str,
     caching: &'static str,
@@ -33,24 +36,24 @@ pub struct Response {
 /// Answers one request, and closes the connection.
 pub fn serve(
     connection: TcpStream,
-    answer: impl FnOnce(&mut Request) -> Response,
+    answer: impl FnOnce(&mut HttpRequest) -> HttpResponse,
 ) -> io::Result<()> {
-    connection.set_read_timeout(Some(PATIENCE))?;
-    connection.set_write_timeout(Some(PATIENCE))?;
+    connection.set_read_timeout(Some(TIMEOUT))?;
+    connection.set_write_timeout(Some(TIMEOUT))?;
     connection.set_nodelay(true)?;
-    let Some(mut request) = Request::read(&connection) else {
-        let refusal = Response::refusal("400 Bad Request", "That is not a request.");
+    let Some(mut request) = HttpRequest::read(&connection) else {
+        let refusal = HttpResponse::error("400 Bad Request", "That is not a request.");
         return refusal.write(&connection, true);
     };
     answer(&mut request).write(&connection, request.method != "HEAD")?;
-    // To close with a refused body unread would reset the connection, and lose the answer.
+    // Closing with a refused body unread would reset the connection, and lose the answer.
     io::copy(&mut request.body, &mut io::sink())?;
     Ok(())
 }
 
-impl<'a> Request<'a> {
+impl<'a> HttpRequest<'a> {
     fn read(connection: &'a TcpStream) -> Option<Self> {
-        let mut input = BufReader::new(connection).take(LONGEST_HEAD);
+        let mut input = BufReader::new(connection).take(MAX_HEAD_BYTES);
         let mut head = Vec::new();
         while input.read_until(b'\n', &mut head).ok()? > 0 {
             let mut headers = [httparse::EMPTY_HEADER; 100];
@@ -65,16 +68,15 @@ impl<'a> Request<'a> {
     fn new(parsed: &httparse::Request, body: io::Take<BufReader<&'a TcpStream>>) -> Option<Self> {
         let url = parsed.path?;
         let (path, query) = url.split_once('?').unwrap_or((url, ""));
-        let mut headers = Vec::new();
-        for header in parsed.headers.iter() {
+        let headers = parsed.headers.iter().map(|header| {
             let value = String::from_utf8_lossy(header.value).into_owned();
-            headers.push((header.name.to_ascii_lowercase(), value));
-        }
+            (header.name.to_ascii_lowercase(), value)
+        });
         let mut request = Self {
             method: parsed.method?.to_owned(),
             path: path.to_owned(),
             query: query.to_owned(),
-            headers,
+            headers: headers.collect(),
             body,
         };
         let length = request.header("content-length").unwrap_or("0").parse();
@@ -91,10 +93,7 @@ impl<'a> Request<'a> {
 
     /// The value of a name in the query, decoded.
     pub fn parameter(&self, name: &str) -> Option<String> {
-        let mut pairs = self
-            .query
-            .split('&')
-            .filter_map(|pair| pair.split_once('='));
+        let mut pairs = self.query.split('&').filter_map(|it| it.split_once('='));
         let (_, value) = pairs.find(|(key, _)| *key == name)?;
         let spaced = value.replace('+', " ");
         let decoded = percent_encoding::percent_decode_str(&spaced).decode_utf8();
@@ -102,9 +101,9 @@ impl<'a> Request<'a> {
     }
 }
 
-impl Response {
+impl HttpResponse {
     /// A success, which the browser must ask for again each time.
-    pub fn found(media_type: &'static str, body: impl Into<Vec<u8>>) -> Self {
+    pub fn ok(media_type: &'static str, body: impl Into<Vec<u8>>) -> Self {
         Self {
             status: "200 OK",
             media_type,
@@ -114,14 +113,14 @@ impl Response {
     }
 
     /// A failure, with the reason as plain text.
-    pub fn refusal(status: &'static str, why: &str) -> Self {
+    pub fn error(status: &'static str, why: &str) -> Self {
         Self {
             status,
-            ..Self::found("text/plain; charset=utf-8", why)
+            ..Self::ok("text/plain; charset=utf-8", why)
         }
     }
 
-    /// Lets the browser keep it: its address must be made from its content.
+    /// Lets the browser cache the response, whose address must change with its content.
     pub fn immutable(self) -> Self {
         Self {
             caching: "max-age=3600, immutable",
@@ -130,20 +129,17 @@ impl Response {
     }
 
     fn write(&self, mut connection: &TcpStream, with_body: bool) -> io::Result<()> {
-        let Self {
-            status,
-            media_type,
-            caching,
-            body,
-        } = self;
         let head = format!(
-            "HTTP/1.1 {status}\r\nContent-Type: {media_type}\r\nContent-Length: {}\r\n\
-             Cache-Control: {caching}\r\n{HEADERS}\r\n\r\n",
-            body.len()
+            "HTTP/1.1 {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nCache-Control: {}\r\n\
+             {HEADERS}\r\n\r\n",
+            self.status,
+            self.media_type,
+            self.body.len(),
+            self.caching,
         );
         connection.write_all(head.as_bytes())?;
         if with_body {
-            connection.write_all(body)?;
+            connection.write_all(&self.body)?;
         }
         Ok(())
     }

@@ -1,25 +1,26 @@
 //! `cutdeck preview`: a page in the browser that follows the deck's files.
 
-pub mod edit;
+mod editor;
 mod http;
+mod save;
 mod server;
 mod shared;
-mod watcher;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
 use super::console::{Console, Failure, Outcome};
 use super::decks;
+use super::diagnostics::render;
 use super::disk::Disk;
 use super::job::JobArgs;
 use super::root::Root;
-use crate::base::diag::error;
-use crate::studio::problems::Counts;
-use edit::Editor;
-use shared::Shared;
-use watcher::Watcher;
+use crate::base::diag::{Report, error, list, plural};
+use crate::compile::{Purpose, Request};
+use crate::studio::{ProblemCounts, Problems, Rebuild};
+use editor::Editor;
+use shared::SharedPreview;
 
 /// Show the deck in your browser, and update it whenever you save
 #[derive(clap::Args)]
@@ -29,7 +30,7 @@ Examples:
   cutdeck preview stool --art my-pictures --edition large-print
   cutdeck preview stool --photos photos --edit
   cutdeck preview my-game --no-open --port 8080")]
-pub struct Args {
+pub struct PreviewArgs {
     /// A bundled deck, a .toml file or a folder [default: deck.toml]
     deck: Option<PathBuf>,
     /// Choose and frame the pictures of --photos in the page, which saves to that folder
@@ -46,34 +47,75 @@ pub struct Args {
 }
 
 /// Serves the page until it is stopped.
-pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
+pub fn run(args: &PreviewArgs, root: &Root, console: Console) -> Outcome {
     let deck = decks::only(args.deck.as_deref())?;
     decks::locate(deck, &Disk::new(root.clone()))?;
-    let shared = Arc::new(Shared::new(editor(args)?));
-    let mut watcher = Watcher::new(deck, &args.job, root, &shared);
-    watcher.refresh()?;
+    let shared = Arc::new(SharedPreview::new(editor(args)?));
+    let mut disk = rebuild(deck, &args.job, root, &shared)?;
     let url = server::start(args.port, shared.clone())?;
     console.result(format_args!("Previewing at {url} (Ctrl-C stops)"))?;
     if !args.no_open && open_in_browser(&url).is_err() {
         console.remark("No browser could be started; open that address yourself.");
     }
-    let mut told = Counts::default();
+    let mut shown = ProblemCounts::default();
     loop {
         let counts = shared.snapshot().problems.counts;
-        if counts != told {
-            console.remark(counts);
-            told = counts;
+        if counts != shown {
+            console.remark(counts_in_words(counts));
+            shown = counts;
         }
-        watcher.wait_for_change();
-        watcher.refresh()?;
+        disk.wait_for_change();
+        disk = rebuild(deck, &args.job, root, &shared)?;
     }
 }
 
-fn editor(args: &Args) -> Outcome<Option<Editor>> {
+/// Builds and publishes the deck, and returns what the build looked at. Only the command's own
+/// options can make it fail.
+fn rebuild(deck: &Path, job: &JobArgs, root: &Root, shared: &SharedPreview) -> Outcome<Arc<Disk>> {
+    let editor = shared.editor.as_ref().map(Editor::state).map(Arc::new);
+    let disk = job.cards.disk(root);
+    let report = Report::default();
+    let request = Request {
+        purpose: Purpose::Preview,
+        awaits_photos: editor.is_some(),
+        kept: Some(shared.kept.clone()),
+        ..job.cards.request(&disk)
+    };
+    let rebuild = Rebuild {
+        request: &request,
+        print: &job.print(job.setup(&report)?),
+        world: &*disk,
+        previous: &shared.snapshot(),
+    };
+    let file = report.ok(decks::locate(deck, &disk));
+    rebuild.run(file, &report, |mut snapshot, report| {
+        disk.report_refusals(report);
+        snapshot.problems = Problems::new(report, &snapshot, |fault| render(fault, false));
+        snapshot.editor.clone_from(&editor);
+        shared.publish(snapshot, &disk);
+    });
+    Ok(disk)
+}
+
+fn counts_in_words(counts: ProblemCounts) -> String {
+    if counts == ProblemCounts::default() {
+        return "No problems.".to_owned();
+    }
+    let all = [
+        (counts.error, "error"),
+        (counts.warning, "warning"),
+        (counts.note, "note"),
+    ];
+    let present = all.into_iter().filter(|(count, _)| *count > 0);
+    let counts = list(present.map(|(count, noun)| plural(count, noun)));
+    format!("{counts}: see the page.")
+}
+
+fn editor(args: &PreviewArgs) -> Outcome<Option<Editor>> {
     if !args.edit {
         return Ok(None);
     }
-    let Some(folder) = args.job.cards.photos() else {
+    let Some(folder) = &args.job.cards.photos else {
         let fault = error!(
             Usage,
             "--edit needs a folder of photos to save its choices in"

@@ -1,71 +1,68 @@
-//! Hands each snapshot from the watcher to the server's threads.
+//! Hands each snapshot from the thread that builds it to the server's threads.
 
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
-use super::edit::Editor;
-use crate::cli::disk::locked;
+use super::editor::Editor;
+use crate::cli::disk::{Disk, locked};
 use crate::compile::Kept;
 use crate::frame::Frame;
-use crate::studio::snapshot::Snapshot;
+use crate::studio::Snapshot;
 
-/// After this, a request for a newer state gets the same one.
-const LONGEST_WAIT: Duration = Duration::from_secs(20);
+/// How long a request for a newer state waits before it gets the same one again.
+const LONG_POLL: Duration = Duration::from_secs(20);
+/// How long an edit waits for the deck to be built after the edit before.
+const BUILD_TIMEOUT: Duration = Duration::from_secs(120);
 
-/// What the watcher publishes and the server reads.
-pub struct Shared {
+/// What the builder publishes and the server reads.
+pub struct SharedPreview {
     pub kept: Arc<Kept>,
-    /// When this run began, in microseconds. Versions count on from it, so that a page that was
-    /// left open never takes one of this run for one that it has seen.
+    /// When this run began, in microseconds. Versions count on from it, so that a page left open
+    /// since an earlier run never mistakes a new version for one that it has seen.
     run: u64,
-    /// Without one, nothing is ever written.
+    /// Set by `--edit`. Without it, nothing is ever written.
     pub editor: Option<Editor>,
-    latest: Mutex<Latest>,
+    latest: Mutex<Published>,
     changed: Condvar,
 }
 
 #[derive(Default)]
-struct Latest {
+struct Published {
     version: u64,
     snapshot: Arc<Snapshot>,
-    state: Arc<str>,
-    /// That of the save before, whose pictures a page may still be asking for.
-    earlier: Arc<Snapshot>,
+    json: Arc<str>,
+    /// What its build looked at.
+    disk: Arc<Disk>,
+    /// The snapshot of the save before, whose pictures a page may still be asking for.
+    previous: Arc<Snapshot>,
 }
 
-impl Shared {
+impl SharedPreview {
     /// With nothing to show yet.
     pub fn new(editor: Option<Editor>) -> Self {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        let run = now.as_micros() as u64;
-        let latest = Latest {
-            version: run,
-            ..Latest::default()
-        };
         Self {
             kept: Arc::default(),
-            run,
+            run: now.as_micros() as u64,
             editor,
-            latest: Mutex::new(latest),
+            latest: Mutex::default(),
             changed: Condvar::new(),
         }
     }
 
-    /// Shows the snapshot, and wakes all who wait for one.
-    pub fn publish(&self, snapshot: Snapshot) {
+    /// Shows a snapshot that was built from `disk`, and wakes all who wait for one.
+    pub fn publish(&self, snapshot: Snapshot, disk: &Arc<Disk>) {
         let mut latest = locked(&self.latest);
-        latest.version += 1;
-        latest.state = snapshot.state(latest.version, self.run).into();
-        let replaced = std::mem::replace(&mut latest.snapshot, Arc::new(snapshot));
-        let dropped = if replaced.is_pending {
-            replaced
-        } else {
-            std::mem::replace(&mut latest.earlier, replaced)
-        };
+        latest.version = latest.version.max(self.run) + 1;
+        latest.json = snapshot.to_json(latest.version, self.run).into();
+        latest.disk = disk.clone();
+        let mut outdated = std::mem::replace(&mut latest.snapshot, Arc::new(snapshot));
+        if !outdated.is_pending {
+            std::mem::swap(&mut latest.previous, &mut outdated);
+        }
         self.changed.notify_all();
-        // Freeing a large deck takes a while, for which nobody need wait.
+        // Freeing a large deck takes a while, so the lock is released first.
         drop(latest);
-        drop(dropped);
     }
 
     /// What is on show now.
@@ -73,31 +70,45 @@ impl Shared {
         locked(&self.latest).snapshot.clone()
     }
 
-    /// The same, once its sheets and rules have caught up with its cards.
-    pub fn settled(&self) -> Arc<Snapshot> {
-        let is_pending = |latest: &mut Latest| latest.snapshot.is_pending;
-        let waited = self.changed.wait_while(locked(&self.latest), is_pending);
-        let latest = waited.unwrap_or_else(PoisonError::into_inner);
+    /// The snapshot, once its sheets and rules have caught up with its cards.
+    pub fn complete_snapshot(&self) -> Arc<Snapshot> {
+        let (latest, _) = self.wait_while(Duration::MAX, |latest| latest.snapshot.is_pending);
         latest.snapshot.clone()
     }
 
+    /// The snapshot, once it has been built from the files as they are now. `None` on a timeout.
+    pub fn current_snapshot(&self) -> Option<Arc<Snapshot>> {
+        let (latest, timed_out) = self.wait_while(BUILD_TIMEOUT, |it| it.disk.has_changed());
+        (!timed_out).then(|| latest.snapshot.clone())
+    }
+
     /// The state as JSON, once it is other than version `seen` or a while has passed.
-    pub fn state_after(&self, seen: Option<u64>) -> Arc<str> {
-        let is_seen = |latest: &mut Latest| Some(latest.version) == seen;
+    pub fn json_after(&self, seen: Option<u64>) -> Arc<str> {
+        let (latest, _) = self.wait_while(LONG_POLL, |latest| Some(latest.version) == seen);
+        latest.json.clone()
+    }
+
+    /// Also returns whether the time ran out.
+    fn wait_while(
+        &self,
+        timeout: Duration,
+        condition: impl FnMut(&mut Published) -> bool,
+    ) -> (MutexGuard<'_, Published>, bool) {
         let latest = locked(&self.latest);
-        let waited = self
-            .changed
-            .wait_timeout_while(latest, LONGEST_WAIT, is_seen);
-        let (latest, _) = waited.unwrap_or_else(PoisonError::into_inner);
-        latest.state.clone()
+        let waited = self.changed.wait_timeout_while(latest, timeout, condition);
+        let (latest, wait) = waited.unwrap_or_else(PoisonError::into_inner);
+        (latest, wait.timed_out())
     }
 
     /// The picture at this address.
     pub fn picture(&self, url: &str) -> Option<Arc<Frame>> {
         let latest = locked(&self.latest);
-        let both = [&latest.snapshot, &latest.earlier];
-        let mut pictures = both.into_iter().flat_map(|snapshot| snapshot.pictures());
-        let found = pictures.find(|picture| picture.url == url)?;
-        Some(found.frame.clone())
+        let mut pictures = latest.snapshot.pictures().chain(latest.previous.pictures());
+        Some(pictures.find(|picture| picture.url == url)?.frame.clone())
+    }
+
+    /// The deck's root, for reading a file without starting to watch it.
+    pub fn unwatched_disk(&self) -> Arc<Disk> {
+        locked(&self.latest).disk.unwatched()
     }
 }

@@ -1,4 +1,8 @@
 //! An output folder, in which only files that are as cutdeck wrote them are replaced or removed.
+//!
+//! A part never takes a whole deck's file names. The manifest says which files came from `--where`,
+//! `--draft` or `--changed`. Names are chosen while planning, since a Tabletop Simulator object
+//! holds its folder's path, so the rule is checked again here once the folder is locked.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -6,37 +10,31 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::ledger::{self, Ledger, Written, is_ours_alone};
-use super::pending::Pending;
-use super::renames::{Batch, Rename};
-use super::{Origin, Staged, Staging, locked};
+use super::manifest::{self, Manifest, ManifestEntry, is_internal};
+use super::renames::{FileRename, RenameBatch};
+use super::temp_files::TempFiles;
+use super::{DeckOrigin, StagedFile, Staging, locked};
 use crate::base::diag::{Diagnostic, Report, Result, error, list, warning};
-use crate::cli::console::Console;
 
 /// A folder that this run has to itself, and the files that are staged in it.
-pub struct Folder<'a> {
+pub struct OutputFolder<'a> {
     staging: &'a Staging,
-    path: PathBuf,
+    pub path: PathBuf,
     /// Whether any file may be replaced.
     force: bool,
-    earlier: Ledger,
-    /// What is wrong with the earlier ledger, if it could not be used.
+    earlier: Manifest,
+    /// What is wrong with the earlier manifest, if it could not be used.
     damage: Option<String>,
-    staged: Mutex<BTreeMap<String, Staged>>,
+    staged: Mutex<BTreeMap<String, StagedFile>>,
 }
 
-impl<'a> Folder<'a> {
-    /// Waits for its turn there.
-    pub fn open(
-        staging: &'a Staging,
-        path: PathBuf,
-        force: bool,
-        console: Console,
-    ) -> Result<Self> {
-        staging.take_turn(&path, console)?;
-        let (earlier, damage) = match Ledger::of(&path) {
-            Ok(ledger) => (ledger, None),
-            Err(damage) => (Ledger::default(), Some(damage)),
+impl<'a> OutputFolder<'a> {
+    /// Locks the folder, and reads its manifest.
+    pub fn open(staging: &'a Staging, path: PathBuf, force: bool) -> Result<Self> {
+        staging.lock(&path)?;
+        let (earlier, damage) = match Manifest::read(&path) {
+            Ok(manifest) => (manifest, None),
+            Err(damage) => (Manifest::default(), Some(damage)),
         };
         Ok(Self {
             staging,
@@ -46,11 +44,6 @@ impl<'a> Folder<'a> {
             damage,
             staged: Mutex::default(),
         })
-    }
-
-    /// As the command gave it.
-    pub fn path(&self) -> &Path {
-        &self.path
     }
 
     /// Stages a file, unless one that is not ours is in its way.
@@ -94,22 +87,21 @@ impl<'a> Folder<'a> {
     /// write again, and that nobody has edited.
     pub fn finish(
         mut self,
-        deck: Option<Origin>,
+        deck: Option<DeckOrigin>,
         is_whole: bool,
         is_outdated: impl Fn(&str) -> bool,
         report: &Report,
     ) -> Result<Vec<String>> {
         let mut staged = std::mem::take(&mut *locked(&self.staged));
-        let mut ledger = Ledger::default();
+        let mut manifest = Manifest::default();
         for (name, file) in &staged {
-            let file = Written {
-                bytes: file.bytes,
-                hash: Some(file.hash.clone()),
+            let entry = ManifestEntry {
                 is_whole,
+                ..file.entry.clone()
             };
-            ledger.files.insert(name.clone(), file);
+            manifest.files.insert(name.clone(), entry);
         }
-        self.check_replaced(&ledger)?;
+        self.check_replaced(&manifest)?;
 
         let mut removed = Vec::new();
         for (name, earlier) in &self.earlier.files {
@@ -118,29 +110,30 @@ impl<'a> Folder<'a> {
                 continue;
             }
             if is_outdated(name) && (is_whole || !earlier.is_whole) {
-                if self.may_lose(name, earlier) {
+                if self.may_replace(name, earlier) {
                     removed.push(name.clone());
                     continue;
                 }
                 report.push(kept_though_outdated(&path));
             }
-            ledger.files.insert(name.clone(), earlier.clone());
+            manifest.files.insert(name.clone(), earlier.clone());
         }
 
-        let is_guest = !is_whole && self.earlier.has_whole_deck_in(&self.path);
+        let joins_whole_deck = !is_whole && self.earlier.has_whole_deck_in(&self.path);
         if !self.force {
-            self.report_damage(report);
-            self.report_other_deck(deck.as_ref().filter(|_| !is_guest), report);
+            report.extend(self.damage.as_deref().map(manifest_made_anew));
+            let deck = deck.as_ref().filter(|_| !joins_whole_deck);
+            report.extend(deck.and_then(|deck| self.replacing_other_deck(deck)));
         }
-        ledger.deck = if is_guest {
+        manifest.deck = if joins_whole_deck {
             self.earlier.deck.take()
         } else {
             deck
         };
-        let text = ledger.into_json();
-        let path = self.path.join(ledger::FILE);
+        let text = manifest.into_json();
+        let path = self.path.join(manifest::FILE);
         let file = self.staging.stage(&path, |out| out.write_all(&text))?;
-        staged.insert(ledger::FILE.to_owned(), file);
+        staged.insert(manifest::FILE.to_owned(), file);
         let batch = self.batch(staged, &removed);
         locked(&self.staging.batches).push(batch);
         Ok(removed)
@@ -148,7 +141,7 @@ impl<'a> Folder<'a> {
 
     /// Refuses to put a new file in the place of an edited one, or a part in that of a whole deck.
     /// This is done last, since a file may be saved while a long run is at work.
-    fn check_replaced(&self, new: &Ledger) -> Result<()> {
+    fn check_replaced(&self, new: &Manifest) -> Result<()> {
         let mut edited = Vec::new();
         for (name, file) in &new.files {
             let path = self.path.join(name);
@@ -163,7 +156,7 @@ impl<'a> Folder<'a> {
                 );
                 return Err(fault.hint("run this again, and its files get names of their own"));
             }
-            if !self.may_lose(name, earlier) && !file.is_at(&path) {
+            if !self.may_replace(name, earlier) && !file.matches(&path) {
                 edited.push(format!("`{}`", path.display()));
             }
         }
@@ -182,47 +175,47 @@ impl<'a> Folder<'a> {
         )))
     }
 
-    fn may_lose(&self, name: &str, earlier: &Written) -> bool {
-        self.force || is_ours_alone(name) || earlier.is_at(&self.path.join(name))
+    fn may_replace(&self, name: &str, earlier: &ManifestEntry) -> bool {
+        self.force || is_internal(name) || earlier.matches(&self.path.join(name))
     }
 
     /// Every earlier file goes aside before any new one comes in, so that not even a kill leaves
     /// new cards beside old backs.
-    fn batch(&self, staged: BTreeMap<String, Staged>, removed: &[String]) -> Batch {
+    fn batch(&self, staged: BTreeMap<String, StagedFile>, removed: &[String]) -> RenameBatch {
         let mut renames = Vec::new();
         for name in staged.keys().chain(removed) {
             let path = self.path.join(name);
             if path.symlink_metadata().is_ok() {
-                let aside = Pending::get().name_aside(&path);
-                renames.push(Rename::new(path, aside));
+                let aside = TempFiles::get().name_aside(&path);
+                renames.push(FileRename::new(path, aside));
             }
         }
         for (name, file) in staged {
-            renames.push(Rename::new(file.hidden, self.path.join(name)));
+            renames.push(FileRename::new(file.hidden, self.path.join(name)));
         }
-        Batch::in_folder(&self.path, renames)
+        RenameBatch::in_folder(&self.path, renames)
     }
 
-    fn report_damage(&self, report: &Report) {
-        if let Some(damage) = &self.damage {
-            let hint = "remove any older files there yourself, since they are no longer listed";
-            report.push(warning!(StaleOutput, "{damage}, so it is made anew").hint(hint));
-        }
+    fn replacing_other_deck(&self, deck: &DeckOrigin) -> Option<Diagnostic> {
+        let other = self
+            .earlier
+            .deck
+            .as_ref()?
+            .describe_if_other(deck, &self.path)?;
+        let folder = self.path.display();
+        let fault = warning!(
+            StaleOutput,
+            "this replaces the output of another deck, {other}, in `{folder}`"
+        );
+        Some(
+            fault.hint("to keep both, give one deck an `id` of its own, or another folder with -o"),
+        )
     }
+}
 
-    fn report_other_deck(&self, deck: Option<&Origin>, report: &Report) {
-        if let (Some(earlier), Some(deck)) = (&self.earlier.deck, deck)
-            && let Some(other) = earlier.other_than(deck, &self.path)
-        {
-            let folder = self.path.display();
-            let fault = warning!(
-                StaleOutput,
-                "this replaces the output of another deck, {other}, in `{folder}`"
-            );
-            let hint = "to keep both, give one deck an `id` of its own, or another folder with -o";
-            report.push(fault.hint(hint));
-        }
-    }
+fn manifest_made_anew(damage: &str) -> Diagnostic {
+    warning!(StaleOutput, "{damage}, so it is made anew")
+        .hint("remove any older files there yourself, since they are no longer listed")
 }
 
 /// Whether anything but a folder has this name, even a link that leads nowhere.

@@ -1,24 +1,28 @@
-//! Writes files all or nothing. Each goes to a hidden name first, and all are renamed at the end,
-//! so an error, a full disk or Ctrl-C leaves the earlier output whole.
+//! Writes files all or nothing, so an error, a full disk or Ctrl-C leaves the earlier output whole.
+//!
+//! Files are written under hidden names, in a locked folder. Then the earlier files are renamed
+//! aside and the new ones in. A failure undoes the renames, and a journal of them lets the next run
+//! complete them after a kill. Nothing is synced to disk, so a power cut is not covered.
 
 mod folder;
-mod ledger;
 mod lock;
+mod manifest;
 mod origin;
-mod pending;
 mod renames;
+mod temp_files;
 mod tree;
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-pub use folder::Folder;
-pub use ledger::Ledger;
-use lock::Lock;
-pub use origin::Origin;
-use pending::Pending;
-use renames::{Batch, Rename};
+pub use folder::OutputFolder;
+use lock::FolderLock;
+pub use manifest::Manifest;
+use manifest::ManifestEntry;
+pub use origin::DeckOrigin;
+use renames::{FileRename, RenameBatch};
+use temp_files::TempFiles;
 
 use super::console::Console;
 use super::disk::locked;
@@ -26,78 +30,63 @@ use crate::base::diag::{Diagnostic, Result, error};
 
 /// One set of files. Dropping it without `commit` removes them.
 pub struct Staging {
-    batches: Mutex<Vec<Batch>>,
-    /// How the user of this command can have the files put in another place.
+    batches: Mutex<Vec<RenameBatch>>,
+    /// Ends the hint of every error: how this command can be told to write somewhere else.
     elsewhere: &'static str,
-}
-
-/// Why files were not written.
-pub struct Unwritten {
-    pub fault: Diagnostic,
-    /// False only if a commit failed, and could not be undone either.
-    pub is_untouched: bool,
-}
-
-impl From<Diagnostic> for Box<Unwritten> {
-    fn from(fault: Diagnostic) -> Self {
-        Box::new(Unwritten {
-            fault,
-            is_untouched: true,
-        })
-    }
+    console: Console,
+    /// Whether a commit failed, and could not be undone either.
+    pub is_half_committed: bool,
 }
 
 /// A complete file under a hidden name.
-struct Staged {
+struct StagedFile {
     hidden: PathBuf,
-    bytes: u64,
-    hash: String,
+    entry: ManifestEntry,
 }
 
 impl Staging {
     /// For a command that has `-o`.
-    pub fn for_output() -> Self {
-        Self::new("choose another place with -o")
+    pub fn for_output(console: Console) -> Self {
+        Self::new("choose another place with -o", console)
     }
 
-    /// `elsewhere` ends the hint of every error.
-    pub fn new(elsewhere: &'static str) -> Self {
-        Pending::discard_on_ctrl_c();
+    /// With nothing staged.
+    pub fn new(elsewhere: &'static str, console: Console) -> Self {
+        TempFiles::discard_on_ctrl_c();
         Self {
             batches: Mutex::default(),
             elsewhere,
+            console,
+            is_half_committed: false,
         }
     }
 
-    /// Waits for any other run in a folder, and then mends what a killed one left there.
-    fn take_turn(&self, folder: &Path, console: Console) -> Result<()> {
+    /// Waits for any other run in a folder, and then recovers from any that was killed there.
+    fn lock(&self, folder: &Path) -> Result<()> {
         let remark = |words: &str| {
-            if !console.quiet {
-                console.remark(format_args!("{words} {}", folder.display()));
+            if !self.console.quiet {
+                self.console
+                    .remark(format_args!("{words} {}", folder.display()));
             }
         };
-        let mut waiting = Some("Waiting for another cutdeck that is writing to");
-        let on_wait = || {
-            if let Some(words) = waiting.take() {
-                remark(words);
-            }
-        };
-        let lock = Lock::take(folder, on_wait).map_err(|cause| self.failed(folder, &cause))?;
-        Pending::get().hold(lock);
+        let on_wait = || remark("Waiting for another cutdeck that is writing to");
+        let lock =
+            FolderLock::take(folder, on_wait).map_err(|cause| self.write_error(folder, &cause))?;
+        TempFiles::get().hold(lock);
 
         let was_cut_short = renames::complete_earlier(folder)
-            .map_err(|stuck| self.failed(&stuck.path, &stuck.cause))?;
+            .map_err(|failure| self.write_error(&failure.path, &failure.cause))?;
         if was_cut_short {
             remark("Completed an earlier run that was cut short in");
         }
-        pending::clear_leftovers(folder);
+        temp_files::clear_leftovers(folder);
         Ok(())
     }
 
-    /// Stages a file outside any [`Folder`]. The caller has decided that `path` may be replaced.
+    /// Stages a file outside any [`OutputFolder`]. Whatever is at `path` will be replaced.
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         let staged = self.stage(path, |out| out.write_all(bytes))?;
-        locked(&self.batches).push(Batch::lone(Rename::new(staged.hidden, path)));
+        locked(&self.batches).push(RenameBatch::lone(FileRename::new(staged.hidden, path)));
         Ok(())
     }
 
@@ -105,38 +94,33 @@ impl Staging {
         &self,
         path: &Path,
         content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<Staged> {
+    ) -> Result<StagedFile> {
         if path.is_dir() {
-            let fault = error!(
-                CannotWrite,
-                "cannot write `{}`: a folder has that name",
-                path.display()
-            );
+            let path = path.display();
+            let fault = error!(CannotWrite, "cannot write `{path}`: a folder has that name");
             return Err(fault.hint(format!("move the folder, or {}", self.elsewhere)));
         }
-        write_beside(path, content).map_err(|cause| self.failed(path, &cause))
+        write_beside(path, content).map_err(|cause| self.write_error(path, &cause))
     }
 
     /// Gives every file its real name, or else none.
-    pub fn commit(self) -> std::result::Result<(), Box<Unwritten>> {
-        // Ctrl-C waits for this, so it never cuts a commit short.
-        let mut pending = Pending::get();
-        let Err(stuck) = renames::apply(&locked(&self.batches)) else {
+    pub fn commit(&mut self) -> Result<()> {
+        // The Ctrl-C handler waits for this lock, so it never cuts a commit short.
+        let mut temp_files = TempFiles::get();
+        let Err(failure) = renames::apply(&locked(&self.batches)) else {
             return Ok(());
         };
-        let mut fault = self.failed(&stuck.path, &stuck.cause);
-        if !stuck.is_undone {
-            pending.keep_files();
+        let mut fault = self.write_error(&failure.path, &failure.cause);
+        if !failure.is_undone {
+            self.is_half_committed = true;
+            temp_files.keep_files();
             fault.message += "; the files beside it could not all be put back";
             fault = fault.hint("close the files there, and run this again before you print");
         }
-        Err(Box::new(Unwritten {
-            fault,
-            is_untouched: stuck.is_undone,
-        }))
+        Err(fault)
     }
 
-    fn failed(&self, path: &Path, cause: &io::Error) -> Diagnostic {
+    fn write_error(&self, path: &Path, cause: &io::Error) -> Diagnostic {
         use io::ErrorKind::*;
         let elsewhere = self.elsewhere;
         let hint = match cause.kind() {
@@ -157,24 +141,23 @@ impl Staging {
 
 impl Drop for Staging {
     fn drop(&mut self) {
-        Pending::get().discard();
+        TempFiles::get().discard();
     }
 }
 
 fn write_beside(
     path: &Path,
     content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<Staged> {
-    let (hidden, file) = Pending::get().create_beside(path)?;
+) -> io::Result<StagedFile> {
+    let (hidden, file) = TempFiles::get().create_beside(path)?;
     let mut out = BufWriter::with_capacity(64 << 10, file);
     content(&mut out)?;
-    let bytes = out.into_inner()?.metadata()?.len();
-    let hash = ledger::hash_of(&hidden)?;
-    Ok(Staged {
-        hidden,
-        bytes,
-        hash,
-    })
+    let entry = ManifestEntry {
+        bytes: out.into_inner()?.metadata()?.len(),
+        hash: Some(manifest::hash_of(&hidden)?),
+        is_whole: false,
+    };
+    Ok(StagedFile { hidden, entry })
 }
 
 /// Whether a name from a stored list stays in its folder.

@@ -8,25 +8,26 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::is_plain_name;
-use super::pending::is_hidden_name;
+use super::temp_files::is_hidden_name;
 
 /// In a folder only while its files are being renamed.
 const JOURNAL: &str = ".cutdeck-renames.json";
 
 /// A file set aside under a hidden name, or brought in from one.
-pub struct Rename {
+#[derive(Serialize, Deserialize)]
+pub struct FileRename {
     from: PathBuf,
     to: PathBuf,
 }
 
 /// Renames that belong together.
-pub struct Batch {
-    renames: Vec<Rename>,
+pub struct RenameBatch {
+    renames: Vec<FileRename>,
     journal: Option<PathBuf>,
 }
 
-/// A step that failed.
-pub struct Stuck {
+/// A step of a commit that failed.
+pub struct RenameError {
     /// The file as the user knows it.
     pub path: PathBuf,
     pub cause: io::Error,
@@ -34,14 +35,7 @@ pub struct Stuck {
     pub is_undone: bool,
 }
 
-/// A rename as a journal stores it, by the names in its folder.
-#[derive(Serialize, Deserialize)]
-struct Entry {
-    from: String,
-    to: String,
-}
-
-impl Rename {
+impl FileRename {
     /// Both are on one disk, and one of them is hidden or in a hidden folder.
     pub fn new(from: impl Into<PathBuf>, to: impl Into<PathBuf>) -> Self {
         Self {
@@ -50,13 +44,13 @@ impl Rename {
         }
     }
 
-    fn run(&self) -> Result<(), Stuck> {
+    fn run(&self) -> Result<(), RenameError> {
         let visible = if is_hidden_name(&name_of(&self.to)) {
             &self.from
         } else {
             &self.to
         };
-        fs::rename(&self.from, &self.to).map_err(|cause| Stuck::at(visible, cause))
+        fs::rename(&self.from, &self.to).map_err(|cause| RenameError::at(visible, cause))
     }
 
     fn is_still_to_do(&self) -> bool {
@@ -64,7 +58,7 @@ impl Rename {
     }
 }
 
-impl Stuck {
+impl RenameError {
     fn at(path: &Path, cause: io::Error) -> Self {
         Self {
             path: path.to_owned(),
@@ -74,9 +68,9 @@ impl Stuck {
     }
 }
 
-impl Batch {
+impl RenameBatch {
     /// A file that takes its place in one step, and so needs no journal.
-    pub fn lone(rename: Rename) -> Self {
+    pub fn lone(rename: FileRename) -> Self {
         Self {
             renames: vec![rename],
             journal: None,
@@ -84,43 +78,41 @@ impl Batch {
     }
 
     /// Renames in a locked folder. None may replace a file.
-    pub fn in_folder(folder: &Path, renames: Vec<Rename>) -> Self {
+    pub fn in_folder(folder: &Path, renames: Vec<FileRename>) -> Self {
         Self {
             renames,
             journal: Some(folder.join(JOURNAL)),
         }
     }
 
-    fn write_journal(&self) -> Result<(), Stuck> {
+    fn write_journal(&self) -> Result<(), RenameError> {
         let Some(journal) = &self.journal else {
             return Ok(());
         };
-        let mut entries = Vec::new();
-        for rename in &self.renames {
-            entries.push(Entry {
-                from: name_of(&rename.from),
-                to: name_of(&rename.to),
-            });
-        }
+        let by_name = |it: &FileRename| FileRename::new(name_of(&it.from), name_of(&it.to));
+        let entries = Vec::from_iter(self.renames.iter().map(by_name));
         let text = serde_json::to_vec(&entries).expect("names are text");
         let written = File::create_new(journal).and_then(|mut file| file.write_all(&text));
-        written.map_err(|cause| Stuck::at(journal, cause))
+        written.map_err(|cause| RenameError::at(journal, cause))
     }
 }
 
 /// Does all the renames, or undoes those that it did.
-pub fn apply(batches: &[Batch]) -> Result<(), Stuck> {
+pub fn apply(batches: &[RenameBatch]) -> Result<(), RenameError> {
     let mut done = Vec::new();
-    if let Err(mut stuck) = run_all(batches, &mut done) {
+    if let Err(mut failure) = run_all(batches, &mut done) {
         // Stopping at the first failure leaves a state that the journal can still complete.
-        let undo = |rename: &&Rename| fs::rename(&rename.to, &rename.from).is_ok();
-        stuck.is_undone = done.iter().rev().all(undo) && remove_journals(batches).is_ok();
-        return Err(stuck);
+        let undo = |rename: &&FileRename| fs::rename(&rename.to, &rename.from).is_ok();
+        failure.is_undone = done.iter().rev().all(undo) && remove_journals(batches).is_ok();
+        return Err(failure);
     }
     remove_journals(batches)
 }
 
-fn run_all<'a>(batches: &'a [Batch], done: &mut Vec<&'a Rename>) -> Result<(), Stuck> {
+fn run_all<'a>(
+    batches: &'a [RenameBatch],
+    done: &mut Vec<&'a FileRename>,
+) -> Result<(), RenameError> {
     for batch in batches {
         batch.write_journal()?;
     }
@@ -131,10 +123,10 @@ fn run_all<'a>(batches: &'a [Batch], done: &mut Vec<&'a Rename>) -> Result<(), S
     Ok(())
 }
 
-fn remove_journals(batches: &[Batch]) -> Result<(), Stuck> {
+fn remove_journals(batches: &[RenameBatch]) -> Result<(), RenameError> {
     for journal in batches.iter().flat_map(|batch| &batch.journal) {
         if journal.exists() {
-            fs::remove_file(journal).map_err(|cause| Stuck::at(journal, cause))?;
+            fs::remove_file(journal).map_err(|cause| RenameError::at(journal, cause))?;
         }
     }
     Ok(())
@@ -142,21 +134,22 @@ fn remove_journals(batches: &[Batch]) -> Result<(), Stuck> {
 
 /// Does what is left of a killed run's renames, and says whether there was such a run. The folder
 /// must be locked.
-pub fn complete_earlier(folder: &Path) -> Result<bool, Stuck> {
+pub fn complete_earlier(folder: &Path) -> Result<bool, RenameError> {
     let journal = folder.join(JOURNAL);
     if !journal.is_file() {
         return Ok(false);
     }
-    let bytes = fs::read(&journal).map_err(|cause| Stuck::at(&journal, cause))?;
+    let bytes = fs::read(&journal).map_err(|cause| RenameError::at(&journal, cause))?;
     // If the journal itself was cut short, no rename had begun.
-    let entries: Vec<Entry> = serde_json::from_slice(&bytes).unwrap_or_default();
-    for Entry { from, to } in &entries {
-        let rename = Rename::new(folder.join(from), folder.join(to));
-        if is_plain_name(from) && is_plain_name(to) && rename.is_still_to_do() {
+    let entries: Vec<FileRename> = serde_json::from_slice(&bytes).unwrap_or_default();
+    for FileRename { from, to } in &entries {
+        let rename = FileRename::new(folder.join(from), folder.join(to));
+        let is_plain = |name: &Path| name.to_str().is_some_and(is_plain_name);
+        if is_plain(from) && is_plain(to) && rename.is_still_to_do() {
             rename.run()?;
         }
     }
-    fs::remove_file(&journal).map_err(|cause| Stuck::at(&journal, cause))?;
+    fs::remove_file(&journal).map_err(|cause| RenameError::at(&journal, cause))?;
     Ok(!entries.is_empty())
 }
 
@@ -170,7 +163,7 @@ mod tests {
     use super::*;
 
     /// A folder in which new cards and backs are ready to replace old ones.
-    fn ready() -> (tempfile::TempDir, Batch) {
+    fn ready() -> (tempfile::TempDir, RenameBatch) {
         let folder = tempfile::tempdir().unwrap();
         let path = |name: &str| folder.path().join(name);
         let mut renames = Vec::new();
@@ -178,10 +171,10 @@ mod tests {
             let [old, new] = ["old", "part"].map(|end| path(&format!(".cutdeck-1-{number}.{end}")));
             fs::write(path(name), "old").unwrap();
             fs::write(&new, "new").unwrap();
-            renames.insert(number, Rename::new(path(name), old));
-            renames.push(Rename::new(new, path(name)));
+            renames.insert(number, FileRename::new(path(name), old));
+            renames.push(FileRename::new(new, path(name)));
         }
-        let batch = Batch::in_folder(folder.path(), renames);
+        let batch = RenameBatch::in_folder(folder.path(), renames);
         (folder, batch)
     }
 
@@ -195,10 +188,10 @@ mod tests {
         for step in 0..=4 {
             let (folder, mut batch) = ready();
             let missing = folder.path().join("missing");
-            let failing = Rename::new(&missing, folder.path().join(".cutdeck-1-9.old"));
+            let failing = FileRename::new(&missing, folder.path().join(".cutdeck-1-9.old"));
             batch.renames.insert(step, failing);
-            let stuck = apply(&[batch]).err().unwrap();
-            assert!(stuck.is_undone && stuck.path == missing);
+            let failure = apply(&[batch]).err().unwrap();
+            assert!(failure.is_undone && failure.path == missing);
             assert_eq!(contents(folder.path()), ["old", "old"]);
         }
     }

@@ -1,18 +1,18 @@
 //! New files, in folders of any depth, that replace nothing. They are written into one hidden
 //! folder, so that a folder which did not exist appears with all its files in a single rename.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::pending::Pending;
-use super::renames::{Batch, Rename};
+use super::renames::{FileRename, RenameBatch};
+use super::temp_files::TempFiles;
 use super::{Staging, locked};
 use crate::base::diag::{Result, error, list};
-use crate::cli::console::Console;
-use crate::cli::disk::or_here;
+use crate::cli::disk::or_current_dir;
 
 /// A file's path within its folder, and its content.
-pub type NewFile<'a> = (&'a str, &'a [u8]);
+type NewFile<'a> = (&'a str, &'a [u8]);
 
 impl Staging {
     /// Stages `main` and `others` in `folder`, and returns how many files that takes. Any of the
@@ -22,62 +22,56 @@ impl Staging {
         &self,
         folder: &Path,
         main: NewFile,
-        others: &[NewFile],
-        console: Console,
+        others: &BTreeMap<String, Vec<u8>>,
     ) -> Result<usize> {
         let folder = PathBuf::from_iter(folder.components());
-        let workplace = match folder.parent() {
-            Some(parent) if !is_taken(&folder) => or_here(parent),
+        let locked_folder = match folder.parent() {
+            Some(parent) if !is_taken(&folder) => or_current_dir(parent),
             _ => &folder,
         };
-        self.take_turn(workplace, console)?;
+        self.lock(locked_folder)?;
 
-        let mut files = others.to_vec();
+        let mut files = Vec::from_iter(others.iter().map(|(path, bytes)| (&**path, &**bytes)));
         files.retain(|(path, bytes)| {
             !fs::read(folder.join(path)).is_ok_and(|there| there == *bytes)
         });
         files.push(main);
         self.refuse_taken(&folder, &files)?;
 
-        let hidden = Pending::get().name_inside(workplace);
-        let mut arrivals = Vec::new();
+        let hidden = TempFiles::get().name_inside(locked_folder);
+        let mut to_rename = Vec::new();
         for (path, bytes) in &files {
             write(&hidden.join(path), bytes)
-                .map_err(|cause| self.failed(&folder.join(path), &cause))?;
+                .map_err(|cause| self.write_error(&folder.join(path), &cause))?;
             let new_parts = Path::new(path)
                 .ancestors()
                 .take_while(|part| !is_taken(&within(&folder, part)));
             let outermost = new_parts.last().unwrap_or(Path::new(path));
-            if !arrivals.contains(&outermost) {
-                arrivals.push(outermost);
+            if !to_rename.contains(&outermost) {
+                to_rename.push(outermost);
             }
         }
         // Again, since writing may have taken a while.
         self.refuse_taken(&folder, &files)?;
-        for part in arrivals {
-            let rename = Rename::new(within(&hidden, part), within(&folder, part));
-            locked(&self.batches).push(Batch::lone(rename));
+        for part in to_rename {
+            let rename = FileRename::new(within(&hidden, part), within(&folder, part));
+            locked(&self.batches).push(RenameBatch::lone(rename));
         }
         Ok(files.len())
     }
 
     fn refuse_taken(&self, folder: &Path, files: &[NewFile]) -> Result<()> {
-        let mut taken = Vec::new();
-        for (path, _) in files {
-            let path = folder.join(path);
-            if is_taken(&path) {
-                taken.push(format!("`{}`", path.display()));
-            }
-        }
+        let paths = files.iter().map(|(path, _)| folder.join(path));
+        let taken = paths.filter(|path| is_taken(path));
+        let taken = list(taken.map(|path| format!("`{}`", path.display())));
         if taken.is_empty() {
             return Ok(());
         }
-        Err(error!(
+        let fault = error!(
             WouldOverwrite,
-            "will not overwrite what already exists: {}",
-            list(taken)
-        )
-        .hint(self.elsewhere))
+            "will not overwrite what already exists: {taken}"
+        );
+        Err(fault.hint(self.elsewhere))
     }
 }
 
@@ -92,7 +86,7 @@ fn within(folder: &Path, part: &Path) -> PathBuf {
 
 fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Held so that nothing is created once Ctrl-C has tidied up.
-    let _pending = Pending::get();
+    let _guard = TempFiles::get();
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     fs::write(path, bytes)
 }

@@ -7,11 +7,11 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use toml_edit::Value;
 
-use super::incoming::Name;
-use super::settings::Settings;
+use super::art_file::ArtFile;
+use super::history::{EditStep, FileChange, StepLabel};
+use super::upload::UploadName;
 use crate::base::diag::{Result, error};
 use crate::base::limits;
-use crate::cli::preview::edit::history::{Change, Step, read_own};
 use crate::deck::{Crop, OwnTable};
 use crate::photos::{Photo, Role, Spread};
 use crate::source::{Parse, Place};
@@ -19,11 +19,11 @@ use crate::source::{Parse, Place};
 /// One thing to do to the picture at a place. A photo is given by its path.
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase")]
-pub enum Action {
+pub enum EditAction {
     Choose {
         photo: String,
     },
-    /// Takes the photo off it.
+    /// Takes the photo off the place.
     Clear,
     /// Left, top, width and height, in shares of the photo as it is turned.
     Frame {
@@ -38,12 +38,12 @@ pub enum Action {
     Automatic {
         photo: String,
     },
-    /// By so many more quarters, clockwise.
+    /// Turns the photo clockwise by this many more quarters.
     Turn {
         photo: String,
         quarters: u8,
     },
-    /// An empty one also stops the file's name being printed.
+    /// An empty caption also keeps the file's name from being printed.
     Caption {
         photo: String,
         text: String,
@@ -51,15 +51,15 @@ pub enum Action {
 }
 
 /// Works out a step. It reads the folder, and writes nothing.
-pub struct Draft<'a> {
+pub struct StepBuilder<'a> {
     spread: &'a Spread,
     folder: &'a Place,
     place: &'a str,
     /// Each `art.toml` that is changed, with its bytes before.
-    files: BTreeMap<PathBuf, (Option<Vec<u8>>, Settings)>,
+    files: BTreeMap<PathBuf, (Option<Vec<u8>>, ArtFile)>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> StepBuilder<'a> {
     /// For the picture called `place`, if a photo can go there.
     pub fn new(spread: &'a Spread, folder: &'a Place, place: &'a str) -> Result<Self> {
         if !spread.places().any(|known| known == place) {
@@ -79,33 +79,33 @@ impl<'a> Draft<'a> {
     }
 
     /// The step that carries out an action.
-    pub fn doing(mut self, action: Action) -> Result<Step> {
+    pub fn perform(mut self, action: EditAction) -> Result<EditStep> {
         let name = match action {
-            Action::Choose { photo } => {
-                self.cast(self.spread.choosing(self.place, self.find(&photo)?))?;
+            EditAction::Choose { photo } => {
+                self.assign_roles(self.spread.choosing(self.place, self.find(&photo)?))?;
                 "the choice of photo"
             }
-            Action::Clear => {
-                self.cast(self.spread.clearing(self.place))?;
+            EditAction::Clear => {
+                self.assign_roles(self.spread.clearing(self.place))?;
                 "taking the photo off"
             }
-            Action::Frame { photo, crop } => {
+            EditAction::Frame { photo, crop } => {
                 self.frame(&photo, Some(("crop", crop_text(crop)?)))?;
                 "the framing"
             }
-            Action::Whole { photo } => {
+            EditAction::Whole { photo } => {
                 self.frame(&photo, Some(("fit", "contain".to_owned())))?;
                 "showing the whole photo"
             }
-            Action::Automatic { photo } => {
+            EditAction::Automatic { photo } => {
                 self.frame(&photo, None)?;
                 "automatic framing"
             }
-            Action::Turn { photo, quarters } => {
+            EditAction::Turn { photo, quarters } => {
                 self.turn(&photo, quarters)?;
                 "the turn"
             }
-            Action::Caption { photo, text } => {
+            EditAction::Caption { photo, text } => {
                 self.caption(&photo, &text)?;
                 "the caption"
             }
@@ -114,12 +114,12 @@ impl<'a> Draft<'a> {
     }
 
     /// The step that adds a file to the folder and puts it at the place.
-    pub fn adding(mut self, name: &Name, bytes: Vec<u8>) -> Result<Step> {
-        let (file, table) = name.vacancy(self.folder)?;
-        self.cast(self.spread.making_way(self.place))?;
+    pub fn add_photo(mut self, name: &UploadName, bytes: Vec<u8>) -> Result<EditStep> {
+        let (file, table) = name.unused_path(self.folder)?;
+        self.assign_roles(self.spread.making_way(self.place))?;
         self.give_role(&table, &Role::Pinned(vec![self.place.to_owned()]))?;
         let mut step = self.into_step("adding the photo");
-        let added = Change {
+        let added = FileChange {
             path: file.path().to_owned(),
             before: None,
             after: Some(bytes),
@@ -140,7 +140,7 @@ impl<'a> Draft<'a> {
         Ok(&self.spread.photos[self.find(path)?])
     }
 
-    fn cast(&mut self, roles: Vec<(usize, Role)>) -> Result<()> {
+    fn assign_roles(&mut self, roles: Vec<(usize, Role)>) -> Result<()> {
         for (photo, role) in roles {
             self.give_role(&self.spread.photos[photo].table, &role)?;
         }
@@ -157,7 +157,7 @@ impl<'a> Draft<'a> {
         self.change(table, &[("replaces", pins), ("unused", unused)])
     }
 
-    /// Leaves one of the keys that frame a photo, or none.
+    /// Sets at most one of the keys that frame a photo, and removes the others.
     fn frame(&mut self, path: &str, kept: Option<(&str, String)>) -> Result<()> {
         let keys = ["crop", "focus", "fit"].map(|key| {
             let own = kept.as_ref().filter(|(name, _)| *name == key);
@@ -166,7 +166,7 @@ impl<'a> Draft<'a> {
         self.change(&self.photo(path)?.table, &keys)
     }
 
-    /// A crop and a focus are of the photo as it was turned, so they go.
+    /// Also removes any crop or focus, which was measured on the photo as it was turned before.
     fn turn(&mut self, path: &str, quarters: u8) -> Result<()> {
         let photo = self.photo(path)?;
         let before = photo.settings.as_ref().and_then(|own| own.rotate);
@@ -190,31 +190,31 @@ impl<'a> Draft<'a> {
         let (_, settings) = match self.files.entry(table.file.path().to_owned()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
-                let before = read_own(new.key(), self.folder.path())?;
-                let settings = Settings::parse(before.as_deref().unwrap_or_default(), &table.file)?;
+                let file = Place::new(self.folder.world(), new.key());
+                let before = file.is_file().then(|| file.read(limits::SOURCE_BYTES));
+                let before = before.transpose()?;
+                let settings = ArtFile::parse(before.as_deref().unwrap_or_default(), &table.file)?;
                 new.insert((before, settings))
             }
         };
         settings.change(table, keys)
     }
 
-    fn into_step(self, name: &'static str) -> Step {
+    fn into_step(self, name: &'static str) -> EditStep {
         let mut changes = Vec::new();
         for (path, (before, settings)) in self.files {
             let bytes = settings.to_bytes();
             if before.is_some() || !bytes.is_empty() {
-                changes.push(Change {
+                changes.push(FileChange {
                     path,
                     before,
                     after: Some(bytes),
                 });
             }
         }
-        Step {
-            name,
-            place: self.place.to_owned(),
-            changes,
-        }
+        let place = self.place.to_owned();
+        let label = StepLabel { name, place };
+        EditStep { label, changes }
     }
 }
 

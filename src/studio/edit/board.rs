@@ -2,29 +2,34 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::Serialize;
 
+use crate::base::diag::Result;
 use crate::compile::Project;
 use crate::deck::{Crop, Fit, Outline, Turn};
+use crate::export::png::{self, Painter};
 use crate::frame::Fingerprint;
 use crate::layout::card::Opening;
 use crate::photos::{Photo, Spread};
-use crate::studio::faces::{Faces, id_of};
+use crate::picture::Picture;
+use crate::source::{Place, World};
+use crate::studio::faces::{CardViews, id_of};
 
 /// The photos as they lie after one build.
-#[derive(Default)]
-pub struct Board {
-    pub places: Vec<Spot>,
-    pub photos: Vec<Listed>,
+#[derive(Default, Serialize)]
+pub struct PhotoBoard {
+    places: Vec<BoardPlace>,
+    photos: Vec<BoardPhoto>,
 }
 
-/// One of the deck's pictures.
+/// One of the deck's pictures, which a photo can replace.
 #[derive(Serialize)]
-pub struct Spot {
+struct BoardPlace {
     name: String,
     is_back: bool,
-    /// The ids of the fronts or the backs on which picking leads here.
+    /// The ids of the fronts or backs that open this place in the editor when they are picked.
     faces: Vec<String>,
     /// The names of the cards whose fronts show it.
     cards: Vec<String>,
@@ -33,12 +38,12 @@ pub struct Spot {
     /// The photo of a drawing sheet that it comes from.
     sheet: Option<String>,
     can_clear: bool,
-    window: Option<Window>,
+    window: Option<PhotoWindow>,
 }
 
 /// The box that a picture shows in, in millimetres.
 #[derive(Serialize)]
-struct Window {
+struct PhotoWindow {
     width: f32,
     height: f32,
     outline: &'static str,
@@ -48,43 +53,48 @@ struct Window {
 
 /// One of the folder's photos.
 #[derive(Serialize)]
-pub struct Listed {
+pub struct BoardPhoto {
     path: String,
     name: String,
     /// Changes whenever its thumbnail would.
-    pub key: String,
+    key: String,
     caption: String,
     framing: &'static str,
     #[serde(skip)]
-    pub file: PathBuf,
+    file: PathBuf,
     #[serde(skip)]
-    pub turn: Option<Turn>,
+    turn: Option<Turn>,
 }
 
-impl Board {
+impl PhotoBoard {
     /// `project` is drawn with the photos of `spread`, and `faces` are its pictures in the page.
-    pub fn new(spread: &Spread, project: &Project, faces: &Faces) -> Self {
+    pub fn new(spread: &Spread, project: &Project, faces: &CardViews) -> Self {
         let paths = project.picture_names();
         let mut places = Vec::new();
         for name in spread.places() {
             let path = paths.get(name).map_or("", String::as_str);
-            let mut spot = Spot::new(name, path, spread, project);
+            let mut spot = BoardPlace::new(name, path, spread, project);
             if spot.is_back {
                 spot.faces = backs_with(path, project, faces);
             }
             places.push(spot);
         }
-        for (card, place) in own_places(&places, &paths, project) {
+        for (card, place) in main_places(&places, &paths, project) {
             places[place].faces.push(id_of(&project.deck.cards[card]));
         }
         Self {
             places,
-            photos: spread.photos.iter().map(Listed::new).collect(),
+            photos: spread.photos.iter().map(BoardPhoto::new).collect(),
         }
+    }
+
+    /// The photo whose thumbnail has this key.
+    pub fn photo(&self, key: &str) -> Option<&BoardPhoto> {
+        self.photos.iter().find(|photo| photo.key == key)
     }
 }
 
-impl Spot {
+impl BoardPlace {
     fn new(name: &str, path: &str, spread: &Spread, project: &Project) -> Self {
         let used = project.picture_uses.of(path);
         let photo = spread.photo_at(name).map(|photo| &spread.photos[photo]);
@@ -102,55 +112,55 @@ impl Spot {
             can_clear: spread.can_clear(name),
             window: opening
                 .zip(photo)
-                .map(|(opening, photo)| Window::new(opening, photo)),
+                .map(|(opening, photo)| PhotoWindow::new(opening, photo)),
         }
     }
 }
 
-/// For each card, the place that is most its own: its `art`, or else the one that fewest share.
-fn own_places(
-    places: &[Spot],
+/// For each card, the index of the place that picking it opens: its `art`, or else the picture that
+/// the fewest cards share.
+fn main_places(
+    places: &[BoardPlace],
     paths: &BTreeMap<String, String>,
     project: &Project,
 ) -> BTreeMap<usize, usize> {
     let deck = &project.deck;
-    let mut candidates: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    let mut own = BTreeMap::new();
     for (index, place) in places.iter().enumerate() {
         let path = paths.get(&place.name);
         let used = path.and_then(|path| project.picture_uses.of(path));
         for &card in used.iter().flat_map(|used| &used.fronts) {
-            candidates.entry(card).or_default().push(index);
-        }
-    }
-    let mut own = BTreeMap::new();
-    for (card, candidates) in candidates {
-        let art = deck.gallery.name_of(&deck.cards[card].text("art"));
-        let remoteness = |&index: &usize| (places[index].name != art, places[index].cards.len());
-        if let Some(place) = candidates.into_iter().min_by_key(remoteness) {
-            own.insert(card, place);
+            let art = deck.gallery.name_of(&deck.cards[card].text("art"));
+            let rank = |&index: &usize| (places[index].name != art, places[index].cards.len());
+            let best = own.entry(card).or_insert(index);
+            *best = std::cmp::min_by_key(*best, index, rank);
         }
     }
     own
 }
 
 /// The ids of the backs that show the picture at `path`, or that a photo would take the place of.
-fn backs_with(path: &str, project: &Project, faces: &Faces) -> Vec<String> {
+fn backs_with(path: &str, project: &Project, faces: &CardViews) -> Vec<String> {
     let showing = project.cards_with(path);
     let showing = BTreeSet::from_iter(showing.iter().map(|card| card.mention()));
-    let mut looks = BTreeSet::new();
+    let mut fingerprints = BTreeSet::new();
     for printable in &project.cards {
         let card = &printable.card;
         let would_take_it = showing.is_empty() && !card.is_marker();
         if would_take_it || showing.contains(&card.mention()) {
-            looks.extend(printable.usual_back().map(|back| back.fingerprint));
+            fingerprints.extend(printable.usual_back().map(|back| back.fingerprint));
         }
     }
     let mut backs = Vec::from_iter(&faces.backs);
-    backs.retain(|back| back.shows.iter().any(|shown| looks.contains(&shown.face)));
+    backs.retain(|back| {
+        back.shows
+            .iter()
+            .any(|shown| fingerprints.contains(&shown.face))
+    });
     backs.iter().map(|back| back.id.clone()).collect()
 }
 
-impl Window {
+impl PhotoWindow {
     fn new(opening: Opening, photo: &Photo) -> Self {
         let crop = photo.settings.as_ref().and_then(|own| own.crop);
         let shown = crop.unwrap_or(Crop::WHOLE).narrowed(opening.shown);
@@ -169,7 +179,7 @@ impl Window {
     }
 }
 
-impl Listed {
+impl BoardPhoto {
     fn new(photo: &Photo) -> Self {
         let settings = photo.settings.as_ref();
         let turn = settings.and_then(|own| own.rotate);
@@ -195,4 +205,18 @@ impl Listed {
             turn,
         }
     }
+
+    /// A PNG of the photo: a large one to frame it, or a small one to choose it.
+    pub fn thumbnail(&self, world: &Arc<dyn World>, is_large: bool) -> Result<Vec<u8>> {
+        thumbnail(&Place::new(world, &self.file), self.turn, is_large)
+    }
+}
+
+/// A photo of any format as a PNG that a browser can show. Fails if the photo is damaged.
+pub fn thumbnail(file: &Place, turn: Option<Turn>, is_large: bool) -> Result<Vec<u8>> {
+    let picture = Picture::of_photo(file, turn)?;
+    let size = picture.frame.size;
+    let longer_side_pixels = if is_large { 1100.0 } else { 200.0 };
+    let dpi = longer_side_pixels / size.w.max(size.h).inches();
+    png::encode_clear(&picture.frame, dpi, &Painter::default())
 }

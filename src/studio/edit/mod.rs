@@ -1,7 +1,16 @@
-//! Choosing and framing photos by hand.
+//! The page's editor, which chooses and frames photos.
+//!
+//! It only changes files: an [`EditAction`] becomes a step that rewrites `art.toml`, and the front
+//! saves that step. The deck is then built as after any save, so the page cannot show what `build`
+//! would not print.
 
-pub mod action;
-pub mod board;
-pub mod incoming;
-pub mod settings;
-pub mod thumbnail;
+mod action;
+mod art_file;
+mod board;
+mod history;
+mod upload;
+
+pub use action::{EditAction, StepBuilder};
+pub use board::PhotoBoard;
+pub use history::{FileChange, History, HistorySummary, SaveChanges};
+pub use upload::UploadName;

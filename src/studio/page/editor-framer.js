@@ -57,10 +57,10 @@ export class Framer {
       this.#grip = undefined;
       this.finish();
     });
-    this.#stage.addEventListener("keydown", (event) => this.#press(event));
-    this.#stage.addEventListener("wheel", (event) => this.#roll(event), { passive: false });
+    this.#stage.addEventListener("keydown", (event) => this.#onKey(event));
+    this.#stage.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
     this.#slider.addEventListener("input", () => {
-      this.#zoom(this.#slider.valueAsNumber / this.#closeness);
+      this.#zoom(this.#slider.valueAsNumber / this.#magnification);
       this.#finishAtRest();
     });
   }
@@ -71,7 +71,7 @@ export class Framer {
   }
 
   /** 1 where the photo just fills the window. */
-  get #closeness() {
+  get #magnification() {
     return 1 / Math.max(this.#crop.width, this.#crop.height);
   }
 
@@ -117,14 +117,14 @@ export class Framer {
     const x = -this.#window.width / 2 - this.#crop.left * width;
     const y = -this.#window.height / 2 - this.#crop.top * height;
     for (const [name, value] of Object.entries({ x, y, width, height })) this.#image.setAttribute(name, String(value));
-    this.#slider.valueAsNumber = this.#closeness;
-    this.#slider.ariaValueText = `${Math.round(this.#closeness * 100)}%`;
+    this.#slider.valueAsNumber = this.#magnification;
+    this.#slider.ariaValueText = `${Math.round(this.#magnification * 100)}%`;
   }
 
   /** About the window's middle, and never so far out that an edge is bare. @param {number} factor */
   #zoom(factor) {
     const { left, top, width, height } = this.#crop;
-    const closest = Math.max(1, Number(this.#slider.max) / this.#closeness);
+    const closest = Math.max(1, Number(this.#slider.max) / this.#magnification);
     const most = Math.min(closest, Math.min(width, height) / LEAST_SHARE);
     const scale = Math.max(Math.min(factor, most), width, height);
     const size = { width: width / scale, height: height / scale };
@@ -165,7 +165,7 @@ export class Framer {
   }
 
   /** @param {KeyboardEvent} event */
-  #press(event) {
+  #onKey(event) {
     const arrow = ARROWS[event.key];
     const zoom = ZOOMS[event.key];
     if (event.ctrlKey || event.metaKey || event.altKey || !(arrow || zoom)) return;
@@ -177,7 +177,7 @@ export class Framer {
   }
 
   /** The wheel scrolls the panel until the photo has the focus. A pinch comes with Ctrl. @param {WheelEvent} event */
-  #roll(event) {
+  #onWheel(event) {
     if (!event.ctrlKey && document.activeElement !== this.#stage) return;
     event.preventDefault();
     this.#zoom(ZOOM_STEP ** clamp(-event.deltaY / 40, -1, 1));

@@ -61,7 +61,7 @@ function makeTabStop(stop) {
 }
 
 /** @param {KeyboardEvent} event */
-function cross(event) {
+function moveFocus(event) {
   const all = [...buttons.values()];
   const columns = all.filter((button) => button.offsetTop === all[0].offsetTop).length;
   const at = all.findIndex((button) => button === event.target);
@@ -76,7 +76,7 @@ function cross(event) {
 
 /** @param {(path: string) => void} onChoose */
 export function enableChoosing(onChoose) {
-  byId("photos").addEventListener("keydown", cross);
+  byId("photos").addEventListener("keydown", moveFocus);
   byId("photos").addEventListener("click", ({ target }) => {
     const button = target instanceof Element && target.closest("button");
     if (button) onChoose(button.value);

@@ -11,7 +11,7 @@ import { onState, state } from "./state.js";
  * @typedef {object} Place One of the deck's pictures.
  * @property {string} name
  * @property {boolean} is_back
- * @property {string[]} faces the ids of those on which picking leads here
+ * @property {string[]} faces the ids of the faces that open this place when they are picked
  * @property {string[]} cards the names of those that show it
  * @property {string | null} photo its path
  * @property {string | null} sheet the photo of a drawing sheet that fills it

@@ -141,7 +141,7 @@ function add(files) {
 }
 
 /** @param {"undo" | "redo"} way */
-function retrace(way) {
+function undoOrRedo(way) {
   finishChanges();
   if (isSaving() || edit()?.steps[way]) send(way);
 }
@@ -166,12 +166,12 @@ function shortcut(event) {
   const isInField = event.target instanceof Element && event.target.matches("[type=search], [type=number]");
   if (!(event.ctrlKey || event.metaKey) || isInField || isTyping || !["z", "y"].includes(key)) return;
   event.preventDefault();
-  retrace(key === "y" || event.shiftKey ? "redo" : "undo");
+  undoOrRedo(key === "y" || event.shiftKey ? "redo" : "undo");
 }
 
 const CLICKS = {
-  undo: () => retrace("undo"),
-  redo: () => retrace("redo"),
+  undo: () => undoOrRedo("undo"),
+  redo: () => undoOrRedo("redo"),
   "turn-left": () => act("turn", { quarters: 3 }),
   "turn-right": () => act("turn", { quarters: 1 }),
   whole: () => act("whole"),

@@ -1,7 +1,7 @@
 // One picture as an element: its paper, its caption, and a badge if it has problems.
 import { counted, element, part, redraw, setText } from "./dom.js";
 import { clipPath, overlay, shape } from "./overlay.js";
-import { dress } from "./picking.js";
+import { makePickable } from "./picking.js";
 import { SEVERITIES, nameOf, state } from "./state.js";
 
 /** @import { Picture } from "./state.js" */
@@ -67,7 +67,7 @@ export function fill(figure, picture, { x, y, scale }) {
   setText(caption, picture.caption);
   caption.title = picture.caption;
   markFaults(figure, picture);
-  dress(figure, picture);
+  makePickable(figure, picture);
 }
 
 /**
@@ -76,8 +76,8 @@ export function fill(figure, picture, { x, y, scale }) {
  */
 function markFaults(figure, picture) {
   const { width, height, bleed, safe, outline, faults } = picture;
-  const worst = SEVERITIES.find((kind) => faults.some(({ severity }) => severity === kind));
-  for (const kind of SEVERITIES) figure.classList.toggle(kind, kind === worst);
+  const worst = SEVERITIES.find((level) => faults.some(({ severity }) => severity === level));
+  for (const level of SEVERITIES) figure.classList.toggle(level, level === worst);
 
   const svg = part(figure, "svg");
   svg.setAttribute("viewBox", `0 0 ${width} ${height}`);

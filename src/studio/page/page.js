@@ -32,7 +32,7 @@ function showTrouble() {
  * @param {string} status
  * @param {string} whyEmpty shown in place of the pictures, if there are none
  */
-function say(status, whyEmpty) {
+function showStatus(status, whyEmpty) {
   setText(byId("status"), status);
   setText(byId("nothing"), whyEmpty);
   byId("nothing").hidden = !whyEmpty;
@@ -51,7 +51,7 @@ function showTable(deck, view) {
   else if (deck[view].length === 0) whyEmpty = `There are no ${noun}s to show.`;
   else if (found.length === 0 && search) whyEmpty = `No ${onlyFaulty ? "faulty " : ""}${noun} matches “${search}”.`;
   else if (found.length === 0) whyEmpty = `No ${noun} is faulty.`;
-  say(`Showing ${found.length.toLocaleString("en")} of ${counted(deck[view].length, noun)}.`, whyEmpty);
+  showStatus(`Showing ${found.length.toLocaleString("en")} of ${counted(deck[view].length, noun)}.`, whyEmpty);
   showPictures(JSON.stringify([view, search, onlyFaulty]), found);
 }
 
@@ -71,9 +71,9 @@ function showView() {
 
   if (isHand || !deck) showPictures("", []);
   const { size, total } = showHand(isHand ? deck : null);
-  if (!deck) say("", state ? "There are no cards to show until the deck can be read. The problems say why." : "");
+  if (!deck) showStatus("", state ? "There are no cards to show until the deck can be read. The problems say why." : "");
   else if (!isHand) showTable(deck, view);
-  else say(`A hand of ${size} from ${counted(total, "card")}.`, total > 0 ? "" : "No card of this deck is dealt.");
+  else showStatus(`A hand of ${size} from ${counted(total, "card")}.`, total > 0 ? "" : "No card of this deck is dealt.");
 }
 
 /** @param {Download} download */

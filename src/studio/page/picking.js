@@ -23,7 +23,7 @@ export function pictureAt(target) {
  * @param {HTMLElement} figure
  * @param {Picture} picture
  */
-export function dress(figure, picture) {
+export function makePickable(figure, picture) {
   if (!isEnabled || !picture.outline) return;
   const paper = part(figure, ".paper");
   paper.role = "button";
@@ -33,10 +33,10 @@ export function dress(figure, picture) {
   figure.classList.toggle("picked", picture.id === picked);
 }
 
-function dressAll() {
+function makeAllPickable() {
   for (const figure of table.querySelectorAll("figure")) {
     const picture = pictureAt(figure);
-    if (picture) dress(figure, picture);
+    if (picture) makePickable(figure, picture);
   }
 }
 
@@ -54,7 +54,7 @@ function pick(event) {
   event.preventDefault();
   picked = picture.id;
   paper.focus({ preventScroll: true });
-  dressAll();
+  makeAllPickable();
   return picture;
 }
 
@@ -69,7 +69,7 @@ function markDropTarget(paper) {
  */
 export function enablePicking({ onPick, onDrop }) {
   isEnabled = true;
-  dressAll();
+  makeAllPickable();
 
   const choose = (/** @type {Event} */ event) => {
     const picture = pick(event);

@@ -40,8 +40,8 @@ export function placeInView(slots, view, chosen) {
   const last = slots.at(-1);
   if (!last || shown.length === 0) return undefined;
 
-  const favourite = shown.find(({ picture }) => picture.id === chosen);
-  if (favourite) return placeOf(favourite, view);
+  const chosenSlot = shown.find(({ picture }) => picture.id === chosen);
+  if (chosenSlot) return placeOf(chosenSlot, view);
   if (view.top === 0) return placeOf(slots[0], view);
   if (view.top + view.height >= last.top + last.height - 1) return placeOf(last, view);
   const middle = view.top + view.height / 2;
@@ -63,8 +63,8 @@ export function surviving(place, before, after) {
   // A card that is renamed has another id, but the same position.
   if (before.length === after.length) return { ...place, id: after[index].picture.id };
   const neighbours = [...before.slice(index), ...before.slice(0, index).reverse()];
-  const heir = neighbours.find(({ picture }) => left.has(picture.id));
-  return heir ? { ...place, id: heir.picture.id } : place;
+  const nearest = neighbours.find(({ picture }) => left.has(picture.id));
+  return nearest ? { ...place, id: nearest.picture.id } : place;
 }
 
 /**

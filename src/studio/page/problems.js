@@ -6,7 +6,7 @@ import { SEVERITIES, findPicture, nameOf } from "./state.js";
 
 /** @import { Picture, Problem, State } from "./state.js" */
 
-/** How many of a problem's cards are linked at first, and how many more at each asking. */
+/** How many of a problem's cards are linked at first, and how many more at each click on "more". */
 const FIRST_LINKS = 6;
 const MORE_LINKS = 60;
 /** Below the table, the panel would cover cards, so there it waits to be opened. */
@@ -24,8 +24,8 @@ let wantsPanel = keepOverReload("panel", () => wantsPanel ?? null) ?? undefined;
  * @param {State} state
  */
 export function tally({ counts }) {
-  const found = SEVERITIES.filter((kind) => counts[kind] > 0);
-  return found.map((kind) => counted(counts[kind], kind)).join(", ");
+  const found = SEVERITIES.filter((severity) => counts[severity] > 0);
+  return found.map((severity) => counted(counts[severity], severity)).join(", ");
 }
 
 function showPanel() {
@@ -86,7 +86,7 @@ function showText(within, text) {
 function itemFor(problem) {
   const item = items.get(problem.id) ?? element("li", "problem", element("div", "text"), element("div", "links"));
   item.tabIndex = -1;
-  for (const kind of SEVERITIES) item.classList.toggle(kind, kind === problem.severity);
+  for (const severity of SEVERITIES) item.classList.toggle(severity, severity === problem.severity);
   showText(part(item, ".text"), problem.text);
   showLinks(part(item, ".links"), problem.pictures);
   return item;
@@ -97,7 +97,7 @@ function itemFor(problem) {
  * @param {State} state
  */
 export function showProblems(state) {
-  const worst = SEVERITIES.find((kind) => state.counts[kind] > 0);
+  const worst = SEVERITIES.find((severity) => state.counts[severity] > 0);
   setText(count, tally(state) || "No problems");
   count.className = worst ?? "clean";
   count.disabled = !worst;
@@ -105,7 +105,7 @@ export function showProblems(state) {
   const sources = new Set(panel.querySelectorAll("pre"));
   items = new Map(state.problems.map((problem) => [problem.id, itemFor(problem)]));
   setChildren(byId("problem-list"), [...items.values()]);
-  const unlisted = SEVERITIES.reduce((sum, kind) => sum + state.counts[kind], 0) - state.problems.length;
+  const unlisted = SEVERITIES.reduce((sum, severity) => sum + state.counts[severity], 0) - state.problems.length;
   byId("unlisted").hidden = unlisted <= 0;
   setText(byId("unlisted"), `${unlisted} more will be listed as these are mended.`);
 

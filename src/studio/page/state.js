@@ -8,6 +8,7 @@
  * @typedef {object} Problem
  * @property {string} id
  * @property {Severity} severity
+ * @property {string} kind as `check --json` gives it
  * @property {string} message
  * @property {string} text as the terminal shows it
  * @property {string[]} pictures

@@ -16,7 +16,7 @@ import { keepOverReload, settings } from "./settings.js";
 const NEAR = 0.5;
 
 const table = byId("table");
-const cloth = byId("pictures");
+const container = byId("pictures");
 
 /** What is on the table: a view, with the filters on it. */
 let selection = "";
@@ -63,7 +63,7 @@ function arrange() {
   const panelWidth = part(document.body, "main").clientWidth - table.offsetWidth;
   slots = layOut(pictures, settings(), { width: table.clientWidth, fullWidth: table.clientWidth + panelWidth });
   const last = slots.at(-1);
-  cloth.style.height = `${last ? last.top + last.height : 0}px`;
+  container.style.height = `${last ? last.top + last.height : 0}px`;
 
   if (last) restorePlace(before);
   knownTop = table.scrollTop;
@@ -103,7 +103,7 @@ function draw() {
     figures.set(slot.picture.id, figure);
   }
   for (const figure of before.values()) abandon(figure);
-  setChildren(cloth, [...figures.values()]);
+  setChildren(container, [...figures.values()]);
   loadImages();
 }
 
@@ -154,13 +154,13 @@ table.addEventListener("scroll", () => {
   noticeScroll();
   draw();
 });
-cloth.addEventListener("focusin", ({ target }) => {
+container.addEventListener("focusin", ({ target }) => {
   choose(pictureAt(target)?.id);
   draw();
 });
-cloth.addEventListener("click", ({ target }) => choose(pictureAt(target)?.id));
-// These do not bubble, and the image must hear of them first.
-for (const type of ["load", "error"]) cloth.addEventListener(type, () => setTimeout(loadImages), { capture: true });
+container.addEventListener("click", ({ target }) => choose(pictureAt(target)?.id));
+// These do not bubble, and the image's own listeners must run first.
+for (const type of ["load", "error"]) container.addEventListener(type, () => setTimeout(loadImages), { capture: true });
 new ResizeObserver(() => {
   noticeScroll();
   arrange();

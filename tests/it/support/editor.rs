@@ -5,20 +5,12 @@ use std::ops::Deref;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
+use super::Folder;
 use super::preview::{Preview, Reply};
-use super::{Folder, assert_holds};
 
 pub struct Editor {
     preview: Preview,
     pub token: String,
-}
-
-impl Reply {
-    #[track_caller]
-    pub fn is_refusal(&self, status: u16, why: &str) {
-        assert_eq!(self.status, status, "{}", self.text());
-        assert_holds(&self.text(), &[why]);
-    }
 }
 
 impl Deref for Editor {
@@ -41,7 +33,7 @@ impl Editor {
     /// The page's own: host, origin, token and length.
     pub fn headers(&self, length: usize) -> Vec<String> {
         vec![
-            format!("Host: {}", self.host),
+            self.host_header(),
             format!("Origin: http://{}", self.host),
             format!("X-Cutdeck-Token: {}", self.token),
             format!("Content-Length: {length}"),

@@ -6,7 +6,7 @@ use std::process::{Child, ChildStderr, Stdio};
 
 use serde_json::Value;
 
-use super::Folder;
+use super::{Folder, assert_holds};
 
 /// It is stopped when this is dropped.
 pub struct Preview {
@@ -25,6 +25,12 @@ pub struct Reply {
 impl Reply {
     pub fn text(&self) -> String {
         String::from_utf8_lossy(&self.body).into_owned()
+    }
+
+    #[track_caller]
+    pub fn is_refusal(&self, status: u16, why: &str) {
+        assert_eq!(self.status, status, "{}", self.text());
+        assert_holds(&self.text(), &[why]);
     }
 }
 
@@ -75,9 +81,12 @@ impl Preview {
         Reply { status, head, body }
     }
 
+    pub fn host_header(&self) -> String {
+        format!("Host: {}", self.host)
+    }
+
     pub fn get(&self, url: &str) -> Reply {
-        let host = format!("Host: {}", self.host);
-        self.send(&format!("GET {url}"), &[host], &[])
+        self.send(&format!("GET {url}"), &[self.host_header()], &[])
     }
 
     /// What is at an address that the state gives, which must be there.

@@ -2,28 +2,27 @@
 
 use std::collections::BTreeSet;
 
-use super::thumbnail;
+use super::board::thumbnail;
 use crate::base::diag::{Report, Result, error};
 use crate::base::limits;
 use crate::deck::{OwnTable, PICTURE_EXTENSIONS, PictureFolder, picture_name};
 use crate::photos::drawing_sheet;
-use crate::picture::Picture;
 use crate::source::{Memory, Place};
 
 /// Leaves room for a number and an extension on any file system.
-const LONGEST_STEM: usize = 120;
-/// What some system forbids in a name, and the marks that turn text round.
+const MAX_STEM_BYTES: usize = 120;
+/// Characters that some system forbids in a name, and the controls that reverse text.
 const FORBIDDEN: &str = "<>:\"|?*\u{202a}\u{202b}\u{202c}\u{202d}\u{202e}";
 /// Windows takes these for devices, even with a digit or an extension after them.
 const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 
 /// A plain name for a visible picture file.
-pub struct Name {
+pub struct UploadName {
     stem: String,
     extension: String,
 }
 
-impl Name {
+impl UploadName {
     /// Keeps what it can of the name that the browser gives.
     pub fn new(given: &str) -> Result<Self> {
         let last = given.rsplit(['/', '\\']).next().unwrap_or_default();
@@ -31,13 +30,12 @@ impl Name {
         let (stem, extension) = last.trim().rsplit_once('.').unwrap_or_default();
         if !PICTURE_EXTENSIONS.contains(&extension.to_lowercase().as_str()) {
             let hint = "choose a JPEG, HEIC, PNG, WebP, GIF or SVG file";
-            return Err(
-                error!(UnsupportedFormat, "`{last}` is not named as a picture is").hint(hint),
-            );
+            let fault = error!(UnsupportedFormat, "`{last}` is not named as a picture is");
+            return Err(fault.hint(hint));
         }
 
         let stem = stem.trim_matches(|c: char| c == '.' || c.is_whitespace());
-        let mut stem = stem[..stem.floor_char_boundary(LONGEST_STEM)].to_owned();
+        let mut stem = stem[..stem.floor_char_boundary(MAX_STEM_BYTES)].to_owned();
         let first = stem.split('.').next().unwrap_or_default().to_lowercase();
         let word = first.trim().trim_end_matches(|c: char| c.is_numeric());
         if stem.is_empty() {
@@ -52,7 +50,7 @@ impl Name {
     }
 
     /// The largest file of this kind that the engine reads.
-    pub fn most_bytes(&self) -> u64 {
+    pub fn max_bytes(&self) -> u64 {
         if self.extension.eq_ignore_ascii_case("svg") {
             return limits::SOURCE_BYTES;
         }
@@ -63,7 +61,7 @@ impl Name {
     pub fn check(&self, bytes: &[u8]) -> Result<()> {
         let name = format!("{}.{}", self.stem, self.extension);
         let file = Place::new(&Memory::holding(&[(&name, bytes)]), &name);
-        thumbnail::encode(&Picture::of_photo(&file, None)?, thumbnail::SMALL)?;
+        thumbnail(&file, None, false)?;
         if !matches!(drawing_sheet::read(&file, "", &[]), Ok(None)) {
             let fault = error!(
                 DrawingSheet,
@@ -75,8 +73,9 @@ impl Name {
         Ok(())
     }
 
-    /// A place in `folder` whose stem no file and no table has, and the table for its settings.
-    pub fn vacancy(&self, folder: &Place) -> Result<(Place, OwnTable)> {
+    /// A path in `folder` whose stem no file or `art.toml` table has yet, and the table that will
+    /// hold its settings.
+    pub fn unused_path(&self, folder: &Place) -> Result<(Place, OwnTable)> {
         let contents = PictureFolder::read(folder, &Report::default())?;
         let mut taken = BTreeSet::from_iter(contents.settings.keys().cloned());
         for other in contents.files.iter().chain(&contents.folders) {

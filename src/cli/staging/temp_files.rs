@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, Once};
 
-use super::lock::Lock;
+use super::lock::FolderLock;
 use super::locked;
 
 const PREFIX: &str = ".cutdeck-";
@@ -15,21 +15,21 @@ const NEW: &str = "part";
 const OLD: &str = "old";
 
 /// The hidden files, new folders and locks of this run.
-pub struct Pending {
+pub struct TempFiles {
     files: Vec<PathBuf>,
     new_folders: Vec<PathBuf>,
-    locks: Vec<Lock>,
+    locks: Vec<FolderLock>,
 }
 
-impl Pending {
-    /// There is one, so that the Ctrl-C handler can reach it.
+impl TempFiles {
+    /// The one list of the process. It is global so that the Ctrl-C handler can reach it.
     pub fn get() -> MutexGuard<'static, Self> {
-        static PENDING: Mutex<Pending> = Mutex::new(Pending {
+        static TEMP_FILES: Mutex<TempFiles> = Mutex::new(TempFiles {
             files: Vec::new(),
             new_folders: Vec::new(),
             locks: Vec::new(),
         });
-        locked(&PENDING)
+        locked(&TEMP_FILES)
     }
 
     /// From now on, Ctrl-C tidies up before it ends the run.
@@ -85,7 +85,7 @@ impl Pending {
     }
 
     /// Holds the lock until all else is tidied up.
-    pub fn hold(&mut self, lock: Lock) {
+    pub fn hold(&mut self, lock: FolderLock) {
         self.locks.push(lock);
     }
 
@@ -109,8 +109,8 @@ impl Pending {
 
 fn discard_and_exit() {
     // Held to the end, so that nothing more is created.
-    let mut pending = Pending::get();
-    pending.discard();
+    let mut temp_files = TempFiles::get();
+    temp_files.discard();
     std::process::exit(130);
 }
 

@@ -8,22 +8,22 @@ use crate::source::Place;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// The parsed file, and what the parser does not keep.
-pub struct Settings {
+/// The parsed file, and the encoding details that the parser does not keep.
+pub struct ArtFile {
     document: DocumentMut,
-    has_mark: bool,
+    has_bom: bool,
     has_crlf: bool,
 }
 
-impl Settings {
+impl ArtFile {
     /// `bytes` are those of `file`, and empty if it does not exist yet.
     pub fn parse(bytes: &[u8], file: &Place) -> Result<Self> {
         let text = str::from_utf8(bytes).map_err(|_| {
-            error!(
+            let fault = error!(
                 UnsupportedFormat,
                 "`{file}` is not in UTF-8, so it is left alone"
-            )
-            .hint("save it as UTF-8")
+            );
+            fault.hint("save it as UTF-8")
         })?;
         let plain = text
             .trim_start_matches(BYTE_ORDER_MARK)
@@ -39,7 +39,7 @@ impl Settings {
         }
         Ok(Self {
             document,
-            has_mark: text.starts_with(BYTE_ORDER_MARK),
+            has_bom: text.starts_with(BYTE_ORDER_MARK),
             has_crlf: text.contains("\r\n"),
         })
     }
@@ -50,7 +50,7 @@ impl Settings {
         if self.has_crlf {
             text = text.replace('\n', "\r\n");
         }
-        if self.has_mark {
+        if self.has_bom {
             text.insert_str(0, BYTE_ORDER_MARK);
         }
         text.into_bytes()
@@ -64,28 +64,26 @@ impl Settings {
             None => self.new_table(own),
         };
         let Some(table) = item.as_table_like_mut() else {
-            let fault = error!(
-                InvalidValue,
-                "`{}` in `{}` is not a table", own.heading, own.file
-            );
+            let (heading, file) = (&own.heading, &own.file);
+            let fault = error!(InvalidValue, "`{heading}` in `{file}` is not a table");
             return Err(fault.hint("remove that line"));
         };
-        let mut homeless = String::new();
+        let mut orphaned_comments = String::new();
         for (key, value) in keys {
-            homeless += &match value {
+            orphaned_comments += &match value {
                 Some(value) => set(table, key, value.clone()),
                 None => remove(table, key),
             };
         }
-        let is_idle = table.is_empty() && own.shared.is_none();
-        self.keep_comments(&mut item, &homeless);
+        let is_unneeded = table.is_empty() && own.shared.is_none();
+        self.keep_comments(&mut item, &orphaned_comments);
 
-        if is_idle && is_new {
+        if is_unneeded && is_new {
             return Ok(());
         }
         if is_new {
             self.append(&own.heading, item);
-        } else if is_idle && self.is_bare(&own.heading, &item) {
+        } else if is_unneeded && self.can_remove(&own.heading, &item) {
             self.document.remove(&own.heading);
         } else {
             self.document[&own.heading] = item;
@@ -93,7 +91,7 @@ impl Settings {
         Ok(())
     }
 
-    /// It starts with what the photo has from a table that it shares.
+    /// A table for one photo, starting with the keys of any table that it has shared until now.
     fn new_table(&self, own: &OwnTable) -> Item {
         let mut table = Table::new();
         let shared = own.shared.as_ref().and_then(|name| self.document.get(name));
@@ -129,27 +127,28 @@ impl Settings {
             return;
         }
         if let Some(table) = item.as_table_mut().filter(|table| !table.is_dotted()) {
-            return follow_with(table.decor_mut(), comments);
+            let suffix = format!("{}{comments}", text_of(table.decor().suffix()));
+            return table.decor_mut().set_suffix(suffix);
         }
         let trailing = text_of(Some(self.document.trailing()));
         self.document
             .set_trailing(format!("{trailing}{comments}\n"));
     }
 
-    /// Whether a table could go without taking a comment with it, or letting another speak for
-    /// its photo.
-    fn is_bare(&self, heading: &str, item: &Item) -> bool {
+    /// Whether a table could go without losing a comment, and without another table of the same
+    /// stem then applying to its photo.
+    fn can_remove(&self, heading: &str, item: &Item) -> bool {
         let Some(table) = item.as_table() else {
             return false;
         };
         let stem = |heading: &str| heading.split('.').next().map(str::to_lowercase);
         let mut headings = self.document.iter().map(|(other, _)| other);
-        let has_rival = headings.any(|other| other != heading && stem(other) == stem(heading));
-        !has_rival && comments_around(table.decor()).is_empty()
+        let shares_stem = headings.any(|other| other != heading && stem(other) == stem(heading));
+        !shares_stem && comments_around(table.decor()).is_empty()
     }
 }
 
-/// Returns the comments that were inside the old value.
+/// Sets a key, and returns the comments that were inside its old value.
 fn set(table: &mut dyn TableLike, key: &str, mut value: Value) -> String {
     let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) else {
         table.insert(key, value.into());
@@ -159,7 +158,7 @@ fn set(table: &mut dyn TableLike, key: &str, mut value: Value) -> String {
     comments_within(&std::mem::replace(old, value))
 }
 
-/// Returns the key's comments.
+/// Removes a key, and returns its comments.
 fn remove(table: &mut dyn TableLike, key: &str) -> String {
     let Some(value) = table.get(key).and_then(Item::as_value) else {
         return String::new();
@@ -170,10 +169,6 @@ fn remove(table: &mut dyn TableLike, key: &str) -> String {
     comments += &comments_around(value.decor());
     table.remove(key);
     comments
-}
-
-fn follow_with(decor: &mut Decor, comments: &str) {
-    decor.set_suffix(format!("{}{comments}", text_of(decor.suffix())));
 }
 
 fn comments_within(value: &Value) -> String {

@@ -5,9 +5,9 @@ use serde_json::{Map, Value, json};
 use crate::deck::file_section;
 use crate::source::{Section, Type};
 
-/// What `cutdeck schema` prints.
+/// The schema with which editors complete and check deck files.
 pub fn deck_schema() -> Value {
-    let mut definitions = Definitions::default();
+    let mut definitions = SchemaDefinitions::default();
     let mut schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#" });
     for (keyword, value) in definitions.table(&file_section()) {
         schema[keyword] = value;
@@ -19,9 +19,9 @@ pub fn deck_schema() -> Value {
 
 /// The schema of each section met so far, by its id.
 #[derive(Default)]
-struct Definitions(Map<String, Value>);
+struct SchemaDefinitions(Map<String, Value>);
 
-impl Definitions {
+impl SchemaDefinitions {
     fn table(&mut self, section: &Section) -> Map<String, Value> {
         let mut properties = Map::new();
         for key in &section.keys {

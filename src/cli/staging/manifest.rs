@@ -1,4 +1,4 @@
-//! The hidden list of the files in a folder that cutdeck wrote, by which an edited one is known.
+//! The hidden list of the files in a folder that cutdeck wrote, with hashes to tell an edited one.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -9,29 +9,29 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{Origin, is_plain_name};
+use super::{DeckOrigin, is_plain_name};
 use crate::base::limits;
 use crate::cli::calibrate;
 use crate::cli::disk::Disk;
 use crate::plan::{Kind, Side};
 
-/// Its name in the folder.
+/// The name of the manifest in its folder.
 pub const FILE: &str = ".cutdeck-files.json";
 const FORMAT: u64 = 1;
-/// How much later than its ledger an untouched file may seem to be, once the folder has been copied.
+/// How much newer than its manifest an unedited file may seem, once the folder has been copied.
 const COPYING_TIME: Duration = Duration::from_secs(2);
 
 /// What was written in a folder, and for which deck.
 #[derive(Default)]
-pub struct Ledger {
-    pub files: BTreeMap<String, Written>,
-    /// Not every ledger says.
-    pub deck: Option<Origin>,
+pub struct Manifest {
+    pub files: BTreeMap<String, ManifestEntry>,
+    /// `None` if the manifest does not say.
+    pub deck: Option<DeckOrigin>,
 }
 
 /// One file as cutdeck left it.
 #[derive(Clone)]
-pub struct Written {
+pub struct ManifestEntry {
     pub bytes: u64,
     /// `None` if that is not known, so that the file is taken to be edited.
     pub hash: Option<String>,
@@ -39,31 +39,31 @@ pub struct Written {
     pub is_whole: bool,
 }
 
-/// A ledger as its file has it. Earlier releases wrote only `format`, `files` and `deck`.
+/// A manifest as its file has it. Earlier releases wrote only `format`, `files` and `deck`.
 #[derive(Serialize, Deserialize)]
-struct LedgerFile {
+struct ManifestJson {
     format: u64,
     /// Each file's size in bytes.
     files: BTreeMap<String, u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    deck: Option<Origin>,
+    deck: Option<DeckOrigin>,
     hashes: Option<BTreeMap<String, String>>,
     /// The files that are not a whole deck's.
     #[serde(default)]
     partial: BTreeSet<String>,
 }
 
-impl Ledger {
-    /// The folder's ledger, which is empty if there is none. The error says what is wrong with it.
-    pub fn of(folder: &Path) -> Result<Self, String> {
+impl Manifest {
+    /// The folder's manifest, or an empty one if it has none. The error says what is wrong with it.
+    pub fn read(folder: &Path) -> Result<Self, String> {
         let path = folder.join(FILE);
         if !path.exists() {
             return Ok(Self::default());
         }
-        let bytes = Disk::own_place(&path).read(limits::SOURCE_BYTES);
-        let stored = bytes.map(|bytes| serde_json::from_slice::<LedgerFile>(&bytes));
+        let bytes = Disk::trusted(&path).read(limits::SOURCE_BYTES);
+        let stored = bytes.map(|bytes| serde_json::from_slice::<ManifestJson>(&bytes));
         let fault = match stored {
-            Ok(Ok(stored)) if stored.format <= FORMAT => return Ok(stored.into_ledger(folder)),
+            Ok(Ok(stored)) if stored.format <= FORMAT => return Ok(stored.into_manifest(folder)),
             Ok(Ok(_)) => "is from a newer release",
             Ok(Err(_)) => "is damaged",
             Err(_) => "cannot be read",
@@ -74,16 +74,15 @@ impl Ledger {
         ))
     }
 
-    /// Whether any file that a whole deck left for the user is still in the ledger's folder.
+    /// Whether any file that a whole deck left for the user is still in the manifest's folder.
     pub fn has_whole_deck_in(&self, folder: &Path) -> bool {
         let mut files = self.files.iter();
-        files
-            .any(|(name, file)| file.is_whole && !is_ours_alone(name) && folder.join(name).exists())
+        files.any(|(name, file)| file.is_whole && !is_internal(name) && folder.join(name).exists())
     }
 
     /// The text of its file.
     pub fn into_json(self) -> Vec<u8> {
-        let mut stored = LedgerFile {
+        let mut stored = ManifestJson {
             format: FORMAT,
             files: BTreeMap::new(),
             deck: self.deck,
@@ -102,9 +101,9 @@ impl Ledger {
     }
 }
 
-impl Written {
-    /// Whether the file at `path` is still just this.
-    pub fn is_at(&self, path: &Path) -> bool {
+impl ManifestEntry {
+    /// Whether the file at `path` is still as it was written.
+    pub fn matches(&self, path: &Path) -> bool {
         let file = path.symlink_metadata();
         file.is_ok_and(|file| file.is_file() && file.len() == self.bytes)
             && self.hash.is_some()
@@ -112,8 +111,8 @@ impl Written {
     }
 }
 
-impl LedgerFile {
-    fn into_ledger(mut self, folder: &Path) -> Ledger {
+impl ManifestJson {
+    fn into_manifest(mut self, folder: &Path) -> Manifest {
         self.files.retain(|name, _| is_plain_name(name));
         let mut hashes = match self.hashes.take() {
             Some(hashes) => hashes,
@@ -121,22 +120,22 @@ impl LedgerFile {
         };
         let mut files = BTreeMap::new();
         for (name, bytes) in self.files {
-            let file = Written {
+            let file = ManifestEntry {
                 bytes,
                 hash: hashes.remove(&name),
                 is_whole: !self.partial.contains(&name),
             };
             files.insert(name, file);
         }
-        Ledger {
+        Manifest {
             files,
             deck: self.deck,
         }
     }
 
     /// Works out what an earlier release did not write down, and returns the hashes. It wrote the
-    /// ledger last, so a file that was saved after that has been edited. It wrote a record with the
-    /// cards of every full build, so cards that have none are a part or a draft.
+    /// manifest last, so a file saved after that has been edited. It wrote a record with the cards
+    /// of every full build, so cards that have none are a part or a draft.
     fn upgrade(&mut self, folder: &Path) -> BTreeMap<String, String> {
         let cards = Kind::Sheets {
             side: Side::Cards,
@@ -167,7 +166,7 @@ impl LedgerFile {
 }
 
 /// Whether a listed file is one of cutdeck's hidden ones, which hold no work of the user's.
-pub fn is_ours_alone(name: &str) -> bool {
+pub fn is_internal(name: &str) -> bool {
     name.starts_with(".cutdeck-")
 }
 

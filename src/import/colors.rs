@@ -1,7 +1,7 @@
 //! Gives the cards their colours: from a column of colours, or one for each value of a category.
 
-use super::column::{Column, color_in};
-use super::roles::Role;
+use super::column::{ImportColumn, color_in};
+use super::roles::ColumnRole;
 use super::vocabulary::VOCABULARY;
 
 /// The colour of a card that has no other.
@@ -14,26 +14,28 @@ const PALETTE: [&str; 12] = [
 ];
 
 /// The colours that one column chooses between.
-pub struct Hues {
+pub struct CardColors {
     pub column: usize,
     /// Each of its values, with its colour.
     pub colors: Vec<(String, String)>,
 }
 
-impl Hues {
-    /// `None` if no column sorts the cards.
-    pub fn choose(columns: &[Column], roles: &[Role]) -> Option<Self> {
+impl CardColors {
+    /// `None` if no column holds colours, or sorts the cards into groups.
+    pub fn choose(columns: &[ImportColumn], roles: &[ColumnRole]) -> Option<Self> {
         let mut candidates = Vec::new();
         for (index, (column, role)) in columns.iter().zip(roles).enumerate() {
-            let is_colors = *role == Role::Color || (role.is_printed() && column.is_color());
+            let is_colors = *role == ColumnRole::Color || (role.is_printed() && column.is_color());
             let is_grouping = match role {
-                Role::TypeLine => (2..=PALETTE.len() * 2).contains(&column.values().len()),
-                Role::Title | Role::Fact => column.is_category() && !roles.contains(&Role::Answer),
+                ColumnRole::TypeLine => (2..=PALETTE.len() * 2).contains(&column.values().len()),
+                ColumnRole::Title | ColumnRole::Fact => {
+                    column.is_category() && !roles.contains(&ColumnRole::Answer)
+                }
                 _ => false,
             };
             if is_colors || (is_grouping && column.fullness() >= 0.5) || column.name == "suit" {
                 let rank = VOCABULARY.headings.type_line.rank(&column.key);
-                let is_weak = *role != Role::TypeLine && !is_colors;
+                let is_weak = *role != ColumnRole::TypeLine && !is_colors;
                 let order = (!is_colors, is_weak, rank.unwrap_or(usize::MAX));
                 candidates.push((order, index));
             }
@@ -47,16 +49,14 @@ impl Hues {
 }
 
 /// A colour for each value. One that is named for a colour has that colour.
-pub fn colors_of(column: &Column, role: Role) -> Vec<(String, String)> {
+pub fn colors_of(column: &ImportColumn, role: ColumnRole) -> Vec<(String, String)> {
+    let holds_colors = role == ColumnRole::Color || column.is_color();
     let own_color = |value: &str| {
         let word = value.to_lowercase();
         let mut known = VOCABULARY.colors.iter();
         let named = known.find(|(_, words)| words.has(&word));
         let named = named.map(|(color, _)| color.clone());
-        if role == Role::Color || column.is_color() {
-            return named.or_else(|| color_in(value));
-        }
-        named
+        named.or_else(|| color_in(value).filter(|_| holds_colors))
     };
     let values = column.values();
     let used: Vec<String> = values.iter().filter_map(|value| own_color(value)).collect();

@@ -1,0 +1,117 @@
+//! The steps that the editor has taken, for undo and redo.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::base::diag::{Result, error};
+use crate::base::limits;
+
+/// One file's bytes before and after a step. `None` where the file does not exist.
+pub struct FileChange {
+    pub path: PathBuf,
+    pub before: Option<Vec<u8>>,
+    pub after: Option<Vec<u8>>,
+}
+
+/// What one action in the page does to the folder.
+pub struct EditStep {
+    pub label: StepLabel,
+    pub changes: Vec<FileChange>,
+}
+
+/// How the page names a step.
+#[derive(Clone, Serialize)]
+pub struct StepLabel {
+    /// The words that follow "Undo".
+    pub name: &'static str,
+    /// The name of the picture that it was done to.
+    pub place: String,
+}
+
+/// Writes all the changes, in order, or none of them.
+pub type SaveChanges<'a> = dyn Fn(&[FileChange]) -> Result<()> + 'a;
+
+/// The steps of this run.
+#[derive(Default)]
+pub struct History {
+    /// Each step here is stored as its own inverse, ready to be saved.
+    done: Vec<EditStep>,
+    undone: Vec<EditStep>,
+    writes: u64,
+}
+
+/// What the page is told of the history.
+#[derive(Serialize)]
+pub struct HistorySummary {
+    /// How many steps have been saved, counting those undone and redone.
+    pub writes: u64,
+    undo: Option<StepLabel>,
+    redo: Option<StepLabel>,
+}
+
+impl History {
+    /// Saves a new step, unless it changes nothing.
+    pub fn apply(&mut self, mut step: EditStep, save: &SaveChanges) -> Result<()> {
+        step.changes.retain(|change| change.before != change.after);
+        if step.changes.is_empty() {
+            return Ok(());
+        }
+        step.save_and_invert(save)?;
+        self.writes += 1;
+        self.undone.clear();
+        self.done.push(step);
+        while self.done.iter().map(EditStep::bytes).sum::<usize>() > limits::UNDO_BYTES {
+            self.done.remove(0);
+        }
+        Ok(())
+    }
+
+    /// Takes back the last step.
+    pub fn undo(&mut self, save: &SaveChanges) -> Result<()> {
+        move_last(&mut self.done, &mut self.undone, "undo", save).map(|()| self.writes += 1)
+    }
+
+    /// Takes the last undone step again.
+    pub fn redo(&mut self, save: &SaveChanges) -> Result<()> {
+        move_last(&mut self.undone, &mut self.done, "redo", save).map(|()| self.writes += 1)
+    }
+
+    /// The history as it stands now.
+    pub fn summary(&self) -> HistorySummary {
+        HistorySummary {
+            writes: self.writes,
+            undo: self.done.last().map(|step| step.label.clone()),
+            redo: self.undone.last().map(|step| step.label.clone()),
+        }
+    }
+}
+
+/// Saves the last step of one stack, and moves its inverse to the other.
+fn move_last(
+    from: &mut Vec<EditStep>,
+    to: &mut Vec<EditStep>,
+    verb: &str,
+    save: &SaveChanges,
+) -> Result<()> {
+    let nothing = || error!(Usage, "there is nothing to {verb}");
+    from.last_mut().ok_or_else(nothing)?.save_and_invert(save)?;
+    to.extend(from.pop());
+    Ok(())
+}
+
+impl EditStep {
+    fn save_and_invert(&mut self, save: &SaveChanges) -> Result<()> {
+        save(&self.changes)?;
+        self.changes.reverse();
+        for change in &mut self.changes {
+            std::mem::swap(&mut change.before, &mut change.after);
+        }
+        Ok(())
+    }
+
+    fn bytes(&self) -> usize {
+        let sides = self.changes.iter().flat_map(|it| [&it.before, &it.after]);
+        sides.flatten().map(Vec::len).sum()
+    }
+}
