@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::console::{Console, Failure, Outcome};
 use super::disk::Disk;
-use super::job::{Job, JobArgs};
+use super::job::{DeckJob, JobArgs};
 use super::options::OutputArgs;
 use super::root::Root;
 use super::{decks, summary};
@@ -43,14 +43,14 @@ pub struct BuildArgs {
 /// Builds once, or with `--watch` until it is stopped.
 pub fn run(args: &BuildArgs, root: &Root, console: Console) -> Outcome {
     if !args.watch {
-        let plans = build(args, Job::new(args.job.cards.disk(root), console))?;
+        let plans = build(args, DeckJob::new(args.job.cards.disk(root), console))?;
         // The process is about to end, and freeing a large deck piece by piece would delay that.
         std::mem::forget(plans);
         return Ok(());
     }
     loop {
         let disk = args.job.cards.disk(root);
-        match build(args, Job::new(disk.clone(), console)) {
+        match build(args, DeckJob::new(disk.clone(), console)) {
             Err(Failure::Fault(fault)) => console.diagnostic(&fault),
             Err(usage @ Failure::Usage(_)) => return Err(usage),
             Ok(_) | Err(Failure::Reported) => {}
@@ -60,7 +60,7 @@ pub fn run(args: &BuildArgs, root: &Root, console: Console) -> Outcome {
     }
 }
 
-fn build(args: &BuildArgs, job: Job) -> Outcome<Vec<Plan>> {
+fn build(args: &BuildArgs, job: DeckJob) -> Outcome<Vec<Plan>> {
     let console = job.console;
     let output = &args.files.output;
     let setup = args.job.setup(&job.report)?;

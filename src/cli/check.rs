@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::console::{Console, Failure, Outcome, columns, indented, one_line};
 use super::decks;
 use super::diagnostics::to_json;
-use super::job::{Job, JobArgs};
+use super::job::{DeckJob, JobArgs};
 use super::root::Root;
 use crate::base::diag::{Report, Severity, plural};
 use crate::base::geom::Length;
@@ -77,7 +77,7 @@ struct CompositionRow {
 
 /// Fails if a build would, or with `--strict` if it would warn.
 pub fn run(args: &CheckArgs, root: &Root, console: Console) -> Outcome {
-    let job = Job::new(args.job.cards.disk(root), console);
+    let job = DeckJob::new(args.job.cards.disk(root), console);
     let options = Options {
         cards: args.job.cards.request(&job.disk),
         goal: Goal::Print(args.job.print(args.job.setup(&job.report)?)),

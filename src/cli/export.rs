@@ -7,7 +7,7 @@ use clap::value_parser;
 use super::console::{Console, Outcome};
 use super::decks;
 use super::diagnostics::with_flags;
-use super::job::Job;
+use super::job::DeckJob;
 use super::options::{CardArgs, OutputArgs, PageArgs, PaperArgs, bleed, length};
 use super::root::Root;
 use super::sheets::SheetArgs;
@@ -288,7 +288,7 @@ fn host(base_url: Option<&str>, files: &OutputArgs) -> Result<Host> {
 pub fn run(args: &ExportArgs, root: &Root, console: Console) -> Outcome {
     let common = args.format.common();
     let deck = decks::only(common.deck.as_deref())?;
-    let job = Job::new(common.cards.disk(root), console);
+    let job = DeckJob::new(common.cards.disk(root), console);
     let mut cards = common.cards.request(&job.disk);
     cards.selection.lists_texts = matches!(args.format, ExportFormat::Translation { .. });
     let goal = Goal::Export(args.format.export(&job.report)?);

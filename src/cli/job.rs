@@ -108,14 +108,14 @@ impl JobArgs {
 }
 
 /// One pass of a command that plans decks.
-pub struct Job {
+pub struct DeckJob {
     pub disk: Arc<Disk>,
     pub report: Report,
     pub progress: Progress,
     pub console: Console,
 }
 
-impl Job {
+impl DeckJob {
     /// With nothing reported yet.
     pub fn new(disk: Arc<Disk>, console: Console) -> Self {
         Self {

@@ -77,7 +77,8 @@ fn with_root_option(command: clap::Command) -> clap::Command {
         .action(ArgAction::Append)
         .value_parser(existing_folder)
         .help_heading(None)
-        .display_order(1)
+        // Just before `--help`.
+        .display_order(998)
         .help(
             "Let the deck read in this folder too, beyond its git repository or its own folder \
              [env: CUTDECK_ROOT]",

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::console::{Failure, Outcome};
-use super::job::Job;
+use super::job::DeckJob;
 use super::options::OutputArgs;
 use super::staging::{DeckOrigin, OutputFolder, Staging};
 use crate::base::diag::{Report, Result};
@@ -14,7 +14,7 @@ use crate::plan::{Content, Coverage, Encoder, Output, Plan};
 /// For each plan, the outdated files that were removed.
 type RemovedFiles = Vec<Vec<String>>;
 
-impl Job {
+impl DeckJob {
     /// Writes the plans unless an error is reported, and then ends the bar and prints the report.
     pub fn write(self, plans: &[Plan], files: &OutputArgs) -> Outcome<RemovedFiles> {
         let mut staging = Staging::for_output(self.console);

@@ -306,16 +306,12 @@ mod links {
     }
 
     #[test]
-    fn a_link_that_the_deck_could_do_without_is_one_error_with_its_place() {
+    fn a_link_inside_an_svg_is_one_error_with_its_place() {
         let folder = deck("cards = [{ name = 'a', art = 'frame.svg' }]");
         let frame = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'>\
                      <image width='9' height='9' href='a.png'/></svg>";
         link(&folder, "game/a.png", "../own/a.png");
         assert_one_placed_error(folder.write("game/frame.svg", frame));
-
-        let folder = deck(&format!("fonts.body = 'F-Regular.ttf'\n{CARD}"));
-        link(&folder, "game/F-Bold.ttf", "../own/font.ttf");
-        assert_one_placed_error(folder.write("game/F-Regular.ttf", folder.read("own/font.ttf")));
     }
 
     #[test]

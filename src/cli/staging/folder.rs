@@ -197,19 +197,15 @@ impl<'a> OutputFolder<'a> {
     }
 
     fn replacing_other_deck(&self, deck: &DeckOrigin) -> Option<Diagnostic> {
-        let other = self
-            .earlier
-            .deck
-            .as_ref()?
-            .describe_if_other(deck, &self.path)?;
+        let earlier = self.earlier.deck.as_ref()?;
+        let other = earlier.describe_if_other(deck, &self.path)?;
         let folder = self.path.display();
         let fault = warning!(
             StaleOutput,
             "this replaces the output of another deck, {other}, in `{folder}`"
         );
-        Some(
-            fault.hint("to keep both, give one deck an `id` of its own, or another folder with -o"),
-        )
+        let hint = "to keep both, give one deck an `id` of its own, or another folder with -o";
+        Some(fault.hint(hint))
     }
 }
 

@@ -63,15 +63,15 @@ impl Staging {
 
     /// Waits for any other run in a folder, and then recovers from any that was killed there.
     fn lock(&self, folder: &Path) -> Result<()> {
+        let (console, name) = (self.console, folder.display());
         let remark = |words: &str| {
-            if !self.console.quiet {
-                self.console
-                    .remark(format_args!("{words} {}", folder.display()));
+            if !console.quiet {
+                console.remark(format_args!("{words} {name}"));
             }
         };
         let on_wait = || remark("Waiting for another cutdeck that is writing to");
-        let lock =
-            FolderLock::take(folder, on_wait).map_err(|cause| self.write_error(folder, &cause))?;
+        let lock = FolderLock::take(folder, on_wait);
+        let lock = lock.map_err(|cause| self.write_error(folder, &cause))?;
         TempFiles::get().hold(lock);
 
         let was_cut_short = renames::complete_earlier(folder)
