@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::card::LongText;
-use super::text::{Look, Paragraph, Shaper, TextStyle};
+use super::card::{LongTextCache, TemplateCache};
+use super::text::{Paragraph, Shaper, StyleOverride, TextStyle};
 use crate::base::color::Color;
 use crate::base::diag::{Result, Span, did_you_mean, error};
 use crate::deck::{Deck, Origin, Suit};
@@ -18,39 +18,41 @@ pub struct Assets {
     pub pictures: Pictures,
 }
 
-/// One for each thread that lays out.
+/// The deck and its assets, with the caches of one thread.
 pub struct Context<'a> {
     pub deck: &'a Deck,
     pub assets: &'a Assets,
     pub(super) shaper: Shaper<'a>,
-    pub(super) long_text: LongText,
+    pub(super) long_text: LongTextCache,
+    pub(super) templates: TemplateCache,
 }
 
 impl<'a> Context<'a> {
-    /// A context with an empty cache of shaped words.
+    /// A context with empty caches.
     pub fn new(deck: &'a Deck, assets: &'a Assets) -> Self {
         Self {
             deck,
             assets,
             shaper: Shaper::new(&assets.fonts, &deck.language),
-            long_text: LongText::default(),
+            long_text: LongTextCache::default(),
+            templates: TemplateCache::default(),
         }
     }
 
     /// Shapes styled text, with the deck's icons in it.
     pub(super) fn paragraph(&mut self, inlines: &[Inline], style: TextStyle) -> Paragraph {
-        self.paragraph_in(inlines, style, &[])
+        self.styled_paragraph(inlines, style, &[])
     }
 
-    /// The same for card text, whose named styles have these `looks`.
-    pub(super) fn paragraph_in(
+    /// The same for card text, which may use the `named` styles.
+    pub(super) fn styled_paragraph(
         &mut self,
         inlines: &[Inline],
         style: TextStyle,
-        looks: &[Look],
+        named: &[StyleOverride],
     ) -> Paragraph {
         let icons = |name: &str| icon(self.deck, self.assets, name);
-        Paragraph::new(inlines, style, looks, &mut self.shaper, &icons)
+        Paragraph::new(inlines, style, named, &mut self.shaper, &icons)
     }
 
     /// The picture that `{name}` stands for in text.
@@ -81,7 +83,8 @@ impl<'a> Context<'a> {
     }
 }
 
-fn inked(deck: &Deck, picture: &Picture, tint: Option<Color>) -> Arc<Frame> {
+/// The picture in its `tint`, or without colour if the edition saves ink.
+pub(super) fn inked(deck: &Deck, picture: &Picture, tint: Option<Color>) -> Arc<Frame> {
     let recolor = match tint {
         Some(_) if deck.ink_saver => Some(Recolor::Tint(Color::BLACK)),
         Some(color) => Some(Recolor::Tint(color)),

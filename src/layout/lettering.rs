@@ -51,10 +51,7 @@ impl Lettering {
         let mut row = rect(Length::ZERO, Length::ZERO, width, pitch);
         let mut items = Vec::new();
         for line in &lines {
-            let origin = paragraph.origin(line, row, type_size, Align::Centre);
-            for segment in paragraph.draw(line, origin, type_size, self.color) {
-                items.extend(segment.items);
-            }
+            items.extend(paragraph.draw_in(line, row, type_size, Align::Centre, self.color));
             row.y += pitch;
         }
         Some(Frame::new(size(width, height), items))

@@ -12,7 +12,7 @@ use crate::frame::{Item, Path, Stroke};
 /// A dot is a dash this many points long, with round ends.
 const DOT: f32 = 0.02;
 /// How finely curves are measured: a curve's straight pieces, and tiny-skia's pixels to the point.
-const FINENESS: u8 = 32;
+const CURVE_STEPS: u8 = 32;
 
 /// The path stroked in dashes, which are added to the `count` of those on the card. `None` if the
 /// path has no length. With `has_corners`, each corner gets a dash where there is room.
@@ -32,8 +32,8 @@ pub fn dashed(
         }
     };
     let period: f32 = pattern.iter().sum();
-    let route = Route::of(path);
-    let wanted = (route.length / period) as usize;
+    let measured = PathMeasure::of(path);
+    let wanted = (measured.length / period) as usize;
     *count = count.saturating_add(wanted.saturating_mul(pattern.len() / 2));
     if *count > limits::DASHES {
         let limit = limits::DASHES;
@@ -46,28 +46,28 @@ pub fn dashed(
     }
 
     let mut lengths = Vec::new();
-    let offset = if route.is_closed {
-        let sides = route.sides();
+    let offset = if measured.is_closed {
+        let sides = measured.sides();
         if has_corners && sides.iter().all(|side| *side >= period * 1.5) {
-            round_sides(&pattern, &sides, &mut lengths) - route.corners[0]
+            fit_to_sides(&pattern, &sides, &mut lengths) - measured.corners[0]
         } else {
-            round_sides(&pattern, &[route.length], &mut lengths)
+            fit_to_sides(&pattern, &[measured.length], &mut lengths)
         }
     } else {
         // It ends as it begins, with a whole dash.
-        let repeats = ((route.length - pattern[0]) / period).round().max(1.0);
-        let stretch = (route.length - DOT) / (repeats * period + pattern[0]);
+        let repeats = ((measured.length - pattern[0]) / period).round().max(1.0);
+        let stretch = (measured.length - DOT) / (repeats * period + pattern[0]);
         lengths.extend(pattern.iter().map(|length| length * stretch));
         0.0
     };
     let dashes =
-        StrokeDash::new(lengths, offset).and_then(|dash| path.dash(&dash, FINENESS.into()));
+        StrokeDash::new(lengths, offset).and_then(|dash| path.dash(&dash, CURVE_STEPS.into()));
     Ok(dashes.map(|dashes| Item::stroked(dashes, stroke)))
 }
 
 /// Adds a whole number of patterns for each side, from the middle of a first dash to the middle
 /// of another. Gives how far into the lengths the first side begins.
-fn round_sides(pattern: &[f32], sides: &[f32], lengths: &mut Vec<f32>) -> f32 {
+fn fit_to_sides(pattern: &[f32], sides: &[f32], lengths: &mut Vec<f32>) -> f32 {
     let period: f32 = pattern.iter().sum();
     let repeats = |side: f32| (side / period).round().max(1.0);
     let stretch = |side: f32| side / (repeats(side) * period);
@@ -88,16 +88,16 @@ fn round_sides(pattern: &[f32], sides: &[f32], lengths: &mut Vec<f32>) -> f32 {
 
 /// Distances along a path, in points.
 #[derive(Default)]
-struct Route {
+struct PathMeasure {
     length: f32,
     /// The middles of its curves or, if it has none, the starts of its lines.
     corners: Vec<f32>,
     is_closed: bool,
 }
 
-impl Route {
+impl PathMeasure {
     fn of(path: &Path) -> Self {
-        let mut route = Self::default();
+        let mut measured = Self::default();
         let mut bends = Vec::new();
         let mut at = Point::zero();
         let mut segments = path.segments();
@@ -106,23 +106,23 @@ impl Route {
             match segment {
                 PathSegment::MoveTo(to) => at = to,
                 PathSegment::LineTo(to) | PathSegment::QuadTo(_, to) => {
-                    route.corners.push(route.length);
-                    route.length += at.distance(to);
+                    measured.corners.push(measured.length);
+                    measured.length += at.distance(to);
                     at = to;
                 }
                 PathSegment::CubicTo(a, b, to) => {
                     let length = curve_length([at, a, b, to]);
-                    bends.push(route.length + length / 2.0);
-                    route.length += length;
+                    bends.push(measured.length + length / 2.0);
+                    measured.length += length;
                     at = to;
                 }
-                PathSegment::Close => route.is_closed = true,
+                PathSegment::Close => measured.is_closed = true,
             }
         }
         if !bends.is_empty() {
-            route.corners = bends;
+            measured.corners = bends;
         }
-        route
+        measured
     }
 
     /// The distance from each corner of a closed path to the next.
@@ -137,8 +137,8 @@ impl Route {
 fn curve_length(points: [Point; 4]) -> f32 {
     let mut length = 0.0;
     let mut at = points[0];
-    for step in 1..=FINENESS {
-        let t = f32::from(step) / f32::from(FINENESS);
+    for step in 1..=CURVE_STEPS {
+        let t = f32::from(step) / f32::from(CURVE_STEPS);
         let u = 1.0 - t;
         let weights = [u * u * u, 3.0 * u * u * t, 3.0 * u * t * t, t * t * t];
         let mut next = Point::zero();

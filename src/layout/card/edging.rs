@@ -31,8 +31,8 @@ impl Edging {
         }
     }
 
-    /// Puts the shadow and the outline behind all the runs from `items[first]` on, and tells
-    /// their note.
+    /// Puts the shadow and the outline behind all the runs from `items[first]` on, and records
+    /// them in the text's `note`.
     pub(super) fn add(self, items: &mut Vec<Item>, first: usize, note: &mut TextNote) {
         let mut behind = Vec::new();
         if let Some(color) = self.shadow {
@@ -53,7 +53,7 @@ impl Edging {
         note.edging = self;
     }
 
-    /// The colour's opacity is the group's, so that it is no darker where letters overlap.
+    /// The letters as shapes. The whole group is faded, so that overlapping letters are no darker.
     fn silhouette(&self, items: &[Item], color: Color) -> Group {
         let mut shapes = Vec::new();
         for item in items {

@@ -1,4 +1,7 @@
 //! A finished side of a card, which can be placed with any amount of bleed.
+//!
+//! A face is drawn once, with half an inch of bleed, and each use clips it. Mirrored copies of a
+//! picture are separate layers, which are left out where no bleed would show them.
 
 use std::sync::Arc;
 
@@ -17,45 +20,33 @@ pub struct Face {
     pub size: Size,
     pub contour: Contour,
     pub fingerprint: Fingerprint,
-    layers: Vec<Layer>,
+    layers: Vec<FaceLayer>,
 }
 
-struct Layer {
+struct FaceLayer {
     frame: Arc<Frame>,
     /// The bleed that must be exceeded on each edge for this layer to show at all.
     beyond: [Option<Length>; 4],
 }
 
-impl Layer {
+impl FaceLayer {
     fn shows_with(&self, bleed: Edges) -> bool {
-        for (needed, given) in self.beyond.into_iter().zip(bleed) {
-            if let Some(needed) = needed
-                && given.fits(needed)
-            {
-                return false;
-            }
-        }
-        true
-    }
-
-    /// Whether it starts right at the trim on some edge.
-    fn starts_at_trim(&self) -> bool {
-        let mut needed = self.beyond.iter().flatten();
-        needed.any(|needed| needed.fits(Length::ZERO))
+        let mut edges = self.beyond.into_iter().zip(bleed);
+        !edges.any(|(needed, given)| needed.is_some_and(|needed| given.fits(needed)))
     }
 }
 
 /// Gives each item that only fills bleed a layer of its own, and keeps the order of painting.
-fn split_into_layers(drawing: Drawing) -> Vec<Layer> {
+fn split_into_layers(painted: Drawing) -> Vec<FaceLayer> {
     let mut layers = Vec::new();
     let mut add = |items: Vec<Item>, beyond| {
         if !items.is_empty() {
-            let frame = Arc::new(Frame::new(drawing.size, items));
-            layers.push(Layer { frame, beyond });
+            let frame = Arc::new(Frame::new(painted.size, items));
+            layers.push(FaceLayer { frame, beyond });
         }
     };
-    let mut items = drawing.items;
-    for (index, beyond) in drawing.bleed_only.into_iter().rev() {
+    let mut items = painted.items;
+    for (index, beyond) in painted.bleed_only.into_iter().rev() {
         add(items.split_off(index + 1), [None; 4]);
         add(items.split_off(index), beyond);
     }
@@ -66,12 +57,12 @@ fn split_into_layers(drawing: Drawing) -> Vec<Layer> {
 }
 
 impl Face {
-    /// Keeps what `drawing` shows, and drops its notes and faults.
-    pub fn new(drawing: Drawing) -> Self {
-        Self::of_layers(drawing.size, drawing.contour, split_into_layers(drawing))
+    /// Keeps what `painted` shows, and drops its notes and faults.
+    pub fn new(painted: Drawing) -> Self {
+        Self::of_layers(painted.size, painted.contour, split_into_layers(painted))
     }
 
-    fn of_layers(size: Size, contour: Contour, layers: Vec<Layer>) -> Self {
+    fn of_layers(size: Size, contour: Contour, layers: Vec<FaceLayer>) -> Self {
         let mut fingerprint = Frame::new(size, Vec::new()).fingerprint();
         // A rectangle adds nothing, so that the records of earlier builds still match.
         if contour.is_shaped() {
@@ -108,7 +99,7 @@ impl Face {
             let frame = Arc::new(Frame::new(size, vec![item]));
             let mut beyond = layer.beyond;
             beyond.rotate_right(quarters);
-            layers.push(Layer { frame, beyond });
+            layers.push(FaceLayer { frame, beyond });
         }
         Self::of_layers(size, self.contour, layers)
     }
@@ -124,21 +115,18 @@ impl Face {
         Item::clipped(window, vec![self.uncut([least; 4])])
     }
 
-    /// The same out to the corners of its box, whatever its shape.
+    /// As `with_bleed`, but clipped to a rectangle whatever the card's shape.
     pub fn uncut(&self, bleed: Edges) -> Item {
-        let mut items = Vec::new();
-        for layer in &self.layers {
-            if layer.shows_with(bleed) {
-                items.push(Item::Shared(layer.frame.clone()));
-            }
-        }
+        let shown = self.layers.iter().filter(|layer| layer.shows_with(bleed));
+        let items = shown.map(|it| Item::Shared(it.frame.clone())).collect();
         let window = self.size.rect().grown(bleed);
         Item::clipped(rect_path(window, Length::ZERO), items)
     }
 
     /// Whether a picture that has no bleed of its own is mirrored into it.
     pub fn has_mirrored_bleed(&self) -> bool {
-        self.layers.iter().any(Layer::starts_at_trim)
+        let mut needed = self.layers.iter().flat_map(|layer| layer.beyond).flatten();
+        needed.any(|needed| needed.fits(Length::ZERO))
     }
 
     /// The face alone, in a frame that includes its bleed. A circle or a hexagon brings its own

@@ -37,12 +37,12 @@ pub struct SetParagraph<'a> {
 
 /// Sets paragraphs at one size. Plain text, and each paragraph and cell of rich text, comes here.
 #[derive(Clone, Copy)]
-pub struct Setter {
+pub struct LineSetter {
     pub type_size: Length,
     pub leading: f32,
 }
 
-impl Setter {
+impl LineSetter {
     /// The room that a paragraph takes when it is wrapped to `width`.
     pub fn measure(self, paragraph: &Paragraph, width: Length) -> Size {
         self.extent(paragraph, &paragraph.lines(width / self.type_size))

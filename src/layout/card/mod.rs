@@ -1,13 +1,17 @@
 //! Draws one side of one card from its layout.
+//!
+//! `resolve` works out the layout's templates for the card and shapes its text, `arrange` gives
+//! each item a box, and `draw` paints them. The painted side is checked, and then becomes a [`Face`].
 
 mod arrange;
+mod cache;
 mod dashes;
+mod divide;
 mod draw;
 mod edging;
 mod face;
-mod flow;
 mod lines;
-mod look;
+mod paint;
 mod picture;
 mod portion;
 mod printable;
@@ -16,26 +20,27 @@ mod resolve;
 mod rich;
 mod scope;
 mod stock;
-mod stretches;
+mod styled_words;
 mod text;
 
 use std::sync::Arc;
 
+pub(super) use cache::TemplateCache;
+pub use divide::{Further, divide};
 pub use edging::Edging;
 pub use face::{Face, MAX_BLEED};
-pub use flow::{Further, divide};
 pub use picture::Opening;
 pub use printable::{Printable, Sequel, pieces_of};
 pub use proof::mark;
-pub(super) use resolve::LongText;
+pub(super) use resolve::LongTextCache;
 pub use scope::base_scope;
 pub use stock::{Stock, Stocks};
 
 use super::Context;
 use crate::base::color::Color;
-use crate::base::diag::{Diagnostic, Severity, Span, error};
+use crate::base::diag::{Diagnostic, Span, error};
 use crate::base::geom::{CardSize, Contour, Length, Point, Rect, Size, Transform};
-use crate::deck::{Card, Layout, Prop};
+use crate::deck::{Back, Card, Deck, Layout, Prop};
 use crate::frame::Item;
 use crate::picture::Picture;
 use crate::picture::subject::Losses;
@@ -56,10 +61,10 @@ pub struct Drawing {
     pub items: Vec<Item>,
     /// The items that only fill bleed, by index, with the least bleed on each edge that shows them.
     bleed_only: Vec<(usize, [Option<Length>; 4])>,
-    /// The part that fits of each text that does not, for a draft or the preview to show.
-    overflowed: Vec<Item>,
-    /// What became of a text that may continue.
-    outcome: Option<portion::Outcome>,
+    /// The texts that do not fit, which only a draft or the preview shows.
+    overflowed: Vec<draw::OverflowedText>,
+    /// Set if one of those may continue on further faces.
+    overrun: Option<portion::Overrun>,
     pub texts: Vec<TextNote>,
     pub pictures: Vec<PictureNote>,
     pub faults: Vec<Diagnostic>,
@@ -76,7 +81,8 @@ impl Drawing {
 
     /// Adds the text that overflowed, as far as it goes.
     pub fn show_overflow(&mut self) {
-        self.items.append(&mut self.overflowed);
+        let texts = self.overflowed.drain(..);
+        self.items.extend(texts.map(|text| text.draw()));
     }
 
     /// The safe zone of a rectangle, or a large box within that of a circle or a hexagon.
@@ -92,9 +98,9 @@ impl Drawing {
 pub struct TextNote {
     /// The box round each line's capitals, on the card.
     pub lines: Vec<Rect>,
-    /// Whether it runs along an edge of the card, so that those boxes are tight.
+    /// Whether the lines are parallel to an edge of the card, so that their boxes are tight.
     pub is_square: bool,
-    /// The corners of each line, on the card, if it is not.
+    /// The corners of each line, on the card, if the text is slanted.
     pub slanted_corners: Vec<Point>,
     pub size: Length,
     pub color: Color,
@@ -107,7 +113,7 @@ pub struct TextNote {
     pub words: Vec<Rect>,
     pub to_card: Transform,
     /// Its words by size and colour, if it has named styles.
-    stretches: Vec<stretches::Stretch>,
+    styled: Vec<styled_words::StyledWords>,
     pub span: Span,
 }
 
@@ -158,7 +164,7 @@ pub struct Order<'a> {
 }
 
 impl<'a> Order<'a> {
-    /// An order for the whole of a side.
+    /// A side whose text is not divided among faces.
     pub fn new(card: &'a Card, side: Side, size: Size) -> Self {
         Self {
             card,
@@ -166,6 +172,11 @@ impl<'a> Order<'a> {
             size,
             portion: None,
         }
+    }
+
+    fn for_portion(self, portion: portion::Portion) -> Self {
+        let portion = Some(portion);
+        Self { portion, ..self }
     }
 
     /// The box and outline of the side as it is drawn.
@@ -176,87 +187,81 @@ impl<'a> Order<'a> {
         }
     }
 
-    fn layout_name(&self) -> Option<&str> {
-        match self.side {
-            Side::Front => Some(&self.card.layout),
-            Side::Back => self.card.back.layout(),
-        }
+    /// Such a back is drawn by the `picture` layout, with the `back` field as its `art`.
+    fn is_picture_back(&self) -> bool {
+        self.side == Side::Back && self.card.back == Back::Picture
     }
 
-    /// The layout that is drawn over the first, if there is one.
-    fn label_name(&self) -> Option<&str> {
-        match self.side {
-            Side::Front => None,
-            Side::Back => self.card.back_label.as_deref(),
-        }
+    fn layout<'d>(&self, deck: &'d Deck) -> Option<&'d Layout> {
+        let name = match self.side {
+            Side::Front => &self.card.layout,
+            Side::Back => self.card.back.layout()?,
+        };
+        deck.layout(name, self.card)
     }
 
-    /// Equal only for orders that give one layout the same size and the same value for each name
-    /// that it can look up. `None` if there is nothing to draw.
+    /// The layout that is drawn over an extra's back.
+    fn label<'d>(&self, deck: &'d Deck) -> Option<&'d Layout> {
+        let name = self.card.back_label.as_deref();
+        deck.layout(name.filter(|_| self.side == Side::Back)?, self.card)
+    }
+
+    /// Equal only for sides that give the same layouts the same size, and the same value for each
+    /// name that they can look up. `None` if there is nothing to draw.
     pub fn key(&self, context: &Context) -> Option<String> {
+        let deck = context.deck;
+        let (layout, label) = (self.layout(deck)?, self.label(deck));
         let [width, height] = [self.size.w, self.size.h].map(|side| side.pt().to_bits());
-        let mut key = format!("{width} {height} {}", self.card.contour.name());
-        for name in std::iter::once(self.layout_name()?).chain(self.label_name()) {
-            let layout = context.deck.layout(name, self.card)?;
-            let reads = layout.reads.iter().chain(&context.deck.styles.reads);
-            let values = scope::values_of(context, self.card, self.side, reads);
-            key.extend(["\0", name, "\0", &values]);
-        }
+        let label_address = label.map(std::ptr::from_ref);
+        let shape = self.card.contour.name();
+        let mut key = format!("{width} {height} {shape} {layout:p} {label_address:?}");
+        let layouts = std::iter::once(layout).chain(label);
+        let reads = layouts.flat_map(|it| &it.reads).chain(&deck.styles.reads);
+        scope::write_values(context, *self, reads, &mut key);
         Some(key)
     }
 }
 
-/// `None` if the card has no back, or its layout has an error that is already reported.
-pub fn draw(context: &mut Context, order: Order, base: &Value) -> Option<Drawing> {
+/// Draws a side. `base` is the deck's [`base_scope`]. `None` if the card has no back, or its layout
+/// has an error that is already reported.
+pub fn draw(context: &mut Context, spec: Order, base: &Value) -> Option<Drawing> {
     let deck = context.deck;
-    let layout = deck.layout(order.layout_name()?, order.card)?;
-    let base = scope::with_part(context, layout, order.portion, base);
-    let scope = scope::card_scope(context, order.card, order.side, &base);
-    let mut drawing = fitted(context, order, layout, scope.clone());
-    if let Some(label) = order
-        .label_name()
-        .and_then(|name| deck.layout(name, order.card))
-    {
-        let label = fitted(context, order, label, scope);
+    let mut painted = draw_to_fit(context, spec, spec.layout(deck)?, base);
+    if let Some(label) = spec.label(deck) {
+        let label = draw_to_fit(context, spec, label, base);
         // The label is meant to hide the back's words, which are checked on the cards.
-        drawing.texts.clear();
-        drawing.items.extend(label.items);
-        drawing.faults.extend(label.faults);
+        painted.texts.clear();
+        painted.items.extend(label.items);
+        painted.faults.extend(label.faults);
     }
-    Some(drawing)
+    Some(painted)
 }
 
 /// Draws a layout, and again with its `let_if_tight` if the content does not fit.
-fn fitted(context: &mut Context, order: Order, layout: &Layout, scope: Value) -> Drawing {
-    // A text that takes several faces has not fitted.
-    if order.portion.is_some() {
-        return attempt(context, order, layout, &layout.tight_lets, scope);
-    }
-    let drawing = attempt(context, order, layout, &[], scope.clone());
-    let is_error = |fault: &Diagnostic| fault.severity == Severity::Error;
-    if layout.tight_lets.is_empty() || !drawing.faults.iter().any(is_error) {
-        return drawing;
-    }
-    attempt(context, order, layout, &layout.tight_lets, scope)
-}
-
-fn attempt(
-    context: &mut Context,
-    order: Order,
-    layout: &Layout,
-    stand_ins: &[(Arc<str>, Prop<Value>)],
-    scope: Value,
+fn draw_to_fit<'c>(
+    context: &mut Context<'c>,
+    spec: Order,
+    layout: &'c Layout,
+    base: &Value,
 ) -> Drawing {
-    let mut resolver = resolve::Resolver::new(context, order, layout);
-    let (background, nodes) = resolver.layout(layout, stand_ins, scope);
-    let should_draw = background.is_none() && !layout.items.is_empty();
-    let faults = resolver.faults;
-    let mut drawing = draw::card(context, order.card_size(), background, &nodes, faults);
-    if should_draw && drawing.items.is_empty() && drawing.faults.is_empty() {
-        let fault = blank(layout).at(order.card.span_of("art"));
-        drawing.faults.push(fault);
+    let mut attempt = |overrides: &'c [(Arc<str>, Prop<Value>)]| {
+        let resolved = resolve::Resolver::new(context, spec, layout, base).resolve(overrides);
+        let should_draw = resolved.background.is_none() && !layout.items.is_empty();
+        let mut painted = draw::card(context.deck, spec.card_size(), resolved);
+        if should_draw && painted.items.is_empty() && painted.faults.is_empty() {
+            let fault = blank(layout).at(spec.card.span_of("art"));
+            painted.faults.push(fault);
+        }
+        painted
+    };
+    // A text that takes several faces is already known not to fit.
+    if spec.portion.is_none() {
+        let painted = attempt(&[]);
+        if layout.tight_lets.is_empty() || !painted.faults.iter().any(Diagnostic::is_error) {
+            return painted;
+        }
     }
-    drawing
+    attempt(&layout.tight_lets)
 }
 
 /// The error for a card on which its layout draws nothing.

@@ -24,7 +24,7 @@ pub struct Reflection {
 }
 
 /// A picture in its box.
-pub struct Fitted {
+pub struct FittedPicture {
     /// Where the whole picture goes; it may be larger than the box.
     pub placed: Rect,
     pub losses: Losses,
@@ -36,7 +36,7 @@ pub struct Opening {
     /// With any bleed that the picture includes.
     pub size: Size,
     pub outline: Outline,
-    /// It reaches past the picture if that does not fill the box.
+    /// The part of the picture in the box. It reaches past a picture that does not fill the box.
     pub shown: Crop,
 }
 
@@ -59,7 +59,7 @@ impl Opening {
 }
 
 /// Scales the picture to `area`, and moves it as its `focus` says.
-pub fn fitted(block: &PictureBlock, area: Rect) -> Fitted {
+pub fn fitted(block: &PictureBlock, area: Rect) -> FittedPicture {
     let target = area.outset(block.bleed.unwrap_or_default());
     let natural = block.picture.frame.size;
     let mut focus = match block.focus {
@@ -70,7 +70,7 @@ pub fn fitted(block: &PictureBlock, area: Rect) -> Fitted {
     if block.fit == Fit::Contain {
         let drawn = natural.scaled(natural.scale_to_fit(target.size()));
         let placed = target.align(drawn, (focus.0, focus.1));
-        return Fitted { placed, losses };
+        return FittedPicture { placed, losses };
     }
 
     let drawn = natural.scaled((target.w / natural.w).max(target.h / natural.h));
@@ -89,7 +89,7 @@ pub fn fitted(block: &PictureBlock, area: Rect) -> Fitted {
         target.x + shift_to_focus(target.w, drawn.w, focus.0),
         target.y + shift_to_focus(target.h, drawn.h, focus.1),
     );
-    Fitted { placed, losses }
+    FittedPicture { placed, losses }
 }
 
 /// The part of a picture that shows in `room`, along the side on which it overflows `target`.
@@ -140,7 +140,7 @@ pub fn mirrored(
     let falls_short =
         |edge: usize| bleeds[edge] && Length::ZERO.fits(reach[edge]) && reach[edge] < MAX_BLEED;
     let tucked = placed.outset(-OVERLAP);
-    let hinges = [tucked.x, tucked.y, tucked.right(), tucked.bottom()];
+    let axes = [tucked.x, tucked.y, tucked.right(), tucked.bottom()];
     let visible = rect_path(with_bleed(area, bleeds), Length::ZERO);
 
     let mut reflections = Vec::new();
@@ -154,7 +154,7 @@ pub fn mirrored(
             for edge in edges.into_iter().flatten() {
                 beyond[edge] = Some(reach[edge]);
             }
-            let image = Item::transformed(flip(across, down, hinges), vec![frame.placed(placed)]);
+            let image = Item::transformed(flip(across, down, axes), vec![frame.placed(placed)]);
             let item = Item::clipped(visible.clone(), vec![image]);
             reflections.push(Reflection { item, beyond });
         }
@@ -162,16 +162,16 @@ pub fn mirrored(
     reflections
 }
 
-/// Flips about the `hinges` of the given edges.
-fn flip(across: Option<usize>, down: Option<usize>, hinges: Edges) -> Transform {
+/// Mirrors in each of the given edges, whose positions are the `axes`.
+fn flip(across: Option<usize>, down: Option<usize>, axes: Edges) -> Transform {
     let mut transform = Transform::identity();
     if let Some(edge) = across {
         transform.sx = -1.0;
-        transform.tx = 2.0 * hinges[edge].pt();
+        transform.tx = 2.0 * axes[edge].pt();
     }
     if let Some(edge) = down {
         transform.sy = -1.0;
-        transform.ty = 2.0 * hinges[edge].pt();
+        transform.ty = 2.0 * axes[edge].pt();
     }
     transform
 }

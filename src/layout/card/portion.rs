@@ -1,7 +1,7 @@
 //! Sets as much of a continuing text as one face holds, with the face's number under it.
 
-use super::rich::{Column, Cursor, RichText, Row, extent};
-use crate::base::diag::{Diagnostic, error};
+use super::rich::{RichText, TextColumn, TextCursor, TextRow, extent};
+use crate::base::diag::{Result, error};
 use crate::base::geom::{Length, Size};
 use crate::deck::{Align, Continue};
 use crate::frame::Fingerprint;
@@ -17,14 +17,15 @@ pub struct Portion {
     pub part: usize,
     pub parts: usize,
     /// `None` if the faces before it hold all the text.
-    pub from: Option<Cursor>,
+    pub from: Option<TextCursor>,
     pub type_size: Length,
 }
 
 /// What a text item needs in order to continue.
-pub struct Continuing {
+#[derive(Clone)]
+pub struct ContinuingText {
     pub way: Continue,
-    /// Of its text, which must be the same on every face.
+    /// The fingerprint of the text, which must be the same on every face.
     pub source: Fingerprint,
     /// Whether the text is known to need several faces, and this is one of them.
     pub is_divided: bool,
@@ -32,17 +33,11 @@ pub struct Continuing {
     pub number: Option<Paragraph>,
 }
 
-/// What became of a face's continuing text.
-pub enum Outcome {
-    /// It does not fit on one face.
-    Overruns(Overrun),
-    /// The face holds all up to `rest`.
-    Divided {
-        rest: Option<Cursor>,
-        source: Fingerprint,
-    },
-    /// Its next row does not fit.
-    Stuck(Diagnostic),
+/// Where a face leaves a divided text.
+pub struct Division {
+    /// `None` if the text has ended.
+    pub rest: Option<TextCursor>,
+    pub source: Fingerprint,
 }
 
 /// A text that is to be divided among faces.
@@ -51,42 +46,39 @@ pub struct Overrun {
     pub way: Continue,
     pub size: Length,
     pub floor: Length,
-    /// The place of its overflow error among the drawing's faults.
+    /// The index of its overflow error among the side's faults.
     pub fault: usize,
 }
 
-impl Continuing {
+impl ContinuingText {
     /// The face's number as a row, to go under the text.
-    pub fn number_row(&self, column: Column) -> Option<Row<'_>> {
+    pub fn number_row(&self, column: TextColumn) -> Option<TextRow<'_>> {
         let set = column
             .setter
             .set(self.number.as_ref()?, column.width, Align::End);
-        Some(Row {
+        Some(TextRow {
             lines: set.lines,
             size: set.size,
             gap: column.setter.type_size * 0.15,
-            ..Row::default()
+            ..TextRow::default()
         })
     }
 
-    /// The rows that this face holds, with its number at the foot, and what became of the text.
+    /// The rows that this face holds, with its number at the foot, and where the text goes on.
     pub fn divide<'a>(
         &'a self,
         text: &'a RichText,
-        column: Column,
+        column: TextColumn,
         height: Length,
-    ) -> (Vec<Row<'a>>, Outcome) {
+    ) -> Result<(Vec<TextRow<'a>>, Division)> {
         let number = self.number_row(column);
         let room = Size {
             w: column.width,
             h: height - extent(number.as_slice()).h,
         };
-        let mut rows = text.rows(column);
-        let count = match rows_for(&rows, room, column.setter.type_size) {
-            Ok(count) => count,
-            Err(fault) => return (Vec::new(), Outcome::Stuck(fault)),
-        };
-        let outcome = Outcome::Divided {
+        let mut rows = text.rows(column, room.h);
+        let count = rows_for(&rows, room, column.setter.type_size)?;
+        let division = Division {
             rest: rows.get(count).map(|row| row.start),
             source: self.source,
         };
@@ -95,12 +87,12 @@ impl Continuing {
             number.gap += room.h - extent(&rows).h;
             rows.push(number);
         }
-        (rows, outcome)
+        Ok((rows, division))
     }
 }
 
-/// How many of the rows go on a face with this `room`. If any are left, one at least does.
-fn rows_for(rows: &[Row], room: Size, type_size: Length) -> Result<usize, Diagnostic> {
+/// How many of the rows go on a face with this `room`. It is an error if none fits.
+fn rows_for(rows: &[TextRow], room: Size, type_size: Length) -> Result<usize> {
     let mut height = Length::ZERO;
     let mut fitting = 0;
     for row in rows {
@@ -140,14 +132,14 @@ fn rows_for(rows: &[Row], room: Size, type_size: Length) -> Result<usize, Diagno
     Ok(count)
 }
 
-/// The last place, up to `fitting` rows, at which a face may well end.
-fn good_break(rows: &[Row], fitting: usize) -> usize {
+/// The last place, up to `fitting` rows, at which a face can end without stranding a row.
+fn good_break(rows: &[TextRow], fitting: usize) -> usize {
     if fitting == rows.len() {
         return fitting;
     }
     // A face of a few large lines cannot spare many.
     let fewest = fitting - MOST_GIVEN_UP.min(fitting / 2);
     let mut counts = (fewest..=fitting).rev();
-    let good = counts.find(|&count| !rows[count - 1].holds_next);
+    let good = counts.find(|&count| !rows[count - 1].keep_with_next);
     good.unwrap_or(fitting)
 }

@@ -1,5 +1,9 @@
 //! A card with its finished faces, and the further cards on which its text continues.
+//!
+//! Further cards belong to their card's `Printable`, so totals, checks and the rules see one card.
+//! Any output that is cut out asks for its `pieces`.
 
+use std::iter::{once, repeat};
 use std::sync::Arc;
 
 use super::Face;
@@ -20,7 +24,7 @@ pub struct Printable {
 pub struct Sequel {
     /// The cards after the first.
     pub further: Vec<Printable>,
-    /// What stands in for those where no backs are printed: every later face, as a front.
+    /// The further cards if no backs are printed: every later face, as a front.
     pub fronts_only: Vec<Printable>,
     /// On a further card, the number on its front, such as "3 of 4".
     pub part: Option<String>,
@@ -42,13 +46,13 @@ impl Printable {
     /// Itself and its further cards: all that is cut out for one copy.
     pub fn pieces(&self) -> impl Iterator<Item = &Self> {
         let further = self.sequel.iter().flat_map(|sequel| &sequel.further);
-        std::iter::once(self).chain(further)
+        once(self).chain(further)
     }
 
-    /// The same where no backs are printed.
+    /// All that is cut out for one copy if no backs are printed.
     pub fn one_sided_pieces(&self) -> impl Iterator<Item = &Self> {
         let further = self.sequel.iter().flat_map(|sequel| &sequel.fronts_only);
-        std::iter::once(self).chain(further)
+        once(self).chain(further)
     }
 
     /// The back that the deck gives it, even if its text has taken that side.
@@ -59,7 +63,7 @@ impl Printable {
         }
     }
 
-    /// A name of its card, with what tells a further card from the first.
+    /// `name`, followed on a further card by its number, as in "Walk (3 of 4)".
     pub fn titled(&self, name: &str) -> String {
         match self.sequel.as_ref().and_then(|sequel| sequel.part.as_ref()) {
             Some(part) => format!("{name} ({part})"),
@@ -70,9 +74,6 @@ impl Printable {
 
 /// The cards with their further cards, each with its number of copies.
 pub fn pieces_of<'a>(cards: &[(&'a Printable, u64)]) -> Vec<(&'a Printable, u64)> {
-    let mut pieces = Vec::with_capacity(cards.len());
-    for &(card, count) in cards {
-        pieces.extend(card.pieces().map(|piece| (piece, count)));
-    }
-    pieces
+    let with_count = |&(card, count): &(&'a Printable, u64)| card.pieces().zip(repeat(count));
+    cards.iter().flat_map(with_count).collect()
 }

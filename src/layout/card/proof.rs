@@ -18,9 +18,9 @@ const PADDING: Length = mm(0.8);
 const MOST_CHARACTERS: usize = 90;
 
 /// Adds a frame and a tag for each error.
-pub fn mark(drawing: &mut Drawing, faults: &[Diagnostic], context: &mut Context) {
-    let card = drawing.size.rect();
-    let safe = drawing.safe_box();
+pub fn mark(painted: &mut Drawing, faults: &[Diagnostic], context: &mut Context) {
+    let card = painted.size.rect();
+    let safe = painted.safe_box();
 
     let mut tags = Tags {
         room: safe,
@@ -32,17 +32,17 @@ pub fn mark(drawing: &mut Drawing, faults: &[Diagnostic], context: &mut Context)
         let area = fault
             .area
             .as_deref()
-            .map_or(safe, |&area| kept_within(area, card));
+            .map_or(safe, |&area| clamp_to(area, card));
         let frame = rect_path(area, Length::ZERO);
         let white = Stroke::new(Color::WHITE, mm(0.9));
         let dashes = Stroke::new(RED, mm(0.5)).dashed(mm(1.5));
-        drawing.items.push(Item::stroked(frame.clone(), white));
-        drawing.items.push(Item::stroked(frame, dashes));
+        painted.items.push(Item::stroked(frame.clone(), white));
+        painted.items.push(Item::stroked(frame, dashes));
         if tagged.insert(&fault.message) {
             tags.add(&fault.message, area, context);
         }
     }
-    drawing.items.append(&mut tags.items);
+    painted.items.append(&mut tags.items);
 }
 
 /// The labels that say what is wrong. None covers another.
@@ -55,10 +55,10 @@ struct Tags {
 impl Tags {
     /// Puts the tag at the foot of `area`, or as near above as it can.
     fn add(&mut self, message: &str, area: Rect, context: &mut Context) {
-        let label = context.shaper.label(&wording(message), TYPE_SIZE);
+        let label = context.shaper.label(&tag_text(message), TYPE_SIZE);
         let words = label.measure(self.room.w - PADDING * 2.0);
         let outer = size(words.w + PADDING * 2.0, words.h + PADDING * 2.0);
-        let mut tag = kept_within(area.align(outer, (0.5, 1.0)), self.room);
+        let mut tag = clamp_to(area.align(outer, (0.5, 1.0)), self.room);
         while let Some(other) = self.taken.iter().find(|other| other.overlaps(tag)) {
             tag.y = other.y - tag.h - PADDING / 2.0;
         }
@@ -78,7 +78,7 @@ impl Tags {
 
 /// The message in brief, and in characters that the bundled fonts are sure to have. A path loses
 /// its folders, since a draft may be passed on.
-fn wording(message: &str) -> String {
+fn tag_text(message: &str) -> String {
     let mut words = String::new();
     for (index, piece) in message.split('`').enumerate() {
         let is_quoted = index % 2 == 1;
@@ -92,7 +92,7 @@ fn wording(message: &str) -> String {
 }
 
 /// `area`, moved and made smaller as far as it must be to lie inside `bounds`.
-fn kept_within(area: Rect, bounds: Rect) -> Rect {
+fn clamp_to(area: Rect, bounds: Rect) -> Rect {
     let w = area.w.max(mm(3.0)).min(bounds.w);
     let h = area.h.max(mm(3.0)).min(bounds.h);
     let x = area.x.min(bounds.right() - w).max(bounds.x);

@@ -1,96 +1,94 @@
 //! What a layout's templates can read while one card is drawn.
 
 use std::fmt::Write;
-use std::sync::Arc;
 
-use super::Side;
-use super::portion::Portion;
+use super::Order;
+use super::cache::Binder;
 use crate::deck::given::{ArtNames, CardNames, SuitNames};
-use crate::deck::{Back, Card, Layout, Suit, field};
+use crate::deck::{Layout, Suit, field};
 use crate::layout::Context;
 use crate::source::{Scope, Value};
 
 /// The names that every card's layout can read, under the card's own fields.
 pub fn base_scope(context: &Context) -> Value {
-    let mut names: Vec<(Arc<str>, Value)> = Vec::new();
-    let optional = field::names(|field| field.optional);
-    for name in optional.chain(SuitNames::NAMES.iter().copied()) {
-        names.push((name.into(), "".into()));
-    }
-
     let folders = &context.deck.gallery.replacements;
     let stems = folders.iter().flat_map(|folder| folder.files.keys());
     let art = ArtNames {
         replaced: stems.map(|stem| Value::from(stem.as_str())).collect(),
     };
-    for (name, value) in art.pairs() {
-        names.push((name.into(), value));
-    }
-    Scope::value(names, &context.deck.globals)
+    let optional = field::names(|field| field.optional).chain(SuitNames::NAMES.iter().copied());
+    let names = optional.map(|name| (name, "".into())).chain(art.pairs());
+    let names = names.map(|(name, value)| (name.into(), value));
+    Scope::value(names.collect(), &context.deck.globals)
 }
 
-/// `base`, with what `layout` reads of the face's place among those of its text.
-pub fn with_part(
-    context: &Context,
-    layout: &Layout,
-    portion: Option<Portion>,
-    base: &Value,
-) -> Value {
-    if layout.part_names.is_empty() {
-        return base.clone();
-    }
-    let (part, parts) = portion.map_or((1, 1), |portion| (portion.part, portion.parts));
-    let names = layout.names_of_part(part, parts, &context.deck.words);
-    Scope::value(vec![(Scope::BEHIND_CARD.into(), names)], base)
-}
-
-/// The card's fields, and the names that depend on them, in front of `base`.
-pub fn card_scope(context: &Context, card: &Card, side: Side, base: &Value) -> Value {
-    Scope::value(derived_names(context, card, side), &card.fields.scope(base))
-}
-
-/// What a card gives a layout under each of `names`, as text that is equal only for equal values.
-pub fn values_of<'a>(
-    context: &Context,
-    card: &Card,
-    side: Side,
-    names: impl Iterator<Item = &'a String>,
-) -> String {
-    let derived = derived_names(context, card, side);
-    let mut values = String::new();
-    for name in names {
-        if name == Scope::NUMBER {
-            let _ = write!(values, "{:?}", card.fields.number);
+/// The face's part numbers, the card's fields and the names derived from them, in front of `base`.
+/// The template cache is told of them all.
+pub fn card_scope(context: &mut Context, spec: Order, layout: &Layout, base: &Value) -> Value {
+    let derived = derived_names(context, spec);
+    let fields = &spec.card.fields;
+    let cache = &mut context.templates;
+    cache.unbind_all();
+    let mut base = base.clone();
+    if !layout.part_names.is_empty() {
+        let (part, parts) = spec.portion.map_or((1, 1), |it| (it.part, it.parts));
+        let names = layout.names_of_part(part, parts, &context.deck.words);
+        for name in &layout.part_names {
+            let value = names.get_attr(name).unwrap_or_default();
+            cache.bind(name, &value, Binder::Face);
         }
-        let given = derived.iter().find(|(given, _)| **given == **name);
-        let field = card.fields.find(name).map(|field| &field.value);
-        // Writing to a string cannot fail. The debug form tells 2 from "2".
-        let _ = write!(values, "{:?}{field:?}", given.map(|(_, value)| value));
+        base = Scope::value(vec![(Scope::BEHIND_CARD.into(), names)], &base);
     }
-    values
+    if let Some(number) = fields.number {
+        cache.bind(Scope::NUMBER, &number.into(), Binder::Face);
+    }
+    for field in fields.iter() {
+        cache.bind(&field.name, &field.value, Binder::Field);
+    }
+    for (name, value) in &derived {
+        cache.bind(name, value, Binder::Derived);
+    }
+    let derived = derived.into_iter().map(|(name, it)| (name.into(), it));
+    Scope::value(derived.collect(), &fields.scope(&base))
+}
+
+/// Appends what a card gives a layout under `names`, as text that is equal only for equal values.
+pub fn write_values<'a>(
+    context: &Context,
+    spec: Order,
+    names: impl Iterator<Item = &'a String>,
+    text: &mut String,
+) {
+    let derived = derived_names(context, spec);
+    let fields = &spec.card.fields;
+    for name in names {
+        let number = fields.number.filter(|_| name == Scope::NUMBER);
+        let given = derived.iter().find(|it| it.0 == name).map(|it| &it.1);
+        let field = fields.find(name).map(|field| &field.value);
+        for value in [number.map(Value::from).as_ref(), given, field] {
+            text.push('\0');
+            if let Some(value) = value {
+                // Writing to a string cannot fail. The debug form tells 2 from "2".
+                let _ = write!(text, "{value:?}");
+            }
+        }
+    }
 }
 
 /// The names that cutdeck works out from a card's fields.
-fn derived_names(context: &Context, card: &Card, side: Side) -> Vec<(Arc<str>, Value)> {
-    let mut names: Vec<(&str, Value)> = CardNames {
-        count: card.count.into(),
-    }
-    .pairs()
-    .collect();
+fn derived_names(context: &Context, spec: Order) -> Vec<(&'static str, Value)> {
+    let card = spec.card;
+    let count = card.count.into();
+    let mut names = Vec::from_iter(CardNames { count }.pairs());
     if let Some(suit) = context.deck.suit_of(card) {
         names.extend(suit_names(context, suit).pairs());
     }
-    // A back that is a picture is drawn by the `picture` layout, as if it were the card's art.
-    if side == Side::Back && card.back == Back::Picture {
-        names.push(("art", (&*card.text("back")).into()));
-        names.push(("fit", "".into()));
-        names.push(("focus", "".into()));
+    if spec.is_picture_back() {
+        let art = (&*card.text("back")).into();
+        names.extend([("art", art), ("fit", "".into()), ("focus", "".into())]);
     }
     names.retain(|(_, value)| !value.is_undefined());
     names
-        .into_iter()
-        .map(|(name, value)| (name.into(), value))
-        .collect()
 }
 
 /// The symbol's names are undefined where there is none to draw.

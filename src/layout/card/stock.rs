@@ -1,4 +1,4 @@
-//! Pieces of card. A landscape card is the same piece as its upright fellow, turned.
+//! The sizes of card stock in a deck. Landscape and upright cards of one size share a stock.
 
 use std::sync::Arc;
 
@@ -58,7 +58,7 @@ impl Stock {
         Some(self.lay(card.back.as_ref()?, Side::Back))
     }
 
-    /// The same for the back that the deck gives it, even if its text has taken that side.
+    /// The back that the deck gives the card, even if its text has taken that side.
     pub fn usual_back(self, card: &Printable) -> Option<Arc<Face>> {
         Some(self.lay(card.usual_back()?, Side::Back))
     }

@@ -3,28 +3,30 @@
 use std::sync::Arc;
 
 use super::TextNote;
-use super::lines::{SetLine, SetParagraph, Setter};
-use super::portion::{Continuing, Outcome, Overrun};
-use super::rich::{self, Column, RichText};
+use super::lines::{LineSetter, SetLine, SetParagraph};
+use super::portion::{ContinuingText, Division, Overrun};
+use super::rich::{self, RichText, TextColumn};
 use crate::base::color::Color;
-use crate::base::diag::{Diagnostic, Setting, Span, error, hint};
-use crate::base::geom::{Length, Point, Rect, Size, Transform, point, pt};
+use crate::base::diag::{Diagnostic, Result, Setting, Span, error, hint};
+use crate::base::geom::{Length, Point, Rect, Size, Transform, point, pt, size};
 use crate::deck::Align;
 use crate::frame::{Item, rect_path};
 use crate::layout::text::Paragraph;
 
 /// The shaped words of a text item.
-pub enum Prose {
+#[derive(Clone)]
+pub enum ShapedText {
     Plain(Paragraph),
     Rich(RichText),
 }
 
 /// Shaped text, with the range of sizes at which it may be set.
+#[derive(Clone)]
 pub struct TextBlock {
-    pub prose: Prose,
+    pub prose: ShapedText,
     /// Set if it may go on to further faces.
-    pub continuing: Option<Box<Continuing>>,
-    /// If not, the hint that says how it could.
+    pub continuing: Option<Box<ContinuingText>>,
+    /// For a text that may not continue, the hint that says how to allow that.
     pub way_to_continue: Option<&'static str>,
     pub size: Length,
     pub floor: Length,
@@ -37,28 +39,25 @@ pub struct TextBlock {
 }
 
 impl TextBlock {
-    fn setter(&self, type_size: Length) -> Setter {
-        Setter {
-            type_size,
-            leading: self.leading,
-        }
-    }
-
-    /// The room that it takes at `type_size`, wrapped to `width`.
-    pub fn measure(&self, width: Length, type_size: Length) -> Size {
+    /// The room that it takes at `type_size`, wrapped to `room.w`. Measuring may stop once the
+    /// text is known to be higher than `room.h`.
+    pub fn measure(&self, room: Size, type_size: Length) -> Size {
+        let column = self.column(room.w, type_size);
         let text = match &self.prose {
-            Prose::Plain(paragraph) => return self.setter(type_size).measure(paragraph, width),
-            Prose::Rich(text) => text,
+            ShapedText::Plain(paragraph) => return column.setter.measure(paragraph, room.w),
+            ShapedText::Rich(text) => text,
         };
-        let column = self.column(width, type_size);
-        let mut rows = text.rows(column);
+        let mut rows = text.rows(column, room.h);
         rows.extend(self.divided().and_then(|own| own.number_row(column)));
         rich::extent(&rows)
     }
 
-    fn column(&self, width: Length, type_size: Length) -> Column {
-        Column {
-            setter: self.setter(type_size),
+    fn column(&self, width: Length, type_size: Length) -> TextColumn {
+        TextColumn {
+            setter: LineSetter {
+                type_size,
+                leading: self.leading,
+            },
             width,
             align: self.align,
             is_at_floor: type_size.fits(self.floor),
@@ -66,49 +65,43 @@ impl TextBlock {
     }
 
     /// Set if it is on one of several faces, and so takes whatever room there is.
-    pub fn divided(&self) -> Option<&Continuing> {
+    pub fn divided(&self) -> Option<&ContinuingText> {
         self.continuing.as_deref().filter(|own| own.is_divided)
     }
 
     /// How much of a divided text goes in this `room`.
-    pub fn division(&self, room: Size) -> Option<Outcome> {
-        let (Some(divided), Prose::Rich(text)) = (self.divided(), &self.prose) else {
+    pub fn division(&self, room: Size) -> Option<Result<Division>> {
+        let (Some(divided), ShapedText::Rich(text)) = (self.divided(), &self.prose) else {
             return None;
         };
-        let (_, outcome) = divided.divide(text, self.column(room.w, self.size), room.h);
-        Some(outcome)
+        let divided = divided.divide(text, self.column(room.w, self.size), room.h);
+        Some(divided.map(|(_, division)| division))
     }
 
-    /// What is to become of it, if it may continue. Its `overflow` is the drawing's `fault`.
-    pub fn overrun(&self, fault: usize) -> Option<Outcome> {
-        Some(Outcome::Overruns(Overrun {
+    /// How it is to be divided, if it may continue. `fault` is the index of its overflow error.
+    pub fn overrun(&self, fault: usize) -> Option<Overrun> {
+        Some(Overrun {
             way: self.continuing.as_ref()?.way,
             size: self.size,
             floor: self.floor,
             fault,
-        }))
+        })
     }
 
     /// Its lines from the origin. Any rules are added to `rules`.
     fn set(&self, room: Size, type_size: Length, rules: &mut Vec<Rect>) -> SetParagraph<'_> {
         let column = self.column(room.w, type_size);
         let rows = match (&self.prose, self.divided()) {
-            (Prose::Plain(paragraph), _) => {
+            (ShapedText::Plain(paragraph), _) => {
                 return column.setter.set(paragraph, room.w, self.align);
             }
-            (Prose::Rich(text), Some(divided)) => divided.divide(text, column, room.h).0,
-            (Prose::Rich(text), None) => text.rows(column),
+            (ShapedText::Rich(text), Some(divided)) => {
+                let divided = divided.divide(text, column, room.h);
+                divided.map(|(rows, _)| rows).unwrap_or_default()
+            }
+            (ShapedText::Rich(text), None) => text.rows(column, Length::INFINITE),
         };
         rich::stack(rows, rules)
-    }
-
-    fn could_hyphenate(&self) -> bool {
-        matches!(&self.prose, Prose::Plain(paragraph) if paragraph.could_hyphenate)
-    }
-
-    fn fits(&self, room: Size, type_size: Length) -> bool {
-        let needed = self.measure(room.w, type_size);
-        needed.w.fits(room.w + type_size * 0.002) && needed.h.fits(room.h)
     }
 
     /// The largest size at which it fits.
@@ -116,12 +109,15 @@ impl TextBlock {
         if self.divided().is_some() {
             return Some(self.size);
         }
-        largest_size(self.floor, self.size, |size| self.fits(room, size))
+        largest_size(self.floor, self.size, |size| {
+            let needed = self.measure(room, size);
+            (needed.w.fits(room.w + size * 0.002) && needed.h.fits(room.h)).then_some(size)
+        })
     }
 
     /// The error for text that has no `fitting_size`.
     pub fn overflow(&self, room: Size, large_print: bool) -> Diagnostic {
-        let needed = self.measure(room.w, self.floor);
+        let needed = self.measure(size(room.w, Length::INFINITE), self.floor);
         let what = match &self.field {
             Some(field) => format!("`{field}`"),
             None => "text".to_owned(),
@@ -131,12 +127,14 @@ impl TextBlock {
         } else {
             format!("a word or line is {} wide and has {}", needed.w, room.w)
         };
+        let could_hyphenate =
+            matches!(&self.prose, ShapedText::Plain(text) if text.could_hyphenate);
         let fix = if large_print {
             hint![
                 "give the card a `short` text, or add ",
                 Setting::Edition.to("jumbo")
             ]
-        } else if !needed.w.fits(room.w) && self.could_hyphenate() {
+        } else if !needed.w.fits(room.w) && could_hyphenate {
             "set hyphenate = true on its item, shorten it, use a larger card, or lower `min_size` \
              in the layout"
                 .into()
@@ -170,7 +168,7 @@ impl TextBlock {
     ) -> TextNote {
         let mut rules = Vec::new();
         let mut set = self.set(area.size(), type_size, &mut rules);
-        // The faces of one text start at one height.
+        // All the faces of a divided text start at the top.
         let valign = if self.divided().is_some() {
             0.0
         } else {
@@ -206,7 +204,7 @@ impl TextBlock {
             samples: Vec::new(),
             words: Vec::with_capacity(lines.len()),
             to_card,
-            stretches: Vec::new(),
+            styled: Vec::new(),
             span: self.span.clone(),
         };
         let sampled_lines = [0, lines.len() / 2, lines.len().saturating_sub(1)];
@@ -221,16 +219,16 @@ impl TextBlock {
             let ink = paragraph.ink(line, origin, type_size);
             let mut widest_words: Option<Rect> = None;
             for segment in paragraph.draw(line, origin, type_size, self.color) {
-                let runs = count_runs(&segment.items);
+                let is_run = |item: &&Item| matches!(item, Item::Text(_));
+                note.runs.end += segment.items.iter().filter(is_run).count();
                 if segment.has_letters()
                     && widest_words.is_none_or(|words| words.w < segment.area.w)
                 {
                     widest_words = Some(segment.area);
                 }
                 if paragraph.is_styled {
-                    note.add_stretch(&segment, to_card);
+                    note.add_styled(&segment, to_card);
                 }
-                note.runs.end += runs;
                 items.extend(segment.items);
             }
             note.lines.push(ink.transformed(to_card));
@@ -238,7 +236,7 @@ impl TextBlock {
                 let corners = ink.corners().map(|corner| corner.transformed(to_card));
                 note.slanted_corners.extend(corners);
             }
-            // An icon is not what the words beside it are read against.
+            // Icons are left out, so that the contrast check samples only behind words.
             if let Some(Rect { x, w, .. }) = widest_words {
                 let w = w.min(ink.right() - x);
                 let words = Rect { x, w, ..ink };
@@ -252,40 +250,32 @@ impl TextBlock {
     }
 }
 
-/// The largest size from `floor` to `top` that `fits`, in steps of a quarter of a point.
-pub fn largest_size(
+/// What `fit` gives at the largest size from `floor` to `top` for which it gives anything. Sizes
+/// are searched in steps of a quarter of a point above the floor.
+pub fn largest_size<T>(
     floor: Length,
     top: Length,
-    mut fits: impl FnMut(Length) -> bool,
-) -> Option<Length> {
+    mut fit: impl FnMut(Length) -> Option<T>,
+) -> Option<T> {
     const STEP: Length = pt(0.25);
-    if fits(top) {
-        return Some(top);
+    if let Some(fitted) = fit(top) {
+        return Some(fitted);
     }
-    // A binary search, in steps above the floor.
+    let mut best = None;
     let mut good = 0;
     let mut bad = STEP.times_in(top - floor) + 1;
     while bad - good > 1 {
         let middle = (good + bad) / 2;
-        if fits(floor + STEP * middle as f32) {
-            good = middle;
-        } else {
-            bad = middle;
+        match fit(floor + STEP * middle as f32) {
+            None => bad = middle,
+            fitted => (good, best) = (middle, fitted),
         }
     }
-    let found = floor + STEP * good as f32;
-    fits(found).then_some(found)
-}
-
-fn count_runs(items: &[Item]) -> usize {
-    items
-        .iter()
-        .filter(|item| matches!(item, Item::Text(_)))
-        .count()
+    best.or_else(|| fit(floor))
 }
 
 /// Points on the card near the start, middle and end of a line.
-fn samples(ink: Rect, to_card: Transform) -> [Point; 3] {
+pub fn samples(ink: Rect, to_card: Transform) -> [Point; 3] {
     let y = ink.centre().y;
     [0.15, 0.5, 0.85].map(|share| point(ink.x + ink.w * share, y).transformed(to_card))
 }

@@ -6,17 +6,18 @@ use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
 
 use crate::markup::reads_rtl;
 
-/// Empty for text that is all from left to right.
+/// The embedding levels of a text. They are empty for text that is all from left to right.
 #[derive(Default)]
 pub struct Directions {
     /// One for each byte.
     levels: Vec<Level>,
-    /// The lines, as the text itself ends them, that read from right to left.
+    /// The lines, as the text's own line ends divide them, that read from right to left.
     rtl_lines: Vec<Range<usize>>,
 }
 
 impl Directions {
-    /// Unicode would go by each line's first letter, which may be that of a borrowed word.
+    /// Each line's direction is that of `reads_rtl`. Unicode's own rule goes by the first letter,
+    /// which may be that of a borrowed word.
     pub fn new(text: &str, language: &str) -> Self {
         let mut directions = Self::default();
         let is_rtl_letter = |c| matches!(bidi_class(c), BidiClass::R | BidiClass::AL);
@@ -37,7 +38,7 @@ impl Directions {
         directions
     }
 
-    /// That of the letter at this place.
+    /// The level of the letter at this byte.
     pub fn level_at(&self, at: usize) -> Level {
         self.levels.get(at).copied().unwrap_or(Level::ltr())
     }

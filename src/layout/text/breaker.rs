@@ -1,40 +1,82 @@
-//! Fills one line after another with a paragraph's words, hyphenating where they have joints.
+//! Fills one line after another with a paragraph's words, hyphenating where that is allowed.
 
 use std::ops::Range;
 
 use unicode_linebreak::BreakOpportunity;
 
-use super::piece::{Piece, without_end_spaces};
+use super::piece::{TextPiece, without_end_spaces};
 use super::{Line, Paragraph};
 
-/// More lines than this end in a hyphen, one after another, only if one word needs them.
+/// The most lines in a row that end in a hyphen, unless a single word needs more.
 const HYPHENS_IN_A_ROW: usize = 2;
 
-/// The lines of `paragraph`, each at most `limit` ems wide unless it cannot be broken.
-pub fn break_lines(paragraph: &Paragraph, limit: f32) -> Vec<Line> {
-    let mut breaker = Breaker {
-        paragraph,
-        limit: limit + 1e-3,
-        lines: Vec::new(),
-        pieces: 0..0,
-        width: 0.0,
-        spaces: 0.0,
-    };
-    let ends_group = |piece: &Piece| piece.break_after.is_some() && !piece.holds_next;
-    for group in paragraph.pieces.split_inclusive(ends_group) {
-        breaker.make_room_for(group);
-        for word in group.split_inclusive(|piece| piece.break_after.is_some()) {
-            breaker.add(word);
-        }
-        if group[group.len() - 1].break_after == Some(BreakOpportunity::Mandatory) {
-            breaker.end_line();
-        }
-    }
-    breaker.end_line();
-    breaker.lines
+/// A word with the spaces after it, measured once for all the widths at which it is set.
+#[derive(Clone)]
+pub struct MeasuredWord {
+    pieces: Range<usize>,
+    /// Its width at the end of a line.
+    ink: f32,
+    /// The width that is added if another word follows.
+    spaces: f32,
+    /// On the first of several words that are best kept on one line, the width of them all.
+    group_width: Option<f32>,
+    ends_line: bool,
 }
 
-struct Breaker<'a> {
+/// The words from the piece at `start` on.
+pub fn measure_words(pieces: &[TextPiece], mut start: usize) -> Vec<MeasuredWord> {
+    let mut words = Vec::with_capacity((pieces.len() - start).div_ceil(2));
+    let ends_group = |piece: &TextPiece| piece.break_after.is_some() && !piece.keep_with_next;
+    for group in pieces[start..].split_inclusive(ends_group) {
+        let mut group_width = group.iter().any(|piece| piece.keep_with_next).then(|| {
+            let inked = without_end_spaces(group).iter();
+            inked.map(|piece| piece.width + piece.kerning()).sum()
+        });
+        for word in group.split_inclusive(|piece| piece.break_after.is_some()) {
+            let (mut ink, mut spaces, mut tail) = (0.0, 0.0, 0.0);
+            for piece in word {
+                if piece.is_space {
+                    spaces += piece.width;
+                } else {
+                    ink += piece.width + piece.kerning();
+                    tail = piece.tail;
+                }
+            }
+            words.push(MeasuredWord {
+                pieces: start..start + word.len(),
+                // Letter spacing at the end of a line would push its letters off centre.
+                ink: ink - tail,
+                spaces: spaces + tail,
+                group_width: group_width.take(),
+                ends_line: word[word.len() - 1].break_after == Some(BreakOpportunity::Mandatory),
+            });
+            start += word.len();
+        }
+    }
+    words
+}
+
+impl Paragraph {
+    /// Fills lines up to `width` ems. A word that is wider still gets a line of its own.
+    pub fn lines(&self, width: f32) -> Vec<Line> {
+        let start = self.words.first().map_or(0, |word| word.pieces.start);
+        let mut breaker = LineBreaker {
+            paragraph: self,
+            limit: width + 1e-3,
+            lines: Vec::with_capacity(8),
+            pieces: start..start,
+            width: 0.0,
+            spaces: 0.0,
+        };
+        for word in self.words.iter() {
+            breaker.add(word);
+        }
+        breaker.end_line();
+        breaker.lines
+    }
+}
+
+struct LineBreaker<'a> {
     paragraph: &'a Paragraph,
     limit: f32,
     lines: Vec<Line>,
@@ -45,9 +87,9 @@ struct Breaker<'a> {
     spaces: f32,
 }
 
-/// The start of a word, up to one of its joints.
+/// The start of a word, up to one of its hyphenation points.
 #[derive(Clone, Copy)]
-struct Head {
+struct WordHead {
     pieces: usize,
     /// What it takes from the width of the word.
     ink: f32,
@@ -55,55 +97,39 @@ struct Head {
     width: f32,
 }
 
-impl Breaker<'_> {
-    /// Starts a new line if that keeps together words which hold each other.
-    fn make_room_for(&mut self, group: &[Piece]) {
-        if !group.iter().any(|piece| piece.holds_next) {
-            return;
-        }
-        let inked = without_end_spaces(group).iter();
-        let width: f32 = inked.map(|piece| piece.width + piece.kerning()).sum();
-        if width <= self.limit && self.width + self.spaces + width > self.limit {
+impl LineBreaker<'_> {
+    /// Adds a word and the spaces after it, over as many lines as that takes.
+    fn add(&mut self, word: &MeasuredWord) {
+        if let Some(width) = word.group_width
+            && width <= self.limit
+            && self.width + self.spaces + width > self.limit
+        {
             self.end_line();
         }
-    }
-
-    /// Adds a word and the spaces after it, over as many lines as that takes.
-    fn add(&mut self, mut word: &[Piece]) {
-        let mut ink = 0.0;
-        let mut spaces = 0.0;
-        let mut tail = 0.0;
-        for piece in word {
-            if piece.is_space {
-                spaces += piece.width;
-            } else {
-                ink += piece.width + piece.kerning();
-                tail = piece.tail;
-            }
-        }
-        // Letter spacing at the end of a line would push its letters off centre.
-        ink -= tail;
+        let mut ink = word.ink;
         while self.width + self.spaces + ink > self.limit {
-            if let Some(head) = self.head_of(word) {
-                self.append(head.pieces, head.width);
-                word = &word[head.pieces..];
+            if let Some(head) = self.head_of(self.pieces.end..word.pieces.end) {
+                self.append(self.pieces.end + head.pieces, head.width);
                 ink -= head.ink;
             } else if self.pieces.is_empty() {
                 break;
             }
             self.end_line();
         }
-        self.append(word.len(), ink);
-        self.spaces = spaces + tail;
+        self.append(word.pieces.end, ink);
+        self.spaces = word.spaces;
+        if word.ends_line {
+            self.end_line();
+        }
     }
 
-    fn append(&mut self, pieces: usize, width: f32) {
-        self.pieces.end += pieces;
+    fn append(&mut self, end: usize, width: f32) {
+        self.pieces.end = end;
         self.width = self.width + self.spaces + width;
     }
 
     /// The most of `word` that fits on this line. An empty line takes a syllable in any case.
-    fn head_of(&self, word: &[Piece]) -> Option<Head> {
+    fn head_of(&self, word: Range<usize>) -> Option<WordHead> {
         let is_empty = self.pieces.is_empty();
         if !self.paragraph.is_hyphenated || (!is_empty && self.has_enough_hyphens()) {
             return None;
@@ -111,15 +137,15 @@ impl Breaker<'_> {
         let room = self.limit - self.width - self.spaces;
         let mut best = None;
         let mut ink = 0.0;
-        for (index, piece) in word.iter().enumerate() {
+        for (index, piece) in self.paragraph.pieces[word].iter().enumerate() {
             ink += piece.width;
-            let Some(joint) = &piece.joint else {
+            let Some(hyphen_point) = &piece.hyphen_point else {
                 continue;
             };
-            let head = Head {
+            let head = WordHead {
                 pieces: index + 1,
-                ink: ink + joint.kerning,
-                width: ink + joint.hyphen.width - joint.hyphen.tail,
+                ink: ink + hyphen_point.kerning,
+                width: ink + hyphen_point.hyphen.width - hyphen_point.hyphen.tail,
             };
             if head.width > room {
                 return best.or(is_empty.then_some(head));
@@ -149,8 +175,8 @@ impl Breaker<'_> {
             } else {
                 1.0
             },
-            is_hyphenated: last.joint.is_some(),
-            is_parted: last.holds_next,
+            is_hyphenated: last.hyphen_point.is_some(),
+            splits_group: last.keep_with_next,
             stretch: 0.0,
         });
         self.pieces.start = self.pieces.end;
@@ -160,7 +186,7 @@ impl Breaker<'_> {
 }
 
 /// A blank line is as high as the piece that carries its break.
-fn largest_scale(pieces: &[Piece]) -> f32 {
+fn largest_scale(pieces: &[TextPiece]) -> f32 {
     let inked = without_end_spaces(pieces).iter();
     let scales = inked
         .filter(|piece| !piece.is_space)

@@ -8,11 +8,12 @@ use unicode_bidi::Level;
 use unicode_linebreak::{BreakOpportunity, linebreaks};
 
 use super::bidi::Directions;
+use super::breaker::measure_words;
 use super::hyphens::SOFT_HYPHEN;
-use super::piece::{Ink, Joint, Piece};
-use super::shaper::{Manner, Word, is_mark};
+use super::piece::{HyphenPoint, PieceKind, TextPiece};
+use super::shaper::{ShapedWord, ShapingMode, is_mark};
 use super::spacing::is_joined;
-use super::{Hyphenation, Look, Paragraph, Shaper, TextStyle};
+use super::{Hyphenation, Paragraph, Shaper, StyleOverride, TextStyle};
 use crate::base::diag::{Diagnostic, Result};
 use crate::fonts::Finding;
 use crate::frame::Frame;
@@ -25,71 +26,80 @@ const SCRIPT_SCALE: f32 = 0.7;
 const LINE_ENDS: [char; 6] = ['\n', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
 
 /// An inline, and where it ends in the text of the whole paragraph.
-struct Stretch<'a> {
+struct InlineSpan<'a> {
     end: usize,
     inline: &'a Inline,
-    /// The paragraph's style, as the inline's stars and named styles change it.
+    /// The paragraph's style, as the inline's emphasis and named styles change it.
     style: TextStyle,
-    look: Look,
+    overrides: StyleOverride,
 }
 
-struct Builder<'a, 'f> {
+struct ParagraphBuilder<'a, 'f> {
     text: &'a str,
-    stretches: &'a [Stretch<'a>],
+    spans: &'a [InlineSpan<'a>],
     directions: Directions,
     style: TextStyle,
     shaper: &'a mut Shaper<'f>,
     icon: &'a dyn Fn(&str) -> Result<Arc<Frame>>,
-    paragraph: Paragraph,
+    pieces: Vec<TextPiece>,
+    faults: Vec<Diagnostic>,
+    split_word: Option<String>,
 }
 
 impl Paragraph {
-    /// `icon` finds an icon by name. One that it cannot find, or a missing glyph, is among the
-    /// `faults`. `looks` are those of the named styles, by number.
+    /// Shapes the inlines. `named` holds the deck's named styles by index, and `icon` finds an icon
+    /// by name. An unknown icon or a missing glyph is added to the paragraph's `faults`.
     pub fn new(
         inlines: &[Inline],
         style: TextStyle,
-        looks: &[Look],
+        named: &[StyleOverride],
         shaper: &mut Shaper,
         icon: &dyn Fn(&str) -> Result<Arc<Frame>>,
     ) -> Self {
-        let (text, stretches) = join(inlines, style, looks);
+        let (text, spans) = join(inlines, style, named);
         let text = text.trim_end_matches([' ', '\n']);
         let (_, chain) = shaper.fonts.chain(style.family, style.bold, false);
-        let paragraph = Self {
-            pieces: Vec::with_capacity(text.len() / 2),
-            cap_height: chain[0].typeface.font.cap_height,
-            is_tall: !text.is_ascii() && text.contains(is_tall_letter),
-            is_styled: !looks.is_empty(),
-            is_hyphenated: style.wrap && style.hyphenation.is_some(),
-            could_hyphenate: style.wrap && style.hyphenation.is_none(),
-            faults: Vec::new(),
-            split_word: None,
-        };
-        let builder = Builder {
+        let mut builder = ParagraphBuilder {
             text,
-            stretches: &stretches,
+            spans: &spans,
             directions: Directions::new(text, shaper.language()),
             style,
             shaper,
             icon,
-            paragraph,
+            pieces: Vec::with_capacity(text.len() / 2),
+            faults: Vec::new(),
+            split_word: None,
         };
-        builder.build()
+        builder.add_words();
+        Self {
+            words: measure_words(&builder.pieces, 0).into(),
+            pieces: builder.pieces.into(),
+            cap_height: chain[0].typeface.font.cap_height,
+            is_tall: !text.is_ascii() && text.contains(is_tall_letter),
+            is_styled: !named.is_empty(),
+            is_hyphenated: style.wrap && style.hyphenation.is_some(),
+            could_hyphenate: style.wrap && style.hyphenation.is_none(),
+            faults: builder.faults,
+            split_word: builder.split_word,
+        }
     }
 }
 
 /// The inlines as one text, with a stand-in for each icon.
-fn join<'a>(inlines: &'a [Inline], base: TextStyle, looks: &[Look]) -> (String, Vec<Stretch<'a>>) {
+fn join<'a>(
+    inlines: &'a [Inline],
+    base: TextStyle,
+    named: &[StyleOverride],
+) -> (String, Vec<InlineSpan<'a>>) {
     let mut text = String::new();
-    let mut stretches = Vec::with_capacity(inlines.len());
-    // An icon has the look of the text before it.
-    let mut look = Look::default();
+    let mut spans = Vec::with_capacity(inlines.len());
+    // An icon has the size and colour of the text before it.
+    let mut overrides = StyleOverride::default();
     let mut style = base;
     for inline in inlines {
         if let Inline::Text(_, own) = inline {
-            look = Look::of(own, looks);
-            style = look.over(base, own);
+            overrides = StyleOverride::of(own, named);
+            style = overrides.apply(base, own);
         }
         match inline {
             Inline::Text(words, _) if words.contains(is_odd_space) => {
@@ -98,14 +108,14 @@ fn join<'a>(inlines: &'a [Inline], base: TextStyle, looks: &[Look]) -> (String, 
             Inline::Text(words, _) => text.push_str(words),
             Inline::Icon(_) => text.push(ICON),
         }
-        stretches.push(Stretch {
+        spans.push(InlineSpan {
             end: text.len(),
             inline,
             style,
-            look,
+            overrides,
         });
     }
-    (text, stretches)
+    (text, spans)
 }
 
 /// Letters from Hebrew on, apart from the later blocks of Latin, Greek and letter-like symbols.
@@ -119,7 +129,7 @@ fn holds_icon(before: &str) -> bool {
         || before.trim_end().ends_with(|c: char| c.is_ascii_digit())
 }
 
-/// Whether a line had better not end here: beside an icon that touches what is next to it, or
+/// Whether this is a poor place to end a line: beside an icon that touches what is next to it, or
 /// inside a guillemet, which French sets apart with a space.
 fn is_poor_break(before: &str, after: &str) -> bool {
     let touches_icon =
@@ -146,21 +156,21 @@ fn is_odd_space(c: char) -> bool {
     matches!(c, '\t' | '\r' | '\u{2000}'..='\u{2006}' | '\u{2008}'..='\u{200a}')
 }
 
-impl<'a> Builder<'a, '_> {
-    fn build(mut self) -> Paragraph {
+impl<'a> ParagraphBuilder<'a, '_> {
+    fn add_words(&mut self) {
+        let is_ascii = self.text.is_ascii();
         let mut start = 0;
         for (end, opportunity) in linebreaks(self.text) {
             if opportunity == BreakOpportunity::Mandatory || self.may_wrap_after(start..end) {
                 self.add_word(start..end, opportunity);
-                if let Some(last) = self.paragraph.pieces.last_mut() {
+                if !is_ascii && let Some(last) = self.pieces.last_mut() {
                     let (before, after) = self.text.split_at(end);
-                    last.holds_next =
+                    last.keep_with_next =
                         opportunity == BreakOpportunity::Allowed && is_poor_break(before, after);
                 }
                 start = end;
             }
         }
-        self.paragraph
     }
 
     /// Whether to keep a break that Unicode allows. One inside a word is left to `add_syllables`.
@@ -183,12 +193,12 @@ impl<'a> Builder<'a, '_> {
         let word = start..start + spaced.trim_end_matches(' ').len();
         let spaces = word.end..start + spaced.len();
 
-        let first = self.paragraph.pieces.len();
+        let first = self.pieces.len();
         self.add_pieces(word.clone(), false);
-        let added = &self.paragraph.pieces[first..];
+        let added = &self.pieces[first..];
         let width: f32 = added.iter().map(|piece| piece.width).sum();
         if width > self.style.split_beyond {
-            self.paragraph.pieces.truncate(first);
+            self.pieces.truncate(first);
             self.add_letters(word);
         } else if let Some(hyphenation) = self.style.hyphenation
             && self.style.wrap
@@ -197,14 +207,14 @@ impl<'a> Builder<'a, '_> {
         }
         self.add_pieces(spaces, true);
         // A blank line needs a piece to carry its break.
-        if self.paragraph.pieces.len() == first {
+        if self.pieces.len() == first {
             self.add_piece(start..start, true);
         }
         self.end_with(Some(opportunity));
     }
 
     fn end_with(&mut self, opportunity: Option<BreakOpportunity>) {
-        if let Some(last) = self.paragraph.pieces.last_mut() {
+        if let Some(last) = self.pieces.last_mut() {
             last.break_after = opportunity;
         }
     }
@@ -212,8 +222,8 @@ impl<'a> Builder<'a, '_> {
     /// Adds a word that may break between any two letters.
     fn add_letters(&mut self, word: Range<usize>) {
         let text = &self.text[word.clone()];
-        if self.paragraph.split_word.is_none() {
-            self.paragraph.split_word = Some(text.chars().take(40).collect());
+        if self.split_word.is_none() {
+            self.split_word = Some(text.chars().take(40).collect());
         }
         let mut start = word.start;
         for (at, c) in text.char_indices().skip(1) {
@@ -229,56 +239,56 @@ impl<'a> Builder<'a, '_> {
         self.end_with(None);
     }
 
-    /// Replaces the pieces of a word, from the `first`, with its syllables and their joints.
+    /// Replaces the pieces of a word, from the `first`, with its syllables.
     fn add_syllables(&mut self, word: Range<usize>, first: usize, hyphenation: Hyphenation) {
         let text = &self.text[word.clone()];
         let breaks = hyphenation.breaks(text);
-        let whole = &self.paragraph.pieces[first..];
+        let whole = &self.pieces[first..];
         // An icon font makes one picture of a word.
-        let is_picture = whole.iter().map(Piece::glyph_count).sum::<usize>() <= breaks.len();
+        let is_picture = whole.iter().map(TextPiece::glyph_count).sum::<usize>() <= breaks.len();
         if breaks.is_empty() || is_picture {
             return;
         }
-        self.paragraph.pieces.truncate(first);
+        self.pieces.truncate(first);
         let mut start = word.start;
         for at in breaks {
             let end = word.start + at;
             let syllable = self.text[start..end].trim_end_matches(SOFT_HYPHEN);
-            let count = self.paragraph.pieces.len();
+            let count = self.pieces.len();
             self.add_pieces(start..start + syllable.len(), false);
-            let joint = self.joint(start + syllable.len(), end);
-            if let Some(last) = self.paragraph.pieces[count..].last_mut() {
-                last.joint = joint;
+            let hyphen_point = self.hyphen_point(start + syllable.len(), end);
+            if let Some(last) = self.pieces[count..].last_mut() {
+                last.hyphen_point = hyphen_point;
             }
             start = end;
         }
         self.add_pieces(start..word.end, false);
     }
 
-    /// The joint between the syllable that stops at `end` and the one that starts at `next`.
-    fn joint(&mut self, end: usize, next: usize) -> Option<Box<Joint>> {
+    /// The hyphenation point between the syllable that stops at `end` and the one that starts at `next`.
+    fn hyphen_point(&mut self, end: usize, next: usize) -> Option<Box<HyphenPoint>> {
         let (last, before) = self.text[..end].char_indices().next_back()?;
         let after = self.text[next..].chars().next()?;
         if before == ICON {
             return None;
         }
         let hyphen = self.piece("-", last, false)?;
-        let stretch = self.stretch_at(last);
+        let span = self.span_at(last);
         let mut kerning = 0.0;
-        if next < stretch.end {
-            let manner = self.manner("-", hyphen.level);
-            let mut width = |text: String| self.shaper.word(&text, &stretch.style, manner).width;
+        if next < span.end {
+            let mode = self.mode("-", hyphen.level);
+            let mut width = |text: String| self.shaper.word(&text, &span.style, mode).width;
             let apart = width(before.into()) + width(after.into());
             kerning = (width(format!("{before}{after}")) - apart) * hyphen.scale;
         }
-        Some(Box::new(Joint { hyphen, kerning }))
+        Some(Box::new(HyphenPoint { hyphen, kerning }))
     }
 
     /// Splits wherever the style or the direction changes.
     fn add_pieces(&mut self, range: Range<usize>, is_space: bool) {
         let mut start = range.start;
         while start < range.end {
-            let end = self.stretch_at(start).end.min(range.end);
+            let end = self.span_at(start).end.min(range.end);
             let end = self.directions.end_of_run(start..end);
             self.add_piece(start..end, is_space);
             start = end;
@@ -286,43 +296,38 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn add_piece(&mut self, range: Range<usize>, is_space: bool) {
-        if let Some(piece) = self.piece(&self.text[range.clone()], range.start, is_space) {
-            self.paragraph.pieces.push(piece);
-        }
+        let piece = self.piece(&self.text[range.clone()], range.start, is_space);
+        self.pieces.extend(piece);
     }
 
     /// `text` in the style and direction that hold `at`; `None` for an icon that cannot be found.
-    fn piece(&mut self, text: &str, at: usize, is_space: bool) -> Option<Piece> {
+    fn piece(&mut self, text: &str, at: usize, is_space: bool) -> Option<TextPiece> {
         let level = self.directions.level_at(at);
-        let stretch = self.stretch_at(at);
+        let span = self.span_at(at);
         let mut tail = 0.0;
-        let (ink, link) = match stretch.inline {
+        let (ink, own) = match span.inline {
             Inline::Text(_, own) => {
-                let manner = self.manner(text, level);
-                let mut word = self.shape(text, &stretch.style, manner);
-                if manner.is_spaced && word.width > 0.0 {
+                let mode = self.mode(text, level);
+                let mut word = self.shape(text, &span.style, mode);
+                if mode.is_spaced && word.width > 0.0 {
                     tail = self.style.spacing;
-                    word = Rc::new(word.spaced(tail, manner.rtl));
+                    word = Rc::new(word.spaced(tail, mode.rtl));
                 }
-                (Ink::Word(word), own.link.clone())
+                (PieceKind::Word(word), Some(own))
             }
             Inline::Icon(name) => (self.icon(name)?, None),
         };
-        let own = match stretch.inline {
-            Inline::Text(_, own) => Some(own),
-            Inline::Icon(_) => None,
-        };
-        let level_scale = stretch.look.scale.unwrap_or(1.0);
+        let level_scale = span.overrides.scale.unwrap_or(1.0);
         let (scale, rise) = match own.map(|own| own.script) {
             Some(Script::Raised) => (level_scale * SCRIPT_SCALE, level_scale * 0.33),
             Some(Script::Lowered) => (level_scale * SCRIPT_SCALE, level_scale * -0.15),
             Some(Script::Level) | None => (level_scale, 0.0),
         };
-        Some(Piece {
+        Some(TextPiece {
             width: ink.width() * scale,
             tail: tail * scale,
             scale,
-            color: stretch.look.color,
+            color: span.overrides.color,
             rise,
             is_underlined: own.is_some_and(|own| own.underlined),
             is_struck: own.is_some_and(|own| own.struck),
@@ -330,38 +335,33 @@ impl<'a> Builder<'a, '_> {
             is_space,
             level,
             in_rtl: self.directions.is_in_rtl_line(at),
-            link,
+            link: own.and_then(|own| own.link.clone()),
             break_after: None,
-            holds_next: false,
-            joint: None,
+            keep_with_next: false,
+            hyphen_point: None,
         })
     }
 
-    fn icon(&mut self, name: &str) -> Option<Ink> {
-        match (self.icon)(name) {
-            Ok(frame) => Some(Ink::Icon(frame, name.to_owned())),
-            Err(fault) => {
-                self.paragraph.faults.push(fault);
-                None
-            }
-        }
+    fn icon(&mut self, name: &str) -> Option<PieceKind> {
+        let frame = (self.icon)(name).map_err(|fault| self.faults.push(fault));
+        Some(PieceKind::Icon(frame.ok()?, name.into()))
     }
 
-    fn manner(&self, text: &str, level: Level) -> Manner {
-        Manner {
+    fn mode(&self, text: &str, level: Level) -> ShapingMode {
+        ShapingMode {
             rtl: level.is_rtl(),
             is_spaced: self.style.spacing != 0.0 && !is_joined(text),
         }
     }
 
     /// Shapes text, and notes any missing glyph.
-    fn shape(&mut self, text: &str, style: &TextStyle, manner: Manner) -> Rc<Word> {
+    fn shape(&mut self, text: &str, style: &TextStyle, mode: ShapingMode) -> Rc<ShapedWord> {
         if text == self.text
             && let Some(icon) = self.shaper.hidden_icon(text, style)
         {
             return Rc::new(icon);
         }
-        let word = self.shaper.word(text, style, manner);
+        let word = self.shaper.word(text, style, mode);
         for &finding in &word.findings {
             match finding {
                 Finding::Missing(lack) => self.add_fault(lack.fault()),
@@ -374,14 +374,13 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn add_fault(&mut self, fault: Diagnostic) {
-        let faults = &mut self.paragraph.faults;
-        if faults.iter().all(|known| known.message != fault.message) {
-            faults.push(fault);
+        if self.faults.iter().all(|it| it.message != fault.message) {
+            self.faults.push(fault);
         }
     }
 
-    fn stretch_at(&self, at: usize) -> &'a Stretch<'a> {
-        let index = self.stretches.partition_point(|stretch| stretch.end <= at);
-        &self.stretches[index.min(self.stretches.len() - 1)]
+    fn span_at(&self, at: usize) -> &'a InlineSpan<'a> {
+        let index = self.spans.partition_point(|span| span.end <= at);
+        &self.spans[index.min(self.spans.len() - 1)]
     }
 }

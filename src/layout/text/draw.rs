@@ -5,12 +5,13 @@ use std::sync::Arc;
 use unicode_bidi::{BidiInfo, Level};
 
 use super::emoji::draw_color_glyphs;
-use super::piece::{ICON_HEIGHT, Ink, Piece, without_end_spaces};
-use super::shaper::Part;
+use super::piece::{ICON_HEIGHT, PieceKind, TextPiece, without_end_spaces};
+use super::shaper::WordRun;
 use super::spacing::widen;
 use super::{Line, Paragraph};
 use crate::base::color::Color;
 use crate::base::geom::{Length, Point, Rect, rect};
+use crate::deck::Align;
 use crate::frame::{Cluster, Item, Run, rect_path};
 
 /// A stretch of a drawn line in one size and colour, which is one thing to a screen reader.
@@ -33,11 +34,11 @@ pub enum SegmentKind {
 }
 
 impl SegmentKind {
-    fn of(piece: &Piece) -> Self {
+    fn of(piece: &TextPiece) -> Self {
         match (&piece.ink, &piece.link) {
-            (Ink::Icon(_, name), _) => Self::Icon(name.clone()),
-            (Ink::Word(_), Some(link)) => Self::Link(link.clone()),
-            (Ink::Word(_), None) => Self::Text,
+            (PieceKind::Icon(_, name), _) => Self::Icon(name.to_string()),
+            (PieceKind::Word(_), Some(link)) => Self::Link(link.clone()),
+            (PieceKind::Word(_), None) => Self::Text,
         }
     }
 }
@@ -49,13 +50,13 @@ impl Segment {
         self.items.iter().any(is_seen)
     }
 
-    /// Rules under or through a piece, from `start` on the baseline as far as `end`.
-    fn score(&mut self, piece: &Piece, start: Point, end: Length) {
+    /// Underlines or strikes through a piece, from `start` on the baseline as far as `end`.
+    fn add_decorations(&mut self, piece: &TextPiece, start: Point, end: Length) {
         for (is_wanted, drop) in [(piece.is_underlined, 0.1), (piece.is_struck, -0.3)] {
             if is_wanted && end > start.x {
                 let y = start.y - self.rise + self.size * drop;
                 let line = rect(start.x, y, end - start.x, self.size * 0.06);
-                // Under the letters, which can then go on as one run.
+                // It goes behind the letters, so that their run can be extended.
                 self.items
                     .insert(0, Item::filled(rect_path(line, Length::ZERO), self.color));
             }
@@ -63,36 +64,51 @@ impl Segment {
     }
 
     /// Whether `piece`, in a paragraph of this `size`, belongs in it. Each icon has its own.
-    fn takes(&self, piece: &Piece, size: Length, color: Color) -> bool {
+    fn accepts(&self, piece: &TextPiece, size: Length, color: Color) -> bool {
         let looks_alike = self.size == size * piece.scale
             && self.rise == size * piece.rise
             && self.color == color;
-        looks_alike && matches!(piece.ink, Ink::Word(_)) && self.kind == SegmentKind::of(piece)
+        looks_alike
+            && matches!(piece.ink, PieceKind::Word(_))
+            && self.kind == SegmentKind::of(piece)
     }
 }
 
 impl Paragraph {
+    /// Draws the line in `area`, which is one line high.
+    pub fn draw_in(
+        &self,
+        line: &Line,
+        area: Rect,
+        size: Length,
+        align: Align,
+        color: Color,
+    ) -> impl Iterator<Item = Item> {
+        let segments = self.draw(line, self.origin(line, area, size, align), size, color);
+        segments.into_iter().flat_map(|segment| segment.items)
+    }
+
     /// Draws the line, as segments in reading order.
     pub fn draw(&self, line: &Line, origin: Point, size: Length, color: Color) -> Vec<Segment> {
         let pieces = &self.pieces[line.pieces.clone()];
         let in_rtl = pieces[0].in_rtl;
-        let mut pen = Pen {
+        let mut pen = LinePen {
             at: origin,
             size,
-            glyphs_left: pieces.iter().map(Piece::glyph_count).sum(),
+            glyphs_left: pieces.iter().map(TextPiece::glyph_count).sum(),
             is_after_spaced: false,
         };
         let mut segments: Vec<Segment> = Vec::new();
         for (piece, gap) in visual_order(pieces, line) {
             let color = piece.color.unwrap_or(color);
             let segment = match segments.last_mut() {
-                Some(last) if last.takes(piece, size, color) => last,
+                Some(last) if last.accepts(piece, size, color) => last,
                 _ => segments.push_mut(pen.start_segment(piece, color)),
             };
             let start = pen.at;
             pen.draw(piece, gap, segment);
             if piece.is_underlined || piece.is_struck {
-                segment.score(piece, start, pen.at.x.min(origin.x + size * line.width));
+                segment.add_decorations(piece, start, pen.at.x.min(origin.x + size * line.width));
             }
         }
 
@@ -101,7 +117,8 @@ impl Paragraph {
         }
         segments.retain(|segment| !segment.items.is_empty());
         for segment in &mut segments {
-            shrink_runs(&mut segment.items);
+            // Glyphs are most of a large deck's memory, so runs give back their spare capacity.
+            runs(&mut segment.items).for_each(|run| run.glyphs.shrink_to_fit());
             draw_color_glyphs(&mut segment.items);
         }
         segments
@@ -109,7 +126,7 @@ impl Paragraph {
 }
 
 /// What a line draws from left to right, each with the room that is added after it, in ems.
-fn visual_order<'a>(mut pieces: &'a [Piece], line: &Line) -> Vec<(&'a Piece, f32)> {
+fn visual_order<'a>(mut pieces: &'a [TextPiece], line: &Line) -> Vec<(&'a TextPiece, f32)> {
     let inked = without_end_spaces(pieces);
     let has_rtl = pieces[0].in_rtl || pieces.iter().any(|piece| piece.level.is_rtl());
     // A space at the end keeps words apart when text is copied, but here it would shift the line.
@@ -127,8 +144,8 @@ fn visual_order<'a>(mut pieces: &'a [Piece], line: &Line) -> Vec<(&'a Piece, f32
         };
         drawn.push((piece, gap));
     }
-    if let Some(joint) = pieces.last().and_then(|last| last.joint.as_ref()) {
-        drawn.push((&joint.hyphen, 0.0));
+    if let Some(hyphen_point) = pieces.last().and_then(|last| last.hyphen_point.as_ref()) {
+        drawn.push((&hyphen_point.hyphen, 0.0));
     }
     if !has_rtl {
         return drawn;
@@ -139,7 +156,7 @@ fn visual_order<'a>(mut pieces: &'a [Piece], line: &Line) -> Vec<(&'a Piece, f32
 }
 
 /// Draws pieces from left to right along a baseline.
-struct Pen {
+struct LinePen {
     at: Point,
     /// The paragraph's.
     size: Length,
@@ -149,8 +166,8 @@ struct Pen {
     is_after_spaced: bool,
 }
 
-impl Pen {
-    fn start_segment(&self, piece: &Piece, color: Color) -> Segment {
+impl LinePen {
+    fn start_segment(&self, piece: &TextPiece, color: Color) -> Segment {
         let size = self.size * piece.scale;
         Segment {
             kind: SegmentKind::of(piece),
@@ -163,10 +180,10 @@ impl Pen {
     }
 
     /// Adds `piece` to `segment`, and moves past it and a `gap` of so many ems.
-    fn draw(&mut self, piece: &Piece, gap: f32, segment: &mut Segment) {
+    fn draw(&mut self, piece: &TextPiece, gap: f32, segment: &mut Segment) {
         match &piece.ink {
-            Ink::Word(word) => self.draw_word(&word.parts, segment),
-            Ink::Icon(frame, _) => segment.items.push(frame.placed(self.icon_area(piece))),
+            PieceKind::Word(word) => self.draw_word(&word.parts, segment),
+            PieceKind::Icon(frame, _) => segment.items.push(frame.placed(self.icon_area(piece))),
         }
         if gap != 0.0
             && let Some(Item::Text(run)) = segment.items.last_mut()
@@ -185,7 +202,7 @@ impl Pen {
     }
 
     /// Like a round letter, an icon dips a little below the baseline.
-    fn icon_area(&self, piece: &Piece) -> Rect {
+    fn icon_area(&self, piece: &TextPiece) -> Rect {
         let size = self.size * piece.scale;
         rect(
             self.at.x + size * 0.05,
@@ -196,7 +213,7 @@ impl Pen {
     }
 
     /// Adds to the last run where it can, so that a line is a few runs and not one for each word.
-    fn draw_word(&self, parts: &[Part], segment: &mut Segment) {
+    fn draw_word(&self, parts: &[WordRun], segment: &mut Segment) {
         let mut origin = self.at;
         origin.y -= segment.rise;
         for part in parts {
@@ -214,7 +231,7 @@ impl Pen {
         }
     }
 
-    fn start_run(&self, part: &Part, origin: Point, segment: &Segment) -> Run {
+    fn start_run(&self, part: &WordRun, origin: Point, segment: &Segment) -> Run {
         let mut glyphs = Vec::with_capacity(self.glyphs_left);
         glyphs.extend_from_slice(&part.glyphs);
         Run {
@@ -228,7 +245,7 @@ impl Pen {
     }
 }
 
-fn append(run: &mut Run, part: &Part) {
+fn append(run: &mut Run, part: &WordRun) {
     let before = run.glyphs.len();
     for Cluster { glyphs, text } in &part.clusters {
         run.clusters.push(Cluster {
@@ -251,20 +268,14 @@ fn join_last_clusters(items: &mut [Item]) {
     }
 }
 
-/// Glyphs are most of a large deck's memory, so runs give back the room that they did not use.
-fn shrink_runs(items: &mut [Item]) {
-    for item in items {
-        if let Item::Text(run) = item {
-            run.glyphs.shrink_to_fit();
-        }
-    }
+fn runs(items: &mut [Item]) -> impl Iterator<Item = &mut Run> {
+    items.iter_mut().filter_map(|item| match item {
+        Item::Text(run) => Some(run),
+        _ => None,
+    })
 }
 
 /// Changes the colour of drawn text. Icons keep their own.
 pub fn recolor(items: &mut [Item], color: Color) {
-    for item in items {
-        if let Item::Text(run) = item {
-            run.paint = color.into();
-        }
-    }
+    runs(items).for_each(|run| run.paint = color.into());
 }

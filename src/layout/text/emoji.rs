@@ -24,13 +24,13 @@ pub enum Presentation {
 }
 
 impl Presentation {
-    /// That of one of [`sequences`].
+    /// The presentation of one of a text's [`sequences`].
     pub fn of(sequence: &str) -> Self {
         let is_joined_sign = sequence.contains(JOINER) && !sequence.contains(char::is_alphabetic);
         if sequence.contains(AS_TEXT) {
             Self::Text
         } else if sequence.contains([AS_EMOJI, KEYCAP])
-            || sequence.contains(is_picture)
+            || sequence.contains(is_emoji_by_default)
             || is_joined_sign
         {
             Self::Emoji
@@ -40,18 +40,18 @@ impl Presentation {
     }
 }
 
-/// Among the older signs, Unicode makes wide just those that are emoji by default.
-fn is_picture(c: char) -> bool {
+/// Among the older signs, just those that are emoji by default are East Asian Wide.
+fn is_emoji_by_default(c: char) -> bool {
     match c {
         '\u{231a}'..='\u{2b55}' => c.width() == Some(2),
         _ => ('\u{1f000}'..='\u{1faff}').contains(&c),
     }
 }
 
-/// Whether a sequence is a sign that is text by default, such as ♥ or a digit, and at most a selector.
+/// Whether a sequence is one sign that is text by default, such as ♥, with or without a selector.
 pub fn is_text_sign(sequence: &str) -> bool {
     let sign = sequence.trim_end_matches([AS_EMOJI, JOINER]).parse();
-    sign.is_ok_and(|sign| !is_picture(sign))
+    sign.is_ok_and(|sign| !is_emoji_by_default(sign))
 }
 
 fn is_skin_tone(c: char) -> bool {
@@ -68,14 +68,14 @@ pub fn sequences(text: &str) -> Vec<Range<usize>> {
     for (at, c) in text.char_indices() {
         let end = at + c.len_utf8();
         match sequences.last_mut() {
-            Some(last) if goes_on(&text[last.clone()], c) => last.end = end,
+            Some(last) if extends_sequence(&text[last.clone()], c) => last.end = end,
             _ => sequences.push(at..end),
         }
     }
     sequences
 }
 
-fn goes_on(sequence: &str, next: char) -> bool {
+fn extends_sequence(sequence: &str, next: char) -> bool {
     let is_half_a_flag = sequence.len() == next.len_utf8() && sequence.starts_with(is_flag_letter);
     is_mark(next)
         || (is_skin_tone(next) && !sequence.is_ascii())

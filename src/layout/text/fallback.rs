@@ -15,7 +15,7 @@ use crate::frame::{Fingerprint, Font, Glyph};
 pub struct Repertoires<'a>(FxHashMap<Fingerprint, Repertoire<'a>>);
 
 impl<'a> Repertoires<'a> {
-    /// Made when the font is first asked for.
+    /// The font's repertoire, which is made on first use.
     pub fn of(&mut self, font: &'a Font) -> &mut Repertoire<'a> {
         let known = self.0.entry(font.fingerprint());
         known.or_insert_with(|| Repertoire::new(font))
@@ -30,15 +30,15 @@ pub struct FontRun {
 }
 
 /// The choice of fonts for one text, which improves as shaping shows what would be blank.
-pub struct Chooser<'a, 'r> {
+pub struct FontChooser<'a, 'r> {
     pub repertoires: &'r mut Repertoires<'a>,
     chain: &'a [Link],
     /// Characters that a font of the chain lists, but does not show.
     blanks: FxHashMap<(usize, char), Cause>,
 }
 
-impl<'a, 'r> Chooser<'a, 'r> {
-    /// At first it trusts what each font lists.
+impl<'a, 'r> FontChooser<'a, 'r> {
+    /// A chooser that trusts each font's character map, until `rule_out_blanks` says otherwise.
     pub fn new(chain: &'a [Link], repertoires: &'r mut Repertoires<'a>) -> Self {
         Self {
             repertoires,
@@ -101,18 +101,15 @@ impl<'a, 'r> Chooser<'a, 'r> {
         let mut fonts = (0..chain.len()).filter(has_sign);
         let presentation = Presentation::of(sign);
         if presentation == Presentation::Emoji {
-            // The bundled text fonts have a few emoji, in another style and without their sequences.
-            // In one colour, though, their solid ♥ is better than the hatched emoji.
+            // The few emoji of the bundled text fonts are in another style and lack sequences, so
+            // the emoji font is preferred, except for signs such as ♥, which it draws hatched.
             let is_apt = |font: &usize| {
                 let link = &chain[*font];
                 link.is_chosen || link.is_bundled_emoji() && !is_text_sign(sign)
             };
             let fonts = Vec::from_iter(fonts);
-            let mut fonts = fonts.iter().copied();
-            return fonts
-                .clone()
-                .find(is_in_color)
-                .or_else(|| fonts.find(is_apt));
+            let in_color = fonts.iter().copied().find(is_in_color);
+            return in_color.or_else(|| fonts.into_iter().find(is_apt));
         }
         let first = fonts.next().filter(is_in_color)?;
         if first == 0 && presentation == Presentation::Plain {
@@ -174,7 +171,7 @@ impl<'a, 'r> Chooser<'a, 'r> {
         }
     }
 
-    /// A font that lists the character explains more than one that does not.
+    /// Why no font prints the character. A font that lists it has the most telling reason.
     fn best_reason(&mut self, character: char) -> Option<Lack> {
         let fonts = (0..self.chain.len()).rev();
         let lacks = fonts.filter_map(|font| self.lack(font, character));

@@ -26,15 +26,15 @@ impl Hyphenation {
     }
 
     /// A note, if there are no patterns for the `language` that it was made for.
-    pub fn lack(self, language: &str) -> Option<Diagnostic> {
+    pub fn missing_patterns(self, language: &str) -> Option<Diagnostic> {
         if self.0.is_some() {
             return None;
         }
-        let lack = note!(
+        let note = note!(
             Hyphenation,
             "`hyphenate` has no patterns for the language `{language}`"
         );
-        Some(lack.hint(format!(
+        Some(note.hint(format!(
             "words break only at soft hyphens (U+00AD); remove `hyphenate`, or set the deck's \
              `language` to one of {}",
             languages().join(", ")
@@ -58,24 +58,19 @@ impl Hyphenation {
 
 /// The codes of the languages whose patterns are compiled in.
 fn languages() -> Vec<String> {
-    let mut codes = Vec::new();
-    for first in b'a'..=b'z' {
-        for second in b'a'..=b'z' {
-            if Lang::from_iso([first, second]).is_some() {
-                codes.push(String::from_iter([first, second].map(char::from)));
-            }
-        }
-    }
-    codes
+    let letters = || b'a'..=b'z';
+    let codes = letters().flat_map(|first| letters().map(move |second| [first, second]));
+    let known = codes.filter(|&code| Lang::from_iso(code).is_some());
+    known.map(|code| code.escape_ascii().to_string()).collect()
 }
 
-/// A hyphen would be taken for part of a web or mail address.
+/// Web and mail addresses are not hyphenated, since the hyphen would be read as part of them.
 fn is_address(word: &str) -> bool {
     let inside = word.trim_matches(|c: char| !c.is_alphanumeric());
     inside.contains(['@', '.'])
 }
 
-/// A soft hyphen before a word only keeps it whole.
+/// The breaks after soft hyphens. One at the start of a word gives none, and so keeps it whole.
 fn typed_breaks(word: &str) -> Vec<usize> {
     let mut breaks = Vec::new();
     for (at, hyphen) in word.match_indices(SOFT_HYPHEN) {

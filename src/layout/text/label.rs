@@ -20,24 +20,20 @@ pub struct Label {
 impl Shaper<'_> {
     /// A user's text, as typed.
     pub fn label(&mut self, text: &str, size: Length) -> Label {
-        self.set(&[Inline::plain(text)], size)
+        self.set(Family::BODY, &[Inline::plain(text)], size)
     }
 
-    /// Our own text, in which `**` makes bold.
+    /// cutdeck's own text, in which `**` makes bold.
     pub fn note(&mut self, text: &str, size: Length) -> Label {
-        self.set(&Markup::default().parse(text), size)
+        self.set(Family::BODY, &Markup::default().parse(text), size)
     }
 
-    /// Our own heading, in the font of titles.
+    /// cutdeck's own heading, in the font of titles.
     pub fn title(&mut self, text: &str, size: Length) -> Label {
-        self.set_in(Family::TITLE, &[Inline::plain(text)], size)
+        self.set(Family::TITLE, &[Inline::plain(text)], size)
     }
 
-    fn set(&mut self, inlines: &[Inline], size: Length) -> Label {
-        self.set_in(Family::BODY, inlines, size)
-    }
-
-    fn set_in(&mut self, family: Family, inlines: &[Inline], size: Length) -> Label {
+    fn set(&mut self, family: Family, inlines: &[Inline], size: Length) -> Label {
         let no_icons =
             |name: &str| Err(error!(InvalidValue, "a label cannot hold the icon {name}"));
         let style = TextStyle {
@@ -78,10 +74,7 @@ impl Label {
         let mut items = Vec::new();
         for (index, line) in lines.iter().enumerate() {
             let row = rect(area.x, area.y + pitch * index as f32, area.w, pitch);
-            let origin = self.paragraph.origin(line, row, self.size, align);
-            for segment in self.paragraph.draw(line, origin, self.size, Color::BLACK) {
-                items.extend(segment.items);
-            }
+            items.extend((self.paragraph).draw_in(line, row, self.size, align, Color::BLACK));
         }
         items
     }

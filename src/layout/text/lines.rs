@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_linebreak::BreakOpportunity;
 
 use super::Paragraph;
-use super::breaker::break_lines;
+use super::breaker::measure_words;
 use super::piece::without_end_spaces;
 use crate::base::geom::{Length, Point, Rect, point, rect};
 use crate::deck::Align;
@@ -22,7 +22,7 @@ pub struct Line {
     pub scale: f32,
     pub(super) is_hyphenated: bool,
     /// Whether it parts words that are better kept together.
-    pub(super) is_parted: bool,
+    pub(super) splits_group: bool,
     /// What justifying adds to each of its gaps, in ems.
     pub(super) stretch: f32,
 }
@@ -46,7 +46,7 @@ impl Line {
 
 /// Whether the `narrower` lines are more, taller or more often end badly than `lines`.
 fn is_worse(narrower: &[Line], lines: &[Line]) -> bool {
-    let ends_badly = |line: &&Line| line.is_hyphenated || line.is_parted;
+    let ends_badly = |line: &&Line| line.is_hyphenated || line.splits_group;
     let bad_ends = |lines: &[Line]| lines.iter().filter(ends_badly).count();
     narrower.len() > lines.len()
         || Line::height(narrower) > Line::height(lines) + 1e-3
@@ -54,16 +54,12 @@ fn is_worse(narrower: &[Line], lines: &[Line]) -> bool {
 }
 
 impl Paragraph {
-    /// The same without all that comes before a line's `start`.
+    /// The rest of the paragraph, from a line's `start`.
     pub fn starting_at(&self, start: usize) -> Self {
-        let mut rest = self.clone();
-        rest.pieces.drain(..start.min(self.pieces.len()));
-        rest
-    }
-
-    /// Fills lines up to `width` ems. A word that is wider still gets a line of its own.
-    pub fn lines(&self, width: f32) -> Vec<Line> {
-        break_lines(self, width)
+        Self {
+            words: measure_words(&self.pieces, start.min(self.pieces.len())).into(),
+            ..self.clone()
+        }
     }
 
     /// The lines as they are drawn: evened out if they are centred, and widened if justified.
@@ -86,21 +82,23 @@ impl Paragraph {
         if lines.len() <= 1 {
             return lines;
         }
+        let mut best = None;
         let mut narrow = width / 2.0;
         let mut wide = width;
         for _ in 0..6 {
             let middle = (narrow + wide) / 2.0;
-            if is_worse(&self.lines(middle), &lines) {
+            let narrower = self.lines(middle);
+            if is_worse(&narrower, &lines) {
                 narrow = middle;
             } else {
-                wide = middle;
+                (wide, best) = (middle, Some(narrower));
             }
         }
-        self.lines(wide)
+        best.unwrap_or(lines)
     }
 
-    /// Widens the gaps of a line until it fills `width`, unless it ends a paragraph or they would
-    /// gape.
+    /// Widens the gaps of a line until it fills `width`, unless it ends a paragraph or the gaps
+    /// would be too wide.
     fn justify(&self, line: &mut Line, width: f32) {
         let pieces = &self.pieces[line.pieces.clone()];
         if pieces[pieces.len() - 1].break_after == Some(BreakOpportunity::Mandatory) {

@@ -1,4 +1,8 @@
 //! Sets text: shaping with font fallback, line breaking, and right-to-left order.
+//!
+//! Text is shaped by the word. Each thread shapes a distinct word once, in ems, so shrinking a text
+//! to fit only breaks its lines again. The price is that kerning does not cross a space. rustybuzz
+//! does the shaping, since usvg already depends on it.
 
 mod bidi;
 mod breaker;
@@ -9,7 +13,7 @@ mod fallback;
 mod hyphens;
 mod label;
 mod lines;
-mod look;
+mod overrides;
 mod paragraph;
 mod piece;
 mod repertoire;
@@ -20,6 +24,6 @@ pub use draw::{Segment, SegmentKind, recolor};
 pub use hyphens::Hyphenation;
 pub use label::Label;
 pub use lines::Line;
-pub use look::Look;
+pub use overrides::StyleOverride;
 pub use paragraph::{Paragraph, TextStyle};
 pub use shaper::Shaper;

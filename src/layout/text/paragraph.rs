@@ -1,8 +1,11 @@
 //! Text that is shaped, and the style in which that is done. Nothing here depends on the type size,
 //! so shrinking text to fit never shapes it again.
 
+use std::rc::Rc;
+
 use super::Hyphenation;
-use super::piece::Piece;
+use super::breaker::MeasuredWord;
+use super::piece::TextPiece;
 use crate::base::diag::Diagnostic;
 use crate::fonts::Family;
 
@@ -20,7 +23,7 @@ pub struct TextStyle {
     pub hyphenation: Option<Hyphenation>,
     /// A word wider than this many ems is split, where the alternative is to lose part of it.
     pub split_beyond: f32,
-    /// A label is no part of the game, so it matters little which font it is in.
+    /// Set for the labels that cutdeck adds, whose fallback fonts are not worth a note.
     pub is_label: bool,
 }
 
@@ -44,8 +47,9 @@ impl TextStyle {
 /// Shaped text, which can be broken into lines at any width.
 #[derive(Clone)]
 pub struct Paragraph {
-    pub(super) pieces: Vec<Piece>,
-    /// The first font's, in ems. Lines are centred on their capitals.
+    pub(super) pieces: Rc<[TextPiece]>,
+    pub(super) words: Rc<[MeasuredWord]>,
+    /// The cap height of the first font, in ems. Lines are centred on their capitals.
     pub(super) cap_height: f32,
     /// Whether it has letters that reach far above or below Latin ones, and so need more leading.
     pub(super) is_tall: bool,
@@ -53,7 +57,7 @@ pub struct Paragraph {
     pub is_styled: bool,
     /// Whether its words may be broken with a hyphen.
     pub(super) is_hyphenated: bool,
-    /// Whether it wraps, and has not been asked to break them.
+    /// Whether it wraps without hyphenation, so that `hyphenate` might make it fit.
     pub could_hyphenate: bool,
     pub faults: Vec<Diagnostic>,
     /// A word that was too long for a line.

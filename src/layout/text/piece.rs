@@ -6,7 +6,7 @@ use std::sync::Arc;
 use unicode_bidi::Level;
 use unicode_linebreak::BreakOpportunity;
 
-use super::shaper::Word;
+use super::shaper::ShapedWord;
 use crate::base::color::Color;
 use crate::frame::Frame;
 
@@ -15,12 +15,12 @@ pub const ICON_HEIGHT: f32 = 0.95;
 
 /// What a piece draws: glyphs, or an icon with its name.
 #[derive(Clone)]
-pub enum Ink {
-    Word(Rc<Word>),
-    Icon(Arc<Frame>, String),
+pub enum PieceKind {
+    Word(Rc<ShapedWord>),
+    Icon(Arc<Frame>, Rc<str>),
 }
 
-impl Ink {
+impl PieceKind {
     /// In its own ems. An icon has a little space on each side.
     pub fn width(&self) -> f32 {
         match self {
@@ -33,8 +33,8 @@ impl Ink {
 /// A word, a part of one or the spaces after it, in one style and direction. Widths are in the
 /// paragraph's ems.
 #[derive(Clone)]
-pub struct Piece {
-    pub ink: Ink,
+pub struct TextPiece {
+    pub ink: PieceKind,
     pub width: f32,
     /// The part of its width that is letter spacing after its last letter.
     pub tail: f32,
@@ -53,39 +53,41 @@ pub struct Piece {
     pub link: Option<Arc<str>>,
     /// Set on the last piece of a word and its spaces.
     pub break_after: Option<BreakOpportunity>,
-    /// Whether that break is only for words that do not fit on one line together.
-    pub holds_next: bool,
+    /// Whether to take that break only if the words on both sides cannot share a line.
+    pub keep_with_next: bool,
     /// Set on the last piece of a syllable after which a line may end.
-    pub joint: Option<Box<Joint>>,
+    pub hyphen_point: Option<Box<HyphenPoint>>,
 }
 
 /// A place inside a word where a line may end.
 #[derive(Clone)]
-pub struct Joint {
+pub struct HyphenPoint {
     /// What is drawn if the line ends here.
-    pub hyphen: Piece,
-    /// The kerning of the letters on either side, if it does not.
+    pub hyphen: TextPiece,
+    /// The kerning between the letters on either side, if the line does not end here.
     pub kerning: f32,
 }
 
-impl Piece {
-    /// An icon has none.
+impl TextPiece {
+    /// The number of its glyphs, which is zero for an icon.
     pub fn glyph_count(&self) -> usize {
         match &self.ink {
-            Ink::Word(word) => word.parts.iter().map(|part| part.glyphs.len()).sum(),
-            Ink::Icon(..) => 0,
+            PieceKind::Word(word) => word.parts.iter().map(|part| part.glyphs.len()).sum(),
+            PieceKind::Icon(..) => 0,
         }
     }
 
     /// The room between it and the next piece of its line.
     pub fn kerning(&self) -> f32 {
-        self.joint.as_ref().map_or(0.0, |joint| joint.kerning)
+        self.hyphen_point
+            .as_ref()
+            .map_or(0.0, |hyphen_point| hyphen_point.kerning)
     }
 
     /// Whether justifying may add room after it: it is the space after a word, or a letter of
     /// Chinese or Japanese, which have no spaces.
     pub fn ends_in_gap(&self) -> bool {
-        let (Some(_), Ink::Word(word)) = (self.break_after, &self.ink) else {
+        let (Some(_), PieceKind::Word(word)) = (self.break_after, &self.ink) else {
             return false;
         };
         let last = word.parts.last().and_then(|part| part.glyphs.last());
@@ -100,7 +102,7 @@ fn is_wide(c: char) -> bool {
 }
 
 /// The pieces up to the last that is not a space.
-pub fn without_end_spaces(mut pieces: &[Piece]) -> &[Piece] {
+pub fn without_end_spaces(mut pieces: &[TextPiece]) -> &[TextPiece] {
     while let [rest @ .., last] = pieces
         && last.is_space
     {

@@ -32,7 +32,7 @@ enum CharMap<'a> {
 }
 
 impl<'a> CharMap<'a> {
-    /// In the shaper's own order of preference.
+    /// The table that rustybuzz would choose.
     fn of(face: &Face<'a>) -> Self {
         let Some(cmap) = face.tables().cmap else {
             return Self::Unicode;
@@ -93,8 +93,8 @@ impl<'a> Repertoire<'a> {
         }
     }
 
-    /// Whether its ligatures make pictures: its letters are blank and only spell the names of icons,
-    /// or it is a colour font with no letters.
+    /// Whether the font's ligatures make pictures: its letters are blank and only spell the names
+    /// of icons, or it is a colour font with no letters.
     pub fn joins_into_pictures(&mut self) -> bool {
         match self.glyph('a') {
             Some(glyph) => !self.has_ink(glyph),

@@ -1,4 +1,7 @@
 //! Shapes each distinct word once, in the first font that can draw it.
+//!
+//! Blank glyphs are looked for after shaping, since an icon font's letters are empty until they are
+//! joined. What the fonts lack is recorded in `Fonts`, and reported once at the end of the run.
 
 use std::rc::Rc;
 
@@ -11,7 +14,7 @@ use unicode_linebreak::{BreakClass, break_property};
 use unicode_script::{Script, UnicodeScript};
 
 use super::TextStyle;
-use super::fallback::{Chooser, Repertoires};
+use super::fallback::{FontChooser, Repertoires};
 use super::repertoire::{Repertoire, is_invisible};
 use crate::base::diag::guard_decoder;
 use crate::fonts::{Cause, Finding, Fonts, Lack, Link};
@@ -19,9 +22,9 @@ use crate::frame::{Cluster, Fingerprint, Glyph, Typeface};
 
 /// Text with no place to break a line, in one style and direction. Widths are in ems.
 #[derive(Clone)]
-pub struct Word {
+pub struct ShapedWord {
     /// From left to right.
-    pub parts: Vec<Part>,
+    pub parts: Vec<WordRun>,
     pub width: f32,
     /// Its characters that do not print as they were asked for.
     pub findings: Vec<Finding>,
@@ -29,7 +32,7 @@ pub struct Word {
 
 /// A stretch of a word that is in one font and one script.
 #[derive(Clone)]
-pub struct Part {
+pub struct WordRun {
     pub typeface: Typeface,
     pub glyphs: Vec<Glyph>,
     pub clusters: Vec<Cluster>,
@@ -38,18 +41,10 @@ pub struct Part {
 
 /// What the shape of a word depends on, besides its fonts.
 #[derive(Clone, Copy)]
-pub struct Manner {
+pub struct ShapingMode {
     pub rtl: bool,
     /// Whether its letters will be moved apart, and so must not be joined in ligatures.
     pub is_spaced: bool,
-}
-
-impl Manner {
-    const COUNT: usize = 4;
-
-    fn index(self) -> usize {
-        usize::from(self.rtl) * 2 + usize::from(self.is_spaced)
-    }
 }
 
 /// What a shaping plan depends on.
@@ -62,18 +57,18 @@ struct PlanKey {
 }
 
 /// The shaping plans made so far, all for one language.
-struct Plans {
+struct ShapePlans {
     language: Option<Language>,
     made: FxHashMap<PlanKey, ShapePlan>,
 }
 
-/// Each thread has its own, so that its caches need no locks.
+/// Turns words into glyphs. Each thread has its own shaper, so that its caches need no locks.
 pub struct Shaper<'a> {
     pub fonts: &'a Fonts,
     repertoires: Repertoires<'a>,
-    plans: Plans,
-    /// For each chain of fonts and each manner.
-    words: Vec<FxHashMap<Box<str>, Rc<Word>>>,
+    plans: ShapePlans,
+    /// The words shaped so far: four maps, one for each mode, for each chain of fonts.
+    words: Vec<FxHashMap<Box<str>, Rc<ShapedWord>>>,
 }
 
 impl<'a> Shaper<'a> {
@@ -82,7 +77,7 @@ impl<'a> Shaper<'a> {
         Self {
             fonts,
             repertoires: Repertoires::default(),
-            plans: Plans {
+            plans: ShapePlans {
                 language: language.parse().ok(),
                 made: FxHashMap::default(),
             },
@@ -90,29 +85,29 @@ impl<'a> Shaper<'a> {
         }
     }
 
-    /// The deck's, in small letters.
+    /// The deck's language tag, in lower case.
     pub(super) fn language(&self) -> &str {
         self.plans.language.as_ref().map_or("", Language::as_str)
     }
 
     /// `text` as glyphs, shaped now or taken from the cache.
-    pub fn word(&mut self, text: &str, style: &TextStyle, manner: Manner) -> Rc<Word> {
+    pub fn word(&mut self, text: &str, style: &TextStyle, mode: ShapingMode) -> Rc<ShapedWord> {
         let (index, chain) = self.fonts.chain(style.family, style.bold, style.italic);
-        let cache = index * Manner::COUNT + manner.index();
+        let cache = index * 4 + usize::from(mode.rtl) * 2 + usize::from(mode.is_spaced);
         if self.words.len() <= cache {
             self.words.resize_with(cache + 1, FxHashMap::default);
         }
         if let Some(known) = self.words[cache].get(text) {
             return known.clone();
         }
-        let word = Rc::new(self.shape_word(text, chain, manner));
+        let word = Rc::new(self.shape_word(text, chain, mode));
         self.words[cache].insert(text.into(), word.clone());
         word
     }
 
     /// The icon that the style's own font draws for `text`, if that is one character which is
     /// invisible elsewhere.
-    pub fn hidden_icon(&mut self, text: &str, style: &TextStyle) -> Option<Word> {
+    pub fn hidden_icon(&mut self, text: &str, style: &TextStyle) -> Option<ShapedWord> {
         let character = text.parse().ok().filter(|c: &char| !c.is_ascii())?;
         let (_, chain) = self.fonts.chain(style.family, style.bold, style.italic);
         let typeface = &chain[0].typeface;
@@ -122,29 +117,29 @@ impl<'a> Shaper<'a> {
         let mut position = GlyphPosition::default();
         position.x_advance = advance.into();
         let width = f32::from(advance) / typeface.font.units_per_em;
-        let part = Part {
+        let part = WordRun {
             typeface: typeface.clone(),
             glyphs: vec![glyph(id, &position, character)],
             clusters: Vec::new(),
             width,
         };
-        Some(Word {
+        Some(ShapedWord {
             parts: vec![part],
             width,
             findings: Vec::new(),
         })
     }
 
-    fn shape_word(&mut self, text: &str, chain: &'a [Link], manner: Manner) -> Word {
+    fn shape_word(&mut self, text: &str, chain: &'a [Link], mode: ShapingMode) -> ShapedWord {
         let mut parts = Vec::new();
         let mut findings = Vec::new();
-        for stretch in split_by_script(text) {
-            parts.extend(self.shape_stretch(stretch, chain, manner, &mut findings));
+        for run in split_by_script(text) {
+            parts.extend(self.shape_script_run(run, chain, mode, &mut findings));
         }
-        if manner.rtl {
+        if mode.rtl {
             parts.reverse();
         }
-        Word {
+        ShapedWord {
             width: parts.iter().map(|part| part.width).sum(),
             parts,
             findings,
@@ -153,14 +148,14 @@ impl<'a> Shaper<'a> {
 
     /// Shapes text of one script. Only shaping shows which glyphs a font would use, so fonts are
     /// chosen again until none leaves a character blank.
-    fn shape_stretch(
+    fn shape_script_run(
         &mut self,
         text: &str,
         chain: &'a [Link],
-        manner: Manner,
+        mode: ShapingMode,
         findings: &mut Vec<Finding>,
-    ) -> Vec<Part> {
-        let mut chooser = Chooser::new(chain, &mut self.repertoires);
+    ) -> Vec<WordRun> {
+        let mut chooser = FontChooser::new(chain, &mut self.repertoires);
         let earlier_findings = findings.len();
         loop {
             let mut parts = Vec::new();
@@ -173,7 +168,7 @@ impl<'a> Shaper<'a> {
                 let typeface = &chain[font].typeface;
                 let repertoire = chooser.repertoires.of(&typeface.font);
                 let letters = &text[run.bytes];
-                let shape = || Some(self.plans.shape(letters, typeface, repertoire, manner));
+                let shape = || Some(self.plans.shape(letters, typeface, repertoire, mode));
                 let Some(part) = guard_decoder(shape, |_| None) else {
                     findings.extend(letters.chars().map(|character| {
                         Finding::Missing(Lack {
@@ -196,20 +191,20 @@ impl<'a> Shaper<'a> {
     }
 }
 
-impl Plans {
+impl ShapePlans {
     fn shape(
         &mut self,
         text: &str,
         typeface: &Typeface,
         repertoire: &mut Repertoire,
-        manner: Manner,
-    ) -> Part {
-        let buffer = buffer_of(text, repertoire, manner.rtl);
+        mode: ShapingMode,
+    ) -> WordRun {
+        let buffer = buffer_of(text, repertoire, mode.rtl);
         let key = PlanKey {
             font: typeface.font.fingerprint(),
             script: buffer.script(),
             direction: buffer.direction(),
-            is_spaced: manner.is_spaced,
+            is_spaced: mode.is_spaced,
         };
         let language = self.language.as_ref();
         let plan = self
@@ -217,7 +212,7 @@ impl Plans {
             .entry(key)
             .or_insert_with_key(|key| key.plan(repertoire, language));
         let shaped = rustybuzz::shape_with_plan(&repertoire.face, plan, buffer);
-        Part::new(text, &shaped, typeface, repertoire)
+        WordRun::new(text, &shaped, typeface, repertoire)
     }
 }
 
@@ -242,7 +237,7 @@ impl PlanKey {
     }
 }
 
-impl Part {
+impl WordRun {
     /// Ties each glyph to the characters of `text` that it stands for, so that it can be copied.
     fn new(text: &str, shaped: &GlyphBuffer, typeface: &Typeface, repertoire: &Repertoire) -> Self {
         let infos = shaped.glyph_infos();
@@ -331,12 +326,13 @@ pub fn is_mark(c: char) -> bool {
     is_invisible(c) || break_property(c.into()) == BreakClass::CombiningMark
 }
 
-/// Digits, punctuation and marks go with the script before them.
+/// Cuts the text where its script changes. Digits, punctuation and marks go with
+/// the script before them.
 fn split_by_script(text: &str) -> Vec<&str> {
     if text.is_ascii() {
         return vec![text];
     }
-    let mut stretches = Vec::new();
+    let mut runs = Vec::new();
     let mut start = 0;
     let mut current = None;
     for (at, c) in text.char_indices() {
@@ -345,11 +341,11 @@ fn split_by_script(text: &str) -> Vec<&str> {
             continue;
         }
         if current.is_some() && current != Some(script) {
-            stretches.push(&text[start..at]);
+            runs.push(&text[start..at]);
             start = at;
         }
         current = Some(script);
     }
-    stretches.push(&text[start..]);
-    stretches
+    runs.push(&text[start..]);
+    runs
 }

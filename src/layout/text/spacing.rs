@@ -2,7 +2,7 @@
 
 use unicode_script::{Script, UnicodeScript};
 
-use super::shaper::{Part, Word};
+use super::shaper::{ShapedWord, WordRun};
 use crate::frame::{Cluster, Glyph, Typeface};
 
 /// Whether the text has letters that join, or hang from one line, and so must stay together.
@@ -39,15 +39,15 @@ pub fn widen(glyph: &mut Glyph, typeface: &Typeface, ems: f32) -> f32 {
     (f32::from(glyph.advance) - f32::from(before)) / per_em
 }
 
-impl Word {
+impl ShapedWord {
     /// The same with `ems` after each letter. A letter's marks stay on it.
     pub(super) fn spaced(&self, ems: f32, rtl: bool) -> Self {
         let mut word = self.clone();
         for part in &mut word.parts {
             part.space_out(ems);
-            // Readers put a right-to-left span's text in the wrong order.
+            // PDF readers put a right-to-left span's text in the wrong order.
             if !rtl {
-                part.spell_as_one();
+                part.merge_clusters();
             }
         }
         word.width = word.parts.iter().map(|part| part.width).sum();
@@ -55,7 +55,7 @@ impl Word {
     }
 }
 
-impl Part {
+impl WordRun {
     fn space_out(&mut self, ems: f32) {
         let mut clusters = self.clusters.iter().peekable();
         let mut start = 0;
@@ -67,8 +67,8 @@ impl Part {
         }
     }
 
-    /// Gives all the glyphs one text, or a PDF reader would take each letter for a word.
-    fn spell_as_one(&mut self) {
+    /// Makes all the glyphs one cluster, or a PDF reader would take each spaced letter for a word.
+    fn merge_clusters(&mut self) {
         if self.glyphs.iter().all(|glyph| glyph.character == ' ') {
             return;
         }

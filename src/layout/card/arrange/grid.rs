@@ -1,14 +1,14 @@
 //! Lays a group's items in cells of equal width, row by row.
 
-use super::{Arrangement, Node, Setting};
+use super::{CardItem, ItemBoxes, MeasureAt};
 use crate::base::geom::{Length, Rect, Size, rect, size};
 use crate::deck::Dimension;
 use crate::layout::axis::Axis;
 use crate::source::Extent;
 
 /// The items of a grid, and the room that they share.
-pub struct Grid<'a> {
-    children: &'a [Node<'a>],
+pub struct ItemGrid<'a> {
+    children: &'a [CardItem<'a>],
     columns: usize,
     gap: Length,
     /// A cell's width, and the whole grid's height.
@@ -17,11 +17,11 @@ pub struct Grid<'a> {
     fits_rows: bool,
 }
 
-impl<'a> Grid<'a> {
+impl<'a> ItemGrid<'a> {
     /// The grid that `group` makes of its `children`, in the `room` inside its padding.
     pub fn new(
-        group: &Node,
-        children: &'a [Node<'a>],
+        group: &CardItem,
+        children: &'a [CardItem<'a>],
         columns: usize,
         gap: Extent,
         room: Size,
@@ -38,8 +38,8 @@ impl<'a> Grid<'a> {
     }
 
     /// The room that its content asks for.
-    pub(super) fn measure(&self, width_is_known: bool, setting: Setting) -> Size {
-        let rows = self.rows(width_is_known, setting);
+    pub(super) fn measure(&self, width_is_known: bool, at_size: MeasureAt) -> Size {
+        let rows = self.rows(width_is_known, at_size);
         let mut largest = Size::default();
         for row in &rows {
             largest = size(largest.w.max(row.w), largest.h.max(row.h));
@@ -54,7 +54,7 @@ impl<'a> Grid<'a> {
     }
 
     /// `align` is the share of a short last row's spare room that goes before it.
-    pub fn arrange(&self, area: Rect, align: f32) -> Arrangement {
+    pub fn arrange(&self, area: Rect, align: f32) -> ItemBoxes {
         let pitch = self.room.w + self.gap;
         let mut boxes = Vec::with_capacity(self.children.len());
         let mut fits = true;
@@ -71,7 +71,7 @@ impl<'a> Grid<'a> {
             }
             y += height + self.gap;
         }
-        Arrangement { boxes, fits }
+        ItemBoxes { boxes, fits }
     }
 
     fn gaps(&self, count: usize) -> Length {
@@ -86,13 +86,13 @@ impl<'a> Grid<'a> {
         if !self.fits_rows {
             return vec![room / count as f32; count];
         }
-        let measure = |setting| Vec::from_iter(self.rows(true, setting).iter().map(|row| row.h));
-        let mut heights = measure(Setting::Full);
+        let measure = |at_size| Vec::from_iter(self.rows(true, at_size).iter().map(|row| row.h));
+        let mut heights = measure(MeasureAt::Full);
         let total: Length = heights.iter().copied().sum();
         if total.fits(room) {
             return heights;
         }
-        let least = measure(Setting::Floor);
+        let least = measure(MeasureAt::Floor);
         let give = total - least.iter().copied().sum::<Length>();
         let excess = total - room;
         let share = if give > excess { excess / give } else { 1.0 };
@@ -103,12 +103,12 @@ impl<'a> Grid<'a> {
     }
 
     /// For each row, the least cell that would hold any of its items.
-    fn rows(&self, width_is_known: bool, setting: Setting) -> Vec<Size> {
+    fn rows(&self, width_is_known: bool, at_size: MeasureAt) -> Vec<Size> {
         let mut rows = Vec::new();
         for row in self.children.chunks(self.columns) {
             let mut cell = Size::default();
             for child in row {
-                let own = self.measure_item(child, width_is_known, setting);
+                let own = self.measure_item(child, width_is_known, at_size);
                 for axis in Axis::BOTH {
                     cell[axis] = cell[axis].max(child.reach(axis, own, self.room));
                 }
@@ -118,7 +118,7 @@ impl<'a> Grid<'a> {
         rows
     }
 
-    fn measure_item(&self, child: &Node, width_is_known: bool, setting: Setting) -> Size {
+    fn measure_item(&self, child: &CardItem, width_is_known: bool, at_size: MeasureAt) -> Size {
         let width = if width_is_known {
             child.known_side(Axis::Across, self.room, None)
         } else {
@@ -129,6 +129,6 @@ impl<'a> Grid<'a> {
             Some(Dimension::Given(extent)) if extent.share == 0.0 => Some(extent.fixed),
             _ => None,
         };
-        child.measure_in_row([width, height], self.room, Axis::Across, setting)
+        child.measure_in_row([width, height], self.room, Axis::Across, at_size)
     }
 }

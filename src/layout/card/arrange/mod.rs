@@ -1,20 +1,23 @@
 //! Gives each item its box: by anchor and offset, one after another in a stack, or in a grid.
 
 mod grid;
+mod stack;
 mod wrap;
 
-use super::resolve::{Body, Flow, GroupBlock, Node};
+use super::resolve::{CardItem, GroupBlock, GroupFlow, ItemBody};
+use super::text::TextBlock;
 use crate::base::diag::{Diagnostic, error};
 use crate::base::geom::{Length, Rect, Size, size};
 use crate::deck::{Content, Dimension, Direction};
 use crate::layout::axis::Axis;
 use crate::source::Extent;
-use grid::Grid;
-use wrap::Wrap;
+use grid::ItemGrid;
+use stack::ItemStack;
+use wrap::WrapStack;
 
 /// Whether text is measured at its full size or at its floor.
 #[derive(Clone, Copy)]
-enum Setting {
+enum MeasureAt {
     Full,
     Floor,
 }
@@ -27,13 +30,19 @@ fn axis_of(direction: Direction) -> Axis {
     }
 }
 
-impl Node<'_> {
+impl CardItem<'_> {
     /// Its box in a group that is not a stack.
     pub fn place(&self, parent: Rect) -> Rect {
-        let own = self.measure(parent.size(), None, Setting::Full);
+        let own = self.measure(parent.size(), None, MeasureAt::Full);
         let x = self.start(Axis::Across, own, parent);
         let y = self.start(Axis::Down, own, parent);
         own.at(x, y)
+    }
+
+    /// What its padding leaves of its box.
+    pub fn inside_padding(&self, area: Rect) -> Rect {
+        let Size { w, h } = self.padding;
+        area.grown([-w, -h, -w, -h])
     }
 
     /// Offsets run inwards from the anchored edge, and right or down from the middle.
@@ -50,10 +59,10 @@ impl Node<'_> {
     }
 
     /// Its size in `parent`. Along a stack, an unset side is as long as the content.
-    fn measure(&self, parent: Size, stack: Option<Axis>, setting: Setting) -> Size {
+    fn measure(&self, parent: Size, stack: Option<Axis>, at_size: MeasureAt) -> Size {
         let width = self.known_side(Axis::Across, parent, stack);
         let height = self.known_side(Axis::Down, parent, stack);
-        self.fit_content([width, height], parent, setting)
+        self.fit_content([width, height], parent, at_size)
     }
 
     /// Its size in a row that runs `along` and is only as thick as its items. A bare shape has no
@@ -63,9 +72,9 @@ impl Node<'_> {
         sides: [Option<Length>; 2],
         parent: Size,
         along: Axis,
-        setting: Setting,
+        at_size: MeasureAt,
     ) -> Size {
-        let mut own = self.fit_content(sides, parent, setting);
+        let mut own = self.fit_content(sides, parent, at_size);
         if matches!(self.item.content, Content::Shape) {
             match (along.pick(sides), along.other().pick(sides)) {
                 (Some(length), None) => own[along.other()] = length,
@@ -77,7 +86,7 @@ impl Node<'_> {
     }
 
     /// Its size, where each side that is not known is as long as the content.
-    fn fit_content(&self, sides: [Option<Length>; 2], parent: Size, setting: Setting) -> Size {
+    fn fit_content(&self, sides: [Option<Length>; 2], parent: Size, at_size: MeasureAt) -> Size {
         let [width, height] = sides;
         if let (Some(width), Some(height)) = (width, height) {
             return size(width, height);
@@ -90,7 +99,7 @@ impl Node<'_> {
             (width.unwrap_or(room_across) - padding.w).max(Length::ZERO),
             (height.unwrap_or(room_down) - padding.h).max(Length::ZERO),
         );
-        let content = self.content(inner, width.is_some(), setting);
+        let content = self.content(inner, width.is_some(), at_size);
         size(
             width.unwrap_or((content.w + padding.w).min(room_across)),
             height.unwrap_or((content.h + padding.h).min(room_down)),
@@ -99,13 +108,11 @@ impl Node<'_> {
 
     /// The length of a side, unless it depends on the content.
     fn known_side(&self, axis: Axis, parent: Size, stack: Option<Axis>) -> Option<Length> {
-        let length = match axis.pick(self.size) {
-            Some(Dimension::Given(extent)) => extent.of(parent[axis]),
-            None if stack != Some(axis) => self.room(axis, parent),
-            None if self.grow > 0.0 => Length::ZERO,
-            _ => return None,
-        };
-        Some(length.max(Length::ZERO))
+        match axis.pick(self.size) {
+            None if stack != Some(axis) => Some(self.room(axis, parent).max(Length::ZERO)),
+            None if self.grow > 0.0 => Some(Length::ZERO),
+            _ => self.given_side(axis, parent),
+        }
     }
 
     /// The length of a side, if the layout gives one.
@@ -131,14 +138,23 @@ impl Node<'_> {
     }
 
     /// The size of what is inside its padding.
-    fn content(&self, room: Size, width_is_known: bool, setting: Setting) -> Size {
+    fn content(&self, room: Size, width_is_known: bool, at_size: MeasureAt) -> Size {
         match &self.body {
-            Body::Empty => Size::default(),
-            Body::Text(text) => match setting {
-                Setting::Full => text.measure(room.w, text.size),
-                Setting::Floor => text.measure(room.w, text.floor),
-            },
-            Body::Picture(block) => {
+            ItemBody::Empty => Size::default(),
+            ItemBody::Text(text) => {
+                // A box is never higher than its room, but finding a width takes every line.
+                let limit = if width_is_known {
+                    room.h
+                } else {
+                    Length::INFINITE
+                };
+                let type_size = match at_size {
+                    MeasureAt::Full => text.size,
+                    MeasureAt::Floor => text.floor,
+                };
+                text.measure(size(room.w, limit), type_size)
+            }
+            ItemBody::Picture(block) => {
                 let natural = block.picture.frame.size;
                 if width_is_known {
                     natural.scaled(room.w / natural.w)
@@ -146,32 +162,35 @@ impl Node<'_> {
                     natural.scaled(natural.scale_to_fit(room))
                 }
             }
-            Body::Group(GroupBlock {
+            ItemBody::Group(GroupBlock {
                 children,
                 flow,
                 gap,
                 ..
             }) => match *flow {
-                Flow::Free => measure_group(children, room, None, *gap, setting),
-                Flow::Stack(Direction::Right) => {
-                    let row = Stack::new(children, room.rect(), Axis::Across, *gap);
-                    row.measure_row(self.is_auto(Axis::Down), setting)
+                GroupFlow::Free => measure_group(children, room, None, *gap, at_size),
+                GroupFlow::Stack(Direction::Right) => {
+                    let row = ItemStack::new(children, room.rect(), Axis::Across, *gap);
+                    row.measure_row(self.is_auto(Axis::Down), at_size)
                 }
-                Flow::Stack(direction) => {
-                    measure_group(children, room, Some(axis_of(direction)), *gap, setting)
+                GroupFlow::Stack(direction) => {
+                    measure_group(children, room, Some(axis_of(direction)), *gap, at_size)
                 }
-                Flow::Wrap(direction) => {
-                    Wrap::new(children, direction, *gap, room).measure(setting)
+                GroupFlow::Wrap(direction) => {
+                    WrapStack::new(children, direction, *gap, room).measure(at_size)
                 }
-                Flow::Grid { columns } => {
-                    Grid::new(self, children, columns, *gap, room).measure(width_is_known, setting)
-                }
+                GroupFlow::Grid { columns } => ItemGrid::new(self, children, columns, *gap, room)
+                    .measure(width_is_known, at_size),
             },
         }
     }
 
     fn is_auto(&self, axis: Axis) -> bool {
         matches!(axis.pick(self.size), Some(Dimension::Auto))
+    }
+
+    fn is_given(&self, axis: Axis) -> bool {
+        matches!(axis.pick(self.size), Some(Dimension::Given(_)))
     }
 
     fn anchor_on(&self, axis: Axis) -> f32 {
@@ -193,15 +212,15 @@ impl Node<'_> {
 
 /// Items add up along a stack. In any other direction, the one that reaches furthest counts.
 fn measure_group(
-    children: &[Node],
+    children: &[CardItem],
     room: Size,
     stack: Option<Axis>,
     gap: Extent,
-    setting: Setting,
+    at_size: MeasureAt,
 ) -> Size {
     let mut total = Size::default();
     for (index, child) in children.iter().enumerate() {
-        let own = child.measure(room, stack, setting);
+        let own = child.measure(room, stack, at_size);
         for axis in Axis::BOTH {
             let whole = room[axis];
             if stack == Some(axis) {
@@ -218,7 +237,7 @@ fn measure_group(
 }
 
 /// Where the items of a group go.
-pub struct Arrangement {
+pub struct ItemBoxes {
     /// One for each item, in order.
     pub boxes: Vec<Rect>,
     /// Whether they stay within the group.
@@ -226,28 +245,47 @@ pub struct Arrangement {
 }
 
 /// Places the items of `node`, which is this `group`, in the `area` inside its padding.
-pub fn group(node: &Node, group: &GroupBlock, area: Rect) -> Arrangement {
+pub fn group(node: &CardItem, group: &GroupBlock, area: Rect) -> ItemBoxes {
     let children = &group.children;
     match group.flow {
-        Flow::Free => Arrangement {
+        GroupFlow::Free => ItemBoxes {
             boxes: children.iter().map(|child| child.place(area)).collect(),
             fits: true,
         },
-        Flow::Stack(direction) => stack(children, area, direction, group.gap, node.valign),
-        Flow::Wrap(direction) => {
-            let wrap = Wrap::new(children, direction, group.gap, area.size());
+        GroupFlow::Stack(direction) => {
+            ItemStack::new(children, area, axis_of(direction), group.gap).arrange(node.valign)
+        }
+        GroupFlow::Wrap(direction) => {
+            let wrap = WrapStack::new(children, direction, group.gap, area.size());
             wrap.arrange(area, [group.align, node.valign])
         }
-        Flow::Grid { columns } => {
-            let grid = Grid::new(node, children, columns, group.gap, area.size());
+        GroupFlow::Grid { columns } => {
+            let grid = ItemGrid::new(node, children, columns, group.gap, area.size());
             grid.arrange(area, group.align)
         }
     }
 }
 
+/// The divided text that a node in `area` is or holds, with the room that the text gets.
+pub fn divided_text<'n>(node: &'n CardItem, area: Rect) -> Option<(&'n TextBlock, Size)> {
+    let inner = node.inside_padding(area);
+    match &node.body {
+        _ if node.effects.opacity == 0.0 => None,
+        ItemBody::Text(text) => Some((text, inner.size())),
+        ItemBody::Group(block) => {
+            let index = block.children.iter().position(CardItem::has_divided_text)?;
+            divided_text(
+                &block.children[index],
+                group(node, block, inner).boxes[index],
+            )
+        }
+        ItemBody::Empty | ItemBody::Picture(_) => None,
+    }
+}
+
 /// The error for an arrangement that does not fit.
-pub fn overflow(flow: Flow) -> Diagnostic {
-    if let Flow::Grid { .. } = flow {
+pub fn overflow(flow: GroupFlow) -> Diagnostic {
+    if let GroupFlow::Grid { .. } = flow {
         return error!(
             Overflow,
             "overflow: the items of a grid do not fit in its cells"
@@ -256,180 +294,4 @@ pub fn overflow(flow: Flow) -> Diagnostic {
     }
     error!(Overflow, "overflow: the items of a stack do not fit in it")
         .hint("give the stack more room, or fewer or smaller items, or shorten their text")
-}
-
-/// Lines `children` up in `area`. `align` is the share of any spare room that goes before them.
-fn stack(
-    children: &[Node],
-    area: Rect,
-    direction: Direction,
-    gap: Extent,
-    align: f32,
-) -> Arrangement {
-    let stack = Stack::new(children, area, axis_of(direction), gap);
-    let mut sizes = stack.measure(Setting::Full);
-    stack.cut_divided_text(&mut sizes);
-    if stack.holds(&sizes) {
-        stack.grow(&mut sizes);
-    } else {
-        stack.shrink_text(&mut sizes);
-        stack.shorten_longest(&mut sizes);
-    }
-    Arrangement {
-        boxes: stack.line_up(&sizes, align),
-        fits: stack.holds(&sizes),
-    }
-}
-
-/// The items of a stack, and the room that they share.
-struct Stack<'a> {
-    children: &'a [Node<'a>],
-    area: Rect,
-    along: Axis,
-    /// The stack's length, to which percentages refer.
-    whole: Length,
-    gap: Length,
-    /// The stack's length without its gaps.
-    room: Length,
-}
-
-impl<'a> Stack<'a> {
-    fn new(children: &'a [Node<'a>], area: Rect, along: Axis, gap: Extent) -> Self {
-        let whole = area.size()[along];
-        let gap = gap.of(whole);
-        let gap_count = children.len().saturating_sub(1);
-        Self {
-            children,
-            area,
-            along,
-            whole,
-            gap,
-            room: whole - gap * gap_count as f32,
-        }
-    }
-
-    fn measure(&self, setting: Setting) -> Vec<Size> {
-        let mut sizes = Vec::with_capacity(self.children.len());
-        for child in self.children {
-            let mut own = child.measure(self.area.size(), Some(self.along), setting);
-            own[self.along] = child.clamped(own[self.along], self.whole);
-            sizes.push(own);
-        }
-        sizes
-    }
-
-    /// The room that a row needs. An item that grows is as tall as it will be once it has grown. If
-    /// the row `hugs` its items, so is a text that would otherwise be as tall as the row.
-    fn measure_row(&self, hugs: bool, setting: Setting) -> Size {
-        let room = self.area.size();
-        let mut sizes = self.measure(setting);
-        let width = self.whole - self.spare(&sizes);
-        if self.holds(&sizes) {
-            self.grow(&mut sizes);
-        }
-        let mut height = Length::ZERO;
-        for (child, mut own) in self.children.iter().zip(sizes) {
-            let is_text = matches!(child.item.content, Content::Text(_));
-            let is_stretched = Axis::Down.pick(child.size).is_none();
-            let has_grown = child.grow > 0.0 && child.is_auto(Axis::Down);
-            if is_text && (has_grown || hugs && is_stretched) {
-                own = child.fit_content([Some(own.w), None], room, setting);
-            }
-            height = height.max(child.reach(Axis::Down, own, room));
-        }
-        size(width, height)
-    }
-
-    fn total(&self, sizes: &[Size]) -> Length {
-        sizes.iter().map(|own| own[self.along]).sum()
-    }
-
-    /// Negative if the items overflow.
-    fn spare(&self, sizes: &[Size]) -> Length {
-        self.room - self.total(sizes)
-    }
-
-    fn holds(&self, sizes: &[Size]) -> bool {
-        Length::ZERO.fits(self.spare(sizes))
-    }
-
-    /// A text that goes on to another face takes only the room that the other items leave.
-    fn cut_divided_text(&self, sizes: &mut [Size]) {
-        let excess = -self.spare(sizes);
-        if !excess.fits(Length::ZERO)
-            && let Some(index) = self.children.iter().position(Node::has_divided_text)
-        {
-            let child = &self.children[index];
-            if !matches!(self.along.pick(child.size), Some(Dimension::Given(_))) {
-                let own = &mut sizes[index][self.along];
-                *own = child.clamped(*own - excess, self.whole);
-            }
-        }
-    }
-
-    /// Shares the spare room among the items that `grow`.
-    fn grow(&self, sizes: &mut [Size]) {
-        let spare = self.spare(sizes);
-        let growth: f32 = self.children.iter().map(|child| child.grow).sum();
-        for (child, own) in self.children.iter().zip(sizes) {
-            if child.grow > 0.0 {
-                let grown = own[self.along] + spare * (child.grow / growth);
-                own[self.along] = child.clamped(grown, self.whole);
-            }
-        }
-    }
-
-    /// Text gives up room in proportion to how much it can spare before its floor.
-    fn shrink_text(&self, sizes: &mut [Size]) {
-        let least = self.measure(Setting::Floor);
-        let excess = -self.spare(sizes);
-        let give = self.total(sizes) - self.total(&least);
-        let share = if give > excess { excess / give } else { 1.0 };
-        for (own, least) in sizes.iter_mut().zip(least) {
-            let own_give = own[self.along] - least[self.along];
-            own[self.along] -= own_give * share;
-        }
-    }
-
-    /// The longest text or picture takes any loss that is left. Text then reports it.
-    fn shorten_longest(&self, sizes: &mut [Size]) {
-        let loss = -self.spare(sizes);
-        if !loss.fits(Length::ZERO)
-            && let Some(index) = self.longest_flexible(sizes)
-            && sizes[index][self.along] > loss
-        {
-            sizes[index][self.along] -= loss;
-        }
-    }
-
-    /// Of the items with no given length, the last of those that are furthest above their `min`.
-    fn longest_flexible(&self, sizes: &[Size]) -> Option<usize> {
-        let mut longest = None;
-        let mut most = -Length::INFINITE;
-        for (index, child) in self.children.iter().enumerate() {
-            let is_given = matches!(self.along.pick(child.size), Some(Dimension::Given(_)));
-            let slack = sizes[index][self.along] - child.min.of(self.whole);
-            if !is_given && slack >= most {
-                longest = Some(index);
-                most = slack;
-            }
-        }
-        longest
-    }
-
-    fn line_up(&self, sizes: &[Size], align: f32) -> Vec<Rect> {
-        let spare = self.spare(sizes).max(Length::ZERO);
-        let mut at = self.along.start_of(self.area) + spare * align;
-        let mut boxes = Vec::with_capacity(sizes.len());
-        for (child, &own) in self.children.iter().zip(sizes) {
-            let ahead = at + child.offset_on(self.along, self.whole);
-            let aside = child.start(self.along.other(), own, self.area);
-            boxes.push(match self.along {
-                Axis::Across => own.at(ahead, aside),
-                Axis::Down => own.at(aside, ahead),
-            });
-            at += own[self.along] + self.gap;
-        }
-        boxes
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Arrangement, Node, Setting, Stack, axis_of};
+use super::{CardItem, ItemBoxes, ItemStack, MeasureAt, axis_of};
 use crate::base::geom::{Length, Rect, Size};
 use crate::deck::Direction;
 use crate::layout::axis::Axis;
@@ -12,22 +12,27 @@ use crate::source::Extent;
 const SHRINKING_STEPS: u8 = 16;
 
 /// The items of a stack that wraps, and the room that they share.
-pub struct Wrap<'a> {
-    children: &'a [Node<'a>],
+pub struct WrapStack<'a> {
+    children: &'a [CardItem<'a>],
     along: Axis,
     gap: Extent,
     room: Size,
 }
 
 /// Items that stand side by side, and the room that they take.
-struct Line {
+struct WrapLine {
     items: Range<usize>,
     size: Size,
 }
 
-impl<'a> Wrap<'a> {
+impl<'a> WrapStack<'a> {
     /// `room` is what lies inside the stack's padding.
-    pub fn new(children: &'a [Node<'a>], direction: Direction, gap: Extent, room: Size) -> Self {
+    pub fn new(
+        children: &'a [CardItem<'a>],
+        direction: Direction,
+        gap: Extent,
+        room: Size,
+    ) -> Self {
         Self {
             children,
             along: axis_of(direction),
@@ -37,12 +42,12 @@ impl<'a> Wrap<'a> {
     }
 
     /// The room that its content asks for.
-    pub(super) fn measure(&self, setting: Setting) -> Size {
-        self.extent(&self.lines(&self.sizes(setting)))
+    pub(super) fn measure(&self, at_size: MeasureAt) -> Size {
+        self.extent(&self.lines(&self.sizes(at_size)))
     }
 
     /// `align` is the share of spare room that goes before the items, across and down.
-    pub fn arrange(&self, area: Rect, align: [f32; 2]) -> Arrangement {
+    pub fn arrange(&self, area: Rect, align: [f32; 2]) -> ItemBoxes {
         let aside = self.along.other();
         let mut sizes = self.fitting_sizes();
         let fits = self.holds(&sizes);
@@ -64,23 +69,23 @@ impl<'a> Wrap<'a> {
                     own[aside] = child.room(aside, strip.size());
                 }
             }
-            let stack = Stack::new(children, strip, self.along, self.gap);
+            let stack = ItemStack::new(children, strip, self.along, self.gap);
             stack.grow(sizes);
             boxes.extend(stack.line_up(sizes, self.along.pick(align)));
             at += thickness + self.gap();
         }
-        Arrangement { boxes, fits }
+        ItemBoxes { boxes, fits }
     }
 
     fn gap(&self) -> Length {
         self.gap.of(self.room[self.along])
     }
 
-    fn sizes(&self, setting: Setting) -> Vec<Size> {
+    fn sizes(&self, at_size: MeasureAt) -> Vec<Size> {
         let mut sizes = Vec::with_capacity(self.children.len());
         for child in self.children {
             let given = Axis::BOTH.map(|axis| child.given_side(axis, self.room));
-            let mut own = child.measure_in_row(given, self.room, self.along, setting);
+            let mut own = child.measure_in_row(given, self.room, self.along, at_size);
             own[self.along] = child.clamped(own[self.along], self.room[self.along]);
             sizes.push(own);
         }
@@ -89,11 +94,11 @@ impl<'a> Wrap<'a> {
 
     /// The items' sizes, with all text shrunk alike and no further than it must be.
     fn fitting_sizes(&self) -> Vec<Size> {
-        let full = self.sizes(Setting::Full);
+        let full = self.sizes(MeasureAt::Full);
         if self.holds(&full) {
             return full;
         }
-        let least = self.sizes(Setting::Floor);
+        let least = self.sizes(MeasureAt::Floor);
         for step in 1..SHRINKING_STEPS {
             let share = f32::from(step) / f32::from(SHRINKING_STEPS);
             let mut sizes = full.clone();
@@ -114,10 +119,10 @@ impl<'a> Wrap<'a> {
     }
 
     /// Puts as many items on each line as it holds, and always one.
-    fn lines(&self, sizes: &[Size]) -> Vec<Line> {
+    fn lines(&self, sizes: &[Size]) -> Vec<WrapLine> {
         let along = self.along;
         let aside = along.other();
-        let mut lines: Vec<Line> = Vec::new();
+        let mut lines: Vec<WrapLine> = Vec::new();
         for (index, (child, mut own)) in self.children.iter().zip(sizes.to_vec()).enumerate() {
             own[aside] = child.reach(aside, own, self.room);
             let step = self.gap() + own[along];
@@ -127,7 +132,7 @@ impl<'a> Wrap<'a> {
                     line.size[along] += step;
                     line.size[aside] = line.size[aside].max(own[aside]);
                 }
-                _ => lines.push(Line {
+                _ => lines.push(WrapLine {
                     items: index..index + 1,
                     size: own,
                 }),
@@ -136,7 +141,7 @@ impl<'a> Wrap<'a> {
         lines
     }
 
-    fn extent(&self, lines: &[Line]) -> Size {
+    fn extent(&self, lines: &[WrapLine]) -> Size {
         let aside = self.along.other();
         let mut total = Size::default();
         total[aside] = self.gap() * lines.len().saturating_sub(1) as f32;

@@ -1,18 +1,18 @@
 //! The caption that a picture's settings give it, as a label on its lower edge.
 
-use super::{Body, Node, PictureBlock, Resolver};
+use super::{CardItem, ItemBody, PictureBlock, Resolver, fixed};
 use crate::base::color::Color;
-use crate::base::geom::{Length, mm, pt, size};
+use crate::base::geom::{mm, pt, size};
 use crate::deck::{Align, Dimension, Item, Outline};
 use crate::fonts::Family;
-use crate::layout::card::text::{Prose, TextBlock};
+use crate::layout::card::text::{ShapedText, TextBlock};
 use crate::layout::text::TextStyle;
 use crate::markup::Inline;
 use crate::source::{Extent, Focus};
 
-impl Resolver<'_, '_> {
+impl<'c> Resolver<'_, 'c> {
     /// The label, to be placed within the picture; `None` if the picture has no caption.
-    pub(super) fn caption<'l>(&mut self, item: &'l Item, block: &PictureBlock) -> Option<Node<'l>> {
+    pub(super) fn caption(&mut self, item: &'c Item, block: &PictureBlock) -> Option<CardItem<'c>> {
         let settings = block.picture.settings.as_ref()?;
         let words = settings
             .caption
@@ -22,18 +22,10 @@ impl Resolver<'_, '_> {
             bold: true,
             ..TextStyle::new(Family::BODY)
         };
-        let mut paragraph = self.context.paragraph(&[Inline::plain(words)], style);
-        for fault in paragraph.faults.drain(..) {
-            self.faults.push(fault.at(&settings.span));
-        }
-
-        let floor = pt(if self.context.deck.large_print {
-            18.0
-        } else {
-            6.0
-        });
+        let paragraph = self.paragraph(&[Inline::plain(words)], style, &[], &settings.span);
+        let floor = self.least_type_size();
         let text = TextBlock {
-            prose: Prose::Plain(paragraph),
+            prose: ShapedText::Plain(paragraph),
             continuing: None,
             way_to_continue: None,
             size: (pt(10.0) * self.scale).max(floor),
@@ -44,7 +36,7 @@ impl Resolver<'_, '_> {
             field: Some("caption".into()),
             span: settings.span.clone(),
         };
-        Some(Node {
+        Some(CardItem {
             item,
             anchor: Focus(0.5, 1.0),
             offset: [Extent::default(); 2],
@@ -59,18 +51,10 @@ impl Resolver<'_, '_> {
             radius: fixed(mm(1.8)),
             padding: size(mm(2.2), mm(0.8)),
             valign: 0.5,
-            body: Body::Text(text),
+            body: ItemBody::Text(text),
             effects: Default::default(),
             caption: None,
             faults: 0..0,
         })
-    }
-}
-
-/// A length that is no share of anything.
-pub(super) fn fixed(length: Length) -> Extent {
-    Extent {
-        fixed: length,
-        share: 0.0,
     }
 }

@@ -1,15 +1,15 @@
 //! Works out an item's opacity and dashes, and the outline and shadow of its text.
 
-use super::{Body, Node, Resolver};
+use super::{CardItem, ItemBody, Resolver};
 use crate::base::color::Color;
 use crate::base::diag::{Span, error};
 use crate::base::geom::{Length, point};
 use crate::deck::{Content, Dash, Offset, TextProps};
 use crate::layout::card::Edging;
-use crate::source::{Extent, Value};
+use crate::source::Extent;
 
 /// The width of an outline and the offset of a shadow that give none, as a share of the type size.
-const USUAL: Extent = Extent {
+const DEFAULT_EDGE: Extent = Extent {
     fixed: Length::ZERO,
     share: 0.06,
 };
@@ -21,7 +21,7 @@ const WATERMARK: f32 = 0.4;
 pub struct Effects {
     pub opacity: f32,
     pub dash: Option<Dash>,
-    /// For text at its full size.
+    /// The outline and shadow of its text, at the full type size.
     pub edging: Edging,
 }
 
@@ -37,31 +37,31 @@ impl Default for Effects {
 
 impl Resolver<'_, '_> {
     /// Gives the node its effects, and room inside its box for the outline of its text.
-    pub(super) fn add_effects(&mut self, node: &mut Node, scope: &Value) {
+    pub(super) fn add_effects(&mut self, node: &mut CardItem) {
         let item = node.item;
-        if let Some(opacity) = self.get(&item.common.opacity, scope) {
-            let is_read = opacity.0 >= WATERMARK && holds_text(node);
-            if !(self.context.deck.ink_saver && is_read) {
+        if let Some(opacity) = self.get(&item.common.opacity) {
+            let must_be_legible = opacity.0 >= WATERMARK && holds_text(node);
+            if !(self.context.deck.ink_saver && must_be_legible) {
                 node.effects.opacity = opacity.0;
             }
         }
         if node.stroke.is_some() {
-            let dash = self.get(&item.common.dash, scope);
+            let dash = self.get(&item.common.dash);
             node.effects.dash = dash.map(|dash| dash.scaled(self.scale));
         }
-        if let (Content::Text(props), Body::Text(text)) = (&item.content, &node.body) {
-            let edging = self.edging(props, text.size, &item.span, scope);
+        if let (Content::Text(props), ItemBody::Text(text)) = (&item.content, &node.body) {
+            let edging = self.edging(props, text.size, &item.span);
             node.padding.w += edging.width;
             node.padding.h += edging.width;
             node.effects.edging = edging;
         }
     }
 
-    fn edging(&mut self, props: &TextProps, size: Length, span: &Span, scope: &Value) -> Edging {
+    fn edging(&mut self, props: &TextProps, size: Length, span: &Span) -> Edging {
         let mut edging = Edging::default();
-        if let Some(color) = self.get(&props.outline, scope) {
-            let width = self.extent(&props.outline_width, scope);
-            let width = width.unwrap_or(USUAL).of(size);
+        if let Some(color) = self.get(&props.outline) {
+            let width = self.extent(&props.outline_width);
+            let width = width.unwrap_or(DEFAULT_EDGE).of(size);
             if width < Length::ZERO || width > size {
                 let fault = error!(
                     InvalidValue,
@@ -74,9 +74,9 @@ impl Resolver<'_, '_> {
                 edging.width = width;
             }
         }
-        if let Some(color) = self.get(&props.shadow, scope) {
-            let offset = self.get(&props.shadow_offset, scope);
-            let Offset(offset) = offset.unwrap_or(Offset([USUAL; 2]));
+        if let Some(color) = self.get(&props.shadow) {
+            let offset = self.get(&props.shadow_offset);
+            let Offset(offset) = offset.unwrap_or(Offset([DEFAULT_EDGE; 2]));
             let [x, y] = offset.map(|extent| self.scaled(extent).of(size));
             edging.shadow = Some(color);
             edging.offset = point(x, y);
@@ -90,10 +90,10 @@ impl Resolver<'_, '_> {
     }
 }
 
-fn holds_text(node: &Node) -> bool {
+fn holds_text(node: &CardItem) -> bool {
     match &node.body {
-        Body::Text(_) => true,
-        Body::Group(group) => group.children.iter().any(holds_text),
+        ItemBody::Text(_) => true,
+        ItemBody::Group(group) => group.children.iter().any(holds_text),
         _ => false,
     }
 }

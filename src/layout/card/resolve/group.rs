@@ -1,13 +1,13 @@
 //! Works out a group's items, and how they are to be arranged.
 
-use super::{Node, Resolver};
+use super::{CardItem, Resolver};
 use crate::deck::{Align, Direction, GroupProps, RowProps};
-use crate::source::{Extent, Value};
+use crate::source::Extent;
 
 /// A group's items on one card.
 pub struct GroupBlock<'a> {
-    pub children: Vec<Node<'a>>,
-    pub flow: Flow,
+    pub children: Vec<CardItem<'a>>,
+    pub flow: GroupFlow,
     pub gap: Extent,
     /// The share of a row's spare room that goes to its left.
     pub align: f32,
@@ -15,7 +15,7 @@ pub struct GroupBlock<'a> {
 
 /// How a group places its items.
 #[derive(Clone, Copy)]
-pub enum Flow {
+pub enum GroupFlow {
     /// Each by its own anchor.
     Free,
     Stack(Direction),
@@ -25,19 +25,14 @@ pub enum Flow {
     },
 }
 
-impl Resolver<'_, '_> {
+impl<'c> Resolver<'_, 'c> {
     /// The group, without the items that this card leaves out.
-    pub(super) fn group<'l>(
-        &mut self,
-        props: &'l GroupProps,
-        rows: &RowProps,
-        scope: &Value,
-    ) -> GroupBlock<'l> {
+    pub(super) fn group(&mut self, props: &'c GroupProps, rows: &RowProps) -> GroupBlock<'c> {
         GroupBlock {
-            children: self.nodes(&props.items, scope),
-            flow: self.flow(props, rows, scope),
-            gap: self.extent(&props.gap, scope).unwrap_or_default(),
-            align: match self.get(&rows.align, scope) {
+            children: self.nodes(&props.items),
+            flow: self.flow(props, rows),
+            gap: self.extent(&props.gap).unwrap_or_default(),
+            align: match self.get(&rows.align) {
                 Some(Align::Centre) => 0.5,
                 Some(Align::Right | Align::End) => 1.0,
                 _ => 0.0,
@@ -45,14 +40,14 @@ impl Resolver<'_, '_> {
         }
     }
 
-    fn flow(&mut self, props: &GroupProps, rows: &RowProps, scope: &Value) -> Flow {
-        if let Some(columns) = self.get(&props.columns, scope) {
-            return Flow::Grid { columns: columns.0 };
+    fn flow(&mut self, props: &GroupProps, rows: &RowProps) -> GroupFlow {
+        if let Some(columns) = self.get(&props.columns) {
+            return GroupFlow::Grid { columns: columns.0 };
         }
-        match self.get(&props.stack, scope) {
-            Some(direction) if self.get(&rows.wrap, scope) == Some(true) => Flow::Wrap(direction),
-            Some(direction) => Flow::Stack(direction),
-            None => Flow::Free,
+        match self.get(&props.stack) {
+            Some(direction) if self.get(&rows.wrap) == Some(true) => GroupFlow::Wrap(direction),
+            Some(direction) => GroupFlow::Stack(direction),
+            None => GroupFlow::Free,
         }
     }
 }

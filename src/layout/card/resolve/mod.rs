@@ -4,36 +4,43 @@ mod caption;
 mod content;
 mod effects;
 mod group;
-mod lettering;
-mod prose;
+mod origin;
+mod shaping;
+mod typography;
 
+use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::Order;
-use super::portion::Portion;
+use super::cache::Binder;
+use super::scope::card_scope;
 use super::text::TextBlock;
 use crate::base::color::Color;
 use crate::base::diag::{Diagnostic, Result, Span, error};
-use crate::base::geom::{CardSize, Length, Size, mm, size};
+use crate::base::geom::{Length, Size, mm, size};
 use crate::base::limits;
 use crate::deck::given::RepeatNames;
-use crate::deck::{Card, Content, Dimension, Fit, Item, Layout, Outline, PictureProps, Prop};
+use crate::deck::{Content, Dimension, Fit, Item, Layout, Outline, Prop};
 use crate::layout::Context;
 use crate::picture::Picture;
-use crate::source::{Aim, Extent, Fill, Focus, Parse, Scope, Value};
+use crate::source::{Aim, Extent, Fill, Focus, Parse, Scope, Template, Value};
 
-pub use group::{Flow, GroupBlock};
-pub use prose::LongText;
+pub use group::{GroupBlock, GroupFlow};
+pub use shaping::LongTextCache;
 
 /// The width of an outline that gives none, on a card of any size.
-const STROKE_WIDTH: Extent = Extent {
-    fixed: mm(0.3),
-    share: 0.0,
-};
+const STROKE_WIDTH: Length = mm(0.3);
+
+/// A layout as it is on one card.
+pub struct ResolvedLayout<'a> {
+    pub background: Option<Fill>,
+    pub nodes: Vec<CardItem<'a>>,
+    pub faults: Vec<Diagnostic>,
+}
 
 /// An item with nothing left to work out but its place.
-pub struct Node<'a> {
+pub struct CardItem<'a> {
     pub item: &'a Item,
     pub anchor: Focus,
     pub offset: [Extent; 2],
@@ -49,27 +56,27 @@ pub struct Node<'a> {
     /// On each side, across and down.
     pub padding: Size,
     pub valign: f32,
-    pub body: Body<'a>,
+    pub body: ItemBody<'a>,
     pub effects: effects::Effects,
     /// A label to go on its picture.
-    pub caption: Option<Box<Node<'a>>>,
-    /// Which of the side's faults were found in resolving it and what it holds.
+    pub caption: Option<Box<CardItem<'a>>>,
+    /// The indices of the faults that were found in resolving this item and its children.
     pub faults: Range<usize>,
 }
 
-impl Node<'_> {
+impl CardItem<'_> {
     /// Whether it is, or holds, a text that is divided among faces.
     pub fn has_divided_text(&self) -> bool {
         match &self.body {
-            Body::Text(text) => text.divided().is_some(),
-            Body::Group(group) => group.children.iter().any(Self::has_divided_text),
-            Body::Empty | Body::Picture(_) => false,
+            ItemBody::Text(text) => text.divided().is_some(),
+            ItemBody::Group(group) => group.children.iter().any(Self::has_divided_text),
+            ItemBody::Empty | ItemBody::Picture(_) => false,
         }
     }
 }
 
 /// What a node holds, besides its own box.
-pub enum Body<'a> {
+pub enum ItemBody<'a> {
     Empty,
     Text(TextBlock),
     Picture(PictureBlock),
@@ -97,62 +104,64 @@ pub struct PictureBlock {
 /// Resolves one side of one card, collecting faults as it goes.
 pub struct Resolver<'a, 'c> {
     context: &'a mut Context<'c>,
-    card: &'a Card,
-    piece: CardSize,
+    spec: Order<'a>,
+    layout: &'c Layout,
+    /// What templates can read at the item that is being resolved.
+    scope: Value,
+    /// The templates that gave the scope its `let` names and `item`s, outermost first.
+    definitions: Vec<(&'c str, &'c Template)>,
     /// How much larger this card is than the one that the layout was drawn for.
     scale: f32,
     items_left: usize,
-    /// Set if this is one of several faces.
-    portion: Option<Portion>,
-    /// Whether the layout prints the number of such a face.
-    numbers_faces: bool,
-    /// Whether it has met a text that may continue.
-    continues: bool,
-    pub faults: Vec<Diagnostic>,
-    /// How many of those are known not to be runaways.
+    /// Whether an earlier text of this face has `continue`.
+    has_continuing_text: bool,
+    faults: Vec<Diagnostic>,
+    /// How many of the faults are known not to be runaways.
     faults_seen: usize,
 }
 
 impl<'a, 'c> Resolver<'a, 'c> {
-    /// A resolver for drawing one side with `layout`.
-    pub fn new(context: &'a mut Context<'c>, order: Order<'a>, layout: &Layout) -> Self {
-        let Order { card, size, .. } = order;
-        let scale = layout
-            .scale_from
-            .map_or(1.0, |drawn_for| drawn_for.scale_to_fit(size));
+    /// A resolver for drawing one side with `layout`. `base` is the deck's `base_scope`.
+    pub fn new(
+        context: &'a mut Context<'c>,
+        spec: Order<'a>,
+        layout: &'c Layout,
+        base: &Value,
+    ) -> Self {
         Self {
+            scope: card_scope(context, spec, layout, base),
             context,
-            card,
-            piece: order.card_size(),
-            scale,
+            spec,
+            layout,
+            definitions: Vec::with_capacity(layout.lets.len()),
+            scale: (layout.scale_from).map_or(1.0, |from| from.scale_to_fit(spec.size)),
             items_left: limits::ITEMS,
-            portion: order.portion,
-            numbers_faces: layout.numbers_faces(),
-            continues: false,
+            has_continuing_text: false,
             faults: Vec::new(),
             faults_seen: 0,
         }
     }
 
-    /// The background and the items. `stand_ins` take the place of the `let`s of the same names.
-    pub fn layout<'l>(
-        &mut self,
-        layout: &'l Layout,
-        stand_ins: &[(Arc<str>, Prop<Value>)],
-        mut scope: Value,
-    ) -> (Option<Fill>, Vec<Node<'l>>) {
+    /// Resolves the layout, with `overrides` in place of the `let`s of the same names.
+    pub fn resolve(mut self, overrides: &'c [(Arc<str>, Prop<Value>)]) -> ResolvedLayout<'c> {
+        let layout = self.layout;
         for own in &layout.lets {
-            let stand_in = stand_ins.iter().find(|(name, _)| *name == own.0);
-            let (name, prop) = stand_in.unwrap_or(own);
-            let value = self.get(prop, &scope).unwrap_or_else(|| "".into());
-            scope = Scope::value(vec![(name.clone(), value)], &scope);
+            let (name, prop) = overrides.iter().find(|it| it.0 == own.0).unwrap_or(own);
+            let value = self.get(prop).unwrap_or_else(|| "".into());
+            self.context.templates.bind(name, &value, Binder::Layout);
+            self.scope = Scope::value(vec![(name.clone(), value)], &self.scope);
+            self.define(name, prop);
         }
-        let background = self.fill(&layout.background, &scope);
-        let mut nodes = self.nodes(&layout.items, &scope);
+        let background = self.fill(&layout.background);
+        let mut nodes = self.nodes(&layout.items);
         if self.has_run_away() {
             nodes.clear();
         }
-        (background, nodes)
+        ResolvedLayout {
+            background,
+            nodes,
+            faults: self.faults,
+        }
     }
 
     fn ok<T>(&mut self, result: Result<T>) -> Option<T> {
@@ -163,22 +172,36 @@ impl<'a, 'c> Resolver<'a, 'c> {
         self.ok(result.map_err(|fault| fault.at(span)))
     }
 
-    fn get<T: Parse + Clone>(&mut self, prop: &Prop<T>, scope: &Value) -> Option<T> {
-        let value = prop.get(scope).map_err(|fault| self.at_cell(fault, prop));
-        self.ok(value)?
+    fn report<T>(&mut self, fault: Diagnostic, span: &Span) -> Option<T> {
+        self.ok_at(Err(fault), span)
     }
 
-    /// Where a property is just a cell of the card's row, a bad value is that cell's fault.
-    fn at_cell<T>(&self, mut fault: Diagnostic, prop: &Prop<T>) -> Diagnostic {
-        if let Prop::Computed(template) = prop
-            && let Some(field) = template
-                .lone_name()
-                .and_then(|it| self.card.fields.find(it))
-            && field.span.is_cell()
-        {
-            fault.span = Some(field.span.clone());
+    /// The property's value on this card. `None` if it is unset, or has a fault.
+    fn get<T: Parse + Clone + Any>(&mut self, prop: &Prop<T>) -> Option<T> {
+        match prop {
+            Prop::Unset => None,
+            Prop::Fixed(value) => Some(value.clone()),
+            Prop::Computed(template) => self.cached(template, |this| {
+                (prop.get(&this.scope)).map_err(|fault| this.at_cell(fault, template))
+            }),
         }
-        fault
+    }
+
+    /// What `run` gives for the template, or gave before for the same inputs. Faults are not cached.
+    fn cached<T: Clone + Any>(
+        &mut self,
+        template: &Template,
+        run: impl FnOnce(&Self) -> Result<Option<T>>,
+    ) -> Option<T> {
+        let key = self.context.templates.key(template);
+        if let Some(result) = key.and_then(|key| self.context.templates.get(key)) {
+            return result;
+        }
+        let result = self.ok(run(self))?;
+        if let Some(key) = key {
+            self.context.templates.insert(key, &result);
+        }
+        result
     }
 
     fn scaled(&self, extent: Extent) -> Extent {
@@ -188,44 +211,62 @@ impl<'a, 'c> Resolver<'a, 'c> {
         }
     }
 
-    fn extent(&mut self, prop: &Prop<Extent>, scope: &Value) -> Option<Extent> {
-        self.get(prop, scope).map(|extent| self.scaled(extent))
+    fn extent(&mut self, prop: &Prop<Extent>) -> Option<Extent> {
+        self.get(prop).map(|extent| self.scaled(extent))
     }
 
-    fn fill(&mut self, prop: &Prop<Fill>, scope: &Value) -> Option<Fill> {
-        self.get(prop, scope).map(|fill| fill.scaled(self.scale))
+    fn fill(&mut self, prop: &Prop<Fill>) -> Option<Fill> {
+        self.get(prop).map(|fill| fill.scaled(self.scale))
     }
 
-    fn dimension(&mut self, prop: &Prop<Dimension>, scope: &Value) -> Option<Dimension> {
-        match self.get(prop, scope)? {
+    fn dimension(&mut self, prop: &Prop<Dimension>) -> Option<Dimension> {
+        match self.get(prop)? {
             Dimension::Given(extent) => Some(Dimension::Given(self.scaled(extent))),
             Dimension::Auto => Some(Dimension::Auto),
         }
     }
 
-    fn nodes<'l>(&mut self, items: &'l [Item], scope: &Value) -> Vec<Node<'l>> {
+    fn nodes(&mut self, items: &'c [Item]) -> Vec<CardItem<'c>> {
         let mut nodes = Vec::with_capacity(items.len());
         for item in items {
-            if self.has_run_away() {
-                break;
-            }
             if matches!(item.common.repeat.0, Prop::Unset) {
-                nodes.extend(self.node(item, scope));
-                continue;
-            }
-            for (index, value) in self.repeats(item, scope).into_iter().enumerate() {
-                if self.has_run_away() {
-                    break;
+                if self.admits(item) {
+                    nodes.push(self.node(item));
                 }
-                let given = RepeatNames {
-                    item: value,
-                    index: index.into(),
-                };
-                let names = given.pairs().map(|(name, value)| (name.into(), value));
-                nodes.extend(self.node(item, &Scope::value(names.collect(), scope)));
+            } else if !self.has_run_away() {
+                self.repeat(item, &mut nodes);
             }
         }
         nodes
+    }
+
+    /// Adds the item once for each value of its `repeat`, with `item` and `index` in the scope.
+    fn repeat(&mut self, item: &'c Item, nodes: &mut Vec<CardItem<'c>>) {
+        let outer = self.scope.clone();
+        let defined = self.definitions.len();
+        self.define("item", &item.common.repeat.0);
+        for (index, value) in self.repeat_values(item).into_iter().enumerate() {
+            let given = RepeatNames {
+                item: value,
+                index: index.into(),
+            };
+            let mut names = Vec::new();
+            let mut hidden = Vec::new();
+            for (name, value) in given.pairs() {
+                let before = self.context.templates.bind(name, &value, Binder::Layout);
+                hidden.push((name, before));
+                names.push((name.into(), value));
+            }
+            self.scope = Scope::value(names, &outer);
+            if self.admits(item) {
+                nodes.push(self.node(item));
+            }
+            for (name, before) in hidden {
+                self.context.templates.restore(name, before);
+            }
+        }
+        self.definitions.truncate(defined);
+        self.scope = outer;
     }
 
     /// Whether a limit on work has been reached, which each further item might reach again.
@@ -239,8 +280,8 @@ impl<'a, 'c> Resolver<'a, 'c> {
     }
 
     /// The values of the item's list, or the numbers from 0 up to its count.
-    fn repeats(&mut self, item: &Item, scope: &Value) -> Vec<Value> {
-        let Some(repeat) = self.get(&item.common.repeat.0, scope) else {
+    fn repeat_values(&mut self, item: &Item) -> Vec<Value> {
+        let Some(repeat) = self.get(&item.common.repeat.0) else {
             return Vec::new();
         };
         // One past the limit, so that going over it is noticed.
@@ -258,89 +299,86 @@ impl<'a, 'c> Resolver<'a, 'c> {
     }
 
     /// Counts the item against the limit, and tests its `if`.
-    fn admits(&mut self, item: &Item, scope: &Value) -> bool {
+    fn admits(&mut self, item: &Item) -> bool {
+        if self.has_run_away() {
+            return false;
+        }
         if self.items_left == 0 {
-            let runaway = error!(
+            let limit = limits::ITEMS;
+            let fault = error!(
                 Limit,
-                "the layout draws too many items: the limit is {} a card",
-                limits::ITEMS
+                "the layout draws too many items: the limit is {limit} a card"
             );
-            let runaway = runaway.at(&item.span).hint("lower its `repeat`");
-            self.faults.push(runaway.runaway());
+            self.faults
+                .push(fault.at(&item.span).hint("lower its `repeat`").runaway());
             return false;
         }
         self.items_left -= 1;
-        match &item.common.r#if.0 {
-            Some(condition) => self
-                .ok(condition.test(scope))
-                .is_some_and(|value| is_true(&value)),
-            None => true,
-        }
+        item.common.r#if.0.as_ref().is_none_or(|condition| {
+            let test = |this: &Self| Ok(Some(is_true(&condition.test(&this.scope)?)));
+            self.cached(condition, test) == Some(true)
+        })
     }
 
-    fn node<'l>(&mut self, item: &'l Item, scope: &Value) -> Option<Node<'l>> {
-        if !self.admits(item, scope) {
-            return None;
-        }
+    fn node(&mut self, item: &'c Item) -> CardItem<'c> {
         let first_fault = self.faults.len();
         let props = &item.common;
-        let body = self.body(item, scope).unwrap_or(Body::Empty);
+        let body = self.body(item).unwrap_or(ItemBody::Empty);
         let stroke_width = self
-            .extent(&props.stroke_width, scope)
-            .unwrap_or(STROKE_WIDTH);
-        let padding = self.get(&props.padding, scope).unwrap_or_default();
-        let shape = self.get(&props.shape, scope).unwrap_or(Outline::Rect);
-        let mut node = Node {
+            .extent(&props.stroke_width)
+            .unwrap_or(fixed(STROKE_WIDTH));
+        let padding = self.get(&props.padding).unwrap_or_default();
+        let shape = self.get(&props.shape).unwrap_or(Outline::Rect);
+        let mut node = CardItem {
             item,
-            anchor: self.get(&props.anchor, scope).unwrap_or(Focus::TOP_LEFT),
-            offset: [&props.x, &props.y].map(|prop| self.extent(prop, scope).unwrap_or_default()),
-            size: [&props.width, &props.height].map(|prop| self.dimension(prop, scope)),
-            rotate: self.get(&props.rotate, scope).unwrap_or(0.0),
-            grow: self.get(&props.grow, scope).unwrap_or(0.0).max(0.0),
-            min: self.extent(&props.min, scope).unwrap_or_default(),
-            max: self.extent(&props.max, scope),
-            shape: shape.on(self.piece),
-            fill: self.fill(&props.fill, scope),
-            stroke: self
-                .fill(&props.stroke, scope)
-                .map(|paint| (paint, stroke_width)),
-            radius: self.extent(&props.radius, scope).unwrap_or_default(),
+            anchor: self.get(&props.anchor).unwrap_or(Focus::TOP_LEFT),
+            offset: [&props.x, &props.y].map(|prop| self.extent(prop).unwrap_or_default()),
+            size: [&props.width, &props.height].map(|prop| self.dimension(prop)),
+            rotate: self.get(&props.rotate).unwrap_or(0.0),
+            grow: self.get(&props.grow).unwrap_or(0.0).max(0.0),
+            min: self.extent(&props.min).unwrap_or_default(),
+            max: self.extent(&props.max),
+            shape: shape.on(self.spec.card_size()),
+            fill: self.fill(&props.fill),
+            stroke: self.fill(&props.stroke).map(|paint| (paint, stroke_width)),
+            radius: self.extent(&props.radius).unwrap_or_default(),
             padding: size(padding.across, padding.down).scaled(self.scale),
-            valign: self.get(&props.valign, scope).unwrap_or_default().0,
+            valign: self.get(&props.valign).unwrap_or_default().0,
             body,
             effects: Default::default(),
             caption: None,
             faults: first_fault..self.faults.len(),
         };
-        if let Content::Picture(props) = &item.content {
-            self.add_caption(&mut node, props, scope);
+        if let (Content::Picture(props), ItemBody::Picture(block)) = (&item.content, &node.body)
+            && block.tint.is_none()
+            && self.get(&props.caption).unwrap_or(true)
+        {
+            node.caption = self.caption(item, block).map(Box::new);
         }
-        // It would draw nothing, so it gets a black outline.
+        // A shape with no paint would be invisible, so it gets a black outline.
         if is_unpainted_shape(item) {
             node.stroke = Some((Color::BLACK.into(), stroke_width));
         }
-        self.add_effects(&mut node, scope);
-        Some(node)
-    }
-
-    /// Gives a picture its caption, unless the layout prints that elsewhere.
-    fn add_caption(&mut self, node: &mut Node, props: &PictureProps, scope: &Value) {
-        let Body::Picture(block) = &node.body else {
-            return;
-        };
-        if block.tint.is_none() && self.get(&props.caption, scope).unwrap_or(true) {
-            node.caption = self.caption(node.item, block).map(Box::new);
-        }
+        self.add_effects(&mut node);
+        node
     }
 
     /// `None` if the item holds nothing on this card.
-    fn body<'l>(&mut self, item: &'l Item, scope: &Value) -> Option<Body<'l>> {
+    fn body(&mut self, item: &'c Item) -> Option<ItemBody<'c>> {
         match &item.content {
             Content::Shape => None,
-            Content::Text(props) => self.text(props, item, scope).map(Body::Text),
-            Content::Picture(props) => self.picture(props, item, scope).map(Body::Picture),
-            Content::Group(props, rows) => Some(Body::Group(self.group(props, rows, scope))),
+            Content::Text(props) => self.text(props, item).map(ItemBody::Text),
+            Content::Picture(props) => self.picture(props, item).map(ItemBody::Picture),
+            Content::Group(props, rows) => Some(ItemBody::Group(self.group(props, rows))),
         }
+    }
+}
+
+/// A length that is no share of anything.
+fn fixed(length: Length) -> Extent {
+    Extent {
+        fixed: length,
+        share: 0.0,
     }
 }
 

@@ -1,11 +1,12 @@
 //! Shapes a card's tree of blocks, once for every size and face at which it is then set.
 
-use crate::layout::flow::list_label;
-use crate::layout::text::Paragraph;
+use crate::base::geom::pt;
+use crate::layout::flow::{Widths, column_widths, list_label};
+use crate::layout::text::{Line, Paragraph};
 use crate::markup::{self, Alignment, Block, Inline, Part, plain_text};
 
 /// One thing in a column of shaped text.
-pub enum Shaped {
+pub enum ShapedBlock {
     Passage(Box<Passage>),
     Table(ShapedTable),
     Rule,
@@ -21,12 +22,12 @@ pub struct Passage {
     /// Whether it follows a line break, and so has no gap above it.
     pub is_tight: bool,
     /// Whether it heads or introduces what follows.
-    pub leads: bool,
+    pub introduces: bool,
     /// Whether its indent matters, so that it cannot be centred.
     pub is_code: bool,
 }
 
-impl From<Paragraph> for Shaped {
+impl From<Paragraph> for ShapedBlock {
     /// Text that is not rich, whose blank lines stay as they are.
     fn from(words: Paragraph) -> Self {
         Self::Passage(Box::new(Passage {
@@ -34,7 +35,7 @@ impl From<Paragraph> for Shaped {
             label: None,
             depth: 0,
             is_tight: false,
-            leads: false,
+            introduces: false,
             is_code: false,
         }))
     }
@@ -43,6 +44,8 @@ impl From<Paragraph> for Shaped {
 /// Rows of cells. A row may be short of some.
 pub struct ShapedTable {
     pub rows: Vec<Vec<Paragraph>>,
+    /// What each column needs in type of 1 pt.
+    pub widths: Vec<Widths>,
     pub has_header: bool,
     pub alignments: Vec<Alignment>,
 }
@@ -52,7 +55,7 @@ pub fn shape(
     blocks: &[Block],
     is_rtl: bool,
     paragraph: &mut dyn FnMut(&[Inline]) -> Paragraph,
-) -> Vec<Shaped> {
+) -> Vec<ShapedBlock> {
     let mut shaped = Vec::new();
     let mut parts = markup::parts(blocks).into_iter().peekable();
     while let Some((mut depth, mut part)) = parts.next() {
@@ -67,8 +70,8 @@ pub fn shape(
         }
         let Some(words) = part.words() else {
             shaped.push(match part {
-                Part::Table(table) => Shaped::Table(shape_table(table, paragraph)),
-                _ => Shaped::Rule,
+                Part::Table(table) => ShapedBlock::Table(shape_table(table, paragraph)),
+                _ => ShapedBlock::Rule,
             });
             continue;
         };
@@ -82,12 +85,12 @@ pub fn shape(
                 line.iter_mut().for_each(Inline::embolden);
             }
             let is_bold = |inline: &Inline| matches!(inline, Inline::Text(_, own) if own.bold);
-            shaped.push(Shaped::Passage(Box::new(Passage {
+            shaped.push(ShapedBlock::Passage(Box::new(Passage {
                 words: paragraph(&line),
                 label: label.take(),
                 depth,
                 is_tight,
-                leads: plain_text(&line).ends_with([':', '：']) || line.iter().all(is_bold),
+                introduces: plain_text(&line).ends_with([':', '：']) || line.iter().all(is_bold),
                 is_code: matches!(part, Part::Code(_)),
             })));
             is_tight = true;
@@ -137,6 +140,10 @@ fn shape_table(
         rows.push(cells);
     }
     ShapedTable {
+        widths: column_widths(&rows, |cell, _| Widths {
+            least: pt(Line::widest(&cell.lines(0.0))),
+            most: pt(Line::widest(&cell.lines(f32::INFINITY))),
+        }),
         rows,
         has_header: table.has_header,
         alignments: table.alignments.clone(),

@@ -1,9 +1,9 @@
 //! Sets a table of rich text across its column, with a light rule under each row.
 
 use super::shape::ShapedTable;
-use super::{Column, Cursor, RULE, Row};
+use super::{RULE, RowList, TextColumn, TextCursor, TextRow};
 use crate::base::geom::{Length, point, pt, rect, size};
-use crate::layout::flow::{Grid, Lane, Widths, cell_align, column_widths};
+use crate::layout::flow::{Grid, Lane, Widths, cell_align};
 
 /// Between two columns, in ems.
 const GUTTER: f32 = 0.7;
@@ -13,9 +13,9 @@ const NARROW_GUTTER: f32 = 0.3;
 const PADDING: f32 = 0.12;
 const HAIRLINE: Length = pt(0.2);
 
-/// The columns in bands, which stand one under another. There is only one while smaller type might
-/// still make room.
-fn bands(needs: &[Widths], lane: Lane, column: Column) -> Vec<Grid> {
+/// The columns in bands, one under another. A table is folded into several bands only if it is too
+/// wide at the smallest type size.
+fn bands(needs: &[Widths], lane: Lane, column: TextColumn) -> Vec<Grid> {
     let whole = Grid::new(needs, lane, column.setter.type_size * GUTTER);
     if !column.is_at_floor || whole.needed.fits(lane.width) {
         return vec![whole];
@@ -37,23 +37,28 @@ fn bands(needs: &[Widths], lane: Lane, column: Column) -> Vec<Grid> {
 }
 
 impl ShapedTable {
-    /// Its rows from `start`. Its columns are sized for all of it.
-    pub(super) fn set(&self, start: Cursor, lane: Lane, column: Column) -> Vec<Row<'_>> {
+    /// Adds its rows from `start`. The columns are sized for the whole table.
+    pub(super) fn set<'a>(
+        &'a self,
+        start: TextCursor,
+        lane: Lane,
+        column: TextColumn,
+        rows: &mut RowList<'a>,
+    ) {
         let setter = column.setter;
-        let needs = column_widths(&self.rows, |cell, _| Widths {
-            least: setter.measure(cell, Length::ZERO).w,
-            most: setter.measure(cell, Length::INFINITE).w,
-        });
+        let needs = Vec::from_iter(self.widths.iter().map(|widths| Widths {
+            least: setter.type_size * widths.least.pt(),
+            most: setter.type_size * widths.most.pt(),
+        }));
         let bands = bands(&needs, lane, column);
         let padding = setter.type_size * PADDING;
-        let mut rows = Vec::new();
         for (at, cells) in self.rows.iter().enumerate().skip(start.at) {
             let is_header = self.has_header && at == 0;
-            let mut row = Row {
-                start: Cursor { at, ..start },
+            let mut row = TextRow {
+                start: TextCursor { at, ..start },
                 size: size(Length::ZERO, padding),
-                holds_next: is_header || at + 2 == self.rows.len(),
-                ..Row::default()
+                keep_with_next: is_header || at + 2 == self.rows.len(),
+                ..TextRow::default()
             };
             let mut cells = cells.iter().enumerate();
             for band in bands.iter().take(cells.len()) {
@@ -75,7 +80,9 @@ impl ShapedTable {
             let weight = if is_header { RULE } else { HAIRLINE };
             row.rules = vec![rect(lane.x, row.size.h - weight, lane.width, weight)];
             rows.push(row);
+            if rows.is_full() {
+                break;
+            }
         }
-        rows
     }
 }

@@ -7,7 +7,7 @@ use crate::markup::Style;
 
 /// A named style as it is on one card. What it leaves unset comes from the text round it.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Look {
+pub struct StyleOverride {
     pub color: Option<Color>,
     /// As a multiple of the paragraph's type size.
     pub scale: Option<f32>,
@@ -16,20 +16,20 @@ pub struct Look {
     pub italic: Option<bool>,
 }
 
-impl Look {
-    /// The look of text inside the styles that `own` names. The innermost has the last word.
-    pub(super) fn of(own: &Style, looks: &[Self]) -> Self {
-        let mut look = Self::default();
-        for inner in own.named.iter().filter_map(|&index| looks.get(index)) {
-            look = Self {
-                color: inner.color.or(look.color),
-                scale: inner.scale.or(look.scale),
-                family: inner.family.or(look.family),
-                bold: inner.bold.or(look.bold),
-                italic: inner.italic.or(look.italic),
+impl StyleOverride {
+    /// The overrides of all the named styles that enclose a text. The innermost wins.
+    pub(super) fn of(own: &Style, named: &[Self]) -> Self {
+        let mut merged = Self::default();
+        for inner in own.named.iter().filter_map(|&index| named.get(index)) {
+            merged = Self {
+                color: inner.color.or(merged.color),
+                scale: inner.scale.or(merged.scale),
+                family: inner.family.or(merged.family),
+                bold: inner.bold.or(merged.bold),
+                italic: inner.italic.or(merged.italic),
             };
         }
-        look
+        merged
     }
 
     /// Whether it changes neither the size nor the shape of letters.
@@ -38,8 +38,8 @@ impl Look {
         !has_face && self.scale.is_none()
     }
 
-    /// The style in which to shape text that has this look, and its `own` stars.
-    pub(super) fn over(&self, base: TextStyle, own: &Style) -> TextStyle {
+    /// The style in which to shape text that has these overrides, and its `own` emphasis.
+    pub(super) fn apply(&self, base: TextStyle, own: &Style) -> TextStyle {
         let mut style = TextStyle {
             family: self.family.unwrap_or(base.family),
             bold: self.bold.unwrap_or(base.bold) || own.bold,

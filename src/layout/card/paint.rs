@@ -4,7 +4,7 @@ use crate::base::color::{Color, Paint};
 use crate::base::geom::{Length, Rect, mm};
 use crate::frame::Stroke;
 
-use super::resolve::Node;
+use super::resolve::CardItem;
 
 /// The widest that an outline is drawn when ink is being saved.
 const THIN_LINE: Length = mm(0.35);
@@ -12,30 +12,30 @@ const THIN_LINE: Length = mm(0.35);
 const FRAME: Length = mm(2.0);
 
 /// How an item's shape is painted.
-pub struct Look {
+pub struct ShapePaint {
     pub fill: Option<Paint>,
     pub stroke: Option<Stroke>,
 }
 
-impl Look {
+impl ShapePaint {
     /// The node's own paints, for its shape in `area`.
-    pub fn of(node: &Node, area: Rect) -> Self {
+    pub fn of(node: &CardItem, area: Rect) -> Self {
         let painted = node.shape.within(area);
-        let mut look = Self {
+        let mut paint = Self {
             fill: node.fill.as_ref().map(|fill| fill.across(painted)),
             stroke: None,
         };
         if let Some((fill, width)) = &node.stroke {
             let width = width.of(area.size().short_side());
             if width > Length::ZERO {
-                look.stroke = Some(Stroke::new(fill.across(painted), width));
+                paint.stroke = Some(Stroke::new(fill.across(painted), width));
             }
         }
-        look
+        paint
     }
 
-    /// A strong fill becomes an outline, unless it is as thin as one, and a pale fill becomes
-    /// paper. A gradient that something shows through fades to paper, and has no edge to outline.
+    /// The paints for the ink-saver edition. Fills become white, and a dark one gets an outline,
+    /// or stays black if it is as thin as a line. A translucent gradient fades to white instead.
     pub fn saving_ink(self, area: Rect, is_bleeding: bool, large_print: bool) -> Self {
         let mut colors = self.fill.iter().flat_map(Paint::colors);
         let is_strong = !is_bleeding && colors.any(|color| color.luminance() < 0.7);

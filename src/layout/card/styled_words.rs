@@ -3,17 +3,18 @@
 use std::borrow::Cow;
 
 use super::TextNote;
+use super::text::samples;
 use crate::base::color::Color;
-use crate::base::geom::{Length, Point, Transform, point};
+use crate::base::geom::{Length, Point, Transform};
 use crate::frame::Item;
 use crate::layout::text::Segment;
 
-/// Enough to judge one look by, however often it is used.
+/// Enough points to judge the contrast of one style, however often it is used.
 const MOST_SAMPLES: usize = 30;
 
 /// All the words of a text that have one size and colour.
 #[derive(Clone)]
-pub struct Stretch {
+pub struct StyledWords {
     size: Length,
     color: Color,
     samples: Vec<Point>,
@@ -21,7 +22,7 @@ pub struct Stretch {
 
 impl TextNote {
     /// Notes the size, colour and place of a segment of styled text.
-    pub(super) fn add_stretch(&mut self, segment: &Segment, to_card: Transform) {
+    pub(super) fn add_styled(&mut self, segment: &Segment, to_card: Transform) {
         // Raised and lowered letters are meant to be small.
         if segment.rise != Length::ZERO || !segment.items.iter().any(has_letters) {
             return;
@@ -29,33 +30,29 @@ impl TextNote {
         let &Segment {
             size, color, area, ..
         } = segment;
-        let mut known = self.stretches.iter_mut();
-        let stretch = match known.find(|known| known.size == size && known.color == color) {
+        let mut known = self.styled.iter_mut();
+        let words = match known.find(|known| known.size == size && known.color == color) {
             Some(known) => known,
-            None => self.stretches.push_mut(Stretch {
+            None => self.styled.push_mut(StyledWords {
                 size,
                 color,
                 samples: Vec::new(),
             }),
         };
-        if stretch.samples.len() >= MOST_SAMPLES {
-            return;
-        }
-        for share in [0.15, 0.5, 0.85] {
-            let sample = point(area.x + area.w * share, area.centre().y);
-            stretch.samples.push(sample.transformed(to_card));
+        if words.samples.len() < MOST_SAMPLES {
+            words.samples.extend(samples(area, to_card));
         }
     }
 
     /// The text as one note for each size and colour in it.
     pub fn by_look(&self) -> Cow<'_, [Self]> {
-        if self.stretches.is_empty() {
+        if self.styled.is_empty() {
             return Cow::Borrowed(std::slice::from_ref(self));
         }
-        let notes = self.stretches.iter().map(|stretch| Self {
-            size: stretch.size,
-            color: stretch.color,
-            samples: stretch.samples.clone(),
+        let notes = self.styled.iter().map(|words| Self {
+            size: words.size,
+            color: words.color,
+            samples: words.samples.clone(),
             ..self.clone()
         });
         notes.collect()
@@ -63,14 +60,7 @@ impl TextNote {
 }
 
 fn has_letters(item: &Item) -> bool {
-    let Item::Text(run) = item else {
-        return false;
-    };
-    // An emoji has its own colours.
-    if run.is_unseen() {
-        return false;
-    }
-    run.glyphs
-        .iter()
-        .any(|glyph| !glyph.character.is_whitespace())
+    // The run of an emoji is unseen, since a picture in its own colours stands in for it.
+    matches!(item, Item::Text(run) if !run.is_unseen()
+        && run.glyphs.iter().any(|glyph| !glyph.character.is_whitespace()))
 }

@@ -1,0 +1,140 @@
+//! Works out how a text is set on one card: its font, size, named styles, spacing and hyphenation.
+
+use super::Resolver;
+use crate::base::diag::{Span, error};
+use crate::base::geom::{Length, pt};
+use crate::base::limits;
+use crate::deck::{Item, NamedStyle, Prop, TextProps};
+use crate::fonts::Family;
+use crate::layout::text::{Hyphenation, StyleOverride, TextStyle};
+use crate::source::Extent;
+
+/// The size at which text is first tried, and the least to which it may shrink.
+pub(super) struct TypeSize {
+    pub size: Length,
+    pub floor: Length,
+    /// As the layout gives it, before any scaling.
+    pub written: Length,
+}
+
+/// A length, or a share of the type size, in ems. It then shrinks and scales with the type.
+fn in_ems(extent: Extent, type_size: Length) -> f32 {
+    extent.share + extent.fixed / type_size
+}
+
+impl Resolver<'_, '_> {
+    /// The floor of a text that sets no `min_size`.
+    pub(super) fn least_type_size(&self) -> Length {
+        let is_large = self.context.deck.large_print;
+        pt(if is_large { 18.0 } else { 6.0 })
+    }
+
+    /// `None` if the size is a fault.
+    pub(super) fn type_size(&mut self, props: &TextProps, item: &Item) -> Option<TypeSize> {
+        let height = self.spec.size.h / self.scale;
+        let written = self.get(&props.size).map_or(pt(10.0), |it| it.of(height));
+        if written < pt(1.0) {
+            let tiny = error!(InvalidValue, "the type size is under 1 pt");
+            return self.report(tiny.hint("set `size` to 6pt or more"), &item.span);
+        }
+        // A smaller card makes smaller type, but never smaller than the floor.
+        let scaled = written * self.scale;
+        let floor = self.get(&props.min_size).unwrap_or(self.least_type_size());
+        let floor = floor.min(written.max(scaled)).max(pt(1.0));
+        Some(TypeSize {
+            size: scaled.max(floor),
+            floor,
+            written,
+        })
+    }
+
+    /// The style of an item whose `size` is `written`.
+    pub(super) fn style(&mut self, props: &TextProps, item: &Item, written: Length) -> TextStyle {
+        let mut family = self.family(&props.font, &item.span).unwrap_or(Family::BODY);
+        if let Some(weight) = self.get(&props.weight) {
+            family = family.at(weight);
+            let note = self.context.assets.fonts.weight_note(family);
+            self.faults.extend(note.map(|note| note.at(&item.span)));
+        }
+        TextStyle {
+            bold: self.get(&props.bold).unwrap_or(false),
+            italic: self.get(&props.italic).unwrap_or(false),
+            bold_for_italic: self.context.deck.large_print,
+            wrap: self.get(&props.wrap).unwrap_or(true),
+            spacing: self.spacing(props, item, written).unwrap_or(0.0),
+            hyphenation: self.hyphenation(props, item),
+            ..TextStyle::new(family)
+        }
+    }
+
+    fn family(&mut self, font: &Prop<String>, span: &Span) -> Option<Family> {
+        let name = self.get(font)?;
+        self.ok_at(self.context.assets.fonts.family(&name), span)
+    }
+
+    /// The deck's named styles by index, in an item whose `size` is `written`. Only those that are
+    /// `used` are worked out, since another may read a field that this card lacks.
+    pub(super) fn named_styles(&mut self, used: &[usize], written: Length) -> Vec<StyleOverride> {
+        let deck = self.context.deck;
+        let mut styles = Vec::new();
+        for &index in used {
+            styles.resize(index, StyleOverride::default());
+            styles.push(self.named_style(&deck.styles.all[index], written));
+        }
+        styles
+    }
+
+    fn named_style(&mut self, style: &NamedStyle, written: Length) -> StyleOverride {
+        let mut resolved = StyleOverride {
+            color: self.get(&style.color),
+            scale: self.style_scale(style, written),
+            family: self.family(&style.font, &style.span),
+            bold: self.get(&style.bold),
+            italic: self.get(&style.italic),
+        };
+        // Words that only their colour marks out would be lost among the rest.
+        if self.context.deck.ink_saver && resolved.color.take().is_some() && resolved.is_plain() {
+            resolved.bold = Some(true);
+        }
+        resolved
+    }
+
+    fn style_scale(&mut self, style: &NamedStyle, written: Length) -> Option<f32> {
+        let scale = in_ems(self.get(&style.size)?, written);
+        if written * scale < pt(1.0) {
+            let name = &style.name;
+            let tiny = error!(
+                InvalidValue,
+                "the type size of the style `{name}` is under 1 pt"
+            );
+            let hint = "set its `size` to a share such as \"80%\", or to 6pt or more";
+            return self.report(tiny.hint(hint), &style.span);
+        }
+        Some(scale)
+    }
+
+    /// In ems, for an item whose `size` is `written`.
+    fn spacing(&mut self, props: &TextProps, item: &Item, written: Length) -> Option<f32> {
+        let ems = in_ems(self.get(&props.spacing)?, written);
+        if limits::SPACING.contains(&ems) {
+            return Some(ems);
+        }
+        let range = limits::SPACING;
+        let [least, most, given] = [*range.start(), *range.end(), ems].map(|ems| ems * 100.0);
+        let extreme = error!(InvalidValue, "`spacing` is {given:.0}% of the type size");
+        let hint = format!("keep it from {least:.0}% to {most:.0}%; \"10%\" suits capitals");
+        self.report(extreme.hint(hint), &item.span)
+    }
+
+    /// Large print is never hyphenated, since a split word is hard to read with low vision.
+    fn hyphenation(&mut self, props: &TextProps, item: &Item) -> Option<Hyphenation> {
+        let deck = self.context.deck;
+        if !self.get(&props.hyphenate)? || deck.large_print {
+            return None;
+        }
+        let hyphenation = Hyphenation::new(&deck.language);
+        let note = hyphenation.missing_patterns(&deck.language);
+        self.faults.extend(note.map(|note| note.at(&item.span)));
+        Some(hyphenation)
+    }
+}
