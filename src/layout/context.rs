@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::card::{LongTextCache, TemplateCache};
 use super::text::{Paragraph, Shaper, StyleOverride, TextStyle};
 use crate::base::color::Color;
-use crate::base::diag::{Result, Span, did_you_mean, error};
-use crate::deck::{Deck, Origin, Suit};
+use crate::base::diag::{Result, did_you_mean, error};
+use crate::base::geom::{Length, pt};
+use crate::deck::{Deck, Origin};
 use crate::fonts::Fonts;
 use crate::frame::{Frame, Recolor};
 use crate::markup::Inline;
@@ -37,6 +38,11 @@ impl<'a> Context<'a> {
             long_text: LongTextCache::default(),
             templates: TemplateCache::default(),
         }
+    }
+
+    /// The floor of a text that sets no `min_size`.
+    pub(super) fn least_type_size(&self) -> Length {
+        pt(if self.deck.large_print { 18.0 } else { 6.0 })
     }
 
     /// Shapes styled text, with the deck's icons in it.
@@ -94,49 +100,21 @@ pub(super) fn inked(deck: &Deck, picture: &Picture, tint: Option<Color>) -> Arc<
     picture.recolored(recolor)
 }
 
-/// One of `[icons]`, or a suit's symbol with the suit's colour.
-struct Icon<'a> {
-    name: &'a str,
-    path: &'a str,
-    span: &'a Span,
-    color: Option<Color>,
-}
-
-/// All that text can name, with `[icons]` first.
-fn icons(deck: &Deck) -> impl Iterator<Item = Icon<'_>> {
-    let listed = deck.icons.iter().map(|(name, (path, span))| Icon {
-        name,
-        path,
-        span,
-        color: None,
-    });
-    listed.chain(deck.suits.iter().filter_map(symbol))
-}
-
-fn symbol(suit: &Suit) -> Option<Icon<'_>> {
-    let (path, span) = suit.symbol.as_ref()?;
-    Some(Icon {
-        name: &suit.name,
-        path,
-        span,
-        color: suit.color,
-    })
-}
-
+/// The picture of one of `[icons]`, or else of a suit's symbol in the suit's colour.
 fn icon(deck: &Deck, assets: &Assets, name: &str) -> Result<Arc<Frame>> {
-    let Some(icon) = icons(deck).find(|icon| icon.name == name) else {
-        let near = did_you_mean(name, icons(deck).map(|icon| icon.name));
-        return Err(
-            error!(UnknownName, "unknown icon `{{{name}}}`").hint(format!(
-                "add it to [icons] or give that suit a `symbol`, or write \\{{ for a brace; {near}"
-            )),
+    let listed = (deck.icons.iter()).map(|(name, file)| (name.as_str(), file, None));
+    let symbols = (deck.suits.iter())
+        .filter_map(|suit| Some((suit.name.as_str(), suit.symbol.as_ref()?, suit.color)));
+    let icons = listed.chain(symbols);
+    let Some((_, (path, span), color)) = icons.clone().find(|icon| icon.0 == name) else {
+        let near = did_you_mean(name, icons.map(|icon| icon.0));
+        let hint = format!(
+            "add it to [icons] or give that suit a `symbol`, or write \\{{ for a brace; {near}"
         );
+        return Err(error!(UnknownName, "unknown icon `{{{name}}}`").hint(hint));
     };
-    let picture = assets
-        .pictures
-        .get(icon.path)
-        .map_err(|fault| fault.at(icon.span))?;
-    let tint = match icon.color {
+    let picture = assets.pictures.get(path).map_err(|fault| fault.at(span))?;
+    let tint = match color {
         Some(color) if picture.is_plain => Some(color.darkened_to(3.0)),
         // An outline would be too fine at the size of a letter.
         _ if deck.ink_saver && picture.is_white_cutout() => Some(Color::BLACK),

@@ -183,3 +183,60 @@ fn a_row_of_texts_that_fits_its_content_is_one_line_high() {
         assert_eq!([top, bottom], [10.0, 14.0], "{row}");
     }
 }
+
+/// The text of each card of a deck whose layout is `own`.
+fn printed(cards: &str, layout: &str) -> Vec<String> {
+    let folder = Folder::with_deck(&format!(
+        "name = 't'\ncard = {{ layout = 'own', back = 'none' }}\n\
+         cards = [{cards}]\n[layouts.own]\n{layout}"
+    ));
+    folder.run("export pdf --bleed 0").ok();
+    let pdf = folder.pdf("output/t/pdf/single-cards.pdf");
+    let text = |page| Vec::from_iter(pdf.lines(page).into_iter().map(|line| line.text)).join("/");
+    (0..pdf.pages()).map(text).collect()
+}
+
+#[test]
+fn a_template_tells_apart_cards_that_differ_in_anything_it_reads() {
+    let values = ["2", "'2'", "2.0", "[2]", "[3]", "true", "'true'"];
+    let cards = values.map(|value| format!("{{ name = 'a', x = {value} }}"));
+    let layout = r#"let.x = "let"
+        items = [{ padding = "9mm", stack = "down", items = [
+          { text = "{{ x }} {{ card.number }}" },
+          { text = "{{ 'int' if card.x is integer else 'text' if card.x is string else card.x }}" },
+        ] }]"#;
+    let kinds = ["int", "text", "2", "[2]", "[3]", "true", "text"];
+    let expected = (1..)
+        .zip(kinds)
+        .map(|(at, kind)| format!("let {at}/{kind}"));
+    assert_eq!(printed(&cards.join(", "), layout), Vec::from_iter(expected));
+}
+
+#[test]
+fn each_repeat_has_its_own_names_and_each_card_its_own_namespace() {
+    let layout = r#"let.tally = "{{ namespace(n=0) }}"
+        items = [{ padding = "9mm", stack = "down", items = [
+          { repeat = 2, height = "auto", stack = "down", items = [
+            { repeat = "['x']", text = "{% set tally.n = tally.n + 1 %}{{ item }}{{ tally.n }}" },
+            { text = "{{ item }}" },
+          ] },
+          { text = "{{ name }}" },
+        ] }]"#;
+    let cards = "{ name = 'a' }, { name = 'b' }";
+    assert_eq!(printed(cards, layout), ["x1/0/x2/1/a", "x1/0/x2/1/b"]);
+}
+
+#[test]
+fn overflow_blames_the_field_that_the_template_prints() {
+    let fault = |layout: &str| {
+        let item = "width = '2mm', height = '2mm'";
+        let folder = deck(&layout.replace("BOX", item));
+        folder.edit("deck.toml", "pips = 3", "pips = 3\nlevel = 3\nrank = 3");
+        folder.run("check").exits(1)
+    };
+    fault("let.label = 'Level {{ level }}'\nitems = [{ text = '{{ label }}', BOX }]")
+        .says(&["`level` does not fit", "deck.toml:5:"]);
+    fault("items = [{ repeat = '[pips]', text = '{{ item }}', BOX }]")
+        .says(&["`pips` does not fit"]);
+    fault("items = [{ text = '3', BOX }]").says(&["overflow: text does not fit", "deck.toml:11:"]);
+}

@@ -257,6 +257,18 @@ fn text_that_cannot_continue_says_why() {
     }
 }
 
+#[test]
+fn no_word_is_lost_where_a_face_depends_on_the_type_size_or_the_number_of_faces() {
+    let text = words(0..400);
+    for keys in [
+        "color = 'black', outline = 'white', outline_width = '40%'",
+        "padding = '{{ card.parts }}mm'",
+    ] {
+        let pdf = singles(&deck(&format!("continue = true, {keys}"), &text, ""));
+        assert_eq!(numbered(&pdf.text()), numbered(&text), "{keys}");
+    }
+}
+
 /// Rich text of numbered words: a block for each kind and length.
 fn written(blocks: &[(usize, usize)]) -> String {
     let mut text = String::new();

@@ -336,3 +336,14 @@ fn a_rank_fills_a_square_that_is_too_small_for_corners() {
         assert!(letters[0].size > 12.0, "{size}: {}", letters[0].size);
     }
 }
+
+#[test]
+fn a_round_extra_prints_a_list_as_lines() {
+    let folder = Folder::with_deck(
+        "name = 't'\ncard.size = 'circle 50mm'\ncards = [{ name = 'Gold' }]\n\
+         extras = [{ name = 'Key', text = ['Pay one.', 'Take two.'] }]",
+    );
+    folder.run("build --only cards").ok();
+    let text = folder.pdf("output/t/cards.pdf").text();
+    assert!(text.contains("Take two.") && !text.contains('['), "{text}");
+}

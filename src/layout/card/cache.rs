@@ -44,23 +44,21 @@ pub struct TemplateCache {
 }
 
 impl TemplateCache {
-    /// Unbinds every name, for the next card.
-    pub fn unbind_all(&mut self) {
+    /// Goes back to earlier `bindings`. With none, every name is unbound.
+    pub fn restore(&mut self, bindings: &[NameHash]) {
         self.hashes.fill(Some(0));
+        self.hashes[..bindings.len()].copy_from_slice(bindings);
     }
 
-    /// Notes a value that has been added to the scope. Gives the name's hash before that.
-    pub fn bind(&mut self, name: &str, value: &Value, binder: Binder) -> NameHash {
+    /// Notes a value that has been added to the scope.
+    pub fn bind(&mut self, name: &str, value: &Value, binder: Binder) {
         let index = self.index_of(name);
-        let before = self.hashes[index];
-        self.hashes[index] = combine(before, hash(value, binder));
-        before
+        self.hashes[index] = combine(self.hashes[index], hash(value, binder));
     }
 
-    /// Undoes a `bind`.
-    pub fn restore(&mut self, name: &str, before: NameHash) {
-        let index = self.index_of(name);
-        self.hashes[index] = before;
+    /// What is bound now, for `restore`.
+    pub fn bindings(&self) -> Vec<NameHash> {
+        self.hashes.clone()
     }
 
     /// The key of the template's result in the current scope, unless it cannot be cached.

@@ -3,13 +3,15 @@
 //! The size is found by trials, which arrange each face but paint nothing. Each face starts from a
 //! place in the text and not from a line number, since faces may differ in width.
 
-use super::portion::{Division, Overrun, Portion};
-use super::resolve::Resolver;
+use rustc_hash::FxHashMap;
+
+use super::portion::{Overrun, Portion};
+use super::resolve::{CardItem, Resolver};
 use super::rich::TextCursor;
-use super::text::largest_size;
+use super::text::{TextBlock, largest_size};
 use super::{Drawing, Order, arrange, draw};
 use crate::base::diag::{Result, error};
-use crate::base::geom::Length;
+use crate::base::geom::{Length, Size};
 use crate::base::limits;
 use crate::deck::Continue;
 use crate::layout::Context;
@@ -35,6 +37,7 @@ pub fn divide(
         context,
         spec,
         base,
+        resolved: FxHashMap::default(),
     };
     match divider.best(overrun) {
         Ok(portions) => {
@@ -60,6 +63,9 @@ struct Divider<'a, 'c> {
     context: &'a mut Context<'c>,
     spec: Order<'a>,
     base: &'a Value,
+    /// The top-level item that holds the text, by the face's number and, if the layout reads it,
+    /// the number of faces. Trials reuse it, since no template can read the type size.
+    resolved: FxHashMap<(usize, Option<usize>), CardItem<'c>>,
 }
 
 impl Divider<'_, '_> {
@@ -98,10 +104,11 @@ impl Divider<'_, '_> {
                 from,
                 type_size,
             };
-            let division = self.try_face(portion).transpose()?;
-            let is_same_text =
-                |own: &Division| *first_source.get_or_insert(own.source) == own.source;
-            let Some(division) = division.filter(is_same_text) else {
+            let face = self.arrange(portion).filter(|(text, _)| {
+                let source = text.divided().map(|own| own.source);
+                *first_source.get_or_insert(source) == source
+            });
+            let Some(divided) = face.and_then(|(text, room)| text.divide(room)) else {
                 let fault = error!(
                     Overflow,
                     "overflow: the text has nowhere to continue on face {part}"
@@ -109,20 +116,26 @@ impl Divider<'_, '_> {
                 let hint = "an item with `continue` must print the same text whatever card.part is";
                 return Err(fault.hint(hint));
             };
-            from = division.rest;
+            from = divided?.1;
             portions.push(portion);
         }
         Ok(portions)
     }
 
-    /// How much of the text a face holds. `None` if the face does not print it.
-    fn try_face(&mut self, portion: Portion) -> Option<Result<Division>> {
+    /// The text on one face, and the room that it gets. `None` if the face does not print it.
+    fn arrange(&mut self, portion: Portion) -> Option<(&TextBlock, Size)> {
         let spec = self.spec.for_portion(portion);
         let layout = spec.layout(self.context.deck)?;
-        let resolver = Resolver::new(self.context, spec, layout, self.base);
-        let side = resolver.resolve(&layout.tight_lets);
-        let node = side.nodes.iter().find(|node| node.has_divided_text())?;
-        let (text, room) = arrange::divided_text(node, node.place(spec.size.rect()))?;
-        text.division(room)
+        let reads_parts = |name: &&str| matches!(*name, "parts" | "part_label");
+        let parts = layout.part_names.iter().any(reads_parts);
+        let key = (portion.part, parts.then_some(portion.parts));
+        let mut node = self.resolved.remove(&key);
+        if !(node.as_mut()).is_some_and(|node| node.set_portion(portion, self.context)) {
+            let resolver = Resolver::new(self.context, spec, layout, self.base);
+            let nodes = resolver.resolve(&layout.tight_lets).nodes;
+            node = nodes.into_iter().find(CardItem::has_divided_text);
+        }
+        let node = self.resolved.entry(key).or_insert(node?);
+        arrange::divided_text(node, node.place(spec.size.rect()))
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::paint::ShapePaint;
-use super::picture::{self, FittedPicture, Opening, with_bleed};
+use super::picture::{self, Opening, with_bleed};
 use super::resolve::{CardItem, GroupBlock, ItemBody, PictureBlock, ResolvedLayout};
 use super::text::TextBlock;
 use super::{Drawing, Face, MAX_BLEED, PictureNote, arrange, dashes};
@@ -46,6 +46,7 @@ pub fn card(deck: &Deck, CardSize { size, contour }: CardSize, layout: ResolvedL
         deck,
         painted: Drawing {
             contour,
+            items: Vec::with_capacity(16),
             faults: layout.faults,
             ..Drawing::blank(size)
         },
@@ -80,12 +81,9 @@ impl CardPainter<'_> {
     fn locate_faults(&mut self, node: &CardItem, first_drawn: usize, area: Rect) {
         let faults = &mut self.painted.faults;
         for index in node.faults.clone().chain(first_drawn..faults.len()) {
-            let to_card = self
-                .to_card
-                .pre_concat(rotation(node.rotate, area.centre()));
-            faults[index]
-                .area
-                .get_or_insert_with(|| area.transformed(to_card).into());
+            let turn = rotation(node.rotate, area.centre());
+            let on_card = area.transformed(self.to_card.pre_concat(turn));
+            faults[index].area.get_or_insert(on_card.into());
         }
     }
 
@@ -140,15 +138,11 @@ impl CardPainter<'_> {
             area = with_bleed(area, self.bleeding(node, area));
         }
         let path = outline(node, area);
+        let items = &mut self.painted.items;
         if node.effects.dash.is_none() {
-            return self
-                .painted
-                .items
-                .push(Item::shape(path, paint.fill, paint.stroke));
+            return items.push(Item::shape(path, paint.fill, paint.stroke));
         }
-        if let Some(fill) = paint.fill {
-            self.painted.items.push(Item::filled(path.clone(), fill));
-        }
+        items.extend(paint.fill.map(|fill| Item::filled(path.clone(), fill)));
         if let Some(stroke) = paint.stroke {
             self.stroke(node, path, stroke);
         }
@@ -229,7 +223,7 @@ impl CardPainter<'_> {
             self.report(node, fault);
         }
 
-        let FittedPicture { placed, losses } = picture::fitted(block, area);
+        let (placed, losses) = picture::fitted(block, area);
         let bleeds = self.bleeding(node, area);
         let fills_card = bleeds == [true; 4] && self.painted.size.rect().contains(area);
         let squared = fills_card.then(|| self.with_square_corners(block, placed));
@@ -254,10 +248,8 @@ impl CardPainter<'_> {
         self.painted.items.push(item);
         let mut shape = node.shape;
         if fills_card && shape == Outline::Rect {
-            shape = Outline::Card.on(CardSize {
-                size: self.painted.size,
-                contour: self.painted.contour,
-            });
+            let Drawing { size, contour, .. } = self.painted;
+            shape = Outline::Card.on(CardSize { size, contour });
         }
         self.painted.pictures.push(PictureNote {
             path: block.path.clone(),

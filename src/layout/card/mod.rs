@@ -1,7 +1,7 @@
 //! Draws one side of one card from its layout.
 //!
 //! `resolve` works out the layout's templates for the card and shapes its text, `arrange` gives
-//! each item a box, and `draw` paints them. The painted side is checked, and then becomes a [`Face`].
+//! each item a box, and `draw` paints them. The painted side is checked, and becomes a [`Face`].
 
 mod arrange;
 mod cache;
@@ -11,6 +11,7 @@ mod draw;
 mod edging;
 mod face;
 mod lines;
+mod notes;
 mod paint;
 mod picture;
 mod portion;
@@ -20,7 +21,6 @@ mod resolve;
 mod rich;
 mod scope;
 mod stock;
-mod styled_words;
 mod text;
 
 use std::sync::Arc;
@@ -29,6 +29,7 @@ pub(super) use cache::TemplateCache;
 pub use divide::{Further, divide};
 pub use edging::Edging;
 pub use face::{Face, MAX_BLEED};
+pub use notes::{PictureNote, TextNote};
 pub use picture::Opening;
 pub use printable::{Printable, Sequel, pieces_of};
 pub use proof::mark;
@@ -37,13 +38,10 @@ pub use scope::base_scope;
 pub use stock::{Stock, Stocks};
 
 use super::Context;
-use crate::base::color::Color;
-use crate::base::diag::{Diagnostic, Span, error};
-use crate::base::geom::{CardSize, Contour, Length, Point, Rect, Size, Transform};
+use crate::base::diag::{Diagnostic, error};
+use crate::base::geom::{CardSize, Contour, Length, Rect, Size};
 use crate::deck::{Back, Card, Deck, Layout, Prop};
 use crate::frame::Item;
-use crate::picture::Picture;
-use crate::picture::subject::Losses;
 use crate::source::Value;
 
 /// Which side of a card is meant.
@@ -53,7 +51,8 @@ pub enum Side {
     Back,
 }
 
-/// A side as drawn, with what the print checks need to know about it.
+/// A side of a card before it becomes a [`Face`], with
+/// what the print checks need to know about it.
 #[derive(Default)]
 pub struct Drawing {
     pub size: Size,
@@ -93,71 +92,12 @@ impl Drawing {
     }
 }
 
-/// A text as drawn, for the checks on size, contrast and the safe area.
-#[derive(Clone)]
-pub struct TextNote {
-    /// The box round each line's capitals, on the card.
-    pub lines: Vec<Rect>,
-    /// Whether the lines are parallel to an edge of the card, so that their boxes are tight.
-    pub is_square: bool,
-    /// The corners of each line, on the card, if the text is slanted.
-    pub slanted_corners: Vec<Point>,
-    pub size: Length,
-    pub color: Color,
-    pub edging: Edging,
-    /// Its runs of glyphs, numbered among all those on the card.
-    pub runs: std::ops::Range<usize>,
-    /// A few points that it covers.
-    pub samples: Vec<Point>,
-    /// The box round the widest stretch of words in each line, before `to_card` turns it.
-    pub words: Vec<Rect>,
-    pub to_card: Transform,
-    /// Its words by size and colour, if it has named styles.
-    styled: Vec<styled_words::StyledWords>,
-    pub span: Span,
-}
-
-impl TextNote {
-    /// The corners of each of its lines, on the card.
-    pub fn corners(&self) -> impl Iterator<Item = Point> {
-        let tight = self.lines.iter().filter(|_| self.is_square);
-        let slanted = self.slanted_corners.iter().copied();
-        tight.flat_map(|line| line.corners()).chain(slanted)
-    }
-}
-
-/// A picture as drawn, for the check on resolution and the list of art.
-pub struct PictureNote {
-    /// As the deck gives it.
-    pub path: String,
-    pub picture: Arc<Picture>,
-    /// The room that the layout gives it.
-    pub room: Size,
-    pub opening: Opening,
-    /// The size at which the whole picture is drawn.
-    pub drawn: Size,
-    /// The people whom `focus = "auto"` could not keep.
-    pub losses: Losses,
-    /// Whether its room is the whole card.
-    pub fills_card: bool,
-    /// Whether all of it shows, or the deck has chosen which part does.
-    pub is_framed: bool,
-    /// Whether cutdeck chose which part shows, by looking at the picture.
-    pub is_auto_framed: bool,
-    /// Whether the deck says how much bleed it includes, even if that is none.
-    pub has_bleed: bool,
-    pub is_tinted: bool,
-    /// Whether the card chose it, and it is no sign or symbol.
-    pub is_art: bool,
-    pub span: Span,
-}
-
 /// One side of one card, to be drawn.
 #[derive(Clone, Copy)]
 pub struct Order<'a> {
     pub card: &'a Card,
     pub side: Side,
-    /// The card's, or that turned if a landscape card is to have an upright back.
+    /// The card's size, turned if a landscape card is to have an upright back.
     pub size: Size,
     /// Set while a text is being divided among faces.
     portion: Option<portion::Portion>,
@@ -269,14 +209,12 @@ fn blank(layout: &Layout) -> Diagnostic {
     let field = ["art", "text"]
         .into_iter()
         .find(|name| layout.reads.contains(*name));
-    let lacks = field.map_or("what the layout prints".to_owned(), |name| {
-        format!("`{name}`")
-    });
+    let lacks = field.map_or("what the layout prints".into(), |name| format!("`{name}`"));
+    let hint =
+        format!("give the card {lacks}, or the layout a `background` if it is meant to be blank");
     error!(
         BlankCard,
         "the card would be blank: its layout finds nothing to draw"
     )
-    .hint(format!(
-        "give the card {lacks}, or the layout a `background` if it is meant to be blank"
-    ))
+    .hint(hint)
 }

@@ -7,7 +7,7 @@ use super::resolve::PictureBlock;
 use crate::base::geom::{Edges, Length, Rect, Size, Transform, pt};
 use crate::deck::{Crop, Fit, Outline};
 use crate::frame::{Frame, Item, rect_path};
-use crate::layout::axis::{BOTTOM, LEFT, RIGHT, TOP};
+use crate::layout::axis::{Axis, BOTTOM, LEFT, RIGHT, TOP};
 use crate::picture::subject::{Direction, Losses, Window};
 use crate::source::{Aim, Focus};
 
@@ -21,13 +21,6 @@ pub struct Reflection {
     pub item: Item,
     /// The bleed that must be exceeded on each edge for it to show.
     pub beyond: [Option<Length>; 4],
-}
-
-/// A picture in its box.
-pub struct FittedPicture {
-    /// Where the whole picture goes; it may be larger than the box.
-    pub placed: Rect,
-    pub losses: Losses,
 }
 
 /// The box that a picture is fitted to, and what shows in it.
@@ -58,8 +51,9 @@ impl Opening {
     }
 }
 
-/// Scales the picture to `area`, and moves it as its `focus` says.
-pub fn fitted(block: &PictureBlock, area: Rect) -> FittedPicture {
+/// Scales the picture to `area`, and moves it as its `focus` says. Gives where the whole picture
+/// goes, which may be larger than `area`, and the people whom that crops out.
+pub fn fitted(block: &PictureBlock, area: Rect) -> (Rect, Losses) {
     let target = area.outset(block.bleed.unwrap_or_default());
     let natural = block.picture.frame.size;
     let mut focus = match block.focus {
@@ -70,7 +64,7 @@ pub fn fitted(block: &PictureBlock, area: Rect) -> FittedPicture {
     if block.fit == Fit::Contain {
         let drawn = natural.scaled(natural.scale_to_fit(target.size()));
         let placed = target.align(drawn, (focus.0, focus.1));
-        return FittedPicture { placed, losses };
+        return (placed, losses);
     }
 
     let drawn = natural.scaled((target.w / natural.w).max(target.h / natural.h));
@@ -89,25 +83,24 @@ pub fn fitted(block: &PictureBlock, area: Rect) -> FittedPicture {
         target.x + shift_to_focus(target.w, drawn.w, focus.0),
         target.y + shift_to_focus(target.h, drawn.h, focus.1),
     );
-    FittedPicture { placed, losses }
+    (placed, losses)
 }
 
 /// The part of a picture that shows in `room`, along the side on which it overflows `target`.
 /// `None` if it overflows so little that there is nothing to choose.
 fn window_on(drawn: Size, room: Size, target: Size) -> Option<Window> {
     let is_too_wide = drawn.w / target.w > drawn.h / target.h;
-    let side = |size: Size| if is_too_wide { size.w } else { size.h };
-    if side(target) / side(drawn) > 1.0 - SLIVER {
+    let (direction, axis) = match is_too_wide {
+        true => (Direction::Across, Axis::Across),
+        false => (Direction::Down, Axis::Down),
+    };
+    if target[axis] / drawn[axis] > 1.0 - SLIVER {
         return None;
     }
     Some(Window {
-        direction: if is_too_wide {
-            Direction::Across
-        } else {
-            Direction::Down
-        },
-        length: side(room) / side(drawn),
-        inset: (side(target) - side(room)) / side(drawn) / 2.0,
+        direction,
+        length: room[axis] / drawn[axis],
+        inset: (target[axis] - room[axis]) / drawn[axis] / 2.0,
     })
 }
 

@@ -2,23 +2,43 @@
 
 use super::rich::{RichText, TextColumn, TextCursor, TextRow, extent};
 use crate::base::diag::{Result, error};
-use crate::base::geom::{Length, Size};
+use crate::base::geom::{Length, Size, size};
 use crate::deck::{Align, Continue};
 use crate::frame::Fingerprint;
-use crate::layout::text::Paragraph;
+use crate::layout::Context;
+use crate::layout::text::{Paragraph, StyleOverride, TextStyle};
+use crate::markup::{Inline, Style};
 
 /// How many rows a face gives up so as not to strand a heading or a line.
 const MOST_GIVEN_UP: usize = 4;
+/// The size of a face's number, as a share of the text's.
+const NUMBER_SCALE: f32 = 0.8;
 
 /// Which face of a continuing text is being drawn.
 #[derive(Clone, Copy)]
 pub struct Portion {
-    /// From 1.
+    /// The number of the face, from 1.
     pub part: usize,
     pub parts: usize,
     /// `None` if the faces before it hold all the text.
     pub from: Option<TextCursor>,
     pub type_size: Length,
+}
+
+impl Portion {
+    /// The face's number, such as "2 of 3", a little smaller than the text.
+    pub fn number(self, style: TextStyle, context: &mut Context) -> Paragraph {
+        let smaller = StyleOverride {
+            scale: Some((context.least_type_size() / self.type_size).clamp(NUMBER_SCALE, 1.0)),
+            ..StyleOverride::default()
+        };
+        let named = Style {
+            named: vec![0],
+            ..Style::default()
+        };
+        let words = Inline::Text(context.deck.words.part(self.part, self.parts), named);
+        context.styled_paragraph(&[words], style, &[smaller])
+    }
 }
 
 /// What a text item needs in order to continue.
@@ -29,15 +49,9 @@ pub struct ContinuingText {
     pub source: Fingerprint,
     /// Whether the text is known to need several faces, and this is one of them.
     pub is_divided: bool,
-    /// The face's number, unless the layout prints that itself.
+    /// The style of the face's number, unless the layout prints that itself.
+    pub number_style: Option<TextStyle>,
     pub number: Option<Paragraph>,
-}
-
-/// Where a face leaves a divided text.
-pub struct Division {
-    /// `None` if the text has ended.
-    pub rest: Option<TextCursor>,
-    pub source: Fingerprint,
 }
 
 /// A text that is to be divided among faces.
@@ -70,24 +84,18 @@ impl ContinuingText {
         text: &'a RichText,
         column: TextColumn,
         height: Length,
-    ) -> Result<(Vec<TextRow<'a>>, Division)> {
+    ) -> Result<(Vec<TextRow<'a>>, Option<TextCursor>)> {
         let number = self.number_row(column);
-        let room = Size {
-            w: column.width,
-            h: height - extent(number.as_slice()).h,
-        };
+        let room = size(column.width, height - extent(number.as_slice()).h);
         let mut rows = text.rows(column, room.h);
         let count = rows_for(&rows, room, column.setter.type_size)?;
-        let division = Division {
-            rest: rows.get(count).map(|row| row.start),
-            source: self.source,
-        };
+        let rest = rows.get(count).map(|row| row.start);
         rows.truncate(count);
         if let Some(mut number) = number {
             number.gap += room.h - extent(&rows).h;
             rows.push(number);
         }
-        Ok((rows, division))
+        Ok((rows, rest))
     }
 }
 

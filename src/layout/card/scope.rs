@@ -28,7 +28,7 @@ pub fn card_scope(context: &mut Context, spec: Order, layout: &Layout, base: &Va
     let derived = derived_names(context, spec);
     let fields = &spec.card.fields;
     let cache = &mut context.templates;
-    cache.unbind_all();
+    cache.restore(&[]);
     let mut base = base.clone();
     if !layout.part_names.is_empty() {
         let (part, parts) = spec.portion.map_or((1, 1), |it| (it.part, it.parts));

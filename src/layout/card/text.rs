@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use super::TextNote;
-use super::lines::{LineSetter, SetLine, SetParagraph};
-use super::portion::{ContinuingText, Division, Overrun};
-use super::rich::{self, RichText, TextColumn};
+use super::lines::{LineSetter, SetParagraph};
+use super::portion::{ContinuingText, Overrun, Portion};
+use super::rich::{self, RichText, TextColumn, TextCursor, TextRow};
 use crate::base::color::Color;
 use crate::base::diag::{Diagnostic, Result, Setting, Span, error, hint};
-use crate::base::geom::{Length, Point, Rect, Size, Transform, point, pt, size};
+use crate::base::geom::{Length, Rect, Size, Transform, point, pt, size};
 use crate::deck::Align;
 use crate::frame::{Item, rect_path};
+use crate::layout::Context;
 use crate::layout::text::Paragraph;
 
 /// The shaped words of a text item.
@@ -23,7 +24,7 @@ pub enum ShapedText {
 /// Shaped text, with the range of sizes at which it may be set.
 #[derive(Clone)]
 pub struct TextBlock {
-    pub prose: ShapedText,
+    pub shaped: ShapedText,
     /// Set if it may go on to further faces.
     pub continuing: Option<Box<ContinuingText>>,
     /// For a text that may not continue, the hint that says how to allow that.
@@ -43,7 +44,7 @@ impl TextBlock {
     /// text is known to be higher than `room.h`.
     pub fn measure(&self, room: Size, type_size: Length) -> Size {
         let column = self.column(room.w, type_size);
-        let text = match &self.prose {
+        let text = match &self.shaped {
             ShapedText::Plain(paragraph) => return column.setter.measure(paragraph, room.w),
             ShapedText::Rich(text) => text,
         };
@@ -64,18 +65,31 @@ impl TextBlock {
         }
     }
 
+    /// If the text may continue, makes it start where `portion` does, in that portion's type size.
+    /// Gives the faults of the face's number.
+    pub fn set_portion(&mut self, portion: Portion, context: &mut Context) -> Vec<Diagnostic> {
+        let (Some(own), ShapedText::Rich(text)) = (&mut self.continuing, &mut self.shaped) else {
+            return Vec::new();
+        };
+        self.size = portion.type_size;
+        text.resume(portion.from);
+        own.is_divided = true;
+        own.number = own.number_style.map(|style| portion.number(style, context));
+        own.number.iter().flat_map(|it| it.faults.clone()).collect()
+    }
+
     /// Set if it is on one of several faces, and so takes whatever room there is.
     pub fn divided(&self) -> Option<&ContinuingText> {
         self.continuing.as_deref().filter(|own| own.is_divided)
     }
 
-    /// How much of a divided text goes in this `room`.
-    pub fn division(&self, room: Size) -> Option<Result<Division>> {
-        let (Some(divided), ShapedText::Rich(text)) = (self.divided(), &self.prose) else {
+    /// For a divided text, the rows that go in `room`, and where the next face starts.
+    pub fn divide(&self, room: Size) -> Option<Result<(Vec<TextRow<'_>>, Option<TextCursor>)>> {
+        let ShapedText::Rich(text) = &self.shaped else {
             return None;
         };
-        let divided = divided.divide(text, self.column(room.w, self.size), room.h);
-        Some(divided.map(|(_, division)| division))
+        let column = self.column(room.w, self.size);
+        Some(self.divided()?.divide(text, column, room.h))
     }
 
     /// How it is to be divided, if it may continue. `fault` is the index of its overflow error.
@@ -91,14 +105,9 @@ impl TextBlock {
     /// Its lines from the origin. Any rules are added to `rules`.
     fn set(&self, room: Size, type_size: Length, rules: &mut Vec<Rect>) -> SetParagraph<'_> {
         let column = self.column(room.w, type_size);
-        let rows = match (&self.prose, self.divided()) {
-            (ShapedText::Plain(paragraph), _) => {
-                return column.setter.set(paragraph, room.w, self.align);
-            }
-            (ShapedText::Rich(text), Some(divided)) => {
-                let divided = divided.divide(text, column, room.h);
-                divided.map(|(rows, _)| rows).unwrap_or_default()
-            }
+        let rows = match (&self.shaped, self.divide(room)) {
+            (ShapedText::Plain(plain), _) => return column.setter.set(plain, room.w, self.align),
+            (_, Some(divided)) => divided.unwrap_or_default().0,
             (ShapedText::Rich(text), None) => text.rows(column, Length::INFINITE),
         };
         rich::stack(rows, rules)
@@ -128,7 +137,7 @@ impl TextBlock {
             format!("a word or line is {} wide and has {}", needed.w, room.w)
         };
         let could_hyphenate =
-            matches!(&self.prose, ShapedText::Plain(text) if text.could_hyphenate);
+            matches!(&self.shaped, ShapedText::Plain(text) if text.could_hyphenate);
         let fix = if large_print {
             hint![
                 "give the card a `short` text, or add ",
@@ -169,11 +178,7 @@ impl TextBlock {
         let mut rules = Vec::new();
         let mut set = self.set(area.size(), type_size, &mut rules);
         // All the faces of a divided text start at the top.
-        let valign = if self.divided().is_some() {
-            0.0
-        } else {
-            valign
-        };
+        let valign = self.divided().map_or(valign, |_| 0.0);
         let top = area.y + (area.h - set.size.h).max(Length::ZERO) * valign;
         for line in &mut set.lines {
             line.shift(point(area.x, top));
@@ -182,17 +187,8 @@ impl TextBlock {
             let placed = rule.size().at(area.x + rule.x, top + rule.y);
             items.push(Item::filled(rect_path(placed, Length::ZERO), self.color));
         }
-        self.draw_lines(&set.lines, type_size, to_card, first_run, items)
-    }
-
-    fn draw_lines(
-        &self,
-        lines: &[SetLine],
-        type_size: Length,
-        to_card: Transform,
-        first_run: usize,
-        items: &mut Vec<Item>,
-    ) -> TextNote {
+        let lines = set.lines;
+        items.reserve(lines.len());
         let mut note = TextNote {
             lines: Vec::with_capacity(lines.len()),
             is_square: to_card.sx == 0.0 || to_card.kx == 0.0,
@@ -209,41 +205,8 @@ impl TextBlock {
         };
         let sampled_lines = [0, lines.len() / 2, lines.len().saturating_sub(1)];
         for (index, set) in lines.iter().enumerate() {
-            let SetLine {
-                paragraph, line, ..
-            } = set;
-            if line.width <= 0.0 {
-                continue;
-            }
-            let origin = paragraph.origin(line, set.area, type_size, set.align);
-            let ink = paragraph.ink(line, origin, type_size);
-            let mut widest_words: Option<Rect> = None;
-            for segment in paragraph.draw(line, origin, type_size, self.color) {
-                let is_run = |item: &&Item| matches!(item, Item::Text(_));
-                note.runs.end += segment.items.iter().filter(is_run).count();
-                if segment.has_letters()
-                    && widest_words.is_none_or(|words| words.w < segment.area.w)
-                {
-                    widest_words = Some(segment.area);
-                }
-                if paragraph.is_styled {
-                    note.add_styled(&segment, to_card);
-                }
-                items.extend(segment.items);
-            }
-            note.lines.push(ink.transformed(to_card));
-            if !note.is_square {
-                let corners = ink.corners().map(|corner| corner.transformed(to_card));
-                note.slanted_corners.extend(corners);
-            }
-            // Icons are left out, so that the contrast check samples only behind words.
-            if let Some(Rect { x, w, .. }) = widest_words {
-                let w = w.min(ink.right() - x);
-                let words = Rect { x, w, ..ink };
-                note.words.push(words);
-                if sampled_lines.contains(&index) {
-                    note.samples.extend(samples(words, to_card));
-                }
+            if set.line.width > 0.0 {
+                note.draw_line(set, sampled_lines.contains(&index), items);
             }
         }
         note
@@ -272,10 +235,4 @@ pub fn largest_size<T>(
         }
     }
     best.or_else(|| fit(floor))
-}
-
-/// Points on the card near the start, middle and end of a line.
-pub fn samples(ink: Rect, to_card: Transform) -> [Point; 3] {
-    let y = ink.centre().y;
-    [0.15, 0.5, 0.85].map(|share| point(ink.x + ink.w * share, y).transformed(to_card))
 }

@@ -38,6 +38,11 @@ impl Directions {
         directions
     }
 
+    /// Whether the text has no right-to-left letter.
+    pub fn is_all_ltr(&self) -> bool {
+        self.levels.is_empty()
+    }
+
     /// The level of the letter at this byte.
     pub fn level_at(&self, at: usize) -> Level {
         self.levels.get(at).copied().unwrap_or(Level::ltr())

@@ -99,6 +99,7 @@ struct WordHead {
 
 impl LineBreaker<'_> {
     /// Adds a word and the spaces after it, over as many lines as that takes.
+    #[inline]
     fn add(&mut self, word: &MeasuredWord) {
         if let Some(width) = word.group_width
             && width <= self.limit

@@ -42,6 +42,8 @@ struct ParagraphBuilder<'a, 'f> {
     shaper: &'a mut Shaper<'f>,
     icon: &'a dyn Fn(&str) -> Result<Arc<Frame>>,
     pieces: Vec<TextPiece>,
+    /// The latest single space, and the end of the text in which another would be the same.
+    space: Option<(TextPiece, usize)>,
     faults: Vec<Diagnostic>,
     split_word: Option<String>,
 }
@@ -67,6 +69,7 @@ impl Paragraph {
             shaper,
             icon,
             pieces: Vec::with_capacity(text.len() / 2),
+            space: None,
             faults: Vec::new(),
             split_word: None,
         };
@@ -205,12 +208,24 @@ impl<'a> ParagraphBuilder<'a, '_> {
         {
             self.add_syllables(word, first, hyphenation);
         }
-        self.add_pieces(spaces, true);
+        self.add_spaces(spaces);
         // A blank line needs a piece to carry its break.
         if self.pieces.len() == first {
             self.add_piece(start..start, true);
         }
         self.end_with(Some(opportunity));
+    }
+
+    /// Half of all pieces are single spaces, so those are copied where they can be.
+    fn add_spaces(&mut self, range: Range<usize>) {
+        if range.len() != 1 || !self.directions.is_all_ltr() {
+            return self.add_pieces(range, true);
+        }
+        if self.space.as_ref().is_none_or(|(_, end)| range.end > *end) {
+            let end = self.span_at(range.start).end;
+            self.space = self.piece(" ", range.start, true).map(|it| (it, end));
+        }
+        (self.pieces).extend(self.space.as_ref().map(|(piece, _)| piece.clone()));
     }
 
     fn end_with(&mut self, opportunity: Option<BreakOpportunity>) {
@@ -265,7 +280,7 @@ impl<'a> ParagraphBuilder<'a, '_> {
         self.add_pieces(start..word.end, false);
     }
 
-    /// The hyphenation point between the syllable that stops at `end` and the one that starts at `next`.
+    /// The hyphenation point between a syllable that stops at `end` and the one from `next`.
     fn hyphen_point(&mut self, end: usize, next: usize) -> Option<Box<HyphenPoint>> {
         let (last, before) = self.text[..end].char_indices().next_back()?;
         let after = self.text[next..].chars().next()?;

@@ -44,10 +44,12 @@ impl SegmentKind {
 }
 
 impl Segment {
-    /// Whether any of it is in the text's own colour, unlike an icon or an emoji.
-    pub fn has_letters(&self) -> bool {
-        let is_seen = |item: &Item| matches!(item, Item::Text(run) if !run.is_unseen());
-        self.items.iter().any(is_seen)
+    /// Its runs of glyphs.
+    pub fn runs(&self) -> impl Iterator<Item = &Run> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Text(run) => Some(run),
+            _ => None,
+        })
     }
 
     /// Underlines or strikes through a piece, from `start` on the baseline as far as `end`.
@@ -118,7 +120,7 @@ impl Paragraph {
         segments.retain(|segment| !segment.items.is_empty());
         for segment in &mut segments {
             // Glyphs are most of a large deck's memory, so runs give back their spare capacity.
-            runs(&mut segment.items).for_each(|run| run.glyphs.shrink_to_fit());
+            runs_mut(&mut segment.items).for_each(|run| run.glyphs.shrink_to_fit());
             draw_color_glyphs(&mut segment.items);
         }
         segments
@@ -268,7 +270,7 @@ fn join_last_clusters(items: &mut [Item]) {
     }
 }
 
-fn runs(items: &mut [Item]) -> impl Iterator<Item = &mut Run> {
+fn runs_mut(items: &mut [Item]) -> impl Iterator<Item = &mut Run> {
     items.iter_mut().filter_map(|item| match item {
         Item::Text(run) => Some(run),
         _ => None,
@@ -277,5 +279,5 @@ fn runs(items: &mut [Item]) -> impl Iterator<Item = &mut Run> {
 
 /// Changes the colour of drawn text. Icons keep their own.
 pub fn recolor(items: &mut [Item], color: Color) {
-    runs(items).for_each(|run| run.paint = color.into());
+    runs_mut(items).for_each(|run| run.paint = color.into());
 }

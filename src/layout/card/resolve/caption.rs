@@ -23,9 +23,9 @@ impl<'c> Resolver<'_, 'c> {
             ..TextStyle::new(Family::BODY)
         };
         let paragraph = self.paragraph(&[Inline::plain(words)], style, &[], &settings.span);
-        let floor = self.least_type_size();
+        let floor = self.context.least_type_size();
         let text = TextBlock {
-            prose: ShapedText::Plain(paragraph),
+            shaped: ShapedText::Plain(paragraph),
             continuing: None,
             way_to_continue: None,
             size: (pt(10.0) * self.scale).max(floor),

@@ -1,10 +1,10 @@
 //! Works out the text or the picture that an item holds on one card.
 
 use super::shaping::TextSource;
-use super::typography::TypeSize;
 use super::{PictureBlock, Resolver};
 use crate::base::color::Color;
 use crate::base::diag::error;
+use crate::base::geom::pt;
 use crate::base::limits;
 use crate::deck::{Align, Continue, Fit, Item, Origin, PictureProps, Prop, TextProps};
 use crate::layout::card::text::TextBlock;
@@ -25,11 +25,12 @@ impl Resolver<'_, '_> {
             return self.report(overflow.hint("shorten it").runaway(), &span);
         }
 
-        let TypeSize {
-            size,
-            floor,
-            written,
-        } = self.type_size(props, item)?;
+        // A smaller card makes smaller type, but never smaller than the floor.
+        let written = self.written_size(props, item)?;
+        let scaled = written * self.scale;
+        let least = self.context.least_type_size();
+        let floor = self.get(&props.min_size).unwrap_or(least);
+        let floor = floor.min(written.max(scaled)).max(pt(1.0));
         let way = self.way_to_continue(props, item);
         let source = TextSource {
             text: &text,
@@ -39,12 +40,11 @@ impl Resolver<'_, '_> {
             is_rich,
             continues: way != Continue::Nowhere,
         };
-        let portion = self.spec.portion.filter(|_| source.continues);
-        Some(TextBlock {
-            prose: self.shape(&source, props),
-            continuing: (source.continues).then(|| Box::new(self.continuing(&source, way))),
+        let mut block = TextBlock {
+            shaped: self.shape(&source, props),
+            continuing: source.continues.then(|| self.continuing(&source, way)),
             way_to_continue: props.way_to_continue(item).filter(|_| !source.continues),
-            size: portion.map_or(size, |portion| portion.type_size),
+            size: scaled.max(floor),
             floor,
             leading: self.get(&props.leading).unwrap_or(1.2).max(0.5),
             color: match self.get(&props.color) {
@@ -54,7 +54,12 @@ impl Resolver<'_, '_> {
             align: self.get(&props.align).unwrap_or(Align::Start),
             field,
             span,
-        })
+        };
+        if let Some(portion) = self.spec.portion {
+            let faults = block.set_portion(portion, self.context);
+            self.report_all(&faults, &block.span);
+        }
+        Some(block)
     }
 
     /// The item's text. In rich text, a list gives a paragraph for each of its values.

@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 use super::Order;
 use super::cache::Binder;
+use super::portion::Portion;
 use super::scope::card_scope;
 use super::text::TextBlock;
 use crate::base::color::Color;
@@ -30,7 +31,7 @@ pub use group::{GroupBlock, GroupFlow};
 pub use shaping::LongTextCache;
 
 /// The width of an outline that gives none, on a card of any size.
-const STROKE_WIDTH: Length = mm(0.3);
+const STROKE_WIDTH: Extent = fixed(mm(0.3));
 
 /// A layout as it is on one card.
 pub struct ResolvedLayout<'a> {
@@ -65,6 +66,23 @@ pub struct CardItem<'a> {
 }
 
 impl CardItem<'_> {
+    /// Gives its divided text another portion, and says whether that could be done. An outlined
+    /// text must be resolved again, since its padding depends on its type size.
+    pub fn set_portion(&mut self, portion: Portion, context: &mut Context) -> bool {
+        match (&mut self.body, &self.item.content) {
+            (ItemBody::Text(text), Content::Text(props))
+                if matches!(props.outline, Prop::Unset) =>
+            {
+                text.set_portion(portion, context);
+                true
+            }
+            (ItemBody::Group(group), _) => (group.children.iter_mut())
+                .find(|child| child.has_divided_text())
+                .is_some_and(|child| child.set_portion(portion, context)),
+            _ => false,
+        }
+    }
+
     /// Whether it is, or holds, a text that is divided among faces.
     pub fn has_divided_text(&self) -> bool {
         match &self.body {
@@ -75,7 +93,7 @@ impl CardItem<'_> {
     }
 }
 
-/// What a node holds, besides its own box.
+/// What an item holds, besides its own box.
 pub enum ItemBody<'a> {
     Empty,
     Text(TextBlock),
@@ -148,8 +166,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
         for own in &layout.lets {
             let (name, prop) = overrides.iter().find(|it| it.0 == own.0).unwrap_or(own);
             let value = self.get(prop).unwrap_or_else(|| "".into());
-            self.context.templates.bind(name, &value, Binder::Layout);
-            self.scope = Scope::value(vec![(name.clone(), value)], &self.scope);
+            self.bind(vec![(name.clone(), value)]);
             self.define(name, prop);
         }
         let background = self.fill(&layout.background);
@@ -162,6 +179,14 @@ impl<'a, 'c> Resolver<'a, 'c> {
             nodes,
             faults: self.faults,
         }
+    }
+
+    /// Puts names in front of the scope.
+    fn bind(&mut self, names: Vec<(Arc<str>, Value)>) {
+        for (name, value) in &names {
+            self.context.templates.bind(name, value, Binder::Layout);
+        }
+        self.scope = Scope::value(names, &self.scope);
     }
 
     fn ok<T>(&mut self, result: Result<T>) -> Option<T> {
@@ -187,7 +212,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
         }
     }
 
-    /// What `run` gives for the template, or gave before for the same inputs. Faults are not cached.
+    /// What `run` gives for the template, or gave for the same inputs. Faults are not cached.
     fn cached<T: Clone + Any>(
         &mut self,
         template: &Template,
@@ -243,6 +268,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
     /// Adds the item once for each value of its `repeat`, with `item` and `index` in the scope.
     fn repeat(&mut self, item: &'c Item, nodes: &mut Vec<CardItem<'c>>) {
         let outer = self.scope.clone();
+        let bindings = self.context.templates.bindings();
         let defined = self.definitions.len();
         self.define("item", &item.common.repeat.0);
         for (index, value) in self.repeat_values(item).into_iter().enumerate() {
@@ -250,20 +276,12 @@ impl<'a, 'c> Resolver<'a, 'c> {
                 item: value,
                 index: index.into(),
             };
-            let mut names = Vec::new();
-            let mut hidden = Vec::new();
-            for (name, value) in given.pairs() {
-                let before = self.context.templates.bind(name, &value, Binder::Layout);
-                hidden.push((name, before));
-                names.push((name.into(), value));
-            }
-            self.scope = Scope::value(names, &outer);
+            self.scope = outer.clone();
+            self.bind(given.pairs().map(|(name, it)| (name.into(), it)).collect());
             if self.admits(item) {
                 nodes.push(self.node(item));
             }
-            for (name, before) in hidden {
-                self.context.templates.restore(name, before);
-            }
+            self.context.templates.restore(&bindings);
         }
         self.definitions.truncate(defined);
         self.scope = outer;
@@ -324,9 +342,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
         let first_fault = self.faults.len();
         let props = &item.common;
         let body = self.body(item).unwrap_or(ItemBody::Empty);
-        let stroke_width = self
-            .extent(&props.stroke_width)
-            .unwrap_or(fixed(STROKE_WIDTH));
+        let stroke_width = self.extent(&props.stroke_width).unwrap_or(STROKE_WIDTH);
         let padding = self.get(&props.padding).unwrap_or_default();
         let shape = self.get(&props.shape).unwrap_or(Outline::Rect);
         let mut node = CardItem {
@@ -375,7 +391,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
 }
 
 /// A length that is no share of anything.
-fn fixed(length: Length) -> Extent {
+const fn fixed(length: Length) -> Extent {
     Extent {
         fixed: length,
         share: 0.0,

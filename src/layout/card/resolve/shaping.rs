@@ -11,12 +11,10 @@ use crate::layout::card::portion::ContinuingText;
 use crate::layout::card::rich::{RichText, shape};
 use crate::layout::card::text::ShapedText;
 use crate::layout::text::{Paragraph, StyleOverride, TextStyle};
-use crate::markup::{CardText, Inline, Style, cell_text, reads_rtl};
+use crate::markup::{CardText, Inline, cell_text, reads_rtl};
 
 /// Between paragraphs, in ems, unless the item says.
 const PARAGRAPH_GAP: f32 = 0.45;
-/// The size of a face's number, as a share of the text's.
-const NUMBER_SCALE: f32 = 0.8;
 
 /// A text, and how its item sets it.
 pub(super) struct TextSource<'a> {
@@ -42,15 +40,15 @@ pub struct LongTextCache {
 type RichStyle = (TextStyle, Vec<StyleOverride>, f32);
 
 impl Resolver<'_, '_> {
-    /// The shaped words, from where the face before this one left off.
+    /// Parses and shapes the text.
     pub(super) fn shape(&mut self, source: &TextSource, props: &TextProps) -> ShapedText {
         let has_markup = self.get(&props.markup).unwrap_or(true);
         let parsed = self.parse(source, has_markup);
         self.report_all(&parsed.faults, source.span);
         let named = self.named_styles(&parsed.styles, source.written);
-        let portion = self.spec.portion.filter(|_| source.continues);
+        let is_divided = source.continues && self.spec.portion.is_some();
         let has_blocks = (has_markup && source.is_rich) || parsed.has_structure();
-        if !has_blocks && portion.is_none() {
+        if !has_blocks && !is_divided {
             let inlines = parsed.inlines();
             return ShapedText::Plain(self.paragraph(&inlines, source.style, &named, source.span));
         }
@@ -59,7 +57,7 @@ impl Resolver<'_, '_> {
         let gap = gap.map_or(PARAGRAPH_GAP, |gap| gap.of(source.written) / source.written);
         let style = (source.style, named, gap.max(0.0));
         let cache = &mut self.context.long_text.shaped;
-        let (mut text, faults) = match cache.take_if(|own| source.continues && own.0 == style) {
+        let (text, faults) = match cache.take_if(|own| source.continues && own.0 == style) {
             Some((_, text, faults)) => (text, faults),
             None => self.rich_text(&parsed, source, &style),
         };
@@ -67,13 +65,11 @@ impl Resolver<'_, '_> {
         if source.continues {
             self.context.long_text.shaped = Some((style, text.clone(), faults));
         }
-        if let Some(portion) = portion {
-            text.resume(portion.from);
-        }
         ShapedText::Rich(text)
     }
 
-    fn report_all(&mut self, faults: &[Diagnostic], span: &Span) {
+    /// Reports copies of the faults, at `span` unless they have a place.
+    pub(super) fn report_all(&mut self, faults: &[Diagnostic], span: &Span) {
         let placed = faults.iter().map(|fault| fault.clone().at(span));
         self.faults.extend(placed);
     }
@@ -142,35 +138,19 @@ impl Resolver<'_, '_> {
     }
 
     /// What the text needs in order to go on that `way`.
-    pub(super) fn continuing(&mut self, source: &TextSource, way: Continue) -> ContinuingText {
+    pub(super) fn continuing(&self, source: &TextSource, way: Continue) -> Box<ContinuingText> {
         let text = Fingerprint::of_bytes(source.text.as_bytes());
         // A cursor counts pieces, so the settings that cut the text into pieces must match too.
         let TextStyle {
             wrap, hyphenation, ..
         } = source.style;
         let cutting = [source.is_rich, wrap, hyphenation.is_some()];
-        ContinuingText {
+        Box::new(ContinuingText {
             way,
             source: text.and(&cutting.map(u8::from)),
-            is_divided: self.spec.portion.is_some(),
-            number: self.face_number(source),
-        }
-    }
-
-    /// Such as "2 of 3", unless the layout prints that itself.
-    fn face_number(&mut self, source: &TextSource) -> Option<Paragraph> {
-        let portion = self.spec.portion.filter(|_| !self.layout.numbers_faces())?;
-        let least = self.least_type_size();
-        let smaller = StyleOverride {
-            scale: Some((least / portion.type_size).clamp(NUMBER_SCALE, 1.0)),
-            ..StyleOverride::default()
-        };
-        let style = Style {
-            named: vec![0],
-            ..Style::default()
-        };
-        let words = self.context.deck.words.part(portion.part, portion.parts);
-        let inlines = [Inline::Text(words, style)];
-        Some(self.paragraph(&inlines, source.style, &[smaller], source.span))
+            is_divided: false,
+            number_style: Some(source.style).filter(|_| !self.layout.numbers_faces()),
+            number: None,
+        })
     }
 }

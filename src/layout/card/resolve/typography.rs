@@ -9,43 +9,21 @@ use crate::fonts::Family;
 use crate::layout::text::{Hyphenation, StyleOverride, TextStyle};
 use crate::source::Extent;
 
-/// The size at which text is first tried, and the least to which it may shrink.
-pub(super) struct TypeSize {
-    pub size: Length,
-    pub floor: Length,
-    /// As the layout gives it, before any scaling.
-    pub written: Length,
-}
-
 /// A length, or a share of the type size, in ems. It then shrinks and scales with the type.
 fn in_ems(extent: Extent, type_size: Length) -> f32 {
     extent.share + extent.fixed / type_size
 }
 
 impl Resolver<'_, '_> {
-    /// The floor of a text that sets no `min_size`.
-    pub(super) fn least_type_size(&self) -> Length {
-        let is_large = self.context.deck.large_print;
-        pt(if is_large { 18.0 } else { 6.0 })
-    }
-
-    /// `None` if the size is a fault.
-    pub(super) fn type_size(&mut self, props: &TextProps, item: &Item) -> Option<TypeSize> {
+    /// The item's `size` before any scaling. `None` if it is a fault.
+    pub(super) fn written_size(&mut self, props: &TextProps, item: &Item) -> Option<Length> {
         let height = self.spec.size.h / self.scale;
         let written = self.get(&props.size).map_or(pt(10.0), |it| it.of(height));
         if written < pt(1.0) {
             let tiny = error!(InvalidValue, "the type size is under 1 pt");
             return self.report(tiny.hint("set `size` to 6pt or more"), &item.span);
         }
-        // A smaller card makes smaller type, but never smaller than the floor.
-        let scaled = written * self.scale;
-        let floor = self.get(&props.min_size).unwrap_or(self.least_type_size());
-        let floor = floor.min(written.max(scaled)).max(pt(1.0));
-        Some(TypeSize {
-            size: scaled.max(floor),
-            floor,
-            written,
-        })
+        Some(written)
     }
 
     /// The style of an item whose `size` is `written`.

@@ -121,11 +121,12 @@ impl RichText {
             block: self.blocks.len(),
             at: 0,
         });
-        if let Some(ShapedBlock::Passage(passage)) = self.blocks.get(self.from.block)
-            && self.from.at > 0
-        {
-            self.rest = Some(passage.words.starting_at(self.from.at));
-        }
+        self.rest = match self.blocks.get(self.from.block) {
+            Some(ShapedBlock::Passage(passage)) if self.from.at > 0 => {
+                Some(passage.words.starting_at(self.from.at))
+            }
+            _ => None,
+        };
     }
 
     /// The rows from the top, as far as the first that does not fit in `height`.
