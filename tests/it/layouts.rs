@@ -203,7 +203,7 @@ fn a_template_tells_apart_cards_that_differ_in_anything_it_reads() {
     let layout = r#"let.x = "let"
         items = [{ padding = "9mm", stack = "down", items = [
           { text = "{{ x }} {{ card.number }}" },
-          { text = "{{ 'int' if card.x is integer else 'text' if card.x is string else card.x }}" },
+          { text = "{{ 'int' if card.x is integer else 'text' if card.x is string else card.x | string }}" },
         ] }]"#;
     let kinds = ["int", "text", "2", "[2]", "[3]", "true", "text"];
     let expected = (1..)

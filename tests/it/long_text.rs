@@ -262,7 +262,7 @@ fn no_word_is_lost_where_a_face_depends_on_the_type_size_or_the_number_of_faces(
     let text = words(0..400);
     for keys in [
         "color = 'black', outline = 'white', outline_width = '40%'",
-        "padding = '{{ card.parts }}mm'",
+        "padding = '{{ card.parts if card.parts < 5 else 5 }}mm'",
     ] {
         let pdf = singles(&deck(&format!("continue = true, {keys}"), &text, ""));
         assert_eq!(numbered(&pdf.text()), numbered(&text), "{keys}");

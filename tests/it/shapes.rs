@@ -341,7 +341,8 @@ fn a_rank_fills_a_square_that_is_too_small_for_corners() {
 fn a_round_extra_prints_a_list_as_lines() {
     let folder = Folder::with_deck(
         "name = 't'\ncard.size = 'circle 50mm'\ncards = [{ name = 'Gold' }]\n\
-         extras = [{ name = 'Key', text = ['Pay one.', 'Take two.'] }]",
+         extras = [{ name = 'Key', text = ['Pay one.', 'Take two.'] }]\n\
+         [layouts.standard]\nextends = 'standard'\nlet = { rich_text = true }",
     );
     folder.run("build --only cards").ok();
     let text = folder.pdf("output/t/cards.pdf").text();
