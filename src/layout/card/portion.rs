@@ -1,48 +1,57 @@
 //! Sets as much of a continuing text as one face holds, with the face's number under it.
 
-use super::rich::{Column, Cursor, RichText, Row, extent};
-use crate::base::diag::{Diagnostic, error};
-use crate::base::geom::{Length, Size};
+use super::rich::{RichText, TextColumn, TextCursor, TextRow, extent};
+use crate::base::diag::{Result, error};
+use crate::base::geom::{Length, Size, size};
 use crate::deck::{Align, Continue};
 use crate::frame::Fingerprint;
-use crate::layout::text::Paragraph;
+use crate::layout::Context;
+use crate::layout::text::{Paragraph, StyleOverride, TextStyle};
+use crate::markup::{Inline, Style};
 
 /// How many rows a face gives up so as not to strand a heading or a line.
 const MOST_GIVEN_UP: usize = 4;
+/// The size of a face's number, as a share of the text's.
+const NUMBER_SCALE: f32 = 0.8;
 
 /// Which face of a continuing text is being drawn.
 #[derive(Clone, Copy)]
 pub struct Portion {
-    /// From 1.
+    /// The number of the face, from 1.
     pub part: usize,
     pub parts: usize,
     /// `None` if the faces before it hold all the text.
-    pub from: Option<Cursor>,
+    pub from: Option<TextCursor>,
     pub type_size: Length,
 }
 
+impl Portion {
+    /// The face's number, such as "2 of 3", a little smaller than the text.
+    pub fn number(self, style: TextStyle, context: &mut Context) -> Paragraph {
+        let smaller = StyleOverride {
+            scale: Some((context.least_type_size() / self.type_size).clamp(NUMBER_SCALE, 1.0)),
+            ..StyleOverride::default()
+        };
+        let named = Style {
+            named: vec![0],
+            ..Style::default()
+        };
+        let words = Inline::Text(context.deck.words.part(self.part, self.parts), named);
+        context.styled_paragraph(&[words], style, &[smaller])
+    }
+}
+
 /// What a text item needs in order to continue.
-pub struct Continuing {
+#[derive(Clone)]
+pub struct ContinuingText {
     pub way: Continue,
-    /// Of its text, which must be the same on every face.
+    /// The fingerprint of the text, which must be the same on every face.
     pub source: Fingerprint,
     /// Whether the text is known to need several faces, and this is one of them.
     pub is_divided: bool,
-    /// The face's number, unless the layout prints that itself.
+    /// The style of the face's number, unless the layout prints that itself.
+    pub number_style: Option<TextStyle>,
     pub number: Option<Paragraph>,
-}
-
-/// What became of a face's continuing text.
-pub enum Outcome {
-    /// It does not fit on one face.
-    Overruns(Overrun),
-    /// The face holds all up to `rest`.
-    Divided {
-        rest: Option<Cursor>,
-        source: Fingerprint,
-    },
-    /// Its next row does not fit.
-    Stuck(Diagnostic),
 }
 
 /// A text that is to be divided among faces.
@@ -51,56 +60,47 @@ pub struct Overrun {
     pub way: Continue,
     pub size: Length,
     pub floor: Length,
-    /// The place of its overflow error among the drawing's faults.
+    /// The index of its overflow error among the side's faults.
     pub fault: usize,
 }
 
-impl Continuing {
+impl ContinuingText {
     /// The face's number as a row, to go under the text.
-    pub fn number_row(&self, column: Column) -> Option<Row<'_>> {
+    pub fn number_row(&self, column: TextColumn) -> Option<TextRow<'_>> {
         let set = column
             .setter
             .set(self.number.as_ref()?, column.width, Align::End);
-        Some(Row {
+        Some(TextRow {
             lines: set.lines,
             size: set.size,
             gap: column.setter.type_size * 0.15,
-            ..Row::default()
+            ..TextRow::default()
         })
     }
 
-    /// The rows that this face holds, with its number at the foot, and what became of the text.
+    /// The rows that this face holds, with its number at the foot, and where the text goes on.
     pub fn divide<'a>(
         &'a self,
         text: &'a RichText,
-        column: Column,
+        column: TextColumn,
         height: Length,
-    ) -> (Vec<Row<'a>>, Outcome) {
+    ) -> Result<(Vec<TextRow<'a>>, Option<TextCursor>)> {
         let number = self.number_row(column);
-        let room = Size {
-            w: column.width,
-            h: height - extent(number.as_slice()).h,
-        };
-        let mut rows = text.rows(column);
-        let count = match rows_for(&rows, room, column.setter.type_size) {
-            Ok(count) => count,
-            Err(fault) => return (Vec::new(), Outcome::Stuck(fault)),
-        };
-        let outcome = Outcome::Divided {
-            rest: rows.get(count).map(|row| row.start),
-            source: self.source,
-        };
+        let room = size(column.width, height - extent(number.as_slice()).h);
+        let mut rows = text.rows(column, room.h);
+        let count = rows_for(&rows, room, column.setter.type_size)?;
+        let rest = rows.get(count).map(|row| row.start);
         rows.truncate(count);
         if let Some(mut number) = number {
             number.gap += room.h - extent(&rows).h;
             rows.push(number);
         }
-        (rows, outcome)
+        Ok((rows, rest))
     }
 }
 
-/// How many of the rows go on a face with this `room`. If any are left, one at least does.
-fn rows_for(rows: &[Row], room: Size, type_size: Length) -> Result<usize, Diagnostic> {
+/// How many of the rows go on a face with this `room`. It is an error if none fits.
+fn rows_for(rows: &[TextRow], room: Size, type_size: Length) -> Result<usize> {
     let mut height = Length::ZERO;
     let mut fitting = 0;
     for row in rows {
@@ -140,14 +140,14 @@ fn rows_for(rows: &[Row], room: Size, type_size: Length) -> Result<usize, Diagno
     Ok(count)
 }
 
-/// The last place, up to `fitting` rows, at which a face may well end.
-fn good_break(rows: &[Row], fitting: usize) -> usize {
+/// The last place, up to `fitting` rows, at which a face can end without stranding a row.
+fn good_break(rows: &[TextRow], fitting: usize) -> usize {
     if fitting == rows.len() {
         return fitting;
     }
     // A face of a few large lines cannot spare many.
     let fewest = fitting - MOST_GIVEN_UP.min(fitting / 2);
     let mut counts = (fewest..=fitting).rev();
-    let good = counts.find(|&count| !rows[count - 1].holds_next);
+    let good = counts.find(|&count| !rows[count - 1].keep_with_next);
     good.unwrap_or(fitting)
 }
