@@ -1,5 +1,6 @@
-//! Holds a hand's odds to the `chance` in each of the deck file's `[[checks]]`.
+//! Compares a hand's odds with the `chance` in each of the deck file's `[[checks]]`.
 
+use super::composition::unknown_field;
 use crate::base::diag::{Report, Result, Task, error, hint, list};
 use crate::deck::{Chance, Deck, Share};
 use crate::play::odds;
@@ -10,25 +11,17 @@ const TOLERANCE: f64 = 1e-12;
 /// Reports each `chance` that the true odds fall outside.
 pub fn check(deck: &Deck, report: &Report) {
     for check in &deck.checks {
-        let Some(chance) = &check.chance else {
-            continue;
-        };
         // The composition check reports unknown fields.
-        if !check.selects_by().all(|field| is_known(deck, field)) {
-            continue;
-        }
-        if let Err(fault) = hold(deck, chance) {
+        if let Some(chance) = &check.chance
+            && unknown_field(check, deck).is_none()
+            && let Err(fault) = compare(deck, chance)
+        {
             report.push(fault.at(&chance.span));
         }
     }
 }
 
-fn is_known(deck: &Deck, field: &str) -> bool {
-    let mut cards = deck.cards.iter();
-    field == "count" || cards.any(|card| card.fields.find(field).is_some())
-}
-
-fn hold(deck: &Deck, chance: &Chance) -> Result<()> {
+fn compare(deck: &Deck, chance: &Chance) -> Result<()> {
     for filter in chance.filters() {
         filter.validate(deck)?;
     }
@@ -49,10 +42,6 @@ fn hold(deck: &Deck, chance: &Chance) -> Result<()> {
         list(&chance.conditions),
         Share(found)
     );
-    let hint = hint![
-        format!("change the cards' counts, or {change}; "),
-        Task::Odds,
-        " gives such chances"
-    ];
-    Err(fault.hint(hint))
+    let remedy = format!("change the cards' counts, or {change}; ");
+    Err(fault.hint(hint![remedy, Task::Odds, " gives such chances"]))
 }

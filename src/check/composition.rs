@@ -1,4 +1,4 @@
-//! Holds the cards to the deck file's `[[checks]]`, naming those that are missing or extra.
+//! Compares the cards with the deck file's `[[checks]]`, naming those that are missing or extra.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,16 +9,17 @@ use crate::source::{Truth, text_of};
 
 /// Reports every way in which the cards break a check, apart from its `chance`.
 pub fn check(deck: &Deck, report: &Report) {
-    let fields = known_fields(deck);
     for check in &deck.checks {
-        if let Some(unknown) = check.selects_by().find(|name| !fields.contains(name)) {
+        if let Some(unknown) = unknown_field(check, deck) {
             let fault = error!(UnknownName, "unknown field `{unknown}` in a check");
-            let hint = did_you_mean(unknown, &fields);
+            let fields = deck.cards.iter().flat_map(|card| card.fields.iter());
+            let names = BTreeSet::from_iter(fields.map(|field| &*field.name).chain(["count"]));
+            let hint = did_you_mean(unknown, &names);
             report.push(fault.at(&check.span).hint(hint));
             continue;
         }
 
-        let run = Run {
+        let run = CheckRun {
             check,
             cards: selected(deck, &check.filter),
             report,
@@ -39,34 +40,33 @@ pub fn check(deck: &Deck, report: &Report) {
     }
 }
 
-fn known_fields(deck: &Deck) -> BTreeSet<&str> {
-    let mut names = BTreeSet::from(["count"]);
-    for card in &deck.cards {
-        for field in card.fields.iter() {
-            names.insert(&*field.name);
-        }
-    }
-    names
+/// The first field that the check selects cards by, and that no card has.
+pub(super) fn unknown_field<'a>(check: &'a Check, deck: &Deck) -> Option<&'a str> {
+    let mut names = check.selects_by().filter(|&name| name != "count");
+    names.find(|name| {
+        deck.cards
+            .iter()
+            .all(|card| card.fields.find(name).is_none())
+    })
 }
 
 /// Markers are left out of totals, unless the check asks for cards by kind or name.
 fn selected<'a>(deck: &'a Deck, filter: &Filter) -> Vec<&'a Card> {
     let with_markers = filter.fields().any(|name| matches!(name, "kind" | "name"));
-    let mut cards = Vec::new();
-    for card in &deck.cards {
-        if filter.matches(card) && (with_markers || !card.is_marker()) {
-            cards.push(&**card);
-        }
-    }
-    cards
+    let is_selected = |card: &&Card| filter.matches(card) && (with_markers || !card.is_marker());
+    deck.cards
+        .iter()
+        .map(|card| &**card)
+        .filter(is_selected)
+        .collect()
 }
 
 /// A field as the deck file gave it, before any edition. Every spelling of true is the same.
 fn original(card: &Card, field: &str) -> String {
-    match card.fields.original(field) {
-        Some(value) => text_of(&Truth::plain(value)).into_owned(),
-        None => String::new(),
-    }
+    let value = card.fields.original(field);
+    value.map_or_else(String::new, |value| {
+        text_of(&Truth::plain(value)).into_owned()
+    })
 }
 
 /// One value for each field that a check counts by.
@@ -74,7 +74,7 @@ type Combination = Vec<String>;
 
 /// The cards that have one combination.
 #[derive(Default)]
-struct Group<'a> {
+struct MatchingCards<'a> {
     count: u64,
     cards: Vec<&'a Card>,
 }
@@ -91,13 +91,13 @@ fn nth_combination(axes: &[Vec<String>], total: usize, index: usize) -> Combinat
 }
 
 /// One check, with the cards that its `where` selects.
-struct Run<'a> {
+struct CheckRun<'a> {
     check: &'a Check,
     cards: Vec<&'a Card>,
     report: &'a Report,
 }
 
-impl Run<'_> {
+impl CheckRun<'_> {
     /// The check's `where`, as words to follow "cards".
     fn scope(&self) -> String {
         if self.check.filter.is_empty() {
@@ -137,16 +137,20 @@ impl Run<'_> {
         format!("change the cards or this check; it counts {counted}")
     }
 
-    /// Holds each combination of the `per` fields to the check's bounds.
+    /// Compares the count of each combination of the `per` fields with the check's bounds.
     fn combinations(&self) {
         let mut groups = self.groups();
         let axes = self.axes(&groups);
         let total = axes.iter().map(Vec::len).fold(1, usize::saturating_mul);
-        if total == 0 {
-            return self.refuse("finds no cards to count");
-        }
-        if total as u64 > limits::CARDS {
-            return self.refuse("has over 100,000 combinations");
+        let fault = if total == 0 {
+            Some(error!(FailedCheck, "this check finds no cards to count"))
+        } else {
+            let is_too_many = total as u64 > limits::CARDS;
+            is_too_many.then(|| error!(Limit, "this check has over 100,000 combinations"))
+        };
+        if let Some(fault) = fault {
+            let hint = "look at its `where` and `per`";
+            return self.report.push(fault.at(&self.check.span).hint(hint));
         }
 
         let mut missing = Vec::new();
@@ -174,14 +178,15 @@ impl Run<'_> {
         self.report_cards("extra", &extra);
     }
 
-    fn groups(&self) -> BTreeMap<Combination, Group<'_>> {
+    fn groups(&self) -> BTreeMap<Combination, MatchingCards<'_>> {
         let mut groups = BTreeMap::new();
         for card in &self.cards {
-            let mut combination = Vec::new();
-            for (field, _) in &self.check.per {
-                combination.push(original(card, field));
-            }
-            let group: &mut Group = groups.entry(combination).or_default();
+            let values = self
+                .check
+                .per
+                .iter()
+                .map(|(field, _)| original(card, field));
+            let group: &mut MatchingCards = groups.entry(values.collect()).or_default();
             group.count += card.count;
             group.cards.push(card);
         }
@@ -189,37 +194,25 @@ impl Run<'_> {
     }
 
     /// The values of each `per` field: those that the check declares, or else those on the cards.
-    fn axes(&self, groups: &BTreeMap<Combination, Group>) -> Vec<Vec<String>> {
+    fn axes(&self, groups: &BTreeMap<Combination, MatchingCards>) -> Vec<Vec<String>> {
         let mut axes = Vec::new();
         for (index, (_, declared)) in self.check.per.iter().enumerate() {
-            if let Some(values) = declared {
-                // `per = { rare = ["TRUE"] }` means the cells that are true, unless some card has the word.
-                let spelt_as_on_cards = |value: &String| match Truth::read(value) {
-                    Some(truth) if groups.keys().all(|found| found[index] != *value) => {
-                        truth.is_true().to_string()
-                    }
-                    _ => value.clone(),
-                };
-                axes.push(values.iter().map(spelt_as_on_cards).collect());
-                continue;
-            }
-            let mut seen = BTreeSet::new();
-            for combination in groups.keys() {
-                seen.insert(combination[index].clone());
-            }
-            seen.remove("");
-            axes.push(Vec::from_iter(seen));
+            let on_cards = BTreeSet::from_iter(groups.keys().map(|values| &values[index]));
+            // `per = { rare = ["TRUE"] }` means the true cells, unless some card has that word.
+            let spelt_as_on_cards = |value: &String| match Truth::read(value) {
+                Some(truth) if !on_cards.contains(value) => truth.is_true().to_string(),
+                _ => value.clone(),
+            };
+            let filled = on_cards.iter().copied().filter(|value| !value.is_empty());
+            axes.push(match declared {
+                Some(values) => values.iter().map(spelt_as_on_cards).collect(),
+                None => filled.cloned().collect(),
+            });
         }
         axes
     }
 
-    fn refuse(&self, reason: &str) {
-        let fault = error!(FailedCheck, "this check {reason}").at(&self.check.span);
-        let hint = "look at its `where` and `per`";
-        self.report.push(fault.hint(hint));
-    }
-
-    /// "suit = red, rank = 3".
+    /// As in "suit = red, rank = 3".
     fn describe(&self, combination: &[String]) -> String {
         let mut pairs = Vec::new();
         for ((field, _), value) in self.check.per.iter().zip(combination) {
@@ -230,12 +223,10 @@ impl Run<'_> {
     }
 
     /// Names only cards that are surely extra. Of several with one combination, any might be.
-    fn describe_extra(&self, count: u64, group: &Group, combination: &[String]) -> String {
+    fn describe_extra(&self, count: u64, group: &MatchingCards, combination: &[String]) -> String {
         let values = self.describe(combination);
-        let names = group
-            .cards
-            .iter()
-            .map(|card| format!("\"{}\"", card.mention()));
+        let quoted = |card: &&Card| format!("\"{}\"", card.mention());
+        let names = group.cards.iter().map(quoted);
         match group.cards.as_slice() {
             [card] => format!("{count} x \"{}\" ({values})", card.name),
             _ if count == group.count => format!("{count} x ({values}: {})", list(names)),
@@ -278,11 +269,8 @@ impl Run<'_> {
                 if card.fields.filled(field).is_none() {
                     continue;
                 }
-                let fault = error!(
-                    FailedCheck,
-                    "{field} = {} is not allowed",
-                    original(card, field)
-                );
+                let value = original(card, field);
+                let fault = error!(FailedCheck, "{field} = {value} is not allowed");
                 let hint = format!("the check at {} allows {allowed}", self.check.span);
                 self.blame(card, field, fault.hint(hint));
             }

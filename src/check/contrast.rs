@@ -2,7 +2,7 @@
 
 use crate::base::color::Color;
 use crate::base::diag::{Diagnostic, warning};
-use crate::base::geom::{Length, Point, pt};
+use crate::base::geom::{Point, pt};
 use crate::deck::Deck;
 use crate::frame::colors_with;
 use crate::layout::card::{Drawing, TextNote};
@@ -10,30 +10,43 @@ use crate::layout::card::{Drawing, TextNote};
 /// A shadow that is further off than this share of the type size has come away from its letters.
 const FURTHEST_SHADOW: f32 = 0.15;
 
-/// The colours that are seen at a point that a text covers.
-struct Spot {
+/// The colours that are seen at one point of a text.
+#[derive(Clone)]
+struct SeenColors {
     behind: Color,
     letter: Color,
     outline: Color,
     shadow: Color,
 }
 
-/// WCAG's ratios. One poor spot is forgiven in text over a busy picture; a third of them is not.
+/// Applies WCAG's ratios. Text over a busy picture passes if under a third of its points are poor.
 pub fn check(text: &TextNote, drawing: &Drawing, deck: &Deck) -> Option<Diagnostic> {
     let needed = if deck.large_print { 7.0 } else { 4.5 };
+    let outline = text.edging.outline.unwrap_or(Color::CLEAR);
+    let shadow = text.edging.shadow.unwrap_or(Color::CLEAR);
+    let inks = [Color::CLEAR, text.color.onto(outline), outline, shadow];
+    let samples = colors_with(&drawing.items, text.runs.start, &text.samples, inks);
     let mut poor = Vec::new();
-    for &point in &text.samples {
-        let spot = Spot::at(point, text, drawing);
-        if !spot.is_clear(text, needed) {
-            poor.push(spot);
+    // Most texts have one background, which is then judged once.
+    for alike in samples.chunk_by(PartialEq::eq) {
+        let [behind, letter, outline, shadow] = alike[0];
+        let seen = SeenColors {
+            behind,
+            letter,
+            outline,
+            shadow,
+        };
+        if !seen.is_legible(text, needed) {
+            poor.extend(std::iter::repeat_n(seen, alike.len()));
         }
     }
-    if poor.len() * 3 < text.samples.len() {
+    if poor.len() * 3 < samples.len() {
         return None;
     }
 
-    let spots = poor.iter();
-    let worst = spots.min_by(|a, b| a.contrast().total_cmp(&b.contrast()))?;
+    let worst = poor
+        .iter()
+        .min_by(|a, b| a.contrast().total_cmp(&b.contrast()))?;
     let fault = warning!(
         WeakContrast,
         "weak contrast: {} text is under {needed}:1 against what is behind it",
@@ -53,37 +66,19 @@ pub fn check(text: &TextNote, drawing: &Drawing, deck: &Deck) -> Option<Diagnost
     Some(fault.at(&text.span).hint(hint))
 }
 
-/// The narrowest outline or shadow that helps the eye.
-fn least_edge(text: &TextNote) -> Length {
-    (text.size * 0.03).max(pt(0.3))
-}
-
-impl Spot {
-    fn at(point: Point, text: &TextNote, drawing: &Drawing) -> Self {
-        let outline = text.edging.outline.unwrap_or(Color::CLEAR);
-        let shadow = text.edging.shadow.unwrap_or(Color::CLEAR);
-        let inks = [Color::CLEAR, text.color.onto(outline), outline, shadow];
-        let [behind, letter, outline, shadow] =
-            colors_with(&drawing.items, text.runs.start, point, inks);
-        Self {
-            behind,
-            letter,
-            outline,
-            shadow,
-        }
-    }
-
+impl SeenColors {
     fn contrast(&self) -> f32 {
         self.letter.contrast(self.behind)
     }
 
     /// An outline stands in for the background. A shadow lies on one side only, and so makes up
     /// for no more than a third of the ratio.
-    fn is_clear(&self, text: &TextNote, needed: f32) -> bool {
+    fn is_legible(&self, text: &TextNote, needed: f32) -> bool {
         if self.contrast() >= needed {
             return true;
         }
-        let least = least_edge(text);
+        // The narrowest outline or shadow that helps the eye.
+        let least = (text.size * 0.03).max(pt(0.3));
         let Point { x, y } = text.edging.offset;
         let offset = pt(x.pt().abs().max(y.pt().abs()));
         let is_outlined =

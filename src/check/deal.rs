@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::base::diag::{Diagnostic, Report, Setting, error, hint, plural};
 use crate::deck::{Deck, Game};
 
-/// How far the printed cards stretch.
+/// How many players the printed cards are enough for.
 #[derive(Serialize)]
 pub struct Deal {
     pub min_players: u64,

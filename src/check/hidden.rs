@@ -2,16 +2,15 @@
 
 use crate::base::diag::{Diagnostic, note, warning};
 use crate::base::geom::{Point, Rect, point};
-use crate::frame::{Cover, is_covered};
+use crate::frame::{Occluder, is_covered};
 use crate::layout::card::{Drawing, TextNote};
 
-/// How many places along a line are looked at.
-const PLACES: u8 = 10;
-/// A line is partly hidden if this many of those are.
-const MANY: usize = 2;
+const POINTS_PER_LINE: u8 = 10;
+/// A line is partly hidden if this many of its points are.
+const LEAST_HIDDEN: usize = 2;
 
 /// Text that is only partly hidden gets a note, since a design may tuck it behind something.
-pub fn check(text: &TextNote, drawing: &Drawing, covers: &[Cover]) -> Option<Diagnostic> {
+pub fn check(text: &TextNote, drawing: &Drawing, covers: &[Occluder]) -> Option<Diagnostic> {
     let is_at_risk = |words: &&Rect| {
         let area = words.transformed(text.to_card);
         let mut later = covers.iter().filter(|cover| cover.runs >= text.runs.end);
@@ -32,13 +31,13 @@ pub fn check(text: &TextNote, drawing: &Drawing, covers: &[Cover]) -> Option<Dia
     Some(fault.at(&text.span).hint(hint))
 }
 
-/// Each place is tried at two heights, so that a line through the words does not count.
+/// Each point is tried at two heights, so that a line through the words does not count.
 fn is_partly_hidden(words: Rect, text: &TextNote, drawing: &Drawing) -> bool {
-    let is_hidden = |place: &u8| {
-        let x = words.x + words.w * ((f32::from(*place) + 0.5) / f32::from(PLACES));
+    let is_hidden = |step: &u8| {
+        let x = words.x + words.w * ((f32::from(*step) + 0.5) / f32::from(POINTS_PER_LINE));
         let points = [0.3, 0.7].map(|down| point(x, words.y + words.h * down));
         let mut on_card = points.iter().map(|at| at.transformed(text.to_card));
         on_card.all(|at| is_covered(&drawing.items, text.runs.end, at))
     };
-    (0..PLACES).filter(is_hidden).count() >= MANY
+    (0..POINTS_PER_LINE).filter(is_hidden).count() >= LEAST_HIDDEN
 }

@@ -5,7 +5,7 @@ pub mod composition;
 mod contrast;
 pub mod deal;
 mod hidden;
-pub mod pictures;
+mod pictures;
 pub mod play;
 pub mod print;
 pub mod suits;

@@ -1,11 +1,11 @@
-//! Pictures that would not print as they were meant to: cut, shrunk, blotted out or damaged.
+//! Pictures that would not print as they were meant to: blurred, cut, shrunk or blotted out.
 
-use crate::base::diag::{Diagnostic, Report, note, warning};
+use crate::base::diag::{Diagnostic, note, warning};
 use crate::base::geom::{Length, Size, inch, mm};
 use crate::layout::card::{Drawing, PictureNote};
-use crate::picture::Pictures;
 
-/// The share of a picture that may be cut off without a word.
+const MIN_DPI: f32 = 150.0;
+/// The share of a picture that may be cut off without a note.
 const DEEP_CROP: f32 = 0.4;
 /// A picture fits its place if no more than this share is cut off.
 const SLIGHT_CROP: f32 = 0.25;
@@ -18,32 +18,42 @@ const SHOP_BLEEDS: [(Length, &str); 3] = [
 ];
 /// The resolutions of shops' templates.
 const TEMPLATE_DPIS: [f32; 4] = [300.0, 600.0, 800.0, 1200.0];
-/// A picture has one of these shapes because of the camera, whatever card it happens to suit.
+/// The aspect ratios of cameras, which say nothing about bleed.
 const CAMERA_SHAPES: [f32; 5] = [1.0, 4.0 / 5.0, 3.0 / 4.0, 2.0 / 3.0, 9.0 / 16.0];
-/// Two shapes are one if fitting either to the other cuts off less than this share.
+/// Two aspect ratios count as equal if fitting either to the other cuts off less than this share.
 const SAME_SHAPE: f32 = 0.004;
 
-/// The faults of the pictures on one side. A message that leaves out the file's name is told once
-/// for all the cards that share it.
-pub fn check(drawing: &Drawing) -> Vec<Diagnostic> {
+/// The faults of the pictures on one side. A message that leaves out the file's name is reported
+/// once for all the cards that share it.
+pub(super) fn check(drawing: &Drawing) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
     for placed in &drawing.pictures {
+        faults.extend(low_resolution(placed).map(|fault| fault.at(&placed.span)));
+    }
+    for placed in &drawing.pictures {
+        let warnings = placed.picture.warnings.iter();
+        faults.extend(warnings.map(|warning| warning.clone().at(&placed.span)));
+    }
+    for placed in &drawing.pictures {
         for check in [deep_crop, lost_people, own_bleed, solid_tint] {
-            if let Some(fault) = check(placed) {
-                faults.push(fault.at(&placed.span));
-            }
+            faults.extend(check(placed).map(|fault| fault.at(&placed.span)));
         }
     }
     faults
 }
 
-/// Reports the damage that was found wherever a check had to decode a picture.
-pub fn report_damage(pictures: &Pictures, report: &Report) {
-    for path in pictures.asked_for() {
-        if let Ok(picture) = pictures.get(&path) {
-            report.extend(picture.damage());
-        }
-    }
+fn low_resolution(placed: &PictureNote) -> Option<Diagnostic> {
+    let PictureNote { picture, drawn, .. } = placed;
+    let dpi = (picture.frame.size.w.pt() / drawn.w.inches()).round();
+    (picture.is_bitmap && dpi < MIN_DPI).then(|| {
+        let [width, height] = [drawn.w, drawn.h].map(|side| (side.inches() * 300.0).ceil());
+        let fault = warning!(
+            LowResolution,
+            "`{}` prints at only {dpi} dpi, under {MIN_DPI}, and will look blurred",
+            picture.file
+        );
+        fault.hint(format!("use a picture of about {width} x {height} pixels"))
+    })
 }
 
 fn deep_crop(placed: &PictureNote) -> Option<Diagnostic> {
@@ -94,7 +104,7 @@ fn cut_off(picture: Size, room: Size) -> f32 {
     difference(picture.w / picture.h, room.w / room.h)
 }
 
-/// How far apart two shapes are, each given as one side over the other.
+/// How far apart two aspect ratios are, from 0 to 1.
 fn difference(first: f32, second: f32) -> f32 {
     1.0 - first.min(second) / first.max(second)
 }
@@ -121,7 +131,7 @@ fn own_bleed(placed: &PictureNote) -> Option<Diagnostic> {
     Some(fault.hint(hint))
 }
 
-/// The bleed of the shop's template that has just these pixels.
+/// The bleed of the shop's template that has exactly this size in pixels.
 fn bleed_by_size(pixels: Size, card: Size) -> Option<&'static str> {
     for (bleed, written) in SHOP_BLEEDS {
         let whole = card.rect().outset(bleed).size();

@@ -12,7 +12,7 @@ const CONFUSABLE: f32 = 10.0;
 const MOST_SUITS: usize = 100;
 
 /// What a player has to know a suit by.
-struct Look<'a> {
+struct SuitLook<'a> {
     suit: &'a Suit,
     color: Color,
     outline: Option<Fingerprint>,
@@ -20,7 +20,14 @@ struct Look<'a> {
 
 /// Warns of each pair of suits that share a symbol, or have none, and are too close in colour.
 pub fn check(deck: &Deck, pictures: &Pictures, report: &Report) {
-    let looks = looks(deck, pictures);
+    let looks = deck.suits.iter().filter_map(|suit| {
+        Some(SuitLook {
+            suit,
+            color: suit.color?,
+            outline: outline(suit, pictures),
+        })
+    });
+    let looks = Vec::from_iter(looks.take(MOST_SUITS));
     for (index, second) in looks.iter().enumerate() {
         for first in &looks[..index] {
             let Some(fault) = confusion(first, second, deck) else {
@@ -33,23 +40,6 @@ pub fn check(deck: &Deck, pictures: &Pictures, report: &Report) {
     }
 }
 
-/// The suits that have a colour.
-fn looks<'a>(deck: &'a Deck, pictures: &Pictures) -> Vec<Look<'a>> {
-    let mut looks = Vec::new();
-    for suit in &deck.suits {
-        let Some(color) = suit.color else { continue };
-        looks.push(Look {
-            suit,
-            color,
-            outline: outline(suit, pictures),
-        });
-        if looks.len() == MOST_SUITS {
-            break;
-        }
-    }
-    looks
-}
-
 /// Two files with one outline are not distinct symbols, whatever their colours.
 fn outline(suit: &Suit, pictures: &Pictures) -> Option<Fingerprint> {
     let (path, _) = suit.symbol.as_ref()?;
@@ -58,7 +48,7 @@ fn outline(suit: &Suit, pictures: &Pictures) -> Option<Fingerprint> {
     Some(black.fingerprint())
 }
 
-fn confusion(first: &Look, second: &Look, deck: &Deck) -> Option<Diagnostic> {
+fn confusion(first: &SuitLook, second: &SuitLook, deck: &Deck) -> Option<Diagnostic> {
     if first.outline != second.outline {
         return None;
     }

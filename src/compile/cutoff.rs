@@ -7,12 +7,12 @@ use crate::base::diag::Diagnostic;
 
 /// How many cards are still checked after an error. It is more than nearly any deck has.
 const AFTER_ERROR: usize = 5_000;
-/// The same after a limit on work, which may take a thousand times as long to reach as a card takes
-/// to draw.
+/// How many are checked after a limit on work is reached, which may take a thousand times as long
+/// as drawing a card.
 const AFTER_RUNAWAY: usize = 20;
 
-/// How many of the cards are to be drawn. It only falls, and each fault lowers it to a point
-/// past its own card, so it ends the same whichever thread gets where first.
+/// How many of the cards are to be drawn. Each fault can only lower it, and only to a point past
+/// its own card, so the final count does not depend on the order in which threads work.
 pub struct Cutoff {
     purpose: Purpose,
     count: AtomicUsize,
@@ -26,12 +26,11 @@ impl Cutoff {
         Self { purpose, count }
     }
 
-    /// The count as it stands.
     pub fn count(&self) -> usize {
         self.count.load(Relaxed)
     }
 
-    /// Takes account of a fault of the card at `index`, which must be one that is reported.
+    /// Lowers the count for a fault of the card at `index`. The fault must be one that is reported.
     pub fn note(&self, index: usize, fault: &Diagnostic) {
         if fault.is_runaway {
             self.count.fetch_min(index + 1 + AFTER_RUNAWAY, Relaxed);

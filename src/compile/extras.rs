@@ -1,32 +1,31 @@
 //! Checks that a deck's extras can do their job beside its cards.
 
-use super::drawn::Extra;
+use super::draw::DrawnExtra;
 use crate::base::diag::{Report, Setting, Severity, hint, note};
 use crate::deck::Selection;
-use crate::layout::card::Printable;
+use crate::layout::card::{Printable, Stock};
 
 /// Reports the extras' faults. At a size that the deck was not made for, an extra that has one is
 /// left out instead, since the game does not need it.
-pub(super) fn usable(drawn: Vec<Extra>, selection: &Selection, report: &Report) -> Vec<Printable> {
+pub(super) fn usable(
+    drawn: Vec<DrawnExtra>,
+    selection: &Selection,
+    report: &Report,
+) -> Vec<Printable> {
     let mut extras = Vec::new();
-    for Extra { printable, faults } in drawn {
+    for DrawnExtra { printable, faults } in drawn {
         let serious = faults.iter().find(|fault| fault.severity != Severity::Note);
         if let Some(fault) = serious
             && selection.card_size.is_some()
         {
-            let card = &printable.card;
+            let (card, cause) = (&printable.card, &fault.message);
             let left_out = note!(
                 UnprintedExtra,
-                "this extra is left out at this size: {}",
-                fault.message
-            )
-            .at(&card.fields.span)
-            .hint(hint![
-                "the game is whole without it; a larger ",
-                Setting::CardSize,
-                " brings it back"
-            ]);
-            report.push(left_out.card(card.mention()));
+                "this extra is left out at this size: {cause}"
+            );
+            let larger = "the game is whole without it; a larger ";
+            let left_out = left_out.hint(hint![larger, Setting::CardSize, " brings it back"]);
+            report.push(left_out.at(&card.fields.span).card(card.mention()));
             continue;
         }
         report.extend(faults);
@@ -37,13 +36,13 @@ pub(super) fn usable(drawn: Vec<Extra>, selection: &Selection, report: &Report) 
 
 /// Notes each extra that no sheet could hold, and each blank that could be told from behind.
 pub(super) fn check(extras: &[Printable], cards: &[Printable], report: &Report) {
+    let back_of = |card: &Printable| card.back.as_ref().map(|back| back.fingerprint);
     for extra in extras {
         let card = &extra.card;
-        let size = card.card_size();
-        let is_same_piece =
-            |other: &&Printable| [size, size.turned()].contains(&other.card.card_size());
-        let mut fellows = cards.iter().filter(is_same_piece).peekable();
-        if fellows.peek().is_none() {
+        let stock = Stock(extra.front.card_size());
+        let is_same_size = |other: &&Printable| stock.is_piece_for(other.front.card_size());
+        let mut same_size = cards.iter().filter(is_same_size).peekable();
+        if same_size.peek().is_none() {
             let unplaced = note!(
                 UnprintedExtra,
                 "this extra is never printed, since no card has its size"
@@ -51,7 +50,7 @@ pub(super) fn check(extras: &[Printable], cards: &[Printable], report: &Report) 
             .at(card.span_of("size"))
             .hint("give it the `size` of some of the cards");
             report.push(unplaced.card(card.mention()));
-        } else if card.is_blank() && fellows.all(|other| !has_same_back(other, extra)) {
+        } else if card.is_blank() && same_size.all(|other| back_of(other) != back_of(extra)) {
             let marked = note!(
                 UnlikeBacks,
                 "this blank has a back that no card of the deck has"
@@ -61,9 +60,4 @@ pub(super) fn check(extras: &[Printable], cards: &[Printable], report: &Report) 
             report.push(marked.card(card.mention()));
         }
     }
-}
-
-fn has_same_back(one: &Printable, other: &Printable) -> bool {
-    let look = |printable: &Printable| printable.back.as_ref().map(|back| back.fingerprint);
-    look(one) == look(other)
 }

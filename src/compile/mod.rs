@@ -1,21 +1,23 @@
 //! A deck taken as far as every command needs: loaded, drawn and checked.
+//!
+//! With photos, a deck is loaded twice. Where photos can go shows only once it is drawn, and its
+//! words then depend on where they went.
 
+mod cache;
+mod continuation;
 mod cutoff;
-mod drawn;
+mod draw;
 mod extras;
-mod kept;
-mod sequel;
-mod uses;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use crate::base::diag::{
-    Diagnostic, Report, Result, Setting, Severity, Task, did_you_mean, error, hint, list, note,
-    warning,
+    Diagnostic, Report, Result, Setting, Severity, Task, did_you_mean, error, hint, note, warning,
 };
 use crate::base::limits;
 use crate::base::progress::Progress;
@@ -27,15 +29,10 @@ use crate::frame::{Document, Page, Palette};
 use crate::layout::card::{Printable, Side};
 use crate::layout::rules::{Illustrations, Printed, describe};
 use crate::layout::{Assets, Context};
-use crate::photos::{self, Dealt};
+use crate::photos::{self, DealtPhotos, DrawnDeck, PhotoSlots, PictureUses, drawing_sheet};
 use crate::picture::Pictures;
 use crate::source::{Place, World};
-use drawn::Fault;
-pub use kept::Kept;
-pub use uses::Uses;
-
-/// How many cards a summary names before it counts the rest.
-const NAMED: usize = 2;
+pub use cache::Kept;
 
 /// Which cards are wanted, and in what version.
 pub struct Request {
@@ -50,8 +47,24 @@ pub struct Request {
     pub copies: u64,
     pub filter: Filter,
     pub purpose: Purpose,
-    /// Set if the deck is built again and again.
+    /// Set if the deck is built repeatedly, as in the preview.
     pub kept: Option<Arc<Kept>>,
+}
+
+impl Default for Request {
+    /// One copy of the whole deck, as it is, for print.
+    fn default() -> Self {
+        Self {
+            selection: Selection::default(),
+            art: None,
+            photos: None,
+            awaits_photos: false,
+            copies: 1,
+            filter: Filter::default(),
+            purpose: Purpose::Print,
+            kept: None,
+        }
+    }
 }
 
 /// What the cards are drawn for, which decides what becomes of a faulty one.
@@ -79,11 +92,11 @@ pub struct Project {
     pub copies: u64,
     pub purpose: Purpose,
     pub kept: Option<Arc<Kept>>,
-    pub picture_uses: Uses,
+    pub picture_uses: PictureUses,
     /// Set if photos were asked for.
-    pub dealt: Option<Dealt>,
-    /// The faults of the cards that were not asked for.
-    other_faults: Vec<Fault>,
+    pub dealt: Option<DealtPhotos>,
+    /// The faults of the cards that were not asked for, each with the index of its card.
+    other_faults: Vec<(usize, Diagnostic)>,
 }
 
 impl Project {
@@ -96,21 +109,19 @@ impl Project {
     ) -> Option<Self> {
         let mut selection = request.selection.clone();
         if let Some(folder) = &request.art {
-            selection
-                .artwork
-                .replacements
-                .extend(report.ok(Replacements::read(folder, report)));
+            let art = report.ok(Replacements::read(folder, report));
+            selection.artwork.replacements.extend(art);
         }
         let mut dealt = None;
-        // Where photos can go shows only once the deck is drawn, and its words then depend on them.
-        // Any fault of the deck is found again the second time.
+        // The first load reports nothing, since the second finds any fault of the deck again.
         if let Some(folder) = &request.photos
             && let Some(plain) = Self::draw(file, &selection, request, &Report::default(), progress)
             && plain.deck.complete
         {
             dealt = report.ok(photos::deal(
                 folder,
-                &plain,
+                plain.drawn_deck(),
+                request.kept.as_ref().map(|cache| &cache.sheets),
                 request.awaits_photos,
                 &mut selection.artwork,
                 report,
@@ -129,69 +140,52 @@ impl Project {
     ) -> Option<Self> {
         let earlier_errors = report.count(Severity::Error);
         let deck = deck::load(file, selection, report)?;
-        if printed_count(&deck, request.copies) > limits::CARDS {
-            report.push(too_many_cards().at(&file.span()));
-            return None;
-        }
+        let counts = deck.cards.iter().map(|card| card.printed(request.copies));
+        report.ok(check_limit(counts, file))?;
         let deal = check_contents(&deck, request.copies, report);
         let assets = load_assets(&deck, request.kept.as_deref(), report, progress);
-        // The faults that a draft can bear.
-        let blemishes = Report::default();
-        check_symbols(&deck, &assets.pictures, &blemishes);
+        // The faults of cards and pictures, which a draft only warns of.
+        let card_faults = Report::default();
+        check_symbols(&deck, &assets.pictures, &card_faults);
 
         let has_failed = report.count(Severity::Error) > earlier_errors;
-        let drawn = drawn::draw(&deck, &assets, request, has_failed, progress);
+        let drawn = draw::draw(&deck, &assets, request, has_failed, progress);
         if drawn.is_cut_short {
             let unchecked = note!(
                 Unchecked,
                 "the later cards were not checked, because of the errors"
             );
-            report.push(
-                unchecked
-                    .at(&file.span())
-                    .hint("mend those, and run it again"),
-            );
+            let hint = "mend those, and run it again";
+            report.push(unchecked.at(&file.span()).hint(hint));
         }
-        let mut other_faults = Vec::new();
-        for found in drawn.faults {
-            if request.filter.matches(&deck.cards[found.card]) {
-                blemishes.push(found.fault);
-            } else {
-                other_faults.push(found);
-            }
-        }
-        let pieces = drawn
-            .cards
-            .iter()
-            .map(|card| card.card.printed(request.copies) * card.one_sided_pieces().count() as u64);
-        if pieces.sum::<u64>() > limits::CARDS {
-            report.push(too_many_cards().at(&file.span()));
-            return None;
-        }
+        let is_wanted =
+            |&(card, _): &(usize, Diagnostic)| request.filter.matches(&deck.cards[card]);
+        let (faults, other_faults): (Vec<_>, _) = drawn.faults.into_iter().partition(is_wanted);
+        card_faults.extend(faults.into_iter().map(|(_, fault)| fault));
+        let pieces = |card: &Printable| {
+            card.card.printed(request.copies) * card.one_sided_pieces().count() as u64
+        };
+        report.ok(check_limit(drawn.cards.iter().map(pieces), file))?;
+
         let all_drawn = drawn.cards.len() == deck.cards.len() && !drawn.is_cut_short;
         // Rules find their cards by position, which holds only if none is missing.
-        let shown = if all_drawn {
-            drawn.cards.as_slice()
-        } else {
-            &[]
-        };
-        let prints = |card: usize, path: &str| drawn.uses.is_on(path, card);
         let printed = Printed {
-            cards: shown,
-            prints: &prints,
+            cards: if all_drawn { &drawn.cards } else { &[] },
+            prints: &|card: usize, path: &str| drawn.uses.is_on(path, card),
         };
-        let illustrations = Illustrations::new(printed, &Context::new(&deck, &assets), &blemishes);
+        let illustrations =
+            Illustrations::new(printed, &Context::new(&deck, &assets), &card_faults);
         let mut extras = Vec::new();
         if all_drawn && deck.complete && request.filter.is_empty() {
-            extras = extras::usable(drawn.extras, selection, &blemishes);
+            extras = extras::usable(drawn.extras, selection, &card_faults);
             extras::check(&extras, &drawn.cards, report);
         }
-        for fault in blemishes.take() {
-            report.push(weighed(fault, request.purpose));
+        for fault in card_faults.take() {
+            report.push(downgraded_in_draft(fault, request.purpose));
         }
         check::suits::check(&deck, &assets.pictures, report);
         deck.gallery.report_faults(report);
-        check::pictures::report_damage(&assets.pictures, report);
+        report.extend(assets.pictures.damage());
         if all_drawn && deck.complete {
             report_unmatched_pictures(&deck, &assets.pictures, selection.artwork.is_dealt, report);
         }
@@ -214,9 +208,9 @@ impl Project {
 
     /// Reports the faults of cards that were not asked for, but that the rules show.
     pub fn report_shown_cards(&self, report: &Report) {
-        for Fault { card, fault } in &self.other_faults {
+        for (card, fault) in &self.other_faults {
             if self.illustrations.shows(*card) {
-                let mut fault = weighed(fault.clone(), self.purpose);
+                let mut fault = downgraded_in_draft(fault.clone(), self.purpose);
                 *fault.hint.get_or_insert_default() += hint![
                     "; the rules show this card, and ",
                     Setting::Only.to("cards,backs"),
@@ -250,7 +244,7 @@ impl Project {
         }
         if selected.is_empty() && !self.cards.is_empty() {
             let hint = hint![Task::ListCards, " lists the cards and their fields"];
-            return Err(error!(UnknownName, "no card has {filter}").hint(hint));
+            return Err(error!(NoCards, "no card has {filter}").hint(hint));
         }
         Ok(selected)
     }
@@ -268,17 +262,15 @@ impl Project {
 
     /// The cards on which a layout places the picture at this path.
     pub fn cards_with(&self, path: &str) -> Vec<&Card> {
-        let cards = self
+        let indices = self
             .picture_uses
             .of(path)
-            .map_or(&[][..], |used| &used.cards);
-        cards
-            .iter()
-            .map(|&index| &*self.deck.cards[index])
-            .collect()
+            .into_iter()
+            .flat_map(|used| &used.cards);
+        indices.map(|&index| &*self.deck.cards[index]).collect()
     }
 
-    /// One side of the card at this place in the deck in words, as the rules describe it.
+    /// One side of the card at this index in words, as the rules describe it.
     pub fn describe(&self, index: usize, side: Side, context: &Context) -> String {
         let prints = |path: &str| self.picture_uses.is_on(path, index);
         describe(&self.deck.cards[index], side, &prints, context)
@@ -286,71 +278,53 @@ impl Project {
 
     /// Where the picture at this path is printed, in a few words. `None` if it is not.
     pub fn whereabouts(&self, path: &str) -> Option<String> {
-        let Some(used) = self.picture_uses.of(path) else {
-            if self.deck.symbols().any(|(symbol, _)| symbol == path) {
-                return Some("any text that names it".to_owned());
-            }
-            return self
-                .illustrations
-                .shows_picture(path)
-                .then(|| "the rules only".to_owned());
-        };
-        let only_backs = used.cards.len() - used.fronts.len();
-        let fronts = self.names_of(&used.fronts);
-        Some(match (used.fronts.len(), only_backs) {
-            (0, 0) => "the extras".to_owned(),
-            (0, 1..=NAMED) => format!("the back of {}", self.names_of(&used.cards)),
-            (0, _) => "the backs".to_owned(),
-            (_, 0) => fronts,
-            _ => format!("{fronts}, and on backs"),
-        })
-    }
-
-    /// As in "Green 1, Yellow 1 and 2 more", for cards given by their places in the deck.
-    pub fn names_of(&self, cards: &[usize]) -> String {
-        let mut names = Vec::from_iter(cards.iter().map(|&at| self.deck.cards[at].name.clone()));
-        names.dedup();
-        // Drawing sheets print this, so another language gets no English.
-        if !self.deck.is_english() {
-            let more = if names.len() > NAMED + 1 { ", …" } else { "" };
-            names.truncate(NAMED + 1);
-            return names.join(", ") + more;
+        if let Some(used) = self.picture_uses.of(path) {
+            Some(used.summary(&self.deck))
+        } else if self.deck.symbols().any(|(symbol, _)| symbol == path) {
+            Some("any text that names it".to_owned())
+        } else {
+            let is_in_rules = self.illustrations.shows_picture(path);
+            is_in_rules.then(|| "the rules only".to_owned())
         }
-        if names.len() > NAMED + 1 {
-            let more = names.split_off(NAMED).len();
-            names.push(format!("{more} more"));
-        }
-        list(names)
     }
 
     /// The names of the pictures that the deck uses, each with its path.
     pub fn picture_names(&self) -> BTreeMap<String, String> {
-        let pictures = &self.assets.pictures;
-        let mut names = BTreeMap::new();
-        for path in pictures.asked_for() {
-            if pictures.get(&path).is_ok() {
-                names.insert(self.deck.gallery.name_of(&path), path);
-            }
+        self.assets.pictures.paths_by_name()
+    }
+
+    /// The pictures that a child can draw: each card picture once, and then the back.
+    pub fn drawing_slots(&self) -> Vec<drawing_sheet::Slot> {
+        PhotoSlots::of(self.drawn_deck()).for_drawing(self.drawn_deck())
+    }
+
+    fn drawn_deck(&self) -> DrawnDeck<'_> {
+        DrawnDeck {
+            deck: &self.deck,
+            cards: &self.cards,
+            pictures: &self.assets.pictures,
+            uses: &self.picture_uses,
         }
-        names
     }
 }
 
-/// In a draft, an error is a warning. A missing glyph is not, since it is worded later as an error,
-/// and nor is a runaway, after which not every card is drawn.
-fn weighed(mut fault: Diagnostic, purpose: Purpose) -> Diagnostic {
+/// In a draft, an error becomes a warning. Two stay errors: a missing glyph, which is reported as
+/// one later, and a limit on work, after which not every card is drawn.
+fn downgraded_in_draft(mut fault: Diagnostic, purpose: Purpose) -> Diagnostic {
     if purpose == Purpose::Draft && fault.missing_glyph.is_none() && !fault.is_runaway {
         fault.severity = fault.severity.min(Severity::Warning);
     }
     fault
 }
 
-fn printed_count(deck: &Deck, copies: u64) -> u64 {
-    let counts = deck.cards.iter().map(|card| card.printed(copies));
-    counts.fold(0, u64::saturating_add)
+fn check_limit(counts: impl Iterator<Item = u64>, file: &Place) -> Result<()> {
+    if counts.fold(0, u64::saturating_add) > limits::CARDS {
+        return Err(too_many_cards().at(&file.span()));
+    }
+    Ok(())
 }
 
-/// Holds the cards to the deck's checks, its engine and its deal.
+/// Runs the deck's own checks, and those of its engine and its deal, if all its cards were read.
 fn check_contents(deck: &Deck, copies: u64, report: &Report) -> Option<Deal> {
     if !deck.complete {
         return None;
@@ -360,16 +334,16 @@ fn check_contents(deck: &Deck, copies: u64, report: &Report) -> Option<Deal> {
     check::deal::check(deck, copies, report)
 }
 
-fn load_assets(deck: &Deck, kept: Option<&Kept>, report: &Report, progress: &Progress) -> Assets {
-    // Text in an SVG may be set in the deck's fonts, so they come first.
+fn load_assets(deck: &Deck, cache: Option<&Kept>, report: &Report, progress: &Progress) -> Assets {
     let palette = if deck.ink_saver {
         Palette::Grey
     } else {
         Palette::Full
     };
+    // Text in an SVG may be set in the deck's fonts, so they come first.
     let fonts = Fonts::load(&deck.fonts, &deck.home, palette, report);
-    let shelf = kept.map(|kept| kept.pictures.clone());
-    let pictures = Pictures::new(deck.gallery.clone(), fonts.own(), shelf);
+    let cache = cache.map(|cache| cache.pictures.clone());
+    let pictures = Pictures::new(deck.gallery.clone(), fonts.own(), cache);
     preload(deck, &pictures, progress);
     Assets { fonts, pictures }
 }
@@ -377,42 +351,30 @@ fn load_assets(deck: &Deck, kept: Option<&Kept>, report: &Report, progress: &Pro
 /// Loads the likely pictures on all cores. Their faults are reported where they are used.
 fn preload(deck: &Deck, pictures: &Pictures, progress: &Progress) {
     let mut paths: BTreeSet<Cow<str>> = deck.symbols().map(|(path, _)| path.into()).collect();
-    for card in &deck.cards {
-        let art = card.text("art");
-        if art.contains('.') {
-            paths.insert(art);
-        }
-    }
+    let art = deck.cards.iter().map(|card| card.text("art"));
+    paths.extend(art.filter(|path| path.contains('.')));
     progress.start("Reading pictures", paths.len() as u64);
-    Vec::from_iter(paths)
-        .par_iter()
-        .with_max_len(1)
-        .for_each(|path| {
-            let _ = pictures.get(path);
-            progress.advance(1);
-        });
+    let paths = Vec::from_iter(paths);
+    paths.par_iter().with_max_len(1).for_each(|path| {
+        let _ = pictures.get(path);
+        progress.advance(1);
+    });
 }
 
-/// Reports faults in the pictures that no card answers for.
+/// Reports faults in the symbols, which belong to no one card.
 fn check_symbols(deck: &Deck, pictures: &Pictures, report: &Report) {
     for (path, span) in deck.symbols() {
         let faults = match pictures.get(path) {
             Ok(picture) => picture.warnings.clone(),
             Err(fault) => vec![fault],
         };
-        for fault in faults {
-            report.push(fault.at(span));
-        }
+        report.extend(faults.into_iter().map(|fault| fault.at(span)));
     }
 }
 
 /// Warns of replacements and settings for pictures that the deck does not have.
 fn report_unmatched_pictures(deck: &Deck, pictures: &Pictures, is_dealt: bool, report: &Report) {
-    let paths = pictures.asked_for();
-    let names: BTreeSet<String> = paths
-        .iter()
-        .map(|path| deck.gallery.name_of(path))
-        .collect();
+    let names = pictures.names();
     for folder in &deck.gallery.replacements {
         folder.report_unmatched(&names, report);
     }
@@ -437,7 +399,7 @@ fn report_unmatched_pictures(deck: &Deck, pictures: &Pictures, is_dealt: bool, r
 fn loose_backs(cards: &[Printable]) -> Vec<Printable> {
     let (markers, dealt): (Vec<_>, Vec<_>) = cards.iter().partition(|card| card.card.is_marker());
     let plain_backs = dealt.iter().filter_map(|card| card.usual_back());
-    let plain_backs: BTreeSet<_> = plain_backs.map(|back| back.fingerprint).collect();
+    let plain_backs = FxHashSet::from_iter(plain_backs.map(|back| back.fingerprint));
 
     let mut loose = Vec::new();
     for marker in markers {

@@ -29,7 +29,7 @@ pub struct Font {
     pub cap_height: f32,
     pub(super) fingerprint: OnceLock<Fingerprint>,
     pub(super) outlines: RwLock<FxHashMap<u16, Option<Arc<Path>>>>,
-    /// Those drawn so far, by glyph, palette and the colour of the text.
+    /// The colour glyphs drawn so far, by glyph, palette and the colour of the text.
     pub color_glyphs: Mutex<FxHashMap<(u16, Palette, Color), Option<ColorGlyph>>>,
 }
 
@@ -123,7 +123,7 @@ impl Font {
         guard_decoder(cut, |cause| Err(cause.to_owned()))
     }
 
-    /// Taken only when it is needed, since most fallback fonts are never read.
+    /// Computed on first use, since most fallback fonts are never read.
     pub fn fingerprint(&self) -> Fingerprint {
         *self.fingerprint.get_or_init(|| Fingerprint::of_font(self))
     }
@@ -199,7 +199,7 @@ pub struct Run {
     pub paint: Paint,
     pub origin: Point,
     pub glyphs: Vec<Glyph>,
-    /// The stretches whose text is not simply one character for each glyph.
+    /// The ranges of glyphs whose text is not simply one character for each glyph.
     pub clusters: Vec<Cluster>,
 }
 
@@ -209,12 +209,12 @@ impl Run {
         self.typeface.palette.is_some()
     }
 
-    /// Some of its glyphs, where they stood in it.
+    /// A run of some of its glyphs, in the same positions.
     pub fn slice(&self, range: Range<usize>) -> Self {
         let mut part = self.clone();
+        let units_per_em = self.typeface.font.units_per_em;
         for glyph in part.glyphs.drain(..range.start) {
-            part.origin.x +=
-                self.size * (f32::from(glyph.advance) / self.typeface.font.units_per_em);
+            part.origin.x += self.size * (f32::from(glyph.advance) / units_per_em);
         }
         part.glyphs.truncate(range.len());
         part.clusters.retain(|Cluster { glyphs, .. }| {
@@ -226,7 +226,7 @@ impl Run {
         part
     }
 
-    /// The line round each letter, drawn over its fill. Every writer asks here.
+    /// The stroke over each letter that imitates bold, if the typeface needs one.
     pub fn stroke(&self) -> Option<Stroke> {
         if !self.typeface.embolden {
             return None;

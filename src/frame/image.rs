@@ -8,6 +8,7 @@ use image::{Rgba, RgbaImage};
 use super::Fingerprint;
 use crate::base::color::Color;
 use crate::base::diag::{Diagnostic, Result};
+use crate::base::geom::Point;
 
 /// A picture that is decoded only when its pixels are asked for.
 #[derive(Clone)]
@@ -20,7 +21,7 @@ pub struct Image {
     /// Whether the user gave its picture a `crop`.
     pub is_cropped: bool,
     pub(super) thumbnail: OnceLock<Option<RgbaImage>>,
-    /// Shared with its recoloured forms.
+    /// Why it cannot be decoded. Its recoloured forms share this.
     pub(super) damage: Arc<OnceLock<Diagnostic>>,
 }
 
@@ -55,7 +56,7 @@ impl Recolor {
     }
 
     fn apply(self, pixels: &mut RgbaImage) {
-        let is_opaque = pixels.pixels().all(|pixel| pixel[3] == 255);
+        let is_opaque = is_opaque(pixels);
         for pixel in pixels.pixels_mut() {
             let [red, green, blue, mut alpha] = pixel.0;
             let rgb = [red, green, blue];
@@ -101,7 +102,7 @@ impl Image {
         }
     }
 
-    /// The same, marked so that no output stores even a sliver that a clip hides.
+    /// A copy for a picture with a `crop`: no output stores even a sliver that a clip hides.
     pub fn marked_as_cropped(&self) -> Self {
         Self {
             is_cropped: true,
@@ -118,12 +119,12 @@ impl Image {
         Ok(pixels)
     }
 
-    /// Its content, if that is of this type.
+    /// Its `Bitmap` or its `Svg`, if it has that kind of data.
     pub fn data<T: ImageData>(&self) -> Option<&T> {
         (&*self.data as &dyn Any).downcast_ref()
     }
 
-    /// Why its pixels could not be had, if they have been asked for and could not.
+    /// The error from decoding it, if that has been tried and has failed.
     pub fn damage(&self) -> Option<&Diagnostic> {
         self.damage.get()
     }
@@ -135,11 +136,7 @@ impl Image {
 
     /// Whether no part of it is see-through.
     pub fn is_opaque(&self) -> bool {
-        if self.data.is_surely_opaque() {
-            return true;
-        }
-        self.thumbnail()
-            .is_some_and(|small| small.pixels().all(|pixel| pixel[3] == 255))
+        self.data.is_surely_opaque() || self.thumbnail().is_some_and(is_opaque)
     }
 
     /// Whether all that it shows is nearly white, with a sharp edge against a clear ground. A glow
@@ -159,15 +156,19 @@ impl Image {
         seen < pixels.pixels().len() && solid * 2 > seen
     }
 
-    /// A failure is kept as its damage.
+    /// `None` if it cannot be decoded, and `damage` then says why.
     fn thumbnail(&self) -> Option<&RgbaImage> {
         self.thumbnail
             .get_or_init(|| self.pixels(64, 64).ok())
             .as_ref()
     }
 
-    /// The average colour near a point of the unit square.
-    pub(super) fn color_near(&self, x: f32, y: f32) -> Option<Color> {
+    /// The average colour near a point, or `None` if that is outside the unit square.
+    pub(super) fn color_near(&self, at: Point) -> Option<Color> {
+        let [x, y] = [at.x.pt(), at.y.pt()];
+        if !(0.0..1.0).contains(&x) || !(0.0..1.0).contains(&y) {
+            return None;
+        }
         let small = self.thumbnail()?;
         let column = (x * small.width() as f32) as u32;
         let row = (y * small.height() as f32) as u32;
@@ -179,7 +180,12 @@ impl Image {
     }
 }
 
-/// From premultiplied alpha to straight.
+/// Whether no pixel is see-through.
+pub fn is_opaque(pixels: &RgbaImage) -> bool {
+    pixels.pixels().all(|pixel| pixel[3] == 255)
+}
+
+/// Converts premultiplied alpha to straight alpha.
 pub fn demultiplied(mut pixels: RgbaImage) -> RgbaImage {
     for pixel in pixels.pixels_mut() {
         let alpha = u32::from(pixel[3]);

@@ -1,4 +1,4 @@
-//! Keeps what was costly to make, for as long as it goes on being asked for.
+//! A cache that holds a costly value for as long as it goes on being used.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -10,7 +10,7 @@ use super::Fingerprint;
 pub struct Memo<V>(Mutex<Generations<V>>);
 
 struct Generations<V> {
-    /// Those that were put or asked for since the last ageing.
+    /// The values that were stored or read since the last eviction.
     young: FxHashMap<Fingerprint, V>,
     old: FxHashMap<Fingerprint, V>,
 }
@@ -29,13 +29,13 @@ impl<V: Clone> Memo<V> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The value, which then outlives the next ageing.
+    /// Reading a value makes it survive the next eviction.
     pub fn get(&self, key: Fingerprint) -> Option<V> {
-        let mut kept = self.lock();
-        if let Some(value) = kept.old.remove(&key) {
-            kept.young.entry(key).or_insert(value);
+        let mut cache = self.lock();
+        if let Some(value) = cache.old.remove(&key) {
+            cache.young.entry(key).or_insert(value);
         }
-        kept.young.get(&key).cloned()
+        cache.young.get(&key).cloned()
     }
 
     /// Adds a value, or replaces the one with that key.
@@ -43,15 +43,15 @@ impl<V: Clone> Memo<V> {
         self.lock().young.insert(key, value);
     }
 
-    /// The sum of `weigh` over the values that have been used since the last ageing.
+    /// The sum of `weigh` over the values that have been used since the last eviction.
     pub fn weight_in_use(&self, weigh: impl Fn(&V) -> usize) -> usize {
         self.lock().young.values().map(weigh).sum()
     }
 
-    /// Forgets what has not been used since the last time.
+    /// Evicts what has not been used since the last call.
     pub fn age(&self) {
-        let mut kept = self.lock();
-        kept.old = std::mem::take(&mut kept.young);
+        let mut cache = self.lock();
+        cache.old = std::mem::take(&mut cache.young);
     }
 }
 
@@ -60,17 +60,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_what_is_used_between_two_ageings_is_kept() {
+    fn only_what_is_used_between_two_evictions_is_kept() {
         let used = Fingerprint::of_bytes(b"used");
-        let idle = Fingerprint::of_bytes(b"idle");
+        let unused = Fingerprint::of_bytes(b"unused");
         let memo = Memo::default();
         memo.put(used, 1);
-        memo.put(idle, 2);
+        memo.put(unused, 2);
         memo.age();
         assert_eq!(memo.get(used), Some(1));
         assert_eq!(memo.weight_in_use(|&value| value), 1);
         memo.age();
         assert_eq!(memo.get(used), Some(1));
-        assert_eq!(memo.get(idle), None);
+        assert_eq!(memo.get(unused), None);
     }
 }

@@ -1,14 +1,14 @@
 //! What layout hands to every exporter: positioned glyph runs, shapes and images, in groups.
-//! Frames know no stage, and an exporter makes no decision about them.
+//! A frame settles all that is seen, so that every exporter shows the same.
 
 mod bounds;
 mod fingerprint;
 mod font;
 mod image;
 mod memo;
+mod occlusion;
 mod outline;
 mod probe;
-mod sample;
 mod shape;
 mod structure;
 mod winding;
@@ -16,21 +16,21 @@ mod words;
 
 use std::sync::{Arc, OnceLock};
 
-pub use self::image::{Image, ImageData, Recolor, demultiplied};
+pub use self::image::{Image, ImageData, Recolor, demultiplied, is_opaque};
 pub use bounds::{bounds_of, path_bounds};
 pub use fingerprint::Fingerprint;
 pub use font::{Cluster, ColorGlyph, Font, Glyph, Palette, Run, Typeface};
 pub use memo::Memo;
+pub use occlusion::{Occluder, is_covered, occluders};
 pub use outline::with_text_as_outlines;
-pub use probe::{Cover, color_behind, colors_with, is_covered, possible_covers};
-pub use sample::colors_at;
+pub use probe::{color_behind, colors_at, colors_with};
 pub use shape::{Clip, Path, Shape, Stroke, contour_path, ellipse_path, polyline_path, rect_path};
 pub use structure::{NodeId, Role, Structure};
+pub use winding::is_upright_box;
 
-use crate::base::geom::{Length, Rect, Size, Transform, translate};
+use crate::base::geom::{Length, Point, Rect, Size, Transform, translate};
 
-/// A finished drawing: a page, a layer of a card or a picture. Later items
-/// cover earlier ones.
+/// A finished page, layer of a card, or picture. Later items cover earlier ones.
 #[derive(Clone)]
 pub struct Frame {
     pub size: Size,
@@ -54,7 +54,7 @@ pub enum Item {
     Group(Box<Group>),
     /// A frame that may be drawn many times and is stored once.
     Shared(Arc<Frame>),
-    /// The content of a leaf of the reading structure. On a page that has one, all else is decoration.
+    /// The content of a leaf of the reading structure. On a tagged page, all else is decoration.
     Tagged(NodeId, Vec<Item>),
     /// The area of a [`Role::Link`] node that can be clicked.
     Link(NodeId, Rect),
@@ -66,7 +66,7 @@ pub struct Group {
     pub transform: Transform,
     /// In the same coordinates as the items, inside the transform.
     pub clip: Option<Clip>,
-    /// From 0 to 1. The items are drawn first, and then laid on as one.
+    /// From 0 to 1. It applies to the items as a whole, after they are drawn over each other.
     pub opacity: f32,
     /// Whether it is the outline or the shadow of some text, and so no background to it.
     pub is_edging: bool,
@@ -74,7 +74,7 @@ pub struct Group {
 }
 
 impl Group {
-    /// A group that changes nothing.
+    /// A group with no transform, clip or transparency.
     pub fn new(items: Vec<Item>) -> Self {
         Self {
             transform: Transform::identity(),
@@ -83,6 +83,12 @@ impl Group {
             is_edging: false,
             items,
         }
+    }
+
+    /// Whether the clip leaves a point visible. The point is in the items' coordinates.
+    fn shows(&self, at: Point) -> bool {
+        let is_inside = |clip: &Clip| winding::encloses(&clip.path, clip.even_odd, at);
+        self.clip.as_ref().is_none_or(is_inside)
     }
 }
 

@@ -1,5 +1,8 @@
 //! Glyphs as paths, for PNG and SVG and for the lettering inside pictures of cards.
+//!
 //! This is the only file that uses rusttype, which cannot shape text and is no longer maintained.
+//! A variable font is made static for it by the subsetter, a glyph at a time. The PDF writer makes
+//! its fonts static in the same way, so both show the same shape.
 
 use std::sync::{Arc, PoisonError};
 
@@ -12,9 +15,9 @@ use crate::base::color::Paint;
 use crate::base::diag::guard_decoder;
 use crate::base::geom::{Transform, size};
 
-struct Pen(PathBuilder);
+struct OutlinePen(PathBuilder);
 
-impl rusttype::OutlineBuilder for Pen {
+impl rusttype::OutlineBuilder for OutlinePen {
     fn move_to(&mut self, x: f32, y: f32) {
         self.0.move_to(x, y);
     }
@@ -36,8 +39,8 @@ impl rusttype::OutlineBuilder for Pen {
     }
 }
 
-/// This one is given y upwards.
-impl ttf_parser::OutlineBuilder for Pen {
+/// ttf-parser gives y upwards, where rusttype gives it downwards.
+impl ttf_parser::OutlineBuilder for OutlinePen {
     fn move_to(&mut self, x: f32, y: f32) {
         self.0.move_to(x, -y);
     }
@@ -62,17 +65,16 @@ impl ttf_parser::OutlineBuilder for Pen {
 impl Font {
     /// In font units with y downwards; `None` for a glyph with no ink, or a damaged one.
     pub fn outline(&self, glyph: u16) -> Option<Arc<Path>> {
-        let known = self.outlines.read().unwrap_or_else(PoisonError::into_inner);
-        if let Some(outline) = known.get(&glyph) {
-            return outline.clone();
+        let lock = &self.outlines;
+        if let Some(known) = lock
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(&glyph)
+        {
+            return known.clone();
         }
-        drop(known);
-
         let traced = guard_decoder(|| self.trace(glyph), |_| None).map(Arc::new);
-        let mut known = self
-            .outlines
-            .write()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock.write().unwrap_or_else(PoisonError::into_inner);
         known.insert(glyph, traced.clone());
         traced
     }
@@ -83,7 +85,7 @@ impl Font {
         if self.is_variable
             && let Some(contours) = self.face().tables().glyf
         {
-            let mut pen = Pen(PathBuilder::new());
+            let mut pen = OutlinePen(PathBuilder::new());
             contours.outline(ttf_parser::GlyphId(glyph), &mut pen);
             return pen.0.finish().is_some_and(|path| encloses_area(&path));
         }
@@ -94,8 +96,8 @@ impl Font {
         if !self.is_variable {
             return trace_static(&self.data, self.index, glyph);
         }
-        // Made static just as it is for a PDF, so that both show the same shape. Even the default
-        // needs this, since rusttype gives up on a glyph that varies in many ways.
+        // Even the default instance needs this, since rusttype gives up on a glyph that varies in
+        // many ways.
         let mut glyphs = GlyphRemapper::new();
         let in_subset = glyphs.remap(glyph);
         trace_static(&self.subset(&glyphs).ok()?, 0, in_subset)
@@ -109,7 +111,7 @@ fn trace_static(file: &[u8], index: u32, glyph: u16) -> Option<Path> {
     }
     let metrics = font.v_metrics_unscaled();
     let line_height = metrics.ascent - metrics.descent;
-    let mut pen = Pen(PathBuilder::new());
+    let mut pen = OutlinePen(PathBuilder::new());
     if line_height == 0.0 {
         // rusttype would divide by it. Home-made icon fonts often have none.
         let face = ttf_parser::Face::parse(file, index).ok()?;
@@ -192,15 +194,10 @@ impl Run {
             };
             let outline = self.typeface.font.outline(glyph);
             if let Some(path) = outline.and_then(|own| Path::clone(&own).transform(at_origin)) {
-                let frame = Frame::new(
-                    size(self.size, self.size),
-                    vec![Item::Shape(self.filled(path))],
-                );
+                let shape = Item::Shape(self.filled(path));
+                let frame = Arc::new(Frame::new(size(self.size, self.size), vec![shape]));
                 let moved = Transform::from_translate(place.tx, place.ty);
-                items.push(Item::transformed(
-                    moved,
-                    vec![Item::Shared(Arc::new(frame))],
-                ));
+                items.push(Item::transformed(moved, vec![Item::Shared(frame)]));
             }
         }
         Item::transformed(Transform::identity(), items)

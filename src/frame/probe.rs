@@ -1,174 +1,166 @@
-//! Finds the colour under a point without drawing the frame.
+//! Finds the colours at a few points of a frame, without rasterising it.
+
+use resvg::tiny_skia;
 
 use super::winding::encloses;
-use super::{Group, Item, path_bounds};
-use crate::base::color::Color;
-use crate::base::geom::{Point, Rect, Transform};
+use super::{Group, Item, Path, Shape, Stroke, path_bounds};
+use crate::base::color::{Color, Paint};
+use crate::base::geom::Point;
 
-/// The colour at `at` on white paper, of everything drawn before the run of text numbered `run`.
-pub fn color_behind(items: &[Item], run: usize, at: Point) -> Color {
-    colors_with(items, run, at, [Color::CLEAR])[0]
+/// The colour at each point on white paper, strokes included. Text is ignored.
+pub fn colors_at(items: &[Item], points: &[Point]) -> Vec<Color> {
+    let mut probe = Probe::new(points, usize::MAX, [Color::CLEAR]);
+    probe.backgrounds_only = false;
+    probe.run(items, points).into_flattened()
 }
 
-/// What would be seen at `at` on white paper with each of `inks` in place of the run of text
-/// numbered `run`, and nothing drawn after it. Strokes are ignored: they are too thin to be a
-/// background.
+/// The background at `at` on white paper, made of all that is drawn before text run number `run`.
+pub fn color_behind(items: &[Item], run: usize, at: Point) -> Color {
+    colors_with(items, run, &[at], [Color::CLEAR])[0][0]
+}
+
+/// For each point, what would be seen on white paper if each of `inks` were painted in place of
+/// text run number `run`, and nothing were drawn after it.
 pub fn colors_with<const N: usize>(
     items: &[Item],
     run: usize,
-    at: Point,
+    points: &[Point],
     inks: [Color; N],
-) -> [Color; N] {
-    let mut probe = Before {
-        runs_left: Some(run),
-        inks,
-        seen: [Color::WHITE; N],
-    };
-    probe.items(items, Some(at));
-    probe.seen
+) -> Vec<[Color; N]> {
+    Probe::new(points, run, inks).run(items, points)
 }
 
-/// Whether something opaque is drawn at `at` once `runs` runs of text have been.
-pub fn is_covered(items: &[Item], mut runs: usize, at: Point) -> bool {
-    covers(items, &mut runs, Some(at))
+/// A point that is not clipped away, in the coordinates of the items that are being painted.
+#[derive(Clone, Copy)]
+struct ProbePoint {
+    index: usize,
+    at: Point,
 }
 
-/// The box round something that may hide text.
-pub struct Cover {
-    /// How many runs of text are drawn before it.
-    pub runs: usize,
-    pub area: Rect,
-}
-
-/// Every fill and picture that is drawn after some text. Outside these, nothing [`is_covered`].
-pub fn possible_covers(items: &[Item]) -> Vec<Cover> {
-    let mut found = Vec::new();
-    find_covers(items, Transform::identity(), &mut 0, &mut found);
-    found
-}
-
-fn find_covers(items: &[Item], transform: Transform, runs: &mut usize, found: &mut Vec<Cover>) {
-    for item in items {
-        let area = match item {
-            Item::Text(_) => {
-                *runs += 1;
-                continue;
-            }
-            Item::Group(group) if !group.is_edging => {
-                let inner = transform.pre_concat(group.transform);
-                find_covers(&group.items, inner, runs, found);
-                continue;
-            }
-            _ if *runs == 0 => continue,
-            Item::Shape(shape) if shape.fill.is_some() => path_bounds(&shape.path),
-            Item::Shared(frame) if !frame.is_glyph => frame.size.rect(),
-            _ => continue,
-        };
-        found.push(Cover {
-            runs: *runs,
-            area: area.transformed(transform),
-        });
-    }
-}
-
-/// Paints one point as far as a run of text.
-struct Before<const N: usize> {
-    /// `None` once that run is drawn.
+/// Paints some points in one pass over the items, as far as a given text run.
+struct Probe<const N: usize> {
+    /// The runs that come before the given one. `None` once that one is reached.
     runs_left: Option<usize>,
     inks: [Color; N],
-    seen: [Color; N],
+    /// Skips what is no background to text: strokes, colour glyphs, and text outlines and shadows.
+    backgrounds_only: bool,
+    /// The colours so far, for each point and each ink.
+    seen: Vec<[Color; N]>,
 }
 
-impl<const N: usize> Before<N> {
-    /// `at` is `None` where the point is clipped away; runs still count there.
-    fn items(&mut self, items: &[Item], at: Option<Point>) {
+impl<const N: usize> Probe<N> {
+    fn new(points: &[Point], run: usize, inks: [Color; N]) -> Self {
+        Self {
+            runs_left: Some(run),
+            inks,
+            backgrounds_only: true,
+            seen: vec![[Color::WHITE; N]; points.len()],
+        }
+    }
+
+    fn run(mut self, items: &[Item], points: &[Point]) -> Vec<[Color; N]> {
+        let numbered = points.iter().enumerate();
+        let points = Vec::from_iter(numbered.map(|(index, &at)| ProbePoint { index, at }));
+        self.items(items, &points);
+        self.seen
+    }
+
+    /// Runs are counted even where every point is clipped away.
+    fn items(&mut self, items: &[Item], points: &[ProbePoint]) {
         for item in items {
             let Some(runs_left) = self.runs_left else {
                 return;
             };
-            match (item, at) {
-                (Item::Text(_), _) => {
+            match item {
+                Item::Text(_) => {
                     self.runs_left = runs_left.checked_sub(1);
                     if runs_left == 0 {
-                        self.lay(self.inks);
+                        (0..self.seen.len()).for_each(|index| self.paint(index, self.inks));
                     }
                 }
-                (Item::Group(group), _) => self.group(group, at),
-                (Item::Shared(frame), _) if frame.is_glyph => {}
-                (Item::Shared(frame), Some(at)) if frame.size.rect().holds(at) => {
-                    self.items(&frame.items, Some(at));
-                }
-                (_, Some(at)) => {
-                    if let Some(color) = color_of(item, at) {
-                        self.lay([color; N]);
+                Item::Group(group) => self.group(group, points),
+                Item::Tagged(_, items) => self.items(items, points),
+                _ if points.is_empty() => {}
+                Item::Shared(frame) if frame.is_glyph && self.backgrounds_only => {}
+                Item::Shared(frame) => {
+                    let mut inside = points.to_vec();
+                    inside.retain(|point| !frame.is_picture || frame.size.rect().holds(point.at));
+                    if !inside.is_empty() {
+                        self.items(&frame.items, &inside);
                     }
                 }
-                _ => {}
+                Item::Shape(shape) => self.shape(shape, points),
+                Item::Image(image) => {
+                    for point in points {
+                        if let Some(color) = image.color_near(point.at) {
+                            self.paint(point.index, [color; N]);
+                        }
+                    }
+                }
+                Item::Link(..) => {}
             }
         }
     }
 
-    fn group(&mut self, group: &Group, at: Option<Point>) {
-        let below = self.seen;
-        self.items(&group.items, point_within(group, at));
-        if group.opacity < 1.0 {
-            for (seen, below) in self.seen.iter_mut().zip(below) {
-                *seen = below.mix(*seen, group.opacity);
+    fn group(&mut self, group: &Group, points: &[ProbePoint]) {
+        let mut inside = Vec::new();
+        if !(group.is_edging && self.backgrounds_only)
+            && let Some(inverse) = group.transform.invert()
+        {
+            inside.extend(points.iter().map(|point| ProbePoint {
+                at: point.at.transformed(inverse),
+                ..*point
+            }));
+            inside.retain(|point| group.shows(point.at));
+        }
+        let below = (group.opacity < 1.0).then(|| self.seen.clone());
+        self.items(&group.items, &inside);
+        let below = below.iter().flatten().flatten();
+        for (seen, below) in self.seen.iter_mut().flatten().zip(below) {
+            *seen = below.mix(*seen, group.opacity);
+        }
+    }
+
+    fn shape(&mut self, shape: &Shape, points: &[ProbePoint]) {
+        if let Some(paint) = &shape.fill {
+            self.fill(&shape.path, shape.even_odd, paint, points);
+        }
+        if !self.backgrounds_only
+            && let Some(stroke) = &shape.stroke
+            && let Some(band) = band_near(&shape.path, stroke, points)
+        {
+            self.fill(&band, false, &stroke.paint, points);
+        }
+    }
+
+    fn fill(&mut self, path: &Path, even_odd: bool, paint: &Paint, points: &[ProbePoint]) {
+        for &ProbePoint { index, at } in points {
+            if encloses(path, even_odd, at) {
+                self.paint(index, [paint.color_at(at); N]);
             }
         }
     }
 
-    fn lay(&mut self, colors: [Color; N]) {
-        for (seen, color) in self.seen.iter_mut().zip(colors) {
-            *seen = color.over(*seen);
+    fn paint(&mut self, index: usize, colors: [Color; N]) {
+        for (seen, color) in self.seen[index].iter_mut().zip(colors) {
+            match color.alpha {
+                0 => {}
+                u8::MAX => *seen = color,
+                _ => *seen = color.over(*seen),
+            }
         }
     }
 }
 
-/// To ask a photo's colour is to decode it, so nothing is asked until no runs are left.
-fn covers(items: &[Item], runs_left: &mut usize, at: Option<Point>) -> bool {
-    for item in items {
-        let is_after = *runs_left == 0;
-        let hides = match (item, at) {
-            (Item::Text(_), _) => {
-                *runs_left = runs_left.saturating_sub(1);
-                false
-            }
-            // Within the text's own group, opacity lets nothing show through.
-            (Item::Group(group), _) if is_after && group.opacity < 1.0 => false,
-            (Item::Group(group), _) => covers(&group.items, runs_left, point_within(group, at)),
-            (Item::Shared(frame), _) if frame.is_glyph => false,
-            (Item::Shared(frame), Some(at)) if is_after => {
-                frame.size.rect().holds(at) && covers(&frame.items, runs_left, Some(at))
-            }
-            (_, Some(at)) if is_after => color_of(item, at).is_some_and(|color| color.alpha == 255),
-            _ => false,
-        };
-        if hides {
-            return true;
-        }
+/// The area that the stroke would cover with no dashes, unless it is far from every point.
+fn band_near(path: &Path, stroke: &Stroke, points: &[ProbePoint]) -> Option<Path> {
+    let reach = path_bounds(path).outset(stroke.width / 2.0);
+    if !points.iter().any(|point| reach.holds(point.at)) {
+        return None;
     }
-    false
-}
-
-/// What a shape's fill or an image lays on the point.
-fn color_of(item: &Item, at: Point) -> Option<Color> {
-    match item {
-        Item::Shape(shape) => {
-            let fill = shape.fill.as_ref()?;
-            encloses(&shape.path, shape.even_odd, at).then(|| fill.color_at(at))
-        }
-        Item::Image(image) => image.color_near(at.x.pt(), at.y.pt()),
-        _ => None,
-    }
-}
-
-/// The point in the group's own coordinates, unless the group clips it away or is the edging of text.
-fn point_within(group: &Group, at: Option<Point>) -> Option<Point> {
-    let at = at.filter(|_| !group.is_edging)?;
-    let inside = at.transformed(group.transform.invert()?);
-    match &group.clip {
-        Some(clip) if !encloses(&clip.path, clip.even_odd, inside) => None,
-        _ => Some(inside),
-    }
+    let pen = tiny_skia::Stroke {
+        width: stroke.width.pt(),
+        ..Default::default()
+    };
+    path.stroke(&pen, 1.0)
 }

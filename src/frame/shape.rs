@@ -123,22 +123,19 @@ impl Item {
 
 /// A path with no points, or with points at infinity, becomes one that covers nothing.
 pub(super) fn finish(builder: PathBuilder) -> Path {
-    builder.finish().unwrap_or_else(empty_path)
-}
-
-fn empty_path() -> Path {
-    let nothing = tiny_skia::Rect::from_ltrb(0.0, 0.0, 0.0, 0.0);
-    PathBuilder::from_rect(nothing.expect("an empty box is valid"))
+    builder.finish().unwrap_or_else(|| {
+        let nothing = tiny_skia::Rect::from_ltrb(0.0, 0.0, 0.0, 0.0);
+        PathBuilder::from_rect(nothing.expect("an empty box is valid"))
+    })
 }
 
 /// Straight lines through the points, and back to the first if `closed`.
 pub fn polyline_path(points: &[Point], closed: bool) -> Path {
     let mut builder = PathBuilder::new();
-    for (index, p) in points.iter().enumerate() {
-        if index == 0 {
-            builder.move_to(p.x.pt(), p.y.pt())
-        } else {
-            builder.line_to(p.x.pt(), p.y.pt())
+    if let [first, rest @ ..] = points {
+        builder.move_to(first.x.pt(), first.y.pt());
+        for next in rest {
+            builder.line_to(next.x.pt(), next.y.pt());
         }
     }
     if closed {
@@ -172,7 +169,7 @@ pub fn contour_path(contour: Contour, area: Rect, out: Length) -> Path {
     }
 }
 
-/// Sharp points would reach further than `out`.
+/// A hexagon grown by `out`. Its corners are rounded, since sharp ones would reach further.
 fn round_hexagon(area: Rect, out: Length) -> Path {
     let sides = hexagon_sides(area, out);
     let points = Contour::Hex.corners(Contour::Hex.inset(area, -out));

@@ -40,14 +40,14 @@ pub enum Role {
 }
 
 /// One element of the structure.
-pub struct Node {
+pub struct StructureNode {
     pub role: Role,
     pub children: Vec<NodeId>,
 }
 
-/// A state to which a [`Structure`] can be taken back.
+/// A state to which a [`Structure`] can be rewound.
 #[derive(Clone, Copy)]
-pub struct Checkpoint {
+pub struct StructureCheckpoint {
     parent: NodeId,
     children: usize,
     nodes: usize,
@@ -55,7 +55,7 @@ pub struct Checkpoint {
 
 /// A tree whose children are in reading order.
 pub struct Structure {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<StructureNode>,
 }
 
 impl Structure {
@@ -64,7 +64,7 @@ impl Structure {
     /// A structure of only the root.
     pub fn new() -> Self {
         Self {
-            nodes: vec![Node {
+            nodes: vec![StructureNode {
                 role: Role::Document,
                 children: Vec::new(),
             }],
@@ -72,29 +72,28 @@ impl Structure {
     }
 
     /// The present state, before something is tried under `parent`.
-    pub fn checkpoint(&self, parent: NodeId) -> Checkpoint {
-        Checkpoint {
+    pub fn checkpoint(&self, parent: NodeId) -> StructureCheckpoint {
+        StructureCheckpoint {
             parent,
             children: self.node(parent).children.len(),
             nodes: self.nodes.len(),
         }
     }
 
-    /// Takes back all that was added since the checkpoint.
-    pub fn rewind(&mut self, to: Checkpoint) {
+    /// Removes all that was added since the checkpoint.
+    pub fn rewind(&mut self, to: StructureCheckpoint) {
         self.nodes[to.parent.0].children.truncate(to.children);
         self.nodes.truncate(to.nodes);
     }
 
-    /// The node that `id` stands for.
-    pub fn node(&self, id: NodeId) -> &Node {
+    pub fn node(&self, id: NodeId) -> &StructureNode {
         &self.nodes[id.0]
     }
 
     /// Adds a node as `parent`'s last child.
     pub fn add(&mut self, parent: NodeId, role: Role) -> NodeId {
         let id = NodeId(self.nodes.len());
-        self.nodes.push(Node {
+        self.nodes.push(StructureNode {
             role,
             children: Vec::new(),
         });

@@ -11,14 +11,24 @@ const CURVE_STEPS: usize = 4;
 pub fn encloses(path: &Path, even_odd: bool, at: geom::Point) -> bool {
     let at = Point::from_xy(at.x.pt(), at.y.pt());
     let bounds = path.bounds();
-    if at.x < bounds.left() || at.x > bounds.right() {
-        return false;
-    }
-    if at.y < bounds.top() || at.y > bounds.bottom() {
-        return false;
+    let is_within_bounds = (bounds.left()..bounds.right()).contains(&at.x)
+        && (bounds.top()..bounds.bottom()).contains(&at.y);
+    if !is_within_bounds || is_upright_box(path) {
+        return is_within_bounds;
     }
     let turns = winding(path, at);
     if even_odd { turns % 2 != 0 } else { turns != 0 }
+}
+
+/// Whether the path is one rectangle that fills its bounds, as most backgrounds and clips are.
+pub fn is_upright_box(path: &Path) -> bool {
+    let &[a, b, c, d] = path.points() else {
+        return false;
+    };
+    let is_line = |segment| matches!(segment, PathSegment::LineTo(_));
+    let starts_across = a.y == b.y && b.x == c.x && c.y == d.y && d.x == a.x;
+    let starts_down = a.x == b.x && b.y == c.y && c.x == d.x && d.y == a.y;
+    (starts_across || starts_down) && path.segments().skip(1).take(3).all(is_line)
 }
 
 /// A part of the path that is left open counts as closed, as it is in a fill.
@@ -58,6 +68,9 @@ fn crossing(from: Point, to: Point, at: Point) -> i32 {
 
 fn curve_crossings(controls: &[Point], at: Point) -> i32 {
     let mut from = controls[0];
+    if controls.iter().all(|p| (p.y <= at.y) == (from.y <= at.y)) {
+        return 0;
+    }
     let mut turns = 0;
     for step in 1..=CURVE_STEPS {
         let to = on_curve(controls, step as f32 / CURVE_STEPS as f32);

@@ -1,4 +1,4 @@
-//! Reads back the text that a frame prints.
+//! Reads back the text of a frame from its glyphs, so that a search finds just what is printed.
 
 use unicode_bidi::ParagraphBidiInfo;
 use unicode_script::{Script, UnicodeScript};
@@ -9,24 +9,24 @@ impl Frame {
     /// Its text in the order in which it is drawn, with single spaces between the words. A word
     /// that is hyphenated across two lines is given again at the end, whole.
     pub fn words(&self) -> String {
-        let mut reader = Reader::default();
+        let mut reader = TextExtractor::default();
         reader.items(&self.items);
         reader.end_line();
-        reader.text += &reader.divided;
+        reader.text += &reader.rejoined;
         Vec::from_iter(reader.text.split_whitespace()).join(" ")
     }
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct TextExtractor<'a> {
     text: String,
-    /// Each word that a line's end divides, without its hyphen.
-    divided: String,
+    /// Each word that is hyphenated across two lines, without its hyphen.
+    rejoined: String,
     /// The runs that follow one another on the present baseline.
     line: Vec<&'a Run>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TextExtractor<'a> {
     fn items(&mut self, items: &'a [Item]) {
         for item in items {
             match item {
@@ -57,9 +57,9 @@ impl<'a> Reader<'a> {
         let unhyphened = self.text.strip_suffix('-');
         if let Some(before) = unhyphened.filter(|text| text.ends_with(char::is_alphabetic)) {
             let is_apart = |c: char| !c.is_alphabetic();
-            self.divided.push(' ');
-            self.divided.extend(before.rsplit(is_apart).next());
-            self.divided.extend(line.split(is_apart).next());
+            self.rejoined.push(' ');
+            self.rejoined.extend(before.rsplit(is_apart).next());
+            self.rejoined.extend(line.split(is_apart).next());
         } else if !(self.text.ends_with(is_unspaced) && line.starts_with(is_unspaced)) {
             self.text.push(' ');
         }
@@ -71,11 +71,8 @@ impl Run {
     /// Whether one of the two starts where the other ends, as when a word changes its style.
     fn touches(&self, other: &Self) -> bool {
         let meets = |left: &Self, right: &Self| {
-            let advance: f32 = left
-                .glyphs
-                .iter()
-                .map(|glyph| f32::from(glyph.advance))
-                .sum();
+            let advances = left.glyphs.iter().map(|glyph| f32::from(glyph.advance));
+            let advance: f32 = advances.sum();
             let end = left.origin.x + left.size * (advance / left.typeface.font.units_per_em);
             (right.origin.x - end).pt().abs() < left.size.pt() * 0.15
         };
@@ -89,7 +86,8 @@ impl Run {
         for cluster in &self.clusters {
             let single = &self.glyphs[done..cluster.glyphs.start];
             line.extend(single.iter().map(|glyph| glyph.character));
-            // This undoes the turning round of the whole line.
+            // A cluster is in reading order already, so this cancels the reordering of the whole
+            // line.
             *line += &reordered(&cluster.text);
             done = cluster.glyphs.end;
         }
@@ -97,7 +95,7 @@ impl Run {
     }
 }
 
-/// Turns each right-to-left stretch round, which leads from the order of print to that of reading.
+/// Reverses each right-to-left run, which converts between printed order and reading order.
 fn reordered(text: &str) -> String {
     if text.is_ascii() {
         return text.to_owned();
@@ -106,7 +104,7 @@ fn reordered(text: &str) -> String {
     paragraph.reorder_line(0..text.len()).into_owned()
 }
 
-/// Whether its script breaks lines where there is no space.
+/// Whether the character's script breaks lines where there is no space.
 fn is_unspaced(character: char) -> bool {
     use Script::{Han, Hiragana, Katakana, Khmer, Lao, Myanmar, Thai};
     [Han, Hiragana, Katakana, Khmer, Lao, Myanmar, Thai].contains(&character.script())

@@ -1,10 +1,10 @@
 //! Deals a folder of photos onto a deck's pictures.
 
-mod album;
+mod arrangement;
 pub mod drawing_sheet;
-mod drawings;
+mod folder;
 mod slots;
-mod spread;
+mod uses;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -12,86 +12,89 @@ use std::sync::Arc;
 use crate::base::diag::{
     Diagnostic, Report, Result, Span, Task, did_you_mean, error, hint, list, plural, warning,
 };
-use crate::deck::{Artwork, Origin, PictureSettings, Replacements};
+use crate::deck::{Artwork, Deck, Origin, PictureSettings, Replacements};
+use crate::layout::card::Printable;
+use crate::picture::Pictures;
 use crate::source::Place;
-use album::Album;
-pub use album::Photo;
-pub use slots::{Slot, Slots};
-pub use spread::{Role, Spread};
+pub use arrangement::{Role, Spread};
+use drawing_sheet::{SheetCache, take_drawings};
+pub use folder::Photo;
+use folder::PhotoFolder;
+use slots::PhotoSlot;
+pub use slots::PhotoSlots;
+pub use uses::{PicturePlacement, PictureUses};
 
-use crate::compile::Project;
+/// A deck with its cards drawn, which is the only way to tell where it has room for photos.
+#[derive(Clone, Copy)]
+pub struct DrawnDeck<'a> {
+    pub deck: &'a Deck,
+    pub cards: &'a [Printable],
+    pub pictures: &'a Pictures,
+    pub uses: &'a PictureUses,
+}
 
 /// What became of a folder of photos, beyond which went where.
-pub struct Dealt {
+pub struct DealtPhotos {
     /// Photos for which there was no picture left.
     pub left_over: Vec<Place>,
-    /// Films and the like.
+    /// The files that are not pictures, such as films.
     pub not_pictures: Vec<Place>,
     /// The names of the card pictures that got no photo.
     pub left_alone: Vec<String>,
-    /// Where each photo lies, for whoever would move one.
+    /// Which photo is on which picture, for the editor.
     pub spread: Arc<Spread>,
 }
 
 /// Adds the photos in `folder` to `artwork`. `plain` is the deck as it is without them.
 pub fn deal(
     folder: &Place,
-    plain: &Project,
+    plain: DrawnDeck,
+    cache: Option<&SheetCache>,
     may_be_empty: bool,
     artwork: &mut Artwork,
     report: &Report,
-) -> Result<Dealt> {
-    let mut album = Album::read(folder, report)?;
+) -> Result<DealtPhotos> {
+    let mut album = PhotoFolder::read(folder, report)?;
     if album.photos.is_empty() && !may_be_empty {
         let hint = "pictures are JPEG, HEIC, PNG, WebP, GIF or SVG files";
         return Err(error!(MissingFile, "there are no pictures in `{folder}`").hint(hint));
     }
-    let slots = Slots::of(plain);
-    let mut dealer = Dealer {
+    let slots = PhotoSlots::of(plain);
+    let rules = &plain.deck.photo_rules;
+    let by_art = artwork.replacements.iter().flat_map(|art| art.files.keys());
+    let mut dealer = PhotoDealer {
         slots: &slots,
-        taken: artwork
-            .replacements
-            .iter()
-            .flat_map(|art| art.files.keys())
-            .cloned()
-            .collect(),
+        taken: by_art.cloned().collect(),
         placed: Replacements::new(Origin::Photos),
         left_over: Vec::new(),
         report,
     };
-    for (name, file) in drawings::take(&mut album.photos, plain, report) {
+    let (deck_id, frames) = (&plain.deck.base_id, slots.for_drawing(plain));
+    for (name, file) in take_drawings(&mut album.photos, deck_id, &frames, cache, report) {
         dealer.put_file(slots.find(&name).unwrap_or(&name), &file, None);
     }
     let mut wanted = album.photos.clone();
     wanted.retain(|photo| !photo.is_unused());
     let loose = dealer.place_named(wanted);
     let placed_by_name = dealer.placed.files.len();
-    match plain
-        .deck
-        .photo_rules
-        .sets
-        .as_ref()
-        .filter(|_| album.sets.len() > 1)
-    {
+    match rules.sets.as_ref().filter(|_| album.sets.len() > 1) {
         Some(field) => artwork.sets = dealer.deal_sets(field, &album.sets, loose)?,
         None => dealer.deal_onto(dealer.open(), loose),
     }
     artwork.is_dealt = dealer.placed.files.len() > placed_by_name;
 
     let left_alone = dealer.open();
-    if artwork.is_dealt && plain.deck.photo_rules.complete && !left_alone.is_empty() {
+    if artwork.is_dealt && rules.complete && !left_alone.is_empty() {
         report.push(too_few(folder, slots.fronts.len(), left_alone.len()));
     }
     let left_alone = left_alone.iter().map(|slot| slot.name.clone()).collect();
     if dealer.placed.files.contains_key(Artwork::BACK) {
         artwork.given_a_back = slots.cards_for_a_back.clone();
     }
-    let Dealer {
-        placed, left_over, ..
-    } = dealer;
-    let spread = Spread::new(plain, slots, album.photos, &placed, artwork);
+    let (placed, left_over) = (dealer.placed, dealer.left_over);
+    let spread = Spread::new(plain.deck, slots, album.photos, &placed, artwork);
     artwork.replacements.push(placed);
-    Ok(Dealt {
+    Ok(DealtPhotos {
         spread: Arc::new(spread),
         left_over,
         not_pictures: album.not_pictures,
@@ -108,18 +111,18 @@ fn too_few(folder: &Place, needed: usize, lacking: usize) -> Diagnostic {
     fault.hint(format!("add {lacking} more, each different from the rest"))
 }
 
-struct Dealer<'a> {
-    slots: &'a Slots,
-    /// The names that `--art` has filled, or that an error has already answered for.
+struct PhotoDealer<'a> {
+    slots: &'a PhotoSlots,
+    /// The names that replacement art has filled, or for which an error has been reported.
     taken: BTreeSet<String>,
     placed: Replacements,
     left_over: Vec<Place>,
     report: &'a Report,
 }
 
-impl<'a> Dealer<'a> {
+impl<'a> PhotoDealer<'a> {
     /// The card pictures that have no replacement yet, in the deck's order.
-    fn open(&self) -> Vec<&'a Slot> {
+    fn open(&self) -> Vec<&'a PhotoSlot> {
         let mut slots = Vec::from_iter(&self.slots.fronts);
         let is_filled =
             |name: &String| self.placed.files.contains_key(name) || self.taken.contains(name);
@@ -141,16 +144,13 @@ impl<'a> Dealer<'a> {
 
     /// Places the photos that are pinned to a picture or named for one, and returns the rest.
     fn place_named(&mut self, photos: Vec<Photo>) -> Vec<Photo> {
-        let (pinned, unpinned): (Vec<_>, Vec<_>) = photos
-            .into_iter()
-            .partition(|photo| !photo.pins().is_empty());
-        for photo in &pinned {
+        for photo in &photos {
             for pin in photo.pins() {
                 self.place_pinned(pin, photo);
             }
         }
         let mut loose = Vec::new();
-        for photo in unpinned {
+        for photo in photos.into_iter().filter(|photo| photo.pins().is_empty()) {
             let name = photo.name();
             match self.slots.find(&name) {
                 Some(place) if !self.placed.files.contains_key(place) => self.put(place, &photo),
@@ -165,23 +165,20 @@ impl<'a> Dealer<'a> {
         if let Some(place) = self.slots.find(pin) {
             return self.put(place, photo);
         }
+        let guess = did_you_mean(pin, self.slots.fronts.iter().map(|slot| &slot.name));
+        let hint = hint![
+            guess,
+            "; ",
+            Task::ListPictures,
+            " says which cards use each"
+        ];
         let mut fault =
-            error!(UnknownName, "the deck has no picture `{pin}` to replace").hint(hint![
-                format!(
-                    "{}; ",
-                    did_you_mean(pin, self.slots.fronts.iter().map(|slot| &slot.name))
-                ),
-                Task::ListPictures,
-                " says which cards use each"
-            ]);
-        fault.span = photo
-            .settings
-            .as_ref()
-            .map(|settings| settings.span.clone());
+            error!(UnknownName, "the deck has no picture `{pin}` to replace").hint(hint);
+        fault.span = photo.settings.as_ref().map(|own| own.span.clone());
         self.report.push(fault);
     }
 
-    fn deal_onto(&mut self, slots: Vec<&Slot>, photos: Vec<Photo>) {
+    fn deal_onto(&mut self, slots: Vec<&PhotoSlot>, photos: Vec<Photo>) {
         let mut slots = slots.into_iter();
         for photo in photos {
             match slots.next() {
@@ -191,7 +188,8 @@ impl<'a> Dealer<'a> {
         }
     }
 
-    /// Deals each sub-folder onto the cards with one value of `field`, and says which took which.
+    /// Deals each sub-folder onto the cards with one value of `field`. Returns each value with the
+    /// title of its folder.
     fn deal_sets(
         &mut self,
         (field, span): &(String, Span),
@@ -202,7 +200,7 @@ impl<'a> Dealer<'a> {
         if values.len() != folders.len() {
             let names = list(folders.iter().map(|folder| format!("`{}`", folder.name())));
             let fault = error!(
-                TooFewPictures,
+                Conflict,
                 "the game has {} of cards, and there are {} of pictures: {names}",
                 plural(values.len(), "set"),
                 plural(folders.len(), "folder")
@@ -213,10 +211,8 @@ impl<'a> Dealer<'a> {
 
         let mut sets = Vec::new();
         for (index, (value, folder)) in values.into_iter().zip(folders).enumerate() {
-            let own: Vec<Photo> = photos
-                .extract_if(.., |photo| photo.set == Some(index))
-                .collect();
-            let is_in_set = |slot: &&Slot| slot.card.text(field) == value;
+            let own = Vec::from_iter(photos.extract_if(.., |photo| photo.set == Some(index)));
+            let is_in_set = |slot: &&PhotoSlot| slot.card.text(field) == value;
             let mut open = self.open();
             open.retain(is_in_set);
             if own.len() < open.len() {
@@ -226,7 +222,7 @@ impl<'a> Dealer<'a> {
                 self.taken.extend(open.iter().map(|slot| slot.name.clone()));
             }
             self.deal_onto(open, own);
-            sets.push((value, album::title_of(folder)));
+            sets.push((value, folder::title_of(folder)));
         }
         self.left_over
             .extend(photos.into_iter().map(|photo| photo.file));

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::compile::Project;
+use super::uses::{area, card_names};
+use super::{DrawnDeck, drawing_sheet};
 use crate::deck::{Artwork, Back, Card};
-
-const BACK: &str = Artwork::BACK;
+use crate::layout::card::Printable;
 
 /// One card picture.
-pub struct Slot {
+pub struct PhotoSlot {
     pub name: String,
     /// Every name under which a file takes its place.
     pub filled_by: Vec<String>,
@@ -19,154 +19,137 @@ pub struct Slot {
 }
 
 /// A deck's pictures, as far as dealing needs to know them.
-pub struct Slots {
+pub struct PhotoSlots {
     /// Each card's own picture once, in the deck's order. Markers come last.
-    pub fronts: Vec<Slot>,
+    pub fronts: Vec<PhotoSlot>,
     /// The name of the picture on the deck's back; `None` if the cards do not share one.
     pub back: Option<String>,
-    /// The cards that share a back which is no picture, by place in the deck.
+    /// The indices of the cards that share a back which is no picture.
     pub cards_for_a_back: Vec<usize>,
-    /// The names of all its pictures, signs and symbols too.
+    /// The names of all its pictures and groups, signs and symbols too.
     all: BTreeSet<String>,
 }
 
-impl Slots {
-    /// The slots of a deck that is drawn.
-    pub fn of(project: &Project) -> Self {
-        let gallery = &project.deck.gallery;
-        let mut slots = Self {
-            fronts: fronts(project),
-            back: None,
-            cards_for_a_back: Vec::new(),
-            all: project
-                .assets
-                .pictures
-                .asked_for()
-                .iter()
-                .map(|path| gallery.name_of(path))
-                .collect(),
+impl PhotoSlots {
+    /// Finds the pictures of a deck that has no photos yet.
+    pub fn of(drawn: DrawnDeck) -> Self {
+        let fronts = fronts(drawn);
+        let mut all = drawn.pictures.names();
+        all.extend(fronts.iter().map(|slot| slot.name.clone()));
+        let groups = drawn.deck.gallery.groups.iter();
+        all.extend(groups.map(|group| group.name.clone()));
+        let (back, cards_for_a_back) = if all.contains(Artwork::BACK) {
+            (Some(Artwork::BACK.to_owned()), Vec::new())
+        } else {
+            shared_back(drawn)
         };
-        slots
-            .all
-            .extend(slots.fronts.iter().map(|slot| slot.name.clone()));
-        slots
-            .all
-            .extend(gallery.groups.iter().map(|group| group.name.clone()));
-        slots.find_back(project);
-        slots
+        Self {
+            fronts,
+            back,
+            cards_for_a_back,
+            all,
+        }
     }
 
     /// The name of the picture that a file called `name` is meant for.
     pub fn find(&self, name: &str) -> Option<&str> {
         match self.all.get(name) {
             Some(name) => Some(name),
-            None if name == BACK => self.back.as_deref(),
-            None => None,
+            None => self.back.as_deref().filter(|_| name == Artwork::BACK),
         }
     }
 
     /// The values that a field has on the cards with pictures, in the deck's order.
     pub fn values_of(&self, field: &str) -> Vec<String> {
-        let mut values: Vec<String> = self
-            .fronts
-            .iter()
-            .map(|slot| slot.card.text(field).into())
-            .collect();
+        let mut values = Vec::from_iter(self.fronts.iter().map(|slot| slot.card.text(field)));
         let mut seen = BTreeSet::new();
         values.retain(|value| !value.is_empty() && seen.insert(value.clone()));
-        values
+        values.into_iter().map(String::from).collect()
     }
 
-    fn find_back(&mut self, project: &Project) {
-        if self.all.contains(BACK) {
-            self.back = Some(BACK.to_owned());
-            return;
+    /// The frames for drawing sheets: each card picture, and then the back.
+    pub fn for_drawing(&self, drawn: DrawnDeck) -> Vec<drawing_sheet::Slot> {
+        let paths = drawn.pictures.paths_by_name();
+        let mut slots = Vec::new();
+        for PhotoSlot { name, card, .. } in &self.fronts {
+            let (label, room) = match paths.get(name).and_then(|path| drawn.uses.of(path)) {
+                Some(used) => (card_names(drawn.deck, &used.fronts), used.room),
+                None => (card.name.clone(), card.size),
+            };
+            let name = name.clone();
+            slots.push(drawing_sheet::Slot { name, label, room });
         }
-        let looks = Vec::from_iter(
-            project
-                .cards
-                .iter()
-                .map(|card| card.usual_back().map(|back| back.fingerprint)),
-        );
-        let mut dealt = project
-            .cards
-            .iter()
-            .zip(&looks)
-            .filter(|(card, _)| !card.card.is_marker());
-        let Some((first, shared)) = dealt.next() else {
-            return;
-        };
-        if dealt.any(|(_, look)| look != shared) {
-            return;
+        if self.back.is_some()
+            && let Some(card) = drawn.deck.dealt().next()
+        {
+            slots.push(drawing_sheet::Slot {
+                name: Artwork::BACK.to_owned(),
+                // A sheet has its own words for the back.
+                label: String::new(),
+                room: card.size,
+            });
         }
-        if first.card.back == Back::Picture {
-            self.back = Some(project.deck.gallery.name_of(&first.card.text("back")));
-        } else {
-            self.back = Some(BACK.to_owned());
-            self.cards_for_a_back = (0..looks.len())
-                .filter(|&index| looks[index] == *shared)
-                .collect();
-        }
+        slots
     }
 }
 
-fn fronts(project: &Project) -> Vec<Slot> {
-    let deck = &project.deck;
-    let mut seen = BTreeSet::new();
-    for (path, _) in deck.symbols() {
-        seen.insert(deck.gallery.name_of(path));
+/// The name of the back that all but the markers share, and the cards that have it if it is no
+/// picture.
+fn shared_back(DrawnDeck { deck, cards, .. }: DrawnDeck) -> (Option<String>, Vec<usize>) {
+    let look = |card: &Printable| card.usual_back().map(|back| back.fingerprint);
+    let mut dealt = cards.iter().filter(|card| !card.card.is_marker());
+    let first = dealt.next();
+    let Some(first) = first.filter(|first| dealt.all(|card| look(card) == look(first))) else {
+        return (None, Vec::new());
+    };
+    if first.card.back == Back::Picture {
+        let name = deck.gallery.name_of(&first.card.text("back"));
+        return (Some(name), Vec::new());
     }
-    for card in &deck.cards {
-        seen.insert(deck.gallery.name_of(&card.text("sign")));
-    }
+    let sharing = (0..cards.len()).filter(|&index| look(&cards[index]) == look(first));
+    (Some(Artwork::BACK.to_owned()), sharing.collect())
+}
 
-    let mut drawn = vec![Vec::new(); deck.cards.len()];
-    for (path, used) in project.picture_uses.iter() {
-        if !seen.contains(&deck.gallery.name_of(path)) {
+fn fronts(drawn: DrawnDeck) -> Vec<PhotoSlot> {
+    let deck = drawn.deck;
+    let gallery = &deck.gallery;
+    let mut seen = BTreeSet::from_iter(deck.symbols().map(|(path, _)| gallery.name_of(path)));
+    seen.extend(
+        deck.cards
+            .iter()
+            .map(|card| gallery.name_of(&card.text("sign"))),
+    );
+
+    let mut printed = vec![Vec::new(); deck.cards.len()];
+    for (path, used) in drawn.uses.iter() {
+        if !seen.contains(&gallery.name_of(path)) {
             for &card in &used.as_art_of {
-                drawn[card].push(path);
+                printed[card].push((path, used));
             }
         }
     }
-    let mut cards = Vec::from_iter(deck.cards.iter().zip(drawn));
+    let mut cards = Vec::from_iter(deck.cards.iter().zip(printed));
     cards.sort_by_key(|(card, _)| card.is_marker());
 
     let mut slots = Vec::new();
-    for (card, drawn) in cards {
-        let path = own_picture(card, &drawn, project);
-        let name = deck.gallery.name_of(&path);
+    for (card, printed) in cards {
+        // A card's own picture is its `art`, even if this edition leaves that out, so that every
+        // edition is dealt alike. If the layout prints others in its place, it is the one that
+        // fewest cards share, and then the largest.
+        let art = card.text("art");
+        let best = printed.iter().min_by_key(|(path, used)| {
+            let is_other = gallery.name_of(path) != gallery.name_of(&art);
+            is_other.then(|| (used.cards.len(), Reverse(area(used.room) as u64)))
+        });
+        let path = best.map_or(&*art, |(path, _)| path);
+        let name = gallery.name_of(path);
         if !path.is_empty() && seen.insert(name.clone()) {
-            slots.push(Slot {
-                filled_by: deck.gallery.names_for(&name).map(str::to_owned).collect(),
+            slots.push(PhotoSlot {
+                filled_by: gallery.names_for(&name).map(str::to_owned).collect(),
                 name,
                 card: card.clone(),
             });
         }
     }
     slots
-}
-
-/// A card's `art`, even if this edition leaves it out, so that every edition is dealt alike. If the
-/// layout draws other pictures in its place, the one that fewest cards share, and then the largest.
-fn own_picture(card: &Card, drawn: &[&str], project: &Project) -> String {
-    let gallery = &project.deck.gallery;
-    let art = card.text("art");
-    if let Some(path) = drawn
-        .iter()
-        .find(|path| gallery.name_of(path) == gallery.name_of(&art))
-    {
-        return (*path).to_owned();
-    }
-    let rank = |path: &&&str| {
-        let used = project.picture_uses.of(path)?;
-        Some((
-            used.cards.len(),
-            Reverse((used.room.w.pt() * used.room.h.pt()) as u64),
-        ))
-    };
-    drawn
-        .iter()
-        .min_by_key(rank)
-        .map_or(&*art, |path| path)
-        .to_owned()
 }

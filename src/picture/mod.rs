@@ -7,11 +7,13 @@ mod corners;
 mod file;
 mod line_art;
 mod pictures;
+mod recolor;
+mod sampler;
 pub mod subject;
 pub mod svg;
 pub mod visible;
 
-pub use cache::{Shelf, identity};
+pub use cache::{PictureCache, file_identity};
 pub use color_glyph::color_glyph;
 pub use file::Picture;
 pub use pictures::Pictures;

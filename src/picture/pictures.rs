@@ -1,31 +1,35 @@
 //! Finds and loads pictures by the paths that the deck gives, once each, from any thread.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::{Picture, Shelf};
-use crate::base::diag::Result;
+use super::bitmap::ProxyBudget;
+use super::{Picture, PictureCache};
+use crate::base::diag::{Diagnostic, Result};
 use crate::deck::Gallery;
 use crate::fonts::OwnFonts;
 
 /// Filled by the first thread that asks, while any others wait.
-type Slot = Arc<OnceLock<Result<Arc<Picture>>>>;
+type LazyPicture = Arc<OnceLock<Result<Arc<Picture>>>>;
 
 /// A deck's pictures, or those that replace them.
 pub struct Pictures {
     gallery: Arc<Gallery>,
     fonts: OwnFonts,
-    shelf: Option<Arc<Shelf>>,
-    loaded: Mutex<BTreeMap<String, Slot>>,
+    cache: Option<Arc<PictureCache>>,
+    /// For pictures that are not cached. The cache has its own.
+    budget: ProxyBudget,
+    loaded: Mutex<BTreeMap<String, LazyPicture>>,
 }
 
 impl Pictures {
     /// Nothing is read until it is asked for.
-    pub fn new(gallery: Arc<Gallery>, fonts: OwnFonts, shelf: Option<Arc<Shelf>>) -> Self {
+    pub fn new(gallery: Arc<Gallery>, fonts: OwnFonts, cache: Option<Arc<PictureCache>>) -> Self {
         Self {
             gallery,
             fonts,
-            shelf,
+            cache,
+            budget: ProxyBudget::default(),
             loaded: Mutex::default(),
         }
     }
@@ -37,16 +41,43 @@ impl Pictures {
             .clone()
     }
 
-    /// Every path that has been asked for, in order.
-    pub fn asked_for(&self) -> Vec<String> {
+    fn asked_for(&self) -> Vec<String> {
         self.slots().keys().cloned().collect()
     }
 
-    fn slots(&self) -> MutexGuard<'_, BTreeMap<String, Slot>> {
+    /// The path of each picture that has been loaded, by its name.
+    pub fn paths_by_name(&self) -> BTreeMap<String, String> {
+        let loaded = self
+            .asked_for()
+            .into_iter()
+            .filter(|path| self.get(path).is_ok());
+        loaded
+            .map(|path| (self.gallery.name_of(&path), path))
+            .collect()
+    }
+
+    /// The name of every picture that has been asked for, whether or not it could be loaded.
+    pub fn names(&self) -> BTreeSet<String> {
+        self.slots()
+            .keys()
+            .map(|path| self.gallery.name_of(path))
+            .collect()
+    }
+
+    /// The damage that decoding has found in any of them so far.
+    pub fn damage(&self) -> Vec<Diagnostic> {
+        let loaded = self
+            .asked_for()
+            .into_iter()
+            .filter_map(|path| self.get(&path).ok());
+        loaded.flat_map(|picture| picture.damage()).collect()
+    }
+
+    fn slots(&self) -> MutexGuard<'_, BTreeMap<String, LazyPicture>> {
         self.loaded.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn slot(&self, path: &str) -> Slot {
+    fn slot(&self, path: &str) -> LazyPicture {
         let mut slots = self.slots();
         match slots.get(path) {
             Some(slot) => slot.clone(),
@@ -56,9 +87,9 @@ impl Pictures {
 
     fn load(&self, path: &str) -> Result<Picture> {
         let source = self.gallery.choose(path);
-        match &self.shelf {
-            Some(shelf) => shelf.load(source, &self.fonts),
-            None => Picture::load(source, &self.fonts),
+        match &self.cache {
+            Some(cache) => cache.load(source, &self.fonts),
+            None => Ok(Picture::read(source, &self.fonts, &self.budget)?.framed()),
         }
     }
 }

@@ -76,6 +76,22 @@ fn an_extra_that_cannot_do_its_job_gets_a_note() {
 }
 
 #[test]
+fn an_extra_may_give_the_cards_size_in_other_units() {
+    let folder = with_extras();
+    folder.edit("deck.toml", "count = 2", "size = \"63.5x88.9mm\"");
+    assert_eq!(folder.run("check").ok().stderr, "");
+}
+
+#[test]
+fn a_picture_of_an_extra_is_known_even_when_a_filter_leaves_the_extra_out() {
+    let folder = with_extras();
+    folder.edit("deck.toml", "count = 2", "art = \"turn.svg\"");
+    let svg = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 1 1'><circle r='1'/></svg>";
+    folder.write("turn.svg", svg).write("mine/turn.svg", svg);
+    folder.run("build --strict --art mine --where rank=1").ok();
+}
+
+#[test]
 fn an_extra_that_overflows_is_an_error_only_at_the_decks_own_size() {
     let folder = with_extras();
     folder.edit("deck.toml", "Draw up", &"Draw and draw. ".repeat(200));

@@ -5,7 +5,7 @@ use image::{ImageFormat, Rgba, RgbaImage};
 use crate::fonts::{assert_quiet, printed};
 use crate::support::Folder;
 use crate::support::font::{Ink, TestFont};
-use crate::support::pixels::{WHITE, assert_color, bounds_where};
+use crate::support::pixels::{WHITE, assert_color, bounds_where, plain};
 
 /// One card, two inches square, with these items.
 fn card(items: &str) -> Folder {
@@ -133,6 +133,22 @@ fn text_that_is_partly_covered_gets_a_note() {
 
     let rule = "{ fill = 'black', x = '4mm', y = '21.4mm', width = '40mm', height = '0.3mm' }";
     assert_quiet(card(&format!("{text}, {rule}")).run("check"));
+}
+
+#[test]
+fn a_bitmap_in_an_svg_is_neither_behind_nor_over_text_that_is_beside_it() {
+    let picture = "{ picture = 'a.svg' }";
+    let text = "{ text = 'Dark words', x = '5mm', y = '5mm', width = '30mm', height = '8mm' }";
+    for items in [format!("{picture}, {text}"), format!("{text}, {picture}")] {
+        let folder = card(&items);
+        folder.write("black.png", plain([0; 3], ImageFormat::Png));
+        folder.write(
+            "a.svg",
+            "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 10 10'>\
+             <image href='black.png' x='8' y='8' width='2' height='2'/></svg>",
+        );
+        assert_quiet(folder.run("check"));
+    }
 }
 
 #[test]

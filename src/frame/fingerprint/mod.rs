@@ -1,12 +1,13 @@
-//! A hash of how something looks. It finds repeats within a file, and changes
-//! between builds.
+//! A hash of how something looks: a frame's items, with the content of their fonts and pictures.
+//! The PDF writer stores equal frames once, `--changed` compares cards between builds, and the
+//! preview uses fingerprints as addresses.
 //!
-//! Every value is taken apart with no `..`, so that a new field does not
-//! compile until it is hashed, or bound to `_` with the reason.
+//! Users' `.cutdeck-printed.json` files store them, so a release that draws a card differently
+//! makes it count as changed, and what is hashed must not change unless the look does. A new field
+//! therefore adds bytes, behind a letter of its own, only when it is not at its default.
 //!
-//! Users' `.cutdeck-printed.json` files store fingerprints, so what is hashed
-//! for a card must not change unless its look does. A new field therefore adds
-//! bytes, behind a letter of its own, only when it is not at its default.
+//! Every value is taken apart with no `..`, so that a new field does not compile until it is
+//! hashed, or bound to `_` with the reason.
 
 #[cfg(test)]
 mod tests;
@@ -20,14 +21,12 @@ use super::{
 };
 use crate::base::color::{Color, Course, Gradient, Paint, Ramp, Stop};
 use crate::base::geom::{Point, Size, matrix};
-use crate::picture::bitmap::{Bitmap, Colors, Model};
 
 /// Equal for things that look the same, on any machine and in any release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Fingerprint(u128);
 
 impl Fingerprint {
-    /// The hash of any data.
     pub fn of_bytes(bytes: &[u8]) -> Self {
         Self(xxh3_128(bytes))
     }
@@ -42,30 +41,7 @@ impl Fingerprint {
         self.0.to_le_bytes()
     }
 
-    /// The fingerprint of a bitmap's pixels, taken without decoding them.
-    pub fn of_bitmap(bitmap: &Bitmap) -> Self {
-        let Bitmap {
-            stored,
-            icc_profile,
-            colors,
-            // These are read from the bytes.
-            format: _,
-            width: _,
-            height: _,
-            jpeg_coding: _,
-            findings: _,
-        } = bitmap;
-        let plain = stored
-            .fingerprint()
-            .and(icc_profile.as_deref().unwrap_or_default());
-        // The same bytes look different once a gamma, or a grey or CMYK profile, is applied.
-        if matches!(colors, Colors::Srgb) || colors.icc_model() == Some(Model::Rgb) {
-            return plain;
-        }
-        plain.and(b"C")
-    }
-
-    /// What [`Font::fingerprint`] keeps.
+    /// Not cached: call [`Font::fingerprint`].
     pub(super) fn of_font(font: &Font) -> Self {
         let Font {
             data,
@@ -88,7 +64,7 @@ impl Fingerprint {
         fingerprint
     }
 
-    /// What [`Frame::fingerprint`] keeps.
+    /// Not cached: call [`Frame::fingerprint`].
     pub(super) fn of_frame(frame: &Frame) -> Self {
         let Frame {
             size: Size { w, h },
@@ -101,24 +77,20 @@ impl Fingerprint {
             // The cache of this result.
             fingerprint: _,
         } = frame;
-        let mut record = Record(Vec::with_capacity(4096));
-        record.numbers(&[w.pt(), h.pt()]);
-        record.items(items);
-        Self::of_bytes(&record.0)
+        HashInput::hash(|input| {
+            input.numbers(&[w.pt(), h.pt()]);
+            input.items(items);
+        })
     }
 
     /// The fingerprint of some items, wherever they are put.
     pub fn of_items(items: &[Item]) -> Self {
-        let mut record = Record(Vec::new());
-        record.items(items);
-        Self::of_bytes(&record.0)
+        HashInput::hash(|input| input.items(items))
     }
 
     /// The fingerprint of a gradient's colours, wherever they are put.
     pub fn of_ramp(ramp: &Ramp) -> Self {
-        let mut record = Record(Vec::new());
-        record.ramp(ramp);
-        Self::of_bytes(&record.0)
+        HashInput::hash(|input| input.ramp(ramp))
     }
 
     /// The fingerprint of this image once it is recoloured. The wording is
@@ -142,9 +114,15 @@ impl fmt::Display for Fingerprint {
 }
 
 /// The bytes that stand for a frame, gathered to be hashed in one call.
-struct Record(Vec<u8>);
+struct HashInput(Vec<u8>);
 
-impl Record {
+impl HashInput {
+    fn hash(fill: impl FnOnce(&mut Self)) -> Fingerprint {
+        let mut input = Self(Vec::with_capacity(4096));
+        fill(&mut input);
+        Fingerprint::of_bytes(&input.0)
+    }
+
     fn bytes(&mut self, bytes: &[u8]) {
         self.0.extend_from_slice(bytes);
     }
@@ -200,7 +178,7 @@ impl Record {
             slant,
             palette,
         } = typeface;
-        // The run is then unseen, and the pictures beside it have the colours.
+        // Such a run is invisible, and pictures beside it show its glyphs.
         if palette.is_some() {
             self.bytes(b"U");
         }
@@ -304,7 +282,7 @@ impl Record {
             name: _,
             // Changes only what is stored of its hidden part.
             is_cropped: _,
-            // A cache.
+            // These are caches.
             thumbnail: _,
             damage: _,
         } = image;

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use image::RgbaImage;
 use resvg::tiny_skia::{LineCap, LineJoin};
 
 use super::*;
+use crate::base::diag::Result;
 use crate::base::geom::{Transform, point, pt, size};
-use crate::frame::{Cluster, NodeId, polyline_path};
-use crate::picture::bitmap::{Format, Stored};
+use crate::frame::{Cluster, ImageData, NodeId, polyline_path};
 
 const REGULAR: &[u8] = include_bytes!("../../../fonts/AtkinsonHyperlegibleNext-Regular.ttf");
 const BOLD: &[u8] = include_bytes!("../../../fonts/AtkinsonHyperlegibleNext-Bold.ttf");
@@ -27,20 +28,28 @@ fn triangle(side: f32, closed: bool) -> Path {
     polyline_path(&corners.map(|(x, y)| point(pt(x), pt(y))), closed)
 }
 
+struct NoPixels;
+
+impl ImageData for NoPixels {
+    fn pixels(&self, _: &Image, _: u32, _: u32) -> Result<RgbaImage> {
+        unreachable!("a fingerprint decodes nothing")
+    }
+}
+
 /// The parts of a frame that holds one item of every kind.
-struct Sample {
+struct FrameParts {
     size: Size,
     run: Run,
     shape: Shape,
     stroke: Option<Stroke>,
-    bitmap: Bitmap,
+    pixels: Fingerprint,
     recolor: Option<Recolor>,
     group: Group,
     shared: Frame,
     node: NodeId,
 }
 
-impl Sample {
+impl FrameParts {
     fn new() -> Self {
         Self {
             size: size(pt(180.0), pt(252.0)),
@@ -73,16 +82,8 @@ impl Sample {
                 cap: LineCap::Square,
                 ..Stroke::new(TEAL, pt(0.5)).dashed(pt(2.0))
             }),
-            bitmap: Bitmap {
-                stored: Stored::new(b"pixels".to_vec()),
-                format: Format::Png,
-                findings: Default::default(),
-                width: 1,
-                height: 1,
-                jpeg_coding: None,
-                colors: Colors::Srgb,
-                icc_profile: Some(b"profile".to_vec()),
-            },
+            // `picture::bitmap` has a test that a bitmap with these bytes has this fingerprint.
+            pixels: Fingerprint::of_bytes(b"pixels").and(b"profile"),
             recolor: Some(Recolor::Tint(TEAL)),
             group: Group {
                 transform: Transform::from_row(1.0, 2.0, 3.0, 4.0, 5.0, 6.0),
@@ -107,9 +108,7 @@ impl Sample {
 
     fn fingerprint(mut self) -> Fingerprint {
         self.shape.stroke = self.stroke.map(Box::new);
-        let pixels = Fingerprint::of_bitmap(&self.bitmap);
-        let data = Arc::new(self.bitmap);
-        let mut image = Image::new(data, "art.png".to_owned(), pixels);
+        let mut image = Image::new(Arc::new(NoPixels), "art.png".to_owned(), self.pixels);
         if let Some(recolor) = self.recolor {
             image = image.recolored(recolor);
         }
@@ -125,17 +124,17 @@ impl Sample {
     }
 }
 
-type Change = fn(&mut Sample);
+type PartChange = fn(&mut FrameParts);
 
-fn after(change: Change) -> Fingerprint {
-    let mut sample = Sample::new();
+fn after(change: PartChange) -> Fingerprint {
+    let mut sample = FrameParts::new();
     change(&mut sample);
     sample.fingerprint()
 }
 
 #[test]
 fn each_field_that_is_seen_changes_the_fingerprint() {
-    let changes: &[Change] = &[
+    let changes: &[PartChange] = &[
         |_| {},
         |s| s.size.w = pt(1.0),
         |s| s.size.h = pt(1.0),
@@ -169,9 +168,7 @@ fn each_field_that_is_seen_changes_the_fingerprint() {
         |s| s.stroke().dashes[1] = 1.0,
         |s| s.stroke().dashes.clear(),
         |s| s.stroke().dash_offset = 1.0,
-        |s| s.bitmap.stored = Stored::new(b"others".to_vec()),
-        |s| s.bitmap.icc_profile = None,
-        |s| s.bitmap.colors = Colors::Press,
+        |s| s.pixels = Fingerprint::of_bytes(b"others"),
         |s| s.recolor = None,
         |s| s.recolor = Some(Recolor::Grey),
         |s| s.recolor = Some(Recolor::Tint(Color::rgb(TEAL.rgb))),
@@ -200,7 +197,7 @@ fn each_field_that_is_seen_changes_the_fingerprint() {
 
 #[test]
 fn what_is_not_seen_leaves_the_fingerprint_alone() {
-    let mut sample = Sample::new();
+    let mut sample = FrameParts::new();
     sample.run.glyphs[0].character = 'b';
     sample.run.clusters.push(Cluster {
         glyphs: 0..1,
@@ -208,13 +205,13 @@ fn what_is_not_seen_leaves_the_fingerprint_alone() {
     });
     sample.node = NodeId(2);
     sample.shared.is_picture = true;
-    assert_eq!(sample.fingerprint(), Sample::new().fingerprint());
+    assert_eq!(sample.fingerprint(), FrameParts::new().fingerprint());
 }
 
 /// If this fails, `--changed` would reprint cards that users already have.
 #[test]
 fn fingerprints_keep_their_released_values() {
-    let tinted = Sample::new().fingerprint();
+    let tinted = FrameParts::new().fingerprint();
     assert_eq!(tinted.to_string(), "4740ccdd3424c157a02dd9b556bb8976");
     let grey = after(|s| s.recolor = Some(Recolor::Grey));
     assert_eq!(grey.to_string(), "16f53d9640f4b7950e27cd49fa97864c");

@@ -7,9 +7,8 @@ use std::f32::consts::TAU;
 
 use image::RgbaImage;
 
-use super::blobs::patches;
-use super::plan::{PETALS, flower};
-use super::view::{Between, mix};
+use super::geometry::{PETALS, flower};
+use super::grid::{interpolate, mix, patches};
 
 /// The spread, in millimetres, of the dark patch that a flower makes: its ring alone, then the ring
 /// blurred into its dot, and then all of it blurred together.
@@ -21,10 +20,10 @@ const THRESHOLDS: [usize; 3] = [80, 62, 92];
 const SMALLEST: usize = 24;
 
 /// How much of a sheet a photo shows.
-pub enum Sighting {
+pub enum SheetSighting {
     Nothing,
     Part,
-    /// The flowers' centres in the plan's order, as shares of the photo's width and height.
+    /// The flowers' centres in the order of `FLOWERS`, as shares of the photo's width and height.
     Whole([[f32; 2]; 4]),
     Several,
 }
@@ -38,9 +37,8 @@ struct Flower {
     is_sharp: bool,
 }
 
-/// Looks for a sheet.
-pub fn find(photo: &RgbaImage) -> Sighting {
-    let grey = Grey::of(photo);
+pub fn find(photo: &RgbaImage) -> SheetSighting {
+    let grey = GreyPhoto::of(photo);
     let mut flowers = Vec::new();
     for threshold in THRESHOLDS {
         add_flowers(&grey, threshold, &mut flowers);
@@ -56,15 +54,15 @@ pub fn find(photo: &RgbaImage) -> Sighting {
     }
     let sharp = flowers.iter().filter(|flower| flower.is_sharp).count();
     match corners.as_slice().try_into() {
-        Ok(_) if sharp > PETALS.len() => Sighting::Several,
-        Ok(corners) => Sighting::Whole(corners),
-        Err(_) if sharp > 0 || corners.len() == 3 => Sighting::Part,
-        Err(_) => Sighting::Nothing,
+        Ok(_) if sharp > PETALS.len() => SheetSighting::Several,
+        Ok(corners) => SheetSighting::Whole(corners),
+        Err(_) if sharp > 0 || corners.len() == 3 => SheetSighting::Part,
+        Err(_) => SheetSighting::Nothing,
     }
 }
 
-/// Adds those that show at this threshold, and are not yet known.
-fn add_flowers(grey: &Grey, threshold: usize, flowers: &mut Vec<Flower>) {
+/// Adds the flowers that show at this threshold, and are not yet known.
+fn add_flowers(grey: &GreyPhoto, threshold: usize, flowers: &mut Vec<Flower>) {
     for patch in patches(grey.dark_pixels(threshold), grey.width) {
         let Some(ellipse) = Ellipse::of(&patch, grey.width) else {
             continue;
@@ -77,7 +75,7 @@ fn add_flowers(grey: &Grey, threshold: usize, flowers: &mut Vec<Flower>) {
 }
 
 /// The flower that is there, if the ellipse is a circle with a radius of `spread` millimetres.
-fn recognise(grey: &Grey, ellipse: &Ellipse, spread: f32) -> Option<Flower> {
+fn recognise(grey: &GreyPhoto, ellipse: &Ellipse, spread: f32) -> Option<Flower> {
     let circle = |radius: f32, count: usize| grey.along(ellipse, radius / spread, count);
     let clearing = circle(flower::CLEARING, 16);
     let paper = mean(&clearing);
@@ -106,15 +104,12 @@ fn recognise(grey: &Grey, ellipse: &Ellipse, spread: f32) -> Option<Flower> {
     })
 }
 
-/// The corner whose number of petals makes up most of these levels' ups and downs, and that share.
+/// The corner whose number of petals explains most of the variance in these levels, and that share.
 fn count_petals(levels: &[f32]) -> Option<(usize, f32)> {
     let count = levels.len() as f32;
     let middle = mean(levels);
-    let variance = levels
-        .iter()
-        .map(|level| (level - middle).powi(2))
-        .sum::<f32>()
-        / count;
+    let squares = levels.iter().map(|level| (level - middle).powi(2));
+    let variance = squares.sum::<f32>() / count;
     if variance < 0.002 || !(0.4..0.92).contains(&middle) {
         return None;
     }
@@ -179,13 +174,13 @@ impl Ellipse {
 }
 
 /// A photo's brightness.
-struct Grey {
+struct GreyPhoto {
     levels: Vec<u8>,
     width: usize,
     height: usize,
 }
 
-impl Grey {
+impl GreyPhoto {
     fn of(photo: &RgbaImage) -> Self {
         let (pixels, _) = photo.as_raw().as_chunks();
         let level = |&[r, g, b, _]: &[u8; 4]| ((r as u16 + 2 * g as u16 + b as u16) / 4) as u8;
@@ -243,23 +238,11 @@ impl Grey {
             let (sin, cos) = (TAU * step as f32 / count as f32).sin_cos();
             let x = centre[0] + scale * (axes[0][0] * cos + axes[0][1] * sin);
             let y = centre[1] + scale * (axes[1][0] * cos + axes[1][1] * sin);
-            levels.push(self.at(x, y));
+            // A round patch spans two rows and two columns, so the photo has that many.
+            levels.extend(interpolate(&self.levels, self.width, [x, y], |&level| {
+                [level.into()]
+            }));
         }
         levels
-    }
-
-    /// A patch that is round spans two rows and two columns, so the photo does too.
-    fn at(&self, x: f32, y: f32) -> f32 {
-        let across = Between::new(x, self.width);
-        let down = Between::new(y, self.height);
-        let pair = |at: usize| {
-            mix(
-                self.levels[at].into(),
-                self.levels[at + 1].into(),
-                across.share,
-            )
-        };
-        let upper = down.before * self.width + across.before;
-        mix(pair(upper), pair(upper + self.width), down.share)
     }
 }

@@ -1,14 +1,14 @@
-//! Draws the sheets: flowers, tickets, a few words, and an empty frame for each picture.
+//! Draws the sheets: flowers, QR codes, a few words, and an empty frame for each picture.
 
 use std::sync::Arc;
 
 use super::Slot;
-use super::plan::{self, Panel, SHEET, flower};
-use super::ticket::{self, Ticket};
+use super::code::{self, SheetCode};
+use super::geometry::{self, DrawingPanel, SHEET, flower};
 use crate::base::color::Color;
 use crate::base::diag::{Result, Setting, error, hint};
 use crate::base::geom::{Length, Point, Size, mm, pt, rect, rotation, size};
-use crate::deck::Align;
+use crate::deck::{Align, Artwork};
 use crate::frame::{Frame, Item, Stroke, ellipse_path, rect_path};
 use crate::layout::{Context, Label, Shaper, sheet};
 
@@ -20,7 +20,7 @@ const CRAYONS: [Color; 4] = [
     Color::rgb([125, 60, 175]),
 ];
 const INK: Color = Color::BLACK;
-/// The least scale of the plan, at which a ticket's modules still print and photograph well.
+/// The least scale of a sheet at which the QR code's modules still print and photograph well.
 const SMALLEST: f32 = 0.6;
 const THUMBNAIL: Size = size(mm(14.0), mm(12.0));
 
@@ -35,13 +35,12 @@ pub fn sheets(
     let printable = page.rect().outset(-options.margin);
     let scale = SHEET.scale_to_fit(printable.size());
     if scale < SMALLEST {
+        let paper = &options.paper;
+        let fault = error!(DoesNotFit, "{paper} paper is too small for drawing sheets");
         let least = SHEET.scaled(SMALLEST);
-        return Err(error!(
-            DoesNotFit,
-            "{} paper is too small for drawing sheets", options.paper
-        )
-        .hint(hint![
-            format!("they need {least} within the margins; use a larger "),
+        let need = format!("they need {least} within the margins; use a larger ");
+        return Err(fault.hint(hint![
+            need,
             Setting::Paper,
             " or a smaller ",
             Setting::Margin
@@ -49,14 +48,14 @@ pub fn sheets(
     }
     let place = printable.align(SHEET.scaled(scale), (0.5, 0.5));
 
-    let mut printer = Printer {
+    let mut printer = DrawingSheetPrinter {
         context,
         shaper: Shaper::new(&context.assets.fonts, &context.deck.language),
         thumbnail,
-        count: slots.len().div_ceil(plan::FRAMES),
+        count: slots.len().div_ceil(geometry::FRAMES),
     };
     let mut pages = Vec::new();
-    for (number, slots) in (1..=u16::MAX).zip(slots.chunks(plan::FRAMES)) {
+    for (number, slots) in (1..=u16::MAX).zip(slots.chunks(geometry::FRAMES)) {
         let items = printer.sheet(number, slots);
         let placed = Item::transformed(place.mapping(SHEET.rect()), items);
         pages.push(Frame::new(page, vec![placed]));
@@ -64,7 +63,7 @@ pub fn sheets(
     Ok(pages)
 }
 
-struct Printer<'a> {
+struct DrawingSheetPrinter<'a> {
     context: &'a Context<'a>,
     shaper: Shaper<'a>,
     thumbnail: &'a dyn Fn(&Slot) -> Option<Arc<Frame>>,
@@ -72,16 +71,20 @@ struct Printer<'a> {
     count: usize,
 }
 
-impl Printer<'_> {
+impl DrawingSheetPrinter<'_> {
     fn sheet(&mut self, number: u16, slots: &[Slot]) -> Vec<Item> {
-        let ticket = Ticket::new(&self.context.deck.base_id, number, slots);
+        let code = SheetCode::new(&self.context.deck.base_id, number, slots);
         let mut items = self.words(number);
-        for (corner, centre) in plan::FLOWERS.into_iter().enumerate() {
-            items.extend(flower_at(centre, plan::PETALS[corner], self.crayon(corner)));
+        for (corner, centre) in geometry::FLOWERS.into_iter().enumerate() {
+            items.extend(flower_at(
+                centre,
+                geometry::PETALS[corner],
+                self.crayon(corner),
+            ));
         }
-        items.extend(plan::TICKETS.map(|corner| code_at(corner, &ticket)));
+        items.extend(geometry::CODES.map(|corner| code_at(corner, &code)));
 
-        let panels = plan::panels(ticket.frames.iter().map(|frame| frame.shape));
+        let panels = geometry::panels(code.frames.iter().map(|frame| frame.aspect));
         for (index, (panel, slot)) in panels.iter().zip(slots).enumerate() {
             let line = Stroke::new(self.crayon(index + 1), mm(0.6));
             items.push(Item::stroked(rect_path(panel.line, mm(2.5)), line));
@@ -125,7 +128,7 @@ impl Printer<'_> {
     }
 
     /// The present picture, small, and the names of its cards.
-    fn caption(&mut self, panel: &Panel, slot: &Slot) -> Vec<Item> {
+    fn caption(&mut self, panel: &DrawingPanel, slot: &Slot) -> Vec<Item> {
         let area = panel.caption;
         let is_beside = area.x > panel.line.right();
         let mut words = area;
@@ -141,7 +144,7 @@ impl Printer<'_> {
             };
         }
         let label = match slot.name.as_str() {
-            Slot::BACK => self.context.deck.words.get("drawing_back"),
+            Artwork::BACK => self.context.deck.words.get("drawing_back"),
             _ => &slot.label,
         };
         let texts = [label.to_owned(), slot.name.clone()];
@@ -181,21 +184,19 @@ fn flower_at(centre: Point, petals: usize, color: Color) -> Vec<Item> {
     let petal = ellipse_path(tip.grown([mm(1.7), mm(2.0), mm(1.7), mm(2.0)]));
     for index in 0..petals {
         let turn = rotation(360.0 * index as f32 / petals as f32, centre);
-        items.push(Item::transformed(
-            turn,
-            vec![Item::filled(petal.clone(), color)],
-        ));
+        let petal = Item::filled(petal.clone(), color);
+        items.push(Item::transformed(turn, vec![petal]));
     }
     items
 }
 
 /// Each run of dark modules is a line, and all are one path, so that no seam shows between them.
-fn code_at(corner: Point, ticket: &Ticket) -> Item {
-    let code = ticket.code();
-    let columns = Vec::from_iter(0..ticket::SIDE as i32);
+fn code_at(corner: Point, code: &SheetCode) -> Item {
+    let qr = code.to_qr();
+    let columns = Vec::from_iter(0..code::SIDE as i32);
     let mut lines = Vec::new();
-    for row in 0..code.size() {
-        let is_dark = |column: i32| code.get_module(column, row);
+    for row in 0..qr.size() {
+        let is_dark = |column: i32| qr.get_module(column, row);
         for run in columns.chunk_by(|a, b| is_dark(*a) == is_dark(*b)) {
             if is_dark(run[0]) {
                 let x = corner.x + mm(run[0] as f32);

@@ -1,53 +1,60 @@
 //! What a bitmap's samples mean, and their conversion to sRGB.
 
+use std::borrow::Cow;
+
 use image::{DynamicImage, ImageBuffer, Rgba, RgbaImage};
-use moxcms::{CmsError, ColorProfile, DataColorSpace, Layout, TransformOptions};
+use moxcms::{
+    CicpProfile, CmsError, ColorProfile, DataColorSpace, Layout, MatrixCoefficients, ToneReprCurve,
+    TransferCharacteristics, TransformOptions,
+};
 
-use super::{Decoded, press};
+use super::{Decoded, cmyk};
 
+/// Why a file's code points cannot be used.
+pub const NOT_FOR_PRINT: &str = "it is for HDR or video";
 /// Two colour spaces count as one if no channel differs by more than this, out of 255.
 const TOLERANCE: u8 = 2;
 /// The values of each channel at which colour spaces are compared.
 const LEVELS: [u8; 5] = [0, 24, 96, 176, 255];
 
 /// The channels that a picture has, alpha apart.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Model {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum ColorModel {
     Grey,
+    #[default]
     Rgb,
     Cmyk,
 }
 
-/// A colour space that is known to convert.
-pub enum Colors {
+/// A colour space whose conversion to sRGB has been tried, and works.
+pub enum BitmapColors {
     /// Also whatever cannot be told from sRGB.
     Srgb,
     /// The file's ICC profile.
     Icc(Box<ColorProfile>),
-    /// What a PNG says with a gamma, primaries or code points.
+    /// What a file states with a gamma, primaries or code points.
     Stated(Box<ColorProfile>),
     /// CMYK with no profile.
-    Press,
+    PlainCmyk,
 }
 
-impl Colors {
+impl BitmapColors {
     /// What is taken for a picture that says nothing of its colours.
-    pub fn assumed(model: Model) -> Self {
+    pub fn assumed(model: ColorModel) -> Self {
         match model {
-            Model::Grey | Model::Rgb => Self::Srgb,
-            Model::Cmyk => Self::Press,
+            ColorModel::Grey | ColorModel::Rgb => Self::Srgb,
+            ColorModel::Cmyk => Self::PlainCmyk,
         }
     }
 
     /// An ICC profile's colours, unless it cannot be used for a picture of this model.
-    pub fn of_icc(bytes: &[u8], model: Model) -> Decoded<Self> {
+    pub fn of_icc(bytes: &[u8], model: ColorModel) -> Decoded<Self> {
         let profile = ColorProfile::new_from_slice(bytes).map_err(|_| "it is damaged")?;
         let colors = Self::Icc(Box::new(profile));
         match (colors.icc_model(), model) {
-            (Some(Model::Cmyk), Model::Cmyk) => colors.swatches().map(|_| colors),
-            (Some(Model::Rgb), Model::Rgb | Model::Grey) | (Some(Model::Grey), Model::Grey) => {
-                colors.checked()
-            }
+            (Some(ColorModel::Cmyk), ColorModel::Cmyk) => colors.swatches().map(|_| colors),
+            (Some(ColorModel::Rgb), ColorModel::Rgb | ColorModel::Grey)
+            | (Some(ColorModel::Grey), ColorModel::Grey) => colors.checked(),
             _ => Err("it is for a picture with other channels".to_owned()),
         }
     }
@@ -57,15 +64,31 @@ impl Colors {
         Self::Stated(Box::new(profile)).checked()
     }
 
+    /// The colours that ITU-T H.273 gives these numbers, unless they are unknown or for HDR.
+    pub fn of_code_points(primaries: u8, transfer: u8) -> Decoded<Self> {
+        use TransferCharacteristics::{Hlg, Smpte2084};
+        let transfer = transfer.try_into().map_err(|_| NOT_FOR_PRINT)?;
+        let profile = ColorProfile::new_from_cicp(CicpProfile {
+            color_primaries: primaries.try_into().map_err(|_| NOT_FOR_PRINT)?,
+            transfer_characteristics: transfer,
+            matrix_coefficients: MatrixCoefficients::Identity,
+            full_range: true,
+        });
+        if matches!(transfer, Smpte2084 | Hlg) || profile.red_trc.is_none() {
+            return Err(NOT_FOR_PRINT.to_owned());
+        }
+        Self::of_stated(profile)
+    }
+
     /// The channels that the file's ICC profile is for, if that is what is used.
-    pub fn icc_model(&self) -> Option<Model> {
+    pub fn icc_model(&self) -> Option<ColorModel> {
         let Self::Icc(profile) = self else {
             return None;
         };
         match profile.color_space {
-            DataColorSpace::Gray => Some(Model::Grey),
-            DataColorSpace::Rgb => Some(Model::Rgb),
-            DataColorSpace::Cmyk => Some(Model::Cmyk),
+            DataColorSpace::Gray => Some(ColorModel::Grey),
+            DataColorSpace::Rgb => Some(ColorModel::Rgb),
+            DataColorSpace::Cmyk => Some(ColorModel::Cmyk),
             _ => None,
         }
     }
@@ -85,9 +108,9 @@ impl Colors {
             Self::Icc(profile) | Self::Stated(profile) => {
                 converted(profile, &samples).map_err(unsupported)
             }
-            Self::Press => {
+            Self::PlainCmyk => {
                 for pixel in samples.pixels_mut() {
-                    let [red, green, blue] = press::printed(pixel.0);
+                    let [red, green, blue] = cmyk::printed(pixel.0);
                     pixel.0 = [red, green, blue, 255];
                 }
                 Ok(samples)
@@ -140,8 +163,7 @@ fn unsupported(_: CmsError) -> String {
 }
 
 fn converted(profile: &ColorProfile, samples: &RgbaImage) -> Result<RgbaImage, CmsError> {
-    let widened = grey_as_rgb(profile);
-    let source = widened.as_ref().unwrap_or(profile);
+    let source = grey_as_rgb(profile);
     let srgb = ColorProfile::new_srgb();
     let options = TransformOptions::default();
     let transform = source.create_transform_8bit(Layout::Rgba, &srgb, Layout::Rgba, options)?;
@@ -151,8 +173,7 @@ fn converted(profile: &ColorProfile, samples: &RgbaImage) -> Result<RgbaImage, C
 }
 
 fn deep_converted(profile: &ColorProfile, samples: &DeepImage) -> Result<DeepImage, CmsError> {
-    let widened = grey_as_rgb(profile);
-    let source = widened.as_ref().unwrap_or(profile);
+    let source = grey_as_rgb(profile);
     let srgb = ColorProfile::new_srgb();
     let options = TransformOptions::default();
     let transform = source.create_transform_16bit(Layout::Rgba, &srgb, Layout::Rgba, options)?;
@@ -162,15 +183,20 @@ fn deep_converted(profile: &ColorProfile, samples: &DeepImage) -> Result<DeepIma
 }
 
 /// Grey samples are held as RGB, so a grey profile's curve is put on all three channels.
-fn grey_as_rgb(profile: &ColorProfile) -> Option<ColorProfile> {
-    if profile.color_space != DataColorSpace::Gray || profile.pcs != DataColorSpace::Xyz {
-        return None;
-    }
-    let curve = profile.gray_trc.as_ref()?;
+fn grey_as_rgb(profile: &ColorProfile) -> Cow<'_, ColorProfile> {
+    let is_grey = profile.color_space == DataColorSpace::Gray && profile.pcs == DataColorSpace::Xyz;
+    let Some(curve) = profile.gray_trc.as_ref().filter(|_| is_grey) else {
+        return Cow::Borrowed(profile);
+    };
     let mut rgb = ColorProfile::new_srgb();
     rgb.cicp = None;
-    rgb.red_trc = Some(curve.clone());
-    rgb.green_trc = Some(curve.clone());
-    rgb.blue_trc = Some(curve.clone());
-    Some(rgb)
+    set_curves(&mut rgb, curve.clone());
+    Cow::Owned(rgb)
+}
+
+/// Gives red, green and blue the same tone curve.
+pub fn set_curves(profile: &mut ColorProfile, curve: ToneReprCurve) {
+    profile.red_trc = Some(curve.clone());
+    profile.green_trc = Some(curve.clone());
+    profile.blue_trc = Some(curve);
 }

@@ -1,4 +1,4 @@
-//! HEIC, through heifer, which no other file names.
+//! Reads HEIC. This is the only file that uses heifer.
 
 use std::fmt::Display;
 
@@ -8,59 +8,62 @@ use heifer::heifer_isobmff::boxes::{ColorInfo, Property};
 use heifer::heifer_isobmff::{HeifFile, ItemId};
 use image::RgbaImage;
 
-use super::Decoded;
+use super::colors::NOT_FOR_PRINT;
+use super::load::BitmapHeader;
+use super::{BitmapColors, Decoded};
 use crate::base::limits;
 
-/// The code point that says nothing.
 const UNSPECIFIED: u16 = 2;
 
-/// What a HEIC file says of its main picture.
-pub struct HeicHeader {
-    /// Once it is cropped and turned as the file says.
-    pub width: u32,
-    pub height: u32,
-    pub icc_profile: Option<Vec<u8>>,
-    /// Its primaries and its transfer function, as ITU-T H.273 numbers them.
-    pub code_points: Option<[u16; 2]>,
-}
-
-impl HeicHeader {
-    /// Checks that all of the picture data is there, and decodes none of it.
-    pub fn read(bytes: &[u8]) -> Decoded<Self> {
-        let file = HeifFile::parse(bytes).map_err(damaged)?;
-        let tiles = checked_tiles(&file)?;
-        let (width, height) = upright_size(&file)?;
-        let mut header = Self {
-            width,
-            height,
-            icc_profile: None,
-            code_points: None,
-        };
-        header.note_colors(&file, file.primary_id)?;
-        header.note_colors(&file, tiles[0])?;
-        header.code_points = header.code_points.or(coded_colors(&file, tiles[0]));
-        Ok(header)
-    }
-
-    /// What is said first stands.
-    fn note_colors(&mut self, file: &HeifFile, item: ItemId) -> Decoded<()> {
+/// Checks that all of the picture data is there, and decodes none of it. EXIF is not read: it only
+/// repeats the container's rotation, which decoding applies.
+pub(super) fn read_header(bytes: &[u8]) -> Decoded<BitmapHeader> {
+    let file = HeifFile::parse(bytes).map_err(damaged)?;
+    let tiles = checked_tiles(&file)?;
+    let (width, height) = upright_size(&file)?;
+    let mut icc_profile = None;
+    let mut code_points = None;
+    // What the whole picture says of its colours overrules what its first tile does.
+    for item in [file.primary_id, tiles[0]] {
         for property in file.item_properties(item).map_err(damaged)? {
             match property {
                 Property::Color(ColorInfo::Icc(profile)) if !profile.is_empty() => {
-                    self.icc_profile.get_or_insert_with(|| profile.clone());
+                    icc_profile.get_or_insert_with(|| profile.clone());
                 }
                 Property::Color(ColorInfo::Nclx {
                     primaries,
                     transfer,
                     ..
                 }) => {
-                    self.code_points.get_or_insert([*primaries, *transfer]);
+                    code_points.get_or_insert([*primaries, *transfer]);
                 }
                 _ => {}
             }
         }
-        Ok(())
     }
+    let code_points = code_points.or_else(|| coded_colors(&file, tiles[0]));
+    Ok(BitmapHeader {
+        width,
+        height,
+        icc_profile,
+        stated_colors: code_points.map(photo_colors),
+        ..BitmapHeader::default()
+    })
+}
+
+/// Viewers show a photo as sRGB if its code points are unspecified, or give a television curve.
+fn photo_colors([primaries, transfer]: [u16; 2]) -> Decoded<BitmapColors> {
+    const SRGB_PRIMARIES: u8 = 1;
+    const SRGB_CURVE: u8 = 13;
+    let primaries = match primaries {
+        0 | 2 => SRGB_PRIMARIES,
+        code => u8::try_from(code).map_err(|_| NOT_FOR_PRINT)?,
+    };
+    let transfer = match transfer {
+        0..=2 | 6 | 14 | 15 => SRGB_CURVE,
+        code => u8::try_from(code).map_err(|_| NOT_FOR_PRINT)?,
+    };
+    BitmapColors::of_code_points(primaries, transfer)
 }
 
 /// The main picture's samples: upright, of eight bits, and in the file's own colour space.

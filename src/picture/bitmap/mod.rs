@@ -1,14 +1,18 @@
-//! A bitmap in its file's encoding, and the one way from there to sRGB pixels.
+//! A bitmap in its file's encoding, and the one way from there to pixels.
+//!
+//! `load` checks a file and reads its header. After that a large picture is only that header, a
+//! `Place` and a fingerprint: its bytes are read again for each use (`stored`). [`Bitmap::pixels`]
+//! is told the size that is wanted, and gives sRGB. From a JPEG's samples to a new JPEG, resampling
+//! and encoding are in whole numbers, so they give the same bytes with SIMD or without.
 
+mod cmyk;
 mod colors;
+mod frame_image;
 #[cfg(feature = "heic")]
 mod heic;
-mod image;
 mod jpeg;
 pub(super) mod load;
-mod planes;
-mod press;
-#[cfg(feature = "heic")]
+mod png;
 mod proxy;
 mod resample;
 mod stored;
@@ -16,15 +20,28 @@ mod stored;
 use std::io::Cursor;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use ::image::{DynamicImage, ImageReader, ImageResult, RgbaImage};
+use image::{DynamicImage, ImageReader, ImageResult, RgbaImage};
 
 use crate::base::diag::guard_decoder;
-pub use colors::{Colors, Model};
-#[cfg(feature = "heic")]
-pub use heic::HeicHeader;
+use colors::{BitmapColors, ColorModel};
 pub use jpeg::{Chroma, encode as encode_jpeg};
+pub(super) use proxy::ProxyBudget;
 pub(super) use resample::shrunk;
-pub use stored::Stored;
+use stored::StoredBytes;
+
+/// Without the feature, `load` refuses a HEIC file by its first bytes, so these are not reached.
+#[cfg(not(feature = "heic"))]
+mod heic {
+    use super::{Decoded, RgbaImage, load::BitmapHeader};
+
+    pub(super) fn read_header(_: &[u8]) -> Decoded<BitmapHeader> {
+        Err("it is a HEIC picture".to_owned())
+    }
+
+    pub(super) fn decode(_: &[u8], _: (u32, u32)) -> Decoded<RgbaImage> {
+        Err("it is a HEIC picture".to_owned())
+    }
+}
 
 /// A value, or the reason why a picture cannot be read, as the end of a sentence.
 pub type Decoded<T> = Result<T, String>;
@@ -32,38 +49,29 @@ pub type Decoded<T> = Result<T, String>;
 /// A picture still in its file's encoding, and not yet turned upright.
 pub struct Bitmap {
     /// A JPEG's metadata is already removed.
-    pub stored: Stored,
-    pub format: Format,
+    pub stored: StoredBytes,
+    format: BitmapFormat,
     pub width: u32,
     pub height: u32,
     /// Set for a JPEG.
     pub jpeg_coding: Option<JpegCoding>,
-    /// As the file has it, whether or not it can be used.
-    pub icc_profile: Option<Vec<u8>>,
-    pub colors: Colors,
-    pub findings: Findings,
+    /// The profile as the file has it, whether or not it can be used.
+    icc_profile: Option<Vec<u8>>,
+    colors: BitmapColors,
+    /// Whether all its picture data has been decoded once, with no damage found.
+    is_verified: AtomicBool,
+    /// Used only for HEIC.
+    proxy: proxy::Proxy,
 }
 
 /// The kinds of bitmap file that are read.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Format {
+pub enum BitmapFormat {
     Png,
     Jpeg,
-    WebP {
-        is_lossy: bool,
-    },
+    WebP { is_lossy: bool },
     Gif,
-    /// Unlike the others, it is upright once it is decoded.
-    #[cfg(feature = "heic")]
     Heic,
-}
-
-/// What is kept from decoding a bitmap, to spare doing so again.
-#[derive(Default)]
-pub struct Findings {
-    is_sound: AtomicBool,
-    #[cfg(feature = "heic")]
-    proxy: proxy::Proxy,
 }
 
 /// What a JPEG's components stand for.
@@ -74,7 +82,7 @@ pub enum JpegCoding {
     YCbCr,
     /// Something in the file says RGB, which not all readers heed.
     Rgb,
-    /// Stored as it is, or as YCCK. Adobe's programs store it inverted.
+    /// StoredBytes as it is, or as YCCK. Adobe's programs store it inverted.
     Cmyk {
         inverted: bool,
     },
@@ -82,17 +90,17 @@ pub enum JpegCoding {
 
 impl JpegCoding {
     /// What its samples are once they are decoded.
-    pub fn model(self) -> Model {
+    fn model(self) -> ColorModel {
         match self {
-            Self::Grey => Model::Grey,
-            Self::YCbCr | Self::Rgb => Model::Rgb,
-            Self::Cmyk { .. } => Model::Cmyk,
+            Self::Grey => ColorModel::Grey,
+            Self::YCbCr | Self::Rgb => ColorModel::Rgb,
+            Self::Cmyk { .. } => ColorModel::Cmyk,
         }
     }
 }
 
 /// A row of samples in the file's own colour space.
-pub struct Row {
+pub struct SampleRow {
     pub samples: Vec<u8>,
     pub channels: usize,
 }
@@ -108,13 +116,14 @@ impl Bitmap {
     fn converted(&self, width: u32, height: u32) -> Decoded<RgbaImage> {
         let samples = self.decode((width, height))?;
         if self.jpeg_coding.is_some() {
-            // A fourth channel is full, or is black ink and must not be taken for alpha.
-            let small = resample::shrunk_evenly(samples, width, height);
+            // The fourth channel is either opaque alpha or black ink, so it must not weight the
+            // others.
+            let small = resample::shrunk_unweighted(samples, width, height);
             return self.colors.to_srgb(small);
         }
         let kind = samples.color();
         let is_deep = kind.bytes_per_pixel() > kind.channel_count();
-        if is_deep && !matches!(self.colors, Colors::Srgb) {
+        if is_deep && !matches!(self.colors, BitmapColors::Srgb) {
             // Eight bits of linear light would leave steps in the shadows.
             let converted = self.colors.deep_to_srgb(samples.into_rgba16())?;
             return Ok(resample::shrunk(converted.into(), width, height));
@@ -123,25 +132,21 @@ impl Bitmap {
             .to_srgb(resample::shrunk(samples, width, height))
     }
 
-    /// Reads all of the picture data, to find any damage in it, unless that has been done.
+    /// Reads all of the picture data, to find any damage in it, unless that has been done. A JPEG
+    /// is decoded at an eighth of its size, which costs hardly more than reading its Huffman codes.
     pub fn verify(&self) -> Decoded<()> {
-        if self.findings.is_sound.load(Relaxed) {
+        if self.is_verified.load(Relaxed) {
             return Ok(());
         }
         guarded(|| self.decode((1, 1))).map(drop)
     }
 
-    /// Reads a JPEG's tables, and none of its picture data.
-    pub fn verify_jpeg_tables(&self) -> Decoded<()> {
-        jpeg::verify_tables(&self.stored.bytes()?)
-    }
-
     /// One row, if it can be had without decoding those below it.
-    pub fn row(&self, index: u32) -> Option<Row> {
+    pub fn row(&self, index: u32) -> Option<SampleRow> {
         let read = || match self.jpeg_coding {
             Some(JpegCoding::Cmyk { .. }) => None,
             Some(_) => jpeg::row(&self.stored.bytes().ok()?, index),
-            None if self.format == Format::Png => png_row(&self.stored.bytes().ok()?, index),
+            None if self.format == BitmapFormat::Png => png::row(&self.stored.bytes().ok()?, index),
             None => None,
         };
         guard_decoder(read, |_| None)
@@ -150,24 +155,22 @@ impl Bitmap {
     /// Whether its pixels have been through lossy compression, so that JPEG suits them.
     pub fn is_photo(&self) -> bool {
         match self.format {
-            Format::Png | Format::Gif => false,
-            Format::WebP { is_lossy } => is_lossy,
-            Format::Jpeg => true,
-            #[cfg(feature = "heic")]
-            Format::Heic => true,
+            BitmapFormat::Png | BitmapFormat::Gif => false,
+            BitmapFormat::WebP { is_lossy } => is_lossy,
+            BitmapFormat::Jpeg | BitmapFormat::Heic => true,
         }
     }
 
     /// Whether it is a JPEG that every reader shows rightly, given nothing but its bytes.
     pub fn is_plain_jpeg(&self) -> bool {
         let is_common = matches!(self.jpeg_coding, Some(JpegCoding::Grey | JpegCoding::YCbCr));
-        is_common && matches!(self.colors, Colors::Srgb)
+        is_common && matches!(self.colors, BitmapColors::Srgb)
     }
 
-    /// The profile with which it is a JPEG that every reader of profiles shows rightly.
+    /// The ICC profile, if it is a JPEG that every reader shows rightly when given that profile.
     pub fn jpeg_profile(&self) -> Option<&[u8]> {
         match (self.jpeg_coding?, self.colors.icc_model()?) {
-            (JpegCoding::Grey, Model::Grey) | (JpegCoding::YCbCr, Model::Rgb) => {
+            (JpegCoding::Grey, ColorModel::Grey) | (JpegCoding::YCbCr, ColorModel::Rgb) => {
                 self.icc_profile.as_deref()
             }
             _ => None,
@@ -178,15 +181,14 @@ impl Bitmap {
     fn decode(&self, wanted: (u32, u32)) -> Decoded<DynamicImage> {
         let samples = match (self.format, self.jpeg_coding) {
             (_, Some(coding)) => jpeg::decode(&self.stored.bytes()?, coding, wanted)?,
-            #[cfg(feature = "heic")]
-            (Format::Heic, _) => {
+            (BitmapFormat::Heic, _) => {
                 let full = (self.width, self.height);
                 let decode = || heic::decode(&self.stored.bytes()?, full);
-                self.findings.proxy.samples(full, wanted, decode)?
+                self.proxy.samples(full, wanted, decode)?
             }
             _ => decode_whole(&self.stored.bytes()?).map_err(|cause| cause.to_string())?,
         };
-        self.findings.is_sound.store(true, Relaxed);
+        self.is_verified.store(true, Relaxed);
         Ok(samples)
     }
 }
@@ -200,19 +202,4 @@ fn decode_whole(bytes: &[u8]) -> ImageResult<DynamicImage> {
     // The size was checked against our own limit when the picture was loaded.
     reader.no_limits();
     reader.decode()
-}
-
-fn png_row(bytes: &[u8], index: u32) -> Option<Row> {
-    let mut decoder = png::Decoder::new(Cursor::new(bytes));
-    decoder.set_transformations(png::Transformations::normalize_to_color8());
-    let mut reader = decoder.read_info().ok()?;
-    if reader.info().interlaced {
-        return None;
-    }
-    let channels = reader.output_color_type().0.samples();
-    for _ in 0..index {
-        reader.next_row().ok()?;
-    }
-    let samples = reader.next_row().ok()??.data().to_vec();
-    Some(Row { samples, channels })
 }

@@ -1,30 +1,44 @@
-//! A smaller copy of a photo that is slow to decode, from which all its small versions are made.
+//! A reduced copy of a photo that is slow to decode (a HEIC), from which all its small versions are
+//! made. The copy is kept while the budget has room.
 //!
-//! They are made from the copy whether or not there was room to keep it, so the order in which
-//! threads reach the photos changes nothing that is printed.
+//! Small versions are made from the copy whether or not it is kept, so the order in which threads
+//! reach the photos changes nothing that is printed.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use image::{DynamicImage, RgbaImage};
 
 use super::jpeg::{self, Chroma};
 use super::{Decoded, JpegCoding, resample};
+use crate::frame::is_opaque;
 
-/// In pixels. A poker card with its bleed needs 1688 at 450 dpi, even from a photo that lies across.
+/// In pixels. A poker card with its bleed needs 1688 at 450 dpi, even from a landscape photo.
 const SHORT_SIDE: u32 = 1800;
 const QUALITY: u8 = 95;
 
-/// The bytes that further copies may take. At first that is enough for about fifty.
-static ROOM: AtomicUsize = AtomicUsize::new(64 << 20);
+/// The bytes that all the copies of one budget may take: enough for about fifty.
+const BUDGET_BYTES: usize = 64 << 20;
 
-/// The copy, as a JPEG, once it has been made and if there was room.
+/// Counts the bytes that some pictures' copies take. Its clones share the count.
+#[derive(Clone, Default)]
+pub struct ProxyBudget(Arc<AtomicUsize>);
+
+/// One photo's reduced copy.
 #[derive(Default)]
-pub struct Proxy(Mutex<Option<Kept>>);
-
-struct Kept(Vec<u8>);
+pub struct Proxy {
+    /// The copy as a JPEG, once it has been made and if there was room.
+    copy: Mutex<Option<Vec<u8>>>,
+    budget: ProxyBudget,
+}
 
 impl Proxy {
+    /// No copy is made until one is needed.
+    pub fn new(budget: ProxyBudget) -> Self {
+        let copy = Mutex::default();
+        Self { copy, budget }
+    }
+
     /// The photo's samples at `wanted` or larger. `decode` gives them at the size `full`.
     pub(super) fn samples(
         &self,
@@ -37,20 +51,23 @@ impl Proxy {
             return Ok(decode()?.into());
         }
         let from_copy = |copy: &[u8]| jpeg::decode(copy, JpegCoding::YCbCr, wanted);
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(Kept(copy)) = &*kept {
+        let mut kept = self.copy.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(copy) = &*kept {
             return from_copy(copy);
         }
 
         let samples = decode()?;
-        if !resample::is_opaque(&samples) {
+        if !is_opaque(&samples) {
             return Ok(samples.into());
         }
-        let small = resample::shrunk_evenly(samples.into(), width, height);
+        let small = resample::shrunk_unweighted(samples.into(), width, height);
         let copy = jpeg::encode(&small, QUALITY, Chroma::Halved)?;
         drop(small);
         let samples = from_copy(&copy);
-        *kept = Kept::if_room(copy);
+        let charge = |used: usize| Some(used + copy.len()).filter(|&sum| sum <= BUDGET_BYTES);
+        if self.budget.0.fetch_update(Relaxed, Relaxed, charge).is_ok() {
+            *kept = Some(copy);
+        }
         samples
     }
 }
@@ -65,17 +82,11 @@ fn size_of_copy((width, height): (u32, u32)) -> (u32, u32) {
     (scaled(width), scaled(height))
 }
 
-impl Kept {
-    fn if_room(copy: Vec<u8>) -> Option<Self> {
-        let take = |room: usize| room.checked_sub(copy.len());
-        ROOM.fetch_update(Relaxed, Relaxed, take).ok()?;
-        Some(Self(copy))
-    }
-}
-
-impl Drop for Kept {
+impl Drop for Proxy {
     fn drop(&mut self) {
-        ROOM.fetch_add(self.0.len(), Relaxed);
+        if let Some(copy) = self.copy.get_mut().unwrap_or_else(PoisonError::into_inner) {
+            self.budget.0.fetch_sub(copy.len(), Relaxed);
+        }
     }
 }
 
@@ -98,5 +109,19 @@ mod tests {
 
         let whole = proxy.samples((64, 48), (64, 48), decode).unwrap();
         assert_eq!(whole.into_rgba8(), photo);
+    }
+
+    #[test]
+    fn a_copy_is_kept_only_within_the_budget_and_gives_its_bytes_back() {
+        let budget = ProxyBudget::default();
+        let is_kept = || {
+            let proxy = Proxy::new(budget.clone());
+            let decode = || Ok(RgbaImage::from_pixel(64, 48, Rgba([255; 4])));
+            proxy.samples((64, 48), (4, 3), decode).unwrap();
+            proxy.copy.lock().unwrap().is_some()
+        };
+        assert!(is_kept());
+        assert_eq!(budget.0.swap(BUDGET_BYTES, Relaxed), 0);
+        assert!(!is_kept());
     }
 }

@@ -6,7 +6,7 @@ use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 use image::{DynamicImage, GenericImageView, RgbaImage};
 use resvg::tiny_skia::ColorU8;
 
-use crate::frame::demultiplied;
+use crate::frame::{demultiplied, is_opaque};
 
 /// A picture of more pixels than this is made smaller before it is given four channels.
 const HUGE: u64 = 50_000_000;
@@ -17,15 +17,15 @@ pub fn shrunk(full: DynamicImage, width: u32, height: u32) -> RgbaImage {
     let height = height.min(full.height());
     let is_opaque = !full.color().has_alpha() || full.as_rgba8().is_some_and(is_opaque);
     if is_opaque || full.dimensions() == (width, height) {
-        return shrunk_evenly(full, width, height);
+        return shrunk_unweighted(full, width, height);
     }
-    // Averaging must weigh each colour by its alpha, or hidden black would darken the edges.
-    let weighed = premultiplied(full.into_rgba8());
-    demultiplied(shrunk_evenly(weighed.into(), width, height))
+    // Averaging must weight each colour by its alpha, or hidden black would darken the edges.
+    let weighted = premultiplied(full.into_rgba8());
+    demultiplied(shrunk_unweighted(weighted.into(), width, height))
 }
 
-/// The same, with no channel weighing another.
-pub fn shrunk_evenly(mut full: DynamicImage, width: u32, height: u32) -> RgbaImage {
+/// Shrinks each channel by itself, with no regard to alpha.
+pub fn shrunk_unweighted(mut full: DynamicImage, width: u32, height: u32) -> RgbaImage {
     if full.dimensions() == (width, height) {
         return full.into_rgba8();
     }
@@ -34,11 +34,6 @@ pub fn shrunk_evenly(mut full: DynamicImage, width: u32, height: u32) -> RgbaIma
         full = full.thumbnail_exact(width * 2, height * 2);
     }
     filtered(&full.into_rgba8(), width, height)
-}
-
-/// Whether no pixel is see-through.
-pub fn is_opaque(pixels: &RgbaImage) -> bool {
-    pixels.pixels().all(|pixel| pixel[3] == 255)
 }
 
 /// This filter is a polynomial, and is applied in whole numbers, so every processor gives the same.

@@ -7,7 +7,7 @@ use crate::base::limits;
 use crate::frame::Fingerprint;
 use crate::source::Place;
 
-/// Why bytes that were let go cannot be had again.
+/// Why bytes that were released cannot be read again.
 pub const CHANGED: &str = "it was changed or removed while cutdeck was using it";
 
 /// Up to this many bytes stay in memory, which is quicker than reading them again.
@@ -16,50 +16,48 @@ const HELD_BYTES: usize = 500_000;
 /// What was done to a file's bytes when it was first read.
 pub type Preparation = fn(Vec<u8>) -> Decoded<Vec<u8>>;
 
-/// The same bytes whenever they are asked for, or an error.
-pub struct Stored {
+/// Bytes that are the same whenever they are asked for: a file that has changed is an error.
+pub struct StoredBytes {
     fingerprint: Fingerprint,
     length: usize,
-    keeping: Keeping,
+    location: ByteLocation,
 }
 
-enum Keeping {
-    Held(Arc<Vec<u8>>),
+enum ByteLocation {
+    InMemory(Arc<Vec<u8>>),
     InFile(Place, Preparation),
 }
 
-impl Stored {
-    /// Holds the bytes until [`Self::leave_in`] is called.
+impl StoredBytes {
+    /// Holds the bytes until [`Self::release_to`] is called.
     pub fn new(bytes: Vec<u8>) -> Self {
         Self {
             fingerprint: Fingerprint::of_bytes(&bytes),
             length: bytes.len(),
-            keeping: Keeping::Held(Arc::new(bytes)),
+            location: ByteLocation::InMemory(Arc::new(bytes)),
         }
     }
 
-    /// Lets the bytes go, if they are many. `prepare` must make them again from those of `file`.
-    pub fn leave_in(&mut self, file: &Place, prepare: Preparation) {
+    /// Frees the bytes, if they are many. `prepare` must make them again from those of `file`.
+    pub fn release_to(&mut self, file: &Place, prepare: Preparation) {
         if self.length > HELD_BYTES {
-            self.keeping = Keeping::InFile(file.clone(), prepare);
+            self.location = ByteLocation::InFile(file.clone(), prepare);
         }
     }
 
-    /// The hash of the bytes.
     pub fn fingerprint(&self) -> Fingerprint {
         self.fingerprint
     }
 
-    /// How many bytes there are.
     pub fn length(&self) -> usize {
         self.length
     }
 
-    /// The bytes, read again if they were let go.
+    /// The bytes, read again if they were released.
     pub fn bytes(&self) -> Decoded<Arc<Vec<u8>>> {
-        let (file, prepare) = match &self.keeping {
-            Keeping::Held(bytes) => return Ok(bytes.clone()),
-            Keeping::InFile(file, prepare) => (file, prepare),
+        let (file, prepare) = match &self.location {
+            ByteLocation::InMemory(bytes) => return Ok(bytes.clone()),
+            ByteLocation::InFile(file, prepare) => (file, prepare),
         };
         let read = file.read(limits::ASSET_BYTES).map_err(|_| CHANGED)?;
         let mut bytes = prepare(read).map_err(|_| CHANGED)?;
@@ -77,22 +75,22 @@ mod tests {
     use super::*;
     use crate::source::Memory;
 
-    fn left_in(bytes: Vec<u8>, now_in_file: &[u8], path: &str) -> Stored {
+    fn released(bytes: Vec<u8>, now_in_file: &[u8], path: &str) -> StoredBytes {
         let world = Memory::holding(&[("a.jpg", now_in_file)]);
-        let mut stored = Stored::new(bytes);
-        stored.leave_in(&Place::new(&world, path), Ok);
+        let mut stored = StoredBytes::new(bytes);
+        stored.release_to(&Place::new(&world, path), Ok);
         stored
     }
 
     #[test]
     fn a_file_that_changes_or_goes_between_two_reads_is_an_error() {
         let first = vec![1; HELD_BYTES + 1];
-        let same = left_in(first.clone(), &first, "a.jpg");
+        let same = released(first.clone(), &first, "a.jpg");
         assert!(*same.bytes().unwrap() == first);
 
-        let changed = left_in(first.clone(), &vec![2; first.len()], "a.jpg");
+        let changed = released(first.clone(), &vec![2; first.len()], "a.jpg");
         assert_eq!(changed.bytes().unwrap_err(), CHANGED);
-        let gone = left_in(first.clone(), &first, "b.jpg");
+        let gone = released(first.clone(), &first, "b.jpg");
         assert_eq!(gone.bytes().unwrap_err(), CHANGED);
     }
 }

@@ -1,16 +1,16 @@
 //! Chooses the part of a picture to show, by sliding a window along the side that is too long.
 
-use super::interest::Profile;
-use super::{Stretch, Subject};
+use super::interest::InterestProfile;
+use super::{Interval, Subject};
 
 /// The number of steps in which the window slides.
 const STEPS: u16 = 240;
 /// A head smaller than this share of the largest belongs to a passer-by.
 const BYSTANDER: f32 = 0.4;
 /// A head's box is a guess, so this share of it on the wrong side of an edge is no cut.
-const LEEWAY: f32 = 0.03;
+const CUT_TOLERANCE: f32 = 0.03;
 /// The share at each end of a head's box that is hair, ear or air.
-const HAIR: f32 = 0.15;
+const HAIR_SHARE: f32 = 0.15;
 /// The room wanted round heads, as a share of the window. It clears the trim and corner indices.
 const MARGIN: f32 = 0.15;
 
@@ -39,78 +39,78 @@ pub struct Losses {
 
 /// The best place for a window.
 #[derive(Clone, Copy, Debug)]
-pub struct Crop {
-    pub shown: Stretch,
+pub struct BestCrop {
+    pub shown: Interval,
     pub losses: Losses,
 }
 
-/// How good a crop is. A field counts only between crops that are equal in those above it.
+/// How good a crop is. Fields are compared in order, so a later one only breaks a tie.
 #[derive(PartialEq, PartialOrd)]
-struct Merit {
-    /// Or else a view of the wall would be the best way to cut nobody.
+struct CropScore {
+    /// Rewards a face in view, or a crop with nobody in it would score best for cutting no head.
     shows_somebody: bool,
-    /// Zero, less something for each head that is cut.
-    wholeness: i32,
+    /// Zero, less a penalty for each head that is cut.
+    uncut: i32,
     /// The sizes of the heads that are shown, added up.
     kept: f32,
     composition: f32,
 }
 
 /// A head, along the side on which the window slides.
-struct Person {
-    head: Stretch,
+struct AxisHead {
+    head: Interval,
     /// As a share of the largest head's.
     size: f32,
     is_sure: bool,
 }
 
-/// One side of a picture.
-struct Scene<'a> {
+/// A picture's heads and interest, along the side on which the window slides.
+struct AxisView<'a> {
     direction: Direction,
-    people: Vec<Person>,
-    bystanders: Vec<Person>,
-    interest: &'a Profile,
+    people: Vec<AxisHead>,
+    bystanders: Vec<AxisHead>,
+    interest: &'a InterestProfile,
 }
 
 /// What a window does to a head.
 #[derive(Clone, Copy, PartialEq)]
-enum Fate {
+enum HeadVisibility {
     Whole,
     /// It loses some hair, or some of its hair is all that shows.
-    Grazed,
+    HairTrimmed,
     Cut,
-    Out,
+    OutOfView,
 }
 
 impl Subject {
     /// The crop that cuts no head, then keeps the most heads, then shows the subject best.
-    pub fn crop(&self, window: Window) -> Crop {
-        let scene = Scene::of(self, window.direction);
+    pub fn crop(&self, window: Window) -> BestCrop {
+        let view = AxisView::of(self, window.direction);
         let travel = (1.0 - window.length - 2.0 * window.inset).max(0.0);
         let at_step = |step: u16| {
             let start = window.inset + travel * f32::from(step) / f32::from(STEPS);
-            Stretch::starting(start, window.length)
+            Interval::starting(start, window.length)
         };
 
         let mut shown = at_step(STEPS / 2);
-        let mut best = scene.merit(shown);
+        let mut best = view.score(shown);
         for candidate in (0..=STEPS).map(at_step) {
-            let merit = scene.merit(candidate);
-            if merit > best {
-                best = merit;
+            let score = view.score(candidate);
+            if score > best {
+                best = score;
                 shown = candidate;
             }
         }
-        let losses = scene.losses(shown);
-        Crop { shown, losses }
+        let losses = view.losses(shown);
+        BestCrop { shown, losses }
     }
 }
 
-impl<'a> Scene<'a> {
+impl<'a> AxisView<'a> {
     fn of(subject: &'a Subject, direction: Direction) -> Self {
         let sizes = subject.heads.iter().map(|head| head.size);
         let largest = sizes.fold(0.0, f32::max);
-        let everybody = subject.heads.iter().map(|head| Person {
+        let everybody = subject.heads.iter().map(|head| AxisHead {
             head: match direction {
                 Direction::Across => head.across,
                 Direction::Down => head.down,
@@ -130,24 +130,24 @@ impl<'a> Scene<'a> {
         }
     }
 
-    fn merit(&self, shown: Stretch) -> Merit {
-        let mut wholeness = 0;
+    fn score(&self, shown: Interval) -> CropScore {
+        let mut uncut = 0;
         let mut kept = 0.0;
-        let mut group: Option<Stretch> = None;
+        let mut group: Option<Interval> = None;
         for person in &self.people {
-            wholeness -= match person.fate(shown) {
-                Fate::Whole | Fate::Out => 0,
-                Fate::Grazed => 1,
-                Fate::Cut => 3,
+            uncut -= match person.visibility(shown) {
+                HeadVisibility::Whole | HeadVisibility::OutOfView => 0,
+                HeadVisibility::HairTrimmed => 1,
+                HeadVisibility::Cut => 3,
             };
             if person.is_seen_in(shown) {
                 kept += person.size;
-                let head = person.head;
+                let Interval { start, end } = person.head;
                 group = Some(
                     group
-                        .unwrap_or(head)
-                        .reaching(head.start)
-                        .reaching(head.end),
+                        .unwrap_or(person.head)
+                        .extended_to(start)
+                        .extended_to(end),
                 );
             }
         }
@@ -155,18 +155,18 @@ impl<'a> Scene<'a> {
             Some(group) => self.placing_of_heads(group, shown),
             None => self.placing_of_subject(shown),
         };
-        let is_cut = |person: &&Person| person.fate(shown) == Fate::Cut;
+        let is_cut = |person: &&AxisHead| person.visibility(shown) == HeadVisibility::Cut;
         let bystanders_cut = self.bystanders.iter().filter(is_cut).count();
-        Merit {
+        CropScore {
             shows_somebody: group.is_some(),
-            wholeness,
+            uncut,
             kept,
             composition: placing + self.interest.within(shown) - 0.3 * bystanders_cut as f32,
         }
     }
 
     /// Heads look best with room round them, in the middle from side to side, and high up.
-    fn placing_of_heads(&self, group: Stretch, shown: Stretch) -> f32 {
+    fn placing_of_heads(&self, group: Interval, shown: Interval) -> f32 {
         let before = (group.start - shown.start) / shown.length();
         let after = (shown.end - group.end) / shown.length();
         let crowding = (MARGIN - before.min(after)).max(0.0);
@@ -179,22 +179,22 @@ impl<'a> Scene<'a> {
     }
 
     /// A subject that is too tall is better cut at its feet.
-    fn placing_of_subject(&self, shown: Stretch) -> f32 {
+    fn placing_of_subject(&self, shown: Interval) -> f32 {
         if self.interest.is_even() {
             return -(shown.middle() - 0.5).abs();
         }
         let off_centre = (shown.middle() - self.interest.middle()).abs();
         let lost_above = match self.direction {
             Direction::Across => 0.0,
-            Direction::Down => self.interest.within(Stretch::starting(0.0, shown.start)),
+            Direction::Down => self.interest.within(Interval::starting(0.0, shown.start)),
         };
         -0.3 * off_centre - lost_above
     }
 
-    fn losses(&self, shown: Stretch) -> Losses {
+    fn losses(&self, shown: Interval) -> Losses {
         let mut losses = Losses::default();
         for person in self.people.iter().filter(|person| person.is_sure) {
-            if person.fate(shown) == Fate::Cut {
+            if person.visibility(shown) == HeadVisibility::Cut {
                 losses.cut += 1;
             } else if !person.is_seen_in(shown) {
                 losses.left_out += 1;
@@ -204,25 +204,25 @@ impl<'a> Scene<'a> {
     }
 }
 
-impl Person {
-    fn fate(&self, shown: Stretch) -> Fate {
+impl AxisHead {
+    fn visibility(&self, shown: Interval) -> HeadVisibility {
         let inside = self.head.share_in(shown);
-        let astray = inside.min(1.0 - inside);
-        if astray > HAIR {
-            Fate::Cut
-        } else if astray > LEEWAY {
-            Fate::Grazed
+        let severed = inside.min(1.0 - inside);
+        if severed > HAIR_SHARE {
+            HeadVisibility::Cut
+        } else if severed > CUT_TOLERANCE {
+            HeadVisibility::HairTrimmed
         } else if inside > 0.5 {
-            Fate::Whole
+            HeadVisibility::Whole
         } else {
-            Fate::Out
+            HeadVisibility::OutOfView
         }
     }
 
     /// Whether the face shows, or as much of it as there is room for.
-    fn is_seen_in(&self, shown: Stretch) -> bool {
+    fn is_seen_in(&self, shown: Interval) -> bool {
         let share = self.head.share_in(shown).max(shown.share_in(self.head));
-        share >= 1.0 - HAIR
+        share >= 1.0 - HAIR_SHARE
     }
 }
 
@@ -231,21 +231,21 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
-    use super::super::Head;
+    use super::super::DetectedHead;
     use super::*;
 
     /// Each head by its start and its length, which are the same on both sides.
     fn subject(heads: &[(f32, f32)], interest: &[f32]) -> Subject {
-        let head = |&(start, size): &(f32, f32)| Head {
-            across: Stretch::starting(start, size),
-            down: Stretch::starting(start, size),
+        let head = |&(start, size): &(f32, f32)| DetectedHead {
+            across: Interval::starting(start, size),
+            down: Interval::starting(start, size),
             size,
             is_sure: true,
         };
         Subject {
             heads: heads.iter().map(head).collect(),
-            columns: Profile::new(interest.to_vec()),
-            rows: Profile::new(interest.to_vec()),
+            columns: InterestProfile::new(interest.to_vec()),
+            rows: InterestProfile::new(interest.to_vec()),
         }
     }
 
@@ -258,7 +258,7 @@ mod tests {
     }
 
     #[track_caller]
-    fn assert_starts(crop: Crop, start: f32) {
+    fn assert_starts(crop: BestCrop, start: f32) {
         assert!((crop.shown.start - start).abs() < 0.01, "{crop:?}");
     }
 
@@ -286,13 +286,7 @@ mod tests {
     fn somebody_is_left_out_rather_than_cut() {
         let crop = subject(&[(0.1, 0.2), (0.3, 0.2), (0.58, 0.15)], &[]).crop(across(0.52));
         assert!(crop.shown.start <= 0.1 && crop.shown.end < 0.59, "{crop:?}");
-        assert_eq!(
-            crop.losses,
-            Losses {
-                cut: 0,
-                left_out: 1
-            }
-        );
+        assert_eq!((crop.losses.cut, crop.losses.left_out), (0, 1));
     }
 
     #[test]
@@ -333,10 +327,11 @@ mod tests {
             inset in 0.0_f32..0.05,
         ) {
             let heads: Vec<_> = heads.iter().map(|(start, size)| (first + start, *size)).collect();
-            let shown = subject(&heads, &[3.0, 0.0, 1.0]).crop(Window { inset, ..across(0.5) }).shown;
+            let window = Window { inset, ..across(0.5) };
+            let shown = subject(&heads, &[3.0, 0.0, 1.0]).crop(window).shown;
             prop_assert!(shown.start >= inset && shown.end <= 1.0001 - inset);
             for (start, size) in heads {
-                prop_assert!(Stretch::starting(start, size).share_in(shown) > 0.96);
+                prop_assert!(Interval::starting(start, size).share_in(shown) > 0.96);
             }
         }
     }

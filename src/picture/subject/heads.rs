@@ -2,47 +2,47 @@
 
 use image::DynamicImage;
 
-use super::network::{self, Layer, Verdict};
-use super::{Head, Stretch, resized};
+use super::network::{self, FeatureMap, NetworkOutput};
+use super::{DetectedHead, Interval, resized};
 
 /// The pixels at which a picture is searched: once for a group, and once for a close-up.
 const SEARCHED_PIXELS: [f32; 2] = [72_000.0, 14_000.0];
-/// The log odds above which a find is surely a face.
+/// The log odds above which a detection is surely a face.
 const SURE: f32 = 0.0;
-/// The log odds above which a find is a face if it has about the size of a sure one.
+/// The log odds above which a detection is a face if it has about the size of a sure one.
 const LIKELY: f32 = -0.9;
-/// Two finds are one face if they share this much of the smaller.
+/// Two detections are one face if they share this much of the smaller.
 const SAME_FACE: f32 = 0.3;
 
-/// A square from the brow to the chin, in shares of the picture.
+/// A face, as a square from the brow to the chin, in shares of the picture.
 #[derive(Clone, Copy)]
-struct Face {
-    across: Stretch,
-    down: Stretch,
+struct Detection {
+    across: Interval,
+    down: Interval,
     score: f32,
 }
 
 /// The heads in an upright picture, the surest first.
-pub fn find(picture: &DynamicImage) -> Vec<Head> {
-    let mut finds = Vec::new();
+pub fn find(picture: &DynamicImage) -> Vec<DetectedHead> {
+    let mut detections = Vec::new();
     for pixels in SEARCHED_PIXELS {
-        finds.extend(search(picture, pixels));
+        detections.extend(search(picture, pixels));
     }
-    finds.sort_by(|a, b| b.score.total_cmp(&a.score));
+    detections.sort_by(|a, b| b.score.total_cmp(&a.score));
 
-    let mut faces: Vec<Face> = Vec::new();
-    for find in finds {
-        let is_new = faces.iter().all(|face| face.overlap(&find) <= SAME_FACE);
-        let has_company = faces.iter().any(|face| face.vouches_for(&find));
-        if is_new && (find.score >= SURE || has_company) {
-            faces.push(find);
+    let mut faces: Vec<Detection> = Vec::new();
+    for found in detections {
+        let is_new = faces.iter().all(|face| face.overlap(&found) <= SAME_FACE);
+        let is_corroborated = faces.iter().any(|face| face.corroborates(&found));
+        if is_new && (found.score >= SURE || is_corroborated) {
+            faces.push(found);
         }
     }
-    faces.iter().map(Face::head).collect()
+    faces.iter().map(Detection::head).collect()
 }
 
-/// Every find at one size. A face is usually found several times.
-fn search(picture: &DynamicImage, pixels: f32) -> Vec<Face> {
+/// Every detection at one size. A face is usually found several times.
+fn search(picture: &DynamicImage, pixels: f32) -> Vec<Detection> {
     let scale = (pixels / (picture.width() * picture.height()) as f32).sqrt();
     let small = resized(picture, scale);
     let width = small.width() as usize;
@@ -55,43 +55,53 @@ fn search(picture: &DynamicImage, pixels: f32) -> Vec<Face> {
         f32::from(samples[(y * width + x) * 3 + channel]) / 127.5 - 1.0
     };
     let padded = |side: usize| side.next_multiple_of(32);
-    let verdict = network::run(Layer::from_fn(3, padded(width), padded(height), sample));
+    let output = network::run(FeatureMap::from_fn(
+        3,
+        padded(width),
+        padded(height),
+        sample,
+    ));
 
-    let mut finds = Vec::new();
+    let mut detections = Vec::new();
     for row in 0..height / 4 {
         for column in 0..width / 4 {
-            finds.extend(face_at(&verdict, column, row, [width, height]));
+            detections.extend(face_at(&output, column, row, [width, height]));
         }
     }
-    finds
+    detections
 }
 
 /// The face that is centred near this square of 4 pixels, in a picture of this size.
-fn face_at(verdict: &Verdict, column: usize, row: usize, size: [usize; 2]) -> Option<Face> {
+fn face_at(
+    output: &NetworkOutput,
+    column: usize,
+    row: usize,
+    size: [usize; 2],
+) -> Option<Detection> {
     let quarter = row % 2 * 2 + column % 2;
-    let score = verdict.scores.at(quarter, column / 2, row / 2);
+    let score = output.scores.at(quarter, column / 2, row / 2);
     if score < LIKELY {
         return None;
     }
-    let value = |index: usize| verdict.boxes.at(quarter * 16 + index, column / 2, row / 2);
+    let value = |index: usize| output.boxes.at(quarter * 16 + index, column / 2, row / 2);
     let stretch = |axis: usize, square: usize| {
         let middle = square as f32 * 4.0 + 2.0 + value(axis);
         let half = value(axis + 2) / 2.0;
-        Stretch {
+        Interval {
             start: (middle - half) / size[axis] as f32,
             end: (middle + half) / size[axis] as f32,
         }
     };
-    let face = Face {
+    let face = Detection {
         across: stretch(0, column),
         down: stretch(1, row),
         score,
     };
-    let is_inside = |side: Stretch| side.length() > 0.0 && Stretch::WHOLE.holds(side.middle());
+    let is_inside = |side: Interval| side.length() > 0.0 && Interval::WHOLE.holds(side.middle());
     (is_inside(face.across) && is_inside(face.down)).then_some(face)
 }
 
-impl Face {
+impl Detection {
     fn area(&self) -> f32 {
         self.across.length() * self.down.length()
     }
@@ -102,14 +112,14 @@ impl Face {
         shared / self.area().min(other.area())
     }
 
-    /// People who pose together have faces of much the same size.
-    fn vouches_for(&self, other: &Self) -> bool {
+    /// Whether a doubtful detection is about the size of this sure one, as faces in a group are.
+    fn corroborates(&self, other: &Self) -> bool {
         self.score >= SURE && (0.35..2.0).contains(&(other.area() / self.area()))
     }
 
-    /// With the ears, the hair and all of the chin.
-    fn head(&self) -> Head {
-        Head {
+    /// The whole head: the face with its ears, hair and chin.
+    fn head(&self) -> DetectedHead {
+        DetectedHead {
             across: self.across.grown(0.2, 0.2),
             down: self.down.grown(0.55, 0.1),
             size: self.area().sqrt(),

@@ -5,7 +5,7 @@
 
 use image::{DynamicImage, RgbImage};
 
-use super::{Stretch, resized};
+use super::{Interval, resized};
 
 /// The longer side, in pixels, at which a picture is looked at.
 pub const SIDE: f32 = 64.0;
@@ -13,9 +13,9 @@ pub const SIDE: f32 = 64.0;
 const FAINT: f32 = 12.0;
 
 /// How a picture's interest is spread along one side, in equal strips that add up to 1.
-pub struct Profile(Vec<f32>);
+pub struct InterestProfile(Vec<f32>);
 
-impl Profile {
+impl InterestProfile {
     /// From any weights. With none, the interest is even.
     pub fn new(mut strips: Vec<f32>) -> Self {
         if strips.iter().all(|&strip| strip == 0.0) {
@@ -31,28 +31,28 @@ impl Profile {
     }
 
     /// The share of the interest that lies in this part.
-    pub fn within(&self, part: Stretch) -> f32 {
-        let share = |(strip, interest): (Stretch, f32)| interest * strip.share_in(part);
+    pub fn within(&self, part: Interval) -> f32 {
+        let share = |(strip, interest): (Interval, f32)| interest * strip.share_in(part);
         self.strips().map(share).sum()
     }
 
-    /// The point on which the interest balances.
+    /// The centre of mass of the interest.
     pub fn middle(&self) -> f32 {
-        let moment = |(strip, interest): (Stretch, f32)| interest * strip.middle();
+        let moment = |(strip, interest): (Interval, f32)| interest * strip.middle();
         self.strips().map(moment).sum()
     }
 
-    fn strips(&self) -> impl Iterator<Item = (Stretch, f32)> {
+    fn strips(&self) -> impl Iterator<Item = (Interval, f32)> {
         let width = 1.0 / self.0.len() as f32;
         self.0.iter().enumerate().map(move |(index, &interest)| {
             let start = index as f32 * width;
-            (Stretch::starting(start, width), interest)
+            (Interval::starting(start, width), interest)
         })
     }
 }
 
 /// The interest of the picture's columns, and of its rows.
-pub fn profiles(picture: &DynamicImage) -> (Profile, Profile) {
+pub fn profiles(picture: &DynamicImage) -> (InterestProfile, InterestProfile) {
     let small = resized(picture, SIDE / picture.width().max(picture.height()) as f32);
     let width = small.width() as usize;
     let height = small.height() as usize;
@@ -69,7 +69,7 @@ pub fn profiles(picture: &DynamicImage) -> (Profile, Profile) {
             *row += interest;
         }
     }
-    (Profile::new(columns), Profile::new(rows))
+    (InterestProfile::new(columns), InterestProfile::new(rows))
 }
 
 /// People aim at what they care about, so the edges count for less.
@@ -105,12 +105,12 @@ fn least_ranges(values: &[f32], width: usize) -> Vec<f32> {
             inner.push(index);
         }
         let range = if is_inner { f32::INFINITY } else { 0.0 };
-        paths.push(Stretch::starting(value, range));
+        paths.push(Interval::starting(value, range));
     }
     for _ in 0..4 {
         for &index in &inner {
             for neighbour in [index - width, index - 1, index + 1, index + width] {
-                let path = paths[neighbour].reaching(values[index]);
+                let path = paths[neighbour].extended_to(values[index]);
                 if path.length() < paths[index].length() {
                     paths[index] = path;
                 }

@@ -1,7 +1,7 @@
 //! Runs the small convolutional network in `models/faces.bin`, whose README gives the format.
 //!
-//! Every sum is taken in one order, with no fused or approximate instructions, so all machines
-//! get the same numbers.
+//! It has only four kinds of step, so it needs no runtime. Every sum is taken in one order, with no
+//! fused or approximate instructions, so that every machine chooses the same crop.
 
 use std::sync::LazyLock;
 
@@ -9,26 +9,26 @@ static NETWORK: LazyLock<Network> =
     LazyLock::new(|| Network::read(include_bytes!("../../../models/faces.bin")));
 
 /// What the network says of each square of 8 pixels.
-pub struct Verdict {
+pub struct NetworkOutput {
     /// For each quarter of the square, the log odds that a face is centred there.
-    pub scores: Layer,
+    pub scores: FeatureMap,
     /// For each quarter, 16 channels that start with the face's offset and size in pixels.
-    pub boxes: Layer,
+    pub boxes: FeatureMap,
 }
 
 /// Looks at red, green and blue from -1 to 1. Both sides must be multiples of 32.
-pub fn run(picture: Layer) -> Verdict {
+pub fn run(picture: FeatureMap) -> NetworkOutput {
     let network = &*NETWORK;
     let mut layers = vec![picture];
     for (index, step) in network.steps.iter().enumerate() {
         layers.push(step.run(&layers));
         for input in step.inputs() {
             if network.last_reader[input] == index {
-                layers[input] = Layer::default();
+                layers[input] = FeatureMap::default();
             }
         }
     }
-    Verdict {
+    NetworkOutput {
         scores: std::mem::take(&mut layers[network.scores]),
         boxes: std::mem::take(&mut layers[network.boxes]),
     }
@@ -37,13 +37,13 @@ pub fn run(picture: Layer) -> Verdict {
 /// Channels of numbers. Each has a border of zeros, so that its neighbours in any direction are
 /// one slice.
 #[derive(Default)]
-pub struct Layer {
-    pub width: usize,
-    pub height: usize,
+pub struct FeatureMap {
+    width: usize,
+    height: usize,
     channels: Vec<Vec<f32>>,
 }
 
-impl Layer {
+impl FeatureMap {
     /// Takes each value from its channel, column and row.
     pub fn from_fn(
         channels: usize,
@@ -65,7 +65,6 @@ impl Layer {
         layer
     }
 
-    /// The value in this channel, column and row.
     pub fn at(&self, channel: usize, x: usize, y: usize) -> f32 {
         self.channels[channel][self.index(x, y)]
     }
@@ -91,27 +90,27 @@ impl Layer {
         vec![0.0; (self.height + 2) * self.stride() + 2]
     }
 
-    fn convolved(&self, filters: &[Filter], floor: f32) -> Self {
+    fn convolved(&self, filters: &[ConvFilter], floor: f32) -> Self {
         let mut result = Self::without_channels(self.width, self.height);
         let length = self.height * self.stride();
-        let neighbours = |term: &Term| {
+        let neighbours = |term: &ConvTerm| {
             let start = usize::from(term.row) * self.stride() + usize::from(term.column);
             &self.channels[usize::from(term.channel)][start..start + length]
         };
         for filter in filters {
             let mut plane = self.blank_plane();
             let sums = &mut plane[self.index(0, 0)..][..length];
-            let mut finish = Finish {
+            let mut activation = Activation {
                 bias: filter.bias,
                 floor: f32::MIN,
             };
             for (index, terms) in filter.terms.iter().enumerate() {
                 if index + 1 == filter.terms.len() {
-                    finish.floor = floor;
+                    activation.floor = floor;
                 }
                 let weights = terms.map(|term| term.weight);
-                accumulate(sums, terms.each_ref().map(neighbours), weights, finish);
-                finish.bias = 0.0;
+                accumulate(sums, terms.each_ref().map(neighbours), weights, activation);
+                activation.bias = 0.0;
             }
             for y in 0..self.height {
                 plane[self.index(self.width, y)] = 0.0;
@@ -123,10 +122,10 @@ impl Layer {
 
     fn plus(&self, other: &Self, floor: f32) -> Self {
         let mut result = Self::without_channels(self.width, self.height);
-        let finish = Finish { bias: 0.0, floor };
+        let activation = Activation { bias: 0.0, floor };
         for (own, added) in self.channels.iter().zip(&other.channels) {
             let mut sums = own.clone();
-            accumulate(&mut sums, [added; 3], [1.0, 0.0, 0.0], finish);
+            accumulate(&mut sums, [added; 3], [1.0, 0.0, 0.0], activation);
             result.channels.push(sums);
         }
         result
@@ -157,16 +156,16 @@ impl Layer {
     }
 }
 
-/// What is added to each sum, and the least that it may then be.
+/// The bias that is added to each sum, and the floor that it is then raised to (0 for a ReLU).
 #[derive(Clone, Copy)]
-struct Finish {
+struct Activation {
     bias: f32,
     floor: f32,
 }
 
 /// Adds three weighted slices to `sums`. Nearly all the time goes here, and an iterator would
 /// make it ten times slower in the unoptimised builds that the tests use.
-fn accumulate(sums: &mut [f32], slices: [&[f32]; 3], weights: [f32; 3], finish: Finish) {
+fn accumulate(sums: &mut [f32], slices: [&[f32]; 3], weights: [f32; 3], activation: Activation) {
     let length = sums.len();
     let first = &slices[0][..length];
     let second = &slices[1][..length];
@@ -174,11 +173,11 @@ fn accumulate(sums: &mut [f32], slices: [&[f32]; 3], weights: [f32; 3], finish: 
     let mut at = 0;
     while at < length {
         let added = first[at] * weights[0] + second[at] * weights[1] + third[at] * weights[2];
-        let sum = sums[at] + finish.bias + added;
-        sums[at] = if sum > finish.floor {
+        let sum = sums[at] + activation.bias + added;
+        sums[at] = if sum > activation.floor {
             sum
         } else {
-            finish.floor
+            activation.floor
         };
         at += 1;
     }
@@ -186,36 +185,36 @@ fn accumulate(sums: &mut [f32], slices: [&[f32]; 3], weights: [f32; 3], finish: 
 
 /// Layer 0 is the picture, and each step makes the next layer.
 struct Network {
-    steps: Vec<Step>,
+    steps: Vec<NetworkStep>,
     /// For each layer, the step after which it can be freed.
     last_reader: Vec<usize>,
     scores: usize,
     boxes: usize,
 }
 
-struct Step {
-    operation: Operation,
+struct NetworkStep {
+    operation: NetworkOp,
     input: usize,
-    /// Zero where the step drops negative results.
+    /// Zero for a step with a ReLU, and otherwise `f32::MIN`.
     floor: f32,
 }
 
-enum Operation {
-    Convolve(Vec<Filter>),
+enum NetworkOp {
+    Convolve(Vec<ConvFilter>),
     Add(usize),
     Split,
     Double,
 }
 
 /// One channel of a convolution's result. Most weights are zero, and have no term.
-struct Filter {
+struct ConvFilter {
     bias: f32,
-    terms: Vec<[Term; 3]>,
+    terms: Vec<[ConvTerm; 3]>,
 }
 
 /// The weight of one of the 3 x 3 neighbours in one channel.
 #[derive(Clone, Copy, Default)]
-struct Term {
+struct ConvTerm {
     channel: u16,
     row: u8,
     column: u8,
@@ -224,9 +223,9 @@ struct Term {
 
 impl Network {
     fn read(bytes: &[u8]) -> Self {
-        let mut words = Words(bytes);
-        let count = words.count();
-        let steps: Vec<Step> = (0..count).map(|_| Step::read(&mut words)).collect();
+        let mut model = ModelReader(bytes);
+        let count = model.count();
+        let steps: Vec<NetworkStep> = (0..count).map(|_| NetworkStep::read(&mut model)).collect();
         let mut last_reader = vec![usize::MAX; count + 1];
         for (index, step) in steps.iter().enumerate() {
             for input in step.inputs() {
@@ -236,22 +235,26 @@ impl Network {
         Self {
             steps,
             last_reader,
-            scores: words.count(),
-            boxes: words.count(),
+            scores: model.count(),
+            boxes: model.count(),
         }
     }
 }
 
-impl Step {
-    fn read(words: &mut Words) -> Self {
-        let kind = words.word();
-        let input = words.count();
-        let floor = if words.word() == 1 { 0.0 } else { f32::MIN };
+impl NetworkStep {
+    fn read(model: &mut ModelReader) -> Self {
+        let kind = model.word();
+        let input = model.count();
+        let floor = if model.word() == 1 { 0.0 } else { f32::MIN };
         let operation = match kind {
-            0 => Operation::Convolve((0..words.count()).map(|_| Filter::read(words)).collect()),
-            1 => Operation::Add(words.count()),
-            2 => Operation::Split,
-            _ => Operation::Double,
+            0 => NetworkOp::Convolve(
+                (0..model.count())
+                    .map(|_| ConvFilter::read(model))
+                    .collect(),
+            ),
+            1 => NetworkOp::Add(model.count()),
+            2 => NetworkOp::Split,
+            _ => NetworkOp::Double,
         };
         Self {
             operation,
@@ -262,44 +265,44 @@ impl Step {
 
     fn inputs(&self) -> Vec<usize> {
         match self.operation {
-            Operation::Add(other) => vec![self.input, other],
+            NetworkOp::Add(other) => vec![self.input, other],
             _ => vec![self.input],
         }
     }
 
-    fn run(&self, layers: &[Layer]) -> Layer {
+    fn run(&self, layers: &[FeatureMap]) -> FeatureMap {
         let input = &layers[self.input];
         match &self.operation {
-            Operation::Convolve(filters) => input.convolved(filters, self.floor),
-            Operation::Add(other) => input.plus(&layers[*other], self.floor),
-            Operation::Split => input.split(),
-            Operation::Double => input.doubled(),
+            NetworkOp::Convolve(filters) => input.convolved(filters, self.floor),
+            NetworkOp::Add(other) => input.plus(&layers[*other], self.floor),
+            NetworkOp::Split => input.split(),
+            NetworkOp::Double => input.doubled(),
         }
     }
 }
 
-impl Filter {
-    fn read(words: &mut Words) -> Self {
-        let bias = words.number();
-        let count = words.count();
-        let mut terms = vec![[Term::default(); 3]; count.div_ceil(3).max(1)];
+impl ConvFilter {
+    fn read(model: &mut ModelReader) -> Self {
+        let bias = model.number();
+        let count = model.count();
+        let mut terms = vec![[ConvTerm::default(); 3]; count.div_ceil(3).max(1)];
         for term in &mut terms.as_flattened_mut()[..count] {
-            let place = words.word();
-            *term = Term {
+            let place = model.word();
+            *term = ConvTerm {
                 channel: place / 9,
                 row: (place / 3 % 3) as u8,
                 column: (place % 3) as u8,
-                weight: words.number(),
+                weight: model.number(),
             };
         }
         Self { bias, terms }
     }
 }
 
-/// What is left of the model's file.
-struct Words<'a>(&'a [u8]);
+/// The unread part of the model's file, which is all 16-bit words.
+struct ModelReader<'a>(&'a [u8]);
 
-impl Words<'_> {
+impl ModelReader<'_> {
     fn word(&mut self) -> u16 {
         let word = u16::from_le_bytes([self.0[0], self.0[1]]);
         self.0 = &self.0[2..];

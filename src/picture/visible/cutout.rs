@@ -4,14 +4,14 @@ use image::RgbaImage;
 use resvg::tiny_skia::{FillRule, IntRect, Mask};
 
 use super::VisiblePart;
-use super::view::Window;
+use super::view::VisibleRegion;
 use crate::base::geom::{Rect, Transform, pt, rect};
 
 /// A JPEG that hides less than this share of itself is not worth the loss of encoding it again.
 const SMALL_LOSS: f64 = 0.05;
 /// The side, in pixels, of the mask by which that share is judged.
 const COARSE: u32 = 400;
-/// A window that reaches less far into a pixel than this does so only by a rounding error.
+/// A region that reaches less far into a pixel than this does so only by a rounding error.
 const ROUNDING: f32 = 0.02;
 /// Visible colours are carried this many pixels into a hidden part, so that neither compression nor
 /// a viewer's smoothing leaves a fringe at its edge.
@@ -25,7 +25,7 @@ pub struct Cutout {
 }
 
 /// Which of an image's pixels are visible.
-struct Coverage {
+struct VisiblePixels {
     /// The box round them.
     bounds: IntRect,
     /// For each pixel of that box: 1 if any of it shows, or else 0.
@@ -36,7 +36,7 @@ impl VisiblePart {
     /// Whether so little is hidden of a JPEG of this size that it may be stored as it is.
     pub fn allows_whole_jpeg(&self, width: u32, height: u32) -> bool {
         let onto_pixels = Transform::from_scale(width as f32, height as f32);
-        let boxes = (self.windows.values()).filter_map(|window| pixels_under(window, onto_pixels));
+        let boxes = (self.regions.values()).filter_map(|region| pixels_under(region, onto_pixels));
         let area = |part: IntRect| f64::from(part.width()) * f64::from(part.height());
         let boxed = boxes.reduce(union).map_or(0.0, area) / (f64::from(width) * f64::from(height));
         // A mask of every pixel is slow to make, and a coarse one tells what the outlines hide.
@@ -72,30 +72,30 @@ impl VisiblePart {
     }
 
     /// `None` if no pixel is visible.
-    fn coverage(&self, width: u32, height: u32) -> Option<Coverage> {
+    fn coverage(&self, width: u32, height: u32) -> Option<VisiblePixels> {
         let onto_pixels = Transform::from_scale(width as f32, height as f32);
-        let mut windows = Vec::new();
-        for window in self.windows.values() {
-            windows.extend(pixels_under(window, onto_pixels).map(|bounds| (window, bounds)));
+        let mut regions = Vec::new();
+        for region in self.regions.values() {
+            regions.extend(pixels_under(region, onto_pixels).map(|bounds| (region, bounds)));
         }
-        let bounds = windows.iter().map(|(_, bounds)| *bounds).reduce(union)?;
-        let mut coverage = Coverage {
+        let bounds = regions.iter().map(|(_, bounds)| *bounds).reduce(union)?;
+        let mut coverage = VisiblePixels {
             bounds,
             flags: vec![0; bounds.width() as usize * bounds.height() as usize],
         };
-        for (window, bounds) in windows {
-            coverage.add(window, bounds, onto_pixels);
+        for (region, bounds) in regions {
+            coverage.add(region, bounds, onto_pixels);
         }
         Some(coverage)
     }
 }
 
 impl Cutout {
-    /// The `area` of one that has nothing cut off.
+    /// The `area` of a cutout that has nothing cut off.
     pub const WHOLE: Rect = rect(pt(0.0), pt(0.0), pt(1.0), pt(1.0));
 }
 
-impl Coverage {
+impl VisiblePixels {
     fn count(&self) -> usize {
         memchr::memchr_iter(1, &self.flags).count()
     }
@@ -109,12 +109,12 @@ impl Coverage {
         rows.map(move |row| &mut row[left..][..part.width() as usize])
     }
 
-    fn add(&mut self, window: &Window, bounds: IntRect, onto_pixels: Transform) {
+    fn add(&mut self, region: &VisibleRegion, bounds: IntRect, onto_pixels: Transform) {
         if self.rows(bounds).all(|row| !row.contains(&0)) {
             return;
         }
         let onto_mask = onto_pixels.post_translate(-bounds.x() as f32, -bounds.y() as f32);
-        let Some(mask) = mask_of(window, bounds, onto_mask) else {
+        let Some(mask) = mask_of(region, bounds, onto_mask) else {
             return self.rows(bounds).for_each(|row| row.fill(1));
         };
         let inside = mask.data().chunks_exact(bounds.width() as usize);
@@ -126,10 +126,10 @@ impl Coverage {
     }
 }
 
-/// How much of each pixel is inside all the window's outlines. `None` if it has no outline.
-fn mask_of(window: &Window, bounds: IntRect, onto_mask: Transform) -> Option<Mask> {
+/// How much of each pixel is inside all the region's outlines. `None` if it has no outline.
+fn mask_of(region: &VisibleRegion, bounds: IntRect, onto_mask: Transform) -> Option<Mask> {
     let mut mask: Option<Mask> = None;
-    for outline in &window.outlines {
+    for outline in &region.outlines {
         let rule = if outline.even_odd {
             FillRule::EvenOdd
         } else {
@@ -146,8 +146,8 @@ fn mask_of(window: &Window, bounds: IntRect, onto_mask: Transform) -> Option<Mas
     mask
 }
 
-fn pixels_under(window: &Window, onto_pixels: Transform) -> Option<IntRect> {
-    let exact = window.bounds.transform(onto_pixels)?;
+fn pixels_under(region: &VisibleRegion, onto_pixels: Transform) -> Option<IntRect> {
+    let exact = region.bounds.transform(onto_pixels)?;
     // A picture that is enlarged enough may show only a speck of one pixel.
     let slack = ROUNDING.min(exact.width().min(exact.height()) / 4.0);
     IntRect::from_ltrb(
@@ -166,7 +166,7 @@ fn union(a: IntRect, b: IntRect) -> IntRect {
     IntRect::from_ltrb(left, top, right, bottom).unwrap_or(a)
 }
 
-/// In place, since a photo's pixels may take a hundred megabytes.
+/// Crops in place, since a photo's pixels may take a hundred megabytes.
 fn cropped(whole: RgbaImage, part: IntRect) -> RgbaImage {
     let stride = whole.width() as usize * 4;
     let length = part.width() as usize * 4;

@@ -1,4 +1,7 @@
 //! Finds which part of each image is visible, so that no output stores the rest.
+//!
+//! Hidden pixels are removed at export and not in layout: only a finished document knows its bleed
+//! and every use of a photo, and in this way cards keep their fingerprints.
 
 mod cutout;
 mod view;
@@ -13,7 +16,7 @@ pub use view::View;
 
 use crate::base::geom::{Length, Size, pt, size, unit_lengths};
 use crate::frame::{Clip, Fingerprint, Frame, Image, Item, rect_path};
-use view::Window;
+use view::VisibleRegion;
 
 /// An image, however many times it is drawn.
 pub struct UsedImage {
@@ -26,7 +29,7 @@ pub struct UsedImage {
 /// All that shows of an image, in any of the places where it is drawn.
 #[derive(Default)]
 pub struct VisiblePart {
-    windows: BTreeMap<Fingerprint, Window>,
+    regions: BTreeMap<Fingerprint, VisibleRegion>,
     /// Whether the user gave it a `crop`, so that even a sliver may be private.
     pub is_cropped: bool,
 }
@@ -34,8 +37,8 @@ pub struct VisiblePart {
 impl VisiblePart {
     /// Adds what shows in one place.
     pub fn add(&mut self, view: View) {
-        if let Some(window) = view.window {
-            self.windows.insert(window.fingerprint(), window);
+        if let Some(region) = view.region {
+            self.regions.insert(region.fingerprint(), region);
         }
     }
 
@@ -43,9 +46,9 @@ impl VisiblePart {
     /// places the bitmap in that image's unit square.
     pub fn add_within(&mut self, view: &View, outer: &Self) {
         self.is_cropped |= outer.is_cropped;
-        for window in outer.windows.values() {
+        for region in outer.regions.values() {
             let mut view = view.clone();
-            view.clip_to_window(window);
+            view.clip_to_region(region);
             self.add(view);
         }
     }

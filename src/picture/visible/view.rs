@@ -1,22 +1,23 @@
 //! One place where an image is drawn, and what the clips round it leave visible.
 
-use resvg::tiny_skia::{PathBuilder, PathSegment, Rect};
+use resvg::tiny_skia::{PathBuilder, Rect};
 
 use crate::base::geom::Transform;
-use crate::frame::{Clip, Fingerprint, Path};
+use crate::frame::{Clip, Fingerprint, is_upright_box};
 
-/// An image in one place. It starts at the image, and is carried out through each enclosing group.
+/// One placement of an image. It starts in the unit square, and is transformed and clipped by each
+/// enclosing group in turn.
 #[derive(Clone)]
 pub struct View {
     /// From the image's unit square to the coordinates that have been reached.
     pub(super) place: Transform,
     /// `None` if nothing of the image shows.
-    pub(super) window: Option<Window>,
+    pub(super) region: Option<VisibleRegion>,
 }
 
 /// The part of an image's unit square that is inside a box and inside every one of some outlines.
 #[derive(Clone)]
-pub struct Window {
+pub struct VisibleRegion {
     pub bounds: Rect,
     pub outlines: Vec<Clip>,
 }
@@ -24,13 +25,13 @@ pub struct Window {
 impl View {
     /// All of the image, in its own unit square.
     pub fn whole() -> Self {
-        let window = Rect::from_ltrb(0.0, 0.0, 1.0, 1.0).map(|bounds| Window {
+        let region = Rect::from_ltrb(0.0, 0.0, 1.0, 1.0).map(|bounds| VisibleRegion {
             bounds,
             outlines: Vec::new(),
         });
         Self {
             place: Transform::identity(),
-            window,
+            region,
         }
     }
 
@@ -39,26 +40,26 @@ impl View {
         self.place = self.place.post_concat(to_outer);
     }
 
-    /// Moves to the coordinates round a group, whose clip lies inside its transform.
+    /// Applies an enclosing group: first its clip, and then its transform.
     pub fn leave_group(&mut self, clip: Option<&Clip>, opacity: f32, transform: Transform) {
         if let Some(clip) = clip {
             self.clip(clip);
         }
         if opacity == 0.0 {
-            self.window = None;
+            self.region = None;
         }
         self.transform(transform);
     }
 
     /// Hides what is outside the clip.
     pub fn clip(&mut self, clip: &Clip) {
-        self.window = self.window.take().and_then(|mut window| {
+        self.region = self.region.take().and_then(|mut region| {
             let path = clip.path.clone().transform(self.place.invert()?)?;
-            window.bounds = window.bounds.intersect(&path.bounds())?;
+            region.bounds = region.bounds.intersect(&path.bounds())?;
             if !is_upright_box(&path) {
-                window.outlines.push(Clip { path, ..*clip });
+                region.outlines.push(Clip { path, ..*clip });
             }
-            Some(window)
+            Some(region)
         });
     }
 
@@ -70,15 +71,15 @@ impl View {
         });
     }
 
-    pub(super) fn clip_to_window(&mut self, window: &Window) {
-        self.clip_to_box(window.bounds);
-        for outline in &window.outlines {
+    pub(super) fn clip_to_region(&mut self, region: &VisibleRegion) {
+        self.clip_to_box(region.bounds);
+        for outline in &region.outlines {
             self.clip(outline);
         }
     }
 }
 
-impl Window {
+impl VisibleRegion {
     /// Equal for the copies of one card.
     pub fn fingerprint(&self) -> Fingerprint {
         let Self { bounds, outlines } = self;
@@ -94,15 +95,4 @@ impl Window {
         }
         Fingerprint::of_bytes(&bytes)
     }
-}
-
-/// Whether the path fills its own bounds exactly.
-fn is_upright_box(path: &Path) -> bool {
-    let &[a, b, c, d] = path.points() else {
-        return false;
-    };
-    let is_line = |segment| matches!(segment, PathSegment::LineTo(_));
-    let starts_across = a.y == b.y && b.x == c.x && c.y == d.y && d.x == a.x;
-    let starts_down = a.x == b.x && b.y == c.y && c.x == d.x && d.y == a.y;
-    path.segments().skip(1).take(3).all(is_line) && (starts_across || starts_down)
 }

@@ -5,15 +5,15 @@
 //! paper next to it. The light on the rest is filled in from those, which is why an area that is
 //! coloured solidly is not taken for a shadow.
 
-use super::blobs::patches;
-use super::plan::Panel;
-use super::view::{Between, Rgb, View, mix, quantile};
+use super::geometry::DrawingPanel;
+use super::grid::{interpolate, patches, quantile};
+use super::perspective::{Rgb, SheetView};
 use crate::base::geom::{mm, point};
 
-/// The plan's sheet is measured in cells of one millimetre.
+/// The sheet is measured in cells of one millimetre.
 const COLUMNS: usize = 196;
 const ROWS: usize = 266;
-/// The most that the light bends from one cell to the next, as a share of its level.
+/// The largest second difference of a smooth cell's brightness, as a share of that brightness.
 const GENTLE: f32 = 0.04;
 /// Paper is at least this bright beside other paper.
 const AS_BRIGHT: f32 = 0.93;
@@ -23,39 +23,40 @@ const MARGIN_CELLS: usize = 150;
 const NEAR: usize = 6;
 
 /// The colour of paper in each cell.
-pub struct Light {
+pub struct Lighting {
     paper: Vec<Rgb>,
     is_bare: Vec<bool>,
 }
 
-impl Light {
+impl Lighting {
     /// Measures the whole sheet, since a shadow is known by its crossing the margins.
-    pub fn measure(view: &View, panels: &[Panel]) -> Self {
-        let mut survey = Survey::new(view, panels);
-        let mut patches = patches(survey.smooth_cells(), COLUMNS);
-        survey.accept(&mut patches, Survey::is_margin);
+    pub fn measure(view: &SheetView, panels: &[DrawingPanel]) -> Self {
+        let mut search = PaperSearch::new(view, panels);
+        let smooth = (0..COLUMNS * ROWS).map(|cell| search.is_smooth(cell));
+        let mut patches = patches(smooth.collect(), COLUMNS);
+        search.accept(&mut patches, PaperSearch::is_margin);
         // Each round steps over one more line: the frame's, and then those of the drawing.
         for _ in 0..3 {
-            let expected = survey.filled_in();
-            survey.accept(&mut patches, |survey, patch| {
-                let edge = patch.iter().filter(|&&cell| survey.is_near_paper(cell));
-                survey.is_as_bright(edge, &expected)
+            let expected = search.filled_in();
+            search.accept(&mut patches, |search, patch| {
+                let edge = patch.iter().filter(|&&cell| search.is_near_paper(cell));
+                search.is_as_bright(edge, &expected)
             });
         }
-        let expected = survey.filled_in();
-        survey.accept(&mut patches, |survey, patch| {
-            survey.is_as_bright(patch.iter(), &expected)
+        let expected = search.filled_in();
+        search.accept(&mut patches, |search, patch| {
+            search.is_as_bright(patch.iter(), &expected)
         });
-        survey.accept_edges_of_shadows();
+        search.accept_edges_of_shadows();
         Self {
-            paper: survey.filled_in(),
-            is_bare: survey.is_paper,
+            paper: search.filled_in(),
+            is_bare: search.is_paper,
         }
     }
 
     /// The colour that paper has at a place.
     pub fn paper(&self, x: f32, y: f32) -> Rgb {
-        between_cells(&self.paper, COLUMNS, x, y)
+        interpolate(&self.paper, COLUMNS, [x, y], |&color| color)
     }
 
     /// Whether nothing seems to be drawn at a place.
@@ -65,7 +66,7 @@ impl Light {
 }
 
 /// The cells as they are seen, and which are known to be paper so far.
-struct Survey {
+struct PaperSearch {
     seen: Vec<Rgb>,
     is_outside: Vec<bool>,
     is_paper: Vec<bool>,
@@ -73,8 +74,8 @@ struct Survey {
     white: Rgb,
 }
 
-impl Survey {
-    fn new(view: &View, panels: &[Panel]) -> Self {
+impl PaperSearch {
+    fn new(view: &SheetView, panels: &[DrawingPanel]) -> Self {
         let frames = Vec::from_iter(panels.iter().map(|panel| panel.line.outset(mm(2.0))));
         let mut seen = Vec::new();
         let mut is_outside = Vec::new();
@@ -102,12 +103,7 @@ impl Survey {
         }
     }
 
-    /// The cells that have no edge in them, and whose colour paper could have.
-    fn smooth_cells(&self) -> Vec<bool> {
-        let cells = 0..self.seen.len();
-        cells.map(|cell| self.is_smooth(cell)).collect()
-    }
-
+    /// Whether the cell has no edge in it, and a colour that paper could have.
     fn is_smooth(&self, cell: usize) -> bool {
         let has_neighbours = (1..COLUMNS - 1).contains(&(cell % COLUMNS))
             && (1..ROWS - 1).contains(&(cell / COLUMNS));
@@ -126,7 +122,7 @@ impl Survey {
         overall < GENTLE && yellow < GENTLE * 2.0
     }
 
-    /// A shadow is lit by other lamps than the rest, so the darker it is, the more its hue may differ.
+    /// A shadow is lit by other lamps, so the darker it is, the more its hue may differ.
     fn is_neutral(&self, cell: usize) -> bool {
         let [r, g, b] = self.share_of(cell, self.white);
         let most = r.max(g).max(b);
@@ -177,17 +173,14 @@ impl Survey {
         None
     }
 
-    /// A sharp shadow has an edge too, but with paper on both sides, and no darker than its dark side.
+    /// A sharp shadow's edge has paper on both sides, and is no darker than its dark side.
     fn accept_edges_of_shadows(&mut self) {
-        let mut edges = Vec::new();
-        for cell in 0..self.seen.len() {
-            if !self.is_paper[cell] && self.is_neutral(cell) {
-                let mut directions = [[1, 0], [0, 1]].into_iter();
-                if directions.any(|step| self.is_on_slope(cell, step)) {
-                    edges.push(cell);
-                }
-            }
-        }
+        let mut edges = Vec::from_iter(0..self.seen.len());
+        edges.retain(|&cell| {
+            !self.is_paper[cell]
+                && self.is_neutral(cell)
+                && (self.is_on_slope(cell, [1, 0]) || self.is_on_slope(cell, [0, 1]))
+        });
         for cell in edges {
             self.is_paper[cell] = true;
         }
@@ -206,10 +199,8 @@ impl Survey {
 
     /// The paper's colour in every cell.
     fn filled_in(&self) -> Vec<Rgb> {
-        let mut known = Vec::with_capacity(self.seen.len());
-        for (color, is_paper) in self.seen.iter().zip(&self.is_paper) {
-            known.push(is_paper.then_some(*color));
-        }
+        let cells = self.seen.iter().zip(&self.is_paper);
+        let known = Vec::from_iter(cells.map(|(&color, is_paper)| is_paper.then_some(color)));
         fill_in(&known, COLUMNS, self.white)
     }
 }
@@ -240,18 +231,7 @@ fn fill_in(known: &[Option<Rgb>], columns: usize, fallback: Rgb) -> Vec<Rgb> {
     for (cell, color) in known.iter().enumerate() {
         let x = ((cell % columns) as f32 + 0.5) / 2.0;
         let y = ((cell / columns) as f32 + 0.5) / 2.0;
-        filled.push(color.unwrap_or_else(|| between_cells(&coarse, half, x, y)));
+        filled.push(color.unwrap_or_else(|| interpolate(&coarse, half, [x, y], |&color| color)));
     }
     filled
-}
-
-fn between_cells(cells: &[Rgb], columns: usize, x: f32, y: f32) -> Rgb {
-    let across = Between::new(x, columns);
-    let down = Between::new(y, cells.len() / columns);
-    let upper = down.before * columns + across.before;
-    let channel = |index: usize| {
-        let pair = |at: usize| mix(cells[at][index], cells[at + 1][index], across.share);
-        mix(pair(upper), pair(upper + columns), down.share)
-    };
-    [channel(0), channel(1), channel(2)]
 }

@@ -1,36 +1,38 @@
-//! Where each photo lies once they are dealt, and how to move one and leave the rest there.
+//! Which photo is on which picture after the deal, and how to move one without moving the rest.
+//!
+//! The editor only writes `art.toml`, and the deck is then dealt again. So a move is worked out by
+//! following the deal, and pinning or setting aside each photo that would otherwise land elsewhere.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Photo, Slots};
-use crate::compile::Project;
-use crate::deck::{Artwork, Replacements};
+use super::{Photo, PhotoSlots};
+use crate::deck::{Artwork, Deck, Replacements};
 use crate::source::Place;
 
-/// A folder's photos as they lie on a deck. Photos are given by their places in `photos`.
+/// A folder's photos as they are dealt onto a deck. A photo is given by its index in `photos`.
 pub struct Spread {
-    /// Without those of drawing sheets.
+    /// Photos of drawing sheets are not among them.
     pub photos: Vec<Photo>,
-    pub slots: Slots,
+    pub slots: PhotoSlots,
     /// Whether it is an error to leave a card picture without a photo.
     pub must_be_full: bool,
-    held: Holdings,
+    assigned: Assignments,
     /// The photo of a sheet for each picture that has a drawing.
     drawn: BTreeMap<String, Place>,
-    /// The names that `--art` fills.
+    /// The names that replacement art fills.
     taken: BTreeSet<String>,
     /// The set of each of the slots' fronts. Empty unless folders are dealt as sets.
     sets: Vec<Option<usize>>,
     is_dealt: bool,
 }
 
-/// The photo that has each name of a picture or of a group.
-type Holdings = BTreeMap<String, usize>;
+/// The photo for each name of a picture or of a group.
+type Assignments = BTreeMap<String, usize>;
 
 /// What `art.toml` says of where a photo goes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Role {
-    /// Nothing, so it goes by its name or by its turn.
+    /// It goes to the picture that it is named for, or else to the next that is open.
     Loose,
     Pinned(Vec<String>),
     Unused,
@@ -45,7 +47,7 @@ impl Role {
         }
     }
 
-    fn holding(names: Vec<String>) -> Self {
+    fn pinned_to(names: Vec<String>) -> Self {
         if names.is_empty() {
             return Self::Unused;
         }
@@ -54,34 +56,34 @@ impl Role {
 }
 
 /// A role for each photo.
-struct Casting {
+struct RolePlan {
     roles: Vec<Role>,
-    /// Whether some photo still goes by its turn.
+    /// Whether some photo is still dealt to the next open picture.
     is_dealt: bool,
 }
 
 impl Spread {
-    /// `artwork` is as the deal leaves it, but for the photos that are `placed`.
+    /// `artwork` is as the deal leaves it, except that it lacks `placed`.
     pub(super) fn new(
-        plain: &Project,
-        slots: Slots,
+        deck: &Deck,
+        slots: PhotoSlots,
         photos: Vec<Photo>,
         placed: &Replacements,
         artwork: &Artwork,
     ) -> Self {
         let paths = photos.iter().map(|photo| photo.file.path());
         let by_path: BTreeMap<_, usize> = paths.zip(0..).collect();
-        let mut held = Holdings::new();
+        let mut assigned = Assignments::new();
         let mut drawn = BTreeMap::new();
         for (name, file) in &placed.files {
             if let Some(&photo) = by_path.get(file.path()) {
-                held.insert(name.clone(), photo);
+                assigned.insert(name.clone(), photo);
             } else {
                 drawn.insert(name.clone(), file.parent());
             }
         }
 
-        let rules = &plain.deck.photo_rules;
+        let rules = &deck.photo_rules;
         let mut sets = Vec::new();
         if let Some((field, _)) = rules.sets.as_ref().filter(|_| !artwork.sets.is_empty()) {
             for slot in &slots.fronts {
@@ -96,7 +98,7 @@ impl Spread {
             is_dealt: artwork.is_dealt,
             photos,
             slots,
-            held,
+            assigned,
             drawn,
             sets,
         }
@@ -113,11 +115,11 @@ impl Spread {
         if self.drawn.contains_key(place) {
             return None;
         }
-        let own = self.held.get(place).copied();
+        let own = self.assigned.get(place).copied();
         own.or_else(|| {
             let slot = self.slots.fronts.iter().find(|slot| slot.name == place)?;
             let mut names = slot.filled_by.iter();
-            names.find_map(|name| self.held.get(name).copied())
+            names.find_map(|name| self.assigned.get(name).copied())
         })
     }
 
@@ -129,7 +131,7 @@ impl Spread {
     /// Whether a place has a photo that it can do without.
     pub fn can_clear(&self, place: &str) -> bool {
         let is_back = self.slots.back.as_deref() == Some(place);
-        self.held.contains_key(place) && (is_back || !self.must_be_full)
+        self.assigned.contains_key(place) && (is_back || !self.must_be_full)
     }
 
     /// The new roles that put a photo at a place. If it had one other place, the two are swapped.
@@ -138,8 +140,8 @@ impl Spread {
         if displaced == Some(photo) {
             return Vec::new();
         }
-        let mut wanted = self.held.clone();
-        if let [former] = &names_of(photo, &self.held)[..]
+        let mut wanted = self.assigned.clone();
+        if let [former] = &names_of(photo, &self.assigned)[..]
             && self.places().any(|place| place == former)
         {
             if let Some(displaced) = displaced {
@@ -154,33 +156,39 @@ impl Spread {
 
     /// The new roles that take a place's photo off it.
     pub fn clearing(&self, place: &str) -> Vec<(usize, Role)> {
-        let mut wanted = self.held.clone();
+        let mut wanted = self.assigned.clone();
         wanted.remove(place);
         self.changes_for(&wanted, None)
     }
 
     /// The new roles that make way for a new photo, which is to be pinned to a place.
     pub fn making_way(&self, place: &str) -> Vec<(usize, Role)> {
-        let mut wanted = self.held.clone();
+        let mut wanted = self.assigned.clone();
         wanted.remove(place);
         self.changes_for(&wanted, Some(place))
     }
 
-    fn changes_for(&self, wanted: &Holdings, reserved: Option<&str>) -> Vec<(usize, Role)> {
-        let mut casting = self.cast(wanted, reserved, None);
-        // A deck takes its words for photos, such as its name, only while one goes by its turn.
-        if self.is_dealt && !casting.is_dealt {
-            let unpinning = |&photo| self.cast(wanted, reserved, Some(photo));
+    fn changes_for(&self, wanted: &Assignments, reserved: Option<&str>) -> Vec<(usize, Role)> {
+        let mut plan = self.plan_roles(wanted, reserved, None);
+        // A deck uses its wording for photos, such as its name, only while some photo is dealt in
+        // turn.
+        if self.is_dealt && !plan.is_dealt {
+            let unpinning = |&photo| self.plan_roles(wanted, reserved, Some(photo));
             let mut others = wanted.values().map(unpinning);
-            casting = others.find(|other| other.is_dealt).unwrap_or(casting);
+            plan = others.find(|other| other.is_dealt).unwrap_or(plan);
         }
-        let mut changes = Vec::from_iter(casting.roles.into_iter().enumerate());
+        let mut changes = Vec::from_iter(plan.roles.into_iter().enumerate());
         changes.retain(|(photo, role)| *role != Role::of(&self.photos[*photo]));
         changes
     }
 
     /// Follows the deal, and pins or sets aside each photo that would not fall as `wanted`.
-    fn cast(&self, wanted: &Holdings, reserved: Option<&str>, unpinned: Option<usize>) -> Casting {
+    fn plan_roles(
+        &self,
+        wanted: &Assignments,
+        reserved: Option<&str>,
+        unpinned: Option<usize>,
+    ) -> RolePlan {
         let mut filled = self.taken.clone();
         filled.extend(self.drawn.keys().cloned());
         filled.extend(reserved.map(str::to_owned));
@@ -192,8 +200,8 @@ impl Spread {
             let mut role = Role::of(&self.photos[photo]);
             if unpinned == Some(photo) && named_for.is_none() {
                 role = Role::Loose;
-            } else if names != names_of(photo, &self.held) {
-                role = Role::holding(names.clone());
+            } else if names != names_of(photo, &self.assigned) {
+                role = Role::pinned_to(names.clone());
             }
 
             if role == Role::Loose {
@@ -203,7 +211,7 @@ impl Spread {
                     continue;
                 };
                 if names != [named_for] {
-                    role = Role::holding(names.clone());
+                    role = Role::pinned_to(names.clone());
                 }
             }
             filled.extend(names);
@@ -217,11 +225,11 @@ impl Spread {
             if names == next.as_slice() {
                 is_dealt |= next.is_some();
             } else {
-                roles[photo] = Role::holding(names.clone());
+                roles[photo] = Role::pinned_to(names.clone());
             }
             filled.extend(names);
         }
-        Casting { roles, is_dealt }
+        RolePlan { roles, is_dealt }
     }
 
     /// The place that a photo would be dealt onto.
@@ -237,7 +245,7 @@ impl Spread {
     }
 }
 
-fn names_of(photo: usize, holdings: &Holdings) -> Vec<String> {
-    let own = holdings.iter().filter(|(_, holder)| **holder == photo);
+fn names_of(photo: usize, assignments: &Assignments) -> Vec<String> {
+    let own = assignments.iter().filter(|(_, holder)| **holder == photo);
     own.map(|(name, _)| name.clone()).collect()
 }

@@ -7,14 +7,17 @@ use image::RgbaImage;
 use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::{PlaneInfo, RawImcuRowStatus};
 
-use super::jpeg::Decoder;
+use super::SliceDecoder;
 
 /// The side of a JPEG's block, in samples.
 const BLOCK: usize = 8;
 
 /// A YCbCr picture with its sides divided by 2 or 4, and rounded up. `None`, with none of the
 /// picture data read, if a pixel of that would not cover whole samples of each plane.
-pub fn averaged(decoder: &mut Decoder, divisor: usize) -> Result<Option<RgbaImage>, DecodeErrors> {
+pub fn averaged(
+    decoder: &mut SliceDecoder,
+    divisor: usize,
+) -> Result<Option<RgbaImage>, DecodeErrors> {
     decoder.decode_headers()?;
     let Some((width, height)) = decoder.output_dimensions() else {
         return Ok(None);
@@ -23,7 +26,8 @@ pub fn averaged(decoder: &mut Decoder, divisor: usize) -> Result<Option<RgbaImag
     let height = height.div_ceil(divisor);
     let mut raw = decoder.raw_output();
     let layout = raw.layout();
-    let Some(mut bands) = layout.and_then(|all| Band::of_each(&all[..3], divisor, width)) else {
+    let Some(mut bands) = layout.and_then(|all| PlaneBand::of_each(&all[..3], divisor, width))
+    else {
         return Ok(None);
     };
 
@@ -47,7 +51,7 @@ pub fn averaged(decoder: &mut Decoder, divisor: usize) -> Result<Option<RgbaImag
 }
 
 /// The rows of one plane that the decoder gives at a time.
-struct Band {
+struct PlaneBand {
     samples: Vec<u8>,
     /// The samples in a row that are the picture's. Any others are padding.
     width: usize,
@@ -59,7 +63,7 @@ struct Band {
     means: Vec<u8>,
 }
 
-impl Band {
+impl PlaneBand {
     fn of_each(planes: &[PlaneInfo], divisor: usize, pixels: usize) -> Option<[Self; 3]> {
         let columns = |plane: &PlaneInfo| plane.horizontal_sampling_factor;
         let rows = |plane: &PlaneInfo| plane.vertical_sampling_factor;

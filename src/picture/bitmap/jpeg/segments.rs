@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use image::metadata::Orientation;
 
-use super::Header;
 use crate::base::limits;
+use crate::picture::bitmap::load::BitmapHeader;
 use crate::picture::bitmap::{Decoded, JpegCoding};
 
 const CUT_SHORT: &str = "the file is cut short";
@@ -30,15 +30,15 @@ const ADOBE_YCBCR: u8 = 1;
 
 /// Removes, in place, all but what a decoder needs: EXIF, XMP, comments, thumbnails and whatever
 /// follows the picture's end can each tell where a photo was taken.
-pub fn strip(bytes: &mut Vec<u8>) -> Decoded<Header> {
-    let mut found = Found::default();
-    // Both start after the marker that opens the file.
+pub(in crate::picture::bitmap) fn strip(bytes: &mut Vec<u8>) -> Decoded<BitmapHeader> {
+    let mut facts = JpegFacts::default();
+    // Reading and writing both start after the marker that opens the file.
     let mut read = 2;
     let mut written = 2;
-    while let Some(segment) = Segment::next(bytes, read)? {
+    while let Some(segment) = JpegSegment::next(bytes, read)? {
         read = segment.end;
-        found.picture_data += segment.end - segment.body.end;
-        let Some(length) = found.note(segment.marker, &bytes[segment.body.clone()]) else {
+        facts.picture_data += segment.end - segment.body.end;
+        let Some(length) = facts.note(segment.marker, &bytes[segment.body.clone()]) else {
             continue;
         };
         let start = segment.body.start - SEGMENT_HEAD;
@@ -52,23 +52,23 @@ pub fn strip(bytes: &mut Vec<u8>) -> Decoded<Header> {
     }
     bytes.truncate(written);
     bytes.extend([0xFF, END_OF_IMAGE]);
-    found.into_header()
+    facts.into_header()
 }
 
-/// What [`strip`] leaves.
+/// The file without its metadata.
 pub fn stripped(mut bytes: Vec<u8>) -> Decoded<Vec<u8>> {
     strip(&mut bytes)?;
     Ok(bytes)
 }
 
-struct Segment {
+struct JpegSegment {
     marker: u8,
     body: Range<usize>,
     /// Past the picture data, if any follows the body.
     end: usize,
 }
 
-impl Segment {
+impl JpegSegment {
     /// `None` at the end of the picture. Padding between segments is skipped, as decoders do.
     fn next(bytes: &[u8], from: usize) -> Decoded<Option<Self>> {
         let start = next_marker(bytes, from).ok_or(CUT_SHORT)?;
@@ -102,23 +102,23 @@ fn next_marker(bytes: &[u8], from: usize) -> Option<usize> {
 
 /// What the segments have said so far.
 #[derive(Default)]
-struct Found {
+struct JpegFacts {
     width: u32,
     height: u32,
     component_ids: Vec<u8>,
     /// Arithmetic, lossless, or not of eight bits.
-    is_rare: bool,
-    /// Decoders differ on which of several they heed.
+    is_unsupported: bool,
+    /// More than one is refused, since decoders differ on which they heed.
     frame_headers: usize,
     adobe_transform: Option<u8>,
     orientation: Option<Orientation>,
-    /// Each with its number.
+    /// The parts of the ICC profile, each with its sequence number.
     profile_parts: Vec<(u8, Vec<u8>)>,
-    /// In bytes.
+    /// The length of the entropy-coded data, in bytes.
     picture_data: usize,
 }
 
-impl Found {
+impl JpegFacts {
     /// Reads a segment, and says how much of its body stays; `None` if the whole segment goes.
     fn note(&mut self, marker: u8, body: &[u8]) -> Option<usize> {
         match marker {
@@ -142,7 +142,7 @@ impl Found {
         };
         self.width = u16::from_be_bytes([w1, w0]).into();
         self.height = u16::from_be_bytes([h1, h0]).into();
-        self.is_rare = marker > PROGRESSIVE_FRAME || bits != 8;
+        self.is_unsupported = marker > PROGRESSIVE_FRAME || bits != 8;
         let ids = components.iter().step_by(3).take(count.into());
         self.component_ids = ids.copied().collect();
     }
@@ -165,8 +165,8 @@ impl Found {
         }
     }
 
-    fn into_header(mut self) -> Decoded<Header> {
-        if self.is_rare {
+    fn into_header(mut self) -> Decoded<BitmapHeader> {
+        if self.is_unsupported {
             return Err("it is a rare kind of JPEG that PDF cannot hold".to_owned());
         }
         if self.frame_headers != 1 || !self.has_enough_data() {
@@ -176,7 +176,7 @@ impl Found {
         self.profile_parts.sort_by_key(|(number, _)| *number);
         let parts = self.profile_parts.into_iter();
         let profile: Vec<u8> = parts.flat_map(|(_, part)| part).collect();
-        Ok(Header {
+        Ok(BitmapHeader {
             width: self.width,
             height: self.height,
             model: coding.model(),
@@ -193,7 +193,7 @@ impl Found {
         }
         // Even a blank picture takes a bit for each block of 8 x 8 pixels.
         let blocks = u64::from(self.width / 8) * u64::from(self.height / 8);
-        // That gets a message of its own.
+        // A picture that is over the limit gets a message of its own.
         let is_too_large = blocks * 64 > limits::PIXELS;
         is_too_large || self.picture_data as u64 * 8 >= blocks
     }

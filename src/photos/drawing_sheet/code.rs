@@ -4,57 +4,56 @@ use qrcodegen::{QrCode, QrCodeEcc, QrSegment, Version};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Slot;
-use super::plan::{self, Shape};
-use super::view::View;
+use super::geometry::{self, FrameAspect};
+use super::perspective::SheetView;
 use crate::base::diag::guard_decoder;
 use crate::base::geom::Point;
 
-/// The first byte. It stands for the plan of the sheet too.
+/// The first byte. It is the version of the sheet's geometry too.
 const FORMAT: u8 = 1;
 /// The side of the code, in modules of one millimetre: QR's version 2.
 pub const SIDE: usize = 25;
 /// How far a curl of the paper may have moved the code, in quarters of a millimetre.
 const DRIFT: i8 = 10;
 
-/// Three bytes that stand for a name.
-type Tag = [u8; 3];
+type NameHash = [u8; 3];
 
-fn tag(name: &str) -> Tag {
+fn name_hash(name: &str) -> NameHash {
     let [a, b, c, ..] = xxh3_64(name.as_bytes()).to_le_bytes();
     [a, b, c]
 }
 
 /// All that is needed to read one sheet, whatever edition and paper it was printed for.
 #[derive(Debug, PartialEq)]
-pub struct Ticket {
-    deck: Tag,
+pub struct SheetCode {
+    deck: NameHash,
     pub number: u16,
-    pub frames: Vec<Entry>,
+    pub frames: Vec<FrameCode>,
 }
 
-/// What a ticket says of one frame.
+/// What the code says of one frame.
 #[derive(Debug, PartialEq)]
-pub struct Entry {
-    picture: Tag,
-    pub shape: Shape,
+pub struct FrameCode {
+    picture: NameHash,
+    pub aspect: FrameAspect,
 }
 
-impl Entry {
+impl FrameCode {
     /// Whether the frame was printed for this picture.
     pub fn is_for(&self, slot: &Slot) -> bool {
-        self.picture == tag(&slot.name)
+        self.picture == name_hash(&slot.name)
     }
 }
 
-impl Ticket {
-    /// The ticket of a sheet with a frame for each of `slots`.
+impl SheetCode {
+    /// The code of a sheet with a frame for each of `slots`.
     pub fn new(deck_id: &str, number: u16, slots: &[Slot]) -> Self {
-        let frames = slots.iter().map(|slot| Entry {
-            picture: tag(&slot.name),
-            shape: Shape::of(slot.room),
+        let frames = slots.iter().map(|slot| FrameCode {
+            picture: name_hash(&slot.name),
+            aspect: FrameAspect::of(slot.room),
         });
         Self {
-            deck: tag(deck_id),
+            deck: name_hash(deck_id),
             number,
             frames: frames.collect(),
         }
@@ -62,29 +61,25 @@ impl Ticket {
 
     /// Whether the sheet was printed for this deck.
     pub fn is_for(&self, deck_id: &str) -> bool {
-        self.deck == tag(deck_id)
+        self.deck == name_hash(deck_id)
     }
 
     /// The modules to print.
-    pub fn code(&self) -> QrCode {
+    pub fn to_qr(&self) -> QrCode {
         let data = [QrSegment::make_bytes(&self.to_bytes())];
         let version = Version::new(2);
         QrCode::encode_segments_advanced(&data, QrCodeEcc::Medium, version, version, None, true)
             .expect("a full sheet takes 22 of the 26 bytes")
     }
 
-    /// Reads whichever copy can be read. The flowers have already told where they are, so this works
-    /// on photos too blurred for a search for QR codes.
-    pub fn read(view: &View) -> Option<Self> {
-        for corner in plan::TICKETS {
-            let modules = Modules::sample(view, locate(view, corner));
-            for sharpening in [0.0, 1.0, 2.5, 5.0] {
-                if let Some(ticket) = modules.decode(sharpening) {
-                    return Some(ticket);
-                }
-            }
-        }
-        None
+    /// Reads whichever copy can be read. The flowers have already told where they are, so this
+    /// works on photos too blurred for a search for QR codes.
+    pub fn read(view: &SheetView) -> Option<Self> {
+        geometry::CODES.into_iter().find_map(|corner| {
+            let modules = QrModules::sample(view, locate(view, corner));
+            let mut sharpenings = [0.0, 1.0, 2.5, 5.0].into_iter();
+            sharpenings.find_map(|sharpening| modules.decode(sharpening))
+        })
     }
 
     fn to_bytes(&self) -> Vec<u8> {
@@ -93,7 +88,7 @@ impl Ticket {
         bytes.extend(self.number.to_be_bytes());
         for frame in &self.frames {
             bytes.extend(frame.picture);
-            bytes.push(frame.shape.0);
+            bytes.push(frame.aspect.0);
         }
         bytes
     }
@@ -103,9 +98,9 @@ impl Ticket {
             return None;
         };
         let (entries, _) = rest.as_chunks();
-        let frames = entries.iter().map(|&[a, b, c, shape]| Entry {
+        let frames = entries.iter().map(|&[a, b, c, shape]| FrameCode {
             picture: [a, b, c],
-            shape: Shape(shape),
+            aspect: FrameAspect(shape),
         });
         Some(Self {
             deck: [a, b, c],
@@ -116,7 +111,7 @@ impl Ticket {
 }
 
 /// The place near `corner` from which the code's three large squares are seen best.
-fn locate(view: &View, corner: Point) -> [f32; 2] {
+fn locate(view: &SheetView, corner: Point) -> [f32; 2] {
     let mut best = (f32::MIN, [0.0; 2]);
     for down in -DRIFT..=DRIFT {
         for across in -DRIFT..=DRIFT {
@@ -135,7 +130,7 @@ fn locate(view: &View, corner: Point) -> [f32; 2] {
 }
 
 /// How much lighter the light rings are than the dark ones, of a large square with this centre.
-fn square_contrast(view: &View, x: f32, y: f32) -> f32 {
+fn square_contrast(view: &SheetView, x: f32, y: f32) -> f32 {
     let mut contrast = 0.0;
     for (reach, sign) in [(1.0, -1.0), (2.0, 1.0), (3.0, -1.0), (4.0, 1.0)] {
         let across = view.grey(x - reach, y) + view.grey(x + reach, y);
@@ -146,10 +141,10 @@ fn square_contrast(view: &View, x: f32, y: f32) -> f32 {
 }
 
 /// The brightness of each module, with a border of one module round them.
-struct Modules([[f32; SIDE + 2]; SIDE + 2]);
+struct QrModules([[f32; SIDE + 2]; SIDE + 2]);
 
-impl Modules {
-    fn sample(view: &View, [left, top]: [f32; 2]) -> Self {
+impl QrModules {
+    fn sample(view: &SheetView, [left, top]: [f32; 2]) -> Self {
         let mut rows = [[0.0; SIDE + 2]; SIDE + 2];
         for (y, row) in rows.iter_mut().enumerate() {
             for (x, module) in row.iter_mut().enumerate() {
@@ -160,14 +155,12 @@ impl Modules {
         Self(rows)
     }
 
-    fn decode(&self, sharpening: f32) -> Option<Ticket> {
+    fn decode(&self, sharpening: f32) -> Option<SheetCode> {
         let grid = rqrr::SimpleGrid::from_func(SIDE, |x, y| self.is_dark(x + 1, y + 1, sharpening));
         let mut bytes = Vec::new();
-        guard_decoder(
-            || rqrr::Grid::new(grid).decode_to(&mut bytes).ok(),
-            |_| None,
-        )?;
-        Ticket::from_bytes(&bytes)
+        let decode = || rqrr::Grid::new(grid).decode_to(&mut bytes).ok();
+        guard_decoder(decode, |_| None)?;
+        SheetCode::from_bytes(&bytes)
     }
 
     /// Blur mixes a module with its neighbours, and `sharpening` takes them out again.
@@ -195,14 +188,14 @@ mod tests {
     use crate::base::geom::{mm, size};
 
     #[test]
-    fn a_full_ticket_fits_its_code_and_reads_back() {
+    fn a_full_sheets_code_fits_its_square_and_reads_back() {
         let slots = ["a", "b", "c", "back"].map(|name| Slot {
             name: name.into(),
             label: String::new(),
             room: size(mm(52.0), mm(44.0)),
         });
-        let ticket = Ticket::new("pets", 300, &slots);
-        assert_eq!(ticket.code().size() as usize, SIDE);
-        assert_eq!(Ticket::from_bytes(&ticket.to_bytes()), Some(ticket));
+        let code = SheetCode::new("pets", 300, &slots);
+        assert_eq!(code.to_qr().size() as usize, SIDE);
+        assert_eq!(SheetCode::from_bytes(&code.to_bytes()), Some(code));
     }
 }

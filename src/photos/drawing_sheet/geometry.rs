@@ -1,5 +1,5 @@
 //! Where everything is on a drawing sheet. Sheets that people have drawn on are read by these
-//! numbers, so a change to them needs a new `FORMAT` of ticket.
+//! numbers, so a change to them needs a new `FORMAT` in `code`.
 
 use crate::base::geom::{Length, Point, Rect, Size, mm, point, rect, size};
 
@@ -27,8 +27,8 @@ pub mod flower {
     pub const CLEARING: f32 = 12.6;
 }
 
-/// The top left corners of the ticket's two copies. One is enough, if a crayon strays over the other.
-pub const TICKETS: [Point; 2] = [point(mm(142.0), mm(1.0)), point(mm(29.0), mm(240.0))];
+/// The top left corners of the QR code's two copies. Either is enough, if crayon covers one.
+pub const CODES: [Point; 2] = [point(mm(142.0), mm(1.0)), point(mm(29.0), mm(240.0))];
 
 /// The most frames on a sheet.
 pub const FRAMES: usize = 4;
@@ -48,9 +48,9 @@ const CAPTION_WIDTH: Length = mm(22.0);
 
 /// The proportions of a frame, in a byte: steps of about 1%, from 1:4 to 4:1.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shape(pub u8);
+pub struct FrameAspect(pub u8);
 
-impl Shape {
+impl FrameAspect {
     const SQUARE: f32 = 128.0;
     const STEPS_TO_DOUBLE: f32 = 63.0;
 
@@ -71,53 +71,48 @@ impl Shape {
 }
 
 /// A frame and its caption.
-pub struct Panel {
+pub struct DrawingPanel {
     /// Where it is on the sheet, in words.
     pub position: &'static str,
     pub line: Rect,
     pub caption: Rect,
 }
 
-impl Panel {
+impl DrawingPanel {
     /// The part of the frame that goes on the cards.
     pub fn window(&self) -> Rect {
         self.line.outset(-LINE_GAP)
     }
 }
 
-/// The panels of a sheet whose frames have these shapes.
-pub fn panels(shapes: impl Iterator<Item = Shape>) -> Vec<Panel> {
-    let mut panels = Vec::new();
-    for (shape, (position, cell)) in shapes.zip(CELLS) {
-        let (line, caption) = divide(cell, shape);
-        panels.push(Panel {
-            position,
-            line,
-            caption,
-        });
-    }
-    panels
+/// The panels of a sheet whose frames have these aspects.
+pub fn panels(aspects: impl Iterator<Item = FrameAspect>) -> Vec<DrawingPanel> {
+    let cells = aspects.zip(CELLS);
+    cells
+        .map(|(aspect, (position, cell))| panel(position, cell, aspect))
+        .collect()
 }
 
-/// A frame's line, and its caption: under it or beside it, whichever leaves more room to draw.
-fn divide(cell: Rect, shape: Shape) -> (Rect, Rect) {
+/// Puts the caption under the frame or beside it, whichever leaves more room to draw.
+fn panel(position: &'static str, cell: Rect, aspect: FrameAspect) -> DrawingPanel {
     let below = CAPTION_GAP + CAPTION_HEIGHT;
     let beside = CAPTION_GAP + CAPTION_WIDTH;
-    let wide = shape.within(size(cell.w, cell.h - below));
-    let tall = shape.within(size(cell.w - beside, cell.h));
-    if tall.w > wide.w {
+    let wide = aspect.within(size(cell.w, cell.h - below));
+    let tall = aspect.within(size(cell.w - beside, cell.h));
+    let (line, caption) = if tall.w > wide.w {
         let both = cell.align(size(tall.w + beside, tall.h), (0.5, 0.5));
         let caption = rect(both.right() - CAPTION_WIDTH, both.y, CAPTION_WIDTH, tall.h);
-        return (tall.at(both.x, both.y), caption);
+        (tall.at(both.x, both.y), caption)
+    } else {
+        let both = cell.align(size(wide.w, wide.h + below), (0.5, 0.5));
+        let caption = size(wide.w, CAPTION_HEIGHT).at(both.x, both.bottom() - CAPTION_HEIGHT);
+        (wide.at(both.x, both.y), caption)
+    };
+    DrawingPanel {
+        position,
+        line,
+        caption,
     }
-    let both = cell.align(size(wide.w, wide.h + below), (0.5, 0.5));
-    let caption = rect(
-        both.x,
-        both.bottom() - CAPTION_HEIGHT,
-        wide.w,
-        CAPTION_HEIGHT,
-    );
-    (wide.at(both.x, both.y), caption)
 }
 
 #[cfg(test)]
@@ -126,10 +121,10 @@ mod tests {
 
     #[test]
     fn a_panel_of_any_shape_stays_in_its_cell() {
-        for shape in (0..=u8::MAX).map(Shape) {
-            for (panel, (_, cell)) in panels([shape; FRAMES].into_iter()).iter().zip(CELLS) {
-                assert!(cell.contains(panel.line.union(panel.caption)), "{shape:?}");
-                assert!(!panel.line.overlaps(panel.caption), "{shape:?}");
+        for aspect in (0..=u8::MAX).map(FrameAspect) {
+            for (panel, (_, cell)) in panels([aspect; FRAMES].into_iter()).iter().zip(CELLS) {
+                assert!(cell.contains(panel.line.union(panel.caption)), "{aspect:?}");
+                assert!(!panel.line.overlaps(panel.caption), "{aspect:?}");
             }
         }
     }
@@ -137,7 +132,7 @@ mod tests {
     #[test]
     fn a_window_has_the_shape_of_its_picture() {
         for room in [size(mm(52.0), mm(44.0)), size(mm(63.5), mm(88.9))] {
-            let window = panels([Shape::of(room)].into_iter())[0].window();
+            let window = panels([FrameAspect::of(room)].into_iter())[0].window();
             assert!(((window.w / window.h) / (room.w / room.h) - 1.0).abs() < 0.006);
         }
     }

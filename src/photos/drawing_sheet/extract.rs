@@ -4,10 +4,12 @@ use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
 use super::Slot;
-use super::light::Light;
-use super::plan::Panel;
-use super::view::{Rgb, View, mix, quantile};
-use crate::base::geom::{Rect, Size};
+use super::geometry::DrawingPanel;
+use super::grid::{mix, quantile};
+use super::lighting::Lighting;
+use super::perspective::{Rgb, SheetView};
+use crate::base::geom::{Length, Rect, Size};
+use crate::deck::Artwork;
 
 /// Pixels to the inch of the drawing as it is printed on a card.
 const DPI: f32 = 320.0;
@@ -20,25 +22,28 @@ const DEPTH: f32 = 1.15;
 const SATURATION: f32 = 1.12;
 
 /// The drawing in a frame as a PNG file, or `None` if the frame is empty.
-pub fn drawing(view: &View, light: &Light, panel: &Panel, slot: Option<&Slot>) -> Option<Vec<u8>> {
+pub fn drawing(
+    view: &SheetView,
+    light: &Lighting,
+    panel: &DrawingPanel,
+    slot: Option<&Slot>,
+) -> Option<Vec<u8>> {
     let window = panel.window().size();
     let pixels = pixels_for(window, slot.map_or(window.scaled(0.5), |slot| slot.room));
-    let ink = Ink::lift(view, light, panel, pixels);
-    let strengths = ink.strengths();
-    let grain = ink.grain(&strengths);
+    let strokes = Strokes::sample(view, light, panel, pixels);
+    let strengths = strokes.strengths();
+    let noise_floor = strokes.noise_floor(&strengths);
 
-    let drawn = strengths
-        .iter()
-        .filter(|&&level| level > grain * 1.8)
-        .count();
-    let area = window.w.mm() * window.h.mm() * drawn as f32 / strengths.len() as f32;
+    let drawn = strengths.iter().filter(|&&level| level > noise_floor * 1.8);
+    let area = window.w.mm() * window.h.mm() * drawn.count() as f32 / strengths.len() as f32;
     if area < LEAST_DRAWN {
         return None;
     }
-    let is_opaque = slot.is_some_and(|slot| slot.name == Slot::BACK);
+    // The drawing on the back keeps its white paper.
+    let is_opaque = slot.is_some_and(|slot| slot.name == Artwork::BACK);
     let mut samples = Vec::with_capacity(strengths.len() * 4);
-    for (absorbed, strength) in ink.absorbed.iter().zip(strengths) {
-        let kept = ((strength / grain - 1.0) / 0.6).clamp(0.0, 1.0);
+    for (absorbed, strength) in strokes.absorbed.iter().zip(strengths) {
+        let kept = ((strength / noise_floor - 1.0) / 0.6).clamp(0.0, 1.0);
         samples.extend_from_slice(&pixel(*absorbed, kept, is_opaque));
     }
     let mut png = Vec::new();
@@ -72,7 +77,7 @@ fn pixel([r, g, b]: Rgb, kept: f32, is_opaque: bool) -> [u8; 4] {
 }
 
 /// What is drawn in a window, pixel by pixel.
-struct Ink {
+struct Strokes {
     /// The share of the paper's light that is missing.
     absorbed: Vec<Rgb>,
     /// Some of the pixels where nothing seems to be drawn.
@@ -80,10 +85,15 @@ struct Ink {
     width: usize,
 }
 
-impl Ink {
-    fn lift(view: &View, light: &Light, panel: &Panel, [width, height]: [usize; 2]) -> Self {
+impl Strokes {
+    fn sample(
+        view: &SheetView,
+        light: &Lighting,
+        panel: &DrawingPanel,
+        [width, height]: [usize; 2],
+    ) -> Self {
         let window = panel.window();
-        let [left, top, right, bottom] = Side::all(panel.line).map(|side| side.trace(view));
+        let [left, top, right, bottom] = FrameSide::all(panel.line).map(|side| side.trace(view));
         let mut columns = Vec::with_capacity(width);
         for column in 0..width {
             let across = (column as f32 + 0.5) / width as f32;
@@ -135,7 +145,7 @@ impl Ink {
     }
 
     /// The strength that bare paper reaches by its grain and the camera's noise.
-    fn grain(&self, strengths: &[f32]) -> f32 {
+    fn noise_floor(&self, strengths: &[f32]) -> f32 {
         let bare = self.bare.iter().map(|&at| strengths[at]);
         let usual = quantile(bare.collect(), 0.9).unwrap_or_default();
         (usual * 2.2).clamp(0.05, 0.16)
@@ -143,7 +153,7 @@ impl Ink {
 }
 
 /// One side of a frame's line, in millimetres, where it would be on flat paper.
-struct Side {
+struct FrameSide {
     is_upright: bool,
     /// Its x if it is upright, and otherwise its y.
     position: f32,
@@ -152,43 +162,44 @@ struct Side {
 }
 
 /// How far a side is from its place, in the middle of each third of it. Paper is never quite flat.
-struct Bow([f32; 3]);
+struct SideWarp([f32; 3]);
 
-impl Side {
+impl FrameSide {
     /// The search for the line takes this many steps to either side.
     const STEPS: i8 = 15;
     const STEP: f32 = 0.2;
 
     /// Left, top, right and bottom.
     fn all(line: Rect) -> [Self; 4] {
-        let upright = |position: f32| Self {
-            is_upright: true,
-            position,
-            span: [line.y.mm(), line.bottom().mm()],
-        };
-        let level = |position: f32| Self {
-            is_upright: false,
-            position,
-            span: [line.x.mm(), line.right().mm()],
-        };
-        [
-            upright(line.x.mm()),
-            level(line.y.mm()),
-            upright(line.right().mm()),
-            level(line.bottom().mm()),
-        ]
+        let [left, top, right, bottom] =
+            [line.x, line.y, line.right(), line.bottom()].map(Length::mm);
+        [(true, left), (false, top), (true, right), (false, bottom)].map(
+            |(is_upright, position)| {
+                let span = if is_upright {
+                    [top, bottom]
+                } else {
+                    [left, right]
+                };
+                Self {
+                    is_upright,
+                    position,
+                    span,
+                }
+            },
+        )
     }
 
-    /// Where crayon hides a third of the line, it is taken to be like the rest.
-    fn trace(&self, view: &View) -> Bow {
+    /// Finds where the line really is. A third of it that crayon hides is taken to be like the
+    /// rest.
+    fn trace(&self, view: &SheetView) -> SideWarp {
         let found = [0.0, 1.0, 2.0].map(|third| self.shift_of(view, third));
         let usual = quantile(found.iter().flatten().copied().collect(), 0.5).unwrap_or_default();
         let plausible = |shift: &f32| (shift - usual).abs() < 1.5;
-        Bow(found.map(|shift| shift.filter(plausible).unwrap_or(usual)))
+        SideWarp(found.map(|shift| shift.filter(plausible).unwrap_or(usual)))
     }
 
     /// The shift at which one third of the side is most like a thin dark line.
-    fn shift_of(&self, view: &View, third: f32) -> Option<f32> {
+    fn shift_of(&self, view: &SheetView, third: f32) -> Option<f32> {
         let mut best = None;
         let mut best_score = 0.05;
         for step in -Self::STEPS..=Self::STEPS {
@@ -208,7 +219,7 @@ impl Side {
     }
 
     /// How much darker a point is than the darker of those to either side of it.
-    fn depth(&self, view: &View, share: f32, shift: f32) -> f32 {
+    fn depth(&self, view: &SheetView, share: f32, shift: f32) -> f32 {
         let along = mix(self.span[0], self.span[1], share);
         let grey = |offset: f32| {
             let across = self.position + shift + offset;
@@ -222,7 +233,7 @@ impl Side {
     }
 }
 
-impl Bow {
+impl SideWarp {
     /// The shift at a share of the way along the side.
     fn at(&self, share: f32) -> f32 {
         let [first, middle, last] = self.0;

@@ -1,19 +1,22 @@
-//! Reads what a PNG's chunks say of its size and colours.
+//! Reads what a PNG's chunks say of its size and colours, and single rows of its samples.
+
+use std::io::Cursor;
 
 use moxcms::{Chromaticity, ColorPrimaries, ColorProfile, curve_from_gamma};
 
-use super::code_points::{self, NOT_FOR_PRINT};
-use crate::picture::bitmap::{Colors, Decoded};
+use super::colors::{NOT_FOR_PRINT, set_curves};
+use super::load::BitmapHeader;
+use super::{BitmapColors, Decoded, SampleRow};
 
 const SIGNATURE_LENGTH: usize = 8;
 /// Programs write a gamma of about 2.2 when they mean sRGB.
 const SRGB_GAMMAS: std::ops::Range<f32> = 2.15..2.25;
 
-/// A PNG file, which need not be sound.
+/// The bytes of a PNG file, which may be damaged.
 #[derive(Clone, Copy)]
-pub struct Chunks<'a>(pub &'a [u8]);
+pub struct PngChunks<'a>(pub &'a [u8]);
 
-impl<'a> Chunks<'a> {
+impl<'a> PngChunks<'a> {
     /// The data of the first chunk of this type, before or after the picture data.
     pub fn find(self, wanted: &[u8; 4]) -> Option<&'a [u8]> {
         let mut rest = self.0.get(SIGNATURE_LENGTH..)?;
@@ -34,18 +37,35 @@ impl<'a> Chunks<'a> {
         self.numbers(b"IHDR")
     }
 
-    /// The colours that `cICP` gives, which come before those of an ICC profile.
-    pub fn code_points(self) -> Option<Decoded<Colors>> {
+    /// By the PNG specification's order: code points, an ICC profile, sRGB, then gamma and
+    /// primaries. A profile that the code points overrule is taken out of `header`.
+    pub(super) fn colors(self, header: &mut BitmapHeader) -> Option<Decoded<BitmapColors>> {
+        let mut profiled = header.icc_colors();
+        if profiled.is_none() && self.find(b"iCCP").is_some() {
+            profiled = Some(Err("it is damaged".to_owned()));
+        }
+        match (self.code_points(), profiled) {
+            (None, None) => self.gamma_and_primaries(),
+            (Some(Ok(coded)), Some(Ok(icc))) if coded.looks_like(&icc) => Some(Ok(icc)),
+            (Some(Ok(coded)), _) => {
+                header.icc_profile = None;
+                Some(Ok(coded))
+            }
+            // A file in HDR may bring a profile for readers that cannot show HDR.
+            (coded, profiled) => profiled.or(coded),
+        }
+    }
+
+    fn code_points(self) -> Option<Decoded<BitmapColors>> {
         let codes = self.find(b"cICP")?.first_chunk()?;
         Some(match *codes {
             // No matrix, and the full range.
-            [primaries, transfer, 0, 1] => code_points::colors(primaries, transfer),
+            [primaries, transfer, 0, 1] => BitmapColors::of_code_points(primaries, transfer),
             _ => Err(NOT_FOR_PRINT.to_owned()),
         })
     }
 
-    /// The colours that `gAMA` and `cHRM` give, which come after an ICC profile's and `sRGB`.
-    pub fn gamma_and_primaries(self) -> Option<Decoded<Colors>> {
+    fn gamma_and_primaries(self) -> Option<Decoded<BitmapColors>> {
         if self.find(b"sRGB").is_some() {
             return None;
         }
@@ -60,16 +80,14 @@ impl<'a> Chunks<'a> {
         let mut profile = ColorProfile::new_srgb();
         profile.cicp = None;
         if let Some(gamma) = gamma {
-            profile.red_trc = Some(curve_from_gamma(gamma));
-            profile.green_trc = Some(curve_from_gamma(gamma));
-            profile.blue_trc = Some(curve_from_gamma(gamma));
+            set_curves(&mut profile, curve_from_gamma(gamma));
         }
         if let Some(numbers) = primaries {
             let point = |at: usize| Chromaticity::new(numbers[at], numbers[at + 1]);
             let [white, red, green, blue] = [0, 2, 4, 6].map(point);
             profile.update_rgb_colorimetry(white.to_xyyb(), ColorPrimaries { red, green, blue });
         }
-        Some(Colors::of_stated(profile))
+        Some(BitmapColors::of_stated(profile))
     }
 
     /// The first numbers in a chunk.
@@ -81,4 +99,20 @@ impl<'a> Chunks<'a> {
     fn fractions<const N: usize>(self, kind: &[u8; 4]) -> Option<[f32; N]> {
         Some(self.numbers(kind)?.map(|number| number as f32 / 100_000.0))
     }
+}
+
+/// One row, unless the file is interlaced.
+pub fn row(bytes: &[u8], index: u32) -> Option<SampleRow> {
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info().ok()?;
+    if reader.info().interlaced {
+        return None;
+    }
+    let channels = reader.output_color_type().0.samples();
+    for _ in 0..index {
+        reader.next_row().ok()?;
+    }
+    let samples = reader.next_row().ok()??.data().to_vec();
+    Some(SampleRow { samples, channels })
 }

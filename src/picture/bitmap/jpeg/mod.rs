@@ -1,5 +1,12 @@
-//! Decodes and encodes JPEGs. Decoding is strict: a lenient decoder paints what follows any damage
-//! grey, and says nothing.
+//! Decodes and encodes JPEGs.
+//!
+//! Decoding is strict, since a lenient decoder silently paints all that follows any damage grey. So
+//! zune-jpeg is called directly: `image` hides its strict mode and its CMYK samples.
+//! libjpeg-turbo-rs is not used, since it makes no promise of memory safety. A JPEG is decoded at a
+//! half, a quarter or an eighth of its size where that is enough.
+
+mod downscale;
+mod segments;
 
 use image::{DynamicImage, GrayImage, RgbImage, RgbaImage};
 use jpeg_encoder::{ChromaSubsamplingMethod, ColorType, Encoder, SamplingFactor};
@@ -9,22 +16,22 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, JpegScale};
 
-use super::{Decoded, JpegCoding, Row, planes};
+use super::{Decoded, JpegCoding, SampleRow};
+pub(super) use segments::{strip, stripped};
 
 const DAMAGED: &str = "its picture data is damaged";
 
-/// A decoder of bytes that are all in memory.
-pub type Decoder<'a> = JpegDecoder<ZCursor<&'a [u8]>>;
+type SliceDecoder<'a> = JpegDecoder<ZCursor<&'a [u8]>>;
 
 /// How finely a new JPEG holds colour, as against brightness.
 #[derive(Clone, Copy)]
 pub enum Chroma {
     Full,
-    /// Each way, as cameras do.
+    /// Half the resolution across and down, as cameras store it.
     Halved,
 }
 
-fn decoder(bytes: &[u8], output: ColorSpace, scale: Option<JpegScale>) -> Decoder<'_> {
+fn decoder(bytes: &[u8], output: ColorSpace, scale: Option<JpegScale>) -> SliceDecoder<'_> {
     // The size was checked against our own limit when the picture was loaded.
     let options = DecoderOptions::default()
         .set_strict_mode(true)
@@ -62,7 +69,7 @@ pub fn decode(bytes: &[u8], coding: JpegCoding, wanted: (u32, u32)) -> Decoded<D
     if coding == JpegCoding::YCbCr
         && (2..8).contains(&times_too_large)
         && let divisor = 1 << times_too_large.ilog2()
-        && let Some(pixels) = planes::averaged(&mut whole, divisor).map_err(damaged)?
+        && let Some(pixels) = downscale::averaged(&mut whole, divisor).map_err(damaged)?
     {
         return Ok(pixels.into());
     }
@@ -92,7 +99,7 @@ pub fn decode(bytes: &[u8], coding: JpegCoding, wanted: (u32, u32)) -> Decoded<D
 }
 
 /// One row as RGB.
-pub fn row(bytes: &[u8], index: u32) -> Option<Row> {
+pub fn row(bytes: &[u8], index: u32) -> Option<SampleRow> {
     let mut decoder = decoder(bytes, ColorSpace::RGB, None);
     let mut rows = decoder.scanline_output();
     rows.start().ok()?;
@@ -101,7 +108,7 @@ pub fn row(bytes: &[u8], index: u32) -> Option<Row> {
     for _ in 0..=index {
         rows.read_scanlines(&mut samples, length).ok()?;
     }
-    Some(Row {
+    Some(SampleRow {
         samples,
         channels: 3,
     })

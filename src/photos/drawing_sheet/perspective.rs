@@ -1,22 +1,20 @@
-//! A photo of a sheet, seen as if from straight above. Places are in millimetres of the plan.
+//! A photo of a sheet, seen as if from straight above. Places are in millimetres on the sheet.
 
 use image::RgbaImage;
 
-use super::plan::FLOWERS;
+use super::geometry::FLOWERS;
+use super::grid::interpolate;
 
-/// Red, green and blue.
 pub type Rgb = [f32; 3];
 
 /// A photo, and the perspective that takes the sheet into it.
-pub struct View {
-    samples: Vec<u8>,
-    width: usize,
-    height: usize,
+pub struct SheetView {
+    photo: RgbaImage,
     /// The rows of a matrix from places on the sheet to pixels.
     perspective: [[f32; 3]; 3],
 }
 
-impl View {
+impl SheetView {
     /// `corners` are the flowers' centres, as shares of the photo's width and height.
     pub fn new(photo: RgbaImage, corners: [[f32; 2]; 4]) -> Self {
         let (width, height) = photo.dimensions();
@@ -28,12 +26,7 @@ impl View {
             let shift = across * origin.x.mm() + down * origin.y.mm();
             [across, down, constant - shift]
         });
-        Self {
-            samples: photo.into_raw(),
-            width: width as usize,
-            height: height as usize,
-            perspective,
-        }
+        Self { photo, perspective }
     }
 
     /// Pixels to the millimetre, in the corner that is furthest from the camera.
@@ -54,16 +47,9 @@ impl View {
     /// The colour at a place, from 0 to 255. Past the photo's edge it is that of the edge.
     pub fn color(&self, x: f32, y: f32) -> Rgb {
         let [x, y] = self.project(x, y);
-        let across = Between::new(x, self.width);
-        let down = Between::new(y, self.height);
-        let samples = self.samples.as_slice();
-        let upper = (down.before * self.width + across.before) * 4;
-        let lower = upper + self.width * 4;
-        let channel = |offset: usize| {
-            let pair = |at: usize| mix(samples[at] as f32, samples[at + 4] as f32, across.share);
-            mix(pair(upper + offset), pair(lower + offset), down.share)
-        };
-        [channel(0), channel(1), channel(2)]
+        let (pixels, _) = self.photo.as_raw().as_chunks::<4>();
+        let rgb = |&[r, g, b, _]: &[u8; 4]| [r as f32, g as f32, b as f32];
+        interpolate(pixels, self.photo.width() as usize, [x, y], rgb)
     }
 
     /// The brightness at a place, from 0 to 255.
@@ -93,37 +79,6 @@ impl View {
             (b[0] * x + b[1] * y + b[2]) / depth,
         ]
     }
-}
-
-/// A position between the centres of two cells in a row.
-pub struct Between {
-    /// The index of the first of them.
-    pub before: usize,
-    /// How far it is towards the second, from 0 to 1.
-    pub share: f32,
-}
-
-impl Between {
-    /// For a row of `count` cells, at least two, each one unit long.
-    pub fn new(position: f32, count: usize) -> Self {
-        let position = (position - 0.5).max(0.0).min(count as f32 - 1.001);
-        let before = position as usize;
-        Self {
-            before,
-            share: position - before as f32,
-        }
-    }
-}
-
-/// The value that is `share` of the way from one to the other.
-pub fn mix(from: f32, to: f32, share: f32) -> f32 {
-    from + (to - from) * share
-}
-
-/// The value that this share of the values is below. `None` if there are none.
-pub fn quantile(mut values: Vec<f32>, share: f32) -> Option<f32> {
-    let rank = (values.len().checked_sub(1)? as f32 * share) as usize;
-    Some(*values.select_nth_unstable_by(rank, f32::total_cmp).1)
 }
 
 /// The perspective that takes the unit square's corners, clockwise from the origin, to these.

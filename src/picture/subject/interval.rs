@@ -2,27 +2,24 @@
 
 /// From `start` to `end`. Along a picture, these are shares of its side.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stretch {
+pub struct Interval {
     pub start: f32,
     pub end: f32,
 }
 
-impl Stretch {
+impl Interval {
     /// All of a picture's side.
     pub const WHOLE: Self = Self::starting(0.0, 1.0);
 
-    /// By its start and its length.
     pub const fn starting(start: f32, length: f32) -> Self {
         let end = start + length;
         Self { start, end }
     }
 
-    /// The distance between its ends.
     pub fn length(self) -> f32 {
         self.end - self.start
     }
 
-    /// The point half-way along.
     pub fn middle(self) -> f32 {
         (self.start + self.end) / 2.0
     }
@@ -42,8 +39,8 @@ impl Stretch {
         self.overlap(other) / self.length()
     }
 
-    /// Lengthened, if need be, to hold the point.
-    pub fn reaching(self, point: f32) -> Self {
+    /// The smallest interval that holds both this and the point.
+    pub fn extended_to(self, point: f32) -> Self {
         Self {
             start: self.start.min(point),
             end: self.end.max(point),

@@ -1,4 +1,7 @@
 //! Gives the faces of a continuing text their places: the card's back, and then further cards.
+//!
+//! Further cards hang off their card's `Printable`, so that totals, checks and the rules see one
+//! card.
 
 use std::sync::Arc;
 
@@ -6,34 +9,30 @@ use crate::deck::{Continue, Words};
 use crate::layout::card::{Face, Further, Printable, Sequel};
 
 /// The faces that a card's two sides need besides their first.
-pub struct Overflow {
+pub struct ContinuedSides {
     pub front: Option<Further<Arc<Face>>>,
     pub back: Option<Further<Arc<Face>>>,
     /// Whether the back says something of this card, and so must neither be lost nor repeated.
-    pub is_back_its_own: bool,
+    pub is_back_specific: bool,
 }
 
 /// A face after the first of its side.
-#[derive(Clone)]
-struct Later {
+struct LaterFace {
     face: Arc<Face>,
     /// Such as "2 of 3".
     part: String,
 }
 
-impl Overflow {
+impl ContinuedSides {
     /// The card with all its faces. The front's come before the back's.
-    pub fn bind(self, mut card: Printable, words: &Words) -> Printable {
-        let sides = [&self.front, &self.back];
-        let keeps_backs = sides
-            .into_iter()
-            .flatten()
-            .any(|side| side.way == Continue::Cards);
+    pub fn attach_to(self, mut card: Printable, words: &Words) -> Printable {
+        let mut sides = self.front.iter().chain(&self.back);
+        let keeps_backs = sides.any(|side| side.way == Continue::Cards);
         let uses_backs = card.back.is_some() && !keeps_backs;
         let usual_back = card.back.clone();
-        let is_back_its_own = self.is_back_its_own || self.back.is_some();
-        let spare_back = usual_back.clone().filter(|_| !is_back_its_own);
-        let piece = |front: &Later, back| Printable {
+        let is_back_specific = self.is_back_specific || self.back.is_some();
+        let spare_back = usual_back.clone().filter(|_| !is_back_specific);
+        let piece = |front: &LaterFace, back| Printable {
             card: card.card.clone(),
             front: front.face.clone(),
             back,
@@ -51,12 +50,12 @@ impl Overflow {
             && !of_back.is_empty()
         {
             let part = words.part(1, of_back.len() + 1);
-            fronts_only.push(piece(&Later { face, part }, None));
+            fronts_only.push(piece(&LaterFace { face, part }, None));
             fronts_only.extend(of_back.iter().map(|face| piece(face, None)));
         }
 
         let mut faces = of_front.into_iter().chain(of_back);
-        if uses_backs && !is_back_its_own {
+        if uses_backs && !is_back_specific {
             card.back = faces.next().map(|later| later.face);
         }
         let mut further = Vec::new();
@@ -75,9 +74,9 @@ impl Overflow {
     }
 }
 
-fn later(side: &Option<Further<Arc<Face>>>, words: &Words) -> Vec<Later> {
+fn later(side: &Option<Further<Arc<Face>>>, words: &Words) -> Vec<LaterFace> {
     let faces = side.as_ref().map_or(&[][..], |side| &side.faces);
-    let numbered = (2..).zip(faces).map(|(part, face)| Later {
+    let numbered = (2..).zip(faces).map(|(part, face)| LaterFace {
         face: face.clone(),
         part: words.part(part, faces.len() + 1),
     });

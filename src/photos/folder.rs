@@ -7,7 +7,7 @@ use crate::source::Place;
 
 /// The folder's own photos and then those of each folder in it, all in natural order.
 #[derive(Default)]
-pub struct Album {
+pub struct PhotoFolder {
     pub photos: Vec<Photo>,
     /// The folders directly inside it that hold photos.
     pub sets: Vec<Place>,
@@ -20,12 +20,12 @@ pub struct Photo {
     pub file: Place,
     pub settings: Option<PictureSettings>,
     pub table: OwnTable,
-    /// Which of the album's sets it is in.
+    /// The index in `sets` of the sub-folder that it is under.
     pub set: Option<usize>,
 }
 
 impl Photo {
-    /// The name of the picture that it is named for, if the deck has one.
+    /// Its file name as a picture name. If the deck has that picture, the photo replaces it.
     pub fn name(&self) -> String {
         picture_name(&self.file.stem())
     }
@@ -37,14 +37,11 @@ impl Photo {
 
     /// The names of the pictures that it is pinned to.
     pub fn pins(&self) -> &[String] {
-        self.settings
-            .as_ref()
-            .map_or(&[], |settings| &settings.replaces)
+        self.settings.as_ref().map_or(&[], |own| &own.replaces)
     }
 }
 
-impl Album {
-    /// Lists the photos.
+impl PhotoFolder {
     pub fn read(folder: &Place, report: &Report) -> Result<Self> {
         let mut album = Self::default();
         for inner in album.add_files(folder, None, report)? {

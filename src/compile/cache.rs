@@ -1,0 +1,26 @@
+//! What one build of a deck leaves for the next, so that the preview decodes no photo twice.
+//!
+//! Only photos are cached: the loaded bitmaps with their subjects, which of them are drawing
+//! sheets, and the reduced copies that the preview's SVGs embed. Failures are not.
+
+use std::sync::Arc;
+
+use crate::export::ScreenImages;
+use crate::photos::drawing_sheet::SheetCache;
+use crate::picture::PictureCache;
+
+/// Using it changes nothing that is printed.
+#[derive(Default)]
+pub struct Kept {
+    pub(super) pictures: Arc<PictureCache>,
+    pub(super) sheets: SheetCache,
+    pub screen_images: ScreenImages,
+}
+
+impl Kept {
+    /// Evicts what no build has used since the last call.
+    pub fn age(&self) {
+        self.pictures.age();
+        self.sheets.age();
+    }
+}
