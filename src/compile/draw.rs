@@ -14,9 +14,9 @@ use crate::base::progress::Progress;
 use crate::check;
 use crate::deck::{Back, Card, Deck};
 use crate::frame::Fingerprint;
-use crate::layout::card::{self, Face, Further, Order, Printable, Side};
+use crate::layout::card::{self, Face, Further, Order, PictureNote, Printable, Side};
 use crate::layout::{Assets, Context};
-use crate::photos::{PicturePlacement, PictureUses};
+use crate::photos::PictureUses;
 use crate::source::Value;
 
 /// The cards that could be drawn.
@@ -152,7 +152,7 @@ struct DrawnSide {
     face: Arc<Face>,
     /// Each with the face that has it.
     faults: Vec<(Diagnostic, Fingerprint)>,
-    pictures: Vec<PicturePlacement>,
+    pictures: Vec<PictureNote>,
     /// Set if its text continues. The faults and pictures above are those of all its faces.
     further: Option<Further<Arc<Face>>>,
 }
@@ -299,11 +299,8 @@ impl<'a> SideDrawer<'a> {
         if self.request.purpose == Purpose::Draft {
             card::mark(&mut drawing, &faults, context);
         }
-        let pictures = drawing
-            .pictures
-            .drain(..)
-            .map(PicturePlacement::from)
-            .collect();
+        // Unlike taking the list, this keeps no spare capacity for every card of a large deck.
+        let pictures = drawing.pictures.drain(..).collect();
         let face = Arc::new(Face::new(drawing));
         let on_face = faults.into_iter().map(|fault| (fault, face.fingerprint));
         DrawnSide {

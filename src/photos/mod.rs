@@ -22,7 +22,7 @@ pub use folder::Photo;
 use folder::PhotoFolder;
 use slots::PhotoSlot;
 pub use slots::PhotoSlots;
-pub use uses::{PicturePlacement, PictureUses};
+pub use uses::PictureUses;
 
 /// A deck with its cards drawn, which is the only way to tell where it has room for photos.
 #[derive(Clone, Copy)]

@@ -29,26 +29,6 @@ pub struct PictureUse {
     pub fronts: Vec<usize>,
 }
 
-/// One picture on one side, without the picture itself.
-#[derive(Clone)]
-pub struct PicturePlacement {
-    path: String,
-    room: Size,
-    opening: Opening,
-    is_art: bool,
-}
-
-impl From<PictureNote> for PicturePlacement {
-    fn from(note: PictureNote) -> Self {
-        Self {
-            path: note.path,
-            room: note.room,
-            opening: note.opening,
-            is_art: note.is_art,
-        }
-    }
-}
-
 impl PictureUses {
     /// Whether the card at this index in the deck prints the picture at this path.
     pub fn is_on(&self, path: &str, card: usize) -> bool {
@@ -68,7 +48,7 @@ impl PictureUses {
 
     /// Cards must be noted in the deck's order. `card` is `None` for an extra, of which only the
     /// room that it gives the picture is noted.
-    pub fn note(&mut self, card: Option<usize>, side: Side, placed: &PicturePlacement) {
+    pub fn note(&mut self, card: Option<usize>, side: Side, placed: &PictureNote) {
         let Some(used) = self.0.get_mut(&placed.path) else {
             self.0.insert(placed.path.clone(), PictureUse::default());
             return self.note(card, side, placed);

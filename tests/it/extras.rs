@@ -88,7 +88,8 @@ fn a_picture_of_an_extra_is_known_even_when_a_filter_leaves_the_extra_out() {
     folder.edit("deck.toml", "count = 2", "art = \"turn.svg\"");
     let svg = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 1 1'><circle r='1'/></svg>";
     folder.write("turn.svg", svg).write("mine/turn.svg", svg);
-    folder.run("build --strict --art mine --where rank=1").ok();
+    let run = folder.run("build --art mine --where rank=1").ok();
+    assert_eq!(run.stderr, "");
 }
 
 #[test]

@@ -171,22 +171,17 @@ impl FrameSide {
 
     /// Left, top, right and bottom.
     fn all(line: Rect) -> [Self; 4] {
-        let [left, top, right, bottom] =
-            [line.x, line.y, line.right(), line.bottom()].map(Length::mm);
-        [(true, left), (false, top), (true, right), (false, bottom)].map(
-            |(is_upright, position)| {
-                let span = if is_upright {
-                    [top, bottom]
-                } else {
-                    [left, right]
-                };
-                Self {
-                    is_upright,
-                    position,
-                    span,
-                }
-            },
-        )
+        let side = |is_upright, position: Length, span: [Length; 2]| Self {
+            is_upright,
+            position: position.mm(),
+            span: span.map(Length::mm),
+        };
+        [
+            side(true, line.x, [line.y, line.bottom()]),
+            side(false, line.y, [line.x, line.right()]),
+            side(true, line.right(), [line.y, line.bottom()]),
+            side(false, line.bottom(), [line.x, line.right()]),
+        ]
     }
 
     /// Finds where the line really is. A third of it that crayon hides is taken to be like the

@@ -72,7 +72,7 @@ struct AxisView<'a> {
     interest: &'a InterestProfile,
 }
 
-/// What a window does to a head.
+/// How much of a head a window shows.
 #[derive(Clone, Copy, PartialEq)]
 enum HeadVisibility {
     Whole,
@@ -165,7 +165,7 @@ impl<'a> AxisView<'a> {
         }
     }
 
-    /// Heads look best with room round them, in the middle from side to side, and high up.
+    /// Scores where heads are: best with room round them, centred from side to side, and high up.
     fn placing_of_heads(&self, group: Interval, shown: Interval) -> f32 {
         let before = (group.start - shown.start) / shown.length();
         let after = (shown.end - group.end) / shown.length();
@@ -178,7 +178,7 @@ impl<'a> AxisView<'a> {
         -6.0 * crowding - 1.5 * (before - ideal_before).abs()
     }
 
-    /// A subject that is too tall is better cut at its feet.
+    /// Scores where a subject with no heads is. One that is too tall is better cut at its feet.
     fn placing_of_subject(&self, shown: Interval) -> f32 {
         if self.interest.is_even() {
             return -(shown.middle() - 0.5).abs();

@@ -2,7 +2,7 @@
 
 use image::DynamicImage;
 
-use super::network::{self, FeatureMap, NetworkOutput};
+use super::network::{self, FaceMaps, FeatureMap};
 use super::{DetectedHead, Interval, resized};
 
 /// The pixels at which a picture is searched: once for a group, and once for a close-up.
@@ -55,7 +55,7 @@ fn search(picture: &DynamicImage, pixels: f32) -> Vec<Detection> {
         f32::from(samples[(y * width + x) * 3 + channel]) / 127.5 - 1.0
     };
     let padded = |side: usize| side.next_multiple_of(32);
-    let output = network::run(FeatureMap::from_fn(
+    let maps = network::run(FeatureMap::from_fn(
         3,
         padded(width),
         padded(height),
@@ -65,25 +65,20 @@ fn search(picture: &DynamicImage, pixels: f32) -> Vec<Detection> {
     let mut detections = Vec::new();
     for row in 0..height / 4 {
         for column in 0..width / 4 {
-            detections.extend(face_at(&output, column, row, [width, height]));
+            detections.extend(face_at(&maps, column, row, [width, height]));
         }
     }
     detections
 }
 
 /// The face that is centred near this square of 4 pixels, in a picture of this size.
-fn face_at(
-    output: &NetworkOutput,
-    column: usize,
-    row: usize,
-    size: [usize; 2],
-) -> Option<Detection> {
+fn face_at(maps: &FaceMaps, column: usize, row: usize, size: [usize; 2]) -> Option<Detection> {
     let quarter = row % 2 * 2 + column % 2;
-    let score = output.scores.at(quarter, column / 2, row / 2);
+    let score = maps.scores.at(quarter, column / 2, row / 2);
     if score < LIKELY {
         return None;
     }
-    let value = |index: usize| output.boxes.at(quarter * 16 + index, column / 2, row / 2);
+    let value = |index: usize| maps.boxes.at(quarter * 16 + index, column / 2, row / 2);
     let stretch = |axis: usize, square: usize| {
         let middle = square as f32 * 4.0 + 2.0 + value(axis);
         let half = value(axis + 2) / 2.0;

@@ -9,7 +9,7 @@ static NETWORK: LazyLock<Network> =
     LazyLock::new(|| Network::read(include_bytes!("../../../models/faces.bin")));
 
 /// What the network says of each square of 8 pixels.
-pub struct NetworkOutput {
+pub struct FaceMaps {
     /// For each quarter of the square, the log odds that a face is centred there.
     pub scores: FeatureMap,
     /// For each quarter, 16 channels that start with the face's offset and size in pixels.
@@ -17,7 +17,7 @@ pub struct NetworkOutput {
 }
 
 /// Looks at red, green and blue from -1 to 1. Both sides must be multiples of 32.
-pub fn run(picture: FeatureMap) -> NetworkOutput {
+pub fn run(picture: FeatureMap) -> FaceMaps {
     let network = &*NETWORK;
     let mut layers = vec![picture];
     for (index, step) in network.steps.iter().enumerate() {
@@ -28,7 +28,7 @@ pub fn run(picture: FeatureMap) -> NetworkOutput {
             }
         }
     }
-    NetworkOutput {
+    FaceMaps {
         scores: std::mem::take(&mut layers[network.scores]),
         boxes: std::mem::take(&mut layers[network.boxes]),
     }

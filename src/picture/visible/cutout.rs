@@ -20,13 +20,13 @@ const BORDER: u8 = 8;
 /// The visible part of an image.
 pub struct Cutout {
     pub pixels: RgbaImage,
-    /// Where they lie in the whole image's unit square.
+    /// Where the pixels lie in the whole image's unit square.
     pub area: Rect,
 }
 
 /// Which of an image's pixels are visible.
 struct VisiblePixels {
-    /// The box round them.
+    /// The box round the visible pixels.
     bounds: IntRect,
     /// For each pixel of that box: 1 if any of it shows, or else 0.
     flags: Vec<u8>,
