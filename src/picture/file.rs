@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::bitmap::{BitmapFormat, ProxyBudget, load};
 use super::corners::RoundCorners;
-use super::subject::Subject;
+use super::subject::PictureSubject;
 use super::{recolor, svg};
 use crate::base::diag::{Diagnostic, Result, note};
 use crate::base::geom::{Length, Size, Transform, pt, rect, size, translate};
@@ -46,7 +46,7 @@ struct DerivedFacts {
     round_corners: OnceLock<Option<RoundCorners>>,
     is_lost_when_tinted: OnceLock<bool>,
     is_white_cutout: OnceLock<bool>,
-    subject: OnceLock<Option<Subject>>,
+    subject: OnceLock<Option<PictureSubject>>,
 }
 
 impl Picture {
@@ -204,8 +204,8 @@ impl Picture {
     }
 
     /// Where its people and other subjects are, which is found once. `None` if it is damaged.
-    pub fn subject(&self) -> Option<&Subject> {
-        let find = || Subject::of(self);
+    pub fn subject(&self) -> Option<&PictureSubject> {
+        let find = || PictureSubject::of(self);
         self.derived.subject.get_or_init(find).as_ref()
     }
 

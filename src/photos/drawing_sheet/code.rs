@@ -16,9 +16,9 @@ pub const SIDE: usize = 25;
 /// How far a curl of the paper may have moved the code, in quarters of a millimetre.
 const DRIFT: i8 = 10;
 
-type NameHash = [u8; 3];
+type ShortHash = [u8; 3];
 
-fn name_hash(name: &str) -> NameHash {
+fn short_hash(name: &str) -> ShortHash {
     let [a, b, c, ..] = xxh3_64(name.as_bytes()).to_le_bytes();
     [a, b, c]
 }
@@ -26,7 +26,7 @@ fn name_hash(name: &str) -> NameHash {
 /// All that is needed to read one sheet, whatever edition and paper it was printed for.
 #[derive(Debug, PartialEq)]
 pub struct SheetCode {
-    deck: NameHash,
+    deck: ShortHash,
     pub number: u16,
     pub frames: Vec<FrameCode>,
 }
@@ -34,14 +34,14 @@ pub struct SheetCode {
 /// What the code says of one frame.
 #[derive(Debug, PartialEq)]
 pub struct FrameCode {
-    picture: NameHash,
+    picture: ShortHash,
     pub aspect: FrameAspect,
 }
 
 impl FrameCode {
     /// Whether the frame was printed for this picture.
     pub fn is_for(&self, slot: &Slot) -> bool {
-        self.picture == name_hash(&slot.name)
+        self.picture == short_hash(&slot.name)
     }
 }
 
@@ -49,11 +49,11 @@ impl SheetCode {
     /// The code of a sheet with a frame for each of `slots`.
     pub fn new(deck_id: &str, number: u16, slots: &[Slot]) -> Self {
         let frames = slots.iter().map(|slot| FrameCode {
-            picture: name_hash(&slot.name),
+            picture: short_hash(&slot.name),
             aspect: FrameAspect::of(slot.room),
         });
         Self {
-            deck: name_hash(deck_id),
+            deck: short_hash(deck_id),
             number,
             frames: frames.collect(),
         }
@@ -61,7 +61,7 @@ impl SheetCode {
 
     /// Whether the sheet was printed for this deck.
     pub fn is_for(&self, deck_id: &str) -> bool {
-        self.deck == name_hash(deck_id)
+        self.deck == short_hash(deck_id)
     }
 
     /// The modules to print.

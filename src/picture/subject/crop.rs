@@ -1,7 +1,7 @@
 //! Chooses the part of a picture to show, by sliding a window along the side that is too long.
 
 use super::interest::InterestProfile;
-use super::{Interval, Subject};
+use super::{Interval, PictureSubject};
 
 /// The number of steps in which the window slides.
 const STEPS: u16 = 240;
@@ -82,7 +82,7 @@ enum HeadVisibility {
     OutOfView,
 }
 
-impl Subject {
+impl PictureSubject {
     /// The crop that cuts no head, then keeps the most heads, then shows the subject best.
     pub fn crop(&self, window: Window) -> BestCrop {
         let view = AxisView::of(self, window.direction);
@@ -107,7 +107,7 @@ impl Subject {
 }
 
 impl<'a> AxisView<'a> {
-    fn of(subject: &'a Subject, direction: Direction) -> Self {
+    fn of(subject: &'a PictureSubject, direction: Direction) -> Self {
         let sizes = subject.heads.iter().map(|head| head.size);
         let largest = sizes.fold(0.0, f32::max);
         let everybody = subject.heads.iter().map(|head| AxisHead {
@@ -235,14 +235,14 @@ mod tests {
     use super::*;
 
     /// Each head by its start and its length, which are the same on both sides.
-    fn subject(heads: &[(f32, f32)], interest: &[f32]) -> Subject {
+    fn subject(heads: &[(f32, f32)], interest: &[f32]) -> PictureSubject {
         let head = |&(start, size): &(f32, f32)| DetectedHead {
             across: Interval::starting(start, size),
             down: Interval::starting(start, size),
             size,
             is_sure: true,
         };
-        Subject {
+        PictureSubject {
             heads: heads.iter().map(head).collect(),
             columns: InterestProfile::new(interest.to_vec()),
             rows: InterestProfile::new(interest.to_vec()),

@@ -22,7 +22,7 @@ use crate::frame::{Frame, color_behind};
 const THUMBNAIL_SIDE: f32 = 512.0;
 
 /// Where a picture's people are, and whatever else stands out.
-pub struct Subject {
+pub struct PictureSubject {
     heads: Vec<DetectedHead>,
     columns: InterestProfile,
     rows: InterestProfile,
@@ -39,7 +39,7 @@ struct DetectedHead {
     is_sure: bool,
 }
 
-impl Subject {
+impl PictureSubject {
     /// Looks at the picture as it is shown: upright, turned and cropped. `None` if it is damaged.
     pub fn of(picture: &Picture) -> Option<Self> {
         let Frame { size, items, .. } = &*picture.frame;
