@@ -1,10 +1,7 @@
 //! `cutdeck odds`: the exact chance that a hand holds certain cards.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::path::PathBuf;
 
-use serde::Serialize;
 use serde_json::json;
 
 use super::console::{Console, Failure, Outcome, columns};
@@ -12,7 +9,7 @@ use super::decks::{self, VersionArgs};
 use super::root::Root;
 use crate::base::diag::{Diagnostic, error, plural};
 use crate::base::limits;
-use crate::deck::{Bounds, Condition, Deck, Filter, Share, too_many_cards};
+use crate::deck::{Condition, Deck, Filter, Share, too_many_cards};
 use crate::play::odds;
 use crate::source::integer_range;
 
@@ -26,8 +23,6 @@ Examples:
   cutdeck odds stool --where suit=wild --at-most 0      no wild card
   cutdeck odds thrones --where suit=brown --and 2:kind=special")]
 pub struct Args {
-    /// A bundled deck, a .toml file or a folder [default: deck.toml]
-    deck: Option<PathBuf>,
     /// Count the cards with this value; repeat to narrow the set
     #[arg(long = "where", value_name = "FIELD=VALUE", value_parser = decks::condition)]
     filter: Vec<(String, String)>,
@@ -39,19 +34,44 @@ pub struct Args {
     at_most: Option<u64>,
     /// Another condition on the same hand. COUNT is a least number or a range such as 0..2; join
     /// fields with +
-    #[arg(long, value_name = "[COUNT:]FIELD=VALUE", value_parser = further_condition, requires = "filter")]
+    #[arg(long, value_name = "[COUNT:]FIELD=VALUE", requires = "filter")]
+    #[arg(value_parser = further_condition)]
     and: Vec<Condition>,
     /// The cards in the hand [default: the game's]
     #[arg(long, value_name = "N", value_parser = decks::at_least::<1>)]
     hand: Option<u64>,
+    #[command(flatten)]
+    common: ShuffledDeckArgs,
+}
+
+// The arguments that `odds` and `playtest` share.
+#[derive(clap::Args)]
+pub struct ShuffledDeckArgs {
+    /// A bundled deck, a .toml file or a folder [default: deck.toml]
+    deck: Option<PathBuf>,
     /// Shuffle this many decks together
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = decks::at_least::<1>)]
-    copies: u64,
+    pub copies: u64,
     /// Print JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
     #[command(flatten)]
     version: VersionArgs,
+}
+
+impl ShuffledDeckArgs {
+    pub fn open(&self, root: &Root, console: Console) -> Outcome<Deck> {
+        decks::open(self.deck.as_deref(), &self.version, root, console)
+    }
+
+    /// The cards in all the copies, which must be within the limit.
+    pub fn total(&self, deck: &Deck) -> Outcome<u64> {
+        let total = deck.total().saturating_mul(self.copies);
+        if total.max(self.copies) > limits::CARDS {
+            return Err(Failure::Usage(too_many_cards().hint("use fewer --copies")));
+        }
+        Ok(total)
+    }
 }
 
 /// Reads `2:suit=green+kind=value`.
@@ -60,29 +80,23 @@ fn further_condition(text: &str) -> Result<Condition, String> {
         Some((count, fields)) if !count.contains('=') => (count, fields),
         _ => ("1", text),
     };
-    let Bounds { min, max } = count_bounds(count)?;
+    let (min, max) = count_bounds(count)?;
     let filter = Filter::from_options(&joined_fields(fields)?);
-    Condition::new(filter, min, max).map_err(|fault| fault.message)
+    Condition::new(filter, Some(min), max).map_err(|fault| fault.message)
 }
 
 /// Reads a least number, such as `2`, or a range, such as `0..1`.
-fn count_bounds(text: &str) -> Result<Bounds, String> {
+fn count_bounds(text: &str) -> Result<(u64, Option<u64>), String> {
     if let Some(range) = integer_range(text)
         && *range.start() >= 0
         && !range.is_empty()
     {
-        return Ok(Bounds {
-            min: Some(*range.start() as u64),
-            max: Some(*range.end() as u64),
-        });
+        return Ok((*range.start() as u64, Some(*range.end() as u64)));
     }
-    let Ok(least) = text.trim().parse() else {
-        return Err("start with a number or a range, as in 2: or 0..1:".to_owned());
-    };
-    Ok(Bounds {
-        min: Some(least),
-        max: None,
-    })
+    match text.trim().parse() {
+        Ok(least) => Ok((least, None)),
+        Err(_) => Err("start with a number or a range, as in 2: or 0..1:".to_owned()),
+    }
 }
 
 /// Reads `suit=green+kind=value`.
@@ -98,20 +112,11 @@ fn joined_fields(text: &str) -> Result<Vec<(String, String)>, String> {
     Ok(pairs)
 }
 
-/// The cards in `copies` decks, which must be within the limit.
-pub(super) fn cards_in(deck: &Deck, copies: u64) -> Outcome<u64> {
-    let total = deck.total().saturating_mul(copies);
-    if total.max(copies) > limits::CARDS {
-        return Err(Failure::Usage(too_many_cards().hint("use fewer --copies")));
-    }
-    Ok(total)
-}
-
 /// Answers the question that `--where` asks, or without it prints a table of the usual ones.
 pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
-    let deck = decks::open(args.deck.as_deref(), &args.version, root, console)?;
-    let total = cards_in(&deck, args.copies)?;
-    let Some(hand) = args.hand.or(odds::usual_hand(&deck, args.copies)) else {
+    let deck = args.common.open(root, console)?;
+    let total = args.common.total(&deck)?;
+    let Some(hand) = args.hand.or(odds::usual_hand(&deck, args.common.copies)) else {
         let fault = error!(
             MissingValue,
             "the deck does not say how many cards are in a hand"
@@ -122,7 +127,7 @@ pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
     let filter = Filter::from_options(&args.filter);
     let first = Condition::new(filter, args.at_least, args.at_most).map_err(Failure::Usage)?;
 
-    let question = Question {
+    let question = OddsQuestion {
         args,
         deck: &deck,
         total,
@@ -136,31 +141,14 @@ pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
 }
 
 /// A hand of `hand` cards, dealt from `total`.
-struct Question<'a> {
+struct OddsQuestion<'a> {
     args: &'a Args,
     deck: &'a Deck,
     total: u64,
     hand: u64,
 }
 
-/// The cards that have one value in a field: a row of the table.
-#[derive(Serialize)]
-struct Group {
-    field: &'static str,
-    value: String,
-    matching: u64,
-    /// How many of them a hand holds on average.
-    average: f64,
-    probability: f64,
-}
-
-/// A value of a field, and the cards that have it.
-struct Count {
-    value: String,
-    cards: u64,
-}
-
-impl Question<'_> {
+impl OddsQuestion<'_> {
     /// A hand that is too large is the deck's fault unless the command chose it.
     fn failure(&self, fault: Diagnostic) -> Failure {
         match &self.deck.game {
@@ -177,7 +165,7 @@ impl Question<'_> {
     }
 
     fn matching(&self, condition: &Condition) -> u64 {
-        odds::matching(self.deck, self.args.copies, &condition.filter)
+        odds::matching(self.deck, self.args.common.copies, &condition.filter)
     }
 
     /// Prints the chance that a hand meets `first` and each `--and`.
@@ -187,9 +175,9 @@ impl Question<'_> {
         for Condition { filter, .. } in &conditions {
             filter.validate(self.deck).map_err(Failure::Usage)?;
         }
-        let probability = odds::chance(self.deck, self.args.copies, self.hand, &conditions)
+        let probability = odds::chance(self.deck, self.args.common.copies, self.hand, &conditions)
             .map_err(|fault| self.failure(fault))?;
-        if self.args.json {
+        if self.args.common.json {
             return console.json(&self.answer_json(&conditions, probability));
         }
 
@@ -225,12 +213,9 @@ impl Question<'_> {
     /// Prints the chance of the condition's quantity of each kind and suit, or else of each name.
     fn table(&self, condition: &Condition, console: Console) -> Outcome {
         let bounds = condition.bounds;
-        let mut groups = self.groups("kind", bounds)?;
-        groups.extend(self.groups("suit", bounds)?);
-        if groups.is_empty() {
-            groups = self.groups("name", bounds)?;
-        }
-        if self.args.json {
+        let groups = odds::by_group(self.deck, self.args.common.copies, self.hand, bounds);
+        let groups = groups.map_err(|fault| self.failure(fault))?;
+        if self.args.common.json {
             return console.json(&json!({
                 "deck": self.deck.name,
                 "cards": self.total,
@@ -258,44 +243,6 @@ impl Question<'_> {
             condition.quantity(),
             columns(&rows)
         ))
-    }
-
-    fn groups(&self, field: &'static str, bounds: Bounds) -> Outcome<Vec<Group>> {
-        // Groups of one size share an answer, and a large deck has many of them.
-        let mut chances = BTreeMap::new();
-        let mut groups = Vec::new();
-        for Count { value, cards } in self.counts(field) {
-            if let Entry::Vacant(unknown) = chances.entry(cards) {
-                let chance = odds::simple_chance(self.total, cards, self.hand, bounds);
-                unknown.insert(chance.map_err(|fault| self.failure(fault))?);
-            }
-            groups.push(Group {
-                field,
-                value,
-                matching: cards,
-                average: (self.hand * cards) as f64 / self.total as f64,
-                probability: chances[&cards],
-            });
-        }
-        Ok(groups)
-    }
-
-    /// Each value of a field, whatever its case, in the deck's order.
-    fn counts(&self, field: &str) -> Vec<Count> {
-        let mut counts = Vec::new();
-        let mut places = BTreeMap::new();
-        for card in self.deck.dealt() {
-            if card.fields.filled(field).is_none() {
-                continue;
-            }
-            let value = card.text(field).into_owned();
-            let place = *places.entry(value.to_lowercase()).or_insert(counts.len());
-            if place == counts.len() {
-                counts.push(Count { value, cards: 0 });
-            }
-            counts[place].cards += card.count * self.args.copies;
-        }
-        counts
     }
 }
 

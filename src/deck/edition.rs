@@ -1,12 +1,10 @@
 //! Editions: named sets of overrides, laid over the deck file in the order asked for.
 
-use std::sync::Arc;
-
 use super::Filter;
-use super::card::Fields;
+use super::cards::assignment::Assignment;
+use super::cards::card::Fields;
 use super::file::DeckTable;
-use super::setting::Setting;
-use crate::base::diag::{Report, Span, Task, did_you_mean, error, hint};
+use crate::base::diag::{Report, Span, did_you_mean, error};
 use crate::source::{Entry, Key, List, Map, Node, Section, Table, Type, Value, section};
 
 section! {
@@ -51,27 +49,29 @@ fn deck_keys() -> impl Iterator<Item = Key> {
 #[derive(Default)]
 pub struct Overrides {
     /// The name and description of every edition.
-    pub on_offer: Vec<(String, String)>,
+    pub available: Vec<(String, String)>,
     pub applied: Vec<String>,
     pub replace: Vec<Entry>,
-    pub stand_ins: Vec<Entry>,
+    /// The lines of `use_layouts`.
+    pub layout_substitutes: Vec<Entry>,
     pub art: Vec<(String, Span)>,
     pub translations: Vec<(String, Span)>,
     /// The deck's keys that are set by an edition with a translation.
     translated_keys: Vec<Entry>,
-    changes: Vec<Change>,
+    changes: Vec<CardChange>,
 }
 
 /// Fields to set on the cards that match a filter.
-struct Change {
+struct CardChange {
     filter: Filter,
-    settings: Vec<Setting>,
+    assignments: Vec<Assignment>,
     /// The place of the filter.
     span: Span,
 }
 
 impl Overrides {
-    /// Merges the `chosen` editions into `root`. A deck's edition adds to a built-in one of its name.
+    /// Merges the `chosen` editions into `root`. An edition of the deck's adds to a built-in one of
+    /// the same name.
     pub fn apply(root: &mut Node, built_in: &Node, chosen: &[String], report: &Report) -> Self {
         let mut editions = built_in.clone();
         if let Some(own) = DeckTable::unchecked(root, report).editions.node {
@@ -80,20 +80,16 @@ impl Overrides {
         let mut overrides = Self::default();
         for entry in editions.entries(report) {
             let description = EditionTable::open(&entry.node, report).description.get();
-            overrides
-                .on_offer
-                .push((entry.key.to_string(), description.unwrap_or_default()));
+            let listing = (entry.key.to_string(), description.unwrap_or_default());
+            overrides.available.push(listing);
         }
 
         for name in chosen {
             let Some(edition) = editions.get(name) else {
-                let hint = did_you_mean(name, overrides.on_offer.iter().map(|(name, _)| name));
+                let hint = did_you_mean(name, overrides.available.iter().map(|(name, _)| name));
                 let file = Span::whole(root.span.file());
-                report.push(
-                    error!(UnknownName, "the deck has no edition `{name}`")
-                        .at(&file)
-                        .hint(hint),
-                );
+                let fault = error!(UnknownName, "the deck has no edition `{name}`");
+                report.push(fault.at(&file).hint(hint));
                 continue;
             };
             if !overrides.applied.contains(name) {
@@ -110,15 +106,15 @@ impl Overrides {
 
         let table = EditionTable::unchecked(edition, report);
         self.replace.extend_from_slice(table.replace.entries());
-        self.stand_ins
-            .extend_from_slice(table.use_layouts.entries());
+        let substitutes = table.use_layouts.entries();
+        self.layout_substitutes.extend_from_slice(substitutes);
         self.art.extend(table.art.spanned());
         if let Some(translation) = table.translation.spanned() {
             self.translations.push(translation);
             self.translated_keys.extend_from_slice(&merged);
         }
         for change in table.cards.tables() {
-            self.changes.push(Change::read(&change, report));
+            self.changes.push(CardChange::read(&change, report));
         }
         root.merge(&Node::table(merged, &edition.span));
     }
@@ -129,19 +125,12 @@ impl Overrides {
         entries.filter_map(move |entry| (&*entry.key == key).then_some(&entry.node))
     }
 
-    /// The fields that the editions set on cards, and where.
-    pub fn fields(&self) -> impl Iterator<Item = (Arc<str>, Span)> {
-        let settings = self.changes.iter().flat_map(|change| &change.settings);
-        settings.map(|setting| (setting.field.name.clone(), setting.field.span.clone()))
+    /// Every assignment that the editions make to cards.
+    pub fn assignments(&self) -> impl Iterator<Item = &Assignment> {
+        self.changes.iter().flat_map(|change| &change.assignments)
     }
 
-    /// Whether any of them can depend on how the cards are numbered.
-    pub fn reads_numbers(&self) -> bool {
-        let mut settings = self.changes.iter().flat_map(|change| &change.settings);
-        settings.any(Setting::reads_numbers)
-    }
-
-    /// Sets those fields, and reports a change that matches no card.
+    /// Makes the editions' assignments, and reports a change that matches no card.
     pub fn change_cards(&self, cards: &mut [Fields], globals: &Value, report: &Report) {
         for change in &self.changes {
             let mut matched = false;
@@ -152,37 +141,27 @@ impl Overrides {
                 }
             }
             if !matched {
-                let hint = hint![Task::ListCards, " lists the cards and their fields"];
-                report.push(
-                    error!(UnknownName, "no card has {}", change.filter)
-                        .at(&change.span)
-                        .hint(hint),
-                );
+                report.push(change.filter.matches_nothing().at(&change.span));
             }
         }
     }
 }
 
-impl Change {
+impl CardChange {
     fn read(table: &ChangeTable, report: &Report) -> Self {
-        let mut settings = Vec::new();
-        for entry in table.node.entries_except(ChangeTable::OWN_KEYS) {
-            settings.extend(report.ok(Setting::read(entry)));
-        }
+        let entries = table.node.entries_except(ChangeTable::OWN_KEYS);
+        let read = |entry| report.ok(Assignment::read(entry, false));
         Self {
+            assignments: entries.into_iter().filter_map(read).collect(),
             filter: Filter::from_entries(table.r#where.entries()),
-            settings,
             span: table.r#where.span().clone(),
         }
     }
 
     fn apply(&self, card: &mut Fields, globals: &Value, report: &Report) {
         // Every template reads the card as it was before this change.
-        let mut fields = Vec::new();
-        for setting in &self.settings {
-            fields.extend(report.ok(setting.field_for(card, globals)));
-        }
-        for field in fields {
+        let evaluate = |assignment: &Assignment| report.ok(assignment.field_for(card, globals));
+        for field in Vec::from_iter(self.assignments.iter().filter_map(evaluate)) {
             card.change(field);
         }
     }

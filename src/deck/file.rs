@@ -3,42 +3,42 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::cards::expand::{DefaultsTable, EntryTable};
 use super::checks::CheckTable;
 use super::edition::{EditionTable, Overrides};
-use super::expand::{DefaultsTable, EntryTable};
 use super::fonts::FontsTable;
 use super::game::GameTable;
-use super::given::{self, CardNames, Globals};
 use super::labels::{LabelChoices, LabelsTable};
 use super::layouts::LayoutTable;
-use super::photos::PhotosTable;
-use super::picture::PictureTable;
-use super::styles::{StyleTable, Styles};
-use super::theme::{Theme, ThemeTable};
-use super::translation::{Need, is_phrase, map_texts};
-use super::wording::Wording;
-use super::words::WordsTable;
-use super::{
-    Artwork, Check, Deck, FontChoices, Gallery, Game, Hand, PhotoRules, PictureGroup,
-    PictureSettings, Replacements, Suit, Words,
-};
+use super::layouts::styles::{NamedStyles, StyleTable};
+use super::pictures::photos::{PhotoRules, PhotosTable};
+use super::pictures::settings::PictureTable;
+use super::rules::theme::ThemeTable;
+use super::template_names::{CardNames, Globals};
+use super::translation::Wording;
+use super::translation::built_in_words::WordsTable;
+use super::translation::file::Need;
+use super::{Artwork, Check, Deck, FontChoices, Gallery, Game, Suit, Words};
 use crate::base::color::Color;
-use crate::base::diag::{Report, Span, error};
+use crate::base::diag::{Report, Result, Span, error};
 use crate::markup::Markup;
 use crate::source::{
-    List, Map, Place, Scope, Section, Slot, Table, Template, Texts, Value, section, text_of,
+    List, Map, Place, Section, Slot, Table, Template, Texts, Value, section, text_of,
 };
+
+/// The newest deck format that this release reads.
+const FORMAT: u64 = 1;
 
 section! {
     /// A whole deck file. An edition may set the keys that are marked `overridable`.
     pub struct DeckTable {
         /// The version of the deck format: 1
         format: u64,
-        /// Files of layouts, suits, fonts and icons that it shares with other decks
-include: Texts,
-/// The game's name
+        /// Files of layouts, suits, fonts and icons that are shared with other decks
+        include: Texts,
+        /// The game's name
         name: String [overridable],
-        /// The name of its output folder
+        /// The name of the deck's output folder
         id: String,
         /// One line about the game
         description: String,
@@ -115,9 +115,9 @@ pub fn file_section() -> Section {
 /// A deck file with the chosen editions laid over it.
 pub struct DeckFile<'a> {
     pub table: DeckTable<'a>,
-    /// The folder that its paths start from.
+    /// The folder that the deck file's paths start from.
     pub home: &'a Place,
-    /// Its `language` before any edition, which is that of the files that it names itself.
+    /// The `language` before any edition, which is that of the files that the deck itself names.
     pub own_language: &'a str,
     pub overrides: &'a Overrides,
     pub wording: &'a Arc<Wording>,
@@ -125,72 +125,47 @@ pub struct DeckFile<'a> {
     pub report: &'a Report,
 }
 
-/// What a deck calls itself.
-struct About {
-    name: String,
-    description: String,
-}
-
 impl DeckFile<'_> {
     /// The deck without its cards, layouts and rules.
     pub fn settings(&self, id: String, base_id: String) -> Deck {
-        let Self {
-            table,
-            home,
-            overrides,
-            report,
-            ..
-        } = self;
-        let art_home = home.join(&table.art_folder.get().unwrap_or_default());
+        let (table, report) = (&self.table, self.report);
+        let art_home = self.home.join(&table.art_folder.get().unwrap_or_default());
         let allowed = art_home.require_allowed();
         report.ok(allowed.map_err(|fault| fault.at(table.art_folder.span())));
-        let gallery = Arc::new(Gallery::new(
-            (*home).clone(),
-            art_home.clone(),
-            self.pictures(),
-            self.picture_groups(),
-            self.replacements(),
-        ));
+        let gallery = Arc::new(Gallery::read(self, art_home.clone()));
         let photos = table.photos.table();
-        let mut about = About {
-            name: self.worded(&table.name),
-            description: self.worded(&table.description),
-        };
+        let mut name = self.worded(&table.name);
+        let mut description = self.worded(&table.description);
         let game = table.game.table().map(|game| Game::read(&game, report));
         let language = self.language();
         let own_words = table.words.table().map(|WordsTable(own)| own);
         let words = Words::new(own_words, &language, self.wording, report);
         // A card's text is looked up in a translation as it reads in the deck's own language.
         let game_value = match &game {
-            Some(game) if self.wording.is_translation() => game.to_value(&Words::new(
-                None,
-                self.own_language,
-                &Wording::default(),
-                report,
-            )),
+            Some(game) if self.wording.is_translation() => {
+                let untranslated = Words::new(None, self.own_language, &Wording::default(), report);
+                game.to_value(&untranslated)
+            }
             Some(game) => game.to_value(&words),
             None => Value::UNDEFINED,
         };
         if let Some(photos) = &photos {
-            let plain = self.globals(&about, &game_value, &gallery);
-            self.retitle(&mut about.name, &photos.name, &plain);
-            self.retitle(&mut about.description, &photos.description, &plain);
+            let before = self.globals(&name, &description, &game_value, &gallery);
+            self.retitle(&mut name, &photos.name, &before);
+            self.retitle(&mut description, &photos.description, &before);
         }
-        let globals = self.globals(&about, &game_value, &gallery);
-        let styles = Styles::read(&table.styles, report);
+        let globals = self.globals(&name, &description, &game_value, &gallery);
+        let language_span = table.language.node.map_or(table.name.span(), |it| &it.span);
+        let styles = NamedStyles::read(&table.styles, report);
         Deck {
-            name: about.name,
+            name,
             name_span: table.name.span().clone(),
             id,
             base_id,
-            description: about.description,
+            description,
             language,
-            language_span: table
-                .language
-                .node
-                .map_or(table.name.span(), |tag| &tag.span)
-                .clone(),
-            home: (*home).clone(),
+            language_span: language_span.clone(),
+            home: self.home.clone(),
             art_home,
             large_print: self.is_large_print(),
             ink_saver: table.ink_saver.get().unwrap_or(false),
@@ -218,7 +193,7 @@ impl DeckFile<'_> {
             rules: None,
             reference: None,
             document_paths: Vec::new(),
-            editions: overrides.on_offer.clone(),
+            editions: self.overrides.available.clone(),
         }
     }
 
@@ -228,13 +203,11 @@ impl DeckFile<'_> {
 
     /// A text as the edition words it, or "".
     fn worded(&self, slot: &Slot<String>) -> String {
-        match slot.get() {
-            Some(text) => self.wording.text(&text, slot.span()),
-            None => String::new(),
-        }
+        let reword = |text: String| self.wording.text(&text, slot.span());
+        slot.get().map(reword).unwrap_or_default()
     }
 
-    /// Puts a `[photos]` template's value in place of `text`, once photos are dealt.
+    /// Replaces `text` with the value of a `[photos]` template, if photos were dealt.
     fn retitle(&self, text: &mut String, slot: &Slot<String>, globals: &Value) {
         let Some((written, span)) = slot.spanned() else {
             return;
@@ -250,18 +223,13 @@ impl DeckFile<'_> {
         }
     }
 
-    /// The editions' folders of pictures, and then the command's.
-    fn replacements(&self) -> Vec<Replacements> {
-        let mut all = Vec::new();
-        for (path, span) in &self.overrides.art {
-            let read = Replacements::read(&self.home.join(path), self.report);
-            all.extend(self.report.ok(read.map_err(|fault| fault.at(span))));
-        }
-        all.extend(self.artwork.replacements.iter().cloned());
-        all
-    }
-
-    fn globals(&self, about: &About, game: &Value, gallery: &Arc<Gallery>) -> Value {
+    fn globals(
+        &self,
+        name: &str,
+        description: &str,
+        game: &Value,
+        gallery: &Arc<Gallery>,
+    ) -> Value {
         let mut vars = Vec::new();
         for entry in self.table.vars.entries() {
             let value = match entry.node.as_str() {
@@ -272,40 +240,18 @@ impl DeckFile<'_> {
         }
         let globals = Globals {
             deck: Value::from_pairs([
-                ("name", Value::from(&about.name)),
-                ("description", Value::from(&about.description)),
+                ("name", Value::from(name)),
+                ("description", description.into()),
                 ("pictures", Value::from_dyn_object(gallery.clone())),
                 ("large_print", self.is_large_print().into()),
                 ("photos", self.artwork.is_dealt.into()),
-                ("sets", self.artwork.sets_value()),
+                ("sets", Value::from_pairs(self.artwork.sets.clone())),
             ]),
             game: game.clone(),
             vars: Value::from_pairs(vars),
         };
         let card_defaults = CardNames { count: 1.into() };
         Value::from_pairs(globals.pairs().chain(card_defaults.pairs()))
-    }
-
-    /// Once the cards' own templates have run, gives layouts and rules the edition's language.
-    pub(super) fn translate_globals(&self, deck: &mut Deck) {
-        if self.wording.translation.is_none() {
-            return;
-        }
-        for entry in self.table.vars.entries() {
-            let (value, span) = (entry.node.value(), &entry.node.span);
-            self.wording.add_data(&value, span);
-            // Another edition may print a phrase that this one does not.
-            map_texts(&value, &mut |text| {
-                is_phrase(text).then(|| self.wording.translated(text, span, Need::Elsewhere))
-            });
-        }
-        deck.globals = given::with(&deck.globals, Scope::TRANSLATOR, self.wording.translator());
-        if let Some(game) = &deck.game {
-            if matches!(game.hand, Some(Hand::All)) {
-                self.wording.add_data(&"all".into(), self.table.game.span());
-            }
-            deck.globals = given::with(&deck.globals, "game", game.to_value(&deck.words));
-        }
     }
 
     fn suits(&self) -> Vec<Suit> {
@@ -332,16 +278,12 @@ impl DeckFile<'_> {
         suits
     }
 
-    fn markup(&self, styles: &Styles) -> Markup {
-        let mut icons = BTreeSet::new();
-        for icon in self.table.icons.entries() {
-            icons.insert(icon.key.to_string());
-        }
+    fn markup(&self, styles: &NamedStyles) -> Markup {
+        let icons = self.table.icons.entries().iter();
+        let mut icons = BTreeSet::from_iter(icons.map(|icon| icon.key.to_string()));
         for suit in self.table.suits.entries() {
-            if SuitTable::unchecked(&suit.node, self.report)
-                .symbol
-                .is_set()
-            {
+            let table = SuitTable::unchecked(&suit.node, self.report);
+            if table.symbol.is_set() {
                 icons.insert(suit.key.to_string());
             }
         }
@@ -353,25 +295,6 @@ impl DeckFile<'_> {
         }
     }
 
-    fn pictures(&self) -> BTreeMap<String, PictureSettings> {
-        let mut pictures = PictureSettings::read_all(self.table.pictures.entries(), self.report);
-        for picture in pictures.values_mut() {
-            picture.report_idle_pin(self.report);
-            if let Some(caption) = &mut picture.caption {
-                *caption = self.wording.text(caption, &picture.span);
-            }
-            if let Some(description) = &mut picture.description {
-                *description = self.wording.text(description, &picture.span);
-            }
-        }
-        pictures
-    }
-
-    fn picture_groups(&self) -> Vec<PictureGroup> {
-        let slots = self.table.picture_groups.slots();
-        slots.iter().map(PictureGroup::read).collect()
-    }
-
     fn language(&self) -> String {
         let Some((tag, span)) = self.table.language.spanned() else {
             return "en".to_owned();
@@ -379,26 +302,15 @@ impl DeckFile<'_> {
         let tag = tag.replace('_', "-");
         if !is_language_tag(&tag) {
             let hint = "write a code such as \"en\", \"fr\" or \"pt-BR\"";
-            self.report.push(
-                error!(InvalidValue, "`{tag}` is not a language tag")
-                    .at(&span)
-                    .hint(hint),
-            );
+            let fault = error!(InvalidValue, "`{tag}` is not a language tag");
+            self.report.push(fault.at(&span).hint(hint));
         }
         tag
     }
 
-    /// `[theme]`, for a deck whose cards are known.
-    pub fn theme(&self, deck: &Deck) -> Option<Theme> {
-        Some(Theme::read(&self.table.theme.table()?, deck, self.report))
-    }
-
     fn checks(&self) -> Vec<Check> {
-        let tables = self.table.checks.tables();
-        tables
-            .iter()
-            .map(|check| Check::read(check, self.report))
-            .collect()
+        let read = |check| Check::read(check, self.report);
+        self.table.checks.tables().iter().map(read).collect()
     }
 }
 
@@ -406,7 +318,7 @@ fn icon(slot: &Slot<String>) -> Option<(String, (String, Span))> {
     Some((slot.name.to_owned(), slot.spanned()?))
 }
 
-/// Two or three letters, and then any short parts after hyphens.
+/// Whether `tag` is two or three letters, and then any short parts after hyphens.
 pub(super) fn is_language_tag(tag: &str) -> bool {
     let is_subtag = |part: &str| {
         (1..=8).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_alphanumeric())
@@ -416,4 +328,18 @@ pub(super) fn is_language_tag(tag: &str) -> bool {
     matches!(language.len(), 2 | 3)
         && language.bytes().all(|b| b.is_ascii_alphabetic())
         && parts.all(is_subtag)
+}
+
+/// Refuses a file that is in a newer format.
+pub fn check_format(table: &DeckTable) -> Result<()> {
+    let format = table.format.get().unwrap_or(FORMAT);
+    if (1..=FORMAT).contains(&format) {
+        return Ok(());
+    }
+    let fault = error!(
+        NewerFormat,
+        "the deck is in format {format}, which this release cannot read"
+    );
+    let hint = format!("this cutdeck reads format {FORMAT}; for a newer deck, upgrade cutdeck");
+    Err(fault.at(table.format.span()).hint(hint))
 }

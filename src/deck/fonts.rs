@@ -10,8 +10,8 @@ section! {
         fallback: Value,
     }
     Section::open("fonts", "[fonts]").with([
-        Key::new::<Font>("body", "The font for text"),
-        Key::new::<Font>("title", "The font for names and headings"),
+        Key::new::<FontEntry>("body", "The font for text"),
+        Key::new::<FontEntry>("title", "The font for names and headings"),
     ])
 }
 
@@ -34,7 +34,7 @@ section! {
     Section::closed("family", "a font's table")
 }
 
-type Font<'a> = ValueOr<FontName, FamilyTable<'a>>;
+type FontEntry<'a> = ValueOr<FontName, FamilyTable<'a>>;
 
 /// A file, or the name of an installed family.
 struct FontName(String);
@@ -58,7 +58,7 @@ pub struct FontChoices {
 /// A file or an installed family for each face, with its place in the deck file.
 #[derive(Default)]
 pub struct FamilyChoice {
-    /// `None` only after an error.
+    /// `None` only if an error was reported.
     pub regular: Option<(String, Span)>,
     pub bold: Option<(String, Span)>,
     pub italic: Option<(String, Span)>,
@@ -68,7 +68,6 @@ pub struct FamilyChoice {
 }
 
 impl FontChoices {
-    /// Reads `[fonts]`, if the deck has it.
     pub(super) fn read<'a>(fonts: &Slot<'a, FontsTable<'a>>, report: &'a Report) -> Self {
         let mut choices = Self::default();
         let Some(table) = fonts.table() else {
@@ -86,7 +85,7 @@ impl FontChoices {
 }
 
 impl FamilyChoice {
-    fn read<'a>(font: &Slot<'a, Font<'a>>, report: &Report) -> Self {
+    fn read<'a>(font: &Slot<'a, FontEntry<'a>>, report: &Report) -> Self {
         match font.value_or_table() {
             Some(ValueOr::Value(FontName(name), span)) => Self {
                 regular: Some((name, span)),
@@ -100,11 +99,8 @@ impl FamilyChoice {
     fn read_faces(table: &FamilyTable, report: &Report) -> Self {
         if !table.regular.is_set() {
             let hint = "add regular = \"fonts/Name.ttf\"";
-            report.push(
-                error!(MissingValue, "this font has no `regular` face")
-                    .at(&table.node.span)
-                    .hint(hint),
-            );
+            let fault = error!(MissingValue, "this font has no `regular` face");
+            report.push(fault.at(&table.node.span).hint(hint));
         }
         Self {
             regular: table.regular.spanned(),

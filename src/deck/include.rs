@@ -1,18 +1,18 @@
 //! `include`: lays a deck file over the files of shared style that it names.
 
-use super::file::DeckTable;
-use super::gallery::Gallery;
+use super::Gallery;
+use super::file::{DeckTable, check_format};
 use crate::base::diag::{Report, Result, Span, error, list};
 use crate::base::limits;
 use crate::source::{Entry, Node, Place, Table, Template};
 
-/// The keys that an included file may set. The others make a game what it is.
+/// The keys that an included file may set. The others belong to one game.
 const SHARED: [&str; 11] = [
     "format", "include", "card", "editions", "fonts", "html", "icons", "layouts", "styles",
     "suits", "vars",
 ];
 
-/// The deck file's table with all that it includes beneath it.
+/// The deck file's table, merged over the files that it includes.
 pub(super) fn resolve(root: Node, file: &Place, report: &Report) -> Node {
     let mut includer = Includer {
         home: file.parent(),
@@ -47,10 +47,10 @@ impl Includer<'_> {
         for (path, span) in includes {
             let included = self.read(&within(folder, &path));
             if let Some(included) = self.report.ok(included.map_err(|fault| fault.at(&span))) {
-                lay_over(&mut merged, included);
+                merge_included(&mut merged, included);
             }
         }
-        lay_over(&mut merged, own);
+        merge_included(&mut merged, own);
         merged
     }
 
@@ -58,24 +58,21 @@ impl Includer<'_> {
     fn read(&mut self, path: &str) -> Result<Node> {
         self.files_read += 1;
         if self.files_read > limits::INCLUDES {
-            let fault = error!(
-                Limit,
-                "too many includes: the limit is {} files",
-                limits::INCLUDES
-            );
+            let limit = limits::INCLUDES;
+            let fault = error!(Limit, "too many includes: the limit is {limit} files");
             return Err(fault.hint("join some of them into one"));
         }
         let source = self.home.join(path).read_words("", self.report)?;
-        // A file has many paths, but one text.
+        // Paths cannot be compared, since links and `..` give one file many.
         if self.trail.iter().any(|open| open.text() == source.text) {
             let fault = error!(Cycle, "`{path}` includes itself");
             return Err(fault.hint("remove this `include`, or the one that leads here"));
         }
         let mut shared = Node::parse(&source, self.report);
-        super::load::check_format(&DeckTable::unchecked(&shared, self.report))?;
-        self.refuse_unshared(&mut shared);
+        check_format(&DeckTable::unchecked(&shared, self.report))?;
+        self.remove_unshared_keys(&mut shared);
 
-        let folder = &path[..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
+        let folder = folder_of(path);
         self.rebase(&mut shared, folder);
         self.trail.push(shared.span.clone());
         let resolved = self.resolve(shared, folder);
@@ -83,14 +80,12 @@ impl Includer<'_> {
         Ok(resolved)
     }
 
-    fn refuse_unshared(&self, shared: &mut Node) {
+    fn remove_unshared_keys(&self, shared: &mut Node) {
         let entries = Vec::from_iter(shared.entries_except(&SHARED).into_iter().cloned());
         for Entry { key, key_span, .. } in entries {
             let fault = error!(Conflict, "an included file cannot set `{key}`").at(&key_span);
-            let hint = format!(
-                "move it to the deck file; this one may set {}",
-                list(SHARED)
-            );
+            let shared_keys = list(SHARED);
+            let hint = format!("move it to the deck file; this one may set {shared_keys}");
             self.report.push(fault.hint(hint));
             shared.remove(&key);
         }
@@ -124,14 +119,15 @@ impl Includer<'_> {
         }
     }
 
-    /// Anything else names an installed family. A `#` picks one font of a collection.
+    /// Whether `font` names a file, and not an installed family. A `#` picks one font of a
+    /// collection.
     fn is_font_file(&self, folder: &str, font: &str) -> bool {
         let (file, _) = font.rsplit_once('#').unwrap_or((font, ""));
         font.contains(['/', '\\']) || self.home.join(&within(folder, file)).is_file()
     }
 }
 
-/// Puts `folder` before each text, at any depth, that `is_path` picks by its key and itself.
+/// Puts `folder` before each text, at any depth, for which `is_path(key, text)` holds.
 fn rebase_all(node: &mut Node, folder: &str, is_path: impl Fn(&str, &str) -> bool) {
     node.edit_texts("", &|key, text| {
         // What starts with a tag, as `{{ art }}` does, is the card's path and not this file's.
@@ -151,7 +147,7 @@ fn within(folder: &str, path: &str) -> String {
 
 /// Tables merge key by key, but a font or a layout is replaced whole. The layout that is replaced
 /// stays behind the new one, which may extend it.
-fn lay_over(merged: &mut Node, mut upper: Node) {
+fn merge_included(merged: &mut Node, mut upper: Node) {
     if let Some(fonts) = merged.get_mut("fonts") {
         let named = upper.get("fonts").and_then(Node::as_table);
         for entry in named.unwrap_or_default() {
@@ -164,4 +160,9 @@ fn lay_over(merged: &mut Node, mut upper: Node) {
         layouts.append(lower);
     }
     merged.merge(&upper);
+}
+
+/// The start of `path` up to and including its last slash, or "".
+pub fn folder_of(path: &str) -> &str {
+    &path[..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1)]
 }

@@ -6,24 +6,47 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::faces::Face;
+use super::cards::CardId;
 
 /// A place at the table, counted clockwise from the first dealer.
 pub type Seat = usize;
 
 /// A game's fixed rules. Everything that changes in play is in its `Table`.
 pub trait Engine: Sync {
-    type Table: Clone + Default;
+    type Table: Default;
 
     /// Starts a game with these cards. The table's storage is kept from game to game.
-    fn deal(&self, table: &mut Self::Table, cards: &[Face], players: usize, record: &mut Record);
+    fn deal(
+        &self,
+        table: &mut Self::Table,
+        cards: &[CardId],
+        players: usize,
+        record: &mut GameRecord,
+    );
 
     /// Makes one move, which in most engines is only part of a turn.
-    fn step(&self, table: &mut Self::Table, bot: Bot, record: &mut Record);
+    fn step(&self, table: &mut Self::Table, bot: Bot, record: &mut GameRecord);
 
     /// Every card, wherever it lies.
     #[cfg(test)]
-    fn cards(table: &Self::Table) -> Vec<Face>;
+    fn cards(table: &Self::Table) -> Vec<CardId>;
+}
+
+/// A game in progress, for as long as one move takes. Each engine adds its own moves to this.
+pub struct Turn<'a, E: Engine> {
+    pub rules: &'a E,
+    pub table: &'a mut E::Table,
+    pub record: &'a mut GameRecord,
+}
+
+impl<'a, E: Engine> Turn<'a, E> {
+    pub fn new(rules: &'a E, table: &'a mut E::Table, record: &'a mut GameRecord) -> Self {
+        Self {
+            rules,
+            table,
+            record,
+        }
+    }
 }
 
 /// How a seat picks among its legal moves.
@@ -71,33 +94,32 @@ impl Ending {
     }
 }
 
-/// One game's source of chance, and what has happened in it.
-pub struct Record {
+/// One game's random numbers, and what has happened in it.
+pub struct GameRecord {
     rng: Pcg64Mcg,
     pub turns: u64,
     /// Time at the table, in games that have a clock.
     pub millis: u64,
-    pub plays: Vec<(Seat, Face)>,
+    pub plays: Vec<(Seat, CardId)>,
     pub ending: Option<Ending>,
     pub winners: Vec<Seat>,
     /// The game in words, kept only for a replay.
-    pub story: Option<Vec<String>>,
+    pub narration: Option<Vec<String>>,
 }
 
-/// Adds a line to a record's story. The arguments are worked out only for a replay, so a game that
-/// nobody reads builds no words.
-macro_rules! say {
-    ($record:expr, $($words:tt)*) => {
-        if let Some(story) = &mut $record.story {
-            story.push(format!($($words)*));
+/// Adds a line to the narration of a [`Turn`]. The arguments are evaluated only for a replay.
+macro_rules! narrate {
+    ($turn:expr, $($words:tt)*) => {
+        if let Some(narration) = &mut $turn.record.narration {
+            narration.push(format!($($words)*));
         }
     };
 }
 
-pub(super) use say;
+pub(super) use narrate;
 
-impl Record {
-    /// A record that keeps a story if `narrated`. Call `restart` before each game.
+impl GameRecord {
+    /// A record that keeps a narration if `narrated`. Call `restart` before each game.
     pub fn new(narrated: bool) -> Self {
         Self {
             rng: Pcg64Mcg::seed_from_u64(0),
@@ -106,7 +128,7 @@ impl Record {
             plays: Vec::new(),
             ending: None,
             winners: Vec::new(),
-            story: narrated.then(Vec::new),
+            narration: narrated.then(Vec::new),
         }
     }
 
@@ -126,8 +148,8 @@ impl Record {
         self.winners.extend(winners);
     }
 
-    /// Shuffles by this game's own chance, so that its seed replays it.
-    pub fn shuffle(&mut self, cards: &mut [Face]) {
+    /// Shuffles with this game's own random numbers, so that its seed replays it.
+    pub fn shuffle(&mut self, cards: &mut [CardId]) {
         cards.shuffle(&mut self.rng);
     }
 
@@ -150,28 +172,18 @@ impl Record {
         if bot == Bot::Random {
             return moves[self.below(moves.len())];
         }
-
-        let mut best = moves[0];
-        let mut best_score = None;
-        for &choice in moves {
-            let luck: u32 = self.rng.random();
-            let score = Some((merit(choice), Reverse(luck)));
-            if score > best_score {
-                best = choice;
-                best_score = score;
-            }
-        }
-        best
+        let score = |choice: &&M| (Reverse(merit(**choice)), self.rng.random::<u32>());
+        *moves.iter().min_by_key(score).unwrap_or(&moves[0])
     }
 }
 
 /// How many cards each player holds, which is all that a bot may know of other hands.
 #[derive(Clone, Copy)]
-pub struct HandSizes<'a>(&'a [Vec<Face>]);
+pub struct HandSizes<'a>(&'a [Vec<CardId>]);
 
 impl<'a> HandSizes<'a> {
     /// Hides everything about these hands but their sizes.
-    pub fn new(hands: &'a [Vec<Face>]) -> Self {
+    pub fn new(hands: &'a [Vec<CardId>]) -> Self {
         Self(hands)
     }
 
@@ -186,16 +198,8 @@ impl<'a> HandSizes<'a> {
     }
 }
 
-/// Gives each player an empty pile, keeping the storage of the last game's.
-pub fn clear_piles(piles: &mut Vec<Vec<Face>>, players: usize) {
-    piles.resize_with(players, Vec::new);
-    for pile in piles {
-        pile.clear();
-    }
-}
-
 /// Cards by name, for a replay.
-pub fn named(labels: &[String], cards: &[Face]) -> String {
+pub fn card_names(labels: &[String], cards: &[CardId]) -> String {
     if cards.is_empty() {
         return "nothing".to_owned();
     }

@@ -1,9 +1,8 @@
 //! Whether a deck plays: exact odds, and games simulated by bots. It reads the resolved deck only.
 
-mod chart;
+mod cards;
 mod climbing;
 mod engine;
-mod faces;
 pub mod odds;
 mod rules;
 mod shedding;
@@ -14,6 +13,6 @@ mod summary;
 mod testing;
 
 pub use engine::Bot;
-pub use rules::Rules;
+pub use rules::{Rules, engine_of};
 pub use simulate::Setup;
-pub use summary::Summary;
+pub use summary::{GameLength, Summary};

@@ -2,11 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::cards::intern;
 use crate::base::diag::{Diagnostic, Result, error, plural};
 use crate::deck::{Bounds, Condition, Deck, Filter, Hand};
 
 /// Terms that one question may add up, which keeps it to seconds and to modest memory.
-const WORK: usize = 3_000_000;
+const MOST_TERMS: usize = 3_000_000;
 
 /// The game's hand. When all the cards are dealt, that is the smallest hand of the fewest players.
 pub fn usual_hand(deck: &Deck, copies: u64) -> Option<u64> {
@@ -22,31 +26,76 @@ pub fn usual_hand(deck: &Deck, copies: u64) -> Option<u64> {
 
 /// How many of the cards dealt from `copies` decks match.
 pub fn matching(deck: &Deck, copies: u64, filter: &Filter) -> u64 {
-    let mut cards = 0;
-    for card in deck.dealt() {
-        if filter.matches(card) {
-            cards += card.count * copies;
-        }
+    let cards = deck.dealt().filter(|card| filter.matches(card));
+    cards.map(|card| card.count * copies).sum()
+}
+
+/// The cards that have one value in a field, and their odds.
+#[derive(Serialize)]
+pub struct GroupOdds {
+    pub field: &'static str,
+    pub value: String,
+    pub matching: u64,
+    /// How many of them a hand holds on average.
+    pub average: f64,
+    pub probability: f64,
+}
+
+/// The chance of a number within `bounds` of each kind and each suit, or else of each name.
+pub fn by_group(deck: &Deck, copies: u64, hand: u64, bounds: Bounds) -> Result<Vec<GroupOdds>> {
+    let mut groups = groups_by("kind", deck, copies);
+    groups.extend(groups_by("suit", deck, copies));
+    if groups.is_empty() {
+        groups = groups_by("name", deck, copies);
     }
-    cards
+    let total = deck.total() * copies;
+    // Groups of one size share an answer, and a large deck has many of them.
+    let mut chances = BTreeMap::new();
+    for group in &mut groups {
+        group.probability = match chances.get(&group.matching) {
+            Some(&known) => known,
+            None => simple_chance(total, group.matching, hand, bounds)?,
+        };
+        chances.insert(group.matching, group.probability);
+        group.average = (hand * group.matching) as f64 / total as f64;
+    }
+    Ok(groups)
+}
+
+/// Counts the cards with each value of a field, whatever its case, in the deck's order.
+fn groups_by(field: &'static str, deck: &Deck, copies: u64) -> Vec<GroupOdds> {
+    let mut groups = Vec::new();
+    let mut seen = FxHashMap::default();
+    for card in deck.dealt().filter(|it| it.fields.filled(field).is_some()) {
+        let value = card.text(field).into_owned();
+        let index = intern(&mut seen, value.to_lowercase());
+        if index == groups.len() {
+            groups.push(GroupOdds {
+                field,
+                value,
+                matching: 0,
+                average: 0.0,
+                probability: 0.0,
+            });
+        }
+        groups[index].matching += card.count * copies;
+    }
+    groups
 }
 
 /// The chance that one hand meets all the conditions. A card counts towards each that it matches.
 pub fn chance(deck: &Deck, copies: u64, hand: u64, conditions: &[Condition]) -> Result<f64> {
     let mut classes = Classes::new();
     for card in deck.dealt() {
-        let mut matches = Vec::with_capacity(conditions.len());
-        for condition in conditions {
-            matches.push(condition.filter.matches(card));
-        }
-        *classes.entry(matches).or_default() += card.count * copies;
+        let matches = conditions.iter().map(|it| it.filter.matches(card));
+        *classes.entry(matches.collect()).or_default() += card.count * copies;
     }
     let bounds: Vec<Bounds> = conditions.iter().map(|each| each.bounds).collect();
     joint(&classes, hand, &bounds)
 }
 
 /// The chance that a hand from `total` cards holds a number within `bounds` of `wanted` ones.
-pub fn simple_chance(total: u64, wanted: u64, hand: u64, bounds: Bounds) -> Result<f64> {
+fn simple_chance(total: u64, wanted: u64, hand: u64, bounds: Bounds) -> Result<f64> {
     let classes = Classes::from([(vec![false], total - wanted), (vec![true], wanted)]);
     joint(&classes, hand, &[bounds])
 }
@@ -57,13 +106,13 @@ type Classes = BTreeMap<Vec<bool>, u64>;
 
 /// A hand that is partly dealt.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Partial {
+struct PartialHand {
     to_deal: u64,
     /// The cards so far that count towards each condition.
     counts: Vec<u64>,
 }
 
-impl Partial {
+impl PartialHand {
     /// This hand with `dealt` more cards, from the class that `matches` those conditions.
     fn with(&self, dealt: u64, matches: &[bool], bounds: &[Bounds]) -> Self {
         let mut counts = self.counts.clone();
@@ -79,12 +128,8 @@ impl Partial {
     }
 
     fn meets(&self, bounds: &[Bounds]) -> bool {
-        for (&count, bounds) in self.counts.iter().zip(bounds) {
-            if bounds.missing(count) > 0 || bounds.extra(count) > 0 {
-                return false;
-            }
-        }
-        true
+        let mut counts = self.counts.iter().zip(bounds);
+        counts.all(|(&count, bounds)| bounds.missing(count) == 0 && bounds.extra(count) == 0)
     }
 }
 
@@ -103,7 +148,7 @@ fn joint(classes: &Classes, hand: u64, bounds: &[Bounds]) -> Result<f64> {
         return Err(cannot_deal(hand, left));
     }
 
-    let empty = Partial {
+    let empty = PartialHand {
         to_deal: hand,
         counts: vec![0; bounds.len()],
     };
@@ -117,7 +162,7 @@ fn joint(classes: &Classes, hand: u64, bounds: &[Bounds]) -> Result<f64> {
         for (partial, so_far) in hands {
             let terms = hypergeometric(left, size, partial.to_deal);
             work += terms.len();
-            if work > WORK {
+            if work > MOST_TERMS {
                 let fault = error!(
                     Limit,
                     "these conditions have too many cases to work out exactly"
@@ -144,7 +189,7 @@ fn cannot_deal(hand: u64, cards: u64) -> Diagnostic {
     error!(CannotDeal, "a hand of {hand} cannot be dealt from {cards}").hint(hint)
 }
 
-fn share_that_meets(hands: &BTreeMap<Partial, f64>, bounds: &[Bounds]) -> f64 {
+fn share_that_meets(hands: &BTreeMap<PartialHand, f64>, bounds: &[Bounds]) -> f64 {
     let mut met = 0.0;
     let mut missed = 0.0;
     for (hand, chance) in hands {

@@ -1,19 +1,26 @@
 //! Turns a deck and its options into the rules of the engine that it names.
 
+use std::ops::RangeInclusive;
+
+use super::cards::{CardId, CardReader};
 use super::climbing::Climbing;
-use super::faces::{Face, Reader};
 use super::shedding::Shedding;
 use super::snap::Snap;
-use crate::base::diag::{Report, Result, error};
-use crate::deck::{Deck, EngineKind, Game, Hand, Options, Play};
+use crate::base::diag::{Report, Result, Task, error, hint};
+use crate::deck::{Deck, EngineKind, EngineOptions, Game, Hand, Play};
+
+/// The number of players when none is asked for, as far as the game allows.
+const USUAL_PLAYERS: u64 = 4;
 
 /// A deck that is known to be playable.
 pub struct Rules {
     pub(super) engine: AnyEngine,
     pub kind: EngineKind,
+    /// How many can play with one copy of the deck.
+    pub players: RangeInclusive<u64>,
     /// One copy of the deck.
-    pub(super) cards: Vec<Face>,
-    /// Each face's name in this edition.
+    pub(super) cards: Vec<CardId>,
+    /// Each card's name in this edition.
     pub(super) names: Vec<String>,
     cards_each: u64,
     reserve: u64,
@@ -32,10 +39,10 @@ impl Rules {
         deck: &Deck,
         game: &Game,
         play: &Play,
-        options: &Options,
+        options: &EngineOptions,
         report: &Report,
     ) -> Option<Self> {
-        let reader = Reader::new(deck, report);
+        let reader = CardReader::new(deck, report);
         if *game.players.end() < 2 {
             let name = play.engine.name();
             let fault = error!(Unplayable, "the {name} engine needs at least two players");
@@ -46,7 +53,14 @@ impl Rules {
             reader.fault(fault);
             1
         });
-        let engine = AnyEngine::read(&reader, play, cards_each as usize, options);
+        let hand = cards_each as usize;
+        let engine = match play.engine {
+            EngineKind::Shedding => {
+                AnyEngine::Shedding(Shedding::read(&reader, play, hand, options))
+            }
+            EngineKind::Climbing => AnyEngine::Climbing(Climbing::read(&reader, play, hand)),
+            EngineKind::Snap => AnyEngine::Snap(Snap::read(&reader, play, options)),
+        };
         if reader.failed() {
             return None;
         }
@@ -62,11 +76,17 @@ impl Rules {
         Some(Self {
             engine,
             kind: play.engine,
+            players: *game.players.start().max(&2)..=*game.players.end(),
             cards,
             names,
             cards_each,
             reserve: game.reserve.max(turned_up),
         })
+    }
+
+    /// The number of players to use when none is asked for.
+    pub fn usual_players(&self) -> u64 {
+        USUAL_PLAYERS.clamp(*self.players.start(), *self.players.end())
     }
 
     /// The fewest cards from which `players` can be dealt.
@@ -84,18 +104,22 @@ impl Rules {
     }
 }
 
-impl AnyEngine {
-    fn read(reader: &Reader, play: &Play, hand: usize, options: &Options) -> Self {
-        match play.engine {
-            EngineKind::Shedding => Self::Shedding(Shedding::read(reader, play, hand, options)),
-            EngineKind::Climbing => Self::Climbing(Climbing::read(reader, play, hand)),
-            EngineKind::Snap => Self::Snap(Snap::read(reader, play, options)),
-        }
-    }
+/// The deck's `[game]`, with the engine that it must name.
+pub fn engine_of(deck: &Deck) -> Result<(&Game, &Play)> {
+    let game = deck.game.as_ref();
+    game.and_then(|game| Some((game, game.play.as_ref()?)))
+        .ok_or_else(|| {
+            let fault = error!(MissingValue, "the deck names no engine to play it with");
+            let advice = "add engine = \"shedding\", \"climbing\" or \"snap\" to [game]; ";
+            let span = game.map_or(&deck.name_span, |game| &game.span);
+            fault
+                .at(span)
+                .hint(hint![advice, Task::Odds, " needs none"])
+        })
 }
 
 /// The fewest cards that each player must be dealt.
-fn cards_each(play: &Play, options: &Options) -> Result<u64> {
+fn cards_each(play: &Play, options: &EngineOptions) -> Result<u64> {
     if play.engine == EngineKind::Snap {
         if let Some((Hand::Cards(_), span)) = &options.hand {
             let fault = error!(Unplayable, "the snap engine deals every card");

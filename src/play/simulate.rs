@@ -1,13 +1,15 @@
 //! Plays many games in parallel and counts what happened, or plays one and tells it in words.
+//!
+//! Each game has a seed of its own, and every count is a whole number, so the result is the same on
+//! any number of threads.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::engine::{Bot, Ending, Engine, Record};
-use super::faces::Face;
+use super::cards::CardId;
+use super::engine::{Bot, Ending, Engine, GameRecord};
 use super::rules::{AnyEngine, Rules};
 use crate::base::diag::{list, plural};
 
@@ -30,7 +32,7 @@ pub struct Setup {
 
 /// Counts over a run of games.
 #[derive(Debug, PartialEq)]
-pub struct Tally {
+pub struct GameTally {
     pub games: u64,
     /// By seat, in parts of `WIN`.
     pub wins: Vec<u64>,
@@ -38,7 +40,7 @@ pub struct Tally {
     /// How many finished games took each number of turns.
     pub lengths: BTreeMap<u64, u64>,
     pub millis: u128,
-    /// By face.
+    /// By [`CardId`].
     pub plays: Vec<Plays>,
     /// The seeds of the first unfinished games.
     pub unfinished: Vec<u64>,
@@ -51,20 +53,20 @@ pub struct Plays {
     pub by_winners: u64,
 }
 
-impl Tally {
-    fn new(players: usize, faces: usize) -> Self {
+impl GameTally {
+    fn new(players: usize, cards: usize) -> Self {
         Self {
             games: 0,
             wins: vec![0; players],
             endings: BTreeMap::new(),
             lengths: BTreeMap::new(),
             millis: 0,
-            plays: vec![Plays::default(); faces],
+            plays: vec![Plays::default(); cards],
             unfinished: Vec::new(),
         }
     }
 
-    fn add(&mut self, seed: u64, ending: Ending, record: &Record) {
+    fn add(&mut self, seed: u64, ending: Ending, record: &GameRecord) {
         self.games += 1;
         *self.endings.entry(ending).or_default() += 1;
         if !ending.is_finished() {
@@ -78,8 +80,8 @@ impl Tally {
         for &seat in &record.winners {
             self.wins[seat] += WIN / record.winners.len() as u64;
         }
-        for (seat, face) in &record.plays {
-            let plays = &mut self.plays[*face];
+        for (seat, card) in &record.plays {
+            let plays = &mut self.plays[*card];
             plays.total += 1;
             plays.by_winners += u64::from(record.winners.contains(seat));
         }
@@ -113,13 +115,7 @@ fn game_seed(seed: u64, game: u64) -> u64 {
     xxh3_64(&seed.to_le_bytes()).wrapping_add(game) & ((1 << 48) - 1)
 }
 
-/// The numbers of the games in one batch, of `games` in all.
-fn batch_games(batch: u64, games: u64) -> Range<u64> {
-    let first = batch * BATCH;
-    first..games.min(first + BATCH)
-}
-
-fn verdict(ending: Ending, record: &Record) -> String {
+fn closing_line(ending: Ending, record: &GameRecord) -> String {
     let outcome = match record.winners.as_slice() {
         [] => "The game is unfinished".to_owned(),
         [seat] => format!("Seat {seat} wins"),
@@ -137,49 +133,43 @@ impl Rules {
         games: u64,
         seed: u64,
         progress: &(dyn Fn(u64) + Sync),
-    ) -> Tally {
+    ) -> GameTally {
         let cards = self.cards.repeat(setup.copies);
-        let empty = || Tally::new(setup.players, self.names.len());
+        let empty = || GameTally::new(setup.players, self.names.len());
         let play_batch = |batch: u64| {
-            let tally = self.batch(&cards, setup, seed, batch_games(batch, games));
+            let first = batch * BATCH;
+            let seeds = (first..games.min(first + BATCH)).map(|game| game_seed(seed, game));
+            let mut tally = empty();
+            let add = |seed, ending, record: &GameRecord| tally.add(seed, ending, record);
+            self.play(&cards, setup, seeds, &mut GameRecord::new(false), add);
             progress(tally.games);
             tally
         };
         let batches = (0..games.div_ceil(BATCH)).into_par_iter();
-        batches.map(play_batch).reduce(empty, Tally::merge)
-    }
-
-    fn batch(&self, cards: &[Face], setup: Setup, seed: u64, games: Range<u64>) -> Tally {
-        let seeds = games.map(|game| game_seed(seed, game));
-        let mut tally = Tally::new(setup.players, self.names.len());
-        let mut record = Record::new(false);
-        self.play(cards, setup, seeds, &mut record, |seed, ending, record| {
-            tally.add(seed, ending, record);
-        });
-        tally
+        batches.map(play_batch).reduce(empty, GameTally::merge)
     }
 
     /// The game with this seed, a line for each move.
     pub fn replay(&self, setup: Setup, seed: u64) -> Vec<String> {
         let cards = self.cards.repeat(setup.copies);
-        let mut record = Record::new(true);
+        let mut record = GameRecord::new(true);
         let mut last_line = String::new();
         self.play(&cards, setup, [seed], &mut record, |_, ending, record| {
-            last_line = verdict(ending, record);
+            last_line = closing_line(ending, record);
         });
-        let mut story = record.story.unwrap_or_default();
-        story.push(last_line);
-        story
+        let mut narration = record.narration.unwrap_or_default();
+        narration.push(last_line);
+        narration
     }
 
     /// Plays a game for each seed, and calls `done` after each.
     fn play(
         &self,
-        cards: &[Face],
+        cards: &[CardId],
         setup: Setup,
         seeds: impl IntoIterator<Item = u64>,
-        record: &mut Record,
-        done: impl FnMut(u64, Ending, &Record),
+        record: &mut GameRecord,
+        done: impl FnMut(u64, Ending, &GameRecord),
     ) {
         match &self.engine {
             AnyEngine::Shedding(engine) => play(engine, cards, setup, seeds, record, done),
@@ -191,11 +181,11 @@ impl Rules {
 
 fn play<E: Engine>(
     engine: &E,
-    cards: &[Face],
+    cards: &[CardId],
     setup: Setup,
     seeds: impl IntoIterator<Item = u64>,
-    record: &mut Record,
-    mut done: impl FnMut(u64, Ending, &Record),
+    record: &mut GameRecord,
+    mut done: impl FnMut(u64, Ending, &GameRecord),
 ) {
     let mut table = E::Table::default();
     for seed in seeds {
@@ -221,6 +211,14 @@ mod tests {
     use super::*;
     use crate::play::testing::bundled;
 
+    /// Each bundled game, with its variants and the most players.
+    const GAMES: [(&str, &[&str], usize); 4] = [
+        ("stool", &[], 6),
+        ("thrones", &[], 10),
+        ("snap", &["easy"], 6),
+        ("snap", &["hard"], 6),
+    ];
+
     fn setup(players: usize) -> Setup {
         Setup {
             players,
@@ -230,9 +228,15 @@ mod tests {
         }
     }
 
-    fn conserves_cards<E: Engine>(engine: &E, cards: &[Face], players: usize, bot: Bot, seed: u64) {
+    fn conserves_cards<E: Engine>(
+        engine: &E,
+        cards: &[CardId],
+        players: usize,
+        bot: Bot,
+        seed: u64,
+    ) {
         let mut table = E::Table::default();
-        let mut record = Record::new(true);
+        let mut record = GameRecord::new(true);
         let mut expected = cards.to_vec();
         expected.sort_unstable();
         record.restart(seed);
@@ -241,18 +245,13 @@ mod tests {
             engine.step(&mut table, bot, &mut record);
             let mut found = E::cards(&table);
             found.sort_unstable();
-            assert_eq!(found, expected, "{:#?}", record.story);
+            assert_eq!(found, expected, "{:#?}", record.narration);
         }
     }
 
     #[test]
     fn every_card_is_in_exactly_one_place_after_every_move() {
-        for (name, variants, most) in [
-            ("stool", &[][..], 6),
-            ("thrones", &[], 10),
-            ("snap", &["easy"], 6),
-            ("snap", &["hard"], 6),
-        ] {
+        for (name, variants, most) in GAMES {
             let rules = bundled(name, variants);
             for players in 2..=most {
                 for seed in 0..12 {
@@ -278,34 +277,19 @@ mod tests {
 
     #[test]
     fn a_game_in_a_run_is_the_game_that_its_seed_plays_alone() {
-        for (name, variants) in [
-            ("stool", &[][..]),
-            ("thrones", &[]),
-            ("snap", &["easy"]),
-            ("snap", &["hard"]),
-        ] {
+        for (name, variants, _) in GAMES {
             let rules = bundled(name, variants);
-            let outcome =
-                |record: &Record| (record.turns, record.winners.clone(), record.plays.clone());
-            let (mut in_a_run, mut alone) = (Vec::new(), Vec::new());
-            rules.play(
-                &rules.cards,
-                setup(3),
-                0..20,
-                &mut Record::new(false),
-                |_, _, r| in_a_run.push(outcome(r)),
-            );
-            for seed in 0..20 {
-                rules.play(
-                    &rules.cards,
-                    setup(3),
-                    [seed],
-                    &mut Record::new(true),
-                    |_, _, r| alone.push(outcome(r)),
-                );
-            }
+            let outcomes = |seeds: std::ops::Range<u64>, is_narrated| {
+                let mut all = Vec::new();
+                let mut record = GameRecord::new(is_narrated);
+                rules.play(&rules.cards, setup(3), seeds, &mut record, |_, _, game| {
+                    all.push((game.turns, game.winners.clone(), game.plays.clone()));
+                });
+                all
+            };
+            let alone = (0..20).flat_map(|seed| outcomes(seed..seed + 1, true));
             assert!(
-                in_a_run == alone,
+                alone.eq(outcomes(0..20, false)),
                 "{name} keeps something from one game to the next"
             );
         }
@@ -317,9 +301,8 @@ mod tests {
         let tally = bundled("stool", &[]).tally(setup(2), 601, 1, &|games| {
             finished.fetch_add(games, Ordering::Relaxed);
         });
-        assert_eq!(
-            (finished.into_inner(), tally.games, tally.wins.iter().sum()),
-            (601, 601, 601 * WIN)
-        );
+        assert_eq!(finished.into_inner(), 601);
+        assert_eq!(tally.games, 601);
+        assert_eq!(tally.wins.iter().sum(), 601 * WIN);
     }
 }

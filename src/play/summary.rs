@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::cards::intern;
 use super::engine::{Bot, Ending};
-use super::faces::intern;
 use super::rules::Rules;
-use super::simulate::{Plays, Setup, Tally, WIN};
+use super::simulate::{GameTally, Plays, Setup, WIN};
 use crate::deck::EngineKind;
 
 const CAVEAT: &str = "Bots are weak evidence about people: they follow a few fixed habits, and \
@@ -16,7 +16,7 @@ const CAVEAT: &str = "Bots are weak evidence about people: they follow a few fix
 /// The most bars in the chart of game lengths.
 const BARS: u64 = 10;
 
-/// What a run of games showed. It displays as bar charts.
+/// What a run of games showed.
 #[derive(Serialize)]
 pub struct Summary {
     pub engine: EngineKind,
@@ -31,7 +31,7 @@ pub struct Summary {
     pub wins_by_seat: Vec<f64>,
     pub seats: Vec<SeatRate>,
     /// Absent when no game finished.
-    pub length: Option<Length>,
+    pub length: Option<GameLength>,
     pub endings: Vec<EndingCount>,
     pub cards: Vec<CardPlays>,
     pub caveat: &'static str,
@@ -50,7 +50,7 @@ pub struct SeatRate {
 
 /// The turns that finished games took.
 #[derive(Serialize)]
-pub struct Length {
+pub struct GameLength {
     pub mean: f64,
     pub min: u64,
     pub median: u64,
@@ -95,25 +95,17 @@ impl Rules {
     ) -> Summary {
         let tally = self.tally(setup, games, seed, progress);
         let finished: u64 = tally.lengths.values().sum();
-
-        let mut wins_by_seat = Vec::new();
-        let mut seats = Vec::new();
-        for (seat, &parts) in tally.wins.iter().enumerate() {
-            let wins = parts as f64 / WIN as f64;
+        let wins_by_seat = Vec::from_iter(tally.wins.iter().map(|&it| it as f64 / WIN as f64));
+        let seats = wins_by_seat.iter().enumerate().map(|(seat, wins)| {
             let win_rate = wins / finished.max(1) as f64;
-            wins_by_seat.push(wins);
-            seats.push(SeatRate {
+            SeatRate {
                 seat,
                 win_rate,
                 interval: wilson(win_rate, finished),
                 fair_share: win_rate * setup.players as f64,
-            });
-        }
-        let mut endings = Vec::new();
-        for (&ending, &games) in &tally.endings {
-            endings.push(EndingCount { ending, games });
-        }
-
+            }
+        });
+        let ending = |(&ending, &games)| EndingCount { ending, games };
         Summary {
             engine: self.kind,
             players: setup.players,
@@ -122,10 +114,10 @@ impl Rules {
             seed,
             games: tally.games,
             unfinished: tally.games - finished,
-            seats,
+            seats: seats.collect(),
             wins_by_seat,
-            length: Length::of(&tally, finished),
-            endings,
+            length: GameLength::of(&tally, finished),
+            endings: tally.endings.iter().map(ending).collect(),
             cards: by_name(&self.names, &tally.plays),
             unfinished_seeds: tally.unfinished,
             caveat: CAVEAT,
@@ -161,8 +153,8 @@ fn by_name(names: &[String], plays: &[Plays]) -> Vec<CardPlays> {
     cards
 }
 
-impl Length {
-    fn of(tally: &Tally, finished: u64) -> Option<Self> {
+impl GameLength {
+    fn of(tally: &GameTally, finished: u64) -> Option<Self> {
         let lengths = &tally.lengths;
         let (&min, _) = lengths.first_key_value()?;
         let (&max, _) = lengths.last_key_value()?;

@@ -1,24 +1,57 @@
-//! Decks and cards for the engines' tests.
+//! Decks, cards and scenarios for the engines' tests.
 
 use super::Rules;
-use super::faces::Face;
+use super::cards::CardId;
+use super::engine::{Bot, Ending, Engine, GameRecord, Seat, Turn};
 use crate::base::diag::Report;
 use crate::deck::{self, Selection};
 use crate::source::{Memory, Place};
 
+/// A narrated game whose table a test has set up.
+pub struct Scenario<E: Engine> {
+    pub rules: E,
+    pub table: E::Table,
+    pub record: GameRecord,
+}
+
+impl<E: Engine> Scenario<E> {
+    pub fn new(rules: E, table: E::Table) -> Self {
+        let record = GameRecord::new(true);
+        Self {
+            rules,
+            table,
+            record,
+        }
+    }
+
+    pub fn turn(&mut self) -> Turn<'_, E> {
+        Turn::new(&self.rules, &mut self.table, &mut self.record)
+    }
+
+    /// Starts again, with the cards of the bundled deck called `name`.
+    pub fn deal(&mut self, name: &str, players: usize) {
+        let cards = bundled(name, &[]).cards;
+        self.rules
+            .deal(&mut self.table, &cards, players, &mut self.record);
+    }
+
+    /// Has the sensible bot make one move.
+    pub fn step(&mut self) {
+        self.rules
+            .step(&mut self.table, Bot::Sensible, &mut self.record);
+    }
+
+    pub fn result(&self) -> (Option<Ending>, &[Seat]) {
+        (self.record.ending, &self.record.winners)
+    }
+}
+
 fn rules(file: &Place, variants: &[&str]) -> Rules {
     let report = Report::default();
     let deck = deck::load(file, &Selection::default(), &report).unwrap();
-    let game = deck.game.as_ref().unwrap();
-    let play = game.play.as_ref().unwrap();
-    let options = play
-        .options(
-            &variants
-                .iter()
-                .map(|&name| name.to_owned())
-                .collect::<Vec<_>>(),
-        )
-        .unwrap();
+    let (game, play) = super::engine_of(&deck).unwrap();
+    let variants = Vec::from_iter(variants.iter().map(|&name| name.to_owned()));
+    let options = play.options(&variants).unwrap();
     let rules = Rules::read(&deck, game, play, &options, &report);
     assert!(!report.has_errors(), "{:?}", report.take());
     rules.unwrap()
@@ -34,16 +67,12 @@ pub fn written(deck: &str) -> Rules {
 }
 
 /// The cards in a list such as "Green 3, Joker". A suit in brackets may be left off.
-pub fn faces(labels: &[String], names: &str) -> Vec<Face> {
+pub fn card_ids(labels: &[String], names: &str) -> Vec<CardId> {
     let find = |name: &str| {
-        let found = labels
-            .iter()
-            .position(|label| label == name || label.starts_with(&format!("{name} (")));
+        let is_it = |label: &String| label == name || label.starts_with(&format!("{name} ("));
+        let found = labels.iter().position(is_it);
         found.unwrap_or_else(|| panic!("no card is labelled {name}"))
     };
-    names
-        .split(", ")
-        .filter(|name| !name.is_empty())
-        .map(find)
-        .collect()
+    let names = names.split(", ").filter(|name| !name.is_empty());
+    names.map(find).collect()
 }

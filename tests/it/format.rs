@@ -114,6 +114,30 @@ fn an_edition_swaps_whole_words_and_keeps_their_case() {
 }
 
 #[test]
+fn an_edition_leaves_a_pictures_name_alone_whatever_the_case_of_its_extension() {
+    let folder = Folder::with_deck(
+        "name = 't'\neditions.cats.replace = { dog = 'cat' }\n\
+         cards = [{ name = 'Dog', front = 'dog.jpg', rear = 'dog.JPG' }]",
+    );
+    let card = &folder.run("cards --json --edition cats").ok().json()[0];
+    assert_eq!(card["name"], "Cat");
+    assert_eq!(card["front"], "dog.jpg");
+    assert_eq!(card["rear"], "dog.JPG");
+}
+
+#[test]
+fn only_the_users_own_rich_key_makes_a_decks_text_rich() {
+    let deck = |item: &str| {
+        Folder::with_deck(&format!(
+            "name = 't'\ncards = [{{ name = 'A', text = ['One', 'Two'] }}]\n\
+             layouts.aid = {{ extends = 'extra', items = [{item}] }}"
+        ))
+    };
+    deck("").run("cards").exits(1).says(&["only in rich text"]);
+    deck("{ id = 'text', rich = true }").run("cards").ok();
+}
+
+#[test]
 fn a_translation_reports_what_it_misses() {
     let folder = Folder::with_deck(FRENCH);
     folder

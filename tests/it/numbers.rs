@@ -68,3 +68,12 @@ fn a_field_called_number_wins_and_the_bare_name_stays_unknown() {
     ));
     bare.run("check").exits(1).says(&["unknown field `number`"]);
 }
+
+#[test]
+fn a_faulty_card_is_blamed_once_when_fields_read_numbers() {
+    let folder = Folder::with_deck(
+        "name = 't'\ncards = [{ name = 'Odd', text = '{{ card.number }} {{ name + 1 }}' }]",
+    );
+    let json = folder.run("check --json").exits(1).json().to_string();
+    assert_eq!(json.matches("\"Odd\"").count(), 1, "{json}");
+}

@@ -1,9 +1,10 @@
 //! Makes up distinct labels: rank and then suit, or else initials and then suit.
 
+use super::{cells, fields_except};
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Labels, cells, fields_but};
+use super::Labels;
 use crate::base::diag::{Report, note};
 use crate::deck::{Card, Deck};
 
@@ -19,22 +20,24 @@ pub fn complete(deck: &Deck, mut chosen: Vec<Option<String>>, report: &Report) -
         index.map_or("", |index| &suits[index])
     };
 
-    // Cards that are equal in every field have one wish between them.
-    let mut wishes = Vec::new();
+    // Cards that are equal in every field get the same label.
+    let mut candidates = Vec::new();
     let mut places = FxHashMap::default();
-    let mut wishers = Vec::new();
+    let mut unlabelled = Vec::new();
     for (index, card) in deck.cards.iter().enumerate() {
         if chosen[index].is_none() {
-            let place = *places.entry(fields_but(card, &[])).or_insert(wishes.len());
-            if place == wishes.len() {
-                wishes.push(wish(card, index + 1, suit_of(card), report));
+            let place = *places
+                .entry(fields_except(card, &[]))
+                .or_insert(candidates.len());
+            if place == candidates.len() {
+                candidates.push(candidates_for(card, index + 1, suit_of(card), report));
             }
-            wishers.push((index, place));
+            unlabelled.push((index, place));
         }
     }
-    let granted = grant(&wishes, chosen.iter().flatten().cloned().collect());
-    for (index, place) in wishers {
-        chosen[index] = Some(granted[place].clone());
+    let assigned = assign(&candidates, chosen.iter().flatten().cloned().collect());
+    for (index, place) in unlabelled {
+        chosen[index] = Some(assigned[place].clone());
     }
     Labels {
         cards: chosen.into_iter().flatten().collect(),
@@ -43,7 +46,7 @@ pub fn complete(deck: &Deck, mut chosen: Vec<Option<String>>, report: &Report) -
 }
 
 /// The labels that would suit a card or a suit, best first.
-struct Wish {
+struct Candidates {
     labels: Vec<String>,
     /// What goes before a serial letter, if they are all taken.
     stem: String,
@@ -51,35 +54,35 @@ struct Wish {
     is_ranked: bool,
 }
 
-/// A different label for each wish. Every first choice is tried before any second.
-fn grant(wishes: &[Wish], mut taken: FxHashSet<String>) -> Vec<String> {
-    let mut granted = vec![String::new(); wishes.len()];
-    let mut order: Vec<usize> = (0..wishes.len()).collect();
-    order.sort_by_key(|&index| !wishes[index].is_ranked);
-    let rounds = wishes.iter().map(|wish| wish.labels.len()).max();
+/// A different label for each set of candidates. Every first choice is tried before any second.
+fn assign(candidates: &[Candidates], mut taken: FxHashSet<String>) -> Vec<String> {
+    let mut assigned = vec![String::new(); candidates.len()];
+    let mut order: Vec<usize> = (0..candidates.len()).collect();
+    order.sort_by_key(|&index| !candidates[index].is_ranked);
+    let rounds = candidates.iter().map(|own| own.labels.len()).max();
     for round in 0..rounds.unwrap_or(0) {
         for &index in &order {
-            if let Some(label) = wishes[index].labels.get(round)
-                && granted[index].is_empty()
+            if let Some(label) = candidates[index].labels.get(round)
+                && assigned[index].is_empty()
                 && taken.insert(label.clone())
             {
-                granted[index] = label.clone();
+                assigned[index] = label.clone();
             }
         }
     }
 
     let mut serials: FxHashMap<&str, usize> = FxHashMap::default();
-    for (wish, label) in wishes.iter().zip(&mut granted) {
-        let serial = serials.entry(&wish.stem).or_default();
+    for (own, label) in candidates.iter().zip(&mut assigned) {
+        let serial = serials.entry(&own.stem).or_default();
         while label.is_empty() {
             *serial += 1;
-            let next = format!("{}{}", wish.stem, serial_letters(*serial));
+            let next = format!("{}{}", own.stem, serial_letters(*serial));
             if taken.insert(next.clone()) {
                 *label = next;
             }
         }
     }
-    granted
+    assigned
 }
 
 /// a to z, and then aa, ab and so on.
@@ -94,20 +97,20 @@ fn serial_letters(mut number: usize) -> String {
 }
 
 fn suit_letters(deck: &Deck) -> Vec<String> {
-    let mut wishes = Vec::new();
+    let mut candidates = Vec::new();
     for suit in &deck.suits {
         let letters = cells(&words(&suit.name).concat());
-        wishes.push(Wish {
+        candidates.push(Candidates {
             labels: letters.chars().take(MOST_TRIES).map(String::from).collect(),
             stem: String::new(),
             is_ranked: false,
         });
     }
-    grant(&wishes, FxHashSet::default())
+    assign(&candidates, FxHashSet::default())
 }
 
 /// `number` is the card's place in the deck, and `suit` its suit's letter.
-fn wish(card: &Card, number: usize, suit: &str, report: &Report) -> Wish {
+fn candidates_for(card: &Card, number: usize, suit: &str, report: &Report) -> Candidates {
     let rank = words(&card.plain("rank")).concat();
     let name = words(&card.plain("name"));
     let mut starts = Vec::new();
@@ -125,23 +128,15 @@ fn wish(card: &Card, number: usize, suit: &str, report: &Report) -> Wish {
             BrailleLabel,
             "a name has no Latin letters, so its braille label is a number"
         );
-        report.push(
-            numbered
-                .at(card.span_of("name"))
-                .card(card.mention())
-                .hint(hint),
-        );
+        let numbered = numbered.at(card.span_of("name"));
+        report.push(numbered.card(card.mention()).hint(hint));
         starts.push(cells(&number.to_string()));
     } else if !name[0].starts_with(char::is_alphabetic) || name[0].len() == 1 {
         starts.push(initial(&name[0]));
     }
 
     // One more letter tells a King from a Knight, or a Farm from a Forest.
-    let whole = if rank.is_empty() {
-        name.concat()
-    } else {
-        rank.clone() + &name.concat()
-    };
+    let whole = rank.clone() + &name.concat();
     let first = initial(if rank.is_empty() { &whole } else { &rank });
     let others = whole.chars().skip(1).filter(char::is_ascii_alphabetic);
     for letter in others.take(MOST_TRIES) {
@@ -151,7 +146,7 @@ fn wish(card: &Card, number: usize, suit: &str, report: &Report) -> Wish {
     if starts.is_empty() {
         starts.push(first);
     }
-    Wish {
+    Candidates {
         stem: starts[0].chars().take(2).collect(),
         labels: starts.into_iter().map(|start| start + suit).collect(),
         is_ranked: !rank.is_empty(),

@@ -14,7 +14,7 @@ use crate::source::{Map, Scope, Section, Slot, Template, Value, section, text_of
 const MOST_CELLS: usize = 6;
 
 /// The fields that change how a card looks, and not how it plays.
-const LOOKS: [&str; 5] = ["art", "fit", "focus", "description", "layout"];
+const COSMETIC_FIELDS: [&str; 5] = ["art", "fit", "focus", "description", "layout"];
 
 section! {
     /// The deck's own braille labels.
@@ -31,11 +31,11 @@ section! {
 #[derive(Default)]
 pub struct LabelChoices {
     template: Option<Template>,
-    names: Vec<Named>,
+    names: Vec<NamedLabel>,
 }
 
 /// The label of the cards that have one name.
-struct Named {
+struct NamedLabel {
     name: String,
     span: Span,
     filter: Filter,
@@ -60,10 +60,10 @@ impl LabelChoices {
         let mut names = Vec::new();
         for slot in table.names.slots() {
             if let Some(label) = compile(&slot) {
-                names.push(Named {
+                names.push(NamedLabel {
                     name: slot.name.to_owned(),
                     span: slot.name_span.clone(),
-                    filter: Filter::from_pairs([("name".to_owned(), slot.name.into())]),
+                    filter: Filter::by_name(slot.name),
                     label,
                 });
             }
@@ -115,7 +115,7 @@ impl Labels {
                 continue;
             };
             let owner = *owners.entry(label.clone()).or_insert(card);
-            if fields_but(owner, &LOOKS) != fields_but(card, &LOOKS) {
+            if fields_except(owner, &COSMETIC_FIELDS) != fields_except(card, &COSMETIC_FIELDS) {
                 report.push(clash(&label, owner, card).at(&template.span));
             }
             *slot = Some(label);
@@ -146,11 +146,11 @@ fn evaluate(template: &Template, card: &Card, outer: &Value) -> Result<String> {
 
 fn clash(label: &str, first: &Card, second: &Card) -> Diagnostic {
     let [first, second] = [first, second].map(Card::mention);
-    error!(
+    let fault = error!(
         Conflict,
         "`{first}` and `{second}` would share the braille label `{label}`"
-    )
-    .hint(
+    );
+    fault.hint(
         "give one of them another in [labels.names], where a label may be a template such as \
          \"x{{ suit[0] }}\"; the digits 1 to 9 are the same cells as a to i",
     )
@@ -177,7 +177,7 @@ fn cells(text: &str) -> String {
 }
 
 /// The values that a card has, apart from its count and those `ignored`.
-fn fields_but<'a>(card: &'a Card, ignored: &[&str]) -> BTreeMap<&'a str, String> {
+fn fields_except<'a>(card: &'a Card, ignored: &[&str]) -> BTreeMap<&'a str, String> {
     let mut values = BTreeMap::new();
     for field in card.fields.iter() {
         let name = &*field.name;

@@ -23,7 +23,8 @@ const NOT_IN_URIS: &AsciiSet = &CONTROLS
     .add(b'|')
     .add(b'}');
 
-/// Makes each of the block's links a URI. One that leads nowhere is set as plain text, with a warning.
+/// Makes each of the block's links a URI. A link that leads nowhere is set as plain text, with a
+/// warning.
 pub fn check(block: &mut Block, anchors: &[String], report: &Report) {
     let (BlockKind::Heading(_, words) | BlockKind::Paragraph(words) | BlockKind::Code(words)) =
         &mut block.kind
@@ -38,10 +39,7 @@ pub fn check(block: &mut Block, anchors: &[String], report: &Report) {
             continue;
         };
         style.link = match link.strip_prefix('#') {
-            Some(name) => anchors
-                .iter()
-                .any(|anchor| anchor == name)
-                .then(|| link.clone()),
+            Some(name) => anchors.iter().any(|it| it == name).then(|| link.clone()),
             None => uri(&link).map(Arc::from),
         };
         if style.link.is_none() {
@@ -73,20 +71,17 @@ fn uri(link: &str) -> Option<String> {
         uri += if index > 0 { "#" } else { "" };
         for (index, piece) in part.split('%').enumerate() {
             let is_escape = piece.bytes().take_while(u8::is_ascii_hexdigit).count() >= 2;
-            uri += if index == 0 {
-                ""
-            } else if is_escape {
-                "%"
-            } else {
-                "%25"
-            };
+            if index > 0 {
+                uri += if is_escape { "%" } else { "%25" };
+            }
             uri.extend(utf8_percent_encode(piece, NOT_IN_URIS));
         }
     }
     Some(uri)
 }
 
-/// Whether it is a name or a number, perhaps with a user before it and a port after it.
+/// Whether `authority` is a host's name or IPv6 address, perhaps with a user before it and a port
+/// after it.
 fn is_host(authority: &str) -> bool {
     let is_name = |text: &str| {
         text.chars()
@@ -97,9 +92,7 @@ fn is_host(authority: &str) -> bool {
         Some((host, port)) if port.parse::<u16>().is_ok() => host,
         _ => host,
     };
-    let number = host
-        .strip_prefix('[')
-        .and_then(|rest| rest.strip_suffix(']'));
+    let number = host.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
     let is_hex = |c: char| c.is_ascii_hexdigit() || c == ':';
     let is_number =
         number.is_some_and(|number| number.contains("::") && number.chars().all(is_hex));

@@ -2,9 +2,11 @@
 
 mod context;
 mod links;
+pub mod theme;
 
 use std::sync::Arc;
 
+use super::include::folder_of;
 use super::{Card, Deck, Filter, Words};
 use crate::base::diag::{Report, Result, Source, Span, did_you_mean, error, warning};
 use crate::markup::{self, Block, BlockKind, Figure, Inline, Table, Tone, markdown};
@@ -32,40 +34,34 @@ impl Subject {
     pub fn of(figure: &Figure, deck: &Deck) -> Result<Self> {
         let find = |name: &str| match name.strip_prefix('#').and_then(|index| index.parse().ok()) {
             Some(index) if index < deck.cards.len() => Ok(index),
-            _ => {
-                named(&deck.cards, name, &Filter::default()).map_err(|fault| fault.at(&figure.span))
-            }
+            _ => find_named(&deck.cards, name, &Filter::default()),
         };
-        match figure.target.split_once(':') {
+        let subject = match figure.target.split_once(':') {
             Some(("card", name)) => find(name).map(Self::Face),
             Some(("back", name)) => find(name).map(Self::Back),
-            Some(("http" | "https", _)) => Err(error!(
-                UnsupportedFormat,
-                "pictures are never fetched from the web"
-            )
-            .at(&figure.span)
-            .hint("save it beside the deck and give its path")),
+            Some(("http" | "https", _)) => {
+                let fault = error!(UnsupportedFormat, "pictures are never fetched from the web");
+                Err(fault.hint("save it beside the deck and give its path"))
+            }
             _ => Ok(Self::Picture(figure.target.clone())),
-        }
+        };
+        subject.map_err(|fault| fault.at(&figure.span))
     }
 }
 
 /// The name by which `[a link](#name)` finds a heading.
 pub fn anchor(heading: &[Inline]) -> String {
-    let text = markup::plain_text(heading)
-        .trim()
-        .to_lowercase()
-        .replace(' ', "-");
-    text.chars()
-        .filter(|&c| c.is_alphanumeric() || c == '-' || c == '_')
-        .collect()
+    let text = markup::plain_text(heading);
+    let mut anchor = text.trim().to_lowercase().replace(' ', "-");
+    anchor.retain(|c| c.is_alphanumeric() || c == '-' || c == '_');
+    anchor
 }
 
-fn named(cards: &[Arc<Card>], name: &str, filter: &Filter) -> Result<usize> {
-    let by_name = Filter::from_pairs([("name".to_owned(), name.into())]);
-    let found = cards
-        .iter()
-        .position(|card| by_name.matches(card) && filter.matches(card));
+/// The index of the first card that has this name and matches `filter`.
+fn find_named(cards: &[Arc<Card>], name: &str, filter: &Filter) -> Result<usize> {
+    let by_name = Filter::by_name(name);
+    let is_match = |card: &Arc<Card>| by_name.matches(card) && filter.matches(card);
+    let found = cards.iter().position(is_match);
     found.ok_or_else(|| {
         error!(UnknownName, "no card is named `{name}`")
             .hint(did_you_mean(name, cards.iter().map(|card| &card.name)))
@@ -75,7 +71,10 @@ fn named(cards: &[Arc<Card>], name: &str, filter: &Filter) -> Result<usize> {
 impl Document {
     /// `path` is the file's path as the deck file gives it.
     pub(super) fn parse(source: &Source, path: &str, deck: &Deck, report: &Report) -> Result<Self> {
-        let source = Source::new(&source.name, deck.wording.document(&source.text));
+        let source = Source::new(
+            &source.name,
+            deck.wording.swapped_outside_tags(&source.text),
+        );
         let mut names = context::names(deck);
         names.push((Scope::TRANSLATOR.into(), deck.wording.translator()));
         let rendered = Template::render_document(&source, names, &deck.markup)?;
@@ -83,17 +82,12 @@ impl Document {
         let first = blocks.first().map(|block| &block.kind);
         if !matches!(first, Some(BlockKind::Heading(1, _))) {
             let kind = BlockKind::Heading(1, vec![Inline::plain(&deck.name)]);
-            blocks.insert(
-                0,
-                Block {
-                    kind,
-                    span: Span::bytes(&source, 0..0),
-                },
-            );
+            let span = Span::bytes(&source, 0..0);
+            blocks.insert(0, Block { kind, span });
         }
 
-        let folder = &path[..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
-        let mut headings = Headings::default();
+        let folder = folder_of(path);
+        let mut headings = HeadingLog::default();
         markup::walk(&mut blocks, &mut |block| match &mut block.kind {
             BlockKind::Heading(level, words) => headings.add(level, words, &block.span, report),
             BlockKind::Figures(figures) => locate(figures, folder, &deck.art_home),
@@ -117,16 +111,16 @@ impl Document {
     }
 }
 
-/// What the headings so far have given.
+/// The headings that have been met so far.
 #[derive(Default)]
-struct Headings {
-    /// That of the last one.
+struct HeadingLog {
+    /// The level of the last heading.
     level: u8,
     title: Option<String>,
     anchors: Vec<String>,
 }
 
-impl Headings {
+impl HeadingLog {
     /// Notes a heading, and raises it if it skips a level.
     fn add(&mut self, level: &mut u8, words: &[Inline], span: &Span, report: &Report) {
         let deepest = self.level + 1;
@@ -142,11 +136,8 @@ impl Headings {
             *level = deepest;
         }
         if words.is_empty() {
-            report.push(
-                error!(Heading, "this heading is empty")
-                    .at(span)
-                    .hint("give it words, or remove it"),
-            );
+            let fault = error!(Heading, "this heading is empty");
+            report.push(fault.at(span).hint("give it words, or remove it"));
         }
         self.level = *level;
         self.title.get_or_insert_with(|| markup::plain_text(words));
@@ -166,13 +157,8 @@ fn label_callout(tone: Tone, blocks: &mut [Block], ours: &Words) {
 
 /// Marks as printed each of the glossary's headings that a table has.
 fn mark_glossary_headings(table: &Table, words: &Words) {
-    let headings = Vec::from_iter(
-        table
-            .split_header()
-            .0
-            .iter()
-            .map(|cell| markup::cell_text(cell)),
-    );
+    let (header, _) = table.split_header();
+    let headings = Vec::from_iter(header.iter().map(|cell| markup::cell_text(cell)));
     if !headings.starts_with(&[words.card.clone(), words.picture.clone()]) {
         return;
     }

@@ -1,64 +1,60 @@
 //! The sensible climbing bot: it makes sure of a play, keeps its best cards and passes its worst.
 
-use super::table::{Move, View};
-use super::{Climbing, Kind};
-use crate::play::faces::Face;
+use super::table::{ClimbingMove, ClimbingView};
+use super::{Climbing, ClimbingCard};
+use crate::play::cards::CardId;
 
 /// The worth of the best number card. Specials are worth more, since they can always be played.
 const BEST_NUMBER: i64 = 100;
 
 /// How good a legal move looks.
-pub fn merit(rules: &Climbing, view: &View, choice: Move) -> i64 {
+pub fn merit(rules: &Climbing, view: &ClimbingView, choice: ClimbingMove) -> i64 {
     match choice {
         // The first card is the cheapest that can be played, and the second is one to pass on.
-        Move::Commit(at) => {
+        ClimbingMove::Commit(at) => {
             let card = view.hand[at];
             let makes_safe = view.chosen.is_empty() && view.demand.allows(rules.faces[card]);
             i64::from(makes_safe) * 10 * BEST_NUMBER - worth(rules, card)
         }
-        Move::Play(at) => play(rules, view, at),
-        Move::Pass(at) => -worth(rules, view.chosen[at]),
+        ClimbingMove::Play(at) => play(rules, view, at),
+        ClimbingMove::Pass(at) => -worth(rules, view.chosen[at]),
         // The shortest hand is the nearest to running out.
-        Move::Steal(victim) => -view.sizes.of(victim),
-        Move::Retire => 0,
+        ClimbingMove::Steal(victim) => -view.sizes.of(victim),
+        ClimbingMove::Retire => 0,
     }
 }
 
 /// Weighs what would be kept, passed and gained, and how high the next player would have to go.
-fn play(rules: &Climbing, view: &View, played: usize) -> i64 {
-    let mut rest = 0;
-    let mut cheapest = None;
-    for (at, &card) in view.chosen.iter().enumerate() {
-        if at == played {
-            continue;
-        }
-        let worth = worth(rules, card);
-        rest += worth;
-        cheapest = Some(worth.min(cheapest.unwrap_or(worth)));
-    }
-    let passed = cheapest.unwrap_or(0);
-    let kept = rest - passed;
+fn play(rules: &Climbing, view: &ClimbingView, played: usize) -> i64 {
+    let others = view
+        .chosen
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| *at != played);
+    let worths = others.map(|(_, &card)| worth(rules, card));
+    let passed = worths.clone().min().unwrap_or(0);
+    let kept = worths.sum::<i64>() - passed;
 
     let kind = rules.faces[view.chosen[played]];
     let gained = match kind {
-        Kind::Draw(_) | Kind::Steal(_) => BEST_NUMBER,
+        ClimbingCard::Draw(_) | ClimbingCard::Steal(_) => BEST_NUMBER,
         _ => 0,
     };
     let height = match kind {
-        Kind::Number { height, .. } | Kind::Set { height } => height,
+        ClimbingCard::Number { height, .. } | ClimbingCard::Set { height } => height,
         _ => view.demand.height,
     };
     kept - passed + gained + scaled(rules, height) / 2
 }
 
-fn worth(rules: &Climbing, card: Face) -> i64 {
+fn worth(rules: &Climbing, card: CardId) -> i64 {
     match rules.faces[card] {
-        Kind::Number { height, .. } => scaled(rules, height),
-        Kind::Draw(_) | Kind::Steal(_) => BEST_NUMBER + 40,
+        ClimbingCard::Number { height, .. } => scaled(rules, height),
+        ClimbingCard::Draw(_) | ClimbingCard::Steal(_) => BEST_NUMBER + 40,
         _ => BEST_NUMBER + 10,
     }
 }
 
 fn scaled(rules: &Climbing, height: usize) -> i64 {
-    height as i64 * BEST_NUMBER / rules.summit as i64
+    height as i64 * BEST_NUMBER / rules.top_height as i64
 }

@@ -1,4 +1,5 @@
-//! The climbing engine: beat the card on the toilet or be out, passing a card on as you go.
+//! The climbing engine: beat the card on top of the stack or be out, passing a card on as you go.
+//! Replays call the stack the toilet.
 
 mod bot;
 mod table;
@@ -6,26 +7,25 @@ mod table;
 mod tests;
 mod turn;
 
-use super::engine::{Bot, Engine, Record, clear_piles};
-use super::faces::{Face, Reader, original};
+use super::cards::{CardId, CardReader, original};
+use super::engine::{Bot, Engine, GameRecord, Turn};
 use crate::base::diag::{did_you_mean, error};
 use crate::deck::{Card, Deck, Play};
-use table::Table;
-use turn::Turn;
+use table::ClimbingTable;
 
-/// A climbing game's fixed rules, with what each face does.
+/// A climbing game's fixed rules, with what each card does.
 pub struct Climbing {
-    faces: Vec<Kind>,
+    faces: Vec<ClimbingCard>,
     labels: Vec<String>,
     hand: usize,
     /// The height of the best number card.
-    summit: usize,
+    top_height: usize,
 }
 
 /// A height is a place on one ladder of all the suits, where each suit's 0 is level with the top
 /// card of the suit below.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
+enum ClimbingCard {
     Number { height: usize, odd: bool },
     Set { height: usize },
     Hold,
@@ -41,7 +41,7 @@ enum Kind {
 struct Ladder<'a> {
     rungs: Vec<Rung<'a>>,
     /// The height of the best number card.
-    summit: usize,
+    top_height: usize,
 }
 
 struct Rung<'a> {
@@ -51,41 +51,33 @@ struct Rung<'a> {
 }
 
 impl<'a> Ladder<'a> {
-    /// `ranks` is by face. Cards with no suit are the lowest.
+    /// `ranks` is by [`CardId`]. Cards with no suit are the lowest.
     fn of(deck: &'a Deck, ranks: &[Option<usize>]) -> Self {
         let mut ladder = Self::default();
-        ladder.add("", deck, ranks);
-        for suit in &deck.suits {
-            ladder.add(&suit.name, deck, ranks);
+        let suits = deck.suits.iter().map(|suit| suit.name.as_str());
+        for suit in std::iter::once("").chain(suits) {
+            let cards = deck.dealt().zip(ranks);
+            let in_suit = cards.filter(|(card, _)| card.text("suit") == suit);
+            if let Some(highest) = in_suit.filter_map(|(_, rank)| *rank).max() {
+                let zero = ladder.top_height;
+                ladder.rungs.push(Rung { suit, zero });
+                ladder.top_height += highest;
+            }
         }
         ladder
     }
 
-    fn add(&mut self, suit: &'a str, deck: &Deck, ranks: &[Option<usize>]) {
-        let mut highest = None;
-        for (card, &rank) in deck.dealt().zip(ranks) {
-            if card.text("suit") == suit {
-                highest = highest.max(rank);
-            }
-        }
-        if let Some(highest) = highest {
-            let zero = self.summit;
-            self.rungs.push(Rung { suit, zero });
-            self.summit += highest;
-        }
-    }
-
-    fn number(&self, card: &Card, rank: usize) -> Kind {
+    fn number(&self, card: &Card, rank: usize) -> ClimbingCard {
         let suit = card.text("suit");
         let rung = self.rungs.iter().find(|rung| suit == rung.suit);
-        Kind::Number {
+        ClimbingCard::Number {
             height: rung.map_or(0, |rung| rung.zero) + rank,
             odd: rank % 2 == 1,
         }
     }
 
     /// The height of 0 in the suit that a `set` names, or in the lowest if it names none.
-    fn target(&self, reader: &Reader, card: &Card) -> usize {
+    fn target(&self, reader: &CardReader, card: &Card) -> usize {
         let name = card.text("to_suit");
         let before_edition = original(card, "to_suit");
         for wanted in [&*name, &before_edition] {
@@ -105,47 +97,34 @@ impl<'a> Ladder<'a> {
     }
 }
 
-/// A card's `effect`, before its amount is read.
-#[derive(Clone, Copy)]
-enum Effect {
-    Set,
-    Hold,
-    Draw,
-    Steal,
-    OddOnly,
-    EvenOnly,
-    BeatBy,
-    Clear,
-}
-
-const EFFECTS: [(&str, Effect); 8] = [
-    ("set", Effect::Set),
-    ("hold", Effect::Hold),
-    ("draw", Effect::Draw),
-    ("steal", Effect::Steal),
-    ("odd-only", Effect::OddOnly),
-    ("even-only", Effect::EvenOnly),
-    ("beat-by", Effect::BeatBy),
-    ("clear", Effect::Clear),
+/// Each effect, before its height or its amount is read.
+const EFFECTS: [(&str, ClimbingCard); 8] = [
+    ("set", ClimbingCard::Set { height: 0 }),
+    ("hold", ClimbingCard::Hold),
+    ("draw", ClimbingCard::Draw(0)),
+    ("steal", ClimbingCard::Steal(0)),
+    ("odd-only", ClimbingCard::Parity { odd: true }),
+    ("even-only", ClimbingCard::Parity { odd: false }),
+    ("beat-by", ClimbingCard::BeatBy(0)),
+    ("clear", ClimbingCard::Clear),
 ];
 
-fn read_special(reader: &Reader, card: &Card, ladder: &Ladder) -> Kind {
-    match reader.effect(card, &EFFECTS) {
-        Some(Effect::Set) => Kind::Set {
-            height: ladder.target(reader, card) + reader.amount(card, 0),
-        },
-        Some(Effect::Hold) | None => Kind::Hold,
-        Some(Effect::Draw) => Kind::Draw(reader.amount(card, 1)),
-        Some(Effect::Steal) => Kind::Steal(reader.amount(card, 1)),
-        Some(Effect::OddOnly) => Kind::Parity { odd: true },
-        Some(Effect::EvenOnly) => Kind::Parity { odd: false },
-        Some(Effect::BeatBy) => Kind::BeatBy(reader.amount(card, 1)),
-        Some(Effect::Clear) => Kind::Clear,
+fn read_special(reader: &CardReader, card: &Card, ladder: &Ladder) -> ClimbingCard {
+    let mut kind = reader.effect(card, &EFFECTS).unwrap_or(ClimbingCard::Hold);
+    match &mut kind {
+        ClimbingCard::Set { height } => {
+            *height = ladder.target(reader, card) + reader.amount(card, 0)
+        }
+        ClimbingCard::Draw(amount) | ClimbingCard::Steal(amount) | ClimbingCard::BeatBy(amount) => {
+            *amount = reader.amount(card, 1);
+        }
+        _ => {}
     }
+    kind
 }
 
 /// `None` for a special card.
-fn read_rank(reader: &Reader, card: &Card) -> Option<usize> {
+fn read_rank(reader: &CardReader, card: &Card) -> Option<usize> {
     if card.fields.filled("effect").is_some() {
         return None;
     }
@@ -163,7 +142,7 @@ fn read_rank(reader: &Reader, card: &Card) -> Option<usize> {
 
 impl Climbing {
     /// The rules for hands of `hand` cards. They must not be played if the reader has failed.
-    pub fn read(reader: &Reader, play: &Play, hand: usize) -> Self {
+    pub fn read(reader: &CardReader, play: &Play, hand: usize) -> Self {
         let deck = reader.deck;
         let ranks: Vec<_> = deck.dealt().map(|card| read_rank(reader, card)).collect();
         let ladder = Ladder::of(deck, &ranks);
@@ -184,16 +163,22 @@ impl Climbing {
             faces,
             labels: reader.labels(),
             hand,
-            summit: ladder.summit,
+            top_height: ladder.top_height,
         }
     }
 }
 
 impl Engine for Climbing {
-    type Table = Table;
+    type Table = ClimbingTable;
 
-    fn deal(&self, table: &mut Table, cards: &[Face], players: usize, record: &mut Record) {
-        clear_piles(&mut table.hands, players);
+    fn deal(
+        &self,
+        table: &mut ClimbingTable,
+        cards: &[CardId],
+        players: usize,
+        record: &mut GameRecord,
+    ) {
+        table.hands.resize_with(players, Vec::new);
         table.gather();
         cards.clone_into(&mut table.pile);
         table.playing.clear();
@@ -202,7 +187,7 @@ impl Engine for Climbing {
         Turn::new(self, table, record).first_phase();
     }
 
-    fn step(&self, table: &mut Table, bot: Bot, record: &mut Record) {
+    fn step(&self, table: &mut ClimbingTable, bot: Bot, record: &mut GameRecord) {
         let mut moves = std::mem::take(&mut table.moves);
         table.legal_moves(self, &mut moves);
         let view = table.view(self);
@@ -212,15 +197,11 @@ impl Engine for Climbing {
     }
 
     #[cfg(test)]
-    fn cards(table: &Table) -> Vec<Face> {
+    fn cards(table: &ClimbingTable) -> Vec<CardId> {
         let mut cards = table.hands.concat();
-        cards.extend(&table.pile);
-        cards.extend(&table.under);
-        cards.extend(&table.beside);
-        cards.extend(&table.chosen);
-        cards.extend(&table.out);
-        cards.extend(table.top);
-        cards.extend(table.passed);
+        cards.extend(table.pile.iter().chain(&table.under).chain(&table.beside));
+        cards.extend(table.chosen.iter().chain(&table.out));
+        cards.extend(table.top.iter().chain(&table.passed));
         cards
     }
 }

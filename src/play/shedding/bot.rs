@@ -1,29 +1,29 @@
 //! The sensible shedding bot: it sheds fast, saves its wild cards and hinders the leader.
 
-use super::table::{Move, View};
-use super::{Effect, Shedding};
-use crate::play::faces::Face;
+use super::table::{SheddingMove, SheddingView};
+use super::{Shedding, SheddingEffect};
+use crate::play::cards::CardId;
 
 /// Better than any move that does not win on the spot.
 const WINNING: i64 = 1_000_000;
 
 /// How good a legal move looks. Drawing, and accepting an attack, are worth 0.
-pub fn merit(rules: &Shedding, view: &View, choice: Move) -> i64 {
+pub fn merit(rules: &Shedding, view: &SheddingView, choice: SheddingMove) -> i64 {
     match choice {
-        Move::Play(at) => play(rules, view, view.hand[at]),
-        Move::Draw | Move::Accept | Move::CountUp(false) => 0,
-        Move::Clockwise(clockwise) => direction(view, clockwise),
-        Move::Target(seat) => -view.sizes.of(seat),
-        Move::TurnBack(_) => turn_back(rules, view),
-        Move::Give(at) => -usefulness(rules, view, view.hand[at]),
-        Move::CountUp(true) if likely_lowest(rules, view, rules.points(view.hand)) => 1,
-        Move::CountUp(true) => -1,
-        Move::Suit(suit) => in_suit(rules, view, suit),
+        SheddingMove::Play(at) => play(rules, view, view.hand[at]),
+        SheddingMove::Draw | SheddingMove::Accept | SheddingMove::CountUp(false) => 0,
+        SheddingMove::Clockwise(clockwise) => direction(view, clockwise),
+        SheddingMove::Target(seat) => -view.sizes.of(seat),
+        SheddingMove::TurnBack(_) => turn_back(rules, view),
+        SheddingMove::Give(at) => -usefulness(rules, view, view.hand[at]),
+        SheddingMove::CountUp(true) if likely_lowest(rules, view, rules.points(view.hand)) => 1,
+        SheddingMove::CountUp(true) => -1,
+        SheddingMove::Suit(suit) => in_suit(rules, view, suit),
     }
 }
 
 /// The neighbour with more cards should go next.
-fn direction(view: &View, clockwise: bool) -> i64 {
+fn direction(view: &SheddingView, clockwise: bool) -> i64 {
     // With the pile gone, a fixed habit could send two cards to and fro for ever, so chance
     // decides.
     if view.little_to_draw {
@@ -35,14 +35,14 @@ fn direction(view: &View, clockwise: bool) -> i64 {
 }
 
 /// Any attack is worth turning back, apart from a swap that brings a smaller hand.
-fn turn_back(rules: &Shedding, view: &View) -> i64 {
-    let is_swap = rules.faces[view.top].effect == Some(Effect::Swap);
+fn turn_back(rules: &Shedding, view: &SheddingView) -> i64 {
+    let is_swap = rules.faces[view.top].effect == Some(SheddingEffect::Swap);
     let left = view.hand.len() as i64 - 1;
     let is_welcome = is_swap && view.sizes.of(view.turn) < left;
     if is_welcome { -1 } else { 1 }
 }
 
-fn play(rules: &Shedding, view: &View, card: Face) -> i64 {
+fn play(rules: &Shedding, view: &SheddingView, card: CardId) -> i64 {
     let face = rules.faces[card];
     let shedding = match face.suit {
         // Staying in a long suit keeps the next turn open.
@@ -53,7 +53,7 @@ fn play(rules: &Shedding, view: &View, card: Face) -> i64 {
 }
 
 /// What a card's effect adds to the merit of playing it.
-fn effect(rules: &Shedding, view: &View, card: Face) -> i64 {
+fn effect(rules: &Shedding, view: &SheddingView, card: CardId) -> i64 {
     let face = rules.faces[card];
     let amount = face.amount as i64;
     let left = view.hand.len() as i64 - 1;
@@ -61,25 +61,25 @@ fn effect(rules: &Shedding, view: &View, card: Face) -> i64 {
         return WINNING;
     }
     match face.effect {
-        Some(Effect::Give) if left <= amount => WINNING,
-        Some(Effect::Give) => 15 * amount,
-        Some(Effect::CountUp) if left <= amount => {
+        Some(SheddingEffect::Give) if left <= amount => WINNING,
+        Some(SheddingEffect::Give) => 15 * amount,
+        Some(SheddingEffect::CountUp) if left <= amount => {
             let points_left = rules.points(view.hand) - face.points;
             let would_win = likely_lowest(rules, view, points_left);
             if would_win { WINNING / 2 } else { 0 }
         }
-        Some(Effect::Swap) => 40 * (left - smallest_rival(view)),
+        Some(SheddingEffect::Swap) => 40 * (left - smallest_rival(view)),
         // It would do little but hand on the card beneath, and two of them could circle for ever.
-        Some(Effect::OthersDraw | Effect::NextDraws) if view.little_to_draw => -99,
-        Some(Effect::OthersDraw | Effect::NextDraws | Effect::Skip) => 20,
+        Some(SheddingEffect::OthersDraw | SheddingEffect::NextDraws) if view.little_to_draw => -99,
+        Some(SheddingEffect::OthersDraw | SheddingEffect::NextDraws | SheddingEffect::Skip) => 20,
         // Worth more in the hand, as a defence.
-        Some(Effect::TurnBack) => -20,
+        Some(SheddingEffect::TurnBack) => -20,
         _ => 0,
     }
 }
 
 /// How much a card is worth keeping.
-fn usefulness(rules: &Shedding, view: &View, card: Face) -> i64 {
+fn usefulness(rules: &Shedding, view: &SheddingView, card: CardId) -> i64 {
     let face = rules.faces[card];
     let action = if face.effect.is_some() { 30 } else { 0 };
     let matching = match face.suit {
@@ -89,19 +89,16 @@ fn usefulness(rules: &Shedding, view: &View, card: Face) -> i64 {
     action + matching
 }
 
-fn in_suit(rules: &Shedding, view: &View, suit: usize) -> i64 {
-    let mut cards = 0;
-    for &card in view.hand {
-        cards += i64::from(rules.faces[card].suit == Some(suit));
-    }
-    cards
+fn in_suit(rules: &Shedding, view: &SheddingView, suit: usize) -> i64 {
+    let suits = view.hand.iter().map(|&card| rules.faces[card].suit);
+    suits.filter(|&own| own == Some(suit)).count() as i64
 }
 
-fn smallest_rival(view: &View) -> i64 {
+fn smallest_rival(view: &SheddingView) -> i64 {
     let rivals = (0..view.sizes.players()).filter(|&seat| seat != view.seat);
     rivals.map(|seat| view.sizes.of(seat)).min().unwrap_or(0)
 }
 
-fn likely_lowest(rules: &Shedding, view: &View, points: i64) -> bool {
+fn likely_lowest(rules: &Shedding, view: &SheddingView, points: i64) -> bool {
     points < smallest_rival(view) * rules.mean_points
 }

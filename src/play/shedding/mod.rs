@@ -8,16 +8,15 @@ mod turn;
 
 use rustc_hash::FxHashMap;
 
-use super::engine::{Bot, Engine, Record, clear_piles, named, say};
-use super::faces::{Face, Reader, intern, original};
+use super::cards::{CardId, CardReader, intern, original};
+use super::engine::{Bot, Engine, GameRecord, Turn};
 use crate::base::diag::error;
-use crate::deck::{Card, Options, Play};
-use table::Table;
-use turn::Turn;
+use crate::deck::{Card, EngineOptions, Play};
+use table::SheddingTable;
 
-/// A shedding game's fixed rules, with what each face does.
+/// A shedding game's fixed rules, with what each card does.
 pub struct Shedding {
-    faces: Vec<Traits>,
+    faces: Vec<CardRules>,
     labels: Vec<String>,
     /// The suits that may be named.
     suits: Vec<String>,
@@ -29,17 +28,17 @@ pub struct Shedding {
 }
 
 #[derive(Clone, Copy)]
-struct Traits {
+struct CardRules {
     /// A wild card has none.
     suit: Option<usize>,
     rank: usize,
     points: i64,
-    effect: Option<Effect>,
+    effect: Option<SheddingEffect>,
     amount: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Effect {
+enum SheddingEffect {
     Give,
     OthersDraw,
     NextDraws,
@@ -51,21 +50,21 @@ enum Effect {
     CountUp,
 }
 
-const EFFECTS: [(&str, Effect); 9] = [
-    ("give", Effect::Give),
-    ("others-draw", Effect::OthersDraw),
-    ("next-draws", Effect::NextDraws),
-    ("skip", Effect::Skip),
-    ("reverse", Effect::Reverse),
-    ("direction", Effect::Direction),
-    ("swap", Effect::Swap),
-    ("turn-back", Effect::TurnBack),
-    ("count-up", Effect::CountUp),
+const EFFECTS: [(&str, SheddingEffect); 9] = [
+    ("give", SheddingEffect::Give),
+    ("others-draw", SheddingEffect::OthersDraw),
+    ("next-draws", SheddingEffect::NextDraws),
+    ("skip", SheddingEffect::Skip),
+    ("reverse", SheddingEffect::Reverse),
+    ("direction", SheddingEffect::Direction),
+    ("swap", SheddingEffect::Swap),
+    ("turn-back", SheddingEffect::TurnBack),
+    ("count-up", SheddingEffect::CountUp),
 ];
 
 /// The suits and ranks met so far, each numbered by the order in which it came.
 #[derive(Default)]
-struct Seen {
+struct SuitsAndRanks {
     suits: Vec<String>,
     ranks: FxHashMap<Rank, usize>,
 }
@@ -77,9 +76,9 @@ enum Rank {
     Action(String),
 }
 
-impl Seen {
+impl SuitsAndRanks {
     /// `None` for a wild card.
-    fn suit(&mut self, reader: &Reader, card: &Card) -> Option<usize> {
+    fn suit(&mut self, reader: &CardReader, card: &Card) -> Option<usize> {
         if reader.get(card, "wild") == Some(true) {
             return None;
         }
@@ -108,8 +107,8 @@ impl Seen {
     }
 }
 
-impl Traits {
-    fn read(reader: &Reader, card: &Card, seen: &mut Seen) -> Self {
+impl CardRules {
+    fn read(reader: &CardReader, card: &Card, seen: &mut SuitsAndRanks) -> Self {
         let suit = seen.suit(reader, card);
         let rank = seen.rank(card);
         let points = match reader.number(card, "points", 0) {
@@ -118,9 +117,12 @@ impl Traits {
         };
         let effect = reader.effect(card, &EFFECTS);
         let amount = match effect {
-            Some(Effect::Give | Effect::OthersDraw | Effect::NextDraws | Effect::CountUp) => {
-                reader.amount(card, 1)
-            }
+            Some(
+                SheddingEffect::Give
+                | SheddingEffect::OthersDraw
+                | SheddingEffect::NextDraws
+                | SheddingEffect::CountUp,
+            ) => reader.amount(card, 1),
             _ => 0,
         };
         Self {
@@ -135,12 +137,12 @@ impl Traits {
 
 impl Shedding {
     /// The rules for hands of `hand` cards. They must not be played if the reader has failed.
-    pub fn read(reader: &Reader, play: &Play, hand: usize, options: &Options) -> Self {
-        let mut seen = Seen::default();
+    pub fn read(reader: &CardReader, play: &Play, hand: usize, options: &EngineOptions) -> Self {
+        let mut seen = SuitsAndRanks::default();
         let mut faces = Vec::new();
         let mut all_points = 0;
         for card in reader.deck.dealt() {
-            let face = Traits::read(reader, card, &mut seen);
+            let face = CardRules::read(reader, card, &mut seen);
             all_points += card.count as i64 * face.points;
             faces.push(face);
         }
@@ -159,30 +161,26 @@ impl Shedding {
         }
     }
 
-    fn points(&self, hand: &[Face]) -> i64 {
+    fn points(&self, hand: &[CardId]) -> i64 {
         hand.iter().map(|&card| self.faces[card].points).sum()
     }
 }
 
 impl Engine for Shedding {
-    type Table = Table;
+    type Table = SheddingTable;
 
-    fn deal(&self, table: &mut Table, cards: &[Face], players: usize, record: &mut Record) {
+    fn deal(
+        &self,
+        table: &mut SheddingTable,
+        cards: &[CardId],
+        players: usize,
+        record: &mut GameRecord,
+    ) {
         cards.clone_into(&mut table.pile);
-        record.shuffle(&mut table.pile);
-        clear_piles(&mut table.hands, players);
-        for (seat, hand) in table.hands.iter_mut().enumerate() {
-            hand.extend(table.pile.drain(table.pile.len() - self.hand..));
-            say!(
-                record,
-                "Seat {seat} is dealt {}.",
-                named(&self.labels, hand)
-            );
-        }
-        Turn::new(self, table, record).open();
+        Turn::new(self, table, record).deal(players);
     }
 
-    fn step(&self, table: &mut Table, bot: Bot, record: &mut Record) {
+    fn step(&self, table: &mut SheddingTable, bot: Bot, record: &mut GameRecord) {
         let mut moves = std::mem::take(&mut table.moves);
         table.legal_moves(self, &mut moves);
         let view = table.view();
@@ -192,7 +190,7 @@ impl Engine for Shedding {
     }
 
     #[cfg(test)]
-    fn cards(table: &Table) -> Vec<Face> {
+    fn cards(table: &SheddingTable) -> Vec<CardId> {
         let mut cards = table.hands.concat();
         cards.extend(&table.pile);
         cards.extend(&table.discards);

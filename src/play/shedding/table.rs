@@ -1,33 +1,33 @@
 //! A shedding game's state, the moves that it allows, and what the player to move can see.
 
-use super::{Effect, Shedding};
+use super::{Shedding, SheddingEffect};
+use crate::play::cards::CardId;
 use crate::play::engine::{HandSizes, Seat};
-use crate::play::faces::Face;
 
 /// Where every card lies, and whose move it is.
-#[derive(Clone, Default)]
-pub struct Table {
-    /// Face down, with its top card last.
-    pub(super) pile: Vec<Face>,
-    pub(super) discards: Vec<Face>,
-    pub(super) hands: Vec<Vec<Face>>,
+#[derive(Default)]
+pub struct SheddingTable {
+    /// CardId down, with its top card last.
+    pub(super) pile: Vec<CardId>,
+    pub(super) discards: Vec<CardId>,
+    pub(super) hands: Vec<Vec<CardId>>,
     /// The suit to match, which a wild card's player names.
     pub(super) suit: usize,
     pub(super) clockwise: bool,
     /// Whose turn it is. A player who answers an attack moves within it.
     pub(super) turn: Seat,
-    pub(super) stage: Stage,
+    pub(super) stage: SheddingStage,
     /// Whether the next player misses a turn.
     pub(super) skip: bool,
     /// Turns in a row on which the player could neither play nor draw.
-    pub(super) idle: usize,
+    pub(super) blocked_turns: usize,
     /// Storage for the legal moves.
-    pub(super) moves: Vec<Move>,
+    pub(super) moves: Vec<SheddingMove>,
 }
 
 /// The decision that the game is waiting for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Stage {
+pub enum SheddingStage {
     #[default]
     Play,
     Direction,
@@ -43,7 +43,7 @@ pub enum Stage {
 
 /// Cards are named by their place in the mover's hand.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Move {
+pub enum SheddingMove {
     Play(usize),
     Draw,
     Clockwise(bool),
@@ -56,20 +56,20 @@ pub enum Move {
 }
 
 /// All that a bot may know when it chooses a move.
-pub struct View<'a> {
+pub struct SheddingView<'a> {
     pub seat: Seat,
-    pub hand: &'a [Face],
+    pub hand: &'a [CardId],
     pub sizes: HandSizes<'a>,
-    pub top: Face,
+    pub top: CardId,
     /// Whether the pile and the discards that would refill it have one card at most to give.
     pub little_to_draw: bool,
     /// The player whose turn it is.
     pub turn: Seat,
 }
 
-impl Table {
+impl SheddingTable {
     /// The card to match. There is always one, since a game opens by turning one up.
-    pub(super) fn top(&self) -> Face {
+    pub(super) fn top(&self) -> CardId {
         self.discards[self.discards.len() - 1]
     }
 
@@ -83,56 +83,48 @@ impl Table {
     /// Who must decide now, which is not always the player whose turn it is.
     pub(super) fn mover(&self) -> Seat {
         match self.stage {
-            Stage::Answer(seat) | Stage::Suit(seat) => seat,
+            SheddingStage::Answer(seat) | SheddingStage::Suit(seat) => seat,
             _ => self.turn,
         }
     }
 
     /// Whether a card is wild, or matches the suit or the rank.
-    pub(super) fn fits(&self, rules: &Shedding, card: Face) -> bool {
+    pub(super) fn fits(&self, rules: &Shedding, card: CardId) -> bool {
         let face = &rules.faces[card];
         face.suit.is_none_or(|suit| suit == self.suit) || face.rank == rules.faces[self.top()].rank
     }
 
     /// Replaces `moves` with those open to the mover, of which there is at least one.
-    pub(super) fn legal_moves(&self, rules: &Shedding, moves: &mut Vec<Move>) {
+    pub(super) fn legal_moves(&self, rules: &Shedding, moves: &mut Vec<SheddingMove>) {
         let hand = &self.hands[self.mover()];
         moves.clear();
         match self.stage {
-            Stage::Play => {
-                for (at, &card) in hand.iter().enumerate() {
-                    if self.fits(rules, card) {
-                        moves.push(Move::Play(at));
-                    }
-                }
-                moves.push(Move::Draw);
+            SheddingStage::Play => {
+                let fitting = (0..hand.len()).filter(|&at| self.fits(rules, hand[at]));
+                moves.extend(fitting.map(SheddingMove::Play));
+                moves.push(SheddingMove::Draw);
             }
-            Stage::Direction => moves.extend([true, false].map(Move::Clockwise)),
-            Stage::Target => {
-                for seat in 0..self.hands.len() {
-                    if seat != self.turn {
-                        moves.push(Move::Target(seat));
-                    }
-                }
+            SheddingStage::Direction => moves.extend([true, false].map(SheddingMove::Clockwise)),
+            SheddingStage::Target => {
+                let others = (0..self.hands.len()).filter(|&seat| seat != self.turn);
+                moves.extend(others.map(SheddingMove::Target));
             }
-            Stage::Answer(_) => {
-                for (at, &card) in hand.iter().enumerate() {
-                    if rules.faces[card].effect == Some(Effect::TurnBack) {
-                        moves.push(Move::TurnBack(at));
-                    }
-                }
-                moves.push(Move::Accept);
+            SheddingStage::Answer(_) => {
+                let answers =
+                    |&at: &usize| rules.faces[hand[at]].effect == Some(SheddingEffect::TurnBack);
+                moves.extend((0..hand.len()).filter(answers).map(SheddingMove::TurnBack));
+                moves.push(SheddingMove::Accept);
             }
-            Stage::Give { .. } => moves.extend((0..hand.len()).map(Move::Give)),
-            Stage::CountUp => moves.extend([true, false].map(Move::CountUp)),
-            Stage::Suit(_) => moves.extend((0..rules.suits.len()).map(Move::Suit)),
+            SheddingStage::Give { .. } => moves.extend((0..hand.len()).map(SheddingMove::Give)),
+            SheddingStage::CountUp => moves.extend([true, false].map(SheddingMove::CountUp)),
+            SheddingStage::Suit(_) => moves.extend((0..rules.suits.len()).map(SheddingMove::Suit)),
         }
     }
 
     /// What the mover may know.
-    pub(super) fn view(&self) -> View<'_> {
+    pub(super) fn view(&self) -> SheddingView<'_> {
         let seat = self.mover();
-        View {
+        SheddingView {
             seat,
             hand: &self.hands[seat],
             sizes: HandSizes::new(&self.hands),

@@ -1,26 +1,27 @@
 //! What each move and each card does in a shedding game.
 
-use super::table::{Move, Stage, Table};
-use super::{Effect, Shedding, Traits};
+use super::table::{SheddingMove, SheddingStage};
+use super::{CardRules, Shedding, SheddingEffect};
 use crate::base::diag::plural;
-use crate::play::engine::{Ending, Record, Seat, say};
-use crate::play::faces::Face;
+use crate::play::cards::CardId;
+use crate::play::engine::{Ending, Seat, Turn, card_names, narrate};
 
-/// A game in progress, for as long as one move takes.
-pub struct Turn<'a> {
-    rules: &'a Shedding,
-    table: &'a mut Table,
-    record: &'a mut Record,
-}
-
-impl<'a> Turn<'a> {
-    /// Takes the game up where the table stands.
-    pub fn new(rules: &'a Shedding, table: &'a mut Table, record: &'a mut Record) -> Self {
-        Self {
-            rules,
-            table,
-            record,
+impl Turn<'_, Shedding> {
+    /// Shuffles the pile, deals from it and turns up the first card.
+    pub fn deal(&mut self, players: usize) {
+        let table = &mut *self.table;
+        self.record.shuffle(&mut table.pile);
+        table.hands.resize_with(players, Vec::new);
+        for (seat, hand) in table.hands.iter_mut().enumerate() {
+            hand.clear();
+            hand.extend(table.pile.drain(table.pile.len() - self.rules.hand..));
+            narrate!(
+                self,
+                "Seat {seat} is dealt {}.",
+                card_names(&self.rules.labels, hand)
+            );
         }
+        self.open();
     }
 
     /// Turns up the first card, as though the dealer had played it.
@@ -29,65 +30,65 @@ impl<'a> Turn<'a> {
         table.turn = 0;
         table.clockwise = true;
         table.skip = false;
-        table.idle = 0;
+        table.blocked_turns = 0;
         table.discards.clear();
         table.discards.extend(table.pile.pop());
         let label = &self.rules.labels[table.top()];
-        say!(self.record, "Seat 0 turns up {label}.");
-        if self.top().effect == Some(Effect::CountUp) {
+        narrate!(self, "Seat 0 turns up {label}.");
+        if self.top().effect == Some(SheddingEffect::CountUp) {
             self.finish(0);
         } else {
             self.act();
         }
     }
 
-    /// Makes a move, which must be one of `Table::legal_moves`.
-    pub fn apply(&mut self, choice: Move) {
+    /// Makes a move, which must be one of `SheddingTable::legal_moves`.
+    pub fn apply(&mut self, choice: SheddingMove) {
         let seat = self.table.mover();
         match (choice, self.table.stage) {
-            (Move::Play(at), _) => {
+            (SheddingMove::Play(at), _) => {
                 self.record.turns += 1;
                 self.discard(seat, at);
                 self.act();
             }
-            (Move::Draw, _) => {
+            (SheddingMove::Draw, _) => {
                 self.record.turns += 1;
                 self.draw_for_turn(seat);
             }
-            (Move::Clockwise(clockwise), _) => {
+            (SheddingMove::Clockwise(clockwise), _) => {
                 self.set_direction(clockwise);
                 self.finish(seat);
             }
-            (Move::Target(target), _) => {
-                say!(self.record, "Seat {seat} picks seat {target}.");
-                self.table.stage = Stage::Answer(target);
+            (SheddingMove::Target(target), _) => {
+                narrate!(self, "Seat {seat} picks seat {target}.");
+                self.table.stage = SheddingStage::Answer(target);
             }
-            (Move::TurnBack(at), _) => self.turn_back(seat, at),
-            (Move::Accept, _) => self.accept(seat),
-            (Move::Give(at), Stage::Give { to, left }) => self.give(at, to, left),
-            (Move::Give(_), stage) => unreachable!("giving is not legal at {stage:?}"),
-            (Move::CountUp(true), _) => self.count_up(seat),
-            (Move::CountUp(false), _) => self.finish(seat),
-            (Move::Suit(suit), _) => {
+            (SheddingMove::TurnBack(at), _) => self.turn_back(seat, at),
+            (SheddingMove::Accept, _) => self.accept(seat),
+            (SheddingMove::Give(at), SheddingStage::Give { to, left }) => self.give(at, to, left),
+            (SheddingMove::Give(_), stage) => unreachable!("giving is not legal at {stage:?}"),
+            (SheddingMove::CountUp(true), _) => self.count_up(seat),
+            (SheddingMove::CountUp(false), _) => self.finish(seat),
+            (SheddingMove::Suit(suit), _) => {
                 self.table.suit = suit;
-                say!(self.record, "Seat {seat} names {}.", self.rules.suits[suit]);
+                narrate!(self, "Seat {seat} names {}.", self.rules.suits[suit]);
                 self.pass_turn();
             }
         }
     }
 
     /// The card on top of the discards.
-    fn top(&self) -> Traits {
+    fn top(&self) -> CardRules {
         self.rules.faces[self.table.top()]
     }
 
     fn discard(&mut self, seat: Seat, at: usize) {
         let card = self.table.hands[seat].remove(at);
         self.table.discards.push(card);
-        self.table.idle = 0;
+        self.table.blocked_turns = 0;
         self.record.plays.push((seat, card));
-        say!(
-            self.record,
+        narrate!(
+            self,
             "Seat {seat} plays {} and holds {}.",
             self.rules.labels[card],
             plural(self.table.hands[seat].len(), "card")
@@ -103,20 +104,20 @@ impl<'a> Turn<'a> {
     fn turn_back(&mut self, seat: Seat, at: usize) {
         let offered = self.offered();
         self.discard(seat, at);
-        say!(self.record, "Seat {seat} has turned the attack back.");
+        narrate!(self, "Seat {seat} has turned the attack back.");
         self.draw(self.table.turn, offered);
         self.finish(seat);
     }
 
     fn accept(&mut self, seat: Seat) {
-        if self.top().effect == Some(Effect::Swap) {
+        if self.top().effect == Some(SheddingEffect::Swap) {
             let attacker = self.table.turn;
             self.table.hands.swap(attacker, seat);
-            say!(self.record, "Seats {attacker} and {seat} swap hands.");
+            narrate!(self, "Seats {attacker} and {seat} swap hands.");
             self.finish(attacker);
         } else {
             let left = self.offered();
-            self.table.stage = Stage::Give { to: seat, left };
+            self.table.stage = SheddingStage::Give { to: seat, left };
         }
     }
 
@@ -126,9 +127,9 @@ impl<'a> Turn<'a> {
         let card = self.table.hands[seat].remove(at);
         self.table.hands[to].push(card);
         let label = &self.rules.labels[card];
-        say!(self.record, "Seat {seat} gives {label} to seat {to}.");
+        narrate!(self, "Seat {seat} gives {label} to seat {to}.");
         if left > 1 {
-            self.table.stage = Stage::Give { to, left: left - 1 };
+            self.table.stage = SheddingStage::Give { to, left: left - 1 };
         } else {
             self.finish(seat);
         }
@@ -143,9 +144,13 @@ impl<'a> Turn<'a> {
             return self.finish(seat);
         }
         match face.effect {
-            Some(Effect::Give | Effect::Swap) => self.table.stage = Stage::Target,
-            Some(Effect::Direction) => self.table.stage = Stage::Direction,
-            Some(Effect::CountUp) if held <= face.amount => self.table.stage = Stage::CountUp,
+            Some(SheddingEffect::Give | SheddingEffect::Swap) => {
+                self.table.stage = SheddingStage::Target
+            }
+            Some(SheddingEffect::Direction) => self.table.stage = SheddingStage::Direction,
+            Some(SheddingEffect::CountUp) if held <= face.amount => {
+                self.table.stage = SheddingStage::CountUp
+            }
             _ => {
                 self.act_at_once(seat, face);
                 self.finish(seat);
@@ -154,23 +159,22 @@ impl<'a> Turn<'a> {
     }
 
     /// Follows the effects that leave nothing to decide.
-    fn act_at_once(&mut self, seat: Seat, face: Traits) {
+    fn act_at_once(&mut self, seat: Seat, face: CardRules) {
         match face.effect {
-            Some(Effect::OthersDraw) => {
+            Some(SheddingEffect::OthersDraw) => {
                 let mut other = self.table.after(seat);
                 while other != seat {
                     self.draw(other, face.amount);
                     other = self.table.after(other);
                 }
             }
-            Some(Effect::NextDraws) => {
+            Some(SheddingEffect::NextDraws) => {
                 self.draw(self.table.after(seat), face.amount);
                 self.table.skip = true;
             }
-            Some(Effect::Skip) => self.table.skip = true,
-            Some(Effect::Reverse) => self.set_direction(!self.table.clockwise),
-            Some(Effect::Give | Effect::Swap | Effect::Direction) => {}
-            Some(Effect::CountUp | Effect::TurnBack) | None => {}
+            Some(SheddingEffect::Skip) => self.table.skip = true,
+            Some(SheddingEffect::Reverse) => self.set_direction(!self.table.clockwise),
+            _ => {}
         }
     }
 
@@ -182,17 +186,17 @@ impl<'a> Turn<'a> {
             self.table.suit = suit;
             self.pass_turn();
         } else {
-            self.table.stage = Stage::Suit(seat);
+            self.table.stage = SheddingStage::Suit(seat);
         }
     }
 
     fn pass_turn(&mut self) {
         let table = &mut *self.table;
         table.turn = table.after(table.turn);
-        table.stage = Stage::Play;
+        table.stage = SheddingStage::Play;
         if table.skip {
             table.skip = false;
-            say!(self.record, "Seat {} misses a turn.", table.turn);
+            narrate!(self, "Seat {} misses a turn.", table.turn);
             table.turn = table.after(table.turn);
         }
     }
@@ -200,30 +204,30 @@ impl<'a> Turn<'a> {
     fn set_direction(&mut self, clockwise: bool) {
         self.table.clockwise = clockwise;
         let prefix = if clockwise { "" } else { "anti" };
-        say!(self.record, "Play goes {prefix}clockwise.");
+        narrate!(self, "Play goes {prefix}clockwise.");
     }
 
     fn draw_for_turn(&mut self, seat: Seat) {
         let hand = &self.table.hands[seat];
         let mut most = self.rules.draw;
-        self.table.idle += 1;
+        self.table.blocked_turns += 1;
         // Nobody can see whether a draw is by choice, so a card that fits is played either way.
         if hand.iter().any(|&card| self.table.fits(self.rules, card)) {
-            say!(self.record, "Seat {seat} chooses not to play.");
-            self.table.idle = 0;
+            narrate!(self, "Seat {seat} chooses not to play.");
+            self.table.blocked_turns = 0;
             most = 1;
         }
         for _ in 0..most {
             let Some(card) = self.draw_one(seat) else {
                 break;
             };
-            self.table.idle = 0;
+            self.table.blocked_turns = 0;
             if self.table.fits(self.rules, card) {
                 self.discard(seat, self.table.hands[seat].len() - 1);
                 return self.act();
             }
         }
-        if self.table.idle == self.table.hands.len() {
+        if self.table.blocked_turns == self.table.hands.len() {
             self.record.end(Ending::Stuck, []);
         } else {
             self.pass_turn();
@@ -238,32 +242,29 @@ impl<'a> Turn<'a> {
         }
     }
 
-    fn draw_one(&mut self, seat: Seat) -> Option<Face> {
+    fn draw_one(&mut self, seat: Seat) -> Option<CardId> {
         let table = &mut *self.table;
         if table.pile.is_empty() && table.discards.len() > 1 {
             let under_top = table.discards.len() - 1;
             table.pile.extend(table.discards.drain(..under_top));
             self.record.shuffle(&mut table.pile);
-            say!(self.record, "The discards are shuffled into a new pile.");
+            narrate!(self, "The discards are shuffled into a new pile.");
         }
         let Some(card) = table.pile.pop() else {
-            say!(self.record, "Seat {seat} has nothing to draw.");
+            narrate!(self, "Seat {seat} has nothing to draw.");
             return None;
         };
         table.hands[seat].push(card);
-        say!(
-            self.record,
-            "Seat {seat} draws {}.",
-            self.rules.labels[card]
-        );
+        let label = &self.rules.labels[card];
+        narrate!(self, "Seat {seat} draws {label}.");
         Some(card)
     }
 
     fn count_up(&mut self, caller: Seat) {
         let rules = self.rules;
         let hands = &self.table.hands;
-        say!(
-            self.record,
+        narrate!(
+            self,
             "Seat {caller} ends the game. In points, {}.",
             scores(rules, hands)
         );
@@ -275,7 +276,7 @@ impl<'a> Turn<'a> {
 }
 
 /// "seat 0 has 12, seat 1 has 3".
-fn scores(rules: &Shedding, hands: &[Vec<Face>]) -> String {
+fn scores(rules: &Shedding, hands: &[Vec<CardId>]) -> String {
     let mut scores = Vec::new();
     for (seat, hand) in hands.iter().enumerate() {
         scores.push(format!("seat {seat} has {}", rules.points(hand)));

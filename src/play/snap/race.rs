@@ -1,9 +1,10 @@
 //! The race to call a pair: how fast each player is, and whether they are right.
 
-use crate::deck::Options;
-use crate::play::engine::{Bot, Record};
+use crate::deck::EngineOptions;
+use crate::play::engine::{Bot, GameRecord};
 
-/// The defaults are guesses at a family's pace, not measurements.
+/// How fast and how accurate the players are. The defaults are guesses at a family's pace, not
+/// measurements.
 pub struct Reflexes {
     reaction_ms: f64,
     tie_ms: u64,
@@ -20,9 +21,9 @@ pub struct Call {
     pub right: bool,
 }
 
-/// The two callers who matter are 0 and 1.
+/// Who won or lost a race between two callers, who are numbered 0 and 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verdict {
+pub enum CallOutcome {
     Right(usize),
     Wrong(usize),
     Tie,
@@ -31,7 +32,7 @@ pub enum Verdict {
 
 impl Reflexes {
     /// `calls` is the number of different things that there are to shout.
-    pub fn new(options: &Options, calls: usize) -> Self {
+    pub fn new(options: &EngineOptions, calls: usize) -> Self {
         let slips = match options.wrong_calls {
             _ if calls <= 1 => 0.0,
             Some(share) => share.0,
@@ -46,7 +47,7 @@ impl Reflexes {
     }
 
     /// One player's call on a pair.
-    pub fn call(&self, bot: Bot, record: &mut Record) -> Call {
+    pub fn call(&self, bot: Bot, record: &mut GameRecord) -> Call {
         let wrong = match bot {
             Bot::Sensible => self.slips,
             Bot::Random => self.guesses,
@@ -60,15 +61,15 @@ impl Reflexes {
     }
 
     /// The first call decides. Of two at once, a right one beats a wrong one.
-    pub fn judge(&self, calls: [Call; 2]) -> Verdict {
+    pub fn judge(&self, calls: [Call; 2]) -> CallOutcome {
         let [first, second] = by_speed(calls);
         let at_once = calls[second].millis - calls[first].millis < self.tie_ms.max(1);
         match (calls[first].right, calls[second].right) {
-            (true, true) if at_once => Verdict::Tie,
-            (false, false) if at_once => Verdict::BothWrong,
-            (false, true) if at_once => Verdict::Right(second),
-            (true, _) => Verdict::Right(first),
-            (false, _) => Verdict::Wrong(first),
+            (true, true) if at_once => CallOutcome::Tie,
+            (false, false) if at_once => CallOutcome::BothWrong,
+            (false, true) if at_once => CallOutcome::Right(second),
+            (true, _) => CallOutcome::Right(first),
+            (false, _) => CallOutcome::Wrong(first),
         }
     }
 }

@@ -1,0 +1,53 @@
+//! What is compiled in: the bundled decks, and the layouts and editions that every deck has.
+//!
+//! A built-in layout may have a variant for round, hexagonal and tiny cards. A variant is chosen by
+//! the card's shape and has no name of its own, so it cannot clash with a layout of the deck's.
+
+use std::sync::LazyLock;
+
+use super::Card;
+use crate::base::diag::{Report, Source, Span};
+use crate::source::{CARD_SIZES, Node, Place};
+
+/// The decks that are compiled in.
+pub const BUNDLED: [&str; 3] = ["stool", "thrones", "snap"];
+
+const BUILT_IN_FILE: &str = "built-in.toml";
+const SHAPED_FILE: &str = "built-in-shaped.toml";
+
+/// The layouts and editions that every deck has.
+pub static BUILT_IN: LazyLock<Node> =
+    LazyLock::new(|| parse_built_in(BUILT_IN_FILE, include_str!("../../decks/built-in.toml")));
+
+/// The shaped variants of the built-in layouts.
+pub static SHAPED: LazyLock<Node> = LazyLock::new(|| {
+    let text = include_str!("../../decks/built-in-shaped.toml");
+    parse_built_in(SHAPED_FILE, text)
+});
+
+/// Parses one of cutdeck's own TOML files, which messages call `name`.
+pub fn parse_built_in(name: &str, text: &str) -> Node {
+    Node::parse(&Source::new(name, text), &Report::default())
+}
+
+/// Whether the span is in a built-in layout or edition, and so was not written by the user.
+pub fn is_built_in(span: &Span) -> bool {
+    [BUILT_IN_FILE, SHAPED_FILE].contains(&span.file())
+}
+
+/// The deck file of a bundled deck.
+pub fn bundled(name: &str) -> Place {
+    Place::bundled("decks").join(name).join("deck.toml")
+}
+
+/// Whether the card gets the shaped variants where it uses the layout `name`. Round and hexagonal
+/// cards do. So does the face of a rectangle that has a rank, no text, and no room for corner
+/// indices.
+pub fn takes_shaped_layout(card: &Card, name: &str) -> bool {
+    /// The least share of a poker card on which a corner holds two figures of 6 pt.
+    const LEAST_SCALE: f32 = 0.265;
+    let (_, poker) = CARD_SIZES[0];
+    let is_tiny = poker.scale_to_fit(card.size) < LEAST_SCALE;
+    let has = |field: &str| card.fields.filled(field).is_some();
+    card.contour.is_shaped() || is_tiny && *card.layout == *name && has("rank") && !has("text")
+}

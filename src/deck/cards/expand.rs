@@ -1,0 +1,259 @@
+//! Expands `[[cards]]` entries: a card for each row and each combination of `each`, with the
+//! entry's keys and the defaults then assigned to it.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::assignment::{Assignment, in_dependency_order};
+use super::card::Fields;
+use super::each::{self, EachAxis};
+use super::field;
+use super::from::{FromTable, RowReader};
+use super::rows::Rows;
+use crate::base::diag::{Diagnostic, Report, Result, Span, error, hint, list};
+use crate::base::limits;
+use crate::deck::file::DeckFile;
+use crate::deck::{Deck, template_names};
+use crate::source::{
+    Entry, List, Map, Section, Slot, Table, Texts, Value, ValueOr, section, text_of,
+};
+
+section! {
+    /// One `[[cards]]` entry: how its cards are made. Its other keys are their fields.
+    pub struct EntryTable {
+        /// Make a card for every combination of these lists or ranges
+        each: Map<Value>,
+        /// A spreadsheet, a folder of pictures, or a pattern such as photos/*.jpg
+        from: ValueOr<String, FromTable<'a>>,
+        /// Which sheet of a workbook to read
+        sheet: String,
+    }
+    Section::open("cards", "[[cards]]").with(field::entry_keys())
+}
+
+section! {
+    /// `[card]`. Its other keys are defaults for the fields of every card.
+    pub struct DefaultsTable {
+        /// Fields of your own that look like misspellings but are not
+        fields: Texts,
+    }
+    Section::open("card", "[card]").with(field::deck_wide_keys())
+}
+
+impl<'a> DefaultsTable<'a> {
+    /// The keys that set fields on cards.
+    pub fn defaults(&self) -> Vec<&'a Entry> {
+        self.node.entries_except(DefaultsTable::OWN_KEYS)
+    }
+}
+
+/// Every key of `[[cards]]` that cutdeck knows, the known fields among them.
+pub fn card_keys() -> Vec<&'static str> {
+    EntryTable::section().names().collect()
+}
+
+/// The error for a run that goes over the limit on cards.
+pub fn too_many_cards() -> Diagnostic {
+    error!(Limit, "too many cards: the limit is 100,000 in one run")
+        .hint("lower `count`, shorten the lists and ranges, or print fewer copies")
+}
+
+/// An entry with its file read and its templates compiled.
+#[derive(Clone)]
+pub struct CardEntry {
+    /// In the order in which they must run.
+    pub assignments: Rc<[Assignment]>,
+    axes: Rc<[EachAxis]>,
+    rows: Rows,
+}
+
+/// The names that entries set and read.
+#[derive(Default)]
+pub struct EntryNames {
+    /// Every field that a key or a column sets, with the place of its name.
+    pub declared: Vec<(Arc<str>, Span)>,
+    /// Every name that a template reads.
+    pub read: BTreeSet<String>,
+}
+
+impl DeckFile<'_> {
+    /// The entries that have no error. `None` if they would make too many cards.
+    pub(super) fn compile_entries<'a>(
+        &self,
+        tables: &Slot<'a, List<EntryTable<'a>>>,
+        defaults: &[&Entry],
+        names: &mut EntryNames,
+        deck: &mut Deck,
+    ) -> Option<Vec<CardEntry>> {
+        let reader = RowReader {
+            home: &deck.home,
+            art_home: &deck.art_home,
+            language: self.own_language,
+            report: self.report,
+        };
+        let mut entries = Vec::new();
+        let mut cards = 0usize;
+        for table in tables.tables() {
+            let Some(entry) = CardEntry::compile(&table, defaults, &reader, names) else {
+                deck.complete = false;
+                continue;
+            };
+            let added = each::combinations(&entry.axes).saturating_mul(entry.rows.rows.len());
+            cards = cards.saturating_add(added);
+            if cards as u64 > limits::CARDS {
+                self.report.push(too_many_cards().at(table.each.span()));
+                return None;
+            }
+            entries.push(entry);
+        }
+        Some(entries)
+    }
+}
+
+/// The fields of every card, each with the one of `numbers` at its index, or else with 1. An entry
+/// stops at its first faulty card. `None` if there is too much text.
+pub fn expand_entries(
+    entries: Vec<CardEntry>,
+    numbers: &[Option<u32>],
+    deck: &mut Deck,
+    report: &Report,
+) -> Option<Vec<Fields>> {
+    let mut expander = Expander {
+        globals: &deck.globals,
+        numbers,
+        cards: Vec::new(),
+        text_bytes: 0,
+    };
+    for entry in entries {
+        deck.complete &= report.ok(expander.expand(entry)).is_some();
+        if expander.text_bytes > limits::SOURCE_BYTES {
+            return None;
+        }
+    }
+    Some(expander.cards)
+}
+
+impl CardEntry {
+    /// `None` once its errors are reported.
+    fn compile(
+        table: &EntryTable,
+        defaults: &[&Entry],
+        reader: &RowReader,
+        names: &mut EntryNames,
+    ) -> Option<Self> {
+        let report = reader.report;
+        // Anything but a table is already reported.
+        table.node.as_table()?;
+        let own = table.node.entries_except(EntryTable::OWN_KEYS);
+        let assignments = all_ok(Assignment::read_all(&own, defaults), report);
+        let each = table.each.entries();
+        let axes = all_ok(each.iter().map(EachAxis::read), report);
+        for key in own.into_iter().chain(each) {
+            names.declared.push((key.key.clone(), key.key_span.clone()));
+        }
+
+        let assignments = report.ok(in_dependency_order(assignments?))?;
+        let reads = assignments.iter().flat_map(Assignment::reads);
+        names.read.extend(reads.cloned());
+        let rows = report.ok(reader.rows(table, &assignments))?;
+        names.declared.extend(rows.columns.iter().cloned());
+        let entry = Self {
+            assignments: assignments.into(),
+            axes: axes?.into(),
+            rows,
+        };
+        let unknown = entry.unknown_names();
+        let is_sound = unknown.is_empty();
+        report.extend(unknown);
+        is_sound.then_some(entry)
+    }
+
+    /// An error for each name that its templates read and that its cards will not have.
+    fn unknown_names(&self) -> Vec<Diagnostic> {
+        let mut known: BTreeSet<String> = template_names::for_cards().map(str::to_owned).collect();
+        known.extend(self.assignments.iter().map(|it| it.field.name.to_string()));
+        known.extend(self.axes.iter().map(|axis| axis.name.to_string()));
+        known.extend(self.rows.columns.iter().map(|(name, _)| name.to_string()));
+        let templates = self.assignments.iter().flat_map(|it| &it.template);
+        templates.flat_map(|it| it.unknown_names(&known)).collect()
+    }
+}
+
+struct Expander<'a> {
+    globals: &'a Value,
+    numbers: &'a [Option<u32>],
+    cards: Vec<Fields>,
+    /// The length of all the values that have been assigned.
+    text_bytes: u64,
+}
+
+impl Expander<'_> {
+    fn expand(&mut self, entry: CardEntry) -> Result<()> {
+        let combinations = each::combinations(&entry.axes);
+        for row in entry.rows.rows {
+            for (index, mut card) in std::iter::repeat_n(row, combinations).enumerate() {
+                card.number = *self.numbers.get(self.cards.len()).unwrap_or(&Some(1));
+                card.reserve(entry.axes.len() + entry.assignments.len());
+                each::set_combination(&mut card, &entry.axes, index);
+                self.assign(&entry.assignments, &mut card, entry.rows.row_wins)
+                    .map_err(|fault| blame(fault, &card, &entry.axes))?;
+                self.cards.push(card);
+            }
+        }
+        Ok(())
+    }
+
+    fn assign(
+        &mut self,
+        assignments: &[Assignment],
+        card: &mut Fields,
+        row_wins: bool,
+    ) -> Result<()> {
+        for assignment in assignments {
+            if !assignment.applies_to(card, row_wins) {
+                continue;
+            }
+            let field = assignment.field_for(card, self.globals)?;
+            self.text_bytes += field.value.len().unwrap_or(0) as u64;
+            if self.text_bytes > limits::SOURCE_BYTES {
+                let limit = limits::SOURCE_BYTES >> 20;
+                let fault = error!(
+                    Limit,
+                    "the cards' text is over the limit of {limit} MB in all"
+                );
+                return Err(fault.at(&field.span).hint("look for a runaway template"));
+            }
+            card.set(field);
+        }
+        Ok(())
+    }
+}
+
+/// Says which of an entry's cards a fault is on, since they all share the template's place.
+fn blame(mut fault: Diagnostic, card: &Fields, axes: &[EachAxis]) -> Diagnostic {
+    let mut marks = Vec::new();
+    if card.span.is_cell() {
+        let row = card.span.row_or_line();
+        marks.push(format!("{row} of {}", card.span.file()));
+    }
+    for field in axes.iter().filter_map(|axis| card.find(&axis.name)) {
+        marks.push(format!("{} = {}", field.name, text_of(&field.value)));
+    }
+    if let Some(hint) = &mut fault.hint
+        && !marks.is_empty()
+    {
+        let which = format!("the card is the one with {}; ", list(marks));
+        *hint = hint![which, hint.clone()];
+    }
+    match card.filled("name") {
+        Some(name) => fault.card(&text_of(&name.value)),
+        None => fault,
+    }
+}
+
+/// Every value, or `None` once every error is reported.
+fn all_ok<T>(results: impl Iterator<Item = Result<T>>, report: &Report) -> Option<Vec<T>> {
+    let values: Vec<Option<T>> = results.map(|result| report.ok(result)).collect();
+    values.into_iter().collect()
+}

@@ -1,0 +1,212 @@
+//! Follows an entry's `from` and `sheet` to the rows that its cards start from.
+
+use minijinja::value::ValueKind;
+
+use super::assignment::Assignment;
+use super::expand::{EntryTable, card_keys};
+use super::rows::{Rows, spelling_of};
+use crate::base::diag::{Diagnostic, Report, Result, Span, error, note};
+use crate::data::{self, Hidden, Kind, Options, Rename, Sheet, default_heading};
+use crate::deck::pictures::is_picture;
+use crate::source::{Encoding, Map, Node, Place, Section, Slot, Texts, Value, ValueOr, section};
+
+section! {
+    /// `from` as a table: a file of cards, and how to read it.
+    pub struct FromTable {
+        /// The spreadsheet, JSON file, export or list
+        file: String,
+        /// What kind of text file it is
+        format: Kind,
+        /// A new name for each column that is named here, or false to drop it
+        columns: Map<Value>,
+        /// The headings, for a file that has none
+        headings: Texts,
+        /// The key of a JSON object under which the cards are
+        key: String,
+        /// What stands between the cells of a row
+        separator: String,
+        /// What stands between the cards of a list or of Quizlet's export
+        row_separator: String,
+        /// The encoding of a text file that is not UTF-8, such as windows-1250
+        encoding: Encoding,
+        /// The number of the row that holds the headings
+        heading_row: u64,
+        /// Whether to read or skip a workbook's hidden and filtered rows
+        hidden: Hidden,
+    }
+    Section::closed("from", "`from`")
+}
+
+impl FromTable<'_> {
+    fn renames(&self) -> Result<Vec<Rename>> {
+        let mut renames = Vec::new();
+        for entry in self.columns.entries() {
+            let names = entry.node.one_or_many().iter().map(new_name);
+            renames.push(Rename {
+                heading: entry.key.to_string(),
+                names: names.collect::<Result<_>>()?,
+                span: Some(entry.key_span.clone()),
+            });
+        }
+        Ok(renames)
+    }
+}
+
+/// A value in `columns`: a name, or `None` for a column that is dropped.
+fn new_name(node: &Node) -> Result<Option<String>> {
+    match node.as_str() {
+        Some(name) if !name.trim().is_empty() => Ok(Some(name.to_owned())),
+        _ if node.value().kind() == ValueKind::Bool && !node.value().is_true() => Ok(None),
+        _ => {
+            let hint = "write a name in quotes, or false to drop the column";
+            let fault = error!(InvalidValue, "this is not a name for a column");
+            Err(fault.at(&node.span).hint(hint))
+        }
+    }
+}
+
+fn separator(slot: &Slot<String>) -> Result<Option<String>> {
+    let separator = slot.get();
+    if separator.as_deref() == Some("") {
+        let hint = "write what the file has there, such as \";\", or \"\\t\" for a tab";
+        let fault = error!(MissingValue, "`{}` is empty", slot.name);
+        return Err(fault.at(slot.span()).hint(hint));
+    }
+    Ok(separator)
+}
+
+/// What the deck as a whole says about the files that `from` names.
+pub struct RowReader<'a> {
+    pub home: &'a Place,
+    pub art_home: &'a Place,
+    /// The language of those files, or "".
+    pub language: &'a str,
+    pub report: &'a Report,
+}
+
+impl RowReader<'_> {
+    /// The rows of a spreadsheet, one for each picture, or a single empty one without `from`.
+    /// `keys` are the assignments that will be made to them.
+    pub fn rows(&self, entry: &EntryTable, keys: &[Assignment]) -> Result<Rows> {
+        let rows = match entry.from.value_or_table() {
+            None => {
+                self.note_unused_sheet(entry);
+                Ok(Rows::one_empty(&entry.node.span))
+            }
+            Some(ValueOr::Value(path, span)) => self.follow(&path, &span, None, entry, keys),
+            Some(ValueOr::Table(table)) => {
+                let Some((path, span)) = table.file.spanned() else {
+                    let hint = "name one, as in from = { file = \"cards.csv\" }";
+                    let fault = error!(MissingValue, "`from` names no file");
+                    return Err(fault.at(entry.from.span()).hint(hint));
+                };
+                self.follow(&path, &span, Some(&table), entry, keys)
+            }
+        };
+        rows.map_err(|fault| fault.at(entry.from.span()))
+    }
+
+    fn follow(
+        &self,
+        path: &str,
+        span: &Span,
+        table: Option<&FromTable>,
+        entry: &EntryTable,
+        keys: &[Assignment],
+    ) -> Result<Rows> {
+        if self.names_pictures(path) {
+            if let Some(unused) = table.and_then(|it| it.node.entries_except(&["file"]).pop()) {
+                let fault = error!(
+                    Conflict,
+                    "`{}` is for spreadsheets, and these are pictures", unused.key
+                );
+                return Err(fault.at(&unused.key_span).hint("remove the key"));
+            }
+            self.note_unused_sheet(entry);
+            return Rows::from_pictures(self.art_home, path, span, self.report);
+        }
+        let tab = entry.sheet.get();
+        let reads = keys.iter().flat_map(Assignment::reads).map(String::as_str);
+        let plain = Options {
+            path,
+            tab: tab.as_deref(),
+            language: self.language,
+            known: &card_keys(),
+            reads: &Vec::from_iter(reads),
+            is_named: keys.iter().any(|key| &*key.field.name == "name"),
+            art_home: Some(self.art_home),
+            ..Options::default()
+        };
+        let Some(table) = table else {
+            return self.sheet_rows(&plain);
+        };
+        self.sheet_rows(&Options {
+            format: table.format.get(),
+            key: table.key.get().as_deref(),
+            separator: separator(&table.separator)?.as_deref(),
+            row_separator: separator(&table.row_separator)?.as_deref(),
+            encoding: table.encoding.get(),
+            heading_row: table.heading_row.get().map(|number| number as usize),
+            headings: &table.headings.texts(),
+            columns: &table.renames()?,
+            hidden: table.hidden.get(),
+            ..plain
+        })
+    }
+
+    fn names_pictures(&self, path: &str) -> bool {
+        let file = self.home.join(path);
+        is_picture(&file)
+            || self.art_home.join(path).is_folder()
+            || (path.contains(['*', '?', '[']) && !file.is_file())
+    }
+
+    fn sheet_rows(&self, options: &Options) -> Result<Rows> {
+        let file = self.home.join(options.path);
+        let sheet = data::read(&file, options, self.report).map_err(|fault| Diagnostic {
+            is_unparsed: true,
+            ..fault
+        })?;
+        if sheet.rows.is_empty() {
+            let hint = "add a row for each card under the headings";
+            return Err(error!(NoCards, "`{file}` has headings but no cards").hint(hint));
+        }
+        if !options.is_named && sheet.columns.iter().all(|column| &*column.name != "name") {
+            return Err(no_name_column(&file, &sheet, options));
+        }
+        Ok(Rows::from_sheet(&sheet, options))
+    }
+
+    fn note_unused_sheet(&self, entry: &EntryTable) {
+        if entry.sheet.is_set() {
+            let unused = note!(
+                NoEffect,
+                "`sheet` has no effect here, since `from` names no workbook"
+            );
+            let hint = "remove it; for a field of your own, choose another name";
+            self.report
+                .push(unused.at(entry.sheet.name_span).hint(hint));
+        }
+    }
+}
+
+/// The error for a file in which no column names the cards.
+fn no_name_column(file: &Place, sheet: &Sheet, options: &Options) -> Diagnostic {
+    let fault = error!(MissingValue, "`{file}` has no `name` column");
+    let titles = ["title", "front", "term", "question"];
+    let title = sheet.columns.iter().find(|it| titles.contains(&&*it.name));
+    let Some(column) = title.or(sheet.columns.first()) else {
+        return fault.hint("keep one in `columns`, and call it `name`");
+    };
+    let template = toml::Value::from(format!("{{{{ {} }}}}", spelling_of(column, sheet)));
+    let mut hint = format!("head a column `name`, or add name = {template} to this entry");
+    if sheet.kind == Kind::Table && options.headings.is_empty() {
+        let headings = &Vec::from_iter((0..sheet.columns.len()).map(default_heading));
+        let headed = Options {
+            headings,
+            ..*options
+        };
+        hint += &format!(". If the file has no headings, write {}", headed.line());
+    }
+    fault.hint(hint)
+}

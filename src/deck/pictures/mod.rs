@@ -1,0 +1,287 @@
+//! Which file and which settings stand for each picture that a deck names. No picture is opened.
+
+mod file_title;
+mod folder;
+pub mod pattern;
+pub mod photos;
+mod replacements;
+pub mod settings;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use minijinja::value::Object;
+
+use super::file::DeckFile;
+use crate::base::diag::{Diagnostic, Report};
+use crate::source::{Place, Value, folded, text_of};
+use settings::PictureSettings;
+
+pub use folder::{OwnTable, PictureFolder};
+pub use replacements::{Origin, PictureGroup, Replacements};
+
+/// AVIF is listed so that it gets an error of its own and is not passed over.
+pub const PICTURE_EXTENSIONS: [&str; 10] = [
+    "svg", "png", "jpg", "jpeg", "jfif", "webp", "gif", "heic", "heif", "avif",
+];
+
+/// Whether it is one of [`PICTURE_EXTENSIONS`], in any letter case.
+pub fn is_picture_extension(extension: &str) -> bool {
+    let mut known = PICTURE_EXTENSIONS.iter();
+    known.any(|known| known.eq_ignore_ascii_case(extension))
+}
+
+/// Whether the file is named as a picture is.
+pub fn is_picture(file: &Place) -> bool {
+    is_picture_extension(&file.extension())
+}
+
+/// Whether a file in a folder of pictures is one that nobody expects to be printed.
+fn is_clutter(file: &Place) -> bool {
+    ["art.toml", "thumbs.db", "desktop.ini"].contains(&file.name().to_lowercase().as_str())
+}
+
+/// The name by which the file with this stem is replaced and has its settings.
+pub fn picture_name(stem: &str) -> String {
+    folded(stem.trim())
+}
+
+/// The picture's name for a key that a user wrote, perhaps with the file's extension.
+fn key_name(key: &str) -> String {
+    let name = picture_name(key);
+    match name.rsplit_once('.') {
+        Some((stem, extension)) if is_picture_extension(extension) => stem.to_owned(),
+        _ => name,
+    }
+}
+
+/// A deck's pictures, and those that replace them.
+pub struct Gallery {
+    deck_folder: Place,
+    home: Place,
+    /// The deck's `[pictures]`, by name.
+    pub settings: BTreeMap<String, PictureSettings>,
+    pub groups: Vec<PictureGroup>,
+    /// Later ones win.
+    pub replacements: Vec<Replacements>,
+    /// The `art.toml` of each folder that holds one of the deck's own pictures, by its path.
+    folder_settings: Mutex<BTreeMap<String, Arc<FolderSettings>>>,
+}
+
+/// What the `art.toml` beside some of the deck's own pictures says.
+#[derive(Default)]
+struct FolderSettings {
+    settings: BTreeMap<String, PictureSettings>,
+    faults: Vec<Diagnostic>,
+}
+
+/// What is printed for one of a deck's paths.
+pub struct Chosen {
+    pub file: Place,
+    /// The id of the one drawing that is wanted from a sheet of them.
+    pub part: Option<String>,
+    pub settings: Option<PictureSettings>,
+    pub origin: Origin,
+    /// What the caption or the file's name says that the picture is, or "".
+    pub title: String,
+    /// How a hint names the table where the picture's settings are, or would be.
+    pub settings_table: String,
+}
+
+impl Gallery {
+    /// Starts a path from the deck's own folder, whatever its `art_folder` is.
+    pub(super) const DECK_FOLDER: &str = "<deck>/";
+
+    /// Reads `[pictures]`, `[picture_groups]` and the editions' folders of art. The paths of
+    /// pictures start from `home`.
+    pub(super) fn read(file: &DeckFile, home: Place) -> Self {
+        let report = file.report;
+        let mut settings = BTreeMap::new();
+        for entry in file.table.pictures.entries() {
+            settings.insert(key_name(&entry.key), PictureSettings::read(entry, report));
+        }
+        for picture in settings.values_mut() {
+            picture.note_replacement_keys(report);
+            let texts = [&mut picture.caption, &mut picture.description];
+            for text in texts.into_iter().flatten() {
+                *text = file.wording.text(text, &picture.span);
+            }
+        }
+        let groups = file.table.picture_groups.slots();
+        let groups = Vec::from_iter(groups.iter().map(PictureGroup::read));
+        let mut replacements = Vec::new();
+        for (path, span) in &file.overrides.art {
+            let read = Replacements::read(&file.home.join(path), report);
+            replacements.extend(report.ok(read.map_err(|fault| fault.at(span))));
+        }
+        replacements.extend_from_slice(&file.artwork.replacements);
+        for folder in &mut replacements {
+            groups.iter().for_each(|group| folder.expand_group(group));
+        }
+        Self {
+            deck_folder: file.home.clone(),
+            home,
+            settings,
+            groups,
+            replacements,
+            folder_settings: Mutex::default(),
+        }
+    }
+
+    /// The name by which the picture at a path is replaced and has its settings.
+    pub fn name_of(&self, path: &str) -> String {
+        match self.locate(path) {
+            (_, Some(id)) => picture_name(id),
+            (file, None) => picture_name(&file.stem()),
+        }
+    }
+
+    /// The file that a path names, and the id in `sheet.svg#id`.
+    fn locate<'a>(&self, path: &'a str) -> (Place, Option<&'a str>) {
+        let file_at = |path: &str| match path.strip_prefix(Self::DECK_FOLDER) {
+            Some(path) => self.deck_folder.join(path),
+            None => self.home.join(path),
+        };
+        let whole = file_at(path);
+        if let Some((sheet, id)) = path.rsplit_once('#')
+            && file_at(sheet).extension() == "svg"
+            && !whole.is_file()
+        {
+            return (file_at(sheet), Some(id));
+        }
+        (whole, None)
+    }
+
+    /// The names that a file can have to replace the picture called `name`: that name, and those of
+    /// its groups.
+    pub fn names_for<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        let groups = self.groups.iter();
+        let groups = groups.filter(move |group| group.members.iter().any(|it| it == name));
+        std::iter::once(name).chain(groups.map(|group| group.name.as_str()))
+    }
+
+    /// Whether another picture stands in for the one at this path.
+    pub fn is_replaced(&self, path: &str) -> bool {
+        self.replacement(&self.name_of(path)).is_some()
+    }
+
+    /// The file that replaces the picture of this name, and where it comes from.
+    pub fn replacement(&self, name: &str) -> Option<(&Place, Origin)> {
+        let mut folders = self.replacements.iter().rev();
+        folders.find_map(|folder| Some((folder.files.get(name)?, folder.origin)))
+    }
+
+    /// The file and the settings for a path as the deck gives it.
+    pub fn choose(&self, path: &str) -> Chosen {
+        let name = self.name_of(path);
+        let mut folders = self.replacements.iter().rev();
+        let given = folders.find_map(|folder| folder.settings.get(&name));
+        // The deck's own crop and description are for the picture that is being replaced.
+        if let Some((file, origin)) = self.replacement(&name) {
+            let stem = file.stem();
+            let settings_table = format!("[{}] in art.toml", toml_key(&stem));
+            // A file that is named after what it replaces says nothing of what it shows.
+            let is_named_after = self.names_for(&name).any(|it| it == picture_name(&stem));
+            return Chosen {
+                title: title_of(given, if is_named_after { "" } else { &stem }),
+                file: file.clone(),
+                part: None,
+                settings: given.cloned(),
+                origin,
+                settings_table,
+            };
+        }
+        let (file, part) = self.locate(path);
+        let beside = self.settings_in(&file.parent());
+        let own = given.or(self.settings.get(&name));
+        let settings = match (own, beside.settings.get(&name)) {
+            (Some(first), Some(second)) => Some(first.over(second)),
+            (first, second) => first.or(second).cloned(),
+        };
+        let settings_table = if given.is_some() || beside.settings.contains_key(&name) {
+            format!("[{}] in art.toml", toml_key(&name))
+        } else {
+            format!("[pictures.{}]", toml_key(&name))
+        };
+        Chosen {
+            title: title_of(settings.as_ref(), part.unwrap_or(&file.stem())),
+            file,
+            part: part.map(str::to_owned),
+            settings,
+            origin: Origin::Deck,
+            settings_table,
+        }
+    }
+
+    /// Reports the faults in each `art.toml` that was read for the deck's own pictures.
+    pub fn report_faults(&self, report: &Report) {
+        for beside in self.folders().values() {
+            report.extend(beside.faults.iter().cloned());
+        }
+    }
+
+    fn folders(&self) -> MutexGuard<'_, BTreeMap<String, Arc<FolderSettings>>> {
+        self.folder_settings
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn settings_in(&self, folder: &Place) -> Arc<FolderSettings> {
+        let read = || Arc::new(FolderSettings::read(folder));
+        self.folders()
+            .entry(folder.to_string())
+            .or_insert_with(read)
+            .clone()
+    }
+}
+
+fn title_of(settings: Option<&PictureSettings>, stem: &str) -> String {
+    let caption = settings.and_then(|settings| settings.caption.clone());
+    caption.unwrap_or_else(|| file_title::from_stem(stem))
+}
+
+/// The name as a table's heading has to spell it.
+fn toml_key(name: &str) -> String {
+    let is_bare = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    if name.chars().all(is_bare) {
+        return name.to_owned();
+    }
+    toml::Value::from(name).to_string()
+}
+
+impl FolderSettings {
+    fn read(folder: &Place) -> Self {
+        if !folder.join(folder::SETTINGS_FILE).is_file() {
+            return Self::default();
+        }
+        let report = Report::default();
+        let found = report.ok(PictureFolder::read(folder, &report));
+        let found = found.unwrap_or_default();
+        found.report_settings_without_files(&report);
+        for settings in found.settings.values() {
+            settings.note_replacement_keys(&report);
+        }
+        Self {
+            settings: found.settings,
+            faults: report.take(),
+        }
+    }
+}
+
+impl fmt::Debug for Gallery {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("deck.pictures")
+    }
+}
+
+/// Templates read it as `deck.pictures[art]`.
+impl Object for Gallery {
+    fn get_value(self: &Arc<Self>, path: &Value) -> Option<Value> {
+        let chosen = self.choose(&text_of(path));
+        Some(Value::from_pairs([
+            ("replaced", Value::from(chosen.origin != Origin::Deck)),
+            ("title", chosen.title.into()),
+        ]))
+    }
+}

@@ -1,0 +1,87 @@
+//! `[photos]`: what a deck asks of the photos that are dealt onto it, and how they change it.
+//!
+//! Where photos can go shows only once a deck is drawn, so it is then loaded again with
+//! [`Artwork`].
+
+use std::sync::Arc;
+
+use super::replacements::Replacements;
+use crate::base::diag::Span;
+use crate::deck::cards::card::Field;
+use crate::deck::{Back, Card};
+use crate::source::{Section, section};
+
+section! {
+    /// `[photos]`, as written.
+    pub struct PhotosTable {
+        /// A field; each sub-folder of photos goes on the cards with one of its values
+        sets: String,
+        /// Every card picture must get a photo
+        complete: bool,
+        /// A template for the deck's name once photos are dealt
+        name: String,
+        /// A template for the deck's description once photos are dealt
+        description: String,
+    }
+    Section::closed("photos", "[photos]")
+}
+
+/// How photos are to be dealt onto a deck.
+#[derive(Default)]
+pub struct PhotoRules {
+    /// The field whose values each take a sub-folder.
+    pub sets: Option<(String, Span)>,
+    pub complete: bool,
+}
+
+impl PhotoRules {
+    pub fn read(table: &PhotosTable) -> Self {
+        Self {
+            sets: table.sets.spanned(),
+            complete: table.complete.get().unwrap_or(false),
+        }
+    }
+}
+
+/// The replacement pictures that a command asks for.
+#[derive(Clone, Default)]
+pub struct Artwork {
+    /// Later ones win.
+    pub replacements: Vec<Replacements>,
+    /// Whether photos were dealt to places that they do not name, so that the deck is now about
+    /// them.
+    pub is_dealt: bool,
+    /// Each value of the deck's `sets` field, with the name of the folder that fills it.
+    pub sets: Vec<(String, String)>,
+    /// The cards, by place in the deck, that take the picture called `back` in place of a layout.
+    pub given_a_back: Vec<usize>,
+}
+
+impl Artwork {
+    /// The name under which anyone can replace a deck's back.
+    pub const BACK: &str = "back";
+
+    /// Gives the picture called `back` to the cards that are to have it, and to the extras that
+    /// share their back.
+    pub fn give_backs(&self, cards: &mut [Arc<Card>], extras: &mut [Arc<Card>]) {
+        let first = self.given_a_back.first().and_then(|&at| cards.get(at));
+        let Some(shared) = first.map(|card| card.back.clone()) else {
+            return;
+        };
+        for extra in extras.iter_mut().filter(|extra| extra.back == shared) {
+            Self::give_back(extra);
+        }
+        for &index in &self.given_a_back {
+            if let Some(card) = cards.get_mut(index) {
+                Self::give_back(card);
+            }
+        }
+    }
+
+    fn give_back(card: &mut Arc<Card>) {
+        if let Some(Card { fields, back, .. }) = Arc::get_mut(card) {
+            fields.set(Field::new("back", Self::BACK, &fields.span));
+            *back = Back::Picture;
+        }
+    }
+}
