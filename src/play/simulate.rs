@@ -303,6 +303,6 @@ mod tests {
         });
         assert_eq!(finished.into_inner(), 601);
         assert_eq!(tally.games, 601);
-        assert_eq!(tally.wins.iter().sum(), 601 * WIN);
+        assert_eq!(tally.wins.iter().sum::<u64>(), 601 * WIN);
     }
 }

@@ -80,7 +80,7 @@ impl Filter {
         self.matches_fields(&card.fields)
     }
 
-    /// The same, for a card that is not yet finished.
+    /// Like [`Self::matches`], for a card that is not yet validated.
     pub fn matches_fields(&self, fields: &Fields) -> bool {
         let mut conditions = self.0.iter();
         conditions.all(|(name, choices)| has_any(fields, name, choices))

@@ -38,18 +38,14 @@ impl DeckFile<'_> {
         };
         let numbers = Vec::from_iter(cards.into_iter().map(|card| card.number));
         // A template that failed would fail again, and its card would be blamed twice.
-        let repeats = Report::default();
+        let unseen = Report::default();
         let has_failed = self.report.count(Severity::Error) > errors;
-        expand(
-            entries,
-            &numbers,
-            deck,
-            if has_failed { &repeats } else { self.report },
-        )
+        let report = if has_failed { &unseen } else { self.report };
+        expand(entries, &numbers, deck, report)
     }
 }
 
-/// Numbers the cards that are dealt, and returns how many they are.
+/// Numbers the cards that are dealt, and returns how many there are.
 fn number(cards: &mut [Fields]) -> u32 {
     let mut total = 0;
     for card in cards {

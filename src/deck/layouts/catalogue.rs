@@ -1,6 +1,7 @@
 //! Finds a layout by name among the deck's own and the built-in ones, merges in what it extends,
 //! and compiles those that the cards use.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -104,34 +105,28 @@ impl<'a> Catalogue<'a> {
     pub fn compile_used(&self, deck: &mut Deck, fields: &BTreeSet<String>, report: &'a Report) {
         let mut used = BTreeSet::new();
         for card in deck.cards.iter().chain(&deck.extras) {
-            let names = [
-                card.back_label.as_deref(),
-                card.back.layout(),
-                Some(&card.layout),
-            ];
-            for name in names.into_iter().flatten() {
+            let backs = card
+                .back_label
+                .as_deref()
+                .into_iter()
+                .chain(card.back.layout());
+            for name in backs.chain([&*card.layout]) {
                 used.insert((takes_shaped_layout(card, name), name));
             }
         }
-        let used = Vec::from_iter(
-            used.into_iter()
-                .map(|(is_shaped, name)| (is_shaped, Arc::from(name))),
-        );
+        let shaped = LazyCell::new(|| self.shaped(report));
         for (is_shaped, name) in used {
-            let shaped = is_shaped.then(|| self.shaped(report));
+            let catalogue = if is_shaped { &shaped } else { self };
             let own_report = Report::default();
-            let layout = shaped
-                .as_ref()
-                .unwrap_or(self)
-                .compile(&name, deck, fields, &own_report);
+            let layout = catalogue.compile(name, deck, fields, &own_report);
             let faults = own_report.take();
             match layout {
-                Some(layout) if is_shaped => _ = deck.shaped_layouts.insert(name, layout),
-                Some(layout) => _ = deck.layouts.insert(name, layout),
+                Some(layout) if is_shaped => _ = deck.shaped_layouts.insert(name.into(), layout),
+                Some(layout) => _ = deck.layouts.insert(name.into(), layout),
                 None => {
                     let errors = faults.iter().filter(|fault| fault.is_error());
                     let messages = errors.map(|fault| fault.message.clone());
-                    deck.layout_errors.insert(name, messages.collect());
+                    deck.layout_errors.insert(name.into(), messages.collect());
                 }
             }
             report.extend(faults);

@@ -39,7 +39,7 @@ pub fn items(parent: &Node) -> Option<&[Node]> {
     parent.get(ITEMS)?.as_list()
 }
 
-/// The same, to change.
+/// The items of a layout or a group, to change.
 pub fn items_mut(parent: &mut Node) -> Option<&mut Vec<Node>> {
     parent.get_mut(ITEMS)?.as_list_mut()
 }

@@ -146,12 +146,12 @@ impl HeadingLog {
 }
 
 /// Gives a call-out with no label of its own the word for its tone.
-fn label_callout(tone: Tone, blocks: &mut [Block], ours: &Words) {
+fn label_callout(tone: Tone, blocks: &mut [Block], labels: &Words) {
     if let Some(Block { kind, .. }) = blocks.first_mut()
         && let BlockKind::Paragraph(words) = kind
         && words.is_empty()
     {
-        words.push(Inline::bold(ours.get(&tone.word().to_lowercase())));
+        words.push(Inline::bold(labels.get(&tone.word().to_lowercase())));
     }
 }
 

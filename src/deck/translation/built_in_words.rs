@@ -99,18 +99,18 @@ impl DeckWord {
         tag: &str,
         wording: &Wording,
     ) -> Self {
-        let ours = built_in.in_language(tag);
-        let is_fixed = built_in.is_instruction() && ours.is_some();
+        let localised = built_in.in_language(tag);
+        let is_fixed = built_in.is_instruction() && localised.is_some();
         let translated = wording
             .optional_translation(built_in.english())
             .filter(|_| !is_fixed);
-        let (mut text, source) = match (&own, translated, ours.or(built_in.text("wordless"))) {
+        let (mut text, source) = match (&own, translated, localised.or(built_in.text("wordless"))) {
             (Some((own, span)), ..) => (
                 wording.translated(own, span, Need::Likely),
                 WordSource::Deck,
             ),
             (None, Some(translated), _) => (translated, WordSource::Deck),
-            (None, None, Some(ours)) => (ours.to_owned(), WordSource::BuiltIn),
+            (None, None, Some(localised)) => (localised.to_owned(), WordSource::BuiltIn),
             (None, None, None) => (built_in.english().to_owned(), WordSource::English),
         };
         if own.is_none() && !built_in.is_instruction() {
