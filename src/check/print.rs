@@ -14,7 +14,7 @@ pub fn check(drawing: &Drawing, deck: &Deck) -> Vec<Diagnostic> {
     for (index, text) in drawing.texts.iter().enumerate() {
         let first = faults.len();
         faults.extend(position(text, drawing));
-        for words in text.by_look().iter() {
+        for words in text.by_style().iter() {
             faults.extend(type_size(words, deck));
             faults.extend(contrast::check(words, drawing, deck));
         }

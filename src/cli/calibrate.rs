@@ -2,7 +2,6 @@
 
 use super::console::{Console, Failure, Outcome};
 use super::options::{OutputArgs, PaperArgs};
-use super::printer::PrinterProfile;
 use super::profiles;
 use super::staging::{OutputFolder, Staging};
 use crate::base::diag::{Report, error};
@@ -12,6 +11,7 @@ use crate::export::pdf::{Pdf, Resolution};
 use crate::frame::Document;
 use crate::layout::calibration::{REACH, Readings, TestSheet};
 use crate::layout::sheet::{Correction, Options};
+use crate::plan::PrinterProfile;
 
 /// The name of the test sheet.
 pub const FILE: &str = "calibration.pdf";

@@ -126,7 +126,7 @@ fn try_outputs(plans: &[Plan], report: &Report, progress: Progress) {
         let encoder = plan.encoder(&progress);
         for output in &plan.outputs {
             if !report.has_errors() {
-                report.ok(encoder.rehearse(&output.content));
+                report.ok(encoder.dry_run(&output.content));
             }
         }
     }

@@ -1,7 +1,5 @@
 //! The words by which options name the engine's choices, with their lines of help.
 
-use std::fmt;
-
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
@@ -70,11 +68,3 @@ value_enum!(Piles {
     Size => "size": "A pile for each size of card",
     Back => "back": "A pile for each different back",
 });
-
-/// As `--flip` takes it, which is also how a sentence names the edge.
-impl fmt::Display for Flip {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let word = self.to_possible_value().ok_or(fmt::Error)?;
-        f.write_str(word.get_name())
-    }
-}

@@ -8,8 +8,8 @@ use super::disk::Disk;
 use super::root::Root;
 use crate::base::diag::{Report, Result, error, nearest};
 use crate::base::geom::CardSize;
-use crate::compile::{Purpose, Request};
-use crate::deck::{self, BUNDLED, Deck, Filter, Selection};
+use crate::compile::{Request};
+use crate::deck::{self, BUNDLED, Deck, Selection};
 use crate::import::is_spreadsheet;
 use crate::source::{Parse, Place};
 
@@ -34,16 +34,7 @@ impl VersionArgs {
 
     /// One copy of every card in this version.
     pub fn request(&self) -> Request {
-        Request {
-            purpose: Purpose::Print,
-            kept: None,
-            selection: self.selection(),
-            art: None,
-            photos: None,
-            awaits_photos: false,
-            copies: 1,
-            filter: Filter::default(),
-        }
+        Request { selection: self.selection(), ..Request::default() }
     }
 }
 

@@ -99,10 +99,57 @@ pub fn with_flags(hint: &Hint) -> String {
 fn command_for(task: Task) -> &'static str {
     match task {
         Task::Build => "build",
+        Task::Calibrate => "calibrate",
         Task::Import => "new --from",
         Task::ListCards => "cards",
         Task::ListPictures => "art DECK",
         Task::Odds => "odds",
         Task::PrintDrawingSheets => "export drawing",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Command;
+    use serde::Deserialize;
+    use serde::de::value::{Error, U32Deserializer};
+
+    use super::*;
+    use crate::base::diag::Setting;
+    use crate::cli::parser;
+
+    /// Every variant of an enum, by the numbers that serde gives them.
+    fn variants<T: for<'a> Deserialize<'a>>() -> Vec<T> {
+        let variant = |number| T::deserialize(U32Deserializer::<Error>::new(number)).ok();
+        let all = Vec::from_iter((0..).map_while(variant));
+        assert!(all.len() > 1);
+        all
+    }
+
+    fn has_flag(command: &Command, flag: &str) -> bool {
+        let mut names = command.get_arguments().filter_map(clap::Arg::get_long);
+        names.any(|name| flag == format!("--{name}"))
+            || command.get_subcommands().any(|it| has_flag(it, flag))
+    }
+
+    #[test]
+    fn every_setting_is_a_flag() {
+        for setting in variants::<Setting>() {
+            let flag = with_flags(&setting.into());
+            assert!(has_flag(&parser(), &flag), "{flag}");
+        }
+    }
+
+    #[test]
+    fn every_task_is_a_command() {
+        for task in variants::<Task>() {
+            let mut command = &parser();
+            for word in command_for(task).split(' ') {
+                match command.find_subcommand(word) {
+                    Some(inner) => command = inner,
+                    None => assert!(word == "DECK" || has_flag(command, word), "{word}"),
+                }
+            }
+        }
     }
 }

@@ -6,7 +6,6 @@ mod build;
 mod calibrate;
 mod check;
 mod choices;
-mod clashes;
 mod console;
 mod decks;
 mod diagnostics;
@@ -20,7 +19,6 @@ mod options;
 mod panics;
 mod playtest;
 mod preview;
-mod printer;
 mod profiles;
 mod progress;
 mod refusals;
@@ -38,7 +36,7 @@ use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand};
 use console::{Console, Failure, Outcome};
 use root::Root;
 
-use crate::import::deck_schema;
+use crate::deck::deck_schema;
 
 /// Turns a deck described in TOML into print-and-cut cards, backs and large-print rules
 #[derive(Parser)]

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::disk::{Disk, path_variable};
-use super::printer::PrinterProfile;
 use crate::base::diag::{Result, did_you_mean, error};
 use crate::deck::slug;
+use crate::plan::PrinterProfile;
 
 /// The folder of profiles.
 pub fn folder() -> Result<PathBuf> {

@@ -4,9 +4,8 @@ use super::console::{Failure, Outcome};
 use super::decks::parsed;
 use super::options::{PaperArgs, PrintSetup, bleed, length, with_unit};
 use crate::base::diag::{Diagnostic, Report, error, warning};
-use crate::base::geom::{Length, Point, Size, point, size};
+use crate::base::geom::{Extent, Length, Point, Size, point, size};
 use crate::layout::sheet::{Marks, Options, Orientation, Sides};
-use crate::source::Extent;
 
 /// The most columns or rows. No more of the smallest card fit on the largest paper.
 const MOST_IN_LINE: usize = 500;

@@ -19,8 +19,8 @@ pub struct Kept {
 
 impl Kept {
     /// Evicts what no build has used since the last call.
-    pub fn age(&self) {
-        self.pictures.age();
-        self.sheets.age();
+    pub fn evict_unused(&self) {
+        self.pictures.evict_unused();
+        self.sheets.evict_unused();
     }
 }

@@ -36,7 +36,7 @@ impl ContinuedSides {
             card: card.card.clone(),
             front: front.face.clone(),
             back,
-            sequel: Some(Arc::new(Sequel {
+            continuation: Some(Arc::new(Sequel {
                 part: Some(front.part.clone()),
                 usual_back: usual_back.clone(),
                 ..Sequel::default()
@@ -64,7 +64,7 @@ impl ContinuedSides {
             let back = behind.map(|later| later.face).or(spare_back.clone());
             further.push(piece(&front, back));
         }
-        card.sequel = Some(Arc::new(Sequel {
+        card.continuation = Some(Arc::new(Sequel {
             further,
             fronts_only,
             part: None,

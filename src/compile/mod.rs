@@ -48,7 +48,7 @@ pub struct Request {
     pub filter: Filter,
     pub purpose: Purpose,
     /// Set if the deck is built repeatedly, as in the preview.
-    pub kept: Option<Arc<Kept>>,
+    pub cache: Option<Arc<Kept>>,
 }
 
 impl Default for Request {
@@ -62,7 +62,7 @@ impl Default for Request {
             copies: 1,
             filter: Filter::default(),
             purpose: Purpose::Print,
-            kept: None,
+            cache: None,
         }
     }
 }
@@ -91,7 +91,7 @@ pub struct Project {
     pub deal: Option<Deal>,
     pub copies: u64,
     pub purpose: Purpose,
-    pub kept: Option<Arc<Kept>>,
+    pub cache: Option<Arc<Kept>>,
     pub picture_uses: PictureUses,
     /// Set if photos were asked for.
     pub dealt: Option<DealtPhotos>,
@@ -121,7 +121,7 @@ impl Project {
             dealt = report.ok(photos::deal(
                 folder,
                 plain.drawn_deck(),
-                request.kept.as_ref().map(|cache| &cache.sheets),
+                request.cache.as_ref().map(|cache| &cache.sheets),
                 request.awaits_photos,
                 &mut selection.artwork,
                 report,
@@ -143,7 +143,7 @@ impl Project {
         let counts = deck.cards.iter().map(|card| card.printed(request.copies));
         report.ok(check_limit(counts, file))?;
         let deal = check_contents(&deck, request.copies, report);
-        let assets = load_assets(&deck, request.kept.as_deref(), report, progress);
+        let assets = load_assets(&deck, request.cache.as_deref(), report, progress);
         // The faults of cards and pictures, which a draft only warns of.
         let card_faults = Report::default();
         check_symbols(&deck, &assets.pictures, &card_faults);
@@ -197,7 +197,7 @@ impl Project {
             dealt: None,
             copies: request.copies,
             purpose: request.purpose,
-            kept: request.kept.clone(),
+            cache: request.cache.clone(),
             deck,
             assets,
             illustrations,

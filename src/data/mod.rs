@@ -27,12 +27,11 @@ pub use columns::{Column, Rename, default_heading};
 pub use format::Kind;
 use grid::CellGrid;
 pub use headings::{field_name, plain_name};
-pub use options::{Hidden, Options, word_for};
+pub use options::{Hidden, Options, quoted, word_for};
 pub use row::Row;
 
 use crate::base::diag::{Report, Result, Span, error, note};
 use crate::base::limits;
-pub use crate::source::is_printable;
 use crate::source::{DecodedText, Encoding, Place};
 
 /// The table in a file.

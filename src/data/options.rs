@@ -120,9 +120,10 @@ impl Options<'_> {
     }
 }
 
-/// The text as a TOML string on one line. JSON's escapes are all TOML's too.
-pub(super) fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+/// The text as a TOML string on one line. JSON's escapes are TOML's too, but miss out DEL.
+pub fn quoted(text: &str) -> String {
+    let json = serde_json::Value::from(text).to_string();
+    json.replace('\x7f', "\\u007f")
 }
 
 /// A choice as a deck file spells it, in quotes.

@@ -30,7 +30,7 @@ pub struct Selection {
 /// Returns as much of the deck as could be read, so that later stages can add their own findings.
 pub fn load(file: &Place, selection: &Selection, report: &Report) -> Option<Deck> {
     let source = report.ok(file.read_words("", report))?;
-    let root = Node::parse_sparing(&source, &SELF_CONTAINED, report);
+    let root = Node::parse_skipping_faults(&source, &SELF_CONTAINED, report);
     // A newer format may have keys that this release does not know, so it is checked first.
     report.ok(check_format(&DeckTable::unchecked(&root, report)))?;
     let mut root = include::resolve(root, file, report);

@@ -17,6 +17,7 @@ mod layouts;
 mod load;
 mod pictures;
 mod rules;
+mod schema;
 mod slug;
 pub mod template_names;
 mod translation;
@@ -62,8 +63,8 @@ pub use pictures::{
 };
 pub use rules::theme::Theme;
 pub use rules::{Document, Subject, anchor};
+pub use schema::deck_schema;
 pub use slug::slug;
-pub use template_names as given;
 pub use translation::built_in_words::Words;
 
 /// A game, ready to be checked, played or drawn.

@@ -10,15 +10,14 @@ use super::svg::SvgWriter;
 use super::{ScreenImages, data_url, escape, fitted};
 use crate::base::color::Color;
 use crate::base::diag::Result;
-use crate::base::geom::{pt, size};
+use crate::base::geom::{Extent, pt, size};
 use crate::deck::{Deck, Document, Theme, anchor};
 use crate::fonts::BUNDLED_FILES;
 use crate::frame::Frame;
-use crate::layout::rules::{Illustrations, PLAIN_ZEROS};
+use crate::layout::rules::Illustrations;
 use crate::markup::{
     self, Block, BlockKind, Cell, Figure, Inline, List, Style, Table, Tone, cell_text,
 };
-use crate::source::Extent;
 
 /// Tables with more columns than this are stacked on any screen.
 const MOST_COLUMNS: usize = 4;
@@ -86,13 +85,6 @@ fn font_faces() -> String {
         let url = data_url("font/ttf", file);
         css += &format!(
             "@font-face {{ font-family: \"Atkinson Hyperlegible Next\"; \
-             font-weight: {weight}; src: url({url}); }}\n"
-        );
-    }
-    for (weight, file) in [400, 700].into_iter().zip(PLAIN_ZEROS) {
-        let url = data_url("font/ttf", file);
-        css += &format!(
-            "@font-face {{ font-family: \"Plain Zero\"; unicode-range: U+30; \
              font-weight: {weight}; src: url({url}); }}\n"
         );
     }

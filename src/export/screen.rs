@@ -35,7 +35,7 @@ impl ScreenImages {
         }
         let pixels = image.pixels(width, height)?;
         if self.0.weight_in_use(|pixels| pixels.len()) > BYTES_IN_USE {
-            self.0.age();
+            self.0.evict_unused();
         }
         self.0.put(key(grade), Arc::new(pixels.clone()));
         Ok(pixels)
@@ -51,8 +51,7 @@ pub(super) fn embedded(used: &UsedImage, cache: Option<&ScreenImages>) -> Result
         None => used.image.pixels(width, height)?,
     };
     let Cutout { pixels, area } = used.visible.cut(whole);
-    let is_opaque = pixels.pixels().all(|pixel| pixel[3] == 255);
-    let url = if is_opaque {
+    let url = if crate::frame::is_opaque(&pixels) {
         data_url("image/jpeg", &png::jpeg(&pixels, Chroma::Full)?)
     } else {
         data_url("image/png", &png::with_alpha(&pixels)?)

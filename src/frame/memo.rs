@@ -49,7 +49,7 @@ impl<V: Clone> Memo<V> {
     }
 
     /// Evicts what has not been used since the last call.
-    pub fn age(&self) {
+    pub fn evict_unused(&self) {
         let mut cache = self.lock();
         cache.old = std::mem::take(&mut cache.young);
     }
@@ -66,10 +66,10 @@ mod tests {
         let memo = Memo::default();
         memo.put(used, 1);
         memo.put(unused, 2);
-        memo.age();
+        memo.evict_unused();
         assert_eq!(memo.get(used), Some(1));
         assert_eq!(memo.weight_in_use(|&value| value), 1);
-        memo.age();
+        memo.evict_unused();
         assert_eq!(memo.get(used), Some(1));
         assert_eq!(memo.get(unused), None);
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::column::{CellShape, ImportColumn};
 use super::roles::ColumnRole;
 use crate::data::plain_name;
-use crate::deck::{card_keys, field, given};
+use crate::deck::{card_keys, field, template_names};
 
 /// Names that mean something else in a template, or in the layouts of `decks/import`.
 const RESERVED: &str = "and or not in is if else for true false none loop self card \
@@ -42,7 +42,7 @@ fn wanted(column: &ImportColumn, role: ColumnRole) -> Option<String> {
     }
     let is_ours = card_keys().contains(&plain.as_str());
     let is_taken = RESERVED.split_whitespace().any(|name| name == plain)
-        || given::to_layouts().any(|name| name == plain)
+        || template_names::to_layouts().any(|name| name == plain)
         || (is_ours && !keeps_our_name(column, role));
     Some(if is_taken {
         format!("own_{plain}")

@@ -18,7 +18,6 @@ mod pictures;
 mod plan;
 mod quoting;
 mod roles;
-mod schema;
 mod summary;
 mod table;
 mod trial;
@@ -33,7 +32,6 @@ use crate::source::Place;
 pub use new_deck::{NewDeck, title_of};
 pub use pictures::PICTURE_FOLDERS;
 use plan::ImportPlan;
-pub use schema::deck_schema;
 pub use summary::ImportSummary;
 
 /// What is to be imported, and where to.

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::ImportSummary;
 use super::quoting::string;
-use super::schema::deck_schema;
 use crate::base::diag::{Result, error};
 use crate::base::limits;
 use crate::deck::{self, PICTURE_EXTENSIONS};
@@ -75,7 +74,7 @@ impl NewDeck {
 
     /// Completes the deck with its main file, and the schema that the first line of that names.
     pub(super) fn with_deck_file(mut self, deck: String) -> Self {
-        let schema = format!("{:#}\n", deck_schema());
+        let schema = format!("{:#}\n", deck::deck_schema());
         self.files.insert("deck.schema.json".into(), schema.into());
         Self { deck, ..self }
     }

@@ -1,5 +1,7 @@
 //! Puts the user's words into TOML and templates so that they stay words.
 
+use crate::data::quoted;
+
 /// A TOML string.
 pub fn string(text: &str) -> String {
     toml::Value::from(text).to_string()
@@ -11,9 +13,7 @@ pub fn key(text: &str) -> String {
     if !text.is_empty() && text.chars().all(is_bare) {
         return text.to_owned();
     }
-    // JSON's strings are TOML's too, and always take one line.
-    let quoted = serde_json::Value::from(text).to_string();
-    quoted.replace('\u{7f}', "\\u007f")
+    quoted(text)
 }
 
 /// A TOML list of strings.

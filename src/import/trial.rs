@@ -12,8 +12,7 @@ use super::compose;
 use super::plan::{ImportPlan, LayoutChoice};
 use crate::base::diag::{Diagnostic, DiagnosticKind, Report, Severity};
 use crate::base::progress::Progress;
-use crate::compile::{Project, Purpose, Request};
-use crate::deck::{Filter, Selection};
+use crate::compile::{Project, Request};
 use crate::source::{Found, Memory, Place, World};
 
 /// How many times fonts are added for the characters that are still missing.
@@ -169,16 +168,7 @@ impl TrialRunner<'_> {
             files: self.files.clone(),
             host: self.host.clone(),
         });
-        let request = Request {
-            selection: Selection::default(),
-            art: None,
-            photos: None,
-            awaits_photos: false,
-            copies: 1,
-            filter: Filter::default(),
-            purpose: Purpose::Print,
-            kept: None,
-        };
+        let request = Request::default();
         let report = Report::default();
         let file = Place::new(&world, self.dir.join("deck.toml"));
         let mut cards = 0;

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Extent, flattened, plain_text};
+use super::{flattened, plain_text};
 use crate::base::diag::Span;
+use crate::base::geom::Extent;
 
 /// A paragraph, a list or the like, with the place where it starts.
 #[derive(Clone, Debug)]

@@ -58,8 +58,8 @@ impl PictureCache {
     }
 
     /// Evicts the pictures that no build has used since the last call.
-    pub fn age(&self) {
-        self.pictures.age();
+    pub fn evict_unused(&self) {
+        self.pictures.evict_unused();
     }
 }
 

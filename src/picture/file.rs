@@ -34,8 +34,8 @@ pub struct Picture {
     /// Where its settings are written or would be, as a hint names that place.
     pub settings_table: String,
     pub warnings: Vec<Diagnostic>,
-    /// The same picture as shapes to make line art of, if `frame` has it as one image.
-    pub(super) flat: Option<Arc<Frame>>,
+    /// For an SVG with gradients: the same as one image, which `ink-saver` makes grey.
+    pub(super) for_ink_saver: Option<Arc<Frame>>,
     derived: Arc<DerivedFacts>,
 }
 
@@ -66,8 +66,8 @@ impl Picture {
             None => svg::load(&bytes, file, source.part.as_deref(), fonts)?,
         };
         let frame = Frame::picture_from(&name, content.size, content.items);
-        let flat = content
-            .flat
+        let for_ink_saver = content
+            .for_ink_saver
             .map(|items| Frame::picture(content.size, items));
         Ok(Self {
             file: source.file,
@@ -80,7 +80,7 @@ impl Picture {
             settings: source.settings,
             settings_table: source.settings_table,
             warnings: content.warnings,
-            flat,
+            for_ink_saver,
             derived: Arc::default(),
         })
     }
@@ -99,7 +99,7 @@ impl Picture {
         };
         Self {
             frame: reframe(&self.frame),
-            flat: self.flat.as_deref().map(reframe),
+            for_ink_saver: self.for_ink_saver.as_deref().map(reframe),
             derived: Arc::default(),
             ..self
         }
@@ -121,7 +121,7 @@ impl Picture {
     pub(super) fn with_frame_of(self, other: &Self) -> Self {
         Self {
             frame: other.frame.clone(),
-            flat: other.flat.clone(),
+            for_ink_saver: other.for_ink_saver.clone(),
             derived: other.derived.clone(),
             ..self
         }
@@ -225,8 +225,8 @@ impl Picture {
 pub struct Drawing {
     pub size: Size,
     pub items: Vec<Item>,
-    /// The same as shapes, if `items` is one image only because some part is translucent.
-    pub flat: Option<Vec<Item>>,
+    /// For an SVG with gradients: the same as one image, which `ink-saver` makes grey.
+    pub for_ink_saver: Option<Vec<Item>>,
     pub title: Option<String>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -270,7 +270,7 @@ impl Drawing {
         Ok(Self {
             size,
             items: vec![placed(image, place)],
-            flat: None,
+            for_ink_saver: None,
             title: None,
             warnings,
         })

@@ -15,12 +15,12 @@ pub fn items_of(picture: &Picture, recolor: Recolor) -> Vec<Item> {
     if recolor != Recolor::Grey {
         return recolored(&picture.frame, recolor);
     }
-    let frame = picture.flat.as_ref().unwrap_or(&picture.frame);
+    let frame = picture.for_ink_saver.as_ref().unwrap_or(&picture.frame);
     if is_one_color(frame) {
         return recolored(frame, BLACK);
     }
     let grey = Frame::new(frame.size, recolored(frame, Recolor::Grey));
-    if picture.flat.is_none() && picture.is_white_cutout() {
+    if picture.is_white_cutout() {
         return line_art::edged(grey, &recolored(frame, BLACK));
     }
     line_art::outlined_where_lost(grey)

@@ -47,7 +47,7 @@ impl<'a> Imposition<'a> {
             }
         }
         let total = |cards: &[(&Printable, u64)]| cards.iter().map(|(_, count)| count).sum::<u64>();
-        let continuing = cards.iter().filter(|(card, _)| card.sequel.is_some());
+        let continuing = cards.iter().filter(|(card, _)| card.continuation.is_some());
         let sheets = sheet::plan(&pieces, extras, options, report);
         let extras = sheets.iter().map(|sheet| sheet.extras).sum();
         let is_filled =

@@ -4,11 +4,13 @@
 //! A part of a deck or a draft never takes the whole deck's file names. Names are chosen here and
 //! not when writing, since a Tabletop Simulator object holds its folder's path.
 
+mod clashes;
 mod coverage;
 mod export;
 mod imposition;
 mod output;
 mod print;
+mod printer;
 mod record;
 mod rules;
 #[cfg(test)]
@@ -22,6 +24,7 @@ pub use coverage::Coverage;
 pub use export::{Export, Host, Shop};
 pub use output::{Content, Encoder, Kind, Output, RulesText, Side};
 pub use print::{Parts, Print};
+pub use printer::PrinterProfile;
 pub use record::ObsoleteCard;
 
 use crate::base::diag::{Hint, Report};

@@ -244,9 +244,9 @@ impl<'a> Encoder<'a> {
     }
 
     /// Fails where [`Self::encode`] would. A PDF's pictures and pages are not encoded to find out.
-    pub fn rehearse(&self, content: &Content) -> Result<()> {
+    pub fn dry_run(&self, content: &Content) -> Result<()> {
         match content {
-            Content::Pdf(document) => Pdf::rehearse(document, self.resolution, self.progress),
+            Content::Pdf(document) => Pdf::dry_run(document, self.resolution, self.progress),
             _ => self.encode(content).map(drop),
         }
     }

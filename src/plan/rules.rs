@@ -90,7 +90,7 @@ fn web_page(project: &Project, report: &Report) -> Option<Output> {
         &project.deck,
         &project.illustrations,
         &icon,
-        project.kept.as_ref().map(|kept| &kept.screen_images),
+        project.cache.as_ref().map(|cache| &cache.screen_images),
     ))?;
     Some(Output::new(Kind::RulesPage, Content::Text(page)).about("for phones and screen readers"))
 }

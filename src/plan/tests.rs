@@ -5,8 +5,6 @@ use std::sync::Arc;
 
 use super::*;
 use crate::base::geom::pt;
-use crate::compile::Purpose;
-use crate::deck::{Filter, Selection};
 use crate::layout::sheet::{self, Sides};
 use crate::source::{Memory, Paper};
 
@@ -57,16 +55,7 @@ fn printing(sides: Sides) -> Print {
 }
 
 fn plan(world: &Arc<dyn World>, goal: Goal) -> Plan {
-    let cards = Request {
-        purpose: Purpose::Print,
-        kept: None,
-        selection: Selection::default(),
-        art: None,
-        photos: None,
-        awaits_photos: false,
-        copies: 1,
-        filter: Filter::default(),
-    };
+    let cards = Request::default();
     let run = Run {
         options: &Options { cards, goal },
         world: &**world,

@@ -31,5 +31,3 @@ pub use template::{Output, Scope, Template, Value, words};
 pub use truth::Truth;
 pub use value::{PrintableList, decimal, is_printable, paragraphs_of, text_of};
 pub use world::{Found, Stamp, World};
-
-pub use crate::markup::Extent;

@@ -33,11 +33,11 @@ pub struct Entry {
 impl Node {
     /// A file with an error in its syntax is read as empty, and the report then `has_unparsed`.
     pub fn parse(source: &Arc<Source>, report: &Report) -> Self {
-        Self::parse_sparing(source, &[], report)
+        Self::parse_skipping_faults(source, &[], report)
     }
 
     /// The same, but a faulty line in a table with one of these `headers` is reported and skipped.
-    pub fn parse_sparing(source: &Arc<Source>, headers: &[&str], report: &Report) -> Self {
+    pub fn parse_skipping_faults(source: &Arc<Source>, headers: &[&str], report: &Report) -> Self {
         let reader = NodeReader { source, report };
         let read = |text: &str| Some(reader.table(DeTable::parse(text).ok()?.get_ref()));
         let mut kind = read(&source.text);

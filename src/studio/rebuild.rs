@@ -75,8 +75,8 @@ impl Rebuild<'_> {
         }
         publish(snapshot(Arc::new(pages), false), &problems);
         // An incomplete deck may have left out pictures that it will soon need again.
-        if is_complete && let Some(kept) = &request.kept {
-            kept.age();
+        if is_complete && let Some(cache) = &request.cache {
+            cache.evict_unused();
         }
     }
 

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 /// An option of a run, as opposed to a key of the deck.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(serde::Deserialize))]
 #[serde(rename_all = "kebab-case")]
 pub enum Setting {
     Art,
@@ -20,6 +21,7 @@ pub enum Setting {
     Dpi,
     Draft,
     Edition,
+    Gap,
     Grid,
     Language,
     Margin,
@@ -43,9 +45,11 @@ pub enum Setting {
 
 /// Another job that cutdeck can do.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(serde::Deserialize))]
 #[serde(rename_all = "kebab-case")]
 pub enum Task {
     Build,
+    Calibrate,
     Import,
     ListCards,
     ListPictures,

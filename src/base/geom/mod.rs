@@ -1,12 +1,14 @@
 //! Lengths and rectangles. The origin is the top left, and y runs down the page.
 
 mod contour;
+mod extent;
 
 use std::fmt;
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
 pub use contour::{CardSize, Contour, FLATS_TO_POINTS, hexagon_sides};
+pub use extent::Extent;
 pub use resvg::tiny_skia::Transform;
 
 /// A distance on paper.

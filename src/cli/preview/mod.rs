@@ -78,7 +78,7 @@ fn rebuild(deck: &Path, job: &JobArgs, root: &Root, shared: &SharedPreview) -> O
     let request = Request {
         purpose: Purpose::Preview,
         awaits_photos: editor.is_some(),
-        kept: Some(shared.kept.clone()),
+        cache: Some(shared.cache.clone()),
         ..job.cards.request(&disk)
     };
     let rebuild = Rebuild {

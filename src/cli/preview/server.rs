@@ -102,7 +102,7 @@ fn rules_page(shared: &SharedPreview) -> HttpResult {
 
 fn picture(url: &str, shared: &SharedPreview) -> HttpResult {
     let frame = shared.picture(url).ok_or_else(not_found)?;
-    let picture = svg::encode(&frame, Some(&shared.kept.screen_images))
+    let picture = svg::encode(&frame, Some(&shared.cache.screen_images))
         .map_err(|fault| server_error(&fault.message))?;
     Ok(HttpResponse::ok("image/svg+xml", picture).immutable())
 }

@@ -16,7 +16,7 @@ const BUILD_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// What the builder publishes and the server reads.
 pub struct SharedPreview {
-    pub kept: Arc<Kept>,
+    pub cache: Arc<Kept>,
     /// When this run began, in microseconds. Versions count on from it, so that a page left open
     /// since an earlier run never mistakes a new version for one that it has seen.
     run: u64,
@@ -42,7 +42,7 @@ impl SharedPreview {
     pub fn new(editor: Option<Editor>) -> Self {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         Self {
-            kept: Arc::default(),
+            cache: Arc::default(),
             run: now.as_micros() as u64,
             editor,
             latest: Mutex::default(),

@@ -7,10 +7,10 @@ use super::card::{Field, Fields};
 use super::expand::card_keys;
 use super::field::{self, Holds};
 use crate::base::diag::{Report, Result, Span};
-use crate::data::{Column, Options, Row, Sheet, is_printable};
+use crate::data::{Column, Options, Row, Sheet};
 use crate::deck::pictures::{is_picture_extension, pattern};
 use crate::deck::template_names;
-use crate::source::{Place, Scope, Truth, Value};
+use crate::source::{Place, Scope, Truth, Value, is_printable};
 
 /// What the cards of one entry start from.
 #[derive(Clone)]

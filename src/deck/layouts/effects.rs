@@ -1,9 +1,9 @@
 //! The values of `opacity`, `dash` and `shadow_offset`.
 
 use crate::base::diag::{Result, error};
-use crate::base::geom::Length;
+use crate::base::geom::{Extent, Length};
 use crate::base::limits;
-use crate::source::{Extent, Parse, Type, Value, text_of};
+use crate::source::{Parse, Type, Value, text_of};
 
 /// From 0, which is invisible, to 1.
 #[derive(Clone, Copy)]

@@ -10,12 +10,12 @@ use super::values::{
 };
 use crate::base::color::Color;
 use crate::base::diag::{Report, Span, error};
-use crate::base::geom::Length;
+use crate::base::geom::{Extent, Length};
 use crate::base::limits;
 use crate::deck::Fit;
 use crate::deck::built_in::is_built_in;
 use crate::source::{
-    Aim, Extent, Fill, Focus, Key, Node, Section, Slot, Template, Type, Typed, Value, percentages,
+    Aim, Fill, Focus, Key, Node, Section, Slot, Template, Type, Typed, Value, percentages,
 };
 
 props! {

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use super::compiler::{Prop, PropCompiler};
 use crate::base::color::Color;
 use crate::base::diag::{Diagnostic, Report, Span, error};
+use crate::base::geom::Extent;
 use crate::base::limits;
 use crate::deck::template_names;
 use crate::markup::is_style_name;
-use crate::source::{Extent, Map, Section, Slot, Template, section};
+use crate::source::{Map, Section, Slot, Template, section};
 
 section! {
     /// One style, as written.

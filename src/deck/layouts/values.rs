@@ -1,9 +1,9 @@
 //! The values that a layout item's properties take, besides plain lengths, colours and numbers.
 
 use crate::base::diag::{Result, error};
-use crate::base::geom::{CardSize, Contour, Length, Rect};
+use crate::base::geom::{CardSize, Contour, Extent, Length, Rect};
 use crate::base::limits;
-use crate::source::{Choice, Extent, Parse, Type, Value, text_of};
+use crate::source::{Choice, Parse, Type, Value, text_of};
 
 /// An item's width or height.
 #[derive(Clone, Copy)]

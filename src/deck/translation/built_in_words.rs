@@ -8,8 +8,9 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Wording;
-use super::file::{Need, quoted, untranslated};
+use super::file::{Need, untranslated};
 use crate::base::diag::{Report, Span, list, note};
+use crate::data::quoted;
 use crate::deck::built_in::parse_built_in;
 use crate::source::{Key, Node, Section, Slot, Table, Type, Typed};
 

@@ -7,6 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use minijinja::value::ValueKind;
 
 use crate::base::diag::{Diagnostic, Report, Span, note, warning};
+use crate::data::quoted;
 use crate::markup::{Inline, Markup};
 use crate::source::{Node, Value};
 
@@ -218,12 +219,6 @@ pub fn untranslated(text: &str, need: Need) -> Diagnostic {
     };
     let line = format!("{} = \"\"", quoted(text));
     fault.hint(format!("add to the translation file, and fill in: {line}"))
-}
-
-/// The text as a TOML string.
-pub fn quoted(text: &str) -> String {
-    let json = serde_json::json!(text).to_string();
-    json.replace('\x7f', "\\u007f")
 }
 
 /// Whether there is anything to translate, besides numbers and icons.

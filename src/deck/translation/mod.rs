@@ -12,6 +12,7 @@ mod word_swaps;
 use super::Hand;
 use super::file::DeckFile;
 use super::template_names::with_value;
+use crate::data::quoted;
 use crate::source::Scope;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -282,7 +283,7 @@ impl Deck {
              # translation = \"{language}.toml\"\n"
         );
         for (key, path) in &self.document_paths {
-            let path = file::quoted(path);
+            let path = quoted(path);
             text += &format!("# {key} = \"{key}.{language}.md\"  # your translation of {path}\n");
         }
         if let Some(translation) = &self.wording.translation {

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::objects::deflate;
 use crate::base::diag::Result;
 use crate::export::png;
+use crate::frame::is_opaque;
 use crate::picture::bitmap::{Bitmap, Chroma, JpegCoding};
 
 /// Says that each row begins with one of PNG's filters.
@@ -103,7 +104,7 @@ fn predicted(samples: &[u8], size: (u32, u32), channels: Channels) -> Result<Ext
 /// Adds a mask to the colours, if any pixel needs one.
 fn with_alpha(colors: ExternalStream, pixels: &RgbaImage) -> Result<EncodedImage> {
     let mut header = Dict(colors.dict);
-    if pixels.pixels().any(|pixel| pixel[3] < 255) {
+    if !is_opaque(pixels) {
         let alphas: Vec<u8> = pixels.pixels().map(|pixel| pixel[3]).collect();
         let stream = predicted(&alphas, pixels.dimensions(), Channels::Grey)?;
         header = header.with("SMask", DictItem::Stream { stream });

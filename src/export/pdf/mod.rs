@@ -57,11 +57,7 @@ impl Pdf {
 
     /// Finds the fault that [`Self::new`] would, which only a font or an image can have, and
     /// encodes nothing. Counts the same progress.
-    pub fn rehearse(
-        document: &Document,
-        resolution: Resolution,
-        progress: &Progress,
-    ) -> Result<()> {
+    pub fn dry_run(document: &Document, resolution: Resolution, progress: &Progress) -> Result<()> {
         let census = Census::of(document);
         each_image(&census, progress, |used| images::dry_run(used, resolution))?;
         fonts(&census)?;

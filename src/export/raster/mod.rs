@@ -134,7 +134,7 @@ impl Painter {
         }
         let pixels = Arc::new(premultiplied(&image.pixels(size[0], size[1])?)?);
         if self.recent_images.weight_in_use(|used| used.data().len()) > RECENT_IMAGE_BYTES {
-            self.recent_images.age();
+            self.recent_images.evict_unused();
         }
         if pixels.data().len() <= RECENT_IMAGE_BYTES {
             self.recent_images.put(key, pixels.clone());

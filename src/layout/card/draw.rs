@@ -8,11 +8,13 @@ use super::resolve::{CardItem, GroupBlock, ItemBody, PictureBlock, ResolvedLayou
 use super::text::TextBlock;
 use super::{Drawing, Face, MAX_BLEED, PictureNote, arrange, dashes};
 use crate::base::diag::{Diagnostic, error, warning};
-use crate::base::geom::{CardSize, Contour, Length, Point, Rect, Transform, mm, point, rotation};
+use crate::base::geom::{
+    CardSize, Contour, Extent, Length, Point, Rect, Transform, mm, point, rotation,
+};
 use crate::deck::{Deck, Fit, Outline};
 use crate::frame::{Frame, Group, Item, Path, Stroke, ellipse_path, polyline_path, rect_path};
 use crate::layout::context::inked;
-use crate::source::{Aim, Extent};
+use crate::source::Aim;
 
 struct CardPainter<'a> {
     deck: &'a Deck,

@@ -83,7 +83,7 @@ impl TextNote {
     }
 
     /// The text as one note for each size and colour in it.
-    pub fn by_look(&self) -> Cow<'_, [Self]> {
+    pub fn by_style(&self) -> Cow<'_, [Self]> {
         if self.styled.is_empty() {
             return Cow::Borrowed(std::slice::from_ref(self));
         }

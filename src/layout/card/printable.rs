@@ -16,7 +16,7 @@ pub struct Printable {
     pub front: Arc<Face>,
     pub back: Option<Arc<Face>>,
     /// Set if its text continues, and on each of the cards that it continues on.
-    pub sequel: Option<Arc<Sequel>>,
+    pub continuation: Option<Arc<Sequel>>,
 }
 
 /// How a card's text continues.
@@ -39,33 +39,33 @@ impl Printable {
             card,
             front,
             back,
-            sequel: None,
+            continuation: None,
         }
     }
 
     /// Itself and its further cards: all that is cut out for one copy.
     pub fn pieces(&self) -> impl Iterator<Item = &Self> {
-        let further = self.sequel.iter().flat_map(|sequel| &sequel.further);
+        let further = self.continuation.iter().flat_map(|continuation| &continuation.further);
         once(self).chain(further)
     }
 
     /// All that is cut out for one copy if no backs are printed.
     pub fn one_sided_pieces(&self) -> impl Iterator<Item = &Self> {
-        let further = self.sequel.iter().flat_map(|sequel| &sequel.fronts_only);
+        let further = self.continuation.iter().flat_map(|continuation| &continuation.fronts_only);
         once(self).chain(further)
     }
 
     /// The back that the deck gives it, even if its text has taken that side.
     pub fn usual_back(&self) -> Option<&Arc<Face>> {
-        match &self.sequel {
-            Some(sequel) => sequel.usual_back.as_ref(),
+        match &self.continuation {
+            Some(continuation) => continuation.usual_back.as_ref(),
             None => self.back.as_ref(),
         }
     }
 
     /// `name`, followed on a further card by its number, as in "Walk (3 of 4)".
     pub fn titled(&self, name: &str) -> String {
-        match self.sequel.as_ref().and_then(|sequel| sequel.part.as_ref()) {
+        match self.continuation.as_ref().and_then(|continuation| continuation.part.as_ref()) {
             Some(part) => format!("{name} ({part})"),
             None => name.to_owned(),
         }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::Order;
 use super::cache::Binder;
-use crate::deck::given::{ArtNames, CardNames, SuitNames};
+use crate::deck::template_names::{ArtNames, CardNames, SuitNames};
 use crate::deck::{Layout, Suit, field};
 use crate::layout::Context;
 use crate::source::{Scope, Value};

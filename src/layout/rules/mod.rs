@@ -33,9 +33,6 @@ use crate::deck;
 use crate::frame::{Document, Structure};
 use crate::source::Paper;
 
-/// Empty: the web page embeds no font for its zero.
-pub static PLAIN_ZEROS: [&[u8]; 0] = [];
-
 /// The pages of one text. The style must have room on the paper.
 pub fn lay_out(
     source: &deck::Document,

@@ -137,7 +137,7 @@ proptest! {
         let card = |index: usize| {
             let size = if index.is_multiple_of(2) { grid.card } else { grid.card.scaled(0.8) };
             let front = Arc::new(Face::new(Drawing::blank(size)));
-            Printable { card: Arc::new(Card::blank(size)), front, back: None, sequel: None }
+            Printable { card: Arc::new(Card::blank(size)), front, back: None, continuation: None }
         };
         let cards: Vec<Printable> = (0..counts.len()).map(card).collect();
         let counted = Vec::from_iter(cards.iter().zip(counts.iter().copied()));

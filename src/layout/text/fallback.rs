@@ -182,7 +182,9 @@ impl<'a, 'r> FontChooser<'a, 'r> {
     fn lack(&mut self, font: usize, character: char) -> Option<Lack> {
         let cause = if is_invisible(character) {
             return None;
-        } else if self.repertoire(font).glyph(character).is_none() {
+        } else if !(self.chain[font].covers)(character)
+            || self.repertoire(font).glyph(character).is_none()
+        {
             Cause::Absent
         } else {
             *self.blanks.get(&(font, character))?

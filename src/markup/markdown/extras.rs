@@ -1,8 +1,8 @@
 //! What the rules add to Markdown: call-outs, page breaks and the widths of figures.
 
 use crate::base::diag::{Result, error};
-use crate::base::geom::Length;
-use crate::markup::{Block, BlockKind, Extent, Inline, Tone};
+use crate::base::geom::{Extent, Length};
+use crate::markup::{Block, BlockKind, Inline, Tone};
 
 /// The tone of a quotation whose source opens with a marker such as `> [!TIP]`.
 pub fn callout_tone(source: &str) -> Option<Tone> {

@@ -26,7 +26,6 @@ use crate::base::diag::guard_decoder;
 use colors::{BitmapColors, ColorModel};
 pub use jpeg::{Chroma, encode as encode_jpeg};
 pub(super) use proxy::ProxyBudget;
-pub(super) use resample::shrunk;
 use stored::StoredBytes;
 
 /// Without the feature, `load` refuses a HEIC file by its first bytes, so these are not reached.

@@ -90,7 +90,7 @@ impl<'a> LinkLoader<'a> {
                 Href::Data(bytes) => self.load(bytes.to_vec(), self.reader.file, "embedded"),
                 Href::Address(address) => self.follow(address),
             };
-            file.map_err(|fault| remarks.loss(fault.message)).ok()
+            file.map_err(|fault| remarks.failed_link(fault)).ok()
         };
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
         match loaded.entry(href.key()).or_insert_with(load).as_ref()? {

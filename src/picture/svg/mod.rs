@@ -103,7 +103,7 @@ impl SvgReader<'_> {
         Ok(Drawing {
             size,
             items,
-            flat: for_ink_saver,
+            for_ink_saver,
             title,
             warnings: self.remarks.about(self.name),
         })

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use svgtypes::{Color, FilterValueListParser, FuncIRI, Length, LengthListParser, Paint, Transform};
 
 use super::style::{SvgStyles, attribute, href, text_in};
-use crate::base::diag::{Diagnostic, note, warning};
+use crate::base::diag::{Diagnostic, DiagnosticKind, error, note, warning};
 
 /// The properties that change a drawing most when usvg cannot read their values.
 const CHECKED: &str = "fill stroke stop-color flood-color opacity fill-opacity stroke-opacity \
@@ -24,6 +24,8 @@ const GEOMETRY: &str = "x y width height cx cy r rx ry x1 y1 x2 y2";
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Remark {
     Loss(String),
+    /// A link that leads outside the deck's root, which fails the run.
+    Refusal(String),
     MissingFont(String),
     Doubt(String),
 }
@@ -42,6 +44,14 @@ impl Remarks {
         self.all().insert(Remark::Loss(what.into()));
     }
 
+    /// Notes a picture inside it that could not be loaded.
+    pub fn failed_link(&self, fault: Diagnostic) {
+        self.all().insert(match fault.kind {
+            DiagnosticKind::OutsideRoot => Remark::Refusal(fault.message),
+            _ => Remark::Loss(fault.message),
+        });
+    }
+
     /// Notes a font for which another stands in.
     pub fn missing_font(&self, font: String) {
         self.all().insert(Remark::MissingFont(font));
@@ -54,7 +64,10 @@ impl Remarks {
 
     /// Whether any loss has been noted so far.
     pub fn has_loss(&self) -> bool {
-        matches!(self.all().first(), Some(Remark::Loss(_)))
+        matches!(
+            self.all().first(),
+            Some(Remark::Loss(_) | Remark::Refusal(_))
+        )
     }
 
     /// The messages for the file of this name.
@@ -69,6 +82,7 @@ impl Remarks {
                 "the font {font} is not installed, so another stands in for it in `{name}`"
             )
             .hint("install the font, or add its file to `fallback` under [fonts]"),
+            Remark::Refusal(why) => error!(OutsideRoot, "{why}"),
             Remark::Doubt(doubt) => {
                 note!(SvgFeature, "`{name}` may not look as meant: {doubt}").hint(flatten)
             }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub use cutout::Cutout;
-pub use view::View;
+use view::View;
 
 use crate::base::geom::{Length, Size, pt, size, unit_lengths};
 use crate::frame::{Clip, Fingerprint, Frame, Image, Item, rect_path};
@@ -36,20 +36,9 @@ pub struct VisiblePart {
 
 impl VisiblePart {
     /// Adds what shows in one place.
-    pub fn add(&mut self, view: View) {
+    fn add(&mut self, view: View) {
         if let Some(region) = view.region {
             self.regions.insert(region.fingerprint(), region);
-        }
-    }
-
-    /// Adds what shows of a bitmap inside another image, of which only `outer` is visible. The view
-    /// places the bitmap in that image's unit square.
-    pub fn add_within(&mut self, view: &View, outer: &Self) {
-        self.is_cropped |= outer.is_cropped;
-        for region in outer.regions.values() {
-            let mut view = view.clone();
-            view.clip_to_region(region);
-            self.add(view);
         }
     }
 }

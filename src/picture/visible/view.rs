@@ -1,6 +1,6 @@
 //! One place where an image is drawn, and what the clips round it leave visible.
 
-use resvg::tiny_skia::{PathBuilder, Rect};
+use resvg::tiny_skia::Rect;
 
 use crate::base::geom::Transform;
 use crate::frame::{Clip, Fingerprint, is_upright_box};
@@ -61,21 +61,6 @@ impl View {
             }
             Some(region)
         });
-    }
-
-    /// Hides what is outside the box.
-    pub fn clip_to_box(&mut self, bounds: Rect) {
-        self.clip(&Clip {
-            path: PathBuilder::from_rect(bounds),
-            even_odd: false,
-        });
-    }
-
-    pub(super) fn clip_to_region(&mut self, region: &VisibleRegion) {
-        self.clip_to_box(region.bounds);
-        for outline in &region.outlines {
-            self.clip(outline);
-        }
     }
 }
 

@@ -13,8 +13,7 @@ pub use size::{CARD_SIZES, Paper};
 use super::{Truth, Type, Value, is_printable, text_of};
 use crate::base::color::Color;
 use crate::base::diag::{Diagnostic, Result, did_you_mean, error};
-use crate::base::geom::Length;
-use crate::markup::Extent;
+use crate::base::geom::{Extent, Length};
 
 /// A type that a user can spell out as one value.
 pub trait Parse: Sized {

@@ -1,10 +1,9 @@
 //! Lays a group's items in cells of equal width, row by row.
 
 use super::{CardItem, ItemBoxes, MeasureAt};
-use crate::base::geom::{Length, Rect, Size, rect, size};
+use crate::base::geom::{Extent, Length, Rect, Size, rect, size};
 use crate::deck::Dimension;
 use crate::layout::axis::Axis;
-use crate::source::Extent;
 
 /// The items of a grid, and the room that they share.
 pub struct ItemGrid<'a> {

@@ -1,10 +1,9 @@
 //! Sets a group's items one after another, and shares out the room that is spare or lacking.
 
 use super::{CardItem, ItemBoxes, MeasureAt};
-use crate::base::geom::{Length, Rect, Size, size};
+use crate::base::geom::{Extent, Length, Rect, Size, size};
 use crate::deck::Content;
 use crate::layout::axis::Axis;
-use crate::source::Extent;
 
 /// The items of a stack, and the room that they share.
 pub struct ItemStack<'a> {

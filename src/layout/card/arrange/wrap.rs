@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use super::{CardItem, ItemBoxes, ItemStack, MeasureAt, axis_of};
-use crate::base::geom::{Length, Rect, Size};
+use crate::base::geom::{Extent, Length, Rect, Size};
 use crate::deck::Direction;
 use crate::layout::axis::Axis;
-use crate::source::Extent;
 
 /// How many sizes are tried between that of text in full and that of text at its floor.
 const SHRINKING_STEPS: u8 = 16;

@@ -2,13 +2,13 @@
 
 use super::{CardItem, ItemBody, PictureBlock, Resolver, fixed};
 use crate::base::color::Color;
-use crate::base::geom::{mm, pt, size};
+use crate::base::geom::{Extent, mm, pt, size};
 use crate::deck::{Align, Dimension, Item, Outline};
 use crate::fonts::Family;
 use crate::layout::card::text::{ShapedText, TextBlock};
 use crate::layout::text::TextStyle;
 use crate::markup::Inline;
-use crate::source::{Extent, Focus};
+use crate::source::Focus;
 
 impl<'c> Resolver<'_, 'c> {
     /// The label, to be placed within the picture; `None` if the picture has no caption.

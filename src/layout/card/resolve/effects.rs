@@ -3,10 +3,9 @@
 use super::{CardItem, ItemBody, Resolver};
 use crate::base::color::Color;
 use crate::base::diag::{Span, error};
-use crate::base::geom::{Length, point};
+use crate::base::geom::{Extent, Length, point};
 use crate::deck::{Content, Dash, Offset, TextProps};
 use crate::layout::card::Edging;
-use crate::source::Extent;
 
 /// The width of an outline and the offset of a shadow that give none, as a share of the type size.
 const DEFAULT_EDGE: Extent = Extent {

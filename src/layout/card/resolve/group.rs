@@ -1,8 +1,8 @@
 //! Works out a group's items, and how they are to be arranged.
 
 use super::{CardItem, Resolver};
+use crate::base::geom::Extent;
 use crate::deck::{Align, Direction, GroupProps, RowProps};
-use crate::source::Extent;
 
 /// A group's items on one card.
 pub struct GroupBlock<'a> {

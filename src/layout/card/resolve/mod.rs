@@ -19,13 +19,13 @@ use super::scope::card_scope;
 use super::text::TextBlock;
 use crate::base::color::Color;
 use crate::base::diag::{Diagnostic, Result, Span, error};
-use crate::base::geom::{Length, Size, mm, size};
+use crate::base::geom::{Extent, Length, Size, mm, size};
 use crate::base::limits;
-use crate::deck::given::RepeatNames;
+use crate::deck::template_names::RepeatNames;
 use crate::deck::{Content, Dimension, Fit, Item, Layout, Outline, Prop};
 use crate::layout::Context;
 use crate::picture::Picture;
-use crate::source::{Aim, Extent, Fill, Focus, Parse, Scope, Template, Value};
+use crate::source::{Aim, Fill, Focus, Parse, Scope, Template, Value};
 
 pub use group::{GroupBlock, GroupFlow};
 pub use shaping::LongTextCache;

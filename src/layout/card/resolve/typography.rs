@@ -2,12 +2,11 @@
 
 use super::Resolver;
 use crate::base::diag::{Span, error};
-use crate::base::geom::{Length, pt};
+use crate::base::geom::{Extent, Length, pt};
 use crate::base::limits;
 use crate::deck::{Item, NamedStyle, Prop, TextProps};
 use crate::fonts::Family;
 use crate::layout::text::{Hyphenation, StyleOverride, TextStyle};
-use crate::source::Extent;
 
 /// A length, or a share of the type size, in ems. It then shrinks and scales with the type.
 fn in_ems(extent: Extent, type_size: Length) -> f32 {

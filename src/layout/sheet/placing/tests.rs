@@ -107,7 +107,7 @@ fn card(index: usize, spec: CardSpec, size: Size) -> Printable {
     ];
     let is_bare = spec.edge == 0 && index.is_multiple_of(3);
     Printable {
-        sequel: None,
+        continuation: None,
         card: Arc::new(card),
         front: Arc::new(Face::new(Drawing::blank(size))),
         back: (!is_bare).then(|| Arc::new(Face::new(back))),

@@ -3,9 +3,8 @@
 use super::{CssGradient, Geometry, RadialSize};
 use crate::base::color::Color;
 use crate::base::diag::{Result, error};
-use crate::base::geom::Length;
+use crate::base::geom::{Extent, Length};
 use crate::base::limits;
-use crate::markup::Extent;
 use crate::source::Value;
 use crate::source::parse::{Parse, expected, lookup};
 

@@ -8,8 +8,7 @@ use std::sync::Arc;
 use super::Parse;
 use crate::base::color::{Circle, Color, Paint, Stop};
 use crate::base::diag::Result;
-use crate::base::geom::{Length, Point, Rect, Size, Transform, point, pt, size, translate};
-use crate::markup::Extent;
+use crate::base::geom::{Extent, Length, Point, Rect, Size, Transform, point, pt, size, translate};
 use crate::source::{Type, Value, text_of};
 
 /// What a `fill`, a `stroke` or a `background` says.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::base::diag::{Result, Source, Span, error};
+use crate::base::diag::{Result, Source, Span, Task, error, hint};
 use crate::frame::Flip;
 use crate::layout::sheet::Correction;
 use crate::source::{Paper, Parse};
@@ -89,6 +89,6 @@ fn from_toml<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T> {
     toml::from_str(&source.text).map_err(|fault| {
         error!(Syntax, "bad printer profile: {}", fault.message())
             .at(&Span::bytes(source, fault.span().unwrap_or(0..0)))
-            .hint("mend the file, or run `cutdeck calibrate` again")
+            .hint(hint!["mend the file, or run ", Task::Calibrate, " again"])
     })
 }

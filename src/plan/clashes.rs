@@ -36,7 +36,7 @@ impl Options {
         );
         Some(clipped.hint(hint![
             "that is right for pre-cut stock; if you cut these yourself, make room with ",
-            format!("--gap {gap}")
+            Setting::Gap.to(gap)
         ]))
     }
 }
