@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::base::diag::{Diagnostic, Report, Span, did_you_mean, error, list, plural};
 use crate::base::limits;
 use crate::deck::{Bounds, Card, Check, Deck, Filter};
-use crate::source::{Truth, text_of};
+use crate::source::{TruthCell, text_of};
 
 /// Reports every way in which the cards break a check, apart from its `chance`.
 pub fn check(deck: &Deck, report: &Report) {
@@ -65,7 +65,7 @@ fn selected<'a>(deck: &'a Deck, filter: &Filter) -> Vec<&'a Card> {
 fn original(card: &Card, field: &str) -> String {
     let value = card.fields.original(field);
     value.map_or_else(String::new, |value| {
-        text_of(&Truth::plain(value)).into_owned()
+        text_of(&TruthCell::plain(value)).into_owned()
     })
 }
 
@@ -199,7 +199,7 @@ impl CheckRun<'_> {
         for (index, (_, declared)) in self.check.per.iter().enumerate() {
             let on_cards = BTreeSet::from_iter(groups.keys().map(|values| &values[index]));
             // `per = { rare = ["TRUE"] }` means the true cells, unless some card has that word.
-            let spelt_as_on_cards = |value: &String| match Truth::read(value) {
+            let spelt_as_on_cards = |value: &String| match TruthCell::read(value) {
                 Some(truth) if !on_cards.contains(value) => truth.is_true().to_string(),
                 _ => value.clone(),
             };

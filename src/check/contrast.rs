@@ -5,7 +5,7 @@ use crate::base::diag::{Diagnostic, warning};
 use crate::base::geom::{Point, pt};
 use crate::deck::Deck;
 use crate::frame::colors_with;
-use crate::layout::card::{Drawing, TextNote};
+use crate::layout::card::{PaintedSide, TextNote};
 
 /// A shadow that is further off than this share of the type size has come away from its letters.
 const FURTHEST_SHADOW: f32 = 0.15;
@@ -20,7 +20,7 @@ struct SeenColors {
 }
 
 /// Applies WCAG's ratios. Text over a busy picture passes if under a third of its points are poor.
-pub fn check(text: &TextNote, drawing: &Drawing, deck: &Deck) -> Option<Diagnostic> {
+pub fn check(text: &TextNote, drawing: &PaintedSide, deck: &Deck) -> Option<Diagnostic> {
     let needed = if deck.large_print { 7.0 } else { 4.5 };
     let outline = text.edging.outline.unwrap_or(Color::CLEAR);
     let shadow = text.edging.shadow.unwrap_or(Color::CLEAR);

@@ -3,14 +3,14 @@
 use crate::base::diag::{Diagnostic, note, warning};
 use crate::base::geom::{Point, Rect, point};
 use crate::frame::{Occluder, is_covered};
-use crate::layout::card::{Drawing, TextNote};
+use crate::layout::card::{PaintedSide, TextNote};
 
 const POINTS_PER_LINE: u8 = 10;
 /// A line is partly hidden if this many of its points are.
 const LEAST_HIDDEN: usize = 2;
 
 /// Text that is only partly hidden gets a note, since a design may tuck it behind something.
-pub fn check(text: &TextNote, drawing: &Drawing, covers: &[Occluder]) -> Option<Diagnostic> {
+pub fn check(text: &TextNote, drawing: &PaintedSide, covers: &[Occluder]) -> Option<Diagnostic> {
     let is_at_risk = |words: &&Rect| {
         let area = words.transformed(text.to_card);
         let mut later = covers.iter().filter(|cover| cover.runs >= text.runs.end);
@@ -32,7 +32,7 @@ pub fn check(text: &TextNote, drawing: &Drawing, covers: &[Occluder]) -> Option<
 }
 
 /// Each point is tried at two heights, so that a line through the words does not count.
-fn is_partly_hidden(words: Rect, text: &TextNote, drawing: &Drawing) -> bool {
+fn is_partly_hidden(words: Rect, text: &TextNote, drawing: &PaintedSide) -> bool {
     let is_hidden = |step: &u8| {
         let x = words.x + words.w * ((f32::from(*step) + 0.5) / f32::from(POINTS_PER_LINE));
         let points = [0.3, 0.7].map(|down| point(x, words.y + words.h * down));

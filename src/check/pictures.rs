@@ -2,7 +2,7 @@
 
 use crate::base::diag::{Diagnostic, note, warning};
 use crate::base::geom::{Length, Size, inch, mm};
-use crate::layout::card::{Drawing, PictureNote};
+use crate::layout::card::{PaintedSide, PictureNote};
 
 const MIN_DPI: f32 = 150.0;
 /// The share of a picture that may be cut off without a note.
@@ -25,7 +25,7 @@ const SAME_SHAPE: f32 = 0.004;
 
 /// The faults of the pictures on one side. A message that leaves out the file's name is reported
 /// once for all the cards that share it.
-pub(super) fn check(drawing: &Drawing) -> Vec<Diagnostic> {
+pub(super) fn check(drawing: &PaintedSide) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
     for placed in &drawing.pictures {
         faults.extend(low_resolution(placed).map(|fault| fault.at(&placed.span)));

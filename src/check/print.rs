@@ -5,10 +5,10 @@ use crate::base::diag::{Diagnostic, error, warning};
 use crate::base::geom::{Rect, pt};
 use crate::deck::Deck;
 use crate::frame::occluders;
-use crate::layout::card::{Drawing, Face, TextNote};
+use crate::layout::card::{Face, PaintedSide, TextNote};
 
 /// Every fault of one side: those of its texts, in the order drawn, then those of its pictures.
-pub fn check(drawing: &Drawing, deck: &Deck) -> Vec<Diagnostic> {
+pub fn check(drawing: &PaintedSide, deck: &Deck) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
     let covers = occluders(&drawing.items);
     for (index, text) in drawing.texts.iter().enumerate() {
@@ -30,7 +30,7 @@ pub fn check(drawing: &Drawing, deck: &Deck) -> Vec<Diagnostic> {
     faults
 }
 
-fn position(text: &TextNote, drawing: &Drawing) -> Option<Diagnostic> {
+fn position(text: &TextNote, drawing: &PaintedSide) -> Option<Diagnostic> {
     let card = drawing.size.rect();
     let margin = Face::safe_margin(drawing.size);
     let contour = drawing.contour;

@@ -11,7 +11,7 @@ use super::root::Root;
 use super::{decks, summary};
 use crate::base::diag::{Report, error};
 use crate::compile::Purpose;
-use crate::plan::{Goal, Options, Plan};
+use crate::plan::{Goal, Plan, RunOptions};
 
 /// Make the cards, backs and rules, ready to print
 #[derive(clap::Args)]
@@ -74,7 +74,7 @@ fn build(args: &BuildArgs, job: DeckJob) -> Outcome<Vec<Plan>> {
     let goal = Goal::Print(print);
 
     let decks = decks::or_default(&args.decks);
-    let plans = job.plan(&decks, &Options { cards, goal }, Some(output));
+    let plans = job.plan(&decks, &RunOptions { cards, goal }, Some(output));
     report_shared_folders(&plans, output, &job.report);
     let could_be_drafted = !args.draft && job.report.has_errors_on_cards();
     let removed = job.write(&plans, &args.files).inspect_err(|_| {

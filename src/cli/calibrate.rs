@@ -10,7 +10,7 @@ use crate::deck::slug;
 use crate::export::pdf::{Pdf, Resolution};
 use crate::frame::Document;
 use crate::layout::calibration::{REACH, Readings, TestSheet};
-use crate::layout::sheet::{Correction, Options};
+use crate::layout::sheet::{Correction, SheetOptions};
 use crate::plan::PrinterProfile;
 
 /// The name of the test sheet.
@@ -98,7 +98,7 @@ pub fn run(args: &CalibrateArgs, console: Console) -> Outcome {
 }
 
 /// The command that saves the sheet's readings, with a capital letter standing for each.
-fn saving_command(options: &Options, printer: Option<&str>) -> String {
+fn saving_command(options: &SheetOptions, printer: Option<&str>) -> String {
     let name = match printer {
         Some(name) => format!("--printer {0} --save {0}", slug(name)),
         None => "--save NAME".to_owned(),
@@ -111,7 +111,12 @@ fn saving_command(options: &Options, printer: Option<&str>) -> String {
     )
 }
 
-fn print(sheet: &TestSheet, options: &Options, args: &CalibrateArgs, console: Console) -> Outcome {
+fn print(
+    sheet: &TestSheet,
+    options: &SheetOptions,
+    args: &CalibrateArgs,
+    console: Console,
+) -> Outcome {
     let command = saving_command(options, args.paper.printer.as_deref());
     let pages = sheet.draw(&command, options.correction);
     let document = Document {

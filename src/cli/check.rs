@@ -17,7 +17,7 @@ use crate::base::progress::Progress;
 use crate::check::deal::Deal;
 use crate::deck::Deck;
 use crate::layout::sheet::Registration;
-use crate::plan::{Goal, Options, Plan};
+use crate::plan::{Goal, Plan, RunOptions};
 
 /// Find every problem that a build would meet, and show what the deck holds
 #[derive(clap::Args)]
@@ -78,7 +78,7 @@ struct CompositionRow {
 /// Fails if a build would, or with `--strict` if it would warn.
 pub fn run(args: &CheckArgs, root: &Root, console: Console) -> Outcome {
     let job = DeckJob::new(args.job.cards.disk(root), console);
-    let options = Options {
+    let options = RunOptions {
         cards: args.job.cards.request(&job.disk),
         goal: Goal::Print(args.job.print(args.job.setup(&job.report)?)),
     };

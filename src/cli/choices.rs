@@ -3,10 +3,10 @@
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use crate::export::tts::Piles;
+use crate::export::tts::PilesBy;
 use crate::frame::Flip;
-use crate::layout::rules::Colors;
-use crate::layout::sheet::{Marks, Orientation, Sides};
+use crate::layout::rules::LargePrintColors;
+use crate::layout::sheet::{CutMarks, Orientation, SheetSides};
 use crate::plan::Shop;
 
 /// Stands in for `#[derive(ValueEnum)]`, since the engine does not depend on clap.
@@ -31,20 +31,20 @@ value_enum!(Flip {
     Short => "short",
 });
 
-value_enum!(Colors {
+value_enum!(LargePrintColors {
     BlackOnWhite => "black-on-white",
     WhiteOnBlack => "white-on-black",
     YellowOnBlack => "yellow-on-black",
 });
 
-value_enum!(Sides {
+value_enum!(SheetSides {
     Separate => "separate": "Fronts in cards.pdf and backs in backs.pdf",
     Duplex => "duplex": "Fronts and backs on alternate pages, for a two-sided printer",
     Fold => "fold": "Fronts and backs on one side, to fold and glue",
     None => "none": "No backs, for sleeves",
 });
 
-value_enum!(Marks {
+value_enum!(CutMarks {
     Corners => "corners": "Small crosses at the corners, and ticks in the margins",
     Lines => "lines": "Lines along every cut",
     Rounded => "rounded": "An outline with round corners",
@@ -64,7 +64,7 @@ value_enum!(Shop {
     MakePlayingCards => "mpc": "MakePlayingCards",
 });
 
-value_enum!(Piles {
+value_enum!(PilesBy {
     Size => "size": "A pile for each size of card",
     Back => "back": "A pile for each different back",
 });

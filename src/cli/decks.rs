@@ -8,8 +8,8 @@ use super::disk::Disk;
 use super::root::Root;
 use crate::base::diag::{Report, Result, error, nearest};
 use crate::base::geom::CardSize;
-use crate::compile::{Request};
-use crate::deck::{self, BUNDLED, Deck, Selection};
+use crate::compile::CardRequest;
+use crate::deck::{self, BUNDLED, Deck, DeckSelection};
 use crate::import::is_spreadsheet;
 use crate::source::{Parse, Place};
 
@@ -24,17 +24,20 @@ pub struct VersionArgs {
 }
 
 impl VersionArgs {
-    fn selection(&self) -> Selection {
-        Selection {
+    fn selection(&self) -> DeckSelection {
+        DeckSelection {
             editions: self.editions.clone(),
             card_size: self.card_size,
-            ..Selection::default()
+            ..DeckSelection::default()
         }
     }
 
     /// One copy of every card in this version.
-    pub fn request(&self) -> Request {
-        Request { selection: self.selection(), ..Request::default() }
+    pub fn request(&self) -> CardRequest {
+        CardRequest {
+            selection: self.selection(),
+            ..CardRequest::default()
+        }
     }
 }
 

@@ -22,7 +22,7 @@ use super::refusals::Refusals;
 use super::root::{ResolvedPath, Root};
 use crate::base::diag::{Diagnostic, Report, Result};
 use crate::deck::Deck;
-use crate::source::{Found, Place, Stamp, World};
+use crate::source::{FileStamp, PathKind, Place, World};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(25);
 /// Lets an editor finish a save that takes several steps.
@@ -47,14 +47,14 @@ pub struct Disk {
 #[derive(Default)]
 struct AccessLog {
     /// Every path that was looked at, missing ones too, and the state that it was first seen in.
-    seen: Mutex<BTreeMap<PathBuf, Option<Stamp>>>,
+    seen: Mutex<BTreeMap<PathBuf, Option<FileStamp>>>,
     refused: Mutex<Refusals>,
 }
 
 /// For a link, this is the link's own stamp.
-fn stamp_of(path: &Path) -> Option<Stamp> {
+fn stamp_of(path: &Path) -> Option<FileStamp> {
     let metadata = fs::symlink_metadata(path).ok()?;
-    Some(Stamp {
+    Some(FileStamp {
         modified: metadata.modified().ok()?,
         bytes: metadata.len(),
     })
@@ -145,7 +145,7 @@ impl Disk {
             .any(|(path, stamp)| stamp_of(path) != *stamp)
     }
 
-    fn seen(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Option<Stamp>>> {
+    fn seen(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Option<FileStamp>>> {
         locked(&self.log.seen)
     }
 
@@ -232,7 +232,7 @@ pub fn full_path(path: &Path) -> io::Result<PathBuf> {
 }
 
 impl World for Disk {
-    fn find(&self, path: &Path) -> io::Result<Found> {
+    fn find(&self, path: &Path) -> io::Result<PathKind> {
         let resolved = self.resolve(path)?;
         if !self.allows(&resolved) {
             // The engine tries several readings of some paths, and one that climbs out need not be
@@ -245,15 +245,15 @@ impl World for Disk {
         let path = &resolved.end;
         // What is added to a folder matters only if the folder is listed.
         if path.is_dir() {
-            return Ok(Found::Folder);
+            return Ok(PathKind::Folder);
         }
         self.watch(path);
         let metadata = fs::metadata(path)?;
         let bytes = metadata.len();
         if metadata.is_file() {
-            return Ok(Found::File { bytes });
+            return Ok(PathKind::File { bytes });
         }
-        Ok(Found::Other)
+        Ok(PathKind::Other)
     }
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
@@ -272,7 +272,7 @@ impl World for Disk {
         }
     }
 
-    fn stamp(&self, path: &Path) -> Option<Stamp> {
+    fn stamp(&self, path: &Path) -> Option<FileStamp> {
         stamp_of(&self.open_path(path).ok()?)
     }
 

@@ -14,9 +14,9 @@ use super::sheets::SheetArgs;
 use super::summary::SET_APART;
 use crate::base::diag::{Report, Result, error};
 use crate::base::geom::{Length, Size, mm};
-use crate::export::tts::Piles;
+use crate::export::tts::PilesBy;
 use crate::layout::leaflet;
-use crate::plan::{Export, Goal, Host, Options, Shop};
+use crate::plan::{Export, Goal, Host, RunOptions, Shop};
 
 /// Make files for a shop, Tabletop Simulator or a cutter, other forms of the rules, or a box
 #[derive(clap::Args)]
@@ -75,7 +75,7 @@ enum ExportFormat {
         base_url: Option<String>,
         /// Which cards lie apart on the table
         #[arg(long, value_name = "BY", value_enum, default_value_t)]
-        piles: Piles,
+        piles: PilesBy,
         #[command(flatten)]
         dots: DpiArgs,
         #[command(flatten)]
@@ -253,9 +253,9 @@ impl ExportFormat {
             },
             Self::Leaflet { booklet, paper, .. } => Export::Leaflet {
                 format: if *booklet {
-                    leaflet::Format::Booklet
+                    leaflet::LeafletFormat::Booklet
                 } else {
-                    leaflet::Format::Box
+                    leaflet::LeafletFormat::Box
                 },
                 paper: paper.setup(report)?.options,
             },
@@ -293,7 +293,7 @@ pub fn run(args: &ExportArgs, root: &Root, console: Console) -> Outcome {
     cards.selection.lists_texts = matches!(args.format, ExportFormat::Translation { .. });
     let goal = Goal::Export(args.format.export(&job.report)?);
     let output = &common.files.output;
-    let plans = job.plan(&[deck.into()], &Options { cards, goal }, Some(output));
+    let plans = job.plan(&[deck.into()], &RunOptions { cards, goal }, Some(output));
     job.write(&plans, &common.files)?;
 
     for plan in &plans {

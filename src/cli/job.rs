@@ -15,9 +15,9 @@ use crate::base::diag::{Report, error};
 use crate::base::geom::{Length, pt};
 use crate::base::progress::Progress;
 use crate::export::pdf::Resolution;
-use crate::layout::rules::Colors;
-use crate::layout::sheet::Sides;
-use crate::plan::{Kind, Options, Parts, Plan, Print, Run};
+use crate::layout::rules::LargePrintColors;
+use crate::layout::sheet::SheetSides;
+use crate::plan::{OutputKind, Plan, Planner, Print, PrintParts, RunOptions};
 use crate::source::Paper;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -44,7 +44,7 @@ pub struct JobArgs {
         default_value_t,
         alias = "rules-colours"
     )]
-    rules_colors: Colors,
+    rules_colors: LargePrintColors,
     /// Resample pictures to this resolution [default: 450, for large ones only]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(10..=4800))]
     dpi: Option<u32>,
@@ -69,7 +69,7 @@ impl JobArgs {
     /// The paper and sheet options, once they are known to suit the parts that are wanted.
     pub fn setup(&self, report: &Report) -> Outcome<PrintSetup> {
         let only_backs = self.only.contains(&OnlyPart::Backs) && !self.wants(OnlyPart::Cards);
-        if only_backs && self.sheets.sides != Sides::Separate {
+        if only_backs && self.sheets.sides != SheetSides::Separate {
             let fault = error!(Usage, "with this --sides there is no file of backs");
             return Err(Failure::Usage(
                 fault.hint("use --only cards, or --sides separate"),
@@ -92,7 +92,7 @@ impl JobArgs {
     /// How all of the deck is to be printed.
     pub fn print(&self, setup: PrintSetup) -> Print {
         Print {
-            parts: Parts {
+            parts: PrintParts {
                 cards: self.wants(OnlyPart::Cards),
                 backs: self.wants(OnlyPart::Backs),
                 rules: self.wants(OnlyPart::Rules),
@@ -128,10 +128,15 @@ impl DeckJob {
 
     /// Finds the decks that are named, and plans those that it finds. `output` is the folder that
     /// they are to be written into, if any.
-    pub fn plan(&self, named: &[PathBuf], options: &Options, output: Option<&Path>) -> Vec<Plan> {
+    pub fn plan(
+        &self,
+        named: &[PathBuf],
+        options: &RunOptions,
+        output: Option<&Path>,
+    ) -> Vec<Plan> {
         let locate = |name: &PathBuf| self.report.ok(decks::locate(name, &self.disk));
         let files = Vec::from_iter(named.iter().filter_map(locate));
-        let run = Run {
+        let run = Planner {
             options,
             world: &*self.disk,
             holds_whole_deck: &|folder| output.is_some_and(|it| holds_whole_deck(&it.join(folder))),
@@ -147,6 +152,6 @@ fn holds_whole_deck(folder: &Path) -> bool {
     match Manifest::read(folder) {
         Ok(manifest) if !manifest.files.is_empty() => manifest.has_whole_deck_in(folder),
         // Only a build of the whole deck leaves a record.
-        _ => folder.join(Kind::Record.file_name()).exists(),
+        _ => folder.join(OutputKind::Record.file_name()).exists(),
     }
 }

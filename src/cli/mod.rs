@@ -115,8 +115,8 @@ Examples:
     Preview(preview::PreviewArgs),
     Export(export::ExportArgs),
     Calibrate(calibrate::CalibrateArgs),
-    Odds(odds::Args),
-    Playtest(playtest::Args),
+    Odds(odds::OddsArgs),
+    Playtest(playtest::PlaytestArgs),
     /// Print a JSON Schema, with which editors complete and check deck files
     #[command(after_help = "Example:\n  cutdeck schema > deck.schema.json")]
     Schema,

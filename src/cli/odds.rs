@@ -22,7 +22,7 @@ Examples:
   cutdeck odds stool --where suit=green --where kind=value --at-least 3
   cutdeck odds stool --where suit=wild --at-most 0      no wild card
   cutdeck odds thrones --where suit=brown --and 2:kind=special")]
-pub struct Args {
+pub struct OddsArgs {
     /// Count the cards with this value; repeat to narrow the set
     #[arg(long = "where", value_name = "FIELD=VALUE", value_parser = decks::condition)]
     filter: Vec<(String, String)>,
@@ -113,7 +113,7 @@ fn joined_fields(text: &str) -> Result<Vec<(String, String)>, String> {
 }
 
 /// Answers the question that `--where` asks, or without it prints a table of the usual ones.
-pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
+pub fn run(args: &OddsArgs, root: &Root, console: Console) -> Outcome {
     let deck = args.common.open(root, console)?;
     let total = args.common.total(&deck)?;
     let Some(hand) = args.hand.or(odds::usual_hand(&deck, args.common.copies)) else {
@@ -142,7 +142,7 @@ pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
 
 /// A hand of `hand` cards, dealt from `total`.
 struct OddsQuestion<'a> {
-    args: &'a Args,
+    args: &'a OddsArgs,
     deck: &'a Deck,
     total: u64,
     hand: u64,

@@ -10,7 +10,7 @@ use super::root::Root;
 use super::{profiles, region};
 use crate::base::diag::{Diagnostic, Report, warning};
 use crate::base::geom::Length;
-use crate::compile::Request;
+use crate::compile::CardRequest;
 use crate::deck::Filter;
 use crate::frame::Flip;
 use crate::layout::calibration::TestSheet;
@@ -48,8 +48,8 @@ impl CardArgs {
     }
 
     /// The cards that are asked for.
-    pub fn request(&self, disk: &Arc<Disk>) -> Request {
-        Request {
+    pub fn request(&self, disk: &Arc<Disk>) -> CardRequest {
+        CardRequest {
             art: self.art.as_ref().map(|folder| disk.place(folder)),
             photos: self.photos.as_ref().map(|folder| disk.place(folder)),
             copies: self.copies,
@@ -106,7 +106,7 @@ impl PageArgs {
 /// How sheets are to be printed, and why that paper was chosen.
 #[derive(Clone, Copy)]
 pub struct PrintSetup {
-    pub options: sheet::Options,
+    pub options: sheet::SheetOptions,
     pub paper_reason: &'static str,
 }
 
@@ -119,7 +119,7 @@ impl PaperArgs {
             (None, Some(profile)) => (profile.paper()?, "from the printer profile"),
             (None, None) => local_paper(),
         };
-        let mut options = sheet::Options::new(paper);
+        let mut options = sheet::SheetOptions::new(paper);
         options.margin = self.margin.unwrap_or(options.margin);
         options.flip = self.flip.unwrap_or_default();
         if let Some(profile) = profile {
@@ -137,7 +137,7 @@ impl PaperArgs {
     }
 }
 
-fn profile_mismatch(paper: Paper, flip: Flip, now: &sheet::Options) -> Diagnostic {
+fn profile_mismatch(paper: Paper, flip: Flip, now: &sheet::SheetOptions) -> Diagnostic {
     let fault = warning!(
         PrinterProfile,
         "the printer profile was measured with other paper or another --flip"

@@ -5,7 +5,7 @@ use super::decks::parsed;
 use super::options::{PaperArgs, PrintSetup, bleed, length, with_unit};
 use crate::base::diag::{Diagnostic, Report, error, warning};
 use crate::base::geom::{Extent, Length, Point, Size, point, size};
-use crate::layout::sheet::{Marks, Options, Orientation, Sides};
+use crate::layout::sheet::{CutMarks, Orientation, SheetOptions, SheetSides};
 
 /// The most columns or rows. No more of the smallest card fit on the largest paper.
 const MOST_IN_LINE: usize = 500;
@@ -15,7 +15,7 @@ const MOST_IN_LINE: usize = 500;
 pub struct SheetArgs {
     /// How fronts and backs are printed
     #[arg(long, value_enum, default_value_t)]
-    pub sides: Sides,
+    pub sides: SheetSides,
     /// Move the backs right and down, in mm, as the back is seen
     #[arg(long, value_name = "X,Y", value_parser = offset, allow_hyphen_values = true)]
     back_offset: Option<[f32; 2]>,
@@ -34,7 +34,7 @@ pub struct SheetArgs {
     bleed: Option<Length>,
     /// The style of the cut marks [default: corners; none with --grid or --origin]
     #[arg(long, value_enum)]
-    marks: Option<Marks>,
+    marks: Option<CutMarks>,
     /// Which way up the page is
     #[arg(long, value_enum, default_value_t)]
     orientation: Orientation,
@@ -49,7 +49,7 @@ impl SheetArgs {
     /// Every option of the sheets.
     pub fn setup(&self, report: &Report) -> Outcome<PrintSetup> {
         let setup = self.paper.setup(report)?;
-        let mut options = Options {
+        let mut options = SheetOptions {
             sides: self.sides,
             gap: self.gap,
             grid: self.grid,
@@ -62,10 +62,10 @@ impl SheetArgs {
         if let Some(marks) = self.marks {
             options.marks = marks;
         } else if options.is_fixed() {
-            options.marks = Marks::None;
+            options.marks = CutMarks::None;
         }
         if let Some(offset) = self.back_offset {
-            if matches!(self.sides, Sides::Fold | Sides::None) {
+            if matches!(self.sides, SheetSides::Fold | SheetSides::None) {
                 let fault = error!(Usage, "--back-offset needs backs on a page of their own");
                 let hint = "use it with --sides separate or duplex";
                 return Err(Failure::Usage(fault.hint(hint)));

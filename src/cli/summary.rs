@@ -7,8 +7,8 @@ use super::options::PrintSetup;
 use crate::base::diag::{list, plural};
 use crate::compile::{Project, Purpose};
 use crate::layout::calibration::TestSheet;
-use crate::layout::sheet::Sides;
-use crate::plan::{Kind, Plan, Side, Tally};
+use crate::layout::sheet::SheetSides;
+use crate::plan::{OutputKind, Plan, SheetSide, SheetTally};
 use crate::source::{Paper, Place};
 
 /// Said when a part or a draft gets file names of its own.
@@ -71,7 +71,7 @@ fn count(plan: &Plan) -> Option<String> {
     })
 }
 
-fn continuing(tally: &Tally) -> Option<String> {
+fn continuing(tally: &SheetTally) -> Option<String> {
     let (verb, its) = match tally.continuing {
         0 => return None,
         1 => ("continues", "its back"),
@@ -87,7 +87,7 @@ fn continuing(tally: &Tally) -> Option<String> {
     ))
 }
 
-fn extras(tally: &Tally) -> Option<String> {
+fn extras(tally: &SheetTally) -> Option<String> {
     let place = match (tally.extras, tally.extras_fill_last_sheet) {
         (0, _) => return None,
         (1, true) => "fills the last sheet",
@@ -131,7 +131,7 @@ fn replacements(project: &Project) -> Vec<String> {
 
 /// Points out cards or backs left from an earlier build, beside new ones of the other side.
 fn unmatched_side(plan: &Plan, folder: &Path) -> Option<String> {
-    let [cards, backs] = [Side::Cards, Side::Backs].map(|side| Kind::Sheets {
+    let [cards, backs] = [SheetSide::Cards, SheetSide::Backs].map(|side| OutputKind::Sheets {
         side,
         changed: false,
     });
@@ -148,11 +148,12 @@ fn unmatched_side(plan: &Plan, folder: &Path) -> Option<String> {
 pub fn advice(plans: &[Plan], setup: PrintSetup, rules_paper: Paper) -> String {
     let (options, why) = (setup.options, setup.paper_reason);
     let kinds = || plans.iter().flat_map(|it| &it.outputs).map(|it| &it.kind);
-    let [has_cards, has_backs] = [Side::Cards, Side::Backs].map(|wanted| {
-        kinds().any(|kind| matches!(kind, Kind::Sheets { side, .. } if *side == wanted))
+    let [has_cards, has_backs] = [SheetSide::Cards, SheetSide::Backs].map(|wanted| {
+        kinds().any(|kind| matches!(kind, OutputKind::Sheets { side, .. } if *side == wanted))
     });
     let mut text = format!("Paper: {} ({why}; --paper changes it).", options.paper);
-    if rules_paper != options.paper && kinds().any(|kind| matches!(kind, Kind::Rules { .. })) {
+    if rules_paper != options.paper && kinds().any(|kind| matches!(kind, OutputKind::Rules { .. }))
+    {
         text +=
             &format!(" The rules are on {rules_paper}; --only rules with --paper changes that.");
     }
@@ -169,14 +170,14 @@ pub fn advice(plans: &[Plan], setup: PrintSetup, rules_paper: Paper) -> String {
         "If the backs miss their fronts, move them with --back-offset."
     };
     match options.sides {
-        Sides::Separate if has_backs => format!(
+        SheetSides::Separate if has_backs => format!(
             "{text}\nFor the backs, turn the sheets over on their {edge} edge and print on the \
              other side.\n{drift}"
         ),
-        Sides::Duplex if has_cards => {
+        SheetSides::Duplex if has_cards => {
             format!("{text}\nPrint the cards two-sided, flipping on the {edge} edge.\n{drift}")
         }
-        Sides::Fold if has_cards => {
+        SheetSides::Fold if has_cards => {
             format!("{text}\nFold each sheet on the dashed line, glue it, and then cut.")
         }
         _ => text,

@@ -9,7 +9,7 @@ use super::job::DeckJob;
 use super::options::OutputArgs;
 use super::staging::{DeckOrigin, OutputFolder, Staging};
 use crate::base::diag::{Report, Result};
-use crate::plan::{Content, Coverage, Encoder, Output, Plan};
+use crate::plan::{Coverage, Encoder, Output, OutputContent, Plan};
 
 /// For each plan, the outdated files that were removed.
 type RemovedFiles = Vec<Vec<String>>;
@@ -85,7 +85,7 @@ fn stage(plan: &Plan, output: &Output, encoder: &Encoder, folder: &OutputFolder)
         // An SVG that became plain shapes has lost its name, but the PNG's name tells the card.
         if matches!(
             output.content,
-            Content::Png { .. } | Content::ClearPng { .. }
+            OutputContent::Png { .. } | OutputContent::ClearPng { .. }
         ) {
             fault.message += &format!(" (in {name})");
         }

@@ -11,13 +11,13 @@ use crate::picture::PictureCache;
 
 /// Using it changes nothing that is printed.
 #[derive(Default)]
-pub struct Kept {
+pub struct BuildCache {
     pub(super) pictures: Arc<PictureCache>,
     pub(super) sheets: SheetCache,
     pub screen_images: ScreenImages,
 }
 
-impl Kept {
+impl BuildCache {
     /// Evicts what no build has used since the last call.
     pub fn evict_unused(&self) {
         self.pictures.evict_unused();

@@ -6,12 +6,12 @@
 use std::sync::Arc;
 
 use crate::deck::{Continue, Words};
-use crate::layout::card::{Face, Further, Printable, Sequel};
+use crate::layout::card::{Continuation, Face, FurtherFaces, Printable};
 
 /// The faces that a card's two sides need besides their first.
 pub struct ContinuedSides {
-    pub front: Option<Further<Arc<Face>>>,
-    pub back: Option<Further<Arc<Face>>>,
+    pub front: Option<FurtherFaces<Arc<Face>>>,
+    pub back: Option<FurtherFaces<Arc<Face>>>,
     /// Whether the back says something of this card, and so must neither be lost nor repeated.
     pub is_back_specific: bool,
 }
@@ -36,10 +36,10 @@ impl ContinuedSides {
             card: card.card.clone(),
             front: front.face.clone(),
             back,
-            continuation: Some(Arc::new(Sequel {
+            continuation: Some(Arc::new(Continuation {
                 part: Some(front.part.clone()),
                 usual_back: usual_back.clone(),
-                ..Sequel::default()
+                ..Continuation::default()
             })),
         };
 
@@ -64,7 +64,7 @@ impl ContinuedSides {
             let back = behind.map(|later| later.face).or(spare_back.clone());
             further.push(piece(&front, back));
         }
-        card.continuation = Some(Arc::new(Sequel {
+        card.continuation = Some(Arc::new(Continuation {
             further,
             fronts_only,
             part: None,
@@ -74,7 +74,7 @@ impl ContinuedSides {
     }
 }
 
-fn later(side: &Option<Further<Arc<Face>>>, words: &Words) -> Vec<LaterFace> {
+fn later(side: &Option<FurtherFaces<Arc<Face>>>, words: &Words) -> Vec<LaterFace> {
     let faces = side.as_ref().map_or(&[][..], |side| &side.faces);
     let numbered = (2..).zip(faces).map(|(part, face)| LaterFace {
         face: face.clone(),

@@ -8,13 +8,13 @@ use rustc_hash::FxHashMap;
 
 use super::continuation::ContinuedSides;
 use super::cutoff::Cutoff;
-use super::{Purpose, Request};
-use crate::base::diag::{Diagnostic, Spot};
+use super::{CardRequest, Purpose};
+use crate::base::diag::{Diagnostic, FaultSpot};
 use crate::base::progress::Progress;
 use crate::check;
 use crate::deck::{Back, Card, Deck};
 use crate::frame::Fingerprint;
-use crate::layout::card::{self, Face, Further, Order, PictureNote, Printable, Side};
+use crate::layout::card::{self, Face, FurtherFaces, PictureNote, Printable, Side, SideSpec};
 use crate::layout::{Assets, Context};
 use crate::photos::PictureUses;
 use crate::source::Value;
@@ -41,7 +41,7 @@ pub struct DrawnExtra {
 pub fn draw(
     deck: &Deck,
     assets: &Assets,
-    request: &Request,
+    request: &CardRequest,
     has_failed: bool,
     progress: &Progress,
 ) -> DrawnCards {
@@ -130,7 +130,7 @@ fn faults_of<'a>(card: &Card, sides: impl Iterator<Item = &'a DrawnSide>) -> Vec
         if index == faults.len() {
             faults.push(fault.clone().card(card.mention()));
         }
-        faults[index].cards[0].spots.push(Spot {
+        faults[index].cards[0].spots.push(FaultSpot {
             face: face.to_bytes(),
             area: fault.area.as_deref().copied(),
         });
@@ -154,20 +154,20 @@ struct DrawnSide {
     faults: Vec<(Diagnostic, Fingerprint)>,
     pictures: Vec<PictureNote>,
     /// Set if its text continues. The faults and pictures above are those of all its faces.
-    further: Option<Further<Arc<Face>>>,
+    further: Option<FurtherFaces<Arc<Face>>>,
 }
 
 /// One side of each of a list of cards: `None` where there is none, or its layout has an error.
 type DrawnSides = Vec<Option<Arc<DrawnSide>>>;
 
 /// A side to draw, with the index of the first card that has it.
-type SideJob<'a> = (usize, Order<'a>);
+type SideJob<'a> = (usize, SideSpec<'a>);
 
 struct SideDrawer<'a> {
     deck: &'a Deck,
     cards: &'a [&'a Arc<Card>],
     assets: &'a Assets,
-    request: &'a Request,
+    request: &'a CardRequest,
     cutoff: Cutoff,
     progress: &'a Progress,
 }
@@ -175,7 +175,7 @@ struct SideDrawer<'a> {
 impl<'a> SideDrawer<'a> {
     fn draw_fronts(&self) -> DrawnSides {
         let orders = self.cards.iter();
-        let orders = orders.map(|card| Order::new(card, Side::Front, card.size));
+        let orders = orders.map(|card| SideSpec::new(card, Side::Front, card.size));
         self.draw_all(&Vec::from_iter(orders.enumerate()))
     }
 
@@ -183,7 +183,7 @@ impl<'a> SideDrawer<'a> {
     /// drawn upright, it gets that very back, so that nobody can tell them apart from behind.
     fn draw_backs(&self) -> DrawnSides {
         let cards = self.cards;
-        let job = |index: usize, size| (index, Order::new(cards[index], Side::Back, size));
+        let job = |index: usize, size| (index, SideSpec::new(cards[index], Side::Back, size));
         let mut backs = self.draw_shared((0..cards.len()).map(|at| job(at, cards[at].size)));
 
         let mut upright = FxHashMap::default();
@@ -261,7 +261,7 @@ impl<'a> SideDrawer<'a> {
 
     /// Whether a fault of this side is sure to be reported. An extra may be left out, and a back
     /// that is turned upright is only a trial.
-    fn is_reported(&self, card: usize, order: Order) -> bool {
+    fn is_reported(&self, card: usize, order: SideSpec) -> bool {
         card < self.deck.cards.len()
             && order.size == order.card.size
             && self.request.filter.matches(order.card)
@@ -269,7 +269,7 @@ impl<'a> SideDrawer<'a> {
 
     /// Draws a side, and any further faces that its text takes. An extra cannot continue, since it
     /// only gets a spare slot.
-    fn draw_side(&self, context: &mut Context, order: Order, base: &Value) -> Option<DrawnSide> {
+    fn draw_side(&self, context: &mut Context, order: SideSpec, base: &Value) -> Option<DrawnSide> {
         let mut first = card::draw(context, order, base)?;
         let mut extras = self.deck.extras.iter();
         let mut further = None;
@@ -277,7 +277,7 @@ impl<'a> SideDrawer<'a> {
             further = card::divide(context, order, base, &mut first);
         }
         let mut side = self.finish(first, context);
-        if let Some(Further { faces: rest, way }) = further {
+        if let Some(FurtherFaces { faces: rest, way }) = further {
             let mut faces = Vec::with_capacity(rest.len());
             for drawing in rest {
                 let mut later = self.finish(drawing, context);
@@ -285,12 +285,12 @@ impl<'a> SideDrawer<'a> {
                 side.pictures.append(&mut later.pictures);
                 faces.push(later.face);
             }
-            side.further = Some(Further { faces, way });
+            side.further = Some(FurtherFaces { faces, way });
         }
         Some(side)
     }
 
-    fn finish(&self, mut drawing: card::Drawing, context: &mut Context) -> DrawnSide {
+    fn finish(&self, mut drawing: card::PaintedSide, context: &mut Context) -> DrawnSide {
         let mut faults = std::mem::take(&mut drawing.faults);
         faults.extend(check::print::check(&drawing, self.deck));
         if self.request.purpose != Purpose::Print {

@@ -2,14 +2,14 @@
 
 use super::draw::DrawnExtra;
 use crate::base::diag::{Report, Setting, Severity, hint, note};
-use crate::deck::Selection;
+use crate::deck::DeckSelection;
 use crate::layout::card::{Printable, Stock};
 
 /// Reports the extras' faults. At a size that the deck was not made for, an extra that has one is
 /// left out instead, since the game does not need it.
 pub(super) fn usable(
     drawn: Vec<DrawnExtra>,
-    selection: &Selection,
+    selection: &DeckSelection,
     report: &Report,
 ) -> Vec<Printable> {
     let mut extras = Vec::new();

@@ -23,20 +23,20 @@ use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::check;
 use crate::check::deal::Deal;
-use crate::deck::{self, Card, Deck, Filter, Replacements, Selection, too_many_cards};
+use crate::deck::{self, Card, Deck, DeckSelection, Filter, Replacements, too_many_cards};
 use crate::fonts::Fonts;
 use crate::frame::{Document, Page, Palette};
 use crate::layout::card::{Printable, Side};
-use crate::layout::rules::{Illustrations, Printed, describe};
+use crate::layout::rules::{Illustrations, PrintedCards, describe};
 use crate::layout::{Assets, Context};
 use crate::photos::{self, DealtPhotos, DrawnDeck, PhotoSlots, PictureUses, drawing_sheet};
 use crate::picture::Pictures;
 use crate::source::{Place, World};
-pub use cache::Kept;
+pub use cache::BuildCache;
 
 /// Which cards are wanted, and in what version.
-pub struct Request {
-    pub selection: Selection,
+pub struct CardRequest {
+    pub selection: DeckSelection,
     /// A folder of pictures to use in place of the deck's own.
     pub art: Option<Place>,
     /// A folder of photos to deal onto it.
@@ -48,14 +48,14 @@ pub struct Request {
     pub filter: Filter,
     pub purpose: Purpose,
     /// Set if the deck is built repeatedly, as in the preview.
-    pub cache: Option<Arc<Kept>>,
+    pub cache: Option<Arc<BuildCache>>,
 }
 
-impl Default for Request {
+impl Default for CardRequest {
     /// One copy of the whole deck, as it is, for print.
     fn default() -> Self {
         Self {
-            selection: Selection::default(),
+            selection: DeckSelection::default(),
             art: None,
             photos: None,
             awaits_photos: false,
@@ -91,7 +91,7 @@ pub struct Project {
     pub deal: Option<Deal>,
     pub copies: u64,
     pub purpose: Purpose,
-    pub cache: Option<Arc<Kept>>,
+    pub cache: Option<Arc<BuildCache>>,
     pub picture_uses: PictureUses,
     /// Set if photos were asked for.
     pub dealt: Option<DealtPhotos>,
@@ -103,7 +103,7 @@ impl Project {
     /// Goes on past errors as far as it can, so that one run reports them all.
     pub fn load(
         file: &Place,
-        request: &Request,
+        request: &CardRequest,
         report: &Report,
         progress: &Progress,
     ) -> Option<Self> {
@@ -133,8 +133,8 @@ impl Project {
 
     fn draw(
         file: &Place,
-        selection: &Selection,
-        request: &Request,
+        selection: &DeckSelection,
+        request: &CardRequest,
         report: &Report,
         progress: &Progress,
     ) -> Option<Self> {
@@ -169,7 +169,7 @@ impl Project {
 
         let all_drawn = drawn.cards.len() == deck.cards.len() && !drawn.is_cut_short;
         // Rules find their cards by position, which holds only if none is missing.
-        let printed = Printed {
+        let printed = PrintedCards {
             cards: if all_drawn { &drawn.cards } else { &[] },
             prints: &|card: usize, path: &str| drawn.uses.is_on(path, card),
         };
@@ -294,7 +294,7 @@ impl Project {
     }
 
     /// The pictures that a child can draw: each card picture once, and then the back.
-    pub fn drawing_slots(&self) -> Vec<drawing_sheet::Slot> {
+    pub fn drawing_slots(&self) -> Vec<drawing_sheet::DrawingSlot> {
         PhotoSlots::of(self.drawn_deck()).for_drawing(self.drawn_deck())
     }
 
@@ -334,7 +334,12 @@ fn check_contents(deck: &Deck, copies: u64, report: &Report) -> Option<Deal> {
     check::deal::check(deck, copies, report)
 }
 
-fn load_assets(deck: &Deck, cache: Option<&Kept>, report: &Report, progress: &Progress) -> Assets {
+fn load_assets(
+    deck: &Deck,
+    cache: Option<&BuildCache>,
+    report: &Report,
+    progress: &Progress,
+) -> Assets {
     let palette = if deck.ink_saver {
         Palette::Grey
     } else {

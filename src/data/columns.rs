@@ -7,14 +7,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::headings::{field_name, plain_name};
 use super::options::quoted;
-use super::{Options, Row};
+use super::{DataOptions, DataRow};
 use crate::base::diag::{Diagnostic, Report, Result, Span, did_you_mean, error, note, plural};
 
 /// How many repeated headings are reported. Two tables side by side repeat them all.
 const REPORTED_REPEATS: usize = 20;
 
 /// A column with a heading.
-pub struct Column {
+pub struct DataColumn {
     /// The heading as the file writes it.
     pub heading: String,
     /// Its name in `columns`, or else its heading: trimmed, in lower case, with `_` for spaces.
@@ -27,7 +27,7 @@ pub struct Column {
 
 /// One key of `columns`.
 #[derive(Clone)]
-pub struct Rename {
+pub struct ColumnRename {
     pub heading: String,
     /// A name for each column that has the heading, from the left. `None` drops the column, and a
     /// lone `None` drops them all.
@@ -35,7 +35,7 @@ pub struct Rename {
     pub span: Option<Span>,
 }
 
-impl Rename {
+impl ColumnRename {
     /// Whether it is for the column whose heading gives this field name.
     pub(super) fn matches(&self, name: &str) -> bool {
         let wanted = field_name(&self.heading);
@@ -54,7 +54,7 @@ impl Rename {
     }
 }
 
-impl fmt::Display for Rename {
+impl fmt::Display for ColumnRename {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_bare = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
         if self.heading.chars().all(is_bare) {
@@ -72,7 +72,12 @@ impl fmt::Display for Rename {
 }
 
 /// A column for each heading that is not dropped. A repeated name is reported.
-pub fn of(headings: &Row, options: &Options, span: &Span, report: &Report) -> Result<Vec<Column>> {
+pub fn of(
+    headings: &DataRow,
+    options: &DataOptions,
+    span: &Span,
+    report: &Report,
+) -> Result<Vec<DataColumn>> {
     let renamed = new_names(headings, options)?;
     let mut columns = Vec::new();
     let mut seen = FxHashSet::default();
@@ -82,7 +87,7 @@ pub fn of(headings: &Row, options: &Options, span: &Span, report: &Report) -> Re
             continue;
         };
         let name = field_name(name);
-        let column = Column {
+        let column = DataColumn {
             heading: heading.trim().to_owned(),
             plain_name: plain_name(&name),
             name: name.into(),
@@ -100,8 +105,8 @@ pub fn of(headings: &Row, options: &Options, span: &Span, report: &Report) -> Re
 
 /// What `columns` makes of each column that it names, by index.
 fn new_names<'a>(
-    headings: &Row,
-    options: &Options<'a>,
+    headings: &DataRow,
+    options: &DataOptions<'a>,
 ) -> Result<FxHashMap<usize, Option<&'a str>>> {
     let mut renamed = FxHashMap::default();
     for rename in options.columns {
@@ -137,12 +142,12 @@ fn new_names<'a>(
 }
 
 /// The indexes of the columns whose field names pass `test`.
-fn headed(headings: &Row, test: impl Fn(&str) -> bool) -> Vec<usize> {
+fn headed(headings: &DataRow, test: impl Fn(&str) -> bool) -> Vec<usize> {
     let passing = headings.filled().filter(|(_, it)| test(&field_name(it)));
     passing.map(|(index, _)| index).collect()
 }
 
-fn repetition(column: &Column, headings: &Row, options: &Options) -> Diagnostic {
+fn repetition(column: &DataColumn, headings: &DataRow, options: &DataOptions) -> Diagnostic {
     let name = &*column.name;
     let renaming = options.columns.iter().find(|rename| rename.gives(name));
     if let Some(rename) = renaming {
@@ -157,7 +162,7 @@ fn repetition(column: &Column, headings: &Row, options: &Options) -> Diagnostic 
 }
 
 /// The line that tells apart `count` columns with one heading.
-fn numbering(heading: &str, count: usize, options: &Options) -> String {
+fn numbering(heading: &str, count: usize, options: &DataOptions) -> String {
     let name = field_name(heading);
     let later = Vec::from_iter((2..=count).map(|number| format!("{name}_{number}")));
     let names = Vec::from_iter([&name].into_iter().chain(&later).map(String::as_str));
@@ -174,7 +179,12 @@ pub fn default_heading(index: usize) -> String {
 }
 
 /// The deck's own `headings`, once the rows are seen to fit them. A blank one drops its column.
-pub fn supplied(rows: &mut [Row], options: &Options, span: &Span, report: &Report) -> Result<Row> {
+pub fn supplied(
+    rows: &mut [DataRow],
+    options: &DataOptions,
+    span: &Span,
+    report: &Report,
+) -> Result<DataRow> {
     let count = options.headings.len();
     let given = format!("`headings` names {}", plural(count, "column"));
     for row in rows.iter_mut() {
@@ -194,7 +204,7 @@ pub fn supplied(rows: &mut [Row], options: &Options, span: &Span, report: &Repor
 
     // A workbook's rows have no width of their own, so that of the longest stands in.
     let longest = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-    let width = |row: &Row| row.width.unwrap_or(longest);
+    let width = |row: &DataRow| row.width.unwrap_or(longest);
     if let Some(row) = rows.iter().find(|row| width(row) < count) {
         let cells = plural(width(row), "cell");
         let fault = note!(BadRow, "{given}, and this row has {cells}");
@@ -202,5 +212,5 @@ pub fn supplied(rows: &mut [Row], options: &Options, span: &Span, report: &Repor
                     mend `headings`, or name the file's `separator`";
         report.push(fault.at(&row.span(span, 0)).hint(hint));
     }
-    Ok(Row::above(rows, options.headings.to_vec()))
+    Ok(DataRow::above(rows, options.headings.to_vec()))
 }

@@ -3,11 +3,11 @@
 use super::faults::is_error_value;
 use super::grid::CellGrid;
 use super::headings::{self, TITLE_ROWS};
-use super::{Options, Row};
+use super::{DataOptions, DataRow};
 use crate::base::diag::{Diagnostic, Result, Span, error};
 
 /// The file's rows. `tabs_first` makes a tab the separator where the headings leave it open.
-pub fn read(text: &str, tabs_first: bool, options: &Options, span: &Span) -> Result<CellGrid> {
+pub fn read(text: &str, tabs_first: bool, options: &DataOptions, span: &Span) -> Result<CellGrid> {
     let given = options.separator.map(single_byte).transpose()?;
     let separator = given.unwrap_or_else(|| separator(text, tabs_first, options));
     if let Some((row, column)) = stray_quote(text.as_bytes(), separator) {
@@ -26,14 +26,19 @@ pub fn read(text: &str, tabs_first: bool, options: &Options, span: &Span) -> Res
 }
 
 /// The first rows, among which the headings would be.
-pub fn sample(text: &str, tabs_first: bool, options: &Options) -> Vec<Row> {
+pub fn sample(text: &str, tabs_first: bool, options: &DataOptions) -> Vec<DataRow> {
     let given = options.separator.and_then(|it| single_byte(it).ok());
     let separator = given.unwrap_or_else(|| separator(text, tabs_first, options));
     rows(text, separator).take(TITLE_ROWS).collect()
 }
 
 /// The rows of a file in which `#` starts a comment, where `above` lines come before the text.
-pub fn commented_rows(text: &str, separator: u8, above: usize, span: &Span) -> Result<Vec<Row>> {
+pub fn commented_rows(
+    text: &str,
+    separator: u8,
+    above: usize,
+    span: &Span,
+) -> Result<Vec<DataRow>> {
     let mut grid = CellGrid::default();
     let mut line = above + 1;
     let mut rest = text;
@@ -91,14 +96,14 @@ fn unclosed_quote() -> Diagnostic {
 }
 
 /// The separator that gives the likeliest headings, or that best fits the deck's own.
-fn separator(text: &str, tabs_first: bool, options: &Options) -> u8 {
+fn separator(text: &str, tabs_first: bool, options: &DataOptions) -> u8 {
     // Of equal scores `max_by_key` keeps the last, so the likeliest separator goes last.
     let separators = if tabs_first { *b"|;,\t" } else { *b"|\t;," };
     let usual = separators[3];
     let is_possible = |separator: &u8| *separator == usual || text.as_bytes().contains(separator);
     let sampled = options.heading_row.unwrap_or(TITLE_ROWS);
     let score = |separator: &u8| {
-        let sample: Vec<Row> = rows(text, *separator).take(sampled).collect();
+        let sample: Vec<DataRow> = rows(text, *separator).take(sampled).collect();
         headings::find(&sample, options).map(|(_, score)| score)
     };
     let possible = separators.into_iter().filter(is_possible);
@@ -115,7 +120,7 @@ fn separator(text: &str, tabs_first: bool, options: &Options) -> u8 {
 }
 
 /// The rows that have something in them.
-pub fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+pub fn rows(text: &str, separator: u8) -> impl Iterator<Item = DataRow> {
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
@@ -134,7 +139,7 @@ pub fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
             }
             if let Some(last) = (0..record.len()).rfind(|&i| !record[i].trim().is_empty()) {
                 let cells = record.iter().take(last + 1).map(str::to_owned);
-                let mut row = Row::new(number, cells.collect());
+                let mut row = DataRow::new(number, cells.collect());
                 row.width = Some(record.len());
                 return Some(row);
             }

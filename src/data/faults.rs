@@ -2,7 +2,7 @@
 
 use super::grid::{CellGrid, NO_VALUE, Position};
 use super::headings::field_name;
-use super::{Column, Options, Row, Sheet};
+use super::{DataColumn, DataOptions, DataRow, DataSheet};
 use crate::base::diag::{Diagnostic, Report, Result, Span, error, list, note, warning};
 
 /// How many failed formulas are reported. One broken reference can fail a whole column.
@@ -39,10 +39,10 @@ pub fn is_error_value(cell: &str) -> bool {
 
 /// Refuses a sheet in which formulas have no result.
 pub fn check_formulas(
-    sheet: &Sheet,
-    headings: &Row,
+    sheet: &DataSheet,
+    headings: &DataRow,
     grid: &CellGrid,
-    options: &Options,
+    options: &DataOptions,
     report: &Report,
 ) -> Result<()> {
     let is_dropped = |index: usize| {
@@ -78,7 +78,13 @@ fn cell_span(span: &Span, (row, column): Position) -> Span {
 }
 
 /// Reports whatever else is wrong with the rows, or may be.
-pub fn check(sheet: &Sheet, headings: &Row, grid: &CellGrid, options: &Options, report: &Report) {
+pub fn check(
+    sheet: &DataSheet,
+    headings: &DataRow,
+    grid: &CellGrid,
+    options: &DataOptions,
+    report: &Report,
+) {
     report.extend(stray_cell(sheet, headings));
     report.extend(repeated_headings(sheet, headings));
     report.extend(totals_row(sheet));
@@ -90,7 +96,7 @@ pub fn check(sheet: &Sheet, headings: &Row, grid: &CellGrid, options: &Options, 
     }
 }
 
-fn stray_cell(sheet: &Sheet, headings: &Row) -> Option<Diagnostic> {
+fn stray_cell(sheet: &DataSheet, headings: &DataRow) -> Option<Diagnostic> {
     sheet.rows.iter().find_map(|row| {
         let is_unheaded = |(index, _): &(usize, &str)| headings.cell(*index).trim().is_empty();
         let (index, cell) = row.filled().find(is_unheaded)?;
@@ -102,11 +108,11 @@ fn stray_cell(sheet: &Sheet, headings: &Row) -> Option<Diagnostic> {
 }
 
 /// Two tables pasted together would give a card called "Name".
-fn repeated_headings(sheet: &Sheet, headings: &Row) -> Option<Diagnostic> {
+fn repeated_headings(sheet: &DataSheet, headings: &DataRow) -> Option<Diagnostic> {
     if sheet.columns.len() < 2 {
         return None;
     }
-    let repeats = |row: &&Row| {
+    let repeats = |row: &&DataRow| {
         let mut cells = headings.filled();
         cells.all(|(index, heading)| row.cell(index).trim().eq_ignore_ascii_case(heading.trim()))
     };
@@ -119,14 +125,14 @@ fn repeated_headings(sheet: &Sheet, headings: &Row) -> Option<Diagnostic> {
 }
 
 /// A last row that adds up the others would be printed as a pile of cards called "Total".
-fn totals_row(sheet: &Sheet) -> Option<Diagnostic> {
+fn totals_row(sheet: &DataSheet) -> Option<Diagnostic> {
     let (last, others) = sheet.rows.split_last()?;
     let (_, label) = last.filled().next()?;
     let label = field_name(label);
     if !["total", "totals", "sum", "grand_total"].contains(&label.trim_end_matches(':')) {
         return None;
     }
-    let is_sum = |column: &Column| {
+    let is_sum = |column: &DataColumn| {
         let sum = others.iter().filter_map(|row| number(row, column)).sum();
         number(last, column) == Some(sum)
     };
@@ -139,12 +145,12 @@ fn totals_row(sheet: &Sheet) -> Option<Diagnostic> {
     Some(fault.at(&sheet.span.cell(last.number, 1)).hint(hint))
 }
 
-fn number(row: &Row, column: &Column) -> Option<f64> {
+fn number(row: &DataRow, column: &DataColumn) -> Option<f64> {
     let shown = row.cell(column.index).trim().parse().ok();
     shown.or(row.stored(column.index))
 }
 
-fn unformatted_cell(sheet: &Sheet, grid: &CellGrid) -> Option<Diagnostic> {
+fn unformatted_cell(sheet: &DataSheet, grid: &CellGrid) -> Option<Diagnostic> {
     let (position, code) = grid.unformatted.as_ref()?;
     let fault = note!(
         NumberFormat,
@@ -154,7 +160,7 @@ fn unformatted_cell(sheet: &Sheet, grid: &CellGrid) -> Option<Diagnostic> {
     Some(fault.at(&cell_span(&sheet.span, *position)).hint(hint))
 }
 
-fn hidden_rows(sheet: &Sheet, grid: &CellGrid, options: &Options) -> Option<Diagnostic> {
+fn hidden_rows(sheet: &DataSheet, grid: &CellGrid, options: &DataOptions) -> Option<Diagnostic> {
     let mut numbers: Vec<usize> = sheet.rows.iter().map(|row| row.number).collect();
     numbers.retain(|number| grid.hidden.has_row(*number));
     let span = sheet.span.cell(*numbers.first()?, 1);
@@ -170,10 +176,11 @@ fn hidden_rows(sheet: &Sheet, grid: &CellGrid, options: &Options) -> Option<Diag
     Some(fault.at(&span).hint(hint))
 }
 
-fn hidden_columns(sheet: &Sheet, grid: &CellGrid, options: &Options) -> Option<Diagnostic> {
-    let is_noted =
-        |column: &&Column| grid.hidden.has_column(column.index) && options.expects(&column.name);
-    let columns: Vec<&Column> = sheet.columns.iter().filter(is_noted).collect();
+fn hidden_columns(sheet: &DataSheet, grid: &CellGrid, options: &DataOptions) -> Option<Diagnostic> {
+    let is_noted = |column: &&DataColumn| {
+        grid.hidden.has_column(column.index) && options.expects(&column.name)
+    };
+    let columns: Vec<&DataColumn> = sheet.columns.iter().filter(is_noted).collect();
     let span = &columns.first()?.span;
     let names = list(columns.iter().map(|column| format!("`{}`", column.name)));
     let hint = format!(

@@ -2,7 +2,7 @@
 
 use super::headings::{self, field_name};
 use super::options::word_for;
-use super::{Options, Row, anki, delimited, json, lines};
+use super::{DataOptions, DataRow, anki, delimited, json, lines};
 use crate::base::diag::{Diagnostic, Result, error, note};
 use crate::source::Choice;
 
@@ -19,7 +19,7 @@ const HEADINGS: [&str; 7] = [
 
 /// How a file is laid out.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum DataFormat {
     /// Rows and columns: CSV, TSV or a workbook.
     Table,
     /// JSON or JSON Lines.
@@ -31,7 +31,7 @@ pub enum Kind {
     List,
 }
 
-impl Choice for Kind {
+impl Choice for DataFormat {
     const WHAT: &'static str = "format";
     const WORDS: &'static [(&'static str, Self)] = &[
         ("table", Self::Table),
@@ -42,10 +42,10 @@ impl Choice for Kind {
     ];
 }
 
-impl Kind {
+impl DataFormat {
     /// Refuses an option that means nothing for this kind.
-    pub(super) fn check(self, options: &Options) -> Result<()> {
-        use Kind::{Anki, Json, List, Quizlet, Table};
+    pub(super) fn check(self, options: &DataOptions) -> Result<()> {
+        use DataFormat::{Anki, Json, List, Quizlet, Table};
         let check = |key: &str, is_set: bool, kinds: &[Self]| {
             if !is_set || kinds.contains(&self) {
                 return Ok(());
@@ -63,7 +63,11 @@ impl Kind {
 }
 
 /// The kind of a text file, with a note if it could as well be another.
-pub fn guess(text: &str, extension: &str, options: &Options) -> (Kind, Option<Diagnostic>) {
+pub fn guess(
+    text: &str,
+    extension: &str,
+    options: &DataOptions,
+) -> (DataFormat, Option<Diagnostic>) {
     match options.format.or_else(|| evident(text, extension, options)) {
         Some(kind) => (kind, None),
         None => guess_unheaded(text, options),
@@ -71,28 +75,32 @@ pub fn guess(text: &str, extension: &str, options: &Options) -> (Kind, Option<Di
 }
 
 /// The kind, where there is no doubt of it. Whatever can give named cards as a table is one.
-fn evident(text: &str, extension: &str, options: &Options) -> Option<Kind> {
+fn evident(text: &str, extension: &str, options: &DataOptions) -> Option<DataFormat> {
     let has_json_name = ["json", "jsonl", "ndjson"].contains(&extension);
     if options.key.is_some() || json::is_json(text, has_json_name) {
-        return Some(Kind::Json);
+        return Some(DataFormat::Json);
     }
     if options.heading_row.is_some() {
-        return Some(Kind::Table);
+        return Some(DataFormat::Table);
     }
     if let Some(notes) = anki::after_header(text) {
         let first = delimited::sample(notes, true, options).into_iter().next();
         let reads_sides = options.reads.contains(&"name") || options.reads.contains(&"answer");
         let is_headed = first.is_some_and(|row| names_cards(&row, options))
             || (options.is_named && !reads_sides);
-        return Some(if is_headed { Kind::Table } else { Kind::Anki });
+        return Some(if is_headed {
+            DataFormat::Table
+        } else {
+            DataFormat::Anki
+        });
     }
     if options.row_separator.is_none() && is_table(text, extension, options) {
-        return Some(Kind::Table);
+        return Some(DataFormat::Table);
     }
-    has_json_name.then_some(Kind::Json)
+    has_json_name.then_some(DataFormat::Json)
 }
 
-fn is_table(text: &str, extension: &str, options: &Options) -> bool {
+fn is_table(text: &str, extension: &str, options: &DataOptions) -> bool {
     if options.separator.is_some_and(|it| it.len() > 1) {
         return false;
     }
@@ -121,21 +129,21 @@ fn is_table(text: &str, extension: &str, options: &Options) -> bool {
 }
 
 /// Whether the entry's cards would have names, with this row for their headings.
-fn names_cards(row: &Row, options: &Options) -> bool {
+fn names_cards(row: &DataRow, options: &DataOptions) -> bool {
     let mut names = row.filled().map(|(_, cell)| field_name(cell));
     names.any(|name| options.is_name(&name) || (options.is_named && options.expects(&name)))
 }
 
 /// Whether two cells or more, and so not just a term such as "back", are usual headings.
-fn is_all_headings(row: &Row, options: &Options) -> bool {
+fn is_all_headings(row: &DataRow, options: &DataOptions) -> bool {
     let names = row.filled().map(|(_, cell)| field_name(cell));
     let usual = names.filter(|name| options.expects(name) || HEADINGS.contains(&name.as_str()));
     usual.count() > 1
 }
 
 /// Whether the rows have the same three columns or more, and are not sentences with commas.
-fn is_grid(rows: &[Row]) -> bool {
-    let is_like_first = |row: &Row| row.width == rows[0].width && !row.cell(1).starts_with(' ');
+fn is_grid(rows: &[DataRow]) -> bool {
+    let is_like_first = |row: &DataRow| row.width == rows[0].width && !row.cell(1).starts_with(' ');
     rows.len() > 1 && rows[0].width > Some(2) && rows.iter().all(is_like_first)
 }
 
@@ -145,18 +153,18 @@ fn is_old_anki(text: &str) -> bool {
     first.contains('\t') && anki::has_markup(text)
 }
 
-fn guess_unheaded(text: &str, options: &Options) -> (Kind, Option<Diagnostic>) {
+fn guess_unheaded(text: &str, options: &DataOptions) -> (DataFormat, Option<Diagnostic>) {
     let path = options.path;
     let is_told = options.separator.is_some() || !options.headings.is_empty();
     let separator = options.separator.or(lines::likely_separator(text, options));
     let Some(separator) = separator.filter(|_| options.headings.len() != 1) else {
         let possible = lines::possible_separator(text).filter(|_| !is_told);
-        return (Kind::List, possible.map(|it| list_note(it, options)));
+        return (DataFormat::List, possible.map(|it| list_note(it, options)));
     };
     let kind = if is_old_anki(text) || delimited::has_quoting(text, separator) {
-        Kind::Anki
+        DataFormat::Anki
     } else {
-        Kind::Quizlet
+        DataFormat::Quizlet
     };
     let hint = format!(
         "if that is right, write {}. The format \"table\" takes the first line for headings, and \
@@ -172,13 +180,13 @@ fn guess_unheaded(text: &str, options: &Options) -> (Kind, Option<Diagnostic>) {
 }
 
 /// The note for a list whose lines might each be split at `separator`.
-fn list_note(separator: &str, options: &Options) -> Diagnostic {
+fn list_note(separator: &str, options: &DataOptions) -> Diagnostic {
     let mut parted = *options;
     parted.separator = Some(separator);
     let hint = format!(
         "if that is right, write {}. To part each into `name` and `answer`, write {}",
-        options.line_as(Kind::List),
-        parted.line_as(Kind::Quizlet)
+        options.line_as(DataFormat::List),
+        parted.line_as(DataFormat::Quizlet)
     );
     let guessed = note!(
         GuessedColumns,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Row;
+use super::DataRow;
 use super::headings::TITLE_ROWS;
 use super::omissions::Omissions;
 use crate::base::diag::{Diagnostic, Result, error};
@@ -41,8 +41,8 @@ impl HiddenParts {
 #[derive(Default)]
 pub struct CellGrid {
     /// The headings, for a kind of file in which they are not one of the rows.
-    pub headings: Option<Row>,
-    pub rows: Vec<Row>,
+    pub headings: Option<DataRow>,
+    pub rows: Vec<DataRow>,
     pub hidden: HiddenParts,
     /// If the sheet was chosen by a guess: its name, and then those of the other candidates.
     pub tabs: Vec<String>,
@@ -62,7 +62,7 @@ pub struct CellGrid {
 impl CellGrid {
     /// An empty grid for a kind of file whose columns are always the same.
     pub fn headed(cells: Vec<String>) -> Self {
-        let mut headings = Row::starting_at((1, 1));
+        let mut headings = DataRow::starting_at((1, 1));
         headings.cells = cells;
         Self {
             headings: Some(headings),
@@ -71,7 +71,7 @@ impl CellGrid {
     }
 
     /// Adds a row under the others.
-    pub fn push(&mut self, row: Row) -> Result<()> {
+    pub fn push(&mut self, row: DataRow) -> Result<()> {
         if self.rows.len() >= limits::CARDS as usize + TITLE_ROWS {
             return Err(too_many_rows());
         }
@@ -86,7 +86,7 @@ impl CellGrid {
         }
         let number = row as usize + 1;
         if self.rows.last().is_none_or(|last| last.number != number) {
-            self.push(Row::new(number, Vec::new()))?;
+            self.push(DataRow::new(number, Vec::new()))?;
         }
         self.set(self.rows.len() - 1, column as usize, text)
     }

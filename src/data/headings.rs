@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::{Options, Row};
+use super::{DataOptions, DataRow};
 use crate::base::diag::{Report, Result, Span, error, list, note, plural};
 
 /// How far down the heading row is looked for.
@@ -45,7 +45,7 @@ pub struct HeadingScore {
 }
 
 impl HeadingScore {
-    fn of(row: &Row, options: &Options) -> Self {
+    fn of(row: &DataRow, options: &DataOptions) -> Self {
         let names: Vec<String> = row.filled().map(|(_, cell)| field_name(cell)).collect();
         let is_known = |name: &&String| options.expects(name);
         Self {
@@ -62,7 +62,7 @@ impl HeadingScore {
 }
 
 /// The index of the row that holds the headings, and its score.
-pub fn find(rows: &[Row], options: &Options) -> Option<(usize, HeadingScore)> {
+pub fn find(rows: &[DataRow], options: &DataOptions) -> Option<(usize, HeadingScore)> {
     if let Some(number) = options.heading_row {
         let index = rows.iter().position(|row| row.number == number)?;
         return Some((index, HeadingScore::of(&rows[index], options)));
@@ -80,11 +80,11 @@ pub fn find(rows: &[Row], options: &Options) -> Option<(usize, HeadingScore)> {
 
 /// The headings and the rows under them. Any doubt about which row is which gets a note.
 pub fn split(
-    mut rows: Vec<Row>,
-    options: &Options,
+    mut rows: Vec<DataRow>,
+    options: &DataOptions,
     span: &Span,
     report: &Report,
-) -> Result<(Row, Vec<Row>)> {
+) -> Result<(DataRow, Vec<DataRow>)> {
     let Some((index, score)) = find(&rows, options) else {
         let number = options.heading_row.unwrap_or(1);
         let hint = "set `heading_row` to the number that a spreadsheet program gives the row";
@@ -118,7 +118,12 @@ pub fn split(
 }
 
 /// What makes the choice of headings worth a note, as the end of a sentence.
-fn doubt(above: &[Row], headings: &Row, score: HeadingScore, joined: usize) -> Option<String> {
+fn doubt(
+    above: &[DataRow],
+    headings: &DataRow,
+    score: HeadingScore,
+    joined: usize,
+) -> Option<String> {
     if !is_title(above, headings) {
         return Some(format!(
             ", so no card is made for {} above it, from {}",
@@ -136,9 +141,9 @@ fn doubt(above: &[Row], headings: &Row, score: HeadingScore, joined: usize) -> O
 }
 
 /// Whether the rows are plainly a title: a few lone cells, unlike the table or set apart from it.
-fn is_title(above: &[Row], headings: &Row) -> bool {
-    let is_preamble = |row: &&Row| ["```", "sep="].iter().any(|it| row.cell(0).starts_with(it));
-    let lines: Vec<&Row> = above.iter().filter(|row| !is_preamble(row)).collect();
+fn is_title(above: &[DataRow], headings: &DataRow) -> bool {
+    let is_preamble = |row: &&DataRow| ["```", "sep="].iter().any(|it| row.cell(0).starts_with(it));
+    let lines: Vec<&DataRow> = above.iter().filter(|row| !is_preamble(row)).collect();
     let Some(last) = lines.last() else {
         return true;
     };
@@ -147,17 +152,17 @@ fn is_title(above: &[Row], headings: &Row) -> bool {
 }
 
 /// The first few cells, for a message.
-fn start_of(row: &Row) -> String {
+fn start_of(row: &DataRow) -> String {
     let cells = row.filled().take(3);
     list(cells.map(|(_, cell)| format!("`{:.30}`", cell.trim()).replace('\n', " ")))
 }
 
 /// Joins headings that take several rows, and returns how many rows were joined to the first. They
 /// are those that the `name` heading, or else the first heading, is merged down over.
-fn join_lower_parts(headings: &mut Row, body: &mut Vec<Row>) -> usize {
+fn join_lower_parts(headings: &mut DataRow, body: &mut Vec<DataRow>) -> usize {
     let names = headings.filled().find(|(_, it)| field_name(it) == "name");
     let column = names.or(headings.filled().next()).map_or(0, |(at, _)| at);
-    let is_covered = |row: &&Row| row.merged.contains(&column);
+    let is_covered = |row: &&DataRow| row.merged.contains(&column);
     let count = body.iter().take_while(is_covered).count();
     if count > LOWER_HEADING_ROWS {
         return 0;
@@ -179,7 +184,7 @@ fn join_lower_parts(headings: &mut Row, body: &mut Vec<Row>) -> usize {
 }
 
 /// In "name, count, text" the spaces belong to the commas.
-fn drop_spaces_after_commas(headings: &Row, body: &mut [Row]) {
+fn drop_spaces_after_commas(headings: &DataRow, body: &mut [DataRow]) {
     let later = &headings.cells[1..];
     if later.is_empty() || !later.iter().all(|heading| heading.starts_with(' ')) {
         return;

@@ -3,7 +3,7 @@
 use super::columns::default_heading;
 use super::grid::CellGrid;
 use super::row::Locator;
-use super::{Options, Row};
+use super::{DataOptions, DataRow};
 use crate::base::diag::{Diagnostic, Report, Result, Span, error, note, plural};
 
 /// What people put between a term and its answer, besides a tab.
@@ -13,7 +13,7 @@ const SEPARATORS: [&str; 9] = [" - ", " – ", " — ", " = ", "→", "|", ";", 
 const SAMPLE_ROWS: usize = 200;
 
 /// A card for each line that is not blank.
-pub fn list(text: &str, options: &Options) -> Result<CellGrid> {
+pub fn list(text: &str, options: &DataOptions) -> Result<CellGrid> {
     let mut grid = CellGrid::headed(vec![default_heading(0)]);
     let mut locator = Locator::new(text);
     for line in rows(text, options.row_separator.unwrap_or("\n")) {
@@ -24,7 +24,7 @@ pub fn list(text: &str, options: &Options) -> Result<CellGrid> {
 
 /// A card for each term. Quizlet quotes nothing, so a row with no separator is more of the answer
 /// above it.
-pub fn pairs(text: &str, options: &Options, span: &Span, report: &Report) -> Result<CellGrid> {
+pub fn pairs(text: &str, options: &DataOptions, span: &Span, report: &Report) -> Result<CellGrid> {
     let is_in_first_row = |it: &&str| rows(text, "\n").take(1).any(|row| row.contains(it));
     let separator = (options.separator)
         .or_else(|| likely_separator(text, options))
@@ -84,8 +84,8 @@ fn rows<'a>(text: &'a str, separator: &'a str) -> impl Iterator<Item = &'a str> 
     text.split(separator).filter(is_card)
 }
 
-fn row_of(cells: &[&str], locator: &mut Locator) -> Row {
-    let mut row = Row::starting_at(locator.find(cells[0].trim_start()));
+fn row_of(cells: &[&str], locator: &mut Locator) -> DataRow {
+    let mut row = DataRow::starting_at(locator.find(cells[0].trim_start()));
     for (index, cell) in cells.iter().enumerate() {
         let cell = cell.trim_start();
         row.put(index, cell.trim_end().to_owned(), locator.find(cell));
@@ -95,7 +95,7 @@ fn row_of(cells: &[&str], locator: &mut Locator) -> Row {
 }
 
 /// The separator that the rows have too regularly for it to be part of their words.
-pub fn likely_separator<'a>(text: &'a str, options: &Options) -> Option<&'a str> {
+pub fn likely_separator<'a>(text: &'a str, options: &DataOptions) -> Option<&'a str> {
     candidates(text).find(|&separator| {
         let rows = rows(text, row_separator(text, separator, options));
         let rows: Vec<&str> = rows.take(SAMPLE_ROWS).collect();
@@ -138,7 +138,7 @@ pub fn possible_separator(text: &str) -> Option<&str> {
 }
 
 /// Semicolons where a line holds several cards, and otherwise line ends.
-fn row_separator<'a>(text: &str, separator: &str, options: &Options<'a>) -> &'a str {
+fn row_separator<'a>(text: &str, separator: &str, options: &DataOptions<'a>) -> &'a str {
     if let Some(given) = options.row_separator {
         return given;
     }

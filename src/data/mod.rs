@@ -23,29 +23,29 @@ mod workbook;
 mod xls;
 mod xlsx;
 
-pub use columns::{Column, Rename, default_heading};
-pub use format::Kind;
+pub use columns::{ColumnRename, DataColumn, default_heading};
+pub use format::DataFormat;
 use grid::CellGrid;
 pub use headings::{field_name, plain_name};
-pub use options::{Hidden, Options, quoted, word_for};
-pub use row::Row;
+pub use options::{DataOptions, HiddenRows, quoted, word_for};
+pub use row::DataRow;
 
 use crate::base::diag::{Report, Result, Span, error, note};
 use crate::base::limits;
 use crate::source::{DecodedText, Encoding, Place};
 
 /// The table in a file.
-pub struct Sheet {
+pub struct DataSheet {
     pub span: Span,
-    pub kind: Kind,
-    pub columns: Vec<Column>,
+    pub kind: DataFormat,
+    pub columns: Vec<DataColumn>,
     /// The rows under the headings.
-    pub rows: Vec<Row>,
+    pub rows: Vec<DataRow>,
     /// The encoding that was guessed, if one had to be.
     pub guessed_encoding: Option<Encoding>,
 }
 
-impl Sheet {
+impl DataSheet {
     /// Whether the file's column at this index is among `columns`.
     fn reads_column(&self, index: usize) -> bool {
         let found = self.columns.binary_search_by_key(&index, |it| it.index);
@@ -54,19 +54,19 @@ impl Sheet {
 }
 
 /// A first look at a file, before any row is taken for its headings.
-pub struct Survey {
-    pub kind: Kind,
+pub struct DataSurvey {
+    pub kind: DataFormat,
     /// In a table, the headings and any title are among them.
-    pub rows: Vec<Row>,
+    pub rows: Vec<DataRow>,
     /// The encoding that was guessed, if one had to be.
     pub guessed_encoding: Option<Encoding>,
     /// A workbook's sheets that may hold cards, starting with the one that was read.
     pub tabs: Vec<String>,
 }
 
-impl Survey {
+impl DataSurvey {
     /// Guesses are not reported, since [`read`] reports those that remain.
-    pub fn of(place: &Place, options: &Options) -> Result<Self> {
+    pub fn of(place: &Place, options: &DataOptions) -> Result<Self> {
         let bytes = place.read(limits::SOURCE_BYTES)?;
         let (kind, grid) = read_grid(&bytes, place, options, &Report::default())?;
         Ok(Self {
@@ -79,7 +79,7 @@ impl Survey {
 }
 
 /// Reads CSV, TSV, XLSX, XLS, ODS, JSON, Anki's or Quizlet's export, or a list, known by content.
-pub fn read(place: &Place, options: &Options, report: &Report) -> Result<Sheet> {
+pub fn read(place: &Place, options: &DataOptions, report: &Report) -> Result<DataSheet> {
     let bytes = place.read(limits::SOURCE_BYTES)?;
     let span = place.span();
     if workbook::is_workbook(&bytes) {
@@ -88,10 +88,10 @@ pub fn read(place: &Place, options: &Options, report: &Report) -> Result<Sheet> 
     let (kind, mut grid) = read_grid(&bytes, place, options, report)?;
     if grid.rows.is_empty() {
         let hint = match kind {
-            Kind::Table => {
+            DataFormat::Table => {
                 "give it a row of headings, such as name,count,text, and a row for each card"
             }
-            Kind::Json => "give it an object for each card, as in [{ \"name\": \"Ace\" }]",
+            DataFormat::Json => "give it an object for each card, as in [{ \"name\": \"Ace\" }]",
             _ => "give it a line for each card",
         };
         return Err(error!(NoCards, "`{place}` is empty").hint(hint));
@@ -99,26 +99,26 @@ pub fn read(place: &Place, options: &Options, report: &Report) -> Result<Sheet> 
 
     let (headings, mut rows) = take_headings(&mut grid, options, &span, report)?;
     let columns = columns::of(&headings, options, &span, report)?;
-    if options.hidden == Some(Hidden::Skip) {
+    if options.hidden == Some(HiddenRows::Skip) {
         rows.retain(|row| !grid.hidden.has_row(row.number));
         grid.failures
             .retain(|(position, _)| !grid.hidden.has_row(position.0 as usize + 1));
     }
-    let sheet = Sheet {
+    let sheet = DataSheet {
         span,
         kind,
         columns,
         rows,
         guessed_encoding: grid.guessed_encoding,
     };
-    if kind == Kind::Table {
+    if kind == DataFormat::Table {
         faults::check_formulas(&sheet, &headings, &grid, options, report)?;
         faults::check(&sheet, &headings, &grid, options, report);
     }
     Ok(sheet)
 }
 
-fn check_workbook_options(place: &Place, options: &Options) -> Result<()> {
+fn check_workbook_options(place: &Place, options: &DataOptions) -> Result<()> {
     if options.encoding.is_some() {
         let fault = error!(
             Conflict,
@@ -126,20 +126,20 @@ fn check_workbook_options(place: &Place, options: &Options) -> Result<()> {
         );
         return Err(fault.hint("remove the `encoding` key"));
     }
-    if options.separator.is_some() || options.format.is_some_and(|kind| kind != Kind::Table) {
+    if options.separator.is_some() || options.format.is_some_and(|kind| kind != DataFormat::Table) {
         let fault = error!(Conflict, "`{place}` is a workbook, not text");
         return Err(fault.hint("remove the `format` and `separator` keys"));
     }
-    Kind::Table.check(options)
+    DataFormat::Table.check(options)
 }
 
 /// The headings, from the deck or from the file, and the rows of cards.
 fn take_headings(
     grid: &mut CellGrid,
-    options: &Options,
+    options: &DataOptions,
     span: &Span,
     report: &Report,
-) -> Result<(Row, Vec<Row>)> {
+) -> Result<(DataRow, Vec<DataRow>)> {
     let mut rows = std::mem::take(&mut grid.rows);
     if !options.headings.is_empty() {
         rows.retain(|row| Some(row.number) > options.heading_row);
@@ -154,13 +154,13 @@ fn take_headings(
 fn read_grid(
     bytes: &[u8],
     place: &Place,
-    options: &Options,
+    options: &DataOptions,
     report: &Report,
-) -> Result<(Kind, CellGrid)> {
+) -> Result<(DataFormat, CellGrid)> {
     let span = place.span();
     if workbook::is_workbook(bytes) {
         let grid = workbook::read(bytes, options, &span, report);
-        return Ok((Kind::Table, grid.map_err(|fault| fault.at(&span))?));
+        return Ok((DataFormat::Table, grid.map_err(|fault| fault.at(&span))?));
     }
     if options.tab.is_some() {
         let fault = error!(Conflict, "`{place}` is plain text, which has no sheets");
@@ -180,18 +180,23 @@ fn read_grid(
 
     let is_lines = ["jsonl", "ndjson"].contains(&extension.as_str());
     let grid = match kind {
-        Kind::Table => delimited::read(text, extension == "tsv", options, &span),
-        Kind::Json => json::read(text, is_lines, options, &span, report),
-        Kind::Anki => anki::read(text, place, options, report),
-        Kind::Quizlet => lines::pairs(text, options, &span, report),
-        Kind::List => lines::list(text, options),
+        DataFormat::Table => delimited::read(text, extension == "tsv", options, &span),
+        DataFormat::Json => json::read(text, is_lines, options, &span, report),
+        DataFormat::Anki => anki::read(text, place, options, report),
+        DataFormat::Quizlet => lines::pairs(text, options, &span, report),
+        DataFormat::List => lines::list(text, options),
     };
     let mut grid = grid.map_err(|fault| fault.at(&span))?;
     grid.guessed_encoding = decoded.is_guess.then_some(decoded.encoding);
     Ok((kind, grid))
 }
 
-fn decode(bytes: &[u8], place: &Place, options: &Options, report: &Report) -> Result<DecodedText> {
+fn decode(
+    bytes: &[u8],
+    place: &Place,
+    options: &DataOptions,
+    report: &Report,
+) -> Result<DecodedText> {
     let span = place.span();
     let decoded = DecodedText::new(bytes, options.encoding, options.language)?;
     let encoding = decoded.encoding;

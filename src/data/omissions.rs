@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::grid::Position;
-use super::{Options, Sheet};
+use super::{DataOptions, DataSheet};
 use crate::base::diag::{Diagnostic, note};
 
 /// Something that a card will lack.
@@ -32,7 +32,7 @@ impl Omissions {
     }
 
     /// One note for each kind that touches the cards. A logo or a title above them does not.
-    pub fn notes(&self, sheet: &Sheet, options: &Options) -> Vec<Diagnostic> {
+    pub fn notes(&self, sheet: &DataSheet, options: &DataOptions) -> Vec<Diagnostic> {
         let Some(first_card) = sheet.rows.first() else {
             return Vec::new();
         };

@@ -3,15 +3,15 @@
 use std::fmt::Display;
 
 use super::headings::{field_name, plain_name};
-use super::{Kind, Rename};
+use super::{ColumnRename, DataFormat};
 use crate::source::{Choice, Encoding, Place};
 
 /// What the deck says about a file. Whatever it leaves open is chosen, with a note where in doubt.
 #[derive(Clone, Copy, Default)]
-pub struct Options<'a> {
+pub struct DataOptions<'a> {
     /// The path as the deck file writes it.
     pub path: &'a str,
-    pub format: Option<Kind>,
+    pub format: Option<DataFormat>,
     /// The sheet of a workbook.
     pub tab: Option<&'a str>,
     /// The key of a JSON object under which the cards are.
@@ -27,8 +27,8 @@ pub struct Options<'a> {
     pub heading_row: Option<usize>,
     /// Headings for a file that has none, or in place of those in `heading_row`.
     pub headings: &'a [String],
-    pub columns: &'a [Rename],
-    pub hidden: Option<Hidden>,
+    pub columns: &'a [ColumnRename],
+    pub hidden: Option<HiddenRows>,
     /// The fields that any card may have. Like `reads`, they help to find the headings.
     pub known: &'a [&'a str],
     /// The names that the entry's templates read.
@@ -41,17 +41,17 @@ pub struct Options<'a> {
 
 /// What becomes of a workbook's hidden rows.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Hidden {
+pub enum HiddenRows {
     Read,
     Skip,
 }
 
-impl Choice for Hidden {
+impl Choice for HiddenRows {
     const WHAT: &'static str = "choice for hidden rows";
     const WORDS: &'static [(&'static str, Self)] = &[("read", Self::Read), ("skip", Self::Skip)];
 }
 
-impl Options<'_> {
+impl DataOptions<'_> {
     /// Whether the deck surely has a use for a column of this name.
     pub(super) fn expects(&self, name: &str) -> bool {
         self.known.contains(&name)
@@ -80,7 +80,7 @@ impl Options<'_> {
     }
 
     /// The line that reads the file as another kind.
-    pub fn line_as(&self, kind: Kind) -> String {
+    pub fn line_as(&self, kind: DataFormat) -> String {
         let format = Some(kind);
         Self { format, ..*self }.line()
     }
@@ -89,18 +89,18 @@ impl Options<'_> {
     pub fn line_renaming(&self, heading: &str, names: &[&str]) -> String {
         let mut columns = self.columns.to_vec();
         columns.retain(|rename| !rename.matches(&field_name(heading)));
-        columns.push(Rename {
+        columns.push(ColumnRename {
             heading: heading.trim().to_owned(),
             names: names.iter().map(|&name| Some(name.to_owned())).collect(),
             span: None,
         });
         let columns = &columns;
-        Options { columns, ..*self }.line()
+        DataOptions { columns, ..*self }.line()
     }
 
     fn keys(&self) -> Vec<String> {
         let headings = self.headings.iter().map(|heading| quoted(heading));
-        let columns = self.columns.iter().map(Rename::to_string);
+        let columns = self.columns.iter().map(ColumnRename::to_string);
         let values = [
             ("file", Some(quoted(self.path))),
             ("format", self.format.map(word_for)),

@@ -5,7 +5,7 @@ use crate::source::Value;
 
 /// A row with something in it.
 #[derive(Default)]
-pub struct Row {
+pub struct DataRow {
     /// The number that a spreadsheet program gives the row.
     pub number: usize,
     pub(super) cells: Vec<String>,
@@ -23,7 +23,7 @@ pub struct Row {
     values: Vec<Option<Value>>,
 }
 
-impl Row {
+impl DataRow {
     /// A row of plain text.
     pub(super) fn new(number: usize, cells: Vec<String>) -> Self {
         Self {

@@ -9,7 +9,7 @@ use super::ods::Ods;
 use super::package::Package;
 use super::xls::Xls;
 use super::xlsx::Xlsx;
-use super::{Options, headings};
+use super::{DataOptions, headings};
 use crate::base::diag::{
     Diagnostic, Report, Result, Span, did_you_mean, error, guard_decoder, list, warning,
 };
@@ -44,12 +44,17 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 }
 
 /// The sheet that the options name, or else the first visible one that has cards' headings.
-pub fn read(bytes: &[u8], options: &Options, span: &Span, report: &Report) -> Result<CellGrid> {
+pub fn read(bytes: &[u8], options: &DataOptions, span: &Span, report: &Report) -> Result<CellGrid> {
     let read = || chosen_sheet(bytes, options, span, report);
     guard_decoder(read, |cause| Err(damaged(cause)))
 }
 
-fn chosen_sheet(bytes: &[u8], options: &Options, span: &Span, report: &Report) -> Result<CellGrid> {
+fn chosen_sheet(
+    bytes: &[u8],
+    options: &DataOptions,
+    span: &Span,
+    report: &Report,
+) -> Result<CellGrid> {
     let mut book = open(bytes)?;
     if let Some(wanted) = options.tab {
         let name = find_tab(&*book, wanted)?;
@@ -102,7 +107,7 @@ fn find_tab(book: &dyn Workbook, wanted: &str) -> Result<String> {
 }
 
 /// The visible sheets with cards' headings; or, if there are none, all those with anything in them.
-fn candidates(book: &mut dyn Workbook, options: &Options) -> Result<Vec<(String, CellGrid)>> {
+fn candidates(book: &mut dyn Workbook, options: &DataOptions) -> Result<Vec<(String, CellGrid)>> {
     let mut sheets = Vec::new();
     for tab in book.tabs().into_iter().filter(|tab| tab.is_visible) {
         let grid = book.grid(&tab.name)?;

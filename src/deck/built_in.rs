@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use super::Card;
-use crate::base::diag::{Report, Source, Span};
+use crate::base::diag::{Report, SourceFile, Span};
 use crate::source::{CARD_SIZES, Node, Place};
 
 /// The decks that are compiled in.
@@ -27,7 +27,7 @@ pub static SHAPED: LazyLock<Node> = LazyLock::new(|| {
 
 /// Parses one of cutdeck's own TOML files, which messages call `name`.
 pub fn parse_built_in(name: &str, text: &str) -> Node {
-    Node::parse(&Source::new(name, text), &Report::default())
+    Node::parse(&SourceFile::new(name, text), &Report::default())
 }
 
 /// Whether the span is in a built-in layout or edition, and so was not written by the user.

@@ -5,7 +5,7 @@ use super::cards::assignment::Assignment;
 use super::cards::card::Fields;
 use super::file::DeckTable;
 use crate::base::diag::{Report, Span, did_you_mean, error};
-use crate::source::{Entry, Key, List, Map, Node, Section, Table, Type, Value, section};
+use crate::source::{Entry, Key, ListOf, MapOf, Node, Section, TomlTable, Type, Value, section};
 
 section! {
     /// An edition's own keys. It also takes the deck's overridable ones.
@@ -13,15 +13,15 @@ section! {
         /// One line for `cutdeck list`
         description: String,
         /// Whole words to swap in cards and rules
-        replace: Map<String>,
+        replace: MapOf<String>,
         /// A TOML file of "original" = "translated" lines
         translation: String,
         /// Layouts to use in place of others
-        use_layouts: Map<String>,
+        use_layouts: MapOf<String>,
         /// A folder of pictures that replace those with the same stem
         art: String,
         /// Fields to set on the cards that match `where`
-        cards: List<ChangeTable<'a>>,
+        cards: ListOf<ChangeTable<'a>>,
     }
     Section::closed("edition", "[editions.NAME]").with(deck_keys())
 }
@@ -30,7 +30,7 @@ section! {
     /// A change to some cards. Its other keys are the fields to set.
     pub struct ChangeTable {
         /// The cards to change; without it, all of them
-        r#where: Map<Value>,
+        r#where: MapOf<Value>,
     }
     Section::open("edition_cards", "[[editions.NAME.cards]]")
 }

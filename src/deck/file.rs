@@ -23,7 +23,7 @@ use crate::base::color::Color;
 use crate::base::diag::{Report, Result, Span, error};
 use crate::markup::Markup;
 use crate::source::{
-    List, Map, Place, Section, Slot, Table, Template, Texts, Value, section, text_of,
+    KeySlot, ListOf, MapOf, Place, Section, Template, Texts, TomlTable, Value, section, text_of,
 };
 
 /// The newest deck format that this release reads.
@@ -63,19 +63,19 @@ section! {
         /// Players, the deal and how the game is played
         game: GameTable<'a>,
         /// The suits, by name
-        suits: Map<SuitTable<'a>> [overridable],
+        suits: MapOf<SuitTable<'a>> [overridable],
         /// Pictures for {name} in text
-        icons: Map<String> [overridable],
+        icons: MapOf<String> [overridable],
         /// Looks for <name>words</name> in card text
-        styles: Map<StyleTable<'a>> [overridable],
+        styles: MapOf<StyleTable<'a>> [overridable],
         /// Settings for pictures, by file stem
-        pictures: Map<PictureTable<'a>> [overridable],
+        pictures: MapOf<PictureTable<'a>> [overridable],
         /// Names under which one picture replaces several
-        picture_groups: Map<Texts>,
+        picture_groups: MapOf<Texts>,
         /// How --photos are dealt onto the deck
         photos: PhotosTable<'a>,
         /// Values for templates, read as vars.name
-        vars: Map<Value> [overridable],
+        vars: MapOf<Value> [overridable],
         /// The words that cutdeck adds to what it prints
         words: WordsTable<'a> [overridable],
         /// Braille labels for the cards
@@ -83,15 +83,15 @@ section! {
         /// How the rules look
         theme: ThemeTable<'a> [overridable],
         /// The cards
-        cards: List<EntryTable<'a>>,
+        cards: ListOf<EntryTable<'a>>,
         /// Cards that print only in slots that would be empty
-        extras: List<EntryTable<'a>>,
+        extras: ListOf<EntryTable<'a>>,
         /// What the deck must hold
-        checks: List<CheckTable<'a>>,
+        checks: ListOf<CheckTable<'a>>,
         /// Layouts, by name
-        layouts: Map<LayoutTable<'a>> [overridable],
+        layouts: MapOf<LayoutTable<'a>> [overridable],
         /// Named sets of overrides
-        editions: Map<EditionTable<'a>>,
+        editions: MapOf<EditionTable<'a>>,
     }
     Section::closed("deck", "the deck file")
 }
@@ -202,13 +202,13 @@ impl DeckFile<'_> {
     }
 
     /// A text as the edition words it, or "".
-    fn worded(&self, slot: &Slot<String>) -> String {
+    fn worded(&self, slot: &KeySlot<String>) -> String {
         let reword = |text: String| self.wording.text(&text, slot.span());
         slot.get().map(reword).unwrap_or_default()
     }
 
     /// Replaces `text` with the value of a `[photos]` template, if photos were dealt.
-    fn retitle(&self, text: &mut String, slot: &Slot<String>, globals: &Value) {
+    fn retitle(&self, text: &mut String, slot: &KeySlot<String>, globals: &Value) {
         let Some((written, span)) = slot.spanned() else {
             return;
         };
@@ -314,7 +314,7 @@ impl DeckFile<'_> {
     }
 }
 
-fn icon(slot: &Slot<String>) -> Option<(String, (String, Span))> {
+fn icon(slot: &KeySlot<String>) -> Option<(String, (String, Span))> {
     Some((slot.name.to_owned(), slot.spanned()?))
 }
 

@@ -1,7 +1,7 @@
 //! `[fonts]`: which fonts the deck asks for.
 
 use crate::base::diag::{Report, Result, Span, error};
-use crate::source::{Key, Parse, Section, Slot, Table, Type, Value, ValueOr, section};
+use crate::source::{Key, KeySlot, Parse, Section, TomlTable, Type, Value, ValueOr, section};
 
 section! {
     /// `[fonts]`. Its other keys each name a font for layouts to use.
@@ -68,13 +68,13 @@ pub struct FamilyChoice {
 }
 
 impl FontChoices {
-    pub(super) fn read<'a>(fonts: &Slot<'a, FontsTable<'a>>, report: &'a Report) -> Self {
+    pub(super) fn read<'a>(fonts: &KeySlot<'a, FontsTable<'a>>, report: &'a Report) -> Self {
         let mut choices = Self::default();
         let Some(table) = fonts.table() else {
             return choices;
         };
         for entry in table.node.entries_except(FontsTable::OWN_KEYS) {
-            let family = FamilyChoice::read(&Slot::of(entry, table.node, report), report);
+            let family = FamilyChoice::read(&KeySlot::of(entry, table.node, report), report);
             choices.named.push((entry.key.to_string(), family));
         }
         for font in table.fallback.one_or_many() {
@@ -85,7 +85,7 @@ impl FontChoices {
 }
 
 impl FamilyChoice {
-    fn read<'a>(font: &Slot<'a, FontEntry<'a>>, report: &Report) -> Self {
+    fn read<'a>(font: &KeySlot<'a, FontEntry<'a>>, report: &Report) -> Self {
         match font.value_or_table() {
             Some(ValueOr::Value(FontName(name), span)) => Self {
                 regular: Some((name, span)),

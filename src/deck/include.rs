@@ -4,7 +4,7 @@ use super::Gallery;
 use super::file::{DeckTable, check_format};
 use crate::base::diag::{Report, Result, Span, error, list};
 use crate::base::limits;
-use crate::source::{Entry, Node, Place, Table, Template};
+use crate::source::{Entry, Node, Place, Template, TomlTable};
 
 /// The keys that an included file may set. The others belong to one game.
 const SHARED: [&str; 11] = [

@@ -9,17 +9,17 @@ use super::built_in::BUILT_IN;
 use super::edition::Overrides;
 use super::file::{DeckFile, DeckTable, check_format};
 use super::translation::Wording;
-use super::{Artwork, Deck, Document, Theme, include, slug};
-use crate::base::diag::{Report, Source, error, warning};
+use super::{Artwork, Deck, RulesDocument, Theme, include, slug};
+use crate::base::diag::{Report, SourceFile, error, warning};
 use crate::base::geom::CardSize;
-use crate::source::{Node, Place, Slot, Table};
+use crate::source::{KeySlot, Node, Place, TomlTable};
 
 /// The tables on which no card depends, so that a faulty line in one causes no other error.
 const SELF_CONTAINED: [&str; 3] = ["[game]", "[theme]", "[words]"];
 
 /// Which version of a deck is wanted.
 #[derive(Clone, Default)]
-pub struct Selection {
+pub struct DeckSelection {
     pub editions: Vec<String>,
     pub card_size: Option<CardSize>,
     pub artwork: Artwork,
@@ -28,7 +28,7 @@ pub struct Selection {
 }
 
 /// Returns as much of the deck as could be read, so that later stages can add their own findings.
-pub fn load(file: &Place, selection: &Selection, report: &Report) -> Option<Deck> {
+pub fn load(file: &Place, selection: &DeckSelection, report: &Report) -> Option<Deck> {
     let source = report.ok(file.read_words("", report))?;
     let root = Node::parse_skipping_faults(&source, &SELF_CONTAINED, report);
     // A newer format may have keys that this release does not know, so it is checked first.
@@ -108,7 +108,7 @@ fn base_id(table: &DeckTable) -> String {
 
 /// A rules file, read but not yet run as a template.
 struct RulesFile {
-    source: Arc<Source>,
+    source: Arc<SourceFile>,
     /// As the deck file gives it.
     path: String,
 }
@@ -121,8 +121,8 @@ impl RulesFile {
         tags.flat_map(|tag| tag.split(|c: char| !c.is_alphanumeric() && c != '_'))
     }
 
-    fn parse(&self, deck: &Deck, report: &Report) -> Option<Document> {
-        report.ok(Document::parse(&self.source, &self.path, deck, report))
+    fn parse(&self, deck: &Deck, report: &Report) -> Option<RulesDocument> {
+        report.ok(RulesDocument::parse(&self.source, &self.path, deck, report))
     }
 }
 
@@ -137,7 +137,7 @@ impl DeckFile<'_> {
         }
     }
 
-    fn markdown(&self, slot: &Slot<String>) -> Option<RulesFile> {
+    fn markdown(&self, slot: &KeySlot<String>) -> Option<RulesFile> {
         let (path, span) = slot.spanned()?;
         let is_untranslated =
             self.wording.is_translation() && self.overrides.translated(slot.name).next().is_none();

@@ -50,19 +50,19 @@ pub use labels::Labels;
 pub use layouts::Layout;
 pub use layouts::compiler::Prop;
 pub use layouts::effects::{Dash, Offset};
-pub use layouts::item::{Content, GroupProps, Item, PictureProps, RowProps, TextProps};
+pub use layouts::item::{GroupProps, ItemContent, LayoutItem, PictureProps, RowProps, TextProps};
 pub use layouts::long_text::Continue;
 pub use layouts::styles::NamedStyle;
-pub use layouts::values::{Align, Dimension, Direction, Outline, Weight};
-pub use load::{Selection, load};
+pub use layouts::values::{Align, Dimension, ItemShape, StackDirection, Weight};
+pub use load::{DeckSelection, load};
 pub use pictures::photos::Artwork;
-pub use pictures::settings::{Crop, Fit, PictureSettings, Turn};
+pub use pictures::settings::{Crop, Fit, PictureRotation, PictureSettings};
 pub use pictures::{
-    Chosen, Gallery, Origin, OwnTable, PICTURE_EXTENSIONS, PictureFolder, Replacements,
-    picture_name,
+    ChosenPicture, Gallery, OwnTable, PICTURE_EXTENSIONS, PictureFolder, PictureOrigin,
+    Replacements, picture_name,
 };
 pub use rules::theme::Theme;
-pub use rules::{Document, Subject, anchor};
+pub use rules::{FigureSubject, RulesDocument, anchor};
 pub use schema::deck_schema;
 pub use slug::slug;
 pub use translation::built_in_words::Words;
@@ -115,8 +115,8 @@ pub struct Deck {
     pub shaped_layouts: BTreeMap<Arc<str>, Layout>,
     /// The error messages of each layout that could not be compiled, by its name.
     pub layout_errors: BTreeMap<Arc<str>, Vec<String>>,
-    pub rules: Option<Document>,
-    pub reference: Option<Document>,
+    pub rules: Option<RulesDocument>,
+    pub reference: Option<RulesDocument>,
     /// The key and the path of the rules file and of the reference file.
     document_paths: Vec<(String, String)>,
     /// The name and description of each edition on offer.

@@ -11,12 +11,12 @@ use super::{ScreenImages, data_url, escape, fitted};
 use crate::base::color::Color;
 use crate::base::diag::Result;
 use crate::base::geom::{Extent, pt, size};
-use crate::deck::{Deck, Document, Theme, anchor};
+use crate::deck::{Deck, RulesDocument, Theme, anchor};
 use crate::fonts::BUNDLED_FILES;
 use crate::frame::Frame;
 use crate::layout::rules::Illustrations;
 use crate::markup::{
-    self, Block, BlockKind, Cell, Figure, Inline, List, Style, Table, Tone, cell_text,
+    self, Block, BlockKind, CalloutKind, Cell, Figure, Inline, InlineStyle, List, Table, cell_text,
 };
 
 /// Tables with more columns than this are stacked on any screen.
@@ -32,7 +32,7 @@ const WIDEST_PICTURE: f32 = 640.0;
 /// The whole page, with its fonts and pictures inside it. `icon` finds the
 /// picture for an icon's name.
 pub fn encode(
-    document: &Document,
+    document: &RulesDocument,
     deck: &Deck,
     illustrations: &Illustrations,
     icon: &dyn Fn(&str) -> Result<Arc<Frame>>,
@@ -198,7 +198,7 @@ impl HtmlWriter<'_> {
         Ok(())
     }
 
-    fn callout(&mut self, tone: Tone, blocks: &[Block]) -> Result<()> {
+    fn callout(&mut self, tone: CalloutKind, blocks: &[Block]) -> Result<()> {
         let class = class_if(tone.is_advice(), "advice");
         self.open("div", &format!(" role=\"note\"{class}"));
         self.blocks(blocks)?;
@@ -365,7 +365,7 @@ impl HtmlWriter<'_> {
     }
 }
 
-fn styled(text: &str, style: &Style) -> String {
+fn styled(text: &str, style: &InlineStyle) -> String {
     let mut html = style.tagged(escape(text).replace('\n', "<br>"));
     if let Some(link) = &style.link {
         html = format!("<a href=\"{}\">{html}</a>", escape(link));

@@ -3,7 +3,7 @@
 use image::RgbaImage;
 use png::{ColorType, Compression, Encoder, Filter, PixelDimensions, Unit};
 
-pub use super::raster::Painter;
+pub use super::raster::Rasterizer;
 use crate::base::diag::{Diagnostic, Result, Setting, error, hint};
 use crate::base::geom::{Length, Size};
 use crate::frame::Frame;
@@ -32,7 +32,7 @@ fn write(
 }
 
 /// An RGB PNG of the frame that records its resolution.
-pub fn encode(frame: &Frame, dpi: f32, painter: &Painter) -> Result<Vec<u8>> {
+pub fn encode(frame: &Frame, dpi: f32, painter: &Rasterizer) -> Result<Vec<u8>> {
     let (width, height) = in_pixels(frame.size, dpi);
     let canvas = painter.paint(frame, width, height)?;
     let samples = without_alpha(canvas.take());
@@ -40,7 +40,7 @@ pub fn encode(frame: &Frame, dpi: f32, painter: &Painter) -> Result<Vec<u8>> {
 }
 
 /// An RGBA PNG that records its resolution, and is clear wherever the frame draws nothing.
-pub fn encode_clear(frame: &Frame, dpi: f32, painter: &Painter) -> Result<Vec<u8>> {
+pub fn encode_clear(frame: &Frame, dpi: f32, painter: &Rasterizer) -> Result<Vec<u8>> {
     let (width, height) = in_pixels(frame.size, dpi);
     let canvas = painter.paint_clear(frame, width, height)?;
     let samples = canvas.take_demultiplied();

@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use percent_encoding::percent_decode_str;
 
-use crate::deck::{Deck, Document, Subject};
+use crate::deck::{Deck, FigureSubject, RulesDocument};
 use crate::layout::rules::Illustrations;
 use crate::markup::{
-    Block, BlockKind, Cell, Figure, Inline, List, PLACE_TO_WRITE, Table, cell_text, spelled_out,
+    Block, BlockKind, Cell, Figure, Inline, List, Table, WRITE_IN_BLANK, cell_text, spelled_out,
 };
 
 /// The whole file. `facts` go under the title, and may be empty.
 pub fn encode(
-    document: &Document,
+    document: &RulesDocument,
     facts: &str,
     deck: &Deck,
     illustrations: &Illustrations,
@@ -92,7 +92,7 @@ impl PlainTextWriter<'_> {
             let label = labels.get(index).map_or("", String::as_str);
             let value = writer.blocks(cell, "\n").replace('\n', "\n  ");
             if cell.is_empty() && !label.is_empty() {
-                lines.push(labelled(label, PLACE_TO_WRITE));
+                lines.push(labelled(label, WRITE_IN_BLANK));
             } else if !value.is_empty() {
                 lines.push(labelled(label, &value));
             }
@@ -112,9 +112,9 @@ impl PlainTextWriter<'_> {
 
     /// A card stands for its name and its words, since its art is only decoration.
     fn shown(self, figure: &Figure) -> String {
-        let side = match Subject::of(figure, self.deck) {
-            Ok(Subject::Face(index)) => Some((index, "text")),
-            Ok(Subject::Back(index)) => Some((index, "back_text")),
+        let side = match FigureSubject::of(figure, self.deck) {
+            Ok(FigureSubject::Face(index)) => Some((index, "text")),
+            Ok(FigureSubject::Back(index)) => Some((index, "back_text")),
             _ => None,
         };
         if let Some((index, field)) = side

@@ -20,7 +20,7 @@ const SHOWN: usize = 5;
 
 /// Why a font cannot print a character.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cause {
+pub enum GlyphDefect {
     Absent,
     /// Its glyph has no outline.
     Empty,
@@ -32,8 +32,8 @@ pub enum Cause {
 
 /// A character that a font cannot print.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Lack {
-    pub cause: Cause,
+pub struct UnprintableChar {
+    pub cause: GlyphDefect,
     /// The `origin` of the font's link.
     pub font: usize,
     pub character: char,
@@ -41,28 +41,30 @@ pub struct Lack {
 
 /// A character that does not print as it was asked for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Finding {
+pub enum FontFinding {
     /// No other font can print it either.
-    Missing(Lack),
+    Missing(UnprintableChar),
     /// It is printed in a font that the deck does not list as a fallback.
-    StandIn { lack: Lack, used: usize },
+    StandIn { lack: UnprintableChar, used: usize },
     /// It is a colour glyph, of which only the plain outline is printed.
     OneColor { font: usize, character: char },
 }
 
-impl Lack {
+impl UnprintableChar {
     /// The error for a character that no font can print. All of one script get the same message,
     /// so that their cards are counted together, until [`Fonts::report_findings`] replaces it.
     pub fn fault(self) -> Diagnostic {
         let script = script_of(self.character).full_name();
         let mut fault = match self.cause {
-            Cause::Absent => error!(
+            GlyphDefect::Absent => error!(
                 MissingGlyph,
                 "no font has glyphs for some {script} characters"
             ),
-            Cause::Empty => error!(MissingGlyph, "a font has empty glyphs for some characters"),
-            Cause::Color => error!(MissingGlyph, "a font has some characters only in colour"),
-            Cause::Damaged => error!(UnreadableFile, "a font is damaged"),
+            GlyphDefect::Empty => {
+                error!(MissingGlyph, "a font has empty glyphs for some characters")
+            }
+            GlyphDefect::Color => error!(MissingGlyph, "a font has some characters only in colour"),
+            GlyphDefect::Damaged => error!(UnreadableFile, "a font is damaged"),
         };
         fault.missing_glyph = Some(self.character);
         fault
@@ -83,13 +85,13 @@ enum ErrorGroup {
     /// No font has them, and they are of this script.
     Absent(Script),
     /// The font with this number lists them, but cannot print them.
-    Unprintable(usize, Cause),
+    Unprintable(usize, GlyphDefect),
 }
 
 impl ErrorGroup {
     /// Punctuation and marks join a `missing` script that they are used with.
-    fn of(lack: Lack, missing: &[Script]) -> Self {
-        if lack.cause != Cause::Absent {
+    fn of(lack: UnprintableChar, missing: &[Script]) -> Self {
+        if lack.cause != GlyphDefect::Absent {
             return Self::Unprintable(lack.font, lack.cause);
         }
         let mut used_with = lack.character.script_extension().iter();
@@ -107,19 +109,19 @@ struct StandIns {
 
 impl Fonts {
     /// Keeps a finding for [`Self::report_findings`].
-    pub fn record(&self, finding: Finding) {
+    pub fn record(&self, finding: FontFinding) {
         self.findings().insert(finding);
     }
 
-    fn findings(&self) -> MutexGuard<'_, BTreeSet<Finding>> {
+    fn findings(&self) -> MutexGuard<'_, BTreeSet<FontFinding>> {
         self.findings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The characters that no font can print. Of several causes, the last is the most telling.
-    fn missing(&self) -> BTreeMap<char, Lack> {
+    fn missing(&self) -> BTreeMap<char, UnprintableChar> {
         let mut missing = BTreeMap::new();
         for finding in self.findings().iter() {
-            if let Finding::Missing(lack) = *finding {
+            if let FontFinding::Missing(lack) = *finding {
                 missing.insert(lack.character, lack);
             }
         }
@@ -134,13 +136,13 @@ impl Fonts {
         let mut one_color = BTreeMap::<_, Vec<char>>::new();
         for &finding in self.findings().iter() {
             match finding {
-                Finding::Missing(_) => {}
-                Finding::StandIn { lack, used } => {
+                FontFinding::Missing(_) => {}
+                FontFinding::StandIn { lack, used } => {
                     let entry = stand_ins.entry((lack.font, lack.cause)).or_default();
                     entry.characters.insert(lack.character);
                     entry.used.insert(used);
                 }
-                Finding::OneColor { font, character } => {
+                FontFinding::OneColor { font, character } => {
                     one_color.entry(font).or_default().push(character);
                 }
             }
@@ -215,11 +217,11 @@ impl Fonts {
             let mut hint = None;
             if index < SEARCHES
                 && !is_private
-                && !matches!(group, ErrorGroup::Unprintable(_, Cause::Damaged))
+                && !matches!(group, ErrorGroup::Unprintable(_, GlyphDefect::Damaged))
             {
                 hint = self.installed_hint(characters, &deck.language, world);
             }
-            if let ErrorGroup::Unprintable(font, Cause::Color) = group
+            if let ErrorGroup::Unprintable(font, GlyphDefect::Color) = group
                 && self.origins[font].one_color
             {
                 hint = Some("remove `one_color` from that font, or use an {icon}".to_owned());
@@ -239,11 +241,11 @@ impl Fonts {
         let name = &self.origins[font].name;
         let them = them(characters);
         match cause {
-            Cause::Absent | Cause::Empty => {
+            GlyphDefect::Absent | GlyphDefect::Empty => {
                 format!("{shown} would print blank: the font `{name}` has no outline for {them}")
             }
-            Cause::Damaged => format!("the font `{name}` is damaged, and cannot set {shown}"),
-            Cause::Color => format!(
+            GlyphDefect::Damaged => format!("the font `{name}` is damaged, and cannot set {shown}"),
+            GlyphDefect::Color => format!(
                 "{shown} would print blank: the font `{name}` has {them} only in colour, in a \
                  form that is not drawn"
             ),
@@ -266,13 +268,13 @@ impl Fonts {
         ))
     }
 
-    fn stand_in_note(&self, font: usize, cause: Cause, stand_ins: StandIns) -> Diagnostic {
+    fn stand_in_note(&self, font: usize, cause: GlyphDefect, stand_ins: StandIns) -> Diagnostic {
         let characters = Vec::from_iter(stand_ins.characters);
         let shown = shown(&characters);
         let lacks = match cause {
-            Cause::Absent => format!("lacks {shown}"),
-            Cause::Empty | Cause::Damaged => format!("has no outline for {shown}"),
-            Cause::Color => format!("has {shown} only in colour"),
+            GlyphDefect::Absent => format!("lacks {shown}"),
+            GlyphDefect::Empty | GlyphDefect::Damaged => format!("has no outline for {shown}"),
+            GlyphDefect::Color => format!("has {shown} only in colour"),
         };
         let name_of = |font: usize| self.origins[font].name.as_str();
         let used = Vec::from_iter(stand_ins.used.into_iter().map(name_of));
@@ -334,7 +336,7 @@ fn field_with(characters: &[char], fault: &Diagnostic, deck: &Deck) -> Option<Sp
 }
 
 /// The missing characters in order, in a group for each error.
-fn error_groups(missing: &BTreeMap<char, Lack>) -> Vec<(ErrorGroup, Vec<char>)> {
+fn error_groups(missing: &BTreeMap<char, UnprintableChar>) -> Vec<(ErrorGroup, Vec<char>)> {
     let mut scripts = Vec::new();
     for &character in missing.keys() {
         let script = script_of(character);
@@ -356,10 +358,10 @@ fn error_groups(missing: &BTreeMap<char, Lack>) -> Vec<(ErrorGroup, Vec<char>)> 
 
 fn general_hint(group: ErrorGroup, characters: &[char]) -> String {
     let how = match group {
-        ErrorGroup::Unprintable(_, Cause::Damaged) => {
+        ErrorGroup::Unprintable(_, GlyphDefect::Damaged) => {
             return "use another font, or a fresh copy of this one".to_owned();
         }
-        ErrorGroup::Unprintable(_, Cause::Color) => {
+        ErrorGroup::Unprintable(_, GlyphDefect::Color) => {
             " as COLR layers or in one colour, such as Twemoji or Noto Emoji,"
         }
         _ => "",

@@ -17,7 +17,7 @@ mod weights;
 
 pub(super) use bundled::BODY_FAMILY;
 pub use bundled::BUNDLED_FILES;
-pub use findings::{Cause, Finding, Lack};
+pub use findings::{FontFinding, GlyphDefect, UnprintableChar};
 pub use svg::OwnFonts;
 
 use std::collections::BTreeSet;
@@ -73,9 +73,9 @@ impl Family {
 
 /// One typeface of a chain.
 #[derive(Clone)]
-pub struct Link {
+pub struct ChainLink {
     pub typeface: Typeface,
-    /// The number by which a [`Finding`] refers to its family.
+    /// The number by which a [`FontFinding`] refers to its family.
     pub origin: usize,
     /// Whether the deck chose it, so that a note is due when it lacks a character.
     pub is_chosen: bool,
@@ -85,7 +85,7 @@ pub struct Link {
     pub covers: fn(char) -> bool,
 }
 
-impl Link {
+impl ChainLink {
     /// Whether it is the bundled font of emoji.
     pub fn is_bundled_emoji(&self) -> bool {
         bundled::EMOJI.has(&self.typeface.font)
@@ -113,7 +113,7 @@ struct LoadedFamily {
 }
 
 impl LoadedFamily {
-    fn link(&self, weight: Option<Weight>, style: FontStyle, prefer_bold: bool) -> Link {
+    fn link(&self, weight: Option<Weight>, style: FontStyle, prefer_bold: bool) -> ChainLink {
         let others = self.other_weights.as_deref();
         let mut typeface = match weight {
             Some(Weight(weight)) => self.faces.typeface_at(weight, style, others),
@@ -125,7 +125,7 @@ impl LoadedFamily {
         // An emoji does not lean with the words round it.
         typeface.slant &= !(self.is_fallback && typeface.palette.is_some());
         typeface.slant &= !bundled::EMOJI.has(&typeface.font);
-        Link {
+        ChainLink {
             typeface,
             origin: self.origin,
             is_chosen: self.is_chosen,
@@ -137,7 +137,7 @@ impl LoadedFamily {
 
 /// The chains of one family at one weight, by kind of zero and by style. Each has the number under
 /// which shaped words are cached.
-type Chains = [[OnceLock<(usize, Vec<Link>)>; FontStyle::ALL.len()]; 2];
+type Chains = [[OnceLock<(usize, Vec<ChainLink>)>; FontStyle::ALL.len()]; 2];
 
 /// Every font that a deck's text can be set in.
 #[derive(Default)]
@@ -151,7 +151,7 @@ pub struct Fonts {
     palette: Palette,
     origins: Vec<FamilyOrigin>,
     has_fallback: bool,
-    findings: Mutex<BTreeSet<Finding>>,
+    findings: Mutex<BTreeSet<FontFinding>>,
 }
 
 impl Fonts {
@@ -260,7 +260,7 @@ impl Fonts {
     }
 
     /// A number that stands for this family and style, and the typefaces to try for it.
-    pub fn chain(&self, family: Family, bold: bool, italic: bool) -> (usize, &[Link]) {
+    pub fn chain(&self, family: Family, bold: bool, italic: bool) -> (usize, &[ChainLink]) {
         let style = FontStyle { bold, italic };
         let weight = family
             .weight
@@ -274,7 +274,7 @@ impl Fonts {
         (*number, links)
     }
 
-    fn links(&self, family: Family, style: FontStyle) -> Vec<Link> {
+    fn links(&self, family: Family, style: FontStyle) -> Vec<ChainLink> {
         let first = &self.families[family.index];
         // A heavy title font looks wrong beside a light fallback.
         let prefer_bold = first.faces.is_heavy();
@@ -308,9 +308,9 @@ impl Fonts {
 }
 
 /// Takes the zero from Noto Sans wherever the bundled body font would have set it.
-fn replace_slashed_zero(links: &mut Vec<Link>) {
-    let is_slashed = |link: &Link| bundled::BODY.has(&link.typeface.font);
-    let is_noto = |link: &&Link| bundled::LETTERS.has(&link.typeface.font);
+fn replace_slashed_zero(links: &mut Vec<ChainLink>) {
+    let is_slashed = |link: &ChainLink| bundled::BODY.has(&link.typeface.font);
+    let is_noto = |link: &&ChainLink| bundled::LETTERS.has(&link.typeface.font);
     if let Some(first) = links.iter().position(is_slashed)
         && let Some(mut zero) = links.iter().rfind(is_noto).cloned()
     {

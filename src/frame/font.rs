@@ -193,7 +193,7 @@ impl PartialEq for Typeface {
 
 /// Glyphs on one baseline, from left to right.
 #[derive(Clone)]
-pub struct Run {
+pub struct GlyphRun {
     pub typeface: Typeface,
     pub size: Length,
     pub paint: Paint,
@@ -203,7 +203,7 @@ pub struct Run {
     pub clusters: Vec<Cluster>,
 }
 
-impl Run {
+impl GlyphRun {
     /// Whether it is only there to be copied and searched, since pictures show its glyphs.
     pub fn is_unseen(&self) -> bool {
         self.typeface.palette.is_some()

@@ -19,13 +19,13 @@ use std::sync::{Arc, OnceLock};
 pub use self::image::{Image, ImageData, Recolor, demultiplied, is_opaque};
 pub use bounds::{bounds_of, path_bounds};
 pub use fingerprint::Fingerprint;
-pub use font::{Cluster, ColorGlyph, Font, Glyph, Palette, Run, Typeface};
+pub use font::{Cluster, ColorGlyph, Font, Glyph, GlyphRun, Palette, Typeface};
 pub use memo::Memo;
 pub use occlusion::{Occluder, is_covered, occluders};
 pub use outline::with_text_as_outlines;
 pub use probe::{color_behind, colors_at, colors_with};
 pub use shape::{Clip, Path, Shape, Stroke, contour_path, ellipse_path, polyline_path, rect_path};
-pub use structure::{NodeId, Role, Structure};
+pub use structure::{NodeId, Structure, StructureRole};
 pub use winding::is_upright_box;
 
 use crate::base::geom::{Length, Point, Rect, Size, Transform, translate};
@@ -47,7 +47,7 @@ pub struct Frame {
 /// One thing that is drawn, or that holds things that are.
 #[derive(Clone)]
 pub enum Item {
-    Text(Run),
+    Text(GlyphRun),
     Shape(Shape),
     /// Fills the square from (0, 0) to (1, 1); a group puts it in place.
     Image(Arc<Image>),
@@ -56,7 +56,7 @@ pub enum Item {
     Shared(Arc<Frame>),
     /// The content of a leaf of the reading structure. On a tagged page, all else is decoration.
     Tagged(NodeId, Vec<Item>),
-    /// The area of a [`Role::Link`] node that can be clicked.
+    /// The area of a [`StructureRole::Link`] node that can be clicked.
     Link(NodeId, Rect),
 }
 

@@ -10,7 +10,7 @@ use resvg::tiny_skia::{PathBuilder, PathSegment, Point};
 use rustybuzz::ttf_parser;
 use subsetter::GlyphRemapper;
 
-use super::{Font, Frame, Item, Path, Run, Shape, map_leaves};
+use super::{Font, Frame, GlyphRun, Item, Path, Shape, map_leaves};
 use crate::base::color::Paint;
 use crate::base::diag::guard_decoder;
 use crate::base::geom::{Transform, size};
@@ -151,7 +151,7 @@ fn encloses_area(outline: &Path) -> bool {
     false
 }
 
-impl Run {
+impl GlyphRun {
     /// Each glyph, with the transform that puts its outline in place.
     pub fn placed_glyphs(&self) -> impl Iterator<Item = (u16, Transform)> {
         let font = &self.typeface.font;

@@ -6,7 +6,7 @@ pub struct NodeId(pub usize);
 
 /// What a screen reader is told that a node is.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Role {
+pub enum StructureRole {
     Document,
     Heading {
         level: u8,
@@ -41,7 +41,7 @@ pub enum Role {
 
 /// One element of the structure.
 pub struct StructureNode {
-    pub role: Role,
+    pub role: StructureRole,
     pub children: Vec<NodeId>,
 }
 
@@ -65,7 +65,7 @@ impl Structure {
     pub fn new() -> Self {
         Self {
             nodes: vec![StructureNode {
-                role: Role::Document,
+                role: StructureRole::Document,
                 children: Vec::new(),
             }],
         }
@@ -91,7 +91,7 @@ impl Structure {
     }
 
     /// Adds a node as `parent`'s last child.
-    pub fn add(&mut self, parent: NodeId, role: Role) -> NodeId {
+    pub fn add(&mut self, parent: NodeId, role: StructureRole) -> NodeId {
         let id = NodeId(self.nodes.len());
         self.nodes.push(StructureNode {
             role,

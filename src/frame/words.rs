@@ -3,7 +3,7 @@
 use unicode_bidi::ParagraphBidiInfo;
 use unicode_script::{Script, UnicodeScript};
 
-use super::{Frame, Item, Run};
+use super::{Frame, GlyphRun, Item};
 
 impl Frame {
     /// Its text in the order in which it is drawn, with single spaces between the words. A word
@@ -23,7 +23,7 @@ struct TextExtractor<'a> {
     /// Each word that is hyphenated across two lines, without its hyphen.
     rejoined: String,
     /// The runs that follow one another on the present baseline.
-    line: Vec<&'a Run>,
+    line: Vec<&'a GlyphRun>,
 }
 
 impl<'a> TextExtractor<'a> {
@@ -39,7 +39,7 @@ impl<'a> TextExtractor<'a> {
         }
     }
 
-    fn run(&mut self, run: &'a Run) {
+    fn run(&mut self, run: &'a GlyphRun) {
         if self.line.last().is_some_and(|last| !last.touches(run)) {
             self.end_line();
         }
@@ -67,7 +67,7 @@ impl<'a> TextExtractor<'a> {
     }
 }
 
-impl Run {
+impl GlyphRun {
     /// Whether one of the two starts where the other ends, as when a word changes its style.
     fn touches(&self, other: &Self) -> bool {
         let meets = |left: &Self, right: &Self| {

@@ -7,7 +7,7 @@ use super::vocabulary::VOCABULARY;
 use crate::data::plain_name;
 use crate::deck::PICTURE_EXTENSIONS;
 use crate::markup::Markup;
-use crate::source::Truth;
+use crate::source::TruthCell;
 
 /// How a column's cells are stored.
 #[derive(Clone, Copy, PartialEq)]
@@ -125,7 +125,7 @@ impl ImportColumn {
 
     /// Whether it only says true or false.
     pub fn is_flag(&self) -> bool {
-        self.filled().all(|cell| Truth::read(cell).is_some())
+        self.filled().all(|cell| TruthCell::read(cell).is_some())
     }
 
     /// Whether it numbers the rows one by one.

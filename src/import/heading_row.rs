@@ -2,7 +2,7 @@
 
 use super::column::{is_number, key_of, length};
 use super::vocabulary::VOCABULARY;
-use crate::data::Row;
+use crate::data::DataRow;
 
 /// How many rows are looked at.
 const SAMPLE: usize = 200;
@@ -12,7 +12,7 @@ const TITLE_ROWS: usize = 30;
 const HEADING_LENGTH: usize = 50;
 
 /// The index of the row of headings, unless every row is a card.
-pub fn find(rows: &[Row]) -> Option<usize> {
+pub fn find(rows: &[DataRow]) -> Option<usize> {
     let rows = &rows[..rows.len().min(SAMPLE)];
     let top = &rows[..rows.len().min(TITLE_ROWS)];
     let widest = top.iter().map(width).max()?;
@@ -21,34 +21,34 @@ pub fn find(rows: &[Row]) -> Option<usize> {
     if known_cells(&rows[0]) > 0 && (first == 0 || is_known(&rows[0])) && width(&rows[0]) > 1 {
         return are_headings(&rows[0], &rows[1..]).then_some(0);
     }
-    let is_plainly_headings = |row: &Row| width(row) > 1 && is_known(row);
+    let is_plainly_headings = |row: &DataRow| width(row) > 1 && is_known(row);
     let near = top.iter().take(first + 4).position(is_plainly_headings);
     near.or(are_headings(&rows[first], &rows[first + 1..]).then_some(first))
 }
 
 /// Whether most of the row's cells are usual headings.
-pub fn is_known(row: &Row) -> bool {
+pub fn is_known(row: &DataRow) -> bool {
     known_cells(row) * 2 > width(row)
 }
 
 /// Whether the rows are whole lines, whose commas are punctuation and not separators.
-pub fn are_sentences(rows: &[Row]) -> bool {
-    let split: Vec<&Row> = rows.iter().filter(|row| width(row) > 1).collect();
+pub fn are_sentences(rows: &[DataRow]) -> bool {
+    let split: Vec<&DataRow> = rows.iter().filter(|row| width(row) > 1).collect();
     !split.is_empty()
         && split.len() < rows.len()
         && split.iter().all(|row| row.cell(1).starts_with(' '))
 }
 
-fn width(row: &Row) -> usize {
+fn width(row: &DataRow) -> usize {
     row.filled().count()
 }
 
-fn known_cells(row: &Row) -> usize {
+fn known_cells(row: &DataRow) -> usize {
     let is_known = |(_, cell): &(usize, &str)| VOCABULARY.headings.knows(&key_of(cell));
     row.filled().filter(is_known).count()
 }
 
-fn are_headings(row: &Row, below: &[Row]) -> bool {
+fn are_headings(row: &DataRow, below: &[DataRow]) -> bool {
     if is_known(row) {
         return true;
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::column::{CellShape, ImportColumn};
 use super::quoting::fill;
 use crate::deck::slug;
-use crate::markup::{ANKI_OPEN, Dialect, Element, Markup, TokenKind, Tokenizer};
+use crate::markup::{ANKI_OPEN, Dialect, HtmlElement, Markup, TokenKind, Tokenizer};
 
 /// More names in braces than this are not a game's symbols.
 const MOST_SYMBOLS: usize = 80;
@@ -47,7 +47,8 @@ impl CellMarkup {
                     match token.kind {
                         TokenKind::Element(element, _) => {
                             marks.html |= !is_mathematics;
-                            marks.rich |= !matches!(element, Element::Inline | Element::LineBreak);
+                            marks.rich |=
+                                !matches!(element, HtmlElement::Inline | HtmlElement::LineBreak);
                         }
                         TokenKind::Entity(_) => marks.html |= !is_mathematics,
                         TokenKind::NewLine => {

@@ -10,7 +10,7 @@ use super::roles::{ColumnRole, RoleAssigner};
 use super::table::ReadSettings;
 use crate::base::geom::Size;
 use crate::deck::{Fit, field};
-use crate::source::{Aim, Parse, Place, Value};
+use crate::source::{FocusMode, Parse, Place, Value};
 
 /// The layouts and backs that any deck has, which a cell may name.
 const LAYOUTS: [&str; 2] = ["standard", "picture"];
@@ -140,7 +140,7 @@ fn is_setting(column: &ImportColumn, all: &[ImportColumn], home: &Place) -> bool
     let is_valid = |cell: &str| match column.name.as_str() {
         "size" => Size::parse(&Value::from(cell)).is_ok(),
         "fit" => Fit::parse(&Value::from(cell)).is_ok(),
-        "focus" => Aim::parse(&Value::from(cell)).is_ok(),
+        "focus" => FocusMode::parse(&Value::from(cell)).is_ok(),
         "layout" => LAYOUTS.contains(&cell),
         "back" => BACKS.contains(&cell) || is_picture(cell),
         "sign" | "answer_art" => is_picture(cell),

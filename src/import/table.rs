@@ -7,7 +7,7 @@ use super::heading_row;
 use super::quoting::string;
 use super::vocabulary::VOCABULARY;
 use crate::base::diag::{Diagnostic, DiagnosticKind, Report, Result, Setting, error, hint};
-use crate::data::{self, Kind, Options, Row, Sheet, Survey, field_name};
+use crate::data::{self, DataFormat, DataOptions, DataRow, DataSheet, DataSurvey, field_name};
 use crate::deck::{card_keys, field};
 use crate::source::{Encoding, Place, Value, words};
 
@@ -15,7 +15,7 @@ use crate::source::{Encoding, Place, Value, words};
 #[derive(Default)]
 pub struct ReadSettings {
     pub path: String,
-    format: Option<Kind>,
+    format: Option<DataFormat>,
     encoding: Option<Encoding>,
     /// The part of a JSON object that holds the cards.
     key: Option<String>,
@@ -75,10 +75,12 @@ impl ReadSettings {
         } else {
             source.sheet = part.map(str::to_owned);
         }
-        let mut survey = source.with_options(|options| Survey::of(file, options))?;
-        if survey.kind == Kind::Quizlet && survey.rows.first().is_some_and(heading_row::is_known) {
-            source.format = Some(Kind::Table);
-            survey = source.with_options(|options| Survey::of(file, options))?;
+        let mut survey = source.with_options(|options| DataSurvey::of(file, options))?;
+        if survey.kind == DataFormat::Quizlet
+            && survey.rows.first().is_some_and(heading_row::is_known)
+        {
+            source.format = Some(DataFormat::Table);
+            survey = source.with_options(|options| DataSurvey::of(file, options))?;
         }
         if let [first, others @ ..] = &survey.tabs[..]
             && !others.is_empty()
@@ -87,22 +89,22 @@ impl ReadSettings {
             source.other_sheets = others.to_vec();
         }
         source.encoding = survey.guessed_encoding;
-        if survey.kind != Kind::Json && ["txt", "tab"].contains(&extension.as_str()) {
+        if survey.kind != DataFormat::Json && ["txt", "tab"].contains(&extension.as_str()) {
             source.format = Some(survey.kind);
         }
-        if survey.kind == Kind::Table {
+        if survey.kind == DataFormat::Table {
             source.find_headings(&survey.rows);
         }
         Ok(source)
     }
 
-    fn find_headings(&mut self, rows: &[Row]) {
+    fn find_headings(&mut self, rows: &[DataRow]) {
         let Some(index) = heading_row::find(rows) else {
             self.is_unheaded = true;
             if heading_row::are_sentences(rows) {
-                self.format = Some(Kind::List);
+                self.format = Some(DataFormat::List);
             } else {
-                self.headings = complete_headings(&Row::default(), rows);
+                self.headings = complete_headings(&DataRow::default(), rows);
             }
             return;
         };
@@ -119,9 +121,9 @@ impl ReadSettings {
         }
     }
 
-    fn with_options<T>(&self, read: impl FnOnce(&Options) -> T) -> T {
+    fn with_options<T>(&self, read: impl FnOnce(&DataOptions) -> T) -> T {
         let synonyms = field::synonyms().flat_map(|(_, names)| names.iter().copied());
-        read(&Options {
+        read(&DataOptions {
             path: &self.path,
             format: self.format,
             tab: self.sheet.as_deref(),
@@ -130,7 +132,7 @@ impl ReadSettings {
             headings: &self.headings,
             known: &card_keys(),
             reads: &synonyms.collect::<Vec<_>>(),
-            ..Options::default()
+            ..DataOptions::default()
         })
     }
 
@@ -163,8 +165,8 @@ fn with_sheet_hint(fault: Diagnostic) -> Diagnostic {
 
 /// A distinct heading for each column that needs one. A cell beyond the end of a line of headings
 /// gets none, since it is likelier to come from a stray comma.
-fn complete_headings(own: &Row, rows: &[Row]) -> Vec<String> {
-    let used = BTreeSet::from_iter(rows.iter().flat_map(Row::filled).map(|(at, _)| at));
+fn complete_headings(own: &DataRow, rows: &[DataRow]) -> Vec<String> {
+    let used = BTreeSet::from_iter(rows.iter().flat_map(DataRow::filled).map(|(at, _)| at));
     let last_heading = own.filled().last().map(|(at, _)| at);
     let last = used.last().copied().max(last_heading);
     let widest = last.map_or(0, |last| last + 1);
@@ -188,7 +190,7 @@ fn complete_headings(own: &Row, rows: &[Row]) -> Vec<String> {
     headings
 }
 
-fn read_column(column: &data::Column, sheet: &Sheet) -> ImportColumn {
+fn read_column(column: &data::DataColumn, sheet: &DataSheet) -> ImportColumn {
     let mut cells = Vec::new();
     let mut shape = CellShape::Plain;
     for row in &sheet.rows {
@@ -206,7 +208,7 @@ fn read_column(column: &data::Column, sheet: &Sheet) -> ImportColumn {
     }
     let number = column.heading.strip_prefix("field_");
     let is_unheaded = column.heading == format!("column_{}", column.index + 1)
-        || (sheet.kind == Kind::Anki && number.is_some_and(|it| it.parse::<usize>().is_ok()));
+        || (sheet.kind == DataFormat::Anki && number.is_some_and(|it| it.parse::<usize>().is_ok()));
     ImportColumn {
         index: column.index,
         heading: column.heading.clone(),

@@ -12,8 +12,8 @@ use super::compose;
 use super::plan::{ImportPlan, LayoutChoice};
 use crate::base::diag::{Diagnostic, DiagnosticKind, Report, Severity};
 use crate::base::progress::Progress;
-use crate::compile::{Project, Request};
-use crate::source::{Found, Memory, Place, World};
+use crate::compile::{CardRequest, Project};
+use crate::source::{MemoryWorld, PathKind, Place, World};
 
 /// How many times fonts are added for the characters that are still missing.
 const FONT_ROUNDS: usize = 3;
@@ -116,7 +116,7 @@ pub fn best(
     let files = Vec::from_iter(files.iter().map(|(path, bytes)| (path.as_str(), bytes)));
     let runner = TrialRunner {
         plan,
-        files: Memory::holding(&files),
+        files: MemoryWorld::holding(&files),
         dir,
         host,
         progress,
@@ -164,11 +164,11 @@ impl TrialRunner<'_> {
         let deck = compose::deck(self.plan, attempt, &fonts);
         let world: Arc<dyn World> = Arc::new(NewFolder {
             dir: self.dir.to_owned(),
-            deck: Memory::holding(&[("deck.toml", &deck)]),
+            deck: MemoryWorld::holding(&[("deck.toml", &deck)]),
             files: self.files.clone(),
             host: self.host.clone(),
         });
-        let request = Request::default();
+        let request = CardRequest::default();
         let report = Report::default();
         let file = Place::new(&world, self.dir.join("deck.toml"));
         let mut cards = 0;
@@ -204,7 +204,7 @@ impl NewFolder {
 }
 
 impl World for NewFolder {
-    fn find(&self, path: &Path) -> io::Result<Found> {
+    fn find(&self, path: &Path) -> io::Result<PathKind> {
         let path = self.inside(path);
         self.deck.find(path).or_else(|_| self.files.find(path))
     }

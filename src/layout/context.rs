@@ -7,7 +7,7 @@ use super::text::{Paragraph, Shaper, StyleOverride, TextStyle};
 use crate::base::color::Color;
 use crate::base::diag::{Result, did_you_mean, error};
 use crate::base::geom::{Length, pt};
-use crate::deck::{Deck, Origin};
+use crate::deck::{Deck, PictureOrigin};
 use crate::fonts::Fonts;
 use crate::frame::{Frame, Recolor};
 use crate::markup::Inline;
@@ -78,7 +78,7 @@ impl<'a> Context<'a> {
         {
             return settings.description.clone();
         }
-        if picture.origin != Origin::Deck && picture.title.is_none() {
+        if picture.origin != PictureOrigin::Deck && picture.title.is_none() {
             return Some(picture.own_words.clone()).filter(|words| !words.is_empty());
         }
         // A file's own title is not translated with the deck.

@@ -1,7 +1,7 @@
 //! Centred words that are as large as their room allows, for covers and boxes.
 
 use super::Context;
-use super::text::{Line, Paragraph, TextStyle};
+use super::text::{Paragraph, TextLine, TextStyle};
 use crate::base::color::Color;
 use crate::base::geom::{Length, Rect, Size, pt, rect, size, translate};
 use crate::deck::Align;
@@ -43,7 +43,7 @@ impl Lettering {
             return None;
         }
         let lines = paragraph.balanced_lines(room.w / type_size);
-        let width = type_size * Line::widest(&lines);
+        let width = type_size * TextLine::widest(&lines);
         if !width.fits(room.w) {
             return None;
         }

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use super::build::{Leaf, TreeBuilder};
 use super::{
-    Alignment, Block, BlockKind, Dialect, Element, Inline, List, Markup, Table, Token, TokenKind,
-    Tokenizer, flattened,
+    Alignment, Block, BlockKind, Dialect, HtmlElement, Inline, List, Markup, Table, Token,
+    TokenKind, Tokenizer, flattened,
 };
 use crate::base::diag::{Diagnostic, Span};
 
@@ -115,7 +115,7 @@ fn is_blank(tokens: &[Token]) -> bool {
 }
 
 fn is_break(token: &Token) -> bool {
-    matches!(token.kind, TokenKind::Element(Element::LineBreak, _))
+    matches!(token.kind, TokenKind::Element(HtmlElement::LineBreak, _))
 }
 
 fn lines<'t, 'a>(text: &'a str, tokens: &'t [Token<'a>]) -> Vec<TokenLine<'t, 'a>> {

@@ -1,10 +1,10 @@
 //! What each of HTML's tags means. Cards, Anki's notes and the rules all go by this.
 
-use super::{HtmlTag, Script, Style};
+use super::{HtmlTag, InlineStyle, ScriptPosition};
 
 /// The part that a tag plays in the tree.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Element {
+pub enum HtmlElement {
     /// Holds words, and at most gives them a style.
     Inline,
     /// Puts these signs round its words.
@@ -27,7 +27,7 @@ pub enum Element {
     Foreign,
 }
 
-impl Element {
+impl HtmlElement {
     /// `None` if HTML has no such tag.
     pub fn of(tag: &HtmlTag) -> Option<Self> {
         Some(match tag.name.to_ascii_lowercase().as_str() {
@@ -68,7 +68,7 @@ impl Element {
 
 /// Whether a tag that nothing closes, and that has no attributes, is meant to be obeyed. Those in
 /// `a<b>c`, `say <code> aloud` and `use the <li> tag` are not.
-pub(super) fn is_meant(element: Element, tag: &HtmlTag, before: &str, after: &str) -> bool {
+pub(super) fn is_meant(element: HtmlElement, tag: &HtmlTag, before: &str, after: &str) -> bool {
     let needs_no_closing = ["br", "div", "hr", "img", "p", "wbr"];
     if needs_no_closing.iter().any(|name| tag.is(name)) {
         return true;
@@ -76,14 +76,17 @@ pub(super) fn is_meant(element: Element, tag: &HtmlTag, before: &str, after: &st
     let is_quoted = before.ends_with(['"', '\'', '`']) && after.starts_with(['"', '\'', '`']);
     let leads_words =
         after.starts_with(|c: char| !c.is_whitespace() && !",.;:!?)".contains(c)) && !is_quoted;
-    if element == Element::Inline {
+    if element == HtmlElement::Inline {
         // In `<b>word<b>`, the second is a closing tag that has lost its slash.
         let ends_words = tag.is_repeat && before.ends_with(|c: char| !c.is_whitespace());
         let starts_words = leads_words && !before.ends_with(char::is_alphanumeric);
         return TagEffect::of(tag) != TagEffect::default() && (starts_words || ends_words);
     }
     let starts_line = before.trim_end_matches(' ').is_empty() || before.ends_with(['\n', '>']);
-    let is_item = matches!(element, Element::Item | Element::Row | Element::Cell);
+    let is_item = matches!(
+        element,
+        HtmlElement::Item | HtmlElement::Row | HtmlElement::Cell
+    );
     let holds_tag = element.ends_line() && after.trim_start().starts_with('<');
     leads_words || tag.has_parent || (is_item && starts_line) || holds_tag
 }
@@ -91,7 +94,7 @@ pub(super) fn is_meant(element: Element, tag: &HtmlTag, before: &str, after: &st
 /// What a tag does to the words inside it.
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct TagEffect {
-    pub style: Style,
+    pub style: InlineStyle,
     pub keeps_spaces: bool,
     pub hides: bool,
 }
@@ -109,8 +112,8 @@ impl TagEffect {
             "i" | "em" | "cite" | "dfn" | "var" => style.italic = true,
             "u" | "ins" => style.underlined = true,
             "s" | "del" | "strike" => style.struck = true,
-            "sup" => style.script = Script::Raised,
-            "sub" => style.script = Script::Lowered,
+            "sup" => style.script = ScriptPosition::Raised,
+            "sub" => style.script = ScriptPosition::Lowered,
             "a" => style.link = tag.decoded("href").map(Into::into),
             "pre" => effect.keeps_spaces = true,
             "rp" => effect.hides = true,
@@ -139,8 +142,8 @@ impl TagEffect {
                 style.underlined = value.contains("underline");
                 style.struck = value.contains("line-through");
             }
-            ("vertical-align", "super") => style.script = Script::Raised,
-            ("vertical-align", "sub") => style.script = Script::Lowered,
+            ("vertical-align", "super") => style.script = ScriptPosition::Raised,
+            ("vertical-align", "sub") => style.script = ScriptPosition::Lowered,
             ("white-space", _) => self.keeps_spaces = matches!(value, "pre" | "pre-wrap"),
             ("display", "none") | ("visibility", "hidden") => self.hides = true,
             _ => {}

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Style, Token, TokenKind};
+use super::{InlineStyle, Token, TokenKind};
 
 /// An emphasis is closed only if it is among this many of the last that are open.
 const MOST_OPEN: usize = 16;
@@ -154,10 +154,10 @@ impl<'a> DelimiterRun<'a> {
             tokens[first + offset].kind = TokenKind::Silent;
             tokens[last + offset].kind = TokenKind::Silent;
         }
-        tokens[first].kind = TokenKind::StartEmphasis(Style {
+        tokens[first].kind = TokenKind::StartEmphasis(InlineStyle {
             bold: count > 1,
             italic: count != 2,
-            ..Style::default()
+            ..InlineStyle::default()
         });
         tokens[last].kind = TokenKind::EndEmphasis(tokens[first].start);
     }

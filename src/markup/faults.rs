@@ -1,6 +1,6 @@
 //! Finds the marks that may not do what their author meant.
 
-use super::{Element, HtmlTag, Markup, Token, TokenKind};
+use super::{HtmlElement, HtmlTag, Markup, Token, TokenKind};
 use crate::base::diag::{Diagnostic, Severity, error, nearest, note, warning};
 use crate::base::limits;
 
@@ -27,7 +27,8 @@ impl Markup {
             }
             // `<your name>` is text, but what is closed again is a tag.
             TokenKind::NotObeyed(tag @ HtmlTag { name, .. })
-                if Element::of(tag).is_some_and(|own| own == Element::Foreign || tag.is_bare())
+                if HtmlElement::of(tag)
+                    .is_some_and(|own| own == HtmlElement::Foreign || tag.is_bare())
                     || (tag.partner.is_some() && self.near_style(tag).is_none()) =>
             {
                 let hint = format!(
@@ -35,7 +36,7 @@ impl Markup {
                 );
                 ("a tag that is not obeyed, and prints as typed", hint)
             }
-            TokenKind::Element(Element::Inline, tag) if !tag.opens && tag.partner.is_none() => {
+            TokenKind::Element(HtmlElement::Inline, tag) if !tag.opens && tag.partner.is_none() => {
                 let name = tag.name;
                 let hint = format!("remove `</{name}>`, or put <{name}> before its first word");
                 ("a tag that closes nothing, and is left out", hint)
@@ -52,7 +53,7 @@ impl Markup {
 
     /// The style whose name is spelt nearly as this tag's is.
     fn near_style(&self, tag: &HtmlTag) -> Option<&String> {
-        let is_unknown = tag.is_bare() && Element::of(tag).is_none();
+        let is_unknown = tag.is_bare() && HtmlElement::of(tag).is_none();
         nearest(tag.name, self.styles.iter().filter(|_| is_unknown))
     }
 

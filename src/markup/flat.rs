@@ -1,9 +1,9 @@
 //! The tree in simpler forms: a column of parts, one run of styled words, or plain text.
 
-use super::{Block, BlockKind, Inline, List, Script, Table};
+use super::{Block, BlockKind, Inline, List, ScriptPosition, Table};
 
 /// One thing in a column of text, with no others inside it but a table's cells.
-pub enum Part<'a> {
+pub enum FlatBlock<'a> {
     /// The start of the item at this index of a list. The parts after it are one level deeper.
     Item(&'a List, usize),
     Paragraph(&'a [Inline]),
@@ -13,7 +13,7 @@ pub enum Part<'a> {
     Rule,
 }
 
-impl<'a> Part<'a> {
+impl<'a> FlatBlock<'a> {
     /// The words of a paragraph, a heading or code.
     pub fn words(&self) -> Option<&'a [Inline]> {
         match self {
@@ -24,26 +24,26 @@ impl<'a> Part<'a> {
 }
 
 /// The parts of the blocks in order, each with the number of lists that it is in.
-pub fn parts(blocks: &[Block]) -> Vec<(usize, Part<'_>)> {
+pub fn parts(blocks: &[Block]) -> Vec<(usize, FlatBlock<'_>)> {
     let mut parts = Vec::new();
     add_parts(blocks, 0, &mut parts);
     parts
 }
 
-fn add_parts<'a>(blocks: &'a [Block], depth: usize, parts: &mut Vec<(usize, Part<'a>)>) {
+fn add_parts<'a>(blocks: &'a [Block], depth: usize, parts: &mut Vec<(usize, FlatBlock<'a>)>) {
     for block in blocks {
         match &block.kind {
-            BlockKind::Paragraph(words) => parts.push((depth, Part::Paragraph(words))),
-            BlockKind::Heading(_, words) => parts.push((depth, Part::Heading(words))),
-            BlockKind::Code(words) => parts.push((depth, Part::Code(words))),
-            BlockKind::Table(table) => parts.push((depth, Part::Table(table))),
-            BlockKind::Rule => parts.push((depth, Part::Rule)),
+            BlockKind::Paragraph(words) => parts.push((depth, FlatBlock::Paragraph(words))),
+            BlockKind::Heading(_, words) => parts.push((depth, FlatBlock::Heading(words))),
+            BlockKind::Code(words) => parts.push((depth, FlatBlock::Code(words))),
+            BlockKind::Table(table) => parts.push((depth, FlatBlock::Table(table))),
+            BlockKind::Rule => parts.push((depth, FlatBlock::Rule)),
             BlockKind::Quote(inner) | BlockKind::Callout(_, inner) => {
                 add_parts(inner, depth, parts)
             }
             BlockKind::List(list) => {
                 for (index, item) in list.items.iter().enumerate() {
-                    parts.push((depth, Part::Item(list, index)));
+                    parts.push((depth, FlatBlock::Item(list, index)));
                     add_parts(&item.blocks, depth + 1, parts);
                 }
             }
@@ -81,21 +81,23 @@ pub fn flattened(blocks: &[Block]) -> Vec<Inline> {
     };
     for (depth, part) in parts(blocks) {
         match part {
-            Part::Item(list, index) => {
+            FlatBlock::Item(list, index) => {
                 let is_empty = list.items[index].blocks.is_empty();
                 let label = vec![Inline::plain(list.label(index, depth))];
                 add(label, false, if is_empty { "\n" } else { " " });
             }
-            Part::Paragraph(words) | Part::Code(words) => add(words.to_vec(), false, "\n"),
-            Part::Heading(words) => add(words.to_vec(), true, "\n"),
-            Part::Table(table) => {
+            FlatBlock::Paragraph(words) | FlatBlock::Code(words) => {
+                add(words.to_vec(), false, "\n")
+            }
+            FlatBlock::Heading(words) => add(words.to_vec(), true, "\n"),
+            FlatBlock::Table(table) => {
                 for (index, row) in table.rows.iter().enumerate() {
                     let cells = Vec::from_iter(row.iter().map(|cell| flattened(cell)));
                     let is_header = index == 0 && table.has_header;
                     add(cells.join(&Inline::plain("; ")), is_header, "\n");
                 }
             }
-            Part::Rule => {}
+            FlatBlock::Rule => {}
         }
     }
     inlines
@@ -125,7 +127,7 @@ pub fn spelled_out(inlines: &[Inline]) -> String {
 pub fn unscripted(inlines: &[Inline]) -> Vec<Inline> {
     let script_of = |inline: &Inline| match inline {
         Inline::Text(_, style) => style.script,
-        Inline::Icon(_) => Script::Level,
+        Inline::Icon(_) => ScriptPosition::Level,
     };
     let mut level = Vec::with_capacity(inlines.len());
     let mut done = 0;
@@ -133,11 +135,11 @@ pub fn unscripted(inlines: &[Inline]) -> Vec<Inline> {
         let before = plain_text(&inlines[done.max(1) - 1..done]);
         done += run.len();
         match &run[0] {
-            Inline::Text(_, style) if style.script != Script::Level => {
+            Inline::Text(_, style) if style.script != ScriptPosition::Level => {
                 let after = plain_text(&inlines[done..inlines.len().min(done + 1)]);
                 let text = with_script_sign(&before, plain_text(run), &after, style.script);
                 let mut style = style.clone();
-                style.script = Script::Level;
+                style.script = ScriptPosition::Level;
                 level.push(Inline::Text(text, style));
             }
             _ => level.extend_from_slice(run),
@@ -147,14 +149,14 @@ pub fn unscripted(inlines: &[Inline]) -> Vec<Inline> {
 }
 
 /// Raised or lowered text on the baseline, with a sign where it would otherwise be misread.
-fn with_script_sign(before: &str, text: String, after: &str, script: Script) -> String {
+fn with_script_sign(before: &str, text: String, after: &str, script: ScriptPosition) -> String {
     let is_number = text.chars().all(|c| c.is_ascii_digit());
     let follows_number = before.ends_with(|c: char| c.is_ascii_digit());
     let is_ordinal = follows_number && text.len() > 1 && text.chars().all(char::is_alphabetic);
     let sign = match script {
         _ if !text.contains(|c: char| c.is_alphanumeric() || c == '+') => return text,
-        Script::Raised if !is_ordinal => '^',
-        Script::Lowered if !is_number || follows_number => '_',
+        ScriptPosition::Raised if !is_ordinal => '^',
+        ScriptPosition::Lowered if !is_number || follows_number => '_',
         _ => return text,
     };
     if (is_number || text.chars().count() == 1) && !after.starts_with(char::is_alphanumeric) {

@@ -16,8 +16,8 @@ fn show(inlines: &[Inline]) -> String {
             (style.italic, 'I'),
             (style.underlined, 'U'),
             (style.struck, 'S'),
-            (style.script == Script::Raised, '^'),
-            (style.script == Script::Lowered, '_'),
+            (style.script == ScriptPosition::Raised, '^'),
+            (style.script == ScriptPosition::Lowered, '_'),
         ];
         let signs = String::from_iter(signs.iter().filter(|own| own.0).map(|own| own.1));
         shown += &match signs.as_str() {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::element::{TagEffect, is_meant};
 use super::tag::entity_at;
-use super::{Element, HtmlTag, Markup, Style, emphasis};
+use super::{HtmlElement, HtmlTag, InlineStyle, Markup, emphasis};
 use crate::base::diag::nearest;
 
 /// Starts a field of an Anki note within card text. The field keeps its own dialect, wherever a
@@ -42,13 +42,13 @@ pub enum TokenKind<'a> {
     Entity(String),
     Icon(&'a str),
     /// Stars or underscores that start an emphasis.
-    StartEmphasis(Style),
+    StartEmphasis(InlineStyle),
     /// Stars or underscores that end the emphasis which starts at this offset.
     EndEmphasis(usize),
     /// A line end, or a written `\n`.
     NewLine,
     Pipe,
-    Element(Element, HtmlTag<'a>),
+    Element(HtmlElement, HtmlTag<'a>),
     /// A tag of the deck's style with this number.
     Style(usize, HtmlTag<'a>),
     /// What has the form of a tag, and prints as typed.
@@ -221,24 +221,24 @@ impl<'a> Tokenizer<'a> {
         {
             return self.html(TokenKind::Hidden, close.end - at);
         }
-        if element == Element::Foreign && self.dialect != Dialect::Anki {
+        if element == HtmlElement::Foreign && self.dialect != Dialect::Anki {
             return self.html(TokenKind::NotObeyed(tag), 1);
         }
         self.html(TokenKind::Element(element, tag), length)
     }
 
     /// What the tag is, if it is plainly meant as one.
-    fn element(&self, tag: &HtmlTag) -> Option<Element> {
+    fn element(&self, tag: &HtmlTag) -> Option<HtmlElement> {
         if tag.may_be_prose && tag.partner.is_none() {
             return None;
         }
         let is_sure = tag.partner.is_some() || !tag.opens || !tag.is_bare();
         if self.dialect == Dialect::Anki {
             let is_custom = is_sure && tag.name.starts_with(|c: char| c.is_ascii_alphabetic());
-            return Element::of(tag).or(is_custom.then_some(Element::Inline));
+            return HtmlElement::of(tag).or(is_custom.then_some(HtmlElement::Inline));
         }
         let (before, after) = (&self.text[..tag.range.start], &self.text[tag.range.end..]);
-        let element = Element::of(tag)?;
+        let element = HtmlElement::of(tag)?;
         (is_sure || is_meant(element, tag, before, after)).then_some(element)
     }
 
@@ -251,7 +251,7 @@ impl<'a> Tokenizer<'a> {
             '_' | '|' => self.dialect == Dialect::RichCard,
             '<' => self.tag_at(at + 1).is_some_and(|tag| {
                 let is_near_style = nearest(tag.name, self.markup.styles.iter()).is_some();
-                is_near_style || (self.obeys_html() && Element::of(tag).is_some())
+                is_near_style || (self.obeys_html() && HtmlElement::of(tag).is_some())
             }),
             _ => false,
         };

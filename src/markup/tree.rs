@@ -26,7 +26,7 @@ pub enum BlockKind {
     List(List),
     Quote(Vec<Block>),
     /// A box that stands out from the text. Its first block is its label, a paragraph in bold.
-    Callout(Tone, Vec<Block>),
+    Callout(CalloutKind, Vec<Block>),
     Table(Table),
     Rule,
     /// A request for a new page, which only the ordinary PDF obeys.
@@ -37,7 +37,7 @@ pub enum BlockKind {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Inline {
     /// A newline in the text is a line break.
-    Text(String, Style),
+    Text(String, InlineStyle),
     /// An icon takes the style of the text before it, which may be empty.
     Icon(String),
 }
@@ -45,7 +45,7 @@ pub enum Inline {
 impl Inline {
     /// Text with no style, whatever markup it seems to hold.
     pub fn plain(text: impl Into<String>) -> Self {
-        Self::Text(text.into(), Style::default())
+        Self::Text(text.into(), InlineStyle::default())
     }
 
     /// The same in bold.
@@ -78,18 +78,18 @@ impl Inline {
 
 /// How a run of text is set.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Style {
+pub struct InlineStyle {
     pub bold: bool,
     pub italic: bool,
     pub underlined: bool,
     pub struck: bool,
-    pub script: Script,
+    pub script: ScriptPosition,
     pub link: Option<Arc<str>>,
     /// The deck's styles that it is inside, by number, from the outermost in.
     pub named: Vec<usize>,
 }
 
-impl Style {
+impl InlineStyle {
     /// The markup of some words, inside the HTML tags that give them this emphasis.
     pub fn tagged(&self, mut words: String) -> String {
         for (is_set, tag) in [
@@ -97,8 +97,8 @@ impl Style {
             (self.italic, "em"),
             (self.underlined, "u"),
             (self.struck, "s"),
-            (self.script == Script::Raised, "sup"),
-            (self.script == Script::Lowered, "sub"),
+            (self.script == ScriptPosition::Raised, "sup"),
+            (self.script == ScriptPosition::Lowered, "sub"),
         ] {
             if is_set {
                 words = format!("<{tag}>{words}</{tag}>");
@@ -110,7 +110,7 @@ impl Style {
 
 /// Where text stands against the baseline.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Script {
+pub enum ScriptPosition {
     #[default]
     Level,
     Raised,
@@ -192,7 +192,7 @@ pub enum Alignment {
 pub type Cell = Vec<Block>;
 
 /// What stands for an empty cell, once a table is set as lines of "Heading: value".
-pub const PLACE_TO_WRITE: &str = "________";
+pub const WRITE_IN_BLANK: &str = "________";
 
 /// The words of a cell on one line, without its pictures.
 pub fn cell_text(cell: &[Block]) -> String {
@@ -201,7 +201,7 @@ pub fn cell_text(cell: &[Block]) -> String {
 
 /// What a call-out is for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Tone {
+pub enum CalloutKind {
     Example,
     Note,
     Tip,
@@ -210,7 +210,7 @@ pub enum Tone {
     Caution,
 }
 
-impl Tone {
+impl CalloutKind {
     /// The word in each one's marker, in the order of the variants.
     pub(super) const WORDS: [(&str, Self); 6] = [
         ("Example", Self::Example),

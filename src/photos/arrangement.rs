@@ -10,7 +10,7 @@ use crate::deck::{Artwork, Deck, Replacements};
 use crate::source::Place;
 
 /// A folder's photos as they are dealt onto a deck. A photo is given by its index in `photos`.
-pub struct Spread {
+pub struct PhotoArrangement {
     /// Photos of drawing sheets are not among them.
     pub photos: Vec<Photo>,
     pub slots: PhotoSlots,
@@ -31,14 +31,14 @@ type Assignments = BTreeMap<String, usize>;
 
 /// What `art.toml` says of where a photo goes.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Role {
+pub enum PhotoRole {
     /// It goes to the picture that it is named for, or else to the next that is open.
     Loose,
     Pinned(Vec<String>),
     Unused,
 }
 
-impl Role {
+impl PhotoRole {
     fn of(photo: &Photo) -> Self {
         match photo.pins() {
             [] if photo.is_unused() => Self::Unused,
@@ -57,12 +57,12 @@ impl Role {
 
 /// A role for each photo.
 struct RolePlan {
-    roles: Vec<Role>,
+    roles: Vec<PhotoRole>,
     /// Whether some photo is still dealt to the next open picture.
     is_dealt: bool,
 }
 
-impl Spread {
+impl PhotoArrangement {
     /// `artwork` is as the deal leaves it, except that it lacks `placed`.
     pub(super) fn new(
         deck: &Deck,
@@ -135,7 +135,7 @@ impl Spread {
     }
 
     /// The new roles that put a photo at a place. If it had one other place, the two are swapped.
-    pub fn choosing(&self, place: &str, photo: usize) -> Vec<(usize, Role)> {
+    pub fn choosing(&self, place: &str, photo: usize) -> Vec<(usize, PhotoRole)> {
         let displaced = self.photo_at(place);
         if displaced == Some(photo) {
             return Vec::new();
@@ -155,20 +155,20 @@ impl Spread {
     }
 
     /// The new roles that take a place's photo off it.
-    pub fn clearing(&self, place: &str) -> Vec<(usize, Role)> {
+    pub fn clearing(&self, place: &str) -> Vec<(usize, PhotoRole)> {
         let mut wanted = self.assigned.clone();
         wanted.remove(place);
         self.changes_for(&wanted, None)
     }
 
     /// The new roles that make way for a new photo, which is to be pinned to a place.
-    pub fn making_way(&self, place: &str) -> Vec<(usize, Role)> {
+    pub fn making_way(&self, place: &str) -> Vec<(usize, PhotoRole)> {
         let mut wanted = self.assigned.clone();
         wanted.remove(place);
         self.changes_for(&wanted, Some(place))
     }
 
-    fn changes_for(&self, wanted: &Assignments, reserved: Option<&str>) -> Vec<(usize, Role)> {
+    fn changes_for(&self, wanted: &Assignments, reserved: Option<&str>) -> Vec<(usize, PhotoRole)> {
         let mut plan = self.plan_roles(wanted, reserved, None);
         // A deck uses its wording for photos, such as its name, only while some photo is dealt in
         // turn.
@@ -178,7 +178,7 @@ impl Spread {
             plan = others.find(|other| other.is_dealt).unwrap_or(plan);
         }
         let mut changes = Vec::from_iter(plan.roles.into_iter().enumerate());
-        changes.retain(|(photo, role)| *role != Role::of(&self.photos[*photo]));
+        changes.retain(|(photo, role)| *role != PhotoRole::of(&self.photos[*photo]));
         changes
     }
 
@@ -197,21 +197,21 @@ impl Spread {
         for photo in 0..self.photos.len() {
             let names = names_of(photo, wanted);
             let named_for = self.slots.find(&self.photos[photo].name());
-            let mut role = Role::of(&self.photos[photo]);
+            let mut role = PhotoRole::of(&self.photos[photo]);
             if unpinned == Some(photo) && named_for.is_none() {
-                role = Role::Loose;
+                role = PhotoRole::Loose;
             } else if names != names_of(photo, &self.assigned) {
-                role = Role::pinned_to(names.clone());
+                role = PhotoRole::pinned_to(names.clone());
             }
 
-            if role == Role::Loose {
+            if role == PhotoRole::Loose {
                 let Some(named_for) = named_for else {
                     in_turn.push(photo);
                     roles.push(role);
                     continue;
                 };
                 if names != [named_for] {
-                    role = Role::pinned_to(names.clone());
+                    role = PhotoRole::pinned_to(names.clone());
                 }
             }
             filled.extend(names);
@@ -225,7 +225,7 @@ impl Spread {
             if names == next.as_slice() {
                 is_dealt |= next.is_some();
             } else {
-                roles[photo] = Role::pinned_to(names.clone());
+                roles[photo] = PhotoRole::pinned_to(names.clone());
             }
             filled.extend(names);
         }

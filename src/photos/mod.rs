@@ -12,11 +12,11 @@ use std::sync::Arc;
 use crate::base::diag::{
     Diagnostic, Report, Result, Span, Task, did_you_mean, error, hint, list, plural, warning,
 };
-use crate::deck::{Artwork, Deck, Origin, PictureSettings, Replacements};
+use crate::deck::{Artwork, Deck, PictureOrigin, PictureSettings, Replacements};
 use crate::layout::card::Printable;
 use crate::picture::Pictures;
 use crate::source::Place;
-pub use arrangement::{Role, Spread};
+pub use arrangement::{PhotoArrangement, PhotoRole};
 use drawing_sheet::{SheetCache, take_drawings};
 pub use folder::Photo;
 use folder::PhotoFolder;
@@ -42,7 +42,7 @@ pub struct DealtPhotos {
     /// The names of the card pictures that got no photo.
     pub left_alone: Vec<String>,
     /// Which photo is on which picture, for the editor.
-    pub spread: Arc<Spread>,
+    pub spread: Arc<PhotoArrangement>,
 }
 
 /// Adds the photos in `folder` to `artwork`. `plain` is the deck as it is without them.
@@ -65,7 +65,7 @@ pub fn deal(
     let mut dealer = PhotoDealer {
         slots: &slots,
         taken: by_art.cloned().collect(),
-        placed: Replacements::new(Origin::Photos),
+        placed: Replacements::new(PictureOrigin::Photos),
         left_over: Vec::new(),
         report,
     };
@@ -92,7 +92,7 @@ pub fn deal(
         artwork.given_a_back = slots.cards_for_a_back.clone();
     }
     let (placed, left_over) = (dealer.placed, dealer.left_over);
-    let spread = Spread::new(plain.deck, slots, album.photos, &placed, artwork);
+    let spread = PhotoArrangement::new(plain.deck, slots, album.photos, &placed, artwork);
     artwork.replacements.push(placed);
     Ok(DealtPhotos {
         spread: Arc::new(spread),

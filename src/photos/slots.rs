@@ -68,7 +68,7 @@ impl PhotoSlots {
     }
 
     /// The frames for drawing sheets: each card picture, and then the back.
-    pub fn for_drawing(&self, drawn: DrawnDeck) -> Vec<drawing_sheet::Slot> {
+    pub fn for_drawing(&self, drawn: DrawnDeck) -> Vec<drawing_sheet::DrawingSlot> {
         let paths = drawn.pictures.paths_by_name();
         let mut slots = Vec::new();
         for PhotoSlot { name, card, .. } in &self.fronts {
@@ -77,12 +77,12 @@ impl PhotoSlots {
                 None => (card.name.clone(), card.size),
             };
             let name = name.clone();
-            slots.push(drawing_sheet::Slot { name, label, room });
+            slots.push(drawing_sheet::DrawingSlot { name, label, room });
         }
         if self.back.is_some()
             && let Some(card) = drawn.deck.dealt().next()
         {
-            slots.push(drawing_sheet::Slot {
+            slots.push(drawing_sheet::DrawingSlot {
                 name: Artwork::BACK.to_owned(),
                 // A sheet has its own words for the back.
                 label: String::new(),

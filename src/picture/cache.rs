@@ -7,7 +7,7 @@ use super::Picture;
 use super::bitmap::ProxyBudget;
 use crate::base::diag::Result;
 use crate::base::limits;
-use crate::deck::Chosen;
+use crate::deck::ChosenPicture;
 use crate::fonts::OwnFonts;
 use crate::frame::{Fingerprint, Memo};
 use crate::source::Place;
@@ -21,7 +21,7 @@ pub struct PictureCache {
 
 impl PictureCache {
     /// The picture, turned and cropped. A file that has not changed is not read again.
-    pub(super) fn load(&self, source: Chosen, fonts: &OwnFonts) -> Result<Picture> {
+    pub(super) fn load(&self, source: ChosenPicture, fonts: &OwnFonts) -> Result<Picture> {
         let is_svg = source.file.extension() == "svg";
         let Some(file) = (!is_svg).then(|| file_identity(&source.file)).flatten() else {
             return Ok(Picture::read(source, fonts, &self.budget)?.framed());

@@ -11,7 +11,7 @@ use super::{recolor, svg};
 use crate::base::diag::{Diagnostic, Result, note};
 use crate::base::geom::{Length, Size, Transform, pt, rect, size, translate};
 use crate::base::limits;
-use crate::deck::{Chosen, Crop, Origin, PictureSettings, Turn};
+use crate::deck::{ChosenPicture, Crop, PictureOrigin, PictureRotation, PictureSettings};
 use crate::fonts::{Fonts, OwnFonts};
 use crate::frame::{Fingerprint, Frame, Image, Item, Recolor, map_leaves, rect_path};
 use crate::source::Place;
@@ -20,7 +20,7 @@ use crate::source::Place;
 #[derive(Clone)]
 pub struct Picture {
     pub file: Place,
-    pub origin: Origin,
+    pub origin: PictureOrigin,
     /// What its caption or its file's name says that it is, or "".
     pub own_words: String,
     /// For a bitmap, its size is in pixels.
@@ -51,7 +51,11 @@ struct DerivedFacts {
 
 impl Picture {
     /// Reads the whole of the file, and turns it upright.
-    pub(super) fn read(source: Chosen, fonts: &OwnFonts, budget: &ProxyBudget) -> Result<Self> {
+    pub(super) fn read(
+        source: ChosenPicture,
+        fonts: &OwnFonts,
+        budget: &ProxyBudget,
+    ) -> Result<Self> {
         let file = &source.file;
         let limit = if file.extension() == "svg" {
             limits::SOURCE_BYTES
@@ -62,7 +66,7 @@ impl Picture {
         let name = file.to_string();
         let format = load::format_of(&bytes, &name)?;
         let content = match format {
-            Some(format) => Drawing::of_bitmap(bytes, format, &source, budget)?,
+            Some(format) => PictureContent::of_bitmap(bytes, format, &source, budget)?,
             None => svg::load(&bytes, file, source.part.as_deref(), fonts)?,
         };
         let frame = Frame::picture_from(&name, content.size, content.items);
@@ -106,7 +110,7 @@ impl Picture {
     }
 
     /// A copy of a cached picture, with what the present build says of its file.
-    pub(super) fn with_source(&self, source: Chosen) -> Self {
+    pub(super) fn with_source(&self, source: ChosenPicture) -> Self {
         Self {
             file: source.file,
             origin: source.origin,
@@ -128,16 +132,16 @@ impl Picture {
     }
 
     /// A photo that is no part of any deck yet.
-    pub fn of_photo(file: &Place, rotate: Option<Turn>) -> Result<Self> {
+    pub fn of_photo(file: &Place, rotate: Option<PictureRotation>) -> Result<Self> {
         let settings = PictureSettings {
             rotate,
             ..PictureSettings::none(file.span())
         };
-        let source = Chosen {
+        let source = ChosenPicture {
             part: None,
             file: file.clone(),
             settings: Some(settings),
-            origin: Origin::Photos,
+            origin: PictureOrigin::Photos,
             title: String::new(),
             settings_table: String::new(),
         };
@@ -222,7 +226,7 @@ impl Picture {
 }
 
 /// What a file holds, whatever its format.
-pub struct Drawing {
+pub struct PictureContent {
     pub size: Size,
     pub items: Vec<Item>,
     /// For an SVG with gradients: the same as one image, which `ink-saver` makes grey.
@@ -231,11 +235,11 @@ pub struct Drawing {
     pub warnings: Vec<Diagnostic>,
 }
 
-impl Drawing {
+impl PictureContent {
     fn of_bitmap(
         bytes: Vec<u8>,
         format: BitmapFormat,
-        source: &Chosen,
+        source: &ChosenPicture,
         budget: &ProxyBudget,
     ) -> Result<Self> {
         let name = source.file.to_string();
@@ -278,7 +282,11 @@ impl Drawing {
 }
 
 /// The frame's size and items once it is turned, and then cropped.
-fn turned_and_cropped(frame: &Frame, turn: Option<Turn>, crop: Option<Crop>) -> (Size, Vec<Item>) {
+fn turned_and_cropped(
+    frame: &Frame,
+    turn: Option<PictureRotation>,
+    crop: Option<Crop>,
+) -> (Size, Vec<Item>) {
     let mut whole = frame.size;
     let mut items = frame.items.clone();
     for _ in 0..turn.map_or(0, |turn| turn.quarters) {

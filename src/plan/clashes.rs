@@ -2,16 +2,16 @@
 
 use crate::base::diag::{Diagnostic, Result, Setting, error, hint, note};
 use crate::base::geom::Length;
-use crate::layout::sheet::{Options, Sides};
+use crate::layout::sheet::{SheetOptions, SheetSides};
 
-impl Options {
+impl SheetOptions {
     /// Refuses what cannot be done on a sheet that is folded.
     pub fn check_fold(&self) -> Result<()> {
         let clash = match self.sides {
-            Sides::Fold if self.marks.is_for_machine() => {
+            SheetSides::Fold if self.marks.is_for_machine() => {
                 "a fold would hide the marks from the cutting machine"
             }
-            Sides::Fold if self.is_fixed() => {
+            SheetSides::Fold if self.is_fixed() => {
                 "a fixed grid or origin is for pre-cut sheets, which are not folded"
             }
             _ => return Ok(()),

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::Tally;
+use super::SheetTally;
 use crate::base::diag::Report;
 use crate::compile::Project;
 use crate::layout::card::Printable;
-use crate::layout::sheet::{self, Sheet, Sides};
+use crate::layout::sheet::{self, CardSheet, SheetSides};
 
 /// Cards on their sheets.
 pub struct Imposition<'a> {
-    pub sheets: Vec<Sheet<'a>>,
-    pub tally: Tally,
+    pub sheets: Vec<CardSheet<'a>>,
+    pub tally: SheetTally,
 }
 
 impl<'a> Imposition<'a> {
@@ -21,11 +21,11 @@ impl<'a> Imposition<'a> {
         project: &'a Project,
         mut cards: Vec<(&'a Printable, u64)>,
         is_whole_deck: bool,
-        options: &sheet::Options,
+        options: &sheet::SheetOptions,
         report: &Report,
     ) -> Self {
         let chosen = cards.len();
-        if options.sides == Sides::None {
+        if options.sides == SheetSides::None {
             for back in &project.loose_backs {
                 let mut fronts = cards[..chosen].iter();
                 if fronts.any(|(front, _)| Arc::ptr_eq(&front.card, &back.card)) {
@@ -40,7 +40,7 @@ impl<'a> Imposition<'a> {
         };
         let mut pieces = Vec::with_capacity(cards.len());
         for &(card, count) in &cards {
-            if options.sides == Sides::None {
+            if options.sides == SheetSides::None {
                 pieces.extend(card.one_sided_pieces().map(|piece| (piece, count)));
             } else {
                 pieces.extend(card.pieces().map(|piece| (piece, count)));
@@ -51,8 +51,8 @@ impl<'a> Imposition<'a> {
         let sheets = sheet::plan(&pieces, extras, options, report);
         let extras = sheets.iter().map(|sheet| sheet.extras).sum();
         let is_filled =
-            |last: &Sheet| last.extras == extras && last.cards.len() == last.grid.capacity();
-        let tally = Tally {
+            |last: &CardSheet| last.extras == extras && last.cards.len() == last.grid.capacity();
+        let tally = SheetTally {
             cards: total(&cards),
             continuing: continuing.map(|(_, count)| count).sum(),
             further: total(&pieces) - total(&cards),

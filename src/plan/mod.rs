@@ -22,22 +22,22 @@ use rayon::prelude::*;
 
 pub use coverage::Coverage;
 pub use export::{Export, Host, Shop};
-pub use output::{Content, Encoder, Kind, Output, RulesText, Side};
-pub use print::{Parts, Print};
+pub use output::{Encoder, Output, OutputContent, OutputKind, RulesText, SheetSide};
+pub use print::{Print, PrintParts};
 pub use printer::PrinterProfile;
 pub use record::ObsoleteCard;
 
 use crate::base::diag::{Hint, Report};
 use crate::base::progress::Progress;
-use crate::compile::{Project, Request};
+use crate::compile::{CardRequest, Project};
 use crate::deck::Filter;
 use crate::export::pdf::Resolution;
 use crate::layout::sheet::Registration;
 use crate::source::{Place, World};
 
 /// All that is asked of a run, apart from its decks.
-pub struct Options {
-    pub cards: Request,
+pub struct RunOptions {
+    pub cards: CardRequest,
     pub goal: Goal,
 }
 
@@ -49,8 +49,8 @@ pub enum Goal {
 }
 
 /// A run's options, and its ways to the outside.
-pub struct Run<'a> {
-    pub options: &'a Options,
+pub struct Planner<'a> {
+    pub options: &'a RunOptions,
     /// Where an installed font is looked for, even for a bundled deck.
     pub world: &'a dyn World,
     /// Whether a folder under the output folder has files of a whole deck.
@@ -67,7 +67,7 @@ pub struct Plan {
     pub coverage: Coverage,
     /// Whether its files, or an export's folder, have names of their own, to spare the whole deck's.
     pub is_set_apart: bool,
-    pub tally: Tally,
+    pub tally: SheetTally,
     /// What a person needs to know to use an export.
     pub advice: Hint,
     resolution: Resolution,
@@ -78,7 +78,7 @@ pub struct Plan {
 
 /// What is on the sheets.
 #[derive(Default)]
-pub struct Tally {
+pub struct SheetTally {
     pub cards: u64,
     /// How many of them have a text that continues.
     pub continuing: u64,
@@ -100,10 +100,10 @@ pub struct Tally {
 /// The outputs of earlier runs that would no longer match what is beside them.
 enum Supersedes {
     Everything,
-    These(Vec<Kind>),
+    These(Vec<OutputKind>),
 }
 
-impl Run<'_> {
+impl Planner<'_> {
     /// Plans the decks side by side. Each has its own report, so that the order of messages is fixed.
     pub fn plan_all(&self, decks: &[Place], report: &Report) -> Vec<Plan> {
         let reports: Vec<Report> = decks.iter().map(|_| Report::default()).collect();
@@ -120,7 +120,7 @@ impl Run<'_> {
 
     /// Plans as much as it can. The plan is fit to write only if no error is reported.
     pub fn plan(&self, deck: &Place, report: &Report) -> Option<Plan> {
-        let Options { cards, goal } = self.options;
+        let RunOptions { cards, goal } = self.options;
         let project = Project::load(deck, cards, report, self.progress)?;
         let plan = match goal {
             Goal::Print(print) => {
@@ -153,7 +153,7 @@ impl Plan {
             file_suffix: "",
             project,
             outputs: Vec::new(),
-            tally: Tally::default(),
+            tally: SheetTally::default(),
             advice: Hint::default(),
             resolution: Resolution::Auto,
             supersedes: Supersedes::Everything,
@@ -161,12 +161,12 @@ impl Plan {
     }
 
     /// Whether one of the outputs is of this kind.
-    pub fn has(&self, kind: &Kind) -> bool {
+    pub fn has(&self, kind: &OutputKind) -> bool {
         self.outputs.iter().any(|output| output.kind == *kind)
     }
 
     /// The name in its folder of an output of this kind.
-    pub fn file_name(&self, kind: &Kind) -> String {
+    pub fn file_name(&self, kind: &OutputKind) -> String {
         suffixed(kind, self.file_suffix)
     }
 
@@ -199,6 +199,6 @@ impl Plan {
 }
 
 /// A file's name, with the suffix before its extension.
-fn suffixed(kind: &Kind, suffix: &str) -> String {
+fn suffixed(kind: &OutputKind, suffix: &str) -> String {
     kind.file_name().replacen('.', &format!("{suffix}."), 1)
 }

@@ -8,26 +8,26 @@ use crate::base::diag::Result;
 use crate::base::progress::Progress;
 use crate::deck::{self, Deck};
 use crate::export::pdf::{Pdf, Resolution};
-use crate::export::png::{self, Painter};
+use crate::export::png::{self, Rasterizer};
 use crate::frame::{Document, Frame};
-use crate::layout::sheet::Seat;
+use crate::layout::sheet::PlacedFace;
 
 /// One file.
 pub struct Output {
-    pub kind: Kind,
-    pub content: Content,
+    pub kind: OutputKind,
+    pub content: OutputContent,
     /// A few words on it, if a summary is to list it.
     pub about: Option<String>,
     /// For a file of sheets: the cards on each page.
-    pub seats: Vec<Vec<Seat>>,
+    pub seats: Vec<Vec<PlacedFace>>,
 }
 
 /// What a file is for. Numbers count from 1.
 #[derive(Clone, PartialEq)]
-pub enum Kind {
+pub enum OutputKind {
     /// `changed` ones hold only what differs from the last full build.
     Sheets {
-        side: Side,
+        side: SheetSide,
         changed: bool,
     },
     Rules {
@@ -72,7 +72,7 @@ pub enum Kind {
 
 /// Which sides are on a file of sheets.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Side {
+pub enum SheetSide {
     /// The fronts, with the backs too if those have no file of their own.
     Cards,
     Backs,
@@ -86,7 +86,7 @@ pub enum RulesText {
 }
 
 /// What a file holds.
-pub enum Content {
+pub enum OutputContent {
     Pdf(Document),
     Png {
         frame: Frame,
@@ -106,7 +106,7 @@ pub enum Content {
 
 impl Output {
     /// An output that no summary lists.
-    pub(super) fn new(kind: Kind, content: Content) -> Self {
+    pub(super) fn new(kind: OutputKind, content: OutputContent) -> Self {
         Self {
             kind,
             content,
@@ -123,7 +123,7 @@ impl Output {
     }
 }
 
-impl Side {
+impl SheetSide {
     pub(super) fn stem(self) -> &'static str {
         match self {
             Self::Cards => "cards",
@@ -134,7 +134,7 @@ impl Side {
 
 impl RulesText {
     /// The texts that the deck has.
-    pub(super) fn all(deck: &Deck) -> impl Iterator<Item = (Self, &deck::Document)> {
+    pub(super) fn all(deck: &Deck) -> impl Iterator<Item = (Self, &deck::RulesDocument)> {
         let rules = deck.rules.iter().map(|text| (Self::Rules, text));
         rules.chain(deck.reference.iter().map(|text| (Self::Reference, text)))
     }
@@ -147,7 +147,7 @@ impl RulesText {
     }
 }
 
-impl Kind {
+impl OutputKind {
     /// Its name in the plan's folder. Users' scripts rely on these.
     pub fn file_name(&self) -> String {
         match self {
@@ -193,7 +193,7 @@ impl Kind {
     }
 }
 
-impl Content {
+impl OutputContent {
     pub(super) fn steps(&self) -> u64 {
         match self {
             Self::Pdf(document) => document.pages.len() as u64,
@@ -207,7 +207,7 @@ impl Content {
 pub struct Encoder<'a> {
     resolution: Resolution,
     /// Shared, so that a picture on many cards is painted once.
-    painter: Painter,
+    painter: Rasterizer,
     progress: &'a Progress,
 }
 
@@ -222,31 +222,33 @@ impl<'a> Encoder<'a> {
     pub(super) fn new(resolution: Resolution, progress: &'a Progress) -> Self {
         Self {
             resolution,
-            painter: Painter::default(),
+            painter: Rasterizer::default(),
             progress,
         }
     }
 
     /// Some faults of fonts and pictures show only here, when they are embedded or painted.
-    pub fn encode<'c>(&self, content: &'c Content) -> Result<EncodedOutput<'c>> {
+    pub fn encode<'c>(&self, content: &'c OutputContent) -> Result<EncodedOutput<'c>> {
         let png = |file: Vec<u8>| EncodedOutput::Bytes(self.progress.counting(file).into());
         Ok(match content {
-            Content::Pdf(document) => {
+            OutputContent::Pdf(document) => {
                 let pdf = Pdf::new(document, self.resolution, self.progress)?;
                 EncodedOutput::Pdf(Box::new(pdf))
             }
-            Content::Png { frame, dpi } => png(png::encode(frame, *dpi, &self.painter)?),
-            Content::ClearPng { frame, dpi } => png(png::encode_clear(frame, *dpi, &self.painter)?),
-            Content::Text(text) => EncodedOutput::Bytes(text.as_bytes().into()),
-            Content::Bytes(bytes) => EncodedOutput::Bytes(bytes.into()),
-            Content::Record(record) => EncodedOutput::Record(record),
+            OutputContent::Png { frame, dpi } => png(png::encode(frame, *dpi, &self.painter)?),
+            OutputContent::ClearPng { frame, dpi } => {
+                png(png::encode_clear(frame, *dpi, &self.painter)?)
+            }
+            OutputContent::Text(text) => EncodedOutput::Bytes(text.as_bytes().into()),
+            OutputContent::Bytes(bytes) => EncodedOutput::Bytes(bytes.into()),
+            OutputContent::Record(record) => EncodedOutput::Record(record),
         })
     }
 
     /// Fails where [`Self::encode`] would. A PDF's pictures and pages are not encoded to find out.
-    pub fn dry_run(&self, content: &Content) -> Result<()> {
+    pub fn dry_run(&self, content: &OutputContent) -> Result<()> {
         match content {
-            Content::Pdf(document) => Pdf::dry_run(document, self.resolution, self.progress),
+            OutputContent::Pdf(document) => Pdf::dry_run(document, self.resolution, self.progress),
             _ => self.encode(content).map(drop),
         }
     }

@@ -2,25 +2,27 @@
 
 use super::imposition::Imposition;
 use super::record::PrintRecord;
-use super::{Content, Coverage, Kind, Output, Plan, RulesText, Side, Supersedes, rules};
+use super::{
+    Coverage, Output, OutputContent, OutputKind, Plan, RulesText, SheetSide, Supersedes, rules,
+};
 use crate::base::diag::{Report, Result, plural};
 use crate::base::geom::Length;
 use crate::compile::{Project, Purpose};
 use crate::deck::Filter;
 use crate::export::pdf::Resolution;
 use crate::frame::Page;
-use crate::layout::rules::Colors;
-use crate::layout::sheet::{self, Sheet, SheetPage, Sides};
+use crate::layout::rules::LargePrintColors;
+use crate::layout::sheet::{self, CardSheet, SheetPage, SheetSides};
 use crate::source::{Paper, Place};
 
 /// How a deck is to be printed.
 pub struct Print {
-    pub parts: Parts,
-    pub sheets: sheet::Options,
+    pub parts: PrintParts,
+    pub sheets: sheet::SheetOptions,
     pub rules_paper: Paper,
     /// The type size of the large-print rules.
     pub rules_size: Length,
-    pub rules_colors: Colors,
+    pub rules_colors: LargePrintColors,
     pub resolution: Resolution,
     /// The output folder, if only what changed since its last full build is wanted.
     pub changed_since: Option<Place>,
@@ -28,7 +30,7 @@ pub struct Print {
 
 /// Which files are wanted.
 #[derive(Clone, Copy)]
-pub struct Parts {
+pub struct PrintParts {
     pub cards: bool,
     pub backs: bool,
     pub rules: bool,
@@ -56,7 +58,7 @@ impl Print {
             plan.outputs.extend(rules);
         }
         plan.resolution = self.resolution;
-        plan.supersedes = Supersedes::These(self.superseded(plan.has(&Kind::Record)));
+        plan.supersedes = Supersedes::These(self.superseded(plan.has(&OutputKind::Record)));
         plan
     }
 
@@ -71,8 +73,8 @@ impl Print {
             cards.retain(|(printable, _)| filter.matches(&printable.card));
             to_throw_away = Some(difference.to_throw_away);
         } else if filter.is_empty() && self.parts.cards && project.purpose == Purpose::Print {
-            let record = Content::Record(PrintRecord::of(&cards));
-            plan.outputs.push(Output::new(Kind::Record, record));
+            let record = OutputContent::Record(PrintRecord::of(&cards));
+            plan.outputs.push(Output::new(OutputKind::Record, record));
         }
         let is_whole_deck = filter.is_empty() && self.changed_since.is_none();
         let Imposition { sheets, tally } =
@@ -84,11 +86,11 @@ impl Print {
     }
 
     /// The file of cards and the file of backs, as far as they are wanted and have pages.
-    fn draw(&self, sheets: &[Sheet], project: &Project, report: &Report) -> Vec<Output> {
+    fn draw(&self, sheets: &[CardSheet], project: &Project, report: &Report) -> Vec<Output> {
         let mut options = self.sheets;
         options.is_draft = project.purpose == Purpose::Draft;
-        if options.sides == Sides::Separate && !self.parts.backs {
-            options.sides = Sides::None;
+        if options.sides == SheetSides::Separate && !self.parts.backs {
+            options.sides = SheetSides::None;
         }
         let mut cards: Vec<SheetPage> = Vec::new();
         let mut backs: Vec<SheetPage> = Vec::new();
@@ -100,7 +102,7 @@ impl Print {
             report,
         ) {
             cards.push(pages.front);
-            let file = if options.sides == Sides::Duplex {
+            let file = if options.sides == SheetSides::Duplex {
                 &mut cards
             } else {
                 &mut backs
@@ -110,7 +112,7 @@ impl Print {
 
         let is_two_sided = cards.len() > sheets.len();
         let how = match options.sides {
-            Sides::Fold => ", to fold",
+            SheetSides::Fold => ", to fold",
             _ if is_two_sided => ", both sides",
             _ => "",
         };
@@ -118,7 +120,7 @@ impl Print {
         let changed = self.changed_since.is_some();
 
         let mut outputs = Vec::new();
-        for (side, pages) in [(Side::Cards, cards), (Side::Backs, backs)] {
+        for (side, pages) in [(SheetSide::Cards, cards), (SheetSide::Backs, backs)] {
             if self.wants(side) && !pages.is_empty() {
                 let parted = pages
                     .into_iter()
@@ -126,7 +128,10 @@ impl Print {
                 let (pages, seats) = parted.unzip();
                 let mut document = project.document(side.stem(), pages);
                 document.flip = is_two_sided.then_some(options.flip);
-                let output = Output::new(Kind::Sheets { side, changed }, Content::Pdf(document));
+                let output = Output::new(
+                    OutputKind::Sheets { side, changed },
+                    OutputContent::Pdf(document),
+                );
                 outputs.push(Output {
                     seats,
                     ..output.about(&about)
@@ -136,26 +141,28 @@ impl Print {
         outputs
     }
 
-    fn wants(&self, side: Side) -> bool {
+    fn wants(&self, side: SheetSide) -> bool {
         match side {
-            Side::Cards => self.parts.cards,
-            Side::Backs => self.parts.backs,
+            SheetSide::Cards => self.parts.cards,
+            SheetSide::Backs => self.parts.backs,
         }
     }
 
     /// The outputs of earlier runs that this one replaces. Parts that it leaves out stay as they are.
-    fn superseded(&self, is_full_build: bool) -> Vec<Kind> {
+    fn superseded(&self, is_full_build: bool) -> Vec<OutputKind> {
         let mut kinds = Vec::new();
         let is_reprint = self.changed_since.is_some();
-        for side in [Side::Cards, Side::Backs] {
-            let sheets = |changed| Kind::Sheets { side, changed };
+        for side in [SheetSide::Cards, SheetSide::Backs] {
+            let sheets = |changed| OutputKind::Sheets { side, changed };
             kinds.extend((is_reprint || is_full_build).then_some(sheets(true)));
             kinds.extend((!is_reprint && self.wants(side)).then_some(sheets(false)));
         }
         if !is_reprint && self.parts.rules {
-            kinds.push(Kind::RulesPage);
+            kinds.push(OutputKind::RulesPage);
             for text in [RulesText::Rules, RulesText::Reference] {
-                kinds.extend([false, true].map(|large_print| Kind::Rules { text, large_print }));
+                kinds.extend(
+                    [false, true].map(|large_print| OutputKind::Rules { text, large_print }),
+                );
             }
         }
         kinds

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::base::diag::{Result, Source, Span, Task, error, hint};
+use crate::base::diag::{Result, SourceFile, Span, Task, error, hint};
 use crate::frame::Flip;
 use crate::layout::sheet::Correction;
 use crate::source::{Paper, Parse};
@@ -45,7 +45,7 @@ impl PrinterProfile {
     }
 
     /// Reads and checks the text of a profile.
-    pub fn parse(source: &Arc<Source>) -> Result<Self> {
+    pub fn parse(source: &Arc<SourceFile>) -> Result<Self> {
         let FormatHeader { format } = from_toml(source)?;
         if format != FORMAT {
             let newer = error!(
@@ -85,7 +85,7 @@ impl PrinterProfile {
     }
 }
 
-fn from_toml<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T> {
+fn from_toml<T: DeserializeOwned>(source: &Arc<SourceFile>) -> Result<T> {
     toml::from_str(&source.text).map_err(|fault| {
         error!(Syntax, "bad printer profile: {}", fault.message())
             .at(&Span::bytes(source, fault.span().unwrap_or(0..0)))

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Kind;
+use super::OutputKind;
 use crate::base::diag::{Result, Setting, Task, error, hint, plural};
 use crate::base::limits;
 use crate::layout::card::Printable;
@@ -63,7 +63,7 @@ impl PrintRecord {
 
     /// The record in a deck's output folder.
     pub fn load(folder: &Place) -> Result<Self> {
-        let file = folder.join(&Kind::Record.file_name());
+        let file = folder.join(&OutputKind::Record.file_name());
         let fault = match file.read(limits::ASSET_BYTES) {
             Ok(bytes) => match serde_json::from_slice::<Self>(&bytes) {
                 Ok(record) if record.format == FORMAT => return Ok(record),

@@ -1,11 +1,11 @@
 //! Plans the rules and the quick reference, in ordinary and in large print, and the rules' web page.
 
-use super::{Content, Kind, Output, RulesText};
+use super::{Output, OutputContent, OutputKind, RulesText};
 use crate::base::diag::{Diagnostic, Hint, Report, Setting, error, hint, plural, warning};
 use crate::base::geom::{Length, pt};
 use crate::compile::Project;
 use crate::export::html;
-use crate::layout::rules::{self, Colors, Style};
+use crate::layout::rules::{self, LargePrintColors, RulesStyle};
 use crate::source::Paper;
 
 /// Every form of each text that the deck has. The size and colours are those of large print.
@@ -13,20 +13,20 @@ pub fn lay_out(
     project: &Project,
     paper: Paper,
     large_size: Length,
-    large_colors: Colors,
+    large_colors: LargePrintColors,
     report: &Report,
 ) -> Vec<Output> {
     project.report_shown_cards(report);
     let mut context = project.context();
     let mut outputs = Vec::new();
     for (text, source) in RulesText::all(&project.deck) {
-        if !Style::large(large_size).has_room_on(paper.portrait()) {
+        if !RulesStyle::large(large_size).has_room_on(paper.portrait()) {
             report.push(too_small(paper, large_size));
             break;
         }
         let styles = [
-            (false, Style::rulebook(&context)),
-            (true, Style::large(large_size).in_colors(large_colors)),
+            (false, RulesStyle::rulebook(&context)),
+            (true, RulesStyle::large(large_size).in_colors(large_colors)),
         ];
         for (large_print, style) in styles {
             let illustrations = &project.illustrations;
@@ -39,7 +39,10 @@ pub fn lay_out(
                 let hint = "shorten it to fit one page";
                 report.push(fault.at(&source.blocks[0].span).hint(hint));
             }
-            let output = Output::new(Kind::Rules { text, large_print }, Content::Pdf(document));
+            let output = Output::new(
+                OutputKind::Rules { text, large_print },
+                OutputContent::Pdf(document),
+            );
             outputs.push(output.about(about));
         }
     }
@@ -50,13 +53,14 @@ pub fn lay_out(
 /// The error for paper without room for large print, which needs more than ordinary print does.
 fn too_small(paper: Paper, size: Length) -> Diagnostic {
     let mut remedies = Vec::new();
-    let mut smaller = (Style::LEAST_LARGE.pt() as u8..=size.pt() as u8).rev();
-    let has_room = |points: &u8| Style::large(pt(f32::from(*points))).has_room_on(paper.portrait());
+    let mut smaller = (RulesStyle::LEAST_LARGE.pt() as u8..=size.pt() as u8).rev();
+    let has_room =
+        |points: &u8| RulesStyle::large(pt(f32::from(*points))).has_room_on(paper.portrait());
     if let Some(points) = smaller.find(has_room) {
         remedies.push(Setting::RulesSize.to(points));
     }
     let mut named = Paper::NAMED.into_iter();
-    if let Some((name, _)) = named.find(|(_, page)| Style::large(size).has_room_on(*page)) {
+    if let Some((name, _)) = named.find(|(_, page)| RulesStyle::large(size).has_room_on(*page)) {
         remedies.push(Setting::Paper.to(name.to_lowercase()));
     }
     error!(
@@ -73,8 +77,9 @@ fn too_small(paper: Paper, size: Length) -> Diagnostic {
 }
 
 /// On small paper or in giant print, nobody could keep a quick reference to one page.
-fn has_room_for_a_reference(paper: Paper, style: Style) -> bool {
-    style.size.fits(Style::LEAST_LARGE) && Paper::LETTER.0.scale_to_fit(paper.portrait()) > 0.97
+fn has_room_for_a_reference(paper: Paper, style: RulesStyle) -> bool {
+    style.size.fits(RulesStyle::LEAST_LARGE)
+        && Paper::LETTER.0.scale_to_fit(paper.portrait()) > 0.97
 }
 
 fn web_page(project: &Project, report: &Report) -> Option<Output> {
@@ -92,5 +97,8 @@ fn web_page(project: &Project, report: &Report) -> Option<Output> {
         &icon,
         project.cache.as_ref().map(|cache| &cache.screen_images),
     ))?;
-    Some(Output::new(Kind::RulesPage, Content::Text(page)).about("for phones and screen readers"))
+    Some(
+        Output::new(OutputKind::RulesPage, OutputContent::Text(page))
+            .about("for phones and screen readers"),
+    )
 }

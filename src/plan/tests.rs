@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::*;
 use crate::base::geom::pt;
-use crate::layout::sheet::{self, Sides};
-use crate::source::{Memory, Paper};
+use crate::layout::sheet::{self, SheetSides};
+use crate::source::{MemoryWorld, Paper};
 
 const DECK: &str = r#"
 name = "Orchard"
@@ -26,7 +26,7 @@ const DOT: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2">
 <circle cx="1" cy="1" r="1" fill="lime"/></svg>"#;
 
 fn orchard(cards: &str, record: &[u8]) -> Arc<dyn World> {
-    Memory::holding(&[
+    MemoryWorld::holding(&[
         ("game/deck.toml", DECK.as_bytes()),
         ("game/cards.csv", cards.as_bytes()),
         ("game/rules.md", b"There are {{ total }} cards."),
@@ -35,16 +35,16 @@ fn orchard(cards: &str, record: &[u8]) -> Arc<dyn World> {
     ])
 }
 
-fn printing(sides: Sides) -> Print {
+fn printing(sides: SheetSides) -> Print {
     Print {
-        parts: Parts {
+        parts: PrintParts {
             cards: true,
             backs: true,
             rules: true,
         },
-        sheets: sheet::Options {
+        sheets: sheet::SheetOptions {
             sides,
-            ..sheet::Options::new(Paper::A4)
+            ..sheet::SheetOptions::new(Paper::A4)
         },
         rules_paper: Paper::A4,
         rules_size: pt(18.0),
@@ -55,9 +55,9 @@ fn printing(sides: Sides) -> Print {
 }
 
 fn plan(world: &Arc<dyn World>, goal: Goal) -> Plan {
-    let cards = Request::default();
-    let run = Run {
-        options: &Options { cards, goal },
+    let cards = CardRequest::default();
+    let run = Planner {
+        options: &RunOptions { cards, goal },
         world: &**world,
         holds_whole_deck: &|_| false,
         progress: &Progress::default(),
@@ -88,7 +88,7 @@ fn files(plan: &Plan) -> BTreeMap<String, Vec<u8>> {
 #[test]
 fn a_deck_builds_wholly_in_memory() {
     let world = orchard("name,count\nApple,9\nPlum,2", b"");
-    let files = files(&plan(&world, Goal::Print(printing(Sides::Separate))));
+    let files = files(&plan(&world, Goal::Print(printing(SheetSides::Separate))));
     let names: Vec<&str> = files.keys().map(String::as_str).collect();
     let expected = [
         ".cutdeck-printed.json",
@@ -115,7 +115,7 @@ fn a_deck_builds_wholly_in_memory() {
 #[test]
 fn a_reprint_reads_the_last_build_from_the_same_world() {
     let before = orchard("name,count\nApple,9\nPlum,2", b"");
-    let first = files(&plan(&before, Goal::Print(printing(Sides::Separate))));
+    let first = files(&plan(&before, Goal::Print(printing(SheetSides::Separate))));
 
     let after = orchard(
         "name,count\nApple,9\nPear,3",
@@ -126,14 +126,14 @@ fn a_reprint_reads_the_last_build_from_the_same_world() {
         &after,
         Goal::Print(Print {
             changed_since,
-            ..printing(Sides::Separate)
+            ..printing(SheetSides::Separate)
         }),
     );
     assert_eq!(reprint.tally.cards, 3);
     let spare = &reprint.tally.to_throw_away.as_ref().unwrap()[0];
     assert_eq!((spare.name.as_str(), spare.count), ("Plum", 2));
-    assert!(reprint.has(&Kind::Sheets {
-        side: Side::Cards,
+    assert!(reprint.has(&OutputKind::Sheets {
+        side: SheetSide::Cards,
         changed: true
     }));
     assert!(!reprint.supersedes("backs.pdf"));
@@ -142,7 +142,7 @@ fn a_reprint_reads_the_last_build_from_the_same_world() {
 #[test]
 fn cut_files_have_the_loose_back_that_the_sheets_have() {
     let world = orchard("name,count\nApple,8", b"");
-    let print = printing(Sides::None);
+    let print = printing(SheetSides::None);
     let cut = plan(
         &world,
         Goal::Export(Export::Cut {

@@ -4,8 +4,8 @@ use super::Rules;
 use super::cards::CardId;
 use super::engine::{Bot, Ending, Engine, GameRecord, Seat, Turn};
 use crate::base::diag::Report;
-use crate::deck::{self, Selection};
-use crate::source::{Memory, Place};
+use crate::deck::{self, DeckSelection};
+use crate::source::{MemoryWorld, Place};
 
 /// A narrated game whose table a test has set up.
 pub struct Scenario<E: Engine> {
@@ -48,7 +48,7 @@ impl<E: Engine> Scenario<E> {
 
 fn rules(file: &Place, variants: &[&str]) -> Rules {
     let report = Report::default();
-    let deck = deck::load(file, &Selection::default(), &report).unwrap();
+    let deck = deck::load(file, &DeckSelection::default(), &report).unwrap();
     let (game, play) = super::engine_of(&deck).unwrap();
     let variants = Vec::from_iter(variants.iter().map(|&name| name.to_owned()));
     let options = play.options(&variants).unwrap();
@@ -62,7 +62,7 @@ pub fn bundled(name: &str, variants: &[&str]) -> Rules {
 }
 
 pub fn written(deck: &str) -> Rules {
-    let world = Memory::holding(&[("deck.toml", deck)]);
+    let world = MemoryWorld::holding(&[("deck.toml", deck)]);
     rules(&Place::new(&world, "deck.toml"), &[])
 }
 

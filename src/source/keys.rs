@@ -162,16 +162,16 @@ impl Typed for Texts {
 }
 
 /// A list of tables, such as `[[cards]]`.
-pub struct List<T>(PhantomData<T>);
+pub struct ListOf<T>(PhantomData<T>);
 
-impl<T: Typed> Typed for List<T> {
+impl<T: Typed> Typed for ListOf<T> {
     const TYPE: Type = Type::List(&T::TYPE);
 }
 
 /// A table whose keys are the user's own names, such as `[suits]`.
-pub struct Map<T>(PhantomData<T>);
+pub struct MapOf<T>(PhantomData<T>);
 
-impl<T: Typed> Typed for Map<T> {
+impl<T: Typed> Typed for MapOf<T> {
     const TYPE: Type = Type::Map(&T::TYPE);
 }
 
@@ -219,10 +219,10 @@ macro_rules! section {
             /// The whole table.
             #[allow(dead_code)]
             pub node: &'a $crate::source::Node,
-            $($(#[doc = $meaning])+ pub $key: $crate::source::Slot<'a, $kind>,)*
+            $($(#[doc = $meaning])+ pub $key: $crate::source::KeySlot<'a, $kind>,)*
         }
 
-        impl<'a> $crate::source::Table<'a> for $table<'a> {
+        impl<'a> $crate::source::TomlTable<'a> for $table<'a> {
             const OWN_KEYS: &'static [&'static str] =
                 &[$($crate::source::Key::name_of(stringify!($key))),*];
 
@@ -241,14 +241,14 @@ macro_rules! section {
             ) -> Self {
                 Self {
                     node,
-                    $($key: $crate::source::Slot::find(node, stringify!($key), report),)*
+                    $($key: $crate::source::KeySlot::find(node, stringify!($key), report),)*
                 }
             }
         }
 
         impl $crate::source::Typed for $table<'_> {
             const TYPE: $crate::source::Type =
-                $crate::source::Type::Table(<$table as $crate::source::Table>::section);
+                $crate::source::Type::Table(<$table as $crate::source::TomlTable>::section);
         }
     };
 }

@@ -9,22 +9,22 @@ use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
 
-use super::{Found, World};
+use super::{PathKind, World};
 
 static DECKS: Dir = include_dir!("$CARGO_MANIFEST_DIR/decks");
 static ART: Dir = include_dir!("$CARGO_MANIFEST_DIR/art");
 
 /// Files by path. A folder is there if a file is in it.
 #[derive(Default)]
-pub struct Memory {
+pub struct MemoryWorld {
     files: BTreeMap<PathBuf, Cow<'static, [u8]>>,
 }
 
-impl Memory {
+impl MemoryWorld {
     /// The project's `decks` and `art` folders, which are compiled in.
     pub(super) fn bundled() -> Arc<dyn World> {
-        static BUNDLED: LazyLock<Arc<Memory>> = LazyLock::new(|| {
-            let mut memory = Memory::default();
+        static BUNDLED: LazyLock<Arc<MemoryWorld>> = LazyLock::new(|| {
+            let mut memory = MemoryWorld::default();
             memory.add_folder(Path::new("decks"), &DECKS);
             memory.add_folder(Path::new("art"), &ART);
             Arc::new(memory)
@@ -53,13 +53,13 @@ impl Memory {
     }
 }
 
-impl World for Memory {
-    fn find(&self, path: &Path) -> io::Result<Found> {
+impl World for MemoryWorld {
+    fn find(&self, path: &Path) -> io::Result<PathKind> {
         match self.files.get(path) {
-            Some(file) => Ok(Found::File {
+            Some(file) => Ok(PathKind::File {
                 bytes: file.len() as u64,
             }),
-            None => self.list(path).map(|_| Found::Folder),
+            None => self.list(path).map(|_| PathKind::Folder),
         }
     }
 

@@ -19,15 +19,15 @@ mod world;
 pub use accents::{composed, folded};
 pub use encoding::{DecodedText, Encoding, decode, plain_line_ends};
 pub(crate) use keys::section;
-pub use keys::{Key, List, Map, Section, Texts, Type, Typed, ValueOr};
-pub use memory::Memory;
+pub use keys::{Key, ListOf, MapOf, Section, Texts, Type, Typed, ValueOr};
+pub use memory::MemoryWorld;
 pub use node::{Entry, Node};
 pub use parse::{
-    Aim, CARD_SIZES, Choice, Fill, Focus, Paper, Parse, choice, integer_range, percentages,
+    CARD_SIZES, Choice, Fill, Focus, FocusMode, Paper, Parse, choice, integer_range, percentages,
 };
 pub use place::Place;
-pub use table::{Slot, Table};
-pub use template::{Output, Scope, Template, Value, words};
-pub use truth::Truth;
+pub use table::{KeySlot, TomlTable};
+pub use template::{PrintedParts, Scope, Template, Value, words};
+pub use truth::TruthCell;
 pub use value::{PrintableList, decimal, is_printable, paragraphs_of, text_of};
-pub use world::{Found, Stamp, World};
+pub use world::{FileStamp, PathKind, World};

@@ -6,7 +6,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Value, syntax};
-use crate::base::diag::{Report, Source, Span, error};
+use crate::base::diag::{Report, SourceFile, Span, error};
 
 /// A value, a list or a table, with its place.
 #[derive(Clone, Debug)]
@@ -32,12 +32,16 @@ pub struct Entry {
 
 impl Node {
     /// A file with an error in its syntax is read as empty, and the report then `has_unparsed`.
-    pub fn parse(source: &Arc<Source>, report: &Report) -> Self {
+    pub fn parse(source: &Arc<SourceFile>, report: &Report) -> Self {
         Self::parse_skipping_faults(source, &[], report)
     }
 
     /// The same, but a faulty line in a table with one of these `headers` is reported and skipped.
-    pub fn parse_skipping_faults(source: &Arc<Source>, headers: &[&str], report: &Report) -> Self {
+    pub fn parse_skipping_faults(
+        source: &Arc<SourceFile>,
+        headers: &[&str],
+        report: &Report,
+    ) -> Self {
         let reader = NodeReader { source, report };
         let read = |text: &str| Some(reader.table(DeTable::parse(text).ok()?.get_ref()));
         let mut kind = read(&source.text);
@@ -198,7 +202,7 @@ impl Node {
 }
 
 struct NodeReader<'a> {
-    source: &'a Arc<Source>,
+    source: &'a Arc<SourceFile>,
     report: &'a Report,
 }
 

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use super::encoding::DecodedText;
-use super::memory::Memory;
-use super::{Found, Stamp, World, composed};
-use crate::base::diag::{Diagnostic, Report, Result, Source, Span, error, nearest, note};
+use super::memory::MemoryWorld;
+use super::{FileStamp, PathKind, World, composed};
+use crate::base::diag::{Diagnostic, Report, Result, SourceFile, Span, error, nearest, note};
 use crate::base::limits;
 
 /// The path of a file or folder that may or may not exist.
@@ -31,7 +31,7 @@ impl Place {
 
     /// A path under the project's `decks` or `art` folder.
     pub fn bundled(path: &str) -> Self {
-        Self::new(&Memory::bundled(), path)
+        Self::new(&MemoryWorld::bundled(), path)
     }
 
     /// The path within its world.
@@ -104,12 +104,12 @@ impl Place {
 
     /// Whether a folder is there.
     pub fn is_folder(&self) -> bool {
-        matches!(self.world.find(&self.path), Ok(Found::Folder))
+        matches!(self.world.find(&self.path), Ok(PathKind::Folder))
     }
 
     /// Whether an ordinary file is there.
     pub fn is_file(&self) -> bool {
-        matches!(self.world.find(&self.path), Ok(Found::File { .. }))
+        matches!(self.world.find(&self.path), Ok(PathKind::File { .. }))
     }
 
     /// Fails, and fails the run, if this is out of bounds.
@@ -118,7 +118,7 @@ impl Place {
     }
 
     /// Changes when the file is saved. `None` if only reading it would tell.
-    pub fn stamp(&self) -> Option<Stamp> {
+    pub fn stamp(&self) -> Option<FileStamp> {
         self.world.stamp(&self.path)
     }
 
@@ -142,7 +142,7 @@ impl Place {
     /// The whole file, unless it is larger than `limit` bytes.
     pub fn read(&self, limit: u64) -> Result<Vec<u8>> {
         let unreadable = |cause| self.unreadable(&cause);
-        let Found::File { bytes } = self.world.find(&self.path).map_err(unreadable)? else {
+        let PathKind::File { bytes } = self.world.find(&self.path).map_err(unreadable)? else {
             let hint = "name a file, not a folder or a device";
             return Err(error!(UnreadableFile, "`{self}` is not a file").hint(hint));
         };
@@ -162,13 +162,13 @@ impl Place {
     }
 
     /// A text file that cutdeck itself wrote, with plain line ends.
-    pub fn read_text(&self) -> Result<Arc<Source>> {
+    pub fn read_text(&self) -> Result<Arc<SourceFile>> {
         self.read_words("", &Report::default())
     }
 
     /// A text file that a person wrote in `language`, which is "" if unknown. An encoding that has
     /// to be guessed gets a note.
-    pub fn read_words(&self, language: &str, report: &Report) -> Result<Arc<Source>> {
+    pub fn read_words(&self, language: &str, report: &Report) -> Result<Arc<SourceFile>> {
         let bytes = self.read(limits::SOURCE_BYTES)?;
         let decoded =
             DecodedText::new(&bytes, None, language).map_err(|fault| fault.at(&self.span()))?;
@@ -177,7 +177,7 @@ impl Place {
             let hint = "save it as UTF-8, so that nothing need be guessed";
             report.push(guessed.at(&self.span()).hint(hint));
         }
-        Ok(Source::new(self.to_string(), decoded.text))
+        Ok(SourceFile::new(self.to_string(), decoded.text))
     }
 
     /// The error for a path that was written as a web address. It names only the site, since the

@@ -8,13 +8,13 @@ use std::sync::Arc;
 
 use toml::de::{DeTable, Error};
 
-use crate::base::diag::{Diagnostic, Source, Span, error};
+use crate::base::diag::{Diagnostic, SourceFile, Span, error};
 
 /// How many faults are looked for in one file.
 const MOST_FAULTS: usize = 20;
 
 /// The parser loses its way after a fault, so it starts again at the next table's header.
-pub(super) fn errors(source: &Arc<Source>) -> Vec<Diagnostic> {
+pub(super) fn errors(source: &Arc<SourceFile>) -> Vec<Diagnostic> {
     let text = &source.text;
     let mut errors = Vec::new();
     let mut start = 0;

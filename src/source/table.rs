@@ -2,11 +2,11 @@
 
 use std::marker::PhantomData;
 
-use super::{Entry, Key, List, Map, Node, Parse, Section, Texts, ValueOr};
+use super::{Entry, Key, ListOf, MapOf, Node, Parse, Section, Texts, ValueOr};
 use crate::base::diag::{Report, Span, error};
 
 /// A table of a deck file, as a `section!` declares it.
-pub trait Table<'a>: Sized {
+pub trait TomlTable<'a>: Sized {
     /// The keys that it has slots for. In an open table, every other key is data.
     const OWN_KEYS: &'static [&'static str];
 
@@ -25,7 +25,7 @@ pub trait Table<'a>: Sized {
 
 /// A key of a table, set or not. Its value is read as a `T` only when asked for, so that a fault
 /// in an edition that is not chosen stops nothing.
-pub struct Slot<'a, T> {
+pub struct KeySlot<'a, T> {
     pub name: &'a str,
     /// The place of the name, or of the table where the key is absent.
     pub name_span: &'a Span,
@@ -37,7 +37,7 @@ pub struct Slot<'a, T> {
     kind: PhantomData<fn() -> T>,
 }
 
-impl<'a, T> Slot<'a, T> {
+impl<'a, T> KeySlot<'a, T> {
     /// The key of `table` that a Rust `field` stands for.
     pub fn find(table: &'a Node, field: &'static str, report: &'a Report) -> Self {
         let name = Key::name_of(field);
@@ -71,9 +71,9 @@ impl<'a, T> Slot<'a, T> {
     }
 
     /// Each item of a list, or a lone value, to be read as a `U`.
-    pub fn one_or_many<U>(&self) -> impl Iterator<Item = Slot<'a, U>> {
+    pub fn one_or_many<U>(&self) -> impl Iterator<Item = KeySlot<'a, U>> {
         let items = self.node.map(Node::one_or_many).unwrap_or_default();
-        items.iter().map(|item| Slot {
+        items.iter().map(|item| KeySlot {
             name: self.name,
             name_span: self.name_span,
             table_span: self.table_span,
@@ -97,7 +97,7 @@ impl<'a, T> Slot<'a, T> {
     }
 }
 
-impl<T: Parse> Slot<'_, T> {
+impl<T: Parse> KeySlot<'_, T> {
     /// The value; `None` if it is absent, or wrong and now reported.
     pub fn get(&self) -> Option<T> {
         self.node?.read(self.report)
@@ -109,7 +109,7 @@ impl<T: Parse> Slot<'_, T> {
     }
 }
 
-impl Slot<'_, Texts> {
+impl KeySlot<'_, Texts> {
     /// The texts that could be read.
     pub fn texts(&self) -> Vec<String> {
         let items = self.one_or_many::<String>();
@@ -117,14 +117,14 @@ impl Slot<'_, Texts> {
     }
 }
 
-impl<'a, T: Table<'a>> Slot<'a, T> {
+impl<'a, T: TomlTable<'a>> KeySlot<'a, T> {
     /// The nested table, with its unknown keys reported.
     pub fn table(&self) -> Option<T> {
         Some(T::open(self.node?, self.report))
     }
 }
 
-impl<'a, T: Table<'a>> Slot<'a, List<T>> {
+impl<'a, T: TomlTable<'a>> KeySlot<'a, ListOf<T>> {
     /// The tables of the list, with their unknown keys reported.
     pub fn tables(&self) -> Vec<T> {
         let items = self.list().iter();
@@ -132,20 +132,20 @@ impl<'a, T: Table<'a>> Slot<'a, List<T>> {
     }
 }
 
-impl<'a, T> Slot<'a, Map<T>> {
+impl<'a, T> KeySlot<'a, MapOf<T>> {
     /// The entries as written.
     pub fn entries(&self) -> &'a [Entry] {
         self.node.map_or(&[], |node| node.entries(self.report))
     }
 
     /// The entries, each to be read as a `T`.
-    pub fn slots(&self) -> Vec<Slot<'a, T>> {
-        let slot = |entry| Some(Slot::of(entry, self.node?, self.report));
+    pub fn slots(&self) -> Vec<KeySlot<'a, T>> {
+        let slot = |entry| Some(KeySlot::of(entry, self.node?, self.report));
         self.entries().iter().filter_map(slot).collect()
     }
 }
 
-impl<'a, V: Parse, T: Table<'a>> Slot<'a, ValueOr<V, T>> {
+impl<'a, V: Parse, T: TomlTable<'a>> KeySlot<'a, ValueOr<V, T>> {
     /// Whichever form was written.
     pub fn value_or_table(&self) -> Option<ValueOr<V, T>> {
         let node = self.node?;

@@ -26,12 +26,12 @@ const TRANSLATIONS: [(&str, &str); 9] = [
 
 /// A cell that is true or false.
 #[derive(Debug)]
-pub struct Truth {
+pub struct TruthCell {
     is_true: bool,
     shown: Box<str>,
 }
 
-impl Truth {
+impl TruthCell {
     /// The cell as a truth value, if it is one.
     pub fn read(cell: &str) -> Option<Value> {
         Some(Value::from_object(Self {
@@ -75,7 +75,7 @@ impl Truth {
     }
 }
 
-impl Object for Truth {
+impl Object for TruthCell {
     fn repr(self: &Arc<Self>) -> ObjectRepr {
         ObjectRepr::Plain
     }

@@ -14,7 +14,7 @@ use crate::base::diag::Result;
 /// and its options.
 pub trait World: Send + Sync {
     /// What is at `path`, following links.
-    fn find(&self, path: &Path) -> io::Result<Found>;
+    fn find(&self, path: &Path) -> io::Result<PathKind>;
 
     /// The whole of a file.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
@@ -29,7 +29,7 @@ pub trait World: Send + Sync {
     }
 
     /// Tells one version of a file from the next without reading it, if this world can.
-    fn stamp(&self, _path: &Path) -> Option<Stamp> {
+    fn stamp(&self, _path: &Path) -> Option<FileStamp> {
         None
     }
 
@@ -47,14 +47,14 @@ pub trait World: Send + Sync {
 
 /// When a file was saved, and how long it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stamp {
+pub struct FileStamp {
     pub modified: SystemTime,
     pub bytes: u64,
 }
 
 /// What a path leads to.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Found {
+pub enum PathKind {
     File {
         bytes: u64,
     },

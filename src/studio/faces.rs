@@ -11,9 +11,9 @@ use crate::compile::Project;
 use crate::deck::{Card, Filter, Hand};
 use crate::frame::Fingerprint;
 use crate::layout::Context;
-use crate::layout::card::{Drawing, Face, Printable, Side};
+use crate::layout::card::{Face, PaintedSide, Printable, Side};
 use crate::layout::rules::describe;
-use crate::layout::sheet::{Seat, Sides};
+use crate::layout::sheet::{PlacedFace, SheetSides};
 use crate::plan::Print;
 
 /// How much bleed is drawn round each card, for the guides to show.
@@ -74,9 +74,9 @@ impl CardViews {
             }
         }
         let has_backs = match print.sheets.sides {
-            Sides::None => false,
-            Sides::Separate => print.parts.backs,
-            Sides::Duplex | Sides::Fold => print.parts.cards,
+            SheetSides::None => false,
+            SheetSides::Separate => print.parts.backs,
+            SheetSides::Duplex | SheetSides::Fold => print.parts.cards,
         };
         if has_backs {
             faces.add_backs(&pieces, project, &context);
@@ -115,7 +115,7 @@ impl CardViews {
     }
 
     /// The id of the front of the piece that is in this seat.
-    pub fn id_in(&self, seat: &Seat) -> Option<&String> {
+    pub fn id_in(&self, seat: &PlacedFace) -> Option<&String> {
         let card = seat.card.mention().to_owned();
         self.ids.get(&(card, seat.face.fingerprint))
     }
@@ -171,8 +171,12 @@ fn pieces(project: &Project, filter: &Filter, print: &Print) -> Vec<PreviewPiece
 }
 
 /// All that is cut out for one copy of a card, each with its remark.
-fn parts_of(whole: &Printable, project: &Project, sides: Sides) -> Vec<(Printable, &'static str)> {
-    if sides != Sides::None {
+fn parts_of(
+    whole: &Printable,
+    project: &Project,
+    sides: SheetSides,
+) -> Vec<(Printable, &'static str)> {
+    if sides != SheetSides::None {
         return whole.pieces().map(|piece| (piece.clone(), "")).collect();
     }
     let mut parts = Vec::from_iter(whole.one_sided_pieces().map(|piece| (piece.clone(), "")));
@@ -186,7 +190,7 @@ fn parts_of(whole: &Printable, project: &Project, sides: Sides) -> Vec<(Printabl
 
 /// A placeholder for a card whose layout has an error.
 fn blank(card: &Arc<Card>) -> Printable {
-    let mut drawing = Drawing::blank(card.size);
+    let mut drawing = PaintedSide::blank(card.size);
     drawing.contour = card.contour;
     Printable::new(card.clone(), Arc::new(Face::new(drawing)), None)
 }

@@ -8,8 +8,8 @@ use crate::base::diag::{Diagnostic, Result, error, list};
 use crate::base::progress::Progress;
 use crate::frame::Fingerprint;
 use crate::layout::card::Side;
-use crate::layout::sheet::Seat;
-use crate::plan::{Content, Kind, Output, Plan};
+use crate::layout::sheet::PlacedFace;
+use crate::plan::{Output, OutputContent, OutputKind, Plan};
 
 /// All that is laid out after the cards.
 #[derive(Default)]
@@ -44,9 +44,11 @@ impl PageViews {
         let mut pages = Self::default();
         for output in &plan.outputs {
             match (&output.kind, &output.content) {
-                (Kind::Sheets { .. }, _) => pages.add_sheets(output, faces),
-                (Kind::Rules { .. }, _) => pages.rules.extend(pictures_of(output)),
-                (Kind::RulesPage, Content::Text(text)) => pages.html = Some(RulesHtml::new(text)),
+                (OutputKind::Sheets { .. }, _) => pages.add_sheets(output, faces),
+                (OutputKind::Rules { .. }, _) => pages.rules.extend(pictures_of(output)),
+                (OutputKind::RulesPage, OutputContent::Text(text)) => {
+                    pages.html = Some(RulesHtml::new(text))
+                }
                 _ => {}
             }
         }
@@ -100,7 +102,7 @@ impl PageViews {
 
     fn pdfs(&self) -> impl Iterator<Item = &Output> {
         let outputs = self.plan.iter().flat_map(|plan| &plan.outputs);
-        outputs.filter(|output| matches!(output.content, Content::Pdf(_)))
+        outputs.filter(|output| matches!(output.content, OutputContent::Pdf(_)))
     }
 }
 
@@ -135,7 +137,7 @@ fn bytes_of(output: &Output, plan: &Plan) -> Result<Vec<u8>> {
 }
 
 fn pictures_of(output: &Output) -> Vec<PreviewPicture> {
-    let Content::Pdf(document) = &output.content else {
+    let OutputContent::Pdf(document) = &output.content else {
         return Vec::new();
     };
     let name = output.kind.file_name();
@@ -146,7 +148,7 @@ fn pictures_of(output: &Output) -> Vec<PreviewPicture> {
     pictures.collect()
 }
 
-fn add_seat(sheet: &mut PreviewPicture, seat: &Seat, faces: &CardViews) {
+fn add_seat(sheet: &mut PreviewPicture, seat: &PlacedFace, faces: &CardViews) {
     if let Some(id) = faces.id_in(seat)
         && !sheet.cards.contains(id)
     {

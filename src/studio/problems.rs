@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Snapshot;
 use super::picture::{PreviewPicture, ShownFace};
-use crate::base::diag::{Blamed, Diagnostic, DiagnosticKind, Report, Severity, Span};
+use crate::base::diag::{BlamedCard, Diagnostic, DiagnosticKind, Report, Severity, Span};
 use crate::base::geom::Rect;
 use crate::frame::Fingerprint;
 
@@ -175,7 +175,7 @@ fn id_of(found: &Diagnostic, occurrences: &mut FxHashMap<Fingerprint, usize>) ->
 }
 
 /// One entry for each time that the card's fault shows on this side of it.
-fn areas(card: &Blamed, shown: &ShownFace) -> Vec<Option<Rect>> {
+fn areas(card: &BlamedCard, shown: &ShownFace) -> Vec<Option<Rect>> {
     if card.spots.is_empty() && shown.is_first {
         return vec![shown.seat];
     }

@@ -11,13 +11,13 @@ use super::faces::CardViews;
 use super::pages::PageViews;
 use crate::base::diag::{Diagnostic, Report};
 use crate::base::progress::Progress;
-use crate::compile::{Project, Request};
+use crate::compile::{CardRequest, Project};
 use crate::plan::Print;
 use crate::source::{Place, World};
 
 /// One build of the deck.
 pub struct Rebuild<'a> {
-    pub request: &'a Request,
+    pub request: &'a CardRequest,
     pub print: &'a Print,
     /// Where installed fonts are looked for.
     pub world: &'a dyn World,

@@ -15,7 +15,7 @@ use super::problems::{Problem, ProblemCounts, ProblemMark, Problems};
 use crate::base::color::Sight;
 use crate::base::diag::{Result, error};
 use crate::base::limits;
-use crate::photos::Spread;
+use crate::photos::PhotoArrangement;
 
 /// The latest pictures that could be drawn, and the problems of the latest save.
 #[derive(Default)]
@@ -31,7 +31,7 @@ pub struct Snapshot {
     /// Where the photos lay when they last could be dealt. Empty without an editor.
     pub board: Arc<PhotoBoard>,
     /// Set if there is an editor, and this save's photos could be dealt.
-    pub(super) spread: Option<Arc<Spread>>,
+    pub(super) spread: Option<Arc<PhotoArrangement>>,
     pub editor: Option<Arc<EditorState>>,
 }
 
@@ -95,7 +95,7 @@ impl Snapshot {
     }
 
     /// The deal of the photos, which an edit starts from.
-    pub fn spread(&self) -> Result<&Spread> {
+    pub fn spread(&self) -> Result<&PhotoArrangement> {
         self.spread.as_deref().ok_or_else(|| {
             let why = "the photos cannot be placed while the deck has this error";
             error!(Unavailable, "{why}").hint("mend what the list of problems shows")

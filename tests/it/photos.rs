@@ -191,7 +191,7 @@ fn all_words(folder: &Folder, game: &str) -> String {
     words += &folder.pdf(&format!("output/{game}/box/box.pdf")).text();
     for piece in folder
         .text(&format!("output/{game}/rules.html"))
-        .split("alt=\"")
+        .split("aria-label=\"")
         .skip(1)
     {
         words += piece.split('"').next().unwrap();

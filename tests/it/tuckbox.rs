@@ -93,6 +93,10 @@ fn the_depth_holds_only_the_extras_that_are_printed_and_the_rear_counts_none() {
     let run = folder.run("export box stool").ok();
     run.prints(&["23.16 mm deep for 56 cards of 0.32 mm, 7 extras and a leaflet"]);
     assert_holds(&letters(&box_of(&folder)), &["56cards"]);
+
+    // `build --where` prints no extras, so its box needs no room for any.
+    let part = folder.run("export box stool --where kind=value").ok();
+    part.prints(&["deep for 28 cards of 0.32 mm and a leaflet"]);
 }
 
 #[test]

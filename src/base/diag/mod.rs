@@ -15,7 +15,7 @@ pub use guard::guard_decoder;
 pub(crate) use hint::hint;
 pub use hint::{Hint, Remedy, Setting, Task};
 pub use kind::DiagnosticKind;
-pub use span::{Source, Span};
+pub use span::{SourceFile, Span};
 pub use suggest::{did_you_mean, list, nearest, plural};
 
 /// A value, or the diagnostic that says why there is none.
@@ -52,7 +52,7 @@ pub struct Diagnostic {
     pub span: Option<Span>,
     pub hint: Option<Hint>,
     /// Every card concerned.
-    pub cards: Vec<Blamed>,
+    pub cards: Vec<BlamedCard>,
     /// A character that no font has. A later stage merges such errors, and looks for a font.
     pub missing_glyph: Option<char>,
     /// Whether it kept a whole file from being read, so that the deck is not known.
@@ -65,16 +65,16 @@ pub struct Diagnostic {
 
 /// A card that a diagnostic concerns.
 #[derive(Clone, Debug)]
-pub struct Blamed {
+pub struct BlamedCard {
     /// As messages name it.
     pub name: String,
     /// Empty if the fault is the card's as a whole, and was not found by drawing it.
-    pub spots: Vec<Spot>,
+    pub spots: Vec<FaultSpot>,
 }
 
 /// Where a fault shows on a card.
 #[derive(Clone, Copy, Debug)]
-pub struct Spot {
+pub struct FaultSpot {
     /// The fingerprint of the face.
     pub face: [u8; 16],
     pub area: Option<Rect>,
@@ -168,7 +168,7 @@ impl Diagnostic {
 
     /// Blames several cards.
     pub fn cards(mut self, names: &[&str]) -> Self {
-        let blamed = names.iter().map(|&name| Blamed {
+        let blamed = names.iter().map(|&name| BlamedCard {
             name: name.to_owned(),
             spots: Vec::new(),
         });

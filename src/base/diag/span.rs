@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 /// A file as diagnostics name and quote it.
-pub struct Source {
+pub struct SourceFile {
     pub name: String,
     pub text: String,
     line_starts: OnceLock<Vec<usize>>,
@@ -13,7 +13,7 @@ pub struct Source {
     advice: Option<String>,
 }
 
-impl Source {
+impl SourceFile {
     /// `name` is the path as the user would write it.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
         Arc::new(Self {
@@ -38,7 +38,7 @@ impl Source {
 /// A place in a file: some bytes, a cell or the whole of it.
 #[derive(Clone)]
 pub struct Span {
-    source: Arc<Source>,
+    source: Arc<SourceFile>,
     at: SpanPosition,
 }
 
@@ -56,13 +56,13 @@ impl Span {
     /// A whole file that has no lines to quote, such as a picture.
     pub fn whole(name: impl Into<String>) -> Self {
         Self {
-            source: Source::new(name, ""),
+            source: SourceFile::new(name, ""),
             at: SpanPosition::File,
         }
     }
 
     /// A range of a text file, widened to whole characters.
-    pub fn bytes(source: &Arc<Source>, range: Range<usize>) -> Self {
+    pub fn bytes(source: &Arc<SourceFile>, range: Range<usize>) -> Self {
         let start = source.text.floor_char_boundary(range.start);
         let end = source
             .text
@@ -96,7 +96,7 @@ impl Span {
 
     /// A span of the whole file. An error at any cell made from it gets `advice` added to its hint.
     pub fn advising(&self, advice: String) -> Self {
-        let source = Source {
+        let source = SourceFile {
             name: self.file().to_owned(),
             text: String::new(),
             line_starts: OnceLock::new(),

@@ -26,7 +26,7 @@ Examples:
   cutdeck playtest thrones --players 2 --json
   cutdeck playtest snap --variant hard,short
   cutdeck playtest stool --replay 7               one game, move by move")]
-pub struct Args {
+pub struct PlaytestArgs {
     /// How many play [default: 4, or the nearest that the game allows]
     #[arg(long, value_name = "N", value_parser = decks::at_least::<2>)]
     players: Option<u64>,
@@ -69,7 +69,7 @@ struct PlaytestReport<'a> {
 }
 
 /// Plays the games and prints what they showed, or tells the one game of `--replay`.
-pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
+pub fn run(args: &PlaytestArgs, root: &Root, console: Console) -> Outcome {
     let deck = args.common.open(root, console)?;
     let (game, play) = engine_of(&deck)?;
     let options = play.options(&args.variants).map_err(Failure::Usage)?;
@@ -117,7 +117,7 @@ pub fn run(args: &Args, root: &Root, console: Console) -> Outcome {
 }
 
 /// How many play: a number that the game allows and that the cards stretch to.
-fn players(args: &Args, deck: &Deck, game: &Game, rules: &Rules) -> Outcome<u64> {
+fn players(args: &PlaytestArgs, deck: &Deck, game: &Game, rules: &Rules) -> Outcome<u64> {
     let cards = args.common.total(deck)?;
     let (fewest, most) = rules.players.clone().into_inner();
     let players = args.players.unwrap_or(rules.usual_players());

@@ -13,7 +13,7 @@ use super::shared::SharedPreview;
 use crate::base::diag::{Diagnostic, Result, error};
 use crate::cli::diagnostics::with_flags;
 use crate::cli::disk::locked;
-use crate::photos::Spread;
+use crate::photos::PhotoArrangement;
 use crate::studio::EditorState;
 use crate::studio::edit::{EditAction, History, SaveChanges, StepBuilder, UploadName};
 
@@ -115,7 +115,7 @@ impl Editor {
     fn edit(
         &self,
         shared: &SharedPreview,
-        change: impl FnOnce(&Spread, &mut History, &SaveChanges) -> Result<()>,
+        change: impl FnOnce(&PhotoArrangement, &mut History, &SaveChanges) -> Result<()>,
     ) -> HttpResult {
         let conflict = |fault| refusal("409 Conflict", fault);
         let _turn = locked(&self.turn);

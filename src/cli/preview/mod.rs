@@ -17,7 +17,7 @@ use super::disk::Disk;
 use super::job::JobArgs;
 use super::root::Root;
 use crate::base::diag::{Report, error, list, plural};
-use crate::compile::{Purpose, Request};
+use crate::compile::{CardRequest, Purpose};
 use crate::studio::{ProblemCounts, Problems, Rebuild};
 use editor::Editor;
 use shared::SharedPreview;
@@ -75,7 +75,7 @@ fn rebuild(deck: &Path, job: &JobArgs, root: &Root, shared: &SharedPreview) -> O
     let editor = shared.editor.as_ref().map(Editor::state).map(Arc::new);
     let disk = job.cards.disk(root);
     let report = Report::default();
-    let request = Request {
+    let request = CardRequest {
         purpose: Purpose::Preview,
         awaits_photos: editor.is_some(),
         cache: Some(shared.cache.clone()),

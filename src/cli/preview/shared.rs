@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use super::editor::Editor;
 use crate::cli::disk::{Disk, locked};
-use crate::compile::Kept;
+use crate::compile::BuildCache;
 use crate::frame::Frame;
 use crate::studio::Snapshot;
 
@@ -16,7 +16,7 @@ const BUILD_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// What the builder publishes and the server reads.
 pub struct SharedPreview {
-    pub cache: Arc<Kept>,
+    pub cache: Arc<BuildCache>,
     /// When this run began, in microseconds. Versions count on from it, so that a page left open
     /// since an earlier run never mistakes a new version for one that it has seen.
     run: u64,

@@ -13,7 +13,7 @@ use super::{DeckOrigin, is_plain_name};
 use crate::base::limits;
 use crate::cli::calibrate;
 use crate::cli::disk::Disk;
-use crate::plan::{Kind, Side};
+use crate::plan::{OutputKind, SheetSide};
 
 /// The name of the manifest in its folder.
 pub const FILE: &str = ".cutdeck-files.json";
@@ -137,12 +137,12 @@ impl ManifestJson {
     /// manifest last, so a file saved after that has been edited. It wrote a record with the cards
     /// of every full build, so cards that have none are a part or a draft.
     fn upgrade(&mut self, folder: &Path) -> BTreeMap<String, String> {
-        let cards = Kind::Sheets {
-            side: Side::Cards,
+        let cards = OutputKind::Sheets {
+            side: SheetSide::Cards,
             changed: false,
         };
-        let has = |kind: Kind| self.files.contains_key(&kind.file_name());
-        if has(cards) && !has(Kind::Record) {
+        let has = |kind: OutputKind| self.files.contains_key(&kind.file_name());
+        if has(cards) && !has(OutputKind::Record) {
             self.partial.extend(self.files.keys().cloned());
         }
         for name in self.files.keys() {

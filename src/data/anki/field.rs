@@ -1,8 +1,8 @@
 //! A field of an Anki note: the text that goes on its card, and the files that it names.
 
 use crate::markup::{
-    ANKI_CLOSE, ANKI_OPEN, Dialect, Element, HtmlTag, Inline, Markup, Style, Token, TokenKind,
-    Tokenizer, effective_attributes, plain_text, starts_block,
+    ANKI_CLOSE, ANKI_OPEN, Dialect, HtmlElement, HtmlTag, Inline, InlineStyle, Markup, Token,
+    TokenKind, Tokenizer, effective_attributes, plain_text, starts_block,
 };
 
 /// What a field shows.
@@ -34,7 +34,7 @@ pub fn read(html: &str) -> FieldContent {
     for token in Tokenizer::new(html, &markup, Dialect::Anki).all() {
         match &token.kind {
             _ if token.start < unseen_until => {}
-            TokenKind::Element(Element::Foreign, tag) => {
+            TokenKind::Element(HtmlElement::Foreign, tag) => {
                 content.pictures.extend(source(tag));
                 content.has_sound |= tag.is("audio") || tag.is("video");
                 // MathML's digits would run together, so that a half would read as 12.
@@ -66,7 +66,7 @@ pub fn read(html: &str) -> FieldContent {
 
 /// The tag without what has no effect. One that HTML does not know is only a `<span>`.
 fn tidied(tag: &HtmlTag) -> String {
-    let name = Element::of(tag).map_or("span", |_| tag.name);
+    let name = HtmlElement::of(tag).map_or("span", |_| tag.name);
     if tag.opens {
         format!("<{name}{}>", effective_attributes(tag))
     } else {
@@ -97,7 +97,8 @@ fn as_plain_words(field: &str, markup: &Markup) -> Option<String> {
     let inlines = read.inlines();
     let words = plain_text(&inlines).trim().to_owned();
     let is_styled = |inline: &Inline| {
-        !inline.is_blank() && matches!(inline, Inline::Text(_, own) if *own != Style::default())
+        !inline.is_blank()
+            && matches!(inline, Inline::Text(_, own) if *own != InlineStyle::default())
     };
     let is_marked = |line: &str| starts_block(line) || line.starts_with(' ');
     let tokens = Tokenizer::new(&words, markup, Dialect::RichCard).all();

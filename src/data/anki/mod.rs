@@ -5,7 +5,7 @@ mod field;
 mod header;
 
 use super::grid::{CellGrid, too_large};
-use super::{Kind, Options, Row, delimited};
+use super::{DataFormat, DataOptions, DataRow, delimited};
 use crate::base::diag::{Diagnostic, Report, Result, Span, list, note, plural};
 use crate::base::limits;
 use crate::source::Place;
@@ -28,7 +28,7 @@ pub fn has_markup(text: &str) -> bool {
 }
 
 /// The file's cards, with their fields as card text.
-pub fn read(text: &str, place: &Place, options: &Options, report: &Report) -> Result<CellGrid> {
+pub fn read(text: &str, place: &Place, options: &DataOptions, report: &Report) -> Result<CellGrid> {
     let span = place.span();
     let header = AnkiHeader::read(text);
     let separator = match options.separator {
@@ -74,7 +74,7 @@ pub fn read(text: &str, place: &Place, options: &Options, report: &Report) -> Re
 }
 
 /// Each deletion copies its note, so the copies are counted before any is made.
-fn check_size(notes: &[Row], columns: &[AnkiColumn]) -> Result<()> {
+fn check_size(notes: &[DataRow], columns: &[AnkiColumn]) -> Result<()> {
     let front = columns.iter().position(|column| column.field == Some(0));
     let (mut cards, mut bytes) = (0, 0);
     for note in notes {
@@ -96,7 +96,7 @@ struct NoteReader<'a> {
     columns: &'a [AnkiColumn],
     is_html: bool,
     art_home: Place,
-    options: &'a Options<'a>,
+    options: &'a DataOptions<'a>,
     span: &'a Span,
     /// The cells that have a sound.
     sounds: Vec<Span>,
@@ -108,7 +108,7 @@ struct NoteReader<'a> {
 }
 
 impl NoteReader<'_> {
-    fn add_note(&mut self, note: &Row) -> Result<()> {
+    fn add_note(&mut self, note: &DataRow) -> Result<()> {
         let mut cells = note.cells.clone();
         cells.resize(self.columns.len(), String::new());
         for (cell, column) in cells.iter_mut().zip(self.columns) {
@@ -136,8 +136,8 @@ impl NoteReader<'_> {
         Ok(())
     }
 
-    fn add_card(&mut self, note: &Row, cells: &[String]) -> Result<()> {
-        let mut row = Row::new(note.number, Vec::new());
+    fn add_card(&mut self, note: &DataRow, cells: &[String]) -> Result<()> {
+        let mut row = DataRow::new(note.number, Vec::new());
         row.width = note.width;
         for (index, (cell, column)) in cells.iter().zip(self.columns).enumerate() {
             let text = match column.field {
@@ -150,7 +150,7 @@ impl NoteReader<'_> {
     }
 
     /// The field's text. Its picture goes into the row's column for that.
-    fn read_field(&mut self, html: &str, field: usize, span: Span, row: &mut Row) -> String {
+    fn read_field(&mut self, html: &str, field: usize, span: Span, row: &mut DataRow) -> String {
         let content = field::read(html);
         let is_wordless = content.text.is_empty() && !html.trim().is_empty();
         for (index, name) in content.pictures.into_iter().enumerate() {
@@ -197,7 +197,10 @@ impl NoteReader<'_> {
     fn sound_note(&self) -> Option<Diagnostic> {
         let first = (self.sounds.first()).filter(|_| self.options.format.is_none())?;
         let fields = plural(self.sounds.len(), "field");
-        let hint = format!("to accept that, write {}", self.options.line_as(Kind::Anki));
+        let hint = format!(
+            "to accept that, write {}",
+            self.options.line_as(DataFormat::Anki)
+        );
         let silent = note!(LeftOut, "sounds are left out of {fields}");
         Some(silent.at(first).hint(hint))
     }
@@ -216,11 +219,11 @@ impl NoteReader<'_> {
     fn finish(mut self) -> CellGrid {
         let mut headings: Vec<String> = self.columns.iter().map(|it| it.heading.clone()).collect();
         for name in PICTURES {
-            let is_filled = |row: &Row| !row.cell(headings.len()).is_empty();
+            let is_filled = |row: &DataRow| !row.cell(headings.len()).is_empty();
             let is_used = self.grid.rows.iter().any(is_filled);
             headings.push(if is_used { name } else { "" }.to_owned());
         }
-        self.grid.headings = Some(Row::above(&self.grid.rows, headings));
+        self.grid.headings = Some(DataRow::above(&self.grid.rows, headings));
         self.grid
     }
 }

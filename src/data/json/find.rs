@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::tree::{Json, JsonMember};
 use crate::base::diag::{Diagnostic, Report, Result, did_you_mean, error, list, note};
-use crate::data::Options;
+use crate::data::DataOptions;
 use crate::data::headings::field_name;
 
 /// The JSON for one card.
@@ -24,7 +24,7 @@ impl<'a> From<&'a Json<'a>> for JsonRecord<'a> {
 pub fn records<'a>(
     values: &'a [Json<'a>],
     is_lines: bool,
-    options: &Options,
+    options: &DataOptions,
     report: &Report,
 ) -> Result<Vec<JsonRecord<'a>>> {
     if let Some(key) = options.key {
@@ -99,7 +99,7 @@ fn under<'a>(holders: Vec<&'a Json<'a>>, path: &str) -> Result<Vec<&'a Json<'a>>
 fn search<'a>(
     holder: &'a Json<'a>,
     path: &str,
-    options: &Options,
+    options: &DataOptions,
     report: &Report,
 ) -> Result<Vec<JsonRecord<'a>>> {
     let Some(members) = holder.members() else {
@@ -158,7 +158,7 @@ fn holds_cards(value: &Json) -> bool {
     is_keyed(value) || (!is_card(members) && members.iter().any(is_list_of_objects))
 }
 
-fn several_lists(holders: &[&JsonMember], path: &str, options: &Options) -> Diagnostic {
+fn several_lists(holders: &[&JsonMember], path: &str, options: &DataOptions) -> Diagnostic {
     let longest = holders.iter().max_by_key(|it| it.value.written.len());
     let key = format!("{path}{}", longest.map_or("", |member| &member.key));
     let hint = format!(
@@ -170,7 +170,7 @@ fn several_lists(holders: &[&JsonMember], path: &str, options: &Options) -> Diag
     error!(SeveralLists, "`{file}` holds several lists: {keys}").hint(hint)
 }
 
-fn line_choosing(key: &str, options: &Options) -> String {
+fn line_choosing(key: &str, options: &DataOptions) -> String {
     let key = Some(key);
-    Options { key, ..*options }.line()
+    DataOptions { key, ..*options }.line()
 }

@@ -9,7 +9,7 @@ use super::columns::default_heading;
 use super::grid::{CellGrid, too_large, too_many_rows};
 use super::headings::field_name;
 use super::row::Locator;
-use super::{Options, Row};
+use super::{DataOptions, DataRow};
 use crate::base::diag::{Report, Result, Span, error};
 use crate::base::limits;
 use crate::source::{is_printable, text_of};
@@ -39,14 +39,14 @@ pub fn in_script(text: &str) -> Option<String> {
 pub fn read(
     text: &str,
     is_lines: bool,
-    options: &Options,
+    options: &DataOptions,
     span: &Span,
     report: &Report,
 ) -> Result<CellGrid> {
     let values = tree::parse(text, span)?;
     let mut reader = JsonReader {
         locator: Locator::new(text),
-        headings: Row::default(),
+        headings: DataRow::default(),
         columns: FxHashMap::default(),
     };
     let rows = match find::columns(&values).filter(|_| options.key.is_none()) {
@@ -65,13 +65,13 @@ pub fn read(
 
 struct JsonReader<'a> {
     locator: Locator<'a>,
-    headings: Row,
+    headings: DataRow,
     /// The columns of each field name: several, where one object repeats it.
     columns: FxHashMap<String, Vec<usize>>,
 }
 
 impl JsonReader<'_> {
-    fn read_columns(&mut self, columns: &[JsonMember]) -> Result<Vec<Row>> {
+    fn read_columns(&mut self, columns: &[JsonMember]) -> Result<Vec<DataRow>> {
         let mut rows = Vec::new();
         for (index, column) in columns.iter().enumerate() {
             let place = self.locator.find(column.written);
@@ -81,7 +81,7 @@ impl JsonReader<'_> {
             check_size(items.len(), columns.len())?;
             for (number, item) in items.iter().enumerate() {
                 if number == rows.len() {
-                    rows.push(Row::starting_at(self.locator.find(item.written)));
+                    rows.push(DataRow::starting_at(self.locator.find(item.written)));
                 }
                 self.put(&mut rows[number], index, item);
             }
@@ -89,7 +89,11 @@ impl JsonReader<'_> {
         Ok(rows)
     }
 
-    fn read_records(&mut self, records: &[JsonRecord], options: &Options) -> Result<Vec<Row>> {
+    fn read_records(
+        &mut self,
+        records: &[JsonRecord],
+        options: &DataOptions,
+    ) -> Result<Vec<DataRow>> {
         let objects = records.iter().filter_map(|it| it.value.members());
         if !options.headings.is_empty() && objects.clone().next().is_some() {
             let fault = error!(
@@ -109,9 +113,9 @@ impl JsonReader<'_> {
     }
 
     /// `key_heading` is the column for the record's key, in an object that is keyed by name.
-    fn row(&mut self, record: &JsonRecord, key_heading: &str) -> Row {
+    fn row(&mut self, record: &JsonRecord, key_heading: &str) -> DataRow {
         let start = record.keyed.map_or(record.value.written, |it| it.written);
-        let mut row = Row::starting_at(self.locator.find(start));
+        let mut row = DataRow::starting_at(self.locator.find(start));
         let members = record.value.members();
         if let Some(keyed) = record.keyed {
             let mut keys = members.unwrap_or_default().iter();
@@ -136,12 +140,12 @@ impl JsonReader<'_> {
     }
 
     /// Adds a cell under `heading`, which stands at `written`.
-    fn add(&mut self, row: &mut Row, heading: &str, written: &str, json: &Json) {
+    fn add(&mut self, row: &mut DataRow, heading: &str, written: &str, json: &Json) {
         let index = self.column(heading, written, row);
         self.put(row, index, json);
     }
 
-    fn put(&mut self, row: &mut Row, index: usize, json: &Json) {
+    fn put(&mut self, row: &mut DataRow, index: usize, json: &Json) {
         let place = self.locator.find(json.written);
         let value = json.to_value();
         let text = if is_printable(&value) {
@@ -157,7 +161,7 @@ impl JsonReader<'_> {
     }
 
     /// The first column of this heading that the row has not filled. It is added if there is none.
-    fn column(&mut self, heading: &str, written: &str, row: &Row) -> usize {
+    fn column(&mut self, heading: &str, written: &str, row: &DataRow) -> usize {
         let count = self.headings.cells.len();
         let heading = heading_for(heading);
         let columns = self.columns.entry(field_name(heading)).or_default();

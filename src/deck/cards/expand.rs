@@ -16,14 +16,14 @@ use crate::base::limits;
 use crate::deck::file::DeckFile;
 use crate::deck::{Deck, template_names};
 use crate::source::{
-    Entry, List, Map, Section, Slot, Table, Texts, Value, ValueOr, section, text_of,
+    Entry, KeySlot, ListOf, MapOf, Section, Texts, TomlTable, Value, ValueOr, section, text_of,
 };
 
 section! {
     /// One `[[cards]]` entry: how its cards are made. Its other keys are their fields.
     pub struct EntryTable {
         /// Make a card for every combination of these lists or ranges
-        each: Map<Value>,
+        each: MapOf<Value>,
         /// A spreadsheet, a folder of pictures, or a pattern such as photos/*.jpg
         from: ValueOr<String, FromTable<'a>>,
         /// Which sheet of a workbook to read
@@ -81,7 +81,7 @@ impl DeckFile<'_> {
     /// The entries that have no error. `None` if they would make too many cards.
     pub(super) fn compile_entries<'a>(
         &self,
-        tables: &Slot<'a, List<EntryTable<'a>>>,
+        tables: &KeySlot<'a, ListOf<EntryTable<'a>>>,
         defaults: &[&Entry],
         names: &mut EntryNames,
         deck: &mut Deck,

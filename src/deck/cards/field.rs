@@ -2,7 +2,7 @@
 
 use crate::base::geom::CardSize;
 use crate::deck::Fit;
-use crate::source::{Aim, Key, Typed, Value};
+use crate::source::{FocusMode, Key, Typed, Value};
 
 /// Every known field.
 #[rustfmt::skip]
@@ -27,7 +27,7 @@ pub const FIELDS: &[KnownField] = &[
     KnownField { like_other_words: true,
         ..optional::<Fit>("fit", Holds::Code,
             "How the picture fills its place in a built-in layout") },
-    optional::<Aim>("focus", Holds::Code, "The point of the picture to keep in view, or `auto`"),
+    optional::<FocusMode>("focus", Holds::Code, "The point of the picture to keep in view, or `auto`"),
     optional::<String>("description", Holds::Prose,
         "What the card looks like, for those who cannot see it"),
     KnownField { holds: Holds::Code,

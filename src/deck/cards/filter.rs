@@ -9,7 +9,7 @@ use super::card::{Card, Fields};
 use crate::base::diag::{Diagnostic, Result, Task, did_you_mean, error, hint};
 use crate::deck::Deck;
 use crate::markup::{ANKI_OPEN, Markup};
-use crate::source::{Entry, Truth, Value, composed, folded, integer_range, text_of};
+use crate::source::{Entry, TruthCell, Value, composed, folded, integer_range, text_of};
 
 /// A card matches when each named field has one of its listed values.
 #[derive(Clone, Debug, Default)]
@@ -160,9 +160,9 @@ fn is_match(value: &Value, choice: &str) -> bool {
     if let (None, Ok(mut items)) = (value.as_str(), value.try_iter()) {
         return items.any(|item| is_match(&item, choice));
     }
-    if Truth::of(value).is_some() || value.kind() == ValueKind::Bool {
-        let wanted = Truth::read(&choice.trim().to_uppercase());
-        if let Some(same) = wanted.and_then(|wanted| Truth::matches(&wanted, value)) {
+    if TruthCell::of(value).is_some() || value.kind() == ValueKind::Bool {
+        let wanted = TruthCell::read(&choice.trim().to_uppercase());
+        if let Some(same) = wanted.and_then(|wanted| TruthCell::matches(&wanted, value)) {
             return same;
         }
     }

@@ -6,9 +6,13 @@ use super::assignment::Assignment;
 use super::expand::{EntryTable, card_keys};
 use super::rows::{Rows, spelling_of};
 use crate::base::diag::{Diagnostic, Report, Result, Span, error, note};
-use crate::data::{self, Hidden, Kind, Options, Rename, Sheet, default_heading};
+use crate::data::{
+    self, ColumnRename, DataFormat, DataOptions, DataSheet, HiddenRows, default_heading,
+};
 use crate::deck::pictures::is_picture;
-use crate::source::{Encoding, Map, Node, Place, Section, Slot, Texts, Value, ValueOr, section};
+use crate::source::{
+    Encoding, KeySlot, MapOf, Node, Place, Section, Texts, Value, ValueOr, section,
+};
 
 section! {
     /// `from` as a table: a file of cards, and how to read it.
@@ -16,9 +20,9 @@ section! {
         /// The spreadsheet, JSON file, export or list
         file: String,
         /// What kind of text file it is
-        format: Kind,
+        format: DataFormat,
         /// A new name for each column that is named here, or false to drop it
-        columns: Map<Value>,
+        columns: MapOf<Value>,
         /// The headings, for a file that has none
         headings: Texts,
         /// The key of a JSON object under which the cards are
@@ -32,17 +36,17 @@ section! {
         /// The number of the row that holds the headings
         heading_row: u64,
         /// Whether to read or skip a workbook's hidden and filtered rows
-        hidden: Hidden,
+        hidden: HiddenRows,
     }
     Section::closed("from", "`from`")
 }
 
 impl FromTable<'_> {
-    fn renames(&self) -> Result<Vec<Rename>> {
+    fn renames(&self) -> Result<Vec<ColumnRename>> {
         let mut renames = Vec::new();
         for entry in self.columns.entries() {
             let names = entry.node.one_or_many().iter().map(new_name);
-            renames.push(Rename {
+            renames.push(ColumnRename {
                 heading: entry.key.to_string(),
                 names: names.collect::<Result<_>>()?,
                 span: Some(entry.key_span.clone()),
@@ -65,7 +69,7 @@ fn new_name(node: &Node) -> Result<Option<String>> {
     }
 }
 
-fn separator(slot: &Slot<String>) -> Result<Option<String>> {
+fn separator(slot: &KeySlot<String>) -> Result<Option<String>> {
     let separator = slot.get();
     if separator.as_deref() == Some("") {
         let hint = "write what the file has there, such as \";\", or \"\\t\" for a tab";
@@ -127,7 +131,7 @@ impl RowReader<'_> {
         }
         let tab = entry.sheet.get();
         let reads = keys.iter().flat_map(Assignment::reads).map(String::as_str);
-        let plain = Options {
+        let plain = DataOptions {
             path,
             tab: tab.as_deref(),
             language: self.language,
@@ -135,12 +139,12 @@ impl RowReader<'_> {
             reads: &Vec::from_iter(reads),
             is_named: keys.iter().any(|key| &*key.field.name == "name"),
             art_home: Some(self.art_home),
-            ..Options::default()
+            ..DataOptions::default()
         };
         let Some(table) = table else {
             return self.sheet_rows(&plain);
         };
-        self.sheet_rows(&Options {
+        self.sheet_rows(&DataOptions {
             format: table.format.get(),
             key: table.key.get().as_deref(),
             separator: separator(&table.separator)?.as_deref(),
@@ -161,7 +165,7 @@ impl RowReader<'_> {
             || (path.contains(['*', '?', '[']) && !file.is_file())
     }
 
-    fn sheet_rows(&self, options: &Options) -> Result<Rows> {
+    fn sheet_rows(&self, options: &DataOptions) -> Result<Rows> {
         let file = self.home.join(options.path);
         let sheet = data::read(&file, options, self.report).map_err(|fault| Diagnostic {
             is_unparsed: true,
@@ -191,7 +195,7 @@ impl RowReader<'_> {
 }
 
 /// The error for a file in which no column names the cards.
-fn no_name_column(file: &Place, sheet: &Sheet, options: &Options) -> Diagnostic {
+fn no_name_column(file: &Place, sheet: &DataSheet, options: &DataOptions) -> Diagnostic {
     let fault = error!(MissingValue, "`{file}` has no `name` column");
     let titles = ["title", "front", "term", "question"];
     let title = sheet.columns.iter().find(|it| titles.contains(&&*it.name));
@@ -200,9 +204,9 @@ fn no_name_column(file: &Place, sheet: &Sheet, options: &Options) -> Diagnostic 
     };
     let template = toml::Value::from(format!("{{{{ {} }}}}", spelling_of(column, sheet)));
     let mut hint = format!("head a column `name`, or add name = {template} to this entry");
-    if sheet.kind == Kind::Table && options.headings.is_empty() {
+    if sheet.kind == DataFormat::Table && options.headings.is_empty() {
         let headings = &Vec::from_iter((0..sheet.columns.len()).map(default_heading));
-        let headed = Options {
+        let headed = DataOptions {
             headings,
             ..*options
         };

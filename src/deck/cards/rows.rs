@@ -7,10 +7,10 @@ use super::card::{Field, Fields};
 use super::expand::card_keys;
 use super::field::{self, Holds};
 use crate::base::diag::{Report, Result, Span};
-use crate::data::{Column, Options, Row, Sheet};
+use crate::data::{DataColumn, DataOptions, DataRow, DataSheet};
 use crate::deck::pictures::{is_picture_extension, pattern};
 use crate::deck::template_names;
-use crate::source::{Place, Scope, Truth, Value, is_printable};
+use crate::source::{Place, Scope, TruthCell, Value, is_printable};
 
 /// What the cards of one entry start from.
 #[derive(Clone)]
@@ -33,7 +33,7 @@ impl Rows {
     }
 
     /// A row for each line under the headings.
-    pub fn from_sheet(sheet: &Sheet, options: &Options) -> Self {
+    pub fn from_sheet(sheet: &DataSheet, options: &DataOptions) -> Self {
         let mut readers = Vec::new();
         for column in &sheet.columns {
             let file = match renaming_advice(column, sheet, options) {
@@ -82,11 +82,15 @@ impl Rows {
 
 /// What to add to the hint of any error in a column that has the name of a known field, and may
 /// mean something else by it.
-fn renaming_advice(column: &Column, sheet: &Sheet, options: &Options) -> Option<String> {
+fn renaming_advice(
+    column: &DataColumn,
+    sheet: &DataSheet,
+    options: &DataOptions,
+) -> Option<String> {
     let name = &*column.name;
     let known = field::find(name)?;
-    let is_data = |row: &Row| row.value(column.index).is_some_and(|it| !is_printable(it));
-    let names_picture = |row: &Row| {
+    let is_data = |row: &DataRow| row.value(column.index).is_some_and(|it| !is_printable(it));
+    let names_picture = |row: &DataRow| {
         let extension = row.cell(column.index).trim().rsplit('.').next();
         extension.is_some_and(is_picture_extension)
     };
@@ -107,7 +111,7 @@ fn renaming_advice(column: &Column, sheet: &Sheet, options: &Options) -> Option<
 }
 
 /// How a template names a column.
-pub fn spelling_of(column: &Column, sheet: &Sheet) -> String {
+pub fn spelling_of(column: &DataColumn, sheet: &DataSheet) -> String {
     if column.plain_name == *column.name {
         return column.name.to_string();
     }
@@ -117,13 +121,13 @@ pub fn spelling_of(column: &Column, sheet: &Sheet) -> String {
 
 /// A second name, which a template can spell, for a column such as `Cost (gp)`. It has none if that
 /// name means something else already: `Size?` must not set the card's size.
-fn alias_of(column: &Column, sheet: &Sheet) -> Option<String> {
+fn alias_of(column: &DataColumn, sheet: &DataSheet) -> Option<String> {
     let alias = column.plain_name.as_str();
     if alias.is_empty() || alias == &*column.name {
         return None;
     }
     let mut taken = template_names::to_layouts().chain(card_keys());
-    let is_rival = |other: &Column| other.index != column.index && other.plain_name == alias;
+    let is_rival = |other: &DataColumn| other.index != column.index && other.plain_name == alias;
     if alias == Scope::CARD || taken.any(|name| name == alias) || sheet.columns.iter().any(is_rival)
     {
         return None;
@@ -134,13 +138,13 @@ fn alias_of(column: &Column, sheet: &Sheet) -> Option<String> {
 /// How the cells of one column become a field.
 struct ColumnReader<'a> {
     name: Arc<str>,
-    column: &'a Column,
+    column: &'a DataColumn,
     holds: Holds,
     file: Span,
 }
 
 impl<'a> ColumnReader<'a> {
-    fn new(name: Arc<str>, column: &'a Column, file: Span) -> Self {
+    fn new(name: Arc<str>, column: &'a DataColumn, file: Span) -> Self {
         Self {
             holds: field::find(&name).map_or(Holds::Data, |field| field.holds),
             name,
@@ -149,7 +153,7 @@ impl<'a> ColumnReader<'a> {
         }
     }
 
-    fn field(&self, row: &Row) -> Field {
+    fn field(&self, row: &DataRow) -> Field {
         Field {
             name: self.name.clone(),
             value: self.value(row),
@@ -157,7 +161,7 @@ impl<'a> ColumnReader<'a> {
         }
     }
 
-    fn value(&self, row: &Row) -> Value {
+    fn value(&self, row: &DataRow) -> Value {
         let cell = row.cell(self.column.index);
         if let Some(value) = row.value(self.column.index)
             && (self.holds != Holds::Prose || !is_printable(value))
@@ -181,7 +185,7 @@ impl<'a> ColumnReader<'a> {
         {
             return number.into();
         }
-        let truth = Truth::read(cell).filter(|_| self.holds == Holds::Data);
+        let truth = TruthCell::read(cell).filter(|_| self.holds == Holds::Data);
         truth.unwrap_or_else(|| cell.into())
     }
 }

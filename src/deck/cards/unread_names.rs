@@ -13,7 +13,7 @@ use crate::deck::fonts::FontsTable;
 use crate::deck::game::GameTable;
 use crate::deck::layouts::styles::NamedStyles;
 use crate::deck::{Deck, Layout};
-use crate::source::{Entry, Node, Slot, Table};
+use crate::source::{Entry, KeySlot, Node, TomlTable};
 
 /// Words that are one letter from a known key, but are likelier to be a column's real heading.
 const ORDINARY_HEADINGS: [&str; 20] = [
@@ -36,7 +36,7 @@ pub struct NameUsage<'a> {
     report: &'a Report,
 }
 
-fn entries<'a, T>(table: &Slot<'a, T>) -> &'a [Entry] {
+fn entries<'a, T>(table: &KeySlot<'a, T>) -> &'a [Entry] {
     table.node.and_then(Node::as_table).unwrap_or_default()
 }
 

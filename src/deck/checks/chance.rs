@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Bounds, CheckTable};
 use crate::base::diag::{Report, Result, Span, error, plural};
 use crate::deck::Filter;
-use crate::source::{List, Map, Parse, Section, Slot, Value, section, text_of};
+use crate::source::{KeySlot, ListOf, MapOf, Parse, Section, Value, section, text_of};
 
 section! {
     /// A check's `chance`, as written.
@@ -21,7 +21,7 @@ section! {
         /// The hand holds this many of the cards, or fewer
         at_most: u64,
         /// Further conditions that the same hand must meet
-        and: List<ConditionTable<'a>>,
+        and: ListOf<ConditionTable<'a>>,
     }
     Section::closed("chance", "a check's chance")
 }
@@ -30,7 +30,7 @@ section! {
     /// One of a chance's further conditions.
     pub struct ConditionTable {
         /// The cards that the condition counts
-        r#where: Map<Value>,
+        r#where: MapOf<Value>,
         /// As in a check's chance
         at_least: u64,
         /// As in a check's chance
@@ -118,9 +118,9 @@ impl Condition {
     }
 
     fn read(
-        cards: &Slot<Map<Value>>,
-        at_least: &Slot<u64>,
-        at_most: &Slot<u64>,
+        cards: &KeySlot<MapOf<Value>>,
+        at_least: &KeySlot<u64>,
+        at_most: &KeySlot<u64>,
         report: &Report,
     ) -> Option<Self> {
         if !cards.is_set() {

@@ -7,7 +7,7 @@ use std::fmt;
 use super::Filter;
 use super::cards::each::EachAxis;
 use crate::base::diag::{Report, Span, error};
-use crate::source::{Map, Node, Section, Slot, Texts, Value, section, text_of};
+use crate::source::{KeySlot, MapOf, Node, Section, Texts, Value, section, text_of};
 use chance::ChanceTable;
 
 pub use chance::{Chance, Condition, Share};
@@ -16,7 +16,7 @@ section! {
     /// One check, as written.
     pub struct CheckTable {
         /// Check only the cards with these values
-        r#where: Map<Value>,
+        r#where: MapOf<Value>,
         /// There are exactly this many cards
         total: u64,
         /// Count each combination of these fields separately
@@ -32,7 +32,7 @@ section! {
         /// Every card has these fields
         required: Texts,
         /// The values that each field may have
-        allowed: Map<Value>,
+        allowed: MapOf<Value>,
         /// Bounds on the chance that a hand holds the cards in `where`
         chance: ChanceTable<'a>,
     }
@@ -139,7 +139,7 @@ impl Check {
 }
 
 /// Names of fields, or a table that gives each field's values too.
-fn read_per(per: &Slot<Value>, report: &Report) -> Vec<(String, Option<Vec<String>>)> {
+fn read_per(per: &KeySlot<Value>, report: &Report) -> Vec<(String, Option<Vec<String>>)> {
     let Some(entries) = per.node.and_then(Node::as_table) else {
         let names = per.one_or_many::<String>().filter_map(|name| name.get());
         return names.map(|name| (name, None)).collect();
@@ -169,7 +169,7 @@ fn read_bounds(table: &CheckTable, report: &Report) -> Bounds {
     Bounds::exactly(count)
 }
 
-fn read_unique(unique: &Slot<Value>) -> Vec<String> {
+fn read_unique(unique: &KeySlot<Value>) -> Vec<String> {
     let mut fields = Vec::new();
     for name in unique.one_or_many::<String>().filter_map(|name| name.get()) {
         match name.as_str() {

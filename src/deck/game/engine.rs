@@ -3,12 +3,12 @@
 use super::{GameTable, Hand};
 use crate::base::diag::{Report, Result, Span, did_you_mean, error};
 use crate::deck::Share;
-use crate::source::{Choice, Node, Section, Slot, Table, Type, Typed, Value};
+use crate::source::{Choice, KeySlot, Node, Section, TomlTable, Type, Typed, Value};
 
 /// One variant. Its keys are the overridable ones of `[game]`, so it is read as a [`GameTable`].
 pub struct VariantTable<'a>(GameTable<'a>);
 
-impl<'a> Table<'a> for VariantTable<'a> {
+impl<'a> TomlTable<'a> for VariantTable<'a> {
     const OWN_KEYS: &'static [&'static str] = GameTable::OWN_KEYS;
 
     fn section() -> Section {
@@ -102,7 +102,7 @@ impl Play {
             refuse_without_engine(game, report);
         }
         let (engine, span) = game.engine.spanned()?;
-        let variant = |slot: &Slot<VariantTable>| {
+        let variant = |slot: &KeySlot<VariantTable>| {
             let options = EngineOptions::read(&slot.table()?.0, engine, report);
             Some((slot.name.to_owned(), options))
         };
@@ -176,7 +176,7 @@ fn refuse_foreign_options(table: &Node, engine: EngineKind, report: &Report) {
 }
 
 /// An option's number, if it is `least` or more and not absurdly large.
-fn bounded(option: &Slot<u64>, least: u64, report: &Report) -> Option<u64> {
+fn bounded(option: &KeySlot<u64>, least: u64, report: &Report) -> Option<u64> {
     let number = option.get()?;
     if (least..=LARGEST_OPTION).contains(&number) {
         return Some(number);

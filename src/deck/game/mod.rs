@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use super::{Share, Words};
 use crate::base::diag::{Report, Result, Span, error};
 use crate::base::limits;
-use crate::source::{Map, Parse, Section, Value, section, text_of};
+use crate::source::{MapOf, Parse, Section, Value, section, text_of};
 use engine::VariantTable;
 
 pub use engine::{EngineKind, EngineOptions, Play, SnapPiles};
@@ -24,7 +24,7 @@ section! {
         /// The rules that `cutdeck playtest` plays by
         engine: EngineKind,
         /// Named changes to the hand and the engine's options
-        variants: Map<VariantTable<'a>>,
+        variants: MapOf<VariantTable<'a>>,
         /// The variant that is played unless another overrides it
         variant: String,
         /// Shedding: the most cards that a player with no match draws

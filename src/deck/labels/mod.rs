@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Card, Deck, Filter, field};
 use crate::base::diag::{Diagnostic, Report, Result, Span, did_you_mean, error};
-use crate::source::{Map, Scope, Section, Slot, Template, Value, section, text_of};
+use crate::source::{KeySlot, MapOf, Scope, Section, Template, Value, section, text_of};
 
 /// A longer label is slow to read, and covers the next card of a fan.
 const MOST_CELLS: usize = 6;
@@ -22,7 +22,7 @@ section! {
         /// The label of every card that `names` leaves out
         template: String,
         /// Labels by the card's name
-        names: Map<String>,
+        names: MapOf<String>,
     }
     Section::closed("labels", "[labels]")
 }
@@ -56,7 +56,7 @@ impl LabelChoices {
         let Some(table) = table else {
             return Self::default();
         };
-        let compile = |slot: &Slot<String>| report.ok(Template::new(&slot.get()?, slot.span()));
+        let compile = |slot: &KeySlot<String>| report.ok(Template::new(&slot.get()?, slot.span()));
         let mut names = Vec::new();
         for slot in table.names.slots() {
             if let Some(label) = compile(&slot) {

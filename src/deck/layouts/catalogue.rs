@@ -14,7 +14,7 @@ use crate::deck::file::{DeckFile, DeckTable};
 use crate::deck::template_names::PartNames;
 use crate::deck::translation::file::Need;
 use crate::deck::translation::{Wording, layout_texts};
-use crate::source::{Entry, Node, Table};
+use crate::source::{Entry, Node, TomlTable};
 
 /// The layouts that a deck can use, before they are compiled.
 #[derive(Clone)]

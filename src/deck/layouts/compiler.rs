@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::base::diag::{Report, Result};
-use crate::source::{Node, Parse, Slot, Template, Type, Typed, Value, text_of};
+use crate::source::{KeySlot, Node, Parse, Template, Type, Typed, Value, text_of};
 
 /// A property that may differ from card to card.
 pub enum Prop<T> {
@@ -33,7 +33,7 @@ impl<T: Parse + Clone> Prop<T> {
 /// What a key of a layout can be declared as. Nearly all are a [`Prop`].
 pub(super) trait Compile: Typed + Sized {
     /// Reports any fault, and gives what could be read.
-    fn compile(slot: &Slot<Self>, compiler: &mut PropCompiler) -> Self;
+    fn compile(slot: &KeySlot<Self>, compiler: &mut PropCompiler) -> Self;
 }
 
 impl<T: Parse> Typed for Prop<T> {
@@ -41,7 +41,7 @@ impl<T: Parse> Typed for Prop<T> {
 }
 
 impl<T: Parse> Compile for Prop<T> {
-    fn compile(slot: &Slot<Self>, compiler: &mut PropCompiler) -> Self {
+    fn compile(slot: &KeySlot<Self>, compiler: &mut PropCompiler) -> Self {
         compiler.prop(slot.node)
     }
 }
@@ -65,7 +65,7 @@ macro_rules! props {
             fn compile(item: &Node, compiler: &mut PropCompiler) -> Self {
                 let report = compiler.report;
                 Self {
-                    $($key: compiler.compile(&Slot::find(item, stringify!($key), report)),)+
+                    $($key: compiler.compile(&KeySlot::find(item, stringify!($key), report)),)+
                 }
             }
         }
@@ -104,7 +104,7 @@ impl<'a> PropCompiler<'a> {
     }
 
     /// Compiles a key as the type that it is declared with.
-    pub fn compile<T: Compile>(&mut self, slot: &Slot<T>) -> T {
+    pub fn compile<T: Compile>(&mut self, slot: &KeySlot<T>) -> T {
         T::compile(slot, self)
     }
 

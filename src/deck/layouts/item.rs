@@ -6,7 +6,7 @@ use super::compiler::{Compile, Prop, PropCompiler, props};
 use super::effects::{Dash, Offset, Opacity};
 use super::long_text::Continue;
 use super::values::{
-    Align, Columns, Dimension, Direction, Outline, Padding, VerticalAlign, Weight,
+    Align, Columns, Dimension, ItemShape, Padding, StackDirection, VerticalAlign, Weight,
 };
 use crate::base::color::Color;
 use crate::base::diag::{Report, Span, error};
@@ -15,7 +15,7 @@ use crate::base::limits;
 use crate::deck::Fit;
 use crate::deck::built_in::is_built_in;
 use crate::source::{
-    Aim, Fill, Focus, Key, Node, Section, Slot, Template, Type, Typed, Value, percentages,
+    Fill, Focus, FocusMode, Key, KeySlot, Node, Section, Template, Type, Typed, Value, percentages,
 };
 
 props! {
@@ -46,7 +46,7 @@ props! {
         /// In a stack, the most room that the item takes
         max: Prop<Extent>,
         /// The shape to draw, or the shape of the item's box or picture
-        shape: Prop<Outline>,
+        shape: Prop<ItemShape>,
         /// The corners of a polygon, each as "x% y%"
         points: PolygonCorners,
         /// The colour or gradient of its shape or box
@@ -122,7 +122,7 @@ props! {
         /// Show all of the picture, or fill the box
         fit: Prop<Fit>,
         /// The point of the picture to keep in view, or `auto` for its faces and subject
-        focus: Prop<Aim>,
+        focus: Prop<FocusMode>,
         /// false leaves out the caption that the picture's settings give it
         caption: Prop<bool>,
         /// Draws the picture in one colour
@@ -136,9 +136,9 @@ props! {
     /// The keys of a group. The first makes an item a group.
     GroupProps {
         /// The items inside, which make this a group
-        items: Vec<Item>,
+        items: Vec<LayoutItem>,
         /// Sets the group's items one after another
-        stack: Prop<Direction>,
+        stack: Prop<StackDirection>,
         /// Sets the group's items in a grid with this many columns
         columns: Prop<Columns>,
         /// Room between the items of a stack or a grid
@@ -169,15 +169,15 @@ pub(super) const ID: Key =
     Key::new::<String>("id", "A name by which an extending layout changes it");
 
 /// An item of a layout, with each property either parsed or compiled as a template.
-pub struct Item {
+pub struct LayoutItem {
     /// The place of the key that says what kind of item it is.
     pub span: Span,
     pub common: CommonProps,
-    pub content: Content,
+    pub content: ItemContent,
 }
 
 /// What an item holds, besides its own box.
-pub enum Content {
+pub enum ItemContent {
     Shape,
     Text(Box<TextProps>),
     Picture(PictureProps),
@@ -187,7 +187,7 @@ pub enum Content {
 /// A kind of item that has keys of its own.
 struct ItemKind {
     keys: &'static [Key],
-    compile: fn(&Node, &mut PropCompiler) -> Content,
+    compile: fn(&Node, &mut PropCompiler) -> ItemContent,
 }
 
 const KINDS: [ItemKind; 3] = [
@@ -197,7 +197,7 @@ const KINDS: [ItemKind; 3] = [
     },
     ItemKind {
         keys: PictureProps::KEYS,
-        compile: |node, compiler| Content::Picture(PictureProps::compile(node, compiler)),
+        compile: |node, compiler| ItemContent::Picture(PictureProps::compile(node, compiler)),
     },
     ItemKind {
         keys: GroupProps::KEYS,
@@ -231,7 +231,7 @@ impl ItemKind {
 }
 
 /// Compiles a text item, and notes what it prints and in which font.
-fn text(node: &Node, compiler: &mut PropCompiler) -> Content {
+fn text(node: &Node, compiler: &mut PropCompiler) -> ItemContent {
     let props = TextProps::compile(node, compiler);
     if let Prop::Computed(template) = &props.text {
         compiler.printed.extend(template.reads.iter().cloned());
@@ -243,15 +243,15 @@ fn text(node: &Node, compiler: &mut PropCompiler) -> Content {
     let may_be_rich = !matches!(props.rich, Prop::Unset | Prop::Fixed(false));
     let is_own = |rich: &Node| !is_built_in(&rich.span);
     compiler.has_rich_text |= may_be_rich && node.get("rich").is_some_and(is_own);
-    Content::Text(Box::new(props))
+    ItemContent::Text(Box::new(props))
 }
 
-fn group(node: &Node, compiler: &mut PropCompiler) -> Content {
+fn group(node: &Node, compiler: &mut PropCompiler) -> ItemContent {
     let props = GroupProps::compile(node, compiler);
-    Content::Group(props, RowProps::compile(node, compiler))
+    ItemContent::Group(props, RowProps::compile(node, compiler))
 }
 
-impl Item {
+impl LayoutItem {
     fn section() -> Section {
         Section::closed("item", "a layout item")
             .with([ID])
@@ -271,7 +271,7 @@ impl Item {
         let first_template = compiler.templates.len();
         let content = match kind {
             Some(kind) => (kind.compile)(node, compiler),
-            None if ["shape", "fill", "stroke", "grow"].into_iter().any(has) => Content::Shape,
+            None if ["shape", "fill", "stroke", "grow"].into_iter().any(has) => ItemContent::Shape,
             None => {
                 let hint = "give it `text`, `picture`, `shape` or `items`; \
                             to change an inherited item, check its `id`";
@@ -306,12 +306,12 @@ fn check_shape(item: &Node, corners: &PolygonCorners, report: &Report) {
     report.push(fault.at(&shape.span).hint(hint));
 }
 
-impl Typed for Vec<Item> {
-    const TYPE: Type = Type::List(&Type::Table(Item::section));
+impl Typed for Vec<LayoutItem> {
+    const TYPE: Type = Type::List(&Type::Table(LayoutItem::section));
 }
 
-impl Compile for Vec<Item> {
-    fn compile(slot: &Slot<Self>, compiler: &mut PropCompiler) -> Self {
+impl Compile for Vec<LayoutItem> {
+    fn compile(slot: &KeySlot<Self>, compiler: &mut PropCompiler) -> Self {
         if compiler.depth > limits::NESTING {
             let limit = limits::NESTING;
             let deep = error!(Limit, "groups are nested over the limit of {limit} deep");
@@ -320,13 +320,13 @@ impl Compile for Vec<Item> {
             return Vec::new();
         }
         let nodes = slot.list();
-        let section = Item::section();
+        let section = LayoutItem::section();
         for node in nodes {
             section.check(node, compiler.report);
         }
 
         compiler.depth += 1;
-        let compile = |node| Item::compile(node, compiler);
+        let compile = |node| LayoutItem::compile(node, compiler);
         let items = nodes.iter().filter_map(compile).collect();
         compiler.depth -= 1;
         items
@@ -341,7 +341,7 @@ impl Typed for Guard {
 }
 
 impl Compile for Guard {
-    fn compile(slot: &Slot<Self>, compiler: &mut PropCompiler) -> Self {
+    fn compile(slot: &KeySlot<Self>, compiler: &mut PropCompiler) -> Self {
         Self(slot.node.and_then(|node| compiler.expression(node)))
     }
 }
@@ -368,7 +368,7 @@ impl Typed for Repeat {
 }
 
 impl Compile for Repeat {
-    fn compile(slot: &Slot<Self>, compiler: &mut PropCompiler) -> Self {
+    fn compile(slot: &KeySlot<Self>, compiler: &mut PropCompiler) -> Self {
         let Some(text) = slot.node.filter(|node| node.as_str().is_some()) else {
             return Self(compiler.prop(slot.node));
         };
@@ -385,7 +385,7 @@ impl Typed for PolygonCorners {
 }
 
 impl Compile for PolygonCorners {
-    fn compile(slot: &Slot<Self>, compiler: &mut PropCompiler) -> Self {
+    fn compile(slot: &KeySlot<Self>, compiler: &mut PropCompiler) -> Self {
         let mut corners = Vec::new();
         for node in slot.node.map(Node::one_or_many).unwrap_or_default() {
             match percentages(&node.value(), "across and then down, as in \"50% 0%\"") {

@@ -2,7 +2,7 @@
 
 use super::Layout;
 use super::compiler::Prop;
-use super::item::{Item, TextProps};
+use super::item::{LayoutItem, TextProps};
 use crate::base::diag::Result;
 use crate::deck::Words;
 use crate::deck::built_in::is_built_in;
@@ -37,7 +37,7 @@ impl Parse for Continue {
 
 impl TextProps {
     /// How to let this item's text continue, for the hint on text that does not fit.
-    pub fn way_to_continue(&self, item: &Item) -> Option<&'static str> {
+    pub fn way_to_continue(&self, item: &LayoutItem) -> Option<&'static str> {
         match &self.r#continue {
             Prop::Computed(template) if is_built_in(&template.span) => Some(
                 "to have it continue on the back, give the layout (one with extends = \

@@ -19,9 +19,9 @@ use super::template_names::{self, PartNames, RepeatNames, SuitNames};
 use super::{Card, Deck};
 use crate::base::diag::{Diagnostic, Report, did_you_mean, error, nearest, note};
 use crate::base::geom::Size;
-use crate::source::{Fill, Map, Node, Section, Table, Template, Value, section};
+use crate::source::{Fill, MapOf, Node, Section, Template, TomlTable, Value, section};
 use compiler::{Prop, PropCompiler};
-use item::Item;
+use item::LayoutItem;
 
 section! {
     /// One layout, as written.
@@ -33,11 +33,11 @@ section! {
         /// A colour under the whole card and its bleed
         background: Prop<Fill>,
         /// Names for templates, worked out in order for each card
-        r#let: Map<Prop<Value>>,
+        r#let: MapOf<Prop<Value>>,
         /// Other values for some of those names, on a card whose content does not fit
-        let_if_tight: Map<Prop<Value>>,
+        let_if_tight: MapOf<Prop<Value>>,
         /// What to draw, from the bottom up
-        items: Vec<Item>,
+        items: Vec<LayoutItem>,
     }
     Section::closed("layout", "[layouts.NAME]")
 }
@@ -49,7 +49,7 @@ pub struct Layout {
     pub lets: Vec<(Arc<str>, Prop<Value>)>,
     /// The values that replace some of `lets` when a card's content does not fit.
     pub tight_lets: Vec<(Arc<str>, Prop<Value>)>,
-    pub items: Vec<Item>,
+    pub items: Vec<LayoutItem>,
     /// Every name on which the layout's look can depend.
     pub reads: BTreeSet<String>,
     /// The names that it prints as text.
@@ -135,7 +135,7 @@ impl Layout {
                     .any(|card| has(card, name) && has(card, needs))
             {
                 let hidden = note!(
-                    NoEffect,
+                    HiddenField,
                     "`{name}` here is {owner}, and not the cards' field"
                 );
                 let hint = format!("for the field, write `card.{name}`; if not, rename the field");

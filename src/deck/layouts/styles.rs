@@ -10,7 +10,7 @@ use crate::base::geom::Extent;
 use crate::base::limits;
 use crate::deck::template_names;
 use crate::markup::is_style_name;
-use crate::source::{Map, Section, Slot, Template, section};
+use crate::source::{KeySlot, MapOf, Section, Template, section};
 
 section! {
     /// One style, as written.
@@ -51,7 +51,7 @@ pub struct NamedStyles {
 
 impl NamedStyles {
     /// Compiles `[styles]`, if the deck has it.
-    pub fn read<'a>(styles: &Slot<'a, Map<StyleTable<'a>>>, report: &'a Report) -> Self {
+    pub fn read<'a>(styles: &KeySlot<'a, MapOf<StyleTable<'a>>>, report: &'a Report) -> Self {
         let slots = styles.slots();
         if slots.len() > limits::STYLES {
             let limit = limits::STYLES;

@@ -52,7 +52,7 @@ impl Parse for Padding {
 
 /// The shape of an item's box.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Outline {
+pub enum ItemShape {
     Rect,
     Ellipse,
     Circle,
@@ -65,7 +65,7 @@ pub enum Outline {
     Polygon,
 }
 
-impl Outline {
+impl ItemShape {
     /// What this shape is on `card`.
     pub fn on(self, card: CardSize) -> Self {
         if self != Self::Card {
@@ -92,7 +92,7 @@ impl Outline {
     }
 }
 
-impl Choice for Outline {
+impl Choice for ItemShape {
     const WHAT: &str = "shape";
     const WORDS: &[(&str, Self)] = &[
         ("rect", Self::Rect),
@@ -148,12 +148,12 @@ impl Choice for VerticalAlign {
 
 /// The way that a stack runs.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Direction {
+pub enum StackDirection {
     Down,
     Right,
 }
 
-impl Choice for Direction {
+impl Choice for StackDirection {
     const WHAT: &str = "stack direction";
     const WORDS: &[(&str, Self)] = &[("down", Self::Down), ("right", Self::Right)];
 }

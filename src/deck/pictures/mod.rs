@@ -19,7 +19,7 @@ use crate::source::{Place, Value, folded, text_of};
 use settings::PictureSettings;
 
 pub use folder::{OwnTable, PictureFolder};
-pub use replacements::{Origin, PictureGroup, Replacements};
+pub use replacements::{PictureGroup, PictureOrigin, Replacements};
 
 /// AVIF is listed so that it gets an error of its own and is not passed over.
 pub const PICTURE_EXTENSIONS: [&str; 10] = [
@@ -77,12 +77,12 @@ struct FolderSettings {
 }
 
 /// What is printed for one of a deck's paths.
-pub struct Chosen {
+pub struct ChosenPicture {
     pub file: Place,
     /// The id of the one drawing that is wanted from a sheet of them.
     pub part: Option<String>,
     pub settings: Option<PictureSettings>,
-    pub origin: Origin,
+    pub origin: PictureOrigin,
     /// What the caption or the file's name says that the picture is, or "".
     pub title: String,
     /// How a hint names the table where the picture's settings are, or would be.
@@ -167,13 +167,13 @@ impl Gallery {
     }
 
     /// The file that replaces the picture of this name, and where it comes from.
-    pub fn replacement(&self, name: &str) -> Option<(&Place, Origin)> {
+    pub fn replacement(&self, name: &str) -> Option<(&Place, PictureOrigin)> {
         let mut folders = self.replacements.iter().rev();
         folders.find_map(|folder| Some((folder.files.get(name)?, folder.origin)))
     }
 
     /// The file and the settings for a path as the deck gives it.
-    pub fn choose(&self, path: &str) -> Chosen {
+    pub fn choose(&self, path: &str) -> ChosenPicture {
         let name = self.name_of(path);
         let mut folders = self.replacements.iter().rev();
         let given = folders.find_map(|folder| folder.settings.get(&name));
@@ -183,7 +183,7 @@ impl Gallery {
             let settings_table = format!("[{}] in art.toml", toml_key(&stem));
             // A file that is named after what it replaces says nothing of what it shows.
             let is_named_after = self.names_for(&name).any(|it| it == picture_name(&stem));
-            return Chosen {
+            return ChosenPicture {
                 title: title_of(given, if is_named_after { "" } else { &stem }),
                 file: file.clone(),
                 part: None,
@@ -204,12 +204,12 @@ impl Gallery {
         } else {
             format!("[pictures.{}]", toml_key(&name))
         };
-        Chosen {
+        ChosenPicture {
             title: title_of(settings.as_ref(), part.unwrap_or(&file.stem())),
             file,
             part: part.map(str::to_owned),
             settings,
-            origin: Origin::Deck,
+            origin: PictureOrigin::Deck,
             settings_table,
         }
     }
@@ -280,7 +280,10 @@ impl Object for Gallery {
     fn get_value(self: &Arc<Self>, path: &Value) -> Option<Value> {
         let chosen = self.choose(&text_of(path));
         Some(Value::from_pairs([
-            ("replaced", Value::from(chosen.origin != Origin::Deck)),
+            (
+                "replaced",
+                Value::from(chosen.origin != PictureOrigin::Deck),
+            ),
             ("title", chosen.title.into()),
         ]))
     }

@@ -7,11 +7,11 @@ use super::folder::PictureFolder;
 use super::picture_name;
 use super::settings::PictureSettings;
 use crate::base::diag::{Hint, Report, Result, Setting, Span, Task, error, hint, warning};
-use crate::source::{Place, Slot, Texts};
+use crate::source::{KeySlot, Place, Texts};
 
 /// Where a picture comes from, which decides how it is framed unless its settings say.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Origin {
+pub enum PictureOrigin {
     /// The deck's own picture.
     Deck,
     /// Art that was made for its place, from a folder of replacements or an edition.
@@ -28,7 +28,7 @@ pub struct PictureGroup {
 }
 
 impl PictureGroup {
-    pub fn read(slot: &Slot<Texts>) -> Self {
+    pub fn read(slot: &KeySlot<Texts>) -> Self {
         Self {
             name: key_name(slot.name),
             members: slot.texts().iter().map(|name| key_name(name)).collect(),
@@ -40,7 +40,7 @@ impl PictureGroup {
 /// The pictures of one folder, each under the name of the picture that it replaces.
 #[derive(Clone)]
 pub struct Replacements {
-    pub origin: Origin,
+    pub origin: PictureOrigin,
     pub files: BTreeMap<String, Place>,
     /// From `art.toml`, which may also have settings for a picture that is not replaced.
     pub settings: BTreeMap<String, PictureSettings>,
@@ -48,7 +48,7 @@ pub struct Replacements {
 
 impl Replacements {
     /// With nothing replaced yet.
-    pub fn new(origin: Origin) -> Self {
+    pub fn new(origin: PictureOrigin) -> Self {
         Self {
             origin,
             files: BTreeMap::new(),
@@ -73,7 +73,7 @@ impl Replacements {
             report.push(warning!(UnusedPicture, "there are no pictures in `{place}`").hint(hint));
         }
 
-        let mut found = Self::new(Origin::Art);
+        let mut found = Self::new(PictureOrigin::Art);
         for (name, settings) in folder.settings_without_files() {
             found.settings.insert(name.clone(), settings.clone());
         }

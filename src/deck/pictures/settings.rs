@@ -4,7 +4,8 @@ use super::key_name;
 use crate::base::diag::{Report, Result, Setting, Span, error, hint, note};
 use crate::base::geom::Length;
 use crate::source::{
-    Aim, Choice, Entry, Parse, Section, Table, Texts, Type, Value, percentages, section, text_of,
+    Choice, Entry, FocusMode, Parse, Section, Texts, TomlTable, Type, Value, percentages, section,
+    text_of,
 };
 
 section! {
@@ -19,11 +20,11 @@ section! {
         /// In art.toml: keeps the picture off the cards
         unused: bool,
         /// Turns the picture clockwise: 90, 180 or 270 degrees
-        rotate: Turn,
+        rotate: PictureRotation,
         /// The part to use: left, top, width and height in percent
         crop: Crop,
         /// The point to keep in view, or `auto` for its faces and subject
-        focus: Aim,
+        focus: FocusMode,
         /// Show all of the picture, or fill its box
         fit: Fit,
         /// The bleed that the picture already includes on each side
@@ -43,10 +44,10 @@ pub struct PictureSettings {
     pub replaces: Vec<String>,
     /// Whether it stays in its folder, and replaces nothing.
     pub is_unused: bool,
-    pub rotate: Option<Turn>,
+    pub rotate: Option<PictureRotation>,
     /// Applied after `rotate`.
     pub crop: Option<Crop>,
-    pub focus: Option<Aim>,
+    pub focus: Option<FocusMode>,
     pub fit: Option<Fit>,
     pub bleed: Option<Length>,
     pub ignore_profile: bool,
@@ -148,12 +149,12 @@ impl Choice for Fit {
 
 /// A turn by right angles.
 #[derive(Clone, Copy, Debug)]
-pub struct Turn {
+pub struct PictureRotation {
     /// Clockwise, from 0 to 3.
     pub quarters: u8,
 }
 
-impl Parse for Turn {
+impl Parse for PictureRotation {
     const SCHEMA: Type = Type::Number;
 
     fn parse(value: &Value) -> Result<Self> {

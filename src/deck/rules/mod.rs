@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use super::include::folder_of;
 use super::{Card, Deck, Filter, Words};
-use crate::base::diag::{Report, Result, Source, Span, did_you_mean, error, warning};
-use crate::markup::{self, Block, BlockKind, Figure, Inline, Table, Tone, markdown};
+use crate::base::diag::{Report, Result, SourceFile, Span, did_you_mean, error, warning};
+use crate::markup::{self, Block, BlockKind, CalloutKind, Figure, Inline, Table, markdown};
 use crate::source::{Place, Scope, Template};
 
 /// Parsed rules. The first block is a level 1 heading and no heading skips a level.
-pub struct Document {
+pub struct RulesDocument {
     pub title: String,
     pub blocks: Vec<Block>,
     /// Whether it reads from right to left, going by its letters and its language.
@@ -23,13 +23,13 @@ pub struct Document {
 }
 
 /// What a figure shows.
-pub enum Subject {
+pub enum FigureSubject {
     Face(usize),
     Back(usize),
     Picture(String),
 }
 
-impl Subject {
+impl FigureSubject {
     /// Reads `card:NAME`, `back:NAME` or a path. `#3` in place of a name is the card at that index.
     pub fn of(figure: &Figure, deck: &Deck) -> Result<Self> {
         let find = |name: &str| match name.strip_prefix('#').and_then(|index| index.parse().ok()) {
@@ -68,10 +68,15 @@ fn find_named(cards: &[Arc<Card>], name: &str, filter: &Filter) -> Result<usize>
     })
 }
 
-impl Document {
+impl RulesDocument {
     /// `path` is the file's path as the deck file gives it.
-    pub(super) fn parse(source: &Source, path: &str, deck: &Deck, report: &Report) -> Result<Self> {
-        let source = Source::new(
+    pub(super) fn parse(
+        source: &SourceFile,
+        path: &str,
+        deck: &Deck,
+        report: &Report,
+    ) -> Result<Self> {
+        let source = SourceFile::new(
             &source.name,
             deck.wording.swapped_outside_tags(&source.text),
         );
@@ -146,7 +151,7 @@ impl HeadingLog {
 }
 
 /// Gives a call-out with no label of its own the word for its tone.
-fn label_callout(tone: Tone, blocks: &mut [Block], labels: &Words) {
+fn label_callout(tone: CalloutKind, blocks: &mut [Block], labels: &Words) {
     if let Some(Block { kind, .. }) = blocks.first_mut()
         && let BlockKind::Paragraph(words) = kind
         && words.is_empty()

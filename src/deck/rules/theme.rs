@@ -6,7 +6,7 @@ use crate::base::color::Color;
 use crate::base::diag::{Report, Span, did_you_mean, error};
 use crate::deck::{Deck, Filter, FontChoices, Game, Words};
 use crate::markup::Figure;
-use crate::source::{Section, Slot, Value, section};
+use crate::source::{KeySlot, Section, Value, section};
 
 section! {
     /// `[theme]`.
@@ -112,7 +112,7 @@ fn dashed(range: &RangeInclusive<u64>) -> String {
     format!("{}–{}", range.start(), range.end())
 }
 
-fn heading_font(slot: &Slot<String>, fonts: &FontChoices, report: &Report) -> String {
+fn heading_font(slot: &KeySlot<String>, fonts: &FontChoices, report: &Report) -> String {
     let name = slot.get().unwrap_or_else(|| "title".to_owned());
     let mut known = vec!["body", "title"];
     known.extend(fonts.named.iter().map(|(name, _)| name.as_str()));

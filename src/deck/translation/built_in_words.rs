@@ -12,7 +12,7 @@ use super::file::{Need, untranslated};
 use crate::base::diag::{Report, Span, list, note};
 use crate::data::quoted;
 use crate::deck::built_in::parse_built_in;
-use crate::source::{Key, Node, Section, Slot, Table, Type, Typed};
+use crate::source::{Key, KeySlot, Node, Section, TomlTable, Type, Typed};
 
 static FILE: LazyLock<Node> =
     LazyLock::new(|| parse_built_in("words.toml", include_str!("../../../decks/words.toml")));
@@ -20,7 +20,7 @@ static FILE: LazyLock<Node> =
 /// The deck's `[words]`, whose keys are the tables of that file.
 pub struct WordsTable<'a>(pub &'a Node);
 
-impl<'a> Table<'a> for WordsTable<'a> {
+impl<'a> TomlTable<'a> for WordsTable<'a> {
     const OWN_KEYS: &'static [&'static str] = &[];
 
     fn section() -> Section {
@@ -35,7 +35,7 @@ impl<'a> Table<'a> for WordsTable<'a> {
 }
 
 impl Typed for WordsTable<'_> {
-    const TYPE: Type = Type::Table(<WordsTable as Table>::section);
+    const TYPE: Type = Type::Table(<WordsTable as TomlTable>::section);
 }
 
 /// One table of decks/words.toml.
@@ -146,7 +146,7 @@ impl Words {
     pub fn new(own: Option<&Node>, tag: &str, wording: &Wording, report: &Report) -> Self {
         let mut all = BTreeMap::new();
         for word in built_in() {
-            let own = own.and_then(|own| Slot::<String>::find(own, word.key, report).spanned());
+            let own = own.and_then(|own| KeySlot::<String>::find(own, word.key, report).spanned());
             all.insert(word.key, DeckWord::new(word, own, tag, wording));
         }
         let text = |key: &str| all[key].text.clone();

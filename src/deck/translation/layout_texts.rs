@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Wording;
 use super::file::Need;
 use crate::deck::layouts::extends;
-use crate::source::{Node, Output, Template};
+use crate::source::{Node, PrintedParts, Template};
 
 /// Rewords the layout's texts, and the `let` values that they print. `most` caps how much any of
 /// them needs a translation.
@@ -31,7 +31,7 @@ struct Rewording<'a> {
 impl Rewording<'_> {
     fn item(&mut self, item: &mut Node) {
         if let Some(text) = item.get_mut("text") {
-            self.text(text, Output::of_text);
+            self.text(text, PrintedParts::of_text);
         }
         if let Some(repeat) = item.get("repeat") {
             match repeat.as_str() {
@@ -50,14 +50,14 @@ impl Rewording<'_> {
     fn lets(&mut self, lets: &mut Node) {
         for (name, value) in Vec::from_iter(lets.pairs_mut()).into_iter().rev() {
             if self.printed.contains(name) && value.as_str().is_some() {
-                self.text(value, Output::of_value);
+                self.text(value, PrintedParts::of_value);
             } else {
                 self.add_data(value);
             }
         }
     }
 
-    fn text(&mut self, node: &mut Node, output_of: fn(&str) -> Output) {
+    fn text(&mut self, node: &mut Node, output_of: fn(&str) -> PrintedParts) {
         let Some(old) = node.as_str() else {
             return;
         };
@@ -75,7 +75,7 @@ impl Rewording<'_> {
     }
 
     fn add_quoted(&self, template: &str, node: &Node) {
-        let quoted = Output::of_value(template).quoted;
+        let quoted = PrintedParts::of_value(template).quoted;
         self.wording.add_data(&quoted.into(), &node.span);
     }
 }

@@ -23,7 +23,7 @@ use super::edition::Overrides;
 use super::file::is_language_tag;
 use super::{Deck, field};
 use crate::base::diag::{Report, Result, Setting, Span, error, hint};
-use crate::source::{Node, Output, Place, Template, Truth, Value};
+use crate::source::{Node, Place, PrintedParts, Template, TruthCell, Value};
 use built_in_words::Words;
 use file::{Need, Translation, has_letters, is_phrase, map_texts};
 use word_swaps::WordSwaps;
@@ -105,7 +105,7 @@ impl Wording {
         &self,
         template: &str,
         span: &Span,
-        output_of: fn(&str) -> Output,
+        output_of: fn(&str) -> PrintedParts,
         most: Need,
     ) -> String {
         let Some(translation) = &self.translation else {
@@ -181,8 +181,8 @@ impl Wording {
         Field { name, value, span }: &Field,
         is_printed: bool,
     ) -> Option<Value> {
-        let truth = Truth::of(value);
-        let old = value.as_str().or(truth.map(Truth::shown));
+        let truth = TruthCell::of(value);
+        let old = value.as_str().or(truth.map(TruthCell::shown));
         let side_name = name.trim_start_matches("back_");
         let new = match old {
             Some(old) if is_printed => self.text(old, span),
@@ -210,7 +210,7 @@ impl Wording {
 
 /// How much a template needs a translation of its own. A lone lower-case word in a tag may be a
 /// unit, such as 'kg'.
-fn need_of(output: &Output) -> Need {
+fn need_of(output: &PrintedParts) -> Need {
     let mut quoted = output.quoted.iter().filter(|text| has_letters(text));
     let is_prose =
         |text: &String| text.starts_with(char::is_uppercase) || text.trim().contains(' ');

@@ -16,7 +16,7 @@ use zip::{DateTime, System, ZipWriter};
 
 use crate::base::diag::{Result, error};
 use crate::base::geom::{Length, Size};
-use crate::deck::Document;
+use crate::deck::RulesDocument;
 use crate::frame::Frame;
 use crate::layout::rules::Illustrations;
 use body::DocxBody;
@@ -31,7 +31,7 @@ const SIDE_PARTS: [&str; 4] = ["styles", "numbering", "settings", "footer"];
 /// What goes into a document.
 #[derive(Clone, Copy)]
 pub struct DocxSource<'a> {
-    pub document: &'a Document,
+    pub document: &'a RulesDocument,
     /// The line under the title, or "".
     pub facts: &'a str,
     pub language: &'a str,

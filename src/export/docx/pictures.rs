@@ -8,7 +8,7 @@ use super::body::{BlockContainer, DocxBody};
 use crate::base::diag::Result;
 use crate::base::geom::{Length, Size, mm, pt, size};
 use crate::export::fitted;
-use crate::export::png::{self, Painter};
+use crate::export::png::{self, Rasterizer};
 use crate::frame::{Fingerprint, Frame};
 use crate::markup::{Figure, Inline};
 
@@ -28,7 +28,7 @@ pub struct Media {
     /// Each PNG, after its path in the package.
     pub files: Vec<(String, Vec<u8>)>,
     ids: FxHashMap<Fingerprint, String>,
-    painter: Painter,
+    painter: Rasterizer,
     /// How many times a picture has been placed.
     placed: usize,
 }

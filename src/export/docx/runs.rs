@@ -5,7 +5,7 @@ use unicode_bidi::{BidiInfo, Level};
 use super::body::DocxBody;
 use super::styles;
 use crate::base::diag::Result;
-use crate::markup::{self, Inline, Script, Style};
+use crate::markup::{self, Inline, InlineStyle, ScriptPosition};
 
 impl DocxBody<'_> {
     /// Fills the open paragraph, which is in `paragraph_style`.
@@ -53,7 +53,7 @@ impl DocxBody<'_> {
     }
 
     /// Word takes each run's direction as given. `levels` has one for each byte.
-    fn directed_runs(&mut self, mut text: &str, levels: &[Level], style: &Style) {
+    fn directed_runs(&mut self, mut text: &str, levels: &[Level], style: &InlineStyle) {
         for stretch in levels.chunk_by(|a, b| a.is_rtl() == b.is_rtl()) {
             let piece;
             (piece, text) = text.split_at(stretch.len());
@@ -61,10 +61,10 @@ impl DocxBody<'_> {
         }
     }
 
-    fn run(&mut self, text: &str, style: &Style, is_rtl: bool) {
+    fn run(&mut self, text: &str, style: &InlineStyle, is_rtl: bool) {
         let character_style = styles::of_characters(style);
         self.xml.open("w:r", &[]);
-        if is_rtl || *style != Style::default() {
+        if is_rtl || *style != InlineStyle::default() {
             self.xml.open("w:rPr", &[]);
             if !character_style.is_empty() {
                 self.xml.value("w:rStyle", character_style);
@@ -76,9 +76,9 @@ impl DocxBody<'_> {
                 self.xml.value("w:u", "single");
             }
             match style.script {
-                Script::Raised => self.xml.value("w:vertAlign", "superscript"),
-                Script::Lowered => self.xml.value("w:vertAlign", "subscript"),
-                Script::Level => {}
+                ScriptPosition::Raised => self.xml.value("w:vertAlign", "superscript"),
+                ScriptPosition::Lowered => self.xml.value("w:vertAlign", "subscript"),
+                ScriptPosition::Level => {}
             }
             if is_rtl {
                 self.xml.empty("w:rtl", &[]);

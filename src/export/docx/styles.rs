@@ -2,7 +2,7 @@
 
 use super::DocxSource;
 use super::xml::{self, XmlWriter};
-use crate::markup::Style;
+use crate::markup::InlineStyle;
 
 /// Word numbers this many levels of a list.
 pub const LIST_LEVELS: usize = 9;
@@ -68,7 +68,7 @@ pub fn is_bold(style: &str) -> bool {
 }
 
 /// The id of the character style, or "" for plain text. A run can have only one.
-pub fn of_characters(style: &Style) -> String {
+pub fn of_characters(style: &InlineStyle) -> String {
     let mut id = String::new();
     if style.bold {
         id += "Strong";

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::fonts::UsedFont;
 use crate::base::color::{Paint, Ramp};
 use crate::base::geom::Rect;
-use crate::frame::{Document, Fingerprint, Frame, Group, Image, Item, Run, Shape};
+use crate::frame::{Document, Fingerprint, Frame, GlyphRun, Group, Image, Item, Shape};
 use crate::picture::visible::{UsedImage, used_images};
 
 /// Items that are stored once and drawn by name.
@@ -127,7 +127,7 @@ impl<'a> Census<'a> {
         }
     }
 
-    fn note_run(&mut self, run: &Run) {
+    fn note_run(&mut self, run: &GlyphRun) {
         self.note_paint(&run.paint);
         let font = &run.typeface.font;
         let index = self.font(font.fingerprint()).unwrap_or(self.fonts.len());

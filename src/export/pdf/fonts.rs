@@ -7,7 +7,7 @@ use rustybuzz::ttf_parser::GlyphId;
 use subsetter::GlyphRemapper;
 
 use super::objects::utf16_hex;
-use crate::frame::{Cluster, Font, Glyph, Run};
+use crate::frame::{Cluster, Font, Glyph, GlyphRun};
 
 /// A section of a character map may hold at most this many pairs.
 const PAIRS_PER_SECTION: usize = 100;
@@ -45,7 +45,7 @@ impl UsedFont {
     }
 
     /// Records the run's glyphs as used.
-    pub fn note(&mut self, run: &Run) {
+    pub fn note(&mut self, run: &GlyphRun) {
         for (index, glyph) in run.glyphs.iter().enumerate() {
             if self.usage(glyph).alone {
                 continue;
@@ -100,7 +100,7 @@ impl UsedFont {
     }
 
     /// Whether the font's own map gives the cluster's text.
-    pub fn spells(&self, run: &Run, cluster: &Cluster) -> bool {
+    pub fn spells(&self, run: &GlyphRun, cluster: &Cluster) -> bool {
         let [glyph] = &run.glyphs[cluster.glyphs.clone()] else {
             return false;
         };

@@ -7,7 +7,7 @@ use super::PRODUCER;
 use super::content::ContentStream;
 use super::objects::{numbers, page_box};
 use crate::export::escape;
-use crate::frame::{Document, NodeId, Page, Role, Structure};
+use crate::frame::{Document, NodeId, Page, Structure, StructureRole};
 
 /// A heading that is drawn somewhere.
 pub struct Heading<'a> {
@@ -32,7 +32,7 @@ pub fn headings<'a>(structure: &'a Structure, pages: &[ContentStream]) -> Vec<He
     let marks = locate(pages);
     let mut headings = Vec::new();
     for (index, node) in structure.nodes.iter().enumerate() {
-        if let Role::Heading { text, anchor, .. } = &node.role
+        if let StructureRole::Heading { text, anchor, .. } = &node.role
             && let Some(page) = first_page(structure, NodeId(index), &marks)
         {
             headings.push(Heading { text, anchor, page });
@@ -118,7 +118,7 @@ impl<'a> StructureTree<'a> {
         let mut elements = Vec::new();
         let mut parents = vec![root; structure.nodes.len()];
         for node in &structure.nodes {
-            if node.role == Role::Content {
+            if node.role == StructureRole::Content {
                 elements.push(None);
                 continue;
             }
@@ -172,7 +172,7 @@ impl<'a> StructureTree<'a> {
 
     /// Adds an annotation for one area of a node, if that node is a link.
     fn add_link(&mut self, node: NodeId, area: Object, page: ObjectId) -> Option<ObjectId> {
-        let Role::Link { target } = &self.structure.node(node).role else {
+        let StructureRole::Link { target } = &self.structure.node(node).role else {
             return None;
         };
         let element = self.elements[node.0]?;
@@ -261,45 +261,45 @@ impl<'a> StructureTree<'a> {
 }
 
 /// An element's type and attributes.
-fn element(role: &Role) -> Dictionary {
+fn element(role: &StructureRole) -> Dictionary {
     let mut element = dictionary! { "S" => tag(role) };
     match role {
-        Role::List { ordered } => {
+        StructureRole::List { ordered } => {
             let numbering = if *ordered { "Decimal" } else { "Disc" };
             let attributes = dictionary! { "O" => "List", "ListNumbering" => numbering };
             element.set("A", attributes);
         }
-        Role::HeaderCell => {
+        StructureRole::HeaderCell => {
             let attributes = dictionary! { "O" => "Table", "Scope" => "Column" };
             element.set("A", attributes);
         }
-        Role::Figure { description } => element.set("Alt", text_string(description)),
+        StructureRole::Figure { description } => element.set("Alt", text_string(description)),
         _ => {}
     }
     element
 }
 
-fn tag(role: &Role) -> &'static str {
+fn tag(role: &StructureRole) -> &'static str {
     const HEADINGS: [&str; 6] = ["H1", "H2", "H3", "H4", "H5", "H6"];
     match role {
-        Role::Document => "Document",
-        Role::Heading { level, .. } => HEADINGS[usize::from(*level).clamp(1, 6) - 1],
-        Role::Paragraph => "P",
-        Role::List { .. } => "L",
-        Role::ListItem => "LI",
-        Role::Label => "Lbl",
-        Role::ListBody => "LBody",
-        Role::Table => "Table",
-        Role::Row => "TR",
-        Role::HeaderCell => "TH",
-        Role::Cell => "TD",
-        Role::Quote => "BlockQuote",
-        Role::Entry => "Div",
-        Role::Contents => "TOC",
-        Role::ContentsItem => "TOCI",
-        Role::Figure { .. } => "Figure",
-        Role::Link { .. } => "Link",
-        Role::Content => "Span",
+        StructureRole::Document => "Document",
+        StructureRole::Heading { level, .. } => HEADINGS[usize::from(*level).clamp(1, 6) - 1],
+        StructureRole::Paragraph => "P",
+        StructureRole::List { .. } => "L",
+        StructureRole::ListItem => "LI",
+        StructureRole::Label => "Lbl",
+        StructureRole::ListBody => "LBody",
+        StructureRole::Table => "Table",
+        StructureRole::Row => "TR",
+        StructureRole::HeaderCell => "TH",
+        StructureRole::Cell => "TD",
+        StructureRole::Quote => "BlockQuote",
+        StructureRole::Entry => "Div",
+        StructureRole::Contents => "TOC",
+        StructureRole::ContentsItem => "TOCI",
+        StructureRole::Figure { .. } => "Figure",
+        StructureRole::Link { .. } => "Link",
+        StructureRole::Content => "Span",
     }
 }
 

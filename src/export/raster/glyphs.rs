@@ -10,7 +10,7 @@ use super::onto_layer;
 use super::pixels::{faded, over, scale};
 use crate::base::color::Color;
 use crate::base::geom::{Transform, matrix};
-use crate::frame::{Fingerprint, Font, Run};
+use crate::frame::{Fingerprint, Font, GlyphRun};
 
 const STEPS_PER_PIXEL: f32 = 4.0;
 
@@ -36,7 +36,7 @@ pub struct GlyphCache(RwLock<FxHashMap<GlyphKey, Option<Arc<GlyphMask>>>>);
 
 impl GlyphCache {
     /// Fills the run's glyphs in one colour. It draws no stroke.
-    pub fn paint(&self, run: &Run, color: Color, transform: Transform, canvas: &mut Pixmap) {
+    pub fn paint(&self, run: &GlyphRun, color: Color, transform: Transform, canvas: &mut Pixmap) {
         for (glyph, place) in run.placed_glyphs() {
             let place = transform.pre_concat(place);
             let x = nearest_step(place.tx);

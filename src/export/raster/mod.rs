@@ -14,7 +14,8 @@ use rustc_hash::FxHashMap;
 use crate::base::diag::{Result, guard_decoder};
 use crate::base::geom::{Transform, matrix, pt, size, unit_lengths};
 use crate::frame::{
-    Clip, Fingerprint, Frame, Group, Image, Item, Memo, Path, Run, Shape, bounds_of, path_bounds,
+    Clip, Fingerprint, Frame, GlyphRun, Group, Image, Item, Memo, Path, Shape, bounds_of,
+    path_bounds,
 };
 use crate::picture::svg::paint::{check_shapes, undrawable};
 use brush::brush;
@@ -46,7 +47,7 @@ struct SpriteKey {
 /// Keeps the pictures and glyphs that it has painted, for the next frame. It
 /// may be shared between threads.
 #[derive(Default)]
-pub struct Painter {
+pub struct Rasterizer {
     sprites: Mutex<FxHashMap<SpriteKey, Sprite>>,
     cached_bytes: AtomicUsize,
     glyphs: GlyphCache,
@@ -54,7 +55,7 @@ pub struct Painter {
     recent_images: Memo<Arc<Pixmap>>,
 }
 
-impl Painter {
+impl Rasterizer {
     /// The frame on white, stretched to exactly this many pixels.
     pub fn paint(&self, frame: &Frame, width: u32, height: u32) -> Result<Pixmap> {
         let mut canvas = blank(width.max(1), height.max(1))?;
@@ -99,7 +100,7 @@ impl Painter {
     }
 
     /// Plain text is stamped from masks, and any other is painted as a shape.
-    fn run(&self, run: &Run, transform: Transform, canvas: &mut Pixmap) {
+    fn run(&self, run: &GlyphRun, transform: Transform, canvas: &mut Pixmap) {
         let pixels_high = run.size.pt() * unit_lengths(transform)[0];
         if let Some(color) = run.paint.as_solid()
             && run.stroke().is_none()

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-pub use piles::{Piles, TabletopPile};
+pub use piles::{PilesBy, TabletopPile};
 
 use crate::base::geom::{Contour, Length, Size, inch, pt, size};
 use crate::frame::{Frame, Item};

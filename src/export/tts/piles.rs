@@ -15,7 +15,7 @@ const MOST_SMALL_PILES: usize = 12;
 
 /// What gives cards a pile of their own.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Piles {
+pub enum PilesBy {
     #[default]
     Size,
     /// And size.
@@ -31,7 +31,7 @@ pub struct TabletopPile<'a> {
     label: Option<String>,
 }
 
-impl Piles {
+impl PilesBy {
     /// The piles, in the order in which they lie.
     pub fn sort<'a>(self, cards: &[Copies<'a>], report: &Report) -> Vec<TabletopPile<'a>> {
         let piles = by_size(cards);

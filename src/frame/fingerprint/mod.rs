@@ -17,7 +17,7 @@ use std::fmt;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{
-    Clip, Font, Frame, Glyph, Group, Image, Item, Path, Recolor, Run, Shape, Stroke, Typeface,
+    Clip, Font, Frame, Glyph, GlyphRun, Group, Image, Item, Path, Recolor, Shape, Stroke, Typeface,
 };
 use crate::base::color::{Color, Course, Gradient, Paint, Ramp, Stop};
 use crate::base::geom::{Point, Size, matrix};
@@ -152,8 +152,8 @@ impl HashInput {
         self.bytes(b".");
     }
 
-    fn run(&mut self, run: &Run) {
-        let Run {
+    fn run(&mut self, run: &GlyphRun) {
+        let GlyphRun {
             typeface,
             size,
             paint,

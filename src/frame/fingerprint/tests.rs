@@ -39,7 +39,7 @@ impl ImageData for NoPixels {
 /// The parts of a frame that holds one item of every kind.
 struct FrameParts {
     size: Size,
-    run: Run,
+    run: GlyphRun,
     shape: Shape,
     stroke: Option<Stroke>,
     pixels: Fingerprint,
@@ -53,7 +53,7 @@ impl FrameParts {
     fn new() -> Self {
         Self {
             size: size(pt(180.0), pt(252.0)),
-            run: Run {
+            run: GlyphRun {
                 typeface: Typeface {
                     font: font(REGULAR),
                     embolden: true,

@@ -9,7 +9,7 @@ use super::portion::{Overrun, Portion};
 use super::resolve::{CardItem, Resolver};
 use super::rich::TextCursor;
 use super::text::{TextBlock, largest_size};
-use super::{Drawing, Order, arrange, draw};
+use super::{PaintedSide, SideSpec, arrange, draw};
 use crate::base::diag::{Result, error};
 use crate::base::geom::{Length, Size};
 use crate::base::limits;
@@ -19,7 +19,7 @@ use crate::source::Value;
 
 /// The faces after the first, and where the deck wants them.
 #[derive(Clone)]
-pub struct Further<T> {
+pub struct FurtherFaces<T> {
     pub faces: Vec<T>,
     pub way: Continue,
 }
@@ -28,10 +28,10 @@ pub struct Further<T> {
 /// faces. Where that cannot be done, the text's overflow error is reworded to say why.
 pub fn divide(
     context: &mut Context,
-    spec: Order,
+    spec: SideSpec,
     base: &Value,
-    first: &mut Drawing,
-) -> Option<Further<Drawing>> {
+    first: &mut PaintedSide,
+) -> Option<FurtherFaces<PaintedSide>> {
     let overrun = first.overrun?;
     let mut divider = Divider {
         context,
@@ -44,7 +44,7 @@ pub fn divide(
             let mut faces = (portions.into_iter())
                 .filter_map(|portion| draw(context, spec.for_portion(portion), base));
             *first = faces.next()?;
-            Some(Further {
+            Some(FurtherFaces {
                 faces: faces.collect(),
                 way: overrun.way,
             })
@@ -61,7 +61,7 @@ pub fn divide(
 
 struct Divider<'a, 'c> {
     context: &'a mut Context<'c>,
-    spec: Order<'a>,
+    spec: SideSpec<'a>,
     base: &'a Value,
     /// The top-level item that holds the text, by the face's number and, if the layout reads it,
     /// the number of faces. Trials reuse it, since no template can read the type size.

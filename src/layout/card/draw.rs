@@ -6,19 +6,19 @@ use super::paint::ShapePaint;
 use super::picture::{self, Opening, with_bleed};
 use super::resolve::{CardItem, GroupBlock, ItemBody, PictureBlock, ResolvedLayout};
 use super::text::TextBlock;
-use super::{Drawing, Face, MAX_BLEED, PictureNote, arrange, dashes};
+use super::{Face, MAX_BLEED, PaintedSide, PictureNote, arrange, dashes};
 use crate::base::diag::{Diagnostic, error, warning};
 use crate::base::geom::{
     CardSize, Contour, Extent, Length, Point, Rect, Transform, mm, point, rotation,
 };
-use crate::deck::{Deck, Fit, Outline};
+use crate::deck::{Deck, Fit, ItemShape};
 use crate::frame::{Frame, Group, Item, Path, Stroke, ellipse_path, polyline_path, rect_path};
 use crate::layout::context::inked;
-use crate::source::Aim;
+use crate::source::FocusMode;
 
 struct CardPainter<'a> {
     deck: &'a Deck,
-    painted: Drawing,
+    painted: PaintedSide,
     /// From the item being drawn to the card. It is the identity unless something is rotated.
     to_card: Transform,
     /// How many dashes and dots have been drawn.
@@ -43,14 +43,18 @@ impl OverflowedText {
 }
 
 /// Paints the background and then each item.
-pub fn card(deck: &Deck, CardSize { size, contour }: CardSize, layout: ResolvedLayout) -> Drawing {
+pub fn card(
+    deck: &Deck,
+    CardSize { size, contour }: CardSize,
+    layout: ResolvedLayout,
+) -> PaintedSide {
     let mut painter = CardPainter {
         deck,
-        painted: Drawing {
+        painted: PaintedSide {
             contour,
             items: Vec::with_capacity(16),
             faults: layout.faults,
-            ..Drawing::blank(size)
+            ..PaintedSide::blank(size)
         },
         to_card: Transform::identity(),
         dashes: 0,
@@ -154,7 +158,7 @@ impl CardPainter<'_> {
         let Some(dash) = &node.effects.dash else {
             return self.painted.items.push(Item::stroked(path, stroke));
         };
-        let has_corners = !matches!(node.shape, Outline::Circle | Outline::Ellipse);
+        let has_corners = !matches!(node.shape, ItemShape::Circle | ItemShape::Ellipse);
         match dashes::dashed(&path, has_corners, stroke, dash, &mut self.dashes) {
             Ok(dashes) => self.painted.items.extend(dashes),
             Err(fault) => self.report(node, fault),
@@ -201,7 +205,7 @@ impl CardPainter<'_> {
                 to_card: self.to_card,
             });
         };
-        let Drawing { items, texts, .. } = &mut self.painted;
+        let PaintedSide { items, texts, .. } = &mut self.painted;
         let first_run = texts.last().map_or(0, |last| last.runs.end);
         let first_item = items.len();
         let mut note = text.draw(area, type_size, node.valign, self.to_card, first_run, items);
@@ -249,9 +253,9 @@ impl CardPainter<'_> {
         }
         self.painted.items.push(item);
         let mut shape = node.shape;
-        if fills_card && shape == Outline::Rect {
-            let Drawing { size, contour, .. } = self.painted;
-            shape = Outline::Card.on(CardSize { size, contour });
+        if fills_card && shape == ItemShape::Rect {
+            let PaintedSide { size, contour, .. } = self.painted;
+            shape = ItemShape::Card.on(CardSize { size, contour });
         }
         self.painted.pictures.push(PictureNote {
             path: block.path.clone(),
@@ -262,7 +266,7 @@ impl CardPainter<'_> {
             losses,
             fills_card,
             is_framed: is_whole || block.is_framed,
-            is_auto_framed: block.focus == Aim::Auto,
+            is_auto_framed: block.focus == FocusMode::Auto,
             has_bleed: block.bleed.is_some(),
             is_tinted: block.tint.is_some(),
             is_art: block.is_art,
@@ -305,7 +309,7 @@ fn clip_for(node: &CardItem, block: &PictureBlock, placed: Rect, window: Rect) -
     // A picture that is shown whole has its own corners rounded, not those of its box.
     let bleed = block.bleed.unwrap_or_default();
     let is_whole =
-        block.fit == Fit::Contain && bleed == Length::ZERO && node.shape == Outline::Rect;
+        block.fit == Fit::Contain && bleed == Length::ZERO && node.shape == ItemShape::Rect;
     let visible = if is_whole { placed } else { window };
     if has_square_corners(node) && visible.contains(placed) {
         return None;
@@ -314,22 +318,24 @@ fn clip_for(node: &CardItem, block: &PictureBlock, placed: Rect, window: Rect) -
 }
 
 fn has_square_corners(node: &CardItem) -> bool {
-    node.shape == Outline::Rect && node.radius == Extent::default()
+    node.shape == ItemShape::Rect && node.radius == Extent::default()
 }
 
 fn outline(node: &CardItem, area: Rect) -> Path {
     match node.shape {
-        Outline::Rect | Outline::Card => rect_path(area, node.radius.of(area.size().short_side())),
-        Outline::Ellipse | Outline::Circle => ellipse_path(node.shape.within(area)),
-        Outline::Hex | Outline::FlatHex => {
+        ItemShape::Rect | ItemShape::Card => {
+            rect_path(area, node.radius.of(area.size().short_side()))
+        }
+        ItemShape::Ellipse | ItemShape::Circle => ellipse_path(node.shape.within(area)),
+        ItemShape::Hex | ItemShape::FlatHex => {
             polyline_path(&Contour::Hex.corners(node.shape.within(area)), true)
         }
-        Outline::Line if node.item.common.points.0.is_empty() => {
+        ItemShape::Line if node.item.common.points.0.is_empty() => {
             let [top_left, _, bottom_right, _] = area.corners();
             polyline_path(&[top_left, bottom_right], false)
         }
-        Outline::Line => polyline_path(&points_in(node, area), false),
-        Outline::Polygon => polyline_path(&points_in(node, area), true),
+        ItemShape::Line => polyline_path(&points_in(node, area), false),
+        ItemShape::Polygon => polyline_path(&points_in(node, area), true),
     }
 }
 

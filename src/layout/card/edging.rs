@@ -8,7 +8,7 @@ use resvg::tiny_skia::LineJoin;
 use super::TextNote;
 use crate::base::color::Color;
 use crate::base::geom::{Length, Point, Rect, point, pt, translate};
-use crate::frame::{Frame, Glyph, Group, Item, Run, Stroke, path_bounds};
+use crate::frame::{Frame, Glyph, GlyphRun, Group, Item, Stroke, path_bounds};
 
 /// What sets a text's letters off from their background.
 #[derive(Clone, Copy, Default)]
@@ -69,12 +69,12 @@ impl Edging {
     }
 
     /// Each letter is a frame of its own, so that a file stores it once however often it is used.
-    fn add_letters(&self, run: &Run, color: Color, shapes: &mut Vec<Item>) {
+    fn add_letters(&self, run: &GlyphRun, color: Color, shapes: &mut Vec<Item>) {
         for (&glyph, (id, place)) in run.glyphs.iter().zip(run.placed_glyphs()) {
             if run.is_unseen() || run.typeface.font.outline(id).is_none() {
                 continue;
             }
-            let letter = Run {
+            let letter = GlyphRun {
                 typeface: run.typeface.clone(),
                 size: run.size,
                 paint: color.into(),
@@ -91,7 +91,7 @@ impl Edging {
         }
     }
 
-    fn widened(&self, run: &Run, color: Color) -> Frame {
+    fn widened(&self, run: &GlyphRun, color: Color) -> Frame {
         let letters = run.to_shape();
         let own_width = letters.stroke.map_or(Length::ZERO, |stroke| stroke.width);
         let stroke = Stroke {

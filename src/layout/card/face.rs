@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::Drawing;
+use super::PaintedSide;
 use crate::base::color::Color;
 use crate::base::geom::{CardSize, Contour, Edges, Length, Size, inch, pt, rotation, translate};
 use crate::frame::{Fingerprint, Frame, Item, Stroke, contour_path, rect_path};
@@ -37,7 +37,7 @@ impl FaceLayer {
 }
 
 /// Gives each item that only fills bleed a layer of its own, and keeps the order of painting.
-fn split_into_layers(painted: Drawing) -> Vec<FaceLayer> {
+fn split_into_layers(painted: PaintedSide) -> Vec<FaceLayer> {
     let mut layers = Vec::new();
     let mut add = |items: Vec<Item>, beyond| {
         if !items.is_empty() {
@@ -58,7 +58,7 @@ fn split_into_layers(painted: Drawing) -> Vec<FaceLayer> {
 
 impl Face {
     /// Keeps what `painted` shows, and drops its notes and faults.
-    pub fn new(painted: Drawing) -> Self {
+    pub fn new(painted: PaintedSide) -> Self {
         Self::of_layers(painted.size, painted.contour, split_into_layers(painted))
     }
 

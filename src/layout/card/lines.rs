@@ -2,12 +2,12 @@
 
 use crate::base::geom::{Length, Point, Rect, Size, rect, size};
 use crate::deck::Align;
-use crate::layout::text::{Line, Paragraph};
+use crate::layout::text::{Paragraph, TextLine};
 
 /// A line that has its place, and is ready to be drawn.
 pub struct SetLine<'a> {
     pub paragraph: &'a Paragraph,
-    pub line: Line,
+    pub line: TextLine,
     /// As wide as the room that it is aligned in, and as high as its leading.
     pub area: Rect,
     pub align: Align,
@@ -52,7 +52,7 @@ impl LineSetter {
     pub fn set(self, paragraph: &Paragraph, width: Length, align: Align) -> SetParagraph<'_> {
         let broken = paragraph.aligned_lines(width / self.type_size, align);
         let size = self.extent(paragraph, &broken);
-        let pitch = size.h / Line::height(&broken);
+        let pitch = size.h / TextLine::height(&broken);
         let mut lines = Vec::with_capacity(broken.len());
         let mut above = 0.0;
         for line in broken {
@@ -68,11 +68,11 @@ impl LineSetter {
         SetParagraph { lines, size }
     }
 
-    fn extent(self, paragraph: &Paragraph, lines: &[Line]) -> Size {
+    fn extent(self, paragraph: &Paragraph, lines: &[TextLine]) -> Size {
         let leading = paragraph.leading(self.leading, lines.len());
         size(
-            self.type_size * Line::widest(lines),
-            self.type_size * leading * Line::height(lines),
+            self.type_size * TextLine::widest(lines),
+            self.type_size * leading * TextLine::height(lines),
         )
     }
 }

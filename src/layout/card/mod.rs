@@ -26,12 +26,12 @@ mod text;
 use std::sync::Arc;
 
 pub(super) use cache::TemplateCache;
-pub use divide::{Further, divide};
+pub use divide::{FurtherFaces, divide};
 pub use edging::Edging;
 pub use face::{Face, MAX_BLEED};
 pub use notes::{PictureNote, TextNote};
 pub use picture::Opening;
-pub use printable::{Printable, Sequel, pieces_of};
+pub use printable::{Continuation, Printable, pieces_of};
 pub use proof::mark;
 pub(super) use resolve::LongTextCache;
 pub use scope::base_scope;
@@ -54,7 +54,7 @@ pub enum Side {
 /// A side of a card before it becomes a [`Face`], with
 /// what the print checks need to know about it.
 #[derive(Default)]
-pub struct Drawing {
+pub struct PaintedSide {
     pub size: Size,
     pub contour: Contour,
     pub items: Vec<Item>,
@@ -69,7 +69,7 @@ pub struct Drawing {
     pub faults: Vec<Diagnostic>,
 }
 
-impl Drawing {
+impl PaintedSide {
     /// A side with nothing on it.
     pub fn blank(size: Size) -> Self {
         Self {
@@ -94,7 +94,7 @@ impl Drawing {
 
 /// One side of one card, to be drawn.
 #[derive(Clone, Copy)]
-pub struct Order<'a> {
+pub struct SideSpec<'a> {
     pub card: &'a Card,
     pub side: Side,
     /// The card's size, turned if a landscape card is to have an upright back.
@@ -103,7 +103,7 @@ pub struct Order<'a> {
     portion: Option<portion::Portion>,
 }
 
-impl<'a> Order<'a> {
+impl<'a> SideSpec<'a> {
     /// A side whose text is not divided among faces.
     pub fn new(card: &'a Card, side: Side, size: Size) -> Self {
         Self {
@@ -164,7 +164,7 @@ impl<'a> Order<'a> {
 
 /// Draws a side. `base` is the deck's [`base_scope`]. `None` if the card has no back, or its layout
 /// has an error that is already reported.
-pub fn draw(context: &mut Context, spec: Order, base: &Value) -> Option<Drawing> {
+pub fn draw(context: &mut Context, spec: SideSpec, base: &Value) -> Option<PaintedSide> {
     let deck = context.deck;
     let mut painted = draw_to_fit(context, spec, spec.layout(deck)?, base);
     if let Some(label) = spec.label(deck) {
@@ -180,10 +180,10 @@ pub fn draw(context: &mut Context, spec: Order, base: &Value) -> Option<Drawing>
 /// Draws a layout, and again with its `let_if_tight` if the content does not fit.
 fn draw_to_fit<'c>(
     context: &mut Context<'c>,
-    spec: Order,
+    spec: SideSpec,
     layout: &'c Layout,
     base: &Value,
-) -> Drawing {
+) -> PaintedSide {
     let mut attempt = |overrides: &'c [(Arc<str>, Prop<Value>)]| {
         let resolved = resolve::Resolver::new(context, spec, layout, base).resolve(overrides);
         let should_draw = resolved.background.is_none() && !layout.items.is_empty();

@@ -9,9 +9,9 @@ use crate::base::color::Color;
 use crate::base::diag::Span;
 use crate::base::geom::{Length, Point, Rect, Size, Transform, point};
 use crate::frame::Item;
-use crate::layout::text::Segment;
+use crate::layout::text::LineSegment;
 use crate::picture::Picture;
-use crate::picture::subject::Losses;
+use crate::picture::subject::LostHeads;
 
 /// Enough points to judge the contrast of one style, however often it is used.
 const MOST_SAMPLES: usize = 30;
@@ -27,7 +27,7 @@ pub struct PictureNote {
     /// The size at which the whole picture is drawn.
     pub drawn: Size,
     /// The people whom `focus = "auto"` could not keep.
-    pub losses: Losses,
+    pub losses: LostHeads,
     /// Whether its room is the whole card.
     pub fills_card: bool,
     /// Whether all of it shows, or the deck has chosen which part does.
@@ -129,7 +129,7 @@ impl TextNote {
         }
     }
 
-    fn add_styled(&mut self, segment: &Segment) {
+    fn add_styled(&mut self, segment: &LineSegment) {
         let seen = segment.runs().filter(|run| !run.is_unseen());
         let mut glyphs = seen.flat_map(|run| &run.glyphs);
         // Raised and lowered letters are meant to be small.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::MAX_BLEED;
 use super::resolve::PictureBlock;
 use crate::base::geom::{Edges, Length, Rect, Size, Transform, pt};
-use crate::deck::{Crop, Fit, Outline};
+use crate::deck::{Crop, Fit, ItemShape};
 use crate::frame::{Frame, Item, rect_path};
 use crate::layout::axis::{Axis, BOTTOM, LEFT, RIGHT, TOP};
-use crate::picture::subject::{Direction, Losses, Window};
-use crate::source::{Aim, Focus};
+use crate::picture::subject::{CropDirection, CropWindow, LostHeads};
+use crate::source::{Focus, FocusMode};
 
 /// Mirror images tuck under the picture, or a hairline of paper would show between them.
 const OVERLAP: Length = pt(0.3);
@@ -28,14 +28,14 @@ pub struct Reflection {
 pub struct Opening {
     /// With any bleed that the picture includes.
     pub size: Size,
-    pub outline: Outline,
+    pub outline: ItemShape,
     /// The part of the picture in the box. It reaches past a picture that does not fill the box.
     pub shown: Crop,
 }
 
 impl Opening {
     /// For a picture that is `placed` in `area`.
-    pub(super) fn new(block: &PictureBlock, area: Rect, placed: Rect, outline: Outline) -> Self {
+    pub(super) fn new(block: &PictureBlock, area: Rect, placed: Rect, outline: ItemShape) -> Self {
         let target = area.outset(block.bleed.unwrap_or_default());
         let shown = Crop {
             left: (target.x - placed.x) / placed.w,
@@ -53,14 +53,14 @@ impl Opening {
 
 /// Scales the picture to `area`, and moves it as its `focus` says. Gives where the whole picture
 /// goes, which may be larger than `area`, and the people whom that crops out.
-pub fn fitted(block: &PictureBlock, area: Rect) -> (Rect, Losses) {
+pub fn fitted(block: &PictureBlock, area: Rect) -> (Rect, LostHeads) {
     let target = area.outset(block.bleed.unwrap_or_default());
     let natural = block.picture.frame.size;
     let mut focus = match block.focus {
-        Aim::At(focus) => focus,
-        Aim::Auto => Focus::CENTRE,
+        FocusMode::At(focus) => focus,
+        FocusMode::Auto => Focus::CENTRE,
     };
-    let mut losses = Losses::default();
+    let mut losses = LostHeads::default();
     if block.fit == Fit::Contain {
         let drawn = natural.scaled(natural.scale_to_fit(target.size()));
         let placed = target.align(drawn, (focus.0, focus.1));
@@ -68,14 +68,14 @@ pub fn fitted(block: &PictureBlock, area: Rect) -> (Rect, Losses) {
     }
 
     let drawn = natural.scaled((target.w / natural.w).max(target.h / natural.h));
-    if block.focus == Aim::Auto
+    if block.focus == FocusMode::Auto
         && let Some(window) = window_on(drawn, area.size(), target.size())
         && let Some(subject) = block.picture.subject()
     {
         let crop = subject.crop(window);
         match window.direction {
-            Direction::Across => focus.0 = crop.shown.middle(),
-            Direction::Down => focus.1 = crop.shown.middle(),
+            CropDirection::Across => focus.0 = crop.shown.middle(),
+            CropDirection::Down => focus.1 = crop.shown.middle(),
         }
         losses = crop.losses;
     }
@@ -88,16 +88,16 @@ pub fn fitted(block: &PictureBlock, area: Rect) -> (Rect, Losses) {
 
 /// The part of a picture that shows in `room`, along the side on which it overflows `target`.
 /// `None` if it overflows so little that there is nothing to choose.
-fn window_on(drawn: Size, room: Size, target: Size) -> Option<Window> {
+fn window_on(drawn: Size, room: Size, target: Size) -> Option<CropWindow> {
     let is_too_wide = drawn.w / target.w > drawn.h / target.h;
     let (direction, axis) = match is_too_wide {
-        true => (Direction::Across, Axis::Across),
-        false => (Direction::Down, Axis::Down),
+        true => (CropDirection::Across, Axis::Across),
+        false => (CropDirection::Down, Axis::Down),
     };
     if target[axis] / drawn[axis] > 1.0 - SLIVER {
         return None;
     }
-    Some(Window {
+    Some(CropWindow {
         direction,
         length: room[axis] / drawn[axis],
         inset: (target[axis] - room[axis]) / drawn[axis] / 2.0,

@@ -7,7 +7,7 @@ use crate::deck::{Align, Continue};
 use crate::frame::Fingerprint;
 use crate::layout::Context;
 use crate::layout::text::{Paragraph, StyleOverride, TextStyle};
-use crate::markup::{Inline, Style};
+use crate::markup::{Inline, InlineStyle};
 
 /// How many rows a face gives up so as not to strand a heading or a line.
 const MOST_GIVEN_UP: usize = 4;
@@ -32,9 +32,9 @@ impl Portion {
             scale: Some((context.least_type_size() / self.type_size).clamp(NUMBER_SCALE, 1.0)),
             ..StyleOverride::default()
         };
-        let named = Style {
+        let named = InlineStyle {
             named: vec![0],
-            ..Style::default()
+            ..InlineStyle::default()
         };
         let words = Inline::Text(context.deck.words.part(self.part, self.parts), named);
         context.styled_paragraph(&[words], style, &[smaller])

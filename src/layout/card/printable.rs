@@ -16,12 +16,12 @@ pub struct Printable {
     pub front: Arc<Face>,
     pub back: Option<Arc<Face>>,
     /// Set if its text continues, and on each of the cards that it continues on.
-    pub continuation: Option<Arc<Sequel>>,
+    pub continuation: Option<Arc<Continuation>>,
 }
 
 /// How a card's text continues.
 #[derive(Default)]
-pub struct Sequel {
+pub struct Continuation {
     /// The cards after the first.
     pub further: Vec<Printable>,
     /// The further cards if no backs are printed: every later face, as a front.
@@ -45,13 +45,19 @@ impl Printable {
 
     /// Itself and its further cards: all that is cut out for one copy.
     pub fn pieces(&self) -> impl Iterator<Item = &Self> {
-        let further = self.continuation.iter().flat_map(|continuation| &continuation.further);
+        let further = self
+            .continuation
+            .iter()
+            .flat_map(|continuation| &continuation.further);
         once(self).chain(further)
     }
 
     /// All that is cut out for one copy if no backs are printed.
     pub fn one_sided_pieces(&self) -> impl Iterator<Item = &Self> {
-        let further = self.continuation.iter().flat_map(|continuation| &continuation.fronts_only);
+        let further = self
+            .continuation
+            .iter()
+            .flat_map(|continuation| &continuation.fronts_only);
         once(self).chain(further)
     }
 
@@ -65,7 +71,11 @@ impl Printable {
 
     /// `name`, followed on a further card by its number, as in "Walk (3 of 4)".
     pub fn titled(&self, name: &str) -> String {
-        match self.continuation.as_ref().and_then(|continuation| continuation.part.as_ref()) {
+        match self
+            .continuation
+            .as_ref()
+            .and_then(|continuation| continuation.part.as_ref())
+        {
             Some(part) => format!("{name} ({part})"),
             None => name.to_owned(),
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Drawing;
+use super::PaintedSide;
 use crate::base::color::Color;
 use crate::base::diag::Diagnostic;
 use crate::base::geom::{Length, Rect, mm, pt, size};
@@ -18,7 +18,7 @@ const PADDING: Length = mm(0.8);
 const MOST_CHARACTERS: usize = 90;
 
 /// Adds a frame and a tag for each error.
-pub fn mark(painted: &mut Drawing, faults: &[Diagnostic], context: &mut Context) {
+pub fn mark(painted: &mut PaintedSide, faults: &[Diagnostic], context: &mut Context) {
     let card = painted.size.rect();
     let safe = painted.safe_box();
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::Order;
+use super::SideSpec;
 use super::cache::Binder;
 use crate::deck::template_names::{ArtNames, CardNames, SuitNames};
 use crate::deck::{Layout, Suit, field};
@@ -24,7 +24,7 @@ pub fn base_scope(context: &Context) -> Value {
 
 /// The face's part numbers, the card's fields and the names derived from them, in front of `base`.
 /// The template cache is told of them all.
-pub fn card_scope(context: &mut Context, spec: Order, layout: &Layout, base: &Value) -> Value {
+pub fn card_scope(context: &mut Context, spec: SideSpec, layout: &Layout, base: &Value) -> Value {
     let derived = derived_names(context, spec);
     let fields = &spec.card.fields;
     let cache = &mut context.templates;
@@ -55,7 +55,7 @@ pub fn card_scope(context: &mut Context, spec: Order, layout: &Layout, base: &Va
 /// Appends what a card gives a layout under `names`, as text that is equal only for equal values.
 pub fn write_values<'a>(
     context: &Context,
-    spec: Order,
+    spec: SideSpec,
     names: impl Iterator<Item = &'a String>,
     text: &mut String,
 ) {
@@ -76,7 +76,7 @@ pub fn write_values<'a>(
 }
 
 /// The names that cutdeck works out from a card's fields.
-fn derived_names(context: &Context, spec: Order) -> Vec<(&'static str, Value)> {
+fn derived_names(context: &Context, spec: SideSpec) -> Vec<(&'static str, Value)> {
     let card = spec.card;
     let count = card.count.into();
     let mut names = Vec::from_iter(CardNames { count }.pairs());

@@ -6,14 +6,14 @@ use crate::markup::{Inline, List};
 
 /// Where a list's labels and its items stand.
 #[derive(Clone, Copy)]
-pub struct Hanging {
+pub struct HangingList {
     pub label: Lane,
     pub item: Lane,
     /// Whether a label has room on its item's first line. If not, it takes a line of its own.
     pub shares_line: bool,
 }
 
-impl Hanging {
+impl HangingList {
     /// For labels up to `widest`, which stand a `gap` before words whose type is `em` high.
     pub fn new(lane: Lane, widest: Length, gap: Length, em: Length) -> Self {
         let item = lane.indented(widest + gap, em);

@@ -4,8 +4,8 @@
 mod list;
 mod table;
 
-pub use list::{Hanging, list_label};
-pub use table::{Grid, Widths, cell_align, column_widths};
+pub use list::{HangingList, list_label};
+pub use table::{TableColumns, Widths, cell_align, column_widths};
 
 use crate::base::geom::Length;
 use crate::deck::Align;

@@ -40,13 +40,13 @@ pub fn column_widths<Cell>(
 }
 
 /// Columns side by side.
-pub struct Grid {
+pub struct TableColumns {
     pub columns: Vec<Lane>,
     /// The width that their words take. It is more than their lane's if the longest do not fit.
     pub needed: Length,
 }
 
-impl Grid {
+impl TableColumns {
     /// Shares out a `lane` among columns that have a `gutter` between them.
     pub fn new(needs: &[Widths], lane: Lane, gutter: Length) -> Self {
         let gutters = gutter * needs.len().saturating_sub(1) as f32;

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::impose::BLEED;
 use super::inside::LEAST_TYPE;
-use super::{Format, PageSetter};
+use super::{LeafletFormat, PageSetter};
 use crate::base::color::Color;
 use crate::base::geom::{Length, Rect, mm, pt, rect};
 use crate::frame::{Frame, Item, rect_path, with_text_as_outlines};
 use crate::layout::card::{Face, Printable, Stock};
 use crate::layout::lettering::{Lettering, centred};
 use crate::layout::ornament::{Exhibit, edge_color};
-use crate::layout::rules::Style;
+use crate::layout::rules::RulesStyle;
 use crate::markup::Inline;
 
 impl<'a> PageSetter<'a, '_> {
@@ -29,7 +29,7 @@ impl<'a> PageSetter<'a, '_> {
         let area = page.rect().outset(-self.margin);
         let above = rect(area.x, area.y, area.w, area.h * 0.3);
         let below = rect(area.x, above.bottom(), area.w, area.h * 0.6);
-        let color = Style::themed(self.context).accent;
+        let color = RulesStyle::themed(self.context).accent;
         let title = self.cover_text(&self.contents.rules.title, page.w / 7.0, color, above);
         let mut items = Vec::from_iter(title);
         if let Some(card) = self.commonest_card() {
@@ -64,7 +64,7 @@ impl<'a> PageSetter<'a, '_> {
 
     /// The back to fill the cover with. A booklet is not trimmed, so no ink can reach its edges.
     fn cover_art(&self) -> Option<Arc<Face>> {
-        if self.format == Format::Booklet {
+        if self.format == LeafletFormat::Booklet {
             return None;
         }
         Stock(self.page.into()).usual_back(self.commonest_card()?)
@@ -74,7 +74,7 @@ impl<'a> PageSetter<'a, '_> {
     /// too, so a cover does without words that are too long for it.
     fn cover_text(&mut self, text: &str, most: Length, color: Color, area: Rect) -> Option<Item> {
         let lettering = Lettering {
-            style: Style::themed(self.context).heading(1).text,
+            style: RulesStyle::themed(self.context).heading(1).text,
             largest: most,
             least: LEAST_TYPE,
             leading: 1.2,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Format;
+use super::LeafletFormat;
 use super::inside::LEAST_TYPE;
 use crate::base::color::Color;
 use crate::base::diag::{Diagnostic, Setting, hint, warning};
@@ -12,7 +12,7 @@ use crate::base::geom::{
 use crate::deck::{Align, Words};
 use crate::frame::{Flip, Frame, Item, Page, Stroke, rect_path};
 use crate::layout::Context;
-use crate::layout::sheet::{Options, lines_along};
+use crate::layout::sheet::{SheetOptions, lines_along};
 use crate::layout::text::{Shaper, recolor};
 
 /// A piece of paper has two pages on each side.
@@ -29,8 +29,8 @@ const STEPS_HEIGHT: Length = mm(12.0);
 
 /// Where the pieces lie on a sheet.
 pub struct LeafletImposition<'a> {
-    format: Format,
-    pub options: &'a Options,
+    format: LeafletFormat,
+    pub options: &'a SheetOptions,
     paper: Size,
     /// One page of the leaflet.
     page: Size,
@@ -41,12 +41,12 @@ pub struct LeafletImposition<'a> {
 impl<'a> LeafletImposition<'a> {
     /// As many pieces as fit. They may be turned, but the paper is not, so that a printer's
     /// profile still holds.
-    pub fn new(page: Size, format: Format, options: &'a Options) -> Self {
+    pub fn new(page: Size, format: LeafletFormat, options: &'a SheetOptions) -> Self {
         let paper = options.paper.portrait();
         let open = size(page.w * 2.0, page.h);
         let places = match format {
-            Format::Booklet => vec![centred_in(paper.rect(), open, 90.0)],
-            Format::Box => {
+            LeafletFormat::Booklet => vec![centred_in(paper.rect(), open, 90.0)],
+            LeafletFormat::Box => {
                 let mut room = paper.rect().outset(-options.margin - MARK);
                 room.y += STEPS_HEIGHT;
                 room.h -= STEPS_HEIGHT;
@@ -78,7 +78,7 @@ impl<'a> LeafletImposition<'a> {
     /// A warning if the printer's corrections move words, which keep `margin` from the cuts, out
     /// of its reach.
     pub fn check_reach(&self, margin: Length) -> Option<Diagnostic> {
-        let Options { correction, .. } = self.options;
+        let SheetOptions { correction, .. } = self.options;
         let words = self.open().outset(-margin);
         let is_reached = |&place: &Transform| {
             let front = correction.front(self.paper).pre_concat(place);
@@ -123,7 +123,7 @@ impl<'a> LeafletImposition<'a> {
             }
             let correction = options.correction.front(self.paper);
             let mut front = vec![Item::transformed(correction, front)];
-            if self.format == Format::Box {
+            if self.format == LeafletFormat::Box {
                 let steps = shaper.note(&steps(options, words), pt(8.0));
                 front.extend(steps.draw(self.paper.rect().outset(-options.margin), Align::Left));
             }
@@ -174,14 +174,14 @@ impl<'a> LeafletImposition<'a> {
         let mut items = Vec::new();
         // Where the marks start, measured inwards from the head and the foot.
         let inset = match self.format {
-            Format::Box => {
+            LeafletFormat::Box => {
                 // The lines to cut along run on past the corners.
                 let (xs, ys) = ([open.x, open.right()], [open.y, open.bottom()]);
                 let cuts = lines_along(&xs, &ys, open.outset(BLEED * 2.0));
                 items.push(Item::lines(cuts, stroke.clone()));
                 -MARK
             }
-            Format::Booklet => self.options.margin,
+            LeafletFormat::Booklet => self.options.margin,
         };
         let ends = [inset, open.h - inset - MARK];
         let folds = ends.map(|top| [point(spine, top), point(spine, top + MARK)]);
@@ -197,7 +197,7 @@ impl<'a> LeafletImposition<'a> {
     }
 }
 
-fn steps(options: &Options, words: &Words) -> String {
+fn steps(options: &SheetOptions, words: &Words) -> String {
     let edge = words.get(match options.flip {
         Flip::Long => "long_edge",
         Flip::Short => "short_edge",

@@ -7,7 +7,7 @@ use super::PageSetter;
 use crate::base::diag::{Diagnostic, Report};
 use crate::base::geom::{Length, Transform, pt, unit_lengths};
 use crate::frame::{Frame, Item};
-use crate::layout::rules::{self, Style, untagged};
+use crate::layout::rules::{self, RulesStyle, untagged};
 use crate::source::Paper;
 
 /// No letter is smaller than this.
@@ -42,7 +42,7 @@ impl PageSetter<'_, '_> {
 
     /// With body text of `type_size`. `None` if the page is too small for that.
     pub fn at(&mut self, type_size: Length) -> Option<InsidePages> {
-        let mut style = Style::themed(self.context);
+        let mut style = RulesStyle::themed(self.context);
         let scale = type_size / style.size;
         style.is_leaflet = true;
         style.margin = self.margin / scale;

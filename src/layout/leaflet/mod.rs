@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::Context;
 use super::card::{Printable, Stock};
 use super::rules::Illustrations;
-use super::sheet::Options;
+use super::sheet::SheetOptions;
 use crate::base::diag::{Diagnostic, Hint, Report, Result, Setting, error, hint};
 use crate::base::geom::{Length, Size, mm, pt, size};
 use crate::deck;
@@ -27,7 +27,7 @@ const STAPLED_FOLD: Length = mm(0.7);
 
 /// How large a leaflet's pages are.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Format {
+pub enum LeafletFormat {
     /// A little under a card.
     Box,
     /// Half of the paper.
@@ -36,8 +36,8 @@ pub enum Format {
 
 /// What a leaflet is made from.
 #[derive(Clone, Copy)]
-pub struct Contents<'a> {
-    pub rules: &'a deck::Document,
+pub struct LeafletContents<'a> {
+    pub rules: &'a deck::RulesDocument,
     pub illustrations: &'a Illustrations,
     /// The cards in the box, each with its number of copies.
     pub cards: &'a [(&'a Printable, u64)],
@@ -62,8 +62,8 @@ impl Leaflet {
 
 /// Sets the covers and the rules on pages of one size, as often as it takes to choose the type.
 struct PageSetter<'a, 'c> {
-    contents: Contents<'a>,
-    format: Format,
+    contents: LeafletContents<'a>,
+    format: LeafletFormat,
     page: Size,
     margin: Length,
     context: &'a mut Context<'c>,
@@ -71,15 +71,15 @@ struct PageSetter<'a, 'c> {
 
 /// Sets the rules in the largest type that takes no more paper than the smallest would.
 pub fn draw(
-    contents: Contents,
-    format: Format,
-    options: &Options,
+    contents: LeafletContents,
+    format: LeafletFormat,
+    options: &SheetOptions,
     context: &mut Context,
     report: &Report,
 ) -> Result<Leaflet> {
     let (page, margin) = match format {
-        Format::Box => (under_a_card(contents.cards), mm(4.0)),
-        Format::Booklet => {
+        LeafletFormat::Box => (under_a_card(contents.cards), mm(4.0)),
+        LeafletFormat::Booklet => {
             let paper = options.paper.portrait();
             let margin = mm(12.0).max(options.margin + mm(4.0));
             (size(paper.h / 2.0, paper.w), margin)
@@ -94,8 +94,8 @@ pub fn draw(
         context,
     };
     let (smallest, larger) = match format {
-        Format::Box => (fit_to_box(&mut setter, &imposition)?, [7.5, 8.0, 8.5, 9.0]),
-        Format::Booklet => (fit_to_half(&mut setter, options)?, [10.5, 11.0, 11.5, 12.0]),
+        LeafletFormat::Box => (fit_to_box(&mut setter, &imposition)?, [7.5, 8.0, 8.5, 9.0]),
+        LeafletFormat::Booklet => (fit_to_half(&mut setter, options)?, [10.5, 11.0, 11.5, 12.0]),
     };
     let inside = enlarged(smallest, larger.map(pt), &mut setter, &imposition);
     let needed = inside.page_count();
@@ -153,7 +153,7 @@ fn fit_to_box(setter: &mut PageSetter, imposition: &LeafletImposition) -> Result
     Ok(inside)
 }
 
-fn fit_to_half(setter: &mut PageSetter, options: &Options) -> Result<InsidePages> {
+fn fit_to_half(setter: &mut PageSetter, options: &SheetOptions) -> Result<InsidePages> {
     setter.at(pt(10.0)).ok_or_else(|| {
         let paper = options.paper;
         let a4 = Setting::Paper.to("a4");
@@ -189,7 +189,7 @@ fn booklet_hint() -> Hint {
     hint!["add ", Setting::Booklet, ", for pages of half a sheet"]
 }
 
-fn too_long(page: Size, page_count: usize, options: &Options) -> Diagnostic {
+fn too_long(page: Size, page_count: usize, options: &SheetOptions) -> Diagnostic {
     let fault = error!(
         DoesNotFit,
         "even in the smallest type the rules take {page_count} pages of {page}, \
@@ -198,8 +198,12 @@ fn too_long(page: Size, page_count: usize, options: &Options) -> Diagnostic {
     );
     let mut hint = booklet_hint();
     let holds = |&paper: &Paper| {
-        LeafletImposition::new(page, Format::Box, &Options { paper, ..*options })
-            .fits_box(page_count)
+        LeafletImposition::new(
+            page,
+            LeafletFormat::Box,
+            &SheetOptions { paper, ..*options },
+        )
+        .fits_box(page_count)
     };
     if let Some(paper) = Paper::NAMED
         .map(|(_, size)| Paper(size))

@@ -24,7 +24,7 @@ impl<'c> Typesetter<'_, 'c> {
     pub fn title(
         &mut self,
         title: &Block,
-        source: &deck::Document,
+        source: &deck::RulesDocument,
         column: RulesColumn,
     ) -> Vec<Band> {
         if let Some(theme) = self.banner_theme() {

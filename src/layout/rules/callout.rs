@@ -1,17 +1,17 @@
 //! Blocks that stand apart from the text: quotations and call-outs.
 
-use super::Style;
+use super::RulesStyle;
 use super::band::{Band, height_of, stacked};
 use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::color::Color;
 use crate::base::geom::{Length, pt, rect};
-use crate::frame::{Item, Role, Stroke, rect_path};
-use crate::markup::{Block, Tone};
+use crate::frame::{Item, Stroke, StructureRole, rect_path};
+use crate::markup::{Block, CalloutKind};
 
 impl Typesetter<'_, '_> {
     /// Indented blocks, with a bar down their reading edge.
     pub fn quote(&mut self, blocks: &[Block], column: RulesColumn) -> Vec<Band> {
-        let column = self.nested(column, Role::Quote);
+        let column = self.nested(column, StructureRole::Quote);
         let inner = self.indented(column, self.style.size);
         let mut bands = self.blocks(blocks, inner);
         let bar = self.part(column, Length::ZERO, pt(2.5));
@@ -20,7 +20,12 @@ impl Typesetter<'_, '_> {
     }
 
     /// A tinted box. In large print, or if it is too long to keep whole, it has a thick bar.
-    pub fn callout(&mut self, tone: Tone, blocks: &[Block], column: RulesColumn) -> Vec<Band> {
+    pub fn callout(
+        &mut self,
+        tone: CalloutKind,
+        blocks: &[Block],
+        column: RulesColumn,
+    ) -> Vec<Band> {
         let Some((label, body)) = blocks.split_first() else {
             return Vec::new();
         };
@@ -31,13 +36,13 @@ impl Typesetter<'_, '_> {
             style.accent
         };
         let padding = style.size * 0.8;
-        let column = self.nested(column, Role::Entry);
+        let column = self.nested(column, StructureRole::Entry);
         let mut inner = self.indented(column, padding);
         let has_box = !style.is_large && inner.width > style.size * 6.0;
         let mut label_color = color;
         if has_box {
             inner = self.part(inner, Length::ZERO, inner.width - padding);
-            label_color = color.darkened_to(Style::CONTRAST);
+            label_color = color.darkened_to(RulesStyle::CONTRAST);
         }
 
         let mut bands = self.blocks(std::slice::from_ref(label), inner.in_color(label_color));

@@ -1,11 +1,11 @@
 //! Large print's list of sections, with links and page numbers.
 
-use super::Style;
+use super::RulesStyle;
 use super::band::{Band, height_of};
 use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::geom::{Length, point, rect};
 use crate::deck;
-use crate::frame::{Item, Role, Stroke};
+use crate::frame::{Item, Stroke, StructureRole};
 use crate::markup::{self, Block, BlockKind, Inline};
 
 /// The sections of a text, for the table of contents and the footers.
@@ -27,7 +27,7 @@ pub struct SectionStart {
 
 impl Sections {
     /// Only large print names its sections, and a quick reference never does.
-    pub fn of(source: &deck::Document, style: Style) -> Self {
+    pub fn of(source: &deck::RulesDocument, style: RulesStyle) -> Self {
         let mut names = Vec::new();
         if style.is_large && !source.is_reference {
             names.extend(source.blocks.iter().skip(1).filter_map(section_name));
@@ -58,7 +58,7 @@ impl Typesetter<'_, '_> {
             first.space_before = self.style.paragraph_gap() * 2.2;
             first.section = None;
         }
-        let list = self.nested(column, Role::Contents);
+        let list = self.nested(column, StructureRole::Contents);
         for (index, name) in contents.names.iter().enumerate() {
             bands.extend(self.contents_line(name, contents.starts.get(index), list));
         }
@@ -77,9 +77,9 @@ impl Typesetter<'_, '_> {
     ) -> Vec<Band> {
         let span = &self.context.deck.name_span;
         let body = self.style.body();
-        let item = self.nested(column, Role::ContentsItem);
+        let item = self.nested(column, StructureRole::ContentsItem);
         let target = format!("#{}", start.map_or("", |start| &start.anchor));
-        let column = self.nested(item, Role::Link { target });
+        let column = self.nested(item, StructureRole::Link { target });
 
         let number = start.map_or(1, |start| start.page).to_string();
         let words = [Inline::plain(name)];

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::Illustration;
 use super::band::{Band, alongside};
-use super::style::Style;
+use super::style::RulesStyle;
 use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::color::Color;
 use crate::base::geom::{Length, Rect, Size, mm, pt, size};
 use crate::deck::Align;
-use crate::frame::{Frame, Item, Role, rect_path};
+use crate::frame::{Frame, Item, StructureRole, rect_path};
 use crate::markup::{Figure, Inline};
 
 /// The least width of a card in large print, where the page has room for it.
@@ -34,7 +34,7 @@ impl<'a> Typesetter<'a, '_> {
 
     /// The scale at which large print's pictures keep pace with its type. It is 1 at 18 pt.
     pub fn full_zoom(&self) -> f32 {
-        self.style.size / Style::LEAST_LARGE
+        self.style.size / RulesStyle::LEAST_LARGE
     }
 
     /// The size at which a picture is printed in `column`.
@@ -120,8 +120,8 @@ impl<'a> Typesetter<'a, '_> {
         column: RulesColumn,
     ) -> Band {
         let description = alt.to_owned();
-        let figure = self.nested(column, Role::Figure { description });
-        let content = self.structure.add(figure.parent, Role::Content);
+        let figure = self.nested(column, StructureRole::Figure { description });
+        let content = self.structure.add(figure.parent, StructureRole::Content);
         let picture = Item::Tagged(content, vec![frame.placed(area)]);
         Band::new(area.h, vec![picture]).spaced(self.style.paragraph_gap())
     }

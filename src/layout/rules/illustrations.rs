@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::base::diag::{Report, Result, error, warning};
-use crate::deck::{Card, Deck, Subject};
+use crate::deck::{Card, Deck, FigureSubject};
 use crate::frame::Frame;
 use crate::layout::Context;
 use crate::layout::card::{Printable, Side};
@@ -38,7 +38,7 @@ pub struct CornerSign {
 
 /// The cards as this edition draws them.
 #[derive(Clone, Copy)]
-pub struct Printed<'a> {
+pub struct PrintedCards<'a> {
     /// Every card of the deck, in order, or none if some could not be drawn.
     pub cards: &'a [Printable],
     /// Whether the card at this index prints the picture at this path.
@@ -69,7 +69,7 @@ pub struct Illustrations {
 
 impl Illustrations {
     /// Draws every figure of the rules, the quick reference and the theme.
-    pub fn new(cards: Printed, context: &Context, report: &Report) -> Self {
+    pub fn new(cards: PrintedCards, context: &Context, report: &Report) -> Self {
         let mut all = Self::default();
         for document in context.deck.rules.iter().chain(&context.deck.reference) {
             for figure in markup::figures(&document.blocks) {
@@ -115,7 +115,7 @@ impl Illustrations {
     }
 
     /// Draws the figure's target if it is new, and warns if nothing describes it.
-    fn add(&mut self, figure: &Figure, cards: Printed, context: &Context, report: &Report) {
+    fn add(&mut self, figure: &Figure, cards: PrintedCards, context: &Context, report: &Report) {
         if self.get(figure).is_none() {
             let drawn = self.draw(figure, cards, context, report);
             if let Some(Some(drawn)) = report.ok(drawn.map_err(|fault| fault.at(&figure.span))) {
@@ -136,14 +136,16 @@ impl Illustrations {
     fn draw(
         &mut self,
         figure: &Figure,
-        printed: Printed,
+        printed: PrintedCards,
         context: &Context,
         report: &Report,
     ) -> Result<Option<Illustration>> {
-        let (index, side) = match Subject::of(figure, context.deck)? {
-            Subject::Face(index) => (index, Side::Front),
-            Subject::Back(index) => (index, Side::Back),
-            Subject::Picture(path) => return of_picture(&path, figure, context, report).map(Some),
+        let (index, side) = match FigureSubject::of(figure, context.deck)? {
+            FigureSubject::Face(index) => (index, Side::Front),
+            FigureSubject::Back(index) => (index, Side::Back),
+            FigureSubject::Picture(path) => {
+                return of_picture(&path, figure, context, report).map(Some);
+            }
         };
         self.cards.insert(index);
         let Some(printable) = printed.cards.get(index) else {

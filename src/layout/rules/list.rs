@@ -4,8 +4,8 @@ use super::band::Band;
 use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::diag::Span;
 use crate::base::geom::Length;
-use crate::frame::Role;
-use crate::layout::flow::{Hanging, list_label};
+use crate::frame::StructureRole;
+use crate::layout::flow::{HangingList, list_label};
 use crate::markup::{List, cell_text, reads_rtl};
 
 impl Typesetter<'_, '_> {
@@ -21,7 +21,7 @@ impl Typesetter<'_, '_> {
 
     fn items(&mut self, list: &List, span: &Span, column: RulesColumn) -> Vec<Band> {
         let ordered = list.first_number.is_some();
-        let column = self.nested(column, Role::List { ordered });
+        let column = self.nested(column, StructureRole::List { ordered });
 
         let mut setting = self.style.body();
         setting.color = self.style.accent;
@@ -34,14 +34,14 @@ impl Typesetter<'_, '_> {
             widest = widest.max(self.widths(label, setting).most);
         }
         let em = self.style.size;
-        let hanging = Hanging::new(self.lane(column), widest, em * 0.55, em);
+        let hanging = HangingList::new(self.lane(column), widest, em * 0.55, em);
 
         let mut bands = Vec::new();
         for (item, label) in list.items.iter().zip(&labels) {
-            let place = self.nested(column, Role::ListItem);
-            let label_place = self.nested(place.in_lane(hanging.label), Role::Label);
+            let place = self.nested(column, StructureRole::ListItem);
+            let label_place = self.nested(place.in_lane(hanging.label), StructureRole::Label);
             let label = self.text(label, setting, span, label_place);
-            let body_place = self.nested(place.in_lane(hanging.item), Role::ListBody);
+            let body_place = self.nested(place.in_lane(hanging.item), StructureRole::ListBody);
             let body = self.blocks(&item.blocks, body_place);
 
             let mut own = with_label(label, body, hanging.shares_line);

@@ -23,8 +23,8 @@ mod typesetter;
 
 pub(super) use band::untagged;
 use contents::Sections;
-pub use illustrations::{Illustration, Illustrations, Printed, describe};
-pub use style::{Colors, Style};
+pub use illustrations::{Illustration, Illustrations, PrintedCards, describe};
+pub use style::{LargePrintColors, RulesStyle};
 use typesetter::Typesetter;
 
 use super::Context;
@@ -35,8 +35,8 @@ use crate::source::Paper;
 
 /// The pages of one text. The style must have room on the paper.
 pub fn lay_out(
-    source: &deck::Document,
-    style: Style,
+    source: &deck::RulesDocument,
+    style: RulesStyle,
     paper: Paper,
     illustrations: &Illustrations,
     context: &mut Context,

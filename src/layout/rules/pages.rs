@@ -28,7 +28,7 @@ impl Typesetter<'_, '_> {
     /// Fills pages of size `page` with the text, and finds where each section starts.
     pub fn pages(
         &mut self,
-        source: &deck::Document,
+        source: &deck::RulesDocument,
         contents: &Sections,
         page: Size,
     ) -> (Vec<Page>, Vec<SectionStart>) {
@@ -75,7 +75,11 @@ impl Typesetter<'_, '_> {
         (pages, starts)
     }
 
-    fn fill_pages(&mut self, source: &deck::Document, contents: &Sections) -> Vec<PageContent> {
+    fn fill_pages(
+        &mut self,
+        source: &deck::RulesDocument,
+        contents: &Sections,
+    ) -> Vec<PageContent> {
         let Some((title, blocks)) = source.blocks.split_first() else {
             return Vec::new();
         };
@@ -104,7 +108,7 @@ impl Typesetter<'_, '_> {
         self.in_one_column(bands)
     }
 
-    fn has_two_columns(&self, source: &deck::Document) -> bool {
+    fn has_two_columns(&self, source: &deck::RulesDocument) -> bool {
         let is_asked = self.banner_theme().is_some_and(|theme| theme.columns == 2);
         is_asked && !source.is_reference && self.column_width() >= self.style.size * NARROWEST
     }

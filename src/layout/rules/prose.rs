@@ -1,15 +1,15 @@
 //! Headings and paragraphs, as a band for each line.
 
-use super::Style;
+use super::RulesStyle;
 use super::band::Band;
 use super::style::BlockStyle;
 use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::diag::{Hint, Setting, Span, hint, warning};
 use crate::base::geom::{Length, point, pt, rect};
 use crate::deck::{Align, anchor};
-use crate::frame::{Item, NodeId, Role, Stroke, Structure};
+use crate::frame::{Item, NodeId, Stroke, Structure, StructureRole};
 use crate::layout::flow::Widths;
-use crate::layout::text::{Line, Paragraph, Segment, SegmentKind, TextStyle, recolor};
+use crate::layout::text::{LineSegment, Paragraph, SegmentKind, TextLine, TextStyle, recolor};
 use crate::markup::{self, Block, BlockKind, Inline};
 
 impl Typesetter<'_, '_> {
@@ -26,7 +26,7 @@ impl Typesetter<'_, '_> {
             anchor = format!("{anchor}.{}", self.anchors.len());
         }
         self.anchors.insert(anchor.clone());
-        let role = Role::Heading {
+        let role = StructureRole::Heading {
             level,
             text: markup::plain_text(words),
             anchor: anchor.clone(),
@@ -62,7 +62,7 @@ impl Typesetter<'_, '_> {
 
     /// Body text. A paragraph that ends in a colon introduces what follows, and stays with it.
     pub fn paragraph(&mut self, words: &[Inline], span: &Span, column: RulesColumn) -> Vec<Band> {
-        let content = self.nested(column, Role::Paragraph);
+        let content = self.nested(column, StructureRole::Paragraph);
         let mut bands = self.text(words, self.style.body(), span, content);
         if let Some(last) = bands.last_mut() {
             last.keep_with_next = markup::plain_text(words).trim_end().ends_with(':');
@@ -87,7 +87,7 @@ impl Typesetter<'_, '_> {
     /// Measures `words` without setting them.
     pub fn widths(&mut self, words: &[Inline], setting: BlockStyle) -> Widths {
         let paragraph = self.shape(words, setting.text);
-        let wrapped_to = |ems| setting.size * (Line::widest(&paragraph.lines(ems)) + 0.01);
+        let wrapped_to = |ems| setting.size * (TextLine::widest(&paragraph.lines(ems)) + 0.01);
         Widths {
             least: wrapped_to(0.0),
             most: wrapped_to(f32::INFINITY),
@@ -165,7 +165,7 @@ impl Typesetter<'_, '_> {
     fn split_hint(&self) -> Hint {
         if self.style.widest_column().fits(self.page_width) {
             "shorten the word or put a space in it; in a table, fewer columns help too".into()
-        } else if self.style.size.fits(Style::LEAST_LARGE) {
+        } else if self.style.size.fits(RulesStyle::LEAST_LARGE) {
             "use a shorter word or larger paper".into()
         } else {
             hint![
@@ -179,7 +179,7 @@ impl Typesetter<'_, '_> {
     /// link's line. `open_link` is the link of the segment before, which this one may continue.
     fn tag(
         &mut self,
-        mut segment: Segment,
+        mut segment: LineSegment,
         underline: Length,
         node: NodeId,
         open_link: &mut Option<NodeId>,
@@ -191,11 +191,12 @@ impl Typesetter<'_, '_> {
             SegmentKind::Icon(name) => {
                 items.extend(self.white_ground(segment.area));
                 let description = name.clone();
-                self.structure.add(node, Role::Figure { description })
+                self.structure
+                    .add(node, StructureRole::Figure { description })
             }
             SegmentKind::Link(target) => {
                 let target = target.to_string();
-                let role = Role::Link { target };
+                let role = StructureRole::Link { target };
                 let link = match last_link {
                     Some(link) if self.structure.node(link).role == role => link,
                     _ => self.structure.add(node, role),
@@ -210,7 +211,7 @@ impl Typesetter<'_, '_> {
                 link
             }
         };
-        let content = self.structure.add(parent, Role::Content);
+        let content = self.structure.add(parent, StructureRole::Content);
         items.push(Item::Tagged(content, segment.items));
         items
     }

@@ -4,8 +4,8 @@ use super::band::{Band, height_of};
 use super::prose::paragraph_block;
 use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::diag::Span;
-use crate::frame::Role;
-use crate::markup::{self, Block, BlockKind, Cell, Inline, PLACE_TO_WRITE, Table};
+use crate::frame::StructureRole;
+use crate::markup::{self, Block, BlockKind, Cell, Inline, Table, WRITE_IN_BLANK};
 
 impl Typesetter<'_, '_> {
     /// Each row as a stack of "Heading: value" lines, with a rule between rows.
@@ -17,7 +17,7 @@ impl Typesetter<'_, '_> {
             bands.extend(self.blocks(&headings.concat(), column.in_bold()));
         }
         for row in body {
-            let column = self.nested(column, Role::Entry);
+            let column = self.nested(column, StructureRole::Entry);
             let mut entry = vec![self.hairline(column)];
             entry[0].keep_with_next = true;
             if let Some(lines) = self.card_entry(row, headings, column) {
@@ -81,7 +81,7 @@ fn labelled(cell: &[Block], heading: &[Block], span: &Span) -> Vec<Block> {
     label.push(Inline::plain(if has_colon { " " } else { ": " }));
     label.iter_mut().for_each(Inline::embolden);
     if blocks.is_empty() {
-        label.push(Inline::plain(PLACE_TO_WRITE));
+        label.push(Inline::plain(WRITE_IN_BLANK));
     }
     match blocks.first_mut().map(|first| &mut first.kind) {
         Some(BlockKind::Paragraph(words)) => drop(words.splice(0..0, label)),

@@ -9,7 +9,7 @@ use crate::layout::text::TextStyle;
 
 /// The type size and colours from which every other measure follows.
 #[derive(Clone, Copy)]
-pub struct Style {
+pub struct RulesStyle {
     pub size: Length,
     /// Large print is in one colour, with wide leading and bold for every emphasis.
     pub is_large: bool,
@@ -32,7 +32,7 @@ pub struct Style {
 
 /// The ink and paper of large print.
 #[derive(Clone, Copy, Default)]
-pub enum Colors {
+pub enum LargePrintColors {
     #[default]
     BlackOnWhite,
     WhiteOnBlack,
@@ -48,7 +48,7 @@ pub struct BlockStyle {
     pub color: Color,
 }
 
-impl Style {
+impl RulesStyle {
     /// The smallest type that counts as large print.
     pub const LEAST_LARGE: Length = pt(18.0);
     /// The contrast with white that coloured text needs to stay readable on a pale box.
@@ -111,11 +111,11 @@ impl Style {
     }
 
     /// The same, with everything in one ink on the paper that goes with it.
-    pub fn in_colors(self, colors: Colors) -> Self {
+    pub fn in_colors(self, colors: LargePrintColors) -> Self {
         let (ink, paper) = match colors {
-            Colors::BlackOnWhite => (Color::BLACK, Color::WHITE),
-            Colors::WhiteOnBlack => (Color::WHITE, Color::BLACK),
-            Colors::YellowOnBlack => (Color::rgb([255, 255, 0]), Color::BLACK),
+            LargePrintColors::BlackOnWhite => (Color::BLACK, Color::WHITE),
+            LargePrintColors::WhiteOnBlack => (Color::WHITE, Color::BLACK),
+            LargePrintColors::YellowOnBlack => (Color::rgb([255, 255, 0]), Color::BLACK),
         };
         Self {
             accent: ink,

@@ -7,8 +7,8 @@ use super::band::{Band, height_of, stacked, untagged};
 use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::diag::Span;
 use crate::base::geom::{Length, pt, rect};
-use crate::frame::{Item, Role, Stroke, rect_path};
-use crate::layout::flow::{Grid, Lane, Widths, cell_align, column_widths};
+use crate::frame::{Item, Stroke, StructureRole, rect_path};
+use crate::layout::flow::{Lane, TableColumns, Widths, cell_align, column_widths};
 use crate::markup::{self, Cell, Table};
 
 impl Typesetter<'_, '_> {
@@ -46,7 +46,7 @@ impl Typesetter<'_, '_> {
         for need in &mut needs {
             need.most = need.most * growth.max(1.0);
         }
-        let grid = Grid::new(&needs, inside, padding * 2.0);
+        let grid = TableColumns::new(&needs, inside, padding * 2.0);
         grid.needed.fits(inside.width).then_some(grid.columns)
     }
 
@@ -77,7 +77,7 @@ impl Typesetter<'_, '_> {
     /// `None` if a row would not fit on a page under the headings.
     fn ruled(&mut self, table: &Table, lanes: &[Lane], column: RulesColumn) -> Option<Vec<Band>> {
         let start = self.structure.checkpoint(column.parent);
-        let column = self.nested(column, Role::Table);
+        let column = self.nested(column, StructureRole::Table);
         let mut bands = Vec::with_capacity(table.rows.len());
         for index in 0..table.rows.len() {
             bands.push(self.row(table, index, lanes, column));
@@ -104,11 +104,11 @@ impl Typesetter<'_, '_> {
     fn row(&mut self, table: &Table, index: usize, lanes: &[Lane], column: RulesColumn) -> Band {
         let cells = &table.rows[index];
         let is_header = table.has_header && index == 0;
-        let row = self.nested(column, Role::Row);
+        let row = self.nested(column, StructureRole::Row);
         let role = if is_header {
-            Role::HeaderCell
+            StructureRole::HeaderCell
         } else {
-            Role::Cell
+            StructureRole::Cell
         };
         let padding = self.padding();
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::band::{Band, height_of};
-use super::{Illustrations, Style};
+use super::{Illustrations, RulesStyle};
 use crate::base::color::Color;
 use crate::base::diag::Report;
 use crate::base::geom::{Length, point, pt};
 use crate::deck::Align;
-use crate::frame::{Item, NodeId, Role, Stroke, Structure};
+use crate::frame::{Item, NodeId, Stroke, Structure, StructureRole};
 use crate::layout::Context;
 use crate::layout::flow::Lane;
 use crate::markup::{Block, BlockKind};
@@ -78,7 +78,7 @@ impl RulesColumn {
 /// Sets one document, and builds its reading structure as it goes.
 pub struct Typesetter<'a, 'c> {
     pub context: &'a mut Context<'c>,
-    pub style: Style,
+    pub style: RulesStyle,
     pub illustrations: &'a Illustrations,
     pub report: &'a Report,
     pub rtl: bool,
@@ -107,7 +107,7 @@ impl Typesetter<'_, '_> {
     }
 
     /// Adds a node to the reading structure, and gives the column for that node's content.
-    pub fn nested(&mut self, column: RulesColumn, role: Role) -> RulesColumn {
+    pub fn nested(&mut self, column: RulesColumn, role: StructureRole) -> RulesColumn {
         let parent = self.structure.add(column.parent, role);
         RulesColumn { parent, ..column }
     }

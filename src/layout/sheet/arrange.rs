@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::grid::{SheetGrid, place_block};
 use super::nesting::Nesting;
 use super::registration::Registration;
-use super::{Options, Orientation, Sides, remedy};
+use super::{Orientation, SheetOptions, SheetSides, remedy};
 use crate::base::diag::{Diagnostic, Result, Setting, error, hint};
 use crate::base::geom::{CardSize, Length, Rect, Size, mm, size};
 use crate::frame::Flip;
@@ -26,7 +26,7 @@ struct Packing {
 
 impl Packing {
     /// Every way that the options allow, the plainest first.
-    fn all(card: CardSize, options: &Options) -> Vec<Self> {
+    fn all(card: CardSize, options: &SheetOptions) -> Vec<Self> {
         let mut cells = vec![(false, card.size)];
         if options.orientation == Orientation::Auto || options.marks.is_for_machine() {
             cells.push((true, card.size.turned()));
@@ -50,7 +50,7 @@ impl Packing {
 
 impl SheetGrid {
     /// The arrangement that fits most cards, or an error that says what would fit.
-    pub fn new(card: CardSize, options: &Options) -> Result<Self> {
+    pub fn new(card: CardSize, options: &SheetOptions) -> Result<Self> {
         match Self::best(card, options) {
             Some(grid) => Ok(grid),
             None if options.is_fixed() => Err(off_the_paper(card, options)),
@@ -59,21 +59,21 @@ impl SheetGrid {
     }
 
     /// The smallest page that holds one card, upright.
-    pub(super) fn page_for_one(card: CardSize, options: &Options) -> Size {
+    pub(super) fn page_for_one(card: CardSize, options: &SheetOptions) -> Size {
         let edge = if options.marks.is_for_machine() {
             Registration::least_border(options) + options.outer_bleed()
         } else {
             options.margin + options.bleed.unwrap_or_default()
         };
         let mut page = card.size.rect().outset(edge).size();
-        if options.sides == Sides::Fold {
+        if options.sides == SheetSides::Fold {
             page.h = page.h * 2.0 + FOLD_GAP;
         }
         page
     }
 
     /// The arrangement that fits most cards, if any fits one.
-    pub(super) fn best(card: CardSize, options: &Options) -> Option<Self> {
+    pub(super) fn best(card: CardSize, options: &SheetOptions) -> Option<Self> {
         let mut grids = Vec::new();
         for packing in Packing::all(card, options) {
             for &mirror in mirrors(options) {
@@ -90,10 +90,10 @@ impl SheetGrid {
         packing: Packing,
         mirror: Axis,
         room: Rect,
-        options: &Options,
+        options: &SheetOptions,
     ) -> Option<Self> {
         let page = options.page();
-        let folded = options.sides == Sides::Fold;
+        let folded = options.sides == SheetSides::Fold;
         let cell = packing.cell;
         let spacing = options.spacing_of(card.contour);
         let mut pitch = size(cell.w + spacing.w, cell.h + spacing.h);
@@ -154,7 +154,7 @@ impl SheetGrid {
     }
 
     /// The best grid has the least rank. A tie goes to the first, which has its cards upright.
-    fn rank(&self, options: &Options) -> impl Ord + use<> {
+    fn rank(&self, options: &SheetOptions) -> impl Ord + use<> {
         let printable = self.page.rect().outset(-options.margin);
         let arm = self.registration.map(|marks| marks.length.pt() as u32);
         // Pre-cut stock is nearly always symmetrical, which tells which way up its cards lie.
@@ -176,7 +176,7 @@ impl SheetGrid {
 
 /// The options for a deck that has one size for each of `samples`. A machine's marks get the arms
 /// that suit every size, so that it is set up once. Pre-cut stock takes only one size.
-pub fn for_all_sizes(samples: &[&Printable], options: &Options) -> Result<Options> {
+pub fn for_all_sizes(samples: &[&Printable], options: &SheetOptions) -> Result<SheetOptions> {
     if let [first, second, ..] = samples
         && options.is_fixed()
     {
@@ -193,10 +193,10 @@ pub fn for_all_sizes(samples: &[&Printable], options: &Options) -> Result<Option
 }
 
 /// The ways in which the sheet may be turned over. A fold can run either way.
-fn mirrors(options: &Options) -> &'static [Axis] {
+fn mirrors(options: &SheetOptions) -> &'static [Axis] {
     let page = options.page();
     let is_portrait = page.w <= page.h;
-    if options.sides == Sides::Fold {
+    if options.sides == SheetSides::Fold {
         &Axis::BOTH
     } else if is_portrait == (options.flip == Flip::Long) {
         &[Axis::Across]
@@ -206,7 +206,7 @@ fn mirrors(options: &Options) -> &'static [Axis] {
 }
 
 /// The areas that the block of fronts may fill. Each is tried in turn.
-fn rooms(mirror: Axis, options: &Options) -> Vec<Rect> {
+fn rooms(mirror: Axis, options: &SheetOptions) -> Vec<Rect> {
     let page = options.page().rect();
     if options.marks.is_for_machine() {
         // The cards pass between the marks either across the page or down it.
@@ -223,7 +223,7 @@ fn rooms(mirror: Axis, options: &Options) -> Vec<Rect> {
 
     let bleed = options.bleed.unwrap_or_default();
     let mut room = page.outset(-options.margin - bleed);
-    if options.sides == Sides::Fold {
+    if options.sides == SheetSides::Fold {
         let mut half = room.size();
         half[mirror] = half[mirror] / 2.0 - bleed.max(FOLD_GAP / 2.0);
         room = half.at(room.x, room.y);
@@ -231,7 +231,7 @@ fn rooms(mirror: Axis, options: &Options) -> Vec<Rect> {
     vec![room]
 }
 
-fn too_large(card: CardSize, options: &Options) -> Diagnostic {
+fn too_large(card: CardSize, options: &SheetOptions) -> Diagnostic {
     let room = rooms(Axis::Down, options)[0];
     let room = size(room.w.max(Length::ZERO), room.h.max(Length::ZERO));
     let limits = if options.marks.is_for_machine() {
@@ -245,7 +245,7 @@ fn too_large(card: CardSize, options: &Options) -> Diagnostic {
         .hint(hint![limit, remedy::for_large_card(card, options)])
 }
 
-fn off_the_paper(card: CardSize, options: &Options) -> Diagnostic {
+fn off_the_paper(card: CardSize, options: &SheetOptions) -> Diagnostic {
     let cards = match options.grid {
         Some([columns, rows]) => format!("a grid of {columns} x {rows} cards of {card}"),
         None => format!("a card of {card}"),

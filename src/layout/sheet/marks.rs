@@ -1,6 +1,6 @@
 //! The marks that show where to cut and where to fold.
 
-use super::Marks;
+use super::CutMarks;
 use super::grid::{SheetGrid, SheetSlot};
 use crate::base::color::Color;
 use crate::base::geom::{Contour, Length, Point, Rect, mm, point, pt};
@@ -19,7 +19,7 @@ const HALO: Length = pt(0.75);
 const DASH: Length = mm(1.0);
 
 /// The fold line and cut marks of the side that is cut. They stay inside `limit`.
-pub fn front(style: Marks, slots: &[SheetSlot], grid: &SheetGrid, mut limit: Rect) -> Vec<Item> {
+pub fn front(style: CutMarks, slots: &[SheetSlot], grid: &SheetGrid, mut limit: Rect) -> Vec<Item> {
     let mut items = Vec::new();
     if grid.folded {
         let centre = grid.page.rect().centre();
@@ -38,15 +38,17 @@ pub fn front(style: Marks, slots: &[SheetSlot], grid: &SheetGrid, mut limit: Rec
         items.push(Item::lines([fold], dashes));
     }
     match style {
-        Marks::Corners | Marks::Lines | Marks::Rounded if grid.contour.is_shaped() => {
+        CutMarks::Corners | CutMarks::Lines | CutMarks::Rounded if grid.contour.is_shaped() => {
             items.extend(
                 slots
                     .iter()
                     .flat_map(|slot| outline(style, slot, grid.contour)),
             );
         }
-        Marks::Corners | Marks::Lines => items.extend(haloed(&cut_lines(style, slots, limit))),
-        Marks::Rounded => {
+        CutMarks::Corners | CutMarks::Lines => {
+            items.extend(haloed(&cut_lines(style, slots, limit)))
+        }
+        CutMarks::Rounded => {
             let radius = Face::corner_radius(grid.card);
             for slot in slots {
                 for stroke in halo_strokes() {
@@ -54,7 +56,7 @@ pub fn front(style: Marks, slots: &[SheetSlot], grid: &SheetGrid, mut limit: Rec
                 }
             }
         }
-        Marks::Silhouette | Marks::Silhouette4 | Marks::None => {}
+        CutMarks::Silhouette | CutMarks::Silhouette4 | CutMarks::None => {}
     }
     if let Some(registration) = grid.registration {
         items.extend(registration.draw());
@@ -64,11 +66,11 @@ pub fn front(style: Marks, slots: &[SheetSlot], grid: &SheetGrid, mut limit: Rec
 
 /// The line round a circle or a hexagon. It lies just outside the cut, where there is bleed for it,
 /// so that none of it need stay on the piece.
-fn outline(style: Marks, slot: &SheetSlot, contour: Contour) -> [Item; 2] {
+fn outline(style: CutMarks, slot: &SheetSlot, contour: Contour) -> [Item; 2] {
     let out = slot.bleed.into_iter().fold(HALO / 2.0, Length::min);
     let path = contour_path(contour, slot.trim, out);
     let [halo, mut line] = halo_strokes();
-    if style == Marks::Corners {
+    if style == CutMarks::Corners {
         line = line.dashed(DASH);
     }
     [Item::stroked(path.clone(), halo), Item::stroked(path, line)]
@@ -76,9 +78,9 @@ fn outline(style: Marks, slot: &SheetSlot, contour: Contour) -> [Item; 2] {
 
 /// A printer's drift would carry any mark on a back into the card, so backs get only ticks, in line
 /// with the cuts that run right across.
-pub fn back(style: Marks, slots: &[SheetSlot], grid: &SheetGrid, limit: Rect) -> Vec<Item> {
+pub fn back(style: CutMarks, slots: &[SheetSlot], grid: &SheetGrid, limit: Rect) -> Vec<Item> {
     let lines = ticks(slots, ARM, limit);
-    let is_marked = style != Marks::None && !style.is_for_machine();
+    let is_marked = style != CutMarks::None && !style.is_for_machine();
     if !is_marked || grid.contour.is_shaped() || lines.is_empty() {
         return Vec::new();
     }
@@ -87,21 +89,23 @@ pub fn back(style: Marks, slots: &[SheetSlot], grid: &SheetGrid, limit: Rect) ->
 
 /// The straight marks of the side that is cut. The first cut removes the ticks, so the corners
 /// have crosses too.
-pub fn cut_lines(style: Marks, slots: &[SheetSlot], limit: Rect) -> Vec<[Point; 2]> {
+pub fn cut_lines(style: CutMarks, slots: &[SheetSlot], limit: Rect) -> Vec<[Point; 2]> {
     let mut lines = ticks(slots, Length::ZERO, limit);
     match style {
-        Marks::Corners => {
+        CutMarks::Corners => {
             for Point { x, y } in corners(slots) {
                 lines.push([point(x - ARM, y), point(x + ARM, y)]);
                 lines.push([point(x, y - ARM), point(x, y + ARM)]);
             }
         }
-        Marks::Lines => lines.extend(lines_along(
+        CutMarks::Lines => lines.extend(lines_along(
             &cuts(slots, Axis::Across),
             &cuts(slots, Axis::Down),
             bounds(slots),
         )),
-        Marks::Rounded | Marks::Silhouette | Marks::Silhouette4 | Marks::None => lines.clear(),
+        CutMarks::Rounded | CutMarks::Silhouette | CutMarks::Silhouette4 | CutMarks::None => {
+            lines.clear()
+        }
     }
     lines
 }

@@ -26,7 +26,7 @@ use std::sync::Arc;
 
 pub use grid::{SheetGrid, SheetSlot};
 pub(super) use marks::lines_along;
-pub use options::{Correction, Marks, Options, Orientation, Sides};
+pub use options::{Correction, CutMarks, Orientation, SheetOptions, SheetSides};
 pub use pages::draw;
 pub use pile::piles_by_size;
 pub use placing::plan;
@@ -39,7 +39,7 @@ use crate::frame::Frame;
 
 /// The cards of one sheet. Each size of card, whichever way up, has sheets of its own, so that
 /// every cut runs right across.
-pub struct Sheet<'a> {
+pub struct CardSheet<'a> {
     /// Gutters may have moved the slots: read those from the cards, and not from here.
     pub grid: Arc<SheetGrid>,
     pub cards: Vec<PlacedCard<'a>>,
@@ -54,7 +54,7 @@ pub struct PlacedCard<'a> {
     pub slot: SheetSlot,
 }
 
-impl Sheet<'_> {
+impl CardSheet<'_> {
     /// Where the fronts are, and so where the sheet is cut.
     pub fn slots(&self) -> Vec<SheetSlot> {
         self.cards.iter().map(|placed| placed.slot).collect()
@@ -70,11 +70,11 @@ pub struct SheetPages {
 /// One side of a sheet, and what is on it.
 pub struct SheetPage {
     pub frame: Frame,
-    pub seats: Vec<Seat>,
+    pub seats: Vec<PlacedFace>,
 }
 
 /// One side of one card, and where it is printed on a page.
-pub struct Seat {
+pub struct PlacedFace {
     pub card: Arc<Card>,
     pub side: Side,
     pub face: Arc<Face>,

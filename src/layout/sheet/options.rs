@@ -18,7 +18,7 @@ const SHAPED_GAP: Length = mm(4.0);
 
 /// Where the backs are printed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Sides {
+pub enum SheetSides {
     /// Fronts in cards.pdf and backs in backs.pdf
     #[default]
     Separate,
@@ -32,7 +32,7 @@ pub enum Sides {
 
 /// What shows where to cut.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Marks {
+pub enum CutMarks {
     /// Small crosses at the corners, and ticks in the margins
     #[default]
     Corners,
@@ -47,7 +47,7 @@ pub enum Marks {
     None,
 }
 
-impl Marks {
+impl CutMarks {
     /// Whether a cutting machine reads them.
     pub fn is_for_machine(self) -> bool {
         matches!(self, Self::Silhouette | Self::Silhouette4)
@@ -106,7 +106,7 @@ impl Correction {
 
 /// How cards are put on paper.
 #[derive(Clone, Copy, Debug)]
-pub struct Options {
+pub struct SheetOptions {
     pub paper: Paper,
     pub orientation: Orientation,
     pub margin: Length,
@@ -118,10 +118,10 @@ pub struct Options {
     pub origin: Option<Point>,
     /// The bleed round every card. Without it, only the outside of the block has bleed.
     pub bleed: Option<Length>,
-    pub marks: Marks,
+    pub marks: CutMarks,
     /// The most that the arms of a machine's marks may measure.
     pub longest_arm: Length,
-    pub sides: Sides,
+    pub sides: SheetSides,
     pub flip: Flip,
     pub correction: Correction,
     /// Whether each sheet's label says that it is a draft.
@@ -130,7 +130,7 @@ pub struct Options {
     pub extras: bool,
 }
 
-impl Options {
+impl SheetOptions {
     /// Most printers cannot reach further than this.
     pub const MARGIN: Length = inch(0.25);
 
@@ -144,9 +144,9 @@ impl Options {
             grid: None,
             origin: None,
             bleed: None,
-            marks: Marks::default(),
+            marks: CutMarks::default(),
             longest_arm: Registration::LONGEST_ARM,
-            sides: Sides::default(),
+            sides: SheetSides::default(),
             flip: Flip::default(),
             correction: Correction::default(),
             is_draft: false,
@@ -171,7 +171,7 @@ impl Options {
 
     /// Whether backs go on a page of their own.
     pub(super) fn has_back_pages(&self) -> bool {
-        matches!(self.sides, Sides::Separate | Sides::Duplex)
+        matches!(self.sides, SheetSides::Separate | SheetSides::Duplex)
     }
 
     /// Whether the cards' places are given, as on pre-cut stock.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::margins::LABEL_SIZE;
 use super::template::SheetTemplate;
-use super::{Options, Seat, Sheet, SheetPage, SheetPages};
+use super::{CardSheet, PlacedFace, SheetOptions, SheetPage, SheetPages};
 use crate::base::diag::Report;
 use crate::base::geom::{Length, pt};
 use crate::deck::Words;
@@ -18,8 +18,8 @@ const OVERLAP: Length = pt(0.25);
 
 /// Draws the sheets. `title` goes in each label.
 pub fn draw(
-    sheets: &[Sheet],
-    options: &Options,
+    sheets: &[CardSheet],
+    options: &SheetOptions,
     title: &str,
     context: &mut Context,
     report: &Report,
@@ -58,7 +58,7 @@ pub fn draw(
 
 /// One side of a sheet, with the first of `labels` that fits its margin.
 fn page(
-    sheet: &Sheet,
+    sheet: &CardSheet,
     side: Side,
     template: &SheetTemplate,
     labels: &[String],
@@ -85,7 +85,7 @@ fn page(
             let laid = stock.lay(face, side);
             let transform = slot.transform(laid.size);
             items.push(Item::transformed(transform, vec![laid.with_bleed(bleed)]));
-            seats.push(Seat {
+            seats.push(PlacedFace {
                 card: sheet.cards[index].card.card.clone(),
                 side,
                 face: face.clone(),
@@ -107,7 +107,7 @@ fn labels(
     title: &str,
     side: Side,
     [number, total]: [usize; 2],
-    options: &Options,
+    options: &SheetOptions,
     words: &Words,
 ) -> [String; 3] {
     let key = match side {

@@ -1,6 +1,6 @@
 //! The marks by which a Silhouette cutter finds a sheet, and the corners that they keep clear.
 
-use super::{Marks, Options};
+use super::{CutMarks, SheetOptions};
 use crate::base::color::Color;
 use crate::base::geom::{Length, Rect, Size, mm, point, size};
 use crate::deck::Words;
@@ -36,7 +36,7 @@ impl Registration {
 
     /// The marks with the longest arms that keep clear of a block of cards and its bleed. There are
     /// none if the cards lie outside the marks, or leave no room for the shortest.
-    pub(super) fn around(block: Rect, options: &Options) -> Option<Self> {
+    pub(super) fn around(block: Rect, options: &SheetOptions) -> Option<Self> {
         let page = options.page();
         let inset = Self::inset(options);
         if !page.rect().outset(-inset).contains(block) {
@@ -50,7 +50,7 @@ impl Registration {
         let apart = page.short_side() / 2.0 - inset - CLEARANCE;
         let length = STEP * STEP.times_in(free.min(apart).min(options.longest_arm)) as f32;
         let count = match options.marks {
-            Marks::Silhouette4 => 4,
+            CutMarks::Silhouette4 => 4,
             _ => 3,
         };
         SHORTEST_ARM.fits(length).then_some(Self {
@@ -62,7 +62,7 @@ impl Registration {
     }
 
     /// The least inset at which the printer reaches the whole of each stroke.
-    pub(super) fn inset(options: &Options) -> Length {
+    pub(super) fn inset(options: &SheetOptions) -> Length {
         let reachable = options.margin + Self::THICKNESS / 2.0;
         let mut steps = STEP.times_in(reachable) as f32;
         if !reachable.fits(STEP * steps) {
@@ -72,7 +72,7 @@ impl Registration {
     }
 
     /// How far from the paper's edge ink must stay, to pass the shortest marks.
-    pub(super) fn least_border(options: &Options) -> Length {
+    pub(super) fn least_border(options: &SheetOptions) -> Length {
         Self::inset(options) + SHORTEST_ARM + CLEARANCE
     }
 

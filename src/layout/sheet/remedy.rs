@@ -2,13 +2,13 @@
 
 use super::margins::{LANE, Margins};
 use super::template::{printable, reach};
-use super::{Marks, Options, Orientation, SheetGrid, Sides};
+use super::{CutMarks, Orientation, SheetGrid, SheetOptions, SheetSides};
 use crate::base::diag::{Hint, Remedy, Result, Setting, hint, warning};
 use crate::base::geom::{CardSize, Length, Rect, mm};
 use crate::source::Paper;
 
 /// The options that would each get a card onto the paper, or onto larger paper.
-pub fn for_large_card(card: CardSize, options: &Options) -> Hint {
+pub fn for_large_card(card: CardSize, options: &SheetOptions) -> Hint {
     let mut changes = changes_on_this_paper(card, options);
     // Someone who gave a custom size, such as an index card, wants to use that paper.
     let is_named = Paper::NAMED.iter().any(|named| named.1 == options.paper.0);
@@ -18,9 +18,9 @@ pub fn for_large_card(card: CardSize, options: &Options) -> Hint {
     hint!["this one fits with ", Hint::joined(changes, ", or with ")]
 }
 
-fn changes_on_this_paper(card: CardSize, options: &Options) -> Vec<Remedy> {
+fn changes_on_this_paper(card: CardSize, options: &SheetOptions) -> Vec<Remedy> {
     let mut changes = Vec::new();
-    let mut offer = |remedy: Remedy, change: fn(&mut Options)| {
+    let mut offer = |remedy: Remedy, change: fn(&mut SheetOptions)| {
         let mut trial = *options;
         change(&mut trial);
         if fits(card, &trial) {
@@ -31,10 +31,12 @@ fn changes_on_this_paper(card: CardSize, options: &Options) -> Vec<Remedy> {
         trial.orientation = Orientation::Auto;
     });
     offer(Setting::Sides.to("separate"), |trial| {
-        trial.sides = Sides::Separate
+        trial.sides = SheetSides::Separate
     });
     offer(Setting::Bleed.to(0), |trial| trial.bleed = None);
-    offer(Setting::Marks.to("none"), |trial| trial.marks = Marks::None);
+    offer(Setting::Marks.to("none"), |trial| {
+        trial.marks = CutMarks::None
+    });
 
     let mut narrower = (0..=options.margin.mm() as u16).rev();
     if let Some(margin) = narrower.find(|&margin| fits(card, &with_margin(options, margin))) {
@@ -44,7 +46,7 @@ fn changes_on_this_paper(card: CardSize, options: &Options) -> Vec<Remedy> {
 }
 
 /// What would get a fixed grid onto the paper.
-pub fn for_large_grid(card: CardSize, options: &Options) -> Hint {
+pub fn for_large_grid(card: CardSize, options: &SheetOptions) -> Hint {
     let mut changes = Vec::new();
     let mut as_many_as_fit = *options;
     as_many_as_fit.grid = None;
@@ -68,7 +70,7 @@ pub fn for_large_grid(card: CardSize, options: &Options) -> Hint {
 
 /// Warns of pre-cut cards in the margin, which no other margin would move. `reach` is the box round
 /// both their sides.
-pub fn check_fixed(grid: &SheetGrid, reach: Rect, options: &Options) -> Result<()> {
+pub fn check_fixed(grid: &SheetGrid, reach: Rect, options: &SheetOptions) -> Result<()> {
     let edges = grid.page.rect().beyond(reach).into_iter();
     let nearest = edges.fold(Length::INFINITE, Length::min).max(Length::ZERO);
     if options.margin.fits(nearest) {
@@ -92,7 +94,7 @@ pub fn check_fixed(grid: &SheetGrid, reach: Rect, options: &Options) -> Result<(
 }
 
 /// What makes room for a sheet's label and ruler.
-pub fn for_no_label(card: CardSize, options: &Options) -> Hint {
+pub fn for_no_label(card: CardSize, options: &SheetOptions) -> Hint {
     let margin = LANE.mm().round() as u16;
     let wider = with_margin(options, margin);
     let has_room = |grid: SheetGrid| Margins::new(&grid, wider.margin).has_room_for_label();
@@ -109,7 +111,7 @@ pub fn for_no_label(card: CardSize, options: &Options) -> Hint {
 }
 
 /// What keeps cards where the printer can reach, once they are shifted to make up for its faults.
-pub fn for_shifted_cards(card: CardSize, options: &Options, has_back_page: bool) -> Hint {
+pub fn for_shifted_cards(card: CardSize, options: &SheetOptions, has_back_page: bool) -> Hint {
     /// In millimetres. No correction that a profile may hold needs more.
     const WIDEST: u16 = 80;
     let least = options.margin.mm() as u16 + 1;
@@ -125,31 +127,31 @@ pub fn for_shifted_cards(card: CardSize, options: &Options, has_back_page: bool)
     "no margin makes room on this paper; use larger paper, or a smaller correction".into()
 }
 
-fn fits(card: CardSize, options: &Options) -> bool {
+fn fits(card: CardSize, options: &SheetOptions) -> bool {
     SheetGrid::best(card, options).is_some()
 }
 
-fn with_margin(options: &Options, millimetres: u16) -> Options {
+fn with_margin(options: &SheetOptions, millimetres: u16) -> SheetOptions {
     let margin = mm(millimetres.into());
-    Options { margin, ..*options }
+    SheetOptions { margin, ..*options }
 }
 
 /// The first paper with a name that holds `card`, as a user would type it.
-fn named_paper_for(card: CardSize, options: &Options) -> Option<String> {
+fn named_paper_for(card: CardSize, options: &SheetOptions) -> Option<String> {
     let mut papers = Paper::NAMED.into_iter().map(|(_, size)| Paper(size));
-    let paper = papers.find(|&paper| fits(card, &Options { paper, ..*options }))?;
+    let paper = papers.find(|&paper| fits(card, &SheetOptions { paper, ..*options }))?;
     Some(paper.as_option())
 }
 
 /// A paper that holds `card`: a name if one will do, or else a size.
-fn paper_for(card: CardSize, options: &Options) -> String {
+fn paper_for(card: CardSize, options: &SheetOptions) -> String {
     if let Some(name) = named_paper_for(card, options) {
         return name;
     }
     let needed = SheetGrid::page_for_one(card, options);
     let paper = Paper(needed);
     let mut sides = [needed.w, needed.h];
-    if !fits(card, &Options { paper, ..*options }) {
+    if !fits(card, &SheetOptions { paper, ..*options }) {
         // The orientation may turn the page, and a square is the same either way.
         sides = [needed.w.max(needed.h); 2];
     }

@@ -9,7 +9,7 @@ use crate::layout::axis::Axis;
 use crate::source::Paper;
 
 /// A full sheet of pieces, with or without a gap of the user's.
-fn sheets() -> impl Strategy<Value = (Options, SheetGrid)> {
+fn sheets() -> impl Strategy<Value = (SheetOptions, SheetGrid)> {
     let choices = (options(), any::<bool>(), 0..3usize, 22f32..90.0);
     choices.prop_filter_map("it must fit", |(mut options, has_gap, shape, width)| {
         if !has_gap {
@@ -57,7 +57,7 @@ proptest! {
     fn pieces_stay_within_the_margins_and_their_bleeds_apart((options, grid) in sheets()) {
         let mut slots = grid.all_fronts();
         prop_assert_eq!(slots.len(), grid.places().count());
-        if options.sides == Sides::Fold {
+        if options.sides == SheetSides::Fold {
             slots.extend(slots.clone().iter().map(|slot| grid.behind(slot)));
         }
         let printable = grid.page.rect().outset(pt(0.02) - options.margin);
@@ -95,8 +95,8 @@ proptest! {
     fn pieces_nest_only_if_more_then_fit((options, grid) in sheets()) {
         let gap = options.spacing_of(grid.contour);
         let margin = options.margin + options.bleed.unwrap_or_default();
-        let straight = Options { gap: Some(gap), bleed: None, margin, ..options };
-        prop_assume!(options.sides != Sides::Fold);
+        let straight = SheetOptions { gap: Some(gap), bleed: None, margin, ..options };
+        prop_assume!(options.sides != SheetSides::Fold);
         let boxes = SheetGrid::new(grid.card.into(), &straight).unwrap();
         prop_assert!(grid.capacity() >= boxes.capacity());
         prop_assert_eq!(grid.nesting.is_some(), grid.capacity() > boxes.capacity());
@@ -123,7 +123,7 @@ proptest! {
 
 #[test]
 fn a_sheet_of_a4_holds_what_the_manual_says() {
-    let options = Options::new(Paper::A4);
+    let options = SheetOptions::new(Paper::A4);
     let holds = |card| SheetGrid::new(card, &options).unwrap().capacity();
     assert_eq!(holds(CardSize::circle(mm(25.0))), 66);
     assert_eq!(holds(CardSize::circle(mm(40.0))), 30);

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::tests::{config, sizes};
-use super::{Marks, Options, Orientation, SheetGrid};
+use super::{CutMarks, Orientation, SheetGrid, SheetOptions};
 use crate::base::geom::{Length, Rect, Size, mm, point, size};
 use crate::frame::Flip;
 use crate::source::Paper;
@@ -19,8 +19,8 @@ prop_compose! {
         margin in (0f32..15.0).prop_map(mm),
         gap in prop::option::of(sizes(0.0..8.0)),
         bleed in prop::option::of((0f32..4.0).prop_map(mm)),
-    ) -> Options {
-        Options { orientation, flip, margin, gap, bleed, ..Options::new(paper) }
+    ) -> SheetOptions {
+        SheetOptions { orientation, flip, margin, gap, bleed, ..SheetOptions::new(paper) }
     }
 }
 
@@ -36,7 +36,7 @@ fn enters_a_corner(ink: Rect, page: Size, side: Length) -> bool {
 }
 
 /// The most cards that lie within the marks and pass the shortest of them, by trying every grid.
-fn most_between_marks(card: Size, inset: Length, options: &Options) -> usize {
+fn most_between_marks(card: Size, inset: Length, options: &SheetOptions) -> usize {
     let page = options.page();
     let spacing = options.spacing();
     let within = page
@@ -66,7 +66,7 @@ proptest! {
     fn marks_are_in_studios_range_and_their_corners_are_clear(
         card in sizes(25.0..100.0), options in options(),
     ) {
-        let options = Options { marks: Marks::Silhouette, ..options };
+        let options = SheetOptions { marks: CutMarks::Silhouette, ..options };
         let grid = SheetGrid::new(card.into(), &options);
         prop_assume!(grid.is_ok());
         let grid = grid.unwrap();
@@ -90,7 +90,7 @@ proptest! {
     fn each_gap_parts_the_cards_along_its_own_axis(
         card in sizes(20.0..40.0), gap in sizes(0.0..8.0), options in options(),
     ) {
-        let grid = SheetGrid::new(card.into(), &Options { gap: Some(gap), ..options }).unwrap();
+        let grid = SheetGrid::new(card.into(), &SheetOptions { gap: Some(gap), ..options }).unwrap();
         prop_assume!(grid.columns > 1 && grid.rows > 1);
         let slots = grid.all_fronts();
         let bleeds = options.bleed.unwrap_or_default() * 2.0;
@@ -112,7 +112,7 @@ proptest! {
         [columns, rows] in [1usize..5, 1usize..5],
         options in options(),
     ) {
-        let options = Options {
+        let options = SheetOptions {
             grid: Some([columns, rows]),
             origin: Some(point(origin.w, origin.h)),
             ..options

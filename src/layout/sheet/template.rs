@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::grid::{SheetGrid, SheetSlot};
 use super::margins::Margins;
-use super::{Options, Sheet, marks, remedy};
+use super::{CardSheet, SheetOptions, marks, remedy};
 use crate::base::diag::{Result, Setting, error, hint, warning};
 use crate::base::geom::{Rect, Transform, pt};
 use crate::deck::Words;
@@ -31,7 +31,12 @@ pub struct TemplateSide {
 
 impl SheetTemplate {
     /// The template for `sheet`, and for any other that it `suits`.
-    pub fn new(sheet: &Sheet, options: &Options, words: &Words, shaper: &mut Shaper) -> Self {
+    pub fn new(
+        sheet: &CardSheet,
+        options: &SheetOptions,
+        words: &Words,
+        shaper: &mut Shaper,
+    ) -> Self {
         let grid = &sheet.grid;
         let margins = Margins::new(grid, options.margin);
         let fronts = sheet.slots();
@@ -66,12 +71,12 @@ impl SheetTemplate {
     }
 
     /// Whether `sheet` has the same slots.
-    pub fn suits(&self, sheet: &Sheet) -> bool {
+    pub fn suits(&self, sheet: &CardSheet) -> bool {
         Arc::ptr_eq(&self.grid, &sheet.grid) && self.front.slots == sheet.slots()
     }
 
     /// Refuses a correction that pushes a card off the paper, and warns of one that nearly does.
-    pub fn check(&self, options: &Options, has_back_page: bool) -> Result<()> {
+    pub fn check(&self, options: &SheetOptions, has_back_page: bool) -> Result<()> {
         let card = self.grid.card_size();
         let remedy = || remedy::for_shifted_cards(card, options, has_back_page);
         let reach = reach(&self.grid, &self.front.slots, options, has_back_page);
@@ -111,7 +116,7 @@ impl SheetTemplate {
 }
 
 /// The part of the page that cards may be shifted into, give or take rounding.
-pub fn printable(grid: &SheetGrid, options: &Options) -> Rect {
+pub fn printable(grid: &SheetGrid, options: &SheetOptions) -> Rect {
     options.reachable(grid.page).outset(pt(0.1))
 }
 
@@ -119,7 +124,7 @@ pub fn printable(grid: &SheetGrid, options: &Options) -> Rect {
 pub fn reach(
     grid: &SheetGrid,
     slots: &[SheetSlot],
-    options: &Options,
+    options: &SheetOptions,
     has_back_page: bool,
 ) -> Rect {
     let front = options.correction.front(grid.page);

@@ -12,7 +12,7 @@ use super::*;
 use crate::base::diag::Report;
 use crate::base::geom::{Point, Rect, Size, mm, point, pt, size};
 use crate::frame::Flip;
-use crate::layout::card::{Drawing, Face};
+use crate::layout::card::{Face, PaintedSide};
 use crate::source::Paper;
 
 /// The same cases on every run.
@@ -38,17 +38,17 @@ prop_compose! {
         margin in (0f32..15.0).prop_map(mm),
         gap in prop_oneof![Just(0f32), 0f32..8.0].prop_map(|gap| Some(size(mm(gap), mm(gap)))),
         bleed in prop::option::of((0f32..5.0).prop_map(mm)),
-        sides in select(&[Sides::Separate, Sides::Duplex, Sides::Fold]),
+        sides in select(&[SheetSides::Separate, SheetSides::Duplex, SheetSides::Fold]),
         flip in select(&[Flip::Long, Flip::Short]),
         back_offset_mm in [-4f32..4.0, -4f32..4.0],
-    ) -> Options {
+    ) -> SheetOptions {
         let correction = Correction { back_offset_mm, ..Correction::default() };
-        Options { orientation, margin, gap, bleed, sides, flip, correction, ..Options::new(paper) }
+        SheetOptions { orientation, margin, gap, bleed, sides, flip, correction, ..SheetOptions::new(paper) }
     }
 }
 
 /// A grid that holds cards, and how many are on the sheet.
-fn sheets() -> impl Strategy<Value = (Options, SheetGrid, usize)> {
+fn sheets() -> impl Strategy<Value = (SheetOptions, SheetGrid, usize)> {
     let choices = (options(), sizes(25.0..140.0), 0usize..1000);
     choices.prop_filter_map("the card must fit", |(options, card, count)| {
         let grid = SheetGrid::new(card.into(), &options).ok()?;
@@ -73,7 +73,7 @@ proptest! {
     #[test]
     fn cards_stay_printable_and_no_bleed_covers_another_card((options, grid, count) in sheets()) {
         let mut slots = grid.fronts(count);
-        if options.sides == Sides::Fold {
+        if options.sides == SheetSides::Fold {
             slots.extend(grid.fronts(count).iter().map(|slot| grid.behind(slot)));
         }
         for (index, slot) in slots.iter().enumerate() {
@@ -90,7 +90,7 @@ proptest! {
         let page = grid.page;
         let fronts = grid.fronts(count);
         let about_vertical = match options.sides {
-            Sides::Fold => grid.block.right() < page.w / 2.0,
+            SheetSides::Fold => grid.block.right() < page.w / 2.0,
             _ => (page.h >= page.w) == (options.flip == Flip::Long),
         };
         let through = |p: Point| {
@@ -114,7 +114,7 @@ proptest! {
     fn no_mark_crosses_a_face((options, grid, count) in sheets(), full_lines: bool) {
         let slots = grid.fronts(count);
         let margins = Margins::new(&grid, options.margin);
-        let style = if full_lines { Marks::Lines } else { Marks::Corners };
+        let style = if full_lines { CutMarks::Lines } else { CutMarks::Corners };
         let lines = cut_lines(style, &slots, margins.limit);
         prop_assert!(!lines.is_empty());
         for [a, b] in lines {
@@ -136,7 +136,7 @@ proptest! {
     ) {
         let card = |index: usize| {
             let size = if index.is_multiple_of(2) { grid.card } else { grid.card.scaled(0.8) };
-            let front = Arc::new(Face::new(Drawing::blank(size)));
+            let front = Arc::new(Face::new(PaintedSide::blank(size)));
             Printable { card: Arc::new(Card::blank(size)), front, back: None, continuation: None }
         };
         let cards: Vec<Printable> = (0..counts.len()).map(card).collect();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_linebreak::BreakOpportunity;
 
 use super::piece::{TextPiece, without_end_spaces};
-use super::{Line, Paragraph};
+use super::{Paragraph, TextLine};
 
 /// The most lines in a row that end in a hyphen, unless a single word needs more.
 const HYPHENS_IN_A_ROW: usize = 2;
@@ -58,7 +58,7 @@ pub fn measure_words(pieces: &[TextPiece], mut start: usize) -> Vec<MeasuredWord
 
 impl Paragraph {
     /// Fills lines up to `width` ems. A word that is wider still gets a line of its own.
-    pub fn lines(&self, width: f32) -> Vec<Line> {
+    pub fn lines(&self, width: f32) -> Vec<TextLine> {
         let start = self.words.first().map_or(0, |word| word.pieces.start);
         let mut breaker = LineBreaker {
             paragraph: self,
@@ -79,7 +79,7 @@ impl Paragraph {
 struct LineBreaker<'a> {
     paragraph: &'a Paragraph,
     limit: f32,
-    lines: Vec<Line>,
+    lines: Vec<TextLine>,
     /// The pieces of the line that is being filled, and their width.
     pieces: Range<usize>,
     width: f32,
@@ -168,7 +168,7 @@ impl LineBreaker<'_> {
         let Some(last) = pieces.last() else {
             return;
         };
-        self.lines.push(Line {
+        self.lines.push(TextLine {
             pieces: self.pieces.clone(),
             width: self.width,
             scale: if self.paragraph.is_styled {

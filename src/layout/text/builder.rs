@@ -15,9 +15,9 @@ use super::shaper::{ShapedWord, ShapingMode, is_mark};
 use super::spacing::is_joined;
 use super::{Hyphenation, Paragraph, Shaper, StyleOverride, TextStyle};
 use crate::base::diag::{Diagnostic, Result};
-use crate::fonts::Finding;
+use crate::fonts::FontFinding;
 use crate::frame::Frame;
-use crate::markup::{Inline, Script};
+use crate::markup::{Inline, ScriptPosition};
 
 /// Stands for an icon when the text is broken into words.
 const ICON: char = '\u{fffc}';
@@ -334,9 +334,9 @@ impl<'a> ParagraphBuilder<'a, '_> {
         };
         let level_scale = span.overrides.scale.unwrap_or(1.0);
         let (scale, rise) = match own.map(|own| own.script) {
-            Some(Script::Raised) => (level_scale * SCRIPT_SCALE, level_scale * 0.33),
-            Some(Script::Lowered) => (level_scale * SCRIPT_SCALE, level_scale * -0.15),
-            Some(Script::Level) | None => (level_scale, 0.0),
+            Some(ScriptPosition::Raised) => (level_scale * SCRIPT_SCALE, level_scale * 0.33),
+            Some(ScriptPosition::Lowered) => (level_scale * SCRIPT_SCALE, level_scale * -0.15),
+            Some(ScriptPosition::Level) | None => (level_scale, 0.0),
         };
         Some(TextPiece {
             width: ink.width() * scale,
@@ -379,7 +379,7 @@ impl<'a> ParagraphBuilder<'a, '_> {
         let word = self.shaper.word(text, style, mode);
         for &finding in &word.findings {
             match finding {
-                Finding::Missing(lack) => self.add_fault(lack.fault()),
+                FontFinding::Missing(lack) => self.add_fault(lack.fault()),
                 _ if self.style.is_label => continue,
                 _ => {}
             }

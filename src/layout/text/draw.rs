@@ -8,14 +8,14 @@ use super::emoji::draw_color_glyphs;
 use super::piece::{ICON_HEIGHT, PieceKind, TextPiece, without_end_spaces};
 use super::shaper::WordRun;
 use super::spacing::widen;
-use super::{Line, Paragraph};
+use super::{Paragraph, TextLine};
 use crate::base::color::Color;
 use crate::base::geom::{Length, Point, Rect, rect};
 use crate::deck::Align;
-use crate::frame::{Cluster, Item, Run, rect_path};
+use crate::frame::{Cluster, GlyphRun, Item, rect_path};
 
 /// A stretch of a drawn line in one size and colour, which is one thing to a screen reader.
-pub struct Segment {
+pub struct LineSegment {
     pub kind: SegmentKind,
     pub items: Vec<Item>,
     pub area: Rect,
@@ -43,9 +43,9 @@ impl SegmentKind {
     }
 }
 
-impl Segment {
+impl LineSegment {
     /// Its runs of glyphs.
-    pub fn runs(&self) -> impl Iterator<Item = &Run> {
+    pub fn runs(&self) -> impl Iterator<Item = &GlyphRun> {
         self.items.iter().filter_map(|item| match item {
             Item::Text(run) => Some(run),
             _ => None,
@@ -80,7 +80,7 @@ impl Paragraph {
     /// Draws the line in `area`, which is one line high.
     pub fn draw_in(
         &self,
-        line: &Line,
+        line: &TextLine,
         area: Rect,
         size: Length,
         align: Align,
@@ -91,7 +91,13 @@ impl Paragraph {
     }
 
     /// Draws the line, as segments in reading order.
-    pub fn draw(&self, line: &Line, origin: Point, size: Length, color: Color) -> Vec<Segment> {
+    pub fn draw(
+        &self,
+        line: &TextLine,
+        origin: Point,
+        size: Length,
+        color: Color,
+    ) -> Vec<LineSegment> {
         let pieces = &self.pieces[line.pieces.clone()];
         let in_rtl = pieces[0].in_rtl;
         let mut pen = LinePen {
@@ -100,7 +106,7 @@ impl Paragraph {
             glyphs_left: pieces.iter().map(TextPiece::glyph_count).sum(),
             is_after_spaced: false,
         };
-        let mut segments: Vec<Segment> = Vec::new();
+        let mut segments: Vec<LineSegment> = Vec::new();
         for (piece, gap) in visual_order(pieces, line) {
             let color = piece.color.unwrap_or(color);
             let segment = match segments.last_mut() {
@@ -128,7 +134,7 @@ impl Paragraph {
 }
 
 /// What a line draws from left to right, each with the room that is added after it, in ems.
-fn visual_order<'a>(mut pieces: &'a [TextPiece], line: &Line) -> Vec<(&'a TextPiece, f32)> {
+fn visual_order<'a>(mut pieces: &'a [TextPiece], line: &TextLine) -> Vec<(&'a TextPiece, f32)> {
     let inked = without_end_spaces(pieces);
     let has_rtl = pieces[0].in_rtl || pieces.iter().any(|piece| piece.level.is_rtl());
     // A space at the end keeps words apart when text is copied, but here it would shift the line.
@@ -169,9 +175,9 @@ struct LinePen {
 }
 
 impl LinePen {
-    fn start_segment(&self, piece: &TextPiece, color: Color) -> Segment {
+    fn start_segment(&self, piece: &TextPiece, color: Color) -> LineSegment {
         let size = self.size * piece.scale;
-        Segment {
+        LineSegment {
             kind: SegmentKind::of(piece),
             items: Vec::new(),
             area: rect(self.at.x, self.at.y - size * 0.9, Length::ZERO, size * 1.15),
@@ -182,7 +188,7 @@ impl LinePen {
     }
 
     /// Adds `piece` to `segment`, and moves past it and a `gap` of so many ems.
-    fn draw(&mut self, piece: &TextPiece, gap: f32, segment: &mut Segment) {
+    fn draw(&mut self, piece: &TextPiece, gap: f32, segment: &mut LineSegment) {
         match &piece.ink {
             PieceKind::Word(word) => self.draw_word(&word.parts, segment),
             PieceKind::Icon(frame, _) => segment.items.push(frame.placed(self.icon_area(piece))),
@@ -215,7 +221,7 @@ impl LinePen {
     }
 
     /// Adds to the last run where it can, so that a line is a few runs and not one for each word.
-    fn draw_word(&self, parts: &[WordRun], segment: &mut Segment) {
+    fn draw_word(&self, parts: &[WordRun], segment: &mut LineSegment) {
         let mut origin = self.at;
         origin.y -= segment.rise;
         for part in parts {
@@ -233,10 +239,10 @@ impl LinePen {
         }
     }
 
-    fn start_run(&self, part: &WordRun, origin: Point, segment: &Segment) -> Run {
+    fn start_run(&self, part: &WordRun, origin: Point, segment: &LineSegment) -> GlyphRun {
         let mut glyphs = Vec::with_capacity(self.glyphs_left);
         glyphs.extend_from_slice(&part.glyphs);
-        Run {
+        GlyphRun {
             typeface: part.typeface.clone(),
             size: segment.size,
             paint: segment.color.into(),
@@ -247,7 +253,7 @@ impl LinePen {
     }
 }
 
-fn append(run: &mut Run, part: &WordRun) {
+fn append(run: &mut GlyphRun, part: &WordRun) {
     let before = run.glyphs.len();
     for Cluster { glyphs, text } in &part.clusters {
         run.clusters.push(Cluster {
@@ -270,7 +276,7 @@ fn join_last_clusters(items: &mut [Item]) {
     }
 }
 
-fn runs_mut(items: &mut [Item]) -> impl Iterator<Item = &mut Run> {
+fn runs_mut(items: &mut [Item]) -> impl Iterator<Item = &mut GlyphRun> {
     items.iter_mut().filter_map(|item| match item {
         Item::Text(run) => Some(run),
         _ => None,

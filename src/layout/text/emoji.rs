@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthChar;
 
 use super::shaper::is_mark;
-use crate::frame::{Item, Run};
+use crate::frame::{GlyphRun, Item};
 use crate::picture::color_glyph;
 
 const JOINER: char = '\u{200d}';
@@ -98,7 +98,7 @@ pub fn draw_color_glyphs(items: &mut Vec<Item>) {
 }
 
 /// A colour font may have plain glyphs too, which get runs of their own.
-fn draw_run(run: &Run, items: &mut Vec<Item>) {
+fn draw_run(run: &GlyphRun, items: &mut Vec<Item>) {
     let foreground = run.paint.color_at(run.origin);
     let mut pictures = Vec::new();
     for (glyph, place) in run.placed_glyphs() {

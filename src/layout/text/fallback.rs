@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::emoji::{Presentation, is_text_sign, sequences};
 use super::repertoire::{Repertoire, is_blank_by_nature, is_invisible, prints_in_color};
 use super::shaper::is_mark;
-use crate::fonts::{Cause, Finding, Lack, Link};
+use crate::fonts::{ChainLink, FontFinding, GlyphDefect, UnprintableChar};
 use crate::frame::{Fingerprint, Font, Glyph};
 
 /// The fonts that one thread has shaped with.
@@ -32,14 +32,14 @@ pub struct FontRun {
 /// The choice of fonts for one text, which improves as shaping shows what would be blank.
 pub struct FontChooser<'a, 'r> {
     pub repertoires: &'r mut Repertoires<'a>,
-    chain: &'a [Link],
+    chain: &'a [ChainLink],
     /// Characters that a font of the chain lists, but does not show.
-    blanks: FxHashMap<(usize, char), Cause>,
+    blanks: FxHashMap<(usize, char), GlyphDefect>,
 }
 
 impl<'a, 'r> FontChooser<'a, 'r> {
     /// A chooser that trusts each font's character map, until `rule_out_blanks` says otherwise.
-    pub fn new(chain: &'a [Link], repertoires: &'r mut Repertoires<'a>) -> Self {
+    pub fn new(chain: &'a [ChainLink], repertoires: &'r mut Repertoires<'a>) -> Self {
         Self {
             repertoires,
             chain,
@@ -83,7 +83,7 @@ impl<'a, 'r> FontChooser<'a, 'r> {
     /// where the usual order of fonts will do for all the text.
     fn by_presentation(&mut self, text: &str) -> Vec<Option<usize>> {
         let mut fonts = Vec::new();
-        let is_in_color = |link: &Link| link.typeface.palette.is_some();
+        let is_in_color = |link: &ChainLink| link.typeface.palette.is_some();
         if !text.is_ascii() || self.chain.iter().any(is_in_color) {
             for bytes in sequences(text) {
                 let font = self.font_for_sign(&text[bytes.clone()]);
@@ -129,10 +129,10 @@ impl<'a, 'r> FontChooser<'a, 'r> {
     }
 
     /// Adds a finding for each character of the run that is missing, or in a font not asked for.
-    pub fn find_lacks(&mut self, text: &str, run: &FontRun, findings: &mut Vec<Finding>) {
+    pub fn find_lacks(&mut self, text: &str, run: &FontRun, findings: &mut Vec<FontFinding>) {
         for character in text[run.bytes.clone()].chars() {
             let Some(used) = run.font else {
-                findings.extend(self.best_reason(character).map(Finding::Missing));
+                findings.extend(self.best_reason(character).map(FontFinding::Missing));
                 continue;
             };
             if self.chain[used].is_fallback || is_blank_by_nature(character) {
@@ -144,17 +144,17 @@ impl<'a, 'r> FontChooser<'a, 'r> {
                 let should_have = passed == 0 && !self.chain[used].is_bundled_emoji();
                 if self.chain[passed].is_chosen
                     && let Some(lack) = self.lack(passed, character)
-                    && (should_have || lack.cause != Cause::Absent)
+                    && (should_have || lack.cause != GlyphDefect::Absent)
                 {
                     let used = self.chain[used].origin;
-                    findings.push(Finding::StandIn { lack, used });
+                    findings.push(FontFinding::StandIn { lack, used });
                 }
             }
         }
     }
 
     /// Adds a finding for each of the font's glyphs that loses its colours.
-    pub fn find_colors(&mut self, font: usize, glyphs: &[Glyph], findings: &mut Vec<Finding>) {
+    pub fn find_colors(&mut self, font: usize, glyphs: &[Glyph], findings: &mut Vec<FontFinding>) {
         let origin = self.chain[font].origin;
         let typeface = &self.chain[font].typeface;
         let repertoire = self.repertoire(font);
@@ -163,7 +163,7 @@ impl<'a, 'r> FontChooser<'a, 'r> {
                 && !prints_in_color(glyph.id, typeface)
                 && !is_blank_by_nature(glyph.character)
             {
-                findings.push(Finding::OneColor {
+                findings.push(FontFinding::OneColor {
                     font: origin,
                     character: glyph.character,
                 });
@@ -172,24 +172,24 @@ impl<'a, 'r> FontChooser<'a, 'r> {
     }
 
     /// Why no font prints the character. A font that lists it has the most telling reason.
-    fn best_reason(&mut self, character: char) -> Option<Lack> {
+    fn best_reason(&mut self, character: char) -> Option<UnprintableChar> {
         let fonts = (0..self.chain.len()).rev();
         let lacks = fonts.filter_map(|font| self.lack(font, character));
         lacks.max_by_key(|lack| lack.cause)
     }
 
     /// `None` if, for all that is known, the font can print the character.
-    fn lack(&mut self, font: usize, character: char) -> Option<Lack> {
+    fn lack(&mut self, font: usize, character: char) -> Option<UnprintableChar> {
         let cause = if is_invisible(character) {
             return None;
         } else if !(self.chain[font].covers)(character)
             || self.repertoire(font).glyph(character).is_none()
         {
-            Cause::Absent
+            GlyphDefect::Absent
         } else {
             *self.blanks.get(&(font, character))?
         };
-        Some(Lack {
+        Some(UnprintableChar {
             cause,
             font: self.chain[font].origin,
             character,

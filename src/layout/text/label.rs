@@ -1,6 +1,6 @@
 //! Plain black text in the body font, for labels and instructions.
 
-use super::{Line, Paragraph, Shaper, TextStyle};
+use super::{Paragraph, Shaper, TextLine, TextStyle};
 use crate::base::color::Color;
 use crate::base::diag::{Diagnostic, error};
 use crate::base::geom::{Length, Rect, Size, rect, size};
@@ -57,7 +57,7 @@ impl Label {
     pub fn measure(&self, width: Length) -> Size {
         let lines = self.paragraph.lines(width / self.size);
         size(
-            self.size * Line::widest(&lines),
+            self.size * TextLine::widest(&lines),
             self.size * LEADING * lines.len() as f32,
         )
     }

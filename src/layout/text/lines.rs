@@ -14,7 +14,7 @@ use crate::deck::Align;
 const MOST_STRETCH: f32 = 1.0;
 
 /// The pieces of a paragraph that share a line.
-pub struct Line {
+pub struct TextLine {
     pub(super) pieces: Range<usize>,
     /// In ems, without the spaces at its end.
     pub width: f32,
@@ -27,7 +27,7 @@ pub struct Line {
     pub(super) stretch: f32,
 }
 
-impl Line {
+impl TextLine {
     /// The width of the widest of `lines`, in ems.
     pub fn widest(lines: &[Self]) -> f32 {
         lines.iter().map(|line| line.width).fold(0.0, f32::max)
@@ -45,11 +45,11 @@ impl Line {
 }
 
 /// Whether the `narrower` lines are more, taller or more often end badly than `lines`.
-fn is_worse(narrower: &[Line], lines: &[Line]) -> bool {
-    let ends_badly = |line: &&Line| line.is_hyphenated || line.splits_group;
-    let bad_ends = |lines: &[Line]| lines.iter().filter(ends_badly).count();
+fn is_worse(narrower: &[TextLine], lines: &[TextLine]) -> bool {
+    let ends_badly = |line: &&TextLine| line.is_hyphenated || line.splits_group;
+    let bad_ends = |lines: &[TextLine]| lines.iter().filter(ends_badly).count();
     narrower.len() > lines.len()
-        || Line::height(narrower) > Line::height(lines) + 1e-3
+        || TextLine::height(narrower) > TextLine::height(lines) + 1e-3
         || bad_ends(narrower) > bad_ends(lines)
 }
 
@@ -63,7 +63,7 @@ impl Paragraph {
     }
 
     /// The lines as they are drawn: evened out if they are centred, and widened if justified.
-    pub fn aligned_lines(&self, width: f32, align: Align) -> Vec<Line> {
+    pub fn aligned_lines(&self, width: f32, align: Align) -> Vec<TextLine> {
         if align == Align::Centre {
             return self.balanced_lines(width);
         }
@@ -77,7 +77,7 @@ impl Paragraph {
     }
 
     /// As many lines as `width` gives, but as even as they can be, which suits centred text.
-    pub fn balanced_lines(&self, width: f32) -> Vec<Line> {
+    pub fn balanced_lines(&self, width: f32) -> Vec<TextLine> {
         let lines = self.lines(width);
         if lines.len() <= 1 {
             return lines;
@@ -99,7 +99,7 @@ impl Paragraph {
 
     /// Widens the gaps of a line until it fills `width`, unless it ends a paragraph or the gaps
     /// would be too wide.
-    fn justify(&self, line: &mut Line, width: f32) {
+    fn justify(&self, line: &mut TextLine, width: f32) {
         let pieces = &self.pieces[line.pieces.clone()];
         if pieces[pieces.len() - 1].break_after == Some(BreakOpportunity::Mandatory) {
             return;
@@ -125,7 +125,7 @@ impl Paragraph {
     }
 
     /// Where the line starts when it is set in `area`, which is one line high.
-    pub fn origin(&self, line: &Line, area: Rect, size: Length, align: Align) -> Point {
+    pub fn origin(&self, line: &TextLine, area: Rect, size: Length, align: Align) -> Point {
         let in_rtl = self.pieces[line.pieces.start].in_rtl;
         let share = match align {
             Align::Start | Align::Justify if in_rtl => 1.0,
@@ -141,7 +141,7 @@ impl Paragraph {
     }
 
     /// The line's box from its baseline to the top of its capitals.
-    pub fn ink(&self, line: &Line, origin: Point, size: Length) -> Rect {
+    pub fn ink(&self, line: &TextLine, origin: Point, size: Length) -> Rect {
         rect(
             origin.x,
             origin.y - self.caps(line, size),
@@ -150,7 +150,7 @@ impl Paragraph {
         )
     }
 
-    fn caps(&self, line: &Line, size: Length) -> Length {
+    fn caps(&self, line: &TextLine, size: Length) -> Length {
         size * self.cap_height * line.scale
     }
 }

@@ -20,10 +20,10 @@ mod repertoire;
 mod shaper;
 mod spacing;
 
-pub use draw::{Segment, SegmentKind, recolor};
+pub use draw::{LineSegment, SegmentKind, recolor};
 pub use hyphens::Hyphenation;
 pub use label::Label;
-pub use lines::Line;
+pub use lines::TextLine;
 pub use overrides::StyleOverride;
 pub use paragraph::{Paragraph, TextStyle};
 pub use shaper::Shaper;

@@ -3,7 +3,7 @@
 use super::TextStyle;
 use crate::base::color::Color;
 use crate::fonts::Family;
-use crate::markup::Style;
+use crate::markup::InlineStyle;
 
 /// A named style as it is on one card. What it leaves unset comes from the text round it.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -18,7 +18,7 @@ pub struct StyleOverride {
 
 impl StyleOverride {
     /// The overrides of all the named styles that enclose a text. The innermost wins.
-    pub(super) fn of(own: &Style, named: &[Self]) -> Self {
+    pub(super) fn of(own: &InlineStyle, named: &[Self]) -> Self {
         let mut merged = Self::default();
         for inner in own.named.iter().filter_map(|&index| named.get(index)) {
             merged = Self {
@@ -39,7 +39,7 @@ impl StyleOverride {
     }
 
     /// The style in which to shape text that has these overrides, and its `own` emphasis.
-    pub(super) fn apply(&self, base: TextStyle, own: &Style) -> TextStyle {
+    pub(super) fn apply(&self, base: TextStyle, own: &InlineStyle) -> TextStyle {
         let mut style = TextStyle {
             family: self.family.unwrap_or(base.family),
             bold: self.bold.unwrap_or(base.bold) || own.bold,

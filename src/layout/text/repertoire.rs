@@ -7,7 +7,7 @@ use rustybuzz::ttf_parser::cmap::Subtable;
 use rustybuzz::ttf_parser::{GlyphId, PlatformId};
 
 use crate::base::color::Color;
-use crate::fonts::Cause;
+use crate::fonts::GlyphDefect;
 use crate::frame::{Font, Glyph, Typeface};
 use crate::picture::color_glyph;
 
@@ -116,19 +116,19 @@ impl<'a> Repertoire<'a> {
     }
 
     /// The characters that these shaped glyphs would fail to show.
-    pub fn blanks(&mut self, glyphs: &[Glyph], typeface: &Typeface) -> Vec<(char, Cause)> {
+    pub fn blanks(&mut self, glyphs: &[Glyph], typeface: &Typeface) -> Vec<(char, GlyphDefect)> {
         let mut blanks = Vec::new();
         let shows_nothing = !glyphs.iter().any(|glyph| self.shows(glyph.id, typeface));
         for &Glyph { id, character, .. } in glyphs {
             if id == 0 && !is_invisible(character) {
-                blanks.push((character, Cause::Absent));
+                blanks.push((character, GlyphDefect::Absent));
             } else if self.shows(id, typeface) || is_blank_by_nature(character) {
                 continue;
             } else if self.is_in_color(id) {
-                blanks.push((character, Cause::Color));
+                blanks.push((character, GlyphDefect::Color));
             } else if shows_nothing || self.glyph(character) == Some(id) {
                 // An empty glyph that shaping put in is a spacer, beside one that draws for both.
-                blanks.push((character, Cause::Empty));
+                blanks.push((character, GlyphDefect::Empty));
             }
         }
         blanks

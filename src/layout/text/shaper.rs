@@ -17,7 +17,7 @@ use super::TextStyle;
 use super::fallback::{FontChooser, Repertoires};
 use super::repertoire::{Repertoire, is_invisible};
 use crate::base::diag::guard_decoder;
-use crate::fonts::{Cause, Finding, Fonts, Lack, Link};
+use crate::fonts::{ChainLink, FontFinding, Fonts, GlyphDefect, UnprintableChar};
 use crate::frame::{Cluster, Fingerprint, Glyph, Typeface};
 
 /// Text with no place to break a line, in one style and direction. Widths are in ems.
@@ -27,7 +27,7 @@ pub struct ShapedWord {
     pub parts: Vec<WordRun>,
     pub width: f32,
     /// Its characters that do not print as they were asked for.
-    pub findings: Vec<Finding>,
+    pub findings: Vec<FontFinding>,
 }
 
 /// A stretch of a word that is in one font and one script.
@@ -130,7 +130,7 @@ impl<'a> Shaper<'a> {
         })
     }
 
-    fn shape_word(&mut self, text: &str, chain: &'a [Link], mode: ShapingMode) -> ShapedWord {
+    fn shape_word(&mut self, text: &str, chain: &'a [ChainLink], mode: ShapingMode) -> ShapedWord {
         let mut parts = Vec::new();
         let mut findings = Vec::new();
         for run in split_by_script(text) {
@@ -151,9 +151,9 @@ impl<'a> Shaper<'a> {
     fn shape_script_run(
         &mut self,
         text: &str,
-        chain: &'a [Link],
+        chain: &'a [ChainLink],
         mode: ShapingMode,
-        findings: &mut Vec<Finding>,
+        findings: &mut Vec<FontFinding>,
     ) -> Vec<WordRun> {
         let mut chooser = FontChooser::new(chain, &mut self.repertoires);
         let earlier_findings = findings.len();
@@ -171,8 +171,8 @@ impl<'a> Shaper<'a> {
                 let shape = || Some(self.plans.shape(letters, typeface, repertoire, mode));
                 let Some(part) = guard_decoder(shape, |_| None) else {
                     findings.extend(letters.chars().map(|character| {
-                        Finding::Missing(Lack {
-                            cause: Cause::Damaged,
+                        FontFinding::Missing(UnprintableChar {
+                            cause: GlyphDefect::Damaged,
                             font: chain[font].origin,
                             character,
                         })

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::Sorted;
+use super::CardsAndTokens;
 use crate::base::color::Color;
 use crate::base::geom::mm;
 use crate::deck::{Deck, Theme};
@@ -150,7 +150,7 @@ fn blurb(deck: &Deck) -> Option<&[Inline]> {
 
 /// Such as "52 cards + 10 tokens".
 fn contents(deck: &Deck, all: &[(&Printable, u64)]) -> String {
-    let sorted = Sorted::of(all);
+    let sorted = CardsAndTokens::of(all);
     let cards = cards_in_words(deck, &sorted.cards);
     let tokens = match sorted.token_count() {
         0 => return cards,

@@ -15,11 +15,11 @@ pub use net::BoxSize;
 use panels::Panels;
 use sheets::{BoxSheets, STEPS_TYPE};
 use text::BoxTypesetter;
-pub use tokens::Sorted;
+pub use tokens::CardsAndTokens;
 
 use super::card::{Printable, Stocks};
-use super::rules::{Illustrations, Style};
-use super::sheet::Options;
+use super::rules::{Illustrations, RulesStyle};
+use super::sheet::SheetOptions;
 use super::{Context, leaflet};
 use crate::base::diag::{Report, Result, Setting, error, hint};
 use crate::base::geom::{Length, Size, mm, size};
@@ -31,7 +31,7 @@ const SLACK: Length = mm(1.5);
 
 /// What a box is made for.
 #[derive(Clone, Copy)]
-pub struct Contents<'a> {
+pub struct BoxContents<'a> {
     /// The game's cards, each with its number of copies.
     pub cards: &'a [(&'a Printable, u64)],
     /// The height of all that goes in, when it is stacked.
@@ -50,8 +50,8 @@ pub struct Tuckbox {
 
 /// Draws the box on as few sheets as hold it. Words that have no room on it are reported.
 pub fn draw(
-    contents: Contents,
-    options: &Options,
+    contents: BoxContents,
+    options: &SheetOptions,
     context: &mut Context,
     report: &Report,
 ) -> Result<Tuckbox> {
@@ -90,7 +90,7 @@ pub fn draw(
 
 /// The inside of the box. Cards stand upright in it, unless all are landscape, and it is always
 /// deep enough for a legible spine.
-fn room_for(contents: Contents, is_large_print: bool) -> Result<BoxSize> {
+fn room_for(contents: BoxContents, is_large_print: bool) -> Result<BoxSize> {
     let mut largest = leaflet::largest_card(contents.cards);
     if let Some(sleeve) = contents.sleeve {
         largest = sleeved(largest, sleeve)?;
@@ -124,10 +124,10 @@ fn sleeved(card: Size, sleeve: Size) -> Result<Size> {
 }
 
 /// A large-print deck has its steps in large print too, unless no box would then fit.
-fn arrange(inside: BoxSize, options: &Options, context: &mut Context) -> Result<BoxSheets> {
+fn arrange(inside: BoxSize, options: &SheetOptions, context: &mut Context) -> Result<BoxSheets> {
     let printable = sheets::printable(options.paper, options);
     if context.deck.large_print
-        && let Some(large) = BoxSheets::new(inside, printable, Style::LEAST_LARGE, context)
+        && let Some(large) = BoxSheets::new(inside, printable, RulesStyle::LEAST_LARGE, context)
     {
         return Ok(large);
     }

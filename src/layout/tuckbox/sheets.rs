@@ -5,7 +5,7 @@ use crate::base::diag::{Diagnostic, Setting, error, hint};
 use crate::base::geom::{Length, Rect, Transform, mm, pt, rotation, size, translate};
 use crate::base::limits;
 use crate::layout::Context;
-use crate::layout::sheet::Options;
+use crate::layout::sheet::SheetOptions;
 use crate::layout::text::Label;
 use crate::source::Paper;
 
@@ -106,12 +106,12 @@ fn centred_in(area: Rect, piece: NetPiece, degrees: f32) -> PlacedPiece {
 }
 
 /// The part of the paper that a printer reaches.
-pub fn printable(paper: Paper, options: &Options) -> Rect {
+pub fn printable(paper: Paper, options: &SheetOptions) -> Rect {
     paper.portrait().rect().outset(-options.margin)
 }
 
 /// The error for a box of which even a half does not fit, with the paper that would hold it.
-pub fn too_large(measures: BoxSize, options: &Options, context: &mut Context) -> Diagnostic {
+pub fn too_large(measures: BoxSize, options: &SheetOptions, context: &mut Context) -> Diagnostic {
     let half = NetPiece::new(&[Wall::Front], measures).bounds().size();
     let fault = error!(
         DoesNotFit,

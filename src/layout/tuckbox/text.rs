@@ -9,7 +9,7 @@ use crate::frame::{Frame, Item, with_text_as_outlines};
 use crate::layout::Context;
 use crate::layout::lettering::{Lettering, centred};
 use crate::layout::ornament::Badge;
-use crate::layout::rules::Style;
+use crate::layout::rules::RulesStyle;
 use crate::layout::text::{TextStyle, recolor};
 use crate::markup::{Inline, reads_rtl};
 
@@ -28,7 +28,7 @@ pub struct BoxTypesetter<'a, 'c> {
 impl BoxTypesetter<'_, '_> {
     fn least_readable(&self) -> Length {
         if self.context.deck.large_print {
-            Style::LEAST_LARGE
+            RulesStyle::LEAST_LARGE
         } else {
             READABLE
         }
@@ -59,7 +59,7 @@ impl BoxTypesetter<'_, '_> {
 
     /// The same as `required`, in the font of titles.
     pub fn heading(&self, largest: Length, color: Color) -> Lettering {
-        let mut style = Style::themed(self.context).heading(1).text;
+        let mut style = RulesStyle::themed(self.context).heading(1).text;
         style.family = style.family.with_plain_zero(!self.context.deck.large_print);
         Lettering {
             style,
@@ -81,7 +81,7 @@ impl BoxTypesetter<'_, '_> {
         let frame = lettering.fit(words, room, self.context)?;
         // Only a warning, since the rest of the box is still of use.
         for fault in self.context.paragraph(words, lettering.style).faults {
-            let lack = warning!(LeftOut, "{}, which the box leaves out", fault.message);
+            let lack = warning!(BoxText, "{}, which the box leaves out", fault.message);
             let hint = "name a font that has them in [fonts], as fallback = [\"NAME\"]";
             self.report
                 .push(lack.at(&self.context.deck.name_span).hint(hint));
@@ -116,7 +116,7 @@ impl BoxTypesetter<'_, '_> {
 
     /// Notes that the box has no room for these `words`.
     pub fn report_no_room(&self, words: &str, hint: &str) {
-        let fault = note!(LeftOut, "the box has no room for {words}");
+        let fault = note!(BoxText, "the box has no room for {words}");
         let fault = fault.at(&self.context.deck.name_span);
         self.report.push(fault.hint(hint));
     }

@@ -5,7 +5,7 @@ use crate::layout::card::{Printable, Stock, Stocks};
 use crate::layout::leaflet::largest_card;
 
 /// What goes in a box, each with its number of copies.
-pub struct Sorted<'a> {
+pub struct CardsAndTokens<'a> {
     pub cards: Vec<(&'a Printable, u64)>,
     /// Markers that are round or hexagonal, or under half the size of the largest card.
     pub tokens: Vec<(&'a Printable, u64)>,
@@ -13,7 +13,7 @@ pub struct Sorted<'a> {
     floor: Size,
 }
 
-impl<'a> Sorted<'a> {
+impl<'a> CardsAndTokens<'a> {
     /// Parts the tokens from the cards, and keeps the order of each.
     pub fn of(all: &[(&'a Printable, u64)]) -> Self {
         let floor = largest_card(all);

@@ -2,7 +2,7 @@
 
 use super::{Leaf, TreeBuilder};
 use crate::markup::element::TagEffect;
-use crate::markup::{BlockKind, Element, HtmlTag, Inline, List, Table};
+use crate::markup::{BlockKind, HtmlElement, HtmlTag, Inline, List, Table};
 
 /// No cell reaches over more rows than this, or past this column.
 const LARGEST_SPAN: usize = 32;
@@ -51,14 +51,14 @@ fn number<T: std::str::FromStr>(tag: &HtmlTag, attribute: &str) -> Option<T> {
 
 impl TreeBuilder {
     /// Opens or closes an element.
-    pub(super) fn element(&mut self, element: Element, tag: &HtmlTag) {
+    pub(super) fn element(&mut self, element: HtmlElement, tag: &HtmlTag) {
         if !tag.opens {
             self.close_element(element);
             return self.end_effect_of(tag);
         }
         self.open_element(element, tag);
         // An unclosed item or cell ends at the next one, but nothing would end its effect.
-        if tag.partner.is_some() || element == Element::Inline {
+        if tag.partner.is_some() || element == HtmlElement::Inline {
             self.words.start_effect(tag.range.start, TagEffect::of(tag));
         }
     }
@@ -70,46 +70,46 @@ impl TreeBuilder {
         }
     }
 
-    fn open_element(&mut self, element: Element, tag: &HtmlTag) {
+    fn open_element(&mut self, element: HtmlElement, tag: &HtmlTag) {
         match element {
-            Element::Inline | Element::Foreign => {}
-            Element::Bracketed(sign, _) => self.text(sign),
-            Element::LineBreak => self.break_line(),
-            Element::Rule => self.add(BlockKind::Rule),
-            Element::Paragraph | Element::Division => {
+            HtmlElement::Inline | HtmlElement::Foreign => {}
+            HtmlElement::Bracketed(sign, _) => self.text(sign),
+            HtmlElement::LineBreak => self.break_line(),
+            HtmlElement::Rule => self.add(BlockKind::Rule),
+            HtmlElement::Paragraph | HtmlElement::Division => {
                 self.end_paragraph();
-                self.is_in_paragraph |= element == Element::Paragraph;
+                self.is_in_paragraph |= element == HtmlElement::Paragraph;
             }
-            Element::Heading(level) => self.start_leaf(Leaf::Heading(level)),
-            Element::Code => self.start_leaf(Leaf::Code),
-            Element::Quote => self.open(BlockKind::Quote(Vec::new())),
-            Element::List => self.open_list(tag),
-            Element::Item => {
+            HtmlElement::Heading(level) => self.start_leaf(Leaf::Heading(level)),
+            HtmlElement::Code => self.start_leaf(Leaf::Code),
+            HtmlElement::Quote => self.open(BlockKind::Quote(Vec::new())),
+            HtmlElement::List => self.open_list(tag),
+            HtmlElement::Item => {
                 let list = self.enter(BlockKind::List(List::default()));
                 let label = (list.counter.as_mut()).map(|own| own.label(number(tag, "value")));
                 self.start_item(label);
             }
-            Element::Table => self.open(BlockKind::Table(Table::default())),
-            Element::Row => self.start_row(),
-            Element::Cell => self.open_cell(tag),
+            HtmlElement::Table => self.open(BlockKind::Table(Table::default())),
+            HtmlElement::Row => self.start_row(),
+            HtmlElement::Cell => self.open_cell(tag),
         }
     }
 
     /// An item or a cell stays open until the next, since editors put inner lists after `</li>`.
-    fn close_element(&mut self, element: Element) {
+    fn close_element(&mut self, element: HtmlElement) {
         let kind = match element {
-            Element::Inline | Element::Foreign => return,
-            Element::Bracketed(_, sign) => return self.text(sign),
-            Element::LineBreak => return self.break_line(),
-            Element::Heading(_) | Element::Code => return self.start_leaf(Leaf::Paragraph),
-            Element::Quote => BlockKind::Quote(Vec::new()),
-            Element::List => BlockKind::List(List::default()),
-            Element::Item if self.open.last().is_some_and(|list| list.is_implied) => {
+            HtmlElement::Inline | HtmlElement::Foreign => return,
+            HtmlElement::Bracketed(_, sign) => return self.text(sign),
+            HtmlElement::LineBreak => return self.break_line(),
+            HtmlElement::Heading(_) | HtmlElement::Code => return self.start_leaf(Leaf::Paragraph),
+            HtmlElement::Quote => BlockKind::Quote(Vec::new()),
+            HtmlElement::List => BlockKind::List(List::default()),
+            HtmlElement::Item if self.open.last().is_some_and(|list| list.is_implied) => {
                 BlockKind::List(List::default())
             }
-            Element::Table => BlockKind::Table(Table::default()),
+            HtmlElement::Table => BlockKind::Table(Table::default()),
             _ => {
-                self.is_in_paragraph &= element != Element::Paragraph;
+                self.is_in_paragraph &= element != HtmlElement::Paragraph;
                 return self.end_paragraph();
             }
         };

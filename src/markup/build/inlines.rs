@@ -1,7 +1,7 @@
 //! Gathers the words of one paragraph, in the styles that are open.
 
 use crate::markup::element::TagEffect;
-use crate::markup::{Inline, Script};
+use crate::markup::{Inline, ScriptPosition};
 
 /// Tags inside this many others have no effect. It keeps the work linear.
 const MOST_EFFECTS: usize = 64;
@@ -107,10 +107,10 @@ impl InlineBuilder {
         }
         // Text is raised or lowered only once, and a power of a power must not read as a product.
         match effect.style.script {
-            _ if self.effect.style.script == Script::Level => {}
-            Script::Raised => self.push("^"),
-            Script::Lowered => self.push("_"),
-            Script::Level => {}
+            _ if self.effect.style.script == ScriptPosition::Level => {}
+            ScriptPosition::Raised => self.push("^"),
+            ScriptPosition::Lowered => self.push("_"),
+            ScriptPosition::Level => {}
         }
         self.effects.push((id, effect));
         self.combine();
@@ -147,7 +147,7 @@ impl InlineBuilder {
             style.italic |= own.italic;
             style.underlined |= own.underlined;
             style.struck |= own.struck;
-            if style.script == Script::Level {
+            if style.script == ScriptPosition::Level {
                 style.script = own.script;
             }
             style.link = own.link.clone().or(style.link.take());

@@ -8,8 +8,8 @@ use inlines::InlineBuilder;
 
 use super::element::TagEffect;
 use super::{
-    Block, BlockKind, Dialect, Inline, List, ListItem, Markup, Style, Table, Token, TokenKind,
-    Tokenizer,
+    Block, BlockKind, Dialect, Inline, InlineStyle, List, ListItem, Markup, Table, Token,
+    TokenKind, Tokenizer,
 };
 use crate::base::diag::{Diagnostic, Span, error};
 use crate::base::limits;
@@ -81,9 +81,9 @@ impl TreeBuilder {
             TokenKind::EndEmphasis(start) => self.words.end_effect(*start),
             TokenKind::Element(element, tag) => self.element(*element, tag),
             TokenKind::Style(style, tag) if tag.opens => {
-                let style = Style {
+                let style = InlineStyle {
                     named: vec![*style],
-                    ..Style::default()
+                    ..InlineStyle::default()
                 };
                 self.start_style(token.start, style);
             }
@@ -113,7 +113,7 @@ impl TreeBuilder {
     }
 
     /// Sets the words in `style` until the effect with this `id` is ended.
-    pub fn start_style(&mut self, id: usize, style: Style) {
+    pub fn start_style(&mut self, id: usize, style: InlineStyle) {
         self.start.get_or_insert_with(|| self.span.clone());
         let effect = TagEffect {
             style,

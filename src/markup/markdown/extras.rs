@@ -2,14 +2,14 @@
 
 use crate::base::diag::{Result, error};
 use crate::base::geom::{Extent, Length};
-use crate::markup::{Block, BlockKind, Inline, Tone};
+use crate::markup::{Block, BlockKind, CalloutKind, Inline};
 
 /// The tone of a quotation whose source opens with a marker such as `> [!TIP]`.
-pub fn callout_tone(source: &str) -> Option<Tone> {
+pub fn callout_tone(source: &str) -> Option<CalloutKind> {
     let marked = source.trim_start().strip_prefix('>')?.trim_start();
     let (word, _) = marked.strip_prefix("[!")?.split_once(']')?;
-    let is_named = |(name, _): &(&str, Tone)| name.eq_ignore_ascii_case(word);
-    Some(Tone::WORDS.into_iter().find(is_named)?.1)
+    let is_named = |(name, _): &(&str, CalloutKind)| name.eq_ignore_ascii_case(word);
+    Some(CalloutKind::WORDS.into_iter().find(is_named)?.1)
 }
 
 /// Takes the marker out of a call-out's first line, and makes the rest of that line bold.

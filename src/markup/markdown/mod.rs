@@ -12,8 +12,8 @@ pub use rendered::{Rendered, RenderedSegment};
 
 use super::build::{Leaf, TreeBuilder};
 use super::{
-    Alignment, Block, BlockKind, Dialect, Figure, List, Markup, Style, Table, Token, TokenKind,
-    Tokenizer,
+    Alignment, Block, BlockKind, Dialect, Figure, InlineStyle, List, Markup, Table, Token,
+    TokenKind, Tokenizer,
 };
 use crate::base::diag::{Report, Result, error, warning};
 
@@ -111,7 +111,7 @@ struct MarkdownReader<'a> {
 
 impl MarkdownReader<'_> {
     fn event(&mut self, event: Event, range: Range<usize>) -> Result<()> {
-        let mut style = Style::default();
+        let mut style = InlineStyle::default();
         match event {
             _ if self.hidden.start < range.start && range.end <= self.hidden.end => {}
             Event::Start(Tag::Strong | Tag::Emphasis) => {

@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::base::diag::{Source, Span};
+use crate::base::diag::{SourceFile, Span};
 
 /// A template's output, which can be traced back to the lines that wrote it.
 pub struct Rendered {
     pub text: String,
     /// In the order of `text`.
     pub segments: Vec<RenderedSegment>,
-    pub source: Arc<Source>,
+    pub source: Arc<SourceFile>,
 }
 
 /// One piece of the output, and where it came from.

@@ -3,7 +3,7 @@
 use qrcodegen::{QrCode, QrCodeEcc, QrSegment, Version};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Slot;
+use super::DrawingSlot;
 use super::geometry::{self, FrameAspect};
 use super::perspective::SheetView;
 use crate::base::diag::guard_decoder;
@@ -40,14 +40,14 @@ pub struct FrameCode {
 
 impl FrameCode {
     /// Whether the frame was printed for this picture.
-    pub fn is_for(&self, slot: &Slot) -> bool {
+    pub fn is_for(&self, slot: &DrawingSlot) -> bool {
         self.picture == short_hash(&slot.name)
     }
 }
 
 impl SheetCode {
     /// The code of a sheet with a frame for each of `slots`.
-    pub fn new(deck_id: &str, number: u16, slots: &[Slot]) -> Self {
+    pub fn new(deck_id: &str, number: u16, slots: &[DrawingSlot]) -> Self {
         let frames = slots.iter().map(|slot| FrameCode {
             picture: short_hash(&slot.name),
             aspect: FrameAspect::of(slot.room),
@@ -189,7 +189,7 @@ mod tests {
 
     #[test]
     fn a_full_sheets_code_fits_its_square_and_reads_back() {
-        let slots = ["a", "b", "c", "back"].map(|name| Slot {
+        let slots = ["a", "b", "c", "back"].map(|name| DrawingSlot {
             name: name.into(),
             label: String::new(),
             room: size(mm(52.0), mm(44.0)),

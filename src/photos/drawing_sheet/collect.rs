@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::{ScannedSheet, Slot, read};
+use super::{DrawingSlot, ScannedSheet, read};
 use crate::base::diag::{Diagnostic, Report, Result, error, warning};
 use crate::frame::Memo;
 use crate::photos::Photo;
 use crate::picture::file_identity;
-use crate::source::{Memory, Place};
+use crate::source::{MemoryWorld, Place};
 
 /// What each photo was found to be in an earlier build: a sheet, or `None` for anything else.
 pub type SheetCache = Memo<Option<ScannedSheet>>;
@@ -18,7 +18,7 @@ pub type SheetCache = Memo<Option<ScannedSheet>>;
 pub fn take_drawings(
     photos: &mut Vec<Photo>,
     deck_id: &str,
-    slots: &[Slot],
+    slots: &[DrawingSlot],
     cache: Option<&SheetCache>,
     report: &Report,
 ) -> BTreeMap<String, Place> {
@@ -46,7 +46,7 @@ pub fn take_drawings(
         for (name, png) in sheet.drawings {
             // The drawing becomes a file in memory, named as if the photo were its folder.
             let path = format!("{}/{name}.png", photo.file);
-            let file = Place::new(&Memory::holding(&[(&path, png)]), path);
+            let file = Place::new(&MemoryWorld::holding(&[(&path, png)]), path);
             if let Some(other) = drawings.insert(name, file) {
                 report.push(drawn_twice(&other.parent(), &photo.file, sheet.number));
             }
@@ -58,7 +58,7 @@ pub fn take_drawings(
 fn read_cached(
     photo: &Place,
     deck_id: &str,
-    slots: &[Slot],
+    slots: &[DrawingSlot],
     cache: Option<&SheetCache>,
 ) -> Result<Option<ScannedSheet>> {
     let Some((cache, file)) = cache.and_then(|cache| Some((cache, file_identity(photo)?))) else {
@@ -66,7 +66,7 @@ fn read_cached(
     };
     // What a sheet holds depends on the deck. That a photo is no sheet does not.
     let mut for_deck = file.and(deck_id.as_bytes());
-    for Slot { name, room, .. } in slots {
+    for DrawingSlot { name, room, .. } in slots {
         for_deck = for_deck.and(format!("{name} {room:?}").as_bytes());
     }
     if let Some(known) = cache.get(file).or_else(|| cache.get(for_deck)) {

@@ -3,7 +3,7 @@
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
-use super::Slot;
+use super::DrawingSlot;
 use super::geometry::DrawingPanel;
 use super::grid::{mix, quantile};
 use super::lighting::Lighting;
@@ -26,7 +26,7 @@ pub fn drawing(
     view: &SheetView,
     light: &Lighting,
     panel: &DrawingPanel,
-    slot: Option<&Slot>,
+    slot: Option<&DrawingSlot>,
 ) -> Option<Vec<u8>> {
     let window = panel.window().size();
     let pixels = pixels_for(window, slot.map_or(window.scaled(0.5), |slot| slot.room));

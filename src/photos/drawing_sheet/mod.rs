@@ -46,7 +46,7 @@ const LEAST_DETAIL: f32 = 2.0;
 
 /// A picture of the deck that can be drawn.
 #[derive(Clone, Debug)]
-pub struct Slot {
+pub struct DrawingSlot {
     /// The picture's stem, as `--art` matches it.
     pub name: String,
     /// The cards that it is on, in words for a child.
@@ -68,7 +68,7 @@ pub struct ScannedSheet {
 
 /// The drawings in a photo of a sheet, or `None` if it is a picture of anything else.
 /// `deck_id` is the deck's id without editions.
-pub fn read(photo: &Place, deck_id: &str, slots: &[Slot]) -> Result<Option<ScannedSheet>> {
+pub fn read(photo: &Place, deck_id: &str, slots: &[DrawingSlot]) -> Result<Option<ScannedSheet>> {
     // The fault of a file that cannot be loaded is reported where it is used.
     let picture = Picture::of_photo(photo, None).ok();
     let Some((image, _)) = picture.and_then(|picture| picture.bitmap_image()) else {
@@ -127,7 +127,7 @@ fn extract_all(
     photo: &Place,
     view: &SheetView,
     code: &SheetCode,
-    slots: &[Slot],
+    slots: &[DrawingSlot],
 ) -> Result<ScannedSheet> {
     let slot_of = |frame: &FrameCode| slots.iter().find(|slot| frame.is_for(slot));
     let slots = Vec::from_iter(code.frames.iter().map(slot_of));

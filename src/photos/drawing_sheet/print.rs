@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Slot;
+use super::DrawingSlot;
 use super::code::{self, SheetCode};
 use super::geometry::{self, DrawingPanel, SHEET, flower};
 use crate::base::color::Color;
@@ -26,9 +26,9 @@ const THUMBNAIL: Size = size(mm(14.0), mm(12.0));
 
 /// A page for every four slots. `thumbnail` gives the picture that a slot has now.
 pub fn sheets(
-    slots: &[Slot],
-    thumbnail: &dyn Fn(&Slot) -> Option<Arc<Frame>>,
-    options: &sheet::Options,
+    slots: &[DrawingSlot],
+    thumbnail: &dyn Fn(&DrawingSlot) -> Option<Arc<Frame>>,
+    options: &sheet::SheetOptions,
     context: &Context,
 ) -> Result<Vec<Frame>> {
     let page = options.paper.portrait();
@@ -66,13 +66,13 @@ pub fn sheets(
 struct DrawingSheetPrinter<'a> {
     context: &'a Context<'a>,
     shaper: Shaper<'a>,
-    thumbnail: &'a dyn Fn(&Slot) -> Option<Arc<Frame>>,
+    thumbnail: &'a dyn Fn(&DrawingSlot) -> Option<Arc<Frame>>,
     /// How many sheets there are.
     count: usize,
 }
 
 impl DrawingSheetPrinter<'_> {
-    fn sheet(&mut self, number: u16, slots: &[Slot]) -> Vec<Item> {
+    fn sheet(&mut self, number: u16, slots: &[DrawingSlot]) -> Vec<Item> {
         let code = SheetCode::new(&self.context.deck.base_id, number, slots);
         let mut items = self.words(number);
         for (corner, centre) in geometry::FLOWERS.into_iter().enumerate() {
@@ -128,7 +128,7 @@ impl DrawingSheetPrinter<'_> {
     }
 
     /// The present picture, small, and the names of its cards.
-    fn caption(&mut self, panel: &DrawingPanel, slot: &Slot) -> Vec<Item> {
+    fn caption(&mut self, panel: &DrawingPanel, slot: &DrawingSlot) -> Vec<Item> {
         let area = panel.caption;
         let is_beside = area.x > panel.line.right();
         let mut words = area;

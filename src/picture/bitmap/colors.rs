@@ -8,7 +8,7 @@ use moxcms::{
     TransferCharacteristics, TransformOptions,
 };
 
-use super::{Decoded, cmyk};
+use super::{DecodeResult, cmyk};
 
 /// Why a file's code points cannot be used.
 pub const NOT_FOR_PRINT: &str = "it is for HDR or video";
@@ -48,7 +48,7 @@ impl BitmapColors {
     }
 
     /// An ICC profile's colours, unless it cannot be used for a picture of this model.
-    pub fn of_icc(bytes: &[u8], model: ColorModel) -> Decoded<Self> {
+    pub fn of_icc(bytes: &[u8], model: ColorModel) -> DecodeResult<Self> {
         let profile = ColorProfile::new_from_slice(bytes).map_err(|_| "it is damaged")?;
         let colors = Self::Icc(Box::new(profile));
         match (colors.icc_model(), model) {
@@ -60,12 +60,12 @@ impl BitmapColors {
     }
 
     /// The colours of an RGB profile that is made from what a file states.
-    pub fn of_stated(profile: ColorProfile) -> Decoded<Self> {
+    pub fn of_stated(profile: ColorProfile) -> DecodeResult<Self> {
         Self::Stated(Box::new(profile)).checked()
     }
 
     /// The colours that ITU-T H.273 gives these numbers, unless they are unknown or for HDR.
-    pub fn of_code_points(primaries: u8, transfer: u8) -> Decoded<Self> {
+    pub fn of_code_points(primaries: u8, transfer: u8) -> DecodeResult<Self> {
         use TransferCharacteristics::{Hlg, Smpte2084};
         let transfer = transfer.try_into().map_err(|_| NOT_FOR_PRINT)?;
         let profile = ColorProfile::new_from_cicp(CicpProfile {
@@ -102,7 +102,7 @@ impl BitmapColors {
     }
 
     /// Converts RGBA samples, or CMYK samples that are held in the same four channels.
-    pub(super) fn to_srgb(&self, mut samples: RgbaImage) -> Decoded<RgbaImage> {
+    pub(super) fn to_srgb(&self, mut samples: RgbaImage) -> DecodeResult<RgbaImage> {
         match self {
             Self::Srgb => Ok(samples),
             Self::Icc(profile) | Self::Stated(profile) => {
@@ -119,7 +119,7 @@ impl BitmapColors {
     }
 
     /// Converts RGBA samples of 16 bits, and only then drops the lower eight.
-    pub(super) fn deep_to_srgb(&self, mut samples: DeepImage) -> Decoded<RgbaImage> {
+    pub(super) fn deep_to_srgb(&self, mut samples: DeepImage) -> DecodeResult<RgbaImage> {
         if let Self::Icc(profile) | Self::Stated(profile) = self {
             samples = deep_converted(profile, &samples).map_err(unsupported)?;
         }
@@ -127,7 +127,7 @@ impl BitmapColors {
     }
 
     /// Refuses an RGB or grey space that makes no sense, and drops one that changes nothing.
-    fn checked(self) -> Decoded<Self> {
+    fn checked(self) -> DecodeResult<Self> {
         let swatches = self.swatches()?;
         let black = swatches.get_pixel(0, 0);
         let white = swatches.get_pixel(swatches.width() - 1, 0);
@@ -141,7 +141,7 @@ impl BitmapColors {
     }
 
     /// A spread of samples from all 0 to all 255, in sRGB.
-    fn swatches(&self) -> Decoded<RgbaImage> {
+    fn swatches(&self) -> DecodeResult<RgbaImage> {
         let count = LEVELS.len();
         let swatch = |index: u32, _| {
             let level = |channel| LEVELS[index as usize / count.pow(channel) % count];

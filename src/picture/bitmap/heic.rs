@@ -10,14 +10,14 @@ use image::RgbaImage;
 
 use super::colors::NOT_FOR_PRINT;
 use super::load::BitmapHeader;
-use super::{BitmapColors, Decoded};
+use super::{BitmapColors, DecodeResult};
 use crate::base::limits;
 
 const UNSPECIFIED: u16 = 2;
 
 /// Checks that all of the picture data is there, and decodes none of it. EXIF is not read: it only
 /// repeats the container's rotation, which decoding applies.
-pub(super) fn read_header(bytes: &[u8]) -> Decoded<BitmapHeader> {
+pub(super) fn read_header(bytes: &[u8]) -> DecodeResult<BitmapHeader> {
     let file = HeifFile::parse(bytes).map_err(damaged)?;
     let tiles = checked_tiles(&file)?;
     let (width, height) = upright_size(&file)?;
@@ -52,7 +52,7 @@ pub(super) fn read_header(bytes: &[u8]) -> Decoded<BitmapHeader> {
 }
 
 /// Viewers show a photo as sRGB if its code points are unspecified, or give a television curve.
-fn photo_colors([primaries, transfer]: [u16; 2]) -> Decoded<BitmapColors> {
+fn photo_colors([primaries, transfer]: [u16; 2]) -> DecodeResult<BitmapColors> {
     const SRGB_PRIMARIES: u8 = 1;
     const SRGB_CURVE: u8 = 13;
     let primaries = match primaries {
@@ -68,7 +68,7 @@ fn photo_colors([primaries, transfer]: [u16; 2]) -> Decoded<BitmapColors> {
 
 /// The main picture's samples: upright, of eight bits, and in the file's own colour space.
 /// `size` is the one that its header gave.
-pub fn decode(bytes: &[u8], size: (u32, u32)) -> Decoded<RgbaImage> {
+pub fn decode(bytes: &[u8], size: (u32, u32)) -> DecodeResult<RgbaImage> {
     let options = heifer::Options {
         max_pixels: limits::PIXELS,
         ..heifer::Options::default()
@@ -91,7 +91,7 @@ fn unsupported(what: impl Display) -> String {
 }
 
 /// The coded pictures that make up the main one. There is at least one.
-fn checked_tiles(file: &HeifFile) -> Decoded<Vec<ItemId>> {
+fn checked_tiles(file: &HeifFile) -> DecodeResult<Vec<ItemId>> {
     let mut tiles = file.referenced_items(file.primary_id, b"dimg").to_vec();
     if tiles.is_empty() {
         tiles.push(file.primary_id);
@@ -114,12 +114,12 @@ fn checked_tiles(file: &HeifFile) -> Decoded<Vec<ItemId>> {
     Ok(tiles)
 }
 
-fn stored_size(file: &HeifFile, item: ItemId) -> Decoded<(u32, u32)> {
+fn stored_size(file: &HeifFile, item: ItemId) -> DecodeResult<(u32, u32)> {
     let size = file.image_size(item).map_err(damaged)?;
     size.ok_or_else(|| damaged("it does not give its size"))
 }
 
-fn upright_size(file: &HeifFile) -> Decoded<(u32, u32)> {
+fn upright_size(file: &HeifFile) -> DecodeResult<(u32, u32)> {
     let mut size = stored_size(file, file.primary_id)?;
     let whole = |(over, under): (u32, u32)| (f64::from(over) / f64::from(under)).round() as u32;
     for property in file.item_properties(file.primary_id).map_err(damaged)? {

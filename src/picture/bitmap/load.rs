@@ -8,7 +8,8 @@ use image::{ImageDecoder, ImageFormat, ImageReader, ImageResult};
 use super::png::PngChunks;
 use super::proxy::{Proxy, ProxyBudget};
 use super::{
-    Bitmap, BitmapColors, BitmapFormat, ColorModel, Decoded, JpegCoding, StoredBytes, heic, jpeg,
+    Bitmap, BitmapColors, BitmapFormat, ColorModel, DecodeResult, JpegCoding, StoredBytes, heic,
+    jpeg,
 };
 use crate::base::diag::{Diagnostic, Result, error, guard_decoder};
 use crate::base::geom::Transform;
@@ -33,12 +34,12 @@ pub(super) struct BitmapHeader {
     pub orientation: Option<Orientation>,
     pub icc_profile: Option<Vec<u8>>,
     /// The colours to use if there is no profile.
-    pub stated_colors: Option<Decoded<BitmapColors>>,
+    pub stated_colors: Option<DecodeResult<BitmapColors>>,
 }
 
 impl BitmapHeader {
     /// `None` if the file has no profile.
-    pub fn icc_colors(&self) -> Option<Decoded<BitmapColors>> {
+    pub fn icc_colors(&self) -> Option<DecodeResult<BitmapColors>> {
         Some(BitmapColors::of_icc(self.icc_profile.as_ref()?, self.model))
     }
 }
@@ -121,7 +122,7 @@ fn read(mut bytes: Vec<u8>, format: BitmapFormat, name: &str) -> Result<LoadedBi
         Some(Ok(colors)) => (colors, None),
         other => (
             BitmapColors::assumed(header.model),
-            other.and_then(Decoded::err),
+            other.and_then(DecodeResult::err),
         ),
     };
     let bitmap = Bitmap {

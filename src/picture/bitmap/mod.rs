@@ -33,17 +33,17 @@ use stored::StoredBytes;
 mod heic {
     use super::{Decoded, RgbaImage, load::BitmapHeader};
 
-    pub(super) fn read_header(_: &[u8]) -> Decoded<BitmapHeader> {
+    pub(super) fn read_header(_: &[u8]) -> DecodeResult<BitmapHeader> {
         Err("it is a HEIC picture".to_owned())
     }
 
-    pub(super) fn decode(_: &[u8], _: (u32, u32)) -> Decoded<RgbaImage> {
+    pub(super) fn decode(_: &[u8], _: (u32, u32)) -> DecodeResult<RgbaImage> {
         Err("it is a HEIC picture".to_owned())
     }
 }
 
 /// A value, or the reason why a picture cannot be read, as the end of a sentence.
-pub type Decoded<T> = Result<T, String>;
+pub type DecodeResult<T> = Result<T, String>;
 
 /// A picture still in its file's encoding, and not yet turned upright.
 pub struct Bitmap {
@@ -106,13 +106,13 @@ pub struct SampleRow {
 
 impl Bitmap {
     /// sRGB pixels with straight alpha, at this size or at the bitmap's own if that is smaller.
-    pub fn pixels(&self, width: u32, height: u32) -> Decoded<RgbaImage> {
+    pub fn pixels(&self, width: u32, height: u32) -> DecodeResult<RgbaImage> {
         let width = width.clamp(1, self.width);
         let height = height.clamp(1, self.height);
         guarded(|| self.converted(width, height))
     }
 
-    fn converted(&self, width: u32, height: u32) -> Decoded<RgbaImage> {
+    fn converted(&self, width: u32, height: u32) -> DecodeResult<RgbaImage> {
         let samples = self.decode((width, height))?;
         if self.jpeg_coding.is_some() {
             // The fourth channel is either opaque alpha or black ink, so it must not weight the
@@ -133,7 +133,7 @@ impl Bitmap {
 
     /// Reads all of the picture data, to find any damage in it, unless that has been done. A JPEG
     /// is decoded at an eighth of its size, which costs hardly more than reading its Huffman codes.
-    pub fn verify(&self) -> Decoded<()> {
+    pub fn verify(&self) -> DecodeResult<()> {
         if self.is_verified.load(Relaxed) {
             return Ok(());
         }
@@ -177,7 +177,7 @@ impl Bitmap {
     }
 
     /// Samples in the file's own colour space: all of them, or fewer but no fewer than `wanted`.
-    fn decode(&self, wanted: (u32, u32)) -> Decoded<DynamicImage> {
+    fn decode(&self, wanted: (u32, u32)) -> DecodeResult<DynamicImage> {
         let samples = match (self.format, self.jpeg_coding) {
             (_, Some(coding)) => jpeg::decode(&self.stored.bytes()?, coding, wanted)?,
             (BitmapFormat::Heic, _) => {
@@ -192,7 +192,7 @@ impl Bitmap {
     }
 }
 
-fn guarded<T>(decode: impl FnOnce() -> Decoded<T>) -> Decoded<T> {
+fn guarded<T>(decode: impl FnOnce() -> DecodeResult<T>) -> DecodeResult<T> {
     guard_decoder(decode, |cause| Err(cause.to_owned()))
 }
 

@@ -6,7 +6,7 @@ use moxcms::{Chromaticity, ColorPrimaries, ColorProfile, curve_from_gamma};
 
 use super::colors::{NOT_FOR_PRINT, set_curves};
 use super::load::BitmapHeader;
-use super::{BitmapColors, Decoded, SampleRow};
+use super::{BitmapColors, DecodeResult, SampleRow};
 
 const SIGNATURE_LENGTH: usize = 8;
 /// Programs write a gamma of about 2.2 when they mean sRGB.
@@ -39,7 +39,7 @@ impl<'a> PngChunks<'a> {
 
     /// By the PNG specification's order: code points, an ICC profile, sRGB, then gamma and
     /// primaries. A profile that the code points overrule is taken out of `header`.
-    pub(super) fn colors(self, header: &mut BitmapHeader) -> Option<Decoded<BitmapColors>> {
+    pub(super) fn colors(self, header: &mut BitmapHeader) -> Option<DecodeResult<BitmapColors>> {
         let mut profiled = header.icc_colors();
         if profiled.is_none() && self.find(b"iCCP").is_some() {
             profiled = Some(Err("it is damaged".to_owned()));
@@ -56,7 +56,7 @@ impl<'a> PngChunks<'a> {
         }
     }
 
-    fn code_points(self) -> Option<Decoded<BitmapColors>> {
+    fn code_points(self) -> Option<DecodeResult<BitmapColors>> {
         let codes = self.find(b"cICP")?.first_chunk()?;
         Some(match *codes {
             // No matrix, and the full range.
@@ -65,7 +65,7 @@ impl<'a> PngChunks<'a> {
         })
     }
 
-    fn gamma_and_primaries(self) -> Option<Decoded<BitmapColors>> {
+    fn gamma_and_primaries(self) -> Option<DecodeResult<BitmapColors>> {
         if self.find(b"sRGB").is_some() {
             return None;
         }

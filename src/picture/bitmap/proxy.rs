@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use image::{DynamicImage, RgbaImage};
 
 use super::jpeg::{self, Chroma};
-use super::{Decoded, JpegCoding, resample};
+use super::{DecodeResult, JpegCoding, resample};
 use crate::frame::is_opaque;
 
 /// In pixels. A poker card with its bleed needs 1688 at 450 dpi, even from a landscape photo.
@@ -44,8 +44,8 @@ impl Proxy {
         &self,
         full: (u32, u32),
         wanted: (u32, u32),
-        decode: impl FnOnce() -> Decoded<RgbaImage>,
-    ) -> Decoded<DynamicImage> {
+        decode: impl FnOnce() -> DecodeResult<RgbaImage>,
+    ) -> DecodeResult<DynamicImage> {
         let (width, height) = size_of_copy(full);
         if wanted.0 >= width || wanted.1 >= height {
             return Ok(decode()?.into());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Decoded;
+use super::DecodeResult;
 use crate::base::limits;
 use crate::frame::Fingerprint;
 use crate::source::Place;
@@ -14,7 +14,7 @@ pub const CHANGED: &str = "it was changed or removed while cutdeck was using it"
 const HELD_BYTES: usize = 500_000;
 
 /// What was done to a file's bytes when it was first read.
-pub type Preparation = fn(Vec<u8>) -> Decoded<Vec<u8>>;
+pub type Preparation = fn(Vec<u8>) -> DecodeResult<Vec<u8>>;
 
 /// Bytes that are the same whenever they are asked for: a file that has changed is an error.
 pub struct StoredBytes {
@@ -54,7 +54,7 @@ impl StoredBytes {
     }
 
     /// The bytes, read again if they were released.
-    pub fn bytes(&self) -> Decoded<Arc<Vec<u8>>> {
+    pub fn bytes(&self) -> DecodeResult<Arc<Vec<u8>>> {
         let (file, prepare) = match &self.location {
             ByteLocation::InMemory(bytes) => return Ok(bytes.clone()),
             ByteLocation::InFile(file, prepare) => (file, prepare),
@@ -73,10 +73,10 @@ impl StoredBytes {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::source::Memory;
+    use crate::source::MemoryWorld;
 
     fn released(bytes: Vec<u8>, now_in_file: &[u8], path: &str) -> StoredBytes {
-        let world = Memory::holding(&[("a.jpg", now_in_file)]);
+        let world = MemoryWorld::holding(&[("a.jpg", now_in_file)]);
         let mut stored = StoredBytes::new(bytes);
         stored.release_to(&Place::new(&world, path), Ok);
         stored

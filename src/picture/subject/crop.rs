@@ -16,15 +16,15 @@ const MARGIN: f32 = 0.15;
 
 /// The way in which a window can slide.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Direction {
+pub enum CropDirection {
     Across,
     Down,
 }
 
 /// A window on one side of a picture, in shares of that side.
 #[derive(Clone, Copy, Debug)]
-pub struct Window {
-    pub direction: Direction,
+pub struct CropWindow {
+    pub direction: CropDirection,
     pub length: f32,
     /// What must stay outside the window at each end, because it is the picture's bleed.
     pub inset: f32,
@@ -32,7 +32,7 @@ pub struct Window {
 
 /// The people whom a crop does not show whole. Passers-by are not counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Losses {
+pub struct LostHeads {
     pub cut: usize,
     pub left_out: usize,
 }
@@ -41,7 +41,7 @@ pub struct Losses {
 #[derive(Clone, Copy, Debug)]
 pub struct BestCrop {
     pub shown: Interval,
-    pub losses: Losses,
+    pub losses: LostHeads,
 }
 
 /// How good a crop is. Fields are compared in order, so a later one only breaks a tie.
@@ -66,7 +66,7 @@ struct AxisHead {
 
 /// A picture's heads and interest, along the side on which the window slides.
 struct AxisView<'a> {
-    direction: Direction,
+    direction: CropDirection,
     people: Vec<AxisHead>,
     bystanders: Vec<AxisHead>,
     interest: &'a InterestProfile,
@@ -84,7 +84,7 @@ enum HeadVisibility {
 
 impl PictureSubject {
     /// The crop that cuts no head, then keeps the most heads, then shows the subject best.
-    pub fn crop(&self, window: Window) -> BestCrop {
+    pub fn crop(&self, window: CropWindow) -> BestCrop {
         let view = AxisView::of(self, window.direction);
         let travel = (1.0 - window.length - 2.0 * window.inset).max(0.0);
         let at_step = |step: u16| {
@@ -107,13 +107,13 @@ impl PictureSubject {
 }
 
 impl<'a> AxisView<'a> {
-    fn of(subject: &'a PictureSubject, direction: Direction) -> Self {
+    fn of(subject: &'a PictureSubject, direction: CropDirection) -> Self {
         let sizes = subject.heads.iter().map(|head| head.size);
         let largest = sizes.fold(0.0, f32::max);
         let everybody = subject.heads.iter().map(|head| AxisHead {
             head: match direction {
-                Direction::Across => head.across,
-                Direction::Down => head.down,
+                CropDirection::Across => head.across,
+                CropDirection::Down => head.down,
             },
             size: head.size / largest,
             is_sure: head.is_sure,
@@ -124,8 +124,8 @@ impl<'a> AxisView<'a> {
             people,
             bystanders,
             interest: match direction {
-                Direction::Across => &subject.columns,
-                Direction::Down => &subject.rows,
+                CropDirection::Across => &subject.columns,
+                CropDirection::Down => &subject.rows,
             },
         }
     }
@@ -172,8 +172,8 @@ impl<'a> AxisView<'a> {
         let crowding = (MARGIN - before.min(after)).max(0.0);
         let spare = before + after;
         let ideal_before = match self.direction {
-            Direction::Across => spare / 2.0,
-            Direction::Down => spare / 4.0,
+            CropDirection::Across => spare / 2.0,
+            CropDirection::Down => spare / 4.0,
         };
         -6.0 * crowding - 1.5 * (before - ideal_before).abs()
     }
@@ -185,14 +185,14 @@ impl<'a> AxisView<'a> {
         }
         let off_centre = (shown.middle() - self.interest.middle()).abs();
         let lost_above = match self.direction {
-            Direction::Across => 0.0,
-            Direction::Down => self.interest.within(Interval::starting(0.0, shown.start)),
+            CropDirection::Across => 0.0,
+            CropDirection::Down => self.interest.within(Interval::starting(0.0, shown.start)),
         };
         -0.3 * off_centre - lost_above
     }
 
-    fn losses(&self, shown: Interval) -> Losses {
-        let mut losses = Losses::default();
+    fn losses(&self, shown: Interval) -> LostHeads {
+        let mut losses = LostHeads::default();
         for person in self.people.iter().filter(|person| person.is_sure) {
             if person.visibility(shown) == HeadVisibility::Cut {
                 losses.cut += 1;
@@ -249,9 +249,9 @@ mod tests {
         }
     }
 
-    fn across(length: f32) -> Window {
-        Window {
-            direction: Direction::Across,
+    fn across(length: f32) -> CropWindow {
+        CropWindow {
+            direction: CropDirection::Across,
             length,
             inset: 0.0,
         }
@@ -267,10 +267,10 @@ mod tests {
         let couple = subject(&[(0.5, 0.1), (0.7, 0.1)], &[]);
         let crop = couple.crop(across(0.5));
         assert_starts(crop, 0.4);
-        assert_eq!(crop.losses, Losses::default());
+        assert_eq!(crop.losses, LostHeads::default());
 
-        let down = Window {
-            direction: Direction::Down,
+        let down = CropWindow {
+            direction: CropDirection::Down,
             ..across(0.5)
         };
         assert_starts(subject(&[(0.3, 0.1)], &[]).crop(down), 0.2);
@@ -296,7 +296,7 @@ mod tests {
         assert_eq!(crop.losses.left_out, 1);
 
         let crop = subject(&[(0.05, 0.03), (0.1, 0.03), (0.8, 0.15)], &[]).crop(across(0.4));
-        assert_eq!(crop.losses, Losses::default());
+        assert_eq!(crop.losses, LostHeads::default());
     }
 
     #[test]
@@ -327,7 +327,7 @@ mod tests {
             inset in 0.0_f32..0.05,
         ) {
             let heads: Vec<_> = heads.iter().map(|(start, size)| (first + start, *size)).collect();
-            let window = Window { inset, ..across(0.5) };
+            let window = CropWindow { inset, ..across(0.5) };
             let shown = subject(&heads, &[3.0, 0.0, 1.0]).crop(window).shown;
             prop_assert!(shown.start >= inset && shown.end <= 1.0001 - inset);
             for (start, size) in heads {

@@ -9,7 +9,7 @@ mod network;
 use image::imageops::FilterType;
 use image::{DynamicImage, Rgb, RgbImage};
 
-pub use self::crop::{Direction, Losses, Window};
+pub use self::crop::{CropDirection, CropWindow, LostHeads};
 use self::interest::InterestProfile;
 use self::interval::Interval;
 use super::Picture;

@@ -49,17 +49,17 @@ impl SvgFonts {
     /// What usvg asks for fonts. It remarks on each font and character that is missing.
     pub fn resolver<'a>(&'a self, remarks: &'a Remarks) -> impl FontResolver + 'a {
         let database = &self.0;
-        FontChooser { database, remarks }
+        SvgFontChooser { database, remarks }
     }
 }
 
 /// A face's key is its position in the database.
-struct FontChooser<'a> {
+struct SvgFontChooser<'a> {
     database: &'a Database,
     remarks: &'a Remarks,
 }
 
-impl FontChooser<'_> {
+impl SvgFontChooser<'_> {
     fn substitute(&self, font: &Font) -> Option<ID> {
         let is_generic = |family: &&FontFamily| !matches!(family, FontFamily::Named(_));
         match font.families().iter().find(is_generic) {
@@ -75,7 +75,7 @@ impl FontChooser<'_> {
     }
 }
 
-impl FontResolver for FontChooser<'_> {
+impl FontResolver for SvgFontChooser<'_> {
     fn select_font(&self, font: &Font) -> Option<FontKey> {
         let mut families = font.families().iter();
         let found = families.find_map(|family| find(family, font, self.database));

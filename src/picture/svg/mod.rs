@@ -27,7 +27,7 @@ use resvg::usvg::roxmltree::{self, Document};
 use resvg::usvg::{Stop, Tree};
 
 use super::bitmap::load::unreadable;
-use super::file::{Drawing, placed, unit_square_onto};
+use super::file::{PictureContent, placed, unit_square_onto};
 use crate::base::diag::{Result, error, guard_decoder};
 use crate::base::geom::{pt, size};
 use crate::base::limits;
@@ -46,7 +46,12 @@ use style::SvgStyles;
 
 /// Reads an SVG file, with a warning for each thing in it that is lost. With an `id`, only that
 /// element is read.
-pub fn load(bytes: &[u8], file: &Place, id: Option<&str>, fonts: &OwnFonts) -> Result<Drawing> {
+pub fn load(
+    bytes: &[u8],
+    file: &Place,
+    id: Option<&str>,
+    fonts: &OwnFonts,
+) -> Result<PictureContent> {
     let name = id.map_or_else(|| file.to_string(), |id| format!("{file}#{id}"));
     // A file that is not named as an SVG was read under the larger limit of a bitmap.
     file.check_size(bytes.len() as u64, limits::SOURCE_BYTES)?;
@@ -79,7 +84,7 @@ struct SvgReader<'a> {
 }
 
 impl SvgReader<'_> {
-    fn whole(self, bytes: &[u8]) -> Result<Drawing> {
+    fn whole(self, bytes: &[u8]) -> Result<PictureContent> {
         let mut parsed = self.read(bytes)?;
         if !parsed.tree.root().has_children() && !self.remarks.has_loss() {
             self.remarks.loss("there is nothing in it to see");
@@ -100,7 +105,7 @@ impl SvgReader<'_> {
             Some(shapes) => (shapes, is_shaded.then(as_image)),
             None => (as_image(), None),
         };
-        Ok(Drawing {
+        Ok(PictureContent {
             size,
             items,
             for_ink_saver,
@@ -110,7 +115,7 @@ impl SvgReader<'_> {
     }
 
     /// One element of a sheet of drawings.
-    fn part(self, bytes: &[u8], id: &str) -> Result<Drawing> {
+    fn part(self, bytes: &[u8], id: &str) -> Result<PictureContent> {
         let text = self.text(bytes)?;
         let sheet = self.xml(text.trim_start())?;
         let file = self.file.to_string();

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub use cutout::Cutout;
-use view::View;
+use view::ImageView;
 
 use crate::base::geom::{Length, Size, pt, size, unit_lengths};
 use crate::frame::{Clip, Fingerprint, Frame, Image, Item, rect_path};
@@ -36,7 +36,7 @@ pub struct VisiblePart {
 
 impl VisiblePart {
     /// Adds what shows in one place.
-    fn add(&mut self, view: View) {
+    fn add(&mut self, view: ImageView) {
         if let Some(region) = view.region {
             self.regions.insert(region.fingerprint(), region);
         }
@@ -75,7 +75,7 @@ pub fn used_images<'a>(pages: impl IntoIterator<Item = &'a Frame>) -> Vec<UsedIm
     images
 }
 
-type ImageViews<'a> = Vec<(&'a Arc<Image>, View)>;
+type ImageViews<'a> = Vec<(&'a Arc<Image>, ImageView)>;
 
 /// Walks each shared frame once, and keeps its views in the frame's own coordinates.
 #[derive(Default)]
@@ -86,7 +86,7 @@ impl<'a> ViewFinder<'a> {
         for item in items {
             let start = views.len();
             match item {
-                Item::Image(image) => views.push((image, View::whole())),
+                Item::Image(image) => views.push((image, ImageView::whole())),
                 Item::Group(group) => {
                     self.find(&group.items, views);
                     for (_, view) in &mut views[start..] {

@@ -8,7 +8,7 @@ use crate::frame::{Clip, Fingerprint, is_upright_box};
 /// One placement of an image. It starts in the unit square, and is transformed and clipped by each
 /// enclosing group in turn.
 #[derive(Clone)]
-pub struct View {
+pub struct ImageView {
     /// From the image's unit square to the coordinates that have been reached.
     pub(super) place: Transform,
     /// `None` if nothing of the image shows.
@@ -22,7 +22,7 @@ pub struct VisibleRegion {
     pub outlines: Vec<Clip>,
 }
 
-impl View {
+impl ImageView {
     /// All of the image, in its own unit square.
     pub fn whole() -> Self {
         let region = Rect::from_ltrb(0.0, 0.0, 1.0, 1.0).map(|bounds| VisibleRegion {

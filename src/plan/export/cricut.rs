@@ -9,7 +9,8 @@ use crate::base::geom::{CardSize, Length, Size};
 use crate::export::cut::cricut::{AREAS, CricutGrid, DPI, rooms};
 use crate::frame::Frame;
 use crate::layout::card::{Printable, Stock};
-use crate::plan::{Content, Kind, Output};
+use crate::layout::sheet::piles_by_size;
+use crate::plan::{Output, OutputContent, OutputKind};
 use crate::source::Paper;
 
 /// Design Space decides where on the paper a picture goes, so nothing can be printed to meet it
@@ -24,7 +25,8 @@ pub(super) fn lay_out(
     let mut fronts = Vec::new();
     let mut backs = Vec::new();
     for pile in piles_by_size(cards) {
-        let first = pile[0];
+        let copies = pile.cards.iter().flat_map(|&(card, n)| repeat_n(card, n));
+        let first = pile.cards[0].0;
         let grid = CricutGrid::best(first.front.size, area);
         let grid = grid.ok_or_else(|| too_large(first, paper, area))?;
         let stock = Stock(CardSize {
@@ -32,9 +34,9 @@ pub(super) fn lay_out(
             contour: first.front.contour,
         });
 
-        let faces: Vec<_> = pile.iter().map(|card| stock.front(card)).collect();
+        let faces: Vec<_> = copies.clone().map(|card| stock.front(card)).collect();
         fronts.extend(grid.draw(&faces, radius));
-        let faces: Vec<_> = pile.iter().filter_map(|card| stock.back(card)).collect();
+        let faces: Vec<_> = copies.filter_map(|card| stock.back(card)).collect();
         backs.extend(grid.draw(&faces, radius));
     }
 
@@ -46,7 +48,7 @@ pub(super) fn lay_out(
     let widths: Vec<String> = fronts.iter().map(width_of).collect();
     lines.extend(by_runs("sheet", &widths));
     for (number, frame) in (1..).zip(fronts) {
-        outputs.push(picture(Kind::CricutFronts(number), frame));
+        outputs.push(picture(OutputKind::CricutFronts(number), frame));
     }
 
     if !backs.is_empty() {
@@ -62,34 +64,19 @@ pub(super) fn lay_out(
             remark += &format!("; print and cut {} times", run.len());
         }
         remarks.push(remark);
-        outputs.push(picture(Kind::CricutBacks(number), run[0].clone()));
+        outputs.push(picture(OutputKind::CricutBacks(number), run[0].clone()));
     }
     lines.extend(by_runs("backs", &remarks));
     Ok(Exported::new(outputs, lines.join("\n")))
 }
 
-fn picture(kind: Kind, frame: Frame) -> Output {
-    Output::new(kind, Content::ClearPng { frame, dpi: DPI })
+fn picture(kind: OutputKind, frame: Frame) -> Output {
+    Output::new(kind, OutputContent::ClearPng { frame, dpi: DPI })
 }
 
 fn width_of(picture: &Frame) -> String {
     let width = picture.size.w;
     format!("{:.3} in ({:.3} cm)", width.inches(), width.mm() / 10.0)
-}
-
-/// Every copy of every card, in a pile for each size. No pile is empty.
-fn piles_by_size<'a>(cards: &CardCopies<'a>) -> Vec<Vec<&'a Printable>> {
-    let mut piles: Vec<Vec<&Printable>> = Vec::new();
-    for &(card, count) in cards {
-        let stock = Stock(card.front.card_size());
-        let copies = repeat_n(card, count as usize);
-        let mut known = piles.iter_mut();
-        match known.find(|pile| stock.is_piece_for(pile[0].front.card_size())) {
-            Some(pile) => pile.extend(copies),
-            None => piles.push(copies.collect()),
-        }
-    }
-    piles
 }
 
 fn area_of(paper: Paper) -> Result<Size> {

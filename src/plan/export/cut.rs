@@ -4,15 +4,15 @@ use super::{CardCopies, Exported};
 use crate::base::diag::{Result, Setting, error, hint, plural};
 use crate::base::geom::{Contour, Length, Rect, Size};
 use crate::export::cut::{CutOutline, dxf, svg};
-use crate::layout::sheet::{self, Sheet};
+use crate::layout::sheet::{self, CardSheet};
 use crate::plan::imposition::Imposition;
-use crate::plan::{Content, Kind, Output};
+use crate::plan::{Output, OutputContent, OutputKind};
 
 /// An SVG and a DXF of each sheet. A printer profile plays no part: its scale undoes the printer's
 /// own, so that on paper the cards are where they were planned.
 pub(super) fn lay_out(
     imposition: &Imposition,
-    options: &sheet::Options,
+    options: &sheet::SheetOptions,
     radius: Option<Length>,
 ) -> Exported {
     let mut outputs = Vec::new();
@@ -22,8 +22,14 @@ pub(super) fn lay_out(
         let outlines = Vec::from_iter(outlines);
         let svg = svg::encode(sheet.grid.page, &outlines);
         let dxf = dxf::encode(sheet.grid.page, &outlines);
-        outputs.push(Output::new(Kind::CutSvg(number), Content::Text(svg)));
-        outputs.push(Output::new(Kind::CutDxf(number), Content::Text(dxf)));
+        outputs.push(Output::new(
+            OutputKind::CutSvg(number),
+            OutputContent::Text(svg),
+        ));
+        outputs.push(Output::new(
+            OutputKind::CutDxf(number),
+            OutputContent::Text(dxf),
+        ));
     }
 
     let mut lines = vec![format!(
@@ -38,7 +44,7 @@ pub(super) fn lay_out(
 }
 
 /// What to type into a program that scales or centres what it opens.
-fn place_of_outlines(sheet: &Sheet) -> String {
+fn place_of_outlines(sheet: &CardSheet) -> String {
     let trims = sheet.slots().into_iter().map(|slot| slot.trim);
     let all = trims.reduce(Rect::union).unwrap_or_default();
     format!(

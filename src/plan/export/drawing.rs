@@ -9,14 +9,14 @@ use crate::compile::Project;
 use crate::frame::{Frame, Item, Page, Recolor};
 use crate::layout::card::Printable;
 use crate::layout::sheet;
-use crate::photos::drawing_sheet::{self, Slot};
-use crate::plan::Kind;
+use crate::photos::drawing_sheet::{self, DrawingSlot};
+use crate::plan::OutputKind;
 
 /// A frame for each picture of these cards, and for the back.
 pub(super) fn lay_out(
     project: &Project,
     cards: &CardCopies,
-    options: &sheet::Options,
+    options: &sheet::SheetOptions,
 ) -> Result<Exported> {
     let slots = slots_of(project, cards);
     if slots.is_empty() {
@@ -24,7 +24,7 @@ pub(super) fn lay_out(
         return Err(error!(TooFewPictures, "these cards have no pictures to draw").hint(hint));
     }
     let paths = project.picture_names();
-    let thumbnail = |slot: &Slot| {
+    let thumbnail = |slot: &DrawingSlot| {
         let path = paths.get(&slot.name)?;
         let picture = project.assets.pictures.get(path).ok()?;
         let mut has_pixels = false;
@@ -54,7 +54,7 @@ pub(super) fn lay_out(
     }
     let pages = sheets.into_iter().map(Page::from).collect();
     let document = project.document("drawing sheets", pages);
-    Ok(Exported::pdf(Kind::DrawingSheets, document, advice))
+    Ok(Exported::pdf(OutputKind::DrawingSheets, document, advice))
 }
 
 /// The first side of these cards that has the picture. It stands in for a photo's thumbnail, since
@@ -78,7 +78,7 @@ fn side_with(path: &str, project: &Project, cards: &CardCopies) -> Option<Arc<Fr
 }
 
 /// The deck's slots, less those that are only on cards which were not asked for.
-fn slots_of(project: &Project, cards: &CardCopies) -> Vec<Slot> {
+fn slots_of(project: &Project, cards: &CardCopies) -> Vec<DrawingSlot> {
     let gallery = &project.deck.gallery;
     let mut unwanted = BTreeSet::new();
     for card in &project.deck.cards {

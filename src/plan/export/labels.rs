@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use super::{CardCopies, Exported};
 use crate::base::diag::{Report, Result, Setting, Span, error, hint, plural};
 use crate::compile::Project;
-use crate::deck::{Card, Deck, Document, Labels};
+use crate::deck::{Card, Deck, Labels, RulesDocument};
 use crate::export::brf::{self, LABELS_PER_CARD};
-use crate::layout::rules::{self, Illustrations, Style};
+use crate::layout::rules::{self, Illustrations, RulesStyle};
 use crate::markup::{Block, BlockKind, Inline, Table};
-use crate::plan::{Content, Kind, Output};
+use crate::plan::{Output, OutputContent, OutputKind};
 use crate::source::Paper;
 
 /// A card that is to be labelled.
@@ -26,7 +26,7 @@ pub fn lay_out(
     paper: Paper,
     report: &Report,
 ) -> Result<Exported> {
-    let style = Style::large(Style::LEAST_LARGE);
+    let style = RulesStyle::large(RulesStyle::LEAST_LARGE);
     if !style.has_room_on(paper.portrait()) {
         let fault = error!(
             DoesNotFit,
@@ -52,14 +52,17 @@ pub fn lay_out(
     let counts: Vec<_> = labelled.iter().map(|one| (one.label, one.count)).collect();
     let advice = format!(
         "{}: {} for {}, to emboss at 40 cells by 25 lines. {} lists them, with a key.",
-        Kind::Braille.file_name(),
+        OutputKind::Braille.file_name(),
         plural(total * LABELS_PER_CARD, "label"),
         plural(total, "card"),
-        Kind::LabelList.file_name(),
+        OutputKind::LabelList.file_name(),
     );
     let outputs = vec![
-        Output::new(Kind::Braille, Content::Text(brf::encode(&counts))),
-        Output::new(Kind::LabelList, Content::Pdf(pdf)),
+        Output::new(
+            OutputKind::Braille,
+            OutputContent::Text(brf::encode(&counts)),
+        ),
+        Output::new(OutputKind::LabelList, OutputContent::Pdf(pdf)),
     ];
     Ok(Exported::new(outputs, advice))
 }
@@ -77,7 +80,7 @@ fn pick<'a>(deck: &'a Deck, labels: &'a Labels, cards: &CardCopies) -> Vec<Label
 }
 
 /// The list, as a text to be laid out like the rules.
-fn list(deck: &Deck, labels: &Labels, labelled: &[LabelledCard], total: u64) -> Document {
+fn list(deck: &Deck, labels: &Labels, labelled: &[LabelledCard], total: u64) -> RulesDocument {
     let words = &deck.words;
     let title = words.fill("labels_title", &[("name", &deck.name)]);
     let mut page = PlainBlocks {
@@ -101,7 +104,7 @@ fn list(deck: &Deck, labels: &Labels, labelled: &[LabelledCard], total: u64) -> 
     page.table(&rows);
 
     add_key(&mut page, deck, labels, labelled);
-    Document {
+    RulesDocument {
         title,
         blocks: page.blocks,
         rtl: false,

@@ -3,23 +3,23 @@
 use super::{CardCopies, Exported, reading};
 use crate::base::diag::{Report, Result, plural};
 use crate::compile::Project;
-use crate::layout::leaflet::{self, Contents, Format};
+use crate::layout::leaflet::{self, LeafletContents, LeafletFormat};
 use crate::layout::sheet;
-use crate::plan::Kind;
+use crate::plan::OutputKind;
 
 /// The sheets of a leaflet for the box that holds `cards`.
 pub fn lay_out(
     project: &Project,
     cards: &CardCopies,
-    format: Format,
-    options: &sheet::Options,
+    format: LeafletFormat,
+    options: &sheet::SheetOptions,
     report: &Report,
 ) -> Result<Exported> {
     let Some(rules) = &project.deck.rules else {
         return Err(reading::no_rules(project));
     };
     project.report_shown_cards(report);
-    let contents = Contents {
+    let contents = LeafletContents {
         rules,
         illustrations: &project.illustrations,
         cards,
@@ -27,9 +27,9 @@ pub fn lay_out(
     let leaflet = leaflet::draw(contents, format, options, &mut project.context(), report)?;
 
     let (kind, steps) = match format {
-        Format::Box => (Kind::Leaflet, "The steps are on the sheet."),
-        Format::Booklet => (
-            Kind::Booklet,
+        LeafletFormat::Box => (OutputKind::Leaflet, "The steps are on the sheet."),
+        LeafletFormat::Booklet => (
+            OutputKind::Booklet,
             "Stack the sheets with the cover on top and then by the number in the fold, \
              fold them with the cover outside, and staple.",
         ),

@@ -16,15 +16,15 @@ pub use shop::Shop;
 pub use tabletop::Host;
 
 use super::imposition::Imposition;
-use super::{Content, Kind, Output, Plan, Run};
+use super::{Output, OutputContent, OutputKind, Plan, Planner};
 use crate::base::diag::{Hint, Report, Result, hint, plural};
 use crate::base::geom::{Length, Size};
 use crate::compile::Project;
 use crate::deck::Filter;
-use crate::export::tts::Piles;
+use crate::export::tts::PilesBy;
 use crate::frame::{Document, Frame, Page};
 use crate::layout::card::{Printable, Stock, Stocks, pieces_of};
-use crate::layout::leaflet::Format;
+use crate::layout::leaflet::LeafletFormat;
 use crate::layout::{contact, sheet};
 use crate::source::Paper;
 use pictures::PngCorners;
@@ -46,13 +46,13 @@ pub enum Export {
     },
     Tabletop {
         host: Host,
-        piles: Piles,
+        piles: PilesBy,
         dpi: f32,
     },
     /// Outlines for the sheets. Without a `radius`, corners are a playing card's.
     Cut {
         radius: Option<Length>,
-        sheets: sheet::Options,
+        sheets: sheet::SheetOptions,
     },
     /// Pictures for Print Then Cut. `radius` is as for the outlines.
     Cricut {
@@ -61,21 +61,21 @@ pub enum Export {
     },
     /// Empty frames to draw the deck's pictures in.
     Drawing {
-        paper: sheet::Options,
+        paper: sheet::SheetOptions,
     },
     /// `thickness` is that of one card.
     Box {
         thickness: Length,
         sleeve: Option<Size>,
-        paper: sheet::Options,
+        paper: sheet::SheetOptions,
     },
     Word {
         paper: Paper,
     },
     PlainText,
     Leaflet {
-        format: Format,
-        paper: sheet::Options,
+        format: LeafletFormat,
+        paper: sheet::SheetOptions,
     },
     /// The paper is that of the list.
     Labels {
@@ -100,9 +100,12 @@ impl Exported {
     }
 
     /// One PDF. The advice follows its name.
-    fn pdf(kind: Kind, document: Document, advice: impl Into<Hint>) -> Self {
+    fn pdf(kind: OutputKind, document: Document, advice: impl Into<Hint>) -> Self {
         let advice = hint![kind.file_name(), ": ", advice];
-        Self::new(vec![Output::new(kind, Content::Pdf(document))], advice)
+        Self::new(
+            vec![Output::new(kind, OutputContent::Pdf(document))],
+            advice,
+        )
     }
 }
 
@@ -110,7 +113,7 @@ impl Exported {
 type CardCopies<'a> = [(&'a Printable, u64)];
 
 impl Export {
-    pub(super) fn plan(&self, project: Project, run: &Run, report: &Report) -> Plan {
+    pub(super) fn plan(&self, project: Project, run: &Planner, report: &Report) -> Plan {
         let filter = &run.options.cards.filter;
         let mut plan = Plan::new(project, filter);
         plan.folder.push(self.folder());
@@ -151,7 +154,7 @@ impl Export {
             Self::Labels { .. } => "labels",
             Self::Translation { .. } => "translation",
             Self::Leaflet {
-                format: Format::Box,
+                format: LeafletFormat::Box,
                 ..
             } => "leaflet",
             Self::Leaflet { .. } => "booklet",
@@ -239,15 +242,15 @@ fn single_cards(project: &Project, cards: &CardCopies, bleed: Length) -> Exporte
     let length = plural(pages.len(), "page");
     let advice = format!("{length}, with {bleed} of bleed. It is RGB, not PDF/X.");
     let document = project.document("single cards", pages);
-    Exported::pdf(Kind::SingleCards, document, advice)
+    Exported::pdf(OutputKind::SingleCards, document, advice)
 }
 
 fn contact_sheets(project: &Project, cards: &CardCopies, dpi: f32) -> Exported {
     let mut outputs = Vec::new();
     for (number, frame) in (1..).zip(contact::draw(cards, &mut project.context())) {
         outputs.push(Output::new(
-            Kind::ContactSheet(number),
-            Content::Png { frame, dpi },
+            OutputKind::ContactSheet(number),
+            OutputContent::Png { frame, dpi },
         ));
     }
     let advice = format!("{} of the deck.", plural(outputs.len(), "contact sheet"));

@@ -8,7 +8,7 @@ use crate::base::geom::Length;
 use crate::deck::slug;
 use crate::frame::Fingerprint;
 use crate::layout::card::Face;
-use crate::plan::{Content, Kind, Output};
+use crate::plan::{Output, OutputContent, OutputKind};
 
 /// What a picture has outside the bleed of a round or hexagonal card.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,12 +36,12 @@ pub(super) fn lay_out(
                 "{number:0digits$}-{}",
                 slug(&printable.titled(&card.label()))
             );
-            Kind::FacePicture {
+            OutputKind::FacePicture {
                 stem: stem.trim_end_matches('-').to_owned(),
             }
         });
         let back = match &printable.back {
-            Some(back) => backs.add(back, Kind::BackPicture),
+            Some(back) => backs.add(back, OutputKind::BackPicture),
             None => String::new(),
         };
         rows.push([printable.titled(&card.name), count.to_string(), face, back]);
@@ -50,11 +50,14 @@ pub(super) fn lay_out(
         "{} and {} at {dpi} dpi, with {bleed} of bleed. {} says how many of each.",
         plural(faces.outputs.len(), "face"),
         plural(backs.outputs.len(), "back"),
-        Kind::Counts.file_name()
+        OutputKind::Counts.file_name()
     );
     let mut outputs = faces.outputs;
     outputs.extend(backs.outputs);
-    outputs.push(Output::new(Kind::Counts, Content::Text(to_csv(&rows))));
+    outputs.push(Output::new(
+        OutputKind::Counts,
+        OutputContent::Text(to_csv(&rows)),
+    ));
     Exported::new(outputs, advice)
 }
 
@@ -79,7 +82,7 @@ impl DistinctPictures {
     }
 
     /// The name of the face's file. `kind` names a new one from its number.
-    fn add(&mut self, face: &Face, kind: impl FnOnce(usize) -> Kind) -> String {
+    fn add(&mut self, face: &Face, kind: impl FnOnce(usize) -> OutputKind) -> String {
         let index = *self
             .index_of
             .entry(face.fingerprint)
@@ -91,14 +94,14 @@ impl DistinctPictures {
         self.outputs[index].kind.file_name()
     }
 
-    fn picture(&self, face: &Face) -> Content {
+    fn picture(&self, face: &Face) -> OutputContent {
         let dpi = self.dpi;
         if face.contour.is_shaped() && self.corners == PngCorners::Clear {
             let frame = face.frame(self.bleed);
-            return Content::ClearPng { frame, dpi };
+            return OutputContent::ClearPng { frame, dpi };
         }
         let frame = face.uncut_frame(self.bleed);
-        Content::Png { frame, dpi }
+        OutputContent::Png { frame, dpi }
     }
 }
 

@@ -3,10 +3,10 @@
 use super::Exported;
 use crate::base::diag::{Diagnostic, Report, Result, error, list};
 use crate::compile::Project;
-use crate::deck::Document;
+use crate::deck::RulesDocument;
 use crate::export::{docx, text};
 use crate::markup::{self, BlockKind, Inline};
-use crate::plan::{Content, Kind, Output, RulesText};
+use crate::plan::{Output, OutputContent, OutputKind, RulesText};
 use crate::source::Paper;
 
 /// A Word document of each text.
@@ -22,7 +22,10 @@ pub fn word(project: &Project, paper: Paper, report: &Report) -> Result<Exported
             illustrations: &project.illustrations,
             icon: &|name| context.icon(name),
         })?;
-        outputs.push(Output::new(Kind::Word(text), Content::Bytes(file)));
+        outputs.push(Output::new(
+            OutputKind::Word(text),
+            OutputContent::Bytes(file),
+        ));
     }
     Ok(exported(outputs, "Change the styles to change the look."))
 }
@@ -33,7 +36,10 @@ pub fn plain(project: &Project, report: &Report) -> Result<Exported> {
     for (text, document) in texts(project, report)? {
         let facts = facts(project, text);
         let file = text::encode(document, &facts, &project.deck, &project.illustrations);
-        outputs.push(Output::new(Kind::PlainText(text), Content::Text(file)));
+        outputs.push(Output::new(
+            OutputKind::PlainText(text),
+            OutputContent::Text(file),
+        ));
     }
     Ok(exported(outputs, "UTF-8, with a line for each paragraph."))
 }
@@ -54,7 +60,7 @@ pub fn no_rules(project: &Project) -> Diagnostic {
 }
 
 /// The texts that the deck has, with their icons and the cards that they show checked.
-fn texts<'a>(project: &'a Project, report: &Report) -> Result<Vec<(RulesText, &'a Document)>> {
+fn texts<'a>(project: &'a Project, report: &Report) -> Result<Vec<(RulesText, &'a RulesDocument)>> {
     project.report_shown_cards(report);
     let texts = Vec::from_iter(RulesText::all(&project.deck));
     for (_, document) in &texts {
@@ -67,7 +73,7 @@ fn texts<'a>(project: &'a Project, report: &Report) -> Result<Vec<(RulesText, &'
 }
 
 /// Refuses the first unknown icon, at its line.
-fn check_icons(document: &Document, project: &Project) -> Result<()> {
+fn check_icons(document: &RulesDocument, project: &Project) -> Result<()> {
     let context = project.context();
     let mut first_fault = None;
     markup::walk(&mut document.blocks.clone(), &mut |block| {

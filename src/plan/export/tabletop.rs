@@ -6,8 +6,8 @@ use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, percent_encode};
 
 use super::{CardCopies, Exported};
 use crate::base::diag::{Report, Setting, hint, list, plural};
-use crate::export::tts::{self, Piles, TabletopPile};
-use crate::plan::{Content, Kind, Output, Plan};
+use crate::export::tts::{self, PilesBy, TabletopPile};
+use crate::plan::{Output, OutputContent, OutputKind, Plan};
 
 /// What is escaped in a path, where `%`, `#` and `?` are only parts of names.
 const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
@@ -33,7 +33,7 @@ pub(super) fn lay_out(
     plan: &Plan,
     cards: &CardCopies,
     host: &Host,
-    sorting: Piles,
+    sorting: PilesBy,
     dpi: f32,
     report: &Report,
 ) -> Exported {
@@ -55,17 +55,17 @@ pub(super) fn lay_out(
 
     let mut outputs = Vec::new();
     for picture in export.pictures {
-        let kind = Kind::TabletopSheet {
+        let kind = OutputKind::TabletopSheet {
             name: picture.name,
             plain_name: picture.plain_name,
         };
-        let content = Content::Png {
+        let content = OutputContent::Png {
             frame: picture.frame,
             dpi: tts::DPI,
         };
         outputs.push(Output::new(kind, content));
     }
-    let kind = Kind::SavedObject {
+    let kind = OutputKind::SavedObject {
         deck_id: deck.id.clone(),
     };
     let hosting = match host {
@@ -83,14 +83,14 @@ pub(super) fn lay_out(
         hosting,
         "."
     ];
-    if sorting == Piles::Back {
+    if sorting == PilesBy::Back {
         let names = list(piles.iter().map(|pile| mention(pile, &deck.name)));
         let names = names.replace(char::is_control, " ");
         advice += format!("\n{}: {names}.", plural(piles.len(), "pile"));
     }
     outputs.push(Output::new(
         kind,
-        Content::Text(format!("{:#}", export.saved_object)),
+        OutputContent::Text(format!("{:#}", export.saved_object)),
     ));
     Exported { outputs, advice }
 }

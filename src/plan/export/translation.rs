@@ -3,13 +3,13 @@
 use super::Exported;
 use crate::base::diag::{Result, plural};
 use crate::compile::Project;
-use crate::plan::{Content, Kind, Output};
+use crate::plan::{Output, OutputContent, OutputKind};
 
 /// A line for each text that the project prints, to be put into `language`.
 pub fn lay_out(project: &Project, language: &str) -> Result<Exported> {
     let file = project.deck.translation_file(language)?;
     let blanks = file.lines().filter(|line| line.ends_with(" = \"\""));
-    let kind = Kind::Translation {
+    let kind = OutputKind::Translation {
         language: language.to_owned(),
     };
     let advice = format!(
@@ -18,7 +18,7 @@ pub fn lay_out(project: &Project, language: &str) -> Result<Exported> {
         plural(blanks.count(), "text"),
     );
     Ok(Exported::new(
-        vec![Output::new(kind, Content::Text(file))],
+        vec![Output::new(kind, OutputContent::Text(file))],
         advice,
     ))
 }

@@ -6,10 +6,10 @@ use crate::base::geom::{Length, Size};
 use crate::compile::Project;
 use crate::deck::Filter;
 use crate::layout::card::pieces_of;
-use crate::layout::leaflet::{self, Format, Leaflet};
+use crate::layout::leaflet::{self, Leaflet, LeafletFormat};
 use crate::layout::sheet;
-use crate::layout::tuckbox::{self, Contents, Sorted};
-use crate::plan::Kind;
+use crate::layout::tuckbox::{self, BoxContents, CardsAndTokens};
+use crate::plan::OutputKind;
 use crate::plan::imposition::Imposition;
 
 /// The sheets of a box for the chosen cards, each of this `thickness`, and in a `sleeve` if one is given.
@@ -18,11 +18,11 @@ pub fn lay_out(
     filter: &Filter,
     thickness: Length,
     sleeve: Option<Size>,
-    options: &sheet::Options,
+    options: &sheet::SheetOptions,
     report: &Report,
 ) -> Result<Exported> {
     let cards = &project.selected(filter)?;
-    let sorted = Sorted::of(cards);
+    let sorted = CardsAndTokens::of(cards);
     let count: u64 = sorted.cards.iter().map(|(_, count)| count).sum();
     let mut stack = thickness * count as f32;
     let mut held = Vec::new();
@@ -54,7 +54,7 @@ pub fn lay_out(
         held.push(format!("a leaflet of {} pages", leaflet.page_count));
     }
 
-    let contents = Contents {
+    let contents = BoxContents {
         cards,
         stack,
         sleeve,
@@ -79,16 +79,27 @@ pub fn lay_out(
         ];
     }
     let document = project.document("box", tuckbox.sheets);
-    Ok(Exported::pdf(Kind::Tuckbox, document, advice))
+    Ok(Exported::pdf(OutputKind::Tuckbox, document, advice))
 }
 
 /// What `export leaflet` would make, if anything. Its faults are for that export to report.
-fn leaflet_for(project: &Project, cards: &CardCopies, options: &sheet::Options) -> Option<Leaflet> {
-    let contents = leaflet::Contents {
+fn leaflet_for(
+    project: &Project,
+    cards: &CardCopies,
+    options: &sheet::SheetOptions,
+) -> Option<Leaflet> {
+    let contents = leaflet::LeafletContents {
         rules: project.deck.rules.as_ref()?,
         illustrations: &project.illustrations,
         cards,
     };
     let context = &mut project.context();
-    leaflet::draw(contents, Format::Box, options, context, &Report::default()).ok()
+    leaflet::draw(
+        contents,
+        LeafletFormat::Box,
+        options,
+        context,
+        &Report::default(),
+    )
+    .ok()
 }

@@ -10,7 +10,7 @@ pub use fill::Fill;
 use minijinja::value::ValueKind;
 pub use size::{CARD_SIZES, Paper};
 
-use super::{Truth, Type, Value, is_printable, text_of};
+use super::{TruthCell, Type, Value, is_printable, text_of};
 use crate::base::color::Color;
 use crate::base::diag::{Diagnostic, Result, did_you_mean, error};
 use crate::base::geom::{Extent, Length};
@@ -51,7 +51,7 @@ fn lookup<T: Copy>(word: &str, options: &[(&str, T)]) -> Option<T> {
 
 /// Looks a word up in a list of named options, in any letter case.
 pub fn choice<T: Copy>(what: &str, value: &Value, options: &[(&str, T)]) -> Result<T> {
-    let value = Truth::plain(value);
+    let value = TruthCell::plain(value);
     let word = text_of(&value);
     lookup(word.trim(), options).ok_or_else(|| {
         let names = options.iter().map(|(name, _)| name);
@@ -223,13 +223,13 @@ impl Parse for Focus {
 
 /// What a picture's `focus` keeps in view.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Aim {
+pub enum FocusMode {
     At(Focus),
     /// The faces in the picture, or else whatever stands out.
     Auto,
 }
 
-impl Parse for Aim {
+impl Parse for FocusMode {
     const SCHEMA: Type = Type::Text;
 
     fn parse(value: &Value) -> Result<Self> {

@@ -13,7 +13,7 @@ use minijinja::{Environment, Error, ErrorKind, State, Value, tests};
 
 use super::engine::prints_as_nothing;
 use super::rewrite::Rewritten;
-use crate::source::Truth;
+use crate::source::TruthCell;
 use crate::source::value::{is_list, items};
 
 /// The words that end an operand, since they bind more loosely than a comparison.
@@ -48,10 +48,10 @@ pub fn register(env: &mut Environment) {
         ("false", tests::is_false),
         ("boolean", tests::is_boolean),
     ] {
-        env.add_test(name, move |value: &Value| test(&Truth::plain(value)));
+        env.add_test(name, move |value: &Value| test(&TruthCell::plain(value)));
     }
     env.add_test("sameas", |a: &Value, b: &Value| {
-        tests::is_sameas(&Truth::plain(a), &Truth::plain(b))
+        tests::is_sameas(&TruthCell::plain(a), &TruthCell::plain(b))
     });
 }
 
@@ -94,15 +94,15 @@ fn compare(state: &State, a: &Value, operator: &str, b: &Value) -> Result<bool, 
 
 fn order(a: &Value, b: &Value) -> Ordering {
     // Compared with a TRUE or FALSE cell, a word such as "true" counts as that boolean.
-    let meaning = |value: &Value, other: &Value| match Truth::matches(other, value) {
+    let meaning = |value: &Value, other: &Value| match TruthCell::matches(other, value) {
         Some(is_same) if value.as_str().is_some() => Value::from(other.is_true() == is_same),
-        _ => Truth::plain(value),
+        _ => TruthCell::plain(value),
     };
     meaning(a, b).cmp(&meaning(b, a))
 }
 
 fn are_equal(a: &Value, b: &Value) -> bool {
-    if let Some(same) = Truth::matches(a, b).or_else(|| Truth::matches(b, a)) {
+    if let Some(same) = TruthCell::matches(a, b).or_else(|| TruthCell::matches(b, a)) {
         return same;
     }
     a == b || a.is_tuple() == b.is_tuple() && have_equal_items(a, b)
@@ -121,7 +121,7 @@ fn is_among(state: &State, value: &Value, container: &Value) -> Result<bool, Err
     if tests::is_in(state, value, container)? {
         return Ok(true);
     }
-    let has_items = is_list(container) || Truth::of(value).is_some();
+    let has_items = is_list(container) || TruthCell::of(value).is_some();
     Ok(has_items && items(container).any(|item| are_equal(value, &item)))
 }
 

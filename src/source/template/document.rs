@@ -8,8 +8,8 @@ use minijinja::{Environment, Error, OutputSpanKind};
 
 use super::engine::{ENVIRONMENT, FUNCTIONS, check_tags, explain, is_open_comment};
 use super::names::UsedNames;
-use super::{Output, Template, Value, comparisons};
-use crate::base::diag::{Result, Source, Span, did_you_mean, error};
+use super::{PrintedParts, Template, Value, comparisons};
+use crate::base::diag::{Result, SourceFile, Span, did_you_mean, error};
 use crate::base::limits;
 use crate::markup::Markup;
 use crate::markup::markdown::{Rendered, RenderedSegment};
@@ -18,7 +18,7 @@ use crate::source::{paragraphs_of, text_of};
 impl Template {
     /// Runs a rules file. Inserted text is escaped, so a card's words cannot change the Markdown.
     pub fn render_document(
-        source: &Arc<Source>,
+        source: &Arc<SourceFile>,
         mut names: Vec<(Arc<str>, Value)>,
         markup: &Markup,
     ) -> Result<Rendered> {
@@ -26,7 +26,7 @@ impl Template {
             names.push((name.as_str().into(), function.clone()));
         }
         check_tags(&source.text, |at| Span::bytes(source, at..at + 2))?;
-        let translating = Output::of_text(&source.text).translating(&source.text);
+        let translating = PrintedParts::of_text(&source.text).translating(&source.text);
         let runnable = comparisons::rewrite(&translating.text);
         let in_file = |range| translating.original(runnable.original(range));
         let explain = |fault: Error| {
@@ -91,7 +91,7 @@ fn markdown_environment<'source>(markup: Markup) -> Environment<'source> {
 }
 
 /// Refuses a name that is not `known`, at its first use inside a tag.
-fn check_name(name: &str, known: &[&str], source: &Arc<Source>) -> Result<()> {
+fn check_name(name: &str, known: &[&str], source: &Arc<SourceFile>) -> Result<()> {
     if known.contains(&name) {
         return Ok(());
     }

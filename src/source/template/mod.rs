@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 pub use minijinja::Value;
 use minijinja::machinery::parse_expr;
 use minijinja::{Environment, Expression};
-pub use output::Output;
+pub use output::PrintedParts;
 pub use scope::Scope;
 pub use words::words;
 

@@ -37,7 +37,7 @@ const TEXT_FILTERS: [&str; 15] = [
 
 /// What a template prints.
 #[derive(Default)]
-pub struct Output {
+pub struct PrintedParts {
     /// The text outside tags.
     pub fixed: String,
     /// The quoted texts inside tags that may be printed.
@@ -59,7 +59,7 @@ enum ValueUse {
     Value,
 }
 
-impl Output {
+impl PrintedParts {
     /// What a text item or a rules file prints. A template with an error prints nothing.
     pub fn of_text(template: &str) -> Self {
         Self::of(template, ValueUse::Text)

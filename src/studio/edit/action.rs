@@ -13,7 +13,7 @@ use super::upload::UploadName;
 use crate::base::diag::{Result, error};
 use crate::base::limits;
 use crate::deck::{Crop, OwnTable};
-use crate::photos::{Photo, Role, Spread};
+use crate::photos::{Photo, PhotoArrangement, PhotoRole};
 use crate::source::{Parse, Place};
 
 /// One thing to do to the picture at a place. A photo is given by its path.
@@ -52,7 +52,7 @@ pub enum EditAction {
 
 /// Works out a step. It reads the folder, and writes nothing.
 pub struct StepBuilder<'a> {
-    spread: &'a Spread,
+    spread: &'a PhotoArrangement,
     folder: &'a Place,
     place: &'a str,
     /// Each `art.toml` that is changed, with its bytes before.
@@ -61,7 +61,7 @@ pub struct StepBuilder<'a> {
 
 impl<'a> StepBuilder<'a> {
     /// For the picture called `place`, if a photo can go there.
-    pub fn new(spread: &'a Spread, folder: &'a Place, place: &'a str) -> Result<Self> {
+    pub fn new(spread: &'a PhotoArrangement, folder: &'a Place, place: &'a str) -> Result<Self> {
         if !spread.places().any(|known| known == place) {
             let fault = error!(UnknownName, "the deck has no picture `{place}`");
             return Err(fault.hint("pick the card again"));
@@ -117,7 +117,7 @@ impl<'a> StepBuilder<'a> {
     pub fn add_photo(mut self, name: &UploadName, bytes: Vec<u8>) -> Result<EditStep> {
         let (file, table) = name.unused_path(self.folder)?;
         self.assign_roles(self.spread.making_way(self.place))?;
-        self.give_role(&table, &Role::Pinned(vec![self.place.to_owned()]))?;
+        self.give_role(&table, &PhotoRole::Pinned(vec![self.place.to_owned()]))?;
         let mut step = self.into_step("adding the photo");
         let added = FileChange {
             path: file.path().to_owned(),
@@ -140,20 +140,20 @@ impl<'a> StepBuilder<'a> {
         Ok(&self.spread.photos[self.find(path)?])
     }
 
-    fn assign_roles(&mut self, roles: Vec<(usize, Role)>) -> Result<()> {
+    fn assign_roles(&mut self, roles: Vec<(usize, PhotoRole)>) -> Result<()> {
         for (photo, role) in roles {
             self.give_role(&self.spread.photos[photo].table, &role)?;
         }
         Ok(())
     }
 
-    fn give_role(&mut self, table: &OwnTable, role: &Role) -> Result<()> {
+    fn give_role(&mut self, table: &OwnTable, role: &PhotoRole) -> Result<()> {
         let pins = match role {
-            Role::Pinned(names) if names.len() == 1 => Some(Value::from(&names[0])),
-            Role::Pinned(names) => Some(Value::from_iter(names)),
-            Role::Loose | Role::Unused => None,
+            PhotoRole::Pinned(names) if names.len() == 1 => Some(Value::from(&names[0])),
+            PhotoRole::Pinned(names) => Some(Value::from_iter(names)),
+            PhotoRole::Loose | PhotoRole::Unused => None,
         };
-        let unused = (*role == Role::Unused).then(|| true.into());
+        let unused = (*role == PhotoRole::Unused).then(|| true.into());
         self.change(table, &[("replaces", pins), ("unused", unused)])
     }
 

@@ -8,11 +8,11 @@ use serde::Serialize;
 
 use crate::base::diag::Result;
 use crate::compile::Project;
-use crate::deck::{Crop, Fit, Outline, Turn};
-use crate::export::png::{self, Painter};
+use crate::deck::{Crop, Fit, ItemShape, PictureRotation};
+use crate::export::png::{self, Rasterizer};
 use crate::frame::Fingerprint;
 use crate::layout::card::Opening;
-use crate::photos::{Photo, Spread};
+use crate::photos::{Photo, PhotoArrangement};
 use crate::picture::Picture;
 use crate::source::{Place, World};
 use crate::studio::faces::{CardViews, id_of};
@@ -63,12 +63,12 @@ pub struct BoardPhoto {
     #[serde(skip)]
     file: PathBuf,
     #[serde(skip)]
-    turn: Option<Turn>,
+    turn: Option<PictureRotation>,
 }
 
 impl PhotoBoard {
     /// `project` is drawn with the photos of `spread`, and `faces` are its pictures in the page.
-    pub fn new(spread: &Spread, project: &Project, faces: &CardViews) -> Self {
+    pub fn new(spread: &PhotoArrangement, project: &Project, faces: &CardViews) -> Self {
         let paths = project.picture_names();
         let mut places = Vec::new();
         for name in spread.places() {
@@ -95,7 +95,7 @@ impl PhotoBoard {
 }
 
 impl BoardPlace {
-    fn new(name: &str, path: &str, spread: &Spread, project: &Project) -> Self {
+    fn new(name: &str, path: &str, spread: &PhotoArrangement, project: &Project) -> Self {
         let used = project.picture_uses.of(path);
         let photo = spread.photo_at(name).map(|photo| &spread.photos[photo]);
         let fronts = used.iter().flat_map(|used| &used.fronts);
@@ -165,9 +165,9 @@ impl PhotoWindow {
         let crop = photo.settings.as_ref().and_then(|own| own.crop);
         let shown = crop.unwrap_or(Crop::WHOLE).narrowed(opening.shown);
         let outline = match opening.outline {
-            Outline::Circle | Outline::Ellipse => "round",
-            Outline::Hex => "hex-pointed",
-            Outline::FlatHex => "hex-flat",
+            ItemShape::Circle | ItemShape::Ellipse => "round",
+            ItemShape::Hex => "hex-pointed",
+            ItemShape::FlatHex => "hex-flat",
             _ => "rect",
         };
         Self {
@@ -213,10 +213,10 @@ impl BoardPhoto {
 }
 
 /// A photo of any format as a PNG that a browser can show. Fails if the photo is damaged.
-pub fn thumbnail(file: &Place, turn: Option<Turn>, is_large: bool) -> Result<Vec<u8>> {
+pub fn thumbnail(file: &Place, turn: Option<PictureRotation>, is_large: bool) -> Result<Vec<u8>> {
     let picture = Picture::of_photo(file, turn)?;
     let size = picture.frame.size;
     let longer_side_pixels = if is_large { 1100.0 } else { 200.0 };
     let dpi = longer_side_pixels / size.w.max(size.h).inches();
-    png::encode_clear(&picture.frame, dpi, &Painter::default())
+    png::encode_clear(&picture.frame, dpi, &Rasterizer::default())
 }

@@ -7,7 +7,7 @@ use crate::base::diag::{Report, Result, error};
 use crate::base::limits;
 use crate::deck::{OwnTable, PICTURE_EXTENSIONS, PictureFolder, picture_name};
 use crate::photos::drawing_sheet;
-use crate::source::{Memory, Place};
+use crate::source::{MemoryWorld, Place};
 
 /// Leaves room for a number and an extension on any file system.
 const MAX_STEM_BYTES: usize = 120;
@@ -60,7 +60,7 @@ impl UploadName {
     /// Refuses what the engine would not print as a photo.
     pub fn check(&self, bytes: &[u8]) -> Result<()> {
         let name = format!("{}.{}", self.stem, self.extension);
-        let file = Place::new(&Memory::holding(&[(&name, bytes)]), &name);
+        let file = Place::new(&MemoryWorld::holding(&[(&name, bytes)]), &name);
         thumbnail(&file, None, false)?;
         if !matches!(drawing_sheet::read(&file, "", &[]), Ok(None)) {
             let fault = error!(

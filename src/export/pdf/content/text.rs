@@ -5,11 +5,11 @@ use crate::export::number;
 use crate::export::pdf::fonts::UsedFont;
 use crate::export::pdf::objects::utf16_hex;
 use crate::export::pdf::resource::Resource;
-use crate::frame::{Glyph, Run, Stroke};
+use crate::frame::{Glyph, GlyphRun, Stroke};
 
 impl ContentWriter<'_> {
     /// Fills and strokes the run, as text that can be selected if it is in one colour.
-    pub fn run(&mut self, run: &Run) {
+    pub fn run(&mut self, run: &GlyphRun) {
         let Some(color) = run.paint.as_solid() else {
             return self.shape(&run.to_shape());
         };
@@ -19,7 +19,7 @@ impl ContentWriter<'_> {
         });
     }
 
-    fn opaque_run(&mut self, run: &Run, stroke: Option<&Stroke>) {
+    fn opaque_run(&mut self, run: &GlyphRun, stroke: Option<&Stroke>) {
         let Some(font) = self.census.font(run.typeface.font.fingerprint()) else {
             return;
         };
@@ -48,7 +48,7 @@ impl ContentWriter<'_> {
 
     /// Writes all the glyphs. Where they do not spell their text one by one,
     /// the text is given beside them for copying.
-    fn clusters(&mut self, run: &Run, font: &UsedFont) {
+    fn clusters(&mut self, run: &GlyphRun, font: &UsedFont) {
         let mut done = 0;
         for cluster in &run.clusters {
             if font.spells(run, cluster) {
@@ -64,7 +64,7 @@ impl ContentWriter<'_> {
         self.glyphs(&run.glyphs[done..], run, font);
     }
 
-    fn glyphs(&mut self, glyphs: &[Glyph], run: &Run, font: &UsedFont) {
+    fn glyphs(&mut self, glyphs: &[Glyph], run: &GlyphRun, font: &UsedFont) {
         let per_em = run.typeface.font.units_per_em;
         for level in glyphs.chunk_by(|a, b| a.dy == b.dy) {
             let rise = f32::from(level[0].dy) * run.size.pt() / per_em;

@@ -8,7 +8,7 @@ use super::resolve::{CardItem, GroupBlock, GroupFlow, ItemBody};
 use super::text::TextBlock;
 use crate::base::diag::{Diagnostic, error};
 use crate::base::geom::{Extent, Length, Rect, Size, size};
-use crate::deck::{Content, Dimension, Direction};
+use crate::deck::{Dimension, ItemContent, StackDirection};
 use crate::layout::axis::Axis;
 use grid::ItemGrid;
 use stack::ItemStack;
@@ -21,8 +21,8 @@ enum MeasureAt {
     Floor,
 }
 
-fn axis_of(direction: Direction) -> Axis {
-    if direction == Direction::Right {
+fn axis_of(direction: StackDirection) -> Axis {
+    if direction == StackDirection::Right {
         Axis::Across
     } else {
         Axis::Down
@@ -74,7 +74,7 @@ impl CardItem<'_> {
         at_size: MeasureAt,
     ) -> Size {
         let mut own = self.fit_content(sides, parent, at_size);
-        if matches!(self.item.content, Content::Shape) {
+        if matches!(self.item.content, ItemContent::Shape) {
             match (along.pick(sides), along.other().pick(sides)) {
                 (Some(length), None) => own[along.other()] = length,
                 (None, Some(thickness)) if self.grow == 0.0 => own[along] = thickness,
@@ -168,7 +168,7 @@ impl CardItem<'_> {
                 ..
             }) => match *flow {
                 GroupFlow::Free => measure_group(children, room, None, *gap, at_size),
-                GroupFlow::Stack(Direction::Right) => {
+                GroupFlow::Stack(StackDirection::Right) => {
                     let row = ItemStack::new(children, room.rect(), Axis::Across, *gap);
                     row.measure_row(self.is_auto(Axis::Down), at_size)
                 }

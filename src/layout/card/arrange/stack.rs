@@ -2,7 +2,7 @@
 
 use super::{CardItem, ItemBoxes, MeasureAt};
 use crate::base::geom::{Extent, Length, Rect, Size, size};
-use crate::deck::Content;
+use crate::deck::ItemContent;
 use crate::layout::axis::Axis;
 
 /// The items of a stack, and the room that they share.
@@ -70,7 +70,7 @@ impl<'a> ItemStack<'a> {
         }
         let mut height = Length::ZERO;
         for (child, mut own) in self.children.iter().zip(sizes) {
-            let is_text = matches!(child.item.content, Content::Text(_));
+            let is_text = matches!(child.item.content, ItemContent::Text(_));
             let is_stretched = Axis::Down.pick(child.size).is_none();
             let has_grown = child.grow > 0.0 && child.is_auto(Axis::Down);
             if is_text && (has_grown || hugs && is_stretched) {

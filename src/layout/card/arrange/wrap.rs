@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{CardItem, ItemBoxes, ItemStack, MeasureAt, axis_of};
 use crate::base::geom::{Extent, Length, Rect, Size};
-use crate::deck::Direction;
+use crate::deck::StackDirection;
 use crate::layout::axis::Axis;
 
 /// How many sizes are tried between that of text in full and that of text at its floor.
@@ -28,7 +28,7 @@ impl<'a> WrapStack<'a> {
     /// `room` is what lies inside the stack's padding.
     pub fn new(
         children: &'a [CardItem<'a>],
-        direction: Direction,
+        direction: StackDirection,
         gap: Extent,
         room: Size,
     ) -> Self {

@@ -3,7 +3,7 @@
 use super::{CardItem, ItemBody, PictureBlock, Resolver, fixed};
 use crate::base::color::Color;
 use crate::base::geom::{Extent, mm, pt, size};
-use crate::deck::{Align, Dimension, Item, Outline};
+use crate::deck::{Align, Dimension, ItemShape, LayoutItem};
 use crate::fonts::Family;
 use crate::layout::card::text::{ShapedText, TextBlock};
 use crate::layout::text::TextStyle;
@@ -12,7 +12,11 @@ use crate::source::Focus;
 
 impl<'c> Resolver<'_, 'c> {
     /// The label, to be placed within the picture; `None` if the picture has no caption.
-    pub(super) fn caption(&mut self, item: &'c Item, block: &PictureBlock) -> Option<CardItem<'c>> {
+    pub(super) fn caption(
+        &mut self,
+        item: &'c LayoutItem,
+        block: &PictureBlock,
+    ) -> Option<CardItem<'c>> {
         let settings = block.picture.settings.as_ref()?;
         let words = settings
             .caption
@@ -45,7 +49,7 @@ impl<'c> Resolver<'_, 'c> {
             grow: 0.0,
             min: Extent::default(),
             max: None,
-            shape: Outline::Rect,
+            shape: ItemShape::Rect,
             fill: Some(Color::WHITE.into()),
             stroke: None,
             radius: fixed(mm(1.8)),

@@ -6,13 +6,13 @@ use crate::base::color::Color;
 use crate::base::diag::error;
 use crate::base::geom::pt;
 use crate::base::limits;
-use crate::deck::{Align, Continue, Fit, Item, Origin, PictureProps, Prop, TextProps};
+use crate::deck::{Align, Continue, Fit, LayoutItem, PictureOrigin, PictureProps, Prop, TextProps};
 use crate::layout::card::text::TextBlock;
-use crate::source::{Aim, Focus, Parse, Scope, paragraphs_of};
+use crate::source::{Focus, FocusMode, Parse, Scope, paragraphs_of};
 
 impl Resolver<'_, '_> {
     /// The shaped text; `None` if there is none, or it has a fault.
-    pub(super) fn text(&mut self, props: &TextProps, item: &Item) -> Option<TextBlock> {
+    pub(super) fn text(&mut self, props: &TextProps, item: &LayoutItem) -> Option<TextBlock> {
         let is_rich = self.get(&props.rich).unwrap_or(false);
         let text = self.words(props, is_rich)?;
         let (field, span) = self.origin(&text, &props.text, item);
@@ -75,7 +75,11 @@ impl Resolver<'_, '_> {
     }
 
     /// The loaded picture; `None` if there is none, or it cannot be read.
-    pub(super) fn picture(&mut self, props: &PictureProps, item: &Item) -> Option<PictureBlock> {
+    pub(super) fn picture(
+        &mut self,
+        props: &PictureProps,
+        item: &LayoutItem,
+    ) -> Option<PictureBlock> {
         let path = self.get(&props.picture)?;
         let (_, span) = self.origin(&path, &props.picture, item);
         let picture = self.ok_at(self.context.assets.pictures.get(&path), &span)?;
@@ -85,21 +89,22 @@ impl Resolver<'_, '_> {
         let mut bleed = self.get(&props.bleed);
         // A layout's `fit` or `auto` applies to every picture, so it is no choice of framing.
         let is_set = |key| self.spec.card.fields.filled(key).is_some();
-        let mut is_framed = matches!(focus, Some(Aim::At(_))) || is_set("fit") || is_set("focus");
+        let mut is_framed =
+            matches!(focus, Some(FocusMode::At(_))) || is_set("fit") || is_set("focus");
         let tint = self.get(&props.tint);
         let mut symbols = self.context.deck.symbols();
         let is_sign = tint.is_some() || symbols.any(|(symbol, _)| *symbol == path);
         let is_art = !is_sign && matches!(props.picture, Prop::Computed(_));
         // The layout's framing was chosen for the deck's own picture, so a photo ignores it.
         let may_be_photo = match picture.origin {
-            Origin::Deck => false,
-            Origin::Art => is_art && fit.is_none(),
-            Origin::Photos => !is_sign,
+            PictureOrigin::Deck => false,
+            PictureOrigin::Art => is_art && fit.is_none(),
+            PictureOrigin::Photos => !is_sign,
         };
         let is_photo = may_be_photo && picture.is_opaque_bitmap();
         if is_photo {
             fit = Some(Fit::Cover);
-            focus = Some(Aim::Auto);
+            focus = Some(FocusMode::Auto);
             is_framed = false;
         }
         // What the deck says of this picture beats what the layout says of any.
@@ -113,7 +118,7 @@ impl Resolver<'_, '_> {
             path,
             picture,
             fit: fit.unwrap_or(Fit::Contain),
-            focus: focus.unwrap_or(Aim::At(Focus::CENTRE)),
+            focus: focus.unwrap_or(FocusMode::At(Focus::CENTRE)),
             tint,
             is_art,
             is_photo,

@@ -4,7 +4,7 @@ use super::{CardItem, ItemBody, Resolver};
 use crate::base::color::Color;
 use crate::base::diag::{Span, error};
 use crate::base::geom::{Extent, Length, point};
-use crate::deck::{Content, Dash, Offset, TextProps};
+use crate::deck::{Dash, ItemContent, Offset, TextProps};
 use crate::layout::card::Edging;
 
 /// The width of an outline and the offset of a shadow that give none, as a share of the type size.
@@ -48,7 +48,7 @@ impl Resolver<'_, '_> {
             let dash = self.get(&item.common.dash);
             node.effects.dash = dash.map(|dash| dash.scaled(self.scale));
         }
-        if let (Content::Text(props), ItemBody::Text(text)) = (&item.content, &node.body) {
+        if let (ItemContent::Text(props), ItemBody::Text(text)) = (&item.content, &node.body) {
             let edging = self.edging(props, text.size, &item.span);
             node.padding.w += edging.width;
             node.padding.h += edging.width;

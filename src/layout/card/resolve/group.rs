@@ -2,7 +2,7 @@
 
 use super::{CardItem, Resolver};
 use crate::base::geom::Extent;
-use crate::deck::{Align, Direction, GroupProps, RowProps};
+use crate::deck::{Align, GroupProps, RowProps, StackDirection};
 
 /// A group's items on one card.
 pub struct GroupBlock<'a> {
@@ -18,8 +18,8 @@ pub struct GroupBlock<'a> {
 pub enum GroupFlow {
     /// Each by its own anchor.
     Free,
-    Stack(Direction),
-    Wrap(Direction),
+    Stack(StackDirection),
+    Wrap(StackDirection),
     Grid {
         columns: usize,
     },

@@ -12,7 +12,7 @@ use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Order;
+use super::SideSpec;
 use super::cache::Binder;
 use super::portion::Portion;
 use super::scope::card_scope;
@@ -22,10 +22,10 @@ use crate::base::diag::{Diagnostic, Result, Span, error};
 use crate::base::geom::{Extent, Length, Size, mm, size};
 use crate::base::limits;
 use crate::deck::template_names::RepeatNames;
-use crate::deck::{Content, Dimension, Fit, Item, Layout, Outline, Prop};
+use crate::deck::{Dimension, Fit, ItemContent, ItemShape, Layout, LayoutItem, Prop};
 use crate::layout::Context;
 use crate::picture::Picture;
-use crate::source::{Aim, Fill, Focus, Parse, Scope, Template, Value};
+use crate::source::{Fill, Focus, FocusMode, Parse, Scope, Template, Value};
 
 pub use group::{GroupBlock, GroupFlow};
 pub use shaping::LongTextCache;
@@ -42,7 +42,7 @@ pub struct ResolvedLayout<'a> {
 
 /// An item with nothing left to work out but its place.
 pub struct CardItem<'a> {
-    pub item: &'a Item,
+    pub item: &'a LayoutItem,
     pub anchor: Focus,
     pub offset: [Extent; 2],
     pub size: [Option<Dimension>; 2],
@@ -50,7 +50,7 @@ pub struct CardItem<'a> {
     pub grow: f32,
     pub min: Extent,
     pub max: Option<Extent>,
-    pub shape: Outline,
+    pub shape: ItemShape,
     pub fill: Option<Fill>,
     pub stroke: Option<(Fill, Extent)>,
     pub radius: Extent,
@@ -70,7 +70,7 @@ impl CardItem<'_> {
     /// text must be resolved again, since its padding depends on its type size.
     pub fn set_portion(&mut self, portion: Portion, context: &mut Context) -> bool {
         match (&mut self.body, &self.item.content) {
-            (ItemBody::Text(text), Content::Text(props))
+            (ItemBody::Text(text), ItemContent::Text(props))
                 if matches!(props.outline, Prop::Unset) =>
             {
                 text.set_portion(portion, context);
@@ -106,7 +106,7 @@ pub struct PictureBlock {
     pub path: String,
     pub picture: Arc<Picture>,
     pub fit: Fit,
-    pub focus: Aim,
+    pub focus: FocusMode,
     pub tint: Option<Color>,
     /// `None` if the deck does not say.
     pub bleed: Option<Length>,
@@ -122,7 +122,7 @@ pub struct PictureBlock {
 /// Resolves one side of one card, collecting faults as it goes.
 pub struct Resolver<'a, 'c> {
     context: &'a mut Context<'c>,
-    spec: Order<'a>,
+    spec: SideSpec<'a>,
     layout: &'c Layout,
     /// What templates can read at the item that is being resolved.
     scope: Value,
@@ -142,7 +142,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
     /// A resolver for drawing one side with `layout`. `base` is the deck's `base_scope`.
     pub fn new(
         context: &'a mut Context<'c>,
-        spec: Order<'a>,
+        spec: SideSpec<'a>,
         layout: &'c Layout,
         base: &Value,
     ) -> Self {
@@ -251,7 +251,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
         }
     }
 
-    fn nodes(&mut self, items: &'c [Item]) -> Vec<CardItem<'c>> {
+    fn nodes(&mut self, items: &'c [LayoutItem]) -> Vec<CardItem<'c>> {
         let mut nodes = Vec::with_capacity(items.len());
         for item in items {
             if matches!(item.common.repeat.0, Prop::Unset) {
@@ -266,7 +266,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
     }
 
     /// Adds the item once for each value of its `repeat`, with `item` and `index` in the scope.
-    fn repeat(&mut self, item: &'c Item, nodes: &mut Vec<CardItem<'c>>) {
+    fn repeat(&mut self, item: &'c LayoutItem, nodes: &mut Vec<CardItem<'c>>) {
         let outer = self.scope.clone();
         let bindings = self.context.templates.bindings();
         let defined = self.definitions.len();
@@ -298,7 +298,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
     }
 
     /// The values of the item's list, or the numbers from 0 up to its count.
-    fn repeat_values(&mut self, item: &Item) -> Vec<Value> {
+    fn repeat_values(&mut self, item: &LayoutItem) -> Vec<Value> {
         let Some(repeat) = self.get(&item.common.repeat.0) else {
             return Vec::new();
         };
@@ -317,7 +317,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
     }
 
     /// Counts the item against the limit, and tests its `if`.
-    fn admits(&mut self, item: &Item) -> bool {
+    fn admits(&mut self, item: &LayoutItem) -> bool {
         if self.has_run_away() {
             return false;
         }
@@ -338,13 +338,13 @@ impl<'a, 'c> Resolver<'a, 'c> {
         })
     }
 
-    fn node(&mut self, item: &'c Item) -> CardItem<'c> {
+    fn node(&mut self, item: &'c LayoutItem) -> CardItem<'c> {
         let first_fault = self.faults.len();
         let props = &item.common;
         let body = self.body(item).unwrap_or(ItemBody::Empty);
         let stroke_width = self.extent(&props.stroke_width).unwrap_or(STROKE_WIDTH);
         let padding = self.get(&props.padding).unwrap_or_default();
-        let shape = self.get(&props.shape).unwrap_or(Outline::Rect);
+        let shape = self.get(&props.shape).unwrap_or(ItemShape::Rect);
         let mut node = CardItem {
             item,
             anchor: self.get(&props.anchor).unwrap_or(Focus::TOP_LEFT),
@@ -365,7 +365,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
             caption: None,
             faults: first_fault..self.faults.len(),
         };
-        if let (Content::Picture(props), ItemBody::Picture(block)) = (&item.content, &node.body)
+        if let (ItemContent::Picture(props), ItemBody::Picture(block)) = (&item.content, &node.body)
             && block.tint.is_none()
             && self.get(&props.caption).unwrap_or(true)
         {
@@ -380,12 +380,12 @@ impl<'a, 'c> Resolver<'a, 'c> {
     }
 
     /// `None` if the item holds nothing on this card.
-    fn body(&mut self, item: &'c Item) -> Option<ItemBody<'c>> {
+    fn body(&mut self, item: &'c LayoutItem) -> Option<ItemBody<'c>> {
         match &item.content {
-            Content::Shape => None,
-            Content::Text(props) => self.text(props, item).map(ItemBody::Text),
-            Content::Picture(props) => self.picture(props, item).map(ItemBody::Picture),
-            Content::Group(props, rows) => Some(ItemBody::Group(self.group(props, rows))),
+            ItemContent::Shape => None,
+            ItemContent::Text(props) => self.text(props, item).map(ItemBody::Text),
+            ItemContent::Picture(props) => self.picture(props, item).map(ItemBody::Picture),
+            ItemContent::Group(props, rows) => Some(ItemBody::Group(self.group(props, rows))),
         }
     }
 }
@@ -406,8 +406,8 @@ fn is_true(value: &Value) -> bool {
     value.is_true() && !says_false
 }
 
-fn is_unpainted_shape(item: &Item) -> bool {
-    matches!(item.content, Content::Shape)
+fn is_unpainted_shape(item: &LayoutItem) -> bool {
+    matches!(item.content, ItemContent::Shape)
         && matches!(item.common.shape, Prop::Fixed(_))
         && matches!(item.common.fill, Prop::Unset)
         && matches!(item.common.stroke, Prop::Unset)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Resolver;
 use crate::base::diag::{Diagnostic, Span};
-use crate::deck::{Item, Prop};
+use crate::deck::{LayoutItem, Prop};
 use crate::source::{Template, Value, paragraphs_of, text_of};
 
 impl<'c> Resolver<'_, 'c> {
@@ -21,7 +21,7 @@ impl<'c> Resolver<'_, 'c> {
         &self,
         text: &str,
         prop: &Prop<String>,
-        item: &Item,
+        item: &LayoutItem,
     ) -> (Option<Arc<str>>, Span) {
         let Prop::Computed(template) = prop else {
             return (None, item.span.clone());

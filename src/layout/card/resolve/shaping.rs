@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Resolver;
 use crate::base::diag::{Diagnostic, Span, error};
 use crate::base::geom::Length;
-use crate::deck::{Continue, Item, TextProps};
+use crate::deck::{Continue, LayoutItem, TextProps};
 use crate::frame::Fingerprint;
 use crate::layout::card::portion::ContinuingText;
 use crate::layout::card::rich::{RichText, shape};
@@ -126,7 +126,7 @@ impl Resolver<'_, '_> {
     }
 
     /// The item's `continue`. Only one item of a face can have it.
-    pub(super) fn way_to_continue(&mut self, props: &TextProps, item: &Item) -> Continue {
+    pub(super) fn way_to_continue(&mut self, props: &TextProps, item: &LayoutItem) -> Continue {
         let way = self.get(&props.r#continue).unwrap_or(Continue::Nowhere);
         if way == Continue::Nowhere || !std::mem::replace(&mut self.has_continuing_text, true) {
             return way;

@@ -4,7 +4,7 @@ use super::Resolver;
 use crate::base::diag::{Span, error};
 use crate::base::geom::{Extent, Length, pt};
 use crate::base::limits;
-use crate::deck::{Item, NamedStyle, Prop, TextProps};
+use crate::deck::{LayoutItem, NamedStyle, Prop, TextProps};
 use crate::fonts::Family;
 use crate::layout::text::{Hyphenation, StyleOverride, TextStyle};
 
@@ -15,7 +15,7 @@ fn in_ems(extent: Extent, type_size: Length) -> f32 {
 
 impl Resolver<'_, '_> {
     /// The item's `size` before any scaling. `None` if it is a fault.
-    pub(super) fn written_size(&mut self, props: &TextProps, item: &Item) -> Option<Length> {
+    pub(super) fn written_size(&mut self, props: &TextProps, item: &LayoutItem) -> Option<Length> {
         let height = self.spec.size.h / self.scale;
         let written = self.get(&props.size).map_or(pt(10.0), |it| it.of(height));
         if written < pt(1.0) {
@@ -26,7 +26,12 @@ impl Resolver<'_, '_> {
     }
 
     /// The style of an item whose `size` is `written`.
-    pub(super) fn style(&mut self, props: &TextProps, item: &Item, written: Length) -> TextStyle {
+    pub(super) fn style(
+        &mut self,
+        props: &TextProps,
+        item: &LayoutItem,
+        written: Length,
+    ) -> TextStyle {
         let mut family = self.family(&props.font, &item.span).unwrap_or(Family::BODY);
         if let Some(weight) = self.get(&props.weight) {
             family = family.at(weight);
@@ -91,7 +96,7 @@ impl Resolver<'_, '_> {
     }
 
     /// In ems, for an item whose `size` is `written`.
-    fn spacing(&mut self, props: &TextProps, item: &Item, written: Length) -> Option<f32> {
+    fn spacing(&mut self, props: &TextProps, item: &LayoutItem, written: Length) -> Option<f32> {
         let ems = in_ems(self.get(&props.spacing)?, written);
         if limits::SPACING.contains(&ems) {
             return Some(ems);
@@ -104,7 +109,7 @@ impl Resolver<'_, '_> {
     }
 
     /// Large print is never hyphenated, since a split word is hard to read with low vision.
-    fn hyphenation(&mut self, props: &TextProps, item: &Item) -> Option<Hyphenation> {
+    fn hyphenation(&mut self, props: &TextProps, item: &LayoutItem) -> Option<Hyphenation> {
         let deck = self.context.deck;
         if !self.get(&props.hyphenate)? || deck.large_print {
             return None;

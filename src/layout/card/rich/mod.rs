@@ -12,8 +12,8 @@ use shape::{Passage, ShapedBlock};
 use super::lines::{LineSetter, SetLine, SetParagraph};
 use crate::base::geom::{Length, Rect, Size, point, pt, rect, size};
 use crate::deck::Align;
-use crate::layout::flow::{Hanging, Lane};
-use crate::layout::text::{Line, Paragraph};
+use crate::layout::flow::{HangingList, Lane};
+use crate::layout::text::{Paragraph, TextLine};
 
 /// Between a bullet or a number and its words, in ems.
 const AFTER_LABEL: f32 = 0.4;
@@ -102,7 +102,7 @@ impl RichText {
             {
                 label_widths.resize(passage.depth.max(label_widths.len()), 0.0);
                 let widest = &mut label_widths[passage.depth - 1];
-                *widest = Line::widest(&label.lines(f32::INFINITY)).max(*widest);
+                *widest = TextLine::widest(&label.lines(f32::INFINITY)).max(*widest);
             }
         }
         Self {
@@ -178,11 +178,11 @@ impl RichText {
     }
 
     /// Where the labels and items stand inside `depth` lists. `None` outside any list.
-    fn hanging(&self, depth: usize, whole: Lane, em: Length) -> Option<Hanging> {
-        let mut list: Option<Hanging> = None;
+    fn hanging(&self, depth: usize, whole: Lane, em: Length) -> Option<HangingList> {
+        let mut list: Option<HangingList> = None;
         for &width in &self.label_widths[..depth] {
             let lane = list.map_or(whole, |outer| outer.item);
-            list = Some(Hanging::new(lane, em * width, em * AFTER_LABEL, em));
+            list = Some(HangingList::new(lane, em * width, em * AFTER_LABEL, em));
         }
         list
     }
@@ -191,7 +191,7 @@ impl RichText {
         &'a self,
         passage: &'a Passage,
         start: TextCursor,
-        list: Option<Hanging>,
+        list: Option<HangingList>,
         column: TextColumn,
         rows: &mut RowList<'a>,
     ) {
@@ -248,7 +248,7 @@ impl RichText {
 }
 
 /// Sets a bullet or a number in an item's first row.
-fn hang<'a>(label: &'a Paragraph, list: Hanging, setter: LineSetter, row: &mut TextRow<'a>) {
+fn hang<'a>(label: &'a Paragraph, list: HangingList, setter: LineSetter, row: &mut TextRow<'a>) {
     let lane = list.label;
     let side = if list.shares_line {
         lane.end_side()

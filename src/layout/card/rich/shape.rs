@@ -2,8 +2,8 @@
 
 use crate::base::geom::pt;
 use crate::layout::flow::{Widths, column_widths, list_label};
-use crate::layout::text::{Line, Paragraph};
-use crate::markup::{self, Alignment, Block, Inline, Part, plain_text};
+use crate::layout::text::{Paragraph, TextLine};
+use crate::markup::{self, Alignment, Block, FlatBlock, Inline, plain_text};
 
 /// One thing in a column of shaped text.
 pub enum ShapedBlock {
@@ -60,17 +60,18 @@ pub fn shape(
     let mut parts = markup::parts(blocks).into_iter().peekable();
     while let Some((mut depth, mut part)) = parts.next() {
         let mut label = None;
-        if let Part::Item(list, index) = part {
+        if let FlatBlock::Item(list, index) = part {
             label = Some(paragraph(&list_label(list, index, depth, is_rtl)));
             depth += 1;
-            let has_words = |(own, next): &(usize, Part)| *own == depth && next.words().is_some();
+            let has_words =
+                |(own, next): &(usize, FlatBlock)| *own == depth && next.words().is_some();
             part = parts
                 .next_if(has_words)
-                .map_or(Part::Paragraph(&[]), |(_, next)| next);
+                .map_or(FlatBlock::Paragraph(&[]), |(_, next)| next);
         }
         let Some(words) = part.words() else {
             shaped.push(match part {
-                Part::Table(table) => ShapedBlock::Table(shape_table(table, paragraph)),
+                FlatBlock::Table(table) => ShapedBlock::Table(shape_table(table, paragraph)),
                 _ => ShapedBlock::Rule,
             });
             continue;
@@ -81,7 +82,7 @@ pub fn shape(
                 is_tight = false;
                 continue;
             }
-            if matches!(part, Part::Heading(_)) {
+            if matches!(part, FlatBlock::Heading(_)) {
                 line.iter_mut().for_each(Inline::embolden);
             }
             let is_bold = |inline: &Inline| matches!(inline, Inline::Text(_, own) if own.bold);
@@ -91,7 +92,7 @@ pub fn shape(
                 depth,
                 is_tight,
                 introduces: plain_text(&line).ends_with([':', '：']) || line.iter().all(is_bold),
-                is_code: matches!(part, Part::Code(_)),
+                is_code: matches!(part, FlatBlock::Code(_)),
             })));
             is_tight = true;
         }
@@ -141,8 +142,8 @@ fn shape_table(
     }
     ShapedTable {
         widths: column_widths(&rows, |cell, _| Widths {
-            least: pt(Line::widest(&cell.lines(0.0))),
-            most: pt(Line::widest(&cell.lines(f32::INFINITY))),
+            least: pt(TextLine::widest(&cell.lines(0.0))),
+            most: pt(TextLine::widest(&cell.lines(f32::INFINITY))),
         }),
         rows,
         has_header: table.has_header,

@@ -3,7 +3,7 @@
 use super::shape::ShapedTable;
 use super::{RULE, RowList, TextColumn, TextCursor, TextRow};
 use crate::base::geom::{Length, point, pt, rect, size};
-use crate::layout::flow::{Grid, Lane, Widths, cell_align};
+use crate::layout::flow::{Lane, TableColumns, Widths, cell_align};
 
 /// Between two columns, in ems.
 const GUTTER: f32 = 0.7;
@@ -15,8 +15,8 @@ const HAIRLINE: Length = pt(0.2);
 
 /// The columns in bands, one under another. A table is folded into several bands only if it is too
 /// wide at the smallest type size.
-fn bands(needs: &[Widths], lane: Lane, column: TextColumn) -> Vec<Grid> {
-    let whole = Grid::new(needs, lane, column.setter.type_size * GUTTER);
+fn bands(needs: &[Widths], lane: Lane, column: TextColumn) -> Vec<TableColumns> {
+    let whole = TableColumns::new(needs, lane, column.setter.type_size * GUTTER);
     if !column.is_at_floor || whole.needed.fits(lane.width) {
         return vec![whole];
     }
@@ -26,13 +26,13 @@ fn bands(needs: &[Widths], lane: Lane, column: TextColumn) -> Vec<Grid> {
     let mut taken = Length::ZERO;
     for (index, need) in needs.iter().enumerate() {
         if index > first && !(taken + need.least).fits(lane.width) {
-            bands.push(Grid::new(&needs[first..index], lane, gutter));
+            bands.push(TableColumns::new(&needs[first..index], lane, gutter));
             first = index;
             taken = Length::ZERO;
         }
         taken += need.least + gutter;
     }
-    bands.push(Grid::new(&needs[first..], lane, gutter));
+    bands.push(TableColumns::new(&needs[first..], lane, gutter));
     bands
 }
 

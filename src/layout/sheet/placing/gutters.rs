@@ -9,7 +9,7 @@ use crate::layout::axis::{Axis, BOTTOM, LEFT, RIGHT, TOP};
 use crate::layout::sheet::grid::place_block;
 use crate::layout::sheet::margins::Margins;
 use crate::layout::sheet::template::{printable, reach};
-use crate::layout::sheet::{Options, SheetGrid, SheetSlot};
+use crate::layout::sheet::{SheetGrid, SheetOptions, SheetSlot};
 
 /// The bleed on each side of a gutter, where the page has room to spare.
 const AMPLE_BLEED: Length = inch(0.125);
@@ -40,7 +40,7 @@ pub struct GutteredGrid {
 impl GutteredGrid {
     /// The grid as it is, and then with every choice of gutters that fits, the fewest first.
     /// `count` cards are to be printed.
-    pub fn all(grid: &Arc<SheetGrid>, count: usize, options: &Options) -> Vec<Self> {
+    pub fn all(grid: &Arc<SheetGrid>, count: usize, options: &SheetOptions) -> Vec<Self> {
         let mut choices = Vec::new();
         for across in choices_along(grid, Axis::Across) {
             for down in choices_along(grid, Axis::Down) {
@@ -139,7 +139,7 @@ impl GutteredGrid {
 
     /// Whether the cards are still inside the margins, with the label and ruler beside them. Ample
     /// bleed is worth having only where it costs neither of them anything.
-    fn fits(&self, plain: &SheetGrid, options: &Options) -> bool {
+    fn fits(&self, plain: &SheetGrid, options: &SheetOptions) -> bool {
         let bleed = self.grid.outer_bleed;
         let (clearance, tolerance) = if bleed > DRIFT {
             (bleed - DRIFT, Length::ZERO)

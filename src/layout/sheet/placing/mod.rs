@@ -20,7 +20,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::pile::SizePile;
-use super::{Options, PlacedCard, Sheet, SheetGrid, SheetSlot, Sides, arrange, piles_by_size};
+use super::{
+    CardSheet, PlacedCard, SheetGrid, SheetOptions, SheetSides, SheetSlot, arrange, piles_by_size,
+};
 use crate::base::diag::Report;
 use crate::base::geom::{Length, mm};
 use crate::layout::card::Printable;
@@ -37,9 +39,9 @@ const DRIFT: Length = mm(2.0);
 pub fn plan<'a>(
     cards: &[(&'a Printable, u64)],
     extras: &'a [Printable],
-    options: &Options,
+    options: &SheetOptions,
     report: &Report,
-) -> Vec<Sheet<'a>> {
+) -> Vec<CardSheet<'a>> {
     let piles = piles_by_size(cards);
     let mut sheets = Vec::new();
     let samples = Vec::from_iter(piles.iter().map(|pile| pile.cards[0].0));
@@ -66,13 +68,13 @@ fn place<'a>(
     pile: &SizePile<'a>,
     extras: &[&'a Printable],
     grid: &Arc<SheetGrid>,
-    options: &Options,
+    options: &SheetOptions,
     at_risk: &mut Vec<&'a Printable>,
-) -> Vec<Sheet<'a>> {
+) -> Vec<CardSheet<'a>> {
     let mut all = Vec::from_iter(pile.cards.iter().map(|&(card, _)| card));
     all.extend(extras);
     let classes = match options.sides {
-        Sides::None => vec![EdgeClass::default(); all.len()],
+        SheetSides::None => vec![EdgeClass::default(); all.len()],
         _ => back_edges::classes(&all, pile.stock),
     };
     let (card_classes, extra_classes) = classes.split_at(pile.cards.len());
@@ -151,9 +153,9 @@ fn sheet<'a>(
     copies: &[CardCopy<'a>],
     slots: Vec<SheetSlot>,
     extras: usize,
-) -> Sheet<'a> {
+) -> CardSheet<'a> {
     let cards = copies.iter().map(|copy| copy.card).zip(slots);
-    Sheet {
+    CardSheet {
         grid: grid.clone(),
         cards: cards
             .map(|(card, slot)| PlacedCard { card, slot })

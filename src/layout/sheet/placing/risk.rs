@@ -7,14 +7,14 @@ use super::gutters::parts_every_card;
 use crate::base::diag::{Diagnostic, Hint, Setting, hint, note, plural};
 use crate::layout::card::Printable;
 use crate::layout::sheet::pile::SizePile;
-use crate::layout::sheet::{Options, SheetGrid};
+use crate::layout::sheet::{SheetGrid, SheetOptions};
 
 /// The note on `cards`, if there are any. `piles` are all that is printed, on `sheets` sheets.
 pub fn note(
     cards: &[&Printable],
     piles: &[SizePile],
     sheets: usize,
-    options: &Options,
+    options: &SheetOptions,
 ) -> Option<Diagnostic> {
     let first = &cards.first()?.card;
     let mut seen = FxHashSet::default();
@@ -30,7 +30,7 @@ pub fn note(
     Some(remark.cards(&names))
 }
 
-fn remedy(piles: &[SizePile], sheets: usize, options: &Options) -> Hint {
+fn remedy(piles: &[SizePile], sheets: usize, options: &SheetOptions) -> Hint {
     let drift = DRIFT.mm().round();
     let border = format!("give every back a border of the same colour, at least {drift} mm wide");
     let Some(needed) = sheets_with_bleed(piles, options) else {
@@ -47,8 +47,8 @@ fn remedy(piles: &[SizePile], sheets: usize, options: &Options) -> Hint {
 }
 
 /// How many sheets it takes with bleed round every card, if that is possible and parts them.
-fn sheets_with_bleed(piles: &[SizePile], options: &Options) -> Option<usize> {
-    let trial = Options {
+fn sheets_with_bleed(piles: &[SizePile], options: &SheetOptions) -> Option<usize> {
+    let trial = SheetOptions {
         bleed: Some(DRIFT),
         ..*options
     };

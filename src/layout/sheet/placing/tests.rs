@@ -11,11 +11,13 @@ use crate::base::diag::{Diagnostic, Report, Setting, Span};
 use crate::base::geom::{Length, Rect, Size, inch, mm, pt, size};
 use crate::deck::{Card, Field};
 use crate::frame::{Item, Stroke, rect_path};
-use crate::layout::card::{Drawing, Face, Printable};
+use crate::layout::card::{Face, PaintedSide, Printable};
 use crate::layout::sheet::margins::Margins;
 use crate::layout::sheet::template::{printable, reach};
 use crate::layout::sheet::tests::{config, options, overlap, sizes};
-use crate::layout::sheet::{Correction, Marks, Options, PlacedCard, Sheet, SheetGrid, Sides};
+use crate::layout::sheet::{
+    CardSheet, Correction, CutMarks, PlacedCard, SheetGrid, SheetOptions, SheetSides,
+};
 use crate::source::Paper;
 
 const POKER: Size = size(inch(2.5), inch(3.5));
@@ -48,7 +50,7 @@ impl TestDeck {
         }
     }
 
-    fn plan(&self, options: &Options) -> (Vec<Sheet<'_>>, Vec<Diagnostic>) {
+    fn plan(&self, options: &SheetOptions) -> (Vec<CardSheet<'_>>, Vec<Diagnostic>) {
         let (cards, extras) = self.all.split_at(self.cards);
         let cards = Vec::from_iter(cards.iter().map(|card| (card, card.card.count)));
         let report = Report::default();
@@ -60,7 +62,7 @@ impl TestDeck {
     }
 
     /// Each copy of a playing card that lies within two drifts of an unlike back.
-    fn at_risk(&self, sheets: &[Sheet]) -> Vec<usize> {
+    fn at_risk(&self, sheets: &[CardSheet]) -> Vec<usize> {
         let mut found = Vec::new();
         for sheet in sheets {
             for placed in &sheet.cards {
@@ -97,7 +99,7 @@ fn card(index: usize, spec: CardSpec, size: Size) -> Printable {
     }
     let outline = |inset: f32| rect_path(size.rect().outset(mm(-inset)), Length::ZERO);
     let color = Color::rgb(EDGES[spec.edge]);
-    let mut back = Drawing::blank(size);
+    let mut back = PaintedSide::blank(size);
     back.items = vec![
         match index % 2 {
             0 => Item::filled(outline(-5.0), color),
@@ -109,7 +111,7 @@ fn card(index: usize, spec: CardSpec, size: Size) -> Printable {
     Printable {
         continuation: None,
         card: Arc::new(card),
-        front: Arc::new(Face::new(Drawing::blank(size))),
+        front: Arc::new(Face::new(PaintedSide::blank(size))),
         back: (!is_bare).then(|| Arc::new(Face::new(back))),
     }
 }
@@ -134,11 +136,11 @@ fn specs(lengths: std::ops::Range<usize>) -> impl Strategy<Value = Vec<CardSpec>
 }
 
 /// Options and a grid that they give, half of them as most people print.
-fn setups() -> impl Strategy<Value = (Options, SheetGrid)> {
+fn setups() -> impl Strategy<Value = (SheetOptions, SheetGrid)> {
     let usual = (any::<bool>(), 0..6).prop_map(|(is_a4, variant)| {
-        let mut options = Options::new(if is_a4 { Paper::A4 } else { Paper::LETTER });
+        let mut options = SheetOptions::new(if is_a4 { Paper::A4 } else { Paper::LETTER });
         match variant {
-            0 => options.marks = Marks::Silhouette,
+            0 => options.marks = CutMarks::Silhouette,
             1 => options.grid = Some([2, 3]),
             2 => options.gap = Some(size(mm(5.0), Length::ZERO)),
             _ => {}
@@ -156,7 +158,7 @@ fn total(specs: &[CardSpec]) -> usize {
     specs.iter().map(|spec| spec.count as usize).sum()
 }
 
-fn trims(sheets: &[Sheet]) -> Vec<(usize, Rect)> {
+fn trims(sheets: &[CardSheet]) -> Vec<(usize, Rect)> {
     let placed = sheets.iter().flat_map(|sheet| &sheet.cards);
     placed.map(|one| (index_of(one), one.slot.trim)).collect()
 }
@@ -187,7 +189,7 @@ proptest! {
         let deck = TestDeck::new(grid.card, &cards, &extras);
         let inside = grid.page.rect().outset(pt(0.05) - options.margin).union(grid.block);
         let has_label = |grid: &SheetGrid| Margins::new(grid, options.margin).has_room_for_label();
-        let has_back_page = options.sides != Sides::Fold;
+        let has_back_page = options.sides != SheetSides::Fold;
         let is_reached = |slots: &[_]| {
             printable(&grid, &options).contains(reach(&grid, slots, &options, has_back_page))
         };
@@ -253,7 +255,7 @@ proptest! {
             prop_assert!(named.all(|index| at_risk.contains(&index)));
             let hint = note.hint.unwrap();
             if hint.remedies().any(|remedy| *remedy == Setting::Bleed.to("2mm")) {
-                let (bled, notes) = deck.plan(&Options { bleed: Some(mm(2.0)), ..options });
+                let (bled, notes) = deck.plan(&SheetOptions { bleed: Some(mm(2.0)), ..options });
                 prop_assert!(notes.is_empty() && deck.at_risk(&bled).is_empty());
                 let cost = format!("on {} sheets", bled.len());
                 prop_assert!(bled.len() <= sheets.len() || hint.words().contains(&cost));
@@ -283,7 +285,7 @@ proptest! {
                 spec.edge = edge;
             }
         } else {
-            options.sides = Sides::None;
+            options.sides = SheetSides::None;
         }
         let deck = TestDeck::new(grid.card, &cards, &extras);
         let mut order = Vec::new();
@@ -340,14 +342,17 @@ fn partable(across: [usize; 3], down: [usize; 3]) -> BTreeSet<[usize; 2]> {
 
 #[test]
 fn two_backs_on_a_sheet_of_nine_are_parted_whenever_any_arrangement_would_do() {
-    let pre_cut = Options {
+    let pre_cut = SheetOptions {
         grid: Some([3, 3]),
-        ..Options::new(Paper::A4)
+        ..SheetOptions::new(Paper::A4)
     };
     // A4 has room for a gutter between columns and two between rows, and Letter for the first.
     let setups = [
-        (Options::new(Paper::A4), partable([0, 0, 1], [0, 1, 2])),
-        (Options::new(Paper::LETTER), partable([0, 0, 1], [0; 3])),
+        (SheetOptions::new(Paper::A4), partable([0, 0, 1], [0, 1, 2])),
+        (
+            SheetOptions::new(Paper::LETTER),
+            partable([0, 0, 1], [0; 3]),
+        ),
         (pre_cut, partable([0; 3], [0; 3])),
     ];
     for (options, partable) in setups {
@@ -371,7 +376,7 @@ fn a_blank_is_kept_from_a_marker_where_a_gutter_can_do_it() {
     let mut deck = TestDeck::new(POKER, &[playing(1, 7), marker], &[playing(1, 1)]);
     deck.all[2].back = deck.all[0].back.clone();
     for (paper, is_parted) in [(Paper::A4, true), (Paper::LETTER, false)] {
-        let (sheets, notes) = deck.plan(&Options::new(paper));
+        let (sheets, notes) = deck.plan(&SheetOptions::new(paper));
         let [.., marker, blank] = sheets[0].slots()[..] else {
             panic!("the sheet is nearly empty");
         };
@@ -384,7 +389,7 @@ fn a_blank_is_kept_from_a_marker_where_a_gutter_can_do_it() {
 #[test]
 fn tokens_are_parted_by_free_slots_after_a_long_search_has_failed() {
     let token = size(mm(13.0), mm(13.0));
-    let options = Options::new(Paper(size(mm(600.0), mm(600.0))));
+    let options = SheetOptions::new(Paper(size(mm(600.0), mm(600.0))));
     let capacity = SheetGrid::new(token.into(), &options).unwrap().capacity();
     let cards = [1, 2, 3].map(|edge| playing(edge, capacity * 2 / 5));
     let deck = TestDeck::new(token, &cards, &[]);

@@ -16,7 +16,7 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, JpegScale};
 
-use super::{Decoded, JpegCoding, SampleRow};
+use super::{DecodeResult, JpegCoding, SampleRow};
 pub(super) use segments::{strip, stripped};
 
 const DAMAGED: &str = "its picture data is damaged";
@@ -48,14 +48,14 @@ fn damaged(cause: DecodeErrors) -> String {
 }
 
 /// Reads all that comes before the picture data.
-pub fn verify_tables(bytes: &[u8]) -> Decoded<()> {
+pub fn verify_tables(bytes: &[u8]) -> DecodeResult<()> {
     let mut decoder = decoder(bytes, ColorSpace::RGB, None);
     decoder.decode_headers().map_err(damaged)
 }
 
 /// Grey, RGB or RGBA samples, at the least size that is quick to decode and no less than `wanted`.
 /// CMYK comes in the four channels of RGBA, with 0 for no ink.
-pub fn decode(bytes: &[u8], coding: JpegCoding, wanted: (u32, u32)) -> Decoded<DynamicImage> {
+pub fn decode(bytes: &[u8], coding: JpegCoding, wanted: (u32, u32)) -> DecodeResult<DynamicImage> {
     let output = match coding {
         JpegCoding::Grey => ColorSpace::Luma,
         JpegCoding::YCbCr => ColorSpace::RGBA,
@@ -115,7 +115,7 @@ pub fn row(bytes: &[u8], index: u32) -> Option<SampleRow> {
 }
 
 /// A JPEG file of the pixels, without their alpha. `quality` is out of 100.
-pub fn encode(pixels: &RgbaImage, quality: u8, chroma: Chroma) -> Decoded<Vec<u8>> {
+pub fn encode(pixels: &RgbaImage, quality: u8, chroma: Chroma) -> DecodeResult<Vec<u8>> {
     let side = |length| u16::try_from(length).map_err(|_| "it is too long for a JPEG");
     let width = side(pixels.width())?;
     let height = side(pixels.height())?;

@@ -6,7 +6,7 @@ use image::metadata::Orientation;
 
 use crate::base::limits;
 use crate::picture::bitmap::load::BitmapHeader;
-use crate::picture::bitmap::{Decoded, JpegCoding};
+use crate::picture::bitmap::{DecodeResult, JpegCoding};
 
 const CUT_SHORT: &str = "the file is cut short";
 const DAMAGED: &str = "the file is damaged";
@@ -30,7 +30,7 @@ const ADOBE_YCBCR: u8 = 1;
 
 /// Removes, in place, all but what a decoder needs: EXIF, XMP, comments, thumbnails and whatever
 /// follows the picture's end can each tell where a photo was taken.
-pub(in crate::picture::bitmap) fn strip(bytes: &mut Vec<u8>) -> Decoded<BitmapHeader> {
+pub(in crate::picture::bitmap) fn strip(bytes: &mut Vec<u8>) -> DecodeResult<BitmapHeader> {
     let mut facts = JpegFacts::default();
     // Reading and writing both start after the marker that opens the file.
     let mut read = 2;
@@ -56,7 +56,7 @@ pub(in crate::picture::bitmap) fn strip(bytes: &mut Vec<u8>) -> Decoded<BitmapHe
 }
 
 /// The file without its metadata.
-pub fn stripped(mut bytes: Vec<u8>) -> Decoded<Vec<u8>> {
+pub fn stripped(mut bytes: Vec<u8>) -> DecodeResult<Vec<u8>> {
     strip(&mut bytes)?;
     Ok(bytes)
 }
@@ -70,7 +70,7 @@ struct JpegSegment {
 
 impl JpegSegment {
     /// `None` at the end of the picture. Padding between segments is skipped, as decoders do.
-    fn next(bytes: &[u8], from: usize) -> Decoded<Option<Self>> {
+    fn next(bytes: &[u8], from: usize) -> DecodeResult<Option<Self>> {
         let start = next_marker(bytes, from).ok_or(CUT_SHORT)?;
         let marker = bytes[start + 1];
         if marker == END_OF_IMAGE {
@@ -165,7 +165,7 @@ impl JpegFacts {
         }
     }
 
-    fn into_header(mut self) -> Decoded<BitmapHeader> {
+    fn into_header(mut self) -> DecodeResult<BitmapHeader> {
         if self.is_unsupported {
             return Err("it is a rare kind of JPEG that PDF cannot hold".to_owned());
         }
