@@ -113,7 +113,9 @@ impl SvgWriter {
             return self.shared(frame, x, y);
         }
         self.raw("<g");
-        self.transform("transform", group.transform);
+        if !group.transform.is_identity() {
+            self.transform("transform", group.transform);
+        }
         if group.opacity < 1.0 {
             self.attribute("opacity", group.opacity);
         }

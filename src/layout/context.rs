@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::card::{LongTextCache, TemplateCache};
 use super::text::{Paragraph, Shaper, StyleOverride, TextStyle};
 use crate::base::color::Color;
@@ -26,6 +28,8 @@ pub struct Context<'a> {
     pub(super) shaper: Shaper<'a>,
     pub(super) long_text: LongTextCache,
     pub(super) templates: TemplateCache,
+    /// Each "2 of 3" that has been shaped, by its two numbers and the bits of its scale.
+    pub(super) face_numbers: FxHashMap<(usize, usize, u32), (TextStyle, Paragraph)>,
 }
 
 impl<'a> Context<'a> {
@@ -37,6 +41,7 @@ impl<'a> Context<'a> {
             shaper: Shaper::new(&assets.fonts, &deck.language),
             long_text: LongTextCache::default(),
             templates: TemplateCache::default(),
+            face_numbers: FxHashMap::default(),
         }
     }
 

@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use base64::Engine;
 use image::{ImageFormat, RgbImage, imageops};
 use resvg::{tiny_skia, usvg};
 
@@ -51,10 +50,10 @@ fn in_browser(folder: &Folder, width: u32, height: u32) -> RgbImage {
     folder.run("build --only rules").ok();
     let html = folder.text(&written(folder, "rules.html"));
     let figure = html.split_once("<figure").unwrap().1;
-    let data = figure.split_once("svg+xml;base64,").unwrap().1;
-    let svg = base64::prelude::BASE64_STANDARD.decode(data.split_once('"').unwrap().0);
-    let tree =
-        usvg::Tree::from_data(&svg.unwrap(), &Default::default(), &Default::default()).unwrap();
+    let inside = figure.split_once("<svg").unwrap().1;
+    let inside = inside.split_once("</svg>").unwrap().0;
+    let svg = format!("<svg xmlns='http://www.w3.org/2000/svg'{inside}</svg>");
+    let tree = usvg::Tree::from_str(&svg, &Default::default(), &Default::default()).unwrap();
     let mut canvas = tiny_skia::Pixmap::new(width, height).unwrap();
     let across = width as f32 / tree.size().width();
     let down = height as f32 / tree.size().height();

@@ -58,7 +58,8 @@ impl Layout {
 
     /// What the layout can read through `card` on face `part` of `parts`.
     pub fn names_of_part(&self, part: usize, parts: usize, words: &Words) -> Value {
-        let label = (parts > 1).then(|| words.part(part, parts));
+        let is_labelled = parts > 1 && self.part_names.contains(&"part_label");
+        let label = is_labelled.then(|| words.part(part, parts));
         let names = PartNames {
             part: part.into(),
             parts: parts.into(),

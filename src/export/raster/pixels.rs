@@ -6,6 +6,9 @@ use crate::base::diag::{Result, Setting, error, hint};
 use crate::base::geom::Rect;
 use crate::base::limits;
 
+/// Pixels in a row that are composited together.
+const SPAN: usize = 64;
+
 /// A clear canvas, unless it would be over the limit.
 pub fn blank(width: u32, height: u32) -> Result<Pixmap> {
     if u64::from(width) * u64::from(height) <= limits::PIXELS
@@ -41,16 +44,31 @@ pub fn lay_over(layer: &Pixmap, place: IntRect, mask: Option<&Mask>, canvas: &mu
     for (y, row) in source.chunks(width).enumerate() {
         let start = (place.y() as usize + y) * stride + place.x() as usize;
         let under = &mut target[start..start + width];
-        for (x, (&above, below)) in row.iter().zip(under).enumerate() {
-            let above = match mask.map_or(255, |mask| mask.data()[y * width + x]) {
-                255 => above,
-                coverage => faded(above, coverage),
-            };
-            match above[3] {
-                0 => {}
-                255 => *below = above,
-                _ => *below = over(above, *below),
-            }
+        let coverage = mask.map(|mask| &mask.data()[y * width..][..width]);
+        let spans = row.chunks(SPAN).zip(under.chunks_mut(SPAN));
+        for (index, (above, below)) in spans.enumerate() {
+            let coverage = coverage.map(|row| &row[index * SPAN..][..above.len()]);
+            lay_span(above, coverage, below);
+        }
+    }
+}
+
+/// Most spans are wholly opaque, and are copied at once.
+fn lay_span(above: &[[u8; 4]], coverage: Option<&[u8]>, below: &mut [[u8; 4]]) {
+    let alpha = above.iter().fold(255, |all, pixel| all & pixel[3]);
+    let covered = coverage.map_or(255, |span| span.iter().fold(255, |all, one| all & one));
+    if alpha & covered == 255 {
+        return below.copy_from_slice(above);
+    }
+    for (x, (&above, below)) in above.iter().zip(below).enumerate() {
+        let above = match coverage.map_or(255, |span| span[x]) {
+            255 => above,
+            coverage => faded(above, coverage),
+        };
+        match above[3] {
+            0 => {}
+            255 => *below = above,
+            _ => *below = over(above, *below),
         }
     }
 }

@@ -75,8 +75,16 @@ impl Divider<'_, '_> {
         let mut parts = 2;
         loop {
             parts = self.portions(overrun.floor, parts, limits::FACES)?.len();
-            let divide = |size| self.portions(size, parts, parts).ok();
-            if let Some(portions) = largest_size(overrun.floor, overrun.size, divide) {
+            // At the floor, less than one face is left empty, and area grows with the square of the
+            // size. So `guess` is nearly always too large, and sizes above it are seldom tried.
+            let growth = (parts as f32 / (parts - 1) as f32).sqrt();
+            let guess = overrun.size.min(overrun.floor * growth);
+            let mut divide = |size| self.portions(size, parts, parts).ok();
+            let mut best = largest_size(overrun.floor, guess, &mut divide);
+            if guess < overrun.size && best.as_ref().is_some_and(|it| it[0].type_size == guess) {
+                best = largest_size(overrun.floor, overrun.size, divide);
+            }
+            if let Some(portions) = best {
                 return Ok(portions);
             }
         }

@@ -28,8 +28,15 @@ pub struct Portion {
 impl Portion {
     /// The face's number, such as "2 of 3", a little smaller than the text.
     pub fn number(self, style: TextStyle, context: &mut Context) -> Paragraph {
+        let scale = (context.least_type_size() / self.type_size).clamp(NUMBER_SCALE, 1.0);
+        let key = (self.part, self.parts, scale.to_bits());
+        if let Some((known, number)) = context.face_numbers.get(&key)
+            && *known == style
+        {
+            return number.clone();
+        }
         let smaller = StyleOverride {
-            scale: Some((context.least_type_size() / self.type_size).clamp(NUMBER_SCALE, 1.0)),
+            scale: Some(scale),
             ..StyleOverride::default()
         };
         let named = InlineStyle {
@@ -37,7 +44,9 @@ impl Portion {
             ..InlineStyle::default()
         };
         let words = Inline::Text(context.deck.words.part(self.part, self.parts), named);
-        context.styled_paragraph(&[words], style, &[smaller])
+        let number = context.styled_paragraph(&[words], style, &[smaller]);
+        context.face_numbers.insert(key, (style, number.clone()));
+        number
     }
 }
 
