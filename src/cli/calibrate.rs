@@ -134,6 +134,7 @@ fn print(
     let warnings = Report::default();
     folder.finish(None, false, |_| false, &warnings)?;
     staging.commit()?;
+    drop(staging);
     console.show(&warnings);
     console.summary(format_args!(
         "{}\nPrint it on both sides of one {} sheet at 100%, flipping on the {} edge, and follow \

@@ -1,9 +1,12 @@
 //! Diagnostics as terminal text and as JSON.
 
+use std::path::Path;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde_json::json;
 
-use crate::base::diag::{Diagnostic, Hint, Remedy, Severity, Span, Task, list};
+use super::console::shell_word;
+use crate::base::diag::{Diagnostic, Hint, Remedy, Setting, Severity, Span, Task, list};
 
 /// How many of the cards that share a fault are named.
 const NAMED_CARDS: usize = 3;
@@ -88,6 +91,10 @@ pub fn with_flags(hint: &Hint) -> String {
         Remedy::Change { setting, value } => {
             let flag = format!("--{}", json!(setting).as_str().unwrap_or_default());
             match value {
+                Some(path) if *setting == Setting::Root => {
+                    format!("{flag} {}", shell_word(Path::new(path)))
+                }
+                Some(words) if words.contains(' ') => format!("{flag} \"{words}\""),
                 Some(value) => format!("{flag} {value}"),
                 None => flag,
             }
@@ -115,7 +122,6 @@ mod tests {
     use serde::de::value::{Error, U32Deserializer};
 
     use super::*;
-    use crate::base::diag::Setting;
     use crate::cli::parser;
 
     /// Every variant of an enum, by the numbers that serde gives them.

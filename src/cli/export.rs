@@ -13,7 +13,7 @@ use super::root::Root;
 use super::sheets::SheetArgs;
 use super::summary::SET_APART;
 use crate::base::diag::{Report, Result, error};
-use crate::base::geom::{Length, Size, mm};
+use crate::base::geom::{Length, Size};
 use crate::export::tts::PilesBy;
 use crate::layout::leaflet;
 use crate::plan::{Export, Goal, Host, RunOptions, Shop};
@@ -247,7 +247,7 @@ impl ExportFormat {
                 paper,
                 ..
             } => Export::Box {
-                thickness: thickness.unwrap_or(mm(if sleeve.is_some() { 0.6 } else { 0.32 })),
+                thickness: *thickness,
                 sleeve: *sleeve,
                 paper: paper.setup(report)?.options,
             },
@@ -289,11 +289,10 @@ pub fn run(args: &ExportArgs, root: &Root, console: Console) -> Outcome {
     let common = args.format.common();
     let deck = decks::only(common.deck.as_deref())?;
     let job = DeckJob::new(common.cards.disk(root), console);
-    let mut cards = common.cards.request(&job.disk);
-    cards.selection.lists_texts = matches!(args.format, ExportFormat::Translation { .. });
+    let cards = common.cards.request(&job.disk);
     let goal = Goal::Export(args.format.export(&job.report)?);
     let output = &common.files.output;
-    let plans = job.plan(&[deck.into()], &RunOptions { cards, goal }, Some(output));
+    let plans = job.plan(&[deck.into()], &RunOptions::new(cards, goal), Some(output));
     job.write(&plans, &common.files)?;
 
     for plan in &plans {

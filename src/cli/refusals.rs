@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::path::{Path, PathBuf};
 
-use super::console::shell_word;
+use crate::base::diag::{Hint, Setting, Diagnostic, DiagnosticKind, Report, Severity, error};
 use super::disk::or_current_dir;
 use super::root::{ResolvedPath, Root};
-use crate::base::diag::{Diagnostic, DiagnosticKind, Report, Severity, error};
 
 /// All that a run was refused: each message, with the `--root` that would allow its path.
 #[derive(Default)]
@@ -44,7 +43,7 @@ impl Refusals {
             if fault.kind == DiagnosticKind::OutsideRoot {
                 is_reported = true;
                 fault.severity = Severity::Error;
-                fault.hint = Some(hint.as_str().into());
+                fault.hint = Some(hint.clone());
                 // A draft is not offered for a fault that has no area to mark.
                 fault.area = None;
             }
@@ -52,7 +51,7 @@ impl Refusals {
         }
         if !is_reported {
             for message in self.0.keys() {
-                report.push(error!(OutsideRoot, "{message}").hint(hint.as_str()));
+                report.push(error!(OutsideRoot, "{message}").hint(hint.clone()));
             }
         }
     }
@@ -69,15 +68,16 @@ impl Refusals {
     }
 }
 
-fn hint<'a>(folders: impl IntoIterator<Item = &'a PathBuf>) -> String {
+fn hint<'a>(folders: impl IntoIterator<Item = &'a PathBuf>) -> Hint {
     let here = env::current_dir().unwrap_or_default();
-    let mut hint = String::from(
+    let mut hint = Hint::from(
         "a deck reads only in its git repository or else its own folder, and in folders that you \
          name. Copy the files there; or, if you trust the deck, add",
     );
     for folder in folders {
         let folder = or_current_dir(folder.strip_prefix(&here).unwrap_or(folder));
-        hint += &format!(" --root {}", shell_word(folder));
+        hint += " ";
+        hint += Setting::Root.to(folder.display());
     }
     hint
 }

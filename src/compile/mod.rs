@@ -244,7 +244,7 @@ impl Project {
         }
         if selected.is_empty() && !self.cards.is_empty() {
             let hint = hint![Task::ListCards, " lists the cards and their fields"];
-            return Err(error!(NoCards, "no card has {filter}").hint(hint));
+            return Err(error!(UnknownName, "no card has {filter}").hint(hint));
         }
         Ok(selected)
     }

@@ -58,7 +58,7 @@ pub use load::{DeckSelection, load};
 pub use pictures::photos::Artwork;
 pub use pictures::settings::{Crop, Fit, PictureRotation, PictureSettings};
 pub use pictures::{
-    ChosenPicture, Gallery, OwnTable, PICTURE_EXTENSIONS, PictureFolder, PictureOrigin,
+    ChosenPicture, Gallery, OwnTable, PICTURE_EXTENSIONS, PICTURE_FORMATS, PictureFolder, PictureOrigin,
     Replacements, picture_name,
 };
 pub use rules::theme::Theme;

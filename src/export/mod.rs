@@ -4,13 +4,13 @@
 //! - [`html`], [`docx`] and [`text`] write the rules from their parsed blocks, for the reader's
 //!   own program to lay out.
 //! - [`brf`] writes braille labels, for an embosser.
-//! - [`cut`] writes the outlines of a sheet's cards for a cutting machine, and sets cards out
+//! - [`cutter`] writes the outlines of a sheet's cards for a cutting machine, and sets cards out
 //!   for a Cricut.
 //! - [`tts`] sets cards in Tabletop Simulator's grids, and writes the saved object that refers
 //!   to them.
 
 pub mod brf;
-pub mod cut;
+pub mod cutter;
 pub mod docx;
 pub mod html;
 mod number;

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use crate::deck::{PICTURE_FORMATS, self, PICTURE_EXTENSIONS};
 use super::ImportSummary;
 use super::quoting::string;
 use crate::base::diag::{Result, error};
 use crate::base::limits;
-use crate::deck::{self, PICTURE_EXTENSIONS};
 use crate::source::Place;
 
 /// A new deck, before it is written.
@@ -40,7 +40,7 @@ impl NewDeck {
         let mut pictures = folder.children()?;
         pictures.retain(|file| PICTURE_EXTENSIONS.contains(&file.extension().as_str()));
         if pictures.is_empty() {
-            let hint = "pictures are SVG, PNG, JPEG, WebP or GIF files";
+            let hint = format!("pictures are {PICTURE_FORMATS} files");
             return Err(error!(MissingFile, "there are no pictures in `{folder}`").hint(hint));
         }
         // Each player needs a chance of a pair.

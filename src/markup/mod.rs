@@ -1,7 +1,7 @@
 //! Marked-up text: card text, the fields of Anki's notes and the rules, all read into one tree.
 //!
 //! All of it has one tokenizer and one tree. `token` cuts a text into words and marks, and `build`
-//! makes the tree from those. `card` and `markdown` add the blocks that each writes in its own way:
+//! makes the tree from those. `card` and `rulebook` add the blocks that each writes in its own way:
 //! pulldown-cmark finds those of the rules, and hands their HTML to the tokenizer.
 //!
 //! The tokenizer is ours because an HTML tokenizer takes `a<b and c>d` for a tag. Here, whatever is
@@ -17,7 +17,7 @@ mod element;
 mod emphasis;
 mod faults;
 mod flat;
-pub mod markdown;
+pub mod rulebook;
 mod tag;
 #[cfg(test)]
 mod tests;

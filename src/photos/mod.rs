@@ -9,10 +9,8 @@ mod uses;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::base::diag::{
-    Diagnostic, Report, Result, Span, Task, did_you_mean, error, hint, list, plural, warning,
-};
-use crate::deck::{Artwork, Deck, PictureOrigin, PictureSettings, Replacements};
+use crate::deck::{PICTURE_FORMATS, Artwork, Deck, PictureOrigin, PictureSettings, Replacements};
+use crate::base::diag::{Diagnostic, Report, Result, Span, Task, did_you_mean, error, hint, list, plural, warning};
 use crate::layout::card::Printable;
 use crate::picture::Pictures;
 use crate::source::Place;
@@ -56,7 +54,7 @@ pub fn deal(
 ) -> Result<DealtPhotos> {
     let mut album = PhotoFolder::read(folder, report)?;
     if album.photos.is_empty() && !may_be_empty {
-        let hint = "pictures are JPEG, HEIC, PNG, WebP, GIF or SVG files";
+        let hint = format!("pictures are {PICTURE_FORMATS} files");
         return Err(error!(MissingFile, "there are no pictures in `{folder}`").hint(hint));
     }
     let slots = PhotoSlots::of(plain);

@@ -41,6 +41,14 @@ pub struct RunOptions {
     pub goal: Goal,
 }
 
+impl RunOptions {
+    /// Asks of the cards whatever the goal needs.
+    pub fn new(mut cards: CardRequest, goal: Goal) -> Self {
+        cards.selection.lists_texts = matches!(goal, Goal::Export(Export::Translation { .. }));
+        Self { cards, goal }
+    }
+}
+
 /// What to make of the cards.
 pub enum Goal {
     /// Sheets and rules for a home printer.

@@ -227,6 +227,22 @@ fn each_repeat_has_its_own_names_and_each_card_its_own_namespace() {
 }
 
 #[test]
+fn cards_whose_values_are_swapped_between_names_each_print_their_own() {
+    let layout = r#"let.shield = "{{ 'shielded' if shield > 0 else 'bare' }}"
+        items = [{ text = "{{ attack }} {{ shield }}", padding = "9mm" }]"#;
+    let cards = "{ name = 'a', attack = 1, shield = 2 }, { name = 'b', attack = 2, shield = 1 }";
+    assert_eq!(printed(cards, layout), ["1 shielded", "2 shielded"]);
+
+    let layout = r#"items = [{ padding = "9mm", stack = "down", items = [
+          { repeat = "rows", stack = "down", height = "auto", items = [
+            { repeat = "['x', 'x']", text = "{{ index }}{{ item }}" },
+          ] },
+        ] }]"#;
+    let cards = "{ name = 'a', rows = [0] }, { name = 'b', rows = [1] }";
+    assert_eq!(printed(cards, layout), ["0x/1x", "0x/1x"]);
+}
+
+#[test]
 fn overflow_blames_the_field_that_the_template_prints() {
     let fault = |layout: &str| {
         let item = "width = '2mm', height = '2mm'";

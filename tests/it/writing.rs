@@ -328,9 +328,11 @@ fn a_bundled_game_may_be_named_with_a_slash_after_it() {
 #[test]
 fn the_remedies_in_the_json_of_check_mend_the_fault() {
     let dealt = format!("game = {{ players = '2..2', hand = 2 }}\n{DECK}");
+    let mixed = "name = 't'\ncards = [{ name = 'a', size = 'circle 40mm' }, { name = 'b' }]";
     for (deck, options, kind) in [
         (DECK, "--card-size 250x350mm", "does-not-fit"),
         (&dealt, "", "cannot-deal"),
+        (mixed, "--grid 2x2", "conflict"),
     ] {
         let folder = Folder::with_deck(deck);
         let line = format!("check --json {options}");
@@ -338,10 +340,11 @@ fn the_remedies_in_the_json_of_check_mend_the_fault() {
         let fault = findings["diagnostics"].as_array().unwrap().last().unwrap();
         assert_eq!(fault["kind"], kind, "{findings:#}");
         let remedies = fault["remedies"].as_array().unwrap();
-        assert!(!remedies.is_empty(), "{fault:#}");
-        for remedy in remedies {
+        assert!(remedies.iter().any(|it| it["value"].is_string()), "{fault:#}");
+        for remedy in remedies.iter().filter(|it| !it["value"].is_null()) {
             let [setting, value] = ["setting", "value"].map(|key| remedy[key].as_str().unwrap());
-            folder.run(&format!("{line} --{setting} {value}")).ok();
+            let mut command = folder.command(&Vec::from_iter(line.split_whitespace()));
+            Run::of(command.arg(format!("--{setting}={value}"))).ok();
         }
     }
 }

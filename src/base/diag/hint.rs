@@ -12,6 +12,7 @@ use serde::Serialize;
 #[serde(rename_all = "kebab-case")]
 pub enum Setting {
     Art,
+    BackOffset,
     BaseUrl,
     Bleed,
     Booklet,
@@ -21,6 +22,7 @@ pub enum Setting {
     Dpi,
     Draft,
     Edition,
+    Flip,
     Gap,
     Grid,
     Language,
@@ -34,6 +36,7 @@ pub enum Setting {
     Piles,
     Printer,
     Radius,
+    Root,
     RulesSize,
     Sheet,
     Shop,

@@ -153,7 +153,7 @@ impl CardSize {
         }
     }
 
-    /// As `--card-size` takes it in a shell.
+    /// As a user would type it.
     pub fn as_option(self) -> String {
         if self.contour == Contour::Rect {
             return self.size.to_string().replace(' ', "");
@@ -164,7 +164,7 @@ impl CardSize {
             ""
         };
         let width = self.size.short_side().to_string().replace(' ', "");
-        format!("\"{top}{} {width}\"", self.contour.name())
+        format!("{top}{} {width}", self.contour.name())
     }
 }
 

@@ -21,6 +21,9 @@ use settings::PictureSettings;
 pub use folder::{OwnTable, PictureFolder};
 pub use replacements::{PictureGroup, PictureOrigin, Replacements};
 
+/// The formats that [`PICTURE_EXTENSIONS`] stand for, as hints list them.
+pub const PICTURE_FORMATS: &str = "JPEG, HEIC, PNG, WebP, GIF or SVG";
+
 /// AVIF is listed so that it gets an error of its own and is not passed over.
 pub const PICTURE_EXTENSIONS: [&str; 10] = [
     "svg", "png", "jpg", "jpeg", "jfif", "webp", "gif", "heic", "heif", "avif",

@@ -1,6 +1,6 @@
 //! Finds the pictures that a folder or a pattern in `from` stands for.
 
-use super::{is_clutter, is_picture};
+use super::{PICTURE_FORMATS, is_clutter, is_picture};
 use crate::base::diag::{Report, Result, Span, error, list, warning};
 use crate::base::limits;
 use crate::source::{Place, composed};
@@ -26,8 +26,8 @@ pub fn find_pictures(
     if !others.is_empty() {
         let names = list(others.iter().map(|(path, _)| path));
         let fault = warning!(UnusedPicture, "no card is made for {names}");
-        let hint = "pictures are SVG, PNG, JPEG, WebP or GIF files; \
-                    a pattern such as \"photos/*.jpg\" picks only some";
+        let hint = format!("pictures are {PICTURE_FORMATS} files; \
+                    a pattern such as \"photos/*.jpg\" picks only some");
         report.push(fault.at(span).hint(hint));
     }
     if pictures.is_empty() {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::include::folder_of;
 use super::{Card, Deck, Filter, Words};
 use crate::base::diag::{Report, Result, SourceFile, Span, did_you_mean, error, warning};
-use crate::markup::{self, Block, BlockKind, CalloutKind, Figure, Inline, Table, markdown};
+use crate::markup::{self, Block, BlockKind, CalloutKind, Figure, Inline, Table, rulebook};
 use crate::source::{Place, Scope, Template};
 
 /// Parsed rules. The first block is a level 1 heading and no heading skips a level.
@@ -83,7 +83,7 @@ impl RulesDocument {
         let mut names = context::names(deck);
         names.push((Scope::TRANSLATOR.into(), deck.wording.translator()));
         let rendered = Template::render_document(&source, names, &deck.markup)?;
-        let mut blocks = markdown::parse(&rendered, &deck.markup, deck.is_english(), report)?;
+        let mut blocks = rulebook::parse(&rendered, &deck.markup, deck.is_english(), report)?;
         let first = blocks.first().map(|block| &block.kind);
         if !matches!(first, Some(BlockKind::Heading(1, _))) {
             let kind = BlockKind::Heading(1, vec![Inline::plain(&deck.name)]);

@@ -9,12 +9,14 @@ use std::any::Any;
 
 use minijinja::value::ValueKind;
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_128_with_seed;
+use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
 use crate::source::{Template, Value};
 
-/// The cache is emptied when it has this many results, and stores no text of more bytes than this.
+/// The cache is emptied when it has this many results.
 const CAPACITY: usize = 4096;
+/// No text of more bytes than this is stored.
+const LONGEST_TEXT: usize = 4096;
 
 /// The layer of the scope that binds a name. `card.x` reaches past the inner ones.
 #[derive(Clone, Copy)]
@@ -78,14 +80,15 @@ impl TemplateCache {
         self.results.get(&key)?.downcast_ref().cloned()
     }
 
-    /// Stores a result, unless it is a long text or an object, which a template could change.
+    /// Stores a result, unless it is a long text or an object. A `namespace()` is an object that
+    /// templates change, so each card needs its own.
     pub fn insert<T: Any + Clone>(&mut self, key: ResultKey, result: &Option<T>) {
         let any: &dyn Any = result;
         let is_unfit = match (any.downcast_ref(), any.downcast_ref::<Option<String>>()) {
             (Some(Some(value)), _) => {
-                Value::as_object(value).is_some() || value.as_str().unwrap_or("").len() > CAPACITY
+                Value::as_object(value).is_some() || value.as_str().unwrap_or("").len() > LONGEST_TEXT
             }
-            (_, Some(Some(text))) => text.len() > CAPACITY,
+            (_, Some(Some(text))) => text.len() > LONGEST_TEXT,
             _ => false,
         };
         if self.results.len() == CAPACITY {
@@ -105,10 +108,10 @@ impl TemplateCache {
     }
 }
 
-/// A hash of two hashes, in order.
+/// A hash of two hashes, in order. A mere weighted sum would let two names swap values unnoticed.
 fn combine(first: NameHash, second: NameHash) -> NameHash {
-    const MULTIPLIER: u128 = 0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645;
-    Some(first?.wrapping_mul(MULTIPLIER).wrapping_add(second?))
+    let both = [first?, second?].map(u128::to_le_bytes);
+    Some(xxh3_128(both.as_flattened()))
 }
 
 /// Values of different types get different hashes, even if they print alike or are equal.

@@ -6,7 +6,7 @@ use super::cut::{by_runs, check_radius};
 use super::{CardCopies, Exported};
 use crate::base::diag::{Diagnostic, Hint, Result, Setting, Task, error, hint, list, plural};
 use crate::base::geom::{CardSize, Length, Size};
-use crate::export::cut::cricut::{AREAS, CricutGrid, DPI, rooms};
+use crate::export::cutter::cricut::{AREAS, CricutGrid, DPI, rooms};
 use crate::frame::Frame;
 use crate::layout::card::{Printable, Stock};
 use crate::layout::sheet::piles_by_size;

@@ -3,7 +3,7 @@
 use super::{CardCopies, Exported};
 use crate::base::diag::{Result, Setting, error, hint, plural};
 use crate::base::geom::{Contour, Length, Rect, Size};
-use crate::export::cut::{CutOutline, dxf, svg};
+use crate::export::cutter::{CutOutline, dxf, svg};
 use crate::layout::sheet::{self, CardSheet};
 use crate::plan::imposition::Imposition;
 use crate::plan::{Output, OutputContent, OutputKind};

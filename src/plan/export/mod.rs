@@ -63,9 +63,9 @@ pub enum Export {
     Drawing {
         paper: sheet::SheetOptions,
     },
-    /// `thickness` is that of one card.
+    /// `thickness` is that of one card. Without one, it is a usual card's, with any sleeve.
     Box {
-        thickness: Length,
+        thickness: Option<Length>,
         sleeve: Option<Size>,
         paper: sheet::SheetOptions,
     },
@@ -81,7 +81,6 @@ pub enum Export {
     Labels {
         paper: Paper,
     },
-    /// The deck must be loaded with `lists_texts`.
     Translation {
         language: String,
     },

@@ -2,7 +2,7 @@
 
 use super::{CardCopies, Exported};
 use crate::base::diag::{Report, Result, Setting, hint, list, plural};
-use crate::base::geom::{Length, Size};
+use crate::base::geom::{Length, Size, mm};
 use crate::compile::Project;
 use crate::deck::Filter;
 use crate::layout::card::pieces_of;
@@ -16,11 +16,12 @@ use crate::plan::imposition::Imposition;
 pub fn lay_out(
     project: &Project,
     filter: &Filter,
-    thickness: Length,
+    thickness: Option<Length>,
     sleeve: Option<Size>,
     options: &sheet::SheetOptions,
     report: &Report,
 ) -> Result<Exported> {
+    let thickness = thickness.unwrap_or(mm(if sleeve.is_some() { 0.6 } else { 0.32 }));
     let cards = &project.selected(filter)?;
     let sorted = CardsAndTokens::of(cards);
     let count: u64 = sorted.cards.iter().map(|(_, count)| count).sum();

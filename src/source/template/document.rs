@@ -12,7 +12,7 @@ use super::{PrintedParts, Template, Value, comparisons};
 use crate::base::diag::{Result, SourceFile, Span, did_you_mean, error};
 use crate::base::limits;
 use crate::markup::Markup;
-use crate::markup::markdown::{Rendered, RenderedSegment};
+use crate::markup::rulebook::{Rendered, RenderedSegment};
 use crate::source::{paragraphs_of, text_of};
 
 impl Template {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use crate::deck::{PICTURE_FORMATS, OwnTable, PICTURE_EXTENSIONS, PictureFolder, picture_name};
 use super::board::thumbnail;
 use crate::base::diag::{Report, Result, error};
 use crate::base::limits;
-use crate::deck::{OwnTable, PICTURE_EXTENSIONS, PictureFolder, picture_name};
 use crate::photos::drawing_sheet;
 use crate::source::{MemoryWorld, Place};
 
@@ -29,7 +29,7 @@ impl UploadName {
         let last = last.replace(|c: char| c.is_control() || FORBIDDEN.contains(c), "_");
         let (stem, extension) = last.trim().rsplit_once('.').unwrap_or_default();
         if !PICTURE_EXTENSIONS.contains(&extension.to_lowercase().as_str()) {
-            let hint = "choose a JPEG, HEIC, PNG, WebP, GIF or SVG file";
+            let hint = format!("choose a {PICTURE_FORMATS} file");
             let fault = error!(UnsupportedFormat, "`{last}` is not named as a picture is");
             return Err(fault.hint(hint));
         }

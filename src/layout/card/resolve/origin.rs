@@ -15,8 +15,9 @@ impl<'c> Resolver<'_, 'c> {
         }
     }
 
-    /// The field that `prop` took this text from, and its place. Of the fields that the template
-    /// reads, directly or through a `let` or a `repeat`, that is the longest one in the text.
+    /// The field that `prop` took this text from, and its place. It is the longest field whose
+    /// value appears in the text, of those that the template reads directly or through a `let` or
+    /// a `repeat`.
     pub(super) fn origin(
         &self,
         text: &str,
