@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::base::diag::{Setting, hint, Diagnostic, Report, warning};
 use super::console::Outcome;
 use super::decks::{self, VersionArgs, parsed};
 use super::disk::Disk;
 use super::root::Root;
 use super::{profiles, region};
+use crate::base::diag::{Diagnostic, Report, Setting, hint, warning};
 use crate::base::geom::Length;
 use crate::compile::CardRequest;
 use crate::deck::Filter;
@@ -147,10 +147,25 @@ fn profile_mismatch(paper: Paper, flip: Flip, now: &sheet::SheetOptions) -> Diag
         format!("measure again with `cutdeck calibrate --paper {paper} --flip {flip}`").into()
     } else {
         let why = ", since the test sheet needs larger paper";
-        hint!["leave out ", Setting::Printer, " and use ", Setting::BackOffset, why]
+        hint![
+            "leave out ",
+            Setting::Printer,
+            " and use ",
+            Setting::BackOffset,
+            why
+        ]
     };
-    let as_measured = hint![Setting::Paper.to(paper.as_option()), " ", Setting::Flip.to(flip)];
-    fault.hint(hint!["backs drift differently then; print with ", as_measured, ", or ", alternative])
+    let as_measured = hint![
+        Setting::Paper.to(paper.as_option()),
+        " ",
+        Setting::Flip.to(flip)
+    ];
+    fault.hint(hint![
+        "backs drift differently then; print with ",
+        as_measured,
+        ", or ",
+        alternative
+    ])
 }
 
 /// A length, in millimetres if it has no unit.

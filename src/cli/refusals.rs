@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::base::diag::{Hint, Setting, Diagnostic, DiagnosticKind, Report, Severity, error};
 use super::disk::or_current_dir;
 use super::root::{ResolvedPath, Root};
+use crate::base::diag::{Diagnostic, DiagnosticKind, Hint, Report, Setting, Severity, error};
 
 /// All that a run was refused: each message, with the `--root` that would allow its path.
 #[derive(Default)]

@@ -1,9 +1,9 @@
 //! The options that put cards on sheets.
 
-use crate::base::diag::{Setting, hint, Diagnostic, Report, error, warning};
 use super::console::{Failure, Outcome};
 use super::decks::parsed;
 use super::options::{PaperArgs, PrintSetup, bleed, length, with_unit};
+use crate::base::diag::{Diagnostic, Report, Setting, error, hint, warning};
 use crate::base::geom::{Extent, Length, Point, Size, point, size};
 use crate::layout::sheet::{CutMarks, Orientation, SheetOptions, SheetSides};
 
@@ -94,7 +94,11 @@ fn profile_on_landscape() -> Diagnostic {
         PrinterProfile,
         "a printer may turn a landscape page either way, so its profile may not apply"
     )
-    .hint(hint!["leave out ", Setting::Orientation, ": cards are then turned, and the page is not"])
+    .hint(hint![
+        "leave out ",
+        Setting::Orientation,
+        ": cards are then turned, and the page is not"
+    ])
 }
 
 fn gap(text: &str) -> Result<Size, String> {

@@ -1,7 +1,7 @@
 //! Checks that a deck's extras can do their job beside its cards.
 
-use crate::base::diag::{DiagnosticKind, Report, Setting, Severity, hint, note};
 use super::draw::DrawnExtra;
+use crate::base::diag::{DiagnosticKind, Report, Setting, Severity, hint, note};
 use crate::deck::DeckSelection;
 use crate::layout::card::{Printable, Stock};
 
@@ -17,7 +17,9 @@ pub(super) fn usable(
         let serious = faults.iter().find(|fault| fault.severity != Severity::Note);
         if let Some(fault) = serious
             && selection.card_size.is_some()
-            && faults.iter().all(|fault| fault.kind != DiagnosticKind::OutsideRoot)
+            && faults
+                .iter()
+                .all(|fault| fault.kind != DiagnosticKind::OutsideRoot)
         {
             let (card, cause) = (&printable.card, &fault.message);
             let left_out = note!(

@@ -116,8 +116,6 @@ fn candidates(book: &mut dyn Workbook, options: &DataOptions) -> Result<Vec<(Str
     let has_known_headings = |(_, grid): &(String, CellGrid)| {
         headings::find(&grid.rows, options).is_some_and(|(_, score)| score.is_known())
     };
-    if sheets.iter().any(has_known_headings) {
-        sheets.retain(has_known_headings);
-    }
-    Ok(sheets)
+    let (known, others): (Vec<_>, Vec<_>) = sheets.into_iter().partition(has_known_headings);
+    Ok(if known.is_empty() { others } else { known })
 }

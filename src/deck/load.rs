@@ -1,7 +1,6 @@
 //! Reads a deck file, and all that it names, into a resolved deck.
 //!
-//! Broken TOML is not salvaged, since what a parser recovers only leads to errors about missing
-//! keys. The exception is a faulty line in a table on which no card depends.
+//! Broken TOML stops it, unless the faulty line is in a table on which no card depends.
 
 use std::sync::Arc;
 

@@ -106,7 +106,7 @@ pub(super) fn for_cards() -> impl Iterator<Item = &'static str> {
 }
 
 /// What a layout may read, besides the card's fields and its own `let`.
-pub fn to_layouts() -> impl Iterator<Item = &'static str> {
+pub fn for_layouts() -> impl Iterator<Item = &'static str> {
     let own = [SuitNames::NAMES, ArtNames::NAMES, RepeatNames::NAMES];
     for_cards().chain(own.into_iter().flatten().copied())
 }

@@ -1,4 +1,4 @@
-//! Pictures that are not plain shapes: bitmaps, and SVGs with gradients, masks or filters.
+//! Pictures that are not plain shapes: bitmaps, and SVGs with masks, filters and the like.
 
 use std::any::Any;
 use std::sync::{Arc, OnceLock};
@@ -112,11 +112,16 @@ impl Image {
 
     /// sRGB pixels with straight alpha, at this size or at the bitmap's own if that is smaller.
     pub fn pixels(&self, width: u32, height: u32) -> Result<RgbaImage> {
-        let mut pixels = self.data.pixels(self, width.max(1), height.max(1))?;
+        let pixels = self.data.pixels(self, width.max(1), height.max(1))?;
+        Ok(self.in_its_colors(pixels))
+    }
+
+    /// Pixels of its data, recoloured as it is.
+    pub fn in_its_colors(&self, mut pixels: RgbaImage) -> RgbaImage {
         if let Some(recolor) = self.recolor {
             recolor.apply(&mut pixels);
         }
-        Ok(pixels)
+        pixels
     }
 
     /// Its `Bitmap` or its `Svg`, if it has that kind of data.

@@ -42,7 +42,7 @@ struct Probe<const N: usize> {
     /// The runs that come before the given one. `None` once that one is reached.
     runs_left: Option<usize>,
     inks: [Color; N],
-    /// Skips what is no background to text: strokes, colour glyphs, and text outlines and shadows.
+    /// Skips what is no background to text: thin strokes, colour glyphs, and the edging of text.
     backgrounds_only: bool,
     /// The colours so far, for each point and each ink.
     seen: Vec<[Color; N]>,
@@ -125,8 +125,8 @@ impl<const N: usize> Probe<N> {
         if let Some(paint) = &shape.fill {
             self.fill(&shape.path, shape.even_odd, paint, points);
         }
-        if !self.backgrounds_only
-            && let Some(stroke) = &shape.stroke
+        if let Some(stroke) = &shape.stroke
+            && (!self.backgrounds_only || is_band(stroke, &shape.path))
             && let Some(band) = band_near(&shape.path, stroke, points)
         {
             self.fill(&band, false, &stroke.paint, points);
@@ -150,6 +150,12 @@ impl<const N: usize> Probe<N> {
             }
         }
     }
+}
+
+/// Whether the stroke is so wide, for its path, as to be a shape and not an outline.
+fn is_band(stroke: &Stroke, path: &Path) -> bool {
+    let bounds = path.bounds();
+    stroke.dashes.is_empty() && stroke.width.pt() * 5.0 >= bounds.width().max(bounds.height())
 }
 
 /// The area that the stroke would cover with no dashes, unless it is far from every point.

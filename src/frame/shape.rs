@@ -71,12 +71,13 @@ impl Stroke {
 
     /// The area that the line covers along a path, if it covers any.
     pub fn band(&self, path: &Path) -> Option<Path> {
-        /// Curves are true to a pixel at this many pixels to the point.
-        const FINENESS: f32 = 16.0;
+        // Pixels to a unit, at which curves are true. An SVG's units may be far larger than points.
+        let fineness =
+            (1000.0 / path.bounds().width().max(path.bounds().height())).clamp(16.0, 1e4);
         let pen = self.pen();
         match &pen.dash {
-            Some(dash) => path.dash(dash, FINENESS)?.stroke(&pen, FINENESS),
-            None => path.stroke(&pen, FINENESS),
+            Some(dash) => path.dash(dash, fineness)?.stroke(&pen, fineness),
+            None => path.stroke(&pen, fineness),
         }
     }
 

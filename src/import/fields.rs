@@ -42,7 +42,7 @@ fn wanted(column: &ImportColumn, role: ColumnRole) -> Option<String> {
     }
     let is_ours = card_keys().contains(&plain.as_str());
     let is_taken = RESERVED.split_whitespace().any(|name| name == plain)
-        || template_names::to_layouts().any(|name| name == plain)
+        || template_names::for_layouts().any(|name| name == plain)
         || (is_ours && !keeps_our_name(column, role));
     Some(if is_taken {
         format!("own_{plain}")

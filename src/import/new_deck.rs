@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::deck::{PICTURE_FORMATS, self, PICTURE_EXTENSIONS};
 use super::ImportSummary;
 use super::quoting::string;
 use crate::base::diag::{Result, error};
 use crate::base::limits;
+use crate::deck::{self, PICTURE_EXTENSIONS, PICTURE_FORMATS};
 use crate::source::Place;
 
 /// A new deck, before it is written.

@@ -9,8 +9,10 @@ mod uses;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::deck::{PICTURE_FORMATS, Artwork, Deck, PictureOrigin, PictureSettings, Replacements};
-use crate::base::diag::{Diagnostic, Report, Result, Span, Task, did_you_mean, error, hint, list, plural, warning};
+use crate::base::diag::{
+    Diagnostic, Report, Result, Span, Task, did_you_mean, error, hint, list, plural, warning,
+};
+use crate::deck::{Artwork, Deck, PICTURE_FORMATS, PictureOrigin, PictureSettings, Replacements};
 use crate::layout::card::Printable;
 use crate::picture::Pictures;
 use crate::source::Place;

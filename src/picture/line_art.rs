@@ -114,7 +114,7 @@ fn marks(frame: &Frame) -> Vec<Rect> {
     marks
 }
 
-/// The box round each part of a path that is drawn without lifting the outliner.
+/// The box round each part of a path that is drawn without lifting the pen.
 fn contour_bounds(path: &Path) -> Vec<Rect> {
     let mut all: Vec<Rect> = Vec::new();
     for segment in path.segments() {

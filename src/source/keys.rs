@@ -185,7 +185,7 @@ impl<V: Typed, T: Typed> Typed for ValueOr<V, T> {
     const TYPE: Type = Type::Either(&V::TYPE, &T::TYPE);
 }
 
-/// Declares a kind of `Table`, as a struct with a `Slot` for each key.
+/// Declares a kind of `TomlTable`, as a struct with a `KeySlot` for each key.
 ///
 /// ```text
 /// section! {

@@ -180,14 +180,16 @@ impl Place {
         Ok(SourceFile::new(self.to_string(), decoded.text))
     }
 
-    /// The error for a path that was written as a web address. It names only the site, since the
-    /// rest of a shared link is often a password or a key, and messages are pasted into reports.
+    /// The error for a path that was written as a web address. Its message names only the site,
+    /// since the rest of a shared link is often a password or a key.
     pub fn web_address_error(&self) -> Option<Diagnostic> {
         let parts = Vec::from_iter(self.path.iter().map(OsStr::to_string_lossy));
         let is_scheme = |part: &str| ["http:", "https:", "ftp:"].contains(&&*part.to_lowercase());
         let address = &parts[parts.iter().position(|part| is_scheme(part))?..];
         let authority = address.get(1).and_then(|it| it.split(['?', '#']).next());
         let host = authority.and_then(|it| it.rsplit('@').next());
+        // After a colon comes a port, or the start of a password with `/`, `?` or `#` in it.
+        let host = host.and_then(|it| it.split(':').next());
         let site = format!("{}//{}", address[0], host.unwrap_or_default());
         let mut hint = "download the file, and give its path instead".to_owned();
         if address.iter().any(|part| part == "spreadsheets") {

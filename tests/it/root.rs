@@ -52,7 +52,9 @@ fn assert_one_placed_error(folder: &Folder) {
 
 #[test]
 fn a_refused_picture_on_an_extra_is_not_put_down_to_its_size() {
-    let folder = deck(&format!("extras = [{{ name = 'e', art = '../own/a.png' }}]\n{CARD}"));
+    let folder = deck(&format!(
+        "extras = [{{ name = 'e', art = '../own/a.png' }}]\n{CARD}"
+    ));
     let run = folder.run("check game --card-size 60x85mm").exits(1);
     assert!(!run.says(&["deck.toml:2:"]).stderr.contains("left out"));
 }

@@ -339,6 +339,16 @@ fn what_usvg_would_skip_is_a_warning() {
         (square("mask='url(#gone)'"), "#gone"),
         (square("rx='calc(1px + 1px)'"), "`rx`"),
         (square("filter='glow(2)'"), "glow(2)"),
+        (square("filter='url(#gone)'"), "#gone"),
+        (square("color='oklch(60% 0.2 30)'"), "oklch"),
+        (square("y='6 '"), "`y`"),
+        (square("x='2 3'"), "`x`"),
+        ("<text y='9' style='font-size:2rem'>a</text>".into(), "2rem"),
+        ("<text y='9' letter-spacing='1ch'>a</text>".into(), "1ch"),
+        (
+            "<text><textPath href='#p'>a</textPath></text>".into(),
+            "`p`",
+        ),
         (
             "<filter><feBlend in2='BackgroundImage'/></filter>".into(),
             "BackgroundImage",
@@ -515,5 +525,52 @@ fn a_shape_that_stops_the_painter_is_an_error_that_names_its_file() {
                 run.exits(1).says(&["`a.svg`"]);
             }
         }
+    }
+}
+
+#[test]
+fn an_unused_definition_is_not_checked() {
+    let body = "<defs><rect id='z' fill='var(--x)'/></defs><rect width='9' height='9'/>";
+    card(body).run("check --strict").ok();
+    let used = card(&format!("{body}<use href='#z'/>"));
+    used.run("check --strict").exits(1).says(&["var(--x)"]);
+}
+
+#[test]
+fn only_the_cropped_part_of_a_painted_drawing_is_painted() {
+    // Whole, it would be over the limit of 250 megapixels.
+    let folder = card(&format!(
+        "<rect width='50' height='100' fill='red'/>\
+         <rect x='50' width='50' height='100' fill='blue'/>{NOT_FLAT}"
+    ));
+    folder.edit(
+        "deck.toml",
+        "[[cards]]",
+        "pictures.a.crop = '49% 49% 2% 2%'\n[[cards]]",
+    );
+    assert!((900..910).contains(&widest_bitmap(&folder)));
+    let picture = folder.pdf(PDF).render(0, 5.0);
+    assert_color(&picture, 0.45, 0.5, RED);
+    assert_color(&picture, 0.55, 0.5, BLUE);
+}
+
+#[test]
+fn thousands_of_translucent_shapes_are_painted() {
+    let dots = |count| card(&"<circle r='9' opacity='.5' stroke='red'/>".repeat(count));
+    assert_eq!(widest_bitmap(&dots(40)), 0);
+    assert!(widest_bitmap(&dots(4_001)) > 0);
+}
+
+#[test]
+fn text_on_a_wide_stroke_has_that_for_its_background() {
+    let banner = "<path d='M15 50H85' stroke='navy' stroke-width='40' stroke-linecap='round'/>";
+    for (ink, code) in [("white", 0), ("black", 1)] {
+        let folder = Folder::with_deck(&format!(
+            "name = 't'\ncards = [{{ name = 'Ink', size = '50.8x50.8', layout = 'l' }}]\n\
+             layouts.l.items = [{{ picture = 'a.svg' }}, \
+             {{ text = 'Words', color = '{ink}', x = '10mm', y = '21mm', height = '8mm' }}]"
+        ));
+        folder.write("a.svg", svg(banner));
+        folder.run("check --strict").exits(code);
     }
 }

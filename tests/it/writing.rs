@@ -340,7 +340,10 @@ fn the_remedies_in_the_json_of_check_mend_the_fault() {
         let fault = findings["diagnostics"].as_array().unwrap().last().unwrap();
         assert_eq!(fault["kind"], kind, "{findings:#}");
         let remedies = fault["remedies"].as_array().unwrap();
-        assert!(remedies.iter().any(|it| it["value"].is_string()), "{fault:#}");
+        assert!(
+            remedies.iter().any(|it| it["value"].is_string()),
+            "{fault:#}"
+        );
         for remedy in remedies.iter().filter(|it| !it["value"].is_null()) {
             let [setting, value] = ["setting", "value"].map(|key| remedy[key].as_str().unwrap());
             let mut command = folder.command(&Vec::from_iter(line.split_whitespace()));

@@ -30,18 +30,21 @@ impl DeckFile<'_> {
         };
 
         set_total(deck, 1);
+        let first_report = Report::default();
+        let mut cards = expand(entries, &[], deck, &first_report);
         let errors = self.report.count(Severity::Error);
-        let mut cards = expand(entries, &[], deck, self.report)?;
-        set_total(deck, number(&mut cards));
-        let Some(entries) = second_pass else {
-            return Some(cards);
-        };
-        let numbers = Vec::from_iter(cards.into_iter().map(|card| card.number));
-        // A template that failed would fail again, and its card would be blamed twice.
-        let unseen = Report::default();
-        let has_failed = self.report.count(Severity::Error) > errors;
-        let report = if has_failed { &unseen } else { self.report };
-        expand(entries, &numbers, deck, report)
+        if let Some(first) = &mut cards {
+            set_total(deck, number(first));
+            if let Some(entries) = second_pass {
+                let numbers = Vec::from_iter(first.iter().map(|card| card.number));
+                cards = expand(entries, &numbers, deck, self.report);
+            }
+        }
+        // A second pass that fails has found the first one's errors again.
+        if self.report.count(Severity::Error) == errors {
+            self.report.extend(first_report.take());
+        }
+        cards
     }
 }
 

@@ -126,7 +126,7 @@ fn alias_of(column: &DataColumn, sheet: &DataSheet) -> Option<String> {
     if alias.is_empty() || alias == &*column.name {
         return None;
     }
-    let mut taken = template_names::to_layouts().chain(card_keys());
+    let mut taken = template_names::for_layouts().chain(card_keys());
     let is_rival = |other: &DataColumn| other.index != column.index && other.plain_name == alias;
     if alias == Scope::CARD || taken.any(|name| name == alias) || sheet.columns.iter().any(is_rival)
     {

@@ -1,10 +1,9 @@
 //! Makes up distinct labels: rank and then suit, or else initials and then suit.
 
-use super::{cells, fields_except};
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
-use super::Labels;
+use super::{Labels, cells, fields_except};
 use crate::base::diag::{Report, note};
 use crate::deck::{Card, Deck};
 

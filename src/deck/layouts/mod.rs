@@ -176,7 +176,7 @@ impl Layout {
     /// or among `fields`.
     fn unknown_names(&self, fields: &BTreeSet<String>) -> Vec<Diagnostic> {
         let mut known = fields.clone();
-        known.extend(template_names::to_layouts().map(str::to_owned));
+        known.extend(template_names::for_layouts().map(str::to_owned));
         known.extend(self.lets.iter().map(|(name, _)| name.to_string()));
         let mut faults = Vec::new();
         for template in &self.templates {

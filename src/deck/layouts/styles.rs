@@ -98,7 +98,7 @@ impl NamedStyles {
     /// An error for each name that they read and that is neither given nor among `fields`.
     pub fn unknown_names(&self, fields: &BTreeSet<String>) -> Vec<Diagnostic> {
         let mut known = fields.clone();
-        known.extend(template_names::to_layouts().map(str::to_owned));
+        known.extend(template_names::for_layouts().map(str::to_owned));
         let templates = self.templates.iter();
         templates.flat_map(|it| it.unknown_names(&known)).collect()
     }

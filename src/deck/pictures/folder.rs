@@ -1,10 +1,9 @@
 //! What one folder of pictures holds, with its `art.toml`.
 
-use super::{is_clutter, key_name};
 use std::collections::BTreeMap;
 
 use super::settings::PictureSettings;
-use super::{is_picture, picture_name};
+use super::{is_clutter, is_picture, key_name, picture_name};
 use crate::base::diag::{Report, Result, nearest, warning};
 use crate::source::{Node, Place};
 

@@ -26,8 +26,10 @@ pub fn find_pictures(
     if !others.is_empty() {
         let names = list(others.iter().map(|(path, _)| path));
         let fault = warning!(UnusedPicture, "no card is made for {names}");
-        let hint = format!("pictures are {PICTURE_FORMATS} files; \
-                    a pattern such as \"photos/*.jpg\" picks only some");
+        let hint = format!(
+            "pictures are {PICTURE_FORMATS} files; \
+                    a pattern such as \"photos/*.jpg\" picks only some"
+        );
         report.push(fault.at(span).hint(hint));
     }
     if pictures.is_empty() {

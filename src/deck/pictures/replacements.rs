@@ -1,11 +1,10 @@
 //! Pictures that replace the deck's own.
 
-use super::key_name;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::folder::PictureFolder;
-use super::picture_name;
 use super::settings::PictureSettings;
+use super::{key_name, picture_name};
 use crate::base::diag::{Hint, Report, Result, Setting, Span, Task, error, hint, warning};
 use crate::source::{KeySlot, Place, Texts};
 

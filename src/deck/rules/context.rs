@@ -1,12 +1,12 @@
 //! The names and functions that a rules file can use.
 
-use super::find_named;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use minijinja::value::Kwargs;
 use minijinja::{Error, ErrorKind};
 
+use super::find_named;
 use crate::deck::template_names::Globals;
 use crate::deck::{Card, Deck, Filter, Words};
 use crate::markup;

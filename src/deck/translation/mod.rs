@@ -1,29 +1,24 @@
 //! An edition's changes of wording: whole words replaced, and whole texts translated.
 //!
-//! Data is translated where it is printed. `vars`, suits and unprinted fields are also compared and
-//! used as keys, so they keep their values. Each expression that reaches a template's output gets a
-//! filter instead, which translates its value and records what has no translation.
+//! `source::template::output` says how data is translated where it is printed.
 
 pub mod built_in_words;
 pub mod file;
 pub mod layout_texts;
 mod word_swaps;
 
-use super::Hand;
-use super::file::DeckFile;
-use super::template_names::with_value;
-use crate::data::quoted;
-use crate::source::Scope;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::cards::card::{Field, Fields};
 use super::cards::field::Holds;
 use super::edition::Overrides;
-use super::file::is_language_tag;
-use super::{Deck, field};
+use super::file::{DeckFile, is_language_tag};
+use super::template_names::with_value;
+use super::{Deck, Hand, field};
 use crate::base::diag::{Report, Result, Setting, Span, error, hint};
-use crate::source::{Node, Place, PrintedParts, Template, TruthCell, Value};
+use crate::data::quoted;
+use crate::source::{Node, Place, PrintedParts, Scope, Template, TruthCell, Value};
 use built_in_words::Words;
 use file::{Need, Translation, has_letters, is_phrase, map_texts};
 use word_swaps::WordSwaps;

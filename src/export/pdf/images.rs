@@ -1,7 +1,7 @@
 //! Encodes the visible part of each image at the size that it is printed: as the JPEG that it is,
 //! or from its pixels.
 
-use resvg::tiny_skia::IntSize;
+use resvg::tiny_skia::{IntRect, IntSize};
 
 use super::bitmap::{EncodedImage, can_go_untouched, lossless, lossy, untouched_jpeg};
 use crate::base::diag::Result;
@@ -66,8 +66,8 @@ enum Treatment<'a> {
     Untouched(&'a Bitmap),
     /// A bitmap's pixels, at this width and height.
     Decoded(&'a Bitmap, u32, u32),
-    /// An SVG's pixels, at this width and height.
-    Painted(&'a Svg, u32, u32),
+    /// An SVG's pixels at this size, of which only the visible window is painted.
+    Painted(&'a Svg, IntSize, IntRect),
 }
 
 impl<'a> Treatment<'a> {
@@ -81,13 +81,18 @@ impl<'a> Treatment<'a> {
 
     fn of_svg(svg: &'a Svg, used: &UsedImage, resolution: Resolution) -> Self {
         let at = |dpi: f32| {
-            [used.size.w, used.size.h].map(|side| ((side.inches() * dpi).ceil() as u32).max(1))
+            let sides = [used.size.w, used.size.h];
+            let [width, height] = sides.map(|side| ((side.inches() * dpi).ceil() as u32).max(1));
+            let whole = IntSize::from_wh(width, height).expect("neither side is zero");
+            let corner = || IntRect::from_xywh(0, 0, 1, 1).expect("it has an area");
+            let window = used.visible.bounds(width, height).unwrap_or_else(corner);
+            (whole, window)
         };
-        let [mut width, mut height] = at(resolution.target());
-        if !IntSize::from_wh(width, height).is_some_and(|size| svg.is_cheap(size)) {
-            [width, height] = at(resolution.target().min(SLOW_SVG_DPI));
+        let (mut whole, mut window) = at(resolution.target());
+        if !svg.is_cheap(whole, window) {
+            (whole, window) = at(resolution.target().min(SLOW_SVG_DPI));
         }
-        Self::Painted(svg, width, height)
+        Self::Painted(svg, whole, window)
     }
 
     fn of_bitmap(bitmap: &'a Bitmap, used: &UsedImage, resolution: Resolution) -> Self {
@@ -120,15 +125,21 @@ fn dpi(width: u32, used: &UsedImage) -> f32 {
 /// part of the image's unit square that the result covers.
 pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<(EncodedImage, Rect)> {
     let image = &used.image;
-    let (width, height, is_photo) = match Treatment::of(used, resolution) {
+    let (Cutout { pixels, area }, width, is_photo) = match Treatment::of(used, resolution) {
         Treatment::Untouched(jpeg) => {
             image.verify(jpeg)?;
             return Ok((untouched_jpeg(jpeg, image.bytes(jpeg)?), Cutout::WHOLE));
         }
-        Treatment::Decoded(bitmap, width, height) => (width, height, bitmap.is_photo()),
-        Treatment::Painted(svg, width, height) => (width, height, svg.has_photo()),
+        Treatment::Decoded(bitmap, width, height) => {
+            let cutout = used.visible.cut(image.pixels(width, height)?);
+            (cutout, width, bitmap.is_photo())
+        }
+        Treatment::Painted(svg, whole, window) => {
+            let pixels = image.in_its_colors(svg.window(&image.name, whole, window)?);
+            let cutout = used.visible.cut_window(whole.dimensions(), |_| pixels);
+            (cutout, whole.width(), svg.has_photo())
+        }
     };
-    let Cutout { pixels, area } = used.visible.cut(image.pixels(width, height)?);
     let encoded = if !is_photo {
         lossless(&pixels)?
     } else if dpi(width, used) >= HALVED_CHROMA_DPI {
@@ -143,6 +154,8 @@ pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<(EncodedImage,
 pub fn dry_run(used: &UsedImage, resolution: Resolution) -> Result<()> {
     match Treatment::of(used, resolution) {
         Treatment::Untouched(bitmap) | Treatment::Decoded(bitmap, ..) => used.image.verify(bitmap),
-        Treatment::Painted(_, width, height) => used.image.pixels(width, height).map(drop),
+        Treatment::Painted(svg, whole, window) => {
+            svg.window(&used.image.name, whole, window).map(drop)
+        }
     }
 }

@@ -86,7 +86,8 @@ impl TemplateCache {
         let any: &dyn Any = result;
         let is_unfit = match (any.downcast_ref(), any.downcast_ref::<Option<String>>()) {
             (Some(Some(value)), _) => {
-                Value::as_object(value).is_some() || value.as_str().unwrap_or("").len() > LONGEST_TEXT
+                Value::as_object(value).is_some()
+                    || value.as_str().unwrap_or("").len() > LONGEST_TEXT
             }
             (_, Some(Some(text))) => text.len() > LONGEST_TEXT,
             _ => false,

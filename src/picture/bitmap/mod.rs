@@ -31,7 +31,7 @@ use stored::StoredBytes;
 /// Without the feature, `load` refuses a HEIC file by its first bytes, so these are not reached.
 #[cfg(not(feature = "heic"))]
 mod heic {
-    use super::{Decoded, RgbaImage, load::BitmapHeader};
+    use super::{DecodeResult, RgbaImage, load::BitmapHeader};
 
     pub(super) fn read_header(_: &[u8]) -> DecodeResult<BitmapHeader> {
         Err("it is a HEIC picture".to_owned())
@@ -81,7 +81,7 @@ pub enum JpegCoding {
     YCbCr,
     /// Something in the file says RGB, which not all readers heed.
     Rgb,
-    /// StoredBytes as it is, or as YCCK. Adobe's programs store it inverted.
+    /// Stored as it is, or as YCCK. Adobe's programs store it inverted.
     Cmyk {
         inverted: bool,
     },

@@ -8,7 +8,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use resvg::usvg::roxmltree::{Document, Node};
 use rustc_hash::FxHashSet;
-use svgtypes::{Color, FilterValueListParser, FuncIRI, Length, LengthListParser, Paint, Transform};
+use svgtypes::{
+    Color, FilterValue, FilterValueListParser, FuncIRI, Length, LengthListParser, Paint, Transform,
+    TransformOrigin, ViewBox,
+};
 
 use super::style::{SvgStyles, attribute, href, text_in};
 use crate::base::diag::{Diagnostic, DiagnosticKind, error, note, warning};
@@ -16,9 +19,10 @@ use crate::base::diag::{Diagnostic, DiagnosticKind, error, note, warning};
 /// The properties that change a drawing most when usvg cannot read their values.
 const CHECKED: &str = "fill stroke stop-color flood-color opacity fill-opacity stroke-opacity \
     stop-opacity stroke-width stroke-dasharray transform gradientTransform patternTransform \
-    filter clip-path mask marker-start marker-mid marker-end";
+    filter clip-path mask marker-start marker-mid marker-end color lighting-color font-size \
+    letter-spacing word-spacing transform-origin";
 /// The same, among the attributes that place a shape.
-const GEOMETRY: &str = "x y width height cx cy r rx ry x1 y1 x2 y2";
+const GEOMETRY: &str = "x y width height cx cy r rx ry x1 y1 x2 y2 dx dy offset viewBox";
 
 /// Something to tell the user about an SVG.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +32,12 @@ enum Remark {
     Refusal(String),
     MissingFont(String),
     Doubt(String),
+}
+
+/// The ids that a file gives its elements, and all that follows a `#` in it.
+struct Ids<'a> {
+    defined: FxHashSet<&'a str>,
+    linked: FxHashSet<&'a str>,
 }
 
 /// The remarks on one SVG and the SVGs inside it, each kept once.
@@ -92,11 +102,21 @@ impl Remarks {
 
     /// Remarks on all that usvg would pass over.
     pub fn inspect(&self, xml: &Document, sheets: &[String], styles: &SvgStyles) {
-        let ids = FxHashSet::from_iter(xml.descendants().filter_map(|node| attribute(node, "id")));
+        let defined = xml
+            .descendants()
+            .filter_map(|node| attribute(node, "id"))
+            .collect();
         for node in xml.descendants().filter(Node::is_element) {
             self.unsupported_element(node, styles);
             self.unsupported_properties(node, styles);
         }
+        let is_in_id = |c: char| c.is_alphanumeric() || "-_.:".contains(c);
+        let after_hashes = xml.input_text().split('#').skip(1);
+        let linked = after_hashes.filter_map(|rest| rest.split(|c| !is_in_id(c)).next());
+        let ids = Ids {
+            defined,
+            linked: linked.collect(),
+        };
         self.unreadable_values(xml.root_element(), styles, &ids);
         for prelude in sheets.iter().flat_map(|sheet| preludes(sheet)) {
             if is_ignored_rule(&prelude) {
@@ -106,11 +126,18 @@ impl Remarks {
     }
 
     /// Checks an element and those inside it, unless it is never drawn.
-    fn unreadable_values(&self, node: Node, styles: &SvgStyles, ids: &FxHashSet<&str>) {
+    fn unreadable_values(&self, node: Node, styles: &SvgStyles, ids: &Ids) {
         let tag = node.tag_name();
         let is_svg = matches!(tag.namespace(), None | Some("http://www.w3.org/2000/svg"));
         if !is_svg || is_animation(tag.name()) || styles.get(node, "display") == Some("none") {
             return;
+        }
+        let is_text = matches!(tag.name(), "text" | "tspan" | "tref");
+        if tag.name() == "textPath"
+            && let Some(id) = href(node).and_then(|link| link.strip_prefix('#'))
+            && !ids.defined.contains(id)
+        {
+            self.loss(format!("there is no path `{id}` for its text to follow"));
         }
         let properties = CHECKED
             .split(' ')
@@ -119,11 +146,14 @@ impl Remarks {
             .split(' ')
             .map(|name| (name, attribute(node, name)));
         for (name, value) in properties.chain(geometry) {
-            if let Some(value) = value.filter(|value| !is_readable(name, value.trim(), ids)) {
+            if let Some(value) = value.filter(|value| !is_readable(name, value, is_text, ids)) {
                 self.loss(format!("`{value}` cannot be used as its `{name}`"));
             }
         }
-        for child in node.children().filter(Node::is_element) {
+        let is_linked =
+            |part: Node| attribute(part, "id").is_some_and(|id| ids.linked.contains(id));
+        let is_used = |child: &Node| tag.name() != "defs" || child.descendants().any(is_linked);
+        for child in node.children().filter(Node::is_element).filter(is_used) {
             self.unreadable_values(child, styles, ids);
         }
     }
@@ -196,19 +226,34 @@ fn is_animation(tag: &str) -> bool {
 }
 
 /// Whether usvg can use this value of one of the [`CHECKED`] or [`GEOMETRY`] properties.
-fn is_readable(name: &str, value: &str, ids: &FxHashSet<&str>) -> bool {
+fn is_readable(name: &str, value: &str, is_text: bool, ids: &Ids) -> bool {
     match name {
-        _ if matches!(value, "" | "none" | "inherit" | "auto" | "currentColor") => true,
+        _ if matches!(
+            value.trim(),
+            "" | "none" | "inherit" | "auto" | "normal" | "currentColor"
+        ) =>
+        {
+            true
+        }
         "fill" | "stroke" => Paint::from_str(value).is_ok(),
-        "stop-color" | "flood-color" => value.parse::<Color>().is_ok(),
+        "color" | "stop-color" | "flood-color" | "lighting-color" => value.parse::<Color>().is_ok(),
+        // A word, such as `large`.
+        "font-size" if !value.contains(char::is_numeric) => true,
+        "viewBox" => value.parse::<ViewBox>().is_ok(),
+        "transform-origin" => value.parse::<TransformOrigin>().is_ok(),
         "transform" | "gradientTransform" | "patternTransform" => {
             value.parse::<Transform>().is_ok()
         }
-        "filter" => FilterValueListParser::from(value).all(|filter| filter.is_ok()),
+        "filter" => FilterValueListParser::from(value).all(|filter| match filter {
+            Ok(FilterValue::Url(id)) => ids.defined.contains(id),
+            other => other.is_ok(),
+        }),
         "clip-path" | "mask" | "marker-start" | "marker-mid" | "marker-end" => {
-            FuncIRI::from_str(value).is_ok_and(|link| ids.contains(link.0))
+            FuncIRI::from_str(value).is_ok_and(|link| ids.defined.contains(link.0))
         }
-        "stroke-dasharray" | "x" | "y" => LengthListParser::from(value).all(|each| each.is_ok()),
+        _ if is_text || name == "stroke-dasharray" => {
+            LengthListParser::from(value).all(|each| each.is_ok())
+        }
         _ => value.parse::<Length>().is_ok(),
     }
 }

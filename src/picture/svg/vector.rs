@@ -16,6 +16,9 @@ use crate::frame::{Clip, Group, Item, Shape, Stroke, rect_path};
 
 /// Translucent groups nested deeper than this are left to resvg, whose memory is counted.
 const MOST_NESTED_LAYERS: usize = 8;
+/// A drawing with more gradients and translucent groups than this is smaller as pixels, since each
+/// takes several objects in a PDF.
+const MOST_OBJECTS: usize = 4_000;
 /// A stroke in a gradient is drawn by its outline, which is too coarse for one thinner than this.
 const THINNEST_GRADIENT_STROKE: f32 = 0.25;
 
@@ -23,7 +26,17 @@ const THINNEST_GRADIENT_STROKE: f32 = 0.25;
 /// that frames lack.
 pub fn items(svg: &ParsedSvg) -> Option<Vec<Item>> {
     let bitmaps = svg.bitmaps();
-    Converter { bitmaps }.tree(&svg.tree, 0)
+    let items = Converter { bitmaps }.tree(&svg.tree, 0)?;
+    (objects_in(&items) <= MOST_OBJECTS).then_some(items)
+}
+
+fn objects_in(items: &[Item]) -> usize {
+    let objects = items.iter().map(|item| match item {
+        Item::Group(group) => usize::from(group.opacity < 1.0) + objects_in(&group.items),
+        Item::Shape(shape) => shape.paints().filter(|it| it.as_solid().is_none()).count(),
+        _ => 0,
+    });
+    objects.sum()
 }
 
 struct Converter<'a> {

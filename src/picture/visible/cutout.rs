@@ -35,10 +35,9 @@ struct VisiblePixels {
 impl VisiblePart {
     /// Whether so little is hidden of a JPEG of this size that it may be stored as it is.
     pub fn allows_whole_jpeg(&self, width: u32, height: u32) -> bool {
-        let onto_pixels = Transform::from_scale(width as f32, height as f32);
-        let boxes = (self.regions.values()).filter_map(|region| pixels_under(region, onto_pixels));
         let area = |part: IntRect| f64::from(part.width()) * f64::from(part.height());
-        let boxed = boxes.reduce(union).map_or(0.0, area) / (f64::from(width) * f64::from(height));
+        let boxed =
+            self.bounds(width, height).map_or(0.0, area) / (f64::from(width) * f64::from(height));
         // A mask of every pixel is slow to make, and a coarse one tells what the outlines hide.
         let filled = self
             .coverage(width.min(COARSE), height.min(COARSE))
@@ -50,7 +49,22 @@ impl VisiblePart {
     /// The part of the whole image's pixels that is visible. It keeps nothing of the others, nor
     /// the colours under clear pixels, where an erased background often survives.
     pub fn cut(&self, whole: RgbaImage) -> Cutout {
-        let (width, height) = whole.dimensions();
+        self.cut_window(whole.dimensions(), |bounds| cropped(whole, bounds))
+    }
+
+    /// The box round the visible pixels of an image of this size, if any is visible.
+    pub fn bounds(&self, width: u32, height: u32) -> Option<IntRect> {
+        let onto_pixels = Transform::from_scale(width as f32, height as f32);
+        let boxes = (self.regions.values()).filter_map(|region| pixels_under(region, onto_pixels));
+        boxes.reduce(union)
+    }
+
+    /// As [`Self::cut`], where `window` gives only the pixels within the [`Self::bounds`].
+    pub fn cut_window(
+        &self,
+        (width, height): (u32, u32),
+        window: impl FnOnce(IntRect) -> RgbaImage,
+    ) -> Cutout {
         let Some(coverage) = self.coverage(width, height) else {
             return Cutout {
                 pixels: RgbaImage::new(1, 1),
@@ -58,7 +72,7 @@ impl VisiblePart {
             };
         };
         let bounds = coverage.bounds;
-        let mut pixels = cropped(whole, bounds);
+        let mut pixels = window(bounds);
         paint_over_hidden(&mut pixels, &coverage.flags);
         let across = |pixels: u32| pt(pixels as f32 / width as f32);
         let down = |pixels: u32| pt(pixels as f32 / height as f32);

@@ -7,7 +7,7 @@ use crate::play::engine::{HandSizes, Seat};
 /// Where every card lies, and whose move it is.
 #[derive(Default)]
 pub struct ClimbingTable {
-    /// CardId down, with its top card last.
+    /// Face down, with its top card last.
     pub(super) pile: Vec<CardId>,
     /// The card that gives the stack its value. At the start of a phase there is none.
     pub(super) top: Option<CardId>,
@@ -18,7 +18,7 @@ pub struct ClimbingTable {
     pub(super) hands: Vec<Vec<CardId>>,
     /// The cards that the mover has put down, and then the one that they picked up.
     pub(super) chosen: Vec<CardId>,
-    /// CardId down, waiting for the next player.
+    /// Face down, waiting for the next player.
     pub(super) passed: Option<CardId>,
     /// The cards of eliminated players.
     pub(super) out: Vec<CardId>,

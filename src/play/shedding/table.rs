@@ -7,7 +7,7 @@ use crate::play::engine::{HandSizes, Seat};
 /// Where every card lies, and whose move it is.
 #[derive(Default)]
 pub struct SheddingTable {
-    /// CardId down, with its top card last.
+    /// Face down, with its top card last.
     pub(super) pile: Vec<CardId>,
     pub(super) discards: Vec<CardId>,
     pub(super) hands: Vec<Vec<CardId>>,

@@ -12,7 +12,7 @@ const PASSES: u32 = 2;
 #[derive(Default)]
 pub struct SnapTable {
     pub(super) players: Vec<Player>,
-    /// CardId up, with its top card last.
+    /// Face up, with its top card last.
     pub(super) centre: Vec<CardId>,
     /// The card that the next flip could pair with, and who flipped it.
     pub(super) last: Option<(Seat, CardId)>,

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::deck::{PICTURE_FORMATS, OwnTable, PICTURE_EXTENSIONS, PictureFolder, picture_name};
 use super::board::thumbnail;
 use crate::base::diag::{Report, Result, error};
 use crate::base::limits;
+use crate::deck::{OwnTable, PICTURE_EXTENSIONS, PICTURE_FORMATS, PictureFolder, picture_name};
 use crate::photos::drawing_sheet;
 use crate::source::{MemoryWorld, Place};
 

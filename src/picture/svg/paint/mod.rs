@@ -6,7 +6,7 @@ mod path_cost;
 use std::borrow::Cow;
 
 use image::RgbaImage;
-use resvg::tiny_skia::{IntSize, Pixmap};
+use resvg::tiny_skia::{IntRect, IntSize, Pixmap};
 use resvg::usvg::{ImageKind, Node, Tree};
 use rustc_hash::FxHashMap;
 
@@ -28,13 +28,10 @@ pub struct Svg {
 }
 
 impl ImageData for Svg {
-    /// It is refused, before anything is painted, if that would be too much work.
     fn pixels(&self, image: &Image, width: u32, height: u32) -> Result<RgbaImage> {
-        let name = &image.name;
-        guard_decoder(
-            || self.paint(width, height, name),
-            |cause| Err(undrawable(&format!("`{name}`"), cause)),
-        )
+        let whole = IntRect::from_xywh(0, 0, width, height);
+        let whole = whole.ok_or_else(|| too_large(&image.name))?;
+        self.window(&image.name, whole.size(), whole)
     }
 }
 
@@ -43,10 +40,11 @@ impl Svg {
         Self { parsed, steps_read }
     }
 
-    /// Whether painting it at this size takes only a small share of the limit.
-    pub fn is_cheap(&self, size: IntSize) -> bool {
-        let allowance = Allowance::new(size, self.steps_read).share(0.25);
-        !PaintCost::of(&self.parsed.tree, self.scale_onto(size), size, allowance).is_over()
+    /// Whether painting this window takes only a small share of the limit.
+    pub fn is_cheap(&self, whole: IntSize, window: IntRect) -> bool {
+        let allowance = Allowance::new(window.size(), self.steps_read).share(0.25);
+        let place = self.onto(whole, window);
+        !PaintCost::of(&self.parsed.tree, place, window.size(), allowance).is_over()
     }
 
     /// Whether there is a photo in it, so that its pixels are better stored as a JPEG.
@@ -55,11 +53,20 @@ impl Svg {
         bitmaps.any(|bitmap| bitmap.image.data().is_some_and(Bitmap::is_photo))
     }
 
-    fn paint(&self, width: u32, height: u32, name: &str) -> Result<RgbaImage> {
-        let fits = u64::from(width) * u64::from(height) <= limits::PIXELS;
-        let size = IntSize::from_wh(width, height).filter(|_| fits);
-        let size = size.ok_or_else(|| too_large(name))?;
-        let scale = self.scale_onto(size);
+    /// The pixels in `window`, of the drawing stretched to the size `whole`. It is refused, before
+    /// anything is painted, if that would be too much work.
+    pub fn window(&self, name: &str, whole: IntSize, window: IntRect) -> Result<RgbaImage> {
+        guard_decoder(
+            || self.paint(self.onto(whole, window), window.size(), name),
+            |cause| Err(undrawable(&format!("`{name}`"), cause)),
+        )
+    }
+
+    fn paint(&self, scale: Transform, size: IntSize, name: &str) -> Result<RgbaImage> {
+        let (width, height) = size.dimensions();
+        if u64::from(width) * u64::from(height) > limits::PIXELS {
+            return Err(too_large(name));
+        }
         let tree = self.tree_at(scale)?;
         let cost = PaintCost::of(&tree, scale, size, Allowance::new(size, self.steps_read));
         if cost.is_over() {
@@ -73,12 +80,12 @@ impl Svg {
         ))
     }
 
-    /// The transform that stretches the drawing over a canvas.
-    fn scale_onto(&self, canvas: IntSize) -> Transform {
+    /// The transform from the drawing to the window's pixels.
+    fn onto(&self, whole: IntSize, window: IntRect) -> Transform {
         let own = self.parsed.tree.size();
-        let across = canvas.width() as f32 / own.width();
-        let down = canvas.height() as f32 / own.height();
-        Transform::from_scale(across, down)
+        let across = whole.width() as f32 / own.width();
+        let down = whole.height() as f32 / own.height();
+        Transform::from_scale(across, down).post_translate(-window.x() as f32, -window.y() as f32)
     }
 
     /// The tree, with each bitmap decoded for the largest size at which this scale shows it.
