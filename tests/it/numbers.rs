@@ -81,8 +81,8 @@ fn a_faulty_card_is_blamed_once_when_fields_read_numbers() {
 #[test]
 fn a_faulty_card_hides_no_fault_that_only_a_number_shows() {
     let folder = Folder::with_deck(
-        "name = 't'\nvars.list = ['x']\ncards = [{ name = 'A', text = '{{ name + 1 }}' }, \
-         { name = 'B{{ vars.list[card.number - 1] }}' }]",
+        "name = 't'\nvars.list = ['x']\ncards = [{ name = 'A' }, \
+         { name = 'B{{ vars.list[card.number - 1] }}' }, { name = 'C', text = '{{ name + 1 }}' }]",
     );
     assert_eq!(folder.run("check --json").exits(1).json()["errors"], 2);
 }
