@@ -8,6 +8,7 @@ fails or has no row. `preview` is timed by preview.mjs.
 
 import argparse
 import csv
+import itertools
 import re
 import subprocess
 import tempfile
@@ -41,7 +42,7 @@ extends = "standard"
 let = { rich_text = true, long_text = true }
 
 [[cards]]
-from = "long.csv"
+from = "CSV"
 """
 
 # DECK is the deck's folder, and GAMES is 1,000 for a usual size.
@@ -51,6 +52,8 @@ SIZED = [
     "build DECK --only cards --edition ink-saver",
     "build DECK/long.toml",
     "build DECK/long.toml --edition large-print",
+    "build DECK/longer.toml",
+    "build DECK/longer.toml --edition large-print",
     "check DECK",
     "cards DECK",
     "art DECK",
@@ -74,19 +77,26 @@ SIZED = [
 UNSIZED = ["list", "new game", "calibrate", "schema", "completions bash"]
 
 
-def write_deck(folder: Path, cards: int) -> Path:
-    """The benchmark's vector cards on the standard layout, and long.toml, whose texts continue."""
-    workload.main(folder, cards)
-    deck = folder / "vector"
-    (deck / "deck.toml").write_text(DECK)
-    (deck / "long.toml").write_text(LONG_DECK)
-    texts = [str(text) for *_, text in workload.rows(cards * 6)]
-    with open(deck / "long.csv", "w", newline="") as file:
+def write_long_texts(deck: Path, cards: int, runs: int) -> None:
+    """Each card has so many runs of two paragraphs round a list, of about 165 words."""
+    deck.write_text(LONG_DECK.replace("CSV", f"{deck.stem}.csv"))
+    texts = (text for *_, text in workload.rows(cards * runs * 6))
+    form = "**Effect.** {} {}\n\n- {}\n- *{}*\n\n{} {}"
+    with open(deck.with_suffix(".csv"), "w", newline="") as file:
         out = csv.writer(file)
         out.writerow(["name", "text"])
         for card in range(cards):
-            a, b, c, d, e, f = texts[card * 6 : card * 6 + 6]
-            out.writerow([f"Spell {card + 1}", f"**Effect.** {a} {b}\n\n- {c}\n- *{d}*\n\n{e} {f}"])
+            text = [form.format(*itertools.islice(texts, 6)) for _ in range(runs)]
+            out.writerow([f"Spell {card + 1}", "\n\n".join(text)])
+
+
+def write_deck(folder: Path, cards: int) -> Path:
+    """The benchmark's vector cards on the standard layout, and two decks whose texts may continue."""
+    workload.main(folder, cards)
+    deck = folder / "vector"
+    (deck / "deck.toml").write_text(DECK)
+    write_long_texts(deck / "long.toml", cards, runs=1)
+    write_long_texts(deck / "longer.toml", cards, runs=3)
     # The rules grow with the deck: a section and a picture for every eight cards.
     rules = "# Bench\n"
     for number, (name, _, _, text) in enumerate(list(workload.rows(cards))[::8], 1):

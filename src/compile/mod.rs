@@ -70,10 +70,11 @@ impl Default for CardRequest {
 /// What the cards are drawn for, which decides what becomes of a faulty one.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
+    /// A faulty card is not printed.
     Print,
     /// A fault of a card or a picture is only marked on the card and warned of.
     Draft,
-    /// Errors stay errors, but all that can be drawn is.
+    /// Errors stay errors, but all that can be drawn is. The page draws the marks.
     Preview,
 }
 

@@ -165,8 +165,8 @@ fn band_near(path: &Path, stroke: &Stroke, points: &[ProbePoint]) -> Option<Path
         return None;
     }
     let pen = tiny_skia::Stroke {
-        width: stroke.width.pt(),
-        ..Default::default()
+        dash: None,
+        ..stroke.pen()
     };
     path.stroke(&pen, 1.0)
 }

@@ -186,10 +186,10 @@ impl Place {
         let parts = Vec::from_iter(self.path.iter().map(OsStr::to_string_lossy));
         let is_scheme = |part: &str| ["http:", "https:", "ftp:"].contains(&&*part.to_lowercase());
         let address = &parts[parts.iter().position(|part| is_scheme(part))?..];
-        let authority = address.get(1).and_then(|it| it.split(['?', '#']).next());
-        let host = authority.and_then(|it| it.rsplit('@').next());
-        // After a colon comes a port, or the start of a password with `/`, `?` or `#` in it.
-        let host = host.and_then(|it| it.split(':').next());
+        // A password may hold `/`, `?` and `#`, so nothing before an `@` is shown.
+        let rest = address[1..].join("/");
+        let after_password = rest.rsplit('@').next().unwrap_or_default();
+        let host = after_password.split(['/', '?', '#']).next();
         let site = format!("{}//{}", address[0], host.unwrap_or_default());
         let mut hint = "download the file, and give its path instead".to_owned();
         if address.iter().any(|part| part == "spreadsheets") {

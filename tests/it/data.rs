@@ -507,7 +507,7 @@ fn the_error_for_a_web_address_names_only_its_site() {
         "https://example.org?key=secret",
         "https://example.org#secret",
         "https://me:secret@example.org/cards.csv",
-        "https://example.org:secret#1@host/cards.csv",
+        "https://me:secret#1/2@example.org/cards.csv",
     ] {
         let run = Folder::new().run(&format!("new d --from {address}"));
         let run = run.exits(1).says(&["`https://example.org` is a web"]);

@@ -340,7 +340,10 @@ fn what_usvg_would_skip_is_a_warning() {
         (square("rx='calc(1px + 1px)'"), "`rx`"),
         (square("filter='glow(2)'"), "glow(2)"),
         (square("filter='url(#gone)'"), "#gone"),
-        (square("color='oklch(60% 0.2 30)'"), "oklch"),
+        (
+            square("color='oklch(60% 0.2 30)' fill='currentColor'"),
+            "oklch",
+        ),
         (square("y='6 '"), "`y`"),
         (square("x='2 3'"), "`x`"),
         ("<text y='9' style='font-size:2rem'>a</text>".into(), "2rem"),
@@ -529,9 +532,11 @@ fn a_shape_that_stops_the_painter_is_an_error_that_names_its_file() {
 }
 
 #[test]
-fn an_unused_definition_is_not_checked() {
+fn a_definition_or_a_property_that_nothing_uses_is_not_checked() {
     let body = "<defs><rect id='z' fill='var(--x)'/></defs><rect width='9' height='9'/>";
     card(body).run("check --strict").ok();
+    let unread = "<rect width='9' height='9' style='color:var(--x);font-size:2rem'/>";
+    card(unread).run("check --strict").ok();
     let used = card(&format!("{body}<use href='#z'/>"));
     used.run("check --strict").exits(1).says(&["var(--x)"]);
 }
@@ -555,6 +560,22 @@ fn only_the_cropped_part_of_a_painted_drawing_is_painted() {
 }
 
 #[test]
+fn a_filter_reaches_a_cropped_part_from_far_outside_it() {
+    let folder = card(
+        "<filter id='f' filterUnits='userSpaceOnUse' x='0' y='0' width='100' height='100'>\
+         <feOffset dx='60' dy='60'/></filter>\
+         <circle cx='20' cy='20' r='9' fill='blue' filter='url(#f)'/>",
+    );
+    folder.edit(
+        "deck.toml",
+        "[[cards]]",
+        "pictures.a.crop = '70% 70% 20% 20%'\n[[cards]]",
+    );
+    folder.run("export pdf --bleed 0").ok();
+    assert_color(&folder.pdf(PDF).render(0, 5.0), 0.5, 0.5, BLUE);
+}
+
+#[test]
 fn thousands_of_translucent_shapes_are_painted() {
     let dots = |count| card(&"<circle r='9' opacity='.5' stroke='red'/>".repeat(count));
     assert_eq!(widest_bitmap(&dots(40)), 0);
@@ -563,7 +584,7 @@ fn thousands_of_translucent_shapes_are_painted() {
 
 #[test]
 fn text_on_a_wide_stroke_has_that_for_its_background() {
-    let banner = "<path d='M15 50H85' stroke='navy' stroke-width='40' stroke-linecap='round'/>";
+    let banner = "<path d='M48 50H52' stroke='navy' stroke-width='70' stroke-linecap='round'/>";
     for (ink, code) in [("white", 0), ("black", 1)] {
         let folder = Folder::with_deck(&format!(
             "name = 't'\ncards = [{{ name = 'Ink', size = '50.8x50.8', layout = 'l' }}]\n\

@@ -51,7 +51,7 @@ pub struct Diagnostic {
     pub message: String,
     pub span: Option<Span>,
     pub hint: Option<Hint>,
-    /// Every card concerned.
+    /// Every card concerned. The terminal names a few, and the preview marks them all.
     pub cards: Vec<BlamedCard>,
     /// A character that no font has. A later stage merges such errors, and looks for a font.
     pub missing_glyph: Option<char>,

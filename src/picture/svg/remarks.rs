@@ -34,10 +34,42 @@ enum Remark {
     Doubt(String),
 }
 
-/// The ids that a file gives its elements, and all that follows a `#` in it.
-struct Ids<'a> {
-    defined: FxHashSet<&'a str>,
+/// What a file defines and uses, which decides whether an unreadable value matters.
+struct SvgUsage<'a> {
+    ids: FxHashSet<&'a str>,
+    /// Each word that follows a `#`.
     linked: FxHashSet<&'a str>,
+    has_text: bool,
+    has_current_color: bool,
+}
+
+impl<'a> SvgUsage<'a> {
+    fn of(xml: &'a Document) -> Self {
+        let text = xml.input_text();
+        Self {
+            ids: FxHashSet::from_iter(xml.descendants().filter_map(|node| attribute(node, "id"))),
+            linked: text.split('#').skip(1).map(first_word).collect(),
+            has_text: xml.descendants().any(|node| node.has_tag_name("text")),
+            has_current_color: text.contains("currentColor"),
+        }
+    }
+
+    fn is_linked(&self, node: Node) -> bool {
+        attribute(node, "id").is_some_and(|id| self.linked.contains(first_word(id)))
+    }
+
+    fn reads(&self, property: &str) -> bool {
+        match property {
+            "color" => self.has_current_color,
+            "font-size" | "letter-spacing" | "word-spacing" => self.has_text,
+            _ => true,
+        }
+    }
+}
+
+fn first_word(text: &str) -> &str {
+    let is_end = |c: char| !c.is_alphanumeric() && !"-_".contains(c);
+    text.split(is_end).next().unwrap_or_default()
 }
 
 /// The remarks on one SVG and the SVGs inside it, each kept once.
@@ -102,22 +134,11 @@ impl Remarks {
 
     /// Remarks on all that usvg would pass over.
     pub fn inspect(&self, xml: &Document, sheets: &[String], styles: &SvgStyles) {
-        let defined = xml
-            .descendants()
-            .filter_map(|node| attribute(node, "id"))
-            .collect();
         for node in xml.descendants().filter(Node::is_element) {
             self.unsupported_element(node, styles);
             self.unsupported_properties(node, styles);
         }
-        let is_in_id = |c: char| c.is_alphanumeric() || "-_.:".contains(c);
-        let after_hashes = xml.input_text().split('#').skip(1);
-        let linked = after_hashes.filter_map(|rest| rest.split(|c| !is_in_id(c)).next());
-        let ids = Ids {
-            defined,
-            linked: linked.collect(),
-        };
-        self.unreadable_values(xml.root_element(), styles, &ids);
+        self.unreadable_values(xml.root_element(), styles, &SvgUsage::of(xml));
         for prelude in sheets.iter().flat_map(|sheet| preludes(sheet)) {
             if is_ignored_rule(&prelude) {
                 self.doubt(format!("part of its style sheet is ignored (`{prelude}`)"));
@@ -126,7 +147,7 @@ impl Remarks {
     }
 
     /// Checks an element and those inside it, unless it is never drawn.
-    fn unreadable_values(&self, node: Node, styles: &SvgStyles, ids: &Ids) {
+    fn unreadable_values(&self, node: Node, styles: &SvgStyles, usage: &SvgUsage) {
         let tag = node.tag_name();
         let is_svg = matches!(tag.namespace(), None | Some("http://www.w3.org/2000/svg"));
         if !is_svg || is_animation(tag.name()) || styles.get(node, "display") == Some("none") {
@@ -135,7 +156,7 @@ impl Remarks {
         let is_text = matches!(tag.name(), "text" | "tspan" | "tref");
         if tag.name() == "textPath"
             && let Some(id) = href(node).and_then(|link| link.strip_prefix('#'))
-            && !ids.defined.contains(id)
+            && !usage.ids.contains(id)
         {
             self.loss(format!("there is no path `{id}` for its text to follow"));
         }
@@ -145,16 +166,19 @@ impl Remarks {
         let geometry = GEOMETRY
             .split(' ')
             .map(|name| (name, attribute(node, name)));
-        for (name, value) in properties.chain(geometry) {
-            if let Some(value) = value.filter(|value| !is_readable(name, value, is_text, ids)) {
+        for (name, value) in properties
+            .chain(geometry)
+            .filter(|(name, _)| usage.reads(name))
+        {
+            if let Some(value) = value.filter(|value| !is_readable(name, value, is_text, usage)) {
                 self.loss(format!("`{value}` cannot be used as its `{name}`"));
             }
         }
-        let is_linked =
-            |part: Node| attribute(part, "id").is_some_and(|id| ids.linked.contains(id));
-        let is_used = |child: &Node| tag.name() != "defs" || child.descendants().any(is_linked);
+        let is_used = |child: &Node| {
+            tag.name() != "defs" || child.descendants().any(|part| usage.is_linked(part))
+        };
         for child in node.children().filter(Node::is_element).filter(is_used) {
-            self.unreadable_values(child, styles, ids);
+            self.unreadable_values(child, styles, usage);
         }
     }
 
@@ -226,8 +250,10 @@ fn is_animation(tag: &str) -> bool {
 }
 
 /// Whether usvg can use this value of one of the [`CHECKED`] or [`GEOMETRY`] properties.
-fn is_readable(name: &str, value: &str, is_text: bool, ids: &Ids) -> bool {
+fn is_readable(name: &str, value: &str, is_text: bool, usage: &SvgUsage) -> bool {
+    let is_list = || LengthListParser::from(value).all(|each| each.is_ok());
     match name {
+        "color" if value.eq_ignore_ascii_case("currentColor") => true,
         _ if matches!(
             value.trim(),
             "" | "none" | "inherit" | "auto" | "normal" | "currentColor"
@@ -245,15 +271,14 @@ fn is_readable(name: &str, value: &str, is_text: bool, ids: &Ids) -> bool {
             value.parse::<Transform>().is_ok()
         }
         "filter" => FilterValueListParser::from(value).all(|filter| match filter {
-            Ok(FilterValue::Url(id)) => ids.defined.contains(id),
+            Ok(FilterValue::Url(id)) => usage.ids.contains(id),
             other => other.is_ok(),
         }),
         "clip-path" | "mask" | "marker-start" | "marker-mid" | "marker-end" => {
-            FuncIRI::from_str(value).is_ok_and(|link| ids.defined.contains(link.0))
+            FuncIRI::from_str(value).is_ok_and(|link| usage.ids.contains(link.0))
         }
-        _ if is_text || name == "stroke-dasharray" => {
-            LengthListParser::from(value).all(|each| each.is_ok())
-        }
+        "stroke-dasharray" => is_list(),
+        "x" | "y" | "dx" | "dy" if is_text => is_list(),
         _ => value.parse::<Length>().is_ok(),
     }
 }

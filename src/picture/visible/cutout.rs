@@ -181,7 +181,7 @@ fn union(a: IntRect, b: IntRect) -> IntRect {
 }
 
 /// Crops in place, since a photo's pixels may take a hundred megabytes.
-fn cropped(whole: RgbaImage, part: IntRect) -> RgbaImage {
+pub fn cropped(whole: RgbaImage, part: IntRect) -> RgbaImage {
     let stride = whole.width() as usize * 4;
     let length = part.width() as usize * 4;
     let mut samples = whole.into_raw();

@@ -16,11 +16,12 @@ use crate::base::geom::{Transform, unit_lengths};
 use crate::base::limits;
 use crate::frame::{Image, ImageData, demultiplied};
 use crate::picture::bitmap::Bitmap;
+use crate::picture::visible::cropped;
 use cost::{Allowance, PaintCost};
 
 pub use path_cost::check_shapes;
 
-/// A drawing that is painted whole.
+/// A drawing that resvg paints as one image.
 pub struct Svg {
     parsed: ParsedSvg,
     /// The work that reading it took, which painting may not spend again.
@@ -43,8 +44,9 @@ impl Svg {
     /// Whether painting this window takes only a small share of the limit.
     pub fn is_cheap(&self, whole: IntSize, window: IntRect) -> bool {
         let allowance = Allowance::new(window.size(), self.steps_read).share(0.25);
-        let place = self.onto(whole, window);
-        !PaintCost::of(&self.parsed.tree, place, window.size(), allowance).is_over()
+        let canvas = self.canvas(whole, window);
+        let place = self.onto(whole, canvas);
+        !PaintCost::of(&self.parsed.tree, place, canvas.size(), allowance).is_over()
     }
 
     /// Whether there is a photo in it, so that its pixels are better stored as a JPEG.
@@ -56,10 +58,25 @@ impl Svg {
     /// The pixels in `window`, of the drawing stretched to the size `whole`. It is refused, before
     /// anything is painted, if that would be too much work.
     pub fn window(&self, name: &str, whole: IntSize, window: IntRect) -> Result<RgbaImage> {
-        guard_decoder(
-            || self.paint(self.onto(whole, window), window.size(), name),
+        let canvas = self.canvas(whole, window);
+        let pixels = guard_decoder(
+            || self.paint(self.onto(whole, canvas), canvas.size(), name),
             |cause| Err(undrawable(&format!("`{name}`"), cause)),
-        )
+        )?;
+        Ok(if canvas == window {
+            pixels
+        } else {
+            cropped(pixels, window)
+        })
+    }
+
+    /// What must be painted to see the window. A filter can fetch from anywhere in the drawing, and
+    /// resvg gives it only what is near the canvas.
+    fn canvas(&self, whole: IntSize, window: IntRect) -> IntRect {
+        if self.parsed.tree.filters().is_empty() {
+            return window;
+        }
+        whole.to_int_rect(0, 0)
     }
 
     fn paint(&self, scale: Transform, size: IntSize, name: &str) -> Result<RgbaImage> {
