@@ -268,3 +268,39 @@ fn earlier_modules_and_lookalikes_are_allowed() {
         assert!(out_of_order(path, code).is_empty(), "{path}: {code}");
     }
 }
+
+/// Every literal in some code, apart from its doc comments.
+fn literals(code: TokenStream, found: &mut Vec<String>) {
+    for token in code {
+        match token {
+            TokenTree::Group(group) if !group.stream().to_string().starts_with("doc =") => {
+                literals(group.stream(), found);
+            }
+            TokenTree::Literal(literal) => found.push(literal.to_string()),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn only_cli_spells_a_flag() {
+    let mut spellers = Vec::new();
+    for file in source_files() {
+        let mut texts = Vec::new();
+        literals(file.code.parse().unwrap(), &mut texts);
+        // CSS's variables look like flags, and have a colon after them.
+        let is_flag = |word: &str| {
+            let name = word.strip_prefix("--").unwrap_or_default();
+            name.starts_with(char::is_alphabetic) && !name.ends_with(':')
+        };
+        if texts
+            .iter()
+            .any(|text| text.split([' ', '"', '`']).any(is_flag))
+        {
+            spellers.push(file.module);
+        }
+    }
+    spellers.sort();
+    spellers.dedup();
+    assert_eq!(spellers, ["cli"]);
+}
