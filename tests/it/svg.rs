@@ -344,6 +344,10 @@ fn what_usvg_would_skip_is_a_warning() {
             square("color='oklch(60% 0.2 30)' fill='currentColor'"),
             "oklch",
         ),
+        (
+            "<path d='M9 9H50' stroke='red' filter='blur(1px)'/>".into(),
+            "level",
+        ),
         (square("y='6 '"), "`y`"),
         (square("x='2 3'"), "`x`"),
         ("<text y='9' style='font-size:2rem'>a</text>".into(), "2rem"),

@@ -9,8 +9,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use resvg::usvg::roxmltree::{Document, Node};
 use rustc_hash::FxHashSet;
 use svgtypes::{
-    Color, FilterValue, FilterValueListParser, FuncIRI, Length, LengthListParser, Paint, Transform,
-    TransformOrigin, ViewBox,
+    Color, FilterValue, FilterValueListParser, FuncIRI, Length, LengthListParser, Paint,
+    SimplePathSegment, SimplifyingPathParser, Transform, TransformOrigin, ViewBox,
 };
 
 use super::style::{SvgStyles, attribute, href, text_in};
@@ -239,10 +239,36 @@ impl Remarks {
         if differs("text-transform", "none") && has_words(node) {
             self.doubt("`text-transform` is ignored");
         }
+        let filter = styles.get(node, "filter").unwrap_or("");
+        if filter.contains('(') && !filter.starts_with("url") && is_level_or_upright(node) {
+            self.loss(format!(
+                "`{filter}` cannot be used on a level or upright line"
+            ));
+        }
         if !node.has_attribute("d") && differs("d", "none") {
             self.loss("a path that is given in CSS is not supported");
         }
     }
+}
+
+/// Whether it is a line or a path whose box has no area.
+fn is_level_or_upright(node: Node) -> bool {
+    if node.has_tag_name("line") {
+        let are_equal =
+            |a, b| attribute(node, a).unwrap_or("0") == attribute(node, b).unwrap_or("0");
+        return are_equal("x1", "x2") || are_equal("y1", "y2");
+    }
+    let mut points = Vec::new();
+    for segment in SimplifyingPathParser::from(attribute(node, "d").unwrap_or("")).flatten() {
+        match segment {
+            SimplePathSegment::MoveTo { x, y } | SimplePathSegment::LineTo { x, y } => {
+                points.push([x, y])
+            }
+            _ => return false,
+        }
+    }
+    let is_constant = |axis: usize| points.iter().all(|point| point[axis] == points[0][axis]);
+    points.len() > 1 && (is_constant(0) || is_constant(1))
 }
 
 fn is_animation(tag: &str) -> bool {
