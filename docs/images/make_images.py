@@ -1,6 +1,6 @@
 """Make the pictures of the tutorial and the guides from cutdeck's output.  Needs Pillow and pdftoppm.
 
-usage: CUTDECK=target/release/cutdeck make.py
+usage: CUTDECK=target/release/cutdeck make_images.py
 """
 
 import os
