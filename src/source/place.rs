@@ -186,11 +186,11 @@ impl Place {
         let parts = Vec::from_iter(self.path.iter().map(OsStr::to_string_lossy));
         let is_scheme = |part: &str| ["http:", "https:", "ftp:"].contains(&&*part.to_lowercase());
         let address = &parts[parts.iter().position(|part| is_scheme(part))?..];
-        // A password may hold `/`, `?` and `#`, so nothing before an `@` is shown.
         let rest = address[1..].join("/");
-        let after_password = rest.rsplit('@').next().unwrap_or_default();
-        let host = after_password.split(['/', '?', '#']).next();
-        let site = format!("{}//{}", address[0], host.unwrap_or_default());
+        let (authority, path) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
+        // A later `@` may end a password that holds one of those, so no part is surely the host.
+        let host = authority.rsplit('@').next().filter(|_| !path.contains('@'));
+        let site = format!("{}//{}", address[0], host.unwrap_or("…"));
         let mut hint = "download the file, and give its path instead".to_owned();
         if address.iter().any(|part| part == "spreadsheets") {
             hint += ". In Google Sheets, choose File > Download > Microsoft Excel or CSV";

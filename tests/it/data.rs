@@ -507,10 +507,17 @@ fn the_error_for_a_web_address_names_only_its_site() {
         "https://example.org?key=secret",
         "https://example.org#secret",
         "https://me:secret@example.org/cards.csv",
-        "https://me:secret#1/2@example.org/cards.csv",
     ] {
         let run = Folder::new().run(&format!("new d --from {address}"));
         let run = run.exits(1).says(&["`https://example.org` is a web"]);
+        assert!(!run.stderr.contains("secret"), "{}", run.stderr);
+    }
+    for address in [
+        "me:secret#1/2@example.org/c.csv",
+        "example.org/c.csv?to=me@secret",
+    ] {
+        let run = Folder::new().run(&format!("new d --from https://{address}"));
+        let run = run.exits(1).says(&["`https://…` is a web"]);
         assert!(!run.stderr.contains("secret"), "{}", run.stderr);
     }
 }

@@ -348,6 +348,11 @@ fn what_usvg_would_skip_is_a_warning() {
             "<path d='M9 9H50' stroke='red' filter='blur(1px)'/>".into(),
             "level",
         ),
+        (
+            square("color='oklch(60% 0.2 30)' filter='drop-shadow(1px 1px)'"),
+            "oklch",
+        ),
+        (square("style='font-size:2rem' x='1em'"), "2rem"),
         (square("y='6 '"), "`y`"),
         (square("x='2 3'"), "`x`"),
         ("<text y='9' style='font-size:2rem'>a</text>".into(), "2rem"),
@@ -548,10 +553,10 @@ fn a_definition_or_a_property_that_nothing_uses_is_not_checked() {
 #[test]
 fn only_the_cropped_part_of_a_painted_drawing_is_painted() {
     // Whole, it would be over the limit of 250 megapixels.
-    let folder = card(&format!(
+    let folder = card(
         "<rect width='50' height='100' fill='red'/>\
-         <rect x='50' width='50' height='100' fill='blue'/>{NOT_FLAT}"
-    ));
+         <rect x='50' width='50' height='100' fill='blue'/><circle r='2' filter='blur(1px)'/>",
+    );
     folder.edit(
         "deck.toml",
         "[[cards]]",

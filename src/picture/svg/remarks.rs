@@ -9,8 +9,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use resvg::usvg::roxmltree::{Document, Node};
 use rustc_hash::FxHashSet;
 use svgtypes::{
-    Color, FilterValue, FilterValueListParser, FuncIRI, Length, LengthListParser, Paint,
-    SimplePathSegment, SimplifyingPathParser, Transform, TransformOrigin, ViewBox,
+    Color, FilterValue, FilterValueListParser, FuncIRI, Length, LengthListParser, LengthUnit,
+    Paint, SimplePathSegment, SimplifyingPathParser, Transform, TransformOrigin, ViewBox,
 };
 
 use super::style::{SvgStyles, attribute, href, text_in};
@@ -39,8 +39,8 @@ struct SvgUsage<'a> {
     ids: FxHashSet<&'a str>,
     /// Each word that follows a `#`.
     linked: FxHashSet<&'a str>,
-    has_text: bool,
-    has_current_color: bool,
+    reads_font_size: bool,
+    reads_color: bool,
 }
 
 impl<'a> SvgUsage<'a> {
@@ -49,8 +49,8 @@ impl<'a> SvgUsage<'a> {
         Self {
             ids: FxHashSet::from_iter(xml.descendants().filter_map(|node| attribute(node, "id"))),
             linked: text.split('#').skip(1).map(first_word).collect(),
-            has_text: xml.descendants().any(|node| node.has_tag_name("text")),
-            has_current_color: text.contains("currentColor"),
+            reads_font_size: xml.descendants().any(reads_font_size),
+            reads_color: text.contains("currentColor") || text.contains("drop-shadow"),
         }
     }
 
@@ -60,11 +60,20 @@ impl<'a> SvgUsage<'a> {
 
     fn reads(&self, property: &str) -> bool {
         match property {
-            "color" => self.has_current_color,
-            "font-size" | "letter-spacing" | "word-spacing" => self.has_text,
+            "color" => self.reads_color,
+            "font-size" | "letter-spacing" | "word-spacing" => self.reads_font_size,
             _ => true,
         }
     }
+}
+
+/// Whether it is text, or has a length in `em` or `ex`.
+fn reads_font_size(node: Node) -> bool {
+    let mut lengths = node
+        .attributes()
+        .filter_map(|each| each.value().parse::<Length>().ok());
+    node.has_tag_name("text")
+        || lengths.any(|length| matches!(length.unit, LengthUnit::Em | LengthUnit::Ex))
 }
 
 fn first_word(text: &str) -> &str {
@@ -160,6 +169,12 @@ impl Remarks {
         {
             self.loss(format!("there is no path `{id}` for its text to follow"));
         }
+        let filter = styles.get(node, "filter").unwrap_or("");
+        if filter.contains('(') && !filter.starts_with("url") && is_level_or_upright(node) {
+            self.loss(format!(
+                "`{filter}` cannot be used on a level or upright line"
+            ));
+        }
         let properties = CHECKED
             .split(' ')
             .map(|name| (name, styles.get(node, name)));
@@ -239,12 +254,6 @@ impl Remarks {
         if differs("text-transform", "none") && has_words(node) {
             self.doubt("`text-transform` is ignored");
         }
-        let filter = styles.get(node, "filter").unwrap_or("");
-        if filter.contains('(') && !filter.starts_with("url") && is_level_or_upright(node) {
-            self.loss(format!(
-                "`{filter}` cannot be used on a level or upright line"
-            ));
-        }
         if !node.has_attribute("d") && differs("d", "none") {
             self.loss("a path that is given in CSS is not supported");
         }
@@ -264,6 +273,7 @@ fn is_level_or_upright(node: Node) -> bool {
             SimplePathSegment::MoveTo { x, y } | SimplePathSegment::LineTo { x, y } => {
                 points.push([x, y])
             }
+            SimplePathSegment::ClosePath => {}
             _ => return false,
         }
     }

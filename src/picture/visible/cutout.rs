@@ -172,7 +172,7 @@ fn pixels_under(region: &VisibleRegion, onto_pixels: Transform) -> Option<IntRec
     )
 }
 
-fn union(a: IntRect, b: IntRect) -> IntRect {
+pub fn union(a: IntRect, b: IntRect) -> IntRect {
     let left = a.left().min(b.left());
     let top = a.top().min(b.top());
     let right = a.right().max(b.right());

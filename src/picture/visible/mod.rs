@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use cutout::{Cutout, cropped};
+pub use cutout::{Cutout, cropped, union};
 use view::ImageView;
 
 use crate::base::geom::{Length, Size, pt, size, unit_lengths};

@@ -16,7 +16,7 @@ use crate::base::geom::{Transform, unit_lengths};
 use crate::base::limits;
 use crate::frame::{Image, ImageData, demultiplied};
 use crate::picture::bitmap::Bitmap;
-use crate::picture::visible::cropped;
+use crate::picture::visible::{cropped, union};
 use cost::{Allowance, PaintCost};
 
 pub use path_cost::check_shapes;
@@ -66,17 +66,35 @@ impl Svg {
         Ok(if canvas == window {
             pixels
         } else {
-            cropped(pixels, window)
+            cropped(
+                pixels,
+                window
+                    .translate(-canvas.x(), -canvas.y())
+                    .expect("it is inside"),
+            )
         })
     }
 
-    /// What must be painted to see the window. A filter can fetch from anywhere in the drawing, and
-    /// resvg gives it only what is near the canvas.
+    /// What must be painted to see the window: that, and the region of each filter that touches it.
+    /// A filter can fetch from anywhere in its region, and resvg gives it only what is near the canvas.
     fn canvas(&self, whole: IntSize, window: IntRect) -> IntRect {
-        if self.parsed.tree.filters().is_empty() {
-            return window;
-        }
-        whole.to_int_rect(0, 0)
+        let all = whole.to_int_rect(0, 0);
+        let mut canvas = window;
+        let mut add_region = |node: &Node, outer: Transform| {
+            if let Node::Group(group) = node
+                && !group.filters().is_empty()
+                && let Some(region) = group.layer_bounding_box()
+                && let Some(region) = region.transform(outer.pre_concat(group.transform()))
+                && let Some(region) = region.to_rect().intersect(&all.to_rect())
+                && let Some(region) = region.round_out()
+                && region.intersect(&window).is_some()
+            {
+                canvas = union(canvas, region);
+            }
+        };
+        let scale = self.onto(whole, all);
+        walk(self.parsed.tree.root(), scale, &mut add_region);
+        canvas
     }
 
     fn paint(&self, scale: Transform, size: IntSize, name: &str) -> Result<RgbaImage> {
