@@ -352,7 +352,7 @@ fn what_usvg_would_skip_is_a_warning() {
             square("color='oklch(60% 0.2 30)' filter='drop-shadow(1px 1px)'"),
             "oklch",
         ),
-        (square("style='font-size:2rem' x='1em'"), "2rem"),
+        (square("style='font-size:2rem;stroke-width:1em'"), "2rem"),
         (square("y='6 '"), "`y`"),
         (square("x='2 3'"), "`x`"),
         ("<text y='9' style='font-size:2rem'>a</text>".into(), "2rem"),
@@ -570,18 +570,26 @@ fn only_the_cropped_part_of_a_painted_drawing_is_painted() {
 
 #[test]
 fn a_filter_reaches_a_cropped_part_from_far_outside_it() {
-    let folder = card(
-        "<filter id='f' filterUnits='userSpaceOnUse' x='0' y='0' width='100' height='100'>\
-         <feOffset dx='60' dy='60'/></filter>\
-         <circle cx='20' cy='20' r='9' fill='blue' filter='url(#f)'/>",
+    let moved = |from: i32, to: i32, width: i32| {
+        format!(
+            "<filter id='f' filterUnits='userSpaceOnUse' x='0' y='0' width='{width}' height='100'>\
+             <feOffset dx='{}'/></filter>\
+             <circle cx='{from}' cy='{to}' r='9' fill='blue' filter='url(#f)'/>",
+            to - from
+        )
+    };
+    let tiled = format!(
+        "<pattern id='p' patternUnits='userSpaceOnUse' x='30' y='30' width='99' height='99'>{}\
+         </pattern><rect width='100' height='100' fill='url(#p)'/>",
+        moved(10, 50, 60)
     );
-    folder.edit(
-        "deck.toml",
-        "[[cards]]",
-        "pictures.a.crop = '70% 70% 20% 20%'\n[[cards]]",
-    );
-    folder.run("export pdf --bleed 0").ok();
-    assert_color(&folder.pdf(PDF).render(0, 5.0), 0.5, 0.5, BLUE);
+    for body in [moved(20, 80, 100), moved(200, 80, 220), tiled] {
+        let folder = card(&body);
+        let crop = "pictures.a.crop = '75% 75% 10% 10%'\n[[cards]]";
+        folder.edit("deck.toml", "[[cards]]", crop);
+        folder.run("export pdf --bleed 0").ok();
+        assert_color(&folder.pdf(PDF).render(0, 5.0), 0.5, 0.5, BLUE);
+    }
 }
 
 #[test]

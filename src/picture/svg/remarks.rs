@@ -9,8 +9,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use resvg::usvg::roxmltree::{Document, Node};
 use rustc_hash::FxHashSet;
 use svgtypes::{
-    Color, FilterValue, FilterValueListParser, FuncIRI, Length, LengthListParser, LengthUnit,
-    Paint, SimplePathSegment, SimplifyingPathParser, Transform, TransformOrigin, ViewBox,
+    Color, FilterValue, FilterValueListParser, FuncIRI, Length, LengthListParser, Paint,
+    SimplePathSegment, SimplifyingPathParser, Transform, TransformOrigin, ViewBox,
 };
 
 use super::style::{SvgStyles, attribute, href, text_in};
@@ -46,10 +46,12 @@ struct SvgUsage<'a> {
 impl<'a> SvgUsage<'a> {
     fn of(xml: &'a Document) -> Self {
         let text = xml.input_text();
+        let is_in_ems = |bytes: &[u8]| matches!(bytes, [b'0'..=b'9', b'e', b'm' | b'x']);
         Self {
             ids: FxHashSet::from_iter(xml.descendants().filter_map(|node| attribute(node, "id"))),
             linked: text.split('#').skip(1).map(first_word).collect(),
-            reads_font_size: xml.descendants().any(reads_font_size),
+            reads_font_size: text.as_bytes().windows(3).any(is_in_ems)
+                || xml.descendants().any(|node| node.has_tag_name("text")),
             reads_color: text.contains("currentColor") || text.contains("drop-shadow"),
         }
     }
@@ -65,15 +67,6 @@ impl<'a> SvgUsage<'a> {
             _ => true,
         }
     }
-}
-
-/// Whether it is text, or has a length in `em` or `ex`.
-fn reads_font_size(node: Node) -> bool {
-    let mut lengths = node
-        .attributes()
-        .filter_map(|each| each.value().parse::<Length>().ok());
-    node.has_tag_name("text")
-        || lengths.any(|length| matches!(length.unit, LengthUnit::Em | LengthUnit::Ex))
 }
 
 fn first_word(text: &str) -> &str {
@@ -169,8 +162,16 @@ impl Remarks {
         {
             self.loss(format!("there is no path `{id}` for its text to follow"));
         }
+        let is_marked = |name| styles.get(node, name).is_some_and(|value| value != "none");
+        let has_markers = ["marker", "marker-start", "marker-mid", "marker-end"]
+            .into_iter()
+            .any(is_marked);
         let filter = styles.get(node, "filter").unwrap_or("");
-        if filter.contains('(') && !filter.starts_with("url") && is_level_or_upright(node) {
+        if filter.contains('(')
+            && !filter.starts_with("url")
+            && !has_markers
+            && is_level_or_upright(node)
+        {
             self.loss(format!(
                 "`{filter}` cannot be used on a level or upright line"
             ));
@@ -263,8 +264,8 @@ impl Remarks {
 /// Whether it is a line or a path whose box has no area.
 fn is_level_or_upright(node: Node) -> bool {
     if node.has_tag_name("line") {
-        let are_equal =
-            |a, b| attribute(node, a).unwrap_or("0") == attribute(node, b).unwrap_or("0");
+        let number = |name| attribute(node, name).unwrap_or("0").parse::<Length>().ok();
+        let are_equal = |a, b| number(a) == number(b);
         return are_equal("x1", "x2") || are_equal("y1", "y2");
     }
     let mut points = Vec::new();
@@ -274,7 +275,15 @@ fn is_level_or_upright(node: Node) -> bool {
                 points.push([x, y])
             }
             SimplePathSegment::ClosePath => {}
-            _ => return false,
+            SimplePathSegment::Quadratic { x1, y1, x, y } => points.extend([[x1, y1], [x, y]]),
+            SimplePathSegment::CurveTo {
+                x1,
+                y1,
+                x2,
+                y2,
+                x,
+                y,
+            } => points.extend([[x1, y1], [x2, y2], [x, y]]),
         }
     }
     let is_constant = |axis: usize| points.iter().all(|point| point[axis] == points[0][axis]);

@@ -79,21 +79,25 @@ impl Svg {
     /// A filter can fetch from anywhere in its region, and resvg gives it only what is near the canvas.
     fn canvas(&self, whole: IntSize, window: IntRect) -> IntRect {
         let all = whole.to_int_rect(0, 0);
+        let tree = &self.parsed.tree;
+        // A pattern repeats its filters where they cannot be found by their regions.
+        if !tree.patterns().is_empty() && !tree.filters().is_empty() {
+            return all;
+        }
         let mut canvas = window;
         let mut add_region = |node: &Node, outer: Transform| {
             if let Node::Group(group) = node
                 && !group.filters().is_empty()
                 && let Some(region) = group.layer_bounding_box()
                 && let Some(region) = region.transform(outer.pre_concat(group.transform()))
-                && let Some(region) = region.to_rect().intersect(&all.to_rect())
-                && let Some(region) = region.round_out()
+                && let Some(region) = region.to_rect().round_out()
                 && region.intersect(&window).is_some()
             {
-                canvas = union(canvas, region);
+                canvas = union(canvas, if all.contains(&region) { region } else { all });
             }
         };
         let scale = self.onto(whole, all);
-        walk(self.parsed.tree.root(), scale, &mut add_region);
+        walk(tree.root(), scale, &mut add_region);
         canvas
     }
 
