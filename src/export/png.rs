@@ -6,7 +6,7 @@ use png::{ColorType, Compression, Encoder, Filter, PixelDimensions, Unit};
 pub use super::raster::Rasterizer;
 use crate::base::diag::{Diagnostic, Result, Setting, error, hint};
 use crate::base::geom::{Length, Size};
-use crate::frame::{Frame, demultiplied};
+use crate::frame::{Frame, pixels_of};
 use crate::picture::bitmap::{Chroma, encode_jpeg};
 
 fn failed(cause: impl std::fmt::Display) -> Diagnostic {
@@ -43,8 +43,7 @@ pub fn encode(frame: &Frame, dpi: f32, painter: &Rasterizer) -> Result<Vec<u8>> 
 pub fn encode_clear(frame: &Frame, dpi: f32, painter: &Rasterizer) -> Result<Vec<u8>> {
     let (width, height) = in_pixels(frame.size, dpi);
     let canvas = painter.paint_clear(frame, width, height)?;
-    let pixels = RgbaImage::from_raw(width, height, canvas.take());
-    let samples = demultiplied(pixels.expect("a pixmap has four bytes to a pixel"));
+    let samples = pixels_of(canvas);
     write_at(dpi, &samples, (width, height), ColorType::Rgba)
 }
 

@@ -59,6 +59,7 @@ impl SvgWriter {
             self.gradient(id, &gradient);
         }
         self.raw("</svg>");
+        self.images.clear();
         if let Some(shareable) = shareable {
             self.defined = shareable;
         }

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 use image::{Rgba, RgbaImage};
+use resvg::tiny_skia::Pixmap;
 
 use super::Fingerprint;
 use crate::base::color::Color;
@@ -188,6 +189,12 @@ impl Image {
 /// Whether no pixel is see-through.
 pub fn is_opaque(pixels: &RgbaImage) -> bool {
     pixels.pixels().all(|pixel| pixel[3] == 255)
+}
+
+/// What has been painted on a canvas, with straight alpha.
+pub fn pixels_of(canvas: Pixmap) -> RgbaImage {
+    let pixels = RgbaImage::from_raw(canvas.width(), canvas.height(), canvas.take());
+    demultiplied(pixels.expect("a pixmap has four bytes to a pixel"))
 }
 
 /// Converts premultiplied alpha to straight alpha.

@@ -16,7 +16,7 @@ mod words;
 
 use std::sync::{Arc, OnceLock};
 
-pub use self::image::{Image, ImageData, Recolor, demultiplied, is_opaque};
+pub use self::image::{Image, ImageData, Recolor, demultiplied, is_opaque, pixels_of};
 pub use bounds::{bounds_of, path_bounds};
 pub use fingerprint::Fingerprint;
 pub use font::{Cluster, ColorGlyph, Font, Glyph, GlyphRun, Palette, Typeface};

@@ -14,7 +14,7 @@ use super::parsed::{ParsedSvg, walk};
 use crate::base::diag::{Diagnostic, Result, Setting, error, guard_decoder, hint};
 use crate::base::geom::{Transform, unit_lengths};
 use crate::base::limits;
-use crate::frame::{Image, ImageData, demultiplied};
+use crate::frame::{Image, ImageData, pixels_of};
 use crate::picture::bitmap::Bitmap;
 use crate::picture::visible::{cropped, union};
 use cost::{Allowance, PaintCost};
@@ -113,10 +113,7 @@ impl Svg {
         }
         let mut canvas = Pixmap::new(width, height).ok_or_else(|| too_large(name))?;
         resvg::render(&tree, scale, &mut canvas.as_mut());
-        let pixels = RgbaImage::from_raw(width, height, canvas.take());
-        Ok(demultiplied(
-            pixels.expect("a pixmap has four bytes to a pixel"),
-        ))
+        Ok(pixels_of(canvas))
     }
 
     /// The transform from the drawing to the window's pixels.
