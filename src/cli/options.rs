@@ -29,6 +29,12 @@ pub struct CardArgs {
     /// A folder of photos of any names, to deal onto the cards; or of sheets from `export drawing`
     #[arg(long, value_name = "DIR")]
     pub photos: Option<PathBuf>,
+    /// Keep the deck's own back, where a spare photo would go on it
+    #[arg(long, requires = "photos")]
+    keep_back: bool,
+    /// Your own name for the game, on its backs, box and rules
+    #[arg(long, value_name = "NAME", value_parser = title)]
+    title: Option<String>,
     /// Print this many decks, for more players
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = decks::at_least::<1>)]
     copies: u64,
@@ -49,14 +55,27 @@ impl CardArgs {
 
     /// The cards that are asked for.
     pub fn request(&self, disk: &Arc<Disk>) -> CardRequest {
+        let mut request = self.version.request();
+        request.selection.title.clone_from(&self.title);
         CardRequest {
             art: self.art.as_ref().map(|folder| disk.place(folder)),
             photos: self.photos.as_ref().map(|folder| disk.place(folder)),
+            keeps_back: self.keep_back,
             copies: self.copies,
             filter: Filter::from_options(&self.filter),
-            ..self.version.request()
+            ..request
         }
     }
+}
+
+/// A name for a game, on one line.
+fn title(text: &str) -> Result<String, String> {
+    let mut words = Vec::from_iter(text.split(|c: char| c == ' ' || c.is_control()));
+    words.retain(|word| !word.trim().is_empty());
+    if words.is_empty() {
+        return Err("give a few words, as in --title \"Our family\"".to_owned());
+    }
+    Ok(words.join(" "))
 }
 
 #[derive(clap::Args)]

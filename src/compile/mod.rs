@@ -43,6 +43,8 @@ pub struct CardRequest {
     pub photos: Option<Place>,
     /// Whether that folder may be empty, because photos are still to be added.
     pub awaits_photos: bool,
+    /// Whether the back stays as it is when there is a photo to spare.
+    pub keeps_back: bool,
     /// How many decks are printed.
     pub copies: u64,
     pub filter: Filter,
@@ -59,6 +61,7 @@ impl Default for CardRequest {
             art: None,
             photos: None,
             awaits_photos: false,
+            keeps_back: false,
             copies: 1,
             filter: Filter::default(),
             purpose: Purpose::Print,
@@ -116,9 +119,10 @@ impl Project {
         let mut dealt = None;
         // The first load reports nothing, since the second finds any fault of the deck again.
         if let Some(folder) = &request.photos
-            && let Some(plain) = Self::draw(file, &selection, request, &Report::default(), progress)
+            && let Some(mut plain) = Self::draw(file, &selection, request, &Report::default(), progress)
             && plain.deck.complete
         {
+            plain.deck.keeps_back |= request.keeps_back;
             dealt = report.ok(photos::deal(
                 folder,
                 plain.drawn_deck(),
@@ -128,6 +132,7 @@ impl Project {
                 report,
             ));
         }
+        photos::drop_unprintable_titles(file, &mut selection, report);
         let project = Self::draw(file, &selection, request, report, progress)?;
         Some(Self { dealt, ..project })
     }
@@ -188,7 +193,8 @@ impl Project {
         deck.gallery.report_faults(report);
         report.extend(assets.pictures.damage());
         if all_drawn && deck.complete {
-            report_unmatched_pictures(&deck, &assets.pictures, selection.artwork.is_dealt, report);
+            report_unmatched_pictures(&deck, &assets.pictures, report);
+            photos::report_same_pictures(&deck, &assets.pictures, report);
         }
         Some(Self {
             loose_backs: loose_backs(&drawn.cards),
@@ -379,13 +385,13 @@ fn check_symbols(deck: &Deck, pictures: &Pictures, report: &Report) {
 }
 
 /// Warns of replacements and settings for pictures that the deck does not have.
-fn report_unmatched_pictures(deck: &Deck, pictures: &Pictures, is_dealt: bool, report: &Report) {
+fn report_unmatched_pictures(deck: &Deck, pictures: &Pictures, report: &Report) {
     let names = pictures.names();
     for folder in &deck.gallery.replacements {
         folder.report_unmatched(&names, report);
     }
     // A deck that is about its photos may leave out some pictures of its own.
-    if is_dealt {
+    if deck.has_photos {
         return;
     }
     let settings = deck.gallery.settings.iter();

@@ -3,11 +3,13 @@
 //! A built-in layout may have a variant for round, hexagonal and tiny cards. A variant is chosen by
 //! the card's shape and has no name of its own, so it cannot clash with a layout of the deck's.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use super::Card;
+use super::file::DeckTable;
+use super::{Card, picture_name};
 use crate::base::diag::{Report, SourceFile, Span};
-use crate::source::{CARD_SIZES, Node, Place};
+use crate::source::{CARD_SIZES, Node, Place, TomlTable};
 
 /// The decks that are compiled in.
 pub const BUNDLED: [&str; 3] = ["stool", "thrones", "snap"];
@@ -38,6 +40,27 @@ pub fn is_built_in(span: &Span) -> bool {
 /// The deck file of a bundled deck.
 pub fn bundled(name: &str) -> Place {
     Place::bundled("decks").join(name).join("deck.toml")
+}
+
+/// Whether a bundled deck has a picture of this name, or a group of pictures. A folder that was
+/// arranged for one of them has such names in it, and serves the others too.
+pub fn is_bundled_picture(name: &str) -> bool {
+    static NAMES: LazyLock<BTreeSet<String>> =
+        LazyLock::new(|| BUNDLED.into_iter().flat_map(picture_names).collect());
+    NAMES.contains(name)
+}
+
+fn picture_names(deck: &str) -> Vec<String> {
+    let mut files = Place::bundled("art").join(deck).children().unwrap_or_default();
+    files.retain(Place::is_file);
+    let mut names = Vec::from_iter(files.iter().map(|file| picture_name(&file.stem())));
+    if let Ok(source) = bundled(deck).read_text() {
+        let report = Report::default();
+        let root = Node::parse(&source, &report);
+        let groups = DeckTable::unchecked(&root, &report).picture_groups;
+        names.extend(groups.entries().iter().map(|group| picture_name(&group.key)));
+    }
+    names
 }
 
 /// Whether the card gets the shaped variants where it uses the layout `name`. Round and hexagonal

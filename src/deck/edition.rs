@@ -51,6 +51,7 @@ pub struct Overrides {
     /// The name and description of every edition.
     pub available: Vec<(String, String)>,
     pub applied: Vec<String>,
+    /// The lines of `replace`, the last edition's first, since the first that matches is used.
     pub replace: Vec<Entry>,
     /// The lines of `use_layouts`.
     pub layout_substitutes: Vec<Entry>,
@@ -72,40 +73,39 @@ struct CardChange {
 impl Overrides {
     /// Merges the `chosen` editions into `root`. An edition of the deck's adds to a built-in one of
     /// the same name.
-    pub fn apply(root: &mut Node, built_in: &Node, chosen: &[String], report: &Report) -> Self {
+    pub fn apply(&mut self, root: &mut Node, built_in: &Node, chosen: &[String], report: &Report) {
         let mut editions = built_in.clone();
         if let Some(own) = DeckTable::unchecked(root, report).editions.node {
             editions.merge(own);
         }
-        let mut overrides = Self::default();
         for entry in editions.entries(report) {
             let description = EditionTable::open(&entry.node, report).description.get();
             let listing = (entry.key.to_string(), description.unwrap_or_default());
-            overrides.available.push(listing);
+            self.available.push(listing);
         }
 
         for name in chosen {
             let Some(edition) = editions.get(name) else {
-                let hint = did_you_mean(name, overrides.available.iter().map(|(name, _)| name));
+                let hint = did_you_mean(name, self.available.iter().map(|(name, _)| name));
                 let file = Span::whole(root.span.file());
                 let fault = error!(UnknownName, "the deck has no edition `{name}`");
                 report.push(fault.at(&file).hint(hint));
                 continue;
             };
-            if !overrides.applied.contains(name) {
-                overrides.applied.push(name.clone());
-                overrides.add(edition, root, report);
+            if !self.applied.contains(name) {
+                self.applied.push(name.clone());
+                self.add(edition, root, report);
             }
         }
-        overrides
     }
 
-    fn add(&mut self, edition: &Node, root: &mut Node, report: &Report) {
+    /// Merges one edition into `root`, over those before it.
+    pub fn add(&mut self, edition: &Node, root: &mut Node, report: &Report) {
         let mut merged = edition.as_table().unwrap_or_default().to_vec();
         merged.retain(|entry| deck_keys().any(|key| key.name == &*entry.key));
 
         let table = EditionTable::unchecked(edition, report);
-        self.replace.extend_from_slice(table.replace.entries());
+        self.replace = [table.replace.entries(), &self.replace].concat();
         let substitutes = table.use_layouts.entries();
         self.layout_substitutes.extend_from_slice(substitutes);
         self.art.extend(table.art.spanned());

@@ -74,6 +74,8 @@ section! {
         picture_groups: MapOf<Texts>,
         /// How --photos are dealt onto the deck
         photos: PhotosTable<'a>,
+        /// Keep a spare photo off the back
+        keep_back: bool [overridable],
         /// Values for templates, read as vars.name
         vars: MapOf<Value> [overridable],
         /// The words that cutdeck adds to what it prints
@@ -122,6 +124,8 @@ pub struct DeckFile<'a> {
     pub overrides: &'a Overrides,
     pub wording: &'a Arc<Wording>,
     pub artwork: &'a Artwork,
+    /// The name that the user gives the game for this run.
+    pub title: Option<&'a str>,
     pub report: &'a Report,
 }
 
@@ -154,12 +158,16 @@ impl DeckFile<'_> {
             self.retitle(&mut name, &photos.name, &before);
             self.retitle(&mut description, &photos.description, &before);
         }
+        if let Some(title) = self.title {
+            title.clone_into(&mut name);
+        }
         let globals = self.globals(&name, &description, &game_value, &gallery);
         let language_span = table.language.node.map_or(table.name.span(), |it| &it.span);
         let styles = NamedStyles::read(&table.styles, report);
         Deck {
             name,
             name_span: table.name.span().clone(),
+            is_titled: self.title.is_some(),
             id,
             base_id,
             description,
@@ -176,6 +184,8 @@ impl DeckFile<'_> {
             icons: table.icons.slots().iter().filter_map(icon).collect(),
             gallery,
             photo_rules: photos.as_ref().map(PhotoRules::read).unwrap_or_default(),
+            has_photos: self.artwork.has_photos,
+            keeps_back: table.keep_back.get().unwrap_or(false),
             markup: self.markup(&styles),
             styles,
             labels: LabelChoices::read(table.labels.table(), report),
@@ -207,7 +217,7 @@ impl DeckFile<'_> {
         slot.get().map(reword).unwrap_or_default()
     }
 
-    /// Replaces `text` with the value of a `[photos]` template, if photos were dealt.
+    /// Replaces `text` with the value of a `[photos]` template, if a photo is on a card.
     fn retitle(&self, text: &mut String, slot: &KeySlot<String>, globals: &Value) {
         let Some((written, span)) = slot.spanned() else {
             return;
@@ -216,7 +226,7 @@ impl DeckFile<'_> {
             self.wording.translated(&written, &span, Need::Elsewhere);
         }
         if let Some(template) = self.report.ok(Template::new(&written, &span))
-            && self.artwork.is_dealt
+            && self.artwork.has_photos
             && let Some(value) = self.report.ok(template.eval(globals))
         {
             *text = self.wording.text(&text_of(&value), &span);
@@ -241,10 +251,11 @@ impl DeckFile<'_> {
         let globals = Globals {
             deck: Value::from_pairs([
                 ("name", Value::from(name)),
+                ("titled", self.title.is_some().into()),
                 ("description", description.into()),
                 ("pictures", Value::from_dyn_object(gallery.clone())),
                 ("large_print", self.is_large_print().into()),
-                ("photos", self.artwork.is_dealt.into()),
+                ("photos", self.artwork.has_photos.into()),
                 ("sets", Value::from_pairs(self.artwork.sets.clone())),
             ]),
             game: game.clone(),
@@ -267,9 +278,10 @@ impl DeckFile<'_> {
                 continue;
             };
             self.wording.add_data(&slot.name.into(), slot.name_span);
+            let translated = self.wording.translated(slot.name, slot.name_span, need);
             suits.push(Suit {
                 name: slot.name.to_owned(),
-                printed_name: self.wording.translated(slot.name, slot.name_span, need),
+                printed_name: self.wording.swapped(&translated),
                 color: table.color.get(),
                 symbol: table.symbol.spanned(),
                 span: slot.name_span.clone(),

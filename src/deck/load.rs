@@ -22,6 +22,8 @@ pub struct DeckSelection {
     pub editions: Vec<String>,
     pub card_size: Option<CardSize>,
     pub artwork: Artwork,
+    /// A name for the game in place of its own.
+    pub title: Option<String>,
     /// Whether to record the deck's texts for a translation file, even if no edition has one.
     pub lists_texts: bool,
 }
@@ -41,8 +43,17 @@ pub fn load(file: &Place, selection: &DeckSelection, report: &Report) -> Option<
     let base_id = base_id(&DeckTable::open(&root, report));
     let own_language = written_language(&DeckTable::unchecked(&root, report));
 
+    let mut artwork = selection.artwork.clone();
+    let mut overrides = Overrides::default();
+    if let Some(photos) = DeckTable::unchecked(&root, report).photos.table() {
+        artwork.count_camera_files_as_photos();
+        let edition = photos.edition.table().map(|edition| edition.node.clone());
+        if let Some(edition) = edition.filter(|_| artwork.has_photos) {
+            overrides.add(&edition, &mut root, report);
+        }
+    }
     let built_in_editions = DeckTable::unchecked(&BUILT_IN, report).editions.node?;
-    let overrides = Overrides::apply(&mut root, built_in_editions, &selection.editions, report);
+    overrides.apply(&mut root, built_in_editions, &selection.editions, report);
     let mut id = base_id.clone();
     for edition in &overrides.applied {
         id = format!("{id}-{}", slug(edition));
@@ -62,7 +73,8 @@ pub fn load(file: &Place, selection: &DeckSelection, report: &Report) -> Option<
         own_language: &own_language,
         overrides: &overrides,
         wording: &Arc::new(wording),
-        artwork: &selection.artwork,
+        artwork: &artwork,
+        title: selection.title.as_deref(),
         report,
     };
 

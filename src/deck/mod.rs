@@ -35,7 +35,7 @@ use layouts::styles::NamedStyles;
 use pictures::photos::PhotoRules;
 use translation::Wording;
 
-pub use built_in::{BUNDLED, bundled};
+pub use built_in::{BUNDLED, bundled, is_bundled_picture};
 #[cfg(test)]
 pub use cards::card::Field;
 pub use cards::card::{Back, Card};
@@ -71,6 +71,8 @@ pub use translation::built_in_words::Words;
 pub struct Deck {
     pub name: String,
     pub name_span: Span,
+    /// Whether the user gave that name for this run.
+    is_titled: bool,
     /// The output folder's name, editions included.
     pub id: String,
     /// The id that all its editions share.
@@ -95,6 +97,10 @@ pub struct Deck {
     pub icons: BTreeMap<String, (String, Span)>,
     pub gallery: Arc<Gallery>,
     pub photo_rules: PhotoRules,
+    /// Whether a photo is on the face of a card.
+    pub has_photos: bool,
+    /// Whether the back stays as it is when there is a photo to spare.
+    pub keeps_back: bool,
     pub markup: Markup,
     pub styles: NamedStyles,
     pub words: Words,

@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::dealer::{DealingOrder, PhotoDeal};
 use super::{Photo, PhotoSlots};
-use crate::deck::{Artwork, Deck, Replacements};
 use crate::source::Place;
 
 /// A folder's photos as they are dealt onto a deck. A photo is given by its index in `photos`.
@@ -19,11 +19,9 @@ pub struct PhotoArrangement {
     assigned: Assignments,
     /// The photo of a sheet for each picture that has a drawing.
     drawn: BTreeMap<String, Place>,
-    /// The names that replacement art fills.
+    /// The names that replacement art and drawings fill.
     taken: BTreeSet<String>,
-    /// The set of each of the slots' fronts. Empty unless folders are dealt as sets.
-    sets: Vec<Option<usize>>,
-    is_dealt: bool,
+    order: DealingOrder,
 }
 
 /// The photo for each name of a picture or of a group.
@@ -39,12 +37,12 @@ pub enum PhotoRole {
 }
 
 impl PhotoRole {
-    fn of(photo: &Photo) -> Self {
-        match photo.pins() {
-            [] if photo.is_unused() => Self::Unused,
-            [] => Self::Loose,
-            pins => Self::Pinned(pins.to_vec()),
+    fn of(photo: &Photo, slots: &PhotoSlots) -> Self {
+        let pins = slots.pins_of(photo);
+        if pins.is_empty() && !photo.is_unused() {
+            return Self::Loose;
         }
+        Self::pinned_to(pins)
     }
 
     fn pinned_to(names: Vec<String>) -> Self {
@@ -55,52 +53,27 @@ impl PhotoRole {
     }
 }
 
-/// A role for each photo.
-struct RolePlan {
-    roles: Vec<PhotoRole>,
-    /// Whether some photo is still dealt to the next open picture.
-    is_dealt: bool,
-}
-
 impl PhotoArrangement {
-    /// `artwork` is as the deal leaves it, except that it lacks `placed`.
-    pub(super) fn new(
-        deck: &Deck,
-        slots: PhotoSlots,
-        photos: Vec<Photo>,
-        placed: &Replacements,
-        artwork: &Artwork,
-    ) -> Self {
+    pub(super) fn new(slots: PhotoSlots, photos: Vec<Photo>, deal: &PhotoDeal) -> Self {
         let paths = photos.iter().map(|photo| photo.file.path());
         let by_path: BTreeMap<_, usize> = paths.zip(0..).collect();
         let mut assigned = Assignments::new();
         let mut drawn = BTreeMap::new();
-        for (name, file) in &placed.files {
+        for (name, file) in &deal.placed.files {
             if let Some(&photo) = by_path.get(file.path()) {
                 assigned.insert(name.clone(), photo);
             } else {
                 drawn.insert(name.clone(), file.parent());
             }
         }
-
-        let rules = &deck.photo_rules;
-        let mut sets = Vec::new();
-        if let Some((field, _)) = rules.sets.as_ref().filter(|_| !artwork.sets.is_empty()) {
-            for slot in &slots.fronts {
-                let own = slot.card.text(field);
-                sets.push(artwork.sets.iter().position(|(value, _)| *value == own));
-            }
-        }
-        let by_art = artwork.replacements.iter().flat_map(|art| art.files.keys());
         Self {
-            must_be_full: !sets.is_empty() || (rules.complete && artwork.is_dealt),
-            taken: by_art.cloned().collect(),
-            is_dealt: artwork.is_dealt,
+            must_be_full: deal.must_be_full,
+            taken: deal.taken.clone(),
+            order: deal.order.clone(),
             photos,
             slots,
             assigned,
             drawn,
-            sets,
         }
     }
 
@@ -169,38 +142,23 @@ impl PhotoArrangement {
     }
 
     fn changes_for(&self, wanted: &Assignments, reserved: Option<&str>) -> Vec<(usize, PhotoRole)> {
-        let mut plan = self.plan_roles(wanted, reserved, None);
-        // A deck uses its wording for photos, such as its name, only while some photo is dealt in
-        // turn.
-        if self.is_dealt && !plan.is_dealt {
-            let unpinning = |&photo| self.plan_roles(wanted, reserved, Some(photo));
-            let mut others = wanted.values().map(unpinning);
-            plan = others.find(|other| other.is_dealt).unwrap_or(plan);
-        }
-        let mut changes = Vec::from_iter(plan.roles.into_iter().enumerate());
-        changes.retain(|(photo, role)| *role != PhotoRole::of(&self.photos[*photo]));
+        let roles = self.plan_roles(wanted, reserved);
+        let mut changes = Vec::from_iter(roles.into_iter().enumerate());
+        changes.retain(|(photo, role)| *role != PhotoRole::of(&self.photos[*photo], &self.slots));
         changes
     }
 
     /// Follows the deal, and pins or sets aside each photo that would not fall as `wanted`.
-    fn plan_roles(
-        &self,
-        wanted: &Assignments,
-        reserved: Option<&str>,
-        unpinned: Option<usize>,
-    ) -> RolePlan {
+    fn plan_roles(&self, wanted: &Assignments, reserved: Option<&str>) -> Vec<PhotoRole> {
         let mut filled = self.taken.clone();
-        filled.extend(self.drawn.keys().cloned());
         filled.extend(reserved.map(str::to_owned));
         let mut roles = Vec::new();
         let mut in_turn = Vec::new();
         for photo in 0..self.photos.len() {
             let names = names_of(photo, wanted);
             let named_for = self.slots.find(&self.photos[photo].name());
-            let mut role = PhotoRole::of(&self.photos[photo]);
-            if unpinned == Some(photo) && named_for.is_none() {
-                role = PhotoRole::Loose;
-            } else if names != names_of(photo, &self.assigned) {
+            let mut role = PhotoRole::of(&self.photos[photo], &self.slots);
+            if names != names_of(photo, &self.assigned) {
                 role = PhotoRole::pinned_to(names.clone());
             }
 
@@ -218,30 +176,15 @@ impl PhotoArrangement {
             roles.push(role);
         }
 
-        let mut is_dealt = false;
         for photo in in_turn {
             let names = names_of(photo, wanted);
-            let next = self.next_open(photo, &filled);
-            if names == next.as_slice() {
-                is_dealt |= next.is_some();
-            } else {
+            let next = self.order.next_open(&self.slots, &self.photos[photo], &filled);
+            if names != next.as_slice() {
                 roles[photo] = PhotoRole::pinned_to(names.clone());
             }
             filled.extend(names);
         }
-        RolePlan { roles, is_dealt }
-    }
-
-    /// The place that a photo would be dealt onto.
-    fn next_open(&self, photo: usize, filled: &BTreeSet<String>) -> Option<&str> {
-        let set = self.photos[photo].set;
-        for (index, slot) in self.slots.fronts.iter().enumerate() {
-            let is_in_set = self.sets.is_empty() || (set.is_some() && self.sets[index] == set);
-            if is_in_set && !slot.filled_by.iter().any(|name| filled.contains(name)) {
-                return Some(&slot.name);
-            }
-        }
-        None
+        roles
     }
 }
 

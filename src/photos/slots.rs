@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::uses::{area, card_names};
-use super::{DrawnDeck, drawing_sheet};
-use crate::deck::{Artwork, Back, Card};
+use super::{DrawnDeck, Photo, drawing_sheet};
+use crate::deck::{Artwork, Back, Card, is_bundled_picture};
 use crate::layout::card::Printable;
 
 /// One card picture.
@@ -16,6 +16,13 @@ pub struct PhotoSlot {
     pub filled_by: Vec<String>,
     /// The first card that it is on.
     pub card: Arc<Card>,
+}
+
+impl PhotoSlot {
+    /// Whether none of the `filled` names takes its place.
+    pub fn is_open(&self, filled: &BTreeSet<String>) -> bool {
+        !self.filled_by.iter().any(|name| filled.contains(name))
+    }
 }
 
 /// A deck's pictures, as far as dealing needs to know them.
@@ -57,6 +64,18 @@ impl PhotoSlots {
             Some(name) => Some(name),
             None => self.back.as_deref().filter(|_| name == Artwork::BACK),
         }
+    }
+
+    /// Whether a pin is for a picture of another bundled game, and so says nothing to this deck.
+    pub fn is_for_another_game(&self, pin: &str) -> bool {
+        self.find(pin).is_none() && is_bundled_picture(pin)
+    }
+
+    /// The names that a photo is pinned to, apart from those for another game.
+    pub fn pins_of(&self, photo: &Photo) -> Vec<String> {
+        let mut pins = photo.pins().to_vec();
+        pins.retain(|pin| !self.is_for_another_game(pin));
+        pins
     }
 
     /// The values that a field has on the cards with pictures, in the deck's order.

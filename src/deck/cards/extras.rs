@@ -34,7 +34,7 @@ pub(super) fn label_backs(extras: &mut [Arc<Card>], cards: &[Arc<Card>], layouts
     }
 }
 
-fn has_same_back(one: &Card, other: &Card) -> bool {
+pub(super) fn has_same_back(one: &Card, other: &Card) -> bool {
     let is_picture = one.back == Back::Picture;
     one.back == other.back && (!is_picture || one.text("back") == other.text("back"))
 }

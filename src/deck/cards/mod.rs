@@ -3,6 +3,7 @@
 
 mod ambiguous_ranks;
 pub mod assignment;
+mod back_title;
 pub mod card;
 mod duplicate_names;
 pub mod each;
@@ -57,6 +58,9 @@ impl DeckFile<'_> {
         let mut extras = validate::cards(extras, size, &catalogue, deck, self.report);
         extras::label_backs(&mut extras, &cards, &catalogue);
         self.artwork.give_backs(&mut cards, &mut extras);
+        if self.title.is_some() {
+            back_title::add(&mut cards, &mut extras, &catalogue);
+        }
         let ambiguous = ambiguous_ranks::of(&cards);
         deck.globals = with_deck_value(&deck.globals, "ambiguous_ranks", ambiguous);
         deck.cards = cards;

@@ -8,6 +8,7 @@ use super::{duplicate_names, field};
 use crate::base::diag::{Diagnostic, Report, Result, did_you_mean, error};
 use crate::base::geom::CardSize;
 use crate::base::limits;
+use crate::deck::built_in::takes_shaped_layout;
 use crate::deck::layouts::catalogue::Catalogue;
 use crate::deck::{Deck, Suit};
 use crate::markup::Markup;
@@ -88,7 +89,7 @@ impl CardValidator<'_> {
         }
         let size = self.size.or(size.ok()?);
         let CardSize { size, contour } = size.unwrap_or(CARD_SIZES[0].1.into());
-        Some(Card {
+        let mut card = Card {
             count: count.ok()?.unwrap_or(1),
             size,
             contour,
@@ -100,7 +101,15 @@ impl CardValidator<'_> {
             unique_name,
             suit_name: Suit::printed_name(&deck.suits, &fields.text("suit")).into(),
             fields,
-        })
+        };
+        // A round or tiny card keeps its layout, whose shaped variant makes room for a photo.
+        if deck.gallery.is_photo(&card.text("art"))
+            && let Some(layout) = layouts.for_photos(&card.layout)
+            && !takes_shaped_layout(&card, &card.layout)
+        {
+            card.layout = layout;
+        }
+        Some(card)
     }
 
     fn parse_size(&mut self, written: &Value) -> Result<CardSize> {

@@ -25,11 +25,13 @@ pub struct Catalogue<'a> {
     own: usize,
     /// The layout that an edition's `use_layouts` puts in place of each.
     substitutes: BTreeMap<Arc<str>, Arc<str>>,
+    /// Each layout's `for_photos`.
+    for_photos: BTreeMap<Arc<str>, Arc<str>>,
     wording: &'a Wording,
 }
 
 impl<'a> Catalogue<'a> {
-    /// Reports each line of `use_layouts` that names no layout.
+    /// Reports each line of `use_layouts`, and each `for_photos`, that names no layout.
     pub fn new(file: &DeckFile<'a>) -> Self {
         let report = file.report;
         let own = file.table.layouts.entries();
@@ -38,6 +40,7 @@ impl<'a> Catalogue<'a> {
             all: own.iter().chain(built_in).collect(),
             own: own.len(),
             substitutes: BTreeMap::new(),
+            for_photos: BTreeMap::new(),
             wording: file.wording,
         };
         let resolve =
@@ -49,8 +52,18 @@ impl<'a> Catalogue<'a> {
                 substitutes.extend(from.zip(resolve(&substitute, &entry.node.span)));
             }
         }
+        // Backwards, so that a layout of the deck's hides the built-in one of its name.
+        let mut for_photos = BTreeMap::new();
+        for entry in plain.all.iter().rev() {
+            let slot = LayoutTable::unchecked(&entry.node, report).for_photos;
+            match slot.get().and_then(|name| resolve(&name, slot.span())) {
+                Some(name) => for_photos.insert(entry.key.clone(), name),
+                None => for_photos.remove(&entry.key),
+            };
+        }
         Self {
             substitutes,
+            for_photos,
             ..plain
         }
     }
@@ -79,6 +92,11 @@ impl<'a> Catalogue<'a> {
     pub fn resolve(&self, name: &str) -> Result<Arc<str>> {
         let entry = self.named(name).next().ok_or_else(|| self.unknown(name))?;
         Ok(self.substitutes.get(name).unwrap_or(&entry.key).clone())
+    }
+
+    /// The layout that takes the place of `name` on a card whose art is a photo, if one does.
+    pub fn for_photos(&self, name: &str) -> Option<Arc<str>> {
+        self.resolve(self.for_photos.get(name)?).ok()
     }
 
     fn merged_own(&self, report: &Report) -> impl Iterator<Item = Node> {
@@ -144,7 +162,8 @@ impl<'a> Catalogue<'a> {
     ) -> Option<Layout> {
         let mut node = self.merged(name, report)?;
         for (replaced, substitute) in &self.substitutes {
-            if &**substitute == name
+            let for_photos = self.for_photos(substitute);
+            if (&**substitute == name || for_photos.as_deref() == Some(name))
                 && let Some(replaced) = self.merged(replaced, &Report::default())
             {
                 long_text::inherit_switches(&replaced, &mut node);

@@ -12,7 +12,7 @@ use crate::base::color::Color;
 use crate::base::diag::{Report, Span, error};
 use crate::base::geom::{Extent, Length};
 use crate::base::limits;
-use crate::deck::Fit;
+use crate::deck::{Crop, Fit};
 use crate::deck::built_in::is_built_in;
 use crate::source::{
     Fill, Focus, FocusMode, Key, KeySlot, Node, Section, Template, Type, Typed, Value, percentages,
@@ -123,6 +123,8 @@ props! {
         fit: Prop<Fit>,
         /// The point of the picture to keep in view, or `auto` for its faces and subject
         focus: Prop<FocusMode>,
+        /// The part of the box for a picture that is shown whole, as a group too wide for it is
+        whole_in: Prop<Crop>,
         /// false leaves out the caption that the picture's settings give it
         caption: Prop<bool>,
         /// Draws the picture in one colour

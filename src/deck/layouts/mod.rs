@@ -28,6 +28,8 @@ section! {
     pub struct LayoutTable {
         /// A layout to start from; items with the same id are merged
         extends: String,
+        /// The layout to use in its place on a card whose art is a photo; it is not inherited
+        for_photos: String,
         /// The card size that the layout was drawn for; lengths scale to other sizes
         scale_from: Size,
         /// A colour under the whole card and its bleed

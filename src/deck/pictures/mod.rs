@@ -13,6 +13,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use minijinja::value::Object;
 
+use super::built_in::is_bundled_picture;
 use super::file::DeckFile;
 use crate::base::diag::{Diagnostic, Report};
 use crate::source::{Place, Value, folded, text_of};
@@ -169,6 +170,17 @@ impl Gallery {
         self.replacement(&self.name_of(path)).is_some()
     }
 
+    /// Whether a photo stands in for the picture at this path.
+    pub fn is_photo(&self, path: &str) -> bool {
+        if self.replacements.is_empty() {
+            return false;
+        }
+        let name = self.name_of(path);
+        let mut folders = self.replacements.iter().rev();
+        let found = folders.find_map(|folder| Some((folder, folder.files.get(&name)?)));
+        found.is_some_and(|(folder, file)| folder.photos.contains(file.path()))
+    }
+
     /// The file that replaces the picture of this name, and where it comes from.
     pub fn replacement(&self, name: &str) -> Option<(&Place, PictureOrigin)> {
         let mut folders = self.replacements.iter().rev();
@@ -184,8 +196,10 @@ impl Gallery {
         if let Some((file, origin)) = self.replacement(&name) {
             let stem = file.stem();
             let settings_table = format!("[{}] in art.toml", toml_key(&stem));
-            // A file that is named after what it replaces says nothing of what it shows.
-            let is_named_after = self.names_for(&name).any(|it| it == picture_name(&stem));
+            // A file that is named for a place, in this game or another, does not say what it shows.
+            let own_name = picture_name(&stem);
+            let is_named_after =
+                self.names_for(&name).any(|it| it == own_name) || is_bundled_picture(&own_name);
             return ChosenPicture {
                 title: title_of(given, if is_named_after { "" } else { &stem }),
                 file: file.clone(),
@@ -281,12 +295,14 @@ impl fmt::Debug for Gallery {
 /// Templates read it as `deck.pictures[art]`.
 impl Object for Gallery {
     fn get_value(self: &Arc<Self>, path: &Value) -> Option<Value> {
-        let chosen = self.choose(&text_of(path));
+        let path = text_of(path);
+        let chosen = self.choose(&path);
         Some(Value::from_pairs([
             (
                 "replaced",
                 Value::from(chosen.origin != PictureOrigin::Deck),
             ),
+            ("photo", self.is_photo(&path).into()),
             ("title", chosen.title.into()),
         ]))
     }

@@ -5,9 +5,10 @@
 
 use std::sync::Arc;
 
-use super::replacements::Replacements;
+use super::replacements::{PictureOrigin, Replacements};
 use crate::base::diag::Span;
 use crate::deck::cards::card::Field;
+use crate::deck::edition::EditionTable;
 use crate::deck::{Back, Card};
 use crate::source::{Section, section};
 
@@ -18,10 +19,14 @@ section! {
         sets: String,
         /// Every card picture must get a photo
         complete: bool,
-        /// A template for the deck's name once photos are dealt
+        /// No two card pictures may be replaced by the same
+        distinct: bool,
+        /// A template for the deck's name once a photo is on a card
         name: String,
-        /// A template for the deck's description once photos are dealt
+        /// A template for the deck's description once a photo is on a card
         description: String,
+        /// What else changes once a photo is on a card, such as words that must not label one
+        edition: EditionTable<'a>,
     }
     Section::closed("photos", "[photos]")
 }
@@ -32,6 +37,7 @@ pub struct PhotoRules {
     /// The field whose values each take a sub-folder.
     pub sets: Option<(String, Span)>,
     pub complete: bool,
+    pub distinct: bool,
 }
 
 impl PhotoRules {
@@ -39,6 +45,7 @@ impl PhotoRules {
         Self {
             sets: table.sets.spanned(),
             complete: table.complete.get().unwrap_or(false),
+            distinct: table.distinct.get().unwrap_or(false),
         }
     }
 }
@@ -48,9 +55,8 @@ impl PhotoRules {
 pub struct Artwork {
     /// Later ones win.
     pub replacements: Vec<Replacements>,
-    /// Whether photos were dealt to places that they do not name, so that the deck is now about
-    /// them.
-    pub is_dealt: bool,
+    /// Whether a photo is on the face of a card, so that the deck is now about its photos.
+    pub has_photos: bool,
     /// Each value of the deck's `sets` field, with the name of the folder that fills it.
     pub sets: Vec<(String, String)>,
     /// The cards, by place in the deck, that take the picture called `back` in place of a layout.
@@ -60,6 +66,23 @@ pub struct Artwork {
 impl Artwork {
     /// The name under which anyone can replace a deck's back.
     pub const BACK: &str = "back";
+
+    /// Counts as photos the replacement art that is in a camera's format. This is for a deck with
+    /// a `[photos]` table: its own words may be no way to label a person, by whatever option the
+    /// photo came.
+    pub(in crate::deck) fn count_camera_files_as_photos(&mut self) {
+        const CAMERA_FORMATS: [&str; 6] = ["jpg", "jpeg", "jfif", "heic", "heif", "hif"];
+        for folder in &mut self.replacements {
+            for (name, file) in &folder.files {
+                if folder.origin == PictureOrigin::Art
+                    && CAMERA_FORMATS.contains(&file.extension().as_str())
+                {
+                    folder.photos.insert(file.path().to_owned());
+                    self.has_photos |= name != Self::BACK;
+                }
+            }
+        }
+    }
 
     /// Gives the picture called `back` to the cards that are to have it, and to the extras that
     /// share their back.

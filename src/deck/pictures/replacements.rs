@@ -1,6 +1,7 @@
 //! Pictures that replace the deck's own.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use super::folder::PictureFolder;
 use super::settings::PictureSettings;
@@ -41,6 +42,8 @@ impl PictureGroup {
 pub struct Replacements {
     pub origin: PictureOrigin,
     pub files: BTreeMap<String, Place>,
+    /// The paths of the files that are photos, and not art or drawings that were made for a place.
+    pub photos: BTreeSet<PathBuf>,
     /// From `art.toml`, which may also have settings for a picture that is not replaced.
     pub settings: BTreeMap<String, PictureSettings>,
 }
@@ -51,6 +54,7 @@ impl Replacements {
         Self {
             origin,
             files: BTreeMap::new(),
+            photos: BTreeSet::new(),
             settings: BTreeMap::new(),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::key_name;
 use crate::base::diag::{Report, Result, Setting, Span, error, hint, note};
-use crate::base::geom::Length;
+use crate::base::geom::{Length, Rect, rect};
 use crate::source::{
     Choice, Entry, FocusMode, Parse, Section, Texts, TomlTable, Type, Value, percentages, section,
     text_of,
@@ -189,6 +189,16 @@ impl Crop {
         width: 1.0,
         height: 1.0,
     };
+
+    /// This part of an area.
+    pub fn of(self, whole: Rect) -> Rect {
+        rect(
+            whole.x + whole.w * self.left,
+            whole.y + whole.h * self.top,
+            whole.w * self.width,
+            whole.h * self.height,
+        )
+    }
 
     /// The part `inner` of this crop, as a crop of the whole picture.
     pub fn narrowed(self, inner: Self) -> Self {

@@ -85,10 +85,12 @@ impl RulesDocument {
         let rendered = Template::render_document(&source, names, &deck.markup)?;
         let mut blocks = rulebook::parse(&rendered, &deck.markup, deck.is_english(), report)?;
         let first = blocks.first().map(|block| &block.kind);
+        let kind = BlockKind::Heading(1, vec![Inline::plain(&deck.name)]);
         if !matches!(first, Some(BlockKind::Heading(1, _))) {
-            let kind = BlockKind::Heading(1, vec![Inline::plain(&deck.name)]);
             let span = Span::bytes(&source, 0..0);
             blocks.insert(0, Block { kind, span });
+        } else if deck.is_titled {
+            blocks[0].kind = kind;
         }
 
         let folder = folder_of(path);

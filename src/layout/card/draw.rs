@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::paint::ShapePaint;
-use super::picture::{self, Opening, with_bleed};
+use super::picture::{self, FittedPicture, Opening, with_bleed};
 use super::resolve::{CardItem, GroupBlock, ItemBody, PictureBlock, ResolvedLayout};
 use super::text::TextBlock;
 use super::{Face, MAX_BLEED, PaintedSide, PictureNote, arrange, dashes};
@@ -11,7 +11,7 @@ use crate::base::diag::{Diagnostic, error, warning};
 use crate::base::geom::{
     CardSize, Contour, Extent, Length, Point, Rect, Transform, mm, point, rotation,
 };
-use crate::deck::{Deck, Fit, ItemShape};
+use crate::deck::{Deck, ItemShape};
 use crate::frame::{Frame, Group, Item, Path, Stroke, ellipse_path, polyline_path, rect_path};
 use crate::layout::context::inked;
 use crate::source::FocusMode;
@@ -229,7 +229,8 @@ impl CardPainter<'_> {
             self.report(node, fault);
         }
 
-        let (placed, losses) = picture::fitted(block, area);
+        let fitted = picture::fitted(block, area);
+        let (placed, is_whole) = (fitted.placed, fitted.is_whole);
         let bleeds = self.bleeding(node, area);
         let fills_card = bleeds == [true; 4] && self.painted.size.rect().contains(area);
         let squared = fills_card.then(|| self.with_square_corners(block, placed));
@@ -242,13 +243,12 @@ impl CardPainter<'_> {
             self.painted.items.push(reflection.item);
         }
 
-        let is_whole = block.fit == Fit::Contain;
         let shown = if is_whole { placed } else { area };
         let mut item = frame.placed(placed);
         if block.is_photo && has_square_corners(node) && bleeds == [false; 4] {
             let radius = Face::corner_radius(self.painted.size);
             item = Item::clipped(rect_path(shown, radius), vec![item]);
-        } else if let Some(clip) = clip_for(node, block, placed, with_bleed(area, bleeds)) {
+        } else if let Some(clip) = clip_for(node, block, &fitted, with_bleed(area, bleeds)) {
             item = Item::clipped(clip, vec![item]);
         }
         self.painted.items.push(item);
@@ -263,7 +263,7 @@ impl CardPainter<'_> {
             room: area.size(),
             opening: Opening::new(block, area, placed, shape),
             drawn: placed.size(),
-            losses,
+            losses: fitted.losses,
             fills_card,
             is_framed: is_whole || block.is_framed,
             is_auto_framed: block.focus == FocusMode::Auto,
@@ -305,11 +305,12 @@ impl CardPainter<'_> {
 }
 
 /// The shape to which a picture is cut, unless all of it shows in `window`.
-fn clip_for(node: &CardItem, block: &PictureBlock, placed: Rect, window: Rect) -> Option<Path> {
+fn clip_for(node: &CardItem, block: &PictureBlock, fitted: &FittedPicture, window: Rect) -> Option<Path> {
+    let placed = fitted.placed;
     // A picture that is shown whole has its own corners rounded, not those of its box.
     let bleed = block.bleed.unwrap_or_default();
     let is_whole =
-        block.fit == Fit::Contain && bleed == Length::ZERO && node.shape == ItemShape::Rect;
+        fitted.is_whole && bleed == Length::ZERO && node.shape == ItemShape::Rect;
     let visible = if is_whole { placed } else { window };
     if has_square_corners(node) && visible.contains(placed) {
         return None;

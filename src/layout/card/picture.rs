@@ -51,39 +51,63 @@ impl Opening {
     }
 }
 
-/// Scales the picture to `area`, and moves it as its `focus` says. Gives where the whole picture
-/// goes, which may be larger than `area`, and the people whom that crops out.
-pub fn fitted(block: &PictureBlock, area: Rect) -> (Rect, LostHeads) {
+/// Where a picture goes in its box.
+pub struct FittedPicture {
+    /// Where all of it goes, which may be larger than the box.
+    pub placed: Rect,
+    pub is_whole: bool,
+    /// The people whom the box crops out.
+    pub losses: LostHeads,
+}
+
+/// Scales the picture to `area`, and moves it as its `focus` says.
+pub fn fitted(block: &PictureBlock, area: Rect) -> FittedPicture {
     let target = area.outset(block.bleed.unwrap_or_default());
     let natural = block.picture.frame.size;
     let mut focus = match block.focus {
         FocusMode::At(focus) => focus,
         FocusMode::Auto => Focus::CENTRE,
     };
-    let mut losses = LostHeads::default();
     if block.fit == Fit::Contain {
-        let drawn = natural.scaled(natural.scale_to_fit(target.size()));
-        let placed = target.align(drawn, (focus.0, focus.1));
-        return (placed, losses);
+        return whole(natural, target, block.whole_in, focus);
     }
 
     let drawn = natural.scaled((target.w / natural.w).max(target.h / natural.h));
+    let mut losses = LostHeads::default();
     if block.focus == FocusMode::Auto
         && let Some(window) = window_on(drawn, area.size(), target.size())
         && let Some(subject) = block.picture.subject()
     {
         let crop = subject.crop(window);
+        losses = crop.losses;
+        if block.whole_in.is_some() && !block.is_framed && losses.cut + losses.left_out > 0 {
+            return whole(natural, target, block.whole_in, focus);
+        }
         match window.direction {
             CropDirection::Across => focus.0 = crop.shown.middle(),
             CropDirection::Down => focus.1 = crop.shown.middle(),
         }
-        losses = crop.losses;
     }
     let placed = drawn.at(
         target.x + shift_to_focus(target.w, drawn.w, focus.0),
         target.y + shift_to_focus(target.h, drawn.h, focus.1),
     );
-    (placed, losses)
+    FittedPicture {
+        placed,
+        is_whole: false,
+        losses,
+    }
+}
+
+/// All of a picture, as large as it goes in a `part` of `target`.
+fn whole(natural: Size, target: Rect, part: Option<Crop>, focus: Focus) -> FittedPicture {
+    let room = part.map_or(target, |part| part.of(target));
+    let drawn = natural.scaled(natural.scale_to_fit(room.size()));
+    FittedPicture {
+        placed: room.align(drawn, (focus.0, focus.1)),
+        is_whole: true,
+        losses: LostHeads::default(),
+    }
 }
 
 /// The part of a picture that shows in `room`, along the side on which it overflows `target`.

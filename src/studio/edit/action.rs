@@ -141,8 +141,14 @@ impl<'a> StepBuilder<'a> {
     }
 
     fn assign_roles(&mut self, roles: Vec<(usize, PhotoRole)>) -> Result<()> {
-        for (photo, role) in roles {
-            self.give_role(&self.spread.photos[photo].table, &role)?;
+        for (photo, mut role) in roles {
+            let photo = &self.spread.photos[photo];
+            // The folder may be arranged for another game too.
+            if let PhotoRole::Pinned(names) = &mut role {
+                let pins = photo.pins().iter().cloned();
+                names.extend(pins.filter(|pin| self.spread.slots.is_for_another_game(pin)));
+            }
+            self.give_role(&photo.table, &role)?;
         }
         Ok(())
     }

@@ -22,7 +22,7 @@ use crate::base::diag::{Diagnostic, Result, Span, error};
 use crate::base::geom::{Extent, Length, Size, mm, size};
 use crate::base::limits;
 use crate::deck::template_names::RepeatNames;
-use crate::deck::{Dimension, Fit, ItemContent, ItemShape, Layout, LayoutItem, Prop};
+use crate::deck::{Crop, Dimension, Fit, ItemContent, ItemShape, Layout, LayoutItem, Prop};
 use crate::layout::Context;
 use crate::picture::Picture;
 use crate::source::{Fill, Focus, FocusMode, Parse, Scope, Template, Value};
@@ -107,6 +107,8 @@ pub struct PictureBlock {
     pub picture: Arc<Picture>,
     pub fit: Fit,
     pub focus: FocusMode,
+    /// The part of its box that it keeps to if it is shown whole.
+    pub whole_in: Option<Crop>,
     pub tint: Option<Color>,
     /// `None` if the deck does not say.
     pub bleed: Option<Length>,
