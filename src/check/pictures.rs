@@ -58,10 +58,14 @@ fn low_resolution(placed: &PictureNote) -> Option<Diagnostic> {
 
 fn deep_crop(placed: &PictureNote) -> Option<Diagnostic> {
     let lost = cut_off(placed.drawn, placed.room);
-    if placed.is_framed || lost <= DEEP_CROP || lost_people(placed).is_some() {
+    if placed.is_framed || lost <= DEEP_CROP {
         return None;
     }
     let picture = &placed.picture;
+    // A photo of people loses only background, or else has a note of its own.
+    if placed.is_auto_framed && picture.subject().is_some_and(|it| it.has_people()) {
+        return None;
+    }
     let loss = format!("`{}` loses {:.0}%", picture.file, lost * 100.0);
     let table = &picture.settings_table;
     let other_keys = "choose what stays with `focus` or `crop`, or show it all with \

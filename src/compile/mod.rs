@@ -119,7 +119,8 @@ impl Project {
         let mut dealt = None;
         // The first load reports nothing, since the second finds any fault of the deck again.
         if let Some(folder) = &request.photos
-            && let Some(mut plain) = Self::draw(file, &selection, request, &Report::default(), progress)
+            && let Some(mut plain) =
+                Self::draw(file, &selection, request, &Report::default(), progress)
             && plain.deck.complete
         {
             plain.deck.keeps_back |= request.keeps_back;

@@ -51,14 +51,22 @@ pub fn is_bundled_picture(name: &str) -> bool {
 }
 
 fn picture_names(deck: &str) -> Vec<String> {
-    let mut files = Place::bundled("art").join(deck).children().unwrap_or_default();
+    let mut files = Place::bundled("art")
+        .join(deck)
+        .children()
+        .unwrap_or_default();
     files.retain(Place::is_file);
     let mut names = Vec::from_iter(files.iter().map(|file| picture_name(&file.stem())));
     if let Ok(source) = bundled(deck).read_text() {
         let report = Report::default();
         let root = Node::parse(&source, &report);
         let groups = DeckTable::unchecked(&root, &report).picture_groups;
-        names.extend(groups.entries().iter().map(|group| picture_name(&group.key)));
+        names.extend(
+            groups
+                .entries()
+                .iter()
+                .map(|group| picture_name(&group.key)),
+        );
     }
     names
 }

@@ -178,7 +178,9 @@ impl PhotoArrangement {
 
         for photo in in_turn {
             let names = names_of(photo, wanted);
-            let next = self.order.next_open(&self.slots, &self.photos[photo], &filled);
+            let next = self
+                .order
+                .next_open(&self.slots, &self.photos[photo], &filled);
             if names != next.as_slice() {
                 roles[photo] = PhotoRole::pinned_to(names.clone());
             }

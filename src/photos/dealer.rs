@@ -69,7 +69,12 @@ pub struct PhotoDealer<'a> {
 
 impl<'a> PhotoDealer<'a> {
     /// `artwork` has the replacement art, whose places are not dealt onto.
-    pub fn new(slots: &'a PhotoSlots, deck: &'a Deck, artwork: &Artwork, report: &'a Report) -> Self {
+    pub fn new(
+        slots: &'a PhotoSlots,
+        deck: &'a Deck,
+        artwork: &Artwork,
+        report: &'a Report,
+    ) -> Self {
         let by_art = artwork.replacements.iter().flat_map(|art| art.files.keys());
         Self {
             slots,
@@ -122,7 +127,10 @@ impl<'a> PhotoDealer<'a> {
         PhotoDeal {
             left_alone: left_alone.map(|slot| slot.name.clone()).collect(),
             has_photos: fronts.clone().any(|slot| self.has_photo(slot)),
-            set_titles: values.into_iter().zip(set_folders.iter().map(folder::title_of)).collect(),
+            set_titles: values
+                .into_iter()
+                .zip(set_folders.iter().map(folder::title_of))
+                .collect(),
             placed: self.placed,
             order,
             taken,
@@ -133,7 +141,10 @@ impl<'a> PhotoDealer<'a> {
     }
 
     fn has_photo(&self, slot: &PhotoSlot) -> bool {
-        let mut files = slot.filled_by.iter().filter_map(|name| self.placed.files.get(name));
+        let mut files = slot
+            .filled_by
+            .iter()
+            .filter_map(|name| self.placed.files.get(name));
         files.any(|file| self.placed.photos.contains(file.path()))
     }
 
@@ -195,7 +206,12 @@ impl<'a> PhotoDealer<'a> {
     /// The values of the deck's `sets` field, and the set of each of the slots' fronts. Both are
     /// empty unless there is a folder for each value.
     fn sets_for(&self, folders: &[Place]) -> (Vec<String>, Vec<Option<usize>>) {
-        let Some((field, span)) = self.deck.photo_rules.sets.as_ref().filter(|_| folders.len() > 1)
+        let Some((field, span)) = self
+            .deck
+            .photo_rules
+            .sets
+            .as_ref()
+            .filter(|_| folders.len() > 1)
         else {
             return Default::default();
         };

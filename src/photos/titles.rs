@@ -25,7 +25,10 @@ pub fn drop_unprintable_titles(deck_file: &Place, selection: &mut DeckSelection,
     for folder in &mut selection.artwork.replacements {
         for (name, file) in &folder.files {
             let title = deck.gallery.choose(&format!("{name}.png")).title;
-            let has_caption = folder.settings.get(name).is_some_and(|own| own.caption.is_some());
+            let has_caption = folder
+                .settings
+                .get(name)
+                .is_some_and(|own| own.caption.is_some());
             if has_caption || title.chars().all(|letter| can_print(&fonts, letter)) {
                 continue;
             }

@@ -12,8 +12,8 @@ use crate::base::color::Color;
 use crate::base::diag::{Report, Span, error};
 use crate::base::geom::{Extent, Length};
 use crate::base::limits;
-use crate::deck::{Crop, Fit};
 use crate::deck::built_in::is_built_in;
+use crate::deck::{Crop, Fit};
 use crate::source::{
     Fill, Focus, FocusMode, Key, KeySlot, Node, Section, Template, Type, Typed, Value, percentages,
 };
@@ -125,6 +125,8 @@ props! {
         focus: Prop<FocusMode>,
         /// The part of the box for a picture that is shown whole, as a group too wide for it is
         whole_in: Prop<Crop>,
+        /// The part of the box that other items cover; a photo with a face there is shown whole
+        covered: Prop<Crop>,
         /// false leaves out the caption that the picture's settings give it
         caption: Prop<bool>,
         /// Draws the picture in one colour

@@ -243,6 +243,11 @@ impl CardPainter<'_> {
             self.painted.items.push(reflection.item);
         }
 
+        let is_on_white = self.deck.ink_saver || self.deck.large_print;
+        if is_whole && block.is_photo && block.whole_in.is_some() && !is_on_white {
+            let backdrop = Item::filled(outline(node, area), picture::backdrop(&frame, placed));
+            self.painted.items.push(backdrop);
+        }
         let shown = if is_whole { placed } else { area };
         let mut item = frame.placed(placed);
         if block.is_photo && has_square_corners(node) && bleeds == [false; 4] {
@@ -305,12 +310,16 @@ impl CardPainter<'_> {
 }
 
 /// The shape to which a picture is cut, unless all of it shows in `window`.
-fn clip_for(node: &CardItem, block: &PictureBlock, fitted: &FittedPicture, window: Rect) -> Option<Path> {
+fn clip_for(
+    node: &CardItem,
+    block: &PictureBlock,
+    fitted: &FittedPicture,
+    window: Rect,
+) -> Option<Path> {
     let placed = fitted.placed;
     // A picture that is shown whole has its own corners rounded, not those of its box.
     let bleed = block.bleed.unwrap_or_default();
-    let is_whole =
-        fitted.is_whole && bleed == Length::ZERO && node.shape == ItemShape::Rect;
+    let is_whole = fitted.is_whole && bleed == Length::ZERO && node.shape == ItemShape::Rect;
     let visible = if is_whole { placed } else { window };
     if has_square_corners(node) && visible.contains(placed) {
         return None;

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::MAX_BLEED;
 use super::resolve::PictureBlock;
-use crate::base::geom::{Edges, Length, Rect, Size, Transform, pt};
+use crate::base::color::{Color, Paint, Stop};
+use crate::base::geom::{Edges, Length, Rect, Size, Transform, point, pt};
 use crate::deck::{Crop, Fit, ItemShape};
-use crate::frame::{Frame, Item, rect_path};
+use crate::frame::{Frame, Item, colors_at, rect_path};
 use crate::layout::axis::{Axis, BOTTOM, LEFT, RIGHT, TOP};
 use crate::picture::subject::{CropDirection, CropWindow, LostHeads};
 use crate::source::{Focus, FocusMode};
@@ -37,16 +38,10 @@ impl Opening {
     /// For a picture that is `placed` in `area`.
     pub(super) fn new(block: &PictureBlock, area: Rect, placed: Rect, outline: ItemShape) -> Self {
         let target = area.outset(block.bleed.unwrap_or_default());
-        let shown = Crop {
-            left: (target.x - placed.x) / placed.w,
-            top: (target.y - placed.y) / placed.h,
-            width: target.w / placed.w,
-            height: target.h / placed.h,
-        };
         Self {
             size: target.size(),
             outline,
-            shown,
+            shown: part_under(target, placed),
         }
     }
 }
@@ -80,9 +75,6 @@ pub fn fitted(block: &PictureBlock, area: Rect) -> FittedPicture {
     {
         let crop = subject.crop(window);
         losses = crop.losses;
-        if block.whole_in.is_some() && !block.is_framed && losses.cut + losses.left_out > 0 {
-            return whole(natural, target, block.whole_in, focus);
-        }
         match window.direction {
             CropDirection::Across => focus.0 = crop.shown.middle(),
             CropDirection::Down => focus.1 = crop.shown.middle(),
@@ -92,10 +84,34 @@ pub fn fitted(block: &PictureBlock, area: Rect) -> FittedPicture {
         target.x + shift_to_focus(target.w, drawn.w, focus.0),
         target.y + shift_to_focus(target.h, drawn.h, focus.1),
     );
+    let may_be_whole =
+        block.whole_in.is_some() && block.focus == FocusMode::Auto && !block.is_framed;
+    if may_be_whole && (losses != LostHeads::default() || covers_somebody(block, area, placed)) {
+        return whole(natural, target, block.whole_in, Focus::CENTRE);
+    }
     FittedPicture {
         placed,
         is_whole: false,
         losses,
+    }
+}
+
+/// Whether the layout's other items would hide a face of the picture that is `placed` in `area`.
+fn covers_somebody(block: &PictureBlock, area: Rect, placed: Rect) -> bool {
+    block.covered.is_some_and(|covered| {
+        let part = part_under(covered.of(area), placed);
+        let subject = block.picture.subject();
+        subject.is_some_and(|subject| subject.is_anybody_in(part))
+    })
+}
+
+/// The part of a picture, which is `placed`, that lies under `area`.
+fn part_under(area: Rect, placed: Rect) -> Crop {
+    Crop {
+        left: (area.x - placed.x) / placed.w,
+        top: (area.y - placed.y) / placed.h,
+        width: area.w / placed.w,
+        height: area.h / placed.h,
     }
 }
 
@@ -108,6 +124,24 @@ fn whole(natural: Size, target: Rect, part: Option<Crop>, focus: Focus) -> Fitte
         is_whole: true,
         losses: LostHeads::default(),
     }
+}
+
+/// What fills a box round a photo that is shown whole: a fade from the mean colour of its top to
+/// that of its foot, so that the photo seems to go on.
+pub fn backdrop(photo: &Frame, placed: Rect) -> Paint {
+    const SAMPLES: usize = 12;
+    let stop = |offset: f32, height: f32| {
+        let across = (0..SAMPLES).map(|index| (index as f32 + 0.5) / SAMPLES as f32);
+        let row = across.map(|x| point(photo.size.w * x, photo.size.h * height));
+        let mut color = Color::WHITE;
+        for (count, sample) in (1..).zip(colors_at(&photo.items, &Vec::from_iter(row))) {
+            color = color.mix(sample, 1.0 / count as f32);
+        }
+        Stop { offset, color }
+    };
+    let [top, _, _, foot] = placed.corners();
+    let stops = [stop(0.0, 0.05), stop(1.0, 0.95)];
+    Paint::linear(top, foot, &stops, Transform::identity())
 }
 
 /// The part of a picture that shows in `room`, along the side on which it overflows `target`.

@@ -2,6 +2,7 @@
 
 use super::interest::InterestProfile;
 use super::{Interval, PictureSubject};
+use crate::deck::Crop;
 
 /// The number of steps in which the window slides.
 const STEPS: u16 = 240;
@@ -13,6 +14,8 @@ const CUT_TOLERANCE: f32 = 0.03;
 const HAIR_SHARE: f32 = 0.15;
 /// The room wanted round heads, as a share of the window. It clears the trim and corner indices.
 const MARGIN: f32 = 0.15;
+/// The share of a head's box that can be covered with its face still in view.
+const MOST_COVERED: f32 = 0.3;
 
 /// The way in which a window can slide.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -103,6 +106,22 @@ impl PictureSubject {
         }
         let losses = view.losses(shown);
         BestCrop { shown, losses }
+    }
+
+    /// Whether it surely shows somebody.
+    pub fn has_people(&self) -> bool {
+        self.heads.iter().any(|head| head.is_sure)
+    }
+
+    /// Whether covering this part of the picture would hide somebody who is no passer-by.
+    pub fn is_anybody_in(&self, part: Crop) -> bool {
+        let across = Interval::starting(part.left, part.width);
+        let down = Interval::starting(part.top, part.height);
+        let largest = self.heads.iter().map(|head| head.size).fold(0.0, f32::max);
+        self.heads.iter().any(|head| {
+            let covered = head.across.share_in(across) * head.down.share_in(down);
+            head.is_sure && head.size / largest >= BYSTANDER && covered > MOST_COVERED
+        })
     }
 }
 

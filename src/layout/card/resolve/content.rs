@@ -119,6 +119,7 @@ impl Resolver<'_, '_> {
             picture,
             fit: fit.unwrap_or(Fit::Contain),
             focus: focus.unwrap_or(FocusMode::At(Focus::CENTRE)),
+            covered: self.get(&props.covered),
             whole_in: self.get(&props.whole_in),
             tint,
             is_art,

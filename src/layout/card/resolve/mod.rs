@@ -109,6 +109,8 @@ pub struct PictureBlock {
     pub focus: FocusMode,
     /// The part of its box that it keeps to if it is shown whole.
     pub whole_in: Option<Crop>,
+    /// The part of its box that other items cover.
+    pub covered: Option<Crop>,
     pub tint: Option<Color>,
     /// `None` if the deck does not say.
     pub bleed: Option<Length>,
