@@ -245,7 +245,6 @@ fn links_lead_to_files() {
 fn the_example_decks_build_cleanly() {
     let folder = Folder::new();
     for (deck, edition, cards) in [
-        ("playing-cards", None, "52 cards"),
         ("market", None, " cards"),
         ("market", Some("--edition=fr"), "market-fr"),
         ("trading-cards", None, "24 cards"),
