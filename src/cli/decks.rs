@@ -9,7 +9,7 @@ use super::root::Root;
 use crate::base::diag::{Report, Result, error, nearest};
 use crate::base::geom::CardSize;
 use crate::compile::CardRequest;
-use crate::deck::{self, BUNDLED, Deck, DeckSelection};
+use crate::deck::{self, BUNDLED, Deck, DeckSelection, GAMES};
 use crate::import::is_spreadsheet;
 use crate::source::{Parse, Place};
 
@@ -65,11 +65,11 @@ pub fn condition(text: &str) -> std::result::Result<(String, String), String> {
     Ok((field.trim().to_owned(), value.trim().to_owned()))
 }
 
-/// The decks named; with none, `deck.toml` here, or else all the bundled ones.
+/// The decks named; with none, `deck.toml` here, or else the bundled games.
 pub fn or_default(named: &[PathBuf]) -> Vec<PathBuf> {
     match named {
         [] if Path::new("deck.toml").exists() => vec!["deck.toml".into()],
-        [] => BUNDLED.map(PathBuf::from).into(),
+        [] => GAMES.iter().map(PathBuf::from).collect(),
         named => named.to_vec(),
     }
 }

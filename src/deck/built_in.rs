@@ -12,7 +12,9 @@ use crate::base::diag::{Report, SourceFile, Span};
 use crate::source::{CARD_SIZES, Node, Place, TomlTable};
 
 /// The decks that are compiled in.
-pub const BUNDLED: [&str; 3] = ["stool", "thrones", "snap"];
+pub const BUNDLED: [&str; 4] = ["stool", "thrones", "snap", "playing-cards"];
+/// Those of them that are built when no deck is named.
+pub const GAMES: &[&str] = BUNDLED.split_at(3).0;
 
 const BUILT_IN_FILE: &str = "built-in.toml";
 const SHAPED_FILE: &str = "built-in-shaped.toml";

@@ -38,6 +38,7 @@ mod mutation;
 mod numbers;
 mod overwriting;
 mod paint;
+mod photo_cards;
 mod photos;
 mod pictures;
 mod piles;

@@ -6,14 +6,14 @@ use crate::support::pixels::{self, BLUE, GREEN, RED, WHITE, assert_color};
 use crate::support::{Folder, assert_holds};
 
 /// A wide JPEG of one colour.
-fn photo(color: [u8; 3]) -> Vec<u8> {
+pub fn photo(color: [u8; 3]) -> Vec<u8> {
     pixels::encoded(
         &RgbImage::from_pixel(800, 600, Rgb(color)),
         ImageFormat::Jpeg,
     )
 }
 
-fn add_photos(folder: &Folder, path: &str, count: u8) {
+pub fn add_photos(folder: &Folder, path: &str, count: u8) {
     for number in 1..=count {
         let shade = number * 15 + path.len() as u8;
         folder.write(&format!("{path}/IMG_{number}.JPG"), photo([shade, 90, 200]));
@@ -21,7 +21,7 @@ fn add_photos(folder: &Folder, path: &str, count: u8) {
 }
 
 /// The face of the one card that `options` choose.
-fn face(folder: &Folder, deck: &str, options: &str) -> RgbImage {
+pub fn face(folder: &Folder, deck: &str, options: &str) -> RgbImage {
     folder
         .run(&format!("export pdf {deck} --bleed 0 -o one {options}"))
         .ok();
@@ -43,7 +43,7 @@ fn photos_are_dealt_in_natural_order_and_never_onto_signs() {
     assert_holds(
         &summary,
         &[
-            "Replaced type-2 with p/IMG_2.JPG, on Green 2, Yellow 2 and 2 more",
+            "Replaced type-2 with p/IMG_2.JPG, on Leaf 2, Star 2 and 2 more",
             "Replaced direction with p/IMG_10.JPG, on Direction",
             "Replaced joker with p/Joker.jpg, on Joker",
             "Replaced back with p/back.jpg, on the backs",
@@ -66,7 +66,7 @@ fn a_photo_fills_its_window_by_either_option() {
         .write("named/poo-coil.jpg", photo(RED));
     let stool = face(&folder, "stool", "--photos any --where rank=1");
     let snap = face(&folder, "snap", "--art named --where kind=poo");
-    for (card, least_height) in [(stool, 38.0), (snap, 74.0)] {
+    for (card, least_height) in [(stool, 80.0), (snap, 74.0)] {
         let [left, top, right, bottom] = pixels::bounds_of(&card, RED).unwrap().map(|at| at / 2.0);
         assert!(
             right - left > 50.0 && bottom - top > least_height,
@@ -177,7 +177,7 @@ fn any_deck_takes_photos_and_a_back() {
 }
 
 /// All the words of a built game, alt text included, in lower case.
-fn all_words(folder: &Folder, game: &str) -> String {
+pub fn all_words(folder: &Folder, game: &str) -> String {
     let mut words = String::new();
     for file in [
         "cards",
@@ -235,9 +235,10 @@ fn two_folders_make_snap_a_game_of_cats_and_dogs() {
 
     add_photos(&folder, "p/Fish", 7);
     folder
-        .run("check snap --photos p")
-        .exits(1)
-        .says(&["2 sets", "3 folders"]);
+        .run("build snap --photos p --strict")
+        .ok()
+        .says(&["2 sets", "3 folders", "dealt as one"])
+        .prints(&["Photo Snap"]);
 }
 
 #[test]

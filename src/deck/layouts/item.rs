@@ -101,6 +101,8 @@ props! {
         spacing: Prop<Extent>,
         /// Breaks words at the ends of lines, by the deck's language
         hyphenate: Prop<bool>,
+        /// Lets a long word break between any letters, with a hyphen, even in large print
+        split_words: Prop<bool>,
         /// false keeps text on one line, and true lets a stack start new rows or columns
         wrap: Prop<bool>,
         /// false prints stars and braces as typed

@@ -12,22 +12,29 @@ const SHORTEST_WORD: usize = 6;
 /// The fewest letters to leave before a hyphen, and to carry over after it.
 const LEAST_BEFORE: usize = 2;
 const LEAST_AFTER: usize = 3;
+/// A shorter word fits across any card, even in large print.
+const SHORTEST_SPLIT_WORD: usize = 11;
 
-/// Where words may be hyphenated: at their soft hyphens, or else by a language's patterns.
+/// Where words may be hyphenated, unless they have soft hyphens.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Hyphenation(Option<Lang>);
+pub enum Hyphenation {
+    /// By a language's patterns, if it has any.
+    Patterns(Option<Lang>),
+    /// Between any letters of a long word. A name follows no language's patterns.
+    LongWords,
+}
 
 impl Hyphenation {
     /// For a tag such as `de` or `pt-BR`.
     pub fn new(language: &str) -> Self {
         let code = language.split('-').next().unwrap_or_default();
         let code = code.to_ascii_lowercase().into_bytes().try_into();
-        Self(code.ok().and_then(Lang::from_iso))
+        Self::Patterns(code.ok().and_then(Lang::from_iso))
     }
 
     /// A note, if there are no patterns for the `language` that it was made for.
     pub fn missing_patterns(self, language: &str) -> Option<Diagnostic> {
-        if self.0.is_some() {
+        if self != Self::Patterns(None) {
             return None;
         }
         let note = note!(
@@ -46,9 +53,10 @@ impl Hyphenation {
         if is_joined(word) {
             return Vec::new();
         }
-        let mut breaks = match self.0 {
+        let mut breaks = match self {
             _ if word.contains(SOFT_HYPHEN) => typed_breaks(word),
-            Some(language) if !is_address(word) => pattern_breaks(word, language),
+            Self::Patterns(Some(language)) if !is_address(word) => pattern_breaks(word, language),
+            Self::LongWords => letter_breaks(word),
             _ => Vec::new(),
         };
         breaks.retain(|&at| word[at..].starts_with(|c| !is_mark(c)));
@@ -79,6 +87,14 @@ fn typed_breaks(word: &str) -> Vec<usize> {
         }
     }
     breaks
+}
+
+fn letter_breaks(word: &str) -> Vec<usize> {
+    let starts = Vec::from_iter(word.char_indices().map(|(at, _)| at));
+    if starts.len() < SHORTEST_SPLIT_WORD {
+        return Vec::new();
+    }
+    starts[LEAST_AFTER..=starts.len() - LEAST_AFTER].to_vec()
 }
 
 /// Each run of letters is hyphenated alone, so that punctuation does not count as part of it.

@@ -108,9 +108,12 @@ impl Resolver<'_, '_> {
         self.report(extreme.hint(hint), &item.span)
     }
 
-    /// Large print is never hyphenated, since a split word is hard to read with low vision.
+    /// Large print ignores `hyphenate`, since a split word is hard to read with low vision.
     fn hyphenation(&mut self, props: &TextProps, item: &LayoutItem) -> Option<Hyphenation> {
         let deck = self.context.deck;
+        if self.get(&props.split_words) == Some(true) {
+            return Some(Hyphenation::LongWords);
+        }
         if !self.get(&props.hyphenate)? || deck.large_print {
             return None;
         }

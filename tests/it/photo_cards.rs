@@ -1,0 +1,328 @@
+//! What a deck becomes once a photo is on a card: its words, its faces, its back and its name.
+
+use image::{ImageFormat, Rgba, RgbaImage};
+
+use crate::photos::{add_photos, all_words, face, photo};
+use crate::support::pixels::{self, BLUE, GREEN, RED, WHITE, assert_color};
+use crate::support::{Folder, assert_holds};
+
+/// No photo may be labelled with one of these.
+const SLURS: [&str; 24] = [
+    "yellow", "brown", "red", "green", "blue", "black", "white", "colour", "colours", "stool",
+    "poo", "poos", "shits", "butthole", "bottom", "burp", "toilet", "skid", "smell", "smelt",
+    "flush", "clog", "rubbish", "feeble",
+];
+
+#[track_caller]
+fn assert_no_slur(text: &str) {
+    let text = text.to_lowercase();
+    for word in text.split(|c: char| !c.is_alphabetic()) {
+        assert!(!SLURS.contains(&word), "{word:?} is in:\n{text}");
+    }
+}
+
+/// The back of a deck's first card.
+fn back(folder: &Folder, deck: &str, options: &str) -> image::RgbImage {
+    face(folder, deck, options);
+    let pdf = folder.pdf(&format!("one/{deck}/pdf/single-cards.pdf"));
+    pdf.render(1, 2.0)
+}
+
+#[test]
+fn no_word_of_a_full_photo_deck_is_a_colour_or_an_insult() {
+    let folder = Folder::new();
+    for number in 0..37 {
+        folder.write(&format!("p/{number}.jpg"), photo([number * 6, 90, 200]));
+    }
+    for game in ["stool", "thrones", "snap"] {
+        folder.run(&format!("build {game} --photos p")).ok();
+        folder.run(&format!("export box {game} --photos p")).ok();
+        assert_no_slur(&all_words(&folder, game));
+    }
+    for game in ["stool", "thrones"] {
+        let options = format!("{game} --photos p --edition large-print");
+        folder.run(&format!("build {options} --strict")).ok();
+        folder.run(&format!("export box {options}")).ok();
+        assert_no_slur(&all_words(&folder, &format!("{game}-large-print")));
+    }
+}
+
+#[test]
+fn one_photo_renames_the_suits_however_it_is_placed() {
+    let folder = Folder::new();
+    folder
+        .write("dealt/a.jpg", photo(RED))
+        .write("named/brown-1.jpg", photo(RED))
+        .write("pinned/a.jpg", photo(RED))
+        .write("pinned/art.toml", "a.replaces = 'brown-rank-9'");
+    for options in [
+        "--photos dealt",
+        "--photos named",
+        "--photos pinned",
+        "--art named",
+        "--art pinned",
+    ] {
+        folder
+            .run(&format!("build thrones {options} --only cards --strict"))
+            .ok();
+        let text = folder.pdf("output/thrones/cards.pdf").text();
+        assert_holds(&text, &["Any Moon beats any Sun"]);
+        assert_no_slur(&text);
+    }
+    folder
+        .run("build stool --photos dealt --edition family --only cards")
+        .ok();
+    let text = folder.pdf("output/stool-family/cards.pdf").text();
+    assert_holds(&text, &["All Draw"]);
+    assert_no_slur(&text);
+}
+
+#[test]
+fn drawn_art_and_a_back_alone_leave_the_game_as_it_is() {
+    let folder = Folder::new();
+    let drawing = RgbaImage::from_pixel(800, 800, Rgba([200, 0, 0, 255]));
+    folder
+        .write("a/type-1.png", pixels::encoded(&drawing, ImageFormat::Png))
+        .write("p/back.jpg", photo(RED));
+    for options in ["--art a", "--photos p", "--art p"] {
+        folder
+            .run(&format!("build stool {options} --only cards"))
+            .ok()
+            .prints(&["Stool School"]);
+    }
+}
+
+#[test]
+fn a_caption_is_the_title_and_keeps_its_words() {
+    let folder = Folder::new();
+    add_photos(&folder, "p", 8);
+    folder.write("p/Red Rum.jpg", photo(RED));
+    let captions = "IMG_1.caption = 'Mr Green'\nIMG_2.caption = '*Bo* {x}'\nIMG_8.caption = 'Gran'";
+    folder.write("p/art.toml", captions);
+    for (edition, id) in [("", "stool"), ("--edition large-print", "stool-large-print")] {
+        folder
+            .run(&format!("build stool --photos p {edition} --strict"))
+            .ok();
+        let text = folder.pdf(&format!("output/{id}/cards.pdf")).text();
+        assert_holds(&text, &["Mr Green", "*Bo* {x}", "Gran", "Red Rum", "Give 2"]);
+    }
+}
+
+#[test]
+fn a_long_caption_or_a_long_word_still_prints() {
+    let folder = Folder::new();
+    add_photos(&folder, "p", 15);
+    let mut captions = String::new();
+    for number in 1..=15 {
+        let caption = [
+            "Grandma and Grandpa at the seaside, August 2024",
+            "Llanfairpwllgwyngyllgogerychwyrndrobwll",
+            "Weihnachtsfeier WWWW",
+        ][number % 3];
+        captions += &format!("IMG_{number}.caption = '{caption}'\n");
+    }
+    folder.write("p/art.toml", captions);
+    for game in ["stool", "thrones", "playing-cards"] {
+        for edition in ["", "--edition large-print"] {
+            folder
+                .run(&format!("check {game} --photos p {edition} --only cards --strict"))
+                .ok();
+        }
+    }
+}
+
+#[test]
+fn a_photo_fills_a_card_without_text_under_indices_of_their_own_colour() {
+    let folder = Folder::with_deck(
+        "name = 'T'\nsuits.a.color = '#00FF00'\ncards = [{ name = 'Owl', suit = 'a', rank = 1, art = 'a.jpg' }]",
+    );
+    folder.write("a.jpg", photo(BLUE)).write("p/x.jpg", photo(RED));
+    folder.run("export pdf --bleed 0 --photos p").ok();
+    let pdf = folder.pdf("output/t/pdf/single-cards.pdf");
+    assert_holds(&pdf.text(), &["Owl"]);
+    let card = pdf.render(0, 4.0);
+    for (x, y) in [(0.9, 0.07), (0.5, 0.07), (0.08, 0.5), (0.92, 0.5), (0.5, 0.75)] {
+        assert_color(&card, x, y, RED);
+    }
+    assert_color(&card, 0.02, 0.5, WHITE);
+    for (x, y) in [(0.13, 0.042), (0.87, 0.958)] {
+        assert_color(&card, x, y, [0, 255, 0]);
+    }
+}
+
+#[test]
+fn a_picture_that_is_shown_whole_keeps_clear_of_the_indices() {
+    let folder = Folder::new();
+    let cut_out = RgbaImage::from_fn(500, 900, |x, y| {
+        let [r, g, b] = BLUE;
+        Rgba([r, g, b, if (x, y) == (250, 450) { 0 } else { 255 }])
+    });
+    folder.write("p/1.png", pixels::encoded(&cut_out, ImageFormat::Png));
+    let card = face(&folder, "stool", "--photos p --where rank=1 --where suit=red");
+    let [left, top, right, bottom] = pixels::bounds_of(&card, BLUE).unwrap().map(|at| at / 2.0);
+    assert!(top > 20.0 && bottom < 69.0, "{top} {bottom}");
+    let shape = (right - left) / (bottom - top);
+    assert!((shape - 5.0 / 9.0).abs() < 0.03, "{shape}");
+}
+
+#[test]
+fn a_spare_photo_goes_on_the_back_unless_the_user_says_otherwise() {
+    let folder = Folder::new();
+    add_photos(&folder, "p", 15);
+    let one = "--photos p --where name=Joker";
+    let own = back(&folder, "stool", one);
+    let poo = back(&folder, "stool", "--where name=Joker");
+    assert_ne!(own, poo);
+
+    folder.write("p/z1.jpg", photo(RED)).write("p/z2.jpg", photo(GREEN));
+    assert_color(&back(&folder, "stool", one), 0.5, 0.5, RED);
+    assert_eq!(back(&folder, "stool", &format!("{one} --keep-back")), own);
+    folder
+        .run("build stool --photos p --only backs")
+        .ok()
+        .prints(&["z1.jpg, on the backs", "--keep-back"]);
+    folder
+        .run("build stool --photos p --only backs --edition low-ink")
+        .ok()
+        .prints(&["Left over: z1.jpg and z2.jpg"]);
+
+    folder.write("p/art.toml", "z1.unused = true");
+    assert_color(&back(&folder, "stool", one), 0.5, 0.5, GREEN);
+    folder.write("p/back.jpg", photo(BLUE));
+    assert_color(&back(&folder, "stool", one), 0.5, 0.5, BLUE);
+}
+
+#[test]
+fn title_names_the_backs_the_box_and_the_rules() {
+    let folder = Folder::with_deck(
+        "name = 'Zoo'\nrules = 'r.md'\ncard.back = 'b.jpg'\ncards = [{ name = 'Owl', count = 9 }]",
+    );
+    folder.write("r.md", "# Zoo\n\nPlay.").write("b.jpg", photo(BLUE));
+    add_photos(&folder, "p", 16);
+    for (deck, id) in [
+        ("stool", "stool"),
+        ("thrones --photos p", "thrones"),
+        ("snap --photos p", "snap"),
+        ("playing-cards --photos p", "playing-cards"),
+        ("deck.toml", "zoo"),
+    ] {
+        for command in ["build", "export box"] {
+            folder.run(&format!("{command} {deck} --title *Brown*s")).ok();
+        }
+        for file in ["backs", "box/box", "rules"] {
+            let pdf = folder.pdf(&format!("output/{id}/{file}.pdf"));
+            // Each sheet's label has the name once.
+            let least = if file == "backs" { 9 } else { 1 };
+            let text = pdf.text();
+            assert!(text.matches("*Brown*s").count() >= least, "{id} {file}: {text}");
+            assert!(!text.contains("Zoo") && !text.contains("Stool School"));
+        }
+    }
+    folder.run("build stool --title=").exits(2);
+}
+
+/// Writes 14 photos, each pinned to one of `names`.
+fn pin(folder: &Folder, names: &[String]) {
+    add_photos(folder, "p", 14);
+    let line = |(number, name)| format!("IMG_{number}.replaces = '{name}'\n");
+    folder.write("p/art.toml", String::from_iter((1..).zip(names).map(line)));
+}
+
+fn snap_names() -> Vec<String> {
+    let outlines = ["coil", "horseshoe", "links", "log", "ring", "cross", "wiggle"];
+    let pair = |outline| ["poo", "sausage"].map(|kind| format!("{kind}-{outline}"));
+    outlines.into_iter().flat_map(pair).collect()
+}
+
+#[test]
+fn snap_whose_photos_are_all_pinned_is_photo_snap() {
+    let folder = Folder::new();
+    pin(&folder, &snap_names());
+    folder.run("build snap --photos p").ok();
+    folder.run("export box snap --photos p").ok();
+    let words = all_words(&folder, "snap");
+    assert_holds(&words, &["photo snap", "“snap!”"]);
+    assert_no_slur(&words);
+}
+
+#[test]
+fn snap_refuses_one_picture_twice() {
+    let folder = Folder::new();
+    folder
+        .write("p/a.jpg", photo(RED))
+        .write("p/art.toml", "a.replaces = ['poo-log', 'poo-coil']")
+        .write("a/poo-log.jpg", photo(RED))
+        .write("a/sausage-log.jpg", photo(RED));
+    let run = folder.run("check snap --photos p").exits(1);
+    run.says(&["must all differ", "a.jpg` is both `poo-coil` and `poo-log`"]);
+    for option in ["--photos", "--art"] {
+        let run = folder.run(&format!("check snap {option} a")).exits(1);
+        run.says(&["sausage-log.jpg` are the same"]);
+    }
+    folder.write("a/art.toml", "poo-log.crop = '0% 0% 60% 100%'");
+    folder.run("check snap --art a").ok();
+}
+
+#[test]
+fn a_folder_that_was_arranged_for_stool_serves_the_other_games() {
+    let folder = Folder::new();
+    let types = Vec::from_iter((1..=7).map(|rank| format!("type-{rank}")));
+    pin(&folder, &types);
+    folder
+        .write("p/butthole.jpg", photo(RED))
+        .write("p/Brown-2.jpg", photo(BLUE));
+    for game in ["stool", "thrones", "snap", "playing-cards"] {
+        let run = folder.run(&format!("build {game} --photos p --strict")).ok();
+        assert!(run.stdout.matches("Replaced").count() >= 15, "{}", run.stdout);
+        assert_no_slur(&folder.pdf(&format!("output/{game}/cards.pdf")).text());
+    }
+    assert_no_slur(&folder.pdf("output/snap/rules.pdf").text());
+}
+
+#[test]
+fn the_standard_pack_gives_each_court_and_joker_and_the_back_a_photo() {
+    let folder = Folder::new();
+    add_photos(&folder, "p", 15);
+    let run = folder.run("build playing-cards --photos p --strict").ok();
+    assert_eq!(run.stdout.matches("Replaced").count(), 15);
+    run.prints(&[
+        "IMG_1.JPG, on King of hearts",
+        "IMG_12.JPG, on Jack of spades",
+        "IMG_14.JPG, on Joker 2",
+        "IMG_15.JPG, on the backs",
+    ]);
+
+    folder.write("dark/king-spades.jpg", photo([0, 0, 0]));
+    let options = "--photos dark --where rank=K --where suit=spades";
+    let card = face(&folder, "playing-cards", options);
+    assert_color(&card, 0.5, 0.5, [0, 0, 0]);
+    // The pip is dark, and has paper between it and the photo.
+    assert_color(&card, 0.117, 0.18, [0x1b, 0x1b, 0x26]);
+    assert_color(&card, 0.16, 0.15, WHITE);
+}
+
+#[test]
+fn the_standard_pack_is_whole_in_each_edition_and_is_built_only_by_name() {
+    let folder = Folder::new();
+    folder.run("build --only cards").ok();
+    assert!(!folder.path("output/playing-cards").exists());
+    for editions in ["low-ink", "large-print", "large-print,four-colour"] {
+        let options = format!("playing-cards --edition {editions} --strict");
+        folder
+            .run(&format!("build {options}"))
+            .ok()
+            .prints(&["54 cards on 6 sheets"]);
+    }
+    let text = folder.pdf("output/playing-cards-low-ink/cards.pdf").text();
+    for rank in ["A", "Q", "10", "7"] {
+        assert_eq!(text.matches(rank).count() / 8, 1, "{rank}: {text}");
+    }
+}
+
+#[test]
+fn a_later_editions_swap_wins() {
+    let folder = Folder::with_deck(
+        "name = 'T'\ncards = [{ name = 'Wasp' }]\neditions.a.replace.wasp = 'bee'\neditions.b.replace.wasp = 'ant'",
+    );
+    folder.run("cards --edition a,b").ok().prints(&["Ant"]);
+}
