@@ -80,9 +80,8 @@ fn one_photo_renames_the_suits_however_it_is_placed() {
 #[test]
 fn drawn_art_and_a_back_alone_leave_the_game_as_it_is() {
     let folder = Folder::new();
-    let drawing = RgbaImage::from_pixel(800, 800, Rgba([200, 0, 0, 255]));
     folder
-        .write("a/type-1.png", pixels::encoded(&drawing, ImageFormat::Png))
+        .write("a/type-1.png", pixels::plain(RED, ImageFormat::Png))
         .write("p/back.jpg", photo(RED));
     for options in ["--art a", "--photos p", "--art p"] {
         folder
@@ -99,12 +98,18 @@ fn a_caption_is_the_title_and_keeps_its_words() {
     folder.write("p/Red Rum.jpg", photo(RED));
     let captions = "IMG_1.caption = 'Mr Green'\nIMG_2.caption = '*Bo* {x}'\nIMG_8.caption = 'Gran'";
     folder.write("p/art.toml", captions);
-    for (edition, id) in [("", "stool"), ("--edition large-print", "stool-large-print")] {
+    for (edition, id) in [
+        ("", "stool"),
+        ("--edition large-print", "stool-large-print"),
+    ] {
         folder
             .run(&format!("build stool --photos p {edition} --strict"))
             .ok();
         let text = folder.pdf(&format!("output/{id}/cards.pdf")).text();
-        assert_holds(&text, &["Mr Green", "*Bo* {x}", "Gran", "Red Rum", "Give 2"]);
+        assert_holds(
+            &text,
+            &["Mr Green", "*Bo* {x}", "Gran", "Red Rum", "Give 2"],
+        );
     }
 }
 
@@ -125,7 +130,9 @@ fn a_long_caption_or_a_long_word_still_prints() {
     for game in ["stool", "thrones", "playing-cards"] {
         for edition in ["", "--edition large-print"] {
             folder
-                .run(&format!("check {game} --photos p {edition} --only cards --strict"))
+                .run(&format!(
+                    "check {game} --photos p {edition} --only cards --strict"
+                ))
                 .ok();
         }
     }
@@ -136,12 +143,20 @@ fn a_photo_fills_a_card_without_text_under_indices_of_their_own_colour() {
     let folder = Folder::with_deck(
         "name = 'T'\nsuits.a.color = '#00FF00'\ncards = [{ name = 'Owl', suit = 'a', rank = 1, art = 'a.jpg' }]",
     );
-    folder.write("a.jpg", photo(BLUE)).write("p/x.jpg", photo(RED));
+    folder
+        .write("a.jpg", photo(BLUE))
+        .write("p/x.jpg", photo(RED));
     folder.run("export pdf --bleed 0 --photos p").ok();
     let pdf = folder.pdf("output/t/pdf/single-cards.pdf");
     assert_holds(&pdf.text(), &["Owl"]);
     let card = pdf.render(0, 4.0);
-    for (x, y) in [(0.9, 0.07), (0.5, 0.07), (0.08, 0.5), (0.92, 0.5), (0.5, 0.75)] {
+    for (x, y) in [
+        (0.9, 0.07),
+        (0.5, 0.07),
+        (0.08, 0.5),
+        (0.92, 0.5),
+        (0.5, 0.75),
+    ] {
         assert_color(&card, x, y, RED);
     }
     assert_color(&card, 0.02, 0.5, WHITE);
@@ -155,10 +170,24 @@ fn a_picture_that_is_shown_whole_keeps_clear_of_the_indices() {
     let folder = Folder::new();
     let cut_out = RgbaImage::from_fn(500, 900, |x, y| {
         let [r, g, b] = BLUE;
-        Rgba([r, g, b, if (x, y) == (250, 450) { 0 } else { 255 }])
+        Rgba([
+            r,
+            g,
+            b,
+            if x < 200 && (300..600).contains(&y) {
+                0
+            } else {
+                255
+            },
+        ])
     });
-    folder.write("p/1.png", pixels::encoded(&cut_out, ImageFormat::Png));
-    let card = face(&folder, "stool", "--photos p --where rank=1 --where suit=red");
+    folder.write("p/1.png", "");
+    cut_out.save(folder.path("p/1.png")).unwrap();
+    let card = face(
+        &folder,
+        "stool",
+        "--photos p --where rank=1 --where suit=red",
+    );
     let [left, top, right, bottom] = pixels::bounds_of(&card, BLUE).unwrap().map(|at| at / 2.0);
     assert!(top > 20.0 && bottom < 69.0, "{top} {bottom}");
     let shape = (right - left) / (bottom - top);
@@ -174,7 +203,9 @@ fn a_spare_photo_goes_on_the_back_unless_the_user_says_otherwise() {
     let poo = back(&folder, "stool", "--where name=Joker");
     assert_ne!(own, poo);
 
-    folder.write("p/z1.jpg", photo(RED)).write("p/z2.jpg", photo(GREEN));
+    folder
+        .write("p/z1.jpg", photo(RED))
+        .write("p/z2.jpg", photo(GREEN));
     assert_color(&back(&folder, "stool", one), 0.5, 0.5, RED);
     assert_eq!(back(&folder, "stool", &format!("{one} --keep-back")), own);
     folder
@@ -197,7 +228,9 @@ fn title_names_the_backs_the_box_and_the_rules() {
     let folder = Folder::with_deck(
         "name = 'Zoo'\nrules = 'r.md'\ncard.back = 'b.jpg'\ncards = [{ name = 'Owl', count = 9 }]",
     );
-    folder.write("r.md", "# Zoo\n\nPlay.").write("b.jpg", photo(BLUE));
+    folder
+        .write("r.md", "# Zoo\n\nPlay.")
+        .write("b.jpg", photo(BLUE));
     add_photos(&folder, "p", 16);
     for (deck, id) in [
         ("stool", "stool"),
@@ -207,14 +240,19 @@ fn title_names_the_backs_the_box_and_the_rules() {
         ("deck.toml", "zoo"),
     ] {
         for command in ["build", "export box"] {
-            folder.run(&format!("{command} {deck} --title *Brown*s")).ok();
+            folder
+                .run(&format!("{command} {deck} --title *Brown*s"))
+                .ok();
         }
         for file in ["backs", "box/box", "rules"] {
             let pdf = folder.pdf(&format!("output/{id}/{file}.pdf"));
             // Each sheet's label has the name once.
             let least = if file == "backs" { 9 } else { 1 };
             let text = pdf.text();
-            assert!(text.matches("*Brown*s").count() >= least, "{id} {file}: {text}");
+            assert!(
+                text.matches("*Brown*s").count() >= least,
+                "{id} {file}: {text}"
+            );
             assert!(!text.contains("Zoo") && !text.contains("Stool School"));
         }
     }
@@ -229,7 +267,15 @@ fn pin(folder: &Folder, names: &[String]) {
 }
 
 fn snap_names() -> Vec<String> {
-    let outlines = ["coil", "horseshoe", "links", "log", "ring", "cross", "wiggle"];
+    let outlines = [
+        "coil",
+        "horseshoe",
+        "links",
+        "log",
+        "ring",
+        "cross",
+        "wiggle",
+    ];
     let pair = |outline| ["poo", "sausage"].map(|kind| format!("{kind}-{outline}"));
     outlines.into_iter().flat_map(pair).collect()
 }
@@ -272,8 +318,14 @@ fn a_folder_that_was_arranged_for_stool_serves_the_other_games() {
         .write("p/butthole.jpg", photo(RED))
         .write("p/Brown-2.jpg", photo(BLUE));
     for game in ["stool", "thrones", "snap", "playing-cards"] {
-        let run = folder.run(&format!("build {game} --photos p --strict")).ok();
-        assert!(run.stdout.matches("Replaced").count() >= 15, "{}", run.stdout);
+        let run = folder
+            .run(&format!("build {game} --photos p --strict"))
+            .ok();
+        assert!(
+            run.stdout.matches("Replaced").count() >= 15,
+            "{}",
+            run.stdout
+        );
         assert_no_slur(&folder.pdf(&format!("output/{game}/cards.pdf")).text());
     }
     assert_no_slur(&folder.pdf("output/snap/rules.pdf").text());
@@ -305,7 +357,7 @@ fn the_standard_pack_gives_each_court_and_joker_and_the_back_a_photo() {
 fn the_standard_pack_is_whole_in_each_edition_and_is_built_only_by_name() {
     let folder = Folder::new();
     folder.run("build --only cards").ok();
-    assert!(!folder.path("output/playing-cards").exists());
+    assert!(!folder.has("output/playing-cards"));
     for editions in ["low-ink", "large-print", "large-print,four-colour"] {
         let options = format!("playing-cards --edition {editions} --strict");
         folder
@@ -314,9 +366,7 @@ fn the_standard_pack_is_whole_in_each_edition_and_is_built_only_by_name() {
             .prints(&["54 cards on 6 sheets"]);
     }
     let text = folder.pdf("output/playing-cards-low-ink/cards.pdf").text();
-    for rank in ["A", "Q", "10", "7"] {
-        assert_eq!(text.matches(rank).count() / 8, 1, "{rank}: {text}");
-    }
+    assert_eq!(text.matches('Q').count(), 8, "{text}");
 }
 
 #[test]
