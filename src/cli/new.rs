@@ -11,7 +11,9 @@ use super::staging::Staging;
 use crate::base::diag::{Report, Result, did_you_mean, error, plural};
 use crate::base::progress::Progress;
 use crate::deck::{BUNDLED, slug};
-use crate::import::{Import, ImportSummary, NewDeck, PICTURE_FOLDERS, holds_cards, title_of};
+use crate::import::{
+    Import, ImportSummary, NewDeck, NewFile, PICTURE_FOLDERS, holds_cards, title_of,
+};
 
 /// Start a deck of your own
 #[derive(clap::Args)]
@@ -42,8 +44,9 @@ pub fn run(args: &NewArgs, root: &Root, console: Console) -> Outcome {
     disk.report_refusals(&refused);
     console.settle(&refused)?;
     let new = new.inspect_err(|_| console.show(&report))?;
+    let deck = NewFile::Bytes(new.deck.into());
     let mut staging = Staging::new("choose another folder", console);
-    let count = staging.write_tree(&args.dir, ("deck.toml", new.deck.as_bytes()), &new.files)?;
+    let count = staging.write_tree(&args.dir, ("deck.toml", &deck), &new.files)?;
     staging.commit()?;
     drop(staging);
 
@@ -111,7 +114,7 @@ fn new_deck(
     } else if let Some(game) = BUNDLED.iter().find(|game| from == Path::new(game)) {
         NewDeck::from_game(game, &slug(&folder_name))
     } else if from.is_dir() && !from.join("deck.toml").exists() {
-        NewDeck::from_pictures(&place, &title)
+        NewDeck::from_pictures(&place, &title, report)
     } else {
         let hint = format!(
             "name a spreadsheet, a .json or .txt file, a folder of pictures or a bundled deck; {}",

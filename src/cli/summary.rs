@@ -118,11 +118,10 @@ fn replacements(project: &Project) -> Vec<String> {
     }
     if let Some(dealt) = &project.dealt {
         let names = |files: &[Place]| list(files.iter().map(Place::name));
-        for (what, names) in [
-            ("Left over", names(&dealt.left_over)),
-            ("Not pictures", names(&dealt.not_pictures)),
-            ("Left as they were", list(&dealt.left_alone)),
-        ] {
+        let mut lists = vec![("Left over", names(&dealt.left_over))];
+        lists.extend_from_slice(&dealt.left_out);
+        lists.push(("Left as they were", list(&dealt.left_alone)));
+        for (what, names) in lists {
             lines.extend((!names.is_empty()).then(|| format!("{what}: {names}")));
         }
     }

@@ -58,8 +58,8 @@ pub use load::{DeckSelection, load};
 pub use pictures::photos::Artwork;
 pub use pictures::settings::{Crop, Fit, PictureRotation, PictureSettings};
 pub use pictures::{
-    ChosenPicture, Gallery, OwnTable, PICTURE_EXTENSIONS, PICTURE_FORMATS, PictureFolder,
-    PictureOrigin, Replacements, picture_name,
+    ChosenPicture, Gallery, OUTPUT_MANIFEST, OwnTable, PICTURE_EXTENSIONS, PICTURE_FORMATS, Photo,
+    PhotoFolder, PictureFolder, PictureOrigin, Replacements, picture_name,
 };
 pub use rules::theme::Theme;
 pub use rules::{FigureSubject, RulesDocument, anchor};

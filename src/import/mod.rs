@@ -1,5 +1,5 @@
-//! New decks, as data for a front to write: a copy of a bundled deck, or an import with a card for
-//! each row of a spreadsheet, a JSON file or a list.
+//! New decks, as data for a front to write: a copy of a bundled deck, a memory game, or an import
+//! with a card for each row of a spreadsheet, a JSON file or a list.
 //!
 //! `table` reads an imported file into columns. An [`ImportPlan`] gives each column a role and a
 //! field, `compose` writes that down with a layout from `decks/import`, and `trial` draws it until
@@ -13,6 +13,7 @@ mod heading_row;
 mod language;
 mod layout;
 mod markup;
+mod memory_game;
 mod new_deck;
 mod pictures;
 mod plan;
@@ -29,7 +30,7 @@ use crate::base::diag::{Report, Result};
 use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::source::Place;
-pub use new_deck::{NewDeck, title_of};
+pub use new_deck::{NewDeck, NewFile, title_of};
 pub use pictures::PICTURE_FOLDERS;
 use plan::ImportPlan;
 pub use summary::ImportSummary;
@@ -68,14 +69,14 @@ impl Import<'_> {
 
         let mut new = NewDeck::default();
         for picture in plan.pictures_to_copy() {
-            let bytes = picture.file.read(limits::ASSET_BYTES)?;
-            new.files.insert(picture.path.clone(), bytes);
+            let copy = NewFile::Picture(picture.file.clone());
+            new.files.insert(picture.path.clone(), copy);
         }
         for symbol in &plan.markup.symbols {
-            new.files.insert(symbol.path.clone(), symbol.svg().into());
+            new.add(symbol.path.clone(), symbol.svg());
         }
         let bytes = self.file.read(limits::SOURCE_BYTES)?;
-        new.files.insert(self.file.name().into_owned(), bytes);
+        new.add(self.file.name().into_owned(), bytes);
 
         let best = trial::best(&plan, &new.files, self.dir, self.file.world(), progress);
         new.summary = Some(ImportSummary::new(&plan, &best));

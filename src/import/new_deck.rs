@@ -1,12 +1,14 @@
 //! The files of a new deck, and the decks that start as copies of bundled ones.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::ImportSummary;
 use super::quoting::string;
-use crate::base::diag::{Result, error};
+use crate::base::diag::Result;
 use crate::base::limits;
-use crate::deck::{self, PICTURE_EXTENSIONS, PICTURE_FORMATS};
+use crate::deck;
+use crate::picture::bitmap::without_metadata;
 use crate::source::Place;
 
 /// A new deck, before it is written.
@@ -15,9 +17,30 @@ pub struct NewDeck {
     /// The text of `deck.toml`.
     pub deck: String,
     /// Its other files, by path within the new folder.
-    pub files: BTreeMap<String, Vec<u8>>,
+    pub files: BTreeMap<String, NewFile>,
     /// What was chosen for it, if it was imported.
     pub summary: Option<ImportSummary>,
+}
+
+/// A file of a new deck.
+pub enum NewFile {
+    Bytes(Vec<u8>),
+    /// A copy of one of the user's pictures. It is read only to be written, since there may be
+    /// hundreds.
+    Picture(Place),
+}
+
+impl NewFile {
+    /// What to write. A picture has no metadata left.
+    pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
+        match self {
+            Self::Bytes(bytes) => Ok(bytes.into()),
+            Self::Picture(file) => {
+                let bytes = file.read(limits::ASSET_BYTES)?;
+                Ok(without_metadata(bytes, &file.to_string())?.into())
+            }
+        }
+    }
 }
 
 impl NewDeck {
@@ -35,32 +58,8 @@ impl NewDeck {
         Ok(new)
     }
 
-    /// A memory game, with a pair of cards for each picture in a folder.
-    pub fn from_pictures(folder: &Place, title: &str) -> Result<Self> {
-        let mut pictures = folder.children()?;
-        pictures.retain(|file| PICTURE_EXTENSIONS.contains(&file.extension().as_str()));
-        if pictures.is_empty() {
-            let hint = format!("pictures are {PICTURE_FORMATS} files");
-            return Err(error!(MissingFile, "there are no pictures in `{folder}`").hint(hint));
-        }
-        // Each player needs a chance of a pair.
-        let players = format!("\"1..{}\"", pictures.len().min(6));
-        let changes = [("\"1..6\"", players), ("\"Memory\"", string(title))];
-        let mut new = Self::bundled("memory", &changes)?;
-        for file in &pictures {
-            let bytes = file.read(limits::ASSET_BYTES)?;
-            new.files.insert(format!("pictures/{}", file.name()), bytes);
-        }
-        let settings = folder.join("art.toml");
-        if settings.is_file() {
-            let bytes = settings.read(limits::SOURCE_BYTES)?;
-            new.files.insert("pictures/art.toml".into(), bytes);
-        }
-        Ok(new)
-    }
-
     /// A copy of a bundled deck's folder. Each change replaces one piece of its deck file.
-    fn bundled(name: &str, changes: &[(&str, String)]) -> Result<Self> {
+    pub(super) fn bundled(name: &str, changes: &[(&str, String)]) -> Result<Self> {
         let file = deck::bundled(name);
         let mut new = Self::default();
         new.copy_folder(&file.parent(), "")?;
@@ -75,8 +74,13 @@ impl NewDeck {
     /// Completes the deck with its main file, and the schema that the first line of that names.
     pub(super) fn with_deck_file(mut self, deck: String) -> Self {
         let schema = format!("{:#}\n", deck::deck_schema());
-        self.files.insert("deck.schema.json".into(), schema.into());
+        self.add("deck.schema.json".into(), schema);
         Self { deck, ..self }
+    }
+
+    /// Adds a file that is written as it is.
+    pub(super) fn add(&mut self, path: String, bytes: impl Into<Vec<u8>>) {
+        self.files.insert(path, NewFile::Bytes(bytes.into()));
     }
 
     /// Adds all that is under `folder`, with `prefix` before each path.
@@ -86,7 +90,7 @@ impl NewDeck {
             if child.is_folder() {
                 self.copy_folder(&child, &format!("{path}/"))?;
             } else {
-                self.files.insert(path, child.read(limits::ASSET_BYTES)?);
+                self.add(path, child.read(limits::ASSET_BYTES)?);
             }
         }
         Ok(())

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use resvg::usvg::fontdb::Database;
 
-use super::compose;
 use super::plan::{ImportPlan, LayoutChoice};
+use super::{NewFile, compose};
 use crate::base::diag::{Diagnostic, DiagnosticKind, Report, Severity};
 use crate::base::progress::Progress;
 use crate::compile::{CardRequest, Project};
@@ -108,15 +108,26 @@ impl Trial {
 /// The first attempt whose words fit, or else the one with the fewest faults.
 pub fn best(
     plan: &ImportPlan,
-    files: &BTreeMap<String, Vec<u8>>,
+    files: &BTreeMap<String, NewFile>,
     dir: &Path,
     host: &Arc<dyn World>,
     progress: &Progress,
 ) -> Trial {
-    let files = Vec::from_iter(files.iter().map(|(path, bytes)| (path.as_str(), bytes)));
+    let mut held = Vec::new();
+    let mut pictures = BTreeMap::new();
+    for (path, file) in files {
+        match file {
+            NewFile::Bytes(bytes) => held.push((path.as_str(), bytes.as_slice())),
+            NewFile::Picture(original) => {
+                held.push((path.as_str(), &[]));
+                pictures.insert(PathBuf::from(path), original.clone());
+            }
+        }
+    }
     let runner = TrialRunner {
         plan,
-        files: MemoryWorld::holding(&files),
+        files: MemoryWorld::holding(&held),
+        pictures,
         dir,
         host,
         progress,
@@ -154,6 +165,7 @@ pub fn best(
 struct TrialRunner<'a> {
     plan: &'a ImportPlan,
     files: Arc<dyn World>,
+    pictures: BTreeMap<PathBuf, Place>,
     dir: &'a Path,
     host: &'a Arc<dyn World>,
     progress: &'a Progress,
@@ -166,6 +178,7 @@ impl TrialRunner<'_> {
             dir: self.dir.to_owned(),
             deck: MemoryWorld::holding(&[("deck.toml", &deck)]),
             files: self.files.clone(),
+            pictures: self.pictures.clone(),
             host: self.host.clone(),
         });
         let request = CardRequest::default();
@@ -194,6 +207,8 @@ struct NewFolder {
     dir: PathBuf,
     deck: Arc<dyn World>,
     files: Arc<dyn World>,
+    /// The originals of the pictures, which are empty in `files`.
+    pictures: BTreeMap<PathBuf, Place>,
     host: Arc<dyn World>,
 }
 
@@ -206,11 +221,17 @@ impl NewFolder {
 impl World for NewFolder {
     fn find(&self, path: &Path) -> io::Result<PathKind> {
         let path = self.inside(path);
+        if let Some(original) = self.pictures.get(path) {
+            return original.world().find(original.path());
+        }
         self.deck.find(path).or_else(|_| self.files.find(path))
     }
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let path = self.inside(path);
+        if let Some(original) = self.pictures.get(path) {
+            return original.world().read(original.path());
+        }
         self.deck.read(path).or_else(|_| self.files.read(path))
     }
 

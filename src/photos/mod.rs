@@ -2,7 +2,6 @@
 
 mod arrangement;
 pub mod drawing_sheet;
-mod folder;
 mod slots;
 mod uses;
 
@@ -12,14 +11,15 @@ use std::sync::Arc;
 use crate::base::diag::{
     Diagnostic, Report, Result, Span, Task, did_you_mean, error, hint, list, plural, warning,
 };
-use crate::deck::{Artwork, Deck, PICTURE_FORMATS, PictureOrigin, PictureSettings, Replacements};
+pub use crate::deck::Photo;
+use crate::deck::{
+    Artwork, Deck, PICTURE_FORMATS, PhotoFolder, PictureOrigin, PictureSettings, Replacements,
+};
 use crate::layout::card::Printable;
 use crate::picture::Pictures;
 use crate::source::Place;
 pub use arrangement::{PhotoArrangement, PhotoRole};
 use drawing_sheet::{SheetCache, take_drawings};
-pub use folder::Photo;
-use folder::PhotoFolder;
 use slots::PhotoSlot;
 pub use slots::PhotoSlots;
 pub use uses::PictureUses;
@@ -37,8 +37,8 @@ pub struct DrawnDeck<'a> {
 pub struct DealtPhotos {
     /// Photos for which there was no picture left.
     pub left_over: Vec<Place>,
-    /// The files that are not pictures, such as films.
-    pub not_pictures: Vec<Place>,
+    /// The files that were not dealt: a heading and a list for each reason.
+    pub left_out: Vec<(&'static str, String)>,
     /// The names of the card pictures that got no photo.
     pub left_alone: Vec<String>,
     /// Which photo is on which picture, for the editor.
@@ -54,12 +54,13 @@ pub fn deal(
     artwork: &mut Artwork,
     report: &Report,
 ) -> Result<DealtPhotos> {
-    let mut album = PhotoFolder::read(folder, report)?;
+    let slots = PhotoSlots::of(plain);
+    let mut album = PhotoFolder::read(folder, |name| slots.find(name).is_some(), report)?;
+    let left_out = album.left_out();
     if album.photos.is_empty() && !may_be_empty {
         let hint = format!("pictures are {PICTURE_FORMATS} files");
         return Err(error!(MissingFile, "there are no pictures in `{folder}`").hint(hint));
     }
-    let slots = PhotoSlots::of(plain);
     let rules = &plain.deck.photo_rules;
     let by_art = artwork.replacements.iter().flat_map(|art| art.files.keys());
     let mut dealer = PhotoDealer {
@@ -82,6 +83,9 @@ pub fn deal(
         None => dealer.deal_onto(dealer.open(), loose),
     }
     artwork.is_dealt = dealer.placed.files.len() > placed_by_name;
+    if dealer.placed.files.is_empty() && !dealer.left_over.is_empty() {
+        report.push(none_used(folder));
+    }
 
     let left_alone = dealer.open();
     if artwork.is_dealt && rules.complete && !left_alone.is_empty() {
@@ -97,9 +101,20 @@ pub fn deal(
     Ok(DealtPhotos {
         spread: Arc::new(spread),
         left_over,
-        not_pictures: album.not_pictures,
+        left_out,
         left_alone,
     })
+}
+
+fn none_used(folder: &Place) -> Diagnostic {
+    let fault = warning!(
+        UnusedPicture,
+        "no photo in `{folder}` is used, since no card has a picture left to replace"
+    );
+    fault.hint(hint![
+        "give the cards an `art` picture, or make a memory game of the folder with ",
+        Task::Import
+    ])
 }
 
 fn too_few(folder: &Place, needed: usize, lacking: usize) -> Diagnostic {
@@ -222,7 +237,7 @@ impl<'a> PhotoDealer<'a> {
                 self.taken.extend(open.iter().map(|slot| slot.name.clone()));
             }
             self.deal_onto(open, own);
-            sets.push((value, folder::title_of(folder)));
+            sets.push((value, folder.name().replace('_', " ").trim().to_owned()));
         }
         self.left_over
             .extend(photos.into_iter().map(|photo| photo.file));

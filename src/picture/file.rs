@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::bitmap::{BitmapFormat, ProxyBudget, load};
 use super::corners::RoundCorners;
 use super::subject::PictureSubject;
-use super::{recolor, svg};
+use super::{ground, recolor, svg};
 use crate::base::diag::{Diagnostic, Result, note};
 use crate::base::geom::{Length, Size, Transform, pt, rect, size, translate};
 use crate::base::limits;
@@ -46,6 +46,7 @@ struct DerivedFacts {
     round_corners: OnceLock<Option<RoundCorners>>,
     is_lost_when_tinted: OnceLock<bool>,
     is_white_cutout: OnceLock<bool>,
+    has_clear_ground: OnceLock<bool>,
     subject: OnceLock<Option<PictureSubject>>,
 }
 
@@ -193,6 +194,12 @@ impl Picture {
     pub fn is_opaque_bitmap(&self) -> bool {
         self.bitmap_image()
             .is_some_and(|(image, _)| image.is_opaque())
+    }
+
+    /// Whether it is a drawing or a cut-out, which a crop would spoil.
+    pub fn has_clear_ground(&self) -> bool {
+        let find = || !self.is_opaque_bitmap() && ground::is_clear(&self.frame);
+        *self.derived.has_clear_ground.get_or_init(find)
     }
 
     /// Whether it is only pixels, all white on a clear ground, and so cannot be seen on paper.

@@ -5,6 +5,7 @@ mod cache;
 mod color_glyph;
 mod corners;
 mod file;
+mod ground;
 mod line_art;
 mod pictures;
 mod recolor;

@@ -328,8 +328,12 @@ fn a_folder_or_pattern_of_pictures_is_a_source_of_cards() {
     let folder = Folder::with_deck(
         "name = 'Memory'\n[[cards]]\nfrom = 'photos'\ncount = 2\nlayout = 'picture'",
     );
-    for name in ["p10.JPG", "p2.png", "old/p3.jpg", "Thumbs.db", "notes.doc"] {
-        folder.write(&format!("photos/{name}"), plain(RED, ImageFormat::Png));
+    let files = ["p10.JPG", "p2.png", "old/p3.jpg", "Thumbs.db", "notes.doc"];
+    for (shade, name) in (0..).zip(files) {
+        folder.write(
+            &format!("photos/{name}"),
+            plain([shade; 3], ImageFormat::Png),
+        );
     }
     let names = || {
         folder
@@ -342,12 +346,12 @@ fn a_folder_or_pattern_of_pictures_is_a_source_of_cards() {
             .map(|card| card["name"].as_str().unwrap().to_owned())
             .collect::<Vec<_>>()
     };
-    assert_eq!(names(), ["p2", "p10"]);
+    assert_eq!(names(), ["p2", "p10", "p3"]);
     folder
         .run("build")
         .ok()
-        .prints(&["4 cards"])
-        .says(&["no card is made for photos/notes.doc"]);
+        .prints(&["6 cards"])
+        .says(&["Not pictures: notes.doc"]);
     folder.edit("deck.toml", "'photos'", "'photos/**/*.jpg'");
     assert_eq!(names(), ["p10", "p3"]);
 }

@@ -275,7 +275,7 @@ fn a_sideways_picture_is_told_and_rotate_turns_it_before_it_is_cropped() {
 
 #[test]
 fn deep_crops_share_one_note_which_offers_no_turn_that_would_not_fit() {
-    let folder = Folder::with_deck("name = 't'\n[[cards]]\nfrom = 'p'\nlayout = 'picture'");
+    let folder = Folder::with_deck("name = 't'\n[[cards]]\nfrom = 'p/*'\nlayout = 'picture'");
     let panorama = encoded(&RgbImage::new(1800, 600), ImageFormat::Png);
     for number in 1..=5 {
         folder.write(&format!("p/{number}.png"), &panorama);

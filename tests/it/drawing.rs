@@ -170,7 +170,7 @@ fn a_sheet_that_cannot_be_used_is_told() {
 
     let photo = Camera::STEADY.shoot(&sheet);
     folder.write("twice/a.jpg", &photo);
-    folder.write("twice/b.jpg", &photo);
+    folder.write("twice/b.jpg", [&photo[..], b"another file"].concat());
     folder.write("twice/art.toml", "a.rotate = 90");
     let run = folder.run("check --photos twice").exits(1);
     run.says(&["both have a drawing", "art.toml says of it has no effect"]);

@@ -38,7 +38,9 @@ fn deck_with(top: &str, photos: &[&str]) -> Folder {
     std::fs::create_dir(folder.path("photos")).unwrap();
     for name in photos {
         let is_svg = name.ends_with(".svg");
-        let bytes = if is_svg { DRAWING.into() } else { png(RED) };
+        let mut bytes = if is_svg { DRAWING.into() } else { png(RED) };
+        // Identical files would count as one.
+        bytes.extend(format!("<!-- {name} -->").bytes());
         folder.write(&format!("photos/{name}"), bytes);
     }
     folder
@@ -162,6 +164,16 @@ fn a_choice_swaps_two_photos_and_pins_no_others() {
     let state = done(&editor, &choose("b", "5.svg"));
     assert_eq!(lying(&state), ["3.svg", "5.svg", "1.svg", "4.svg", "-"]);
     assert_holds(&folder.text("photos/art.toml"), &["[2]\nunused = true\n"]);
+}
+
+#[test]
+fn a_photo_that_is_taken_off_is_not_replaced_by_its_copy() {
+    let folder = deck_with("", &["1.svg", "2.svg", "3-edited.svg", "3.svg"]);
+    folder.write("photos/2 (1).svg", folder.read("photos/2.svg"));
+    let editor = Editor::start(&folder, EDIT);
+    done(&editor, &json!({ "place": "b", "do": "clear" }));
+    let state = done(&editor, &json!({ "place": "c", "do": "clear" }));
+    assert_eq!(lying(&state), ["1.svg", "-", "-", "-", "-"]);
 }
 
 #[test]

@@ -152,6 +152,7 @@ fn with_no_face_what_stands_out_is_kept_in_a_bitmap_or_an_svg() {
     assert_centred(&printed(&folder).0, RED);
 
     let svg = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 300 100'>\
+               <rect width='300' height='100' fill='white'/>\
                <circle cx='230' cy='50' r='25' fill='red'/></svg>";
     folder
         .write("ball.svg", svg)

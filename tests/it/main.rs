@@ -17,6 +17,7 @@ mod encodings;
 mod errors;
 mod exports;
 mod extras;
+mod folders;
 mod fonts;
 mod format;
 mod framing;

@@ -16,7 +16,7 @@ use crate::cli::disk::Disk;
 use crate::plan::{OutputKind, SheetSide};
 
 /// The name of the manifest in its folder.
-pub const FILE: &str = ".cutdeck-files.json";
+pub const FILE: &str = crate::deck::OUTPUT_MANIFEST;
 const FORMAT: u64 = 1;
 /// How much newer than its manifest an unedited file may seem, once the folder has been copied.
 const COPYING_TIME: Duration = Duration::from_secs(2);

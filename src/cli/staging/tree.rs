@@ -10,9 +10,10 @@ use super::temp_files::TempFiles;
 use super::{Staging, locked};
 use crate::base::diag::{Result, error, list};
 use crate::cli::disk::or_current_dir;
+use crate::import::NewFile;
 
 /// A file's path within its folder, and its content.
-type NewFile<'a> = (&'a str, &'a [u8]);
+type TreeEntry<'a> = (&'a str, &'a NewFile);
 
 impl Staging {
     /// Stages `main` and `others` in `folder`, and returns how many files that takes. Any of the
@@ -21,8 +22,8 @@ impl Staging {
     pub fn write_tree(
         &self,
         folder: &Path,
-        main: NewFile,
-        others: &BTreeMap<String, Vec<u8>>,
+        main: TreeEntry,
+        others: &BTreeMap<String, NewFile>,
     ) -> Result<usize> {
         let folder = PathBuf::from_iter(folder.components());
         let locked_folder = match folder.parent() {
@@ -31,17 +32,20 @@ impl Staging {
         };
         self.lock(locked_folder)?;
 
-        let mut files = Vec::from_iter(others.iter().map(|(path, bytes)| (&**path, &**bytes)));
-        files.retain(|(path, bytes)| {
-            !fs::read(folder.join(path)).is_ok_and(|there| there == *bytes)
-        });
+        let mut files = Vec::new();
+        for (path, file) in others {
+            match fs::read(folder.join(path)) {
+                Ok(there) if there == *file.bytes()? => {}
+                _ => files.push((path.as_str(), file)),
+            }
+        }
         files.push(main);
         self.refuse_taken(&folder, &files)?;
 
         let hidden = TempFiles::get().name_inside(locked_folder);
         let mut to_rename = Vec::new();
-        for (path, bytes) in &files {
-            write(&hidden.join(path), bytes)
+        for (path, file) in &files {
+            write(&hidden.join(path), &file.bytes()?)
                 .map_err(|cause| self.write_error(&folder.join(path), &cause))?;
             let new_parts = Path::new(path)
                 .ancestors()
@@ -60,7 +64,7 @@ impl Staging {
         Ok(files.len())
     }
 
-    fn refuse_taken(&self, folder: &Path, files: &[NewFile]) -> Result<()> {
+    fn refuse_taken(&self, folder: &Path, files: &[TreeEntry]) -> Result<()> {
         let paths = files.iter().map(|(path, _)| folder.join(path));
         let taken = paths.filter(|path| is_taken(path));
         let taken = list(taken.map(|path| format!("`{}`", path.display())));

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::assignment::{Assignment, in_dependency_order};
-use super::card::Fields;
+use super::card::{Field, Fields};
 use super::each::{self, EachAxis};
 use super::field;
 use super::from::{FromTable, RowReader};
@@ -89,6 +89,7 @@ impl DeckFile<'_> {
         let reader = RowReader {
             home: &deck.home,
             art_home: &deck.art_home,
+            gallery: &deck.gallery,
             language: self.own_language,
             report: self.report,
         };
@@ -132,6 +133,15 @@ pub fn expand_entries(
         }
     }
     Some(expander.cards)
+}
+
+/// The back that a folder of pictures gives the whole deck, if just one has a picture for it.
+pub fn folder_back(entries: &[CardEntry]) -> Option<Field> {
+    let mut backs = entries.iter().filter_map(|entry| entry.rows.back.as_ref());
+    let first = backs.next()?;
+    backs
+        .all(|back| back.value == first.value)
+        .then(|| first.clone())
 }
 
 impl CardEntry {

@@ -3,13 +3,14 @@
 use minijinja::value::ValueKind;
 
 use super::assignment::Assignment;
+use super::card::Field;
 use super::expand::{EntryTable, card_keys};
 use super::rows::{Rows, spelling_of};
 use crate::base::diag::{Diagnostic, Report, Result, Span, error, note};
 use crate::data::{
     self, ColumnRename, DataFormat, DataOptions, DataSheet, HiddenRows, default_heading,
 };
-use crate::deck::pictures::is_picture;
+use crate::deck::pictures::{Gallery, PICTURE_FORMATS, PhotoFolder, is_picture, pattern};
 use crate::source::{
     Encoding, KeySlot, MapOf, Node, Place, Section, Texts, Value, ValueOr, section,
 };
@@ -83,6 +84,7 @@ fn separator(slot: &KeySlot<String>) -> Result<Option<String>> {
 pub struct RowReader<'a> {
     pub home: &'a Place,
     pub art_home: &'a Place,
+    pub gallery: &'a Gallery,
     /// The language of those files, or "".
     pub language: &'a str,
     pub report: &'a Report,
@@ -127,7 +129,10 @@ impl RowReader<'_> {
                 return Err(fault.at(&unused.key_span).hint("remove the key"));
             }
             self.note_unused_sheet(entry);
-            return Rows::from_pictures(self.art_home, path, span, self.report);
+            if self.art_home.join(path).is_folder() {
+                return self.folder_rows(path, span, keys);
+            }
+            return self.pattern_rows(path, span);
         }
         let tab = entry.sheet.get();
         let reads = keys.iter().flat_map(Assignment::reads).map(String::as_str);
@@ -163,6 +168,61 @@ impl RowReader<'_> {
         is_picture(&file)
             || self.art_home.join(path).is_folder()
             || (path.contains(['*', '?', '[']) && !file.is_file())
+    }
+
+    /// A row for exactly the pictures that match.
+    fn pattern_rows(&self, path: &str, span: &Span) -> Result<Rows> {
+        let pictures = pattern::find_pictures(self.art_home, path, span, self.report)?;
+        for (path, _) in &pictures {
+            if let Some(settings) = self.gallery.choose(path).settings.filter(|it| it.is_unused) {
+                settings.note_replacement_keys(self.report);
+            }
+        }
+        Ok(Rows::from_pictures(pictures, None, span))
+    }
+
+    /// A row for each different picture in and under a folder, with a note of the other files.
+    fn folder_rows(&self, path: &str, span: &Span, keys: &[Assignment]) -> Result<Rows> {
+        let has_table = |name: &str| self.gallery.settings.contains_key(name);
+        let album = PhotoFolder::read(&self.art_home.join(path), has_table, self.report)?;
+        let path = path.replace('\\', "/");
+        let folder = path.trim_end_matches('/');
+        for (reason, files) in album.left_out() {
+            let left_out = note!(
+                UnusedPicture,
+                "some files in `{folder}` make no card. {reason}: {files}"
+            );
+            let hint =
+                format!("a pattern such as \"{folder}/*.jpg\" takes exactly the files that match");
+            self.report.push(left_out.at(span).hint(hint));
+        }
+        let (faces, back) = album.faces_and_back();
+        if faces.is_empty() {
+            let hint = format!("pictures are {PICTURE_FORMATS} files");
+            return Err(error!(MissingFile, "no pictures match `{folder}`").hint(hint));
+        }
+        let back = back.and_then(|it| self.back_field(format!("{folder}/{}", it.path), span, keys));
+        let pictures = faces
+            .iter()
+            .map(|it| (format!("{folder}/{}", it.path), it.file.clone()));
+        Ok(Rows::from_pictures(pictures.collect(), back, span))
+    }
+
+    /// The `back` that a folder's picture gives its cards, unless one of the `keys` sets it.
+    fn back_field(&self, path: String, span: &Span, keys: &[Assignment]) -> Option<Field> {
+        let own = keys.iter().find(|key| &*key.field.name == "back");
+        let taken = match own {
+            Some(key) if key.field.value.as_str() == Some(&path) => return None,
+            Some(_) => note!(
+                UnusedPicture,
+                "`{path}` is named for a back, so it makes no card"
+            ),
+            None => note!(UnusedPicture, "`{path}` is the back, and makes no card"),
+        };
+        let line = format!("back = {}", toml::Value::from(&*path));
+        let hint = format!("write {line} under [card], or rename the file to make a card of it");
+        self.report.push(taken.at(span).hint(hint));
+        own.is_none().then(|| Field::new("back", path, span))
     }
 
     fn sheet_rows(&self, options: &DataOptions) -> Result<Rows> {

@@ -26,7 +26,7 @@ use crate::base::diag::error;
 use crate::base::geom::CardSize;
 use assignment::Assignment;
 use card::Fields;
-use expand::{EntryNames, expand_entries};
+use expand::{EntryNames, expand_entries, folder_back};
 use field::Holds;
 use unread_names::NameUsage;
 
@@ -84,12 +84,18 @@ impl DeckFile<'_> {
         let mut defaults = defaults.unwrap_or_default();
         let mut names = EntryNames::default();
         let entries = self.compile_entries(&self.table.cards, &defaults, &mut names, deck)?;
-        let cards = self.numbered_cards(entries, deck)?;
+        let back = folder_back(&entries);
+        let mut cards = self.numbered_cards(entries, deck)?;
 
         defaults.retain(|default| extras::inherits(default));
         let entries = self.compile_entries(&self.table.extras, &defaults, &mut names, deck)?;
         let mut extras = expand_entries(entries, &[], deck, self.report)?;
         extras.iter_mut().for_each(extras::prepare);
+        for card in cards.iter_mut().chain(&mut extras) {
+            if let Some(back) = back.as_ref().filter(|_| card.filled("back").is_none()) {
+                card.set(back.clone());
+            }
+        }
         Some((cards, extras, names))
     }
 

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::card::{Field, Fields};
 use super::expand::card_keys;
 use super::field::{self, Holds};
-use crate::base::diag::{Report, Result, Span};
+use crate::base::diag::Span;
 use crate::data::{DataColumn, DataOptions, DataRow, DataSheet};
-use crate::deck::pictures::{is_picture_extension, pattern};
+use crate::deck::pictures::is_picture_extension;
 use crate::deck::template_names;
 use crate::source::{Place, Scope, TruthCell, Value, is_printable};
 
@@ -20,6 +20,8 @@ pub struct Rows {
     pub rows: Vec<Fields>,
     /// Whether a row's own value beats the entry's key. Cells do; names made from files do not.
     pub row_wins: bool,
+    /// For cards that set no back: the picture that their folder has for it.
+    pub back: Option<Field>,
 }
 
 impl Rows {
@@ -29,6 +31,7 @@ impl Rows {
             columns: Vec::new(),
             rows: vec![Fields::new(Vec::new(), span.clone())],
             row_wins: false,
+            back: None,
         }
     }
 
@@ -57,26 +60,23 @@ impl Rows {
             columns: columns.collect(),
             rows,
             row_wins: true,
+            back: None,
         }
     }
 
-    /// A row for each picture that matches `pattern`, with its `name` and its `art`.
-    pub fn from_pictures(
-        home: &Place,
-        pattern: &str,
-        span: &Span,
-        report: &Report,
-    ) -> Result<Self> {
+    /// A row for each picture, with its file's stem as its `name` and its path as its `art`.
+    pub fn from_pictures(pictures: Vec<(String, Place)>, back: Option<Field>, span: &Span) -> Self {
         let row = |(path, file): (String, Place)| {
             let name = Field::new("name", &*file.stem(), span);
-            Fields::new(vec![name, Field::new("art", path, span)], span.clone())
+            let fields = [name, Field::new("art", path, span)].into_iter();
+            Fields::new(fields.chain(back.clone()).collect(), span.clone())
         };
-        let pictures = pattern::find_pictures(home, pattern, span, report)?;
-        Ok(Self {
+        Self {
             rows: pictures.into_iter().map(row).collect(),
             columns: vec![("name".into(), span.clone()), ("art".into(), span.clone())],
             row_wins: false,
-        })
+            back,
+        }
     }
 }
 

@@ -3,9 +3,11 @@
 mod file_title;
 mod folder;
 pub mod pattern;
+mod photo_folder;
 pub mod photos;
 mod replacements;
 pub mod settings;
+mod twins;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -19,14 +21,15 @@ use crate::source::{Place, Value, folded, text_of};
 use settings::PictureSettings;
 
 pub use folder::{OwnTable, PictureFolder};
+pub use photo_folder::{OUTPUT_MANIFEST, Photo, PhotoFolder};
 pub use replacements::{PictureGroup, PictureOrigin, Replacements};
 
 /// The formats that [`PICTURE_EXTENSIONS`] stand for, as hints list them.
 pub const PICTURE_FORMATS: &str = "JPEG, HEIC, PNG, WebP, GIF or SVG";
 
 /// AVIF is listed so that it gets an error of its own and is not passed over.
-pub const PICTURE_EXTENSIONS: [&str; 10] = [
-    "svg", "png", "jpg", "jpeg", "jfif", "webp", "gif", "heic", "heif", "avif",
+pub const PICTURE_EXTENSIONS: [&str; 11] = [
+    "svg", "png", "jpg", "jpeg", "jfif", "webp", "gif", "heic", "heif", "hif", "avif",
 ];
 
 /// Whether it is one of [`PICTURE_EXTENSIONS`], in any letter case.
@@ -75,7 +78,7 @@ pub struct Gallery {
 /// What the `art.toml` beside some of the deck's own pictures says.
 #[derive(Default)]
 struct FolderSettings {
-    settings: BTreeMap<String, PictureSettings>,
+    folder: PictureFolder,
     faults: Vec<Diagnostic>,
 }
 
@@ -197,12 +200,16 @@ impl Gallery {
         }
         let (file, part) = self.locate(path);
         let beside = self.settings_in(&file.parent());
+        let beside = match part {
+            Some(_) => beside.folder.settings.get(&name),
+            None => beside.folder.settings_of(&file),
+        };
         let own = given.or(self.settings.get(&name));
-        let settings = match (own, beside.settings.get(&name)) {
+        let settings = match (own, beside) {
             (Some(first), Some(second)) => Some(first.over(second)),
             (first, second) => first.or(second).cloned(),
         };
-        let settings_table = if given.is_some() || beside.settings.contains_key(&name) {
+        let settings_table = if given.is_some() || beside.is_some() {
             format!("[{}] in art.toml", toml_key(&name))
         } else {
             format!("[pictures.{}]", toml_key(&name))
@@ -262,11 +269,12 @@ impl FolderSettings {
         let found = report.ok(PictureFolder::read(folder, &report));
         let found = found.unwrap_or_default();
         found.report_settings_without_files(&report);
-        for settings in found.settings.values() {
+        // `unused` does have an effect where `from` reads the folder.
+        for settings in found.settings.values().filter(|it| !it.is_unused) {
             settings.note_replacement_keys(&report);
         }
         Self {
-            settings: found.settings,
+            folder: found,
             faults: report.take(),
         }
     }

@@ -1,22 +1,19 @@
-//! Finds the pictures that a folder or a pattern in `from` stands for.
+//! Finds the pictures that a pattern in `from` stands for.
 
 use super::{PICTURE_FORMATS, is_clutter, is_picture};
-use crate::base::diag::{Report, Result, Span, error, list, warning};
+use crate::base::diag::{Report, Result, Span, error, list, note};
 use crate::base::limits;
 use crate::source::{Place, composed};
 
-/// Each picture with its path from `home`. `pattern` is a folder, or a path with `*`, `?` or `**`
-/// in it. Other files that match get a warning at `span`.
+/// Each picture with its path from `home`. `pattern` is a path that may have `*`, `?` or `**` in
+/// it. Other files that match get a note at `span`.
 pub fn find_pictures(
     home: &Place,
     pattern: &str,
     span: &Span,
     report: &Report,
 ) -> Result<Vec<(String, Place)>> {
-    let mut pattern = pattern.replace('\\', "/");
-    if home.join(&pattern).is_folder() {
-        pattern = format!("{}/*", glob::Pattern::escape(pattern.trim_end_matches('/')));
-    }
+    let pattern = pattern.replace('\\', "/");
     let mut found = Vec::new();
     let parts = Vec::from_iter(pattern.split('/'));
     find(home, String::new(), &parts, &mut found, 0)?;
@@ -25,7 +22,7 @@ pub fn find_pictures(
         found.into_iter().partition(|(_, file)| is_picture(file));
     if !others.is_empty() {
         let names = list(others.iter().map(|(path, _)| path));
-        let fault = warning!(UnusedPicture, "no card is made for {names}");
+        let fault = note!(UnusedPicture, "no card is made for {names}");
         let hint = format!(
             "pictures are {PICTURE_FORMATS} files; \
                     a pattern such as \"photos/*.jpg\" picks only some"

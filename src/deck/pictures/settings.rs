@@ -115,7 +115,7 @@ impl PictureSettings {
     }
 
     /// Notes `replaces` or `unused` on one of the deck's own pictures, where they mean nothing.
-    pub(super) fn note_replacement_keys(&self, report: &Report) {
+    pub fn note_replacement_keys(&self, report: &Report) {
         if !self.replaces.is_empty() || self.is_unused {
             let key = if self.is_unused { "unused" } else { "replaces" };
             let fault = note!(NoEffect, "`{key}` has no effect here").at(&self.span);

@@ -1,11 +1,11 @@
-//! Reads HEIC. This is the only file that uses heifer.
+//! Reads HEIC. Only this file and `metadata/heif.rs` use heifer.
 
 use std::fmt::Display;
 
 use heifer::heifer_hevc_dec::nal::NalUnit;
 use heifer::heifer_hevc_dec::params::ParameterSets;
 use heifer::heifer_isobmff::boxes::{ColorInfo, Property};
-use heifer::heifer_isobmff::{HeifFile, ItemId};
+use heifer::heifer_isobmff::{BoxIter, HeifFile, ItemId};
 use image::RgbaImage;
 
 use super::colors::NOT_FOR_PRINT;
@@ -18,7 +18,7 @@ const UNSPECIFIED: u16 = 2;
 /// Checks that all of the picture data is there, and decodes none of it. EXIF is not read: it only
 /// repeats the container's rotation, which decoding applies.
 pub(super) fn read_header(bytes: &[u8]) -> DecodeResult<BitmapHeader> {
-    let file = HeifFile::parse(bytes).map_err(damaged)?;
+    let file = HeifFile::parse(without_tail(bytes)).map_err(damaged)?;
     let tiles = checked_tiles(&file)?;
     let (width, height) = upright_size(&file)?;
     let mut icc_profile = None;
@@ -73,16 +73,25 @@ pub fn decode(bytes: &[u8], size: (u32, u32)) -> DecodeResult<RgbaImage> {
         max_pixels: limits::PIXELS,
         ..heifer::Options::default()
     };
-    let picture = heifer::decode_rgba8(bytes, &options).map_err(|cause| match cause {
-        heifer::Error::Unsupported(what) => unsupported(what),
-        cause => format!("its picture data is damaged ({cause})"),
-    })?;
+    let picture =
+        heifer::decode_rgba8(without_tail(bytes), &options).map_err(|cause| match cause {
+            heifer::Error::Unsupported(what) => unsupported(what),
+            cause => format!("its picture data is damaged ({cause})"),
+        })?;
     RgbaImage::from_raw(picture.width, picture.height, picture.data)
         .filter(|samples| samples.dimensions() == size)
         .ok_or_else(|| damaged("it is not of the size that it gives"))
 }
 
-fn damaged(cause: impl Display) -> String {
+/// The file's whole boxes. Some phones write other bytes after the last.
+pub(super) fn without_tail(bytes: &[u8]) -> &[u8] {
+    let last = BoxIter::new(bytes).flatten().last();
+    let end = last.map(|it| it.offset + it.header.header_size as usize + it.content.len());
+    &bytes[..end.unwrap_or(bytes.len())]
+}
+
+/// The reason for a fault in the container.
+pub(super) fn damaged(cause: impl Display) -> String {
     format!("the file is damaged or cut short ({cause})")
 }
 

@@ -175,7 +175,8 @@ impl LoadedBitmap {
     }
 }
 
-fn read_header(bytes: &[u8], format: BitmapFormat) -> ImageResult<BitmapHeader> {
+/// For a PNG, a WebP or a GIF.
+pub(super) fn read_header(bytes: &[u8], format: BitmapFormat) -> ImageResult<BitmapHeader> {
     let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
     let mut decoder = reader.into_decoder()?;
     let (width, height) = decoder.dimensions();

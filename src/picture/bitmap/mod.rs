@@ -12,6 +12,7 @@ mod frame_image;
 mod heic;
 mod jpeg;
 pub(super) mod load;
+mod metadata;
 mod png;
 mod proxy;
 mod resample;
@@ -25,6 +26,7 @@ use image::{DynamicImage, ImageReader, ImageResult, RgbaImage};
 use crate::base::diag::guard_decoder;
 use colors::{BitmapColors, ColorModel};
 pub use jpeg::{Chroma, encode as encode_jpeg};
+pub use metadata::without_metadata;
 pub(super) use proxy::ProxyBudget;
 use stored::StoredBytes;
 

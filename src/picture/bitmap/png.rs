@@ -16,20 +16,35 @@ const SRGB_GAMMAS: std::ops::Range<f32> = 2.15..2.25;
 #[derive(Clone, Copy)]
 pub struct PngChunks<'a>(pub &'a [u8]);
 
+/// One chunk, as it is stored.
+pub struct PngChunk<'a> {
+    pub kind: &'a [u8; 4],
+    pub data: &'a [u8],
+    pub checksum: [u8; 4],
+}
+
 impl<'a> PngChunks<'a> {
-    /// The data of the first chunk of this type, before or after the picture data.
-    pub fn find(self, wanted: &[u8; 4]) -> Option<&'a [u8]> {
-        let mut rest = self.0.get(SIGNATURE_LENGTH..)?;
-        loop {
+    /// Each chunk, up to any that is cut short.
+    pub fn iter(self) -> impl Iterator<Item = PngChunk<'a>> {
+        let mut rest = self.0.get(SIGNATURE_LENGTH..).unwrap_or_default();
+        std::iter::from_fn(move || {
             // A chunk is its length, its type, its data and a checksum of four bytes.
             let (length, chunk) = rest.split_first_chunk()?;
             let (kind, chunk) = chunk.split_first_chunk()?;
             let (data, chunk) = chunk.split_at_checked(u32::from_be_bytes(*length) as usize)?;
-            if kind == wanted {
-                return Some(data);
-            }
-            rest = chunk.get(4..)?;
-        }
+            let checksum;
+            (checksum, rest) = chunk.split_first_chunk()?;
+            Some(PngChunk {
+                kind,
+                data,
+                checksum: *checksum,
+            })
+        })
+    }
+
+    /// The data of the first chunk of this type, before or after the picture data.
+    pub fn find(self, wanted: &[u8; 4]) -> Option<&'a [u8]> {
+        Some(self.iter().find(|chunk| chunk.kind == wanted)?.data)
     }
 
     /// The width and height, known before a decoder can try to make room for them.

@@ -142,7 +142,12 @@ impl<'a> StepBuilder<'a> {
 
     fn assign_roles(&mut self, roles: Vec<(usize, PhotoRole)>) -> Result<()> {
         for (photo, role) in roles {
-            self.give_role(&self.spread.photos[photo].table, &role)?;
+            let photo = &self.spread.photos[photo];
+            self.give_role(&photo.table, &role)?;
+            // Another file of the same picture would otherwise be dealt in its place.
+            for twin in photo.twins.iter().filter(|_| role == PhotoRole::Unused) {
+                self.give_role(twin, &role)?;
+            }
         }
         Ok(())
     }

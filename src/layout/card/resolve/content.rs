@@ -107,6 +107,15 @@ impl Resolver<'_, '_> {
             focus = Some(FocusMode::Auto);
             is_framed = false;
         }
+        // A drawing has no background to spare, so it is cropped only where the user says how.
+        let own = picture.settings.as_ref();
+        let is_auto = match own.and_then(|own| own.focus) {
+            Some(own) => own == FocusMode::Auto,
+            None => may_be_photo || focus == Some(FocusMode::Auto),
+        };
+        if is_auto && fit == Some(Fit::Cover) && picture.has_clear_ground() {
+            fit = Some(Fit::Contain);
+        }
         // What the deck says of this picture beats what the layout says of any.
         if let Some(own) = &picture.settings {
             fit = own.fit.or(fit);

@@ -1,0 +1,111 @@
+//! A new memory game from a folder of pictures.
+
+use toml_edit::DocumentMut;
+
+use super::quoting::string;
+use super::{ImportSummary, NewDeck, NewFile};
+use crate::base::diag::{Report, Result, error, list, plural};
+use crate::deck::{PICTURE_FORMATS, Photo, PhotoFolder};
+use crate::source::Place;
+
+/// Where the deck file looks for its pictures.
+const FOLDER: &str = "pictures";
+
+impl NewDeck {
+    /// A memory game, with a pair of cards for each picture in a folder.
+    pub fn from_pictures(folder: &Place, title: &str, report: &Report) -> Result<Self> {
+        let album = PhotoFolder::read(folder, |_| false, report)?;
+        if report.has_errors() {
+            let fault = error!(
+                InvalidValue,
+                "cannot tell which pictures of `{folder}` to copy"
+            );
+            return Err(fault.hint("mend the errors in its art.toml"));
+        }
+        let (faces, back) = album.faces_and_back();
+        if faces.is_empty() {
+            let hint = format!("pictures are {PICTURE_FORMATS} files that are not marked `unused`");
+            return Err(error!(MissingFile, "there are no pictures in `{folder}`").hint(hint));
+        }
+
+        // Each player needs a chance of a pair.
+        let players = format!("\"1..{}\"", faces.len().min(6));
+        let mut changes = vec![("\"1..6\"", players), ("\"Memory\"", string(title))];
+        if let Some(back) = back {
+            let line = format!("back = {}", string(&path_of(back)));
+            changes.push(("# back = \"back-red\"", line));
+        }
+        let mut new = Self::bundled("memory", &changes)?;
+        let mut copied = Vec::from_iter(faces.iter().copied().chain(back));
+        copied.sort_by_key(|photo| photo.table.file.path());
+        for neighbours in copied.chunk_by(|a, b| a.table.file.path() == b.table.file.path()) {
+            new.copy_photos(neighbours)?;
+        }
+        new.summary = Some(summary(folder, &album));
+        Ok(new)
+    }
+
+    /// Adds some photos of one folder, and what its `art.toml` says of them.
+    fn copy_photos(&mut self, photos: &[&Photo]) -> Result<()> {
+        let mut headings = Vec::new();
+        for photo in photos {
+            let copy = NewFile::Picture(photo.file.clone());
+            self.files.insert(path_of(photo), copy);
+            if photo.settings.is_some() {
+                headings.push(photo.table.shared.as_ref().unwrap_or(&photo.table.heading));
+            }
+        }
+        if !headings.is_empty() {
+            let text = settings_for(&photos[0].table.file, &headings)?;
+            let path = path_of(photos[0]);
+            let (folder, _) = path.rsplit_once('/').unwrap_or_default();
+            self.add(format!("{folder}/art.toml"), text);
+        }
+        Ok(())
+    }
+}
+
+fn path_of(photo: &Photo) -> String {
+    format!("{FOLDER}/{}", photo.path)
+}
+
+/// An `art.toml` with only these tables, and without their pins to another game's cards.
+fn settings_for(file: &Place, headings: &[&String]) -> Result<String> {
+    let parsed = file.read_text()?.text.parse::<DocumentMut>();
+    let mut document = parsed.map_err(|cause| {
+        error!(Syntax, "cannot read `{file}`: {}", cause.message()).hint("mend it, or remove it")
+    })?;
+    document.retain(|heading, _| headings.iter().any(|kept| *kept == heading));
+    for (_, table) in document.iter_mut() {
+        if let Some(table) = table.as_table_like_mut() {
+            table.remove("replaces");
+        }
+    }
+    Ok(document.to_string())
+}
+
+fn summary(folder: &Place, album: &PhotoFolder) -> ImportSummary {
+    let (faces, back) = album.faces_and_back();
+    let mut captioned = Vec::new();
+    let mut plain = Vec::new();
+    for photo in &faces {
+        match photo.title() {
+            title if title.is_empty() => plain.push(&photo.path),
+            title => captioned.push(format!("{} as \"{title}\"", photo.path)),
+        }
+    }
+    let mut lists = vec![
+        ("Captioned", list(captioned)),
+        ("No caption", list(plain)),
+        ("The back", list(back.map(|photo| &photo.path))),
+    ];
+    lists.retain(|(_, files)| !files.is_empty());
+    lists.extend(album.left_out());
+    let row = |(heading, files): (&str, String)| vec![heading.to_owned(), files];
+    ImportSummary {
+        headline: format!("{} of cards from {folder}", plural(faces.len(), "pair")),
+        places: lists.into_iter().map(row).collect(),
+        choices: vec!["Photos are copied without their location, camera details or video.".into()],
+        to_do: Vec::new(),
+    }
+}
