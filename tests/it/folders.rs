@@ -440,6 +440,22 @@ fn a_photo_takes_the_shape_of_a_round_or_hexagonal_card() {
 }
 
 #[test]
+fn a_dealt_photo_fills_the_ring_of_a_round_card() {
+    let folder = Folder::with_deck(
+        "name = 't'\ncards = [{ name = 'Seven', rank = 7, art = 'a.svg', size = 'circle 70mm' }]",
+    );
+    folder.write("a.svg", bar_svg("none"));
+    folder.write("p/Ada.jpg", plain(RED, ImageFormat::Jpeg));
+    folder.run("check --photos p --strict").ok();
+    let card = side(&folder, "t", "--photos p", 0);
+    for (x, y) in [(0.08, 0.5), (0.92, 0.5), (0.21, 0.21), (0.5, 0.92)] {
+        assert_color(&card, x, y, RED);
+    }
+    let lines = folder.pdf("output/t/pdf/single-cards.pdf").lines(0);
+    assert_eq!(Vec::from_iter(lines.iter().map(|it| &it.text)), ["7", "Ada"]);
+}
+
+#[test]
 fn captions_are_large_and_black_in_large_print() {
     let folder = Folder::new();
     add_different(&folder, &["Apollo 11.jpg", "Snapchat-1234567890.jpg"]);

@@ -141,8 +141,13 @@ impl<'a> StepBuilder<'a> {
     }
 
     fn assign_roles(&mut self, roles: Vec<(usize, PhotoRole)>) -> Result<()> {
-        for (photo, role) in roles {
+        for (photo, mut role) in roles {
             let photo = &self.spread.photos[photo];
+            // The folder may be arranged for another game too.
+            if let PhotoRole::Pinned(names) = &mut role {
+                let pins = photo.pins().iter().cloned();
+                names.extend(pins.filter(|pin| self.spread.slots.is_for_another_game(pin)));
+            }
             self.give_role(&photo.table, &role)?;
             // Another file of the same picture would otherwise be dealt in its place.
             for twin in photo.twins.iter().filter(|_| role == PhotoRole::Unused) {
