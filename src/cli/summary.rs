@@ -117,6 +117,9 @@ fn replacements(project: &Project) -> Vec<String> {
         }
     }
     if let Some(dealt) = &project.dealt {
+        if dealt.is_back_spare {
+            lines.push("A spare photo is on the back (--keep-back for the deck's own).".to_owned());
+        }
         let names = |files: &[Place]| list(files.iter().map(Place::name));
         let mut lists = vec![("Left over", names(&dealt.left_over))];
         lists.extend_from_slice(&dealt.left_out);

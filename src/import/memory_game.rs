@@ -100,6 +100,7 @@ fn summary(folder: &Place, album: &PhotoFolder) -> ImportSummary {
         ("The back", list(back.map(|photo| &photo.path))),
     ];
     lists.retain(|(_, files)| !files.is_empty());
+    lists.extend(album.counted_once());
     lists.extend(album.left_out());
     let row = |(heading, files): (&str, String)| vec![heading.to_owned(), files];
     ImportSummary {

@@ -10,7 +10,7 @@ mod uses;
 
 use std::sync::Arc;
 
-use crate::base::diag::{Diagnostic, Report, Result, Task, error, hint, warning};
+use crate::base::diag::{Diagnostic, Report, Result, Task, error, hint, note, warning};
 pub use crate::deck::Photo;
 use crate::deck::{Artwork, Deck, PICTURE_FORMATS, PhotoFolder};
 use crate::layout::card::Printable;
@@ -59,6 +59,10 @@ pub fn deal(
     let slots = PhotoSlots::of(plain);
     let mut album = PhotoFolder::read(folder, |name| slots.find(name).is_some(), report)?;
     let left_out = album.left_out();
+    if let Some((heading, files)) = album.counted_once() {
+        let repeats = note!(UnusedPicture, "`{folder}` repeats some photos. {heading}: {files}");
+        report.push(repeats.hint("to choose the files that are used, give each a table in art.toml"));
+    }
     if album.photos.is_empty() && !may_be_empty {
         let hint = format!("pictures are {PICTURE_FORMATS} files");
         return Err(error!(MissingFile, "there are no pictures in `{folder}`").hint(hint));

@@ -89,7 +89,8 @@ fn all_three_read_a_phones_folder_alike_and_account_for_every_file() {
     ];
 
     let build = folder.run("build stool --photos p --only cards").ok();
-    assert_eq!(dealt(&build.prints(&account))[..used.len()], used);
+    let build = build.says(&account[..5]).prints(&account[5..]);
+    assert_eq!(dealt(&build), used);
 
     let check = folder.run("check --strict").ok().says(&account);
     assert!(!check.stderr.contains("no effect"), "{}", check.stderr);
@@ -154,7 +155,7 @@ fn a_file_that_the_user_chose_is_kept_though_it_repeats_another() {
         "back.jpg",
     ];
     assert_eq!(dealt(&run), kept);
-    run.prints(&[
+    run.says(&[
         "a.jpg (the same as joker.jpg)",
         "IMG_E0001.jpg (an edit of IMG_0001.jpg)",
     ]);
@@ -168,7 +169,11 @@ fn a_copy_of_a_set_is_no_set_and_a_loose_copy_takes_nothing_from_one() {
     copy(&folder, "Cats/0.jpg", "Cats copy/0.jpg");
     copy(&folder, "Dogs/7.jpg", "7.jpg");
     let run = folder.run("build snap --photos p --only cards").ok();
-    run.prints(&["Cats or Dogs", "7.jpg (the same as Dogs/7.jpg)"]);
+    run.prints(&["Cats or Dogs"]).says(&["7.jpg (the same as Dogs/7.jpg)"]);
+
+    copy(&folder, "Cats/0.jpg", "Cats/1.jpg");
+    let run = folder.run("check snap --photos p").exits(1);
+    run.says(&["there are 6", "Cats/1.jpg (the same as Cats/0.jpg)"]);
 }
 
 #[test]
@@ -388,8 +393,8 @@ fn a_drawing_with_a_clear_ground_is_shown_whole() {
     folder.run("new m --from p").ok();
     for size in ["poker", "circle 70mm"] {
         folder.edit("m/deck.toml", "size = ", &format!("size = '{size}' # "));
-        for name in ["1", "2"] {
-            let card = side(&folder, "m", &format!("m --where name={name}"), 0);
+        for name in ["1.png", "2.svg"] {
+            let card = side(&folder, "m", &format!("m --where art=pictures/{name}"), 0);
             let [left, top, right, bottom] = bounds_of(&card, RED).unwrap();
             let [start, _, end, _] = bounds_of(&card, BLUE).unwrap();
             assert!(
@@ -401,18 +406,18 @@ fn a_drawing_with_a_clear_ground_is_shown_whole() {
                 "{size} {name}"
             );
         }
-        let scene = side(&folder, "m", "m --where name=3", 0);
+        let scene = side(&folder, "m", "m --where art=pictures/3.svg", 0);
         assert_color(&scene, 0.5, 0.1, GREEN);
     }
     folder.write("m/pictures/art.toml", "2.fit = 'cover'");
-    let covered = side(&folder, "m", "m --where name=2", 0);
+    let covered = side(&folder, "m", "m --where art=pictures/2.svg", 0);
     assert_eq!(bounds_of(&covered, RED), None);
 }
 
 #[test]
 fn a_photo_takes_the_shape_of_a_round_or_hexagonal_card() {
     let folder = Folder::new();
-    folder.write("p/Grandma and Bo Lind.jpg", plain(RED, ImageFormat::Jpeg));
+    folder.write("p/Bo Lind.jpg", plain(RED, ImageFormat::Jpeg));
     folder.run("new m --from p").ok();
     for size in ["hex 70mm", "flat hex 70mm", "circle 85mm", "circle 70mm"] {
         folder.edit("m/deck.toml", "size = ", &format!("size = '{size}' # "));
@@ -420,7 +425,7 @@ fn a_photo_takes_the_shape_of_a_round_or_hexagonal_card() {
         folder.run("check m --strict").ok();
         let card = side(&folder, "m", "m", 0);
         let words = folder.pdf("output/m/pdf/single-cards.pdf").text();
-        assert_holds(&words, &["Grandma and Bo Lind"]);
+        assert_holds(&words, &["Bo Lind"]);
         // The photo reaches nearly to the cut all round, and the border is never broken.
         let (width, height) = (f64::from(card.width()), f64::from(card.height()));
         let radius = width.min(height) / 2.0;
@@ -473,4 +478,6 @@ fn captions_are_large_and_black_in_large_print() {
             .all(|it| it.size > 17.9 && it.is_black)
     );
     assert!(!pdf.text().contains("Snapchat"));
+    let cards = folder.run("cards m --json").ok().json();
+    assert_eq!([&cards[0]["name"], &cards[1]["name"]], ["Apollo 11", "Picture 2"]);
 }

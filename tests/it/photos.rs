@@ -233,7 +233,7 @@ fn two_folders_make_snap_a_game_of_cats_and_dogs() {
     assert_words("snap", &folder, &there, &POO_WORDS);
     assert_holds(&folder.pdf("output/snap/backs.pdf").text(), &["Cats"]);
 
-    add_photos(&folder, "p/Fish", 7);
+    add_photos(&folder, "p/Small fish", 7);
     folder
         .run("check snap --photos p")
         .exits(1)
@@ -311,7 +311,7 @@ fn the_memory_game_has_a_border_captions_rules_and_a_box() {
         &["Summer holiday"],
     );
 
-    let card = face(&folder, "summer-holiday", "--where name=IMG_0001");
+    let card = face(&folder, "summer-holiday", "--where art=pictures/IMG_0001.jpg");
     for (x, y) in [(0.03, 0.5), (0.97, 0.5), (0.5, 0.03), (0.5, 0.97)] {
         assert_color(&card, x, y, WHITE);
     }

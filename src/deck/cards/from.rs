@@ -187,7 +187,7 @@ impl RowReader<'_> {
         let album = PhotoFolder::read(&self.art_home.join(path), has_table, self.report)?;
         let path = path.replace('\\', "/");
         let folder = path.trim_end_matches('/');
-        for (reason, files) in album.left_out() {
+        for (reason, files) in album.counted_once().into_iter().chain(album.left_out()) {
             let left_out = note!(
                 UnusedPicture,
                 "some files in `{folder}` make no card. {reason}: {files}"

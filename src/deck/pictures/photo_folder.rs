@@ -83,11 +83,15 @@ impl PhotoFolder {
         (faces, back)
     }
 
-    /// The files that are not used: a heading and a short list for each reason.
+    /// The files that repeat one of the photos, as a heading and a short list.
+    pub fn counted_once(&self) -> Option<(&'static str, String)> {
+        (!self.counted_once.is_empty()).then(|| ("Counted once", list(&self.counted_once)))
+    }
+
+    /// The other files that are not used: a heading and a short list for each reason.
     pub fn left_out(&self) -> Vec<(&'static str, String)> {
         let unused = self.photos.iter().filter(|photo| photo.is_unused());
         let mut lists = vec![
-            ("Counted once", list(&self.counted_once)),
             ("Marked unused", list(unused.map(|photo| &photo.path))),
             ("Not pictures", list(&self.not_pictures)),
             ("Not searched", list(&self.not_searched)),

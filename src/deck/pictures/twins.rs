@@ -35,7 +35,22 @@ pub fn remove(photos: &mut Vec<Photo>, is_named: impl Fn(&str) -> bool) -> Vec<S
     let has_sets = photos.last().is_some_and(|photo| photo.set > Some(0));
     let mut removed = BTreeMap::new();
     for group in groups {
-        let order = |&index: &usize| preference(&photos[index], has_sets, &is_named);
+        let is_identical = |a: usize, b: usize| hashes[a].is_some() && hashes[a] == hashes[b];
+        let differ = !group.iter().all(|&index| is_identical(index, group[0]));
+        // The least is kept.
+        let order = |&index: &usize| {
+            let photo = &photos[index];
+            let merits = [
+                has_own_table(photo),
+                is_named(&photo.name()),
+                differ && is_edit(photo),
+                !is_heif(photo),
+                // No set takes a loose photo.
+                has_sets && photo.set.is_some(),
+                !photo.title().is_empty(),
+            ];
+            (Reverse(merits), photo.file.stem().len())
+        };
         let Some(best) = group.iter().copied().min_by_key(order) else {
             continue;
         };
@@ -46,8 +61,7 @@ pub fn remove(photos: &mut Vec<Photo>, is_named: impl Fn(&str) -> bool) -> Vec<S
             if index == best || has_own_table(photo) || has_own_name {
                 continue;
             }
-            let is_identical = hashes[index].is_some() && hashes[index] == hashes[best];
-            let relation = relation(photo, &kept, is_identical);
+            let relation = relation(photo, &kept, is_identical(index, best));
             removed.insert(index, format!("{} ({relation} {})", photo.path, kept.path));
             let table = photo.table.clone();
             photos[best].twins.push(table);
@@ -88,19 +102,6 @@ fn is_jpeg(photo: &Photo) -> bool {
 
 fn has_own_table(photo: &Photo) -> bool {
     photo.settings.is_some() && photo.table.shared.is_none()
-}
-
-/// The least is kept. With `has_sets`, a copy in a folder beats a loose one, which no set takes.
-fn preference(photo: &Photo, has_sets: bool, is_named: impl Fn(&str) -> bool) -> impl Ord {
-    let merits = [
-        has_own_table(photo),
-        is_named(&photo.name()),
-        is_edit(photo),
-        !is_heif(photo),
-        has_sets && photo.set.is_some(),
-        !photo.title().is_empty(),
-    ];
-    (Reverse(merits), photo.file.stem().len())
 }
 
 fn relation(photo: &Photo, kept: &Photo, is_identical: bool) -> &'static str {
