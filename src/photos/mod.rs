@@ -60,8 +60,12 @@ pub fn deal(
     let mut album = PhotoFolder::read(folder, |name| slots.find(name).is_some(), report)?;
     let left_out = album.left_out();
     if let Some((heading, files)) = album.counted_once() {
-        let repeats = note!(UnusedPicture, "`{folder}` repeats some photos. {heading}: {files}");
-        report.push(repeats.hint("to choose the files that are used, give each a table in art.toml"));
+        let repeats = note!(
+            UnusedPicture,
+            "`{folder}` repeats some photos. {heading}: {files}"
+        );
+        report
+            .push(repeats.hint("to choose the files that are used, give each a table in art.toml"));
     }
     if album.photos.is_empty() && !may_be_empty {
         let hint = format!("pictures are {PICTURE_FORMATS} files");

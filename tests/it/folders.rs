@@ -169,7 +169,8 @@ fn a_copy_of_a_set_is_no_set_and_a_loose_copy_takes_nothing_from_one() {
     copy(&folder, "Cats/0.jpg", "Cats copy/0.jpg");
     copy(&folder, "Dogs/7.jpg", "7.jpg");
     let run = folder.run("build snap --photos p --only cards").ok();
-    run.prints(&["Cats or Dogs"]).says(&["7.jpg (the same as Dogs/7.jpg)"]);
+    run.prints(&["Cats or Dogs"])
+        .says(&["7.jpg (the same as Dogs/7.jpg)"]);
 
     copy(&folder, "Cats/0.jpg", "Cats/1.jpg");
     let run = folder.run("check snap --photos p").exits(1);
@@ -457,7 +458,10 @@ fn a_dealt_photo_fills_the_ring_of_a_round_card() {
         assert_color(&card, x, y, RED);
     }
     let lines = folder.pdf("output/t/pdf/single-cards.pdf").lines(0);
-    assert_eq!(Vec::from_iter(lines.iter().map(|it| &it.text)), ["7", "Ada"]);
+    assert_eq!(
+        Vec::from_iter(lines.iter().map(|it| &it.text)),
+        ["7", "Ada"]
+    );
 }
 
 #[test]
@@ -479,5 +483,8 @@ fn captions_are_large_and_black_in_large_print() {
     );
     assert!(!pdf.text().contains("Snapchat"));
     let cards = folder.run("cards m --json").ok().json();
-    assert_eq!([&cards[0]["name"], &cards[1]["name"]], ["Apollo 11", "Picture 2"]);
+    assert_eq!(
+        [&cards[0]["name"], &cards[1]["name"]],
+        ["Apollo 11", "Picture 2"]
+    );
 }

@@ -311,7 +311,11 @@ fn the_memory_game_has_a_border_captions_rules_and_a_box() {
         &["Summer holiday"],
     );
 
-    let card = face(&folder, "summer-holiday", "--where art=pictures/IMG_0001.jpg");
+    let card = face(
+        &folder,
+        "summer-holiday",
+        "--where art=pictures/IMG_0001.jpg",
+    );
     for (x, y) in [(0.03, 0.5), (0.97, 0.5), (0.5, 0.03), (0.5, 0.97)] {
         assert_color(&card, x, y, WHITE);
     }
