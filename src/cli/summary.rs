@@ -117,12 +117,14 @@ fn replacements(project: &Project) -> Vec<String> {
         }
     }
     if let Some(dealt) = &project.dealt {
+        if dealt.is_back_spare {
+            lines.push("A spare photo is on the back (--keep-back for the deck's own).".to_owned());
+        }
         let names = |files: &[Place]| list(files.iter().map(Place::name));
-        for (what, names) in [
-            ("Left over", names(&dealt.left_over)),
-            ("Not pictures", names(&dealt.not_pictures)),
-            ("Left as they were", list(&dealt.left_alone)),
-        ] {
+        let mut lists = vec![("Left over", names(&dealt.left_over))];
+        lists.extend_from_slice(&dealt.left_out);
+        lists.push(("Left as they were", list(&dealt.left_alone)));
+        for (what, names) in lists {
             lines.extend((!names.is_empty()).then(|| format!("{what}: {names}")));
         }
     }

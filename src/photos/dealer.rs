@@ -3,8 +3,8 @@
 
 use std::collections::BTreeSet;
 
+use super::Photo;
 use super::slots::{PhotoSlot, PhotoSlots};
-use super::{Photo, folder};
 use crate::base::diag::{
     Diagnostic, Report, Task, did_you_mean, error, hint, list, note, plural, warning,
 };
@@ -129,7 +129,7 @@ impl<'a> PhotoDealer<'a> {
             has_photos: fronts.clone().any(|slot| self.has_photo(slot)),
             set_titles: values
                 .into_iter()
-                .zip(set_folders.iter().map(folder::title_of))
+                .zip(set_folders.iter().map(set_title))
                 .collect(),
             placed: self.placed,
             order,
@@ -247,6 +247,11 @@ impl<'a> PhotoDealer<'a> {
             self.report.push(fault.hint(hint));
         }
     }
+}
+
+/// A folder's name as words: "Big cats" for `Big_cats`.
+fn set_title(folder: &Place) -> String {
+    folder.name().replace('_', " ").trim().to_owned()
 }
 
 fn no_back(file: &Place) -> Diagnostic {

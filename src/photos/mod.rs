@@ -4,15 +4,15 @@ mod arrangement;
 mod dealer;
 mod distinct;
 pub mod drawing_sheet;
-mod folder;
 mod slots;
 mod titles;
 mod uses;
 
 use std::sync::Arc;
 
-use crate::base::diag::{Report, Result, error};
-use crate::deck::{Artwork, Deck, PICTURE_FORMATS};
+use crate::base::diag::{Diagnostic, Report, Result, Task, error, hint, note, warning};
+pub use crate::deck::Photo;
+use crate::deck::{Artwork, Deck, PICTURE_FORMATS, PhotoFolder};
 use crate::layout::card::Printable;
 use crate::picture::Pictures;
 use crate::source::Place;
@@ -20,8 +20,6 @@ pub use arrangement::{PhotoArrangement, PhotoRole};
 use dealer::PhotoDealer;
 pub use distinct::report_same_pictures;
 use drawing_sheet::{SheetCache, take_drawings};
-pub use folder::Photo;
-use folder::PhotoFolder;
 pub use slots::PhotoSlots;
 pub use titles::drop_unprintable_titles;
 pub use uses::PictureUses;
@@ -39,8 +37,8 @@ pub struct DrawnDeck<'a> {
 pub struct DealtPhotos {
     /// Photos for which there was no picture left.
     pub left_over: Vec<Place>,
-    /// The files that are not pictures, such as films.
-    pub not_pictures: Vec<Place>,
+    /// The files that were not dealt: a heading and a list for each reason.
+    pub left_out: Vec<(&'static str, String)>,
     /// The names of the card pictures that got no photo.
     pub left_alone: Vec<String>,
     /// Whether the photo on the back is there because it was spare.
@@ -58,18 +56,30 @@ pub fn deal(
     artwork: &mut Artwork,
     report: &Report,
 ) -> Result<DealtPhotos> {
-    let mut album = PhotoFolder::read(folder, report)?;
+    let slots = PhotoSlots::of(plain);
+    let mut album = PhotoFolder::read(folder, |name| slots.find(name).is_some(), report)?;
+    let left_out = album.left_out();
+    if let Some((heading, files)) = album.counted_once() {
+        let repeats = note!(
+            UnusedPicture,
+            "`{folder}` repeats some photos. {heading}: {files}"
+        );
+        report
+            .push(repeats.hint("to choose the files that are used, give each a table in art.toml"));
+    }
     if album.photos.is_empty() && !may_be_empty {
         let hint = format!("pictures are {PICTURE_FORMATS} files");
         return Err(error!(MissingFile, "there are no pictures in `{folder}`").hint(hint));
     }
-    let slots = PhotoSlots::of(plain);
     let mut dealer = PhotoDealer::new(&slots, plain.deck, artwork, report);
     let (deck_id, frames) = (&plain.deck.base_id, slots.for_drawing(plain));
     for (name, file) in take_drawings(&mut album.photos, deck_id, &frames, cache, report) {
         dealer.put_drawing(&name, &file);
     }
     let deal = dealer.deal(folder, &album.photos, &album.sets);
+    if deal.placed.files.is_empty() && !deal.left_over.is_empty() {
+        report.push(none_used(folder));
+    }
 
     artwork.has_photos = deal.has_photos;
     artwork.sets.clone_from(&deal.set_titles);
@@ -81,8 +91,19 @@ pub fn deal(
     Ok(DealtPhotos {
         spread: Arc::new(spread),
         left_over: deal.left_over,
-        not_pictures: album.not_pictures,
+        left_out,
         left_alone: deal.left_alone,
         is_back_spare: deal.is_back_spare,
     })
+}
+
+fn none_used(folder: &Place) -> Diagnostic {
+    let fault = warning!(
+        UnusedPicture,
+        "no photo in `{folder}` is used, since no card has a picture left to replace"
+    );
+    fault.hint(hint![
+        "give the cards an `art` picture, or make a memory game of the folder with ",
+        Task::Import
+    ])
 }

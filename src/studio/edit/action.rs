@@ -149,6 +149,10 @@ impl<'a> StepBuilder<'a> {
                 names.extend(pins.filter(|pin| self.spread.slots.is_for_another_game(pin)));
             }
             self.give_role(&photo.table, &role)?;
+            // Another file of the same picture would otherwise be dealt in its place.
+            for twin in photo.twins.iter().filter(|_| role == PhotoRole::Unused) {
+                self.give_role(twin, &role)?;
+            }
         }
         Ok(())
     }
