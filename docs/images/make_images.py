@@ -85,7 +85,7 @@ def print_a_game() -> None:
 
 def photos() -> None:
     draw_photos("photos")
-    save("photos", cards("stool --edition family --photos photos", "stool-family/png"), 380)
+    save("photos", cards("stool --photos photos", "stool/png"), 380)
 
 
 def drawings() -> None:

@@ -29,6 +29,12 @@ pub static SHAPED: LazyLock<Node> = LazyLock::new(|| {
     parse_built_in(SHAPED_FILE, text)
 });
 
+/// The layout of a memory game that release 0.1.0 made.
+pub static EARLY_MEMORY: LazyLock<Node> = LazyLock::new(|| {
+    let text = include_str!("../../decks/memory-0.1.toml");
+    parse_built_in("memory-0.1.toml", text)
+});
+
 /// Parses one of cutdeck's own TOML files, which messages call `name`.
 pub fn parse_built_in(name: &str, text: &str) -> Node {
     Node::parse(&SourceFile::new(name, text), &Report::default())

@@ -1,11 +1,12 @@
 //! A new memory game from a folder of pictures.
 
-use toml_edit::DocumentMut;
+use toml_edit::{DocumentMut, table, value};
 
 use super::quoting::string;
 use super::{ImportSummary, NewDeck, NewFile};
 use crate::base::diag::{Report, Result, error, list, plural};
-use crate::deck::{PICTURE_FORMATS, Photo, PhotoFolder};
+use crate::deck::{PICTURE_FORMATS, Photo, PhotoFolder, is_bundled_picture};
+use crate::fonts::Fonts;
 use crate::source::Place;
 
 /// Where the deck file looks for its pictures.
@@ -36,17 +37,18 @@ impl NewDeck {
             changes.push(("# back = \"back-red\"", line));
         }
         let mut new = Self::bundled("memory", &changes)?;
+        let fonts = Fonts::bundled();
         let mut copied = Vec::from_iter(faces.iter().copied().chain(back));
         copied.sort_by_key(|photo| photo.table.file.path());
         for neighbours in copied.chunk_by(|a, b| a.table.file.path() == b.table.file.path()) {
-            new.copy_photos(neighbours)?;
+            new.copy_photos(neighbours, &fonts)?;
         }
-        new.summary = Some(summary(folder, &album));
+        new.summary = Some(summary(folder, &album, &fonts));
         Ok(new)
     }
 
     /// Adds some photos of one folder, and what its `art.toml` says of them.
-    fn copy_photos(&mut self, photos: &[&Photo]) -> Result<()> {
+    fn copy_photos(&mut self, photos: &[&Photo], fonts: &Fonts) -> Result<()> {
         let mut headings = Vec::new();
         for photo in photos {
             let copy = NewFile::Picture(photo.file.clone());
@@ -55,14 +57,35 @@ impl NewDeck {
                 headings.push(photo.table.shared.as_ref().unwrap_or(&photo.table.heading));
             }
         }
+        let mut settings = DocumentMut::new();
         if !headings.is_empty() {
-            let text = settings_for(&photos[0].table.file, &headings)?;
+            settings = settings_for(&photos[0].table.file, &headings)?;
+        }
+        for photo in photos.iter().filter(|it| title(it, fonts) != it.title()) {
+            let heading = photo.table.shared.as_ref().unwrap_or(&photo.table.heading);
+            settings.entry(heading).or_insert_with(table)["caption"] = value("");
+        }
+        if !settings.is_empty() {
             let path = path_of(photos[0]);
             let (folder, _) = path.rsplit_once('/').unwrap_or_default();
-            self.add(format!("{folder}/art.toml"), text);
+            self.add(format!("{folder}/art.toml"), settings.to_string());
         }
         Ok(())
     }
+}
+
+/// A photo's caption. Its file's name is none if it is that of a card in a bundled game, or if the
+/// fonts lack its letters.
+fn title(photo: &Photo, fonts: &Fonts) -> String {
+    let title = photo.title();
+    let is_given = photo
+        .settings
+        .as_ref()
+        .is_some_and(|own| own.caption.is_some());
+    if is_given || (fonts.can_print(&title) && !is_bundled_picture(&photo.name())) {
+        return title;
+    }
+    String::new()
 }
 
 fn path_of(photo: &Photo) -> String {
@@ -70,7 +93,7 @@ fn path_of(photo: &Photo) -> String {
 }
 
 /// An `art.toml` with only these tables, and without their pins to another game's cards.
-fn settings_for(file: &Place, headings: &[&String]) -> Result<String> {
+fn settings_for(file: &Place, headings: &[&String]) -> Result<DocumentMut> {
     let parsed = file.read_text()?.text.parse::<DocumentMut>();
     let mut document = parsed.map_err(|cause| {
         error!(Syntax, "cannot read `{file}`: {}", cause.message()).hint("mend it, or remove it")
@@ -81,15 +104,15 @@ fn settings_for(file: &Place, headings: &[&String]) -> Result<String> {
             table.remove("replaces");
         }
     }
-    Ok(document.to_string())
+    Ok(document)
 }
 
-fn summary(folder: &Place, album: &PhotoFolder) -> ImportSummary {
+fn summary(folder: &Place, album: &PhotoFolder, fonts: &Fonts) -> ImportSummary {
     let (faces, back) = album.faces_and_back();
     let mut captioned = Vec::new();
     let mut plain = Vec::new();
     for photo in &faces {
-        match photo.title() {
+        match title(photo, fonts) {
             title if title.is_empty() => plain.push(&photo.path),
             title => captioned.push(format!("{} as \"{title}\"", photo.path)),
         }

@@ -112,7 +112,10 @@ impl<'a> PhotoDealer<'a> {
             is_dealt = true;
         }
 
-        let must_be_full = !values.is_empty() || (is_dealt && self.deck.photo_rules.complete);
+        // Photos can be pinned one at a time, but a deck that has become full must stay so.
+        let is_full = !self.slots.fronts.iter().any(|it| it.is_open(&self.filled));
+        let is_complete = self.deck.photo_rules.complete && (is_dealt || is_full);
+        let must_be_full = is_complete || !values.is_empty();
         if !values.is_empty() {
             for (index, folder) in set_folders.iter().enumerate() {
                 let slots = self.slots.fronts.iter().zip(&order.sets);

@@ -5,7 +5,7 @@
 
 use crate::base::diag::{Report, note};
 use crate::deck::{self, DeckSelection, PictureSettings};
-use crate::fonts::{Family, Fonts};
+use crate::fonts::Fonts;
 use crate::frame::Palette;
 use crate::source::Place;
 
@@ -29,7 +29,7 @@ pub fn drop_unprintable_titles(deck_file: &Place, selection: &mut DeckSelection,
                 .settings
                 .get(name)
                 .is_some_and(|own| own.caption.is_some());
-            if has_caption || title.chars().all(|letter| can_print(&fonts, letter)) {
+            if has_caption || fonts.can_print(&title) {
                 continue;
             }
             let none = || PictureSettings::none(file.span());
@@ -43,11 +43,4 @@ pub fn drop_unprintable_titles(deck_file: &Place, selection: &mut DeckSelection,
             report.push(left_off.hint(hint));
         }
     }
-}
-
-fn can_print(fonts: &Fonts, letter: char) -> bool {
-    let (_, chain) = fonts.chain(Family::TITLE, false, false);
-    let mut links = chain.iter().filter(|link| (link.covers)(letter));
-    letter.is_whitespace()
-        || links.any(|link| link.typeface.font.face().glyph_index(letter).is_some())
 }

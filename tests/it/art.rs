@@ -318,9 +318,9 @@ fn art_lists_each_picture_with_its_shape_and_size() {
         (&back["shape"], &back["width"], &back["height"]),
         (&"portrait".into(), &750.into(), &1050.into())
     );
-    // Only an edition prints the low-ink back.
+    // Only an edition prints the low-ink back, and the folder is for decks with photos.
     let files = std::fs::read_dir(crate::support::source("art/stool")).unwrap();
-    assert_eq!(listed.as_array().unwrap().len(), files.count() - 1);
+    assert_eq!(listed.as_array().unwrap().len(), files.count() - 2);
 }
 
 #[test]

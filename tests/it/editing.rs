@@ -154,7 +154,8 @@ fn build_prints_what_the_page_shows() {
 
 #[test]
 fn a_choice_swaps_two_photos_and_pins_no_others() {
-    let folder = deck_with("", &["1.svg", "2.svg", "3.svg", "4.svg", "5.svg"]);
+    let photos = ["1.svg", "2.svg", "3.svg", "4.svg", "5.svg"];
+    let folder = deck_with("keep_back = true", &photos);
     let editor = Editor::start(&folder, EDIT);
     let state = done(&editor, &choose("a", "3.svg"));
     assert_eq!(lying(&state), ["3.svg", "2.svg", "1.svg", "4.svg", "-"]);
@@ -164,6 +165,19 @@ fn a_choice_swaps_two_photos_and_pins_no_others() {
     let state = done(&editor, &choose("b", "5.svg"));
     assert_eq!(lying(&state), ["3.svg", "5.svg", "1.svg", "4.svg", "-"]);
     assert_holds(&folder.text("photos/art.toml"), &["[2]\nunused = true\n"]);
+}
+
+#[test]
+fn a_spare_photo_can_be_taken_off_the_back_and_another_games_pins_are_kept() {
+    let photos = ["1.svg", "2.svg", "3.svg", "4.svg", "5.svg", "6.svg"];
+    let folder = deck_with("", &photos);
+    folder.write("photos/art.toml", "[1]\nreplaces = \"joker\"\n");
+    let editor = Editor::start(&folder, EDIT);
+    assert_eq!(lying(&editor.state()), photos[..5]);
+    let state = done(&editor, &json!({ "place": "back", "do": "clear" }));
+    assert_eq!(lying(&state), ["1.svg", "2.svg", "3.svg", "4.svg", "-"]);
+    done(&editor, &choose("b", "1.svg"));
+    assert_holds(&folder.text("photos/art.toml"), &["[\"b\", \"joker\"]"]);
 }
 
 #[test]

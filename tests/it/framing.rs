@@ -93,8 +93,7 @@ fn a_face_of_any_tone_is_kept_before_a_brighter_thing() {
             .person(390.0, skin, BLUE);
         let (card, said) = printed(&deck(&scene.photo(), ""));
         assert_centred(&card, BLUE);
-        assert_holds(&said, &["much of a picture is cut off", "loses 67%"]);
-        assert!(!said.contains("heads"), "{said}");
+        assert!(!said.contains("note:"), "{said}");
     }
 }
 

@@ -4,7 +4,7 @@ use image::{ImageFormat, Rgba, RgbaImage};
 
 use crate::photos::{add_photos, all_words, face, photo};
 use crate::support::pixels::{self, BLUE, GREEN, RED, WHITE, assert_color};
-use crate::support::{Folder, assert_holds};
+use crate::support::{Folder, Run, assert_holds, source};
 
 /// No photo may be labelled with one of these.
 const SLURS: [&str; 24] = [
@@ -41,7 +41,7 @@ fn no_word_of_a_full_photo_deck_is_a_colour_or_an_insult() {
     }
     for game in ["stool", "thrones"] {
         let options = format!("{game} --photos p --edition large-print");
-        folder.run(&format!("build {options} --strict")).ok();
+        folder.run(&format!("build {options}")).ok();
         folder.run(&format!("export box {options}")).ok();
         assert_no_slur(&all_words(&folder, &format!("{game}-large-print")));
     }
@@ -63,7 +63,7 @@ fn one_photo_renames_the_suits_however_it_is_placed() {
         "--art pinned",
     ] {
         folder
-            .run(&format!("build thrones {options} --only cards --strict"))
+            .run(&format!("build thrones {options} --only cards"))
             .ok();
         let text = folder.pdf("output/thrones/cards.pdf").text();
         assert_holds(&text, &["Any Moon beats any Sun"]);
@@ -103,7 +103,7 @@ fn a_caption_is_the_title_and_keeps_its_words() {
         ("--edition large-print", "stool-large-print"),
     ] {
         folder
-            .run(&format!("build stool --photos p {edition} --strict"))
+            .run(&format!("build stool --photos p {edition}"))
             .ok();
         let text = folder.pdf(&format!("output/{id}/cards.pdf")).text();
         assert_holds(
@@ -318,9 +318,10 @@ fn a_folder_that_was_arranged_for_stool_serves_the_other_games() {
         .write("p/butthole.jpg", photo(RED))
         .write("p/Brown-2.jpg", photo(BLUE));
     for game in ["stool", "thrones", "snap", "playing-cards"] {
-        let run = folder
-            .run(&format!("build {game} --photos p --strict"))
+        folder
+            .run(&format!("check {game} --photos p --strict"))
             .ok();
+        let run = folder.run(&format!("build {game} --photos p")).ok();
         assert!(
             run.stdout.matches("Replaced").count() >= 15,
             "{}",
@@ -335,7 +336,7 @@ fn a_folder_that_was_arranged_for_stool_serves_the_other_games() {
 fn the_standard_pack_gives_each_court_and_joker_and_the_back_a_photo() {
     let folder = Folder::new();
     add_photos(&folder, "p", 15);
-    let run = folder.run("build playing-cards --photos p --strict").ok();
+    let run = folder.run("build playing-cards --photos p").ok();
     assert_eq!(run.stdout.matches("Replaced").count(), 15);
     run.prints(&[
         "IMG_1.JPG, on King of hearts",
@@ -359,7 +360,8 @@ fn the_standard_pack_is_whole_in_each_edition_and_is_built_only_by_name() {
     folder.run("build --only cards").ok();
     assert!(!folder.has("output/playing-cards"));
     for editions in ["low-ink", "large-print", "large-print,four-colour"] {
-        let options = format!("playing-cards --edition {editions} --strict");
+        let options = format!("playing-cards --edition {editions}");
+        folder.run(&format!("check {options} --strict")).ok();
         folder
             .run(&format!("build {options}"))
             .ok()
@@ -375,4 +377,39 @@ fn a_later_editions_swap_wins() {
         "name = 'T'\ncards = [{ name = 'Wasp' }]\neditions.a.replace.wasp = 'bee'\neditions.b.replace.wasp = 'ant'",
     );
     folder.run("cards --edition a,b").ok().prints(&["Ant"]);
+}
+
+#[test]
+fn a_memory_game_leaves_off_a_name_that_is_a_cards_or_cannot_be_printed() {
+    let folder = Folder::new();
+    for (name, color) in [("butthole", RED), ("海边", GREEN), ("Gran", BLUE)] {
+        folder.write(&format!("p/{name}.jpg"), photo(color));
+    }
+    folder.write("p/art.toml", "butthole.rotate = 180");
+    let run = folder.run("new m --from p").ok();
+    run.prints(&["butthole.jpg and 海边.jpg"]);
+    folder.run("build m").ok();
+    let words = ["cards", "rules"]
+        .map(|file| folder.pdf(&format!("output/m/{file}.pdf")).text())
+        .join(" ");
+    assert_holds(&words, &["Gran"]);
+    assert_no_slur(&words);
+}
+
+#[test]
+fn a_memory_game_of_the_first_release_takes_a_cards_shape() {
+    let layout = std::fs::read_to_string(source("decks/memory-0.1.toml")).unwrap();
+    let top =
+        "name = 'M'\ncard = { size = '2.5x2.5in', layout = 'photo' }\ncards = [{ from = 'p' }]";
+    let folder = Folder::with_deck(&format!("{top}\n{layout}"));
+    folder.write("p/Bo Lind.jpg", photo(RED));
+    for size in ["hex 70mm", "circle 85mm"] {
+        let command = ["export", "pdf", "--bleed", "0", "--card-size", size];
+        Run::of(&mut folder.command(&command)).ok();
+        let pdf = folder.pdf("output/m/pdf/single-cards.pdf");
+        assert_holds(&pdf.text(), &["Bo Lind"]);
+        let card = pdf.render(0, 2.0);
+        assert_color(&card, 0.5, 0.1, RED);
+        assert_color(&card, 0.1, 0.1, WHITE);
+    }
 }

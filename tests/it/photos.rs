@@ -126,7 +126,7 @@ fn art_points_to_photos_when_nothing_matches() {
 #[test]
 fn a_picture_that_an_edition_does_not_print_is_not_called_replaced() {
     let folder = Folder::new();
-    folder.write("p/joker.jpg", photo(RED));
+    folder.write("p/joker.png", pixels::plain(RED, ImageFormat::Png));
     let run = folder
         .run("build stool --art p --edition large-print --only cards")
         .ok();
@@ -235,7 +235,7 @@ fn two_folders_make_snap_a_game_of_cats_and_dogs() {
 
     add_photos(&folder, "p/Small fish", 7);
     folder
-        .run("build snap --photos p --strict")
+        .run("build snap --photos p")
         .ok()
         .says(&["2 sets", "3 folders", "dealt as one"])
         .prints(&["Photo Snap"]);

@@ -109,6 +109,11 @@ impl CardValidator<'_> {
         {
             card.layout = layout;
         }
+        if card.contour.is_shaped()
+            && let Some(layout) = layouts.for_shapes(&card.text("layout"))
+        {
+            card.layout = layout;
+        }
         Some(card)
     }
 

@@ -9,7 +9,7 @@ use super::{Layout, LayoutTable, extends, long_text, no_effect};
 use crate::base::diag::{Diagnostic, Report, Result, did_you_mean, error};
 use crate::base::limits;
 use crate::deck::Deck;
-use crate::deck::built_in::{BUILT_IN, SHAPED, takes_shaped_layout};
+use crate::deck::built_in::{BUILT_IN, EARLY_MEMORY, SHAPED, takes_shaped_layout};
 use crate::deck::file::{DeckFile, DeckTable};
 use crate::deck::template_names::PartNames;
 use crate::deck::translation::file::Need;
@@ -97,6 +97,14 @@ impl<'a> Catalogue<'a> {
     /// The layout that takes the place of `name` on a card whose art is a photo, if one does.
     pub fn for_photos(&self, name: &str) -> Option<Arc<str>> {
         self.resolve(self.for_photos.get(name)?).ok()
+    }
+
+    /// The built-in layout for a round or hexagonal card that asks for `name`, if the deck's own is
+    /// one that an earlier release wrote for rectangles.
+    pub fn for_shapes(&self, name: &str) -> Option<Arc<str>> {
+        let released = EARLY_MEMORY.get("layouts")?.get(name)?;
+        let is_unchanged = self.named(name).next()?.node.value() == released.value();
+        self.resolve("snapshot").ok().filter(|_| is_unchanged)
     }
 
     fn merged_own(&self, report: &Report) -> impl Iterator<Item = Node> {
