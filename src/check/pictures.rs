@@ -2,6 +2,8 @@
 
 use crate::base::diag::{Diagnostic, note, warning};
 use crate::base::geom::{Length, Size, inch, mm};
+use crate::deck::PictureOrigin;
+use crate::frame::Frame;
 use crate::layout::card::{PaintedSide, PictureNote};
 
 const MIN_DPI: f32 = 150.0;
@@ -37,6 +39,29 @@ pub(super) fn check(drawing: &PaintedSide) -> Vec<Diagnostic> {
     for placed in &drawing.pictures {
         for check in [deep_crop, lost_people, own_bleed, solid_tint] {
             faults.extend(check(placed).map(|fault| fault.at(&placed.span)));
+        }
+    }
+    faults
+}
+
+/// Notes each photo whose caption is not among the words of its side, as where large print leaves
+/// no room for it.
+pub(super) fn missing_captions(drawing: &PaintedSide) -> Vec<Diagnostic> {
+    let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
+    let mut faults = Vec::new();
+    for PictureNote { picture, span, .. } in drawing.pictures.iter().filter(|it| it.is_art) {
+        if picture.origin != PictureOrigin::Deck
+            && let Some(caption) = picture
+                .settings
+                .as_ref()
+                .and_then(|own| own.caption.as_ref())
+            && let words = Frame::new(drawing.size, drawing.items.clone()).words()
+            && !letters(&words).contains(&letters(caption))
+        {
+            let file = &picture.file;
+            let fault = note!(NoRoom, "the card has no room for the caption of `{file}`");
+            let hint = format!("shorten it, under {}", picture.settings_table);
+            faults.push(fault.at(span).hint(hint));
         }
     }
     faults

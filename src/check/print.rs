@@ -27,6 +27,9 @@ pub fn check(drawing: &PaintedSide, deck: &Deck) -> Vec<Diagnostic> {
         }
     }
     faults.extend(super::pictures::check(drawing));
+    if deck.large_print {
+        faults.extend(super::pictures::missing_captions(drawing));
+    }
     faults
 }
 

@@ -112,7 +112,7 @@ fn replacements(project: &Project) -> Vec<String> {
         if let Some((file, _)) = project.deck.gallery.replacement(&name) {
             lines.push(match project.whereabouts(&path) {
                 Some(place) => format!("Replaced {name} with {file}, on {place}"),
-                None => format!("Not used: {file}, since this edition prints no {name}"),
+                None => format!("Not used: {file}, since this edition prints no {name} picture"),
             });
         }
     }
@@ -123,7 +123,7 @@ fn replacements(project: &Project) -> Vec<String> {
         let names = |files: &[Place]| list(files.iter().map(Place::name));
         let mut lists = vec![("Left over", names(&dealt.left_over))];
         lists.extend_from_slice(&dealt.left_out);
-        lists.push(("Left as they were", list(&dealt.left_alone)));
+        lists.push(("Without a photo", list(&dealt.left_alone)));
         for (what, names) in lists {
             lines.extend((!names.is_empty()).then(|| format!("{what}: {names}")));
         }

@@ -256,6 +256,7 @@ impl DeckFile<'_> {
                 ("pictures", Value::from_dyn_object(gallery.clone())),
                 ("large_print", self.is_large_print().into()),
                 ("photos", self.artwork.has_photos.into()),
+                ("photo_count", gallery.photo_count().into()),
                 ("sets", Value::from_pairs(self.artwork.sets.clone())),
             ]),
             game: game.clone(),

@@ -127,7 +127,7 @@ fn a_long_caption_or_a_long_word_still_prints() {
         captions += &format!("IMG_{number}.caption = '{caption}'\n");
     }
     folder.write("p/art.toml", captions);
-    for game in ["stool", "thrones", "playing-cards"] {
+    for game in ["stool", "thrones", "snap", "playing-cards"] {
         for edition in ["", "--edition large-print"] {
             folder
                 .run(&format!(
@@ -412,4 +412,37 @@ fn a_memory_game_of_the_first_release_takes_a_cards_shape() {
         assert_color(&card, 0.5, 0.1, RED);
         assert_color(&card, 0.1, 0.1, WHITE);
     }
+}
+
+#[test]
+fn a_deck_of_mostly_photos_has_no_cartoons_unless_they_are_asked_for() {
+    let folder = Folder::new();
+    add_photos(&folder, "p", 13);
+    for game in ["stool", "thrones"] {
+        folder.run(&format!("build {game} --photos p")).ok();
+        folder.run(&format!("export box {game} --photos p")).ok();
+        // The alt text of a cartoon says what it is.
+        assert_no_slur(&all_words(&folder, game));
+    }
+    assert_holds(&all_words(&folder, "thrones"), &["eight moons"]);
+    let options = "thrones --photos p --edition cartoons --only cards";
+    folder.run(&format!("build {options}")).ok();
+    let text = folder.pdf("output/thrones-cartoons/cards.pdf").text();
+    assert_holds(&text, &["Plumber", "Moon 3"]);
+}
+
+#[test]
+fn large_print_keeps_the_photo_and_tells_of_a_caption_that_has_no_room() {
+    let folder = Folder::new();
+    folder
+        .write("p/turn-back.jpg", photo(RED))
+        .write("p/colour.jpg", photo(BLUE));
+    let captions = "turn-back.caption = 'Cousin Maximilian'\ncolour.caption = 'Cousin Ferdinanda'";
+    folder.write("p/art.toml", captions);
+    let run = folder.run("build stool --photos p --edition large-print --only cards");
+    let run = run.ok().prints(&["on Turn Back", "on Free Choice"]);
+    assert_eq!(run.stderr.matches("no room for the caption").count(), 1);
+    run.says(&["turn-back.jpg`"]);
+    let text = folder.pdf("output/stool-large-print/cards.pdf").text();
+    assert_holds(&text, &["Ferdinanda"]);
 }

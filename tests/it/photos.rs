@@ -167,7 +167,7 @@ fn any_deck_takes_photos_and_a_back() {
     folder
         .run("build --photos p")
         .ok()
-        .prints(&["Replaced one", "Left as they were: two"]);
+        .prints(&["Replaced one", "Without a photo: two"]);
     folder.run("export pdf --photos p").ok();
     let pdf = folder.pdf("output/t/pdf/single-cards.pdf");
     assert_color(&pdf.render(0, 1.0), 0.5, 0.5, RED);

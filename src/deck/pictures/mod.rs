@@ -9,7 +9,7 @@ mod replacements;
 pub mod settings;
 mod twins;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -19,6 +19,7 @@ use super::built_in::is_bundled_picture;
 use super::file::DeckFile;
 use crate::base::diag::{Diagnostic, Report};
 use crate::source::{Place, Value, folded, text_of};
+use photos::Artwork;
 use settings::PictureSettings;
 
 pub use folder::{OwnTable, PictureFolder};
@@ -175,13 +176,20 @@ impl Gallery {
 
     /// Whether a photo stands in for the picture at this path.
     pub fn is_photo(&self, path: &str) -> bool {
-        if self.replacements.is_empty() {
-            return false;
-        }
-        let name = self.name_of(path);
+        !self.replacements.is_empty() && self.has_photo(&self.name_of(path))
+    }
+
+    fn has_photo(&self, name: &str) -> bool {
         let mut folders = self.replacements.iter().rev();
-        let found = folders.find_map(|folder| Some((folder, folder.files.get(&name)?)));
+        let found = folders.find_map(|folder| Some((folder, folder.files.get(name)?)));
         found.is_some_and(|(folder, file)| folder.photos.contains(file.path()))
+    }
+
+    /// How many pictures, apart from the back, are replaced by photos.
+    pub(super) fn photo_count(&self) -> usize {
+        let names = self.replacements.iter().flat_map(|it| it.files.keys());
+        let faces = names.filter(|name| *name != Artwork::BACK && self.has_photo(name));
+        BTreeSet::from_iter(faces).len()
     }
 
     /// The file that replaces the picture of this name, and where it comes from.

@@ -12,8 +12,8 @@ const SHORTEST_WORD: usize = 6;
 /// The fewest letters to leave before a hyphen, and to carry over after it.
 const LEAST_BEFORE: usize = 2;
 const LEAST_AFTER: usize = 3;
-/// A shorter word fits across any card, even in large print.
-const SHORTEST_SPLIT_WORD: usize = 11;
+/// A shorter word fits beside a card's index, even in large print.
+const SHORTEST_SPLIT_WORD: usize = 9;
 
 /// Where words may be hyphenated, unless they have soft hyphens.
 #[derive(Clone, Copy, PartialEq)]
