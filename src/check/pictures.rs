@@ -49,19 +49,16 @@ pub(super) fn check(drawing: &PaintedSide) -> Vec<Diagnostic> {
 pub(super) fn missing_captions(drawing: &PaintedSide) -> Vec<Diagnostic> {
     let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
     let mut faults = Vec::new();
-    for PictureNote { picture, span, .. } in drawing.pictures.iter().filter(|it| it.is_art) {
+    for PictureNote { picture, .. } in drawing.pictures.iter().filter(|it| it.is_art) {
         if picture.origin != PictureOrigin::Deck
-            && let Some(caption) = picture
-                .settings
-                .as_ref()
-                .and_then(|own| own.caption.as_ref())
+            && let Some(own) = &picture.settings
+            && let Some(caption) = &own.caption
             && let words = Frame::new(drawing.size, drawing.items.clone()).words()
             && !letters(&words).contains(&letters(caption))
         {
             let file = &picture.file;
             let fault = note!(NoRoom, "the card has no room for the caption of `{file}`");
-            let hint = format!("shorten it, under {}", picture.settings_table);
-            faults.push(fault.at(span).hint(hint));
+            faults.push(fault.at(&own.span).hint("shorten it"));
         }
     }
     faults

@@ -53,6 +53,8 @@ pub struct Overrides {
     pub applied: Vec<String>,
     /// The lines of `replace`, the last edition's first, since the first that matches is used.
     pub replace: Vec<Entry>,
+    /// Those of them that come from `[photos]`.
+    pub replace_for_photos: Vec<Entry>,
     /// The lines of `use_layouts`.
     pub layout_substitutes: Vec<Entry>,
     pub art: Vec<(String, Span)>,

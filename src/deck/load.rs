@@ -46,10 +46,11 @@ pub fn load(file: &Place, selection: &DeckSelection, report: &Report) -> Option<
     let mut artwork = selection.artwork.clone();
     let mut overrides = Overrides::default();
     if let Some(photos) = DeckTable::unchecked(&root, report).photos.table() {
-        artwork.count_camera_files_as_photos();
+        artwork.count_art_as_photos();
         let edition = photos.edition.table().map(|edition| edition.node.clone());
         if let Some(edition) = edition.filter(|_| artwork.has_photos) {
             overrides.add(&edition, &mut root, report);
+            overrides.replace_for_photos = overrides.replace.clone();
         }
     }
     let built_in_editions = DeckTable::unchecked(&BUILT_IN, report).editions.node?;

@@ -5,7 +5,7 @@ use toml_edit::{DocumentMut, table, value};
 use super::quoting::string;
 use super::{ImportSummary, NewDeck, NewFile};
 use crate::base::diag::{Report, Result, error, list, plural};
-use crate::deck::{PICTURE_FORMATS, Photo, PhotoFolder, is_bundled_picture};
+use crate::deck::{PICTURE_FORMATS, Photo, PhotoFolder, is_bundled_picture, slug};
 use crate::fonts::Fonts;
 use crate::source::Place;
 
@@ -68,7 +68,8 @@ impl NewDeck {
         if !settings.is_empty() {
             let path = path_of(photos[0]);
             let (folder, _) = path.rsplit_once('/').unwrap_or_default();
-            self.add(format!("{folder}/art.toml"), settings.to_string());
+            let copy = NewFile::Edited(photos[0].table.file.clone(), settings.to_string());
+            self.files.insert(format!("{folder}/art.toml"), copy);
         }
         Ok(())
     }
@@ -82,7 +83,7 @@ fn title(photo: &Photo, fonts: &Fonts) -> String {
         .settings
         .as_ref()
         .is_some_and(|own| own.caption.is_some());
-    if is_given || (fonts.can_print(&title) && !is_bundled_picture(&photo.name())) {
+    if is_given || (fonts.can_print(&title) && !is_bundled_picture(&slug(&title))) {
         return title;
     }
     String::new()
@@ -129,7 +130,7 @@ fn summary(folder: &Place, album: &PhotoFolder, fonts: &Fonts) -> ImportSummary 
     ImportSummary {
         headline: format!("{} of cards from {folder}", plural(faces.len(), "pair")),
         places: lists.into_iter().map(row).collect(),
-        choices: vec!["Photos are copied without their location, camera details or video.".into()],
+        choices: vec!["Copies of JPEG, HEIC, PNG and WebP files hold no location or video.".into()],
         to_do: Vec::new(),
     }
 }

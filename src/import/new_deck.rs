@@ -28,6 +28,8 @@ pub enum NewFile {
     /// A copy of one of the user's pictures. It is read only to be written, since there may be
     /// hundreds.
     Picture(Place),
+    /// A changed copy of one of the user's files, and its new text.
+    Edited(Place, String),
 }
 
 impl NewFile {
@@ -35,11 +37,25 @@ impl NewFile {
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
         match self {
             Self::Bytes(bytes) => Ok(bytes.into()),
+            Self::Edited(_, text) => Ok(text.as_bytes().into()),
             Self::Picture(file) => {
                 let bytes = file.read(limits::ASSET_BYTES)?;
                 Ok(without_metadata(bytes, &file.to_string())?.into())
             }
         }
+    }
+
+    /// Whether a file that is there already will do. The original does, so that a deck can be
+    /// made in the folder that holds its pictures.
+    pub fn is_met_by(&self, there: &[u8]) -> Result<bool> {
+        if let Self::Picture(original) | Self::Edited(original, _) = self
+            && original
+                .read(limits::ASSET_BYTES)
+                .is_ok_and(|it| it == there)
+        {
+            return Ok(true);
+        }
+        Ok(*self.bytes()? == *there)
     }
 }
 

@@ -118,6 +118,7 @@ pub fn best(
     for (path, file) in files {
         match file {
             NewFile::Bytes(bytes) => held.push((path.as_str(), bytes.as_slice())),
+            NewFile::Edited(_, text) => held.push((path.as_str(), text.as_bytes())),
             NewFile::Picture(original) => {
                 held.push((path.as_str(), &[]));
                 pictures.insert(PathBuf::from(path), original.clone());

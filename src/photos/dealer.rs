@@ -9,7 +9,7 @@ use crate::base::diag::{
     Diagnostic, Report, Task, did_you_mean, error, hint, list, note, plural, warning,
 };
 use crate::deck::{Artwork, Deck, PictureOrigin, PictureSettings, Replacements};
-use crate::source::Place;
+use crate::source::{Place, folded};
 
 /// The order in which places are filled. The editor follows it too, to foresee a deal.
 #[derive(Clone, Default)]
@@ -94,7 +94,7 @@ impl<'a> PhotoDealer<'a> {
     pub fn deal(mut self, folder: &Place, photos: &[Photo], set_folders: &[Place]) -> PhotoDeal {
         let taken = self.filled.clone();
         let loose = self.place_named(photos.iter().filter(|photo| !photo.is_unused()));
-        let (values, sets) = self.sets_for(set_folders);
+        let (values, sets) = self.sets_for(set_folders, &loose);
         let order = DealingOrder {
             sets,
             includes_back: !self.deck.keeps_back && !self.slots.fronts.is_empty(),
@@ -153,7 +153,19 @@ impl<'a> PhotoDealer<'a> {
 
     fn put(&mut self, name: &str, photo: &Photo) {
         self.placed.photos.insert(photo.file.path().to_owned());
-        self.put_file(name, &photo.file, photo.settings.as_ref());
+        let mut settings = photo.settings.clone();
+        // A file that is named after a card says where the user wanted it, and not what it shows.
+        let title = folded(&photo.title());
+        if self
+            .deck
+            .cards
+            .iter()
+            .any(|card| folded(&card.name) == title)
+        {
+            let own = settings.get_or_insert_with(|| PictureSettings::none(photo.file.span()));
+            own.caption.get_or_insert_default();
+        }
+        self.put_file(name, &photo.file, settings.as_ref());
     }
 
     fn put_file(&mut self, name: &str, file: &Place, settings: Option<&PictureSettings>) {
@@ -207,31 +219,35 @@ impl<'a> PhotoDealer<'a> {
     }
 
     /// The values of the deck's `sets` field, and the set of each of the slots' fronts. Both are
-    /// empty unless there is a folder for each value.
-    fn sets_for(&self, folders: &[Place]) -> (Vec<String>, Vec<Option<usize>>) {
-        let Some((field, span)) = self
-            .deck
-            .photo_rules
-            .sets
-            .as_ref()
-            .filter(|_| folders.len() > 1)
-        else {
+    /// empty if the folders are not one for each value, or fill the deck only when taken together.
+    fn sets_for(&self, folders: &[Place], loose: &[&Photo]) -> (Vec<String>, Vec<Option<usize>>) {
+        let rule = self.deck.photo_rules.sets.as_ref();
+        let Some((field, span)) = rule.filter(|_| folders.len() > 1) else {
             return Default::default();
         };
         let values = self.slots.values_of(field);
-        if values.len() != folders.len() {
+        let set_of = |slot: &PhotoSlot| values.iter().position(|it| *it == slot.card.text(field));
+        let mut open = Vec::from_iter(&self.slots.fronts);
+        open.retain(|slot| slot.is_open(&self.filled));
+        let falls_short = |set: usize| {
+            let photos = loose.iter().filter(|photo| photo.set == Some(set));
+            photos.count() < open.iter().filter(|slot| set_of(slot) == Some(set)).count()
+        };
+        let is_uneven = loose.len() >= open.len() && (0..values.len()).any(falls_short);
+        if values.len() != folders.len() || is_uneven {
             let names = list(folders.iter().map(|folder| format!("`{}`", folder.name())));
             let as_one = note!(
                 NoEffect,
-                "the game has {} of cards, so the {} of pictures are dealt as one: {names}",
+                "the game has {} of cards, which the {} of pictures do not match, so they are \
+                 dealt as one: {names}",
                 plural(values.len(), "set"),
                 plural(folders.len(), "folder")
             );
-            let hint = "to give each set its own pictures, keep one folder for each";
+            let each = self.slots.fronts.len() / values.len().max(1);
+            let hint = format!("for sets, keep one folder for each, with {each} pictures or more");
             self.report.push(as_one.at(span).hint(hint));
             return Default::default();
         }
-        let set_of = |slot: &PhotoSlot| values.iter().position(|it| *it == slot.card.text(field));
         let sets = self.slots.fronts.iter().map(set_of).collect();
         (values, sets)
     }

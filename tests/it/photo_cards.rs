@@ -315,7 +315,7 @@ fn a_folder_that_was_arranged_for_stool_serves_the_other_games() {
     let types = Vec::from_iter((1..=7).map(|rank| format!("type-{rank}")));
     pin(&folder, &types);
     folder
-        .write("p/butthole.jpg", photo(RED))
+        .write("p/butthole (1).jpg", photo(RED))
         .write("p/Brown-2.jpg", photo(BLUE));
     for game in ["stool", "thrones", "snap", "playing-cards"] {
         folder
@@ -437,7 +437,8 @@ fn large_print_keeps_the_photo_and_tells_of_a_caption_that_has_no_room() {
     folder
         .write("p/turn-back.jpg", photo(RED))
         .write("p/colour.jpg", photo(BLUE));
-    let captions = "turn-back.caption = 'Cousin Maximilian'\ncolour.caption = 'Cousin Ferdinanda'";
+    let captions =
+        "turn-back.caption = 'My second cousin Maximilian'\ncolour.caption = 'Cousin Ferdinanda'";
     folder.write("p/art.toml", captions);
     let run = folder.run("build stool --photos p --edition large-print --only cards");
     let run = run.ok().prints(&["on Turn Back", "on Free Choice"]);
@@ -445,4 +446,77 @@ fn large_print_keeps_the_photo_and_tells_of_a_caption_that_has_no_room() {
     run.says(&["turn-back.jpg`"]);
     let text = folder.pdf("output/stool-large-print/cards.pdf").text();
     assert_holds(&text, &["Ferdinanda"]);
+
+    folder.write("p/art.toml", "turn-back.caption = 'Christopher'");
+    let run = folder.run("build stool --photos p --edition large-print --only cards");
+    assert_eq!(run.ok().prints(&["on Turn Back"]).stderr, "");
+}
+
+#[test]
+fn a_file_that_is_named_after_a_card_gives_no_caption() {
+    let folder = Folder::new();
+    folder.write("p/Brown 9.jpg", photo(RED));
+    folder.run("build thrones --photos p --only cards").ok();
+    assert_no_slur(&folder.pdf("output/thrones/cards.pdf").text());
+}
+
+#[test]
+fn two_uneven_folders_make_photo_snap() {
+    let folder = Folder::new();
+    add_photos(&folder, "p/Day 1", 10);
+    add_photos(&folder, "p/Second day", 5);
+    let run = folder.run("build snap --photos p --only cards").ok();
+    run.prints(&["Photo Snap"])
+        .says(&["with 7 pictures or more"]);
+}
+
+#[test]
+fn a_translation_does_not_bring_a_colour_word_back() {
+    let folder = Folder::with_deck(
+        r#"name = "T"
+        photos.edition.replace.brown = "moon"
+        editions.de = { language = "de", translation = "de.toml" }
+        cards = [{ name = "Brown 9", art = "a.jpg" }, { name = "Brown 8" }]"#,
+    );
+    let lines = "T = 'T'\n'Brown 9' = 'Braun 9'\n'Brown 8' = 'Braun 8'\n'Moon 8' = 'Mond 8'";
+    folder.write("de.toml", lines).write("a.jpg", photo(BLUE));
+    folder.write("p/1.jpg", photo(RED));
+    let run = folder.run("build --edition de --photos p").ok();
+    run.says(&["untranslated", "Moon 9"]);
+    let text = folder.pdf("output/t-de/cards.pdf").text();
+    assert_holds(&text, &["Moon 9", "Mond 8"]);
+    assert!(!text.contains("Braun"), "{text}");
+}
+
+#[test]
+fn a_layout_that_extends_the_standard_keeps_its_own_items_under_a_photo() {
+    for size in ["poker", "circle 60mm"] {
+        let folder = Folder::with_deck(&format!(
+            r#"name = "T"
+            cards = [{{ name = "Owl", art = "a.jpg", size = "{size}" }}]
+            [layouts.standard]
+            extends = "standard"
+            items = [{{ id = "foot", if = true, height = "5mm", items = [{{ text = "Seven" }}] }}]"#
+        ));
+        folder
+            .write("a.jpg", photo(BLUE))
+            .write("p/1.jpg", photo(RED));
+        folder.run("build --photos p").ok();
+        assert_holds(&folder.pdf("output/t/cards.pdf").text(), &["Seven"]);
+    }
+}
+
+#[test]
+fn a_memory_game_can_be_made_in_the_folder_of_its_pictures() {
+    let folder = Folder::new();
+    let mut with_video = photo(RED);
+    with_video.extend(b"a film");
+    let settings = "[a]\nreplaces = 'joker'\n";
+    folder
+        .write("pictures/a.jpg", &with_video)
+        .write("pictures/art.toml", settings);
+    folder.run("new . --from pictures").ok();
+    assert_eq!(folder.read("pictures/a.jpg"), with_video);
+    assert_eq!(folder.text("pictures/art.toml"), settings);
+    folder.run("build").ok();
 }

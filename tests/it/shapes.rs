@@ -1,5 +1,6 @@
 //! Round and hexagonal cards: their sizes, safe zones, sheets and exports.
 
+use std::collections::BTreeSet;
 use std::f64::consts::PI;
 
 use image::{RgbImage, RgbaImage};
@@ -285,16 +286,23 @@ fn each_variant_keeps_the_ids_of_its_built_in_layout() {
         let items = table.get("items").and_then(toml::Value::as_array);
         let mut found = Vec::from_iter(table.get("id").and_then(toml::Value::as_str));
         found.extend(items.into_iter().flatten().flat_map(ids));
-        found.sort();
         found
+    }
+    fn with_inherited<'a>(file: &'a toml::Table, name: &str) -> BTreeSet<&'a str> {
+        let layout = &file["layouts"][name];
+        let parent = layout.get("extends").and_then(toml::Value::as_str);
+        let mut all = parent.map_or_else(BTreeSet::new, |it| with_inherited(file, it));
+        all.extend(ids(layout));
+        all
     }
     let [plain, shaped]: [toml::Table; 2] = [
         include_str!("../../decks/built-in.toml"),
         include_str!("../../decks/built-in-shaped.toml"),
     ]
     .map(|text| text.parse().unwrap());
-    for (name, variant) in shaped["layouts"].as_table().unwrap() {
-        assert_eq!(ids(variant), ids(&plain["layouts"][name]), "{name}");
+    for name in shaped["layouts"].as_table().unwrap().keys() {
+        let [own, variant] = [&plain, &shaped].map(|file| with_inherited(file, name));
+        assert_eq!(variant, own, "{name}");
     }
 }
 

@@ -35,7 +35,7 @@ impl Staging {
         let mut files = Vec::new();
         for (path, file) in others {
             match fs::read(folder.join(path)) {
-                Ok(there) if there == *file.bytes()? => {}
+                Ok(there) if file.is_met_by(&there)? => {}
                 _ => files.push((path.as_str(), file)),
             }
         }

@@ -8,7 +8,6 @@ use super::{duplicate_names, field};
 use crate::base::diag::{Diagnostic, Report, Result, did_you_mean, error};
 use crate::base::geom::CardSize;
 use crate::base::limits;
-use crate::deck::built_in::takes_shaped_layout;
 use crate::deck::layouts::catalogue::Catalogue;
 use crate::deck::{Deck, Suit};
 use crate::markup::Markup;
@@ -102,10 +101,8 @@ impl CardValidator<'_> {
             suit_name: Suit::printed_name(&deck.suits, &fields.text("suit")).into(),
             fields,
         };
-        // A round or tiny card keeps its layout, whose shaped variant makes room for a photo.
         if deck.gallery.is_photo(&card.text("art"))
             && let Some(layout) = layouts.for_photos(&card.layout)
-            && !takes_shaped_layout(&card, &card.layout)
         {
             card.layout = layout;
         }

@@ -4,8 +4,8 @@
 use super::twins::original_of;
 
 /// What programs call a picture. A name that has no other word says nothing.
-const STOCK_WORDS: &str =
-    "capture design download image images img photo picture scan screenshot unnamed untitled";
+const STOCK_WORDS: &str = "bild capture design download foto from image imagen images img ios pastedgraphic photo \
+     picture scan screenshot unnamed untitled";
 
 /// "Grandma and Rex" for `03_Grandma_and_Rex (2)`, and "" for `IMG_1234`.
 pub fn from_stem(stem: &str) -> String {
@@ -40,14 +40,18 @@ fn without_copy_mark(name: &str) -> &str {
     copied.unwrap_or(name)
 }
 
-/// Without a number or a date that only keeps files in order: `03 `, `12_`, `1. ` or `2019-07-14 `.
+/// Without a number or a date that only keeps files in order: `03 `, `12_`, `4 - ` or `2019-07-14 `.
 /// A count or a year is part of the name.
 fn without_sort_key(name: &str) -> &str {
     let rest = name.trim_start_matches(|c: char| c.is_ascii_digit() || " _-.".contains(c));
     let key = &name[..name.len() - rest.len()];
     let is_key = match key.bytes().filter(u8::is_ascii_digit).count() {
         _ if key.ends_with(|c: char| c.is_ascii_digit()) => false,
-        1..=3 => key.starts_with('0') || key.contains(['_', '-', '.']),
+        1..=3 => {
+            key.starts_with('0') && !key.starts_with("0.")
+                || key.contains('_')
+                || key.contains(" -")
+        }
         figures => figures == 8,
     };
     if is_key { rest } else { name }
@@ -62,7 +66,7 @@ fn words_of(name: &str) -> Vec<&str> {
     words.filter(|word| !word.is_empty()).collect()
 }
 
-/// Whether a person would write it: a word, a small number, a year, or such as `5th`. Serial
+/// Whether a person would write it: a word, a small number, a year, or such as `5th` or `1-year-old`. Serial
 /// numbers, dates, times and random letters are not.
 fn is_readable(word: &str) -> bool {
     let word = word.trim_matches(|c: char| !c.is_alphanumeric());
@@ -76,7 +80,9 @@ fn is_readable(word: &str) -> bool {
         return !is_mixed_case(word) || word.split('-').all(|part| capitals(part) <= 2);
     }
     let is_usual = matches!(number.parse(), Ok(1..1000 | 1900..2100));
-    is_usual && !number.starts_with('0') && letters.chars().count() <= 2
+    is_usual
+        && !number.starts_with('0')
+        && (letters.chars().count() <= 2 || letters.starts_with('-'))
 }
 
 fn is_mixed_case(text: &str) -> bool {
@@ -111,6 +117,8 @@ mod tests {
             "Grandma",
             "Anne-Marie",
             "Apollo 11",
+            "1-year-old Sam",
+            "3. Geburtstag",
             "Boeing 747",
             "101 Dalmatians",
             "1st day at school",
@@ -147,6 +155,8 @@ mod tests {
             "photo (3)",
             "image1",
             "Foto 003",
+            "Bild (3)",
+            "Image from iOS",
             "tile-4",
             "Untitled design",
             "Snapchat-1234567890",

@@ -17,6 +17,7 @@ use minijinja::value::Object;
 
 use super::built_in::is_bundled_picture;
 use super::file::DeckFile;
+use super::slug;
 use crate::base::diag::{Diagnostic, Report};
 use crate::source::{Place, Value, folded, text_of};
 use photos::Artwork;
@@ -208,9 +209,8 @@ impl Gallery {
             let stem = file.stem();
             let settings_table = format!("[{}] in art.toml", toml_key(&stem));
             // A file that is named for a place, in this game or another, does not say what it shows.
-            let own_name = picture_name(&stem);
-            let is_named_after =
-                self.names_for(&name).any(|it| it == own_name) || is_bundled_picture(&own_name);
+            let is_named_after = self.names_for(&name).any(|it| it == picture_name(&stem))
+                || is_bundled_picture(&slug(&file_title::from_stem(&stem)));
             return ChosenPicture {
                 title: title_of(given, if is_named_after { "" } else { &stem }),
                 file: file.clone(),

@@ -67,15 +67,15 @@ impl Artwork {
     /// The name under which anyone can replace a deck's back.
     pub const BACK: &str = "back";
 
-    /// Counts as photos the replacement art that is in a camera's format. This is for a deck with
+    /// Counts as photos the replacement art that is in a format for photos. This is for a deck with
     /// a `[photos]` table: its own words may be no way to label a person, by whatever option the
     /// photo came.
-    pub(in crate::deck) fn count_camera_files_as_photos(&mut self) {
-        const CAMERA_FORMATS: [&str; 6] = ["jpg", "jpeg", "jfif", "heic", "heif", "hif"];
+    pub(in crate::deck) fn count_art_as_photos(&mut self) {
+        const PHOTO_FORMATS: [&str; 7] = ["jpg", "jpeg", "jfif", "heic", "heif", "hif", "webp"];
         for folder in &mut self.replacements {
             for (name, file) in &folder.files {
                 if folder.origin == PictureOrigin::Art
-                    && CAMERA_FORMATS.contains(&file.extension().as_str())
+                    && PHOTO_FORMATS.contains(&file.extension().as_str())
                 {
                     folder.photos.insert(file.path().to_owned());
                     self.has_photos |= name != Self::BACK;

@@ -27,6 +27,9 @@ use word_swaps::WordSwaps;
 #[derive(Default)]
 pub struct Wording {
     swaps: WordSwaps,
+    /// The swaps that keep words off photos. They come before a translation, which would otherwise
+    /// bring those words back in its own language.
+    photo_swaps: WordSwaps,
     /// Set if a translation file was read, or if the deck's texts are to be listed.
     pub translation: Option<Translation>,
     is_translation: bool,
@@ -37,6 +40,7 @@ impl Wording {
     pub fn new(overrides: &Overrides, home: &Place, language: &str, report: &Report) -> Self {
         let mut wording = Self {
             swaps: WordSwaps::read(&overrides.replace, report),
+            photo_swaps: WordSwaps::read(&overrides.replace_for_photos, &Report::default()),
             ..Self::default()
         };
         for (path, span) in &overrides.translations {
@@ -78,6 +82,7 @@ impl Wording {
         let Some(translation) = &self.translation else {
             return text.to_owned();
         };
+        let text = &self.photo_swaps.apply(text);
         let need = if has_letters(text) {
             need
         } else {
