@@ -16,14 +16,12 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from PIL import Image, ImageChops, ImageStat
 
-import phone_photos
 import workload
-from timing import Result, heading, measure, row
+from timing import Result, heading, measure, pictures_in, row
 
 HERE = Path(__file__).resolve().parent
 # The mean difference per channel, out of 255, under which two pictures count as the same. Tools
@@ -54,26 +52,6 @@ def check_same(ours: Result, theirs: Result, cards: int) -> None:
     for a, b in pairs:
         if (found := difference(a, b)) > SAME_PICTURE:
             sys.exit(f"{a} and {b} differ by {found:.1f}")
-
-
-@dataclass
-class Picture:
-    width: int
-    height: int
-    dpi: int
-
-
-def pictures_in(result: Result, expected: int) -> list[Picture]:
-    """The pictures in the one PDF of a result, which must hold as many different ones as expected."""
-    (pdf,) = result.files()
-    lines = subprocess.check_output(["pdfimages", "-list", pdf], text=True).splitlines()[2:]
-    by_object = {
-        cells[10]: Picture(int(cells[3]), int(cells[4]), min(int(cells[12]), int(cells[13])))
-        for cells in map(str.split, lines)
-    }
-    if len(by_object) != expected:
-        sys.exit(f"{pdf} holds {len(by_object)} pictures, not {expected}")
-    return list(by_object.values())
 
 
 class Bench:
@@ -122,24 +100,8 @@ class Bench:
         row("56,000 vector cards", most)
         row("The same, against 5,600 cards", f"{slower:.1f} times the time, {larger:.1f} times the memory")
 
-    def phone_deck(self, count: int, layout: str) -> Path:
-        """A deck with a card for each of so many phone photos, on one of the built-in layouts."""
-        photos = self.scratch / f"phone-{count}"
-        if not photos.exists():
-            phone_photos.main(photos, count)
-        lines = ['name = "Photos"']
-        for photo in sorted(photos.iterdir()):
-            lines += ["[[cards]]", f'name = "Photo {photo.stem}"', f'layout = "{layout}"']
-            lines += [f'art = "{photos.name}/{photo.name}"']
-        deck = self.scratch / f"{photos.name}-{layout}.toml"
-        deck.write_text("\n".join(lines))
-        return deck
-
     def build(self, deck: Path) -> list[str]:
         return [self.cutdeck, "build", str(deck), "--only=cards", "--paper=a4", "--quiet"]
-
-    def once(self, command: list[str]) -> Result:
-        return measure({"cutdeck": command}, self.scratch / "once", seconds=0, runs=1)["cutdeck"]
 
     def on_standard(self, title: str, cards: int, kind: str) -> None:
         """Typst draws the benchmark's own card, which has the same names, text and pictures."""
@@ -151,31 +113,6 @@ class Bench:
         pictures_in(ours, cards if kind == "photo" else 0)
         ratio = theirs.seconds / ours.seconds
         row(f"{title}, on the standard layout", ours, f"Typst: {theirs}", f"{ratio:.1f} times as fast")
-
-    def shrinking(self) -> None:
-        """Pillow only shrinks the photos, to the size that they have in our PDF."""
-        build = self.build(self.phone_deck(28, "standard"))
-        size = pictures_in(self.once(build), 28)[0]
-        pillow = [sys.executable, HERE / "shrink_pillow.py", self.scratch / "phone-28", size.width, size.height]
-        commands = {"cutdeck": build, "Pillow": [str(word) for word in pillow]}
-        ours, theirs = measure(commands, self.scratch / "shrinking", self.seconds).values()
-        ratio = theirs.seconds / ours.seconds
-        row("28 photos of 12 MP, on the standard layout", ours, f"Pillow: {theirs}", f"{ratio:.2f} times as fast")
-
-    def filling(self) -> None:
-        ours = self.once(self.build(self.phone_deck(28, "picture")))
-        least = min(picture.dpi for picture in pictures_in(ours, 28))
-        row("The same photos filling the cards", ours, "", f"{ours.megabytes():.1f} MB at {least} dpi")
-
-    def check_many(self) -> None:
-        ours = self.once([self.cutdeck, "check", str(self.phone_deck(500, "standard")), "--paper=a4", "--quiet"])
-        row("`check` of 500 such photos", ours, "", f"{ours.mebibytes * 2**20 / 1e6:.0f} MB of memory")
-
-    def build_many(self) -> None:
-        ours = self.once(self.build(self.phone_deck(500, "standard")))
-        pictures_in(ours, 500)
-        beyond = ours.mebibytes * 2**20 / 1e6 - ours.megabytes()
-        row("`build` of the 500", ours, "", f"{beyond:.0f} MB of memory more than the PDF")
 
     def tables(self) -> dict[tuple[str, ...], dict[str, Callable[[], None]]]:
         """Under each table's headings, its rows by the names that --only takes."""
@@ -189,10 +126,6 @@ class Bench:
             ("Work", "cutdeck", "Peer", "Result"): {
                 "vector-standard": lambda: self.on_standard("The 5,600 vector cards", 5600, "vector"),
                 "photo-standard": lambda: self.on_standard("The 56 photo cards", 56, "photo"),
-                "shrink": self.shrinking,
-                "fill": self.filling,
-                "check-500": self.check_many,
-                "build-500": self.build_many,
             },
             ("Work", "Measured"): {
                 "games": lambda: self.alone(

@@ -1,10 +1,10 @@
 // Times the live preview: from saving a deck to the changed pictures having loaded in the page.
-// The photos are drawn by phone_photos.py, which needs Pillow.
+// The photos are made by phone_photos.py, which needs Pillow and its scenes.
 //
 //   npm ci --prefix tests/browser
 //   CUTDECK=$PWD/target/release/cutdeck node benches/preview.mjs [stool] [photos] [600]
 import { execFileSync } from "node:child_process";
-import { readdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { cutdeck, edit, launchChromium, newFolder, startPreview } from "../tests/browser/harness.js";
@@ -40,9 +40,6 @@ const CASES = {
       cutdeck("new", deck, "--from", "stool");
       const photos = newFolder();
       execFileSync("python3", [fileURLToPath(new URL("phone_photos.py", import.meta.url)), photos, "28"]);
-      // Some of the drawn scenes pass for drawing sheets that were badly taken.
-      const tables = readdirSync(photos).map((name) => `["${name}"]\n`);
-      writeFileSync(join(photos, "art.toml"), tables.join(""));
       return ["--photos", photos];
     },
   },

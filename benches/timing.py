@@ -24,6 +24,9 @@ class Result:
     def files(self) -> list[Path]:
         return sorted(file for file in self.output.rglob("[!.]*") if file.suffix in (".pdf", ".png", ".jpg"))
 
+    def file(self, name: str) -> Path:
+        return next(self.output.rglob(name))
+
     def __str__(self) -> str:
         return f"{self.seconds:.3f} s, {self.mebibytes:.0f} MiB, {self.megabytes():.2f} MB"
 
@@ -58,6 +61,16 @@ def measure(commands: dict[str, list[str]], scratch: Path, seconds: float, runs:
         name: Result(statistics.median(times[name] for times in rounds), peaks[name], scratch / name)
         for name in commands
     }
+
+
+def pictures_in(result: Result, expected: int) -> list[tuple[int, int]]:
+    """The size of each picture in a result's cards.pdf, in order of first use. There must be as many as expected."""
+    pdf = result.file("cards.pdf")
+    lines = subprocess.check_output(["pdfimages", "-list", pdf], text=True).splitlines()[2:]
+    by_object = {cells[10]: (int(cells[3]), int(cells[4])) for cells in map(str.split, lines)}
+    if len(by_object) != expected:
+        sys.exit(f"{pdf} holds {len(by_object)} pictures, not {expected}")
+    return list(by_object.values())
 
 
 def row(*cells: object) -> None:

@@ -260,6 +260,13 @@ impl World for Disk {
         fs::read(self.open_path(path)?)
     }
 
+    fn read_start(&self, path: &Path, bytes: u64) -> io::Result<Vec<u8>> {
+        let mut start = Vec::with_capacity(bytes as usize);
+        let file = fs::File::open(self.open_path(path)?)?;
+        io::Read::read_to_end(&mut io::Read::take(file, bytes), &mut start)?;
+        Ok(start)
+    }
+
     fn list(&self, path: &Path) -> io::Result<Vec<OsString>> {
         let entries = fs::read_dir(self.open_path(path)?)?;
         entries.map(|entry| Ok(entry?.file_name())).collect()

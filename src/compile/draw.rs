@@ -231,9 +231,14 @@ impl<'a> SideDrawer<'a> {
 
     fn draw_all(&self, orders: &[SideJob]) -> DrawnSides {
         // Each batch has to shape the common words again, but a long last one keeps the other
-        // threads waiting.
+        // threads waiting. Looking for faces in one photo takes longer than a whole batch of words.
         let share = orders.len().div_ceil(rayon::current_num_threads() * 4);
-        let batches = orders.par_chunks(share.clamp(28, 1000)).with_max_len(1);
+        let least = if self.assets.pictures.has_bitmap() {
+            1
+        } else {
+            28
+        };
+        let batches = orders.par_chunks(share.clamp(least, 1000)).with_max_len(1);
         batches
             .flat_map_iter(|batch| self.draw_batch(batch))
             .collect()

@@ -30,7 +30,7 @@ use crate::layout::card::{Printable, Side};
 use crate::layout::rules::{Illustrations, PrintedCards, describe};
 use crate::layout::{Assets, Context};
 use crate::photos::{self, DealtPhotos, DrawnDeck, PhotoSlots, PictureUses, drawing_sheet};
-use crate::picture::Pictures;
+use crate::picture::{PictureCache, Pictures};
 use crate::source::{Place, World};
 pub use cache::BuildCache;
 
@@ -116,11 +116,15 @@ impl Project {
             let art = report.ok(Replacements::read(folder, report));
             selection.artwork.replacements.extend(art);
         }
+        let kept = request.cache.as_ref().map(|cache| cache.pictures.clone());
+        let pictures = kept.unwrap_or_default();
+        let draw = |selection: &DeckSelection, report: &Report| {
+            Self::draw(file, selection, request, &pictures, report, progress)
+        };
         let mut dealt = None;
         // The first load reports nothing, since the second finds any fault of the deck again.
         if let Some(folder) = &request.photos
-            && let Some(mut plain) =
-                Self::draw(file, &selection, request, &Report::default(), progress)
+            && let Some(mut plain) = draw(&selection, &Report::default())
             && plain.deck.complete
         {
             plain.deck.keeps_back |= request.keeps_back;
@@ -134,7 +138,7 @@ impl Project {
             ));
         }
         photos::drop_unprintable_titles(file, &mut selection, report);
-        let project = Self::draw(file, &selection, request, report, progress)?;
+        let project = draw(&selection, report)?;
         Some(Self { dealt, ..project })
     }
 
@@ -142,6 +146,7 @@ impl Project {
         file: &Place,
         selection: &DeckSelection,
         request: &CardRequest,
+        pictures: &Arc<PictureCache>,
         report: &Report,
         progress: &Progress,
     ) -> Option<Self> {
@@ -150,7 +155,7 @@ impl Project {
         let counts = deck.cards.iter().map(|card| card.printed(request.copies));
         report.ok(check_limit(counts, file))?;
         let deal = check_contents(&deck, request.copies, report);
-        let assets = load_assets(&deck, request.cache.as_deref(), report, progress);
+        let assets = load_assets(&deck, pictures.clone(), report, progress);
         // The faults of cards and pictures, which a draft only warns of.
         let card_faults = Report::default();
         check_symbols(&deck, &assets.pictures, &card_faults);
@@ -344,7 +349,7 @@ fn check_contents(deck: &Deck, copies: u64, report: &Report) -> Option<Deal> {
 
 fn load_assets(
     deck: &Deck,
-    cache: Option<&BuildCache>,
+    cache: Arc<PictureCache>,
     report: &Report,
     progress: &Progress,
 ) -> Assets {
@@ -355,7 +360,6 @@ fn load_assets(
     };
     // Text in an SVG may be set in the deck's fonts, so they come first.
     let fonts = Fonts::load(&deck.fonts, &deck.home, palette, report);
-    let cache = cache.map(|cache| cache.pictures.clone());
     let pictures = Pictures::new(deck.gallery.clone(), fonts.own(), cache);
     preload(deck, &pictures, progress);
     Assets { fonts, pictures }

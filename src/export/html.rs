@@ -44,7 +44,6 @@ pub fn encode(
         is_rtl: document.rtl,
         illustrations,
         icon,
-        cache,
         pictures: SvgWriter::default(),
         ids: FxHashSet::default(),
         sections: Vec::new(),
@@ -54,7 +53,7 @@ pub fn encode(
     writer.blocks(title)?;
     let title = header(std::mem::take(&mut writer.out), deck);
     writer.blocks(rest)?;
-    Ok(format!(
+    let page = format!(
         "<!DOCTYPE html>\n\
          <html lang=\"{language}\" dir=\"{direction}\">\n\
          <head>\n\
@@ -75,7 +74,8 @@ pub fn encode(
         fonts = font_faces(),
         contents = contents(&writer.sections, &deck.words.contents),
         body = writer.out,
-    ))
+    );
+    writer.pictures.with_images(page, cache)
 }
 
 /// CSS that embeds the regular and the bold of the bundled body font.
@@ -154,7 +154,6 @@ struct HtmlWriter<'a> {
     is_rtl: bool,
     illustrations: &'a Illustrations,
     icon: &'a dyn Fn(&str) -> Result<Arc<Frame>>,
-    cache: Option<&'a ScreenImages>,
     pictures: SvgWriter,
     /// The ids that headings have taken.
     ids: FxHashSet<String>,
@@ -182,7 +181,7 @@ impl HtmlWriter<'_> {
                 BlockKind::Quote(inner) => self.blocks_in("blockquote", inner)?,
                 BlockKind::Callout(tone, inner) => self.callout(*tone, inner)?,
                 BlockKind::PageBreak => {}
-                BlockKind::Figures(row) => self.figures(row)?,
+                BlockKind::Figures(row) => self.figures(row),
                 BlockKind::List(list) => self.list(list)?,
                 BlockKind::Table(table) => self.table(table)?,
                 BlockKind::Rule => self.out += "<hr>\n",
@@ -216,7 +215,7 @@ impl HtmlWriter<'_> {
         for inline in inlines {
             match inline {
                 Inline::Text(text, style) => self.out += &styled(text, style),
-                Inline::Icon(name) => self.picture(&(self.icon)(name)?, ICON_HEIGHT, true, name)?,
+                Inline::Icon(name) => self.picture(&(self.icon)(name)?, ICON_HEIGHT, true, name),
             }
         }
         self.close(tag);
@@ -254,18 +253,17 @@ impl HtmlWriter<'_> {
         Ok(())
     }
 
-    fn figures(&mut self, row: &[Figure]) -> Result<()> {
+    fn figures(&mut self, row: &[Figure]) {
         self.open("div", " class=\"figures\"");
         for figure in row {
-            self.figure(figure)?;
+            self.figure(figure);
         }
         self.close("div");
-        Ok(())
     }
 
-    fn figure(&mut self, figure: &Figure) -> Result<()> {
+    fn figure(&mut self, figure: &Figure) {
         let Some(illustration) = self.illustrations.get(figure) else {
-            return Ok(());
+            return;
         };
         let description = illustration.description(figure, self.cell_words.is_some());
         // A screen reader would say these words twice.
@@ -281,25 +279,22 @@ impl HtmlWriter<'_> {
             attributes += &format!(" style=\"width: calc({ems:.2}em + {percent:.1}%)\"");
         }
         self.open("figure", &attributes);
-        self.picture(&illustration.frame, FIGURE_HEIGHT, false, alt)?;
+        self.picture(&illustration.frame, FIGURE_HEIGHT, false, alt);
         if !figure.caption.is_empty() {
             self.out += &format!("<figcaption>{}</figcaption>", escape(&figure.caption));
         }
         self.out += "</figure>";
-        Ok(())
     }
 
     /// An `<svg>` about `height` CSS pixels tall, unless the style sheet says otherwise.
-    fn picture(&mut self, frame: &Arc<Frame>, height: f32, is_icon: bool, alt: &str) -> Result<()> {
+    fn picture(&mut self, frame: &Arc<Frame>, height: f32, is_icon: bool, alt: &str) {
         let fitted = fitted(frame, size(pt(WIDEST_PICTURE), pt(height)));
         let mut attributes = class_if(is_icon, "icon");
         attributes += &match alt {
             "" => " aria-hidden=\"true\"".to_owned(),
             _ => format!(" role=\"img\" aria-label=\"{}\"", escape(alt)),
         };
-        let svg = self.pictures.element(&fitted, &attributes, self.cache)?;
-        self.out += &String::from_utf8_lossy(&svg);
-        Ok(())
+        self.out += &self.pictures.element(&fitted, &attributes);
     }
 
     /// The roles are spelt out, because browsers forget them when a table is

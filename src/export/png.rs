@@ -91,7 +91,7 @@ pub(super) fn with_alpha(pixels: &RgbaImage) -> Result<Vec<u8>> {
 
 /// A JPEG file of the pixels, without any alpha.
 pub(super) fn jpeg(pixels: &RgbaImage, chroma: Chroma) -> Result<Vec<u8>> {
-    encode_jpeg(pixels, 90, chroma).map_err(failed)
+    encode_jpeg(pixels, chroma).map_err(failed)
 }
 
 /// The compressed rows of a PNG, without the file round them.

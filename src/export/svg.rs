@@ -4,28 +4,37 @@ use std::fmt;
 use std::io::Write;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use resvg::tiny_skia::{LineCap, LineJoin, PathSegment};
 use rustc_hash::FxHashMap;
 
 use super::{ScreenImages, number, screen};
 use crate::base::color::{Color, Course, Gradient, Paint};
 use crate::base::diag::Result;
-use crate::base::geom::{Rect, Transform, matrix};
+use crate::base::geom::{Transform, matrix};
 use crate::frame::{Clip, Fingerprint, Frame, Group, Image, Item, Path, Shape, Stroke};
-use crate::picture::visible::used_images;
+use crate::picture::visible::{UsedImage, used_images};
+
+/// Stands on both sides of the number of an image that is still to be embedded. No text of a user's
+/// can hold it, since `escape` drops control characters.
+const PLACEHOLDER: char = '\0';
 
 /// The SVG file, in which a unit is one of the frame's points.
 pub fn encode(frame: &Frame, cache: Option<&ScreenImages>) -> Result<Vec<u8>> {
     let namespace = r#" xmlns="http://www.w3.org/2000/svg""#;
-    SvgWriter::default().element(frame, namespace, cache)
+    let mut writer = SvgWriter::default();
+    let element = writer.element(frame, namespace);
+    Ok(writer.with_images(element, cache)?.into_bytes())
 }
 
 /// Writes the `<svg>` elements of one file. What they share, such as a letter's outline, is defined
 /// in the first that needs it, and the later ones refer to that.
 #[derive(Default)]
 pub struct SvgWriter {
-    /// Each image's data URL, and the part of its unit square which that covers.
-    images: FxHashMap<Fingerprint, (String, Rect)>,
+    /// The images of every element so far.
+    pending: Vec<UsedImage>,
+    /// The index among those of each image of this element.
+    images: FxHashMap<Fingerprint, usize>,
     out: Vec<u8>,
     /// How many ids have been given out. Each is written after a `:`, which no heading's id has.
     ids: usize,
@@ -36,19 +45,16 @@ pub struct SvgWriter {
 }
 
 impl SvgWriter {
-    /// The next element. `attributes` is empty, or begins with a space.
-    pub fn element(
-        &mut self,
-        frame: &Frame,
-        attributes: &str,
-        cache: Option<&ScreenImages>,
-    ) -> Result<Vec<u8>> {
+    /// The next element, which is complete only after [`Self::with_images`]. `attributes` is empty,
+    /// or begins with a space.
+    pub fn element(&mut self, frame: &Frame, attributes: &str) -> String {
         let used_images = used_images([frame]);
         // An image is stored only as far as its element shows it, so no other can refer to it.
         let shareable = (!used_images.is_empty()).then(|| std::mem::take(&mut self.defined));
         for used in used_images {
-            let embedded = screen::embedded(&used, cache)?;
-            self.images.insert(used.image.fingerprint, embedded);
+            self.images
+                .insert(used.image.fingerprint, self.pending.len());
+            self.pending.push(used);
         }
         let [w, h] = [frame.size.w.pt(), frame.size.h.pt()];
         self.text(format_args!(
@@ -63,7 +69,28 @@ impl SvgWriter {
         if let Some(shareable) = shareable {
             self.defined = shareable;
         }
-        Ok(std::mem::take(&mut self.out))
+        String::from_utf8_lossy(&std::mem::take(&mut self.out)).into_owned()
+    }
+
+    /// The file that holds the elements, with their images embedded. Those are encoded on all cores.
+    pub fn with_images(self, file: String, cache: Option<&ScreenImages>) -> Result<String> {
+        if self.pending.is_empty() {
+            return Ok(file);
+        }
+        let images = self.pending.par_iter().with_max_len(1);
+        let embedded: Vec<_> = images.map(|used| screen::embedded(used, cache)).collect();
+        let embedded = Result::<Vec<_>>::from_iter(embedded)?;
+        let mut whole = String::new();
+        let mut pieces = file.split(PLACEHOLDER);
+        while let Some(markup) = pieces.next() {
+            whole += markup;
+            if let Some(index) = pieces.next().and_then(|it| it.parse::<usize>().ok()) {
+                let (url, area) = &embedded[index];
+                let [x, y, w, h] = [area.x, area.y, area.w, area.h].map(|it| it.pt());
+                whole += &format!(r#" x="{x}" y="{y}" width="{w}" height="{h}" href="{url}""#);
+            }
+        }
+        Ok(whole)
     }
 
     fn new_id(&mut self) -> usize {
@@ -262,13 +289,9 @@ impl SvgWriter {
     }
 
     fn image(&mut self, image: &Image) {
-        let (url, area) = self.images[&image.fingerprint].clone();
-        self.raw(r#"<image preserveAspectRatio="none""#);
-        self.attribute("x", area.x.pt());
-        self.attribute("y", area.y.pt());
-        self.attribute("width", area.w.pt());
-        self.attribute("height", area.h.pt());
-        self.attribute("href", url);
-        self.raw("/>");
+        let index = self.images[&image.fingerprint];
+        self.text(format_args!(
+            r#"<image preserveAspectRatio="none"{PLACEHOLDER}{index}{PLACEHOLDER}/>"#
+        ));
     }
 }

@@ -21,6 +21,8 @@ pub struct Image {
     pub fingerprint: Fingerprint,
     /// Whether the user gave its picture a `crop`.
     pub is_cropped: bool,
+    /// Whether it was dealt as a photo or is framed as one, and so need not be kept exactly.
+    pub is_used_as_photo: bool,
     pub(super) thumbnail: OnceLock<Option<RgbaImage>>,
     /// Why it cannot be decoded. Its recoloured forms share this.
     pub(super) damage: Arc<OnceLock<Diagnostic>>,
@@ -88,6 +90,7 @@ impl Image {
             name,
             fingerprint,
             is_cropped: false,
+            is_used_as_photo: false,
             thumbnail: OnceLock::new(),
             damage: Arc::default(),
         }
@@ -107,6 +110,15 @@ impl Image {
     pub fn marked_as_cropped(&self) -> Self {
         Self {
             is_cropped: true,
+            ..self.clone()
+        }
+    }
+
+    /// A copy for a picture that is used as a photo. It looks the same, so it keeps its fingerprint.
+    pub fn marked_as_photo(&self) -> Self {
+        Self {
+            is_used_as_photo: true,
+            thumbnail: OnceLock::new(),
             ..self.clone()
         }
     }
@@ -188,7 +200,10 @@ impl Image {
 
 /// Whether no pixel is see-through.
 pub fn is_opaque(pixels: &RgbaImage) -> bool {
-    pixels.pixels().all(|pixel| pixel[3] == 255)
+    // With no way out in the middle of a run, the compiler does many pixels at a step.
+    let least = |run: &[[u8; 4]]| run.iter().fold(!0, |all, it| all & u32::from_be_bytes(*it));
+    let mut runs = pixels.as_chunks().0.chunks(1024);
+    runs.all(|run| least(run) as u8 == 255)
 }
 
 /// What has been painted on a canvas, with straight alpha.

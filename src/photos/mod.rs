@@ -19,7 +19,7 @@ use crate::source::Place;
 pub use arrangement::{PhotoArrangement, PhotoRole};
 use dealer::PhotoDealer;
 pub use distinct::report_same_pictures;
-use drawing_sheet::{SheetCache, take_drawings};
+use drawing_sheet::{SheetCache, SheetSearch, take_drawings};
 pub use slots::PhotoSlots;
 pub use titles::drop_unprintable_titles;
 pub use uses::PictureUses;
@@ -71,9 +71,17 @@ pub fn deal(
         let hint = format!("pictures are {PICTURE_FORMATS} files");
         return Err(error!(MissingFile, "there are no pictures in `{folder}`").hint(hint));
     }
+    let unheard = Report::default();
+    let trial = PhotoDealer::new(&slots, plain.deck, artwork, &unheard);
+    let search = SheetSearch {
+        deck_id: &plain.deck.base_id,
+        slots: &slots.for_drawing(plain),
+        printed: &trial.deal(folder, &album.photos, &album.sets).placed.photos,
+        pictures: plain.pictures,
+        cache,
+    };
     let mut dealer = PhotoDealer::new(&slots, plain.deck, artwork, report);
-    let (deck_id, frames) = (&plain.deck.base_id, slots.for_drawing(plain));
-    for (name, file) in take_drawings(&mut album.photos, deck_id, &frames, cache, report) {
+    for (name, file) in take_drawings(&mut album.photos, &search, report) {
         dealer.put_drawing(&name, &file);
     }
     let deal = dealer.deal(folder, &album.photos, &album.sets);

@@ -1,10 +1,10 @@
-//! Bitmaps that stay loaded from one build to the next, with their subjects and all else that has
-//! been worked out about them. A file is known by its name, length and time of saving.
+//! Bitmaps that stay loaded from one drawing of a deck to the next, with their subjects and all else
+//! that has been worked out about them. A file is known by its name, length and time of saving.
 
 use std::sync::Arc;
 
 use super::Picture;
-use super::bitmap::ProxyBudget;
+use super::bitmap::ProxyCache;
 use crate::base::diag::Result;
 use crate::base::limits;
 use crate::deck::ChosenPicture;
@@ -16,7 +16,7 @@ use crate::source::Place;
 #[derive(Default)]
 pub struct PictureCache {
     pictures: Memo<Arc<Picture>>,
-    budget: ProxyBudget,
+    pub(super) proxies: ProxyCache,
 }
 
 impl PictureCache {
@@ -24,7 +24,7 @@ impl PictureCache {
     pub(super) fn load(&self, source: ChosenPicture, fonts: &OwnFonts) -> Result<Picture> {
         let is_svg = source.file.extension() == "svg";
         let Some(file) = (!is_svg).then(|| file_identity(&source.file)).flatten() else {
-            return Ok(Picture::read(source, fonts, &self.budget)?.framed());
+            return Ok(Picture::read(source, fonts, &self.proxies)?.framed());
         };
         let settings = source.settings.as_ref();
         let ignores_profile = settings.is_some_and(|own| own.ignore_profile);
@@ -32,12 +32,12 @@ impl PictureCache {
         // The table is in the key because a note about the picture's colour profile names it.
         let as_read = file
             .and(source.settings_table.as_bytes())
-            .and(&[ignores_profile.into()]);
+            .and(&[ignores_profile.into(), source.origin as u8]);
         let as_framed = as_read.and(format!("{framing:?}").as_bytes());
 
         let whole = match self.undamaged(as_read) {
             Some(whole) => whole.with_source(source),
-            None => Picture::read(source, fonts, &self.budget)?,
+            None => Picture::read(source, fonts, &self.proxies)?,
         };
         if !whole.is_bitmap {
             return Ok(whole.framed());
@@ -60,6 +60,7 @@ impl PictureCache {
     /// Evicts the pictures that no build has used since the last call.
     pub fn evict_unused(&self) {
         self.pictures.evict_unused();
+        self.proxies.evict_unused();
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::bitmap::{BitmapFormat, ProxyBudget, load};
+use super::bitmap::{Bitmap, BitmapFormat, ProxyCache, load};
 use super::corners::RoundCorners;
 use super::subject::PictureSubject;
 use super::{ground, recolor, svg};
@@ -48,6 +48,7 @@ struct DerivedFacts {
     is_white_cutout: OnceLock<bool>,
     has_clear_ground: OnceLock<bool>,
     subject: OnceLock<Option<PictureSubject>>,
+    as_photo: OnceLock<Box<Picture>>,
 }
 
 impl Picture {
@@ -55,7 +56,7 @@ impl Picture {
     pub(super) fn read(
         source: ChosenPicture,
         fonts: &OwnFonts,
-        budget: &ProxyBudget,
+        proxies: &ProxyCache,
     ) -> Result<Self> {
         let file = &source.file;
         let limit = if file.extension() == "svg" {
@@ -67,7 +68,7 @@ impl Picture {
         let name = file.to_string();
         let format = load::format_of(&bytes, &name)?;
         let content = match format {
-            Some(format) => PictureContent::of_bitmap(bytes, format, &source, budget)?,
+            Some(format) => PictureContent::of_bitmap(bytes, format, &source, proxies)?,
             None => svg::load(&bytes, file, source.part.as_deref(), fonts)?,
         };
         let frame = Frame::picture_from(&name, content.size, content.items);
@@ -134,6 +135,14 @@ impl Picture {
 
     /// A photo that is no part of any deck yet.
     pub fn of_photo(file: &Place, rotate: Option<PictureRotation>) -> Result<Self> {
+        Self::read_photo(file, rotate, &ProxyCache::default())
+    }
+
+    pub(super) fn read_photo(
+        file: &Place,
+        rotate: Option<PictureRotation>,
+        proxies: &ProxyCache,
+    ) -> Result<Self> {
         let settings = PictureSettings {
             rotate,
             ..PictureSettings::none(file.span())
@@ -146,7 +155,28 @@ impl Picture {
             title: String::new(),
             settings_table: String::new(),
         };
-        Ok(Self::read(source, &Fonts::bundled().own(), &ProxyBudget::default())?.framed())
+        Ok(Self::read(source, &Fonts::bundled().own(), proxies)?.framed())
+    }
+
+    /// The picture for a place that finds its subject and crops it, as is done to a photo. Lossless
+    /// art that was made for its place is not taken for one.
+    pub fn auto_framed(self: Arc<Self>) -> Arc<Self> {
+        let Some((image, _)) = self.bitmap_image() else {
+            return self;
+        };
+        let is_lossy = image.data().is_some_and(Bitmap::is_lossy);
+        if image.is_used_as_photo || (self.origin == PictureOrigin::Art && !is_lossy) {
+            return self;
+        }
+        let photo = self.derived.as_photo.get_or_init(|| {
+            let items = map_images(&self.frame.items, Image::marked_as_photo);
+            Box::new(Self {
+                frame: Frame::picture_from(&image.name, self.frame.size, items),
+                derived: Arc::default(),
+                ..Self::clone(&self)
+            })
+        });
+        Arc::new(Self::clone(&self).with_frame_of(photo))
     }
 
     /// The picture in other colours, or as it is for `None`. Each is made once.
@@ -247,15 +277,18 @@ impl PictureContent {
         bytes: Vec<u8>,
         format: BitmapFormat,
         source: &ChosenPicture,
-        budget: &ProxyBudget,
+        proxies: &ProxyCache,
     ) -> Result<Self> {
         let name = source.file.to_string();
         let mut loaded = load::load(bytes, format, &name)?;
-        loaded.release_to(&source.file, budget);
         let settings = source.settings.as_ref();
         if settings.is_some_and(|own| own.ignore_profile) {
             loaded.ignore_profile();
         }
+        let is_photo = source.origin == PictureOrigin::Photos;
+        loaded.share_proxy(proxies);
+        loaded.check(&name, is_photo)?;
+        loaded.release_to(&source.file);
         let mut warnings = Vec::new();
         if let Some(cause) = loaded.profile_fault {
             let fault = note!(
@@ -276,7 +309,8 @@ impl PictureContent {
         let size = if is_sideways { stored.turned() } else { stored };
 
         let fingerprint = Fingerprint::of_bitmap(&bitmap);
-        let image = Image::new(Arc::new(bitmap), name, fingerprint);
+        let mut image = Image::new(Arc::new(bitmap), name, fingerprint);
+        image.is_used_as_photo = is_photo;
         let place = unit_square_onto(size).pre_concat(upright);
         Ok(Self {
             size,
@@ -310,13 +344,17 @@ fn turned_and_cropped(
         whole.w * crop.width,
         whole.h * crop.height,
     );
-    let mark = |item: &Item| match item {
-        Item::Image(image) => Item::Image(Arc::new(image.marked_as_cropped())),
-        other => other.clone(),
-    };
-    let clipped = Item::clipped(rect_path(part, Length::ZERO), map_leaves(&items, &mark));
+    let items = map_images(&items, Image::marked_as_cropped);
+    let clipped = Item::clipped(rect_path(part, Length::ZERO), items);
     let moved = Item::transformed(translate(-part.x, -part.y), vec![clipped]);
     (part.size(), vec![moved])
+}
+
+fn map_images(items: &[Item], change: fn(&Image) -> Image) -> Vec<Item> {
+    map_leaves(items, &|item| match item {
+        Item::Image(image) => Item::Image(Arc::new(change(image))),
+        other => other.clone(),
+    })
 }
 
 /// Stretches an image over a picture of this size.

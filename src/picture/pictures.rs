@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::bitmap::ProxyBudget;
 use super::{Picture, PictureCache};
 use crate::base::diag::{Diagnostic, Result};
 use crate::deck::Gallery;
 use crate::fonts::OwnFonts;
+use crate::source::Place;
 
 /// Filled by the first thread that asks, while any others wait.
 type LazyPicture = Arc<OnceLock<Result<Arc<Picture>>>>;
@@ -16,20 +16,17 @@ type LazyPicture = Arc<OnceLock<Result<Arc<Picture>>>>;
 pub struct Pictures {
     gallery: Arc<Gallery>,
     fonts: OwnFonts,
-    cache: Option<Arc<PictureCache>>,
-    /// For pictures that are not cached. The cache has its own.
-    budget: ProxyBudget,
+    cache: Arc<PictureCache>,
     loaded: Mutex<BTreeMap<String, LazyPicture>>,
 }
 
 impl Pictures {
     /// Nothing is read until it is asked for.
-    pub fn new(gallery: Arc<Gallery>, fonts: OwnFonts, cache: Option<Arc<PictureCache>>) -> Self {
+    pub fn new(gallery: Arc<Gallery>, fonts: OwnFonts, cache: Arc<PictureCache>) -> Self {
         Self {
             gallery,
             fonts,
             cache,
-            budget: ProxyBudget::default(),
             loaded: Mutex::default(),
         }
     }
@@ -39,6 +36,17 @@ impl Pictures {
         self.slot(path)
             .get_or_init(|| self.load(path).map(Arc::new))
             .clone()
+    }
+
+    /// A photo that is about to be dealt. What is decoded of it is kept for when it is on a card.
+    pub fn photo(&self, file: &Place) -> Result<Picture> {
+        Picture::read_photo(file, None, &self.cache.proxies)
+    }
+
+    /// Whether any that has been loaded is a bitmap.
+    pub fn has_bitmap(&self) -> bool {
+        let is_bitmap = |slot: &LazyPicture| matches!(slot.get(), Some(Ok(it)) if it.is_bitmap);
+        self.slots().values().any(is_bitmap)
     }
 
     fn asked_for(&self) -> Vec<String> {
@@ -86,10 +94,6 @@ impl Pictures {
     }
 
     fn load(&self, path: &str) -> Result<Picture> {
-        let source = self.gallery.choose(path);
-        match &self.cache {
-            Some(cache) => cache.load(source, &self.fonts),
-            None => Ok(Picture::read(source, &self.fonts, &self.budget)?.framed()),
-        }
+        self.cache.load(self.gallery.choose(path), &self.fonts)
     }
 }

@@ -150,6 +150,12 @@ impl Place {
         self.world.read(&self.path).map_err(unreadable)
     }
 
+    /// The first `bytes` of a file, or more. `None` where [`Self::read`] would say why not.
+    pub fn read_start(&self, bytes: u64) -> Option<Vec<u8>> {
+        let is_file = matches!(self.world.find(&self.path), Ok(PathKind::File { .. }));
+        is_file.then(|| self.world.read_start(&self.path, bytes).ok())?
+    }
+
     /// Refuses the file if it has more than `limit` bytes.
     pub fn check_size(&self, bytes: u64, limit: u64) -> Result<()> {
         if bytes <= limit {

@@ -19,6 +19,11 @@ pub trait World: Send + Sync {
     /// The whole of a file.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
 
+    /// The first `bytes` of a file, or more.
+    fn read_start(&self, path: &Path, _bytes: u64) -> io::Result<Vec<u8>> {
+        self.read(path)
+    }
+
     /// The names in a folder, in any order.
     fn list(&self, path: &Path) -> io::Result<Vec<OsString>>;
 

@@ -1,9 +1,9 @@
 //! Drawing sheets: printed, drawn on, photographed, and put on the cards.
 
-use image::{ImageFormat, Rgb, RgbImage};
+use image::{ImageFormat, Rgb, RgbImage, imageops};
 
 use crate::support::camera::Camera;
-use crate::support::pixels::{bounds_where, color_at, plain};
+use crate::support::pixels::{bounds_where, color_at, encoded, plain};
 use crate::support::{Folder, assert_holds};
 
 const DECK: &str = r#"
@@ -187,4 +187,108 @@ fn a_sheet_that_cannot_be_used_is_told() {
         .run("check --photos photos")
         .exits(1)
         .says(&["of another deck"]);
+}
+
+#[test]
+fn flowers_that_could_not_be_on_one_sheet_leave_a_photo_ordinary() {
+    let folder = pets();
+    let sheet = drawn_sheet(&folder, "");
+    let (right, bottom) = (sheet.width() - 210, sheet.height() - 260);
+    let corners = [(40, 85), (right, 85), (right, bottom + 5), (40, bottom + 5)];
+    for count in [1, 2, 4] {
+        let mut photo = RgbImage::from_pixel(1000, 800, Rgb([255; 3]));
+        for (index, &(x, y)) in (0..count).zip(&corners) {
+            let flower = imageops::crop_imm(&sheet, x, y, 170, 170);
+            imageops::replace(
+                &mut photo,
+                &*flower,
+                200 + index % 2 * 200,
+                200 + index / 2 * 200,
+            );
+        }
+        folder.write("p/IMG_1.jpg", encoded(&photo, ImageFormat::Jpeg));
+        let run = folder.run("build --photos p").ok();
+        run.prints(&["Replaced cat with p/IMG_1.jpg"]);
+    }
+
+    // The top of the sheet has only two of the same flowers, but as far apart as they should be.
+    let top = imageops::crop_imm(&sheet, 0, 0, sheet.width(), 900).to_image();
+    folder.write("p/IMG_1.jpg", encoded(&top, ImageFormat::Jpeg));
+    folder
+        .run("check --photos p")
+        .exits(1)
+        .says(&["is cut off"]);
+}
+
+/// The JPEG with EXIF data in which the thumbnail shows `shown`.
+fn with_thumbnail(photo: &[u8], shown: &[u8], is_big_endian: bool) -> Vec<u8> {
+    let small = image::load_from_memory(shown).unwrap().thumbnail(160, 160);
+    let small = encoded(&small.into_rgb8(), ImageFormat::Jpeg);
+    // The header, an empty directory, and one whose only entry has the thumbnail's place.
+    let mut tiff = Vec::from(if is_big_endian { *b"MM" } else { *b"II" });
+    let header = [(42, 2), (8, 4), (0, 2), (14, 4), (1, 2)];
+    for (number, length) in header
+        .into_iter()
+        .chain([(0x201, 2), (4, 2), (1, 4), (32, 4), (0, 4)])
+    {
+        let mut bytes = u32::to_le_bytes(number)[..length].to_vec();
+        if is_big_endian {
+            bytes.reverse();
+        }
+        tiff.extend(bytes);
+    }
+    let length = ((8 + tiff.len() + small.len()) as u16).to_be_bytes();
+    [
+        b"\xff\xd8\xff\xe1",
+        &length[..],
+        b"Exif\0\0",
+        &tiff,
+        &small,
+        &photo[2..],
+    ]
+    .concat()
+}
+
+#[test]
+fn a_sheet_behind_many_photos_is_found_by_its_thumbnail() {
+    let folder = pets();
+    let sheet = drawn_sheet(&folder, "");
+    for index in 1..=5 {
+        let photo = plain([index * 40, 90, 90], ImageFormat::Jpeg);
+        folder.write(&format!("p/IMG_{index}.jpg"), photo);
+    }
+    let steady = Camera::STEADY.shoot(&sheet);
+    let slanting = Camera {
+        side: 1400,
+        zoom: 0.7,
+        turn: 200.0,
+        tilt: 25.0,
+        shadow: 0.4,
+        ..Camera::STEADY
+    };
+    let expect_drawings = || folder.run("build --photos p").ok().prints(&["cat.png"]);
+    for photo in [&steady, &slanting.shoot(&sheet)] {
+        folder.write("p/IMG_9.jpg", with_thumbnail(photo, photo, false));
+        expect_drawings();
+    }
+
+    // A photo that is left over is not decoded if its thumbnail shows no sheet.
+    let table = plain([160, 110, 66], ImageFormat::Jpeg);
+    for is_big_endian in [false, true] {
+        folder.write(
+            "p/IMG_9.jpg",
+            with_thumbnail(&steady, &table, is_big_endian),
+        );
+        let run = folder.run("build --photos p").ok();
+        assert!(run.stdout.contains("IMG_9.jpg") && !run.stdout.contains("cat.png"));
+    }
+
+    // It is, once another photo shows a sheet, or if it would be printed.
+    folder.write("p/IMG_8.jpg", &steady);
+    folder
+        .run("check --photos p")
+        .exits(1)
+        .says(&["both have a drawing"]);
+    folder.write("q/IMG_9.jpg", folder.read("p/IMG_9.jpg"));
+    folder.run("build --photos q").ok().prints(&["cat.png"]);
 }

@@ -40,6 +40,7 @@ mod numbers;
 mod overwriting;
 mod paint;
 mod photo_cards;
+mod photo_pixels;
 mod photos;
 mod pictures;
 mod piles;

@@ -84,9 +84,7 @@ impl<'a> Treatment<'a> {
             let sides = [used.size.w, used.size.h];
             let [width, height] = sides.map(|side| ((side.inches() * dpi).ceil() as u32).max(1));
             let whole = IntSize::from_wh(width, height).expect("neither side is zero");
-            let corner = || IntRect::from_xywh(0, 0, 1, 1).expect("it has an area");
-            let window = used.visible.bounds(width, height).unwrap_or_else(corner);
-            (whole, window)
+            (whole, used.visible.window((width, height)))
         };
         let (mut whole, mut window) = at(resolution.target());
         if !svg.is_cheap(whole, window) {
@@ -101,7 +99,7 @@ impl<'a> Treatment<'a> {
             && used.visible.allows_whole_jpeg(bitmap.width, bitmap.height);
         let usual = if is_usable && bitmap.stored.length() <= SMALL_JPEG_BYTES {
             f32::INFINITY
-        } else if bitmap.is_photo() {
+        } else if used.image.suits_jpeg(bitmap) {
             KEEP_PHOTO_DPI
         } else {
             KEEP_DPI
@@ -131,8 +129,10 @@ pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<(EncodedImage,
             return Ok((untouched_jpeg(jpeg, image.bytes(jpeg)?), Cutout::WHOLE));
         }
         Treatment::Decoded(bitmap, width, height) => {
-            let cutout = used.visible.cut(image.pixels(width, height)?);
-            (cutout, width, bitmap.is_photo())
+            let size = bitmap.at_most((width, height));
+            let pixels = image.window(bitmap, size, used.visible.window(size))?;
+            let cutout = used.visible.cut_window(size, |_| pixels);
+            (cutout, width, image.suits_jpeg(bitmap))
         }
         Treatment::Painted(svg, whole, window) => {
             let pixels = image.in_its_colors(svg.window(&image.name, whole, window)?);

@@ -37,6 +37,7 @@ type Sprite = Arc<OnceLock<Result<Pixmap>>>;
 #[derive(PartialEq, Eq, Hash)]
 struct SpriteKey {
     picture: Fingerprint,
+    is_used_as_photo: bool,
     /// The bits of the transform onto the sprite.
     transform: [u32; 6],
     /// The size of the part that shows.
@@ -129,7 +130,8 @@ impl Rasterizer {
     fn pixels(&self, image: &Image, size: [u32; 2]) -> Result<Arc<Pixmap>> {
         let key = image
             .fingerprint
-            .and(size.map(u32::to_le_bytes).as_flattened());
+            .and(size.map(u32::to_le_bytes).as_flattened())
+            .and(&[image.is_used_as_photo.into()]);
         if let Some(pixels) = self.recent_images.get(key) {
             return Ok(pixels);
         }
@@ -204,6 +206,7 @@ impl Rasterizer {
         let local = onto_layer(transform, bounds);
         let sprite = self.sprite(SpriteKey {
             picture: frame.fingerprint(),
+            is_used_as_photo: is_used_as_photo(&frame.items),
             transform: matrix(local).map(f32::to_bits),
             width: bounds.width(),
             height: bounds.height(),
@@ -255,6 +258,16 @@ fn is_box(path: &Path) -> bool {
         (bounds.left(), bounds.bottom()),
     ];
     path.points().iter().map(|p| (p.x, p.y)).eq(corners)
+}
+
+/// A photo's pixels differ slightly from those of the same file used as art, which has the same
+/// fingerprint. If they shared a sprite, it would matter which thread came first.
+fn is_used_as_photo(items: &[Item]) -> bool {
+    match items {
+        [Item::Image(image)] => image.is_used_as_photo,
+        [Item::Group(group)] => is_used_as_photo(&group.items),
+        _ => false,
+    }
 }
 
 fn paint_shape(shape: &Shape, transform: Transform, canvas: &mut Pixmap) {

@@ -282,6 +282,8 @@ impl HashInput {
             name: _,
             // Changes only what is stored of its hidden part.
             is_cropped: _,
+            // Changes only how exactly it is stored.
+            is_used_as_photo: _,
             // These are caches.
             thumbnail: _,
             damage: _,

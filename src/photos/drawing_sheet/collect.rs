@@ -1,30 +1,59 @@
 //! Picks out the drawing sheets among a folder's photos, and gathers their drawings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-use super::{DrawingSlot, ScannedSheet, read};
+use super::glance::{GLANCE_SIDE, may_show_a_sheet};
+use super::grey::GreyPhoto;
+use super::{DrawingSlot, ScannedSheet, read, read_loaded};
 use crate::base::diag::{Diagnostic, Report, Result, error, warning};
-use crate::frame::Memo;
+use crate::frame::{Fingerprint, Memo};
 use crate::photos::Photo;
-use crate::picture::file_identity;
+use crate::picture::bitmap::embedded_thumbnail;
+use crate::picture::{Pictures, file_identity};
 use crate::source::{MemoryWorld, Place};
 
-/// What each photo was found to be in an earlier build: a sheet, or `None` for anything else.
-pub type SheetCache = Memo<Option<ScannedSheet>>;
+/// What earlier builds found out about each photo.
+#[derive(Default)]
+pub struct SheetCache {
+    /// A sheet, or `None` for anything else.
+    sheets: Memo<Option<ScannedSheet>>,
+    /// Whether its thumbnail leaves it possible that it shows one.
+    glances: Memo<bool>,
+}
+
+impl SheetCache {
+    /// Evicts what no build has used since the last call.
+    pub fn evict_unused(&self) {
+        self.sheets.evict_unused();
+        self.glances.evict_unused();
+    }
+}
+
+/// Looks for one deck's sheets.
+pub struct SheetSearch<'a> {
+    /// The deck's id without editions.
+    pub deck_id: &'a str,
+    pub slots: &'a [DrawingSlot],
+    /// The photos that go on cards if there is no sheet. They are decoded in any case.
+    pub printed: &'a BTreeSet<PathBuf>,
+    /// Keeps what is decoded of those.
+    pub pictures: &'a Pictures,
+    pub cache: Option<&'a SheetCache>,
+}
+
+/// A photo's sheet, or the reason why that cannot be used. `None` for any other photo.
+type SheetFinding = Result<Option<ScannedSheet>>;
 
 /// Takes the drawing sheets out of `photos`, and returns each drawing by the name of its slot.
 pub fn take_drawings(
     photos: &mut Vec<Photo>,
-    deck_id: &str,
-    slots: &[DrawingSlot],
-    cache: Option<&SheetCache>,
+    search: &SheetSearch,
     report: &Report,
 ) -> BTreeMap<String, Place> {
-    let read = |photo: &Photo| read_cached(&photo.file, deck_id, slots, cache);
-    let sheets: Vec<_> = photos.par_iter().map(read).collect();
-
+    let sheets = search.read_all(photos);
     let mut drawings: BTreeMap<String, Place> = BTreeMap::new();
     for (photo, sheet) in std::mem::take(photos).into_iter().zip(sheets) {
         let sheet = match sheet {
@@ -33,7 +62,7 @@ pub fn take_drawings(
                 report.push(or_ordinary(fault, &photo.file));
                 continue;
             }
-            // A busy photo can look like a badly taken sheet. A table in art.toml says it is none.
+            // A sheet may just be lying in a photo. A table in art.toml says to print that.
             Ok(None) | Err(_) => {
                 photos.push(photo);
                 continue;
@@ -55,26 +84,65 @@ pub fn take_drawings(
     drawings
 }
 
-fn read_cached(
-    photo: &Place,
-    deck_id: &str,
-    slots: &[DrawingSlot],
-    cache: Option<&SheetCache>,
-) -> Result<Option<ScannedSheet>> {
-    let Some((cache, file)) = cache.and_then(|cache| Some((cache, file_identity(photo)?))) else {
-        return read(photo, deck_id, slots);
-    };
-    // What a sheet holds depends on the deck. That a photo is no sheet does not.
-    let mut for_deck = file.and(deck_id.as_bytes());
-    for DrawingSlot { name, room, .. } in slots {
-        for_deck = for_deck.and(format!("{name} {room:?}").as_bytes());
+impl SheetSearch<'_> {
+    /// Sheets come in batches, and a thumbnail may hide one that is far off or spoilt. So once one
+    /// is found, no photo is passed over.
+    fn read_all(&self, photos: &[Photo]) -> Vec<SheetFinding> {
+        let each = || photos.par_iter().with_max_len(1).map(|photo| &photo.file);
+        let is_likely = |file: &Place| self.printed.contains(file.path()) || self.glance(file);
+        let likely: Vec<_> = each()
+            .map(|file| is_likely(file).then(|| self.read_cached(file)))
+            .collect();
+        let has_sheet = likely.iter().flatten().any(|it| !matches!(it, Ok(None)));
+        let finish = |(file, found): (&Place, Option<SheetFinding>)| match found {
+            Some(found) => found,
+            None if has_sheet => self.read_cached(file),
+            None => Ok(None),
+        };
+        each().zip(likely).map(finish).collect()
     }
-    if let Some(known) = cache.get(file).or_else(|| cache.get(for_deck)) {
-        return Ok(known);
+
+    /// Whether it may show a sheet, as one with no thumbnail always may.
+    fn glance(&self, photo: &Place) -> bool {
+        let look = || {
+            let thumbnail = embedded_thumbnail(photo, GLANCE_SIDE);
+            thumbnail.is_none_or(|small| may_show_a_sheet(&GreyPhoto::of(&small)))
+        };
+        let Some((cache, file)) = self.cache_for(photo) else {
+            return look();
+        };
+        let verdict = cache.glances.get(file).unwrap_or_else(look);
+        cache.glances.put(file, verdict);
+        verdict
     }
-    let sheet = read(photo, deck_id, slots)?;
-    cache.put(if sheet.is_some() { for_deck } else { file }, sheet.clone());
-    Ok(sheet)
+
+    fn read_cached(&self, photo: &Place) -> SheetFinding {
+        let Some((SheetCache { sheets, .. }, file)) = self.cache_for(photo) else {
+            return self.read(photo);
+        };
+        // What a sheet holds depends on the deck. That a photo is no sheet does not.
+        let mut for_deck = file.and(self.deck_id.as_bytes());
+        for DrawingSlot { name, room, .. } in self.slots {
+            for_deck = for_deck.and(format!("{name} {room:?}").as_bytes());
+        }
+        if let Some(known) = sheets.get(file).or_else(|| sheets.get(for_deck)) {
+            return Ok(known);
+        }
+        let sheet = self.read(photo)?;
+        sheets.put(if sheet.is_some() { for_deck } else { file }, sheet.clone());
+        Ok(sheet)
+    }
+
+    fn cache_for(&self, photo: &Place) -> Option<(&SheetCache, Fingerprint)> {
+        Some((self.cache?, file_identity(photo)?))
+    }
+
+    fn read(&self, photo: &Place) -> SheetFinding {
+        if self.printed.contains(photo.path()) {
+            return read_loaded(self.pictures.photo(photo), self.deck_id, self.slots);
+        }
+        read(photo, self.deck_id, self.slots)
+    }
 }
 
 fn or_ordinary(mut fault: Diagnostic, photo: &Place) -> Diagnostic {

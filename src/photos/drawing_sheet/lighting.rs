@@ -33,7 +33,7 @@ impl Lighting {
     pub fn measure(view: &SheetView, panels: &[DrawingPanel]) -> Self {
         let mut search = PaperSearch::new(view, panels);
         let smooth = (0..COLUMNS * ROWS).map(|cell| search.is_smooth(cell));
-        let mut patches = patches(smooth.collect(), COLUMNS);
+        let mut patches = patches(&Vec::from_iter(smooth), COLUMNS);
         search.accept(&mut patches, PaperSearch::is_margin);
         // Each round steps over one more line: the frame's, and then those of the drawing.
         for _ in 0..3 {

@@ -7,13 +7,16 @@
 //!
 //! A sheet is found by its flowers and not by its QR codes. Such coarse marks are still seen in a
 //! photo that is too blurred or cut off to read, which then gets an error and is not dealt as an
-//! ordinary photo. rqrr only decodes.
+//! ordinary photo. rqrr only decodes. A photo that will not be printed gets only a `glance` at its
+//! thumbnail, unless that or another photo shows a sheet.
 
 mod code;
 mod collect;
 mod extract;
 mod flowers;
 mod geometry;
+mod glance;
+mod grey;
 mod grid;
 mod lighting;
 mod perspective;
@@ -23,7 +26,7 @@ use image::RgbaImage;
 use rayon::prelude::*;
 
 pub use collect::SheetCache;
-pub(super) use collect::take_drawings;
+pub(super) use collect::{SheetSearch, take_drawings};
 pub use print::sheets;
 
 use crate::base::diag::{Diagnostic, Hint, Result, Task, error, hint, warning};
@@ -33,12 +36,13 @@ use crate::picture::Picture;
 use crate::picture::bitmap::Bitmap;
 use crate::source::Place;
 use code::{FrameCode, SheetCode};
-use flowers::SheetSighting;
+use grey::GreyPhoto;
 use lighting::Lighting;
 use perspective::SheetView;
 
-/// The long side, in pixels, at which every photo is searched for flowers.
-const SEARCH_SIDE: u32 = 1024;
+/// The long side, in pixels, at which every photo is searched for flowers. It is a quarter of a
+/// phone photo's, which spares resampling its chroma.
+const SEARCH_SIDE: u32 = 1008;
 /// The long side at which a sheet is read. A finer photo has nothing more that a card could show.
 const READING_SIDE: u32 = 3200;
 /// Below this many pixels to the millimetre, a crayon's line is a smudge.
@@ -69,38 +73,56 @@ pub struct ScannedSheet {
 /// The drawings in a photo of a sheet, or `None` if it is a picture of anything else.
 /// `deck_id` is the deck's id without editions.
 pub fn read(photo: &Place, deck_id: &str, slots: &[DrawingSlot]) -> Result<Option<ScannedSheet>> {
-    // The fault of a file that cannot be loaded is reported where it is used.
-    let picture = Picture::of_photo(photo, None).ok();
-    let Some((image, _)) = picture.and_then(|picture| picture.bitmap_image()) else {
+    read_loaded(Picture::of_photo(photo, None), deck_id, slots)
+}
+
+fn read_loaded(
+    picture: Result<Picture>,
+    deck_id: &str,
+    slots: &[DrawingSlot],
+) -> Result<Option<ScannedSheet>> {
+    // The fault of a file that cannot be loaded or decoded is reported where it is used.
+    let Ok(picture) = picture else {
+        return Ok(None);
+    };
+    let photo = &picture.file;
+    let Some((image, _)) = picture.bitmap_image() else {
+        return Ok(None);
+    };
+    let Ok(small) = pixels_within(&image, SEARCH_SIDE) else {
         return Ok(None);
     };
     let unreadable = |why: &str, how: &str| {
         let fault = error!(DrawingSheet, "the drawing sheet in `{photo}` is {why}");
         fault.hint(format!("take the photo again {how}"))
     };
-    let corners = match flowers::find(&pixels_within(&image, SEARCH_SIDE)?) {
-        SheetSighting::Nothing => return Ok(None),
-        SheetSighting::Whole(corners) => corners,
-        SheetSighting::Part => {
-            return Err(unreadable(
-                "cut off, or one of its corners is hidden",
-                "from straight above, with the flowers in all four corners in view and nothing \
-                 over them",
-            ));
+    let sighting = flowers::find(&GreyPhoto::of(&small));
+    let Some(corners) = sighting.corners else {
+        if !sighting.is_proven {
+            return Ok(None);
         }
-        SheetSighting::Several => {
-            let fault = error!(DrawingSheet, "`{photo}` shows more than one drawing sheet");
-            return Err(fault.hint("take the photo again, with one sheet in each"));
-        }
+        return Err(unreadable(
+            "cut off, or one of its corners is hidden",
+            "from straight above, with the flowers in all four corners in view and nothing over \
+             them",
+        ));
     };
+    if sighting.has_several_sheets {
+        let fault = error!(DrawingSheet, "`{photo}` shows more than one drawing sheet");
+        return Err(fault.hint("take the photo again, with one sheet in each"));
+    }
     let view = SheetView::new(pixels_within(&image, READING_SIDE)?, corners);
+    let code = SheetCode::read(&view);
+    if code.is_none() && !sighting.is_proven {
+        return Ok(None);
+    }
     if view.least_detail() < LEAST_DETAIL {
         return Err(unreadable(
             "too small to read",
             "from closer, so that the sheet fills it, and copy it from the phone at full size",
         ));
     }
-    let Some(code) = SheetCode::read(&view) else {
+    let Some(code) = code else {
         return Err(unreadable(
             "too blurred to read, or its square codes are hidden",
             "in good light: lay the sheet flat, tap it on the screen to focus, and hold still",

@@ -3,15 +3,18 @@
 use std::sync::Arc;
 
 use image::RgbaImage;
+use resvg::tiny_skia::IntRect;
 
 use super::stored::CHANGED;
-use super::{Bitmap, BitmapColors, ColorModel};
+use super::{Bitmap, BitmapColors, ColorModel, guarded};
 use crate::base::diag::{Diagnostic, Result, error};
 use crate::frame::{Fingerprint, Image, ImageData};
+use crate::picture::visible::cropped;
 
 impl ImageData for Bitmap {
     fn pixels(&self, image: &Image, width: u32, height: u32) -> Result<RgbaImage> {
-        Bitmap::pixels(self, width, height).map_err(|cause| damaged(image, &cause))
+        let pixels = Bitmap::pixels(self, image.is_used_as_photo, (width, height), None);
+        pixels.map_err(|cause| damaged(image, &cause))
     }
 
     fn is_surely_opaque(&self) -> bool {
@@ -31,8 +34,7 @@ impl Fingerprint {
             width: _,
             height: _,
             jpeg_coding: _,
-            // These are caches.
-            is_verified: _,
+            // This is a cache.
             proxy: _,
         } = bitmap;
         let profile = icc_profile.as_deref().unwrap_or_default();
@@ -49,6 +51,22 @@ impl Image {
     /// Fails if decoding its bitmap would, and does no more than it must to find out.
     pub fn verify(&self, bitmap: &Bitmap) -> Result<()> {
         bitmap.verify().map_err(|cause| damaged(self, &cause))
+    }
+
+    /// A `window` of its [`Self::pixels`], at a size that is no more than its bitmap's.
+    pub fn window(&self, bitmap: &Bitmap, size: (u32, u32), window: IntRect) -> Result<RgbaImage> {
+        // A tint depends on whether any pixel at all is clear.
+        if self.recolor.is_some() {
+            return Ok(cropped(self.pixels(size.0, size.1)?, window));
+        }
+        let pixels = bitmap.pixels(self.is_used_as_photo, size, Some(window));
+        pixels.map_err(|cause| damaged(self, &cause))
+    }
+
+    /// Whether its bitmap may be stored as a JPEG. Any damage is left for decoding to report.
+    pub fn suits_jpeg(&self, bitmap: &Bitmap) -> bool {
+        let is_photographic = || guarded(|| bitmap.is_photographic()) == Ok(true);
+        bitmap.is_lossy() || (self.is_used_as_photo && is_photographic())
     }
 
     /// The bytes of its bitmap's file.
@@ -83,7 +101,6 @@ mod tests {
             jpeg_coding: None,
             icc_profile: Some(b"profile".to_vec()),
             colors: BitmapColors::Srgb,
-            is_verified: false.into(),
             proxy: Default::default(),
         };
         let pixels = Fingerprint::of_bytes(b"pixels");

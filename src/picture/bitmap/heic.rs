@@ -83,6 +83,12 @@ pub fn decode(bytes: &[u8], size: (u32, u32)) -> DecodeResult<RgbaImage> {
         .ok_or_else(|| damaged("it is not of the size that it gives"))
 }
 
+/// The thumbnail's samples, if the file has one.
+pub fn thumbnail(bytes: &[u8]) -> Option<RgbaImage> {
+    let picture = heifer::decode_thumbnail(without_tail(bytes)).ok()??;
+    RgbaImage::from_raw(picture.width, picture.height, picture.to_rgba8())
+}
+
 /// The file's whole boxes. Some phones write other bytes after the last.
 pub(super) fn without_tail(bytes: &[u8]) -> &[u8] {
     let last = BoxIter::new(bytes).flatten().last();

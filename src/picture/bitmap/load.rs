@@ -6,17 +6,18 @@ use image::metadata::Orientation;
 use image::{ImageDecoder, ImageFormat, ImageReader, ImageResult};
 
 use super::png::PngChunks;
-use super::proxy::{Proxy, ProxyBudget};
+use super::proxy::ProxyCache;
 use super::{
-    Bitmap, BitmapColors, BitmapFormat, ColorModel, DecodeResult, JpegCoding, StoredBytes, heic,
-    jpeg,
+    Bitmap, BitmapColors, BitmapFormat, ColorModel, DecodeResult, JpegCoding, StoredBytes, guarded,
+    heic, jpeg,
 };
 use crate::base::diag::{Diagnostic, Result, error, guard_decoder};
 use crate::base::geom::Transform;
 use crate::base::limits;
+use crate::frame::Fingerprint;
 use crate::source::Place;
 
-/// A checked bitmap, with what its file says of how to show it.
+/// A bitmap, with what its file says of how to show it.
 pub struct LoadedBitmap {
     pub bitmap: Bitmap,
     pub orientation: Orientation,
@@ -94,7 +95,7 @@ fn heif_format(bytes: &[u8], name: &str) -> Result<BitmapFormat> {
     Err(error!(UnsupportedFormat, "`{name}` is {what}").hint(hint))
 }
 
-/// Checks the file, and works out its colours and which way is up.
+/// Reads the file's header, and works out its colours and which way is up.
 pub fn load(bytes: Vec<u8>, format: BitmapFormat, name: &str) -> Result<LoadedBitmap> {
     let failure = |cause: &str| Err(unreadable(name, cause));
     guard_decoder(|| read(bytes, format, name), failure)
@@ -133,19 +134,8 @@ fn read(mut bytes: Vec<u8>, format: BitmapFormat, name: &str) -> Result<LoadedBi
         jpeg_coding: header.jpeg_coding,
         icc_profile: header.icc_profile,
         colors,
-        is_verified: false.into(),
-        proxy: Proxy::default(),
+        proxy: Default::default(),
     };
-    // Photos are slow to decode, so their picture data is checked only where it is used.
-    let verified = match format {
-        BitmapFormat::Jpeg => bitmap
-            .stored
-            .bytes()
-            .and_then(|bytes| jpeg::verify_tables(&bytes)),
-        BitmapFormat::Heic => Ok(()),
-        _ => bitmap.verify(),
-    };
-    verified.map_err(|cause| unreadable(name, cause))?;
     Ok(LoadedBitmap {
         bitmap,
         orientation: header.orientation.unwrap_or(Orientation::NoTransforms),
@@ -154,11 +144,27 @@ fn read(mut bytes: Vec<u8>, format: BitmapFormat, name: &str) -> Result<LoadedBi
 }
 
 impl LoadedBitmap {
-    /// Frees a large picture's bytes, to be read from `file` again when they are needed. Any
-    /// reduced copy of it is then charged to `budget`.
-    pub fn release_to(&mut self, file: &Place, budget: &ProxyBudget) {
+    /// Fails if the file is damaged. JPEG and HEIC are slow to decode, so their picture data is
+    /// checked only where it is used. Any other photo keeps its proxy from this decoding.
+    pub fn check(&self, name: &str, is_photo: bool) -> Result<()> {
+        let bitmap = &self.bitmap;
+        let checked = guarded(|| match bitmap.format {
+            BitmapFormat::Jpeg => jpeg::verify_tables(&bitmap.stored.bytes()?),
+            BitmapFormat::Heic => Ok(()),
+            _ if is_photo => bitmap.is_photographic().map(drop),
+            _ => bitmap.verify(),
+        });
+        checked.map_err(|cause| unreadable(name, cause))
+    }
+
+    /// Gives it the proxy that `cache` has for its content and colours.
+    pub fn share_proxy(&mut self, cache: &ProxyCache) {
+        self.bitmap.proxy = cache.proxy_for(Fingerprint::of_bitmap(&self.bitmap));
+    }
+
+    /// Frees a large picture's bytes, to be read from `file` again when they are needed.
+    pub fn release_to(&mut self, file: &Place) {
         let bitmap = &mut self.bitmap;
-        bitmap.proxy = Proxy::new(budget.clone());
         match bitmap.format {
             BitmapFormat::Jpeg => bitmap.stored.release_to(file, jpeg::stripped),
             _ => bitmap.stored.release_to(file, Ok),

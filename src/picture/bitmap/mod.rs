@@ -2,8 +2,12 @@
 //!
 //! `load` checks a file and reads its header. After that a large picture is only that header, a
 //! `Place` and a fingerprint: its bytes are read again for each use (`stored`). [`Bitmap::pixels`]
-//! is told the size that is wanted, and gives sRGB. From a JPEG's samples to a new JPEG, resampling
-//! and encoding are in whole numbers, so they give the same bytes with SIMD or without.
+//! is told the size that is wanted, and gives sRGB. A photo is decoded once, to a `proxy`. From a
+//! JPEG's samples to a new JPEG, resampling and encoding give the same bytes with SIMD or without.
+//!
+//! A lossless file is stored as a JPEG only if it is both used as a photo and made like one, as a
+//! screenshot of a photo is. Use alone would blur clip-art that was dealt with the photos. Content
+//! alone would spoil a painted card, which its designer saved as a PNG to lose nothing.
 
 mod cmyk;
 mod colors;
@@ -13,22 +17,29 @@ mod heic;
 mod jpeg;
 pub(super) mod load;
 mod metadata;
+mod planes;
 mod png;
 mod proxy;
 mod resample;
 mod stored;
+mod thumbnail;
 
 use std::io::Cursor;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use image::{DynamicImage, ImageReader, ImageResult, RgbaImage};
+use resvg::tiny_skia::IntRect;
 
+use super::visible::cropped;
 use crate::base::diag::guard_decoder;
 use colors::{BitmapColors, ColorModel};
 pub use jpeg::{Chroma, encode as encode_jpeg};
 pub use metadata::without_metadata;
-pub(super) use proxy::ProxyBudget;
+pub(super) use proxy::ProxyCache;
+pub(super) use resample::smoothed;
 use stored::StoredBytes;
+pub use thumbnail::embedded_thumbnail;
 
 /// Without the feature, `load` refuses a HEIC file by its first bytes, so these are not reached.
 #[cfg(not(feature = "heic"))]
@@ -41,6 +52,10 @@ mod heic {
 
     pub(super) fn decode(_: &[u8], _: (u32, u32)) -> DecodeResult<RgbaImage> {
         Err("it is a HEIC picture".to_owned())
+    }
+
+    pub(super) fn thumbnail(_: &[u8]) -> Option<RgbaImage> {
+        None
     }
 }
 
@@ -59,10 +74,7 @@ pub struct Bitmap {
     /// The profile as the file has it, whether or not it can be used.
     icc_profile: Option<Vec<u8>>,
     colors: BitmapColors,
-    /// Whether all its picture data has been decoded once, with no damage found.
-    is_verified: AtomicBool,
-    /// Used only for HEIC.
-    proxy: proxy::Proxy,
+    proxy: Arc<proxy::Proxy>,
 }
 
 /// The kinds of bitmap file that are read.
@@ -107,13 +119,36 @@ pub struct SampleRow {
 }
 
 impl Bitmap {
-    /// sRGB pixels with straight alpha, at this size or at the bitmap's own if that is smaller.
-    pub fn pixels(&self, width: u32, height: u32) -> DecodeResult<RgbaImage> {
-        let width = width.clamp(1, self.width);
-        let height = height.clamp(1, self.height);
-        guarded(|| self.converted(width, height))
+    /// sRGB pixels with straight alpha, at this size or at the bitmap's own if that is smaller: all
+    /// of them, or those in a `window`.
+    fn pixels(
+        &self,
+        is_used_as_photo: bool,
+        size: (u32, u32),
+        window: Option<IntRect>,
+    ) -> DecodeResult<RgbaImage> {
+        let size = self.at_most(size);
+        guarded(|| {
+            if (is_used_as_photo || self.format == BitmapFormat::Heic)
+                && let Some(planes) = self.proxy_for(size)?
+            {
+                let samples = planes.resized(size, window);
+                if planes.is_srgb {
+                    return Ok(samples);
+                }
+                return self.colors.to_srgb(samples);
+            }
+            let whole = self.converted(size.0, size.1)?;
+            Ok(window.into_iter().fold(whole, cropped))
+        })
     }
 
+    /// The size that its pixels have when this size is asked for.
+    pub fn at_most(&self, (width, height): (u32, u32)) -> (u32, u32) {
+        (width.clamp(1, self.width), height.clamp(1, self.height))
+    }
+
+    /// sRGB pixels straight from the file.
     fn converted(&self, width: u32, height: u32) -> DecodeResult<RgbaImage> {
         let samples = self.decode((width, height))?;
         if self.jpeg_coding.is_some() {
@@ -136,7 +171,7 @@ impl Bitmap {
     /// Reads all of the picture data, to find any damage in it, unless that has been done. A JPEG
     /// is decoded at an eighth of its size, which costs hardly more than reading its Huffman codes.
     pub fn verify(&self) -> DecodeResult<()> {
-        if self.is_verified.load(Relaxed) {
+        if self.proxy.is_verified.load(Relaxed) {
             return Ok(());
         }
         guarded(|| self.decode((1, 1))).map(drop)
@@ -154,7 +189,7 @@ impl Bitmap {
     }
 
     /// Whether its pixels have been through lossy compression, so that JPEG suits them.
-    pub fn is_photo(&self) -> bool {
+    pub fn is_lossy(&self) -> bool {
         match self.format {
             BitmapFormat::Png | BitmapFormat::Gif => false,
             BitmapFormat::WebP { is_lossy } => is_lossy,
@@ -183,13 +218,11 @@ impl Bitmap {
         let samples = match (self.format, self.jpeg_coding) {
             (_, Some(coding)) => jpeg::decode(&self.stored.bytes()?, coding, wanted)?,
             (BitmapFormat::Heic, _) => {
-                let full = (self.width, self.height);
-                let decode = || heic::decode(&self.stored.bytes()?, full);
-                self.proxy.samples(full, wanted, decode)?
+                heic::decode(&self.stored.bytes()?, (self.width, self.height))?.into()
             }
             _ => decode_whole(&self.stored.bytes()?).map_err(|cause| cause.to_string())?,
         };
-        self.is_verified.store(true, Relaxed);
+        self.proxy.is_verified.store(true, Relaxed);
         Ok(samples)
     }
 }

@@ -1,12 +1,14 @@
-//! Reads what a PNG's chunks say of its size and colours, and single rows of its samples.
+//! Reads what a PNG's chunks say of its size and colours, and single rows of its samples. Also
+//! tells the pixels that PNG suits from those that JPEG does.
 
 use std::io::Cursor;
 
+use image::RgbaImage;
 use moxcms::{Chromaticity, ColorPrimaries, ColorProfile, curve_from_gamma};
 
 use super::colors::{NOT_FOR_PRINT, set_curves};
 use super::load::BitmapHeader;
-use super::{BitmapColors, DecodeResult, SampleRow};
+use super::{BitmapColors, Chroma, DecodeResult, SampleRow, jpeg};
 
 const SIGNATURE_LENGTH: usize = 8;
 /// Programs write a gamma of about 2.2 when they mean sRGB.
@@ -49,7 +51,10 @@ impl<'a> PngChunks<'a> {
 
     /// The width and height, known before a decoder can try to make room for them.
     pub fn size(self) -> Option<[u32; 2]> {
-        self.numbers(b"IHDR")
+        // The header is the first chunk. It is read even if the file ends there.
+        let (words, _) = self.0.get(SIGNATURE_LENGTH..)?.as_chunks();
+        let [_, kind, width, height] = *words.first_chunk()?;
+        (kind == *b"IHDR").then(|| [width, height].map(u32::from_be_bytes))
     }
 
     /// By the PNG specification's order: code points, an ICC profile, sRGB, then gamma and
@@ -114,6 +119,34 @@ impl<'a> PngChunks<'a> {
     fn fractions<const N: usize>(self, kind: &[u8; 4]) -> Option<[f32; N]> {
         Some(self.numbers(kind)?.map(|number| number as f32 / 100_000.0))
     }
+}
+
+/// Whether PNG takes over a byte for every four pixels, and over three times what a good JPEG would.
+/// That holds for photos and soft shading, and not for line art, text, pixel art or flat colour,
+/// whose hard edges are dear in JPEG and cheap in PNG. Bands from all down it are encoded both ways.
+pub fn is_photographic(pixels: &RgbaImage) -> bool {
+    const BANDS: usize = 10;
+    const BAND_ROWS: usize = 16;
+    let width = pixels.width();
+    let row_bytes = width as usize * 4;
+    let bands = pixels.chunks(row_bytes * BAND_ROWS);
+    let step = bands.len().div_ceil(BANDS);
+    let samples = Vec::from_iter(bands.skip(step / 2).step_by(step)).concat();
+    let height = (samples.len() / row_bytes) as u32;
+    let sample = RgbaImage::from_raw(width, height, samples).expect("it has whole rows");
+    let (Some(exact), Ok(lossy)) = (png_bytes(&sample), jpeg::encode(&sample, Chroma::Full)) else {
+        return false;
+    };
+    exact > sample.pixels().len() / 4 && exact > lossy.len() * 3
+}
+
+fn png_bytes(pixels: &RgbaImage) -> Option<usize> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, pixels.width(), pixels.height());
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    encoder.write_header().ok()?.write_image_data(pixels).ok()?;
+    Some(file.len())
 }
 
 /// One row, unless the file is interlaced.

@@ -1,6 +1,6 @@
 //! Finds people's heads, with a face detector.
 
-use image::DynamicImage;
+use image::RgbaImage;
 
 use super::network::{self, FaceMaps, FeatureMap};
 use super::{DetectedHead, Interval, resized};
@@ -23,7 +23,7 @@ struct Detection {
 }
 
 /// The heads in an upright picture, the surest first.
-pub fn find(picture: &DynamicImage) -> Vec<DetectedHead> {
+pub fn find(picture: &RgbaImage) -> Vec<DetectedHead> {
     let mut detections = Vec::new();
     for pixels in SEARCHED_PIXELS {
         detections.extend(search(picture, pixels));
@@ -42,7 +42,7 @@ pub fn find(picture: &DynamicImage) -> Vec<DetectedHead> {
 }
 
 /// Every detection at one size. A face is usually found several times.
-fn search(picture: &DynamicImage, pixels: f32) -> Vec<Detection> {
+fn search(picture: &RgbaImage, pixels: f32) -> Vec<Detection> {
     let scale = (pixels / (picture.width() * picture.height()) as f32).sqrt();
     let small = resized(picture, scale);
     let width = small.width() as usize;
@@ -52,7 +52,7 @@ fn search(picture: &DynamicImage, pixels: f32) -> Vec<Detection> {
         if x >= width || y >= height {
             return -1.0;
         }
-        f32::from(samples[(y * width + x) * 3 + channel]) / 127.5 - 1.0
+        f32::from(samples[(y * width + x) * 4 + channel]) / 127.5 - 1.0
     };
     let padded = |side: usize| side.next_multiple_of(32);
     let maps = network::run(FeatureMap::from_fn(

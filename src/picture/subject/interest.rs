@@ -3,7 +3,7 @@
 //! The background is whatever can be reached from the picture's edge without much change of
 //! colour. So a pixel's interest is the least range of colour on any path from it to the edge.
 
-use image::{DynamicImage, RgbImage};
+use image::RgbaImage;
 
 use super::{Interval, resized};
 
@@ -52,7 +52,7 @@ impl InterestProfile {
 }
 
 /// The interest of the picture's columns, and of its rows.
-pub fn profiles(picture: &DynamicImage) -> (InterestProfile, InterestProfile) {
+pub fn profiles(picture: &RgbaImage) -> (InterestProfile, InterestProfile) {
     let small = resized(picture, SIDE / picture.width().max(picture.height()) as f32);
     let width = small.width() as usize;
     let height = small.height() as usize;
@@ -79,10 +79,10 @@ fn centrality(index: usize, count: usize) -> f32 {
 }
 
 /// Lightness, red against green, or yellow against blue.
-fn opponent(picture: &RgbImage, channel: usize) -> Vec<f32> {
+fn opponent(picture: &RgbaImage, channel: usize) -> Vec<f32> {
     let mut values = Vec::new();
     for pixel in picture.pixels() {
-        let [red, green, blue] = pixel.0.map(f32::from);
+        let [red, green, blue, _] = pixel.0.map(f32::from);
         values.push(match channel {
             0 => (red + 2.0 * green + blue) / 4.0,
             1 => red - green,

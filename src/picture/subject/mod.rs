@@ -6,13 +6,13 @@ mod interest;
 mod interval;
 mod network;
 
-use image::imageops::FilterType;
-use image::{DynamicImage, Rgb, RgbImage};
+use image::{Rgba, RgbaImage};
 
 pub use self::crop::{CropDirection, CropWindow, LostHeads};
 use self::interest::InterestProfile;
 use self::interval::Interval;
 use super::Picture;
+use super::bitmap::smoothed;
 use super::sampler::PixelSampler;
 use crate::base::color::Color;
 use crate::base::geom::{Point, Size, point, pt};
@@ -51,7 +51,12 @@ impl PictureSubject {
         let pixels = PixelSampler::new(picture, |side| (side * scale).round() as u32)?;
         let thumbnail = thumbnail(*size, THUMBNAIL_SIDE, |at| {
             let [rgb @ .., alpha] = pixels.at(at);
-            Color { rgb, alpha }.over(Color::WHITE)
+            let color = Color { rgb, alpha };
+            if alpha == 255 {
+                color
+            } else {
+                color.over(Color::WHITE)
+            }
         });
         let mut subject = Self::without_heads(&thumbnail);
         if !subject.columns.is_even() {
@@ -60,7 +65,7 @@ impl PictureSubject {
         Some(subject)
     }
 
-    fn without_heads(thumbnail: &DynamicImage) -> Self {
+    fn without_heads(thumbnail: &RgbaImage) -> Self {
         let (columns, rows) = interest::profiles(thumbnail);
         Self {
             heads: Vec::new(),
@@ -70,21 +75,18 @@ impl PictureSubject {
     }
 }
 
-fn thumbnail(size: Size, longer_side: f32, color_at: impl Fn(Point) -> Color) -> DynamicImage {
+fn thumbnail(size: Size, longer_side: f32, color_at: impl Fn(Point) -> Color) -> RgbaImage {
     let scale = longer_side / size.w.max(size.h).pt();
     let [width, height] = [size.w, size.h].map(|side| (side.pt() * scale).round().max(1.0));
-    let pixels = RgbImage::from_fn(width as u32, height as u32, |column, row| {
+    RgbaImage::from_fn(width as u32, height as u32, |column, row| {
         let x = size.w * ((column as f32 + 0.5) / width);
         let y = size.h * ((row as f32 + 0.5) / height);
-        Rgb(color_at(point(x, y)).rgb)
-    });
-    pixels.into()
+        let [red, green, blue] = color_at(point(x, y)).rgb;
+        Rgba([red, green, blue, 255])
+    })
 }
 
-fn resized(picture: &DynamicImage, scale: f32) -> RgbImage {
+fn resized(picture: &RgbaImage, scale: f32) -> RgbaImage {
     let side = |pixels: u32| ((pixels as f32 * scale).round() as u32).max(1);
-    let width = side(picture.width());
-    let height = side(picture.height());
-    let small = picture.resize_exact(width, height, FilterType::Triangle);
-    small.into_rgb8()
+    smoothed(picture, (side(picture.width()), side(picture.height())))
 }

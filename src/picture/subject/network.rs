@@ -5,6 +5,8 @@
 
 use std::sync::LazyLock;
 
+use fearless_simd::{Level, dispatch, prelude::*};
+
 static NETWORK: LazyLock<Network> =
     LazyLock::new(|| Network::read(include_bytes!("../../../models/faces.bin")));
 
@@ -34,13 +36,17 @@ pub fn run(picture: FeatureMap) -> FaceMaps {
     }
 }
 
-/// Channels of numbers. Each has a border of zeros, so that its neighbours in any direction are
-/// one slice.
+/// The most numbers that are summed at a step: four of the widest vectors.
+const MOST_LANES: usize = 64;
+
+/// Channels of numbers, one after another. Each has a border of zeros, so that its neighbours in any
+/// direction are one slice.
 #[derive(Default)]
 pub struct FeatureMap {
     width: usize,
     height: usize,
-    channels: Vec<Vec<f32>>,
+    channels: usize,
+    values: Vec<f32>,
 }
 
 impl FeatureMap {
@@ -51,30 +57,43 @@ impl FeatureMap {
         height: usize,
         value: impl Fn(usize, usize, usize) -> f32,
     ) -> Self {
-        let mut layer = Self::without_channels(width, height);
-        for channel in 0..channels {
-            let mut plane = layer.blank_plane();
-            for y in 0..height {
-                let row = &mut plane[layer.index(0, y)..][..width];
-                for (x, cell) in row.iter_mut().enumerate() {
-                    *cell = value(channel, x, y);
-                }
+        Self::from_rows(channels, width, height, |channel, y, row| {
+            for (x, cell) in row.iter_mut().enumerate() {
+                *cell = value(channel, x, y);
             }
-            layer.channels.push(plane);
+        })
+    }
+
+    pub fn at(&self, channel: usize, x: usize, y: usize) -> f32 {
+        self.row(channel, y)[x]
+    }
+
+    /// `fill` is given each row, with its channel and its number.
+    fn from_rows(
+        channels: usize,
+        width: usize,
+        height: usize,
+        fill: impl Fn(usize, usize, &mut [f32]),
+    ) -> Self {
+        let mut layer = Self::zeros(channels, width, height);
+        for channel in 0..channels {
+            for y in 0..height {
+                let start = layer.row_start(channel, y);
+                fill(channel, y, &mut layer.values[start..][..width]);
+            }
         }
         layer
     }
 
-    pub fn at(&self, channel: usize, x: usize, y: usize) -> f32 {
-        self.channels[channel][self.index(x, y)]
-    }
-
-    fn without_channels(width: usize, height: usize) -> Self {
-        Self {
+    fn zeros(channels: usize, width: usize, height: usize) -> Self {
+        let mut layer = Self {
             width,
             height,
-            channels: Vec::new(),
-        }
+            channels,
+            values: Vec::new(),
+        };
+        layer.values = vec![0.0; layer.row_start(channels, 0) + 1 + MOST_LANES];
+        layer
     }
 
     /// The zero at the end of one row is also the zero before the next.
@@ -82,104 +101,116 @@ impl FeatureMap {
         self.width + 1
     }
 
-    fn index(&self, x: usize, y: usize) -> usize {
-        (y + 1) * self.stride() + x + 1
+    /// The zeros below one channel are also those above the next.
+    fn row_start(&self, channel: usize, y: usize) -> usize {
+        (channel * (self.height + 1) + y + 1) * self.stride() + 1
     }
 
-    fn blank_plane(&self) -> Vec<f32> {
-        vec![0.0; (self.height + 2) * self.stride() + 2]
+    fn row(&self, channel: usize, y: usize) -> &[f32] {
+        &self.values[self.row_start(channel, y)..][..self.width]
     }
 
     fn convolved(&self, filters: &[ConvFilter], floor: f32) -> Self {
-        let mut result = Self::without_channels(self.width, self.height);
-        let length = self.height * self.stride();
-        let neighbours = |term: &ConvTerm| {
-            let start = usize::from(term.row) * self.stride() + usize::from(term.column);
-            &self.channels[usize::from(term.channel)][start..start + length]
-        };
-        for filter in filters {
-            let mut plane = self.blank_plane();
-            let sums = &mut plane[self.index(0, 0)..][..length];
-            let mut activation = Activation {
-                bias: filter.bias,
-                floor: f32::MIN,
-            };
-            for (index, terms) in filter.terms.iter().enumerate() {
-                if index + 1 == filter.terms.len() {
-                    activation.floor = floor;
-                }
-                let weights = terms.map(|term| term.weight);
-                accumulate(sums, terms.each_ref().map(neighbours), weights, activation);
-                activation.bias = 0.0;
+        let mut result = Self::zeros(filters.len(), self.width, self.height);
+        let (stride, length) = (self.stride(), self.height * self.stride());
+        let start_of =
+            |place: usize| self.row_start(place / 9, place / 3 % 3) - stride + place % 3 - 1;
+        let starts = Vec::from_iter((0..self.channels * 9).map(start_of));
+        let mut terms = Vec::new();
+        for (channel, filter) in filters.iter().enumerate() {
+            terms.clear();
+            terms.extend(
+                filter
+                    .terms
+                    .iter()
+                    .map(|term| (starts[usize::from(term.place)], term.weight)),
+            );
+            let start = result.row_start(channel, 0);
+            let sums = &mut result.values[start..][..length + MOST_LANES];
+            let bias = filter.bias;
+            dispatch!(Level::new(), simd => sum_terms(simd, &self.values, &terms, bias, floor, sums));
+            // The sums ran over the border, and on past the end.
+            sums[length..].fill(0.0);
+            for row in sums.chunks_exact_mut(stride) {
+                row[self.width] = 0.0;
             }
-            for y in 0..self.height {
-                plane[self.index(self.width, y)] = 0.0;
-            }
-            result.channels.push(plane);
         }
         result
     }
 
+    /// The borders stay zero, since the floor is never above that.
     fn plus(&self, other: &Self, floor: f32) -> Self {
-        let mut result = Self::without_channels(self.width, self.height);
-        let activation = Activation { bias: 0.0, floor };
-        for (own, added) in self.channels.iter().zip(&other.channels) {
-            let mut sums = own.clone();
-            accumulate(&mut sums, [added; 3], [1.0, 0.0, 0.0], activation);
-            result.channels.push(sums);
+        let channels = self.channels.min(other.channels);
+        let pairs = self.values.iter().zip(&other.values);
+        let sums = pairs.map(|(own, added)| own + added);
+        Self {
+            values: Vec::from_iter(sums.map(|sum| if sum > floor { sum } else { floor })),
+            channels,
+            ..*self
         }
-        result
     }
 
     /// Half the size, with each square of four values as four channels.
     fn split(&self) -> Self {
-        let value = |channel: usize, x: usize, y: usize| {
-            self.at(channel / 4, 2 * x + channel % 2, 2 * y + channel / 2 % 2)
+        let fill = |channel: usize, y: usize, row: &mut [f32]| {
+            let (pairs, _) = self
+                .row(channel / 4, 2 * y + channel / 2 % 2)
+                .as_chunks::<2>();
+            for (cell, pair) in row.iter_mut().zip(pairs) {
+                *cell = pair[channel % 2];
+            }
         };
-        let channels = self.channels.len() * 4;
-        Self::from_fn(channels, self.width / 2, self.height / 2, value)
+        Self::from_rows(self.channels * 4, self.width / 2, self.height / 2, fill)
     }
 
     /// Twice the size, by bilinear interpolation.
     fn doubled(&self) -> Self {
         let second_nearest =
             |at: usize, size: usize| (at / 2 + at % 2 * 2).saturating_sub(1).min(size - 1);
-        let channels = self.channels.len();
-        let wide = Self::from_fn(channels, self.width * 2, self.height, |channel, x, y| {
-            let other = second_nearest(x, self.width);
-            0.75 * self.at(channel, x / 2, y) + 0.25 * self.at(channel, other, y)
+        let (channels, width) = (self.channels, self.width * 2);
+        let wide = Self::from_rows(channels, width, self.height, |channel, y, row| {
+            let own = self.row(channel, y);
+            for (x, cell) in row.iter_mut().enumerate() {
+                *cell = 0.75 * own[x / 2] + 0.25 * own[second_nearest(x, self.width)];
+            }
         });
-        Self::from_fn(channels, wide.width, self.height * 2, |channel, x, y| {
-            let other = second_nearest(y, self.height);
-            0.75 * wide.at(channel, x, y / 2) + 0.25 * wide.at(channel, x, other)
+        Self::from_rows(channels, width, self.height * 2, |channel, y, row| {
+            let others = wide.row(channel, second_nearest(y, self.height));
+            for ((cell, own), other) in row.iter_mut().zip(wide.row(channel, y / 2)).zip(others) {
+                *cell = 0.75 * own + 0.25 * other;
+            }
         })
     }
 }
 
-/// The bias that is added to each sum, and the floor that it is then raised to (0 for a ReLU).
-#[derive(Clone, Copy)]
-struct Activation {
+/// Sets all but the last `MOST_LANES` sums, and some of those, to the bias and the weighted slices
+/// of `values` that start where the terms say. Each is raised to `floor`, which is 0 for a ReLU.
+/// Nearly all the time goes here, so sums stay in registers until they are complete.
+#[inline(always)]
+fn sum_terms<S: Simd>(
+    simd: S,
+    values: &[f32],
+    terms: &[(usize, f32)],
     bias: f32,
     floor: f32,
-}
-
-/// Adds three weighted slices to `sums`. Nearly all the time goes here, and an iterator would
-/// make it ten times slower in the unoptimised builds that the tests use.
-fn accumulate(sums: &mut [f32], slices: [&[f32]; 3], weights: [f32; 3], activation: Activation) {
-    let length = sums.len();
-    let first = &slices[0][..length];
-    let second = &slices[1][..length];
-    let third = &slices[2][..length];
-    let mut at = 0;
-    while at < length {
-        let added = first[at] * weights[0] + second[at] * weights[1] + third[at] * weights[2];
-        let sum = sums[at] + activation.bias + added;
-        sums[at] = if sum > activation.floor {
-            sum
-        } else {
-            activation.floor
-        };
-        at += 1;
+    sums: &mut [f32],
+) {
+    let lanes = S::f32s::LEN;
+    for at in (0..sums.len() - MOST_LANES).step_by(lanes * 4) {
+        let [mut a, mut b, mut c, mut d] = [S::f32s::splat(simd, bias); 4];
+        for &(start, weight) in terms {
+            let inputs = &values[start + at..][..lanes * 4];
+            a += S::f32s::from_slice(simd, &inputs[..lanes]) * weight;
+            b += S::f32s::from_slice(simd, &inputs[lanes..lanes * 2]) * weight;
+            c += S::f32s::from_slice(simd, &inputs[lanes * 2..lanes * 3]) * weight;
+            d += S::f32s::from_slice(simd, &inputs[lanes * 3..]) * weight;
+        }
+        for (sum, out) in [a, b, c, d]
+            .into_iter()
+            .zip(sums[at..].chunks_exact_mut(lanes))
+        {
+            sum.max(floor).store_slice(out);
+        }
     }
 }
 
@@ -209,15 +240,13 @@ enum NetworkOp {
 /// One channel of a convolution's result. Most weights are zero, and have no term.
 struct ConvFilter {
     bias: f32,
-    terms: Vec<[ConvTerm; 3]>,
+    terms: Vec<ConvTerm>,
 }
 
 /// The weight of one of the 3 x 3 neighbours in one channel.
-#[derive(Clone, Copy, Default)]
 struct ConvTerm {
-    channel: u16,
-    row: u8,
-    column: u8,
+    /// 9 times the channel, and 3 times the row, and the column.
+    place: u16,
     weight: f32,
 }
 
@@ -284,17 +313,11 @@ impl NetworkStep {
 impl ConvFilter {
     fn read(model: &mut ModelReader) -> Self {
         let bias = model.number();
-        let count = model.count();
-        let mut terms = vec![[ConvTerm::default(); 3]; count.div_ceil(3).max(1)];
-        for term in &mut terms.as_flattened_mut()[..count] {
-            let place = model.word();
-            *term = ConvTerm {
-                channel: place / 9,
-                row: (place / 3 % 3) as u8,
-                column: (place % 3) as u8,
-                weight: model.number(),
-            };
-        }
+        let terms = (0..model.count()).map(|_| ConvTerm {
+            place: model.word(),
+            weight: model.number(),
+        });
+        let terms = terms.collect();
         Self { bias, terms }
     }
 }

@@ -125,6 +125,7 @@ impl<'a> LinkLoader<'a> {
         let stated_size = dimensions(&bytes);
         self.spend_on(stated_size.unwrap_or_default())?;
         let loaded = load::load(bytes, format, name)?;
+        loaded.check(name, false)?;
         let bitmap = loaded.bitmap;
         if stated_size.is_none() {
             self.spend_on((bitmap.width, bitmap.height))?;

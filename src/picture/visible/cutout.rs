@@ -6,6 +6,7 @@ use resvg::tiny_skia::{FillRule, IntRect, Mask};
 use super::VisiblePart;
 use super::view::VisibleRegion;
 use crate::base::geom::{Rect, Transform, pt, rect};
+use crate::frame::is_opaque;
 
 /// A JPEG that hides less than this share of itself is not worth the loss of encoding it again.
 const SMALL_LOSS: f64 = 0.05;
@@ -57,6 +58,12 @@ impl VisiblePart {
         let onto_pixels = Transform::from_scale(width as f32, height as f32);
         let boxes = (self.regions.values()).filter_map(|region| pixels_under(region, onto_pixels));
         boxes.reduce(union)
+    }
+
+    /// The pixels that must be made of an image of this size: its [`Self::bounds`], or else one.
+    pub fn window(&self, (width, height): (u32, u32)) -> IntRect {
+        let corner = || IntRect::from_xywh(0, 0, 1, 1).expect("it has an area");
+        self.bounds(width, height).unwrap_or_else(corner)
     }
 
     /// As [`Self::cut`], where `window` gives only the pixels within the [`Self::bounds`].
@@ -196,48 +203,59 @@ pub fn cropped(whole: RgbaImage, part: IntRect) -> RgbaImage {
 /// Gives each hidden or clear pixel the colour of a visible one: the nearest, if that is near.
 fn paint_over_hidden(image: &mut RgbaImage, flags: &[u8]) {
     let width = image.width() as usize;
+    let was_opaque = is_opaque(image);
     let (pixels, _) = image.as_chunks_mut::<4>();
-    let mut distances = vec![BORDER; pixels.len()];
-    let mut filler = [0, 0, 0, 255];
-    for ((pixel, &flag), distance) in pixels.iter().zip(flags).zip(&mut distances) {
-        if flag == 1 && pixel[3] > 0 {
-            *distance = 0;
-            filler[..3].copy_from_slice(&pixel[..3]);
-        }
-        // An opaque picture stays opaque, and so needs no mask.
-        if flag == 1 && pixel[3] < 255 {
-            filler[3] = 0;
-        }
-    }
+    let distance = |(pixel, &flag): (&[u8; 4], &u8)| {
+        let is_hidden = (flag == 0) | (u32::from_le_bytes(*pixel) < 1 << 24);
+        u8::from(is_hidden) * BORDER
+    };
+    let mut distances = Vec::from_iter(pixels.iter().zip(flags).map(distance));
     if !distances.contains(&BORDER) {
         return;
     }
-    for (pixel, &distance) in pixels.iter_mut().zip(&distances) {
-        if distance > 0 {
-            *pixel = filler;
-        }
+    let mut filler = memchr::memrchr(0, &distances).map_or([0; 4], |last| pixels[last]);
+    // An opaque picture stays opaque, and so needs no mask.
+    let shows_through = |(pixel, &flag): (&[u8; 4], &u8)| flag == 1 && pixel[3] < 255;
+    let is_clear = !was_opaque && pixels.iter().zip(flags).any(shows_through);
+    filler[3] = if is_clear { 0 } else { 255 };
+
+    // Round corners hide pixels in only a few rows.
+    let mut rows = Vec::from_iter((0..pixels.len()).step_by(width));
+    rows.retain(|&start| distances[start..start + width].contains(&BORDER));
+    let indices = rows.iter().flat_map(|&start| start..start + width);
+    for index in indices.filter(|&index| distances[index] > 0) {
+        pixels[index] = filler;
     }
-    // Turning the picture half round makes the second sweep go up and to the left.
-    for _ in 0..2 {
-        spread_down_and_right(pixels, &mut distances, width);
-        pixels.reverse();
-        distances.reverse();
-    }
+    spread_into_hidden(pixels, &mut distances, &rows, width);
 }
 
-/// Each pixel takes the colour above it or to its left, if that comes from a nearer visible pixel.
-fn spread_down_and_right(pixels: &mut [[u8; 4]], distances: &mut [u8], width: usize) {
-    for index in 0..pixels.len() {
+/// Each pixel in the rows with these starts takes a neighbour's colour, if that comes from a nearer
+/// visible pixel.
+fn spread_into_hidden(pixels: &mut [[u8; 4]], distances: &mut [u8], rows: &[usize], width: usize) {
+    let count = pixels.len();
+    let mut spread = |index: usize, from: [Option<usize>; 2]| {
         if distances[index] == 0 {
-            continue;
+            return;
         }
-        let left = (index % width > 0).then(|| index - 1);
-        for from in [left, index.checked_sub(width)].into_iter().flatten() {
+        for from in from.into_iter().flatten() {
             if distances[from] + 1 < distances[index] {
                 distances[index] = distances[from] + 1;
                 let [red, green, blue, _] = pixels[from];
                 pixels[index] = [red, green, blue, pixels[index][3]];
             }
+        }
+    };
+    // One sweep carries colours down and to the right, and another up and to the left.
+    for &start in rows {
+        for index in start..start + width {
+            let left = (index > start).then(|| index - 1);
+            spread(index, [left, index.checked_sub(width)]);
+        }
+    }
+    for &start in rows.iter().rev() {
+        for index in (start..start + width).rev() {
+            let right = Some(index + 1).filter(|&right| right < start + width);
+            spread(index, [right, Some(index + width).filter(|&it| it < count)]);
         }
     }
 }

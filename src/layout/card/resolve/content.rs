@@ -123,9 +123,14 @@ impl Resolver<'_, '_> {
             bleed = own.bleed.or(bleed);
             is_framed |= own.is_framed();
         }
+        let is_auto_framed = fit == Some(Fit::Cover) && focus == Some(FocusMode::Auto);
         Some(PictureBlock {
             path,
-            picture,
+            picture: if is_auto_framed {
+                picture.auto_framed()
+            } else {
+                picture
+            },
             fit: fit.unwrap_or(Fit::Contain),
             focus: focus.unwrap_or(FocusMode::At(Focus::CENTRE)),
             covered: self.get(&props.covered),

@@ -6,18 +6,21 @@
 //! half, a quarter or an eighth of its size where that is enough.
 
 mod downscale;
+mod encode;
 mod segments;
+mod tables;
 
 use image::{DynamicImage, GrayImage, RgbImage, RgbaImage};
-use jpeg_encoder::{ChromaSubsamplingMethod, ColorType, Encoder, SamplingFactor};
 use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, JpegScale};
 
+use super::planes::Planes;
 use super::{DecodeResult, JpegCoding, SampleRow};
-pub(super) use segments::{strip, stripped};
+pub use encode::encode;
+pub(super) use segments::{exif, strip, stripped};
 
 const DAMAGED: &str = "its picture data is damaged";
 
@@ -69,9 +72,9 @@ pub fn decode(bytes: &[u8], coding: JpegCoding, wanted: (u32, u32)) -> DecodeRes
     if coding == JpegCoding::YCbCr
         && (2..8).contains(&times_too_large)
         && let divisor = 1 << times_too_large.ilog2()
-        && let Some(pixels) = downscale::averaged(&mut whole, divisor).map_err(damaged)?
+        && let Some(planes) = planes(bytes, divisor, divisor)?
     {
-        return Ok(pixels.into());
+        return Ok(planes.into_rgba().into());
     }
 
     let scale = match times_too_large {
@@ -98,6 +101,15 @@ pub fn decode(bytes: &[u8], coding: JpegCoding, wanted: (u32, u32)) -> DecodeRes
     picture.ok_or_else(|| DAMAGED.to_owned())
 }
 
+/// A YCbCr picture with the sides of its luma and of its chroma divided by these powers of two.
+/// `None` for a rare sampling, with none of the picture data read.
+pub fn planes(bytes: &[u8], luma: usize, chroma: usize) -> DecodeResult<Option<Planes>> {
+    let mut decoder = decoder(bytes, ColorSpace::RGBA, None);
+    let samples = downscale::averaged(&mut decoder, [luma, chroma, chroma]).map_err(damaged)?;
+    let is_srgb = false;
+    Ok(samples.map(|samples| Planes { samples, is_srgb }))
+}
+
 /// One row as RGB.
 pub fn row(bytes: &[u8], index: u32) -> Option<SampleRow> {
     let mut decoder = decoder(bytes, ColorSpace::RGB, None);
@@ -112,23 +124,4 @@ pub fn row(bytes: &[u8], index: u32) -> Option<SampleRow> {
         samples,
         channels: 3,
     })
-}
-
-/// A JPEG file of the pixels, without their alpha. `quality` is out of 100.
-pub fn encode(pixels: &RgbaImage, quality: u8, chroma: Chroma) -> DecodeResult<Vec<u8>> {
-    let side = |length| u16::try_from(length).map_err(|_| "it is too long for a JPEG");
-    let width = side(pixels.width())?;
-    let height = side(pixels.height())?;
-    let mut file = Vec::new();
-    let mut encoder = Encoder::new(&mut file, quality);
-    encoder.set_chroma_subsampling_method(ChromaSubsamplingMethod::Average);
-    encoder.set_sampling_factor(match chroma {
-        Chroma::Full => SamplingFactor::F_1_1,
-        Chroma::Halved => SamplingFactor::F_2_2,
-    });
-    let written = encoder.encode(pixels, width, height, ColorType::Rgba);
-    written.map_err(|cause| cause.to_string())?;
-    // Hundreds may be held at once.
-    file.shrink_to_fit();
-    Ok(file)
 }

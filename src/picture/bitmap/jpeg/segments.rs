@@ -61,6 +61,13 @@ pub fn stripped(mut bytes: Vec<u8>) -> DecodeResult<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The EXIF data, from as much of the start of a file as holds it.
+pub fn exif(head: &[u8]) -> Option<&[u8]> {
+    let after = |from: usize| JpegSegment::next(head, from).ok().flatten();
+    std::iter::successors(after(2), |segment| after(segment.end))
+        .find_map(|segment| head[segment.body].strip_prefix(b"Exif\0\0"))
+}
+
 struct JpegSegment {
     marker: u8,
     body: Range<usize>,

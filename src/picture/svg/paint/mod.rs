@@ -52,7 +52,7 @@ impl Svg {
     /// Whether there is a photo in it, so that its pixels are better stored as a JPEG.
     pub fn has_photo(&self) -> bool {
         let mut bitmaps = self.parsed.bitmaps().into_values();
-        bitmaps.any(|bitmap| bitmap.image.data().is_some_and(Bitmap::is_photo))
+        bitmaps.any(|bitmap| bitmap.image.data().is_some_and(Bitmap::is_lossy))
     }
 
     /// The pixels in `window`, of the drawing stretched to the size `whole`. It is refused, before
