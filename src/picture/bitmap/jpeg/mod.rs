@@ -2,15 +2,16 @@
 //!
 //! Decoding is strict, since a lenient decoder silently paints all that follows any damage grey. So
 //! zune-jpeg is called directly: `image` hides its strict mode and its CMYK samples.
-//! libjpeg-turbo-rs is not used, since it makes no promise of memory safety. A JPEG is decoded at a
-//! half, a quarter or an eighth of its size where that is enough.
+//! A JPEG is decoded at a half, a quarter or an eighth of its size where that is enough.
+//!
+//! libjpeg-turbo-rs encodes, at three times the speed of jpeg-encoder. It makes no promise of memory
+//! safety, so it is given only pixels, and never a user's file.
 
 mod downscale;
-mod encode;
 mod segments;
-mod tables;
 
 use image::{DynamicImage, GrayImage, RgbImage, RgbaImage};
+use libjpeg_turbo_rs::{PixelFormat, Subsampling};
 use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
@@ -19,10 +20,10 @@ use zune_jpeg::{JpegDecoder, JpegScale};
 
 use super::planes::Planes;
 use super::{DecodeResult, JpegCoding, SampleRow};
-pub use encode::encode;
 pub(super) use segments::{exif, strip, stripped};
 
 const DAMAGED: &str = "its picture data is damaged";
+const QUALITY: u8 = 90;
 
 type SliceDecoder<'a> = JpegDecoder<ZCursor<&'a [u8]>>;
 
@@ -32,6 +33,21 @@ pub enum Chroma {
     Full,
     /// Half the resolution across and down, as cameras store it.
     Halved,
+}
+
+/// A baseline JPEG file of the pixels, without their alpha.
+pub fn encode(pixels: &RgbaImage, chroma: Chroma) -> DecodeResult<Vec<u8>> {
+    let sampling = match chroma {
+        Chroma::Full => Subsampling::S444,
+        Chroma::Halved => Subsampling::S420,
+    };
+    let [width, height] = [pixels.width(), pixels.height()].map(|side| side as usize);
+    let file =
+        libjpeg_turbo_rs::compress(pixels, width, height, PixelFormat::Rgba, QUALITY, sampling);
+    let mut file = file.map_err(|cause| format!("it cannot be stored as a JPEG ({cause})"))?;
+    // Hundreds may be held at once.
+    file.shrink_to_fit();
+    Ok(file)
 }
 
 fn decoder(bytes: &[u8], output: ColorSpace, scale: Option<JpegScale>) -> SliceDecoder<'_> {
