@@ -52,13 +52,14 @@ pub(super) fn missing_captions(drawing: &PaintedSide) -> Vec<Diagnostic> {
     for PictureNote { picture, .. } in drawing.pictures.iter().filter(|it| it.is_art) {
         if picture.origin != PictureOrigin::Deck
             && let Some(own) = &picture.settings
-            && let Some(caption) = &own.caption
+            && (own.caption.is_some() || picture.origin == PictureOrigin::Photos)
+            && !picture.own_words.is_empty()
             && let words = Frame::new(drawing.size, drawing.items.clone()).words()
-            && !letters(&words).contains(&letters(caption))
+            && !letters(&words).contains(&letters(&picture.own_words))
         {
             let file = &picture.file;
-            let fault = note!(NoRoom, "the card has no room for the caption of `{file}`");
-            faults.push(fault.at(&own.span).hint("shorten it"));
+            let fault = note!(NoRoom, "the card does not print the caption of `{file}`");
+            faults.push(fault.at(&own.span).hint("a shorter one may find room"));
         }
     }
     faults

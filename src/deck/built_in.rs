@@ -6,10 +6,9 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use super::file::DeckTable;
-use super::{Card, picture_name};
+use super::{Card, DeckSelection, load, slug};
 use crate::base::diag::{Report, SourceFile, Span};
-use crate::source::{CARD_SIZES, Node, Place, TomlTable};
+use crate::source::{CARD_SIZES, Node, Place};
 
 /// The decks that are compiled in.
 pub const BUNDLED: [&str; 4] = ["stool", "thrones", "snap", "playing-cards"];
@@ -50,33 +49,46 @@ pub fn bundled(name: &str) -> Place {
     Place::bundled("decks").join(name).join("deck.toml")
 }
 
-/// Whether a bundled deck has a picture of this name, or a group of pictures. A folder that was
-/// arranged for one of them has such names in it, and serves the others too.
-pub fn is_bundled_picture(name: &str) -> bool {
-    static NAMES: LazyLock<BTreeSet<String>> =
-        LazyLock::new(|| BUNDLED.into_iter().flat_map(picture_names).collect());
-    NAMES.contains(name)
+/// The names in the bundled decks, as slugs. A folder that was arranged for one of them has such
+/// names in it, and serves the others too.
+#[derive(Default)]
+struct BundledNames {
+    /// Of pictures, and of groups of them.
+    pictures: BTreeSet<String>,
+    cards: BTreeSet<String>,
 }
 
-fn picture_names(deck: &str) -> Vec<String> {
-    let mut files = Place::bundled("art")
-        .join(deck)
-        .children()
-        .unwrap_or_default();
-    files.retain(Place::is_file);
-    let mut names = Vec::from_iter(files.iter().map(|file| picture_name(&file.stem())));
-    if let Ok(source) = bundled(deck).read_text() {
-        let report = Report::default();
-        let root = Node::parse(&source, &report);
-        let groups = DeckTable::unchecked(&root, &report).picture_groups;
-        names.extend(
-            groups
-                .entries()
-                .iter()
-                .map(|group| picture_name(&group.key)),
-        );
+static NAMES: LazyLock<BundledNames> = LazyLock::new(|| {
+    let mut names = BundledNames::default();
+    for id in BUNDLED {
+        let files = Place::bundled("art")
+            .join(id)
+            .children()
+            .unwrap_or_default();
+        let files = files.iter().filter(|file| file.is_file());
+        names.pictures.extend(files.map(|file| slug(&file.stem())));
+        if let Some(deck) = load(&bundled(id), &DeckSelection::default(), &Report::default()) {
+            let groups = deck.gallery.groups.iter();
+            names.pictures.extend(groups.map(|group| slug(&group.name)));
+            names
+                .cards
+                .extend(deck.cards.iter().map(|it| slug(&it.name)));
+        }
     }
     names
+});
+
+/// Whether a bundled deck has a picture of this name, or a group of pictures.
+pub fn is_bundled_picture(name: &str) -> bool {
+    NAMES.pictures.contains(name)
+}
+
+/// Whether some words name a picture or a card of a bundled deck, even with a copy's number after.
+pub fn is_bundled_name(words: &str) -> bool {
+    let name = slug(words);
+    let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
+    let is_known = |name: &str| is_bundled_picture(name) || NAMES.cards.contains(name);
+    !unnumbered.is_empty() && (is_known(&name) || is_known(unnumbered))
 }
 
 /// Whether the card gets the shaped variants where it uses the layout `name`. Round and hexagonal

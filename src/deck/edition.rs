@@ -164,7 +164,10 @@ impl CardChange {
         // Every template reads the card as it was before this change.
         let evaluate = |assignment: &Assignment| report.ok(assignment.field_for(card, globals));
         for field in Vec::from_iter(self.assignments.iter().filter_map(evaluate)) {
-            card.change(field);
+            // A picture that stays keeps its place in the file too, for messages.
+            if &*field.name != "art" || field.value.as_str() != Some(&card.text("art")) {
+                card.change(field);
+            }
         }
     }
 }

@@ -35,7 +35,7 @@ use layouts::styles::NamedStyles;
 use pictures::photos::PhotoRules;
 use translation::Wording;
 
-pub use built_in::{BUNDLED, GAMES, bundled, is_bundled_picture};
+pub use built_in::{BUNDLED, GAMES, bundled, is_bundled_name, is_bundled_picture};
 #[cfg(test)]
 pub use cards::card::Field;
 pub use cards::card::{Back, Card};

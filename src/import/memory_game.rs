@@ -5,7 +5,7 @@ use toml_edit::{DocumentMut, table, value};
 use super::quoting::string;
 use super::{ImportSummary, NewDeck, NewFile};
 use crate::base::diag::{Report, Result, error, list, plural};
-use crate::deck::{PICTURE_FORMATS, Photo, PhotoFolder, is_bundled_picture, slug};
+use crate::deck::{PICTURE_FORMATS, Photo, PhotoFolder, is_bundled_name};
 use crate::fonts::Fonts;
 use crate::source::Place;
 
@@ -83,7 +83,7 @@ fn title(photo: &Photo, fonts: &Fonts) -> String {
         .settings
         .as_ref()
         .is_some_and(|own| own.caption.is_some());
-    if is_given || (fonts.can_print(&title) && !is_bundled_picture(&slug(&title))) {
+    if is_given || (fonts.can_print(&title) && !is_bundled_name(&title)) {
         return title;
     }
     String::new()
@@ -130,7 +130,11 @@ fn summary(folder: &Place, album: &PhotoFolder, fonts: &Fonts) -> ImportSummary 
     ImportSummary {
         headline: format!("{} of cards from {folder}", plural(faces.len(), "pair")),
         places: lists.into_iter().map(row).collect(),
-        choices: vec!["Copies of JPEG, HEIC, PNG and WebP files hold no location or video.".into()],
+        choices: vec![
+            "Copies of JPEG, HEIC, PNG and WebP files hold no location or video. A file that was \
+             in the new folder already is left as it is."
+                .into(),
+        ],
         to_do: Vec::new(),
     }
 }

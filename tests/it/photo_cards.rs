@@ -442,7 +442,7 @@ fn large_print_keeps_the_photo_and_tells_of_a_caption_that_has_no_room() {
     folder.write("p/art.toml", captions);
     let run = folder.run("build stool --photos p --edition large-print --only cards");
     let run = run.ok().prints(&["on Turn Back", "on Free Choice"]);
-    assert_eq!(run.stderr.matches("no room for the caption").count(), 1);
+    assert_eq!(run.stderr.matches("not print the caption").count(), 1);
     run.says(&["turn-back.jpg`"]);
     let text = folder.pdf("output/stool-large-print/cards.pdf").text();
     assert_holds(&text, &["Ferdinanda"]);
@@ -455,9 +455,15 @@ fn large_print_keeps_the_photo_and_tells_of_a_caption_that_has_no_room() {
 #[test]
 fn a_file_that_is_named_after_a_card_gives_no_caption() {
     let folder = Folder::new();
-    folder.write("p/Brown 9.jpg", photo(RED));
-    folder.run("build thrones --photos p --only cards").ok();
-    assert_no_slur(&folder.pdf("output/thrones/cards.pdf").text());
+    folder
+        .write("p/Brown 9.jpg", photo(RED))
+        .write("p/Butthole 2.jpg", photo(BLUE));
+    for game in ["stool", "thrones", "playing-cards"] {
+        folder
+            .run(&format!("build {game} --photos p --only cards"))
+            .ok();
+        assert_no_slur(&folder.pdf(&format!("output/{game}/cards.pdf")).text());
+    }
 }
 
 #[test]
@@ -476,9 +482,11 @@ fn a_translation_does_not_bring_a_colour_word_back() {
         r#"name = "T"
         photos.edition.replace.brown = "moon"
         editions.de = { language = "de", translation = "de.toml" }
-        cards = [{ name = "Brown 9", art = "a.jpg" }, { name = "Brown 8" }]"#,
+        cards = [{ name = "Brown 9", art = "a.jpg" }, { name = "Brown 8", layout = "own" }]
+        layouts.own.items = [{ text = "{{ name }}, a Brown", padding = "9mm" }]"#,
     );
     let lines = "T = 'T'\n'Brown 9' = 'Braun 9'\n'Brown 8' = 'Braun 8'\n'Moon 8' = 'Mond 8'";
+    let lines = format!("{lines}\n'{{{{ name }}}}, a Brown' = '{{{{ name }}}}, ein Braun'");
     folder.write("de.toml", lines).write("a.jpg", photo(BLUE));
     folder.write("p/1.jpg", photo(RED));
     let run = folder.run("build --edition de --photos p").ok();
@@ -519,4 +527,17 @@ fn a_memory_game_can_be_made_in_the_folder_of_its_pictures() {
     assert_eq!(folder.read("pictures/a.jpg"), with_video);
     assert_eq!(folder.text("pictures/art.toml"), settings);
     folder.run("build").ok();
+}
+
+#[test]
+fn a_copy_of_a_game_keeps_art_of_its_own_among_the_plain_pictures() {
+    let folder = Folder::new();
+    folder.run("new . --from stool").ok();
+    folder.write("art/dog.jpg", photo(RED)).edit(
+        "deck.toml",
+        "art = \"joker.svg\"",
+        "art = \"dog.jpg\"",
+    );
+    add_photos(&folder, "p", 7);
+    folder.run("check --photos p --strict").ok();
 }

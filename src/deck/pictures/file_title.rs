@@ -48,9 +48,10 @@ fn without_sort_key(name: &str) -> &str {
     let is_key = match key.bytes().filter(u8::is_ascii_digit).count() {
         _ if key.ends_with(|c: char| c.is_ascii_digit()) => false,
         1..=3 => {
-            key.starts_with('0') && !key.starts_with("0.")
-                || key.contains('_')
-                || key.contains(" -")
+            let is_padded = key.starts_with('0') && !key.starts_with("0.");
+            // As in `10-Cleo` and `4 - Bo`, but not `1-year-old`.
+            let is_dashed = key.contains('-') && !rest.starts_with(char::is_lowercase);
+            is_padded || is_dashed || key.contains('_') || key.contains(" -")
         }
         figures => figures == 8,
     };
@@ -106,6 +107,7 @@ mod tests {
         for (stem, title) in [
             ("03_Grandma_and_Rex (2)", "Grandma and Rex"),
             ("12 - Uncle Bo", "Uncle Bo"),
+            ("10-Cleo", "Cleo"),
             ("the-old-oak", "The old oak"),
             ("Anne-Marie at the zoo copy", "Anne-Marie at the zoo"),
             ("2019-07-14 Sam's 5th birthday", "Sam's 5th birthday"),

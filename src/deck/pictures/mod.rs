@@ -15,9 +15,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use minijinja::value::Object;
 
-use super::built_in::is_bundled_picture;
+use super::built_in::is_bundled_name;
 use super::file::DeckFile;
-use super::slug;
 use crate::base::diag::{Diagnostic, Report};
 use crate::source::{Place, Value, folded, text_of};
 use photos::Artwork;
@@ -210,7 +209,7 @@ impl Gallery {
             let settings_table = format!("[{}] in art.toml", toml_key(&stem));
             // A file that is named for a place, in this game or another, does not say what it shows.
             let is_named_after = self.names_for(&name).any(|it| it == picture_name(&stem))
-                || is_bundled_picture(&slug(&file_title::from_stem(&stem)));
+                || is_bundled_name(&file_title::from_stem(&stem));
             return ChosenPicture {
                 title: title_of(given, if is_named_after { "" } else { &stem }),
                 file: file.clone(),

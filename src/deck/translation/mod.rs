@@ -18,7 +18,7 @@ use super::template_names::with_value;
 use super::{Deck, Hand, field};
 use crate::base::diag::{Report, Result, Setting, Span, error, hint};
 use crate::data::quoted;
-use crate::source::{Node, Place, PrintedParts, Scope, Template, TruthCell, Value};
+use crate::source::{Node, Place, PrintedParts, Scope, TruthCell, Value};
 use built_in_words::Words;
 use file::{Need, Translation, has_letters, is_phrase, map_texts};
 use word_swaps::WordSwaps;
@@ -82,13 +82,22 @@ impl Wording {
         let Some(translation) = &self.translation else {
             return text.to_owned();
         };
-        let text = &self.photo_swaps.apply(text);
+        let text = &self.without_photo_words(text, self.photo_swaps.apply(text), span);
         let need = if has_letters(text) {
             need
         } else {
             Need::Unprinted
         };
         translation.get(text, span, need).unwrap_or(text).to_owned()
+    }
+
+    /// Gives `swapped`, and keeps the line for `text` from seeming unused: a deck without photos
+    /// needs it.
+    fn without_photo_words(&self, text: &str, swapped: String, span: &Span) -> String {
+        if let Some(translation) = self.translation.as_ref().filter(|_| swapped != text) {
+            translation.get(text, span, Need::Elsewhere);
+        }
+        swapped
     }
 
     /// The translation of a text that can do without one.
@@ -111,6 +120,8 @@ impl Wording {
         let Some(translation) = &self.translation else {
             return self.swapped_outside_tags(template);
         };
+        let swapped = self.photo_swaps.apply_outside_tags(template);
+        let template = &self.without_photo_words(template, swapped, span);
         let need = need_of(&output_of(template)).min(most);
         let worded =
             self.swapped_outside_tags(translation.get(template, span, need).unwrap_or(template));
@@ -139,15 +150,7 @@ impl Wording {
 
     /// Swaps words outside a template's tags.
     pub fn swapped_outside_tags(&self, template: &str) -> String {
-        let mut document = String::with_capacity(template.len());
-        for (piece, is_tag) in Template::pieces(template) {
-            if is_tag {
-                document += piece;
-            } else {
-                document += &self.swapped(piece);
-            }
-        }
-        document
+        self.swaps.apply_outside_tags(template)
     }
 
     /// Rewords a card. The `printed` fields are translated now, and any other is data.

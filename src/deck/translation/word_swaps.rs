@@ -3,7 +3,7 @@
 
 use crate::base::diag::Report;
 use crate::deck::pictures::is_picture_extension;
-use crate::source::Entry;
+use crate::source::{Entry, Template};
 
 /// Each word in lower case, with its replacement.
 #[derive(Default)]
@@ -37,6 +37,19 @@ impl WordSwaps {
             }
         }
         out
+    }
+
+    /// The same for a template, whose tags are left alone.
+    pub fn apply_outside_tags(&self, template: &str) -> String {
+        let mut document = String::with_capacity(template.len());
+        for (piece, is_tag) in Template::pieces(template) {
+            if is_tag {
+                document += piece;
+            } else {
+                document += &self.apply(piece);
+            }
+        }
+        document
     }
 
     /// The word that `text` starts with, and its replacement, if it is one to swap.
