@@ -3,7 +3,7 @@
 use image::imageops::{blur, rotate270};
 use image::{ImageFormat, Rgb, RgbImage};
 
-use crate::support::pixels::{BLUE, GREEN, RED, bounds_of, encoded};
+use crate::support::pixels::{BLUE, GREEN, RED, assert_color, bounds_of, encoded};
 use crate::support::{Folder, assert_holds};
 
 const WALL: [u8; 3] = [170, 185, 195];
@@ -198,4 +198,34 @@ fn auto_is_for_any_focus_but_not_for_an_anchor() {
         .run("check")
         .exits(1)
         .says(&["unknown position `auto`"]);
+}
+
+#[test]
+fn whole_in_keeps_everybody_and_fills_the_rest_with_the_photos_colours() {
+    let scene = Scene::new()
+        .person(90.0, PALE, GREEN)
+        .person(390.0, DARK, BLUE);
+    let folder = deck(&Scene::new().photo(), "");
+    let keys = "focus = 'auto', whole_in = '0% 50% 100% 50%'";
+    folder.edit("deck.toml", "focus = 'auto'", keys);
+    folder.write("mine/1.png", encoded(&scene.photo(), ImageFormat::Png));
+    let run = folder.run("export pdf --bleed 0 --photos mine").ok();
+    assert!(!run.stderr.contains("note:"), "{}", run.stderr);
+    let card = folder.pdf("output/t/pdf/single-cards.pdf").render(0, 3.0);
+    for shirt in [GREEN, BLUE] {
+        let [_, top, ..] = bounds_of(&card, shirt).expect("somebody is left out");
+        assert!(top > f64::from(card.height()) / 2.0, "{top}");
+    }
+    assert_color(&card, 0.5, 0.2, WALL);
+}
+
+#[test]
+fn a_photo_is_shown_whole_only_if_a_face_would_be_covered() {
+    let scene = Scene::new().person(240.0, DARK, BLUE).ball(40.0, 30.0, RED);
+    for (covered, is_whole) in [("30% 20% 40% 50%", true), ("0% 0% 20% 20%", false)] {
+        let folder = deck(&scene.photo(), "");
+        let keys = format!("focus = 'auto', whole_in = '0% 0% 100% 100%', covered = '{covered}'");
+        folder.edit("deck.toml", "focus = 'auto'", &keys);
+        assert_eq!(bounds_of(&printed(&folder).0, RED).is_some(), is_whole);
+    }
 }
