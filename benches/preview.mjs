@@ -34,7 +34,7 @@ const CASES = {
   },
   photos: {
     title: "28 photos of 12 megapixels, whose cards all change",
-    text: "{{ character or name }}",
+    text: "{{ name if kind != 'value' }}",
     changed: Infinity,
     prepare(deck) {
       cutdeck("new", deck, "--from", "stool");
