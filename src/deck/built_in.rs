@@ -83,9 +83,10 @@ pub fn is_bundled_picture(name: &str) -> bool {
     NAMES.pictures.contains(name)
 }
 
-/// Whether some words name a picture or a card of a bundled deck, even with a copy's number after.
+/// Whether some words name a picture or a card of a bundled deck, even with a copy's number or
+/// something in brackets after.
 pub fn is_bundled_name(words: &str) -> bool {
-    let name = slug(words);
+    let name = slug(words.split('(').next().unwrap_or_default());
     let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
     let is_known = |name: &str| is_bundled_picture(name) || NAMES.cards.contains(name);
     !unnumbered.is_empty() && (is_known(&name) || is_known(unnumbered))

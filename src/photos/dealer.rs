@@ -9,7 +9,7 @@ use crate::base::diag::{
     Diagnostic, Report, Task, did_you_mean, error, hint, list, note, plural, warning,
 };
 use crate::deck::{Artwork, Deck, PictureOrigin, PictureSettings, Replacements};
-use crate::source::Place;
+use crate::source::{Place, folded};
 
 /// The order in which places are filled. The editor follows it too, to foresee a deal.
 #[derive(Clone, Default)]
@@ -153,7 +153,19 @@ impl<'a> PhotoDealer<'a> {
 
     fn put(&mut self, name: &str, photo: &Photo) {
         self.placed.photos.insert(photo.file.path().to_owned());
-        self.put_file(name, &photo.file, photo.settings.as_ref());
+        let mut settings = photo.settings.clone();
+        // A file that is named after a card says where the user wanted it, and not what it shows.
+        let title = folded(&photo.title());
+        if self
+            .deck
+            .cards
+            .iter()
+            .any(|card| folded(&card.name) == title)
+        {
+            let own = settings.get_or_insert_with(|| PictureSettings::none(photo.file.span()));
+            own.caption.get_or_insert_default();
+        }
+        self.put_file(name, &photo.file, settings.as_ref());
     }
 
     fn put_file(&mut self, name: &str, file: &Place, settings: Option<&PictureSettings>) {

@@ -457,7 +457,8 @@ fn a_file_that_is_named_after_a_card_gives_no_caption() {
     let folder = Folder::new();
     folder
         .write("p/Brown 9.jpg", photo(RED))
-        .write("p/Butthole 2.jpg", photo(BLUE));
+        .write("p/Butthole 2.jpg", photo(BLUE))
+        .write("p/Give 2 (yellow).jpg", photo(GREEN));
     for game in ["stool", "thrones", "playing-cards"] {
         folder
             .run(&format!("build {game} --photos p --only cards"))
@@ -540,4 +541,34 @@ fn a_copy_of_a_game_keeps_art_of_its_own_among_the_plain_pictures() {
     );
     add_photos(&folder, "p", 7);
     folder.run("check --photos p --strict").ok();
+}
+
+#[test]
+fn a_name_that_a_deck_keeps_off_photos_does_not_come_back_as_a_caption() {
+    let folder = Folder::with_deck(
+        "name = 'T'\nphotos.edition.replace.Glutton = 'Keeper'\ncards = [{ name = 'Glutton', art = 'a.jpg' }]",
+    );
+    folder
+        .write("a.jpg", photo(BLUE))
+        .write("p/Glutton.jpg", photo(RED));
+    folder.run("build --photos p").ok();
+    let text = folder.pdf("output/t/cards.pdf").text();
+    assert!(
+        text.contains("Keeper") && !text.contains("Glutton"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_photo_with_round_corners_still_fills_its_card() {
+    let folder = Folder::new();
+    let rounded = RgbaImage::from_fn(600, 800, |x, y| {
+        let [r, g, b] = BLUE;
+        Rgba([r, g, b, if x + y < 20 { 0 } else { 255 }])
+    });
+    folder.write("p/1.png", "");
+    rounded.save(folder.path("p/1.png")).unwrap();
+    let card = face(&folder, "stool", "--photos p --where rank=1");
+    assert_color(&card, 0.5, 0.1, BLUE);
+    assert_color(&card, 0.5, 0.9, BLUE);
 }

@@ -47,10 +47,10 @@ fn without_sort_key(name: &str) -> &str {
     let key = &name[..name.len() - rest.len()];
     let is_key = match key.bytes().filter(u8::is_ascii_digit).count() {
         _ if key.ends_with(|c: char| c.is_ascii_digit()) => false,
-        1..=3 => {
+        figures @ 1..=3 => {
             let is_padded = key.starts_with('0') && !key.starts_with("0.");
-            // As in `10-Cleo` and `4 - Bo`, but not `1-year-old`.
-            let is_dashed = key.contains('-') && !rest.starts_with(char::is_lowercase);
+            // As in `10-cleo`, but not `3-D` or `10-year-old Sam`.
+            let is_dashed = figures > 1 && key.contains('-') && !rest.contains([' ', '_']);
             is_padded || is_dashed || key.contains('_') || key.contains(" -")
         }
         figures => figures == 8,
@@ -108,6 +108,7 @@ mod tests {
             ("03_Grandma_and_Rex (2)", "Grandma and Rex"),
             ("12 - Uncle Bo", "Uncle Bo"),
             ("10-Cleo", "Cleo"),
+            ("11-the-old-oak", "The old oak"),
             ("the-old-oak", "The old oak"),
             ("Anne-Marie at the zoo copy", "Anne-Marie at the zoo"),
             ("2019-07-14 Sam's 5th birthday", "Sam's 5th birthday"),
@@ -120,6 +121,8 @@ mod tests {
             "Anne-Marie",
             "Apollo 11",
             "1-year-old Sam",
+            "10-Year-Old Sam",
+            "3-D glasses",
             "3. Geburtstag",
             "Boeing 747",
             "101 Dalmatians",

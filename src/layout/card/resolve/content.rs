@@ -101,7 +101,12 @@ impl Resolver<'_, '_> {
             PictureOrigin::Art => is_art && fit.is_none(),
             PictureOrigin::Photos => !is_sign,
         };
-        let is_photo = may_be_photo && picture.is_opaque_bitmap();
+        // A photo may have been saved with round corners.
+        let is_nearly_opaque = || {
+            let gallery = &self.context.deck.gallery;
+            picture.is_bitmap && gallery.is_photo(&path) && !picture.has_clear_ground()
+        };
+        let is_photo = may_be_photo && (picture.is_opaque_bitmap() || is_nearly_opaque());
         if is_photo {
             fit = Some(Fit::Cover);
             focus = Some(FocusMode::Auto);
