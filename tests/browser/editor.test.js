@@ -187,7 +187,7 @@ test("it all works by keyboard, and each step is undone and redone", async (t) =
   await step("+");
   await step("ArrowLeft");
   assert.equal(new Set(steps).size, 6);
-  assert.match(settings(), /\[2\]\ncaption = "<img src=x onerror=alert\(1\)>"\nrotate = 270\ncrop = /);
+  assert.match(settings(), /\[2\]\nreplaces = "a"\ncaption = "<img src=x onerror=alert\(1\)>"\nrotate = 270\ncrop = /);
 
   for (const earlier of steps.slice(0, -1).reverse()) {
     await saving(page, () => keyboard.press("Control+z"));
