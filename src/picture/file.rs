@@ -9,7 +9,7 @@ use super::corners::RoundCorners;
 use super::subject::PictureSubject;
 use super::{ground, recolor, svg};
 use crate::base::diag::{Diagnostic, Result, note};
-use crate::base::geom::{Length, Size, Transform, pt, rect, size, translate};
+use crate::base::geom::{Length, Size, Transform, pt, size, translate};
 use crate::base::limits;
 use crate::deck::{ChosenPicture, Crop, PictureOrigin, PictureRotation, PictureSettings};
 use crate::fonts::{Fonts, OwnFonts};
@@ -338,12 +338,7 @@ fn turned_and_cropped(
     let Some(crop) = crop else {
         return (whole, items);
     };
-    let part = rect(
-        whole.w * crop.left,
-        whole.h * crop.top,
-        whole.w * crop.width,
-        whole.h * crop.height,
-    );
+    let part = crop.of(whole.rect());
     let items = map_images(&items, Image::marked_as_cropped);
     let clipped = Item::clipped(rect_path(part, Length::ZERO), items);
     let moved = Item::transformed(translate(-part.x, -part.y), vec![clipped]);

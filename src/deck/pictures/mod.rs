@@ -180,8 +180,7 @@ impl Gallery {
     }
 
     fn has_photo(&self, name: &str) -> bool {
-        let mut folders = self.replacements.iter().rev();
-        let found = folders.find_map(|folder| Some((folder, folder.files.get(name)?)));
+        let found = self.last_to_replace(name);
         found.is_some_and(|(folder, file)| folder.photos.contains(file.path()))
     }
 
@@ -194,8 +193,13 @@ impl Gallery {
 
     /// The file that replaces the picture of this name, and where it comes from.
     pub fn replacement(&self, name: &str) -> Option<(&Place, PictureOrigin)> {
+        let (folder, file) = self.last_to_replace(name)?;
+        Some((file, folder.origin))
+    }
+
+    fn last_to_replace(&self, name: &str) -> Option<(&Replacements, &Place)> {
         let mut folders = self.replacements.iter().rev();
-        folders.find_map(|folder| Some((folder.files.get(name)?, folder.origin)))
+        folders.find_map(|folder| Some((folder, folder.files.get(name)?)))
     }
 
     /// The file and the settings for a path as the deck gives it.
