@@ -62,4 +62,10 @@ pub const LENGTH: f32 = 14_400.0;
 /// Characters in a caption that is typed in the preview.
 pub const CAPTION_CHARACTERS: usize = 200;
 /// Bytes of files that the preview keeps for undo.
-pub const UNDO_BYTES: usize = 512 << 20;
+pub const UNDO_BYTES: u64 = 512 << 20;
+/// Bytes of files in a saved project, and in one drop onto the page.
+pub const PROJECT_BYTES: u64 = 2 << 30;
+/// Files in a saved project.
+pub const PROJECT_FILES: usize = 10_000;
+/// The type size of large-print rules, in points.
+pub const RULES_SIZE: std::ops::RangeInclusive<f32> = 18.0..=48.0;

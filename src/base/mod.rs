@@ -5,3 +5,4 @@ pub mod diag;
 pub mod geom;
 pub mod limits;
 pub mod progress;
+pub mod sync;

@@ -5,13 +5,10 @@ use super::options::{OutputArgs, PaperArgs};
 use super::profiles;
 use super::staging::{OutputFolder, Staging};
 use crate::base::diag::{Report, error};
-use crate::base::progress::Progress;
 use crate::deck::slug;
-use crate::export::pdf::{Pdf, Resolution};
-use crate::frame::Document;
 use crate::layout::calibration::{REACH, Readings, TestSheet};
-use crate::layout::sheet::{Correction, SheetOptions};
-use crate::plan::PrinterProfile;
+use crate::layout::sheet::SheetOptions;
+use crate::plan::{PrinterProfile, test_sheet};
 
 /// The name of the test sheet.
 pub const FILE: &str = "calibration.pdf";
@@ -90,7 +87,7 @@ pub fn run(args: &CalibrateArgs, console: Console) -> Outcome {
     console.settle(&report)?;
     let sheet = TestSheet::new(options.paper).map_err(Failure::Usage)?;
     let Some(readings) = args.readings() else {
-        return print(&sheet, &options, args, console);
+        return print(&options, args, console);
     };
     let correction = sheet.correction(&readings, options.correction);
     let profile = PrinterProfile::new(options.paper, options.flip, correction);
@@ -111,22 +108,9 @@ fn saving_command(options: &SheetOptions, printer: Option<&str>) -> String {
     )
 }
 
-fn print(
-    sheet: &TestSheet,
-    options: &SheetOptions,
-    args: &CalibrateArgs,
-    console: Console,
-) -> Outcome {
+fn print(options: &SheetOptions, args: &CalibrateArgs, console: Console) -> Outcome {
     let command = saving_command(options, args.paper.printer.as_deref());
-    let pages = sheet.draw(&command, options.correction);
-    let document = Document {
-        title: "Printer test".to_owned(),
-        language: "en".to_owned(),
-        pages: pages.map(Into::into).into(),
-        structure: None,
-        flip: Some(options.flip),
-    };
-    let pdf = Pdf::new(&document, Resolution::Auto, &Progress::default())?;
+    let pdf = test_sheet(options, Some(&command))?;
 
     let mut staging = Staging::for_output(console);
     let folder = OutputFolder::open(&staging, args.files.output.clone(), args.files.force)?;
@@ -145,19 +129,9 @@ fn print(
     ))
 }
 
-fn in_words(correction: Correction) -> String {
-    let [x, y] = correction.back_offset_mm;
-    let [across, down] = correction.scale.map(|scale| scale * 100.0);
-    let turn = correction.back_rotation_degrees;
-    format!(
-        "Backs move {x:.2} mm right and {y:.2} mm down, and turn {turn:.2} degrees. Both sides \
-         print at {across:.2}% by {down:.2}%."
-    )
-}
-
 fn save(profile: &PrinterProfile, args: &CalibrateArgs, console: Console) -> Outcome {
     profile.validate().map_err(Failure::Usage)?;
-    let words = in_words(profile.correction);
+    let words = profile.in_words();
     let Some(name) = &args.save else {
         return console.result(format_args!("{words}\nAdd --save NAME to keep this."));
     };

@@ -121,15 +121,7 @@ pub fn shell_word(path: &Path) -> String {
     if text.starts_with('-') {
         text.insert_str(0, "./");
     }
-    let is_plain =
-        |c: char| c.is_alphanumeric() || std::path::is_separator(c) || "._-+:".contains(c);
-    if text.chars().all(is_plain) {
-        text
-    } else if cfg!(windows) || !text.contains(['$', '`', '"', '\\', '!']) {
-        format!("\"{text}\"")
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
-    }
+    crate::studio::shell_quoted(&text)
 }
 
 /// Rows of cells as aligned columns. Columns of numbers are set to the right.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::console::{Console, Failure, Outcome, shell_word};
 use super::disk::Disk;
+use super::project;
 use super::root::Root;
 use crate::base::diag::{Report, Result, error, nearest};
 use crate::base::geom::CardSize;
@@ -12,6 +13,7 @@ use crate::compile::CardRequest;
 use crate::deck::{self, BUNDLED, Deck, DeckSelection, GAMES};
 use crate::import::is_spreadsheet;
 use crate::source::{Parse, Place};
+use crate::studio::PROJECT_FILE;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct VersionArgs {
@@ -68,7 +70,7 @@ pub fn condition(text: &str) -> std::result::Result<(String, String), String> {
 /// The decks named; with none, `deck.toml` here, or else the bundled games.
 pub fn or_default(named: &[PathBuf]) -> Vec<PathBuf> {
     match named {
-        [] if Path::new("deck.toml").exists() => vec!["deck.toml".into()],
+        [] if let Some(deck) = here() => vec![deck.into()],
         [] => GAMES.iter().map(PathBuf::from).collect(),
         named => named.to_vec(),
     }
@@ -76,14 +78,19 @@ pub fn or_default(named: &[PathBuf]) -> Vec<PathBuf> {
 
 /// The one deck that a command works on; with none named, `deck.toml` here.
 pub fn only(named: Option<&Path>) -> Outcome<&Path> {
-    let here = Some(Path::new("deck.toml")).filter(|file| file.exists());
-    named.or(here).ok_or_else(|| {
+    named.or(here()).ok_or_else(|| {
         let fault = error!(
             MissingFile,
             "no deck is named, and there is no deck.toml here"
         );
         Failure::Usage(fault.hint(how_to_name_a_deck()))
     })
+}
+
+/// The project or the deck in the current folder.
+pub fn here() -> Option<&'static Path> {
+    let project = Path::new(PROJECT_FILE).exists().then_some(Path::new("."));
+    project.or(Some(Path::new("deck.toml")).filter(|file| file.exists()))
 }
 
 fn how_to_name_a_deck() -> String {
@@ -96,6 +103,9 @@ pub fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
     let name = named.to_string_lossy();
     if let Some(fault) = disk.place(named).web_address_error() {
         return Err(fault);
+    }
+    if let Some(file) = project::deck_of(named)? {
+        return Ok(file);
     }
     let is_bundled = BUNDLED.contains(&&*name);
     let is_file = named.exists() || named.extension().is_some();

@@ -11,7 +11,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 use std::{env, fs, io};
@@ -21,10 +21,12 @@ use resvg::usvg::fontdb::{Database, FaceInfo, Source};
 use super::refusals::Refusals;
 use super::root::{ResolvedPath, Root};
 use crate::base::diag::{Diagnostic, Report, Result};
+use crate::base::sync::locked;
 use crate::deck::Deck;
 use crate::source::{FileStamp, PathKind, Place, World};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(25);
+const LONGEST_POLL_INTERVAL: Duration = Duration::from_millis(500);
 /// Lets an editor finish a save that takes several steps.
 const SAVE_DELAY: Duration = Duration::from_millis(15);
 
@@ -91,9 +93,10 @@ impl Disk {
         self.clone()
     }
 
-    /// A path for the engine to read.
+    /// A path for the engine to read, which may be in a saved project's ZIP file.
     pub fn place(self: &Arc<Self>, path: impl Into<PathBuf>) -> Place {
-        Place::new(&self.world(), path)
+        let path = path.into();
+        super::project::unpacked(&path).unwrap_or_else(|| Place::new(&self.world(), path))
     }
 
     /// A deck file for the engine to read, with all that it leads to inside its root.
@@ -124,18 +127,7 @@ impl Disk {
 
     /// Returns once something that the run looked at has changed.
     pub fn wait_for_change(&self) {
-        loop {
-            // If the current folder is removed and made again, a process is left in the old one.
-            if let Some(start) = &*START_FOLDER {
-                let _ = env::set_current_dir(start);
-            }
-            let start = Instant::now();
-            if self.has_changed() {
-                return sleep(SAVE_DELAY);
-            }
-            // With thousands of pictures, looking takes at most a tenth of the time.
-            sleep(POLL_INTERVAL.max(start.elapsed() * 10));
-        }
+        poll_until(|| self.has_changed());
     }
 
     /// Whether something that was looked at has changed since.
@@ -206,9 +198,20 @@ pub fn path_variable(name: &str) -> Option<PathBuf> {
     (!value.is_empty()).then(|| value.into())
 }
 
-/// Locks a mutex even after a panic on another thread, so that files are still tidied up.
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+/// Returns once `is_due`, which looks at files, says so.
+pub fn poll_until(is_due: impl Fn() -> bool) {
+    loop {
+        // If the current folder is removed and made again, a process is left in the old one.
+        if let Some(start) = &*START_FOLDER {
+            let _ = env::set_current_dir(start);
+        }
+        let start = Instant::now();
+        if is_due() {
+            return sleep(SAVE_DELAY);
+        }
+        // With thousands of pictures, looking takes at most a tenth of the time.
+        sleep((start.elapsed() * 10).clamp(POLL_INTERVAL, LONGEST_POLL_INTERVAL));
+    }
 }
 
 /// `.` for an empty path, which the system does not accept.

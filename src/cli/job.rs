@@ -13,12 +13,14 @@ use super::sheets::SheetArgs;
 use super::staging::Manifest;
 use crate::base::diag::{Report, error};
 use crate::base::geom::{Length, pt};
+use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::export::pdf::Resolution;
 use crate::layout::rules::LargePrintColors;
 use crate::layout::sheet::SheetSides;
 use crate::plan::{OutputKind, Plan, Planner, Print, PrintParts, RunOptions};
 use crate::source::Paper;
+use crate::studio::ProjectChoices;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum OnlyPart {
@@ -56,7 +58,7 @@ pub struct JobArgs {
 
 fn rules_size(text: &str) -> Result<Length, String> {
     match text.trim().trim_end_matches("pt").parse() {
-        Ok(points @ 18.0..=48.0) => Ok(pt(points)),
+        Ok(points) if limits::RULES_SIZE.contains(&points) => Ok(pt(points)),
         _ => Err("give a size from 18 to 48".to_owned()),
     }
 }
@@ -64,6 +66,16 @@ fn rules_size(text: &str) -> Result<Length, String> {
 impl JobArgs {
     fn wants(&self, part: OnlyPart) -> bool {
         self.only.is_empty() || self.only.contains(&part)
+    }
+
+    /// Takes the page's choices of how to print, as if they had been typed.
+    pub fn choose(&mut self, choices: &ProjectChoices) -> crate::base::diag::Result<()> {
+        self.rules_size = pt(choices.rules_size);
+        self.rules_colors = choices.rules_colors;
+        self.sheets.sides = choices.sides;
+        self.sheets.paper.flip = Some(choices.flip);
+        self.sheets.paper.page.paper = Some(choices.paper()?);
+        Ok(())
     }
 
     /// The paper and sheet options, once they are known to suit the parts that are wanted.

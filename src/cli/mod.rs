@@ -21,6 +21,7 @@ mod playtest;
 mod preview;
 mod profiles;
 mod progress;
+mod project;
 mod refusals;
 mod region;
 mod root;
@@ -32,7 +33,7 @@ mod write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Arg, ArgAction, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use console::{Console, Failure, Outcome};
 use root::Root;
 
@@ -148,10 +149,8 @@ pub fn run() -> ExitCode {
 }
 
 fn start() -> Outcome {
-    let matches = parser().get_matches();
+    let matches = project::with_its_options(parser().get_matches())?;
     let Cli { command, quiet } = Cli::from_arg_matches(&matches).unwrap_or_else(|bad| bad.exit());
-    let levels = std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1));
-    let roots = levels.flat_map(|level| level.get_many("root").unwrap_or_default());
 
     // Templates and SVGs are compiled by recursion, so workers get the main thread's stack size.
     let mut pool = rayon::ThreadPoolBuilder::new().stack_size(8 << 20);
@@ -161,10 +160,25 @@ fn start() -> Outcome {
     }
     // If threads cannot be had, rayon falls back to this one.
     let _ = pool.build_global();
-    dispatch(command, &Root::from_options(roots), Console { quiet })
+    dispatch(command, &matches, Console { quiet })
 }
 
-fn dispatch(command: Command, root: &Root, console: Console) -> Outcome {
+/// The matches of the command, and then of each subcommand.
+fn levels(matches: &ArgMatches) -> impl Iterator<Item = &ArgMatches> {
+    std::iter::successors(Some(matches), |level| Some(level.subcommand()?.1))
+}
+
+fn innermost(matches: &ArgMatches) -> &ArgMatches {
+    levels(matches).last().unwrap_or(matches)
+}
+
+/// The folders of `--root`.
+fn roots(matches: &ArgMatches) -> impl Iterator<Item = &PathBuf> {
+    levels(matches).flat_map(|level| level.get_many("root").unwrap_or_default())
+}
+
+fn dispatch(command: Command, matches: &ArgMatches, console: Console) -> Outcome {
+    let root = &Root::from_options(roots(matches));
     match command {
         Command::Build(args) => build::run(&args, root, console),
         Command::Check(args) => check::run(&args, root, console),
@@ -172,7 +186,7 @@ fn dispatch(command: Command, root: &Root, console: Console) -> Outcome {
         Command::Cards(args) => info::cards(&args, root, console),
         Command::Art(args) => art::run(&args, root, console),
         Command::New(args) => new::run(&args, root, console),
-        Command::Preview(args) => preview::run(&args, root, console),
+        Command::Preview(args) => preview::run(args, matches, root, console),
         Command::Export(args) => export::run(&args, root, console),
         Command::Calibrate(args) => calibrate::run(&args, console),
         Command::Odds(args) => odds::run(&args, root, console),

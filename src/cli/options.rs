@@ -8,15 +8,15 @@ use super::decks::{self, VersionArgs, parsed};
 use super::disk::Disk;
 use super::root::Root;
 use super::{profiles, region};
-use crate::base::diag::{Diagnostic, Report, Setting, hint, warning};
+use crate::base::diag::Report;
 use crate::base::geom::Length;
 use crate::compile::CardRequest;
 use crate::deck::Filter;
 use crate::frame::Flip;
-use crate::layout::calibration::TestSheet;
 use crate::layout::card::MAX_BLEED;
 use crate::layout::sheet;
 use crate::source::Paper;
+use crate::studio::game_title;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Cards")]
@@ -68,14 +68,8 @@ impl CardArgs {
     }
 }
 
-/// A name for a game, on one line.
-fn title(text: &str) -> Result<String, String> {
-    let mut words = Vec::from_iter(text.split(|c: char| c == ' ' || c.is_control()));
-    words.retain(|word| !word.trim().is_empty());
-    if words.is_empty() {
-        return Err("give a few words, as in --title \"Our family\"".to_owned());
-    }
-    Ok(words.join(" "))
+fn title(text: &str) -> Result<String, &'static str> {
+    game_title(text).ok_or("give a few words, as in --title \"Our family\"")
 }
 
 #[derive(clap::Args)]
@@ -93,11 +87,12 @@ pub struct OutputArgs {
 #[command(next_help_heading = "Paper")]
 pub struct PaperArgs {
     #[command(flatten)]
-    page: PageArgs,
+    pub page: PageArgs,
     /// The edge that the sheet is turned over on [default: long]
     #[arg(long)]
-    flip: Option<Flip>,
-    /// Use the paper and corrections that `cutdeck calibrate` saved under this name
+    pub flip: Option<Flip>,
+    /// Use the paper and corrections that `cutdeck calibrate` saved under this name, or those
+    /// in a .toml file
     #[arg(long, visible_alias = "profile", value_name = "NAME")]
     pub printer: Option<String>,
     /// The edge that the printer cannot reach [default: 6.35mm]
@@ -112,7 +107,7 @@ pub struct PageArgs {
     /// a4, letter, legal, tabloid, a3, a5, a6, 4x6, 3x5, or WxH such as 200x280mm [default: by your
     /// locale, else a4]
     #[arg(long, value_parser = parsed::<Paper>)]
-    paper: Option<Paper>,
+    pub paper: Option<Paper>,
 }
 
 impl PageArgs {
@@ -144,47 +139,13 @@ impl PaperArgs {
         if let Some(profile) = profile {
             options.flip = self.flip.unwrap_or(profile.flip);
             options.correction = profile.correction;
-            let measured = profile.paper()?;
-            if profile.flip != options.flip || measured.to_string() != paper.to_string() {
-                report.push(profile_mismatch(measured, profile.flip, &options));
-            }
+            report.extend(profile.mismatch(&options)?);
         }
         Ok(PrintSetup {
             options,
             paper_reason,
         })
     }
-}
-
-fn profile_mismatch(paper: Paper, flip: Flip, now: &sheet::SheetOptions) -> Diagnostic {
-    let fault = warning!(
-        PrinterProfile,
-        "the printer profile was measured with other paper or another --flip"
-    );
-    let alternative = if TestSheet::new(now.paper).is_ok() {
-        let (paper, flip) = (now.paper.as_option(), now.flip);
-        format!("measure again with `cutdeck calibrate --paper {paper} --flip {flip}`").into()
-    } else {
-        let why = ", since the test sheet needs larger paper";
-        hint![
-            "leave out ",
-            Setting::Printer,
-            " and use ",
-            Setting::BackOffset,
-            why
-        ]
-    };
-    let as_measured = hint![
-        Setting::Paper.to(paper.as_option()),
-        " ",
-        Setting::Flip.to(flip)
-    ];
-    fault.hint(hint![
-        "backs drift differently then; print with ",
-        as_measured,
-        ", or ",
-        alternative
-    ])
 }
 
 /// A length, in millimetres if it has no unit.
@@ -212,9 +173,8 @@ pub fn bleed(text: &str) -> Result<Length, String> {
 
 /// The usual paper where the user lives, and how that is known.
 pub fn local_paper() -> (Paper, &'static str) {
-    match region::uses_letter() {
-        Some(true) => (Paper::LETTER, "from your locale"),
-        Some(false) => (Paper::A4, "from your locale"),
+    match region::local() {
+        Some(region) => (Paper::of_region(&region), "from your locale"),
         None => (Paper::A4, "the default"),
     }
 }

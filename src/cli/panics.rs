@@ -10,8 +10,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Mutex;
 
 use super::console::Console;
-use super::disk::locked;
 use crate::base::diag::{Diagnostic, Result, error};
+use crate::base::sync::locked;
 
 /// Where each panic happened, by its message. A panic may be caught on another thread than its
 /// own, and the message is all that travels with it.

@@ -33,13 +33,17 @@ pub fn names() -> Result<Vec<String>> {
     Ok(files.iter().map(|file| file.stem().into_owned()).collect())
 }
 
-/// Reads and checks a saved profile.
+/// Reads and checks a saved profile, or the one in a `.toml` file.
 pub fn load(name: &str) -> Result<PrinterProfile> {
+    let named = Disk::trusted(name);
+    if named.extension() == "toml" && named.is_file() {
+        return PrinterProfile::read(&named);
+    }
     let file = Disk::trusted(path(name)?);
     if !file.is_file() {
         let near = did_you_mean(name, names()?);
         let hint = format!("`cutdeck calibrate` makes one; {near}");
         return Err(error!(MissingFile, "there is no printer profile `{name}`").hint(hint));
     }
-    PrinterProfile::parse(&file.read_text()?).map_err(|fault| fault.at(&file.span()))
+    PrinterProfile::read(&file)
 }

@@ -1,14 +1,9 @@
 //! The part of the world that this computer is set up for, which decides the paper.
 
-const LETTER_REGIONS: [&str; 15] = [
-    "US", "CA", "MX", "PR", "PH", "BZ", "CL", "CO", "CR", "DO", "GT", "NI", "PA", "SV", "VE",
-];
-
-/// Whether paper here is Letter. `None` if nothing names a country.
-pub fn uses_letter() -> Option<bool> {
+/// The country's two letters. `None` if nothing names one.
+pub fn local() -> Option<String> {
     let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
-    let region = region(variable, system_region())?;
-    Some(LETTER_REGIONS.contains(&region.as_str()))
+    region(variable, system_region())
 }
 
 /// The system's region comes before `LANG`, which a terminal may set from the display language.

@@ -42,7 +42,7 @@ pub struct SheetArgs {
     #[arg(long)]
     no_extras: bool,
     #[command(flatten)]
-    paper: PaperArgs,
+    pub paper: PaperArgs,
 }
 
 impl SheetArgs {

@@ -3,12 +3,11 @@
 use std::path::Path;
 
 use super::console::{columns, one_line};
+use super::diagnostics::with_flags;
 use super::options::PrintSetup;
 use crate::base::diag::{list, plural};
 use crate::compile::{Project, Purpose};
-use crate::layout::calibration::TestSheet;
-use crate::layout::sheet::SheetSides;
-use crate::plan::{OutputKind, Plan, SheetSide, SheetTally};
+use crate::plan::{OutputKind, Plan, SheetSide, SheetTally, printing_steps};
 use crate::source::{Paper, Place};
 
 /// Said when a part or a draft gets file names of its own.
@@ -150,38 +149,14 @@ fn unmatched_side(plan: &Plan, folder: &Path) -> Option<String> {
 pub fn advice(plans: &[Plan], setup: PrintSetup, rules_paper: Paper) -> String {
     let (options, why) = (setup.options, setup.paper_reason);
     let kinds = || plans.iter().flat_map(|it| &it.outputs).map(|it| &it.kind);
-    let [has_cards, has_backs] = [SheetSide::Cards, SheetSide::Backs].map(|wanted| {
-        kinds().any(|kind| matches!(kind, OutputKind::Sheets { side, .. } if *side == wanted))
-    });
     let mut text = format!("Paper: {} ({why}; --paper changes it).", options.paper);
     if rules_paper != options.paper && kinds().any(|kind| matches!(kind, OutputKind::Rules { .. }))
     {
         text +=
             &format!(" The rules are on {rules_paper}; --only rules with --paper changes that.");
     }
-    text += "\nPrint at 100% (\"actual size\", not \"fit to page\").";
-    if has_cards && options.is_fixed() {
-        text += " Try one sheet on plain paper first, and hold it to the light against the stock.";
-    } else if has_cards {
-        text += " Try one sheet on plain paper first, and measure its ruler.";
+    for step in printing_steps(&Vec::from_iter(plans), &options) {
+        text = format!("{text}\n{}", with_flags(&step));
     }
-    let edge = options.flip;
-    let drift = if TestSheet::new(options.paper).is_ok() {
-        "If the backs miss their fronts, run `cutdeck calibrate`."
-    } else {
-        "If the backs miss their fronts, move them with --back-offset."
-    };
-    match options.sides {
-        SheetSides::Separate if has_backs => format!(
-            "{text}\nFor the backs, turn the sheets over on their {edge} edge and print on the \
-             other side.\n{drift}"
-        ),
-        SheetSides::Duplex if has_cards => {
-            format!("{text}\nPrint the cards two-sided, flipping on the {edge} edge.\n{drift}")
-        }
-        SheetSides::Fold if has_cards => {
-            format!("{text}\nFold each sheet on the dashed line, glue it, and then cut.")
-        }
-        _ => text,
-    }
+    text
 }

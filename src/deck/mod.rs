@@ -59,7 +59,7 @@ pub use pictures::photos::Artwork;
 pub use pictures::settings::{Crop, Fit, PictureRotation, PictureSettings};
 pub use pictures::{
     ChosenPicture, Gallery, OUTPUT_MANIFEST, OwnTable, PICTURE_EXTENSIONS, PICTURE_FORMATS, Photo,
-    PhotoFolder, PictureFolder, PictureOrigin, Replacements, picture_name,
+    PhotoFolder, PictureFolder, PictureOrigin, Replacements, is_picture, picture_name,
 };
 pub use rules::theme::Theme;
 pub use rules::{FigureSubject, RulesDocument, anchor};

@@ -136,5 +136,6 @@ fn summary(folder: &Place, album: &PhotoFolder, fonts: &Fonts) -> ImportSummary 
                 .into(),
         ],
         to_do: Vec::new(),
+        other_sheets: Vec::new(),
     }
 }

@@ -30,7 +30,7 @@ use crate::base::diag::{Report, Result};
 use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::source::Place;
-pub use new_deck::{NewDeck, NewFile, title_of};
+pub use new_deck::{NewDeck, NewFile, capitalized, title_of};
 pub use pictures::PICTURE_FOLDERS;
 use plan::ImportPlan;
 pub use summary::ImportSummary;

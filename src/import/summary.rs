@@ -13,6 +13,8 @@ pub struct ImportSummary {
     pub places: Vec<Vec<String>>,
     pub choices: Vec<String>,
     pub to_do: Vec<Hint>,
+    /// The sheets of a workbook that make no cards.
+    pub other_sheets: Vec<String>,
 }
 
 impl ImportSummary {
@@ -26,6 +28,7 @@ impl ImportSummary {
             places: places(plan, trial.attempt.layout),
             choices: choices(plan, trial),
             to_do: to_do(plan, trial),
+            other_sheets: plan.source.other_sheets.clone(),
         }
     }
 }

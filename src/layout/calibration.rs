@@ -19,6 +19,7 @@ use crate::source::Paper;
 pub const REACH: i8 = 10;
 
 /// What was read from the sheet, in millimetres.
+#[derive(serde::Deserialize)]
 pub struct Readings {
     pub top: f32,
     pub bottom: f32,
@@ -43,6 +44,21 @@ struct TestPoint {
     at: Point,
     /// The way that the scale runs. The pointer crosses it.
     axis: Axis,
+}
+
+impl Readings {
+    /// Refuses a reading that is not on its scale.
+    pub fn validate(&self) -> Result<()> {
+        let mut readings = [self.top, self.middle, self.bottom].into_iter();
+        match readings.find(|reading| reading.abs() > REACH.into()) {
+            Some(reading) => Err(
+                error!(InvalidValue, "no scale reads {reading}").hint(format!(
+                    "give a number from -{REACH} to {REACH}, such as -1.5"
+                )),
+            ),
+            None => Ok(()),
+        }
+    }
 }
 
 impl TestSheet {
@@ -79,8 +95,8 @@ impl TestSheet {
         }
     }
 
-    /// The front and the back. `command` is how to save the readings.
-    pub fn draw(&self, command: &str, correction: Correction) -> [Frame; 2] {
+    /// The front and the back. `command` is how to save the readings, unless they are typed in the page.
+    pub fn draw(&self, command: Option<&str>, correction: Correction) -> [Frame; 2] {
         let fonts = Fonts::bundled();
         let mut shaper = Shaper::new(&fonts, "en");
         let front = self.front(command, &mut shaper);
@@ -105,7 +121,7 @@ impl TestSheet {
         ]
     }
 
-    fn front(&self, command: &str, shaper: &mut Shaper) -> Vec<Item> {
+    fn front(&self, command: Option<&str>, shaper: &mut Shaper) -> Vec<Item> {
         let Self { across, down, .. } = *self;
         let centre = self.page.rect().centre();
         let left = centre.x - across / 2.0;
@@ -125,10 +141,13 @@ impl TestSheet {
              3. Read where each line crosses its scale, to half a millimetre.\n\
              4. On this side, measure the two long lines: {across} across and {down} down if true."
         );
-        let save = format!(
-            "5. Save your five readings, in place of the capitals:\n\n**{}**",
-            command.replace('*', "\\*")
-        );
+        let save = match command {
+            Some(command) => format!(
+                "5. Save your five readings, in place of the capitals:\n\n**{}**",
+                command.replace('*', "\\*")
+            ),
+            None => "5. Type your five readings into cutdeck, under **Printer test**.".to_owned(),
+        };
         for (text, y) in [(steps, top + mm(16.0)), (save, centre.y + mm(18.0))] {
             let area = rect(left + mm(2.0), y, across - mm(2.0), Length::ZERO);
             items.extend(shaper.note(&text, pt(10.0)).draw(area, Align::Left));

@@ -13,6 +13,7 @@ mod print;
 mod printer;
 mod record;
 mod rules;
+mod steps;
 #[cfg(test)]
 mod tests;
 
@@ -24,8 +25,9 @@ pub use coverage::Coverage;
 pub use export::{Export, Host, Shop};
 pub use output::{Encoder, Output, OutputContent, OutputKind, RulesText, SheetSide};
 pub use print::{Print, PrintParts};
-pub use printer::PrinterProfile;
+pub use printer::{PrinterProfile, test_sheet};
 pub use record::ObsoleteCard;
+pub use steps::printing_steps;
 
 use crate::base::diag::{Hint, Report};
 use crate::base::progress::Progress;

@@ -134,7 +134,7 @@ impl SheetSide {
 
 impl RulesText {
     /// The texts that the deck has.
-    pub(super) fn all(deck: &Deck) -> impl Iterator<Item = (Self, &deck::RulesDocument)> {
+    pub fn all(deck: &Deck) -> impl Iterator<Item = (Self, &deck::RulesDocument)> {
         let rules = deck.rules.iter().map(|text| (Self::Rules, text));
         rules.chain(deck.reference.iter().map(|text| (Self::Reference, text)))
     }
@@ -194,7 +194,8 @@ impl OutputKind {
 }
 
 impl OutputContent {
-    pub(super) fn steps(&self) -> u64 {
+    /// How many steps of progress it takes to encode.
+    pub fn steps(&self) -> u64 {
         match self {
             Self::Pdf(document) => document.pages.len() as u64,
             Self::Png { .. } | Self::ClearPng { .. } => 1,

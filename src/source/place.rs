@@ -34,6 +34,11 @@ impl Place {
         Self::new(&MemoryWorld::bundled(), path)
     }
 
+    /// Whether it is among the files that are compiled in.
+    pub fn is_bundled(&self) -> bool {
+        Arc::ptr_eq(&self.world, &MemoryWorld::bundled())
+    }
+
     /// The path within its world.
     pub fn path(&self) -> &Path {
         &self.path

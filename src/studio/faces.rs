@@ -26,6 +26,8 @@ const USUAL_HAND: u64 = 7;
 #[derive(Default)]
 pub struct CardViews {
     pub name: String,
+    /// The name and description of each edition that the deck has.
+    pub editions: Vec<(String, String)>,
     /// How many cards a sample hand has.
     pub hand: u64,
     pub cards: Vec<PreviewPicture>,
@@ -58,6 +60,7 @@ impl CardViews {
         };
         let mut faces = Self {
             name: project.deck.name.clone(),
+            editions: project.deck.editions.clone(),
             hand,
             ..Self::default()
         };

@@ -1,15 +1,13 @@
-//! The views of sheets and of rules, and the files that they are the pages of.
+//! The views of sheets and of rules.
 
-use serde::Serialize;
-
+use super::downloads::Downloads;
 use super::faces::CardViews;
 use super::picture::{PreviewPicture, ShownFace};
-use crate::base::diag::{Diagnostic, Result, error, list};
-use crate::base::progress::Progress;
+use crate::base::diag::{Diagnostic, list};
 use crate::frame::Fingerprint;
 use crate::layout::card::Side;
 use crate::layout::sheet::PlacedFace;
-use crate::plan::{Output, OutputContent, OutputKind, Plan};
+use crate::plan::{Output, OutputContent, OutputKind};
 
 /// All that is laid out after the cards.
 #[derive(Default)]
@@ -19,7 +17,7 @@ pub struct PageViews {
     pub html: Option<RulesHtml>,
     /// The problems found in laying them out, which stay listed until these pages are replaced.
     pub problems: Vec<Diagnostic>,
-    plan: Option<Plan>,
+    pub downloads: Option<Downloads>,
 }
 
 /// rules.html, as it is built.
@@ -27,22 +25,14 @@ pub struct PageViews {
 pub struct RulesHtml {
     /// Changes with the text.
     pub url: String,
-    text: String,
-}
-
-/// A PDF that the page offers.
-#[derive(Serialize)]
-pub struct Download {
-    name: String,
-    url: String,
-    about: Option<String>,
+    pub text: String,
 }
 
 impl PageViews {
     /// The pages of a plan's outputs.
-    pub fn new(plan: Plan, faces: &CardViews, problems: Vec<Diagnostic>) -> Self {
+    pub fn new(downloads: Downloads, faces: &CardViews, problems: Vec<Diagnostic>) -> Self {
         let mut pages = Self::default();
-        for output in &plan.outputs {
+        for output in &downloads.plan.outputs {
             match (&output.kind, &output.content) {
                 (OutputKind::Sheets { .. }, _) => pages.add_sheets(output, faces),
                 (OutputKind::Rules { .. }, _) => pages.rules.extend(pictures_of(output)),
@@ -53,7 +43,7 @@ impl PageViews {
             }
         }
         pages.problems = problems;
-        pages.plan = Some(plan);
+        pages.downloads = Some(downloads);
         pages
     }
 
@@ -83,27 +73,6 @@ impl PageViews {
     pub fn pictures(&self) -> impl Iterator<Item = &PreviewPicture> {
         self.sheets.iter().chain(&self.rules)
     }
-
-    /// Each PDF that `build` would write.
-    pub fn downloads(&self) -> Vec<Download> {
-        let downloads = self.pdfs().map(|output| Download {
-            name: output.kind.file_name(),
-            url: url_of(output),
-            about: output.about.clone(),
-        });
-        downloads.collect()
-    }
-
-    /// The PDF at this address, if there is one.
-    pub fn encode(&self, url: &str) -> Option<Result<Vec<u8>>> {
-        let output = self.pdfs().find(|output| url_of(output) == url)?;
-        Some(bytes_of(output, self.plan.as_ref()?))
-    }
-
-    fn pdfs(&self) -> impl Iterator<Item = &Output> {
-        let outputs = self.plan.iter().flat_map(|plan| &plan.outputs);
-        outputs.filter(|output| matches!(output.content, OutputContent::Pdf(_)))
-    }
 }
 
 impl RulesHtml {
@@ -113,27 +82,6 @@ impl RulesHtml {
             text: text.to_owned(),
         }
     }
-
-    /// The page, with a script that loads it again when a save changes it.
-    pub fn with_reload_script(&self) -> String {
-        let script = format!(
-            "<script type=\"module\" src=\"/follow-rules.js\" data-shown=\"{}\"></script>\n</head>",
-            self.url
-        );
-        self.text.replacen("</head>", &script, 1)
-    }
-}
-
-fn url_of(output: &Output) -> String {
-    format!("/downloads/{}", output.kind.file_name())
-}
-
-fn bytes_of(output: &Output, plan: &Plan) -> Result<Vec<u8>> {
-    let mut file = Vec::new();
-    let encoded = plan.encoder(&Progress::default()).encode(&output.content)?;
-    let written = encoded.write(&mut file);
-    written.map_err(|cause| error!(Internal, "cannot make the file: {cause}"))?;
-    Ok(file)
 }
 
 fn pictures_of(output: &Output) -> Vec<PreviewPicture> {

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::Snapshot;
 use super::picture::{PreviewPicture, ShownFace};
+use super::wording::{plain_hint, sentence};
 use crate::base::diag::{BlamedCard, Diagnostic, DiagnosticKind, Report, Severity, Span};
 use crate::base::geom::Rect;
 use crate::frame::Fingerprint;
@@ -39,9 +40,12 @@ pub struct Problem {
     id: String,
     severity: Severity,
     kind: DiagnosticKind,
+    /// What is wrong and what to do about it, in plain sentences.
     message: String,
-    /// The message with its source and hint, as the terminal shows them.
-    text: String,
+    advice: Option<String>,
+    /// The message with its source and hint, for someone who can edit that source.
+    text: Option<String>,
+    mends: Vec<serde_json::Value>,
     /// The ids of the faces that have it, and then those of their sheets.
     pictures: Vec<String>,
 }
@@ -57,11 +61,11 @@ pub struct ProblemMark {
 
 impl Problems {
     /// Empties `report`, and finds the cards of each diagnostic among the snapshot's pictures.
-    /// `describe` words a diagnostic for the front.
+    /// `quote` gives a diagnostic with its source.
     pub fn new(
         report: &Report,
         snapshot: &Snapshot,
-        describe: impl Fn(&Diagnostic) -> String,
+        quote: impl Fn(&Diagnostic) -> Option<String>,
     ) -> Self {
         let index = PictureIndex::new(snapshot.pictures());
         let counts = ProblemCounts {
@@ -84,8 +88,10 @@ impl Problems {
                     id,
                     severity: found.severity,
                     kind: found.kind,
-                    text: describe(&found),
-                    message: found.message,
+                    message: sentence(&found.message),
+                    advice: found.hint.as_ref().map(|it| sentence(&plain_hint(it))),
+                    text: quote(&found),
+                    mends: Vec::new(),
                     pictures,
                 });
             }

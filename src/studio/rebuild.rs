@@ -1,90 +1,175 @@
-//! Builds a deck into snapshots.
+//! Builds the desk into snapshots.
 //!
-//! Each save is published twice: its cards at once, and then with its sheets and rules, which take
-//! longer. A deck that cannot be read at all keeps the pictures of the save before.
+//! Each change is published twice: its cards at once, and then with its sheets and rules, which take
+//! longer. A deck that cannot be read at all keeps the pictures of the change before.
 
 use std::sync::Arc;
 
-use super::Snapshot;
+use super::choices::{DECK_FILE, PHOTO_FOLDER};
+use super::desk::{Desk, DeskFiles, DeskView};
+use super::downloads::Downloads;
 use super::edit::PhotoBoard;
 use super::faces::CardViews;
 use super::pages::PageViews;
-use crate::base::diag::{Diagnostic, Report};
-use crate::base::progress::Progress;
-use crate::compile::{CardRequest, Project};
-use crate::plan::Print;
+use super::problems::Problems;
+use super::project::ProjectState;
+use super::{ProjectChoices, Snapshot, Studio, StudioHost, StudioJob};
+use crate::base::diag::{Diagnostic, Report, Result};
+use crate::compile::{Project, Purpose};
 use crate::source::{Place, World};
 
-/// One build of the deck.
-pub struct Rebuild<'a> {
-    pub request: &'a CardRequest,
-    pub print: &'a Print,
-    /// Where installed fonts are looked for.
-    pub world: &'a dyn World,
-    /// What is on show now.
-    pub previous: &'a Snapshot,
+/// How far the building has come.
+#[derive(Default)]
+pub struct Builder {
+    /// The desk's count of changes, and of decks, when its cards were last built.
+    built: Option<(u64, u64)>,
+    pending: Option<PendingPages>,
 }
 
-impl Rebuild<'_> {
-    /// Builds the deck in `file`, if that was found. `report` holds the problems so far.
-    /// `publish` gets each snapshot with its report, from which the front fills in its problems.
-    pub fn run(&self, file: Option<Place>, report: &Report, publish: impl Fn(Snapshot, &Report)) {
-        let (request, previous) = (self.request, self.previous);
-        let progress = Progress::default();
-        let mut project = file.and_then(|file| Project::load(&file, request, report, &progress));
-        if previous.faces.is_some() {
-            project.take_if(|project| project.cards.is_empty() || report.has_unparsed());
-        }
-        let Some(project) = project else {
-            let stale = Snapshot {
-                faces: previous.faces.clone(),
-                pages: previous.pages.clone(),
-                board: previous.board.clone(),
-                is_stale: previous.faces.is_some(),
-                ..Snapshot::default()
-            };
-            return publish(stale, report);
-        };
+/// A deck whose cards are published, and whose sheets and rules are not.
+struct PendingPages {
+    project: Project,
+    job: StudioJob,
+    card_problems: Vec<Diagnostic>,
+}
 
-        let is_complete = project.deck.complete;
-        let card_problems = report.take();
-        let faces = Arc::new(CardViews::new(&project, &request.filter, self.print));
-        let dealt = project.dealt.as_ref().filter(|_| request.awaits_photos);
-        let spread = dealt.map(|dealt| dealt.spread.clone());
-        let board = match &spread {
-            Some(spread) => Arc::new(PhotoBoard::new(spread, &project, &faces)),
-            None => previous.board.clone(),
-        };
-        let snapshot = |pages, is_pending| Snapshot {
-            faces: Some(faces.clone()),
-            pages,
-            board: board.clone(),
-            spread: spread.clone(),
-            is_pending,
-            ..Snapshot::default()
-        };
-        let problems = self.combined(&project, &card_problems, &previous.pages.problems);
-        publish(snapshot(previous.pages.clone(), true), &problems);
-
-        let plan = self.print.plan(project, &request.filter, report);
-        let page_problems = report.take();
-        let problems = self.combined(&plan.project, &card_problems, &page_problems);
-        let mut pages = PageViews::new(plan, &faces, page_problems);
-        if problems.has_errors() {
-            pages.keep_rules_of(&previous.pages);
-        }
-        publish(snapshot(Arc::new(pages), false), &problems);
-        // An incomplete deck may have left out pictures that it will soon need again.
-        if is_complete && let Some(cache) = &request.cache {
-            cache.evict_unused();
-        }
+impl Builder {
+    /// Whether the cards on show are not those of the files.
+    pub fn is_outdated(&self, files: &DeskFiles, host: &dyn StudioHost) -> bool {
+        self.built != Some((files.writes, files.starts)) || host.has_changed()
     }
 
-    /// The problems of the cards and of the pages together, as `check` would report them.
-    fn combined(&self, project: &Project, cards: &[Diagnostic], pages: &[Diagnostic]) -> Report {
+    /// Whether the sheets and rules are still to be laid out.
+    pub fn is_pending(&self) -> bool {
+        self.pending.is_some()
+    }
+}
+
+impl Studio {
+    /// Builds and publishes the cards, if they are outdated. Returns whether they were.
+    pub(super) fn build_cards(&self, desk: &mut Desk, builder: &mut Builder) -> bool {
+        if !builder.is_outdated(&desk.files, &*self.host) {
+            return false;
+        }
+        let now = (desk.files.writes, desk.files.starts);
+        let previous = match std::mem::take(builder).built {
+            Some((_, starts)) if starts == now.1 => self.snapshot(),
+            _ => Arc::default(),
+        };
+        builder.built = Some(now);
+
         let report = Report::default();
-        report.extend(cards.iter().chain(pages).cloned());
-        project.report_on_fonts(self.world, &report);
-        report
+        let view = self.view(&mut desk.files);
+        let choices = report.ok(view.choices()).unwrap_or_default();
+        let job = report.ok(self.job(&view, &choices, &report));
+        let mut state = ProjectState::new(&view, choices, desk.history.summary());
+        state.is_started = job.as_ref().is_none_or(|job| job.deck.is_some());
+        let mut snapshot = previous.as_stale(state);
+        let Some((project, job)) = job.and_then(|job| self.load(job, &previous, &report)) else {
+            self.publish_with(snapshot, &report);
+            return true;
+        };
+
+        let card_problems = report.take();
+        let faces = CardViews::new(&project, &job.request.filter, &job.print);
+        snapshot.spread = project.dealt.as_ref().map(|dealt| dealt.spread.clone());
+        if let Some(spread) = &snapshot.spread {
+            snapshot.board = Arc::new(PhotoBoard::new(spread, &project, &faces));
+        }
+        snapshot.faces = Some(Arc::new(faces));
+        (snapshot.is_stale, snapshot.is_pending) = (false, true);
+        let page_problems = &previous.pages.problems;
+        let problems = combined(&project, &*job.world, &card_problems, page_problems);
+        self.publish_with(snapshot, &problems);
+        builder.pending = Some(PendingPages {
+            project,
+            job,
+            card_problems,
+        });
+        true
     }
+
+    /// The host's job, with the desk's choices and files.
+    fn job(&self, desk: &DeskView, choices: &ProjectChoices, report: &Report) -> Result<StudioJob> {
+        let mut job = self.host.job(choices, report)?;
+        let request = &mut job.request;
+        choices.apply_to(request);
+        request.purpose = Purpose::Preview;
+        request.awaits_photos = true;
+        request.cache = Some(self.cache.clone());
+
+        let bundled = choices.bundled_deck()?;
+        // Finding the places for photos takes a second load, which a large deck is spared.
+        if bundled.is_some() || request.photos.is_some() || desk.files.held.has(PHOTO_FOLDER) {
+            request.photos = Some(desk.photos(request.photos.take()));
+        }
+        let own = Some(desk.place(DECK_FILE)).filter(Place::is_file);
+        job.deck = job.deck.or(bundled.or(own).map(Ok));
+        if let Some(profile) = desk.printer()? {
+            job.print.sheets.correction = profile.correction;
+            report.extend(profile.mismatch(&job.print.sheets)?);
+        }
+        Ok(job)
+    }
+
+    fn load(
+        &self,
+        mut job: StudioJob,
+        previous: &Snapshot,
+        report: &Report,
+    ) -> Option<(Project, StudioJob)> {
+        let file = report.ok(job.deck.take()?)?;
+        let project = Project::load(&file, &job.request, report, &self.host.progress())?;
+        let is_unreadable = project.cards.is_empty() || report.has_unparsed();
+        (previous.faces.is_none() || !is_unreadable).then_some((project, job))
+    }
+
+    /// Lays out and publishes the sheets and rules, if they are pending.
+    pub(super) fn build_pages(&self, builder: &mut Builder) {
+        let Some(pending) = builder.pending.take() else {
+            return;
+        };
+        let StudioJob { request, print, .. } = &pending.job;
+        let cards = self.snapshot();
+        let report = Report::default();
+        let plan = print.plan(pending.project, &request.filter, &report);
+        let page_problems = report.take();
+        let (world, card_problems) = (&*pending.job.world, &pending.card_problems);
+        let problems = combined(&plan.project, world, card_problems, &page_problems);
+        // An incomplete deck may have left out pictures that it will soon need again.
+        if plan.project.deck.complete {
+            self.cache.evict_unused();
+        }
+
+        let downloads = Downloads {
+            plan,
+            sheets: print.sheets,
+            filter: request.filter.clone(),
+        };
+        let faces = cards.faces.clone().unwrap_or_default();
+        let mut pages = PageViews::new(downloads, &faces, page_problems);
+        if problems.has_errors() {
+            pages.keep_rules_of(&cards.pages);
+        }
+        self.publish_with(cards.with_pages(pages), &problems);
+    }
+
+    fn publish_with(&self, mut snapshot: Snapshot, report: &Report) {
+        self.host.report_refusals(report);
+        snapshot.problems = Problems::new(report, &snapshot, |fault| self.host.quote(fault));
+        self.publish(snapshot);
+    }
+}
+
+/// The problems of the cards and of the pages together, as `check` would report them.
+fn combined(
+    project: &Project,
+    world: &dyn World,
+    cards: &[Diagnostic],
+    pages: &[Diagnostic],
+) -> Report {
+    let report = Report::default();
+    report.extend(cards.iter().chain(pages).cloned());
+    project.report_on_fonts(world, &report);
+    report
 }

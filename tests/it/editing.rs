@@ -221,7 +221,7 @@ fn no_run_of_choices_moves_another_photo_and_undo_takes_them_all_back() {
             let state = done(&editor, &choose(PLACES[place], photo));
             assert_eq!(lying(&state), expected, "{photo} on {}", PLACES[place]);
         }
-        while editor.post("/edit/undo", b"").status == 200 {}
+        while editor.post("/edit/undo").status == 200 {}
         assert!(contents(&folder) == before);
     }
 }
@@ -308,10 +308,10 @@ fn a_file_that_is_broken_or_changed_by_hand_is_left_alone() {
     done(&editor, &turn("1.png"));
     let by_hand = "[1]\nrotate = 90\ncaption = \"Mine\"\n";
     folder.write("photos/art.toml", by_hand);
-    let undo = editor.post("/edit/undo", b"");
+    let undo = editor.post("/edit/undo");
     undo.is_refusal(409, "changed outside this page");
     done(&editor, &turn("1.png"));
-    editor.after(&editor.post("/edit/undo", b""));
+    editor.after(&editor.post("/edit/undo"));
     assert_eq!(folder.text("photos/art.toml"), by_hand);
 
     let broken: [(&[u8], &str); 2] = [
@@ -322,7 +322,7 @@ fn a_file_that_is_broken_or_changed_by_hand_is_left_alone() {
         folder.write("photos/art.toml", bytes);
         editor.act(&turn("1.png")).is_refusal(409, why);
         editor.add("a", "new.png", &png(BLUE)).is_refusal(409, why);
-        assert_eq!(editor.post("/edit/redo", b"").status, 409);
+        assert_eq!(editor.post("/edit/redo").status, 409);
         assert_eq!(folder.read("photos/art.toml"), bytes);
         assert_eq!(folder.names("photos"), ["1.png", "art.toml"]);
     }
@@ -340,13 +340,13 @@ fn an_empty_folder_takes_a_photo_and_undo_removes_only_that() {
         0.5,
         BLUE,
     );
-    editor.after(&editor.post("/edit/undo", b""));
+    editor.after(&editor.post("/edit/undo"));
     assert!(folder.names("photos").is_empty());
 
-    editor.after(&editor.post("/edit/redo", b""));
+    editor.after(&editor.post("/edit/redo"));
     assert_eq!(folder.read("photos/rex.png"), png(BLUE));
     folder.write("photos/rex.png", png(RED));
-    let undo = editor.post("/edit/undo", b"");
+    let undo = editor.post("/edit/undo");
     undo.is_refusal(409, "changed outside this page");
     assert_eq!(folder.names("photos"), ["art.toml", "rex.png"]);
 }

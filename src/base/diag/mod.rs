@@ -6,11 +6,12 @@ mod kind;
 mod span;
 mod suggest;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use rustc_hash::FxHashMap;
 
 use crate::base::geom::Rect;
+use crate::base::sync::locked;
 pub use guard::guard_decoder;
 pub(crate) use hint::hint;
 pub use hint::{Hint, Remedy, Setting, Task};
@@ -210,7 +211,7 @@ struct Collected {
 
 impl Report {
     fn lock(&self) -> MutexGuard<'_, Collected> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0)
     }
 
     /// Adds a diagnostic, or counts it with one that says the same.

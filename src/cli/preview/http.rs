@@ -4,9 +4,13 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::time::Duration;
 
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+
+use crate::studio::StudioReply;
+
 /// Only our own scripts run, and no other site may frame or embed what is served.
 const HEADERS: &str = "Content-Security-Policy: default-src 'none'; script-src 'self'; \
-    connect-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; font-src data:; \
+    connect-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; font-src data:; \
     frame-ancestors 'none'\r\nCross-Origin-Resource-Policy: same-origin\r\n\
     X-Content-Type-Options: nosniff\r\nConnection: close";
 const MAX_HEAD_BYTES: u64 = 64 << 10;
@@ -28,8 +32,7 @@ pub type HttpResult<T = HttpResponse> = Result<T, HttpResponse>;
 /// What is sent back.
 pub struct HttpResponse {
     status: &'static str,
-    media_type: &'static str,
-    caching: &'static str,
+    reply: StudioReply,
     body: Vec<u8>,
 }
 
@@ -102,12 +105,11 @@ impl<'a> HttpRequest<'a> {
 }
 
 impl HttpResponse {
-    /// A success, which the browser must ask for again each time.
-    pub fn ok(media_type: &'static str, body: impl Into<Vec<u8>>) -> Self {
+    /// A success.
+    pub fn ok(reply: StudioReply, body: impl Into<Vec<u8>>) -> Self {
         Self {
             status: "200 OK",
-            media_type,
-            caching: "no-store",
+            reply,
             body: body.into(),
         }
     }
@@ -116,26 +118,24 @@ impl HttpResponse {
     pub fn error(status: &'static str, why: &str) -> Self {
         Self {
             status,
-            ..Self::ok("text/plain; charset=utf-8", why)
-        }
-    }
-
-    /// Lets the browser cache the response, whose address must change with its content.
-    pub fn immutable(self) -> Self {
-        Self {
-            caching: "max-age=3600, immutable",
-            ..self
+            ..Self::ok(StudioReply::for_file(".txt"), why)
         }
     }
 
     fn write(&self, mut connection: &TcpStream, with_body: bool) -> io::Result<()> {
+        let caching = if self.reply.is_immutable {
+            "max-age=3600, immutable"
+        } else {
+            "no-store"
+        };
+        let remarks = serde_json::json!(self.reply.remarks).to_string();
         let head = format!(
-            "HTTP/1.1 {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nCache-Control: {}\r\n\
-             {HEADERS}\r\n\r\n",
+            "HTTP/1.1 {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nCache-Control: {caching}\r\n\
+             X-Cutdeck-Remarks: {}\r\n{HEADERS}\r\n\r\n",
             self.status,
-            self.media_type,
+            self.reply.media_type,
             self.body.len(),
-            self.caching,
+            utf8_percent_encode(&remarks, NON_ALPHANUMERIC),
         );
         connection.write_all(head.as_bytes())?;
         if with_body {

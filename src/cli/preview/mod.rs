@@ -1,39 +1,44 @@
-//! `cutdeck preview`: a page in the browser that follows the deck's files.
+//! `cutdeck preview`: the studio, served to a browser, and following the deck's files.
 
-mod editor;
+mod host;
 mod http;
 mod save;
 mod server;
-mod shared;
+mod typed;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
+use std::time::SystemTime;
+
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use clap::ArgMatches;
 
 use super::console::{Console, Failure, Outcome};
 use super::decks;
-use super::diagnostics::render;
-use super::disk::Disk;
+use super::disk::{Disk, poll_until};
 use super::job::JobArgs;
 use super::root::Root;
-use crate::base::diag::{Report, error, list, plural};
-use crate::compile::{CardRequest, Purpose};
-use crate::studio::{ProblemCounts, Problems, Rebuild};
-use editor::Editor;
-use shared::SharedPreview;
+use crate::base::diag::{Report, Result, error, list, plural};
+use crate::studio::{
+    CommandLine, HeldFiles, Keeping, ProblemCounts, ProjectChoices, Studio, StudioSetup,
+};
+use host::PreviewHost;
+use server::PreviewSite;
 
 /// Show the deck in your browser, and update it whenever you save
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  cutdeck preview                  choose a game, photos or a spreadsheet in the page
   cutdeck preview my-game
   cutdeck preview stool --art my-pictures --edition large-print
   cutdeck preview stool --photos photos --edit
   cutdeck preview my-game --no-open --port 8080")]
 pub struct PreviewArgs {
-    /// A bundled deck, a .toml file or a folder [default: deck.toml]
+    /// A bundled deck, a .toml file or a folder [default: deck.toml, or else the gallery]
     deck: Option<PathBuf>,
-    /// Choose and frame the pictures of --photos in the page, which saves to that folder
+    /// Save what you do to the pictures in the page to the folder of --photos
     #[arg(long)]
     edit: bool,
     /// Do not open the browser
@@ -46,55 +51,84 @@ pub struct PreviewArgs {
     job: JobArgs,
 }
 
-/// Serves the page until it is stopped.
-pub fn run(args: &PreviewArgs, root: &Root, console: Console) -> Outcome {
-    let deck = decks::only(args.deck.as_deref())?;
-    decks::locate(deck, &Disk::new(root.clone()))?;
-    let shared = Arc::new(SharedPreview::new(editor(args)?));
-    let mut disk = rebuild(deck, &args.job, root, &shared)?;
-    let url = server::start(args.port, shared.clone())?;
+/// Serves the page until it is stopped. `matches` are those of the whole command.
+pub fn run(args: PreviewArgs, matches: &ArgMatches, root: &Root, console: Console) -> Outcome {
+    let mut setup = setup(&args, matches, root)?;
+    let named = decks::only(args.deck.as_deref()).ok();
+    if let Some(named) = named {
+        let file = decks::locate(named, &Disk::new(root.clone()))?;
+        setup.typed.deck = named.to_string_lossy().into_owned();
+        setup.choices.deck = file.is_bundled().then(|| file.parent().name().into_owned());
+    }
+    let on_disk = named.filter(|_| setup.choices.deck.is_none());
+    let host = PreviewHost::new(on_disk.map(PathBuf::from), args.job, root.clone());
+    let host = Arc::new(host);
+    let site = Arc::new(PreviewSite {
+        token: setup.token.clone(),
+        studio: Studio::new(host.clone(), setup),
+        host,
+    });
+    let studio = &site.studio;
+    studio.work();
+
+    let url = server::start(args.port, site.clone())?;
     console.result(format_args!("Previewing at {url} (Ctrl-C stops)"))?;
     if !args.no_open && open_in_browser(&url).is_err() {
         console.remark("No browser could be started; open that address yourself.");
     }
     let mut shown = ProblemCounts::default();
     loop {
-        let counts = shared.snapshot().problems.counts;
+        // A bug in one build must not take the work that is held in memory with it.
+        while studio.has_work() {
+            let _ = super::panics::catch_and_print(|| studio.work());
+        }
+        let counts = studio.problem_counts();
         if counts != shown {
             console.remark(counts_in_words(counts));
             shown = counts;
         }
-        disk.wait_for_change();
-        disk = rebuild(deck, &args.job, root, &shared)?;
+        poll_until(|| studio.has_work() || studio.problem_counts() != shown);
     }
 }
 
-/// Builds and publishes the deck, and returns what the build looked at. Only the command's own
-/// options can make it fail.
-fn rebuild(deck: &Path, job: &JobArgs, root: &Root, shared: &SharedPreview) -> Outcome<Arc<Disk>> {
-    let editor = shared.editor.as_ref().map(Editor::state).map(Arc::new);
-    let disk = job.cards.disk(root);
-    let report = Report::default();
-    let request = CardRequest {
-        purpose: Purpose::Preview,
-        awaits_photos: editor.is_some(),
-        cache: Some(shared.cache.clone()),
-        ..job.cards.request(&disk)
-    };
-    let rebuild = Rebuild {
-        request: &request,
-        print: &job.print(job.setup(&report)?),
-        world: &*disk,
-        previous: &shared.snapshot(),
-    };
-    let file = report.ok(decks::locate(deck, &disk));
-    rebuild.run(file, &report, |mut snapshot, report| {
-        disk.report_refusals(report);
-        snapshot.problems = Problems::new(report, &snapshot, |fault| render(fault, false));
-        snapshot.editor.clone_from(&editor);
-        shared.publish(snapshot, &disk);
-    });
-    Ok(disk)
+/// How the studio begins, if the command's options are sound.
+fn setup(args: &PreviewArgs, matches: &ArgMatches, root: &Root) -> Outcome<StudioSetup> {
+    let job = &args.job;
+    if args.edit && job.cards.photos.is_none() {
+        let fault = error!(
+            Usage,
+            "--edit needs a folder of photos to save its choices in"
+        );
+        let hint = "add --photos DIR; the folder may be empty";
+        return Err(Failure::Usage(fault.hint(hint)));
+    }
+    let print = job.print(job.setup(&Report::default())?);
+    let roots = super::roots(matches).map(|folder| folder.to_string_lossy().into_owned());
+    let flags = typed::flags(super::innermost(matches), &Vec::from_iter(roots));
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    Ok(StudioSetup {
+        choices: ProjectChoices::of(&job.cards.request(&job.cards.disk(root)), &print),
+        files: HeldFiles::default(),
+        keeping: if args.edit {
+            Keeping::Folder
+        } else {
+            Keeping::Memory
+        },
+        typed: CommandLine {
+            deck: String::new(),
+            flags,
+        },
+        photo_folder: job.cards.photos.clone(),
+        run: now.as_micros() as u64,
+        token: random_token()?,
+    })
+}
+
+fn random_token() -> Result<String> {
+    let mut secret = [0; 24];
+    getrandom::fill(&mut secret)
+        .map_err(|cause| error!(Unavailable, "the system gives no random numbers: {cause}"))?;
+    Ok(BASE64_URL_SAFE_NO_PAD.encode(secret))
 }
 
 fn counts_in_words(counts: ProblemCounts) -> String {
@@ -109,21 +143,6 @@ fn counts_in_words(counts: ProblemCounts) -> String {
     let present = all.into_iter().filter(|(count, _)| *count > 0);
     let counts = list(present.map(|(count, noun)| plural(count, noun)));
     format!("{counts}: see the page.")
-}
-
-fn editor(args: &PreviewArgs) -> Outcome<Option<Editor>> {
-    if !args.edit {
-        return Ok(None);
-    }
-    let Some(folder) = &args.job.cards.photos else {
-        let fault = error!(
-            Usage,
-            "--edit needs a folder of photos to save its choices in"
-        );
-        let hint = "add --photos DIR; the folder may be empty";
-        return Err(Failure::Usage(fault.hint(hint)));
-    };
-    Ok(Some(Editor::new(folder)?))
 }
 
 fn open_in_browser(url: &str) -> std::io::Result<()> {

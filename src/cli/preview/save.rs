@@ -7,12 +7,12 @@ use std::path::Path;
 use crate::base::diag::{Diagnostic, Result, error};
 use crate::base::limits;
 use crate::cli::disk::or_current_dir;
-use crate::studio::edit::FileChange;
+use crate::studio::{FileChange, FileContent};
 
 /// Makes all the changes or none. Each file must be in `folder`, and still hold its old bytes.
 pub fn save_changes(changes: &[FileChange], folder: &Path) -> Result<()> {
     for FileChange { path, before, .. } in changes {
-        if read_writable(path, folder)? != *before {
+        if read_writable(path, folder)?.map(FileContent::from) != *before {
             let path = path.display();
             let fault = error!(
                 WouldOverwrite,
@@ -33,11 +33,16 @@ pub fn save_changes(changes: &[FileChange], folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn write(path: &Path, old: &Option<Vec<u8>>, new: &Option<Vec<u8>>) -> io::Result<()> {
+/// Makes the folder, if its parent is there.
+pub fn make_folder(folder: &Path) -> Result<()> {
+    fs::create_dir(folder).map_err(|cause| unwritable(folder, &cause))
+}
+
+fn write(path: &Path, old: &Option<FileContent>, new: &Option<FileContent>) -> io::Result<()> {
     match (old, new) {
         (_, None) => fs::remove_file(path),
-        (None, Some(bytes)) => create(path, bytes),
-        (Some(_), Some(bytes)) => replace(path, bytes),
+        (None, Some(new)) => create(path, &new.bytes()?),
+        (Some(_), Some(new)) => replace(path, &new.bytes()?),
     }
 }
 

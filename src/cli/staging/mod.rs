@@ -25,8 +25,8 @@ use renames::{FileRename, RenameBatch};
 use temp_files::TempFiles;
 
 use super::console::Console;
-use super::disk::locked;
 use crate::base::diag::{Diagnostic, Result, error};
+use crate::base::sync::locked;
 
 /// One set of files. Dropping it without `commit` removes them.
 pub struct Staging {

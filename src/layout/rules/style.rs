@@ -31,7 +31,8 @@ pub struct RulesStyle {
 }
 
 /// The ink and paper of large print.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum LargePrintColors {
     #[default]
     BlackOnWhite,

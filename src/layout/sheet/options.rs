@@ -17,7 +17,8 @@ const MACHINE_GAP: Length = mm(1.25);
 const SHAPED_GAP: Length = mm(4.0);
 
 /// Where the backs are printed.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum SheetSides {
     /// Fronts in cards.pdf and backs in backs.pdf
     #[default]

@@ -87,9 +87,9 @@ pub enum Export {
 }
 
 /// The files of one export, and what to tell of them.
-struct Exported {
-    outputs: Vec<Output>,
-    advice: Hint,
+pub struct Exported {
+    pub outputs: Vec<Output>,
+    pub advice: Hint,
 }
 
 impl Exported {
@@ -160,7 +160,8 @@ impl Export {
         }
     }
 
-    fn lay_out(&self, plan: &Plan, filter: &Filter, report: &Report) -> Result<Exported> {
+    /// The files of this export for the cards of any plan.
+    pub fn lay_out(&self, plan: &Plan, filter: &Filter, report: &Report) -> Result<Exported> {
         let project = &plan.project;
         let cards = project.selected(filter)?;
         let pieces = pieces_of(&cards);

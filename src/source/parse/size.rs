@@ -100,6 +100,19 @@ impl Paper {
         ("A6", size(mm(105.0), mm(148.0))),
     ];
 
+    /// The usual paper in the country that has these two capital letters.
+    pub fn of_region(region: &str) -> Self {
+        const LETTER_REGIONS: [&str; 15] = [
+            "US", "CA", "MX", "PR", "PH", "BZ", "CL", "CO", "CR", "DO", "GT", "NI", "PA", "SV",
+            "VE",
+        ];
+        if LETTER_REGIONS.contains(&region) {
+            Self::LETTER
+        } else {
+            Self::A4
+        }
+    }
+
     fn all() -> impl Iterator<Item = (&'static str, Size)> {
         Self::NAMED.into_iter().chain(Self::INDEX_CARDS)
     }

@@ -8,13 +8,14 @@ use serde::Deserialize;
 use toml_edit::Value;
 
 use super::art_file::ArtFile;
-use super::history::{EditStep, FileChange, StepLabel};
+use super::history::{EditStep, StepLabel};
 use super::upload::UploadName;
 use crate::base::diag::{Result, error};
 use crate::base::limits;
 use crate::deck::{Crop, OwnTable};
 use crate::photos::{Photo, PhotoArrangement, PhotoRole};
 use crate::source::{Parse, Place};
+use crate::studio::{FileChange, FileContent};
 
 /// One thing to do to the picture at a place. A photo is given by its path.
 #[derive(Deserialize)]
@@ -114,15 +115,15 @@ impl<'a> StepBuilder<'a> {
     }
 
     /// The step that adds a file to the folder and puts it at the place.
-    pub fn add_photo(mut self, name: &UploadName, bytes: Vec<u8>) -> Result<EditStep> {
-        let (file, table) = name.unused_path(self.folder)?;
+    pub fn add_photo(mut self, name: &UploadName, content: FileContent) -> Result<EditStep> {
+        let (file, table) = name.unused_path(self.folder, &[])?;
         self.assign_roles(self.spread.making_way(self.place))?;
         self.give_role(&table, &PhotoRole::Pinned(vec![self.place.to_owned()]))?;
         let mut step = self.into_step("adding the photo");
         let added = FileChange {
             path: file.path().to_owned(),
             before: None,
-            after: Some(bytes),
+            after: Some(content),
         };
         step.changes.insert(0, added);
         Ok(step)
@@ -217,8 +218,8 @@ impl<'a> StepBuilder<'a> {
             if before.is_some() || !bytes.is_empty() {
                 changes.push(FileChange {
                     path,
-                    before,
-                    after: Some(bytes),
+                    before: before.map(FileContent::from),
+                    after: Some(bytes.into()),
                 });
             }
         }

@@ -1,8 +1,6 @@
 //! What the page is told of the places that a photo can take, and of the photos.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
-use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -14,7 +12,7 @@ use crate::frame::Fingerprint;
 use crate::layout::card::Opening;
 use crate::photos::{Photo, PhotoArrangement};
 use crate::picture::Picture;
-use crate::source::{Place, World};
+use crate::source::Place;
 use crate::studio::faces::{CardViews, id_of};
 
 /// The photos as they lie after one build.
@@ -61,7 +59,7 @@ pub struct BoardPhoto {
     caption: String,
     framing: &'static str,
     #[serde(skip)]
-    file: PathBuf,
+    file: Place,
     #[serde(skip)]
     turn: Option<PictureRotation>,
 }
@@ -201,14 +199,14 @@ impl BoardPhoto {
                 .and_then(|own| own.caption.clone())
                 .unwrap_or_default(),
             framing,
-            file: file.to_owned(),
+            file: photo.file.clone(),
             turn,
         }
     }
 
     /// A PNG of the photo: a large one to frame it, or a small one to choose it.
-    pub fn thumbnail(&self, world: &Arc<dyn World>, is_large: bool) -> Result<Vec<u8>> {
-        thumbnail(&Place::new(world, &self.file), self.turn, is_large)
+    pub fn thumbnail(&self, is_large: bool) -> Result<Vec<u8>> {
+        thumbnail(&self.file, self.turn, is_large)
     }
 }
 

@@ -1,18 +1,10 @@
 //! The steps that the editor has taken, for undo and redo.
 
-use std::path::PathBuf;
-
 use serde::Serialize;
 
 use crate::base::diag::{Result, error};
 use crate::base::limits;
-
-/// One file's bytes before and after a step. `None` where the file does not exist.
-pub struct FileChange {
-    pub path: PathBuf,
-    pub before: Option<Vec<u8>>,
-    pub after: Option<Vec<u8>>,
-}
+use crate::studio::FileChange;
 
 /// What one action in the page does to the folder.
 pub struct EditStep {
@@ -30,7 +22,7 @@ pub struct StepLabel {
 }
 
 /// Writes all the changes, in order, or none of them.
-pub type SaveChanges<'a> = dyn Fn(&[FileChange]) -> Result<()> + 'a;
+pub type SaveChanges<'a> = dyn FnMut(&[FileChange]) -> Result<()> + 'a;
 
 /// The steps of this run.
 #[derive(Default)]
@@ -38,49 +30,51 @@ pub struct History {
     /// Each step here is stored as its own inverse, ready to be saved.
     done: Vec<EditStep>,
     undone: Vec<EditStep>,
-    writes: u64,
 }
 
 /// What the page is told of the history.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct HistorySummary {
-    /// How many steps have been saved, counting those undone and redone.
-    pub writes: u64,
     undo: Option<StepLabel>,
     redo: Option<StepLabel>,
 }
 
 impl History {
     /// Saves a new step, unless it changes nothing.
-    pub fn apply(&mut self, mut step: EditStep, save: &SaveChanges) -> Result<()> {
+    pub fn apply(&mut self, mut step: EditStep, save: &mut SaveChanges) -> Result<()> {
         step.changes.retain(|change| change.before != change.after);
         if step.changes.is_empty() {
             return Ok(());
         }
         step.save_and_invert(save)?;
-        self.writes += 1;
         self.undone.clear();
         self.done.push(step);
-        while self.done.iter().map(EditStep::bytes).sum::<usize>() > limits::UNDO_BYTES {
+        while self.done.iter().map(EditStep::bytes).sum::<u64>() > limits::UNDO_BYTES
+            && self.done.len() > 1
+        {
             self.done.remove(0);
         }
         Ok(())
     }
 
     /// Takes back the last step.
-    pub fn undo(&mut self, save: &SaveChanges) -> Result<()> {
-        move_last(&mut self.done, &mut self.undone, "undo", save).map(|()| self.writes += 1)
+    pub fn undo(&mut self, save: &mut SaveChanges) -> Result<()> {
+        move_last(&mut self.done, &mut self.undone, "undo", save)
     }
 
     /// Takes the last undone step again.
-    pub fn redo(&mut self, save: &SaveChanges) -> Result<()> {
-        move_last(&mut self.undone, &mut self.done, "redo", save).map(|()| self.writes += 1)
+    pub fn redo(&mut self, save: &mut SaveChanges) -> Result<()> {
+        move_last(&mut self.undone, &mut self.done, "redo", save)
+    }
+
+    /// Forgets every step.
+    pub fn clear(&mut self) {
+        *self = Self::default();
     }
 
     /// The history as it stands now.
     pub fn summary(&self) -> HistorySummary {
         HistorySummary {
-            writes: self.writes,
             undo: self.done.last().map(|step| step.label.clone()),
             redo: self.undone.last().map(|step| step.label.clone()),
         }
@@ -92,7 +86,7 @@ fn move_last(
     from: &mut Vec<EditStep>,
     to: &mut Vec<EditStep>,
     verb: &str,
-    save: &SaveChanges,
+    save: &mut SaveChanges,
 ) -> Result<()> {
     let nothing = || error!(Usage, "there is nothing to {verb}");
     from.last_mut().ok_or_else(nothing)?.save_and_invert(save)?;
@@ -101,7 +95,7 @@ fn move_last(
 }
 
 impl EditStep {
-    fn save_and_invert(&mut self, save: &SaveChanges) -> Result<()> {
+    fn save_and_invert(&mut self, save: &mut SaveChanges) -> Result<()> {
         save(&self.changes)?;
         self.changes.reverse();
         for change in &mut self.changes {
@@ -110,8 +104,8 @@ impl EditStep {
         Ok(())
     }
 
-    fn bytes(&self) -> usize {
+    fn bytes(&self) -> u64 {
         let sides = self.changes.iter().flat_map(|it| [&it.before, &it.after]);
-        sides.flatten().map(Vec::len).sum()
+        sides.flatten().map(|content| content.length).sum()
     }
 }

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::board::thumbnail;
-use crate::base::diag::{Report, Result, error};
-use crate::base::limits;
+use super::history::{EditStep, StepLabel};
+use crate::base::diag::{Diagnostic, Report, Result, error};
+use crate::base::progress::Progress;
 use crate::deck::{OwnTable, PICTURE_EXTENSIONS, PICTURE_FORMATS, PictureFolder, picture_name};
 use crate::photos::drawing_sheet;
-use crate::source::{MemoryWorld, Place};
+use crate::source::Place;
+use crate::studio::{FileChange, FileContent, HeldFiles};
 
 /// Leaves room for a number and an extension on any file system.
 const MAX_STEM_BYTES: usize = 120;
@@ -23,8 +25,24 @@ pub struct UploadName {
 }
 
 impl UploadName {
+    /// The name for a file that can go on a card.
+    pub fn checked(given: &str, content: &FileContent) -> Result<Self> {
+        let name = Self::new(given)?;
+        let file = name.readable(content)?;
+        if !matches!(drawing_sheet::read(&file, "", &[]), Ok(None)) {
+            let fault = error!(
+                DrawingSheet,
+                "`{file}` shows a drawing sheet, which is not for one card"
+            );
+            let hint =
+                "add it with no card picked, and each drawing goes to the cards that it names";
+            return Err(fault.hint(hint));
+        }
+        Ok(name)
+    }
+
     /// Keeps what it can of the name that the browser gives.
-    pub fn new(given: &str) -> Result<Self> {
+    fn new(given: &str) -> Result<Self> {
         let last = given.rsplit(['/', '\\']).next().unwrap_or_default();
         let last = last.replace(|c: char| c.is_control() || FORBIDDEN.contains(c), "_");
         let (stem, extension) = last.trim().rsplit_once('.').unwrap_or_default();
@@ -49,36 +67,20 @@ impl UploadName {
         })
     }
 
-    /// The largest file of this kind that the engine reads.
-    pub fn max_bytes(&self) -> u64 {
-        if self.extension.eq_ignore_ascii_case("svg") {
-            return limits::SOURCE_BYTES;
-        }
-        limits::ASSET_BYTES
-    }
-
-    /// Refuses what the engine would not print as a photo.
-    pub fn check(&self, bytes: &[u8]) -> Result<()> {
+    /// The file, unless the engine would not print it.
+    fn readable(&self, content: &FileContent) -> Result<Place> {
         let name = format!("{}.{}", self.stem, self.extension);
-        let file = Place::new(&MemoryWorld::holding(&[(&name, bytes)]), &name);
-        thumbnail(&file, None, false)?;
-        if !matches!(drawing_sheet::read(&file, "", &[]), Ok(None)) {
-            let fault = error!(
-                DrawingSheet,
-                "`{name}` shows a drawing sheet, which is not for one card"
-            );
-            let hint = "copy it into the folder, and each drawing goes to the cards that it names";
-            return Err(fault.hint(hint));
-        }
-        Ok(())
+        let files = HeldFiles([(name.clone().into(), content.clone())].into());
+        let file = Place::new(&files.world(""), name);
+        thumbnail(&file, None, false).map(|_| file)
     }
 
     /// A path in `folder` whose stem no file or `art.toml` table has yet, and the table that will
     /// hold its settings.
-    pub fn unused_path(&self, folder: &Place) -> Result<(Place, OwnTable)> {
+    pub fn unused_path(&self, folder: &Place, added: &[Place]) -> Result<(Place, OwnTable)> {
         let contents = PictureFolder::read(folder, &Report::default())?;
         let mut taken = BTreeSet::from_iter(contents.settings.keys().cloned());
-        for other in contents.files.iter().chain(&contents.folders) {
+        for other in contents.files.iter().chain(&contents.folders).chain(added) {
             taken.insert(picture_name(&other.stem()));
         }
         let mut stem = self.stem.clone();
@@ -91,4 +93,34 @@ impl UploadName {
         let table = contents.own_table(&file);
         Ok((file, table))
     }
+}
+
+/// The step that adds files to the folder, and why any of them is left out.
+pub fn add_all(
+    files: Vec<(String, FileContent)>,
+    folder: &Place,
+    progress: &Progress,
+) -> Result<(EditStep, Vec<Diagnostic>)> {
+    progress.start("Adding photos", files.len() as u64);
+    let (mut changes, mut added, mut refused) = (Vec::new(), Vec::new(), Vec::new());
+    for (given, content) in files {
+        let name = UploadName::new(&given).and_then(|it| it.readable(&content).map(|_| it));
+        match progress.counting(name) {
+            Ok(name) => {
+                let (file, _) = name.unused_path(folder, &added)?;
+                changes.push(FileChange {
+                    path: file.path().to_owned(),
+                    before: None,
+                    after: Some(content),
+                });
+                added.push(file);
+            }
+            Err(fault) => refused.push(fault),
+        }
+    }
+    let label = StepLabel {
+        name: "adding the photos",
+        place: String::new(),
+    };
+    Ok((EditStep { label, changes }, refused))
 }

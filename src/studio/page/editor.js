@@ -1,20 +1,15 @@
 // The panel in which the picked card's photo is chosen, framed, turned and captioned.
-import { byId, element, setText } from "./dom.js";
+import { change, isChanging } from "./changes.js";
+import { byId, setText } from "./dom.js";
+import { panel } from "./editor-panel.js";
 import { Framer } from "./editor-framer.js";
 import { cardsOf, enableChoosing, listed, showPhotos } from "./editor-photos.js";
-import { addressOf, edit, isSaving, save } from "./editor-saving.js";
+import { addressOf, edit } from "./editor-saving.js";
 import { enablePicking } from "./picking.js";
-import { findPicture, nameOf, onState } from "./state.js";
+import { findPicture, nameOf, onState, state as whole } from "./state.js";
 
 /** @import { Edit, Photo, Place } from "./editor-saving.js" */
 /** @import { Picture } from "./state.js" */
-
-const panel = byId("editor");
-const styles = element("link", "");
-styles.rel = "stylesheet";
-styles.href = "/editor.css";
-document.head.append(styles);
-panel.innerHTML = await (await fetch("/editor.html")).text();
 
 const caption = /** @type {HTMLInputElement} */ (byId("caption"));
 const fileInput = /** @type {HTMLInputElement} */ (byId("file"));
@@ -57,7 +52,9 @@ function showFraming(place, photo) {
 }
 
 /** @param {Edit} state */
-function showSteps({ steps, folder, places }) {
+function showSteps({ places }) {
+  if (!whole) return;
+  const { steps, folder, writes } = whole.project;
   for (const way of /** @type {const} */ (["undo", "redo"])) {
     const button = byId(way);
     const step = steps[way];
@@ -66,8 +63,8 @@ function showSteps({ steps, folder, places }) {
     button.ariaDisabled = String(!step);
     button.title = step ? `${button.textContent} ${step.name}: ${cards}` : "";
   }
-  const rest = `${steps.writes > 0 ? "Saved" : "Each change is saved"} in the folder “${folder}”.`;
-  setText(byId("saved"), isSaving() ? "Saving…" : rest);
+  const rest = `${writes > 0 ? "Saved" : "Each change is saved"} in the folder “${folder}”.`;
+  setText(byId("saved"), isChanging() ? "Saving…" : rest);
 }
 
 function show() {
@@ -90,7 +87,7 @@ function show() {
   showPhotos(state, place);
   byId("clear").ariaDisabled = String(!place.can_clear);
   // A state from before the last change would make the photo jump back.
-  if (place.name !== shown.place || !(isSaving() || framer.isBusy)) {
+  if (place.name !== shown.place || !(isChanging() || framer.isBusy)) {
     showFraming(place, state.photos.find(({ path }) => path === place.photo));
   }
 }
@@ -99,15 +96,15 @@ function show() {
 const refuse = (why) => setText(byId("refusal"), why && `Nothing was changed: ${why}`);
 
 /**
- * @param {string} address
- * @param {BodyInit} [body]
+ * @param {string} verb
+ * @param {object} [details]
+ * @param {import("./host.js").Brought[]} [files]
  */
-async function send(address, body) {
-  const answer = save(address, body);
+async function send(verb, details, files) {
+  const answer = change(`/edit/${verb}`, details, files);
   refuse("");
   show();
-  const why = await answer;
-  if (why) refuse(why);
+  await answer.catch((/** @type {Error} */ why) => refuse(why.message));
   show();
 }
 
@@ -117,7 +114,7 @@ async function send(address, body) {
  */
 function act(verb, details = {}) {
   finishChanges();
-  send("do", JSON.stringify({ do: verb, ...shown, ...details }));
+  send("do", { do: verb, ...shown, ...details });
 }
 
 /** Saves a movement or a caption that is under way, before anything else is done. */
@@ -137,13 +134,13 @@ function add(files) {
   if (!picked.place) refuse("drop the photo on a card that has a picture.");
   else if (files.length > 1) refuse("a card takes one photo. To add many, copy them into the folder.");
   else if (file.size > mostBytes) refuse(`${file.name} is over the limit of ${mostBytes >> 20} MB.`);
-  else send(`add?${new URLSearchParams({ place: picked.place, name: file.name })}`, file);
+  else send("add", { place: picked.place }, [{ path: file.name, file }]);
 }
 
 /** @param {"undo" | "redo"} way */
 function undoOrRedo(way) {
   finishChanges();
-  if (isSaving() || edit()?.steps[way]) send(way);
+  if (isChanging() || whole?.project.steps[way]) send(way);
 }
 
 /** @param {Picture} face */

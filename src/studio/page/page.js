@@ -1,11 +1,12 @@
 // The preview page: shows the view that the controls ask for, and joins the table to the problems.
 import { byId, counted, element, redraw, setText } from "./dom.js";
+import "./editor.js";
 import { discardHand, showHand } from "./hand.js";
 import { pictureAt } from "./picking.js";
 import { showProblems, showProblemsOf, tally } from "./problems.js";
 import { find } from "./search.js";
 import { control, controls, settings } from "./settings.js";
-import { findPicture, follow, isStopped, onState, state } from "./state.js";
+import { findPicture, follow, hostTrouble, onState, state } from "./state.js";
 import { reveal, showPictures } from "./table.js";
 
 /** @import { Deck, Download, State, View } from "./state.js" */
@@ -14,7 +15,7 @@ const NOUNS = { cards: "card", backs: "back", sheets: "sheet", rules: "rules pag
 
 /** Why the pictures may not match the files, or nothing if they do. */
 function trouble() {
-  if (isStopped) return "cutdeck has stopped. This page will go on when it is back.";
+  if (hostTrouble) return hostTrouble;
   if (state?.stale && state.deck) return "Out of date: the deck cannot be read, so these are the last cards that could.";
   if (state?.deck && state.counts.error > 0 && settings().view === "rules") return "The rules may be out of date until the errors are mended.";
   return "";
@@ -23,7 +24,7 @@ function trouble() {
 function showTrouble() {
   setText(byId("trouble"), trouble());
   const name = state?.deck?.name ?? "cutdeck preview";
-  const news = isStopped ? "stopped" : state && tally(state);
+  const news = hostTrouble ? "stopped" : state && tally(state);
   setText(byId("name"), name);
   document.title = news ? `(${news}) ${name}` : name;
 }
@@ -95,7 +96,6 @@ function showState(state) {
   redraw(byId("downloads"), [downloads, none], () => (downloads.length > 0 ? downloads.map(downloadItem) : [element("li", "none", none)]));
   showProblems(state);
   showView();
-  if (state.edit) import("./editor.js");
 }
 
 /**
@@ -135,4 +135,4 @@ new ResizeObserver(() => {
 }).observe(byId("table"));
 
 onState(showState);
-follow(showTrouble);
+follow(showTrouble, () => {});

@@ -87,7 +87,7 @@ function itemFor(problem) {
   const item = items.get(problem.id) ?? element("li", "problem", element("div", "text"), element("div", "links"));
   item.tabIndex = -1;
   for (const severity of SEVERITIES) item.classList.toggle(severity, severity === problem.severity);
-  showText(part(item, ".text"), problem.text);
+  showText(part(item, ".text"), problem.text ?? problem.message);
   showLinks(part(item, ".links"), problem.pictures);
   return item;
 }

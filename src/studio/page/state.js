@@ -1,16 +1,27 @@
 // What cutdeck last said about the deck. Lengths are in millimetres.
+import * as host from "./host.js";
 
 /**
  * @typedef {"error" | "warning" | "note"} Severity
  * @typedef {"cards" | "backs" | "sheets" | "rules"} View
  * @typedef {"rect" | "circle" | "hex-flat" | "hex-pointed"} Outline
  *
+ * @typedef {object} Mend A button that mends a problem. It has one of `post`, `control` and `photo`.
+ * @property {string} label
+ * @property {string} [post] the address of the change that it makes
+ * @property {object} [details] of that change
+ * @property {keyof Choices | "printer" | "add-photos"} [control] the control to go to
+ * @property {string} [photo] the path of the photo to open in the editor
+ * @property {"caption" | "framing" | "choice"} [part] the part of the editor to go to
+ *
  * @typedef {object} Problem
  * @property {string} id
  * @property {Severity} severity
  * @property {string} kind as `check --json` gives it
- * @property {string} message
- * @property {string} text as the terminal shows it
+ * @property {string} message what is wrong, as a plain sentence
+ * @property {string | null} advice what to do about it
+ * @property {Mend[]} mends
+ * @property {string | null} text with its source, as the terminal shows it, if the user wrote that source
  * @property {string[]} pictures
  *
  * @typedef {object} Fault A problem on one picture.
@@ -35,8 +46,47 @@
  * @property {Outline} [outline]
  * @property {Record<"trim" | "safe", number[][]>} [outlines] the corners of a round or hexagonal face
  *
- * @typedef {{name: string, url: string, about: string | null}} Download
- * @typedef {Record<View, Picture[]> & {name: string, html: string | null, hand: number, downloads: Download[]}} Deck
+ * @typedef {{name: string, url: string, group: "cards" | "rules" | "extras", title: string, about: string | null, command: string}} Download
+ *
+ * @typedef {object} DeckFacts
+ * @property {string} name
+ * @property {{name: string, description: string}[]} editions all that it has
+ * @property {string | null} html the address of rules.html, which changes with it
+ * @property {number} hand
+ * @property {Download[]} downloads none while there is an error
+ * @property {string} zip_name what to call `/all.zip`
+ * @property {string[]} steps how to print the cards
+ *
+ * @typedef {Record<View, Picture[]> & DeckFacts} Deck
+ *
+ * @typedef {object} Choices `/choose` takes any of them.
+ * @property {string | null} deck the name of a bundled deck
+ * @property {string[]} editions
+ * @property {string | null} title
+ * @property {boolean} keep_back
+ * @property {number} copies
+ * @property {string} paper as `--paper` takes it
+ * @property {"separate" | "duplex" | "fold" | "none"} sides
+ * @property {"long" | "short"} flip
+ * @property {number} rules_size
+ * @property {"black-on-white" | "white-on-black" | "yellow-on-black"} rules_colors
+ *
+ * @typedef {{name: string, place: string}} Step
+ *
+ * @typedef {object} Project
+ * @property {number} writes how many changes the page has made
+ * @property {boolean} is_started whether there is a deck
+ * @property {boolean} can_start whether another may be chosen, which it may not if the command named one
+ * @property {Choices} choices
+ * @property {string | null} printer what the calibration does
+ * @property {"browser" | "memory" | "folder"} keeping where the work is kept; with "folder", only the photos are there
+ * @property {string | null} folder the folder of photos that the command named
+ * @property {boolean} lacks_folder
+ * @property {boolean} has_own_files whether photos or a deck would be lost with the project
+ * @property {{undo: Step | null, redo: Step | null}} steps
+ * @property {string} saved_name what to call `/project.zip`
+ * @property {string} command the one that gives the same files
+ * @property {boolean} is_needed whether that command reads the saved project
  *
  * @typedef {object} State
  * @property {number} version
@@ -47,18 +97,20 @@
  * @property {boolean} stale the deck could not be read, so these are the last cards that could
  * @property {boolean} pending the sheets and rules are still those of the save before
  * @property {Deck | null} deck
- * @property {any} [edit] for the editor, with `--edit`
+ * @property {string} token
+ * @property {Project} project
+ * @property {import("./editor-saving.js").Edit} edit
  */
 
 /** @type {Severity[]} */
 export const SEVERITIES = ["error", "warning", "note"];
 /** @type {View[]} */
 const VIEWS = ["cards", "backs", "sheets", "rules"];
-const RETRY_MS = 1000;
 
 /** @type {State | undefined} */
 export let state;
-export let isStopped = false;
+/** Why cutdeck cannot go on, or nothing. */
+export let hostTrouble = "";
 
 /** @type {((state: State) => void)[]} */
 const listeners = [];
@@ -90,33 +142,17 @@ function accept(next) {
 }
 
 /**
- * The server holds the request until its state is other than version `seen`, or a while has passed.
- * @param {number} seen
- * @returns {Promise<State | undefined>} nothing if cutdeck does not answer
- */
-async function stateAfter(seen) {
-  try {
-    const response = await fetch(`/state?after=${seen}`);
-    return await response.json();
-  } catch {
-    return undefined;
-  }
-}
-
-/**
  * Follows the deck for as long as the page is open.
- * @param {() => void} onStop called when cutdeck does not answer
+ * @param {() => void} onTrouble called when `hostTrouble` may have changed
+ * @param {host.Listeners["onProgress"]} onProgress
  */
-export async function follow(onStop) {
-  for (;;) {
-    const seen = isStopped ? undefined : state;
-    const next = await stateAfter(seen?.version ?? 0);
-    isStopped = !next;
-    if (!next) {
-      onStop();
-      await new Promise((resume) => setTimeout(resume, RETRY_MS));
-    } else if (next.version !== seen?.version || next.run !== seen.run) {
-      accept(next);
-    }
-  }
+export function follow(onTrouble, onProgress) {
+  host.follow({
+    onState: accept,
+    onProgress,
+    onTrouble(trouble) {
+      hostTrouble = trouble;
+      onTrouble();
+    },
+  });
 }

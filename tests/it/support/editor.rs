@@ -1,9 +1,8 @@
-//! A running `cutdeck preview --edit`, spoken to as its page does.
+//! A running `cutdeck preview`, spoken to as its page does.
 
 use std::ops::Deref;
 
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Folder;
 use super::preview::{Preview, Reply};
@@ -26,7 +25,7 @@ impl Editor {
     pub fn start(folder: &Folder, line: &str) -> Self {
         let preview = Preview::start(folder, line);
         let state = preview.state();
-        let token = state["edit"]["token"].as_str().unwrap_or_default().into();
+        let token = state["token"].as_str().unwrap_or_default().into();
         Self { preview, token }
     }
 
@@ -40,17 +39,23 @@ impl Editor {
         ]
     }
 
-    pub fn post(&self, url: &str, body: &[u8]) -> Reply {
-        self.send(&format!("POST {url}"), &self.headers(body.len()), body)
+    /// Asks for a change that needs no details.
+    pub fn post(&self, url: &str) -> Reply {
+        self.change(url, &json!({}), &[])
+    }
+
+    /// Asks for a change, with the path and the bytes of each file that it brings.
+    pub fn change(&self, url: &str, details: &Value, files: &[(&str, &[u8])]) -> Reply {
+        let body = body_of(details, files);
+        self.send(&format!("POST {url}"), &self.headers(body.len()), &body)
     }
 
     pub fn act(&self, action: &Value) -> Reply {
-        self.post("/edit/do", action.to_string().as_bytes())
+        self.change("/edit/do", action, &[])
     }
 
     pub fn add(&self, place: &str, name: &str, bytes: &[u8]) -> Reply {
-        let name = utf8_percent_encode(name, NON_ALPHANUMERIC);
-        self.post(&format!("/edit/add?place={place}&name={name}"), bytes)
+        self.change("/edit/add", &json!({ "place": place }), &[(name, bytes)])
     }
 
     /// The state that follows a write, which must have been taken.
@@ -58,7 +63,15 @@ impl Editor {
     pub fn after(&self, reply: &Reply) -> Value {
         let text = reply.text();
         assert_eq!(reply.status, 200, "{text}");
-        let writes: u64 = text.parse().unwrap();
-        self.state_when(|state| state["edit"]["steps"]["writes"] == writes)
+        let answer: Value = serde_json::from_str(&text).unwrap();
+        self.state_when(|state| state["project"]["writes"] == answer["writes"])
     }
+}
+
+/// The body of a request for a change.
+pub fn body_of(details: &Value, files: &[(&str, &[u8])]) -> Vec<u8> {
+    let lengths = Vec::from_iter(files.iter().map(|(path, bytes)| (path, bytes.len())));
+    let mut body = format!("{}\n", json!({ "details": details, "files": lengths })).into_bytes();
+    body.extend(files.iter().flat_map(|(_, bytes)| *bytes));
+    body
 }

@@ -1,3 +1,9 @@
+// The editor's elements, before anything of the user's is put in them.
+import { byId } from "./dom.js";
+
+export const panel = byId("editor");
+
+panel.innerHTML = `
 <div class="top">
   <h2 id="editor-title" tabindex="-1"></h2>
   <button id="undo" type="button" aria-keyshortcuts="Control+Z">Undo</button>
@@ -35,3 +41,4 @@
   <div id="photos" role="group" aria-labelledby="photos-title"></div>
 </div>
 <p id="saved" aria-live="polite"></p>
+`;

@@ -1,0 +1,154 @@
+//! A project that was saved from the page, as a ZIP file or unzipped. It stands wherever a deck does,
+//! and brings its choices with it as options.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use clap::ArgMatches;
+use clap::parser::ValueSource;
+
+use super::console::{Failure, Outcome};
+use super::disk::Disk;
+use super::{decks, innermost, levels, parser};
+use crate::base::diag::{Result, error};
+use crate::base::limits;
+use crate::base::progress::Progress;
+use crate::base::sync::locked;
+use crate::source::{Place, World};
+use crate::studio::{
+    FileContent, HeldFiles, PHOTO_FOLDER, PRINTER_FILE, PROJECT_FILE, ProjectChoices,
+    unpack_project,
+};
+
+/// The files in each ZIP file that the command names, by paths that start with its own.
+static UNPACKED: Mutex<BTreeMap<PathBuf, Arc<dyn World>>> = Mutex::new(BTreeMap::new());
+
+/// The command as it would be if each choice of a project that it names had been typed. An option
+/// that really was typed wins.
+pub fn with_its_options(matches: ArgMatches) -> Outcome<ArgMatches> {
+    let typed = innermost(&matches);
+    let paths = |id| {
+        let values = typed.try_get_raw(id).ok().flatten();
+        values.into_iter().flatten().map(Path::new)
+    };
+    let mut named = Vec::from_iter(paths("deck").chain(paths("decks")));
+    for path in named
+        .iter()
+        .copied()
+        .chain(paths("photos"))
+        .chain(paths("printer"))
+    {
+        unpack_around(path)?;
+    }
+    let takes_deck = ["deck", "decks"].map(|id| typed.try_contains_id(id).is_ok());
+    if named.is_empty() && takes_deck.contains(&true) {
+        named.extend(decks::here());
+    }
+    let Some(project) = named
+        .iter()
+        .find(|path| part_of(path, PROJECT_FILE).is_file())
+    else {
+        return Ok(matches);
+    };
+
+    let mut command = &parser();
+    for (name, _) in levels(&matches).filter_map(ArgMatches::subcommand) {
+        command = command.find_subcommand(name).unwrap_or(command);
+    }
+    let mut options = options_of(project)?;
+    options.retain(|(name, _)| {
+        let mut all = command.get_arguments();
+        all.find(|it| it.get_long() == Some(name))
+            .is_some_and(|it| {
+                typed.value_source(it.get_id().as_str()) != Some(ValueSource::CommandLine)
+            })
+    });
+    if named.len() > 1 && !options.is_empty() {
+        let name = project.display();
+        let fault = error!(Usage, "`{name}` is a project, with options of its own");
+        return Err(Failure::Usage(fault.hint("name no other deck beside it")));
+    }
+    let mut words = Vec::from_iter(std::env::args_os());
+    let end = words.iter().position(|word| word == "--");
+    let end = end.unwrap_or(words.len());
+    words.splice(end..end, options.into_iter().map(|(_, word)| word));
+    Ok(parser().get_matches_from(words))
+}
+
+/// The name of each option that a project stands for, and the option as one word.
+fn options_of(project: &Path) -> Result<Vec<(String, OsString)>> {
+    // A project may be a stranger's, and what an option names may be read wherever it leads.
+    for name in [PROJECT_FILE, PHOTO_FOLDER, PRINTER_FILE] {
+        let path = project.join(name);
+        if path.is_symlink() {
+            let fault = error!(OutsideRoot, "`{}` is a link", path.display());
+            return Err(fault.hint("put a copy of what the link leads to in its place"));
+        }
+    }
+    let [photos, printer] = [PHOTO_FOLDER, PRINTER_FILE].map(|name| part_of(project, name));
+    let has_photos = photos.children().is_ok_and(|files| !files.is_empty());
+    let choices = ProjectChoices::read(&part_of(project, PROJECT_FILE))?;
+    let flags = choices.flags(has_photos).into_iter();
+    let mut values = Vec::from_iter(flags.map(|it| (it.name, it.value.map(OsString::from))));
+    values.extend(has_photos.then(|| ("photos".into(), Some(photos.path().into()))));
+    let profile = Some(printer).filter(Place::is_file);
+    values.extend(profile.map(|it| ("printer".into(), Some(it.path().into()))));
+
+    let as_word = |(name, value): (String, Option<OsString>)| {
+        let parts = [Some(format!("--{name}").into()), value];
+        (
+            name,
+            Vec::from_iter(parts.into_iter().flatten()).join("=".as_ref()),
+        )
+    };
+    Ok(values.into_iter().map(as_word).collect())
+}
+
+/// The deck file of a project, unless that is an ordinary one on the disk.
+pub fn deck_of(named: &Path) -> Result<Option<Place>> {
+    let file = part_of(named, PROJECT_FILE);
+    if file.is_file()
+        && let Some(bundled) = ProjectChoices::read(&file)?.bundled_deck()?
+    {
+        return Ok(Some(bundled));
+    }
+    let is_zip = locked(&UNPACKED).contains_key(named);
+    Ok(is_zip.then(|| part_of(named, "deck.toml")))
+}
+
+fn part_of(project: &Path, name: &str) -> Place {
+    Disk::trusted(project.join(name))
+}
+
+/// The place of a path that is in a ZIP file which the command names.
+pub fn unpacked(path: &Path) -> Option<Place> {
+    let unpacked = locked(&UNPACKED);
+    let world = path.ancestors().find_map(|zip| unpacked.get(zip))?;
+    Some(Place::new(world, path))
+}
+
+/// Unpacks the ZIP file that a path is, or is in.
+fn unpack_around(path: &Path) -> Result<()> {
+    let is_zip = |it: &&Path| {
+        it.extension()
+            .is_some_and(|end| end.eq_ignore_ascii_case("zip"))
+    };
+    let mut zips = path.ancestors().filter(is_zip);
+    let Some(zip) = zips.find(|it| fs::metadata(it).is_ok_and(|it| it.is_file())) else {
+        return Ok(());
+    };
+    if unpacked(zip).is_some() {
+        return Ok(());
+    }
+    // Its headers take a little more than its files.
+    let bytes = Disk::trusted(zip).read(limits::PROJECT_BYTES + limits::SOURCE_BYTES)?;
+    let (name, none) = (zip.to_string_lossy(), Progress::default());
+    let files = unpack_project(&name, &bytes.into(), &FileContent::from, &none)?.0;
+    let within = |(path, content)| (zip.join::<PathBuf>(path), content);
+    let world = HeldFiles(files.into_iter().map(within).collect()).world(zip);
+    locked(&UNPACKED).insert(zip.to_owned(), world);
+    Ok(())
+}

@@ -1,0 +1,248 @@
+//! The work in hand: its files, its choices, and the changes that the page makes to them.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value};
+
+use super::archive::unpack_project;
+use super::choices::{DECK_FILE, PHOTO_FOLDER, PRINTER_FILE, PROJECT_FILE};
+use super::edit::History;
+use super::{FileChange, FileContent, HeldFiles, Keeping, ProjectChoices, StudioHost, StudioSetup};
+use crate::base::diag::{Diagnostic, Report, Result, error, list};
+use crate::deck::{self, DeckSelection};
+use crate::import::{Import, ImportSummary, NewFile, holds_cards, title_of};
+use crate::layout::calibration::{Readings, TestSheet};
+use crate::layout::sheet::Correction;
+use crate::plan::PrinterProfile;
+use crate::source::Place;
+
+/// The edition that a bundled game starts in, if it has one of this name.
+const FAMILY: &str = "family";
+
+/// Files that the page has handed over, each with its path among them.
+pub type BroughtFiles = Vec<(PathBuf, FileContent)>;
+
+/// All that the user has done. Each method that changes it does so wholly or not at all.
+pub struct Desk {
+    pub files: DeskFiles,
+    pub history: History,
+}
+
+/// The files of a desk, apart from its history, which changes them.
+pub struct DeskFiles {
+    /// The project's own.
+    pub held: HeldFiles,
+    /// Changes to a folder of photos that may not be written to.
+    pub overlay: HeldFiles,
+    /// How many changes have been made.
+    pub writes: u64,
+    /// Counts the decks that have been started, since one deck's pictures cannot stand for another's.
+    pub starts: u64,
+}
+
+/// A desk, with what it takes to read and change it.
+pub struct DeskView<'a> {
+    pub files: &'a mut DeskFiles,
+    pub host: &'a dyn StudioHost,
+    pub setup: &'a StudioSetup,
+}
+
+impl Desk {
+    /// With what a host kept of an earlier run.
+    pub fn new(held: HeldFiles) -> Self {
+        let files = DeskFiles {
+            held,
+            overlay: HeldFiles::default(),
+            writes: 0,
+            starts: 0,
+        };
+        let history = History::default();
+        Self { files, history }
+    }
+}
+
+impl DeskView<'_> {
+    /// A path among the project's own files.
+    pub fn place(&self, path: &str) -> Place {
+        Place::new(&self.files.held.world(PHOTO_FOLDER), path)
+    }
+
+    /// Those that were last made, or else the host's.
+    pub fn choices(&self) -> Result<ProjectChoices> {
+        if !self.files.held.has(PROJECT_FILE) {
+            return Ok(self.setup.choices.clone());
+        }
+        ProjectChoices::read(&self.place(PROJECT_FILE))
+    }
+
+    /// The profile that the page's calibration made.
+    pub fn printer(&self) -> Result<Option<PrinterProfile>> {
+        let file = Some(self.place(PRINTER_FILE)).filter(Place::is_file);
+        file.map(|file| PrinterProfile::read(&file)).transpose()
+    }
+
+    /// The photos as the page has left them. `named` is the folder that the command named.
+    pub fn photos(&self, named: Option<Place>) -> Place {
+        match named {
+            Some(folder) => Place::new(&self.files.overlay.over(folder.world()), folder.path()),
+            None => self.place(PHOTO_FOLDER),
+        }
+    }
+
+    /// Makes changes to the photos, wherever those are kept.
+    pub fn save_photos(&mut self, changes: &[FileChange]) -> Result<()> {
+        if self.setup.keeping == Keeping::Folder {
+            self.host.save_photos(changes)?;
+        } else if self.setup.photo_folder.is_some() {
+            self.files.overlay.apply(changes);
+        } else {
+            self.save(changes.to_vec());
+            return Ok(());
+        }
+        self.files.writes += 1;
+        Ok(())
+    }
+
+    fn save(&mut self, changes: Vec<FileChange>) {
+        self.host.keep(&changes);
+        self.files.held.apply(&changes);
+        self.files.writes += 1;
+    }
+
+    fn text_file(&self, path: &str, text: Option<String>) -> FileChange {
+        let content = text.map(|text| text.into_bytes().into());
+        self.files.held.change(path, content)
+    }
+
+    /// Changes some of the choices.
+    pub fn choose(&mut self, patch: Map<String, Value>) -> Result<()> {
+        let choices = self.choices()?.patched(patch)?;
+        self.save(vec![self.text_file(PROJECT_FILE, Some(choices.to_toml()))]);
+        Ok(())
+    }
+
+    /// Corrects for the printer that gave these readings of an uncorrected sheet, or for none.
+    pub fn calibrate(&mut self, readings: Option<Readings>) -> Result<()> {
+        let mut text = None;
+        if let Some(readings) = readings {
+            readings.validate()?;
+            let choices = self.choices()?;
+            let paper = choices.paper()?;
+            let correction = TestSheet::new(paper)?.correction(&readings, Correction::default());
+            let profile = PrinterProfile::new(paper, choices.flip, correction);
+            profile.validate()?;
+            text = Some(profile.to_toml());
+        }
+        self.save(vec![self.text_file(PRINTER_FILE, text)]);
+        Ok(())
+    }
+
+    /// Turns to a bundled deck. The photos stay.
+    pub fn start(&mut self, name: String) -> Result<()> {
+        let mut choices = self.choices()?.for_deck(Some(name), Vec::new());
+        let file = choices.bundled_deck()?;
+        let load = |file| deck::load(&file, &DeckSelection::default(), &Report::default());
+        let editions = file.and_then(load).into_iter().flat_map(|it| it.editions);
+        choices.editions = editions.map(|it| it.0).filter(|it| it == FAMILY).collect();
+        self.replace_deck(HeldFiles::default(), &choices)
+    }
+
+    /// Turns to a deck that is made of the one spreadsheet or list among the files, with any
+    /// pictures beside it. The photos stay.
+    pub fn import(&mut self, files: BroughtFiles, sheet: Option<&str>) -> Result<ImportSummary> {
+        let lists = files.iter().map(|(path, _)| path.clone());
+        let lists = Vec::from_iter(lists.filter(|path| holds_cards(path)));
+        let [path] = &lists[..] else {
+            return Err(no_one_list(&lists));
+        };
+        let file = Place::new(&HeldFiles(files.into_iter().collect()).world(""), path);
+        let import = Import {
+            file: &file,
+            sheet,
+            title: &title_of(&file.stem()),
+            dir: Path::new(""),
+        };
+        let mut new = import.run(&Report::default(), &self.host.progress())?;
+        let deck = NewFile::Bytes(new.deck.into());
+        new.files.insert(DECK_FILE.to_owned(), deck);
+        let mut made = HeldFiles::default();
+        for (path, file) in &new.files {
+            let content = self.host.hold(file.bytes()?.into_owned());
+            made.0.insert(path.into(), content);
+        }
+        self.replace_deck(made, &self.choices()?.for_deck(None, Vec::new()))?;
+        Ok(new.summary.expect("an import has a summary"))
+    }
+
+    fn replace_deck(&mut self, mut files: HeldFiles, choices: &ProjectChoices) -> Result<()> {
+        for (path, content) in &self.files.held.0 {
+            if path.starts_with(PHOTO_FOLDER) || path == PRINTER_FILE {
+                files.0.insert(path.clone(), content.clone());
+            }
+        }
+        let text = choices.to_toml().into_bytes();
+        files.0.insert(PROJECT_FILE.into(), text.into());
+        self.replace(files)
+    }
+
+    /// Turns to a saved project, in place of all that is here.
+    pub fn open(&mut self, name: &str, zip: &FileContent) -> Result<()> {
+        if let Some(folder) = &self.setup.photo_folder {
+            let folder = folder.display();
+            let fault = error!(Conflict, "the photos here are those in `{folder}`");
+            return Err(fault.hint("start the preview with no photos, to open a project"));
+        }
+        let hold = |bytes| self.host.hold(bytes);
+        let files = unpack_project(name, zip, &hold, &self.host.progress())?;
+        let place = |path| Place::new(&files.world(""), path);
+        if files.has(PROJECT_FILE) {
+            ProjectChoices::read(&place(PROJECT_FILE))?;
+        }
+        if files.has(PRINTER_FILE) {
+            PrinterProfile::read(&place(PRINTER_FILE))?;
+        }
+        self.replace(files)
+    }
+
+    /// Lets go of all that is held.
+    pub fn forget(&mut self) {
+        self.files.overlay = HeldFiles::default();
+        self.swap_in(HeldFiles::default());
+    }
+
+    fn replace(&mut self, files: HeldFiles) -> Result<()> {
+        if !self.setup.typed.deck.is_empty() {
+            let fault = error!(Usage, "this preview is of `{}`", self.setup.typed.deck);
+            return Err(fault.hint("start it with no deck, to choose one in the page"));
+        }
+        self.swap_in(files);
+        Ok(())
+    }
+
+    fn swap_in(&mut self, mut files: HeldFiles) {
+        let held = &self.files.held;
+        let old = held
+            .0
+            .keys()
+            .map(|path| (path.clone(), files.0.remove(path)));
+        let mut changes = Vec::from_iter(old.map(|(path, after)| held.change(path, after)));
+        let added = files.0.into_iter();
+        changes.extend(added.map(|(path, content)| held.change(path, Some(content))));
+        changes.retain(|change| change.before != change.after);
+        self.files.starts += 1;
+        self.save(changes);
+    }
+}
+
+fn no_one_list(lists: &[PathBuf]) -> Diagnostic {
+    if lists.is_empty() {
+        return error!(UnsupportedFormat, "that is not a spreadsheet or a list")
+            .hint("choose an Excel, OpenDocument, CSV, JSON or plain text file");
+    }
+    let names = list(lists.iter().map(|path| format!("`{}`", path.display())));
+    error!(
+        SeveralLists,
+        "a deck is made of one file, and here are {names}"
+    )
+    .hint("choose one of them, with any pictures that it names")
+}

@@ -1,0 +1,40 @@
+// Sends the user's changes to cutdeck, one at a time and in order.
+import { post } from "./host.js";
+import { onState, state } from "./state.js";
+
+/** @import { Answer, Brought } from "./host.js" */
+
+/** @type {Promise<unknown>} */
+let queue = Promise.resolve();
+let unanswered = 0;
+/** The state shows every change once it counts this many writes in this run. */
+let awaited = { run: "", writes: 0 };
+
+onState(({ run }) => {
+  if (run !== awaited.run) awaited = { run, writes: 0 };
+});
+
+/** Whether some change is not yet in the state. */
+export const isChanging = () => unanswered > 0 || (state?.project.writes ?? 0) < awaited.writes;
+
+/**
+ * Fails with the reason in sentences, and then nothing has changed.
+ * @param {string} address
+ * @param {object} details
+ * @param {Brought[]} files
+ * @returns {Promise<Answer>}
+ */
+export function change(address, details = {}, files = []) {
+  unanswered += 1;
+  const answered = queue.then(async () => {
+    try {
+      const answer = await post(address, details, files);
+      awaited.writes = answer.writes;
+      return answer;
+    } finally {
+      unanswered -= 1;
+    }
+  });
+  queue = answered.catch(() => {});
+  return answered;
+}

@@ -1,0 +1,62 @@
+//! "Save project": the ZIP file that opens in the page again, and that the command builds.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use super::archive::{ArchiveWriter, too_large};
+use super::choices::{PHOTO_FOLDER, PROJECT_FILE};
+use super::desk::DeskView;
+use crate::base::diag::{Report, Result};
+use crate::base::limits;
+use crate::deck::PhotoFolder;
+use crate::picture::bitmap::without_metadata;
+use crate::source::Place;
+
+impl DeskView<'_> {
+    /// Writes the project. It needs no build, so a deck that cannot be built can still be saved.
+    /// Photos lose their location and any video, since a project may be passed on.
+    pub fn write_project(&self, out: &mut dyn Write) -> Result<()> {
+        let mut files = BTreeMap::new();
+        for path in self.files.held.0.keys() {
+            let name = path.to_string_lossy().replace('\\', "/");
+            files.insert(name.clone(), self.place(&name));
+        }
+        if let Some(named) = self.host.photo_folder() {
+            files.extend(photo_files(&self.photos(Some(named)))?);
+        }
+        files.remove(PROJECT_FILE);
+
+        let progress = self.host.progress();
+        progress.start("Saving the project", files.len() as u64);
+        let mut zip = ArchiveWriter::new(out);
+        zip.add(PROJECT_FILE, self.choices()?.to_toml().as_bytes())?;
+        let mut total = 0;
+        for (name, file) in &files {
+            let mut bytes = file.read(limits::ASSET_BYTES)?;
+            if name.starts_with(PHOTO_FOLDER) && crate::deck::is_picture(file) {
+                bytes = without_metadata(bytes, name)?;
+            }
+            total += bytes.len() as u64;
+            if total > limits::PROJECT_BYTES || files.len() >= limits::PROJECT_FILES {
+                return Err(too_large("the project"));
+            }
+            progress.counting(zip.add(name, &bytes))?;
+        }
+        zip.finish()
+    }
+}
+
+/// The photos of a folder and their settings, by their paths in a project.
+fn photo_files(folder: &Place) -> Result<BTreeMap<String, Place>> {
+    let mut files = BTreeMap::new();
+    for photo in PhotoFolder::read(folder, |_| true, &Report::default())?.photos {
+        let path = format!("{PHOTO_FOLDER}/{}", photo.path);
+        let (parent, _) = path.rsplit_once('/').unwrap_or_default();
+        let settings = photo.table.file;
+        if settings.is_file() {
+            files.insert(format!("{parent}/{}", settings.name()), settings);
+        }
+        files.insert(path, photo.file);
+    }
+    Ok(files)
+}
