@@ -210,3 +210,22 @@ enablePicking({
   },
 });
 onState(show);
+
+/** Opens the picker, and adds what is chosen in it. */
+export const pickPhotos = () => fileInput.click();
+
+/** Adds files to the photos, and says in the panel what became of them. @param {import("./host.js").Brought[]} brought */
+export const addPhotos = (brought) => send("add", {}, brought);
+
+/**
+ * Opens a photo in the panel, and moves the focus to a part of that.
+ * @param {string} path
+ * @param {"caption" | "framing" | "choice"} [part]
+ */
+export function openPhoto(path, part = "framing") {
+  const place = edit()?.places.find(({ photo }) => photo === path);
+  const face = findPicture(place?.faces[0] ?? "")?.picture;
+  if (face) pick(face);
+  panel.dispatchEvent(new CustomEvent("reveal", { bubbles: true }));
+  byId({ caption: "caption", framing: "stage", choice: "editor-title" }[part]).focus();
+}
