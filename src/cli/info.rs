@@ -8,7 +8,7 @@ use super::console::{Console, Outcome, columns};
 use super::decks::{self, VersionArgs};
 use super::root::Root;
 use crate::base::diag::plural;
-use crate::deck::{BUNDLED, Card, Deck, Filter};
+use crate::deck::{BUNDLED, Card, Deck, Filter, ILLUSTRATED};
 use crate::markup::Markup;
 use crate::source::text_of;
 
@@ -23,7 +23,7 @@ pub struct ListArgs {
 
 /// Lists decks and their editions.
 pub fn list(args: &ListArgs, root: &Root, console: Console) -> Outcome {
-    let bundled = BUNDLED.map(PathBuf::from);
+    let bundled = Vec::from_iter(ILLUSTRATED.iter().map(PathBuf::from));
     let named = if args.decks.is_empty() {
         &bundled[..]
     } else {
@@ -36,6 +36,12 @@ pub fn list(args: &ListArgs, root: &Root, console: Console) -> Outcome {
     }
     for deck in &decks {
         console.result(deck_in_words(deck))?;
+    }
+    // These have no cards to count until they are given photos.
+    for id in BUNDLED.iter().filter(|id| !ILLUSTRATED.contains(id)) {
+        if args.decks.is_empty() {
+            console.result(format!("{id}: made from your photos, with --photos DIR\n"))?;
+        }
     }
     Ok(())
 }

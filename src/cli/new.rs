@@ -10,7 +10,7 @@ use super::root::Root;
 use super::staging::Staging;
 use crate::base::diag::{Report, Result, did_you_mean, error, plural};
 use crate::base::progress::Progress;
-use crate::deck::{BUNDLED, slug};
+use crate::deck::{ILLUSTRATED, slug};
 use crate::import::{
     Import, ImportSummary, NewDeck, NewFile, PICTURE_FOLDERS, holds_cards, title_of,
 };
@@ -111,14 +111,14 @@ fn new_deck(
     } else if args.sheet.is_some() {
         let fault = error!(Usage, "`{name}` is not a workbook, and has no sheets");
         Err(fault.hint("leave out --sheet"))
-    } else if let Some(game) = BUNDLED.iter().find(|game| from == Path::new(game)) {
+    } else if let Some(game) = ILLUSTRATED.iter().find(|game| from == Path::new(game)) {
         NewDeck::from_game(game, &slug(&folder_name))
     } else if from.is_dir() && !from.join("deck.toml").exists() {
         NewDeck::from_pictures(&place, &title, report)
     } else {
         let hint = format!(
             "name a spreadsheet, a .json or .txt file, a folder of pictures or a bundled deck; {}",
-            did_you_mean(&name, BUNDLED)
+            did_you_mean(&name, ILLUSTRATED)
         );
         Err(error!(UnsupportedFormat, "cannot start a deck from `{name}`").hint(hint))
     }

@@ -116,6 +116,11 @@ fn replacements(project: &Project) -> Vec<String> {
             });
         }
     }
+    let card_photos = project.deck.gallery.card_photos.iter();
+    for photos in card_photos.filter(|photos| photos.is_given) {
+        let left_out = photos.album.left_out().into_iter();
+        lines.extend(left_out.map(|(what, names)| format!("{what}: {names}")));
+    }
     if let Some(dealt) = &project.dealt {
         if dealt.is_back_spare {
             lines.push("A spare photo is on the back (--keep-back for the deck's own).".to_owned());

@@ -1,7 +1,7 @@
 //! A deck taken as far as every command needs: loaded, drawn and checked.
 //!
-//! With photos, a deck is loaded twice. Where photos can go shows only once it is drawn, and its
-//! words then depend on where they went.
+//! When photos are dealt, a deck is loaded twice. Where photos can go shows only once it is drawn,
+//! and its words then depend on where they went.
 
 mod cache;
 mod continuation;
@@ -23,7 +23,9 @@ use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::check;
 use crate::check::deal::Deal;
-use crate::deck::{self, Card, Deck, DeckSelection, Filter, Replacements, too_many_cards};
+use crate::deck::{
+    self, Card, Deck, DeckSelection, Filter, OrphanTable, Replacements, too_many_cards,
+};
 use crate::fonts::Fonts;
 use crate::frame::{Document, Page, Palette};
 use crate::layout::card::{Printable, Side};
@@ -39,7 +41,7 @@ pub struct CardRequest {
     pub selection: DeckSelection,
     /// A folder of pictures to use in place of the deck's own.
     pub art: Option<Place>,
-    /// A folder of photos to deal onto it.
+    /// A folder of photos to deal onto it, or to make its cards from if it says so.
     pub photos: Option<Place>,
     /// Whether that folder may be empty, because photos are still to be added.
     pub awaits_photos: bool,
@@ -97,7 +99,7 @@ pub struct Project {
     pub purpose: Purpose,
     pub cache: Option<Arc<BuildCache>>,
     pub picture_uses: PictureUses,
-    /// Set if photos were asked for.
+    /// Set if photos were dealt. Those that make cards are in the gallery's `card_photos`.
     pub dealt: Option<DealtPhotos>,
     /// The faults of the cards that were not asked for, each with the index of its card.
     other_faults: Vec<(usize, Diagnostic)>,
@@ -118,31 +120,40 @@ impl Project {
         }
         let kept = request.cache.as_ref().map(|cache| cache.pictures.clone());
         let pictures = kept.unwrap_or_default();
-        let draw = |selection: &DeckSelection, report: &Report| {
-            Self::draw(file, selection, request, &pictures, report, progress)
+        let draw = |deck, selection: &DeckSelection, report: &Report| {
+            Self::draw(deck, file, selection, request, &pictures, report, progress)
         };
+        selection.artwork.photo_folder.clone_from(&request.photos);
+        // Whatever is wrong with the deck is reported from its last load alone.
+        let mut found = Report::default();
+        let mut deck = deck::load(file, &selection, &found);
         let mut dealt = None;
-        // The first load reports nothing, since the second finds any fault of the deck again.
         if let Some(folder) = &request.photos
-            && let Some(mut plain) = draw(&selection, &Report::default())
-            && plain.deck.complete
+            && let Some(plain) = deck.take_if(|it| it.complete && it.gallery.card_photos.is_none())
         {
-            plain.deck.keeps_back |= request.keeps_back;
-            dealt = report.ok(photos::deal(
-                folder,
-                plain.drawn_deck(),
-                request.cache.as_ref().map(|cache| &cache.sheets),
-                request.awaits_photos,
-                &mut selection.artwork,
-                report,
-            ));
+            if let Some(mut plain) = draw(plain, &selection, &found) {
+                plain.deck.keeps_back |= request.keeps_back;
+                dealt = report.ok(photos::deal(
+                    folder,
+                    plain.drawn_deck(),
+                    request.cache.as_ref().map(|cache| &cache.sheets),
+                    request.awaits_photos,
+                    &mut selection.artwork,
+                    report,
+                ));
+            }
+            found = Report::default();
+            photos::drop_unprintable_titles(file, &mut selection, report);
+            deck = deck::load(file, &selection, &found);
         }
-        photos::drop_unprintable_titles(file, &mut selection, report);
-        let project = draw(&selection, report)?;
-        Some(Self { dealt, ..project })
+        let project = deck.and_then(|deck| draw(deck, &selection, &found));
+        report.extend(found.take());
+        Some(Self { dealt, ..project? })
     }
 
+    /// `report` holds what loading this deck found, and nothing else.
     fn draw(
+        deck: Deck,
         file: &Place,
         selection: &DeckSelection,
         request: &CardRequest,
@@ -150,8 +161,6 @@ impl Project {
         report: &Report,
         progress: &Progress,
     ) -> Option<Self> {
-        let earlier_errors = report.count(Severity::Error);
-        let deck = deck::load(file, selection, report)?;
         let counts = deck.cards.iter().map(|card| card.printed(request.copies));
         report.ok(check_limit(counts, file))?;
         let deal = check_contents(&deck, request.copies, report);
@@ -160,7 +169,7 @@ impl Project {
         let card_faults = Report::default();
         check_symbols(&deck, &assets.pictures, &card_faults);
 
-        let has_failed = report.count(Severity::Error) > earlier_errors;
+        let has_failed = report.has_errors();
         let drawn = draw::draw(&deck, &assets, request, has_failed, progress);
         if drawn.is_cut_short {
             let unchecked = note!(
@@ -231,6 +240,15 @@ impl Project {
                 ];
                 report.push(fault);
             }
+        }
+    }
+
+    /// The tables in the folder of photos that are for no file.
+    pub fn orphan_tables(&self) -> &[OrphanTable] {
+        match (&self.dealt, &self.deck.gallery.card_photos) {
+            (Some(dealt), _) => &dealt.orphans,
+            (None, Some(photos)) => &photos.album.orphans,
+            (None, None) => &[],
         }
     }
 

@@ -11,7 +11,9 @@ use crate::base::diag::{Report, SourceFile, Span};
 use crate::source::{CARD_SIZES, Node, Place};
 
 /// The decks that are compiled in.
-pub const BUNDLED: [&str; 4] = ["stool", "thrones", "snap", "playing-cards"];
+pub const BUNDLED: [&str; 5] = ["stool", "thrones", "snap", "playing-cards", "memory"];
+/// Those of them that have pictures of their own.
+pub const ILLUSTRATED: &[&str] = BUNDLED.split_at(4).0;
 /// Those of them that are built when no deck is named.
 pub const GAMES: &[&str] = BUNDLED.split_at(3).0;
 
@@ -60,7 +62,7 @@ struct BundledNames {
 
 static NAMES: LazyLock<BundledNames> = LazyLock::new(|| {
     let mut names = BundledNames::default();
-    for id in BUNDLED {
+    for id in ILLUSTRATED {
         let files = Place::bundled("art")
             .join(id)
             .children()

@@ -140,7 +140,10 @@ impl DeckFile<'_> {
         let photos = table.photos.table();
         let mut name = self.worded(&table.name);
         let mut description = self.worded(&table.description);
-        let game = table.game.table().map(|game| Game::read(&game, report));
+        let game = table.game.table().map(|game| {
+            let globals = self.globals(&name, &description, &Value::UNDEFINED, &gallery);
+            Game::read(&game, &globals, report)
+        });
         let language = self.language();
         let own_words = table.words.table().map(|WordsTable(own)| own);
         let words = Words::new(own_words, &language, self.wording, report);

@@ -35,7 +35,7 @@ use layouts::styles::NamedStyles;
 use pictures::photos::PhotoRules;
 use translation::Wording;
 
-pub use built_in::{BUNDLED, GAMES, bundled, is_bundled_name, is_bundled_picture};
+pub use built_in::{BUNDLED, GAMES, ILLUSTRATED, bundled, is_bundled_picture};
 #[cfg(test)]
 pub use cards::card::Field;
 pub use cards::card::{Back, Card};
@@ -58,8 +58,8 @@ pub use load::{DeckSelection, load};
 pub use pictures::photos::Artwork;
 pub use pictures::settings::{Crop, Fit, PictureRotation, PictureSettings};
 pub use pictures::{
-    ChosenPicture, Gallery, OUTPUT_MANIFEST, OwnTable, PICTURE_EXTENSIONS, PICTURE_FORMATS, Photo,
-    PhotoFolder, PictureFolder, PictureOrigin, Replacements, picture_name,
+    ChosenPicture, Gallery, OUTPUT_MANIFEST, OrphanTable, OwnTable, PICTURE_EXTENSIONS,
+    PICTURE_FORMATS, Photo, PhotoFolder, PictureFolder, PictureOrigin, Replacements, picture_name,
 };
 pub use rules::theme::Theme;
 pub use rules::{FigureSubject, RulesDocument, anchor};

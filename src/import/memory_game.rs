@@ -1,11 +1,11 @@
 //! A new memory game from a folder of pictures.
 
-use toml_edit::{DocumentMut, table, value};
+use toml_edit::DocumentMut;
 
 use super::quoting::string;
 use super::{ImportSummary, NewDeck, NewFile};
 use crate::base::diag::{Report, Result, error, list, plural};
-use crate::deck::{PICTURE_FORMATS, Photo, PhotoFolder, is_bundled_name};
+use crate::deck::{OrphanTable, PICTURE_FORMATS, Photo, PhotoFolder};
 use crate::fonts::Fonts;
 use crate::source::Place;
 
@@ -29,26 +29,19 @@ impl NewDeck {
             return Err(error!(MissingFile, "there are no pictures in `{folder}`").hint(hint));
         }
 
-        // Each player needs a chance of a pair.
-        let players = format!("\"1..{}\"", faces.len().min(6));
-        let mut changes = vec![("\"1..6\"", players), ("\"Memory\"", string(title))];
-        if let Some(back) = back {
-            let line = format!("back = {}", string(&path_of(back)));
-            changes.push(("# back = \"back-red\"", line));
-        }
-        let mut new = Self::bundled("memory", &changes)?;
-        let fonts = Fonts::bundled();
+        report.extend(album.orphans.iter().map(OrphanTable::note));
+        let mut new = Self::bundled("memory", &[("\"Memory\"", string(title))])?;
         let mut copied = Vec::from_iter(faces.iter().copied().chain(back));
         copied.sort_by_key(|photo| photo.table.file.path());
         for neighbours in copied.chunk_by(|a, b| a.table.file.path() == b.table.file.path()) {
-            new.copy_photos(neighbours, &fonts)?;
+            new.copy_photos(neighbours)?;
         }
-        new.summary = Some(summary(folder, &album, &fonts));
+        new.summary = Some(summary(folder, &album));
         Ok(new)
     }
 
     /// Adds some photos of one folder, and what its `art.toml` says of them.
-    fn copy_photos(&mut self, photos: &[&Photo], fonts: &Fonts) -> Result<()> {
+    fn copy_photos(&mut self, photos: &[&Photo]) -> Result<()> {
         let mut headings = Vec::new();
         for photo in photos {
             let copy = NewFile::Picture(photo.file.clone());
@@ -57,15 +50,8 @@ impl NewDeck {
                 headings.push(photo.table.shared.as_ref().unwrap_or(&photo.table.heading));
             }
         }
-        let mut settings = DocumentMut::new();
         if !headings.is_empty() {
-            settings = settings_for(&photos[0].table.file, &headings)?;
-        }
-        for photo in photos.iter().filter(|it| title(it, fonts) != it.title()) {
-            let heading = photo.table.shared.as_ref().unwrap_or(&photo.table.heading);
-            settings.entry(heading).or_insert_with(table)["caption"] = value("");
-        }
-        if !settings.is_empty() {
+            let settings = settings_for(&photos[0].table.file, &headings)?;
             let path = path_of(photos[0]);
             let (folder, _) = path.rsplit_once('/').unwrap_or_default();
             let copy = NewFile::Edited(photos[0].table.file.clone(), settings.to_string());
@@ -73,20 +59,6 @@ impl NewDeck {
         }
         Ok(())
     }
-}
-
-/// A photo's caption. Its file's name is none if it is that of a card in a bundled game, or if the
-/// fonts lack its letters.
-fn title(photo: &Photo, fonts: &Fonts) -> String {
-    let title = photo.title();
-    let is_given = photo
-        .settings
-        .as_ref()
-        .is_some_and(|own| own.caption.is_some());
-    if is_given || (fonts.can_print(&title) && !is_bundled_name(&title)) {
-        return title;
-    }
-    String::new()
 }
 
 fn path_of(photo: &Photo) -> String {
@@ -108,13 +80,14 @@ fn settings_for(file: &Place, headings: &[&String]) -> Result<DocumentMut> {
     Ok(document)
 }
 
-fn summary(folder: &Place, album: &PhotoFolder, fonts: &Fonts) -> ImportSummary {
+fn summary(folder: &Place, album: &PhotoFolder) -> ImportSummary {
+    let fonts = Fonts::bundled();
     let (faces, back) = album.faces_and_back();
     let mut captioned = Vec::new();
     let mut plain = Vec::new();
     for photo in &faces {
-        match title(photo, fonts) {
-            title if title.is_empty() => plain.push(&photo.path),
+        match photo.caption() {
+            title if title.is_empty() || !fonts.can_print(&title) => plain.push(&photo.path),
             title => captioned.push(format!("{} as \"{title}\"", photo.path)),
         }
     }

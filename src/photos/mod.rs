@@ -10,9 +10,9 @@ mod uses;
 
 use std::sync::Arc;
 
-use crate::base::diag::{Diagnostic, Report, Result, Task, error, hint, note, warning};
+use crate::base::diag::{Diagnostic, Report, Result, Task, error, hint, warning};
 pub use crate::deck::Photo;
-use crate::deck::{Artwork, Deck, PICTURE_FORMATS, PhotoFolder};
+use crate::deck::{Artwork, Deck, OrphanTable, PICTURE_FORMATS, PhotoFolder};
 use crate::layout::card::Printable;
 use crate::picture::Pictures;
 use crate::source::Place;
@@ -39,6 +39,8 @@ pub struct DealtPhotos {
     pub left_over: Vec<Place>,
     /// The files that were not dealt: a heading and a list for each reason.
     pub left_out: Vec<(&'static str, String)>,
+    /// The tables of its `art.toml` files that are for no file.
+    pub orphans: Vec<OrphanTable>,
     /// The names of the card pictures that got no photo.
     pub left_alone: Vec<String>,
     /// Whether the photo on the back is there because it was spare.
@@ -59,14 +61,7 @@ pub fn deal(
     let slots = PhotoSlots::of(plain);
     let mut album = PhotoFolder::read(folder, |name| slots.find(name).is_some(), report)?;
     let left_out = album.left_out();
-    if let Some((heading, files)) = album.counted_once() {
-        let repeats = note!(
-            UnusedPicture,
-            "`{folder}` repeats some photos. {heading}: {files}"
-        );
-        report
-            .push(repeats.hint("to choose the files that are used, give each a table in art.toml"));
-    }
+    album.report_notes(folder, report);
     if album.photos.is_empty() && !may_be_empty {
         let hint = format!("pictures are {PICTURE_FORMATS} files");
         return Err(error!(MissingFile, "there are no pictures in `{folder}`").hint(hint));
@@ -100,6 +95,7 @@ pub fn deal(
         spread: Arc::new(spread),
         left_over: deal.left_over,
         left_out,
+        orphans: album.orphans,
         left_alone: deal.left_alone,
         is_back_spare: deal.is_back_spare,
     })

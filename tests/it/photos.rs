@@ -322,3 +322,83 @@ fn the_memory_game_has_a_border_captions_rules_and_a_box() {
     }
     assert_color(&card, 0.1, 0.9, RED);
 }
+
+#[test]
+fn a_memory_game_from_a_folder_is_the_one_that_new_makes_of_it() {
+    let folder = Folder::new();
+    let names = ["Gran", "IMG_1", "back", "joker", "trip/Gran", "trip/out"];
+    for (shade, name) in (1..).zip(names) {
+        folder.write(&format!("p/{name}.jpg"), photo([shade * 40, 90, 160]));
+    }
+    folder
+        .write(
+            "p/art.toml",
+            "IMG_1 = { caption = 'Rex', replaces = 'joker' }",
+        )
+        .write("p/trip/art.toml", "out.unused = true");
+    folder.run("new decks/memory --from p").ok();
+    for (edition, id) in [
+        ("", "memory"),
+        ("--edition large-print", "memory-large-print"),
+    ] {
+        let run = folder.run(&format!("build memory --photos p {edition}"));
+        let run = run.ok().prints(&["Marked unused: trip/out.jpg"]);
+        assert_eq!(run.stderr, "");
+        let copy = folder.run(&format!("build decks/memory -o copy {edition}"));
+        assert_eq!(copy.ok().stderr, "");
+        for file in ["cards", "backs", "rules"] {
+            let [direct, copied] =
+                ["output", "copy"].map(|it| folder.pdf(&format!("{it}/{id}/{file}.pdf")));
+            assert_eq!(direct.text(), copied.text());
+            assert!(direct.render(0, 1.0) == copied.render(0, 1.0), "{file}");
+        }
+    }
+    let cards = folder.pdf("output/memory/cards.pdf").text();
+    let counts = ["Gran", "Rex", "Joker", "Out"].map(|word| cards.matches(word).count());
+    assert_eq!(counts, [4, 2, 0, 0]);
+    let rules = folder.text("output/memory/rules.html");
+    assert_holds(&rules, &["4 pairs", "1 to 4 players"]);
+    folder
+        .run("check decks/memory --photos p/trip --copies 2 --strict")
+        .ok()
+        .prints(&["Memory: 2 cards", "up to 4 players"]);
+    folder.run("export box memory --photos p --title Ours").ok();
+    assert_holds(&folder.pdf("output/memory/box/box.pdf").text(), &["Ours"]);
+}
+
+#[test]
+fn a_game_that_is_made_from_photos_asks_for_them() {
+    let folder = Folder::new();
+    folder.write("p/back.jpg", photo(RED));
+    for (line, words) in [
+        ("", "was given none"),
+        ("--photos p", "no photos for the cards"),
+    ] {
+        let run = folder.run(&format!("build memory {line}")).exits(1);
+        assert_eq!(
+            run.says(&[words, "--photos"])
+                .stderr
+                .matches("error:")
+                .count(),
+            1
+        );
+    }
+    let listing = "memory: made from your photos, with --photos DIR";
+    folder.run("list").ok().prints(&[listing]);
+}
+
+#[test]
+fn the_settings_of_a_photo_that_has_gone_are_only_noted() {
+    let folder = Folder::new();
+    folder
+        .write("p/IMG_1235.jpg", photo(RED))
+        .write("p/art.toml", "IMG_1234.caption = 'Rex'");
+    for game in ["stool", "memory"] {
+        let run = folder.run(&format!("check {game} --photos p --strict --json"));
+        let words = [
+            "orphan-settings",
+            "a photo called `IMG_1234`, which is not in `p`",
+        ];
+        run.ok().prints(&words);
+    }
+}

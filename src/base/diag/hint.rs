@@ -43,6 +43,7 @@ pub enum Setting {
     Sides,
     Sleeve,
     Thickness,
+    Title,
     Where,
 }
 

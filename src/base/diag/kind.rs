@@ -64,6 +64,8 @@ pub enum DiagnosticKind {
     ColorProfile,
     SvgFeature,
     UnusedPicture,
+    OrphanSettings,
+    Caption,
     TooFewPictures,
     DrawingSheet,
 

@@ -10,7 +10,10 @@ use crate::base::diag::{Diagnostic, Report, Result, Span, error, note};
 use crate::data::{
     self, ColumnRename, DataFormat, DataOptions, DataSheet, HiddenRows, default_heading,
 };
-use crate::deck::pictures::{Gallery, PICTURE_FORMATS, PhotoFolder, is_picture, pattern};
+use crate::deck::pictures::card_photos::{CardPhotos, folder_path};
+use crate::deck::pictures::{
+    Gallery, OrphanTable, PICTURE_FORMATS, PhotoFolder, is_picture, pattern,
+};
 use crate::source::{
     Encoding, KeySlot, MapOf, Node, Place, Section, Texts, Value, ValueOr, section,
 };
@@ -129,6 +132,9 @@ impl RowReader<'_> {
                 return Err(fault.at(&unused.key_span).hint("remove the key"));
             }
             self.note_unused_sheet(entry);
+            if let Some(photos) = self.card_photos(path) {
+                return self.photo_rows(photos, path, span, keys);
+            }
             if self.art_home.join(path).is_folder() {
                 return self.folder_rows(path, span, keys);
             }
@@ -166,6 +172,7 @@ impl RowReader<'_> {
     fn names_pictures(&self, path: &str) -> bool {
         let file = self.home.join(path);
         is_picture(&file)
+            || self.card_photos(path).is_some()
             || self.art_home.join(path).is_folder()
             || (path.contains(['*', '?', '[']) && !file.is_file())
     }
@@ -185,8 +192,52 @@ impl RowReader<'_> {
     fn folder_rows(&self, path: &str, span: &Span, keys: &[Assignment]) -> Result<Rows> {
         let has_table = |name: &str| self.gallery.settings.contains_key(name);
         let album = PhotoFolder::read(&self.art_home.join(path), has_table, self.report)?;
-        let path = path.replace('\\', "/");
-        let folder = path.trim_end_matches('/');
+        let folder = folder_path(path);
+        self.report_left_out(&album, &folder, span);
+        let (faces, back) = album.faces_and_back();
+        if faces.is_empty() {
+            let hint = format!("pictures are {PICTURE_FORMATS} files");
+            return Err(error!(MissingFile, "no pictures match `{folder}`").hint(hint));
+        }
+        if let Some(back) = back {
+            self.note_back(&format!("{folder}/{}", back.path), span, keys);
+        }
+        Ok(album_rows(&album, &folder, span, keys))
+    }
+
+    /// The photos that the cards are made from, if `path` names their folder.
+    fn card_photos(&self, path: &str) -> Option<&CardPhotos> {
+        let photos = self.gallery.card_photos.as_ref();
+        photos.filter(|photos| photos.is_called(path))
+    }
+
+    /// A row for each of those photos.
+    fn photo_rows(
+        &self,
+        photos: &CardPhotos,
+        path: &str,
+        span: &Span,
+        keys: &[Assignment],
+    ) -> Result<Rows> {
+        let (album, folder) = (&photos.album, folder_path(path));
+        if !photos.is_given {
+            self.report_left_out(album, &folder, span);
+        }
+        if photos.count() == 0 {
+            return Err(photos.too_few());
+        }
+        if let (_, Some(back)) = album.faces_and_back()
+            && own_back(keys).is_some()
+        {
+            self.note_back(&photos.path_of(back), span, keys);
+        }
+        Ok(album_rows(album, &folder, span, keys))
+    }
+
+    /// Tells of the files and the tables that make no card, in one of the deck's own folders.
+    fn report_left_out(&self, album: &PhotoFolder, folder: &str, span: &Span) {
+        let orphans = album.orphans.iter().map(OrphanTable::warning);
+        self.report.extend(orphans);
         for (reason, files) in album.counted_once().into_iter().chain(album.left_out()) {
             let left_out = note!(
                 UnusedPicture,
@@ -196,33 +247,21 @@ impl RowReader<'_> {
                 format!("a pattern such as \"{folder}/*.jpg\" takes exactly the files that match");
             self.report.push(left_out.at(span).hint(hint));
         }
-        let (faces, back) = album.faces_and_back();
-        if faces.is_empty() {
-            let hint = format!("pictures are {PICTURE_FORMATS} files");
-            return Err(error!(MissingFile, "no pictures match `{folder}`").hint(hint));
-        }
-        let back = back.and_then(|it| self.back_field(format!("{folder}/{}", it.path), span, keys));
-        let pictures = faces
-            .iter()
-            .map(|it| (format!("{folder}/{}", it.path), it.file.clone()));
-        Ok(Rows::from_pictures(pictures.collect(), back, span))
     }
 
-    /// The `back` that a folder's picture gives its cards, unless one of the `keys` sets it.
-    fn back_field(&self, path: String, span: &Span, keys: &[Assignment]) -> Option<Field> {
-        let own = keys.iter().find(|key| &*key.field.name == "back");
-        let taken = match own {
-            Some(key) if key.field.value.as_str() == Some(&path) => return None,
+    /// Says what became of the picture that is named for the back, unless one of the `keys` does.
+    fn note_back(&self, path: &str, span: &Span, keys: &[Assignment]) {
+        let taken = match own_back(keys) {
+            Some(back) if back.value.as_str() == Some(path) => return,
             Some(_) => note!(
                 UnusedPicture,
                 "`{path}` is named for a back, so it makes no card"
             ),
             None => note!(UnusedPicture, "`{path}` is the back, and makes no card"),
         };
-        let line = format!("back = {}", toml::Value::from(&*path));
+        let line = format!("back = {}", toml::Value::from(path));
         let hint = format!("write {line} under [card], or rename the file to make a card of it");
         self.report.push(taken.at(span).hint(hint));
-        own.is_none().then(|| Field::new("back", path, span))
     }
 
     fn sheet_rows(&self, options: &DataOptions) -> Result<Rows> {
@@ -252,6 +291,23 @@ impl RowReader<'_> {
                 .push(unused.at(entry.sheet.name_span).hint(hint));
         }
     }
+}
+
+/// The `back` that one of an entry's `keys` sets.
+fn own_back(keys: &[Assignment]) -> Option<&Field> {
+    let mut fields = keys.iter().map(|key| &key.field);
+    fields.find(|field| &*field.name == "back")
+}
+
+/// A row for each face in the `folder`. Its back is theirs, unless one of the `keys` sets another.
+fn album_rows(album: &PhotoFolder, folder: &str, span: &Span, keys: &[Assignment]) -> Rows {
+    let (faces, back) = album.faces_and_back();
+    let back = back.filter(|_| own_back(keys).is_none());
+    let back = back.map(|it| Field::new("back", format!("{folder}/{}", it.path), span));
+    let pictures = faces
+        .iter()
+        .map(|it| (format!("{folder}/{}", it.path), it.file.clone()));
+    Rows::from_pictures(pictures.collect(), back, span)
 }
 
 /// The error for a file in which no column names the cards.

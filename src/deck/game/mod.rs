@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use super::{Share, Words};
 use crate::base::diag::{Report, Result, Span, error};
 use crate::base::limits;
-use crate::source::{MapOf, Parse, Section, Value, section, text_of};
+use crate::source::{MapOf, Parse, Section, Template, Value, section, text_of};
 use engine::VariantTable;
 
 pub use engine::{EngineKind, EngineOptions, Play, SnapPiles};
@@ -15,7 +15,7 @@ pub use engine::{EngineKind, EngineOptions, Play, SnapPiles};
 section! {
     /// `[game]`. A variant may set the keys that are marked `overridable`.
     pub struct GameTable {
-        /// A number or a range such as 2..6
+        /// A number or a range such as 2..6, which may be a template
         players: RangeInclusive<u64>,
         /// Cards dealt to each player, or all
         hand: Hand [overridable],
@@ -75,11 +75,24 @@ impl Parse for Hand {
     }
 }
 
+/// `players` may be a template, since a deck that is made from photos has no fixed size.
+fn players(table: &GameTable, globals: &Value, report: &Report) -> Option<RangeInclusive<u64>> {
+    let written = table.players.node.and_then(|node| node.as_str());
+    let Some(template) = written.filter(|text| Template::is_in(text)) else {
+        return table.players.get();
+    };
+    let span = table.players.span();
+    let value = Template::new(template, span).and_then(|it| it.eval(globals));
+    let range = value.and_then(|value| Parse::parse(&value));
+    report.ok(range.map_err(|fault| fault.at(span)))
+}
+
 impl Game {
     /// Reports each fault, and reads what it can.
-    pub(super) fn read(table: &GameTable, report: &Report) -> Self {
+    pub(super) fn read(table: &GameTable, globals: &Value, report: &Report) -> Self {
         let span = table.players.span().clone();
-        let (fewest, most) = table.players.get().unwrap_or(1..=1).into_inner();
+        let players = players(table, globals, report);
+        let (fewest, most) = players.unwrap_or(1..=1).into_inner();
         if fewest == 0 {
             let hint = "start the range at 1 or more";
             let fault = error!(InvalidValue, "a game needs at least one player");

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::settings::PictureSettings;
 use super::{is_clutter, is_picture, key_name, picture_name};
-use crate::base::diag::{Report, Result, nearest, warning};
+use crate::base::diag::{Diagnostic, Report, Result, Span, nearest, note, warning};
 use crate::source::{Node, Place};
 
 /// The file of settings for the pictures beside it.
@@ -34,6 +34,44 @@ pub struct OwnTable {
     pub heading: String,
     /// The heading of a table that now covers both this file and another with the same stem.
     pub shared: Option<String>,
+}
+
+/// A table of `art.toml` that is for no file, as when its photo was deleted or renamed.
+#[derive(Clone)]
+pub struct OrphanTable {
+    /// The `art.toml`.
+    pub file: Place,
+    /// As written.
+    pub heading: String,
+    span: Span,
+    /// The name of a file that it may have been meant for.
+    near: Option<String>,
+}
+
+impl OrphanTable {
+    /// For a deck's own pictures, whose tables are written by hand.
+    pub(in crate::deck) fn warning(&self) -> Diagnostic {
+        let hint = match &self.near {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "head each table with the name of a file in this folder".to_owned(),
+        };
+        let name = key_name(&self.heading);
+        let unmatched = warning!(UnusedPicture, "`{name}` matches no picture in the folder");
+        unmatched.at(&self.span).hint(hint)
+    }
+
+    /// For a folder of photos, which come and go. A camera's names differ by one figure, so a near
+    /// miss is no sign of a typo.
+    pub fn note(&self) -> Diagnostic {
+        let (heading, folder) = (&self.heading, self.file.parent());
+        let gone = note!(
+            OrphanSettings,
+            "there are settings for a photo called `{heading}`, which is not in `{folder}`"
+        );
+        let hint = "if the photo was renamed, give its table the new name; if it has gone, the \
+                    table does no harm, and can be removed";
+        gone.at(&self.span).hint(hint)
+    }
 }
 
 impl PictureFolder {
@@ -128,16 +166,25 @@ impl PictureFolder {
         settings.filter(move |(name, _)| !names.contains(name))
     }
 
-    /// Warns of each entry of `art.toml` that is for none of the files.
-    pub fn report_settings_without_files(&self, report: &Report) {
-        for (name, settings) in self.settings_without_files() {
-            let hint = match nearest(name, self.names()) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None => "head each table with the name of a file in this folder".to_owned(),
-            };
-            let unmatched = warning!(UnusedPicture, "`{name}` matches no picture in the folder");
-            report.push(unmatched.at(&settings.span).hint(hint));
+    /// The same, as tables to be reported or removed.
+    pub(super) fn orphans(&self) -> Vec<OrphanTable> {
+        let Some(file) = &self.settings_file else {
+            return Vec::new();
+        };
+        let names = self.names();
+        let mut orphans = Vec::new();
+        for (heading, settings) in &self.tables {
+            let name = key_name(heading);
+            if !names.contains(&name) {
+                orphans.push(OrphanTable {
+                    file: file.clone(),
+                    heading: heading.clone(),
+                    span: settings.span.clone(),
+                    near: nearest(&name, &names).cloned(),
+                });
+            }
         }
+        orphans
     }
 
     fn names(&self) -> Vec<String> {

@@ -1,5 +1,6 @@
 //! Which file and which settings stand for each picture that a deck names. No picture is opened.
 
+pub mod card_photos;
 mod file_title;
 mod folder;
 pub mod pattern;
@@ -22,7 +23,8 @@ use crate::source::{Place, Value, folded, text_of};
 use photos::Artwork;
 use settings::PictureSettings;
 
-pub use folder::{OwnTable, PictureFolder};
+pub use card_photos::CardPhotos;
+pub use folder::{OrphanTable, OwnTable, PictureFolder};
 pub use photo_folder::{OUTPUT_MANIFEST, Photo, PhotoFolder};
 pub use replacements::{PictureGroup, PictureOrigin, Replacements};
 
@@ -73,6 +75,8 @@ pub struct Gallery {
     pub groups: Vec<PictureGroup>,
     /// Later ones win.
     pub replacements: Vec<Replacements>,
+    /// Set if the deck makes its cards from a folder of photos.
+    pub card_photos: Option<CardPhotos>,
     /// The `art.toml` of each folder that holds one of the deck's own pictures, by its path.
     folder_settings: Mutex<BTreeMap<String, Arc<FolderSettings>>>,
 }
@@ -127,7 +131,13 @@ impl Gallery {
         for folder in &mut replacements {
             groups.iter().for_each(|group| folder.expand_group(group));
         }
+        let own_folder = file.table.photos.table().and_then(|it| it.folder.get());
+        let card_photos = own_folder.map(|name| {
+            let given = file.artwork.photo_folder.as_ref();
+            CardPhotos::read(&name, &home, given, |it| settings.contains_key(it), report)
+        });
         Self {
+            card_photos,
             deck_folder: file.home.clone(),
             home,
             settings,
@@ -147,6 +157,9 @@ impl Gallery {
 
     /// The file that a path names, and the id in `sheet.svg#id`.
     fn locate<'a>(&self, path: &'a str) -> (Place, Option<&'a str>) {
+        if let Some(photo) = self.card_photo(path) {
+            return (photo.file.clone(), None);
+        }
         let file_at = |path: &str| match path.strip_prefix(Self::DECK_FOLDER) {
             Some(path) => self.deck_folder.join(path),
             None => self.home.join(path),
@@ -159,6 +172,11 @@ impl Gallery {
             return (file_at(sheet), Some(id));
         }
         (whole, None)
+    }
+
+    /// The photo at this path, if it is one of those that the cards are made from.
+    pub fn card_photo(&self, path: &str) -> Option<&Photo> {
+        self.card_photos.as_ref()?.at(path)
     }
 
     /// The names that a file can have to replace the picture called `name`: that name, and those of
@@ -184,8 +202,11 @@ impl Gallery {
         found.is_some_and(|(folder, file)| folder.photos.contains(file.path()))
     }
 
-    /// How many pictures, apart from the back, are replaced by photos.
+    /// How many pictures, apart from the back, are photos or are replaced by them.
     pub(super) fn photo_count(&self) -> usize {
+        if let Some(photos) = &self.card_photos {
+            return photos.count();
+        }
         let names = self.replacements.iter().flat_map(|it| it.files.keys());
         let faces = names.filter(|name| *name != Artwork::BACK && self.has_photo(name));
         BTreeSet::from_iter(faces).len()
@@ -211,11 +232,10 @@ impl Gallery {
         if let Some((file, origin)) = self.replacement(&name) {
             let stem = file.stem();
             let settings_table = format!("[{}] in art.toml", toml_key(&stem));
-            // A file that is named for a place, in this game or another, does not say what it shows.
-            let is_named_after = self.names_for(&name).any(|it| it == picture_name(&stem))
-                || is_bundled_name(&file_title::from_stem(&stem));
+            // A file that is named for a place does not say what it shows.
+            let is_named_after = self.names_for(&name).any(|it| it == picture_name(&stem));
             return ChosenPicture {
-                title: title_of(given, if is_named_after { "" } else { &stem }),
+                title: photo_title(given, if is_named_after { "" } else { &stem }),
                 file: file.clone(),
                 part: None,
                 settings: given.cloned(),
@@ -224,13 +244,16 @@ impl Gallery {
             };
         }
         let (file, part) = self.locate(path);
-        let beside = self.settings_in(&file.parent());
-        let beside = match part {
-            Some(_) => beside.folder.settings.get(&name),
-            None => beside.folder.settings_of(&file),
+        let photo = self.card_photo(path);
+        let beside = match (photo, part) {
+            (Some(photo), _) => photo.settings.clone(),
+            (None, Some(_)) => {
+                (self.settings_in(&file.parent()).folder.settings.get(&name)).cloned()
+            }
+            (None, None) => (self.settings_in(&file.parent()).folder.settings_of(&file)).cloned(),
         };
         let own = given.or(self.settings.get(&name));
-        let settings = match (own, beside) {
+        let settings = match (own, beside.as_ref()) {
             (Some(first), Some(second)) => Some(first.over(second)),
             (first, second) => first.or(second).cloned(),
         };
@@ -239,8 +262,12 @@ impl Gallery {
         } else {
             format!("[pictures.{}]", toml_key(&name))
         };
+        let title = match photo {
+            Some(_) => photo_title(settings.as_ref(), &file.stem()),
+            None => title_of(settings.as_ref(), part.unwrap_or(&file.stem())),
+        };
         ChosenPicture {
-            title: title_of(settings.as_ref(), part.unwrap_or(&file.stem())),
+            title,
             file,
             part: part.map(str::to_owned),
             settings,
@@ -276,6 +303,14 @@ fn title_of(settings: Option<&PictureSettings>, stem: &str) -> String {
     caption.unwrap_or_else(|| file_title::from_stem(stem))
 }
 
+/// The same for a user's photo. One that is named for a place in a bundled game does not say what
+/// it shows.
+fn photo_title(settings: Option<&PictureSettings>, stem: &str) -> String {
+    let words = file_title::from_stem(stem);
+    let is_named_after = !words.is_empty() && is_bundled_name(&words);
+    title_of(settings, if is_named_after { "" } else { stem })
+}
+
 /// The name as a table's heading has to spell it.
 fn toml_key(name: &str) -> String {
     let is_bare = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
@@ -293,7 +328,7 @@ impl FolderSettings {
         let report = Report::default();
         let found = report.ok(PictureFolder::read(folder, &report));
         let found = found.unwrap_or_default();
-        found.report_settings_without_files(&report);
+        report.extend(found.orphans().iter().map(OrphanTable::warning));
         // `unused` does have an effect where `from` reads the folder.
         for settings in found.settings.values().filter(|it| !it.is_unused) {
             settings.note_replacement_keys(&report);

@@ -3,8 +3,10 @@
 
 use super::photos::Artwork;
 use super::settings::PictureSettings;
-use super::{OwnTable, PictureFolder, is_picture, picture_name, title_of, twins};
-use crate::base::diag::{Report, Result, error, list};
+use super::{
+    OrphanTable, OwnTable, PictureFolder, is_picture, photo_title, picture_name, title_of, twins,
+};
+use crate::base::diag::{Report, Result, error, list, note};
 use crate::base::limits;
 use crate::source::Place;
 
@@ -17,6 +19,8 @@ pub struct PhotoFolder {
     pub photos: Vec<Photo>,
     /// The folders directly inside it that hold photos.
     pub sets: Vec<Place>,
+    /// The tables of its `art.toml` files that are for no file.
+    pub orphans: Vec<OrphanTable>,
     not_pictures: Vec<String>,
     /// The folders that were not searched, each with the reason.
     not_searched: Vec<String>,
@@ -47,6 +51,11 @@ impl Photo {
     /// Its caption, or else the words in its file name, or "".
     pub fn title(&self) -> String {
         title_of(self.settings.as_ref(), &self.file.stem())
+    }
+
+    /// Its title, unless that only names a card of a bundled game.
+    pub fn caption(&self) -> String {
+        photo_title(self.settings.as_ref(), &self.file.stem())
     }
 
     /// Whether it is kept off the cards.
@@ -88,6 +97,19 @@ impl PhotoFolder {
         (!self.counted_once.is_empty()).then(|| ("Counted once", list(&self.counted_once)))
     }
 
+    /// Notes the repeated photos and the leftover tables of a `folder` that is given to a run.
+    pub fn report_notes(&self, folder: &Place, report: &Report) {
+        if let Some((heading, files)) = self.counted_once() {
+            let repeats = note!(
+                UnusedPicture,
+                "`{folder}` repeats some photos. {heading}: {files}"
+            );
+            let hint = "to choose the files that are used, give each a table in art.toml";
+            report.push(repeats.hint(hint));
+        }
+        report.extend(self.orphans.iter().map(OrphanTable::note));
+    }
+
     /// The other files that are not used: a heading and a short list for each reason.
     pub fn left_out(&self) -> Vec<(&'static str, String)> {
         let unused = self.photos.iter().filter(|photo| photo.is_unused());
@@ -126,7 +148,7 @@ impl PhotoFolder {
         report: &Report,
     ) -> Result<Vec<Place>> {
         let folder = PictureFolder::read(place, report)?;
-        folder.report_settings_without_files(report);
+        self.orphans.extend(folder.orphans());
         for file in &folder.files {
             let path = format!("{prefix}{}", file.name());
             if is_picture(file) {

@@ -10,11 +10,13 @@ use crate::base::diag::Span;
 use crate::deck::cards::card::Field;
 use crate::deck::edition::EditionTable;
 use crate::deck::{Back, Card};
-use crate::source::{Section, section};
+use crate::source::{Place, Section, section};
 
 section! {
     /// `[photos]`, as written.
     pub struct PhotosTable {
+        /// The folder that `from` makes the cards from, which --photos replaces
+        folder: String,
         /// A field; each sub-folder of photos goes on the cards with one of its values
         sets: String,
         /// Every card picture must get a photo
@@ -55,6 +57,8 @@ impl PhotoRules {
 pub struct Artwork {
     /// Later ones win.
     pub replacements: Vec<Replacements>,
+    /// The folder of photos that the run was given, for a deck that makes its cards from one.
+    pub photo_folder: Option<Place>,
     /// Whether a photo is on the face of a card, so that the deck is now about its photos.
     pub has_photos: bool,
     /// Each value of the deck's `sets` field, with the name of the folder that fills it.
