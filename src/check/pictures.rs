@@ -29,16 +29,19 @@ const SAME_SHAPE: f32 = 0.004;
 /// once for all the cards that share it.
 pub(super) fn check(drawing: &PaintedSide) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
+    let of = |placed: &PictureNote, fault: Diagnostic| {
+        fault.at(&placed.span).about_picture(&placed.picture.file)
+    };
     for placed in &drawing.pictures {
-        faults.extend(low_resolution(placed).map(|fault| fault.at(&placed.span)));
+        faults.extend(low_resolution(placed).map(|fault| of(placed, fault)));
     }
     for placed in &drawing.pictures {
         let warnings = placed.picture.warnings.iter();
-        faults.extend(warnings.map(|warning| warning.clone().at(&placed.span)));
+        faults.extend(warnings.map(|warning| of(placed, warning.clone())));
     }
     for placed in &drawing.pictures {
         for check in [deep_crop, lost_people, own_bleed, solid_tint] {
-            faults.extend(check(placed).map(|fault| fault.at(&placed.span)));
+            faults.extend(check(placed).map(|fault| of(placed, fault)));
         }
     }
     faults

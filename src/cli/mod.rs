@@ -46,8 +46,8 @@ use crate::deck::deck_schema;
     version,
     max_term_width = 100,
     after_help = "\
-A DECK is a bundled name (stool, thrones, snap, playing-cards), a .toml file, or a folder with
-deck.toml.
+A DECK is a bundled name (stool, thrones, snap, playing-cards), a .toml file, a folder with
+deck.toml, or a project that was saved from the page.
 
 Examples:
   cutdeck build                          the three bundled games, into output/

@@ -47,10 +47,7 @@ pub fn with_its_options(matches: ArgMatches) -> Outcome<ArgMatches> {
     if named.is_empty() && takes_deck.contains(&true) {
         named.extend(decks::here());
     }
-    let Some(project) = named
-        .iter()
-        .find(|path| part_of(path, PROJECT_FILE).is_file())
-    else {
+    let Some(project) = named.iter().find(|path| is_project(path)) else {
         return Ok(matches);
     };
 
@@ -109,14 +106,19 @@ fn options_of(project: &Path) -> Result<Vec<(String, OsString)>> {
 
 /// The deck file of a project, unless that is an ordinary one on the disk.
 pub fn deck_of(named: &Path) -> Result<Option<Place>> {
-    let file = part_of(named, PROJECT_FILE);
-    if file.is_file()
-        && let Some(bundled) = ProjectChoices::read(&file)?.bundled_deck()?
+    if is_project(named)
+        && let Some(bundled) =
+            ProjectChoices::read(&part_of(named, PROJECT_FILE))?.bundled_deck()?
     {
         return Ok(Some(bundled));
     }
     let is_zip = locked(&UNPACKED).contains_key(named);
     Ok(is_zip.then(|| part_of(named, "deck.toml")))
+}
+
+/// Whether it has choices, which come with it wherever it is named.
+pub fn is_project(named: &Path) -> bool {
+    part_of(named, PROJECT_FILE).is_file()
 }
 
 fn part_of(project: &Path, name: &str) -> Place {

@@ -11,6 +11,7 @@ mod edit;
 mod faces;
 mod held;
 mod host;
+mod mends;
 mod pages;
 mod picture;
 mod problems;

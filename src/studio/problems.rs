@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Snapshot;
+use super::mends::Mend;
 use super::picture::{PreviewPicture, ShownFace};
-use super::wording::{plain_hint, sentence};
+use super::wording::{plain_advice, plain_message};
 use crate::base::diag::{BlamedCard, Diagnostic, DiagnosticKind, Report, Severity, Span};
 use crate::base::geom::Rect;
 use crate::frame::Fingerprint;
@@ -45,7 +46,7 @@ pub struct Problem {
     advice: Option<String>,
     /// The message with its source and hint, for someone who can edit that source.
     text: Option<String>,
-    mends: Vec<serde_json::Value>,
+    mends: Vec<Mend>,
     /// The ids of the faces that have it, and then those of their sheets.
     pictures: Vec<String>,
 }
@@ -88,10 +89,10 @@ impl Problems {
                     id,
                     severity: found.severity,
                     kind: found.kind,
-                    message: sentence(&found.message),
-                    advice: found.hint.as_ref().map(|it| sentence(&plain_hint(it))),
+                    message: plain_message(&found),
+                    advice: plain_advice(&found, snapshot.project.is_imported),
                     text: quote(&found),
-                    mends: Vec::new(),
+                    mends: Mend::all_for(&found, snapshot),
                     pictures,
                 });
             }

@@ -7,6 +7,7 @@ use super::desk::DeskView;
 use super::edit::HistorySummary;
 use super::{CommandFlag, CommandLine, FlagScope, Keeping, ProjectChoices};
 use crate::plan::PrinterProfile;
+use crate::source::Place;
 
 /// The desk as it stood when a build began.
 #[derive(Default, Serialize)]
@@ -20,6 +21,9 @@ pub struct ProjectState {
     printer: Option<String>,
     /// Whether anything is held that the user could not have again with a few clicks.
     has_own_files: bool,
+    /// Whether the deck is made from a file of the user's.
+    #[serde(skip)]
+    pub is_imported: bool,
     pub steps: HistorySummary,
     /// Whether the page may offer to make the folder of photos.
     pub lacks_folder: bool,
@@ -30,13 +34,14 @@ impl ProjectState {
     pub fn new(desk: &DeskView, choices: ProjectChoices, steps: HistorySummary) -> Self {
         let (held, overlay) = (&desk.files.held, &desk.files.overlay);
         let printer = desk.printer().ok().flatten();
-        let is_missing = |folder: crate::source::Place| !folder.is_folder() && !folder.is_file();
+        let is_missing = |folder: Place| !folder.is_folder() && !folder.is_file();
         Self {
             writes: desk.files.writes,
             is_started: false,
             choices,
             printer: printer.as_ref().map(PrinterProfile::in_words),
             has_own_files: held.has(PHOTO_FOLDER) || held.has(DECK_FILE) || overlay.has(""),
+            is_imported: held.has(DECK_FILE),
             steps,
             lacks_folder: desk.setup.keeping == Keeping::Folder
                 && desk.host.photo_folder().is_some_and(is_missing),

@@ -297,7 +297,9 @@ fn only_cli_spells_a_flag() {
             .iter()
             .any(|text| text.split([' ', '"', '`']).any(is_flag))
         {
-            spellers.push(file.module);
+            // The page shows the command for each of its downloads.
+            let is_command = file.path.ends_with("studio/downloads.rs");
+            spellers.extend((!is_command).then_some(file.module));
         }
     }
     spellers.sort();

@@ -59,6 +59,7 @@ mod sheets;
 mod shrinking;
 mod spreadsheets;
 mod stock;
+mod studio;
 mod support;
 mod svg;
 mod syntax;

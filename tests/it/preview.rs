@@ -359,20 +359,12 @@ fn an_outdated_address_does_no_harm() {
 }
 
 #[test]
-fn the_rules_page_is_the_built_one_with_a_script_that_follows_saves() {
+fn the_rules_page_is_the_built_one_and_follows_saves() {
     let folder = deck();
     folder.run("build").ok();
     let preview = Preview::start(&folder, "");
     let url = preview.state()["deck"]["html"].clone();
-    let page = preview.fetch(&url).text();
-    let script =
-        format!("<script type=\"module\" src=\"/follow-rules.js\" data-shown={url}></script>\n");
-    assert!(page.contains(&script));
-    assert!(page.replace(&script, "") == folder.text("output/bakery/rules.html"));
-    assert_holds(
-        &preview.get("/follow-rules.js").head,
-        &["200 OK", "text/javascript"],
-    );
+    assert!(preview.fetch(&url).text() == folder.text("output/bakery/rules.html"));
 
     edit(&folder, "deck.toml", "Wild", &long_text());
     edit(&folder, "rules.md", "Knead", "Punch");
@@ -407,7 +399,8 @@ fn it_answers_only_to_this_computers_names_at_any_port() {
 #[track_caller]
 fn assert_downloads_are_built(preview: &Preview, state: &Value, folder: &Folder, output: &str) {
     let mut names = Vec::new();
-    for download in state["deck"]["downloads"].as_array().unwrap() {
+    let downloads = state["deck"]["downloads"].as_array().unwrap().iter();
+    for download in downloads.filter(|it| says(&it["command"], "cutdeck build")) {
         let name = download["name"].as_str().unwrap();
         let built = folder.read(&format!("{output}/{name}"));
         assert!(preview.fetch(&download["url"]).body == built, "{name}");
@@ -415,7 +408,7 @@ fn assert_downloads_are_built(preview: &Preview, state: &Value, folder: &Folder,
     }
     names.sort_unstable();
     let mut built = folder.names(output);
-    built.retain(|name| name.ends_with(".pdf"));
+    built.retain(|name| !name.starts_with('.'));
     assert_eq!(names, built);
 }
 
@@ -533,7 +526,7 @@ fn a_photo_that_could_not_be_read_is_tried_again() {
     let sound = folder.read("art-1.jpg");
     swap_unseen(&folder, "art-1.jpg", &vec![0; sound.len()]);
     let failure = preview.get(url.as_str().unwrap());
-    assert_eq!(failure.status, 500);
+    assert_eq!(failure.status, 409);
     assert_holds(&failure.head, &["no-store"]);
 
     swap_unseen(&folder, "art-1.jpg", &sound);

@@ -350,7 +350,7 @@ mod links {
         assert_holds(&state["problems"].to_string(), &[OUTSIDE]);
         for photo in state["edit"]["photos"].as_array().unwrap() {
             let reply = editor.get(&format!(
-                "/edit/photo?key={}",
+                "/thumbnails/{}-small.png",
                 photo["key"].as_str().unwrap()
             ));
             assert_eq!(reply.status == 200, photo["name"] == "1.png");

@@ -6,7 +6,7 @@ mod kind;
 mod span;
 mod suggest;
 
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use rustc_hash::FxHashMap;
 
@@ -62,6 +62,8 @@ pub struct Diagnostic {
     pub is_runaway: bool,
     /// Where it is on its card. It is boxed to keep every `Result` small.
     pub area: Option<Box<Rect>>,
+    /// The path of the picture file that it is about.
+    pub picture: Option<Arc<String>>,
 }
 
 /// A card that a diagnostic concerns.
@@ -130,6 +132,7 @@ impl Diagnostic {
             is_unparsed: false,
             is_runaway: false,
             area: None,
+            picture: None,
         }
     }
 
@@ -142,6 +145,12 @@ impl Diagnostic {
     /// Says what to do about it.
     pub fn hint(mut self, hint: impl Into<Hint>) -> Self {
         self.hint = Some(hint.into());
+        self
+    }
+
+    /// Says which picture file it is about.
+    pub fn about_picture(mut self, file: impl ToString) -> Self {
+        self.picture = Some(Arc::new(file.to_string()));
         self
     }
 

@@ -18,6 +18,7 @@ use super::console::{Console, Failure, Outcome};
 use super::decks;
 use super::disk::{Disk, poll_until};
 use super::job::JobArgs;
+use super::project::is_project;
 use super::root::Root;
 use crate::base::diag::{Report, Result, error, list, plural};
 use crate::studio::{
@@ -57,7 +58,13 @@ pub fn run(args: PreviewArgs, matches: &ArgMatches, root: &Root, console: Consol
     let named = decks::only(args.deck.as_deref()).ok();
     if let Some(named) = named {
         let file = decks::locate(named, &Disk::new(root.clone()))?;
-        setup.typed.deck = named.to_string_lossy().into_owned();
+        // A project would bring its own choices to the command, in place of the page's.
+        let word = if is_project(named) {
+            file.path()
+        } else {
+            named
+        };
+        setup.typed.deck = word.to_string_lossy().into_owned();
         setup.choices.deck = file.is_bundled().then(|| file.parent().name().into_owned());
     }
     let on_disk = named.filter(|_| setup.choices.deck.is_none());

@@ -86,6 +86,11 @@ impl PhotoBoard {
         }
     }
 
+    /// Whether a photo has this path.
+    pub fn has(&self, path: &str) -> bool {
+        self.photos.iter().any(|photo| photo.path == path)
+    }
+
     /// The photo whose thumbnail has this key.
     pub fn photo(&self, key: &str) -> Option<&BoardPhoto> {
         self.photos.iter().find(|photo| photo.key == key)
