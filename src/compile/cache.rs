@@ -12,8 +12,8 @@ use crate::picture::PictureCache;
 /// Using it changes nothing that is printed.
 #[derive(Default)]
 pub struct BuildCache {
-    pub(super) pictures: Arc<PictureCache>,
-    pub(super) sheets: SheetCache,
+    pub pictures: Arc<PictureCache>,
+    pub sheets: SheetCache,
     pub screen_images: ScreenImages,
 }
 

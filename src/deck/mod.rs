@@ -32,7 +32,7 @@ use crate::source::{Place, Value};
 use built_in::takes_shaped_layout;
 use labels::LabelChoices;
 use layouts::styles::NamedStyles;
-use pictures::photos::PhotoRules;
+
 use translation::Wording;
 
 pub use built_in::{BUNDLED, GAMES, ILLUSTRATED, bundled, is_bundled_picture};
@@ -55,12 +55,12 @@ pub use layouts::long_text::Continue;
 pub use layouts::styles::NamedStyle;
 pub use layouts::values::{Align, Dimension, ItemShape, StackDirection, Weight};
 pub use load::{DeckSelection, load};
-pub use pictures::photos::Artwork;
+pub use pictures::photos::{Artwork, PhotoRules};
 pub use pictures::settings::{Crop, Fit, PictureRotation, PictureSettings};
 pub use pictures::{
-    ChosenPicture, Gallery, OUTPUT_MANIFEST, OrphanTable, OwnTable, PICTURE_EXTENSIONS,
-    PICTURE_FORMATS, Photo, PhotoFolder, PictureFolder, PictureOrigin, Replacements, is_picture,
-    picture_name,
+    CardPhotos, ChosenPicture, Gallery, OUTPUT_MANIFEST, OrphanTable, OwnTable, PICTURE_EXTENSIONS,
+    PICTURE_FORMATS, Photo, PhotoFolder, PictureFolder, PictureOrigin, Replacements, SETTINGS_FILE,
+    is_picture, is_picture_extension, picture_name,
 };
 pub use rules::theme::Theme;
 pub use rules::{FigureSubject, RulesDocument, anchor};

@@ -6,7 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::dealer::{DealingOrder, PhotoDeal};
+use super::drawing_sheet::DrawingSlot;
 use super::{Photo, PhotoSlots};
+use crate::deck::PhotoRules;
 use crate::source::Place;
 
 /// A folder's photos as they are dealt onto a deck. A photo is given by its index in `photos`.
@@ -14,6 +16,9 @@ pub struct PhotoArrangement {
     /// Photos of drawing sheets are not among them.
     pub photos: Vec<Photo>,
     pub slots: PhotoSlots,
+    /// What the deck's drawing sheets have frames for.
+    pub frames: Vec<DrawingSlot>,
+    pub rules: PhotoRules,
     /// Whether it is an error to leave a card picture without a photo.
     pub must_be_full: bool,
     assigned: Assignments,
@@ -33,28 +38,41 @@ pub enum PhotoRole {
     /// It goes to the picture that it is named for, or else to the next that is open.
     Loose,
     Pinned(Vec<String>),
-    Unused,
+    /// It is not dealt onto this deck.
+    KeptOff,
 }
 
 impl PhotoRole {
     fn of(photo: &Photo, slots: &PhotoSlots) -> Self {
-        let pins = slots.pins_of(photo);
-        if pins.is_empty() && !photo.is_unused() {
+        if slots.excludes(photo) {
+            return Self::KeptOff;
+        }
+        Self::pinned_or_loose(slots.pins_of(photo))
+    }
+
+    fn pinned_or_loose(names: Vec<String>) -> Self {
+        if names.is_empty() {
             return Self::Loose;
         }
-        Self::pinned_to(pins)
+        Self::Pinned(names)
     }
 
     fn pinned_to(names: Vec<String>) -> Self {
         if names.is_empty() {
-            return Self::Unused;
+            return Self::KeptOff;
         }
         Self::Pinned(names)
     }
 }
 
 impl PhotoArrangement {
-    pub(super) fn new(slots: PhotoSlots, photos: Vec<Photo>, deal: &PhotoDeal) -> Self {
+    pub(super) fn new(
+        slots: PhotoSlots,
+        frames: Vec<DrawingSlot>,
+        rules: PhotoRules,
+        photos: Vec<Photo>,
+        deal: &PhotoDeal,
+    ) -> Self {
         let paths = photos.iter().map(|photo| photo.file.path());
         let by_path: BTreeMap<_, usize> = paths.zip(0..).collect();
         let mut assigned = Assignments::new();
@@ -72,6 +90,8 @@ impl PhotoArrangement {
             order: deal.order.clone(),
             photos,
             slots,
+            frames,
+            rules,
             assigned,
             drawn,
         }
@@ -101,6 +121,11 @@ impl PhotoArrangement {
         self.drawn.get(place)
     }
 
+    /// The names of the pictures that have a drawing, each with the photo of its sheet.
+    pub fn drawings(&self) -> impl Iterator<Item = (&String, &Place)> {
+        self.drawn.iter()
+    }
+
     /// Whether a place has a photo that it can do without.
     pub fn can_clear(&self, place: &str) -> bool {
         let is_back = self.slots.back.as_deref() == Some(place);
@@ -127,6 +152,22 @@ impl PhotoArrangement {
         self.changes_for(&wanted, None)
     }
 
+    /// The new roles that put a photo at a place, and leave it wherever else it is.
+    pub fn sharing(&self, place: &str, photo: usize) -> Vec<(usize, PhotoRole)> {
+        let mut wanted = self.assigned.clone();
+        wanted.insert(place.to_owned(), photo);
+        self.changes_for(&wanted, None)
+    }
+
+    /// Whether a photo could be at a place as well as where it is. In a game of telling pictures
+    /// apart it may be on one card only, and on the back.
+    pub fn can_share(&self, place: &str, photo: usize) -> bool {
+        let is_front = |name: &str| self.slots.back.as_deref() != Some(name);
+        let mut names = names_of(photo, &self.assigned).into_iter();
+        let is_on_another = names.any(|name| name != place && is_front(&name));
+        !(self.rules.distinct && is_front(place) && is_on_another)
+    }
+
     /// The new roles that take a place's photo off it.
     pub fn clearing(&self, place: &str) -> Vec<(usize, PhotoRole)> {
         let mut wanted = self.assigned.clone();
@@ -139,6 +180,72 @@ impl PhotoArrangement {
         let mut wanted = self.assigned.clone();
         wanted.remove(place);
         self.changes_for(&wanted, Some(place))
+    }
+
+    /// The new roles that keep each photo where it is once the folder has the photos `after`, by
+    /// their indices in that, and sheets fill the places that are `drawn`. A place is given up only
+    /// to a drawing, or to a new photo that is pinned to it or named for it.
+    pub fn holding(&self, after: &[Photo], drawn: &BTreeSet<String>) -> Vec<(usize, PhotoRole)> {
+        let role_of = |photo: &Photo| PhotoRole::of(photo, &self.slots);
+        let mut roles = Vec::from_iter(after.iter().map(role_of));
+        for role in &mut roles {
+            if let PhotoRole::Pinned(names) = role {
+                names.retain(|name| !drawn.contains(self.slots.find(name).unwrap_or(name)));
+                *role = PhotoRole::pinned_or_loose(std::mem::take(names));
+            }
+        }
+        // Other sets are another game, which pins would spoil.
+        let sets = |photos: &[Photo]| BTreeSet::from_iter(photos.iter().filter_map(|it| it.set));
+        let is_same_game = self.rules.sets.is_none() || sets(after) == sets(&self.photos);
+        while is_same_game && self.pin_strays(after, drawn, &mut roles) {}
+
+        let mut changes = Vec::from_iter(roles.into_iter().enumerate());
+        changes.retain(|(photo, role)| *role != role_of(&after[*photo]));
+        changes
+    }
+
+    /// Follows the deal of `after`, and pins each photo that would leave its place. That may move
+    /// others, so it returns whether it pinned any.
+    fn pin_strays(
+        &self,
+        after: &[Photo],
+        drawn: &BTreeSet<String>,
+        roles: &mut [PhotoRole],
+    ) -> bool {
+        let mut filled = self.taken.clone();
+        filled.retain(|name| !self.drawn.contains_key(name));
+        filled.extend(drawn.iter().cloned());
+        for role in roles.iter() {
+            if let PhotoRole::Pinned(names) = role {
+                filled.extend(
+                    names
+                        .iter()
+                        .filter_map(|it| Some(self.slots.find(it)?.to_owned())),
+                );
+            }
+        }
+        let mut in_turn = Vec::new();
+        for photo in (0..after.len()).filter(|&photo| roles[photo] == PhotoRole::Loose) {
+            let named_for = self.slots.find(&after[photo].name());
+            if !named_for.is_some_and(|name| filled.insert(name.to_owned())) {
+                in_turn.push(photo);
+            }
+        }
+
+        let open = self.assigned.iter().filter(|it| !filled.contains(it.0));
+        let former = open.map(|(name, &photo)| (self.photos[photo].file.path(), name));
+        let former = BTreeMap::from_iter(former);
+        let mut has_pinned = false;
+        for photo in in_turn {
+            let next = self.order.next_open(&self.slots, &after[photo], &filled);
+            let own = former.get(after[photo].file.path());
+            if let Some(&own) = own.filter(|own| next != Some(own.as_str())) {
+                roles[photo] = PhotoRole::Pinned(vec![own.clone()]);
+                has_pinned = true;
+            }
+            filled.extend(next.map(str::to_owned));
+        }
+        has_pinned
     }
 
     fn changes_for(&self, wanted: &Assignments, reserved: Option<&str>) -> Vec<(usize, PhotoRole)> {

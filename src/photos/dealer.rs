@@ -93,7 +93,8 @@ impl<'a> PhotoDealer<'a> {
     /// Deals the photos of `folder`, whose sub-folders are `set_folders`.
     pub fn deal(mut self, folder: &Place, photos: &[Photo], set_folders: &[Place]) -> PhotoDeal {
         let taken = self.filled.clone();
-        let loose = self.place_named(photos.iter().filter(|photo| !photo.is_unused()));
+        let slots = self.slots;
+        let loose = self.place_named(photos.iter().filter(|photo| !slots.excludes(photo)));
         let (values, sets) = self.sets_for(set_folders, &loose);
         let order = DealingOrder {
             sets,

@@ -10,7 +10,7 @@ mod uses;
 
 use std::sync::Arc;
 
-use crate::base::diag::{Diagnostic, Report, Result, Task, error, hint, warning};
+use crate::base::diag::{Diagnostic, Report, Result, Task, error, hint, list, warning};
 pub use crate::deck::Photo;
 use crate::deck::{Artwork, Deck, OrphanTable, PICTURE_FORMATS, PhotoFolder};
 use crate::layout::card::Printable;
@@ -60,7 +60,10 @@ pub fn deal(
 ) -> Result<DealtPhotos> {
     let slots = PhotoSlots::of(plain);
     let mut album = PhotoFolder::read(folder, |name| slots.find(name).is_some(), report)?;
-    let left_out = album.left_out();
+    let mut left_out = album.left_out();
+    let is_kept_off = |photo: &&Photo| slots.excludes(photo) && !photo.is_unused();
+    let kept_off = list(album.photos.iter().filter(is_kept_off).map(|it| &it.path));
+    left_out.extend((!kept_off.is_empty()).then_some(("Not in this deck", kept_off)));
     album.report_notes(folder, report);
     if album.photos.is_empty() && !may_be_empty {
         let hint = format!("pictures are {PICTURE_FORMATS} files");
@@ -68,9 +71,10 @@ pub fn deal(
     }
     let unheard = Report::default();
     let trial = PhotoDealer::new(&slots, plain.deck, artwork, &unheard);
+    let frames = slots.for_drawing(plain);
     let search = SheetSearch {
         deck_id: &plain.deck.base_id,
-        slots: &slots.for_drawing(plain),
+        slots: &frames,
         printed: &trial.deal(folder, &album.photos, &album.sets).placed.photos,
         pictures: plain.pictures,
         cache,
@@ -89,7 +93,8 @@ pub fn deal(
     if deal.placed.files.contains_key(Artwork::BACK) {
         artwork.given_a_back = slots.cards_for_a_back.clone();
     }
-    let spread = PhotoArrangement::new(slots, album.photos, &deal);
+    let rules = plain.deck.photo_rules.clone();
+    let spread = PhotoArrangement::new(slots, frames, rules, album.photos, &deal);
     artwork.replacements.push(deal.placed);
     Ok(DealtPhotos {
         spread: Arc::new(spread),

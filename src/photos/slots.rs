@@ -27,6 +27,8 @@ impl PhotoSlot {
 
 /// A deck's pictures, as far as dealing needs to know them.
 pub struct PhotoSlots {
+    /// The deck's id without editions.
+    pub deck_id: String,
     /// Each card's own picture once, in the deck's order. Markers come last.
     pub fronts: Vec<PhotoSlot>,
     /// The name of the picture on the deck's back; `None` if the cards do not share one.
@@ -51,6 +53,7 @@ impl PhotoSlots {
             shared_back(drawn)
         };
         Self {
+            deck_id: drawn.deck.base_id.clone(),
             fronts,
             back,
             cards_for_a_back,
@@ -69,6 +72,11 @@ impl PhotoSlots {
     /// Whether a pin is for a picture of another bundled game, and so says nothing to this deck.
     pub fn is_for_another_game(&self, pin: &str) -> bool {
         self.find(pin).is_none() && is_bundled_picture(pin)
+    }
+
+    /// Whether a photo is kept off this deck.
+    pub fn excludes(&self, photo: &Photo) -> bool {
+        photo.is_unused() || photo.not_in().contains(&self.deck_id)
     }
 
     /// The names that a photo is pinned to, apart from those for another game.

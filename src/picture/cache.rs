@@ -7,7 +7,7 @@ use super::Picture;
 use super::bitmap::ProxyCache;
 use crate::base::diag::Result;
 use crate::base::limits;
-use crate::deck::ChosenPicture;
+use crate::deck::{ChosenPicture, PictureRotation};
 use crate::fonts::OwnFonts;
 use crate::frame::{Fingerprint, Memo};
 use crate::source::Place;
@@ -16,7 +16,7 @@ use crate::source::Place;
 #[derive(Default)]
 pub struct PictureCache {
     pictures: Memo<Arc<Picture>>,
-    pub(super) proxies: ProxyCache,
+    proxies: ProxyCache,
 }
 
 impl PictureCache {
@@ -42,6 +42,11 @@ impl PictureCache {
         if !whole.is_bitmap {
             return Ok(whole.framed());
         }
+        if let Some((image, _)) = whole.bitmap_image()
+            && let Some(bitmap) = image.data()
+        {
+            self.proxies.keep(bitmap);
+        }
         self.pictures.put(as_read, Arc::new(whole.clone()));
         let picture = match self.undamaged(as_framed) {
             Some(framed) => whole.with_frame_of(&framed),
@@ -49,6 +54,11 @@ impl PictureCache {
         };
         self.pictures.put(as_framed, Arc::new(picture.clone()));
         Ok(picture)
+    }
+
+    /// A photo that need be on no card. What is decoded of it is kept for when it is.
+    pub fn photo(&self, file: &Place, turn: Option<PictureRotation>) -> Result<Picture> {
+        Picture::read_photo(file, turn, &self.proxies)
     }
 
     /// A picture may only seem damaged because its file was away for a moment, so it is read again.

@@ -134,8 +134,8 @@ impl Picture {
     }
 
     /// A photo that is no part of any deck yet.
-    pub fn of_photo(file: &Place, rotate: Option<PictureRotation>) -> Result<Self> {
-        Self::read_photo(file, rotate, &ProxyCache::default())
+    pub fn of_photo(file: &Place) -> Result<Self> {
+        Self::read_photo(file, None, &ProxyCache::default())
     }
 
     pub(super) fn read_photo(

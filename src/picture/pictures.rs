@@ -40,7 +40,7 @@ impl Pictures {
 
     /// A photo that is about to be dealt. What is decoded of it is kept for when it is on a card.
     pub fn photo(&self, file: &Place) -> Result<Picture> {
-        Picture::read_photo(file, None, &self.cache.proxies)
+        self.cache.photo(file, None)
     }
 
     /// Whether any that has been loaded is a bitmap.

@@ -89,6 +89,19 @@ impl DeskView<'_> {
         }
     }
 
+    /// The same, for the folder that this run has, and without watching it.
+    pub fn photo_folder(&self) -> Place {
+        self.photos(self.host.photo_folder())
+    }
+
+    /// The held files among which the photos that the page added are. The user's own are not.
+    pub fn photo_copies(&self) -> &HeldFiles {
+        match self.setup.photo_folder {
+            Some(_) => &self.files.overlay,
+            None => &self.files.held,
+        }
+    }
+
     /// Makes changes to the photos, wherever those are kept.
     pub fn save_photos(&mut self, changes: &[FileChange]) -> Result<()> {
         if self.setup.keeping == Keeping::Folder {

@@ -36,7 +36,7 @@ use crate::base::sync::locked;
 use crate::compile::BuildCache;
 use crate::frame::Frame;
 use desk::{Desk, DeskView};
-use edit::History;
+use edit::{History, Thumbnails};
 use rebuild::Builder;
 use snapshot::Snapshot;
 
@@ -45,6 +45,7 @@ pub struct Studio {
     host: Arc<dyn StudioHost>,
     setup: StudioSetup,
     cache: Arc<BuildCache>,
+    thumbnails: Thumbnails,
     /// Held while the files are changed or built, so that those happen one at a time.
     bench: Mutex<(Desk, Builder)>,
     /// Apart from the bench, so that no picture waits for a build.
@@ -67,6 +68,7 @@ impl Studio {
             host,
             setup,
             cache: Arc::default(),
+            thumbnails: Thumbnails::default(),
             bench: Mutex::new((desk, Builder::default())),
             shown: Mutex::default(),
         }

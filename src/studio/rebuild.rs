@@ -66,6 +66,7 @@ impl Studio {
         state.is_started = job.as_ref().is_none_or(|job| job.deck.is_some());
         let mut snapshot = previous.as_stale(state);
         let Some((project, job)) = job.and_then(|job| self.load(job, &previous, &report)) else {
+            snapshot.board = Arc::new(previous.board.with_photos_of(&view));
             self.publish_with(snapshot, &report);
             return true;
         };
@@ -73,9 +74,8 @@ impl Studio {
         let card_problems = report.take();
         let faces = CardViews::new(&project, &job.request.filter, &job.print);
         snapshot.spread = project.dealt.as_ref().map(|dealt| dealt.spread.clone());
-        if let Some(spread) = &snapshot.spread {
-            snapshot.board = Arc::new(PhotoBoard::new(spread, &project, &faces));
-        }
+        let board = PhotoBoard::of(&project, &faces, &view);
+        snapshot.board = Arc::new(board.unwrap_or_else(|| previous.board.with_photos_of(&view)));
         snapshot.faces = Some(Arc::new(faces));
         (snapshot.is_stale, snapshot.is_pending) = (false, true);
         let page_problems = &previous.pages.problems;
@@ -120,7 +120,9 @@ impl Studio {
     ) -> Option<(Project, StudioJob)> {
         let file = report.ok(job.deck.take()?)?;
         let project = Project::load(&file, &job.request, report, &self.host.progress())?;
-        let is_unreadable = project.cards.is_empty() || report.has_unparsed();
+        // The cards of a photo that was removed must go, even if they were the last.
+        let awaits_photos = project.deck.gallery.card_photos.is_some();
+        let is_unreadable = (project.cards.is_empty() && !awaits_photos) || report.has_unparsed();
         (previous.faces.is_none() || !is_unreadable).then_some((project, job))
     }
 

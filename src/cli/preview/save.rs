@@ -41,7 +41,10 @@ pub fn make_folder(folder: &Path) -> Result<()> {
 fn write(path: &Path, old: &Option<FileContent>, new: &Option<FileContent>) -> io::Result<()> {
     match (old, new) {
         (_, None) => fs::remove_file(path),
-        (None, Some(new)) => create(path, &new.bytes()?),
+        (None, Some(new)) => {
+            fs::create_dir_all(path.parent().unwrap_or(path))?;
+            create(path, &new.bytes()?)
+        }
         (Some(_), Some(new)) => replace(path, &new.bytes()?),
     }
 }
@@ -49,8 +52,10 @@ fn write(path: &Path, old: &Option<FileContent>, new: &Option<FileContent>) -> i
 /// The bytes of a file that may be written to, or `None` if there is no such file yet.
 fn read_writable(path: &Path, folder: &Path) -> Result<Option<Vec<u8>>> {
     let failed = |cause| unwritable(path, &cause);
-    let parent = or_current_dir(path.parent().unwrap_or(path));
-    let parent = parent.canonicalize().map_err(failed)?;
+    // A new photo may be in a folder that is still to be made.
+    let mut folders = path.ancestors().skip(1).map(or_current_dir);
+    let parent = folders.find(|folder| fs::symlink_metadata(folder).is_ok());
+    let parent = parent.unwrap_or(path).canonicalize().map_err(failed)?;
     if !parent.starts_with(folder.canonicalize().map_err(failed)?) {
         return Err(behind_link(path));
     }

@@ -24,7 +24,7 @@ use photos::Artwork;
 use settings::PictureSettings;
 
 pub use card_photos::CardPhotos;
-pub use folder::{OrphanTable, OwnTable, PictureFolder};
+pub use folder::{OrphanTable, OwnTable, PictureFolder, SETTINGS_FILE};
 pub use photo_folder::{OUTPUT_MANIFEST, Photo, PhotoFolder};
 pub use replacements::{PictureGroup, PictureOrigin, Replacements};
 

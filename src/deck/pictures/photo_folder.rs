@@ -38,8 +38,8 @@ pub struct Photo {
     pub table: OwnTable,
     /// The index in `sets` of the sub-folder that it is under.
     pub set: Option<usize>,
-    /// The tables for the files that were left out as the same picture.
-    pub twins: Vec<OwnTable>,
+    /// The files that were left out as the same picture.
+    pub twins: Vec<Photo>,
 }
 
 impl Photo {
@@ -55,7 +55,12 @@ impl Photo {
 
     /// Its title, unless that only names a card of a bundled game.
     pub fn caption(&self) -> String {
-        photo_title(self.settings.as_ref(), &self.file.stem())
+        self.caption_if_called(&self.file.stem())
+    }
+
+    /// The same, if its file had this stem.
+    pub fn caption_if_called(&self, stem: &str) -> String {
+        photo_title(self.settings.as_ref(), stem)
     }
 
     /// Whether it is kept off the cards.
@@ -66,6 +71,11 @@ impl Photo {
     /// The names of the pictures that it is pinned to.
     pub fn pins(&self) -> &[String] {
         self.settings.as_ref().map_or(&[], |own| &own.replaces)
+    }
+
+    /// The ids of the decks that it is not dealt onto.
+    pub fn not_in(&self) -> &[String] {
+        self.settings.as_ref().map_or(&[], |own| &own.not_in)
     }
 }
 
@@ -84,10 +94,12 @@ impl PhotoFolder {
         Ok(album)
     }
 
-    /// The photos that make cards, and the one that is named for the back.
+    /// The photos that make cards, and the one that is pinned to the back or named for it.
     pub fn faces_and_back(&self) -> (Vec<&Photo>, Option<&Photo>) {
         let mut faces = Vec::from_iter(self.photos.iter().filter(|photo| !photo.is_unused()));
-        let back = faces.iter().position(|photo| photo.name() == Artwork::BACK);
+        let is_pinned = |photo: &&Photo| photo.pins().iter().any(|pin| pin == Artwork::BACK);
+        let named = || faces.iter().position(|photo| photo.name() == Artwork::BACK);
+        let back = faces.iter().position(is_pinned).or_else(named);
         let back = back.map(|index| faces.remove(index));
         (faces, back)
     }

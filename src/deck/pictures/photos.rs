@@ -34,7 +34,7 @@ section! {
 }
 
 /// How photos are to be dealt onto a deck.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct PhotoRules {
     /// The field whose values each take a sub-folder.
     pub sets: Option<(String, Span)>,

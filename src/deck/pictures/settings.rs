@@ -19,6 +19,8 @@ section! {
         replaces: Texts,
         /// In art.toml: keeps the picture off the cards
         unused: bool,
+        /// In art.toml: the ids of the decks that the photo is not dealt onto
+        not_in: Texts,
         /// Turns the picture clockwise: 90, 180 or 270 degrees
         rotate: PictureRotation,
         /// The part to use: left, top, width and height in percent
@@ -44,6 +46,8 @@ pub struct PictureSettings {
     pub replaces: Vec<String>,
     /// Whether it stays in its folder, and replaces nothing.
     pub is_unused: bool,
+    /// The ids of the decks that it is not dealt onto.
+    pub not_in: Vec<String>,
     pub rotate: Option<PictureRotation>,
     /// Applied after `rotate`.
     pub crop: Option<Crop>,
@@ -64,6 +68,7 @@ impl PictureSettings {
             caption: table.caption.get(),
             replaces: pins.iter().map(|name| key_name(name)).collect(),
             is_unused: table.unused.get().unwrap_or(false),
+            not_in: table.not_in.texts(),
             rotate: table.rotate.get(),
             crop: table.crop.get(),
             focus: table.focus.get(),
@@ -87,6 +92,7 @@ impl PictureSettings {
             caption: None,
             replaces: Vec::new(),
             is_unused: false,
+            not_in: Vec::new(),
             rotate: None,
             crop: None,
             focus: None,
@@ -104,6 +110,7 @@ impl PictureSettings {
             caption: self.caption.clone().or(below.caption.clone()),
             replaces: Vec::new(),
             is_unused: false,
+            not_in: Vec::new(),
             rotate: self.rotate.or(below.rotate),
             crop: self.crop.or(below.crop),
             focus: self.focus.or(below.focus),

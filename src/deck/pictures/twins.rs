@@ -63,8 +63,8 @@ pub fn remove(photos: &mut Vec<Photo>, is_named: impl Fn(&str) -> bool) -> Vec<S
             }
             let relation = relation(photo, &kept, is_identical(index, best));
             removed.insert(index, format!("{} ({relation} {})", photo.path, kept.path));
-            let table = photo.table.clone();
-            photos[best].twins.push(table);
+            let twin = photo.clone();
+            photos[best].twins.push(twin);
         }
     }
     let all = std::mem::take(photos).into_iter().enumerate();

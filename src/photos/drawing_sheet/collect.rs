@@ -25,6 +25,14 @@ pub struct SheetCache {
 }
 
 impl SheetCache {
+    /// Spares later builds the search of a photo that is known to show no sheet.
+    pub fn note_ordinary(&self, photo: &Place) {
+        if let Some(file) = file_identity(photo) {
+            self.sheets.put(file, None);
+            self.glances.put(file, false);
+        }
+    }
+
     /// Evicts what no build has used since the last call.
     pub fn evict_unused(&self) {
         self.sheets.evict_unused();
@@ -88,16 +96,18 @@ impl SheetSearch<'_> {
     /// Sheets come in batches, and a thumbnail may hide one that is far off or spoilt. So once one
     /// is found, no photo is passed over.
     fn read_all(&self, photos: &[Photo]) -> Vec<SheetFinding> {
-        let each = || photos.par_iter().with_max_len(1).map(|photo| &photo.file);
+        let each = || photos.par_iter().with_max_len(1);
         let is_likely = |file: &Place| self.printed.contains(file.path()) || self.glance(file);
         let likely: Vec<_> = each()
-            .map(|file| is_likely(file).then(|| self.read_cached(file)))
+            .map(|photo| searched(photo).filter(|file| is_likely(file)))
+            .map(|file| Some(self.read_cached(file?)))
             .collect();
         let has_sheet = likely.iter().flatten().any(|it| !matches!(it, Ok(None)));
-        let finish = |(file, found): (&Place, Option<SheetFinding>)| match found {
-            Some(found) => found,
-            None if has_sheet => self.read_cached(file),
-            None => Ok(None),
+        let finish = |(photo, found): (&Photo, Option<SheetFinding>)| match (found, searched(photo))
+        {
+            (Some(found), _) => found,
+            (None, Some(file)) if has_sheet => self.read_cached(file),
+            _ => Ok(None),
         };
         each().zip(likely).map(finish).collect()
     }
@@ -138,11 +148,17 @@ impl SheetSearch<'_> {
     }
 
     fn read(&self, photo: &Place) -> SheetFinding {
-        if self.printed.contains(photo.path()) {
+        // Where builds repeat, any photo may be wanted next, for a thumbnail or on a card.
+        if self.cache.is_some() || self.printed.contains(photo.path()) {
             return read_loaded(self.pictures.photo(photo), self.deck_id, self.slots);
         }
         read(photo, self.deck_id, self.slots)
     }
+}
+
+/// The photo's file, unless it is unused: that keeps a sheet's drawings off the cards too.
+fn searched(photo: &Photo) -> Option<&Place> {
+    (!photo.is_unused()).then_some(&photo.file)
 }
 
 fn or_ordinary(mut fault: Diagnostic, photo: &Place) -> Diagnostic {

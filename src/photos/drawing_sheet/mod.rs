@@ -72,11 +72,12 @@ pub struct ScannedSheet {
 
 /// The drawings in a photo of a sheet, or `None` if it is a picture of anything else.
 /// `deck_id` is the deck's id without editions.
-pub fn read(photo: &Place, deck_id: &str, slots: &[DrawingSlot]) -> Result<Option<ScannedSheet>> {
-    read_loaded(Picture::of_photo(photo, None), deck_id, slots)
+fn read(photo: &Place, deck_id: &str, slots: &[DrawingSlot]) -> Result<Option<ScannedSheet>> {
+    read_loaded(Picture::of_photo(photo), deck_id, slots)
 }
 
-fn read_loaded(
+/// The same, for a photo that has been loaded.
+pub fn read_loaded(
     picture: Result<Picture>,
     deck_id: &str,
     slots: &[DrawingSlot],

@@ -8,10 +8,11 @@
 //! decode. A deck's own art has none: it is seldom decoded twice, and a proxy may halve its chroma.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::planes::Planes;
 use super::{Bitmap, BitmapFormat, DecodeResult, JpegCoding, jpeg, png};
+use crate::base::sync::locked;
 use crate::frame::{Fingerprint, Memo, is_opaque};
 
 /// A JPEG is halved as it is decoded, so long as its short side keeps this many pixels. That of a
@@ -27,7 +28,15 @@ const BUDGET_BYTES: usize = 192 << 20;
 #[derive(Default)]
 pub struct ProxyCache {
     proxies: Memo<Arc<Proxy>>,
-    bytes_kept: Arc<AtomicUsize>,
+    budget: Arc<ProxyBudget>,
+}
+
+/// Shared by all the proxies of one cache.
+#[derive(Default)]
+struct ProxyBudget {
+    bytes_kept: AtomicUsize,
+    /// The latest copy for which there was no room, since a photo's uses come close together.
+    latest: Mutex<Option<Arc<Planes>>>,
 }
 
 impl ProxyCache {
@@ -37,11 +46,17 @@ impl ProxyCache {
             Arc::new(Proxy {
                 state: Mutex::default(),
                 is_verified: false.into(),
-                bytes_kept: self.bytes_kept.clone(),
+                budget: self.budget.clone(),
             })
         });
         self.proxies.put(content, proxy.clone());
         proxy
+    }
+
+    /// Counts the proxy of a bitmap that is still loaded as asked for.
+    pub fn keep(&self, bitmap: &Bitmap) {
+        let content = Fingerprint::of_bitmap(bitmap);
+        self.proxies.put(content, bitmap.proxy.clone());
     }
 
     /// Lets go of the proxies that have not been asked for since the last call.
@@ -56,8 +71,7 @@ pub struct Proxy {
     state: Mutex<ProxyState>,
     /// Whether all its picture data has been decoded once, with no damage found.
     pub(super) is_verified: AtomicBool,
-    /// Shared by all the proxies of one cache.
-    bytes_kept: Arc<AtomicUsize>,
+    budget: Arc<ProxyBudget>,
 }
 
 #[derive(Default)]
@@ -65,7 +79,7 @@ enum ProxyState {
     #[default]
     Unmade,
     Kept(Arc<Planes>),
-    OverBudget,
+    OverBudget(Weak<Planes>),
     /// It is a drawing, or has transparency.
     NoPhoto,
 }
@@ -77,16 +91,23 @@ impl Proxy {
         make: impl FnOnce() -> DecodeResult<Option<Planes>>,
     ) -> DecodeResult<Option<Arc<Planes>>> {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        match &*state {
+        let recent = match &*state {
             ProxyState::Kept(planes) => return Ok(Some(planes.clone())),
             ProxyState::NoPhoto => return Ok(None),
-            ProxyState::Unmade | ProxyState::OverBudget => {}
-        }
-        let planes = make()?.map(Arc::new);
+            ProxyState::OverBudget(recent) => recent.upgrade(),
+            ProxyState::Unmade => None,
+        };
+        let planes = match recent {
+            Some(planes) => Some(planes),
+            None => make()?.map(Arc::new),
+        };
         self.is_verified.store(true, Relaxed);
         *state = match &planes {
             Some(planes) if self.charge(planes.bytes()) => ProxyState::Kept(planes.clone()),
-            Some(_) => ProxyState::OverBudget,
+            Some(planes) => {
+                *locked(&self.budget.latest) = Some(planes.clone());
+                ProxyState::OverBudget(Arc::downgrade(planes))
+            }
             None => ProxyState::NoPhoto,
         };
         Ok(planes)
@@ -94,12 +115,15 @@ impl Proxy {
 
     fn charge(&self, bytes: usize) -> bool {
         let add = |kept: usize| Some(kept + bytes).filter(|&sum| sum <= BUDGET_BYTES);
-        self.bytes_kept.fetch_update(Relaxed, Relaxed, add).is_ok()
+        self.budget
+            .bytes_kept
+            .fetch_update(Relaxed, Relaxed, add)
+            .is_ok()
     }
 
     fn is_over_budget(&self) -> bool {
         let state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        matches!(*state, ProxyState::OverBudget)
+        matches!(*state, ProxyState::OverBudget(_))
     }
 }
 
@@ -107,7 +131,7 @@ impl Drop for Proxy {
     fn drop(&mut self) {
         let state = self.state.get_mut().unwrap_or_else(PoisonError::into_inner);
         if let ProxyState::Kept(planes) = state {
-            self.bytes_kept.fetch_sub(planes.bytes(), Relaxed);
+            self.budget.bytes_kept.fetch_sub(planes.bytes(), Relaxed);
         }
     }
 }
@@ -199,16 +223,19 @@ mod tests {
         let roomy = ProxyCache::default();
         let kept = photo(&roomy, true);
         version(&kept, 20).unwrap();
-        assert_eq!(roomy.bytes_kept.load(Relaxed), 800 * 640 * 3);
+        assert_eq!(roomy.budget.bytes_kept.load(Relaxed), 800 * 640 * 3);
 
         let full = ProxyCache::default();
-        full.bytes_kept.store(BUDGET_BYTES, Relaxed);
+        full.budget.bytes_kept.store(BUDGET_BYTES, Relaxed);
         assert_eq!(version(&photo(&full, true), 300), version(&kept, 300));
-        assert_eq!(full.bytes_kept.load(Relaxed), BUDGET_BYTES);
+        assert_eq!(full.budget.bytes_kept.load(Relaxed), BUDGET_BYTES);
+
+        // The latest copy is still at hand, so no file is needed.
+        assert_eq!(version(&photo(&full, false), 300), version(&kept, 300));
 
         drop(kept);
         roomy.evict_unused();
         roomy.evict_unused();
-        assert_eq!(roomy.bytes_kept.load(Relaxed), 0);
+        assert_eq!(roomy.budget.bytes_kept.load(Relaxed), 0);
     }
 }

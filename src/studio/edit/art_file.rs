@@ -91,17 +91,34 @@ impl ArtFile {
         Ok(())
     }
 
+    /// The keys of the table that applies to a photo.
+    pub fn keys_of(&self, own: &OwnTable) -> Vec<(&str, Option<Value>)> {
+        let item = self
+            .document
+            .get(own.shared.as_ref().unwrap_or(&own.heading));
+        let entries = item
+            .and_then(Item::as_table_like)
+            .into_iter()
+            .flat_map(TableLike::iter);
+        let plain = |item: &Item| Some(item.as_value()?.clone().decorated(" ", ""));
+        entries.map(|(key, item)| (key, plain(item))).collect()
+    }
+
+    /// Removes a table. The comments above it may be about the whole file, so they stay.
+    pub fn remove_table(&mut self, heading: &str) {
+        let above = match self.document.remove_entry(heading) {
+            Some((_, Item::Table(table))) => comments_in(table.decor().prefix()),
+            Some((key, _)) => comments_in(key.leaf_decor().prefix()),
+            None => return,
+        };
+        self.keep_comments(&mut Item::None, &above);
+    }
+
     /// A table for one photo, starting with the keys of any table that it has shared until now.
     fn new_table(&self, own: &OwnTable) -> Item {
         let mut table = Table::new();
-        let shared = own.shared.as_ref().and_then(|name| self.document.get(name));
-        if let Some(shared) = shared.and_then(Item::as_table_like) {
-            for (key, item) in shared.iter() {
-                if let Some(value) = item.as_value() {
-                    table.insert(key, value.clone().decorated(" ", "").into());
-                }
-            }
-        }
+        let keys = self.keys_of(own).into_iter();
+        table.extend(keys.filter_map(|(key, value)| Some((key, value?))));
         Item::Table(table)
     }
 

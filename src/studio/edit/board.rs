@@ -4,26 +4,38 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::base::diag::Result;
+use super::thumbnails::thumbnail_key;
+use crate::base::diag::Report;
 use crate::compile::Project;
-use crate::deck::{Crop, Fit, ItemShape, PictureRotation};
-use crate::export::png::{self, Rasterizer};
-use crate::frame::Fingerprint;
+use crate::deck::{Artwork, CardPhotos, Crop, Fit, ItemShape, OrphanTable, PhotoFolder};
 use crate::layout::card::Opening;
 use crate::photos::{Photo, PhotoArrangement};
-use crate::picture::Picture;
-use crate::source::Place;
+use crate::studio::desk::DeskView;
 use crate::studio::faces::{CardViews, id_of};
 
 /// The photos as they lie after one build.
 #[derive(Default, Serialize)]
 pub struct PhotoBoard {
+    /// `None` until a deck has been given the photos.
+    pub game: Option<PhotoGame>,
     places: Vec<BoardPlace>,
-    photos: Vec<BoardPhoto>,
+    pub photos: Vec<BoardPhoto>,
+    #[serde(skip)]
+    pub orphans: Vec<OrphanTable>,
+}
+
+/// What a deck does with photos.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum PhotoGame {
+    /// They are dealt onto its pictures.
+    Dealt { needs_all: bool, is_distinct: bool },
+    /// Its cards are made from them.
+    Made,
 }
 
 /// One of the deck's pictures, which a photo can replace.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct BoardPlace {
     name: String,
     is_back: bool,
@@ -40,7 +52,7 @@ struct BoardPlace {
 }
 
 /// The box that a picture shows in, in millimetres.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct PhotoWindow {
     width: f32,
     height: f32,
@@ -56,68 +68,157 @@ pub struct BoardPhoto {
     name: String,
     /// Changes whenever its thumbnail would.
     key: String,
+    /// As it is typed, or as the file's name gives it.
     caption: String,
     framing: &'static str,
+    /// Whether it is the studio's copy, which can be deleted, and not the user's own file.
+    is_copy: bool,
+    is_unused: bool,
+    pub is_sheet: bool,
     #[serde(skip)]
-    file: Place,
-    #[serde(skip)]
-    turn: Option<PictureRotation>,
+    pub photo: Photo,
 }
 
 impl PhotoBoard {
-    /// `project` is drawn with the photos of `spread`, and `faces` are its pictures in the page.
-    pub fn new(spread: &PhotoArrangement, project: &Project, faces: &CardViews) -> Self {
-        let paths = project.picture_names();
-        let mut places = Vec::new();
-        for name in spread.places() {
-            let path = paths.get(name).map_or("", String::as_str);
-            let mut spot = BoardPlace::new(name, path, spread, project);
-            if spot.is_back {
-                spot.faces = backs_with(path, project, faces);
-            }
-            places.push(spot);
+    /// `faces` are the project's pictures in the page. `None` if it has not been given the photos.
+    pub fn of(project: &Project, faces: &CardViews, desk: &DeskView) -> Option<Self> {
+        if let Some(dealt) = &project.dealt {
+            return Some(Self::dealt(&dealt.spread, project, faces, desk));
         }
-        for (card, place) in main_places(&places, &paths, project) {
-            places[place].faces.push(id_of(&project.deck.cards[card]));
-        }
+        let made_from = project.deck.gallery.card_photos.as_ref();
+        let photos = made_from.filter(|photos| photos.is_given)?;
+        Some(Self {
+            game: Some(PhotoGame::Made),
+            places: made_places(photos, project, faces),
+            ..Self::of_album(&photos.album, desk)
+        })
+    }
+
+    /// The same places, with the photos that the folder has now. It needs no deck.
+    pub fn with_photos_of(&self, desk: &DeskView) -> Self {
         Self {
-            places,
-            photos: spread.photos.iter().map(BoardPhoto::new).collect(),
+            game: self.game,
+            places: self.places.clone(),
+            ..Self::of_folder(desk, |_| false)
         }
+    }
+
+    fn dealt(
+        spread: &PhotoArrangement,
+        project: &Project,
+        faces: &CardViews,
+        desk: &DeskView,
+    ) -> Self {
+        let mut board = Self::of_folder(desk, |name| spread.slots.find(name).is_some());
+        let dealt = BTreeSet::from_iter(spread.photos.iter().map(|photo| photo.file.path()));
+        for shown in &mut board.photos {
+            shown.is_sheet = !dealt.contains(shown.photo.file.path());
+        }
+        board.game = Some(PhotoGame::Dealt {
+            needs_all: spread.rules.complete || spread.must_be_full,
+            is_distinct: spread.rules.distinct,
+        });
+        board.places = dealt_places(spread, project, faces);
+        board
+    }
+
+    /// The build reports any fault of the folder.
+    fn of_folder(desk: &DeskView, is_named: impl Fn(&str) -> bool) -> Self {
+        let album = PhotoFolder::read(&desk.photo_folder(), is_named, &Report::default());
+        Self::of_album(&album.unwrap_or_default(), desk)
+    }
+
+    fn of_album(album: &PhotoFolder, desk: &DeskView) -> Self {
+        let shown = |photo| BoardPhoto::new(photo, desk);
+        Self {
+            photos: album.photos.iter().map(shown).collect(),
+            orphans: album.orphans.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// The photo with this path.
+    pub fn find(&self, path: &str) -> Option<&Photo> {
+        Some(&self.photos.iter().find(|it| it.path == path)?.photo)
     }
 
     /// Whether a photo has this path.
     pub fn has(&self, path: &str) -> bool {
-        self.photos.iter().any(|photo| photo.path == path)
+        self.find(path).is_some()
     }
 
     /// The photo whose thumbnail has this key.
-    pub fn photo(&self, key: &str) -> Option<&BoardPhoto> {
-        self.photos.iter().find(|photo| photo.key == key)
+    pub fn with_key(&self, key: &str) -> Option<&Photo> {
+        Some(&self.photos.iter().find(|it| it.key == key)?.photo)
     }
 }
 
 impl BoardPlace {
-    fn new(name: &str, path: &str, spread: &PhotoArrangement, project: &Project) -> Self {
+    /// For the picture at `path` in the deck.
+    fn new(name: &str, path: &str, photo: Option<&Photo>, project: &Project) -> Self {
         let used = project.picture_uses.of(path);
-        let photo = spread.photo_at(name).map(|photo| &spread.photos[photo]);
         let fronts = used.iter().flat_map(|used| &used.fronts);
         let mut cards = Vec::from_iter(fronts.map(|&at| project.deck.cards[at].name.clone()));
         cards.dedup();
         let opening = used.and_then(|used| used.opening);
         Self {
             name: name.to_owned(),
-            is_back: spread.slots.back.as_deref() == Some(name),
+            is_back: false,
             faces: Vec::new(),
             cards,
             photo: photo.map(|photo| photo.file.to_string()),
-            sheet: spread.sheet_at(name).map(ToString::to_string),
-            can_clear: spread.can_clear(name),
+            sheet: None,
+            can_clear: false,
             window: opening
                 .zip(photo)
                 .map(|(opening, photo)| PhotoWindow::new(opening, photo)),
         }
     }
+}
+
+/// Each card picture that photos are dealt onto, and then the back.
+fn dealt_places(
+    spread: &PhotoArrangement,
+    project: &Project,
+    faces: &CardViews,
+) -> Vec<BoardPlace> {
+    let paths = project.picture_names();
+    let mut places = Vec::new();
+    for name in spread.places() {
+        let path = paths.get(name).map_or("", String::as_str);
+        let photo = spread.photo_at(name).map(|photo| &spread.photos[photo]);
+        let mut place = BoardPlace::new(name, path, photo, project);
+        place.sheet = spread.sheet_at(name).map(ToString::to_string);
+        place.can_clear = spread.can_clear(name);
+        if spread.slots.back.as_ref() == Some(name) {
+            (place.is_back, place.faces) = (true, backs_with(path, project, faces));
+        }
+        places.push(place);
+    }
+    for (card, place) in main_places(&places, &paths, project) {
+        places[place].faces.push(id_of(&project.deck.cards[card]));
+    }
+    places
+}
+
+/// The cards that each photo makes, and then the back.
+fn made_places(photos: &CardPhotos, project: &Project, faces: &CardViews) -> Vec<BoardPlace> {
+    let (fronts, back) = photos.album.faces_and_back();
+    let mut places = Vec::new();
+    for photo in fronts {
+        let path = photos.path_of(photo);
+        let mut place = BoardPlace::new(&path, &path, Some(photo), project);
+        place.faces = project.cards_with(&path).into_iter().map(id_of).collect();
+        places.push(place);
+    }
+    let path = back.map(|photo| photos.path_of(photo)).unwrap_or_default();
+    places.push(BoardPlace {
+        is_back: true,
+        faces: backs_with(&path, project, faces),
+        can_clear: back.is_some_and(|photo| photo.name() != Artwork::BACK),
+        ..BoardPlace::new(Artwork::BACK, &path, back, project)
+    });
+    places
 }
 
 /// For each card, the index of the place that picking it opens: its `art`, or else the picture that
@@ -183,12 +284,9 @@ impl PhotoWindow {
 }
 
 impl BoardPhoto {
-    fn new(photo: &Photo) -> Self {
+    fn new(photo: &Photo, desk: &DeskView) -> Self {
         let settings = photo.settings.as_ref();
         let turn = settings.and_then(|own| own.rotate);
-        let file = photo.file.path();
-        let stamp = photo.file.stamp();
-        let key = Fingerprint::of_bytes(format!("{file:?}{stamp:?}{turn:?}").as_bytes());
         let framing = match settings {
             Some(own) if own.fit == Some(Fit::Contain) => "whole",
             Some(own) if own.crop.is_some() || own.focus.is_some() || own.fit.is_some() => {
@@ -198,28 +296,14 @@ impl BoardPhoto {
         };
         Self {
             path: photo.file.to_string(),
-            name: photo.file.name().into_owned(),
-            key: key.to_string(),
-            caption: settings
-                .and_then(|own| own.caption.clone())
-                .unwrap_or_default(),
+            name: photo.path.clone(),
+            key: thumbnail_key(&photo.file, turn).to_string(),
+            caption: photo.caption(),
             framing,
-            file: photo.file.clone(),
-            turn,
+            is_copy: desk.photo_copies().has(photo.file.path()),
+            is_unused: photo.is_unused(),
+            is_sheet: false,
+            photo: photo.clone(),
         }
     }
-
-    /// A PNG of the photo: a large one to frame it, or a small one to choose it.
-    pub fn thumbnail(&self, is_large: bool) -> Result<Vec<u8>> {
-        thumbnail(&self.file, self.turn, is_large)
-    }
-}
-
-/// A photo of any format as a PNG that a browser can show. Fails if the photo is damaged.
-pub fn thumbnail(file: &Place, turn: Option<PictureRotation>, is_large: bool) -> Result<Vec<u8>> {
-    let picture = Picture::of_photo(file, turn)?;
-    let size = picture.frame.size;
-    let longer_side_pixels = if is_large { 1100.0 } else { 200.0 };
-    let dpi = longer_side_pixels / size.w.max(size.h).inches();
-    png::encode_clear(&picture.frame, dpi, &Rasterizer::default())
 }

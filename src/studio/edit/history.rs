@@ -13,12 +13,17 @@ pub struct EditStep {
 }
 
 /// How the page names a step.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Default, PartialEq, Serialize)]
 pub struct StepLabel {
     /// The words that follow "Undo".
-    pub name: &'static str,
+    pub name: String,
     /// The name of the picture that it was done to.
-    pub place: String,
+    pub place: Option<String>,
+    /// The path of the photo that it was done to.
+    pub photo: Option<String>,
+    /// The same for all the saves of one spell of typing, which are one step.
+    #[serde(skip)]
+    pub typing: Option<u64>,
 }
 
 /// Writes all the changes, in order, or none of them.
@@ -48,7 +53,12 @@ impl History {
         }
         step.save_and_invert(save)?;
         self.undone.clear();
-        self.done.push(step);
+        match self.done.last_mut() {
+            Some(last) if step.continues(last) => {
+                last.changes[0].before = step.changes.remove(0).before;
+            }
+            _ => self.done.push(step),
+        }
         while self.done.iter().map(EditStep::bytes).sum::<u64>() > limits::UNDO_BYTES
             && self.done.len() > 1
         {
@@ -95,6 +105,14 @@ fn move_last(
 }
 
 impl EditStep {
+    /// Whether it is more of the same typing, with no change by hand in between. Both are inverted.
+    fn continues(&self, earlier: &Self) -> bool {
+        let ([own], [other]) = (&self.changes[..], &earlier.changes[..]) else {
+            return false;
+        };
+        self.label.typing.is_some() && self.label == earlier.label && own.after == other.before
+    }
+
     fn save_and_invert(&mut self, save: &mut SaveChanges) -> Result<()> {
         save(&self.changes)?;
         self.changes.reverse();

@@ -1,126 +1,188 @@
-//! A file that is dropped on the page: whether it is a picture, and what it may be called.
+//! The files that the user brings: which are new photos, and what one decoding tells of each.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use super::board::thumbnail;
-use super::history::{EditStep, StepLabel};
+use rayon::prelude::*;
+use toml_edit::Value;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::art_file::ArtFile;
+use super::naming::{UploadName, relative_paths};
+use super::thumbnails::{SMALL_SIDE, thumbnail};
 use crate::base::diag::{Diagnostic, Report, Result, error};
+use crate::base::limits;
 use crate::base::progress::Progress;
-use crate::deck::{OwnTable, PICTURE_EXTENSIONS, PICTURE_FORMATS, PictureFolder, picture_name};
-use crate::photos::drawing_sheet;
-use crate::source::Place;
-use crate::studio::{FileChange, FileContent, HeldFiles};
+use crate::deck::{PictureFolder, SETTINGS_FILE};
+use crate::photos::{Photo, PhotoArrangement, drawing_sheet};
+use crate::picture::PictureCache;
+use crate::source::{PathKind, Place};
+use crate::studio::{FileContent, HeldFiles};
 
-/// Leaves room for a number and an extension on any file system.
-const MAX_STEM_BYTES: usize = 120;
-/// Characters that some system forbids in a name, and the controls that reverse text.
-const FORBIDDEN: &str = "<>:\"|?*\u{202a}\u{202b}\u{202c}\u{202d}\u{202e}";
-/// Windows takes these for devices, even with a digit or an extension after them.
-const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
-
-/// A plain name for a visible picture file.
-pub struct UploadName {
-    stem: String,
-    extension: String,
+/// The files of one request.
+#[derive(Default)]
+pub struct Upload<'a> {
+    pub photos: Vec<NewPhoto>,
+    /// Each file that is there already, with the photo that it repeats, unless that is new too.
+    pub repeats: Vec<(PathBuf, Option<&'a Photo>)>,
+    /// Why each of the others is left out.
+    pub refused: Vec<Diagnostic>,
 }
 
-impl UploadName {
-    /// The name for a file that can go on a card.
-    pub fn checked(given: &str, content: &FileContent) -> Result<Self> {
-        let name = Self::new(given)?;
-        let file = name.readable(content)?;
-        if !matches!(drawing_sheet::read(&file, "", &[]), Ok(None)) {
-            let fault = error!(
-                DrawingSheet,
-                "`{file}` shows a drawing sheet, which is not for one card"
-            );
-            let hint =
-                "add it with no card picked, and each drawing goes to the cards that it names";
-            return Err(fault.hint(hint));
+/// A photo that has been decoded without fault.
+pub struct NewPhoto {
+    pub name: UploadName,
+    pub content: FileContent,
+    pub thumbnail: Vec<u8>,
+    /// The names of the pictures that it has drawings for, if it shows a sheet of this deck.
+    pub drawings: Option<Vec<String>>,
+    /// What an `art.toml` that came with it says of it.
+    pub keys: TableKeys,
+    /// The names in the `replaces` among those.
+    pub pins: Vec<String>,
+}
+
+type TableKeys = Vec<(String, Option<Value>)>;
+
+/// What the photos are checked with.
+pub struct UploadCheck<'a> {
+    pub pictures: &'a PictureCache,
+    /// Set if the deck takes drawing sheets.
+    pub spread: Option<&'a PhotoArrangement>,
+    pub progress: Progress,
+}
+
+impl<'a> Upload<'a> {
+    /// Sorts out the files. `known` are the photos that the folder has.
+    pub fn new(
+        files: Vec<(String, FileContent)>,
+        known: &[&'a Photo],
+        check: &UploadCheck,
+    ) -> Self {
+        let paths = relative_paths(files.iter().map(|(path, _)| path.as_str()));
+        let contents = files.into_iter().map(|(_, content)| content);
+        let mut files = Vec::from_iter(paths.into_iter().zip(contents));
+        let mut upload = Self::default();
+        let mut tables = upload.take_tables(&mut files);
+        upload.take_repeats(&mut files, known);
+
+        check.progress.start("Adding photos", files.len() as u64);
+        let read =
+            |(path, content): &(PathBuf, _)| check.progress.counting(check.read(path, content));
+        let photos: Vec<_> = files.par_iter().with_max_len(1).map(read).collect();
+        for ((path, _), photo) in files.iter().zip(photos) {
+            match photo {
+                Ok(mut photo) => {
+                    (photo.keys, photo.pins) = tables.remove(path).unwrap_or_default();
+                    upload.photos.push(photo);
+                }
+                Err(fault) => upload.refused.push(fault),
+            }
         }
-        Ok(name)
+        upload
     }
 
-    /// Keeps what it can of the name that the browser gives.
-    fn new(given: &str) -> Result<Self> {
-        let last = given.rsplit(['/', '\\']).next().unwrap_or_default();
-        let last = last.replace(|c: char| c.is_control() || FORBIDDEN.contains(c), "_");
-        let (stem, extension) = last.trim().rsplit_once('.').unwrap_or_default();
-        if !PICTURE_EXTENSIONS.contains(&extension.to_lowercase().as_str()) {
-            let hint = format!("choose a {PICTURE_FORMATS} file");
-            let fault = error!(UnsupportedFormat, "`{last}` is not named as a picture is");
-            return Err(fault.hint(hint));
+    /// Takes each `art.toml` out of the files, and returns what it says of those beside it.
+    fn take_tables(
+        &mut self,
+        files: &mut Vec<(PathBuf, FileContent)>,
+    ) -> BTreeMap<PathBuf, (TableKeys, Vec<String>)> {
+        let world = HeldFiles(files.iter().cloned().collect()).world("");
+        let mut tables = BTreeMap::new();
+        for (path, _) in files.extract_if(.., |(path, _)| is_settings_file(path)) {
+            match tables_in(&Place::new(&world, path)) {
+                Ok(own) => tables.extend(own),
+                Err(fault) => self.refused.push(fault),
+            }
         }
+        tables
+    }
 
-        let stem = stem.trim_matches(|c: char| c == '.' || c.is_whitespace());
-        let mut stem = stem[..stem.floor_char_boundary(MAX_STEM_BYTES)].to_owned();
-        let first = stem.split('.').next().unwrap_or_default().to_lowercase();
-        let word = first.trim().trim_end_matches(|c: char| c.is_numeric());
-        if stem.is_empty() {
-            stem.push_str("photo");
-        } else if DEVICES.contains(&word) {
-            stem.insert(0, '_');
+    /// Takes out each file with the bytes of a photo or of an earlier file. Only files of equal
+    /// length are read.
+    fn take_repeats(&mut self, files: &mut Vec<(PathBuf, FileContent)>, known: &[&'a Photo]) {
+        let mut counts = BTreeMap::<u64, usize>::new();
+        for (_, content) in files.iter() {
+            *counts.entry(content.length).or_default() += 1;
         }
-        Ok(Self {
-            stem,
-            extension: extension.to_owned(),
+        let mut seen = BTreeMap::new();
+        for &photo in known {
+            for Photo { file, .. } in std::iter::once(photo).chain(&photo.twins) {
+                if let Ok(PathKind::File { bytes }) = file.world().find(file.path())
+                    && let Some(count) = counts.get_mut(&bytes)
+                    && let Ok(bytes) = file.read(limits::ASSET_BYTES)
+                {
+                    *count += 1;
+                    seen.insert(xxh3_128(&bytes), Some(photo));
+                }
+            }
+        }
+        files.retain(|(path, content)| {
+            let is_worth_reading = (1..=limits::ASSET_BYTES).contains(&content.length);
+            let may_repeat = is_worth_reading && counts[&content.length] > 1;
+            let Some(Ok(bytes)) = may_repeat.then(|| content.bytes()) else {
+                return true;
+            };
+            let hash = xxh3_128(&bytes);
+            let Some(&original) = seen.get(&hash) else {
+                seen.insert(hash, None);
+                return true;
+            };
+            self.repeats.push((path.clone(), original));
+            false
+        });
+    }
+}
+
+impl UploadCheck<'_> {
+    /// Decodes the photo before it is saved, since a decoder that fails may stop a browser's engine,
+    /// and would do so again at each start. The build then uses that decoding.
+    fn read(&self, path: &Path, content: &FileContent) -> Result<NewPhoto> {
+        let name = UploadName::new(path)?;
+        let files = HeldFiles([(name.path(), content.clone())].into());
+        let file = Place::new(&files.world(""), name.path());
+        let picture = self.pictures.photo(&file, None)?;
+        let thumbnail = thumbnail(&picture, SMALL_SIDE)?;
+        let mut drawings = None;
+        if let Some(PhotoArrangement { slots, frames, .. }) = self.spread {
+            let sheet = drawing_sheet::read_loaded(Ok(picture), &slots.deck_id, frames)?;
+            let place = |(name, _): (String, _)| slots.find(&name).unwrap_or(&name).to_owned();
+            drawings = sheet.map(|sheet| sheet.drawings.into_iter().map(place).collect());
+        }
+        Ok(NewPhoto {
+            name,
+            content: content.clone(),
+            thumbnail,
+            drawings,
+            keys: Vec::new(),
+            pins: Vec::new(),
         })
     }
-
-    /// The file, unless the engine would not print it.
-    fn readable(&self, content: &FileContent) -> Result<Place> {
-        let name = format!("{}.{}", self.stem, self.extension);
-        let files = HeldFiles([(name.clone().into(), content.clone())].into());
-        let file = Place::new(&files.world(""), name);
-        thumbnail(&file, None, false).map(|_| file)
-    }
-
-    /// A path in `folder` whose stem no file or `art.toml` table has yet, and the table that will
-    /// hold its settings.
-    pub fn unused_path(&self, folder: &Place, added: &[Place]) -> Result<(Place, OwnTable)> {
-        let contents = PictureFolder::read(folder, &Report::default())?;
-        let mut taken = BTreeSet::from_iter(contents.settings.keys().cloned());
-        for other in contents.files.iter().chain(&contents.folders).chain(added) {
-            taken.insert(picture_name(&other.stem()));
-        }
-        let mut stem = self.stem.clone();
-        let mut number = 1;
-        while taken.contains(&picture_name(&stem)) {
-            number += 1;
-            stem = format!("{} ({number})", self.stem);
-        }
-        let file = folder.join(&format!("{stem}.{}", self.extension));
-        let table = contents.own_table(&file);
-        Ok((file, table))
-    }
 }
 
-/// The step that adds files to the folder, and why any of them is left out.
-pub fn add_all(
-    files: Vec<(String, FileContent)>,
-    folder: &Place,
-    progress: &Progress,
-) -> Result<(EditStep, Vec<Diagnostic>)> {
-    progress.start("Adding photos", files.len() as u64);
-    let (mut changes, mut added, mut refused) = (Vec::new(), Vec::new(), Vec::new());
-    for (given, content) in files {
-        let name = UploadName::new(&given).and_then(|it| it.readable(&content).map(|_| it));
-        match progress.counting(name) {
-            Ok(name) => {
-                let (file, _) = name.unused_path(folder, &added)?;
-                changes.push(FileChange {
-                    path: file.path().to_owned(),
-                    before: None,
-                    after: Some(content),
-                });
-                added.push(file);
-            }
-            Err(fault) => refused.push(fault),
+fn is_settings_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    name.eq_ignore_ascii_case(SETTINGS_FILE)
+}
+
+/// The keys and the pins that an `art.toml` has for each file beside it.
+fn tables_in(file: &Place) -> Result<BTreeMap<PathBuf, (TableKeys, Vec<String>)>> {
+    let report = Report::default();
+    let folder = PictureFolder::read(&file.parent(), &report)?;
+    let settings = ArtFile::parse(&file.read(limits::SOURCE_BYTES)?, file);
+    let Some(settings) = settings.ok().filter(|_| !report.has_errors()) else {
+        return Err(error!(
+            Syntax,
+            "`{file}` has a mistake in it, so the photos come without its captions and framing"
+        ));
+    };
+    let mut tables = BTreeMap::new();
+    for photo in &folder.files {
+        if let Some(own) = folder.settings_of(photo) {
+            let keys = settings.keys_of(&folder.own_table(photo)).into_iter();
+            let keys = keys.map(|(key, value)| (key.to_owned(), value)).collect();
+            tables.insert(photo.path().to_owned(), (keys, own.replaces.clone()));
         }
     }
-    let label = StepLabel {
-        name: "adding the photos",
-        place: String::new(),
-    };
-    Ok((EditStep { label, changes }, refused))
+    Ok(tables)
 }
