@@ -1,6 +1,6 @@
 // Sends the user's changes to cutdeck, one at a time and in order.
 import { post } from "./host.js";
-import { onState, state } from "./state.js";
+import { nextState, onState, state } from "./state.js";
 
 /** @import { Answer, Brought } from "./host.js" */
 
@@ -16,6 +16,13 @@ onState(({ run }) => {
 
 /** Whether some change is not yet in the state. */
 export const isChanging = () => unanswered > 0 || (state?.project.writes ?? 0) < awaited.writes;
+
+/** Waits until the state shows every change that has been sent. */
+export async function caughtUp() {
+  await queue;
+  while (!state || state.project.writes < awaited.writes) await nextState();
+  return state;
+}
 
 /**
  * Fails with the reason in sentences, and then nothing has changed.

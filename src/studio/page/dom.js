@@ -24,6 +24,20 @@ export function element(tag, className, ...children) {
 }
 
 /**
+ * @param {string} label
+ * @param {(button: HTMLButtonElement) => void} onClick
+ */
+export function button(label, onClick) {
+  const made = element("button", "", label);
+  made.type = "button";
+  made.addEventListener("click", () => onClick(made));
+  return made;
+}
+
+/** @type {(id: string, handler: (button: HTMLElement) => void) => void} */
+export const onClick = (id, handler) => byId(id).addEventListener("click", () => handler(byId(id)));
+
+/**
  * Leaves the same text alone, so that it stays selected and is not read out again.
  * @param {Element} target
  * @param {string} text

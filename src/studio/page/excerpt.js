@@ -1,4 +1,4 @@
-// A problem's text from the terminal, set for a narrow panel: the prose wraps, and the source does not.
+// The source that the terminal quotes for a problem, set for a narrow panel.
 import { element } from "./dom.js";
 
 const WHERE = /^ *--> /;
@@ -6,10 +6,15 @@ const SOURCE = /^ *\d* \||^\.\.\./;
 const BLANK_SOURCE = /^ *\|$/;
 const CARETS = /^( *\|[ |_]*)(\^[.^]*)(.*)$/;
 const ASCII = /^[ -~]*$/;
-const ADVICE = /^ *= /;
 /** What a terminal gives two columns. */
 const WIDE = /^[\p{sc=Han}\u3000-\u30ff\uac00-\ud7a3\uff01-\uff60\p{Emoji_Presentation}]|\ufe0f/u;
 const letters = new Intl.Segmenter();
+const firstShown = new ResizeObserver((entries) => {
+  for (const { target } of entries.filter(({ contentRect }) => contentRect.width > 0)) {
+    showCarets(target);
+    firstShown.unobserve(target);
+  }
+});
 
 /**
  * One line of source. A letter that may come from another font is held to its columns.
@@ -35,36 +40,26 @@ function source(lines) {
   block.normalize();
   // It may scroll, and must then do so by keyboard.
   block.tabIndex = 0;
+  firstShown.observe(block);
   return block;
 }
 
 /**
- * The title, the file and line, the source and the hints.
- * @param {string} text
+ * The file and line, and the source.
+ * @param {string} text the problem as the terminal shows it
  */
 export function excerpt(text) {
-  const title = [];
-  const where = [];
-  const quoted = [];
-  const advice = [];
-  for (const line of text.split("\n")) {
-    if (ADVICE.test(line)) advice.push(line.replace(ADVICE, ""));
-    else if (advice.length > 0) advice[advice.length - 1] += `\n${line.trim()}`;
-    else if (WHERE.test(line)) where.push(element("p", "where", line.replace(WHERE, "")));
-    else if (!SOURCE.test(line)) title.push(line.trim());
-    else if (!BLANK_SOURCE.test(line)) quoted.push(line);
-  }
-  const [severity, message] = title.join("\n").split(/(?<=^\w+:)/);
-  const parts = [element("p", "title", element("strong", "", severity), message ?? ""), ...where];
-  const hints = advice.map((hint) => element("p", "advice", hint));
-  return quoted.length > 0 ? [...parts, source(quoted), ...hints] : [...parts, ...hints];
+  const lines = text.split("\n");
+  const where = lines.filter((line) => WHERE.test(line)).map((line) => element("p", "where", line.replace(WHERE, "")));
+  const quoted = lines.filter((line) => SOURCE.test(line) && !BLANK_SOURCE.test(line));
+  return quoted.length > 0 ? [...where, source(quoted)] : where;
 }
 
 /**
  * Scrolls a long line of source sideways, if its ^^^ are out of sight.
- * @param {HTMLPreElement} block
+ * @param {Element} block
  */
-export function showCarets(block) {
+function showCarets(block) {
   const carets = block.querySelector("b");
   if (!carets) return;
   const start = carets.getBoundingClientRect().left - block.getBoundingClientRect().left;

@@ -1,13 +1,17 @@
 // One picture as an element: its paper, its caption, and a badge if it has problems.
 import { counted, element, part, redraw, setText } from "./dom.js";
+import { sourceOf } from "./host.js";
 import { clipPath, overlay, shape } from "./overlay.js";
 import { makePickable } from "./picking.js";
 import { SEVERITIES, nameOf, state } from "./state.js";
 
 /** @import { Picture } from "./state.js" */
 
-/** The state in which each image was last asked for. @type {WeakMap<HTMLImageElement, unknown>} */
-const askedIn = new WeakMap();
+/**
+ * What each image was last asked to show, and in which state.
+ * @type {WeakMap<HTMLImageElement, {url: string, state: unknown, asking: AbortController}>}
+ */
+const requests = new WeakMap();
 
 /** A figure with nothing in it yet. */
 export function blankFigure() {
@@ -35,18 +39,27 @@ export const isLoading = (figure) => imageOf(figure).dataset.load === "pending";
  */
 export function load(figure, { url }) {
   const image = imageOf(figure);
-  const isRetry = image.dataset.load === "failed" && askedIn.get(image) !== state;
-  if (image.getAttribute("src") === url && !isRetry) return;
-  askedIn.set(image, state);
+  const last = requests.get(image);
+  const isRetry = image.dataset.load === "failed" && last?.state !== state;
+  if (last?.url === url && !isRetry) return;
+  last?.asking.abort();
+  const asking = new AbortController();
+  requests.set(image, { url, state, asking });
   image.dataset.load = "pending";
-  image.src = url;
+  sourceOf(url, asking.signal).then(
+    (source) => asking.signal.aborted || image.setAttribute("src", source),
+    () => asking.signal.aborted || image.dispatchEvent(new Event("error")),
+  );
 }
 
 /**
  * Gives up on an image that is no longer wanted, so that it does not hold up those that are.
  * @param {HTMLElement} figure
  */
-export const abandon = (figure) => imageOf(figure).removeAttribute("src");
+export function abandon(figure) {
+  requests.get(imageOf(figure))?.asking.abort();
+  imageOf(figure).removeAttribute("src");
+}
 
 /**
  * Shows everything about a picture but its image.

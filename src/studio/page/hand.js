@@ -2,7 +2,7 @@
 import { byId, setChildren, setText } from "./dom.js";
 import { blankFigure, fill, load } from "./figure.js";
 import { shownSize } from "./layout.js";
-import { control, keepOverReload, settings } from "./settings.js";
+import { control, keepOverReload, roomy, settings } from "./settings.js";
 import { nameOf } from "./state.js";
 
 /** @import { Deck, Picture } from "./state.js" */
@@ -76,7 +76,8 @@ function drawFan(hand) {
   const { zoom, isLeftHanded } = settings();
   const { cards, reach, left, top, width, height } = spread(hand, isLeftHanded);
   const table = byId("table");
-  const fitted = Math.min((table.clientWidth - MARGIN.across) / width, (table.clientHeight - MARGIN.down) / height);
+  const room = roomy.matches ? table.clientHeight : innerHeight;
+  const fitted = Math.min((table.clientWidth - MARGIN.across) / width, (room - MARGIN.down) / height);
   const scale = (Math.max(0.5, Math.min(fitted, LARGEST_SCALE)) * zoom) / Number(control("zoom").defaultValue);
   fan.style.width = `${width * scale}px`;
   fan.style.height = `${height * scale}px`;

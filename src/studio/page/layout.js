@@ -12,7 +12,7 @@
  */
 
 const GAP = 16;
-const CAPTION = 40;
+const CAPTION = 46;
 /** Room above each row for a badge. */
 const HEADROOM = 6;
 /** Pages are drawn smaller than cards, so that two fit side by side. */
@@ -86,3 +86,27 @@ export function layOut(pictures, looks, { width, fullWidth }) {
  * @param {number} to
  */
 export const between = (slots, from, to) => slots.filter(({ top, height }) => top < to && top + height > from);
+
+/**
+ * The slot that a key goes to. On a page, which may be taller than the view, Up and Down are left to scroll.
+ * @param {Slot[]} slots
+ * @param {Slot} from
+ * @param {string} key
+ * @returns {Slot | undefined}
+ */
+export function neighbour(slots, from, key) {
+  const index = slots.indexOf(from);
+  const inRowAt = (/** @type {number} */ y) => {
+    const row = from.picture.outline ? between(slots, y, y + 1) : [];
+    return row.findLast(({ x }) => x <= from.x) ?? row[0];
+  };
+  const targets = {
+    ArrowLeft: slots[index - 1],
+    ArrowRight: slots[index + 1],
+    ArrowUp: inRowAt(from.top - 1),
+    ArrowDown: inRowAt(from.top + from.height),
+    Home: slots[0],
+    End: slots.at(-1),
+  };
+  return targets[/** @type {keyof typeof targets} */ (key)];
+}

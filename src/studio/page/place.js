@@ -22,9 +22,9 @@ const clamp = (value, one, other) => Math.min(Math.max(value, Math.min(one, othe
  * @returns {Place}
  */
 export function placeOf(slot, view) {
-  const isAtTop = slot.top === 0 && view.top === 0;
+  const isAtTop = slot.top === 0 && view.top <= 0;
   const share = isAtTop ? 0 : clamp((view.top + view.height / 2 - slot.top) / slot.height, 0, 1);
-  const at = slot.top + share * slot.height - view.top;
+  const at = isAtTop ? 0 : slot.top + share * slot.height - view.top;
   return { id: slot.picture.id, share, at, rowHeight: slot.height, viewHeight: view.height };
 }
 
@@ -42,7 +42,7 @@ export function placeInView(slots, view, chosen) {
 
   const chosenSlot = shown.find(({ picture }) => picture.id === chosen);
   if (chosenSlot) return placeOf(chosenSlot, view);
-  if (view.top === 0) return placeOf(slots[0], view);
+  if (view.top <= 0) return placeOf(slots[0], view);
   if (view.top + view.height >= last.top + last.height - 1) return placeOf(last, view);
   const middle = view.top + view.height / 2;
   const row = between(shown, middle, middle + 1);

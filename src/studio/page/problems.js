@@ -1,7 +1,8 @@
 // The count of problems, and the panel that lists them.
-import { byId, counted, element, part, redraw, setChildren, setText } from "./dom.js";
-import { excerpt, showCarets } from "./excerpt.js";
-import { keepOverReload } from "./settings.js";
+import { button, byId, counted, element, part, redraw, setChildren, setText } from "./dom.js";
+import { excerpt } from "./excerpt.js";
+import { mend } from "./mends.js";
+import { openProblems, setHasProblems } from "./panels.js";
 import { SEVERITIES, findPicture, nameOf } from "./state.js";
 
 /** @import { Picture, Problem, State } from "./state.js" */
@@ -9,15 +10,11 @@ import { SEVERITIES, findPicture, nameOf } from "./state.js";
 /** How many of a problem's cards are linked at first, and how many more at each click on "more". */
 const FIRST_LINKS = 6;
 const MORE_LINKS = 60;
-/** Below the table, the panel would cover cards, so there it waits to be opened. */
-const isBesideTable = matchMedia("(width >= 56rem)");
 
 const panel = byId("problems");
-const count = /** @type {HTMLButtonElement} */ (byId("count"));
+const count = byId("count");
 /** @type {Map<string, HTMLElement>} */
 let items = new Map();
-/** Undefined until the reader has opened or folded the panel. @type {boolean | undefined} */
-let wantsPanel = keepOverReload("panel", () => wantsPanel ?? null) ?? undefined;
 
 /**
  * As "2 errors, 1 note", or nothing if there are none.
@@ -26,19 +23,6 @@ let wantsPanel = keepOverReload("panel", () => wantsPanel ?? null) ?? undefined;
 export function tally({ counts }) {
   const found = SEVERITIES.filter((severity) => counts[severity] > 0);
   return found.map((severity) => counted(counts[severity], severity)).join(", ");
-}
-
-function showPanel() {
-  const wasHidden = panel.hidden;
-  panel.hidden = items.size === 0 || !(wantsPanel ?? isBesideTable.matches);
-  count.ariaExpanded = String(!panel.hidden);
-  if (wasHidden) panel.querySelectorAll("pre").forEach(showCarets);
-}
-
-/** @param {boolean} isOpen */
-function setOpen(isOpen) {
-  wantsPanel = isOpen;
-  showPanel();
 }
 
 /**
@@ -66,28 +50,31 @@ function showLinks(links, ids) {
 
 /** @param {{id: string, name: string}} picture */
 function link({ id, name }) {
-  const button = element("button", "", name);
-  button.dataset.picture = id;
-  button.ariaLabel = `Show ${name}`;
-  return button;
+  const made = element("button", "", name);
+  made.dataset.picture = id;
+  made.ariaLabel = `Show ${name}`;
+  return made;
 }
 
 /**
  * An edit above a problem changes its line number. The parts that do not show that are kept, with any selection in them.
  * @param {HTMLElement} within
- * @param {string} text
+ * @param {Problem} problem
  */
-function showText(within, text) {
-  const parts = excerpt(text).map((made, index) => (made.isEqualNode(within.children.item(index)) ? within.children[index] : made));
+function showText(within, { severity, message, text, advice }) {
+  const title = element("p", "title", element("strong", "", `${severity[0].toUpperCase()}${severity.slice(1)}:`), ` ${message}`);
+  const all = [title, ...excerpt(text ?? ""), ...(advice ? [element("p", "advice", advice)] : [])];
+  const parts = all.map((made, index) => (made.isEqualNode(within.children.item(index)) ? within.children[index] : made));
   setChildren(within, parts);
 }
 
 /** @param {Problem} problem */
 function itemFor(problem) {
-  const item = items.get(problem.id) ?? element("li", "problem", element("div", "text"), element("div", "links"));
+  const item = items.get(problem.id) ?? element("li", "problem", element("div", "text"), element("div", "mends buttons"), element("div", "links"));
   item.tabIndex = -1;
   for (const severity of SEVERITIES) item.classList.toggle(severity, severity === problem.severity);
-  showText(part(item, ".text"), problem.text ?? problem.message);
+  showText(part(item, ".text"), problem);
+  redraw(part(item, ".mends"), problem.mends, () => problem.mends.map((it) => button(it.label, (pressed) => mend(it, pressed))));
   showLinks(part(item, ".links"), problem.pictures);
   return item;
 }
@@ -100,19 +87,15 @@ export function showProblems(state) {
   const worst = SEVERITIES.find((severity) => state.counts[severity] > 0);
   setText(count, tally(state) || "No problems");
   count.className = worst ?? "clean";
-  count.disabled = !worst;
+  count.ariaDisabled = String(!worst);
 
-  const sources = new Set(panel.querySelectorAll("pre"));
   items = new Map(state.problems.map((problem) => [problem.id, itemFor(problem)]));
   setChildren(byId("problem-list"), [...items.values()]);
   const unlisted = SEVERITIES.reduce((sum, severity) => sum + state.counts[severity], 0) - state.problems.length;
   byId("unlisted").hidden = unlisted <= 0;
   setText(byId("unlisted"), `${unlisted} more will be listed as these are mended.`);
 
-  showPanel();
-  for (const source of panel.querySelectorAll("pre")) {
-    if (!sources.has(source)) showCarets(source);
-  }
+  setHasProblems(items.size > 0);
 }
 
 /**
@@ -120,17 +103,10 @@ export function showProblems(state) {
  * @param {Picture} picture
  */
 export function showProblemsOf({ faults }) {
-  setOpen(true);
+  openProblems();
   const sought = new Set(faults.map(({ problem }) => problem));
   for (const [id, item] of items) item.classList.toggle("sought", sought.has(id));
   const first = part(panel, ".sought, #unlisted");
   first.scrollIntoView({ block: "nearest" });
   first.focus({ preventScroll: true });
 }
-
-count.addEventListener("click", () => setOpen(Boolean(panel.hidden)));
-byId("fold").addEventListener("click", () => {
-  setOpen(false);
-  count.focus();
-});
-isBesideTable.addEventListener("change", showPanel);

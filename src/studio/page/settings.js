@@ -5,6 +5,9 @@ import { byId } from "./dom.js";
 
 export const controls = /** @type {HTMLFormElement} */ (byId("controls"));
 
+/** Whether the table and a panel fit side by side. If not, the page scrolls as one. The style sheets have this size too. */
+export const roomy = matchMedia("(width >= 56rem) and (height >= 34rem)");
+
 /** @param {string} name */
 export const control = (name) => /** @type {HTMLInputElement} */ (controls.elements.namedItem(name));
 
@@ -32,9 +35,10 @@ export function settings() {
  * @returns {T | undefined}
  */
 export function keepOverReload(name, current) {
-  addEventListener("pagehide", () => sessionStorage.setItem(name, JSON.stringify(current())));
   try {
-    return JSON.parse(sessionStorage.getItem(name) ?? "null") ?? undefined;
+    const storage = sessionStorage;
+    addEventListener("pagehide", () => storage.setItem(name, JSON.stringify(current())));
+    return JSON.parse(storage.getItem(name) ?? "null") ?? undefined;
   } catch {
     // A browser that is set to block cookies refuses storage too.
     return undefined;
@@ -44,6 +48,8 @@ export function keepOverReload(name, current) {
 /** A control that was left alone is left out, so that the hand's size goes on following the deck. */
 const changedControls = () => [...new FormData(controls)].filter(([name, value]) => value !== control(name).defaultValue);
 
+// Two cards then fit across a phone.
+if (matchMedia("(pointer: coarse) and (width < 28rem)").matches) control("zoom").defaultValue = "2.4";
 for (const [name, value] of keepOverReload("controls", changedControls) ?? []) {
   const input = control(name);
   if (input?.type === "checkbox") input.checked = true;

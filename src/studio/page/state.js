@@ -131,6 +131,12 @@ export function onState(listener) {
   if (state) listener(state);
 }
 
+/** Those who wait for the next state. @type {((state: State) => void)[]} */
+const waiting = [];
+
+/** The next state, once the page has shown it. @returns {Promise<State>} */
+export const nextState = () => new Promise((resolve) => waiting.push(resolve));
+
 /** @param {State} next */
 function accept(next) {
   state = next;
@@ -139,6 +145,7 @@ function accept(next) {
     for (const picture of next.deck?.[view] ?? []) pictures.set(picture.id, { view, picture });
   }
   for (const listener of listeners) listener(next);
+  for (const resolve of waiting.splice(0)) resolve(next);
 }
 
 /**

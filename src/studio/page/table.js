@@ -1,10 +1,11 @@
 // The table of pictures. Only those near the view are elements, and those in it load first.
-import { byId, part, setChildren } from "./dom.js";
+import { byId, setChildren } from "./dom.js";
 import { abandon, blankFigure, fill, isLoading, load } from "./figure.js";
-import { between, layOut } from "./layout.js";
+import { between, layOut, neighbour } from "./layout.js";
 import { pictureAt } from "./picking.js";
+import { isSideBorrowed } from "./panels.js";
 import { placeInView, placeOf, scrollFor, surviving } from "./place.js";
-import { keepOverReload, settings } from "./settings.js";
+import { keepOverReload, roomy, settings } from "./settings.js";
 
 /**
  * @import { Slot } from "./layout.js"
@@ -28,20 +29,32 @@ let slots = [];
 let figures = new Map();
 /** The card that was last clicked, focused or linked to. @type {string | undefined} */
 let chosen;
-/** Where the table was last known to be scrolled to. Any other position is the reader's doing. */
-let knownTop = 0;
+/** What was last known to be scrolled, and how far. Any other position is the reader's doing. */
+let known = { scroller: /** @type {Element} */ (table), top: 0 };
+/** Whether the reader is past the table's top. In a page that scrolls as one, they may be above it, and are left there. */
+let isWithin = false;
+isWithin = keepOverReload("within", () => isWithin) ?? false;
 /** The place in each selection, so that clearing a search goes back. @type {Record<string, Place | undefined>} */
 const places = keepOverReload("places", () => places) ?? {};
 
-const viewport = () => ({ top: table.scrollTop, height: table.clientHeight });
+const scroller = () => (roomy.matches ? table : document.documentElement);
+/** The part of the table that is in view. */
+const viewport = () => ({ top: roomy.matches ? table.scrollTop : -container.getBoundingClientRect().top, height: scroller().clientHeight });
+/** @param {number} top */
+const scrollTo = (top) => scroller().scrollBy(0, top - viewport().top);
 /** @param {string | undefined} id */
 const slotOf = (id) => slots.find(({ picture }) => picture.id === id);
 
+function rememberScroll() {
+  known = { scroller: scroller(), top: scroller().scrollTop };
+  if (slots.length > 0) isWithin = viewport().top > 0;
+}
+
 function noticeScroll() {
-  // A table that has grown taller may have been scrolled by the browser, to keep its end at the bottom.
-  const furthest = table.scrollHeight - table.clientHeight;
-  if (Math.abs(table.scrollTop - Math.min(knownTop, furthest)) < 1) return;
-  knownTop = table.scrollTop;
+  const { scrollTop, scrollHeight, clientHeight } = scroller();
+  // A view that has grown taller may have been scrolled by the browser, to keep its end at the bottom.
+  if (known.scroller !== scroller() || Math.abs(scrollTop - Math.min(known.top, scrollHeight - clientHeight)) < 1) return;
+  rememberScroll();
   places[selection] = placeInView(slots, viewport(), chosen);
 }
 
@@ -58,39 +71,44 @@ export function showPictures(nextSelection, nextPictures) {
   arrange();
 }
 
+function rearrange() {
+  noticeScroll();
+  arrange();
+}
+
 function arrange() {
+  if (table.clientWidth === 0) return;
   const before = slots;
-  const panelWidth = part(document.body, "main").clientWidth - table.offsetWidth;
+  const panelWidth = isSideBorrowed() ? byId("workspace").clientWidth - table.offsetWidth : 0;
   slots = layOut(pictures, settings(), { width: table.clientWidth, fullWidth: table.clientWidth + panelWidth });
   const last = slots.at(-1);
   container.style.height = `${last ? last.top + last.height : 0}px`;
 
-  if (last) restorePlace(before);
-  knownTop = table.scrollTop;
+  if (last && (roomy.matches || isWithin)) restorePlace(before);
+  rememberScroll();
   draw();
 }
 
 /** @param {Slot[]} before */
 function restorePlace(before) {
-  const known = places[selection];
-  const place = known && surviving(known, before, slots);
+  const kept = places[selection];
+  const place = kept && surviving(kept, before, slots);
   const slot = slotOf(place?.id);
   if (place && slot) {
-    table.scrollTop = scrollFor(place, slot, table.clientHeight);
+    scrollTo(scrollFor(place, slot, viewport().height));
     places[selection] = place;
     return;
   }
-  if (before.length === 0) table.scrollTop = 0;
+  if (before.length === 0) scrollTo(0);
   places[selection] = placeInView(slots, viewport(), chosen);
 }
 
-/** The slots that need a figure. The focused one does wherever it is, and its neighbours, for Tab to go on from. */
+/** The slots that need a figure. The focused and the chosen one do wherever they are, for the focus to stay or come back. */
 function wantedSlots() {
   const { top, height } = viewport();
   const near = new Set(between(slots, top - NEAR * height, top + height + NEAR * height));
   const focusedId = pictureAt(document.activeElement)?.id;
-  const focused = slots.findIndex(({ picture }) => picture.id === focusedId);
-  return slots.filter((slot, index) => near.has(slot) || (focused >= 0 && Math.abs(index - focused) <= 1));
+  return slots.filter((slot) => near.has(slot) || [focusedId, chosen].includes(slot.picture.id));
 }
 
 function draw() {
@@ -123,6 +141,28 @@ function loadImages() {
   }
 }
 
+/** @param {Slot} slot */
+function isInView(slot) {
+  const { top, height } = viewport();
+  return slot.top >= top && slot.top + slot.height <= top + height;
+}
+
+/** @param {Slot} slot */
+function bringIntoView(slot) {
+  if (!isInView(slot)) scrollTo(slot.top + Math.min(0, slot.height - viewport().height) / 2);
+  choose(slot.picture.id);
+  draw();
+}
+
+/**
+ * Scrolls to the first of some pictures, unless one of them is in view.
+ * @param {Set<string>} ids
+ */
+export function showAny(ids) {
+  const wanted = slots.filter(({ picture }) => ids.has(picture.id));
+  if (wanted.length > 0 && !wanted.some(isInView)) bringIntoView(wanted[0]);
+}
+
 /**
  * Scrolls to a picture and focuses it, if it is on the table.
  * @param {string} id
@@ -130,14 +170,10 @@ function loadImages() {
 export function reveal(id) {
   const slot = slotOf(id);
   if (!slot) return false;
-  const { top, height } = viewport();
-  const isInView = slot.top >= top && slot.top + slot.height <= top + height;
-  if (!isInView) table.scrollTop = slot.top + (slot.height - height) / 2;
-  draw();
+  bringIntoView(slot);
   const figure = figures.get(id);
   const target = /** @type {HTMLElement | undefined} */ (figure?.querySelector("[role=button]") ?? figure);
   target?.focus({ preventScroll: true });
-  choose(id);
   return true;
 }
 
@@ -146,14 +182,38 @@ function choose(id) {
   const slot = slotOf(id);
   if (!slot) return;
   chosen = id;
-  knownTop = table.scrollTop;
+  rememberScroll();
   places[selection] = placeOf(slot, viewport());
 }
 
-table.addEventListener("scroll", () => {
-  noticeScroll();
-  draw();
-});
+/** Makes the pictures one stop for Tab: the one that has the focus or last had it, or else the first in view. */
+function leaveOneTabStop() {
+  const { top, height } = viewport();
+  const shown = between(slots, top, top + height).map(({ picture }) => picture.id);
+  const stop = pictureAt(document.activeElement)?.id ?? shown.find((id) => id === chosen) ?? shown[0] ?? slots[0]?.picture.id;
+  for (const [id, figure] of figures) {
+    for (const control of figure.querySelectorAll("[role=button], button")) control.setAttribute("tabindex", id === stop ? "0" : "-1");
+  }
+}
+
+/** @param {KeyboardEvent} event */
+function moveByKey(event) {
+  const from = slotOf(pictureAt(event.target)?.id);
+  const to = from && !event.altKey && neighbour(slots, from, event.key);
+  if (!to) return;
+  event.preventDefault();
+  reveal(to.picture.id);
+}
+
+history.scrollRestoration = "manual";
+for (const scrolled of [table, window]) {
+  scrolled.addEventListener("scroll", () => {
+    noticeScroll();
+    draw();
+  });
+}
+document.addEventListener("keydown", ({ key }) => key === "Tab" && leaveOneTabStop());
+container.addEventListener("keydown", moveByKey);
 container.addEventListener("focusin", ({ target }) => {
   choose(pictureAt(target)?.id);
   draw();
@@ -161,7 +221,7 @@ container.addEventListener("focusin", ({ target }) => {
 container.addEventListener("click", ({ target }) => choose(pictureAt(target)?.id));
 // These do not bubble, and the image's own listeners must run first.
 for (const type of ["load", "error"]) container.addEventListener(type, () => setTimeout(loadImages), { capture: true });
-new ResizeObserver(() => {
-  noticeScroll();
-  arrange();
-}).observe(table);
+// The table takes the room that these leave, and in a page that scrolls as one, they move it.
+const resizing = new ResizeObserver(rearrange);
+for (const other of document.querySelectorAll("body > header, #side, #view-bar, #status-bar")) resizing.observe(other);
+addEventListener("resize", rearrange);

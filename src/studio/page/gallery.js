@@ -1,0 +1,54 @@
+// The gallery of ways to start. Its tiles are in page.html, so that they show before cutdeck is running.
+import { change } from "./changes.js";
+import { byId, onClick, setText } from "./dom.js";
+import { importFiles } from "./importing.js";
+import { openPanel } from "./panels.js";
+import { showScreen } from "./screens.js";
+import { begin, onDrop, pick } from "./starting.js";
+import { state } from "./state.js";
+import { openProject } from "./work.js";
+
+/**
+ * @import { Brought } from "./host.js"
+ * @import { State } from "./state.js"
+ */
+
+/** Starting the game that is open would lose its name and options. @param {string | undefined} deck */
+const turnTo = async (deck) => state?.project.choices.deck === deck || change("/start", { deck });
+
+/** @param {Brought[]} files */
+async function startWithPhotos(files) {
+  /** @type {string[]} */
+  let remarks = [];
+  const isBegun = await begin(byId("from-photos"), { replaces: "deck", name: "Adding the photos", tool: "photos" }, async () => {
+    ({ remarks } = await change("/edit/add", {}, files));
+    await turnTo("memory");
+  });
+  setText(byId("left-out"), remarks.join("\n"));
+  if (isBegun && remarks.length > 0) openPanel("photos");
+}
+
+/** @param {State} state */
+export function showGallery({ project, deck }) {
+  byId("to-gallery").hidden = !project.can_start;
+  byId("resume").hidden = !project.is_started;
+  setText(byId("resume"), `Back to ${deck?.name ?? "my cards"}`);
+}
+
+for (const tile of document.querySelectorAll("button")) {
+  const { deck } = tile.dataset;
+  if (deck) tile.addEventListener("click", () => begin(tile, { replaces: "deck", name: "Making the cards", tool: "options" }, () => turnTo(deck)));
+}
+onClick("from-photos", () => pick("photo-files", startWithPhotos));
+onClick("from-list", () => showScreen("list"));
+onClick("from-project", (tile) => pick("project-file", (files) => openProject(tile, files)));
+onClick("to-gallery", () => showScreen("gallery"));
+onClick("resume", () => showScreen("workspace"));
+
+/** @type {Record<string, (tile: HTMLElement, files: Brought[]) => void>} */
+const DROPS = { "from-photos": (_, files) => startWithPhotos(files), "from-list": importFiles, "from-project": openProject };
+onDrop(
+  "gallery",
+  ({ target }) => byId((target instanceof Element && target.closest(".own .tile")?.id) || "from-photos"),
+  (tile, files) => DROPS[tile.id](tile, files),
+);

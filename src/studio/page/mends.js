@@ -1,0 +1,31 @@
+// Does what the button under a problem says.
+import { caughtUp, change } from "./changes.js";
+import { openPhoto, pickPhotos } from "./editor.js";
+import { focusOption } from "./options.js";
+import { openPanel } from "./panels.js";
+import { focusPrinterTest } from "./printer.js";
+import { attempt } from "./telling.js";
+
+/**
+ * @param {import("./state.js").Mend} mend
+ * @param {Element} pressed
+ */
+export function mend({ post, details, control, photo, part }, pressed) {
+  if (post) {
+    attempt(pressed, "Updating the cards", async () => {
+      const { remarks } = await change(post, details);
+      await caughtUp();
+      return remarks;
+    });
+  } else if (photo) {
+    openPanel("photos");
+    openPhoto(photo, part);
+  } else if (control === "add-photos") {
+    openPanel("photos");
+    pickPhotos();
+  } else if (control) {
+    openPanel("options");
+    if (control === "printer") focusPrinterTest();
+    else focusOption(control);
+  }
+}

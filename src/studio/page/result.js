@@ -1,0 +1,54 @@
+// Shows what an option has changed: on the table, or under the option when the table is out of sight.
+import { caughtUp } from "./changes.js";
+import { element, setText } from "./dom.js";
+import { load } from "./figure.js";
+import { control, roomy } from "./settings.js";
+import { findPicture, nameOf, nextState, state } from "./state.js";
+import { showAny } from "./table.js";
+import { showView } from "./views.js";
+
+/** @import { View } from "./state.js" */
+
+const image = element("img", "");
+const caption = element("small", "");
+const sample = Object.assign(element("div", "", image, caption), { id: "sample" });
+let sampled = "";
+/** @type {Promise<unknown> | undefined} */
+let latest;
+
+/** Keeps the picture under the option up to date. */
+export function showSample() {
+  const picture = findPicture(sampled)?.picture;
+  sample.hidden = !picture;
+  if (!picture) return;
+  image.alt = picture.alt;
+  setText(caption, nameOf(picture));
+  load(sample, picture);
+}
+
+/**
+ * Fails if the change does.
+ * @param {HTMLElement} setting whose `data-view` is the view that it affects
+ * @param {Promise<unknown>} changing
+ */
+export async function showResult(setting, changing) {
+  latest = changing;
+  const view = /** @type {View} */ (setting.dataset.view);
+  const before = new Set(state?.deck?.[view].map(({ url }) => url));
+  control("view").value = view;
+  showView();
+  await changing;
+  let after = await caughtUp();
+  while (after.pending && (view === "sheets" || view === "rules")) after = await nextState();
+  if (latest !== changing) return;
+
+  const pictures = after.deck?.[view] ?? [];
+  const changed = pictures.filter(({ url }) => !before.has(url)).map(({ id }) => id);
+  if (roomy.matches) return showAny(new Set(changed));
+  if (changed.length > 0 || findPicture(sampled)?.view !== view) sampled = changed[0] ?? pictures[0]?.id;
+  // It may leave a place higher up, which must not move the option.
+  const { top } = setting.getBoundingClientRect();
+  setting.after(sample);
+  showSample();
+  scrollBy(0, setting.getBoundingClientRect().top - top);
+}

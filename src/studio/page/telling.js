@@ -1,0 +1,71 @@
+// Does what a control asks, and says just after it what came of that.
+import { element } from "./dom.js";
+import { get } from "./host.js";
+import { waitFor } from "./progress.js";
+
+/** The controls whose work is under way. @type {WeakSet<Element>} */
+const working = new WeakSet();
+
+/**
+ * Puts a message after a control or its row of buttons, in place of the last one.
+ * @param {Element} control
+ * @param {HTMLElement} message
+ */
+function place(control, message) {
+  const anchor = control.closest(".buttons") ?? control;
+  if (anchor.nextElementSibling?.matches(".told")) anchor.nextElementSibling.remove();
+  anchor.after(message);
+}
+
+/**
+ * @param {Element} control
+ * @param {string} why
+ */
+export function refuse(control, why) {
+  const message = element("p", "told refusal", why);
+  message.role = "alert";
+  place(control, message);
+  message.scrollIntoView({ block: "nearest" });
+}
+
+/** For when their cause has gone. @param {ParentNode} within */
+export function forgetRefusals(within = document) {
+  for (const message of within.querySelectorAll(".told.refusal")) message.remove();
+}
+
+/**
+ * A second press does nothing until the work of the first is done.
+ * @param {Element} control
+ * @param {string} name what to call the wait
+ * @param {() => Promise<string[] | void>} work gives what to tell the user, or fails with the reason
+ */
+export async function attempt(control, name, work) {
+  if (working.has(control)) return;
+  working.add(control);
+  const message = element("p", "told");
+  message.ariaLive = "polite";
+  place(control, message);
+  try {
+    message.textContent = (await waitFor(name, work()))?.filter(Boolean).join("\n") ?? "";
+  } catch (why) {
+    refuse(control, /** @type {Error} */ (why).message);
+  }
+  working.delete(control);
+}
+
+/**
+ * Hands one of cutdeck's files to the browser.
+ * @param {Element} control
+ * @param {string} address
+ * @param {string} name
+ */
+export function download(control, address, name) {
+  return attempt(control, `Making ${name}`, async () => {
+    const { blob, remarks } = await get(address);
+    const link = Object.assign(element("a", ""), { href: URL.createObjectURL(blob), download: name });
+    link.click();
+    // The browser may first ask where to put it.
+    setTimeout(() => URL.revokeObjectURL(link.href), 600_000);
+    return [`Look for ${name} in your downloads.`, ...remarks];
+  });
+}
