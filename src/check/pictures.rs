@@ -1,6 +1,6 @@
 //! Pictures that would not print as they were meant to: blurred, cut, shrunk or blotted out.
 
-use crate::base::diag::{Diagnostic, note, warning};
+use crate::base::diag::{Diagnostic, Severity, note, warning};
 use crate::base::geom::{Length, Size, inch, mm};
 use crate::deck::PictureOrigin;
 use crate::frame::Frame;
@@ -44,8 +44,8 @@ pub(super) fn check(drawing: &PaintedSide) -> Vec<Diagnostic> {
     faults
 }
 
-/// Notes each photo whose caption is not among the words of its side, as where large print leaves
-/// no room for it.
+/// Warns of each photo whose caption is not among the words of its side, as where large print
+/// leaves no room for it. A file's name was only offered as a caption, and gets a note.
 pub(super) fn missing_captions(drawing: &PaintedSide) -> Vec<Diagnostic> {
     let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
     let mut faults = Vec::new();
@@ -58,7 +58,10 @@ pub(super) fn missing_captions(drawing: &PaintedSide) -> Vec<Diagnostic> {
             && !letters(&words).contains(&letters(&picture.own_words))
         {
             let file = &picture.file;
-            let fault = note!(NoRoom, "the card does not print the caption of `{file}`");
+            let mut fault = warning!(Caption, "the card does not print the caption of `{file}`");
+            if own.caption.is_none() {
+                fault.severity = Severity::Note;
+            }
             faults.push(fault.at(&own.span).hint("a shorter one may find room"));
         }
     }

@@ -1,6 +1,7 @@
 //! Draws and checks every side of a deck's cards, on all cores.
 
 use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -29,6 +30,30 @@ pub struct DrawnCards {
     pub extras: Vec<DrawnExtra>,
     /// Whether some cards were left undrawn, because the run had failed already.
     pub is_cut_short: bool,
+    /// By each picture's path.
+    pub errors_beside: BTreeMap<String, SideErrors>,
+}
+
+/// The errors of the sides that show one picture.
+#[derive(Default)]
+pub struct SideErrors {
+    /// By their places in the deck. The extras follow the cards.
+    pub cards: BTreeSet<usize>,
+    pub messages: BTreeSet<String>,
+}
+
+impl DrawnCards {
+    /// Files the errors of a side under its pictures. `art` counts even if it found no room.
+    fn note_errors(&mut self, card: usize, art: &str, side: &DrawnSide) {
+        for (fault, _) in side.faults.iter().filter(|(fault, _)| fault.is_error()) {
+            let placed = side.pictures.iter().map(|placed| placed.path.as_str());
+            for path in placed.chain([art]).filter(|path| !path.is_empty()) {
+                let errors = self.errors_beside.entry(path.to_owned()).or_default();
+                errors.cards.insert(card);
+                errors.messages.insert(fault.message.clone());
+            }
+        }
+    }
 }
 
 /// An extra, with whatever is wrong with it.
@@ -102,7 +127,17 @@ fn assemble(
             };
             continued.attach_to(printable, &deck.words)
         });
-        let faults = faults_of(card, front.into_iter().chain(back));
+        let mut faults = Vec::new();
+        // What is wrong with such a card follows from a fault that is reported already.
+        if card.fields.faults.is_empty() {
+            faults = faults_of(card, front.into_iter().chain(back));
+            if let Some(front) = front {
+                drawn.note_errors(index, &card.text("art"), front);
+            }
+            if let Some(back) = back {
+                drawn.note_errors(index, "", back);
+            }
+        }
         let index = Some(index).filter(|&index| index < deck.cards.len());
         for (side, drawn_side) in [(Side::Front, front), (Side::Back, back)] {
             for placed in drawn_side.iter().flat_map(|side| &side.pictures) {

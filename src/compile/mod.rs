@@ -1,13 +1,13 @@
 //! A deck taken as far as every command needs: loaded, drawn and checked.
-//!
-//! When photos are dealt, a deck is loaded twice. Where photos can go shows only once it is drawn,
-//! and its words then depend on where they went.
 
 mod cache;
+mod captions;
 mod continuation;
 mod cutoff;
 mod draw;
 mod extras;
+mod load;
+mod title;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,9 +23,7 @@ use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::check;
 use crate::check::deal::Deal;
-use crate::deck::{
-    self, Card, Deck, DeckSelection, Filter, OrphanTable, Replacements, too_many_cards,
-};
+use crate::deck::{Card, Deck, DeckSelection, Filter, OrphanTable, too_many_cards};
 use crate::fonts::Fonts;
 use crate::frame::{Document, Page, Palette};
 use crate::layout::card::{Printable, Side};
@@ -35,6 +33,8 @@ use crate::photos::{self, DealtPhotos, DrawnDeck, PhotoSlots, PictureUses, drawi
 use crate::picture::{PictureCache, Pictures};
 use crate::source::{Place, World};
 pub use cache::BuildCache;
+use draw::SideErrors;
+use load::ProjectLoader;
 
 /// Which cards are wanted, and in what version.
 pub struct CardRequest {
@@ -103,64 +103,20 @@ pub struct Project {
     pub dealt: Option<DealtPhotos>,
     /// The faults of the cards that were not asked for, each with the index of its card.
     other_faults: Vec<(usize, Diagnostic)>,
+    /// By each picture's path.
+    errors_beside: BTreeMap<String, SideErrors>,
 }
 
 impl Project {
-    /// Goes on past errors as far as it can, so that one run reports them all.
-    pub fn load(
-        file: &Place,
-        request: &CardRequest,
-        report: &Report,
-        progress: &Progress,
-    ) -> Option<Self> {
-        let mut selection = request.selection.clone();
-        if let Some(folder) = &request.art {
-            let art = report.ok(Replacements::read(folder, report));
-            selection.artwork.replacements.extend(art);
-        }
-        let kept = request.cache.as_ref().map(|cache| cache.pictures.clone());
-        let pictures = kept.unwrap_or_default();
-        let draw = |deck, selection: &DeckSelection, report: &Report| {
-            Self::draw(deck, file, selection, request, &pictures, report, progress)
-        };
-        selection.artwork.photo_folder.clone_from(&request.photos);
-        // Whatever is wrong with the deck is reported from its last load alone.
-        let mut found = Report::default();
-        let mut deck = deck::load(file, &selection, &found);
-        let mut dealt = None;
-        if let Some(folder) = &request.photos
-            && let Some(plain) = deck.take_if(|it| it.complete && it.gallery.card_photos.is_none())
-        {
-            if let Some(mut plain) = draw(plain, &selection, &found) {
-                plain.deck.keeps_back |= request.keeps_back;
-                dealt = report.ok(photos::deal(
-                    folder,
-                    plain.drawn_deck(),
-                    request.cache.as_ref().map(|cache| &cache.sheets),
-                    request.awaits_photos,
-                    &mut selection.artwork,
-                    report,
-                ));
-            }
-            found = Report::default();
-            photos::drop_unprintable_titles(file, &mut selection, report);
-            deck = deck::load(file, &selection, &found);
-        }
-        let project = deck.and_then(|deck| draw(deck, &selection, &found));
-        report.extend(found.take());
-        Some(Self { dealt, ..project? })
-    }
-
-    /// `report` holds what loading this deck found, and nothing else.
-    fn draw(
-        deck: Deck,
-        file: &Place,
-        selection: &DeckSelection,
-        request: &CardRequest,
-        pictures: &Arc<PictureCache>,
-        report: &Report,
-        progress: &Progress,
-    ) -> Option<Self> {
+    /// Draws and checks the deck that the `loader` has just read.
+    fn draw(deck: Deck, loader: &ProjectLoader) -> Option<Self> {
+        let ProjectLoader {
+            file,
+            request,
+            progress,
+            ..
+        } = *loader;
+        let (selection, pictures, report) = (&loader.selection, &loader.pictures, &loader.found);
         let counts = deck.cards.iter().map(|card| card.printed(request.copies));
         report.ok(check_limit(counts, file))?;
         let deal = check_contents(&deck, request.copies, report);
@@ -197,17 +153,21 @@ impl Project {
         let illustrations =
             Illustrations::new(printed, &Context::new(&deck, &assets), &card_faults);
         let mut extras = Vec::new();
-        if all_drawn && deck.complete && request.filter.is_empty() {
+        let is_whole = all_drawn && deck.complete;
+        if (is_whole || request.purpose == Purpose::Preview) && request.filter.is_empty() {
             extras = extras::usable(drawn.extras, selection, &card_faults);
+        }
+        if is_whole {
             extras::check(&extras, &drawn.cards, report);
         }
         for fault in card_faults.take() {
+            let fault = title::reworded(fault, &deck);
             report.push(downgraded_in_draft(fault, request.purpose));
         }
         check::suits::check(&deck, &assets.pictures, report);
         deck.gallery.report_faults(report);
         report.extend(assets.pictures.damage());
-        if all_drawn && deck.complete {
+        if is_whole {
             report_unmatched_pictures(&deck, &assets.pictures, report);
             photos::report_same_pictures(&deck, &assets.pictures, report);
         }
@@ -225,6 +185,7 @@ impl Project {
             illustrations,
             deal,
             other_faults,
+            errors_beside: drawn.errors_beside,
         })
     }
 

@@ -4,7 +4,7 @@ use super::Filter;
 use super::cards::assignment::Assignment;
 use super::cards::card::Fields;
 use super::file::DeckTable;
-use crate::base::diag::{Report, Span, did_you_mean, error};
+use crate::base::diag::{Diagnostic, Report, Span, did_you_mean, error};
 use crate::source::{Entry, Key, ListOf, MapOf, Node, Section, TomlTable, Type, Value, section};
 
 section! {
@@ -132,14 +132,26 @@ impl Overrides {
         self.changes.iter().flat_map(|change| &change.assignments)
     }
 
-    /// Makes the editions' assignments, and reports a change that matches no card.
-    pub fn change_cards(&self, cards: &mut [Fields], globals: &Value, report: &Report) {
+    /// Makes the editions' assignments, and reports a change that matches no card. With
+    /// `keeps_faults`, an assignment's error is left on its card.
+    pub fn change_cards(
+        &self,
+        cards: &mut [Fields],
+        globals: &Value,
+        keeps_faults: bool,
+        report: &Report,
+    ) {
         for change in &self.changes {
             let mut matched = false;
             for card in cards.iter_mut() {
                 if change.filter.matches_fields(card) {
                     matched = true;
-                    change.apply(card, globals, report);
+                    let faults = change.apply(card, globals);
+                    if !keeps_faults {
+                        report.extend(faults);
+                    } else if card.faults.is_empty() {
+                        card.faults = faults;
+                    }
                 }
             }
             if !matched {
@@ -160,14 +172,21 @@ impl CardChange {
         }
     }
 
-    fn apply(&self, card: &mut Fields, globals: &Value, report: &Report) {
+    /// Returns the errors of the assignments that could not be made.
+    fn apply(&self, card: &mut Fields, globals: &Value) -> Vec<Diagnostic> {
+        let mut faults = Vec::new();
         // Every template reads the card as it was before this change.
-        let evaluate = |assignment: &Assignment| report.ok(assignment.field_for(card, globals));
+        let evaluate = |it: &Assignment| {
+            it.field_for(card, globals)
+                .map_err(|it| faults.push(it))
+                .ok()
+        };
         for field in Vec::from_iter(self.assignments.iter().filter_map(evaluate)) {
             // A picture that stays keeps its place in the file too, for messages.
             if &*field.name != "art" || field.value.as_str() != Some(&card.text("art")) {
                 card.change(field);
             }
         }
+        faults
     }
 }

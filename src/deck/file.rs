@@ -126,6 +126,8 @@ pub struct DeckFile<'a> {
     pub artwork: &'a Artwork,
     /// The name that the user gives the game for this run.
     pub title: Option<&'a str>,
+    /// Whether a card whose fields have an error keeps its place.
+    pub keeps_faulty_cards: bool,
     pub report: &'a Report,
 }
 

@@ -26,6 +26,8 @@ pub struct DeckSelection {
     pub title: Option<String>,
     /// Whether to record the deck's texts for a translation file, even if no edition has one.
     pub lists_texts: bool,
+    /// Whether a card whose fields have an error keeps its place, with what could be read of it.
+    pub keeps_faulty_cards: bool,
 }
 
 /// Returns as much of the deck as could be read, so that later stages can add their own findings.
@@ -76,6 +78,7 @@ pub fn load(file: &Place, selection: &DeckSelection, report: &Report) -> Option<
         wording: &Arc::new(wording),
         artwork: &artwork,
         title: selection.title.as_deref(),
+        keeps_faulty_cards: selection.keeps_faulty_cards,
         report,
     };
 

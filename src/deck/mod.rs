@@ -59,7 +59,8 @@ pub use pictures::photos::Artwork;
 pub use pictures::settings::{Crop, Fit, PictureRotation, PictureSettings};
 pub use pictures::{
     ChosenPicture, Gallery, OUTPUT_MANIFEST, OrphanTable, OwnTable, PICTURE_EXTENSIONS,
-    PICTURE_FORMATS, Photo, PhotoFolder, PictureFolder, PictureOrigin, Replacements, picture_name,
+    PICTURE_FORMATS, Photo, PhotoFolder, PictureFolder, PictureKey, PictureOrigin, Replacements,
+    picture_name,
 };
 pub use rules::theme::Theme;
 pub use rules::{FigureSubject, RulesDocument, anchor};
@@ -72,7 +73,7 @@ pub struct Deck {
     pub name: String,
     pub name_span: Span,
     /// Whether the user gave that name for this run.
-    is_titled: bool,
+    pub is_titled: bool,
     /// The output folder's name, editions included.
     pub id: String,
     /// The id that all its editions share.

@@ -274,16 +274,6 @@ impl Fonts {
         (*number, links)
     }
 
-    /// Whether the title font or a fallback has every letter of a text.
-    pub fn can_print(&self, text: &str) -> bool {
-        let (_, chain) = self.chain(Family::TITLE, false, false);
-        text.chars().all(|letter| {
-            let mut links = chain.iter().filter(|link| (link.covers)(letter));
-            letter.is_whitespace()
-                || links.any(|link| link.typeface.font.face().glyph_index(letter).is_some())
-        })
-    }
-
     fn links(&self, family: Family, style: FontStyle) -> Vec<ChainLink> {
         let first = &self.families[family.index];
         // A heavy title font looks wrong beside a light fallback.

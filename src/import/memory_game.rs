@@ -7,6 +7,7 @@ use super::{ImportSummary, NewDeck, NewFile};
 use crate::base::diag::{Report, Result, error, list, plural};
 use crate::deck::{OrphanTable, PICTURE_FORMATS, Photo, PhotoFolder};
 use crate::fonts::Fonts;
+use crate::layout::Shaper;
 use crate::source::Place;
 
 /// Where the deck file looks for its pictures.
@@ -82,12 +83,13 @@ fn settings_for(file: &Place, headings: &[&String]) -> Result<DocumentMut> {
 
 fn summary(folder: &Place, album: &PhotoFolder) -> ImportSummary {
     let fonts = Fonts::bundled();
+    let mut shaper = Shaper::new(&fonts, "en");
     let (faces, back) = album.faces_and_back();
     let mut captioned = Vec::new();
     let mut plain = Vec::new();
     for photo in &faces {
         match photo.caption() {
-            title if title.is_empty() || !fonts.can_print(&title) => plain.push(&photo.path),
+            title if title.is_empty() || !shaper.can_set(&title) => plain.push(&photo.path),
             title => captioned.push(format!("{} as \"{title}\"", photo.path)),
         }
     }

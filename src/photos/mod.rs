@@ -5,7 +5,6 @@ mod dealer;
 mod distinct;
 pub mod drawing_sheet;
 mod slots;
-mod titles;
 mod uses;
 
 use std::sync::Arc;
@@ -21,7 +20,6 @@ use dealer::PhotoDealer;
 pub use distinct::report_same_pictures;
 use drawing_sheet::{SheetCache, SheetSearch, take_drawings};
 pub use slots::PhotoSlots;
-pub use titles::drop_unprintable_titles;
 pub use uses::PictureUses;
 
 /// A deck with its cards drawn, which is the only way to tell where it has room for photos.
@@ -61,7 +59,7 @@ pub fn deal(
     let slots = PhotoSlots::of(plain);
     let mut album = PhotoFolder::read(folder, |name| slots.find(name).is_some(), report)?;
     let left_out = album.left_out();
-    album.report_notes(folder, report);
+    album.note_repeats(folder, report);
     if album.photos.is_empty() && !may_be_empty {
         let hint = format!("pictures are {PICTURE_FORMATS} files");
         return Err(error!(MissingFile, "there are no pictures in `{folder}`").hint(hint));

@@ -49,7 +49,8 @@ impl Pictures {
         self.slots().values().any(is_bitmap)
     }
 
-    fn asked_for(&self) -> Vec<String> {
+    /// The path of every picture that has been asked for.
+    pub fn asked_for(&self) -> Vec<String> {
         self.slots().keys().cloned().collect()
     }
 

@@ -4,6 +4,7 @@ mod architecture;
 mod art;
 mod bitmaps;
 mod bundled;
+mod captions;
 mod checks;
 mod cricut;
 mod cropping;

@@ -542,3 +542,49 @@ fn a_photo_that_could_not_be_read_is_tried_again() {
     let state = preview.state_when(|state| says(&each(state, "cards", "words"), "Brief"));
     fetch_every_picture(&preview, &state);
 }
+
+#[test]
+fn a_card_with_a_faulty_field_keeps_its_place_and_is_blamed() {
+    let faults = [
+        "text = '{{ amont }}'",
+        "text = '{{ 1 + }}'",
+        "text = '{{ name + 1 }}'",
+        "text = '{{ short }}'\nshort = '{{ text }}'",
+        "text = { a = 1 }",
+        "text = 'Wild'\nsize = 'huge'",
+        "text = 'Wild'\nlayout = 'nonesuch'",
+        "text = 'Wild'\nback = 'nonesuch'",
+        "text = 'Wild'\nsuit = 'nonesuch'",
+    ];
+    for fault in faults {
+        let folder = Folder::with_deck(&DECK.replace("text = \"Wild\"", fault));
+        folder.write("rules.md", "# Bakery\n");
+        let state = Preview::start(&folder, "").state();
+        let ids = json!(["card:Éclair", "card:Joker", "card:Reminder"]);
+        assert_eq!(each(&state, "cards", "id"), ids, "{fault}");
+        let counts = json!({"error": 1, "warning": 0, "note": 0});
+        assert_eq!(state["counts"], counts, "{fault}");
+        let marks = each(&state, "cards", "faults");
+        assert_eq!([&marks[0], &marks[2]], [&json!([]); 2], "{fault}");
+        assert_eq!(marks[1][0]["problem"], state["problems"][0]["id"]);
+        let run = folder.run("check").exits(1);
+        assert_eq!(run.stderr.matches("error:").count(), 1, "{fault}");
+    }
+}
+
+#[test]
+fn each_faulty_row_keeps_its_place_and_is_blamed() {
+    let deck = "name = 'T'\n[[cards]]\nfrom = 'a.csv'\ntext = 'Pay {{ cost + 1 }}'";
+    let folder = Folder::with_deck(deck);
+    folder.write(
+        "a.csv",
+        "name,cost,count\nA,x,1\nB,1,1\nC,1,lots\n,1,1\nE,y,1\n",
+    );
+    let state = Preview::start(&folder, "").state();
+    let ids = ["A", "B", "C", "The card on row 5", "E"].map(|name| format!("card:{name}"));
+    assert_eq!(each(&state, "cards", "id"), json!(ids));
+    let marks = each(&state, "cards", "faults");
+    let marks = marks.as_array().unwrap().iter();
+    let counts = Vec::from_iter(marks.map(|own| own.as_array().unwrap().len()));
+    assert_eq!(counts, [1, 0, 1, 1, 1]);
+}

@@ -1,7 +1,7 @@
 //! An assignment: a key that sets a field on cards, to a plain value or by a template.
 
 use super::card::{Field, Fields};
-use crate::base::diag::{Result, error};
+use crate::base::diag::{Diagnostic, Result, error};
 use crate::source::{Entry, Template, Value};
 
 /// A key of an entry, ready to be applied to each of its cards.
@@ -66,8 +66,12 @@ impl Assignment {
     }
 }
 
-/// Puts each template after the keys that it reads, otherwise keeping the order written.
-pub fn in_dependency_order(mut waiting: Vec<Assignment>) -> Result<Vec<Assignment>> {
+/// Puts each template after the keys that it reads, otherwise keeping the order written. A cycle
+/// is added to `faults`, and the keys from there on stay as written.
+pub fn in_dependency_order(
+    mut waiting: Vec<Assignment>,
+    faults: &mut Vec<Diagnostic>,
+) -> Vec<Assignment> {
     let mut ordered = Vec::new();
     while let Some(first) = waiting.first() {
         let Some(ready) = first_ready(&waiting) else {
@@ -76,11 +80,13 @@ pub fn in_dependency_order(mut waiting: Vec<Assignment>) -> Result<Vec<Assignmen
                 Cycle,
                 "the template for `{name}` depends on itself through other fields"
             );
-            return Err(cycle.at(span).hint("give one of them a plain value"));
+            faults.push(cycle.at(span).hint("give one of them a plain value"));
+            ordered.append(&mut waiting);
+            break;
         };
         ordered.push(waiting.remove(ready));
     }
-    Ok(ordered)
+    ordered
 }
 
 /// The first assignment that reads no field which is still waiting. A name that its template also

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use minijinja::value::{Enumerator, Object};
 
-use crate::base::diag::Span;
+use crate::base::diag::{Diagnostic, Span};
 use crate::base::geom::{CardSize, Contour, Size};
 use crate::markup::{Markup, spelled_out};
 use crate::source::{Parse, Scope, Value, paragraphs_of, text_of};
@@ -91,6 +91,8 @@ pub struct Fields {
     pub number: Option<u32>,
     /// The entry or row that made the card.
     pub span: Span,
+    /// The errors of a card that is kept in spite of them, as in the preview.
+    pub faults: Vec<Diagnostic>,
 }
 
 impl Fields {
@@ -101,6 +103,7 @@ impl Fields {
             originals: Vec::new(),
             number: None,
             span,
+            faults: Vec::new(),
         }
     }
 

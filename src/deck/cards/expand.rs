@@ -66,6 +66,8 @@ pub struct CardEntry {
     pub assignments: Rc<[Assignment]>,
     axes: Rc<[EachAxis]>,
     rows: Rows,
+    /// The errors in its keys, if its cards are kept in spite of them.
+    faults: Vec<Diagnostic>,
 }
 
 /// The names that entries set and read.
@@ -96,7 +98,9 @@ impl DeckFile<'_> {
         let mut entries = Vec::new();
         let mut cards = 0usize;
         for table in tables.tables() {
-            let Some(entry) = CardEntry::compile(&table, defaults, &reader, names) else {
+            let Some(entry) =
+                CardEntry::compile(&table, defaults, &reader, names, self.keeps_faulty_cards)
+            else {
                 deck.complete = false;
                 continue;
             };
@@ -112,27 +116,31 @@ impl DeckFile<'_> {
     }
 }
 
-/// The fields of every card, each with the one of `numbers` at its index, or else with 1. An entry
-/// stops at its first faulty card. `None` if there is too much text.
-pub fn expand_entries(
-    entries: Vec<CardEntry>,
-    numbers: &[Option<u32>],
-    deck: &mut Deck,
-    report: &Report,
-) -> Option<Vec<Fields>> {
-    let mut expander = Expander {
-        globals: &deck.globals,
-        numbers,
-        cards: Vec::new(),
-        text_bytes: 0,
-    };
-    for entry in entries {
-        deck.complete &= report.ok(expander.expand(entry)).is_some();
-        if expander.text_bytes > limits::SOURCE_BYTES {
-            return None;
+impl DeckFile<'_> {
+    /// The fields of every card, each with the one of `numbers` at its index, or else with 1. An
+    /// entry stops at its first faulty card, unless those are kept. `None` if there is too much text.
+    pub(super) fn expand_entries(
+        &self,
+        entries: Vec<CardEntry>,
+        numbers: &[Option<u32>],
+        deck: &mut Deck,
+        report: &Report,
+    ) -> Option<Vec<Fields>> {
+        let mut expander = Expander {
+            globals: &deck.globals,
+            numbers,
+            keeps_faulty_cards: self.keeps_faulty_cards,
+            cards: Vec::new(),
+            text_bytes: 0,
+        };
+        for entry in entries {
+            deck.complete &= report.ok(expander.expand(entry)).is_some();
+            if expander.text_bytes > limits::SOURCE_BYTES {
+                return None;
+            }
         }
+        Some(expander.cards)
     }
-    Some(expander.cards)
 }
 
 /// The back that a folder of pictures gives the whole deck, if just one has a picture for it.
@@ -151,32 +159,53 @@ impl CardEntry {
         defaults: &[&Entry],
         reader: &RowReader,
         names: &mut EntryNames,
+        keeps_faulty_cards: bool,
     ) -> Option<Self> {
         let report = reader.report;
         // Anything but a table is already reported.
         table.node.as_table()?;
         let own = table.node.entries_except(EntryTable::OWN_KEYS);
-        let assignments = all_ok(Assignment::read_all(&own, defaults), report);
+        let mut faults = Vec::new();
+        let read = Assignment::read_all(&own, defaults);
+        let assignments =
+            Vec::from_iter(read.filter_map(|it| it.map_err(|it| faults.push(it)).ok()));
         let each = table.each.entries();
         let axes = all_ok(each.iter().map(EachAxis::read), report);
         for key in own.into_iter().chain(each) {
             names.declared.push((key.key.clone(), key.key_span.clone()));
         }
 
-        let assignments = report.ok(in_dependency_order(assignments?))?;
+        let assignments = in_dependency_order(assignments, &mut faults);
         let reads = assignments.iter().flat_map(Assignment::reads);
         names.read.extend(reads.cloned());
-        let rows = report.ok(reader.rows(table, &assignments))?;
-        names.declared.extend(rows.columns.iter().cloned());
-        let entry = Self {
-            assignments: assignments.into(),
-            axes: axes?.into(),
-            rows,
+        // A key that could not be read would only lead to further errors.
+        let unheard = Report::default();
+        let reader = RowReader {
+            report: if faults.is_empty() { report } else { &unheard },
+            ..*reader
         };
-        let unknown = entry.unknown_names();
-        let is_sound = unknown.is_empty();
-        report.extend(unknown);
-        is_sound.then_some(entry)
+        let rows = reader.report.ok(reader.rows(table, &assignments));
+        let columns = rows.iter().flat_map(|rows| &rows.columns);
+        names.declared.extend(columns.cloned());
+        let (Some(rows), Some(axes)) = (rows, axes) else {
+            report.extend(faults);
+            return None;
+        };
+        let mut entry = Self {
+            assignments: assignments.into(),
+            axes: axes.into(),
+            rows,
+            faults,
+        };
+        if entry.faults.is_empty() {
+            entry.faults = entry.unknown_names();
+        }
+        let has_cards_to_blame = keeps_faulty_cards && each::combinations(&entry.axes) > 0;
+        if entry.faults.is_empty() || has_cards_to_blame {
+            return Some(entry);
+        }
+        report.extend(entry.faults);
+        None
     }
 
     /// An error for each name that its templates read and that its cards will not have.
@@ -193,6 +222,7 @@ impl CardEntry {
 struct Expander<'a> {
     globals: &'a Value,
     numbers: &'a [Option<u32>],
+    keeps_faulty_cards: bool,
     cards: Vec<Fields>,
     /// The length of all the values that have been assigned.
     text_bytes: u64,
@@ -204,6 +234,7 @@ impl Expander<'_> {
         for row in entry.rows.rows {
             for (index, mut card) in std::iter::repeat_n(row, combinations).enumerate() {
                 card.number = *self.numbers.get(self.cards.len()).unwrap_or(&Some(1));
+                card.faults.clone_from(&entry.faults);
                 card.reserve(entry.axes.len() + entry.assignments.len());
                 each::set_combination(&mut card, &entry.axes, index);
                 self.assign(&entry.assignments, &mut card, entry.rows.row_wins)
@@ -224,7 +255,18 @@ impl Expander<'_> {
             if !assignment.applies_to(card, row_wins) {
                 continue;
             }
-            let field = assignment.field_for(card, self.globals)?;
+            let field = match assignment.field_for(card, self.globals) {
+                Ok(field) => field,
+                Err(fault) if self.keeps_faulty_cards && !fault.is_runaway => {
+                    // Any later error may only follow from the first.
+                    if card.faults.is_empty() {
+                        card.faults.push(fault);
+                    }
+                    let old = card.find(&assignment.field.name).cloned();
+                    old.unwrap_or_else(|| assignment.field.with_value(""))
+                }
+                Err(fault) => return Err(fault),
+            };
             self.text_bytes += field.value.len().unwrap_or(0) as u64;
             if self.text_bytes > limits::SOURCE_BYTES {
                 let limit = limits::SOURCE_BYTES >> 20;

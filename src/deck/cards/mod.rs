@@ -27,7 +27,7 @@ use crate::base::diag::error;
 use crate::base::geom::CardSize;
 use assignment::Assignment;
 use card::Fields;
-use expand::{EntryNames, expand_entries, folder_back};
+use expand::{EntryNames, folder_back};
 use field::Holds;
 use unread_names::NameUsage;
 
@@ -54,8 +54,8 @@ impl DeckFile<'_> {
         catalogue.record_texts();
         self.translate_globals(deck);
 
-        let mut cards = validate::cards(cards, size, &catalogue, deck, self.report);
-        let mut extras = validate::cards(extras, size, &catalogue, deck, self.report);
+        let mut cards = self.validated(cards, size, &catalogue, deck);
+        let mut extras = self.validated(extras, size, &catalogue, deck);
         extras::label_backs(&mut extras, &cards, &catalogue);
         self.artwork.give_backs(&mut cards, &mut extras);
         if self.title.is_some() {
@@ -93,7 +93,7 @@ impl DeckFile<'_> {
 
         defaults.retain(|default| extras::inherits(default));
         let entries = self.compile_entries(&self.table.extras, &defaults, &mut names, deck)?;
-        let mut extras = expand_entries(entries, &[], deck, self.report)?;
+        let mut extras = self.expand_entries(entries, &[], deck, self.report)?;
         extras.iter_mut().for_each(extras::prepare);
         for card in cards.iter_mut().chain(&mut extras) {
             if let Some(back) = back.as_ref().filter(|_| card.filled("back").is_none()) {

@@ -4,7 +4,7 @@
 //! have run. If any of them reads a number, they all run a second time, on the same rows.
 
 use super::card::Fields;
-use super::expand::{CardEntry, expand_entries};
+use super::expand::CardEntry;
 use crate::base::diag::{Report, Severity};
 use crate::deck::Deck;
 use crate::deck::file::DeckFile;
@@ -23,9 +23,10 @@ impl DeckFile<'_> {
         let needs_numbers = all.flat_map(|it| &it.template).any(reads_numbers);
         let second_pass = needs_numbers.then(|| entries.clone());
         let expand = |entries, numbers: &[Option<u32>], deck: &mut Deck, report: &Report| {
-            let mut cards = expand_entries(entries, numbers, deck, report)?;
+            let mut cards = self.expand_entries(entries, numbers, deck, report)?;
+            let keeps_faults = self.keeps_faulty_cards;
             self.overrides
-                .change_cards(&mut cards, &deck.globals, report);
+                .change_cards(&mut cards, &deck.globals, keeps_faults, report);
             Some(cards)
         };
 
@@ -37,7 +38,13 @@ impl DeckFile<'_> {
             set_total(deck, number(first));
             if let Some(entries) = second_pass {
                 let numbers = Vec::from_iter(first.iter().map(|card| card.number));
-                cards = expand(entries, &numbers, deck, self.report);
+                let mut second = expand(entries, &numbers, deck, self.report);
+                for (card, before) in second.iter_mut().flatten().zip(first) {
+                    if card.faults.is_empty() {
+                        card.faults.append(&mut before.faults);
+                    }
+                }
+                cards = second;
             }
         }
         // A second pass that fails has found the first one's errors again.

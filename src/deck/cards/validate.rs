@@ -8,47 +8,54 @@ use super::{duplicate_names, field};
 use crate::base::diag::{Diagnostic, Report, Result, did_you_mean, error};
 use crate::base::geom::CardSize;
 use crate::base::limits;
+use crate::deck::file::DeckFile;
 use crate::deck::layouts::catalogue::Catalogue;
 use crate::deck::{Deck, Suit};
 use crate::markup::Markup;
 use crate::source::{CARD_SIZES, Parse, Value, folded, paragraphs_of, text_of};
 
-/// The cards that are to be printed. `size` replaces every card's own. A card with an error is left
-/// out, and the deck is then not complete.
-pub fn cards(
-    expanded: Vec<Fields>,
-    size: Option<CardSize>,
-    layouts: &Catalogue,
-    deck: &mut Deck,
-    report: &Report,
-) -> Vec<Arc<Card>> {
-    let unique_names = duplicate_names::unique_names(&expanded, deck);
-    let mut validator = CardValidator {
-        deck,
-        layouts,
-        size,
-        last_size: None,
-        report,
-    };
-    let wanted = expanded.len();
-    let mut cards = Vec::with_capacity(wanted);
-    let mut total = 0u64;
-    for (fields, unique_name) in expanded.into_iter().zip(unique_names) {
-        let Some(card) = validator.card(fields, unique_name) else {
-            continue;
+impl DeckFile<'_> {
+    /// The cards that are to be printed. `size` replaces every card's own. A card with an error is
+    /// left out unless those are kept, and the deck is then not complete.
+    pub(super) fn validated(
+        &self,
+        expanded: Vec<Fields>,
+        size: Option<CardSize>,
+        layouts: &Catalogue,
+        deck: &mut Deck,
+    ) -> Vec<Arc<Card>> {
+        let unique_names = duplicate_names::unique_names(&expanded, deck);
+        let mut validator = CardValidator {
+            deck,
+            layouts,
+            size,
+            last_size: None,
+            keeps_faulty_cards: self.keeps_faulty_cards,
+            report: self.report,
         };
-        total = total.saturating_add(card.count);
-        if total > limits::CARDS {
-            let fault = too_many_cards().at(card.span_of("count"));
-            report.push(fault.card(card.mention()));
-            cards.clear();
-            break;
+        let wanted = expanded.len();
+        let mut cards = Vec::with_capacity(wanted);
+        let mut total = 0u64;
+        for (fields, unique_name) in expanded.into_iter().zip(unique_names) {
+            let card = validator.card(fields, unique_name);
+            let is_kept = |card: &Card| self.keeps_faulty_cards || card.fields.faults.is_empty();
+            let Some(card) = card.filter(is_kept) else {
+                continue;
+            };
+            total = total.saturating_add(card.count);
+            if total > limits::CARDS {
+                let fault = too_many_cards().at(card.span_of("count"));
+                self.report.push(fault.card(card.mention()));
+                cards.clear();
+                break;
+            }
+            cards.push(Arc::new(card));
         }
-        cards.push(Arc::new(card));
+        let sound = cards.iter().filter(|card| card.fields.faults.is_empty());
+        deck.complete &= sound.count() == wanted;
+        cards.retain(|card| card.count > 0);
+        cards
     }
-    deck.complete &= cards.len() == wanted;
-    cards.retain(|card| card.count > 0);
-    cards
 }
 
 struct CardValidator<'a> {
@@ -57,10 +64,13 @@ struct CardValidator<'a> {
     size: Option<CardSize>,
     /// The last `size` that was parsed. Most decks give all their cards the same.
     last_size: Option<(Value, CardSize)>,
+    keeps_faulty_cards: bool,
     report: &'a Report,
 }
 
 impl CardValidator<'_> {
+    /// Reports the errors of a card, and leaves them in its fields. A faulty value gives way to the
+    /// default.
     fn card(&mut self, mut fields: Fields, unique_name: Option<Box<str>>) -> Option<Card> {
         let Self {
             deck,
@@ -68,32 +78,52 @@ impl CardValidator<'_> {
             report,
             ..
         } = *self;
-        let name = deck.markup.name(&report.ok(name_of(&fields))?);
+        let name = match name_of(&fields) {
+            Ok(name) => deck.markup.name(&name),
+            Err(fault) if !self.keeps_faulty_cards => return report.ok(Err(fault)),
+            Err(fault) => {
+                let is_first = fields.faults.is_empty();
+                fields.faults.extend(is_first.then_some(fault));
+                format!("The card on {}", fields.span.row_or_line())
+            }
+        };
         let mention = unique_name.as_deref().unwrap_or(&name);
-        let blame = |fault: Diagnostic| report.push(fault.card(mention));
-        check_printable(&fields, &deck.markup).map_err(blame).ok()?;
-
-        // Each is read before any `?`, so that one run reports them all.
-        let count = read(&fields, "count", u64::parse).map_err(blame);
-        let size = read(&fields, "size", |size| self.parse_size(size)).map_err(blame);
-        let layout = read(&fields, "layout", |name| layouts.resolve(&text_of(name))).map_err(blame);
-        let back = read(&fields, "back", |back| self.back(&text_of(back))).map_err(blame);
-        let suit = read(&fields, "suit", |suit| {
+        let mut faults = Vec::from_iter(check_printable(&fields, &deck.markup).err());
+        let mut keep = |fault| faults.push(fault);
+        let count = read(&fields, "count", u64::parse).map_err(&mut keep);
+        let size = read(&fields, "size", |size| self.parse_size(size)).map_err(&mut keep);
+        let layout =
+            read(&fields, "layout", |name| layouts.resolve(&text_of(name))).map_err(&mut keep);
+        let back = read(&fields, "back", |back| self.back(&text_of(back))).map_err(&mut keep);
+        let mut suit = read(&fields, "suit", |suit| {
             find_suit(&text_of(suit), &deck.suits)
         });
+        // These may only follow from an error that the card has already.
+        if fields.faults.is_empty() {
+            fields.faults = faults;
+        } else {
+            suit = suit.or(Ok(None));
+        }
+        let blame = |fault: Diagnostic| report.push(fault.card(mention));
+        fields.faults.iter().cloned().for_each(blame);
+        // A card with an unknown suit is still counted and drawn.
         if let Ok(Some(suit)) = suit.map_err(blame)
             && fields.text("suit") != suit.name
         {
             fields.set(fields.find("suit")?.with_value(&suit.name));
         }
-        let size = self.size.or(size.ok()?);
+        let size = self.size.or(size.unwrap_or_default());
         let CardSize { size, contour } = size.unwrap_or(CARD_SIZES[0].1.into());
         let mut card = Card {
-            count: count.ok()?.unwrap_or(1),
+            count: count.unwrap_or_default().unwrap_or(1),
             size,
             contour,
-            layout: layout.ok()?.or_else(|| layouts.resolve("standard").ok())?,
-            back: back.ok()?.or_else(|| self.back("back").ok())?,
+            layout: layout
+                .unwrap_or_default()
+                .or_else(|| layouts.resolve("standard").ok())?,
+            back: back
+                .unwrap_or_default()
+                .or_else(|| self.back("back").ok())?,
             back_label: None,
             markup: deck.markup.clone(),
             name,

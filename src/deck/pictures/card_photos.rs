@@ -35,7 +35,7 @@ impl CardPhotos {
         let read = |folder| report.ok(PhotoFolder::read(folder, is_named, report));
         let album = folder.as_ref().and_then(read).unwrap_or_default();
         if let Some(folder) = given {
-            album.report_notes(folder, report);
+            album.note_repeats(folder, report);
         }
         let mut photos = Self {
             name: folder_path(name),

@@ -12,6 +12,7 @@ mod twins;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use minijinja::value::Object;
@@ -77,6 +78,8 @@ pub struct Gallery {
     pub replacements: Vec<Replacements>,
     /// Set if the deck makes its cards from a folder of photos.
     pub card_photos: Option<CardPhotos>,
+    /// See [`Artwork::captions`].
+    captions: BTreeMap<PictureKey, String>,
     /// The `art.toml` of each folder that holds one of the deck's own pictures, by its path.
     folder_settings: Mutex<BTreeMap<String, Arc<FolderSettings>>>,
 }
@@ -99,6 +102,23 @@ pub struct ChosenPicture {
     pub title: String,
     /// How a hint names the table where the picture's settings are, or would be.
     pub settings_table: String,
+}
+
+/// A picture's file and its part, which are the same by whatever path the deck names it.
+pub type PictureKey = (PathBuf, Option<String>);
+
+impl ChosenPicture {
+    /// What tells it from every other picture.
+    pub fn key(&self) -> PictureKey {
+        (self.file.path().to_owned(), self.part.clone())
+    }
+
+    /// Whether its title is a caption that was typed, and not its file's name.
+    pub fn has_caption(&self) -> bool {
+        self.settings
+            .as_ref()
+            .is_some_and(|it| it.caption.is_some())
+    }
 }
 
 impl Gallery {
@@ -138,6 +158,7 @@ impl Gallery {
         });
         Self {
             card_photos,
+            captions: file.artwork.captions.clone(),
             deck_folder: file.home.clone(),
             home,
             settings,
@@ -225,6 +246,17 @@ impl Gallery {
 
     /// The file and the settings for a path as the deck gives it.
     pub fn choose(&self, path: &str) -> ChosenPicture {
+        let mut chosen = self.choose_as_written(path);
+        if let Some(words) = self.captions.get(&chosen.key()) {
+            chosen.title.clone_from(words);
+            if let Some(caption) = chosen.settings.as_mut().and_then(|it| it.caption.as_mut()) {
+                caption.clone_from(words);
+            }
+        }
+        chosen
+    }
+
+    fn choose_as_written(&self, path: &str) -> ChosenPicture {
         let name = self.name_of(path);
         let mut folders = self.replacements.iter().rev();
         let given = folders.find_map(|folder| folder.settings.get(&name));

@@ -97,8 +97,8 @@ impl PhotoFolder {
         (!self.counted_once.is_empty()).then(|| ("Counted once", list(&self.counted_once)))
     }
 
-    /// Notes the repeated photos and the leftover tables of a `folder` that is given to a run.
-    pub fn report_notes(&self, folder: &Place, report: &Report) {
+    /// Notes the repeated photos of a `folder` that is given to a run.
+    pub fn note_repeats(&self, folder: &Place, report: &Report) {
         if let Some((heading, files)) = self.counted_once() {
             let repeats = note!(
                 UnusedPicture,
@@ -107,7 +107,6 @@ impl PhotoFolder {
             let hint = "to choose the files that are used, give each a table in art.toml";
             report.push(repeats.hint(hint));
         }
-        report.extend(self.orphans.iter().map(OrphanTable::note));
     }
 
     /// The other files that are not used: a heading and a short list for each reason.

@@ -3,8 +3,10 @@
 //! Where photos can go shows only once a deck is drawn, so it is then loaded again with
 //! [`Artwork`].
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::PictureKey;
 use super::replacements::{PictureOrigin, Replacements};
 use crate::base::diag::Span;
 use crate::deck::cards::card::Field;
@@ -59,6 +61,8 @@ pub struct Artwork {
     pub replacements: Vec<Replacements>,
     /// The folder of photos that the run was given, for a deck that makes its cards from one.
     pub photo_folder: Option<Place>,
+    /// What is printed in place of each caption that cannot be printed whole.
+    pub captions: BTreeMap<PictureKey, String>,
     /// Whether a photo is on the face of a card, so that the deck is now about its photos.
     pub has_photos: bool,
     /// Each value of the deck's `sets` field, with the name of the folder that fills it.

@@ -61,7 +61,7 @@ impl PictureSettings {
         let pins = table.replaces.texts();
         let settings = Self {
             description: table.description.get(),
-            caption: table.caption.get(),
+            caption: table.caption.get().map(|words| words.trim().to_owned()),
             replaces: pins.iter().map(|name| key_name(name)).collect(),
             is_unused: table.unused.get().unwrap_or(false),
             rotate: table.rotate.get(),

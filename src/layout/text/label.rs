@@ -33,6 +33,14 @@ impl Shaper<'_> {
         self.set(Family::TITLE, &[Inline::plain(text)], size)
     }
 
+    /// Whether the fonts have all the letters of a user's text, for the body or for titles.
+    pub fn can_set(&mut self, text: &str) -> bool {
+        [Family::BODY, Family::TITLE].into_iter().any(|family| {
+            let label = self.set(family, &[Inline::plain(text)], Length::ZERO);
+            label.faults().is_empty()
+        })
+    }
+
     fn set(&mut self, family: Family, inlines: &[Inline], size: Length) -> Label {
         let no_icons =
             |name: &str| Err(error!(InvalidValue, "a label cannot hold the icon {name}"));

@@ -100,7 +100,7 @@ fn front(design: &BoxDesign, wall: Size, setter: &mut BoxTypesetter) -> (Frame, 
     let unwrapped = largest * if likes_wrapping { 0.85 } else { 0.55 };
     match setter.name(largest, unwrapped, layout.room(wall.h * 0.28)) {
         Some(name) => layout.add_top(name),
-        None => setter.report_no_room("the name on its front", "shorten `name`"),
+        None => setter.report_long_name("front"),
     }
     if !design.facts.is_empty() {
         match setter.badges(&design.facts, unit * 4.2, layout.room(wall.h * 0.42)) {
@@ -238,7 +238,7 @@ fn name_panel(art: &[Exhibit], facts: &str, panel: Size, setter: &mut BoxTypeset
     let name_height = if is_broad { area.h * 0.35 } else { area.h };
     let largest = (panel.h * 0.45).min(panel.w / 7.0).max(mm(3.5));
     let Some(name) = setter.name(largest, largest * 0.7, size(area.w, name_height)) else {
-        setter.report_no_room("the name on its sides and lids", "shorten `name`");
+        setter.report_long_name("sides and lids");
         return Frame::new(panel, Vec::new());
     };
 

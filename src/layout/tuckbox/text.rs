@@ -2,7 +2,7 @@
 
 use super::design::BoxColors;
 use crate::base::color::Color;
-use crate::base::diag::{Report, note, warning};
+use crate::base::diag::{Hint, Report, Setting, hint, note, warning};
 use crate::base::geom::{Length, Size, pt, rect, size};
 use crate::fonts::Family;
 use crate::frame::{Frame, Item, with_text_as_outlines};
@@ -115,10 +115,20 @@ impl BoxTypesetter<'_, '_> {
     }
 
     /// Notes that the box has no room for these `words`.
-    pub fn report_no_room(&self, words: &str, hint: &str) {
+    pub fn report_no_room(&self, words: &str, hint: impl Into<Hint>) {
         let fault = note!(BoxText, "the box has no room for {words}");
         let fault = fault.at(&self.context.deck.name_span);
         self.report.push(fault.hint(hint));
+    }
+
+    /// Notes that it has no room for the game's name on these `panels`.
+    pub fn report_long_name(&self, panels: &str) {
+        let hint = if self.context.deck.is_titled {
+            hint!["give a shorter one with ", Setting::Title]
+        } else {
+            "shorten `name`".into()
+        };
+        self.report_no_room(&format!("the name on its {panels}"), hint);
     }
 
     /// Each fact on a badge: in one row if they can be read so, or else in as many as `room` has.
