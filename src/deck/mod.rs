@@ -60,7 +60,7 @@ pub use pictures::settings::{Crop, Fit, PictureRotation, PictureSettings};
 pub use pictures::{
     ChosenPicture, Gallery, OUTPUT_MANIFEST, OrphanTable, OwnTable, PICTURE_EXTENSIONS,
     PICTURE_FORMATS, Photo, PhotoFolder, PictureFolder, PictureKey, PictureOrigin, Replacements,
-    picture_name,
+    is_picture, picture_name,
 };
 pub use rules::theme::Theme;
 pub use rules::{FigureSubject, RulesDocument, anchor};

@@ -111,5 +111,6 @@ fn summary(folder: &Place, album: &PhotoFolder) -> ImportSummary {
                 .into(),
         ],
         to_do: Vec::new(),
+        other_sheets: Vec::new(),
     }
 }

@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Snapshot;
+use super::mends::Mend;
 use super::picture::{PreviewPicture, ShownFace};
+use super::wording::{plain_advice, plain_message};
 use crate::base::diag::{BlamedCard, Diagnostic, DiagnosticKind, Report, Severity, Span};
 use crate::base::geom::Rect;
 use crate::frame::Fingerprint;
@@ -39,9 +41,12 @@ pub struct Problem {
     id: String,
     severity: Severity,
     kind: DiagnosticKind,
+    /// What is wrong and what to do about it, in plain sentences.
     message: String,
-    /// The message with its source and hint, as the terminal shows them.
-    text: String,
+    advice: Option<String>,
+    /// The message with its source and hint, for someone who can edit that source.
+    text: Option<String>,
+    mends: Vec<Mend>,
     /// The ids of the faces that have it, and then those of their sheets.
     pictures: Vec<String>,
 }
@@ -57,11 +62,11 @@ pub struct ProblemMark {
 
 impl Problems {
     /// Empties `report`, and finds the cards of each diagnostic among the snapshot's pictures.
-    /// `describe` words a diagnostic for the front.
+    /// `quote` gives a diagnostic with its source.
     pub fn new(
         report: &Report,
         snapshot: &Snapshot,
-        describe: impl Fn(&Diagnostic) -> String,
+        quote: impl Fn(&Diagnostic) -> Option<String>,
     ) -> Self {
         let index = PictureIndex::new(snapshot.pictures());
         let counts = ProblemCounts {
@@ -84,8 +89,10 @@ impl Problems {
                     id,
                     severity: found.severity,
                     kind: found.kind,
-                    text: describe(&found),
-                    message: found.message,
+                    message: plain_message(&found),
+                    advice: plain_advice(&found, snapshot.project.is_imported),
+                    text: quote(&found),
+                    mends: Mend::all_for(&found, snapshot),
                     pictures,
                 });
             }
