@@ -1,5 +1,8 @@
-// Moves and zooms a photo behind a window of its place's shape, by pointer or by keyboard.
+// Moves and zooms a photo behind a window of its place's shape, by pointer, keys or buttons. The wheel
+// and a swipe are left to scroll the page.
 import { byId } from "./dom.js";
+import "./editor-panel.js";
+import { loadImage } from "./editor-photos.js";
 
 /** @import { Window } from "./editor-saving.js" */
 
@@ -10,7 +13,7 @@ const NUDGE = 0.04;
 const ZOOM_STEP = 1.1;
 /** cutdeck takes no crop that is narrower. */
 const LEAST_SHARE = 0.0101;
-/** Keys and the wheel make one step to undo until they rest this long. */
+/** Keys and buttons make one step to undo until they rest this long. */
 const REST_MS = 400;
 
 /** @type {Record<string, number[]>} */
@@ -46,19 +49,29 @@ export class Framer {
   #grip;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
+  #address = "";
   #onFrame;
+  #onMove;
 
-  /** @param {(crop: number[]) => void} onFrame called when a movement ends */
-  constructor(onFrame) {
+  /**
+   * @param {(crop: number[]) => void} onFrame called when a movement ends
+   * @param {() => void} onMove called when `isBusy` may have changed
+   */
+  constructor(onFrame, onMove) {
     this.#onFrame = onFrame;
+    this.#onMove = onMove;
     this.#stage.addEventListener("pointerdown", (event) => this.#grab(event));
     this.#stage.addEventListener("pointermove", (event) => this.#drag(event));
     this.#stage.addEventListener("lostpointercapture", () => {
       this.#grip = undefined;
       this.finish();
+      onMove();
     });
     this.#stage.addEventListener("keydown", (event) => this.#onKey(event));
-    this.#stage.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
+    byId("by-touch").addEventListener("click", () => this.#allowTouch(!this.#takesTouch));
+    for (const button of byId("nudges").querySelectorAll("button")) {
+      button.addEventListener("click", () => this.#nudge(button.value, NUDGE * 2));
+    }
     this.#slider.addEventListener("input", () => {
       this.#zoom(this.#slider.valueAsNumber / this.#magnification);
       this.#finishAtRest();
@@ -68,6 +81,16 @@ export class Framer {
   /** Whether it holds a movement that has not been handed on. */
   get isBusy() {
     return this.#isMoved || this.#grip !== undefined;
+  }
+
+  get #takesTouch() {
+    return byId("by-touch").ariaPressed === "true";
+  }
+
+  /** @param {boolean} isAllowed whether a finger moves the photo, and not the page */
+  #allowTouch(isAllowed) {
+    byId("by-touch").ariaPressed = String(isAllowed);
+    this.#stage.classList.toggle("takes-touch", isAllowed);
   }
 
   /** 1 where the photo just fills the window. */
@@ -87,13 +110,9 @@ export class Framer {
     byId("ground").setAttribute("d", path);
     byId("window").setAttribute("d", path);
     byId("shade").setAttribute("d", pathOf("rect", 2000, 2000) + path);
-    if (this.#image.getAttribute("href") !== address) {
-      // The old element would show the last photo, stretched, until this one came.
-      const fresh = /** @type {HTMLElement} */ (this.#image.cloneNode());
-      fresh.setAttribute("href", address);
-      this.#image.replaceWith(fresh);
-      this.#image = fresh;
-    }
+    if (address !== this.#address) this.#allowTouch(false);
+    this.#address = address;
+    loadImage(this.#image, address);
     this.#draw();
   }
 
@@ -135,6 +154,7 @@ export class Framer {
     };
     this.#isMoved = true;
     this.#draw();
+    this.#onMove();
   }
 
   /**
@@ -150,7 +170,7 @@ export class Framer {
 
   /** @param {PointerEvent} event */
   #grab(event) {
-    if (event.button !== 0 || !event.isPrimary) return;
+    if (event.button !== 0 || !event.isPrimary || (event.pointerType !== "mouse" && !this.#takesTouch)) return;
     this.finish();
     this.#stage.setPointerCapture(event.pointerId);
     this.#grip = { x: event.clientX, y: event.clientY };
@@ -166,21 +186,19 @@ export class Framer {
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    const arrow = ARROWS[event.key];
-    const zoom = ZOOMS[event.key];
-    if (event.ctrlKey || event.metaKey || event.altKey || !(arrow || zoom)) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || !(event.key in ARROWS || event.key in ZOOMS)) return;
     event.preventDefault();
-    const step = event.shiftKey ? NUDGE * 5 : NUDGE;
-    if (arrow) this.#move(arrow[0] * step, arrow[1] * step);
-    else this.#zoom(zoom);
-    this.#finishAtRest();
+    this.#nudge(event.key, event.shiftKey ? NUDGE * 5 : NUDGE);
   }
 
-  /** The wheel scrolls the panel until the photo has the focus. A pinch comes with Ctrl. @param {WheelEvent} event */
-  #onWheel(event) {
-    if (!event.ctrlKey && document.activeElement !== this.#stage) return;
-    event.preventDefault();
-    this.#zoom(ZOOM_STEP ** clamp(-event.deltaY / 40, -1, 1));
+  /**
+   * @param {string} key an arrow, or one that zooms
+   * @param {number} step how far an arrow moves it
+   */
+  #nudge(key, step) {
+    const arrow = ARROWS[key];
+    if (arrow) this.#move(arrow[0] * step, arrow[1] * step);
+    else this.#zoom(ZOOMS[key]);
     this.#finishAtRest();
   }
 }

@@ -4,13 +4,26 @@ import { byId } from "./dom.js";
 export const panel = byId("editor");
 
 panel.innerHTML = `
-<div class="top">
-  <h2 id="editor-title" tabindex="-1"></h2>
-  <button id="undo" type="button" aria-keyshortcuts="Control+Z">Undo</button>
-  <button id="redo" type="button" aria-keyshortcuts="Control+Shift+Z">Redo</button>
-  <p id="refusal" role="alert"></p>
+<div class="editor-row">
+  <button id="all-photos" type="button" hidden><span aria-hidden="true">‹ </span>All photos</button>
+  <button id="add" type="button" class="primary">Add photos</button>
+  <span id="steps">
+    <button id="undo" type="button" aria-keyshortcuts="Control+Z">Undo</button>
+    <button id="redo" type="button" aria-keyshortcuts="Control+Shift+Z">Redo</button>
+  </span>
 </div>
-<p id="about"></p>
+<p id="saved"></p>
+<p id="refusal" role="alert"></p>
+<div id="remarks" aria-live="polite"></div>
+<div>
+  <h3 id="editor-title" tabindex="-1"></h3>
+  <p id="about"></p>
+</div>
+<p id="folderless" hidden>
+  <span></span>
+  <button id="make-folder" type="button">Make the folder</button>
+</p>
+<img id="whole-photo" alt="" hidden>
 <div id="framing" hidden>
   <div id="stage" role="application" tabindex="0" aria-label="Framing" aria-describedby="how">
     <svg viewBox="-70 -50 140 100" aria-hidden="true">
@@ -21,24 +34,58 @@ panel.innerHTML = `
     </svg>
   </div>
   <p id="how">Drag the photo, or use the arrow keys and + and −.</p>
-  <label class="field">Zoom in <input id="closeness" type="range" min="1" max="6" step="0.05"></label>
-  <div class="actions">
-    <button id="turn-left" type="button">Turn left</button>
-    <button id="turn-right" type="button">Turn right</button>
+  <button id="by-touch" type="button" aria-pressed="false">Move it with a finger</button>
+  <div id="nudges" class="editor-buttons">
+    <button type="button" value="ArrowLeft" aria-label="Move left">←</button>
+    <button type="button" value="ArrowRight" aria-label="Move right">→</button>
+    <button type="button" value="ArrowUp" aria-label="Move up">↑</button>
+    <button type="button" value="ArrowDown" aria-label="Move down">↓</button>
+    <button type="button" value="-" aria-label="Zoom out">−</button>
+    <button type="button" value="+" aria-label="Zoom in">+</button>
+  </div>
+  <label class="editor-row">Photo size <input id="closeness" type="range" min="1" max="6" step="0.05"></label>
+  <div class="editor-buttons">
     <button id="whole" type="button">Show all</button>
     <button id="automatic" type="button">Automatic</button>
   </div>
-  <label class="field">Caption <input id="caption" type="text" dir="auto" autocomplete="off"></label>
 </div>
-<div id="choosing" hidden>
-  <div class="actions">
-    <h3 id="photos-title">Photos</h3>
-    <button id="clear" type="button">Take off</button>
-    <button id="add" type="button">Add a photo…</button>
-    <input id="file" type="file" accept="image/*,.heic,.heif,.hif" hidden>
+<div id="retouching" hidden>
+  <div class="editor-buttons">
+    <button id="turn-left" type="button">Turn left</button>
+    <button id="turn-right" type="button">Turn right</button>
   </div>
-  <p id="no-photos">The folder has no photos yet. Add one, or drop it here or on a card.</p>
-  <div id="photos" role="group" aria-labelledby="photos-title"></div>
+  <label class="editor-row">Caption <input id="caption" type="text" dir="auto" autocomplete="off"></label>
 </div>
-<p id="saved" aria-live="polite"></p>
+<div id="placing" class="editor-row" hidden>
+  <select id="target" aria-label="Card to put it on"></select>
+  <button id="put" type="button"></button>
+</div>
+<div id="removing" hidden>
+  <div class="editor-buttons">
+    <button id="clear" type="button">Take off</button>
+    <button id="remove" type="button" aria-describedby="removal"></button>
+  </div>
+  <p id="removal"></p>
+</div>
+<div id="offer" role="group" aria-labelledby="offer-words" hidden>
+  <p id="offer-words" tabindex="-1"></p>
+  <div class="editor-buttons">
+    <button id="swap" type="button"></button>
+    <button id="share" type="button">Use it here too</button>
+    <button id="no-offer" type="button">Cancel</button>
+  </div>
+</div>
+<div id="choosing">
+  <h3 id="photos-title" tabindex="-1">Choose its photo</h3>
+  <div id="photo-grid" role="group" aria-label="Photos"></div>
+  <button id="add-folder" type="button">Add a folder</button>
+</div>
+<input id="photo-picker" type="file" accept="image/*,.heic,.heif,.hif" multiple hidden>
+<input id="folder-picker" type="file" webkitdirectory hidden>
 `;
+
+/** Asks the page to bring the panel into view. */
+export const reveal = () => panel.dispatchEvent(new CustomEvent("reveal", { bubbles: true }));
+
+/** Asks the page to bring a card into view. @param {string} id */
+export const showPicture = (id) => panel.dispatchEvent(new CustomEvent("show-picture", { bubbles: true, detail: id }));

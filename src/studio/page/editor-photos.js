@@ -1,58 +1,107 @@
-// The folder's photos as a grid of buttons, which is one stop for Tab and is crossed by the arrow keys.
+// The photos as a grid of buttons, which is one stop for Tab and is crossed by the arrow keys.
 import { byId, element, part, setChildren, setText } from "./dom.js";
 import { addressOf } from "./editor-saving.js";
+import { placesOf, whereabouts } from "./editor-words.js";
+import { sourceOf } from "./host.js";
 
-/** @import { Edit, Photo, Place } from "./editor-saving.js" */
+/** @import { Edit, Place } from "./editor-saving.js" */
 
-/** How many cards are named before the rest are counted. */
-const NAMED = 4;
-
-/** @type {Map<string, HTMLButtonElement>} */
+const grid = byId("photo-grid");
+/** By each photo's path. @type {Map<string, HTMLButtonElement>} */
 let buttons = new Map();
+/** What each image is showing or fetching. @type {WeakMap<Element, {address: string, fetching: AbortController}>} */
+const asked = new WeakMap();
 
-/** As in "Red 1, Red 2 and the back". @param {string[]} names */
-export function listed(names) {
-  const shown = names.length > NAMED + 1 ? [...names.slice(0, NAMED), `${names.length - NAMED} more`] : names;
-  return new Intl.ListFormat("en-GB").format(shown);
+/**
+ * Gives an image the picture at an address, or none. One that fails is asked for again the next time.
+ * @param {Element} image
+ * @param {string} address
+ */
+export async function loadImage(image, address) {
+  if (asked.get(image)?.address === address) return;
+  asked.get(image)?.fetching.abort();
+  const request = { address, fetching: new AbortController() };
+  asked.set(image, request);
+  const attribute = image instanceof SVGElement ? "href" : "src";
+  image.removeAttribute(attribute);
+  if (!address) return;
+  const forget = () => asked.get(image) === request && asked.delete(image);
+  image.addEventListener("error", forget, { once: true });
+  const source = await sourceOf(address, request.fetching.signal).catch(() => "");
+  if (!source) forget();
+  else if (asked.get(image) === request) image.setAttribute(attribute, source);
 }
 
-/** The cards that show these places. @param {Place[]} places */
-export const cardsOf = (places) => [...new Set(places.flatMap((place) => (place.is_back ? ["the back"] : place.cards)))];
+/** The thumbnails that are in view. No other is asked for. @type {Set<Element>} */
+const inView = new Set();
 
-/** @param {Photo} photo */
-function newButton(photo) {
+/** @param {Element} image */
+const loadThumbnail = (image) => loadImage(image, image.getAttribute("data-address") ?? "");
+
+const watcher = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    if (isIntersecting) {
+      inView.add(target);
+      loadThumbnail(target);
+    } else if (inView.delete(target) && !target.hasAttribute("src")) {
+      loadImage(target, "");
+    }
+  }
+});
+
+/** @param {string} path */
+function newButton(path) {
   const thumbnail = element("img", "");
   thumbnail.alt = "";
-  thumbnail.loading = "lazy";
   thumbnail.draggable = false;
-  thumbnail.src = addressOf(photo, "small");
-  const button = element("button", "", thumbnail, element("span", "", photo.name), element("span", "use"));
+  watcher.observe(thumbnail);
+  const button = element("button", "", element("span", "photo-tile", thumbnail), element("span", "photo-name"), " ", element("span", "photo-use"));
   button.type = "button";
-  button.value = photo.path;
+  button.value = path;
   return button;
 }
 
 /**
  * @param {Edit} edit
- * @param {Place} picked
+ * @param {Place | undefined} place the one that a photo is being chosen for
  */
-export function showPhotos({ photos, places }, picked) {
-  buttons = new Map(photos.map((photo) => [photo.key, buttons.get(photo.key) ?? newButton(photo)]));
-  for (const [index, button] of [...buttons.values()].entries()) {
-    const { path } = photos[index];
-    const own = places.filter((place) => place.photo === path);
-    const use = own.length > 0 ? `On ${listed(cardsOf(own)) || "a picture that is not printed"}` : "Not used";
-    setText(part(button, ".use"), use);
-    button.title = `${path}\n${use}`;
-    button.classList.toggle("used", own.length > 0);
-    button.ariaPressed = String(path === picked.photo);
+export function showPhotos(edit, place) {
+  const photos = edit.photos.filter((photo) => !(place && photo.is_sheet));
+  const earlier = buttons;
+  buttons = new Map();
+  for (const photo of photos) {
+    const button = earlier.get(photo.path) ?? newButton(photo.path);
+    earlier.delete(photo.path);
+    buttons.set(photo.path, button);
+    const use = whereabouts(edit, photo, 1);
+    const name = photo.caption || photo.name;
+    setText(part(button, ".photo-name"), name);
+    // A card that is made from a photo is called what the photo is.
+    setText(part(button, ".photo-use"), use === `On ${name}` ? "On its own cards" : use);
+    button.classList.toggle("used", placesOf(edit, photo).length > 0);
+    button.classList.toggle("left-out", photo.is_unused);
+    button.ariaPressed = place ? String(photo.path === place.photo) : null;
+    const image = part(button, "img");
+    image.dataset.address = addressOf(photo, "small");
+    if (inView.has(image)) loadThumbnail(image);
   }
-  setChildren(byId("photos"), [...buttons.values()]);
-  byId("no-photos").hidden = photos.length > 0;
-
+  for (const gone of earlier.values()) {
+    watcher.unobserve(part(gone, "img"));
+    inView.delete(part(gone, "img"));
+  }
   const all = [...buttons.values()];
+  setChildren(grid, all);
+  grid.hidden = all.length === 0;
   const focused = all.find((button) => button === document.activeElement);
-  makeTabStop(focused ?? all.find((button) => button.value === picked.photo) ?? all[0]);
+  makeTabStop(focused ?? buttons.get(place?.photo ?? "") ?? all.find(({ tabIndex }) => tabIndex === 0) ?? all[0]);
+}
+
+/** Moves the focus to a photo, or else to the grid's stop. Returns whether there was one. */
+export function focusPhoto(path = "") {
+  const button = buttons.get(path) ?? [...buttons.values()].find(({ tabIndex }) => tabIndex === 0);
+  makeTabStop(button);
+  button?.focus();
+  return Boolean(button);
 }
 
 /** @param {HTMLButtonElement | undefined} stop */
@@ -70,14 +119,13 @@ function moveFocus(event) {
   const next = all[targets[event.key]];
   if (!next) return;
   event.preventDefault();
-  makeTabStop(next);
-  next.focus();
+  focusPhoto(next.value);
 }
 
 /** @param {(path: string) => void} onChoose */
 export function enableChoosing(onChoose) {
-  byId("photos").addEventListener("keydown", moveFocus);
-  byId("photos").addEventListener("click", ({ target }) => {
+  grid.addEventListener("keydown", moveFocus);
+  grid.addEventListener("click", ({ target }) => {
     const button = target instanceof Element && target.closest("button");
     if (button) onChoose(button.value);
   });

@@ -1,7 +1,13 @@
-// What cutdeck says of the photos, and of the places for them.
-import { state } from "./state.js";
+// What cutdeck says of the photos, how changes to them are sent, and what became of those.
+import { change, isChanging } from "./changes.js";
+import { byId, element, setText } from "./dom.js";
+import "./editor-panel.js";
+import { hostTrouble, onState, state } from "./state.js";
 
 /**
+ * @import { Brought } from "./host.js"
+ * @import { Project } from "./state.js"
+ *
  * @typedef {object} Window The box that a picture shows in.
  * @property {number} width
  * @property {number} height
@@ -18,15 +24,34 @@ import { state } from "./state.js";
  * @property {boolean} can_clear
  * @property {Window | null} window
  *
- * @typedef {{path: string, name: string, key: string, caption: string, framing: "automatic" | "whole" | "by hand"}} Photo
+ * @typedef {object} Photo
+ * @property {string} path
+ * @property {string} name its path within the folder
+ * @property {string} key changes whenever its thumbnail would
+ * @property {string} caption
+ * @property {"automatic" | "whole" | "by hand"} framing
+ * @property {boolean} is_copy whether removing it deletes it, which is never done to the user's own file
+ * @property {boolean} is_unused
+ * @property {boolean} is_sheet
+ *
+ * @typedef {object} Game What the deck does with photos.
+ * @property {"dealt" | "made"} kind they go on its pictures, or its cards are made from them
+ * @property {boolean} [needs_all]
+ * @property {boolean} [is_distinct]
  *
  * @typedef {object} Edit
  * @property {string[]} extensions those of pictures
  * @property {number} most_bytes
  * @property {number} longest_caption
+ * @property {Game | null} game
  * @property {Place[]} places
  * @property {Photo[]} photos
  */
+
+/** Whether a change was refused while cutdeck was away. That is not worth saying once it is back. */
+let wasAway = false;
+/** @type {() => void} */
+let onSending = () => {};
 
 export const edit = () => state?.edit;
 
@@ -34,4 +59,67 @@ export const edit = () => state?.edit;
  * @param {Photo} photo
  * @param {"small" | "large"} size
  */
-export const addressOf = (photo, size) => `/thumbnails/${photo.key}-${size}.png`;
+export const addressOf = (photo, size) => `/thumbnails/${photo.key}-${size}.jpg`;
+
+/** @param {() => void} listener called when a change is sent, and when it is answered */
+export function whenSending(listener) {
+  onSending = listener;
+}
+
+/**
+ * Says what became of a change, in place of what was said before.
+ * @param {string[]} remarks
+ * @param {string} [refusal]
+ */
+export function tell(remarks, refusal = "") {
+  byId("remarks").replaceChildren(...remarks.map((remark) => element("p", "", remark)));
+  setText(byId("refusal"), refusal);
+  wasAway = false;
+}
+
+/** Scrolls to what was last said, if anything was. */
+export function showTold() {
+  const told = ["refusal", "remarks"].map(byId).find(({ textContent }) => textContent);
+  told?.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * Makes a change. Gives cutdeck's remarks, or nothing once it has said why the change was refused.
+ * @param {string} verb
+ * @param {object} [details]
+ * @param {Brought[]} [files]
+ */
+export async function send(verb, details, files) {
+  const answer = change(`/edit/${verb}`, details, files);
+  tell([]);
+  onSending();
+  try {
+    return (await answer).remarks;
+  } catch (why) {
+    tell([], `Nothing was changed. ${/** @type {Error} */ (why).message}`);
+    wasAway = Boolean(hostTrouble);
+    showTold();
+    return undefined;
+  } finally {
+    onSending();
+  }
+}
+
+/**
+ * Where the photos are kept, and whether all that was done to them is there yet.
+ * @param {Project} project
+ * @param {boolean} isUnsent whether the panel holds a change that it has not handed on
+ */
+export function savingWords({ keeping, folder, writes }, isUnsent) {
+  if (hostTrouble) return "Changes are not being saved.";
+  if (isUnsent || isChanging()) return "Saving…";
+  const saved = writes > 0 ? "Saved" : "Each change is saved";
+  if (keeping === "folder") return `${saved} in the folder “${folder}”.`;
+  if (keeping === "browser") return `${saved} in this browser.`;
+  const kept = "Changes last until cutdeck stops, unless you save the project.";
+  return folder ? `${kept} The folder “${folder}” stays as it is.` : kept;
+}
+
+onState(() => {
+  if (wasAway && !hostTrouble) tell([]);
+});

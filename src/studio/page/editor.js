@@ -1,110 +1,208 @@
-// The panel in which the picked card's photo is chosen, framed, turned and captioned.
-import { change, isChanging } from "./changes.js";
-import { byId, setText } from "./dom.js";
-import { panel } from "./editor-panel.js";
+// The panel in which photos are added, placed, framed, captioned and removed. It shows all the
+// photos, or one of them, or a card with the photos to choose from.
+import { isChanging } from "./changes.js";
+import { byId, element, part, redraw, setText } from "./dom.js";
+import { upload } from "./editor-adding.js";
+import { enableCaption, finishCaption, hasUnsentCaption, isTyping, showCaption } from "./editor-caption.js";
+import { droppedFiles, pickedFiles } from "./editor-files.js";
 import { Framer } from "./editor-framer.js";
-import { cardsOf, enableChoosing, listed, showPhotos } from "./editor-photos.js";
-import { addressOf, edit } from "./editor-saving.js";
-import { enablePicking } from "./picking.js";
-import { findPicture, nameOf, onState, state as whole } from "./state.js";
-
-/** @import { Edit, Photo, Place } from "./editor-saving.js" */
-/** @import { Picture } from "./state.js" */
-
-const caption = /** @type {HTMLInputElement} */ (byId("caption"));
-const fileInput = /** @type {HTMLInputElement} */ (byId("file"));
-const framer = new Framer((crop) => act("frame", { crop }));
-
-/** The face that was picked, and its place. A face's id may change with its photo, so the place counts. */
-let picked = { face: "", title: "", place: "" };
-/** The place and the photo that the controls show, which is what a change is made to. */
-let shown = { place: "", photo: "" };
-let isTyping = false;
+import { panel, reveal, showPicture } from "./editor-panel.js";
+import { enableChoosing, focusPhoto, loadImage, showPhotos } from "./editor-photos.js";
+import { addressOf, edit, savingWords, send, tell, whenSending } from "./editor-saving.js";
+import { aboutPlace, cardWords, needs, placesOf, removalWords, whereabouts } from "./editor-words.js";
+import { enablePicking, markPicked } from "./picking.js";
+import { findPicture, nameOf, onState, state } from "./state.js";
 
 /**
- * @param {Edit} state
- * @param {Place | undefined} place
+ * @import { Edit, Photo, Place } from "./editor-saving.js"
+ * @import { Brought } from "./host.js"
+ * @import { Picture, Project } from "./state.js"
+ *
+ * @typedef {object} Selection A card, a photo, or neither.
+ * @property {string} [place] the card's picture, or "" if it has none
+ * @property {string} [face] the card's id, which may change with its photo
+ * @property {string} [title] the card's name
+ * @property {number} [rank] which of its place's faces it is
+ * @property {string} [photo]
  */
-function about({ places }, place) {
-  if (!picked.face) return "Pick a card or a back to choose its picture, or drop a photo on it.";
-  if (!place) return "This has no picture that a photo can replace.";
-  if (place.sheet) return `This is a drawing from ${place.sheet}. Move that file out of the folder to use a photo.`;
-  const alike = places.filter((other) => other === place || (other.photo && other.photo === place.photo));
-  const own = place.is_back ? "the back" : picked.title;
-  const all = cardsOf(alike);
-  const others = all.filter((name) => name !== own);
-  if (all.length > 1) return `This picture is ${others.length < all.length ? "also " : ""}on ${listed(others)}, and changes there too.`;
-  return place.is_back ? "This picture is on every card with this back." : "No other card has this picture.";
-}
+
+const target = /** @type {HTMLSelectElement} */ (byId("target"));
+const framer = new Framer((crop) => act("frame", { crop }), showSaving);
+
+/** @type {Selection} */
+let selection = {};
+/** The place and the photo that the controls show, which is what a change is made to. @type {{place?: string, photo?: string}} */
+let shown = {};
+/** A choice that waits for the user to say whether to swap. @type {{place: string, photo: string} | undefined} */
+let offer;
+/** What to do once the state shows every change so far. @type {(() => void) | undefined} */
+let whenShown;
+
+/** @param {string | null | undefined} name */
+const placeCalled = (name) => edit()?.places.find((place) => place.name === name);
+/** @param {string | null | undefined} path */
+const photoAt = (path) => edit()?.photos.find((photo) => photo.path === path);
+const isCardPicked = () => selection.place !== undefined;
+
+/** Whether a photo can be chosen for a place. @param {Place} place */
+const takesPhotos = (place) => !place.sheet && (place.is_back || edit()?.game?.kind === "dealt");
 
 /**
+ * The selection that shows a place. A card that is made from a photo stands for that photo.
  * @param {Place} place
- * @param {Photo | undefined} photo
+ * @returns {Selection}
  */
-function showFraming(place, photo) {
-  byId("framing").hidden = !photo || !place.window;
-  shown = { place: place.name, photo: photo?.path ?? "" };
-  if (!photo || !place.window) return;
-  framer.show(place.window, addressOf(photo, "large"));
-  byId("whole").ariaPressed = String(photo.framing === "whole");
-  byId("automatic").ariaPressed = String(photo.framing === "automatic");
-  if (!isTyping) caption.value = photo.caption;
+function selectionOf(place, face = place.faces[0]) {
+  if (!takesPhotos(place) && place.photo) return { photo: place.photo };
+  return { place: place.name, face, rank: place.faces.indexOf(face), title: cardWords([place]) };
 }
 
-/** @param {Edit} state */
-function showSteps({ places }) {
-  if (!whole) return;
-  const { steps, folder, writes } = whole.project;
+/** @param {Selection} next */
+function select(next) {
+  finishChanges();
+  selection = next;
+  offer = undefined;
+  show();
+}
+
+/** Shows all the photos, with the focus on the one that was open. */
+function showAll() {
+  const { photo } = shown;
+  select({});
+  if (!focusPhoto(photo)) byId("add").focus();
+}
+
+function showSaving() {
+  if (state) setText(byId("saved"), savingWords(state.project, hasUnsentCaption() || framer.isBusy));
+}
+
+/** @param {Project} project */
+function showProject({ steps, lacks_folder, folder }) {
   for (const way of /** @type {const} */ (["undo", "redo"])) {
     const button = byId(way);
-    const step = steps[way];
-    const cards = listed(cardsOf(places.filter(({ name }) => name === step?.place)));
     // A disabled button would lose the focus.
-    button.ariaDisabled = String(!step);
-    button.title = step ? `${button.textContent} ${step.name}: ${cards}` : "";
+    button.ariaDisabled = String(!steps[way]);
+    button.title = steps[way] ? `${button.textContent} ${steps[way].name}` : "";
   }
-  const rest = `${writes > 0 ? "Saved" : "Each change is saved"} in the folder “${folder}”.`;
-  setText(byId("saved"), isChanging() ? "Saving…" : rest);
+  byId("folderless").hidden = !lacks_folder;
+  setText(part(byId("folderless"), "span"), `There is no folder “${folder}” yet.`);
+}
+
+/**
+ * @param {Edit} board
+ * @param {Place | undefined} place
+ * @param {Photo | undefined} photo
+ */
+function showHeading(board, place, photo) {
+  let [title, about] = ["Your photos", needs(board)];
+  if (isCardPicked()) {
+    if (place && !place.faces.includes(selection.face ?? "")) selection.face = place.faces[selection.rank ?? 0];
+    const face = findPicture(selection.face ?? "")?.picture;
+    if (face) selection.title = nameOf(face);
+    title = selection.title ?? "";
+    about = aboutPlace(board, place, title);
+  } else if (photo) {
+    [title, about] = [photo.name, `${whereabouts(board, photo)}.`];
+  } else if (board.photos.length > 0 && board.game) {
+    about += " Pick a card or a photo to change it.";
+  }
+  setText(byId("editor-title"), title);
+  setText(byId("about"), about);
+  markPicked(isCardPicked() ? selection.face : place?.faces[0]);
+}
+
+/**
+ * @param {Place | undefined} place
+ * @param {Photo | undefined} photo
+ */
+function showPhoto(place, photo) {
+  const window = photo?.is_sheet ? undefined : place?.window;
+  shown = { place: place?.name, photo: photo?.path };
+  byId("framing").hidden = !photo || !window;
+  byId("whole-photo").hidden = !photo || Boolean(window);
+  byId("retouching").hidden = !photo || photo.is_sheet;
+  byId("removing").hidden = !photo;
+  loadImage(byId("whole-photo"), photo && !window ? addressOf(photo, "large") : "");
+  if (!photo) return;
+
+  if (window) framer.show(window, addressOf(photo, "large"));
+  byId("whole").ariaPressed = String(photo.framing === "whole");
+  byId("automatic").ariaPressed = String(photo.framing === "automatic");
+  showCaption(photo, place?.name);
+  byId("clear").hidden = !place?.can_clear || !isCardPicked();
+  const [label, removal] = removalWords(photo);
+  setText(byId("remove"), label);
+  setText(byId("removal"), removal);
+}
+
+/**
+ * The way from a photo that is open to a card.
+ * @param {Edit} board
+ * @param {Photo | undefined} photo
+ */
+function showPlacing(board, photo) {
+  const isOpen = photo && !photo.is_sheet && !isCardPicked();
+  const places = isOpen ? board.places.filter((place) => takesPhotos(place) && place.photo !== photo.path) : [];
+  const choices = places.map((place) => [place.name, cardWords([place], 1) + (place.photo ? "" : " (no photo yet)")]);
+  redraw(target, choices, () => choices.map(([value, words]) => Object.assign(element("option", "", words), { value })));
+  byId("placing").hidden = places.length === 0;
+  target.hidden = places.length === 1;
+  setText(byId("put"), places.length === 1 ? `Put it on ${cardWords(places, 1)}` : "Put it there");
+}
+
+/** @param {Edit} board */
+function showOffer(board) {
+  const [place, photo] = [placeCalled(offer?.place), photoAt(offer?.photo)];
+  byId("offer").hidden = !place || !photo;
+  if (!place || !photo) return;
+  const others = placesOf(board, photo);
+  const mustDiffer = Boolean(board.game?.is_distinct) && !place.is_back && others.some((other) => !other.is_back);
+  const reason = mustDiffer ? " This game is played by telling its pictures apart, so a photo cannot be on two cards." : "";
+  setText(byId("offer-words"), `That photo is already on ${cardWords(others)}.${reason}`);
+  setText(byId("swap"), place.photo ? "Swap the two" : "Move it here");
+  // There is nothing to swap with if it is in several places, or must stay where it is.
+  byId("swap").hidden = !mustDiffer && (others.length > 1 || !(place.photo || others[0]?.can_clear));
+  byId("share").hidden = mustDiffer;
 }
 
 function show() {
-  const state = edit();
-  panel.hidden = !state;
   if (!state) return;
-  const place = state.places.find(({ name }) => name === picked.place);
-  const face = findPicture(picked.face)?.picture;
-  if (face) picked.title = nameOf(face);
-  setText(byId("editor-title"), picked.title || "Pictures");
-  setText(byId("about"), about(state, place));
-  showSteps(state);
-  caption.maxLength = state.longest_caption;
+  const board = state.edit;
+  if (!photoAt(selection.photo) && !isCardPicked()) selection = {};
+  let place = placeCalled(selection.place);
+  const photo = photoAt(selection.photo ?? place?.photo ?? place?.sheet);
+  if (photo && !isCardPicked()) [place] = placesOf(board, photo);
+  const isChoosing = isCardPicked() && place !== undefined && takesPhotos(place);
+  const isAll = !isCardPicked() && !photo;
 
-  byId("choosing").hidden = !place || place.sheet !== null;
-  if (!place) {
-    byId("framing").hidden = true;
-    return;
-  }
-  showPhotos(state, place);
-  byId("clear").ariaDisabled = String(!place.can_clear);
+  panel.hidden = false;
+  showProject(state.project);
+  showHeading(board, place, photo);
   // A state from before the last change would make the photo jump back.
-  if (place.name !== shown.place || !(isChanging() || framer.isBusy)) {
-    showFraming(place, state.photos.find(({ path }) => path === place.photo));
-  }
+  const isSame = place?.name === shown.place && photo?.path === shown.photo;
+  if (!isSame || !(isChanging() || framer.isBusy)) showPhoto(place, photo);
+  showPlacing(board, photo);
+  showOffer(board);
+  byId("all-photos").hidden = isAll;
+  byId("choosing").hidden = !isAll && !isChoosing;
+  byId("photos-title").hidden = isAll || board.photos.length === 0;
+  byId("add-folder").hidden = !isAll;
+  showPhotos(board, isChoosing ? place : undefined);
+  showSaving();
+
+  const next = isChanging() ? undefined : whenShown;
+  if (next) whenShown = undefined;
+  next?.();
 }
 
-/** @param {string} why */
-const refuse = (why) => setText(byId("refusal"), why && `Nothing was changed: ${why}`);
-
 /**
- * @param {string} verb
- * @param {object} [details]
- * @param {import("./host.js").Brought[]} [files]
+ * Goes on once a change has been made, and the state shows it.
+ * @param {Promise<unknown>} answer
+ * @param {() => void} next
  */
-async function send(verb, details, files) {
-  const answer = change(`/edit/${verb}`, details, files);
-  refuse("");
-  show();
-  await answer.catch((/** @type {Error} */ why) => refuse(why.message));
+async function after(answer, next) {
+  if (!(await answer)) return;
+  whenShown = next;
   show();
 }
 
@@ -114,108 +212,101 @@ async function send(verb, details, files) {
  */
 function act(verb, details = {}) {
   finishChanges();
-  send("do", { do: verb, ...shown, ...details });
+  return send("do", { do: verb, ...shown, ...details });
 }
 
 /** Saves a movement or a caption that is under way, before anything else is done. */
 function finishChanges() {
   framer.finish();
-  if (!isTyping) return;
-  isTyping = false;
-  act("caption", { text: caption.value });
+  finishCaption();
 }
 
-/** @param {File[]} files */
-function add(files) {
-  const mostBytes = edit()?.most_bytes ?? 0;
-  const [file] = files;
-  if (!file) return;
-  finishChanges();
-  if (!picked.place) refuse("drop the photo on a card that has a picture.");
-  else if (files.length > 1) refuse("a card takes one photo. To add many, copy them into the folder.");
-  else if (file.size > mostBytes) refuse(`${file.name} is over the limit of ${mostBytes >> 20} MB.`);
-  else send("add", { place: picked.place }, [{ path: file.name, file }]);
+/**
+ * Puts a photo at a place, or first asks what is to become of it where it is.
+ * @param {string} place
+ * @param {string} photo
+ */
+function choose(place, photo) {
+  const places = edit()?.places.filter((other) => other.photo === photo && takesPhotos(other)) ?? [];
+  if (places.some(({ name }) => name === place)) return;
+  offer = { place, photo };
+  if (places.length === 0) return settle("choose");
+  show();
+  byId("offer-words").focus();
+  byId("offer").scrollIntoView({ block: "nearest" });
 }
 
-/** @param {"undo" | "redo"} way */
+/** Carries out the choice that is on offer, or drops it. @param {"choose" | "share"} [verb] */
+function settle(verb) {
+  const chosen = offer;
+  offer = undefined;
+  show();
+  if (isCardPicked()) focusPhoto(chosen?.photo);
+  else byId("editor-title").focus();
+  if (!chosen || !verb) return;
+  after(act(verb, chosen), () => {
+    const place = placeCalled(chosen.place);
+    if (place) tell([`The photo is now on ${cardWords([place])}.`]);
+  });
+}
+
+function removeOrRestore() {
+  const photo = photoAt(shown.photo);
+  if (!photo) return;
+  const { name, is_unused, is_copy } = photo;
+  after(act(is_unused ? "restore" : "remove"), () => {
+    if (is_unused) return;
+    if (!isCardPicked()) select({});
+    tell([is_copy ? `Removed “${name}”.` : `“${name}” is left out. Its file is still in your folder.`]);
+    byId("editor-title").focus();
+  });
+}
+
+/**
+ * Shows the card or the photo that a step changed, and says what was done.
+ * @param {"undo" | "redo"} way
+ */
 function undoOrRedo(way) {
   finishChanges();
-  if (isChanging() || whole?.project.steps[way]) send(way);
+  if (!isChanging() && !state?.project.steps[way]) return;
+  const isInPanel = panel.contains(document.activeElement);
+  after(send(way), () => {
+    const step = state?.project.steps[way === "undo" ? "redo" : "undo"];
+    if (!step) return;
+    const place = placeCalled(step.place) ?? edit()?.places.find(({ photo }) => photo && photo === step.photo);
+    const isShown = place ? place.name === shown.place : step.photo === shown.photo;
+    if (!isShown) select(place ? selectionOf(place) : { photo: step.photo ?? undefined });
+    const face = selection.face ?? place?.faces[0];
+    if (face) showPicture(face);
+    tell([`${way === "undo" ? "Undid" : "Redid"} ${step.name}${place ? `, on ${cardWords([place], 1)}` : ""}.`]);
+    if (isInPanel && !document.activeElement?.checkVisibility()) byId(way).focus();
+  });
 }
 
 /** @param {Picture} face */
 function pick(face) {
-  finishChanges();
   const place = edit()?.places.find(({ faces }) => faces.includes(face.id));
-  picked = { face: face.id, title: nameOf(face), place: place?.name ?? "" };
-  refuse("");
-  show();
+  tell([]);
+  select(place ? selectionOf(place, face.id) : { place: "", face: face.id, title: nameOf(face) });
 }
 
-/** @param {KeyboardEvent} event */
-function shortcut(event) {
-  const key = event.key.toLowerCase();
-  if (key === "escape" && event.target instanceof Node && panel.contains(event.target)) {
-    const card = /** @type {HTMLElement | null} */ (document.querySelector("figure.picked .paper"));
-    (card ?? byId("table")).focus();
-  }
-  // A field has an undo of its own for what is being typed.
-  const isInField = event.target instanceof Element && event.target.matches("[type=search], [type=number]");
-  if (!(event.ctrlKey || event.metaKey) || isInField || isTyping || !["z", "y"].includes(key)) return;
-  event.preventDefault();
-  undoOrRedo(key === "y" || event.shiftKey ? "redo" : "undo");
+/**
+ * Adds files to the photos, and says in the panel what became of them. A single photo goes on the
+ * card that is picked, if `isForCard`.
+ * @param {Brought[]} brought
+ */
+export async function addPhotos(brought, isForCard = false) {
+  const place = isForCard && brought.length === 1 ? placeCalled(selection.place) : undefined;
+  if (place && takesPhotos(place)) finishChanges();
+  else select({});
+  await upload(brought, selection.place);
 }
-
-const CLICKS = {
-  undo: () => undoOrRedo("undo"),
-  redo: () => undoOrRedo("redo"),
-  "turn-left": () => act("turn", { quarters: 3 }),
-  "turn-right": () => act("turn", { quarters: 1 }),
-  whole: () => act("whole"),
-  automatic: () => act("automatic"),
-  clear: () => byId("clear").ariaDisabled === "false" && act("clear"),
-  add: () => fileInput.click(),
-};
-for (const [id, handler] of Object.entries(CLICKS)) byId(id).addEventListener("click", handler);
-
-caption.addEventListener("input", () => (isTyping = true));
-caption.addEventListener("change", finishChanges);
-caption.addEventListener("blur", finishChanges);
-fileInput.addEventListener("change", () => {
-  add([...(fileInput.files ?? [])]);
-  fileInput.value = "";
-});
-panel.addEventListener("dragover", (event) => {
-  event.preventDefault();
-  panel.classList.add("dropping");
-});
-panel.addEventListener("dragleave", () => panel.classList.remove("dropping"));
-panel.addEventListener("drop", (event) => {
-  event.preventDefault();
-  panel.classList.remove("dropping");
-  add([...(event.dataTransfer?.files ?? [])]);
-});
-document.addEventListener("keydown", shortcut);
-
-enableChoosing((photo) => act("choose", { photo }));
-enablePicking({
-  onPick(face) {
-    pick(face);
-    panel.scrollTop = 0;
-    byId("editor-title").focus();
-  },
-  onDrop(face, files) {
-    pick(face);
-    add(files);
-  },
-});
-onState(show);
 
 /** Opens the picker, and adds what is chosen in it. */
-export const pickPhotos = () => fileInput.click();
-
-/** Adds files to the photos, and says in the panel what became of them. @param {import("./host.js").Brought[]} brought */
-export const addPhotos = (brought) => send("add", {}, brought);
+export function pickPhotos() {
+  select({});
+  byId("photo-picker").click();
+}
 
 /**
  * Opens a photo in the panel, and moves the focus to a part of that.
@@ -224,8 +315,77 @@ export const addPhotos = (brought) => send("add", {}, brought);
  */
 export function openPhoto(path, part = "framing") {
   const place = edit()?.places.find(({ photo }) => photo === path);
-  const face = findPicture(place?.faces[0] ?? "")?.picture;
-  if (face) pick(face);
-  panel.dispatchEvent(new CustomEvent("reveal", { bubbles: true }));
-  byId({ caption: "caption", framing: "stage", choice: "editor-title" }[part]).focus();
+  select(place ? selectionOf(place) : { photo: path });
+  reveal();
+  const id = { caption: "caption", framing: "stage", choice: isCardPicked() ? "photos-title" : "remove" }[part];
+  byId(byId(id).checkVisibility() ? id : "editor-title").focus();
 }
+
+/** @param {KeyboardEvent} event */
+function shortcut(event) {
+  const { target: at, key, ctrlKey, metaKey, shiftKey } = event;
+  if (!(at instanceof Element)) return;
+  if (key === "Escape" && panel.contains(at)) escape();
+  // A field has an undo of its own for what is being typed.
+  const isInField = at.id === "caption" ? isTyping() : at.matches("textarea, [type=text], [type=search], [type=number]");
+  const letter = key?.toLowerCase();
+  if (!(ctrlKey || metaKey) || isInField || !["z", "y"].includes(letter)) return;
+  event.preventDefault();
+  undoOrRedo(letter === "y" || shiftKey ? "redo" : "undo");
+}
+
+/** Goes back: from a question to the photos, from a card's photo to the card, or from a photo to all. */
+function escape() {
+  if (offer) return settle();
+  if (selection.photo) return showAll();
+  if (!selection.face) return;
+  showPicture(selection.face);
+  /** @type {HTMLElement | null} */ (document.querySelector("figure.picked .paper"))?.focus();
+}
+
+const CLICKS = {
+  "all-photos": showAll,
+  add: () => byId("photo-picker").click(),
+  "add-folder": () => byId("folder-picker").click(),
+  "make-folder": () => after(send("folder"), () => byId("add").focus()),
+  undo: () => undoOrRedo("undo"),
+  redo: () => undoOrRedo("redo"),
+  "turn-left": () => act("turn", { quarters: 3 }),
+  "turn-right": () => act("turn", { quarters: 1 }),
+  whole: () => act("whole"),
+  automatic: () => act("automatic"),
+  clear: () => after(act("clear"), () => byId("editor-title").focus()),
+  remove: removeOrRestore,
+  put: () => choose(target.value, shown.photo ?? ""),
+  swap: () => settle("choose"),
+  share: () => settle("share"),
+  "no-offer": () => settle(),
+};
+for (const [id, handler] of Object.entries(CLICKS)) byId(id).addEventListener("click", handler);
+for (const picker of panel.querySelectorAll("input")) {
+  if (picker.type === "file") picker.addEventListener("change", () => picker.value && addPhotos(pickedFiles(picker), true));
+}
+document.addEventListener("keydown", shortcut);
+addEventListener("pagehide", () => framer.finish());
+
+enableCaption(showSaving);
+enableChoosing((photo) => {
+  if (selection.place) return choose(selection.place, photo);
+  tell([]);
+  select({ photo });
+  byId("editor-title").focus();
+});
+enablePicking({
+  onPick(face) {
+    pick(face);
+    reveal();
+    byId("editor-title").focus();
+  },
+  onDrop(face, dataTransfer) {
+    if (face) pick(face);
+    const add = (/** @type {Brought[]} */ brought) => addPhotos(brought, Boolean(face));
+    droppedFiles(dataTransfer).then(add, (/** @type {Error} */ why) => tell([], why.message));
+  },
+});
+whenSending(show);
+onState(show);

@@ -68,7 +68,9 @@ export async function get(address) {
 export async function post(address, details, files) {
   const head = JSON.stringify({ details, files: files.map(({ path, file }) => [path, file.size]) });
   const body = new Blob([head, "\n", ...files.map(({ file }) => file)]);
-  const response = await ask(address, { method: "POST", headers: { "X-Cutdeck-Token": token }, body });
+  // A small change, such as a caption, must arrive even if the page is being closed.
+  const keepalive = files.length === 0;
+  const response = await ask(address, { method: "POST", headers: { "X-Cutdeck-Token": token }, body, keepalive });
   const answer = await response.json();
   written = answer.writes;
   return answer;

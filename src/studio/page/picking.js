@@ -1,4 +1,4 @@
-// Lets the editor have a card's face picked, or a file dropped on it.
+// Lets the editor have a card's face picked, and files dropped on it or anywhere else.
 import { byId, part } from "./dom.js";
 import { findPicture, nameOf } from "./state.js";
 
@@ -40,6 +40,13 @@ function makeAllPickable() {
   }
 }
 
+/** Outlines the face with this id, and no other. @param {string | undefined} id */
+export function markPicked(id) {
+  if (id === picked) return;
+  picked = id;
+  makeAllPickable();
+}
+
 /** The pickable paper that an event happened on. @param {Event} event */
 const paperOf = ({ target }) => /** @type {HTMLElement | null} */ (target instanceof Element ? target.closest(".paper[role]") : null);
 
@@ -52,20 +59,23 @@ function pick(event) {
   const picture = pictureAt(paper);
   if (!paper || !picture) return undefined;
   event.preventDefault();
-  picked = picture.id;
   paper.focus({ preventScroll: true });
-  makeAllPickable();
   return picture;
 }
 
-/** @param {HTMLElement | null} paper */
-function markDropTarget(paper) {
+/** @param {DragEvent} event */
+const hasFiles = ({ dataTransfer }) => Boolean(dataTransfer?.types.includes("Files"));
+
+/** Shows where a drop would go: on a card, or among the photos. @param {DragEvent} [event] */
+function markDropTarget(event) {
+  const paper = event ? paperOf(event) : null;
+  byId("editor").classList.toggle("dropping", Boolean(event) && !paper);
   for (const figure of table.querySelectorAll("figure")) figure.classList.toggle("dropping", figure.contains(paper));
 }
 
 /**
- * From now on a face is picked by a click, Enter or Space, and takes dropped files.
- * @param {{onPick: (picture: Picture) => void, onDrop: (picture: Picture, files: File[]) => void}} handlers
+ * From now on a face is picked by a click, Enter or Space, and the page takes dropped files.
+ * @param {{onPick: (picture: Picture) => void, onDrop: (picture: Picture | undefined, dropped: DataTransfer | null) => void}} handlers
  */
 export function enablePicking({ onPick, onDrop }) {
   isEnabled = true;
@@ -80,19 +90,17 @@ export function enablePicking({ onPick, onDrop }) {
     if (event.key === "Enter" || event.key === " ") choose(event);
   });
 
-  // A file that just misses a card must not be opened in place of the page.
-  table.addEventListener("dragover", (event) => {
+  // These come last, so that a part of the page can take a drop for itself.
+  addEventListener("dragover", (event) => {
+    if (event.defaultPrevented || !hasFiles(event)) return;
     event.preventDefault();
-    const paper = paperOf(event);
-    if (event.dataTransfer) event.dataTransfer.dropEffect = paper ? "copy" : "none";
-    markDropTarget(paper);
+    markDropTarget(event);
   });
-  table.addEventListener("dragleave", () => markDropTarget(null));
-  table.addEventListener("drop", (event) => {
+  addEventListener("dragleave", () => markDropTarget());
+  addEventListener("drop", (event) => {
+    markDropTarget();
+    if (event.defaultPrevented || !hasFiles(event)) return;
     event.preventDefault();
-    markDropTarget(null);
-    const files = [...(event.dataTransfer?.files ?? [])];
-    const picture = files.length > 0 && pick(event);
-    if (picture) onDrop(picture, files);
+    onDrop(pick(event), event.dataTransfer);
   });
 }

@@ -71,7 +71,7 @@ import * as host from "./host.js";
  * @property {number} rules_size
  * @property {"black-on-white" | "white-on-black" | "yellow-on-black"} rules_colors
  *
- * @typedef {{name: string, place: string}} Step
+ * @typedef {{name: string, place: string | null, photo: string | null}} Step
  *
  * @typedef {object} Project
  * @property {number} writes how many changes the page has made
