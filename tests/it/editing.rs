@@ -1,4 +1,4 @@
-//! `preview --edit`, against the server: what is written to the folder of photos, and what never is.
+//! The editor, against the server: what is written to the folder of photos, and what never is.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -9,7 +9,7 @@ use rand_pcg::Pcg64;
 use resvg::{tiny_skia, usvg};
 use serde_json::{Value, json};
 
-use crate::support::editor::Editor;
+use crate::support::editor::{Editor, body_of};
 use crate::support::pixels::{assert_color, bounds_of, difference, encoded, plain};
 use crate::support::{Folder, assert_holds, files_under};
 
@@ -50,6 +50,11 @@ fn png(color: [u8; 3]) -> Vec<u8> {
     plain(color, ImageFormat::Png)
 }
 
+/// A picture that differs from that of any other seed.
+fn unique(seed: &str) -> Vec<u8> {
+    [png(BLUE), seed.into()].concat()
+}
+
 fn path_of(photo: &str) -> String {
     let parts = std::iter::once("photos").chain(photo.split('/'));
     PathBuf::from_iter(parts).display().to_string()
@@ -88,6 +93,29 @@ fn done(editor: &Editor, action: &Value) -> Value {
     assert_eq!(state["counts"]["error"], 0, "{}", state["problems"]);
     assert_eq!(state["counts"]["warning"], 0, "{}", state["problems"]);
     state
+}
+
+/// Adds files with these names. Returns the state that follows, and the remarks as one text.
+#[track_caller]
+fn bring(editor: &Editor, files: &[(&str, Vec<u8>)]) -> (Value, String) {
+    let files = Vec::from_iter(files.iter().map(|(name, bytes)| (*name, &bytes[..])));
+    let reply = editor.change("/edit/add", &json!({}), &files);
+    (editor.after(&reply), reply.text())
+}
+
+fn named<'a>(names: &[&'a str]) -> Vec<(&'a str, Vec<u8>)> {
+    names.iter().map(|name| (*name, unique(name))).collect()
+}
+
+/// One key of each photo.
+fn of_photos(state: &Value, key: &str) -> Value {
+    let photos = state["edit"]["photos"].as_array().unwrap().iter();
+    photos.map(|photo| photo[key].clone()).collect()
+}
+
+/// An action on a photo that the page lists, with no place.
+fn on_listed(state: &Value, index: usize, verb: &str) -> Value {
+    json!({ "do": verb, "photo": state["edit"]["photos"][index]["path"] })
 }
 
 fn contents(folder: &Folder) -> BTreeMap<PathBuf, Vec<u8>> {
@@ -164,7 +192,10 @@ fn a_choice_swaps_two_photos_and_pins_no_others() {
 
     let state = done(&editor, &choose("b", "5.svg"));
     assert_eq!(lying(&state), ["3.svg", "5.svg", "1.svg", "4.svg", "-"]);
-    assert_holds(&folder.text("photos/art.toml"), &["[2]\nunused = true\n"]);
+    assert_holds(
+        &folder.text("photos/art.toml"),
+        &["[2]\nnot_in = \"game\"\n"],
+    );
 }
 
 #[test]
@@ -178,6 +209,19 @@ fn a_spare_photo_can_be_taken_off_the_back_and_another_games_pins_are_kept() {
     assert_eq!(lying(&state), ["1.svg", "2.svg", "3.svg", "4.svg", "-"]);
     done(&editor, &choose("b", "1.svg"));
     assert_holds(&folder.text("photos/art.toml"), &["[\"b\", \"joker\"]"]);
+
+    let state = done(&editor, &json!({ "place": "b", "do": "clear" }));
+    assert_eq!(lying(&state), ["2.svg", "-", "3.svg", "4.svg", "-"]);
+    let kept = "[1]\nreplaces = \"joker\"\nnot_in = \"game\"\n";
+    assert_holds(&folder.text("photos/art.toml"), &[kept]);
+    let other = Editor::start(&folder, "stool --photos photos").state();
+    let places = other["edit"]["places"].as_array().unwrap();
+    let joker = places
+        .iter()
+        .find(|place| place["name"] == "joker")
+        .unwrap();
+    assert_eq!(joker["photo"], path_of("1.svg"));
+    assert_eq!(lying(&other).iter().filter(|it| *it != "-").count(), 6);
 }
 
 #[test]
@@ -315,7 +359,7 @@ fn a_file_that_is_broken_or_changed_by_hand_is_left_alone() {
     assert_eq!(folder.text("photos/art.toml"), by_hand);
 
     let broken: [(&[u8], &str); 2] = [
-        (b"[1]\ncaption = \"open\n", "mend"),
+        (b"[1]\ncaption = \"open\n", "mistake"),
         (b"# caf\xe9\n", "UTF-8"),
     ];
     for (bytes, why) in broken {
@@ -369,9 +413,9 @@ fn a_new_file_gets_a_plain_name_that_is_free() {
         ("NUL.png", "_NUL.png"),
         (&long, &format!("{}.png", "é".repeat(60))),
     ] {
-        let state = editor.after(&editor.add("b", given, &png(BLUE)));
+        let state = editor.after(&editor.add("b", given, &unique(given)));
         assert_eq!(lying(&state), ["Rex.jpg", saved, "-", "-", "-"]);
-        expected.insert(path_of(saved).into(), png(BLUE));
+        expected.insert(path_of(saved).into(), unique(given));
     }
     expected.insert(path_of("art.toml").into(), folder.read("photos/art.toml"));
     assert!(contents(&folder) == expected);
@@ -393,17 +437,16 @@ fn only_pictures_within_the_limits_are_taken() {
         ("vast.gif", vast, "vast.gif"),
     ];
     for (name, bytes, why) in refused {
-        editor.add("a", name, bytes).is_refusal(422, why);
+        editor.add("a", name, bytes).is_refusal(409, why);
     }
-    let add = "POST /edit/add?place=a&name=big.png";
-    let unsent = editor.send(add, &editor.headers((256 << 20) + 1), b"");
-    unsent.is_refusal(413, "256 MB");
-    let cut_short = editor.send(add, &editor.headers(whole.len() + 1), &whole);
+    let body = body_of(&json!({}), &[("big.png", &whole)]);
+    let cut_short = &body[..body.len() - 1];
+    let cut_short = editor.send("POST /edit/add", &editor.headers(body.len()), cut_short);
     cut_short.is_refusal(400, "part of the file");
 
     editor
         .add("z", "new.png", &whole)
-        .is_refusal(409, "no picture `z`");
+        .is_refusal(409, "no picture “z”");
     editor.act(&turn("../a.svg")).is_refusal(409, "no photo");
     let crop = on("1.png", "frame", json!({ "crop": [0, 0, 2, 0] }));
     assert_eq!(editor.act(&crop).status, 409);
@@ -418,13 +461,13 @@ fn a_write_needs_the_pages_own_origin_and_this_runs_token() {
     let earlier = Editor::start(&folder, EDIT).token.clone();
     let editor = Editor::start(&folder, EDIT);
     let before = contents(&folder);
-    let body = turn("1.png").to_string();
+    let body = body_of(&turn("1.png"), &[]);
     let with = |changed: &[(usize, &str)]| {
         let mut headers = editor.headers(body.len());
         for &(index, header) in changed {
             headers[index] = header.to_owned();
         }
-        editor.send("POST /edit/do", &headers, body.as_bytes())
+        editor.send("POST /edit/do", &headers, &body)
     };
     for header in [
         (1, "Accept: */*"),
@@ -453,16 +496,263 @@ fn a_write_needs_the_pages_own_origin_and_this_runs_token() {
 }
 
 #[test]
-fn without_edit_every_write_is_refused() {
-    let folder = deck_with("", &["1.png"]);
+fn without_edit_changes_are_taken_and_the_disk_stays_as_it_was() {
+    let folder = deck_with("", &["1.png", "2.png"]);
+    folder.write("photos/art.toml", "[gone]\nrotate = 90\n");
     let before = contents(&folder);
-    let preview = Editor::start(&folder, "--photos photos");
-    assert_eq!(preview.state().get("edit"), None);
-    assert_eq!(preview.act(&turn("1.png")).status, 405);
-    assert_eq!(preview.add("a", "new.png", &png(BLUE)).status, 405);
+    let editor = Editor::start(&folder, "--photos photos");
+    done(&editor, &on("1.png", "caption", json!({ "text": "Rex" })));
+    editor.after(&editor.post("/edit/tidy"));
+    let (state, _) = bring(&editor, &named(&["3.png", "pets/4.png"]));
+    assert_eq!(of_photos(&state, "caption"), json!(["Rex", "", "", ""]));
+    assert_eq!(
+        of_photos(&state, "is_copy"),
+        json!([false, false, true, true])
+    );
+    done(&editor, &on_listed(&state, 2, "remove"));
+    let state = done(&editor, &on_listed(&state, 1, "remove"));
+    assert_eq!(lying(&state), ["1.png", "-", "-", "pets/4.png", "-"]);
+    assert_eq!(of_photos(&state, "is_unused"), json!([false, true, false]));
     assert!(contents(&folder) == before);
+    assert_eq!(folder.names("photos"), ["1.png", "2.png", "art.toml"]);
+
     let alone = folder.run("preview --edit --no-open");
     alone.exits(2).says(&["--photos DIR"]);
+}
+
+#[test]
+fn many_files_are_one_step_and_each_that_is_left_out_is_named() {
+    let folder = deck_with("", &["old.png"]);
+    let before = contents(&folder);
+    let editor = Editor::start(&folder, EDIT);
+    let noise = RgbImage::from_fn(200, 200, |x, y| Rgb([(x * y) as u8, x as u8, y as u8]));
+    let jpeg = encoded(&noise, ImageFormat::Jpeg);
+    let files = [
+        ("one.png", unique("1")),
+        ("half.jpg", jpeg[..jpeg.len() / 2].to_vec()),
+        ("again.png", folder.read("photos/old.png")),
+        ("two.jpg", jpeg),
+        ("film.mov", b"film".to_vec()),
+        ("twice.png", unique("1")),
+        ("@eaDir/small.png", unique("2")),
+    ];
+    let (state, remarks) = bring(&editor, &files);
+    let told = [
+        "Added 2 photos.",
+        "again: “again.png” and “twice.png”",
+        "half.jpg",
+        "film.mov",
+        "@eaDir",
+    ];
+    assert_holds(&remarks, &told);
+    assert_eq!(folder.names("photos"), ["old.png", "one.png", "two.jpg"]);
+    for size in ["small", "large"] {
+        let key = state["edit"]["photos"][1]["key"].as_str().unwrap();
+        let reply = editor.get(&format!("/thumbnails/{key}-{size}.jpg"));
+        let picture = image::load_from_memory_with_format(&reply.body, ImageFormat::Jpeg);
+        assert_color(&picture.unwrap().into_rgb8(), 0.5, 0.5, BLUE);
+    }
+    editor.after(&editor.post("/edit/undo"));
+    assert!(contents(&folder) == before);
+}
+
+#[test]
+fn a_name_that_is_made_unique_is_no_caption_and_no_twin() {
+    let folder = deck_with("", &["Rex (2).png", "Tom-edited.png"]);
+    let editor = Editor::start(&folder, EDIT);
+    let mut files = named(&["Rex (2).png", "Tom-edited.png"]);
+    // A file's format is told by its content.
+    files.push(("image.heic", unique("heic")));
+    files.extend((0..300).map(|number| ("image.jpg", unique(&number.to_string()))));
+    let (state, _) = bring(&editor, &files);
+    let mut captions: Vec<String> = serde_json::from_value(of_photos(&state, "caption")).unwrap();
+    assert_eq!(captions.len(), 305);
+    captions.retain(|caption| !caption.is_empty());
+    assert_eq!(captions, ["Rex", "Rex", "Tom", "Tom"]);
+
+    // A camera's two files of one photo do count once.
+    let (state, _) = bring(&editor, &named(&["IMG_1.heic", "IMG_1.jpg"]));
+    assert_eq!(state["edit"]["photos"].as_array().unwrap().len(), 306);
+}
+
+#[test]
+fn a_folder_keeps_its_sets_and_its_settings() {
+    let folder = deck_with("[photos]\nsets = \"team\"", &[]);
+    let editor = Editor::start(&folder, EDIT);
+    let mut files = named(&["all/p/1.png", "all/p/2.png", "all/q/1.png", "all/q/2.png"]);
+    let settings = "[1]\ncaption = \"Rex\"\nreplaces = \"z\"\n[2]\nreplaces = \"a\"\n";
+    files.push(("all/p/art.toml", settings.into()));
+    files.push(("all/q/art.toml", "[1]\nrotate = 45".into()));
+    let (state, remarks) = bring(&editor, &files);
+    assert_eq!(state["counts"]["error"], 0, "{}", state["problems"]);
+    assert_eq!(
+        lying(&state),
+        ["p/2.png", "p/1.png", "q/1.png", "q/2.png", "-"]
+    );
+    assert_eq!(of_photos(&state, "caption"), json!(["Rex", "", "", ""]));
+    assert_holds(
+        &remarks,
+        &["does not place “p/1.png”", "art.toml” has a mistake"],
+    );
+
+    // A table follows its photo to a new name.
+    let files = [
+        ("x/p/1.png", unique("new")),
+        ("x/p/art.toml", "1.caption = \"Tom\"".into()),
+    ];
+    let (state, _) = bring(&editor, &files);
+    assert_holds(
+        &folder.text("photos/p/art.toml"),
+        &["[\"1 (2)\"]\ncaption = \"Tom\"\n"],
+    );
+    assert_eq!(lying(&state)[..2], ["p/2.png", "p/1.png"]);
+}
+
+#[test]
+fn adding_and_removing_move_no_placed_photo() {
+    let folder = deck_with("", &["4.png", "6.png"]);
+    let editor = Editor::start(&folder, EDIT);
+    bring(&editor, &named(&["7.png"]));
+    assert!(!folder.has("photos/art.toml"));
+    let (state, _) = bring(&editor, &named(&["5.png", "1.png", "9.png"]));
+    assert_eq!(lying(&state), ["4.png", "6.png", "7.png", "1.png", "5.png"]);
+
+    // The spare photo takes the empty place, and the user's file stays.
+    let state = done(&editor, &on("1.png", "remove", json!({})));
+    assert_eq!(lying(&state), ["4.png", "6.png", "7.png", "9.png", "5.png"]);
+    assert_eq!(folder.read("photos/1.png"), unique("1.png"));
+    let state = done(&editor, &on("1.png", "restore", json!({})));
+    assert_eq!(lying(&state), ["4.png", "6.png", "7.png", "9.png", "5.png"]);
+    assert_eq!(state["edit"]["photos"][0]["is_unused"], false);
+}
+
+#[test]
+fn photos_are_added_before_a_deck_and_changed_while_it_has_errors() {
+    let folder = Folder::new();
+    let editor = Editor::start(&folder, "");
+    let (state, _) = bring(&editor, &named(&["1.png", "2.png", "3.png"]));
+    let mut caption = on_listed(&state, 0, "caption");
+    caption["text"] = "Rex".into();
+    editor.after(&editor.act(&caption));
+    let state = editor.after(&editor.change("/start", &json!({ "deck": "snap" }), &[]));
+    assert_eq!(state["problems"][0]["kind"], "too-few-pictures");
+    assert_eq!(state["edit"]["game"]["needs_all"], true);
+
+    let state = editor.after(&editor.act(&on_listed(&state, 0, "remove")));
+    assert_eq!(of_photos(&state, "name"), json!(["2.png", "3.png"]));
+    let state = editor.after(&editor.post("/edit/undo"));
+    assert_eq!(of_photos(&state, "caption"), json!(["Rex", "", ""]));
+    editor.after(&editor.post("/edit/redo"));
+    // Its table went with it, so its name is free.
+    let (state, _) = bring(&editor, &named(&["1.png"]));
+    assert_eq!(
+        of_photos(&state, "name"),
+        json!(["1.png", "2.png", "3.png"])
+    );
+    assert!(folder.names("").is_empty());
+
+    let folder = deck_with("", &["1.png"]);
+    let editor = Editor::start(&folder, EDIT);
+    folder.write("deck.toml", "name = ");
+    editor.after(&editor.act(&on("1.png", "caption", json!({ "text": "Tom" }))));
+    let (state, _) = bring(&editor, &named(&["2.png"]));
+    assert_eq!(state["stale"], true);
+    assert_eq!(of_photos(&state, "caption"), json!(["Tom", ""]));
+}
+
+#[test]
+fn one_photo_goes_on_two_cards_unless_they_must_differ() {
+    let share = |place| json!({ "place": place, "do": "share", "photo": path_of("1.svg") });
+    let folder = deck_with("", &["1.svg", "2.svg"]);
+    let editor = Editor::start(&folder, EDIT);
+    let state = done(&editor, &share("c"));
+    assert_eq!(lying(&state), ["1.svg", "2.svg", "1.svg", "-", "-"]);
+    let state = editor.after(&editor.add("d", "same.svg", &folder.read("photos/2.svg")));
+    assert_eq!(lying(&state), ["1.svg", "2.svg", "1.svg", "2.svg", "-"]);
+    assert_eq!(folder.names("photos"), ["1.svg", "2.svg", "art.toml"]);
+
+    let folder = deck_with("[photos]\ndistinct = true", &["1.svg"]);
+    let editor = Editor::start(&folder, EDIT);
+    editor.act(&share("c")).is_refusal(409, "must all differ");
+    let state = done(&editor, &share("back"));
+    assert_eq!(lying(&state), ["1.svg", "-", "-", "-", "1.svg"]);
+}
+
+#[test]
+fn a_memory_games_photos_are_framed_removed_and_made_its_back() {
+    let folder = Folder::new();
+    let editor = Editor::start(&folder, "memory");
+    assert_eq!(editor.state()["edit"]["game"]["kind"], "made");
+    let halves = RgbImage::from_fn(1600, 800, |x, _| Rgb(if x < 800 { RED } else { BLUE }));
+    let green = RgbImage::from_pixel(900, 900, Rgb([30, 200, 30]));
+    let files = [("1.png", &halves), ("2.png", &green)];
+    let (state, _) = bring(
+        &editor,
+        &files.map(|(name, it)| (name, encoded(it, ImageFormat::Png))),
+    );
+    let place = &state["edit"]["places"][0];
+    assert_eq!(place["faces"][0], state["deck"]["cards"][0]["id"]);
+    assert!(place["window"].is_object());
+
+    let mut frame = on_listed(&state, 0, "frame");
+    frame["crop"] = json!([0.5, 0, 0.5, 1]);
+    done(&editor, &frame);
+    let mut back = on_listed(&state, 1, "choose");
+    back["place"] = "back".into();
+    let state = done(&editor, &back);
+    assert_eq!(lying(&state), ["1.png", "2.png"]);
+    assert_color(
+        &seen(&editor, &state["deck"]["cards"][0], 1.0),
+        0.25,
+        0.5,
+        BLUE,
+    );
+    assert_color(
+        &seen(&editor, &state["deck"]["backs"][0], 1.0),
+        0.5,
+        0.5,
+        [30, 200, 30],
+    );
+
+    let state = editor.after(&editor.act(&on_listed(&state, 0, "remove")));
+    assert_eq!(state["deck"]["cards"], json!([]));
+}
+
+#[test]
+fn a_spell_of_typing_is_one_step() {
+    let folder = deck_with("", &["1.png"]);
+    let editor = Editor::start(&folder, EDIT);
+    for (text, typing) in [("R", 1), ("Rex", 1), ("Rex a", 2), ("Rex and Tom", 2)] {
+        let details = json!({ "text": text, "typing": typing });
+        done(&editor, &on("1.png", "caption", details));
+    }
+    let state = editor.after(&editor.post("/edit/undo"));
+    assert_eq!(folder.text("photos/art.toml"), "[1]\ncaption = \"Rex\"\n");
+    assert_eq!(
+        state["project"]["steps"]["redo"]["name"],
+        "the caption of “1.png”"
+    );
+    editor.after(&editor.post("/edit/undo"));
+    assert_eq!(folder.names("photos"), ["1.png"]);
+}
+
+#[test]
+fn tidying_forgets_only_the_tables_of_files_that_are_gone() {
+    let folder = deck_with("", &["1.png"]);
+    let written = "# Mine\n[gone]\nrotate = 90\n\n[1]\ncaption = \"Rex\"\n";
+    folder.write("photos/art.toml", written);
+    let editor = Editor::start(&folder, EDIT);
+    let is_noted = |state: &Value| state["problems"].to_string().contains("orphan-settings");
+    assert!(is_noted(&editor.state()));
+    assert!(!is_noted(&editor.after(&editor.post("/edit/tidy"))));
+    let tidied = folder.text("photos/art.toml");
+    assert_holds(&tidied, &["# Mine", "[1]\ncaption = \"Rex\"\n"]);
+    assert!(
+        !tidied.contains("gone") && !tidied.contains("rotate"),
+        "{tidied}"
+    );
+    editor.after(&editor.post("/edit/undo"));
+    assert_eq!(folder.text("photos/art.toml"), written);
 }
 
 #[cfg(unix)]
@@ -479,6 +769,8 @@ fn nothing_is_written_through_a_link() {
     editor.act(&turn("away/2.png")).is_refusal(409, "link");
     let state = editor.after(&editor.add("a", "new.png", &png(BLUE)));
     assert_eq!(lying(&state)[0], "new (2).png");
+    let deep = editor.add("b", "all/away/new/3.png", &unique("3"));
+    deep.is_refusal(409, "link");
 
     std::fs::remove_file(folder.path("photos/art.toml")).unwrap();
     symlink("../outside/mine.toml", folder.path("photos/art.toml")).unwrap();
@@ -499,15 +791,20 @@ fn a_drawing_keeps_its_card_and_its_sheet_is_no_photo() {
         }
     }
     let sheet = encoded(&sheet, ImageFormat::Png);
-    folder.write("photos/sheet.png", &sheet);
+    folder.write("photos/art.toml", "[1]\nreplaces = \"a\"\n");
     let editor = Editor::start(&folder, EDIT);
+    let (state, remarks) = bring(&editor, &[("sheet.png", sheet)]);
+    assert_holds(&remarks, &["Added 1 drawing sheet."]);
+    assert_eq!(state["counts"]["error"], 0, "{}", state["problems"]);
+    assert_eq!(state["edit"]["places"][0]["sheet"], path_of("sheet.png"));
     editor
         .act(&choose("a", "1.png"))
         .is_refusal(409, "sheet.png");
-    editor
-        .add("b", "again.png", &sheet)
-        .is_refusal(422, "drawing sheet");
     let state = done(&editor, &choose("c", "1.png"));
     assert_eq!(lying(&state), ["-", "-", "1.png", "-", "-"]);
-    assert_eq!(state["edit"]["photos"].as_array().unwrap().len(), 1);
+    assert_eq!(of_photos(&state, "is_sheet"), json!([false, true]));
+
+    let state = done(&editor, &on_listed(&state, 1, "remove"));
+    assert_eq!(state["edit"]["places"][0]["sheet"], Value::Null);
+    assert_eq!(lying(&state), ["-", "-", "1.png", "-", "-"]);
 }
