@@ -128,12 +128,12 @@ fn a_long_caption_or_a_long_word_still_prints() {
     }
     folder.write("p/art.toml", captions);
     for game in ["stool", "thrones", "snap", "playing-cards"] {
-        for edition in ["", "--edition large-print"] {
-            folder
-                .run(&format!(
-                    "check {game} --photos p {edition} --only cards --strict"
-                ))
-                .ok();
+        let check = format!("check {game} --photos p --only cards");
+        folder.run(&format!("{check} --strict")).ok();
+        // Nothing is shortened, though a large-print card with much text has no room for a caption.
+        let run = folder.run(&format!("{check} --edition large-print")).ok();
+        for warning in run.stderr.lines().filter(|it| it.starts_with("warning")) {
+            assert_holds(warning, &["the card does not print the caption"]);
         }
     }
 }

@@ -183,7 +183,16 @@ fn a_card_or_a_layout_that_cannot_be_made_hides_no_other() {
     folder.write("deck.toml", format!("{DECK}{more}"));
     let state = Preview::start(&folder, "").state();
     let ids = each(&state, "cards", "id");
-    assert_eq!(ids, json!(["card:Éclair", "card:Joker", "card:Lost"]));
+    assert_eq!(
+        ids,
+        json!([
+            "card:Éclair",
+            "card:Joker",
+            "card:Odd",
+            "card:Lost",
+            "card:Reminder"
+        ])
+    );
     assert!(says(&state["deck"]["sheets"][0]["words"], "Wild"));
     let mut problems = state["problems"].as_array().unwrap().iter();
     let of_layout = problems.find(|problem| says(&problem["message"], "nmae"));
@@ -580,4 +589,25 @@ fn each_faulty_row_keeps_its_place_and_is_blamed() {
     let marks = marks.as_array().unwrap().iter();
     let counts = Vec::from_iter(marks.map(|own| own.as_array().unwrap().len()));
     assert_eq!(counts, [1, 0, 1, 1, 1]);
+}
+
+#[test]
+fn a_misspelt_name_in_a_copy_of_a_game_marks_only_its_card() {
+    let folder = Folder::new();
+    folder.run("new . --from stool").ok();
+    let ids = each(&Preview::start(&folder, "").state(), "cards", "id");
+    folder.edit("deck.toml", "1 to {{ amount }} other", "{{ amont }}");
+    let state = Preview::start(&folder, "").state();
+    assert_eq!(each(&state, "cards", "id"), ids);
+    assert_eq!(state["problems"].as_array().unwrap().len(), 1);
+    assert_eq!(state["problems"][0]["pictures"][0], "card:Joker");
+}
+
+#[test]
+fn a_memory_game_with_no_photos_yet_asks_for_some() {
+    let folder = Folder::new();
+    folder.write("p/art.toml", "");
+    let state = Preview::start(&folder, "memory --photos p --edit").state();
+    assert_eq!(state["counts"]["error"], 1);
+    assert_eq!(state["problems"][0]["kind"], "too-few-pictures");
 }
