@@ -81,7 +81,8 @@ fn lying(state: &Value) -> Vec<String> {
     let mut photos = Vec::new();
     for place in state["edit"]["places"].as_array().unwrap() {
         let path = place["photo"].as_str().unwrap_or("photos/-");
-        photos.push(path["photos/".len()..].replace('\\', "/"));
+        let path = path.replace('\\', "/");
+        photos.push(path.split_once('/').unwrap().1.to_owned());
     }
     photos
 }
@@ -221,7 +222,7 @@ fn a_spare_photo_can_be_taken_off_the_back_and_another_games_pins_are_kept() {
         .find(|place| place["name"] == "joker")
         .unwrap();
     assert_eq!(joker["photo"], path_of("1.svg"));
-    assert_eq!(lying(&other).iter().filter(|it| *it != "-").count(), 6);
+    assert_eq!(lying(&other)[..2], ["5.svg", "6.svg"]);
 }
 
 #[test]
@@ -359,7 +360,7 @@ fn a_file_that_is_broken_or_changed_by_hand_is_left_alone() {
     assert_eq!(folder.text("photos/art.toml"), by_hand);
 
     let broken: [(&[u8], &str); 2] = [
-        (b"[1]\ncaption = \"open\n", "mistake"),
+        (b"[1]\ncaption = \"open\n", "what the list of problems shows"),
         (b"# caf\xe9\n", "UTF-8"),
     ];
     for (bytes, why) in broken {
@@ -429,8 +430,9 @@ fn only_pictures_within_the_limits_are_taken() {
     let whole = png(BLUE);
     let vast =
         b"GIF89a\xff\xff\xff\xff\0\0\0,\0\0\0\0\xff\xff\xff\xff\x80\0\0\0\0\0\0\x02\x01\x44\0;";
-    let refused: [(&str, &[u8], &str); 5] = [
-        ("art.toml", &whole, "not named as a picture"),
+    let refused: [(&str, &[u8], &str); 6] = [
+        ("art.toml", &whole, "“art.toml” has a mistake"),
+        ("deck.toml", &whole, "not named as a picture"),
         ("words.png", b"Dear Sam", "words.png"),
         ("empty.jpg", b"", "empty.jpg"),
         ("half.png", &whole[..whole.len() / 2], "half.png"),

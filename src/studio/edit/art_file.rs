@@ -30,7 +30,7 @@ impl ArtFile {
             .replace("\r\n", "\n");
         let document: DocumentMut = plain.parse().map_err(|_| {
             error!(Syntax, "`{file}` has a mistake in it, so it is left alone")
-                .hint("mend the line that the list of problems shows")
+                .hint("mend what the list of problems shows")
         })?;
         let is_list = |cards: &Item| cards.is_array() || cards.is_array_of_tables();
         if document.get("cards").is_some_and(is_list) {

@@ -168,9 +168,9 @@ fn is_settings_file(path: &Path) -> bool {
 /// The keys and the pins that an `art.toml` has for each file beside it.
 fn tables_in(file: &Place) -> Result<BTreeMap<PathBuf, (TableKeys, Vec<String>)>> {
     let report = Report::default();
-    let folder = PictureFolder::read(&file.parent(), &report)?;
+    let folder = PictureFolder::read(&file.parent(), &report);
     let settings = ArtFile::parse(&file.read(limits::SOURCE_BYTES)?, file);
-    let Some(settings) = settings.ok().filter(|_| !report.has_errors()) else {
+    let (Ok(folder), Ok(settings), false) = (folder, settings, report.has_errors()) else {
         return Err(error!(
             Syntax,
             "`{file}` has a mistake in it, so the photos come without its captions and framing"
