@@ -39,11 +39,15 @@ impl Mend {
         let has_options = !project.choices.editions.is_empty();
         let by_kind = match fault.kind {
             Kind::HeavyCrop | Kind::HeadsCut => in_editor("Frame the photo", "framing"),
+            Kind::Caption => in_editor("Change the caption", "caption"),
+            Kind::OrphanSettings => Some(Self::post("Forget them", "/edit/tidy", json!({}))),
             Kind::MissingFile if project.lacks_folder => {
                 Some(Self::post("Make the folder", "/edit/folder", json!({})))
             }
             Kind::TooFewPictures => Some(Self::control("Add photos", "add-photos")),
-            Kind::Overflow | Kind::NoRoom if has_options && fault.is_error() => {
+            Kind::Overflow | Kind::NoRoom
+                if has_options && !fault.cards.is_empty() && project.is_imported =>
+            {
                 Some(Self::control("Change the kind of cards", "editions"))
             }
             _ => in_editor("Change the photo", "choice"),
@@ -70,6 +74,7 @@ impl Mend {
             Setting::Printer => ("printer", "Go to the printer test"),
             Setting::RulesSize => ("rules_size", "Change the size of the rules"),
             Setting::Sides => ("sides", "Change how the backs print"),
+            Setting::Title => ("title", "Change the name"),
             _ => return None,
         };
         let is_choice = !matches!(setting, Setting::Photos | Setting::Printer);

@@ -46,7 +46,10 @@ pub fn plain_advice(fault: &Diagnostic, is_imported: bool) -> Option<String> {
         | Kind::Limit
         | Kind::TooFewPictures
         | Kind::UnreadableFile
-        | Kind::UnsupportedFormat => return Some(sentence(&plain_hint(fault.hint.as_ref()?))),
+        | Kind::UnsupportedFormat => {
+            let hint = fault.hint.as_ref().filter(|it| it.remedies().count() == 0);
+            return hint.map(|hint| sentence(&hint.words()));
+        }
         _ => return None,
     };
     Some(words.to_owned())
@@ -58,7 +61,6 @@ pub fn plain_hint(hint: &Hint) -> String {
         Remedy::Change { setting, value } => setting_in_words(*setting, value.as_deref()),
         Remedy::Run { task } => match task {
             Task::Calibrate => "the printer test".to_owned(),
-            Task::PrintDrawingSheets => "Download".to_owned(),
             _ => "the cutdeck command".to_owned(),
         },
     }))
@@ -73,6 +75,7 @@ pub fn setting_in_words(setting: Setting, value: Option<&str>) -> String {
         (Setting::RulesSize, Some(size)) => format!("rules of {size} pt"),
         (Setting::Sides, Some("separate")) => "backs on pages of their own".to_owned(),
         (Setting::Paper, None) => "other paper".to_owned(),
+        (Setting::Title, _) => "“Name the game”".to_owned(),
         (Setting::Photos, _) => "“Add photos”".to_owned(),
         (Setting::Printer, _) => "the printer test".to_owned(),
         (other, _) => {
