@@ -4,18 +4,24 @@ import { byId } from "./dom.js";
 export const panel = byId("editor");
 
 panel.innerHTML = `
-<div class="editor-row">
-  <button id="all-photos" type="button" hidden><span aria-hidden="true">‹ </span>All photos</button>
+<div id="adding" class="editor-buttons">
   <button id="add" type="button" class="primary">Add photos</button>
-  <span id="steps">
+  <button id="add-folder" type="button">Add a folder</button>
+</div>
+<div class="editor-row">
+  <p id="saved"></p>
+  <span id="undoing">
     <button id="undo" type="button" aria-keyshortcuts="Control+Z">Undo</button>
     <button id="redo" type="button" aria-keyshortcuts="Control+Shift+Z">Redo</button>
   </span>
 </div>
-<p id="saved"></p>
 <p id="refusal" role="alert"></p>
 <div id="remarks" aria-live="polite"></div>
-<div>
+<div id="editor-heading">
+  <div id="ways" class="editor-row" hidden>
+    <button id="all-photos" type="button" class="plain back">All photos</button>
+    <button id="change-photo" type="button" class="plain">Change photo</button>
+  </div>
   <h3 id="editor-title" tabindex="-1"></h3>
   <p id="about"></p>
 </div>
@@ -23,6 +29,7 @@ panel.innerHTML = `
   <span></span>
   <button id="make-folder" type="button">Make the folder</button>
 </p>
+<label id="captioning" class="editor-row" hidden>Caption <input id="caption" type="text" dir="auto" autocomplete="off"></label>
 <img id="whole-photo" alt="" hidden>
 <div id="framing" hidden>
   <div id="stage" role="application" tabindex="0" aria-label="Framing" aria-describedby="how">
@@ -49,12 +56,9 @@ panel.innerHTML = `
     <button id="automatic" type="button">Automatic</button>
   </div>
 </div>
-<div id="retouching" hidden>
-  <div class="editor-buttons">
-    <button id="turn-left" type="button">Turn left</button>
-    <button id="turn-right" type="button">Turn right</button>
-  </div>
-  <label class="editor-row">Caption <input id="caption" type="text" dir="auto" autocomplete="off"></label>
+<div id="turning" class="editor-buttons" hidden>
+  <button id="turn-left" type="button">Turn left</button>
+  <button id="turn-right" type="button">Turn right</button>
 </div>
 <div id="placing" class="editor-row" hidden>
   <select id="target" aria-label="Card to put it on"></select>
@@ -76,9 +80,11 @@ panel.innerHTML = `
   </div>
 </div>
 <div id="choosing">
-  <h3 id="photos-title" tabindex="-1">Choose its photo</h3>
+  <div id="choice-heading" class="editor-row">
+    <h3 id="photos-title" tabindex="-1">Choose its photo</h3>
+    <button id="add-here" type="button">Add a photo</button>
+  </div>
   <div id="photo-grid" role="group" aria-label="Photos"></div>
-  <button id="add-folder" type="button">Add a folder</button>
 </div>
 <input id="photo-picker" type="file" accept="image/*,.heic,.heif,.hif" multiple hidden>
 <input id="folder-picker" type="file" webkitdirectory hidden>

@@ -1,5 +1,5 @@
 // What cutdeck says of the photos, how changes to them are sent, and what became of those.
-import { change, isChanging } from "./changes.js";
+import { change } from "./changes.js";
 import { byId, element, setText } from "./dom.js";
 import "./editor-panel.js";
 import { hostTrouble, onState, state } from "./state.js";
@@ -91,7 +91,7 @@ export function showTold() {
  */
 export async function send(verb, details, files) {
   const answer = change(`/edit/${verb}`, details, files);
-  tell([]);
+  setText(byId("refusal"), "");
   onSending();
   try {
     return (await answer).remarks;
@@ -108,15 +108,15 @@ export async function send(verb, details, files) {
 /**
  * Where the photos are kept, and whether all that was done to them is there yet.
  * @param {Project} project
- * @param {boolean} isUnsent whether the panel holds a change that it has not handed on
+ * @param {boolean} isSaving
  */
-export function savingWords({ keeping, folder, writes }, isUnsent) {
+export function savingWords({ keeping, folder, writes }, isSaving) {
   if (hostTrouble) return "Changes are not being saved.";
-  if (isUnsent || isChanging()) return "Saving…";
+  if (isSaving) return "Saving…";
   const saved = writes > 0 ? "Saved" : "Each change is saved";
   if (keeping === "folder") return `${saved} in the folder “${folder}”.`;
   if (keeping === "browser") return `${saved} in this browser.`;
-  const kept = "Changes last until cutdeck stops, unless you save the project.";
+  const kept = "Kept only until cutdeck stops.";
   return folder ? `${kept} The folder “${folder}” stays as it is.` : kept;
 }
 

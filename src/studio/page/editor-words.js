@@ -9,7 +9,7 @@ import { counted } from "./dom.js";
  * @param {number} named how many are given before the rest are counted
  */
 export function listed(names, named = 4) {
-  const shown = names.length > named + 1 ? [...names.slice(0, named), `${names.length - named} more`] : names;
+  const shown = names.length > named + 1 ? [...names.slice(0, named), `${names.length - named}\u00a0more`] : names;
   return new Intl.ListFormat("en-GB").format(shown);
 }
 

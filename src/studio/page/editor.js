@@ -72,8 +72,17 @@ function showAll() {
   if (!focusPhoto(photo)) byId("add").focus();
 }
 
+function goToChoice() {
+  byId("choosing").scrollIntoView({ block: "start" });
+  byId("photos-title").focus();
+}
+
 function showSaving() {
-  if (state) setText(byId("saved"), savingWords(state.project, hasUnsentCaption() || framer.isBusy));
+  if (!state) return;
+  const [line, isSaving] = [byId("saved"), hasUnsentCaption() || framer.isBusy || isChanging()];
+  // A shorter line would move the controls from under the pointer.
+  line.style.minHeight = isSaving ? `${line.getBoundingClientRect().height}px` : "";
+  setText(line, savingWords(state.project, isSaving));
 }
 
 /** @param {Project} project */
@@ -120,7 +129,7 @@ function showPhoto(place, photo) {
   shown = { place: place?.name, photo: photo?.path };
   byId("framing").hidden = !photo || !window;
   byId("whole-photo").hidden = !photo || Boolean(window);
-  byId("retouching").hidden = !photo || photo.is_sheet;
+  for (const id of ["captioning", "turning"]) byId(id).hidden = !photo || photo.is_sheet;
   byId("removing").hidden = !photo;
   loadImage(byId("whole-photo"), photo && !window ? addressOf(photo, "large") : "");
   if (!photo) return;
@@ -129,7 +138,7 @@ function showPhoto(place, photo) {
   byId("whole").ariaPressed = String(photo.framing === "whole");
   byId("automatic").ariaPressed = String(photo.framing === "automatic");
   showCaption(photo, place?.name);
-  byId("clear").hidden = !place?.can_clear || !isCardPicked();
+  byId("clear").hidden = !place?.can_clear || !(isCardPicked() || place.is_back);
   const [label, removal] = removalWords(photo);
   setText(byId("remove"), label);
   setText(byId("removal"), removal);
@@ -183,10 +192,11 @@ function show() {
   if (!isSame || !(isChanging() || framer.isBusy)) showPhoto(place, photo);
   showPlacing(board, photo);
   showOffer(board);
-  byId("all-photos").hidden = isAll;
+  byId("ways").hidden = isAll;
+  byId("change-photo").hidden = !isChoosing || !photo;
   byId("choosing").hidden = !isAll && !isChoosing;
-  byId("photos-title").hidden = isAll || board.photos.length === 0;
-  byId("add-folder").hidden = !isAll;
+  byId("choice-heading").hidden = isAll;
+  byId("adding").hidden = !isAll;
   showPhotos(board, isChoosing ? place : undefined);
   showSaving();
 
@@ -201,6 +211,7 @@ function show() {
  * @param {() => void} next
  */
 async function after(answer, next) {
+  tell([]);
   if (!(await answer)) return;
   whenShown = next;
   show();
@@ -317,7 +328,8 @@ export function openPhoto(path, part = "framing") {
   const place = edit()?.places.find(({ photo }) => photo === path);
   select(place ? selectionOf(place) : { photo: path });
   reveal();
-  const id = { caption: "caption", framing: "stage", choice: isCardPicked() ? "photos-title" : "remove" }[part];
+  if (part === "choice" && isCardPicked()) return goToChoice();
+  const id = { caption: "caption", framing: "stage", choice: "remove" }[part];
   byId(byId(id).checkVisibility() ? id : "editor-title").focus();
 }
 
@@ -345,7 +357,9 @@ function escape() {
 
 const CLICKS = {
   "all-photos": showAll,
-  add: () => byId("photo-picker").click(),
+  "change-photo": goToChoice,
+  add: pickPhotos,
+  "add-here": () => byId("photo-picker").click(),
   "add-folder": () => byId("folder-picker").click(),
   "make-folder": () => after(send("folder"), () => byId("add").focus()),
   undo: () => undoOrRedo("undo"),
