@@ -4,14 +4,10 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { assertAccessible, open } from "./checks.js";
-import { launchChromium, newFolder, startPreview } from "./harness.js";
-
-/** @import { Page } from "playwright-core" */
-
-const browser = await launchChromium();
-after(() => browser.close());
+import { PHOTOS, YELLOW, browser, button, drop, openEditor, pickFiles, saving, says, shows, tabTo } from "./editing.js";
+import { newFolder, startPreview } from "./harness.js";
 
 const DECK = `name = "Pets"
 card.back = "back.svg"
@@ -24,17 +20,6 @@ cards = [
 ]
 layouts.full.items = [{ picture = "{{ art }}" }]
 `;
-
-/** A wide PNG with one colour on the left and one on the right. @type {(left: string, right: string) => Promise<Buffer>} */
-async function photo(left, right) {
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
-  await page.setContent(`<html style="height: 100%; background: linear-gradient(90deg, ${left} 50%, ${right} 50%)">`);
-  const png = await page.screenshot();
-  await page.close();
-  return png;
-}
-const PHOTOS = { "1.png": await photo("red", "blue"), "2.png": await photo("lime", "lime") };
-const YELLOW = await photo("yellow", "yellow");
 
 /**
  * @param {import("node:test").TestContext} t
@@ -49,61 +34,17 @@ async function start(t, files = PHOTOS) {
     writeFileSync(join(deck, `${name}.svg`), '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 5 7"><path d="M0 0H5V7H0"/></svg>');
   }
   for (const [name, bytes] of Object.entries(files)) writeFileSync(join(folder, name), bytes);
-  const server = await startPreview(deck, { options: ["--photos", folder, "--edit"] });
-  t.after(server.stop);
+  /** @param {string} port */
+  const restart = async (port) => {
+    const server = await startPreview(deck, { options: ["--photos", folder, "--edit", "--port", port] });
+    t.after(server.stop);
+    return server;
+  };
+  const server = await restart("0");
   const page = await open(t, browser, server.url);
-  await page.getByText("Pick a card or a back").waitFor();
+  await says(page, "This game takes");
   const file = join(folder, "art.toml");
-  return { page, folder, file, url: server.url, settings: () => (existsSync(file) ? readFileSync(file, "utf8") : "") };
-}
-
-/** @type {(page: Page, name: string | RegExp) => import("playwright-core").Locator} */
-const button = (page, name) => page.getByRole("button", { name });
-
-/**
- * Does something, and waits until it has been answered and the page shows it.
- * @param {Page} page
- * @param {() => Promise<unknown>} action
- */
-async function saving(page, action) {
-  const answered = page.waitForResponse((response) => response.request().method() === "POST");
-  await action();
-  await answered;
-  await page.locator("#saved", { hasNotText: "Saving" }).waitFor();
-}
-
-/**
- * Waits until a card has this colour at a point, given in shares of its picture.
- * @param {Page} page
- * @param {string} card
- * @param {"red" | "blue" | "lime" | "yellow" | "black"} color
- */
-async function shows(page, card, color, [x, y] = [0.5, 0.5]) {
-  const wanted = { red: "1,0,0", blue: "0,0,1", lime: "0,1,0", yellow: "1,1,0", black: "0,0,0" }[color];
-  await page.waitForFunction(
-    ({ card, wanted, x, y }) => {
-      const image = document.querySelector(`[aria-label^="Edit ${card}"] img`);
-      if (!(image instanceof HTMLImageElement) || !image.complete || image.naturalWidth === 0) return false;
-      const context = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(100, 100).getContext("2d"));
-      context.drawImage(image, 0, 0, 100, 100);
-      const [red, green, blue] = context.getImageData(x * 100, y * 100, 1, 1).data;
-      return [red, green, blue].map((level) => Math.round(level / 255)).join() === wanted;
-    },
-    { card, wanted, x, y },
-  );
-}
-
-/** @type {(page: Page, card: string, name: string, bytes: Buffer) => Promise<void>} */
-async function drop(page, card, name, bytes) {
-  const dataTransfer = await page.evaluateHandle(
-    ({ name, bytes }) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([new Uint8Array(bytes)], name));
-      return transfer;
-    },
-    { name, bytes: [...bytes] },
-  );
-  await button(page, `Edit ${card}`).dispatchEvent("drop", { dataTransfer });
+  return { page, folder, file, ...server, restart, settings: () => (existsSync(file) ? readFileSync(file, "utf8") : "") };
 }
 
 test("a photo that is in use is swapped, and the page says who shares a picture", async (t) => {
@@ -112,16 +53,19 @@ test("a photo that is in use is swapped, and the page says who shares a picture"
   await button(page, "Edit Words").click();
   await page.getByText("no picture that a photo can replace").waitFor();
   await button(page, "Edit Two").click();
-  await page.getByText("also on Twin").waitFor();
+  await says(page, "also on Twin");
   await button(page, "2.png On Two and Twin").and(page.locator("[aria-pressed=true]")).waitFor();
-  await page.waitForFunction(() => /** @type {HTMLImageElement} */ (document.querySelector("#photos img")).naturalWidth > 0);
+  await button(page, "Change photo").click();
+  await page.waitForFunction(() => /** @type {HTMLImageElement} */ (document.querySelector("#photo-grid img")).naturalWidth > 0);
   await assertAccessible(page);
 
   await button(page, "1.png On Ace").click();
+  await assertAccessible(page);
+  await button(page, "Swap the two").click();
   await shows(page, "Ace", "lime");
   await button(page, "1.png On Two and Twin").waitFor();
   await button(page, "Take off").click();
-  await button(page, "1.png Not used").waitFor();
+  await button(page, "1.png Not on a card").waitFor();
   await shows(page, "Twin", "black");
   await shows(page, "Coin", "black");
 });
@@ -129,6 +73,7 @@ test("a photo that is in use is swapped, and the page says who shares a picture"
 test("a photo is dragged, zoomed and turned in a window of its card's shape", async (t) => {
   const { page, settings } = await start(t, { ...PHOTOS, "3.png": YELLOW, "art.toml": '# Mine\n[1]\nfocus = "0% 50%"\n' });
   await button(page, "Edit Ace").click();
+  await page.locator("#stage").scrollIntoViewIfNeeded();
   const window = await page.locator("#ground").boundingBox();
   const whole = await page.locator("#framed").boundingBox();
   assert.ok(window && whole);
@@ -141,7 +86,7 @@ test("a photo is dragged, zoomed and turned in a window of its card's shape", as
   await saving(page, () => page.mouse.up());
   assert.equal(settings(), '# Mine\n[1]\ncrop = "54.08% 0% 45.92% 100%"\n');
   await shows(page, "Ace", "blue", [0.1, 0.5]);
-  await saving(page, () => page.getByRole("slider", { name: "Zoom in" }).fill("2"));
+  await saving(page, () => page.getByRole("slider", { name: "Photo size" }).fill("2"));
   assert.match(settings(), /25% 22\.96% 50%"/);
 
   await button(page, "Turn right").click();
@@ -158,14 +103,6 @@ test("a photo is dragged, zoomed and turned in a window of its card's shape", as
 test("it all works by keyboard, and each step is undone and redone", async (t) => {
   const { page, settings } = await start(t);
   const { keyboard } = page;
-  /** @param {string} selector */
-  const tabTo = async (selector, key = "Tab") => {
-    for (let presses = 0; presses < 20; presses++) {
-      await keyboard.press(key);
-      if (await page.locator(`${selector}:focus`).count()) return;
-    }
-    assert.fail(`Tab never reaches ${selector}`);
-  };
   const steps = [settings()];
   /** @param {string} key */
   const step = async (key) => {
@@ -173,17 +110,19 @@ test("it all works by keyboard, and each step is undone and redone", async (t) =
     steps.push(settings());
   };
 
-  await tabTo('[aria-label="Edit Ace"]');
+  await tabTo(page, '[aria-label="Edit Ace"]');
   await keyboard.press("Enter");
-  await tabTo("#photos button");
+  await tabTo(page, "#photo-grid button");
   await keyboard.press("ArrowRight");
+  await keyboard.press("Enter");
+  await tabTo(page, "#swap");
   await step("Enter");
-  await tabTo("#caption", "Shift+Tab");
+  await tabTo(page, "#caption", "Shift+Tab");
   await keyboard.type("<img src=x onerror=alert(1)>");
   await step("Enter");
-  await tabTo("#turn-left", "Shift+Tab");
+  await tabTo(page, "#turn-left");
   await step("Space");
-  await tabTo("#stage", "Shift+Tab");
+  await tabTo(page, "#stage", "Shift+Tab");
   await step("+");
   await step("ArrowLeft");
   assert.equal(new Set(steps).size, 6);
@@ -201,18 +140,20 @@ test("it all works by keyboard, and each step is undone and redone", async (t) =
 
 test("an empty folder takes dropped and chosen files, and says why it refuses one", async (t) => {
   const { page, folder } = await start(t, {});
-  await drop(page, "Ace", "letter.png", Buffer.from("Dear Sam"));
+  const brought = newFolder();
+  writeFileSync(join(brought, "letter.png"), "Dear Sam");
+  writeFileSync(join(brought, "rex.png"), YELLOW);
+  await drop(button(page, "Edit Twin"), [join(brought, "letter.png")]);
   await page.getByRole("alert").getByText(/Nothing was changed.*letter\.png/).waitFor();
   await assertAccessible(page);
   assert.deepEqual(readdirSync(folder), []);
 
-  await drop(page, "Ace", "rex.png", YELLOW);
-  await shows(page, "Ace", "yellow");
+  await drop(button(page, "Edit Twin"), [join(brought, "rex.png")]);
+  await shows(page, "Two", "yellow");
+  await says(page, `Saved in the folder “${folder}”.`);
   await page.getByRole("radio", { name: "Backs" }).check();
   await button(page, /^Edit Back/).first().click();
-  const chooser = page.waitForEvent("filechooser");
-  await button(page, "Add a photo").click();
-  await (await chooser).setFiles({ name: "Rex.png", mimeType: "image/png", buffer: PHOTOS["2.png"] });
+  await pickFiles(page, "Add a photo", { "Rex.png": PHOTOS["2.png"] });
   await shows(page, "Back", "lime");
   assert.deepEqual(readdirSync(folder).sort(), ["Rex (2).png", "art.toml", "rex.png"]);
 
@@ -232,9 +173,46 @@ test("a change by hand shows in the panel, and is not undone", async (t) => {
   assert.equal(settings(), '[1]\ncaption = "By hand"\n');
 });
 
+test("the user's own file is left out, and never deleted", async (t) => {
+  const { page, folder, settings } = await start(t);
+  await button(page, "1.png On Ace").click();
+  await button(page, "Leave photo out").click();
+  await says(page, "Its file is still in your folder.");
+  assert.deepEqual(readFileSync(join(folder, "1.png")), PHOTOS["1.png"]);
+  assert.match(settings(), /\[1\]\nunused = true/);
+  await button(page, "1.png Left out").click();
+  await button(page, "Use it again").click();
+  await says(page, "On Ace.");
+});
+
+test("a missing folder is made when that is asked for", async (t) => {
+  const folder = join(newFolder(), "new");
+  const server = await startPreview("stool", { options: ["--photos", folder, "--edit"] });
+  t.after(server.stop);
+  const page = await open(t, browser, server.url);
+  await openEditor(page);
+  await page.locator("#make-folder").click();
+  await says(page, "This game takes up to 15 photos.");
+  assert.deepEqual(readdirSync(folder), []);
+});
+
+test("a caption that is typed while cutdeck is away is saved once it is back", async (t) => {
+  const { page, url, stop, restart, settings } = await start(t);
+  await button(page, "Edit Ace").click();
+  await stop();
+  await page.getByText("cutdeck has stopped").waitFor();
+  await page.getByLabel("Caption").pressSequentially("Rex");
+  await says(page, "cutdeck did not answer");
+  await says(page, "Changes are not being saved.");
+  await restart(new URL(url).port);
+  await says(page, "Saved in the folder");
+  assert.equal(await page.locator("#refusal").textContent(), "");
+  assert.equal(settings(), '[1]\ncaption = "Rex"\n');
+});
+
 test("a page on another port can neither read the token nor write", async (t) => {
   const { page, folder, url } = await start(t);
-  const token = await page.evaluate(async () => (await (await fetch("/state")).json()).edit.token);
+  const token = await page.evaluate(async () => (await (await fetch("/state")).json()).token);
   const other = createServer((_, response) => response.setHeader("Content-Type", "text/html").end("<title>Other</title>"));
   await once(other.listen(0, "127.0.0.1"), "listening");
   const stranger = await browser.newPage();
@@ -244,7 +222,8 @@ test("a page on another port can neither read the token nor write", async (t) =>
   });
   await stranger.goto(`http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (other.address()).port}/`);
 
-  const body = JSON.stringify({ do: "turn", place: "a", photo: join(folder, "1.png"), quarters: 1 });
+  const details = { do: "turn", photo: join(folder, "1.png"), quarters: 1 };
+  const body = `${JSON.stringify({ details, files: [] })}\n`;
   const request = { method: "POST", body, headers: { "X-Cutdeck-Token": token } };
   const outcomes = await stranger.evaluate(
     async ({ url, request }) => {

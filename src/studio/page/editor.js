@@ -280,7 +280,7 @@ function removeOrRestore() {
 function undoOrRedo(way) {
   finishChanges();
   if (!isChanging() && !state?.project.steps[way]) return;
-  const isInPanel = panel.contains(document.activeElement);
+  const pressed = /** @type {HTMLElement | null} */ (document.activeElement);
   after(send(way), () => {
     const step = state?.project.steps[way === "undo" ? "redo" : "undo"];
     if (!step) return;
@@ -288,9 +288,10 @@ function undoOrRedo(way) {
     const isShown = place ? place.name === shown.place : step.photo === shown.photo;
     if (!isShown) select(place ? selectionOf(place) : { photo: step.photo ?? undefined });
     const face = selection.face ?? place?.faces[0];
+    reveal();
     if (face) showPicture(face);
     tell([`${way === "undo" ? "Undid" : "Redid"} ${step.name}${place ? `, on ${cardWords([place], 1)}` : ""}.`]);
-    if (isInPanel && !document.activeElement?.checkVisibility()) byId(way).focus();
+    if (panel.contains(pressed)) (pressed?.checkVisibility() ? pressed : byId(way)).focus();
   });
 }
 
@@ -336,7 +337,7 @@ export function openPhoto(path, part = "framing") {
 /** @param {KeyboardEvent} event */
 function shortcut(event) {
   const { target: at, key, ctrlKey, metaKey, shiftKey } = event;
-  if (!(at instanceof Element)) return;
+  if (!(at instanceof Element) || at.closest("dialog") || !byId("table").checkVisibility()) return;
   if (key === "Escape" && panel.contains(at)) escape();
   // A field has an undo of its own for what is being typed.
   const isInField = at.id === "caption" ? isTyping() : at.matches("textarea, [type=text], [type=search], [type=number]");
@@ -350,9 +351,7 @@ function shortcut(event) {
 function escape() {
   if (offer) return settle();
   if (selection.photo) return showAll();
-  if (!selection.face) return;
-  showPicture(selection.face);
-  /** @type {HTMLElement | null} */ (document.querySelector("figure.picked .paper"))?.focus();
+  if (selection.face) showPicture(selection.face);
 }
 
 const CLICKS = {
