@@ -41,6 +41,11 @@ impl Mend {
             Kind::HeavyCrop | Kind::HeadsCut => in_editor("Frame the photo", "framing"),
             Kind::Caption => in_editor("Change the caption", "caption"),
             Kind::OrphanSettings => Some(Self::post("Forget them", "/edit/tidy", json!({}))),
+            Kind::UnknownName if photo.is_some() => Some(Self::post(
+                "Place the photos afresh",
+                "/edit/tidy",
+                json!({}),
+            )),
             Kind::MissingFile if project.lacks_folder => {
                 Some(Self::post("Make the folder", "/edit/folder", json!({})))
             }

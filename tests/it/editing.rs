@@ -360,7 +360,10 @@ fn a_file_that_is_broken_or_changed_by_hand_is_left_alone() {
     assert_eq!(folder.text("photos/art.toml"), by_hand);
 
     let broken: [(&[u8], &str); 2] = [
-        (b"[1]\ncaption = \"open\n", "what the list of problems shows"),
+        (
+            b"[1]\ncaption = \"open\n",
+            "what the list of problems shows",
+        ),
         (b"# caf\xe9\n", "UTF-8"),
     ];
     for (bytes, why) in broken {
@@ -755,6 +758,20 @@ fn tidying_forgets_only_the_tables_of_files_that_are_gone() {
     );
     editor.after(&editor.post("/edit/undo"));
     assert_eq!(folder.text("photos/art.toml"), written);
+}
+
+#[test]
+fn a_pin_to_a_picture_of_an_earlier_deck_has_a_mend() {
+    let folder = deck_with("", &["1.png"]);
+    folder.write("photos/art.toml", "[1]\nreplaces = [\"z\", \"joker\"]\n");
+    let editor = Editor::start(&folder, EDIT);
+    let mend = &editor.state()["problems"][0]["mends"][0];
+    let state = editor.after(&editor.post(mend["post"].as_str().unwrap()));
+    assert_eq!(state["counts"]["error"], 0, "{}", state["problems"]);
+    assert_eq!(
+        folder.text("photos/art.toml"),
+        "[1]\nreplaces = \"joker\"\n"
+    );
 }
 
 #[cfg(unix)]

@@ -7,7 +7,7 @@ use toml_edit::Value;
 
 use super::board::PhotoGame;
 use super::history::{EditStep, StepLabel};
-use super::step::StepBuilder;
+use super::step::{StepBuilder, one_or_many};
 use crate::base::diag::{Diagnostic, Result, error};
 use crate::base::limits;
 use crate::deck::{Artwork, Crop, PictureSettings};
@@ -109,15 +109,25 @@ impl<'a> PhotoEdit<'a> {
         Ok(self.step.into_step(label))
     }
 
-    /// The step that removes the tables of files that are gone.
+    /// The step that removes the tables of files that are gone, and pins to pictures that are.
     pub fn tidy(mut self) -> Result<EditStep> {
+        if let Some(PhotoArrangement { photos, slots, .. }) = self.snapshot.spread.as_deref() {
+            for photo in photos {
+                let mut pins = photo.pins().to_vec();
+                pins.retain(|pin| slots.find(pin).is_some() || slots.is_for_another_game(pin));
+                if pins != photo.pins() {
+                    self.step
+                        .change(&photo.table, &[("replaces", one_or_many(&pins))])?;
+                }
+            }
+        }
         for orphan in &self.snapshot.board.orphans {
             self.step
                 .art_file(&orphan.file)?
                 .remove_table(&orphan.heading);
         }
         Ok(self.step.into_step(StepLabel {
-            name: "forgetting the photos that are gone".to_owned(),
+            name: "forgetting old settings".to_owned(),
             ..StepLabel::default()
         }))
     }

@@ -31,17 +31,38 @@ async function filesIn(entry) {
 }
 
 /**
+ * The same by a handle, which is the only way that Chromium reads a folder for a page that is a file.
+ * @param {FileSystemHandle} handle
+ * @returns {Promise<Brought[]>}
+ */
+async function filesUnder(handle, path = handle.name) {
+  if (handle.kind === "file") return [{ path, file: await /** @type {FileSystemFileHandle} */ (handle).getFile() }];
+  const found = [];
+  for await (const inner of /** @type {FileSystemDirectoryHandle} */ (handle).values()) {
+    if (!inner.name.startsWith(".")) found.push(await filesUnder(inner, `${path}/${inner.name}`));
+  }
+  return found.flat();
+}
+
+/**
+ * @param {DataTransferItem & {getAsFileSystemHandle?: () => Promise<FileSystemHandle | null>}} item
+ * @returns {Promise<Brought[]>}
+ */
+async function filesOf(item) {
+  const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+  if (!entry?.isDirectory) return file ? [{ path: file.name, file }] : [];
+  const handle = await item.getAsFileSystemHandle?.().catch(() => null);
+  return handle ? filesUnder(handle) : filesIn(entry);
+}
+
+/**
  * What was dropped, with all that is in any folder. Call it before the event's handler first waits.
  * Fails with the reason in sentences.
  * @param {DataTransfer | null} dataTransfer
  * @returns {Promise<Brought[]>}
  */
 export async function droppedFiles(dataTransfer) {
-  const found = [...(dataTransfer?.items ?? [])].map((item) => {
-    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    if (entry?.isDirectory) return filesIn(entry);
-    return file ? [{ path: file.name, file }] : [];
-  });
+  const found = [...(dataTransfer?.items ?? [])].map(filesOf);
   try {
     return (await Promise.all(found)).flat();
   } catch {
