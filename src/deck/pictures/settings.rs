@@ -65,7 +65,7 @@ impl PictureSettings {
         let pins = table.replaces.texts();
         let settings = Self {
             description: table.description.get(),
-            caption: table.caption.get(),
+            caption: table.caption.get().map(|words| words.trim().to_owned()),
             replaces: pins.iter().map(|name| key_name(name)).collect(),
             is_unused: table.unused.get().unwrap_or(false),
             not_in: table.not_in.texts(),
