@@ -50,7 +50,7 @@ def chosen(deck: str, folder: str, patterns: list[str]) -> list[Image.Image]:
 def games() -> None:
     fan = [(-160, 14, -13), (0, -8, 0), (160, 14, 13)]
     save("stool", chosen("stool --edition family", "stool-family", ["*yellow-1*", "*blue-4*", "*red-6*"]), 310, fan)
-    save("thrones", chosen("thrones", "thrones", ["003*", "019*", "038*"]), 310, fan)
+    save("thrones", chosen("thrones", "thrones", ["003*", "019*", "027*"]), 310, fan)
     save("snap", chosen("snap --edition family", "snap-family", ["001*", "back-1*", "006*"]), 310, fan)
     save("playing-cards", chosen("playing-cards", "playing-cards", ["054*", "005*", "003*"]), 310, fan)
 

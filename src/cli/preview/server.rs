@@ -96,7 +96,7 @@ impl PreviewSite {
     fn get(&self, request: &HttpRequest) -> HttpResult {
         let own = |name, body: &[u8]| Ok(HttpResponse::ok(StudioReply::for_file(name), body));
         match request.path.trim_start_matches('/') {
-            "" => own(".html", page_file("page.html").unwrap_or_default()),
+            "" => own(".html", front_page().as_bytes()),
             "state" => {
                 let seen = request.parameter("after").and_then(|it| it.parse().ok());
                 own(".json", self.host.state_after(seen).as_bytes())
@@ -147,6 +147,12 @@ impl PreviewSite {
             Err(no) => Err(HttpResponse::error("409 Conflict", &no.why)),
         }
     }
+}
+
+/// The page is written to open at its gallery, which a designer's deck must not flash past.
+fn front_page() -> String {
+    let page = String::from_utf8_lossy(page_file("page.html").unwrap_or_default());
+    page.replacen(r#"data-screen="gallery""#, r#"data-screen="opening""#, 1)
 }
 
 fn page_file(name: &str) -> Option<&'static [u8]> {
