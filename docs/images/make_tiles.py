@@ -4,7 +4,6 @@ usage: CUTDECK=target/release/cutdeck make_tiles.py
 """
 
 import os
-import shutil
 import tempfile
 from pathlib import Path
 
@@ -65,9 +64,8 @@ def own() -> None:
     words = chosen("words", "words", ["001*", "back-1*"])
     save("list", words, 270, [(-30, -75, -7), (30, 78, 5)])
 
-    shutil.copytree(HERE.parent / "examples/trading-cards", "trading")
-    kept = cards("trading", "trading/png")
-    save("project", kept, 280, [(-55, 4, -10), (0, -4, 0), (55, 6, 10)])
+    kept = chosen("stool", "stool", ["back-1*"]) + chosen("thrones", "thrones", ["back-1*"]) + [pairs[1]]
+    save("project", kept, 230, [(-75, -45, -12), (70, -45, 11), (0, 60, -2)])
 
 
 if __name__ == "__main__":

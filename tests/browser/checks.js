@@ -18,9 +18,10 @@ const NARROW = { width: 320, height: 256 };
  * @param {import("node:test").TestContext} t
  * @param {Browser} browser
  * @param {string} url
+ * @param {import("playwright-core").BrowserContextOptions} [device]
  */
-export async function open(t, browser, url) {
-  const page = await browser.newPage({ viewport: DESKTOP });
+export async function open(t, browser, url, device) {
+  const page = await browser.newPage({ viewport: DESKTOP, ...device });
   /** @type {string[]} */
   const faults = [];
   page.on("pageerror", (error) => faults.push(`threw ${error.message}`));
@@ -44,25 +45,33 @@ export async function open(t, browser, url) {
 }
 
 /**
- * No axe violations and no sideways scrolling, in light and dark mode, wide and narrow.
+ * No axe violations and no sideways scrolling, as the page is now.
+ * @param {Page} page
+ * @param {object} where what to name the state by, if it fails
+ */
+export async function assertAccessibleNow(page, where = {}) {
+  if (await page.evaluate(() => !("axe" in window))) await page.evaluate(axe.source);
+  const found = await page.evaluate(async () => {
+    const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+    const { scrollWidth, clientWidth } = document.documentElement;
+    return {
+      violations: violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 120)}`)),
+      overflow: scrollWidth - clientWidth,
+    };
+  });
+  assert.deepEqual({ ...where, ...found }, { ...where, violations: [], overflow: 0 });
+}
+
+/**
+ * The same in light and dark mode, wide and narrow.
  * @param {Page} page
  */
 export async function assertAccessible(page) {
-  await page.evaluate(axe.source);
   for (const viewport of [NARROW, DESKTOP]) {
     await page.setViewportSize(viewport);
     for (const colorScheme of /** @type {const} */ (["dark", "light"])) {
       await page.emulateMedia({ colorScheme });
-      const found = await page.evaluate(async () => {
-        const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
-        const { scrollWidth, clientWidth } = document.documentElement;
-        return {
-          violations: violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 120)}`)),
-          overflow: scrollWidth - clientWidth,
-        };
-      });
-      const where = { colorScheme, width: viewport.width };
-      assert.deepEqual({ ...where, ...found }, { ...where, violations: [], overflow: 0 });
+      await assertAccessibleNow(page, { colorScheme, width: viewport.width });
     }
   }
 }

@@ -19,20 +19,23 @@ process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 export const newFolder = () => mkdtempSync(join(scratch, "deck-"));
 
 /**
- * Runs cutdeck to its end, and throws if it fails.
+ * Runs cutdeck to its end, and returns what it printed. Throws if it fails.
  * @param {string[]} args
  */
 export function cutdeck(...args) {
-  execFileSync(CUTDECK, args, { cwd: scratch, stdio: "pipe", encoding: "utf8" });
+  return cutdeckIn(scratch, args);
 }
+
+/** @type {(cwd: string, args: string[]) => string} */
+export const cutdeckIn = (cwd, args) => execFileSync(CUTDECK, args, { cwd, stdio: "pipe", encoding: "utf8" });
 
 /**
  * Starts `cutdeck preview` on 127.0.0.1.
- * @param {string} deck
+ * @param {string} [deck] with none, it opens the gallery
  * @param {{options?: string[], cwd?: string}} [how]
  */
 export async function startPreview(deck, { options = [], cwd = scratch } = {}) {
-  const child = spawn(CUTDECK, ["preview", deck, "--no-open", ...options], { cwd, stdio: ["ignore", "pipe", "inherit"] });
+  const child = spawn(CUTDECK, ["preview", ...(deck ? [deck] : []), "--no-open", ...options], { cwd, stdio: ["ignore", "pipe", "inherit"] });
   await once(child, "spawn");
   const exited = once(child, "exit");
   const stop = async () => {

@@ -4,7 +4,7 @@ import { renameSync } from "node:fs";
 import { dirname } from "node:path";
 import { test } from "node:test";
 import { assertAccessible } from "./checks.js";
-import { edit } from "./harness.js";
+import { edit, startPreview } from "./harness.js";
 import { TOO_LONG, boxOf, captions, card, deckOf, figureOf, inView, loaded, numbered } from "./previewing.js";
 import { preview, redrawn, scrollTo, show, starterDeck, statusSays } from "./previewing.js";
 
@@ -40,7 +40,7 @@ test("a problem leads to its card from any view or search, and the card back to 
   assert.ok((await inView(page)).includes("Joker"));
   assert.equal(await page.getByLabel("Search").inputValue(), "");
 
-  await page.getByRole("button", { name: "Fold away" }).click();
+  await page.getByRole("button", { name: "Close" }).click();
   assert.ok(await panelOf(page).isHidden());
   await page.getByRole("button", { name: "1 error on Joker" }).press("Enter");
   assert.match(await page.locator(".problem:focus .title").innerText(), /Joker/);
@@ -59,26 +59,31 @@ test("a problem of many cards leads to each of them", async (t) => {
 });
 
 for (const width of [1280, 720, 320]) {
-  test(`at ${width} px an error is counted in sight, and moves no card out of view`, async (t) => {
-    const deck = deckOf(numbered(60) + card("Joker", "Short"));
+  test(`at ${width} px a fault that comes and goes moves none of 600 cards out of view`, async (t) => {
+    const deck = deckOf(numbered(600) + card("Joker", "Short"));
     const { page } = await preview(t, deck);
     await page.setViewportSize({ width, height: 800 });
-    await scrollTo(page, 1);
-    const before = await inView(page);
-    assert.ok(before.includes("Joker"));
+    for (const [share, fault] of /** @type {const} */ ([[0.5, "{{ amont }}"], [1, TOO_LONG]])) {
+      await scrollTo(page, share);
+      const before = await inView(page);
+      assert.ok(before.length > 0 && before.includes("Joker") === (share === 1));
+
+      edit(deck, "Short", fault);
+      await page.getByRole("button", { name: "1 error", exact: true }).waitFor();
+      assert.equal(await page.title(), "(1 error) Trial");
+      assert.equal(await panelOf(page).isVisible(), width === 1280);
+      assert.deepEqual(await inView(page), before);
+      edit(deck, fault, "Short");
+      await page.getByRole("button", { name: "No problems" }).waitFor();
+      assert.deepEqual(await inView(page), before);
+    }
 
     edit(deck, "Short", TOO_LONG);
-    const count = page.getByRole("button", { name: "1 error", exact: true });
-    const { top, right, bottom } = await boxOf(count);
-    assert.ok(top >= 0 && bottom <= 800 && right <= width);
-    assert.equal(await panelOf(page).isVisible(), width === 1280);
-    assert.deepEqual(await inView(page), before);
-
     await page.getByRole("button", { name: "1 error on Joker" }).click();
-    assert.ok((await panelOf(page).isVisible()) && (await inView(page)).includes("Joker"));
-    edit(deck, TOO_LONG, "Short");
-    await panelOf(page).waitFor({ state: "hidden" });
-    assert.deepEqual(await inView(page), before);
+    const { top, bottom } = await boxOf(page.locator(".problem:focus .title"));
+    assert.ok(top >= 0 && bottom <= 800);
+    await page.getByRole("button", { name: "Close" }).click();
+    assert.ok((await inView(page)).includes("Joker"));
   });
 }
 
@@ -88,7 +93,7 @@ test("the panel keeps its selected text and its scroll through an update", async
   const { page } = await preview(t, deck);
   await page.locator(".problem").nth(8).scrollIntoViewIfNeeded();
   await page.locator(".problem .title").last().selectText();
-  const kept = () => page.evaluate(() => ({ text: String(getSelection()), top: document.getElementById("problem-scroller")?.scrollTop }));
+  const kept = () => page.evaluate(() => ({ text: String(getSelection()), top: document.getElementById("side-scroller")?.scrollTop }));
   const before = await kept();
   assert.match(before.text, /unknown8/);
   assert.ok(before.top);
@@ -145,11 +150,24 @@ test("the page recovers when the deck's folder goes and comes back", async (t) =
   await statusSays(page, /^Showing 16 of 16 cards\.\s*$/);
 });
 
-test("the page says when cutdeck has stopped, even after a control is used", async (t) => {
-  const { page, stop } = await preview(t, starterDeck());
+test("the page says when cutdeck has stopped, and no longer once it is back", async (t) => {
+  const deck = starterDeck();
+  const { page, url, stop } = await preview(t, deck);
+  await page.getByRole("button", { name: "Download", exact: true }).click();
+  await page.getByRole("button", { name: "cards.pdf" }).waitFor();
   await stop();
-  await statusSays(page, "cutdeck has stopped");
+  const alerts = page.getByRole("alert").filter({ hasText: /\w/ });
+  await alerts.getByText("cutdeck has stopped").waitFor();
   await page.getByLabel("Search").fill("comet");
-  assert.match(await page.getByRole("status").innerText(), /1 of 16.*cutdeck has stopped/);
-  assert.match(await page.title(), /^\(stopped\)/);
+  await statusSays(page, "1 of 16");
+  assert.match(await page.title(), /^\(needs attention\)/);
+  assert.ok(await page.getByRole("button", { name: "Save project" }).isVisible());
+  await page.getByRole("button", { name: "cards.pdf" }).click();
+  await alerts.getByText("did not answer").waitFor();
+  await assertAccessible(page);
+
+  const again = await startPreview(deck, { options: ["--port", new URL(url).port] });
+  t.after(again.stop);
+  await alerts.getByText("cutdeck has stopped").waitFor({ state: "hidden" });
+  assert.equal(await alerts.count(), 0);
 });

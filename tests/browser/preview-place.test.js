@@ -66,7 +66,7 @@ test("the card in view stays through zoom, guides, resizing, edits above it and 
   const { page } = await preview(t, deck);
   await scrollTo(page, 0.6);
   const name = (await inView(page))[1];
-  await figureOf(page, name).click();
+  await figureOf(page, name).locator("figcaption").click();
   const added = numbered(45).replace("Card", "Added");
   /** @type {Record<string, () => Promise<unknown>>} */
   const changes = {
@@ -87,6 +87,7 @@ test("the card in view stays through zoom, guides, resizing, edits above it and 
       edit(deck, added, "");
       await statusSays(page, "201 cards");
     },
+    "a larger window": () => page.setViewportSize({ width: 1100, height: 700 }),
     "a search that is cleared": async () => {
       await page.getByLabel("Search").fill("top");
       await page.getByLabel("Search").fill("");
@@ -121,18 +122,20 @@ test("a reload keeps the view and the search", async (t) => {
 });
 
 for (const width of [1280, 600]) {
-  test(`at ${width} px a card picked by keyboard stays in view as the side panel opens`, async (t) => {
-    const { page } = await preview(t, deckOf(numbered(100)));
+  test(`at ${width} px the cards are one stop for Tab, and a card picked by keyboard is come back to`, async (t) => {
+    const { page } = await preview(t, deckOf(numbered(600)));
     await page.setViewportSize({ width, height: 700 });
-    await page.evaluate(async (module) => {
-      const panel = /** @type {HTMLElement} */ (document.getElementById("editor"));
-      const onPick = (/** @type {{caption: string}} */ { caption }) => Object.assign(panel, { hidden: false, textContent: caption });
-      (await import(module)).enablePicking({ onPick });
-    }, "/picking.js");
-    await page.locator("#table").focus();
-    for (let presses = 0; presses < 40; presses++) await page.keyboard.press("Tab");
+    const focused = () => page.locator(":focus").getAttribute("aria-label");
+    await page.getByRole("button", { name: "Skip to the cards" }).press("Enter");
+    await page.keyboard.press("Tab");
+    assert.equal(await focused(), "Edit Card 1");
+    for (const key of ["End", "ArrowLeft", "ArrowUp", "ArrowDown"]) await page.keyboard.press(key);
+    assert.equal(await focused(), "Edit Card 599");
     await page.keyboard.press("Enter");
-    assert.equal(await page.locator("#editor").innerText(), "1 × Card 40");
-    assert.ok((await inView(page)).includes("Card 40"));
+    await page.locator("#editor :focus", { hasText: "Card 599" }).waitFor();
+    await page.keyboard.press("Escape");
+    assert.ok((await inView(page)).includes("Card 599"));
+    await page.keyboard.press("Shift+Tab");
+    assert.equal(await focused(), "Pictures");
   });
 }

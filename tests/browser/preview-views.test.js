@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { AWKWARD, assertAccessible, assertPicturesDraw } from "./checks.js";
 import { edit } from "./harness.js";
-import { TOO_LONG, alike, boxOf, captions, deckOf, figureOf, loaded, look, preview, redrawn, show, starterDeck } from "./previewing.js";
+import { TOO_LONG, alike, boxOf, captions, deckOf, figureOf, loaded, look, preview, redrawn, show, starterDeck, statusSays } from "./previewing.js";
 
 test("every card, the backs, the sheets and the rules are shown, accessibly", async (t) => {
   const { page } = await preview(t, starterDeck());
@@ -54,7 +54,7 @@ test("rules.html opens, and follows a save", async (t) => {
   const deck = starterDeck();
   const { page } = await preview(t, deck);
   await show(page, "Rules");
-  const [rules] = await Promise.all([page.waitForEvent("popup"), page.getByRole("link", { name: "rules.html" }).click()]);
+  const [rules] = await Promise.all([page.waitForEvent("popup"), page.getByRole("button", { name: "Open rules.html" }).click()]);
   await rules.getByRole("heading", { name: "Playing" }).waitFor();
   await assertPicturesDraw(rules);
   edit(join(dirname(deck), "rules.md"), "A quick", "A leisurely");
@@ -144,23 +144,54 @@ test("the PDFs can be downloaded, but not while the deck has errors", async (t) 
   const deck = starterDeck();
   const { page } = await preview(t, deck);
   await page.getByRole("button", { name: "Download" }).press("Enter");
-  const menu = page.getByRole("list", { name: "Downloads" });
+  const menu = page.getByRole("region", { name: "Download" });
   for (const name of ["cards.pdf", "backs.pdf", "rules.pdf"]) {
-    const [download] = await Promise.all([page.waitForEvent("download"), menu.getByRole("link", { name }).press("Enter")]);
+    const [download] = await Promise.all([page.waitForEvent("download"), menu.getByRole("button", { name }).press("Enter")]);
     assert.equal(download.suggestedFilename(), name);
     assert.match(readFileSync(await download.path(), "latin1"), /^%PDF-[^]*%%EOF\s*$/);
   }
   await assertAccessible(page);
   edit(deck, "Beats any", TOO_LONG);
   await menu.getByText("Mend the errors").waitFor();
-  assert.equal(await menu.getByRole("link").count(), 0);
+  assert.deepEqual(await menu.getByRole("button").allInnerTexts(), ["Show the problems"]);
+  assert.equal(await page.locator(":focus").innerText(), "Download");
+});
+
+test("a deck that the command names never shows the gallery", async (t) => {
+  const { page } = await preview(t, starterDeck());
+  await page.route("**/page.js", (route) => route.abort());
+  await page.reload();
+  assert.deepEqual(await page.getByRole("heading").allInnerTexts(), ["Opening your cards…"]);
+});
+
+test("the command's options are shown, and outlast a change to another", async (t) => {
+  const { page } = await preview(t, starterDeck(), "--paper", "200x280mm", "--rules-size", "19", "--edition", "large-print");
+  await page.getByRole("button", { name: "Options" }).click();
+  await page.getByLabel("Copies").fill("2");
+  await statusSays(page, "of 10 sheets");
+  assert.equal(await page.getByRole("combobox", { name: "Paper" }).inputValue(), "200x280mm");
+  assert.equal(await page.getByLabel("Size of the letters").inputValue(), "19");
+  assert.ok(await page.getByLabel("Large-print cards").isChecked());
+  assert.equal(await page.getByRole("button", { name: "All games" }).count(), 0);
+});
+
+test("a long wait has a labelled bar", async (t) => {
+  const { page } = await preview(t, starterDeck());
+  /** @type {Promise<import("playwright-core").Route>} */
+  const held = new Promise((hold) => page.route("**/downloads/*", hold));
+  await page.getByRole("button", { name: "Download" }).click();
+  await page.getByRole("button", { name: "cards.pdf" }).click();
+  await page.getByRole("progressbar", { name: "Making cards.pdf" }).waitFor();
+  await assertAccessible(page);
+  await (await held).continue();
+  await page.getByRole("progressbar").waitFor({ state: "hidden" });
 });
 
 test("in a small window the controls are behind a button", async (t) => {
   const { page } = await preview(t, starterDeck());
   await page.setViewportSize({ width: 320, height: 256 });
   assert.ok(await page.getByLabel("Search").isHidden());
-  await page.getByRole("button", { name: "View" }).click();
+  await page.getByRole("button", { name: "Search and zoom" }).click();
   await page.getByLabel("Search").fill("comet");
   assert.deepEqual(await captions(page), ["4 × Comet"]);
   await assertAccessible(page);
@@ -168,7 +199,7 @@ test("in a small window the controls are behind a button", async (t) => {
 
 test("markup in names, card text and warnings stays text", async (t) => {
   const { page } = await preview(t, AWKWARD);
-  assert.equal(await page.locator("h1").innerText(), "</title><script>alert('name')</script>");
+  assert.equal(await page.getByRole("heading", { level: 1 }).innerText(), "</title><script>alert('name')</script>");
   assert.deepEqual(await captions(page), [`1 × "><img src=x onerror=alert(1)>`, "1 × Long"]);
   assert.equal(await page.getByAltText(`<script>alert('card')</script> & "double" 'single'`).count(), 1);
   await page.locator("#problems").getByText("[A script link](javascript:alert(3))").waitFor();

@@ -55,7 +55,7 @@ export async function preview(t, deck, ...options) {
   const server = await startPreview(deck, { options });
   t.after(server.stop);
   const page = await open(t, browser, server.url);
-  await page.locator("#count:is(.clean, :enabled)").waitFor();
+  await page.locator("#count[class]").waitFor();
   return { page, ...server };
 }
 
@@ -64,7 +64,7 @@ export const settle = (page) => page.evaluate(() => new Promise((done) => reques
 
 /** @type {(page: Page, name: string) => Promise<void>} */
 export async function show(page, name) {
-  await page.getByRole("radio", { name }).check();
+  await page.getByRole("radio", { name, exact: true }).check();
   await page.getByText("Laying out").waitFor({ state: "hidden" });
 }
 
@@ -101,12 +101,16 @@ export async function inView(page) {
  * @param {number} share of the way from the table's top to its end
  */
 export async function scrollTo(page, share) {
-  await page.locator("#table").evaluate((table, share) => table.scrollTo(0, share * (table.scrollHeight - table.clientHeight)), share);
+  await settle(page);
+  await page.locator("#table").evaluate((table, share) => {
+    const scroller = table.scrollHeight > table.clientHeight ? table : document.documentElement;
+    scroller.scrollTo(0, share * (scroller.scrollHeight - scroller.clientHeight));
+  }, share);
   await settle(page);
 }
 
 /** Waits until every picture near the view has loaded. @param {Page} page */
-export const loaded = (page) => page.waitForFunction(() => [...document.images].every(({ dataset }) => dataset.load === "done"));
+export const loaded = (page) => page.waitForFunction(() => !document.querySelector('#table img:not([data-load="done"])'));
 
 /**
  * Makes a change, and waits until a picture's address has followed it.

@@ -1,6 +1,7 @@
 // The gallery of ways to start. Its tiles are in page.html, so that they show before cutdeck is running.
 import { change } from "./changes.js";
 import { byId, onClick, setText } from "./dom.js";
+import { upload } from "./editor-adding.js";
 import { importFiles } from "./importing.js";
 import { openPanel } from "./panels.js";
 import { showScreen } from "./screens.js";
@@ -18,14 +19,12 @@ const turnTo = async (deck) => state?.project.choices.deck === deck || change("/
 
 /** @param {Brought[]} files */
 async function startWithPhotos(files) {
-  /** @type {string[]} */
-  let remarks = [];
   const isBegun = await begin(byId("from-photos"), { replaces: "deck", name: "Adding the photos", tool: "photos" }, async () => {
-    ({ remarks } = await change("/edit/add", {}, files));
+    if (!(await upload(files))) throw new Error(byId("refusal").textContent);
     await turnTo("memory");
   });
-  setText(byId("left-out"), remarks.join("\n"));
-  if (isBegun && remarks.length > 0) openPanel("photos");
+  // The panel says what became of the files.
+  if (isBegun) openPanel("photos");
 }
 
 /** @param {State} state */

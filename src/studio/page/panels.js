@@ -43,10 +43,13 @@ function show() {
 
 /** @param {typeof wanted} next */
 function open(next) {
-  if (!side.contains(document.activeElement)) opener = document.activeElement;
+  const hadFocus = side.contains(document.activeElement);
+  if (!hadFocus) opener = document.activeElement;
   wanted = next;
   show();
-  if (!roomy.matches) side.scrollIntoView();
+  if (hadFocus && document.activeElement?.checkVisibility() && side.contains(document.activeElement)) return;
+  if (roomy.matches) byId("side-scroller").scrollTop = 0;
+  else side.scrollIntoView();
   byId("side-title").focus({ preventScroll: true });
 }
 
@@ -77,7 +80,7 @@ export function setHasProblems(areAny) {
 
 /** @param {State} state */
 export function showPanels({ project, edit }) {
-  const takesPhotos = project.can_start || project.folder !== null || edit.places.length > 0;
+  const takesPhotos = project.can_start || project.folder !== null || edit.game !== null || edit.places.length > 0;
   buttons[0].hidden = !takesPhotos && wanted.tool !== "photos";
   if (wanted.tool !== undefined) return;
   if (project.keeping === "folder") suggestPanel("photos");

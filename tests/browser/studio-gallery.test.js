@@ -1,0 +1,80 @@
+// The ways to start, and what each keeps of the work before.
+import assert from "node:assert/strict";
+import { readdirSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { test } from "node:test";
+import { assertAccessible } from "./checks.js";
+import { PHOTOS, YELLOW, drop } from "./editing.js";
+import { cutdeck } from "./harness.js";
+import { isShowing, onDisk, openStudio } from "./studio.js";
+
+test("the gallery has each bundled deck as `list` describes it, with a small picture", async (t) => {
+  const { page } = await openStudio(t);
+  await isShowing(page, "Make a card game");
+  const tiles = await page.locator("[data-deck]").evaluateAll((all) => all.map(({ dataset, textContent }) => [dataset.deck, textContent]));
+  /** @type {Record<string, string>[]} */
+  const decks = JSON.parse(cutdeck("list", "--json"));
+  assert.deepEqual(tiles, decks.map(({ id, name, description }) => [id, `${name} ${description}`]));
+
+  await page.locator(".tile img").evaluateAll((images) => Promise.all(images.map((image) => /** @type {HTMLImageElement} */ (image).decode())));
+  const folder = new URL("../../src/studio/page/", import.meta.url);
+  const sizes = readdirSync(folder).filter((name) => name.endsWith(".webp")).map((name) => statSync(new URL(name, folder)).size);
+  assert.ok(sizes.reduce((sum, size) => sum + size) < 250_000);
+  const ids = await page.locator("[id]").evaluateAll((all) => all.map(({ id }) => id));
+  assert.deepEqual(ids, [...new Set(ids)]);
+  await assertAccessible(page);
+});
+
+test("photos that are dropped make a game of pairs, and stay for another game", async (t) => {
+  const { page, user } = await openStudio(t);
+  await drop(page.getByRole("heading", { name: "Start with a game" }), onDisk({ "notes.txt": "No photo" }));
+  await page.getByRole("alert").getByText("no photo to add").waitFor();
+  await drop(page.getByRole("button", { name: "My photos" }), onDisk({ ...PHOTOS, "notes.txt": "No photo" }));
+  await isShowing(page, "Memory");
+  await page.getByText("not added: “notes.txt”").waitFor();
+  await page.getByRole("status").getByText("2 of 2 cards").waitFor();
+
+  await user.press("All games");
+  await user.press("Back to Memory");
+  await user.press("All games");
+  await user.press("Playing Cards");
+  await isShowing(page, "Playing Cards");
+  await user.openTool("Photos");
+  await page.getByRole("region", { name: "Editor" }).getByRole("button", { name: "2.png" }).waitFor();
+});
+
+test("a folder gives a spreadsheet its pictures, and that deck is not replaced unasked", async (t) => {
+  const { page, user } = await openStudio(t);
+  await user.press("My spreadsheet or word list");
+  await user.bring("Choose a file", onDisk({ "sun.png": YELLOW }));
+  await page.getByRole("alert").getByText("not a spreadsheet").waitFor();
+  const [sheet] = onDisk({ "sky.csv": "name,art\nSun,sun.png\nStar,star.png\n", "art/sun.png": YELLOW, "art/star.png": YELLOW });
+  await user.bring("Choose a folder", dirname(sheet));
+  await isShowing(page, "Sky");
+  assert.deepEqual(await page.getByRole("term").allInnerTexts(), ["Title", "Picture"]);
+
+  await user.press("All games");
+  await user.press("Throne Room");
+  assert.equal((await user.download("Save project")).name, "sky-project.zip");
+  await assertAccessible(page);
+  await user.press("Cancel");
+  await user.press("Back to Sky");
+  await isShowing(page, "Sky");
+});
+
+test("a file's other sheets are offered", async (t) => {
+  const { page, user } = await openStudio(t);
+  const named = (/** @type {string[]} */ ...names) => names.map((name) => ({ name, text: `About the ${name}` }));
+  const lists = JSON.stringify({ beasts: named("Ant", "Bee", "Cat"), plants: named("Oak", "Ivy").map(({ name }) => ({ title: name })) });
+  await drop(page.getByRole("button", { name: "My spreadsheet" }), onDisk({ "nature.json": lists }));
+  await page.getByRole("heading", { name: "3 cards" }).waitFor();
+  await user.press("Use the sheet “plants”");
+  await page.getByRole("button", { name: "Edit Ivy" }).waitFor();
+});
+
+test("a file that is no project is refused at its tile", async (t) => {
+  const { page, user } = await openStudio(t);
+  await user.bring("A project that I saved", onDisk({ "holiday.zip": "No archive" }));
+  await page.getByRole("listitem").filter({ hasText: "A project that I saved" }).getByRole("alert").waitFor();
+  await isShowing(page, "Make a card game");
+});
