@@ -70,8 +70,8 @@ test("the card in view stays through zoom, guides, resizing, edits above it and 
   const added = numbered(45).replace("Card", "Added");
   /** @type {Record<string, () => Promise<unknown>>} */
   const changes = {
-    "zooming in": () => page.getByLabel("Zoom").fill("12"),
-    "zooming out": () => page.getByLabel("Zoom").fill("4"),
+    "zooming in": () => page.getByRole("slider", { name: "Zoom" }).fill("12"),
+    "zooming out": () => page.getByRole("slider", { name: "Zoom" }).fill("4"),
     guides: () => page.getByRole("checkbox", { name: "Guides" }).check(),
     sight: () => page.getByLabel("Sight").selectOption("grey"),
     "a smaller window": () => page.setViewportSize({ width: 700, height: 600 }),
@@ -97,7 +97,7 @@ test("the card in view stays through zoom, guides, resizing, edits above it and 
     await make();
     assert.ok((await inView(page)).includes(name), `${name} is in view after ${change}`);
   }
-  assert.equal(await page.getByLabel("Zoom").inputValue(), "4");
+  assert.equal(await page.getByRole("slider", { name: "Zoom" }).inputValue(), "4");
   assert.equal(await page.getByLabel("Sight").inputValue(), "grey");
   assert.ok(await page.getByRole("checkbox", { name: "Guides" }).isChecked());
 });
@@ -106,10 +106,10 @@ test("with no card clicked, zooming in stays among those in view, and zooming ba
   const { page } = await preview(t, deckOf(numbered(200)));
   await scrollTo(page, 0.5);
   const before = await inView(page);
-  await page.getByLabel("Zoom").fill("10");
+  await page.getByRole("slider", { name: "Zoom" }).fill("10");
   const [closeUp] = await inView(page);
   assert.ok(before.includes(closeUp));
-  await page.getByLabel("Zoom").fill("3");
+  await page.getByRole("slider", { name: "Zoom" }).fill("3");
   assert.deepEqual(await inView(page), before);
 });
 

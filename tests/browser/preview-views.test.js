@@ -3,9 +3,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { AWKWARD, assertAccessible, assertPicturesDraw } from "./checks.js";
-import { edit } from "./harness.js";
-import { TOO_LONG, alike, boxOf, captions, deckOf, figureOf, loaded, look, preview, redrawn, show, starterDeck, statusSays } from "./previewing.js";
+import { fileURLToPath } from "node:url";
+import { AWKWARD, assertAccessible, assertPicturesDraw, open } from "./checks.js";
+import { edit, startPreview } from "./harness.js";
+import { TOO_LONG, alike, boxOf, browser, captions, deckOf, figureOf, loaded, look, preview, redrawn, show, starterDeck, statusSays } from "./previewing.js";
 
 test("every card, the backs, the sheets and the rules are shown, accessibly", async (t) => {
   const { page } = await preview(t, starterDeck());
@@ -19,7 +20,7 @@ test("every card, the backs, the sheets and the rules are shown, accessibly", as
     Rules: ["rules.pdf, page 1", "rules-large-print.pdf, page 1"],
   };
   for (const [view, expected] of Object.entries(views)) {
-    await page.getByLabel("Zoom").fill("2");
+    await page.getByRole("slider", { name: "Zoom" }).fill("2");
     await show(page, view);
     const shown = await captions(page);
     assert.deepEqual(view === "Rules" ? shown.filter((caption) => caption.endsWith("page 1")) : shown, expected);
@@ -74,7 +75,7 @@ test("zoom scales the cards, and the guides mark the trim and the safe zone, wit
   const width = async () => Math.round((await boxOf(paper)).width);
   // A poker card is 63.5 mm wide, and has 3.175 mm of bleed on each side.
   for (const [zoom, pixels] of Object.entries({ 2: 127, 8: 508 })) {
-    await page.getByLabel("Zoom").fill(zoom);
+    await page.getByRole("slider", { name: "Zoom" }).fill(zoom);
     assert.equal(await width(), pixels);
   }
   const key = page.getByRole("list", { name: "Key to the guides" });
@@ -162,6 +163,22 @@ test("a deck that the command names never shows the gallery", async (t) => {
   await page.route("**/page.js", (route) => route.abort());
   await page.reload();
   assert.deepEqual(await page.getByRole("heading").allInnerTexts(), ["Opening your cards…"]);
+});
+
+test("the gallery needs no state, and a press that comes before one waits for it", async (t) => {
+  const { url, stop } = await startPreview();
+  t.after(stop);
+  const page = await open(t, browser, url);
+  await page.getByRole("heading", { name: "Make a card game" }).waitFor();
+  // As cutdeck.html has it.
+  await page.route(url, (route) => route.fulfill({ path: fileURLToPath(new URL("../../src/studio/page/page.html", import.meta.url)) }));
+  /** @type {Promise<import("playwright-core").Route>} */
+  const held = new Promise((hold) => page.route("**/state?after=0", hold));
+  await page.reload();
+  await page.getByRole("button", { name: "Sausage Snap" }).click();
+  await page.getByRole("progressbar", { name: "Starting cutdeck" }).waitFor();
+  await (await held).continue();
+  await statusSays(page, "14 of 14 cards");
 });
 
 test("the command's options are shown, and outlast a change to another", async (t) => {

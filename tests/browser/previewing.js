@@ -7,7 +7,7 @@ import { cutdeck, launchChromium, newFolder, startPreview } from "./harness.js";
 
 /** @import { Page } from "playwright-core" */
 
-const browser = await launchChromium();
+export const browser = await launchChromium();
 after(() => browser.close());
 
 /** More than any card has room for. */

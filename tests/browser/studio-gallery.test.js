@@ -1,7 +1,8 @@
 // The ways to start, and what each keeps of the work before.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { assertAccessible } from "./checks.js";
 import { PHOTOS, YELLOW, drop } from "./editing.js";
@@ -62,11 +63,22 @@ test("a folder gives a spreadsheet its pictures, and that deck is not replaced u
   await isShowing(page, "Sky");
 });
 
-test("a file's other sheets are offered", async (t) => {
+/** The path of a new OpenDocument workbook. @param {Record<string, string[]>} sheets the one column of each */
+function workbook(sheets) {
+  const row = (/** @type {string} */ cell) => `<table:table-row><table:table-cell office:value-type="string"><text:p>${cell}</text:p></table:table-cell></table:table-row>`;
+  const tables = Object.entries(sheets).map(([name, cells]) => `<table:table table:name="${name}">${cells.map(row).join("")}</table:table>`);
+  const [first] = onDisk({
+    mimetype: "application/vnd.oasis.opendocument.spreadsheet",
+    "META-INF/manifest.xml": "<manifest:manifest/>",
+    "content.xml": `<office:document-content>${tables.join("")}</office:document-content>`,
+  });
+  execFileSync("python3", ["-m", "zipfile", "-c", "nature.ods", "mimetype", "META-INF", "content.xml"], { cwd: dirname(first) });
+  return join(dirname(first), "nature.ods");
+}
+
+test("a workbook's other sheets are offered", async (t) => {
   const { page, user } = await openStudio(t);
-  const named = (/** @type {string[]} */ ...names) => names.map((name) => ({ name, text: `About the ${name}` }));
-  const lists = JSON.stringify({ beasts: named("Ant", "Bee", "Cat"), plants: named("Oak", "Ivy").map(({ name }) => ({ title: name })) });
-  await drop(page.getByRole("button", { name: "My spreadsheet" }), onDisk({ "nature.json": lists }));
+  await drop(page.getByRole("button", { name: "My spreadsheet" }), [workbook({ beasts: ["name", "Ant", "Bee", "Cat"], plants: ["title", "Oak", "Ivy"] })]);
   await page.getByRole("heading", { name: "3 cards" }).waitFor();
   await user.press("Use the sheet “plants”");
   await page.getByRole("button", { name: "Edit Ivy" }).waitFor();

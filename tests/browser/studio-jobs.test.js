@@ -33,7 +33,8 @@ async function check({ page, user }) {
 
 /** @param {Studio} studio */
 async function startFromList({ page, user }) {
-  await check({ page, user });
+  await isShowing(page, "Make a card game");
+  await assertAccessibleNow(page);
   await user.press("My spreadsheet or word list");
   await user.type("paste a list", "cat - le chat\ndog - le chien\n<b>owl - le hibou");
   await check({ page, user });
@@ -75,7 +76,7 @@ async function downloadAndRebuild({ page, user }) {
   const folder = dirname(project.path);
   const [file] = cutdeckIn(folder, [...args, "--output", "out"]).match(/out\/[\w-]+/) ?? [""];
   assert.ok(readFileSync(join(folder, file, "cards.pdf")).equals(cards.bytes), "the command gives the same cards");
-  assert.match(readFileSync(join(folder, file, "cards.pdf"), "latin1"), /MediaBox ?\[ ?0 0 612(\.0+)? 792/);
+  assert.ok(cards.bytes.includes("612.0 792.0]") && cards.bytes.includes("DuplexFlipShortEdge"), "they are for Letter, and the short edge");
   return project.path;
 }
 

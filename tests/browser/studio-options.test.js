@@ -36,7 +36,7 @@ test("each option shows what it changes, and the command has them all", async (t
   await user.openTool("Download");
   await user.unfold("from the command line");
   const command = await page.getByRole("definition").first().innerText();
-  for (const words of ["build stool", "--edition family --edition low-ink", "--sides fold", "--rules-size 24", "--rules-colors yellow-on-black"]) {
+  for (const words of ["build stool", "--edition family,low-ink", "--sides fold", "--rules-size 24", "--rules-colors yellow-on-black"]) {
     assert.ok(command.includes(words), `${command} has ${words}`);
   }
   assert.ok(await page.getByText("Save the project first").isHidden());

@@ -32,7 +32,8 @@ export function showScreen(screen) {
 export function followProject({ project }) {
   const screen = project.is_started ? "workspace" : "gallery";
   if (dataset.screen === "opening") dataset.screen = screen;
-  else if (project.is_started !== wasStarted) showScreen(screen);
+  // Someone who has begun to type a list is not taken away from it.
+  else if (project.is_started !== wasStarted && dataset.screen !== "list") showScreen(screen);
   wasStarted = project.is_started;
 }
 
