@@ -11,6 +11,8 @@ pub const SOURCE_BYTES: u64 = 64 << 20;
 pub const UNPACKED_BYTES: u64 = 256 << 20;
 /// Cells in a workbook's sheet, up to the last filled one of each row.
 pub const CELLS: usize = 4_000_000;
+/// Columns in a table that a new deck is made of.
+pub const IMPORTED_COLUMNS: usize = 500;
 /// Depth of lists and objects in JSON.
 pub const JSON_NESTING: usize = 64;
 /// Bytes in a photo or a font.

@@ -144,9 +144,13 @@ pub fn open(
     console: Console,
 ) -> Outcome<Deck> {
     let report = Report::default();
-    let disk = Disk::new(root.clone());
-    let file = locate(only(named)?, &disk)?;
-    let deck = deck::load(&file, &version.selection(), &report);
+    let (named, mut root) = (only(named)?, root.clone());
+    // A project's cards may be made from its photos.
+    let photos = project::photos_of(named)?.inspect(|it| root.allow(it));
+    let disk = Disk::new(root);
+    let mut selection = version.selection();
+    selection.artwork.photo_folder = photos.map(|it| disk.place(it));
+    let deck = deck::load(&locate(named, &disk)?, &selection, &report);
     disk.report_refusals(&report);
     console.settle(&report)?;
     deck.ok_or(Failure::Reported)

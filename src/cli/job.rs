@@ -17,7 +17,7 @@ use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::export::pdf::Resolution;
 use crate::layout::rules::LargePrintColors;
-use crate::layout::sheet::SheetSides;
+use crate::layout::sheet::{SheetOptions, SheetSides};
 use crate::plan::{OutputKind, Plan, Planner, Print, PrintParts, RunOptions};
 use crate::source::Paper;
 use crate::studio::ProjectChoices;
@@ -88,6 +88,18 @@ impl JobArgs {
             ));
         }
         self.sheets.setup(report)
+    }
+
+    /// What an export would make of those options that it takes.
+    pub fn export_paper(&self) -> Outcome<SheetOptions> {
+        Ok(self.sheets.paper.setup(&Report::default())?.options)
+    }
+
+    /// Lets go of the photos and the printer profile, if they are those of this project.
+    pub fn leave_out(&mut self, project: &Path) {
+        self.cards.photos.take_if(|it| it.starts_with(project));
+        let printer = &mut self.sheets.paper.printer;
+        printer.take_if(|it| Path::new(it).starts_with(project));
     }
 
     /// The paper for the rules. If the cards are on index cards, the rules get ordinary paper.

@@ -127,7 +127,10 @@ fn new_deck(
 fn in_words(summary: ImportSummary) -> String {
     let mut text = one_line(&summary.headline) + "\n" + &indented(&columns(&summary.places));
     let to_do = summary.to_do.iter().map(with_flags).collect();
-    for (heading, lines) in [("Chosen", summary.choices), ("To do", to_do)] {
+    for (heading, lines) in [
+        ("Chosen", [summary.choices, summary.in_deck_file].concat()),
+        ("To do", to_do),
+    ] {
         if !lines.is_empty() {
             text += &format!("{heading}:\n");
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use clap::ArgMatches;
 use clap::parser::ValueSource;
@@ -17,14 +17,14 @@ use crate::base::diag::{Result, error};
 use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::base::sync::locked;
-use crate::source::{Place, World};
+use crate::source::Place;
 use crate::studio::{
     FileContent, HeldFiles, PHOTO_FOLDER, PRINTER_FILE, PROJECT_FILE, ProjectChoices,
     unpack_project,
 };
 
-/// The files in each ZIP file that the command names, by paths that start with its own.
-static UNPACKED: Mutex<BTreeMap<PathBuf, Arc<dyn World>>> = Mutex::new(BTreeMap::new());
+/// The files in each ZIP file that the command names.
+static UNPACKED: Mutex<BTreeMap<PathBuf, HeldFiles>> = Mutex::new(BTreeMap::new());
 
 /// The command as it would be if each choice of a project that it names had been typed. An option
 /// that really was typed wins.
@@ -77,21 +77,12 @@ pub fn with_its_options(matches: ArgMatches) -> Outcome<ArgMatches> {
 
 /// The name of each option that a project stands for, and the option as one word.
 fn options_of(project: &Path) -> Result<Vec<(String, OsString)>> {
-    // A project may be a stranger's, and what an option names may be read wherever it leads.
-    for name in [PROJECT_FILE, PHOTO_FOLDER, PRINTER_FILE] {
-        let path = project.join(name);
-        if path.is_symlink() {
-            let fault = error!(OutsideRoot, "`{}` is a link", path.display());
-            return Err(fault.hint("put a copy of what the link leads to in its place"));
-        }
-    }
-    let [photos, printer] = [PHOTO_FOLDER, PRINTER_FILE].map(|name| part_of(project, name));
-    let has_photos = photos.children().is_ok_and(|files| !files.is_empty());
+    let photos = photos_of(project)?;
     let choices = ProjectChoices::read(&part_of(project, PROJECT_FILE))?;
-    let flags = choices.flags(has_photos).into_iter();
+    let flags = choices.flags(photos.is_some()).into_iter();
     let mut values = Vec::from_iter(flags.map(|it| (it.name, it.value.map(OsString::from))));
-    values.extend(has_photos.then(|| ("photos".into(), Some(photos.path().into()))));
-    let profile = Some(printer).filter(Place::is_file);
+    values.extend(photos.map(|it| ("photos".into(), Some(it.into()))));
+    let profile = Some(part_of(project, PRINTER_FILE)).filter(Place::is_file);
     values.extend(profile.map(|it| ("printer".into(), Some(it.path().into()))));
 
     let as_word = |(name, value): (String, Option<OsString>)| {
@@ -112,8 +103,7 @@ pub fn deck_of(named: &Path) -> Result<Option<Place>> {
     {
         return Ok(Some(bundled));
     }
-    let is_zip = locked(&UNPACKED).contains_key(named);
-    Ok(is_zip.then(|| part_of(named, "deck.toml")))
+    Ok(files_in(named).map(|_| part_of(named, "deck.toml")))
 }
 
 /// Whether it has choices, which come with it wherever it is named.
@@ -127,9 +117,33 @@ fn part_of(project: &Path, name: &str) -> Place {
 
 /// The place of a path that is in a ZIP file which the command names.
 pub fn unpacked(path: &Path) -> Option<Place> {
-    let unpacked = locked(&UNPACKED);
-    let world = path.ancestors().find_map(|zip| unpacked.get(zip))?;
-    Some(Place::new(world, path))
+    let (zip, files) = path.ancestors().find_map(|it| Some((it, files_in(it)?)))?;
+    let within = |(path, content)| (zip.join::<PathBuf>(path), content);
+    let files = HeldFiles(files.0.into_iter().map(within).collect());
+    Some(Place::new(&files.world(zip), path))
+}
+
+/// The files of a ZIP file that the command names.
+pub fn files_in(zip: &Path) -> Option<HeldFiles> {
+    locked(&UNPACKED).get(zip).cloned()
+}
+
+/// The folder of photos, if `project` is a project and has any. It fails if a part is a link.
+pub fn photos_of(project: &Path) -> Result<Option<PathBuf>> {
+    if !is_project(project) {
+        return Ok(None);
+    }
+    // A project may be a stranger's, and what an option names may be read wherever it leads.
+    for name in [PROJECT_FILE, PHOTO_FOLDER, PRINTER_FILE] {
+        let path = project.join(name);
+        if path.is_symlink() {
+            let fault = error!(OutsideRoot, "`{}` is a link", path.display());
+            return Err(fault.hint("put a copy of what the link leads to in its place"));
+        }
+    }
+    let files = part_of(project, PHOTO_FOLDER).children();
+    let has_any = files.is_ok_and(|files| !files.is_empty());
+    Ok(has_any.then(|| project.join(PHOTO_FOLDER)))
 }
 
 /// Unpacks the ZIP file that a path is, or is in.
@@ -142,15 +156,13 @@ fn unpack_around(path: &Path) -> Result<()> {
     let Some(zip) = zips.find(|it| fs::metadata(it).is_ok_and(|it| it.is_file())) else {
         return Ok(());
     };
-    if unpacked(zip).is_some() {
+    if files_in(zip).is_some() {
         return Ok(());
     }
     // Its headers take a little more than its files.
     let bytes = Disk::trusted(zip).read(limits::PROJECT_BYTES + limits::SOURCE_BYTES)?;
     let (name, none) = (zip.to_string_lossy(), Progress::default());
-    let files = unpack_project(&name, &bytes.into(), &FileContent::from, &none)?.0;
-    let within = |(path, content)| (zip.join::<PathBuf>(path), content);
-    let world = HeldFiles(files.into_iter().map(within).collect()).world(zip);
-    locked(&UNPACKED).insert(zip.to_owned(), world);
+    let files = unpack_project(&name, &bytes.into(), &FileContent::from, &none)?;
+    locked(&UNPACKED).insert(zip.to_owned(), files);
     Ok(())
 }

@@ -70,7 +70,7 @@ impl<'a> ProjectLoader<'a> {
         let mut dealt = None;
         if let Some(folder) = &self.request.photos
             && deck.complete
-            && deck.gallery.card_photos.is_none()
+            && !deck.gallery.is_made_of_given_photos()
         {
             dealt = self.deal(folder, Project::draw(deck, self)?);
             deck = self.read()?;

@@ -110,6 +110,7 @@ fn summary(folder: &Place, album: &PhotoFolder) -> ImportSummary {
              in the new folder already is left as it is."
                 .into(),
         ],
+        in_deck_file: Vec::new(),
         to_do: Vec::new(),
         other_sheets: Vec::new(),
     }

@@ -12,6 +12,8 @@ pub struct ImportSummary {
     /// Rows of two cells: a place on the card, and the columns that go there.
     pub places: Vec<Vec<String>>,
     pub choices: Vec<String>,
+    /// Choices that matter only to someone who edits the deck file.
+    pub in_deck_file: Vec<String>,
     pub to_do: Vec<Hint>,
     /// The sheets of a workbook that make no cards.
     pub other_sheets: Vec<String>,
@@ -27,6 +29,7 @@ impl ImportSummary {
             headline: format!("{} from {}", plural(trial.cards, noun), plan.source.path),
             places: places(plan, trial.attempt.layout),
             choices: choices(plan, trial),
+            in_deck_file: in_deck_file(plan),
             to_do: to_do(plan, trial),
             other_sheets: plan.source.other_sheets.clone(),
         }
@@ -82,29 +85,13 @@ fn choices(plan: &ImportPlan, trial: &Trial) -> Vec<String> {
     let mut lines = Vec::new();
     if plan.source.is_unheaded {
         lines.push("The file seems to have no headings, so its first line is a card too.".into());
-        if !plan.source.headings.is_empty() {
-            lines.push("If that line is headings, add from.heading_row = 1 to [[cards]].".into());
-        }
     }
     if plan.source.skipped > 0 {
         let rows = plural(plan.source.skipped, "row");
         lines.push(format!("No card is made for {rows} above the headings."));
     }
-    for mapped in &plan.columns {
-        let (column, field) = (&mapped.column, &mapped.field);
-        let is_clash = field.starts_with("own_") && *field != column.name && column.name != "name";
-        if is_clash && mapped.role.is_printed() {
-            let heading = column.heading.trim();
-            lines.push(format!(
-                "`{heading}` means something else to cutdeck, so it is read as `{field}`."
-            ));
-        }
-    }
     if plan.markup.html {
         lines.push("The cells' HTML is obeyed.".into());
-    }
-    if let Some(language) = plan.language {
-        lines.push(format!("The language is taken to be `{language}`."));
     }
     if !trial.fonts.is_empty() {
         let fonts = list(&trial.fonts);
@@ -129,6 +116,27 @@ fn choices(plan: &ImportPlan, trial: &Trial) -> Vec<String> {
             let rows = plural(none, "row");
             lines.push(format!("No card is made for {rows} with 0 copies."));
         }
+    }
+    lines
+}
+
+fn in_deck_file(plan: &ImportPlan) -> Vec<String> {
+    let mut lines = Vec::new();
+    if plan.source.is_unheaded && !plan.source.headings.is_empty() {
+        lines.push("If the first line is headings, add from.heading_row = 1 to [[cards]].".into());
+    }
+    for mapped in &plan.columns {
+        let (column, field) = (&mapped.column, &mapped.field);
+        let is_clash = field.starts_with("own_") && *field != column.name && column.name != "name";
+        if is_clash && mapped.role.is_printed() {
+            let heading = column.heading.trim();
+            lines.push(format!(
+                "`{heading}` means something else to cutdeck, so it is read as `{field}`."
+            ));
+        }
+    }
+    if let Some(language) = plan.language {
+        lines.push(format!("The language is taken to be `{language}`."));
     }
     lines
 }

@@ -7,6 +7,7 @@ use super::heading_row;
 use super::quoting::string;
 use super::vocabulary::VOCABULARY;
 use crate::base::diag::{Diagnostic, DiagnosticKind, Report, Result, Setting, error, hint};
+use crate::base::limits;
 use crate::data::{self, DataFormat, DataOptions, DataRow, DataSheet, DataSurvey, field_name};
 use crate::deck::{card_keys, field};
 use crate::source::{Encoding, Place, Value, words};
@@ -91,6 +92,12 @@ impl ReadSettings {
         source.encoding = survey.guessed_encoding;
         if survey.kind != DataFormat::Json && ["txt", "tab"].contains(&extension.as_str()) {
             source.format = Some(survey.kind);
+        }
+        let mut cells = survey.rows.iter().flat_map(DataRow::filled);
+        if cells.any(|(column, _)| column >= limits::IMPORTED_COLUMNS) {
+            let most = limits::IMPORTED_COLUMNS;
+            let fault = error!(Limit, "`{file}` has over {most} columns");
+            return Err(fault.hint("delete the cells to the right of the table"));
         }
         if survey.kind == DataFormat::Table {
             source.find_headings(&survey.rows);

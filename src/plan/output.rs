@@ -220,7 +220,8 @@ pub enum EncodedOutput<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    pub(super) fn new(resolution: Resolution, progress: &'a Progress) -> Self {
+    /// For outputs whose pictures have this resolution.
+    pub fn new(resolution: Resolution, progress: &'a Progress) -> Self {
         Self {
             resolution,
             painter: Rasterizer::default(),

@@ -170,6 +170,14 @@ impl ProjectChoices {
         request.copies = self.copies;
     }
 
+    /// The paper and the edge that it is turned on, with the defaults for all else.
+    pub fn sheet(&self) -> Result<SheetOptions> {
+        Ok(SheetOptions {
+            flip: self.flip,
+            ..SheetOptions::new(self.paper()?)
+        })
+    }
+
     /// How the whole deck is printed with these choices and no other option.
     pub fn print(&self) -> Result<Print> {
         let paper = self.paper()?;
@@ -181,8 +189,7 @@ impl ProjectChoices {
             },
             sheets: SheetOptions {
                 sides: self.sides,
-                flip: self.flip,
-                ..SheetOptions::new(paper)
+                ..self.sheet()?
             },
             rules_paper: paper,
             rules_size: pt(self.rules_size),

@@ -1,16 +1,13 @@
 //! The work in hand: its files, its choices, and the changes that the page makes to them.
 
-use std::path::{Path, PathBuf};
-
 use serde_json::{Map, Value};
 
 use super::archive::unpack_project;
-use super::choices::{DECK_FILE, PHOTO_FOLDER, PRINTER_FILE, PROJECT_FILE};
+use super::choices::{PHOTO_FOLDER, PRINTER_FILE, PROJECT_FILE};
 use super::edit::History;
 use super::{FileChange, FileContent, HeldFiles, Keeping, ProjectChoices, StudioHost, StudioSetup};
-use crate::base::diag::{Diagnostic, Report, Result, error, list};
+use crate::base::diag::{Report, Result, error};
 use crate::deck::{self, DeckSelection};
-use crate::import::{Import, ImportSummary, NewFile, holds_cards, title_of};
 use crate::layout::calibration::{Readings, TestSheet};
 use crate::layout::sheet::Correction;
 use crate::plan::PrinterProfile;
@@ -18,9 +15,6 @@ use crate::source::Place;
 
 /// The edition that a bundled game starts in, if it has one of this name.
 const FAMILY: &str = "family";
-
-/// Files that the page has handed over, each with its path among them.
-pub type BroughtFiles = Vec<(PathBuf, FileContent)>;
 
 /// All that the user has done. Each method that changes it does so wholly or not at all.
 pub struct Desk {
@@ -144,39 +138,27 @@ impl DeskView<'_> {
         let load = |file| deck::load(&file, &DeckSelection::default(), &Report::default());
         let editions = file.and_then(load).into_iter().flat_map(|it| it.editions);
         choices.editions = editions.map(|it| it.0).filter(|it| it == FAMILY).collect();
-        self.replace_deck(HeldFiles::default(), &choices)
+        self.replace_deck(
+            HeldFiles::default(),
+            &choices,
+            &[PHOTO_FOLDER, PRINTER_FILE],
+        )
     }
 
-    /// Turns to a deck that is made of the one spreadsheet or list among the files, with any
-    /// pictures beside it. The photos stay.
-    pub fn import(&mut self, files: BroughtFiles, sheet: Option<&str>) -> Result<ImportSummary> {
-        let lists = files.iter().map(|(path, _)| path.clone());
-        let lists = Vec::from_iter(lists.filter(|path| holds_cards(path)));
-        let [path] = &lists[..] else {
-            return Err(no_one_list(&lists));
-        };
-        let file = Place::new(&HeldFiles(files.into_iter().collect()).world(""), path);
-        let import = Import {
-            file: &file,
-            sheet,
-            title: &title_of(&file.stem()),
-            dir: Path::new(""),
-        };
-        let mut new = import.run(&Report::default(), &self.host.progress())?;
-        let deck = NewFile::Bytes(new.deck.into());
-        new.files.insert(DECK_FILE.to_owned(), deck);
-        let mut made = HeldFiles::default();
-        for (path, file) in &new.files {
-            let content = self.host.hold(file.bytes()?.into_owned());
-            made.0.insert(path.into(), content);
-        }
-        self.replace_deck(made, &self.choices()?.for_deck(None, Vec::new()))?;
-        Ok(new.summary.expect("an import has a summary"))
+    /// Turns to a deck that has these files. The photos go, or they would take its pictures' places.
+    pub fn adopt(&mut self, deck: HeldFiles) -> Result<()> {
+        let choices = self.choices()?.for_deck(None, Vec::new());
+        self.replace_deck(deck, &choices, &[PRINTER_FILE])
     }
 
-    fn replace_deck(&mut self, mut files: HeldFiles, choices: &ProjectChoices) -> Result<()> {
+    fn replace_deck(
+        &mut self,
+        mut files: HeldFiles,
+        choices: &ProjectChoices,
+        kept: &[&str],
+    ) -> Result<()> {
         for (path, content) in &self.files.held.0 {
-            if path.starts_with(PHOTO_FOLDER) || path == PRINTER_FILE {
+            if kept.iter().any(|name| path.starts_with(name)) {
                 files.0.insert(path.clone(), content.clone());
             }
         }
@@ -232,17 +214,4 @@ impl DeskView<'_> {
         self.files.starts += 1;
         self.save(changes);
     }
-}
-
-fn no_one_list(lists: &[PathBuf]) -> Diagnostic {
-    if lists.is_empty() {
-        return error!(UnsupportedFormat, "that is not a spreadsheet or a list")
-            .hint("choose an Excel, OpenDocument, CSV, JSON or plain text file");
-    }
-    let names = list(lists.iter().map(|path| format!("`{}`", path.display())));
-    error!(
-        SeveralLists,
-        "a deck is made of one file, and here are {names}"
-    )
-    .hint("choose one of them, with any pictures that it names")
 }

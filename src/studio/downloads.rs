@@ -11,9 +11,12 @@ use super::{CommandLine, FlagScope};
 use crate::base::diag::{Report, Result, Severity, error};
 use crate::base::progress::Progress;
 use crate::deck::Filter;
+use crate::export::pdf::Resolution;
 use crate::layout::leaflet::LeafletFormat;
 use crate::layout::sheet::SheetOptions;
-use crate::plan::{Export, Output, OutputKind, Plan, RulesText, SheetSide, printing_steps};
+use crate::plan::{
+    Encoder, Export, Output, OutputKind, Plan, RulesText, SheetSide, printing_steps,
+};
 
 /// The name in the ZIP file of the steps for printing.
 const STEPS_FILE: &str = "How to print.txt";
@@ -22,6 +25,7 @@ const STEPS_FILE: &str = "How to print.txt";
 pub struct Downloads {
     pub plan: Plan,
     pub sheets: SheetOptions,
+    pub export_paper: SheetOptions,
     pub filter: Filter,
 }
 
@@ -65,7 +69,11 @@ impl Downloads {
     /// How to print the cards, a sentence or two at a time.
     pub fn steps(&self) -> Vec<String> {
         let steps = printing_steps(&[&self.plan], &self.sheets);
-        steps.iter().map(plain_hint).collect()
+        steps
+            .iter()
+            .map(plain_hint)
+            .filter(|it| !it.is_empty())
+            .collect()
     }
 
     fn built(&self) -> impl Iterator<Item = &Output> {
@@ -77,12 +85,7 @@ impl Downloads {
         use FlagScope::{Cards, Page, Paper};
         use OutputKind as Kind;
         let project = &self.plan.project;
-        let paper = SheetOptions {
-            margin: self.sheets.margin,
-            flip: self.sheets.flip,
-            correction: self.sheets.correction,
-            ..SheetOptions::new(self.sheets.paper)
-        };
+        let paper = self.export_paper;
         let texts = || RulesText::all(&project.deck).map(|(text, _)| text);
         let leaflet = |format| Export::Leaflet { format, paper };
         let if_ruled = |kind| Vec::from_iter(project.deck.rules.as_ref().map(|_| kind));
@@ -92,7 +95,8 @@ impl Downloads {
             sleeve,
             paper,
         };
-        let can_be_drawn = !project.drawing_slots().is_empty();
+        let can_be_drawn =
+            !project.deck.gallery.is_made_of_given_photos() && !project.drawing_slots().is_empty();
         let offer = |export, command, scope, kinds| OfferedExport {
             export,
             command,
@@ -216,7 +220,13 @@ impl Downloads {
     }
 
     fn encode(&self, output: &Output, progress: &Progress, out: &mut dyn Write) -> Result<()> {
-        let encoded = self.plan.encoder(progress).encode(&output.content)?;
+        // No export takes the resolution that `build` was given.
+        let encoder = if self.plan.has(&output.kind) {
+            self.plan.encoder(progress)
+        } else {
+            Encoder::new(Resolution::Auto, progress)
+        };
+        let encoded = encoder.encode(&output.content)?;
         let written = encoded.write(out);
         written.map_err(|cause| error!(CannotWrite, "cannot make the file: {cause}"))
     }

@@ -9,6 +9,7 @@ use super::{CommandLine, FileChange, FileContent, HeldFiles, ProjectChoices};
 use crate::base::diag::{Diagnostic, Report, Result, error};
 use crate::base::progress::Progress;
 use crate::compile::CardRequest;
+use crate::layout::sheet::SheetOptions;
 use crate::plan::Print;
 use crate::source::{MemoryWorld, Place, World};
 
@@ -26,6 +27,7 @@ pub trait StudioHost: Send + Sync {
             deck: None,
             request: CardRequest::default(),
             print: choices.print()?,
+            export_paper: choices.sheet()?,
             world: Arc::new(MemoryWorld::default()),
         })
     }
@@ -73,6 +75,8 @@ pub struct StudioJob {
     pub deck: Option<Result<Place>>,
     pub request: CardRequest,
     pub print: Print,
+    /// The options of a box, a leaflet or drawing sheets, which take none of those for cards.
+    pub export_paper: SheetOptions,
     /// Where installed fonts are looked for.
     pub world: Arc<dyn World>,
 }

@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Snapshot;
 use super::wording::setting_in_words;
+use super::{ProjectChoices, Snapshot};
 use crate::base::diag::{Diagnostic, DiagnosticKind, Hint, Remedy, Setting, Task};
 
 /// One button.
@@ -54,13 +54,13 @@ impl Mend {
         };
         let mut mends = Vec::from_iter(by_kind);
         for remedy in fault.hint.iter().flat_map(Hint::remedies) {
-            let mend = Self::of_remedy(remedy).filter(|it| !mends.contains(it));
+            let mend = Self::of_remedy(remedy, &project.choices).filter(|it| !mends.contains(it));
             mends.extend(mend);
         }
         mends
     }
 
-    fn of_remedy(remedy: &Remedy) -> Option<Self> {
+    fn of_remedy(remedy: &Remedy, now: &ProjectChoices) -> Option<Self> {
         let (setting, value) = match remedy {
             Remedy::Change { setting, value } => (*setting, value.as_deref()),
             Remedy::Run { task } if *task == Task::Calibrate => (Setting::Printer, None),
@@ -81,9 +81,10 @@ impl Mend {
         let Some(value) = value.filter(|_| is_choice) else {
             return Some(Self::control(label, control));
         };
-        let label = format!("Use {}", setting_in_words(setting, Some(value)));
+        let label = format!("Use {}", setting_in_words(setting, Some(value))?);
         let value = value.parse::<u64>().map_or(json!(value), |it| json!(it));
-        Some(Self::post(&label, "/choose", json!({ control: value })))
+        let is_new = json!(now)[control] != value;
+        is_new.then(|| Self::post(&label, "/choose", json!({ control: value })))
     }
 
     fn new(label: &str, action: MendAction) -> Self {

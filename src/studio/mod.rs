@@ -11,6 +11,7 @@ mod edit;
 mod faces;
 mod held;
 mod host;
+mod importing;
 mod mends;
 mod pages;
 mod picture;

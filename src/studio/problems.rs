@@ -89,7 +89,7 @@ impl Problems {
                     id,
                     severity: found.severity,
                     kind: found.kind,
-                    message: plain_message(&found),
+                    message: plain_message(&found, snapshot.project.is_imported),
                     advice: plain_advice(&found, snapshot.project.is_imported),
                     text: quote(&found),
                     mends: Mend::all_for(&found, snapshot),

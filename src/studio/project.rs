@@ -55,14 +55,16 @@ impl ProjectState {
 
     /// That command. `typed` is what the preview was started with, and `saved` is the name of the
     /// saved project.
-    pub fn command_line(&self, typed: &CommandLine, saved: &str) -> CommandLine {
+    pub fn command_line(&self, typed: &CommandLine, saved: &str, has_photos: bool) -> CommandLine {
         let mut line = typed.clone();
         let is_whole = typed.deck.is_empty() || self.choices.deck.is_some();
-        if self.has_own_files {
+        // The command refuses an empty folder.
+        if self.has_own_files || !has_photos {
             line.flags.retain(|flag| flag.name != "photos");
         }
         if self.printer.is_some() {
-            line.flags.retain(|flag| flag.name != "printer");
+            line.flags
+                .retain(|flag| flag.name != "printer" && flag.name != "back-offset");
         }
         if self.is_needed() && is_whole {
             line.deck = saved.to_owned();
@@ -78,7 +80,6 @@ impl ProjectState {
             let printer = CommandFlag::new(FlagScope::Paper, "printer", within(PRINTER_FILE));
             line.flags.push(printer);
         }
-        let has_photos = line.flags.iter().any(|flag| flag.name == "photos");
         line.flags.extend(self.choices.flags(has_photos));
         line.deck = self.choices.deck.clone().unwrap_or(line.deck);
         line

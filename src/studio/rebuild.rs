@@ -107,6 +107,7 @@ impl Studio {
         job.deck = job.deck.or(bundled.or(own).map(Ok));
         if let Some(profile) = desk.printer()? {
             job.print.sheets.correction = profile.correction;
+            job.export_paper.correction = profile.correction;
             report.extend(profile.mismatch(&job.print.sheets)?);
         }
         Ok(job)
@@ -120,7 +121,8 @@ impl Studio {
     ) -> Option<(Project, StudioJob)> {
         let file = report.ok(job.deck.take()?)?;
         let project = Project::load(&file, &job.request, report, &self.host.progress())?;
-        let is_unreadable = project.cards.is_empty() || report.has_unparsed();
+        let awaits_photos = project.deck.gallery.is_made_of_given_photos();
+        let is_unreadable = (project.cards.is_empty() && !awaits_photos) || report.has_unparsed();
         (previous.faces.is_none() || !is_unreadable).then_some((project, job))
     }
 
@@ -144,6 +146,7 @@ impl Studio {
         let downloads = Downloads {
             plan,
             sheets: print.sheets,
+            export_paper: pending.job.export_paper,
             filter: request.filter.clone(),
         };
         let faces = cards.faces.clone().unwrap_or_default();

@@ -7,13 +7,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::archive::plain_path;
-use super::desk::BroughtFiles;
 use super::wording::in_plain_words;
 use super::{FileContent, Keeping, Studio};
 use crate::base::diag::{Diagnostic, Result, error};
 use crate::export::svg;
-use crate::layout::sheet::SheetOptions;
 use crate::plan::test_sheet;
 
 /// A request of the page's.
@@ -45,12 +42,10 @@ pub struct StudioRefusal {
     pub why: String,
 }
 
-/// The details of `/start` and `/import`.
+/// The details of `/start`.
 #[derive(Deserialize)]
 struct StartDetails {
-    #[serde(default)]
     deck: String,
-    sheet: Option<String>,
 }
 
 impl Studio {
@@ -108,8 +103,8 @@ impl Studio {
                 page.map(|page| page.text.clone().into_bytes())
             }
             ("", "project.zip") => {
-                self.at_desk(|desk, _| desk.write_project(out))?;
-                return Ok(Some(reply));
+                let remarks = self.at_desk(|desk, _| desk.write_project(out))?;
+                return Ok(Some(StudioReply { remarks, ..reply }));
             }
             ("", "calibration.pdf") => Some(self.calibration_sheet()?),
             _ => None,
@@ -120,12 +115,8 @@ impl Studio {
 
     fn calibration_sheet(&self) -> Result<Vec<u8>> {
         let choices = self.at_desk(|desk, _| desk.choices())?;
-        let options = SheetOptions {
-            flip: choices.flip,
-            ..SheetOptions::new(choices.paper()?)
-        };
         let mut bytes = Vec::new();
-        let pdf = test_sheet(&options, None)?;
+        let pdf = test_sheet(&choices.sheet()?, None)?;
         pdf.save(&mut bytes).map_err(unsent)?;
         Ok(bytes)
     }
@@ -147,41 +138,28 @@ impl Studio {
                 Some(remarks) => answer["remarks"] = json!(remarks),
                 None => return Ok(None),
             },
-            None => {
-                let is_known = self.change_project(address, details, files, &mut answer)?;
-                if !is_known {
-                    return Ok(None);
-                }
-            }
+            None if address == "/import" => answer["summary"] = self.import(details, files)?,
+            None if self.change_project(address, details, &files)? => {}
+            None => return Ok(None),
         }
         answer["writes"] = json!(self.at_desk(|desk, _| desk.files.writes));
         write!(out, "{answer}").map_err(unsent)?;
         Ok(Some(StudioReply::for_file(".json")))
     }
 
+    /// Returns whether there is such an address.
     fn change_project(
         &self,
         address: &str,
         details: Value,
-        files: Vec<(String, FileContent)>,
-        answer: &mut Value,
+        files: &[(String, FileContent)],
     ) -> Result<bool> {
         self.at_desk(|desk, history| {
-            match (address, &files[..]) {
+            match (address, files) {
                 ("/choose", _) => desk.choose(understood(details)?)?,
                 ("/calibrate", _) => desk.calibrate(Some(understood(details)?))?,
                 ("/uncalibrate", _) => desk.calibrate(None)?,
                 ("/start", _) => desk.start(understood::<StartDetails>(details)?.deck)?,
-                ("/import", _) => {
-                    let sheet = understood::<StartDetails>(details)?.sheet;
-                    let summary = desk.import(brought(files), sheet.as_deref())?;
-                    answer["summary"] = json!({
-                        "headline": summary.headline,
-                        "places": summary.places,
-                        "choices": summary.choices,
-                        "other_sheets": summary.other_sheets,
-                    });
-                }
                 ("/open", [(name, zip)]) => {
                     desk.open(name, zip)?;
                     history.clear();
@@ -200,12 +178,6 @@ impl Studio {
 /// The details of a request, as the type that its address takes.
 pub(super) fn understood<T: DeserializeOwned>(details: Value) -> Result<T> {
     T::deserialize(details).map_err(|cause| error!(Usage, "the request is not understood: {cause}"))
-}
-
-/// A browser gives no path that leads out of what was chosen.
-fn brought(files: Vec<(String, FileContent)>) -> BroughtFiles {
-    let plain = |(path, content): (String, _)| Some((plain_path(&path)?, content));
-    files.into_iter().filter_map(plain).collect()
 }
 
 fn unsent(cause: std::io::Error) -> Diagnostic {

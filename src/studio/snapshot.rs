@@ -162,7 +162,9 @@ impl Snapshot {
         let name = self.faces.as_ref().map(|faces| slug(&faces.name));
         let stem = name.filter(|it| !it.is_empty()).unwrap_or("cards".into());
         let saved_name = format!("{stem}-project.zip");
-        let line = self.project.command_line(&setup.typed, &saved_name);
+        let line = self
+            .project
+            .command_line(&setup.typed, &saved_name, !self.board.is_empty());
         let downloads = self.downloads().ok();
         let deck = self.faces.as_deref().map(|faces| DeckJson {
             name: &faces.name,

@@ -1,22 +1,22 @@
 //! Diagnostics in the words of someone who has met neither TOML nor a flag.
 
-use serde_json::json;
-
 use super::PHOTO_FOLDER;
 use crate::base::diag::{Diagnostic, DiagnosticKind, Hint, Remedy, Setting, Task};
 use crate::import::capitalized;
 
 /// The message and its hint, as sentences.
 pub fn in_plain_words(fault: &Diagnostic) -> String {
-    let mut words = sentence(&fault.message);
-    if let Some(hint) = &fault.hint {
-        words = format!("{words} {}", sentence(&plain_hint(hint)));
-    }
-    words
+    let hint = fault.hint.as_ref().map(plain_hint);
+    let mut sentences = vec![sentence(&fault.message)];
+    sentences.extend(hint.filter(|it| !it.is_empty()).as_deref().map(sentence));
+    sentences.join(" ")
 }
 
 /// What is wrong, and where if that is a row of the user's own file.
-pub fn plain_message(fault: &Diagnostic) -> String {
+pub fn plain_message(fault: &Diagnostic, is_imported: bool) -> String {
+    if is_imported && fault.kind == DiagnosticKind::Untranslated {
+        return "The few words that cutdeck adds round the cards are in English.".to_owned();
+    }
     match fault.span.as_ref().filter(|span| span.is_cell()) {
         Some(cell) => {
             let (row, file) = (cell.row_or_line(), cell.file());
@@ -55,20 +55,26 @@ pub fn plain_advice(fault: &Diagnostic, is_imported: bool) -> Option<String> {
     Some(words.to_owned())
 }
 
-/// A hint, with each remedy as the page calls it.
+/// A hint, with each remedy as the page calls it, and without the sentences whose remedies it lacks.
 pub fn plain_hint(hint: &Hint) -> String {
-    quoted(&hint.worded(|remedy| match remedy {
-        Remedy::Change { setting, value } => setting_in_words(*setting, value.as_deref()),
-        Remedy::Run { task } => match task {
-            Task::Calibrate => "the printer test".to_owned(),
-            _ => "the cutdeck command".to_owned(),
-        },
-    }))
+    const LACKING: &str = "\0";
+    let worded = hint.worded(|remedy| {
+        let words = match remedy {
+            Remedy::Change { setting, value } => setting_in_words(*setting, value.as_deref()),
+            Remedy::Run { task } => (*task == Task::Calibrate).then(|| "the printer test".into()),
+        };
+        words.unwrap_or_else(|| LACKING.to_owned())
+    });
+    let lines = worded.lines().map(|line| {
+        let sentences = line.split_inclusive(". ");
+        String::from_iter(sentences.filter(|it| !it.contains(LACKING)))
+    });
+    quoted(Vec::from_iter(lines).join("\n").trim_end())
 }
 
-/// A setting, with the value that it is to have.
-pub fn setting_in_words(setting: Setting, value: Option<&str>) -> String {
-    match (setting, value) {
+/// A setting with the value that it is to have, if the page has that setting.
+pub fn setting_in_words(setting: Setting, value: Option<&str>) -> Option<String> {
+    Some(match (setting, value) {
         (Setting::Paper, Some(paper)) => format!("{} paper", capitalized(paper)),
         (Setting::Flip, Some(edge)) => format!("a turn on the {edge} edge"),
         (Setting::Copies, Some(copies)) => format!("{copies} copies"),
@@ -77,12 +83,8 @@ pub fn setting_in_words(setting: Setting, value: Option<&str>) -> String {
         (Setting::Paper, None) => "other paper".to_owned(),
         (Setting::Title, _) => "“Name the game”".to_owned(),
         (Setting::Photos, _) => "“Add photos”".to_owned(),
-        (Setting::Printer, _) => "the printer test".to_owned(),
-        (other, _) => {
-            let name = json!(other).as_str().unwrap_or_default().replace('-', " ");
-            format!("the cutdeck command's “{name}” option")
-        }
-    }
+        _ => return None,
+    })
 }
 
 /// With a capital and a full stop.

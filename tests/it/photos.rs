@@ -359,7 +359,7 @@ fn a_memory_game_from_a_folder_is_the_one_that_new_makes_of_it() {
     let rules = folder.text("output/memory/rules.html");
     assert_holds(&rules, &["4 pairs", "1 to 4 players"]);
     folder
-        .run("check decks/memory --photos p/trip --copies 2 --strict")
+        .run("check memory --photos p/trip --copies 2 --strict")
         .ok()
         .prints(&["Memory: 2 cards", "up to 4 players"]);
     folder.run("export box memory --photos p --title Ours").ok();

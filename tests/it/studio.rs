@@ -113,13 +113,18 @@ fn with_no_deck_it_waits_in_the_gallery_and_a_game_starts_in_its_family_wording(
 #[test]
 fn every_download_is_what_its_command_writes() {
     let folder = Folder::new();
-    let page = Editor::start(&folder, "--margin 5 --marks lines --no-extras");
-    changed(&page, "/start", json!({ "deck": "snap" }));
+    let page = Editor::start(
+        &folder,
+        "--margin 5 --marks lines --no-extras --back-offset 2,1 --dpi 100",
+    );
+    changed(&page, "/start", json!({ "deck": "stool" }));
+    with_files(&page, "/edit/add", &[("Rex.jpg", &photo(0))]);
     let choices = json!({
-        "editions": ["family", "low-ink"], "title": " Our\nsnap ", "copies": 2, "paper": "letter",
+        "editions": ["family", "low-ink"], "title": " Our\ngame ", "copies": 2, "paper": "letter",
         "sides": "duplex", "flip": "short", "rules_size": 24, "rules_colors": "yellow-on-black",
     });
     let state = changed(&page, "/choose", choices);
+    folder.write("our-game-project.zip", page.get("/project.zip").body);
     let names = assert_commands_agree(&page, &state, &folder).join(" ");
     let some = ["cards.pdf", "rules.html", "rules.docx", "box.pdf"];
     assert_holds(&names, &some);
@@ -127,7 +132,7 @@ fn every_download_is_what_its_command_writes() {
     assert_holds(&state["deck"]["steps"].to_string(), &["on the short edge"]);
     let cards = Pdf::new(page.get("/downloads/cards.pdf").body);
     assert_eq!(cards.size_mm().0.round(), 216.0);
-    assert_holds(&cards.text(), &["Our snap"]);
+    assert_holds(&cards.text(), &["Our game"]);
 }
 
 #[test]
@@ -216,6 +221,12 @@ fn a_word_list_becomes_a_deck_that_the_command_builds() {
     folder.write("french-words-project.zip", page.get("/project.zip").body);
     assert_commands_agree(&page, &state, &folder);
 
+    let again = Editor::start(&folder, "french-words-project.zip");
+    assert!(again.get("/project.zip").body == folder.read("french-words-project.zip"));
+
+    let wide = format!("a{}b\n1,2\n", ",".repeat(500));
+    let refused = page.change("/import", &json!({}), &[("a.csv", wide.as_bytes())]);
+    refused.is_refusal(409, "over 500 columns");
     let two = [("a.csv", WORDS), ("b.txt", WORDS)];
     let refused = page.change("/import", &json!({}), &two);
     refused.is_refusal(409, "“a.csv” and “b.txt”");
@@ -329,7 +340,8 @@ fn plain_problems(state: &Value) -> &[Value] {
 
 #[test]
 fn a_problem_is_in_plain_words_with_a_button_that_mends_it() {
-    let page = Editor::start(&Folder::new(), "snap");
+    let page = Editor::start(&Folder::new(), "");
+    changed(&page, "/start", json!({ "deck": "snap" }));
     let state = changed(&page, "/choose", json!({ "paper": "3x5", "sides": "fold" }));
     let error = &plain_problems(&state)[0];
     let mend = &error["mends"][0];
@@ -341,13 +353,18 @@ fn a_problem_is_in_plain_words_with_a_button_that_mends_it() {
     let left = plain_problems(&state);
     assert!(left.iter().all(|it| it["id"] != error["id"]), "{left:?}");
 
-    changed(&page, "/forget", json!({}));
+    changed(&page, "/choose", json!({ "paper": "a4" }));
     let small = pixels::plain([9, 9, 200], ImageFormat::Png);
     let state = with_files(&page, "/edit/add", &[("dot.png", &small)]);
-    let mends = Vec::from_iter(plain_problems(&state).iter().map(|it| &it["mends"][0]));
-    assert_eq!(mends[0]["control"], "add-photos");
-    assert!(mends.iter().any(|it| it["photo"] == "my-photos/dot.png"));
+    assert_eq!(
+        plain_problems(&state)[0]["mends"][0]["control"],
+        "add-photos"
+    );
     page.get("/downloads/cards.pdf").is_refusal(409, "nothing");
+    let state = changed(&page, "/start", json!({ "deck": "stool" }));
+    let blurred = &plain_problems(&state)[0];
+    assert_holds(&blurred["message"].to_string(), &["“dot.png” prints at"]);
+    assert_eq!(blurred["mends"][0]["photo"], "my-photos/dot.png");
 }
 
 #[test]
@@ -381,8 +398,63 @@ fn the_printer_test_is_read_in_the_page() {
     assert_holds(&words, &["1.00 mm right and 2.00 mm down"]);
     assert!(page.get("/downloads/backs.pdf").body != plain);
     let state = changed(&page, "/choose", json!({ "paper": "letter" }));
-    assert_eq!(plain_problems(&state)[0]["kind"], "printer-profile");
+    let mends = plain_problems(&state)[0]["mends"]
+        .as_array()
+        .unwrap()
+        .iter();
+    let labels = Vec::from_iter(mends.map(|it| it["label"].as_str().unwrap()));
+    assert_eq!(labels, ["Use A4 paper", "Go to the printer test"]);
     changed(&page, "/choose", json!({ "paper": "a4" }));
     changed(&page, "/uncalibrate", json!({}));
     assert!(page.get("/downloads/backs.pdf").body == plain);
+}
+
+#[test]
+fn the_photos_of_another_game_do_not_replace_a_spreadsheets_pictures() {
+    let page = Editor::start(&Folder::new(), "");
+    with_files(&page, "/edit/add", &[("Rex.jpg", &photo(0))]);
+    let files = [
+        ("c.csv", &b"name,picture\none,one.jpg\n"[..]),
+        ("one.jpg", &photo(200)),
+    ];
+    let state = with_files(&page, "/import", &files);
+    assert_eq!(state["edit"]["photos"], json!([]));
+    assert_eq!(state["project"]["steps"]["undo"], Value::Null);
+}
+
+#[test]
+fn a_damaged_photo_does_not_stop_a_project_from_being_saved() {
+    let folder = Folder::new();
+    folder.write("photos/whole.jpg", photo(0));
+    folder.write("photos/half.jpg", &photo(9)[..100]);
+    let page = Editor::start(&folder, "stool --photos photos");
+    let mends = page.state()["problems"][0]["mends"].clone();
+    assert_holds(&mends[0]["photo"].to_string(), &["half.jpg"]);
+    let saved = page.get("/project.zip");
+    assert_holds(&saved.head, &["left%20out"]);
+    let names = Vec::from_iter(unzipped(&saved.body).into_keys());
+    assert_eq!(names, ["cutdeck-project.toml", "my-photos/whole.jpg"]);
+}
+
+#[test]
+fn a_memory_game_is_counted_from_its_project_and_has_no_sheets_to_draw_on() {
+    let folder = Folder::new();
+    let page = Editor::start(&folder, "");
+    let photos = [("Rex.jpg", &photo(0)[..]), ("Gran.jpg", &photo(200))];
+    with_files(&page, "/edit/add", &photos);
+    let state = changed(&page, "/start", json!({ "deck": "memory" }));
+    assert!(!state["deck"]["downloads"].to_string().contains("drawing"));
+    let tuckbox = page.get("/downloads/box.pdf");
+    assert!(tuckbox.head.contains("Print%20on%20card") && !tuckbox.head.contains("sleeve"));
+    folder.write("it.zip", page.get("/project.zip").body);
+    folder.run("cards it.zip").ok().prints(&["Rex", "Gran"]);
+    let sheets = folder.run("export drawing it.zip");
+    sheets.exits(1).says(&["would become a card"]);
+
+    // A game that keeps its photos has others dealt onto it, as any deck does.
+    folder.write("old/Rex.jpg", photo(0));
+    folder.write("new/Tom.jpg", photo(99));
+    folder.run("new kept --from old").ok();
+    let built = folder.run("build kept --photos new").ok();
+    built.prints(&["Replaced rex with new"]);
 }

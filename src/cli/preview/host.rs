@@ -95,14 +95,13 @@ impl StudioHost for PreviewHost {
         let disk = job.cards.disk(&self.root);
         *locked(&self.disk) = disk.clone();
         job.choose(choices)?;
-        let setup = job.setup(report).map_err(|failure| match failure {
-            Failure::Fault(fault) | Failure::Usage(fault) => fault,
-            Failure::Reported => error!(Usage, "the command's options cannot be used"),
-        })?;
+        let setup = job.setup(report).map_err(as_fault)?;
+        let export_paper = job.export_paper().map_err(as_fault)?;
         Ok(StudioJob {
             deck: self.deck.as_ref().map(|deck| decks::locate(deck, &disk)),
             request: job.cards.request(&disk),
             print: job.print(setup),
+            export_paper,
             world: disk.world(),
         })
     }
@@ -131,6 +130,13 @@ impl StudioHost for PreviewHost {
 
     fn make_photo_folder(&self) -> Result<()> {
         make_folder(self.writable_folder()?)
+    }
+}
+
+fn as_fault(failure: Failure) -> Diagnostic {
+    match failure {
+        Failure::Fault(fault) | Failure::Usage(fault) => fault,
+        Failure::Reported => error!(Usage, "the command's options cannot be used"),
     }
 }
 

@@ -6,7 +6,7 @@ mod save;
 mod server;
 mod typed;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -15,14 +15,14 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use clap::ArgMatches;
 
 use super::console::{Console, Failure, Outcome};
-use super::decks;
 use super::disk::{Disk, poll_until};
 use super::job::JobArgs;
-use super::project::is_project;
 use super::root::Root;
+use super::{decks, project};
 use crate::base::diag::{Report, Result, error, list, plural};
 use crate::studio::{
-    CommandLine, HeldFiles, Keeping, ProblemCounts, ProjectChoices, Studio, StudioSetup,
+    CommandLine, HeldFiles, Keeping, PROJECT_FILE, ProblemCounts, ProjectChoices, Studio,
+    StudioSetup,
 };
 use host::PreviewHost;
 use server::PreviewSite;
@@ -53,36 +53,50 @@ pub struct PreviewArgs {
 }
 
 /// Serves the page until it is stopped. `matches` are those of the whole command.
-pub fn run(args: PreviewArgs, matches: &ArgMatches, root: &Root, console: Console) -> Outcome {
+pub fn run(mut args: PreviewArgs, matches: &ArgMatches, root: &Root, console: Console) -> Outcome {
     let mut setup = setup(&args, matches, root)?;
-    let named = decks::only(args.deck.as_deref()).ok();
-    if let Some(named) = named {
+    let mut on_disk = None;
+    if let Some(named) = args.deck.as_deref().or(decks::here()) {
         let file = decks::locate(named, &Disk::new(root.clone()))?;
-        // A project would bring its own choices to the command, in place of the page's.
-        let word = if is_project(named) {
-            file.path()
-        } else {
-            named
-        };
-        setup.typed.deck = word.to_string_lossy().into_owned();
         setup.choices.deck = file.is_bundled().then(|| file.parent().name().into_owned());
+        if let Some(files) = project::files_in(named) {
+            args.job.leave_out(named);
+            open_as_the_page_would(files, named, &mut setup);
+        } else {
+            // A project would bring its own choices to the command, in place of the page's.
+            let is_project = project::is_project(named);
+            let word = if is_project { file.path() } else { named };
+            setup.typed.deck = word.to_string_lossy().into_owned();
+            on_disk = (!file.is_bundled()).then(|| named.to_owned());
+        }
     }
-    let on_disk = named.filter(|_| setup.choices.deck.is_none());
-    let host = PreviewHost::new(on_disk.map(PathBuf::from), args.job, root.clone());
-    let host = Arc::new(host);
+    setup.photo_folder.clone_from(&args.job.cards.photos);
+    if args.edit && setup.photo_folder.is_none() {
+        let fault = error!(
+            Usage,
+            "--edit needs a folder of photos to save its choices in"
+        );
+        let hint = "add --photos DIR; the folder may be empty";
+        return Err(Failure::Usage(fault.hint(hint)));
+    }
+    let host = Arc::new(PreviewHost::new(on_disk, args.job, root.clone()));
     let site = Arc::new(PreviewSite {
         token: setup.token.clone(),
         studio: Studio::new(host.clone(), setup),
         host,
     });
-    let studio = &site.studio;
-    studio.work();
+    site.studio.work();
 
     let url = server::start(args.port, site.clone())?;
     console.result(format_args!("Previewing at {url} (Ctrl-C stops)"))?;
     if !args.no_open && open_in_browser(&url).is_err() {
         console.remark("No browser could be started; open that address yourself.");
     }
+    follow(&site.studio, console)
+}
+
+/// Keeps the studio at work, and tells the terminal when the number of problems changes.
+fn follow(studio: &Studio, console: Console) -> ! {
     let mut shown = ProblemCounts::default();
     loop {
         // A bug in one build must not take the work that is held in memory with it.
@@ -101,14 +115,6 @@ pub fn run(args: PreviewArgs, matches: &ArgMatches, root: &Root, console: Consol
 /// How the studio begins, if the command's options are sound.
 fn setup(args: &PreviewArgs, matches: &ArgMatches, root: &Root) -> Outcome<StudioSetup> {
     let job = &args.job;
-    if args.edit && job.cards.photos.is_none() {
-        let fault = error!(
-            Usage,
-            "--edit needs a folder of photos to save its choices in"
-        );
-        let hint = "add --photos DIR; the folder may be empty";
-        return Err(Failure::Usage(fault.hint(hint)));
-    }
     let print = job.print(job.setup(&Report::default())?);
     let roots = super::roots(matches).map(|folder| folder.to_string_lossy().into_owned());
     let flags = typed::flags(super::innermost(matches), &Vec::from_iter(roots));
@@ -125,10 +131,20 @@ fn setup(args: &PreviewArgs, matches: &ArgMatches, root: &Root) -> Outcome<Studi
             deck: String::new(),
             flags,
         },
-        photo_folder: job.cards.photos.clone(),
+        photo_folder: None,
         run: now.as_micros() as u64,
         token: random_token()?,
     })
+}
+
+/// Holds the files of a ZIP file, so that saving the project again loses none of them.
+fn open_as_the_page_would(files: HeldFiles, zip: &Path, setup: &mut StudioSetup) {
+    setup.files = files;
+    // Its choices are among the command's options, where any that were typed have won.
+    setup.files.0.remove(Path::new(PROJECT_FILE));
+    let is_within = |value: &String| Path::new(value).starts_with(zip);
+    let flags = &mut setup.typed.flags;
+    flags.retain(|flag| !flag.value.as_ref().is_some_and(is_within));
 }
 
 fn random_token() -> Result<String> {

@@ -1,5 +1,5 @@
-//! `folder` in `[photos]`: the folder of photos that a deck makes its cards from. A run may give
-//! another in its place, and the deck's paths then lead into that one.
+//! `folder` in `[photos]`: the folder of photos that a deck makes its cards from. If the deck has no
+//! such folder, a run may give one, and the deck's paths then lead into that.
 
 use std::collections::BTreeMap;
 
@@ -21,7 +21,7 @@ pub struct CardPhotos {
 }
 
 impl CardPhotos {
-    /// Reads the folder that is `given`, or else the one called `name` in `home`. A file whose
+    /// Reads the folder called `name` in `home`, or else the one that is `given`. A file whose
     /// name passes `is_named` is kept even if it repeats another.
     pub(super) fn read(
         name: &str,
@@ -30,8 +30,9 @@ impl CardPhotos {
         is_named: impl Fn(&str) -> bool,
         report: &Report,
     ) -> Self {
-        let own = || Some(home.join(name)).filter(Place::is_folder);
-        let folder = given.cloned().or_else(own);
+        let own = Some(home.join(name)).filter(Place::is_folder);
+        let given = given.filter(|_| own.is_none());
+        let folder = own.or(given.cloned());
         let read = |folder| report.ok(PhotoFolder::read(folder, is_named, report));
         let album = folder.as_ref().and_then(read).unwrap_or_default();
         if let Some(folder) = given {

@@ -200,6 +200,11 @@ impl Gallery {
         self.card_photos.as_ref()?.at(path)
     }
 
+    /// Whether the cards are made from the run's photos, so that there are none to deal.
+    pub fn is_made_of_given_photos(&self) -> bool {
+        self.card_photos.as_ref().is_some_and(|it| it.is_given)
+    }
+
     /// The names that a file can have to replace the picture called `name`: that name, and those of
     /// its groups.
     pub fn names_for<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{CardCopies, Exported};
-use crate::base::diag::{Result, Setting, error, hint, plural};
+use crate::base::diag::{Result, Setting, Task, error, hint, plural};
 use crate::compile::Project;
 use crate::frame::{Frame, Item, Page, Recolor};
 use crate::layout::card::Printable;
@@ -18,6 +18,16 @@ pub(super) fn lay_out(
     cards: &CardCopies,
     options: &sheet::SheetOptions,
 ) -> Result<Exported> {
+    if project.deck.gallery.is_made_of_given_photos() {
+        let fault = error!(
+            Usage,
+            "a sheet among these photos would become a card itself"
+        );
+        return Err(fault.hint(hint![
+            "first make a deck that keeps them with ",
+            Task::Import
+        ]));
+    }
     let slots = slots_of(project, cards);
     if slots.is_empty() {
         let hint = "give the cards an `art`, with any picture to start from";
@@ -40,7 +50,8 @@ pub(super) fn lay_out(
 
     let mut advice = hint![
         format!(
-            "{} on {} of {}. Draw in them, photograph each sheet, and build with ",
+            "{} on {} of {}. Draw in them, photograph each sheet, and give the photos \
+             with ",
             plural(slots.len(), "frame"),
             plural(sheets.len(), "sheet"),
             options.paper

@@ -86,6 +86,11 @@ impl PhotoBoard {
         }
     }
 
+    /// Whether there is no photo.
+    pub fn is_empty(&self) -> bool {
+        self.photos.is_empty()
+    }
+
     /// Whether a photo has this path.
     pub fn has(&self, path: &str) -> bool {
         self.photos.iter().any(|photo| photo.path == path)

@@ -1,0 +1,78 @@
+//! Makes a deck of a spreadsheet or a list that is dropped on the page.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::archive::plain_path;
+use super::choices::DECK_FILE;
+use super::routes::understood;
+use super::{FileContent, HeldFiles, Studio};
+use crate::base::diag::{Diagnostic, Report, Result, error, list};
+use crate::import::{Import, ImportSummary, NewFile, holds_cards, title_of};
+use crate::source::Place;
+
+/// The details of `/import`.
+#[derive(Deserialize)]
+struct ImportDetails {
+    sheet: Option<String>,
+}
+
+impl Studio {
+    /// Turns to a deck that is made of the one spreadsheet or list among the files, with any
+    /// pictures beside it. Returns what to tell of it.
+    pub(super) fn import(
+        &self,
+        details: Value,
+        files: Vec<(String, FileContent)>,
+    ) -> Result<Value> {
+        let ImportDetails { sheet } = understood(details)?;
+        let plain = |(path, content): (String, _)| Some((plain_path(&path)?, content));
+        let files = HeldFiles(files.into_iter().filter_map(plain).collect());
+        let lists = Vec::from_iter(files.0.keys().filter(|path| holds_cards(path)));
+        let [path] = lists[..] else {
+            return Err(no_one_list(&lists));
+        };
+        let file = Place::new(&files.world(""), path);
+        let import = Import {
+            file: &file,
+            sheet: sheet.as_deref(),
+            title: &title_of(&file.stem()),
+            dir: Path::new(""),
+        };
+        let mut new = import.run(&Report::default(), &self.host.progress())?;
+
+        let text = NewFile::Bytes(new.deck.into());
+        new.files.insert(DECK_FILE.to_owned(), text);
+        let mut deck = HeldFiles::default();
+        for (path, file) in &new.files {
+            let content = self.host.hold(file.bytes()?.into_owned());
+            deck.0.insert(path.into(), content);
+        }
+        self.at_desk(|desk, history| desk.adopt(deck).map(|()| history.clear()))?;
+        Ok(json!(new.summary.map(as_json)))
+    }
+}
+
+fn as_json(summary: ImportSummary) -> Value {
+    json!({
+        "headline": summary.headline,
+        "places": summary.places,
+        "choices": summary.choices,
+        "other_sheets": summary.other_sheets,
+    })
+}
+
+fn no_one_list(lists: &[&PathBuf]) -> Diagnostic {
+    if lists.is_empty() {
+        return error!(UnsupportedFormat, "that is not a spreadsheet or a list")
+            .hint("choose an Excel, OpenDocument, CSV, JSON or plain text file");
+    }
+    let names = list(lists.iter().map(|path| format!("`{}`", path.display())));
+    error!(
+        SeveralLists,
+        "a deck is made of one file, and here are {names}"
+    )
+    .hint("choose one of them, with any pictures that it names")
+}
