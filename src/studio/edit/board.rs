@@ -142,6 +142,11 @@ impl PhotoBoard {
         Some(&self.photos.iter().find(|it| it.path == path)?.photo)
     }
 
+    /// Whether there is no photo.
+    pub fn is_empty(&self) -> bool {
+        self.photos.is_empty()
+    }
+
     /// Whether a photo has this path.
     pub fn has(&self, path: &str) -> bool {
         self.find(path).is_some()
