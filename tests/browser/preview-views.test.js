@@ -178,7 +178,7 @@ test("the gallery needs no state, and a press that comes before one waits for it
   await page.getByRole("button", { name: "Sausage Snap" }).click();
   await page.getByRole("progressbar", { name: "Starting cutdeck" }).waitFor();
   await (await held).continue();
-  await statusSays(page, "14 of 14 cards");
+  await page.getByRole("heading", { level: 1, name: "Sausage Snap" }).waitFor();
 });
 
 test("the command's options are shown, and outlast a change to another", async (t) => {

@@ -109,7 +109,6 @@ async function mendAProblem({ page, user }) {
   await isShowing(page, "Memory");
   await user.press("All games");
   await user.press("Sausage Snap");
-  await user.openTool("error");
   await page.getByRole("region", { name: "Problems" }).getByRole("button", { name: "Add photos" }).waitFor();
   await check({ page, user });
   await user.bring("Add photos", onDisk({ "notes.txt": "No photo" }));

@@ -10,7 +10,6 @@ const SHOWN = { cards: Infinity, rules: 2, extras: 2 };
 
 /** Each file's row, which keeps its focus and its message from one state to the next. @type {Map<string, HTMLElement>} */
 const rows = new Map();
-let shownWrites = 0;
 
 /** @param {Download} file */
 function rowFor({ name, url, title, about }) {
@@ -53,9 +52,6 @@ export function showDownloads({ deck, counts, project }) {
   byId("no-downloads").hidden = files.length > 0;
   byId("to-problems").hidden = counts.error === 0;
   setText(byId("why-no-downloads"), counts.error > 0 ? "Mend the errors, and the files to print will be here." : "The files to print are not ready yet.");
-  // What was said of a file is not true of the one that it would now be.
-  if (project.writes !== shownWrites) byId("downloads").querySelectorAll(".told:not(:empty)").forEach((told) => told.remove());
-  shownWrites = project.writes;
 
   showFiles(files);
   const steps = deck?.steps ?? [];

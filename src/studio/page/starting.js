@@ -2,7 +2,7 @@
 import { caughtUp } from "./changes.js";
 import { byId, setText } from "./dom.js";
 import { droppedFiles, pickedFiles } from "./editor-files.js";
-import { suggestPanel } from "./panels.js";
+import { openProblems, suggestPanel } from "./panels.js";
 import { waitFor } from "./progress.js";
 import { showScreen } from "./screens.js";
 import { control } from "./settings.js";
@@ -57,9 +57,10 @@ export async function begin(pressed, { replaces, name, tool }, work) {
     control("search").value = "";
     control("faulty").checked = false;
     suggestPanel(tool);
-    await caughtUp();
+    const { counts } = await caughtUp();
     showScreen("workspace");
     showView();
+    if (counts.error > 0) openProblems();
     isBegun = true;
   });
   return isBegun;

@@ -2,9 +2,31 @@
 import { element } from "./dom.js";
 import { get } from "./host.js";
 import { waitFor } from "./progress.js";
+import { onState } from "./state.js";
 
 /** The controls whose work is under way. @type {WeakSet<Element>} */
 const working = new WeakSet();
+
+/** The controls that have given a file since the last change. @type {Set<Element>} */
+const haveGiven = new Set();
+let writes = 0;
+
+/** @param {Element} control */
+const anchorOf = (control) => control.closest(".buttons") ?? control;
+
+/** @param {Element} control */
+function removeMessage(control) {
+  const next = anchorOf(control).nextElementSibling;
+  if (next?.matches(".told")) next.remove();
+}
+
+// After a change, a file that was downloaded must not seem to have it.
+onState(({ project }) => {
+  if (project.writes === writes) return;
+  writes = project.writes;
+  haveGiven.forEach(removeMessage);
+  haveGiven.clear();
+});
 
 /**
  * Puts a message after a control or its row of buttons, in place of the last one.
@@ -12,9 +34,8 @@ const working = new WeakSet();
  * @param {HTMLElement} message
  */
 function place(control, message) {
-  const anchor = control.closest(".buttons") ?? control;
-  if (anchor.nextElementSibling?.matches(".told")) anchor.nextElementSibling.remove();
-  anchor.after(message);
+  removeMessage(control);
+  anchorOf(control).after(message);
 }
 
 /**
@@ -64,6 +85,7 @@ export function download(control, address, name) {
     const { blob, remarks } = await get(address);
     const link = Object.assign(element("a", ""), { href: URL.createObjectURL(blob), download: name });
     link.click();
+    haveGiven.add(control);
     // The browser may first ask where to put it.
     setTimeout(() => URL.revokeObjectURL(link.href), 600_000);
     return [`Look for ${name} in your downloads.`, ...remarks];
