@@ -43,7 +43,7 @@ test("a problem leads to its card from any view or search, and the card back to 
   await page.getByRole("button", { name: "Close" }).click();
   assert.ok(await panelOf(page).isHidden());
   await page.getByRole("button", { name: "1 error on Joker" }).press("Enter");
-  assert.match(await page.locator(".problem:focus").innerText(), /does not fit[^]*Joker/);
+  assert.match(await page.locator(".problem:focus").innerText(), /does not fit[^]*deck\.toml:\d+[^]*hint: [^]*Joker/);
 
   await page.getByLabel("Only faulty").check();
   assert.deepEqual(await captions(page), ["1 × First", "1 × Joker"]);

@@ -1,4 +1,4 @@
-// The source that the terminal quotes for a problem, set for a narrow panel.
+// The source and hints that the terminal gives for a problem, set for a narrow panel.
 import { element } from "./dom.js";
 
 const WHERE = /^ *--> /;
@@ -6,6 +6,7 @@ const SOURCE = /^ *\d* \||^\.\.\./;
 const BLANK_SOURCE = /^ *\|$/;
 const CARETS = /^( *\|[ |_]*)(\^[.^]*)(.*)$/;
 const ASCII = /^[ -~]*$/;
+const HINT = /^ *= /m;
 /** What a terminal gives two columns. */
 const WIDE = /^[\p{sc=Han}\u3000-\u30ff\uac00-\ud7a3\uff01-\uff60\p{Emoji_Presentation}]|\ufe0f/u;
 const letters = new Intl.Segmenter();
@@ -45,14 +46,16 @@ function source(lines) {
 }
 
 /**
- * The file and line, and the source.
+ * The file and line, the source and the hints.
  * @param {string} text the problem as the terminal shows it
  */
 export function excerpt(text) {
-  const lines = text.split("\n");
+  const [quotation, ...hints] = text.split(HINT);
+  const advice = hints.map((hint) => element("p", "advice", hint.trim().replace(/\n +/g, "\n")));
+  const lines = quotation.split("\n");
   const where = lines.filter((line) => WHERE.test(line)).map((line) => element("p", "where", line.replace(WHERE, "")));
   const quoted = lines.filter((line) => SOURCE.test(line) && !BLANK_SOURCE.test(line));
-  return quoted.length > 0 ? [...where, source(quoted)] : where;
+  return quoted.length > 0 ? [...where, source(quoted), ...advice] : [...where, ...advice];
 }
 
 /**

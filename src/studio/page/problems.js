@@ -63,7 +63,7 @@ function link({ id, name }) {
  */
 function showText(within, { severity, message, text, advice }) {
   const title = element("p", "title", element("strong", "", `${severity[0].toUpperCase()}${severity.slice(1)}:`), ` ${message}`);
-  const all = [title, ...excerpt(text ?? ""), ...(advice ? [element("p", "advice", advice)] : [])];
+  const all = [title, ...(advice ? [element("p", "advice", advice)] : []), ...excerpt(text ?? "")];
   const parts = all.map((made, index) => (made.isEqualNode(within.children.item(index)) ? within.children[index] : made));
   setChildren(within, parts);
 }
