@@ -16,10 +16,22 @@ let sampled = "";
 /** @type {Promise<unknown> | undefined} */
 let latest;
 
+/**
+ * The sample comes late, when the user may be at another option, which must then stay where it is on screen.
+ * @param {() => void} change
+ */
+function withoutMovingFocus(change) {
+  const focused = document.querySelector("#options-panel :focus");
+  const top = focused?.getBoundingClientRect().top ?? 0;
+  change();
+  const moved = (focused?.getBoundingClientRect().top ?? 0) - top;
+  if (moved !== 0) scrollBy(0, moved);
+}
+
 /** Keeps the picture under the option up to date. */
 export function showSample() {
   const picture = findPicture(sampled)?.picture;
-  sample.hidden = !picture;
+  withoutMovingFocus(() => (sample.hidden = !picture));
   if (!picture) return;
   image.alt = picture.alt;
   setText(caption, nameOf(picture));
@@ -46,9 +58,6 @@ export async function showResult(setting, changing) {
   const changed = pictures.filter(({ url }) => !before.has(url)).map(({ id }) => id);
   if (roomy.matches) return showAny(new Set(changed));
   if (changed.length > 0 || findPicture(sampled)?.view !== view) sampled = changed[0] ?? pictures[0]?.id;
-  // It may leave a place higher up, which must not move the option.
-  const { top } = setting.getBoundingClientRect();
-  setting.after(sample);
   showSample();
-  scrollBy(0, setting.getBoundingClientRect().top - top);
+  withoutMovingFocus(() => setting.after(sample));
 }
