@@ -3,7 +3,7 @@
 //!
 //! docs/architecture.md gives the stages and the order in which modules may import each other.
 
-// WebAssembly has the engine alone, and no front that calls it.
+// The page uses only part of the engine. The command's build finds what neither uses.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod base;
@@ -25,6 +25,8 @@ mod plan;
 mod play;
 mod source;
 mod studio;
+#[cfg(target_family = "wasm")]
+mod web;
 
 #[cfg(not(target_family = "wasm"))]
 pub use cli::run;

@@ -1,0 +1,224 @@
+// The page's way to cutdeck in cutdeck.html. It takes the place of ../studio/page/host.js, which
+// describes its exports.
+import { offerNotices, offerRescue } from "./dialogs.js";
+import { Engine, EngineFault } from "./engine.js";
+import * as project from "./project.js";
+import { addSource, clearSources, knownSource } from "./sources.js";
+import { inTurn, takeTurns } from "./turns.js";
+
+/**
+ * @import * as Host from "../studio/page/host.js"
+ * @import { State } from "../studio/page/state.js"
+ * @import { HeldFile, Order } from "./worker.js"
+ */
+
+const CANNOT_START = "cutdeck could not start. The browser may be short of memory, or this file may be incomplete.";
+const CANNOT_DRAW = "cutdeck could not draw some of the pictures. Your work is as it was.";
+/** A new engine has all its memory to itself, so a build that fails is worth one more. */
+const MOST_FAILED_BUILDS = 2;
+/** A build that takes the whole tab down, or never ends, is known only by the reloads that follow. */
+const MOST_RELOADS = 3;
+/** Each costs a new engine and a build. */
+const MOST_FAILED_PICTURES = 3;
+
+/** @type {Host.Listeners} */
+let listeners;
+/** None between a fault and the next order. @type {Engine | undefined} */
+let engine;
+/** Whether the engine has published the cards of its files. */
+let hasCards = false;
+/** Each engine counts changes from 0. The page sees one count. */
+const writes = { earlier: 0, all: 0 };
+/** Since the last change. */
+const failed = { builds: 0, pictures: new Set() };
+let startTrouble = "";
+
+function showTrouble() {
+  listeners.onTrouble(startTrouble || project.keepingTrouble || (failed.pictures.size > 0 ? CANNOT_DRAW : ""));
+}
+
+/** @param {string} json */
+function publish(json) {
+  /** @type {State} */
+  const state = JSON.parse(json);
+  state.project.writes += writes.earlier;
+  hasCards = true;
+  listeners.onState(state);
+}
+
+function endEngine() {
+  engine?.end();
+  engine = undefined;
+  hasCards = false;
+  writes.earlier = writes.all;
+}
+
+async function startEngine() {
+  const started = new Engine();
+  try {
+    await started.open(project.heldFiles(), publish, listeners.onProgress);
+    startTrouble = "";
+    return started;
+  } catch (cause) {
+    started.end();
+    startTrouble = CANNOT_START;
+    throw new Error(CANNOT_START, { cause });
+  }
+}
+
+/** Fails with the reason in sentences. @param {Order} order */
+async function obey(order) {
+  try {
+    engine ??= await startEngine();
+    const outcome = await engine.obey(order);
+    if (outcome.refusal) throw new Error(outcome.refusal);
+    return outcome;
+  } catch (error) {
+    if (error instanceof EngineFault) endEngine();
+    if (error instanceof Error && error.cause) console.error(error.cause);
+    throw error;
+  } finally {
+    listeners.onProgress(null);
+    showTrouble();
+  }
+}
+
+/** Has the engine read from the copies that storing made. @param {Map<string, Blob>} contents */
+async function swapIn(contents) {
+  if (contents.size > 0) await obey({ kind: "swap", contents });
+  showTrouble();
+}
+
+function noteChange() {
+  hasCards = false;
+  failed.builds = 0;
+  failed.pictures.clear();
+}
+
+/** Changes the files behind the engine's back. A new one has nothing of the old files in it. @param {() => Promise<unknown>} change */
+async function startAfresh(change) {
+  await change().finally(showTrouble);
+  writes.all += 1;
+  endEngine();
+  noteChange();
+  clearSources();
+  showTrouble();
+}
+
+function stopBuilding() {
+  failed.builds = MOST_FAILED_BUILDS;
+  offerRescue({
+    goBack: project.canGoBack() ? () => inTurn("request", () => startAfresh(project.goBack)) : undefined,
+    retry: () => inTurn("request", () => startAfresh(async () => {})),
+    save: async () => (await get("/project.zip")).blob,
+    forget: () => post("/forget", {}, []),
+  });
+}
+
+function due() {
+  if (startTrouble || failed.builds >= MOST_FAILED_BUILDS || engine?.hasWork === false) return undefined;
+  return hasCards ? "pages" : "cards";
+}
+
+async function build() {
+  try {
+    const { hasWork } = await obey({ kind: "work" });
+    if (hasWork) return;
+    failed.builds = 0;
+    await swapIn(await project.markSound());
+  } catch (error) {
+    if (error instanceof EngineFault && ++failed.builds === MOST_FAILED_BUILDS) stopBuilding();
+    showTrouble();
+  }
+}
+
+/** @param {string} address */
+async function fetchReply(address) {
+  const { reply } = await obey({ kind: "answer", address, files: [] });
+  return /** @type {NonNullable<typeof reply>} */ (reply);
+}
+
+/**
+ * @param {string} address
+ * @param {object} details
+ * @param {HeldFile[]} files
+ * @returns {Promise<Host.Answer>}
+ */
+async function change(address, details, files) {
+  const { reply, changes } = await obey({ kind: "answer", address, details, files });
+  const copies = await project.apply(changes).catch((error) => {
+    endEngine();
+    showTrouble();
+    throw error;
+  });
+  /** @type {Host.Answer} */
+  const answer = JSON.parse((await reply?.blob.text()) ?? "");
+  writes.all = answer.writes += writes.earlier;
+  noteChange();
+  await swapIn(copies);
+  return answer;
+}
+
+/**
+ * A photo that the engine dies of is named, and the others are added without it.
+ * @type {typeof change}
+ */
+async function addPhotos(address, details, files) {
+  try {
+    return await change(address, details, files);
+  } catch (error) {
+    const culprit = files.find(({ id }) => error instanceof EngineFault && id === error.lastRead);
+    if (!culprit) throw error;
+    const remark = `“${culprit.path}” was left out, since cutdeck could not open it. It may be damaged, or too large.`;
+    if (files.length === 1) throw new Error(remark, { cause: error });
+    const others = files.filter((file) => file !== culprit);
+    const answer = await addPhotos(address, details, others).catch((/** @type {Error} */ cause) => {
+      throw new Error(`${remark} ${cause.message}`, { cause });
+    });
+    return { ...answer, remarks: [remark, ...answer.remarks] };
+  }
+}
+
+/** @type {typeof Host.get} */
+export const get = (address) => inTurn("request", () => fetchReply(address));
+
+/** @type {typeof Host.post} */
+export function post(address, details, brought) {
+  const ids = brought.map(() => String(crypto.getRandomValues(new BigUint64Array(1))[0]));
+  const files = brought.map(({ path, file }, index) => ({ path, id: ids[index], blob: file }));
+  return inTurn("request", async () => {
+    project.requireOwnership();
+    if (address !== "/forget") return (address === "/edit/add" ? addPhotos : change)(address, details, files);
+    await startAfresh(project.forget);
+    return { writes: writes.all, remarks: [] };
+  });
+}
+
+/** @param {string} address */
+async function draw(address) {
+  if (failed.pictures.has(address) || failed.pictures.size >= MOST_FAILED_PICTURES) throw new Error(CANNOT_DRAW);
+  try {
+    return addSource(address, (await fetchReply(address)).blob);
+  } catch (error) {
+    if (error instanceof EngineFault) failed.pictures.add(address);
+    showTrouble();
+    throw error;
+  }
+}
+
+/** @type {typeof Host.sourceOf} */
+export async function sourceOf(address, signal) {
+  const drawn = async () => knownSource(address) ?? draw(address);
+  const source = knownSource(address) ?? (await inTurn("picture", drawn, signal));
+  signal?.throwIfAborted();
+  return source;
+}
+
+/** @type {typeof Host.follow} */
+export async function follow(given) {
+  listeners = given;
+  offerNotices();
+  if ((await project.load(showTrouble)) >= MOST_RELOADS) stopBuilding();
+  showTrouble();
+  await takeTurns({ due, build });
+}
