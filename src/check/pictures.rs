@@ -1,6 +1,6 @@
 //! Pictures that would not print as they were meant to: blurred, cut, shrunk or blotted out.
 
-use crate::base::diag::{Diagnostic, note, warning};
+use crate::base::diag::{Diagnostic, Severity, note, warning};
 use crate::base::geom::{Length, Size, inch, mm};
 use crate::deck::PictureOrigin;
 use crate::frame::Frame;
@@ -29,23 +29,26 @@ const SAME_SHAPE: f32 = 0.004;
 /// once for all the cards that share it.
 pub(super) fn check(drawing: &PaintedSide) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
+    let of = |placed: &PictureNote, fault: Diagnostic| {
+        fault.at(&placed.span).about_picture(&placed.picture.file)
+    };
     for placed in &drawing.pictures {
-        faults.extend(low_resolution(placed).map(|fault| fault.at(&placed.span)));
+        faults.extend(low_resolution(placed).map(|fault| of(placed, fault)));
     }
     for placed in &drawing.pictures {
         let warnings = placed.picture.warnings.iter();
-        faults.extend(warnings.map(|warning| warning.clone().at(&placed.span)));
+        faults.extend(warnings.map(|warning| of(placed, warning.clone())));
     }
     for placed in &drawing.pictures {
         for check in [deep_crop, lost_people, own_bleed, solid_tint] {
-            faults.extend(check(placed).map(|fault| fault.at(&placed.span)));
+            faults.extend(check(placed).map(|fault| of(placed, fault)));
         }
     }
     faults
 }
 
-/// Notes each photo whose caption is not among the words of its side, as where large print leaves
-/// no room for it.
+/// Warns of each photo whose caption is not among the words of its side, as where large print
+/// leaves no room for it. A file's name was only offered as a caption, and gets a note.
 pub(super) fn missing_captions(drawing: &PaintedSide) -> Vec<Diagnostic> {
     let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
     let mut faults = Vec::new();
@@ -58,7 +61,10 @@ pub(super) fn missing_captions(drawing: &PaintedSide) -> Vec<Diagnostic> {
             && !letters(&words).contains(&letters(&picture.own_words))
         {
             let file = &picture.file;
-            let fault = note!(NoRoom, "the card does not print the caption of `{file}`");
+            let mut fault = warning!(Caption, "the card does not print the caption of `{file}`");
+            if own.caption.is_none() {
+                fault.severity = Severity::Note;
+            }
             faults.push(fault.at(&own.span).hint("a shorter one may find room"));
         }
     }

@@ -1,13 +1,13 @@
 //! A deck taken as far as every command needs: loaded, drawn and checked.
-//!
-//! With photos, a deck is loaded twice. Where photos can go shows only once it is drawn, and its
-//! words then depend on where they went.
 
 mod cache;
+mod captions;
 mod continuation;
 mod cutoff;
 mod draw;
 mod extras;
+mod load;
+mod title;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,7 +23,7 @@ use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::check;
 use crate::check::deal::Deal;
-use crate::deck::{self, Card, Deck, DeckSelection, Filter, Replacements, too_many_cards};
+use crate::deck::{Card, Deck, DeckSelection, Filter, OrphanTable, too_many_cards};
 use crate::fonts::Fonts;
 use crate::frame::{Document, Page, Palette};
 use crate::layout::card::{Printable, Side};
@@ -33,13 +33,15 @@ use crate::photos::{self, DealtPhotos, DrawnDeck, PhotoSlots, PictureUses, drawi
 use crate::picture::{PictureCache, Pictures};
 use crate::source::{Place, World};
 pub use cache::BuildCache;
+use draw::SideErrors;
+use load::ProjectLoader;
 
 /// Which cards are wanted, and in what version.
 pub struct CardRequest {
     pub selection: DeckSelection,
     /// A folder of pictures to use in place of the deck's own.
     pub art: Option<Place>,
-    /// A folder of photos to deal onto it.
+    /// A folder of photos to deal onto it, or to make its cards from if it says so.
     pub photos: Option<Place>,
     /// Whether that folder may be empty, because photos are still to be added.
     pub awaits_photos: bool,
@@ -97,61 +99,24 @@ pub struct Project {
     pub purpose: Purpose,
     pub cache: Option<Arc<BuildCache>>,
     pub picture_uses: PictureUses,
-    /// Set if photos were asked for.
+    /// Set if photos were dealt. Those that make cards are in the gallery's `card_photos`.
     pub dealt: Option<DealtPhotos>,
     /// The faults of the cards that were not asked for, each with the index of its card.
     other_faults: Vec<(usize, Diagnostic)>,
+    /// By each picture's path.
+    errors_beside: BTreeMap<String, SideErrors>,
 }
 
 impl Project {
-    /// Goes on past errors as far as it can, so that one run reports them all.
-    pub fn load(
-        file: &Place,
-        request: &CardRequest,
-        report: &Report,
-        progress: &Progress,
-    ) -> Option<Self> {
-        let mut selection = request.selection.clone();
-        if let Some(folder) = &request.art {
-            let art = report.ok(Replacements::read(folder, report));
-            selection.artwork.replacements.extend(art);
-        }
-        let kept = request.cache.as_ref().map(|cache| cache.pictures.clone());
-        let pictures = kept.unwrap_or_default();
-        let draw = |selection: &DeckSelection, report: &Report| {
-            Self::draw(file, selection, request, &pictures, report, progress)
-        };
-        let mut dealt = None;
-        // The first load reports nothing, since the second finds any fault of the deck again.
-        if let Some(folder) = &request.photos
-            && let Some(mut plain) = draw(&selection, &Report::default())
-            && plain.deck.complete
-        {
-            plain.deck.keeps_back |= request.keeps_back;
-            dealt = report.ok(photos::deal(
-                folder,
-                plain.drawn_deck(),
-                request.cache.as_ref().map(|cache| &cache.sheets),
-                request.awaits_photos,
-                &mut selection.artwork,
-                report,
-            ));
-        }
-        photos::drop_unprintable_titles(file, &mut selection, report);
-        let project = draw(&selection, report)?;
-        Some(Self { dealt, ..project })
-    }
-
-    fn draw(
-        file: &Place,
-        selection: &DeckSelection,
-        request: &CardRequest,
-        pictures: &Arc<PictureCache>,
-        report: &Report,
-        progress: &Progress,
-    ) -> Option<Self> {
-        let earlier_errors = report.count(Severity::Error);
-        let deck = deck::load(file, selection, report)?;
+    /// Draws and checks the deck that the `loader` has just read.
+    fn draw(deck: Deck, loader: &ProjectLoader) -> Option<Self> {
+        let ProjectLoader {
+            file,
+            request,
+            progress,
+            ..
+        } = *loader;
+        let (selection, pictures, report) = (&loader.selection, &loader.pictures, &loader.found);
         let counts = deck.cards.iter().map(|card| card.printed(request.copies));
         report.ok(check_limit(counts, file))?;
         let deal = check_contents(&deck, request.copies, report);
@@ -160,7 +125,7 @@ impl Project {
         let card_faults = Report::default();
         check_symbols(&deck, &assets.pictures, &card_faults);
 
-        let has_failed = report.count(Severity::Error) > earlier_errors;
+        let has_failed = report.has_errors();
         let drawn = draw::draw(&deck, &assets, request, has_failed, progress);
         if drawn.is_cut_short {
             let unchecked = note!(
@@ -188,17 +153,21 @@ impl Project {
         let illustrations =
             Illustrations::new(printed, &Context::new(&deck, &assets), &card_faults);
         let mut extras = Vec::new();
-        if all_drawn && deck.complete && request.filter.is_empty() {
+        let is_whole = all_drawn && deck.complete;
+        if (is_whole || request.purpose == Purpose::Preview) && request.filter.is_empty() {
             extras = extras::usable(drawn.extras, selection, &card_faults);
+        }
+        if is_whole {
             extras::check(&extras, &drawn.cards, report);
         }
         for fault in card_faults.take() {
+            let fault = title::reworded(fault, &deck);
             report.push(downgraded_in_draft(fault, request.purpose));
         }
         check::suits::check(&deck, &assets.pictures, report);
         deck.gallery.report_faults(report);
         report.extend(assets.pictures.damage());
-        if all_drawn && deck.complete {
+        if is_whole {
             report_unmatched_pictures(&deck, &assets.pictures, report);
             photos::report_same_pictures(&deck, &assets.pictures, report);
         }
@@ -216,6 +185,7 @@ impl Project {
             illustrations,
             deal,
             other_faults,
+            errors_beside: drawn.errors_beside,
         })
     }
 
@@ -231,6 +201,15 @@ impl Project {
                 ];
                 report.push(fault);
             }
+        }
+    }
+
+    /// The tables in the folder of photos that are for no file.
+    pub fn orphan_tables(&self) -> &[OrphanTable] {
+        match (&self.dealt, &self.deck.gallery.card_photos) {
+            (Some(dealt), _) => &dealt.orphans,
+            (None, Some(photos)) => &photos.album.orphans,
+            (None, None) => &[],
         }
     }
 

@@ -32,10 +32,10 @@ use crate::source::{Place, Value};
 use built_in::takes_shaped_layout;
 use labels::LabelChoices;
 use layouts::styles::NamedStyles;
-use pictures::photos::PhotoRules;
+
 use translation::Wording;
 
-pub use built_in::{BUNDLED, GAMES, bundled, is_bundled_name, is_bundled_picture};
+pub use built_in::{BUNDLED, GAMES, ILLUSTRATED, bundled, is_bundled_picture};
 #[cfg(test)]
 pub use cards::card::Field;
 pub use cards::card::{Back, Card};
@@ -55,11 +55,12 @@ pub use layouts::long_text::Continue;
 pub use layouts::styles::NamedStyle;
 pub use layouts::values::{Align, Dimension, ItemShape, StackDirection, Weight};
 pub use load::{DeckSelection, load};
-pub use pictures::photos::Artwork;
+pub use pictures::photos::{Artwork, PhotoRules};
 pub use pictures::settings::{Crop, Fit, PictureRotation, PictureSettings};
 pub use pictures::{
-    ChosenPicture, Gallery, OUTPUT_MANIFEST, OwnTable, PICTURE_EXTENSIONS, PICTURE_FORMATS, Photo,
-    PhotoFolder, PictureFolder, PictureOrigin, Replacements, is_picture, picture_name,
+    CardPhotos, ChosenPicture, Gallery, OUTPUT_MANIFEST, OrphanTable, OwnTable, PICTURE_EXTENSIONS,
+    PICTURE_FORMATS, Photo, PhotoFolder, PictureFolder, PictureKey, PictureOrigin, Replacements,
+    SETTINGS_FILE, is_picture, is_picture_extension, picture_name,
 };
 pub use rules::theme::Theme;
 pub use rules::{FigureSubject, RulesDocument, anchor};
@@ -72,7 +73,7 @@ pub struct Deck {
     pub name: String,
     pub name_span: Span,
     /// Whether the user gave that name for this run.
-    is_titled: bool,
+    pub is_titled: bool,
     /// The output folder's name, editions included.
     pub id: String,
     /// The id that all its editions share.

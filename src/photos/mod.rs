@@ -5,14 +5,13 @@ mod dealer;
 mod distinct;
 pub mod drawing_sheet;
 mod slots;
-mod titles;
 mod uses;
 
 use std::sync::Arc;
 
-use crate::base::diag::{Diagnostic, Report, Result, Task, error, hint, note, warning};
+use crate::base::diag::{Diagnostic, Report, Result, Task, error, hint, list, warning};
 pub use crate::deck::Photo;
-use crate::deck::{Artwork, Deck, PICTURE_FORMATS, PhotoFolder};
+use crate::deck::{Artwork, Deck, OrphanTable, PICTURE_FORMATS, PhotoFolder};
 use crate::layout::card::Printable;
 use crate::picture::Pictures;
 use crate::source::Place;
@@ -21,7 +20,6 @@ use dealer::PhotoDealer;
 pub use distinct::report_same_pictures;
 use drawing_sheet::{SheetCache, SheetSearch, take_drawings};
 pub use slots::PhotoSlots;
-pub use titles::drop_unprintable_titles;
 pub use uses::PictureUses;
 
 /// A deck with its cards drawn, which is the only way to tell where it has room for photos.
@@ -39,6 +37,8 @@ pub struct DealtPhotos {
     pub left_over: Vec<Place>,
     /// The files that were not dealt: a heading and a list for each reason.
     pub left_out: Vec<(&'static str, String)>,
+    /// The tables of its `art.toml` files that are for no file.
+    pub orphans: Vec<OrphanTable>,
     /// The names of the card pictures that got no photo.
     pub left_alone: Vec<String>,
     /// Whether the photo on the back is there because it was spare.
@@ -58,24 +58,21 @@ pub fn deal(
 ) -> Result<DealtPhotos> {
     let slots = PhotoSlots::of(plain);
     let mut album = PhotoFolder::read(folder, |name| slots.find(name).is_some(), report)?;
-    let left_out = album.left_out();
-    if let Some((heading, files)) = album.counted_once() {
-        let repeats = note!(
-            UnusedPicture,
-            "`{folder}` repeats some photos. {heading}: {files}"
-        );
-        report
-            .push(repeats.hint("to choose the files that are used, give each a table in art.toml"));
-    }
+    let mut left_out = album.left_out();
+    let is_kept_off = |photo: &&Photo| slots.excludes(photo) && !photo.is_unused();
+    let kept_off = list(album.photos.iter().filter(is_kept_off).map(|it| &it.path));
+    left_out.extend((!kept_off.is_empty()).then_some(("Not in this deck", kept_off)));
+    album.note_repeats(folder, report);
     if album.photos.is_empty() && !may_be_empty {
         let hint = format!("pictures are {PICTURE_FORMATS} files");
         return Err(error!(MissingFile, "there are no pictures in `{folder}`").hint(hint));
     }
     let unheard = Report::default();
     let trial = PhotoDealer::new(&slots, plain.deck, artwork, &unheard);
+    let frames = slots.for_drawing(plain);
     let search = SheetSearch {
         deck_id: &plain.deck.base_id,
-        slots: &slots.for_drawing(plain),
+        slots: &frames,
         printed: &trial.deal(folder, &album.photos, &album.sets).placed.photos,
         pictures: plain.pictures,
         cache,
@@ -94,12 +91,14 @@ pub fn deal(
     if deal.placed.files.contains_key(Artwork::BACK) {
         artwork.given_a_back = slots.cards_for_a_back.clone();
     }
-    let spread = PhotoArrangement::new(slots, album.photos, &deal);
+    let rules = plain.deck.photo_rules.clone();
+    let spread = PhotoArrangement::new(slots, frames, rules, album.photos, &deal);
     artwork.replacements.push(deal.placed);
     Ok(DealtPhotos {
         spread: Arc::new(spread),
         left_over: deal.left_over,
         left_out,
+        orphans: album.orphans,
         left_alone: deal.left_alone,
         is_back_spare: deal.is_back_spare,
     })

@@ -40,7 +40,7 @@ impl Pictures {
 
     /// A photo that is about to be dealt. What is decoded of it is kept for when it is on a card.
     pub fn photo(&self, file: &Place) -> Result<Picture> {
-        Picture::read_photo(file, None, &self.cache.proxies)
+        self.cache.photo(file, None)
     }
 
     /// Whether any that has been loaded is a bitmap.
@@ -49,7 +49,8 @@ impl Pictures {
         self.slots().values().any(is_bitmap)
     }
 
-    fn asked_for(&self) -> Vec<String> {
+    /// The path of every picture that has been asked for.
+    pub fn asked_for(&self) -> Vec<String> {
         self.slots().keys().cloned().collect()
     }
 

@@ -11,6 +11,8 @@ mod edit;
 mod faces;
 mod held;
 mod host;
+mod importing;
+mod mends;
 mod pages;
 mod picture;
 mod problems;
@@ -35,7 +37,7 @@ use crate::base::sync::locked;
 use crate::compile::BuildCache;
 use crate::frame::Frame;
 use desk::{Desk, DeskView};
-use edit::History;
+use edit::{History, Thumbnails};
 use rebuild::Builder;
 use snapshot::Snapshot;
 
@@ -44,6 +46,7 @@ pub struct Studio {
     host: Arc<dyn StudioHost>,
     setup: StudioSetup,
     cache: Arc<BuildCache>,
+    thumbnails: Thumbnails,
     /// Held while the files are changed or built, so that those happen one at a time.
     bench: Mutex<(Desk, Builder)>,
     /// Apart from the bench, so that no picture waits for a build.
@@ -66,6 +69,7 @@ impl Studio {
             host,
             setup,
             cache: Arc::default(),
+            thumbnails: Thumbnails::default(),
             bench: Mutex::new((desk, Builder::default())),
             shown: Mutex::default(),
         }

@@ -1,30 +1,107 @@
 //! Diagnostics in the words of someone who has met neither TOML nor a flag.
 
-use crate::base::diag::{Diagnostic, Hint, Remedy, Task};
+use super::PHOTO_FOLDER;
+use crate::base::diag::{Diagnostic, DiagnosticKind, Hint, Remedy, Setting, Task};
 use crate::import::capitalized;
 
 /// The message and its hint, as sentences.
 pub fn in_plain_words(fault: &Diagnostic) -> String {
-    let mut words = sentence(&fault.message);
-    if let Some(hint) = &fault.hint {
-        words = format!("{words} {}", sentence(&plain_hint(hint)));
-    }
-    words
+    let hint = fault.hint.as_ref().map(plain_hint);
+    let mut sentences = vec![sentence(&fault.message)];
+    sentences.extend(hint.filter(|it| !it.is_empty()).as_deref().map(sentence));
+    sentences.join(" ")
 }
 
-/// A hint, with each remedy as the page calls it.
+/// What is wrong, and where if that is a row of the user's own file.
+pub fn plain_message(fault: &Diagnostic, is_imported: bool) -> String {
+    if is_imported && fault.kind == DiagnosticKind::Untranslated {
+        return "The few words that cutdeck adds round the cards are in English.".to_owned();
+    }
+    match fault.span.as_ref().filter(|span| span.is_cell()) {
+        Some(cell) => {
+            let (row, file) = (cell.row_or_line(), cell.file());
+            sentence(&format!("{}, in {row} of `{file}`", fault.message))
+        }
+        None => sentence(&fault.message),
+    }
+}
+
+/// What to do about a problem of the deck. A hint that names a key of a file is no use to someone
+/// who has only the page, and one that names settings becomes buttons.
+pub fn plain_advice(fault: &Diagnostic, is_imported: bool) -> Option<String> {
+    use DiagnosticKind as Kind;
+    let words = match fault.kind {
+        Kind::LowResolution => "Use a larger copy of it, or zoom out. It will still print.",
+        Kind::HeavyCrop | Kind::HeadsCut => "Choose what stays in view, or show all of it.",
+        Kind::ColorProfile => "Its colours may be a little off.",
+        Kind::MissingGlyph if is_imported => {
+            "The page has fonts for Latin, Greek and Cyrillic letters. For others, make the deck \
+             with the cutdeck command, which can use this computer's fonts."
+        }
+        Kind::Overflow | Kind::NoRoom | Kind::SmallText if is_imported => {
+            "Shorten it in your file, and choose that file again."
+        }
+        Kind::DrawingSheet
+        | Kind::GuessedEncoding
+        | Kind::Limit
+        | Kind::TooFewPictures
+        | Kind::UnreadableFile
+        | Kind::UnsupportedFormat => {
+            let hint = fault.hint.as_ref().filter(|it| it.remedies().count() == 0);
+            return hint.map(|hint| sentence(&hint.words()));
+        }
+        _ => return None,
+    };
+    Some(words.to_owned())
+}
+
+/// A hint, with each remedy as the page calls it, and without the sentences whose remedies it lacks.
 pub fn plain_hint(hint: &Hint) -> String {
-    hint.worded(|remedy| match remedy {
-        Remedy::Change { setting, value } => format!("{setting:?} {value:?}"),
-        Remedy::Run { task } => match task {
-            Task::Calibrate => "the printer test".to_owned(),
-            other => format!("{other:?}"),
-        },
+    const LACKING: &str = "\0";
+    let worded = hint.worded(|remedy| {
+        let words = match remedy {
+            Remedy::Change { setting, value } => setting_in_words(*setting, value.as_deref()),
+            Remedy::Run { task } => (*task == Task::Calibrate).then(|| "the printer test".into()),
+        };
+        words.unwrap_or_else(|| LACKING.to_owned())
+    });
+    let lines = worded.lines().map(|line| {
+        let sentences = line.split_inclusive(". ");
+        String::from_iter(sentences.filter(|it| !it.contains(LACKING)))
+    });
+    quoted(Vec::from_iter(lines).join("\n").trim_end())
+}
+
+/// A setting with the value that it is to have, if the page has that setting.
+pub fn setting_in_words(setting: Setting, value: Option<&str>) -> Option<String> {
+    Some(match (setting, value) {
+        (Setting::Paper, Some(paper)) => format!("{} paper", capitalized(paper)),
+        (Setting::Flip, Some(edge)) => format!("a turn on the {edge} edge"),
+        (Setting::Copies, Some(copies)) => format!("{copies} copies"),
+        (Setting::RulesSize, Some(size)) => format!("rules of {size} pt"),
+        (Setting::Sides, Some("separate")) => "backs on pages of their own".to_owned(),
+        (Setting::Paper, None) => "other paper".to_owned(),
+        (Setting::Title, _) => "“Name the game”".to_owned(),
+        (Setting::Photos, _) => "“Add photos”".to_owned(),
+        _ => return None,
     })
 }
 
 /// With a capital and a full stop.
-pub fn sentence(text: &str) -> String {
+fn sentence(text: &str) -> String {
     let stop = if text.ends_with(['.', '?']) { "" } else { "." };
-    capitalized(text) + stop
+    capitalized(&quoted(text)) + stop
+}
+
+/// With quotation marks for backticks, and without the name of the folder that the studio holds.
+fn quoted(text: &str) -> String {
+    let text = text.replace(&format!("`{PHOTO_FOLDER}`"), "this project");
+    let text = text.replace(&format!("`{PHOTO_FOLDER}/"), "`");
+    // A name may have a backtick of its own.
+    if text.matches('`').count() % 2 == 1 {
+        return text;
+    }
+    let mut marks = ['“', '”'].into_iter().cycle();
+    let mark = |c| if c == '`' { marks.next() } else { Some(c) };
+    text.chars().filter_map(mark).collect()
 }

@@ -3,8 +3,10 @@
 
 use super::photos::Artwork;
 use super::settings::PictureSettings;
-use super::{OwnTable, PictureFolder, is_picture, picture_name, title_of, twins};
-use crate::base::diag::{Report, Result, error, list};
+use super::{
+    OrphanTable, OwnTable, PictureFolder, is_picture, photo_title, picture_name, title_of, twins,
+};
+use crate::base::diag::{Report, Result, error, list, note};
 use crate::base::limits;
 use crate::source::Place;
 
@@ -17,6 +19,8 @@ pub struct PhotoFolder {
     pub photos: Vec<Photo>,
     /// The folders directly inside it that hold photos.
     pub sets: Vec<Place>,
+    /// The tables of its `art.toml` files that are for no file.
+    pub orphans: Vec<OrphanTable>,
     not_pictures: Vec<String>,
     /// The folders that were not searched, each with the reason.
     not_searched: Vec<String>,
@@ -34,8 +38,8 @@ pub struct Photo {
     pub table: OwnTable,
     /// The index in `sets` of the sub-folder that it is under.
     pub set: Option<usize>,
-    /// The tables for the files that were left out as the same picture.
-    pub twins: Vec<OwnTable>,
+    /// The files that were left out as the same picture.
+    pub twins: Vec<Photo>,
 }
 
 impl Photo {
@@ -49,6 +53,16 @@ impl Photo {
         title_of(self.settings.as_ref(), &self.file.stem())
     }
 
+    /// Its title, unless that only names a card of a bundled game.
+    pub fn caption(&self) -> String {
+        self.caption_if_called(&self.file.stem())
+    }
+
+    /// The same, if its file had this stem.
+    pub fn caption_if_called(&self, stem: &str) -> String {
+        photo_title(self.settings.as_ref(), stem)
+    }
+
     /// Whether it is kept off the cards.
     pub fn is_unused(&self) -> bool {
         self.settings.as_ref().is_some_and(|own| own.is_unused)
@@ -57,6 +71,11 @@ impl Photo {
     /// The names of the pictures that it is pinned to.
     pub fn pins(&self) -> &[String] {
         self.settings.as_ref().map_or(&[], |own| &own.replaces)
+    }
+
+    /// The ids of the decks that it is not dealt onto.
+    pub fn not_in(&self) -> &[String] {
+        self.settings.as_ref().map_or(&[], |own| &own.not_in)
     }
 }
 
@@ -75,10 +94,12 @@ impl PhotoFolder {
         Ok(album)
     }
 
-    /// The photos that make cards, and the one that is named for the back.
+    /// The photos that make cards, and the one that is pinned to the back or named for it.
     pub fn faces_and_back(&self) -> (Vec<&Photo>, Option<&Photo>) {
         let mut faces = Vec::from_iter(self.photos.iter().filter(|photo| !photo.is_unused()));
-        let back = faces.iter().position(|photo| photo.name() == Artwork::BACK);
+        let is_pinned = |photo: &&Photo| photo.pins().iter().any(|pin| pin == Artwork::BACK);
+        let named = || faces.iter().position(|photo| photo.name() == Artwork::BACK);
+        let back = faces.iter().position(is_pinned).or_else(named);
         let back = back.map(|index| faces.remove(index));
         (faces, back)
     }
@@ -86,6 +107,18 @@ impl PhotoFolder {
     /// The files that repeat one of the photos, as a heading and a short list.
     pub fn counted_once(&self) -> Option<(&'static str, String)> {
         (!self.counted_once.is_empty()).then(|| ("Counted once", list(&self.counted_once)))
+    }
+
+    /// Notes the repeated photos of a `folder` that is given to a run.
+    pub fn note_repeats(&self, folder: &Place, report: &Report) {
+        if let Some((heading, files)) = self.counted_once() {
+            let repeats = note!(
+                UnusedPicture,
+                "`{folder}` repeats some photos. {heading}: {files}"
+            );
+            let hint = "to choose the files that are used, give each a table in art.toml";
+            report.push(repeats.hint(hint));
+        }
     }
 
     /// The other files that are not used: a heading and a short list for each reason.
@@ -126,7 +159,7 @@ impl PhotoFolder {
         report: &Report,
     ) -> Result<Vec<Place>> {
         let folder = PictureFolder::read(place, report)?;
-        folder.report_settings_without_files(report);
+        self.orphans.extend(folder.orphans());
         for file in &folder.files {
             let path = format!("{prefix}{}", file.name());
             if is_picture(file) {

@@ -3,18 +3,22 @@
 //! Where photos can go shows only once a deck is drawn, so it is then loaded again with
 //! [`Artwork`].
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::PictureKey;
 use super::replacements::{PictureOrigin, Replacements};
 use crate::base::diag::Span;
 use crate::deck::cards::card::Field;
 use crate::deck::edition::EditionTable;
 use crate::deck::{Back, Card};
-use crate::source::{Section, section};
+use crate::source::{Place, Section, section};
 
 section! {
     /// `[photos]`, as written.
     pub struct PhotosTable {
+        /// The folder that `from` makes the cards from, which --photos replaces
+        folder: String,
         /// A field; each sub-folder of photos goes on the cards with one of its values
         sets: String,
         /// Every card picture must get a photo
@@ -32,7 +36,7 @@ section! {
 }
 
 /// How photos are to be dealt onto a deck.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct PhotoRules {
     /// The field whose values each take a sub-folder.
     pub sets: Option<(String, Span)>,
@@ -55,6 +59,10 @@ impl PhotoRules {
 pub struct Artwork {
     /// Later ones win.
     pub replacements: Vec<Replacements>,
+    /// The folder of photos that the run was given, for a deck that makes its cards from one.
+    pub photo_folder: Option<Place>,
+    /// What is printed in place of each caption that cannot be printed whole.
+    pub captions: BTreeMap<PictureKey, String>,
     /// Whether a photo is on the face of a card, so that the deck is now about its photos.
     pub has_photos: bool,
     /// Each value of the deck's `sets` field, with the name of the folder that fills it.

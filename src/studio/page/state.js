@@ -71,7 +71,7 @@ import * as host from "./host.js";
  * @property {number} rules_size
  * @property {"black-on-white" | "white-on-black" | "yellow-on-black"} rules_colors
  *
- * @typedef {{name: string, place: string}} Step
+ * @typedef {{name: string, place: string | null, photo: string | null}} Step
  *
  * @typedef {object} Project
  * @property {number} writes how many changes the page has made
@@ -131,6 +131,12 @@ export function onState(listener) {
   if (state) listener(state);
 }
 
+/** Those who wait for the next state. @type {((state: State) => void)[]} */
+const waiting = [];
+
+/** The next state, once the page has shown it. @returns {Promise<State>} */
+export const nextState = () => new Promise((resolve) => waiting.push(resolve));
+
 /** @param {State} next */
 function accept(next) {
   state = next;
@@ -139,6 +145,7 @@ function accept(next) {
     for (const picture of next.deck?.[view] ?? []) pictures.set(picture.id, { view, picture });
   }
   for (const listener of listeners) listener(next);
+  for (const resolve of waiting.splice(0)) resolve(next);
 }
 
 /**
