@@ -1,5 +1,5 @@
 // What only cutdeck.html shows: the licence notices, and the ways out of a project that cannot be built.
-import { element } from "../studio/page/dom.js";
+import { byId, element } from "../studio/page/dom.js";
 import { block, unpacked } from "./unpack.js";
 
 /**
@@ -42,7 +42,8 @@ async function showNotices() {
 export function offerNotices() {
   const opener = button("Licences", showNotices);
   opener.id = "licences";
-  document.querySelector("body > footer")?.append(opener);
+  opener.className = "plain";
+  byId("gallery").append(element("p", "", opener));
 }
 
 /** @param {Blob} blob */

@@ -1,6 +1,6 @@
 // Packs the studio's page and the engine into one file, for output/ready/refresh-page.
 //
-//   node bundle.js ENGINE.wasm PAGE.html [text that the file must not hold]…
+//   node bundle.js ENGINE.wasm PAGE.html PRINTPDF_FOLDER [text that the file must not hold]…
 import { createHash } from "node:crypto";
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { extname, join } from "node:path";
@@ -75,7 +75,6 @@ async function singleFile(engine) {
   const styles = await Promise.all([...named(stylesheet), join(webFolder, "dialogs.css")].map(bundled));
   const scripts = await Promise.all([join(webFolder, "support.js"), ...named(module)].map(bundled));
   const end = [
-    "<noscript>cutdeck needs JavaScript, which is turned off in this browser.</noscript>",
     ...scripts.map((script) => `<script>${script}</script>`),
     block("worker", await bundled(join(webFolder, "worker.js"))),
     block("notices", packed(readFileSync(join(root, "NOTICES.txt")))),
@@ -93,8 +92,12 @@ async function singleFile(engine) {
     .replace("</body>", (tag) => `${end.join("\n")}\n${tag}`);
 }
 
-const [enginePath, pagePath, ...secrets] = process.argv.slice(2);
+const [enginePath, pagePath, printpdf, ...secrets] = process.argv.slice(2);
 const engine = readFileSync(enginePath);
+// printpdf holds a press profile for PDF/X, which cutdeck never writes. It is large, and Adobe's to license.
+const profile = readFileSync(join(printpdf, "src/res/CoatedFOGRA39.icc"));
+const profileAt = engine.indexOf(profile);
+if (profileAt >= 0) engine.fill(0, profileAt, profileAt + profile.length);
 for (const { module, name } of WebAssembly.Module.imports(new WebAssembly.Module(engine))) {
   if (module !== "worker" || !(name in imports)) throw new Error(`the engine needs ${module}.${name}, which worker.js lacks`);
 }
