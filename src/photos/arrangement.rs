@@ -128,8 +128,11 @@ impl PhotoArrangement {
 
     /// Whether a place has a photo that it can do without.
     pub fn can_clear(&self, place: &str) -> bool {
-        let is_back = self.slots.back.as_deref() == Some(place);
-        self.assigned.contains_key(place) && (is_back || !self.must_be_full)
+        self.assigned.contains_key(place) && (self.is_back(place) || !self.must_be_full)
+    }
+
+    fn is_back(&self, place: &str) -> bool {
+        self.slots.back.as_deref() == Some(place)
     }
 
     /// The new roles that put a photo at a place. If it had one other place, the two are swapped.
@@ -162,10 +165,9 @@ impl PhotoArrangement {
     /// Whether a photo could be at a place as well as where it is. In a game of telling pictures
     /// apart it may be on one card only, and on the back.
     pub fn can_share(&self, place: &str, photo: usize) -> bool {
-        let is_front = |name: &str| self.slots.back.as_deref() != Some(name);
         let mut names = names_of(photo, &self.assigned).into_iter();
-        let is_on_another = names.any(|name| name != place && is_front(&name));
-        !(self.rules.distinct && is_front(place) && is_on_another)
+        let is_on_another = names.any(|name| name != place && !self.is_back(&name));
+        !(self.rules.distinct && !self.is_back(place) && is_on_another)
     }
 
     /// The new roles that take a place's photo off it.
@@ -173,6 +175,20 @@ impl PhotoArrangement {
         let mut wanted = self.assigned.clone();
         wanted.remove(place);
         self.changes_for(&wanted, None)
+    }
+
+    /// The new roles that give every card its own picture back.
+    pub fn clearing_fronts(&self) -> Vec<(usize, PhotoRole)> {
+        let mut wanted = self.assigned.clone();
+        wanted.retain(|name, _| self.is_back(name));
+        self.changes_for(&wanted, None)
+    }
+
+    /// The new roles that deal the photos which are kept off this deck only.
+    pub fn readmitting(&self) -> Vec<(usize, PhotoRole)> {
+        let photos = self.photos.iter().enumerate();
+        let kept_off = photos.filter(|(_, it)| self.slots.excludes(it) && !it.is_unused());
+        kept_off.map(|(at, _)| (at, PhotoRole::Loose)).collect()
     }
 
     /// The new roles that make way for a new photo, which is to be pinned to a place.
@@ -198,6 +214,14 @@ impl PhotoArrangement {
         let sets = |photos: &[Photo]| BTreeSet::from_iter(photos.iter().filter_map(|it| it.set));
         let is_same_game = self.rules.sets.is_none() || sets(after) == sets(&self.photos);
         while is_same_game && self.pin_strays(after, drawn, &mut roles) {}
+        // The deal asks for a full deck only if it has a photo to deal.
+        if self.must_be_full && !roles.contains(&PhotoRole::Loose) {
+            let names = self.slots.fronts.iter().map(|slot| vec![slot.name.clone()]);
+            let mut pins = names.map(PhotoRole::Pinned);
+            if let Some(first) = pins.find_map(|pin| roles.iter().position(|it| *it == pin)) {
+                roles[first] = PhotoRole::Loose;
+            }
+        }
 
         let mut changes = Vec::from_iter(roles.into_iter().enumerate());
         changes.retain(|(photo, role)| *role != role_of(&after[*photo]));
@@ -239,7 +263,9 @@ impl PhotoArrangement {
         for photo in in_turn {
             let next = self.order.next_open(&self.slots, &after[photo], &filled);
             let own = former.get(after[photo].file.path());
-            if let Some(&own) = own.filter(|own| next != Some(own.as_str())) {
+            // A card that must have a photo comes before the back.
+            let is_needed = |own: &str| self.must_be_full && self.is_back(own) && next.is_some();
+            if let Some(&own) = own.filter(|own| next != Some(own.as_str()) && !is_needed(own)) {
                 roles[photo] = PhotoRole::Pinned(vec![own.clone()]);
                 has_pinned = true;
             }

@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 use super::archive::plain_path;
 use super::choices::DECK_FILE;
 use super::routes::understood;
+use super::wording::plain_message;
 use super::{FileContent, HeldFiles, Studio};
-use crate::base::diag::{Diagnostic, Report, Result, error, list};
+use crate::base::diag::{Diagnostic, DiagnosticKind, Report, Result, error, list};
 use crate::import::{Import, ImportSummary, NewFile, holds_cards, title_of};
 use crate::source::Place;
 
@@ -35,13 +36,38 @@ impl Studio {
             return Err(no_one_list(&lists));
         };
         let file = Place::new(&files.world(""), path);
-        let import = Import {
-            file: &file,
-            sheet: sheet.as_deref(),
-            title: &title_of(&file.stem()),
-            dir: Path::new(""),
+        let report = Report::default();
+        let run = |sheet: Option<&str>| {
+            let import = Import {
+                file: &file,
+                sheet,
+                title: &title_of(&file.stem()),
+                dir: Path::new(""),
+            };
+            import.run(&report, &self.host.progress())
         };
-        let mut new = import.run(&Report::default(), &self.host.progress())?;
+        let mut new = match run(sheet.as_deref()) {
+            // As with a workbook, the first that makes cards is taken and the others are offered.
+            Err(fault) if fault.kind == DiagnosticKind::SeveralLists => {
+                let mut keys = lists_named_in(&fault);
+                let mut made = keys.iter().enumerate();
+                let first = made.find_map(|(at, key)| Some((at, run(Some(key)).ok()?)));
+                let (at, mut new) = first.ok_or(fault)?;
+                if let Some(summary) = &mut new.summary {
+                    summary.headline += &format!(", list “{}”", keys.remove(at));
+                    summary.other_sheets = keys;
+                }
+                new
+            }
+            made => made?,
+        };
+        // The new deck states the encoding, so no later build tells of this guess.
+        let mut guesses = report.take();
+        guesses.retain(|it| it.kind == DiagnosticKind::GuessedEncoding);
+        if let Some(summary) = &mut new.summary {
+            let guess = guesses.first().map(|it| plain_message(it, true));
+            summary.choices.extend(guess);
+        }
 
         let text = NewFile::Bytes(new.deck.into());
         new.files.insert(DECK_FILE.to_owned(), text);
@@ -53,6 +79,12 @@ impl Studio {
         self.at_desk(|desk, history| desk.adopt(deck).map(|()| history.clear()))?;
         Ok(json!(new.summary.map(as_json)))
     }
+}
+
+/// The keys that the error for a JSON file's several lists quotes, after the file's name.
+fn lists_named_in(fault: &Diagnostic) -> Vec<String> {
+    let quoted = fault.message.split('`').skip(1).step_by(2);
+    quoted.skip(1).map(str::to_owned).collect()
 }
 
 fn as_json(summary: ImportSummary) -> Value {

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::wording::setting_in_words;
 use super::{ProjectChoices, Snapshot};
 use crate::base::diag::{Diagnostic, DiagnosticKind, Hint, Remedy, Setting, Task};
+use crate::photos::PhotoArrangement;
 
 /// One button.
 #[derive(PartialEq, Serialize)]
@@ -58,9 +59,27 @@ impl Mend {
             _ => in_editor("Change the photo", "choice"),
         };
         let mut mends = Vec::from_iter(by_kind);
+        if fault.kind == Kind::TooFewPictures {
+            mends.extend(snapshot.spread.iter().flat_map(|it| Self::of_shortage(it)));
+        }
         for remedy in fault.hint.iter().flat_map(Hint::remedies) {
             let mend = Self::of_remedy(remedy, &project.choices).filter(|it| !mends.contains(it));
             mends.extend(mend);
+        }
+        mends
+    }
+
+    /// The ways to print a game that has too few photos, without adding any.
+    fn of_shortage(spread: &PhotoArrangement) -> Vec<Self> {
+        let mut mends = Vec::new();
+        if !spread.readmitting().is_empty() {
+            let label = "Use the other photos too";
+            mends.push(Self::post(label, "/edit/readmit", json!({})));
+        }
+        // Folders that are sets must be full, even with every photo kept off.
+        if spread.photos.iter().all(|photo| photo.set.is_none()) {
+            let label = "Use the game’s own pictures";
+            mends.push(Self::post(label, "/edit/keep-off", json!({})));
         }
         mends
     }

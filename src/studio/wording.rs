@@ -17,12 +17,17 @@ pub fn plain_message(fault: &Diagnostic, is_imported: bool) -> String {
     if is_imported && fault.kind == DiagnosticKind::Untranslated {
         return "The few words that cutdeck adds round the cards are in English.".to_owned();
     }
+    let message = match fault.kind {
+        // The names of a layout's items mean nothing to someone who did not write it.
+        DiagnosticKind::Overflow if is_imported => "there is too much text to fit on the card",
+        _ => fault.message.trim_start_matches("overflow: "),
+    };
     match fault.span.as_ref().filter(|span| span.is_cell()) {
         Some(cell) => {
             let (row, file) = (cell.row_or_line(), cell.file());
-            sentence(&format!("{}, in {row} of `{file}`", fault.message))
+            sentence(&format!("{message}, in {row} of `{file}`"))
         }
-        None => sentence(&fault.message),
+        None => sentence(message),
     }
 }
 
@@ -81,7 +86,7 @@ pub fn setting_in_words(setting: Setting, value: Option<&str>) -> Option<String>
         (Setting::RulesSize, Some(size)) => format!("rules of {size} pt"),
         (Setting::Sides, Some("separate")) => "backs on pages of their own".to_owned(),
         (Setting::Paper, None) => "other paper".to_owned(),
-        (Setting::Title, _) => "“Name the game”".to_owned(),
+        (Setting::Title, _) => "“Name of the game”".to_owned(),
         (Setting::Photos, _) => "“Add photos”".to_owned(),
         _ => return None,
     })

@@ -80,8 +80,22 @@ test("a workbook's other sheets are offered", async (t) => {
   const { page, user } = await openStudio(t);
   await drop(page.getByRole("button", { name: "My spreadsheet" }), [workbook({ beasts: ["name", "Ant", "Bee", "Cat"], plants: ["title", "Oak", "Ivy"] })]);
   await page.getByRole("heading", { name: "3 cards" }).waitFor();
-  await user.press("Use the sheet “plants”");
+  await user.press("Use “plants”");
   await page.getByRole("button", { name: "Edit Ivy" }).waitFor();
+});
+
+test("a list does not take the photos' place unasked, and Back leads to the gallery", async (t) => {
+  const { page, user } = await openStudio(t);
+  await user.bring("My photos", onDisk(PHOTOS));
+  await isShowing(page, "Memory");
+  await page.goBack();
+  await user.press("My spreadsheet or word list");
+  await user.type("Or type or paste a list", "cat - le chat\ndog - le chien");
+  await user.press("Make cards");
+  await page.getByRole("dialog").getByText("The photos and cards that you have here will be removed").waitFor();
+  await user.press("Cancel");
+  await user.press("Back to Memory");
+  await page.getByRole("status").getByText("2 of 2 cards").waitFor();
 });
 
 test("a file that is no project is refused at its tile", async (t) => {

@@ -632,6 +632,48 @@ fn adding_and_removing_move_no_placed_photo() {
 }
 
 #[test]
+fn a_game_that_needs_every_photo_takes_the_spare_one_and_then_asks_for_more() {
+    let photos = ["1.png", "2.png", "3.png", "4.png", "5.png"];
+    let folder = deck_with("[photos]\ncomplete = true", &photos);
+    let editor = Editor::start(&folder, EDIT);
+    let state = done(&editor, &on("1.png", "remove", json!({})));
+    assert_eq!(lying(&state), ["5.png", "2.png", "3.png", "4.png", "-"]);
+
+    let state = editor.after(&editor.act(&on("5.png", "remove", json!({}))));
+    assert_eq!(state["problems"][0]["kind"], "too-few-pictures");
+    assert_eq!(lying(&state), ["2.png", "-", "3.png", "4.png", "-"]);
+    let (state, _) = bring(&editor, &named(&["0.png"]));
+    assert_eq!(lying(&state), ["2.png", "0.png", "3.png", "4.png", "-"]);
+}
+
+#[test]
+fn a_game_with_too_few_photos_can_do_without_them_until_there_are_enough() {
+    let folder = deck_with("[photos]\ncomplete = true", &["1.png", "2.png"]);
+    let editor = Editor::start(&folder, EDIT);
+    let press = |state: &Value, label: &str| {
+        let mut mends = state["problems"][0]["mends"].as_array().unwrap().iter();
+        let mend = mends.find(|it| it["label"] == label).unwrap();
+        let state = editor.after(&editor.post(mend["post"].as_str().unwrap()));
+        assert_eq!(state["counts"]["error"], 0, "{}", state["problems"]);
+        lying(&state)
+    };
+    let (state, _) = bring(&editor, &named(&["3.png"]));
+    assert_eq!(press(&state, "Use the game’s own pictures"), ["-"; 5]);
+    let (state, _) = bring(&editor, &named(&["4.png"]));
+    let all = press(&state, "Use the other photos too");
+    assert_eq!(all, ["1.png", "2.png", "3.png", "4.png", "-"]);
+
+    // One photo that is put on a card prints, so the panel must not ask for the rest.
+    let empty = Folder::new();
+    let editor = Editor::start(&empty, "");
+    let state = editor.after(&editor.change("/start", &json!({ "deck": "snap" }), &[]));
+    let place = state["edit"]["places"][0]["name"].as_str().unwrap();
+    let state = editor.after(&editor.add(place, "1.png", &unique("1")));
+    assert_eq!(state["counts"]["error"], 0);
+    assert_eq!(state["edit"]["game"]["needs_all"], false);
+}
+
+#[test]
 fn photos_are_added_before_a_deck_and_changed_while_it_has_errors() {
     let folder = Folder::new();
     let editor = Editor::start(&folder, "");

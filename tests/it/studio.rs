@@ -368,6 +368,31 @@ fn a_problem_is_in_plain_words_with_a_button_that_mends_it() {
 }
 
 #[test]
+fn an_import_tells_which_list_and_encoding_it_took_and_what_does_not_fit() {
+    let folder = Folder::new();
+    let page = Editor::start(&folder, "");
+    let import = |details: Value, name: &str, bytes: &[u8]| {
+        let reply = page.change("/import", &details, &[(name, bytes)]);
+        let answer: Value = serde_json::from_str(&reply.text()).unwrap();
+        (answer["summary"].clone(), page.after(&reply))
+    };
+    let lists = br#"{"beasts": [{"name": "Ant"}], "plants": [{"name": "Oak"}, {"name": "Ivy"}]}"#;
+    let (summary, _) = import(json!({}), "all.json", lists);
+    assert_eq!(summary["headline"], "1 card from all.json, list “beasts”");
+    assert_eq!(summary["other_sheets"], json!(["plants"]));
+    let (summary, _) = import(json!({ "sheet": "plants" }), "all.json", lists);
+    assert_eq!(summary["headline"], "2 cards from all.json");
+
+    let (summary, _) = import(json!({}), "old.csv", b"name\nCaf\xe9 cr\xe8me\nTh\xe9\n");
+    assert_holds(&summary["choices"].to_string(), &["“old.csv”"]);
+
+    let long = format!("name,cost\n{},1\nAnt,2\n", "Long name ".repeat(400));
+    let (_, state) = import(json!({}), "long.csv", long.as_bytes());
+    let message = plain_problems(&state)[0]["message"].to_string();
+    assert_holds(&message, &["too much text to fit on the card"]);
+}
+
+#[test]
 fn a_missing_folder_is_made_only_when_that_is_asked_for() {
     let folder = Folder::new();
     let looking = Editor::start(&folder, "stool --photos new");

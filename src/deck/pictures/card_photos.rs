@@ -89,8 +89,15 @@ impl CardPhotos {
             TooFewPictures,
             "there are no photos for the cards in `{folder}`"
         );
-        let add = format!("add some {PICTURE_FORMATS} files, or give another folder with ");
-        fault.hint(hint![add, Setting::Photos])
+        let add = format!("add some {PICTURE_FORMATS} files");
+        if !self.is_given {
+            return fault.hint(add);
+        }
+        fault.hint(hint![
+            add,
+            ", or give another folder with ",
+            Setting::Photos
+        ])
     }
 }
 

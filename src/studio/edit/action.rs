@@ -126,10 +126,21 @@ impl<'a> PhotoEdit<'a> {
                 .art_file(&orphan.file)?
                 .remove_table(&orphan.heading);
         }
-        Ok(self.step.into_step(StepLabel {
-            name: "forgetting old settings".to_owned(),
-            ..StepLabel::default()
-        }))
+        let label = StepLabel::named("forgetting old settings");
+        Ok(self.step.into_step(label))
+    }
+
+    /// The step that takes all photos off this game's cards, or else deals those that are kept off.
+    pub fn keep_off(mut self, is_off: bool) -> Result<EditStep> {
+        let spread = self.snapshot.spread()?;
+        let (roles, name) = if is_off {
+            (spread.clearing_fronts(), "using the game’s own pictures")
+        } else {
+            (spread.readmitting(), "using the other photos")
+        };
+        self.step
+            .assign_roles(roles, &spread.photos, &spread.slots)?;
+        Ok(self.step.into_step(StepLabel::named(name)))
     }
 
     /// The deal, if a photo can go at the place. `None` for the back of a deck that is made from

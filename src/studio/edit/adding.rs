@@ -59,10 +59,7 @@ impl Addition {
 
         let new = after.iter().find(|it| photos.contains_key(it.file.path()));
         let repeated = upload.repeats.first().and_then(|(_, photo)| *photo);
-        let mut label = StepLabel {
-            name: format!("adding {}", plural(photos.len(), "photo")),
-            ..StepLabel::default()
-        };
+        let mut label = StepLabel::named(format!("adding {}", plural(photos.len(), "photo")));
         match (place.as_deref(), new, repeated) {
             (Some(place), Some(photo), _) => put_new(photo, place, &mut edit)?,
             (Some(place), None, Some(photo)) => {

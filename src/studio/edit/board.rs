@@ -114,8 +114,10 @@ impl PhotoBoard {
         for shown in &mut board.photos {
             shown.is_sheet = !dealt.contains(shown.photo.file.path());
         }
+        // Photos that are all pinned print among the deck's own pictures.
+        let is_bare = spread.places().all(|it| spread.photo_at(it).is_none());
         board.game = Some(PhotoGame::Dealt {
-            needs_all: spread.rules.complete || spread.must_be_full,
+            needs_all: spread.must_be_full || (spread.rules.complete && is_bare),
             is_distinct: spread.rules.distinct,
         });
         board.places = dealt_places(spread, project, faces);

@@ -26,6 +26,16 @@ pub struct StepLabel {
     pub typing: Option<u64>,
 }
 
+impl StepLabel {
+    /// For a step that is not done to one photo.
+    pub fn named(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            ..Self::default()
+        }
+    }
+}
+
 /// Writes all the changes, in order, or none of them.
 pub type SaveChanges<'a> = dyn FnMut(&[FileChange]) -> Result<()> + 'a;
 

@@ -54,11 +54,12 @@ impl Studio {
         match verb {
             "undo" => history.undo(&mut |changes| view.save_photos(changes))?,
             "redo" => history.redo(&mut |changes| view.save_photos(changes))?,
-            "do" | "tidy" => {
+            "do" | "tidy" | "keep-off" | "readmit" => {
                 let edit = PhotoEdit::new(&snapshot, &view);
                 let step = match verb {
                     "do" => edit.perform(understood(details)?)?,
-                    _ => edit.tidy()?,
+                    "tidy" => edit.tidy()?,
+                    _ => edit.keep_off(verb == "keep-off")?,
                 };
                 history.apply(step, &mut |changes| view.save_photos(changes))?;
             }

@@ -17,6 +17,9 @@ onState(({ run }) => {
 /** Whether some change is not yet in the state. */
 export const isChanging = () => unanswered > 0 || (state?.project.writes ?? 0) < awaited.writes;
 
+/** Waits until cutdeck has every change that has been made. */
+export const allSent = () => queue;
+
 /** Waits until the state shows every change that has been sent. */
 export async function caughtUp() {
   await queue;

@@ -76,7 +76,9 @@ export function needs({ game, places, photos }) {
  * @param {Place | undefined} place
  * @param {string} title the card's name
  */
-export function aboutPlace({ places, photos }, place, title) {
+export function aboutPlace({ game, places, photos }, place, title) {
+  // Which pictures a deck of the user's has for photos is worked out only once there is one.
+  if (!game) return "To put a photo here, first add one under “All photos”.";
   if (!place) return "This has no picture that a photo can replace.";
   const sheet = photos.find(({ path }) => path === place.sheet);
   if (sheet) return `This is a drawing from “${sheet.name}”. Remove that sheet to use a photo here.`;

@@ -3,7 +3,8 @@ import { change } from "./changes.js";
 import { button, byId, element, onClick } from "./dom.js";
 import { openPanel } from "./panels.js";
 import { showScreen } from "./screens.js";
-import { begin, onDrop, pick } from "./starting.js";
+import { begin, mayReplace, onDrop, pick } from "./starting.js";
+import { state } from "./state.js";
 import { attempt } from "./telling.js";
 
 /** @import { Brought, ImportSummary } from "./host.js" */
@@ -19,7 +20,7 @@ function showSummary(files, summary) {
   const { headline, places, choices, other_sheets } = summary;
   const rows = places.flatMap(([place, columns]) => [element("dt", "", place), element("dd", "", columns)]);
   const notes = choices.map((choice) => element("p", "", choice));
-  const sheets = other_sheets.map((sheet) => button(`Use the sheet “${sheet}” instead`, (pressed) => useSheet(pressed, files, sheet)));
+  const sheets = other_sheets.map((sheet) => button(`Use “${sheet}” instead`, (pressed) => useSheet(pressed, files, sheet)));
   summaryBox.replaceChildren(element("h3", "", headline), element("dl", "", ...rows), ...notes, ...sheets);
   summaryBox.hidden = false;
   openPanel("options");
@@ -30,7 +31,9 @@ function showSummary(files, summary) {
  * @param {Brought[]} files
  * @param {string} sheet
  */
-function useSheet(pressed, files, sheet) {
+async function useSheet(pressed, files, sheet) {
+  // The deck is only the file's, but photos may have been put on it since.
+  if (state?.edit.photos.length && !(await mayReplace("all", "Replace my work"))) return;
   attempt(pressed, "Reading the sheet", async () => showSummary(files, (await change("/import", { sheet }, files)).summary));
 }
 
@@ -41,7 +44,7 @@ function useSheet(pressed, files, sheet) {
 export async function importFiles(pressed, files) {
   /** @type {ImportSummary | undefined} */
   let summary;
-  await begin(pressed, { replaces: "deck", name: "Reading the list", tool: "options" }, async () => {
+  await begin(pressed, { replaces: "all", name: "Reading the list", tool: "options" }, async () => {
     ({ summary } = await change("/import", {}, files));
   });
   showSummary(files, summary);

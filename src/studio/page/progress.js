@@ -36,8 +36,7 @@ function awaited() {
   if (progress || task) return progress?.stage ?? task.name;
   if (hostTrouble) return "";
   if (isChanging()) return "Updating the cards";
-  if (state.pending) return "Making the sheets and rules";
-  return document.querySelector('#table [data-load="pending"]') ? "Drawing the pictures" : "";
+  return state.pending ? "Making the sheets and rules" : "";
 }
 
 setInterval(() => {

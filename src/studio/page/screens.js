@@ -1,6 +1,7 @@
 // Which screen the page shows, and where the focus goes when what had it is taken away.
 import { byId } from "./dom.js";
 import { keepOverReload } from "./settings.js";
+import { state } from "./state.js";
 
 /**
  * @import { State } from "./state.js"
@@ -22,11 +23,17 @@ export function focusFirst(candidates) {
 /** @param {Screen} screen */
 export function showScreen(screen) {
   if (dataset.screen === screen) return;
+  // The browser's Back button then leads to the gallery, and not out of the page.
+  if (dataset.screen === "gallery" && !history.state && state?.project.can_start !== false) history.pushState("begun", "");
   dataset.screen = screen;
   for (const told of document.querySelectorAll(".sheet .told")) told.remove();
   scrollTo(0, 0);
   focusFirst(document.querySelectorAll("h1"));
 }
+
+addEventListener("popstate", () => {
+  if (state?.project.can_start !== false) showScreen(history.state && state?.project.is_started ? "workspace" : "gallery");
+});
 
 /** Goes to the workspace when a deck comes, and to the gallery when it goes. @param {State} state */
 export function followProject({ project }) {

@@ -1,4 +1,5 @@
 // Does what a control asks, and says just after it what came of that.
+import { allSent } from "./changes.js";
 import { element } from "./dom.js";
 import { get } from "./host.js";
 import { waitFor } from "./progress.js";
@@ -82,6 +83,7 @@ export async function attempt(control, name, work) {
  */
 export function download(control, address, name) {
   return attempt(control, `Making ${name}`, async () => {
+    await allSent();
     const { blob, remarks } = await get(address);
     const link = Object.assign(element("a", ""), { href: URL.createObjectURL(blob), download: name });
     link.click();
