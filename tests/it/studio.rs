@@ -354,7 +354,7 @@ fn a_problem_is_in_plain_words_with_a_button_that_mends_it() {
     assert!(left.iter().all(|it| it["id"] != error["id"]), "{left:?}");
 
     changed(&page, "/choose", json!({ "paper": "a4" }));
-    let small = pixels::plain([9, 9, 200], ImageFormat::Png);
+    let small = pixels::encoded(&image::RgbImage::new(60, 60), ImageFormat::Png);
     let state = with_files(&page, "/edit/add", &[("dot.png", &small)]);
     assert_eq!(
         plain_problems(&state)[0]["mends"][0]["control"],

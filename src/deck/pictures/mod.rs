@@ -294,7 +294,8 @@ impl Gallery {
             (Some(first), Some(second)) => Some(first.over(second)),
             (first, second) => first.or(second).cloned(),
         };
-        let settings_table = if given.is_some() || beside.is_some() {
+        let is_given_photo = photo.is_some() && self.is_made_of_given_photos();
+        let settings_table = if given.is_some() || beside.is_some() || is_given_photo {
             format!("[{}] in art.toml", toml_key(&name))
         } else {
             format!("[pictures.{}]", toml_key(&name))

@@ -17,7 +17,7 @@ use crate::source::{Place, Section, section};
 section! {
     /// `[photos]`, as written.
     pub struct PhotosTable {
-        /// The folder that `from` makes the cards from, which --photos replaces
+        /// The folder that `from` makes the cards from; if it is missing, --photos gives it
         folder: String,
         /// A field; each sub-folder of photos goes on the cards with one of its values
         sets: String,

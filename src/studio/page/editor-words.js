@@ -65,7 +65,7 @@ export function needs({ game, places, photos }) {
   const room = counted(fronts.length, game.is_distinct ? "different photo" : "photo");
   const back = places.some((place) => place.is_back && !place.photo && !place.sheet) ? " The back can have one too." : "";
   if (open === 0) return `This game takes ${room}, and has ${fronts.length === 1 ? "it" : "them all"}.${back}`;
-  if (open === fronts.length) return `This game ${game.needs_all ? "needs" : "takes up to"} ${room}.${invitation}`;
+  if (open === fronts.length) return `This game ${game.needs_all ? `needs ${room}, or keeps its own pictures` : `takes up to ${room}`}.${invitation}`;
   if (game.needs_all) return `This game needs ${room}: it still needs ${open} more.`;
   return `This game takes up to ${room}: there is room for ${open} more.`;
 }
