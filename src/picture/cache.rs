@@ -16,7 +16,7 @@ use crate::source::Place;
 #[derive(Default)]
 pub struct PictureCache {
     pictures: Memo<Arc<Picture>>,
-    proxies: ProxyCache,
+    pub proxies: ProxyCache,
 }
 
 impl PictureCache {

@@ -94,6 +94,12 @@ impl Studio {
         self.snapshot().problems.counts
     }
 
+    /// Takes a photo that another engine has decoded, and that is about to be added.
+    #[cfg(target_family = "wasm")]
+    pub fn adopt_proxy(&self, packed: &[u8]) {
+        self.cache.pictures.proxies.adopt(packed);
+    }
+
     /// Reads or changes the desk, without waiting for it to be built.
     fn at_desk<T>(&self, work: impl FnOnce(&mut DeskView, &mut History) -> T) -> T {
         let (desk, _) = &mut *locked(&self.bench);

@@ -3,7 +3,7 @@ import { block } from "./unpack.js";
 
 /**
  * @import { Progress } from "../studio/page/host.js"
- * @import { Fault, HeldFile, Message, Order, Outcome } from "./worker.js"
+ * @import { EngineCode, Fault, HeldFile, Message, Order, Outcome } from "./worker.js"
  */
 
 /** The engine panicked or ran out of memory, and cannot be used again. */
@@ -16,6 +16,8 @@ export class EngineFault extends Error {
 }
 
 let run = 0;
+/** The first engine compiles it for the rest. @type {EngineCode | undefined} */
+let code;
 
 /** That of the first language that names one. Plain "en" says nothing of where its reader lives. */
 function region() {
@@ -48,7 +50,8 @@ export class Engine {
       };
       // The engine counts its states on from this, so it leaves room for them.
       run = Math.max(run + 1, Date.now() * 1000);
-      await this.obey({ kind: "open", engine: await block("engine"), files, region: region(), run });
+      code ??= { unpacker: await block("unpacker"), engine: await block("engine") };
+      ({ code } = await this.obey({ kind: "open", code, files, region: region(), run }));
     } finally {
       URL.revokeObjectURL(url);
     }

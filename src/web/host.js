@@ -1,5 +1,6 @@
 // The page's way to cutdeck in cutdeck.html. It takes the place of ../studio/page/host.js, which
 // describes its exports.
+import { decodeAhead } from "./decoders.js";
 import { offerNotices, offerRescue } from "./dialogs.js";
 import { Engine, EngineFault } from "./engine.js";
 import * as project from "./project.js";
@@ -188,6 +189,7 @@ export function post(address, details, brought) {
   const files = brought.map(({ path, file }, index) => ({ path, id: ids[index], blob: file }));
   return inTurn("request", async () => {
     project.requireOwnership();
+    if (address === "/edit/add") await decodeAhead(files, (blob) => obey({ kind: "adopt", blob }), listeners.onProgress);
     if (address !== "/forget") return (address === "/edit/add" ? addPhotos : change)(address, details, files);
     await startAfresh(project.forget);
     return { writes: writes.all, remarks: [] };

@@ -1,9 +1,10 @@
 //! The studio's host in a browser: `output/ready/cutdeck.html`.
 //!
-//! This is the engine's side of it. `worker.js` calls the four functions here, and supplies those
+//! This is the engine's side of it. `worker.js` calls the functions here, and supplies those
 //! in [`worker`]. `host.js` decides what is done when, and keeps the work.
 
 mod host;
+mod unpack;
 mod worker;
 
 use std::io::{BufWriter, Write};
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::picture::bitmap::packed_proxy;
 use crate::source::Paper;
 use crate::studio::{
     CommandLine, FileContent, HeldFiles, Keeping, ProjectChoices, Studio, StudioRequest,
@@ -86,7 +88,7 @@ extern "C" fn studio_answer(studio: &Studio, length: usize) {
             files: given.files.into_iter().map(WorkerFile::opened).collect(),
         },
     };
-    let mut body = BufWriter::with_capacity(CHUNK_BYTES, worker::AnswerBody);
+    let mut body = answer_body();
     let reply = studio.answer(request, &mut body);
     body.flush().expect("the worker takes every piece");
     worker::tell(&match reply {
@@ -103,4 +105,22 @@ extern "C" fn studio_has_work(studio: &Studio) -> bool {
 #[unsafe(no_mangle)]
 extern "C" fn studio_work(studio: &Studio) {
     studio.work();
+}
+
+/// Answers with what decoding a photo of `length` bytes gives, for another engine to adopt.
+#[unsafe(no_mangle)]
+extern "C" fn studio_decode(length: usize) {
+    let packed = packed_proxy(worker::input_bytes(length)).unwrap_or_default();
+    let written = worker::AnswerBody.write_all(&packed);
+    written.expect("the worker takes every piece");
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn studio_adopt(studio: &Studio, length: usize) {
+    studio.adopt_proxy(&worker::input_bytes(length));
+}
+
+/// What is left in it is sent when it is dropped.
+fn answer_body() -> impl Write {
+    BufWriter::with_capacity(CHUNK_BYTES, worker::AnswerBody)
 }

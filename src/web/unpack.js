@@ -1,7 +1,7 @@
 // Reads what the build packed into the file.
 
 /** @param {string} base64 */
-function decoded(base64) {
+export function decoded(base64) {
   // @ts-expect-error It is newer than the types, and than some browsers.
   if (Uint8Array.fromBase64) return Uint8Array.fromBase64(base64);
   const binary = atob(base64);
@@ -21,7 +21,7 @@ export function unpacked(packed, type) {
 
 /**
  * The text of one of the blocks at the end of the file, once all of that is read.
- * @param {"worker" | "engine" | "notices"} name
+ * @param {"worker" | "unpacker" | "engine" | "notices"} name
  */
 export async function block(name) {
   if (document.readyState === "loading") {

@@ -6,9 +6,12 @@
  * @typedef {{path: string, id: string, blob: Blob}} HeldFile The id stands for the content.
  * @typedef {{path: string, id: string | null, blob?: Blob}} FileChange With no id, the file is deleted.
  *
- * @typedef {{kind: "open", engine: string, files: HeldFile[], region: string, run: number}
+ * @typedef {WebAssembly.Module | {unpacker: string, engine: string}} EngineCode Compiled, or as the file holds it.
+ *
+ * @typedef {{kind: "open", code: EngineCode, files: HeldFile[], region: string, run: number}
  *   | {kind: "answer", address: string, details?: object, files: HeldFile[]}
  *   | {kind: "work"}
+ *   | {kind: "decode" | "adopt", blob: Blob}
  *   | {kind: "swap", contents: Map<string, Blob>}} Order
  *
  * @typedef {object} Outcome Of an order that the engine survived.
@@ -16,6 +19,7 @@
  * @property {FileChange[]} changes
  * @property {{blob: Blob, remarks: string[]}} [reply]
  * @property {string} [refusal]
+ * @property {WebAssembly.Module} [code] once it is opened
  *
  * @typedef {{cause: string, lastRead: string | undefined}} Fault `lastRead` is the id of some content.
  * @typedef {{state?: string, progress?: Progress, outcome?: Outcome, fault?: Fault}} Message
@@ -35,9 +39,12 @@
  * @property {(studio: number, length: number) => void} studio_answer
  * @property {(studio: number) => number} studio_has_work
  * @property {(studio: number) => void} studio_work
+ * @property {(length: number) => void} studio_decode
+ * @property {(studio: number, length: number) => void} studio_adopt
+ * @property {(length: number) => number} unpack the unpacker has only this
  */
 /* global FileReaderSync */
-import { unpacked } from "./unpack.js";
+import { decoded, unpacked } from "./unpack.js";
 
 const PROGRESS_MS = 200;
 
@@ -133,18 +140,40 @@ function offer(fields, files) {
   return task.input.length;
 }
 
+/** Readies bytes in the same way. @param {ArrayBuffer} bytes */
+function offerBytes(bytes) {
+  task.input = new Uint8Array(bytes);
+  return task.input.length;
+}
+
+/** @param {WebAssembly.Module} code */
+async function instantiate(code) {
+  engine = /** @type {Exports} */ ((await WebAssembly.instantiate(code, { worker: imports })).exports);
+}
+
+/** @param {{unpacker: string, engine: string}} packed */
+async function compiled(packed) {
+  await instantiate(await WebAssembly.compileStreaming(unpacked(packed.unpacker, "application/wasm")));
+  if (!engine.unpack(offerBytes(decoded(packed.engine).buffer))) throw new Error("the file is incomplete");
+  return WebAssembly.compile(await new Blob(task.body).arrayBuffer());
+}
+
 /** @param {Order} order */
 async function obey(order) {
   if (order.kind === "open") {
-    const response = unpacked(order.engine, "application/wasm");
-    const { instance } = await WebAssembly.instantiateStreaming(response, { worker: imports });
-    engine = /** @type {Exports} */ (instance.exports);
+    task.outcome.code = order.code instanceof WebAssembly.Module ? order.code : await compiled(order.code);
+    await instantiate(task.outcome.code);
     studio = engine.studio_open(offer({ region: order.region, run: order.run }, order.files));
   } else if (order.kind === "answer") {
     engine.studio_answer(studio, offer({ address: order.address, details: order.details }, order.files));
   } else if (order.kind === "work") {
     engine.studio_work(studio);
-  } else {
+  } else if (order.kind === "decode") {
+    engine.studio_decode(offerBytes(await order.blob.arrayBuffer()));
+    task.outcome.reply = { blob: new Blob(task.body), remarks: [] };
+  } else if (order.kind === "adopt") {
+    engine.studio_adopt(studio, offerBytes(await order.blob.arrayBuffer()));
+  } else if (order.kind === "swap") {
     for (const [id, blob] of order.contents) contents.set(id, blob);
   }
   return { ...task.outcome, hasWork: Boolean(engine.studio_has_work(studio)) };

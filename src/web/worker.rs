@@ -37,10 +37,16 @@ impl Write for AnswerBody {
 
 /// The JSON that comes with the call in hand.
 pub fn input<T: DeserializeOwned>(length: usize) -> T {
-    let mut json = vec![0; length];
-    // SAFETY: the worker writes no more than `length` bytes.
-    unsafe { imports::copy_input(json.as_mut_ptr(), length) };
+    let json = input_bytes(length);
     serde_json::from_slice(&json).expect("the worker and the engine are built together")
+}
+
+/// The bytes that come with the call in hand.
+pub fn input_bytes(length: usize) -> Vec<u8> {
+    let mut bytes = vec![0; length];
+    // SAFETY: the worker writes no more than `length` bytes.
+    unsafe { imports::copy_input(bytes.as_mut_ptr(), length) };
+    bytes
 }
 
 /// Content that the worker holds.

@@ -1,15 +1,16 @@
 // Packs the studio's page and the engine into one file, for output/ready/refresh-page.
 //
-//   node bundle.js ENGINE.wasm PAGE.html PRINTPDF_FOLDER [text that the file must not hold]…
+//   node bundle.js FOLDER_OF_WASM PAGE.html PRINTPDF_FOLDER [text that the file must not hold]…
 import { createHash } from "node:crypto";
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { imports } from "../../src/web/worker.js";
 
 const MOST_BYTES = 12_000_000;
+const BROTLI = { [constants.BROTLI_PARAM_QUALITY]: 11, [constants.BROTLI_PARAM_LGWIN]: 24 };
 /** @type {Record<string, string>} */
 const MEDIA_TYPES = { ".jpg": "image/jpeg", ".png": "image/png", ".svg": "image/svg+xml", ".webp": "image/webp" };
 
@@ -66,8 +67,8 @@ function dataUrl(name) {
   return `data:${MEDIA_TYPES[extname(name)]};base64,${readFileSync(join(pageFolder, name)).toString("base64")}`;
 }
 
-/** The engine comes last, so that the page is shown while it is still being read. @param {Buffer} engine */
-async function singleFile(engine) {
+/** The engine comes last, so that the page is shown while it is still being read. */
+async function singleFile() {
   const html = readFileSync(join(pageFolder, "page.html"), "utf8");
   const [stylesheet, module] = [/<link rel="stylesheet" href="\/(.+?)">\n/g, /<script type="module" src="\/(.+?)"><\/script>\n/g];
   /** @param {RegExp} tag */
@@ -78,7 +79,8 @@ async function singleFile(engine) {
     ...scripts.map((script) => `<script>${script}</script>`),
     block("worker", await bundled(join(webFolder, "worker.js"))),
     block("notices", packed(readFileSync(join(root, "NOTICES.txt")))),
-    block("engine", packed(engine)),
+    block("unpacker", packed(unpacker)),
+    block("engine", brotliCompressSync(engine, { params: BROTLI }).toString("base64")),
   ];
   const bare = html
     .replace(stylesheet, "")
@@ -92,8 +94,8 @@ async function singleFile(engine) {
     .replace("</body>", (tag) => `${end.join("\n")}\n${tag}`);
 }
 
-const [enginePath, pagePath, printpdf, ...secrets] = process.argv.slice(2);
-const engine = readFileSync(enginePath);
+const [built, pagePath, printpdf, ...secrets] = process.argv.slice(2);
+const [engine, unpacker] = ["engine", "unpacker"].map((name) => readFileSync(join(built, `${name}.wasm`)));
 // printpdf holds a press profile for PDF/X, which cutdeck never writes. It is large, and Adobe's to license.
 const profile = readFileSync(join(printpdf, "src/res/CoatedFOGRA39.icc"));
 const profileAt = engine.indexOf(profile);
@@ -101,9 +103,9 @@ if (profileAt >= 0) engine.fill(0, profileAt, profileAt + profile.length);
 for (const { module, name } of WebAssembly.Module.imports(new WebAssembly.Module(engine))) {
   if (module !== "worker" || !(name in imports)) throw new Error(`the engine needs ${module}.${name}, which worker.js lacks`);
 }
-const page = Buffer.from(await singleFile(engine));
+const page = Buffer.from(await singleFile());
 for (const secret of secrets) {
-  if (engine.includes(secret) || page.includes(secret)) throw new Error(`the page would hold ${secret}`);
+  if (engine.includes(secret) || unpacker.includes(secret) || page.includes(secret)) throw new Error(`the page would hold ${secret}`);
 }
 const size = `${(page.length / 1e6).toFixed(2)} MB`;
 if (page.length > MOST_BYTES) throw new Error(`the page would be ${size}, which is over ${MOST_BYTES / 1e6} MB`);

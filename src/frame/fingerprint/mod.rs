@@ -41,6 +41,12 @@ impl Fingerprint {
         self.0.to_le_bytes()
     }
 
+    /// The one that gave these bytes.
+    #[cfg(any(test, target_family = "wasm"))]
+    pub fn from_bytes(bytes: [u8; 16]) -> Self {
+        Self(u128::from_le_bytes(bytes))
+    }
+
     /// Not cached: call [`Font::fingerprint`].
     pub(super) fn of_font(font: &Font) -> Self {
         let Font {

@@ -12,6 +12,8 @@
 mod cmyk;
 mod colors;
 mod frame_image;
+#[cfg(any(test, target_family = "wasm"))]
+mod handover;
 #[cfg(feature = "heic")]
 mod heic;
 mod jpeg;
@@ -34,6 +36,8 @@ use resvg::tiny_skia::IntRect;
 use super::visible::cropped;
 use crate::base::diag::guard_decoder;
 use colors::{BitmapColors, ColorModel};
+#[cfg(target_family = "wasm")]
+pub use handover::packed_proxy;
 pub use jpeg::{Chroma, encode as encode_jpeg};
 pub use metadata::without_metadata;
 pub(super) use proxy::ProxyCache;

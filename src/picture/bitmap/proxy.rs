@@ -86,7 +86,7 @@ enum ProxyState {
 
 impl Proxy {
     /// The copy, from `make` unless it was kept. `None` if the picture is no photo.
-    fn planes(
+    pub(super) fn planes(
         &self,
         make: impl FnOnce() -> DecodeResult<Option<Planes>>,
     ) -> DecodeResult<Option<Arc<Planes>>> {
@@ -167,7 +167,7 @@ impl Bitmap {
     }
 
     /// A copy that is reduced is large enough for its chroma to be halved, as a PDF's then is too.
-    fn reduce(&self) -> DecodeResult<Option<Planes>> {
+    pub(super) fn reduce(&self) -> DecodeResult<Option<Planes>> {
         let (width, height) = self.proxy_size();
         let is_reduced = width < self.width;
         if self.jpeg_coding == Some(JpegCoding::YCbCr) {
@@ -187,7 +187,7 @@ impl Bitmap {
 mod tests {
     use image::{Rgba, RgbaImage};
 
-    use super::super::{Chroma, load};
+    use super::super::{Chroma, handover, load};
     use super::*;
     use crate::source::{MemoryWorld, Place};
 
@@ -216,6 +216,17 @@ mod tests {
         assert_eq!(again.verify(), Ok(()));
         assert_eq!(version(&again, 800).unwrap().dimensions(), (800, 640));
         assert!(version(&photo(&ProxyCache::default(), false), 20).is_err());
+    }
+
+    #[test]
+    fn a_copy_from_another_engine_spares_the_decoding_and_gives_the_same_pixels() {
+        let own = photo(&ProxyCache::default(), true);
+        let packed = handover::packed_proxy(own.stored.bytes().unwrap().to_vec()).unwrap();
+        let cache = ProxyCache::default();
+        assert_eq!(cache.adopt(&packed[..packed.len() - 1]), None);
+        cache.adopt(&packed).unwrap();
+        let adopted = version(&photo(&cache, false), 300).unwrap();
+        assert!(adopted == version(&own, 300).unwrap());
     }
 
     #[test]

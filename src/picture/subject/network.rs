@@ -38,6 +38,8 @@ pub fn run(picture: FeatureMap) -> FaceMaps {
 
 /// The most numbers that are summed at a step: four of the widest vectors.
 const MOST_LANES: usize = 64;
+/// How many vectors are summed at a step. WebAssembly's are narrow, and it pays more for each step.
+const VECTORS: usize = if cfg!(target_family = "wasm") { 8 } else { 4 };
 
 /// Channels of numbers, one after another. Each has a border of zeros, so that its neighbours in any
 /// direction are one slice.
@@ -196,19 +198,15 @@ fn sum_terms<S: Simd>(
     sums: &mut [f32],
 ) {
     let lanes = S::f32s::LEN;
-    for at in (0..sums.len() - MOST_LANES).step_by(lanes * 4) {
-        let [mut a, mut b, mut c, mut d] = [S::f32s::splat(simd, bias); 4];
+    for at in (0..sums.len() - MOST_LANES).step_by(lanes * VECTORS) {
+        let mut partial = [S::f32s::splat(simd, bias); VECTORS];
         for &(start, weight) in terms {
-            let inputs = &values[start + at..][..lanes * 4];
-            a += S::f32s::from_slice(simd, &inputs[..lanes]) * weight;
-            b += S::f32s::from_slice(simd, &inputs[lanes..lanes * 2]) * weight;
-            c += S::f32s::from_slice(simd, &inputs[lanes * 2..lanes * 3]) * weight;
-            d += S::f32s::from_slice(simd, &inputs[lanes * 3..]) * weight;
+            let inputs = &values[start + at..][..lanes * VECTORS];
+            for (sum, input) in partial.iter_mut().zip(inputs.chunks_exact(lanes)) {
+                *sum += S::f32s::from_slice(simd, input) * weight;
+            }
         }
-        for (sum, out) in [a, b, c, d]
-            .into_iter()
-            .zip(sums[at..].chunks_exact_mut(lanes))
-        {
+        for (sum, out) in partial.into_iter().zip(sums[at..].chunks_exact_mut(lanes)) {
             sum.max(floor).store_slice(out);
         }
     }
