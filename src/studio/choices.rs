@@ -117,11 +117,11 @@ impl ProjectChoices {
         patched?.checked()
     }
 
-    /// For another deck. What suits this user's printer and eyes is kept.
-    pub fn for_deck(self, deck: Option<String>, editions: Vec<String>) -> Self {
+    /// For a deck of the user's own. How it is printed is kept.
+    pub fn for_own_deck(self) -> Self {
         Self {
-            deck,
-            editions,
+            deck: None,
+            editions: Vec::new(),
             title: None,
             copies: 1,
             ..self

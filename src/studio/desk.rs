@@ -144,13 +144,17 @@ impl DeskView<'_> {
         Ok(())
     }
 
-    /// Turns to a bundled deck. The photos stay.
+    /// Turns to a bundled deck. The photos stay, and so does each choice that it has too.
     pub fn start(&mut self, name: String) -> Result<()> {
-        let mut choices = self.choices()?.for_deck(Some(name), Vec::new());
+        let mut choices = self.choices()?;
+        choices.deck = Some(name);
         let file = choices.bundled_deck()?;
         let load = |file| deck::load(&file, &DeckSelection::default(), &Report::default());
-        let editions = file.and_then(load).into_iter().flat_map(|it| it.editions);
-        choices.editions = editions.map(|it| it.0).filter(|it| it == FAMILY).collect();
+        let offered = file.and_then(load).into_iter().flat_map(|it| it.editions);
+        let offered = Vec::from_iter(offered.map(|(name, _)| name));
+        choices.editions.retain(|name| name != FAMILY);
+        choices.editions.insert(0, FAMILY.to_owned());
+        choices.editions.retain(|name| offered.contains(name));
         self.replace_deck(
             HeldFiles::default(),
             &choices,
@@ -160,7 +164,7 @@ impl DeskView<'_> {
 
     /// Turns to a deck that has these files. The photos go, or they would take its pictures' places.
     pub fn adopt(&mut self, deck: HeldFiles) -> Result<()> {
-        let choices = self.choices()?.for_deck(None, Vec::new());
+        let choices = self.choices()?.for_own_deck();
         self.replace_deck(deck, &choices, &[PRINTER_FILE])
     }
 

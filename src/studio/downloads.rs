@@ -76,6 +76,12 @@ impl Downloads {
             .collect()
     }
 
+    /// A line for each file of `build`.
+    fn main_files(&self) -> String {
+        let line = |it: &Output| format!("{}: {}", it.kind.file_name(), heading_of(&it.kind).1);
+        Vec::from_iter(self.built().map(line)).join("\n")
+    }
+
     fn built(&self) -> impl Iterator<Item = &Output> {
         let outputs = self.plan.outputs.iter();
         outputs.filter(|output| output.kind != OutputKind::Record)
@@ -175,7 +181,12 @@ impl Downloads {
         let offers = self.exports();
         progress.start("Laying out the pages", offers.len() as u64);
         let (mut exported, mut left_out) = (Vec::new(), Vec::new());
-        let mut notes = vec![self.plan.project.deck.name.clone(), self.steps().join("\n")];
+        let mut notes = vec![
+            self.plan.project.deck.name.clone(),
+            self.main_files(),
+            self.steps().join("\n"),
+            "The rest is there if you want it.".to_owned(),
+        ];
         for offer in &offers {
             match progress.counting(self.lay_out(&offer.export)) {
                 Ok((outputs, remarks)) => {

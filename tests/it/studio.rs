@@ -99,9 +99,11 @@ fn with_no_deck_it_waits_in_the_gallery_and_a_game_starts_in_its_family_wording(
     let state = changed(&page, "/start", json!({ "deck": "snap" }));
     let command = "cutdeck build snap --paper a4 --edition family";
     assert_eq!(state["project"]["command"], command);
+    let choices = json!({ "editions": ["family", "large-print"], "title": "Ours" });
+    changed(&page, "/choose", choices);
     let state = changed(&page, "/start", json!({ "deck": "thrones" }));
-    assert_eq!(state["project"]["choices"]["editions"], json!([]));
-    assert_eq!(state["deck"]["name"], "Throne Room");
+    let command = "cutdeck build thrones --paper a4 --edition large-print --title Ours";
+    assert_eq!(state["project"]["command"], command);
 
     for deck in ["nothing", "../decks/snap", ""] {
         let reply = page.change("/start", &json!({ "deck": deck }), &[]);
