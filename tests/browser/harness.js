@@ -1,4 +1,4 @@
-// Starts cutdeck and Chromium, for the browser tests and for benches/preview.mjs.
+// Starts cutdeck and Chromium, for the browser tests and for benches/*.mjs.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
@@ -49,13 +49,27 @@ export async function startPreview(deck, { options = [], cwd = scratch } = {}) {
   throw new Error("cutdeck preview ended without printing its address");
 }
 
-export function launchChromium() {
+/**
+ * A browser's program.
+ * @param {string} variable the environment variable that may name it
+ * @param {string[]} names
+ */
+export function findBrowser(variable, ...names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const candidates = ["chromium", "chromium-browser"].flatMap((name) => folders.map((folder) => join(folder, name)));
-  const executablePath = process.env.CHROMIUM ?? candidates.find((path) => existsSync(path));
-  if (!executablePath) throw new Error("no chromium on PATH: install it, or set CHROMIUM to its path");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const candidates = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = process.env[variable] ?? candidates.find((path) => existsSync(path));
+  if (!found) throw new Error(`no ${names[0]} on PATH: install it, or set ${variable} to its path`);
+  return found;
 }
+
+const launching = () => ({ executablePath: findBrowser("CHROMIUM", "chromium", "chromium-browser"), args: ["--disable-gpu", "--disable-quic"] });
+
+/** Each of its pages is in a private window. */
+export const launchChromium = () => chromium.launch(launching());
+
+/** Chromium as people use it, with a profile that it keeps in this folder. @param {string} folder */
+export const launchProfile = (folder) =>
+  chromium.launchPersistentContext(folder, { ...launching(), viewport: { width: 1280, height: 800 }, locale: "en-GB" });
 
 /**
  * Replaces some text in a file, either in place or by renaming a new file over it, as many editors do.
