@@ -1,75 +1,72 @@
-// What only cutdeck.html shows: the licence notices, and the ways out of a project that cannot be built.
-import { byId, element } from "../studio/page/dom.js";
+// What only cutdeck.html shows: the licence notices, and the ways out when cards cannot be made.
+import { button, byId, element } from "../studio/page/dom.js";
 import { block, unpacked } from "./unpack.js";
 
 /**
  * @typedef {object} Rescue
- * @property {(() => Promise<unknown>) | undefined} goBack
+ * @property {() => Promise<unknown>} [goBack]
  * @property {() => Promise<unknown>} retry
- * @property {() => Promise<Blob>} save
- * @property {() => Promise<unknown>} forget
+ * @property {() => Promise<Blob>} [save]
+ * @property {() => Promise<unknown>} [forget]
  */
-
-/**
- * @param {string} label
- * @param {() => unknown} action
- */
-function button(label, action) {
-  const made = element("button", "", label);
-  made.addEventListener("click", action);
-  return made;
-}
 
 /**
  * @param {string} title
  * @param {Node[]} children
  */
 function showDialog(title, ...children) {
-  const dialog = element("dialog", "of-file", element("h2", "", title), ...children);
-  dialog.setAttribute("aria-label", title);
+  const dialog = element("dialog", "", element("form", "", element("h2", "", title), ...children));
+  dialog.ariaLabel = title;
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
 }
 
 async function showNotices() {
-  const text = element("pre", "", await unpacked(await block("notices"), "text/plain").text());
-  text.tabIndex = 0;
-  const dialog = showDialog("Licences", text, element("div", "", button("Close", () => dialog.close())));
+  const notices = await unpacked(await block("notices"), "text/plain").text();
+  const text = Object.assign(element("textarea", "", notices), { readOnly: true, rows: 16, ariaLabel: "Licences" });
+  const dialog = showDialog("Licences", text, element("div", "buttons", button("Close", () => dialog.close())));
+  // The notices are broken into lines already.
+  dialog.style.width = "52rem";
+  dialog.style.maxWidth = "100%";
   dialog.addEventListener("close", () => dialog.remove());
 }
 
 export function offerNotices() {
-  const opener = button("Licences", showNotices);
-  opener.id = "licences";
-  opener.className = "plain";
-  byId("gallery").append(element("p", "", opener));
+  byId("gallery").append(element("p", "", Object.assign(button("Licences", showNotices), { className: "plain" })));
 }
 
 /** @param {Blob} blob */
 function download(blob) {
   const link = Object.assign(element("a", ""), { href: URL.createObjectURL(blob), download: "cards-project.zip" });
   link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  setTimeout(() => URL.revokeObjectURL(link.href), 600_000);
+  return `Look for ${link.download} in your downloads.`;
 }
 
-/** The page behind it has nothing to show, so it stays until one of the ways out is taken. @param {Rescue} rescue */
-export function offerRescue({ goBack, retry, save, forget }) {
-  const status = element("p", "");
-  status.setAttribute("role", "status");
-  /** @param {Error} error */
-  const tell = (error) => (status.textContent = error.message);
+/**
+ * The page behind it has nothing to show, so it stays until one of the ways out is taken.
+ * @param {string} why
+ * @param {Rescue} rescue
+ */
+export function offerRescue(why, { goBack, retry, save, forget }) {
+  const status = Object.assign(element("p", "told"), { role: "status" });
+  /** @param {string | Error} news */
+  function tell(news) {
+    status.textContent = news instanceof Error ? news.message : news;
+    status.classList.toggle("refusal", news instanceof Error);
+  }
   /** @param {() => Promise<unknown>} action */
-  const leaving = (action) => () => action().then(() => dialog.remove(), tell);
-  const isSure = () => confirm("Forget this project and its photos? Your own copies of the photos are not touched.");
+  const leave = (action) => action().then(() => dialog.remove(), tell);
+  const isSure = () => confirm("Forget the photos and cards that you have here? Your own files stay as they are.");
 
   const buttons = [
-    ...(goBack ? [button("Go back to before the change", leaving(goBack))] : []),
-    button("Try again", leaving(retry)),
-    button("Save project", () => save().then(download, tell)),
-    button("Forget project", () => isSure() && leaving(forget)()),
-  ];
-  const why = "It ran out of memory, or met a fault of its own. Your work is all still here.";
-  const dialog = showDialog("cutdeck cannot make these cards", element("p", "", why), element("div", "", ...buttons), status);
+    goBack && button("Go back to before the change", () => leave(goBack)),
+    button("Try again", () => leave(retry)),
+    save && button("Save project", () => save().then(download).then(tell, tell)),
+    forget && button("Forget my work", () => isSure() && leave(forget)),
+  ].filter((offered) => offered !== undefined);
+  buttons[0].className = "primary";
+  const dialog = showDialog("cutdeck cannot make the cards", element("p", "", why), element("div", "buttons", ...buttons), status);
   dialog.addEventListener("close", () => dialog.isConnected && dialog.showModal());
 }

@@ -9,8 +9,8 @@ import { block } from "./unpack.js";
 /** The engine panicked or ran out of memory, and cannot be used again. */
 export class EngineFault extends Error {
   /** @param {Fault} fault */
-  constructor({ cause, lastRead }) {
-    super("cutdeck ran out of memory, or met a fault of its own. Your work is as it was.", { cause });
+  constructor({ cause, lastRead }, message = "cutdeck ran out of memory, or met a fault of its own. Your work is as it was.") {
+    super(message, { cause });
     this.lastRead = lastRead;
   }
 }
@@ -40,7 +40,7 @@ export class Engine {
     const url = URL.createObjectURL(new Blob([await block("worker")], { type: "text/javascript" }));
     try {
       this.#worker = new Worker(url);
-      this.#worker.onerror = ({ message }) => this.#settle({ fault: { cause: message, lastRead: undefined } });
+      this.#worker.onerror = ({ message }) => this.#settle({ fault: { cause: message } });
       this.#worker.onmessage = (/** @type {MessageEvent<Message>} */ { data }) => {
         if (data.state) onState(data.state);
         else if (data.progress) onProgress(data.progress);

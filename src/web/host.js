@@ -13,7 +13,7 @@ import { inTurn, takeTurns } from "./turns.js";
  */
 
 const CANNOT_START = "cutdeck could not start. The browser may be short of memory, or this file may be incomplete.";
-const CANNOT_DRAW = "cutdeck could not draw some of the pictures. Your work is as it was.";
+const NEVER_BUILT = "The page was closed or reloaded several times before these cards were made.";
 /** A new engine has all its memory to itself, so a build that fails is worth one more. */
 const MOST_FAILED_BUILDS = 2;
 /** A build that takes the whole tab down, or never ends, is known only by the reloads that follow. */
@@ -31,11 +31,8 @@ let hasCards = false;
 const writes = { earlier: 0, all: 0 };
 /** Since the last change. */
 const failed = { builds: 0, pictures: new Set() };
-let startTrouble = "";
 
-function showTrouble() {
-  listeners.onTrouble(startTrouble || project.keepingTrouble || (failed.pictures.size > 0 ? CANNOT_DRAW : ""));
-}
+const showTrouble = () => listeners.onTrouble(project.keepingTrouble);
 
 /** @param {string} json */
 function publish(json) {
@@ -57,12 +54,10 @@ async function startEngine() {
   const started = new Engine();
   try {
     await started.open(project.heldFiles(), publish, listeners.onProgress);
-    startTrouble = "";
     return started;
   } catch (cause) {
     started.end();
-    startTrouble = CANNOT_START;
-    throw new Error(CANNOT_START, { cause });
+    throw new EngineFault({ cause: String(cause instanceof EngineFault ? cause.cause : cause) }, CANNOT_START);
   }
 }
 
@@ -79,14 +74,14 @@ async function obey(order) {
     throw error;
   } finally {
     listeners.onProgress(null);
-    showTrouble();
   }
 }
 
 /** Has the engine read from the copies that storing made. @param {Map<string, Blob>} contents */
 async function swapIn(contents) {
-  if (contents.size > 0) await obey({ kind: "swap", contents });
   showTrouble();
+  // An engine that dies of this is followed by one that has the copies.
+  if (contents.size > 0) await obey({ kind: "swap", contents }).catch(() => {});
 }
 
 function noteChange() {
@@ -102,21 +97,22 @@ async function startAfresh(change) {
   endEngine();
   noteChange();
   clearSources();
-  showTrouble();
 }
 
-function stopBuilding() {
+/** @param {string} why */
+function stopBuilding(why) {
   failed.builds = MOST_FAILED_BUILDS;
-  offerRescue({
+  const hasWork = project.heldFiles().length > 0;
+  offerRescue(why, {
     goBack: project.canGoBack() ? () => inTurn("request", () => startAfresh(project.goBack)) : undefined,
     retry: () => inTurn("request", () => startAfresh(async () => {})),
-    save: async () => (await get("/project.zip")).blob,
-    forget: () => post("/forget", {}, []),
+    save: hasWork ? async () => (await get("/project.zip")).blob : undefined,
+    forget: hasWork ? () => post("/forget", {}, []) : undefined,
   });
 }
 
 function due() {
-  if (startTrouble || failed.builds >= MOST_FAILED_BUILDS || engine?.hasWork === false) return undefined;
+  if (failed.builds >= MOST_FAILED_BUILDS || engine?.hasWork === false) return undefined;
   return hasCards ? "pages" : "cards";
 }
 
@@ -127,7 +123,7 @@ async function build() {
     failed.builds = 0;
     await swapIn(await project.markSound());
   } catch (error) {
-    if (error instanceof EngineFault && ++failed.builds === MOST_FAILED_BUILDS) stopBuilding();
+    if (error instanceof EngineFault && ++failed.builds === MOST_FAILED_BUILDS) stopBuilding(error.message);
     showTrouble();
   }
 }
@@ -196,12 +192,11 @@ export function post(address, details, brought) {
 
 /** @param {string} address */
 async function draw(address) {
-  if (failed.pictures.has(address) || failed.pictures.size >= MOST_FAILED_PICTURES) throw new Error(CANNOT_DRAW);
+  if (failed.pictures.has(address) || failed.pictures.size >= MOST_FAILED_PICTURES) throw new Error("cutdeck could not draw this picture.");
   try {
     return addSource(address, (await fetchReply(address)).blob);
   } catch (error) {
     if (error instanceof EngineFault) failed.pictures.add(address);
-    showTrouble();
     throw error;
   }
 }
@@ -218,7 +213,7 @@ export async function sourceOf(address, signal) {
 export async function follow(given) {
   listeners = given;
   offerNotices();
-  if ((await project.load(showTrouble)) >= MOST_RELOADS) stopBuilding();
+  if ((await project.load(showTrouble)) >= MOST_RELOADS) stopBuilding(NEVER_BUILT);
   showTrouble();
   await takeTurns({ due, build });
 }

@@ -1,5 +1,5 @@
 // The user's files, which outlive any engine. They are stored if the browser allows that.
-import { Ousted, claim, emptyLedger, idsIn, store } from "./storage.js";
+import { Ousted, claim, emptyLedger, idsIn, lasting, store } from "./storage.js";
 
 /**
  * @import { Ledger } from "./storage.js"
@@ -52,15 +52,10 @@ export async function load(onOusted) {
 export const heldFiles = () =>
   [...ledger.files].map(([path, id]) => ({ path, id, blob: /** @type {Blob} */ (contents.get(id)) }));
 
-/**
- * A chosen file is read from the disk each time, so it would be lost with its original.
- * @param {Map<string, Blob>} blobs
- */
-async function copiesOfChosen(blobs) {
+/** For when they cannot be stored. @param {Map<string, Blob>} blobs */
+async function copiesInMemory(blobs) {
   const copies = new Map();
-  for (const [id, blob] of blobs) {
-    if (blob instanceof File) copies.set(id, await blob.arrayBuffer().then((it) => new Blob([it]), () => blob));
-  }
+  for (const [id, blob] of blobs) copies.set(id, await lasting(blob).catch(() => blob));
   return copies;
 }
 
@@ -84,7 +79,7 @@ async function commit(next, added = new Map()) {
     requireOwnership();
     keepingTrouble = error instanceof DOMException && error.name === "QuotaExceededError" ? FULL : REFUSED;
   }
-  copies ??= await copiesOfChosen(added);
+  copies ??= await copiesInMemory(added);
   ledger = next;
   contents = new Map([...blobs, ...copies]);
   return copies;

@@ -96,20 +96,35 @@ export async function claim(onOusted) {
 }
 
 /**
+ * A chosen file is read from the disk each time, so it would be lost with its original. In a private
+ * window, that is so even once it is stored.
+ * @param {Blob} blob
+ */
+export const lasting = async (blob) => (blob instanceof File ? new Blob([await blob.arrayBuffer()]) : blob);
+
+/** @param {(project: IDBObjectStore, contents: IDBObjectStore) => unknown} work */
+const write = (work) =>
+  transact("readwrite", async (project, contents) => {
+    if ((await result(project.get("owner"))) !== owner) throw new Ousted();
+    work(project, contents);
+  });
+
+/**
  * Stores the ledger with just the content that it names. Returns the stored copy of any that is new.
  * @param {Ledger} ledger
- * @param {Map<string, Blob>} blobs by id
+ * @param {Map<string, Blob>} blobs that content, by id
  */
 export async function store(ledger, blobs) {
-  const added = await transact("readwrite", async (project, contents) => {
-    if ((await result(project.get("owner"))) !== owner) throw new Ousted();
-    const missing = idsIn(ledger);
-    for (const id of await result(contents.getAllKeys())) {
-      if (!missing.delete(String(id))) contents.delete(id);
-    }
-    for (const id of missing) contents.put(blobs.get(id), id);
+  const stored = await transact("readonly", (_, contents) => result(contents.getAllKeys()));
+  const added = [...blobs].filter(([id]) => !stored.includes(id));
+  // One at a time, so that they are never all in memory. The ledger comes last, so it never lacks one.
+  for (const [id, blob] of added) {
+    const copy = await lasting(blob);
+    await write((_, contents) => contents.put(copy, id));
+  }
+  await write((project, contents) => {
     project.put(ledger, "ledger");
-    return [...missing];
+    for (const id of stored) if (!blobs.has(String(id))) contents.delete(id);
   });
-  return transact("readonly", (_, contents) => read(contents, added));
+  return transact("readonly", (_, contents) => read(contents, added.map(([id]) => id)));
 }

@@ -16,4 +16,6 @@
     "Open this file in a recent Chrome, Edge, Firefox or Safari.";
   document.body.textContent = "";
   document.body.appendChild(sentence);
+  // The rest of the file is not read, so the page's own script never runs.
+  window.stop();
 })();

@@ -17,7 +17,7 @@
  * @property {{blob: Blob, remarks: string[]}} [reply]
  * @property {string} [refusal]
  *
- * @typedef {{cause: string, lastRead: string | undefined}} Fault `lastRead` is the id of some content.
+ * @typedef {{cause: string, lastRead?: string}} Fault `lastRead` is the id of some content.
  * @typedef {{state?: string, progress?: Progress, outcome?: Outcome, fault?: Fault}} Message
  *
  * @typedef {object} News From the engine, about the order in hand.

@@ -72,7 +72,7 @@ async function singleFile(engine) {
   const [stylesheet, module] = [/<link rel="stylesheet" href="\/(.+?)">\n/g, /<script type="module" src="\/(.+?)"><\/script>\n/g];
   /** @param {RegExp} tag */
   const named = (tag) => [...html.matchAll(tag)].map(([, name]) => join(pageFolder, name));
-  const styles = await Promise.all([...named(stylesheet), join(webFolder, "dialogs.css")].map(bundled));
+  const styles = await Promise.all(named(stylesheet).map(bundled));
   const scripts = await Promise.all([join(webFolder, "support.js"), ...named(module)].map(bundled));
   const end = [
     ...scripts.map((script) => `<script>${script}</script>`),

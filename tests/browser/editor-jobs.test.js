@@ -1,11 +1,12 @@
-// What a parent does with photos, in bundled games. Only `openGame` knows the page's host.
+// What a parent does with photos, in bundled games. They run on either host.
 import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { assertAccessible, open } from "./checks.js";
-import { PHOTOS, YELLOW, browser, button, drop, openEditor, pickFiles, saved, saving, says, shows, tabTo } from "./editing.js";
-import { newFolder, startPreview } from "./harness.js";
+import { assertAccessible } from "./checks.js";
+import { PHOTOS, YELLOW, button, drop, openEditor, pickFiles, saved, saving, says, shows, tabTo } from "./editing.js";
+import { newFolder } from "./harness.js";
+import { MOUSE, onDisk, openStudio } from "./studio.js";
 
 /** @import { Page } from "playwright-core" */
 
@@ -15,9 +16,15 @@ import { newFolder, startPreview } from "./harness.js";
  * @param {string} deck
  */
 async function openGame(t, deck) {
-  const server = await startPreview(deck);
-  t.after(server.stop);
-  const page = await open(t, browser, server.url);
+  const { page, user } = await openStudio(t, { ...MOUSE, height: 900 });
+  if (deck === "memory") {
+    // The gallery begins this one only with a photo.
+    await user.bring("My photos", onDisk({ "9.png": YELLOW }));
+    await button(page, "9.png").click();
+    await user.press("Remove");
+  } else {
+    await page.locator(`[data-deck="${deck}"]`).click();
+  }
   await openEditor(page);
   return page;
 }

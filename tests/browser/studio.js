@@ -16,10 +16,12 @@ import { newFolder, startPreview } from "./harness.js";
 /** @type {Way} */
 export const MOUSE = { by: "mouse", width: 1280, height: 800 };
 
+/** The address of cutdeck.html, if that is the host. */
+export const FILE = process.env.CUTDECK_PAGE ? pathToFileURL(process.env.CUTDECK_PAGE).href : "";
+
 /** @param {import("node:test").TestContext} t */
 async function startHost(t) {
-  const file = process.env.CUTDECK_PAGE;
-  if (file) return file.startsWith("file:") ? file : pathToFileURL(file).href;
+  if (FILE) return FILE;
   const { url, stop } = await startPreview();
   t.after(stop);
   return url;

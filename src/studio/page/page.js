@@ -25,6 +25,7 @@ function showHeader() {
   const trouble = byId("host-trouble-text");
   if (trouble.textContent && !hostTrouble) forgetRefusals();
   setText(trouble, hostTrouble);
+  if (state) showWork(state);
   for (const other of byId("host-trouble").querySelectorAll("button, .told")) other.toggleAttribute("hidden", !hostTrouble || !state?.project.is_started);
 }
 
@@ -39,6 +40,6 @@ byId("editor").addEventListener("reveal", () => openPanel("photos"));
 document.addEventListener("show-picture", (event) => goTo(/** @type {CustomEvent<string>} */ (event).detail));
 onClick("skip", () => byId("table").focus());
 
-const PARTS = [followProject, showHeader, showGallery, showPanels, showOptions, showPrinter, showDownloads, showWork, showProblems, showSights, showView, followRules];
+const PARTS = [followProject, showHeader, showGallery, showPanels, showOptions, showPrinter, showDownloads, showProblems, showSights, showView, followRules];
 onState((next) => keepingFocus(() => PARTS.forEach((show) => show(next))));
 follow(() => keepingFocus(showHeader), setProgress);

@@ -57,7 +57,9 @@ export async function begin(pressed, { replaces, name, tool }, work) {
     control("search").value = "";
     control("faulty").checked = false;
     suggestPanel(tool);
-    const { counts } = await caughtUp();
+    const { counts, project } = await caughtUp();
+    // A start that could not be built may have been taken back.
+    if (!project.is_started) return;
     showScreen("workspace");
     showView();
     if (counts.error > 0) openProblems();

@@ -13,7 +13,7 @@ import { attempt, download, refuse } from "./telling.js";
 /** @param {Project} project */
 function whereKept({ keeping, folder }) {
   if (keeping === "browser") {
-    return "In this browser, on this device, and nowhere else. It is here when you come back, unless the window is a private one or the browser’s data is cleared.";
+    return hostTrouble || "In this browser, on this device, and nowhere else. It is here when you come back, unless the window is a private one or the browser’s data is cleared.";
   }
   if (keeping === "folder") return `Changes to the photos are saved at once in the folder “${folder}”. The options last only until cutdeck stops.`;
   const untouched = folder ? `The folder “${folder}” is not changed.` : "Nothing is written to your computer.";
