@@ -4,6 +4,7 @@ import { offerNotices, offerRescue } from "./dialogs.js";
 import { Engine, EngineFault } from "./engine.js";
 import * as project from "./project.js";
 import { addSource, clearSources, knownSource } from "./sources.js";
+import { collectDeleted } from "./storage.js";
 import { inTurn, takeTurns } from "./turns.js";
 
 /**
@@ -186,6 +187,7 @@ export function post(address, details, brought) {
     project.requireOwnership();
     if (address !== "/forget") return (address === "/edit/add" ? addPhotos : change)(address, details, files);
     await startAfresh(project.forget);
+    await collectDeleted().catch(console.error);
     return { writes: writes.all, remarks: [] };
   });
 }

@@ -128,3 +128,14 @@ export async function store(ledger, blobs) {
   });
   return transact("readonly", (_, contents) => read(contents, added.map(([id]) => id)));
 }
+
+/**
+ * Chromium keeps the file of a deleted Blob on the disk until that Blob is collected, which an idle page
+ * may never do. Large buffers bring a collection on, and cost no memory while nothing is written to them.
+ */
+export async function collectDeleted() {
+  for (let buffers = 0; buffers < 8; buffers++) {
+    new ArrayBuffer(64 << 20);
+    await new Promise((resume) => setTimeout(resume, 20));
+  }
+}

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { assertAccessible } from "./checks.js";
 import { PHOTOS, YELLOW, button, pickFiles, says, shows } from "./editing.js";
 import { caption, cardsOf, openTab, privateWindow, startMemory, test } from "./filing.js";
-import { isShowing, onDisk } from "./studio.js";
+import { FILE, isShowing, onDisk } from "./studio.js";
 
 /** @import { Tab } from "./filing.js" */
 
@@ -178,6 +178,9 @@ test("an engine that cannot start says so, and can be tried again", async (t) =>
 test("a browser with no WebAssembly is told what to do", async (t) => {
   const context = await privateWindow(t);
   await context.addInitScript(() => Reflect.deleteProperty(globalThis, "WebAssembly"));
-  const { page } = await openTab(t, context);
+  const page = await context.newPage();
+  // It stops reading the file, so there is no load to wait for.
+  await page.goto(FILE, { waitUntil: "commit" });
   await page.getByText("Open this file in a recent Chrome, Edge, Firefox or Safari.").waitFor();
+  assert.deepEqual(await page.pageErrors(), []);
 });

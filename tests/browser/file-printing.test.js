@@ -6,7 +6,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { basename, join } from "node:path";
 import { assertAccessible } from "./checks.js";
-import { PHOTOS, YELLOW, button, shows } from "./editing.js";
+import { PHOTOS, YELLOW, button, pickFiles, says, shows } from "./editing.js";
 import { caption, cardsOf, openTab, privateWindow, startMemory, test } from "./filing.js";
 import { cutdeckIn, newFolder } from "./harness.js";
 import { FILE, isShowing, onDisk } from "./studio.js";
@@ -91,7 +91,8 @@ test("markup in a caption, a title or a file's name stays text", async (t) => {
   const { page, user } = tab;
   const [name, words, title] = ["<i class=mine>&amp;.png", "<b class=mine>Rex</b>", '</title><u class="mine">Ours'];
   await startMemory(tab, onDisk({ [name]: YELLOW, "2.png": PHOTOS["2.png"] }));
-  await page.locator("#photo-grid").getByRole("button", { name }).waitFor();
+  await pickFiles(page, "Add photos", { [name]: YELLOW });
+  await says(page, `not added again: “${name}”`);
   await caption(tab, "Picture 1", words);
   await user.openTool("Options");
   await user.type("Name of the game", title);
@@ -99,6 +100,7 @@ test("markup in a caption, a title or a file's name stays text", async (t) => {
 
   await page.reload();
   await isShowing(page, title);
+  await user.choose(/^Cards$/);
   await button(page, `Edit ${words}`).waitFor();
   await shows(page, words, "lime");
   await user.choose(/^Rules$/);
