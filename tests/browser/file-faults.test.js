@@ -11,9 +11,9 @@ import { FILE, isShowing, onDisk } from "./studio.js";
 function trapInWorker() {
   let marks = { isFatal: false, fatalId: "" };
   addEventListener("message", ({ data }) => (marks = data));
-  const instantiate = WebAssembly.instantiateStreaming;
-  WebAssembly.instantiateStreaming = (response, imports) => {
-    const trapping = Object.entries(imports?.worker ?? {}).map(([name, call]) => [
+  /** @type {(code: WebAssembly.Module, imports: WebAssembly.Imports) => Promise<WebAssembly.Instance>} */
+  const instantiate = async (code, imports) => {
+    const trapping = Object.entries(imports.worker).map(([name, call]) => [
       name,
       (/** @type {bigint[]} */ ...args) => {
         const result = /** @type {Function} */ (call)(...args);
@@ -22,8 +22,9 @@ function trapInWorker() {
         return result;
       },
     ]);
-    return instantiate(response, { worker: Object.fromEntries(trapping) });
+    return new WebAssembly.Instance(code, { worker: Object.fromEntries(trapping) });
   };
+  Object.assign(WebAssembly, { instantiate });
 }
 
 /** Runs in the page. It marks what `breakAt` has named. @param {string} trap */
@@ -95,6 +96,20 @@ test("a photo that the engine dies of is named, and the others are added", async
   await says(tab.page, "“fatal.png” was left out");
   await says(tab.page, "Added 1 photo.");
   await shows(tab.page, "Picture 3", "yellow");
+});
+
+test("photos that are decoded ahead give the same cards as those whose decoders die", async (t) => {
+  const photos = onDisk({ ...PHOTOS, "3.png": YELLOW, "4.png": Buffer.concat([YELLOW, Buffer.from("!")]) });
+  const cards = [];
+  for (const fault of ["", "decode", "adopt"]) {
+    const tab = await openBreakable(t);
+    await breakAt(tab, fault);
+    await startMemory(tab, photos);
+    await says(tab.page, "Added 4 photos.");
+    cards.push(await cardsOf(tab));
+    await tab.page.close();
+  }
+  assert.ok(cards[1].equals(cards[0]) && cards[2].equals(cards[0]));
 });
 
 test("work that cannot be built can be saved, and taken back a step", async (t) => {
