@@ -30,7 +30,7 @@ const SAME_SHAPE: f32 = 0.004;
 pub(super) fn check(drawing: &PaintedSide) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
     let of = |placed: &PictureNote, fault: Diagnostic| {
-        fault.at(&placed.span).about_picture(&placed.picture.file)
+        fault.at(&placed.span).about([&placed.picture.file])
     };
     for placed in &drawing.pictures {
         faults.extend(low_resolution(placed).map(|fault| of(placed, fault)));

@@ -187,6 +187,6 @@ impl CaptionFit {
             _ => {}
         }
         let names = Vec::from_iter(cards.iter().map(|card| card.mention()));
-        Some(fault.cards(&names).about_picture(file).hint(hint))
+        Some(fault.cards(&names).about([file]).hint(hint))
     }
 }

@@ -216,7 +216,7 @@ impl<'a> PhotoDealer<'a> {
         let mut fault =
             error!(UnknownName, "the deck has no picture `{pin}` to replace").hint(hint);
         fault.span = photo.settings.as_ref().map(|own| own.span.clone());
-        self.report.push(fault.about_picture(&photo.file));
+        self.report.push(fault.about([&photo.file]));
     }
 
     /// The values of the deck's `sets` field, and the set of each of the slots' fronts. Both are

@@ -49,7 +49,7 @@ impl Studio {
         let mut new = match run(sheet.as_deref()) {
             // As with a workbook, the first that makes cards is taken and the others are offered.
             Err(fault) if fault.kind == DiagnosticKind::SeveralLists => {
-                let mut keys = lists_named_in(&fault);
+                let mut keys = fault.subjects().to_vec();
                 let mut made = keys.iter().enumerate();
                 let first = made.find_map(|(at, key)| Some((at, run(Some(key)).ok()?)));
                 let (at, mut new) = first.ok_or(fault)?;
@@ -79,12 +79,6 @@ impl Studio {
         self.at_desk(|desk, history| desk.adopt(deck).map(|()| history.clear()))?;
         Ok(json!(new.summary.map(as_json)))
     }
-}
-
-/// The keys that the error for a JSON file's several lists quotes, after the file's name.
-fn lists_named_in(fault: &Diagnostic) -> Vec<String> {
-    let quoted = fault.message.split('`').skip(1).step_by(2);
-    quoted.skip(1).map(str::to_owned).collect()
 }
 
 fn as_json(summary: ImportSummary) -> Value {

@@ -32,7 +32,7 @@ impl Mend {
     pub fn all_for(fault: &Diagnostic, snapshot: &Snapshot) -> Vec<Self> {
         use DiagnosticKind as Kind;
         let project = &snapshot.project;
-        let photo = fault.picture.as_ref().filter(|it| snapshot.board.has(it));
+        let photo = fault.subjects().first().filter(|it| snapshot.board.has(it));
         let in_editor = |label, part| {
             let photo = photo?.to_string();
             Some(Self::new(label, MendAction::Photo { photo, part }))

@@ -218,6 +218,8 @@ export async function follow(given) {
   listeners = given;
   offerNotices();
   if ((await project.load(showTrouble)) >= MOST_RELOADS) stopBuilding(NEVER_BUILT);
+  // The gallery would look as if the work were lost.
+  if (project.heldFiles().length > 0 && document.body.dataset.screen === "gallery") document.body.dataset.screen = "opening";
   showTrouble();
   await takeTurns({ due, build });
 }

@@ -127,7 +127,7 @@ test("a missing quote is one error, beside the last cards, which are said to be 
   await loaded(page);
   await assertAccessible(page);
   edit(deck, 'name = "Comet', 'name = "Comet"');
-  await statusSays(page, /^Showing 16 of 16 cards\.\s*$/);
+  await statusSays(page, /^Showing 16 of 16 different cards\.\s*$/);
 });
 
 test("a deck that is broken from the start recovers", async (t) => {
@@ -137,7 +137,7 @@ test("a deck that is broken from the start recovers", async (t) => {
   assert.ok(await page.getByText("no cards to show").isVisible());
   await assertAccessible(page);
   edit(deck, "[[cards]", card("Mended", "Words"));
-  await statusSays(page, "1 of 1 card.");
+  await statusSays(page, "1 of 1 different card.");
   await loaded(page);
 });
 
@@ -147,7 +147,7 @@ test("the page recovers when the deck's folder goes and comes back", async (t) =
   renameSync(folder, `${folder}-away`);
   await statusSays(page, "Out of date");
   renameSync(`${folder}-away`, folder);
-  await statusSays(page, /^Showing 16 of 16 cards\.\s*$/);
+  await statusSays(page, /^Showing 16 of 16 different cards\.\s*$/);
 });
 
 test("the page says when cutdeck has stopped, and no longer once it is back", async (t) => {

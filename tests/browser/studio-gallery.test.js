@@ -33,7 +33,7 @@ test("photos that are dropped make a game of pairs, and stay for another game", 
   await drop(page.getByRole("button", { name: "My photos" }), onDisk({ ...PHOTOS, "notes.txt": "No photo" }));
   await isShowing(page, "Memory");
   await page.getByText("not added: “notes.txt”").waitFor();
-  await page.getByRole("status").getByText("2 of 2 cards").waitFor();
+  await page.getByRole("status").getByText("2 of 2 different cards").waitFor();
 
   await user.press("All games");
   await user.press("Back to Memory");
@@ -95,7 +95,7 @@ test("a list does not take the photos' place unasked, and Back leads to the gall
   await page.getByRole("dialog").getByText("The photos and cards that you have here will be removed").waitFor();
   await user.press("Cancel");
   await user.press("Back to Memory");
-  await page.getByRole("status").getByText("2 of 2 cards").waitFor();
+  await page.getByRole("status").getByText("2 of 2 different cards").waitFor();
 });
 
 test("a file that is no project is refused at its tile", async (t) => {
@@ -103,4 +103,17 @@ test("a file that is no project is refused at its tile", async (t) => {
   await user.bring("A project that I saved", onDisk({ "holiday.zip": "No archive" }));
   await page.getByRole("listitem").filter({ hasText: "A project that I saved" }).getByRole("alert").waitFor();
   await isShowing(page, "Make a card game");
+});
+
+test("a typed list with any dash makes flash cards, and a line with none is named", async (t) => {
+  const { page, user } = await openStudio(t);
+  await user.press("My spreadsheet or word list");
+  const list = "T-shirt - le tee-shirt\ngrandmother – la grand-mère\n\ncat - le chat";
+  await user.type("Or type or paste a list", `${list}\nhorse`);
+  await user.press("Make cards");
+  await page.getByText("“horse” has no back").waitFor();
+  await user.type("Or type or paste a list", list);
+  await user.press("Make cards");
+  await page.getByText("3 two-sided flash cards").waitFor();
+  await page.getByText("1 × T-shirt", { exact: true }).waitFor();
 });

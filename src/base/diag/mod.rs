@@ -62,8 +62,8 @@ pub struct Diagnostic {
     pub is_runaway: bool,
     /// Where it is on its card. It is boxed to keep every `Result` small.
     pub area: Option<Box<Rect>>,
-    /// The path of the picture file that it is about.
-    pub picture: Option<Arc<String>>,
+    /// What it is about: a picture's path, or the lists of a file among which to choose.
+    pub subjects: Option<Arc<Vec<String>>>,
 }
 
 /// A card that a diagnostic concerns.
@@ -132,7 +132,7 @@ impl Diagnostic {
             is_unparsed: false,
             is_runaway: false,
             area: None,
-            picture: None,
+            subjects: None,
         }
     }
 
@@ -148,10 +148,16 @@ impl Diagnostic {
         self
     }
 
-    /// Says which picture file it is about.
-    pub fn about_picture(mut self, file: impl ToString) -> Self {
-        self.picture = Some(Arc::new(file.to_string()));
+    /// Names what it is about, for a front that can offer a control for each.
+    pub fn about(mut self, subjects: impl IntoIterator<Item: ToString>) -> Self {
+        let names = subjects.into_iter().map(|subject| subject.to_string());
+        self.subjects = Some(Arc::new(names.collect()));
         self
+    }
+
+    /// What [`Self::about`] named.
+    pub fn subjects(&self) -> &[String] {
+        self.subjects.as_deref().map_or(&[], Vec::as_slice)
     }
 
     /// Marks it as a limit on work that was reached.

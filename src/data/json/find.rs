@@ -165,9 +165,11 @@ fn several_lists(holders: &[&JsonMember], path: &str, options: &DataOptions) -> 
         "name one, as in {}; for another, add another [[cards]] entry",
         line_choosing(&key, options)
     );
-    let keys = list(holders.iter().map(|it| format!("`{path}{}`", it.key)));
+    let parts = Vec::from_iter(holders.iter().map(|it| format!("{path}{}", it.key)));
+    let keys = list(parts.iter().map(|key| format!("`{key}`")));
     let file = options.path;
-    error!(SeveralLists, "`{file}` holds several lists: {keys}").hint(hint)
+    let fault = error!(SeveralLists, "`{file}` holds several lists: {keys}");
+    fault.about(parts).hint(hint)
 }
 
 fn line_choosing(key: &str, options: &DataOptions) -> String {

@@ -49,7 +49,7 @@ impl BitmapHeader {
 pub fn unreadable(name: &str, cause: impl std::fmt::Display) -> Diagnostic {
     error!(UnreadableFile, "cannot read the picture `{name}`: {cause}")
         .hint("export it again as SVG, PNG, JPEG, WebP or GIF")
-        .about_picture(name)
+        .about([name])
 }
 
 /// The file's format if it is a bitmap that we read, and an error if it is one that we do not.

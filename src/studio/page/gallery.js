@@ -14,13 +14,13 @@ import { openProject } from "./work.js";
  * @import { State } from "./state.js"
  */
 
-/** Starting the game that is open would lose its name and options. @param {string | undefined} deck */
+/** Starting the game that is open would bring back its family wording. @param {string | undefined} deck */
 const turnTo = async (deck) => state?.project.choices.deck === deck || change("/start", { deck });
 
-/** @param {Brought[]} files */
+/** @param {Brought[]} files none, to play with those that are here */
 async function startWithPhotos(files) {
   const isBegun = await begin(byId("from-photos"), { replaces: "deck", name: "Adding the photos", tool: "photos" }, async () => {
-    if (!(await upload(files))) throw new Error(byId("refusal").textContent);
+    if (files.length > 0 && !(await upload(files))) throw new Error(byId("refusal").textContent);
     await turnTo("memory");
   });
   // The panel says what became of the files.
@@ -38,7 +38,7 @@ for (const tile of document.querySelectorAll("button")) {
   const { deck } = tile.dataset;
   if (deck) tile.addEventListener("click", () => begin(tile, { replaces: "deck", name: "Making the cards", tool: "options" }, () => turnTo(deck)));
 }
-onClick("from-photos", () => pick("photo-files", startWithPhotos));
+onClick("from-photos", () => (state?.edit.photos.length ? startWithPhotos([]) : pick("photo-files", startWithPhotos)));
 onClick("from-list", () => showScreen("list"));
 onClick("from-project", (tile) => pick("project-file", (files) => openProject(tile, files)));
 onClick("to-gallery", () => showScreen("gallery"));

@@ -5,9 +5,12 @@ import { openPanel } from "./panels.js";
 import { showScreen } from "./screens.js";
 import { begin, mayReplace, onDrop, pick } from "./starting.js";
 import { state } from "./state.js";
-import { attempt } from "./telling.js";
+import { attempt, refuse } from "./telling.js";
 
 /** @import { Brought, ImportSummary } from "./host.js" */
+
+/** Parts the front of a typed flash card from its back. */
+const DASH = /\s+[-–—]+\s+(?=\S)/;
 
 const summaryBox = byId("summary");
 
@@ -56,6 +59,14 @@ onClick("pick-list-folder", (pressed) => pick("list-folder", (files) => importFi
 onDrop("list", () => byId("pick-list"), importFiles);
 byId("pasting").addEventListener("submit", (event) => {
   event.preventDefault();
-  const file = new Blob([/** @type {HTMLTextAreaElement} */ (byId("pasted")).value]);
-  importFiles(event.submitter ?? byId("pasted"), [{ path: "My cards.txt", file }]);
+  const pressed = event.submitter ?? byId("pasted");
+  const lines = /** @type {HTMLTextAreaElement} */ (byId("pasted")).value.split("\n").filter((line) => line.trim());
+  const whole = lines.filter((line) => !DASH.test(line));
+  // Cells that are pasted from a spreadsheet come with tabs.
+  const hasBacks = whole.length <= lines.length / 2 && !lines.some((line) => line.includes("\t"));
+  if (hasBacks && whole.length > 0) {
+    return refuse(pressed, `“${whole[0]}” has no back. Put one after a dash, with a space on each side of the dash.`);
+  }
+  const file = new Blob([lines.map((line) => (hasBacks ? line.trim().replace(DASH, "\t") : line)).join("\n")]);
+  importFiles(pressed, [{ path: "My cards.txt", file }]);
 });

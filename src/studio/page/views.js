@@ -40,7 +40,8 @@ function showTable(deck, view) {
   else if (deck[view].length === 0) whyEmpty = `There are no ${noun}s to show.`;
   else if (found.length === 0 && search) whyEmpty = `No ${onlyFaulty ? "faulty " : ""}${noun} matches “${search}”.`;
   else if (found.length === 0) whyEmpty = `No ${noun} is faulty.`;
-  showStatus(`Showing ${found.length.toLocaleString("en")} of ${counted(deck[view].length, noun)}.`, whyEmpty);
+  const kind = view === "cards" ? "different card" : noun;
+  showStatus(`Showing ${found.length.toLocaleString("en")} of ${counted(deck[view].length, kind)}.`, whyEmpty);
   showPictures(JSON.stringify([view, search, onlyFaulty]), found);
 }
 
