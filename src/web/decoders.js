@@ -18,7 +18,7 @@ const MOST_ENGINES = 3;
 /**
  * It only saves time, so a photo that fails here is left for the studio to refuse.
  * @param {HeldFile[]} files
- * @param {(decoded: Blob) => Promise<unknown>} adopt
+ * @param {(decoded: Uint8Array) => Promise<unknown>} adopt
  * @param {(progress: Progress) => void} onProgress
  */
 export async function decodeAhead(files, adopt, onProgress) {
@@ -33,8 +33,8 @@ export async function decodeAhead(files, adopt, onProgress) {
   async function decodeWith(engine) {
     await engine.open([], () => {}, () => {});
     for (let file; (file = waiting.shift()); ) {
-      const { reply } = await engine.obey({ kind: "decode", blob: file.blob });
-      adopted = adopted.then(() => reply && adopt(reply.blob)).catch(() => {});
+      const { decoded } = await engine.obey({ kind: "decode", blob: file.blob });
+      adopted = adopted.then(() => decoded && adopt(decoded)).catch(() => {});
       onProgress({ ...progress, done: ++progress.done });
     }
   }

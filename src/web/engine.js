@@ -3,7 +3,7 @@ import { block } from "./unpack.js";
 
 /**
  * @import { Progress } from "../studio/page/host.js"
- * @import { EngineCode, Fault, HeldFile, Message, Order, Outcome } from "./worker.js"
+ * @import { Fault, HeldFile, Message, Order, Outcome } from "./worker.js"
  */
 
 /** The engine panicked or ran out of memory, and cannot be used again. */
@@ -16,7 +16,7 @@ export class EngineFault extends Error {
 }
 
 let run = 0;
-/** The first engine compiles it for the rest. @type {EngineCode | undefined} */
+/** Compiled once, for every engine. @type {WebAssembly.Module | undefined} */
 let code;
 
 /** That of the first language that names one. Plain "en" says nothing of where its reader lives. */
@@ -39,22 +39,35 @@ export class Engine {
    * @param {(progress: Progress) => void} onProgress
    */
   async open(files, onState, onProgress) {
+    code ??= await Engine.#compile();
+    // The engine counts its states on from this, so it leaves room for them.
+    run = Math.max(run + 1, Date.now() * 1000);
+    await this.#start({ kind: "open", code, files, region: region(), run }, onState, onProgress);
+  }
+
+  /** In a worker of its own, since unpacking leaves much behind. */
+  static async #compile() {
+    const unpacker = new Engine();
+    const order = /** @type {const} */ ({ kind: "compile", unpacker: await block("unpacker"), engine: await block("engine") });
+    const outcome = await unpacker.#start(order).finally(() => unpacker.end());
+    return /** @type {WebAssembly.Module} */ (outcome.code);
+  }
+
+  /**
+   * @param {Order} order the first
+   * @param {(json: string) => void} [onState]
+   * @param {(progress: Progress) => void} [onProgress]
+   */
+  async #start(order, onState, onProgress) {
     const url = URL.createObjectURL(new Blob([await block("worker")], { type: "text/javascript" }));
-    try {
-      this.#worker = new Worker(url);
-      this.#worker.onerror = ({ message }) => this.#settle({ fault: { cause: message } });
-      this.#worker.onmessage = (/** @type {MessageEvent<Message>} */ { data }) => {
-        if (data.state) onState(data.state);
-        else if (data.progress) onProgress(data.progress);
-        else this.#settle(data);
-      };
-      // The engine counts its states on from this, so it leaves room for them.
-      run = Math.max(run + 1, Date.now() * 1000);
-      code ??= { unpacker: await block("unpacker"), engine: await block("engine") };
-      ({ code } = await this.obey({ kind: "open", code, files, region: region(), run }));
-    } finally {
-      URL.revokeObjectURL(url);
-    }
+    this.#worker = new Worker(url);
+    this.#worker.onerror = ({ message }) => this.#settle({ fault: { cause: message } });
+    this.#worker.onmessage = (/** @type {MessageEvent<Message>} */ { data }) => {
+      if (data.state) onState?.(data.state);
+      else if (data.progress) onProgress?.(data.progress);
+      else this.#settle(data);
+    };
+    return this.obey(order).finally(() => URL.revokeObjectURL(url));
   }
 
   /**
@@ -66,7 +79,7 @@ export class Engine {
     /** @type {Message} */
     const { outcome, fault } = await new Promise((settle) => {
       this.#settle = settle;
-      this.#worker?.postMessage(order);
+      this.#worker?.postMessage(order, order.kind === "adopt" ? [order.decoded.buffer] : []);
     });
     if (!outcome) throw new EngineFault(/** @type {Fault} */ (fault));
     this.hasWork = outcome.hasWork;

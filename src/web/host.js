@@ -186,7 +186,7 @@ export function post(address, details, brought) {
   const files = brought.map(({ path, file }, index) => ({ path, id: ids[index], blob: file }));
   return inTurn("request", async () => {
     project.requireOwnership();
-    if (address === "/edit/add") await decodeAhead(files, (blob) => obey({ kind: "adopt", blob }), listeners.onProgress);
+    if (address === "/edit/add") await decodeAhead(files, (decoded) => obey({ kind: "adopt", decoded }), listeners.onProgress);
     if (address !== "/forget") return (address === "/edit/add" ? addPhotos : change)(address, details, files);
     await startAfresh(project.forget);
     await collectDeleted().catch(console.error);

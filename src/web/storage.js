@@ -11,6 +11,7 @@
 
 const NAME = "cutdeck";
 const STORES = ["project", "contents"];
+const FILES_AT_ONCE = 8;
 
 /** Another tab owns the project now. */
 export class Ousted extends Error {
@@ -117,10 +118,11 @@ const write = (work) =>
 export async function store(ledger, blobs) {
   const stored = await transact("readonly", (_, contents) => result(contents.getAllKeys()));
   const added = [...blobs].filter(([id]) => !stored.includes(id));
-  // One at a time, so that they are never all in memory. The ledger comes last, so it never lacks one.
-  for (const [id, blob] of added) {
-    const copy = await lasting(blob);
-    await write((_, contents) => contents.put(copy, id));
+  // A few at a time, so that they are never all in memory. The ledger comes last, so it never lacks one.
+  for (let at = 0; at < added.length; at += FILES_AT_ONCE) {
+    const few = added.slice(at, at + FILES_AT_ONCE);
+    const copies = await Promise.all(few.map(([, blob]) => lasting(blob)));
+    await write((_, contents) => few.forEach(([id], index) => contents.put(copies[index], id)));
   }
   await write((project, contents) => {
     project.put(ledger, "ledger");

@@ -6,12 +6,12 @@
  * @typedef {{path: string, id: string, blob: Blob}} HeldFile The id stands for the content.
  * @typedef {{path: string, id: string | null, blob?: Blob}} FileChange With no id, the file is deleted.
  *
- * @typedef {WebAssembly.Module | {unpacker: string, engine: string}} EngineCode Compiled, or as the file holds it.
- *
- * @typedef {{kind: "open", code: EngineCode, files: HeldFile[], region: string, run: number}
+ * @typedef {{kind: "compile", unpacker: string, engine: string}
+ *   | {kind: "open", code: WebAssembly.Module, files: HeldFile[], region: string, run: number}
  *   | {kind: "answer", address: string, details?: object, files: HeldFile[]}
  *   | {kind: "work"}
- *   | {kind: "decode" | "adopt", blob: Blob}
+ *   | {kind: "decode", blob: Blob}
+ *   | {kind: "adopt", decoded: Uint8Array}
  *   | {kind: "swap", contents: Map<string, Blob>}} Order
  *
  * @typedef {object} Outcome Of an order that the engine survived.
@@ -19,7 +19,8 @@
  * @property {FileChange[]} changes
  * @property {{blob: Blob, remarks: string[]}} [reply]
  * @property {string} [refusal]
- * @property {WebAssembly.Module} [code] once it is opened
+ * @property {WebAssembly.Module} [code]
+ * @property {Uint8Array} [decoded]
  *
  * @typedef {{cause: string, lastRead?: string}} Fault `lastRead` is the id of some content.
  * @typedef {{state?: string, progress?: Progress, outcome?: Outcome, fault?: Fault}} Message
@@ -55,8 +56,10 @@ let studio = 0;
 const contents = new Map();
 
 const newTask = () => ({
-  input: new Uint8Array(),
+  input: /** @type {Uint8Array} */ (new Uint8Array()),
   body: /** @type {Blob[]} */ ([]),
+  /** The end of the body. A Blob is kept in another process, which is slow for an answer of one piece. */
+  lastPiece: new Uint8Array(),
   outcome: /** @type {Outcome} */ ({ hasWork: false, changes: [] }),
   progress: { stage: "", done: 0, total: 0 },
   shownAt: performance.now(),
@@ -65,8 +68,9 @@ const newTask = () => ({
 });
 let task = newTask();
 
+const wholeBody = (type = "") => new Blob([...task.body, task.lastPiece], { type });
 /** @param {Message} message */
-const send = (message) => postMessage(message);
+const send = (message) => postMessage(message, { transfer: message.outcome?.decoded ? [message.outcome.decoded.buffer] : [] });
 // WebAssembly's numbers arrive with a sign.
 /** @param {bigint} id */
 const keyOf = (id) => String(BigInt.asUintN(64, id));
@@ -89,7 +93,7 @@ function countSteps({ stage, steps = 0, done = 0 }) {
 function hear(news) {
   const { change, reply, refusal, panic } = news;
   if (change) task.outcome.changes.push({ ...change, blob: contents.get(change.id ?? "") });
-  else if (reply) task.outcome.reply = { blob: new Blob(task.body, { type: reply.type }), remarks: reply.remarks };
+  else if (reply) task.outcome.reply = { blob: wholeBody(reply.type), remarks: reply.remarks };
   else if (refusal) task.outcome.refusal = refusal;
   else if (panic) task.panic = panic;
   else countSteps(news);
@@ -119,7 +123,10 @@ export const imports = {
   /** @param {bigint} id @param {number} at @param {number} length */
   hold_content: (id, at, length) => contents.set(keyOf(id), new Blob([bytesAt(at, length)])),
   /** @param {number} at @param {number} length */
-  add_to_answer: (at, length) => task.body.push(new Blob([bytesAt(at, length)])),
+  add_to_answer(at, length) {
+    if (task.lastPiece.length > 0) task.body.push(new Blob([task.lastPiece]));
+    task.lastPiece = bytesAt(at, length).slice();
+  },
   /** @param {number} at @param {number} length */
   publish_state: (at, length) => send({ state: textAt(at, length) }),
   /** @param {number} at @param {number} length */
@@ -140,9 +147,9 @@ function offer(fields, files) {
   return task.input.length;
 }
 
-/** Readies bytes in the same way. @param {ArrayBuffer} bytes */
+/** Readies bytes in the same way. @param {Uint8Array} bytes */
 function offerBytes(bytes) {
-  task.input = new Uint8Array(bytes);
+  task.input = bytes;
   return task.input.length;
 }
 
@@ -154,25 +161,25 @@ async function instantiate(code) {
 /** @param {{unpacker: string, engine: string}} packed */
 async function compiled(packed) {
   await instantiate(await WebAssembly.compileStreaming(unpacked(packed.unpacker, "application/wasm")));
-  if (!engine.unpack(offerBytes(decoded(packed.engine).buffer))) throw new Error("the file is incomplete");
-  return WebAssembly.compile(await new Blob(task.body).arrayBuffer());
+  if (!engine.unpack(offerBytes(decoded(packed.engine)))) throw new Error("the file is incomplete");
+  return WebAssembly.compile(await wholeBody().arrayBuffer());
 }
 
 /** @param {Order} order */
 async function obey(order) {
+  if (order.kind === "compile") return { ...task.outcome, code: await compiled(order) };
   if (order.kind === "open") {
-    task.outcome.code = order.code instanceof WebAssembly.Module ? order.code : await compiled(order.code);
-    await instantiate(task.outcome.code);
+    await instantiate(order.code);
     studio = engine.studio_open(offer({ region: order.region, run: order.run }, order.files));
   } else if (order.kind === "answer") {
     engine.studio_answer(studio, offer({ address: order.address, details: order.details }, order.files));
   } else if (order.kind === "work") {
     engine.studio_work(studio);
   } else if (order.kind === "decode") {
-    engine.studio_decode(offerBytes(await order.blob.arrayBuffer()));
-    task.outcome.reply = { blob: new Blob(task.body), remarks: [] };
+    engine.studio_decode(offerBytes(new Uint8Array(await order.blob.arrayBuffer())));
+    task.outcome.decoded = task.lastPiece;
   } else if (order.kind === "adopt") {
-    engine.studio_adopt(studio, offerBytes(await order.blob.arrayBuffer()));
+    engine.studio_adopt(studio, offerBytes(order.decoded));
   } else if (order.kind === "swap") {
     for (const [id, blob] of order.contents) contents.set(id, blob);
   }
