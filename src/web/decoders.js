@@ -8,8 +8,8 @@ import { Engine } from "./engine.js";
 
 /** Fewer would not repay the start of an engine. */
 const LEAST_PHOTOS = 4;
-/** The studio keeps about 30 decoded, and would drop the rest. */
-const MOST_PHOTOS = 30;
+/** The studio keeps about 20 decoded, and would drop the rest. */
+const MOST_PHOTOS = 20;
 /** A larger file is left to the studio, which has the memory to itself. */
 const MOST_BYTES = 16 << 20;
 /** Each may need 200 MB. */

@@ -21,8 +21,13 @@ const LEAST_JPEG_SIDE: u32 = 1200;
 /// Any other photo's short side is cut to this. A poker card with its bleed needs 1688 at 450 dpi.
 const SHORT_SIDE: u32 = 1800;
 
-/// The bytes that one cache's copies may take: those of about 40 JPEGs or 30 HEICs.
-const BUDGET_BYTES: usize = 192 << 20;
+/// The bytes that one cache's copies may take: those of about 40 JPEGs or 30 HEICs. A browser may
+/// be a phone's, and gets two thirds of that.
+const BUDGET_BYTES: usize = if cfg!(target_family = "wasm") {
+    128
+} else {
+    192
+} << 20;
 
 /// The proxies by their bitmaps' content, so that a file has the same one however often it is read.
 #[derive(Default)]
