@@ -112,6 +112,7 @@ fn summary(folder: &Place, album: &PhotoFolder) -> ImportSummary {
         ],
         in_deck_file: Vec::new(),
         to_do: Vec::new(),
+        part: None,
         other_sheets: Vec::new(),
     }
 }

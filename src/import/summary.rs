@@ -15,6 +15,8 @@ pub struct ImportSummary {
     /// Choices that matter only to someone who edits the deck file.
     pub in_deck_file: Vec<String>,
     pub to_do: Vec<Hint>,
+    /// The sheet or the list that was read, if the file has several.
+    pub part: Option<String>,
     /// The sheets of a workbook that make no cards.
     pub other_sheets: Vec<String>,
 }
@@ -31,6 +33,7 @@ impl ImportSummary {
             choices: choices(plan, trial),
             in_deck_file: in_deck_file(plan),
             to_do: to_do(plan, trial),
+            part: plan.source.sheet.clone().or(plan.source.key.clone()),
             other_sheets: plan.source.other_sheets.clone(),
         }
     }

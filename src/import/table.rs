@@ -19,7 +19,7 @@ pub struct ReadSettings {
     format: Option<DataFormat>,
     encoding: Option<Encoding>,
     /// The part of a JSON object that holds the cards.
-    key: Option<String>,
+    pub key: Option<String>,
     pub sheet: Option<String>,
     /// The workbook's other sheets that may hold cards.
     pub other_sheets: Vec<String>,
@@ -40,6 +40,12 @@ pub fn read(
     report: &Report,
 ) -> Result<(ReadSettings, Vec<ImportColumn>)> {
     let source = ReadSettings::find(file, part).map_err(with_sheet_hint)?;
+    let columns = read_columns(file, &source, report);
+    let columns = columns.map_err(|fault| fault.about(&source.other_sheets))?;
+    Ok((source, columns))
+}
+
+fn read_columns(file: &Place, source: &ReadSettings, report: &Report) -> Result<Vec<ImportColumn>> {
     let own = Report::default();
     let sheet = source.with_options(|options| data::read(file, options, &own));
     // Whatever is not an error is found again when the deck is tried.
@@ -61,7 +67,7 @@ pub fn read(
         report.extend(own.take().into_iter().map(|note| note.hint(hint)));
     }
     let columns = sheet.columns.iter().map(|it| read_column(it, &sheet));
-    Ok((source, columns.collect()))
+    Ok(columns.collect())
 }
 
 impl ReadSettings {

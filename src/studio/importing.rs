@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::archive::plain_path;
 use super::choices::DECK_FILE;
 use super::routes::understood;
-use super::wording::plain_message;
+use super::wording::{in_plain_words, plain_message};
 use super::{FileContent, HeldFiles, Studio};
 use crate::base::diag::{Diagnostic, DiagnosticKind, Report, Result, error, list};
 use crate::import::{Import, ImportSummary, NewFile, holds_cards, title_of};
@@ -47,15 +47,17 @@ impl Studio {
             import.run(&report, &self.host.progress())
         };
         let mut new = match run(sheet.as_deref()) {
-            // As with a workbook, the first that makes cards is taken and the others are offered.
-            Err(fault) if fault.kind == DiagnosticKind::SeveralLists => {
-                let mut keys = fault.subjects().to_vec();
-                let mut made = keys.iter().enumerate();
-                let first = made.find_map(|(at, key)| Some((at, run(Some(key)).ok()?)));
-                let (at, mut new) = first.ok_or(fault)?;
+            // The first of the file's other sheets or lists that makes cards is taken.
+            Err(fault) if sheet.is_none() => {
+                let made = fault.subjects().iter().find_map(|key| run(Some(key)).ok());
+                let mut new = made.ok_or_else(|| fault.clone())?;
                 if let Some(summary) = &mut new.summary {
-                    summary.headline += &format!(", list “{}”", keys.remove(at));
-                    summary.other_sheets = keys;
+                    summary.other_sheets = fault.subjects().to_vec();
+                    if fault.kind != DiagnosticKind::SeveralLists {
+                        let why =
+                            format!("The first sheet is left out. {}", in_plain_words(&fault));
+                        summary.choices.push(why);
+                    }
                 }
                 new
             }
@@ -86,6 +88,7 @@ fn as_json(summary: ImportSummary) -> Value {
         "headline": summary.headline,
         "places": summary.places,
         "choices": summary.choices,
+        "part": summary.part,
         "other_sheets": summary.other_sheets,
     })
 }

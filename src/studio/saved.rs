@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::path::Path;
 
 use super::archive::{ArchiveWriter, too_large};
 use super::choices::{PHOTO_FOLDER, PROJECT_FILE};
@@ -24,6 +25,8 @@ impl DeskView<'_> {
             files.insert(name.clone(), self.place(&name));
         }
         if let Some(named) = self.host.photo_folder() {
+            // They stand in place of any that a project brought.
+            files.retain(|name, _| !Path::new(name).starts_with(PHOTO_FOLDER));
             files.extend(photo_files(&self.photos(Some(named)))?);
         }
         files.remove(PROJECT_FILE);

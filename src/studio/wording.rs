@@ -7,7 +7,7 @@ use crate::import::capitalized;
 /// The message and its hint, as sentences.
 pub fn in_plain_words(fault: &Diagnostic) -> String {
     let hint = fault.hint.as_ref().map(plain_hint);
-    let mut sentences = vec![sentence(&fault.message)];
+    let mut sentences = vec![plain_message(fault, false)];
     sentences.extend(hint.filter(|it| !it.is_empty()).as_deref().map(sentence));
     sentences.join(" ")
 }

@@ -9,7 +9,7 @@ use zip::write::SimpleFileOptions;
 
 use crate::support::editor::Editor;
 use crate::support::pdf::Pdf;
-use crate::support::{Folder, Run, assert_holds, files_under, pixels};
+use crate::support::{Folder, Run, assert_holds, files_under, pixels, source};
 
 const WORDS: &[u8] = b"cat\tle chat\ndog\tle chien\nhorse\tle cheval\n";
 
@@ -187,6 +187,12 @@ fn a_saved_project_is_built_as_it_is_and_opens_again() {
     let on_a4 = Pdf::new(on_a4["cards.pdf"].clone());
     assert_eq!(on_a4.size_mm().0.round(), 210.0);
 
+    folder.write("others/Tom.jpg", photo(99));
+    let with_others = Editor::start(&folder, "us-project.zip --photos others");
+    let names = unzipped(&with_others.get("/project.zip").body).into_keys();
+    let photos = Vec::from_iter(names.filter(|name| name.ends_with(".jpg")));
+    assert_eq!(photos, ["my-photos/Tom.jpg"]);
+
     let forgotten = changed(&page, "/forget", json!({}));
     assert_eq!(forgotten["deck"], Value::Null);
     assert_eq!(unzipped(&page.get("/project.zip").body).len(), 1);
@@ -229,6 +235,9 @@ fn a_word_list_becomes_a_deck_that_the_command_builds() {
     let wide = format!("a{}b\n1,2\n", ",".repeat(500));
     let refused = page.change("/import", &json!({}), &[("a.csv", wide.as_bytes())]);
     refused.is_refusal(409, "over 500 columns");
+    let unsaved = std::fs::read(source("tests/inputs/unsaved-formula.xlsx")).unwrap();
+    let refused = page.change("/import", &json!({}), &[("a.xlsx", &unsaved)]);
+    refused.is_refusal(409, ", in row ");
     let two = [("a.csv", WORDS), ("b.txt", WORDS)];
     let refused = page.change("/import", &json!({}), &two);
     refused.is_refusal(409, "“a.csv” and “b.txt”");
@@ -380,8 +389,8 @@ fn an_import_tells_which_list_and_encoding_it_took_and_what_does_not_fit() {
     };
     let lists = br#"{"beasts": [{"name": "Ant"}], "plants": [{"name": "Oak"}, {"name": "Ivy"}]}"#;
     let (summary, _) = import(json!({}), "all.json", lists);
-    assert_eq!(summary["headline"], "1 card from all.json, list “beasts”");
-    assert_eq!(summary["other_sheets"], json!(["plants"]));
+    assert_eq!(summary["part"], "beasts");
+    assert_holds(&summary["other_sheets"].to_string(), &["plants"]);
     let (summary, _) = import(json!({ "sheet": "plants" }), "all.json", lists);
     assert_eq!(summary["headline"], "2 cards from all.json");
 

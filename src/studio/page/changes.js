@@ -7,11 +7,18 @@ import { nextState, onState, state } from "./state.js";
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 let unanswered = 0;
+/** How many files those changes bring. */
+let bringing = 0;
 /** The state shows every change once it counts this many writes in this run. */
 let awaited = { run: "", writes: 0 };
 
 onState(({ run }) => {
   if (run !== awaited.run) awaited = { run, writes: 0 };
+});
+
+// Files take a while to arrive, and would be lost with the page.
+addEventListener("beforeunload", (event) => {
+  if (bringing > 0) event.preventDefault();
 });
 
 /** Whether some change is not yet in the state. */
@@ -36,6 +43,7 @@ export async function caughtUp() {
  */
 export function change(address, details = {}, files = []) {
   unanswered += 1;
+  bringing += files.length;
   const answered = queue.then(async () => {
     try {
       const answer = await post(address, details, files);
@@ -43,6 +51,7 @@ export function change(address, details = {}, files = []) {
       return answer;
     } finally {
       unanswered -= 1;
+      bringing -= files.length;
     }
   });
   queue = answered.catch(() => {});

@@ -6,7 +6,7 @@
  *
  * @typedef {{path: string, file: Blob}} Brought A file that the user chose, with its path among those chosen.
  * @typedef {{stage: string, done: number, total: number}} Progress
- * @typedef {{headline: string, places: string[][], choices: string[], other_sheets: string[]}} ImportSummary
+ * @typedef {{headline: string, places: string[][], choices: string[], part: string | null, other_sheets: string[]}} ImportSummary
  *
  * @typedef {object} Answer To a change that was made.
  * @property {number} writes a state shows the change once its `project.writes` is as high

@@ -17,14 +17,17 @@ const summaryBox = byId("summary");
 /**
  * @param {Brought[]} files
  * @param {ImportSummary | undefined} summary
+ * @param {string[]} [known] all the file's sheets, once one has been chosen
  */
-function showSummary(files, summary) {
+function showSummary(files, summary, known) {
   if (!summary) return;
-  const { headline, places, choices, other_sheets } = summary;
+  const { headline, places, choices, part, other_sheets } = summary;
+  const all = known ?? [...new Set([...(part ? [part] : []), ...other_sheets])];
   const rows = places.flatMap(([place, columns]) => [element("dt", "", place), element("dd", "", columns)]);
   const notes = choices.map((choice) => element("p", "", choice));
-  const sheets = other_sheets.map((sheet) => button(`Use “${sheet}” instead`, (pressed) => useSheet(pressed, files, sheet)));
-  summaryBox.replaceChildren(element("h3", "", headline), element("dl", "", ...rows), ...notes, ...sheets);
+  const others = all.filter((sheet) => sheet !== part);
+  const sheets = others.map((sheet) => button(`Use “${sheet}” instead`, (pressed) => useSheet(pressed, files, sheet, all)));
+  summaryBox.replaceChildren(element("h3", "", part ? `${headline}, “${part}”` : headline), element("dl", "", ...rows), ...notes, ...sheets);
   summaryBox.hidden = false;
   openPanel("options");
 }
@@ -33,11 +36,12 @@ function showSummary(files, summary) {
  * @param {Element} pressed
  * @param {Brought[]} files
  * @param {string} sheet
+ * @param {string[]} all
  */
-async function useSheet(pressed, files, sheet) {
+async function useSheet(pressed, files, sheet, all) {
   // The deck is only the file's, but photos may have been put on it since.
   if (state?.edit.photos.length && !(await mayReplace("all", "Replace my work"))) return;
-  attempt(pressed, "Reading the sheet", async () => showSummary(files, (await change("/import", { sheet }, files)).summary));
+  attempt(pressed, "Reading the sheet", async () => showSummary(files, (await change("/import", { sheet }, files)).summary, all));
 }
 
 /**

@@ -79,9 +79,7 @@ export function setHasProblems(areAny) {
 }
 
 /** @param {State} state */
-export function showPanels({ project, edit }) {
-  const takesPhotos = project.can_start || project.folder !== null || edit.game !== null || edit.places.length > 0;
-  buttons[0].hidden = !takesPhotos && wanted.tool !== "photos";
+export function showPanels({ project }) {
   if (wanted.tool !== undefined) return;
   if (project.keeping === "folder") suggestPanel("photos");
   else if (project.can_start) suggestPanel("options");
