@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::archive::unpack_project;
-use super::choices::{PHOTO_FOLDER, PRINTER_FILE, PROJECT_FILE};
+use super::choices::{DECK_FILE, PHOTO_FOLDER, PRINTER_FILE, PROJECT_FILE};
 use super::edit::History;
 use super::{FileChange, FileContent, HeldFiles, Keeping, ProjectChoices, StudioHost, StudioSetup};
 use crate::base::diag::{Report, Result, error};
@@ -144,9 +144,13 @@ impl DeskView<'_> {
         Ok(())
     }
 
-    /// Turns to a bundled deck. The photos stay, and so does each choice that it has too.
+    /// Turns to a bundled deck. The photos stay, and so does each choice that it has too, but
+    /// for the name and copies of a deck of the user's own.
     pub fn start(&mut self, name: String) -> Result<()> {
         let mut choices = self.choices()?;
+        if self.files.held.has(DECK_FILE) {
+            (choices.title, choices.copies) = (None, 1);
+        }
         choices.deck = Some(name);
         let file = choices.bundled_deck()?;
         let load = |file| deck::load(&file, &DeckSelection::default(), &Report::default());

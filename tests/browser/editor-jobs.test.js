@@ -112,7 +112,7 @@ test("in Snap, a caption keeps the picked card, is one step, and a photo is not 
   const page = await withPhotos(t, "snap");
   await says(page, "it still needs 12 more");
   await button(page, "Edit Picture 2").click();
-  const caption = page.getByLabel("Caption");
+  const caption = page.getByLabel("Caption", { exact: true });
   for (const letters of ["Rex", " and Tom"]) await saving(page, () => caption.pressSequentially(letters));
   await page.locator("figure.picked", { hasText: "Rex and Tom" }).waitFor();
   assert.equal(await page.locator(":focus").getAttribute("id"), "caption");
@@ -130,7 +130,7 @@ test("in Snap, a caption keeps the picked card, is one step, and a photo is not 
 test("a caption that was just typed survives a reload", async (t) => {
   const page = await withPhotos(t, "snap");
   await button(page, "Edit Picture 1").click();
-  const status = await page.getByLabel("Caption").evaluate((/** @type {HTMLInputElement} */ field) => {
+  const status = await page.getByLabel("Caption", { exact: true }).evaluate((/** @type {HTMLInputElement} */ field) => {
     field.value = "Grandma";
     field.dispatchEvent(new Event("input"));
     return document.getElementById("saved")?.textContent;
@@ -191,7 +191,7 @@ test("a memory game invites photos, and each is turned, captioned or made the ba
   await button(page, "Edit Picture 1").click();
   await button(page, "Turn right").click();
   await shows(page, "Picture 1", "red", [0.5, 0.25]);
-  await page.getByLabel("Caption").fill("Rex");
+  await page.getByLabel("Caption", { exact: true }).fill("Rex");
   await page.locator("figure.picked", { hasText: "Rex" }).waitFor();
   await assertAccessible(page);
 

@@ -201,7 +201,7 @@ test("a caption that is typed while cutdeck is away is saved once it is back", a
   await button(page, "Edit Ace").click();
   await stop();
   await page.getByText("cutdeck has stopped").waitFor();
-  await page.getByLabel("Caption").pressSequentially("Rex");
+  await page.getByLabel("Caption", { exact: true }).pressSequentially("Rex");
   await says(page, "cutdeck did not answer");
   await says(page, "Changes are not being saved.");
   await restart(new URL(url).port);

@@ -77,15 +77,15 @@ test("the card in view stays through zoom, guides, resizing, edits above it and 
     "a smaller window": () => page.setViewportSize({ width: 700, height: 600 }),
     "more cards": async () => {
       edit(deck, "[[cards]]", `${added}[[cards]]`);
-      await statusSays(page, "246 cards");
+      await statusSays(page, "246 different cards");
     },
     "a reload": async () => {
       await page.reload();
-      await statusSays(page, "246 cards");
+      await statusSays(page, "246 different cards");
     },
     "fewer cards": async () => {
       edit(deck, added, "");
-      await statusSays(page, "201 cards");
+      await statusSays(page, "201 different cards");
     },
     "a larger window": () => page.setViewportSize({ width: 1100, height: 700 }),
     "a search that is cleared": async () => {
