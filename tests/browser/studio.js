@@ -146,6 +146,8 @@ export class User {
   async type(name, text) {
     const field = this.page.getByRole("textbox", { name }).or(this.page.getByRole("spinbutton", { name }));
     await this.#work(field, "End");
+    // A tap may set the caret after a key has selected the text.
+    if (this.by === "touch") return field.fill(text);
     await this.page.keyboard.press("ControlOrMeta+A");
     await this.page.keyboard.insertText(text);
   }
