@@ -17,8 +17,9 @@ test("each option shows what it changes, and the command has them all", async (t
   await isShowing(page, "Stool School");
   assert.ok(await page.getByRole("radio", { name: "Family" }).isChecked());
   await user.choose("Original");
-  await page.getByRole("img", { name: "Bottom Burp" }).first().waitFor({ state: "detached" });
   await user.tick("Low ink");
+  // Until the original wording has come, the family one would change no card.
+  await page.locator("#command-list", { hasText: "--edition low-ink" }).waitFor({ state: "attached" });
   await inSight(page, "Back");
   await user.choose("Family");
   await inSight(page, "Bottom Burp");
