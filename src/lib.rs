@@ -11,6 +11,7 @@ mod check;
 #[cfg(not(target_family = "wasm"))]
 mod cli;
 mod compile;
+mod convert;
 mod data;
 mod deck;
 mod export;

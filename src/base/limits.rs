@@ -27,6 +27,10 @@ pub const VALUE_FUEL: u64 = 20_000;
 pub const RULES_FUEL: u64 = 2_000_000;
 /// Bytes of Markdown once a rules file's templates have run.
 pub const RULES_BYTES: usize = 1 << 20;
+/// Bytes in a PDF or a Word document of rules.
+pub const RULEBOOK_BYTES: u64 = 256 << 20;
+/// Pages in a PDF of rules.
+pub const RULEBOOK_PAGES: usize = 500;
 /// Bytes in one text on a card.
 pub const CARD_TEXT_BYTES: usize = 20_000;
 /// Faces on which one text continues, the first included.

@@ -66,7 +66,7 @@ pub use rules::theme::Theme;
 pub use rules::{FigureSubject, RulesDocument, anchor};
 pub use schema::deck_schema;
 pub use slug::slug;
-pub use translation::built_in_words::Words;
+pub use translation::built_in_words::{Words, built_in_word};
 
 /// A game, ready to be checked, played or drawn.
 pub struct Deck {

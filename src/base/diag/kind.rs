@@ -87,6 +87,7 @@ pub enum DiagnosticKind {
     MissingDescription,
     SplitWord,
     LongReference,
+    Proofread,
 
     // Paper and exports
     DoesNotFit,

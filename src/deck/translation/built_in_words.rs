@@ -74,6 +74,13 @@ impl BuiltInWord {
     }
 }
 
+/// The word for `key` in the language of `tag`, or else in English.
+pub fn built_in_word(tag: &str, key: &str) -> String {
+    let word = built_in().find(|word| word.key == key);
+    let text = word.map(|word| word.in_language(tag).unwrap_or(word.english()));
+    text.unwrap_or_default().to_owned()
+}
+
 /// Where the deck's version of a word comes from.
 #[derive(Clone, Copy, PartialEq)]
 enum WordSource {

@@ -1,0 +1,98 @@
+//! What every reader needs as it goes: its file, the language, and a place to keep pictures.
+
+use std::collections::BTreeMap;
+
+use super::{AddedWords, Manuscript};
+use crate::base::diag::{Diagnostic, Report};
+use crate::markup::{Block, BlockKind, Figure, Inline};
+use crate::source::Place;
+
+/// A rulebook that is being read.
+pub struct Draft<'a> {
+    pub file: &'a Place,
+    /// The tag that was given, or "".
+    pub language: String,
+    words: AddedWords<'a>,
+    report: &'a Report,
+    pictures: Vec<(String, Vec<u8>)>,
+    /// The description of each picture that stands in a line of text, by its path.
+    symbols: BTreeMap<String, String>,
+}
+
+impl<'a> Draft<'a> {
+    /// With nothing read yet.
+    pub fn new(file: &'a Place, language: &str, words: AddedWords<'a>, report: &'a Report) -> Self {
+        Self {
+            file,
+            language: language.to_owned(),
+            words,
+            report,
+            pictures: Vec::new(),
+            symbols: BTreeMap::new(),
+        }
+    }
+
+    /// Takes the language that the file states, unless one was given.
+    pub fn set_language(&mut self, tag: &str) {
+        if self.language.is_empty() {
+            self.language = tag.trim().to_owned();
+        }
+    }
+
+    /// The words for a key of decks/words.toml.
+    pub fn words(&self, key: &str) -> String {
+        (self.words)(&self.language, key)
+    }
+
+    /// Reports something about the file.
+    pub fn tell(&self, diagnostic: Diagnostic) {
+        self.report.push(diagnostic.at(&self.file.span()));
+    }
+
+    /// A block whose place is the file.
+    pub fn block(&self, kind: BlockKind) -> Block {
+        let span = self.file.span();
+        Block { kind, span }
+    }
+
+    /// Keeps a picture as `pictures/NAME`, and gives a figure of it. One that is kept already is
+    /// not kept again.
+    pub fn figure(&mut self, name: &str, bytes: Vec<u8>, description: String) -> Figure {
+        Figure {
+            target: self.keep(name, bytes),
+            description,
+            caption: String::new(),
+            width: None,
+            span: self.file.span(),
+        }
+    }
+
+    /// The same for a picture that stands in a line of text. With no description it is numbered.
+    pub fn symbol(&mut self, name: &str, bytes: Vec<u8>, mut description: String) -> Inline {
+        let path = self.keep(name, bytes);
+        if description.is_empty() {
+            let number = (self.symbols.len() + 1).to_string();
+            description = self.words("original_symbol").replace("{n}", &number);
+        }
+        self.symbols.entry(path.clone()).or_insert(description);
+        Inline::Icon(path)
+    }
+
+    fn keep(&mut self, name: &str, bytes: Vec<u8>) -> String {
+        if let Some((path, _)) = self.pictures.iter().find(|(_, kept)| *kept == bytes) {
+            return path.clone();
+        }
+        let path = format!("pictures/{name}");
+        self.pictures.push((path.clone(), bytes));
+        path
+    }
+
+    /// The rulebook of these blocks.
+    pub fn finish(self, blocks: Vec<Block>) -> Manuscript {
+        Manuscript {
+            markdown: format!("{blocks:?}"),
+            pictures: self.pictures,
+            language: self.language,
+        }
+    }
+}
