@@ -1,0 +1,272 @@
+//! Makes the rules' blocks from the pages that were read.
+
+use rustc_hash::FxHashMap;
+
+use super::figures::PageFigure;
+use super::findings::PdfFindings;
+use super::flow::FlowLine;
+use super::hyphens::LineJoiner;
+use super::lines::PageLine;
+use super::page::{DoubtKind, PagePart, ReadPage};
+use super::paragraphs::{BodyType, FlowParagraph, heading_levels};
+use super::survey::Survey;
+use super::tables::PageTable;
+use crate::base::geom::{Extent, pt};
+use crate::convert::Draft;
+use crate::convert::lists::{IndentedBlock, nest, take_marker};
+use crate::markup::{Block, BlockKind, CalloutKind, Figure, Inline, Table};
+
+/// The least size of large print, to which a picture's lettering is brought too.
+const LARGE_PRINT: f64 = 18.0;
+
+/// What is read next.
+enum ReadBlock {
+    Paragraph(FlowParagraph),
+    Other(Block),
+}
+
+/// Builds the blocks of one PDF.
+pub struct BlockBuilder<'a, 'd> {
+    draft: &'a mut Draft<'d>,
+    findings: &'a mut PdfFindings,
+    joiner: LineJoiner,
+    body: BodyType,
+    is_rtl: bool,
+    /// The JPEG of each symbol, by its identity.
+    symbols: FxHashMap<String, Vec<u8>>,
+    /// What each that has been used became.
+    icons: FxHashMap<String, Inline>,
+    read: Vec<ReadBlock>,
+    /// The pictures of the present page so far.
+    pictures: usize,
+}
+
+/// The blocks of these pages, with what is to be told of them added to `findings`.
+pub fn build(mut pages: Vec<ReadPage>, survey: &Survey, draft: &mut Draft, findings: &mut PdfFindings) -> Vec<Block> {
+    let symbols = pages.iter_mut().flat_map(|page| std::mem::take(&mut page.symbols));
+    let symbols = symbols.map(|(identity, jpeg)| (identity.to_string(), jpeg)).collect();
+    let lines = Vec::from_iter(pages.iter().flat_map(|page| &page.parts).flat_map(lines_of));
+    let mut families = Vec::from_iter(lines.iter().map(|line| line.family));
+    families.sort_unstable();
+    let commonest = families.chunk_by(|a, b| a == b).max_by_key(|same| same.len());
+    let mut builder = BlockBuilder {
+        draft,
+        findings,
+        joiner: LineJoiner::new(&lines),
+        body: BodyType {
+            size: survey.body_size,
+            family: commonest.map_or(0, |same| same[0]),
+        },
+        is_rtl: survey.is_rtl,
+        symbols,
+        icons: FxHashMap::default(),
+        read: Vec::new(),
+        pictures: 0,
+    };
+    for (page, number) in pages.into_iter().zip(1..) {
+        builder.pictures = 0;
+        for part in page.parts {
+            builder.add(part, number);
+        }
+    }
+    builder.finish()
+}
+
+fn lines_of(part: &PagePart) -> Vec<&PageLine> {
+    match part {
+        PagePart::Line(flowed) => vec![&flowed.line],
+        PagePart::Table(table) => table.rows.iter().flatten().flatten().collect(),
+        PagePart::Picture(..) | PagePart::Doubt(..) => Vec::new(),
+    }
+}
+
+impl BlockBuilder<'_, '_> {
+    fn add(&mut self, part: PagePart, page: usize) {
+        if lines_of(&part).iter().any(|line| !line.symbols.is_empty()) {
+            self.findings.symbols.insert(page);
+        }
+        let kind = match part {
+            PagePart::Line(line) => return self.add_line(line),
+            PagePart::Table(table) => self.table(table),
+            PagePart::Picture(figure, jpeg) => self.picture(figure, jpeg, page),
+            PagePart::Doubt(kind, jpegs) => self.doubt(kind, jpegs, page),
+        };
+        // Pictures with nothing between them stand side by side.
+        if let BlockKind::Figures(more) = &kind
+            && let Some(ReadBlock::Other(last)) = self.read.last_mut()
+            && let BlockKind::Figures(row) = &mut last.kind
+        {
+            return row.extend_from_slice(more);
+        }
+        self.read.push(ReadBlock::Other(self.draft.block(kind)));
+    }
+
+    /// A picture that comes in the middle of a paragraph is thus left until after it.
+    fn add_line(&mut self, line: FlowLine) {
+        let body_size = self.body.size;
+        let mut is_last = true;
+        for earlier in self.read.iter_mut().rev().take(16) {
+            match earlier {
+                ReadBlock::Paragraph(paragraph) => {
+                    if (is_last && paragraph.is_continued_by(&line, body_size)) || paragraph.is_resumed_by(&line) {
+                        return paragraph.lines.push(line);
+                    }
+                    is_last = false;
+                }
+                ReadBlock::Other(block) => is_last &= !matches!(block.kind, BlockKind::Table(_)),
+            }
+        }
+        self.read.push(ReadBlock::Paragraph(FlowParagraph { lines: vec![line] }));
+    }
+
+    fn words<'l>(&mut self, lines: impl IntoIterator<Item = &'l PageLine>) -> Vec<Inline> {
+        let mut words = self.joiner.join(lines);
+        for inline in &mut words {
+            match inline {
+                Inline::Text(text, _) => shorten_leader(text),
+                Inline::Icon(identity) => *inline = self.icon(identity),
+            }
+        }
+        words
+    }
+
+    fn icon(&mut self, identity: &str) -> Inline {
+        if let Some(jpeg) = self.symbols.remove(identity) {
+            let name = format!("symbol-{}.jpg", self.icons.len() + 1);
+            let icon = self.draft.symbol(&name, jpeg, String::new());
+            self.icons.insert(identity.to_owned(), icon);
+        }
+        self.icons.get(identity).cloned().unwrap_or_else(|| Inline::plain("[?]"))
+    }
+
+    fn table(&mut self, table: PageTable) -> BlockKind {
+        let is_heading = |line: &PageLine| line.is_bold || line.tag.as_ref().is_some_and(|it| it.is_header_cell);
+        let is_number = |line: &PageLine| !line.text.contains(char::is_alphabetic);
+        let (top, second) = (table.rows[0].iter().flatten(), table.rows[1].iter().flatten());
+        let is_marked = top.clone().all(is_heading) && !second.clone().all(is_heading);
+        let has_header = is_marked || (!top.clone().any(is_number) && second.clone().any(is_number));
+        let mut rows = Vec::new();
+        for row in &table.rows {
+            let mut cells = Vec::new();
+            for cell in row {
+                let words = BlockKind::Paragraph(self.words(cell));
+                cells.push(Vec::from_iter((!cell.is_empty()).then(|| self.draft.block(words))));
+            }
+            if self.is_rtl {
+                cells.reverse();
+            }
+            rows.push(cells);
+        }
+        BlockKind::Table(Table {
+            rows,
+            has_header,
+            alignments: Vec::new(),
+        })
+    }
+
+    fn about_page(&self, key: &str, page: usize) -> String {
+        self.draft.words(key).replace("{page}", &page.to_string())
+    }
+
+    /// `words` are those that are known of it, if any.
+    fn figure(&mut self, jpeg: Vec<u8>, words: &str, width: Extent, page: usize) -> Figure {
+        self.pictures += 1;
+        let name = format!("page-{page}-{}.jpg", self.pictures);
+        let mut description = self.about_page("original_picture", page);
+        if !words.is_empty() {
+            description = format!("{description}: {words}");
+        }
+        Figure {
+            width: Some(width),
+            ..self.draft.figure(&name, jpeg, description)
+        }
+    }
+
+    /// A picture is enlarged as much as the text round it.
+    fn picture(&mut self, found: PageFigure, jpeg: Vec<u8>, page: usize) -> BlockKind {
+        if found.has_labels {
+            self.findings.labels.insert(page);
+        }
+        let fixed = pt((found.rect.width() * (LARGE_PRINT / self.body.size).max(1.0)).round() as f32);
+        let width = Extent { fixed, share: 0.0 };
+        BlockKind::Figures(vec![self.figure(jpeg, found.description.trim(), width, page)])
+    }
+
+    fn doubt(&mut self, kind: DoubtKind, jpegs: Vec<Vec<u8>>, page: usize) -> BlockKind {
+        let (key, pages) = match kind {
+            DoubtKind::Unread => ("original_unread", &mut self.findings.unread),
+            DoubtKind::Scan => ("original_scan", &mut self.findings.scans),
+            DoubtKind::Order => ("original_order", &mut self.findings.disordered),
+        };
+        pages.insert(page);
+        let label = vec![Inline::bold(self.about_page(key, page))];
+        let mut blocks = vec![self.draft.block(BlockKind::Paragraph(label))];
+        for jpeg in jpegs {
+            let whole = Extent { fixed: pt(0.0), share: 1.0 };
+            let figure = self.figure(jpeg, "", whole, page);
+            blocks.push(self.draft.block(BlockKind::Figures(vec![figure])));
+        }
+        BlockKind::Callout(CalloutKind::Note, blocks)
+    }
+
+    fn finish(mut self) -> Vec<Block> {
+        let read = std::mem::take(&mut self.read);
+        let rank = |block: &ReadBlock| match block {
+            ReadBlock::Paragraph(paragraph) => paragraph.heading_rank(&self.body),
+            ReadBlock::Other(_) => None,
+        };
+        let mut ranks = Vec::from_iter(read.iter().map(rank));
+        let title = take_title(&mut ranks);
+        let level = heading_levels(ranks.iter().flatten().copied().collect());
+
+        let mut blocks: Vec<IndentedBlock> = Vec::new();
+        for (index, block) in read.into_iter().enumerate() {
+            let paragraph = match block {
+                ReadBlock::Paragraph(paragraph) => paragraph,
+                ReadBlock::Other(block) => {
+                    blocks.push(IndentedBlock { indent: 0.0, marker: None, block });
+                    continue;
+                }
+            };
+            let mut words = self.words(paragraph.lines.iter().map(|it| &it.line));
+            let level = if title == Some(index) { Some(1) } else { ranks[index].map(&level) };
+            let marker = level.is_none().then(|| take_marker(&mut words)).flatten();
+            let kind = match level {
+                Some(level) => BlockKind::Heading(level, unstyled(words)),
+                None => BlockKind::Paragraph(words),
+            };
+            let indent = (paragraph.indent() / self.body.size) as f32;
+            let at = if title == Some(index) { 0 } else { blocks.len() };
+            blocks.insert(at, IndentedBlock { indent, marker, block: self.draft.block(kind) });
+        }
+        nest(blocks, 0.6)
+    }
+}
+
+/// Takes the rank from the first heading if it stands near the start and no other is as large.
+fn take_title(ranks: &mut [Option<u32>]) -> Option<usize> {
+    let first = ranks.iter().take(4).position(Option::is_some)?;
+    if ranks[first + 1..].iter().any(|other| *other >= ranks[first]) {
+        return None;
+    }
+    ranks[first] = None;
+    Some(first)
+}
+
+/// A heading has a style of its own.
+fn unstyled(mut words: Vec<Inline>) -> Vec<Inline> {
+    for inline in &mut words {
+        if let Inline::Text(_, style) = inline {
+            (style.bold, style.italic) = (false, false);
+        }
+    }
+    words
+}
+
+/// The dots that lead to a page number would fill lines of large print.
+fn shorten_leader(text: &mut String) {
+    if let Some(start) = text.find(". . . . .").or_else(|| text.find(".....")) {
+        let rest = text[start..].trim_start_matches(['.', ' ']);
+        *text = format!("{} … {rest}", text[..start].trim_end());
+    }
+}

@@ -1,0 +1,75 @@
+//! What a user is told of a PDF, by page.
+
+use std::collections::BTreeSet;
+
+use crate::base::diag::{list, note, warning};
+use crate::convert::Draft;
+
+/// Numbers of pages, from 1.
+type PageNumbers = BTreeSet<usize>;
+
+/// The pages that have each thing to tell of.
+#[derive(Default)]
+pub struct PdfFindings {
+    pub unread: PageNumbers,
+    pub scans: PageNumbers,
+    pub disordered: PageNumbers,
+    pub symbols: PageNumbers,
+    /// Those with words in their pictures.
+    pub labels: PageNumbers,
+    /// The running heads that were left out, each once.
+    pub heads: Vec<String>,
+}
+
+impl PdfFindings {
+    /// Reports them all.
+    pub fn tell(&self, draft: &Draft) {
+        for (numbers, what, hint) in [
+            (
+                &self.unread,
+                "could not be read as text, and is shown as a picture",
+                "if there are rules in a picture, type them in its place",
+            ),
+            (
+                &self.scans,
+                "is a scan, whose words another program guessed",
+                "check the words against each picture of the scan, and then delete its box",
+            ),
+            (
+                &self.disordered,
+                "may be out of order, and is marked with a picture",
+                "check the words after each picture against it, and then delete its box",
+            ),
+            (
+                &self.symbols,
+                "has symbols with no text, which are shown as pictures",
+                "for a reader who cannot make them out, type a word in place of each",
+            ),
+        ] {
+            if !numbers.is_empty() {
+                draft.tell(warning!(Proofread, "something on {} {what}", pages(numbers)).hint(hint));
+            }
+        }
+        if !self.labels.is_empty() {
+            let pages = pages(&self.labels);
+            let kept = note!(Proofread, "small words in the pictures of {pages} are only in those pictures and their descriptions");
+            draft.tell(kept.hint("type any that matter after the picture"));
+        }
+        if !self.heads.is_empty() {
+            let heads = list(self.heads.iter().map(|head| format!("`{head}`")));
+            let left = note!(LeftOut, "running heads and page numbers are left out: {heads}");
+            draft.tell(left.hint("if one is part of the rules, type it in"));
+        }
+    }
+}
+
+/// "page 3", or "pages 1, 4 to 6".
+fn pages(numbers: &PageNumbers) -> String {
+    let numbers = Vec::from_iter(numbers.iter().copied());
+    let stretches = numbers.chunk_by(|a, b| a + 1 == *b).map(|stretch| match stretch {
+        [first, _, .., last] => format!("{first} to {last}"),
+        few => list(few),
+    });
+    let noun = if numbers.len() == 1 { "page" } else { "pages" };
+    format!("{noun} {}", Vec::from_iter(stretches).join(", "))
+}

@@ -1,0 +1,94 @@
+//! Finds which of a page's fonts a glyph is in, since the interpreter does not say.
+
+use hayro::hayro_interpret::InterpreterSettings;
+use hayro::hayro_syntax::object::{Array, Dict, Name, Stream};
+use hayro_font::{Font, FontCache, FontGlyph, GlyphIdentifier, OutlineGlyph};
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64;
+
+const BOLD: [&str; 8] = ["bold", "black", "heavy", "demi", "-medi", "-bd", "cmbx", "sfbx"];
+const ITALIC: [&str; 6] = ["ital", "obli", "-it", "boldit", "cmti", "sfti"];
+/// Fonts whose letters are pictures.
+const PICTORIAL: [&str; 5] = ["dings", "dingbat", "icon", "pict", "ornament"];
+/// Fonts whose letters are letters, though they never make a word.
+const MATHEMATICAL: [&str; 4] = ["math", "cmmi", "cmsy", "symbol"];
+
+/// What a font's name says of it.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct FontTraits {
+    /// The same for a family's bold and italic fonts, and 0 if the font is not known.
+    pub family: u64,
+    pub is_bold: bool,
+    pub is_italic: bool,
+    pub is_pictorial: bool,
+    pub is_mathematical: bool,
+}
+
+impl FontTraits {
+    fn of(font: &Dict) -> Self {
+        let name = font.get::<Name>("BaseFont");
+        let name = name.map(|it| it.as_str().to_lowercase()).unwrap_or_default();
+        // A subset's name starts with six letters and a plus.
+        let name = name.rsplit('+').next().unwrap_or_default();
+        let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
+        let descendant = font.get::<Array>("DescendantFonts");
+        let descendant = descendant.and_then(|fonts| fonts.iter::<Dict>().next());
+        let descriptor = descendant.as_ref().unwrap_or(font).get::<Dict>("FontDescriptor");
+        let number = |key| descriptor.as_ref().and_then(|it| it.get::<f32>(key));
+        let family = name.split(['-', ',']).next().unwrap_or_default();
+        Self {
+            family: xxh3_64(family.trim_end_matches("mt").trim_end_matches("ps").as_bytes()),
+            is_bold: has(&BOLD) || number("FontWeight") >= Some(600.0),
+            is_italic: has(&ITALIC) || number("ItalicAngle").is_some_and(|it| it != 0.0),
+            is_pictorial: has(&PICTORIAL),
+            is_mathematical: has(&MATHEMATICAL),
+        }
+    }
+}
+
+/// The fonts of the pages that one thread has read.
+#[derive(Default)]
+pub struct FontFinder<'a> {
+    cache: FontCache<'a>,
+    fonts: Vec<(Font<'a>, FontTraits)>,
+    /// The fonts and the forms that have been looked at, by a hash of their dictionaries.
+    visited: FxHashSet<u64>,
+    found: FxHashMap<GlyphIdentifier, FontTraits>,
+}
+
+impl<'a> FontFinder<'a> {
+    /// Takes in these fonts, and those of the forms among `objects`.
+    pub fn add(&mut self, fonts: Dict<'a>, objects: Dict<'a>) {
+        let settings = InterpreterSettings::default();
+        let mut pending = vec![(fonts, objects)];
+        while let Some((fonts, objects)) = pending.pop() {
+            for font in fonts.keys().filter_map(|key| fonts.get::<Dict>(key)) {
+                if self.visited.insert(xxh3_64(font.data())) {
+                    let loaded = self.cache.font(&font, &settings.font_resolver, &settings.cmap_resolver);
+                    self.fonts.extend(loaded.map(|it| (it, FontTraits::of(&font))));
+                }
+            }
+            for form in objects.keys().filter_map(|key| objects.get::<Stream>(key)) {
+                if let Some(resources) = form.dict().get::<Dict>("Resources")
+                    && self.visited.insert(xxh3_64(resources.data()))
+                {
+                    let part = |key| resources.get::<Dict>(key).unwrap_or_default();
+                    pending.push((part("Font"), part("XObject")));
+                }
+            }
+        }
+    }
+
+    /// The traits of the font that has this glyph.
+    pub fn traits(&mut self, glyph: &OutlineGlyph) -> FontTraits {
+        let found = self.found.entry(glyph.identifier());
+        *found.or_insert_with_key(|wanted| {
+            let has_it = |font: &Font| match font.glyph(glyph.glyph_id(), glyph.char_code()) {
+                FontGlyph::Outline(own) => own.identifier() == *wanted,
+                FontGlyph::Type3(_) => false,
+            };
+            let font = self.fonts.iter().find(|(font, _)| has_it(font));
+            font.map(|(_, traits)| *traits).unwrap_or_default()
+        })
+    }
+}

@@ -1,0 +1,245 @@
+//! Puts a page's passages in reading order, and says where that order is in doubt.
+//!
+//! The page is cut into columns and bands at its blank strips, again and again. Where it could be
+//! cut either way, the file's own order decides. An order is trusted only if the layout leaves no
+//! other, or the file agrees with it, and if no sentence is then left broken.
+
+use hayro::kurbo::Rect;
+
+use super::lines::PageLine;
+use super::passages::{Passage, enclosing, shared_height, shared_width};
+use super::tables::PageUnit;
+
+/// Finds the order of one page. A unit's index is its place in the file's order.
+pub struct PageOrder<'a> {
+    units: &'a [PageUnit],
+    /// A little smaller than the units, and mirrored if they are read from the right.
+    rects: Vec<Rect>,
+    em: f64,
+    doubts: &'a mut Vec<Rect>,
+}
+
+impl<'a> PageOrder<'a> {
+    /// The parts of the page that prove to be in doubt are added to `doubts`.
+    pub fn new(units: &'a [PageUnit], em: f64, is_rtl: bool, doubts: &'a mut Vec<Rect>) -> Self {
+        let shrunk = |unit: &PageUnit| {
+            let rect = unit.rect();
+            let rect = rect.inflate(-(em * 0.1).min(rect.width() / 4.0), -(em * 0.15).min(rect.height() / 4.0));
+            if is_rtl { Rect::new(-rect.x1, rect.y0, -rect.x0, rect.y1) } else { rect }
+        };
+        let rects = units.iter().map(shrunk).collect();
+        Self { units, rects, em, doubts }
+    }
+
+    /// The indices of the units, as they are read.
+    pub fn find(mut self, is_tagged: bool) -> Vec<usize> {
+        let all = Vec::from_iter(0..self.units.len());
+        let goes_back_up = |&later: &usize| (0..later).any(|earlier| self.is_above(later, earlier));
+        let order = if is_tagged && !all.iter().any(goes_back_up) {
+            self.check_tags();
+            all
+        } else {
+            self.arrange(all)
+        };
+        self.check_sentences(&order);
+        order
+    }
+
+    fn is_above(&self, a: usize, b: usize) -> bool {
+        let (a, b) = (self.rects[a], self.rects[b]);
+        shared_width(a, b) > 0.0 && a.y1 <= b.y0
+    }
+
+    fn is_before(&self, a: usize, b: usize) -> bool {
+        let (a, b) = (self.rects[a], self.rects[b]);
+        shared_height(a, b) > 0.0 && a.x1 <= b.x0
+    }
+
+    fn is_prose(&self, unit: usize) -> bool {
+        self.units[unit].passage().is_none_or(Passage::is_prose)
+    }
+
+    fn doubt(&mut self, units: &[usize]) {
+        self.doubts.push(enclosing(units.iter().map(|&unit| self.units[unit].rect())));
+    }
+
+    /// Tags are often made by a program that nobody checked.
+    fn check_tags(&mut self) {
+        for later in 0..self.units.len() {
+            let is_passed = |&earlier: &usize| self.is_before(later, earlier) && self.is_prose(earlier);
+            if let Some(earlier) = (0..later).find(is_passed).filter(|_| self.is_prose(later)) {
+                self.doubt(&[earlier, later]);
+            }
+        }
+    }
+
+    fn arrange(&mut self, units: Vec<usize>) -> Vec<usize> {
+        if units.len() < 2 {
+            return units;
+        }
+        let (columns, bands) = (self.columns(&units), self.bands(&units));
+        let parts = match (columns.len(), bands.len()) {
+            (1, 1) => return self.untangle(units),
+            (1, _) => self.join_bands(bands),
+            (_, 1) => self.checked_columns(columns),
+            _ => self.choose(&units, columns, bands),
+        };
+        parts.into_iter().flat_map(|part| self.arrange(part)).collect()
+    }
+
+    fn columns(&self, units: &[usize]) -> Vec<Vec<usize>> {
+        self.cut(units, |rect| (rect.x0, rect.x1))
+    }
+
+    fn bands(&self, units: &[usize]) -> Vec<Vec<usize>> {
+        self.cut(units, |rect| (rect.y0, rect.y1))
+    }
+
+    /// Parts the units wherever none covers some stretch of one axis.
+    fn cut(&self, units: &[usize], extent: fn(Rect) -> (f64, f64)) -> Vec<Vec<usize>> {
+        let mut sorted = Vec::from_iter(units.iter().map(|&unit| (extent(self.rects[unit]), unit)));
+        sorted.sort_by(|a, b| a.0.0.total_cmp(&b.0.0));
+        let mut parts: Vec<Vec<usize>> = Vec::new();
+        let mut reach = f64::MIN;
+        for ((start, end), unit) in sorted {
+            match parts.last_mut() {
+                Some(part) if start < reach => part.push(unit),
+                _ => parts.push(vec![unit]),
+            }
+            reach = reach.max(end);
+        }
+        parts
+    }
+
+    /// Under a wide heading, columns whose gaps happen to be level are still whole columns.
+    fn join_bands(&self, bands: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
+        let mut joined: Vec<Vec<usize>> = Vec::new();
+        for band in bands {
+            match joined.last_mut() {
+                Some(last) if self.columns(&[&last[..], &band].concat()).len() > 1 => last.extend(band),
+                _ => joined.push(band),
+            }
+        }
+        joined
+    }
+
+    /// The prose of each part, as the first and last of its places in the file.
+    fn stretches(&self, parts: &[Vec<usize>]) -> Vec<Option<(usize, usize)>> {
+        let has_prose = parts.iter().flatten().any(|&unit| self.is_prose(unit));
+        let stretch = |part: &Vec<usize>| {
+            let prose = part.iter().copied().filter(|&unit| !has_prose || self.is_prose(unit));
+            prose.clone().min().zip(prose.max())
+        };
+        parts.iter().map(stretch).collect()
+    }
+
+    /// For units that could be read column by column, or band by band.
+    fn choose(&mut self, units: &[usize], columns: Vec<Vec<usize>>, bands: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
+        let mut stretches = Vec::from_iter(self.stretches(&columns).into_iter().flatten());
+        // Labels beside one column of prose belong with their own bands.
+        if stretches.len() == 1 {
+            self.check_labels(&columns);
+            return bands;
+        }
+        stretches.sort_unstable();
+        if stretches.windows(2).all(|two| two[0].1 < two[1].0) {
+            return self.checked_columns(columns);
+        }
+        // The file goes back and forth between the columns, so look for a band that it ends first.
+        let halves = |cut: usize| [bands[..cut].concat(), bands[cut..].concat()];
+        let is_kept = |halves: &[Vec<usize>; 2]| {
+            let stretches = self.stretches(halves);
+            stretches[0].zip(stretches[1]).is_some_and(|(upper, lower)| upper.1 < lower.0)
+                && self.columns(&halves[0]).len() > 1
+        };
+        let gap = |halves: &[Vec<usize>; 2]| {
+            let [upper, lower] = halves.each_ref().map(|half| enclosing(half.iter().map(|&it| self.rects[it])));
+            lower.y0 - upper.y1
+        };
+        let kept = (1..bands.len()).map(halves).filter(is_kept);
+        let Some(halves) = kept.max_by(|a, b| gap(a).total_cmp(&gap(b))) else {
+            self.doubt(units);
+            return columns;
+        };
+        if gap(&halves) < self.em * 2.5 {
+            self.doubt(units);
+        }
+        halves.into()
+    }
+
+    fn checked_columns(&mut self, columns: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
+        self.check_labels(&columns);
+        columns
+    }
+
+    /// A table that was typed column by column looks like any other columns, but for its short
+    /// lines, each of which is level with one in the next column.
+    fn check_labels(&mut self, columns: &[Vec<usize>]) {
+        let lines = |column: &[usize]| {
+            let passages = column.iter().filter_map(|&unit| self.units[unit].passage());
+            Vec::from_iter(passages.flat_map(|passage| &passage.lines))
+        };
+        let labels = |own: &[&PageLine], other: &[&PageLine]| {
+            let is_level = |line: &&&PageLine| other.iter().any(|it| (it.baseline - line.baseline).abs() < self.em * 0.35);
+            let level = own.iter().filter(is_level).count();
+            let is_short = own.iter().map(|line| line.word_count()).sum::<usize>() <= own.len() * 3;
+            is_short && level > 1 && level * 3 >= own.len() * 2 && own.iter().all(|line| line.marker().is_none())
+        };
+        for two in columns.windows(2) {
+            let (left, right) = (lines(&two[0]), lines(&two[1]));
+            if labels(&left, &right) || labels(&right, &left) {
+                let doubted = enclosing(left.iter().chain(&right).map(|line| line.rect));
+                self.doubts.push(doubted);
+            }
+        }
+    }
+
+    /// For units with no blank strip between them: the file's order, as far as it neither goes back
+    /// up a column nor back to the left.
+    fn untangle(&mut self, mut units: Vec<usize>) -> Vec<usize> {
+        units.sort_unstable();
+        let precedes = |a: usize, b: usize| self.is_above(a, b) || self.is_before(a, b);
+        let count = |&unit: &usize| (unit, units.iter().filter(|&&other| precedes(other, unit)).count());
+        let mut waiting = Vec::from_iter(units.iter().map(count));
+        let mut order: Vec<usize> = Vec::new();
+        while !waiting.is_empty() {
+            let free = (0..waiting.len()).filter(|&index| waiting[index].1 == 0);
+            let is_next = |&index: &usize| order.last().is_some_and(|last| waiting[index].0 == last + 1);
+            let leftmost = |&index: &usize| (self.rects[waiting[index].0].x0 / (self.em * 4.0)) as i32;
+            let chosen = free.clone().find(is_next).or_else(|| free.min_by_key(leftmost));
+            let (unit, _) = waiting.remove(chosen.unwrap_or(0));
+            for (_, count) in waiting.iter_mut().filter(|(other, _)| precedes(unit, *other)) {
+                *count -= 1;
+            }
+            order.push(unit);
+        }
+        if !order.iter().filter(|&&unit| self.is_prose(unit)).is_sorted() {
+            self.doubt(&order);
+        }
+        order
+    }
+
+    /// A sentence that breaks off must be taken up by the next passage of its size.
+    fn check_sentences(&mut self, order: &[usize]) {
+        let units = self.units;
+        let passages = Vec::from_iter(order.iter().filter_map(|&unit| Some((unit, units[unit].passage()?))));
+        for (index, &(unit, passage)) in passages.iter().enumerate() {
+            let is_alike = |(_, other): &&(usize, &Passage)| other.last().has_size_of(passage.first()) && other.word_count() > 3;
+            if let Some(&(before, earlier)) = passages[..index].iter().rfind(is_alike)
+                && passage.takes_up()
+                && earlier.last().ends_sentence()
+                && !self.is_above(before, unit)
+            {
+                self.doubt(&[before, unit]);
+            } else if let Some(&(after, later)) = passages.get(index + 1)
+                && passage.breaks_off()
+                && !later.first().starts_in_lower_case()
+                && passages[index + 1..].iter().any(|(_, it)| it.takes_up() && it.first().has_size_of(passage.last()))
+                && later.first().has_size_of(passage.last())
+                && !self.is_above(unit, after)
+            {
+                self.doubt(&[unit, after]);
+            }
+        }
+    }
+}

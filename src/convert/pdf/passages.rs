@@ -1,0 +1,100 @@
+//! Passages: lines that follow each other in the file and stand one under another.
+
+use hayro::kurbo::Rect;
+
+use super::lines::PageLine;
+
+/// Lines whose order is certain.
+#[derive(Clone)]
+pub struct Passage {
+    /// Never empty.
+    pub lines: Vec<PageLine>,
+    pub rect: Rect,
+}
+
+impl Passage {
+    /// There must be a line.
+    pub fn new(lines: Vec<PageLine>) -> Self {
+        let rect = enclosing(lines.iter().map(|line| line.rect));
+        Self { lines, rect }
+    }
+
+    /// Its top line.
+    pub fn first(&self) -> &PageLine {
+        &self.lines[0]
+    }
+
+    /// Its bottom line.
+    pub fn last(&self) -> &PageLine {
+        &self.lines[self.lines.len() - 1]
+    }
+
+    /// How many words it has.
+    pub fn word_count(&self) -> usize {
+        self.lines.iter().map(PageLine::word_count).sum()
+    }
+
+    /// Whether it is sentences, and not a heading, a label or a column of figures.
+    pub fn is_prose(&self) -> bool {
+        self.word_count() >= (self.lines.len() * 3).max(8)
+    }
+
+    /// Whether it stops in the middle of a sentence, at the end of a full line.
+    pub fn breaks_off(&self) -> bool {
+        let last = self.last();
+        let is_full = self.lines.len() > 1 && last.rect.x1 > self.rect.x1 - last.size * 5.0;
+        let is_open = last.text.ends_with(|c: char| c.is_lowercase() || ",-\u{ad}".contains(c));
+        self.is_prose() && is_full && is_open && last.marker().is_none()
+    }
+
+    /// Whether it starts in the middle of a sentence.
+    pub fn takes_up(&self) -> bool {
+        self.first().starts_in_lower_case() && (self.is_prose() || self.last().ends_sentence())
+    }
+}
+
+/// The rectangle round some others.
+pub fn enclosing(rects: impl Iterator<Item = Rect>) -> Rect {
+    rects.reduce(|a, b| a.union(b)).unwrap_or_default()
+}
+
+/// How much of their widths two rectangles share. It is negative for a gap.
+pub fn shared_width(a: Rect, b: Rect) -> f64 {
+    a.x1.min(b.x1) - a.x0.max(b.x0)
+}
+
+/// The same for their heights.
+pub fn shared_height(a: Rect, b: Rect) -> f64 {
+    a.y1.min(b.y1) - a.y0.max(b.y0)
+}
+
+/// The passages of a page, in the file's order.
+pub fn find(lines: Vec<PageLine>) -> Vec<Passage> {
+    let whole = Vec::from_iter(lines.chunk_by(is_next_line).map(|it| Passage::new(it.to_vec())));
+    let mut passages = Vec::new();
+    for (index, passage) in whole.iter().enumerate() {
+        // A paragraph runs on into the first cell of a table, and a title into the first column.
+        let is_beside = |(other, it): &(usize, &Passage)| {
+            let is_near = *other == index + 1 || shared_width(it.rect, passage.rect) > 0.0;
+            *other != index && is_near && shared_height(it.rect, passage.rect) > 0.0
+        };
+        let tops = Vec::from_iter(whole.iter().enumerate().filter(is_beside).map(|(_, it)| it.rect.y0));
+        let is_unbroken = |a: &PageLine, b: &PageLine| {
+            let between = a.rect.center().y..b.rect.center().y;
+            !tops.iter().any(|top| between.contains(top))
+        };
+        passages.extend(passage.lines.chunk_by(is_unbroken).map(|it| Passage::new(it.to_vec())));
+    }
+    passages
+}
+
+fn is_next_line(above: &PageLine, line: &PageLine) -> bool {
+    let cell = |line: &PageLine| line.tag.as_ref().and_then(|tag| tag.cell);
+    let step = line.baseline - above.baseline;
+    !above.is_turned
+        && !line.is_turned
+        && cell(above) == cell(line)
+        && step > line.size * 0.5
+        && line.rect.y0 - above.rect.y1 < line.size.min(above.size) * 1.7
+        && shared_width(above.rect, line.rect) > 0.0
+}
