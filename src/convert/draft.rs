@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{AddedWords, Manuscript};
-use crate::base::diag::{Diagnostic, Report};
-use crate::markup::{Block, BlockKind, Figure, Inline};
+use super::{AddedWords, Manuscript, markdown, outline, tidy};
+use crate::base::diag::{Diagnostic, Report, Result, error};
+use crate::base::limits;
+use crate::markup::{Block, BlockKind, Figure, Inline, flattened};
 use crate::source::Place;
 
 /// A rulebook that is being read.
@@ -82,17 +83,51 @@ impl<'a> Draft<'a> {
         if let Some((path, _)) = self.pictures.iter().find(|(_, kept)| *kept == bytes) {
             return path.clone();
         }
-        let path = format!("pictures/{name}");
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '.';
+        let name = name.to_ascii_lowercase().replace(|c| !is_plain(c), "-");
+        let mut path = format!("pictures/{name}");
+        let mut number = self.pictures.len();
+        while self.pictures.iter().any(|(taken, _)| *taken == path) {
+            number += 1;
+            path = format!("pictures/{number}-{name}");
+        }
         self.pictures.push((path.clone(), bytes));
         path
     }
 
-    /// The rulebook of these blocks.
-    pub fn finish(self, blocks: Vec<Block>) -> Manuscript {
-        Manuscript {
-            markdown: format!("{blocks:?}"),
+    /// The rulebook of these blocks, which may be as untidy as their file was.
+    pub fn finish(mut self, blocks: Vec<Block>) -> Result<Manuscript> {
+        let file = self.file;
+        let mut blocks = tidy::tidied(blocks);
+        if !has_words(&blocks) {
+            let fault = error!(UnreadableFile, "`{file}` has no text in it");
+            return Err(fault.hint(
+                "if it is a scan or a photo, have its text recognised (OCR) and save that, or \
+                 type the rules into a text file, or ask the publisher for one",
+            ));
+        }
+        outline::arrange(&mut blocks, file);
+        let markdown = markdown::write(&blocks, &self.symbols);
+        if markdown.len() > limits::RULES_BYTES {
+            return Err(super::too_long(file));
+        }
+        self.pictures.retain(|(path, _)| markdown.contains(path));
+        Ok(Manuscript {
+            markdown,
             pictures: self.pictures,
             language: self.language,
-        }
+        })
     }
+}
+
+/// A call-out's label does not count, since the readers add those.
+fn has_words(blocks: &[Block]) -> bool {
+    let is_word = |inline: &Inline| match inline {
+        Inline::Text(text, _) => text.contains(char::is_alphanumeric),
+        Inline::Icon(_) => false,
+    };
+    blocks.iter().any(|block| match &block.kind {
+        BlockKind::Callout(_, inner) => has_words(&inner[1..]),
+        _ => flattened(std::slice::from_ref(block)).iter().any(is_word),
+    })
 }

@@ -4,12 +4,21 @@
 //! from the Markdown, so that what a user proofreads and edits is just what prints.
 
 mod draft;
+mod format;
+mod lists;
+mod markdown;
+mod outline;
 mod pdf;
+#[cfg(test)]
+mod tests;
+mod tidy;
 
-use crate::base::diag::{Report, Result};
+use crate::base::diag::{Diagnostic, Report, Result, error};
 use crate::base::limits;
 use crate::source::Place;
 use draft::Draft;
+use format::RulebookFormat;
+pub use format::{is_markdown, is_rulebook};
 
 /// Gives the words that cutdeck adds, from a language's tag and a key of decks/words.toml.
 pub type AddedWords<'a> = &'a (dyn Fn(&str, &str) -> String + Sync);
@@ -32,6 +41,26 @@ pub fn convert(
 ) -> Result<Manuscript> {
     let bytes = file.read(limits::RULEBOOK_BYTES)?;
     let mut draft = Draft::new(file, language, words, report);
-    let blocks = pdf::read(bytes, &mut draft).map_err(|fault| fault.at(&file.span()))?;
-    Ok(draft.finish(blocks))
+    let blocks = RulebookFormat::of(file, &bytes).and_then(|format| match format {
+        RulebookFormat::Pdf => pdf::read(bytes, &mut draft),
+        _ => Ok(draft_of_lines(&bytes, &draft)),
+    });
+    let manuscript = blocks.and_then(|blocks| draft.finish(blocks));
+    manuscript.map_err(|fault| fault.at(&file.span()))
+}
+
+fn draft_of_lines(bytes: &[u8], draft: &Draft) -> Vec<crate::markup::Block> {
+    use crate::markup::{BlockKind, Inline};
+    let paragraph = |line| draft.block(BlockKind::Paragraph(vec![Inline::plain(line)]));
+    String::from_utf8_lossy(bytes)
+        .lines()
+        .map(paragraph)
+        .collect()
+}
+
+/// The error for a file with more words than rules may have.
+fn too_long(file: &Place) -> Diagnostic {
+    let limit = limits::RULES_BYTES >> 20;
+    error!(Limit, "`{file}` has more text than the limit of {limit} MB")
+        .hint("split it, and convert each part")
 }

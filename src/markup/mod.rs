@@ -23,6 +23,7 @@ mod tag;
 mod tests;
 mod token;
 mod tree;
+mod uri;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -34,6 +35,7 @@ pub use flat::{FlatBlock, flattened, parts, plain_text, spelled_out, unscripted}
 pub use tag::{HtmlTag, is_style_name};
 pub use token::{ANKI_CLOSE, ANKI_OPEN, Dialect, Token, TokenKind, Tokenizer};
 pub use tree::*;
+pub use uri::uri;
 
 /// What counts as markup in one deck.
 #[derive(Clone, Debug, Default)]

@@ -270,6 +270,21 @@ impl TreeBuilder {
         }
     }
 
+    /// Gives the item that has just been started a label of its own, if there is such an item.
+    pub fn label_item(&mut self, label: &str) -> bool {
+        let innermost = self.open.last_mut().map(|open| &mut open.block.kind);
+        if let Some(BlockKind::List(list)) = innermost
+            && let Some(item) = list.items.last_mut()
+            && item.blocks.is_empty()
+            && self.words.is_empty()
+        {
+            item.own_label = Some(label.to_owned());
+            list.first_number.get_or_insert(1);
+            return true;
+        }
+        false
+    }
+
     fn table(&mut self) -> &mut Table {
         match &mut self.enter(BlockKind::Table(Table::default())).block.kind {
             BlockKind::Table(table) => table,

@@ -1,4 +1,5 @@
-//! What the rules add to Markdown: call-outs, page breaks and the widths of figures.
+//! What the rules add to Markdown: call-outs, page breaks, the widths of figures, the labels of
+//! items and tables with no headings.
 
 use crate::base::diag::{Result, error};
 use crate::base::geom::{Extent, Length};
@@ -35,9 +36,21 @@ pub fn is_page_break(html: &str) -> bool {
     squeezed.eq_ignore_ascii_case("<!--pagebreak-->")
 }
 
-/// The value in a `{width=40mm}` that opens `text`, and the text after it.
-pub fn split_width(text: &str) -> Option<(&str, &str)> {
-    let opened = text.strip_prefix('{')?.trim_start().strip_prefix("width")?;
+/// Markdown's tables must have a row of headings, so a blank one stands for none.
+pub fn drop_blank_header(block: &mut Block) {
+    if let BlockKind::Table(table) = &mut block.kind
+        && table.has_header
+        && table.rows.len() > 1
+        && table.rows[0].iter().all(Vec::is_empty)
+    {
+        table.rows.remove(0);
+        table.has_header = false;
+    }
+}
+
+/// The value in a setting such as `{width=40mm}` that opens `text`, and the text after it.
+pub fn split_setting<'a>(text: &'a str, name: &str) -> Option<(&'a str, &'a str)> {
+    let opened = text.strip_prefix('{')?.trim_start().strip_prefix(name)?;
     opened.trim_start().strip_prefix('=')?.split_once('}')
 }
 

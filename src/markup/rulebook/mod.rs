@@ -53,6 +53,7 @@ pub fn parse(
     }
     let mut blocks = reader.tree.finish();
     super::walk(&mut blocks, &mut extras::make_label);
+    super::walk(&mut blocks, &mut extras::drop_blank_header);
     Ok(blocks)
 }
 
@@ -305,9 +306,15 @@ impl MarkdownReader<'_> {
         let is_escaped = self.rendered.text[..range.start].ends_with('\\');
         if !is_escaped
             && let Some(figure) = self.figures.last_mut()
-            && let Some((written, rest)) = extras::split_width(text)
+            && let Some((written, rest)) = extras::split_setting(text, "width")
         {
             figure.width = Some(extras::width(written).map_err(|fault| fault.at(&figure.span))?);
+            text = rest;
+        }
+        if !is_escaped
+            && let Some((label, rest)) = extras::split_setting(text, "label")
+            && self.tree.label_item(label.trim())
+        {
             text = rest;
         }
         let curled = self.quotes.curl(text);
