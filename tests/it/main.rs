@@ -40,6 +40,7 @@ mod mutation;
 mod numbers;
 mod overwriting;
 mod paint;
+mod pdf_rules;
 mod photo_cards;
 mod photo_pixels;
 mod photos;

@@ -30,10 +30,19 @@ pub fn of<'a>(
             identity: graphic.identity,
             members: vec![index],
         };
-        let joins = |a: Rect, b: Rect| {
-            a.contains_rect(b) || b.contains_rect(a) || (a.inflate(gap, gap).overlaps(b) && allowed(a.union(b)))
+        let joins = |one: &GraphicCluster, other: &GraphicCluster| {
+            let (a, b) = (one.rect, other.rect);
+            // Images have margins of their own, which may touch.
+            let gap = if one.kind.min(other.kind) == GraphicKind::Image {
+                gap - 2.0
+            } else {
+                gap
+            };
+            a.contains_rect(b)
+                || b.contains_rect(a)
+                || (a.inflate(gap, gap).overlaps(b) && allowed(a.union(b)))
         };
-        while let Some(near) = clusters.iter().rposition(|it| joins(it.rect, latest.rect)) {
+        while let Some(near) = clusters.iter().rposition(|it| joins(it, &latest)) {
             let mut earlier = clusters.remove(near);
             let has_grown = !earlier.rect.contains_rect(latest.rect);
             earlier.rect = earlier.rect.union(latest.rect);

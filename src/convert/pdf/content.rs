@@ -57,7 +57,7 @@ impl PageGlyph {
     /// Whether it is a space.
     pub fn is_space(&self) -> bool {
         let text = self.text.as_ref();
-        text.is_some_and(|text| !text.is_empty() && text.trim().is_empty())
+        text.is_some_and(|text| text.trim().is_empty() && (!text.is_empty() || self.width == 0.0))
     }
 }
 
@@ -83,7 +83,7 @@ pub struct Graphic {
 /// How much a graphic may say, from least to most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum GraphicKind {
-    /// Level and upright lines: a rule, a box or a grid.
+    /// One line, or level and upright ones: a rule, a box or a grid.
     Ruled,
     /// An ellipse, an arrow, a rounded box or the like.
     Simple,
@@ -113,7 +113,8 @@ impl<'a> ContentReader<'a> {
     /// The content of a page, which is turned if its text runs sideways.
     pub fn read(&mut self, page: &Page<'a>) -> PageContent {
         let resources = page.resources();
-        self.fonts.add(resources.fonts.clone(), resources.x_objects.clone());
+        self.fonts
+            .add(resources.fonts.clone(), resources.x_objects.clone());
         let content = self.read_turned(page, 0);
         let mut counts = [0; 4];
         for glyph in &content.glyphs {
@@ -194,7 +195,11 @@ impl MarkCollector<'_, '_> {
         let rect = rect.intersect(self.clip());
         if rect.is_finite() && rect.area() > 0.0 && self.graphics.len() < MOST_MARKS {
             // Clips cut different symbols from one image.
-            let seen = (identity, rect.width().round() as u32, rect.height().round() as u32);
+            let seen = (
+                identity,
+                rect.width().round() as u32,
+                rect.height().round() as u32,
+            );
             self.graphics.push(Graphic {
                 rect,
                 kind,
@@ -206,8 +211,16 @@ impl MarkCollector<'_, '_> {
 
     fn placed(&mut self, glyph: &PositionedGlyph, transform: Affine) -> PageGlyph {
         let (font, advance, identity) = match &**glyph {
-            Glyph::Outline(own) => (self.fonts.traits(own), own.advance_width(), hash(own.identifier())),
-            Glyph::Type3(own) => (FontTraits::default(), own.advance_width(), hash(own.cache_key())),
+            Glyph::Outline(own) => (
+                self.fonts.traits(own),
+                own.advance_width(),
+                hash(own.identifier()),
+            ),
+            Glyph::Type3(own) => (
+                FontTraits::default(),
+                own.advance_width(),
+                hash(own.cache_key()),
+            ),
         };
         let transform = transform * glyph.transform();
         let origin = transform * Point::ZERO;
@@ -237,7 +250,9 @@ impl<'a> Device<'a> for MarkCollector<'_, 'a> {
         for glyph in run.glyphs() {
             let mut glyph = self.placed(glyph, props.transform);
             glyph.is_invisible = matches!(mode, DrawMode::Invisible);
-            let is_seen = glyph.size > 0.5 && self.clip().contains(glyph.rect().center());
+            // A line may be a letter longer than the box that clips it.
+            let shown = self.clip().inflate(glyph.size, 0.0);
+            let is_seen = glyph.size > 0.5 && shown.contains(glyph.rect().center());
             if is_seen && self.glyphs.len() < MOST_MARKS {
                 self.glyphs.push(glyph);
             }
@@ -260,25 +275,35 @@ impl<'a> Device<'a> for MarkCollector<'_, 'a> {
                 let offset = ((point - rect.origin()) * 2.0).round();
                 (offset.x as i32, offset.y as i32).hash(&mut shape);
             }
-            self.add_graphic(rect.inflate(0.25, 0.25), kind, hash((shape.finish(), color)));
+            self.add_graphic(
+                rect.inflate(0.25, 0.25),
+                kind,
+                hash((shape.finish(), color)),
+            );
         }
     }
 
     fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
         let pixels = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
         let rect = props.transform.transform_rect_bbox(pixels);
-        let data = match &image {
-            Image::Stencil(own) => hash(own.stream().raw_data()),
-            Image::Raster(own) => hash(own.stream().raw_data()),
+        let stream = match &image {
+            Image::Stencil(own) => own.stream(),
+            Image::Raster(own) => own.stream(),
         };
+        // The dictionary names the mask, which may be all that differs.
+        let data = hash((stream.raw_data(), stream.dict().data()));
         let clipped = (rect.intersect(self.clip()).origin() - rect.origin()).round();
-        let turn = props.transform.as_coeffs().map(|it| (it > 1e-6, it < -1e-6));
+        let turn = props
+            .transform
+            .as_coeffs()
+            .map(|it| (it > 1e-6, it < -1e-6));
         let identity = hash((data, clipped.x as i32, clipped.y as i32, &turn[..4]));
         self.add_graphic(rect, GraphicKind::Image, identity);
     }
 
     fn push_clip_path(&mut self, clip: &ClipPath) {
-        self.clips.push(self.clip().intersect(clip.path.bounding_box()));
+        self.clips
+            .push(self.clip().intersect(clip.path.bounding_box()));
     }
 
     fn pop_clip(&mut self) {
@@ -298,7 +323,12 @@ impl<'a> Device<'a> for MarkCollector<'_, 'a> {
     }
 
     fn end_marked_content(&mut self) {
-        let Some(OpenMarking { actual_text: Some(mut text), first_glyph, .. }) = self.open.pop() else {
+        let Some(OpenMarking {
+            actual_text: Some(mut text),
+            first_glyph,
+            ..
+        }) = self.open.pop()
+        else {
             return;
         };
         // InDesign gives control characters for tabs and indents.
@@ -320,6 +350,7 @@ fn kind_of(path: &BezPath) -> GraphicKind {
     });
     match path.elements().len() {
         _ if is_ruled => GraphicKind::Ruled,
+        ..=2 => GraphicKind::Ruled,
         ..=12 => GraphicKind::Simple,
         _ => GraphicKind::Intricate,
     }

@@ -4,17 +4,22 @@ use hayro::kurbo::Rect;
 
 use super::clusters;
 use super::content::{Graphic, GraphicKind, Marking};
-use super::passages::Passage;
+use super::lines::{PageLine, SYMBOL};
+use super::passages::{self, Passage, shared_height, shared_width};
 use super::survey::Survey;
+use super::tables::{self, PageUnit};
 use super::tags::PageTags;
 
 /// A picture on a page.
 pub struct PageFigure {
     pub rect: Rect,
-    /// From its tag, or else the words that are printed in it.
+    pub kind: GraphicKind,
+    /// From its tag, or else the numbers and tiny words that are printed in it.
     pub description: String,
-    /// Whether it has words that are not in the text.
-    pub has_labels: bool,
+    /// Whether it has such words.
+    pub has_small_print: bool,
+    /// The labels in it and round it.
+    pub captions: Vec<String>,
 }
 
 /// Finds the pictures among one page's text.
@@ -23,32 +28,75 @@ pub struct FigureFinder<'a> {
     survey: &'a Survey,
     /// The lines that are surely text, and no part of a picture.
     text: Vec<Rect>,
+    /// The room that tables of words take.
+    tables: Vec<Rect>,
 }
 
 impl<'a> FigureFinder<'a> {
     /// For a page with these passages.
     pub fn new(passages: &[Passage], bounds: Rect, survey: &'a Survey) -> Self {
-        let text = passages.iter().filter(|it| !may_be_label(it, survey.body_size));
-        let text = text.flat_map(|it| &it.lines).map(|line| line.rect).collect();
-        Self { bounds, survey, text }
+        let em = survey.body_size;
+        let is_wording = |line: &PageLine| line.size > em * 0.75 && has_word(line);
+        let has_words = |unit: &PageUnit| match unit {
+            PageUnit::Table(table) => {
+                table
+                    .rows
+                    .iter()
+                    .flatten()
+                    .flatten()
+                    .filter(|it| is_wording(it))
+                    .count()
+                    > 1
+            }
+            PageUnit::Text(_) | PageUnit::Rows(_) => false,
+        };
+        let units = tables::find(&passages::split(passages), &mut Vec::new());
+        let tables = Vec::from_iter(units.iter().filter(|it| has_words(it)).map(PageUnit::rect));
+        let is_text = |it: &&Passage| {
+            is_in(&tables, it) || !(is_small_print(it, em) || is_label(it, em * 0.9))
+        };
+        let text = passages.iter().filter(is_text).flat_map(|it| &it.lines);
+        let text = text.map(|line| line.rect).collect();
+        Self {
+            bounds,
+            survey,
+            text,
+            tables,
+        }
     }
 
     /// The share of a rectangle that text covers.
     fn covered(&self, rect: Rect) -> f64 {
-        self.text.iter().map(|line| line.intersect(rect).area()).sum::<f64>() / rect.area()
+        self.text
+            .iter()
+            .map(|line| line.intersect(rect).area())
+            .sum::<f64>()
+            / rect.area()
     }
 
     fn is_background(&self, graphic: &Graphic) -> bool {
         let rect = graphic.rect;
-        let holds_text = || self.text.iter().any(|line| line.intersect(rect).area() > line.area() * 0.7);
-        let is_shape = graphic.kind < GraphicKind::Image;
-        rect.area() > self.bounds.area() * 0.6 || self.covered(rect) > 0.12 || (is_shape && holds_text())
+        let holds_text = || {
+            self.text
+                .iter()
+                .any(|line| line.intersect(rect).area() > line.area() * 0.7)
+        };
+        let is_box =
+            graphic.kind < GraphicKind::Image || rect.height() < self.survey.body_size * 4.0;
+        let shades_cells =
+            graphic.kind == GraphicKind::Ruled && self.tables.iter().any(|it| it.overlaps(rect));
+        rect.area() > self.bounds.area() * 0.6
+            || shades_cells
+            || self.covered(rect) > 0.12
+            || (is_box && holds_text())
     }
 
     /// The images behind the text that are this page's own. They may have pictures or words in them.
     pub fn backdrops(&self, graphics: &[Graphic]) -> Vec<Rect> {
         let is_large = |rect: Rect| rect.area() > self.bounds.area() * 0.04;
-        let images = graphics.iter().filter(|it| it.kind == GraphicKind::Image && is_large(it.rect));
+        let images = graphics
+            .iter()
+            .filter(|it| it.kind == GraphicKind::Image && is_large(it.rect));
         let behind = images.filter(|it| self.is_background(it) && !self.survey.is_repeated(it));
         behind.map(|it| it.rect).collect()
     }
@@ -66,17 +114,26 @@ impl<'a> FigureFinder<'a> {
         let inner = self.bounds.inflate(-border, -border);
         let lines = passages.iter().flat_map(|it| &it.lines);
         let lines = Vec::from_iter(lines.map(|line| line.rect.inflate(em * 0.3, em * 0.3)));
-        let is_clear = |square: &Rect| inner.contains_rect(*square) && !lines.iter().any(|it| it.overlaps(*square));
+        let is_clear = |square: &Rect| {
+            inner.contains_rect(*square) && !lines.iter().any(|it| it.overlaps(*square))
+        };
         let graphic = |rect| Graphic {
             rect,
             kind: GraphicKind::Intricate,
             identity: 0,
             marking: Marking::default(),
         };
-        details.into_iter().filter(is_clear).map(graphic).collect()
+        let squares = Vec::from_iter(details.into_iter().filter(is_clear).map(graphic));
+        let patches = clusters::of(squares.iter().enumerate(), em * 1.5, |rect| {
+            self.covered(rect) < 0.02
+        });
+        let large = patches
+            .into_iter()
+            .filter(|it| it.rect.area() > em * em * 20.0);
+        large.map(|it| graphic(it.rect)).collect()
     }
 
-    /// The pictures that these graphics make. Rules alone make none, unless `ruled` allows it.
+    /// The pictures that these graphics make.
     pub fn figures(&self, graphics: &[Graphic], tags: &PageTags) -> Vec<PageFigure> {
         let em = self.survey.body_size;
         let is_part = |(_, it): &(usize, &Graphic)| {
@@ -85,50 +142,134 @@ impl<'a> FigureFinder<'a> {
         };
         let allowed = |rect| self.covered(rect) < 0.04;
         let mut figures = Vec::new();
-        for cluster in clusters::of(graphics.iter().enumerate().filter(is_part), em * 0.7, allowed) {
+        for cluster in clusters::of(
+            graphics.iter().enumerate().filter(is_part),
+            em * 0.7,
+            allowed,
+        ) {
             let size = cluster.rect.size() / em;
             let is_large = size.min_side() > 2.4 || (size.height > 0.7 && size.area() > 10.0);
             let is_drawing = cluster.kind > GraphicKind::Simple || cluster.members.len() > 3;
-            if is_large && is_drawing {
-                let mut tagged = cluster.members.iter().filter_map(|&it| tags.get(&graphics[it].marking.content?));
+            // What is small but stands by a line may be a symbol that could not be put in it.
+            let is_by_text =
+                size.min_side() > 0.8 && self.covered(cluster.rect.inflate(em * 2.0, 0.0)) > 0.0;
+            let is_grid_of_words =
+                cluster.kind == GraphicKind::Ruled && self.covered(cluster.rect) > 0.0;
+            if (is_large || is_by_text) && is_drawing && !is_grid_of_words {
+                let mut tagged = cluster
+                    .members
+                    .iter()
+                    .filter_map(|&it| tags.get(&graphics[it].marking.content?));
                 let description = tagged.find_map(|tag| tag.description.as_deref());
                 figures.push(PageFigure {
                     rect: cluster.rect,
+                    kind: cluster.kind,
                     description: description.unwrap_or_default().to_owned(),
-                    has_labels: false,
+                    has_small_print: false,
+                    captions: Vec::new(),
                 });
             }
         }
         figures
     }
-}
 
-/// Moves the numbers and small words in each picture into its description. Read as text, they would
-/// be nonsense in the midst of the rules.
-pub fn take_labels(figures: &mut [PageFigure], passages: &mut Vec<Passage>, em: f64) {
-    passages.retain(|passage| {
-        let is_on = |figure: &&mut PageFigure| {
-            let reach = if passage.first().text.chars().count() < 4 { em * 1.5 } else { 0.0 };
-            figure.rect.inflate(reach, reach).intersect(passage.rect).area() > passage.rect.area() * 0.5
-        };
-        let Some(figure) = figures.iter_mut().find(is_on).filter(|_| may_be_label(passage, em)) else {
-            return true;
-        };
-        for line in &passage.lines {
-            figure.description += if figure.description.is_empty() { "" } else { " " };
-            figure.description += line.text.replace(super::lines::SYMBOL, "").trim();
+    /// Moves into each picture the words that belong to it. Read where they stand, they would be
+    /// nonsense in the midst of the rules.
+    pub fn take_labels(&self, figures: &mut Vec<PageFigure>, passages: &mut Vec<Passage>) {
+        let em = self.survey.body_size;
+        let prose = Vec::from_iter(passages.iter().filter(|it| it.is_prose()).map(|it| it.rect));
+        let pictures = Vec::from_iter(figures.iter().map(|it| it.rect));
+        passages.retain(|passage| {
+            let (rect, is_small) = (passage.rect, is_small_print(passage, em));
+            let under = Rect::new(rect.x0, rect.y1, rect.x1, rect.y1 + em);
+            let may_head_text =
+                passage.first().size > em * 0.9 && prose.iter().any(|it| it.overlaps(under));
+            let gap =
+                |picture: Rect| (-shared_width(picture, rect)).max(-shared_height(picture, rect));
+            let Some(index) =
+                (0..pictures.len()).min_by(|&a, &b| gap(pictures[a]).total_cmp(&gap(pictures[b])))
+            else {
+                return true;
+            };
+            // Words in a grid are a table.
+            let is_caption = is_label(passage, em * 1.12)
+                && !may_head_text
+                && figures[index].kind > GraphicKind::Ruled;
+            let reach = match passage.word_count() {
+                _ if passage.lines.iter().any(|line| !line.symbols.is_empty()) => {
+                    -passage.first().size / 2.0
+                }
+                ..4 if is_small => em * 2.0,
+                ..8 => em,
+                _ => -em,
+            };
+            if !(is_small || is_caption)
+                || gap(pictures[index]) > reach
+                || is_in(&self.tables, passage)
+            {
+                return true;
+            }
+            let words = passage
+                .lines
+                .iter()
+                .map(|line| line.text.replace(SYMBOL, ""));
+            let words = Vec::from_iter(words).join(" ").trim().to_owned();
+            let figure = &mut figures[index];
+            if is_small {
+                figure.description = format!("{} {words}", figure.description);
+                figure.has_small_print = true;
+            } else {
+                figure.captions.push(words);
+            }
+            figure.rect = figure.rect.union(rect);
+            false
+        });
+        self.join_overlapping(figures);
+    }
+
+    fn join_overlapping(&self, figures: &mut Vec<PageFigure>) {
+        for index in (1..figures.len()).rev() {
+            let rect = figures[index].rect;
+            let joins = |other: &PageFigure| {
+                let whole = other.rect.union(rect);
+                other.rect.overlaps(rect)
+                    && self.covered(whole) < self.covered(rect).max(self.covered(other.rect)) + 0.03
+            };
+            if let Some(earlier) = figures[..index].iter().position(joins) {
+                let (later, earlier) = (figures.remove(index), &mut figures[earlier]);
+                earlier.rect = earlier.rect.union(rect);
+                earlier.description += &later.description;
+                earlier.has_small_print |= later.has_small_print;
+                earlier.captions.extend(later.captions);
+            }
         }
-        figure.rect = figure.rect.union(passage.rect);
-        figure.has_labels = true;
-        false
-    });
+    }
 }
 
-/// Whether it is tiny, turned, or a few words that are no part of the running text.
-fn may_be_label(passage: &Passage, em: f64) -> bool {
-    let size = passage.lines.iter().map(|line| line.size).fold(0.0, f64::max) / em;
-    let has_word = |text: &str| text.chars().filter(|c| c.is_alphabetic()).count() > 2;
-    let has_words = passage.lines.iter().any(|line| line.text.split(' ').any(has_word));
-    let is_in_table = passage.first().tag.as_ref().is_some_and(|tag| tag.cell.is_some());
-    !is_in_table && (passage.first().is_turned || size < 0.62 || !has_words || (size < 0.9 && !passage.is_prose()))
+fn is_in(tables: &[Rect], passage: &Passage) -> bool {
+    let is_cell = passage
+        .first()
+        .tag
+        .as_ref()
+        .is_some_and(|tag| tag.cell.is_some());
+    is_cell || tables.iter().any(|table| table.overlaps(passage.rect))
+}
+
+fn has_word(line: &PageLine) -> bool {
+    let is_word = |text: &str| text.chars().filter(|c| c.is_alphabetic()).count() > 2;
+    line.text.split(' ').any(is_word)
+}
+
+/// Whether it is tiny, turned or only numbers, like the print on a picture of a card.
+fn is_small_print(passage: &Passage, em: f64) -> bool {
+    let lines = || passage.lines.iter();
+    let is_bare = !lines().any(|line| has_word(line) || line.marker().is_some());
+    passage.first().is_turned || lines().all(|line| line.size < em * 0.62) || is_bare
+}
+
+/// Whether it is a few words, in type of less than this size.
+fn is_label(passage: &Passage, size: f64) -> bool {
+    let is_short =
+        |line: &PageLine| line.size < size && line.marker().is_none() && !line.text.ends_with(':');
+    passage.word_count() < 8 && passage.lines.len() < 5 && passage.lines.iter().all(is_short)
 }

@@ -5,13 +5,13 @@ use rustc_hash::FxHashSet;
 use super::lines::PageLine;
 use crate::markup::Inline;
 
-const HYPHENS: [char; 3] = ['-', '\u{2010}', '\u{ad}'];
+const HYPHENS: [char; 2] = ['-', '\u{2010}'];
 
 /// The words of a rulebook, which show whether a hyphen at the end of a line is the word's own.
 pub struct LineJoiner {
     /// In lower case, and only those that are whole within a line.
     words: FxHashSet<String>,
-    /// Whether some word is seen both whole and split.
+    /// Whether many of the words that end a line with a hyphen are seen whole elsewhere.
     splits_words: bool,
 }
 
@@ -24,13 +24,20 @@ impl LineJoiner {
         for line in lines {
             let split = halves(before, &line.text);
             let is_part = |c: char| c.is_alphabetic() || c == '-';
-            let own = line.text.split(|c| !is_part(c)).skip(usize::from(split.is_some()));
+            let own = line
+                .text
+                .split(|c| !is_part(c))
+                .skip(usize::from(split.is_some()));
             words.extend(own.map(str::to_lowercase));
             splits.extend(split.map(|(start, end)| start + &end));
             before = &line.text;
         }
-        let splits_words = splits.iter().any(|whole| words.contains(whole));
-        Self { words, splits_words }
+        let splits_words =
+            splits.iter().filter(|whole| words.contains(*whole)).count() * 4 > splits.len();
+        Self {
+            words,
+            splits_words,
+        }
     }
 
     /// The words of these lines, one after another.
@@ -50,7 +57,9 @@ impl LineJoiner {
             }
             for inline in &line.words {
                 match (words.last_mut(), inline) {
-                    (Some(Inline::Text(last, own)), Inline::Text(text, style)) if own == style => *last += text,
+                    (Some(Inline::Text(last, own)), Inline::Text(text, style)) if own == style => {
+                        *last += text
+                    }
                     _ => words.push(inline.clone()),
                 }
             }
@@ -65,10 +74,11 @@ impl LineJoiner {
             return false;
         };
         let has = |word: &str| self.words.contains(word);
-        let is_compound = has(&format!("{start}-{end}")) || (has(&start) && has(&end) && start.len() > 3);
-        before.ends_with('\u{ad}')
-            || has(&format!("{start}{end}"))
-            || (self.splits_words && !is_compound && line.starts_in_lower_case())
+        let is_compound =
+            has(&format!("{start}-{end}")) || (has(&start) && has(&end) && start.len() > 3);
+        let may_be_split = self.splits_words || !(has(&start) || has(&end));
+        has(&format!("{start}{end}"))
+            || (may_be_split && !is_compound && line.starts_in_lower_case())
     }
 }
 
@@ -83,6 +93,10 @@ fn halves(before: &str, after: &str) -> Option<(String, String)> {
 /// No space goes after a word's own hyphen or slash, or between Chinese or Japanese letters.
 fn is_spaced(before: &str, after: &str) -> bool {
     let is_unspaced = |c: char| matches!(c, '\u{2e80}'..='\u{9fff}' | '\u{ff00}'..='\u{ffef}');
-    let is_joined = before.strip_suffix(['-', '\u{2010}', '/', '—']).is_some_and(|it| !it.is_empty() && !it.ends_with(' '));
-    !(before.is_empty() || is_joined || (before.ends_with(is_unspaced) && after.starts_with(is_unspaced)))
+    let is_joined = before
+        .strip_suffix(['-', '\u{2010}', '/', '—'])
+        .is_some_and(|it| !it.is_empty() && !it.ends_with(' '));
+    !(before.is_empty()
+        || is_joined
+        || (before.ends_with(is_unspaced) && after.starts_with(is_unspaced)))
 }

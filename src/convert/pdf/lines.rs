@@ -5,6 +5,7 @@ use unicode_bidi::BidiInfo;
 use unicode_normalization::UnicodeNormalization;
 
 use super::content::{Graphic, PageGlyph};
+use super::passages::shared_width;
 use super::runs::{self, TextRun, UprightRules};
 use super::survey::Survey;
 use super::symbols::{self, PlacedSymbol};
@@ -48,7 +49,7 @@ pub fn find(
     }
     let mut runs = join_touching(with_drop_caps(runs), &rules);
     symbols::place(&mut runs, graphics, survey);
-    let lines = join_spaced(runs, &rules).into_iter();
+    let lines = join_spaced(with_markers(runs, &rules), &rules).into_iter();
     Some(lines.map(|run| PageLine::new(run, survey.is_rtl)).collect())
 }
 
@@ -70,6 +71,7 @@ fn with_drop_caps(mut runs: Vec<TextRun>) -> Vec<TextRun> {
             let mut cap = runs[index].glyphs[0].clone();
             let line = &mut runs[first];
             (cap.origin.y, cap.size) = (line.baseline, line.size);
+            cap.font = line.glyphs[0].font;
             cap.width = line.rect.x0 - cap.origin.x;
             line.rect.x0 = cap.origin.x;
             line.glyphs.insert(0, cap);
@@ -86,9 +88,18 @@ fn join_touching(runs: Vec<TextRun>, rules: &UprightRules) -> Vec<TextRun> {
         joined.push(run);
         let mut latest = joined.len() - 1;
         let touches = |a: &TextRun, b: &TextRun| {
-            let (left, right) = if a.rect.x0 < b.rect.x0 { (a, b) } else { (b, a) };
+            let (left, right) = if a.rect.x0 < b.rect.x0 {
+                (a, b)
+            } else {
+                (b, a)
+            };
             let (small, gap) = (a.size.min(b.size), right.rect.x0 - left.rect.x1);
-            let fills_hole = || !left.glyphs.iter().any(|it| !it.is_space() && it.rect().contains(right.rect.center()));
+            let fills_hole = || {
+                !left
+                    .glyphs
+                    .iter()
+                    .any(|it| !it.is_space() && it.rect().contains(right.rect.center()))
+            };
             a.is_level_with(b)
                 && gap < small * 0.6
                 && (gap > small * -0.4 || (right.rect.x1 < left.rect.x1 && fills_hole()))
@@ -96,7 +107,9 @@ fn join_touching(runs: Vec<TextRun>, rules: &UprightRules) -> Vec<TextRun> {
                 && a.cell() == b.cell()
                 && !rules.part(left.rect, right.rect)
         };
-        while let Some(other) = (0..joined.len()).find(|&it| it != latest && touches(&joined[it], &joined[latest])) {
+        while let Some(other) =
+            (0..joined.len()).find(|&it| it != latest && touches(&joined[it], &joined[latest]))
+        {
             let later = joined.remove(other.max(latest));
             latest = other.min(latest);
             joined[latest].absorb(later);
@@ -105,8 +118,42 @@ fn join_touching(runs: Vec<TextRun>, rules: &UprightRules) -> Vec<TextRun> {
     joined
 }
 
-/// Joins runs across the gap after a marker, and across the wide spaces of justified text. A gap
-/// that the next line has too is between columns.
+/// Puts each bullet or number with the words after it, wherever in the file it is drawn.
+fn with_markers(mut runs: Vec<TextRun>, rules: &UprightRules) -> Vec<TextRun> {
+    for index in (0..runs.len()).rev() {
+        let marker = &runs[index];
+        let letters = marker.letters();
+        let is_count = letters.len() < 4
+            && letters
+                .chars()
+                .all(|c| c.is_ascii_digit() || "IVX".contains(c));
+        let is_marker = letters.chars().eq([SYMBOL])
+            || split_marker(&format!("{letters}\t")).is_some_and(|(_, rest)| rest.is_empty());
+        if !is_marker && !is_count {
+            continue;
+        }
+        let after = runs
+            .iter()
+            .enumerate()
+            .filter(|(_, run)| run.is_level_with(marker) && run.rect.x0 > marker.rect.center().x);
+        if let Some((next, words)) = after.min_by(|a, b| a.1.rect.x0.total_cmp(&b.1.rect.x0))
+            && words.rect.x0 - marker.rect.x1 < words.size * if is_marker { 5.0 } else { 2.0 }
+            && words.letters().contains(char::is_alphabetic)
+            && marker.size < words.size * 1.8
+            && marker.cell() == words.cell()
+            && !rules.part(marker.rect, words.rect)
+            // A bare number that is drawn just before its words is the first cell of a row.
+            && (is_marker || next != index + 1)
+        {
+            let marker = runs.remove(index);
+            runs[next - usize::from(next > index)].absorb(marker);
+        }
+    }
+    runs
+}
+
+/// Joins runs across the wide spaces of justified text, which the line above or below covers. A gap
+/// that they have too is between columns.
 fn join_spaced(runs: Vec<TextRun>, rules: &UprightRules) -> Vec<TextRun> {
     let gap = |pair: &[TextRun]| {
         let (left, right) = (&pair[0], &pair[1]);
@@ -114,12 +161,7 @@ fn join_spaced(runs: Vec<TextRun>, rules: &UprightRules) -> Vec<TextRun> {
         is_next.then(|| Rect::new(left.rect.x1, left.rect.y0, right.rect.x0, left.rect.y1))
     };
     let gaps = Vec::from_iter(runs.windows(2).map(gap));
-    let is_gutter = |gap: Rect, em: f64| {
-        gaps.iter().flatten().any(|other| {
-            let shared = other.x1.min(gap.x1) - other.x0.max(gap.x0);
-            shared > em * 0.6 && (em * 0.6..em * 3.5).contains(&(other.y0 - gap.y0).abs())
-        })
-    };
+    let rects = Vec::from_iter(runs.iter().map(|run| run.rect));
     let mut joined: Vec<TextRun> = Vec::new();
     for (index, run) in runs.into_iter().enumerate() {
         if let Some(last) = joined.last_mut()
@@ -128,12 +170,21 @@ fn join_spaced(runs: Vec<TextRun>, rules: &UprightRules) -> Vec<TextRun> {
             && !rules.part(last.rect, run.rect)
         {
             let em = last.size.min(run.size);
-            let widest = if is_marker(&last.letters()) {
-                6.0
-            } else if is_gutter(gap, em) {
+            let lines_up = |other: &Rect, lines: f64| {
+                let is_near = (em * 0.6..em * lines).contains(&(other.y0 - gap.y0).abs());
+                is_near && shared_width(*other, gap) > em * 0.6
+            };
+            let widest = if last.letters().ends_with("....") {
+                f64::MAX
+            } else if gaps.iter().flatten().any(|other| lines_up(other, 3.5)) {
                 0.9
+            } else if rects
+                .iter()
+                .any(|other| lines_up(other, 1.6) && other.width() > em * 8.0)
+            {
+                3.0
             } else {
-                2.5
+                1.3
             };
             if gap.width() < em * widest {
                 last.absorb(run);
@@ -145,23 +196,27 @@ fn join_spaced(runs: Vec<TextRun>, rules: &UprightRules) -> Vec<TextRun> {
     joined
 }
 
-fn is_marker(letters: &str) -> bool {
-    let marked = format!("{letters}\t");
-    letters.chars().eq([SYMBOL]) || split_marker(&marked).is_some_and(|(_, rest)| rest.is_empty())
-}
-
 impl PageLine {
     fn new(mut run: TextRun, is_rtl: bool) -> Self {
         let is_turned = run.is_turned();
-        run.glyphs.retain(|glyph| !glyph.is_space() || glyph.width > 0.0);
+        run.glyphs
+            .retain(|glyph| !glyph.is_space() || glyph.width > 0.0);
         if !is_turned {
-            run.glyphs.sort_by(|a, b| a.rect().center().x.total_cmp(&b.rect().center().x));
+            run.glyphs
+                .sort_by(|a, b| a.rect().center().x.total_cmp(&b.rect().center().x));
+            symbols::fold_fractions(&mut run);
         }
         let mut pieces = spaced(&run);
         if is_rtl {
             pieces = in_reading_order(pieces);
         }
-        let letters = || run.glyphs.iter().filter(|it| it.text.as_ref().is_some_and(|text| text.contains(char::is_alphanumeric)));
+        let letters = || {
+            run.glyphs.iter().filter(|it| {
+                it.text
+                    .as_ref()
+                    .is_some_and(|text| text.contains(char::is_alphanumeric))
+            })
+        };
         let mut line = Self {
             words: Vec::new(),
             text: String::new(),
@@ -169,7 +224,9 @@ impl PageLine {
             rect: run.rect,
             baseline: run.baseline,
             size: run.size,
-            family: letters().next_back().map_or(0, |glyph| glyph.font.family),
+            family: letters()
+                .nth(letters().count() / 2)
+                .map_or(0, |glyph| glyph.font.family),
             is_bold: letters().next().is_some() && letters().all(|glyph| glyph.font.is_bold),
             is_turned,
             is_artifact: run.glyphs.iter().all(|glyph| glyph.marking.is_artifact),
@@ -195,7 +252,11 @@ impl PageLine {
         let style = InlineStyle {
             bold: glyph.font.is_bold,
             italic: glyph.font.is_italic,
-            script: if is_raised { ScriptPosition::Raised } else { ScriptPosition::Level },
+            script: if is_raised {
+                ScriptPosition::Raised
+            } else {
+                ScriptPosition::Level
+            },
             ..InlineStyle::default()
         };
         match self.words.last_mut() {
@@ -222,7 +283,9 @@ impl PageLine {
 
     /// Whether it ends a sentence.
     pub fn ends_sentence(&self) -> bool {
-        let text = self.text.trim_end_matches(['"', '\'', '”', '’', '»', ')', ']', '*', ' ', SYMBOL]);
+        let text = self
+            .text
+            .trim_end_matches(['"', '\'', '”', '’', '»', ')', ']', '*', ' ', SYMBOL]);
         text.ends_with(['.', '!', '?', ':', '…', '。', '！', '？', '：'])
     }
 
@@ -236,11 +299,21 @@ impl PageLine {
 fn spaced(run: &TextRun) -> Vec<(String, &PageGlyph)> {
     let inked = Vec::from_iter(run.glyphs.iter().filter(|glyph| !glyph.is_space()));
     let gap = |a: &PageGlyph, b: &PageGlyph| (b.origin - a.end()).dot(a.direction);
-    let mut gaps = Vec::from_iter(inked.windows(2).map(|pair| gap(pair[0], pair[1])));
+    // Headings often have their letters spaced out, but lone letters are words.
+    let is_letter = |glyph: &&PageGlyph| {
+        glyph
+            .text
+            .as_ref()
+            .is_some_and(|it| it.contains(char::is_alphabetic))
+    };
+    let pairs = inked.windows(2).filter(|pair| pair.iter().all(is_letter));
+    let mut gaps = Vec::from_iter(pairs.map(|pair| gap(pair[0], pair[1])));
     gaps.sort_by(f64::total_cmp);
-    // Headings often have their letters spaced out, but lone letters and digits are words.
-    let is_word = run.letters().chars().filter(|c| c.is_alphabetic()).count() > 3;
-    let tracking = gaps.get(gaps.len() / 3).filter(|_| is_word).map_or(0.0, |gap| gap.max(0.0));
+    let tracking = if gaps.len() > 2 {
+        gaps[gaps.len() / 3].max(0.0)
+    } else {
+        0.0
+    };
 
     let mut pieces: Vec<(String, &PageGlyph)> = Vec::new();
     let mut after_space = false;
@@ -256,11 +329,19 @@ fn spaced(run: &TextRun) -> Vec<(String, &PageGlyph)> {
                 && let Some(letter) = accented(before, &text).or_else(|| accented(&text, before))
             {
                 *before = letter;
-                *last = if glyph.end().x > last.end().x { glyph } else { last };
+                *last = if glyph.end().x > last.end().x {
+                    glyph
+                } else {
+                    last
+                };
                 continue;
             }
             let em = run.size.min(glyph.size.max(last.size));
-            let least = if after_space { em * 0.04 } else { tracking + em * 0.14 };
+            let least = if after_space {
+                em * 0.04
+            } else {
+                tracking + em * 0.14
+            };
             if gap > least {
                 pieces.push((" ".to_owned(), glyph));
             }
@@ -277,9 +358,19 @@ fn accented(letter: &str, accent: &str) -> Option<String> {
         "`" => '\u{300}',
         "ˆ" => '\u{302}',
         "ˇ" => '\u{30c}',
-        _ => accent.nfkd().nth(1).filter(|_| accent.nfkd().next() == Some(' '))?,
+        _ => accent
+            .nfkd()
+            .nth(1)
+            .filter(|_| accent.nfkd().next() == Some(' '))?,
     };
-    Some(letter.replace('ı', "i").chars().chain([mark]).nfc().collect())
+    Some(
+        letter
+            .replace('ı', "i")
+            .chars()
+            .chain([mark])
+            .nfc()
+            .collect(),
+    )
 }
 
 /// Undoes the order in which right-to-left text is shown. Numbers and Latin words keep theirs.
@@ -289,5 +380,8 @@ fn in_reading_order(pieces: Vec<(String, &PageGlyph)>) -> Vec<(String, &PageGlyp
     let bidi = BidiInfo::new(&shown, Some(unicode_bidi::Level::rtl()));
     let levels = Vec::from_iter(shown.char_indices().map(|(at, _)| bidi.levels[at]));
     let order = BidiInfo::reorder_visual(&levels);
-    order.into_iter().map(|index| pieces[index].clone()).collect()
+    order
+        .into_iter()
+        .map(|index| pieces[index].clone())
+        .collect()
 }

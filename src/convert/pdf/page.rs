@@ -1,18 +1,16 @@
 //! One page as it is read: its lines in order, with its tables, its pictures and its doubts.
 
-use std::cell::LazyCell;
-
 use hayro::RenderCache;
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, Rect};
 
-use super::content::{Graphic, PageContent};
-use super::figures::{FigureFinder, PageFigure, take_labels};
+use super::content::{Graphic, GraphicKind, PageContent};
+use super::figures::{FigureFinder, PageFigure};
 use super::flow::{self, FlowLine};
 use super::lines::{self, PageLine};
 use super::order::PageOrder;
 use super::passages::{self, Passage, enclosing, shared_width};
-use super::raster::{PageRaster, pieces};
+use super::raster::{PageRasters, pieces};
 use super::survey::Survey;
 use super::symbols::PlacedSymbol;
 use super::tables::{self, PageTable};
@@ -88,31 +86,43 @@ impl LinedPage {
     }
 
     /// Puts it in order. It is rendered only if some part has to be shown as a picture.
-    pub fn read<'a>(self, page: &'a Page<'a>, survey: &Survey, cache: &RenderCache<'a>) -> ReadPage {
+    pub fn read<'a>(
+        self,
+        page: &'a Page<'a>,
+        survey: &Survey,
+        cache: &RenderCache<'a>,
+    ) -> ReadPage {
         let (bounds, em) = (self.bounds, survey.body_size);
-        let raster = LazyCell::new(|| PageRaster::new(page, self.transform, bounds, cache));
-        let is_tagged = self.lines.iter().filter(|it| it.tag.is_some()).count() * 10 > self.lines.len() * 7;
+        let mut raster = PageRasters::new(page, self.transform, bounds, &self.graphics, cache);
+        let is_tagged =
+            self.lines.iter().filter(|it| it.tag.is_some()).count() * 10 > self.lines.len() * 7;
         let mut passages = passages::find(self.lines);
 
         let finder = FigureFinder::new(&passages, bounds, survey);
         let backdrops = finder.backdrops(&self.graphics);
         let mut graphics = finder.foreground(self.graphics);
-        if !backdrops.is_empty() {
+        let has_backdrop = !backdrops.is_empty();
+        if has_backdrop {
             let details = raster.details(enclosing(backdrops.into_iter()));
             graphics.extend(finder.showing_through(details, &passages));
         }
         let mut figures = finder.figures(&graphics, &self.tags);
         // A flattened background comes in pieces, each of which is plain.
-        figures.retain(|it| raster.details(it.rect).len() as f64 > (it.rect.area() / 1000.0).max(3.0));
+        figures.retain(|it| {
+            it.kind != GraphicKind::Image
+                || raster.details(it.rect).len() as f64 > (it.rect.area() / 1000.0).max(1.0)
+        });
 
         let words: usize = passages.iter().map(Passage::word_count).sum();
         let pictured: f64 = figures.iter().map(|it| it.rect.area()).sum();
-        let is_only_picture = words < 5 && pictured > bounds.area() * if words == 0 { 0.05 } else { 0.3 };
+        let is_only_picture = words < 5
+            && !figures.is_empty()
+            && (has_backdrop || words == 0 || pictured > bounds.area() * 0.3);
         let page_doubt = self.doubt.or(is_only_picture.then_some(DoubtKind::Unread));
         if page_doubt.is_some_and(|kind| kind != DoubtKind::Order) {
             figures.clear();
         }
-        take_labels(&mut figures, &mut passages, em);
+        finder.take_labels(&mut figures, &mut passages);
 
         let mut doubts = Vec::new();
         let mut parts = in_order(passages, &figures, is_tagged, survey, &mut doubts);
@@ -124,10 +134,22 @@ impl LinedPage {
         }
         if let Some(kind) = page_doubt {
             let pieces = pieces(raster.details(bounds), bounds.width() * 0.5);
-            parts.insert(0, PagePart::Doubt(kind, pieces.into_iter().filter_map(|it| raster.jpeg(it)).collect()));
+            parts.insert(
+                0,
+                PagePart::Doubt(
+                    kind,
+                    pieces
+                        .into_iter()
+                        .filter_map(|it| raster.jpeg(it))
+                        .collect(),
+                ),
+            );
         } else {
             for rect in merged(doubts) {
-                let is_in = |part: &PagePart| part.text_rect().is_some_and(|it| rect.contains(it.center()));
+                let is_in = |part: &PagePart| {
+                    part.text_rect()
+                        .is_some_and(|it| rect.contains(it.center()))
+                };
                 let at = parts.iter().position(is_in).unwrap_or(0);
                 let jpeg = raster.jpeg(rect.inflate(em * 0.5, em * 0.5));
                 parts.insert(at, PagePart::Doubt(DoubtKind::Order, Vec::from_iter(jpeg)));
@@ -157,11 +179,12 @@ fn in_order(
     survey: &Survey,
     doubts: &mut Vec<Rect>,
 ) -> Vec<PagePart> {
-    let (turned, upright): (Vec<_>, Vec<_>) = passages.into_iter().partition(|it| it.first().is_turned);
+    let (turned, upright): (Vec<_>, Vec<_>) =
+        passages.into_iter().partition(|it| it.first().is_turned);
     if turned.len() > 2 {
         doubts.push(enclosing(turned.iter().map(|it| it.rect)));
     }
-    let mut units = tables::find(&upright, doubts);
+    let mut units = tables::find(&passages::split(&upright), doubts);
     let mut order = PageOrder::new(&units, survey.body_size, survey.is_rtl, doubts).find(is_tagged);
     order.extend(units.len()..units.len() + turned.len());
     units.extend(turned.into_iter().map(tables::PageUnit::Text));
@@ -178,11 +201,16 @@ fn place_of(picture: Rect, parts: &[PagePart]) -> usize {
         let down = (line.y0 - picture.y1).max(picture.y0 - line.y1).max(0.0);
         across * 2.0 + down - line.y0 * 0.001
     };
-    let lines = parts.iter().enumerate().filter_map(|(index, part)| Some((index, part.text_rect()?)));
+    let lines = parts
+        .iter()
+        .enumerate()
+        .filter_map(|(index, part)| Some((index, part.text_rect()?)));
     match lines.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))) {
-        Some((index, line)) if line.center().y > picture.y1 => index,
+        Some((index, line)) if line.y1 > picture.y1 && line.y0 > picture.center().y => index,
         Some((index, _)) => {
-            let pictures = parts[index + 1..].iter().take_while(|it| it.text_rect().is_none());
+            let pictures = parts[index + 1..]
+                .iter()
+                .take_while(|it| it.text_rect().is_none());
             index + 1 + pictures.count()
         }
         None => parts.len(),

@@ -39,11 +39,23 @@ impl Passage {
         self.word_count() >= (self.lines.len() * 3).max(8)
     }
 
+    /// Whether one of its lines is over one of the other's.
+    pub fn overhangs(&self, other: &Self) -> bool {
+        let is_over = |a: &PageLine, b: &PageLine| {
+            shared_width(a.rect, b.rect) > a.size && a.baseline + a.size * 0.5 < b.baseline
+        };
+        self.lines
+            .iter()
+            .any(|line| other.lines.iter().any(|it| is_over(line, it)))
+    }
+
     /// Whether it stops in the middle of a sentence, at the end of a full line.
     pub fn breaks_off(&self) -> bool {
         let last = self.last();
         let is_full = self.lines.len() > 1 && last.rect.x1 > self.rect.x1 - last.size * 5.0;
-        let is_open = last.text.ends_with(|c: char| c.is_lowercase() || ",-\u{ad}".contains(c));
+        let is_open = last
+            .text
+            .ends_with(|c: char| c.is_lowercase() || c == ',' || c == '-');
         self.is_prose() && is_full && is_open && last.marker().is_none()
     }
 
@@ -70,7 +82,12 @@ pub fn shared_height(a: Rect, b: Rect) -> f64 {
 
 /// The passages of a page, in the file's order.
 pub fn find(lines: Vec<PageLine>) -> Vec<Passage> {
-    let whole = Vec::from_iter(lines.chunk_by(is_next_line).map(|it| Passage::new(it.to_vec())));
+    let passages = lines.chunk_by(is_next_line);
+    passages.map(|it| Passage::new(it.to_vec())).collect()
+}
+
+/// Cuts each passage where another starts beside it, but never within a sentence.
+pub fn split(whole: &[Passage]) -> Vec<Passage> {
     let mut passages = Vec::new();
     for (index, passage) in whole.iter().enumerate() {
         // A paragraph runs on into the first cell of a table, and a title into the first column.
@@ -78,12 +95,34 @@ pub fn find(lines: Vec<PageLine>) -> Vec<Passage> {
             let is_near = *other == index + 1 || shared_width(it.rect, passage.rect) > 0.0;
             *other != index && is_near && shared_height(it.rect, passage.rect) > 0.0
         };
-        let tops = Vec::from_iter(whole.iter().enumerate().filter(is_beside).map(|(_, it)| it.rect.y0));
+        let tops = Vec::from_iter(
+            whole
+                .iter()
+                .enumerate()
+                .filter(is_beside)
+                .map(|(_, it)| it.rect.y0),
+        );
+        // The last cell of a table runs on into the paragraph under it.
+        let before = index.checked_sub(1).map(|it| whole[it].rect);
+        let cell_before = before.filter(|it| shared_height(*it, passage.first().rect) > 0.0);
+        let is_under_cell =
+            |line: &PageLine| cell_before.is_some_and(|it| shared_width(it, line.rect) > 0.0);
         let is_unbroken = |a: &PageLine, b: &PageLine| {
             let between = a.rect.center().y..b.rect.center().y;
-            !tops.iter().any(|top| between.contains(top))
+            let runs_on = a.word_count() > 3
+                && !a.ends_sentence()
+                && a.has_size_of(b)
+                && (!a.is_bold || b.is_bold);
+            runs_on
+                || (!tops.iter().any(|top| between.contains(top))
+                    && (is_under_cell(a) || !is_under_cell(b)))
         };
-        passages.extend(passage.lines.chunk_by(is_unbroken).map(|it| Passage::new(it.to_vec())));
+        passages.extend(
+            passage
+                .lines
+                .chunk_by(is_unbroken)
+                .map(|it| Passage::new(it.to_vec())),
+        );
     }
     passages
 }

@@ -1,11 +1,12 @@
 //! Small pictures that stand for words in a line of text, and those that are only its bullet.
 
-use hayro::kurbo::{Point, Rect, Vec2};
+use hayro::kurbo::{Point, Rect};
 use rustc_hash::FxHashMap;
 
 use super::clusters::{self, GraphicCluster};
-use super::content::{Graphic, GraphicKind, PageGlyph};
+use super::content::{Graphic, GraphicKind, PageGlyph, hash};
 use super::lines::{PageLine, SYMBOL};
+use super::passages::{enclosing, shared_height, shared_width};
 use super::runs::TextRun;
 use super::survey::Survey;
 use crate::markup::Inline;
@@ -38,9 +39,15 @@ pub fn place(runs: &mut [TextRun], graphics: &mut Vec<Graphic>, survey: &Survey)
         let (size, is_ruled) = (graphic.rect.size(), graphic.kind == GraphicKind::Ruled);
         // Underlines and highlights are ruled and long, but a cube is square.
         let is_cube = size.max_side() < size.min_side() * 1.4 && size.max_side() > em * 0.2;
-        size.height < em * 4.0 && size.width < em * 7.0 && (!is_ruled || is_cube) && !survey.is_repeated(graphic)
+        size.height < em * 4.0
+            && size.width < em * 7.0
+            && (!is_ruled || is_cube)
+            && !survey.is_repeated(graphic)
     };
-    let parts = graphics.iter().enumerate().filter(|(_, graphic)| may_be_part(graphic));
+    let parts = graphics
+        .iter()
+        .enumerate()
+        .filter(|(_, graphic)| may_be_part(graphic));
     let mut waiting = clusters::of(parts, 0.0, |_| true);
     waiting.retain(|cluster| cluster.rect.height() < em * 4.0 && cluster.rect.width() < em * 7.0);
     waiting.sort_by(|a, b| a.rect.x0.total_cmp(&b.rect.x0));
@@ -68,47 +75,94 @@ fn line_of(cluster: &GraphicCluster, runs: &[TextRun]) -> Option<usize> {
     let rect = cluster.rect;
     let near = runs.iter().filter(|run| run.rect.overlaps(rect));
     let covered = near.flat_map(|run| &run.glyphs);
-    let covered = covered.filter(|it| !it.is_space() && rect.contains(it.rect().center()));
+    let middle = rect.inflate(rect.width() * -0.15, rect.height() * -0.25);
+    let covered = covered.filter(|it| {
+        !it.is_space() && middle.overlaps(it.rect().inflate(-it.width * 0.3, -it.size * 0.3))
+    });
     // A number may be printed on a coin, but what is behind words is their background.
     let is_picture = cluster.kind == GraphicKind::Image || cluster.members.len() > 2;
-    if covered.count() > if is_picture { 2 } else { 0 } {
+    let is_coin = |glyph: &&PageGlyph| is_picture && rect.width() > glyph.size * 0.9;
+    if !covered.clone().all(|it| is_coin(&it)) || covered.count() > 2 {
         return None;
     }
+    let is_at_left = |run: &TextRun| {
+        shared_height(run.rect, rect) > 0.0
+            && (0.0..run.size * 1.5).contains(&(rect.x0 - run.rect.x1))
+    };
+    let ends_column = runs.iter().any(is_at_left);
     let distance = |run: &TextRun| {
         let (line, em) = (run.rect, run.size);
-        let shared = line.y1.min(rect.y1) - line.y0.max(rect.y0);
-        let gap = (line.x0 - rect.x1).max(rect.x0 - line.x1).max(0.0);
+        let shared = shared_height(line, rect);
+        let gap = (-shared_width(line, rect)).max(0.0);
         let is_before = rect.center().x < line.x0;
         let fits = !run.is_turned()
             && shared > line.height().min(rect.height()) * 0.6
-            && gap < em * if is_before { 1.8 } else { 1.0 }
+            && gap < em * if is_before { 2.2 } else { 1.0 }
             && rect.height() > em * if is_before { 0.2 } else { 0.45 }
-            && (is_before || rect.height() < em * 2.4);
+            && ((is_before && !ends_column) || rect.height() < em * 2.6);
         // One that is beside several lines heads the first of them.
         let is_tall = is_before && rect.height() > em * 2.0;
-        let offset = if is_tall { line.y0 - rect.y0 } else { line.center().y - rect.center().y };
+        let offset = if is_tall {
+            line.y0 - rect.y0
+        } else {
+            line.center().y - rect.center().y
+        };
         fits.then(|| gap * if is_tall { 0.2 } else { 1.0 } + offset.abs())
     };
-    let distances = runs.iter().enumerate().filter_map(|(index, run)| Some((index, distance(run)?)));
-    distances.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    let distances = runs
+        .iter()
+        .enumerate()
+        .filter_map(|(index, run)| Some((index, distance(run)?)));
+    distances
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(index, _)| index)
 }
 
 fn add(cluster: &GraphicCluster, run: &mut TextRun) {
     let rect = cluster.rect;
     let is_bullet = rect.size().max_side() < run.size * 0.6 && rect.x1 < run.rect.x0;
-    let size = rect.height() / 0.95;
     run.glyphs.push(PageGlyph {
         text: is_bullet.then(|| "•".to_owned()),
+        ..symbol_over(rect, cluster.identity, &run.glyphs[0])
+    });
+    (run.rect.x0, run.rect.x1) = (run.rect.x0.min(rect.x0), run.rect.x1.max(rect.x1));
+}
+
+/// A glyph with no text that fills `rect`, in the line of `neighbour`.
+fn symbol_over(rect: Rect, identity: u64, neighbour: &PageGlyph) -> PageGlyph {
+    let size = rect.height() / 0.95;
+    PageGlyph {
+        text: None,
         origin: Point::new(rect.x0, rect.y1 - size * 0.2),
-        direction: Vec2::new(1.0, 0.0),
         width: rect.width(),
         size,
         font: Default::default(),
-        identity: cluster.identity,
-        marking: run.glyphs[0].marking,
-        is_invisible: false,
-    });
-    (run.rect.x0, run.rect.x1) = (run.rect.x0.min(rect.x0), run.rect.x1.max(rect.x1));
+        identity,
+        ..neighbour.clone()
+    }
+}
+
+/// Makes one symbol of each fraction that is set one part over the other, which as text would be a
+/// wrong number. The glyphs must be in order from the left.
+pub fn fold_fractions(run: &mut TextRun) {
+    let rise = |glyph: &PageGlyph| (run.baseline - glyph.origin.y) / run.size;
+    let is_off_line = |glyph: &PageGlyph| {
+        glyph.text.is_some() && glyph.size < run.size * 0.9 && rise(glyph).abs() > 0.15
+    };
+    let mut glyphs = Vec::new();
+    for group in run.glyphs.chunk_by(|a, b| is_off_line(a) && is_off_line(b)) {
+        if group.iter().any(|it| rise(it) > 0.0) && group.iter().any(|it| rise(it) < 0.0) {
+            let identity = hash(Vec::from_iter(group.iter().map(|it| it.identity)));
+            glyphs.push(symbol_over(
+                enclosing(group.iter().map(PageGlyph::rect)),
+                identity,
+                &group[0],
+            ));
+        } else {
+            glyphs.extend_from_slice(group);
+        }
+    }
+    run.glyphs = glyphs;
 }
 
 /// Makes a bullet of each small symbol that starts several lines and is found nowhere else.
@@ -119,11 +173,17 @@ pub fn find_bullets(mut lines: Vec<&mut PageLine>) {
             let is_small = symbol.rect.height() < line.size * 1.3;
             let is_first = index == 0 && line.text.starts_with(SYMBOL) && line.word_count() > 1;
             let count = starts.entry(symbol.identity).or_insert(Some(0));
-            *count = count.filter(|_| is_small && is_first).map(|count| count + 1);
+            *count = count
+                .filter(|_| is_small && is_first)
+                .map(|count| count + 1);
         }
     }
     for line in &mut lines {
-        if line.symbols.first().is_some_and(|it| starts[&it.identity] > Some(1)) {
+        if line
+            .symbols
+            .first()
+            .is_some_and(|it| starts[&it.identity] > Some(1))
+        {
             line.symbols.remove(0);
             line.words[0] = Inline::plain("•");
             line.text = line.text.replacen(SYMBOL, "•", 1);
