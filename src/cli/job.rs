@@ -35,9 +35,23 @@ pub struct JobArgs {
     /// Only these parts; give several with commas
     #[arg(long, value_name = "PART", value_delimiter = ',')]
     only: Vec<OnlyPart>,
+    #[command(flatten)]
+    large_print: LargePrintArgs,
+    /// Resample pictures to this resolution [default: 450, for large ones only]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(10..=4800))]
+    dpi: Option<u32>,
+    #[command(flatten)]
+    pub cards: CardArgs,
+    #[command(flatten)]
+    sheets: SheetArgs,
+}
+
+// How large print looks.
+#[derive(clap::Args)]
+pub struct LargePrintArgs {
     /// The type size of the large-print rules, from 18 to 48
     #[arg(long, value_name = "PT", default_value = "18", value_parser = rules_size)]
-    rules_size: Length,
+    pub rules_size: Length,
     /// The colours of the large-print rules
     #[arg(
         long,
@@ -46,14 +60,7 @@ pub struct JobArgs {
         default_value_t,
         alias = "rules-colours"
     )]
-    rules_colors: LargePrintColors,
-    /// Resample pictures to this resolution [default: 450, for large ones only]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(10..=4800))]
-    dpi: Option<u32>,
-    #[command(flatten)]
-    pub cards: CardArgs,
-    #[command(flatten)]
-    sheets: SheetArgs,
+    pub rules_colors: LargePrintColors,
 }
 
 fn rules_size(text: &str) -> Result<Length, String> {
@@ -70,8 +77,8 @@ impl JobArgs {
 
     /// Takes the page's choices of how to print, as if they had been typed.
     pub fn choose(&mut self, choices: &ProjectChoices) -> crate::base::diag::Result<()> {
-        self.rules_size = pt(choices.rules_size);
-        self.rules_colors = choices.rules_colors;
+        self.large_print.rules_size = pt(choices.rules_size);
+        self.large_print.rules_colors = choices.rules_colors;
         self.sheets.sides = choices.sides;
         self.sheets.paper.flip = Some(choices.flip);
         self.sheets.paper.page.paper = Some(choices.paper()?);
@@ -123,8 +130,8 @@ impl JobArgs {
             },
             sheets: setup.options,
             rules_paper: self.rules_paper(setup),
-            rules_size: self.rules_size,
-            rules_colors: self.rules_colors,
+            rules_size: self.large_print.rules_size,
+            rules_colors: self.large_print.rules_colors,
             resolution: self.dpi.map_or(Resolution::Auto, Resolution::AtMost),
             changed_since: None,
         }

@@ -25,6 +25,7 @@ mod project;
 mod refusals;
 mod region;
 mod root;
+mod rules;
 mod sheets;
 mod staging;
 mod summary;
@@ -53,7 +54,8 @@ Examples:
   cutdeck build                          the three bundled games, into output/
   cutdeck build stool --photos holiday   with your own photos
   cutdeck new my-game --from cards.csv   a deck from a spreadsheet
-  cutdeck preview my-game                see it change as you edit"
+  cutdeck preview my-game                see it change as you edit
+  cutdeck rules rummy.pdf                any game's rules in large print"
 )]
 struct Cli {
     #[command(subcommand)]
@@ -95,6 +97,7 @@ fn existing_folder(text: &str) -> Result<PathBuf, &'static str> {
 enum Command {
     Build(build::BuildArgs),
     Check(check::CheckArgs),
+    Rules(rules::RulesArgs),
     /// List the bundled decks and their editions
     #[command(after_help = "\
 Examples:
@@ -182,6 +185,7 @@ fn dispatch(command: Command, matches: &ArgMatches, console: Console) -> Outcome
     match command {
         Command::Build(args) => build::run(&args, root, console),
         Command::Check(args) => check::run(&args, root, console),
+        Command::Rules(args) => rules::run(&args, root, console),
         Command::List(args) => info::list(&args, root, console),
         Command::Cards(args) => info::cards(&args, root, console),
         Command::Art(args) => art::run(&args, root, console),

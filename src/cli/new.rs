@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::console::{Console, Failure, Outcome, columns, indented, one_line, shell_word};
+use super::decks;
 use super::diagnostics::with_flags;
 use super::disk::Disk;
 use super::root::Root;
@@ -108,6 +109,8 @@ fn new_deck(
             dir: &args.dir,
         };
         import.run(report, progress)
+    } else if let Some(fault) = decks::rulebook_error(from, disk) {
+        Err(fault)
     } else if args.sheet.is_some() {
         let fault = error!(Usage, "`{name}` is not a workbook, and has no sheets");
         Err(fault.hint("leave out --sheet"))

@@ -17,7 +17,11 @@ pub const SET_APART: &str = "The whole deck's files are left as they were.";
 pub fn of_deck(plan: &Plan, output: &Path, removed: &[String]) -> String {
     let folder = output.join(&plan.folder);
     let mut lines = vec![one_line(&plan.project.deck.name)];
-    lines.extend(file_table(plan, &folder).lines().map(str::to_owned));
+    lines.extend(
+        columns(&file_rows(plan, &folder))
+            .lines()
+            .map(str::to_owned),
+    );
     lines.extend(count(plan));
     lines.extend(continuing(&plan.tally));
     lines.extend(extras(&plan.tally));
@@ -45,7 +49,8 @@ pub fn of_deck(plan: &Plan, output: &Path, removed: &[String]) -> String {
     lines.join("\n  ") + "\n"
 }
 
-fn file_table(plan: &Plan, folder: &Path) -> String {
+/// The path of each file that a summary lists, with a few words on it.
+pub fn file_rows(plan: &Plan, folder: &Path) -> Vec<Vec<String>> {
     let mut rows = Vec::new();
     for output in &plan.outputs {
         if let Some(about) = &output.about {
@@ -53,7 +58,7 @@ fn file_table(plan: &Plan, folder: &Path) -> String {
             rows.push(vec![path.display().to_string(), about.clone()]);
         }
     }
-    columns(&rows)
+    rows
 }
 
 fn count(plan: &Plan) -> Option<String> {

@@ -17,10 +17,15 @@ type RemovedFiles = Vec<Vec<String>>;
 impl DeckJob {
     /// Writes the plans unless an error is reported, and then ends the bar and prints the report.
     pub fn write(self, plans: &[Plan], files: &OutputArgs) -> Outcome<RemovedFiles> {
+        self.write_with(|job, staging| job.write_all(plans, files, staging))
+    }
+
+    /// The same, with `write` to stage and commit the files.
+    pub fn write_with<T>(self, write: impl FnOnce(&Self, &mut Staging) -> Result<T>) -> Outcome<T> {
         let mut staging = Staging::for_output(self.console);
         let mut removed = None;
         if !self.report.has_errors() {
-            removed = self.report.ok(self.write_all(plans, files, &mut staging));
+            removed = self.report.ok(write(&self, &mut staging));
         }
         let is_half_committed = staging.is_half_committed;
         drop(staging);
@@ -32,6 +37,12 @@ impl DeckJob {
         removed.ok_or(Failure::Reported)
     }
 
+    /// Encodes each of a plan's outputs, and stages it in `folder`.
+    pub fn stage_outputs(&self, plan: &Plan, folder: &OutputFolder) -> Result<()> {
+        let encoder = plan.encoder(&self.progress);
+        first_error(&plan.outputs, |it| stage(plan, it, &encoder, folder))
+    }
+
     fn write_all(
         &self,
         plans: &[Plan],
@@ -41,10 +52,7 @@ impl DeckJob {
         let folders = open_folders(plans, files, staging)?;
         let steps = plans.iter().map(Plan::steps).sum();
         self.progress.start("Writing", steps);
-        first_error(&folders, |(plan, folder)| {
-            let encoder = plan.encoder(&self.progress);
-            first_error(&plan.outputs, |it| stage(plan, it, &encoder, folder))
-        })?;
+        first_error(&folders, |(plan, folder)| self.stage_outputs(plan, folder))?;
 
         // These speak of replaced files, so they are true only once the commit is done.
         let warnings = Report::default();

@@ -7,6 +7,7 @@ mod cutoff;
 mod draw;
 mod extras;
 mod load;
+mod rulebook;
 mod title;
 
 use std::borrow::Cow;
@@ -35,6 +36,7 @@ use crate::source::{Place, World};
 pub use cache::BuildCache;
 use draw::SideErrors;
 use load::ProjectLoader;
+pub use rulebook::reword_for_rulebook;
 
 /// Which cards are wanted, and in what version.
 pub struct CardRequest {
@@ -109,7 +111,7 @@ pub struct Project {
 
 impl Project {
     /// Draws and checks the deck that the `loader` has just read.
-    fn draw(deck: Deck, loader: &ProjectLoader) -> Option<Self> {
+    fn draw(mut deck: Deck, loader: &ProjectLoader) -> Option<Self> {
         let ProjectLoader {
             file,
             request,
@@ -120,7 +122,11 @@ impl Project {
         let counts = deck.cards.iter().map(|card| card.printed(request.copies));
         report.ok(check_limit(counts, file))?;
         let deal = check_contents(&deck, request.copies, report);
-        let assets = load_assets(&deck, pictures.clone(), report, progress);
+        let mut assets = load_assets(&deck, pictures.clone(), report, progress);
+        rulebook::mark_lost_pictures(&mut deck, &assets.pictures, report);
+        if deck.rulebook.is_some() {
+            rulebook::find_fonts(&mut deck, &mut assets.fonts, report);
+        }
         // The faults of cards and pictures, which a draft only warns of.
         let card_faults = Report::default();
         check_symbols(&deck, &assets.pictures, &card_faults);
@@ -275,7 +281,10 @@ impl Project {
         } else if self.deck.symbols().any(|(symbol, _)| symbol == path) {
             Some("any text that names it".to_owned())
         } else {
-            let is_in_rules = self.illustrations.shows_picture(path);
+            let documents = self.deck.rules.iter().chain(&self.deck.reference);
+            let mut shown = documents.flat_map(|document| &document.symbols);
+            let is_in_rules =
+                self.illustrations.shows_picture(path) || shown.any(|it| it.0 == path);
             is_in_rules.then(|| "the rules only".to_owned())
         }
     }
@@ -349,6 +358,11 @@ fn preload(deck: &Deck, pictures: &Pictures, progress: &Progress) {
     let mut paths: BTreeSet<Cow<str>> = deck.symbols().map(|(path, _)| path.into()).collect();
     let art = deck.cards.iter().map(|card| card.text("art"));
     paths.extend(art.filter(|path| path.contains('.')));
+    for document in deck.rules.iter().chain(&deck.reference) {
+        let shown = document.pictures().into_iter().map(|(path, _)| path);
+        let files = shown.filter(|path| deck.gallery.locate(path).0.is_file());
+        paths.extend(files.map(Cow::from));
+    }
     progress.start("Reading pictures", paths.len() as u64);
     let paths = Vec::from_iter(paths);
     paths.par_iter().with_max_len(1).for_each(|path| {
@@ -359,7 +373,8 @@ fn preload(deck: &Deck, pictures: &Pictures, progress: &Progress) {
 
 /// Reports faults in the symbols, which belong to no one card.
 fn check_symbols(deck: &Deck, pictures: &Pictures, report: &Report) {
-    for (path, span) in deck.symbols() {
+    let documents = deck.rules.iter().chain(&deck.reference);
+    for (path, span) in deck.symbols().chain(documents.flat_map(|it| &it.symbols)) {
         let faults = match pictures.get(path) {
             Ok(picture) => picture.warnings.clone(),
             Err(fault) => vec![fault],

@@ -13,6 +13,7 @@ use super::layouts::LayoutTable;
 use super::layouts::styles::{NamedStyles, StyleTable};
 use super::pictures::photos::{PhotoRules, PhotosTable};
 use super::pictures::settings::PictureTable;
+use super::rules::file::RulesEntry;
 use super::rules::theme::ThemeTable;
 use super::template_names::{CardNames, Globals};
 use super::translation::Wording;
@@ -44,10 +45,10 @@ section! {
         description: String,
         /// A language tag such as en or fr-CA
         language: String [overridable],
-        /// A Markdown file of rules
-        rules: String [overridable],
-        /// A Markdown file for the quick reference
-        reference: String [overridable],
+        /// A Markdown, Word or PDF file of rules
+        rules: RulesEntry<'a> [overridable],
+        /// The same for the quick reference
+        reference: RulesEntry<'a> [overridable],
         /// The folder that paths of pictures start from
         art_folder: String,
         /// Hold the cards to 18 pt and 7:1 contrast
@@ -132,13 +133,13 @@ pub struct DeckFile<'a> {
 }
 
 impl DeckFile<'_> {
-    /// The deck without its cards, layouts and rules.
-    pub fn settings(&self, id: String, base_id: String) -> Deck {
+    /// The deck without its cards, layouts and rules. `held` are the pictures of converted rules.
+    pub fn settings(&self, id: String, base_id: String, held: BTreeMap<String, Place>) -> Deck {
         let (table, report) = (&self.table, self.report);
         let art_home = self.home.join(&table.art_folder.get().unwrap_or_default());
         let allowed = art_home.require_allowed();
         report.ok(allowed.map_err(|fault| fault.at(table.art_folder.span())));
-        let gallery = Arc::new(Gallery::read(self, art_home.clone()));
+        let gallery = Arc::new(Gallery::read(self, art_home.clone(), held));
         let photos = table.photos.table();
         let mut name = self.worded(&table.name);
         let mut description = self.worded(&table.description);
@@ -207,6 +208,7 @@ impl DeckFile<'_> {
             layout_errors: BTreeMap::new(),
             rules: None,
             reference: None,
+            rulebook: None,
             document_paths: Vec::new(),
             editions: self.overrides.available.clone(),
         }
@@ -309,7 +311,7 @@ impl DeckFile<'_> {
             icons: icons.into(),
             styles: styles.all.iter().map(|style| style.name.clone()).collect(),
             html: self.table.html.get(),
-            is_rich: false,
+            ..Markup::default()
         }
     }
 
@@ -337,7 +339,7 @@ fn icon(slot: &KeySlot<String>) -> Option<(String, (String, Span))> {
 }
 
 /// Whether `tag` is two or three letters, and then any short parts after hyphens.
-pub(super) fn is_language_tag(tag: &str) -> bool {
+pub fn is_language_tag(tag: &str) -> bool {
     let is_subtag = |part: &str| {
         (1..=8).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_alphanumeric())
     };

@@ -7,11 +7,13 @@ use std::sync::Arc;
 use super::built_in::BUILT_IN;
 use super::edition::Overrides;
 use super::file::{DeckFile, DeckTable, check_format};
+use super::rulebook::{self, RulebookOptions, is_rulebook};
+use super::rules::file::RulesFile;
 use super::translation::Wording;
 use super::{Artwork, Deck, RulesDocument, Theme, include, slug};
-use crate::base::diag::{Report, SourceFile, error, warning};
+use crate::base::diag::{Report, error};
 use crate::base::geom::CardSize;
-use crate::source::{KeySlot, Node, Place, TomlTable};
+use crate::source::{Node, Place, TomlTable};
 
 /// The tables on which no card depends, so that a faulty line in one causes no other error.
 const SELF_CONTAINED: [&str; 3] = ["[game]", "[theme]", "[words]"];
@@ -28,10 +30,15 @@ pub struct DeckSelection {
     pub lists_texts: bool,
     /// Whether a card whose fields have an error keeps its place, with what could be read of it.
     pub keeps_faulty_cards: bool,
+    /// Set if the file is to be read as a rulebook, whatever its name.
+    pub rulebook: Option<RulebookOptions>,
 }
 
 /// Returns as much of the deck as could be read, so that later stages can add their own findings.
 pub fn load(file: &Place, selection: &DeckSelection, report: &Report) -> Option<Deck> {
+    if selection.rulebook.is_some() || is_rulebook(file) {
+        return rulebook::load(file, selection, report);
+    }
     let source = report.ok(file.read_words("", report))?;
     let root = Node::parse_skipping_faults(&source, &SELF_CONTAINED, report);
     // A newer format may have keys that this release does not know, so it is checked first.
@@ -82,23 +89,26 @@ pub fn load(file: &Place, selection: &DeckSelection, report: &Report) -> Option<
         report,
     };
 
-    let mut deck = file.settings(id, base_id);
+    let rules = RulesFile::named(&file.table.rules, &file);
+    let reference = RulesFile::named(&file.table.reference, &file);
+    let documents = || rules.iter().chain(&reference);
+    let held = documents().flat_map(RulesFile::held_pictures).collect();
+    let mut deck = file.settings(id, base_id, held);
     deck.complete = well_formed;
     if well_formed {
         file.check_name();
     }
-    let rules = file.markdown(&file.table.rules);
-    let reference = file.markdown(&file.table.reference);
-    let documents = rules.iter().chain(&reference);
-    let mentioned = documents.flat_map(RulesFile::names_in_tags).collect();
-    for slot in [&file.table.rules, &file.table.reference] {
-        let named = slot.get().map(|path| (slot.name.to_owned(), path));
+    let mentioned = documents().flat_map(RulesFile::names_in_tags).collect();
+    for (key, document) in [("rules", &rules), ("reference", &reference)] {
+        let named = document
+            .as_ref()
+            .map(|it| (key.to_owned(), it.path.clone()));
         deck.document_paths.extend(named);
     }
     file.add_cards(&mut deck, selection.card_size, &mentioned);
     if deck.complete {
-        deck.rules = rules.and_then(|rules| rules.parse(&deck, report));
-        deck.reference = reference.and_then(|reference| reference.parse(&deck, report));
+        let parse = |file: RulesFile| report.ok(RulesDocument::parse(&file, &deck, report));
+        (deck.rules, deck.reference) = (rules.and_then(parse), reference.and_then(parse));
         if let Some(reference) = &mut deck.reference {
             reference.is_reference = true;
         }
@@ -109,7 +119,7 @@ pub fn load(file: &Place, selection: &DeckSelection, report: &Report) -> Option<
 }
 
 /// The `language` key, unchecked, as a hint for guessing a file's encoding.
-fn written_language(table: &DeckTable) -> String {
+pub(super) fn written_language(table: &DeckTable) -> String {
     let tag = table.language.node.and_then(Node::as_str);
     tag.unwrap_or_default().to_owned()
 }
@@ -121,26 +131,6 @@ fn base_id(table: &DeckTable) -> String {
     if id.is_empty() { "deck".to_owned() } else { id }
 }
 
-/// A rules file, read but not yet run as a template.
-struct RulesFile {
-    source: Arc<SourceFile>,
-    /// As the deck file gives it.
-    path: String,
-}
-
-impl RulesFile {
-    /// Every word inside the file's tags: a generous guess at the fields that it reads.
-    fn names_in_tags(&self) -> impl Iterator<Item = &str> {
-        let opened = self.source.text.split('{').skip(1);
-        let tags = opened.filter_map(|piece| piece.split('}').next());
-        tags.flat_map(|tag| tag.split(|c: char| !c.is_alphanumeric() && c != '_'))
-    }
-
-    fn parse(&self, deck: &Deck, report: &Report) -> Option<RulesDocument> {
-        report.ok(RulesDocument::parse(&self.source, &self.path, deck, report))
-    }
-}
-
 impl DeckFile<'_> {
     fn check_name(&self) {
         let name = &self.table.name;
@@ -150,29 +140,5 @@ impl DeckFile<'_> {
             let fault = error!(MissingValue, "the deck has no name");
             self.report.push(fault.at(name.span()).hint(hint));
         }
-    }
-
-    fn markdown(&self, slot: &KeySlot<String>) -> Option<RulesFile> {
-        let (path, span) = slot.spanned()?;
-        let is_untranslated =
-            self.wording.is_translation() && self.overrides.translated(slot.name).next().is_none();
-        if is_untranslated {
-            let key = slot.name;
-            let hint =
-                format!("translate the file, and name it with {key} = \"...\" in the edition");
-            let fault = warning!(Untranslated, "untranslated text: all of `{path}`");
-            self.report.push(fault.at(&span).hint(hint));
-        }
-        let language = if is_untranslated {
-            self.own_language
-        } else {
-            &written_language(&self.table)
-        };
-        let source = self.home.join(&path).read_words(language, self.report);
-        let source = source.map_err(|fault| fault.at(&span));
-        Some(RulesFile {
-            source: self.report.ok(source)?,
-            path,
-        })
     }
 }

@@ -16,6 +16,7 @@ mod labels;
 mod layouts;
 mod load;
 mod pictures;
+mod rulebook;
 mod rules;
 mod schema;
 mod slug;
@@ -43,7 +44,7 @@ pub use cards::expand::{card_keys, too_many_cards};
 pub use cards::field;
 pub use cards::filter::Filter;
 pub use checks::{Bounds, Chance, Check, Condition, Share};
-pub use file::file_section;
+pub use file::{file_section, is_language_tag};
 pub use fonts::{FamilyChoice, FontChoices};
 pub use game::{EngineKind, EngineOptions, Game, Hand, Play, SnapPiles};
 pub use labels::Labels;
@@ -62,6 +63,7 @@ pub use pictures::{
     PICTURE_FORMATS, Photo, PhotoFolder, PictureFolder, PictureKey, PictureOrigin, Replacements,
     SETTINGS_FILE, is_picture, is_picture_extension, picture_name,
 };
+pub use rulebook::{Rulebook, RulebookOptions, is_rulebook};
 pub use rules::theme::Theme;
 pub use rules::{FigureSubject, RulesDocument, anchor};
 pub use schema::deck_schema;
@@ -124,6 +126,8 @@ pub struct Deck {
     pub layout_errors: BTreeMap<Arc<str>, Vec<String>>,
     pub rules: Option<RulesDocument>,
     pub reference: Option<RulesDocument>,
+    /// Set if there is no deck file, but only a rulebook.
+    pub rulebook: Option<Rulebook>,
     /// The key and the path of the rules file and of the reference file.
     document_paths: Vec<(String, String)>,
     /// The name and description of each edition on offer.

@@ -16,7 +16,8 @@ use crate::fonts::BUNDLED_FILES;
 use crate::frame::Frame;
 use crate::layout::rules::Illustrations;
 use crate::markup::{
-    self, Block, BlockKind, CalloutKind, Cell, Figure, Inline, InlineStyle, List, Table, cell_text,
+    self, Block, BlockKind, CalloutKind, Cell, Figure, IconName, Inline, InlineStyle, List, Table,
+    cell_text,
 };
 
 /// Tables with more columns than this are stacked on any screen.
@@ -26,6 +27,7 @@ const MOST_LETTERS: usize = 12;
 
 /// Sizes of pictures, in CSS pixels.
 const ICON_HEIGHT: f32 = 24.0;
+const SYMBOL_HEIGHT: f32 = 36.0;
 const FIGURE_HEIGHT: f32 = 260.0;
 const WIDEST_PICTURE: f32 = 640.0;
 
@@ -215,7 +217,14 @@ impl HtmlWriter<'_> {
         for inline in inlines {
             match inline {
                 Inline::Text(text, style) => self.out += &styled(text, style),
-                Inline::Icon(name) => self.picture(&(self.icon)(name)?, ICON_HEIGHT, true, name),
+                Inline::Icon(name) => {
+                    let IconName { words, path } = IconName::new(name);
+                    let (class, height) = match path {
+                        Some(_) => ("icon symbol", SYMBOL_HEIGHT),
+                        None => ("icon", ICON_HEIGHT),
+                    };
+                    self.picture(&(self.icon)(name)?, height, class, words);
+                }
             }
         }
         self.close(tag);
@@ -279,7 +288,7 @@ impl HtmlWriter<'_> {
             attributes += &format!(" style=\"width: calc({ems:.2}em + {percent:.1}%)\"");
         }
         self.open("figure", &attributes);
-        self.picture(&illustration.frame, FIGURE_HEIGHT, false, alt);
+        self.picture(&illustration.frame, FIGURE_HEIGHT, "", alt);
         if !figure.caption.is_empty() {
             self.out += &format!("<figcaption>{}</figcaption>", escape(&figure.caption));
         }
@@ -287,9 +296,9 @@ impl HtmlWriter<'_> {
     }
 
     /// An `<svg>` about `height` CSS pixels tall, unless the style sheet says otherwise.
-    fn picture(&mut self, frame: &Arc<Frame>, height: f32, is_icon: bool, alt: &str) {
+    fn picture(&mut self, frame: &Arc<Frame>, height: f32, class: &str, alt: &str) {
         let fitted = fitted(frame, size(pt(WIDEST_PICTURE), pt(height)));
-        let mut attributes = class_if(is_icon, "icon");
+        let mut attributes = class_if(!class.is_empty(), class);
         attributes += &match alt {
             "" => " aria-hidden=\"true\"".to_owned(),
             _ => format!(" role=\"img\" aria-label=\"{}\"", escape(alt)),

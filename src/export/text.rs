@@ -144,7 +144,7 @@ fn inlines(inlines: &[Inline]) -> String {
     let mut line = String::new();
     for linked in inlines.chunk_by(|a, b| a.link() == b.link()) {
         let bracketed = linked.iter().map(|inline| match inline {
-            Inline::Icon(name) => Inline::plain(format!("[{name}]")),
+            Inline::Icon(_) => Inline::plain(format!("[{}]", inline.words())),
             text => text.clone(),
         });
         let words = spelled_out(&Vec::from_iter(bracketed));

@@ -12,7 +12,7 @@ use crate::base::geom::{Length, pt};
 use crate::deck::{Deck, PictureOrigin};
 use crate::fonts::Fonts;
 use crate::frame::{Frame, Recolor};
-use crate::markup::Inline;
+use crate::markup::{IconName, Inline};
 use crate::picture::{Picture, Pictures};
 
 /// All that a deck is drawn with.
@@ -105,8 +105,11 @@ pub(super) fn inked(deck: &Deck, picture: &Picture, tint: Option<Color>) -> Arc<
     picture.recolored(recolor)
 }
 
-/// The picture of one of `[icons]`, or else of a suit's symbol in the suit's colour.
+/// The picture at an icon's own path, or that of one of `[icons]`, or else of a suit's symbol in the suit's colour.
 fn icon(deck: &Deck, assets: &Assets, name: &str) -> Result<Arc<Frame>> {
+    if let Some(path) = IconName::new(name).path {
+        return Ok(inked(deck, &*assets.pictures.get(path)?, None));
+    }
     let listed = (deck.icons.iter()).map(|(name, file)| (name.as_str(), file, None));
     let symbols = (deck.suits.iter())
         .filter_map(|suit| Some((suit.name.as_str(), suit.symbol.as_ref()?, suit.color)));

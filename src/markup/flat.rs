@@ -105,11 +105,7 @@ pub fn flattened(blocks: &[Block]) -> Vec<Inline> {
 
 /// The words alone, with each icon as its name.
 pub fn plain_text(inlines: &[Inline]) -> String {
-    let mut words = String::new();
-    for Inline::Text(text, _) | Inline::Icon(text) in inlines {
-        words.push_str(text);
-    }
-    words
+    inlines.iter().map(Inline::words).collect()
 }
 
 /// The words alone, with signs for what is raised, lowered or struck out.

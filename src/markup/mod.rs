@@ -46,9 +46,20 @@ pub struct Markup {
     pub html: Option<bool>,
     /// Whether any of the deck's layouts takes rich text.
     pub is_rich: bool,
+    /// Whether the text was not written for cutdeck. It then has no `{name}` icons, and may have
+    /// footnotes and HTML's pictures.
+    pub is_rulebook: bool,
 }
 
 impl Markup {
+    /// That of a text which was not written for cutdeck.
+    pub fn of_rulebook() -> Self {
+        Self {
+            is_rulebook: true,
+            ..Self::default()
+        }
+    }
+
     /// Card text that is not rich, as styled runs and icons.
     pub fn parse(&self, text: &str) -> Vec<Inline> {
         self.read(text, false).inlines()
@@ -97,7 +108,7 @@ impl Markup {
         let looks_like_a_name =
             is_style_name(name) && name.starts_with(|c: char| c.is_alphabetic() || c == '_');
         let is_icon = looks_like_a_name || self.icons.contains(name);
-        (is_icon && tail.starts_with('}')).then_some(name)
+        (is_icon && !self.is_rulebook && tail.starts_with('}')).then_some(name)
     }
 
     /// Capitals count only between styles that differ by them, so tags survive `| upper`.

@@ -213,6 +213,19 @@ impl<'a> Tokenizer<'a> {
                 return Some((TokenKind::Anki(html), close.end - at));
             }
         }
+        if self.markup.is_rulebook {
+            if tag.is("img") {
+                return Some((TokenKind::Element(HtmlElement::Foreign, tag), length));
+            } else if tag.is("picture") && tag.partner.is_some()
+                || tag.is("source") && !tag.is_bare()
+            {
+                return Some((TokenKind::Silent, length));
+            } else if let Some(close) = tag.partner.as_ref().filter(|_| tag.opens)
+                && (tag.is("style") || tag.is("script"))
+            {
+                return Some((TokenKind::Silent, close.end - at));
+            }
+        }
         let Some(element) = self.element(&tag) else {
             return Some((TokenKind::NotObeyed(tag), 1));
         };

@@ -33,13 +33,48 @@ pub enum BlockKind {
     PageBreak,
 }
 
+impl BlockKind {
+    /// The words of a heading, a paragraph or code.
+    pub fn words_mut(&mut self) -> Option<&mut Vec<Inline>> {
+        match self {
+            Self::Heading(_, words) | Self::Paragraph(words) | Self::Code(words) => Some(words),
+            _ => None,
+        }
+    }
+}
+
 /// A piece of a paragraph.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Inline {
     /// A newline in the text is a line break.
     Text(String, InlineStyle),
-    /// An icon takes the style of the text before it, which may be empty.
+    /// An icon takes the style of the text before it, which may be empty. [`IconName`] reads it.
     Icon(String),
+}
+
+/// What an icon's name says: a deck's `{name}`, or a picture's description and path.
+pub struct IconName<'a> {
+    /// What is read aloud for it.
+    pub words: &'a str,
+    /// Set for a picture that is written with `{icon}` after it.
+    pub path: Option<&'a str>,
+}
+
+impl<'a> IconName<'a> {
+    /// How much taller such a picture is than a deck's icon, which was drawn to be small.
+    pub const PICTURE_SCALE: f32 = 1.4;
+
+    /// The name of a picture's icon. Two pictures may have one description, so it holds both.
+    pub fn of_picture(description: &str, path: &str) -> String {
+        format!("{}\0{path}", description.replace('\0', " "))
+    }
+
+    /// Reads the name in an [`Inline::Icon`].
+    pub fn new(name: &'a str) -> Self {
+        let (words, path) = name.split_once('\0').unzip();
+        let words = words.unwrap_or(name);
+        Self { words, path }
+    }
 }
 
 impl Inline {
@@ -53,6 +88,14 @@ impl Inline {
         let mut inline = Self::plain(text);
         inline.embolden();
         inline
+    }
+
+    /// Its text, or the words that stand for it.
+    pub fn words(&self) -> &str {
+        match self {
+            Self::Text(text, _) => text,
+            Self::Icon(name) => IconName::new(name).words,
+        }
     }
 
     /// Where it leads, if it is part of a link.

@@ -8,10 +8,12 @@ mod clashes;
 mod coverage;
 mod export;
 mod imposition;
+mod manuscript;
 mod output;
 mod print;
 mod printer;
 mod record;
+mod rulebook;
 mod rules;
 mod steps;
 #[cfg(test)]
@@ -23,15 +25,17 @@ use rayon::prelude::*;
 
 pub use coverage::Coverage;
 pub use export::{Export, Host, Shop};
+pub use manuscript::manuscript;
 pub use output::{Encoder, Output, OutputContent, OutputKind, RulesText, SheetSide};
 pub use print::{Print, PrintParts};
 pub use printer::{PrinterProfile, test_sheet};
 pub use record::ObsoleteCard;
+pub use rulebook::RulebookPrint;
 pub use steps::printing_steps;
 
 use crate::base::diag::{Hint, Report};
 use crate::base::progress::Progress;
-use crate::compile::{CardRequest, Project};
+use crate::compile::{CardRequest, Project, reword_for_rulebook};
 use crate::deck::Filter;
 use crate::export::pdf::Resolution;
 use crate::layout::sheet::Registration;
@@ -56,6 +60,8 @@ pub enum Goal {
     /// Sheets and rules for a home printer.
     Print(Print),
     Export(Export),
+    /// Only the forms of the rules that are easy to read.
+    Rulebook(RulebookPrint),
 }
 
 /// A run's options, and its ways to the outside.
@@ -142,8 +148,12 @@ impl Planner<'_> {
                 plan
             }
             Goal::Export(export) => export.plan(project, self, report),
+            Goal::Rulebook(print) => print.plan(project, report),
         };
         plan.project.report_on_fonts(self.world, report);
+        if plan.project.deck.rulebook.is_some() {
+            reword_for_rulebook(report);
+        }
         Some(plan)
     }
 

@@ -44,7 +44,9 @@ impl Print {
             plan.coverage = Coverage::Changed;
         }
         let is_wanted = plan.project.deck.complete || plan.project.purpose == Purpose::Preview;
-        if is_wanted && (self.parts.cards || self.parts.backs) {
+        let deck = &plan.project.deck;
+        let is_only_rules = deck.complete && deck.cards.is_empty();
+        if is_wanted && !is_only_rules && (self.parts.cards || self.parts.backs) {
             report.ok(self.add_sheets(&mut plan, filter, report));
         }
         if self.parts.rules && self.changed_since.is_none() {

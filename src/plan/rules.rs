@@ -21,7 +21,12 @@ pub fn lay_out(
     let mut outputs = Vec::new();
     for (text, source) in RulesText::all(&project.deck) {
         if !RulesStyle::large(large_size).has_room_on(paper.portrait()) {
-            report.push(too_small(paper, large_size));
+            let mut fault = too_small(paper, large_size);
+            if !project.deck.cards.is_empty() {
+                let only = Setting::Only.to("cards,backs");
+                *fault.hint.get_or_insert_default() += hint!["; or leave them out with ", only];
+            }
+            report.push(fault);
             break;
         }
         let styles = [
@@ -51,7 +56,7 @@ pub fn lay_out(
 }
 
 /// The error for paper without room for large print, which needs more than ordinary print does.
-fn too_small(paper: Paper, size: Length) -> Diagnostic {
+pub(super) fn too_small(paper: Paper, size: Length) -> Diagnostic {
     let mut remedies = Vec::new();
     let mut smaller = (RulesStyle::LEAST_LARGE.pt() as u8..=size.pt() as u8).rev();
     let has_room =
@@ -71,8 +76,6 @@ fn too_small(paper: Paper, size: Length) -> Diagnostic {
     .hint(hint![
         "they fit with ",
         Hint::joined(remedies, ", or with "),
-        "; or leave them out with ",
-        Setting::Only.to("cards,backs")
     ])
 }
 
@@ -82,7 +85,8 @@ fn has_room_for_a_reference(paper: Paper, style: RulesStyle) -> bool {
         && Paper::LETTER.0.scale_to_fit(paper.portrait()) > 0.97
 }
 
-fn web_page(project: &Project, report: &Report) -> Option<Output> {
+/// rules.html, if the deck has rules and no error.
+pub(super) fn web_page(project: &Project, report: &Report) -> Option<Output> {
     // An unknown icon is already reported at its line.
     if report.has_errors() {
         return None;

@@ -73,6 +73,17 @@ impl Span {
         }
     }
 
+    /// The first place of a character from its start on, or else itself.
+    pub fn narrowed_to(&self, character: char) -> Self {
+        let SpanPosition::Bytes(start, _) = self.at else {
+            return self.clone();
+        };
+        match self.source.text[start as usize..].find(character) {
+            Some(at) => Self::bytes(&self.source, start as usize + at..start as usize + at + 1),
+            None => self.clone(),
+        }
+    }
+
     /// All the text of its file, if that is a text file.
     pub fn text(&self) -> &str {
         &self.source.text

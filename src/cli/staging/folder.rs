@@ -46,6 +46,11 @@ impl<'a> OutputFolder<'a> {
         })
     }
 
+    /// What the folder was last written for.
+    pub fn earlier_deck(&self) -> Option<DeckOrigin> {
+        self.earlier.deck.clone()
+    }
+
     /// Stages a file, unless one that is not ours is in its way.
     pub fn write(
         &self,

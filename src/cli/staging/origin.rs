@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::frame::Fingerprint;
 
 /// The deck that an output folder was written for.
-#[derive(Serialize, Deserialize, PartialEq)]
+#[derive(Clone, Serialize, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum DeckOrigin {
     /// By its id.
@@ -34,21 +34,26 @@ impl DeckOrigin {
         })
     }
 
+    /// Whether it is surely the same file.
+    pub fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Hashed { path, text }, Self::Hashed { path: a, text: b }) => {
+                path == a || text == b
+            }
+            _ => self == other,
+        }
+    }
+
     /// Words for this earlier deck, if it is not the one that is written to `folder` now.
     pub(super) fn describe_if_other(&self, now: &Self, folder: &Path) -> Option<String> {
         match (self, now) {
-            _ if self == now => None,
+            _ if self.is_same(now) => None,
             (Self::Bundled(id), _) => Some(format!("the bundled deck `{id}`")),
             (Self::File(relative), _) => {
                 // If its file is gone, the deck was renamed or moved.
                 let file = fs::canonicalize(folder.join(relative)).ok()?;
                 let is_other = Self::of_file(&file, folder)? != *now;
                 is_other.then(|| format!("`{}`", file.display()))
-            }
-            (Self::Hashed { path, text }, Self::Hashed { path: a, text: b })
-                if path == a || text == b =>
-            {
-                None
             }
             (Self::Hashed { .. }, _) => Some("one in another folder".to_owned()),
         }

@@ -65,7 +65,9 @@ impl DeckFile<'_> {
         deck.globals = with_deck_value(&deck.globals, "ambiguous_ranks", ambiguous);
         deck.cards = cards;
         deck.extras = extras;
-        if deck.complete && deck.cards.is_empty() {
+        let has_text = self.table.rules.is_set() || self.table.reference.is_set();
+        let is_only_rules = has_text && !self.table.cards.is_set();
+        if deck.complete && deck.cards.is_empty() && !is_only_rules {
             deck.complete = false;
             self.report_no_cards();
         }

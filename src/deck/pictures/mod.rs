@@ -71,6 +71,8 @@ fn key_name(key: &str) -> String {
 pub struct Gallery {
     deck_folder: Place,
     home: Place,
+    /// The pictures of converted rules, which are only in memory, by path.
+    held: BTreeMap<String, Place>,
     /// The deck's `[pictures]`, by name.
     pub settings: BTreeMap<String, PictureSettings>,
     pub groups: Vec<PictureGroup>,
@@ -127,7 +129,7 @@ impl Gallery {
 
     /// Reads `[pictures]`, `[picture_groups]` and the editions' folders of art. The paths of
     /// pictures start from `home`.
-    pub(super) fn read(file: &DeckFile, home: Place) -> Self {
+    pub(super) fn read(file: &DeckFile, home: Place, held: BTreeMap<String, Place>) -> Self {
         let report = file.report;
         let mut settings = BTreeMap::new();
         for entry in file.table.pictures.entries() {
@@ -161,6 +163,7 @@ impl Gallery {
             captions: file.artwork.captions.clone(),
             deck_folder: file.home.clone(),
             home,
+            held,
             settings,
             groups,
             replacements,
@@ -177,7 +180,10 @@ impl Gallery {
     }
 
     /// The file that a path names, and the id in `sheet.svg#id`.
-    fn locate<'a>(&self, path: &'a str) -> (Place, Option<&'a str>) {
+    pub fn locate<'a>(&self, path: &'a str) -> (Place, Option<&'a str>) {
+        if let Some(file) = self.held.get(path) {
+            return (file.clone(), None);
+        }
         if let Some(photo) = self.card_photo(path) {
             return (photo.file.clone(), None);
         }

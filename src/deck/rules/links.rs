@@ -5,7 +5,7 @@ use std::sync::Arc;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use crate::base::diag::{Report, warning};
-use crate::markup::{Block, BlockKind, Inline};
+use crate::markup::{Block, Inline};
 
 /// What a URI cannot hold after its host. Word calls a file damaged if a link is no URI.
 const NOT_IN_URIS: &AsciiSet = &CONTROLS
@@ -26,12 +26,7 @@ const NOT_IN_URIS: &AsciiSet = &CONTROLS
 /// Makes each of the block's links a URI. A link that leads nowhere is set as plain text, with a
 /// warning.
 pub fn check(block: &mut Block, anchors: &[String], report: &Report) {
-    let (BlockKind::Heading(_, words) | BlockKind::Paragraph(words) | BlockKind::Code(words)) =
-        &mut block.kind
-    else {
-        return;
-    };
-    for inline in words {
+    for inline in block.kind.words_mut().into_iter().flatten() {
         let Inline::Text(_, style) = inline else {
             continue;
         };

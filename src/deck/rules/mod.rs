@@ -1,16 +1,21 @@
 //! Rules and the quick reference: Markdown whose numbers, lists and pictures come from the deck.
 
 mod context;
+pub mod file;
+mod gaps;
 mod links;
 pub mod theme;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::include::folder_of;
 use super::{Card, Deck, Filter, Words};
 use crate::base::diag::{Report, Result, SourceFile, Span, did_you_mean, error, warning};
-use crate::markup::{self, Block, BlockKind, CalloutKind, Figure, Inline, Table, rulebook};
-use crate::source::{Place, Scope, Template};
+use crate::base::limits;
+use crate::markup::rulebook::{self, Rendered};
+use crate::markup::{self, Block, BlockKind, CalloutKind, Figure, IconName, Inline, Markup, Table};
+use crate::source::{Scope, Template};
+use file::RulesFile;
 
 /// Parsed rules. The first block is a level 1 heading and no heading skips a level.
 pub struct RulesDocument {
@@ -20,6 +25,12 @@ pub struct RulesDocument {
     pub rtl: bool,
     /// Whether it is a sheet to look things up in, which needs no contents, columns or facts.
     pub is_reference: bool,
+    /// Whether it was written for its deck. If not, it prints without any picture that it lacks.
+    pub is_template: bool,
+    /// The path and the place of each picture that stands in a line.
+    pub symbols: Vec<(String, Span)>,
+    /// The places of those that had no description.
+    pub unnamed_symbols: Vec<Span>,
 }
 
 /// What a figure shows.
@@ -69,21 +80,33 @@ fn find_named(cards: &[Arc<Card>], name: &str, filter: &Filter) -> Result<usize>
 }
 
 impl RulesDocument {
-    /// `path` is the file's path as the deck file gives it.
-    pub(super) fn parse(
-        source: &SourceFile,
-        path: &str,
-        deck: &Deck,
-        report: &Report,
-    ) -> Result<Self> {
-        let source = SourceFile::new(
-            &source.name,
-            deck.wording.swapped_outside_tags(&source.text),
-        );
-        let mut names = context::names(deck);
-        names.push((Scope::TRANSLATOR.into(), deck.wording.translator()));
-        let rendered = Template::render_document(&source, names, &deck.markup)?;
-        let mut blocks = rulebook::parse(&rendered, &deck.markup, deck.is_english(), report)?;
+    /// The target and the place of each figure, and of each picture in a line.
+    pub fn pictures(&self) -> Vec<(&str, &Span)> {
+        let figures = markup::figures(&self.blocks).into_iter();
+        let figures = figures.map(|figure| (figure.target.as_str(), &figure.span));
+        let symbols = self
+            .symbols
+            .iter()
+            .map(|(path, span)| (path.as_str(), span));
+        figures.chain(symbols).collect()
+    }
+
+    pub(super) fn parse(file: &RulesFile, deck: &Deck, report: &Report) -> Result<Self> {
+        let text = deck.wording.swapped_outside_tags(&file.source.text);
+        let source = SourceFile::new(&file.source.name, text);
+        let (rendered, markup) = if file.is_template() {
+            let mut names = context::names(deck);
+            names.push((Scope::TRANSLATOR.into(), deck.wording.translator()));
+            let rendered = Template::render_document(&source, names, &deck.markup)?;
+            (rendered, deck.markup.clone())
+        } else {
+            check_length(&source)?;
+            (Rendered::verbatim(&source), Markup::of_rulebook())
+        };
+        let mut blocks = rulebook::parse(&rendered, &markup, deck.is_english(), report)?;
+        if !file.is_template() {
+            put_title_first(&mut blocks, &source)?;
+        }
         let first = blocks.first().map(|block| &block.kind);
         let kind = BlockKind::Heading(1, vec![Inline::plain(&deck.name)]);
         if !matches!(first, Some(BlockKind::Heading(1, _))) {
@@ -93,11 +116,16 @@ impl RulesDocument {
             blocks[0].kind = kind;
         }
 
-        let folder = folder_of(path);
+        let mut symbols = SymbolLog::default();
+        markup::walk(&mut blocks, &mut |block| symbols.add(block, file, deck));
         let mut headings = HeadingLog::default();
         markup::walk(&mut blocks, &mut |block| match &mut block.kind {
             BlockKind::Heading(level, words) => headings.add(level, words, &block.span, report),
-            BlockKind::Figures(figures) => locate(figures, folder, &deck.art_home),
+            BlockKind::Figures(figures) => {
+                for figure in figures {
+                    figure.target = file.picture_path(&figure.target, &deck.gallery);
+                }
+            }
             BlockKind::Callout(tone, inner) => label_callout(*tone, inner, &deck.words),
             BlockKind::Table(table) => mark_glossary_headings(table, &deck.words),
             _ => {}
@@ -114,7 +142,68 @@ impl RulesDocument {
             blocks,
             rtl: markup::reads_rtl(&rendered.text, &deck.language) == Some(true),
             is_reference: false,
+            is_template: file.is_template(),
+            symbols: symbols.all,
+            unnamed_symbols: symbols.unnamed,
         })
+    }
+}
+
+fn check_length(source: &SourceFile) -> Result<()> {
+    if source.text.len() <= limits::RULES_BYTES {
+        return Ok(());
+    }
+    let limit = limits::RULES_BYTES >> 20;
+    let too_long = error!(Limit, "the rules are over the limit of {limit} MB of text");
+    let hint = "split them into several files";
+    Err(too_long.at(&Span::whole(&source.name)).hint(hint))
+}
+
+/// Moves a rulebook's title in front of any logo. It is an error if there is nothing to print.
+fn put_title_first(blocks: &mut [Block], source: &SourceFile) -> Result<()> {
+    if blocks.is_empty() {
+        let fault = error!(MissingValue, "`{}` has no text", source.name);
+        return Err(fault.hint("name the file that holds the rules"));
+    }
+    let is_words = |block: &Block| !matches!(block.kind, BlockKind::Figures(_));
+    if let Some(first) = blocks.iter().position(is_words)
+        && matches!(blocks[first].kind, BlockKind::Heading(1, _))
+    {
+        blocks[..=first].rotate_right(1);
+    }
+    Ok(())
+}
+
+/// The pictures in lines of text that have been met so far.
+#[derive(Default)]
+struct SymbolLog {
+    all: Vec<(String, Span)>,
+    unnamed: Vec<Span>,
+    /// The number of each one that has no description, by its path.
+    numbers: BTreeMap<String, usize>,
+}
+
+impl SymbolLog {
+    /// Gives each of the block's pictures its path in the gallery, and a name if it has none.
+    fn add(&mut self, block: &mut Block, file: &RulesFile, deck: &Deck) {
+        for inline in block.kind.words_mut().into_iter().flatten() {
+            let Inline::Icon(name) = inline else {
+                continue;
+            };
+            let icon = IconName::new(name);
+            let Some(path) = icon.path.map(|it| file.picture_path(it, &deck.gallery)) else {
+                continue;
+            };
+            let mut words = icon.words.to_owned();
+            if words.is_empty() {
+                let next = self.numbers.len() + 1;
+                let number = self.numbers.entry(path.clone()).or_insert(next);
+                words = deck.words.fill("original_symbol", &[("n", number)]);
+                self.unnamed.push(block.span.clone());
+            }
+            *name = IconName::of_picture(&words, &path);
+            self.all.push((path, block.span.clone()));
+        }
     }
 }
 
@@ -174,16 +263,5 @@ fn mark_glossary_headings(table: &Table, words: &Words) {
     }
     if headings.contains(&words.effect) {
         words.mark_printed("effect");
-    }
-}
-
-/// Markdown editors start a picture's path from the Markdown file, so that is tried first.
-fn locate(figures: &mut [Figure], folder: &str, art_home: &Place) {
-    for figure in figures {
-        figure.target = figure.target.replace("%20", " ");
-        let beside = format!("{folder}{}", figure.target);
-        if !folder.is_empty() && art_home.join(&beside).is_file() {
-            figure.target = beside;
-        }
     }
 }

@@ -10,7 +10,7 @@ use crate::base::geom::{Length, Size, mm, pt, size};
 use crate::export::fitted;
 use crate::export::png::{self, Rasterizer};
 use crate::frame::{Fingerprint, Frame};
-use crate::markup::{Figure, Inline};
+use crate::markup::{Figure, IconName, Inline};
 
 /// These leave room for a reader to enlarge a picture.
 const FIGURE_DPI: f32 = 300.0;
@@ -78,7 +78,9 @@ impl DocxBody<'_> {
     /// An icon, which is described by its name.
     pub fn icon(&mut self, name: &str) -> Result<()> {
         let icon = (self.source.icon)(name)?;
-        self.picture(&icon, ICON_ROOM, ICON_DPI, name)
+        let IconName { words, path } = IconName::new(name);
+        let scale = path.map_or(1.0, |_| IconName::PICTURE_SCALE);
+        self.picture(&icon, ICON_ROOM.scaled(scale), ICON_DPI, words)
     }
 
     fn picture(&mut self, frame: &Arc<Frame>, room: Size, dpi: f32, alt: &str) -> Result<()> {

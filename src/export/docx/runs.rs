@@ -23,9 +23,8 @@ impl DocxBody<'_> {
                 self.open_link(link);
             }
             for inline in linked {
-                let (Inline::Text(text, _) | Inline::Icon(text)) = inline;
                 let own_levels;
-                (own_levels, levels) = levels.split_at(text.len());
+                (own_levels, levels) = levels.split_at(inline.words().len());
                 match inline {
                     Inline::Icon(name) => self.icon(name)?,
                     Inline::Text(text, style) => {

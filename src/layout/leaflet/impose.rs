@@ -36,6 +36,8 @@ pub struct LeafletImposition<'a> {
     page: Size,
     /// For each piece, the transform to its place on the front of the sheet.
     places: Vec<Transform>,
+    /// Whether the pieces have their numbers in the fold, in small type.
+    pub numbers_pieces: bool,
 }
 
 impl<'a> LeafletImposition<'a> {
@@ -60,6 +62,7 @@ impl<'a> LeafletImposition<'a> {
             paper,
             page,
             places,
+            numbers_pieces: true,
         }
     }
 
@@ -186,7 +189,7 @@ impl<'a> LeafletImposition<'a> {
         let ends = [inset, open.h - inset - MARK];
         let folds = ends.map(|top| [point(spine, top), point(spine, top + MARK)]);
         items.push(Item::lines(folds, stroke.dashed(mm(0.7))));
-        if piece > 0 {
+        if piece > 0 && self.numbers_pieces {
             let number = shaper.label(&(piece + 1).to_string(), LEAST_TYPE);
             let area = rect(spine - mm(4.0), open.h / 2.0, mm(8.0), mm(4.0));
             let mut digits = number.draw(area, Align::Centre);

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::Context;
 use super::card::{Printable, Stock};
-use super::rules::Illustrations;
+use super::rules::{self, Illustrations, RulesStyle, untagged};
 use super::sheet::SheetOptions;
 use crate::base::diag::{Diagnostic, Hint, Report, Result, Setting, error, hint};
 use crate::base::geom::{Length, Size, mm, pt, size};
@@ -79,11 +79,7 @@ pub fn draw(
 ) -> Result<Leaflet> {
     let (page, margin) = match format {
         LeafletFormat::Box => (under_a_card(contents.cards), mm(4.0)),
-        LeafletFormat::Booklet => {
-            let paper = options.paper.portrait();
-            let margin = mm(12.0).max(options.margin + mm(4.0));
-            (size(paper.h / 2.0, paper.w), margin)
-        }
+        LeafletFormat::Booklet => half_sheet(options),
     };
     let imposition = LeafletImposition::new(page, format, options);
     let mut setter = PageSetter {
@@ -121,6 +117,42 @@ pub fn draw(
         page_count,
         type_size: inside.type_size,
     })
+}
+
+/// A booklet with no cover, whose pages are set at their own size. `None` if they have no room.
+pub fn large_print(
+    source: &deck::RulesDocument,
+    illustrations: &Illustrations,
+    mut style: RulesStyle,
+    options: &SheetOptions,
+    context: &mut Context,
+    report: &Report,
+) -> Option<Leaflet> {
+    let page;
+    (page, style.margin) = half_sheet(options);
+    if !style.has_room_on(page) {
+        return None;
+    }
+    let document = rules::lay_out(source, style, Paper(page), illustrations, context, report);
+    let folded = |own: Page| Arc::new(Frame::new(page, untagged(own.frame.items)));
+    let mut pages = Vec::from_iter(document.pages.into_iter().map(folded));
+    let page_count = pages.len().next_multiple_of(PAGES_IN_PIECE);
+    pages.resize(page_count, Arc::new(Frame::new(page, Vec::new())));
+    let mut imposition = LeafletImposition::new(page, LeafletFormat::Booklet, options);
+    imposition.numbers_pieces = false;
+    Some(Leaflet {
+        sides: imposition.sides(&pages, source.rtl, context),
+        page,
+        page_count,
+        type_size: style.size,
+    })
+}
+
+/// A booklet's page, and its margin.
+fn half_sheet(options: &SheetOptions) -> (Size, Length) {
+    let paper = options.paper.portrait();
+    let margin = mm(12.0).max(options.margin + mm(4.0));
+    (size(paper.h / 2.0, paper.w), margin)
 }
 
 /// The page for a box. It is upright, since a box for landscape cards takes it on its side.

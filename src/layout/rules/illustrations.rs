@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::base::diag::{Report, Result, error, warning};
+use crate::base::diag::{Diagnostic, Report, Result, Span, error, plural, warning};
 use crate::deck::{Card, Deck, FigureSubject};
 use crate::frame::Frame;
 use crate::layout::Context;
@@ -71,19 +71,25 @@ impl Illustrations {
     /// Draws every figure of the rules, the quick reference and the theme.
     pub fn new(cards: PrintedCards, context: &Context, report: &Report) -> Self {
         let mut all = Self::default();
-        for document in context.deck.rules.iter().chain(&context.deck.reference) {
-            for figure in markup::figures(&document.blocks) {
-                all.add(figure, cards, context, report);
+        let deck = context.deck;
+        let documents = || deck.rules.iter().chain(&deck.reference);
+        let mut figures = Vec::from_iter(documents().flat_map(|it| markup::figures(&it.blocks)));
+        figures.extend(deck.theme.iter().flat_map(|theme| &theme.art));
+        let mut undescribed = Vec::new();
+        for figure in figures {
+            all.add(figure, cards, context, report);
+            let has_none = all.get(figure).is_some_and(|it| it.brief.is_empty());
+            if has_none && figure.description.is_empty() {
+                undescribed.push(&figure.span);
             }
         }
-        for figure in context.deck.theme.iter().flat_map(|theme| &theme.art) {
-            all.add(figure, cards, context, report);
-        }
-        // A file's name is a poor description, but a tagged figure must have one.
-        for (target, illustration) in &mut all.by_target {
+        undescribed.extend(documents().flat_map(|it| &it.unnamed_symbols));
+        report.extend(no_description(&undescribed));
+        // A tagged figure must have a description.
+        for illustration in all.by_target.values_mut() {
             if illustration.brief.is_empty() {
-                illustration.brief = target.clone();
-                illustration.description = target.clone();
+                illustration.brief.clone_from(&deck.words.picture);
+                illustration.description.clone_from(&deck.words.picture);
             }
         }
         all
@@ -114,21 +120,13 @@ impl Illustrations {
         self.by_target.contains_key(path)
     }
 
-    /// Draws the figure's target if it is new, and warns if nothing describes it.
+    /// Draws the figure's target if it is new.
     fn add(&mut self, figure: &Figure, cards: PrintedCards, context: &Context, report: &Report) {
         if self.get(figure).is_none() {
             let drawn = self.draw(figure, cards, context, report);
             if let Some(Some(drawn)) = report.ok(drawn.map_err(|fault| fault.at(&figure.span))) {
                 self.by_target.insert(figure.target.clone(), drawn);
             }
-        }
-        if let Some(found) = self.get(figure)
-            && found.brief.is_empty()
-            && figure.description.is_empty()
-        {
-            let hint = "say what it shows, for those who cannot see it: ![A red apple](apple.png)";
-            let fault = warning!(MissingDescription, "this picture has no description");
-            report.push(fault.at(&figure.span).hint(hint));
         }
     }
 
@@ -154,6 +152,23 @@ impl Illustrations {
         let prints = |path: &str| (printed.prints)(index, path);
         of_card(printable, side, &prints, context).map(Some)
     }
+}
+
+/// One warning for the pictures at these places, which have no description.
+fn no_description(places: &[&Span]) -> Option<Diagnostic> {
+    let (first, others) = places.split_first()?;
+    let fault = match others.len() {
+        0 => warning!(MissingDescription, "this picture has no description"),
+        count => {
+            let others = plural(count, "other");
+            warning!(
+                MissingDescription,
+                "this picture and {others} have no description"
+            )
+        }
+    };
+    let hint = "say what it shows, for those who cannot see it: ![A red apple](apple.png)";
+    Some(fault.at(first).hint(hint))
 }
 
 /// Everything that a side of a card shows and says. `prints` tells which pictures are on the card.

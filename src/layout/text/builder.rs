@@ -17,7 +17,7 @@ use super::{Hyphenation, Paragraph, Shaper, StyleOverride, TextStyle};
 use crate::base::diag::{Diagnostic, Result};
 use crate::fonts::FontFinding;
 use crate::frame::Frame;
-use crate::markup::{Inline, ScriptPosition};
+use crate::markup::{IconName, Inline, ScriptPosition};
 
 /// Stands for an icon when the text is broken into words.
 const ICON: char = '\u{fffc}';
@@ -332,7 +332,16 @@ impl<'a> ParagraphBuilder<'a, '_> {
             }
             Inline::Icon(name) => (self.icon(name)?, None),
         };
-        let level_scale = span.overrides.scale.unwrap_or(1.0);
+        let mut level_scale = span.overrides.scale.unwrap_or(1.0);
+        if matches!(span.inline, Inline::Icon(name) if IconName::new(name).path.is_some()) {
+            // Only the leading of large print, which has no italics, has room for a taller one.
+            let tallest = self
+                .style
+                .bold_for_italic
+                .then_some(IconName::PICTURE_SCALE);
+            let widest = self.style.split_beyond * 0.9 / ink.width();
+            level_scale = tallest.unwrap_or(level_scale).min(widest);
+        }
         let (scale, rise) = match own.map(|own| own.script) {
             Some(ScriptPosition::Raised) => (level_scale * SCRIPT_SCALE, level_scale * 0.33),
             Some(ScriptPosition::Lowered) => (level_scale * SCRIPT_SCALE, level_scale * -0.15),
@@ -359,7 +368,10 @@ impl<'a> ParagraphBuilder<'a, '_> {
 
     fn icon(&mut self, name: &str) -> Option<PieceKind> {
         let frame = (self.icon)(name).map_err(|fault| self.faults.push(fault));
-        Some(PieceKind::Icon(frame.ok()?, name.into()))
+        Some(PieceKind::Icon(
+            frame.ok()?,
+            IconName::new(name).words.into(),
+        ))
     }
 
     fn mode(&self, text: &str, level: Level) -> ShapingMode {

@@ -1,11 +1,14 @@
 //! Reads the rules. pulldown-cmark finds their Markdown, and their HTML is read as a card's is.
 
 mod extras;
+pub mod front_matter;
+mod pictures;
 mod quotes;
 mod rendered;
 
 use std::ops::Range;
 
+pub use pictures::with_picture_paths;
 use pulldown_cmark::{Event, LinkType, OffsetIter, Options, Parser, Tag, TagEnd};
 use quotes::Quotes;
 pub use rendered::{Rendered, RenderedSegment};
@@ -15,7 +18,7 @@ use super::{
     Alignment, Block, BlockKind, Dialect, Figure, InlineStyle, List, Markup, Table, Token,
     TokenKind, Tokenizer,
 };
-use crate::base::diag::{Report, Result, error, warning};
+use crate::base::diag::{Diagnostic, Report, Result, Severity, error, warning};
 
 /// Reads a file whose template has been filled in. Each block's span is in the file as written.
 pub fn parse(
@@ -24,11 +27,9 @@ pub fn parse(
     is_english: bool,
     report: &Report,
 ) -> Result<Vec<Block>> {
-    // Blank lines take the front matter's place, so that offsets still lead back to the source.
-    let skipped = front_matter_length(&rendered.text);
-    let text = "\n".repeat(skipped) + &rendered.text[skipped..];
+    let text = front_matter::blanked(&rendered.text);
     let mut reader = MarkdownReader {
-        events: Parser::new_ext(&text, Options::ENABLE_TABLES).into_offset_iter(),
+        events: Parser::new_ext(&text, options(markup.is_rulebook)).into_offset_iter(),
         tokenizer: Tokenizer::new(&text, markup, Dialect::Rules),
         tree: TreeBuilder::new(rendered.span(0..0)),
         rendered,
@@ -41,8 +42,10 @@ pub fn parse(
         tags: Vec::new(),
         is_in_heading: false,
         is_in_label: false,
+        is_at_footnote: false,
         hidden: 0..0,
         cells_end: 0,
+        icon_mark: None,
     };
     while let Some((event, range)) = reader.events.next() {
         reader.tree.span = rendered.span(range.clone());
@@ -56,33 +59,11 @@ pub fn parse(
     Ok(blocks)
 }
 
-/// Front matter is for other programs. The parser would find it between any two `---` lines, so it
-/// is asked only about the top of the file.
-fn front_matter_length(text: &str) -> usize {
-    if !text.trim_start().starts_with("---") {
-        return 0;
-    }
-    let parser = Parser::new_ext(text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
-    match parser.into_offset_iter().next() {
-        Some((Event::Start(Tag::MetadataBlock(_)), range)) if is_settings(&text[range.clone()]) => {
-            range.end
-        }
-        _ => 0,
-    }
-}
-
-/// Whether the lines between two rules are YAML such as `title: Orchard`, and not prose.
-fn is_settings(block: &str) -> bool {
-    let has_words = |line: &&str| !line.trim_matches(['-', '.', ' ']).is_empty();
-    let mut lines = block.lines().filter(has_words);
-    let is_part = |line: &str| is_setting(line) || line.starts_with([' ', '\t', '-', '#']);
-    lines.clone().any(is_setting) && lines.all(is_part)
-}
-
-/// A key of YAML starts in lower case, unlike the label in "Players: 2 to 4".
-fn is_setting(line: &str) -> bool {
-    let key = line.split_once(':').map_or("", |(key, _)| key);
-    key.starts_with(|c: char| c.is_ascii_lowercase()) && !key.contains(' ')
+/// A rulebook may have footnotes, since it was not written for cutdeck.
+fn options(is_rulebook: bool) -> Options {
+    let mut options = Options::ENABLE_TABLES;
+    options.set(Options::ENABLE_FOOTNOTES, is_rulebook);
+    options
 }
 
 struct MarkdownReader<'a> {
@@ -103,10 +84,14 @@ struct MarkdownReader<'a> {
     is_in_heading: bool,
     /// Whether this is a call-out's first line, which is a paragraph by itself.
     is_in_label: bool,
+    /// Whether a footnote's label waits for its first paragraph.
+    is_at_footnote: bool,
     /// The place of the last element that HTML hides.
     hidden: Range<usize>,
     /// The end of the last cell of a row.
     cells_end: usize,
+    /// The place of the `{icon}` after the last picture that had one.
+    icon_mark: Option<usize>,
 }
 
 impl MarkdownReader<'_> {
@@ -134,7 +119,13 @@ impl MarkdownReader<'_> {
             }
             Event::Start(Tag::Image {
                 dest_url, title, ..
-            }) => self.figure(&dest_url, &title),
+            }) => self.picture(&dest_url, &title, range.end),
+            Event::FootnoteReference(label) => self.as_typed(&format!("[{label}]")),
+            Event::Start(Tag::FootnoteDefinition(label)) => {
+                self.as_typed(&format!("[{label}] "));
+                self.is_at_footnote = true;
+            }
+            Event::Start(Tag::Paragraph) if std::mem::take(&mut self.is_at_footnote) => {}
             Event::Start(tag) => self.start_block(tag, range),
             Event::End(tag) => self.end_block(tag, range)?,
             Event::Text(text) => self.prose(&text, &range)?,
@@ -238,11 +229,23 @@ impl MarkdownReader<'_> {
                         "this row has more cells than the table has headings"
                     );
                     let hint = "add a heading, or write \\| for a bar inside a cell";
-                    return Err(fault.at(&self.rendered.span(beyond)).hint(hint));
+                    self.tolerate(fault.at(&self.rendered.span(beyond)).hint(hint))?;
+                    self.tree.start_cell();
+                    self.tree.text(rest.trim().trim_matches('|').trim());
                 }
             }
             _ => {}
         }
+        Ok(())
+    }
+
+    /// An error in a deck's own rules, which is only a warning in a rulebook.
+    fn tolerate(&self, mut fault: Diagnostic) -> Result<()> {
+        if !self.markup.is_rulebook {
+            return Err(fault);
+        }
+        fault.severity = Severity::Warning;
+        self.report.push(fault);
         Ok(())
     }
 
@@ -253,6 +256,7 @@ impl MarkdownReader<'_> {
             // A logo's description is the heading's text.
             match self.figures.iter().find(|it| !it.description.is_empty()) {
                 Some(logo) => self.tree.text(&logo.description),
+                None if self.markup.is_rulebook => {}
                 None => self.tree.add(BlockKind::Heading(level, Vec::new())),
             }
         }
@@ -261,6 +265,7 @@ impl MarkdownReader<'_> {
 
     /// Emphasis that is never closed ends with its paragraph.
     fn end_paragraph(&mut self) {
+        self.is_at_footnote = false;
         self.is_in_label = false;
         self.tree.end_paragraph();
         self.end_figures();
@@ -278,20 +283,6 @@ impl MarkdownReader<'_> {
         self.tags.clear();
     }
 
-    fn figure(&mut self, target: &str, title: &str) {
-        if !self.is_in_heading {
-            self.tree.end_paragraph();
-        }
-        let description = self.raw_text().trim().to_owned();
-        self.figures.push(Figure {
-            target: target.to_owned(),
-            description,
-            caption: Quotes::new(self.is_english).curl(title),
-            width: None,
-            span: self.tree.span.clone(),
-        });
-    }
-
     fn end_figures(&mut self) {
         if let Some(first) = self.figures.first().filter(|_| !self.is_in_heading) {
             let span = first.span.clone();
@@ -303,11 +294,16 @@ impl MarkdownReader<'_> {
     /// Adds words and their icons. A `{width=…}` at their start goes to the figure before them.
     fn prose(&mut self, mut text: &str, range: &Range<usize>) -> Result<()> {
         let is_escaped = self.rendered.text[..range.start].ends_with('\\');
-        if !is_escaped
+        if self.icon_mark == Some(range.start) {
+            text = text.strip_prefix(pictures::ICON_MARK).unwrap_or(text);
+        } else if !is_escaped
             && let Some(figure) = self.figures.last_mut()
             && let Some((written, rest)) = extras::split_width(text)
         {
-            figure.width = Some(extras::width(written).map_err(|fault| fault.at(&figure.span))?);
+            match extras::width(written).map_err(|fault| fault.at(&figure.span)) {
+                Ok(width) => figure.width = Some(width),
+                Err(fault) => self.tolerate(fault)?,
+            }
             text = rest;
         }
         let curled = self.quotes.curl(text);
@@ -345,7 +341,10 @@ impl MarkdownReader<'_> {
             self.end_figures();
             let tokens = Tokenizer::new(html, self.markup, Dialect::Rules).all();
             for token in &tokens {
-                self.tree.token(token, true);
+                match &token.kind {
+                    TokenKind::Element(_, tag) if tag.is("img") => self.html_picture(tag),
+                    _ => self.tree.token(token, true),
+                }
             }
             for token in &tokens {
                 self.tree.words.end_effect(token.start);
@@ -362,6 +361,10 @@ impl MarkdownReader<'_> {
             has_tag |= matches!(token.kind, TokenKind::Element(..));
             match &token.kind {
                 TokenKind::Hidden | TokenKind::Silent => self.hidden = token.start..token.end(),
+                TokenKind::Element(_, tag) if tag.is("img") => {
+                    self.html_picture(tag);
+                    continue;
+                }
                 TokenKind::NotObeyed(tag) if tag.is("img") => {
                     let typed = warning!(
                         Markup,

@@ -23,6 +23,20 @@ pub struct RenderedSegment {
 }
 
 impl Rendered {
+    /// A file that is no template.
+    pub fn verbatim(source: &Arc<SourceFile>) -> Self {
+        let whole = RenderedSegment {
+            start: 0,
+            source: 0..source.text.len(),
+            is_copy: true,
+        };
+        Self {
+            text: source.text.clone(),
+            segments: vec![whole],
+            source: source.clone(),
+        }
+    }
+
     /// The place in the file that wrote this range of the output.
     pub fn span(&self, output: Range<usize>) -> Span {
         let started = self.segments.partition_point(|it| it.start <= output.start);

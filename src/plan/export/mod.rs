@@ -6,7 +6,7 @@ mod drawing;
 mod labels;
 mod leaflet;
 mod pictures;
-mod reading;
+pub(super) mod reading;
 mod shop;
 mod tabletop;
 mod translation;
@@ -17,7 +17,7 @@ pub use tabletop::Host;
 
 use super::imposition::Imposition;
 use super::{Output, OutputContent, OutputKind, Plan, Planner};
-use crate::base::diag::{Hint, Report, Result, hint, plural};
+use crate::base::diag::{Hint, Report, Result, error, hint, plural};
 use crate::base::geom::{Length, Size};
 use crate::compile::Project;
 use crate::deck::Filter;
@@ -160,9 +160,26 @@ impl Export {
         }
     }
 
+    /// Whether it can be made of a deck that has only rules.
+    fn is_of_rules(&self) -> bool {
+        match self {
+            Self::Leaflet { format, .. } => *format == LeafletFormat::Booklet,
+            Self::Word { .. } | Self::PlainText | Self::Translation { .. } => true,
+            _ => false,
+        }
+    }
+
     /// The files of this export for the cards of any plan.
     pub fn lay_out(&self, plan: &Plan, filter: &Filter, report: &Report) -> Result<Exported> {
         let project = &plan.project;
+        if project.deck.cards.is_empty() && !self.is_of_rules() {
+            let fault = error!(
+                NoCards,
+                "the deck has no cards, and this export is of cards"
+            );
+            let hint = "add [[cards]] with name = \"...\" on the next line";
+            return Err(fault.at(&project.deck.name_span).hint(hint));
+        }
         let cards = project.selected(filter)?;
         let pieces = pieces_of(&cards);
         Ok(match self {
