@@ -56,6 +56,7 @@ pub fn parse(
     }
     let mut blocks = reader.tree.finish();
     super::walk(&mut blocks, &mut extras::make_label);
+    super::walk(&mut blocks, &mut extras::drop_blank_header);
     Ok(blocks)
 }
 
@@ -298,12 +299,18 @@ impl MarkdownReader<'_> {
             text = text.strip_prefix(pictures::ICON_MARK).unwrap_or(text);
         } else if !is_escaped
             && let Some(figure) = self.figures.last_mut()
-            && let Some((written, rest)) = extras::split_width(text)
+            && let Some((written, rest)) = extras::split_setting(text, "width")
         {
             match extras::width(written).map_err(|fault| fault.at(&figure.span)) {
                 Ok(width) => figure.width = Some(width),
                 Err(fault) => self.tolerate(fault)?,
             }
+            text = rest;
+        }
+        if !is_escaped
+            && let Some((label, rest)) = extras::split_setting(text, "label")
+            && self.tree.label_item(label.trim())
+        {
             text = rest;
         }
         let curled = self.quotes.curl(text);
