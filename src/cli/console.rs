@@ -32,6 +32,8 @@ impl From<Diagnostic> for Failure {
 #[derive(Clone, Copy, Default)]
 pub struct Console {
     pub quiet: bool,
+    /// Whether to print any number of diagnostics, there being no other way to list them.
+    pub lists_all: bool,
 }
 
 impl Console {
@@ -93,15 +95,15 @@ impl Console {
 
     /// Prints and empties the report. Notes are left out when quiet.
     pub fn show(self, report: &Report) {
-        const SHOWN: usize = 100;
+        let shown = if self.lists_all { usize::MAX } else { 100 };
         let mut all = report.take();
         all.retain(|found| !self.quiet || found.severity > Severity::Note);
         for alike in all.chunk_by(|a, b| a.severity == b.severity) {
-            for diagnostic in alike.iter().take(SHOWN) {
+            for diagnostic in alike.iter().take(shown) {
                 self.diagnostic(diagnostic);
             }
-            if alike.len() > SHOWN {
-                let more = plural(alike.len() - SHOWN, &format!("more {}", alike[0].severity));
+            if alike.len() > shown {
+                let more = plural(alike.len() - shown, &format!("more {}", alike[0].severity));
                 self.remark(format_args!(
                     "... and {more}; `cutdeck check --json` lists them all\n"
                 ));

@@ -7,7 +7,7 @@ use super::console::{Console, Failure, Outcome, shell_word};
 use super::disk::Disk;
 use super::project;
 use super::root::Root;
-use crate::base::diag::{Diagnostic, Report, Result, error, nearest};
+use crate::base::diag::{Report, Result, error, nearest};
 use crate::base::geom::CardSize;
 use crate::compile::CardRequest;
 use crate::deck::{self, BUNDLED, Deck, DeckSelection, GAMES};
@@ -119,8 +119,8 @@ pub fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
             );
             return Err(fault.hint(hint));
         }
-        if let Some(fault) = rulebook_error(named, disk) {
-            return Err(fault);
+        if let Some(hint) = rulebook_hint(named, disk) {
+            return Err(error!(UnsupportedFormat, "`{name}` is not a deck file").hint(hint));
         }
         return Ok(disk.deck_file(named, named));
     }
@@ -139,12 +139,11 @@ pub fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
     Err(error!(MissingFile, "there is no deck `{name}`").hint(hint))
 }
 
-/// The error for a rulebook that is named where a deck is wanted.
-pub fn rulebook_error(named: &Path, disk: &Arc<Disk>) -> Option<Diagnostic> {
-    let (name, file) = (named.display(), shell_word(named));
-    let fault = error!(UnsupportedFormat, "`{name}` is a document, not a deck file");
-    let hint = format!("to make a game's rules easier to read, run `cutdeck rules {file}`");
-    deck::is_rulebook(&disk.place(named)).then(|| fault.hint(hint))
+/// What to do with a file that is named where a deck is wanted, if it may be a rulebook.
+pub fn rulebook_hint(named: &Path, disk: &Arc<Disk>) -> Option<String> {
+    let file = shell_word(named);
+    let hint = format!("if it holds a game's rules, `cutdeck rules {file}` makes them large print");
+    deck::is_rulebook(&disk.place(named)).then_some(hint)
 }
 
 /// Loads a deck for a command that draws nothing, printing any problems.

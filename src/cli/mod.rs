@@ -163,7 +163,8 @@ fn start() -> Outcome {
     }
     // If threads cannot be had, rayon falls back to this one.
     let _ = pool.build_global();
-    dispatch(command, &matches, Console { quiet })
+    let lists_all = matches!(command, Command::Rules(_));
+    dispatch(command, &matches, Console { quiet, lists_all })
 }
 
 /// The matches of the command, and then of each subcommand.

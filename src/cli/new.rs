@@ -109,8 +109,6 @@ fn new_deck(
             dir: &args.dir,
         };
         import.run(report, progress)
-    } else if let Some(fault) = decks::rulebook_error(from, disk) {
-        Err(fault)
     } else if args.sheet.is_some() {
         let fault = error!(Usage, "`{name}` is not a workbook, and has no sheets");
         Err(fault.hint("leave out --sheet"))
@@ -121,7 +119,7 @@ fn new_deck(
     } else {
         let hint = format!(
             "name a spreadsheet, a .json or .txt file, a folder of pictures or a bundled deck; {}",
-            did_you_mean(&name, ILLUSTRATED)
+            decks::rulebook_hint(from, disk).unwrap_or_else(|| did_you_mean(&name, ILLUSTRATED))
         );
         Err(error!(UnsupportedFormat, "cannot start a deck from `{name}`").hint(hint))
     }

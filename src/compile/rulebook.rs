@@ -4,28 +4,39 @@
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
 
+use rayon::prelude::*;
+
 use crate::base::diag::{
     Diagnostic, DiagnosticKind, Hint, Report, Setting, Span, error, hint, list, note, plural,
     warning,
 };
+use crate::base::geom::Length;
 use crate::deck::{Deck, FamilyChoice, PICTURE_FORMATS, RulesDocument};
 use crate::fonts::Fonts;
 use crate::frame::Palette;
 use crate::layout::Shaper;
 use crate::picture::Pictures;
+use crate::picture::bitmap::Bitmap;
 
 /// A script, and then symbols that no one font has all of, may each take a search.
 const FONT_SEARCHES: usize = 3;
 /// With more of its letters missing than one in so many, a rulebook cannot be read.
 const LETTERS_FOR_A_GAP: usize = 20;
 
+const OTHER_FONTS: &str = "another computer may have other fonts, and make other pages";
+const INSTALL_FONT: &str = "install a font for their language, such as one of the Noto Sans family";
+
 /// Warns of each picture that cannot be printed in rules that are no template, and marks its place.
 pub fn mark_lost_pictures(deck: &mut Deck, pictures: &Pictures, report: &Report) {
     let mut lost = BTreeSet::new();
     let documents = deck.rules.iter().chain(&deck.reference);
     for document in documents.filter(|document| !document.is_template) {
-        for (path, span) in document.pictures() {
-            if let Some(fault) = picture_fault(path, deck, pictures)
+        let shown = document.pictures();
+        let faults = shown
+            .par_iter()
+            .map(|it| picture_fault(it.0, deck, pictures));
+        for (&(path, span), fault) in shown.iter().zip(faults.collect::<Vec<_>>()) {
+            if let Some(fault) = fault
                 && lost.insert(path.to_owned())
             {
                 report.push(fault.at(span));
@@ -59,11 +70,25 @@ fn picture_fault(path: &str, deck: &Deck, pictures: &Pictures) -> Option<Diagnos
         Err(_) => warning!(MissingFile, "cannot find the picture `{path}`, {LEFT_OUT}")
             .hint("put the file there, starting from the folder of the rules, or remove this"),
         Ok(_) => {
-            let cause = pictures.get(path).err()?.message;
+            let cause = damage(path, pictures)?;
             let hint = format!("save it again as {PICTURE_FORMATS}, or remove it");
             warning!(UnreadableFile, "{cause}; {LEFT_OUT}").hint(hint)
         }
     })
+}
+
+/// Why a picture cannot be read. A JPEG's damage would otherwise show only as it is written.
+fn damage(path: &str, pictures: &Pictures) -> Option<String> {
+    let picture = match pictures.get(path) {
+        Ok(picture) => picture,
+        Err(fault) => return Some(fault.message),
+    };
+    let (image, _) = picture.bitmap_image()?;
+    let cause = image.data::<Bitmap>()?.verify().err()?;
+    Some(format!(
+        "cannot read the picture `{}`: {cause}",
+        picture.file
+    ))
 }
 
 fn outside_hint() -> Hint {
@@ -84,7 +109,7 @@ pub fn find_fonts(deck: &mut Deck, fonts: &mut Fonts, report: &Report) {
         // Fonts remember what they were asked for in vain, so these are not the ones to print with.
         let tried = Fonts::load(&deck.fonts, &deck.home, Palette::Full, &Report::default());
         let mut shaper = Shaper::new(&tried, &deck.language);
-        lacking.retain(|c| !c.is_ascii_graphic() && !shaper.can_set(c.encode_utf8(&mut [0; 4])));
+        lacking.retain(|c| !c.is_ascii_graphic() && !can_set(*c, &mut shaper));
         let mut wanted = tried.wanted(&deck.language, &**deck.home.world());
         wanted.retain(|name| !added.contains(name));
         if wanted.is_empty() || search == FONT_SEARCHES {
@@ -105,7 +130,7 @@ pub fn find_fonts(deck: &mut Deck, fonts: &mut Fonts, report: &Report) {
             FontSubstituted,
             "what cutdeck's own fonts lack is set in {names}"
         );
-        report.push(used.hint("another computer may have other fonts, and make other pages"));
+        report.push(used.hint(OTHER_FONTS));
     }
 
     let letters = |among: &dyn Fn(&char) -> bool| -> usize {
@@ -122,14 +147,18 @@ pub fn find_fonts(deck: &mut Deck, fonts: &mut Fonts, report: &Report) {
             MissingGlyph,
             "no font has the letters of these rules, such as `{first}`"
         );
-        let hint = "install a font for their language, such as one of the Noto Sans family";
-        report.push(fault.at(&characters[first].1).hint(hint));
+        report.push(fault.at(&characters[first].1).hint(INSTALL_FONT));
     } else {
         report.extend(lacking.iter().map(|c| no_glyph(*c, &characters[c])));
     }
     if !lacking.is_empty() {
         rules.mark_characters(&lacking);
     }
+}
+
+fn can_set(character: char, shaper: &mut Shaper) -> bool {
+    let label = shaper.label(&character.to_string(), Length::ZERO);
+    label.faults().is_empty()
 }
 
 fn no_glyph(character: char, (count, block): &(usize, Span)) -> Diagnostic {
@@ -143,28 +172,25 @@ fn no_glyph(character: char, (count, block): &(usize, Span)) -> Diagnostic {
     .hint("see what the original shows there, and type a word in its place")
 }
 
-/// Gives other hints where the usual ones speak of a deck file or of cards.
+/// Gives other hints to the kinds of diagnostic whose usual ones speak of a deck file or of cards.
 pub fn reword_for_rulebook(report: &Report) {
     for mut fault in report.take() {
-        let usual = fault.hint.as_ref().map(Hint::words).unwrap_or_default();
-        let is_for_decks = ["deck", "card", ".toml", "[fonts]", "[words]", " = "];
-        if is_for_decks.iter().any(|word| usual.contains(word)) {
-            fault.hint = Some(rulebook_hint(fault.kind));
-        }
+        fault.hint = rulebook_hint(&fault).or(fault.hint);
         report.push(fault);
     }
 }
 
-fn rulebook_hint(kind: DiagnosticKind) -> Hint {
-    match kind {
-        DiagnosticKind::OutsideRoot => outside_hint(),
-        DiagnosticKind::MissingFile => "check the path".into(),
-        DiagnosticKind::Markup => "remove it, or write its < as &lt;".into(),
-        DiagnosticKind::Untranslated => "the rules themselves are printed as they are".into(),
-        DiagnosticKind::ColorProfile => "if its colours are off, save it again as sRGB".into(),
-        DiagnosticKind::SvgFeature => "if it looks wrong, save it as a PNG".into(),
-        DiagnosticKind::FontLicence => "read its licence before you share the pages".into(),
-        DiagnosticKind::MissingGlyph => "install a font that has it, or type a word instead".into(),
-        _ => "look at that part of the pages before you print them".into(),
-    }
+fn rulebook_hint(fault: &Diagnostic) -> Option<Hint> {
+    let words = match fault.kind {
+        DiagnosticKind::OutsideRoot => return Some(outside_hint()),
+        DiagnosticKind::MissingFile if fault.is_error() => "check its name and its folder",
+        DiagnosticKind::Untranslated => "the rules themselves are printed as they are",
+        DiagnosticKind::ColorProfile => "if its colours are off, save it again as sRGB",
+        DiagnosticKind::SvgFeature => "if it looks wrong, save it as a PNG",
+        DiagnosticKind::FontLicence => "read its licence before you share the pages",
+        DiagnosticKind::FontSubstituted => OTHER_FONTS,
+        DiagnosticKind::MissingGlyph if fault.is_error() => INSTALL_FONT,
+        _ => return None,
+    };
+    Some(words.into())
 }

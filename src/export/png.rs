@@ -7,7 +7,7 @@ pub use super::raster::Rasterizer;
 use crate::base::diag::{Diagnostic, Result, Setting, error, hint};
 use crate::base::geom::{Length, Size};
 use crate::frame::{Frame, pixels_of};
-use crate::picture::bitmap::{Chroma, encode_jpeg};
+use crate::picture::bitmap::{Chroma, PngChunks, encode_jpeg};
 
 fn failed(cause: impl std::fmt::Display) -> Diagnostic {
     error!(Internal, "cannot encode a picture: {cause}").hint(hint!["try a lower ", Setting::Dpi])
@@ -66,7 +66,7 @@ fn write_at(dpi: f32, samples: &[u8], size: (u32, u32), color: ColorType) -> Res
 }
 
 /// RGBA to RGB in place. It takes four pixels at a step, which is several times faster than one.
-fn without_alpha(mut samples: Vec<u8>) -> Vec<u8> {
+pub(super) fn without_alpha(mut samples: Vec<u8>) -> Vec<u8> {
     let pixels = samples.len() / 4;
     samples.resize(pixels.next_multiple_of(4) * 4, 0);
     for step in 0..samples.len() / 16 {
@@ -104,16 +104,5 @@ pub(super) fn filtered_rows(samples: &[u8], size: (u32, u32), grey: bool) -> Res
     let file = write(samples, size, color, |encoder| {
         encoder.set_compression(Compression::Balanced);
     })?;
-    let mut rows = Vec::with_capacity(file.len());
-    // The chunks follow a signature of eight bytes.
-    let mut rest = &file[8..];
-    // A chunk is its length, its type, its data and a checksum.
-    while let Some((length, chunk)) = rest.split_first_chunk::<4>() {
-        let length = u32::from_be_bytes(*length) as usize;
-        if chunk.starts_with(b"IDAT") {
-            rows.extend_from_slice(&chunk[4..4 + length]);
-        }
-        rest = &chunk[length + 8..];
-    }
-    Ok(rows)
+    Ok(PngChunks(&file).rows())
 }

@@ -8,7 +8,7 @@ use super::{data_url, png};
 use crate::base::diag::Result;
 use crate::base::geom::{Length, Rect};
 use crate::frame::{Image, Memo};
-use crate::picture::bitmap::Chroma;
+use crate::picture::bitmap::{Bitmap, Chroma};
 use crate::picture::visible::{Cutout, UsedImage};
 
 /// Enough for a screen, and small enough to embed.
@@ -42,10 +42,28 @@ impl ScreenImages {
     }
 }
 
+/// The image's own file, if all of it shows and encoding so many `pixels` would save little.
+fn untouched(used: &UsedImage, pixels: u32) -> Result<Option<String>> {
+    let image = &used.image;
+    let bitmap = image.data::<Bitmap>().filter(|bitmap| {
+        image.recolor.is_none()
+            && bitmap.stored.length() <= pixels as usize / 2
+            && used.visible.is_whole(bitmap.width, bitmap.height)
+    });
+    let Some((bitmap, (kind, file))) = bitmap.zip(bitmap.and_then(Bitmap::plain_file)) else {
+        return Ok(None);
+    };
+    image.verify(bitmap)?;
+    Ok(Some(data_url(kind, &file)))
+}
+
 /// The image's visible part as a data URL, and where that lies in its unit square.
 pub(super) fn embedded(used: &UsedImage, cache: Option<&ScreenImages>) -> Result<(String, Rect)> {
     let in_pixels = |side: Length| (side.inches() * IMAGE_DPI).min(MOST_PIXELS) as u32;
     let [width, height] = [used.size.w, used.size.h].map(in_pixels);
+    if let Some(url) = untouched(used, width * height)? {
+        return Ok((url, Cutout::WHOLE));
+    }
     let whole = match cache {
         Some(cache) => cache.pixels(&used.image, width, height)?,
         None => used.image.pixels(width, height)?,

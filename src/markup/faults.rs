@@ -31,9 +31,8 @@ impl Markup {
                     .is_some_and(|own| own == HtmlElement::Foreign || tag.is_bare())
                     || (tag.partner.is_some() && self.near_style(tag).is_none()) =>
             {
-                let hint = format!(
-                    "remove `<{name}>`, or write its < as &lt;. On a card, a picture goes in `art`"
-                );
+                let mut hint = format!("remove `<{name}>`, or write its < as &lt;");
+                hint.extend((!self.is_rulebook).then_some(". On a card, a picture goes in `art`"));
                 ("a tag that is not obeyed, and prints as typed", hint)
             }
             TokenKind::Element(HtmlElement::Inline, tag) if !tag.opens && tag.partner.is_none() => {

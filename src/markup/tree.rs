@@ -98,6 +98,11 @@ impl Inline {
         }
     }
 
+    /// Whether it is a picture that was written with `{icon}` after it.
+    pub fn is_picture(&self) -> bool {
+        matches!(self, Self::Icon(name) if IconName::new(name).path.is_some())
+    }
+
     /// Where it leads, if it is part of a link.
     pub fn link(&self) -> Option<&str> {
         match self {

@@ -1,5 +1,6 @@
 //! Tests that run the real program and read what it writes.
 
+mod any_rules;
 mod architecture;
 mod art;
 mod bitmaps;

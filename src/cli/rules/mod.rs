@@ -151,7 +151,7 @@ pub fn run(args: &RulesArgs, root: &Root, console: Console) -> Outcome {
     }
     if let Some(manuscript) = &manuscript
         && job.report.has_errors()
-        && points_into(&folder.markdown(), &job.report)
+        && points_into(&folder.markdown(), &job.report, args.strict)
     {
         return write_to_mend(manuscript, &folder, job, &again);
     }
@@ -163,8 +163,8 @@ pub fn run(args: &RulesArgs, root: &Root, console: Console) -> Outcome {
     if !folder.is_in_place {
         let markdown = one_line(&folder.markdown().to_string_lossy());
         console.summary(format_args!(
-            "\nProofread {markdown} against the original, in any text editor. Then make the final \
-             pages:\n  {again}"
+            "\nProofread {markdown} against the original, in any text editor.\n\
+             Then make the final pages:\n  {again}"
         ))?;
     }
     Ok(())
@@ -217,10 +217,11 @@ fn edited(markdown: &Path, again: &str) -> Diagnostic {
     ))
 }
 
-/// Whether an error or a warning has its place in this file.
-fn points_into(file: &Path, report: &Report) -> bool {
+/// Whether something that stops the run has its place in this file.
+fn points_into(file: &Path, report: &Report, is_strict: bool) -> bool {
     let all = report.take();
-    let serious = all.iter().filter(|it| it.severity > Severity::Note);
+    let stops = |it: &&Diagnostic| it.is_error() || (is_strict && it.severity > Severity::Note);
+    let serious = all.iter().filter(stops);
     let mut places = serious.filter_map(|it| it.span.as_ref());
     let found = places.any(|span| Path::new(span.file()) == file);
     report.extend(all);
@@ -236,7 +237,7 @@ fn write_to_mend(text: &Manuscript, folder: &RulebookFolder, job: DeckJob, again
     written?;
     let markdown = one_line(&folder.markdown().to_string_lossy());
     console.remark(format_args!(
-        "No pages were made, but the text is in {markdown}. Mend it there, then:\n  {again}"
+        "No pages were made, but the text is in {markdown}. Once the faults are mended:\n  {again}"
     ));
     Err(Failure::Reported)
 }

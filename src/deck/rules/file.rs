@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
 
-use crate::base::diag::{Report, Result, SourceFile, Span, error, note, warning};
+use crate::base::diag::{Diagnostic, Report, Result, SourceFile, Span, error, note, warning};
 use crate::convert;
 use crate::data::quoted;
 use crate::deck::file::DeckFile;
@@ -91,7 +91,7 @@ impl RulesFile {
     pub fn of_rulebook(file: &Place, path: &str, language: &str, report: &Report) -> Result<Self> {
         if convert::is_markdown(file) {
             return Ok(Self {
-                source: file.read_words(language, report)?,
+                source: file.read_words(language, report).map_err(not_markdown)?,
                 format: RulesFormat::Markdown,
                 path: path.to_owned(),
                 folder: format!("{}{}", Gallery::DECK_FOLDER, folder_of(path)),
@@ -147,6 +147,14 @@ impl RulesFile {
         let opened = opened.filter(|_| self.is_template());
         let tags = opened.filter_map(|piece| piece.split('}').next());
         tags.flat_map(|tag| tag.split(|c: char| !c.is_alphanumeric() && c != '_'))
+    }
+}
+
+/// Only a fault in decoding the text has a place yet, and its hint is for spreadsheets.
+fn not_markdown(fault: Diagnostic) -> Diagnostic {
+    match fault.span {
+        Some(_) => fault.hint("save it again as UTF-8 text, or give it the ending of its own kind"),
+        None => fault,
     }
 }
 

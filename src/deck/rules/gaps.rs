@@ -50,6 +50,7 @@ impl RulesDocument {
 
     /// Puts a mark in place of each of these characters.
     pub fn mark_characters(&mut self, lost: &[char]) {
+        self.title = self.title.replace(lost, Self::UNKNOWN_CHARACTER);
         self.each_text(|text, _| *text = text.replace(lost, Self::UNKNOWN_CHARACTER));
     }
 
@@ -61,14 +62,16 @@ impl RulesDocument {
                     visit(&mut figure.description, &figure.span);
                 }
             }
+            if let BlockKind::List(list) = &mut block.kind {
+                let labels = list.items.iter_mut().flat_map(|item| &mut item.own_label);
+                labels.for_each(|label| visit(label, &block.span));
+            }
             for inline in block.kind.words_mut().into_iter().flatten() {
                 if let Inline::Text(text, _) = inline {
                     visit(text, &block.span);
                 }
             }
         });
-        // The title is printed again at the foot of each page.
-        visit(&mut self.title, &self.blocks[0].span);
     }
 }
 

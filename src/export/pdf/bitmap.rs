@@ -42,6 +42,12 @@ pub fn untouched_jpeg(jpeg: &Bitmap, bytes: Arc<Vec<u8>>) -> EncodedImage {
     encoded(header, bytes)
 }
 
+/// A PNG of opaque RGB, with its compressed rows.
+pub fn untouched_png(png: &Bitmap, rows: Vec<u8>) -> EncodedImage {
+    let header = predicted_header((png.width, png.height), Channels::Rgb);
+    encoded(header, Arc::new(rows))
+}
+
 /// The pixels as a new JPEG.
 pub fn lossy(pixels: &RgbaImage, chroma: Chroma) -> Result<EncodedImage> {
     let header = Dict::header(pixels.dimensions(), Channels::Rgb.device(), "DCTDecode");
@@ -57,7 +63,7 @@ pub fn lossless(pixels: &RgbaImage) -> Result<EncodedImage> {
     } else if let Some(stream) = indexed(pixels) {
         stream
     } else {
-        let samples: Vec<u8> = colors(pixels).flatten().collect();
+        let samples = png::without_alpha(pixels.to_vec());
         predicted(&samples, size, Channels::Rgb)?
     };
     with_alpha(stream, pixels)
@@ -91,14 +97,17 @@ fn indexed(pixels: &RgbaImage) -> Option<ExternalStream> {
 
 /// PDF reads PNG's filtered rows, so a picture is no larger here than as a PNG.
 fn predicted(samples: &[u8], size: (u32, u32), channels: Channels) -> Result<ExternalStream> {
+    let rows = png::filtered_rows(samples, size, channels == Channels::Grey)?;
+    Ok(predicted_header(size, channels).stream(rows))
+}
+
+fn predicted_header(size: (u32, u32), channels: Channels) -> Dict {
     let parameters = Dict::default()
         .with("Predictor", DictItem::Int(PNG_PREDICTOR))
         .with("Colors", channels.count())
         .with("Columns", DictItem::Int(size.0.into()));
-    let header = Dict::header(size, channels.device(), "FlateDecode")
-        .with("DecodeParms", DictItem::Dict { map: parameters.0 });
-    let rows = png::filtered_rows(samples, size, channels == Channels::Grey)?;
-    Ok(header.stream(rows))
+    Dict::header(size, channels.device(), "FlateDecode")
+        .with("DecodeParms", DictItem::Dict { map: parameters.0 })
 }
 
 /// Adds a mask to the colours, if any pixel needs one.

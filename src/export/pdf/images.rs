@@ -1,9 +1,11 @@
-//! Encodes the visible part of each image at the size that it is printed: as the JPEG that it is,
-//! or from its pixels.
+//! Encodes the visible part of each image at the size that it is printed: as the JPEG or PNG that
+//! it is, or from its pixels.
 
 use resvg::tiny_skia::{IntRect, IntSize};
 
-use super::bitmap::{EncodedImage, can_go_untouched, lossless, lossy, untouched_jpeg};
+use super::bitmap::{
+    EncodedImage, can_go_untouched, lossless, lossy, untouched_jpeg, untouched_png,
+};
 use crate::base::diag::Result;
 use crate::base::geom::{Length, Rect};
 use crate::picture::bitmap::{Bitmap, Chroma};
@@ -64,6 +66,8 @@ impl Resolution {
 enum Treatment<'a> {
     /// A JPEG as it is.
     Untouched(&'a Bitmap),
+    /// A PNG's compressed rows as they are.
+    Rows(&'a Bitmap, Vec<u8>),
     /// A bitmap's pixels, at this width and height.
     Decoded(&'a Bitmap, u32, u32),
     /// An SVG's pixels at this size, of which only the visible window is painted.
@@ -111,6 +115,13 @@ impl<'a> Treatment<'a> {
         if is_usable {
             return Self::Untouched(bitmap);
         }
+        if used.image.recolor.is_none()
+            && !used.image.suits_jpeg(bitmap)
+            && used.visible.is_whole(bitmap.width, bitmap.height)
+            && let Some(rows) = bitmap.plain_png_rows()
+        {
+            return Self::Rows(bitmap, rows);
+        }
         Self::Decoded(bitmap, bitmap.width, bitmap.height)
     }
 }
@@ -119,7 +130,7 @@ fn dpi(width: u32, used: &UsedImage) -> f32 {
     width as f32 / used.size.w.inches()
 }
 
-/// Keeps a JPEG as it is where it can, and otherwise encodes the visible pixels. Also gives the
+/// Keeps a file as it is where it can, and otherwise encodes the visible pixels. Also gives the
 /// part of the image's unit square that the result covers.
 pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<(EncodedImage, Rect)> {
     let image = &used.image;
@@ -127,6 +138,10 @@ pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<(EncodedImage,
         Treatment::Untouched(jpeg) => {
             image.verify(jpeg)?;
             return Ok((untouched_jpeg(jpeg, image.bytes(jpeg)?), Cutout::WHOLE));
+        }
+        Treatment::Rows(png, rows) => {
+            image.verify(png)?;
+            return Ok((untouched_png(png, rows), Cutout::WHOLE));
         }
         Treatment::Decoded(bitmap, width, height) => {
             let size = bitmap.at_most((width, height));
@@ -153,7 +168,9 @@ pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<(EncodedImage,
 /// Fails where [`encode`] would, but resamples and compresses nothing.
 pub fn dry_run(used: &UsedImage, resolution: Resolution) -> Result<()> {
     match Treatment::of(used, resolution) {
-        Treatment::Untouched(bitmap) | Treatment::Decoded(bitmap, ..) => used.image.verify(bitmap),
+        Treatment::Untouched(bitmap)
+        | Treatment::Rows(bitmap, _)
+        | Treatment::Decoded(bitmap, ..) => used.image.verify(bitmap),
         Treatment::Painted(svg, whole, window) => {
             svg.window(&used.image.name, whole, window).map(drop)
         }

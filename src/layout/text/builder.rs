@@ -332,19 +332,11 @@ impl<'a> ParagraphBuilder<'a, '_> {
             }
             Inline::Icon(name) => (self.icon(name)?, None),
         };
-        let mut level_scale = span.overrides.scale.unwrap_or(1.0);
-        if matches!(span.inline, Inline::Icon(name) if IconName::new(name).path.is_some()) {
-            // Only the leading of large print, which has no italics, has room for a taller one.
-            let tallest = self
-                .style
-                .bold_for_italic
-                .then_some(IconName::PICTURE_SCALE);
-            let widest = self.style.split_beyond * 0.9 / ink.width();
-            level_scale = tallest.unwrap_or(level_scale).min(widest);
-        }
+        let level_scale = span.overrides.scale.unwrap_or(1.0);
         let (scale, rise) = match own.map(|own| own.script) {
             Some(ScriptPosition::Raised) => (level_scale * SCRIPT_SCALE, level_scale * 0.33),
             Some(ScriptPosition::Lowered) => (level_scale * SCRIPT_SCALE, level_scale * -0.15),
+            None if span.inline.is_picture() => self.picture_scale_and_rise(ink.width()),
             Some(ScriptPosition::Level) | None => (level_scale, 0.0),
         };
         Some(TextPiece {
@@ -364,6 +356,17 @@ impl<'a> ParagraphBuilder<'a, '_> {
             keep_with_next: false,
             hyphen_point: None,
         })
+    }
+
+    /// A picture is never wider than the line. Only large print, which is the text with no italics,
+    /// has the leading for one that is taller than an icon.
+    fn picture_scale_and_rise(&self, width: f32) -> (f32, f32) {
+        let tallest = self
+            .style
+            .bold_for_italic
+            .then_some(IconName::PICTURE_SCALE);
+        let scale = (self.style.split_beyond * 0.9 / width).min(tallest.unwrap_or(1.0));
+        (scale, (1.0 - scale) * 0.4)
     }
 
     fn icon(&mut self, name: &str) -> Option<PieceKind> {

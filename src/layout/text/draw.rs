@@ -177,10 +177,14 @@ struct LinePen {
 impl LinePen {
     fn start_segment(&self, piece: &TextPiece, color: Color) -> LineSegment {
         let size = self.size * piece.scale;
+        let top = match piece.ink {
+            PieceKind::Icon(..) => self.at.y - self.size * piece.rise - size * 0.9,
+            PieceKind::Word(_) => self.at.y - size * 0.9,
+        };
         LineSegment {
             kind: SegmentKind::of(piece),
             items: Vec::new(),
-            area: rect(self.at.x, self.at.y - size * 0.9, Length::ZERO, size * 1.15),
+            area: rect(self.at.x, top, Length::ZERO, size * 1.15),
             size,
             color,
             rise: self.size * piece.rise,
@@ -214,7 +218,7 @@ impl LinePen {
         let size = self.size * piece.scale;
         rect(
             self.at.x + size * 0.05,
-            self.at.y - size * (ICON_HEIGHT - 0.1),
+            self.at.y - self.size * piece.rise - size * (ICON_HEIGHT - 0.1),
             size * (piece.ink.width() - 0.1),
             size * ICON_HEIGHT,
         )

@@ -40,6 +40,7 @@ use colors::{BitmapColors, ColorModel};
 pub use handover::packed_proxy;
 pub use jpeg::{Chroma, encode as encode_jpeg};
 pub use metadata::without_metadata;
+pub use png::PngChunks;
 pub(super) use proxy::ProxyCache;
 pub(super) use resample::smoothed;
 use stored::StoredBytes;
@@ -205,6 +206,25 @@ impl Bitmap {
     pub fn is_plain_jpeg(&self) -> bool {
         let is_common = matches!(self.jpeg_coding, Some(JpegCoding::Grey | JpegCoding::YCbCr));
         is_common && matches!(self.colors, BitmapColors::Srgb)
+    }
+
+    /// Its compressed rows, if it is a PNG of opaque sRGB. A PDF can hold those as they are.
+    pub fn plain_png_rows(&self) -> Option<Vec<u8>> {
+        Some(PngChunks(&self.plain_png()?).rows())
+    }
+
+    fn plain_png(&self) -> Option<Arc<Vec<u8>>> {
+        let is_srgb = self.format == BitmapFormat::Png && matches!(self.colors, BitmapColors::Srgb);
+        let bytes = is_srgb.then(|| self.stored.bytes().ok())??;
+        PngChunks(&bytes).is_plain_rgb().then_some(bytes)
+    }
+
+    /// Its media type and its file with only the pixels, if any browser shows that rightly.
+    pub fn plain_file(&self) -> Option<(&'static str, Arc<Vec<u8>>)> {
+        if self.is_plain_jpeg() {
+            return Some(("image/jpeg", self.stored.bytes().ok()?));
+        }
+        Some(("image/png", metadata::bare_png(&self.plain_png()?).into()))
     }
 
     /// The ICC profile, if it is a JPEG that every reader shows rightly when given that profile.

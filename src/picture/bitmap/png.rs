@@ -49,6 +49,18 @@ impl<'a> PngChunks<'a> {
         Some(self.iter().find(|chunk| chunk.kind == wanted)?.data)
     }
 
+    /// The picture's compressed rows.
+    pub fn rows(self) -> Vec<u8> {
+        let parts = self.iter().filter(|chunk| chunk.kind == b"IDAT");
+        Vec::from_iter(parts.map(|chunk| chunk.data)).concat()
+    }
+
+    /// Whether it is opaque RGB of eight bits, with its rows in order.
+    pub(super) fn is_plain_rgb(self) -> bool {
+        let is_rgb = matches!(self.find(b"IHDR"), Some([.., 8, 2, 0, 0, 0]));
+        is_rgb && self.find(b"tRNS").is_none()
+    }
+
     /// The width and height, known before a decoder can try to make room for them.
     pub fn size(self) -> Option<[u32; 2]> {
         // The header is the first chunk. It is read even if the file ends there.

@@ -36,6 +36,16 @@ struct VisiblePixels {
 impl VisiblePart {
     /// Whether so little is hidden of a JPEG of this size that it may be stored as it is.
     pub fn allows_whole_jpeg(&self, width: u32, height: u32) -> bool {
+        let hidden = self.hidden_share(width, height);
+        hidden == 0.0 || (!self.is_cropped && hidden < SMALL_LOSS)
+    }
+
+    /// Whether nothing is hidden of an image of this size.
+    pub fn is_whole(&self, width: u32, height: u32) -> bool {
+        self.hidden_share(width, height) == 0.0
+    }
+
+    fn hidden_share(&self, width: u32, height: u32) -> f64 {
         let area = |part: IntRect| f64::from(part.width()) * f64::from(part.height());
         let boxed =
             self.bounds(width, height).map_or(0.0, area) / (f64::from(width) * f64::from(height));
@@ -43,8 +53,7 @@ impl VisiblePart {
         let filled = self
             .coverage(width.min(COARSE), height.min(COARSE))
             .map_or(0.0, |coarse| coarse.count() as f64 / area(coarse.bounds));
-        let hidden = 1.0 - boxed * filled;
-        hidden == 0.0 || (!self.is_cropped && hidden < SMALL_LOSS)
+        1.0 - boxed * filled
     }
 
     /// The part of the whole image's pixels that is visible. It keeps nothing of the others, nor

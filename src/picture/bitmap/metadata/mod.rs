@@ -12,6 +12,10 @@ use super::{BitmapFormat, DecodeResult, guarded, jpeg};
 use crate::base::diag::Result;
 
 const CUT_SHORT: &str = "the file is cut short";
+/// The chunks that affect how a PNG looks.
+const PNG_LOOK: [&[u8; 4]; 10] = [
+    b"PLTE", b"IDAT", b"tRNS", b"pHYs", b"sBIT", b"cICP", b"iCCP", b"sRGB", b"gAMA", b"cHRM",
+];
 
 /// The file `name` with only its picture, its orientation and its colours. A GIF or an SVG is
 /// returned as it is.
@@ -19,7 +23,9 @@ pub fn without_metadata(bytes: Vec<u8>, name: &str) -> Result<Vec<u8>> {
     let format = format_of(&bytes, name)?;
     let copy = guarded(|| match format {
         Some(BitmapFormat::Jpeg) => clean_jpeg(bytes),
-        Some(format @ BitmapFormat::Png) => Ok(clean_png(&bytes, exif_for(&bytes, format)?)),
+        Some(format @ BitmapFormat::Png) => {
+            Ok(clean_png(&bytes, exif_for(&bytes, format)?, &PNG_LOOK))
+        }
         Some(format @ BitmapFormat::WebP { .. }) => clean_webp(&bytes, exif_for(&bytes, format)?),
         #[cfg(feature = "heic")]
         Some(BitmapFormat::Heic) => heif::main_picture(&bytes),
@@ -71,7 +77,12 @@ fn clean_jpeg(mut bytes: Vec<u8>) -> DecodeResult<Vec<u8>> {
     Ok(bytes)
 }
 
-fn clean_png(bytes: &[u8], exif: Option<Vec<u8>>) -> Vec<u8> {
+/// A PNG of RGB with nothing but its size and its samples.
+pub(super) fn bare_png(bytes: &[u8]) -> Vec<u8> {
+    clean_png(bytes, None, &[b"IDAT"])
+}
+
+fn clean_png(bytes: &[u8], exif: Option<Vec<u8>>, kept: &[&[u8; 4]]) -> Vec<u8> {
     let mut copy = b"\x89PNG\r\n\x1a\n".to_vec();
     let mut add = |PngChunk {
                        kind,
@@ -86,8 +97,7 @@ fn clean_png(bytes: &[u8], exif: Option<Vec<u8>>) -> Vec<u8> {
                 add(chunk);
                 exif.iter().for_each(|exif| add(new_chunk(b"eXIf", exif)));
             }
-            b"PLTE" | b"IDAT" | b"tRNS" | b"pHYs" | b"sBIT" => add(chunk),
-            b"cICP" | b"iCCP" | b"sRGB" | b"gAMA" | b"cHRM" => add(chunk),
+            kind if kept.contains(&kind) => add(chunk),
             b"IEND" => break,
             _ => {}
         }
