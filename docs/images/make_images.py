@@ -103,6 +103,15 @@ def large_print() -> None:
     save("large-print", usual + large + [page("output/thrones/rules-large-print.pdf", 3)], 420)
 
 
+def any_rules() -> None:
+    follow("guides/any-rules.md")
+    parts = []
+    for options in ["--rules-size 24", "--rules-size 36 --rules-colors yellow-on-black --orientation landscape"]:
+        cutdeck(f"rules output/rummy/rules.md {options}")
+        parts.append(page("output/rummy/rules-large-print.pdf"))
+    save("any-rules", parts, 420)
+
+
 def spreadsheet() -> None:
     follow("guides/spreadsheet.md")
     save("spreadsheet", cards("beasts", "beasts/png"), 400)
@@ -121,7 +130,7 @@ def prototype() -> None:
 
 if __name__ == "__main__":
     os.environ["LC_ALL"] = "en_GB.UTF-8"  # For A4.
-    for make in [tutorial, print_a_game, photos, drawings, large_print, spreadsheet, cutters, prototype]:
+    for make in [tutorial, print_a_game, photos, drawings, large_print, any_rules, spreadsheet, cutters, prototype]:
         with tempfile.TemporaryDirectory() as scratch:
             os.chdir(scratch)
             make()

@@ -186,7 +186,6 @@ fn rulebook_hint(fault: &Diagnostic) -> Option<Hint> {
         DiagnosticKind::MissingFile if fault.is_error() => "check its name and its folder",
         DiagnosticKind::Untranslated => "the rules themselves are printed as they are",
         DiagnosticKind::ColorProfile => "if its colours are off, save it again as sRGB",
-        DiagnosticKind::SvgFeature => "if it looks wrong, save it as a PNG",
         DiagnosticKind::FontLicence => "read its licence before you share the pages",
         DiagnosticKind::FontSubstituted => OTHER_FONTS,
         DiagnosticKind::MissingGlyph if fault.is_error() => INSTALL_FONT,

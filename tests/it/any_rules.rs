@@ -371,7 +371,9 @@ fn a_decks_rules_may_be_a_pdf_with_pictures() {
         "rummy.md",
         "# Rummy\n\nDeal ten each.\n\n![A table](a.png)\n\nThen play.\n",
     );
-    folder.write("a.png", block(BLUE, 400, 300));
+    let square = |x: u32, y: u32| Rgb([BLUE, RED, GREEN][(x / 40 + y / 40) as usize % 3]);
+    let board = RgbImage::from_fn(400, 300, square);
+    folder.write("a.png", encoded(&board, ImageFormat::Png));
     folder.run("rules rummy.md").ok();
     let deck = "name = \"Gin\"\nrules = \"book.pdf\"\ncards = [{ name = \"Ace\" }]\n";
     folder
