@@ -16,6 +16,7 @@ use crate::base::diag::{Report, Result, error};
 use crate::base::geom::{Length, Size};
 use crate::export::tts::PilesBy;
 use crate::layout::leaflet;
+use crate::layout::sheet::Orientation;
 use crate::plan::{Export, Goal, Host, RunOptions, Shop};
 
 /// Make files for a shop, Tabletop Simulator or a cutter, other forms of the rules, or a box
@@ -138,6 +139,9 @@ enum ExportFormat {
         common: CommonArgs,
         #[command(flatten)]
         page: PageArgs,
+        /// Which way up the page is
+        #[arg(long, value_enum, default_value_t)]
+        orientation: Orientation,
     },
     /// The rules and the quick reference as plain text
     Text {
@@ -259,8 +263,10 @@ impl ExportFormat {
                 },
                 paper: paper.setup(report)?.options,
             },
-            Self::Docx { page, .. } => Export::Word {
-                paper: page.paper(),
+            Self::Docx {
+                page, orientation, ..
+            } => Export::Word {
+                paper: orientation.turn(page.paper()),
             },
             Self::Text { .. } => Export::PlainText,
             Self::Translation { language, .. } => Export::Translation {

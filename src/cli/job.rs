@@ -102,15 +102,17 @@ impl JobArgs {
         printer.take_if(|it| Path::new(it).starts_with(project));
     }
 
-    /// The paper for the rules. If the cards are on index cards, the rules get ordinary paper.
+    /// The paper for the rules, the way up that they are printed. If the cards are on index cards,
+    /// the rules get ordinary paper.
     pub fn rules_paper(&self, setup: PrintSetup) -> Paper {
         let paper = setup.options.paper;
         let has_sheets = self.wants(OnlyPart::Cards) || self.wants(OnlyPart::Backs);
-        if has_sheets && paper.is_index_card() {
+        let paper = if has_sheets && paper.is_index_card() {
             local_paper().0
         } else {
             paper
-        }
+        };
+        self.sheets.orientation.turn(paper)
     }
 
     /// How all of the deck is to be printed.

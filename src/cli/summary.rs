@@ -155,7 +155,8 @@ pub fn advice(plans: &[Plan], setup: PrintSetup, rules_paper: Paper) -> String {
     let (options, why) = (setup.options, setup.paper_reason);
     let kinds = || plans.iter().flat_map(|it| &it.outputs).map(|it| &it.kind);
     let mut text = format!("Paper: {} ({why}; --paper changes it).", options.paper);
-    if rules_paper != options.paper && kinds().any(|kind| matches!(kind, OutputKind::Rules { .. }))
+    if rules_paper.portrait() != options.paper.portrait()
+        && kinds().any(|kind| matches!(kind, OutputKind::Rules { .. }))
     {
         text +=
             &format!(" The rules are on {rules_paper}; --only rules with --paper changes that.");

@@ -2,7 +2,7 @@
 
 use super::{Output, OutputContent, OutputKind, RulesText};
 use crate::base::diag::{Diagnostic, Hint, Report, Setting, error, hint, plural, warning};
-use crate::base::geom::{Length, pt};
+use crate::base::geom::{Length, Size, pt};
 use crate::compile::Project;
 use crate::export::html;
 use crate::layout::rules::{self, LargePrintColors, RulesStyle};
@@ -20,7 +20,7 @@ pub fn lay_out(
     let mut context = project.context();
     let mut outputs = Vec::new();
     for (text, source) in RulesText::all(&project.deck) {
-        if !RulesStyle::large(large_size).has_room_on(paper.portrait()) {
+        if !RulesStyle::large(large_size).has_room_on(paper.0) {
             report.push(too_small(paper, large_size));
             break;
         }
@@ -54,13 +54,17 @@ pub fn lay_out(
 fn too_small(paper: Paper, size: Length) -> Diagnostic {
     let mut remedies = Vec::new();
     let mut smaller = (RulesStyle::LEAST_LARGE.pt() as u8..=size.pt() as u8).rev();
-    let has_room =
-        |points: &u8| RulesStyle::large(pt(f32::from(*points))).has_room_on(paper.portrait());
+    let has_room = |points: &u8| RulesStyle::large(pt(f32::from(*points))).has_room_on(paper.0);
     if let Some(points) = smaller.find(has_room) {
         remedies.push(Setting::RulesSize.to(points));
     }
     let mut named = Paper::NAMED.into_iter();
-    if let Some((name, _)) = named.find(|(_, page)| RulesStyle::large(size).has_room_on(*page)) {
+    // The pages may be landscape by the paper's own shape, or by a setting that would stay.
+    let style = RulesStyle::large(size);
+    let is_upright = paper.0 == paper.portrait();
+    let is_enough =
+        |page: Size| style.has_room_on(page) && (is_upright || style.has_room_on(page.turned()));
+    if let Some((name, _)) = named.find(|(_, page)| is_enough(*page)) {
         remedies.push(Setting::Paper.to(name.to_lowercase()));
     }
     error!(
@@ -76,10 +80,9 @@ fn too_small(paper: Paper, size: Length) -> Diagnostic {
     ])
 }
 
-/// On small paper or in giant print, nobody could keep a quick reference to one page.
+/// On small or landscape paper, or in giant print, nobody could keep a quick reference to one page.
 fn has_room_for_a_reference(paper: Paper, style: RulesStyle) -> bool {
-    style.size.fits(RulesStyle::LEAST_LARGE)
-        && Paper::LETTER.0.scale_to_fit(paper.portrait()) > 0.97
+    style.size.fits(RulesStyle::LEAST_LARGE) && Paper::LETTER.0.scale_to_fit(paper.0) > 0.97
 }
 
 fn web_page(project: &Project, report: &Report) -> Option<Output> {

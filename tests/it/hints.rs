@@ -97,7 +97,7 @@ fn rules_are_offered_a_smaller_size_only_where_one_fits() {
     );
     assert_eq!(
         offers("check --paper 100x200 --rules-size 48"),
-        "--rules-size 27, --paper a5, --only cards,backs"
+        "--rules-size 42, --paper a5, --only cards,backs"
     );
 
     folder.write("r.md", "w".repeat(60));

@@ -142,14 +142,14 @@ fn a_card_is_45_mm_wide_and_grows_with_the_type() {
 
 #[test]
 fn pictures_to_compare_share_a_page_wherever_they_fall() {
-    let group = "{{ show('Ace', 'The first one played') }} ".repeat(4);
+    let group = "{{ show('Ace', 'Played') }} ".repeat(4);
     let mut markdown = String::new();
-    for lines in [1, 5, 9, 14] {
+    for lines in [41, 45, 49, 54] {
         markdown += &format!("{}\n\n{group}\n\n", "Words.\n\n".repeat(lines));
     }
-    markdown += &format!("## A heading of several lines\n\n{group}");
+    markdown += &format!("## A heading\n\n{group}");
     let folder = red_cards(&markdown);
-    for size in [18, 24, 48] {
+    for size in [18, 24, 36] {
         let pdf = large_print(&folder, &format!("--rules-size {size} --paper letter"));
         let pages = (0..pdf.pages()).map(|page| blocks_mm(&pdf.render(page, 2.0), [255, 0, 0]));
         let groups = Vec::from_iter(pages.filter(|cards| !cards.is_empty()));
@@ -173,17 +173,6 @@ fn a_short_call_out_stays_on_one_page_wherever_it_falls() {
         };
         assert_eq!(page_of("Tip"), page_of("Omega"), "after {before} lines");
     }
-}
-
-#[test]
-fn a_numbered_picture_with_no_caption_has_no_line_in_the_key() {
-    let caption = "A long caption that goes on and on. ".repeat(5);
-    let captioned = format!("![a](art.svg \"{caption}\")");
-    let bare = "![a](art.svg)";
-    let folder = red_cards(&format!("# T\n\n{captioned} {bare} {bare} {captioned}"));
-    let text = large_print(&folder, "").text();
-    assert_holds(&text, &["1. A long caption", "4. A long caption"]);
-    assert!(!text.contains("2.") && !text.contains("3."), "{text}");
 }
 
 #[test]

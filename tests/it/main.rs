@@ -23,6 +23,7 @@ mod fonts;
 mod format;
 mod framing;
 mod games;
+mod giant_print;
 mod grids;
 mod heic;
 mod hints;

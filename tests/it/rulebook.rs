@@ -1,6 +1,6 @@
 //! The look of the ordinary rules: themes, call-outs, quotes, widths, page breaks and columns.
 
-use crate::support::pdf::Pdf;
+use crate::support::pdf::{Line, Pdf};
 use crate::support::{Folder, assert_holds};
 
 fn themed(theme: &str, markdown: &str) -> Folder {
@@ -134,4 +134,48 @@ fn call_outs_have_labels_and_quotes_curl() {
     }
     let page = folder.text("output/t/rules.html");
     assert_holds(&page, &["role=\"note\" class=\"advice\"><p><strong>Tip"]);
+}
+
+#[test]
+fn rules_of_over_four_pages_have_a_contents_list() {
+    let mut lengths = Vec::new();
+    for (columns, lines) in [(1, 35), (1, 50), (2, 70), (2, 110)] {
+        let names = ["Setup", "Play", "Scoring"];
+        let sections = names.map(|name| format!("## {name}\n\n{}", "Words.\n\n".repeat(lines)));
+        let [regular, _] = built(&themed(&format!("columns = {columns}"), &sections.concat()));
+        let text = regular.text();
+        lengths.push(regular.pages() > 4);
+        assert_eq!(text.contains("Contents"), regular.pages() > 4);
+        for name in names.iter().filter(|_| regular.pages() > 4) {
+            let is_heading = |line: &Line| line.text == *name && line.letters[0].size > 13.0;
+            let page =
+                (0..regular.pages()).find(|&page| regular.lines(page).iter().any(is_heading));
+            assert_holds(&text, &[&format!("{name} {} ", page.unwrap() + 1)]);
+        }
+    }
+    assert_eq!(lengths, [false, true, false, true]);
+}
+
+#[test]
+fn a_wide_table_spans_both_columns_between_the_text_before_and_after() {
+    let text = |start: &str| String::from_iter((0..10).map(|n| format!("{start}{n}\n\n")));
+    let header = "|Alpha|Bravo|Charlie|Delta|Echo|Foxtrot|Golf|Hotel|\n|-|-|-|-|-|-|-|-|\n";
+    let rows = "|row|2|3|4|5|6|7|last|\n".repeat(40);
+    let markdown = format!("{}## Scores\n\n{header}{rows}\n{}", text("p"), text("q"));
+    let [regular, _] = built(&themed("columns = 2", &markdown));
+    assert_eq!(regular.pages(), 2);
+    assert_eq!(regular.text().matches("Alpha Bravo").count(), 2);
+    let place = |page, word: &str| {
+        let lines = regular.lines(page);
+        let line = lines
+            .iter()
+            .rfind(|line| line.text.ends_with(word))
+            .unwrap();
+        let letter = line.letters.last().unwrap();
+        (letter.x > 105.0, letter.y)
+    };
+    let [left, right, heading, hotel] = ["p4", "p9", "Scores", "Hotel"].map(|it| place(0, it));
+    assert!(!left.0 && right == (true, left.1) && heading.1 > left.1 && hotel.0);
+    let [row, left, right] = ["last", "q0", "q5"].map(|word| place(1, word));
+    assert!(left.1 > row.1 && !left.0 && right == (true, left.1));
 }

@@ -21,17 +21,10 @@ fn with_rules(markdown: &str) -> Folder {
     folder
 }
 
-/// Whether the page has pictures with only a number beside them.
-fn has_numbered_pictures(pdf: &Pdf, page: usize) -> bool {
-    let lines = pdf.lines(page);
-    lines
-        .iter()
-        .any(|line| line.text.starts_with('1') && line.text.len() < 5)
-}
-
 #[track_caller]
 fn assert_large_print(pdf: &Pdf, size: f64) {
     let (width, height) = pdf.size_mm();
+    let margin = if size > 24.0 { 12.69 } else { 25.39 };
     assert_eq!(
         pdf.count("Italic+") + pdf.count("-Italic") + pdf.count("BoldItalic"),
         0
@@ -49,33 +42,28 @@ fn assert_large_print(pdf: &Pdf, size: f64) {
             );
             let cap_top = letter.y - letter.size * 0.7 / PT_PER_MM;
             assert!(
-                letter.x > 25.39
-                    && letter.x + letter.width < width - 25.39
-                    && cap_top > 25.4
-                    && letter.y < height - 25.4,
+                letter.x > margin
+                    && letter.x + letter.width < width - margin
+                    && cap_top > margin
+                    && letter.y < height - margin,
                 "{letter:?}"
             );
         }
-        assert_eq!(
-            lines.pop().unwrap().text,
-            format!("Page {} of {}", page + 1, pdf.pages())
-        );
-        // The section's name comes before the page number.
-        if pdf.count("/TOCI") > 0 {
-            lines.pop();
-        }
+        let footer = lines.pop().unwrap();
+        let (number, total) = (page + 1, pdf.pages());
+        let is_short = size > 24.0 && footer.text == format!("{number}/{total}");
+        assert!(is_short || footer.text == format!("Page {number} of {total}"));
+        // The section's name shares the line of the page number.
+        lines.retain(|line| line.letters[0].y < footer.letters[0].y - 0.01);
         assert!(
             lines
                 .iter()
                 .all(|line| line.text.trim().chars().count() <= 63),
             "page {page}"
         );
-        // Headings are left behind only by pictures that cannot share even an empty page with them.
         let is_heading = |line: &Line| line.letters[0].size > size + 0.01;
-        let is_left_behind =
-            || lines.iter().all(is_heading) && has_numbered_pictures(pdf, page + 1);
         assert!(
-            !lines.last().is_some_and(is_heading) || is_left_behind(),
+            !lines.last().is_some_and(is_heading),
             "page {page} ends with a heading"
         );
         for (above, below) in lines

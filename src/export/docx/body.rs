@@ -233,10 +233,10 @@ impl<'a> DocxBody<'a> {
         self.xml.open("w:sectPr", &[]);
         let footer = [("w:type", "default"), ("r:id", "footer")];
         self.xml.empty("w:footerReference", &footer);
-        self.xml.empty(
-            "w:pgSz",
-            &[("w:w", &twips(page.w)), ("w:h", &twips(page.h))],
-        );
+        let (width, height) = (twips(page.w), twips(page.h));
+        let mut paper = vec![("w:w", width.as_str()), ("w:h", &height)];
+        paper.extend((page.w > page.h).then_some(("w:orient", "landscape")));
+        self.xml.empty("w:pgSz", &paper);
         let margins = [
             ("w:top", edge.as_str()),
             ("w:right", &edge),
@@ -255,5 +255,5 @@ impl<'a> DocxBody<'a> {
 }
 
 fn margin(page: Size) -> Length {
-    inch(1.0).min(page.w / 8.0)
+    inch(1.0).min(page.short_side() / 8.0)
 }

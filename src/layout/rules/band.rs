@@ -2,26 +2,73 @@
 
 use std::rc::Rc;
 
-use crate::base::geom::Length;
-use crate::frame::Item;
+use super::contents::Section;
+use super::squeeze::{ShrinkablePicture, Squeeze};
+use crate::base::color::Color;
+use crate::base::geom::{Length, rect};
+use crate::frame::{Item, rect_path};
 
 /// A horizontal slice of a column that is never split. Its items are positioned from the left of
-/// the text area and from its own top.
+/// its column and from its own top.
 #[derive(Clone, Default)]
 pub struct Band {
     /// Dropped at the top of a page.
     pub space_before: Length,
+    /// Before any squeeze.
     pub height: Length,
     pub items: Vec<Item>,
-    pub keep_with_next: bool,
+    /// What is drawn after the items, once the page's squeeze is known.
+    pub flexible: Option<Box<FlexibleContent>>,
+    /// The bars of the quotations and call-outs that it is in.
+    pub bars: Vec<SideBar>,
+    /// How firmly it is kept on the page of the next band.
+    pub keep: Keep,
     /// The header row to repeat above this row of a table, if it opens a page.
     pub table_header: Option<Rc<Band>>,
-    /// The anchor of the section that starts here.
-    pub section: Option<String>,
+    /// The section that starts here.
+    pub section: Option<Rc<Section>>,
     /// Whether the author asks for a new page here.
     pub starts_page: bool,
-    /// Whether something is drawn through the space before it, which therefore cannot grow.
-    pub is_joined: bool,
+    /// Whether it runs across both columns of a page that has two.
+    pub spans_columns: bool,
+    /// Whether it reaches into its list's indent, where a label would stand.
+    pub is_outdented: bool,
+}
+
+/// How bad a page break is. Ordinary rules avoid all alike, and large print weighs each against
+/// the paper that it saves.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Keep {
+    #[default]
+    Free,
+    /// Inside an entry of a table.
+    Loose,
+    /// A widow or an orphan, or inside something short that is read as one.
+    Firm,
+    /// Between pictures that are to be compared.
+    Compared,
+    /// After a heading.
+    Heading,
+    /// Between a picture and its caption.
+    Always,
+}
+
+/// The part of a band that can lose height.
+#[derive(Clone)]
+pub enum FlexibleContent {
+    Picture(ShrinkablePicture),
+    /// Stacks of bands, side by side.
+    Cells(Vec<Vec<Band>>),
+}
+
+/// An upright bar beside a band.
+#[derive(Clone, Copy)]
+pub struct SideBar {
+    pub x: Length,
+    pub width: Length,
+    pub color: Color,
+    /// Whether it goes on from the band above, through the space between them.
+    pub is_continued: bool,
 }
 
 impl Band {
@@ -34,17 +81,64 @@ impl Band {
         }
     }
 
+    /// Stacks of bands, side by side as one band.
+    pub fn row(cells: Vec<Vec<Self>>) -> Self {
+        let heights = cells.iter().map(|cell| height_of(cell));
+        Self {
+            height: heights.fold(Length::ZERO, Length::max),
+            flexible: Some(Box::new(FlexibleContent::Cells(cells))),
+            ..Self::default()
+        }
+    }
+
     /// The same, with this much space before it.
     pub fn spaced(mut self, space_before: Length) -> Self {
         self.space_before = space_before;
         self
     }
 
-    /// Allows no break between the bands.
-    pub fn keep_together(bands: &mut [Self]) {
-        for band in bands.iter_mut().rev().skip(1) {
-            band.keep_with_next = true;
+    /// Keeps each of the bands with the next, at least as firmly as `keep`.
+    pub fn keep_with_next(bands: &mut [Self], keep: Keep) {
+        for band in bands {
+            band.keep = band.keep.max(keep);
         }
+    }
+
+    /// The same, but for the last.
+    pub fn keep_together(bands: &mut [Self], keep: Keep) {
+        if let Some((_, others)) = bands.split_last_mut() {
+            Self::keep_with_next(others, keep);
+        }
+    }
+
+    /// Its height on a page that is squeezed.
+    pub fn height_at(&self, squeeze: Squeeze) -> Length {
+        match self.flexible.as_deref() {
+            None => self.height,
+            Some(FlexibleContent::Picture(picture)) => picture.height_at(squeeze),
+            Some(FlexibleContent::Cells(cells)) => {
+                let heights = cells.iter().map(|cell| squeezed_height(cell, squeeze));
+                heights.fold(Length::ZERO, Length::max)
+            }
+        }
+    }
+
+    /// What it costs to shrink its pictures, in pages.
+    pub fn stiffness(&self) -> f32 {
+        match self.flexible.as_deref() {
+            None => 0.0,
+            Some(FlexibleContent::Picture(picture)) => picture.stiffness,
+            Some(FlexibleContent::Cells(cells)) => {
+                let bands = cells.iter().flatten();
+                bands.map(Self::stiffness).fold(0.0, f32::max)
+            }
+        }
+    }
+
+    /// The height of the header row that is repeated above it, if it opens a page.
+    pub fn header_height(&self) -> Length {
+        let header = self.table_header.as_ref();
+        header.map_or(Length::ZERO, |header| header.height)
     }
 }
 
@@ -55,43 +149,64 @@ pub fn alongside(picture: Band, mut lines: Vec<Band>, read_after: usize) -> Vec<
         .find(|&count| height_of(&lines[..count]) >= picture.height)
         .unwrap_or(lines.len());
     let mut rest = lines.split_off(level.max(read_after));
-    let keep_with_next = lines.last().is_some_and(|last| last.keep_with_next);
+    let keep = lines.last().map_or(Keep::Free, |last| last.keep);
 
-    let whole = height_of(&lines);
-    let later = lines.split_off(read_after);
-    let later_top = whole - height_of(&later);
-    let mut items = stacked(lines, Length::ZERO);
-    items.extend(picture.items);
-    items.extend(stacked(later, later_top));
-    let mut joined = Band::new(picture.height.max(whole), items).spaced(picture.space_before);
-    joined.keep_with_next = keep_with_next;
-    rest.insert(0, joined);
+    let mut later = lines.split_off(read_after);
+    if read_after > 0 {
+        later.insert(0, Band::new(height_of(&lines), Vec::new()));
+    }
+    let space_before = picture.space_before;
+    let joined = Band::row(vec![lines, vec![picture], later]).spaced(space_before);
+    rest.insert(0, Band { keep, ..joined });
     rest
 }
 
 /// The height of the bands when they are `stacked`.
 pub fn height_of(bands: &[Band]) -> Length {
-    let Some(first) = bands.first() else {
-        return Length::ZERO;
-    };
-    let mut total = Length::ZERO;
-    for band in bands {
-        total += band.space_before + band.height;
-    }
-    total - first.space_before
+    let spaces = bands.iter().skip(1).map(|band| band.space_before);
+    spaces.chain(bands.iter().map(|band| band.height)).sum()
+}
+
+/// The same on a page that is squeezed.
+pub fn squeezed_height(bands: &[Band], squeeze: Squeeze) -> Length {
+    let spaces = bands.iter().skip(1).map(|band| band.space_before);
+    let heights = bands.iter().map(|band| band.height_at(squeeze));
+    squeeze.space(spaces.sum()) + heights.sum()
 }
 
 /// The bands one under another, from `top`.
-pub fn stacked(bands: Vec<Band>, mut top: Length) -> Vec<Item> {
+pub fn stacked(bands: Vec<Band>, top: Length) -> Vec<Item> {
+    stacked_at(bands, Length::ZERO, top, Squeeze::NONE)
+}
+
+/// The same in a column that starts at `left`, on a page that is squeezed.
+pub fn stacked_at(bands: Vec<Band>, left: Length, mut top: Length, squeeze: Squeeze) -> Vec<Item> {
     let mut items = Vec::new();
     for (index, band) in bands.into_iter().enumerate() {
+        let above = top;
         if index > 0 {
-            top += band.space_before;
+            top += squeeze.space(band.space_before);
         }
-        for item in band.items {
-            items.push(item.moved(Length::ZERO, top));
+        let bottom = top + band.height_at(squeeze);
+        for bar in band.bars {
+            let from = if bar.is_continued { above } else { top };
+            let area = rect(left + bar.x, from, bar.width, bottom - from);
+            items.push(Item::filled(rect_path(area, Length::ZERO), bar.color));
         }
-        top += band.height;
+        let place = |item: Item| item.moved(left, top);
+        items.extend(band.items.into_iter().map(place));
+        match band.flexible.map(|content| *content) {
+            None => {}
+            Some(FlexibleContent::Picture(picture)) => {
+                items.extend(picture.items_at(squeeze).into_iter().map(place));
+            }
+            Some(FlexibleContent::Cells(cells)) => {
+                for cell in cells {
+                    items.extend(stacked_at(cell, left, top, squeeze));
+                }
+            }
+        }
+        top = bottom;
     }
     items
 }

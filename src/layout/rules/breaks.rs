@@ -1,127 +1,114 @@
-//! Chooses where one page or column ends and the next begins.
-//!
-//! Ordinary rules fill each page in turn. Large print chooses its breaks for the whole text at
-//! once, so that pictures which stay together leave no page half empty.
+//! Chooses where the pages and columns of ordinary rules end, by filling each in turn.
 
-use super::band::{Band, height_of};
+use super::band::{Band, Keep, height_of};
+use super::squeeze::Squeeze;
 use crate::base::geom::Length;
 
-/// Large print avoids leaving more of a page empty than this, which is safely under a quarter.
-const MOST_EMPTY: f32 = 0.22;
-
-/// Breaks bands into pages, or columns, of one height.
+/// Breaks bands into pages of one height.
 #[derive(Clone, Copy)]
 pub struct PageBreaker {
     pub height: Length,
-    /// The space between two blocks, which is the least bad place for a forced break.
+    /// The space between two blocks.
     pub gap: Length,
+    pub has_two_columns: bool,
 }
 
-/// A place where a page may end.
+/// Where some bands that follow each other go.
+#[derive(Clone, Copy)]
+pub struct ColumnFill {
+    /// How many bands.
+    pub count: usize,
+    /// From 0.
+    pub page: usize,
+    pub top: Length,
+    /// 0 or 1 in the order of reading. `None` for the page's whole width.
+    pub column: Option<usize>,
+    pub squeeze: Squeeze,
+}
+
+/// A place where a column may end.
 #[derive(Clone, Copy)]
 struct PageBreak {
-    /// How many bands the page then has.
+    /// How many bands the column then has.
     count: usize,
     used: Length,
 }
 
 impl PageBreaker {
-    /// How many of the bands go on a page that is filled as far as it can be.
-    pub fn fill(self, bands: &[Band]) -> usize {
-        self.breaks(bands).last().map_or(0, |last| last.count)
-    }
-
-    /// How many bands go on each page. A page may end early, if that saves a later one from being
-    /// left half empty by pictures that stay together.
-    pub fn fill_evenly(self, bands: &[Band]) -> Vec<usize> {
-        // For the pages that start at each band: their least cost, and the first one's length.
-        let mut best = vec![(0.0, 0); bands.len() + 1];
-        for start in (0..bands.len()).rev() {
-            best[start] = (f32::INFINITY, 1);
-            for PageBreak { count, used } in self.breaks(&bands[start..]) {
-                let is_last = start + count == bands.len();
-                let stretch = self.stretch(&bands[start..start + count]);
-                let cost = self.page_cost(used, stretch, is_last) + best[start + count].0;
-                if cost <= best[start].0 {
-                    best[start] = (cost, count);
+    /// Fills each page as far as it can be. Two columns end level at the end of the text, at the
+    /// author's page breaks, and above whatever spans them.
+    pub fn fill_in_turn(self, bands: &[Band]) -> Vec<ColumnFill> {
+        let mut fills = Vec::new();
+        let (mut page, mut top) = (0, Length::ZERO);
+        let is_one_run = |a: &Band, b: &Band| a.spans_columns == b.spans_columns && !b.starts_page;
+        for mut run in bands.chunk_by(is_one_run) {
+            let is_split = self.has_two_columns && !run[0].spans_columns;
+            if !fills.is_empty() {
+                top += run[0].space_before;
+                if run[0].starts_page {
+                    (page, top) = (page + 1, Length::ZERO);
                 }
             }
-        }
-        let mut counts = Vec::new();
-        let mut start = 0;
-        while start < bands.len() {
-            let (_, count) = best[start];
-            counts.push(count);
-            start += count;
-        }
-        counts
-    }
-
-    /// Widens the gaps between the blocks of a page that is too empty, up to twice their size.
-    pub fn spread(self, page: &mut [Band]) {
-        let lacking = self.height * (1.0 - MOST_EMPTY) - height_of(page);
-        let stretch = self.stretch(page);
-        for band in page.iter_mut().skip(1) {
-            if self.may_stretch(band) {
-                band.space_before += band.space_before * (lacking / stretch).clamp(0.0, 1.0);
+            loop {
+                let mut bottom = top;
+                for column in 0..=usize::from(is_split) {
+                    let level = (is_split && column == 0).then(|| self.balance(run, top));
+                    let Some(PageBreak { count, used }) =
+                        level.flatten().or_else(|| self.breaks(run, top).pop())
+                    else {
+                        break;
+                    };
+                    fills.push(ColumnFill {
+                        count,
+                        page,
+                        top,
+                        column: is_split.then_some(column),
+                        squeeze: Squeeze::NONE,
+                    });
+                    bottom = bottom.max(top + used);
+                    run = &run[count..];
+                }
+                if run.is_empty() {
+                    top = bottom;
+                    break;
+                }
+                (page, top) = (page + 1, Length::ZERO);
             }
         }
+        fills
     }
 
-    fn may_stretch(self, band: &Band) -> bool {
-        !band.is_joined && self.gap.fits(band.space_before)
-    }
-
-    /// The most that spreading can add to a page.
-    fn stretch(self, page: &[Band]) -> Length {
-        let loose = page.iter().skip(1).filter(|band| self.may_stretch(band));
-        loose.map(|band| band.space_before).sum()
-    }
-
-    /// Each page costs paper, and one that stays too empty when spread costs as much as several.
-    fn page_cost(self, used: Length, stretch: Length, is_last: bool) -> f32 {
-        let empty = 1.0 - used / self.height;
-        if is_last {
-            // It may end anywhere, but is better not wasted on a line or two.
-            return if empty > 0.85 { 1.3 } else { 1.0 };
-        }
-        let cost = 1.0 + empty * empty;
-        let excess = empty - stretch / self.height - MOST_EMPTY;
-        if excess > 0.0 {
-            return cost + 1.5 + 20.0 * excess + 20.0 * excess * excess;
-        }
-        cost
-    }
-
-    /// How many bands go in the first of two columns so that they end level. `None` if the bands
-    /// need more than two.
-    pub fn balance(self, bands: &[Band]) -> Option<usize> {
-        if height_of(bands) > self.height * 3.0 {
-            return None;
-        }
-        let mut best: Option<PageBreak> = None;
-        for PageBreak { count, used } in self.breaks(bands) {
-            let rest = &bands[count..];
-            let second = repeated_height(rest) + height_of(rest);
-            let used = used.max(second);
-            if second.fits(self.height) && best.is_none_or(|best| used.fits(best.used)) {
-                best = Some(PageBreak { count, used });
+    /// The end of the first of two columns from `top`, at which they are most nearly level. `None`
+    /// if the bands need more than two.
+    fn balance(self, bands: &[Band], top: Length) -> Option<PageBreak> {
+        let mut total = Length::ZERO;
+        for band in bands {
+            total += band.height;
+            if total > self.height * 2.0 {
+                return None;
             }
         }
-        best.map(|best| best.count)
+        let mut best: Option<(PageBreak, Length)> = None;
+        for end in self.breaks(bands, top) {
+            let rest = &bands[end.count..];
+            let second = rest.first().map_or(Length::ZERO, Band::header_height) + height_of(rest);
+            let longer = end.used.max(second);
+            if second.fits(self.height - top) && best.is_none_or(|(_, best)| longer.fits(best)) {
+                best = Some((end, longer));
+            }
+        }
+        best.map(|(end, _)| end)
     }
 
-    /// Every break that is allowed. If what should stay together is more than a page, there is one
-    /// forced break: at the last gap between blocks, or else after as many bands as fit.
-    fn breaks(self, bands: &[Band]) -> Vec<PageBreak> {
+    /// Every break that is allowed in a column from `top`. If what should stay together is too
+    /// long, a column of over half a page has one forced break: at the last gap between blocks, or
+    /// else after as many bands as fit.
+    fn breaks(self, bands: &[Band], top: Length) -> Vec<PageBreak> {
         let mut allowed = Vec::new();
         let mut between_blocks = None;
-        let mut used = repeated_height(bands);
+        let mut used = bands.first().map_or(Length::ZERO, Band::header_height);
         for (index, band) in bands.iter().enumerate() {
-            let before = PageBreak {
-                count: index.max(1),
-                used,
-            };
+            let before = PageBreak { count: index, used };
             if index > 0 {
                 used += band.space_before;
             }
@@ -129,23 +116,19 @@ impl PageBreaker {
             if index > 1 && self.gap.fits(band.space_before) {
                 between_blocks = Some(before);
             }
-            if !used.fits(self.height) {
-                if allowed.is_empty() {
+            let count = index + 1;
+            if !used.fits(self.height - top) {
+                if index == 0 && top == Length::ZERO {
+                    allowed.push(PageBreak { count, used });
+                } else if index > 0 && allowed.is_empty() && top < self.height / 2.0 {
                     allowed.push(between_blocks.unwrap_or(before));
                 }
                 break;
             }
-            let count = index + 1;
-            if !band.keep_with_next || count == bands.len() {
+            if band.keep == Keep::Free || count == bands.len() {
                 allowed.push(PageBreak { count, used });
             }
         }
         allowed
     }
-}
-
-/// The height of the header row that is repeated above bands which open inside a table.
-fn repeated_height(bands: &[Band]) -> Length {
-    let header = bands.first().and_then(|first| first.table_header.as_ref());
-    header.map_or(Length::ZERO, |header| header.height)
 }

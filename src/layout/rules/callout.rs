@@ -1,7 +1,7 @@
 //! Blocks that stand apart from the text: quotations and call-outs.
 
 use super::RulesStyle;
-use super::band::{Band, height_of, stacked};
+use super::band::{Band, Keep, SideBar, height_of, stacked};
 use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::color::Color;
 use crate::base::geom::{Length, pt, rect};
@@ -12,7 +12,7 @@ impl Typesetter<'_, '_> {
     /// Indented blocks, with a bar down their reading edge.
     pub fn quote(&mut self, blocks: &[Block], column: RulesColumn) -> Vec<Band> {
         let column = self.nested(column, StructureRole::Quote);
-        let inner = self.indented(column, self.style.size);
+        let inner = self.past_bar(column, self.style.size);
         let mut bands = self.blocks(blocks, inner);
         let bar = self.part(column, Length::ZERO, pt(2.5));
         draw_bar(&mut bands, bar, self.style.second);
@@ -37,7 +37,8 @@ impl Typesetter<'_, '_> {
         };
         let padding = style.size * 0.8;
         let column = self.nested(column, StructureRole::Entry);
-        let mut inner = self.indented(column, padding);
+        let mut inner = self.past_bar(column, padding);
+        inner.in_callout = true;
         let has_box = !style.is_large && inner.width > style.size * 6.0;
         let mut label_color = color;
         if has_box {
@@ -49,9 +50,14 @@ impl Typesetter<'_, '_> {
         let mut lines = self.blocks(body, inner);
         if let Some(first) = lines.first_mut() {
             first.space_before = style.size * 0.2;
-            for band in &mut bands {
-                band.keep_with_next = true;
-            }
+            // A picture may need a whole page more than it needs its label.
+            let is_picture = first.flexible.is_some();
+            let keep = if is_picture {
+                Keep::Firm
+            } else {
+                Keep::Heading
+            };
+            Band::keep_with_next(&mut bands, keep);
         }
         bands.extend(lines);
 
@@ -59,11 +65,24 @@ impl Typesetter<'_, '_> {
             return vec![self.boxed(bands, column, color)];
         }
         if height_of(&bands) < self.page_height * 0.35 {
-            Band::keep_together(&mut bands);
+            Band::keep_together(&mut bands, Keep::Firm);
         }
         let bar = self.part(column, Length::ZERO, style.size * 0.25);
         draw_bar(&mut bands, bar, color);
         bands
+    }
+
+    /// What is left of `column` beside a bar, which a narrow column sets close.
+    fn past_bar(&self, column: RulesColumn, indent: Length) -> RulesColumn {
+        let close = self.style.size * 0.5;
+        self.indented(
+            column,
+            if self.is_narrow(column) {
+                close
+            } else {
+                indent
+            },
+        )
     }
 
     fn boxed(&self, bands: Vec<Band>, column: RulesColumn, color: Color) -> Band {
@@ -77,16 +96,14 @@ impl Typesetter<'_, '_> {
     }
 }
 
-/// Draws `bar` beside all the bands. Each band holds its own piece, and the gap below it.
+/// Draws `bar` beside all the bands.
 fn draw_bar(bands: &mut [Band], bar: RulesColumn, color: Color) {
-    let mut gap_below = Length::ZERO;
-    for band in bands.iter_mut().rev() {
-        let piece = rect(bar.x, Length::ZERO, bar.width, band.height + gap_below);
-        let shape = Item::filled(rect_path(piece, Length::ZERO), color);
-        band.items.insert(0, shape);
-        gap_below = band.space_before;
-    }
-    for band in bands.iter_mut().skip(1) {
-        band.is_joined = true;
+    for (index, band) in bands.iter_mut().enumerate() {
+        band.bars.push(SideBar {
+            x: bar.x,
+            width: bar.width,
+            color,
+            is_continued: index > 0,
+        });
     }
 }

@@ -1,6 +1,6 @@
 //! A table's row about one card, as an entry: its name, its sign or picture, and its rule.
 
-use super::band::{Band, alongside, height_of};
+use super::band::{Band, Keep, alongside, height_of};
 use super::figure::DrawnFigure;
 use super::illustrations::CornerSign;
 use super::prose::paragraph_block;
@@ -69,28 +69,32 @@ impl Typesetter<'_, '_> {
         if is_all_beside {
             bands.extend(rule.into_iter().chain(details));
             bands = alongside(picture, bands, name_lines);
-            self.keep_on_one_page(&mut bands);
+            self.keep_on_one_page(&mut bands, Keep::Firm);
             return Some(bands);
         }
         if is_name_beside {
             bands = alongside(picture, bands, name_lines);
         } else {
+            Band::keep_with_next(&mut bands, Keep::Heading);
             bands.push(picture);
         }
         if let Some(last) = bands.last_mut() {
-            last.keep_with_next = !rule.is_empty();
+            last.keep = if rule.is_empty() {
+                Keep::Free
+            } else {
+                Keep::Heading
+            };
         }
         bands.extend(rule);
-        // If no page could hold the whole entry, at least the part before its details stays whole.
-        self.keep_on_one_page(&mut bands);
+        self.keep_on_one_page(&mut bands, Keep::Firm);
         bands.extend(details);
-        self.keep_on_one_page(&mut bands);
+        self.keep_on_one_page(&mut bands, Keep::Loose);
         Some(bands)
     }
 
-    fn keep_on_one_page(&self, bands: &mut [Band]) {
+    fn keep_on_one_page(&self, bands: &mut [Band], keep: Keep) {
         if height_of(bands).fits(self.page_height - self.style.paragraph_gap()) {
-            Band::keep_together(bands);
+            Band::keep_together(bands, keep);
         }
     }
 
@@ -105,7 +109,7 @@ impl Typesetter<'_, '_> {
         };
         let side = (SIGN * self.full_zoom().sqrt()).min(column.width);
         let natural = sign.picture.frame.size;
-        natural.scaled(natural.scale_to_fit(size(side, side.min(self.page_height / 2.0))))
+        natural.scaled(natural.scale_to_fit(size(side, side.min(self.page_height * 0.3))))
     }
 
     /// The sign in the text's ink, unless it has colours of its own.

@@ -3,17 +3,21 @@
 use std::sync::Arc;
 
 use super::Illustration;
-use super::band::{Band, alongside};
+use super::band::{Band, FlexibleContent, Keep, alongside, height_of};
+use super::squeeze::{ShrinkablePicture, Squeeze};
 use super::style::RulesStyle;
 use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::color::Color;
 use crate::base::geom::{Length, Rect, Size, mm, pt, size};
 use crate::deck::Align;
 use crate::frame::{Frame, Item, StructureRole, rect_path};
+use crate::layout::flow::Widths;
 use crate::markup::{Figure, Inline};
 
 /// The least width of a card in large print, where the page has room for it.
-const LARGE_CARD: Length = mm(45.0);
+pub const LARGE_CARD: Length = mm(45.0);
+/// The pixels to an inch at which a bitmap with no width is taken to have been printed.
+const USUAL_DPI: f32 = 150.0;
 
 /// A figure whose picture could be drawn.
 #[derive(Clone, Copy)]
@@ -39,24 +43,42 @@ impl<'a> Typesetter<'a, '_> {
 
     /// The size at which a picture is printed in `column`.
     pub fn figure_size(&self, shown: DrawnFigure, column: RulesColumn) -> Size {
-        let natural = shown.art.frame.size;
-        let own = if self.style.is_large {
-            self.large_room(shown.art, column)
+        let DrawnFigure { figure, art } = shown;
+        let natural = art.frame.size;
+        let asked = (figure.width).map(|width| width.of(column.outer_width) / natural.w);
+        let scale = if !self.style.is_large {
+            asked.unwrap_or_else(|| natural.scale_to_fit(self.regular_room(art, column)))
+        } else if art.is_card {
+            // A width may enlarge a card, but never shrinks it.
+            let least_height = LARGE_CARD * (natural.h / natural.w);
+            let height = least_height.max(self.page_height * 0.6);
+            // Rows of cards start larger, so that they can shrink until whole rows fill a page.
+            let zoom = self.full_zoom() * if column.in_gallery { 1.25 } else { 1.0 };
+            let own = natural.scale_to_fit(size(LARGE_CARD * zoom, height));
+            own.max(asked.unwrap_or(0.0))
         } else {
-            self.regular_room(shown.art, column)
+            asked.map_or_else(
+                || self.large_scale(art, column),
+                |asked| asked * self.enlargement(),
+            )
         };
-        let mut scale = natural.scale_to_fit(own);
-        if let Some(width) = shown.figure.width {
-            let asked = width.of(column.outer_width) / natural.w;
-            // Large print lets a width enlarge a picture, but never shrink it.
-            scale = if self.style.is_large {
-                scale.max(asked)
-            } else {
-                asked
-            };
-        }
-        let most = size(column.width, self.page_height * 0.7);
+        let share = if self.is_small_print(art, column) {
+            1.0
+        } else {
+            0.7
+        };
+        let most = size(column.width, self.page_height * share);
         natural.scaled(scale.min(natural.scale_to_fit(most)))
+    }
+
+    /// How much larger large print makes a picture. It grows more slowly than the type does.
+    fn enlargement(&self) -> f32 {
+        1.5 * self.full_zoom().sqrt()
+    }
+
+    /// Whether large print takes the picture to hold words that must be read, as in a call-out.
+    pub fn is_small_print(&self, art: &Illustration, column: RulesColumn) -> bool {
+        self.style.is_large && column.in_callout && !column.in_table && !art.is_card
     }
 
     fn regular_room(&self, art: &Illustration, column: RulesColumn) -> Size {
@@ -76,21 +98,23 @@ impl<'a> Typesetter<'a, '_> {
         size(room.w, height)
     }
 
-    fn large_room(&self, art: &Illustration, column: RulesColumn) -> Size {
-        let zoom = column.zoom.unwrap_or(self.full_zoom());
-        let half_page = self.page_height / 2.0;
-        if art.is_card {
-            let natural = art.frame.size;
-            let least_height = LARGE_CARD * (natural.h / natural.w);
-            return size(LARGE_CARD * zoom, least_height.max(self.page_height * 0.6));
-        }
-        let (width, height) = if column.in_table {
-            (26.0, 26.0)
-        } else {
-            (170.0, 65.0)
+    /// The scale in large print of a picture with no width. A small one stays fairly small.
+    fn large_scale(&self, art: &Illustration, column: RulesColumn) -> f32 {
+        let natural = art.frame.size;
+        let scale_for = |width, height| {
+            let room = size(mm(width), mm(height)).scaled(self.full_zoom().sqrt());
+            natural.scale_to_fit(size(room.w, room.h.min(self.page_height / 2.0)))
         };
-        let room = size(mm(width), mm(height)).scaled(zoom.sqrt());
-        size(room.w, room.h.min(half_page))
+        let least = scale_for(26.0, 26.0);
+        if column.in_table {
+            return least;
+        }
+        let own = if art.is_bitmap { 72.0 / USUAL_DPI } else { 1.0 };
+        let enlarged = (own * self.enlargement()).max(least);
+        if self.is_small_print(art, column) {
+            return enlarged;
+        }
+        enlarged.min(scale_for(170.0, 65.0))
     }
 
     /// The picture alone, as a tagged figure.
@@ -108,7 +132,43 @@ impl<'a> Typesetter<'a, '_> {
         if !art.is_card {
             band.items.splice(0..0, self.white_ground(area));
         }
+        if self.style.is_large {
+            let picture = self.shrinkable(std::mem::take(&mut band.items), area, art, column);
+            band.flexible = Some(Box::new(FlexibleContent::Picture(picture)));
+        }
         band
+    }
+
+    /// How far a picture that is drawn in `area` may shrink, rather than leave a hole before it.
+    fn shrinkable(
+        &self,
+        items: Vec<Item>,
+        area: Rect,
+        art: &Illustration,
+        column: RulesColumn,
+    ) -> ShrinkablePicture {
+        let small = area.h.min(self.page_height * 0.2);
+        let (fair, least, stiffness) = if self.is_small_print(art, column) {
+            (0.85, 0.5, 2.0)
+        } else if art.is_card {
+            ((LARGE_CARD / area.w).min(1.0), 0.0, 0.35)
+        } else {
+            (0.65, 0.0, 0.35)
+        };
+        let fair_height = area.h * fair;
+        let least_height = (area.h * least).max(small);
+        ShrinkablePicture {
+            items,
+            edge: if self.rtl { area.right() } else { area.x },
+            height: area.h,
+            fair_height: fair_height.max(least_height),
+            least_height,
+            stiffness: if least_height < area.h {
+                stiffness
+            } else {
+                0.0
+            },
+        }
     }
 
     /// A band that shows `frame` in `area`, and that a screen reader speaks as `alt`.
@@ -168,23 +228,47 @@ impl<'a> Typesetter<'a, '_> {
         bands
     }
 
-    /// A picture by itself in large print. A card's own words are too small there, so they are set
-    /// beside it, or under it where the type is too large for that.
+    /// A picture by itself in large print. A card's own words are too small there, so they follow
+    /// its caption.
     pub fn lone_figure(&mut self, shown: DrawnFigure, column: RulesColumn) -> Vec<Band> {
-        let mut picture = self.picture(shown, column);
         let mut words = self.caption_words(shown);
         if !column.in_table && !shown.art.text.is_empty() {
             words.push(Inline::plain(format!("\n{}", shown.art.text)));
         }
-        let beside = self.beside(self.figure_size(shown, column).w, column);
-        if beside.width >= self.style.size * 11.0 {
-            let lines = self.caption(shown, &words, beside);
-            return alongside(picture, lines, 0);
+        self.captioned(shown, &words, column)
+    }
+
+    /// A picture with `words` beside it, or under it where the type is too large for that.
+    pub fn captioned(
+        &mut self,
+        shown: DrawnFigure,
+        words: &[Inline],
+        column: RulesColumn,
+    ) -> Vec<Band> {
+        let picture = self.picture(shown, column);
+        if words.is_empty() {
+            return vec![picture];
         }
-        let mut lines = self.caption(shown, &words, column);
-        picture.keep_with_next = !lines.is_empty();
-        lines.insert(0, picture);
-        lines
+        let start = self.structure.checkpoint(column.parent);
+        let beside = self.beside(self.figure_size(shown, column).w, column);
+        let Widths { least, most } = self.widths(words, self.style.body());
+        let measure = self.style.size * if self.style.is_giant() { 6.5 } else { 11.0 };
+        if beside.width >= most.min(measure).max(least) {
+            let lines = self.caption(shown, words, beside);
+            let mut bands = alongside(picture.clone(), lines, 0);
+            if bands[0].height_at(Squeeze::UTMOST) < self.page_height / 3.0 {
+                Band::keep_together(&mut bands, Keep::Firm);
+                return bands;
+            }
+            self.structure.rewind(start);
+        }
+        let mut bands = self.caption(shown, words, column);
+        // A long caption starts under its picture, but may have to run on.
+        let is_short = height_of(&bands) < self.page_height / 4.0;
+        Band::keep_together(&mut bands, if is_short { Keep::Always } else { Keep::Firm });
+        let keep = Keep::Always;
+        bands.insert(0, Band { keep, ..picture });
+        bands
     }
 
     /// What is left of `column` beside a picture of this width.

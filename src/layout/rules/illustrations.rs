@@ -16,6 +16,8 @@ use crate::picture::Picture;
 pub struct Illustration {
     pub frame: Arc<Frame>,
     pub is_card: bool,
+    /// Whether the frame's size is in pixels.
+    pub is_bitmap: bool,
     /// A card's name, or "".
     pub name: String,
     /// A card's text without its markup, or "".
@@ -234,6 +236,7 @@ fn of_card(
     Ok(Illustration {
         frame: Exhibit::card(face).frame,
         is_card: true,
+        is_bitmap: false,
         description: content.description(),
         brief: sentences(&[content.art.as_ref().unwrap_or(&content.name)]),
         is_replaced: false,
@@ -265,6 +268,7 @@ fn of_picture(
     Ok(Illustration {
         frame: context.inked(&picture, None),
         is_card: false,
+        is_bitmap: picture.is_bitmap,
         name: String::new(),
         text: String::new(),
         sign: None,

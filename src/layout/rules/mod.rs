@@ -1,7 +1,6 @@
 //! Lays rules out as pages, at 12 pt or in large print, with their reading structure.
 //!
-//! Each block is set as bands, which are then broken into columns and pages. Large print with a
-//! table of contents is laid out twice, since that table needs the page numbers.
+//! Each block is set as bands, which are then broken into columns and pages.
 
 mod band;
 mod banner;
@@ -9,6 +8,7 @@ mod breaks;
 mod callout;
 mod card_entry;
 mod contents;
+mod even_breaks;
 mod figure;
 mod figure_group;
 mod footer;
@@ -16,13 +16,13 @@ mod illustrations;
 mod list;
 mod pages;
 mod prose;
+mod squeeze;
 mod stacked_table;
 mod style;
 mod table;
 mod typesetter;
 
 pub(super) use band::untagged;
-use contents::Sections;
 pub use illustrations::{Illustration, Illustrations, PrintedCards, describe};
 pub use style::{LargePrintColors, RulesStyle};
 use typesetter::Typesetter;
@@ -33,7 +33,7 @@ use crate::deck;
 use crate::frame::{Document, Structure};
 use crate::source::Paper;
 
-/// The pages of one text. The style must have room on the paper.
+/// The pages of one text, the way up that `paper` is. The style must have room on the paper.
 pub fn lay_out(
     source: &deck::RulesDocument,
     style: RulesStyle,
@@ -42,31 +42,29 @@ pub fn lay_out(
     context: &mut Context,
     report: &Report,
 ) -> Document {
-    let page = paper.portrait();
+    let page = paper.0;
     let area = style.text_area(page);
-    let mut contents = Sections::of(source, style);
-    let draft_report = Report::default();
     let mut typesetter = Typesetter {
         context,
         style,
         illustrations,
-        report: &draft_report,
+        report,
         rtl: source.rtl,
         page_width: area.w,
         page_height: area.h,
         structure: Structure::new(),
         anchors: Default::default(),
     };
-    // A draft finds the page of each section. Page numbers have a fixed room, so nothing moves.
-    if contents.is_listed {
-        let (pages, starts) = typesetter.pages(source, &contents, page);
-        contents.is_listed = pages.len() > 1;
-        contents.starts = starts;
+    let mut text = None;
+    if contents::may_be_listed(source, style) {
+        text = typesetter.break_text(source, page, true);
+    }
+    if text.is_none() {
         typesetter.structure = Structure::new();
         typesetter.anchors.clear();
+        text = typesetter.break_text(source, page, false);
     }
-    typesetter.report = report;
-    let (pages, _) = typesetter.pages(source, &contents, page);
+    let pages = text.map_or_else(Vec::new, |text| typesetter.pages(text, source, page));
     Document {
         title: source.title.clone(),
         language: typesetter.context.deck.language.clone(),

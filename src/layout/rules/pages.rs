@@ -1,226 +1,196 @@
-//! Sets a whole text, and breaks its bands into columns and pages.
+//! Sets a whole text, and puts its bands in columns and on pages.
 
-use std::collections::VecDeque;
-
-use super::band::{Band, height_of, stacked};
-use super::breaks::PageBreaker;
-use super::contents::{SectionStart, Sections, section_name};
-use super::footer::Footer;
+use super::band::{Band, height_of, stacked_at};
+use super::breaks::{ColumnFill, PageBreaker};
+use super::contents::{first_section, section_pages};
 use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::color::Color;
-use crate::base::geom::{Length, Size};
+use crate::base::geom::{Length, Size, point, pt};
 use crate::deck;
-use crate::frame::{Frame, Item, Page, rect_path};
+use crate::frame::{Frame, Item, Page, Stroke, rect_path};
+use crate::markup::{Block, BlockKind};
 
-/// Between two columns, in ems.
-const GUTTER: f32 = 1.8;
-/// A column of fewer ems than this is too narrow to read.
-const NARROWEST: f32 = 16.0;
+/// Ordinary rules of more pages than this have a contents list.
+const MOST_UNLISTED: usize = 4;
 
-/// What one page holds, before its number is known.
-struct PageContent {
-    /// What runs across the top of both columns.
-    head: Vec<Band>,
-    columns: Vec<Vec<Band>>,
+/// A text that is set and broken into columns.
+pub struct BrokenText {
+    bands: Vec<Band>,
+    fills: Vec<ColumnFill>,
 }
 
 impl Typesetter<'_, '_> {
-    /// Fills pages of size `page` with the text, and finds where each section starts.
+    /// Sets the text, with a contents list if it is `listed`. `None` if it is too short for one.
+    pub fn break_text(
+        &mut self,
+        source: &deck::RulesDocument,
+        page: Size,
+        listed: bool,
+    ) -> Option<BrokenText> {
+        let (title, blocks) = source.blocks.split_first()?;
+        let mut breaker = PageBreaker {
+            height: self.style.text_area(page).h,
+            gap: self.style.paragraph_gap(),
+            has_two_columns: self.has_two_columns(source, page),
+        };
+        self.page_height = breaker.height;
+        let mut bands = self.head(title, source, &mut breaker);
+        let head_count = bands.len();
+        let column = self.text_column(breaker);
+
+        let (opening, rest) = blocks.split_at(if listed { first_section(blocks) } else { 0 });
+        bands.extend(self.body(opening, breaker));
+        let place = bands.len();
+        let contents = listed.then(|| self.contents_heading(column));
+        bands.extend(self.body(rest, breaker));
+        if let [head, first, ..] = &mut bands[head_count.saturating_sub(1)..]
+            && head.spans_columns
+        {
+            first.space_before = breaker.gap;
+        }
+        let mut fills = self.fill(&bands, breaker);
+        let Some((heading, list)) = contents else {
+            return Some(BrokenText { bands, fills });
+        };
+        let pages = page_count(&fills);
+        if pages
+            <= if self.style.is_large {
+                1
+            } else {
+                MOST_UNLISTED
+            }
+        {
+            return None;
+        }
+
+        // Page numbers have a fixed room, so nothing moves when the true ones are put in.
+        let entries = self.choose_entries(&bands, pages, list);
+        let start = self.structure.checkpoint(list.parent);
+        let draft = self.contents(heading.clone(), &entries, &[], list);
+        let range = place..place + draft.len();
+        bands.splice(place..place, draft);
+        fills = self.fill(&bands, breaker);
+        self.structure.rewind(start);
+        let numbers = section_pages(&bands, &fills);
+        bands.splice(range, self.contents(heading, &entries, &numbers, list));
+        Some(BrokenText { bands, fills })
+    }
+
+    fn has_two_columns(&self, source: &deck::RulesDocument, page: Size) -> bool {
+        let is_asked = self.banner_theme().is_some_and(|theme| theme.columns == 2);
+        let is_roomy = self.style.holds_two_columns(self.page_width);
+        self.style.needs_two_columns(page) || (is_asked && is_roomy && !source.is_reference)
+    }
+
+    fn text_column(&self, breaker: PageBreaker) -> RulesColumn {
+        if breaker.has_two_columns {
+            return RulesColumn::new(self.style.half_of(self.page_width));
+        }
+        RulesColumn::new(self.page_width)
+    }
+
+    /// The title, which spans the columns of ordinary rules. One of half a page leaves them one.
+    fn head(
+        &mut self,
+        title: &Block,
+        source: &deck::RulesDocument,
+        breaker: &mut PageBreaker,
+    ) -> Vec<Band> {
+        if self.style.is_large {
+            return self.title(title, source, self.text_column(*breaker));
+        }
+        let mut bands = self.title(title, source, RulesColumn::new(self.page_width));
+        breaker.has_two_columns &= height_of(&bands) < self.page_height / 2.0;
+        if breaker.has_two_columns {
+            self.page_height -= height_of(&bands) + breaker.gap;
+            span_columns(&mut bands);
+        }
+        bands
+    }
+
+    /// In ordinary rules, a table that is too wide for one of two columns spans both, and takes
+    /// its headings with it.
+    fn body(&mut self, blocks: &[Block], breaker: PageBreaker) -> Vec<Band> {
+        let column = self.text_column(breaker);
+        let whole = RulesColumn::new(self.page_width);
+        let may_span = breaker.has_two_columns && !self.style.is_large;
+        let leads_in =
+            |block: &Block| matches!(block.kind, BlockKind::Heading(..) | BlockKind::PageBreak);
+        let mut bands = Vec::new();
+        let mut done = 0;
+        for (index, block) in blocks.iter().enumerate() {
+            if let BlockKind::Table(table) = &block.kind
+                && may_span
+                && self.is_wide(table, column, whole)
+            {
+                let last_text = blocks[..index].iter().rposition(|block| !leads_in(block));
+                let start = last_text.map_or(0, |last| last + 1);
+                bands.extend(self.blocks(&blocks[done..start], column));
+                let mut wide = self.blocks(&blocks[start..=index], whole);
+                span_columns(&mut wide);
+                bands.extend(wide);
+                done = index + 1;
+            }
+        }
+        bands.extend(self.blocks(&blocks[done..], column));
+        bands
+    }
+
+    fn fill(&self, bands: &[Band], breaker: PageBreaker) -> Vec<ColumnFill> {
+        if self.style.is_large {
+            return breaker.fill_evenly(bands);
+        }
+        breaker.fill_in_turn(bands)
+    }
+
+    /// The text on pages of size `page`, each with its footer.
     pub fn pages(
         &mut self,
+        text: BrokenText,
         source: &deck::RulesDocument,
-        contents: &Sections,
         page: Size,
-    ) -> (Vec<Page>, Vec<SectionStart>) {
+    ) -> Vec<Page> {
         let area = self.style.text_area(page);
-        let is_stacked = self.needs_stacked_footer(&contents.names, area.w);
-        self.page_height = area.h;
-        if is_stacked {
-            self.page_height -= self.style.line();
-        }
-        let filled = self.fill_pages(source, contents);
-
-        let total = filled.len();
-        let is_named = !contents.names.is_empty() || self.banner_theme().is_some();
-        let mut name = source.title.clone();
-        let mut pages = Vec::with_capacity(total);
-        let mut starts = Vec::new();
-        for (index, content) in filled.into_iter().enumerate() {
-            let number = index + 1;
-            let mut name_at_top = name.clone();
-            for (row, band) in content.columns.iter().flatten().enumerate() {
-                let Some(anchor) = &band.section else {
-                    continue;
-                };
-                let Some(section) = contents.names.get(starts.len()) else {
-                    break;
-                };
-                name.clone_from(section);
-                if row == 0 {
-                    name_at_top.clone_from(section);
+        let mut footers = self.footers(source, &text.bands, page_count(&text.fills), area.size());
+        let mut bands = text.bands.into_iter();
+        let mut pages = Vec::new();
+        for fills in text.fills.chunk_by(|a, b| a.page == b.page) {
+            let count = fills.iter().map(|fill| fill.count).sum();
+            let footer = self.footer(&mut footers, pages.len() + 1, &bands.as_slice()[..count]);
+            let mut items = Vec::new();
+            if self.style.paper != Color::WHITE {
+                let ground = rect_path(page.rect(), Length::ZERO);
+                items.push(Item::filled(ground, self.style.paper));
+            }
+            for fill in fills {
+                let mut own = Vec::from_iter(bands.by_ref().take(fill.count));
+                if let Some(header) = own[0].table_header.clone() {
+                    own.insert(0, Band::clone(&header));
                 }
-                starts.push(SectionStart {
-                    anchor: anchor.clone(),
-                    page: number,
-                });
+                let mut left = area.x;
+                if fill.column == Some(usize::from(!self.rtl)) {
+                    left += area.w - self.style.half_of(area.w);
+                }
+                items.extend(stacked_at(own, left, area.y + fill.top, fill.squeeze));
             }
-            let footer = Footer {
-                number,
-                total,
-                name: if is_named { &name_at_top } else { "" },
-                is_stacked,
-            };
-            pages.push(self.page(content, footer, page));
-        }
-        (pages, starts)
-    }
-
-    fn fill_pages(
-        &mut self,
-        source: &deck::RulesDocument,
-        contents: &Sections,
-    ) -> Vec<PageContent> {
-        let Some((title, blocks)) = source.blocks.split_first() else {
-            return Vec::new();
-        };
-        let whole = RulesColumn::new(self.page_width);
-        let mut bands = self.title(title, source, whole);
-        if self.has_two_columns(source) && height_of(&bands) < self.page_height / 2.0 {
-            let breaker = self.breaker();
-            self.page_height -= self.top_of_columns(&bands);
-            let column = RulesColumn::new(self.column_width());
-            let text = self.blocks(blocks, column);
-            return self.in_two_columns(bands, text, breaker);
-        }
-
-        let mut rest = blocks;
-        let first_section = blocks
-            .iter()
-            .position(|block| section_name(block).is_some());
-        if let Some(first) = first_section
-            && contents.is_listed
-        {
-            bands.extend(self.blocks(&blocks[..first], whole));
-            bands.extend(self.contents(contents, whole));
-            rest = &blocks[first..];
-        }
-        bands.extend(self.blocks(rest, whole));
-        self.in_one_column(bands)
-    }
-
-    fn has_two_columns(&self, source: &deck::RulesDocument) -> bool {
-        let is_asked = self.banner_theme().is_some_and(|theme| theme.columns == 2);
-        is_asked && !source.is_reference && self.column_width() >= self.style.size * NARROWEST
-    }
-
-    fn column_width(&self) -> Length {
-        (self.page_width - self.style.size * GUTTER) / 2.0
-    }
-
-    fn breaker(&self) -> PageBreaker {
-        PageBreaker {
-            height: self.page_height,
-            gap: self.style.paragraph_gap(),
-        }
-    }
-
-    fn top_of_columns(&self, head: &[Band]) -> Length {
-        if head.is_empty() {
-            return Length::ZERO;
-        }
-        height_of(head) + self.style.paragraph_gap()
-    }
-
-    fn in_one_column(&self, bands: Vec<Band>) -> Vec<PageContent> {
-        let breaker = self.breaker();
-        let mut bands = VecDeque::from(bands);
-        let mut even_counts = Vec::new().into_iter();
-        if self.style.is_large {
-            even_counts = breaker.fill_evenly(bands.make_contiguous()).into_iter();
-        }
-        let mut filled = Vec::new();
-        while !bands.is_empty() {
-            let count = even_counts
-                .next()
-                .unwrap_or_else(|| breaker.fill(up_to_page_break(&mut bands)));
-            let mut page = take(&mut bands, count);
-            if self.style.is_large && !bands.is_empty() {
-                breaker.spread(&mut page);
+            // Under a magnifier, a gap alone does not show where a column ends.
+            if self.style.is_large && fills.len() == 2 {
+                let ends = [area.y, area.bottom()].map(|y| point(area.centre().x, y));
+                items.push(Item::lines([ends], Stroke::new(self.style.ink, pt(1.0))));
             }
-            filled.push(PageContent {
-                head: Vec::new(),
-                columns: vec![page],
-            });
+            items.extend(footer.into_iter().map(|item| item.moved(area.x, area.y)));
+            pages.push(Page::from(Frame::new(page, items)));
         }
-        filled
-    }
-
-    /// The last page, and any that ends at a page break, has columns of about one length.
-    fn in_two_columns(
-        &self,
-        mut head: Vec<Band>,
-        bands: Vec<Band>,
-        page: PageBreaker,
-    ) -> Vec<PageContent> {
-        let mut bands = VecDeque::from(bands);
-        let mut filled = Vec::new();
-        while !bands.is_empty() || !head.is_empty() {
-            let breaker = PageBreaker {
-                height: page.height - self.top_of_columns(&head),
-                ..page
-            };
-            let run = up_to_page_break(&mut bands);
-            let first = breaker.balance(run).unwrap_or_else(|| breaker.fill(run));
-            let second = breaker.fill(&run[first..]);
-            filled.push(PageContent {
-                head: std::mem::take(&mut head),
-                columns: vec![take(&mut bands, first), take(&mut bands, second)],
-            });
-        }
-        filled
-    }
-
-    fn page(&mut self, content: PageContent, footer: Footer, page: Size) -> Page {
-        let area = self.style.text_area(page);
-        let top = self.top_of_columns(&content.head);
-        let mut items = stacked(content.head, Length::ZERO);
-        let has_two = content.columns.len() == 2;
-        for (index, bands) in content.columns.into_iter().enumerate() {
-            let is_right = has_two && (index == 0) == self.rtl;
-            let x = if is_right {
-                area.w - self.column_width()
-            } else {
-                Length::ZERO
-            };
-            items.extend(
-                stacked(bands, top)
-                    .into_iter()
-                    .map(|item| item.moved(x, Length::ZERO)),
-            );
-        }
-        items.extend(self.footer(footer, area.size()));
-
-        let mut placed = Vec::with_capacity(items.len() + 1);
-        if self.style.paper != Color::WHITE {
-            let ground = rect_path(page.rect(), Length::ZERO);
-            placed.push(Item::filled(ground, self.style.paper));
-        }
-        placed.extend(items.into_iter().map(|item| item.moved(area.x, area.y)));
-        Page::from(Frame::new(page, placed))
+        pages
     }
 }
 
-fn up_to_page_break(bands: &mut VecDeque<Band>) -> &[Band] {
-    let bands = bands.make_contiguous();
-    let end = (1..bands.len()).find(|&index| bands[index].starts_page);
-    &bands[..end.unwrap_or(bands.len())]
+fn page_count(fills: &[ColumnFill]) -> usize {
+    fills.last().map_or(0, |last| last.page + 1)
 }
 
-/// The first `count` bands. If they open inside a table, its header row is repeated above them.
-fn take(bands: &mut VecDeque<Band>, count: usize) -> Vec<Band> {
-    let mut taken = Vec::from_iter(bands.drain(..count));
-    if let Some(header) = taken.first().and_then(|first| first.table_header.clone()) {
-        taken.insert(0, Band::clone(&header));
+fn span_columns(bands: &mut [Band]) {
+    for band in bands {
+        band.spans_columns = true;
     }
-    taken
 }

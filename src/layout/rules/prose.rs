@@ -1,7 +1,10 @@
 //! Headings and paragraphs, as a band for each line.
 
+use std::rc::Rc;
+
 use super::RulesStyle;
-use super::band::Band;
+use super::band::{Band, Keep};
+use super::contents::Section;
 use super::style::BlockStyle;
 use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::diag::{Hint, Setting, Span, hint, warning};
@@ -48,14 +51,17 @@ impl Typesetter<'_, '_> {
             line.height += self.style.size * 0.3;
             bands.push(line);
         }
-        for band in &mut bands {
-            band.keep_with_next = true;
-        }
+        Band::keep_with_next(&mut bands, Keep::Heading);
         if level <= 2
             && column.parent == Structure::ROOT
             && let Some(first) = bands.first_mut()
         {
-            first.section = Some(anchor);
+            let name = markup::plain_text(words);
+            first.section = Some(Rc::new(Section {
+                name,
+                anchor,
+                level,
+            }));
         }
         bands
     }
@@ -64,8 +70,10 @@ impl Typesetter<'_, '_> {
     pub fn paragraph(&mut self, words: &[Inline], span: &Span, column: RulesColumn) -> Vec<Band> {
         let content = self.nested(column, StructureRole::Paragraph);
         let mut bands = self.text(words, self.style.body(), span, content);
-        if let Some(last) = bands.last_mut() {
-            last.keep_with_next = markup::plain_text(words).trim_end().ends_with(':');
+        if let Some(last) = bands.last_mut()
+            && markup::plain_text(words).trim_end().ends_with(':')
+        {
+            last.keep = Keep::Firm;
         }
         bands
     }
@@ -99,7 +107,8 @@ impl Typesetter<'_, '_> {
         self.widths(&[Inline::plain(text)], self.style.body())
     }
 
-    /// A band for each line, with no widow or orphan. The text goes into `column.parent`.
+    /// A band for each line, with no widow or orphan. The text goes into `column.parent`. A word
+    /// that is too long for a line reaches into the indent, and is split only if that is not enough.
     pub fn text(
         &mut self,
         words: &[Inline],
@@ -109,7 +118,7 @@ impl Typesetter<'_, '_> {
     ) -> Vec<Band> {
         let measure = column.width / setting.size;
         let style = TextStyle {
-            split_beyond: measure + 0.002,
+            split_beyond: (column.width + column.indent) / setting.size + 0.002,
             bold: setting.text.bold || column.bold,
             ..setting.text
         };
@@ -118,7 +127,6 @@ impl Typesetter<'_, '_> {
 
         let lines = paragraph.lines(measure);
         let height = setting.size * paragraph.leading(setting.leading, lines.len());
-        let row = rect(column.x, Length::ZERO, column.width, height);
         let align = match column.align {
             Align::Start if self.rtl => Align::Right,
             align => align,
@@ -127,6 +135,8 @@ impl Typesetter<'_, '_> {
         let mut open_link = None;
         let mut bands = Vec::with_capacity(lines.len());
         for (index, line) in lines.iter().enumerate() {
+            let place = self.outdented(column, setting.size * (line.width - 0.002) - column.width);
+            let row = rect(place.x, Length::ZERO, place.width, height);
             let origin = paragraph.origin(line, row, setting.size, align);
             let underline = origin.y + setting.size * 0.15;
             let mut items = Vec::new();
@@ -135,7 +145,10 @@ impl Typesetter<'_, '_> {
             }
             let lines_below = lines.len() - index - 1;
             let mut band = Band::new(height, items);
-            band.keep_with_next = lines_below == 1 || (index == 0 && lines_below > 0);
+            band.is_outdented = place.indent < column.indent;
+            if lines_below == 1 || (index == 0 && lines_below > 0) {
+                band.keep = Keep::Firm;
+            }
             bands.push(band);
         }
         bands

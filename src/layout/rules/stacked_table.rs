@@ -1,6 +1,6 @@
 //! A table that is too wide or too tall to rule, set as a stack of entries.
 
-use super::band::{Band, height_of};
+use super::band::{Band, Keep, height_of};
 use super::prose::paragraph_block;
 use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::diag::Span;
@@ -19,7 +19,7 @@ impl Typesetter<'_, '_> {
         for row in body {
             let column = self.nested(column, StructureRole::Entry);
             let mut entry = vec![self.hairline(column)];
-            entry[0].keep_with_next = true;
+            entry[0].keep = Keep::Always;
             if let Some(lines) = self.card_entry(row, headings, column) {
                 entry.extend(lines);
                 entry[1].space_before = self.style.size * 0.45;
@@ -29,6 +29,10 @@ impl Typesetter<'_, '_> {
                     blocks.extend(labelled(cell, heading, span));
                 }
                 entry.extend(self.blocks(&blocks, column));
+                // A row with nothing in it is only a line.
+                if entry.len() == 1 {
+                    entry[0].keep = Keep::Free;
+                }
                 self.keep_entry_together(&mut entry);
             }
             bands.extend(entry);
@@ -50,17 +54,14 @@ impl Typesetter<'_, '_> {
         labelled(cell, heading, span)
     }
 
-    /// Keeps an entry whole if a page can hold it. Otherwise keeps its opening, which is usually
-    /// its name, with the line that follows.
+    /// Keeps an entry whole if a page can hold it, and more firmly keeps its opening, which is
+    /// usually its name, with the line that follows.
     fn keep_entry_together(&self, entry: &mut [Band]) {
-        let kept = if height_of(entry) < self.page_height {
-            entry.len() - 1
-        } else {
-            let opening = entry[1..].iter().take_while(|band| band.keep_with_next);
-            2 + opening.count()
-        };
-        for band in entry.iter_mut().take(kept) {
-            band.keep_with_next = true;
+        let opening = entry[1..].iter().take_while(|band| band.keep != Keep::Free);
+        let end = entry.len().min(3 + opening.count());
+        Band::keep_together(&mut entry[..end], Keep::Firm);
+        if height_of(entry) < self.page_height {
+            Band::keep_together(entry, Keep::Loose);
         }
     }
 }

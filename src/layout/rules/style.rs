@@ -7,6 +7,11 @@ use crate::fonts::Family;
 use crate::layout::Context;
 use crate::layout::text::TextStyle;
 
+/// Between two columns, in ems.
+const GUTTER: f32 = 1.8;
+/// One of two columns is too narrow to read if it has fewer ems than this.
+const NARROWEST: f32 = 16.0;
+
 /// The type size and colours from which every other measure follows.
 #[derive(Clone, Copy)]
 pub struct RulesStyle {
@@ -52,6 +57,8 @@ pub struct BlockStyle {
 impl RulesStyle {
     /// The smallest type that counts as large print.
     pub const LEAST_LARGE: Length = pt(18.0);
+    /// Larger type than this is giant print, which takes room from the margins and the footer.
+    const MOST_LARGE: Length = pt(24.0);
     /// The contrast with white that coloured text needs to stay readable on a pale box.
     pub(super) const CONTRAST: f32 = 5.5;
 
@@ -102,11 +109,13 @@ impl RulesStyle {
 
     /// Large print in black on white, with body text at `size`.
     pub fn large(size: Length) -> Self {
+        // The margins narrow to half an inch at 32 pt.
+        let narrowing = ((size - Self::MOST_LARGE) / pt(8.0)).clamp(0.0, 1.0);
         Self {
             size,
             is_large: true,
             heading_family: Family::BODY,
-            margin: inch(1.0),
+            margin: inch(1.0 - narrowing / 2.0),
             ..Self::regular(true)
         }
     }
@@ -125,6 +134,11 @@ impl RulesStyle {
             paper,
             ..self
         }
+    }
+
+    /// Whether the type is over 24 pt.
+    pub(super) fn is_giant(self) -> bool {
+        self.size > Self::MOST_LARGE
     }
 
     /// A pale ground in `color`; `None` where everything is in one ink.
@@ -163,6 +177,13 @@ impl RulesStyle {
         bold
     }
 
+    /// How the foot of a page is set.
+    pub fn footer(self) -> BlockStyle {
+        let body = self.body();
+        let leading = if self.is_giant() { 1.2 } else { body.leading };
+        BlockStyle { leading, ..body }
+    }
+
     /// How a heading is set. Levels from 3 down look alike.
     pub fn heading(self, level: u8) -> BlockStyle {
         let body = self.body();
@@ -199,16 +220,41 @@ impl RulesStyle {
         self.size * ems
     }
 
-    /// The column, without the line under it that holds the page number.
+    /// The width of each of two columns that share `width`.
+    pub(super) fn half_of(self, width: Length) -> Length {
+        (width - self.size * GUTTER) / 2.0
+    }
+
+    /// Whether two columns that share `width` are wide enough to read.
+    pub(super) fn holds_two_columns(self, width: Length) -> bool {
+        self.half_of(width) >= self.size * NARROWEST
+    }
+
+    /// Whether the page is landscape, and too wide for one column.
+    pub(super) fn needs_two_columns(self, page: Size) -> bool {
+        let width = page.w - self.margin * 2.0;
+        page.w > page.h && width > self.widest_column() && self.holds_two_columns(width)
+    }
+
+    /// The columns, without the line under them that holds the page number.
     pub fn text_area(self, page: Size) -> Rect {
         let inside = page.rect().outset(-self.margin);
-        let width = inside.w.min(self.widest_column());
-        let height = inside.h - self.line() - self.footer_gap();
-        inside.align(size(width, height), (0.5, 0.0))
+        let mut widest = self.widest_column();
+        if self.needs_two_columns(page) {
+            widest = widest * 2.0 + self.size * GUTTER;
+        }
+        // In giant print, the room under the footer's baseline is part of the margin.
+        let footer = if self.is_giant() {
+            self.size * 1.2
+        } else {
+            self.footer_gap() + self.line()
+        };
+        inside.align(size(inside.w.min(widest), inside.h - footer), (0.5, 0.0))
     }
 
     /// The space above the page number.
     pub fn footer_gap(self) -> Length {
-        self.size * if self.is_rulebook { 1.0 } else { 0.4 }
+        let ems = if self.is_giant() { 0.2 } else { 0.4 };
+        self.size * if self.is_rulebook { 1.0 } else { ems }
     }
 }

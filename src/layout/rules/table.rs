@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use super::band::{Band, height_of, stacked, untagged};
+use super::band::{Band, Keep, height_of, stacked, untagged};
 use super::typesetter::{RulesColumn, Typesetter};
 use crate::base::diag::Span;
 use crate::base::geom::{Length, pt, rect};
@@ -14,11 +14,7 @@ use crate::markup::{self, Cell, Table};
 impl Typesetter<'_, '_> {
     /// A band for each row if the table can be ruled.
     pub fn table(&mut self, table: &Table, span: &Span, column: RulesColumn) -> Vec<Band> {
-        let column = RulesColumn {
-            in_table: true,
-            outer_width: column.width,
-            ..column
-        };
+        let column = for_table(column);
         if let Some(lanes) = self.lanes(table, column)
             && let Some(bands) = self.ruled(table, &lanes, column)
         {
@@ -27,8 +23,18 @@ impl Typesetter<'_, '_> {
         self.stacked_table(table, span, column)
     }
 
+    /// Whether the table cannot be ruled in `column`, but can in `whole`. One that shows cards is
+    /// better as entries.
+    pub fn is_wide(&mut self, table: &Table, column: RulesColumn, whole: RulesColumn) -> bool {
+        let cells = table.rows.iter().flatten();
+        let mut figures = cells.flat_map(|cell| markup::figures(cell));
+        !figures.any(|figure| self.drawn(figure).is_some_and(|shown| shown.art.is_card))
+            && self.lanes(table, for_table(column)).is_none()
+            && self.lanes(table, for_table(whole)).is_some()
+    }
+
     fn padding(&self) -> Length {
-        self.style.size * 0.4
+        self.style.size * if self.style.is_giant() { 0.3 } else { 0.4 }
     }
 
     /// `None` if the columns cannot all be wide enough to read.
@@ -56,7 +62,8 @@ impl Typesetter<'_, '_> {
         setting.text.bold = is_header;
         let Widths { least, most } = self.widths(&markup::flattened(cell), setting);
         // Prose in a column of a word or two is hard to follow.
-        let mut least = least.max(most.min(em * 7.0)).max(em);
+        let prose = if self.style.is_giant() { 6.0 } else { 7.0 };
+        let mut least = least.max(most.min(em * prose)).max(em);
         for figure in markup::figures(cell) {
             let Some(shown) = self.drawn(figure) else {
                 continue;
@@ -74,7 +81,8 @@ impl Typesetter<'_, '_> {
         Widths { least, most }
     }
 
-    /// `None` if a row would not fit on a page under the headings.
+    /// `None` if a row would not fit on a page under the headings. A row is never split, so in
+    /// large print it must also be too low to leave a third of a page empty.
     fn ruled(&mut self, table: &Table, lanes: &[Lane], column: RulesColumn) -> Option<Vec<Band>> {
         let start = self.structure.checkpoint(column.parent);
         let column = self.nested(column, StructureRole::Table);
@@ -86,12 +94,21 @@ impl Typesetter<'_, '_> {
         let (head, body) = bands.split_at_mut(usize::from(table.has_header));
         let heights = body.iter().map(|row| row.height);
         let tallest = heights.fold(Length::ZERO, Length::max);
-        if tallest + height_of(head) > self.page_height * 0.8 {
+        let leaves_holes =
+            self.style.is_large && tallest.max(height_of(head)) > self.page_height / 3.0;
+        if leaves_holes || tallest + height_of(head) > self.page_height * 0.8 {
             self.structure.rewind(start);
             return None;
         }
+        // Large print would rather not leave the first row or the last by itself.
+        if self.style.is_large && body.len() > 1 {
+            body[0].keep = Keep::Loose;
+            body[body.len() - 2].keep = Keep::Loose;
+        }
         if let [head] = head {
-            head.keep_with_next = !body.is_empty();
+            if !body.is_empty() {
+                head.keep = Keep::Heading;
+            }
             // A screen reader has heard the header already, so its repeats are decoration.
             let repeat = Rc::new(Band::new(head.height, untagged(head.items.clone())));
             for row in body {
@@ -165,5 +182,13 @@ impl Typesetter<'_, '_> {
         let width = content.width + self.padding() * 2.0;
         let outline = rect_path(rect(left, Length::ZERO, width, height), Length::ZERO);
         Item::stroked(outline, Stroke::new(self.style.ink, pt(1.0)))
+    }
+}
+
+fn for_table(column: RulesColumn) -> RulesColumn {
+    RulesColumn {
+        in_table: true,
+        outer_width: column.width,
+        ..column
     }
 }

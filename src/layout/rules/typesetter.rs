@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::band::{Band, height_of};
+use super::band::Band;
 use super::{Illustrations, RulesStyle};
 use crate::base::color::Color;
 use crate::base::diag::Report;
@@ -13,6 +13,9 @@ use crate::layout::Context;
 use crate::layout::flow::Lane;
 use crate::markup::{Block, BlockKind};
 
+/// A column of fewer ems than this has little width to spare for indents.
+const NARROW: f32 = 9.0;
+
 /// The part of the page's width in which blocks are set, and what they inherit there.
 #[derive(Clone, Copy)]
 pub struct RulesColumn {
@@ -21,16 +24,19 @@ pub struct RulesColumn {
     /// The node of the reading structure that its blocks are added to.
     pub parent: NodeId,
     pub in_table: bool,
+    pub in_callout: bool,
+    /// Whether it is a cell in rows of many pictures.
+    pub in_gallery: bool,
     pub bold: bool,
     pub align: Align,
     /// The colour of its text, in place of the style's.
     pub color: Option<Color>,
-    /// The scale of large print's pictures, if they had to depart from [`Typesetter::full_zoom`].
-    pub zoom: Option<f32>,
     /// What a figure's width is a share of.
     pub outer_width: Length,
-    /// The height of the headings straight above, which should share a page with what comes next.
-    pub headroom: Length,
+    /// The indent before it that lists have made, which may be given up.
+    pub indent: Length,
+    /// How many lists it is in.
+    pub depth: usize,
 }
 
 impl RulesColumn {
@@ -44,15 +50,23 @@ impl RulesColumn {
             bold: false,
             align: Align::Start,
             color: None,
-            zoom: None,
+            in_callout: false,
+            in_gallery: false,
             outer_width: width,
-            headroom: Length::ZERO,
+            indent: Length::ZERO,
+            depth: 0,
         }
     }
 
     /// The same, in another part of the page's width.
     pub fn in_lane(self, Lane { x, width, .. }: Lane) -> Self {
-        Self { x, width, ..self }
+        let indent = Length::ZERO;
+        Self {
+            x,
+            width,
+            indent,
+            ..self
+        }
     }
 
     /// The same, with all its text in bold.
@@ -64,14 +78,6 @@ impl RulesColumn {
     pub fn in_color(self, color: Color) -> Self {
         let color = Some(color);
         Self { color, ..self }
-    }
-
-    /// The same, with pictures `zoom` times their size at 18 pt.
-    pub fn zoomed(self, zoom: f32) -> Self {
-        Self {
-            zoom: Some(zoom),
-            ..self
-        }
     }
 }
 
@@ -106,6 +112,20 @@ impl Typesetter<'_, '_> {
         column.in_lane(self.lane(column).indented(by, self.style.size))
     }
 
+    /// Whether indents would soon leave `column` too little room for its words.
+    pub fn is_narrow(&self, column: RulesColumn) -> bool {
+        column.width < self.style.size * NARROW
+    }
+
+    /// `column` with up to `by` of its indent given up.
+    pub fn outdented(&self, column: RulesColumn, by: Length) -> RulesColumn {
+        let by = by.min(column.indent).max(Length::ZERO);
+        RulesColumn {
+            indent: column.indent - by,
+            ..self.part(column, -by, column.width + by)
+        }
+    }
+
     /// Adds a node to the reading structure, and gives the column for that node's content.
     pub fn nested(&mut self, column: RulesColumn, role: StructureRole) -> RulesColumn {
         let parent = self.structure.add(column.parent, role);
@@ -121,7 +141,6 @@ impl Typesetter<'_, '_> {
     pub fn blocks(&mut self, blocks: &[Block], column: RulesColumn) -> Vec<Band> {
         let mut bands = Vec::new();
         let mut after_heading = false;
-        let mut headroom = Length::ZERO;
         let mut starts_page = false;
         for block in blocks {
             if matches!(block.kind, BlockKind::PageBreak) {
@@ -136,20 +155,29 @@ impl Typesetter<'_, '_> {
             } else {
                 1.0
             };
-            let mut own = self.block(block, RulesColumn { headroom, ..column });
+            let place = self.place_for(block, column);
+            let mut own = self.block(block, place);
             if let Some(first) = own.first_mut() {
                 first.space_before = self.style.paragraph_gap() * gaps;
+                first.is_outdented |= place.indent < column.indent;
                 first.starts_page = std::mem::take(&mut starts_page);
-            }
-            if is_heading {
-                headroom += height_of(&own) + self.style.paragraph_gap() * 0.5;
-            } else {
-                headroom = Length::ZERO;
             }
             bands.extend(own);
             after_heading = is_heading;
         }
         bands
+    }
+
+    /// In a narrow list, an inner list steps in only a little, and tables, pictures and call-outs
+    /// take the whole width.
+    fn place_for(&self, block: &Block, column: RulesColumn) -> RulesColumn {
+        let kept = match block.kind {
+            _ if !self.is_narrow(column) => return column,
+            BlockKind::Heading(..) | BlockKind::Paragraph(_) => return column,
+            BlockKind::List(_) => self.style.size * 0.5 * column.depth.min(3) as f32,
+            _ => Length::ZERO,
+        };
+        self.outdented(column, column.indent - kept)
     }
 
     fn block(&mut self, block: &Block, column: RulesColumn) -> Vec<Band> {
@@ -158,7 +186,8 @@ impl Typesetter<'_, '_> {
             BlockKind::Heading(level, words) => self.heading(*level, words, span, column),
             BlockKind::Paragraph(words) => self.paragraph(words, span, column),
             BlockKind::Code(words) => {
-                let inner = self.indented(column, self.style.size);
+                let mut inner = self.indented(column, self.style.size);
+                inner.indent = column.indent + column.width - inner.width;
                 self.paragraph(words, span, inner)
             }
             BlockKind::List(list) => self.list(list, span, column),

@@ -65,6 +65,17 @@ pub enum Orientation {
     Landscape,
 }
 
+impl Orientation {
+    /// The paper this way up. `Auto` leaves it as it was given.
+    pub fn turn(self, paper: Paper) -> Paper {
+        match self {
+            Self::Auto => paper,
+            Self::Portrait => Paper(paper.portrait()),
+            Self::Landscape => Paper(paper.portrait().turned()),
+        }
+    }
+}
+
 /// What makes up for a printer's faults.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -159,9 +170,7 @@ impl SheetOptions {
     pub fn page(&self) -> Size {
         match self.orientation {
             Orientation::Auto if self.marks.is_for_machine() => self.paper.portrait().turned(),
-            Orientation::Auto => self.paper.0,
-            Orientation::Portrait => self.paper.portrait(),
-            Orientation::Landscape => self.paper.portrait().turned(),
+            asked => asked.turn(self.paper).0,
         }
     }
 

@@ -10,8 +10,9 @@ use unicode_linebreak::{BreakOpportunity, linebreaks};
 use super::bidi::Directions;
 use super::breaker::measure_words;
 use super::hyphens::SOFT_HYPHEN;
+use super::long_words::{LongWord, WordCut, is_in_address};
 use super::piece::{HyphenPoint, PieceKind, TextPiece};
-use super::shaper::{ShapedWord, ShapingMode, is_mark};
+use super::shaper::{ShapedWord, ShapingMode};
 use super::spacing::is_joined;
 use super::{Hyphenation, Paragraph, Shaper, StyleOverride, TextStyle};
 use crate::base::diag::{Diagnostic, Result};
@@ -46,6 +47,7 @@ struct ParagraphBuilder<'a, 'f> {
     space: Option<(TextPiece, usize)>,
     faults: Vec<Diagnostic>,
     split_word: Option<String>,
+    has_hyphens: bool,
 }
 
 impl Paragraph {
@@ -72,6 +74,7 @@ impl Paragraph {
             space: None,
             faults: Vec::new(),
             split_word: None,
+            has_hyphens: style.wrap && style.hyphenation.is_some(),
         };
         builder.add_words();
         Self {
@@ -80,7 +83,7 @@ impl Paragraph {
             cap_height: chain[0].typeface.font.cap_height,
             is_tall: !text.is_ascii() && text.contains(is_tall_letter),
             is_styled: !named.is_empty(),
-            is_hyphenated: style.wrap && style.hyphenation.is_some(),
+            is_hyphenated: builder.has_hyphens,
             could_hyphenate: style.wrap && style.hyphenation.is_none(),
             faults: builder.faults,
             split_word: builder.split_word,
@@ -186,7 +189,9 @@ impl<'a> ParagraphBuilder<'a, '_> {
             return false;
         }
         let is_rules_text = self.style.split_beyond.is_finite();
-        !(is_rules_text && is_numbered_name(&self.text[word], after))
+        // At the end of a line, an address's own hyphen would look like one that was added.
+        let ends_in_address = || before.ends_with('-') && is_in_address(self.text, word.end);
+        !(is_rules_text && (ends_in_address() || is_numbered_name(&self.text[word], after)))
     }
 
     /// Adds the text up to a break: a word, then any spaces and line end after it.
@@ -202,7 +207,7 @@ impl<'a> ParagraphBuilder<'a, '_> {
         let width: f32 = added.iter().map(|piece| piece.width).sum();
         if width > self.style.split_beyond {
             self.pieces.truncate(first);
-            self.add_letters(word);
+            self.add_long_word(word);
         } else if let Some(hyphenation) = self.style.hyphenation
             && self.style.wrap
         {
@@ -234,24 +239,34 @@ impl<'a> ParagraphBuilder<'a, '_> {
         }
     }
 
-    /// Adds a word that may break between any two letters.
-    fn add_letters(&mut self, word: Range<usize>) {
+    /// Adds a word that is wider than a line.
+    fn add_long_word(&mut self, word: Range<usize>) {
         let text = &self.text[word.clone()];
-        if self.split_word.is_none() {
+        // Words that were only meant to stay together part at their space.
+        if text.contains(' ') {
+            let mut start = word.start;
+            for part in text.split_inclusive(' ') {
+                self.add_word(start..start + part.len(), BreakOpportunity::Allowed);
+                start += part.len();
+            }
+            return self.end_with(None);
+        }
+        let long = LongWord {
+            text,
+            is_address: is_in_address(self.text, word.start),
+            room: self.style.split_beyond,
+        };
+        let first = self.pieces.len();
+        let hyphenation = Hyphenation::new(self.shaper.language());
+        let (cuts, is_awkward) = long.cuts(hyphenation, |part| {
+            self.add_pieces(word.start + part.start..word.start + part.end, false);
+            self.pieces.drain(first..).map(|piece| piece.width).sum()
+        });
+        if is_awkward && self.split_word.is_none() {
             self.split_word = Some(text.chars().take(40).collect());
         }
-        let mut start = word.start;
-        for (at, c) in text.char_indices().skip(1) {
-            if is_mark(c) {
-                continue;
-            }
-            let end = word.start + at;
-            self.add_pieces(start..end, false);
-            self.end_with(Some(BreakOpportunity::Allowed));
-            start = end;
-        }
-        self.add_pieces(start..word.end, false);
-        self.end_with(None);
+        self.has_hyphens = true;
+        self.add_cut(word, cuts);
     }
 
     /// Replaces the pieces of a word, from the `first`, with its syllables.
@@ -265,15 +280,29 @@ impl<'a> ParagraphBuilder<'a, '_> {
             return;
         }
         self.pieces.truncate(first);
+        let has_hyphen = true;
+        self.add_cut(
+            word,
+            breaks.into_iter().map(|at| WordCut { at, has_hyphen }),
+        );
+    }
+
+    /// Adds a word in parts, after each of which a line may end.
+    fn add_cut(&mut self, word: Range<usize>, cuts: impl IntoIterator<Item = WordCut>) {
         let mut start = word.start;
-        for at in breaks {
+        for WordCut { at, has_hyphen } in cuts {
             let end = word.start + at;
             let syllable = self.text[start..end].trim_end_matches(SOFT_HYPHEN);
             let count = self.pieces.len();
             self.add_pieces(start..start + syllable.len(), false);
             let hyphen_point = self.hyphen_point(start + syllable.len(), end);
             if let Some(last) = self.pieces[count..].last_mut() {
-                last.hyphen_point = hyphen_point;
+                last.hyphen_point = hyphen_point.filter(|_| has_hyphen);
+                if !has_hyphen
+                    || (last.hyphen_point.is_none() && self.style.split_beyond.is_finite())
+                {
+                    last.break_after = Some(BreakOpportunity::Allowed);
+                }
             }
             start = end;
         }

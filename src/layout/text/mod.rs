@@ -13,6 +13,7 @@ mod fallback;
 mod hyphens;
 mod label;
 mod lines;
+mod long_words;
 mod overrides;
 mod paragraph;
 mod piece;

@@ -21,7 +21,7 @@ pub struct TextStyle {
     /// The room added after each letter, in ems.
     pub spacing: f32,
     pub hyphenation: Option<Hyphenation>,
-    /// A word wider than this many ems is split, where the alternative is to lose part of it.
+    /// A word wider than this many ems is split with a hyphen, rather than lose part of it.
     pub split_beyond: f32,
     /// Set for the labels that cutdeck adds, whose fallback fonts are not worth a note.
     pub is_label: bool,
@@ -60,6 +60,6 @@ pub struct Paragraph {
     /// Whether it wraps without hyphenation, so that `hyphenate` might make it fit.
     pub could_hyphenate: bool,
     pub faults: Vec<Diagnostic>,
-    /// A word that was too long for a line.
+    /// A word that was too long for a line, and has no good place to be split.
     pub split_word: Option<String>,
 }

@@ -27,7 +27,8 @@ pub fn lay_out(
     report: &Report,
 ) -> Result<Exported> {
     let style = RulesStyle::large(RulesStyle::LEAST_LARGE);
-    if !style.has_room_on(paper.portrait()) {
+    let paper = Paper(paper.portrait());
+    if !style.has_room_on(paper.0) {
         let fault = error!(
             DoesNotFit,
             "{paper} paper is too small for a list in large print"

@@ -18,7 +18,7 @@ pub fn word(project: &Project, paper: Paper, report: &Report) -> Result<Exported
             document,
             facts: &facts(project, text),
             language: &project.deck.language,
-            page: paper.portrait(),
+            page: paper.0,
             illustrations: &project.illustrations,
             icon: &|name| context.icon(name),
         })?;

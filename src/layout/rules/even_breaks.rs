@@ -1,0 +1,133 @@
+//! Chooses where the pages of large print end, for the whole text at once.
+//!
+//! A page holds few lines, so keeping things together soon leaves it half empty. Every page, hole,
+//! bad break and squeeze therefore has a cost, counted in pages, and the cheapest breaks win. The
+//! work is the number of bands times the number that a page holds.
+
+use super::band::{Band, Keep};
+use super::breaks::{ColumnFill, PageBreaker};
+use super::squeeze::Squeeze;
+use crate::base::geom::Length;
+
+/// It costs little to leave this much of a page empty, which is safely under a quarter.
+const SOMEWHAT_EMPTY: f32 = 0.22;
+/// Only a caption and its picture are worth leaving more of a page empty than this.
+const MOST_EMPTY: f32 = 0.33;
+
+/// The best way to set the bands from some one to the end.
+#[derive(Clone, Copy)]
+struct CheapestRest {
+    cost: f64,
+    /// How many bands its first column has.
+    count: usize,
+    squeeze: Squeeze,
+}
+
+impl PageBreaker {
+    /// Each of two columns is filled as a page is.
+    pub fn fill_evenly(self, bands: &[Band]) -> Vec<ColumnFill> {
+        let end = CheapestRest {
+            cost: 0.0,
+            count: 1,
+            squeeze: Squeeze::UTMOST,
+        };
+        let mut best = vec![end; bands.len() + 1];
+        for start in (0..bands.len()).rev() {
+            // A band that no page can hold has one to itself.
+            best[start].cost = best[start + 1].cost;
+            if let Some(found) = self.cheapest(&bands[start..], &best[start + 1..]) {
+                best[start] = found;
+            }
+        }
+        let per_page = if self.has_two_columns { 2 } else { 1 };
+        let mut fills = Vec::new();
+        let mut start = 0;
+        while start < bands.len() {
+            let CheapestRest { count, squeeze, .. } = best[start];
+            fills.push(ColumnFill {
+                count,
+                page: fills.len() / per_page,
+                top: Length::ZERO,
+                column: self.has_two_columns.then_some(fills.len() % 2),
+                squeeze,
+            });
+            start += count;
+        }
+        fills
+    }
+
+    /// Tries each end for a column that opens with `bands`. `after` is for what follows each band.
+    fn cheapest(self, bands: &[Band], after: &[CheapestRest]) -> Option<CheapestRest> {
+        let mut best: Option<CheapestRest> = None;
+        let mut heights = [bands[0].header_height(); 4];
+        let mut stiffness = 0.0;
+        for (index, band) in bands.iter().enumerate() {
+            for (height, stage) in heights.iter_mut().zip(Squeeze::STAGES) {
+                if index > 0 {
+                    *height += stage.space(band.space_before);
+                }
+                *height += band.height_at(stage);
+            }
+            stiffness += band.stiffness();
+            let Some(squeeze) = Squeeze::to_fit(heights, self.height) else {
+                break;
+            };
+            // A line's ink ends at its baseline.
+            let ink = heights[0].min(self.height) - (band.height * 0.28).min(self.gap);
+            let empty = 1.0 - ink / self.height;
+            let count = index + 1;
+            let ending = if count == bands.len() {
+                last_page_cost(empty)
+            } else {
+                hole_cost(empty) + break_cost(band.keep)
+            };
+            let own = 1.0 + ending + squeeze_cost(squeeze, stiffness);
+            let cost = f64::from(own) + after[index].cost;
+            if best.is_none_or(|best| cost <= best.cost) {
+                best = Some(CheapestRest {
+                    cost,
+                    count,
+                    squeeze,
+                });
+            }
+        }
+        best
+    }
+}
+
+fn hole_cost(empty: f32) -> f32 {
+    let mut cost = empty * empty;
+    if empty > SOMEWHAT_EMPTY {
+        cost += 1.5 + 20.0 * (empty - SOMEWHAT_EMPTY);
+    }
+    if empty > MOST_EMPTY {
+        cost += 100.0 + 300.0 * (empty - MOST_EMPTY);
+    }
+    cost
+}
+
+/// The last page may end anywhere, but is better not spent on a closing line or two.
+fn last_page_cost(empty: f32) -> f32 {
+    if empty > 0.7 { 1.4 } else { 0.0 }
+}
+
+fn break_cost(keep: Keep) -> f32 {
+    match keep {
+        Keep::Free => 0.0,
+        Keep::Loose => 0.4,
+        Keep::Firm => 4.0,
+        Keep::Compared => 8.0,
+        Keep::Heading => 40.0,
+        Keep::Always => 1000.0,
+    }
+}
+
+/// `stiffness` is that of all the page's pictures.
+fn squeeze_cost(squeeze: Squeeze, stiffness: f32) -> f32 {
+    let [to_fair, spaces, to_least] = squeeze.progress();
+    let mut cost = stiffness * to_fair * to_fair + 0.4 * spaces;
+    if to_least > 0.0 {
+        cost += 9.0 + 12.0 * stiffness * to_least;
+    }
+    cost
+}
