@@ -105,11 +105,13 @@ fn large_print_follows_the_rule_at_every_size() {
             );
             // No word is lost or split, and none is set in capitals.
             let large_text = large.text().replace("- ", "-");
-            // The banner's line about the game is left out.
+            // The banner's line about the game is left out, and a footer may have only numbers.
             let regular_text = regular.text();
             let (_, rules) = regular_text.split_once(" min ").unwrap();
             for word in rules.split([' ', '-']).filter(|word| {
-                word.len() > 3 && word.chars().all(char::is_alphabetic) && *word != "Picture"
+                word.len() > 3
+                    && word.chars().all(char::is_alphabetic)
+                    && !["Picture", "Page"].contains(word)
             }) {
                 assert!(
                     large_text.contains(word) && word != word.to_uppercase(),

@@ -159,7 +159,8 @@ impl Typesetter<'_, '_> {
         let dots_end = column.width - self.plain_widths(&number).most;
         match bands.last_mut() {
             Some(last) if is_beside => {
-                last.items.extend(self.dots(column, widths.most, dots_end));
+                let dots_start = self.last_line_width(&words, place);
+                last.items.extend(self.dots(column, dots_start, dots_end));
                 last.items
                     .extend(digits.into_iter().flat_map(|line| line.items));
             }

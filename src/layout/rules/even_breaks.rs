@@ -9,8 +9,8 @@ use super::breaks::{ColumnFill, PageBreaker};
 use super::squeeze::Squeeze;
 use crate::base::geom::Length;
 
-/// It costs little to leave this much of a page empty, which is safely under a quarter.
-const SOMEWHAT_EMPTY: f32 = 0.22;
+/// It costs little to leave this much of a page empty.
+const SOMEWHAT_EMPTY: f32 = 0.18;
 /// Only a caption and its picture are worth leaving more of a page empty than this.
 const MOST_EMPTY: f32 = 0.33;
 
@@ -96,10 +96,8 @@ impl PageBreaker {
 }
 
 fn hole_cost(empty: f32) -> f32 {
-    let mut cost = empty * empty;
-    if empty > SOMEWHAT_EMPTY {
-        cost += 1.5 + 20.0 * (empty - SOMEWHAT_EMPTY);
-    }
+    let excess = (empty - SOMEWHAT_EMPTY).max(0.0);
+    let mut cost = empty * empty + 250.0 * excess * excess;
     if empty > MOST_EMPTY {
         cost += 100.0 + 300.0 * (empty - MOST_EMPTY);
     }

@@ -107,7 +107,8 @@ impl<'a> Typesetter<'a, '_> {
         };
         let least = scale_for(26.0, 26.0);
         if column.in_table {
-            return least;
+            // With its padding, the row stays low enough to be ruled.
+            return least.min((self.page_height / 3.0 - self.style.size * 0.7) / natural.h);
         }
         let own = if art.is_bitmap { 72.0 / USUAL_DPI } else { 1.0 };
         let enlarged = (own * self.enlargement()).max(least);

@@ -102,6 +102,13 @@ impl Typesetter<'_, '_> {
         }
     }
 
+    /// The width of the last line of `words`, when they are set as body text in a column.
+    pub fn last_line_width(&mut self, words: &[Inline], column: RulesColumn) -> Length {
+        let BlockStyle { text, size, .. } = self.style.body();
+        let lines = self.shape(words, text).lines(column.width / size);
+        size * lines.last().map_or(0.0, |line| line.width + 0.01)
+    }
+
     /// Measures plain body text.
     pub fn plain_widths(&mut self, text: &str) -> Widths {
         self.widths(&[Inline::plain(text)], self.style.body())
