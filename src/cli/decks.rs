@@ -119,6 +119,9 @@ pub fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
             );
             return Err(fault.hint(hint));
         }
+        if let Some(hint) = rulebook_hint(named, disk) {
+            return Err(error!(UnsupportedFormat, "`{name}` is not a deck file").hint(hint));
+        }
         return Ok(disk.deck_file(named, named));
     }
     let inside = disk.deck_file(named.join("deck.toml"), named);
@@ -134,6 +137,13 @@ pub fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
         None => how_to_name_a_deck() + " with deck.toml",
     };
     Err(error!(MissingFile, "there is no deck `{name}`").hint(hint))
+}
+
+/// What to do with a file that is named where a deck is wanted, if it may be a rulebook.
+pub fn rulebook_hint(named: &Path, disk: &Arc<Disk>) -> Option<String> {
+    let file = shell_word(named);
+    let hint = format!("if it holds a game's rules, `cutdeck rules {file}` makes them large print");
+    deck::is_rulebook(&disk.place(named)).then_some(hint)
 }
 
 /// Loads a deck for a command that draws nothing, printing any problems.

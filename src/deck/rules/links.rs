@@ -3,17 +3,12 @@
 use std::sync::Arc;
 
 use crate::base::diag::{Report, warning};
-use crate::markup::{Block, BlockKind, Inline, uri};
+use crate::markup::{Block, Inline, uri};
 
 /// Makes each of the block's links a URI. A link that leads nowhere is set as plain text, with a
 /// warning.
 pub fn check(block: &mut Block, anchors: &[String], report: &Report) {
-    let (BlockKind::Heading(_, words) | BlockKind::Paragraph(words) | BlockKind::Code(words)) =
-        &mut block.kind
-    else {
-        return;
-    };
-    for inline in words {
+    for inline in block.kind.words_mut().into_iter().flatten() {
         let Inline::Text(_, style) = inline else {
             continue;
         };

@@ -18,7 +18,7 @@ use super::{Hyphenation, Paragraph, Shaper, StyleOverride, TextStyle};
 use crate::base::diag::{Diagnostic, Result};
 use crate::fonts::FontFinding;
 use crate::frame::Frame;
-use crate::markup::{Inline, ScriptPosition};
+use crate::markup::{IconName, Inline, ScriptPosition};
 
 /// Stands for an icon when the text is broken into words.
 const ICON: char = '\u{fffc}';
@@ -365,6 +365,7 @@ impl<'a> ParagraphBuilder<'a, '_> {
         let (scale, rise) = match own.map(|own| own.script) {
             Some(ScriptPosition::Raised) => (level_scale * SCRIPT_SCALE, level_scale * 0.33),
             Some(ScriptPosition::Lowered) => (level_scale * SCRIPT_SCALE, level_scale * -0.15),
+            None if span.inline.is_picture() => self.picture_scale_and_rise(ink.width()),
             Some(ScriptPosition::Level) | None => (level_scale, 0.0),
         };
         Some(TextPiece {
@@ -386,9 +387,23 @@ impl<'a> ParagraphBuilder<'a, '_> {
         })
     }
 
+    /// A picture is never wider than the line. Only large print, which is the text with no italics,
+    /// has the leading for one that is taller than an icon.
+    fn picture_scale_and_rise(&self, width: f32) -> (f32, f32) {
+        let tallest = self
+            .style
+            .bold_for_italic
+            .then_some(IconName::PICTURE_SCALE);
+        let scale = (self.style.split_beyond * 0.9 / width).min(tallest.unwrap_or(1.0));
+        (scale, (1.0 - scale) * 0.4)
+    }
+
     fn icon(&mut self, name: &str) -> Option<PieceKind> {
         let frame = (self.icon)(name).map_err(|fault| self.faults.push(fault));
-        Some(PieceKind::Icon(frame.ok()?, name.into()))
+        Some(PieceKind::Icon(
+            frame.ok()?,
+            IconName::new(name).words.into(),
+        ))
     }
 
     fn mode(&self, text: &str, level: Level) -> ShapingMode {

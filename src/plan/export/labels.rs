@@ -110,6 +110,7 @@ fn list(deck: &Deck, labels: &Labels, labelled: &[LabelledCard], total: u64) -> 
         blocks: page.blocks,
         rtl: false,
         is_reference: true,
+        ..RulesDocument::default()
     }
 }
 
