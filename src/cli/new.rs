@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::console::{Console, Failure, Outcome, columns, indented, one_line, shell_word};
+use super::decks;
 use super::diagnostics::with_flags;
 use super::disk::Disk;
 use super::root::Root;
@@ -118,7 +119,7 @@ fn new_deck(
     } else {
         let hint = format!(
             "name a spreadsheet, a .json or .txt file, a folder of pictures or a bundled deck; {}",
-            did_you_mean(&name, ILLUSTRATED)
+            decks::rulebook_hint(from, disk).unwrap_or_else(|| did_you_mean(&name, ILLUSTRATED))
         );
         Err(error!(UnsupportedFormat, "cannot start a deck from `{name}`").hint(hint))
     }

@@ -2,7 +2,7 @@
 
 use super::{Output, OutputContent, OutputKind, RulesText};
 use crate::base::diag::{Diagnostic, Hint, Report, Setting, error, hint, plural, warning};
-use crate::base::geom::{Length, pt};
+use crate::base::geom::{Length, Size, pt};
 use crate::compile::Project;
 use crate::export::html;
 use crate::layout::rules::{self, LargePrintColors, RulesStyle};
@@ -20,8 +20,13 @@ pub fn lay_out(
     let mut context = project.context();
     let mut outputs = Vec::new();
     for (text, source) in RulesText::all(&project.deck) {
-        if !RulesStyle::large(large_size).has_room_on(paper.portrait()) {
-            report.push(too_small(paper, large_size));
+        if !RulesStyle::large(large_size).has_room_on(paper.0) {
+            let mut fault = too_small(paper, large_size);
+            if !project.deck.cards.is_empty() {
+                let only = Setting::Only.to("cards,backs");
+                *fault.hint.get_or_insert_default() += hint!["; or leave them out with ", only];
+            }
+            report.push(fault);
             break;
         }
         let styles = [
@@ -51,16 +56,20 @@ pub fn lay_out(
 }
 
 /// The error for paper without room for large print, which needs more than ordinary print does.
-fn too_small(paper: Paper, size: Length) -> Diagnostic {
+pub(super) fn too_small(paper: Paper, size: Length) -> Diagnostic {
     let mut remedies = Vec::new();
     let mut smaller = (RulesStyle::LEAST_LARGE.pt() as u8..=size.pt() as u8).rev();
-    let has_room =
-        |points: &u8| RulesStyle::large(pt(f32::from(*points))).has_room_on(paper.portrait());
+    let has_room = |points: &u8| RulesStyle::large(pt(f32::from(*points))).has_room_on(paper.0);
     if let Some(points) = smaller.find(has_room) {
         remedies.push(Setting::RulesSize.to(points));
     }
     let mut named = Paper::NAMED.into_iter();
-    if let Some((name, _)) = named.find(|(_, page)| RulesStyle::large(size).has_room_on(*page)) {
+    // The pages may be landscape by the paper's own shape, or by a setting that would stay.
+    let style = RulesStyle::large(size);
+    let is_upright = paper.0 == paper.portrait();
+    let is_enough =
+        |page: Size| style.has_room_on(page) && (is_upright || style.has_room_on(page.turned()));
+    if let Some((name, _)) = named.find(|(_, page)| is_enough(*page)) {
         remedies.push(Setting::Paper.to(name.to_lowercase()));
     }
     error!(
@@ -71,18 +80,16 @@ fn too_small(paper: Paper, size: Length) -> Diagnostic {
     .hint(hint![
         "they fit with ",
         Hint::joined(remedies, ", or with "),
-        "; or leave them out with ",
-        Setting::Only.to("cards,backs")
     ])
 }
 
-/// On small paper or in giant print, nobody could keep a quick reference to one page.
+/// On small or landscape paper, or in giant print, nobody could keep a quick reference to one page.
 fn has_room_for_a_reference(paper: Paper, style: RulesStyle) -> bool {
-    style.size.fits(RulesStyle::LEAST_LARGE)
-        && Paper::LETTER.0.scale_to_fit(paper.portrait()) > 0.97
+    style.size.fits(RulesStyle::LEAST_LARGE) && Paper::LETTER.0.scale_to_fit(paper.0) > 0.97
 }
 
-fn web_page(project: &Project, report: &Report) -> Option<Output> {
+/// rules.html, if the deck has rules and no error.
+pub(super) fn web_page(project: &Project, report: &Report) -> Option<Output> {
     // An unknown icon is already reported at its line.
     if report.has_errors() {
         return None;

@@ -1,5 +1,6 @@
 //! Tests that run the real program and read what it writes.
 
+mod any_rules;
 mod architecture;
 mod art;
 mod bitmaps;
@@ -23,6 +24,7 @@ mod fonts;
 mod format;
 mod framing;
 mod games;
+mod giant_print;
 mod grids;
 mod heic;
 mod hints;
