@@ -31,6 +31,10 @@ pub const RULES_BYTES: usize = 1 << 20;
 pub const RULEBOOK_BYTES: u64 = 256 << 20;
 /// Pages in a PDF of rules.
 pub const RULEBOOK_PAGES: usize = 500;
+/// Depth of elements in a web page or a Word document of rules.
+pub const RULEBOOK_NESTING: usize = 400;
+/// Elements and texts in a web page, or in one part of a Word document.
+pub const RULEBOOK_NODES: usize = 2_000_000;
 /// Bytes in one text on a card.
 pub const CARD_TEXT_BYTES: usize = 20_000;
 /// Faces on which one text continues, the first included.

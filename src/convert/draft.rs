@@ -35,9 +35,22 @@ impl<'a> Draft<'a> {
 
     /// Takes the language that the file states, unless one was given.
     pub fn set_language(&mut self, tag: &str) {
-        if self.language.is_empty() {
-            self.language = tag.trim().to_owned();
+        let tag = tag.trim().replace('_', "-");
+        let mut parts = tag.split('-');
+        let is_made_of = |part: &str, most, test: fn(&u8) -> bool| {
+            (2..=most).contains(&part.len()) && part.as_bytes().iter().all(test)
+        };
+        let is_tag = (parts.next()).is_some_and(|it| is_made_of(it, 3, u8::is_ascii_alphabetic))
+            && parts.all(|it| is_made_of(it, 8, u8::is_ascii_alphanumeric));
+        if self.language.is_empty() && is_tag {
+            self.language = tag;
         }
+    }
+
+    /// The text of the file, which has these bytes.
+    pub fn decode(&self, bytes: &[u8]) -> Result<String> {
+        let text = self.file.decode(bytes, &self.language, self.report);
+        text.map_err(|fault| fault.hint("save it again as plain text, in UTF-8"))
     }
 
     /// The words for a key of decks/words.toml.
@@ -77,6 +90,11 @@ impl<'a> Draft<'a> {
         }
         self.symbols.entry(path.clone()).or_insert(description);
         Inline::Icon(path)
+    }
+
+    /// How many pictures are kept.
+    pub fn picture_count(&self) -> usize {
+        self.pictures.len()
     }
 
     fn keep(&mut self, name: &str, bytes: Vec<u8>) -> String {

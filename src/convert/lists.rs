@@ -1,5 +1,6 @@
 //! Lists that were typed or set by hand: their markers, and their nesting by indent.
 
+use super::passage::split_at;
 use crate::base::limits;
 use crate::markup::{Block, BlockKind, Inline, List, ListItem};
 
@@ -63,6 +64,25 @@ pub fn take_marker(words: &mut [Inline]) -> Option<ListMarker> {
     Some(marker)
 }
 
+/// A paragraph's words, parted at each blank line and before each line that starts with a marker.
+pub fn split_items(words: Vec<Inline>) -> Vec<Vec<Inline>> {
+    let mut parts: Vec<Vec<Inline>> = Vec::new();
+    let mut follows_blank = true;
+    for line in split_at(words, '\n') {
+        let is_blank = line.iter().all(Inline::is_blank);
+        match parts.last_mut() {
+            _ if is_blank => {}
+            Some(last) if !follows_blank && take_marker(&mut line.clone()).is_none() => {
+                last.push(Inline::plain("\n"));
+                last.extend(line);
+            }
+            _ => parts.push(line),
+        }
+        follows_blank = is_blank;
+    }
+    parts
+}
+
 /// Such as `12` or `3.1.4`, but no year.
 fn is_number(text: &str) -> bool {
     let is_part = |it: &str| (1..=3).contains(&it.len()) && it.bytes().all(|b| b.is_ascii_digit());
@@ -96,6 +116,7 @@ impl ListMarker {
 }
 
 /// A block that may start an item, or belong to one.
+#[derive(Clone)]
 pub struct IndentedBlock {
     /// Where its marker starts, or its words if it has none. Any unit will do.
     pub indent: f32,

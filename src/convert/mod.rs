@@ -3,15 +3,23 @@
 //! Each reader gives the tree of `markup`, and `markdown` writes that out. The pages are then made
 //! from the Markdown, so that what a user proofreads and edits is just what prints.
 
+mod docx;
 mod draft;
 mod format;
+mod headings;
 mod lists;
 mod markdown;
+mod omissions;
 mod outline;
+mod passage;
 mod pdf;
+mod pictures;
+mod tables;
 #[cfg(test)]
 mod tests;
+mod text;
 mod tidy;
+mod web_page;
 
 use crate::base::diag::{Diagnostic, Report, Result, error};
 use crate::base::limits;
@@ -43,19 +51,12 @@ pub fn convert(
     let mut draft = Draft::new(file, language, words, report);
     let blocks = RulebookFormat::of(file, &bytes).and_then(|format| match format {
         RulebookFormat::Pdf => pdf::read(bytes, &mut draft),
-        _ => Ok(draft_of_lines(&bytes, &draft)),
+        RulebookFormat::Text => text::read(&bytes, &draft),
+        RulebookFormat::Word => docx::read(&bytes, &mut draft),
+        RulebookFormat::WebPage => web_page::read(&bytes, &mut draft),
     });
     let manuscript = blocks.and_then(|blocks| draft.finish(blocks));
     manuscript.map_err(|fault| fault.at(&file.span()))
-}
-
-fn draft_of_lines(bytes: &[u8], draft: &Draft) -> Vec<crate::markup::Block> {
-    use crate::markup::{BlockKind, Inline};
-    let paragraph = |line| draft.block(BlockKind::Paragraph(vec![Inline::plain(line)]));
-    String::from_utf8_lossy(bytes)
-        .lines()
-        .map(paragraph)
-        .collect()
 }
 
 /// The error for a file with more words than rules may have.
@@ -63,4 +64,14 @@ fn too_long(file: &Place) -> Diagnostic {
     let limit = limits::RULES_BYTES >> 20;
     error!(Limit, "`{file}` has more text than the limit of {limit} MB")
         .hint("split it, and convert each part")
+}
+
+/// The error for a web page or a Word document with more structure than is read.
+fn too_complex(file: &Place) -> Diagnostic {
+    let (nodes, depth) = (limits::RULEBOOK_NODES, limits::RULEBOOK_NESTING);
+    error!(
+        Limit,
+        "`{file}` is too complex: the limit is {nodes} elements, nested {depth} deep"
+    )
+    .hint("copy its rules into a new document or a text file")
 }

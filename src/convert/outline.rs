@@ -7,7 +7,7 @@ use crate::source::Place;
 /// Puts the title first, and every other heading under it. Readers' levels need only be in order.
 pub fn arrange(blocks: &mut Vec<Block>, file: &Place) {
     let name = title_of(&file.stem());
-    let words = match find_title(blocks, &name).map(|index| blocks.remove(index).kind) {
+    let words = match find_title(blocks, Some(&name)).map(|index| blocks.remove(index).kind) {
         Some(BlockKind::Heading(_, words)) => words,
         _ => vec![Inline::plain(name)],
     };
@@ -24,7 +24,8 @@ pub fn arrange(blocks: &mut Vec<Block>, file: &Place) {
 }
 
 /// The heading that the words start with, unless it is only the first of several sections.
-fn find_title(blocks: &[Block], name: &str) -> Option<usize> {
+/// One that has the file's `name` in it is not.
+pub fn find_title(blocks: &[Block], name: Option<&str>) -> Option<usize> {
     let is_wordless = |kind: &BlockKind| {
         matches!(
             kind,
@@ -39,7 +40,8 @@ fn find_title(blocks: &[Block], name: &str) -> Option<usize> {
     let later = &blocks[index + 1..];
     let is_title = !later.iter().any(is_peer)
         || later.first().is_some_and(is_peer)
-        || (plain_text(words).to_lowercase()).contains(&name.to_lowercase());
+        || name
+            .is_some_and(|name| (plain_text(words).to_lowercase()).contains(&name.to_lowercase()));
     is_title.then_some(index)
 }
 

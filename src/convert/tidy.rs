@@ -27,6 +27,10 @@ fn within(blocks: Vec<Block>, depth: usize) -> Vec<Block> {
                 tidy.extend(flat(vec![Block { kind, span }]));
                 continue;
             }
+            // Some authors use a heading only for its large type.
+            BlockKind::Heading(_, words) if is_too_long_for_heading(&words) => {
+                BlockKind::Paragraph(tidy_words(words))
+            }
             BlockKind::Heading(level, words) if depth == 0 => {
                 BlockKind::Heading(level, heading_words(words))
             }
@@ -63,6 +67,11 @@ fn within(blocks: Vec<Block>, depth: usize) -> Vec<Block> {
         }
     }
     tidy
+}
+
+fn is_too_long_for_heading(words: &[Inline]) -> bool {
+    const MOST_WORDS: usize = 20;
+    plain_text(words).split_whitespace().count() > MOST_WORDS
 }
 
 fn is_empty(kind: &BlockKind) -> bool {

@@ -28,6 +28,7 @@ pub use format::DataFormat;
 use grid::CellGrid;
 pub use headings::{field_name, plain_name};
 pub use options::{DataOptions, HiddenRows, quoted, word_for};
+pub use package::{Package, part_path};
 pub use row::DataRow;
 
 use crate::base::diag::{Report, Result, Span, error, note};

@@ -1,4 +1,4 @@
-//! The ZIP file of XML parts that an XLSX or ODS workbook is.
+//! The ZIP file of XML parts that an XLSX or ODS workbook is, and a Word document too.
 
 use std::io::{BufRead, BufReader, Cursor, Read};
 
@@ -85,6 +85,17 @@ impl<'a> Package<'a> {
         Ok(text)
     }
 
+    /// The bytes of a part, if there is such a part. It stops once it has more than `most`.
+    pub fn bytes(&mut self, path: &str, most: u64) -> Result<Option<Vec<u8>>> {
+        let Some(index) = self.index_of(path) else {
+            return Ok(None);
+        };
+        let mut part = self.0.by_index(index).map_err(damaged)?.take(most + 1);
+        let mut bytes = Vec::new();
+        part.read_to_end(&mut bytes).map_err(damaged)?;
+        Ok(Some(bytes))
+    }
+
     /// The paths of the parts that this one links to, by the relationships that are wanted.
     pub fn related(
         &mut self,
@@ -95,7 +106,7 @@ impl<'a> Package<'a> {
         let mut paths = Vec::new();
         self.visit(&format!("{folder}/_rels/{name}.rels"), |link| {
             if is_wanted(link) {
-                paths.extend(attribute(link, "Target").map(|target| joined(folder, &target)));
+                paths.extend(attribute(link, "Target").map(|target| part_path(folder, &target)));
             }
         })?;
         Ok(paths)
@@ -129,12 +140,13 @@ impl<'a> Package<'a> {
     }
 }
 
-fn joined(folder: &str, target: &str) -> String {
+/// The path of a part that one in `folder` links to.
+pub fn part_path(folder: &str, target: &str) -> String {
     if let Some(from_root) = target.strip_prefix('/') {
         return from_root.to_owned();
     }
     match (target.strip_prefix("../"), folder.rsplit_once('/')) {
-        (Some(rest), Some((parent, _))) => joined(parent, rest),
+        (Some(rest), Some((parent, _))) => part_path(parent, rest),
         _ => format!("{folder}/{target}"),
     }
 }

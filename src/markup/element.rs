@@ -30,7 +30,12 @@ pub enum HtmlElement {
 impl HtmlElement {
     /// `None` if HTML has no such tag.
     pub fn of(tag: &HtmlTag) -> Option<Self> {
-        Some(match tag.name.to_ascii_lowercase().as_str() {
+        Self::named(tag.name)
+    }
+
+    /// The same by its name.
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name.to_ascii_lowercase().as_str() {
             "a" | "abbr" | "b" | "bdi" | "big" | "body" | "cite" | "code" | "col" | "colgroup"
             | "del" | "dfn" | "em" | "font" | "html" | "i" | "ins" | "kbd" | "label" | "mark"
             | "nobr" | "rb" | "rp" | "ruby" | "s" | "samp" | "small" | "span" | "strike"
@@ -61,7 +66,7 @@ impl HtmlElement {
     }
 
     /// Whether the words on either side of it are on different lines.
-    pub(super) fn ends_line(self) -> bool {
+    pub fn ends_line(self) -> bool {
         !matches!(self, Self::Inline | Self::Bracketed(..) | Self::Foreign)
     }
 }
@@ -93,7 +98,7 @@ pub(super) fn is_meant(element: HtmlElement, tag: &HtmlTag, before: &str, after:
 
 /// What a tag does to the words inside it.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct TagEffect {
+pub struct TagEffect {
     pub style: InlineStyle,
     pub keeps_spaces: bool,
     pub hides: bool,
@@ -102,25 +107,31 @@ pub(super) struct TagEffect {
 impl TagEffect {
     /// Goes by the tag's name, and then by its `style`, where pasted text has its emphasis.
     pub fn of(tag: &HtmlTag) -> Self {
-        let mut effect = Self {
-            hides: tag.attribute("hidden").is_some(),
-            ..Self::default()
-        };
+        let mut effect = Self::named(tag.name, &tag.decoded("style").unwrap_or_default());
+        effect.hides |= tag.attribute("hidden").is_some();
+        if tag.is("a") {
+            effect.style.link = tag.decoded("href").map(Into::into);
+        }
+        effect
+    }
+
+    /// Of an element with this name, and these declarations of CSS.
+    pub fn named(name: &str, css: &str) -> Self {
+        let mut effect = Self::default();
         let style = &mut effect.style;
-        match tag.name.to_ascii_lowercase().as_str() {
+        match name.to_ascii_lowercase().as_str() {
             "b" | "strong" => style.bold = true,
             "i" | "em" | "cite" | "dfn" | "var" => style.italic = true,
             "u" | "ins" => style.underlined = true,
             "s" | "del" | "strike" => style.struck = true,
             "sup" => style.script = ScriptPosition::Raised,
             "sub" => style.script = ScriptPosition::Lowered,
-            "a" => style.link = tag.decoded("href").map(Into::into),
             "pre" => effect.keeps_spaces = true,
             "rp" => effect.hides = true,
             _ => {}
         }
-        for declaration in declarations(tag) {
-            effect.obey(&declaration);
+        for declaration in css.to_lowercase().split(';') {
+            effect.obey(declaration.trim());
         }
         effect
     }

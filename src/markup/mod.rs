@@ -30,7 +30,7 @@ use std::sync::Arc;
 
 pub use card::{CardText, starts_block};
 pub use direction::reads_rtl;
-pub use element::{HtmlElement, effective_attributes};
+pub use element::{HtmlElement, TagEffect, effective_attributes};
 pub use flat::{FlatBlock, flattened, parts, plain_text, spelled_out, unscripted};
 pub use tag::{HtmlTag, is_style_name};
 pub use token::{ANKI_CLOSE, ANKI_OPEN, Dialect, Token, TokenKind, Tokenizer};

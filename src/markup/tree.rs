@@ -90,6 +90,19 @@ pub struct InlineStyle {
 }
 
 impl InlineStyle {
+    /// Adds the style of something inside it.
+    pub fn add(&mut self, inner: &Self) {
+        self.bold |= inner.bold;
+        self.italic |= inner.italic;
+        self.underlined |= inner.underlined;
+        self.struck |= inner.struck;
+        if self.script == ScriptPosition::Level {
+            self.script = inner.script;
+        }
+        self.link = inner.link.clone().or(self.link.take());
+        self.named.extend(&inner.named);
+    }
+
     /// The markup of some words, inside the HTML tags that give them this emphasis.
     pub fn tagged(&self, mut words: String) -> String {
         for (is_set, tag) in [
@@ -139,6 +152,23 @@ impl List {
         let own = self.items.get(index).and_then(|it| it.own_label.clone());
         own.or_else(|| Some(format!("{}.", self.first_number? + index as u64)))
     }
+}
+
+/// A number as a list counts it, where `first` is how that list writes 1: `1`, `a`, `A`, `i` or `I`.
+pub fn numeral(number: i64, first: char) -> String {
+    let numeral = match (first.to_ascii_lowercase(), number) {
+        ('a', 1..=26) => char::from(b'a' + number as u8 - 1).to_string(),
+        ('i', 1..=99) => {
+            let tens = ["", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc"];
+            let units = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"];
+            [tens[number as usize / 10], units[number as usize % 10]].concat()
+        }
+        _ => number.to_string(),
+    };
+    if first.is_ascii_uppercase() {
+        return numeral.to_ascii_uppercase();
+    }
+    numeral
 }
 
 /// Rows of cells. A row may have fewer cells than others.

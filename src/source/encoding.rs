@@ -10,6 +10,13 @@ use crate::base::diag::{Diagnostic, Result, error, list};
 #[derive(Clone, Copy, PartialEq)]
 pub struct Encoding(&'static encoding_rs::Encoding);
 
+impl Encoding {
+    /// The one with this name, if there is one.
+    pub fn named(name: &str) -> Option<Self> {
+        encoding_rs::Encoding::for_label_no_replacement(name.as_bytes()).map(Self)
+    }
+}
+
 impl Parse for Encoding {
     const SCHEMA: Type = Type::String;
 
@@ -17,8 +24,7 @@ impl Parse for Encoding {
         let name = text_of(value);
         let hint = "write one such as \"utf-8\", \"windows-1252\", \"windows-1250\", \
                     \"windows-1251\", \"macintosh\" or \"shift_jis\"";
-        encoding_rs::Encoding::for_label_no_replacement(name.as_bytes())
-            .map(Self)
+        Self::named(&name)
             .ok_or_else(|| error!(UnknownName, "unknown encoding `{name}`").hint(hint))
     }
 }

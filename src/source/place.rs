@@ -181,14 +181,20 @@ impl Place {
     /// to be guessed gets a note.
     pub fn read_words(&self, language: &str, report: &Report) -> Result<Arc<SourceFile>> {
         let bytes = self.read(limits::SOURCE_BYTES)?;
+        let text = self.decode(&bytes, language, report)?;
+        Ok(SourceFile::new(self.to_string(), text))
+    }
+
+    /// The same for bytes that have been read already.
+    pub fn decode(&self, bytes: &[u8], language: &str, report: &Report) -> Result<String> {
         let decoded =
-            DecodedText::new(&bytes, None, language).map_err(|fault| fault.at(&self.span()))?;
+            DecodedText::new(bytes, None, language).map_err(|fault| fault.at(&self.span()))?;
         if decoded.is_guess {
             let guessed = note!(GuessedEncoding, "`{self}` {}", decoded.describe_guess());
             let hint = "save it as UTF-8, so that nothing need be guessed";
             report.push(guessed.at(&self.span()).hint(hint));
         }
-        Ok(SourceFile::new(self.to_string(), decoded.text))
+        Ok(decoded.text)
     }
 
     /// The error for a path that was written as a web address. Its message names only the site,

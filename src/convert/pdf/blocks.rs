@@ -42,13 +42,24 @@ pub struct BlockBuilder<'a, 'd> {
 }
 
 /// The blocks of these pages, with what is to be told of them added to `findings`.
-pub fn build(mut pages: Vec<ReadPage>, survey: &Survey, draft: &mut Draft, findings: &mut PdfFindings) -> Vec<Block> {
-    let symbols = pages.iter_mut().flat_map(|page| std::mem::take(&mut page.symbols));
-    let symbols = symbols.map(|(identity, jpeg)| (identity.to_string(), jpeg)).collect();
+pub fn build(
+    mut pages: Vec<ReadPage>,
+    survey: &Survey,
+    draft: &mut Draft,
+    findings: &mut PdfFindings,
+) -> Vec<Block> {
+    let symbols = pages
+        .iter_mut()
+        .flat_map(|page| std::mem::take(&mut page.symbols));
+    let symbols = symbols
+        .map(|(identity, jpeg)| (identity.to_string(), jpeg))
+        .collect();
     let lines = Vec::from_iter(pages.iter().flat_map(|page| &page.parts).flat_map(lines_of));
     let mut families = Vec::from_iter(lines.iter().map(|line| line.family));
     families.sort_unstable();
-    let commonest = families.chunk_by(|a, b| a == b).max_by_key(|same| same.len());
+    let commonest = families
+        .chunk_by(|a, b| a == b)
+        .max_by_key(|same| same.len());
     let mut builder = BlockBuilder {
         draft,
         findings,
@@ -108,7 +119,9 @@ impl BlockBuilder<'_, '_> {
         for earlier in self.read.iter_mut().rev().take(16) {
             match earlier {
                 ReadBlock::Paragraph(paragraph) => {
-                    if (is_last && paragraph.is_continued_by(&line, body_size)) || paragraph.is_resumed_by(&line) {
+                    if (is_last && paragraph.is_continued_by(&line, body_size))
+                        || paragraph.is_resumed_by(&line)
+                    {
                         return paragraph.lines.push(line);
                     }
                     is_last = false;
@@ -116,7 +129,8 @@ impl BlockBuilder<'_, '_> {
                 ReadBlock::Other(block) => is_last &= !matches!(block.kind, BlockKind::Table(_)),
             }
         }
-        self.read.push(ReadBlock::Paragraph(FlowParagraph { lines: vec![line] }));
+        self.read
+            .push(ReadBlock::Paragraph(FlowParagraph { lines: vec![line] }));
     }
 
     fn words<'l>(&mut self, lines: impl IntoIterator<Item = &'l PageLine>) -> Vec<Inline> {
@@ -136,21 +150,31 @@ impl BlockBuilder<'_, '_> {
             let icon = self.draft.symbol(&name, jpeg, String::new());
             self.icons.insert(identity.to_owned(), icon);
         }
-        self.icons.get(identity).cloned().unwrap_or_else(|| Inline::plain("[?]"))
+        self.icons
+            .get(identity)
+            .cloned()
+            .unwrap_or_else(|| Inline::plain("[?]"))
     }
 
     fn table(&mut self, table: PageTable) -> BlockKind {
-        let is_heading = |line: &PageLine| line.is_bold || line.tag.as_ref().is_some_and(|it| it.is_header_cell);
+        let is_heading =
+            |line: &PageLine| line.is_bold || line.tag.as_ref().is_some_and(|it| it.is_header_cell);
         let is_number = |line: &PageLine| !line.text.contains(char::is_alphabetic);
-        let (top, second) = (table.rows[0].iter().flatten(), table.rows[1].iter().flatten());
+        let (top, second) = (
+            table.rows[0].iter().flatten(),
+            table.rows[1].iter().flatten(),
+        );
         let is_marked = top.clone().all(is_heading) && !second.clone().all(is_heading);
-        let has_header = is_marked || (!top.clone().any(is_number) && second.clone().any(is_number));
+        let has_header =
+            is_marked || (!top.clone().any(is_number) && second.clone().any(is_number));
         let mut rows = Vec::new();
         for row in &table.rows {
             let mut cells = Vec::new();
             for cell in row {
                 let words = BlockKind::Paragraph(self.words(cell));
-                cells.push(Vec::from_iter((!cell.is_empty()).then(|| self.draft.block(words))));
+                cells.push(Vec::from_iter(
+                    (!cell.is_empty()).then(|| self.draft.block(words)),
+                ));
             }
             if self.is_rtl {
                 cells.reverse();
@@ -187,9 +211,15 @@ impl BlockBuilder<'_, '_> {
         if found.has_labels {
             self.findings.labels.insert(page);
         }
-        let fixed = pt((found.rect.width() * (LARGE_PRINT / self.body.size).max(1.0)).round() as f32);
+        let fixed =
+            pt((found.rect.width() * (LARGE_PRINT / self.body.size).max(1.0)).round() as f32);
         let width = Extent { fixed, share: 0.0 };
-        BlockKind::Figures(vec![self.figure(jpeg, found.description.trim(), width, page)])
+        BlockKind::Figures(vec![self.figure(
+            jpeg,
+            found.description.trim(),
+            width,
+            page,
+        )])
     }
 
     fn doubt(&mut self, kind: DoubtKind, jpegs: Vec<Vec<u8>>, page: usize) -> BlockKind {
@@ -202,7 +232,10 @@ impl BlockBuilder<'_, '_> {
         let label = vec![Inline::bold(self.about_page(key, page))];
         let mut blocks = vec![self.draft.block(BlockKind::Paragraph(label))];
         for jpeg in jpegs {
-            let whole = Extent { fixed: pt(0.0), share: 1.0 };
+            let whole = Extent {
+                fixed: pt(0.0),
+                share: 1.0,
+            };
             let figure = self.figure(jpeg, "", whole, page);
             blocks.push(self.draft.block(BlockKind::Figures(vec![figure])));
         }
@@ -224,20 +257,39 @@ impl BlockBuilder<'_, '_> {
             let paragraph = match block {
                 ReadBlock::Paragraph(paragraph) => paragraph,
                 ReadBlock::Other(block) => {
-                    blocks.push(IndentedBlock { indent: 0.0, marker: None, block });
+                    blocks.push(IndentedBlock {
+                        indent: 0.0,
+                        marker: None,
+                        block,
+                    });
                     continue;
                 }
             };
             let mut words = self.words(paragraph.lines.iter().map(|it| &it.line));
-            let level = if title == Some(index) { Some(1) } else { ranks[index].map(&level) };
+            let level = if title == Some(index) {
+                Some(1)
+            } else {
+                ranks[index].map(&level)
+            };
             let marker = level.is_none().then(|| take_marker(&mut words)).flatten();
             let kind = match level {
                 Some(level) => BlockKind::Heading(level, unstyled(words)),
                 None => BlockKind::Paragraph(words),
             };
             let indent = (paragraph.indent() / self.body.size) as f32;
-            let at = if title == Some(index) { 0 } else { blocks.len() };
-            blocks.insert(at, IndentedBlock { indent, marker, block: self.draft.block(kind) });
+            let at = if title == Some(index) {
+                0
+            } else {
+                blocks.len()
+            };
+            blocks.insert(
+                at,
+                IndentedBlock {
+                    indent,
+                    marker,
+                    block: self.draft.block(kind),
+                },
+            );
         }
         nest(blocks, 0.6)
     }
@@ -246,7 +298,10 @@ impl BlockBuilder<'_, '_> {
 /// Takes the rank from the first heading if it stands near the start and no other is as large.
 fn take_title(ranks: &mut [Option<u32>]) -> Option<usize> {
     let first = ranks.iter().take(4).position(Option::is_some)?;
-    if ranks[first + 1..].iter().any(|other| *other >= ranks[first]) {
+    if ranks[first + 1..]
+        .iter()
+        .any(|other| *other >= ranks[first])
+    {
         return None;
     }
     ranks[first] = None;

@@ -31,7 +31,9 @@ pub fn of<'a>(
             members: vec![index],
         };
         let joins = |a: Rect, b: Rect| {
-            a.contains_rect(b) || b.contains_rect(a) || (a.inflate(gap, gap).overlaps(b) && allowed(a.union(b)))
+            a.contains_rect(b)
+                || b.contains_rect(a)
+                || (a.inflate(gap, gap).overlaps(b) && allowed(a.union(b)))
         };
         while let Some(near) = clusters.iter().rposition(|it| joins(it.rect, latest.rect)) {
             let mut earlier = clusters.remove(near);

@@ -113,7 +113,8 @@ impl<'a> ContentReader<'a> {
     /// The content of a page, which is turned if its text runs sideways.
     pub fn read(&mut self, page: &Page<'a>) -> PageContent {
         let resources = page.resources();
-        self.fonts.add(resources.fonts.clone(), resources.x_objects.clone());
+        self.fonts
+            .add(resources.fonts.clone(), resources.x_objects.clone());
         let content = self.read_turned(page, 0);
         let mut counts = [0; 4];
         for glyph in &content.glyphs {
@@ -194,7 +195,11 @@ impl MarkCollector<'_, '_> {
         let rect = rect.intersect(self.clip());
         if rect.is_finite() && rect.area() > 0.0 && self.graphics.len() < MOST_MARKS {
             // Clips cut different symbols from one image.
-            let seen = (identity, rect.width().round() as u32, rect.height().round() as u32);
+            let seen = (
+                identity,
+                rect.width().round() as u32,
+                rect.height().round() as u32,
+            );
             self.graphics.push(Graphic {
                 rect,
                 kind,
@@ -206,8 +211,16 @@ impl MarkCollector<'_, '_> {
 
     fn placed(&mut self, glyph: &PositionedGlyph, transform: Affine) -> PageGlyph {
         let (font, advance, identity) = match &**glyph {
-            Glyph::Outline(own) => (self.fonts.traits(own), own.advance_width(), hash(own.identifier())),
-            Glyph::Type3(own) => (FontTraits::default(), own.advance_width(), hash(own.cache_key())),
+            Glyph::Outline(own) => (
+                self.fonts.traits(own),
+                own.advance_width(),
+                hash(own.identifier()),
+            ),
+            Glyph::Type3(own) => (
+                FontTraits::default(),
+                own.advance_width(),
+                hash(own.cache_key()),
+            ),
         };
         let transform = transform * glyph.transform();
         let origin = transform * Point::ZERO;
@@ -260,7 +273,11 @@ impl<'a> Device<'a> for MarkCollector<'_, 'a> {
                 let offset = ((point - rect.origin()) * 2.0).round();
                 (offset.x as i32, offset.y as i32).hash(&mut shape);
             }
-            self.add_graphic(rect.inflate(0.25, 0.25), kind, hash((shape.finish(), color)));
+            self.add_graphic(
+                rect.inflate(0.25, 0.25),
+                kind,
+                hash((shape.finish(), color)),
+            );
         }
     }
 
@@ -272,13 +289,17 @@ impl<'a> Device<'a> for MarkCollector<'_, 'a> {
             Image::Raster(own) => hash(own.stream().raw_data()),
         };
         let clipped = (rect.intersect(self.clip()).origin() - rect.origin()).round();
-        let turn = props.transform.as_coeffs().map(|it| (it > 1e-6, it < -1e-6));
+        let turn = props
+            .transform
+            .as_coeffs()
+            .map(|it| (it > 1e-6, it < -1e-6));
         let identity = hash((data, clipped.x as i32, clipped.y as i32, &turn[..4]));
         self.add_graphic(rect, GraphicKind::Image, identity);
     }
 
     fn push_clip_path(&mut self, clip: &ClipPath) {
-        self.clips.push(self.clip().intersect(clip.path.bounding_box()));
+        self.clips
+            .push(self.clip().intersect(clip.path.bounding_box()));
     }
 
     fn pop_clip(&mut self) {
@@ -298,7 +319,12 @@ impl<'a> Device<'a> for MarkCollector<'_, 'a> {
     }
 
     fn end_marked_content(&mut self) {
-        let Some(OpenMarking { actual_text: Some(mut text), first_glyph, .. }) = self.open.pop() else {
+        let Some(OpenMarking {
+            actual_text: Some(mut text),
+            first_glyph,
+            ..
+        }) = self.open.pop()
+        else {
             return;
         };
         // InDesign gives control characters for tabs and indents.

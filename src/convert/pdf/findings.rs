@@ -47,17 +47,24 @@ impl PdfFindings {
             ),
         ] {
             if !numbers.is_empty() {
-                draft.tell(warning!(Proofread, "something on {} {what}", pages(numbers)).hint(hint));
+                draft
+                    .tell(warning!(Proofread, "something on {} {what}", pages(numbers)).hint(hint));
             }
         }
         if !self.labels.is_empty() {
             let pages = pages(&self.labels);
-            let kept = note!(Proofread, "small words in the pictures of {pages} are only in those pictures and their descriptions");
+            let kept = note!(
+                Proofread,
+                "small words in the pictures of {pages} are only in those pictures and their descriptions"
+            );
             draft.tell(kept.hint("type any that matter after the picture"));
         }
         if !self.heads.is_empty() {
             let heads = list(self.heads.iter().map(|head| format!("`{head}`")));
-            let left = note!(LeftOut, "running heads and page numbers are left out: {heads}");
+            let left = note!(
+                LeftOut,
+                "running heads and page numbers are left out: {heads}"
+            );
             draft.tell(left.hint("if one is part of the rules, type it in"));
         }
     }
@@ -66,10 +73,12 @@ impl PdfFindings {
 /// "page 3", or "pages 1, 4 to 6".
 fn pages(numbers: &PageNumbers) -> String {
     let numbers = Vec::from_iter(numbers.iter().copied());
-    let stretches = numbers.chunk_by(|a, b| a + 1 == *b).map(|stretch| match stretch {
-        [first, _, .., last] => format!("{first} to {last}"),
-        few => list(few),
-    });
+    let stretches = numbers
+        .chunk_by(|a, b| a + 1 == *b)
+        .map(|stretch| match stretch {
+            [first, _, .., last] => format!("{first} to {last}"),
+            few => list(few),
+        });
     let noun = if numbers.len() == 1 { "page" } else { "pages" };
     format!("{noun} {}", Vec::from_iter(stretches).join(", "))
 }

@@ -42,7 +42,13 @@ pub fn of(units: Vec<PageUnit>, figures: &[PageFigure], is_rtl: bool) -> Vec<Pag
             PageUnit::Table(table) => tables.push((lines.len(), table)),
         }
     }
-    let facing = |rect: Rect| if is_rtl { Rect::new(-rect.x1, rect.y0, -rect.x0, rect.y1) } else { rect };
+    let facing = |rect: Rect| {
+        if is_rtl {
+            Rect::new(-rect.x1, rect.y0, -rect.x0, rect.y1)
+        } else {
+            rect
+        }
+    };
     let rects = Vec::from_iter(lines.iter().map(|line| facing(line.rect)));
     let pictures = Vec::from_iter(figures.iter().map(|figure| facing(figure.rect)));
     let steps = Vec::from_iter((0..lines.len()).map(|index| step(&lines, &rects, index)));
@@ -51,8 +57,14 @@ pub fn of(units: Vec<PageUnit>, figures: &[PageFigure], is_rtl: bool) -> Vec<Pag
     let mut start = 0.0;
     for (index, line) in lines.into_iter().enumerate() {
         if steps[index] == LineStep::Away {
-            let rest = steps[index + 1..].iter().take_while(|it| **it != LineStep::Away).count();
-            start = rects[index..=index + rest].iter().map(|it| it.x0).fold(f64::MAX, f64::min);
+            let rest = steps[index + 1..]
+                .iter()
+                .take_while(|it| **it != LineStep::Away)
+                .count();
+            start = rects[index..=index + rest]
+                .iter()
+                .map(|it| it.x0)
+                .fold(f64::MAX, f64::min);
         }
         parts.push(PagePart::Line(FlowLine {
             indent: rects[index].x0 - start,
@@ -71,18 +83,29 @@ fn step(lines: &[PageLine], rects: &[Rect], index: usize) -> LineStep {
     let Some(before) = index.checked_sub(1) else {
         return LineStep::Away;
     };
-    let (line, down) = (&lines[index], lines[index].baseline - lines[before].baseline);
+    let (line, down) = (
+        &lines[index],
+        lines[index].baseline - lines[before].baseline,
+    );
     let shared = shared_width(rects[before], rects[index]);
-    if down.abs() < line.size * 0.5 && (0.0..line.size * 12.0).contains(&(rects[index].x0 - rects[before].x1)) {
+    if down.abs() < line.size * 0.5
+        && (0.0..line.size * 12.0).contains(&(rects[index].x0 - rects[before].x1))
+    {
         return LineStep::Beside;
     }
     if down < line.size * 0.5 || shared < line.size * -6.0 || line.is_turned {
         return LineStep::Away;
     }
     // Only lines that carry a sentence on show the leading.
-    let carries_on = |two: &&[PageLine]| two[0].has_size_of(line) && two[1].has_size_of(line) && two[1].starts_in_lower_case();
-    let leadings = lines.windows(2).filter(carries_on).map(|two| two[1].baseline - two[0].baseline);
-    let leading = commonest_size(leadings.filter(|it| (line.size * 0.8..line.size * 2.6).contains(it)));
+    let carries_on = |two: &&[PageLine]| {
+        two[0].has_size_of(line) && two[1].has_size_of(line) && two[1].starts_in_lower_case()
+    };
+    let leadings = lines
+        .windows(2)
+        .filter(carries_on)
+        .map(|two| two[1].baseline - two[0].baseline);
+    let leading =
+        commonest_size(leadings.filter(|it| (line.size * 0.8..line.size * 2.6).contains(it)));
     if down > leading.unwrap_or(line.size * 1.35) + line.size * 0.17 {
         return LineStep::Spaced;
     }
@@ -91,10 +114,19 @@ fn step(lines: &[PageLine], rects: &[Rect], index: usize) -> LineStep {
 
 /// The column ends where the longest line that starts about here does, or at whatever is beside it.
 fn room_after(line: Rect, lines: &[Rect], pictures: &[Rect], em: f64) -> f64 {
-    let in_column = lines.iter().filter(|other| (other.x0 - line.x0).abs() < em * 5.0);
+    let in_column = lines
+        .iter()
+        .filter(|other| (other.x0 - line.x0).abs() < em * 5.0);
     let end = in_column.map(|other| other.x1).fold(line.x1, f64::max);
-    let is_beside = |other: &&Rect| other.x1 > line.x1 && other.x0 > line.x0 && shared_height(**other, line.inflate(0.0, em * 0.1)) > 0.0;
+    let is_beside = |other: &&Rect| {
+        other.x1 > line.x1
+            && other.x0 > line.x0
+            && shared_height(**other, line.inflate(0.0, em * 0.1)) > 0.0
+    };
     let lines = lines.iter().filter(|other| other.x0 >= line.x1);
-    let beside = lines.chain(pictures).filter(is_beside).map(|other| other.x0 - em);
+    let beside = lines
+        .chain(pictures)
+        .filter(is_beside)
+        .map(|other| other.x0 - em);
     beside.fold(end, f64::min) - line.x1
 }

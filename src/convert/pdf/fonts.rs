@@ -6,7 +6,9 @@ use hayro_font::{Font, FontCache, FontGlyph, GlyphIdentifier, OutlineGlyph};
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
-const BOLD: [&str; 8] = ["bold", "black", "heavy", "demi", "-medi", "-bd", "cmbx", "sfbx"];
+const BOLD: [&str; 8] = [
+    "bold", "black", "heavy", "demi", "-medi", "-bd", "cmbx", "sfbx",
+];
 const ITALIC: [&str; 6] = ["ital", "obli", "-it", "boldit", "cmti", "sfti"];
 /// Fonts whose letters are pictures.
 const PICTORIAL: [&str; 5] = ["dings", "dingbat", "icon", "pict", "ornament"];
@@ -27,17 +29,27 @@ pub struct FontTraits {
 impl FontTraits {
     fn of(font: &Dict) -> Self {
         let name = font.get::<Name>("BaseFont");
-        let name = name.map(|it| it.as_str().to_lowercase()).unwrap_or_default();
+        let name = name
+            .map(|it| it.as_str().to_lowercase())
+            .unwrap_or_default();
         // A subset's name starts with six letters and a plus.
         let name = name.rsplit('+').next().unwrap_or_default();
         let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
         let descendant = font.get::<Array>("DescendantFonts");
         let descendant = descendant.and_then(|fonts| fonts.iter::<Dict>().next());
-        let descriptor = descendant.as_ref().unwrap_or(font).get::<Dict>("FontDescriptor");
+        let descriptor = descendant
+            .as_ref()
+            .unwrap_or(font)
+            .get::<Dict>("FontDescriptor");
         let number = |key| descriptor.as_ref().and_then(|it| it.get::<f32>(key));
         let family = name.split(['-', ',']).next().unwrap_or_default();
         Self {
-            family: xxh3_64(family.trim_end_matches("mt").trim_end_matches("ps").as_bytes()),
+            family: xxh3_64(
+                family
+                    .trim_end_matches("mt")
+                    .trim_end_matches("ps")
+                    .as_bytes(),
+            ),
             is_bold: has(&BOLD) || number("FontWeight") >= Some(600.0),
             is_italic: has(&ITALIC) || number("ItalicAngle").is_some_and(|it| it != 0.0),
             is_pictorial: has(&PICTORIAL),
@@ -64,8 +76,11 @@ impl<'a> FontFinder<'a> {
         while let Some((fonts, objects)) = pending.pop() {
             for font in fonts.keys().filter_map(|key| fonts.get::<Dict>(key)) {
                 if self.visited.insert(xxh3_64(font.data())) {
-                    let loaded = self.cache.font(&font, &settings.font_resolver, &settings.cmap_resolver);
-                    self.fonts.extend(loaded.map(|it| (it, FontTraits::of(&font))));
+                    let loaded =
+                        self.cache
+                            .font(&font, &settings.font_resolver, &settings.cmap_resolver);
+                    self.fonts
+                        .extend(loaded.map(|it| (it, FontTraits::of(&font))));
                 }
             }
             for form in objects.keys().filter_map(|key| objects.get::<Stream>(key)) {

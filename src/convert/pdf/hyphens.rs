@@ -24,13 +24,19 @@ impl LineJoiner {
         for line in lines {
             let split = halves(before, &line.text);
             let is_part = |c: char| c.is_alphabetic() || c == '-';
-            let own = line.text.split(|c| !is_part(c)).skip(usize::from(split.is_some()));
+            let own = line
+                .text
+                .split(|c| !is_part(c))
+                .skip(usize::from(split.is_some()));
             words.extend(own.map(str::to_lowercase));
             splits.extend(split.map(|(start, end)| start + &end));
             before = &line.text;
         }
         let splits_words = splits.iter().any(|whole| words.contains(whole));
-        Self { words, splits_words }
+        Self {
+            words,
+            splits_words,
+        }
     }
 
     /// The words of these lines, one after another.
@@ -50,7 +56,9 @@ impl LineJoiner {
             }
             for inline in &line.words {
                 match (words.last_mut(), inline) {
-                    (Some(Inline::Text(last, own)), Inline::Text(text, style)) if own == style => *last += text,
+                    (Some(Inline::Text(last, own)), Inline::Text(text, style)) if own == style => {
+                        *last += text
+                    }
                     _ => words.push(inline.clone()),
                 }
             }
@@ -65,7 +73,8 @@ impl LineJoiner {
             return false;
         };
         let has = |word: &str| self.words.contains(word);
-        let is_compound = has(&format!("{start}-{end}")) || (has(&start) && has(&end) && start.len() > 3);
+        let is_compound =
+            has(&format!("{start}-{end}")) || (has(&start) && has(&end) && start.len() > 3);
         before.ends_with('\u{ad}')
             || has(&format!("{start}{end}"))
             || (self.splits_words && !is_compound && line.starts_in_lower_case())
@@ -83,6 +92,10 @@ fn halves(before: &str, after: &str) -> Option<(String, String)> {
 /// No space goes after a word's own hyphen or slash, or between Chinese or Japanese letters.
 fn is_spaced(before: &str, after: &str) -> bool {
     let is_unspaced = |c: char| matches!(c, '\u{2e80}'..='\u{9fff}' | '\u{ff00}'..='\u{ffef}');
-    let is_joined = before.strip_suffix(['-', '\u{2010}', '/', '—']).is_some_and(|it| !it.is_empty() && !it.ends_with(' '));
-    !(before.is_empty() || is_joined || (before.ends_with(is_unspaced) && after.starts_with(is_unspaced)))
+    let is_joined = before
+        .strip_suffix(['-', '\u{2010}', '/', '—'])
+        .is_some_and(|it| !it.is_empty() && !it.ends_with(' '));
+    !(before.is_empty()
+        || is_joined
+        || (before.ends_with(is_unspaced) && after.starts_with(is_unspaced)))
 }

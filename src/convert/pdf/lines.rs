@@ -86,9 +86,18 @@ fn join_touching(runs: Vec<TextRun>, rules: &UprightRules) -> Vec<TextRun> {
         joined.push(run);
         let mut latest = joined.len() - 1;
         let touches = |a: &TextRun, b: &TextRun| {
-            let (left, right) = if a.rect.x0 < b.rect.x0 { (a, b) } else { (b, a) };
+            let (left, right) = if a.rect.x0 < b.rect.x0 {
+                (a, b)
+            } else {
+                (b, a)
+            };
             let (small, gap) = (a.size.min(b.size), right.rect.x0 - left.rect.x1);
-            let fills_hole = || !left.glyphs.iter().any(|it| !it.is_space() && it.rect().contains(right.rect.center()));
+            let fills_hole = || {
+                !left
+                    .glyphs
+                    .iter()
+                    .any(|it| !it.is_space() && it.rect().contains(right.rect.center()))
+            };
             a.is_level_with(b)
                 && gap < small * 0.6
                 && (gap > small * -0.4 || (right.rect.x1 < left.rect.x1 && fills_hole()))
@@ -96,7 +105,9 @@ fn join_touching(runs: Vec<TextRun>, rules: &UprightRules) -> Vec<TextRun> {
                 && a.cell() == b.cell()
                 && !rules.part(left.rect, right.rect)
         };
-        while let Some(other) = (0..joined.len()).find(|&it| it != latest && touches(&joined[it], &joined[latest])) {
+        while let Some(other) =
+            (0..joined.len()).find(|&it| it != latest && touches(&joined[it], &joined[latest]))
+        {
             let later = joined.remove(other.max(latest));
             latest = other.min(latest);
             joined[latest].absorb(later);
@@ -153,15 +164,23 @@ fn is_marker(letters: &str) -> bool {
 impl PageLine {
     fn new(mut run: TextRun, is_rtl: bool) -> Self {
         let is_turned = run.is_turned();
-        run.glyphs.retain(|glyph| !glyph.is_space() || glyph.width > 0.0);
+        run.glyphs
+            .retain(|glyph| !glyph.is_space() || glyph.width > 0.0);
         if !is_turned {
-            run.glyphs.sort_by(|a, b| a.rect().center().x.total_cmp(&b.rect().center().x));
+            run.glyphs
+                .sort_by(|a, b| a.rect().center().x.total_cmp(&b.rect().center().x));
         }
         let mut pieces = spaced(&run);
         if is_rtl {
             pieces = in_reading_order(pieces);
         }
-        let letters = || run.glyphs.iter().filter(|it| it.text.as_ref().is_some_and(|text| text.contains(char::is_alphanumeric)));
+        let letters = || {
+            run.glyphs.iter().filter(|it| {
+                it.text
+                    .as_ref()
+                    .is_some_and(|text| text.contains(char::is_alphanumeric))
+            })
+        };
         let mut line = Self {
             words: Vec::new(),
             text: String::new(),
@@ -195,7 +214,11 @@ impl PageLine {
         let style = InlineStyle {
             bold: glyph.font.is_bold,
             italic: glyph.font.is_italic,
-            script: if is_raised { ScriptPosition::Raised } else { ScriptPosition::Level },
+            script: if is_raised {
+                ScriptPosition::Raised
+            } else {
+                ScriptPosition::Level
+            },
             ..InlineStyle::default()
         };
         match self.words.last_mut() {
@@ -222,7 +245,9 @@ impl PageLine {
 
     /// Whether it ends a sentence.
     pub fn ends_sentence(&self) -> bool {
-        let text = self.text.trim_end_matches(['"', '\'', '”', '’', '»', ')', ']', '*', ' ', SYMBOL]);
+        let text = self
+            .text
+            .trim_end_matches(['"', '\'', '”', '’', '»', ')', ']', '*', ' ', SYMBOL]);
         text.ends_with(['.', '!', '?', ':', '…', '。', '！', '？', '：'])
     }
 
@@ -240,7 +265,10 @@ fn spaced(run: &TextRun) -> Vec<(String, &PageGlyph)> {
     gaps.sort_by(f64::total_cmp);
     // Headings often have their letters spaced out, but lone letters and digits are words.
     let is_word = run.letters().chars().filter(|c| c.is_alphabetic()).count() > 3;
-    let tracking = gaps.get(gaps.len() / 3).filter(|_| is_word).map_or(0.0, |gap| gap.max(0.0));
+    let tracking = gaps
+        .get(gaps.len() / 3)
+        .filter(|_| is_word)
+        .map_or(0.0, |gap| gap.max(0.0));
 
     let mut pieces: Vec<(String, &PageGlyph)> = Vec::new();
     let mut after_space = false;
@@ -256,11 +284,19 @@ fn spaced(run: &TextRun) -> Vec<(String, &PageGlyph)> {
                 && let Some(letter) = accented(before, &text).or_else(|| accented(&text, before))
             {
                 *before = letter;
-                *last = if glyph.end().x > last.end().x { glyph } else { last };
+                *last = if glyph.end().x > last.end().x {
+                    glyph
+                } else {
+                    last
+                };
                 continue;
             }
             let em = run.size.min(glyph.size.max(last.size));
-            let least = if after_space { em * 0.04 } else { tracking + em * 0.14 };
+            let least = if after_space {
+                em * 0.04
+            } else {
+                tracking + em * 0.14
+            };
             if gap > least {
                 pieces.push((" ".to_owned(), glyph));
             }
@@ -277,9 +313,19 @@ fn accented(letter: &str, accent: &str) -> Option<String> {
         "`" => '\u{300}',
         "ˆ" => '\u{302}',
         "ˇ" => '\u{30c}',
-        _ => accent.nfkd().nth(1).filter(|_| accent.nfkd().next() == Some(' '))?,
+        _ => accent
+            .nfkd()
+            .nth(1)
+            .filter(|_| accent.nfkd().next() == Some(' '))?,
     };
-    Some(letter.replace('ı', "i").chars().chain([mark]).nfc().collect())
+    Some(
+        letter
+            .replace('ı', "i")
+            .chars()
+            .chain([mark])
+            .nfc()
+            .collect(),
+    )
 }
 
 /// Undoes the order in which right-to-left text is shown. Numbers and Latin words keep theirs.
@@ -289,5 +335,8 @@ fn in_reading_order(pieces: Vec<(String, &PageGlyph)>) -> Vec<(String, &PageGlyp
     let bidi = BidiInfo::new(&shown, Some(unicode_bidi::Level::rtl()));
     let levels = Vec::from_iter(shown.char_indices().map(|(at, _)| bidi.levels[at]));
     let order = BidiInfo::reorder_visual(&levels);
-    order.into_iter().map(|index| pieces[index].clone()).collect()
+    order
+        .into_iter()
+        .map(|index| pieces[index].clone())
+        .collect()
 }

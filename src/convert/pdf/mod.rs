@@ -51,11 +51,15 @@ pub fn is_pdf(bytes: &[u8]) -> bool {
 
 /// The blocks of a PDF.
 pub fn read(bytes: Vec<u8>, draft: &mut Draft) -> Result<Vec<Block>> {
-    guard_decoder(|| read_pages(&open(bytes)?, draft), |cause| Err(damaged(cause)))
+    guard_decoder(
+        || read_pages(&open(bytes)?, draft),
+        |cause| Err(damaged(cause)),
+    )
 }
 
 fn damaged(cause: impl Display) -> Diagnostic {
-    error!(UnreadableFile, "the PDF cannot be read: {cause}").hint("download it again, or ask its maker for another copy")
+    error!(UnreadableFile, "the PDF cannot be read: {cause}")
+        .hint("download it again, or ask its maker for another copy")
 }
 
 fn open(bytes: Vec<u8>) -> Result<Pdf> {
@@ -70,18 +74,27 @@ fn open(bytes: Vec<u8>) -> Result<Pdf> {
     })?;
     let (count, limit) = (pdf.pages().len(), limits::RULEBOOK_PAGES);
     if count > limit {
-        let fault = error!(Limit, "the PDF has {count} pages, over the limit of {limit}");
+        let fault = error!(
+            Limit,
+            "the PDF has {count} pages, over the limit of {limit}"
+        );
         return Err(fault.hint("print only the pages of the rules to a new PDF, and use that"));
     }
     Ok(pdf)
 }
 
 fn read_pages(pdf: &Pdf, draft: &mut Draft) -> Result<Vec<Block>> {
-    let catalogue = pdf.xref().get::<Dict>(pdf.xref().root_id()).unwrap_or_default();
+    let catalogue = pdf
+        .xref()
+        .get::<Dict>(pdf.xref().root_id())
+        .unwrap_or_default();
     draft.set_language(&text_string(&catalogue, "Lang").unwrap_or_default());
     let pages = &pdf.pages()[..];
-    let contents = pages.par_iter().map_init(ContentReader::default, ContentReader::read);
-    let (mut contents, tags) = rayon::join(|| contents.collect::<Vec<_>>(), || tags::read(&catalogue));
+    let contents = pages
+        .par_iter()
+        .map_init(ContentReader::default, ContentReader::read);
+    let (mut contents, tags) =
+        rayon::join(|| contents.collect::<Vec<_>>(), || tags::read(&catalogue));
 
     let survey = Survey::new(&mut contents);
     let lined = contents.into_par_iter().zip(pages).map(|(content, page)| {
@@ -90,8 +103,15 @@ fn read_pages(pdf: &Pdf, draft: &mut Draft) -> Result<Vec<Block>> {
     });
     let mut lined: Vec<LinedPage> = lined.collect();
     let heads = remove_running_heads(&mut lined, &survey);
-    if !lined.iter().flat_map(|page| &page.lines).any(|line| line.text.contains(char::is_alphabetic)) {
-        let fault = error!(UnsupportedFormat, "the PDF has no text that can be read, only pictures of its pages");
+    if !lined
+        .iter()
+        .flat_map(|page| &page.lines)
+        .any(|line| line.text.contains(char::is_alphabetic))
+    {
+        let fault = error!(
+            UnsupportedFormat,
+            "the PDF has no text that can be read, only pictures of its pages"
+        );
         return Err(fault.hint(
             "look for the rules on the publisher's site, or have the text recognised (OCR): open \
              the file in Google Docs from Google Drive, and download that as a Word document",
@@ -101,12 +121,20 @@ fn read_pages(pdf: &Pdf, draft: &mut Draft) -> Result<Vec<Block>> {
     let mut seen = FxHashSet::default();
     for page in &mut lined {
         let symbols = page.lines.iter().flat_map(|line| &line.symbols);
-        page.new_symbols = symbols.filter(|it| seen.insert(it.identity)).copied().collect();
+        page.new_symbols = symbols
+            .filter(|it| seen.insert(it.identity))
+            .copied()
+            .collect();
     }
 
     let read = lined.into_par_iter().zip(pages);
-    let read = read.map_init(RenderCache::new, |cache, (lined, page)| lined.read(page, &survey, cache));
-    let mut findings = PdfFindings { heads, ..PdfFindings::default() };
+    let read = read.map_init(RenderCache::new, |cache, (lined, page)| {
+        lined.read(page, &survey, cache)
+    });
+    let mut findings = PdfFindings {
+        heads,
+        ..PdfFindings::default()
+    };
     let blocks = blocks::build(read.collect(), &survey, draft, &mut findings);
     findings.tell(draft);
     Ok(blocks)
@@ -118,7 +146,8 @@ fn remove_running_heads(pages: &mut [LinedPage], survey: &Survey) -> Vec<String>
     let removed = running_heads::remove(&mut lines, survey.body_size);
     for (page, heads) in pages.iter_mut().zip(&removed) {
         // A booklet that is laid out for folding has pages 8 and 1 side by side.
-        if let [left, right] = Vec::from_iter(heads.iter().filter_map(running_heads::page_number))[..]
+        if let [left, right] =
+            Vec::from_iter(heads.iter().filter_map(running_heads::page_number))[..]
             && left.abs_diff(right) > 1
         {
             page.doubt = page.doubt.or(Some(DoubtKind::Order));
@@ -126,7 +155,9 @@ fn remove_running_heads(pages: &mut [LinedPage], survey: &Survey) -> Vec<String>
     }
     let mut seen = FxHashSet::default();
     let heads = removed.into_iter().flatten().map(|line| line.text);
-    heads.filter(|head| seen.insert(head.replace(|c: char| c.is_ascii_digit(), ""))).collect()
+    heads
+        .filter(|head| seen.insert(head.replace(|c: char| c.is_ascii_digit(), "")))
+        .collect()
 }
 
 /// A string of a dictionary, in whichever of PDF's encodings it has.

@@ -24,11 +24,23 @@ impl<'a> PageOrder<'a> {
     pub fn new(units: &'a [PageUnit], em: f64, is_rtl: bool, doubts: &'a mut Vec<Rect>) -> Self {
         let shrunk = |unit: &PageUnit| {
             let rect = unit.rect();
-            let rect = rect.inflate(-(em * 0.1).min(rect.width() / 4.0), -(em * 0.15).min(rect.height() / 4.0));
-            if is_rtl { Rect::new(-rect.x1, rect.y0, -rect.x0, rect.y1) } else { rect }
+            let rect = rect.inflate(
+                -(em * 0.1).min(rect.width() / 4.0),
+                -(em * 0.15).min(rect.height() / 4.0),
+            );
+            if is_rtl {
+                Rect::new(-rect.x1, rect.y0, -rect.x0, rect.y1)
+            } else {
+                rect
+            }
         };
         let rects = units.iter().map(shrunk).collect();
-        Self { units, rects, em, doubts }
+        Self {
+            units,
+            rects,
+            em,
+            doubts,
+        }
     }
 
     /// The indices of the units, as they are read.
@@ -60,13 +72,15 @@ impl<'a> PageOrder<'a> {
     }
 
     fn doubt(&mut self, units: &[usize]) {
-        self.doubts.push(enclosing(units.iter().map(|&unit| self.units[unit].rect())));
+        self.doubts
+            .push(enclosing(units.iter().map(|&unit| self.units[unit].rect())));
     }
 
     /// Tags are often made by a program that nobody checked.
     fn check_tags(&mut self) {
         for later in 0..self.units.len() {
-            let is_passed = |&earlier: &usize| self.is_before(later, earlier) && self.is_prose(earlier);
+            let is_passed =
+                |&earlier: &usize| self.is_before(later, earlier) && self.is_prose(earlier);
             if let Some(earlier) = (0..later).find(is_passed).filter(|_| self.is_prose(later)) {
                 self.doubt(&[earlier, later]);
             }
@@ -84,7 +98,10 @@ impl<'a> PageOrder<'a> {
             (_, 1) => self.checked_columns(columns),
             _ => self.choose(&units, columns, bands),
         };
-        parts.into_iter().flat_map(|part| self.arrange(part)).collect()
+        parts
+            .into_iter()
+            .flat_map(|part| self.arrange(part))
+            .collect()
     }
 
     fn columns(&self, units: &[usize]) -> Vec<Vec<usize>> {
@@ -116,7 +133,9 @@ impl<'a> PageOrder<'a> {
         let mut joined: Vec<Vec<usize>> = Vec::new();
         for band in bands {
             match joined.last_mut() {
-                Some(last) if self.columns(&[&last[..], &band].concat()).len() > 1 => last.extend(band),
+                Some(last) if self.columns(&[&last[..], &band].concat()).len() > 1 => {
+                    last.extend(band)
+                }
                 _ => joined.push(band),
             }
         }
@@ -127,14 +146,22 @@ impl<'a> PageOrder<'a> {
     fn stretches(&self, parts: &[Vec<usize>]) -> Vec<Option<(usize, usize)>> {
         let has_prose = parts.iter().flatten().any(|&unit| self.is_prose(unit));
         let stretch = |part: &Vec<usize>| {
-            let prose = part.iter().copied().filter(|&unit| !has_prose || self.is_prose(unit));
+            let prose = part
+                .iter()
+                .copied()
+                .filter(|&unit| !has_prose || self.is_prose(unit));
             prose.clone().min().zip(prose.max())
         };
         parts.iter().map(stretch).collect()
     }
 
     /// For units that could be read column by column, or band by band.
-    fn choose(&mut self, units: &[usize], columns: Vec<Vec<usize>>, bands: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
+    fn choose(
+        &mut self,
+        units: &[usize],
+        columns: Vec<Vec<usize>>,
+        bands: Vec<Vec<usize>>,
+    ) -> Vec<Vec<usize>> {
         let mut stretches = Vec::from_iter(self.stretches(&columns).into_iter().flatten());
         // Labels beside one column of prose belong with their own bands.
         if stretches.len() == 1 {
@@ -149,11 +176,15 @@ impl<'a> PageOrder<'a> {
         let halves = |cut: usize| [bands[..cut].concat(), bands[cut..].concat()];
         let is_kept = |halves: &[Vec<usize>; 2]| {
             let stretches = self.stretches(halves);
-            stretches[0].zip(stretches[1]).is_some_and(|(upper, lower)| upper.1 < lower.0)
+            stretches[0]
+                .zip(stretches[1])
+                .is_some_and(|(upper, lower)| upper.1 < lower.0)
                 && self.columns(&halves[0]).len() > 1
         };
         let gap = |halves: &[Vec<usize>; 2]| {
-            let [upper, lower] = halves.each_ref().map(|half| enclosing(half.iter().map(|&it| self.rects[it])));
+            let [upper, lower] = halves
+                .each_ref()
+                .map(|half| enclosing(half.iter().map(|&it| self.rects[it])));
             lower.y0 - upper.y1
         };
         let kept = (1..bands.len()).map(halves).filter(is_kept);
@@ -180,10 +211,17 @@ impl<'a> PageOrder<'a> {
             Vec::from_iter(passages.flat_map(|passage| &passage.lines))
         };
         let labels = |own: &[&PageLine], other: &[&PageLine]| {
-            let is_level = |line: &&&PageLine| other.iter().any(|it| (it.baseline - line.baseline).abs() < self.em * 0.35);
+            let is_level = |line: &&&PageLine| {
+                other
+                    .iter()
+                    .any(|it| (it.baseline - line.baseline).abs() < self.em * 0.35)
+            };
             let level = own.iter().filter(is_level).count();
             let is_short = own.iter().map(|line| line.word_count()).sum::<usize>() <= own.len() * 3;
-            is_short && level > 1 && level * 3 >= own.len() * 2 && own.iter().all(|line| line.marker().is_none())
+            is_short
+                && level > 1
+                && level * 3 >= own.len() * 2
+                && own.iter().all(|line| line.marker().is_none())
         };
         for two in columns.windows(2) {
             let (left, right) = (lines(&two[0]), lines(&two[1]));
@@ -199,21 +237,41 @@ impl<'a> PageOrder<'a> {
     fn untangle(&mut self, mut units: Vec<usize>) -> Vec<usize> {
         units.sort_unstable();
         let precedes = |a: usize, b: usize| self.is_above(a, b) || self.is_before(a, b);
-        let count = |&unit: &usize| (unit, units.iter().filter(|&&other| precedes(other, unit)).count());
+        let count = |&unit: &usize| {
+            (
+                unit,
+                units.iter().filter(|&&other| precedes(other, unit)).count(),
+            )
+        };
         let mut waiting = Vec::from_iter(units.iter().map(count));
         let mut order: Vec<usize> = Vec::new();
         while !waiting.is_empty() {
             let free = (0..waiting.len()).filter(|&index| waiting[index].1 == 0);
-            let is_next = |&index: &usize| order.last().is_some_and(|last| waiting[index].0 == last + 1);
-            let leftmost = |&index: &usize| (self.rects[waiting[index].0].x0 / (self.em * 4.0)) as i32;
-            let chosen = free.clone().find(is_next).or_else(|| free.min_by_key(leftmost));
+            let is_next = |&index: &usize| {
+                order
+                    .last()
+                    .is_some_and(|last| waiting[index].0 == last + 1)
+            };
+            let leftmost =
+                |&index: &usize| (self.rects[waiting[index].0].x0 / (self.em * 4.0)) as i32;
+            let chosen = free
+                .clone()
+                .find(is_next)
+                .or_else(|| free.min_by_key(leftmost));
             let (unit, _) = waiting.remove(chosen.unwrap_or(0));
-            for (_, count) in waiting.iter_mut().filter(|(other, _)| precedes(unit, *other)) {
+            for (_, count) in waiting
+                .iter_mut()
+                .filter(|(other, _)| precedes(unit, *other))
+            {
                 *count -= 1;
             }
             order.push(unit);
         }
-        if !order.iter().filter(|&&unit| self.is_prose(unit)).is_sorted() {
+        if !order
+            .iter()
+            .filter(|&&unit| self.is_prose(unit))
+            .is_sorted()
+        {
             self.doubt(&order);
         }
         order
@@ -222,9 +280,15 @@ impl<'a> PageOrder<'a> {
     /// A sentence that breaks off must be taken up by the next passage of its size.
     fn check_sentences(&mut self, order: &[usize]) {
         let units = self.units;
-        let passages = Vec::from_iter(order.iter().filter_map(|&unit| Some((unit, units[unit].passage()?))));
+        let passages = Vec::from_iter(
+            order
+                .iter()
+                .filter_map(|&unit| Some((unit, units[unit].passage()?))),
+        );
         for (index, &(unit, passage)) in passages.iter().enumerate() {
-            let is_alike = |(_, other): &&(usize, &Passage)| other.last().has_size_of(passage.first()) && other.word_count() > 3;
+            let is_alike = |(_, other): &&(usize, &Passage)| {
+                other.last().has_size_of(passage.first()) && other.word_count() > 3
+            };
             if let Some(&(before, earlier)) = passages[..index].iter().rfind(is_alike)
                 && passage.takes_up()
                 && earlier.last().ends_sentence()
@@ -234,7 +298,9 @@ impl<'a> PageOrder<'a> {
             } else if let Some(&(after, later)) = passages.get(index + 1)
                 && passage.breaks_off()
                 && !later.first().starts_in_lower_case()
-                && passages[index + 1..].iter().any(|(_, it)| it.takes_up() && it.first().has_size_of(passage.last()))
+                && passages[index + 1..]
+                    .iter()
+                    .any(|(_, it)| it.takes_up() && it.first().has_size_of(passage.last()))
                 && later.first().has_size_of(passage.last())
                 && !self.is_above(unit, after)
             {

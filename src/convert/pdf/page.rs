@@ -88,10 +88,16 @@ impl LinedPage {
     }
 
     /// Puts it in order. It is rendered only if some part has to be shown as a picture.
-    pub fn read<'a>(self, page: &'a Page<'a>, survey: &Survey, cache: &RenderCache<'a>) -> ReadPage {
+    pub fn read<'a>(
+        self,
+        page: &'a Page<'a>,
+        survey: &Survey,
+        cache: &RenderCache<'a>,
+    ) -> ReadPage {
         let (bounds, em) = (self.bounds, survey.body_size);
         let raster = LazyCell::new(|| PageRaster::new(page, self.transform, bounds, cache));
-        let is_tagged = self.lines.iter().filter(|it| it.tag.is_some()).count() * 10 > self.lines.len() * 7;
+        let is_tagged =
+            self.lines.iter().filter(|it| it.tag.is_some()).count() * 10 > self.lines.len() * 7;
         let mut passages = passages::find(self.lines);
 
         let finder = FigureFinder::new(&passages, bounds, survey);
@@ -103,11 +109,13 @@ impl LinedPage {
         }
         let mut figures = finder.figures(&graphics, &self.tags);
         // A flattened background comes in pieces, each of which is plain.
-        figures.retain(|it| raster.details(it.rect).len() as f64 > (it.rect.area() / 1000.0).max(3.0));
+        figures
+            .retain(|it| raster.details(it.rect).len() as f64 > (it.rect.area() / 1000.0).max(3.0));
 
         let words: usize = passages.iter().map(Passage::word_count).sum();
         let pictured: f64 = figures.iter().map(|it| it.rect.area()).sum();
-        let is_only_picture = words < 5 && pictured > bounds.area() * if words == 0 { 0.05 } else { 0.3 };
+        let is_only_picture =
+            words < 5 && pictured > bounds.area() * if words == 0 { 0.05 } else { 0.3 };
         let page_doubt = self.doubt.or(is_only_picture.then_some(DoubtKind::Unread));
         if page_doubt.is_some_and(|kind| kind != DoubtKind::Order) {
             figures.clear();
@@ -124,10 +132,22 @@ impl LinedPage {
         }
         if let Some(kind) = page_doubt {
             let pieces = pieces(raster.details(bounds), bounds.width() * 0.5);
-            parts.insert(0, PagePart::Doubt(kind, pieces.into_iter().filter_map(|it| raster.jpeg(it)).collect()));
+            parts.insert(
+                0,
+                PagePart::Doubt(
+                    kind,
+                    pieces
+                        .into_iter()
+                        .filter_map(|it| raster.jpeg(it))
+                        .collect(),
+                ),
+            );
         } else {
             for rect in merged(doubts) {
-                let is_in = |part: &PagePart| part.text_rect().is_some_and(|it| rect.contains(it.center()));
+                let is_in = |part: &PagePart| {
+                    part.text_rect()
+                        .is_some_and(|it| rect.contains(it.center()))
+                };
                 let at = parts.iter().position(is_in).unwrap_or(0);
                 let jpeg = raster.jpeg(rect.inflate(em * 0.5, em * 0.5));
                 parts.insert(at, PagePart::Doubt(DoubtKind::Order, Vec::from_iter(jpeg)));
@@ -157,7 +177,8 @@ fn in_order(
     survey: &Survey,
     doubts: &mut Vec<Rect>,
 ) -> Vec<PagePart> {
-    let (turned, upright): (Vec<_>, Vec<_>) = passages.into_iter().partition(|it| it.first().is_turned);
+    let (turned, upright): (Vec<_>, Vec<_>) =
+        passages.into_iter().partition(|it| it.first().is_turned);
     if turned.len() > 2 {
         doubts.push(enclosing(turned.iter().map(|it| it.rect)));
     }
@@ -178,11 +199,16 @@ fn place_of(picture: Rect, parts: &[PagePart]) -> usize {
         let down = (line.y0 - picture.y1).max(picture.y0 - line.y1).max(0.0);
         across * 2.0 + down - line.y0 * 0.001
     };
-    let lines = parts.iter().enumerate().filter_map(|(index, part)| Some((index, part.text_rect()?)));
+    let lines = parts
+        .iter()
+        .enumerate()
+        .filter_map(|(index, part)| Some((index, part.text_rect()?)));
     match lines.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))) {
         Some((index, line)) if line.center().y > picture.y1 => index,
         Some((index, _)) => {
-            let pictures = parts[index + 1..].iter().take_while(|it| it.text_rect().is_none());
+            let pictures = parts[index + 1..]
+                .iter()
+                .take_while(|it| it.text_rect().is_none());
             index + 1 + pictures.count()
         }
         None => parts.len(),

@@ -23,14 +23,17 @@ impl FlowParagraph {
     pub fn is_continued_by(&self, next: &FlowLine, body_size: f64) -> bool {
         let (last, line) = (self.last(), &next.line);
         if next.step == LineStep::Beside {
-            return self.lines.len() == 1 && last.line.word_count() < 5 && last.line.has_size_of(line);
+            return self.lines.len() == 1
+                && last.line.word_count() < 5
+                && last.line.has_size_of(line);
         }
         if !last.line.has_size_of(line) || has_leader(&last.line) {
             return false;
         }
         // Whether the next word would have fitted, with this many ems to spare.
         let first_word = line.text.split(' ').next().unwrap_or_default();
-        let word_width = line.rect.width() * first_word.len() as f64 / line.text.len().max(1) as f64;
+        let word_width =
+            line.rect.width() * first_word.len() as f64 / line.text.len().max(1) as f64;
         let is_short = |spare: f64| last.room > word_width + line.size * spare;
         let is_ended = last.line.ends_sentence();
         let is_next = next.step == LineStep::Next;
@@ -38,17 +41,30 @@ impl FlowParagraph {
             None => {}
             // A dash or a number may start a line in the middle of a sentence.
             Some(ListMarker::Bullet) if !line.text.starts_with(['–', '—']) => return false,
-            Some(_) if is_ended || is_short(3.0) || next.indent < last.indent - line.size * 0.5 => return false,
-            Some(_) if self.lines.len() == 1 && self.first().marker().is_some() && next.indent < last.indent + 1.0 => return false,
+            Some(_) if is_ended || is_short(3.0) || next.indent < last.indent - line.size * 0.5 => {
+                return false;
+            }
+            Some(_)
+                if self.lines.len() == 1
+                    && self.first().marker().is_some()
+                    && next.indent < last.indent + 1.0 =>
+            {
+                return false;
+            }
             Some(_) => return is_next,
         }
         let paragraph = |line: &PageLine| line.tag.as_ref().map(|tag| tag.paragraph);
-        let is_same_tag = paragraph(&last.line).zip(paragraph(line)).map(|(a, b)| a == b);
+        let is_same_tag = paragraph(&last.line)
+            .zip(paragraph(line))
+            .map(|(a, b)| a == b);
         if line.starts_in_lower_case() {
             let is_list = is_short(12.0) && last.line.word_count() < 4 && line.word_count() < 4;
             let is_apart = is_same_tag == Some(false) && is_short(1.0);
             let is_after_heading = last.line.is_bold && !line.is_bold && is_short(1.0);
-            return !is_list && !is_apart && !is_after_heading && (!is_ended || (is_next && !is_short(1.0)));
+            return !is_list
+                && !is_apart
+                && !is_after_heading
+                && (!is_ended || (is_next && !is_short(1.0)));
         }
         if is_same_tag == Some(false) {
             return false;
@@ -58,19 +74,26 @@ impl FlowParagraph {
             return next.step != LineStep::Away && down < line.size * 1.45;
         }
         if !is_next {
-            return next.step == LineStep::Away && self.breaks_off() && !line.is_bold && line.word_count() > 3;
+            return next.step == LineStep::Away
+                && self.breaks_off()
+                && !line.is_bold
+                && line.word_count() > 3;
         }
         let is_hanging = self.lines.len() == 1;
         let shift = (next.indent - last.indent) / line.size;
         let is_indented = (shift > 0.6 && !is_hanging) || (shift < -0.6 && !is_hanging);
         let is_restyled = last.line.is_bold != line.is_bold && (line.is_bold || is_short(0.5));
-        !(is_short(if is_ended { 1.0 } else { 4.0 }) || (is_ended && (is_indented || is_restyled)) || (is_restyled && last.line.is_bold))
+        !(is_short(if is_ended { 1.0 } else { 4.0 })
+            || (is_ended && (is_indented || is_restyled))
+            || (is_restyled && last.line.is_bold))
     }
 
     /// Whether it stops at the end of a full line, in the middle of a sentence.
     pub fn breaks_off(&self) -> bool {
         let FlowLine { line, room, .. } = self.last();
-        let is_open = line.text.ends_with(|c: char| c.is_alphabetic() || ",-\u{ad}".contains(c));
+        let is_open = line
+            .text
+            .ends_with(|c: char| c.is_alphabetic() || ",-\u{ad}".contains(c));
         is_open && *room < line.size * 6.0 && line.word_count() > 3
     }
 
@@ -82,7 +105,11 @@ impl FlowParagraph {
 
     /// Where it starts in its column. A first line may be indented, but a marker hangs.
     pub fn indent(&self) -> f64 {
-        let own = self.lines.iter().enumerate().take_while(|(index, it)| *index == 0 || it.step == LineStep::Next);
+        let own = self
+            .lines
+            .iter()
+            .enumerate()
+            .take_while(|(index, it)| *index == 0 || it.step == LineStep::Next);
         match self.first().marker() {
             Some(_) => self.lines[0].indent,
             None => own.map(|(_, it)| it.indent).fold(f64::MAX, f64::min),
@@ -96,12 +123,17 @@ impl FlowParagraph {
         let letters = || first.text.chars().filter(|c| c.is_alphabetic());
         let is_sentence = last.text.ends_with(['.', ',', ';']) || first.starts_in_lower_case();
         let is_bold = self.lines.iter().all(|it| it.line.is_bold);
-        let is_set_off = is_bold || (first.family != body.family && !letters().any(char::is_lowercase));
+        let is_set_off =
+            is_bold || (first.family != body.family && !letters().any(char::is_lowercase));
         let is_tagged = first.tag.as_ref().is_some_and(|tag| tag.is_heading);
         let scale = first.size / body.size;
         let is_heading = (is_tagged && words <= 20)
             || (scale > 1.14 && words <= if is_sentence { 6 } else { 14 })
-            || (scale > 0.95 && is_set_off && words <= 9 && !is_sentence && first.marker() != Some(ListMarker::Bullet));
+            || (scale > 0.95
+                && is_set_off
+                && words <= 9
+                && !is_sentence
+                && first.marker() != Some(ListMarker::Bullet));
         let can_be = letters().count() > 1 && !first.is_turned && !has_leader(last);
         (is_heading && can_be).then(|| first.size.round() as u32 * 2 + u32::from(is_bold))
     }
@@ -122,7 +154,9 @@ fn has_leader(line: &PageLine) -> bool {
 /// no other down.
 pub fn heading_levels(mut ranks: Vec<u32>) -> impl Fn(u32) -> u8 {
     ranks.sort_unstable();
-    let usual = ranks.chunk_by(|a, b| a == b).filter(|same| same.len() > 2.min(ranks.len() / 6));
+    let usual = ranks
+        .chunk_by(|a, b| a == b)
+        .filter(|same| same.len() > 2.min(ranks.len() / 6));
     let usual = Vec::from_iter(usual.map(|same| same[0]));
     move |rank| 2 + usual.iter().filter(|other| **other > rank).count().min(2) as u8
 }

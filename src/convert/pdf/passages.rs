@@ -43,7 +43,9 @@ impl Passage {
     pub fn breaks_off(&self) -> bool {
         let last = self.last();
         let is_full = self.lines.len() > 1 && last.rect.x1 > self.rect.x1 - last.size * 5.0;
-        let is_open = last.text.ends_with(|c: char| c.is_lowercase() || ",-\u{ad}".contains(c));
+        let is_open = last
+            .text
+            .ends_with(|c: char| c.is_lowercase() || ",-\u{ad}".contains(c));
         self.is_prose() && is_full && is_open && last.marker().is_none()
     }
 
@@ -70,7 +72,11 @@ pub fn shared_height(a: Rect, b: Rect) -> f64 {
 
 /// The passages of a page, in the file's order.
 pub fn find(lines: Vec<PageLine>) -> Vec<Passage> {
-    let whole = Vec::from_iter(lines.chunk_by(is_next_line).map(|it| Passage::new(it.to_vec())));
+    let whole = Vec::from_iter(
+        lines
+            .chunk_by(is_next_line)
+            .map(|it| Passage::new(it.to_vec())),
+    );
     let mut passages = Vec::new();
     for (index, passage) in whole.iter().enumerate() {
         // A paragraph runs on into the first cell of a table, and a title into the first column.
@@ -78,12 +84,23 @@ pub fn find(lines: Vec<PageLine>) -> Vec<Passage> {
             let is_near = *other == index + 1 || shared_width(it.rect, passage.rect) > 0.0;
             *other != index && is_near && shared_height(it.rect, passage.rect) > 0.0
         };
-        let tops = Vec::from_iter(whole.iter().enumerate().filter(is_beside).map(|(_, it)| it.rect.y0));
+        let tops = Vec::from_iter(
+            whole
+                .iter()
+                .enumerate()
+                .filter(is_beside)
+                .map(|(_, it)| it.rect.y0),
+        );
         let is_unbroken = |a: &PageLine, b: &PageLine| {
             let between = a.rect.center().y..b.rect.center().y;
             !tops.iter().any(|top| between.contains(top))
         };
-        passages.extend(passage.lines.chunk_by(is_unbroken).map(|it| Passage::new(it.to_vec())));
+        passages.extend(
+            passage
+                .lines
+                .chunk_by(is_unbroken)
+                .map(|it| Passage::new(it.to_vec())),
+        );
     }
     passages
 }

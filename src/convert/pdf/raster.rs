@@ -25,16 +25,31 @@ pub struct PageRaster {
 
 impl PageRaster {
     /// Renders `area`, which is in the space that `transform` leads to.
-    pub fn new<'a>(page: &'a Page<'a>, transform: Affine, area: Rect, cache: &RenderCache<'a>) -> Self {
-        let scale = SCALE.min((MOST_PIXELS / area.area()).sqrt()).min(16_000.0 / area.size().max_side());
+    pub fn new<'a>(
+        page: &'a Page<'a>,
+        transform: Affine,
+        area: Rect,
+        cache: &RenderCache<'a>,
+    ) -> Self {
+        let scale = SCALE
+            .min((MOST_PIXELS / area.area()).sqrt())
+            .min(16_000.0 / area.size().max_side());
         let to_pixels = Affine::translate(-area.origin().to_vec2()).then_scale(scale);
-        let [width, height] = [area.width(), area.height()].map(|side| (side * scale).ceil().max(1.0) as u16);
+        let [width, height] =
+            [area.width(), area.height()].map(|side| (side * scale).ceil().max(1.0) as u16);
         let mut context = RenderContext::new(width, height);
         let settings = RenderSettings {
             hinting: false,
             ..RenderSettings::default()
         };
-        hayro::render_into(page, cache, &InterpreterSettings::default(), &settings, &mut context, to_pixels * transform);
+        hayro::render_into(
+            page,
+            cache,
+            &InterpreterSettings::default(),
+            &settings,
+            &mut context,
+            to_pixels * transform,
+        );
         context.flush();
         let mut pixels = Pixmap::new(width, height);
         let on_paper = RasterizerSettings {
@@ -51,18 +66,38 @@ impl PageRaster {
     /// The columns and rows of pixels that a rectangle covers.
     fn covered(&self, rect: Rect) -> [std::ops::Range<usize>; 2] {
         let rect = self.transform.transform_rect_bbox(rect).round();
-        let range = |from: f64, to: f64, most: u16| (from as usize).min(most.into())..(to as usize).min(most.into());
-        [range(rect.x0, rect.x1, self.pixels.width()), range(rect.y0, rect.y1, self.pixels.height())]
+        let range = |from: f64, to: f64, most: u16| {
+            (from as usize).min(most.into())..(to as usize).min(most.into())
+        };
+        [
+            range(rect.x0, rect.x1, self.pixels.width()),
+            range(rect.y0, rect.y1, self.pixels.height()),
+        ]
     }
 
     /// A JPEG of one part. `None` if that has no pixels.
     pub fn jpeg(&self, rect: Rect) -> Option<Vec<u8>> {
         let [columns, rows] = self.covered(rect);
-        let (all, stride) = (self.pixels.data_as_u8_slice(), usize::from(self.pixels.width()));
+        let (all, stride) = (
+            self.pixels.data_as_u8_slice(),
+            usize::from(self.pixels.width()),
+        );
         let row = |y: usize| &all[(y * stride + columns.start) * 4..(y * stride + columns.end) * 4];
         let part = Vec::from_iter(rows.clone().map(row)).concat();
-        let sampling = if rows.len() < 100 { Subsampling::S444 } else { Subsampling::S420 };
-        libjpeg_turbo_rs::compress(&part, columns.len(), rows.len(), PixelFormat::Rgba, 85, sampling).ok()
+        let sampling = if rows.len() < 100 {
+            Subsampling::S444
+        } else {
+            Subsampling::S420
+        };
+        libjpeg_turbo_rs::compress(
+            &part,
+            columns.len(),
+            rows.len(),
+            PixelFormat::Rgba,
+            85,
+            sampling,
+        )
+        .ok()
     }
 
     /// The small squares within `rect` that have sharp edges both ways, as lettering and drawings
@@ -83,7 +118,10 @@ impl PageRaster {
                     }
                 }
                 if across.min(down) > SHARP {
-                    let square = Rect::from_origin_size((left as f64, top as f64), (SQUARE as f64, SQUARE as f64));
+                    let square = Rect::from_origin_size(
+                        (left as f64, top as f64),
+                        (SQUARE as f64, SQUARE as f64),
+                    );
                     squares.push(to_points.transform_rect_bbox(square));
                 }
             }
@@ -109,15 +147,22 @@ pub fn pieces(details: Vec<Rect>, least_width: f64) -> Vec<Rect> {
         let middle = counts.len() / 4..(counts.len() * 3 / 4).saturating_sub(strip);
         let crossing = |at: usize| counts[at..at + strip].iter().sum::<usize>();
         let at = middle.min_by_key(|&at| (crossing(at), at.abs_diff(counts.len() / 2)))?;
-        Some((start + step * (at as f64 + strip as f64 / 2.0), crossing(at)))
+        Some((
+            start + step * (at as f64 + strip as f64 / 2.0),
+            crossing(at),
+        ))
     };
     let gutter = emptiest(|it| it.x0, all.width(), 2).filter(|(_, crossing)| *crossing == 0);
     let (first, second) = if let Some((x, _)) = gutter.filter(|_| all.width() > least_width) {
-        details.into_iter().partition(|square| square.center().x < x)
+        details
+            .into_iter()
+            .partition(|square| square.center().x < x)
     } else if all.height() > all.width().max(least_width) * 1.45
         && let Some((y, _)) = emptiest(|it| it.y0, all.height(), 1)
     {
-        details.into_iter().partition(|square| square.center().y < y)
+        details
+            .into_iter()
+            .partition(|square| square.center().y < y)
     } else {
         return vec![all.inflate(step * 1.5, step * 1.5)];
     };

@@ -9,7 +9,9 @@ use super::lines::PageLine;
 pub fn remove(pages: &mut [(&mut Vec<PageLine>, Rect)], body_size: f64) -> Vec<Vec<PageLine>> {
     let mut counts = FxHashMap::<_, usize>::default();
     for (lines, bounds) in pages.iter() {
-        let outer = lines.iter().filter(|line| is_in_margin(line, lines, *bounds));
+        let outer = lines
+            .iter()
+            .filter(|line| is_in_margin(line, lines, *bounds));
         for key in FxHashSet::from_iter(outer.map(likeness)) {
             *counts.entry(key).or_default() += 1;
         }
@@ -26,17 +28,26 @@ pub fn remove(pages: &mut [(&mut Vec<PageLine>, Rect)], body_size: f64) -> Vec<V
         let outer = Vec::from_iter(lines.iter().map(|line| is_in_margin(line, lines, *bounds)));
         let is_sure = |line: &PageLine| {
             let is_small = line.size < body_size * 1.15;
-            count(line) >= least || (line.is_artifact && is_small) || page_number(line) == Some(index + 1)
+            count(line) >= least
+                || (line.is_artifact && is_small)
+                || page_number(line) == Some(index + 1)
         };
-        let sure = lines.iter().zip(&outer).filter(|(line, outer)| **outer && is_sure(line));
+        let sure = lines
+            .iter()
+            .zip(&outer)
+            .filter(|(line, outer)| **outer && is_sure(line));
         let sure = Vec::from_iter(sure.map(|(line, _)| line.baseline));
         // A chapter's name changes too often to be counted, but shares its line with the number.
         let is_beside = |line: &PageLine| {
-            let is_label = line.word_count() < 8 && !line.ends_sentence() && !line.starts_in_lower_case();
-            is_label && line.size < body_size * 1.15 && sure.iter().any(|it| (it - line.baseline).abs() < 1.0)
+            let is_label =
+                line.word_count() < 8 && !line.ends_sentence() && !line.starts_in_lower_case();
+            is_label
+                && line.size < body_size * 1.15
+                && sure.iter().any(|it| (it - line.baseline).abs() < 1.0)
         };
         let mut outer = outer.into_iter();
-        let goes = |line: &mut PageLine| outer.next() == Some(true) && (is_sure(line) || is_beside(line));
+        let goes =
+            |line: &mut PageLine| outer.next() == Some(true) && (is_sure(line) || is_beside(line));
         removed.push(lines.extract_if(.., goes).collect());
     }
     removed
@@ -55,7 +66,9 @@ fn is_in_margin(line: &PageLine, lines: &[PageLine], bounds: Rect) -> bool {
 
 /// What stays the same from page to page: all but the digits, and the height.
 fn likeness(line: &PageLine) -> (String, i32) {
-    let words = line.text.replace(|c: char| c.is_ascii_digit() || c == ' ', "");
+    let words = line
+        .text
+        .replace(|c: char| c.is_ascii_digit() || c == ' ', "");
     (words, (line.baseline / 3.0) as i32)
 }
 

@@ -59,12 +59,17 @@ impl TextRun {
     /// Its characters, without any spaces.
     pub fn letters(&self) -> String {
         let inked = self.glyphs.iter().filter(|glyph| !glyph.is_space());
-        inked.map(|glyph| glyph.text.as_deref().unwrap_or("\u{fffc}")).collect()
+        inked
+            .map(|glyph| glyph.text.as_deref().unwrap_or("\u{fffc}"))
+            .collect()
     }
 
     /// Takes in a run of the same line.
     pub fn absorb(&mut self, other: Self) {
-        let (x0, x1) = (self.rect.x0.min(other.rect.x0), self.rect.x1.max(other.rect.x1));
+        let (x0, x1) = (
+            self.rect.x0.min(other.rect.x0),
+            self.rect.x1.max(other.rect.x1),
+        );
         if other.glyphs.len() > self.glyphs.len() {
             (self.rect, self.baseline, self.size) = (other.rect, other.baseline, other.size);
             self.tag = other.tag.or(self.tag.take());
@@ -86,7 +91,9 @@ pub fn find(glyphs: Vec<PageGlyph>, rules: &UprightRules, tags: &PageTags) -> Ve
     for glyph in without_overprints(glyphs) {
         let last = open.iter().rfind(|glyph| !glyph.is_space());
         let continues = last.is_some_and(|last| {
-            follows(last, &glyph) && cell(last) == cell(&glyph) && !rules.part(last.rect(), glyph.rect())
+            follows(last, &glyph)
+                && cell(last) == cell(&glyph)
+                && !rules.part(last.rect(), glyph.rect())
         });
         if !continues && !glyph.is_space() {
             runs.extend(TextRun::new(std::mem::take(&mut open), tags));
@@ -130,7 +137,9 @@ fn without_overprints(mut glyphs: Vec<PageGlyph>) -> Vec<PageGlyph> {
         let look = first.map_or(glyph.identity, u64::from);
         let row = (glyph.origin.y / 8.0) as i32;
         let near = (glyph.size * 0.2).min(glyph.width * 0.6);
-        let mut others = (row - 1..=row + 1).filter_map(|row| drawn.get(&(look, row))).flatten();
+        let mut others = (row - 1..=row + 1)
+            .filter_map(|row| drawn.get(&(look, row)))
+            .flatten();
         let is_new = !others.any(|other| other.distance_squared(glyph.origin) <= near * near);
         if is_new {
             drawn.entry((look, row)).or_default().push(glyph.origin);

@@ -26,7 +26,11 @@ impl Survey {
         let is_rtl = reads_rtl(&text, "") == Some(true);
         let families = families_with_words(pages);
         for glyph in pages.iter_mut().flat_map(|page| &mut page.glyphs) {
-            if glyph.text.as_ref().is_some_and(|it| WORD_BULLETS.contains(it) && !it.is_empty()) {
+            if glyph
+                .text
+                .as_ref()
+                .is_some_and(|it| WORD_BULLETS.contains(it) && !it.is_empty())
+            {
                 glyph.text = Some("•".to_owned());
             } else if is_symbol(glyph, &families, body_size) {
                 glyph.text = None;
@@ -68,14 +72,24 @@ pub fn commonest_size(sizes: impl Iterator<Item = f64>) -> Option<f64> {
 
 /// The families in which three different letters stand together somewhere.
 fn families_with_words(pages: &[PageContent]) -> FxHashSet<u64> {
-    let is_letter = |glyph: &PageGlyph| glyph.text.as_ref().is_some_and(|it| it.starts_with(char::is_alphabetic));
+    let is_letter = |glyph: &PageGlyph| {
+        glyph
+            .text
+            .as_ref()
+            .is_some_and(|it| it.starts_with(char::is_alphabetic))
+    };
     let is_word = |three: &&[PageGlyph]| {
         let is_next = |a: &PageGlyph, b: &PageGlyph| {
             a.font == b.font && a.text != b.text && a.end().distance(b.origin) < a.size * 0.3
         };
-        three.iter().all(is_letter) && is_next(&three[0], &three[1]) && is_next(&three[1], &three[2])
+        three.iter().all(is_letter)
+            && is_next(&three[0], &three[1])
+            && is_next(&three[1], &three[2])
     };
-    let words = pages.iter().flat_map(|page| page.glyphs.windows(3)).filter(is_word);
+    let words = pages
+        .iter()
+        .flat_map(|page| page.glyphs.windows(3))
+        .filter(is_word);
     words.map(|word| word[0].font.family).collect()
 }
 
@@ -85,7 +99,8 @@ fn is_symbol(glyph: &PageGlyph, families_with_words: &FxHashSet<u64>, body_size:
         return false;
     };
     let is_no_text = |c: char| {
-        c.is_control() || matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{fffc}'..='\u{ffff}' | '\u{f0000}'..)
+        c.is_control()
+            || matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{fffc}'..='\u{ffff}' | '\u{f0000}'..)
     };
     let font = glyph.font;
     let is_wordless = !families_with_words.contains(&font.family) && !font.is_mathematical;

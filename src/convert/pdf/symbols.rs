@@ -38,9 +38,15 @@ pub fn place(runs: &mut [TextRun], graphics: &mut Vec<Graphic>, survey: &Survey)
         let (size, is_ruled) = (graphic.rect.size(), graphic.kind == GraphicKind::Ruled);
         // Underlines and highlights are ruled and long, but a cube is square.
         let is_cube = size.max_side() < size.min_side() * 1.4 && size.max_side() > em * 0.2;
-        size.height < em * 4.0 && size.width < em * 7.0 && (!is_ruled || is_cube) && !survey.is_repeated(graphic)
+        size.height < em * 4.0
+            && size.width < em * 7.0
+            && (!is_ruled || is_cube)
+            && !survey.is_repeated(graphic)
     };
-    let parts = graphics.iter().enumerate().filter(|(_, graphic)| may_be_part(graphic));
+    let parts = graphics
+        .iter()
+        .enumerate()
+        .filter(|(_, graphic)| may_be_part(graphic));
     let mut waiting = clusters::of(parts, 0.0, |_| true);
     waiting.retain(|cluster| cluster.rect.height() < em * 4.0 && cluster.rect.width() < em * 7.0);
     waiting.sort_by(|a, b| a.rect.x0.total_cmp(&b.rect.x0));
@@ -86,11 +92,20 @@ fn line_of(cluster: &GraphicCluster, runs: &[TextRun]) -> Option<usize> {
             && (is_before || rect.height() < em * 2.4);
         // One that is beside several lines heads the first of them.
         let is_tall = is_before && rect.height() > em * 2.0;
-        let offset = if is_tall { line.y0 - rect.y0 } else { line.center().y - rect.center().y };
+        let offset = if is_tall {
+            line.y0 - rect.y0
+        } else {
+            line.center().y - rect.center().y
+        };
         fits.then(|| gap * if is_tall { 0.2 } else { 1.0 } + offset.abs())
     };
-    let distances = runs.iter().enumerate().filter_map(|(index, run)| Some((index, distance(run)?)));
-    distances.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    let distances = runs
+        .iter()
+        .enumerate()
+        .filter_map(|(index, run)| Some((index, distance(run)?)));
+    distances
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(index, _)| index)
 }
 
 fn add(cluster: &GraphicCluster, run: &mut TextRun) {
@@ -119,11 +134,17 @@ pub fn find_bullets(mut lines: Vec<&mut PageLine>) {
             let is_small = symbol.rect.height() < line.size * 1.3;
             let is_first = index == 0 && line.text.starts_with(SYMBOL) && line.word_count() > 1;
             let count = starts.entry(symbol.identity).or_insert(Some(0));
-            *count = count.filter(|_| is_small && is_first).map(|count| count + 1);
+            *count = count
+                .filter(|_| is_small && is_first)
+                .map(|count| count + 1);
         }
     }
     for line in &mut lines {
-        if line.symbols.first().is_some_and(|it| starts[&it.identity] > Some(1)) {
+        if line
+            .symbols
+            .first()
+            .is_some_and(|it| starts[&it.identity] > Some(1))
+        {
             line.symbols.remove(0);
             line.words[0] = Inline::plain("•");
             line.text = line.text.replacen(SYMBOL, "•", 1);

@@ -67,16 +67,24 @@ fn is_next_cell(left: &Passage, right: &Passage) -> bool {
     }
     // One cell may stand at the top of a tall row, and the next in its middle.
     let is_level = shared_height(left.rect, right.rect) > 0.0;
-    is_level && right.rect.x0 > left.rect.x1 - 1.0 && !left.first().is_turned && !right.first().is_turned
+    is_level
+        && right.rect.x0 > left.rect.x1 - 1.0
+        && !left.first().is_turned
+        && !right.first().is_turned
 }
 
 fn is_next_row(above: &[Passage], row: &[Passage]) -> bool {
     let [upper, lower] = [above, row].map(|row| enclosing(row.iter().map(|cell| cell.rect)));
     let em = row[0].first().size;
-    let has_cells = |row: &[Passage]| row.windows(2).any(|two| two[1].rect.x0 > two[0].rect.x1 - 1.0);
+    let has_cells = |row: &[Passage]| {
+        row.windows(2)
+            .any(|two| two[1].rect.x0 > two[0].rect.x1 - 1.0)
+    };
     let is_tagged = tagged_row(&above[0]).and(tagged_row(&row[0])).is_some();
     let furthest = if is_tagged { 8.0 } else { 3.0 };
-    has_cells(above) && has_cells(row) && (em * -0.5..em * furthest).contains(&(lower.y0 - upper.y1))
+    has_cells(above)
+        && has_cells(row)
+        && (em * -0.5..em * furthest).contains(&(lower.y0 - upper.y1))
 }
 
 impl PageTable {
@@ -92,13 +100,19 @@ impl PageTable {
             }
             end = end.max(span.x1);
         }
-        let mut table = Self { rows: Vec::new(), rect };
+        let mut table = Self {
+            rows: Vec::new(),
+            rect,
+        };
         for row in rows {
             let mut cells = vec![Vec::<PageLine>::new(); starts.len()];
             for passage in *row {
                 let column = starts.partition_point(|start| *start <= passage.rect.x0);
                 let cell = &mut cells[column.saturating_sub(1)];
-                if cell.last().is_some_and(|it| it.rect.center().y > passage.rect.y0) {
+                if cell
+                    .last()
+                    .is_some_and(|it| it.rect.center().y > passage.rect.y0)
+                {
                     return None;
                 }
                 cell.extend(passage.lines.iter().cloned());
@@ -115,10 +129,12 @@ impl PageTable {
     /// Adds it as a table, unless it is columns of prose or paragraphs with labels.
     fn add_to(self, units: &mut Vec<PageUnit>, rows: &[&[Passage]], doubts: &mut Vec<Rect>) {
         let columns = 0..self.rows[0].len();
-        let words = |index: usize| self.column(index).map(PageLine::word_count).sum::<usize>() / rows.len();
+        let words =
+            |index: usize| self.column(index).map(PageLine::word_count).sum::<usize>() / rows.len();
         let runs_on = |index: &usize| {
             let cells = self.rows.iter().filter_map(|row| row[*index].first());
-            words(*index) >= 4 && cells.filter(|it| it.starts_in_lower_case()).count() * 3 > rows.len()
+            words(*index) >= 4
+                && cells.filter(|it| it.starts_in_lower_case()).count() * 3 > rows.len()
         };
         let is_tagged = tagged_row(&rows[0][0]).is_some();
         let passages = rows.iter().copied().flatten().cloned();

@@ -9,7 +9,16 @@ use super::text_string;
 
 /// Elements that stand within a paragraph.
 const INLINE: [&str; 11] = [
-    "Span", "Link", "Em", "Strong", "Code", "Quote", "Reference", "Lbl", "NonStruct", "Figure",
+    "Span",
+    "Link",
+    "Em",
+    "Strong",
+    "Code",
+    "Quote",
+    "Reference",
+    "Lbl",
+    "NonStruct",
+    "Figure",
     "Formula",
 ];
 

@@ -2,7 +2,7 @@
 
 use super::{Leaf, TreeBuilder};
 use crate::markup::element::TagEffect;
-use crate::markup::{BlockKind, HtmlElement, HtmlTag, Inline, List, Table};
+use crate::markup::{BlockKind, HtmlElement, HtmlTag, Inline, List, Table, numeral};
 
 /// No cell reaches over more rows than this, or past this column.
 const LARGEST_SPAN: usize = 32;
@@ -22,18 +22,7 @@ impl ListCounter {
     fn label(&mut self, value: Option<i32>) -> String {
         let number = value.map_or(self.next, i64::from);
         self.next = number + self.step;
-        let numeral = match (self.numerals.to_ascii_lowercase(), number) {
-            ('a', 1..=26) => char::from(b'a' + number as u8 - 1).to_string(),
-            ('i', 1..=39) => {
-                let units = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"];
-                "x".repeat(number as usize / 10) + units[number as usize % 10]
-            }
-            _ => number.to_string(),
-        };
-        if self.numerals.is_ascii_uppercase() {
-            return numeral.to_ascii_uppercase() + ".";
-        }
-        numeral + "."
+        numeral(number, self.numerals) + "."
     }
 }
 

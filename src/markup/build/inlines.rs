@@ -140,18 +140,8 @@ impl InlineBuilder {
 
     fn combine(&mut self) {
         self.effect = TagEffect::default();
-        let style = &mut self.effect.style;
         for (_, effect) in &self.effects {
-            let own = &effect.style;
-            style.bold |= own.bold;
-            style.italic |= own.italic;
-            style.underlined |= own.underlined;
-            style.struck |= own.struck;
-            if style.script == ScriptPosition::Level {
-                style.script = own.script;
-            }
-            style.link = own.link.clone().or(style.link.take());
-            style.named.extend(&own.named);
+            self.effect.style.add(&effect.style);
             self.effect.keeps_spaces |= effect.keeps_spaces;
         }
     }
