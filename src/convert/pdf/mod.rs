@@ -110,7 +110,7 @@ fn read_pages(pdf: &Pdf, draft: &mut Draft) -> Result<Vec<Block>> {
     {
         let fault = error!(
             UnsupportedFormat,
-            "the PDF has no text that can be read, only pictures of its pages"
+            "the PDF has no text: it is a scan, or its fonts do not say which letters they draw"
         );
         return Err(fault.hint(
             "look for the rules on the publisher's site, or have the text recognised (OCR): open \

@@ -58,8 +58,10 @@ impl<'a> PageOrder<'a> {
     }
 
     fn is_above(&self, a: usize, b: usize) -> bool {
+        let passages = self.units[a].passage().zip(self.units[b].passage());
         let (a, b) = (self.rects[a], self.rects[b]);
-        shared_width(a, b) > 0.0 && a.y1 <= b.y0
+        let is_over = || passages.is_some_and(|(a, b)| a.overhangs(b) && !b.overhangs(a));
+        shared_width(a, b) > 0.0 && (a.y1 <= b.y0 || (a.overlaps(b) && is_over()))
     }
 
     fn is_before(&self, a: usize, b: usize) -> bool {
@@ -94,7 +96,7 @@ impl<'a> PageOrder<'a> {
         let (columns, bands) = (self.columns(&units), self.bands(&units));
         let parts = match (columns.len(), bands.len()) {
             (1, 1) => return self.untangle(units),
-            (1, _) => self.join_bands(bands),
+            (1, _) => self.checked_bands(self.join_bands(bands)),
             (_, 1) => self.checked_columns(columns),
             _ => self.choose(&units, columns, bands),
         };
@@ -198,6 +200,28 @@ impl<'a> PageOrder<'a> {
         halves.into()
     }
 
+    /// Something that only strays across a gutter would cut both columns in two. The file then has
+    /// prose of a lower band in the midst of an upper one.
+    fn checked_bands(&mut self, bands: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
+        for (index, stretch) in self.stretches(&bands).into_iter().enumerate() {
+            let is_amid =
+                |unit: &usize| stretch.is_some_and(|(first, last)| (first..last).contains(unit));
+            let mut lower = bands[index + 1..].iter().flatten();
+            let is_cut = lower.any(|unit| is_amid(unit) && self.is_prose(*unit));
+            if is_cut
+                && self
+                    .stretches(&self.columns(&bands[index]))
+                    .iter()
+                    .flatten()
+                    .count()
+                    > 1
+            {
+                self.doubt(&bands[index..].concat());
+            }
+        }
+        bands
+    }
+
     fn checked_columns(&mut self, columns: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
         self.check_labels(&columns);
         columns
@@ -218,7 +242,16 @@ impl<'a> PageOrder<'a> {
             };
             let level = own.iter().filter(is_level).count();
             let is_short = own.iter().map(|line| line.word_count()).sum::<usize>() <= own.len() * 3;
+            // Any line is likely to be level with one of a paragraph.
+            let is_cells = other
+                .iter()
+                .filter(|line| line.starts_in_lower_case())
+                .count()
+                * 2
+                < other.len()
+                || other.iter().all(|line| line.word_count() < 4);
             is_short
+                && is_cells
                 && level > 1
                 && level * 3 >= own.len() * 2
                 && own.iter().all(|line| line.marker().is_none())

@@ -3,7 +3,7 @@
 use hayro::kurbo::Rect;
 
 use super::lines::PageLine;
-use super::passages::{Passage, enclosing, shared_height};
+use super::passages::{Passage, enclosing, shared_height, shared_width};
 
 /// What is put in order on a page.
 pub enum PageUnit {
@@ -42,16 +42,25 @@ impl PageUnit {
 pub fn find(passages: &[Passage], doubts: &mut Vec<Rect>) -> Vec<PageUnit> {
     let rows = Vec::from_iter(passages.chunk_by(is_next_cell));
     let mut units = Vec::new();
-    for rows in rows.chunk_by(|above, row| is_next_row(above, row)) {
-        let all = rows.iter().copied().flatten();
-        let rect = enclosing(all.clone().map(|cell| cell.rect));
-        if rows.len() < 2 {
-            units.extend(all.cloned().map(PageUnit::Text));
-        } else if let Some(table) = PageTable::new(rows, rect) {
-            table.add_to(&mut units, rows, doubts);
-        } else {
-            doubts.push(rect);
-            units.push(PageUnit::Rows(all.cloned().collect()));
+    for mut rows in rows.chunk_by(|above, row| is_next_row(above, row)) {
+        let all = enclosing(rows.iter().copied().flatten().map(|cell| cell.rect));
+        let is_alone = rows.len() == 1;
+        while let [row, rest @ ..] = rows {
+            // A cell that spans columns ends one table, and the rest may be another.
+            let regular = (2..=rows.len()).map_while(|count| PageTable::new(&rows[..count]));
+            if let Some(table) = PageTable::new(rows).or_else(|| regular.take(40).last()) {
+                let (own, rest) = rows.split_at(table.rows.len());
+                table.add_to(&mut units, own, doubts);
+                rows = rest;
+                continue;
+            }
+            if is_alone {
+                units.extend(row.iter().cloned().map(PageUnit::Text));
+            } else {
+                doubts.extend((row.len() > 2).then_some(all));
+                units.push(PageUnit::Rows(row.to_vec()));
+            }
+            rows = rest;
         }
     }
     units
@@ -81,16 +90,24 @@ fn is_next_row(above: &[Passage], row: &[Passage]) -> bool {
             .any(|two| two[1].rect.x0 > two[0].rect.x1 - 1.0)
     };
     let is_tagged = tagged_row(&above[0]).and(tagged_row(&row[0])).is_some();
-    let furthest = if is_tagged { 8.0 } else { 3.0 };
-    has_cells(above)
+    let furthest = if is_tagged || (row.len() > 2 && row.len() == above.len()) {
+        6.0
+    } else {
+        3.0
+    };
+    let is_under = shared_width(upper, lower) > upper.width().min(lower.width()) * 0.5;
+    is_under
+        && has_cells(above)
         && has_cells(row)
         && (em * -0.5..em * furthest).contains(&(lower.y0 - upper.y1))
 }
 
 impl PageTable {
-    /// `None` if some cell spans two columns.
-    fn new(rows: &[&[Passage]], rect: Rect) -> Option<Self> {
+    /// `None` if there is only one row, or some cell spans two columns.
+    fn new(rows: &[&[Passage]]) -> Option<Self> {
+        rows.get(1)?;
         let mut spans = Vec::from_iter(rows.iter().copied().flatten().map(|cell| cell.rect));
+        let rect = enclosing(spans.iter().copied());
         spans.sort_by(|a, b| a.x0.total_cmp(&b.x0));
         let mut starts = Vec::new();
         let mut end = f64::MIN;
@@ -144,9 +161,11 @@ impl PageTable {
             doubts.push(self.rect);
             let column = |index| Passage::new(self.column(index).cloned().collect());
             units.extend(columns.map(column).map(PageUnit::Text));
-        } else if !is_tagged && long_columns > 1 {
+        } else if !is_tagged
+            && (long_columns > 1 || passages.clone().all(|it| it.first().marker().is_some()))
+        {
             units.extend(passages.map(PageUnit::Text));
-        } else if long_columns > 0 && columns.len() == 2 {
+        } else if columns.len() == 2 && (long_columns > 0 || (words(0) < 2 && words(1) > 12)) {
             units.push(PageUnit::Rows(passages.collect()));
         } else {
             units.push(PageUnit::Table(self));
