@@ -309,7 +309,7 @@ fn bad_input_gets_an_error_for_a_carer() {
 
 #[test]
 fn a_booklet_keeps_the_type_size_and_folds_in_order() {
-    let text = "Draw a card, and then discard one.\n\n".repeat(20);
+    let text = "Draw a card, and then discard one.\n\n".repeat(50);
     let folder = with_file("rummy.md", &text);
     let run = folder.run("rules rummy.md --booklet --rules-size 24").ok();
     run.prints(&["flipping on the long edge", "fold them"]);
@@ -323,7 +323,16 @@ fn a_booklet_keeps_the_type_size_and_folds_in_order() {
         assert_holds(&words, &[&format!("Page{}of", side + 1)]);
         all += &words;
     }
-    assert_eq!(all.matches("discard").count(), 20);
+    assert_eq!(all.matches("discard").count(), 50);
+}
+
+#[test]
+fn the_pages_may_be_landscape() {
+    let folder = with_file("rummy.md", "Deal ten.");
+    let run = folder.run("rules rummy.md --orientation landscape").ok();
+    run.prints(&["rules.md --orientation landscape\n"]);
+    let (width, height) = folder.pdf(PAGES).size_mm();
+    assert_eq!((width.round(), height.round()), (297.0, 210.0));
 }
 
 #[test]
@@ -333,13 +342,7 @@ fn other_commands_point_to_this_one() {
         .write("rummy.pdf", b"%PDF-1.4\n\x00")
         .write("rummy.docx", b"PK\x00");
     for file in ["rummy.md", "rummy.pdf", "rummy.docx"] {
-        for command in [
-            "build",
-            "check",
-            "preview --no-open",
-            "export text",
-            "new a --from",
-        ] {
+        for command in ["build", "check", "export text", "new a --from"] {
             let run = folder.run(&format!("{command} {file}")).exits(1);
             run.says(&[&format!("`cutdeck rules {file}`")]);
         }

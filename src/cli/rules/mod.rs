@@ -17,9 +17,8 @@ use crate::compile::{CardRequest, reword_for_rulebook};
 use crate::convert::Manuscript;
 use crate::deck::{BUNDLED, RulebookOptions, is_language_tag};
 use crate::layout::rules::LargePrintColors;
-use crate::layout::sheet::{Orientation, SheetOptions};
+use crate::layout::sheet::Orientation;
 use crate::plan::{Goal, Plan, Planner, RulebookPrint, RunOptions, manuscript};
-use crate::source::Paper;
 use folder::RulebookFolder;
 
 /// Make any game's rules easier to read: large print, a web page, and text to proofread
@@ -69,12 +68,8 @@ fn language(text: &str) -> std::result::Result<String, &'static str> {
 
 impl RulesArgs {
     fn print(&self) -> RulebookPrint {
-        let sheets = SheetOptions {
-            orientation: self.orientation,
-            ..SheetOptions::new(self.page.paper())
-        };
         RulebookPrint {
-            paper: Paper(sheets.page()),
+            paper: self.orientation.turn(self.page.paper()),
             size: self.large_print.rules_size,
             colors: self.large_print.rules_colors,
             has_word: self.docx,
