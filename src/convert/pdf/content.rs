@@ -57,7 +57,7 @@ impl PageGlyph {
     /// Whether it is a space.
     pub fn is_space(&self) -> bool {
         let text = self.text.as_ref();
-        text.is_some_and(|text| !text.is_empty() && text.trim().is_empty())
+        text.is_some_and(|text| text.trim().is_empty() && (!text.is_empty() || self.width == 0.0))
     }
 }
 
@@ -83,7 +83,7 @@ pub struct Graphic {
 /// How much a graphic may say, from least to most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum GraphicKind {
-    /// Level and upright lines: a rule, a box or a grid.
+    /// One line, or level and upright ones: a rule, a box or a grid.
     Ruled,
     /// An ellipse, an arrow, a rounded box or the like.
     Simple,
@@ -250,7 +250,9 @@ impl<'a> Device<'a> for MarkCollector<'_, 'a> {
         for glyph in run.glyphs() {
             let mut glyph = self.placed(glyph, props.transform);
             glyph.is_invisible = matches!(mode, DrawMode::Invisible);
-            let is_seen = glyph.size > 0.5 && self.clip().contains(glyph.rect().center());
+            // A line may be a letter longer than the box that clips it.
+            let shown = self.clip().inflate(glyph.size, 0.0);
+            let is_seen = glyph.size > 0.5 && shown.contains(glyph.rect().center());
             if is_seen && self.glyphs.len() < MOST_MARKS {
                 self.glyphs.push(glyph);
             }
@@ -284,10 +286,12 @@ impl<'a> Device<'a> for MarkCollector<'_, 'a> {
     fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
         let pixels = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
         let rect = props.transform.transform_rect_bbox(pixels);
-        let data = match &image {
-            Image::Stencil(own) => hash(own.stream().raw_data()),
-            Image::Raster(own) => hash(own.stream().raw_data()),
+        let stream = match &image {
+            Image::Stencil(own) => own.stream(),
+            Image::Raster(own) => own.stream(),
         };
+        // The dictionary names the mask, which may be all that differs.
+        let data = hash((stream.raw_data(), stream.dict().data()));
         let clipped = (rect.intersect(self.clip()).origin() - rect.origin()).round();
         let turn = props
             .transform
@@ -346,6 +350,7 @@ fn kind_of(path: &BezPath) -> GraphicKind {
     });
     match path.elements().len() {
         _ if is_ruled => GraphicKind::Ruled,
+        ..=2 => GraphicKind::Ruled,
         ..=12 => GraphicKind::Simple,
         _ => GraphicKind::Intricate,
     }

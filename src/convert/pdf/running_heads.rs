@@ -39,8 +39,10 @@ pub fn remove(pages: &mut [(&mut Vec<PageLine>, Rect)], body_size: f64) -> Vec<V
         let sure = Vec::from_iter(sure.map(|(line, _)| line.baseline));
         // A chapter's name changes too often to be counted, but shares its line with the number.
         let is_beside = |line: &PageLine| {
-            let is_label =
-                line.word_count() < 8 && !line.ends_sentence() && !line.starts_in_lower_case();
+            let is_label = line.word_count() < 8
+                && line.marker().is_none()
+                && !line.ends_sentence()
+                && !line.starts_in_lower_case();
             is_label
                 && line.size < body_size * 1.15
                 && sure.iter().any(|it| (it - line.baseline).abs() < 1.0)
@@ -53,7 +55,8 @@ pub fn remove(pages: &mut [(&mut Vec<PageLine>, Rect)], body_size: f64) -> Vec<V
     removed
 }
 
-/// Whether a line is at the very top or foot of the page, or is the first or last and near there.
+/// Whether a line is at the very top or foot of the page, or is near there, and is small print or
+/// the first or last.
 fn is_in_margin(line: &PageLine, lines: &[PageLine], bounds: Rect) -> bool {
     let share = line.rect.center().y / bounds.height();
     let is_further_out = |other: &PageLine| {
@@ -61,7 +64,8 @@ fn is_in_margin(line: &PageLine, lines: &[PageLine], bounds: Rect) -> bool {
         !other.is_turned && beyond > line.size * 0.5
     };
     let depth = share.min(1.0 - share);
-    depth < 0.07 || (depth < 0.17 && !lines.iter().any(is_further_out))
+    let is_small_print = line.size < 8.5 && line.word_count() > 1;
+    depth < 0.07 || (depth < 0.17 && (is_small_print || !lines.iter().any(is_further_out)))
 }
 
 /// What stays the same from page to page: all but the digits, and the height.
