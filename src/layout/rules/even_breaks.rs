@@ -4,13 +4,15 @@
 //! bad break and squeeze therefore has a cost, counted in pages, and the cheapest breaks win. The
 //! work is the number of bands times the number that a page holds.
 
-use super::band::{Band, Keep};
+use super::band::{Band, Keep, height_of, squeezed_height};
 use super::breaks::{ColumnFill, PageBreaker};
 use super::squeeze::Squeeze;
 use crate::base::geom::Length;
 
 /// It costs little to leave this much of a page empty.
 const SOMEWHAT_EMPTY: f32 = 0.18;
+/// A page that is emptier than this has its spaces widened.
+const LOOSE_EMPTY: f32 = 0.22;
 /// Only a caption and its picture are worth leaving more of a page empty than this.
 const MOST_EMPTY: f32 = 0.33;
 
@@ -43,7 +45,10 @@ impl PageBreaker {
         let mut fills = Vec::new();
         let mut start = 0;
         while start < bands.len() {
-            let CheapestRest { count, squeeze, .. } = best[start];
+            let CheapestRest { count, mut squeeze, .. } = best[start];
+            if start + count < bands.len() {
+                squeeze = self.loosened(&bands[start..start + count]).unwrap_or(squeeze);
+            }
             fills.push(ColumnFill {
                 count,
                 page: fills.len() / per_page,
@@ -54,6 +59,22 @@ impl PageBreaker {
             start += count;
         }
         fills
+    }
+
+    /// Wider spaces for a column that is a little short. They never disguise a real hole.
+    fn loosened(self, column: &[Band]) -> Option<Squeeze> {
+        let height = height_of(column);
+        let used = column[0].header_height() + height;
+        let lacking = self.height * (1.0 - LOOSE_EMPTY) - used;
+        let stretch = squeezed_height(column, Squeeze::LOOSEST) - height;
+        let is_short = lacking > Length::ZERO && self.emptiness(used, column.last()?) <= MOST_EMPTY;
+        is_short.then(|| Squeeze(-(lacking / stretch).min(1.0)))
+    }
+
+    /// The share of a column that is blank under its `last` band. A line's ink ends at its baseline.
+    fn emptiness(self, used: Length, last: &Band) -> f32 {
+        let ink = used.min(self.height) - (last.height * 0.28).min(self.gap);
+        1.0 - ink / self.height
     }
 
     /// Tries each end for a column that opens with `bands`. `after` is for what follows each band.
@@ -72,9 +93,7 @@ impl PageBreaker {
             let Some(squeeze) = Squeeze::to_fit(heights, self.height) else {
                 break;
             };
-            // A line's ink ends at its baseline.
-            let ink = heights[0].min(self.height) - (band.height * 0.28).min(self.gap);
-            let empty = 1.0 - ink / self.height;
+            let empty = self.emptiness(heights[0], band);
             let count = index + 1;
             let ending = if count == bands.len() {
                 last_page_cost(empty)

@@ -5,12 +5,13 @@ use crate::frame::Item;
 
 /// How hard a page is squeezed, in three stages. Up to 1, its pictures shrink to a size that is
 /// still fair. Up to 2, the spaces between its blocks are halved. Up to 3, its pictures shrink to
-/// their least.
+/// their least. Down to -1, its spaces are doubled.
 #[derive(Clone, Copy)]
 pub struct Squeeze(pub f32);
 
 impl Squeeze {
     pub const NONE: Self = Self(0.0);
+    pub const LOOSEST: Self = Self(-1.0);
     /// As far as a page goes without harm.
     pub const FAIR: Self = Self(2.0);
     pub const UTMOST: Self = Self(3.0);
@@ -34,7 +35,7 @@ impl Squeeze {
 
     /// What is left of a space between blocks.
     pub fn space(self, space: Length) -> Length {
-        space * (1.0 - self.progress()[1] / 2.0)
+        space * (1.0 - self.progress()[1] / 2.0 - self.0.min(0.0))
     }
 }
 
