@@ -55,7 +55,7 @@ impl PdfFindings {
             let pages = pages(&self.labels);
             let kept = note!(
                 Proofread,
-                "small words in the pictures of {pages} are only in those pictures and their descriptions"
+                "the pictures of {pages} have words in them: labels are listed under each, and numbers and small print are only in its description"
             );
             draft.tell(kept.hint("type any that matter after the picture"));
         }

@@ -5,13 +5,13 @@ use rustc_hash::FxHashSet;
 use super::lines::PageLine;
 use crate::markup::Inline;
 
-const HYPHENS: [char; 3] = ['-', '\u{2010}', '\u{ad}'];
+const HYPHENS: [char; 2] = ['-', '\u{2010}'];
 
 /// The words of a rulebook, which show whether a hyphen at the end of a line is the word's own.
 pub struct LineJoiner {
     /// In lower case, and only those that are whole within a line.
     words: FxHashSet<String>,
-    /// Whether some word is seen both whole and split.
+    /// Whether many of the words that end a line with a hyphen are seen whole elsewhere.
     splits_words: bool,
 }
 
@@ -32,7 +32,8 @@ impl LineJoiner {
             splits.extend(split.map(|(start, end)| start + &end));
             before = &line.text;
         }
-        let splits_words = splits.iter().any(|whole| words.contains(whole));
+        let splits_words =
+            splits.iter().filter(|whole| words.contains(*whole)).count() * 4 > splits.len();
         Self {
             words,
             splits_words,
@@ -75,9 +76,9 @@ impl LineJoiner {
         let has = |word: &str| self.words.contains(word);
         let is_compound =
             has(&format!("{start}-{end}")) || (has(&start) && has(&end) && start.len() > 3);
-        before.ends_with('\u{ad}')
-            || has(&format!("{start}{end}"))
-            || (self.splits_words && !is_compound && line.starts_in_lower_case())
+        let may_be_split = self.splits_words || !(has(&start) || has(&end));
+        has(&format!("{start}{end}"))
+            || (may_be_split && !is_compound && line.starts_in_lower_case())
     }
 }
 
