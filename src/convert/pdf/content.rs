@@ -15,7 +15,7 @@ use hayro::hayro_interpret::{
 use hayro::hayro_syntax::object::Dict;
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape, Vec2};
-use rustc_hash::FxHasher;
+use rustc_hash::{FxHashSet, FxHasher};
 
 use super::fonts::{FontFinder, FontTraits};
 use super::text_string;
@@ -91,11 +91,21 @@ pub enum GraphicKind {
     Image,
 }
 
-/// All that one page draws.
-pub struct PageContent {
+/// How a page is seen, and what it takes to render it.
+#[derive(Clone, Copy)]
+pub struct PageView {
     /// From the page's own space to ours, in which most of its text is upright.
     pub transform: Affine,
     pub bounds: Rect,
+    /// How many soft masks it has.
+    pub masks: usize,
+    /// The pixels in its largest image.
+    pub pixels: u64,
+}
+
+/// All that one page draws.
+pub struct PageContent {
+    pub view: PageView,
     pub glyphs: Vec<PageGlyph>,
     pub graphics: Vec<Graphic>,
     /// Whether some of it could not be read.
@@ -149,15 +159,14 @@ impl<'a> ContentReader<'a> {
             glyphs: Vec::new(),
             graphics: Vec::new(),
             clips: vec![bounds],
-            open: Vec::new(),
+            open: Vec::new(), masks: FxHashSet::default(), pixels: 0,
         };
         let mut context = Context::new(transform, bounds, &self.cache, page.xref(), settings);
         interpret_page(page, &mut context, &mut collector);
         let is_damaged = page.raw().contains_key("Contents") && page.page_stream().is_none();
         let is_crowded = collector.glyphs.len().max(collector.graphics.len()) >= MOST_MARKS;
         PageContent {
-            transform,
-            bounds,
+            view: PageView { transform, bounds, masks: collector.masks.len(), pixels: collector.pixels },
             glyphs: collector.glyphs,
             graphics: collector.graphics,
             is_incomplete: is_damaged || is_crowded || lacks_font.load(Ordering::Relaxed),
@@ -179,7 +188,7 @@ struct MarkCollector<'r, 'a> {
     graphics: Vec<Graphic>,
     /// Each is within the one before, and the first is the page.
     clips: Vec<Rect>,
-    open: Vec<OpenMarking>,
+    open: Vec<OpenMarking>, masks: FxHashSet<u128>, pixels: u64,
 }
 
 impl MarkCollector<'_, '_> {
@@ -260,7 +269,8 @@ impl<'a> Device<'a> for MarkCollector<'_, 'a> {
     }
 
     fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
-        let path = props.transform * path;
+        self.masks.extend(props.soft_mask.map(|mask| mask.cache_key()));
+let path = props.transform * path;
         let color = match &props.paint {
             Paint::Color(color) => Some(color.to_rgba().to_rgba8()),
             Paint::Pattern(_) => None,
@@ -286,6 +296,8 @@ impl<'a> Device<'a> for MarkCollector<'_, 'a> {
     fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
         let pixels = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
         let rect = props.transform.transform_rect_bbox(pixels);
+self.pixels = self.pixels.max(pixels.area() as u64);
+self.masks.extend(props.soft_mask.map(|mask| mask.cache_key()));
         let stream = match &image {
             Image::Stencil(own) => own.stream(),
             Image::Raster(own) => own.stream(),
@@ -338,7 +350,7 @@ impl<'a> Device<'a> for MarkCollector<'_, 'a> {
         }
     }
 
-    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode) {}
+    fn push_transparency_group(&mut self, _: f32, mask: Option<SoftMask<'a>>, _: BlendMode) { self.masks.extend(mask.map(|mask| mask.cache_key())); }
 
     fn pop_transparency_group(&mut self) {}
 }

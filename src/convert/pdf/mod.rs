@@ -96,6 +96,11 @@ fn read_pages(pdf: &Pdf, draft: &mut Draft) -> Result<Vec<Block>> {
     let (mut contents, tags) =
         rayon::join(|| contents.collect::<Vec<_>>(), || tags::read(&catalogue));
 
+    if let Some(index) = contents.iter().position(|it| it.view.pixels > limits::PIXELS) {
+        let (page, limit) = (index + 1, limits::PIXELS / 1_000_000);
+        let fault = error!(Limit, "page {page} has a picture over the limit of {limit} megapixels");
+        return Err(fault.hint("print the file to a new PDF, and use that"));
+    }
     let survey = Survey::new(&mut contents);
     let lined = contents.into_par_iter().zip(pages).map(|(content, page)| {
         let own = page.raw().obj_id().and_then(|id| tags.get(&id));
@@ -142,7 +147,7 @@ fn read_pages(pdf: &Pdf, draft: &mut Draft) -> Result<Vec<Block>> {
 
 /// Gives one of each head that it removes.
 fn remove_running_heads(pages: &mut [LinedPage], survey: &Survey) -> Vec<String> {
-    let mut lines = Vec::from_iter(pages.iter_mut().map(|page| (&mut page.lines, page.bounds)));
+    let mut lines = Vec::from_iter(pages.iter_mut().map(|page| (&mut page.lines, page.view.bounds)));
     let removed = running_heads::remove(&mut lines, survey.body_size);
     for (page, heads) in pages.iter_mut().zip(&removed) {
         // A booklet that is laid out for folding has pages 8 and 1 side by side.

@@ -2,9 +2,9 @@
 
 use hayro::RenderCache;
 use hayro::hayro_syntax::page::Page;
-use hayro::kurbo::{Affine, Rect};
+use hayro::kurbo::Rect;
 
-use super::content::{Graphic, GraphicKind, PageContent};
+use super::content::{Graphic, GraphicKind, PageContent, PageView};
 use super::figures::{FigureFinder, PageFigure};
 use super::flow::{self, FlowLine};
 use super::lines::{self, PageLine};
@@ -37,8 +37,7 @@ pub enum PagePart {
 
 /// A page whose lines are known, but not yet their order.
 pub struct LinedPage {
-    transform: Affine,
-    pub bounds: Rect,
+    pub view: PageView,
     pub lines: Vec<PageLine>,
     graphics: Vec<Graphic>,
     tags: PageTags,
@@ -75,8 +74,7 @@ impl LinedPage {
             is_recognised.then_some(DoubtKind::Scan)
         };
         Self {
-            transform: content.transform,
-            bounds: content.bounds,
+            view: content.view,,
             lines: lines.unwrap_or_default(),
             graphics: content.graphics,
             tags,
@@ -92,8 +90,8 @@ impl LinedPage {
         survey: &Survey,
         cache: &RenderCache<'a>,
     ) -> ReadPage {
-        let (bounds, em) = (self.bounds, survey.body_size);
-        let mut raster = PageRasters::new(page, self.transform, bounds, &self.graphics, cache);
+        let (bounds, em) = (self.view.bounds, survey.body_size);
+        let mut raster = PageRasters::new(page, self.view, &self.graphics, cache);
         let is_tagged =
             self.lines.iter().filter(|it| it.tag.is_some()).count() * 10 > self.lines.len() * 7;
         let mut passages = passages::find(self.lines);

@@ -8,7 +8,7 @@ use hayro::vello_cpu::{Pixmap, RasterizerSettings, RenderContext, Resources, Tar
 use hayro::{RenderCache, RenderSettings};
 use libjpeg_turbo_rs::{PixelFormat, Subsampling};
 
-use super::content::{Graphic, GraphicKind};
+use super::content::{Graphic, GraphicKind, PageView};
 
 /// Pixels to the point: 216 dpi, which still prints well at twice the size.
 const SCALE: f64 = 3.0;
@@ -21,42 +21,36 @@ const SHARP: u8 = 64;
 /// Renders the parts of one page as they are asked for.
 pub struct PageRasters<'a, 'c> {
     page: &'a Page<'a>,
-    /// From the page's own space to that of the parts.
-    transform: Affine,
-    bounds: Rect,
+    view: PageView,
     cache: &'c RenderCache<'a>,
-    /// Whether each rendering is so slow that one must serve for all.
-    is_heavy: bool,
+    /// How many more may be rendered alone, before it is quicker to render the whole.
+    parts_left: usize,
     last: Option<PageRaster>,
 }
 
 impl<'a, 'c> PageRasters<'a, 'c> {
     /// For a page with these graphics.
-    pub fn new(
-        page: &'a Page<'a>,
-        transform: Affine,
-        bounds: Rect,
-        graphics: &[Graphic],
-        cache: &'c RenderCache<'a>,
-    ) -> Self {
-        let is_large =
-            |it: &Graphic| it.kind == GraphicKind::Image && it.rect.area() > bounds.area() * 0.1;
+    pub fn new(page: &'a Page<'a>, view: PageView, graphics: &[Graphic], cache: &'c RenderCache<'a>) -> Self {
+        let is_large = |it: &Graphic| it.kind == GraphicKind::Image && it.rect.area() > view.bounds.area() * 0.1;
+        let is_heavy = graphics.len() > 1_000 || graphics.iter().any(is_large);
         Self {
             page,
-            transform,
-            bounds,
+            view,
             cache,
-            is_heavy: graphics.len() > 1_000 || graphics.iter().any(is_large),
+            parts_left: if is_heavy { 0 } else { 3 },
             last: None,
         }
     }
 
     fn holding(&mut self, rect: Rect) -> &PageRaster {
-        let rect = rect.intersect(self.bounds);
-        self.last.take_if(|last| !last.area.contains_rect(rect));
-        let area = if self.is_heavy { self.bounds } else { rect };
-        self.last
-            .get_or_insert_with(|| PageRaster::new(self.page, self.transform, area, self.cache))
+        let bounds = self.view.bounds;
+        self.last.take_if(|last| !last.area.contains_rect(rect.intersect(bounds)));
+        self.last.get_or_insert_with(|| {
+            let part = rect.inflate(2.0, 2.0).intersect(bounds);
+            let area = if self.parts_left > 0 { part } else { bounds };
+            self.parts_left = self.parts_left.saturating_sub(1);
+            PageRaster::new(self.page, self.view, area, self.cache)
+        })
     }
 
     /// A JPEG of one part. `None` if that has no pixels.
@@ -80,11 +74,13 @@ struct PageRaster {
 }
 
 impl PageRaster {
-    fn new<'a>(page: &'a Page<'a>, transform: Affine, area: Rect, cache: &RenderCache<'a>) -> Self {
+    fn new<'a>(page: &'a Page<'a>, view: PageView, area: Rect, cache: &RenderCache<'a>) -> Self {
+        // The renderer keeps a byte of each mask for every pixel.
+        let most_pixels = MOST_PIXELS.min(MOST_PIXELS * 8.0 / view.masks as f64);
         // A symbol is enlarged more than anything else.
         let scale = SCALE.max(120.0 / area.size().max_side().max(4.0));
         let scale = scale
-            .min((MOST_PIXELS / area.area()).sqrt())
+            .min((most_pixels / area.area()).sqrt())
             .min(16_000.0 / area.size().max_side());
         let to_pixels = Affine::translate(-area.origin().to_vec2()).then_scale(scale);
         let [width, height] =
@@ -92,6 +88,7 @@ impl PageRaster {
         let mut context = RenderContext::new(width, height);
         let settings = RenderSettings {
             hinting: false,
+ glyph_caching: area == view.bounds,
             ..RenderSettings::default()
         };
         hayro::render_into(
@@ -100,7 +97,7 @@ impl PageRaster {
             &InterpreterSettings::default(),
             &settings,
             &mut context,
-            to_pixels * transform,
+            to_pixels * view.transform,
         );
         context.flush();
         let mut pixels = Pixmap::new(width, height);
