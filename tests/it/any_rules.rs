@@ -309,7 +309,7 @@ fn bad_input_gets_an_error_for_a_carer() {
 
 #[test]
 fn a_booklet_keeps_the_type_size_and_folds_in_order() {
-    let text = "Draw a card, and then discard one.\n\n".repeat(20);
+    let text = "Draw a card, and then discard one.\n\n".repeat(30);
     let folder = with_file("rummy.md", &text);
     let run = folder.run("rules rummy.md --booklet --rules-size 24").ok();
     run.prints(&["flipping on the long edge", "fold them"]);
@@ -323,7 +323,7 @@ fn a_booklet_keeps_the_type_size_and_folds_in_order() {
         assert_holds(&words, &[&format!("Page{}of", side + 1)]);
         all += &words;
     }
-    assert_eq!(all.matches("discard").count(), 20);
+    assert_eq!(all.matches("discard").count(), 30);
 }
 
 #[test]

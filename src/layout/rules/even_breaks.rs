@@ -45,9 +45,13 @@ impl PageBreaker {
         let mut fills = Vec::new();
         let mut start = 0;
         while start < bands.len() {
-            let CheapestRest { count, mut squeeze, .. } = best[start];
+            let CheapestRest {
+                count, mut squeeze, ..
+            } = best[start];
             if start + count < bands.len() {
-                squeeze = self.loosened(&bands[start..start + count]).unwrap_or(squeeze);
+                squeeze = self
+                    .loosened(&bands[start..start + count])
+                    .unwrap_or(squeeze);
             }
             fills.push(ColumnFill {
                 count,
