@@ -159,14 +159,21 @@ impl<'a> ContentReader<'a> {
             glyphs: Vec::new(),
             graphics: Vec::new(),
             clips: vec![bounds],
-            open: Vec::new(), masks: FxHashSet::default(), pixels: 0,
+            open: Vec::new(),
+            masks: FxHashSet::default(),
+            pixels: 0,
         };
         let mut context = Context::new(transform, bounds, &self.cache, page.xref(), settings);
         interpret_page(page, &mut context, &mut collector);
         let is_damaged = page.raw().contains_key("Contents") && page.page_stream().is_none();
         let is_crowded = collector.glyphs.len().max(collector.graphics.len()) >= MOST_MARKS;
         PageContent {
-            view: PageView { transform, bounds, masks: collector.masks.len(), pixels: collector.pixels },
+            view: PageView {
+                transform,
+                bounds,
+                masks: collector.masks.len(),
+                pixels: collector.pixels,
+            },
             glyphs: collector.glyphs,
             graphics: collector.graphics,
             is_incomplete: is_damaged || is_crowded || lacks_font.load(Ordering::Relaxed),
@@ -188,7 +195,9 @@ struct MarkCollector<'r, 'a> {
     graphics: Vec<Graphic>,
     /// Each is within the one before, and the first is the page.
     clips: Vec<Rect>,
-    open: Vec<OpenMarking>, masks: FxHashSet<u128>, pixels: u64,
+    open: Vec<OpenMarking>,
+    masks: FxHashSet<u128>,
+    pixels: u64,
 }
 
 impl MarkCollector<'_, '_> {
@@ -269,8 +278,9 @@ impl<'a> Device<'a> for MarkCollector<'_, 'a> {
     }
 
     fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
-        self.masks.extend(props.soft_mask.map(|mask| mask.cache_key()));
-let path = props.transform * path;
+        self.masks
+            .extend(props.soft_mask.map(|mask| mask.cache_key()));
+        let path = props.transform * path;
         let color = match &props.paint {
             Paint::Color(color) => Some(color.to_rgba().to_rgba8()),
             Paint::Pattern(_) => None,
@@ -296,8 +306,9 @@ let path = props.transform * path;
     fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
         let pixels = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
         let rect = props.transform.transform_rect_bbox(pixels);
-self.pixels = self.pixels.max(pixels.area() as u64);
-self.masks.extend(props.soft_mask.map(|mask| mask.cache_key()));
+        self.pixels = self.pixels.max(pixels.area() as u64);
+        self.masks
+            .extend(props.soft_mask.map(|mask| mask.cache_key()));
         let stream = match &image {
             Image::Stencil(own) => own.stream(),
             Image::Raster(own) => own.stream(),
@@ -350,7 +361,9 @@ self.masks.extend(props.soft_mask.map(|mask| mask.cache_key()));
         }
     }
 
-    fn push_transparency_group(&mut self, _: f32, mask: Option<SoftMask<'a>>, _: BlendMode) { self.masks.extend(mask.map(|mask| mask.cache_key())); }
+    fn push_transparency_group(&mut self, _: f32, mask: Option<SoftMask<'a>>, _: BlendMode) {
+        self.masks.extend(mask.map(|mask| mask.cache_key()));
+    }
 
     fn pop_transparency_group(&mut self) {}
 }

@@ -74,7 +74,7 @@ impl LinedPage {
             is_recognised.then_some(DoubtKind::Scan)
         };
         Self {
-            view: content.view,,
+            view: content.view,
             lines: lines.unwrap_or_default(),
             graphics: content.graphics,
             tags,

@@ -30,8 +30,15 @@ pub struct PageRasters<'a, 'c> {
 
 impl<'a, 'c> PageRasters<'a, 'c> {
     /// For a page with these graphics.
-    pub fn new(page: &'a Page<'a>, view: PageView, graphics: &[Graphic], cache: &'c RenderCache<'a>) -> Self {
-        let is_large = |it: &Graphic| it.kind == GraphicKind::Image && it.rect.area() > view.bounds.area() * 0.1;
+    pub fn new(
+        page: &'a Page<'a>,
+        view: PageView,
+        graphics: &[Graphic],
+        cache: &'c RenderCache<'a>,
+    ) -> Self {
+        let is_large = |it: &Graphic| {
+            it.kind == GraphicKind::Image && it.rect.area() > view.bounds.area() * 0.1
+        };
         let is_heavy = graphics.len() > 1_000 || graphics.iter().any(is_large);
         Self {
             page,
@@ -44,7 +51,8 @@ impl<'a, 'c> PageRasters<'a, 'c> {
 
     fn holding(&mut self, rect: Rect) -> &PageRaster {
         let bounds = self.view.bounds;
-        self.last.take_if(|last| !last.area.contains_rect(rect.intersect(bounds)));
+        self.last
+            .take_if(|last| !last.area.contains_rect(rect.intersect(bounds)));
         self.last.get_or_insert_with(|| {
             let part = rect.inflate(2.0, 2.0).intersect(bounds);
             let area = if self.parts_left > 0 { part } else { bounds };
@@ -88,7 +96,7 @@ impl PageRaster {
         let mut context = RenderContext::new(width, height);
         let settings = RenderSettings {
             hinting: false,
- glyph_caching: area == view.bounds,
+            glyph_caching: area == view.bounds,
             ..RenderSettings::default()
         };
         hayro::render_into(
