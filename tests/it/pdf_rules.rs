@@ -143,7 +143,7 @@ fn headings_lists_and_split_words_come_through() {
         ),
         set("B", 10.0, (50, 230), &["Your turn"]),
         text((50, 250), &["1. Draw a card.", "2. Then either:"]),
-        text((70, 274), &["\\225 lay a run, or", "\\225 pass {{ now }}."]),
+        text((70, 274), &["\\225 lay a run, or", "\\225 pass."]),
         set("B", 15.0, (50, 320), &["Winning"]),
         text((50, 340), &WIN),
     ];
@@ -154,8 +154,8 @@ fn headings_lists_and_split_words_come_through() {
             "\n### Your turn\n",
             "1. Draw a card.\n",
             "2. Then either:\n",
-            "   - lay a run, or\n   - pass {{ now }}.\n\n## Winning\n",
-            "er who has a face-down card",
+            "   - lay a run, or\n   - pass.\n\n## Winning\n",
+            "to the player who has a face-down card",
         ],
     );
     let split = [
@@ -427,11 +427,9 @@ fn our_own_two_columns_come_back_in_order() {
         .unwrap();
     let mut rest = &letters(&folder.text(&format!("back/{back}/rules.txt")))[..];
     let original = folder.text("output/thrones/text/rules.txt");
-    let prose = Vec::from_iter(
-        original
-            .lines()
-            .filter(|line| line.len() > 150 && !line.contains(['[', ':'])),
-    );
+    let prose = Vec::from_iter(original.lines().filter(|line| {
+        line.len() > 60 && line.starts_with(char::is_alphabetic) && !line.contains(['[', ':'])
+    }));
     assert!(prose.len() > 8);
     for paragraph in prose {
         rest = rest.split_once(&letters(paragraph)).expect(paragraph).1;

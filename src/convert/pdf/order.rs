@@ -70,7 +70,9 @@ impl<'a> PageOrder<'a> {
     }
 
     fn is_prose(&self, unit: usize) -> bool {
-        self.units[unit].passage().is_none_or(Passage::is_prose)
+        self.units[unit]
+            .passage()
+            .is_none_or(|it| it.is_prose() || it.takes_up())
     }
 
     fn doubt(&mut self, units: &[usize]) {

@@ -113,9 +113,11 @@ impl LinedPage {
 
         let words: usize = passages.iter().map(Passage::word_count).sum();
         let pictured: f64 = figures.iter().map(|it| it.rect.area()).sum();
-        let is_only_picture = words < 5
-            && !figures.is_empty()
-            && (has_backdrop || words == 0 || pictured > bounds.area() * 0.3);
+        let is_only_picture = match words {
+            0 => has_backdrop || !figures.is_empty(),
+            1..5 => pictured > bounds.area() * if has_backdrop { 0.0 } else { 0.3 },
+            _ => false,
+        };
         let page_doubt = self.doubt.or(is_only_picture.then_some(DoubtKind::Unread));
         if page_doubt.is_some_and(|kind| kind != DoubtKind::Order) {
             figures.clear();

@@ -136,11 +136,17 @@ fn without_overprints(mut glyphs: Vec<PageGlyph>) -> Vec<PageGlyph> {
         let first = glyph.text.as_ref().and_then(|text| text.chars().next());
         let look = first.map_or(glyph.identity, u64::from);
         let row = (glyph.origin.y / 8.0) as i32;
-        let near = (glyph.size * 0.2).min(glyph.width * 0.6);
+        let is_same = |other: &Point| {
+            let offset = *other - glyph.origin;
+            // On one baseline, a narrow letter may be that near its own twin.
+            let is_twin = offset.cross(glyph.direction).abs() < glyph.size * 0.02
+                && offset.length() > glyph.width * 0.6;
+            offset.length() < glyph.size * 0.2 && !is_twin
+        };
         let mut others = (row - 1..=row + 1)
             .filter_map(|row| drawn.get(&(look, row)))
             .flatten();
-        let is_new = !others.any(|other| other.distance_squared(glyph.origin) <= near * near);
+        let is_new = !others.any(is_same);
         if is_new {
             drawn.entry((look, row)).or_default().push(glyph.origin);
         }

@@ -155,17 +155,18 @@ impl PageTable {
         };
         let is_tagged = tagged_row(&rows[0][0]).is_some();
         let passages = rows.iter().copied().flatten().cloned();
-        let long_columns = columns.clone().filter(|&index| words(index) > 25).count();
+        let has_long_column = columns.clone().any(|index| words(index) > 25);
         if !is_tagged && columns.clone().filter(runs_on).count() > 1 {
             // The file runs across the columns, line by line.
             doubts.push(self.rect);
             let column = |index| Passage::new(self.column(index).cloned().collect());
             units.extend(columns.map(column).map(PageUnit::Text));
         } else if !is_tagged
-            && (long_columns > 1 || passages.clone().all(|it| it.first().marker().is_some()))
+            && (columns.clone().all(|index| words(index) > 12)
+                || passages.clone().all(|it| it.first().marker().is_some()))
         {
             units.extend(passages.map(PageUnit::Text));
-        } else if columns.len() == 2 && (long_columns > 0 || (words(0) < 2 && words(1) > 12)) {
+        } else if columns.len() == 2 && (has_long_column || (words(0) < 2 && words(1) > 12)) {
             units.push(PageUnit::Rows(passages.collect()));
         } else {
             units.push(PageUnit::Table(self));
