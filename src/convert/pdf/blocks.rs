@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::figures::PageFigure;
 use super::findings::PdfFindings;
-use super::flow::FlowLine;
+use super::flow::{FlowLine, LineStep};
 use super::hyphens::LineJoiner;
 use super::lines::PageLine;
 use super::page::{DoubtKind, PagePart, ReadPage};
@@ -118,23 +118,34 @@ impl BlockBuilder<'_, '_> {
 
     /// A picture that comes in the middle of a paragraph is thus left until after it.
     fn add_line(&mut self, line: FlowLine) {
-        let body_size = self.body.size;
-        let mut is_last = true;
-        for earlier in self.read.iter_mut().rev().take(16) {
+        let recent = self.read.iter_mut().rev().take(16);
+        let mut is_after_table = false;
+        let mut paragraphs = Vec::new();
+        for earlier in recent {
             match earlier {
-                ReadBlock::Paragraph(paragraph) => {
-                    if (is_last && paragraph.is_continued_by(&line, body_size))
-                        || paragraph.is_resumed_by(&line)
-                    {
-                        return paragraph.lines.push(line);
-                    }
-                    is_last = false;
+                ReadBlock::Paragraph(paragraph) => paragraphs.push(paragraph),
+                ReadBlock::Other(block) => {
+                    is_after_table |=
+                        paragraphs.is_empty() && matches!(block.kind, BlockKind::Table(_))
                 }
-                ReadBlock::Other(block) => is_last &= !matches!(block.kind, BlockKind::Table(_)),
             }
         }
-        self.read
-            .push(ReadBlock::Paragraph(FlowParagraph { lines: vec![line] }));
+        let continued = paragraphs
+            .first()
+            .is_some_and(|it| !is_after_table && it.is_continued_by(&line, self.body.size));
+        // A caption or a footnote may have come between the halves of a sentence.
+        let resumed = paragraphs
+            .iter()
+            .position(|it| it.is_resumed_by(&line) && (it.lines.len() > 1 || !continued));
+        let is_own = continued
+            && (paragraphs[0].breaks_off() || line.step == LineStep::Spaced)
+            && paragraphs[0].lines.len() > 1;
+        match resumed.filter(|_| !is_own).or(continued.then_some(0)) {
+            Some(index) => paragraphs[index].lines.push(line),
+            None => self
+                .read
+                .push(ReadBlock::Paragraph(FlowParagraph { lines: vec![line] })),
+        }
     }
 
     fn words<'l>(&mut self, lines: impl IntoIterator<Item = &'l PageLine>) -> Vec<Inline> {

@@ -20,16 +20,25 @@ pub fn of<'a>(
     gap: f64,
     allowed: impl Fn(Rect) -> bool,
 ) -> Vec<GraphicCluster> {
+    let alone = graphics.map(|(index, graphic)| GraphicCluster {
+        rect: graphic.rect,
+        kind: graphic.kind,
+        identity: graphic.identity,
+        members: vec![index],
+    });
+    joined(alone, gap, allowed)
+}
+
+/// The same for clusters.
+pub fn joined(
+    parts: impl IntoIterator<Item = GraphicCluster>,
+    gap: f64,
+    allowed: impl Fn(Rect) -> bool,
+) -> Vec<GraphicCluster> {
     /// Beyond this many the page is scattered with marks, and the search would be slow.
     const MOST: usize = 2_000;
     let mut clusters: Vec<GraphicCluster> = Vec::new();
-    for (index, graphic) in graphics {
-        let mut latest = GraphicCluster {
-            rect: graphic.rect,
-            kind: graphic.kind,
-            identity: graphic.identity,
-            members: vec![index],
-        };
+    for mut latest in parts {
         let joins = |one: &GraphicCluster, other: &GraphicCluster| {
             let (a, b) = (one.rect, other.rect);
             // Images have margins of their own, which may touch.

@@ -246,11 +246,14 @@ impl MarkCollector<'_, '_> {
         let along = transform * Point::new(1000.0, 0.0) - origin;
         let up = transform * Point::new(0.0, 1000.0) - origin;
         let direction = along.normalize();
+        let text = match (glyph.as_unicode(), &**glyph) {
+            (Some(BfString::Char(character)), _) => Some(character.into()),
+            (Some(BfString::String(text)), _) => Some(text),
+            (None, Glyph::Type3(own)) => self.fonts.bitmap_text(own.char_code()),
+            (None, Glyph::Outline(_)) => None,
+        };
         PageGlyph {
-            text: glyph.as_unicode().map(|text| match text {
-                BfString::Char(character) => character.into(),
-                BfString::String(text) => text,
-            }),
+            text,
             origin,
             direction,
             width: along.length() * f64::from(advance.unwrap_or(500.0)) / 1000.0,

@@ -10,6 +10,9 @@ use super::survey::Survey;
 use super::tables::{self, PageUnit};
 use super::tags::PageTags;
 
+/// In ems. Larger words are a heading.
+const LARGEST_LABEL: f64 = 1.12;
+
 /// A picture on a page.
 pub struct PageFigure {
     pub rect: Rect,
@@ -28,6 +31,8 @@ pub struct FigureFinder<'a> {
     survey: &'a Survey,
     /// The lines that are surely text, and no part of a picture.
     text: Vec<Rect>,
+    /// Those of them that cannot be the labels of a picture.
+    prose: Vec<Rect>,
     /// The room that tables of words take.
     tables: Vec<Rect>,
 }
@@ -55,12 +60,20 @@ impl<'a> FigureFinder<'a> {
         let is_text = |it: &&Passage| {
             is_in(&tables, it) || !(is_small_print(it, em) || is_label(it, em * 0.9))
         };
-        let text = passages.iter().filter(is_text).flat_map(|it| &it.lines);
-        let text = text.map(|line| line.rect).collect();
+        let text = passages.iter().filter(is_text);
+        let prose = text
+            .clone()
+            .filter(|it| is_in(&tables, it) || !is_label(it, em * LARGEST_LABEL));
+        let rects = |passage: &Passage| Vec::from_iter(passage.lines.iter().map(|line| line.rect));
+        let (text, prose) = (
+            text.flat_map(rects).collect(),
+            prose.flat_map(rects).collect(),
+        );
         Self {
             bounds,
             survey,
             text,
+            prose,
             tables,
         }
     }
@@ -85,15 +98,20 @@ impl<'a> FigureFinder<'a> {
             graphic.kind < GraphicKind::Image || rect.height() < self.survey.body_size * 4.0;
         let shades_cells =
             graphic.kind == GraphicKind::Ruled && self.tables.iter().any(|it| it.overlaps(rect));
+        // A symbol between two lines may reach into both.
+        let middle = rect.inflate(
+            0.0,
+            -(rect.height() * 0.35).min(self.survey.body_size * 0.5),
+        );
         rect.area() > self.bounds.area() * 0.6
             || shades_cells
-            || self.covered(rect) > 0.12
+            || self.covered(middle) > 0.12
             || (is_box && holds_text())
     }
 
     /// The images behind the text that are this page's own. They may have pictures or words in them.
     pub fn backdrops(&self, graphics: &[Graphic]) -> Vec<Rect> {
-        let is_large = |rect: Rect| rect.area() > self.bounds.area() * 0.04;
+        let is_large = |rect: Rect| rect.size().min_side() > self.survey.body_size * 4.0;
         let images = graphics
             .iter()
             .filter(|it| it.kind == GraphicKind::Image && is_large(it.rect));
@@ -129,7 +147,7 @@ impl<'a> FigureFinder<'a> {
         });
         let large = patches
             .into_iter()
-            .filter(|it| it.rect.area() > em * em * 20.0);
+            .filter(|it| it.rect.area() > em * em * 12.0);
         large.map(|it| graphic(it.rect)).collect()
     }
 
@@ -140,19 +158,25 @@ impl<'a> FigureFinder<'a> {
             let is_rule = it.rect.size().min_side() < 3.0 && it.kind < GraphicKind::Intricate;
             !is_rule || self.covered(it.rect.inflate(em * 0.5, em * 0.5)) == 0.0
         };
-        let allowed = |rect| self.covered(rect) < 0.04;
+        let parts = graphics.iter().enumerate().filter(is_part);
+        let close = clusters::of(parts, em * 0.7, |rect| self.covered(rect) < 0.04);
+        // The parts of a diagram may be further apart, but have only its labels between them.
+        let is_diagram = |rect: Rect| {
+            !self
+                .prose
+                .iter()
+                .any(|line| line.overlaps(rect.inflate(em * 1.2, -em * 0.3)))
+        };
         let mut figures = Vec::new();
-        for cluster in clusters::of(
-            graphics.iter().enumerate().filter(is_part),
-            em * 0.7,
-            allowed,
-        ) {
+        for cluster in clusters::joined(close, em * 3.0, |rect| {
+            rect.width() < em * 30.0 && is_diagram(rect)
+        }) {
             let size = cluster.rect.size() / em;
             let is_large = size.min_side() > 2.4 || (size.height > 0.7 && size.area() > 10.0);
             let is_drawing = cluster.kind > GraphicKind::Simple || cluster.members.len() > 3;
             // What is small but stands by a line may be a symbol that could not be put in it.
-            let is_by_text =
-                size.min_side() > 0.8 && self.covered(cluster.rect.inflate(em * 2.0, 0.0)) > 0.0;
+            let is_by_text = size.min_side() > 0.8
+                && self.covered(cluster.rect.inflate(em * 2.0, em * 0.6)) > 0.0;
             let is_grid_of_words =
                 cluster.kind == GraphicKind::Ruled && self.covered(cluster.rect) > 0.0;
             if (is_large || is_by_text) && is_drawing && !is_grid_of_words {
@@ -192,7 +216,7 @@ impl<'a> FigureFinder<'a> {
                 return true;
             };
             // Words in a grid are a table.
-            let is_caption = is_label(passage, em * 1.12)
+            let is_caption = is_label(passage, em * LARGEST_LABEL)
                 && !may_head_text
                 && figures[index].kind > GraphicKind::Ruled;
             let reach = match passage.word_count() {
@@ -225,6 +249,25 @@ impl<'a> FigureFinder<'a> {
             false
         });
         self.join_overlapping(figures);
+    }
+
+    /// The part of the page where many small pictures stand beside text, as in a key to symbols.
+    /// Which words go with which is only a guess.
+    pub fn legend(&self, figures: &[PageFigure]) -> Option<Rect> {
+        let em = self.survey.body_size;
+        let small = figures
+            .iter()
+            .map(|it| it.rect)
+            .filter(|it| it.height() < em * 5.0);
+        let with_words = |picture: Rect| {
+            let beside = self
+                .prose
+                .iter()
+                .find(|it| it.overlaps(picture.inflate(em * 2.0, -em * 0.3)));
+            beside.map(|line| line.union(picture))
+        };
+        let entries = Vec::from_iter(small.filter_map(with_words));
+        (entries.len() > 3).then(|| passages::enclosing(entries.into_iter()))
     }
 
     fn join_overlapping(&self, figures: &mut Vec<PageFigure>) {

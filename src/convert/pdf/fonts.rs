@@ -66,6 +66,8 @@ pub struct FontFinder<'a> {
     /// The fonts and the forms that have been looked at, by a hash of their dictionaries.
     visited: FxHashSet<u64>,
     found: FxHashMap<GlyphIdentifier, FontTraits>,
+    /// Whether some font is one of TeX's bitmaps, which name the glyph of code 66 just `a66`.
+    has_tex_bitmaps: bool,
 }
 
 impl<'a> FontFinder<'a> {
@@ -76,6 +78,9 @@ impl<'a> FontFinder<'a> {
         while let Some((fonts, objects)) = pending.pop() {
             for font in fonts.keys().filter_map(|key| fonts.get::<Dict>(key)) {
                 if self.visited.insert(xxh3_64(font.data())) {
+                    let glyphs = font.get::<Dict>("CharProcs").unwrap_or_default();
+                    self.has_tex_bitmaps |=
+                        ["a97", "a101"].iter().any(|name| glyphs.contains_key(name));
                     let loaded =
                         self.cache
                             .font(&font, &settings.font_resolver, &settings.cmap_resolver);
@@ -91,6 +96,16 @@ impl<'a> FontFinder<'a> {
                     pending.push((part("Font"), part("XObject")));
                 }
             }
+        }
+    }
+
+    /// The text of a glyph that does not give any, where TeX's usual encodings agree on it.
+    pub fn bitmap_text(&self, code: u32) -> Option<String> {
+        let character = char::from_u32(code).filter(|_| self.has_tex_bitmaps)?;
+        match code {
+            27..=31 => Some(["ff", "fi", "fl", "ffi", "ffl"][code as usize - 27].to_owned()),
+            _ => (character.is_ascii_alphanumeric() || "!%&'()+,-./:;=?[]".contains(character))
+                .then(|| character.into()),
         }
     }
 

@@ -74,8 +74,10 @@ impl LineJoiner {
             return false;
         };
         let has = |word: &str| self.words.contains(word);
-        let is_compound =
-            has(&format!("{start}-{end}")) || (has(&start) && has(&end) && start.len() > 3);
+        let last_word = before.rsplit(' ').next().unwrap_or_default();
+        let is_compound = last_word.matches('-').count() > 1
+            || has(&format!("{start}-{end}"))
+            || (has(&start) && has(&end) && start.len() > 3);
         let may_be_split = self.splits_words || !(has(&start) || has(&end));
         has(&format!("{start}{end}"))
             || (may_be_split && !is_compound && line.starts_in_lower_case())

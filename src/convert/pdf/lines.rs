@@ -4,7 +4,7 @@ use hayro::kurbo::Rect;
 use unicode_bidi::BidiInfo;
 use unicode_normalization::UnicodeNormalization;
 
-use super::content::{Graphic, PageGlyph};
+use super::content::{Graphic, GraphicKind, PageGlyph};
 use super::passages::shared_width;
 use super::runs::{self, TextRun, UprightRules};
 use super::survey::Survey;
@@ -49,7 +49,7 @@ pub fn find(
     }
     let mut runs = join_touching(with_drop_caps(runs), &rules);
     symbols::place(&mut runs, graphics, survey);
-    let lines = join_spaced(with_markers(runs, &rules), &rules).into_iter();
+    let lines = join_spaced(with_markers(runs, &rules, graphics), &rules).into_iter();
     Some(lines.map(|run| PageLine::new(run, survey.is_rtl)).collect())
 }
 
@@ -119,7 +119,11 @@ fn join_touching(runs: Vec<TextRun>, rules: &UprightRules) -> Vec<TextRun> {
 }
 
 /// Puts each bullet or number with the words after it, wherever in the file it is drawn.
-fn with_markers(mut runs: Vec<TextRun>, rules: &UprightRules) -> Vec<TextRun> {
+fn with_markers(
+    mut runs: Vec<TextRun>,
+    rules: &UprightRules,
+    graphics: &[Graphic],
+) -> Vec<TextRun> {
     for index in (0..runs.len()).rev() {
         let marker = &runs[index];
         let letters = marker.letters();
@@ -129,7 +133,12 @@ fn with_markers(mut runs: Vec<TextRun>, rules: &UprightRules) -> Vec<TextRun> {
                 .all(|c| c.is_ascii_digit() || "IVX".contains(c));
         let is_marker = letters.chars().eq([SYMBOL])
             || split_marker(&format!("{letters}\t")).is_some_and(|(_, rest)| rest.is_empty());
-        if !is_marker && !is_count {
+        let is_on = |it: &Graphic| {
+            it.kind == GraphicKind::Image
+                && it.rect.height() < marker.size * 8.0
+                && it.rect.contains(marker.rect.center())
+        };
+        if !is_marker && (!is_count || graphics.iter().any(is_on)) {
             continue;
         }
         let after = runs
@@ -337,8 +346,13 @@ fn spaced(run: &TextRun) -> Vec<(String, &PageGlyph)> {
                 continue;
             }
             let em = run.size.min(glyph.size.max(last.size));
-            let least = if after_space {
-                em * 0.04
+            // InDesign may give half of a ligature's width to a space after it.
+            let is_half = before.chars().count() + usize::from(before.contains(['ﬁ', 'ﬂ'])) > 1
+                && last.width < em * 0.3;
+            let least = if is_half {
+                em * 0.5
+            } else if after_space {
+                em * 0.08
             } else {
                 tracking + em * 0.14
             };

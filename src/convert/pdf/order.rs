@@ -9,6 +9,7 @@ use hayro::kurbo::Rect;
 use super::lines::PageLine;
 use super::passages::{Passage, enclosing, shared_height, shared_width};
 use super::tables::PageUnit;
+use crate::convert::lists::ListMarker;
 
 /// Finds the order of one page. A unit's index is its place in the file's order.
 pub struct PageOrder<'a> {
@@ -34,7 +35,7 @@ impl<'a> PageOrder<'a> {
                 rect
             }
         };
-        let rects = units.iter().map(shrunk).collect();
+        let rects = with_wide_headings(units, Vec::from_iter(units.iter().map(shrunk)), em);
         Self {
             units,
             rects,
@@ -54,6 +55,7 @@ impl<'a> PageOrder<'a> {
             self.arrange(all)
         };
         self.check_sentences(&order);
+        self.check_numbers(&order);
         order
     }
 
@@ -226,6 +228,20 @@ impl<'a> PageOrder<'a> {
 
     fn checked_columns(&mut self, columns: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
         self.check_labels(&columns);
+        // A file that goes back and forth between columns, but never up one, may know better.
+        let mut stretches = Vec::from_iter(self.stretches(&columns).into_iter().flatten());
+        stretches.sort_unstable();
+        let prose = Vec::from_iter(
+            columns
+                .iter()
+                .flatten()
+                .copied()
+                .filter(|&it| self.is_prose(it)),
+        );
+        let goes_back_up = |&a: &usize| prose.iter().any(|&b| b < a && self.is_above(a, b));
+        if stretches.windows(2).any(|two| two[1].0 < two[0].1) && !prose.iter().any(goes_back_up) {
+            self.doubt(&prose);
+        }
         columns
     }
 
@@ -343,4 +359,64 @@ impl<'a> PageOrder<'a> {
             }
         }
     }
+
+    /// A step of a numbered list must not come before the one that it follows.
+    fn check_numbers(&mut self, order: &[usize]) {
+        let passages = order.iter().filter_map(|&unit| self.units[unit].passage());
+        let step = |line: &PageLine| match line.marker()? {
+            ListMarker::Label(label) => Some((
+                label.trim_end_matches(['.', ')']).parse::<u32>().ok()?,
+                line.rect,
+            )),
+            ListMarker::Bullet => None,
+        };
+        let steps = Vec::from_iter(passages.flat_map(|it| &it.lines).filter_map(step));
+        for (index, (number, rect)) in steps.iter().enumerate().skip(1) {
+            let is_before = |(other, _): &&(u32, Rect)| other + 1 == *number;
+            if !steps[..index].iter().any(|it| is_before(&it))
+                && let Some((_, later)) = steps[index..].iter().find(is_before)
+            {
+                self.doubts.push(rect.union(*later));
+            }
+        }
+    }
+}
+
+/// Makes each heading as wide as the prose that it heads, so that the two are never cut apart.
+fn with_wide_headings(units: &[PageUnit], mut rects: Vec<Rect>, em: f64) -> Vec<Rect> {
+    for (index, unit) in units.iter().enumerate() {
+        if !unit
+            .passage()
+            .is_some_and(|it| it.lines.len() < 3 && !it.is_prose())
+        {
+            continue;
+        }
+        let own = rects[index];
+        let is_under = |other: &usize| {
+            (0.0..em * 3.5).contains(&(rects[*other].y0 - own.y1))
+                && shared_width(own, rects[*other]) > em * -4.0
+        };
+        let distance =
+            |other: &usize| rects[*other].y0 - shared_width(own, rects[*other]).min(0.0) * 4.0;
+        let Some(under) = (0..units.len())
+            .filter(is_under)
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        else {
+            continue;
+        };
+        let wide = Rect {
+            y0: own.y0,
+            y1: own.y1,
+            ..own.union(rects[under])
+        };
+        let is_alone = (0..units.len()).all(|other| other == index || !rects[other].overlaps(wide));
+        if is_alone
+            && units[under]
+                .passage()
+                .is_none_or(|it| it.lines.len() > 1 || it.is_prose())
+        {
+            rects[index] = wide;
+        }
+    }
+    rects
 }

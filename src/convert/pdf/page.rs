@@ -9,7 +9,7 @@ use super::figures::{FigureFinder, PageFigure};
 use super::flow::{self, FlowLine};
 use super::lines::{self, PageLine};
 use super::order::PageOrder;
-use super::passages::{self, Passage, enclosing, shared_width};
+use super::passages::{self, Passage, enclosing, shared_height, shared_width};
 use super::raster::{PageRasters, pieces};
 use super::survey::Survey;
 use super::symbols::PlacedSymbol;
@@ -101,13 +101,15 @@ impl LinedPage {
         let mut graphics = finder.foreground(self.graphics);
         let has_backdrop = !backdrops.is_empty();
         if has_backdrop {
-            let details = raster.details(enclosing(backdrops.into_iter()));
+            let mut details = raster.details(enclosing(backdrops.iter().copied()));
+            details.retain(|square| backdrops.iter().any(|it| it.overlaps(*square)));
             graphics.extend(finder.showing_through(details, &passages));
         }
         let mut figures = finder.figures(&graphics, &self.tags);
         // A flattened background comes in pieces, each of which is plain.
         figures.retain(|it| {
             it.kind != GraphicKind::Image
+                || !it.description.is_empty()
                 || raster.details(it.rect).len() as f64 > (it.rect.area() / 1000.0).max(1.0)
         });
 
@@ -124,7 +126,7 @@ impl LinedPage {
         }
         finder.take_labels(&mut figures, &mut passages);
 
-        let mut doubts = Vec::new();
+        let mut doubts = Vec::from_iter(finder.legend(&figures));
         let mut parts = in_order(passages, &figures, is_tagged, survey, &mut doubts);
         for figure in figures {
             let at = place_of(figure.rect, &parts);
@@ -193,28 +195,43 @@ fn in_order(
     flow::of(ordered.collect(), figures, survey.is_rtl)
 }
 
-/// A picture goes before the nearest line if that is under it, as a caption is, and else after it.
+/// A picture goes before the words that it heads or that are its caption, and else after the
+/// nearest line.
 fn place_of(picture: Rect, parts: &[PagePart]) -> usize {
     let distance = |line: Rect| {
         let across = (-shared_width(picture, line)).max(0.0);
         // Of the lines beside it, the last is the nearest.
-        let down = (line.y0 - picture.y1).max(picture.y0 - line.y1).max(0.0);
+        let down = (-shared_height(picture, line)).max(0.0);
         across * 2.0 + down - line.y0 * 0.001
     };
-    let lines = parts
+    let mut lines = parts
         .iter()
         .enumerate()
         .filter_map(|(index, part)| Some((index, part.text_rect()?)));
-    match lines.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))) {
-        Some((index, line)) if line.y1 > picture.y1 && line.y0 > picture.center().y => index,
-        Some((index, _)) => {
-            let pictures = parts[index + 1..]
-                .iter()
-                .take_while(|it| it.text_rect().is_none());
-            index + 1 + pictures.count()
-        }
-        None => parts.len(),
+    let Some((index, line)) = lines
+        .clone()
+        .min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)))
+    else {
+        return parts.len();
+    };
+    let is_headed = |it: Rect| {
+        shared_height(picture, it) > it.height() * 0.5
+            && it.x0 > picture.center().x
+            && shared_width(it, line) > 0.0
+    };
+    if let Some((first, _)) = lines
+        .find(|(_, it)| is_headed(*it))
+        .filter(|_| is_headed(line))
+    {
+        return first;
     }
+    if line.y1 > picture.y1 && line.y0 > picture.center().y && shared_width(picture, line) > 0.0 {
+        return index;
+    }
+    let pictures = parts[index + 1..]
+        .iter()
+        .take_while(|it| it.text_rect().is_none());
+    index + 1 + pictures.count()
 }
 
 /// Joins the rectangles that overlap.

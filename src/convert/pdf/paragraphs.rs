@@ -25,7 +25,10 @@ impl FlowParagraph {
         let (last, line) = (self.last(), &next.line);
         if next.step == LineStep::Beside {
             let is_number = last.line.text.len() < 4 && line.size > body_size * 1.14;
-            let is_label = is_number || (last.line.word_count() == 1 && line.word_count() > 3);
+            let is_label = is_number
+                || (last.line.word_count() == 1
+                    && line.word_count() > 3
+                    && line.size < body_size * 1.14);
             let is_value = !line.text.contains(char::is_alphabetic);
             return self.lines.len() == 1
                 && (is_label || is_value || last.line.text.ends_with(':'));
@@ -58,6 +61,9 @@ impl FlowParagraph {
                 return false;
             }
             Some(_) => return is_next,
+        }
+        if is_next && last.line.text.ends_with(',') && !is_short(4.0) {
+            return true;
         }
         let paragraph = |line: &PageLine| line.tag.as_ref().map(|tag| tag.paragraph);
         let is_same_tag = paragraph(&last.line)
@@ -107,12 +113,22 @@ impl FlowParagraph {
         let is_open = line
             .text
             .ends_with(|c: char| c.is_alphabetic() || c == ',' || c == '-');
-        is_open && *room < line.size * 6.0 && line.word_count() > 3
+        let widest = self
+            .lines
+            .iter()
+            .rev()
+            .skip(1)
+            .take(3)
+            .map(|it| it.line.rect.width())
+            .reduce(f64::max);
+        let room = widest.map_or(*room, |width| room.min(width - line.rect.width()));
+        is_open && room < line.size * 6.0 && line.word_count() > 3
     }
 
     /// Whether `next` is the rest of it, though a footnote or a box has come between them.
     pub fn is_resumed_by(&self, next: &FlowLine) -> bool {
-        let is_cut_off = next.step == LineStep::Away && next.line.starts_in_lower_case();
+        let is_cut_off = matches!(next.step, LineStep::Away | LineStep::Spaced)
+            && next.line.starts_in_lower_case();
         is_cut_off && self.breaks_off() && self.last().line.has_size_of(&next.line)
     }
 

@@ -112,7 +112,8 @@ pub fn split(whole: &[Passage]) -> Vec<Passage> {
             let runs_on = a.word_count() > 3
                 && !a.ends_sentence()
                 && a.has_size_of(b)
-                && (!a.is_bold || b.is_bold);
+                && (!a.is_bold || b.is_bold)
+                && (b.starts_in_lower_case() || b.baseline - a.baseline < a.size * 1.45);
             runs_on
                 || (!tops.iter().any(|top| between.contains(top))
                     && (is_under_cell(a) || !is_under_cell(b)))

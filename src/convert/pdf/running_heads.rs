@@ -23,6 +23,14 @@ pub fn remove(pages: &mut [(&mut Vec<PageLine>, Rect)], body_size: f64) -> Vec<V
         let near = (height - 1..=height + 1).filter_map(|it| counts.get(&(words.clone(), it)));
         near.sum::<usize>()
     };
+    // A chapter's name changes too often for that, but keeps its height.
+    let mut heights = FxHashMap::<i32, usize>::default();
+    for ((words, height), count) in &counts {
+        if *count > 1 && !words.is_empty() {
+            *heights.entry(*height).or_default() += count;
+        }
+    }
+    heights.retain(|_, count| *count >= least.max(4));
     let mut removed = Vec::new();
     for (index, (lines, bounds)) in pages.iter_mut().enumerate() {
         let outer = Vec::from_iter(lines.iter().map(|line| is_in_margin(line, lines, *bounds)));
@@ -37,7 +45,7 @@ pub fn remove(pages: &mut [(&mut Vec<PageLine>, Rect)], body_size: f64) -> Vec<V
             .zip(&outer)
             .filter(|(line, outer)| **outer && is_sure(line));
         let sure = Vec::from_iter(sure.map(|(line, _)| line.baseline));
-        // A chapter's name changes too often to be counted, but shares its line with the number.
+
         let is_beside = |line: &PageLine| {
             let is_label = line.word_count() < 8
                 && line.marker().is_none()
@@ -45,7 +53,8 @@ pub fn remove(pages: &mut [(&mut Vec<PageLine>, Rect)], body_size: f64) -> Vec<V
                 && !line.starts_in_lower_case();
             is_label
                 && line.size < body_size * 1.15
-                && sure.iter().any(|it| (it - line.baseline).abs() < 1.0)
+                && (heights.contains_key(&likeness(line).1)
+                    || sure.iter().any(|it| (it - line.baseline).abs() < 1.0))
         };
         let mut outer = outer.into_iter();
         let goes =
@@ -78,5 +87,8 @@ fn likeness(line: &PageLine) -> (String, i32) {
 
 /// The number in a line such as "7" or "- 7 -".
 pub fn page_number(line: &PageLine) -> Option<usize> {
-    line.text.trim_matches(['-', '–', '—', ' ']).parse().ok()
+    line.text
+        .trim_matches(['-', '–', '—', '•', '·', ' '])
+        .parse()
+        .ok()
 }

@@ -24,22 +24,25 @@ impl Survey {
         let body_size = commonest_size(glyphs().map(|glyph| glyph.size)).unwrap_or(10.0);
         let text = String::from_iter(glyphs().filter_map(|glyph| glyph.text.as_deref()));
         let is_rtl = reads_rtl(&text, "") == Some(true);
+        let is_all_bold = glyphs().filter(|it| it.font.is_bold).count() * 3 > glyphs().count() * 2;
+        let mut f_widths = FxHashMap::<u64, f64>::default();
+        for f in glyphs().filter(|it| it.text.as_deref() == Some("f")) {
+            let least = f_widths.entry(f.font.family).or_insert(f64::MAX);
+            *least = least.min(f.width / f.size);
+        }
         let families = families_with_words(pages);
         for glyph in pages.iter_mut().flat_map(|page| &mut page.glyphs) {
-            if let Some(text) = &mut glyph.text {
-                text.retain(|c| !matches!(c, '\u{200b}' | '\u{feff}'));
-                // Google Docs gives this for every hyphen.
-                if text == "\u{ad}" && glyph.width > 0.0 {
-                    *text = "-".to_owned();
-                }
-            }
+            glyph.font.is_bold &= !is_all_bold;
+            glyph.text = glyph.text.take().map(mended);
             if glyph
                 .text
                 .as_ref()
                 .is_some_and(|it| WORD_BULLETS.contains(it) && !it.is_empty())
             {
                 glyph.text = Some("•".to_owned());
-            } else if is_symbol(glyph, &families, body_size) {
+            } else if is_symbol(glyph, &families, body_size)
+                || is_unknown_ligature(glyph, &f_widths)
+            {
                 glyph.text = None;
             }
         }
@@ -62,6 +65,29 @@ impl Survey {
     pub fn is_repeated(&self, graphic: &Graphic) -> bool {
         self.repeated.contains(&placement(graphic))
     }
+}
+
+/// Undoes what some well-known programs make of a glyph's text.
+fn mended(text: String) -> String {
+    match &text[..] {
+        "\u{200b}" | "\u{feff}" => "",
+        // Google Docs, and Word on a Mac, give a soft hyphen for every hyphen.
+        _ if text.contains('\u{ad}') && !text.contains(char::is_alphanumeric) => "-",
+        // Calibri's ligatures, as Windows prints them.
+        "Ɵ" => "ti",
+        "Ʃ" => "tt",
+        "ƞ" => "tf",
+        _ => return text,
+    }
+    .to_owned()
+}
+
+/// Some files call the ligatures of `f` just "f", so that "first" would be "frst".
+fn is_unknown_ligature(glyph: &PageGlyph, f_widths: &FxHashMap<u64, f64>) -> bool {
+    let is_wide = |least: &f64| glyph.width / glyph.size > least * 1.65;
+    glyph.text.as_deref() == Some("f")
+        && glyph.font.family != 0
+        && f_widths.get(&glyph.font.family).is_some_and(is_wide)
 }
 
 fn placement(graphic: &Graphic) -> u64 {

@@ -95,11 +95,25 @@ fn line_of(cluster: &GraphicCluster, runs: &[TextRun]) -> Option<usize> {
         let shared = shared_height(line, rect);
         let gap = (-shared_width(line, rect)).max(0.0);
         let is_before = rect.center().x < line.x0;
+        // A picture that only stands beside a paragraph is no part of its sentences.
+        let is_flush = |other: &TextRun| {
+            (other.rect.x0 - line.x0).abs() < 1.0
+                && (em * 0.5..em * 2.0).contains(&(run.baseline - other.baseline))
+        };
+        let is_aside = || match is_before {
+            true => run.letters().starts_with(char::is_lowercase) && runs.iter().any(is_flush),
+            false => {
+                gap > 0.0
+                    && (run.letters().ends_with('-')
+                        || (gap > em * 0.5 && rect.height() > em * 1.8))
+            }
+        };
         let fits = !run.is_turned()
             && shared > line.height().min(rect.height()) * 0.6
             && gap < em * if is_before { 2.2 } else { 1.0 }
             && rect.height() > em * if is_before { 0.2 } else { 0.45 }
-            && ((is_before && !ends_column) || rect.height() < em * 2.6);
+            && ((is_before && !ends_column) || rect.height() < em * 2.6)
+            && !is_aside();
         // One that is beside several lines heads the first of them.
         let is_tall = is_before && rect.height() > em * 2.0;
         let offset = if is_tall {
@@ -171,7 +185,7 @@ pub fn find_bullets(mut lines: Vec<&mut PageLine>) {
     for line in &lines {
         for (index, symbol) in line.symbols.iter().enumerate() {
             let is_small = symbol.rect.height() < line.size * 1.3;
-            let is_first = index == 0 && line.text.starts_with(SYMBOL) && line.word_count() > 1;
+            let is_first = index == 0 && line.text.starts_with("\u{fffc} ");
             let count = starts.entry(symbol.identity).or_insert(Some(0));
             *count = count
                 .filter(|_| is_small && is_first)

@@ -57,7 +57,7 @@ pub fn find(passages: &[Passage], doubts: &mut Vec<Rect>) -> Vec<PageUnit> {
             if is_alone {
                 units.extend(row.iter().cloned().map(PageUnit::Text));
             } else {
-                doubts.extend((row.len() > 2).then_some(all));
+                doubts.extend((row.len() > 2 || !rest.is_empty()).then_some(all));
                 units.push(PageUnit::Rows(row.to_vec()));
             }
             rows = rest;
