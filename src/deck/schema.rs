@@ -12,7 +12,7 @@ pub fn deck_schema() -> Value {
     for (keyword, value) in definitions.table(&file_section()) {
         schema[keyword] = value;
     }
-    schema["required"] = json!(["name", "cards"]);
+    schema["required"] = json!(["name"]);
     schema["definitions"] = definitions.0.into();
     schema
 }
