@@ -309,7 +309,7 @@ fn a_long_word_takes_the_indent_before_it_takes_a_hyphen() {
 
 #[test]
 fn an_address_gains_no_hyphen_and_a_bad_split_is_reported() {
-    let address = "https://www.example.org/card-games/old_rules?page=12";
+    let address = "https://www.example.org/card-games/boardgame/9209/old_rules?page=12";
     let folder = rulebook(&format!("# T\n\n{address}"));
     let lines = LargePrint::of(&folder, "t", 48, "--paper a5").body();
     assert_eq!(lines[1..].concat(), address);

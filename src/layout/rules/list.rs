@@ -78,7 +78,8 @@ fn with_label(mut label: Vec<Band>, mut body: Vec<Band>, shares_line: bool) -> V
         first.height = first.height.max(line.height);
         return body;
     }
-    if !body.is_empty() {
+    if let Some(first) = body.first_mut() {
+        first.space_before = Length::ZERO;
         Band::keep_with_next(&mut label, Keep::Heading);
     }
     label.extend(body);

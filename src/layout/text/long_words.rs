@@ -47,7 +47,7 @@ pub fn is_in_address(text: &str, at: usize) -> bool {
 }
 
 impl LongWord<'_> {
-    /// The cuts in order, and whether the reader may stumble at them. An address is cut before its
+    /// The cuts in order, and whether the reader may stumble at them. An address is cut at its
     /// punctuation, and a word by its language's patterns; only a part that is still too wide is
     /// cut elsewhere. `width` measures a part.
     pub fn cuts(
@@ -85,14 +85,15 @@ impl LongWord<'_> {
         }
         // A line that ended in a full stop or a hyphen would seem to end the address, or to add it.
         let marks: &[char] = if self.is_address {
-            &['.', '-', '_', '@', '?', '&', '=', '#', '%', '+', '~']
+            &['/', '.', '-', '_', '@', '?', '&', '=', '#', '%', '+', '~']
         } else {
             &['\u{a0}', '\u{202f}']
         };
         for (at, mark) in self.text.match_indices(marks) {
             let after = at + mark.len();
             if at > 0 && self.text[after..].starts_with(char::is_alphanumeric) {
-                cuts.push(cut(false)(if self.is_address { at } else { after }));
+                let is_before = self.is_address && mark != "/";
+                cuts.push(cut(false)(if is_before { at } else { after }));
             }
         }
         cuts.push(cut(false)(self.text.len()));
