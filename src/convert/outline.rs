@@ -13,7 +13,8 @@ pub fn arrange(blocks: &mut Vec<Block>, file: &Place) {
     };
     let mut above: Vec<u8> = Vec::new();
     for block in blocks.iter_mut() {
-        if let BlockKind::Heading(level, _) = &mut block.kind {
+        if let BlockKind::Heading(level, words) = &mut block.kind {
+            drop_colon(words);
             above.retain(|outer| outer < level);
             above.push(*level);
             *level = (above.len() + 1).min(6) as u8;
@@ -23,8 +24,17 @@ pub fn arrange(blocks: &mut Vec<Block>, file: &Place) {
     blocks.insert(0, Block { kind, span });
 }
 
+fn drop_colon(words: &mut [Inline]) {
+    if let Some(Inline::Text(text, _)) = words.last_mut()
+        && let Some(label) = text.strip_suffix(':').map(str::trim_end)
+        && !label.is_empty()
+    {
+        text.truncate(label.len());
+    }
+}
+
 /// The heading that the words start with, unless it is only the first of several sections.
-/// One that has the file's `name` in it is not.
+/// One with the file's `name` in it is always the title.
 pub fn find_title(blocks: &[Block], name: Option<&str>) -> Option<usize> {
     let is_wordless = |kind: &BlockKind| {
         matches!(

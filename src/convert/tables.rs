@@ -1,7 +1,7 @@
 //! Tables as Word and web pages have them: with merged cells, or used only to place things.
 
 use super::passage::is_all;
-use crate::markup::{Block, BlockKind, Cell, Table, cell_text, flattened};
+use crate::markup::{Block, BlockKind, Cell, Table, cell_text, figures, flattened};
 
 /// No table of data is wider. The limit keeps the work linear.
 pub const MOST_COLUMNS: usize = 64;
@@ -80,8 +80,8 @@ fn unmerged(rows: Vec<Vec<MergedCell>>) -> Vec<Vec<Cell>> {
     grid.into_iter().map(filled).collect()
 }
 
-/// The first row holds headings if the file says so, if only that row is bold, or if it has a word
-/// over a column of numbers.
+/// The first row holds headings if the file says so, if only that row is bold, if only its corner is
+/// blank, or if it has a word over a column of numbers.
 pub fn table(rows: Vec<Vec<Cell>>, has_header: bool) -> Table {
     let is_bold = |row: &Vec<Cell>| is_all(&flattened(&row.concat()), |style| style.bold);
     let has_digit = |cell: &Cell| cell_text(cell).contains(|c: char| c.is_ascii_digit());
@@ -91,8 +91,16 @@ pub fn table(rows: Vec<Vec<Cell>>, has_header: bool) -> Table {
             .all(|row| row.get(at).is_some_and(has_digit))
     };
     let heads_numbers = || !rows[0].iter().any(has_digit) && (0..rows[0].len()).any(is_numbers);
-    let seems_headed = rows.len() > 1
-        && ((is_bold(&rows[0]) && !is_bold(&rows[1])) || (rows.len() > 2 && heads_numbers()));
+    let is_blank = |cell: &Cell| cell_text(cell).trim().is_empty() && figures(cell).is_empty();
+    let has_corner = || {
+        let mut blanks = rows[0].iter().map(is_blank);
+        blanks.next() == Some(true) && !blanks.any(|blank| blank)
+    };
+    let seems_headed = match rows.len() {
+        0 | 1 => false,
+        _ if has_corner() || (is_bold(&rows[0]) && !is_bold(&rows[1])) => true,
+        count => count > 2 && heads_numbers(),
+    };
     Table {
         has_header: has_header || seems_headed,
         rows,

@@ -17,6 +17,8 @@ const PIECES: &str = "a¦Deal¦two cards¦é¦漢¦7¦1.¦2)¦ ¦ ¦ ¦ ¦  ¦\n
     ](x)¦]:¦[!NOTE]¦!¦#¦-¦--¦---¦+¦=¦>¦<¦<b>¦</b>¦</u>¦<!--¦-->¦<a@b.c>¦&¦&amp;¦&#35;¦;¦|¦{¦}¦{coin}¦\
     {{ x }}¦{width=2mm}¦{label=a}¦{icon}¦:¦.¦,¦\"¦“¦—¦€¦\u{ad}¦\u{1}";
 
+const SYMBOL: &str = "pictures/symbol-1.png";
+
 struct TreeMaker(Pcg32);
 
 impl TreeMaker {
@@ -41,6 +43,9 @@ impl TreeMaker {
             link: is_set(0.1).then(|| "https://example.org/a_(b)?c&amp;d".into()),
             named: Vec::new(),
         };
+        if is_set(0.1) {
+            return Inline::Icon(SYMBOL.into());
+        }
         Inline::Text(self.text(), style)
     }
 
@@ -134,7 +139,17 @@ fn parsed(text: &str) -> Vec<Block> {
     let blocks = rulebook::parse(&rendered, &Markup::default(), false, &report);
     let messages = Vec::from_iter(report.take().into_iter().map(|it| it.message));
     assert_eq!(messages, [""; 0], "{text}");
-    blocks.unwrap_or_else(|fault| panic!("{}\n{text}", fault.message))
+    let mut blocks = blocks.unwrap_or_else(|fault| panic!("{}\n{text}", fault.message));
+    // A reader names a symbol by its path alone.
+    walk(&mut blocks, &mut |block| {
+        if let BlockKind::Paragraph(words) | BlockKind::Heading(_, words) = &mut block.kind {
+            let read = Inline::Icon(IconName::of_picture("[wood]", SYMBOL));
+            for inline in words.iter_mut().filter(|inline| **inline == read) {
+                *inline = Inline::Icon(SYMBOL.into());
+            }
+        }
+    });
+    blocks
 }
 
 #[test]
@@ -142,7 +157,7 @@ fn any_tree_reads_back_from_its_markdown() {
     for seed in 0..5_000 {
         let blocks = TreeMaker(Pcg32::seed_from_u64(seed)).blocks(0);
         let tidy = tidy::tidied(blocks.clone());
-        let text = markdown::write(&tidy, &BTreeMap::new());
+        let text = markdown::write(&tidy, &[(SYMBOL.into(), "[wood]".into())].into());
         let read = parsed(&text);
         assert_eq!(shape(&read), shape(&tidy), "seed {seed}:\n{text}");
         assert_eq!(letters(&read), letters(&blocks), "seed {seed}:\n{text}");

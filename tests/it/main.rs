@@ -7,6 +7,7 @@ mod bitmaps;
 mod bundled;
 mod captions;
 mod checks;
+mod converting;
 mod cricut;
 mod cropping;
 mod cut_files;

@@ -237,6 +237,5 @@ pub fn chosen<'a>(alternatives: Node<'a, 'a>) -> Node<'a, 'a> {
     let best = choice
         .filter(is_understood)
         .or(alternatives.child("Fallback"));
-    // With neither, its own children are read.
     best.or(choice).unwrap_or(alternatives)
 }

@@ -107,9 +107,7 @@ pub fn starts_at(lines: &[TypedLine]) -> bool {
 
 /// The blocks of the columns that start at the first line, and the number of their lines.
 pub fn read(lines: &[TypedLine], draft: &Draft) -> Option<(Vec<BlockKind>, usize)> {
-    let lines = &lines[..Some(&lines)
-        .filter(|it| starts_at(it))
-        .map(|it| extent(it))?];
+    let lines = &lines[..starts_at(lines).then(|| extent(lines))?];
     let rows = Vec::from_iter(lines.iter().filter(|line| !line.is_rule()));
     let place = opening(rows.first()?.text);
     let doubt = |what: &str| {
@@ -157,6 +155,12 @@ fn grid(lines: &[&TypedLine]) -> Option<Vec<Vec<String>>> {
                 .collect(),
         );
     }
+    let barred = lines.iter().map(|line| between_bars(line.text));
+    if let Some(barred) = barred.collect::<Option<Vec<_>>>()
+        && barred.iter().all(|row| row.len() == barred[0].len())
+    {
+        return Some(barred);
+    }
     // A spreadsheet writes one tab after each cell, even an empty one.
     let tabs = |line: &TypedLine| line.typed.matches('\t').count();
     if lines.iter().all(|line| (1..widest).contains(&tabs(line))) {
@@ -179,6 +183,13 @@ fn grid(lines: &[&TypedLine]) -> Option<Vec<Vec<String>>> {
         }
     }
     Some(grid)
+}
+
+/// The cells of `| Ace | | 11 |`.
+fn between_bars(line: &str) -> Option<Vec<String>> {
+    let inner = line.strip_prefix('|')?.strip_suffix('|')?;
+    let cells = inner.split('|').map(|cell| cell.trim().to_owned());
+    Some(Vec::from_iter(cells)).filter(|cells| cells.len() <= tables::MOST_COLUMNS)
 }
 
 /// Whether sentences run down the first column, as in a newspaper.

@@ -102,8 +102,8 @@ impl<'a> PlainTextReader<'a> {
         };
         if is_in_capitals(words) && !self.is_aside(words.trim_end_matches(':')) {
             let is_like = |line: &TypedLine| is_in_capitals(line.text);
-            let is_in_run =
-                above.is_some_and(is_like) || self.lines.get(at + 1).is_some_and(is_like);
+            let near = &self.lines[at.saturating_sub(2)..self.lines.len().min(at + 3)];
+            let is_in_run = near.windows(3).any(|three| three.iter().all(is_like));
             let is_statement = label(words).is_some_and(|_| !self.lines[at + 1].is_blank());
             return (!is_in_run && !is_statement).then_some(IN_CAPITALS);
         }
@@ -119,7 +119,8 @@ impl<'a> PlainTextReader<'a> {
             } && (is_item(below) || ends_sentence(below.text) || below.text.len() > 50);
         let is_heading = (marker.is_none() && is_label(text)) || (is_name && leads_text);
         let is_aside = self.is_aside(text.trim_end_matches(':'));
-        (above.is_none() && is_heading && !is_aside).then_some(PLAIN)
+        let is_apart = above.is_none_or(|it| is_item(it) && it.indent > self.lines[at].indent);
+        (is_apart && is_heading && !is_aside).then_some(PLAIN)
     }
 
     /// Whether a label such as `NOTE` starts a remark, and not a section.

@@ -139,7 +139,7 @@ impl PlainTextReader<'_> {
 
     fn add_heading(&mut self, level: u8, words: &str) {
         (self.blocks).pop_if(|last| matches!(last.block.kind, BlockKind::Rule));
-        let words = vec![Inline::plain(words.trim_end_matches([':', ' ']))];
+        let words = vec![Inline::plain(words)];
         self.add(0, None, BlockKind::Heading(level, words));
     }
 

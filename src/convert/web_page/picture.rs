@@ -44,7 +44,8 @@ impl WebPageReader<'_, '_> {
             [Some(width), Some(height)] => Some((width, height)),
             [Some(width), None] => Some((width, width / shape)),
             [None, Some(height)] => Some((height * shape, height)),
-            [None, None] => own,
+            // The site's style sheet would shrink a large one.
+            [None, None] => own.filter(|(width, _)| *width <= 200.0),
         };
         if !shown.is_some_and(|(width, height)| is_spacer(width.min(height))) {
             let shown = shown.map(|(width, height)| size(pt(width * 0.75), pt(height * 0.75)));
