@@ -254,8 +254,14 @@ pub fn one_line(text: &str) -> String {
 /// The text without the characters that only steered its old layout.
 fn cleaned(text: &str) -> String {
     let mut clean = String::with_capacity(text.len());
-    for c in text.chars() {
+    for (at, c) in text.char_indices() {
+        let is_between_words = || {
+            let after = &text[at + c.len_utf8()..];
+            !clean.ends_with(char::is_numeric) && after.starts_with(char::is_alphabetic)
+        };
         match c {
+            // Copied text may have no other kind of space, and large print has short lines.
+            '\u{a0}' if is_between_words() => clean.push(' '),
             '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => {
                 clean.push('\n')
             }

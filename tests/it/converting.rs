@@ -256,7 +256,7 @@ fn word_lists_keep_their_numbers() {
         item(1, 1, "Cut."),
         item(1, 2, "Once."),
         item(1, 1, "Turn."),
-        paragraph("Then:&#160;play."),
+        paragraph("Then&#160;play 2&#160;cards."),
         item(1, 0, "Draw."),
         item(1, 1, "Look."),
         item(2, 0, "Score."),
@@ -271,7 +271,7 @@ fn word_lists_keep_their_numbers() {
    - {label=1.a} Cut.
      - Once.
    - {label=1.b} Turn.
-Then:\u{a0}play.
+Then play 2\u{a0}cards.
 - {label=2.} Draw.
   - {label=2.a} Look.
 - {label=1.} Score.

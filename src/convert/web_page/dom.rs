@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, Ref, RefCell};
+use std::rc::Rc;
 
 use html5ever::tendril::{StrTendril, TendrilSink};
 use html5ever::tree_builder::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
@@ -30,16 +31,17 @@ impl DomNode {
         const STEP: usize = 4096;
         let sink = DomSink::default();
         sink.add("#document", Vec::new(), "");
-        let mut parser = html5ever::parse_document(sink, ParseOpts::default());
-        while !html.is_empty() {
-            let (part, rest) = html.split_at(html.floor_char_boundary(STEP));
-            parser.process(part.into());
-            html = rest;
-            if parser.tokenizer.sink.sink.is_over_limit.get() {
-                return None;
-            }
+        let is_over_limit = sink.is_over_limit.clone();
+        let parts = std::iter::from_fn(|| {
+            let part;
+            (part, html) = html.split_at(html.floor_char_boundary(STEP));
+            (!part.is_empty() && !is_over_limit.get()).then_some(part)
+        });
+        let mut nodes = html5ever::parse_document(sink, ParseOpts::default()).from_iter(parts);
+        if is_over_limit.get() {
+            return None;
         }
-        Self::of(&mut parser.finish(), 0, 0, 0)
+        Self::of(&mut nodes, 0, 0, 0)
     }
 
     fn of(nodes: &mut [SinkNode], index: usize, depth: usize, position: usize) -> Option<Self> {
@@ -139,7 +141,7 @@ struct SinkNode {
 #[derive(Default)]
 struct DomSink {
     nodes: RefCell<Vec<SinkNode>>,
-    is_over_limit: Cell<bool>,
+    is_over_limit: Rc<Cell<bool>>,
 }
 
 impl DomSink {
