@@ -50,7 +50,7 @@ fn gap_count(line: &TypedLine, narrowest: usize) -> usize {
         let is_spaced = !line.text.contains(['\t', '|', '│']);
         let is_narrow =
             width < narrowest || (width == 2 && pair[0].text.ends_with(['.', '!', '?']));
-        !(is_marker && pair[0].start == line.indent) && !(is_spaced && is_narrow)
+        !((is_marker && pair[0].start == line.indent) || (is_spaced && is_narrow))
     };
     cells(line).windows(2).filter(is_gap).count()
 }
