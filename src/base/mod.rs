@@ -3,6 +3,7 @@
 pub mod color;
 pub mod diag;
 pub mod geom;
+pub mod language;
 pub mod limits;
 pub mod progress;
 pub mod sync;

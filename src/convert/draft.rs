@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::format::AS_TEXT;
 use super::{AddedWords, Manuscript, markdown, outline, tidy};
 use crate::base::diag::{Diagnostic, Report, Result, error};
+use crate::base::language::language_of_prose;
 use crate::base::limits;
 use crate::markup::{Block, BlockKind, Figure, Inline, flattened};
 use crate::source::Place;
@@ -11,13 +13,16 @@ use crate::source::Place;
 /// A rulebook that is being read.
 pub struct Draft<'a> {
     pub file: &'a Place,
-    /// The tag that was given, or "".
+    /// The best tag so far, or "".
     pub language: String,
+    is_language_given: bool,
     words: AddedWords<'a>,
     report: &'a Report,
     pictures: Vec<(String, Vec<u8>)>,
     /// The description of each picture that stands in a line of text, by its path.
     symbols: BTreeMap<String, String>,
+    /// What those that have no description are called.
+    pub numbered_symbols: Vec<String>,
 }
 
 impl<'a> Draft<'a> {
@@ -26,10 +31,12 @@ impl<'a> Draft<'a> {
         Self {
             file,
             language: language.to_owned(),
+            is_language_given: !language.is_empty(),
             words,
             report,
             pictures: Vec::new(),
             symbols: BTreeMap::new(),
+            numbered_symbols: Vec::new(),
         }
     }
 
@@ -44,6 +51,14 @@ impl<'a> Draft<'a> {
             && parts.all(|it| is_made_of(it, 8, u8::is_ascii_alphanumeric));
         if self.language.is_empty() && is_tag {
             self.language = tag;
+        }
+    }
+
+    /// Takes the language of the whole text where that is plain, unless one was given. It comes
+    /// after [`Self::set_language`], and before any [`Self::words`].
+    pub fn see_text(&mut self, text: &str) {
+        if !self.is_language_given {
+            self.language = language_of_prose(text, &self.language).to_owned();
         }
     }
 
@@ -84,9 +99,10 @@ impl<'a> Draft<'a> {
     /// The same for a picture that stands in a line of text. With no description it is numbered.
     pub fn symbol(&mut self, name: &str, bytes: Vec<u8>, mut description: String) -> Inline {
         let path = self.keep(name, bytes);
-        if description.is_empty() {
+        if description.is_empty() && !self.symbols.contains_key(&path) {
             let number = (self.symbols.len() + 1).to_string();
             description = self.words("original_symbol").replace("{n}", &number);
+            self.numbered_symbols.push(description.clone());
         }
         self.symbols.entry(path.clone()).or_insert(description);
         Inline::Icon(path)
@@ -119,10 +135,7 @@ impl<'a> Draft<'a> {
         let mut blocks = tidy::tidied(blocks);
         if !has_words(&blocks) {
             let fault = error!(UnreadableFile, "`{file}` has no text in it");
-            return Err(fault.hint(
-                "if it is a scan or a photo, have its text recognised (OCR) and save that, or \
-                 type the rules into a text file, or ask the publisher for one",
-            ));
+            return Err(fault.hint(format!("if it is a scan or a photo, {AS_TEXT}")));
         }
         outline::arrange(&mut blocks, file);
         let markdown = markdown::write(&blocks, &self.symbols);

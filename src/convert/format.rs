@@ -17,7 +17,8 @@ const IN_WORD: &str = "open it in Word or LibreOffice, and save it as a Word doc
 const IN_PAGES: &str = "open it in Pages, and choose File > Export To > Word";
 const IN_BROWSER: &str = "open it in a browser, and save it as \"Web page, complete\"";
 const AS_WORD: &str = "convert it to a Word document (.docx), as the free program Calibre can";
-const AS_TEXT: &str = "have its text recognised (OCR) and save that, or type the rules into a text \
+/// What to do with a picture of words.
+pub const AS_TEXT: &str = "have its text recognised (OCR) and save that, or type the rules into a text \
                        file, or ask the publisher for one";
 
 /// The extensions of files that may hold rules and are not read, what each is, and what to do.

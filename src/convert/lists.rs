@@ -99,6 +99,20 @@ fn is_letter_or_roman(text: &str) -> bool {
 }
 
 impl ListMarker {
+    /// Whether the two could be markers of one list.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.pattern() == other.pattern()
+    }
+
+    /// Whether `next` is the number after this one. `None` unless both are plain numbers.
+    pub fn counts_on_to(&self, next: &Self) -> Option<bool> {
+        let number = |marker: &Self| match marker {
+            Self::Label(label) => label.trim_matches(['(', ')', '.']).parse::<u32>().ok(),
+            Self::Bullet => None,
+        };
+        Some(number(next)?.checked_sub(number(self)?) == Some(1))
+    }
+
     /// What the markers of one list have in common: `(b)` gives `(a)`, and `12.3` gives `1.1`.
     fn pattern(&self) -> String {
         let Self::Label(label) = self else {

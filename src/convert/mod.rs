@@ -27,6 +27,7 @@ use crate::source::Place;
 use draft::Draft;
 use format::RulebookFormat;
 pub use format::{is_markdown, is_rulebook};
+pub use outline::title_of;
 
 /// Gives the words that cutdeck adds, from a language's tag and a key of decks/words.toml.
 pub type AddedWords<'a> = &'a (dyn Fn(&str, &str) -> String + Sync);
@@ -36,7 +37,7 @@ pub struct Manuscript {
     pub markdown: String,
     /// Each with its path as the Markdown gives it, under `pictures/`.
     pub pictures: Vec<(String, Vec<u8>)>,
-    /// The tag that was given, or else the file's own, or "".
+    /// The tag that was given, or else that of its text or the file's own, or "".
     pub language: String,
 }
 
@@ -51,7 +52,7 @@ pub fn convert(
     let mut draft = Draft::new(file, language, words, report);
     let blocks = RulebookFormat::of(file, &bytes).and_then(|format| match format {
         RulebookFormat::Pdf => pdf::read(bytes, &mut draft),
-        RulebookFormat::Text => text::read(&bytes, &draft),
+        RulebookFormat::Text => text::read(&bytes, &mut draft),
         RulebookFormat::Word => docx::read(&bytes, &mut draft),
         RulebookFormat::WebPage => web_page::read(&bytes, &mut draft),
     });

@@ -41,6 +41,19 @@ impl RulebookOmissions {
             let hint = "if any of that belongs to the rules, copy it into their Markdown";
             draft.tell(note!(LeftOut, "left out of `{file}`: {kinds}").hint(hint));
         }
+        if !draft.numbered_symbols.is_empty() {
+            let names = list(
+                draft
+                    .numbered_symbols
+                    .iter()
+                    .map(|name| format!("`{name}`")),
+            );
+            let fault = warning!(
+                Proofread,
+                "`{file}` does not say what some small pictures are, so they are read out as {names}"
+            );
+            draft.tell(fault.hint("name each in the square brackets before it in the Markdown"));
+        }
         if !self.pictures.is_empty() {
             let count = plural(self.pictures.len(), "picture");
             self.pictures.sort();

@@ -56,12 +56,14 @@ pub fn find_title(blocks: &[Block], name: Option<&str>) -> Option<usize> {
 }
 
 /// `crazy_eights-rules` gives "Crazy eights rules".
-fn title_of(stem: &str) -> String {
+pub fn title_of(stem: &str) -> String {
     let words = match stem.contains(' ') {
         true => one_line(&stem.replace('_', " ")),
         false => one_line(&stem.replace(['_', '-'], " ")),
     };
     let mut letters = words.chars();
-    let first = letters.next().unwrap_or('…');
-    first.to_uppercase().chain(letters).collect()
+    match letters.next() {
+        Some(first) => first.to_uppercase().chain(letters).collect(),
+        None => "Rules".to_owned(),
+    }
 }

@@ -1,7 +1,9 @@
 //! Tables as Word and web pages have them: with merged cells, or used only to place things.
 
 use super::passage::is_all;
-use crate::markup::{Block, BlockKind, Cell, Table, cell_text, figures, flattened};
+use crate::markup::{
+    Block, BlockKind, Cell, Inline, Table, cell_text, figures, flattened, plain_text,
+};
 
 /// No table of data is wider. The limit keeps the work linear.
 pub const MOST_COLUMNS: usize = 64;
@@ -43,8 +45,55 @@ pub fn data_table(mut rows: Vec<Vec<MergedCell>>, has_header: bool) -> Vec<Block
                 .map(|it| it.kind),
         );
     }
-    kinds.push(BlockKind::Table(table(unmerged(rows), has_header)));
+    let has_groups = has_grouped_headings(&rows);
+    let mut rows = unmerged(rows);
+    if has_groups {
+        let (mut groups, mut own) = (rows.remove(0), std::mem::take(&mut rows[0]));
+        let width = groups.len().max(own.len());
+        groups.resize(width, Vec::new());
+        own.resize(width, Vec::new());
+        rows[0] = groups.into_iter().zip(own).map(full_heading).collect();
+    }
+    kinds.push(BlockKind::Table(table(rows, has_header || has_groups)));
     kinds
+}
+
+/// Whether the first row has a heading over several columns, each with its own in the second.
+fn has_grouped_headings(rows: &[Vec<MergedCell>]) -> bool {
+    let [top, second, third, ..] = rows else {
+        return false;
+    };
+    let is_bold = |row: &[MergedCell]| {
+        row.iter()
+            .all(|it| is_blank(&it.blocks) || is_bold(&it.blocks))
+    };
+    let goes_deeper = top.iter().any(|cell| cell.rows == 2)
+        || second.first().is_some_and(|cell| is_blank(&cell.blocks))
+        || (is_bold(second) && !is_bold(third));
+    goes_deeper
+        && top.iter().any(|cell| cell.columns > 1 && cell.rows == 1)
+        && !top
+            .iter()
+            .any(|cell| cell.rows > 2 || is_number(&cell.blocks))
+}
+
+/// "Points" over "Short" gives "Points, Short".
+fn full_heading((mut group, mut own): (Cell, Cell)) -> Cell {
+    if figures(&own).is_empty() && (is_blank(&own) || flattened(&own) == flattened(&group)) {
+        return group;
+    }
+    if let Some(BlockKind::Paragraph(words)) = group.last_mut().map(|it| &mut it.kind)
+        && let Some(BlockKind::Paragraph(more)) = own.first_mut().map(|it| &mut it.kind)
+    {
+        let style = match words.last() {
+            Some(Inline::Text(_, style)) => style.clone(),
+            _ => Default::default(),
+        };
+        words.push(Inline::Text(", ".into(), style));
+        words.append(more);
+    }
+    group.append(&mut own);
+    group
 }
 
 /// Large print may set each cell on a line of its own, so a merged cell is repeated in each place
@@ -80,30 +129,61 @@ fn unmerged(rows: Vec<Vec<MergedCell>>) -> Vec<Vec<Cell>> {
     grid.into_iter().map(filled).collect()
 }
 
-/// The first row holds headings if the file says so, if only that row is bold, if only its corner is
-/// blank, or if it has a word over a column of numbers.
+/// A table whose first row holds headings if the file says so, or if it seems to.
 pub fn table(rows: Vec<Vec<Cell>>, has_header: bool) -> Table {
-    let is_bold = |row: &Vec<Cell>| is_all(&flattened(&row.concat()), |style| style.bold);
-    let has_digit = |cell: &Cell| cell_text(cell).contains(|c: char| c.is_ascii_digit());
-    let is_numbers = |at| {
-        rows[1..]
-            .iter()
-            .all(|row| row.get(at).is_some_and(has_digit))
-    };
-    let heads_numbers = || !rows[0].iter().any(has_digit) && (0..rows[0].len()).any(is_numbers);
-    let is_blank = |cell: &Cell| cell_text(cell).trim().is_empty() && figures(cell).is_empty();
-    let has_corner = || {
-        let mut blanks = rows[0].iter().map(is_blank);
-        blanks.next() == Some(true) && !blanks.any(|blank| blank)
-    };
-    let seems_headed = match rows.len() {
-        0 | 1 => false,
-        _ if has_corner() || (is_bold(&rows[0]) && !is_bold(&rows[1])) => true,
-        count => count > 2 && heads_numbers(),
-    };
     Table {
-        has_header: has_header || seems_headed,
+        has_header: has_header || seems_headed(&rows),
         rows,
         alignments: Vec::new(),
     }
+}
+
+/// Whether only the first row is bold, or only its corner is blank, or it has a word over a column
+/// of numbers. A wide table may be stacked, and its values then need labels, so any first row will
+/// do there unless it is plainly data.
+fn seems_headed(rows: &[Vec<Cell>]) -> bool {
+    let [top, second, ..] = rows else {
+        return false;
+    };
+    let has_digit = |cell: &Cell| cell_text(cell).contains(|c: char| c.is_ascii_digit());
+    let is_numbers = |at| (rows[1..].iter()).all(|row| row.get(at).is_some_and(has_digit));
+    let mut blanks = top.iter().map(|cell| is_blank(cell));
+    (blanks.next() == Some(true) && !blanks.any(|blank| blank))
+        || (is_bold(&top.concat()) && !is_bold(&second.concat()))
+        || (rows.len() > 2 && !top.iter().any(has_digit) && (0..top.len()).any(is_numbers))
+        || (top.len() > 2 && !is_data(top))
+}
+
+/// Whether a row has a sentence, a picture, or numbers that do not count as in "Players 2 3 4".
+fn is_data(row: &[Cell]) -> bool {
+    const LONGEST_HEADING: usize = 60;
+    let is_content = |cell: &Cell| {
+        let text = cell_text(cell);
+        let is_sentence = text.trim_end().ends_with('.') && text.split_whitespace().count() > 2;
+        is_sentence || text.chars().count() > LONGEST_HEADING || !figures(cell).is_empty()
+    };
+    let count = |cell: &Cell| {
+        cell_text(cell)
+            .trim()
+            .trim_end_matches('+')
+            .parse::<u16>()
+            .ok()
+    };
+    let counts_up = row[1..].windows(2).all(|pair| {
+        (count(&pair[0]).zip(count(&pair[1]))).is_some_and(|(a, b)| b.checked_sub(a) == Some(1))
+    });
+    row.iter().any(is_content) || (row.iter().any(|cell| is_number(cell)) && !counts_up)
+}
+
+fn is_number(cell: &[Block]) -> bool {
+    let text = plain_text(&flattened(cell));
+    text.contains(char::is_numeric) && !text.contains(char::is_alphabetic)
+}
+
+fn is_bold(cell: &[Block]) -> bool {
+    is_all(&flattened(cell), |style| style.bold)
+}
+
+fn is_blank(cell: &[Block]) -> bool {
+    flattened(cell).iter().all(Inline::is_blank) && figures(cell).is_empty()
 }

@@ -9,6 +9,7 @@ use super::rules::file::{RulesFile, RulesFormat};
 use super::translation::Wording;
 use super::{Deck, DeckSelection, Gallery, RulesDocument, slug};
 use crate::base::diag::{Report, SourceFile};
+use crate::base::language::language_of_prose;
 use crate::convert;
 use crate::markup::rulebook::front_matter::{blanked, setting, with_setting};
 use crate::source::{Entry, Node, Place, TomlTable};
@@ -27,7 +28,7 @@ pub struct Rulebook {
     file: RulesFile,
     /// Its Markdown, with whatever else is needed to make the same pages of it under any name.
     pub markdown: String,
-    /// Whether the user or the file gave its language.
+    /// Whether its language was given or found, and is not just taken for English.
     pub has_language: bool,
 }
 
@@ -72,11 +73,14 @@ pub(super) fn load(place: &Place, selection: &DeckSelection, report: &Report) ->
     let mut markdown = file.source.text.clone();
     let stated = [Some(file.language.clone()), setting(&markdown, "lang")].into_iter();
     let mut tags = stated.flatten().map(|tag| tag.replace('_', "-"));
-    let language = tags.find(|tag| is_language_tag(tag));
+    let language = tags.find(|tag| is_language_tag(tag)).or_else(|| {
+        let found = language_of_prose(&markdown, "");
+        (!found.is_empty()).then(|| found.to_owned())
+    });
     if let Some(tag) = &language {
         markdown = with_setting(&markdown, "lang", tag);
     }
-    let title = setting(&markdown, "title").unwrap_or_else(|| title_from(&place.stem()));
+    let title = setting(&markdown, "title").unwrap_or_else(|| convert::title_of(&place.stem()));
     if !starts_with_title(&markdown) {
         markdown = with_setting(&markdown, "title", &title);
     }
@@ -139,14 +143,4 @@ fn empty_deck(
 fn starts_with_title(markdown: &str) -> bool {
     let body = blanked(markdown);
     body.trim_start().starts_with("# ")
-}
-
-/// `gin_rummy` gives "Gin rummy".
-fn title_from(stem: &str) -> String {
-    let words = stem.replace(|c: char| c == '-' || c == '_' || c.is_control(), " ");
-    let mut letters = words.trim().chars();
-    match letters.next() {
-        Some(first) => first.to_uppercase().chain(letters).collect(),
-        None => "Rules".to_owned(),
-    }
 }

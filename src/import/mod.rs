@@ -10,7 +10,6 @@ mod column;
 mod compose;
 mod fields;
 mod heading_row;
-mod language;
 mod layout;
 mod markup;
 mod memory_game;

@@ -3,12 +3,12 @@
 use super::colors::CardColors;
 use super::column::{CellShape, ImportColumn};
 use super::fields;
-use super::language::language_of;
 use super::markup::CellMarkup;
 use super::pictures::{ColumnPictures, PictureCopy};
 use super::roles::{ColumnRole, RoleAssigner};
 use super::table::ReadSettings;
 use crate::base::geom::Size;
+use crate::base::language::language_of;
 use crate::deck::{Fit, field};
 use crate::source::{FocusMode, Parse, Place, Value};
 
@@ -77,7 +77,7 @@ impl ImportPlan {
         let printed = columns.iter().zip(&roles).filter(|(_, it)| it.is_printed());
         let printed = Vec::from_iter(printed.map(|(column, _)| column));
         let words: Vec<&str> = printed.iter().flat_map(|it| it.filled()).collect();
-        let language = language_of(&words.join(" "));
+        let language = language_of(&words.join(" ")).filter(|language| *language != "en");
         let markup = CellMarkup::of(&printed, roles.contains(&ColumnRole::Answer));
         let colors = CardColors::choose(&columns, &roles);
         let fields = fields::choose(&columns, &roles);

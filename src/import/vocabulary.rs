@@ -1,4 +1,4 @@
-//! The words by which headings, languages and colours are known, from `decks/import/words.toml`.
+//! The words by which headings and colours are known, from `decks/import/words.toml`.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -16,8 +16,6 @@ pub static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
 pub struct Vocabulary {
     pub headings: HeadingWords,
     pub script: ScriptWords,
-    /// By language tag.
-    pub languages: BTreeMap<String, WordList>,
     /// By colour.
     pub colors: BTreeMap<String, WordList>,
 }

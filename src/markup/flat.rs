@@ -119,24 +119,42 @@ pub fn spelled_out(inlines: &[Inline]) -> String {
     words
 }
 
-/// The words all on the baseline, as in `10^2`, `2^(n+1)` and `a_n`, but `1st` and `H2O`.
+/// The words all on the baseline, as in `10^2`, `2^(n+1)` and `a_n`, but `1st`, `H2O` and `6 1/2`.
 pub fn unscripted(inlines: &[Inline]) -> Vec<Inline> {
     let script_of = |inline: &Inline| match inline {
         Inline::Text(_, style) => style.script,
         Inline::Icon(_) => ScriptPosition::Level,
     };
     let mut level = Vec::with_capacity(inlines.len());
+    let is_slash = |at: usize| match inlines.get(at).map(Inline::words) {
+        Some("/") => inlines.get(at + 1).map(script_of) == Some(ScriptPosition::Lowered),
+        words => words.is_some_and(|words| words.starts_with('⁄')),
+    };
     let mut done = 0;
+    let mut is_in_fraction = false;
     for run in inlines.chunk_by(|a, b| script_of(a) == script_of(b)) {
         let before = plain_text(&inlines[done.max(1) - 1..done]);
         done += run.len();
         match &run[0] {
             Inline::Text(_, style) if style.script != ScriptPosition::Level => {
                 let after = plain_text(&inlines[done..inlines.len().min(done + 1)]);
-                let text = with_script_sign(&before, plain_text(run), &after, style.script);
+                let text = plain_text(run);
+                is_in_fraction = style.script == ScriptPosition::Raised
+                    && text.chars().all(|c| c.is_ascii_digit())
+                    && is_slash(done);
+                let text = match is_in_fraction {
+                    true if before.ends_with(char::is_numeric) => format!("\u{a0}{text}"),
+                    true => text,
+                    false => with_script_sign(&before, text, &after, style.script),
+                };
                 let mut style = style.clone();
                 style.script = ScriptPosition::Level;
                 level.push(Inline::Text(text, style));
+            }
+            // A font would make the digits round a fraction's own slash small again.
+            Inline::Text(text, style) if is_in_fraction => {
+                level.push(Inline::Text(text.replacen('⁄', "/", 1), style.clone()));
+                level.extend_from_slice(&run[1..]);
             }
             _ => level.extend_from_slice(run),
         }

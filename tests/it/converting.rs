@@ -9,6 +9,7 @@ use crate::support::pixels::{BLUE, RED, encoded};
 use crate::support::{Folder, Run, assert_holds};
 
 const MARKDOWN: &str = "output/game/rules.md";
+const LARGE_PRINT: &str = "output/game/rules-large-print.pdf";
 
 /// Converts a file of the folder. Gives its Markdown with no blank lines, and the run.
 #[track_caller]
@@ -299,16 +300,14 @@ fn word_tables_keep_each_cell_under_its_heading() {
         ]),
         row(&[cell("", "Gems"), cell("<w:vMerge/>", ""), cell("", "1")]),
     ];
-    let tabbed =
-        |a, b| format!("<w:p><w:r><w:t>{a}</w:t><w:tab/><w:tab/><w:t>{b}</w:t></w:r></w:p>");
     let inner = format!("<w:tbl>{}</w:tbl>", rows.concat());
     let body = [
         format!(
             "<w:tbl><w:tr><w:tc>{inner}</w:tc>{}</w:tr></w:tbl>",
             cell("", "Beside it.")
         ),
-        tabbed("Ace", "high"),
-        tabbed("Two", "low"),
+        tabbed("Ace\t\thigh"),
+        tabbed("Two\t\tlow"),
     ];
     assert_eq!(
         of_word(&body, &[]).0,
@@ -462,6 +461,202 @@ fn a_page_takes_pictures_only_from_its_own_folder() {
          *[Picture not shown: Stones] [Picture not shown: Mine]*"
     );
     run.says(&["`private.png` and `stones.png`"]);
+}
+
+/// A paragraph of these words and tabs.
+fn tabbed(text: &str) -> String {
+    paragraph(&text.replace('\t', "</w:t><w:tab/><w:t>"))
+}
+
+#[test]
+fn a_wide_tables_first_row_labels_its_values_unless_it_is_data() {
+    let of_rows = |rows: [&str; 2]| of_word(&rows.map(tabbed), &[]).0;
+    for top in ["Unit\tAttack\tDamage", "Players\t2\t3"] {
+        let headings = format!("# Game\n| {} |\n| ---", top.replace('\t', " | "));
+        assert_holds(&of_rows([top, "Legionary\t2/3\t2"]), &[&headings]);
+    }
+    for top in ["Archer\t1/3\t1", "Archer\tfoot\tIt shoots first."] {
+        assert_holds(
+            &of_rows([top, "Legionary\t2/3\t2"]),
+            &["# Game\n|  |  |  |\n"],
+        );
+    }
+    let page = "<table><tr><th rowspan=2>Tricks<th colspan=2>Points<tr><th>Short<th>Long
+        <tr><td>7<td>1<td>2</table>";
+    assert_eq!(
+        converted(&Folder::new(), "game.html", page).0,
+        "# Game\n| **Tricks** | **Points, Short** | **Points, Long** |\n| --- | --- | --- |\n| 7 | 1 | 2 |"
+    );
+}
+
+#[test]
+fn a_tabbed_row_that_is_short_of_cells_stays_in_its_table() {
+    let rows = [
+        "Score\t\tFour\tTwo",
+        "Below 0\t15\t\t15",
+        "0-1495\t\t\t\t50",
+        "1500+\t\t90\t\t90",
+    ];
+    let (markdown, run) = of_word(&rows.map(tabbed), &[]);
+    assert_holds(
+        &markdown,
+        &["| 15 | 15 |\n| 0-1495 |  | 50 |\n| 1500+ | 90 | 90 |"],
+    );
+    run.says(&["`0-1495 50` do not fill their row"]);
+}
+
+#[test]
+fn tabbed_captions_go_with_their_pictures_and_lost_arrows_are_placed() {
+    let image =
+        r#"<w:r><w:drawing><wp:inline><a:blip r:embed="a.png"/></wp:inline></w:drawing></w:r>"#;
+    let arrows = "<w:r><w:drawing><wp:anchor><a:wgp/></wp:anchor></w:drawing></w:r>";
+    let pictures = paragraph_with("", &image.repeat(2));
+    let body = [
+        tabbed("\tWhite moves\tBlack wins"),
+        paragraph_with("", arrows),
+        pictures.clone(),
+        tabbed("Air\tLand\tWater"),
+        pictures,
+    ];
+    let (markdown, run) = of_word(&body, &[("image", "a.png", &picture(800, 400))]);
+    assert_holds(
+        &markdown,
+        &[
+            "# Game\n![](pictures/picture-1.png \"White moves\") ![](pictures/picture-1.png \"Black wins\")\nAir<br>Land<br>Water\n",
+        ],
+    );
+    run.says(&[
+        "near `White moves Black wins`",
+        "`Air Land Water` may be captions",
+    ]);
+}
+
+#[test]
+fn typed_contents_and_bold_lines_within_a_list_are_no_headings() {
+    let sized =
+        |size, text| paragraph_with("", &run_with(&format!(r#"<w:sz w:val="{size}"/>"#), text));
+    let bold = |text| paragraph_with("", &run_with("<w:b/>", text));
+    let body = [
+        sized(52, "1. Aim"),
+        sized(40, "a. Winning"),
+        sized(52, "2. Play"),
+        sized(40, "a. Turns"),
+        bold("Your turn"),
+        paragraph("1. Draw a card from the top of the stock, and meld if you wish."),
+        bold("Never meld black threes"),
+        paragraph("2. Discard."),
+        bold("3. Say so"),
+        paragraph("4. Pass."),
+    ];
+    let markdown = of_word(&body, &[]).0;
+    let headings = Vec::from_iter(markdown.lines().filter(|line| line.starts_with('#')));
+    assert_eq!(headings, ["# Game", "## Your turn"]);
+    assert_holds(
+        &markdown,
+        &[
+            "1. Aim",
+            "\n**Never meld black threes**\n2. Discard.\n3. **Say so**",
+        ],
+    );
+}
+
+#[test]
+fn a_pages_fractions_signs_and_comments_do_not_mislead() {
+    let symbol = base64::engine::general_purpose::STANDARD.encode(picture(16, 16));
+    let page = format!(
+        "<main><article><h1>Whist</h1><p>Win 6<sup>1</sup>&frasl;<sub>2</sub> or <sup>3</sup>/<sub>4</sub> or 2<sup>3</sup>.
+         <p>Lead the 2<span class=suit-club></span><span id=lead class=anchor></span> or <img src='data:image/png;base64,{symbol}'>.
+         </article><div id=comments><p>Aces are low here</div></main>"
+    );
+    let folder = Folder::new();
+    let (markdown, run) = converted(&folder, "game.html", page);
+    assert_holds(&markdown, &["[Picture not shown: suit-club]"]);
+    assert!(
+        !markdown.contains("Aces") && !markdown.contains("anchor"),
+        "{markdown}"
+    );
+    run.says(&[
+        "comments (4 words: `Aces are low here`)",
+        "read out as `symbol 1`",
+    ]);
+    let text = folder.pdf(LARGE_PRINT).text().replace('\u{a0}', " ");
+    assert_holds(&text, &["Win 6 1/2 or 3/4 or 2^3."]);
+}
+
+#[test]
+fn wrapped_prose_is_no_list_and_no_table() {
+    let text = "\
+Newmarket
+
+Take the four Kings from a second pack and lay them in the very
+middle. Deal all the cards, with one spare hand. The Ace counts as
+1. The Jack counts as 11 and the Queen, who is never wild, as
+12. Nobody may look at the spare hand.
+
+1) Whoever has the next card plays it, and so on round the whole
+   table, until there is nobody who can go. This is called a stop
+   - the last player then starts again, with any card that is low
+2) Playing a King wins its money.
+
+The value is a decimal (signed) integer for  nat  and  int ;
+0 or 1 for  bool ; the string for  string ; and for
+a score it is the number of points.
+";
+    assert_holds(
+        &of_text(text),
+        &[
+            "counts as 1. The Jack counts as 11 and the Queen, who is never wild, as 12. Nobody",
+            "a stop - the last player then starts again, with any card that is low\n2. Playing",
+            "for nat and int ; 0 or 1 for bool ; the string for string ; and for a score",
+        ],
+    );
+}
+
+#[test]
+fn a_rulebooks_markdown_keeps_its_numbers_and_doubts_its_lazy_lines() {
+    let markdown = "# Trade\n\n* Lobster\nLuxuries are:\n* Gold\nand silver\n* Silk\n**Fuels** are:\n\n\
+                    Then:\n\n1. Buy\n3. Sell\n1. Rest\n\nOr:\n\n1. Pass\n1. Wait\n";
+    let folder = Folder::new();
+    let run = folder.write("game.md", markdown).run("rules game.md").ok();
+    run.says(&["lines 4 and 8 are printed as part of the list item above"]);
+    let pdf = folder.pdf(LARGE_PRINT);
+    assert!(
+        pdf.lines(0)
+            .iter()
+            .any(|line| line.text.trim() == "Luxuries are:")
+    );
+    assert_holds(&pdf.text(), &["1. Buy 3. Sell 1. Rest Or: 1. Pass 2. Wait"]);
+}
+
+#[test]
+fn the_language_is_the_users_or_else_the_texts_or_else_the_files() {
+    let english = "Deal the cards to the left, and play one of your own.";
+    let french = "Le joueur qui a les cartes est le premier, et vous jouez une carte.";
+    let russian = "Игрок берёт карту и кладёт её на стол, но не в колоду.";
+    let bulgarian = "Играчът взема карта и я слага на масата, но не в тестето.";
+    let page = |tag, text| format!("<html lang={tag}><p>{text}");
+    for (line, text, tag) in [
+        ("game.html", page("fr-FR", english), "en"),
+        ("game.html", page("en-GB", english), "en-GB"),
+        ("game.html", page("en-US", french), "fr"),
+        ("game.html", page("bg", bulgarian), "bg"),
+        ("game.html", page("nl", "Pak twee kaarten."), "nl"),
+        ("game.html --language de", page("nl", french), "de"),
+        ("game.txt", russian.to_owned(), "ru"),
+        ("game.md", french.to_owned(), "fr"),
+        ("game.md", format!("---\nlang: it\n---\n{french}"), "it"),
+    ] {
+        let folder = Folder::new();
+        folder.write(line.split(' ').next().unwrap(), text);
+        let run = folder.run(&format!("rules {line}")).ok();
+        assert_holds(
+            &folder.text("output/game/rules.html"),
+            &[&format!("lang=\"{tag}\"")],
+        );
+        if !line.contains("--language") {
+            run.says(&[&format!("Language: {tag}, going by the file (--language")]);
+        }
+    }
 }
 
 #[test]

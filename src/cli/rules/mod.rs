@@ -33,7 +33,7 @@ pub struct RulesArgs {
     file: PathBuf,
     #[command(flatten)]
     large_print: LargePrintArgs,
-    /// The language of the rules, such as fr or pt-BR [default: the file's own, else en]
+    /// The language of the rules, such as fr or pt-BR [default: that of the text, else the file's own, else en]
     #[arg(long, value_name = "TAG", value_parser = language)]
     language: Option<String>,
     /// Write booklet.pdf too: large print on half pages, to fold and staple
@@ -270,8 +270,13 @@ fn advice(args: &RulesArgs, plan: &Plan) -> String {
         .paper
         .map_or_else(local_paper, |it| (it, "as asked"));
     let mut text = format!("Paper: {paper} ({why}; --paper changes it).\n");
-    if (plan.project.deck.rulebook.as_ref()).is_some_and(|it| !it.has_language) {
-        text += "Language: English, since the file names none (--language changes it).\n";
+    let deck = &plan.project.deck;
+    if let Some(rulebook) = deck.rulebook.as_ref().filter(|_| args.language.is_none()) {
+        let language = match rulebook.has_language {
+            true => format!("{}, going by the file", deck.language),
+            false => "English, since the file names none".to_owned(),
+        };
+        text += &format!("Language: {language} (--language changes it).\n");
     }
     text += "Print at 100% (\"actual size\", not \"fit to page\").";
     if args.booklet {

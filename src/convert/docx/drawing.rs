@@ -63,10 +63,11 @@ impl<'a> WordReader<'a, '_> {
         let is_group = ["wgp", "wpc", "group"]
             .iter()
             .any(|it| drawing.find(it).is_some());
-        if parts.is_empty() && (is_group || !description.is_empty()) {
+        // Shapes that float are mostly arrows and marks on something else.
+        if parts.is_empty() && ((is_group && !is_floating) || !description.is_empty()) {
             self.mark_missing("a drawing".to_owned(), vec![description], passage);
         } else if is_group || (parts.is_empty() && !is_rule(drawing)) {
-            self.shapes += 1;
+            self.shapes.push(self.last_words.clone());
         }
         let mut blocks = Vec::from_iter(floating.finish().into_iter().map(|it| self.plain(it)));
         blocks.extend(boxes);

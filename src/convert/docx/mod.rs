@@ -9,6 +9,7 @@ mod structure;
 mod styles;
 mod symbols;
 mod table;
+mod tabs;
 mod xml;
 
 use std::collections::BTreeMap;
@@ -24,10 +25,10 @@ use xml::WordXml;
 
 use super::Draft;
 use super::lists::{IndentedBlock, nest, split_items, take_marker};
-use super::omissions::RulebookOmissions;
+use super::omissions::{RulebookOmissions, opening};
 use super::passage::{Passage, add_caption};
 use super::pictures::RulebookPicture;
-use crate::base::diag::{Result, plural, warning};
+use crate::base::diag::{Result, list, plural, warning};
 use crate::markup::{Block, BlockKind, plain_text};
 
 /// Word's usual tab, in twentieths of a point, as are all indents here.
@@ -51,6 +52,7 @@ pub fn read(bytes: &[u8], draft: &mut Draft) -> Result<Vec<Block>> {
 
     let styles = WordStyles::new(styles_xml.root_element());
     draft.set_language(language(body, &styles).unwrap_or_default());
+    draft.see_text(&body.words());
     let mut reader = WordReader {
         draft,
         package,
@@ -67,7 +69,8 @@ pub fn read(bytes: &[u8], draft: &mut Draft) -> Result<Vec<Block>> {
         unknown_symbols: BTreeMap::new(),
         edited_pixels: 0,
         text_boxes: 0,
-        shapes: 0,
+        shapes: Vec::new(),
+        last_words: String::new(),
         is_inner: false,
     };
     let mut blocks = reader.blocks(body)?;
@@ -138,8 +141,10 @@ struct WordReader<'a, 'b> {
     unknown_symbols: BTreeMap<(String, u32), usize>,
     edited_pixels: u64,
     text_boxes: usize,
-    /// How many drawings have lost their lines and shapes.
-    shapes: usize,
+    /// The words near each drawing that has lost its lines and shapes.
+    shapes: Vec<String>,
+    /// The start of the last paragraph that had words.
+    last_words: String,
     /// Whether this is inside a cell, a text box or a note.
     is_inner: bool,
 }
@@ -152,6 +157,10 @@ impl<'a> WordReader<'a, '_> {
         for node in parent.children() {
             match node.name() {
                 "p" => {
+                    let words = opening(&node.words());
+                    if !words.is_empty() {
+                        self.last_words = words;
+                    }
                     self.runs(node, &mut content)?;
                     if joins_next(node) {
                         continue;
@@ -191,7 +200,7 @@ impl<'a> WordReader<'a, '_> {
 
     /// The blocks in their lists and tables.
     fn arranged(&self, blocks: Vec<WordBlock>) -> Vec<Block> {
-        nest(structure::find_tables(blocks), TAB / 8.0)
+        nest(tabs::read(blocks, self.draft), TAB / 8.0)
     }
 
     /// A block at the margin.
@@ -312,11 +321,13 @@ impl<'a> WordReader<'a, '_> {
             );
             self.draft.tell(fault.hint(compare));
         }
-        if self.shapes > 0 {
-            let drawings = plural(self.shapes, "drawing");
+        if !self.shapes.is_empty() {
+            let drawings = plural(self.shapes.len(), "drawing");
+            self.shapes.dedup();
+            let places = list(self.shapes.iter().map(|words| format!("`{words}`")));
             let fault = warning!(
                 Proofread,
-                "the lines, arrows and shapes of {drawings} in `{file}` are left out"
+                "the lines, arrows and shapes of {drawings} in `{file}` are left out, near {places}"
             );
             self.draft
                 .tell(fault.hint("if they matter, save the document as a PDF and use that"));

@@ -1,13 +1,12 @@
-//! Finds the structure that an author showed by looks alone: headings, and columns made with tabs.
+//! Finds the headings that an author showed by looks alone.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::convert::headings::{is_in_capitals, is_label, may_be_heading};
 use crate::convert::lists::{IndentedBlock, ListMarker};
-use crate::convert::passage::{is_all, split_at};
-use crate::convert::tables;
-use crate::markup::{Block, BlockKind, Cell, Inline, plain_text};
+use crate::convert::passage::is_all;
+use crate::markup::{BlockKind, Inline, plain_text};
 
 /// The level of the style Title. "Heading 1" is one under it, and so on.
 pub const TITLE: u8 = 50;
@@ -90,6 +89,18 @@ pub fn find_headings(blocks: &mut [WordBlock]) {
         .iter()
         .map(|it| it.prominence(body, largest_styled.is_none()));
     let mut looks = Vec::from_iter(looks);
+    // More numbered lines in a row than headings are ever nested are a list of contents.
+    let is_numbered = |at: &usize| looks[*at].is_some() && blocks[*at].placed.marker.is_some();
+    let places = Vec::from_iter(0..blocks.len());
+    let runs = places.chunk_by(|a, b| is_numbered(a) && is_numbered(b));
+    let mut listed = Vec::from_iter(runs.filter(|run| run.len() > 3).flatten());
+    listed.extend(places.iter().filter(|&&at| {
+        let is_modest = |(size, _, is_capitals, _): Prominence| size == body.0 && !is_capitals;
+        looks[at].is_some_and(is_modest) && is_within_list(blocks, &looks, at)
+    }));
+    for &at in listed {
+        looks[at] = None;
+    }
     // Several alike in a row are a list, and the last line heads nothing.
     for run in looks
         .chunk_by_mut(|a, b| a == b)
@@ -108,42 +119,19 @@ pub fn find_headings(blocks: &mut [WordBlock]) {
     }
 }
 
-/// Makes a table of each run of lines that tabs part into the same number of cells.
-pub fn find_tables(blocks: Vec<WordBlock>) -> Vec<IndentedBlock> {
-    let rows = Vec::from_iter(blocks.iter().map(tabbed_rows));
-    let width = |rows: &Option<Vec<Vec<Cell>>>| rows.as_ref().map(|rows| rows[0].len());
-    let mut blocks = blocks.into_iter().map(|block| block.placed);
-    let mut found = Vec::new();
-    for run in rows.chunk_by(|a, b| width(a) == width(b)) {
-        let mut own = Vec::from_iter(blocks.by_ref().take(run.len()));
-        let rows = Vec::from_iter(run.iter().flatten().flatten().cloned());
-        if rows.len() > 1 {
-            own.truncate(1);
-            own[0].block.kind = BlockKind::Table(tables::table(rows, false));
-        }
-        found.extend(own);
+/// Whether a line is an item among plain ones that count on from it, or stands between two such.
+fn is_within_list(blocks: &[WordBlock], looks: &[Option<Prominence>], at: usize) -> bool {
+    let plain_item = |at: usize| {
+        let marker = blocks.get(at)?.placed.marker.as_ref();
+        marker.filter(|_| looks[at].is_none())
+    };
+    let (before, after) = (at.checked_sub(1).and_then(plain_item), plain_item(at + 1));
+    let counts = |a: Option<&ListMarker>, b: Option<&ListMarker>| {
+        a.zip(b)
+            .is_some_and(|(a, b)| a.counts_on_to(b) == Some(true))
+    };
+    match blocks[at].placed.marker.as_ref() {
+        None => counts(before, after),
+        own => counts(before, own) || counts(own, after),
     }
-    found
-}
-
-/// The cells of each of a paragraph's lines, if they all have the same two or more.
-fn tabbed_rows(block: &WordBlock) -> Option<Vec<Vec<Cell>>> {
-    let words = block.words().filter(|_| block.placed.marker.is_none())?;
-    let cell = |words| {
-        let (kind, span) = (BlockKind::Paragraph(words), block.placed.block.span.clone());
-        vec![Block { kind, span }]
-    };
-    let row = |line| {
-        let filled = split_at(line, '\t').into_iter();
-        Vec::from_iter(
-            filled
-                .filter(|it| !it.iter().all(Inline::is_blank))
-                .map(cell),
-        )
-    };
-    let rows = Vec::from_iter(split_at(words.to_vec(), '\n').into_iter().map(row));
-    let width = rows[0].len();
-    let is_table =
-        (2..=tables::MOST_COLUMNS).contains(&width) && rows.iter().all(|it| it.len() == width);
-    is_table.then_some(rows)
 }

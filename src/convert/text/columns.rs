@@ -70,6 +70,15 @@ fn column_starts(rows: &[Vec<TypedCell>]) -> Vec<usize> {
     starts
 }
 
+/// Whether a gap runs down all the rows, and most of them have words on both sides of it.
+fn has_gutter(rows: &[Vec<TypedCell>]) -> bool {
+    column_starts(rows).into_iter().skip(1).any(|start| {
+        let is_parted =
+            |row: &&Vec<TypedCell>| row[0].start < start && row[row.len() - 1].start >= start;
+        rows.iter().filter(is_parted).count() * 2 > rows.len()
+    })
+}
+
 /// How many of the first lines are in columns.
 fn extent(lines: &[TypedLine]) -> usize {
     /// A longer table is read in parts, which keeps the work linear.
@@ -95,7 +104,7 @@ fn extent(lines: &[TypedLine]) -> usize {
     let is_wide = rows.iter().all(|line| gap_count(line, 3) > 0);
     let is_table = match &typed[..] {
         [only] => is_wide && (lines.len() > 1 || only.iter().all(|it| it.end - it.start <= 30)),
-        _ => is_wide || column_starts(&typed).len() > 1,
+        _ => is_wide || has_gutter(&typed),
     };
     if is_table { lines.len() } else { 0 }
 }

@@ -14,11 +14,13 @@ use crate::base::limits;
 use crate::markup::{Block, BlockKind, Inline};
 
 /// The blocks of a text file.
-pub fn read(bytes: &[u8], draft: &Draft) -> Result<Vec<Block>> {
+pub fn read(bytes: &[u8], draft: &mut Draft) -> Result<Vec<Block>> {
     draft
         .file
         .check_size(bytes.len() as u64, limits::SOURCE_BYTES)?;
-    blocks(&draft.decode(bytes)?, true, draft)
+    let text = draft.decode(bytes)?;
+    draft.see_text(&text);
+    blocks(&text, true, draft)
 }
 
 /// The blocks of a text. If it `is_whole`, its first line may be its title.
@@ -151,11 +153,7 @@ impl PlainTextReader<'_> {
         };
         let mut text = words.to_owned();
         let mut end = at + 1;
-        while let Some(next) = self
-            .lines
-            .get(end)
-            .filter(|_| !self.starts_block(end, &marker))
-        {
+        while let Some(next) = self.lines.get(end).filter(|_| !self.starts_block(end)) {
             let last = &self.lines[end - 1];
             if text.is_empty() || self.wrapping.joins(last, next, marker.is_some()) {
                 self.wrapping.append(&mut text, next.text);
@@ -179,28 +177,37 @@ impl PlainTextReader<'_> {
         end - at
     }
 
-    /// Whether the line cannot go on with the paragraph above it, which has this `marker`.
-    fn starts_block(&self, at: usize, marker: &Option<ListMarker>) -> bool {
+    /// Whether the line cannot go on with the paragraph above it.
+    fn starts_block(&self, at: usize) -> bool {
         let (last, line) = (&self.lines[at - 1], &self.lines[at]);
         if line.is_blank() || line.is_rule() || self.is_underlined(at) {
             return true;
         }
         let breaks_off = self.wrapping.breaks_off(last, line);
-        if split_marker(line.text).is_some() {
+        if let Some((marker, _)) = split_marker(line.text) {
             // A sentence may wrap just before a number or a dash, but a list has other items.
-            let later = self.lines[at + 1..].iter().take(8);
-            let mut later = later.take_while(|it| !it.is_blank());
-            let is_list = later.any(|it| split_marker(it.text).is_some());
-            let is_hanging = marker.is_some() && line.indent > self.last_item_indent(at);
-            return !breaks_off || is_list || (marker.is_some() && !is_hanging);
+            let may_be_prose =
+                marker != ListMarker::Bullet || line.text.starts_with(['-', '–', '—']);
+            return !breaks_off || !may_be_prose || self.has_fellow_item(at, &marker);
         }
         columns::starts_at(&self.lines[at..]) || (!breaks_off && heading::stands_out(line.text))
     }
 
-    fn last_item_indent(&self, at: usize) -> usize {
-        let mut above = self.lines[..at].iter().rev().take(20);
-        let item = above.find(|it| split_marker(it.text).is_some());
-        item.map_or(0, |item| item.indent)
+    /// Whether the nearest such marker above or below a line is the one next to its own in a list.
+    fn has_fellow_item(&self, at: usize, own: &ListMarker) -> bool {
+        const REACH: usize = 20;
+        let is_near = |line: &&TypedLine| *own != ListMarker::Bullet || !line.is_blank();
+        let fellow = |line: &TypedLine| {
+            let (marker, _) = split_marker(line.text)?;
+            let is_level = line.indent.abs_diff(self.lines[at].indent) <= 1;
+            (is_level && marker.is_like(own)).then_some(marker)
+        };
+        let above = self.lines[..at].iter().rev().take(REACH);
+        let below = self.lines[at + 1..].iter().take(REACH);
+        let above = above.take_while(is_near).find_map(fellow);
+        let below = below.take_while(is_near).find_map(fellow);
+        above.is_some_and(|it| it.counts_on_to(own) != Some(false))
+            || below.is_some_and(|it| own.counts_on_to(&it) != Some(false))
     }
 
     /// Whether this line and the one above are such as a list with no markers has.

@@ -11,6 +11,8 @@ pub struct Article<'a> {
     marked: Option<&'a DomNode>,
     /// The positions from its first sentence to its last.
     prose: Range<usize>,
+    /// The position at which its first `<article>` ends.
+    end: Option<usize>,
 }
 
 impl<'a> Article<'a> {
@@ -41,6 +43,7 @@ impl<'a> Article<'a> {
         let (first, last) = (positions.iter().min(), positions.iter().max());
         Self {
             marked: article.or(main),
+            end: outer.find("article").map(|it| it.position + it.letters),
             prose: *first.unwrap_or(&0)..*last.unwrap_or(&usize::MAX),
         }
     }
@@ -73,9 +76,20 @@ impl<'a> Article<'a> {
             let is_title =
                 !node.is(&["footer"]) && node.find("h1").is_some_and(|it| it.linked_letters == 0);
             (!is_title).then_some("the site's header and footer")
+        } else if self.is_comments(node) {
+            Some("readers' comments")
         } else {
             self.is_menu(node).then_some("menus")
         }
+    }
+
+    /// Rules may have a section of that name too, but not after their article.
+    fn is_comments(&self, node: &DomNode) -> bool {
+        const NAMES: [&str; 4] = ["comments", "comments-area", "comment-list", "commentlist"];
+        let mut names = node.get("class").split(' ').chain([node.get("id")]);
+        node.is(&["div", "section", "aside", "ol", "ul"])
+            && self.end.is_some_and(|end| node.position >= end)
+            && names.any(|name| NAMES.contains(&name))
     }
 
     /// Whether it is mostly links, and is named or placed as a menu is. A list of cards that each

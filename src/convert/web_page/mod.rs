@@ -41,6 +41,7 @@ pub fn read(bytes: &[u8], draft: &mut Draft) -> Result<Vec<Block>> {
         bytes_left: limits::RULEBOOK_BYTES,
     };
     let root = reader.article.marked().unwrap_or(body);
+    reader.draft.see_text(&root.text());
     let context = PageContext {
         is_in_section: !std::ptr::eq(root, body),
         ..PageContext::default()
@@ -105,6 +106,8 @@ struct PageContext {
     keeps_lines: bool,
     is_in_section: bool,
     is_in_heading: bool,
+    /// Whether its parent is a cell, or has words of its own.
+    is_among_words: bool,
 }
 
 struct WebPageReader<'a, 'b> {
@@ -168,6 +171,8 @@ impl WebPageReader<'_, '_> {
         inner.style.link = node.link().map(Into::into).or(inner.style.link);
         inner.keeps_lines |= effect.keeps_spaces;
         inner.is_in_section |= node.is(&["article", "section", "aside", "blockquote", "figure"]);
+        let is_words = |child: &DomNode| child.name().is_empty() && child.letters > 0;
+        inner.is_among_words = node.is(&["td", "th"]) || node.children.iter().any(is_words);
         for child in &node.children {
             if !self.is_left_out(child, &inner) {
                 self.node(child, &inner, passage)?;
@@ -201,7 +206,7 @@ impl WebPageReader<'_, '_> {
                 self.picture(node, passage);
             }
             "math" => self.formula(node, context, passage),
-            "i" | "span" if node.children.is_empty() => self.styled_symbol(node, passage),
+            "i" | "span" if node.children.is_empty() => self.styled_symbol(node, context, passage),
             "figcaption" => {
                 let words = flattened(&self.blocks(node, context)?);
                 if !passage
@@ -372,12 +377,15 @@ impl WebPageReader<'_, '_> {
     }
 
     /// An empty element that a style sheet fills with a symbol, as in `<i class="icon-wood">`.
-    fn styled_symbol(&mut self, node: &DomNode, passage: &mut Passage) {
+    fn styled_symbol(&mut self, node: &DomNode, context: &PageContext, passage: &mut Passage) {
         let class = node.get("class");
         let is_icon = class.contains("icon") || class.contains("fa-") || node.get("role") == "img";
+        // One with an id is a place for links to lead to.
+        let is_in_sentence =
+            context.is_among_words && !context.is_in_heading && node.get("id").is_empty();
         let names = [node.get("aria-label"), node.get("title"), class];
         if let Some(name) = names.into_iter().find(|name| !name.is_empty())
-            && is_icon
+            && (is_icon || is_in_sentence)
             && node.get("aria-hidden") != "true"
         {
             self.mark_missing(name, name, passage);

@@ -13,6 +13,8 @@ use crate::base::geom::Length;
 const SOMEWHAT_EMPTY: f32 = 0.18;
 /// A page that is emptier than this has its spaces widened.
 const LOOSE_EMPTY: f32 = 0.22;
+/// A page that is emptier than this looks a quarter empty, which is worth a page to avoid.
+const PLAINLY_EMPTY: f32 = 0.24;
 /// Only a caption and its picture are worth leaving more of a page empty than this.
 const MOST_EMPTY: f32 = 0.33;
 
@@ -121,6 +123,9 @@ impl PageBreaker {
 fn hole_cost(empty: f32) -> f32 {
     let excess = (empty - SOMEWHAT_EMPTY).max(0.0);
     let mut cost = empty * empty + 250.0 * excess * excess;
+    if empty > PLAINLY_EMPTY {
+        cost += 1.5;
+    }
     if empty > MOST_EMPTY {
         cost += 100.0 + 300.0 * (empty - MOST_EMPTY);
     }

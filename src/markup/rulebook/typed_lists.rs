@@ -1,0 +1,84 @@
+//! Where CommonMark would print a rulebook's lists otherwise than their author typed them.
+
+use std::collections::BTreeMap;
+
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+
+use super::Rendered;
+use crate::base::diag::{Diagnostic, list, warning};
+
+/// Everything is known by its place in the text.
+#[derive(Default)]
+pub struct TypedLists {
+    /// The items that keep their numbers. Those of a list that is all `1.` are counted instead.
+    numbers: BTreeMap<usize, u64>,
+    /// The line ends after which an item takes in an unindented line that starts with a capital,
+    /// each with the place of that line.
+    lazy_lines: BTreeMap<usize, usize>,
+}
+
+impl TypedLists {
+    pub fn of(text: &str) -> Self {
+        let mut found = Self::default();
+        let mut open: Vec<Vec<(usize, u64)>> = Vec::new();
+        for (event, range) in Parser::new_ext(text, super::options(true)).into_offset_iter() {
+            let rest = &text[range.start..];
+            match (event, open.last_mut()) {
+                (Event::Start(Tag::List(_)), _) => open.push(Vec::new()),
+                (Event::Start(Tag::Item), Some(items)) => {
+                    let digits = rest
+                        .trim_start()
+                        .split(|c: char| !c.is_ascii_digit())
+                        .next();
+                    items.extend(digits.and_then(|it| Some((range.start, it.parse().ok()?))));
+                }
+                (Event::End(TagEnd::List(_)), Some(items)) => {
+                    if items.iter().any(|item| item.1 != items[0].1) {
+                        found.numbers.extend(items.drain(..));
+                    }
+                    open.pop();
+                }
+                (Event::SoftBreak | Event::HardBreak, Some(_)) => {
+                    let line = rest.split_once('\n').map_or("", |(_, line)| line);
+                    if (line.trim_start_matches(['*', '_'])).starts_with(char::is_uppercase) {
+                        (found.lazy_lines).insert(range.start, text.len() - line.len());
+                    }
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+
+    /// The label of the item that starts here, if it keeps its own.
+    pub fn label(&self, at: usize) -> Option<String> {
+        self.numbers.get(&at).map(|number| format!("{number}."))
+    }
+
+    /// Whether the line after this line end may not be meant for its item.
+    pub fn is_lazy(&self, at: usize) -> bool {
+        self.lazy_lines.contains_key(&at)
+    }
+
+    /// The one warning for all such lines.
+    pub fn doubt(&self, rendered: &Rendered) -> Option<Diagnostic> {
+        let first = *self.lazy_lines.values().next()?;
+        let (mut done, mut number) = (0, 1);
+        let numbers = self.lazy_lines.values().map(|&start| {
+            number += rendered.text[done..start].matches('\n').count();
+            done = start;
+            number
+        });
+        let (lines, are) = match self.lazy_lines.len() {
+            1 => ("line", "is"),
+            _ => ("lines", "are"),
+        };
+        let numbers = list(numbers);
+        let fault = warning!(
+            Proofread,
+            "{lines} {numbers} {are} printed as part of the list item above"
+        );
+        let hint = "put a blank line before a line to end the list, or indent it if it belongs";
+        Some(fault.at(&rendered.span(first..first)).hint(hint))
+    }
+}
