@@ -267,10 +267,10 @@ fn columns_that_are_drawn_line_by_line_are_not_read_across() {
 #[test]
 fn tags_settle_an_order_that_the_layout_leaves_open() {
     let frames = [
-        (50, 130, DEAL),
+        (320, 185, WIN),
         (50, 185, SCORE),
         (320, 130, PLAY),
-        (320, 185, WIN),
+        (50, 130, DEAL),
     ];
     let marked = |((x, y, lines), number): ((u32, u32, [&str; 3]), u32)| {
         format!("/P <</MCID {number}>> BDC {} EMC\n", text((x, y), &lines))
@@ -279,7 +279,7 @@ fn tags_settle_an_order_that_the_layout_leaves_open() {
     let mut book =
         Book::of([String::from_iter(frames.into_iter().zip(0..).map(marked)) + &heading]);
     let element = |(role, number)| format!("<</S/{role}/Pg PAGE/K {number}>>");
-    book.tags = [("H1", 4), ("P", 0), ("P", 2), ("P", 1), ("P", 3)]
+    book.tags = [("H1", 4), ("P", 3), ("P", 2), ("P", 1), ("P", 0)]
         .map(element)
         .concat();
     assert_holds(
@@ -305,6 +305,50 @@ fn a_sentence_goes_on_over_running_heads_and_page_numbers() {
             .text(MARKDOWN)
             .ends_with(&format!("# Game\n\n{}\n", paragraphs(&[DEAL, WIN])))
     );
+}
+
+#[test]
+fn a_heading_stays_with_its_text_and_a_sentence_with_its_end() {
+    let wide = "The game ends when the pack has run out twice, or when one of the players has no cards left at all.";
+    let first = [
+        text((50, 100), &DEAL),
+        text((320, 100), &SCORE),
+        set("B", 14.0, (50, 170), &["The end"]),
+        text((50, 190), &[wide]),
+        text((50, 300), &PLAY[..2]),
+        text((320, 310), &WIN),
+    ];
+    let second =
+        text((150, 200), &["Figure 1: A hand of five cards"]) + &text((50, 230), &PLAY[2..]);
+    let markdown = Book::of([first.concat(), second]).markdown();
+    assert_holds(
+        &markdown,
+        &[&format!(
+            "{}\n\n## The end\n\n{wide}\n\n{}",
+            paragraphs(&[SCORE]),
+            paragraphs(&[PLAY, WIN])
+        )],
+    );
+}
+
+#[test]
+fn steps_that_come_out_of_turn_are_reported() {
+    let step = |at, number, lines: [&str; 3]| {
+        text(
+            at,
+            &[&format!("{number}. {}", lines[0]), lines[1], lines[2]],
+        )
+    };
+    let page = [
+        step((30, 100), 1, DEAL),
+        step((30, 150), 3, SCORE),
+        step((320, 110), 2, PLAY),
+    ];
+    Book::of([page.concat()])
+        .run()
+        .1
+        .ok()
+        .says(&["page 1 may be out of order"]);
 }
 
 #[test]

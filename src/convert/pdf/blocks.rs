@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::figures::PageFigure;
 use super::findings::PdfFindings;
-use super::flow::{FlowLine, LineStep};
+use super::flow::FlowLine;
 use super::hyphens::LineJoiner;
 use super::lines::PageLine;
 use super::page::{DoubtKind, PagePart, ReadPage};
@@ -101,7 +101,7 @@ impl BlockBuilder<'_, '_> {
             self.findings.symbols.insert(page);
         }
         let kind = match part {
-            PagePart::Line(line) => return self.add_line(line),
+            PagePart::Line(line) => return self.add_line(line, page),
             PagePart::Table(table) => self.table(table),
             PagePart::Picture(figure, jpeg) => self.picture(figure, jpeg, page),
             PagePart::Doubt(kind, jpegs) => self.doubt(kind, jpegs, page),
@@ -117,34 +117,38 @@ impl BlockBuilder<'_, '_> {
     }
 
     /// A picture that comes in the middle of a paragraph is thus left until after it.
-    fn add_line(&mut self, line: FlowLine) {
-        let recent = self.read.iter_mut().rev().take(16);
-        let mut is_after_table = false;
+    fn add_line(&mut self, line: FlowLine, page: usize) {
         let mut paragraphs = Vec::new();
-        for earlier in recent {
+        let mut is_after_table = false;
+        for earlier in self.read.iter_mut().rev().take(16) {
             match earlier {
                 ReadBlock::Paragraph(paragraph) => paragraphs.push(paragraph),
-                ReadBlock::Other(block) => {
-                    is_after_table |=
-                        paragraphs.is_empty() && matches!(block.kind, BlockKind::Table(_))
+                ReadBlock::Other(block) if paragraphs.is_empty() => {
+                    is_after_table |= matches!(block.kind, BlockKind::Table(_));
                 }
+                ReadBlock::Other(_) => {}
             }
         }
-        let continued = paragraphs
-            .first()
-            .is_some_and(|it| !is_after_table && it.is_continued_by(&line, self.body.size));
+        let last = paragraphs.first().filter(|_| !is_after_table);
+        let continued = last.filter(|it| it.is_continued_by(&line, self.body.size));
         // A caption or a footnote may have come between the halves of a sentence.
-        let resumed = paragraphs
-            .iter()
-            .position(|it| it.is_resumed_by(&line) && (it.lines.len() > 1 || !continued));
-        let is_own = continued
-            && (paragraphs[0].breaks_off() || line.step == LineStep::Spaced)
-            && paragraphs[0].lines.len() > 1;
-        match resumed.filter(|_| !is_own).or(continued.then_some(0)) {
-            Some(index) => paragraphs[index].lines.push(line),
-            None => self
-                .read
-                .push(ReadBlock::Paragraph(FlowParagraph { lines: vec![line] })),
+        let index = match continued {
+            Some(last) if last.lines.len() > 1 => Some(0),
+            _ => (paragraphs
+                .iter()
+                .position(|it| it.is_resumed_by(&line, page)))
+            .or(continued.map(|_| 0)),
+        };
+        match index {
+            Some(index) => {
+                paragraphs[index].lines.push(line);
+                paragraphs[index].page = page;
+            }
+            None => {
+                let lines = vec![line];
+                self.read
+                    .push(ReadBlock::Paragraph(FlowParagraph { lines, page }));
+            }
         }
     }
 

@@ -379,7 +379,7 @@ fn kind_of(path: &BezPath) -> GraphicKind {
     match path.elements().len() {
         _ if is_ruled => GraphicKind::Ruled,
         ..=2 => GraphicKind::Ruled,
-        ..=12 => GraphicKind::Simple,
+        3..=12 => GraphicKind::Simple,
         _ => GraphicKind::Intricate,
     }
 }

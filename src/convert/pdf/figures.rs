@@ -87,6 +87,13 @@ impl<'a> FigureFinder<'a> {
             / rect.area()
     }
 
+    /// Whether a rectangle can be one picture that is still enlarged, with no prose in it or beside it.
+    fn is_diagram(&self, rect: Rect) -> bool {
+        let em = self.survey.body_size;
+        let around = rect.inflate(em * 1.2, -em * 0.3);
+        rect.size().max_side() < em * 32.0 && !self.prose.iter().any(|line| line.overlaps(around))
+    }
+
     fn is_background(&self, graphic: &Graphic) -> bool {
         let rect = graphic.rect;
         let holds_text = || {
@@ -161,16 +168,9 @@ impl<'a> FigureFinder<'a> {
         let parts = graphics.iter().enumerate().filter(is_part);
         let close = clusters::of(parts, em * 0.7, |rect| self.covered(rect) < 0.04);
         // The parts of a diagram may be further apart, but have only its labels between them.
-        let is_diagram = |rect: Rect| {
-            !self
-                .prose
-                .iter()
-                .any(|line| line.overlaps(rect.inflate(em * 1.2, -em * 0.3)))
-        };
+
         let mut figures = Vec::new();
-        for cluster in clusters::joined(close, em * 3.0, |rect| {
-            rect.width() < em * 30.0 && is_diagram(rect)
-        }) {
+        for cluster in clusters::joined(close, em * 3.0, |rect| self.is_diagram(rect)) {
             let size = cluster.rect.size() / em;
             let is_large = size.min_side() > 2.4 || (size.height > 0.7 && size.area() > 10.0);
             let is_drawing = cluster.kind > GraphicKind::Simple || cluster.members.len() > 3;
@@ -218,7 +218,8 @@ impl<'a> FigureFinder<'a> {
             // Words in a grid are a table.
             let is_caption = is_label(passage, em * LARGEST_LABEL)
                 && !may_head_text
-                && figures[index].kind > GraphicKind::Ruled;
+                && (figures[index].kind > GraphicKind::Ruled
+                    || !pictures[index].contains_rect(rect));
             let reach = match passage.word_count() {
                 _ if passage.lines.iter().any(|line| !line.symbols.is_empty()) => {
                     -passage.first().size / 2.0
@@ -248,7 +249,7 @@ impl<'a> FigureFinder<'a> {
             figure.rect = figure.rect.union(rect);
             false
         });
-        self.join_overlapping(figures);
+        self.join_near(figures);
     }
 
     /// The part of the page where many small pictures stand beside text, as in a key to symbols.
@@ -270,13 +271,18 @@ impl<'a> FigureFinder<'a> {
         (entries.len() > 3).then(|| passages::enclosing(entries.into_iter()))
     }
 
-    fn join_overlapping(&self, figures: &mut Vec<PageFigure>) {
+    fn join_near(&self, figures: &mut Vec<PageFigure>) {
         for index in (1..figures.len()).rev() {
             let rect = figures[index].rect;
             let joins = |other: &PageFigure| {
                 let whole = other.rect.union(rect);
-                other.rect.overlaps(rect)
-                    && self.covered(whole) < self.covered(rect).max(self.covered(other.rect)) + 0.03
+                let (em, covered) = (
+                    self.survey.body_size,
+                    self.covered(rect).max(self.covered(other.rect)),
+                );
+                (other.rect.overlaps(rect) && self.covered(whole) < covered + 0.03)
+                    || (other.rect.overlaps(rect.inflate(em * 2.0, em * 2.0))
+                        && self.is_diagram(whole))
             };
             if let Some(earlier) = figures[..index].iter().position(joins) {
                 let (later, earlier) = (figures.remove(index), &mut figures[earlier]);

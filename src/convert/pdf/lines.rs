@@ -31,6 +31,8 @@ pub struct PageLine {
     pub is_turned: bool,
     pub is_artifact: bool,
     pub tag: Option<ContentTag>,
+    /// Its place in the order of drawing.
+    pub drawn: usize,
 }
 
 /// The lines of a page, in the file's order. Graphics that prove to be symbols are taken out.
@@ -240,6 +242,7 @@ impl PageLine {
             is_turned,
             is_artifact: run.glyphs.iter().all(|glyph| glyph.marking.is_artifact),
             tag: run.tag.clone(),
+            drawn: run.drawn,
         };
         for (text, glyph) in pieces {
             line.add(&text, glyph);
@@ -348,7 +351,7 @@ fn spaced(run: &TextRun) -> Vec<(String, &PageGlyph)> {
             let em = run.size.min(glyph.size.max(last.size));
             // InDesign may give half of a ligature's width to a space after it.
             let is_half = before.chars().count() + usize::from(before.contains(['ﬁ', 'ﬂ'])) > 1
-                && last.width < em * 0.3;
+                && last.width < em * 0.38;
             let least = if is_half {
                 em * 0.5
             } else if after_space {

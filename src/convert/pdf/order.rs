@@ -47,8 +47,7 @@ impl<'a> PageOrder<'a> {
     /// The indices of the units, as they are read.
     pub fn find(mut self, is_tagged: bool) -> Vec<usize> {
         let all = Vec::from_iter(0..self.units.len());
-        let goes_back_up = |&later: &usize| (0..later).any(|earlier| self.is_above(later, earlier));
-        let order = if is_tagged && !all.iter().any(goes_back_up) {
+        let order = if is_tagged && self.pairs(&all, Self::is_above).is_empty() {
             self.check_tags();
             all
         } else {
@@ -82,15 +81,38 @@ impl<'a> PageOrder<'a> {
             .push(enclosing(units.iter().map(|&unit| self.units[unit].rect())));
     }
 
-    /// Tags are often made by a program that nobody checked.
+    /// Tags are often made by a program that nobody checked. They are doubted where they go back to
+    /// the left, or where the page is drawn in another order that could be right.
     fn check_tags(&mut self) {
-        for later in 0..self.units.len() {
-            let is_passed =
-                |&earlier: &usize| self.is_before(later, earlier) && self.is_prose(earlier);
-            if let Some(earlier) = (0..later).find(is_passed).filter(|_| self.is_prose(later)) {
-                self.doubt(&[earlier, later]);
-            }
+        let drawn = |unit: usize| Some((self.units[unit].passage()?.first().drawn, unit));
+        let prose = (0..self.units.len()).filter(|&unit| self.is_prose(unit));
+        let mut prose = Vec::from_iter(prose.filter_map(drawn));
+        let tagged = Vec::from_iter(prose.iter().map(|(_, unit)| *unit));
+        prose.sort_unstable();
+        let drawn = Vec::from_iter(prose.iter().map(|(_, unit)| *unit));
+        let is_rival = self.pairs(&drawn, Self::is_above).is_empty();
+        let mut doubted = self.pairs(&tagged, Self::is_before);
+        doubted.extend(
+            tagged
+                .iter()
+                .zip(&drawn)
+                .filter(|(a, b)| is_rival && a != b)
+                .map(|(a, b)| [*a, *b]),
+        );
+        for pair in doubted {
+            self.doubt(&pair);
         }
+    }
+
+    /// Each two units in `order` of which the later should be the earlier.
+    fn pairs(&self, order: &[usize], precedes: fn(&Self, usize, usize) -> bool) -> Vec<[usize; 2]> {
+        let passed = |(index, &later): (usize, &usize)| {
+            let earlier = order[..index]
+                .iter()
+                .find(|&&it| precedes(self, later, it))?;
+            Some([*earlier, later])
+        };
+        order.iter().enumerate().filter_map(passed).collect()
     }
 
     fn arrange(&mut self, units: Vec<usize>) -> Vec<usize> {
@@ -231,15 +253,17 @@ impl<'a> PageOrder<'a> {
         // A file that goes back and forth between columns, but never up one, may know better.
         let mut stretches = Vec::from_iter(self.stretches(&columns).into_iter().flatten());
         stretches.sort_unstable();
-        let prose = Vec::from_iter(
+        let mut prose = Vec::from_iter(
             columns
                 .iter()
                 .flatten()
                 .copied()
                 .filter(|&it| self.is_prose(it)),
         );
-        let goes_back_up = |&a: &usize| prose.iter().any(|&b| b < a && self.is_above(a, b));
-        if stretches.windows(2).any(|two| two[1].0 < two[0].1) && !prose.iter().any(goes_back_up) {
+        prose.sort_unstable();
+        if stretches.windows(2).any(|two| two[1].0 < two[0].1)
+            && self.pairs(&prose, Self::is_above).is_empty()
+        {
             self.doubt(&prose);
         }
         columns

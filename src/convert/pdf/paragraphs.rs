@@ -9,6 +9,8 @@ use crate::markup::Inline;
 pub struct FlowParagraph {
     /// Never empty.
     pub lines: Vec<FlowLine>,
+    /// The number of the page that its last line is on.
+    pub page: usize,
 }
 
 impl FlowParagraph {
@@ -125,11 +127,18 @@ impl FlowParagraph {
         is_open && room < line.size * 6.0 && line.word_count() > 3
     }
 
-    /// Whether `next` is the rest of it, though a footnote or a box has come between them.
-    pub fn is_resumed_by(&self, next: &FlowLine) -> bool {
-        let is_cut_off = matches!(next.step, LineStep::Away | LineStep::Spaced)
-            && next.line.starts_in_lower_case();
-        is_cut_off && self.breaks_off() && self.last().line.has_size_of(&next.line)
+    /// Whether `next` is the rest of it, in another column or on a later `page`.
+    pub fn is_resumed_by(&self, next: &FlowLine, page: usize) -> bool {
+        let (last, line) = (&self.last().line, &next.line);
+        let is_overleaf = page == self.page + 1 && next.step != LineStep::Next;
+        let is_further_up = page == self.page
+            && next.step == LineStep::Away
+            && self.lines.len() > 1
+            && line.baseline < last.baseline;
+        (is_overleaf || is_further_up)
+            && line.starts_in_lower_case()
+            && self.breaks_off()
+            && last.has_size_of(line)
     }
 
     /// Where it starts in its column. A first line may be indented, but a marker hangs.

@@ -17,6 +17,8 @@ pub struct TextRun {
     pub baseline: f64,
     pub size: f64,
     pub tag: Option<ContentTag>,
+    /// Its place in the order of drawing.
+    pub drawn: usize,
 }
 
 impl TextRun {
@@ -36,6 +38,7 @@ impl TextRun {
             baseline: usual.origin.y,
             size,
             tag: inked().rev().find_map(|glyph| tag_of(glyph, tags)).cloned(),
+            drawn: 0,
             glyphs,
         })
     }
@@ -106,9 +109,9 @@ pub fn find(glyphs: Vec<PageGlyph>, rules: &UprightRules, tags: &PageTags) -> Ve
 
     // What has no tag stays after what was drawn before it.
     let mut order = 0;
-    let mut ordered = Vec::from_iter(runs.into_iter().map(|run| {
+    let mut ordered = Vec::from_iter(runs.into_iter().zip(0..).map(|(run, drawn)| {
         order = run.tag.as_ref().map_or(order, |tag| tag.order);
-        (order, run)
+        (order, TextRun { drawn, ..run })
     }));
     ordered.sort_by_key(|(order, _)| *order);
     ordered.into_iter().map(|(_, run)| run).collect()

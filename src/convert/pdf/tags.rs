@@ -83,7 +83,15 @@ impl ContentTag {
                 self.is_header_cell = role == "TH";
             }
             "Title" | "H" | "H1" | "H2" | "H3" | "H4" | "H5" | "H6" => self.is_heading = true,
-            "Figure" => self.description = text_string(element, "Alt").map(Arc::from),
+            "Figure" => {
+                // Word offers the picture's file as its description.
+                let is_file = |text: &String| {
+                    text.contains('\\') || [".png", ".jpg"].iter().any(|it| text.ends_with(it))
+                };
+                self.description = text_string(element, "Alt")
+                    .filter(|it| !is_file(it))
+                    .map(Arc::from);
+            }
             _ => {}
         }
         if !INLINE.contains(&role) {
