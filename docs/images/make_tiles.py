@@ -7,7 +7,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from make_images import HERE, cards, cutdeck, draw_photos
+from make_images import HERE, cards, cutdeck, draw_photos, page
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 PAGE = HERE.parent.parent / "src/studio/page"
@@ -37,7 +37,7 @@ def save(name: str, parts: list[Image.Image], longest: int, seats: list[tuple[in
         tile.alpha_composite(shadow, (0, 2 * OVER))
         tile.alpha_composite(layer)
     small = tile.resize(SIZE, Image.Resampling.LANCZOS)
-    if name in ["photos", "list", "project"]:
+    if name in ["photos", "list", "rules", "project"]:
         small = small.crop((120, 0, 520, 400))
     small.save(PAGE / f"tile-{name}.webp", quality=80, alpha_quality=70, method=6)
 
@@ -68,9 +68,17 @@ def own() -> None:
     save("project", kept, 230, [(-75, -45, -12), (70, -45, 11), (0, 60, -2)])
 
 
+def rules() -> None:
+    """A page of ordinary rules, behind the same rules in giant print."""
+    cutdeck("build thrones --only rules --paper a4 --rules-size 48 --rules-colors yellow-on-black")
+    small, large = page("output/thrones/rules.pdf"), page("output/thrones/rules-large-print.pdf")
+    save("rules", [small, large], 290, [(-62, -28, -9), (62, 28, 6)])
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         games()
         own()
+        rules()
         os.chdir(HERE)

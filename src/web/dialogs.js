@@ -38,7 +38,7 @@ export function offerNotices() {
 
 /** @param {Blob} blob */
 function download(blob) {
-  const link = Object.assign(element("a", ""), { href: URL.createObjectURL(blob), download: "cards-project.zip" });
+  const link = Object.assign(element("a", ""), { href: URL.createObjectURL(blob), download: "cutdeck-project.zip" });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 600_000);
   return `Look for ${link.download} in your downloads.`;
@@ -46,10 +46,11 @@ function download(blob) {
 
 /**
  * The page behind it has nothing to show, so it stays until one of the ways out is taken.
+ * @param {"cards" | "pages"} unmade
  * @param {string} why
  * @param {Rescue} rescue
  */
-export function offerRescue(why, { goBack, retry, save, forget }) {
+export function offerRescue(unmade, why, { goBack, retry, save, forget }) {
   const status = Object.assign(element("p", "told"), { role: "status" });
   /** @param {string | Error} news */
   function tell(news) {
@@ -58,7 +59,7 @@ export function offerRescue(why, { goBack, retry, save, forget }) {
   }
   /** @param {() => Promise<unknown>} action */
   const leave = (action) => action().then(() => dialog.remove(), tell);
-  const isSure = () => confirm("Forget the photos and cards that you have here? Your own files stay as they are.");
+  const isSure = () => confirm("Forget the work that you have here? Your own files stay as they are.");
 
   const buttons = [
     goBack && button("Go back to before the change", () => leave(goBack)),
@@ -67,6 +68,6 @@ export function offerRescue(why, { goBack, retry, save, forget }) {
     forget && button("Forget my work", () => isSure() && leave(forget)),
   ].filter((offered) => offered !== undefined);
   buttons[0].className = "primary";
-  const dialog = showDialog("cutdeck cannot make the cards", element("p", "", why), element("div", "buttons", ...buttons), status);
+  const dialog = showDialog(`cutdeck cannot make the ${unmade}`, element("p", "", why), element("div", "buttons", ...buttons), status);
   dialog.addEventListener("close", () => dialog.isConnected && dialog.showModal());
 }

@@ -15,7 +15,7 @@ import { inTurn, takeTurns } from "./turns.js";
  */
 
 const CANNOT_START = "cutdeck could not start. The browser may be short of memory, or this file may be incomplete.";
-const NEVER_BUILT = "The page was closed or reloaded several times before these cards were made.";
+const NEVER_BUILT = "The page was closed or reloaded several times before this work could be shown.";
 /** A new engine has all its memory to itself, so a build that fails is worth one more. */
 const MOST_FAILED_BUILDS = 2;
 /** A build that takes the whole tab down, or never ends, is known only by the reloads that follow. */
@@ -104,8 +104,10 @@ async function startAfresh(change) {
 /** @param {string} why */
 function stopBuilding(why) {
   failed.builds = MOST_FAILED_BUILDS;
-  const hasWork = project.heldFiles().length > 0;
-  offerRescue(why, {
+  const paths = project.heldFiles().map(({ path }) => path);
+  const hasWork = paths.length > 0;
+  const isRulebook = paths.includes("rules.md") && !paths.includes("deck.toml");
+  offerRescue(isRulebook ? "pages" : "cards", why, {
     goBack: project.canGoBack() ? () => inTurn("request", () => startAfresh(project.goBack)) : undefined,
     retry: () => inTurn("request", () => startAfresh(async () => {})),
     save: hasWork ? async () => (await get("/project.zip")).blob : undefined,
@@ -177,6 +179,21 @@ async function addPhotos(address, details, files) {
   }
 }
 
+/**
+ * A file that the engine dies of is blamed, and not the page.
+ * @type {typeof change}
+ */
+function readRulebook(address, details, files) {
+  return change(address, details, files).catch((error) => {
+    const file = files.length === 1 ? `“${files[0].path}”` : "those rules";
+    const why = `cutdeck could not read ${file}. The file may be damaged, or too large. Try another copy, or paste its text.`;
+    throw error instanceof EngineFault && error.message !== CANNOT_START ? new Error(why, { cause: error }) : error;
+  });
+}
+
+/** The changes that decode the user's files. @type {Record<string, typeof change>} */
+const RISKY = { "/edit/add": addPhotos, "/rulebook/read": readRulebook };
+
 /** @type {typeof Host.get} */
 export const get = (address) => inTurn("request", () => fetchReply(address));
 
@@ -187,7 +204,7 @@ export function post(address, details, brought) {
   return inTurn("request", async () => {
     project.requireOwnership();
     if (address === "/edit/add") await decodeAhead(files, (decoded) => obey({ kind: "adopt", decoded }), listeners.onProgress);
-    if (address !== "/forget") return (address === "/edit/add" ? addPhotos : change)(address, details, files);
+    if (address !== "/forget") return (RISKY[address] ?? change)(address, details, files);
     await startAfresh(project.forget);
     await collectDeleted().catch(console.error);
     return { writes: writes.all, remarks: [] };

@@ -199,3 +199,13 @@ test("a browser with no WebAssembly is told what to do", async (t) => {
   await page.getByText("Open this file in a recent Chrome, Edge, Firefox or Safari.").waitFor();
   assert.deepEqual(await page.pageErrors(), []);
 });
+
+test("a rulebook that the engine dies of is named, and the next one opens", async (t) => {
+  const tab = await openBreakable(t);
+  await breakAt(tab, "torn.pdf");
+  await tab.user.press("Make rules easier to read");
+  await tab.user.bring("Choose a file", onDisk({ "torn.pdf": "%PDF-1.7" }));
+  await tab.page.getByRole("alert").getByText("cutdeck could not read “torn.pdf”").waitFor();
+  await tab.user.bring("Choose a file", onDisk({ "rummy.md": "# Rummy\n\nDeal seven each.\n" }));
+  await isShowing(tab.page, "Rummy");
+});

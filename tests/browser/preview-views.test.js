@@ -162,7 +162,7 @@ test("a deck that the command names never shows the gallery", async (t) => {
   const { page } = await preview(t, starterDeck());
   await page.route("**/page.js", (route) => route.abort());
   await page.reload();
-  assert.deepEqual(await page.getByRole("heading").allInnerTexts(), ["Opening your cards…"]);
+  assert.deepEqual(await page.getByRole("heading").allInnerTexts(), ["Opening your work…"]);
 });
 
 test("the gallery needs no state, and a press that comes before one waits for it", async (t) => {

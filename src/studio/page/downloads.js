@@ -1,6 +1,6 @@
 // The files to download, how to print them, and the commands that give the same.
 import { button, byId, element, onClick, part, redraw, setChildren, setText } from "./dom.js";
-import { state } from "./state.js";
+import { isRulebook, state } from "./state.js";
 import { download } from "./telling.js";
 
 /** @import { Download, State } from "./state.js" */
@@ -21,7 +21,7 @@ function rowFor({ name, url, title, about }) {
 
 /** @param {Download[]} files */
 function showFiles(files) {
-  for (const [group, shown] of Object.entries(SHOWN)) {
+  for (const [group, shown] of Object.entries(isRulebook() ? { ...SHOWN, rules: Infinity } : SHOWN)) {
     const section = byId(`group-${group}`);
     const all = files.filter((file) => file.group === group).map(rowFor);
     const [first, rest] = section.querySelectorAll("ul");

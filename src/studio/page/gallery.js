@@ -4,6 +4,7 @@ import { byId, onClick, setText } from "./dom.js";
 import { upload } from "./editor-adding.js";
 import { importFiles } from "./importing.js";
 import { openPanel } from "./panels.js";
+import { areRules, openRules } from "./rulebook.js";
 import { showScreen } from "./screens.js";
 import { begin, onDrop, pick } from "./starting.js";
 import { state } from "./state.js";
@@ -31,7 +32,7 @@ async function startWithPhotos(files) {
 export function showGallery({ project, deck }) {
   byId("to-gallery").hidden = !project.can_start;
   byId("resume").hidden = !project.is_started;
-  setText(byId("resume"), `Back to ${deck?.name ?? "my cards"}`);
+  setText(byId("resume"), `Back to ${deck?.name ?? "my work"}`);
 }
 
 for (const tile of document.querySelectorAll("button")) {
@@ -40,14 +41,15 @@ for (const tile of document.querySelectorAll("button")) {
 }
 onClick("from-photos", () => (state?.edit.photos.length ? startWithPhotos([]) : pick("photo-files", startWithPhotos)));
 onClick("from-list", () => showScreen("list"));
+onClick("from-rules", () => showScreen("rulebook"));
 onClick("from-project", (tile) => pick("project-file", (files) => openProject(tile, files)));
 onClick("to-gallery", () => showScreen("gallery"));
 onClick("resume", () => showScreen("workspace"));
 
 /** @type {Record<string, (tile: HTMLElement, files: Brought[]) => void>} */
-const DROPS = { "from-photos": (_, files) => startWithPhotos(files), "from-list": importFiles, "from-project": openProject };
+const DROPS = { "from-photos": (_, files) => startWithPhotos(files), "from-list": importFiles, "from-rules": openRules, "from-project": openProject };
 onDrop(
   "gallery",
   ({ target }) => byId((target instanceof Element && target.closest(".own .tile")?.id) || "from-photos"),
-  (tile, files) => DROPS[tile.id](tile, files),
+  (tile, files) => (areRules(files) ? openRules(byId("from-rules"), files) : DROPS[tile.id](tile, files)),
 );

@@ -2,6 +2,7 @@
 import { change } from "./changes.js";
 import { button, byId, element, onClick } from "./dom.js";
 import { openPanel } from "./panels.js";
+import { areRules, openRules } from "./rulebook.js";
 import { showScreen } from "./screens.js";
 import { begin, mayReplace, onDrop, pick } from "./starting.js";
 import { state } from "./state.js";
@@ -49,6 +50,7 @@ async function useSheet(pressed, files, sheet, all) {
  * @param {Brought[]} files
  */
 export async function importFiles(pressed, files) {
+  if (areRules(files)) return openRules(pressed, files);
   /** @type {ImportSummary | undefined} */
   let summary;
   await begin(pressed, { replaces: "all", name: "Reading the list", tool: "options" }, async () => {

@@ -4,19 +4,23 @@ import { openPhoto, pickPhotos } from "./editor.js";
 import { focusOption } from "./options.js";
 import { openPanel } from "./panels.js";
 import { focusPrinterTest } from "./printer.js";
+import { goToLine } from "./rulebook-text.js";
+import { updating } from "./state.js";
 import { attempt } from "./telling.js";
 
 /**
  * @param {import("./state.js").Mend} mend
  * @param {Element} pressed
  */
-export function mend({ post, details, control, photo, part }, pressed) {
+export function mend({ post, details, control, photo, part, line }, pressed) {
   if (post) {
-    attempt(pressed, "Updating the cards", async () => {
+    attempt(pressed, updating(), async () => {
       const { remarks } = await change(post, details);
       await caughtUp();
       return remarks;
     });
+  } else if (line) {
+    goToLine(line);
   } else if (photo) {
     openPanel("photos");
     openPhoto(photo, part);

@@ -14,6 +14,8 @@ const KNOWN_EDITIONS = {
   "low-ink": { label: "Low ink", view: "backs" },
   "ink-saver": { label: "No colour", view: "cards" },
 };
+/** Those that a rulebook's menu offers. */
+const LANGUAGES = "bg ca cs da de el en es et fi fr hr hu is it lt lv nb nl pl pt ro ru sk sl sv tr uk".split(" ");
 /** How long typing must pause before it is sent. */
 const TYPING_MS = 400;
 
@@ -23,6 +25,15 @@ const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem
 /** The field that is being typed in, which a state must not overwrite. @type {HTMLInputElement | undefined} */
 let typedIn;
 let typingTimer = 0;
+
+/** A tag that the browser does not know stands for itself. @param {string} tag */
+function languageName(tag) {
+  try {
+    return new Intl.DisplayNames("en", { type: "language" }).of(tag) ?? tag;
+  } catch {
+    return tag;
+  }
+}
 
 /**
  * The deck's editions and any others that were asked for, in the order in which they apply.
@@ -68,7 +79,7 @@ function showEditions(state) {
 function showValue(name, value) {
   const control = form.elements.namedItem(name);
   if (control instanceof HTMLSelectElement && ![...control.options].some((option) => option.value === value)) {
-    control.add(new Option(name === "rules_size" ? `${value} point` : value, value));
+    control.add(new Option({ rules_size: `${value} point`, language: languageName(value) }[name] ?? value, value));
   }
   if (control !== typedIn && field(name).value !== value) field(name).value = value;
 }
@@ -79,9 +90,10 @@ export function showOptions(state) {
   // A state from before the last change would make a control jump back.
   if (isChanging()) return;
   const { choices } = state.project;
-  for (const name of /** @type {const} */ (["title", "paper", "sides", "flip", "copies", "rules_size", "rules_colors"])) {
+  for (const name of /** @type {const} */ (["title", "paper", "sides", "flip", "copies", "rules_size", "rules_colors", "language"])) {
     showValue(name, String(choices[name] ?? ""));
   }
+  showValue("orientation", choices.orientation ?? "portrait");
   if (choices.title === null) field("title").placeholder = state.deck?.name ?? "";
   field("keep_back").checked = choices.keep_back;
   byId("keep-back").hidden = !choices.keep_back && state.edit.photos.length === 0;
@@ -127,6 +139,8 @@ export function focusOption(name) {
   control.scrollIntoView({ block: "center" });
 }
 
+const languages = LANGUAGES.map((tag) => new Option(languageName(tag), tag));
+field("language").append(...languages.sort((one, other) => one.text.localeCompare(other.text)));
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("input", (event) => {
   const control = /** @type {HTMLInputElement} */ (event.target);

@@ -9,6 +9,7 @@ import { pictureAt } from "./picking.js";
 import { showPrinter } from "./printer.js";
 import { showProblems, showProblemsOf, tally } from "./problems.js";
 import { setProgress } from "./progress.js";
+import { showRulebook } from "./rulebook.js";
 import { followRules } from "./rules-tab.js";
 import { followProject, keepingFocus } from "./screens.js";
 import { follow, hostTrouble, onState, state } from "./state.js";
@@ -40,6 +41,6 @@ byId("editor").addEventListener("reveal", () => openPanel("photos"));
 document.addEventListener("show-picture", (event) => goTo(/** @type {CustomEvent<string>} */ (event).detail));
 onClick("skip", () => byId("table").focus());
 
-const PARTS = [followProject, showHeader, showGallery, showPanels, showOptions, showPrinter, showDownloads, showProblems, showSights, showView, followRules];
+const PARTS = [followProject, showHeader, showGallery, showRulebook, showPanels, showOptions, showPrinter, showDownloads, showProblems, showSights, showView, followRules];
 onState((next) => keepingFocus(() => PARTS.forEach((show) => show(next))));
 follow(() => keepingFocus(showHeader), setProgress);

@@ -2,6 +2,7 @@
 import { byId, onClick, setText } from "./dom.js";
 import { focusFirst } from "./screens.js";
 import { keepOverReload, roomy } from "./settings.js";
+import { isRulebook } from "./state.js";
 
 /**
  * @import { State } from "./state.js"
@@ -19,11 +20,11 @@ let hasProblems = false;
 /** What had the focus before the panel took it. @type {Element | null} */
 let opener = null;
 
-/** Above the table, the problems would push the cards away, so there they wait to be opened. */
-const areProblemsShown = () => hasProblems && (wanted.problems ?? (roomy.matches && !wanted.tool));
+/** Above the table, the problems would push the cards away, so there they wait to be opened. Nor may they move text that is being typed. */
+const areProblemsShown = () => hasProblems && (wanted.problems ?? (roomy.matches && !wanted.tool && !isRulebook()));
 
 /** Whether the panel has room that is the table's again once the problems are mended. */
-export const isSideBorrowed = () => !wanted.tool;
+export const isSideBorrowed = () => !wanted.tool && !isRulebook();
 
 function show() {
   const isProblems = areProblemsShown();
@@ -65,7 +66,7 @@ export const openPanel = (tool) => open({ tool, problems: wanted.problems && und
 
 export const openProblems = () => open({ ...wanted, problems: true });
 
-/** Has a tool open beside a new deck, if there is room. @param {Tool} tool */
+/** Has a tool open beside a new deck, if there is room. @param {Tool | ""} tool */
 export function suggestPanel(tool) {
   wanted = { tool: roomy.matches ? tool : "" };
   show();
@@ -80,6 +81,7 @@ export function setHasProblems(areAny) {
 
 /** @param {State} state */
 export function showPanels({ project }) {
+  if (project.rulebook && (wanted.tool ?? "photos") === "photos") suggestPanel("");
   if (wanted.tool !== undefined) return;
   if (project.keeping === "folder") suggestPanel("photos");
   else if (project.can_start) suggestPanel("options");

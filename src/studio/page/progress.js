@@ -1,7 +1,7 @@
 // Says what the page is waiting for, once the wait is long enough to notice.
 import { isChanging } from "./changes.js";
 import { byId, setText } from "./dom.js";
-import { hostTrouble, state } from "./state.js";
+import { hostTrouble, isRulebook, state, updating } from "./state.js";
 
 /** @import { Progress } from "./host.js" */
 
@@ -35,7 +35,8 @@ function awaited() {
   if (!state) return !hostTrouble && (task || document.body.dataset.screen === "opening") ? "Starting cutdeck" : "";
   if (progress || task) return progress?.stage ?? task.name;
   if (hostTrouble) return "";
-  if (isChanging()) return "Updating the cards";
+  if (isChanging()) return updating();
+  if (isRulebook()) return state.pending ? updating() : "";
   return state.pending ? "Making the sheets and rules" : "";
 }
 

@@ -2,7 +2,7 @@
 import { caughtUp } from "./changes.js";
 import { element, setText } from "./dom.js";
 import { load } from "./figure.js";
-import { control, roomy } from "./settings.js";
+import { control, roomy, settings } from "./settings.js";
 import { findPicture, nameOf, nextState, state } from "./state.js";
 import { showAny } from "./table.js";
 import { showView } from "./views.js";
@@ -45,9 +45,9 @@ export function showSample() {
  */
 export async function showResult(setting, changing) {
   latest = changing;
-  const view = /** @type {View} */ (setting.dataset.view);
+  control("view").value = setting.dataset.view ?? "";
+  const view = /** @type {View} */ (settings().view);
   const before = new Set(state?.deck?.[view].map(({ url }) => url));
-  control("view").value = view;
   showView();
   await changing;
   let after = await caughtUp();

@@ -5,7 +5,7 @@ import { state } from "./state.js";
 
 /**
  * @import { State } from "./state.js"
- * @typedef {"opening" | "gallery" | "list" | "workspace"} Screen
+ * @typedef {"opening" | "gallery" | "list" | "rulebook" | "workspace"} Screen
  */
 
 const { dataset } = document.body;
@@ -38,9 +38,10 @@ addEventListener("popstate", () => {
 /** Goes to the workspace when a deck comes, and to the gallery when it goes. @param {State} state */
 export function followProject({ project }) {
   const screen = project.is_started ? "workspace" : "gallery";
+  document.body.classList.toggle("has-rulebook", project.rulebook !== null);
   if (dataset.screen === "opening") dataset.screen = screen;
-  // Someone who has begun to type a list is not taken away from it.
-  else if (project.is_started !== wasStarted && dataset.screen !== "list") showScreen(screen);
+  // Someone who has begun to type a list or rules is not taken away from it.
+  else if (project.is_started !== wasStarted && dataset.screen !== "list" && dataset.screen !== "rulebook") showScreen(screen);
   wasStarted = project.is_started;
 }
 

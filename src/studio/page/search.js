@@ -18,7 +18,7 @@ const TOKEN = new RegExp(`\\p{N}+|[${UNSPACED}\\p{S}]|(?:(?![${UNSPACED}])[\\p{L
  * Text as it is compared: its tokens in capitals without accents, each with a space on both sides.
  * @param {string} text
  */
-function fold(text) {
+export function fold(text) {
   const bare = text.normalize("NFKD").replace(IGNORED, "").normalize("NFC").toLowerCase().toUpperCase();
   const plain = bare.replace(/[ÆÐĐĦŁØŒ]/g, (letter) => PLAIN[letter]);
   return ` ${plain.match(TOKEN)?.join(" ") ?? ""} `;
@@ -37,7 +37,7 @@ function needle(typed) {
 const folded = new WeakMap();
 
 /** @param {Picture} picture */
-function textOf(picture) {
+export function textOf(picture) {
   let text = folded.get(picture);
   if (!text) {
     // A page's caption is a file name and a number, which are not printed on it.

@@ -1,5 +1,6 @@
 // The controls' values, and whatever else a reload of this tab keeps.
 import { byId } from "./dom.js";
+import { isRulebook } from "./state.js";
 
 /** @import { View } from "./state.js" */
 
@@ -14,13 +15,13 @@ export const control = (name) => /** @type {HTMLInputElement} */ (controls.eleme
 /** What the controls say now. */
 export function settings() {
   return {
-    view: /** @type {View | "hand"} */ (control("view").value),
+    view: /** @type {View | "hand"} */ (isRulebook() ? "rules" : control("view").value),
     search: control("search").value.trim(),
     onlyFaulty: control("faulty").checked,
     /** Pixels to a millimetre. */
     zoom: Number(control("zoom").value),
     hasGuides: control("guides").checked,
-    sight: control("sight").value,
+    sight: isRulebook() ? "full" : control("sight").value,
     /** 0 leaves it to the deck. */
     handSize: Math.floor(Number(control("size").value)),
     isLeftHanded: control("left").checked,

@@ -6,6 +6,7 @@ import { openProblems, suggestPanel } from "./panels.js";
 import { waitFor } from "./progress.js";
 import { showScreen } from "./screens.js";
 import { control } from "./settings.js";
+import { updating } from "./state.js";
 import { attempt, refuse } from "./telling.js";
 import { showView } from "./views.js";
 
@@ -23,9 +24,10 @@ const dialog = /** @type {HTMLDialogElement} */ (byId("losing"));
  * @param {string} verb the button that goes on
  */
 export async function mayReplace(replaced, verb) {
-  const { project } = await waitFor("Updating the cards", caughtUp());
+  const { project } = await waitFor(updating(), caughtUp());
   if (!project.has_own_files || (replaced === "deck" && !hasOwnDeck(project))) return true;
-  const lost = replaced === "deck" ? "The cards that you made from your own file" : "The photos and cards that you have here";
+  let lost = replaced === "deck" ? "The cards that you made from your own file" : "The photos and cards that you have here";
+  if (project.rulebook) lost = "The rules that you have here, and your changes to them,";
   setText(byId("loss"), `${lost} will be removed. If you save the project, you can open it again later.`);
   setText(byId("lose"), verb);
   dialog.querySelector(".told")?.remove();
@@ -40,7 +42,7 @@ const hasOwnDeck = (project) => project.is_started && project.choices.deck === n
 
 /**
  * @param {Element} pressed where to say why it failed
- * @param {{replaces: "deck" | "all", name: string, tool: Tool}} start what to call the wait, and the tool to begin with
+ * @param {{replaces: "deck" | "all", name: string, tool: Tool | ""}} start what to call the wait, and any tool to begin with
  * @param {() => Promise<unknown>} work
  * @returns {Promise<boolean>} whether the new deck is shown
  */
@@ -82,7 +84,7 @@ export function pick(id, take) {
 /**
  * Takes files that are dropped anywhere on a screen.
  * @param {string} screen
- * @param {(event: DragEvent) => HTMLElement} targetOf the part that they would go to
+ * @param {(event: DragEvent) => HTMLElement | undefined} targetOf the part that they would go to, if they are to be taken
  * @param {(target: HTMLElement, files: Brought[]) => void} take
  */
 export function onDrop(screen, targetOf, take) {
@@ -91,9 +93,10 @@ export function onDrop(screen, targetOf, take) {
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     document.addEventListener(type, (event) => {
       if (document.body.dataset.screen !== screen || !event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
       marked?.classList.remove("dropping");
       const target = (marked = targetOf(event));
+      if (!target) return;
+      event.preventDefault();
       target.classList.toggle("dropping", type === "dragover");
       if (type === "drop") droppedFiles(event.dataTransfer).then((files) => take(target, files), (why) => refuse(target, why.message));
     });

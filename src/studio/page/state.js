@@ -6,13 +6,14 @@ import * as host from "./host.js";
  * @typedef {"cards" | "backs" | "sheets" | "rules"} View
  * @typedef {"rect" | "circle" | "hex-flat" | "hex-pointed"} Outline
  *
- * @typedef {object} Mend A button that mends a problem. It has one of `post`, `control` and `photo`.
+ * @typedef {object} Mend A button that mends a problem. It has one of `post`, `control`, `photo` and `line`.
  * @property {string} label
  * @property {string} [post] the address of the change that it makes
  * @property {object} [details] of that change
  * @property {keyof Choices | "printer" | "add-photos"} [control] the control to go to
  * @property {string} [photo] the path of the photo to open in the editor
  * @property {"caption" | "framing" | "choice"} [part] the part of the editor to go to
+ * @property {number} [line] the line of a rulebook's text to go to
  *
  * @typedef {object} Problem
  * @property {string} id
@@ -70,6 +71,13 @@ import * as host from "./host.js";
  * @property {"long" | "short"} flip
  * @property {number} rules_size
  * @property {"black-on-white" | "white-on-black" | "yellow-on-black"} rules_colors
+ * @property {"portrait" | "landscape" | null} orientation of a rulebook's pages
+ * @property {string | null} language of a rulebook, as a tag
+ *
+ * @typedef {object} Rulebook Rules that have no cards.
+ * @property {string} file the name of what they were read from
+ * @property {string | null} text their Markdown, unless that is a file on the disk
+ * @property {string[]} findings what the reading left out or doubted
  *
  * @typedef {{name: string, place: string | null, photo: string | null}} Step
  *
@@ -77,6 +85,7 @@ import * as host from "./host.js";
  * @property {number} writes how many changes the page has made
  * @property {boolean} is_started whether there is a deck
  * @property {boolean} can_start whether another may be chosen, which it may not if the command named one
+ * @property {Rulebook | null} rulebook set if the deck is one
  * @property {Choices} choices
  * @property {string | null} printer what the calibration does
  * @property {"browser" | "memory" | "folder"} keeping where the work is kept; with "folder", only the photos are there
@@ -116,6 +125,11 @@ export let hostTrouble = "";
 const listeners = [];
 /** @type {Map<string, {view: View, picture: Picture}>} */
 const pictures = new Map();
+
+/** Whether the work is a rulebook, which has no cards to speak of. */
+export const isRulebook = () => Boolean(state?.project.rulebook);
+/** What to call the wait for a change. */
+export const updating = () => `Updating the ${isRulebook() ? "pages" : "cards"}`;
 
 /** A picture, and the view that has it. @param {string} id */
 export const findPicture = (id) => pictures.get(id);

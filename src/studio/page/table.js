@@ -164,6 +164,16 @@ export function showAny(ids) {
 }
 
 /**
+ * Scrolls to a picture, unless some of it is near the middle of the view.
+ * @param {string} id
+ */
+export function keepNear(id) {
+  const { top, height } = viewport();
+  const slot = slotOf(id);
+  if (slot && between([slot], top + height / 4, top + (height * 3) / 4).length === 0) bringIntoView(slot);
+}
+
+/**
  * Scrolls to a picture and focuses it, if it is on the table.
  * @param {string} id
  */
@@ -223,5 +233,5 @@ container.addEventListener("click", ({ target }) => choose(pictureAt(target)?.id
 for (const type of ["load", "error"]) container.addEventListener(type, () => setTimeout(loadImages), { capture: true });
 // The table takes the room that these leave, and in a page that scrolls as one, they move it.
 const resizing = new ResizeObserver(rearrange);
-for (const other of document.querySelectorAll("body > header, #side, #view-bar, #status-bar")) resizing.observe(other);
+for (const other of document.querySelectorAll("body > header, #side, #manuscript, #view-bar, #status-bar")) resizing.observe(other);
 addEventListener("resize", rearrange);

@@ -3,7 +3,7 @@ import { byId, counted, onClick, setText } from "./dom.js";
 import { discardHand, showHand } from "./hand.js";
 import { find } from "./search.js";
 import { control, controls, settings } from "./settings.js";
-import { findPicture, state } from "./state.js";
+import { findPicture, isRulebook, state } from "./state.js";
 import { reveal, showPictures } from "./table.js";
 
 /** @import { Deck, State, View } from "./state.js" */
@@ -12,6 +12,7 @@ const NOUNS = { cards: "card", backs: "back", sheets: "sheet", rules: "rules pag
 
 /** Why the pictures may not match the files, or nothing if they do. */
 function trouble() {
+  if (isRulebook()) return state?.counts.error ? "The pages may be out of date until the errors are mended." : "";
   if (state?.stale && state.deck) return "Out of date: the deck cannot be read, so these are the last cards that could.";
   if (state?.deck && state.counts.error > 0 && settings().view === "rules") return "The rules may be out of date until the errors are mended.";
   return "";
@@ -34,7 +35,7 @@ function showStatus(status, whyEmpty) {
 function showTable(deck, view) {
   const { search, onlyFaulty } = settings();
   const found = find(deck, view, { search, onlyFaulty });
-  const noun = NOUNS[view];
+  const noun = isRulebook() ? "page" : NOUNS[view];
   let whyEmpty = "";
   if (deck[view].length === 0 && state?.pending) whyEmpty = "Laying out the pages…";
   else if (deck[view].length === 0) whyEmpty = `There are no ${noun}s to show.`;
@@ -61,7 +62,8 @@ export function showView() {
 
   if (isHand || !deck) showPictures("", []);
   const { size, total } = showHand(isHand ? deck : null);
-  if (!deck) showStatus("", state ? "There are no cards to show until the deck can be read. The problems say why." : "");
+  const lack = isRulebook() ? "no pages to show until the rules" : "no cards to show until the deck";
+  if (!deck) showStatus("", state ? `There are ${lack} can be read. The problems say why.` : "");
   else if (!isHand) showTable(deck, view);
   else showStatus(`A hand of ${size} from ${counted(total, "card")}.`, total > 0 ? "" : "No card of this deck is dealt.");
 }
