@@ -104,6 +104,13 @@ pub fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
     if let Some(fault) = disk.place(named).web_address_error() {
         return Err(fault);
     }
+    if project::rulebook_of(named).is_some() {
+        let fault = error!(
+            UnsupportedFormat,
+            "`{name}` is a project of rules, with no cards"
+        );
+        return Err(fault.hint(format!("run `cutdeck rules {}`", shell_word(named))));
+    }
     if let Some(file) = project::deck_of(named)? {
         return Ok(file);
     }

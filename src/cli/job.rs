@@ -17,7 +17,7 @@ use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::export::pdf::Resolution;
 use crate::layout::rules::LargePrintColors;
-use crate::layout::sheet::{SheetOptions, SheetSides};
+use crate::layout::sheet::{Orientation, SheetOptions, SheetSides};
 use crate::plan::{OutputKind, Plan, Planner, Print, PrintParts, RunOptions};
 use crate::source::Paper;
 use crate::studio::ProjectChoices;
@@ -100,6 +100,11 @@ impl JobArgs {
     /// What an export would make of those options that it takes.
     pub fn export_paper(&self) -> Outcome<SheetOptions> {
         Ok(self.sheets.paper.setup(&Report::default())?.options)
+    }
+
+    /// Which way up the page is asked to be.
+    pub fn orientation(&self) -> Orientation {
+        self.sheets.orientation
     }
 
     /// Lets go of the photos and the printer profile, if they are those of this project.

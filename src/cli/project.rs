@@ -17,9 +17,10 @@ use crate::base::diag::{Result, error};
 use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::base::sync::locked;
+use crate::deck::Rulebook;
 use crate::source::Place;
 use crate::studio::{
-    FileContent, HeldFiles, PHOTO_FOLDER, PRINTER_FILE, PROJECT_FILE, ProjectChoices,
+    DECK_FILE, FileContent, HeldFiles, PHOTO_FOLDER, PRINTER_FILE, PROJECT_FILE, ProjectChoices,
     unpack_project,
 };
 
@@ -34,7 +35,7 @@ pub fn with_its_options(matches: ArgMatches) -> Outcome<ArgMatches> {
         let values = typed.try_get_raw(id).ok().flatten();
         values.into_iter().flatten().map(Path::new)
     };
-    let mut named = Vec::from_iter(paths("deck").chain(paths("decks")));
+    let mut named = Vec::from_iter(paths("deck").chain(paths("decks")).chain(paths("rulebook")));
     for path in named
         .iter()
         .copied()
@@ -78,8 +79,7 @@ pub fn with_its_options(matches: ArgMatches) -> Outcome<ArgMatches> {
 /// The name of each option that a project stands for, and the option as one word.
 fn options_of(project: &Path) -> Result<Vec<(String, OsString)>> {
     let photos = photos_of(project)?;
-    let choices = ProjectChoices::read(&part_of(project, PROJECT_FILE))?;
-    let flags = choices.flags(photos.is_some()).into_iter();
+    let flags = choices_of(project)?.flags(photos.is_some()).into_iter();
     let mut values = Vec::from_iter(flags.map(|it| (it.name, it.value.map(OsString::from))));
     values.extend(photos.map(|it| ("photos".into(), Some(it.into()))));
     let profile = Some(part_of(project, PRINTER_FILE)).filter(Place::is_file);
@@ -98,17 +98,28 @@ fn options_of(project: &Path) -> Result<Vec<(String, OsString)>> {
 /// The deck file of a project, unless that is an ordinary one on the disk.
 pub fn deck_of(named: &Path) -> Result<Option<Place>> {
     if is_project(named)
-        && let Some(bundled) =
-            ProjectChoices::read(&part_of(named, PROJECT_FILE))?.bundled_deck()?
+        && let Some(bundled) = choices_of(named)?.bundled_deck()?
     {
         return Ok(Some(bundled));
     }
-    Ok(files_in(named).map(|_| part_of(named, "deck.toml")))
+    Ok(files_in(named).map(|_| part_of(named, DECK_FILE)))
 }
 
 /// Whether it has choices, which come with it wherever it is named.
 pub fn is_project(named: &Path) -> bool {
     part_of(named, PROJECT_FILE).is_file()
+}
+
+/// The choices of a project.
+pub fn choices_of(project: &Path) -> Result<ProjectChoices> {
+    ProjectChoices::read(&part_of(project, PROJECT_FILE))
+}
+
+/// The path of its Markdown, if it is a project of a rulebook.
+pub fn rulebook_of(named: &Path) -> Option<PathBuf> {
+    let has = |name| part_of(named, name).is_file();
+    let is_own = || choices_of(named).is_ok_and(|choices| choices.deck.is_none());
+    (has(Rulebook::FILE) && !has(DECK_FILE) && is_own()).then(|| named.join(Rulebook::FILE))
 }
 
 fn part_of(project: &Path, name: &str) -> Place {

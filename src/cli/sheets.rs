@@ -37,7 +37,7 @@ pub struct SheetArgs {
     marks: Option<CutMarks>,
     /// Which way up the page is
     #[arg(long, value_enum, default_value_t)]
-    orientation: Orientation,
+    pub orientation: Orientation,
     /// Leave spare slots empty, without the deck's extras
     #[arg(long)]
     no_extras: bool,

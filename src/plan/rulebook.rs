@@ -29,7 +29,7 @@ pub struct RulebookPrint {
 
 impl RulebookPrint {
     /// Lays out each form that is wanted. It outdates any other, which would have the old words.
-    pub(super) fn plan(&self, project: Project, report: &Report) -> Plan {
+    pub fn plan(&self, project: Project, report: &Report) -> Plan {
         let mut plan = Plan::new(project, &Filter::default());
         plan.supersedes = Supersedes::These(vec![
             LARGE_PRINT,
@@ -53,7 +53,16 @@ impl RulebookPrint {
     ) -> Result<Vec<Output>> {
         let mut outputs = vec![self.pages(source, project, report)?];
         outputs.extend(rules::web_page(project, report));
-        if self.has_booklet {
+        outputs.extend(self.extra_forms(project, report)?);
+        Ok(outputs)
+    }
+
+    /// Those of the booklet, Word and plain text that are wanted.
+    pub fn extra_forms(&self, project: &Project, report: &Report) -> Result<Vec<Output>> {
+        let mut outputs = Vec::new();
+        if self.has_booklet
+            && let Some(source) = &project.deck.rules
+        {
             outputs.push(self.booklet(source, project, report)?);
         }
         if self.has_word {

@@ -12,6 +12,9 @@ use crate::base::diag::{Diagnostic, Result, error};
 use crate::base::limits;
 use crate::base::progress::Progress;
 
+/// The name in a ZIP file of the steps for printing.
+const STEPS_FILE: &str = "How to print.txt";
+
 /// A ZIP file that is being written.
 pub struct ArchiveWriter<'a>(ZipWriter<EntryBuffer<'a>>);
 
@@ -49,6 +52,12 @@ impl<'a> ArchiveWriter<'a> {
             .system(System::Dos);
         self.0.start_file(path, options).map_err(unwritten)?;
         self.0.write_all(bytes).map_err(unwritten)
+    }
+
+    /// Adds the steps for printing, as a text that any editor shows.
+    pub fn add_steps(&mut self, steps: &str) -> Result<()> {
+        let text = format!("{steps}\n").replace('\n', "\r\n");
+        self.add(STEPS_FILE, text.as_bytes())
     }
 
     /// Ends the file.

@@ -7,12 +7,12 @@ use crate::base::diag::{Result, Span, did_you_mean, error};
 use crate::base::geom::pt;
 use crate::base::limits;
 use crate::compile::CardRequest;
-use crate::deck;
+use crate::deck::{self, RulebookOptions, is_language_tag};
 use crate::export::pdf::Resolution;
 use crate::frame::Flip;
 use crate::layout::rules::LargePrintColors;
-use crate::layout::sheet::{SheetOptions, SheetSides};
-use crate::plan::{Print, PrintParts};
+use crate::layout::sheet::{Orientation, SheetOptions, SheetSides};
+use crate::plan::{Print, PrintParts, RulebookPrint};
 use crate::source::{Paper, Parse, Place};
 
 /// The file of a project's choices.
@@ -42,6 +42,9 @@ pub struct ProjectChoices {
     pub flip: Flip,
     pub rules_size: f32,
     pub rules_colors: LargePrintColors,
+    /// This and `language` are only a rulebook's.
+    pub orientation: Option<Orientation>,
+    pub language: Option<String>,
 }
 
 impl Default for ProjectChoices {
@@ -65,6 +68,8 @@ impl ProjectChoices {
             flip: Flip::default(),
             rules_size: *limits::RULES_SIZE.start(),
             rules_colors: LargePrintColors::default(),
+            orientation: None,
+            language: None,
         }
     }
 
@@ -124,6 +129,8 @@ impl ProjectChoices {
             editions: Vec::new(),
             title: None,
             copies: 1,
+            orientation: None,
+            language: None,
             ..self
         }
     }
@@ -140,6 +147,10 @@ impl ProjectChoices {
             let (least, most) = limits::RULES_SIZE.into_inner();
             let fault = error!(InvalidValue, "rules cannot be {} pt", self.rules_size);
             return Err(fault.hint(format!("give a size from {least} to {most}")));
+        }
+        if let Some(tag) = self.language.as_ref().filter(|tag| !is_language_tag(tag)) {
+            let fault = error!(InvalidValue, "`{tag}` is not a language");
+            return Err(fault.hint("give a code such as en, fr or pt-BR"));
         }
         Ok(self)
     }
@@ -175,6 +186,32 @@ impl ProjectChoices {
         Ok(SheetOptions {
             flip: self.flip,
             ..SheetOptions::new(self.paper()?)
+        })
+    }
+
+    /// Asks for a rulebook, and for nothing that only a deck has.
+    pub fn rulebook_request(&self) -> CardRequest {
+        let mut request = CardRequest::default();
+        request.selection.rulebook = Some(RulebookOptions {
+            language: self.language.clone().unwrap_or_default(),
+            ..RulebookOptions::default()
+        });
+        request
+    }
+
+    /// How a rulebook's large print and web page are made.
+    pub fn rulebook_print(&self) -> Result<RulebookPrint> {
+        let sheets = SheetOptions {
+            orientation: self.orientation.unwrap_or_default(),
+            ..self.sheet()?
+        };
+        Ok(RulebookPrint {
+            paper: Paper(sheets.page()),
+            size: pt(self.rules_size),
+            colors: self.rules_colors,
+            has_word: false,
+            has_text: false,
+            has_booklet: false,
         })
     }
 

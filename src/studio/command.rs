@@ -101,6 +101,11 @@ impl ProjectChoices {
         for (chosen, usual) in chosen.into_iter().zip(usual) {
             flags.extend((chosen.value != usual.value).then_some(chosen));
         }
+        flags.extend(
+            self.orientation
+                .map(|it| CommandFlag::new(Build, "orientation", it)),
+        );
+        flags.extend((self.language.as_ref()).map(|it| CommandFlag::new(Build, "language", it)));
         if self.keep_back && has_photos {
             flags.push(CommandFlag {
                 value: None,

@@ -7,7 +7,7 @@ use super::choices::{DECK_FILE, PHOTO_FOLDER, PRINTER_FILE, PROJECT_FILE};
 use super::edit::History;
 use super::{FileChange, FileContent, HeldFiles, Keeping, ProjectChoices, StudioHost, StudioSetup};
 use crate::base::diag::{Report, Result, error};
-use crate::deck::{self, DeckSelection};
+use crate::deck::{self, DeckSelection, Rulebook};
 use crate::layout::calibration::{Readings, TestSheet};
 use crate::layout::sheet::Correction;
 use crate::plan::PrinterProfile;
@@ -69,6 +69,11 @@ impl DeskView<'_> {
         ProjectChoices::read(&self.place(PROJECT_FILE))
     }
 
+    /// Whether the project is a rulebook. A deck may have a file of that name too.
+    pub fn holds_rulebook(&self) -> bool {
+        self.files.held.has(Rulebook::FILE) && !self.files.held.has(DECK_FILE)
+    }
+
     /// The profile that the page's calibration made.
     pub fn printer(&self) -> Result<Option<PrinterProfile>> {
         let file = Some(self.place(PRINTER_FILE)).filter(Place::is_file);
@@ -110,7 +115,8 @@ impl DeskView<'_> {
         Ok(())
     }
 
-    fn save(&mut self, changes: Vec<FileChange>) {
+    /// Makes changes to the project's own files.
+    pub fn save(&mut self, changes: Vec<FileChange>) {
         self.host.keep(&changes);
         self.files.held.apply(&changes);
         self.files.writes += 1;
@@ -151,7 +157,7 @@ impl DeskView<'_> {
         if self.files.held.has(DECK_FILE) {
             (choices.title, choices.copies) = (None, 1);
         }
-        choices.deck = Some(name);
+        (choices.deck, choices.orientation, choices.language) = (Some(name), None, None);
         let file = choices.bundled_deck()?;
         let load = |file| deck::load(&file, &DeckSelection::default(), &Report::default());
         let offered = file.and_then(load).into_iter().flat_map(|it| it.editions);
@@ -170,6 +176,14 @@ impl DeskView<'_> {
     pub fn adopt(&mut self, deck: HeldFiles) -> Result<()> {
         let choices = self.choices()?.for_own_deck();
         self.replace_deck(deck, &choices, &[PRINTER_FILE])
+    }
+
+    /// Turns to a rulebook that has these files. Its pages are the same way up as the last one's.
+    pub fn adopt_rulebook(&mut self, rulebook: HeldFiles) -> Result<()> {
+        let before = self.choices()?;
+        let mut choices = before.clone().for_own_deck();
+        choices.orientation = before.orientation;
+        self.replace_deck(rulebook, &choices, &[PRINTER_FILE])
     }
 
     fn replace_deck(

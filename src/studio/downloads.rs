@@ -6,9 +6,10 @@ use std::io::Write;
 use serde::Serialize;
 
 use super::archive::ArchiveWriter;
+use super::routes::unsent;
 use super::wording::{in_plain_words, plain_hint};
 use super::{CommandLine, FlagScope};
-use crate::base::diag::{Report, Result, Severity, error};
+use crate::base::diag::{Report, Result, Severity};
 use crate::base::progress::Progress;
 use crate::deck::Filter;
 use crate::export::pdf::Resolution;
@@ -18,8 +19,28 @@ use crate::plan::{
     Encoder, Export, Output, OutputKind, Plan, RulesText, SheetSide, printing_steps,
 };
 
-/// The name in the ZIP file of the steps for printing.
-const STEPS_FILE: &str = "How to print.txt";
+/// The files of a deck, or of a rulebook.
+pub trait OfferedFiles: Send + Sync {
+    /// What is laid out already.
+    fn plan(&self) -> &Plan;
+
+    /// Every file, the main ones first.
+    fn list(&self, line: &CommandLine) -> Vec<Download>;
+
+    /// How to print them, a sentence or two at a time.
+    fn steps(&self) -> Vec<String>;
+
+    /// Writes the file of this name, and returns what to tell of it. `None` if there is none.
+    fn write(
+        &self,
+        name: &str,
+        progress: &Progress,
+        out: &mut dyn Write,
+    ) -> Result<Option<Vec<String>>>;
+
+    /// Writes every file into one ZIP, and returns why any is left out.
+    fn write_all(&self, progress: &Progress, out: &mut dyn Write) -> Result<Vec<String>>;
+}
 
 /// A deck that is laid out for printing.
 pub struct Downloads {
@@ -50,9 +71,12 @@ struct OfferedExport {
     kinds: Vec<OutputKind>,
 }
 
-impl Downloads {
-    /// Every file, those of `build` first.
-    pub fn list(&self, line: &CommandLine) -> Vec<Download> {
+impl OfferedFiles for Downloads {
+    fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    fn list(&self, line: &CommandLine) -> Vec<Download> {
         let mut all = Vec::new();
         for output in self.built() {
             let command = line.spelt("build", FlagScope::Build);
@@ -66,8 +90,7 @@ impl Downloads {
         all
     }
 
-    /// How to print the cards, a sentence or two at a time.
-    pub fn steps(&self) -> Vec<String> {
+    fn steps(&self) -> Vec<String> {
         let steps = printing_steps(&[&self.plan], &self.sheets);
         steps
             .iter()
@@ -76,6 +99,68 @@ impl Downloads {
             .collect()
     }
 
+    fn write(
+        &self,
+        name: &str,
+        progress: &Progress,
+        out: &mut dyn Write,
+    ) -> Result<Option<Vec<String>>> {
+        let mut write = |output: &Output| {
+            progress.start("Making the file", output.content.steps());
+            self.encode(output, progress, out)
+        };
+        if let Some(output) = self.built().find(|it| it.kind.file_name() == name) {
+            return write(output).map(|()| Some(Vec::new()));
+        }
+        let is_named = |kind: &OutputKind| kind.file_name() == name;
+        let mut offers = self.exports().into_iter();
+        let Some(offer) = offers.find(|offer| offer.kinds.iter().any(is_named)) else {
+            return Ok(None);
+        };
+        let (outputs, remarks) = self.lay_out(&offer.export)?;
+        let output = outputs.iter().find(|output| is_named(&output.kind));
+        Ok(output.map(write).transpose()?.map(|()| remarks))
+    }
+
+    fn write_all(&self, progress: &Progress, out: &mut dyn Write) -> Result<Vec<String>> {
+        let offers = self.exports();
+        progress.start("Laying out the pages", offers.len() as u64);
+        let (mut exported, mut left_out) = (Vec::new(), Vec::new());
+        let mut notes = vec![
+            self.plan.project.deck.name.clone(),
+            self.main_files(),
+            self.steps().join("\n"),
+            "The rest is there if you want it.".to_owned(),
+        ];
+        for offer in &offers {
+            match progress.counting(self.lay_out(&offer.export)) {
+                Ok((outputs, remarks)) => {
+                    exported.extend(outputs);
+                    notes.push(remarks.join("\n"));
+                }
+                Err(fault) => {
+                    let (name, why) = (offer.kinds[0].file_name(), in_plain_words(&fault));
+                    left_out.push(format!("{name} is left out. {why}"));
+                }
+            }
+        }
+
+        let outputs = Vec::from_iter(self.built().chain(&exported));
+        let steps = outputs.iter().map(|output| output.content.steps()).sum();
+        progress.start("Making the files", steps);
+        let mut zip = ArchiveWriter::new(out);
+        notes.extend_from_slice(&left_out);
+        zip.add_steps(&notes.join("\n\n"))?;
+        for output in outputs {
+            let mut bytes = Vec::new();
+            self.encode(output, progress, &mut bytes)?;
+            zip.add(&output.kind.file_name(), &bytes)?;
+        }
+        zip.finish().map(|()| left_out)
+    }
+}
+
+impl Downloads {
     /// A line for each file of `build`.
     fn main_files(&self) -> String {
         let line = |it: &Output| format!("{}: {}", it.kind.file_name(), heading_of(&it.kind).1);
@@ -152,69 +237,6 @@ impl Downloads {
         offers
     }
 
-    /// Writes the file of this name, and returns what to tell of it. `None` if there is none.
-    pub fn write(
-        &self,
-        name: &str,
-        progress: &Progress,
-        out: &mut dyn Write,
-    ) -> Result<Option<Vec<String>>> {
-        let mut write = |output: &Output| {
-            progress.start("Making the file", output.content.steps());
-            self.encode(output, progress, out)
-        };
-        if let Some(output) = self.built().find(|it| it.kind.file_name() == name) {
-            return write(output).map(|()| Some(Vec::new()));
-        }
-        let is_named = |kind: &OutputKind| kind.file_name() == name;
-        let mut offers = self.exports().into_iter();
-        let Some(offer) = offers.find(|offer| offer.kinds.iter().any(is_named)) else {
-            return Ok(None);
-        };
-        let (outputs, remarks) = self.lay_out(&offer.export)?;
-        let output = outputs.iter().find(|output| is_named(&output.kind));
-        Ok(output.map(write).transpose()?.map(|()| remarks))
-    }
-
-    /// Writes every file into one ZIP, and returns why any is left out.
-    pub fn write_all(&self, progress: &Progress, out: &mut dyn Write) -> Result<Vec<String>> {
-        let offers = self.exports();
-        progress.start("Laying out the pages", offers.len() as u64);
-        let (mut exported, mut left_out) = (Vec::new(), Vec::new());
-        let mut notes = vec![
-            self.plan.project.deck.name.clone(),
-            self.main_files(),
-            self.steps().join("\n"),
-            "The rest is there if you want it.".to_owned(),
-        ];
-        for offer in &offers {
-            match progress.counting(self.lay_out(&offer.export)) {
-                Ok((outputs, remarks)) => {
-                    exported.extend(outputs);
-                    notes.push(remarks.join("\n"));
-                }
-                Err(fault) => {
-                    let (name, why) = (offer.kinds[0].file_name(), in_plain_words(&fault));
-                    left_out.push(format!("{name} is left out. {why}"));
-                }
-            }
-        }
-
-        let outputs = Vec::from_iter(self.built().chain(&exported));
-        let steps = outputs.iter().map(|output| output.content.steps()).sum();
-        progress.start("Making the files", steps);
-        let mut zip = ArchiveWriter::new(out);
-        notes.extend_from_slice(&left_out);
-        let text = (notes.join("\n\n") + "\n").replace('\n', "\r\n");
-        zip.add(STEPS_FILE, text.as_bytes())?;
-        for output in outputs {
-            let mut bytes = Vec::new();
-            self.encode(output, progress, &mut bytes)?;
-            zip.add(&output.kind.file_name(), &bytes)?;
-        }
-        zip.finish().map(|()| left_out)
-    }
-
     /// An export's files, with its advice and then its warnings.
     fn lay_out(&self, export: &Export) -> Result<(Vec<Output>, Vec<String>)> {
         let report = Report::default();
@@ -238,21 +260,27 @@ impl Downloads {
             Encoder::new(Resolution::Auto, progress)
         };
         let encoded = encoder.encode(&output.content)?;
-        let written = encoded.write(out);
-        written.map_err(|cause| error!(CannotWrite, "cannot make the file: {cause}"))
+        encoded.write(out).map_err(unsent)
     }
 }
 
 impl Download {
-    fn new(kind: &OutputKind, about: Option<String>, command: String) -> Self {
-        let name = kind.file_name();
-        let (group, title) = heading_of(kind);
+    /// That of an output.
+    pub fn new(kind: &OutputKind, about: Option<String>, command: String) -> Self {
+        Self {
+            about,
+            ..Self::named(&kind.file_name(), heading_of(kind), command)
+        }
+    }
+
+    /// That of any other file, under its group and title.
+    pub fn named(name: &str, (group, title): (&'static str, String), command: String) -> Self {
         Self {
             url: format!("/downloads/{name}"),
-            name,
+            name: name.to_owned(),
             group,
             title,
-            about,
+            about: None,
             command,
         }
     }

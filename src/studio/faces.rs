@@ -26,6 +26,7 @@ const USUAL_HAND: u64 = 7;
 #[derive(Default)]
 pub struct CardViews {
     pub name: String,
+    pub language: String,
     /// The name and description of each edition that the deck has.
     pub editions: Vec<(String, String)>,
     /// How many cards a sample hand has.
@@ -60,6 +61,7 @@ impl CardViews {
         };
         let mut faces = Self {
             name: project.deck.name.clone(),
+            language: project.deck.language.clone(),
             editions: project.deck.editions.clone(),
             hand,
             ..Self::default()

@@ -10,6 +10,7 @@ use std::time::{Duration, SystemTime};
 
 use resvg::usvg::fontdb::Database;
 
+use super::archive::plain_path;
 use crate::base::diag::Result;
 use crate::source::{FileStamp, MemoryWorld, PathKind, World};
 
@@ -80,6 +81,12 @@ impl PartialEq for FileContent {
 }
 
 impl HeldFiles {
+    /// The files that the user has chosen, but for any whose path leads out.
+    pub fn brought(files: Vec<(String, FileContent)>) -> Self {
+        let plain = |(path, content): (String, _)| Some((plain_path(&path)?, content));
+        Self(files.into_iter().filter_map(plain).collect())
+    }
+
     /// The change that gives a path this content, or none.
     pub fn change(&self, path: impl Into<PathBuf>, after: Option<FileContent>) -> FileChange {
         let path = path.into();

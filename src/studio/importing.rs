@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::archive::plain_path;
 use super::choices::DECK_FILE;
 use super::routes::understood;
 use super::wording::{in_plain_words, plain_message};
@@ -29,8 +28,7 @@ impl Studio {
         files: Vec<(String, FileContent)>,
     ) -> Result<Value> {
         let ImportDetails { sheet } = understood(details)?;
-        let plain = |(path, content): (String, _)| Some((plain_path(&path)?, content));
-        let files = HeldFiles(files.into_iter().filter_map(plain).collect());
+        let files = HeldFiles::brought(files);
         let lists = Vec::from_iter(files.0.keys().filter(|path| holds_cards(path)));
         let [path] = lists[..] else {
             return Err(no_one_list(&lists));

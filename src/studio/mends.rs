@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::wording::setting_in_words;
 use super::{ProjectChoices, Snapshot};
 use crate::base::diag::{Diagnostic, DiagnosticKind, Hint, Remedy, Setting, Task};
+use crate::deck::Rulebook;
 use crate::photos::PhotoArrangement;
 
 /// One button.
@@ -25,6 +26,8 @@ enum MendAction {
     Control { control: &'static str },
     /// Opens a photo at one part of the editor.
     Photo { photo: String, part: &'static str },
+    /// Goes to a line of a rulebook's text.
+    Line { line: usize },
 }
 
 impl Mend {
@@ -59,6 +62,7 @@ impl Mend {
             _ => in_editor("Change the photo", "choice"),
         };
         let mut mends = Vec::from_iter(by_kind);
+        mends.extend(Self::of_line(fault, snapshot));
         if fault.kind == Kind::TooFewPictures {
             mends.extend(snapshot.spread.iter().flat_map(|it| Self::of_shortage(it)));
         }
@@ -67,6 +71,16 @@ impl Mend {
             mends.extend(mend);
         }
         mends
+    }
+
+    fn of_line(fault: &Diagnostic, snapshot: &Snapshot) -> Option<Self> {
+        snapshot.project.rulebook.as_ref()?.text.as_ref()?;
+        let span = fault.span.as_ref().filter(|it| it.file() == Rulebook::FILE);
+        let (line, _) = span?.position()?;
+        Some(Self::new(
+            &format!("Go to line {line}"),
+            MendAction::Line { line },
+        ))
     }
 
     /// The ways to print a game that has too few photos, without adding any.

@@ -19,6 +19,7 @@ mod problems;
 mod project;
 mod rebuild;
 mod routes;
+mod rulebook;
 mod saved;
 mod snapshot;
 mod wording;
@@ -26,12 +27,15 @@ mod wording;
 use std::sync::{Arc, Mutex};
 
 pub use archive::unpack_project;
-pub use choices::{PHOTO_FOLDER, PRINTER_FILE, PROJECT_FILE, ProjectChoices, game_title};
+pub use choices::{
+    DECK_FILE, PHOTO_FOLDER, PRINTER_FILE, PROJECT_FILE, ProjectChoices, game_title,
+};
 pub use command::{CommandFlag, CommandLine, FlagScope, shell_quoted};
 pub use held::{FileChange, FileContent, HeldFiles};
 pub use host::{Keeping, StudioHost, StudioJob, StudioSetup};
 pub use problems::ProblemCounts;
 pub use routes::{StudioReply, StudioRequest};
+pub use rulebook::rulebook_files;
 
 use crate::base::sync::locked;
 use crate::compile::BuildCache;

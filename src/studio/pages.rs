@@ -1,6 +1,6 @@
 //! The views of sheets and of rules.
 
-use super::downloads::Downloads;
+use super::downloads::OfferedFiles;
 use super::faces::CardViews;
 use super::picture::{PreviewPicture, ShownFace};
 use crate::base::diag::{Diagnostic, list};
@@ -17,7 +17,7 @@ pub struct PageViews {
     pub html: Option<RulesHtml>,
     /// The problems found in laying them out, which stay listed until these pages are replaced.
     pub problems: Vec<Diagnostic>,
-    pub downloads: Option<Downloads>,
+    pub downloads: Option<Box<dyn OfferedFiles>>,
 }
 
 /// rules.html, as it is built.
@@ -30,9 +30,13 @@ pub struct RulesHtml {
 
 impl PageViews {
     /// The pages of a plan's outputs.
-    pub fn new(downloads: Downloads, faces: &CardViews, problems: Vec<Diagnostic>) -> Self {
+    pub fn new(
+        downloads: Box<dyn OfferedFiles>,
+        faces: &CardViews,
+        problems: Vec<Diagnostic>,
+    ) -> Self {
         let mut pages = Self::default();
-        for output in &downloads.plan.outputs {
+        for output in &downloads.plan().outputs {
             match (&output.kind, &output.content) {
                 (OutputKind::Sheets { .. }, _) => pages.add_sheets(output, faces),
                 (OutputKind::Rules { .. }, _) => pages.rules.extend(pictures_of(output)),
@@ -41,6 +45,9 @@ impl PageViews {
                 }
                 _ => {}
             }
+        }
+        if downloads.plan().project.deck.rulebook.is_some() {
+            pages.name_by_number();
         }
         pages.problems = problems;
         pages.downloads = Some(downloads);
@@ -53,6 +60,14 @@ impl PageViews {
             self.rules.clone_from(&previous.rules);
         }
         self.html = self.html.take().or_else(|| previous.html.clone());
+    }
+
+    /// A rulebook has only one file of pages, and no cards to tell a screen reader what is on them.
+    fn name_by_number(&mut self) {
+        for (number, page) in (1..).zip(&mut self.rules) {
+            page.caption = format!("Page {number}");
+            page.alt = format!("Page {number}. {}", page.words);
+        }
     }
 
     fn add_sheets(&mut self, output: &Output, faces: &CardViews) {

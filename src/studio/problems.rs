@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::Snapshot;
 use super::mends::Mend;
 use super::picture::{PreviewPicture, ShownFace};
-use super::wording::{plain_advice, plain_message};
+use super::wording::{plain_advice, plain_message, rulebook_advice};
 use crate::base::diag::{BlamedCard, Diagnostic, DiagnosticKind, Report, Severity, Span};
 use crate::base::geom::Rect;
 use crate::frame::Fingerprint;
@@ -90,7 +90,10 @@ impl Problems {
                     severity: found.severity,
                     kind: found.kind,
                     message: plain_message(&found, snapshot.project.is_imported),
-                    advice: plain_advice(&found, snapshot.project.is_imported),
+                    advice: match &snapshot.project.rulebook {
+                        Some(rulebook) => rulebook.text.as_ref().and(rulebook_advice(&found)),
+                        None => plain_advice(&found, snapshot.project.is_imported),
+                    },
                     text: quote(&found),
                     mends: Mend::all_for(&found, snapshot),
                     pictures,

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::choices::{DECK_FILE, PHOTO_FOLDER, PRINTER_FILE};
 use super::desk::DeskView;
 use super::edit::HistorySummary;
+use super::rulebook::RulebookState;
 use super::{CommandFlag, CommandLine, FlagScope, Keeping, ProjectChoices};
 use crate::plan::PrinterProfile;
 use crate::source::Place;
@@ -16,6 +17,8 @@ pub struct ProjectState {
     pub writes: u64,
     /// Whether there is a deck. Without one, the page shows its gallery.
     pub is_started: bool,
+    /// Set if the deck is a rulebook.
+    pub rulebook: Option<RulebookState>,
     pub choices: ProjectChoices,
     /// What the page's calibration does, in words.
     printer: Option<String>,
@@ -38,9 +41,13 @@ impl ProjectState {
         Self {
             writes: desk.files.writes,
             is_started: false,
+            rulebook: None,
             choices,
             printer: printer.as_ref().map(PrinterProfile::in_words),
-            has_own_files: held.has(PHOTO_FOLDER) || held.has(DECK_FILE) || overlay.has(""),
+            has_own_files: held.has(PHOTO_FOLDER)
+                || held.has(DECK_FILE)
+                || desk.holds_rulebook()
+                || overlay.has(""),
             is_imported: held.has(DECK_FILE),
             steps,
             lacks_folder: desk.setup.keeping == Keeping::Folder
@@ -50,12 +57,18 @@ impl ProjectState {
 
     /// Whether the command that gives the page's files has to read the saved project.
     pub fn is_needed(&self) -> bool {
-        self.has_own_files || self.printer.is_some()
+        match &self.rulebook {
+            Some(rulebook) => rulebook.text.is_some(),
+            None => self.has_own_files || self.printer.is_some(),
+        }
     }
 
     /// That command. `typed` is what the preview was started with, and `saved` is the name of the
     /// saved project.
     pub fn command_line(&self, typed: &CommandLine, saved: &str, has_photos: bool) -> CommandLine {
+        if self.rulebook.is_some() {
+            return self.rulebook_line(typed, saved);
+        }
         let mut line = typed.clone();
         let is_whole = typed.deck.is_empty() || self.choices.deck.is_some();
         // The command refuses an empty folder.
@@ -82,6 +95,26 @@ impl ProjectState {
         }
         line.flags.extend(self.choices.flags(has_photos));
         line.deck = self.choices.deck.clone().unwrap_or(line.deck);
+        line
+    }
+
+    fn rulebook_line(&self, typed: &CommandLine, saved: &str) -> CommandLine {
+        const CHOSEN: [&str; 5] = [
+            "paper",
+            "orientation",
+            "rules-size",
+            "rules-colors",
+            "language",
+        ];
+        let mut line = typed.clone();
+        line.flags.retain(|flag| flag.name == "root");
+        if self.is_needed() {
+            line.deck = saved.to_owned();
+        } else {
+            let flags = self.choices.flags(false).into_iter();
+            line.flags
+                .extend(flags.filter(|flag| CHOSEN.contains(&&*flag.name)));
+        }
         line
     }
 }

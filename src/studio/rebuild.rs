@@ -7,15 +7,17 @@ use std::sync::Arc;
 
 use super::choices::{DECK_FILE, PHOTO_FOLDER};
 use super::desk::{Desk, DeskFiles, DeskView};
-use super::downloads::Downloads;
+use super::downloads::{Downloads, OfferedFiles};
 use super::edit::PhotoBoard;
 use super::faces::CardViews;
 use super::pages::PageViews;
 use super::problems::Problems;
 use super::project::ProjectState;
+use super::rulebook::{RulebookDownloads, RulebookState};
 use super::{ProjectChoices, Snapshot, Studio, StudioHost, StudioJob};
 use crate::base::diag::{Diagnostic, Report, Result};
-use crate::compile::{Project, Purpose};
+use crate::compile::{Project, Purpose, reword_for_rulebook};
+use crate::deck::{Rulebook, is_rulebook};
 use crate::source::{Place, World};
 
 /// How far the building has come.
@@ -64,6 +66,8 @@ impl Studio {
         let job = report.ok(self.job(&view, &choices, &report));
         let mut state = ProjectState::new(&view, choices, desk.history.summary());
         state.is_started = job.as_ref().is_none_or(|job| job.deck.is_some());
+        let rulebook = job.as_ref().and_then(rulebook_of);
+        state.rulebook = rulebook.map(|file| RulebookState::new(&view, file));
         let mut snapshot = previous.as_stale(state);
         let Some((project, job)) = job.and_then(|job| self.load(job, &previous, &report)) else {
             snapshot.board = Arc::new(previous.board.with_photos_of(&view));
@@ -92,19 +96,27 @@ impl Studio {
     /// The host's job, with the desk's choices and files.
     fn job(&self, desk: &DeskView, choices: &ProjectChoices, report: &Report) -> Result<StudioJob> {
         let mut job = self.host.job(choices, report)?;
+        let bundled = choices.bundled_deck()?;
+        let own = [DECK_FILE, Rulebook::FILE].map(|name| desk.place(name));
+        let own = own.into_iter().find(Place::is_file);
+        let is_bundled = bundled.is_some();
+        job.deck = job.deck.or(bundled.or(own).map(Ok));
+        if rulebook_of(&job).is_some() {
+            job.request = choices.rulebook_request();
+            job.request.cache = Some(self.cache.clone());
+            return Ok(job);
+        }
+
         let request = &mut job.request;
         choices.apply_to(request);
         request.purpose = Purpose::Preview;
         request.awaits_photos = true;
         request.cache = Some(self.cache.clone());
 
-        let bundled = choices.bundled_deck()?;
         // Finding the places for photos takes a second load, which a large deck is spared.
-        if bundled.is_some() || request.photos.is_some() || desk.files.held.has(PHOTO_FOLDER) {
+        if is_bundled || request.photos.is_some() || desk.files.held.has(PHOTO_FOLDER) {
             request.photos = Some(desk.photos(request.photos.take()));
         }
-        let own = Some(desk.place(DECK_FILE)).filter(Place::is_file);
-        job.deck = job.deck.or(bundled.or(own).map(Ok));
         if let Some(profile) = desk.printer()? {
             job.print.sheets.correction = profile.correction;
             job.export_paper.correction = profile.correction;
@@ -122,7 +134,8 @@ impl Studio {
         let file = report.ok(job.deck.take()?)?;
         let project = Project::load(&file, &job.request, report, &self.host.progress())?;
         let awaits_photos = project.deck.gallery.is_made_of_given_photos();
-        let is_unreadable = (project.cards.is_empty() && !awaits_photos) || report.has_unparsed();
+        let lacks_cards = project.cards.is_empty() && project.deck.rulebook.is_none();
+        let is_unreadable = (lacks_cards && !awaits_photos) || report.has_unparsed();
         (previous.faces.is_none() || !is_unreadable).then_some((project, job))
     }
 
@@ -131,10 +144,15 @@ impl Studio {
         let Some(pending) = builder.pending.take() else {
             return;
         };
-        let StudioJob { request, print, .. } = &pending.job;
         let cards = self.snapshot();
         let report = Report::default();
-        let plan = print.plan(pending.project, &request.filter, &report);
+        let downloads = lay_out(
+            pending.project,
+            &pending.job,
+            &cards.project.choices,
+            &report,
+        );
+        let plan = downloads.plan();
         let page_problems = report.take();
         let (world, card_problems) = (&*pending.job.world, &pending.card_problems);
         let problems = combined(&plan.project, world, card_problems, &page_problems);
@@ -143,12 +161,6 @@ impl Studio {
             self.cache.evict_unused();
         }
 
-        let downloads = Downloads {
-            plan,
-            sheets: print.sheets,
-            export_paper: pending.job.export_paper,
-            filter: request.filter.clone(),
-        };
         let faces = cards.faces.clone().unwrap_or_default();
         let mut pages = PageViews::new(downloads, &faces, page_problems);
         if problems.has_errors() {
@@ -159,9 +171,39 @@ impl Studio {
 
     fn publish_with(&self, mut snapshot: Snapshot, report: &Report) {
         self.host.report_refusals(report);
+        if snapshot.project.rulebook.is_some() {
+            reword_for_rulebook(report);
+        }
         snapshot.problems = Problems::new(report, &snapshot, |fault| self.host.quote(fault));
         self.publish(snapshot);
     }
+}
+
+/// The job's deck file, if that is a rulebook.
+fn rulebook_of(job: &StudioJob) -> Option<&Place> {
+    let file = job.deck.as_ref()?.as_ref().ok();
+    file.filter(|file| is_rulebook(file))
+}
+
+/// The pages that `build` would write, or `rules` for a rulebook.
+fn lay_out(
+    project: Project,
+    job: &StudioJob,
+    choices: &ProjectChoices,
+    report: &Report,
+) -> Box<dyn OfferedFiles> {
+    if project.deck.rulebook.is_some()
+        && let Some(print) = report.ok(choices.rulebook_print())
+    {
+        let plan = print.plan(project, report);
+        return Box::new(RulebookDownloads { plan, print });
+    }
+    Box::new(Downloads {
+        plan: job.print.plan(project, &job.request.filter, report),
+        sheets: job.print.sheets,
+        export_paper: job.export_paper,
+        filter: job.request.filter.clone(),
+    })
 }
 
 /// The problems of the cards and of the pages together, as `check` would report them.

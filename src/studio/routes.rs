@@ -139,6 +139,10 @@ impl Studio {
                 None => return Ok(None),
             },
             None if address == "/import" => answer["summary"] = self.import(details, files)?,
+            None if address == "/rulebook/read" => self.read_rulebook(details, files)?,
+            None if address == "/rulebook/write" && files.len() == 1 => {
+                self.write_rulebook(details, files[0].1.clone())?;
+            }
             None if self.change_project(address, details, &files)? => {}
             None => return Ok(None),
         }
@@ -180,7 +184,8 @@ pub(super) fn understood<T: DeserializeOwned>(details: Value) -> Result<T> {
     T::deserialize(details).map_err(|cause| error!(Usage, "the request is not understood: {cause}"))
 }
 
-fn unsent(cause: std::io::Error) -> Diagnostic {
+/// The error for an answer that cannot be written.
+pub(super) fn unsent(cause: std::io::Error) -> Diagnostic {
     error!(CannotWrite, "cannot make the file: {cause}")
 }
 
@@ -196,7 +201,7 @@ impl StudioReply {
             "pdf" => "application/pdf",
             "png" => "image/png",
             "svg" => "image/svg+xml",
-            "txt" => "text/plain; charset=utf-8",
+            "md" | "txt" => "text/plain; charset=utf-8",
             "webp" => "image/webp",
             "zip" => "application/zip",
             _ => "application/octet-stream",

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::json;
 
-use super::downloads::{Download, Downloads};
+use super::downloads::{Download, OfferedFiles};
 use super::edit::PhotoBoard;
 use super::faces::CardViews;
 use super::pages::PageViews;
@@ -82,6 +82,7 @@ struct EditorJson<'a> {
 #[derive(Serialize)]
 struct DeckJson<'a> {
     name: &'a str,
+    language: &'a str,
     editions: Vec<serde_json::Value>,
     cards: Vec<PictureJson<'a>>,
     backs: Vec<PictureJson<'a>>,
@@ -147,9 +148,9 @@ impl Snapshot {
     }
 
     /// The files to print, unless an error stands in their way.
-    pub fn downloads(&self) -> Result<&Downloads> {
+    pub fn downloads(&self) -> Result<&dyn OfferedFiles> {
         let is_sound = self.problems.counts.error == 0 && !self.is_stale;
-        let downloads = self.pages.downloads.as_ref().filter(|_| is_sound);
+        let downloads = self.pages.downloads.as_deref().filter(|_| is_sound);
         downloads.ok_or_else(|| {
             error!(Unavailable, "there is nothing to print yet")
                 .hint("mend the errors in the list of problems")
@@ -160,7 +161,11 @@ impl Snapshot {
     pub fn to_json(&self, version: u64, setup: &StudioSetup) -> String {
         let sights = Sight::ALL.map(|it| json!({ "name": it.name(), "matrix": it.matrix() }));
         let name = self.faces.as_ref().map(|faces| slug(&faces.name));
-        let stem = name.filter(|it| !it.is_empty()).unwrap_or("cards".into());
+        let (command, things) = match self.project.rulebook {
+            Some(_) => ("rules", "rules"),
+            None => ("build", "cards"),
+        };
+        let stem = name.filter(|it| !it.is_empty()).unwrap_or(things.into());
         let saved_name = format!("{stem}-project.zip");
         let line = self
             .project
@@ -168,6 +173,7 @@ impl Snapshot {
         let downloads = self.downloads().ok();
         let deck = self.faces.as_deref().map(|faces| DeckJson {
             name: &faces.name,
+            language: &faces.language,
             editions: Vec::from_iter(faces.editions.iter().map(edition_as_json)),
             cards: self.marked(&faces.cards),
             backs: self.marked(&faces.backs),
@@ -177,7 +183,7 @@ impl Snapshot {
             hand: faces.hand,
             downloads: downloads.map(|it| it.list(&line)).unwrap_or_default(),
             zip_name: format!("{stem}-to-print.zip"),
-            steps: downloads.map(Downloads::steps).unwrap_or_default(),
+            steps: downloads.map(OfferedFiles::steps).unwrap_or_default(),
         });
         let state = StateJson {
             version,
@@ -194,7 +200,7 @@ impl Snapshot {
                 keeping: setup.keeping,
                 folder: Option::map(setup.photo_folder.as_ref(), |it| it.display().to_string()),
                 saved_name,
-                command: line.spelt("build", FlagScope::Build),
+                command: line.spelt(command, FlagScope::Build),
                 is_needed: self.project.is_needed(),
             },
             deck,

@@ -1,8 +1,11 @@
 //! Diagnostics in the words of someone who has met neither TOML nor a flag.
 
 use super::PHOTO_FOLDER;
-use crate::base::diag::{Diagnostic, DiagnosticKind, Hint, Remedy, Setting, Task};
+use crate::base::diag::{Diagnostic, DiagnosticKind, Hint, Remedy, Setting, Severity, Task};
 use crate::import::capitalized;
+
+const OTHER_SCRIPTS: &str = "The page has fonts for Latin, Greek and Cyrillic letters. For others, use \
+                             the cutdeck command, which can use this computer's fonts.";
 
 /// The message and its hint, as sentences.
 pub fn in_plain_words(fault: &Diagnostic) -> String {
@@ -39,10 +42,7 @@ pub fn plain_advice(fault: &Diagnostic, is_imported: bool) -> Option<String> {
         Kind::LowResolution => "Use a larger copy of it, or zoom out. It will still print.",
         Kind::HeavyCrop | Kind::HeadsCut => "Choose what stays in view, or show all of it.",
         Kind::ColorProfile => "Its colours may be a little off.",
-        Kind::MissingGlyph if is_imported => {
-            "The page has fonts for Latin, Greek and Cyrillic letters. For others, make the deck \
-             with the cutdeck command, which can use this computer's fonts."
-        }
+        Kind::MissingGlyph if is_imported => OTHER_SCRIPTS,
         Kind::Overflow | Kind::NoRoom | Kind::SmallText if is_imported => {
             "Shorten it in your file, and choose that file again."
         }
@@ -56,6 +56,23 @@ pub fn plain_advice(fault: &Diagnostic, is_imported: bool) -> Option<String> {
             return hint.map(|hint| sentence(&hint.words()));
         }
         _ => return None,
+    };
+    Some(words.to_owned())
+}
+
+/// What to do about a problem of a rulebook whose text is in the page.
+pub fn rulebook_advice(fault: &Diagnostic) -> Option<String> {
+    use DiagnosticKind as Kind;
+    let words = match fault.kind {
+        Kind::MissingFile | Kind::LeftOut => {
+            "To have the picture, start again from a folder that holds both it and the rules. Or \
+             take it out of the text."
+        }
+        Kind::MissingGlyph if fault.severity == Severity::Error => OTHER_SCRIPTS,
+        _ => {
+            let hint = fault.hint.as_ref().map(plain_hint);
+            return hint.filter(|it| !it.is_empty()).as_deref().map(sentence);
+        }
     };
     Some(words.to_owned())
 }
@@ -86,6 +103,7 @@ pub fn setting_in_words(setting: Setting, value: Option<&str>) -> Option<String>
         (Setting::RulesSize, Some(size)) => format!("rules of {size} pt"),
         (Setting::Sides, Some("separate")) => "backs on pages of their own".to_owned(),
         (Setting::Paper, None) => "other paper".to_owned(),
+        (Setting::RulesSize, None) => "size of the letters".to_owned(),
         (Setting::Title, _) => "“Name of the game”".to_owned(),
         (Setting::Photos, _) => "“Add photos”".to_owned(),
         _ => return None,

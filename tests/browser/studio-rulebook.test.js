@@ -71,7 +71,7 @@ for (const [name, way] of Object.entries(WAYS)) {
     await user.press("Next: get the files");
     const pdf = await user.download(/^Rules in large print/);
     assert.ok(pdf.bytes.includes("792.0 612.0]"), "it is on Letter, sideways");
-    assert.equal((await user.download(/rules\.md/)).bytes.toString(), corrected);
+    assert.equal((await user.download(/rules\.md/)).bytes.toString(), `---\nlang: fr\n---\n\n${corrected}`);
     await check(studio);
 
     await user.unfold("from the command line");
@@ -123,13 +123,13 @@ test("a PDF leads here from anywhere, a damaged one is refused, and a scan is re
   await finding.waitFor();
 });
 
-test("an error keeps the text and leads to its line, and a reload keeps what was just typed", async (t) => {
+test("a problem keeps the text and leads to its line, and a reload keeps what was just typed", async (t) => {
   const studio = await openStudio(t);
   const { page, user } = studio;
   await paste(studio, RUMMY);
   const broken = `${RUMMY}\n![A meld](meld.png)\n`;
   await user.type("The words of the rules", broken);
-  await user.press("1 error");
+  await user.press("1 warning");
   await user.press("Go to line 7");
   assert.equal(await page.evaluate(() => String(getSelection())), "![A meld](meld.png)");
   assert.equal(await words(page).inputValue(), broken);

@@ -61,6 +61,7 @@ mod shrinking;
 mod spreadsheets;
 mod stock;
 mod studio;
+mod studio_rulebook;
 mod support;
 mod svg;
 mod syntax;

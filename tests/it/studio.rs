@@ -15,22 +15,22 @@ const WORDS: &[u8] = b"cat\tle chat\ndog\tle chien\nhorse\tle cheval\n";
 
 /// The state after a change that must be taken.
 #[track_caller]
-fn changed(page: &Editor, address: &str, details: Value) -> Value {
+pub fn changed(page: &Editor, address: &str, details: Value) -> Value {
     page.after(&page.change(address, &details, &[]))
 }
 
 #[track_caller]
-fn with_files(page: &Editor, address: &str, files: &[(&str, &[u8])]) -> Value {
+pub fn with_files(page: &Editor, address: &str, files: &[(&str, &[u8])]) -> Value {
     page.after(&page.change(address, &json!({}), files))
 }
 
-fn photo(shade: u8) -> Vec<u8> {
+pub fn photo(shade: u8) -> Vec<u8> {
     let pixel = |x, y| image::Rgb([shade, (x / 4) as u8, (y / 4) as u8]);
     let picture = image::RgbImage::from_fn(900, 900, pixel);
     pixels::encoded(&picture, ImageFormat::Jpeg)
 }
 
-fn unzipped(zip: &[u8]) -> BTreeMap<String, Vec<u8>> {
+pub fn unzipped(zip: &[u8]) -> BTreeMap<String, Vec<u8>> {
     let mut zip = zip::ZipArchive::new(Cursor::new(zip)).unwrap();
     let mut files = BTreeMap::new();
     for index in 0..zip.len() {
@@ -52,7 +52,7 @@ fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
 
 /// Runs a command that the page shows, and returns the files that it writes, by name.
 #[track_caller]
-fn written_by(folder: &Folder, command: &str) -> BTreeMap<String, Vec<u8>> {
+pub fn written_by(folder: &Folder, command: &str) -> BTreeMap<String, Vec<u8>> {
     let mut words = Vec::new();
     for (index, part) in command.split('"').enumerate() {
         match index % 2 {

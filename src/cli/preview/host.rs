@@ -1,12 +1,13 @@
 //! This computer as the studio's host: the command's options, the disk, and what is published to
 //! the server's threads.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
 use serde_json::json;
 
+use super::rulebook::is_rulebook_file;
 use super::save::{make_folder, save_changes};
 use crate::base::diag::{Diagnostic, Report, Result, error};
 use crate::base::progress::{Meter, Progress};
@@ -98,7 +99,7 @@ impl StudioHost for PreviewHost {
         let setup = job.setup(report).map_err(as_fault)?;
         let export_paper = job.export_paper().map_err(as_fault)?;
         Ok(StudioJob {
-            deck: self.deck.as_ref().map(|deck| decks::locate(deck, &disk)),
+            deck: self.deck.as_ref().map(|deck| locate(deck, &disk)),
             request: job.cards.request(&disk),
             print: job.print(setup),
             export_paper,
@@ -131,6 +132,14 @@ impl StudioHost for PreviewHost {
     fn make_photo_folder(&self) -> Result<()> {
         make_folder(self.writable_folder()?)
     }
+}
+
+/// Unlike the other commands, the preview takes a rulebook as well as a deck.
+fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
+    if is_rulebook_file(named) {
+        return Ok(disk.deck_file(named, named));
+    }
+    decks::locate(named, disk)
 }
 
 fn as_fault(failure: Failure) -> Diagnostic {

@@ -2,6 +2,7 @@
 
 mod host;
 mod http;
+mod rulebook;
 mod save;
 mod server;
 mod typed;
@@ -20,6 +21,7 @@ use super::job::JobArgs;
 use super::root::Root;
 use super::{decks, project};
 use crate::base::diag::{Report, Result, error, list, plural};
+use crate::layout::sheet::Orientation;
 use crate::studio::{
     CommandLine, HeldFiles, Keeping, PROJECT_FILE, ProblemCounts, ProjectChoices, Studio,
     StudioSetup,
@@ -33,11 +35,12 @@ use server::PreviewSite;
 Examples:
   cutdeck preview                  choose a game, photos or a spreadsheet in the page
   cutdeck preview my-game
+  cutdeck preview rummy.pdf        correct another game's rules beside their large print
   cutdeck preview stool --art my-pictures --edition large-print
   cutdeck preview stool --photos photos --edit
   cutdeck preview my-game --no-open --port 8080")]
 pub struct PreviewArgs {
-    /// A bundled deck, a .toml file or a folder [default: deck.toml, or else the gallery]
+    /// A bundled deck, a .toml file, a folder or a rulebook [default: deck.toml, or else the gallery]
     deck: Option<PathBuf>,
     /// Save what you do to the pictures in the page to the folder of --photos
     #[arg(long)]
@@ -56,7 +59,13 @@ pub struct PreviewArgs {
 pub fn run(mut args: PreviewArgs, matches: &ArgMatches, root: &Root, console: Console) -> Outcome {
     let mut setup = setup(&args, matches, root)?;
     let mut on_disk = None;
-    if let Some(named) = args.deck.as_deref().or(decks::here()) {
+    let named = args.deck.as_deref().or(decks::here());
+    if let Some(named) = named.filter(|it| rulebook::is_named_by(it)) {
+        setup.choices.orientation =
+            Some(args.job.orientation()).filter(|it| *it != Orientation::Auto);
+        on_disk = rulebook::open(named, root, &mut setup, console)?;
+        args.job.leave_out(named);
+    } else if let Some(named) = named {
         let file = decks::locate(named, &Disk::new(root.clone()))?;
         setup.choices.deck = file.is_bundled().then(|| file.parent().name().into_owned());
         if let Some(files) = project::files_in(named) {

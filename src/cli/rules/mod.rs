@@ -11,7 +11,7 @@ use super::disk::Disk;
 use super::job::{DeckJob, LargePrintArgs};
 use super::options::{PageArgs, local_paper};
 use super::root::Root;
-use super::summary;
+use super::{project, summary};
 use crate::base::diag::{Diagnostic, Report, Result, Severity, error, list, plural};
 use crate::compile::{CardRequest, reword_for_rulebook};
 use crate::convert::Manuscript;
@@ -31,6 +31,7 @@ Examples:
   cutdeck rules rummy.docx --rules-size 28 --rules-colors yellow-on-black --booklet")]
 pub struct RulesArgs {
     /// A PDF, a Word document (.docx), a saved web page, plain text or Markdown
+    #[arg(id = "rulebook", value_name = "FILE")]
     file: PathBuf,
     #[command(flatten)]
     large_print: LargePrintArgs,
@@ -182,7 +183,8 @@ fn plan(args: &RulesArgs, folder: &RulebookFolder, job: &DeckJob) -> Option<Plan
         holds_whole_deck: &|_| false,
         progress: &job.progress,
     };
-    let plan = planner.plan(&job.disk.deck_file(&args.file, &args.file), &job.report);
+    let file = project::rulebook_of(&args.file).unwrap_or_else(|| args.file.clone());
+    let plan = planner.plan(&job.disk.deck_file(file, &args.file), &job.report);
     job.disk.report_refusals(&job.report);
     reword_for_rulebook(&job.report);
     plan
@@ -191,7 +193,8 @@ fn plan(args: &RulesArgs, folder: &RulebookFolder, job: &DeckJob) -> Option<Plan
 fn refuse_deck(named: &Path) -> Result<()> {
     let is_bundled = !named.exists() && BUNDLED.iter().any(|name| named == Path::new(name));
     let is_deck_file = named.extension().is_some_and(|ending| ending == "toml");
-    if !is_bundled && !is_deck_file && !named.join("deck.toml").is_file() {
+    let is_deck_project = project::is_project(named) && project::rulebook_of(named).is_none();
+    if !is_bundled && !is_deck_file && !is_deck_project && !named.join("deck.toml").is_file() {
         return Ok(());
     }
     let fault = error!(

@@ -56,7 +56,8 @@ impl CutMarks {
 }
 
 /// Which way up the paper is.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Orientation {
     /// Turn the cards on their sides if more of them then fit
     #[default]

@@ -90,10 +90,12 @@ export function showOptions(state) {
   // A state from before the last change would make a control jump back.
   if (isChanging()) return;
   const { choices } = state.project;
-  for (const name of /** @type {const} */ (["title", "paper", "sides", "flip", "copies", "rules_size", "rules_colors", "language"])) {
+  for (const name of /** @type {const} */ (["title", "paper", "sides", "flip", "copies", "rules_size", "rules_colors"])) {
     showValue(name, String(choices[name] ?? ""));
   }
-  showValue("orientation", choices.orientation ?? "portrait");
+  const [page] = state.deck?.rules ?? [];
+  showValue("orientation", choices.orientation ?? (page && page.width > page.height ? "landscape" : "portrait"));
+  showValue("language", choices.language ?? state.deck?.language ?? "en");
   if (choices.title === null) field("title").placeholder = state.deck?.name ?? "";
   field("keep_back").checked = choices.keep_back;
   byId("keep-back").hidden = !choices.keep_back && state.edit.photos.length === 0;

@@ -70,8 +70,8 @@ function rescue() {
 }
 
 /** @param {State} state */
-export function showText({ run, pending, project }) {
-  const { rulebook, keeping, writes, choices } = project;
+export function showText({ run, pending, project, deck }) {
+  const { rulebook, keeping, writes } = project;
   const isNewRun = run !== awaited.run;
   if (isNewRun) awaited = { run, writes: 0 };
   // What was kept only in memory went with the run before.
@@ -80,7 +80,7 @@ export function showText({ run, pending, project }) {
   // In a browser a new run may follow from this very text, which is then not sent again unasked.
   else if (isNewRun && (untaken.hidden || keeping !== "browser")) send();
 
-  box.lang = choices.language ?? "";
+  box.lang = deck?.language ?? "";
   if (isUnsent || writes < awaited.writes) return;
   file = rulebook?.file ?? "";
   // A text box has only line feeds.

@@ -51,6 +51,7 @@ import * as host from "./host.js";
  *
  * @typedef {object} DeckFacts
  * @property {string} name
+ * @property {string} language as a tag
  * @property {{name: string, description: string}[]} editions all that it has
  * @property {string | null} html the address of rules.html, which changes with it
  * @property {number} hand
