@@ -1,4 +1,4 @@
-// Makes the manual's pictures of the studio, docs/images/preview.png and studio.png: node tests/browser/screenshot.js
+// Makes the manual's pictures of the studio, in docs/images: node tests/browser/screenshot.js
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { cutdeck, edit, launchChromium, newFolder, startPreview } from "./harness.js";
@@ -7,6 +7,22 @@ const deck = newFolder();
 cutdeck("new", deck, "--from", "stool");
 const more = "If two players tie, they swap hands and count again, and the one who dealt last goes first. ";
 edit(join(deck, "deck.toml"), 'text = "Name the colour. Or,', `text = "Name the colour. ${more.repeat(5)}Or,`);
+
+const RUMMY = `# Rummy
+
+For two to six players. Be the first to lay down your whole hand.
+
+## Setting up
+
+- Deal **seven** each.
+- Put the rest face down, and turn the top one over beside them.
+
+## On your turn
+
+1. Take one from either pile.
+2. Lay down any sets or runs.
+3. Throw one away.
+`;
 
 const browser = await launchChromium();
 
@@ -37,6 +53,12 @@ try {
   await shoot("studio", undefined, async (page) => {
     await page.getByRole("button", { name: "Stool School" }).click();
     await page.getByRole("button", { name: "Edit Green 1" }).waitFor();
+  });
+  await shoot("studio-rules", undefined, async (page) => {
+    await page.getByRole("button", { name: "Make rules easier to read" }).click();
+    await page.getByRole("textbox", { name: "paste the rules" }).fill(RUMMY);
+    await page.getByRole("button", { name: "Make large print" }).click();
+    await page.getByRole("img", { name: "Page 1." }).waitFor();
   });
 } finally {
   await browser.close();
