@@ -18,6 +18,7 @@ use crate::source::{Scope, Template};
 use file::RulesFile;
 
 /// Parsed rules. The first block is a level 1 heading and no heading skips a level.
+#[derive(Default)]
 pub struct RulesDocument {
     pub title: String,
     pub blocks: Vec<Block>,
