@@ -109,7 +109,7 @@ test("a PDF leads here from anywhere, a damaged one is refused, and a scan is re
   const { page, user } = studio;
   await user.press("My spreadsheet or word list");
   await user.bring("Choose a file", onDisk({ "torn.pdf": "%PDF-1.7\n1 0 obj\n<<" }));
-  await page.getByRole("alert").getByText(/torn\.pdf.*damaged/).waitFor();
+  await page.getByRole("alert").getByText("The PDF cannot be read").waitFor();
   await user.press("All games");
 
   const scan = `<img style="break-before: page; display: block; width: 100%; height: 95vh" src="data:image/png;base64,${YELLOW.toString("base64")}">`;

@@ -85,7 +85,8 @@ function itemFor(problem) {
  */
 export function showProblems(state) {
   const worst = SEVERITIES.find((severity) => state.counts[severity] > 0);
-  setText(count, tally(state) || "No problems");
+  // A rulebook may still have things to check.
+  setText(count, tally(state) || (state.project.rulebook ? "No errors" : "No problems"));
   count.className = worst ?? "clean";
   count.ariaDisabled = String(!worst);
 
