@@ -69,6 +69,7 @@ pub fn rulebook_advice(fault: &Diagnostic) -> Option<String> {
              take it out of the text."
         }
         Kind::MissingGlyph if fault.severity == Severity::Error => OTHER_SCRIPTS,
+        Kind::MissingValue => "Type or paste the rules into the box.",
         _ => {
             let hint = fault.hint.as_ref().map(plain_hint);
             return hint.filter(|it| !it.is_empty()).as_deref().map(sentence);
