@@ -8,16 +8,20 @@ use super::flow::FlowLine;
 use super::hyphens::LineJoiner;
 use super::lines::PageLine;
 use super::page::{DoubtKind, PagePart, ReadPage};
-use super::paragraphs::{BodyType, FlowParagraph, heading_levels};
+use super::paragraphs::{BodyType, FlowParagraph, drop_empty_headings, heading_levels};
 use super::survey::Survey;
 use super::tables::PageTable;
-use crate::base::geom::{Extent, pt};
+use crate::base::geom::{Extent, Length, mm, pt};
 use crate::convert::Draft;
 use crate::convert::lists::{IndentedBlock, nest, take_marker};
 use crate::markup::{Block, BlockKind, CalloutKind, Figure, Inline, Table};
 
 /// The least size of large print, to which a picture's lettering is brought too.
 const LARGE_PRINT: f64 = 18.0;
+const WHOLE_WIDTH: Extent = Extent {
+    fixed: Length::ZERO,
+    share: 1.0,
+};
 
 /// What is read next.
 enum ReadBlock {
@@ -165,8 +169,10 @@ impl BlockBuilder<'_, '_> {
             table.rows[1].iter().flatten(),
         );
         let is_marked = top.clone().all(is_heading) && !second.clone().all(is_heading);
+        let is_wide =
+            table.rows[0].len() > 2 && (table.rows[0][0].is_empty() || !top.clone().all(is_number));
         let has_header =
-            is_marked || (!top.clone().any(is_number) && second.clone().any(is_number));
+            is_marked || is_wide || (!top.clone().any(is_number) && second.clone().any(is_number));
         let mut rows = Vec::new();
         for row in &table.rows {
             let mut cells = Vec::new();
@@ -208,18 +214,21 @@ impl BlockBuilder<'_, '_> {
 
     /// A picture is enlarged as much as the text round it.
     fn picture(&mut self, found: PageFigure, jpeg: Vec<u8>, page: usize) -> BlockKind {
-        if found.has_labels {
+        if found.has_small_print || found.captions.len() > 1 {
             self.findings.labels.insert(page);
         }
-        let fixed =
-            pt((found.rect.width() * (LARGE_PRINT / self.body.size).max(1.0)).round() as f32);
-        let width = Extent { fixed, share: 0.0 };
-        BlockKind::Figures(vec![self.figure(
-            jpeg,
-            found.description.trim(),
-            width,
-            page,
-        )])
+        let enlarged = pt((found.rect.width() * (LARGE_PRINT / self.body.size).max(1.0)) as f32);
+        let width = if enlarged < mm(150.0) {
+            Extent {
+                fixed: mm(enlarged.mm().round()),
+                share: 0.0,
+            }
+        } else {
+            WHOLE_WIDTH
+        };
+        let figure = self.figure(jpeg, found.description.trim(), width, page);
+        let caption = found.captions.join("; ");
+        BlockKind::Figures(vec![Figure { caption, ..figure }])
     }
 
     fn doubt(&mut self, kind: DoubtKind, jpegs: Vec<Vec<u8>>, page: usize) -> BlockKind {
@@ -232,11 +241,7 @@ impl BlockBuilder<'_, '_> {
         let label = vec![Inline::bold(self.about_page(key, page))];
         let mut blocks = vec![self.draft.block(BlockKind::Paragraph(label))];
         for jpeg in jpegs {
-            let whole = Extent {
-                fixed: pt(0.0),
-                share: 1.0,
-            };
-            let figure = self.figure(jpeg, "", whole, page);
+            let figure = self.figure(jpeg, "", WHOLE_WIDTH, page);
             blocks.push(self.draft.block(BlockKind::Figures(vec![figure])));
         }
         BlockKind::Callout(CalloutKind::Note, blocks)
@@ -249,6 +254,7 @@ impl BlockBuilder<'_, '_> {
             ReadBlock::Other(_) => None,
         };
         let mut ranks = Vec::from_iter(read.iter().map(rank));
+        drop_empty_headings(&mut ranks);
         let title = take_title(&mut ranks);
         let level = heading_levels(ranks.iter().flatten().copied().collect());
 

@@ -8,6 +8,8 @@ use hayro::vello_cpu::{Pixmap, RasterizerSettings, RenderContext, Resources, Tar
 use hayro::{RenderCache, RenderSettings};
 use libjpeg_turbo_rs::{PixelFormat, Subsampling};
 
+use super::content::{Graphic, GraphicKind};
+
 /// Pixels to the point: 216 dpi, which still prints well at twice the size.
 const SCALE: f64 = 3.0;
 const MOST_PIXELS: f64 = 12e6;
@@ -16,22 +18,72 @@ const SQUARE: usize = 12;
 /// The difference between near pixels, out of 255, that lettering makes and paper's grain does not.
 const SHARP: u8 = 64;
 
+/// Renders the parts of one page as they are asked for.
+pub struct PageRasters<'a, 'c> {
+    page: &'a Page<'a>,
+    /// From the page's own space to that of the parts.
+    transform: Affine,
+    bounds: Rect,
+    cache: &'c RenderCache<'a>,
+    /// Whether each rendering is so slow that one must serve for all.
+    is_heavy: bool,
+    last: Option<PageRaster>,
+}
+
+impl<'a, 'c> PageRasters<'a, 'c> {
+    /// For a page with these graphics.
+    pub fn new(
+        page: &'a Page<'a>,
+        transform: Affine,
+        bounds: Rect,
+        graphics: &[Graphic],
+        cache: &'c RenderCache<'a>,
+    ) -> Self {
+        let is_large =
+            |it: &Graphic| it.kind == GraphicKind::Image && it.rect.area() > bounds.area() * 0.1;
+        Self {
+            page,
+            transform,
+            bounds,
+            cache,
+            is_heavy: graphics.len() > 1_000 || graphics.iter().any(is_large),
+            last: None,
+        }
+    }
+
+    fn holding(&mut self, rect: Rect) -> &PageRaster {
+        let rect = rect.intersect(self.bounds);
+        self.last.take_if(|last| !last.area.contains_rect(rect));
+        let area = if self.is_heavy { self.bounds } else { rect };
+        self.last
+            .get_or_insert_with(|| PageRaster::new(self.page, self.transform, area, self.cache))
+    }
+
+    /// A JPEG of one part. `None` if that has no pixels.
+    pub fn jpeg(&mut self, rect: Rect) -> Option<Vec<u8>> {
+        self.holding(rect).jpeg(rect)
+    }
+
+    /// The small squares within `rect` that have sharp edges both ways, as lettering and drawings
+    /// do, and as rules, gradients and the grain of paper do not.
+    pub fn details(&mut self, rect: Rect) -> Vec<Rect> {
+        self.holding(rect).details(rect)
+    }
+}
+
 /// Part of a page, rendered.
-pub struct PageRaster {
+struct PageRaster {
+    area: Rect,
     pixels: Pixmap,
     /// From points to pixels.
     transform: Affine,
 }
 
 impl PageRaster {
-    /// Renders `area`, which is in the space that `transform` leads to.
-    pub fn new<'a>(
-        page: &'a Page<'a>,
-        transform: Affine,
-        area: Rect,
-        cache: &RenderCache<'a>,
-    ) -> Self {
-        let scale = SCALE
+    fn new<'a>(page: &'a Page<'a>, transform: Affine, area: Rect, cache: &RenderCache<'a>) -> Self {
+        // A symbol is enlarged more than anything else.
+        let scale = SCALE.max(120.0 / area.size().max_side().max(4.0));
+        let scale = scale
             .min((MOST_PIXELS / area.area()).sqrt())
             .min(16_000.0 / area.size().max_side());
         let to_pixels = Affine::translate(-area.origin().to_vec2()).then_scale(scale);
@@ -58,6 +110,7 @@ impl PageRaster {
         };
         context.render_with(&mut pixels, &mut Resources::default(), on_paper);
         Self {
+            area,
             pixels,
             transform: to_pixels,
         }
@@ -75,8 +128,7 @@ impl PageRaster {
         ]
     }
 
-    /// A JPEG of one part. `None` if that has no pixels.
-    pub fn jpeg(&self, rect: Rect) -> Option<Vec<u8>> {
+    fn jpeg(&self, rect: Rect) -> Option<Vec<u8>> {
         let [columns, rows] = self.covered(rect);
         let (all, stride) = (
             self.pixels.data_as_u8_slice(),
@@ -100,9 +152,7 @@ impl PageRaster {
         .ok()
     }
 
-    /// The small squares within `rect` that have sharp edges both ways, as lettering and drawings
-    /// do, and as rules, gradients and the grain of paper do not.
-    pub fn details(&self, rect: Rect) -> Vec<Rect> {
+    fn details(&self, rect: Rect) -> Vec<Rect> {
         let [columns, rows] = self.covered(rect);
         let (all, stride) = (self.pixels.data(), usize::from(self.pixels.width()));
         let green = |x: usize, y: usize| all[y * stride + x].g;

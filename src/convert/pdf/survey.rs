@@ -26,6 +26,13 @@ impl Survey {
         let is_rtl = reads_rtl(&text, "") == Some(true);
         let families = families_with_words(pages);
         for glyph in pages.iter_mut().flat_map(|page| &mut page.glyphs) {
+            if let Some(text) = &mut glyph.text {
+                text.retain(|c| !matches!(c, '\u{200b}' | '\u{feff}'));
+                // Google Docs gives this for every hyphen.
+                if text == "\u{ad}" && glyph.width > 0.0 {
+                    *text = "-".to_owned();
+                }
+            }
             if glyph
                 .text
                 .as_ref()
