@@ -46,6 +46,12 @@ impl CommandFlag {
         }
     }
 
+    /// An option that has none.
+    pub fn switch(scope: FlagScope, name: &str) -> Self {
+        let (name, value) = (name.to_owned(), None);
+        Self { scope, name, value }
+    }
+
     /// As it is typed into a shell.
     fn spelt(&self) -> String {
         let name = &self.name;
@@ -107,10 +113,7 @@ impl ProjectChoices {
         );
         flags.extend((self.language.as_ref()).map(|it| CommandFlag::new(Build, "language", it)));
         if self.keep_back && has_photos {
-            flags.push(CommandFlag {
-                value: None,
-                ..CommandFlag::new(Cards, "keep-back", "")
-            });
+            flags.push(CommandFlag::switch(Cards, "keep-back"));
         }
         flags
     }

@@ -10,16 +10,16 @@ use crate::studio::archive::ArchiveWriter;
 use crate::studio::downloads::{Download, OfferedFiles};
 use crate::studio::routes::unsent;
 use crate::studio::wording::in_plain_words;
-use crate::studio::{CommandLine, FlagScope};
+use crate::studio::{CommandFlag, CommandLine, FlagScope};
 
 /// The Markdown, where it has pictures to go with it.
 const MANUSCRIPT_ZIP: &str = "rules-and-pictures.zip";
 
 /// The forms that are made only when they are asked for, each with the option that asks.
 const EXTRA_FORMS: [(OutputKind, &str); 3] = [
-    (OutputKind::Word(RulesText::Rules), "--docx"),
-    (OutputKind::PlainText(RulesText::Rules), "--text"),
-    (OutputKind::Booklet, "--booklet"),
+    (OutputKind::Word(RulesText::Rules), "docx"),
+    (OutputKind::PlainText(RulesText::Rules), "text"),
+    (OutputKind::Booklet, "booklet"),
 ];
 
 const STEPS: [&str; 2] = [
@@ -44,7 +44,10 @@ impl OfferedFiles for RulebookDownloads {
         let built = |it: &Output| Download::new(&it.kind, it.about.clone(), command.clone());
         let mut all = Vec::from_iter(self.plan.outputs.iter().map(built));
         for (kind, flag) in &EXTRA_FORMS {
-            all.push(Download::new(kind, None, format!("{command} {flag}")));
+            let mut line = line.clone();
+            line.flags.push(CommandFlag::switch(FlagScope::Build, flag));
+            let command = line.spelt("rules", FlagScope::Build);
+            all.push(Download::new(kind, None, command));
         }
         let mut rules = self.plan.project.deck.rules.iter();
         let (name, title) = match rules.any(|rules| !rules.pictures().is_empty()) {
