@@ -74,7 +74,9 @@ pub fn draw(
     // if they will not be printed, since that is how their pictures become known: otherwise a
     // filter would change where photos are dealt, and which replacements are said to match nothing.
     let all = Vec::from_iter(deck.cards.iter().chain(&deck.extras));
-    progress.start("Drawing cards", all.len() as u64);
+    if !all.is_empty() {
+        progress.start("Drawing cards", all.len() as u64);
+    }
     let drawer = SideDrawer {
         deck,
         cards: &all,

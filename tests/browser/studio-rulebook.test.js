@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { assertAccessibleNow, open } from "./checks.js";
-import { YELLOW, browser, drop } from "./editing.js";
+import { browser, drop } from "./editing.js";
 import { cutdeckIn, startPreview } from "./harness.js";
 import { FILE, MOUSE, User, assertFocusInSight, isShowing, onDisk, openStudio } from "./studio.js";
 
@@ -95,10 +95,13 @@ for (const [name, way] of Object.entries(WAYS)) {
   });
 }
 
-/** The path of a PDF of this page. @param {string} html */
+/** The path of a PDF of this page, and then of a scan of it. @param {string} html */
 async function pdfOf(html) {
   const page = await browser.newPage();
-  await page.setContent(html);
+  await page.setViewportSize({ width: 600, height: 780 });
+  await page.setContent(html.repeat(8));
+  const scan = (await page.screenshot()).toString("base64");
+  await page.setContent(`${html}<img style="break-before: page; display: block; width: 95%" src="data:image/png;base64,${scan}">`);
   const [path] = onDisk({ "whist.pdf": await page.pdf() });
   await page.close();
   return path;
@@ -112,8 +115,7 @@ test("a PDF leads here from anywhere, a damaged one is refused, and a scan is re
   await page.getByRole("alert").getByText("The PDF cannot be read").waitFor();
   await user.press("All games");
 
-  const scan = `<img style="break-before: page; display: block; width: 100%; height: 95vh" src="data:image/png;base64,${YELLOW.toString("base64")}">`;
-  await drop(page.getByRole("heading", { name: "Start with a game" }), [await pdfOf(`<h1>Whist</h1><p>Follow suit if you can, and win the trick with a trump.</p>${scan}`)]);
+  await drop(page.getByRole("heading", { name: "Start with a game" }), [await pdfOf(`<h1>Whist</h1><p>Follow suit if you can, and win the trick with a trump.</p>`)]);
   await isShowing(page, "Whist");
   await prints(page, "Follow suit if you can");
   const finding = page.getByRole("list", { name: "Things to check" }).getByText(/page 2/i);

@@ -169,7 +169,10 @@ fn a_file_that_cannot_be_read_is_refused_and_leaves_the_work() {
         let reply = page.change("/rulebook/read", &json!({}), files);
         reply.is_refusal(409, why);
     };
-    refused(&[("torn.pdf", b"%PDF-1.7\n1 0 obj\n<<")], "PDF cannot be read");
+    refused(
+        &[("torn.pdf", b"%PDF-1.7\n1 0 obj\n<<")],
+        "PDF cannot be read",
+    );
     refused(&[("page.jpg", &photo(0))], "is a picture");
     refused(&[("a.txt", b"One"), ("b.txt", b"Two")], "one file");
     refused(&[], "no file");
