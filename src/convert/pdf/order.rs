@@ -409,16 +409,22 @@ impl<'a> PageOrder<'a> {
 /// Makes each heading as wide as the prose that it heads, so that the two are never cut apart.
 fn with_wide_headings(units: &[PageUnit], mut rects: Vec<Rect>, em: f64) -> Vec<Rect> {
     for (index, unit) in units.iter().enumerate() {
-        if !unit
+        let Some(heading) = unit
             .passage()
-            .is_some_and(|it| it.lines.len() < 3 && !it.is_prose())
-        {
+            .filter(|it| it.lines.len() < 3 && !it.is_prose())
+        else {
             continue;
-        }
+        };
+        // A large heading may be centred clear of its text, but a label must not reach over a gutter.
+        let reach = if heading.first().size > em * 1.14 {
+            em * 4.0
+        } else {
+            0.0
+        };
         let own = rects[index];
         let is_under = |other: &usize| {
             (0.0..em * 3.5).contains(&(rects[*other].y0 - own.y1))
-                && shared_width(own, rects[*other]) > em * -4.0
+                && shared_width(own, rects[*other]) > -reach
         };
         let distance =
             |other: &usize| rects[*other].y0 - shared_width(own, rects[*other]).min(0.0) * 4.0;
