@@ -629,6 +629,21 @@ fn a_rulebooks_markdown_keeps_its_numbers_and_doubts_its_lazy_lines() {
 }
 
 #[test]
+fn a_rulebooks_lines_stay_apart_unless_its_markdown_is_wrapped() {
+    let typed = "# Dice\n\nLevel 1\nYou need 3\nLevel 2\nYou need 5\n";
+    let wrapped = format!("{typed}\nThrow\nthe dice\nagain.\n");
+    for (markdown, line) in [
+        (typed, "You need 3"),
+        (&wrapped, "Level 1 You need 3 Level 2 You need 5"),
+    ] {
+        let folder = Folder::new();
+        folder.write("game.md", markdown).run("rules game.md").ok();
+        let lines = folder.pdf(LARGE_PRINT).lines(0);
+        assert!(lines.iter().any(|it| it.text.trim() == line), "{line}");
+    }
+}
+
+#[test]
 fn the_language_is_the_users_or_else_the_texts_or_else_the_files() {
     let english = "Deal the cards to the left, and play one of your own.";
     let french = "Le joueur qui a les cartes est le premier, et vous jouez une carte.";
@@ -654,7 +669,10 @@ fn the_language_is_the_users_or_else_the_texts_or_else_the_files() {
             &[&format!("lang=\"{tag}\"")],
         );
         if !line.contains("--language") {
-            run.says(&[&format!("Language: {tag}, going by the file (--language")]);
+            assert_holds(
+                &run.stdout,
+                &[&format!("Language: {tag}, going by the file (--language")],
+            );
         }
     }
 }

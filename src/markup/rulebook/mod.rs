@@ -1,19 +1,19 @@
 //! Reads the rules. pulldown-cmark finds their Markdown, and their HTML is read as a card's is.
 
+mod as_typed;
 mod extras;
 pub mod front_matter;
 mod pictures;
 mod quotes;
 mod rendered;
-mod typed_lists;
 
 use std::ops::Range;
 
+use as_typed::TypedLayout;
 pub use pictures::with_picture_paths;
 use pulldown_cmark::{Event, LinkType, OffsetIter, Options, Parser, Tag, TagEnd};
 use quotes::Quotes;
 pub use rendered::{Rendered, RenderedSegment};
-use typed_lists::TypedLists;
 
 use super::build::{Leaf, TreeBuilder};
 use super::{
@@ -30,15 +30,15 @@ pub fn parse(
     report: &Report,
 ) -> Result<Vec<Block>> {
     let text = front_matter::blanked(&rendered.text);
-    let lists = match markup.is_rulebook {
-        true => TypedLists::of(&text),
-        false => TypedLists::default(),
+    let typed = match markup.is_rulebook {
+        true => TypedLayout::of(&text),
+        false => TypedLayout::default(),
     };
-    if let Some(doubt) = lists.doubt(rendered) {
+    if let Some(doubt) = typed.doubt(rendered) {
         report.push(doubt);
     }
     let mut reader = MarkdownReader {
-        lists,
+        typed,
         events: Parser::new_ext(&text, options(markup.is_rulebook)).into_offset_iter(),
         tokenizer: Tokenizer::new(&text, markup, Dialect::Rules),
         tree: TreeBuilder::new(rendered.span(0..0)),
@@ -86,7 +86,7 @@ struct MarkdownReader<'a> {
     report: &'a Report,
     is_english: bool,
     quotes: Quotes,
-    lists: TypedLists,
+    typed: TypedLayout,
     /// The tree's depth outside each of Markdown's lists, tables and quotations that is open.
     depths: Vec<usize>,
     /// The figures since the last words, which will be shown side by side.
@@ -144,7 +144,7 @@ impl MarkdownReader<'_> {
             Event::Code(text) => self.as_typed(&text),
             Event::InlineHtml(html) => self.html(&html, range),
             Event::SoftBreak | Event::HardBreak if self.is_in_label => self.end_paragraph(),
-            Event::SoftBreak if !self.lists.is_lazy(range.start) => self.as_typed(" "),
+            Event::SoftBreak if !self.typed.keeps_break(range.start) => self.as_typed(" "),
             Event::SoftBreak | Event::HardBreak => self.as_typed("\n"),
             Event::Rule => self.tree.add(BlockKind::Rule),
             _ => {}
@@ -196,7 +196,7 @@ impl MarkdownReader<'_> {
             })),
             Tag::Item => {
                 self.leave_html();
-                self.tree.start_item(self.lists.label(range.start));
+                self.tree.start_item(self.typed.label(range.start));
             }
             Tag::TableHead | Tag::TableRow => {
                 self.leave_html();

@@ -1,6 +1,6 @@
-//! Where CommonMark would print a rulebook's lists otherwise than their author typed them.
+//! Where CommonMark would print a rulebook's lists and lines otherwise than their author typed them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
@@ -9,18 +9,21 @@ use crate::base::diag::{Diagnostic, list, warning};
 
 /// Everything is known by its place in the text.
 #[derive(Default)]
-pub struct TypedLists {
+pub struct TypedLayout {
     /// The items that keep their numbers. Those of a list that is all `1.` are counted instead.
     numbers: BTreeMap<usize, u64>,
     /// The line ends after which an item takes in an unindented line that starts with a capital,
     /// each with the place of that line.
     lazy_lines: BTreeMap<usize, usize>,
+    /// The line ends before a capital, if nearly all are so and the text is thus not wrapped.
+    breaks: BTreeSet<usize>,
 }
 
-impl TypedLists {
+impl TypedLayout {
     pub fn of(text: &str) -> Self {
         let mut found = Self::default();
         let mut open: Vec<Vec<(usize, u64)>> = Vec::new();
+        let mut line_ends = 0;
         for (event, range) in Parser::new_ext(text, super::options(true)).into_offset_iter() {
             let rest = &text[range.start..];
             match (event, open.last_mut()) {
@@ -38,14 +41,23 @@ impl TypedLists {
                     }
                     open.pop();
                 }
-                (Event::SoftBreak | Event::HardBreak, Some(_)) => {
+                (end @ (Event::SoftBreak | Event::HardBreak), items) => {
                     let line = rest.split_once('\n').map_or("", |(_, line)| line);
-                    if (line.trim_start_matches(['*', '_'])).starts_with(char::is_uppercase) {
+                    if items.is_some() && starts_with_capital(line) {
                         (found.lazy_lines).insert(range.start, text.len() - line.len());
+                    }
+                    if end == Event::SoftBreak {
+                        line_ends += 1;
+                        if starts_with_capital(line.trim_start_matches([' ', '\t', '>'])) {
+                            found.breaks.insert(range.start);
+                        }
                     }
                 }
                 _ => {}
             }
+        }
+        if found.breaks.len() < 3 || found.breaks.len() * 4 < line_ends * 3 {
+            found.breaks.clear();
         }
         found
     }
@@ -55,9 +67,9 @@ impl TypedLists {
         self.numbers.get(&at).map(|number| format!("{number}."))
     }
 
-    /// Whether the line after this line end may not be meant for its item.
-    pub fn is_lazy(&self, at: usize) -> bool {
-        self.lazy_lines.contains_key(&at)
+    /// Whether the line after this line end is printed as a new one.
+    pub fn keeps_break(&self, at: usize) -> bool {
+        self.lazy_lines.contains_key(&at) || self.breaks.contains(&at)
     }
 
     /// The one warning for all such lines.
@@ -81,4 +93,8 @@ impl TypedLists {
         let hint = "put a blank line before a line to end the list, or indent it if it belongs";
         Some(fault.at(&rendered.span(first..first)).hint(hint))
     }
+}
+
+fn starts_with_capital(line: &str) -> bool {
+    (line.trim_start_matches(['*', '_'])).starts_with(char::is_uppercase)
 }
