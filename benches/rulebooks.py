@@ -3,7 +3,7 @@
 usage: rulebooks.py [--cutdeck PATH] [--seconds N] [FILE...]
 
 Needs GNU time, ReportLab and python-docx. Prints the table that docs/performance.md holds, and
-fails if a word is lost. Files that are named are timed in place of those.
+fails if a word is lost. Files that are named are timed in place of those, and not checked.
 """
 
 import argparse

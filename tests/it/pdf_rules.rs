@@ -385,6 +385,73 @@ fn a_table_keeps_its_rows_and_its_last_cell() {
 }
 
 #[test]
+fn a_table_over_two_pages_is_one_and_loses_no_row() {
+    let row = |number: u32| {
+        let down = 80 + 18 * (number % 37);
+        let cells = [
+            format!("Sword {number}"),
+            format!("{}", number + 100),
+            format!("{}", number % 7),
+        ];
+        String::from_iter(
+            cells
+                .iter()
+                .zip([50, 200, 300])
+                .map(|(cell, across)| text((across, down), &[cell])),
+        )
+    };
+    let markdown =
+        Book::of([0..37, 37..74, 74..111].map(|rows| String::from_iter(rows.map(row)))).markdown();
+    assert_eq!(markdown.matches("| Sword ").count(), 111);
+    assert_eq!(markdown.matches("| --- | --- | --- |").count(), 1);
+}
+
+#[test]
+fn headings_that_differ_by_a_number_are_no_running_heads() {
+    let page = |players| {
+        set(
+            "B",
+            20.0,
+            (50, 80),
+            &[&format!("Setup for {players} players")],
+        ) + &text((50, 300), &DEAL)
+    };
+    assert_eq!(
+        Book::of((2..6).map(page))
+            .markdown()
+            .matches("# Setup for ")
+            .count(),
+        4
+    );
+}
+
+#[test]
+fn signs_powers_and_decimal_points_keep_their_meaning() {
+    let page = [
+        text((50, 100), &["+ 3 points for a set", "- 2 points for a joker"]),
+        text((50, 200), &["Chance of a hit.......... .5"]),
+        "BT /R 10 Tf 50 500 Td (Score 2) Tj /R 6 Tf 4 Ts (n) Tj /R 10 Tf 0 Ts ( on the 1) Tj /R 6 Tf 4 Ts (st) Tj /R 10 Tf 0 Ts ( turn.) Tj ET".to_owned(),
+    ];
+    let markdown = Book::of([page.concat()]).markdown();
+    assert_holds(
+        &markdown,
+        &["\\- 2 points", "hit … .5", "2<sup>n</sup> on the 1st turn"],
+    );
+}
+
+#[test]
+fn words_that_are_painted_out_are_reported() {
+    let page = text((50, 100), &["Deal 7 cards to each."])
+        + "q 1 g 48 697 120 12 re f Q "
+        + &text((50, 100), &["Deal 5 cards to each."]);
+    Book::of([page])
+        .run()
+        .1
+        .ok()
+        .says(&["page 1 may be out of order"]);
+}
+
+#[test]
 fn symbols_with_no_text_stay_in_their_line_as_pictures() {
     let page = [
         text((50, 100), &["To build a road you must pay one"]),

@@ -6,15 +6,15 @@ use super::figures::PageFigure;
 use super::findings::PdfFindings;
 use super::flow::FlowLine;
 use super::hyphens::LineJoiner;
-use super::lines::PageLine;
+use super::lines::{PageLine, split_leader};
 use super::page::{DoubtKind, PagePart, ReadPage};
-use super::paragraphs::{BodyType, FlowParagraph, drop_empty_headings, heading_levels};
+use super::paragraphs::{BodyType, FlowParagraph, demote_empty_headings, heading_levels};
 use super::survey::Survey;
 use super::tables::PageTable;
 use crate::base::geom::{Extent, Length, mm, pt};
 use crate::convert::Draft;
 use crate::convert::lists::{IndentedBlock, nest, take_marker};
-use crate::markup::{Block, BlockKind, CalloutKind, Figure, Inline, Table};
+use crate::markup::{Block, BlockKind, CalloutKind, Figure, Inline, Table, cell_text};
 
 /// The least size of large print, to which a picture's lettering is brought too.
 const LARGE_PRINT: f64 = 18.0;
@@ -80,8 +80,8 @@ pub fn build(
     };
     for (page, number) in pages.into_iter().zip(1..) {
         builder.pictures = 0;
-        for part in page.parts {
-            builder.add(part, number);
+        for (index, part) in page.parts.into_iter().enumerate() {
+            builder.add(part, number, index == 0);
         }
     }
     builder.finish()
@@ -96,13 +96,13 @@ fn lines_of(part: &PagePart) -> Vec<&PageLine> {
 }
 
 impl BlockBuilder<'_, '_> {
-    fn add(&mut self, part: PagePart, page: usize) {
+    fn add(&mut self, part: PagePart, page: usize, is_first: bool) {
         if lines_of(&part).iter().any(|line| !line.symbols.is_empty()) {
             self.findings.symbols.insert(page);
         }
         let kind = match part {
             PagePart::Line(line) => return self.add_line(line, page),
-            PagePart::Table(table) => self.table(table),
+            PagePart::Table(table) => return self.add_table(table, is_first),
             PagePart::Picture(figure, jpeg) => self.picture(figure, jpeg, page),
             PagePart::Doubt(kind, jpegs) => self.doubt(kind, jpegs, page),
         };
@@ -175,7 +175,22 @@ impl BlockBuilder<'_, '_> {
             .unwrap_or_else(|| Inline::plain("[?]"))
     }
 
-    fn table(&mut self, table: PageTable) -> BlockKind {
+    /// One that starts a page goes on from one with as many columns that ended the last.
+    fn add_table(&mut self, table: PageTable, starts_page: bool) {
+        let mut table = self.table(table);
+        if let Some(ReadBlock::Other(last)) = self.read.last_mut().filter(|_| starts_page)
+            && let BlockKind::Table(earlier) = &mut last.kind
+            && earlier.column_count() == table.column_count()
+        {
+            let top = |table: &Table| Vec::from_iter(table.rows[0].iter().map(|it| cell_text(it)));
+            let repeated = usize::from(top(earlier) == top(&table));
+            return earlier.rows.extend(table.rows.drain(repeated..));
+        }
+        self.read
+            .push(ReadBlock::Other(self.draft.block(BlockKind::Table(table))));
+    }
+
+    fn table(&mut self, table: PageTable) -> Table {
         let is_heading =
             |line: &PageLine| line.is_bold || line.tag.as_ref().is_some_and(|it| it.is_header_cell);
         let is_number = |line: &PageLine| !line.text.contains(char::is_alphabetic);
@@ -202,11 +217,11 @@ impl BlockBuilder<'_, '_> {
             }
             rows.push(cells);
         }
-        BlockKind::Table(Table {
+        Table {
             rows,
             has_header,
             alignments: Vec::new(),
-        })
+        }
     }
 
     fn about_page(&self, key: &str, page: usize) -> String {
@@ -269,10 +284,13 @@ impl BlockBuilder<'_, '_> {
             ReadBlock::Other(_) => None,
         };
         let mut ranks = Vec::from_iter(read.iter().map(rank));
-        drop_empty_headings(&mut ranks);
+        demote_empty_headings(&mut ranks);
         let title = take_title(&mut ranks);
         let level = heading_levels(ranks.iter().flatten().copied().collect());
 
+        // Where there is a "+ 3 points", the dash of "- 2 points" is no bullet.
+        let is_gain = |block: &ReadBlock| matches!(block, ReadBlock::Paragraph(it) if is_signed(&it.lines[0].line, "+"));
+        let has_signs = read.iter().any(is_gain);
         let mut blocks: Vec<IndentedBlock> = Vec::new();
         for (index, block) in read.into_iter().enumerate() {
             let paragraph = match block {
@@ -292,7 +310,10 @@ impl BlockBuilder<'_, '_> {
             } else {
                 ranks[index].map(&level)
             };
-            let marker = level.is_none().then(|| take_marker(&mut words)).flatten();
+            let is_penalty = has_signs && is_signed(&paragraph.lines[0].line, "-–");
+            let marker = (level.is_none() && !is_penalty)
+                .then(|| take_marker(&mut words))
+                .flatten();
             let kind = match level {
                 Some(level) => BlockKind::Heading(level, unstyled(words)),
                 None => BlockKind::Paragraph(words),
@@ -329,6 +350,12 @@ fn take_title(ranks: &mut [Option<u32>]) -> Option<usize> {
     Some(first)
 }
 
+/// Whether a line starts with one of these signs and a number.
+fn is_signed(line: &PageLine, signs: &str) -> bool {
+    let rest = line.text.strip_prefix(|c| signs.contains(c));
+    rest.is_some_and(|it| it.trim_start().starts_with(|c: char| c.is_ascii_digit()))
+}
+
 /// A heading has a style of its own.
 fn unstyled(mut words: Vec<Inline>) -> Vec<Inline> {
     for inline in &mut words {
@@ -341,8 +368,7 @@ fn unstyled(mut words: Vec<Inline>) -> Vec<Inline> {
 
 /// The dots that lead to a page number would fill lines of large print.
 fn shorten_leader(text: &mut String) {
-    if let Some(start) = text.find(". . . . .").or_else(|| text.find(".....")) {
-        let rest = text[start..].trim_start_matches(['.', ' ']);
-        *text = format!("{} … {rest}", text[..start].trim_end());
+    if let Some((before, after)) = split_leader(text) {
+        *text = format!("{before} … {after}");
     }
 }

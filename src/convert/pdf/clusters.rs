@@ -14,6 +14,15 @@ pub struct GraphicCluster {
     pub members: Vec<usize>,
 }
 
+impl GraphicCluster {
+    fn absorb(&mut self, other: Self) {
+        self.rect = self.rect.union(other.rect);
+        self.kind = self.kind.max(other.kind);
+        self.identity = hash((self.identity, other.identity));
+        self.members.extend(other.members);
+    }
+}
+
 /// Joins graphics that are within `gap` of each other, wherever the joined rectangle is `allowed`.
 pub fn of<'a>(
     graphics: impl Iterator<Item = (usize, &'a Graphic)>,
@@ -35,7 +44,7 @@ pub fn joined(
     gap: f64,
     allowed: impl Fn(Rect) -> bool,
 ) -> Vec<GraphicCluster> {
-    /// Beyond this many the page is scattered with marks, and the search would be slow.
+    /// Any more are taken as one, or the search would be slow.
     const MOST: usize = 2_000;
     let mut clusters: Vec<GraphicCluster> = Vec::new();
     for mut latest in parts {
@@ -54,17 +63,15 @@ pub fn joined(
         while let Some(near) = clusters.iter().rposition(|it| joins(it, &latest)) {
             let mut earlier = clusters.remove(near);
             let has_grown = !earlier.rect.contains_rect(latest.rect);
-            earlier.rect = earlier.rect.union(latest.rect);
-            earlier.kind = earlier.kind.max(latest.kind);
-            earlier.identity = hash((earlier.identity, latest.identity));
-            earlier.members.append(&mut latest.members);
+            earlier.absorb(latest);
             latest = earlier;
             if !has_grown {
                 break;
             }
         }
-        if clusters.len() < MOST {
-            clusters.push(latest);
+        match clusters.get_mut(MOST) {
+            Some(rest) => rest.absorb(latest),
+            None => clusters.push(latest),
         }
     }
     clusters

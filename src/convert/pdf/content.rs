@@ -108,6 +108,8 @@ pub struct PageContent {
     pub view: PageView,
     pub glyphs: Vec<PageGlyph>,
     pub graphics: Vec<Graphic>,
+    /// Where white has been painted over glyphs.
+    pub covered: Vec<Rect>,
     /// Whether some of it could not be read.
     pub is_incomplete: bool,
 }
@@ -124,7 +126,7 @@ impl<'a> ContentReader<'a> {
     pub fn read(&mut self, page: &Page<'a>) -> PageContent {
         let resources = page.resources();
         self.fonts
-            .add(resources.fonts.clone(), resources.x_objects.clone());
+            .start_page(resources.fonts.clone(), resources.x_objects.clone());
         let content = self.read_turned(page, 0);
         let mut counts = [0; 4];
         for glyph in &content.glyphs {
@@ -160,6 +162,7 @@ impl<'a> ContentReader<'a> {
             graphics: Vec::new(),
             clips: vec![bounds],
             open: Vec::new(),
+            covered: Vec::new(),
             masks: FxHashSet::default(),
             pixels: 0,
         };
@@ -176,6 +179,7 @@ impl<'a> ContentReader<'a> {
             },
             glyphs: collector.glyphs,
             graphics: collector.graphics,
+            covered: collector.covered,
             is_incomplete: is_damaged || is_crowded || lacks_font.load(Ordering::Relaxed),
         }
     }
@@ -196,6 +200,7 @@ struct MarkCollector<'r, 'a> {
     /// Each is within the one before, and the first is the page.
     clips: Vec<Rect>,
     open: Vec<OpenMarking>,
+    covered: Vec<Rect>,
     masks: FxHashSet<u128>,
     pixels: u64,
 }
@@ -225,6 +230,20 @@ impl MarkCollector<'_, '_> {
                 marking: self.marking(),
             });
         }
+    }
+
+    /// A correction may be typed over a white box, and the old words are still under it.
+    fn paint_out(&mut self, white: Rect) {
+        let recent = self.glyphs.iter().rev().take(4_000);
+        let hidden = recent
+            .filter(|it| white.contains(it.origin) && !it.is_space())
+            .map(PageGlyph::rect);
+        let hidden = hidden.filter(|it| white.contains(it.center()));
+        self.covered.extend(
+            hidden
+                .reduce(|a, b| a.union(b))
+                .map(|it| it.inflate(40.0, 10.0)),
+        );
     }
 
     fn placed(&mut self, glyph: &PositionedGlyph, transform: Affine) -> PageGlyph {
@@ -291,6 +310,9 @@ impl<'a> Device<'a> for MarkCollector<'_, 'a> {
         let kind = kind_of(&path);
         // Word and browsers paint white boxes behind everything.
         let is_blank = kind == GraphicKind::Ruled && color == Some([255; 4]);
+        if is_blank && matches!(mode, DrawMode::Fill(_)) && path.elements().len() < 7 {
+            self.paint_out(path.control_box().intersect(self.clip()));
+        }
         if !is_blank && !matches!(mode, DrawMode::Invisible) && !matches!(color, Some([.., 0])) {
             let rect = path.control_box();
             let mut shape = FxHasher::default();

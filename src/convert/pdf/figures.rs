@@ -4,8 +4,10 @@ use hayro::kurbo::Rect;
 
 use super::clusters;
 use super::content::{Graphic, GraphicKind, Marking};
+use super::geometry::{enclosing, shared_height, shared_width};
 use super::lines::{PageLine, SYMBOL};
-use super::passages::{self, Passage, shared_height, shared_width};
+use super::passages::{self, Passage};
+use super::raster::PageRasters;
 use super::survey::Survey;
 use super::tables::{self, PageUnit};
 use super::tags::PageTags;
@@ -78,6 +80,39 @@ impl<'a> FigureFinder<'a> {
         }
     }
 
+    /// The pictures among these graphics. `None` if the page is nothing but a picture.
+    pub fn find(
+        &self,
+        mut graphics: Vec<Graphic>,
+        passages: &[Passage],
+        tags: &PageTags,
+        raster: &mut PageRasters,
+    ) -> Option<Vec<PageFigure>> {
+        let backdrops = self.backdrops(&graphics);
+        graphics.retain(|it| !self.survey.is_repeated(it, self.bounds) && !self.is_background(it));
+        if !backdrops.is_empty() {
+            let mut details = raster.details(enclosing(backdrops.iter().copied()));
+            details.retain(|square| backdrops.iter().any(|it| it.overlaps(*square)));
+            graphics.extend(self.showing_through(details, passages));
+        }
+        let mut figures = self.figures(&graphics, tags);
+        // A flattened background comes in pieces, each of which is plain.
+        let mut is_plain =
+            |rect: Rect| raster.details(rect).len() as f64 <= (rect.area() / 1000.0).max(1.0);
+        figures.retain(|it| {
+            it.kind != GraphicKind::Image || !it.description.is_empty() || !is_plain(it.rect)
+        });
+
+        let pictured: f64 = figures.iter().map(|it| it.rect.area()).sum();
+        let is_only_picture = match passages.iter().map(Passage::word_count).sum() {
+            0 => !backdrops.is_empty() || !figures.is_empty(),
+            1..5 if backdrops.is_empty() => pictured > self.bounds.area() * 0.3,
+            1..5usize => !figures.is_empty(),
+            _ => false,
+        };
+        (!is_only_picture).then_some(figures)
+    }
+
     /// The share of a rectangle that text covers.
     fn covered(&self, rect: Rect) -> f64 {
         self.text
@@ -116,24 +151,19 @@ impl<'a> FigureFinder<'a> {
             || (is_box && holds_text())
     }
 
-    /// The images behind the text that are this page's own. They may have pictures or words in them.
-    pub fn backdrops(&self, graphics: &[Graphic]) -> Vec<Rect> {
+    /// The images and drawings behind the text that are this page's own. They may have pictures or words in them.
+    fn backdrops(&self, graphics: &[Graphic]) -> Vec<Rect> {
         let is_large = |rect: Rect| rect.size().min_side() > self.survey.body_size * 4.0;
         let images = graphics
             .iter()
-            .filter(|it| it.kind == GraphicKind::Image && is_large(it.rect));
-        let behind = images.filter(|it| self.is_background(it) && !self.survey.is_repeated(it));
+            .filter(|it| it.kind >= GraphicKind::Intricate && is_large(it.rect));
+        let behind =
+            images.filter(|it| self.is_background(it) && !self.survey.is_repeated(it, self.bounds));
         behind.map(|it| it.rect).collect()
     }
 
-    /// The graphics that are in front, and may be parts of pictures.
-    pub fn foreground(&self, mut graphics: Vec<Graphic>) -> Vec<Graphic> {
-        graphics.retain(|it| !self.survey.is_repeated(it) && !self.is_background(it));
-        graphics
-    }
-
     /// The details of a backdrop that are clear of the text and of the page's border, as graphics.
-    pub fn showing_through(&self, details: Vec<Rect>, passages: &[Passage]) -> Vec<Graphic> {
+    fn showing_through(&self, details: Vec<Rect>, passages: &[Passage]) -> Vec<Graphic> {
         let em = self.survey.body_size;
         let border = self.bounds.size().min_side() * 0.05;
         let inner = self.bounds.inflate(-border, -border);
@@ -159,7 +189,7 @@ impl<'a> FigureFinder<'a> {
     }
 
     /// The pictures that these graphics make.
-    pub fn figures(&self, graphics: &[Graphic], tags: &PageTags) -> Vec<PageFigure> {
+    fn figures(&self, graphics: &[Graphic], tags: &PageTags) -> Vec<PageFigure> {
         let em = self.survey.body_size;
         let is_part = |(_, it): &(usize, &Graphic)| {
             let is_rule = it.rect.size().min_side() < 3.0 && it.kind < GraphicKind::Intricate;
@@ -173,7 +203,9 @@ impl<'a> FigureFinder<'a> {
         for cluster in clusters::joined(close, em * 3.0, |rect| self.is_diagram(rect)) {
             let size = cluster.rect.size() / em;
             let is_large = size.min_side() > 2.4 || (size.height > 0.7 && size.area() > 10.0);
-            let is_drawing = cluster.kind > GraphicKind::Simple || cluster.members.len() > 3;
+            let is_drawing = cluster.kind > GraphicKind::Simple
+                || cluster.members.len() > 3
+                || (cluster.kind == GraphicKind::Simple && size.min_side() > 4.0);
             // What is small but stands by a line may be a symbol that could not be put in it.
             let is_by_text = size.min_side() > 0.8
                 && self.covered(cluster.rect.inflate(em * 2.0, em * 0.6)) > 0.0;
@@ -224,7 +256,7 @@ impl<'a> FigureFinder<'a> {
                 _ if passage.lines.iter().any(|line| !line.symbols.is_empty()) => {
                     -passage.first().size / 2.0
                 }
-                ..4 if is_small => em * 2.0,
+                ..4 if is_small => em * 3.5,
                 ..8 => em,
                 _ => -em,
             };
@@ -268,7 +300,7 @@ impl<'a> FigureFinder<'a> {
             beside.map(|line| line.union(picture))
         };
         let entries = Vec::from_iter(small.filter_map(with_words));
-        (entries.len() > 3).then(|| passages::enclosing(entries.into_iter()))
+        (entries.len() > 3).then(|| enclosing(entries.into_iter()))
     }
 
     fn join_near(&self, figures: &mut Vec<PageFigure>) {

@@ -17,6 +17,8 @@ pub struct PdfFindings {
     pub symbols: PageNumbers,
     /// Those with words in their pictures.
     pub labels: PageNumbers,
+    /// Those with a reader's comments.
+    pub comments: PageNumbers,
     /// The running heads that were left out, each once.
     pub heads: Vec<String>,
 }
@@ -58,6 +60,16 @@ impl PdfFindings {
                 "the pictures of {pages} have words in them: labels are listed under each, and numbers and small print are only in its description"
             );
             draft.tell(kept.hint("type any that matter after the picture"));
+        }
+        if !self.comments.is_empty() {
+            let left = warning!(
+                LeftOut,
+                "the comments on {} are left out",
+                pages(&self.comments)
+            );
+            draft.tell(
+                left.hint("read them in a PDF viewer, and type in any that change the rules"),
+            );
         }
         if !self.heads.is_empty() {
             let heads = list(self.heads.iter().map(|head| format!("`{head}`")));

@@ -3,9 +3,9 @@
 use hayro::kurbo::Rect;
 
 use super::figures::PageFigure;
+use super::geometry::{facing, shared_height, shared_width};
 use super::lines::PageLine;
 use super::page::PagePart;
-use super::passages::{shared_height, shared_width};
 use super::survey::commonest_size;
 use super::tables::PageUnit;
 
@@ -42,15 +42,8 @@ pub fn of(units: Vec<PageUnit>, figures: &[PageFigure], is_rtl: bool) -> Vec<Pag
             PageUnit::Table(table) => tables.push((lines.len(), table)),
         }
     }
-    let facing = |rect: Rect| {
-        if is_rtl {
-            Rect::new(-rect.x1, rect.y0, -rect.x0, rect.y1)
-        } else {
-            rect
-        }
-    };
-    let rects = Vec::from_iter(lines.iter().map(|line| facing(line.rect)));
-    let pictures = Vec::from_iter(figures.iter().map(|figure| facing(figure.rect)));
+    let rects = Vec::from_iter(lines.iter().map(|line| facing(line.rect, is_rtl)));
+    let pictures = Vec::from_iter(figures.iter().map(|figure| facing(figure.rect, is_rtl)));
     let steps = Vec::from_iter((0..lines.len()).map(|index| step(&lines, &rects, index)));
 
     let mut parts = Vec::new();

@@ -58,7 +58,7 @@ impl FontTraits {
     }
 }
 
-/// The fonts of the pages that one thread has read.
+/// The fonts of one page.
 #[derive(Default)]
 pub struct FontFinder<'a> {
     cache: FontCache<'a>,
@@ -71,8 +71,13 @@ pub struct FontFinder<'a> {
 }
 
 impl<'a> FontFinder<'a> {
-    /// Takes in these fonts, and those of the forms among `objects`.
-    pub fn add(&mut self, fonts: Dict<'a>, objects: Dict<'a>) {
+    /// Turns to a page with these fonts, and those of the forms among its `objects`. What it finds
+    /// must not depend on which pages this thread had before.
+    pub fn start_page(&mut self, fonts: Dict<'a>, objects: Dict<'a>) {
+        *self = Self {
+            cache: self.cache.clone(),
+            ..Self::default()
+        };
         let settings = InterpreterSettings::default();
         let mut pending = vec![(fonts, objects)];
         while let Some((fonts, objects)) = pending.pop() {

@@ -78,7 +78,8 @@ impl LineJoiner {
         let is_compound = last_word.matches('-').count() > 1
             || has(&format!("{start}-{end}"))
             || (has(&start) && has(&end) && start.len() > 3);
-        let may_be_split = self.splits_words || !(has(&start) || has(&end));
+        let may_be_split =
+            self.splits_words || !(has(&start) || has(&end) || start.len().min(end.len()) > 4);
         has(&format!("{start}{end}"))
             || (may_be_split && !is_compound && line.starts_in_lower_case())
     }

@@ -1,11 +1,11 @@
 //! Joins runs and symbols into lines of styled words.
 
 use hayro::kurbo::Rect;
-use unicode_bidi::BidiInfo;
+use unicode_bidi::{BidiClass, BidiInfo, Level, bidi_class};
 use unicode_normalization::UnicodeNormalization;
 
 use super::content::{Graphic, GraphicKind, PageGlyph};
-use super::passages::shared_width;
+use super::geometry::shared_width;
 use super::runs::{self, TextRun, UprightRules};
 use super::survey::Survey;
 use super::symbols::{self, PlacedSymbol};
@@ -40,6 +40,7 @@ pub fn find(
     glyphs: Vec<PageGlyph>,
     graphics: &mut Vec<Graphic>,
     tags: &PageTags,
+    page: Rect,
     survey: &Survey,
 ) -> Option<Vec<PageLine>> {
     /// More than this is a map or a chart, and the work grows with the square of it.
@@ -50,7 +51,7 @@ pub fn find(
         return None;
     }
     let mut runs = join_touching(with_drop_caps(runs), &rules);
-    symbols::place(&mut runs, graphics, survey);
+    symbols::place(&mut runs, graphics, page, survey);
     let lines = join_spaced(with_markers(runs, &rules, graphics), &rules).into_iter();
     Some(lines.map(|run| PageLine::new(run, survey.is_rtl)).collect())
 }
@@ -107,7 +108,7 @@ fn join_touching(runs: Vec<TextRun>, rules: &UprightRules) -> Vec<TextRun> {
                 && (gap > small * -0.4 || (right.rect.x1 < left.rect.x1 && fills_hole()))
                 && a.size.max(b.size) < small * 1.8
                 && a.cell() == b.cell()
-                && !rules.part(left.rect, right.rect)
+                && !rules.separate(left.rect, right.rect)
         };
         while let Some(other) =
             (0..joined.len()).find(|&it| it != latest && touches(&joined[it], &joined[latest]))
@@ -152,7 +153,7 @@ fn with_markers(
             && words.letters().contains(char::is_alphabetic)
             && marker.size < words.size * 1.8
             && marker.cell() == words.cell()
-            && !rules.part(marker.rect, words.rect)
+            && !rules.separate(marker.rect, words.rect)
             // A bare number that is drawn just before its words is the first cell of a row.
             && (is_marker || next != index + 1)
         {
@@ -178,7 +179,7 @@ fn join_spaced(runs: Vec<TextRun>, rules: &UprightRules) -> Vec<TextRun> {
         if let Some(last) = joined.last_mut()
             && let Some(gap) = gaps[index - 1]
             && last.cell() == run.cell()
-            && !rules.part(last.rect, run.rect)
+            && !rules.separate(last.rect, run.rect)
         {
             let em = last.size.min(run.size);
             let lines_up = |other: &Rect, lines: f64| {
@@ -218,8 +219,12 @@ impl PageLine {
             symbols::fold_fractions(&mut run);
         }
         let mut pieces = spaced(&run);
-        if is_rtl {
-            pieces = in_reading_order(pieces);
+        let has_rtl = |(text, _): &(String, _)| {
+            text.chars()
+                .any(|c| matches!(bidi_class(c), BidiClass::R | BidiClass::AL))
+        };
+        if is_rtl || pieces.iter().any(has_rtl) {
+            pieces = in_reading_order(pieces, is_rtl);
         }
         let letters = || {
             run.glyphs.iter().filter(|it| {
@@ -247,6 +252,15 @@ impl PageLine {
         for (text, glyph) in pieces {
             line.add(&text, glyph);
         }
+        // "1st" and "2e" are no powers.
+        for inline in &mut line.words {
+            if let Inline::Text(text, style) = inline
+                && text.trim() != "n"
+                && text.trim().chars().all(char::is_alphabetic)
+            {
+                style.script = ScriptPosition::Level;
+            }
+        }
         line
     }
 
@@ -260,7 +274,7 @@ impl PageLine {
         let is_raised = !self.is_turned
             && glyph.size < self.size * 0.85
             && glyph.origin.y < self.baseline - self.size * 0.2
-            && text.starts_with(|c: char| c.is_ascii_digit());
+            && !text.starts_with(['®', '™', '©', '*', '†', '°', 'º', 'ª']);
         let style = InlineStyle {
             bold: glyph.font.is_bold,
             italic: glyph.font.is_italic,
@@ -301,10 +315,26 @@ impl PageLine {
         text.ends_with(['.', '!', '?', ':', '…', '。', '！', '？', '：'])
     }
 
+    /// Whether it is an entry of a contents list, with dots that lead to its page.
+    pub fn has_leader(&self) -> bool {
+        split_leader(&self.text).is_some()
+    }
+
     /// Whether the two are set in one size.
     pub fn has_size_of(&self, other: &Self) -> bool {
         self.size.max(other.size) < self.size.min(other.size) * 1.09
     }
+}
+
+/// The words before and after a row of dots.
+pub fn split_leader(text: &str) -> Option<(&str, &str)> {
+    let (before, rest) = match text.split_once(".....") {
+        Some((before, rest)) => (before, rest.trim_start_matches('.')),
+        None => text
+            .split_once(". . . . . ")
+            .map(|(before, rest)| (before, rest.trim_start_matches(". ")))?,
+    };
+    Some((before.trim_end(), rest.trim_start()))
 }
 
 /// The text of each glyph, with a space for each gap between words, and accents on their letters.
@@ -391,10 +421,13 @@ fn accented(letter: &str, accent: &str) -> Option<String> {
 }
 
 /// Undoes the order in which right-to-left text is shown. Numbers and Latin words keep theirs.
-fn in_reading_order(pieces: Vec<(String, &PageGlyph)>) -> Vec<(String, &PageGlyph)> {
+fn in_reading_order(pieces: Vec<(String, &PageGlyph)>, is_rtl: bool) -> Vec<(String, &PageGlyph)> {
     let first = |(text, _): &(String, _)| text.chars().next().unwrap_or(' ');
     let shown = String::from_iter(pieces.iter().map(first));
-    let bidi = BidiInfo::new(&shown, Some(unicode_bidi::Level::rtl()));
+    let bidi = BidiInfo::new(
+        &shown,
+        Some(if is_rtl { Level::rtl() } else { Level::ltr() }),
+    );
     let levels = Vec::from_iter(shown.char_indices().map(|(at, _)| bidi.levels[at]));
     let order = BidiInfo::reorder_visual(&levels);
     order

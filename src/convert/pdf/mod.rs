@@ -13,6 +13,7 @@ mod figures;
 mod findings;
 mod flow;
 mod fonts;
+mod geometry;
 mod hyphens;
 mod lines;
 mod order;
@@ -30,7 +31,8 @@ mod tags;
 use std::fmt::Display;
 
 use hayro::RenderCache;
-use hayro::hayro_syntax::object::{self, Dict};
+use hayro::hayro_syntax::object::{self, Array, Dict, Name};
+use hayro::hayro_syntax::page::Page;
 use hayro::hayro_syntax::{LoadPdfError, Pdf};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -121,7 +123,7 @@ fn read_pages(pdf: &Pdf, draft: &mut Draft) -> Result<Vec<Block>> {
     {
         let fault = error!(
             UnsupportedFormat,
-            "the PDF has no text: it is a scan, or its fonts do not say which letters they draw"
+            "the PDF has no text that can be read: it is a scan, its fonts do not name their letters, or its lines run downwards"
         );
         return Err(fault.hint(
             "look for the rules on the publisher's site, or have the text recognised (OCR): open \
@@ -144,6 +146,11 @@ fn read_pages(pdf: &Pdf, draft: &mut Draft) -> Result<Vec<Block>> {
     });
     let mut findings = PdfFindings {
         heads,
+        comments: (1..)
+            .zip(pages)
+            .filter(|(_, page)| has_comments(page))
+            .map(|(number, _)| number)
+            .collect(),
         ..PdfFindings::default()
     };
     let blocks = blocks::build(read.collect(), &survey, draft, &mut findings);
@@ -173,6 +180,21 @@ fn remove_running_heads(pages: &mut [LinedPage], survey: &Survey) -> Vec<String>
     heads
         .filter(|head| seen.insert(head.replace(|c: char| c.is_ascii_digit(), "")))
         .collect()
+}
+
+/// Whether a page has notes that a viewer shows, but that are not drawn on it.
+fn has_comments(page: &Page) -> bool {
+    let is_comment = |annotation: Dict| {
+        let kind = annotation.get::<Name>("Subtype");
+        let is_drawn = match kind.as_ref().map(Name::as_str) {
+            Some("Link" | "Widget" | "Popup") => true,
+            Some("FreeText") => annotation.contains_key("AP"),
+            _ => false,
+        };
+        !is_drawn && text_string(&annotation, "Contents").is_some_and(|it| !it.trim().is_empty())
+    };
+    let annotations = page.raw().get::<Array>("Annots");
+    annotations.is_some_and(|all| all.iter().any(is_comment))
 }
 
 /// A string of a dictionary, in whichever of PDF's encodings it has.

@@ -6,8 +6,9 @@
 
 use hayro::kurbo::Rect;
 
+use super::geometry::{enclosing, facing, shared_height, shared_width};
 use super::lines::PageLine;
-use super::passages::{Passage, enclosing, shared_height, shared_width};
+use super::passages::Passage;
 use super::tables::PageUnit;
 use crate::convert::lists::ListMarker;
 
@@ -17,6 +18,8 @@ pub struct PageOrder<'a> {
     /// A little smaller than the units, and mirrored if they are read from the right.
     rects: Vec<Rect>,
     em: f64,
+    /// How many more pairs of units may be weighed, so that a page of scattered lines is not slow.
+    budget: usize,
     doubts: &'a mut Vec<Rect>,
 }
 
@@ -29,17 +32,14 @@ impl<'a> PageOrder<'a> {
                 -(em * 0.1).min(rect.width() / 4.0),
                 -(em * 0.15).min(rect.height() / 4.0),
             );
-            if is_rtl {
-                Rect::new(-rect.x1, rect.y0, -rect.x0, rect.y1)
-            } else {
-                rect
-            }
+            facing(rect, is_rtl)
         };
         let rects = with_wide_headings(units, Vec::from_iter(units.iter().map(shrunk)), em);
         Self {
             units,
             rects,
             em,
+            budget: 500_000,
             doubts,
         }
     }
@@ -115,8 +115,14 @@ impl<'a> PageOrder<'a> {
         order.iter().enumerate().filter_map(passed).collect()
     }
 
-    fn arrange(&mut self, units: Vec<usize>) -> Vec<usize> {
+    fn arrange(&mut self, mut units: Vec<usize>) -> Vec<usize> {
         if units.len() < 2 {
+            return units;
+        }
+        self.budget = self.budget.saturating_sub(units.len().pow(2));
+        if self.budget == 0 {
+            self.doubt(&units);
+            units.sort_unstable();
             return units;
         }
         let (columns, bands) = (self.columns(&units), self.bands(&units));

@@ -4,13 +4,14 @@ use hayro::RenderCache;
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::Rect;
 
-use super::content::{Graphic, GraphicKind, PageContent, PageView};
+use super::content::{Graphic, PageContent, PageGlyph, PageView};
 use super::figures::{FigureFinder, PageFigure};
 use super::flow::{self, FlowLine};
+use super::geometry::{enclosing, merged, shared_height, shared_width};
 use super::lines::{self, PageLine};
 use super::order::PageOrder;
-use super::passages::{self, Passage, enclosing, shared_height, shared_width};
-use super::raster::{PageRasters, pieces};
+use super::passages::{self, Passage};
+use super::raster::PageRasters;
 use super::survey::Survey;
 use super::symbols::PlacedSymbol;
 use super::tables::{self, PageTable};
@@ -41,6 +42,8 @@ pub struct LinedPage {
     pub lines: Vec<PageLine>,
     graphics: Vec<Graphic>,
     tags: PageTags,
+    /// Where words have been painted out, and perhaps corrected.
+    covered: Vec<Rect>,
     /// What is wrong with the page as a whole.
     pub doubt: Option<DoubtKind>,
     /// The symbols that no earlier page has.
@@ -60,14 +63,20 @@ impl LinedPage {
         let glyphs = &content.glyphs;
         let is_recognised = glyphs.iter().filter(|it| it.is_invisible).count() * 2 > glyphs.len();
         let unknown = glyphs.iter().filter(|it| it.text.is_none()).count();
-        if unknown > 100 && unknown * 3 > glyphs.len() {
+        if (unknown > 100 && unknown * 3 > glyphs.len()) || runs_downwards(glyphs) {
             content.glyphs.clear();
             content.is_incomplete = true;
         }
         if is_recognised {
             content.graphics.clear();
         }
-        let lines = lines::find(content.glyphs, &mut content.graphics, &tags, survey);
+        let lines = lines::find(
+            content.glyphs,
+            &mut content.graphics,
+            &tags,
+            content.view.bounds,
+            survey,
+        );
         let doubt = if content.is_incomplete || lines.is_none() {
             Some(DoubtKind::Unread)
         } else {
@@ -77,6 +86,7 @@ impl LinedPage {
             view: content.view,
             lines: lines.unwrap_or_default(),
             graphics: content.graphics,
+            covered: content.covered,
             tags,
             doubt,
             new_symbols: Vec::new(),
@@ -90,76 +100,56 @@ impl LinedPage {
         survey: &Survey,
         cache: &RenderCache<'a>,
     ) -> ReadPage {
-        let (bounds, em) = (self.view.bounds, survey.body_size);
+        let bounds = self.view.bounds;
         let mut raster = PageRasters::new(page, self.view, &self.graphics, cache);
-        let is_tagged =
-            self.lines.iter().filter(|it| it.tag.is_some()).count() * 10 > self.lines.len() * 7;
+        let tagged = self.lines.iter().filter(|it| it.tag.is_some()).count();
+        let is_tagged = tagged * 10 > self.lines.len() * 7;
         let mut passages = passages::find(self.lines);
 
         let finder = FigureFinder::new(&passages, bounds, survey);
-        let backdrops = finder.backdrops(&self.graphics);
-        let mut graphics = finder.foreground(self.graphics);
-        let has_backdrop = !backdrops.is_empty();
-        if has_backdrop {
-            let mut details = raster.details(enclosing(backdrops.iter().copied()));
-            details.retain(|square| backdrops.iter().any(|it| it.overlaps(*square)));
-            graphics.extend(finder.showing_through(details, &passages));
-        }
-        let mut figures = finder.figures(&graphics, &self.tags);
-        // A flattened background comes in pieces, each of which is plain.
-        figures.retain(|it| {
-            it.kind != GraphicKind::Image
-                || !it.description.is_empty()
-                || raster.details(it.rect).len() as f64 > (it.rect.area() / 1000.0).max(1.0)
-        });
-
-        let words: usize = passages.iter().map(Passage::word_count).sum();
-        let pictured: f64 = figures.iter().map(|it| it.rect.area()).sum();
-        let is_only_picture = match words {
-            0 => has_backdrop || !figures.is_empty(),
-            1..5 => pictured > bounds.area() * if has_backdrop { 0.0 } else { 0.3 },
-            _ => false,
-        };
-        let page_doubt = self.doubt.or(is_only_picture.then_some(DoubtKind::Unread));
-        if page_doubt.is_some_and(|kind| kind != DoubtKind::Order) {
-            figures.clear();
-        }
+        let found = finder.find(self.graphics, &passages, &self.tags, &mut raster);
+        let page_doubt = self.doubt.or(found.is_none().then_some(DoubtKind::Unread));
+        let is_shown_whole = page_doubt.is_some_and(|kind| kind != DoubtKind::Order);
+        let mut figures = found.filter(|_| !is_shown_whole).unwrap_or_default();
         finder.take_labels(&mut figures, &mut passages);
 
-        let mut doubts = Vec::from_iter(finder.legend(&figures));
+        let mut doubts = self.covered;
+        doubts.extend(finder.legend(&figures));
         let mut parts = in_order(passages, &figures, is_tagged, survey, &mut doubts);
         for figure in figures {
             let at = place_of(figure.rect, &parts);
-            if let Some(jpeg) = raster.jpeg(figure.rect.inflate(2.0, 2.0)) {
-                parts.insert(at, PagePart::Picture(figure, jpeg));
-            }
+            let jpeg = raster.jpeg(figure.rect.inflate(2.0, 2.0));
+            parts.insert(at, PagePart::Picture(figure, jpeg.unwrap_or_default()));
         }
-        if let Some(kind) = page_doubt {
-            let pieces = pieces(raster.details(bounds), bounds.width() * 0.5);
-            parts.insert(
-                0,
-                PagePart::Doubt(
-                    kind,
-                    pieces
-                        .into_iter()
-                        .filter_map(|it| raster.jpeg(it))
-                        .collect(),
-                ),
-            );
-        } else {
-            for rect in merged(doubts) {
-                let is_in = |part: &PagePart| {
-                    part.text_rect()
-                        .is_some_and(|it| rect.contains(it.center()))
-                };
-                let at = parts.iter().position(is_in).unwrap_or(0);
-                let jpeg = raster.jpeg(rect.inflate(em * 0.5, em * 0.5));
-                parts.insert(at, PagePart::Doubt(DoubtKind::Order, Vec::from_iter(jpeg)));
-            }
+        match page_doubt {
+            Some(kind) => parts.insert(0, PagePart::Doubt(kind, raster.whole_in_pieces())),
+            None => mark_doubts(&mut parts, doubts, &mut raster),
         }
         let pictured = |symbol: &PlacedSymbol| Some((symbol.identity, raster.jpeg(symbol.rect)?));
         let symbols = self.new_symbols.iter().filter_map(pictured).collect();
         ReadPage { parts, symbols }
+    }
+}
+
+/// Whether most of the letters stand in columns, as Japanese and Chinese may.
+fn runs_downwards(glyphs: &[PageGlyph]) -> bool {
+    let is_over = |two: &&[PageGlyph]| {
+        let step = (two[1].origin - two[0].origin) / two[0].size;
+        step.x.abs() < 0.1 && (0.8..1.3).contains(&step.y)
+    };
+    glyphs.len() > 20 && glyphs.windows(2).filter(is_over).count() * 2 > glyphs.len()
+}
+
+/// Puts a picture of each doubted area before the first words in it.
+fn mark_doubts(parts: &mut Vec<PagePart>, doubts: Vec<Rect>, raster: &mut PageRasters) {
+    for rect in merged(doubts) {
+        let is_in = |part: &PagePart| {
+            part.text_rect()
+                .is_some_and(|it| rect.contains(it.center()))
+        };
+        let at = parts.iter().position(is_in).unwrap_or(0);
+        let jpeg = raster.jpeg(rect.inflate(5.0, 5.0));
+        parts.insert(at, PagePart::Doubt(DoubtKind::Order, Vec::from_iter(jpeg)));
     }
 }
 
@@ -232,16 +222,4 @@ fn place_of(picture: Rect, parts: &[PagePart]) -> usize {
         .iter()
         .take_while(|it| it.text_rect().is_none());
     index + 1 + pictures.count()
-}
-
-/// Joins the rectangles that overlap.
-fn merged(rects: Vec<Rect>) -> Vec<Rect> {
-    let mut merged: Vec<Rect> = Vec::new();
-    for mut rect in rects {
-        while let Some(index) = merged.iter().position(|other| other.overlaps(rect)) {
-            rect = rect.union(merged.remove(index));
-        }
-        merged.push(rect);
-    }
-    merged
 }

@@ -1,7 +1,7 @@
 //! Gathers lines into paragraphs, across columns and pages, and finds which are headings.
 
 use super::flow::{FlowLine, LineStep};
-use super::lines::PageLine;
+use super::lines::{PageLine, SYMBOL};
 use crate::convert::lists::ListMarker;
 use crate::markup::Inline;
 
@@ -38,7 +38,7 @@ impl FlowParagraph {
         let runs_on = next.step == LineStep::Next
             && line.starts_in_lower_case()
             && last.line.word_count() > 5;
-        if !(last.line.has_size_of(line) || runs_on) || has_leader(&last.line) {
+        if !(last.line.has_size_of(line) || runs_on) || last.line.has_leader() {
             return false;
         }
         // Whether the next word would have fitted, with this many ems to spare.
@@ -81,9 +81,11 @@ impl FlowParagraph {
                 && !is_after_heading
                 && (!is_ended || (is_next && !is_short(1.0)));
         }
-        // A list of what is in the box needs no bullets.
+        // A list of what is in the box needs no bullets, nor does one of ticks and crosses.
         let is_count = |line: &PageLine| {
-            line.text.starts_with(|c: char| c.is_ascii_digit()) && line.marker().is_none()
+            line.text.starts_with(
+                |c: char| matches!(c, '0'..='9' | '+' | '−' | SYMBOL | '\u{2190}'..='\u{2bff}'),
+            ) && line.marker().is_none()
         };
         if is_same_tag == Some(false) || (is_count(line) && is_count(self.first())) {
             return false;
@@ -172,7 +174,7 @@ impl FlowParagraph {
                 && words <= 9
                 && !is_sentence
                 && first.marker() != Some(ListMarker::Bullet));
-        let can_be = letters().count() > 1 && !first.is_turned && !has_leader(last);
+        let can_be = letters().count() > 1 && !first.is_turned && !last.has_leader();
         (is_heading && can_be).then(|| first.size.round() as u32 * 2 + u32::from(is_bold))
     }
 }
@@ -183,13 +185,8 @@ pub struct BodyType {
     pub family: u64,
 }
 
-/// Whether a line is an entry of a contents list, with dots that lead to its page.
-fn has_leader(line: &PageLine) -> bool {
-    line.text.contains(". . . . .") || line.text.contains(".....")
-}
-
 /// Three headings of one rank with nothing between them are a list or some labels.
-pub fn drop_empty_headings(ranks: &mut [Option<u32>]) {
+pub fn demote_empty_headings(ranks: &mut [Option<u32>]) {
     for run in ranks
         .chunk_by_mut(|a, b| a == b)
         .filter(|run| run.len() > 2)

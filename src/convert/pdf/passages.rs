@@ -2,6 +2,7 @@
 
 use hayro::kurbo::Rect;
 
+use super::geometry::{enclosing, shared_height, shared_width};
 use super::lines::PageLine;
 
 /// Lines whose order is certain.
@@ -63,21 +64,6 @@ impl Passage {
     pub fn takes_up(&self) -> bool {
         self.first().starts_in_lower_case() && (self.is_prose() || self.last().ends_sentence())
     }
-}
-
-/// The rectangle round some others.
-pub fn enclosing(rects: impl Iterator<Item = Rect>) -> Rect {
-    rects.reduce(|a, b| a.union(b)).unwrap_or_default()
-}
-
-/// How much of their widths two rectangles share. It is negative for a gap.
-pub fn shared_width(a: Rect, b: Rect) -> f64 {
-    a.x1.min(b.x1) - a.x0.max(b.x0)
-}
-
-/// The same for their heights.
-pub fn shared_height(a: Rect, b: Rect) -> f64 {
-    a.y1.min(b.y1) - a.y0.max(b.y0)
 }
 
 /// The passages of a page, in the file's order.

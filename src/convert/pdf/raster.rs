@@ -61,9 +61,19 @@ impl<'a, 'c> PageRasters<'a, 'c> {
         })
     }
 
-    /// A JPEG of one part. `None` if that has no pixels.
+    /// A JPEG of one part.
     pub fn jpeg(&mut self, rect: Rect) -> Option<Vec<u8>> {
         self.holding(rect).jpeg(rect)
+    }
+
+    /// JPEGs of the whole page, cut where that lets them be enlarged more.
+    pub fn whole_in_pieces(&mut self) -> Vec<Vec<u8>> {
+        let bounds = self.view.bounds;
+        let mut pieces = pieces(self.details(bounds), bounds.width() * 0.5);
+        if pieces.is_empty() {
+            pieces.push(bounds);
+        }
+        pieces.into_iter().filter_map(|it| self.jpeg(it)).collect()
     }
 
     /// The small squares within `rect` that have sharp edges both ways, as lettering and drawings
@@ -125,7 +135,8 @@ impl PageRaster {
     fn covered(&self, rect: Rect) -> [std::ops::Range<usize>; 2] {
         let rect = self.transform.transform_rect_bbox(rect).round();
         let range = |from: f64, to: f64, most: u16| {
-            (from as usize).min(most.into())..(to as usize).min(most.into())
+            let from = (from as usize).min(usize::from(most) - 1);
+            from..(to as usize).clamp(from + 1, most.into())
         };
         [
             range(rect.x0, rect.x1, self.pixels.width()),
@@ -187,7 +198,7 @@ impl PageRaster {
 
 /// Cuts a scanned page into its columns, and those into pieces that fill a page of large print.
 /// `details` are the squares in which it has anything.
-pub fn pieces(details: Vec<Rect>, least_width: f64) -> Vec<Rect> {
+fn pieces(details: Vec<Rect>, least_width: f64) -> Vec<Rect> {
     let Some(all) = details.iter().copied().reduce(|a, b| a.union(b)) else {
         return Vec::new();
     };
@@ -208,18 +219,22 @@ pub fn pieces(details: Vec<Rect>, least_width: f64) -> Vec<Rect> {
         ))
     };
     let gutter = emptiest(|it| it.x0, all.width(), 2).filter(|(_, crossing)| *crossing == 0);
-    let (first, second) = if let Some((x, _)) = gutter.filter(|_| all.width() > least_width) {
-        details
-            .into_iter()
-            .partition(|square| square.center().x < x)
-    } else if all.height() > all.width().max(least_width) * 1.45
-        && let Some((y, _)) = emptiest(|it| it.y0, all.height(), 1)
-    {
-        details
-            .into_iter()
-            .partition(|square| square.center().y < y)
-    } else {
-        return vec![all.inflate(step * 1.5, step * 1.5)];
-    };
+    let (first, second): (Vec<Rect>, Vec<Rect>) =
+        if let Some((x, _)) = gutter.filter(|_| all.width() > least_width) {
+            details
+                .into_iter()
+                .partition(|square| square.center().x < x)
+        } else if all.height() > all.width().max(least_width) * 1.45
+            && let Some((y, _)) = emptiest(|it| it.y0, all.height(), 1)
+        {
+            details
+                .into_iter()
+                .partition(|square| square.center().y < y)
+        } else {
+            return vec![all.inflate(step * 1.5, step * 1.5)];
+        };
+    if first.is_empty() || second.is_empty() {
+        return vec![all.inflate(step, step)];
+    }
     [pieces(first, least_width), pieces(second, least_width)].concat()
 }

@@ -8,10 +8,14 @@ use super::lines::PageLine;
 /// Takes them out of each page's lines, and gives them page by page.
 pub fn remove(pages: &mut [(&mut Vec<PageLine>, Rect)], body_size: f64) -> Vec<Vec<PageLine>> {
     let mut counts = FxHashMap::<_, usize>::default();
+    let mut repeats = FxHashMap::<String, usize>::default();
     for (lines, bounds) in pages.iter() {
         let outer = lines
             .iter()
             .filter(|line| is_in_margin(line, lines, *bounds));
+        for line in outer.clone() {
+            *repeats.entry(line.text.clone()).or_default() += 1;
+        }
         for key in FxHashSet::from_iter(outer.map(likeness)) {
             *counts.entry(key).or_default() += 1;
         }
@@ -36,7 +40,10 @@ pub fn remove(pages: &mut [(&mut Vec<PageLine>, Rect)], body_size: f64) -> Vec<V
         let outer = Vec::from_iter(lines.iter().map(|line| is_in_margin(line, lines, *bounds)));
         let is_sure = |line: &PageLine| {
             let is_small = line.size < body_size * 1.15;
-            count(line) >= least
+            // "Setup for 2 players" is no head, though the next page has "Setup for 3 players".
+            let may_vary =
+                !line.text.contains(char::is_alphabetic) || (is_small && !line.ends_sentence());
+            (count(line) >= least && (may_vary || repeats[&line.text] > 1))
                 || (line.is_artifact && is_small)
                 || page_number(line) == Some(index + 1)
         };
@@ -64,17 +71,31 @@ pub fn remove(pages: &mut [(&mut Vec<PageLine>, Rect)], body_size: f64) -> Vec<V
     removed
 }
 
-/// Whether a line is at the very top or foot of the page, or is near there, and is small print or
-/// the first or last.
+/// Whether a line is at the very top or foot of the page; or is near there, well clear of the text,
+/// and either small print or the first or last.
 fn is_in_margin(line: &PageLine, lines: &[PageLine], bounds: Rect) -> bool {
     let share = line.rect.center().y / bounds.height();
-    let is_further_out = |other: &PageLine| {
-        let beyond = (other.baseline - line.baseline) * (share - 0.5).signum();
-        !other.is_turned && beyond > line.size * 0.5
-    };
     let depth = share.min(1.0 - share);
+    if depth > 0.17 || line.tag.as_ref().is_some_and(|tag| tag.cell.is_some()) {
+        return false;
+    }
+    // How far each other line is towards the middle of the page, in ems.
+    let upright = lines.iter().filter(|other| !other.is_turned);
+    let mut inward =
+        upright.map(|other| (line.baseline - other.baseline) * (share - 0.5).signum() / line.size);
+    let is_outermost = inward.clone().all(|ems| ems > -0.5);
+    // A table's rows may be two ems apart, but then the next is as far again.
+    let next = |beyond: f64| {
+        inward
+            .clone()
+            .filter(|ems| *ems > beyond + 0.5)
+            .fold(f64::MAX, f64::min)
+    };
+    let gap = next(0.0);
+    let is_row = gap < 3.5 && (next(gap) - gap * 2.0).abs() < 0.2;
     let is_small_print = line.size < 8.5 && line.word_count() > 1;
-    depth < 0.07 || (depth < 0.17 && (is_small_print || !lines.iter().any(is_further_out)))
+    let is_clear = !is_row && !inward.any(|ems| (0.5..1.7).contains(&ems));
+    depth < 0.05 || (is_clear && (depth < 0.07 || is_small_print || is_outermost))
 }
 
 /// What stays the same from page to page: all but the digits, and the height.

@@ -96,7 +96,7 @@ pub fn find(glyphs: Vec<PageGlyph>, rules: &UprightRules, tags: &PageTags) -> Ve
         let continues = last.is_some_and(|last| {
             follows(last, &glyph)
                 && cell(last) == cell(&glyph)
-                && !rules.part(last.rect(), glyph.rect())
+                && !rules.separate(last.rect(), glyph.rect())
         });
         if !continues && !glyph.is_space() {
             runs.extend(TextRun::new(std::mem::take(&mut open), tags));
@@ -172,7 +172,7 @@ impl UprightRules {
     }
 
     /// Whether one stands between these two on a line.
-    pub fn part(&self, left: Rect, right: Rect) -> bool {
+    pub fn separate(&self, left: Rect, right: Rect) -> bool {
         let from = self.0.partition_point(|rule| rule.x0 < left.x1);
         let mut between = self.0[from..].iter().take_while(|rule| rule.x1 < right.x0);
         right.x0 - left.x1 > left.height() * 0.5

@@ -1,5 +1,6 @@
 //! What only the whole file shows: its usual type, its fonts of symbols, and its repeated art.
 
+use hayro::kurbo::Rect;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::content::{Graphic, PageContent, PageGlyph, hash};
@@ -61,9 +62,10 @@ impl Survey {
         }
     }
 
-    /// Whether the graphic is part of the design of every page.
-    pub fn is_repeated(&self, graphic: &Graphic) -> bool {
-        self.repeated.contains(&placement(graphic))
+    /// Whether the graphic is part of the design of every page, which reaches into its margins.
+    pub fn is_repeated(&self, graphic: &Graphic, page: Rect) -> bool {
+        let middle = page.inflate(page.width() * -0.12, page.height() * -0.14);
+        !middle.contains_rect(graphic.rect) && self.repeated.contains(&placement(graphic))
     }
 }
 

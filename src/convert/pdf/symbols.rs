@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::clusters::{self, GraphicCluster};
 use super::content::{Graphic, GraphicKind, PageGlyph, hash};
+use super::geometry::{enclosing, shared_height, shared_width};
 use super::lines::{PageLine, SYMBOL};
-use super::passages::{enclosing, shared_height, shared_width};
 use super::runs::TextRun;
 use super::survey::Survey;
 use crate::markup::Inline;
@@ -33,7 +33,7 @@ impl PlacedSymbol {
 }
 
 /// Moves each small graphic that is in a line, or just beside one, into that line.
-pub fn place(runs: &mut [TextRun], graphics: &mut Vec<Graphic>, survey: &Survey) {
+pub fn place(runs: &mut [TextRun], graphics: &mut Vec<Graphic>, page: Rect, survey: &Survey) {
     let em = survey.body_size;
     let may_be_part = |graphic: &Graphic| {
         let (size, is_ruled) = (graphic.rect.size(), graphic.kind == GraphicKind::Ruled);
@@ -42,7 +42,7 @@ pub fn place(runs: &mut [TextRun], graphics: &mut Vec<Graphic>, survey: &Survey)
         size.height < em * 4.0
             && size.width < em * 7.0
             && (!is_ruled || is_cube)
-            && !survey.is_repeated(graphic)
+            && !survey.is_repeated(graphic, page)
     };
     let parts = graphics
         .iter()
@@ -190,6 +190,20 @@ pub fn find_bullets(mut lines: Vec<&mut PageLine>) {
             *count = count
                 .filter(|_| is_small && is_first)
                 .map(|count| count + 1);
+        }
+    }
+    // Where they differ from one item to the next, they mean something.
+    let items = Vec::from_iter(
+        lines
+            .iter()
+            .filter(|it| it.text.starts_with(SYMBOL))
+            .filter_map(|it| it.symbols.first()),
+    );
+    for two in items.windows(2) {
+        let step = two[1].rect.origin() - two[0].rect.origin();
+        if two[0].identity != two[1].identity && step.x.abs() < 2.0 && (0.0..60.0).contains(&step.y)
+        {
+            starts.extend(two.iter().map(|it| (it.identity, None)));
         }
     }
     for line in &mut lines {

@@ -2,8 +2,9 @@
 
 use hayro::kurbo::Rect;
 
+use super::geometry::{enclosing, shared_height, shared_width};
 use super::lines::PageLine;
-use super::passages::{Passage, enclosing, shared_height, shared_width};
+use super::passages::Passage;
 
 /// What is put in order on a page.
 pub enum PageUnit {
