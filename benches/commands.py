@@ -3,7 +3,7 @@
 usage: commands.py [--cutdeck PATH] [--seconds N] [--only WORD]
 
 Needs GNU time and Pillow. Prints the tables that docs/performance.md holds, and fails if a command
-fails or has no row. `preview` is timed by preview.mjs.
+fails or has no row. `preview` is timed by preview.mjs, and `rules` by rulebooks.py.
 """
 
 import argparse
@@ -109,7 +109,7 @@ def check_complete(cutdeck: str) -> None:
     """Fails if `--help` lists a command or an export that has no row."""
     for parent in ([], ["export"]):
         listing = subprocess.check_output([cutdeck, *parent, "--help"], text=True).split("\nOptions:")[0]
-        for name in set(re.findall(r"^  ([a-z]+)  ", listing, re.MULTILINE)) - {"help", "preview"}:
+        for name in set(re.findall(r"^  ([a-z]+)  ", listing, re.MULTILINE)) - {"help", "preview", "rules"}:
             words = [*parent, name]
             if not any(line.split()[: len(words)] == words for line in SIZED + UNSIZED):
                 raise SystemExit(f"`{' '.join(words)}` has no row")

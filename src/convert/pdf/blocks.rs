@@ -12,8 +12,8 @@ use super::paragraphs::{BodyType, FlowParagraph, demote_empty_headings, heading_
 use super::survey::Survey;
 use super::tables::PageTable;
 use crate::base::geom::{Extent, Length, mm, pt};
-use crate::convert::Draft;
 use crate::convert::lists::{IndentedBlock, nest, take_marker};
+use crate::convert::{Draft, tables};
 use crate::markup::{Block, BlockKind, CalloutKind, Figure, Inline, Table, cell_text};
 
 /// The least size of large print, to which a picture's lettering is brought too.
@@ -41,6 +41,8 @@ pub struct BlockBuilder<'a, 'd> {
     /// What each that has been used became.
     icons: FxHashMap<String, Inline>,
     read: Vec<ReadBlock>,
+    /// Whether the last thing read is a picture at the start of the next line.
+    is_headed: bool,
     /// The pictures of the present page so far.
     pictures: usize,
 }
@@ -59,6 +61,9 @@ pub fn build(
         .map(|(identity, jpeg)| (identity.to_string(), jpeg))
         .collect();
     let lines = Vec::from_iter(pages.iter().flat_map(|page| &page.parts).flat_map(lines_of));
+    draft.see_text(&String::from_iter(
+        lines.iter().flat_map(|line| [&line.text[..], " "]),
+    ));
     let mut families = Vec::from_iter(lines.iter().map(|line| line.family));
     families.sort_unstable();
     let commonest = families
@@ -76,10 +81,15 @@ pub fn build(
         symbols,
         icons: FxHashMap::default(),
         read: Vec::new(),
+        is_headed: false,
         pictures: 0,
     };
     for (page, number) in pages.into_iter().zip(1..) {
         builder.pictures = 0;
+        builder
+            .findings
+            .unconfirmed
+            .extend(page.is_unconfirmed.then_some(number));
         for (index, part) in page.parts.into_iter().enumerate() {
             builder.add(part, number, index == 0);
         }
@@ -116,8 +126,13 @@ impl BlockBuilder<'_, '_> {
         self.read.push(ReadBlock::Other(self.draft.block(kind)));
     }
 
-    /// A picture that comes in the middle of a paragraph is thus left until after it.
+    /// A picture that comes in the middle of a paragraph is thus left until after it, unless it
+    /// heads that paragraph.
     fn add_line(&mut self, line: FlowLine, page: usize) {
+        if line.line.is_aside {
+            self.findings.sidebars.insert(page);
+        }
+        let is_headed = std::mem::take(&mut self.is_headed);
         let mut paragraphs = Vec::new();
         let mut is_after_table = false;
         for earlier in self.read.iter_mut().rev().take(16) {
@@ -143,6 +158,13 @@ impl BlockBuilder<'_, '_> {
             Some(index) => {
                 paragraphs[index].lines.push(line);
                 paragraphs[index].page = page;
+                if is_headed && index == 0 {
+                    let start = self
+                        .read
+                        .iter()
+                        .rposition(|it| matches!(it, ReadBlock::Paragraph(_)));
+                    self.read[start.unwrap_or(0)..].rotate_left(1);
+                }
             }
             None => {
                 let lines = vec![line];
@@ -193,16 +215,11 @@ impl BlockBuilder<'_, '_> {
     fn table(&mut self, table: PageTable) -> Table {
         let is_heading =
             |line: &PageLine| line.is_bold || line.tag.as_ref().is_some_and(|it| it.is_header_cell);
-        let is_number = |line: &PageLine| !line.text.contains(char::is_alphabetic);
         let (top, second) = (
             table.rows[0].iter().flatten(),
             table.rows[1].iter().flatten(),
         );
         let is_marked = top.clone().all(is_heading) && !second.clone().all(is_heading);
-        let is_wide =
-            table.rows[0].len() > 2 && (table.rows[0][0].is_empty() || !top.clone().all(is_number));
-        let has_header =
-            is_marked || is_wide || (!top.clone().any(is_number) && second.clone().any(is_number));
         let mut rows = Vec::new();
         for row in &table.rows {
             let mut cells = Vec::new();
@@ -217,11 +234,7 @@ impl BlockBuilder<'_, '_> {
             }
             rows.push(cells);
         }
-        Table {
-            rows,
-            has_header,
-            alignments: Vec::new(),
-        }
+        tables::table(rows, is_marked)
     }
 
     fn about_page(&self, key: &str, page: usize) -> String {
@@ -244,6 +257,7 @@ impl BlockBuilder<'_, '_> {
 
     /// A picture is enlarged as much as the text round it.
     fn picture(&mut self, found: PageFigure, jpeg: Vec<u8>, page: usize) -> BlockKind {
+        self.is_headed = found.heads_text;
         if found.has_small_print || found.captions.len() > 1 {
             self.findings.labels.insert(page);
         }
@@ -285,69 +299,81 @@ impl BlockBuilder<'_, '_> {
         };
         let mut ranks = Vec::from_iter(read.iter().map(rank));
         demote_empty_headings(&mut ranks);
-        let title = take_title(&mut ranks);
+        let first = read
+            .iter()
+            .position(|it| matches!(it, ReadBlock::Paragraph(_)));
+        let title = first.filter(|&first| take_title(&mut ranks[first..]));
         let level = heading_levels(ranks.iter().flatten().copied().collect());
 
         // Where there is a "+ 3 points", the dash of "- 2 points" is no bullet.
-        let is_gain = |block: &ReadBlock| matches!(block, ReadBlock::Paragraph(it) if is_signed(&it.lines[0].line, "+"));
-        let has_signs = read.iter().any(is_gain);
-        let mut blocks: Vec<IndentedBlock> = Vec::new();
+        let has_signs = read.iter().any(|block| match block {
+            ReadBlock::Paragraph(it) => is_signed(&it.lines[0].line, "+"),
+            ReadBlock::Other(_) => false,
+        });
+        let mut blocks: Vec<(bool, IndentedBlock)> = Vec::new();
         for (index, block) in read.into_iter().enumerate() {
-            let paragraph = match block {
-                ReadBlock::Paragraph(paragraph) => paragraph,
-                ReadBlock::Other(block) => {
-                    blocks.push(IndentedBlock {
-                        indent: 0.0,
-                        marker: None,
-                        block,
-                    });
-                    continue;
+            match block {
+                ReadBlock::Paragraph(it) if title == Some(index) => {
+                    blocks.insert(0, (false, self.paragraph(&it, Some(1), has_signs)));
                 }
-            };
-            let mut words = self.words(paragraph.lines.iter().map(|it| &it.line));
-            let level = if title == Some(index) {
-                Some(1)
-            } else {
-                ranks[index].map(&level)
-            };
-            let is_penalty = has_signs && is_signed(&paragraph.lines[0].line, "-–");
-            let marker = (level.is_none() && !is_penalty)
-                .then(|| take_marker(&mut words))
-                .flatten();
-            let kind = match level {
-                Some(level) => BlockKind::Heading(level, unstyled(words)),
-                None => BlockKind::Paragraph(words),
-            };
-            let indent = (paragraph.indent() / self.body.size) as f32;
-            let at = if title == Some(index) {
-                0
-            } else {
-                blocks.len()
-            };
-            blocks.insert(
-                at,
-                IndentedBlock {
-                    indent,
-                    marker,
-                    block: self.draft.block(kind),
-                },
-            );
+                ReadBlock::Paragraph(it) => {
+                    let block = self.paragraph(&it, ranks[index].map(&level), has_signs);
+                    blocks.push((it.lines[0].line.is_aside, block));
+                }
+                ReadBlock::Other(block) => {
+                    let (indent, marker) = (0.0, None);
+                    blocks.push((
+                        false,
+                        IndentedBlock {
+                            indent,
+                            marker,
+                            block,
+                        },
+                    ));
+                }
+            }
         }
-        nest(blocks, 0.6)
+
+        let mut nested = Vec::new();
+        let mut blocks = blocks.into_iter().peekable();
+        while let Some(&(is_aside, _)) = blocks.peek() {
+            let alike = std::iter::from_fn(|| blocks.next_if(|it| it.0 == is_aside));
+            let alike = nest(alike.map(|(_, block)| block), 0.6);
+            if is_aside {
+                nested.push(self.draft.block(BlockKind::Quote(alike)));
+            } else {
+                nested.extend(alike);
+            }
+        }
+        nested
+    }
+
+    /// `level` is set for a heading.
+    fn paragraph(
+        &mut self,
+        paragraph: &FlowParagraph,
+        level: Option<u8>,
+        has_signs: bool,
+    ) -> IndentedBlock {
+        let mut words = self.words(paragraph.lines.iter().map(|it| &it.line));
+        let is_penalty = has_signs && is_signed(&paragraph.lines[0].line, "-–");
+        let (marker, kind) = match level {
+            Some(level) => (None, BlockKind::Heading(level, unstyled(words))),
+            None if is_penalty => (None, BlockKind::Paragraph(words)),
+            None => (take_marker(&mut words), BlockKind::Paragraph(words)),
+        };
+        IndentedBlock {
+            indent: (paragraph.indent() / self.body.size) as f32,
+            marker,
+            block: self.draft.block(kind),
+        }
     }
 }
 
-/// Takes the rank from the first heading if it stands near the start and no other is as large.
-fn take_title(ranks: &mut [Option<u32>]) -> Option<usize> {
-    let first = ranks.iter().take(4).position(Option::is_some)?;
-    if ranks[first + 1..]
-        .iter()
-        .any(|other| *other >= ranks[first])
-    {
-        return None;
-    }
-    ranks[first] = None;
-    Some(first)
+/// Takes the rank from the first block if it is a heading, and no other is as large.
+fn take_title(ranks: &mut [Option<u32>]) -> bool {
+    let is_title = ranks[0].is_some() && ranks[1..].iter().all(|other| *other < ranks[0]);
+    ranks[0].take_if(|_| is_title).is_some()
 }
 
 /// Whether a line starts with one of these signs and a number.

@@ -2,14 +2,13 @@
 
 use hayro::kurbo::Rect;
 
-use super::content::{Graphic, GraphicKind, hash};
+use super::content::{Graphic, GraphicKind};
 
 /// Graphics that make one picture.
 pub struct GraphicCluster {
     pub rect: Rect,
     /// The most that any of them says.
     pub kind: GraphicKind,
-    pub identity: u64,
     /// Their indices.
     pub members: Vec<usize>,
 }
@@ -18,7 +17,6 @@ impl GraphicCluster {
     fn absorb(&mut self, other: Self) {
         self.rect = self.rect.union(other.rect);
         self.kind = self.kind.max(other.kind);
-        self.identity = hash((self.identity, other.identity));
         self.members.extend(other.members);
     }
 }
@@ -32,7 +30,6 @@ pub fn of<'a>(
     let alone = graphics.map(|(index, graphic)| GraphicCluster {
         rect: graphic.rect,
         kind: graphic.kind,
-        identity: graphic.identity,
         members: vec![index],
     });
     joined(alone, gap, allowed)

@@ -36,6 +36,8 @@ pub struct PageGlyph {
     pub font: FontTraits,
     /// The same for glyphs that look the same.
     pub identity: u64,
+    /// For a symbol, the identity of its picture.
+    pub look: u64,
     pub marking: Marking,
     /// Whether it draws nothing, as the recognised text over a scan does.
     pub is_invisible: bool,
@@ -279,6 +281,7 @@ impl MarkCollector<'_, '_> {
             size: direction.cross(up).abs(),
             font,
             identity,
+            look: identity,
             marking: self.marking(),
             is_invisible: false,
         }
@@ -300,8 +303,8 @@ impl<'a> Device<'a> for MarkCollector<'_, 'a> {
     }
 
     fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
-        self.masks
-            .extend(props.soft_mask.map(|mask| mask.cache_key()));
+        let mask = props.soft_mask.map(|mask| mask.cache_key());
+        self.masks.extend(mask);
         let path = props.transform * path;
         let color = match &props.paint {
             Paint::Color(color) => Some(color.to_rgba().to_rgba8()),
@@ -323,7 +326,7 @@ impl<'a> Device<'a> for MarkCollector<'_, 'a> {
             self.add_graphic(
                 rect.inflate(0.25, 0.25),
                 kind,
-                hash((shape.finish(), color)),
+                hash((shape.finish(), props.paint.cache_key(), mask)),
             );
         }
     }
@@ -332,14 +335,14 @@ impl<'a> Device<'a> for MarkCollector<'_, 'a> {
         let pixels = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
         let rect = props.transform.transform_rect_bbox(pixels);
         self.pixels = self.pixels.max(pixels.area() as u64);
-        self.masks
-            .extend(props.soft_mask.map(|mask| mask.cache_key()));
+        let mask = props.soft_mask.map(|mask| mask.cache_key());
+        self.masks.extend(mask);
         let stream = match &image {
             Image::Stencil(own) => own.stream(),
             Image::Raster(own) => own.stream(),
         };
         // The dictionary names the mask, which may be all that differs.
-        let data = hash((stream.raw_data(), stream.dict().data()));
+        let data = hash((stream.raw_data(), stream.dict().data(), mask));
         let clipped = (rect.intersect(self.clip()).origin() - rect.origin()).round();
         let turn = props
             .transform
@@ -399,9 +402,8 @@ fn kind_of(path: &BezPath) -> GraphicKind {
         rect.width().min(rect.height()) < 0.3
     });
     match path.elements().len() {
-        _ if is_ruled => GraphicKind::Ruled,
-        ..=2 => GraphicKind::Ruled,
-        3..=12 => GraphicKind::Simple,
+        count if is_ruled || count < 3 => GraphicKind::Ruled,
+        ..=12 => GraphicKind::Simple,
         _ => GraphicKind::Intricate,
     }
 }

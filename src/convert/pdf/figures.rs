@@ -23,6 +23,8 @@ pub struct PageFigure {
     pub description: String,
     /// Whether it has such words.
     pub has_small_print: bool,
+    /// Whether it stands at the start of some lines.
+    pub heads_text: bool,
     /// The labels in it and round it.
     pub captions: Vec<String>,
 }
@@ -222,6 +224,7 @@ impl<'a> FigureFinder<'a> {
                     kind: cluster.kind,
                     description: description.unwrap_or_default().to_owned(),
                     has_small_print: false,
+                    heads_text: false,
                     captions: Vec::new(),
                 });
             }
@@ -288,10 +291,12 @@ impl<'a> FigureFinder<'a> {
     /// Which words go with which is only a guess.
     pub fn legend(&self, figures: &[PageFigure]) -> Option<Rect> {
         let em = self.survey.body_size;
+        // Those that touch have become one strip.
+        let is_strip = |it: &Rect| it.height() > (it.width() * 2.0).max(em * 15.0);
         let small = figures
             .iter()
             .map(|it| it.rect)
-            .filter(|it| it.height() < em * 5.0);
+            .filter(|it| it.height() < em * 5.0 || is_strip(it));
         let with_words = |picture: Rect| {
             let beside = self
                 .prose
@@ -300,7 +305,8 @@ impl<'a> FigureFinder<'a> {
             beside.map(|line| line.union(picture))
         };
         let entries = Vec::from_iter(small.filter_map(with_words));
-        (entries.len() > 3).then(|| enclosing(entries.into_iter()))
+        (entries.len() > 3 || entries.iter().any(|it| it.height() > em * 15.0))
+            .then(|| enclosing(entries.into_iter()))
     }
 
     fn join_near(&self, figures: &mut Vec<PageFigure>) {
@@ -344,7 +350,10 @@ fn has_word(line: &PageLine) -> bool {
 /// Whether it is tiny, turned or only numbers, like the print on a picture of a card.
 fn is_small_print(passage: &Passage, em: f64) -> bool {
     let lines = || passage.lines.iter();
-    let is_bare = !lines().any(|line| has_word(line) || line.marker().is_some());
+    let is_value = passage.first().size > em * 0.85
+        && passage.first().text.contains(char::is_alphabetic)
+        && passage.word_count() > 2;
+    let is_bare = !is_value && !lines().any(|line| has_word(line) || line.marker().is_some());
     passage.first().is_turned || lines().all(|line| line.size < em * 0.62) || is_bare
 }
 

@@ -17,6 +17,9 @@ pub struct PdfFindings {
     pub symbols: PageNumbers,
     /// Those with words in their pictures.
     pub labels: PageNumbers,
+    pub sidebars: PageNumbers,
+    /// Those whose order rests on their layout alone.
+    pub unconfirmed: PageNumbers,
     /// Those with a reader's comments.
     pub comments: PageNumbers,
     /// The running heads that were left out, each once.
@@ -60,6 +63,23 @@ impl PdfFindings {
                 "the pictures of {pages} have words in them: labels are listed under each, and numbers and small print are only in its description"
             );
             draft.tell(kept.hint("type any that matter after the picture"));
+        }
+        let unconfirmed = &self.unconfirmed - &self.disordered;
+        if !unconfirmed.is_empty() {
+            let chosen = note!(
+                Proofread,
+                "the order of {} is taken from the layout, since the file has another",
+                pages(&unconfirmed)
+            );
+            draft.tell(chosen.hint("check that each heading has its own text"));
+        }
+        if !self.sidebars.is_empty() {
+            let apart = warning!(
+                Proofread,
+                "the sidebars of {} are set as quotations, away from the text that they stood beside",
+                pages(&self.sidebars)
+            );
+            draft.tell(apart.hint("move any that belongs under another heading"));
         }
         if !self.comments.is_empty() {
             let left = warning!(

@@ -30,6 +30,8 @@ pub struct PageLine {
     pub is_bold: bool,
     pub is_turned: bool,
     pub is_artifact: bool,
+    /// Whether it is in a sidebar.
+    pub is_aside: bool,
     pub tag: Option<ContentTag>,
     /// Its place in the order of drawing.
     pub drawn: usize,
@@ -246,6 +248,7 @@ impl PageLine {
             is_bold: letters().next().is_some() && letters().all(|glyph| glyph.font.is_bold),
             is_turned,
             is_artifact: run.glyphs.iter().all(|glyph| glyph.marking.is_artifact),
+            is_aside: false,
             tag: run.tag.clone(),
             drawn: run.drawn,
         };
@@ -267,7 +270,7 @@ impl PageLine {
     fn add(&mut self, text: &str, glyph: &PageGlyph) {
         self.text += text;
         if text.starts_with(SYMBOL) {
-            self.words.push(Inline::Icon(glyph.identity.to_string()));
+            self.words.push(Inline::Icon(glyph.look.to_string()));
             self.symbols.push(PlacedSymbol::of(glyph));
             return;
         }

@@ -55,6 +55,7 @@ impl<'a> PageOrder<'a> {
         };
         self.check_sentences(&order);
         self.check_numbers(&order);
+        self.check_headings(&order);
         order
     }
 
@@ -390,6 +391,34 @@ impl<'a> PageOrder<'a> {
         }
     }
 
+    /// Two headings that are level and are read one after the other may each head a column.
+    fn check_headings(&mut self, order: &[usize]) {
+        let is_heading = |unit: usize| {
+            let passage = self.units[unit].passage().filter(|it| !it.is_prose());
+            passage.is_some_and(|it| {
+                it.first().size > self.em * 1.14 && it.first().text.contains(char::is_alphabetic)
+            })
+        };
+        let is_across = |two: &&[usize]| {
+            is_heading(two[0]) && is_heading(two[1]) && self.is_before(two[0], two[1])
+        };
+        let headed = |two: &[usize]| {
+            let both = self.units[two[0]].rect().union(self.units[two[1]].rect());
+            Rect {
+                y1: both.y1 + self.em * 12.0,
+                ..both
+            }
+        };
+        let doubted = Vec::from_iter(
+            order
+                .windows(3)
+                .map(|three| &three[..2])
+                .filter(is_across)
+                .map(headed),
+        );
+        self.doubts.extend(doubted);
+    }
+
     /// A step of a numbered list must not come before the one that it follows.
     fn check_numbers(&mut self, order: &[usize]) {
         let passages = order.iter().filter_map(|&unit| self.units[unit].passage());
@@ -410,6 +439,19 @@ impl<'a> PageOrder<'a> {
             }
         }
     }
+}
+
+/// Whether an order rests on the layout alone: the file has some two in different columns the
+/// other way round.
+pub fn is_unconfirmed(units: &[PageUnit], order: &[usize]) -> bool {
+    let is_swapped = |(index, &later): (usize, &usize)| {
+        let is_apart =
+            |earlier: usize| shared_width(units[earlier].rect(), units[later].rect()) < 0.0;
+        order[..index]
+            .iter()
+            .any(|&earlier| earlier > later && is_apart(earlier))
+    };
+    order.iter().enumerate().any(is_swapped)
 }
 
 /// Makes each heading as wide as the prose that it heads, so that the two are never cut apart.

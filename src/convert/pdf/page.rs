@@ -9,7 +9,7 @@ use super::figures::{FigureFinder, PageFigure};
 use super::flow::{self, FlowLine};
 use super::geometry::{enclosing, merged, shared_height, shared_width};
 use super::lines::{self, PageLine};
-use super::order::PageOrder;
+use super::order::{self, PageOrder};
 use super::passages::{self, Passage};
 use super::raster::PageRasters;
 use super::survey::Survey;
@@ -55,6 +55,8 @@ pub struct ReadPage {
     pub parts: Vec<PagePart>,
     /// A JPEG of each new symbol, with its identity.
     pub symbols: Vec<(u64, Vec<u8>)>,
+    /// Whether its order rests on its layout alone.
+    pub is_unconfirmed: bool,
 }
 
 impl LinedPage {
@@ -115,19 +117,20 @@ impl LinedPage {
 
         let mut doubts = self.covered;
         doubts.extend(finder.legend(&figures));
-        let mut parts = in_order(passages, &figures, is_tagged, survey, &mut doubts);
-        for figure in figures {
-            let at = place_of(figure.rect, &parts);
+        let mut read = in_order(passages, &figures, is_tagged, survey, &mut doubts);
+        let parts = &mut read.parts;
+        for mut figure in figures {
+            let at = place_of(&mut figure, parts);
             let jpeg = raster.jpeg(figure.rect.inflate(2.0, 2.0));
             parts.insert(at, PagePart::Picture(figure, jpeg.unwrap_or_default()));
         }
         match page_doubt {
             Some(kind) => parts.insert(0, PagePart::Doubt(kind, raster.whole_in_pieces())),
-            None => mark_doubts(&mut parts, doubts, &mut raster),
+            None => mark_doubts(parts, doubts, &mut raster),
         }
         let pictured = |symbol: &PlacedSymbol| Some((symbol.identity, raster.jpeg(symbol.rect)?));
-        let symbols = self.new_symbols.iter().filter_map(pictured).collect();
-        ReadPage { parts, symbols }
+        read.symbols = self.new_symbols.iter().filter_map(pictured).collect();
+        read
     }
 }
 
@@ -170,24 +173,32 @@ fn in_order(
     is_tagged: bool,
     survey: &Survey,
     doubts: &mut Vec<Rect>,
-) -> Vec<PagePart> {
-    let (turned, upright): (Vec<_>, Vec<_>) =
+) -> ReadPage {
+    let (turned, mut upright): (Vec<_>, Vec<_>) =
         passages.into_iter().partition(|it| it.first().is_turned);
     if turned.len() > 2 {
         doubts.push(enclosing(turned.iter().map(|it| it.rect)));
     }
+    passages::mark_sidebars(&mut upright);
     let mut units = tables::find(&passages::split(&upright), doubts);
     let mut order = PageOrder::new(&units, survey.body_size, survey.is_rtl, doubts).find(is_tagged);
+    let is_unconfirmed = order::is_unconfirmed(&units, &order);
     order.extend(units.len()..units.len() + turned.len());
     units.extend(turned.into_iter().map(tables::PageUnit::Text));
     let mut units = Vec::from_iter(units.into_iter().map(Some));
     let ordered = order.into_iter().filter_map(|index| units[index].take());
-    flow::of(ordered.collect(), figures, survey.is_rtl)
+    let parts = flow::of(ordered.collect(), figures, survey.is_rtl);
+    ReadPage {
+        parts,
+        symbols: Vec::new(),
+        is_unconfirmed,
+    }
 }
 
 /// A picture goes before the words that it heads or that are its caption, and else after the
 /// nearest line.
-fn place_of(picture: Rect, parts: &[PagePart]) -> usize {
+fn place_of(figure: &mut PageFigure, parts: &[PagePart]) -> usize {
+    let picture = figure.rect;
     let distance = |line: Rect| {
         let across = (-shared_width(picture, line)).max(0.0);
         // Of the lines beside it, the last is the nearest.
@@ -204,15 +215,19 @@ fn place_of(picture: Rect, parts: &[PagePart]) -> usize {
     else {
         return parts.len();
     };
+    let is_after = |it: Rect| shared_height(picture, it) > 0.0 && it.x0 > picture.center().x;
     let is_headed = |it: Rect| {
-        shared_height(picture, it) > it.height() * 0.5
-            && it.x0 > picture.center().x
+        let em = it.height();
+        // A wider picture may only be at the edge of the column before.
+        let is_icon =
+            picture.width() < em * 5.0 && it.x0 - picture.x1 < em * 2.0 && line.x1 > picture.x1;
+        is_after(it)
+            && shared_height(picture, it) > em * 0.5
             && shared_width(it, line) > 0.0
+            && (is_after(line) || is_icon)
     };
-    if let Some((first, _)) = lines
-        .find(|(_, it)| is_headed(*it))
-        .filter(|_| is_headed(line))
-    {
+    if let Some((first, _)) = lines.find(|(_, it)| is_headed(*it)) {
+        figure.heads_text = true;
         return first;
     }
     if line.y1 > picture.y1 && line.y0 > picture.center().y && shared_width(picture, line) > 0.0 {

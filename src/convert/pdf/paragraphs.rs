@@ -25,6 +25,9 @@ impl FlowParagraph {
     /// Whether `next`, which is read straight after it, is more of it.
     pub fn is_continued_by(&self, next: &FlowLine, body_size: f64) -> bool {
         let (last, line) = (self.last(), &next.line);
+        if last.line.is_aside != line.is_aside && next.step != LineStep::Next {
+            return false;
+        }
         if next.step == LineStep::Beside {
             let is_number = last.line.text.len() < 4 && line.size > body_size * 1.14;
             let is_label = is_number
@@ -141,6 +144,7 @@ impl FlowParagraph {
             && line.starts_in_lower_case()
             && self.breaks_off()
             && last.has_size_of(line)
+            && last.is_aside == line.is_aside
     }
 
     /// Where it starts in its column. A first line may be indented, but a marker hangs.
@@ -174,7 +178,8 @@ impl FlowParagraph {
                 && words <= 9
                 && !is_sentence
                 && first.marker() != Some(ListMarker::Bullet));
-        let can_be = letters().count() > 1 && !first.is_turned && !last.has_leader();
+        let can_be =
+            letters().count() > 1 && !first.is_aside && !first.is_turned && !last.has_leader();
         (is_heading && can_be).then(|| first.size.round() as u32 * 2 + u32::from(is_bold))
     }
 }

@@ -114,6 +114,42 @@ pub fn split(whole: &[Passage]) -> Vec<Passage> {
     passages
 }
 
+/// Marks the lines of each narrow column of prose that stands beside a wide one. Its words go with
+/// the text beside them, and not under whichever heading is read last.
+pub fn mark_sidebars(passages: &mut [Passage]) {
+    let is_wrapped = |it: &&Passage| {
+        let wrapped = it
+            .lines
+            .iter()
+            .filter(|line| line.starts_in_lower_case())
+            .count();
+        it.is_prose() && wrapped > 1 && wrapped * 3 > it.lines.len()
+    };
+    let prose = Vec::from_iter(passages.iter().filter(is_wrapped).map(|it| it.rect));
+    let strips = Vec::from_iter(prose.iter().filter_map(|&side| {
+        let is_main = |it: &&Rect| {
+            it.width() > side.width() * 1.9
+                && shared_width(**it, side) < 0.0
+                && shared_height(**it, side) > 0.0
+        };
+        Some((side, *prose.iter().find(is_main)?))
+    }));
+    for passage in passages {
+        let rect = passage.rect;
+        let is_in = |(side, main): &(Rect, Rect)| {
+            shared_width(*side, rect) > rect.width() * 0.7
+                && shared_width(*main, rect) < 0.0
+                && rect.width() < side.width() * 1.3
+        };
+        if strips.iter().any(is_in) {
+            passage
+                .lines
+                .iter_mut()
+                .for_each(|line| line.is_aside = true);
+        }
+    }
+}
+
 fn is_next_line(above: &PageLine, line: &PageLine) -> bool {
     let cell = |line: &PageLine| line.tag.as_ref().and_then(|tag| tag.cell);
     let step = line.baseline - above.baseline;

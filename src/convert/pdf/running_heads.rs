@@ -21,7 +21,8 @@ pub fn remove(pages: &mut [(&mut Vec<PageLine>, Rect)], body_size: f64) -> Vec<V
         }
     }
     // Left and right pages may each have their own.
-    let least = (pages.len() * 2 / 5).max(2);
+    let total = pages.len();
+    let least = (total * 2 / 5).max(2);
     let count = |line: &PageLine| {
         let (words, height) = likeness(line);
         let near = (height - 1..=height + 1).filter_map(|it| counts.get(&(words.clone(), it)));
@@ -41,8 +42,11 @@ pub fn remove(pages: &mut [(&mut Vec<PageLine>, Rect)], body_size: f64) -> Vec<V
         let is_sure = |line: &PageLine| {
             let is_small = line.size < body_size * 1.15;
             // "Setup for 2 players" is no head, though the next page has "Setup for 3 players".
-            let may_vary =
-                !line.text.contains(char::is_alphabetic) || (is_small && !line.ends_sentence());
+            let is_numbered = line.text.ends_with(&format!(" {total}"))
+                && line.text.contains(&(index + 1).to_string());
+            let may_vary = is_numbered
+                || !line.text.contains(char::is_alphabetic)
+                || (is_small && !line.ends_sentence());
             (count(line) >= least && (may_vary || repeats[&line.text] > 1))
                 || (line.is_artifact && is_small)
                 || page_number(line) == Some(index + 1)
@@ -94,7 +98,9 @@ fn is_in_margin(line: &PageLine, lines: &[PageLine], bounds: Rect) -> bool {
     let gap = next(0.0);
     let is_row = gap < 3.5 && (next(gap) - gap * 2.0).abs() < 0.2;
     let is_small_print = line.size < 8.5 && line.word_count() > 1;
-    let is_clear = !is_row && !inward.any(|ems| (0.5..1.7).contains(&ems));
+    let is_lone_number =
+        page_number(line).is_some() && inward.clone().filter(|ems| ems.abs() < 0.5).count() == 1;
+    let is_clear = is_lone_number || !(is_row || inward.any(|ems| (0.5..1.7).contains(&ems)));
     depth < 0.05 || (is_clear && (depth < 0.07 || is_small_print || is_outermost))
 }
 

@@ -26,7 +26,7 @@ impl PlacedSymbol {
         let extra = if is_of_font { glyph.size * 0.1 } else { 0.0 };
         let wider = (glyph.size * 0.3 - glyph.width).max(extra * 0.3);
         Self {
-            identity: glyph.identity,
+            identity: glyph.look,
             rect: glyph.rect().inflate(wider, extra),
         }
     }
@@ -35,6 +35,16 @@ impl PlacedSymbol {
 /// Moves each small graphic that is in a line, or just beside one, into that line.
 pub fn place(runs: &mut [TextRun], graphics: &mut Vec<Graphic>, page: Rect, survey: &Survey) {
     let em = survey.body_size;
+    // A font's symbol is pictured with whatever is round it, such as a card's rank.
+    for index in 0..runs.len() {
+        for at in 0..runs[index].glyphs.len() {
+            let glyph = &runs[index].glyphs[at];
+            if glyph.text.is_none() {
+                let look = look_of(PlacedSymbol::of(glyph).rect, graphics, runs);
+                runs[index].glyphs[at].look = hash((glyph.identity, look));
+            }
+        }
+    }
     let may_be_part = |graphic: &Graphic| {
         let (size, is_ruled) = (graphic.rect.size(), graphic.kind == GraphicKind::Ruled);
         // Underlines and highlights are ruled and long, but a cube is square.
@@ -58,7 +68,8 @@ pub fn place(runs: &mut [TextRun], graphics: &mut Vec<Graphic>, page: Rect, surv
             let Some(run) = line_of(cluster, runs) else {
                 return true;
             };
-            add(cluster, &mut runs[run]);
+            let identity = look_of(cluster.rect, graphics, runs);
+            add(cluster.rect, identity, &mut runs[run]);
             for &member in &cluster.members {
                 is_placed[member] = true;
             }
@@ -132,12 +143,33 @@ fn line_of(cluster: &GraphicCluster, runs: &[TextRun]) -> Option<usize> {
         .map(|(index, _)| index)
 }
 
-fn add(cluster: &GraphicCluster, run: &mut TextRun) {
-    let rect = cluster.rect;
+/// The identity of all that is drawn in a rectangle, but for its background. One picture serves
+/// every symbol that has it, so the least difference must count.
+fn look_of(rect: Rect, graphics: &[Graphic], runs: &[TextRun]) -> u64 {
+    let inner = rect.inflate(rect.width() * -0.1, rect.height() * -0.1);
+    let offset = |other: Rect| {
+        let offset = (other.center() - rect.center()).round();
+        (offset.x as i32, offset.y as i32)
+    };
+    let drawn = graphics
+        .iter()
+        .filter(|it| it.rect.overlaps(inner) && it.rect.area() < rect.area() * 30.0);
+    let glyphs = runs
+        .iter()
+        .filter(|run| run.rect.overlaps(rect))
+        .flat_map(|run| &run.glyphs);
+    let glyphs = glyphs.filter(|it| !it.is_space() && inner.contains(it.rect().center()));
+    let looks = drawn
+        .map(|it| (it.identity, offset(it.rect)))
+        .chain(glyphs.map(|it| (it.identity, offset(it.rect()))));
+    hash(Vec::from_iter(looks))
+}
+
+fn add(rect: Rect, identity: u64, run: &mut TextRun) {
     let is_bullet = rect.size().max_side() < run.size * 0.6 && rect.x1 < run.rect.x0;
     run.glyphs.push(PageGlyph {
         text: is_bullet.then(|| "•".to_owned()),
-        ..symbol_over(rect, cluster.identity, &run.glyphs[0])
+        ..symbol_over(rect, identity, &run.glyphs[0])
     });
     (run.rect.x0, run.rect.x1) = (run.rect.x0.min(rect.x0), run.rect.x1.max(rect.x1));
 }
@@ -152,6 +184,7 @@ fn symbol_over(rect: Rect, identity: u64, neighbour: &PageGlyph) -> PageGlyph {
         size,
         font: Default::default(),
         identity,
+        look: identity,
         ..neighbour.clone()
     }
 }
