@@ -2,7 +2,7 @@
 
 use super::passage::split_at;
 use crate::base::limits;
-use crate::markup::{Block, BlockKind, Inline, List, ListItem};
+use crate::markup::{Block, BlockKind, Inline, List, ListItem, plain_text};
 
 /// What stands before an item.
 #[derive(Clone, Debug, PartialEq)]
@@ -150,6 +150,8 @@ struct OpenList {
 pub fn nest(blocks: impl IntoIterator<Item = IndentedBlock>, tolerance: f32) -> Vec<Block> {
     let mut done = Vec::new();
     let mut open: Vec<OpenList> = Vec::new();
+    let mut blocks = Vec::from_iter(blocks);
+    restore_minus_signs(&mut blocks);
     for next in blocks {
         let indent = next.indent;
         let outer = open.partition_point(|list| list.indent + tolerance < indent);
@@ -183,6 +185,32 @@ pub fn nest(blocks: impl IntoIterator<Item = IndentedBlock>, tolerance: f32) -> 
     }
     close_lists(&mut open, 0, &mut done);
     done
+}
+
+/// Next to a "+ 3 points", the dash of "- 2 points" was no bullet.
+fn restore_minus_signs(blocks: &mut [IndentedBlock]) {
+    let is_number = |it: &IndentedBlock, sign: &str| {
+        let BlockKind::Paragraph(words) = &it.block.kind else {
+            return false;
+        };
+        let text = plain_text(words);
+        text.strip_prefix(sign)
+            .is_some_and(|it| it.trim_start().starts_with(|c: char| c.is_ascii_digit()))
+    };
+    let is_gain = |it: &IndentedBlock| it.marker.is_none() && is_number(it, "+");
+    let is_loss = |it: &IndentedBlock| it.marker == Some(ListMarker::Bullet) && is_number(it, "");
+    let is_score = |it: &IndentedBlock| is_gain(it) || is_loss(it);
+    for scores in blocks.chunk_by_mut(|a, b| is_score(a) && is_score(b)) {
+        if scores.iter().any(is_gain) {
+            for score in scores {
+                if let (Some(_), BlockKind::Paragraph(words)) =
+                    (score.marker.take(), &mut score.block.kind)
+                {
+                    words.insert(0, Inline::plain("- "));
+                }
+            }
+        }
+    }
 }
 
 fn destination<'a>(open: &'a mut [OpenList], done: &'a mut Vec<Block>) -> &'a mut Vec<Block> {

@@ -232,7 +232,11 @@ fn no_order_is_wrong_in_silence() {
 #[test]
 fn an_order_that_only_the_layout_gives_is_noted() {
     let page = text((320, 100), &SCORE) + &text((50, 100), &DEAL);
-    Book::of([page]).run().1.ok().says(&["the order of page 1 is taken from the layout"]);
+    Book::of([page])
+        .run()
+        .1
+        .ok()
+        .says(&["the order of page 1 is taken from the layout"]);
 }
 
 #[test]
@@ -316,7 +320,9 @@ fn a_sentence_goes_on_over_running_heads_and_page_numbers() {
 #[test]
 fn a_heading_stays_with_its_text_and_a_sentence_with_its_end() {
     let wide = "The game ends when the pack has run out twice, or when one of the players has no cards left at all.";
-    let first = [set("B", 20.0, (50, 70), &["Gin"]), text((50, 100), &DEAL),,
+    let first = [
+        set("B", 20.0, (50, 70), &["Gin"]),
+        text((50, 100), &DEAL),
         text((320, 100), &SCORE),
         set("B", 14.0, (50, 170), &["The end"]),
         text((50, 190), &[wide]),
@@ -458,24 +464,43 @@ fn words_that_are_painted_out_are_reported() {
 
 #[test]
 fn a_sidebar_is_set_apart_with_its_heading() {
-    let main = ["The game ends when the pack has run out twice, or when one of the players", "has no cards left at all, and then everybody adds up the numbers that are on", "their own cards."];
-    let side = ["In short, it ends when", "the pack has run out", "or a hand is empty."];
-    let page = [text((30, 100), &main), set("B", 10.0, (450, 100), &["The end"]), text((450, 114), &side)];
+    let main = [
+        "The game ends when the pack has run out twice, or when one of the players",
+        "has no cards left at all, and then everybody adds up the numbers that are on",
+        "their own cards.",
+    ];
+    let side = [
+        "In short, it ends when",
+        "the pack has run out",
+        "or a hand is empty.",
+    ];
+    let page = [
+        text((30, 100), &main),
+        set("B", 10.0, (450, 100), &["The end"]),
+        text((450, 114), &side),
+    ];
     let (folder, run) = Book::of([page.concat()]).run();
     run.ok().says(&["the sidebars of page 1"]);
-    assert_holds(&folder.text(MARKDOWN), &["own cards.\n\n> **The end**\n>\n> In short, it ends when the pack"]);
+    assert_holds(
+        &folder.text(MARKDOWN),
+        &["own cards.\n\n> **The end**\n>\n> In short, it ends when the pack"],
+    );
 }
 
 #[test]
 fn symbols_that_differ_only_in_what_is_drawn_on_them_have_their_own_pictures() {
     let line = |(down, mark): (u32, &str)| {
         let up = 798 - down;
-        text((50, down), &["To build you must pay"]) + &format!("q 1 0 0 1 152 {up} cm 1 0 0 rg 0 0 12 12 re f 0 g {mark} re f Q\n")
+        text((50, down), &["To build you must pay"])
+            + &format!("q 1 0 0 1 152 {up} cm 1 0 0 rg 0 0 12 12 re f 0 g {mark} re f Q\n")
     };
     let lines = [(100, "5 1 2 10"), (140, "1 5 10 2"), (180, "5 1 2 10")];
     let (folder, _) = Book::of([lines.map(line).concat()]).run();
     let markdown = folder.text(MARKDOWN);
-    assert_eq!(["[symbol 1]", "[symbol 2]"].map(|it| markdown.matches(it).count()), [2, 1]);
+    assert_eq!(
+        ["[symbol 1]", "[symbol 2]"].map(|it| markdown.matches(it).count()),
+        [2, 1]
+    );
 }
 
 #[test]
@@ -526,7 +551,9 @@ fn scans_are_reported_by_page_and_shown() {
     assert_holds(
         &folder.text(MARKDOWN),
         &[
-            "page 2 of the original could not be read", "(pictures/page-2-1.jpg)", "Page 3 of the original is a scan",,
+            "page 2 of the original could not be read",
+            "(pictures/page-2-1.jpg)",
+            "Page 3 of the original is a scan",
             &paragraphs(&[PLAY]),
         ],
     );
@@ -565,9 +592,10 @@ fn our_own_two_columns_come_back_in_order() {
     let mut rest = &letters(&folder.text(&format!("back/{back}/rules.txt")))[..];
     let original = folder.text("output/thrones/text/rules.txt");
     // The glossary is a table in the PDF, and lines in the text.
-let (before_glossary, _) = original.split_once("Card: ").unwrap();
-let sentences = before_glossary.split(['\n', '.']);
-let prose = Vec::from_iter(sentences.filter(|it| it.len() > 50 && !it.contains(['[', ']', ':'])));
+    let (before_glossary, _) = original.split_once("Card: ").unwrap();
+    let sentences = before_glossary.split(['\n', '.']);
+    let prose =
+        Vec::from_iter(sentences.filter(|it| it.len() > 50 && !it.contains(['[', ']', ':'])));
     assert!(prose.len() > 8);
     for paragraph in prose {
         rest = rest.split_once(&letters(paragraph)).expect(paragraph).1;

@@ -305,19 +305,14 @@ impl BlockBuilder<'_, '_> {
         let title = first.filter(|&first| take_title(&mut ranks[first..]));
         let level = heading_levels(ranks.iter().flatten().copied().collect());
 
-        // Where there is a "+ 3 points", the dash of "- 2 points" is no bullet.
-        let has_signs = read.iter().any(|block| match block {
-            ReadBlock::Paragraph(it) => is_signed(&it.lines[0].line, "+"),
-            ReadBlock::Other(_) => false,
-        });
         let mut blocks: Vec<(bool, IndentedBlock)> = Vec::new();
         for (index, block) in read.into_iter().enumerate() {
             match block {
                 ReadBlock::Paragraph(it) if title == Some(index) => {
-                    blocks.insert(0, (false, self.paragraph(&it, Some(1), has_signs)));
+                    blocks.insert(0, (false, self.paragraph(&it, Some(1))));
                 }
                 ReadBlock::Paragraph(it) => {
-                    let block = self.paragraph(&it, ranks[index].map(&level), has_signs);
+                    let block = self.paragraph(&it, ranks[index].map(&level));
                     blocks.push((it.lines[0].line.is_aside, block));
                 }
                 ReadBlock::Other(block) => {
@@ -349,17 +344,10 @@ impl BlockBuilder<'_, '_> {
     }
 
     /// `level` is set for a heading.
-    fn paragraph(
-        &mut self,
-        paragraph: &FlowParagraph,
-        level: Option<u8>,
-        has_signs: bool,
-    ) -> IndentedBlock {
+    fn paragraph(&mut self, paragraph: &FlowParagraph, level: Option<u8>) -> IndentedBlock {
         let mut words = self.words(paragraph.lines.iter().map(|it| &it.line));
-        let is_penalty = has_signs && is_signed(&paragraph.lines[0].line, "-–");
         let (marker, kind) = match level {
             Some(level) => (None, BlockKind::Heading(level, unstyled(words))),
-            None if is_penalty => (None, BlockKind::Paragraph(words)),
             None => (take_marker(&mut words), BlockKind::Paragraph(words)),
         };
         IndentedBlock {
@@ -374,12 +362,6 @@ impl BlockBuilder<'_, '_> {
 fn take_title(ranks: &mut [Option<u32>]) -> bool {
     let is_title = ranks[0].is_some() && ranks[1..].iter().all(|other| *other < ranks[0]);
     ranks[0].take_if(|_| is_title).is_some()
-}
-
-/// Whether a line starts with one of these signs and a number.
-fn is_signed(line: &PageLine, signs: &str) -> bool {
-    let rest = line.text.strip_prefix(|c| signs.contains(c));
-    rest.is_some_and(|it| it.trim_start().starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// A heading has a style of its own.

@@ -29,7 +29,7 @@ fn framed(line: &str) -> Option<(&str, &str)> {
     let rest = line.trim_start_matches(is_rule_sign);
     let signs = &line[..line.len() - rest.len()];
     let words = rest.trim_end_matches(is_rule_sign);
-    let is_hashed = signs.starts_with('#') && rest.starts_with(' ');
+    let is_hashed = signs.starts_with('#') && rest.starts_with(' ') && !rest.starts_with(" of ");
     let is_framed = signs.chars().count() > 1 && words.len() < rest.len() && !signs.contains('_');
     ((is_hashed || is_framed) && may_be_heading(words)).then_some((words.trim(), signs))
 }
