@@ -49,7 +49,8 @@ pub fn mark_lost_pictures(deck: &mut Deck, pictures: &Pictures, report: &Report)
     }
 }
 
-/// A file that may not be read is never opened, since that would fail the run.
+/// A file that may not be read is never opened, since that would fail the run. A link that leads
+/// out fails it anyway, with the host's own error.
 fn picture_fault(path: &str, deck: &Deck, pictures: &Pictures) -> Option<Diagnostic> {
     const LEFT_OUT: &str = "so its description is printed in its place";
     let (file, _) = deck.gallery.locate(path);
@@ -64,7 +65,7 @@ fn picture_fault(path: &str, deck: &Deck, pictures: &Pictures) -> Option<Diagnos
     }
     Some(match file.world().find(file.path()) {
         Err(cause) if cause.kind() == ErrorKind::PermissionDenied => {
-            let fault = warning!(OutsideRoot, "`{path}` may not be read, {LEFT_OUT}");
+            let fault = warning!(LeftOut, "`{path}` may not be read, {LEFT_OUT}");
             fault.hint(outside_hint())
         }
         Err(_) => warning!(MissingFile, "cannot find the picture `{path}`, {LEFT_OUT}")

@@ -10,7 +10,7 @@ use super::translation::Wording;
 use super::{Deck, DeckSelection, Gallery, RulesDocument, slug};
 use crate::base::diag::{Report, SourceFile};
 use crate::convert;
-use crate::markup::rulebook::front_matter::{blanked, setting, with_setting};
+use crate::markup::rulebook::front_matter::{setting, with_setting};
 use crate::source::{Entry, Node, Place, TomlTable};
 
 /// How a rulebook is read.
@@ -77,7 +77,7 @@ pub(super) fn load(place: &Place, selection: &DeckSelection, report: &Report) ->
         markdown = with_setting(&markdown, "lang", tag);
     }
     let title = setting(&markdown, "title").unwrap_or_else(|| title_from(&place.stem()));
-    if !starts_with_title(&markdown) {
+    if !RulesDocument::has_title(&file.source) {
         markdown = with_setting(&markdown, "title", &title);
     }
     if let RulesFormat::Converted(_) = file.format {
@@ -133,12 +133,6 @@ fn empty_deck(
     let mut deck = file.settings(id.clone(), id, held.into_iter().collect());
     deck.complete = true;
     deck
-}
-
-/// Whether its first line after the front matter is a title.
-fn starts_with_title(markdown: &str) -> bool {
-    let body = blanked(markdown);
-    body.trim_start().starts_with("# ")
 }
 
 /// `gin_rummy` gives "Gin rummy".

@@ -252,8 +252,8 @@ impl HtmlWriter<'_> {
         };
         self.open(tag, &attributes);
         for item in &list.items {
-            let own = item.own_label.as_ref();
-            let style = own.map(|label| format!(" style=\"list-style: '{} '\"", escape(label)));
+            let own = item.own_label.as_deref().map(in_css_string);
+            let style = own.map(|label| format!(" style=\"list-style: '{} '\"", escape(&label)));
             self.open("li", &style.unwrap_or_default());
             self.blocks(&item.blocks)?;
             self.close("li");
@@ -375,6 +375,15 @@ fn styled(text: &str, style: &InlineStyle) -> String {
         html = format!("<a href=\"{}\">{html}</a>", escape(link));
     }
     html
+}
+
+/// The text with an escape for each character that could end a string in CSS.
+fn in_css_string(text: &str) -> String {
+    let escaped = |c: char| match c {
+        '\'' | '\\' | '\0'..='\x1f' => format!("\\{:x} ", u32::from(c)),
+        _ => c.to_string(),
+    };
+    text.chars().map(escaped).collect()
 }
 
 /// Whether two texts differ by no more than a full stop.

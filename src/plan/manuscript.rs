@@ -2,20 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::base::diag::{Report, warning};
 use crate::base::limits;
 use crate::compile::Project;
 use crate::convert::Manuscript;
 use crate::deck::{Rulebook, slug};
 use crate::markup::rulebook::with_picture_paths;
 use crate::picture::bitmap::without_metadata;
+use crate::picture::svg::links_to_pictures;
 use crate::source::Place;
 
 /// The files that give the same pages as the project's rulebook. `None` if it is a deck.
-pub fn manuscript(project: &Project) -> Option<Manuscript> {
+pub fn manuscript(project: &Project, report: &Report) -> Option<Manuscript> {
     let rulebook = project.deck.rulebook.as_ref()?;
     let (markdown, mut pictures) = match rulebook.converted_pictures() {
         Some(pictures) => (rulebook.markdown.clone(), pictures.to_vec()),
-        None => with_copied_pictures(rulebook, project),
+        None => with_copied_pictures(rulebook, project, report),
     };
     // What cannot be cleaned cannot be printed either, and has had its warning.
     pictures.retain_mut(|(path, bytes)| {
@@ -33,6 +35,7 @@ pub fn manuscript(project: &Project) -> Option<Manuscript> {
 fn with_copied_pictures(
     rulebook: &Rulebook,
     project: &Project,
+    report: &Report,
 ) -> (String, Vec<(String, Vec<u8>)>) {
     let (gallery, loaded) = (&project.deck.gallery, &project.assets.pictures);
     let printed = |written: &str| {
@@ -53,7 +56,16 @@ fn with_copied_pictures(
         let (file, fragment) = printed(written)?;
         if !paths.contains_key(file.path()) {
             let path = free_path(&file, &mut taken);
-            pictures.push((path.clone(), file.read(limits::ASSET_BYTES).ok()?));
+            let bytes = file.read(limits::ASSET_BYTES).ok()?;
+            if links_to_pictures(&bytes) {
+                let fault = warning!(
+                    SvgFeature,
+                    "`{file}` is copied to `{path}` without the pictures that it links to"
+                );
+                let hint = "embed them in it, or copy them there too, before the final pages";
+                report.push(fault.hint(hint));
+            }
+            pictures.push((path.clone(), bytes));
             paths.insert(file.path().to_owned(), path);
         }
         Some(format!("{}{fragment}", paths[file.path()]))

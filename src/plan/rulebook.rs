@@ -28,6 +28,12 @@ pub struct RulebookPrint {
 }
 
 impl RulebookPrint {
+    /// How to print any of the pages.
+    pub const SCALE_STEP: &str = "Print at 100% (\"actual size\", not \"fit to page\").";
+    /// How to make up the booklet.
+    pub const BOOKLET_STEP: &str = "Print booklet.pdf two-sided, flipping on the long edge. Keep \
+        the sheets in order, fold them in half together with page 1 outside, and staple the fold.";
+
     /// Lays out each form that is wanted. It outdates any other, which would have the old words.
     pub fn plan(&self, project: Project, report: &Report) -> Plan {
         let mut plan = Plan::new(project, &Filter::default());

@@ -1,7 +1,7 @@
 //! Plans the rules and the quick reference, in ordinary and in large print, and the rules' web page.
 
 use super::{Output, OutputContent, OutputKind, RulesText};
-use crate::base::diag::{Diagnostic, Hint, Report, Setting, error, hint, plural, warning};
+use crate::base::diag::{Diagnostic, Hint, Report, Setting, error, hint, note, plural, warning};
 use crate::base::geom::{Length, Size, pt};
 use crate::compile::Project;
 use crate::export::html;
@@ -19,8 +19,22 @@ pub fn lay_out(
     project.report_shown_cards(report);
     let mut context = project.context();
     let mut outputs = Vec::new();
+    let has_room = |page| RulesStyle::large(large_size).has_room_on(page);
+    let stays_upright = !has_room(paper.0) && has_room(paper.portrait());
+    if stays_upright && RulesText::all(&project.deck).into_iter().count() > 0 {
+        let size = large_size.pt();
+        report.push(note!(
+            DoesNotFit,
+            "the rules are upright, since a landscape page of {paper} is too low for {size} pt"
+        ));
+    }
+    let paper = if stays_upright {
+        Paper(paper.portrait())
+    } else {
+        paper
+    };
     for (text, source) in RulesText::all(&project.deck) {
-        if !RulesStyle::large(large_size).has_room_on(paper.0) {
+        if !has_room(paper.0) {
             let mut fault = too_small(paper, large_size);
             if !project.deck.cards.is_empty() {
                 let only = Setting::Only.to("cards,backs");

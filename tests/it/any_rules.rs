@@ -395,3 +395,85 @@ fn a_decks_rules_may_be_a_pdf_with_pictures() {
     assert!(bounds_of(&pdf.render(0, 2.0), BLUE).is_some());
     assert_eq!(folder.names("gin"), ["book.pdf", "deck.toml"]);
 }
+
+#[test]
+fn a_lists_own_label_stays_text_in_the_web_page() {
+    let folder = with_file("rummy.md", "- {label=';display:none;x:'} Deal.\n");
+    folder.run("rules rummy.md").ok();
+    let html = folder.text("output/rummy/rules.html");
+    let (_, rest) = html.split_once("<li style=\"list-style: '").unwrap();
+    let (label, _) = rest.split_once(" '\">").unwrap();
+    assert_eq!(label, r"\27 ;display:none;x:\27 ");
+}
+
+#[test]
+fn what_is_hidden_in_a_png_reaches_no_page() {
+    use std::io::Write;
+
+    use base64::prelude::*;
+    let chunk = |kind: &[u8], data: &[u8]| {
+        let (body, mut crc) = ([kind, data].concat(), flate2::Crc::new());
+        crc.update(&body);
+        let length = (data.len() as u32).to_be_bytes();
+        [&length[..], &body, &crc.sum().to_be_bytes()].concat()
+    };
+    let stored = |bytes: &[u8]| {
+        let mut stream = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::none());
+        stream.write_all(bytes).unwrap();
+        stream.finish().unwrap()
+    };
+    let secret = &b"\0a hidden row"[..];
+    let rows = [&[0][..], &BLUE.repeat(4)].concat().repeat(4);
+    let (header, end) = (b"\0\0\0\x04\0\0\0\x04\x08\x02\0\0\0", chunk(b"IEND", b""));
+    let start = [&b"\x89PNG\r\n\x1a\n"[..], &chunk(b"IHDR", header)].concat();
+    for (stream, after) in [
+        (stored(&rows), chunk(b"IDAT", secret)),
+        (stored(&[&rows, secret].concat()), Vec::new()),
+        ([&stored(&rows), secret].concat(), Vec::new()),
+    ] {
+        let folder = with_file("rummy.md", "![A](a.png)\n");
+        let parts = [start.clone(), chunk(b"IDAT", &stream), end.clone(), after];
+        folder.write("a.png", parts.concat());
+        folder.run("rules rummy.md").ok();
+        assert!(bounds_of(&folder.pdf(PAGES).render(0, 1.0), BLUE).is_some());
+        let html = folder.text("output/rummy/rules.html");
+        let (_, data) = html.split_once("data:image/png;base64,").unwrap();
+        let shown = BASE64_STANDARD.decode(data.split(['"', '\'']).next().unwrap());
+        for bytes in [folder.read(PAGES), shown.unwrap()] {
+            assert!(memchr::memmem::find(&bytes, secret).is_none());
+        }
+    }
+}
+
+#[test]
+fn an_svg_that_is_copied_without_its_pictures_has_a_warning() {
+    let folder = with_file("rummy.md", "![A](a.svg)\n");
+    let image = "<image href='b.png' width='9' height='9'/>";
+    let svg = format!("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'>{image}</svg>");
+    folder.write("a.svg", svg).write("b.png", block(RED, 9, 9));
+    let run = folder.run("rules rummy.md").ok();
+    run.says(&["a.svg` is copied", "without the pictures that it links to"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_out_of_the_root_is_the_only_error() {
+    let folder = with_file("game/rummy.md", "![A](../secret.png)\n\n![B](link.png)\n");
+    folder.write("secret.png", block(BLUE, 9, 9));
+    std::os::unix::fs::symlink("../secret.png", folder.path("game/link.png")).unwrap();
+    let run = folder.run("rules game/rummy.md").exits(1);
+    let errors = Vec::from_iter(run.stderr.lines().filter(|it| it.contains("error: ")));
+    let is_true = |line: &&str| line.contains("link.png` leads by a link");
+    assert!(errors.first().is_some_and(is_true), "{}", run.stderr);
+    assert!(!errors.concat().contains("in its place"), "{}", run.stderr);
+    assert!(!folder.has(PAGES));
+}
+
+#[test]
+fn a_title_in_any_form_needs_no_front_matter() {
+    for text in ["Gin\n===\n\nDeal.\n", "<h1>Gin</h1>\n\nDeal.\n"] {
+        let folder = with_file("rummy.md", text);
+        folder.run("rules rummy.md").ok();
+        assert_eq!(folder.text(MARKDOWN), text);
+    }
+}

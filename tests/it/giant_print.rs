@@ -384,3 +384,79 @@ fn rules_are_landscape_only_when_that_is_asked_for() {
         assert_holds(&body, &[r#"w:w="16838" w:h="11906" w:orient="landscape""#]);
     }
 }
+
+#[test]
+fn cards_to_compare_share_a_page_or_else_a_scale() {
+    let large = LargePrint::of(&Folder::new(), "stool", 36, "--paper a4");
+    let text_of = |page| String::from_iter(large.lines(page).0.into_iter().map(|it| it.text));
+    let mut pages = (0..large.pdf.pages()).map(text_of);
+    let page = pages.find(|text| text.contains("On top")).unwrap();
+    assert_holds(&page, &["An example", "Green 6", "Red 3", "No match"]);
+
+    let cards = "![](card:a \"Yes: same colour\") ".repeat(4);
+    let mut parted = 0;
+    for (size, paper) in [(18, "297x210"), (36, "297x210"), (48, "a4")] {
+        for lines in [1, 3, 5] {
+            let text = "Words.\n\n".repeat(lines);
+            let folder = rulebook(&format!("{text}{cards}\n\n{text}"));
+            let [r, g, b] = BLUE;
+            let layout = format!("background = '#{r:02x}{g:02x}{b:02x}'\nitems = []");
+            let face = format!("name = 'a'\nlayout = 'blue'\n[layouts.blue]\n{layout}");
+            folder.edit("deck.toml", "name = 'a'", &face);
+            let large = LargePrint::of(&folder, "t", size, &format!("--paper {paper}"));
+            let mut widths = Vec::new();
+            for page in 0..large.pdf.pages() {
+                // The longest run of blue in a row is the width of a card.
+                let pixels = large.pdf.render(page, 2.0);
+                let row = Vec::from_iter(pixels.pixels().map(|it| it.0 == BLUE));
+                let longest = row.split(|is_blue| !is_blue).map(<[bool]>::len).max();
+                widths.extend(longest.filter(|width| *width > 0));
+            }
+            parted += usize::from(widths.len() > 1);
+            let is_alike = widths.iter().all(|it| it.abs_diff(widths[0]) <= 2);
+            assert!(is_alike, "{size} {paper} {lines}: {widths:?}");
+        }
+    }
+    assert!(parted > 0);
+}
+
+#[test]
+fn rules_stay_upright_on_paper_that_is_too_low() {
+    let folder = rulebook("Go on.");
+    let run = folder.run("build --only rules --paper 210x99mm").ok();
+    run.says(&["the rules are upright"]);
+    let (width, height) = folder.pdf("output/t/rules-large-print.pdf").size_mm();
+    assert_eq!((width.round(), height.round()), (99.0, 210.0));
+}
+
+#[test]
+fn two_words_with_a_full_stop_between_them_are_no_address() {
+    let folder = rulebook("# T\n\nover.misunderstandings");
+    let lines = LargePrint::of(&folder, "t", 48, "--paper a5").body();
+    let joined = lines[1..].join("\n").replace("-\n", "");
+    assert_eq!(joined, "over.misunderstandings");
+}
+
+#[test]
+fn a_line_in_bold_does_not_end_a_page() {
+    let folder = rulebook(&"**Name**\n\nWords.\n\n".repeat(30));
+    for size in [18, 24, 36] {
+        let large = LargePrint::of(&folder, "t", size, "--paper a4");
+        for page in 0..large.pdf.pages() {
+            assert_eq!(large.lines(page).0.pop().unwrap().text.trim(), "Words.");
+        }
+    }
+}
+
+#[test]
+fn small_print_is_not_shrunk_to_save_paper() {
+    let height_after = |lines| {
+        let text = "Words.\n\n".repeat(lines);
+        let folder = rulebook(&format!("{text}> [!NOTE]\n>\n> ![a](page.png)"));
+        LargePrint::of(&folder, "t", 18, "--paper a4").pictures_mm()[0][1]
+    };
+    for lines in [12, 16, 24, 28] {
+        let height = height_after(lines);
+        assert!(height > 175.0, "{lines}: {height}");
+    }
+}

@@ -135,7 +135,7 @@ pub fn run(args: &RulesArgs, root: &Root, console: Console) -> Outcome {
         return job.write_with(|_, _| Ok(()));
     };
     let manuscript = (!folder.is_in_place)
-        .then(|| manuscript(&plan.project))
+        .then(|| manuscript(&plan.project, &job.report))
         .flatten();
     if args.strict && job.report.count(Severity::Warning) > 0 {
         let fault = error!(
@@ -276,10 +276,10 @@ fn advice(args: &RulesArgs, plan: &Plan) -> String {
     if (plan.project.deck.rulebook.as_ref()).is_some_and(|it| !it.has_language) {
         text += "Language: English, since the file names none (--language changes it).\n";
     }
-    text += "Print at 100% (\"actual size\", not \"fit to page\").";
+    text += RulebookPrint::SCALE_STEP;
     if args.booklet {
-        text += "\nPrint booklet.pdf two-sided, flipping on the long edge. Keep the sheets in \
-                 order, fold them\nin half together with page 1 outside, and staple the fold.";
+        text += "\n";
+        text += &RulebookPrint::BOOKLET_STEP.replace(". ", ".\n");
     }
     text
 }

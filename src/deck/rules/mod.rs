@@ -92,6 +92,18 @@ impl RulesDocument {
         figures.chain(symbols).collect()
     }
 
+    /// Whether a rulebook's Markdown gives its own title.
+    pub(super) fn has_title(source: &Arc<SourceFile>) -> bool {
+        let first = || {
+            check_length(source).ok()?;
+            let (text, markup) = (Rendered::verbatim(source), Markup::of_rulebook());
+            let mut blocks = rulebook::parse(&text, &markup, false, &Report::default()).ok()?;
+            put_title_first(&mut blocks, source).ok()?;
+            Some(blocks.swap_remove(0).kind)
+        };
+        matches!(first(), Some(BlockKind::Heading(1, _)))
+    }
+
     pub(super) fn parse(file: &RulesFile, deck: &Deck, report: &Report) -> Result<Self> {
         let text = deck.wording.swapped_outside_tags(&file.source.text);
         let source = SourceFile::new(&file.source.name, text);

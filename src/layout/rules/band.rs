@@ -41,7 +41,7 @@ pub struct Band {
 pub enum Keep {
     #[default]
     Free,
-    /// Inside an entry of a table.
+    /// Inside an entry of a table, or after a line in bold.
     Loose,
     /// A widow or an orphan, or inside something short that is read as one.
     Firm,
@@ -131,6 +131,17 @@ impl Band {
             Some(FlexibleContent::Cells(cells)) => {
                 let bands = cells.iter().flatten();
                 bands.map(Self::stiffness).fold(0.0, f32::max)
+            }
+        }
+    }
+
+    /// Its pictures that can shrink.
+    pub fn pictures(&mut self) -> Vec<&mut ShrinkablePicture> {
+        match self.flexible.as_deref_mut() {
+            None => Vec::new(),
+            Some(FlexibleContent::Picture(picture)) => vec![picture],
+            Some(FlexibleContent::Cells(cells)) => {
+                Vec::from_iter(cells.iter_mut().flatten().flat_map(Self::pictures))
             }
         }
     }

@@ -4,7 +4,9 @@
 //! bad break and squeeze therefore has a cost, counted in pages, and the cheapest breaks win. The
 //! work is the number of bands times the number that a page holds.
 
-use super::band::{Band, Keep, height_of, squeezed_height};
+use std::collections::BTreeMap;
+
+use super::band::{Band, Keep, squeezed_height};
 use super::breaks::{ColumnFill, PageBreaker};
 use super::squeeze::Squeeze;
 use crate::base::geom::Length;
@@ -26,8 +28,20 @@ struct CheapestRest {
 }
 
 impl PageBreaker {
-    /// Each of two columns is filled as a page is.
-    pub fn fill_evenly(self, bands: &[Band]) -> Vec<ColumnFill> {
+    /// Each of two columns is filled as a page is. Cards to compare end up at one scale.
+    pub fn fill_evenly(self, bands: &mut [Band]) -> Vec<ColumnFill> {
+        for picture in bands.iter_mut().flat_map(Band::pictures) {
+            picture.shared_scale = None;
+        }
+        loop {
+            let fills = self.cheapest_fills(bands);
+            if !share_scales(bands, &fills) {
+                return fills;
+            }
+        }
+    }
+
+    fn cheapest_fills(self, bands: &[Band]) -> Vec<ColumnFill> {
         let end = CheapestRest {
             cost: 0.0,
             count: 1,
@@ -67,7 +81,7 @@ impl PageBreaker {
 
     /// Wider spaces for a column that is a little short. They never disguise a real hole.
     fn loosened(self, column: &[Band]) -> Option<Squeeze> {
-        let height = height_of(column);
+        let height = squeezed_height(column, Squeeze::NONE);
         let used = column[0].header_height() + height;
         let lacking = self.height * (1.0 - LOOSE_EMPTY) - used;
         let stretch = squeezed_height(column, Squeeze::LOOSEST) - height;
@@ -118,6 +132,32 @@ impl PageBreaker {
     }
 }
 
+/// Gives each group of cards that the fills print at several scales the least of them. Returns
+/// whether there was any.
+fn share_scales(bands: &mut [Band], fills: &[ColumnFill]) -> bool {
+    let mut groups: BTreeMap<usize, Vec<_>> = BTreeMap::new();
+    let squeezes = fills.iter().flat_map(|it| vec![it.squeeze; it.count]);
+    for (band, squeeze) in bands.iter_mut().zip(squeezes) {
+        for card in band.pictures() {
+            if let (Some(group), None) = (card.group, card.shared_scale) {
+                let scale = card.height_at(squeeze) / card.height;
+                groups.entry(group).or_default().push((scale, card));
+            }
+        }
+    }
+    let mut has_changed = false;
+    for cards in groups.into_values() {
+        let least = cards.iter().map(|it| it.0).fold(1.0, f32::min);
+        if cards.iter().any(|(scale, _)| *scale > least + 0.005) {
+            has_changed = true;
+            for (_, card) in cards {
+                card.shared_scale = Some(least);
+            }
+        }
+    }
+    has_changed
+}
+
 fn hole_cost(empty: f32) -> f32 {
     let excess = (empty - SOMEWHAT_EMPTY).max(0.0);
     let mut cost = empty * empty + 250.0 * excess * excess;
@@ -150,5 +190,6 @@ fn squeeze_cost(squeeze: Squeeze, stiffness: f32) -> f32 {
     if to_least > 0.0 {
         cost += 9.0 + 12.0 * stiffness * to_least;
     }
-    cost
+    // However many pictures there are, a hole of over a third is worse.
+    cost.min(95.0)
 }

@@ -150,7 +150,8 @@ impl<'a> Typesetter<'a, '_> {
     ) -> ShrinkablePicture {
         let small = area.h.min(self.page_height * 0.2);
         let (fair, least, stiffness) = if self.is_small_print(art, column) {
-            (0.85, 0.5, 2.0)
+            // Halving it costs nearly as much as leaving a third of a page empty.
+            (0.85, 0.5, 6.0)
         } else if art.is_card {
             ((LARGE_CARD / area.w).min(1.0), 0.0, 0.35)
         } else {
@@ -169,6 +170,8 @@ impl<'a> Typesetter<'a, '_> {
             } else {
                 0.0
             },
+            group: None,
+            shared_scale: None,
         }
     }
 

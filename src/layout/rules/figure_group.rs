@@ -25,11 +25,27 @@ impl Typesetter<'_, '_> {
             _ if self.style.is_large => self.large_rows(&shown, column),
             _ => self.rows(&shown, column),
         };
+        let are_cards = shown.iter().all(|one| one.art.is_card);
+        if are_cards && shown.len() <= MOST_COMPARED && bands.len() > 1 {
+            self.group_cards(&mut bands);
+        }
         let fits = squeezed_height(&bands, Squeeze::FAIR).fits(self.page_height);
         if shown.len() <= MOST_COMPARED && (fits || !self.style.is_large) {
             Band::keep_together(&mut bands, Keep::Compared);
         }
         bands
+    }
+
+    /// Marks the cards as one group, to be printed at one scale.
+    fn group_cards(&mut self, bands: &mut [Band]) {
+        self.card_groups += 1;
+        for card in bands.iter_mut().flat_map(Band::pictures) {
+            card.group = Some(self.card_groups);
+            // In giant print their captions take half the page, and say what the cards are.
+            if self.style.is_giant() {
+                card.fair_height = (card.fair_height * 0.8).max(card.least_height);
+            }
+        }
     }
 
     /// Between the pictures of a row, and between rows.

@@ -54,6 +54,7 @@ pub fn lay_out(
         page_height: area.h,
         structure: Structure::new(),
         anchors: Default::default(),
+        card_groups: 0,
     };
     let mut text = None;
     if contents::may_be_listed(source, style) {

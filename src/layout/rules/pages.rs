@@ -48,7 +48,7 @@ impl Typesetter<'_, '_> {
         {
             first.space_before = breaker.gap;
         }
-        let mut fills = self.fill(&bands, breaker);
+        let mut fills = self.fill(&mut bands, breaker);
         let Some((heading, list)) = contents else {
             return Some(BrokenText { bands, fills });
         };
@@ -69,7 +69,7 @@ impl Typesetter<'_, '_> {
         let draft = self.contents(heading.clone(), &entries, &[], list);
         let range = place..place + draft.len();
         bands.splice(place..place, draft);
-        fills = self.fill(&bands, breaker);
+        fills = self.fill(&mut bands, breaker);
         self.structure.rewind(start);
         let numbers = section_pages(&bands, &fills);
         bands.splice(range, self.contents(heading, &entries, &numbers, list));
@@ -136,7 +136,7 @@ impl Typesetter<'_, '_> {
         bands
     }
 
-    fn fill(&self, bands: &[Band], breaker: PageBreaker) -> Vec<ColumnFill> {
+    fn fill(&self, bands: &mut [Band], breaker: PageBreaker) -> Vec<ColumnFill> {
         if self.style.is_large {
             return breaker.fill_evenly(bands);
         }

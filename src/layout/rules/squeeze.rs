@@ -50,11 +50,18 @@ pub struct ShrinkablePicture {
     pub least_height: Length,
     /// What it costs to shrink it to its fair height, in pages.
     pub stiffness: f32,
+    /// The number of the cards that it is to be compared with.
+    pub group: Option<usize>,
+    /// The scale that it has on any page, since its group is on several.
+    pub shared_scale: Option<f32>,
 }
 
 impl ShrinkablePicture {
     /// Its height on a page that is squeezed.
     pub fn height_at(&self, squeeze: Squeeze) -> Length {
+        if let Some(scale) = self.shared_scale {
+            return self.height * scale;
+        }
         let [to_fair, _, to_least] = squeeze.progress();
         self.height
             - (self.height - self.fair_height) * to_fair

@@ -180,7 +180,7 @@ impl RulesStyle {
     /// How the foot of a page is set.
     pub fn footer(self) -> BlockStyle {
         let body = self.body();
-        let leading = if self.is_giant() { 1.4 } else { body.leading };
+        let leading = if self.is_giant() { 1.1 } else { body.leading };
         BlockStyle { leading, ..body }
     }
 
@@ -254,7 +254,7 @@ impl RulesStyle {
 
     /// The space above the page number.
     pub fn footer_gap(self) -> Length {
-        let ems = if self.is_giant() { 0.15 } else { 0.4 };
+        let ems = if self.is_giant() { 0.3 } else { 0.4 };
         self.size * if self.is_rulebook { 1.0 } else { ems }
     }
 }

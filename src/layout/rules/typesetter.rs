@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::band::Band;
+use super::band::{Band, Keep};
 use super::{Illustrations, RulesStyle};
 use crate::base::color::Color;
 use crate::base::diag::Report;
@@ -11,7 +11,7 @@ use crate::deck::Align;
 use crate::frame::{Item, NodeId, Stroke, Structure, StructureRole};
 use crate::layout::Context;
 use crate::layout::flow::Lane;
-use crate::markup::{Block, BlockKind};
+use crate::markup::{Block, BlockKind, Inline};
 
 /// A column of fewer ems than this has little width to spare for indents.
 const NARROW: f32 = 9.0;
@@ -93,6 +93,8 @@ pub struct Typesetter<'a, 'c> {
     pub structure: Structure,
     /// The anchors of the headings set so far.
     pub anchors: BTreeSet<String>,
+    /// How many groups of cards to compare have been set so far.
+    pub card_groups: usize,
 }
 
 impl Typesetter<'_, '_> {
@@ -184,7 +186,14 @@ impl Typesetter<'_, '_> {
         let span = &block.span;
         match &block.kind {
             BlockKind::Heading(level, words) => self.heading(*level, words, span, column),
-            BlockKind::Paragraph(words) => self.paragraph(words, span, column),
+            BlockKind::Paragraph(words) => {
+                let mut lines = self.paragraph(words, span, column);
+                // One line in bold is most often a heading in all but name.
+                if self.style.is_large && lines.len() == 1 && words.iter().all(is_bold) {
+                    Band::keep_with_next(&mut lines, Keep::Loose);
+                }
+                lines
+            }
             BlockKind::Code(words) => {
                 let mut inner = self.indented(column, self.style.size);
                 inner.indent = column.indent + column.width - inner.width;
@@ -219,5 +228,12 @@ impl Typesetter<'_, '_> {
         let right = point(column.x + column.width, weight / 2.0);
         let line = Item::lines([[left, right]], Stroke::new(color, weight));
         Band::new(weight, vec![line]).spaced(self.style.paragraph_gap())
+    }
+}
+
+fn is_bold(inline: &Inline) -> bool {
+    match inline {
+        Inline::Text(text, style) => style.bold || !text.contains(char::is_alphanumeric),
+        Inline::Icon(_) => true,
     }
 }

@@ -35,15 +35,14 @@ pub fn is_in_address(text: &str, at: usize) -> bool {
     let (before, after) = text.as_bytes().split_at(at);
     let start = at - before.iter().rev().take(200).take_while(is_inside).count();
     let end = at + after.iter().take(200).take_while(is_inside).count();
-    text.as_bytes()[start..end]
-        .windows(4)
-        .any(|near| match near {
-            [_, b':', b'/', b'/'] => true,
-            [last, b'.' | b'@', next @ ..] => {
-                last.is_ascii_alphanumeric() && next.iter().all(u8::is_ascii_lowercase)
-            }
-            _ => false,
-        })
+    let word = String::from_utf8_lossy(&text.as_bytes()[start..end]);
+    let word = word.trim_matches(|c: char| !c.is_ascii_alphanumeric());
+    let Some((_, last)) = word.rsplit_once('.') else {
+        return word.contains("://");
+    };
+    // Anything else is taken for two sentences with no space between them.
+    let is_ending = (2..=4).contains(&last.len()) && last.bytes().all(|c| c.is_ascii_lowercase());
+    is_ending || word.contains(['@', '/']) || word.contains("www.")
 }
 
 impl LongWord<'_> {

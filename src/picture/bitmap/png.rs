@@ -1,8 +1,9 @@
 //! Reads what a PNG's chunks say of its size and colours, and single rows of its samples. Also
 //! tells the pixels that PNG suits from those that JPEG does.
 
-use std::io::Cursor;
+use std::io::{self, Cursor, Read};
 
+use flate2::bufread::ZlibDecoder;
 use image::RgbaImage;
 use moxcms::{Chromaticity, ColorPrimaries, ColorProfile, curve_from_gamma};
 
@@ -26,7 +27,7 @@ pub struct PngChunk<'a> {
 }
 
 impl<'a> PngChunks<'a> {
-    /// Each chunk, up to any that is cut short.
+    /// Each chunk before the end marker, up to any that is cut short.
     pub fn iter(self) -> impl Iterator<Item = PngChunk<'a>> {
         let mut rest = self.0.get(SIGNATURE_LENGTH..).unwrap_or_default();
         std::iter::from_fn(move || {
@@ -42,6 +43,7 @@ impl<'a> PngChunks<'a> {
                 checksum: *checksum,
             })
         })
+        .take_while(|chunk| chunk.kind != b"IEND")
     }
 
     /// The data of the first chunk of this type, before or after the picture data.
@@ -55,10 +57,20 @@ impl<'a> PngChunks<'a> {
         Vec::from_iter(parts.map(|chunk| chunk.data)).concat()
     }
 
-    /// Whether it is opaque RGB of eight bits, with its rows in order.
+    /// Whether it is opaque RGB of eight bits, with its rows in order and nothing hidden after them.
     pub(super) fn is_plain_rgb(self) -> bool {
         let is_rgb = matches!(self.find(b"IHDR"), Some([.., 8, 2, 0, 0, 0]));
-        is_rgb && self.find(b"tRNS").is_none()
+        is_rgb && self.find(b"tRNS").is_none() && self.has_only_rgb_rows()
+    }
+
+    fn has_only_rgb_rows(self) -> bool {
+        let [width, height] = self.size().unwrap_or_default().map(u64::from);
+        // Each row starts with the number of its filter.
+        let length = (1 + width * 3).saturating_mul(height);
+        let rows = self.rows();
+        let mut stream = ZlibDecoder::new(&rows[..]).take(length.saturating_add(1));
+        let inflated = io::copy(&mut stream, &mut io::sink());
+        inflated.ok() == Some(length) && stream.get_ref().total_in() == rows.len() as u64
     }
 
     /// The width and height, known before a decoder can try to make room for them.

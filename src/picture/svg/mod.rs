@@ -70,6 +70,17 @@ pub fn load(
     guard_decoder(read, |cause| Err(unreadable(&name, cause)))
 }
 
+/// Whether the bytes are an SVG that shows a picture from another file.
+pub fn links_to_pictures(bytes: &[u8]) -> bool {
+    let is_link = |node: roxmltree::Node| {
+        let is_file = |link: &str| !link.starts_with("data:") && !link.starts_with('#');
+        matches!(node.tag_name().name(), "image" | "feImage")
+            && style::href(node).is_some_and(is_file)
+    };
+    let text = str::from_utf8(bytes).unwrap_or_default();
+    parse_xml(text.trim_start()).is_ok_and(|xml| xml.descendants().any(is_link))
+}
+
 /// What is needed to read one SVG, which may be inside another.
 #[derive(Clone, Copy)]
 struct SvgReader<'a> {

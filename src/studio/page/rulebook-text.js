@@ -114,6 +114,12 @@ if (typeof kept?.typed === "string") {
   isEdited = isUnsent = true;
 }
 
+// A file with a NUL in it is refused as no text. Markdown reads one as this mark.
+for (const typedIn of [box, pasted]) {
+  typedIn.addEventListener("input", () => {
+    if (typedIn.value.includes("\0")) typedIn.value = typedIn.value.replaceAll("\0", "\uFFFD");
+  });
+}
 box.addEventListener("input", () => {
   isEdited = isUnsent = true;
   sendSoon();

@@ -17,7 +17,7 @@ export function settings() {
   return {
     view: /** @type {View | "hand"} */ (isRulebook() ? "rules" : control("view").value),
     search: control("search").value.trim(),
-    onlyFaulty: control("faulty").checked,
+    onlyFaulty: !isRulebook() && control("faulty").checked,
     /** Pixels to a millimetre. */
     zoom: Number(control("zoom").value),
     hasGuides: control("guides").checked,

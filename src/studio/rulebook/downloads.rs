@@ -22,12 +22,6 @@ const EXTRA_FORMS: [(OutputKind, &str); 3] = [
     (OutputKind::Booklet, "booklet"),
 ];
 
-const STEPS: [&str; 2] = [
-    "Print at 100% (“actual size”, not “fit to page”), or the letters will be smaller.",
-    "Print the booklet on both sides, turning on the long edge. Keep the sheets in order, fold \
-     them in half with page 1 outside, and staple the fold.",
-];
-
 /// A rulebook whose large print and web page are laid out.
 pub struct RulebookDownloads {
     pub plan: Plan,
@@ -59,7 +53,10 @@ impl OfferedFiles for RulebookDownloads {
     }
 
     fn steps(&self) -> Vec<String> {
-        STEPS.map(String::from).into()
+        vec![
+            RulebookPrint::SCALE_STEP.into(),
+            RulebookPrint::BOOKLET_STEP.into(),
+        ]
     }
 
     fn write(
@@ -79,7 +76,7 @@ impl OfferedFiles for RulebookDownloads {
             self.add_manuscript(&mut zip)?;
             zip.finish()?;
         } else if name == Rulebook::FILE {
-            let text = manuscript(&self.plan.project).map(|it| it.markdown);
+            let text = manuscript(&self.plan.project, &Report::default()).map(|it| it.markdown);
             let written = out.write_all(text.unwrap_or_default().as_bytes());
             written.map_err(unsent)?;
         } else {
@@ -100,7 +97,7 @@ impl OfferedFiles for RulebookDownloads {
             }
         }
         let mut zip = ArchiveWriter::new(out);
-        zip.add_steps(&STEPS.join("\n\n"))?;
+        zip.add_steps(&[self.steps(), remarks.clone()].concat().join("\n\n"))?;
         for output in self.plan.outputs.iter().chain(&extras) {
             let mut bytes = Vec::new();
             self.encode(output, progress, &mut bytes)?;
@@ -140,7 +137,7 @@ impl RulebookDownloads {
     }
 
     fn add_manuscript(&self, zip: &mut ArchiveWriter) -> Result<()> {
-        let Some(manuscript) = manuscript(&self.plan.project) else {
+        let Some(manuscript) = manuscript(&self.plan.project, &Report::default()) else {
             return Ok(());
         };
         zip.add(Rulebook::FILE, manuscript.markdown.as_bytes())?;

@@ -56,7 +56,8 @@ pub fn rulebook_files(
     let project = Project::load(file, &request, &report, progress);
     reword_for_rulebook(&report);
     let found = report.take();
-    let Some(manuscript) = project.as_ref().and_then(manuscript) else {
+    // What a copied picture lacks is reported when the copy is built.
+    let Some(manuscript) = project.and_then(|it| manuscript(&it, &Report::default())) else {
         let fault = found.into_iter().find(|it| it.severity == Severity::Error);
         return Err(fault.unwrap_or_else(|| error!(UnreadableFile, "`{file}` cannot be read")));
     };

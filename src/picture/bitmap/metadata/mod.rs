@@ -98,7 +98,6 @@ fn clean_png(bytes: &[u8], exif: Option<Vec<u8>>, kept: &[&[u8; 4]]) -> Vec<u8> 
                 exif.iter().for_each(|exif| add(new_chunk(b"eXIf", exif)));
             }
             kind if kept.contains(&kind) => add(chunk),
-            b"IEND" => break,
             _ => {}
         }
     }
