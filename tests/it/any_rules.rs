@@ -437,7 +437,8 @@ fn what_is_hidden_in_a_png_reaches_no_page() {
         folder.run("rules rummy.md").ok();
         assert!(bounds_of(&folder.pdf(PAGES).render(0, 1.0), BLUE).is_some());
         let html = folder.text("output/rummy/rules.html");
-        let (_, data) = html.split_once("data:image/png;base64,").unwrap();
+        let (_, data) = html.split_once("data:image/").unwrap();
+        let (_, data) = data.split_once(";base64,").unwrap();
         let shown = BASE64_STANDARD.decode(data.split(['"', '\'']).next().unwrap());
         for bytes in [folder.read(PAGES), shown.unwrap()] {
             assert!(memchr::memmem::find(&bytes, secret).is_none());

@@ -39,10 +39,13 @@ impl Typesetter<'_, '_> {
     /// Marks the cards as one group, to be printed at one scale.
     fn group_cards(&mut self, bands: &mut [Band]) {
         self.card_groups += 1;
+        // In giant print, captions may leave the cards too little of a page that has a heading.
+        let heading = self.style.heading(2);
+        let room = self.page_height - heading.size * heading.leading;
+        let is_tight = self.style.is_giant() && squeezed_height(bands, Squeeze::FAIR) > room;
         for card in bands.iter_mut().flat_map(Band::pictures) {
             card.group = Some(self.card_groups);
-            // In giant print their captions take half the page, and say what the cards are.
-            if self.style.is_giant() {
+            if is_tight {
                 card.fair_height = (card.fair_height * 0.8).max(card.least_height);
             }
         }
