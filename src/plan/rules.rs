@@ -21,7 +21,7 @@ pub fn lay_out(
     let mut outputs = Vec::new();
     let has_room = |page| RulesStyle::large(large_size).has_room_on(page);
     let stays_upright = !has_room(paper.0) && has_room(paper.portrait());
-    if stays_upright && RulesText::all(&project.deck).into_iter().count() > 0 {
+    if stays_upright && RulesText::all(&project.deck).next().is_some() {
         let size = large_size.pt();
         report.push(note!(
             DoesNotFit,
