@@ -11,7 +11,7 @@ use super::{Deck, DeckSelection, Gallery, RulesDocument, slug};
 use crate::base::diag::{Report, SourceFile};
 use crate::base::language::language_of_prose;
 use crate::convert;
-use crate::markup::rulebook::front_matter::{blanked, setting, with_setting};
+use crate::markup::rulebook::front_matter::{setting, with_setting};
 use crate::source::{Entry, Node, Place, TomlTable};
 
 /// How a rulebook is read.
@@ -81,7 +81,7 @@ pub(super) fn load(place: &Place, selection: &DeckSelection, report: &Report) ->
         markdown = with_setting(&markdown, "lang", tag);
     }
     let title = setting(&markdown, "title").unwrap_or_else(|| convert::title_of(&place.stem()));
-    if !starts_with_title(&markdown) {
+    if !RulesDocument::has_title(&file.source) {
         markdown = with_setting(&markdown, "title", &title);
     }
     if let RulesFormat::Converted(_) = file.format {
@@ -137,10 +137,4 @@ fn empty_deck(
     let mut deck = file.settings(id.clone(), id, held.into_iter().collect());
     deck.complete = true;
     deck
-}
-
-/// Whether its first line after the front matter is a title.
-fn starts_with_title(markdown: &str) -> bool {
-    let body = blanked(markdown);
-    body.trim_start().starts_with("# ")
 }
