@@ -23,10 +23,10 @@ Section = tuple[str, list[str]]
 
 
 def sections(pages: int) -> list[Section]:
-    """A heading and six paragraphs for each column, which is about 550 words to a page."""
-    texts = (text for *_, text in workload.rows(pages * 36))
+    """A heading and four paragraphs for each column, which is about 660 words to a page."""
+    texts = (text for *_, text in workload.rows(pages * 24))
     return [
-        (f"Part {number + 1}", [" ".join(itertools.islice(texts, 3)) for _ in range(6)]) for number in range(pages * 2)
+        (f"Part {number + 1}", [" ".join(itertools.islice(texts, 3)) for _ in range(4)]) for number in range(pages * 2)
     ]
 
 

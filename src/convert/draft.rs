@@ -162,3 +162,11 @@ fn has_words(blocks: &[Block]) -> bool {
         _ => flattened(std::slice::from_ref(block)).iter().any(is_word),
     })
 }
+
+/// Whether a picture's description is only its file, which Word offers as one.
+pub fn is_file_name(description: &str) -> bool {
+    let description = description.to_lowercase();
+    [".png", ".jpg", ".jpeg", ".gif"]
+        .iter()
+        .any(|it| description.ends_with(it))
+}

@@ -45,6 +45,19 @@ pub fn data_table(mut rows: Vec<Vec<MergedCell>>, has_header: bool) -> Vec<Block
                 .map(|it| it.kind),
         );
     }
+    // A title may have blank cells either side of it, in place of being merged.
+    if let [top, second, _, ..] = &rows[..]
+        && top.iter().filter(|it| !is_blank(&it.blocks)).count() == 1
+        && second.iter().filter(|it| !is_blank(&it.blocks)).count() > 1
+        && top.len() > 2
+        && top.iter().all(|it| it.rows == 1 && it.columns == 1)
+    {
+        let title = rows
+            .remove(0)
+            .into_iter()
+            .filter(|it| !is_blank(&it.blocks));
+        kinds.extend(title.flat_map(|it| it.blocks).map(|it| it.kind));
+    }
     let has_groups = has_grouped_headings(&rows);
     let mut rows = unmerged(rows);
     if has_groups {

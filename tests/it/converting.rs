@@ -709,3 +709,33 @@ fn a_file_that_cannot_be_read_is_refused_with_what_to_do() {
         assert!(!folder.has("output"), "{name}: {says}");
     }
 }
+
+#[test]
+fn only_true_headings_become_a_tables_headings() {
+    let page = "<table><tr><th><th>Ranged<th><tr><th><th>To hit<th>Damage<tr><th>Bow<td>1d20<td>1d8</table>";
+    let (markdown, _) = converted(&Folder::new(), "game.html", page);
+    assert_holds(
+        &markdown.replace('*', ""),
+        &["Ranged\n|  | To hit | Damage |\n| --- |"],
+    );
+
+    let rule = "*".repeat(30);
+    let steps = [
+        "1#\tRoll all six dice.",
+        "2#\tSet one aside.",
+        "3#\tRoll the rest.",
+        "4#\tScore.",
+    ];
+    let text = String::from_iter(steps.map(|step| format!("{rule}\n{step}\n")));
+    assert_holds(
+        &of_text(&text),
+        &["| --- | --- |\n| 1# | Roll all six dice. |"],
+    );
+}
+
+#[test]
+fn signs_that_mean_something_are_no_markup() {
+    let markdown =
+        of_text("Scores\n\n+ 3 for a set\n- 2 for a joker\n\n# of players: 2\n\nDeal them all.\n");
+    assert_holds(&markdown, &["\\- 2 for a joker", "\\# of players: 2"]);
+}

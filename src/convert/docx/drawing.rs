@@ -9,6 +9,7 @@ use super::xml::WordXml;
 use crate::base::diag::Result;
 use crate::base::geom::{Extent, Size, pt, size};
 use crate::base::limits;
+use crate::convert::draft::is_file_name;
 use crate::convert::omissions::opening;
 use crate::convert::passage::Passage;
 use crate::convert::pictures::{PictureEdits, RulebookPicture};
@@ -70,6 +71,9 @@ impl<'a> WordReader<'a, '_> {
             self.shapes.push(self.last_words.clone());
         }
         let mut blocks = Vec::from_iter(floating.finish().into_iter().map(|it| self.plain(it)));
+        if !blocks.is_empty() {
+            self.floating.push(self.last_words.clone());
+        }
         blocks.extend(boxes);
         content.floating.push((place_of(drawing), blocks));
         Ok(())
@@ -170,7 +174,7 @@ fn description<'a>(drawing: Node<'a, 'a>) -> String {
         .into_iter()
         .filter_map(|name| owner?.get(name));
     texts
-        .find(|text| !text.is_empty())
+        .find(|text| !text.is_empty() && !is_file_name(text))
         .unwrap_or_default()
         .to_owned()
 }

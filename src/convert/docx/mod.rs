@@ -28,7 +28,7 @@ use super::lists::{IndentedBlock, nest, split_items, take_marker};
 use super::omissions::{RulebookOmissions, opening};
 use super::passage::{Passage, add_caption};
 use super::pictures::RulebookPicture;
-use crate::base::diag::{Result, list, plural, warning};
+use crate::base::diag::{Result, list, note, plural, warning};
 use crate::markup::{Block, BlockKind, plain_text};
 
 /// Word's usual tab, in twentieths of a point, as are all indents here.
@@ -70,6 +70,7 @@ pub fn read(bytes: &[u8], draft: &mut Draft) -> Result<Vec<Block>> {
         edited_pixels: 0,
         text_boxes: 0,
         shapes: Vec::new(),
+        floating: Vec::new(),
         last_words: String::new(),
         is_inner: false,
     };
@@ -143,6 +144,8 @@ struct WordReader<'a, 'b> {
     text_boxes: usize,
     /// The words near each drawing that has lost its lines and shapes.
     shapes: Vec<String>,
+    /// The words near each picture that floats.
+    floating: Vec<String>,
     /// The start of the last paragraph that had words.
     last_words: String,
     /// Whether this is inside a cell, a text box or a note.
@@ -320,6 +323,17 @@ impl<'a> WordReader<'a, '_> {
                 "`{file}` has {boxes}, each now after the paragraph that it was anchored to"
             );
             self.draft.tell(fault.hint(compare));
+        }
+        if !self.floating.is_empty() {
+            let pictures = plural(self.floating.len(), "floating picture");
+            self.floating.dedup();
+            let places = list(self.floating.iter().map(|words| format!("`{words}`")));
+            let moved = note!(
+                Proofread,
+                "`{file}` has {pictures}, each now after its paragraph, near {places}"
+            );
+            self.draft
+                .tell(moved.hint("check that each is with its own words, and in the right order"));
         }
         if !self.shapes.is_empty() {
             let drawings = plural(self.shapes.len(), "drawing");

@@ -6,6 +6,7 @@ use hayro::hayro_syntax::object::{Array, Dict, Name, Object, ObjectIdentifier};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::text_string;
+use crate::convert::draft::is_file_name;
 
 /// Elements that stand within a paragraph.
 const INLINE: [&str; 11] = [
@@ -84,12 +85,8 @@ impl ContentTag {
             }
             "Title" | "H" | "H1" | "H2" | "H3" | "H4" | "H5" | "H6" => self.is_heading = true,
             "Figure" => {
-                // Word offers the picture's file as its description.
-                let is_file = |text: &String| {
-                    text.contains('\\') || [".png", ".jpg"].iter().any(|it| text.ends_with(it))
-                };
                 self.description = text_string(element, "Alt")
-                    .filter(|it| !is_file(it))
+                    .filter(|it| !is_file_name(it))
                     .map(Arc::from);
             }
             _ => {}

@@ -139,7 +139,9 @@ pub fn read(lines: &[TypedLine], draft: &Draft) -> Option<(Vec<BlockKind>, usize
         return Some((columns.collect(), lines.len()));
     }
     let top = lines.iter().take_while(|line| line.is_rule()).count();
-    let is_ruled = rows.len() > 1 && lines[top + 1].is_rule();
+    // Lines between all the rows mark none as the headings.
+    let rules = lines[top..].iter().filter(|line| line.is_rule()).count();
+    let is_ruled = rows.len() > 1 && lines[top + 1].is_rule() && rules < 3;
     let cell = |text: &String| vec![draft.block(paragraph(text))];
     let rows = unwrapped(grid)
         .into_iter()

@@ -15,7 +15,7 @@ pub struct TypedLayout {
     /// The line ends after which an item takes in an unindented line that starts with a capital,
     /// each with the place of that line.
     lazy_lines: BTreeMap<usize, usize>,
-    /// The line ends before a capital, if nearly all are so and the text is thus not wrapped.
+    /// The line ends before a capital or a digit, if nearly all are so and the text is thus not wrapped.
     breaks: BTreeSet<usize>,
 }
 
@@ -47,8 +47,11 @@ impl TypedLayout {
                         (found.lazy_lines).insert(range.start, text.len() - line.len());
                     }
                     if end == Event::SoftBreak {
+                        let line = line.trim_start_matches([' ', '\t', '>']);
                         line_ends += 1;
-                        if starts_with_capital(line.trim_start_matches([' ', '\t', '>'])) {
+                        if starts_with_capital(line)
+                            || line.starts_with(|c: char| c.is_ascii_digit())
+                        {
                             found.breaks.insert(range.start);
                         }
                     }
