@@ -542,6 +542,17 @@ fn a_picture_is_enlarged_and_waits_for_the_end_of_its_paragraph() {
 }
 
 #[test]
+fn a_pictures_labels_are_listed_from_the_left() {
+    let page = [
+        text((50, 100), &DEAL),
+        image([50, 200, 200, 100]),
+        text((200, 311), &["Spy"]),
+        text((60, 311), &["Leader"]),
+    ];
+    assert_holds(&Book::of([page.concat()]).markdown(), &["\"Leader; Spy\")"]);
+}
+
+#[test]
 fn scans_are_reported_by_page_and_shown() {
     let scan = image([0, 0, 600, 800]);
     let recognised = format!("{scan}3 Tr {}", text((50, 100), &PLAY));

@@ -271,7 +271,7 @@ impl BlockBuilder<'_, '_> {
             WHOLE_WIDTH
         };
         let figure = self.figure(jpeg, found.description.trim(), width, page);
-        let caption = found.captions.join("; ");
+        let caption = found.caption();
         BlockKind::Figures(vec![Figure { caption, ..figure }])
     }
 

@@ -26,7 +26,19 @@ pub struct PageFigure {
     /// Whether it stands at the start of some lines.
     pub heads_text: bool,
     /// The labels in it and round it.
-    pub captions: Vec<String>,
+    pub captions: Vec<(Rect, String)>,
+}
+
+impl PageFigure {
+    /// Its labels, row by row from the left.
+    pub fn caption(&self) -> String {
+        let mut labels = self.captions.clone();
+        labels.sort_by(|a, b| a.0.y0.total_cmp(&b.0.y0));
+        for row in labels.chunk_by_mut(|a, b| shared_height(a.0, b.0) > 0.0) {
+            row.sort_by(|a, b| a.0.x0.total_cmp(&b.0.x0));
+        }
+        Vec::from_iter(labels.into_iter().map(|(_, words)| words)).join("; ")
+    }
 }
 
 /// Finds the pictures among one page's text.
@@ -131,6 +143,15 @@ impl<'a> FigureFinder<'a> {
         rect.size().max_side() < em * 32.0 && !self.prose.iter().any(|line| line.overlaps(around))
     }
 
+    /// Whether it is a strip along the edge of the page, or a thin upright one anywhere.
+    fn is_border(&self, rect: Rect) -> bool {
+        let inner = self.bounds.inflate(-6.0, -6.0);
+        let is_long = rect.width() > inner.width() * 0.75 || rect.height() > inner.height() * 0.75;
+        let is_thin = rect.width() < self.survey.body_size * 2.0 && rect.height() > rect.width();
+        rect.size().max_side() > rect.size().min_side() * 7.0
+            && (is_thin || (is_long && !inner.contains_rect(rect)))
+    }
+
     fn is_background(&self, graphic: &Graphic) -> bool {
         let rect = graphic.rect;
         let holds_text = || {
@@ -195,7 +216,9 @@ impl<'a> FigureFinder<'a> {
         let em = self.survey.body_size;
         let is_part = |(_, it): &(usize, &Graphic)| {
             let is_rule = it.rect.size().min_side() < 3.0 && it.kind < GraphicKind::Intricate;
-            !is_rule || self.covered(it.rect.inflate(em * 0.5, em * 0.5)) == 0.0
+            // A line between columns, or along a fold, may be drawn as dashes.
+            let is_divider = it.rect.width() < em && it.rect.height() > self.bounds.height() * 0.4;
+            !is_divider && (!is_rule || self.covered(it.rect.inflate(em * 0.5, em * 0.5)) == 0.0)
         };
         let parts = graphics.iter().enumerate().filter(is_part);
         let close = clusters::of(parts, em * 0.7, |rect| self.covered(rect) < 0.04);
@@ -213,7 +236,11 @@ impl<'a> FigureFinder<'a> {
                 && self.covered(cluster.rect.inflate(em * 2.0, em * 0.6)) > 0.0;
             let is_grid_of_words =
                 cluster.kind == GraphicKind::Ruled && self.covered(cluster.rect) > 0.0;
-            if (is_large || is_by_text) && is_drawing && !is_grid_of_words {
+            if (is_large || is_by_text)
+                && is_drawing
+                && !is_grid_of_words
+                && !self.is_border(cluster.rect)
+            {
                 let mut tagged = cluster
                     .members
                     .iter()
@@ -279,7 +306,7 @@ impl<'a> FigureFinder<'a> {
                 figure.description = format!("{} {words}", figure.description);
                 figure.has_small_print = true;
             } else {
-                figure.captions.push(words);
+                figure.captions.push((rect, words));
             }
             figure.rect = figure.rect.union(rect);
             false
