@@ -13,10 +13,11 @@ import tempfile
 from pathlib import Path
 
 import docx
-import workload
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Frame, Image, Paragraph
+
+import workload
 from timing import heading, measure, row
 
 Section = tuple[str, list[str]]
@@ -102,7 +103,9 @@ def main() -> None:
         files = [write_books(scratch / f"book-{len(book)}", book) for book in books]
         heading("File", "40 pages", "200 pages")
         for kind in files[0]:
-            cells = (cell(cutdeck, own[kind], scratch, args.seconds, book) for own, book in zip(files, books))
+            cells = (
+                cell(cutdeck, own[kind], scratch, args.seconds, book) for own, book in zip(files, books, strict=True)
+            )
             row(kind, *cells)
 
 
