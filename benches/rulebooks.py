@@ -25,7 +25,7 @@ Section = tuple[str, list[str]]
 
 def sections(pages: int) -> list[Section]:
     """A heading and four paragraphs for each column, which is about 660 words to a page."""
-    texts = (text for *_, text in workload.rows(pages * 24))
+    texts = (str(text) for *_, text in workload.rows(pages * 24))
     return [
         (f"Part {number + 1}", [" ".join(itertools.islice(texts, 3)) for _ in range(4)]) for number in range(pages * 2)
     ]
@@ -103,9 +103,8 @@ def main() -> None:
         files = [write_books(scratch / f"book-{len(book)}", book) for book in books]
         heading("File", "40 pages", "200 pages")
         for kind in files[0]:
-            cells = (
-                cell(cutdeck, own[kind], scratch, args.seconds, book) for own, book in zip(files, books, strict=True)
-            )
+            sizes = zip(files, books, strict=True)
+            cells = (cell(cutdeck, own[kind], scratch, args.seconds, book) for own, book in sizes)
             row(kind, *cells)
 
 

@@ -50,6 +50,7 @@ pub fn data_table(mut rows: Vec<Vec<MergedCell>>, has_header: bool) -> Vec<Block
         && top.iter().filter(|it| !is_blank(&it.blocks)).count() == 1
         && second.iter().filter(|it| !is_blank(&it.blocks)).count() > 1
         && top.len() > 2
+        && is_blank(&second[0].blocks)
         && top.iter().all(|it| it.rows == 1 && it.columns == 1)
     {
         let title = rows
@@ -160,11 +161,16 @@ fn seems_headed(rows: &[Vec<Cell>]) -> bool {
     };
     let has_digit = |cell: &Cell| cell_text(cell).contains(|c: char| c.is_ascii_digit());
     let is_numbers = |at| (rows[1..].iter()).all(|row| row.get(at).is_some_and(has_digit));
+    // "1d8" over "1d6", or "5 gold" over "20 gold".
+    let unit = |cell: &Cell| cell_text(cell).replace(|c: char| c.is_ascii_digit(), "");
+    let is_like = |(a, b): (&Cell, &Cell)| {
+        has_digit(a) && !is_number(a) && has_digit(b) && unit(a) == unit(b)
+    };
     let mut blanks = top.iter().map(|cell| is_blank(cell));
     (blanks.next() == Some(true) && !blanks.any(|blank| blank))
         || (is_bold(&top.concat()) && !is_bold(&second.concat()))
         || (rows.len() > 2 && !top.iter().any(has_digit) && (0..top.len()).any(is_numbers))
-        || (top.len() > 2 && !is_data(top))
+        || (top.len() > 2 && !is_data(top) && !top.iter().zip(second).any(is_like))
 }
 
 /// Whether a row has a sentence, a picture, or numbers that do not count as in "Players 2 3 4".
@@ -185,7 +191,9 @@ fn is_data(row: &[Cell]) -> bool {
     let counts_up = row[1..].windows(2).all(|pair| {
         (count(&pair[0]).zip(count(&pair[1]))).is_some_and(|(a, b)| b.checked_sub(a) == Some(1))
     });
-    row.iter().any(is_content) || (row.iter().any(|cell| is_number(cell)) && !counts_up)
+    row.iter().any(is_content)
+        || row[1..].iter().all(|cell| is_blank(cell))
+        || (row.iter().any(|cell| is_number(cell)) && !counts_up)
 }
 
 fn is_number(cell: &[Block]) -> bool {

@@ -739,3 +739,19 @@ fn signs_that_mean_something_are_no_markup() {
         of_text("Scores\n\n+ 3 for a set\n- 2 for a joker\n\n# of players: 2\n\nDeal them all.\n");
     assert_holds(&markdown, &["\\- 2 for a joker", "\\# of players: 2"]);
 }
+
+#[test]
+fn a_bullet_is_no_minus_and_a_row_of_values_no_heading() {
+    assert_holds(
+        &of_text("Rewards\n\n• 2 coins\n• 3 cards\n+1 coin if you are first\n"),
+        &["\n- 2 coins\n- 3 cards"],
+    );
+    for top in ["<td>Sword<td>1d8<td>5 gold", "<td>Pass<td><td>"] {
+        let page = format!(
+            "<table><tr>{top}<tr><td>Bow<td>1d6<td>9 gold<tr><td>Axe<td>1d10<td>7 gold</table>"
+        );
+        let (markdown, _) = converted(&Folder::new(), "game.html", page);
+        assert_holds(&markdown, &["|\n| Bow | 1d6 | 9 gold |\n| Axe"]);
+        assert!(!markdown.contains("5 gold |\n| ---"), "{markdown}");
+    }
+}

@@ -437,6 +437,26 @@ fn headings_that_differ_by_a_number_are_no_running_heads() {
 }
 
 #[test]
+fn rules_that_differ_by_their_numbers_are_no_running_heads() {
+    let page = |players| {
+        text(
+            (50, 80),
+            &[&format!(
+                "With {players} players, deal {} cards each",
+                9 - players
+            )],
+        ) + &text((50, 300), &DEAL)
+    };
+    assert_eq!(
+        Book::of((2..5).map(page))
+            .markdown()
+            .matches("cards each")
+            .count(),
+        3
+    );
+}
+
+#[test]
 fn signs_powers_and_decimal_points_keep_their_meaning() {
     let page = [
         text((50, 100), &["+ 3 points for a set", "- 2 points for a joker"]),

@@ -53,7 +53,7 @@ impl WordBlock {
         let is_capitals = is_in_capitals(&text);
         let stands_out = is_larger || is_bold || is_underlined;
         let is_heading = match &self.placed.marker {
-            Some(ListMarker::Bullet) => false,
+            Some(ListMarker::Bullet | ListMarker::Dash) => false,
             Some(ListMarker::Label(_)) => stands_out,
             None => stands_out || is_capitals || (takes_labels && is_label(&text)),
         };

@@ -53,6 +53,24 @@ pub fn read(blocks: Vec<WordBlock>, draft: &Draft) -> Vec<IndentedBlock> {
     found
 }
 
+/// Makes a tab of each long run of spaces between words, which lines them up as a tab does.
+pub fn from_spaces(inline: &mut Inline) {
+    const GAP: &str = "      ";
+    if let Inline::Text(text, _) = inline
+        && let Some((first, rest)) = text.trim_start().split_once(GAP)
+    {
+        let indent = &text[..text.len() - text.trim_start().len()];
+        let cells = rest
+            .split(GAP)
+            .map(str::trim_start)
+            .filter(|it| !it.is_empty());
+        let cells = String::from_iter(cells.flat_map(|cell| ["\t", cell]));
+        if !cells.is_empty() {
+            *text = format!("{indent}{first}{cells}");
+        }
+    }
+}
+
 /// A row of pictures that have no captions.
 fn bare_figures(block: &mut IndentedBlock) -> Option<&mut Vec<Figure>> {
     match &mut block.block.kind {

@@ -197,7 +197,8 @@ impl BlockBuilder<'_, '_> {
             .unwrap_or_else(|| Inline::plain("[?]"))
     }
 
-    /// One that starts a page goes on from one with as many columns that ended the last.
+    /// One that starts a page goes on from one with as many columns that ended the last, unless
+    /// it has headings of its own.
     fn add_table(&mut self, table: PageTable, starts_page: bool) {
         let mut table = self.table(table);
         if let Some(ReadBlock::Other(last)) = self.read.last_mut().filter(|_| starts_page)
@@ -205,8 +206,12 @@ impl BlockBuilder<'_, '_> {
             && earlier.column_count() == table.column_count()
         {
             let top = |table: &Table| Vec::from_iter(table.rows[0].iter().map(|it| cell_text(it)));
-            let repeated = usize::from(top(earlier) == top(&table));
-            return earlier.rows.extend(table.rows.drain(repeated..));
+            let is_repeated = top(earlier) == top(&table);
+            if is_repeated || !table.has_header {
+                return earlier
+                    .rows
+                    .extend(table.rows.drain(usize::from(is_repeated)..));
+            }
         }
         self.read
             .push(ReadBlock::Other(self.draft.block(BlockKind::Table(table))));
@@ -258,6 +263,9 @@ impl BlockBuilder<'_, '_> {
     /// A picture is enlarged as much as the text round it.
     fn picture(&mut self, found: PageFigure, jpeg: Vec<u8>, page: usize) -> BlockKind {
         self.is_headed = found.heads_text;
+        if self.pictures > 1 {
+            self.findings.crowded.insert(page);
+        }
         if found.has_small_print || found.captions.len() > 1 {
             self.findings.labels.insert(page);
         }

@@ -18,6 +18,8 @@ pub struct PdfFindings {
     /// Those with words in their pictures.
     pub labels: PageNumbers,
     pub sidebars: PageNumbers,
+    /// Those with so many pictures that one may be put with the wrong words.
+    pub crowded: PageNumbers,
     /// Those whose order rests on their layout alone.
     pub unconfirmed: PageNumbers,
     /// Those with a reader's comments.
@@ -72,6 +74,14 @@ impl PdfFindings {
                 pages(&unconfirmed)
             );
             draft.tell(chosen.hint("check that each heading has its own text"));
+        }
+        if !self.crowded.is_empty() {
+            let placed = note!(
+                Proofread,
+                "the pictures of {} are put by the words nearest to them, which may not be their own",
+                pages(&self.crowded)
+            );
+            draft.tell(placed.hint("check that each is with its rule, and move any that is not"));
         }
         if !self.sidebars.is_empty() {
             let apart = warning!(

@@ -106,7 +106,7 @@ impl PageLine {
         // "1st" and "2e" are no powers.
         for inline in &mut line.words {
             if let Inline::Text(text, style) = inline
-                && text.trim() != "n"
+                && (text.trim().chars().count() > 1 || "eèoa".contains(text.trim()))
                 && text.trim().chars().all(char::is_alphabetic)
             {
                 style.script = ScriptPosition::Level;

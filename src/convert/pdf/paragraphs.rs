@@ -54,7 +54,9 @@ impl FlowParagraph {
         match line.marker() {
             None => {}
             // A dash or a number may start a line in the middle of a sentence.
-            Some(ListMarker::Bullet) if !line.text.starts_with(['–', '—']) => return false,
+            Some(ListMarker::Bullet | ListMarker::Dash) if !line.text.starts_with(['–', '—']) => {
+                return false;
+            }
             Some(_) if is_ended || is_short(3.0) || next.indent < last.indent - line.size * 0.5 => {
                 return false;
             }
@@ -79,7 +81,9 @@ impl FlowParagraph {
             let is_apart =
                 is_same_tag == Some(false) && is_short(1.0) && (is_ended || line.word_count() < 3);
             let is_after_heading = last.line.is_bold && !line.is_bold && is_short(1.0);
+            let is_label = !is_next && line.word_count() == 1 && !line.ends_sentence();
             return !is_list
+                && !is_label
                 && !is_apart
                 && !is_after_heading
                 && (!is_ended || (is_next && !is_short(1.0)));
@@ -177,7 +181,7 @@ impl FlowParagraph {
                 && is_set_off
                 && words <= 9
                 && !is_sentence
-                && first.marker() != Some(ListMarker::Bullet));
+                && !matches!(first.marker(), Some(ListMarker::Bullet | ListMarker::Dash)));
         let can_be =
             letters().count() > 1 && !first.is_aside && !first.is_turned && !last.has_leader();
         (is_heading && can_be).then(|| first.size.round() as u32 * 2 + u32::from(is_bold))

@@ -44,9 +44,16 @@ pub fn remove(pages: &mut [(&mut Vec<PageLine>, Rect)], body_size: f64) -> Vec<V
             // "Setup for 2 players" is no head, though the next page has "Setup for 3 players".
             let is_numbered = line.text.ends_with(&format!(" {total}"))
                 && line.text.contains(&(index + 1).to_string());
+            let is_number = |word: Option<&str>| word.is_some_and(|it| it.parse::<usize>().is_ok());
+            let is_numbered_at_edge =
+                is_number(line.text.split(' ').next()) || is_number(line.text.rsplit(' ').next());
             let may_vary = is_numbered
                 || !line.text.contains(char::is_alphabetic)
-                || (is_small && !line.ends_sentence());
+                || (is_small
+                    && !line.ends_sentence()
+                    && (line.size < body_size * 0.95
+                        || line.word_count() < 5
+                        || is_numbered_at_edge));
             (count(line) >= least && (may_vary || repeats[&line.text] > 1))
                 || (line.is_artifact && is_small)
                 || page_number(line) == Some(index + 1)

@@ -92,7 +92,7 @@ impl<'a> PlainTextReader<'a> {
         let marker = split_marker(text);
         let is_item = |line: &TypedLine| split_marker(line.text).is_some();
         let words = match marker {
-            Some((ListMarker::Bullet, _)) => return None,
+            Some((ListMarker::Bullet | ListMarker::Dash, _)) => return None,
             // A numbered heading has text under it, where an item has the next item.
             Some(_) if above.is_some() || (is_item(below) && is_in_capitals(below.text)) => {
                 return None;

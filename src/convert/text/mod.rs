@@ -196,7 +196,7 @@ impl PlainTextReader<'_> {
     /// Whether the nearest such marker above or below a line is the one next to its own in a list.
     fn has_fellow_item(&self, at: usize, own: &ListMarker) -> bool {
         const REACH: usize = 20;
-        let is_near = |line: &&TypedLine| *own != ListMarker::Bullet || !line.is_blank();
+        let is_near = |line: &&TypedLine| matches!(own, ListMarker::Label(_)) || !line.is_blank();
         let fellow = |line: &TypedLine| {
             let (marker, _) = split_marker(line.text)?;
             let is_level = line.indent.abs_diff(self.lines[at].indent) <= 1;

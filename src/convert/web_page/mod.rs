@@ -380,9 +380,11 @@ impl WebPageReader<'_, '_> {
     fn styled_symbol(&mut self, node: &DomNode, context: &PageContext, passage: &mut Passage) {
         let class = node.get("class");
         let is_icon = class.contains("icon") || class.contains("fa-") || node.get("role") == "img";
-        // One with an id is a place for links to lead to.
-        let is_in_sentence =
-            context.is_among_words && !context.is_in_heading && node.get("id").is_empty();
+        // One with an id is a place for links to lead to, and "clearfix" only ends a float.
+        let is_in_sentence = context.is_among_words
+            && !context.is_in_heading
+            && node.get("id").is_empty()
+            && !class.contains("clear");
         let names = [node.get("aria-label"), node.get("title"), class];
         if let Some(name) = names.into_iter().find(|name| !name.is_empty())
             && (is_icon || is_in_sentence)

@@ -182,7 +182,7 @@ impl PageOrder<'_> {
                 label.trim_end_matches(['.', ')']).parse::<u32>().ok()?,
                 line.rect,
             )),
-            ListMarker::Bullet => None,
+            ListMarker::Bullet | ListMarker::Dash => None,
         };
         let steps = Vec::from_iter(passages.flat_map(|it| &it.lines).filter_map(step));
         for (index, (number, rect)) in steps.iter().enumerate().skip(1) {
