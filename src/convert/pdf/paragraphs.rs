@@ -54,7 +54,8 @@ impl FlowParagraph {
         match line.marker() {
             None => {}
             // A dash or a number may start a line in the middle of a sentence.
-            Some(ListMarker::Bullet | ListMarker::Dash) if !line.text.starts_with(['–', '—']) => {
+            Some(ListMarker::Bullet | ListMarker::Dash) if !line.text.starts_with(['–', '—']) =>
+            {
                 return false;
             }
             Some(_) if is_ended || is_short(3.0) || next.indent < last.indent - line.size * 0.5 => {
