@@ -13,7 +13,7 @@ use crate::base::diag::{Report, Result, did_you_mean, error, plural};
 use crate::base::progress::Progress;
 use crate::deck::{ILLUSTRATED, slug};
 use crate::import::{
-    Import, ImportSummary, NewDeck, NewFile, PICTURE_FOLDERS, holds_cards, title_of,
+    Import, ImportAnswers, ImportSummary, NewDeck, NewFile, PICTURE_FOLDERS, holds_cards, title_of,
 };
 
 /// Start a deck of your own
@@ -104,7 +104,10 @@ fn new_deck(
     } else if holds_cards(from) {
         let import = Import {
             file: &place,
-            sheet: args.sheet.as_deref(),
+            answers: &ImportAnswers {
+                sheet: args.sheet.clone(),
+                ..ImportAnswers::default()
+            },
             title: &title,
             dir: &args.dir,
         };

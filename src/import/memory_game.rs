@@ -103,6 +103,7 @@ fn summary(folder: &Place, album: &PhotoFolder) -> ImportSummary {
     lists.extend(album.left_out());
     let row = |(heading, files): (&str, String)| vec![heading.to_owned(), files];
     ImportSummary {
+        kinds: vec![super::DeckKind::Memory],
         headline: format!("{} of cards from {folder}", plural(faces.len(), "pair")),
         places: lists.into_iter().map(row).collect(),
         choices: vec![

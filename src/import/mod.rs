@@ -5,10 +5,12 @@
 //! field, `compose` writes that down with a layout from `decks/import`, and `trial` draws it until
 //! the words fit.
 
+mod answers;
 mod colors;
 mod column;
 mod compose;
 mod fields;
+mod finished;
 mod heading_row;
 mod layout;
 mod markup;
@@ -29,6 +31,7 @@ use crate::base::diag::{Report, Result};
 use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::source::Place;
+pub use answers::{DeckKind, ImportAnswers, PdfAnswers};
 pub use new_deck::{NewDeck, NewFile, capitalized, title_of};
 pub use pictures::PICTURE_FOLDERS;
 use plan::ImportPlan;
@@ -36,9 +39,9 @@ pub use summary::ImportSummary;
 
 /// What is to be imported, and where to.
 pub struct Import<'a> {
+    /// A file of cards, a PDF or a folder of pictures.
     pub file: &'a Place,
-    /// The sheet of a workbook.
-    pub sheet: Option<&'a str>,
+    pub answers: &'a ImportAnswers,
     pub title: &'a str,
     /// The folder that the deck will be written to, by which its diagnostics name its files.
     pub dir: &'a Path,
@@ -63,7 +66,7 @@ impl Import<'_> {
     /// The deck, with a copy of the file and of its pictures. What `check` would say of it is left
     /// on the report.
     pub fn run(&self, report: &Report, progress: &Progress) -> Result<NewDeck> {
-        let (source, columns) = table::read(self.file, self.sheet, report)?;
+        let (source, columns) = table::read(self.file, self.answers.sheet.as_deref(), report)?;
         let plan = ImportPlan::new(source, columns, self.title, &self.file.parent());
 
         let mut new = NewDeck::default();

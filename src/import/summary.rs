@@ -1,12 +1,16 @@
 //! Says what was chosen for the user's file, and what is left to do.
 
+use super::DeckKind;
 use super::plan::{ImportPlan, LayoutChoice, MappedColumn};
 use super::roles::ColumnRole;
 use super::trial::Trial;
 use crate::base::diag::{Hint, Setting, hint, list, plural};
 
 /// What to tell the user once the deck is written.
+#[derive(Default)]
 pub struct ImportSummary {
+    /// The kind of deck that was made, and then the others that suit the file.
+    pub kinds: Vec<DeckKind>,
     /// How many cards were made, and from which file.
     pub headline: String,
     /// Rows of two cells: a place on the card, and the columns that go there.
@@ -28,6 +32,7 @@ impl ImportSummary {
             _ => "card",
         };
         Self {
+            kinds: Vec::new(),
             headline: format!("{} from {}", plural(trial.cards, noun), plan.source.path),
             places: places(plan, trial.attempt.layout),
             choices: choices(plan, trial),

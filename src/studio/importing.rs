@@ -10,7 +10,7 @@ use super::routes::understood;
 use super::wording::{in_plain_words, plain_message};
 use super::{FileContent, HeldFiles, Studio};
 use crate::base::diag::{Diagnostic, DiagnosticKind, Report, Result, error, list};
-use crate::import::{Import, ImportSummary, NewFile, holds_cards, title_of};
+use crate::import::{Import, ImportAnswers, ImportSummary, NewFile, holds_cards, title_of};
 use crate::source::Place;
 
 /// The details of `/import`.
@@ -38,7 +38,10 @@ impl Studio {
         let run = |sheet: Option<&str>| {
             let import = Import {
                 file: &file,
-                sheet,
+                answers: &ImportAnswers {
+                    sheet: sheet.map(str::to_owned),
+                    ..ImportAnswers::default()
+                },
                 title: &title_of(&file.stem()),
                 dir: Path::new(""),
             };

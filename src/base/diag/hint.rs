@@ -12,7 +12,9 @@ use serde::Serialize;
 #[serde(rename_all = "kebab-case")]
 pub enum Setting {
     Art,
+    As,
     BackOffset,
+    Backs,
     BaseUrl,
     Bleed,
     Booklet,
@@ -26,11 +28,13 @@ pub enum Setting {
     Gap,
     Grid,
     Language,
+    List,
     Margin,
     Marks,
     Only,
     Orientation,
     Origin,
+    Pages,
     Paper,
     Photos,
     Piles,

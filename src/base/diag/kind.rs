@@ -38,6 +38,7 @@ pub enum DiagnosticKind {
     GuessedEncoding,
     GuessedColumns,
     SeveralLists,
+    Unsettled,
     OtherSheets,
     BadRow,
     StrayRow,
