@@ -2,16 +2,18 @@
 // takes this file's place, with the same exports.
 
 /**
+ * @import { ImportSummary, Question, Sample } from "./asking.js"
  * @import { State } from "./state.js"
  *
  * @typedef {{path: string, file: Blob}} Brought A file that the user chose, with its path among those chosen.
  * @typedef {{stage: string, done: number, total: number}} Progress
- * @typedef {{headline: string, places: string[][], choices: string[], part: string | null, other_sheets: string[]}} ImportSummary
  *
  * @typedef {object} Answer To a change that was made.
  * @property {number} writes a state shows the change once its `project.writes` is as high
  * @property {string[]} remarks what to tell the user, such as which files were left out
- * @property {ImportSummary} [summary]
+ * @property {ImportSummary} [summary] of the deck that an import made
+ * @property {Question} [question] in place of that, if it made none
+ * @property {Sample} [sample]
  *
  * @typedef {object} Listeners
  * @property {(state: State) => void} onState

@@ -1,78 +1,145 @@
-// Makes a deck of a spreadsheet or a list, and says what became of its columns.
-import { change } from "./changes.js";
-import { button, byId, element, onClick } from "./dom.js";
+// Makes a deck of the user's files. The page keeps the files and the answers so far, and sends both each time.
+import { askKind, askQuestion, buttonsFor, formFor } from "./asking.js";
+import { caughtUp, change } from "./changes.js";
+import { button, byId, element } from "./dom.js";
+import { upload } from "./editor-adding.js";
+import { post } from "./host.js";
 import { openPanel } from "./panels.js";
-import { areRules, openRules } from "./rulebook.js";
-import { showScreen } from "./screens.js";
-import { begin, mayReplace, onDrop, pick } from "./starting.js";
+import { begin, pick, turnTo } from "./starting.js";
 import { state } from "./state.js";
-import { attempt, refuse } from "./telling.js";
+import { attempt } from "./telling.js";
 
-/** @import { Brought, ImportSummary } from "./host.js" */
+/**
+ * @import { Answers, ImportSummary, Reply } from "./asking.js"
+ * @import { Answer, Brought } from "./host.js"
+ *
+ * @typedef {object} Import
+ * @property {Brought[]} files
+ * @property {"list" | "cards" | "page"} door the way by which they came
+ * @property {Answers} answers
+ * @property {Brought} [list] a deck list
+ * @property {boolean} [mayReplace] whether the user has let the work in hand go
+ */
 
-/** Parts the front of a typed flash card from its back. */
-const DASH = /\s+[-–—]+\s+(?=\S)/;
+/** Each of these is asked before the next, and a new answer to one leaves all later answers behind. */
+const STEPS = ["file", "sheet", "as"];
 
 const summaryBox = byId("summary");
 
 /**
- * @param {Brought[]} files
- * @param {ImportSummary | undefined} summary
- * @param {string[]} [known] all the file's sheets, once one has been chosen
+ * @param {Import} job
+ * @param {Answers} given
+ * @returns {Import}
  */
-function showSummary(files, summary, known) {
-  if (!summary) return;
-  const { headline, places, choices, part, other_sheets } = summary;
-  const all = known ?? [...new Set([...(part ? [part] : []), ...other_sheets])];
-  const rows = places.flatMap(([place, columns]) => [element("dt", "", place), element("dd", "", columns)]);
-  const notes = choices.map((choice) => element("p", "", choice));
-  const others = all.filter((sheet) => sheet !== part);
-  const sheets = others.map((sheet) => button(`Use “${sheet}” instead`, (pressed) => useSheet(pressed, files, sheet, all)));
-  summaryBox.replaceChildren(element("h3", "", part ? `${headline}, “${part}”` : headline), element("dl", "", ...rows), ...notes, ...sheets);
+function answered(job, given) {
+  const step = STEPS.findIndex((setting) => setting in given);
+  const kept = Object.entries(job.answers).filter(([setting]) => step < 0 || STEPS.slice(0, step).includes(setting));
+  return { ...job, answers: { ...Object.fromEntries(kept), ...given } };
+}
+
+/** @type {(job: Import) => Reply} */
+const replyTo = (job) => (pressed, given) => startImport(pressed, answered(job, given));
+
+/**
+ * The details and the files of a request. A deck list comes last.
+ * @param {Import} job
+ * @returns {[object, Brought[]]}
+ */
+const requestOf = ({ files, door, answers, list }) => [{ door, answers, has_list: Boolean(list) }, list ? [...files, list] : files];
+
+/** It changes nothing, so no change waits for it. @param {Import} job */
+const sample = (job) => caughtUp().then(() => post("/import/sample", ...requestOf(job)));
+
+/**
+ * Makes the deck, after any question, and after asking for its kind if that is open.
+ * @param {Element} pressed
+ * @param {Import} job
+ */
+export function startImport(pressed, job) {
+  const isKindOpen = job.door !== "cards" && Object.keys(job.answers).every((setting) => setting === "file" || setting === "sheet");
+  return isKindOpen ? offerKinds(pressed, job) : make(pressed, job);
+}
+
+/**
+ * @param {Element} pressed
+ * @param {Import} job
+ */
+async function offerKinds(pressed, job) {
+  /** @type {Answer | undefined} */
+  let answer;
+  await attempt(pressed, "Reading your files", async () => void (answer = await sample(job)));
+  // The user may have gone on to something else.
+  if (!answer || !pressed.checkVisibility()) return;
+  const { question, sample: likeliest } = answer;
+  if (question) return askQuestion(question, replyTo(job));
+  if (!likeliest || likeliest.kinds.length < 2) return make(pressed, job);
+
+  /** @param {string} kind */
+  const as = (kind) => (kind === likeliest.kinds[0].kind ? { ...job, answers: { ...job.answers, as: kind } } : answered(job, { as: kind }));
+  askKind(
+    likeliest,
+    async (kind) => (await sample(as(kind))).sample,
+    (tile, kind) => (kind === "memory" && likeliest.is_of_pictures ? makePairs(tile, job) : make(tile, as(kind))),
+  );
+}
+
+/**
+ * @param {Element} pressed
+ * @param {Import} job
+ */
+async function make(pressed, job) {
+  /** @type {Answer | undefined} */
+  let answer;
+  await begin(pressed, { replaces: job.mayReplace ? "nothing" : "all", name: "Making the cards", tool: "options" }, async () => {
+    answer = await change("/import", ...requestOf(job));
+    return !answer.question;
+  });
+  if (answer?.question) askQuestion(answer.question, replyTo({ ...job, mayReplace: true }));
+  else if (answer?.summary) showSummary(job, answer.summary);
+}
+
+/**
+ * A game of pairs is made of the project's photos, so that they can be framed and captioned.
+ * @param {Element} pressed
+ * @param {Import} job with no files, to play with the photos that are here
+ */
+export async function makePairs(pressed, job) {
+  const isBegun = await begin(pressed, { replaces: job.mayReplace ? "nothing" : "deck", name: "Adding the photos", tool: "photos" }, async () => {
+    if (job.files.length > 0 && !(await upload(job.files))) throw new Error(byId("refusal").textContent);
+    await turnTo("memory");
+  });
+  if (!isBegun) return;
+  summaryBox.replaceChildren(element("p", "", "These pictures can be other kinds of cards too."), element("div", "buttons", otherKinds(job)));
+  summaryBox.hidden = job.files.length === 0;
+  // The panel says what became of the files.
+  openPanel("photos");
+}
+
+/** A deck that is only the files' is made again unasked, but not once it has photos. @param {Import} job */
+const again = (job) => ({ ...job, mayReplace: !state?.edit.photos.length });
+
+/** @param {Import} job */
+const otherKinds = (job) => button("Choose another kind of cards", (pressed) => offerKinds(pressed, again(job)));
+
+/**
+ * @param {Import} job
+ * @param {ImportSummary} summary
+ */
+function showSummary(job, { headline, places, choices, offer, has_other_kinds, takes_list }) {
+  /** @type {Reply} */
+  const reply = (pressed, given) => replyTo(again(job))(pressed, given);
+  /** @type {(pressed: Element, list?: Brought) => void} */
+  const useList = (pressed, list) => make(pressed, { ...again(job), list });
+
+  const buttons = buttonsFor(offer.buttons, reply);
+  if (job.list) buttons.push(button("Use no deck list", (pressed) => useList(pressed)));
+  else if (takes_list) buttons.push(button("Use a deck list…", (pressed) => pick("deck-list-file", ([list]) => useList(pressed, list))));
+  if (has_other_kinds && !job.list) buttons.push(otherKinds(job));
+
+  const rows = places.flatMap(([place, what]) => [element("dt", "", place), element("dd", "", what)]);
+  summaryBox.replaceChildren(element("h3", "", headline), element("dl", "", ...rows), ...choices.map((choice) => element("p", "", choice)));
+  if (buttons.length > 0) summaryBox.append(element("div", "buttons", ...buttons));
+  if (offer.fields.length > 0) summaryBox.append(element("details", "", element("summary", "", "Are the cards not right?"), formFor(offer.fields, reply)));
   summaryBox.hidden = false;
   openPanel("options");
 }
-
-/**
- * @param {Element} pressed
- * @param {Brought[]} files
- * @param {string} sheet
- * @param {string[]} all
- */
-async function useSheet(pressed, files, sheet, all) {
-  // The deck is only the file's, but photos may have been put on it since.
-  if (state?.edit.photos.length && !(await mayReplace("all", "Replace my work"))) return;
-  attempt(pressed, "Reading the sheet", async () => showSummary(files, (await change("/import", { sheet }, files)).summary, all));
-}
-
-/**
- * @param {Element} pressed
- * @param {Brought[]} files
- */
-export async function importFiles(pressed, files) {
-  if (areRules(files)) return openRules(pressed, files);
-  /** @type {ImportSummary | undefined} */
-  let summary;
-  await begin(pressed, { replaces: "all", name: "Reading the list", tool: "options" }, async () => {
-    ({ summary } = await change("/import", {}, files));
-  });
-  showSummary(files, summary);
-}
-
-onClick("leave-list", () => showScreen("gallery"));
-onClick("pick-list", (pressed) => pick("list-files", (files) => importFiles(pressed, files)));
-onClick("pick-list-folder", (pressed) => pick("list-folder", (files) => importFiles(pressed, files)));
-onDrop("list", () => byId("pick-list"), importFiles);
-byId("pasting").addEventListener("submit", (event) => {
-  event.preventDefault();
-  const pressed = event.submitter ?? byId("pasted");
-  const lines = /** @type {HTMLTextAreaElement} */ (byId("pasted")).value.split("\n").filter((line) => line.trim());
-  const whole = lines.filter((line) => !DASH.test(line));
-  // Cells that are pasted from a spreadsheet come with tabs.
-  const hasBacks = whole.length <= lines.length / 2 && !lines.some((line) => line.includes("\t"));
-  if (hasBacks && whole.length > 0) {
-    return refuse(pressed, `“${whole[0]}” has no back. Put one after a dash, with a space on each side of the dash.`);
-  }
-  const file = new Blob([lines.map((line) => (hasBacks ? line.trim().replace(DASH, "\t") : line)).join("\n")]);
-  importFiles(pressed, [{ path: "My cards.txt", file }]);
-});

@@ -11,11 +11,11 @@ import { isRulebook } from "./state.js";
  * @import { State } from "./state.js"
  */
 
-/** Files that can only be meant as rules. cutdeck says what to do with those that it cannot read. */
+/** Files that may be rules. Of these, only a PDF may be cards too. cutdeck says what to do with those that it cannot read. */
 const DOCUMENT = /\.(pdf|docx?|odt|rtf|html?|md|markdown)$/i;
 
 /** Whether they are documents, apart from any folder that came with them. @param {Brought[]} files */
-export function areRules(files) {
+export function areDocuments(files) {
   const loose = files.filter(({ path }) => !path.includes("/"));
   return loose.length > 0 && loose.every(({ path }) => DOCUMENT.test(path));
 }

@@ -5,7 +5,7 @@ import { state } from "./state.js";
 
 /**
  * @import { State } from "./state.js"
- * @typedef {"opening" | "gallery" | "list" | "rulebook" | "workspace"} Screen
+ * @typedef {"opening" | "gallery" | "list" | "cards" | "asking" | "rulebook" | "workspace"} Screen
  */
 
 const { dataset } = document.body;
@@ -40,8 +40,8 @@ export function followProject({ project }) {
   const screen = project.is_started ? "workspace" : "gallery";
   document.body.classList.toggle("has-rulebook", project.rulebook !== null);
   if (dataset.screen === "opening") dataset.screen = screen;
-  // Someone who has begun to type a list or rules is not taken away from it.
-  else if (project.is_started !== wasStarted && dataset.screen !== "list" && dataset.screen !== "rulebook") showScreen(screen);
+  // Someone who has begun on something of their own is not taken away from it.
+  else if (project.is_started !== wasStarted && (dataset.screen === "gallery" || dataset.screen === "workspace")) showScreen(screen);
   wasStarted = project.is_started;
 }
 

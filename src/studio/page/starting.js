@@ -1,12 +1,12 @@
 // What every way of starting shares: it waits for cutdeck, asks before work is lost, and ends in the workspace.
-import { caughtUp } from "./changes.js";
+import { caughtUp, change } from "./changes.js";
 import { byId, setText } from "./dom.js";
 import { droppedFiles, pickedFiles } from "./editor-files.js";
 import { openProblems, suggestPanel } from "./panels.js";
 import { waitFor } from "./progress.js";
 import { showScreen } from "./screens.js";
 import { control } from "./settings.js";
-import { updating } from "./state.js";
+import { state, updating } from "./state.js";
 import { attempt, refuse } from "./telling.js";
 import { showView } from "./views.js";
 
@@ -42,18 +42,18 @@ const hasOwnDeck = (project) => project.is_started && project.choices.deck === n
 
 /**
  * @param {Element} pressed where to say why it failed
- * @param {{replaces: "deck" | "all", name: string, tool: Tool | ""}} start what to call the wait, and any tool to begin with
- * @param {() => Promise<unknown>} work
+ * @param {{replaces: "deck" | "all" | "nothing", name: string, tool: Tool | ""}} start what to call the wait, and any tool to begin with
+ * @param {() => Promise<unknown>} work gives false if it has started nothing
  * @returns {Promise<boolean>} whether the new deck is shown
  */
 export async function begin(pressed, { replaces, name, tool }, work) {
   const screen = /** @type {import("./screens.js").Screen} */ (document.body.dataset.screen);
-  if (!(await mayReplace(replaces, "Replace my work"))) return false;
+  if (replaces !== "nothing" && !(await mayReplace(replaces, "Replace my work"))) return false;
   // The first state may have brought earlier work on screen.
   showScreen(screen);
   let isBegun = false;
   await attempt(pressed, name, async () => {
-    await work();
+    if ((await work()) === false) return;
     byId("summary").hidden = true;
     control("view").value = "cards";
     control("search").value = "";
@@ -69,6 +69,9 @@ export async function begin(pressed, { replaces, name, tool }, work) {
   });
   return isBegun;
 }
+
+/** Starting the game that is open would bring back its family wording. @param {string | undefined} deck */
+export const turnTo = async (deck) => state?.project.choices.deck === deck || change("/start", { deck });
 
 /**
  * Opens a picker.

@@ -1,0 +1,108 @@
+// What an import puts to the user: a question with its answers, the kinds of card as pictures, and a summary.
+import { button, byId, element, onClick, setText } from "./dom.js";
+import { showScreen } from "./screens.js";
+
+/**
+ * @typedef {Record<string, string>} Answers By the setting that each is for.
+ * @typedef {(pressed: Element, answers: Answers) => void} Reply
+ * @typedef {{setting: string, label: string, example: string, value: string}} Field
+ * @typedef {{buttons: {label: string, answers: Answers}[], fields: Field[]}} Offer
+ * @typedef {Offer & {message: string, advice: string}} Question
+ * @typedef {{kind: string, name: string, about: string}} Kind
+ * @typedef {{kinds: Kind[], source: string, is_of_pictures: boolean, faces: string[]}} Sample The faces are SVG.
+ *
+ * @typedef {object} ImportSummary
+ * @property {string} headline
+ * @property {string[][]} places
+ * @property {string[]} choices
+ * @property {Offer} offer the ways to make it otherwise
+ * @property {boolean} has_other_kinds
+ * @property {boolean} takes_list
+ */
+
+const answersBox = byId("answers");
+
+/**
+ * Turns to the screen that asks.
+ * @param {string} heading
+ * @param {string} about
+ * @param {Element[]} answers
+ */
+export function ask(heading, about, ...answers) {
+  setText(byId("asked"), heading);
+  setText(byId("asked-about"), about);
+  answersBox.replaceChildren(...answers);
+  showScreen("asking");
+  // One question may follow another on this screen.
+  scrollTo(0, 0);
+  byId("asked").focus();
+}
+
+/** Whether the user is still being asked this. @param {Element} answers */
+const isAsking = (answers) => answers.isConnected && document.body.dataset.screen === "asking";
+
+/**
+ * @param {Offer["buttons"]} buttons
+ * @param {Reply} reply
+ */
+export const buttonsFor = (buttons, reply) => buttons.map(({ label, answers }) => button(label, (pressed) => reply(pressed, answers)));
+
+/**
+ * A form for the answers that are typed. One that is left empty is left to cutdeck.
+ * @param {Field[]} fields
+ * @param {Reply} reply
+ */
+export function formFor(fields, reply) {
+  const inputs = fields.map(({ value }) => Object.assign(element("input", ""), { type: "text", value, required: fields.length === 1 }));
+  const labels = fields.map(({ label, example }, index) => element("label", "setting", label, element("small", "", example), inputs[index]));
+  const submit = element("button", "", fields.length === 1 ? "Use this" : "Use these");
+  const form = element("form", "typed", element("div", "fields", ...labels), element("div", "buttons", submit));
+  form.autocomplete = "off";
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    reply(submit, Object.fromEntries(fields.map(({ setting }, index) => [setting, inputs[index].value.trim()])));
+  });
+  return form;
+}
+
+/**
+ * @param {Question} question
+ * @param {Reply} reply
+ */
+export function askQuestion({ message, advice, buttons, fields }, reply) {
+  const box = element("div", "question");
+  if (advice) box.append(element("p", "", advice));
+  if (buttons.length > 0) box.append(element("div", "buttons", ...buttonsFor(buttons, reply)));
+  if (fields.length > 0) box.append(formFor(fields, reply));
+  ask("A question first", message, box);
+}
+
+/**
+ * Shows a tile for each kind, and then draws them one by one, for as long as the user looks.
+ * @param {Sample} likeliest
+ * @param {(kind: string) => Promise<Sample | undefined>} sampleOf
+ * @param {(pressed: Element, kind: string) => void} take
+ */
+export async function askKind(likeliest, sampleOf, take) {
+  const tiles = likeliest.kinds.map(({ kind, name, about }, index) => {
+    const faces = element("div", "faces drawing");
+    const tile = button("", (pressed) => take(pressed, kind));
+    tile.className = index === 0 ? "tile likeliest" : "tile";
+    tile.append(faces, element("strong", "", name), " ", element("span", "", about));
+    if (index === 0) tile.append(" ", element("em", "", "Best fit"));
+    return { kind, faces, tile };
+  });
+  const list = element("ul", "tiles kinds", ...tiles.map(({ tile }) => element("li", "", tile)));
+  ask("What kind of cards?", `Each shows the first of your own cards, from ${likeliest.source}. Choose one. You can change it later.`, list);
+
+  for (const [index, { kind, faces }] of tiles.entries()) {
+    if (!isAsking(list)) return;
+    // Choosing a kind that cannot be drawn says why.
+    const sample = index === 0 ? likeliest : await sampleOf(kind).catch(() => undefined);
+    const images = (sample?.faces ?? []).map((svg) => Object.assign(element("img", ""), { alt: "", src: `data:image/svg+xml,${encodeURIComponent(svg)}` }));
+    faces.replaceChildren(...(images.length > 0 ? images : ["No picture yet"]));
+    faces.classList.remove("drawing");
+  }
+}
+
+onClick("leave-asking", () => showScreen("gallery"));
