@@ -4,16 +4,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::console::{Console, Failure, Outcome, columns, indented, one_line, shell_word};
-use super::decks;
+use super::decks::{self, parsed};
 use super::diagnostics::with_flags;
 use super::disk::Disk;
+use super::options::bleed;
 use super::root::Root;
+use super::sheets::{gap, grid, origin};
 use super::staging::Staging;
-use crate::base::diag::{Report, Result, did_you_mean, error, plural};
+use crate::base::diag::{DiagnosticKind, Report, Result, did_you_mean, error, hint, plural};
+use crate::base::geom::{CardSize, Length, Point, Size};
 use crate::base::progress::Progress;
 use crate::deck::{ILLUSTRATED, slug};
 use crate::import::{
-    Import, ImportAnswers, ImportSummary, NewDeck, NewFile, PICTURE_FOLDERS, holds_cards, title_of,
+    DeckKind, Import, ImportAnswers, ImportSummary, NewDeck, NewFile, PICTURE_FOLDERS, PdfAnswers,
+    holds_cards, is_pdf, kinds_hint, title_of,
 };
 
 /// Start a deck of your own
@@ -23,28 +27,92 @@ Examples:
   cutdeck new my-game                      a small commented deck
   cutdeck new my-stool --from stool        an editable copy of a bundled game, with its art
   cutdeck new my-game --from cards.xlsx    a card for each row of a spreadsheet, JSON file or list
+  cutdeck new my-game --from cards/        finished cards, from a folder of their pictures
+  cutdeck new my-game --from game.pdf      the cards of a print-and-play PDF
   cutdeck new memory --from holiday/       a pair of cards for each picture in a folder")]
 pub struct NewArgs {
     /// The folder to make
     dir: PathBuf,
-    /// A bundled deck, a spreadsheet, a JSON file, a list or a folder of pictures to start from
+    /// A bundled deck, a spreadsheet, a JSON or YAML file, a list, a PDF or a folder of pictures to
+    /// start from
     #[arg(long, value_name = "DECK")]
     from: Option<PathBuf>,
-    /// The sheet of a workbook, or the list in a JSON file, to start from
-    #[arg(long, value_name = "NAME", requires = "from")]
+    #[command(flatten)]
+    answers: AnswerArgs,
+}
+
+#[derive(clap::Args)]
+#[group(id = "answers", multiple = true, requires = "from")]
+struct AnswerArgs {
+    /// The kind of deck: finished, memory, flash, list, game or trumps [default: by the file]
+    #[arg(long = "as", value_name = "KIND", value_parser = parsed::<DeckKind>)]
+    kind: Option<DeckKind>,
+    /// The sheet of a workbook, or the list in a JSON or YAML file, to start from
+    #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
+    /// A deck list, with lines such as "4 Old Elm", of the cards to take
+    #[arg(long, value_name = "FILE", help_heading = FINISHED)]
+    list: Option<PathBuf>,
+    /// Their size once cut: a preset such as poker, WxH, or "circle 80mm" [default: by the file]
+    #[arg(long, value_name = "SIZE", value_parser = parsed::<CardSize>, help_heading = FINISHED)]
+    card_size: Option<CardSize>,
+    /// The bleed that each already has on every side, such as 3mm [default: by the file]
+    #[arg(long, value_name = "LENGTH", value_parser = bleed, help_heading = FINISHED)]
+    bleed: Option<Length>,
+    /// The columns and rows of cards on a page, such as 3x3 [default: by its marks or edges]
+    #[arg(long, value_name = "CxR", value_parser = grid, help_heading = PDF)]
+    grid: Option<[usize; 2]>,
+    /// The first card's top left corner, from the page's, such as 0.5in,0.25in
+    #[arg(long, value_name = "X,Y", value_parser = origin, help_heading = PDF)]
+    origin: Option<Point>,
+    /// The space between cards, or X,Y for across and down
+    #[arg(long, value_name = "LENGTH", value_parser = gap, help_heading = PDF)]
+    gap: Option<Size>,
+    /// The pages that hold cards, such as 2-9,12
+    #[arg(long, value_name = "PAGES", help_heading = PDF)]
+    pages: Option<String>,
+    /// Which of those pages hold backs: even, odd, none, or pages such as 10
+    #[arg(long, value_name = "PAGES", help_heading = PDF)]
+    backs: Option<String>,
+}
+
+const FINISHED: &str = "Finished cards";
+const PDF: &str = "Cards in a PDF";
+
+impl AnswerArgs {
+    fn on(&self, disk: &Arc<Disk>) -> ImportAnswers {
+        ImportAnswers {
+            kind: self.kind,
+            sheet: self.sheet.clone(),
+            list: self.list.as_ref().map(|file| disk.place(file)),
+            card_size: self.card_size.map(|card| card.size),
+            card_contour: self.card_size.unwrap_or_default().contour,
+            bleed: self.bleed,
+            pdf: PdfAnswers {
+                grid: self.grid,
+                origin: self.origin,
+                gap: self.gap,
+                pages: self.pages.clone(),
+                backs: self.backs.clone(),
+            },
+        }
+    }
 }
 
 /// Writes the new deck, unless a file is in its way. One that does not build yet is written too, to
 /// be mended, but the command then fails.
 pub fn run(args: &NewArgs, root: &Root, console: Console) -> Outcome {
     let report = Report::default();
-    let disk = disk_for(args.from.as_deref(), root);
+    let disk = disk_for(args, root);
     let new = new_deck(args, &disk, &report, &console.progress());
     let refused = Report::default();
     disk.report_refusals(&refused);
     console.settle(&refused)?;
-    let new = new.inspect_err(|_| console.show(&report))?;
+    let new = new.inspect_err(|_| console.show(&report));
+    let new = new.map_err(|fault| match fault.kind {
+        DiagnosticKind::Usage => Failure::Usage(fault),
+        _ => Failure::Fault(fault),
+    })?;
     let deck = NewFile::Bytes(new.deck.into());
     let mut staging = Staging::new("choose another folder", console);
     let count = staging.write_tree(&args.dir, ("deck.toml", &deck), &new.files)?;
@@ -68,16 +136,19 @@ pub fn run(args: &NewArgs, root: &Root, console: Console) -> Outcome {
 }
 
 /// The file to start from may be a stranger's, so it gets a root as a deck does.
-fn disk_for(from: Option<&Path>, root: &Root) -> Arc<Disk> {
+fn disk_for(args: &NewArgs, root: &Root) -> Arc<Disk> {
     let mut root = root.clone();
-    if let Some(from) = from {
+    if let Some(list) = &args.answers.list {
+        root.allow(list);
+    }
+    if let Some(from) = &args.from {
         root.allow(from);
         if holds_cards(from) {
             for folder in PICTURE_FOLDERS {
                 root.allow_name(&from.with_file_name(".."), folder);
             }
             root.allow_around(from);
-        } else {
+        } else if from.is_dir() {
             root.allow_around(&from.join("art.toml"));
         }
     }
@@ -99,29 +170,31 @@ fn new_deck(
     };
     let name = from.to_string_lossy();
     let place = disk.place(from);
+    let import = Import {
+        file: &place,
+        answers: &args.answers.on(disk),
+        title: &title,
+        dir: &args.dir,
+    };
+    let is_folder = from.is_dir() && !from.join("deck.toml").exists();
     if let Some(fault) = place.web_address_error() {
         Err(fault)
-    } else if holds_cards(from) {
-        let import = Import {
-            file: &place,
-            answers: &ImportAnswers {
-                sheet: args.sheet.clone(),
-                ..ImportAnswers::default()
-            },
-            title: &title,
-            dir: &args.dir,
-        };
-        import.run(report, progress)
-    } else if args.sheet.is_some() {
-        let fault = error!(Usage, "`{name}` is not a workbook, and has no sheets");
-        Err(fault.hint("leave out --sheet"))
     } else if let Some(game) = ILLUSTRATED.iter().find(|game| from == Path::new(game)) {
+        if let Some(setting) = import.answers.first_given() {
+            let fault = error!(
+                Usage,
+                "`{name}` is a bundled deck, which is copied as it is"
+            );
+            let folder = format!(", or write ./{name} for a folder of that name");
+            return Err(fault.hint(hint!["leave out ", setting, folder]));
+        }
         NewDeck::from_game(game, &slug(&folder_name))
-    } else if from.is_dir() && !from.join("deck.toml").exists() {
-        NewDeck::from_pictures(&place, &title, report)
+    } else if holds_cards(from) || is_pdf(from) || is_folder {
+        import.run(report, progress)
     } else {
         let hint = format!(
-            "name a spreadsheet, a .json or .txt file, a folder of pictures or a bundled deck; {}",
+            "name a spreadsheet, a .json, .yaml or .txt file, a PDF, a folder of pictures or a \
+             bundled deck; {}",
             decks::rulebook_hint(from, disk).unwrap_or_else(|| did_you_mean(&name, ILLUSTRATED))
         );
         Err(error!(UnsupportedFormat, "cannot start a deck from `{name}`").hint(hint))
@@ -130,9 +203,21 @@ fn new_deck(
 
 fn in_words(summary: ImportSummary) -> String {
     let mut text = one_line(&summary.headline) + "\n" + &indented(&columns(&summary.places));
+    let mut choices = summary.choices;
+    if let [kind, others @ ..] = &summary.kinds[..] {
+        let mut line = format!("The kind of deck is `{}`.", kind.word());
+        if !others.is_empty() {
+            line += &with_flags(&hint![
+                " It could also be made with ",
+                kinds_hint(others),
+                "."
+            ]);
+        }
+        choices.insert(0, line);
+    }
     let to_do = summary.to_do.iter().map(with_flags).collect();
     for (heading, lines) in [
-        ("Chosen", [summary.choices, summary.in_deck_file].concat()),
+        ("Chosen", [choices, summary.in_deck_file].concat()),
         ("To do", to_do),
     ] {
         if !lines.is_empty() {

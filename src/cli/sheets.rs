@@ -101,7 +101,8 @@ fn profile_on_landscape() -> Diagnostic {
     ])
 }
 
-fn gap(text: &str) -> Result<Size, String> {
+/// One length for both ways, or one across and one down.
+pub fn gap(text: &str) -> Result<Size, String> {
     if !text.contains(',') {
         return length(text).map(|both| size(both, both));
     }
@@ -109,7 +110,8 @@ fn gap(text: &str) -> Result<Size, String> {
     Ok(size(across, down))
 }
 
-fn origin(text: &str) -> Result<Point, String> {
+/// Two lengths, across and down.
+pub fn origin(text: &str) -> Result<Point, String> {
     let [x, y] = two_lengths(text)?;
     Ok(point(x, y))
 }
@@ -128,7 +130,8 @@ fn two_lengths(text: &str) -> Result<[Length; 2], String> {
     Ok([length(across)?, length(down)?])
 }
 
-fn grid(text: &str) -> Result<[usize; 2], String> {
+/// Columns and rows, as in `2x5`.
+pub fn grid(text: &str) -> Result<[usize; 2], String> {
     let wanted = || format!("write columns x rows, each from 1 to {MOST_IN_LINE}, as in 2x5");
     let (columns, rows) = text.split_once(['x', 'X', '×']).ok_or_else(wanted)?;
     let count = |text: &str| match text.trim().parse() {

@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::geom::{Length, Point, Size};
-use crate::source::Place;
+use super::ImportInput;
+use crate::base::diag::{Hint, Result, Setting, error, hint};
+use crate::base::geom::{Contour, Length, Point, Size};
+use crate::source::{Choice, Place};
 
 /// What the cards of a new deck are like.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,15 +28,27 @@ pub enum DeckKind {
 impl DeckKind {
     /// The word by which a user names it.
     pub fn word(self) -> &'static str {
-        match self {
-            Self::Finished => "finished",
-            Self::Memory => "memory",
-            Self::Flash => "flash",
-            Self::List => "list",
-            Self::Game => "game",
-            Self::Trumps => "trumps",
-        }
+        let found = Self::WORDS.iter().find(|(_, kind)| *kind == self);
+        found.map_or("", |(word, _)| word)
     }
+}
+
+impl Choice for DeckKind {
+    const WHAT: &str = "kind of deck";
+    const WORDS: &[(&str, Self)] = &[
+        ("finished", Self::Finished),
+        ("memory", Self::Memory),
+        ("flash", Self::Flash),
+        ("list", Self::List),
+        ("game", Self::Game),
+        ("trumps", Self::Trumps),
+    ];
+}
+
+/// The remedies that choose each of these kinds.
+pub fn kinds_hint(kinds: &[DeckKind]) -> Hint {
+    let remedies = kinds.iter().map(|kind| Setting::As.to(kind.word()));
+    Hint::joined(remedies.collect(), " or ")
 }
 
 /// Whatever is left open is taken from the file, or else asked for.
@@ -47,6 +61,8 @@ pub struct ImportAnswers {
     pub list: Option<Place>,
     /// The size of a finished card, once it is cut.
     pub card_size: Option<Size>,
+    /// Its outline within that size.
+    pub card_contour: Contour,
     /// What each finished card has beyond that size, on every side.
     pub bleed: Option<Length>,
     pub pdf: PdfAnswers,
@@ -64,4 +80,77 @@ pub struct PdfAnswers {
     pub pages: Option<String>,
     /// Which of those hold backs: `even`, `odd`, `none`, or pages as in `pages`.
     pub backs: Option<String>,
+}
+
+impl ImportAnswers {
+    /// One of the settings that were given, if any was.
+    pub fn first_given(&self) -> Option<Setting> {
+        let general = given([
+            (Setting::As, self.kind.is_some()),
+            (Setting::Sheet, self.sheet.is_some()),
+        ]);
+        let all = [general, self.for_finished(), self.pdf.settings()];
+        all.concat().first().copied()
+    }
+
+    /// The settings that were given, of those that only finished cards take.
+    pub(super) fn for_finished(&self) -> Vec<Setting> {
+        given([
+            (Setting::List, self.list.is_some()),
+            (Setting::CardSize, self.card_size.is_some()),
+            (Setting::Bleed, self.bleed.is_some()),
+        ])
+    }
+
+    /// Refuses an answer that means nothing for this input, and would be passed over.
+    pub(super) fn check_use(&self, input: ImportInput, file: &Place) -> Result<()> {
+        use DeckKind::*;
+        let (what, kinds): (_, &[_]) = match input {
+            ImportInput::Rows => ("a file of rows", &[Game, List, Flash, Trumps]),
+            ImportInput::Pdf => ("a PDF", &[Finished]),
+            ImportInput::Folder => ("a folder", &[Finished, Memory, Flash]),
+        };
+        if let Some(kind) = self.kind.filter(|kind| !kinds.contains(kind)) {
+            let kind = kind.word();
+            let fault = error!(Usage, "`{file}` is {what}, which makes no `{kind}` deck");
+            return Err(fault.hint(hint!["use ", kinds_hint(kinds)]));
+        }
+        let refuse = |settings: Vec<Setting>, why: &str| match settings.first() {
+            Some(&setting) => {
+                Err(error!(Usage, "`{file}` {why}").hint(hint!["leave out ", setting]))
+            }
+            None => Ok(()),
+        };
+        if input != ImportInput::Rows {
+            let sheet = given([(Setting::Sheet, self.sheet.is_some())]);
+            refuse(sheet, "is not a workbook, and has no sheets")?;
+        }
+        if input != ImportInput::Pdf {
+            refuse(
+                self.pdf.settings(),
+                "is not a PDF, and has no pages to cut up",
+            )?;
+        }
+        if input == ImportInput::Rows || self.kind.is_some_and(|kind| kind != Finished) {
+            refuse(self.for_finished(), "is not taken as finished cards")?;
+        }
+        Ok(())
+    }
+}
+
+impl PdfAnswers {
+    fn settings(&self) -> Vec<Setting> {
+        given([
+            (Setting::Grid, self.grid.is_some()),
+            (Setting::Origin, self.origin.is_some()),
+            (Setting::Gap, self.gap.is_some()),
+            (Setting::Pages, self.pages.is_some()),
+            (Setting::Backs, self.backs.is_some()),
+        ])
+    }
+}
+
+fn given(settings: impl IntoIterator<Item = (Setting, bool)>) -> Vec<Setting> {
+    let given = settings.into_iter().filter(|(_, is_given)| *is_given);
+    given.map(|(setting, _)| setting).collect()
 }

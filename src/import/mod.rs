@@ -1,5 +1,5 @@
-//! New decks, as data for a front to write: a copy of a bundled deck, a memory game, or an import
-//! with a card for each row of a spreadsheet, a JSON file or a list.
+//! New decks, as data for a front to write: a copy of a bundled deck, or an import of
+//! a folder of pictures, a PDF of cards, or a file with a row for each card.
 //!
 //! `table` reads an imported file into columns. An [`ImportPlan`] gives each column a role and a
 //! field, `compose` writes that down with a layout from `decks/import`, and `trial` draws it until
@@ -20,6 +20,7 @@ mod pictures;
 mod plan;
 mod quoting;
 mod roles;
+mod rows;
 mod summary;
 mod table;
 mod trial;
@@ -28,13 +29,11 @@ mod vocabulary;
 use std::path::Path;
 
 use crate::base::diag::{Report, Result};
-use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::source::Place;
-pub use answers::{DeckKind, ImportAnswers, PdfAnswers};
+pub use answers::{DeckKind, ImportAnswers, PdfAnswers, kinds_hint};
 pub use new_deck::{NewDeck, NewFile, capitalized, title_of};
 pub use pictures::PICTURE_FOLDERS;
-use plan::ImportPlan;
 pub use summary::ImportSummary;
 
 /// What is to be imported, and where to.
@@ -57,32 +56,40 @@ pub fn holds_cards(path: &Path) -> bool {
     is_spreadsheet(path) || ends_in(path, &["txt", "tab", "js", "json", "jsonl", "ndjson"])
 }
 
+/// Whether the path has a PDF's extension.
+pub fn is_pdf(path: &Path) -> bool {
+    ends_in(path, &["pdf"])
+}
+
 fn ends_in(path: &Path, extensions: &[&str]) -> bool {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     extensions.iter().any(|known| extension == *known)
 }
 
+/// The three sorts of input, each of which has a reader of its own.
+#[derive(Clone, Copy, PartialEq)]
+enum ImportInput {
+    Rows,
+    Pdf,
+    Folder,
+}
+
 impl Import<'_> {
-    /// The deck, with a copy of the file and of its pictures. What `check` would say of it is left
-    /// on the report.
+    /// The deck, with a copy of the file and of its pictures, or a question that the file leaves
+    /// open.
     pub fn run(&self, report: &Report, progress: &Progress) -> Result<NewDeck> {
-        let (source, columns) = table::read(self.file, self.answers.sheet.as_deref(), report)?;
-        let plan = ImportPlan::new(source, columns, self.title, &self.file.parent());
-
-        let mut new = NewDeck::default();
-        for picture in plan.pictures_to_copy() {
-            let copy = NewFile::Picture(picture.file.clone());
-            new.files.insert(picture.path.clone(), copy);
+        let input = if self.file.is_folder() {
+            ImportInput::Folder
+        } else if is_pdf(self.file.path()) {
+            ImportInput::Pdf
+        } else {
+            ImportInput::Rows
+        };
+        self.answers.check_use(input, self.file)?;
+        match input {
+            ImportInput::Rows => self.of_rows(report, progress),
+            ImportInput::Pdf => finished::of_pdf(self, report),
+            ImportInput::Folder => NewDeck::from_pictures(self.file, self.title, report),
         }
-        for symbol in &plan.markup.symbols {
-            new.add(symbol.path.clone(), symbol.svg());
-        }
-        let bytes = self.file.read(limits::SOURCE_BYTES)?;
-        new.add(self.file.name().into_owned(), bytes);
-
-        let best = trial::best(&plan, &new.files, self.dir, self.file.world(), progress);
-        new.summary = Some(ImportSummary::new(&plan, &best));
-        report.extend(best.findings);
-        Ok(new.with_deck_file(best.deck))
     }
 }

@@ -1,11 +1,11 @@
 //! Decks of cards that are finished already, as pictures or in a PDF.
 
+mod deck_file;
 mod pdf;
 
-use super::{DeckKind, Import, ImportSummary, NewDeck};
+use super::{Import, NewDeck};
 use crate::base::diag::{Report, Result};
 use crate::base::geom::{Length, Size};
-use crate::base::progress::Progress;
 
 /// One card, by the paths of its pictures in the new folder.
 pub struct FinishedCard {
@@ -22,6 +22,12 @@ pub struct FinishedCards {
     pub cards: Vec<FinishedCard>,
     /// What their pictures have beyond their size, on every side.
     pub bleed: Length,
-    /// The files to copy, and what to tell of them. Its deck file is still to be written.
+    /// The files to copy, and what to tell of them. Its deck file is still to be written, and so
+    /// are the summary's headline, its kinds, and its rows for the size and for missing backs.
     pub new: NewDeck,
+}
+
+/// The deck of a PDF's cards.
+pub fn of_pdf(import: &Import, report: &Report) -> Result<NewDeck> {
+    pdf::cards(import, report)?.into_deck(import)
 }

@@ -1,0 +1,199 @@
+//! Writes finished cards down, as a short deck file and a table with a row for each card.
+
+use super::{FinishedCard, FinishedCards};
+use crate::base::diag::{Result, error, list, plural};
+use crate::base::geom::{CardSize, Length, Size};
+use crate::base::limits;
+use crate::data::is_error_value;
+use crate::import::quoting::string;
+use crate::import::{DeckKind, Import, ImportSummary, NewDeck};
+use crate::source::CARD_SIZES;
+
+const TABLE: &str = "cards.csv";
+const NO_BACK: &str = "none";
+
+impl FinishedCards {
+    /// The whole deck, with its summary completed.
+    pub(super) fn into_deck(mut self, import: &Import) -> Result<NewDeck> {
+        let file = import.file;
+        let total: u64 = self.cards.iter().map(|card| u64::from(card.count)).sum();
+        if total == 0 {
+            let fault = error!(NoCards, "there are no cards in `{file}`");
+            return Err(fault.hint("start from a PDF of cards, or a folder of their pictures"));
+        }
+        if total > limits::CARDS {
+            let limit = limits::CARDS;
+            let fault = error!(
+                Limit,
+                "`{file}` gives {total} cards, over the limit of {limit}"
+            );
+            return Err(fault.hint("lower the counts"));
+        }
+        let sizes = Vec::from_iter(
+            self.cards
+                .iter()
+                .map(|card| written_size(card.size, import)),
+        );
+        let backs = Vec::from_iter(self.cards.iter().map(written_back));
+        let mut columns = vec![
+            // A first cell that held a name could make its row look like a total.
+            ("art", self.column(|card| path_cell(&card.front))),
+            ("name", self.column(|card| text_cell(&card.name))),
+            ("count", self.column(|card| card.count.to_string())),
+        ];
+        let mut defaults = "layout = \"picture\"\n".to_owned();
+        for (key, cells) in [("size", sizes), ("back", backs)] {
+            // The deck file's values are templates, and a table's cells are not.
+            if cells.iter().all(|it| *it == cells[0] && !it.contains('{')) {
+                defaults += &format!("{key} = {}\n", string(&cells[0]));
+            } else {
+                columns.push((key, cells));
+            }
+        }
+        self.new.add(TABLE.into(), table(&columns));
+
+        let mut summary = self.new.summary.take().unwrap_or_default();
+        self.complete(&mut summary, total, import);
+        self.new.summary = Some(summary);
+        let deck = deck_text(import.title, &defaults, self.bleed);
+        Ok(self.new.with_deck_file(deck))
+    }
+
+    fn column(&self, cell: impl Fn(&FinishedCard) -> String) -> Vec<String> {
+        self.cards.iter().map(cell).collect()
+    }
+
+    fn complete(&self, summary: &mut ImportSummary, total: u64, import: &Import) {
+        if summary.kinds.is_empty() {
+            summary.kinds.push(DeckKind::Finished);
+        }
+        summary.headline = format!("{} from {}", plural(total, "finished card"), import.file);
+        if total != self.cards.len() as u64 {
+            summary.headline += &format!(", {} of them different", self.cards.len());
+        }
+        let mut rows = vec![vec!["Size".to_owned(), self.sizes_in_words(import)]];
+        let bare = Vec::from_iter(self.cards.iter().filter(|card| card.back.is_none()));
+        if bare.len() == self.cards.len() {
+            rows.push(vec!["Backs".into(), "none, so only fronts print".into()]);
+        } else if !bare.is_empty() {
+            rows.push(vec!["No back".into(), list(bare.iter().map(|it| &it.name))]);
+        }
+        summary.places.splice(0..0, rows);
+    }
+
+    fn sizes_in_words(&self, import: &Import) -> String {
+        let mut counts = Vec::<(String, u64)>::new();
+        for card in &self.cards {
+            let words = match size_name(card.size) {
+                Some(name) if is_plain(card.size, import) => format!("{name}, {}", card.size),
+                _ => shaped(card.size, import).to_string(),
+            };
+            match counts.iter_mut().find(|(known, _)| *known == words) {
+                Some((_, count)) => *count += u64::from(card.count),
+                None => counts.push((words, card.count.into())),
+            }
+        }
+        if let [(only, _)] = &counts[..] {
+            return only.clone();
+        }
+        let counted =
+            |(words, count): &(String, u64)| format!("{words} ({})", plural(count, "card"));
+        Vec::from_iter(counts.iter().map(counted)).join("; ")
+    }
+}
+
+fn deck_text(title: &str, defaults: &str, bleed: Length) -> String {
+    format!(
+        "#:schema ./deck.schema.json
+name = {}
+
+[card]
+{defaults}
+# Each row is a card. Change its count there, or set that to 0 to leave it out.
+[[cards]]
+from = \"{TABLE}\"
+
+# The bleed is what each picture has beyond the cut, on every side.
+[layouts.picture]
+extends = \"picture\"
+items = [{{ id = \"art\", bleed = \"{}\" }}]
+",
+        string(title),
+        written_length(bleed)
+    )
+}
+
+/// A length as a user would type it, to a thousandth of a millimetre.
+pub(super) fn written_length(length: Length) -> String {
+    format!("{}mm", (length.mm() * 1000.0).round() / 1000.0)
+}
+
+/// The name of the preset that has this size.
+pub(super) fn size_name(size: Size) -> Option<&'static str> {
+    let is_near = |a: Length, b: Length| (a - b).mm().abs() < 0.01;
+    let mut presets = CARD_SIZES.into_iter();
+    let found = presets.find(|(_, it)| is_near(it.w, size.w) && is_near(it.h, size.h));
+    found.map(|(name, _)| name)
+}
+
+/// With the outline that the user gave for cards of that size.
+fn shaped(size: Size, import: &Import) -> CardSize {
+    let mut card = CardSize::from(size);
+    if import.answers.card_size == Some(size) {
+        card.contour = import.answers.card_contour;
+    }
+    card
+}
+
+fn is_plain(size: Size, import: &Import) -> bool {
+    shaped(size, import) == size.into()
+}
+
+fn written_size(size: Size, import: &Import) -> String {
+    match size_name(size) {
+        Some(name) if is_plain(size, import) => name.to_owned(),
+        _ => shaped(size, import).as_option(),
+    }
+}
+
+fn written_back(card: &FinishedCard) -> String {
+    card.back.as_deref().map_or(NO_BACK.into(), path_cell)
+}
+
+/// Whether a spreadsheet would run the cell.
+fn is_formula(cell: &str) -> bool {
+    cell.starts_with(['=', '+', '-', '@'])
+}
+
+fn path_cell(path: &str) -> String {
+    let needs_lead = is_formula(path) || path.starts_with(' ');
+    format!("{}{path}", if needs_lead { "./" } else { "" })
+}
+
+/// Words that both cutdeck and a spreadsheet take as words.
+pub(in crate::import) fn text_cell(text: &str) -> String {
+    if is_formula(text) {
+        format!(" {text}")
+    } else if is_error_value(text) {
+        format!("{text} ")
+    } else {
+        text.to_owned()
+    }
+}
+
+/// A CSV file of these columns, each with its heading.
+pub(in crate::import) fn table(columns: &[(&str, Vec<String>)]) -> String {
+    let quoted = |cell: &str| {
+        if cell.contains([',', ';', '|', '"', '\t', '\n', '\r']) || cell.trim() != cell {
+            format!("\"{}\"", cell.replace('"', "\"\""))
+        } else {
+            cell.to_owned()
+        }
+    };
+    let mut text = Vec::from_iter(columns.iter().map(|it| it.0)).join(",") + "\n";
+    for row in 0..columns[0].1.len() {
+        text += &Vec::from_iter(columns.iter().map(|(_, cells)| quoted(&cells[row]))).join(",");
+        text += "\n";
+    }
+    text
+}
