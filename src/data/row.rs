@@ -1,7 +1,7 @@
 //! A row of cells as text, and where each of them is in its file.
 
 use crate::base::diag::Span;
-use crate::source::Value;
+use crate::source::{Parse, Value};
 
 /// A row with something in it.
 #[derive(Default)]
@@ -96,6 +96,15 @@ impl DataRow {
     pub fn stored(&self, index: usize) -> Option<f64> {
         let (_, number) = self.stored.iter().find(|(column, _)| *column == index)?;
         Some(*number)
+    }
+
+    /// The cell as a `count`, if it is one. A format such as `0" copies"` does not matter.
+    pub fn copies(&self, index: usize) -> Option<u64> {
+        let stored = self
+            .stored(index)
+            .filter(|it| *it >= 0.0 && it.fract() == 0.0);
+        let typed = || u64::parse(&self.cell(index).into()).ok();
+        stored.map(|number| number as u64).or_else(typed)
     }
 
     /// Replaces a cell, lengthening the row if need be.

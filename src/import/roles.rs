@@ -11,7 +11,7 @@ const MOST_FACTS: usize = 7;
 const TITLE_LENGTH: usize = 45;
 const FACT_LENGTH: usize = 40;
 /// More copies of a card than this are a count of something else.
-const MOST_COPIES: u32 = 200;
+const MOST_COPIES: u64 = 200;
 
 /// What a column is used for.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -304,14 +304,12 @@ fn is_color_words(column: &ImportColumn) -> bool {
     is_plain_heading && column.share(is_everyday) > 0.7
 }
 
+/// Whether most cells are counts. The deck's own check names any that is not.
 fn is_copies(column: &ImportColumn) -> bool {
-    let copies = |cell: &str| cell.parse::<u32>().ok();
-    let is_ours = column.name == "count";
-    let is_few = |cell: &str| copies(cell).is_some_and(|copies| copies <= MOST_COPIES);
-    column.filled().all(|cell| copies(cell).is_some())
-        && column.share(is_few) >= 0.5
-        && column.share(|cell| cell != "0") > 0.0
-        && (is_ours || column.fullness() >= 0.5)
+    let few = column.copies.iter().filter(|it| **it <= MOST_COPIES);
+    few.count() * 2 >= column.filled().count()
+        && column.copies.iter().any(|copies| *copies > 0)
+        && (column.name == "count" || column.fullness() >= 0.5)
 }
 
 fn is_title(column: &ImportColumn) -> bool {

@@ -119,7 +119,7 @@ fn choices(plan: &ImportPlan, trial: &Trial) -> Vec<String> {
         lines.push(format!("The cards' size is {size}."));
     }
     for count in plan.with(&[ColumnRole::Count]) {
-        let none = count.column.filled().filter(|cell| *cell == "0").count();
+        let none = count.column.copies.iter().filter(|it| **it == 0).count();
         if none > 0 {
             let rows = plural(none, "row");
             lines.push(format!("No card is made for {rows} with 0 copies."));

@@ -230,6 +230,7 @@ fn read_column(column: &data::DataColumn, sheet: &DataSheet) -> ImportColumn {
         key: key_of(&column.heading),
         cells,
         shape,
+        copies: Vec::from_iter(sheet.rows.iter().filter_map(|row| row.copies(column.index))),
     }
 }
 

@@ -171,12 +171,11 @@ impl<'a> ColumnReader<'a> {
         if self.holds == Holds::Prose {
             return cell.into();
         }
-        // A count is never printed, so a format such as `0" copies"` does not matter.
         if &*self.name == "count"
-            && let Some(number) = row.stored(self.column.index)
-            && number.fract() == 0.0
+            && row.stored(self.column.index).is_some()
+            && let Some(copies) = row.copies(self.column.index)
         {
-            return (number as i64).into();
+            return copies.into();
         }
         let cell = cell.trim();
         // A plain whole number can be counted with, and still prints as typed: `007` is not one.
