@@ -24,6 +24,7 @@ mod xls;
 mod xlsx;
 
 pub use columns::{ColumnRename, DataColumn, default_heading};
+pub use faults::is_error_value;
 pub use format::DataFormat;
 use grid::CellGrid;
 pub use headings::{field_name, plain_name};
