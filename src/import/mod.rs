@@ -9,6 +9,7 @@ mod answers;
 mod colors;
 mod column;
 mod compose;
+mod deck_list;
 mod fields;
 mod finished;
 mod heading_row;
