@@ -73,7 +73,10 @@ pub(super) fn missing_captions(drawing: &PaintedSide) -> Vec<Diagnostic> {
 
 fn low_resolution(placed: &PictureNote) -> Option<Diagnostic> {
     let PictureNote { picture, drawn, .. } = placed;
-    let dpi = (picture.frame.size.w.pt() / drawn.w.inches()).round();
+    let pixels = picture.frame.size;
+    // A stretched picture is coarser one way than the other.
+    let across = pixels.w.pt() / drawn.w.inches();
+    let dpi = across.min(pixels.h.pt() / drawn.h.inches()).round();
     (picture.is_bitmap && dpi < MIN_DPI).then(|| {
         let [width, height] = [drawn.w, drawn.h].map(|side| (side.inches() * 300.0).ceil());
         let fault = warning!(

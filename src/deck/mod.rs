@@ -57,7 +57,7 @@ pub use layouts::styles::NamedStyle;
 pub use layouts::values::{Align, Dimension, ItemShape, StackDirection, Weight};
 pub use load::{DeckSelection, load};
 pub use pictures::photos::{Artwork, PhotoRules};
-pub use pictures::settings::{Crop, Fit, PictureRotation, PictureSettings};
+pub use pictures::settings::{Crop, Fit, Mirror, PictureRotation, PictureSettings};
 pub use pictures::{
     CardPhotos, ChosenPicture, Gallery, OUTPUT_MANIFEST, OrphanTable, OwnTable, PICTURE_EXTENSIONS,
     PICTURE_FORMATS, Photo, PhotoFolder, PictureFolder, PictureKey, PictureOrigin, Replacements,

@@ -28,7 +28,7 @@ impl PictureCache {
         };
         let settings = source.settings.as_ref();
         let ignores_profile = settings.is_some_and(|own| own.ignore_profile);
-        let framing = settings.map_or((None, None), |own| (own.rotate, own.crop));
+        let framing = settings.map(|own| (own.rotate, own.crop, own.mirror));
         // The table is in the key because a note about the picture's colour profile names it.
         let as_read = file
             .and(source.settings_table.as_bytes())

@@ -11,7 +11,8 @@ use super::{ground, recolor, svg};
 use crate::base::diag::{Diagnostic, Result, note};
 use crate::base::geom::{Length, Size, Transform, pt, size, translate};
 use crate::base::limits;
-use crate::deck::{ChosenPicture, Crop, PictureOrigin, PictureRotation, PictureSettings};
+use crate::base::sync::locked;
+use crate::deck::{ChosenPicture, Crop, Mirror, PictureOrigin, PictureRotation, PictureSettings};
 use crate::fonts::{Fonts, OwnFonts};
 use crate::frame::{Fingerprint, Frame, Image, Item, Recolor, map_leaves, rect_path};
 use crate::source::Place;
@@ -49,6 +50,7 @@ struct DerivedFacts {
     has_clear_ground: OnceLock<bool>,
     subject: OnceLock<Option<PictureSubject>>,
     as_photo: OnceLock<Box<Picture>>,
+    mirrored: Mutex<FxHashMap<Mirror, Picture>>,
 }
 
 impl Picture {
@@ -91,16 +93,35 @@ impl Picture {
         })
     }
 
-    /// Turned and cropped as its settings say.
+    /// Turned, cropped and mirrored as its settings say.
     pub(super) fn framed(self) -> Self {
         let turn = self.settings.as_ref().and_then(|own| own.rotate);
         let crop = self.settings.as_ref().and_then(|own| own.crop);
-        if turn.is_none() && crop.is_none() {
+        let mirror = self.settings.as_ref().and_then(|own| own.mirror);
+        self.reframed(turn, crop, mirror.unwrap_or_default())
+    }
+
+    /// Its mirror image, for a layout that asks for one. Each is made once.
+    pub fn mirrored(self: Arc<Self>, mirror: Mirror) -> Arc<Self> {
+        if mirror == Mirror::None {
+            return self;
+        }
+        let mut known = locked(&self.derived.mirrored);
+        let make = || Self::clone(&self).reframed(None, None, mirror);
+        let image = known.entry(mirror).or_insert_with(make);
+        Arc::new(Self::clone(&self).with_frame_of(image))
+    }
+
+    fn reframed(self, turn: Option<PictureRotation>, crop: Option<Crop>, mirror: Mirror) -> Self {
+        if turn.is_none() && crop.is_none() && mirror == Mirror::None {
             return self;
         }
         let name = self.file.to_string();
         let reframe = |frame: &Frame| {
-            let (size, items) = turned_and_cropped(frame, turn, crop);
+            let (size, mut items) = turned_and_cropped(frame, turn, crop);
+            if mirror != Mirror::None {
+                items = vec![Item::transformed(mirror.transform(size), items)];
+            }
             Frame::picture_from(&name, size, items)
         };
         Self {

@@ -64,6 +64,7 @@ mod sheets;
 mod shrinking;
 mod spreadsheets;
 mod stock;
+mod stretching;
 mod studio;
 mod studio_rulebook;
 mod support;

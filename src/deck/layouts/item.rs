@@ -13,7 +13,7 @@ use crate::base::diag::{Report, Span, error};
 use crate::base::geom::{Extent, Length};
 use crate::base::limits;
 use crate::deck::built_in::is_built_in;
-use crate::deck::{Crop, Fit};
+use crate::deck::{Crop, Fit, Mirror};
 use crate::source::{
     Fill, Focus, FocusMode, Key, KeySlot, Node, Section, Template, Type, Typed, Value, percentages,
 };
@@ -121,8 +121,10 @@ props! {
     PictureProps {
         /// The picture to draw, which makes this a picture item
         picture: Prop<String>,
-        /// Show all of the picture, or fill the box
+        /// Show all of the picture, or crop or stretch it to fill the box
         fit: Prop<Fit>,
+        /// Swaps the picture's left and right, its top and bottom, or both
+        mirror: Prop<Mirror>,
         /// The point of the picture to keep in view, or `auto` for its faces and subject
         focus: Prop<FocusMode>,
         /// The part of the box for a picture that is shown whole, as a group too wide for it is

@@ -2,10 +2,10 @@
 
 use super::key_name;
 use crate::base::diag::{Report, Result, Setting, Span, error, hint, note};
-use crate::base::geom::{Length, Rect, rect};
+use crate::base::geom::{Length, Rect, Size, Transform, rect};
 use crate::source::{
-    Choice, Entry, FocusMode, Parse, Section, Texts, TomlTable, Type, Value, percentages, section,
-    text_of,
+    Choice, Entry, Focus, FocusMode, Parse, Section, Texts, TomlTable, Type, Value, percentages,
+    section, text_of,
 };
 
 section! {
@@ -27,8 +27,10 @@ section! {
         crop: Crop,
         /// The point to keep in view, or `auto` for its faces and subject
         focus: FocusMode,
-        /// Show all of the picture, or fill its box
+        /// Show all of the picture, or crop or stretch it to fill its box
         fit: Fit,
+        /// Swaps its left and right, its top and bottom, or both
+        mirror: Mirror,
         /// The bleed that the picture already includes on each side
         bleed: Length,
         /// Ignores the colour profile in the picture's file
@@ -53,6 +55,8 @@ pub struct PictureSettings {
     pub crop: Option<Crop>,
     pub focus: Option<FocusMode>,
     pub fit: Option<Fit>,
+    /// Applied after `crop`.
+    pub mirror: Option<Mirror>,
     pub bleed: Option<Length>,
     pub ignore_profile: bool,
     pub span: Span,
@@ -73,6 +77,7 @@ impl PictureSettings {
             crop: table.crop.get(),
             focus: table.focus.get(),
             fit: table.fit.get(),
+            mirror: table.mirror.get(),
             bleed: table.bleed.get(),
             ignore_profile: table.ignore_profile.get().unwrap_or(false),
             span: entry.key_span.clone(),
@@ -97,6 +102,7 @@ impl PictureSettings {
             crop: None,
             focus: None,
             fit: None,
+            mirror: None,
             bleed: None,
             ignore_profile: false,
             span,
@@ -115,6 +121,7 @@ impl PictureSettings {
             crop: self.crop.or(below.crop),
             focus: self.focus.or(below.focus),
             fit: self.fit.or(below.fit),
+            mirror: self.mirror.or(below.mirror),
             bleed: self.bleed.or(below.bleed),
             ignore_profile: self.ignore_profile || below.ignore_profile,
             span: self.span.clone(),
@@ -147,11 +154,67 @@ impl PictureSettings {
 pub enum Fit {
     Contain,
     Cover,
+    /// All of it fills the box, whatever that does to its proportions.
+    Stretch,
 }
 
 impl Choice for Fit {
     const WHAT: &str = "fit";
-    const WORDS: &[(&str, Self)] = &[("contain", Self::Contain), ("cover", Self::Cover)];
+    const WORDS: &[(&str, Self)] = &[
+        ("contain", Self::Contain),
+        ("cover", Self::Cover),
+        ("stretch", Self::Stretch),
+    ];
+}
+
+/// Which sides of a picture change places.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Mirror {
+    #[default]
+    None,
+    Horizontal,
+    Vertical,
+    Both,
+}
+
+impl Choice for Mirror {
+    const WHAT: &str = "way to mirror";
+    const WORDS: &[(&str, Self)] = &[
+        ("horizontal", Self::Horizontal),
+        ("vertical", Self::Vertical),
+        ("both", Self::Both),
+        ("none", Self::None),
+    ];
+}
+
+impl Mirror {
+    /// Where a point of a picture goes.
+    pub fn point(self, Focus(x, y): Focus) -> Focus {
+        match self {
+            Self::None => Focus(x, y),
+            Self::Horizontal => Focus(1.0 - x, y),
+            Self::Vertical => Focus(x, 1.0 - y),
+            Self::Both => Focus(1.0 - x, 1.0 - y),
+        }
+    }
+
+    /// Where a part of a picture goes.
+    pub fn part(self, part: Crop) -> Crop {
+        let near = self.point(Focus(part.left, part.top));
+        let far = self.point(Focus(part.left + part.width, part.top + part.height));
+        Crop {
+            left: near.0.min(far.0),
+            top: near.1.min(far.1),
+            ..part
+        }
+    }
+
+    /// Mirrors a picture of this size onto itself.
+    pub fn transform(self, size: Size) -> Transform {
+        let Focus(x, y) = self.point(Focus::TOP_LEFT);
+        let (across, down) = (1.0 - 2.0 * x, 1.0 - 2.0 * y);
+        Transform::from_row(across, 0.0, 0.0, down, size.w.pt() * x, size.h.pt() * y)
+    }
 }
 
 /// A turn by right angles.

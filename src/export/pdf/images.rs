@@ -108,7 +108,8 @@ impl<'a> Treatment<'a> {
         } else {
             KEEP_DPI
         };
-        if dpi(bitmap.width, used).round() > resolution.most_kept(usual) {
+        let [_, finest] = dpi((bitmap.width, bitmap.height), used);
+        if finest.round() > resolution.most_kept(usual) {
             let width = resolution.pixels(used.size.w);
             return Self::Decoded(bitmap, width, resolution.pixels(used.size.h));
         }
@@ -126,15 +127,18 @@ impl<'a> Treatment<'a> {
     }
 }
 
-fn dpi(width: u32, used: &UsedImage) -> f32 {
-    width as f32 / used.size.w.inches()
+/// The lesser and the greater of the resolutions across and down, which differ if it is stretched.
+fn dpi((width, height): (u32, u32), used: &UsedImage) -> [f32; 2] {
+    let across = width as f32 / used.size.w.inches();
+    let down = height as f32 / used.size.h.inches();
+    [across.min(down), across.max(down)]
 }
 
 /// Keeps a file as it is where it can, and otherwise encodes the visible pixels. Also gives the
 /// part of the image's unit square that the result covers.
 pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<(EncodedImage, Rect)> {
     let image = &used.image;
-    let (Cutout { pixels, area }, width, is_photo) = match Treatment::of(used, resolution) {
+    let (Cutout { pixels, area }, size, is_photo) = match Treatment::of(used, resolution) {
         Treatment::Untouched(jpeg) => {
             image.verify(jpeg)?;
             return Ok((untouched_jpeg(jpeg, image.bytes(jpeg)?), Cutout::WHOLE));
@@ -147,17 +151,17 @@ pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<(EncodedImage,
             let size = bitmap.at_most((width, height));
             let pixels = image.window(bitmap, size, used.visible.window(size))?;
             let cutout = used.visible.cut_window(size, |_| pixels);
-            (cutout, width, image.suits_jpeg(bitmap))
+            (cutout, size, image.suits_jpeg(bitmap))
         }
         Treatment::Painted(svg, whole, window) => {
             let pixels = image.in_its_colors(svg.window(&image.name, whole, window)?);
             let cutout = used.visible.cut_window(whole.dimensions(), |_| pixels);
-            (cutout, whole.width(), svg.has_photo())
+            (cutout, whole.dimensions(), svg.has_photo())
         }
     };
     let encoded = if !is_photo {
         lossless(&pixels)?
-    } else if dpi(width, used) >= HALVED_CHROMA_DPI {
+    } else if dpi(size, used)[0].round() >= HALVED_CHROMA_DPI {
         lossy(&pixels, Chroma::Halved)?
     } else {
         lossy(&pixels, Chroma::Full)?

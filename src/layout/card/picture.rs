@@ -30,7 +30,8 @@ pub struct Opening {
     /// With any bleed that the picture includes.
     pub size: Size,
     pub outline: ItemShape,
-    /// The part of the picture in the box. It reaches past a picture that does not fill the box.
+    /// The part of the picture in the box, before any mirroring. It reaches past a picture that
+    /// does not fill the box.
     pub shown: Crop,
 }
 
@@ -38,10 +39,11 @@ impl Opening {
     /// For a picture that is `placed` in `area`.
     pub(super) fn new(block: &PictureBlock, area: Rect, placed: Rect, outline: ItemShape) -> Self {
         let target = area.outset(block.bleed.unwrap_or_default());
+        let [own, item] = block.mirrors;
         Self {
             size: target.size(),
             outline,
-            shown: part_under(target, placed),
+            shown: own.part(item.part(part_under(target, placed))),
         }
     }
 }
@@ -50,6 +52,7 @@ impl Opening {
 pub struct FittedPicture {
     /// Where all of it goes, which may be larger than the box.
     pub placed: Rect,
+    /// Whether it is fitted inside the box, and so may leave some of that bare.
     pub is_whole: bool,
     /// The people whom the box crops out.
     pub losses: LostHeads,
@@ -63,10 +66,15 @@ pub fn fitted(block: &PictureBlock, area: Rect) -> FittedPicture {
         FocusMode::At(focus) => focus,
         FocusMode::Auto => Focus::CENTRE,
     };
-    if block.fit == Fit::Contain {
-        return whole(natural, target, block.whole_in, focus);
+    match block.fit {
+        Fit::Contain => return whole(natural, target, block.whole_in, focus),
+        Fit::Stretch => return stretched(target),
+        Fit::Cover => {}
     }
 
+    // Here the focus is a point of the picture, and so is mirrored with it.
+    let [own, item] = block.mirrors;
+    focus = item.point(own.point(focus));
     let drawn = natural.scaled((target.w / natural.w).max(target.h / natural.h));
     let mut losses = LostHeads::default();
     if block.focus == FocusMode::Auto
@@ -93,6 +101,14 @@ pub fn fitted(block: &PictureBlock, area: Rect) -> FittedPicture {
         placed,
         is_whole: false,
         losses,
+    }
+}
+
+fn stretched(target: Rect) -> FittedPicture {
+    FittedPicture {
+        placed: target,
+        is_whole: false,
+        losses: LostHeads::default(),
     }
 }
 

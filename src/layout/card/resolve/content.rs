@@ -129,13 +129,17 @@ impl Resolver<'_, '_> {
             is_framed |= own.is_framed();
         }
         let is_auto_framed = fit == Some(Fit::Cover) && focus == Some(FocusMode::Auto);
+        let mirrors = [own.and_then(|own| own.mirror), self.get(&props.mirror)];
+        let mirrors = mirrors.map(Option::unwrap_or_default);
+        let picture = if is_auto_framed {
+            picture.auto_framed()
+        } else {
+            picture
+        };
         Some(PictureBlock {
             path,
-            picture: if is_auto_framed {
-                picture.auto_framed()
-            } else {
-                picture
-            },
+            picture: picture.mirrored(mirrors[1]),
+            mirrors,
             fit: fit.unwrap_or(Fit::Contain),
             focus: focus.unwrap_or(FocusMode::At(Focus::CENTRE)),
             covered: self.get(&props.covered),

@@ -22,7 +22,7 @@ use crate::base::diag::{Diagnostic, Result, Span, error};
 use crate::base::geom::{Extent, Length, Size, mm, size};
 use crate::base::limits;
 use crate::deck::template_names::RepeatNames;
-use crate::deck::{Crop, Dimension, Fit, ItemContent, ItemShape, Layout, LayoutItem, Prop};
+use crate::deck::{Crop, Dimension, Fit, ItemContent, ItemShape, Layout, LayoutItem, Mirror, Prop};
 use crate::layout::Context;
 use crate::picture::Picture;
 use crate::source::{Fill, Focus, FocusMode, Parse, Scope, Template, Value};
@@ -106,6 +106,8 @@ pub struct PictureBlock {
     pub path: String,
     pub picture: Arc<Picture>,
     pub fit: Fit,
+    /// The picture's own and its item's. Both are already in its frame, and neither in `focus`.
+    pub mirrors: [Mirror; 2],
     pub focus: FocusMode,
     /// The part of its box that it keeps to if it is shown whole.
     pub whole_in: Option<Crop>,
