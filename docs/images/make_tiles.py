@@ -37,7 +37,7 @@ def save(name: str, parts: list[Image.Image], longest: int, seats: list[tuple[in
         tile.alpha_composite(shadow, (0, 2 * OVER))
         tile.alpha_composite(layer)
     small = tile.resize(SIZE, Image.Resampling.LANCZOS)
-    if name in ["photos", "list", "rules", "project"]:
+    if name in ["photos", "list", "cards", "rules", "project"]:
         small = small.crop((120, 0, 520, 400))
     small.save(PAGE / f"tile-{name}.webp", quality=80, alpha_quality=70, method=6)
 
@@ -68,6 +68,13 @@ def own() -> None:
     save("project", kept, 230, [(-75, -45, -12), (70, -45, 11), (0, 60, -2)])
 
 
+def finished() -> None:
+    """A sheet to cut, behind one of its cards."""
+    cutdeck("build playing-cards --only cards --paper a4")
+    sheet, card = page("output/playing-cards/cards.pdf", 2), chosen("playing-cards", "playing-cards", ["012*"])[0]
+    save("cards", [sheet, card], 290, [(-55, -25, -7), (70, 35, 9)])
+
+
 def rules() -> None:
     """A page of ordinary rules, behind the same rules in giant print."""
     cutdeck("build thrones --only rules --paper a4 --rules-size 48 --rules-colors yellow-on-black")
@@ -80,5 +87,6 @@ if __name__ == "__main__":
         os.chdir(scratch)
         games()
         own()
+        finished()
         rules()
         os.chdir(HERE)

@@ -12,7 +12,8 @@ use crate::base::geom::CardSize;
 use crate::compile::CardRequest;
 use crate::deck::{self, BUNDLED, Deck, DeckSelection, GAMES};
 use crate::import::is_spreadsheet;
-use crate::source::{Parse, Place};
+use crate::source::Place;
+use crate::source::typed::parsed;
 use crate::studio::PROJECT_FILE;
 
 #[derive(clap::Args, Clone, Default)]
@@ -41,14 +42,6 @@ impl VersionArgs {
             ..CardRequest::default()
         }
     }
-}
-
-/// Reads an option as a deck file would read the same value.
-pub fn parsed<T: Parse>(text: &str) -> std::result::Result<T, String> {
-    T::parse(&text.into()).map_err(|fault| {
-        let hint = fault.hint.unwrap_or_default().words();
-        format!("{}; {hint}", fault.message)
-    })
 }
 
 /// Reads a whole number that has a floor.

@@ -8,16 +8,18 @@ use super::console::{Console, Outcome};
 use super::decks;
 use super::diagnostics::with_flags;
 use super::job::DeckJob;
-use super::options::{CardArgs, OutputArgs, PageArgs, PaperArgs, bleed, length};
+use super::options::{CardArgs, OutputArgs, PageArgs, PaperArgs};
 use super::root::Root;
 use super::sheets::SheetArgs;
 use super::summary::SET_APART;
 use crate::base::diag::{Report, Result, error};
 use crate::base::geom::{Length, Size};
 use crate::export::tts::PilesBy;
+use crate::layout::card::typed_bleed;
 use crate::layout::leaflet;
 use crate::layout::sheet::Orientation;
 use crate::plan::{Export, Goal, Host, RunOptions, Shop};
+use crate::source::typed::{length, parsed};
 
 /// Make files for a shop, Tabletop Simulator or a cutter, other forms of the rules, or a box
 #[derive(clap::Args)]
@@ -47,7 +49,7 @@ enum ExportFormat {
         #[arg(long, conflicts_with = "bleed")]
         shop: Option<Shop>,
         /// Bleed on each side
-        #[arg(long, value_name = "LENGTH", value_parser = bleed, default_value = "0")]
+        #[arg(long, value_name = "LENGTH", value_parser = typed_bleed, default_value = "0")]
         bleed: Length,
         #[command(flatten)]
         dots: DpiArgs,
@@ -57,7 +59,7 @@ enum ExportFormat {
     /// A PDF with one card to a page, each front followed by its back, with trim and bleed boxes
     Pdf {
         /// Bleed on each side
-        #[arg(long, value_name = "LENGTH", value_parser = bleed, default_value = "0.125in")]
+        #[arg(long, value_name = "LENGTH", value_parser = typed_bleed, default_value = "0.125in")]
         bleed: Length,
         #[command(flatten)]
         common: CommonArgs,
@@ -116,7 +118,7 @@ enum ExportFormat {
         #[arg(long, value_name = "LENGTH", value_parser = length)]
         thickness: Option<Length>,
         /// Make room for sleeves whose outside has this size, such as 66x91mm
-        #[arg(long, value_name = "WxH", value_parser = decks::parsed::<Size>)]
+        #[arg(long, value_name = "WxH", value_parser = parsed::<Size>)]
         sleeve: Option<Size>,
         #[command(flatten)]
         common: CommonArgs,

@@ -4,12 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::console::{Console, Failure, Outcome, columns, indented, one_line, shell_word};
-use super::decks::{self, parsed};
+use super::decks;
 use super::diagnostics::with_flags;
 use super::disk::Disk;
-use super::options::bleed;
 use super::root::Root;
-use super::sheets::{gap, grid, origin};
 use super::staging::Staging;
 use crate::base::diag::{DiagnosticKind, Report, Result, did_you_mean, error, hint, plural};
 use crate::base::geom::{CardSize, Length, Point, Size};
@@ -19,6 +17,8 @@ use crate::import::{
     DeckKind, Import, ImportAnswers, ImportSummary, NewDeck, NewFile, PICTURE_FOLDERS, PdfAnswers,
     holds_cards, is_pdf, kinds_hint, title_of,
 };
+use crate::layout::card::typed_bleed;
+use crate::source::typed::{gap, grid, origin, parsed};
 
 /// Start a deck of your own
 #[derive(clap::Args)]
@@ -57,7 +57,7 @@ struct AnswerArgs {
     #[arg(long, value_name = "SIZE", value_parser = parsed::<CardSize>, help_heading = FINISHED)]
     card_size: Option<CardSize>,
     /// The bleed that each already has on every side, such as 3mm [default: by the file]
-    #[arg(long, value_name = "LENGTH", value_parser = bleed, help_heading = FINISHED)]
+    #[arg(long, value_name = "LENGTH", value_parser = typed_bleed, help_heading = FINISHED)]
     bleed: Option<Length>,
     /// The columns and rows of cards on a page, such as 3x3 [default: by its marks or edges]
     #[arg(long, value_name = "CxR", value_parser = grid, help_heading = PDF)]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::console::Outcome;
-use super::decks::{self, VersionArgs, parsed};
+use super::decks::{self, VersionArgs};
 use super::disk::Disk;
 use super::root::Root;
 use super::{profiles, region};
@@ -13,9 +13,9 @@ use crate::base::geom::Length;
 use crate::compile::CardRequest;
 use crate::deck::Filter;
 use crate::frame::Flip;
-use crate::layout::card::MAX_BLEED;
 use crate::layout::sheet;
 use crate::source::Paper;
+use crate::source::typed::{length, parsed};
 use crate::studio::game_title;
 
 #[derive(clap::Args)]
@@ -146,29 +146,6 @@ impl PaperArgs {
             paper_reason,
         })
     }
-}
-
-/// A length, in millimetres if it has no unit.
-pub fn length(text: &str) -> Result<Length, String> {
-    parsed(&with_unit(text))
-}
-
-/// The text, with `mm` after it if it is a bare number.
-pub fn with_unit(text: &str) -> String {
-    if text.trim().parse::<f32>().is_ok() {
-        format!("{text}mm")
-    } else {
-        text.to_owned()
-    }
-}
-
-/// A length that is no more than the bleed which faces are drawn with.
-pub fn bleed(text: &str) -> Result<Length, String> {
-    let bleed = length(text)?;
-    if !bleed.fits(MAX_BLEED) {
-        return Err(format!("bleed is at most {MAX_BLEED}"));
-    }
-    Ok(bleed)
 }
 
 /// The usual paper where the user lives, and how that is known.

@@ -1,14 +1,12 @@
 //! The options that put cards on sheets.
 
 use super::console::{Failure, Outcome};
-use super::decks::parsed;
-use super::options::{PaperArgs, PrintSetup, bleed, length, with_unit};
+use super::options::{PaperArgs, PrintSetup};
 use crate::base::diag::{Diagnostic, Report, Setting, error, hint, warning};
-use crate::base::geom::{Extent, Length, Point, Size, point, size};
+use crate::base::geom::{Extent, Length, Point, Size};
+use crate::layout::card::typed_bleed;
 use crate::layout::sheet::{CutMarks, Orientation, SheetOptions, SheetSides};
-
-/// The most columns or rows. No more of the smallest card fit on the largest paper.
-const MOST_IN_LINE: usize = 500;
+use crate::source::typed::{gap, grid, origin, parsed, with_unit};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Sheets")]
@@ -30,7 +28,7 @@ pub struct SheetArgs {
     #[arg(long, value_name = "X,Y", value_parser = origin)]
     origin: Option<Point>,
     /// Bleed round every card, such as 3mm [default: only round the outside of the block]
-    #[arg(long, value_name = "LENGTH", value_parser = bleed)]
+    #[arg(long, value_name = "LENGTH", value_parser = typed_bleed)]
     bleed: Option<Length>,
     /// The style of the cut marks [default: corners; none with --grid or --origin]
     #[arg(long, value_enum)]
@@ -99,46 +97,6 @@ fn profile_on_landscape() -> Diagnostic {
         Setting::Orientation,
         ": cards are then turned, and the page is not"
     ])
-}
-
-/// One length for both ways, or one across and one down.
-pub fn gap(text: &str) -> Result<Size, String> {
-    if !text.contains(',') {
-        return length(text).map(|both| size(both, both));
-    }
-    let [across, down] = two_lengths(text)?;
-    Ok(size(across, down))
-}
-
-/// Two lengths, across and down.
-pub fn origin(text: &str) -> Result<Point, String> {
-    let [x, y] = two_lengths(text)?;
-    Ok(point(x, y))
-}
-
-fn two_lengths(text: &str) -> Result<[Length; 2], String> {
-    let parts: Vec<&str> = text.split(',').map(str::trim).collect();
-    let [across, down] = parts[..] else {
-        return Err("write two lengths, across and down, as in 0.75in,0.5in".to_owned());
-    };
-    // In `0.75,0.5in` the first is more likely inches than millimetres.
-    let is_bare = |part: &str| part.parse().is_ok_and(|number: f32| number != 0.0);
-    let is_metric = |part: &str| part.parse::<f32>().is_ok() || part.ends_with("mm");
-    if (is_bare(across) && !is_metric(down)) || (is_bare(down) && !is_metric(across)) {
-        return Err("give each length its unit, as in 0.75in,0.5in".to_owned());
-    }
-    Ok([length(across)?, length(down)?])
-}
-
-/// Columns and rows, as in `2x5`.
-pub fn grid(text: &str) -> Result<[usize; 2], String> {
-    let wanted = || format!("write columns x rows, each from 1 to {MOST_IN_LINE}, as in 2x5");
-    let (columns, rows) = text.split_once(['x', 'X', '×']).ok_or_else(wanted)?;
-    let count = |text: &str| match text.trim().parse() {
-        Ok(count @ 1..=MOST_IN_LINE) => Ok(count),
-        _ => Err(wanted()),
-    };
-    Ok([count(columns)?, count(rows)?])
 }
 
 fn offset(text: &str) -> Result<[f32; 2], String> {

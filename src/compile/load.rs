@@ -88,7 +88,13 @@ impl<'a> ProjectLoader<'a> {
     fn read(&mut self) -> Option<Deck> {
         self.found = Report::default();
         self.found.extend(self.folder_faults.iter().cloned());
-        deck::load(self.file, &self.selection, &self.found)
+        let mut deck = deck::load(self.file, &self.selection, &self.found)?;
+        if let Some(count) = self.request.first_cards {
+            deck.cards.truncate(count);
+            deck.extras.clear();
+            (deck.rules, deck.reference, deck.complete) = (None, None, false);
+        }
+        Some(deck)
     }
 
     /// Deals the photos onto the `plain` deck, for the next load.

@@ -53,6 +53,8 @@ pub struct CardRequest {
     pub copies: u64,
     pub filter: Filter,
     pub purpose: Purpose,
+    /// Set if only so many cards are to be drawn, as a sample of the deck.
+    pub first_cards: Option<usize>,
     /// Set if the deck is built repeatedly, as in the preview.
     pub cache: Option<Arc<BuildCache>>,
 }
@@ -69,6 +71,7 @@ impl Default for CardRequest {
             copies: 1,
             filter: Filter::default(),
             purpose: Purpose::Print,
+            first_cards: None,
             cache: None,
         }
     }

@@ -13,6 +13,7 @@ mod syntax;
 mod table;
 mod template;
 mod truth;
+pub mod typed;
 mod value;
 mod world;
 

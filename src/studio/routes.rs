@@ -138,7 +138,8 @@ impl Studio {
                 Some(remarks) => answer["remarks"] = json!(remarks),
                 None => return Ok(None),
             },
-            None if address == "/import" => answer["summary"] = self.import(details, files)?,
+            None if address == "/import" => answer = self.import(details, files)?,
+            None if address == "/import/sample" => answer = self.sample_import(details, files)?,
             None if address == "/rulebook/read" => self.read_rulebook(details, files)?,
             None if address == "/rulebook/write" && files.len() == 1 => {
                 self.write_rulebook(details, files[0].1.clone())?;

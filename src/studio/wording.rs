@@ -2,7 +2,8 @@
 
 use super::PHOTO_FOLDER;
 use crate::base::diag::{Diagnostic, DiagnosticKind, Hint, Remedy, Setting, Severity, Task};
-use crate::import::capitalized;
+use crate::import::{DeckKind, capitalized};
+use crate::source::typed;
 
 const OTHER_SCRIPTS: &str = "The page has fonts for Latin, Greek and Cyrillic letters. For others, use \
                              the cutdeck command, which can use this computer's fonts.";
@@ -80,10 +81,28 @@ pub fn rulebook_advice(fault: &Diagnostic) -> Option<String> {
 
 /// A hint, with each remedy as the page calls it, and without the sentences whose remedies it lacks.
 pub fn plain_hint(hint: &Hint) -> String {
+    worded_with(hint, setting_in_words)
+}
+
+/// The hint of an import, with each remedy as its button or its field is labelled.
+pub fn import_advice(hint: &Hint) -> String {
+    let words = worded_with(hint, |setting, value| {
+        let field = || Some(field_in_words(setting)?.0.to_owned());
+        let label = value.and_then(|it| answer_in_words(setting, it));
+        Some(format!("“{}”", label.or_else(field)?))
+    });
+    if words.is_empty() {
+        words
+    } else {
+        sentence(&words)
+    }
+}
+
+fn worded_with(hint: &Hint, name: fn(Setting, Option<&str>) -> Option<String>) -> String {
     const LACKING: &str = "\0";
     let worded = hint.worded(|remedy| {
         let words = match remedy {
-            Remedy::Change { setting, value } => setting_in_words(*setting, value.as_deref()),
+            Remedy::Change { setting, value } => name(*setting, value.as_deref()),
             Remedy::Run { task } => (*task == Task::Calibrate).then(|| "the printer test".into()),
         };
         words.unwrap_or_else(|| LACKING.to_owned())
@@ -107,6 +126,74 @@ pub fn setting_in_words(setting: Setting, value: Option<&str>) -> Option<String>
         (Setting::RulesSize, None) => "size of the letters".to_owned(),
         (Setting::Title, _) => "“Name of the game”".to_owned(),
         (Setting::Photos, _) => "“Add photos”".to_owned(),
+        _ => return None,
+    })
+}
+
+/// The name of a kind of deck, and what its cards are like.
+pub fn kind_in_words(kind: DeckKind) -> (&'static str, &'static str) {
+    match kind {
+        DeckKind::Finished => (
+            "My cards are finished",
+            "Each is printed whole, with nothing added",
+        ),
+        DeckKind::Memory => (
+            "Pairs to match",
+            "Two cards of each picture, for a memory game",
+        ),
+        DeckKind::Flash => (
+            "Flash cards",
+            "Look at the front, and turn it over for the answer",
+        ),
+        DeckKind::List => (
+            "Big words",
+            "One word, question or dare on each, in large letters",
+        ),
+        DeckKind::Game => ("Game cards", "A title, with any picture, text and numbers"),
+        DeckKind::Trumps => (
+            "Trump cards",
+            "A large picture over rows of scores to compare",
+        ),
+    }
+}
+
+/// The label of the button that gives an import this answer. A blank such as `WxH` has none.
+pub fn answer_in_words(setting: Setting, value: &str) -> Option<String> {
+    let is_blank = value.starts_with(char::is_uppercase);
+    Some(match (setting, value) {
+        (Setting::As, kind) => kind_in_words(typed::parsed(kind).ok()?).0.to_owned(),
+        (Setting::Sheet, sheet) if sheet != "NAME" => format!("Use “{sheet}”"),
+        _ if is_blank => return None,
+        (Setting::CardSize, size) => format!("{} cards", capitalized(size)),
+        (Setting::Bleed, "0" | "0mm") => "No bleed".to_owned(),
+        (Setting::Bleed, bleed) => format!("A bleed of {bleed}"),
+        (Setting::Grid, grid) => format!("A grid of {grid}"),
+        (Setting::Origin, origin) => format!("The first card at {origin}"),
+        (Setting::Gap, gap) => format!("A gap of {gap}"),
+        (Setting::Pages, pages) => format!("Only pages {pages}"),
+        (Setting::Backs, "none") => "There are no backs".to_owned(),
+        (Setting::Backs, "even" | "odd") => format!("The {value} pages are backs"),
+        (Setting::Backs, pages) => format!("The backs are on pages {pages}"),
+        _ => return None,
+    })
+}
+
+/// The label of the field in which an import's setting is typed, and what to type there.
+pub fn field_in_words(setting: Setting) -> Option<(&'static str, &'static str)> {
+    Some(match setting {
+        Setting::CardSize => ("Size of a cut card", "Such as 63x88mm, 2.5x3.5in or tarot"),
+        Setting::Bleed => (
+            "Bleed",
+            "The spare edge to cut off each side, such as 3mm or 0",
+        ),
+        Setting::Grid => ("Cards across and down", "On one page, such as 3x3"),
+        Setting::Origin => (
+            "Corner of the first card",
+            "From the left and the top, such as 10mm,15mm",
+        ),
+        Setting::Gap => ("Gap between cards", "Such as 2mm or 0"),
+        Setting::Pages => ("Pages with cards", "Such as 2-9,12"),
+        Setting::Backs => ("Pages with backs", "Such as 10, even, odd or none"),
         _ => return None,
     })
 }

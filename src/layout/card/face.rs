@@ -9,10 +9,20 @@ use super::PaintedSide;
 use crate::base::color::Color;
 use crate::base::geom::{CardSize, Contour, Edges, Length, Size, inch, pt, rotation, translate};
 use crate::frame::{Fingerprint, Frame, Item, Stroke, contour_path, rect_path};
+use crate::source::typed;
 
 /// Backgrounds are drawn this far past the trim, and each use clips them to the bleed that it
 /// wants.
 pub const MAX_BLEED: Length = inch(0.5);
+
+/// A typed length that is no more than the bleed which faces are drawn with.
+pub fn typed_bleed(text: &str) -> Result<Length, String> {
+    let bleed = typed::length(text)?;
+    if !bleed.fits(MAX_BLEED) {
+        return Err(format!("bleed is at most {MAX_BLEED}"));
+    }
+    Ok(bleed)
+}
 
 /// One side of a card, in layers, so that those which only fill bleed can be left out.
 pub struct Face {

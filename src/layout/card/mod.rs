@@ -28,7 +28,7 @@ use std::sync::Arc;
 pub(super) use cache::TemplateCache;
 pub use divide::{FurtherFaces, divide};
 pub use edging::Edging;
-pub use face::{Face, MAX_BLEED};
+pub use face::{Face, MAX_BLEED, typed_bleed};
 pub use notes::{PictureNote, TextNote};
 pub use picture::Opening;
 pub use printable::{Continuation, Printable, pieces_of};

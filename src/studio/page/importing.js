@@ -26,6 +26,9 @@ const STEPS = ["file", "sheet", "as"];
 
 const summaryBox = byId("summary");
 
+/** The answers that come before a step. @type {(step: string, answers: Answers) => Answers} */
+const before = (step, answers) => Object.fromEntries(Object.entries(answers).filter(([setting]) => STEPS.slice(0, STEPS.indexOf(step)).includes(setting)));
+
 /**
  * @param {Import} job
  * @param {Answers} given
@@ -33,8 +36,7 @@ const summaryBox = byId("summary");
  */
 function answered(job, given) {
   const step = STEPS.findIndex((setting) => setting in given);
-  const kept = Object.entries(job.answers).filter(([setting]) => step < 0 || STEPS.slice(0, step).includes(setting));
-  return { ...job, answers: { ...Object.fromEntries(kept), ...given } };
+  return { ...job, answers: { ...(step < 0 ? job.answers : before(STEPS[step], job.answers)), ...given } };
 }
 
 /** @type {(job: Import) => Reply} */
@@ -56,7 +58,7 @@ const sample = (job) => caughtUp().then(() => post("/import/sample", ...requestO
  * @param {Import} job
  */
 export function startImport(pressed, job) {
-  const isKindOpen = job.door !== "cards" && Object.keys(job.answers).every((setting) => setting === "file" || setting === "sheet");
+  const isKindOpen = job.door !== "cards" && Object.keys(job.answers).every((setting) => setting in before("as", job.answers));
   return isKindOpen ? offerKinds(pressed, job) : make(pressed, job);
 }
 
@@ -75,7 +77,7 @@ async function offerKinds(pressed, job) {
   if (!likeliest || likeliest.kinds.length < 2) return make(pressed, job);
 
   /** @param {string} kind */
-  const as = (kind) => (kind === likeliest.kinds[0].kind ? { ...job, answers: { ...job.answers, as: kind } } : answered(job, { as: kind }));
+  const as = (kind) => answered(job, { as: kind });
   askKind(
     likeliest,
     async (kind) => (await sample(as(kind))).sample,
@@ -119,7 +121,7 @@ export async function makePairs(pressed, job) {
 const again = (job) => ({ ...job, mayReplace: !state?.edit.photos.length });
 
 /** @param {Import} job */
-const otherKinds = (job) => button("Choose another kind of cards", (pressed) => offerKinds(pressed, again(job)));
+const otherKinds = (job) => button("Choose another kind of cards", (pressed) => offerKinds(pressed, { ...again(job), answers: before("as", job.answers) }));
 
 /**
  * @param {Import} job
