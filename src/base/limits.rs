@@ -53,6 +53,8 @@ pub const SVG_NESTING: usize = 200;
 pub const SVG_ELEMENTS: u64 = 200_000;
 /// Depth of SVGs shown inside other SVGs.
 pub const SVGS_WITHIN: usize = 3;
+/// Pages in a PDF of pictures or cards.
+pub const PDF_PAGES: usize = 10_000;
 /// Steps of counted work to read one SVG and paint a megapixel of it. A step is about a nanosecond.
 pub const SVG_STEPS: u64 = 1_500_000_000;
 /// Bytes of pixels held while a megapixel of one SVG is painted.

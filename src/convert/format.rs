@@ -1,8 +1,7 @@
 //! Tells which kind of file a rulebook is, and refuses those that cannot be read.
 
-use super::pdf;
 use crate::base::diag::{Diagnostic, Result, error};
-use crate::source::Place;
+use crate::source::{Place, pdf};
 
 /// The kinds of file that are converted.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,6 +7,7 @@ mod corners;
 mod file;
 mod ground;
 mod line_art;
+pub mod pdf;
 mod pictures;
 mod recolor;
 mod sampler;

@@ -8,6 +8,7 @@ mod keys;
 mod memory;
 mod node;
 mod parse;
+pub mod pdf;
 mod place;
 mod syntax;
 mod table;

@@ -30,52 +30,36 @@ mod symbols;
 mod tables;
 mod tags;
 
-use std::fmt::Display;
-
 use hayro::RenderCache;
+use hayro::hayro_syntax::Pdf;
 use hayro::hayro_syntax::object::{self, Array, Dict, Name};
 use hayro::hayro_syntax::page::Page;
-use hayro::hayro_syntax::{LoadPdfError, Pdf};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Draft;
-use crate::base::diag::{Diagnostic, Result, error, guard_decoder};
+use crate::base::diag::{Result, error, guard_decoder};
 use crate::base::limits;
 use crate::markup::Block;
+use crate::source::pdf;
 use content::ContentReader;
 use findings::PdfFindings;
 use page::{DoubtKind, LinedPage};
 use survey::Survey;
 
-/// Whether a file starts as a PDF does. Readers allow other bytes before the header.
-pub fn is_pdf(bytes: &[u8]) -> bool {
-    memchr::memmem::find(&bytes[..bytes.len().min(1024)], b"%PDF-").is_some()
-}
+/// How messages name the file, which they are placed at.
+const NAME: &str = "the PDF";
 
 /// The blocks of a PDF.
 pub fn read(bytes: Vec<u8>, draft: &mut Draft) -> Result<Vec<Block>> {
     guard_decoder(
         || read_pages(&open(bytes)?, draft),
-        |cause| Err(damaged(cause)),
+        |cause| Err(pdf::damaged(NAME, cause)),
     )
 }
 
-fn damaged(cause: impl Display) -> Diagnostic {
-    error!(UnreadableFile, "the PDF cannot be read: {cause}")
-        .hint("download it again, or ask its maker for another copy")
-}
-
 fn open(bytes: Vec<u8>) -> Result<Pdf> {
-    // The reader would make what it could of the first half of a download, and say nothing.
-    if memchr::memmem::rfind(&bytes[bytes.len().saturating_sub(4096)..], b"%%EOF").is_none() {
-        return Err(damaged("its end is missing"));
-    }
-    let pdf = Pdf::new(bytes).map_err(|cause| match cause {
-        LoadPdfError::Invalid => damaged("it is damaged"),
-        LoadPdfError::Decryption(_) => error!(UnreadableFile, "the PDF is locked with a password")
-            .hint("open it with its password, print it to a new PDF, and use that"),
-    })?;
+    let pdf = pdf::open(bytes, NAME)?;
     let (count, limit) = (pdf.pages().len(), limits::RULEBOOK_PAGES);
     if count > limit {
         let fault = error!(
