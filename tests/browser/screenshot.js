@@ -1,4 +1,5 @@
 // Makes the manual's pictures of the studio, in docs/images: node tests/browser/screenshot.js
+import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { cutdeck, edit, launchChromium, newFolder, startPreview } from "./harness.js";
@@ -23,6 +24,15 @@ For two to six players. Be the first to lay down your whole hand.
 2. Lay down any sets or runs.
 3. Throw one away.
 `;
+
+/** A folder with a spreadsheet and its pictures. */
+function beasts() {
+  const folder = newFolder();
+  const rows = ["name,picture,speed,strength,cunning", "Fox,fox.svg,7,3,9", "Whale,whale.svg,4,10,6"];
+  writeFileSync(join(folder, "Beasts.csv"), rows.join("\n"));
+  for (const name of ["fox.svg", "whale.svg"]) copyFileSync(new URL(`../../docs/examples/trading-cards/art/${name}`, import.meta.url), join(folder, name));
+  return folder;
+}
 
 const browser = await launchChromium();
 
@@ -53,6 +63,12 @@ try {
   await shoot("studio", undefined, async (page) => {
     await page.getByRole("button", { name: "Stool School" }).click();
     await page.getByRole("button", { name: "Edit Green 1" }).waitFor();
+  });
+  await shoot("studio-kinds", undefined, async (page) => {
+    await page.getByRole("button", { name: "My spreadsheet" }).click();
+    const [picker] = await Promise.all([page.waitForEvent("filechooser"), page.getByRole("button", { name: "Choose a folder" }).click()]);
+    await picker.setFiles(beasts());
+    await page.locator(".kinds:not(:has(.drawing))").waitFor();
   });
   await shoot("studio-rules", undefined, async (page) => {
     await page.getByRole("button", { name: "Make rules easier to read" }).click();

@@ -28,7 +28,7 @@ test("the gallery has each bundled deck as `list` describes it, with a small pic
 
 test("photos that are dropped make a game of pairs, and stay for another game", async (t) => {
   const { page, user } = await openStudio(t);
-  await drop(page.getByRole("heading", { name: "Start with a game" }), onDisk({ "notes.txt": "No photo" }));
+  await drop(page.getByRole("button", { name: "My photos" }), onDisk({ "notes.txt": "No photo" }));
   await page.getByRole("alert").getByText("no photo to add").waitFor();
   await drop(page.getByRole("button", { name: "My photos" }), onDisk({ ...PHOTOS, "notes.txt": "No photo" }));
   await isShowing(page, "Memory");
@@ -47,10 +47,11 @@ test("photos that are dropped make a game of pairs, and stay for another game", 
 test("a folder gives a spreadsheet its pictures, and that deck is not replaced unasked", async (t) => {
   const { page, user } = await openStudio(t);
   await user.press("My spreadsheet or word list");
-  await user.bring("Choose a file", onDisk({ "sun.png": YELLOW }));
+  await user.bring("Choose a file", onDisk({ "sun.mp3": "No list" }));
   await page.getByRole("alert").getByText("not a spreadsheet").waitFor();
   const [sheet] = onDisk({ "sky.csv": "name,art\nSun,sun.png\nStar,star.png\n", "art/sun.png": YELLOW, "art/star.png": YELLOW });
   await user.bring("Choose a folder", dirname(sheet));
+  await user.press("Best fit");
   await isShowing(page, "Sky");
   assert.deepEqual(await page.getByRole("term").allInnerTexts(), ["Title", "Picture"]);
 

@@ -107,15 +107,17 @@ async function pdfOf(html) {
   return path;
 }
 
-test("a PDF leads here from anywhere, a damaged one is refused, and a scan is reported by its page", async (t) => {
+test("a PDF from elsewhere is asked about, a damaged one is refused, and a scan is reported by its page", async (t) => {
   const studio = await openStudio(t);
   const { page, user } = studio;
   await user.press("My spreadsheet or word list");
   await user.bring("Choose a file", onDisk({ "torn.pdf": "%PDF-1.7\n1 0 obj\n<<" }));
+  await user.press("Rules to read");
   await page.getByRole("alert").getByText("The PDF cannot be read").waitFor();
   await user.press("All games");
 
   await drop(page.getByRole("heading", { name: "Start with a game" }), [await pdfOf(`<h1>Whist</h1><p>Follow suit if you can, and win the trick with a trump.</p>`)]);
+  await user.press("Rules to read");
   await isShowing(page, "Whist");
   await prints(page, "Follow suit if you can");
   const finding = page.getByRole("list", { name: "Things to check" }).getByText(/page 2/i);

@@ -66,6 +66,7 @@ mod spreadsheets;
 mod stock;
 mod stretching;
 mod studio;
+mod studio_import;
 mod studio_rulebook;
 mod support;
 mod svg;

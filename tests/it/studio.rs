@@ -238,9 +238,6 @@ fn a_word_list_becomes_a_deck_that_the_command_builds() {
     let unsaved = std::fs::read(source("tests/inputs/unsaved-formula.xlsx")).unwrap();
     let refused = page.change("/import", &json!({}), &[("a.xlsx", &unsaved)]);
     refused.is_refusal(409, ", in row ");
-    let two = [("a.csv", WORDS), ("b.txt", WORDS)];
-    let refused = page.change("/import", &json!({}), &two);
-    refused.is_refusal(409, "“a.csv” and “b.txt”");
     let refused = page.change("/import", &json!({}), &[("a.doc", WORDS)]);
     refused.is_refusal(409, "not a spreadsheet");
     assert_eq!(page.state()["deck"]["name"], "French words");
@@ -379,26 +376,19 @@ fn a_problem_is_in_plain_words_with_a_button_that_mends_it() {
 }
 
 #[test]
-fn an_import_tells_which_list_and_encoding_it_took_and_what_does_not_fit() {
+fn an_import_tells_which_encoding_it_took_and_what_does_not_fit() {
     let folder = Folder::new();
     let page = Editor::start(&folder, "");
-    let import = |details: Value, name: &str, bytes: &[u8]| {
-        let reply = page.change("/import", &details, &[(name, bytes)]);
+    let import = |name: &str, bytes: &[u8]| {
+        let reply = page.change("/import", &json!({}), &[(name, bytes)]);
         let answer: Value = serde_json::from_str(&reply.text()).unwrap();
         (answer["summary"].clone(), page.after(&reply))
     };
-    let lists = br#"{"beasts": [{"name": "Ant"}], "plants": [{"name": "Oak"}, {"name": "Ivy"}]}"#;
-    let (summary, _) = import(json!({}), "all.json", lists);
-    assert_eq!(summary["part"], "beasts");
-    assert_holds(&summary["other_sheets"].to_string(), &["plants"]);
-    let (summary, _) = import(json!({ "sheet": "plants" }), "all.json", lists);
-    assert_eq!(summary["headline"], "2 cards from all.json");
-
-    let (summary, _) = import(json!({}), "old.csv", b"name\nCaf\xe9 cr\xe8me\nTh\xe9\n");
+    let (summary, _) = import("old.csv", b"name\nCaf\xe9 cr\xe8me\nTh\xe9\n");
     assert_holds(&summary["choices"].to_string(), &["“old.csv”"]);
 
     let long = format!("name,cost\n{},1\nAnt,2\n", "Long name ".repeat(400));
-    let (_, state) = import(json!({}), "long.csv", long.as_bytes());
+    let (_, state) = import("long.csv", long.as_bytes());
     let message = plain_problems(&state)[0]["message"].to_string();
     assert_holds(&message, &["too much text to fit on the card"]);
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::ImportJob;
 use super::answers::{TypedAnswers, key_of};
 use super::brought::BroughtFiles;
-use crate::base::diag::{Diagnostic, Hint, Remedy, Setting, list, plural};
+use crate::base::diag::{Diagnostic, Hint, Remedy, Setting, list};
 use crate::import::{DeckKind, ImportSummary, holds_cards, is_pdf};
 use crate::source::Place;
 use crate::studio::wording::{answer_in_words, field_in_words, import_advice, plain_message};
@@ -122,7 +122,10 @@ impl Question {
         let mut offer = Offer::default();
         for source in sources {
             let label = if source.is_folder() {
-                format!("Use the {}", plural(brought.picture_count(), "picture"))
+                match brought.picture_count() {
+                    1 => "Use the picture".to_owned(),
+                    count => format!("Use the {count} pictures"),
+                }
             } else {
                 format!("Use “{}”", brought.short_name(source))
             };
