@@ -5,7 +5,7 @@ pub mod composition;
 mod contrast;
 pub mod deal;
 mod hidden;
-mod pictures;
+pub mod pictures;
 pub mod play;
 pub mod print;
 pub mod suits;

@@ -13,17 +13,17 @@ const DEEP_CROP: f32 = 0.4;
 const SLIGHT_CROP: f32 = 0.25;
 
 /// The bleeds that print shops ask for, each as a deck would write it.
-const SHOP_BLEEDS: [(Length, &str); 3] = [
+pub const SHOP_BLEEDS: [(Length, &str); 3] = [
     (inch(0.125), "0.125in"),
     (inch(0.12), "0.12in"),
     (mm(3.0), "3mm"),
 ];
 /// The resolutions of shops' templates.
-const TEMPLATE_DPIS: [f32; 4] = [300.0, 600.0, 800.0, 1200.0];
+pub const TEMPLATE_DPIS: [f32; 4] = [300.0, 600.0, 800.0, 1200.0];
 /// The aspect ratios of cameras, which say nothing about bleed.
-const CAMERA_SHAPES: [f32; 5] = [1.0, 4.0 / 5.0, 3.0 / 4.0, 2.0 / 3.0, 9.0 / 16.0];
+pub const CAMERA_SHAPES: [f32; 5] = [1.0, 4.0 / 5.0, 3.0 / 4.0, 2.0 / 3.0, 9.0 / 16.0];
 /// Two aspect ratios count as equal if fitting either to the other cuts off less than this share.
-const SAME_SHAPE: f32 = 0.004;
+pub const SAME_SHAPE: f32 = 0.004;
 
 /// The faults of the pictures on one side. A message that leaves out the file's name is reported
 /// once for all the cards that share it.
@@ -136,12 +136,12 @@ fn lost_people(placed: &PictureNote) -> Option<Diagnostic> {
 }
 
 /// The share of a picture that is lost when it covers the room.
-fn cut_off(picture: Size, room: Size) -> f32 {
+pub fn cut_off(picture: Size, room: Size) -> f32 {
     difference(picture.w / picture.h, room.w / room.h)
 }
 
 /// How far apart two aspect ratios are, from 0 to 1.
-fn difference(first: f32, second: f32) -> f32 {
+pub fn difference(first: f32, second: f32) -> f32 {
     1.0 - first.min(second) / first.max(second)
 }
 

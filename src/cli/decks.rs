@@ -11,7 +11,7 @@ use crate::base::diag::{Report, Result, error, nearest};
 use crate::base::geom::CardSize;
 use crate::compile::CardRequest;
 use crate::deck::{self, BUNDLED, Deck, DeckSelection, GAMES};
-use crate::import::is_spreadsheet;
+use crate::import::{is_pdf, is_spreadsheet};
 use crate::source::{Parse, Place};
 use crate::studio::PROJECT_FILE;
 
@@ -118,23 +118,32 @@ pub fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
     let is_file = named.exists() || named.extension().is_some();
     if is_file && !is_bundled && !named.is_dir() {
         if is_spreadsheet(named) {
-            let file = shell_word(named);
-            let hint = format!("make a deck of it with `cutdeck new my-game --from {file}`");
+            let hint = import_hint(named);
             let fault = error!(
                 UnsupportedFormat,
                 "`{name}` is a spreadsheet, not a deck file"
             );
             return Err(fault.hint(hint));
         }
-        if let Some(hint) = rulebook_hint(named, disk) {
+        if let Some(mut hint) = rulebook_hint(named, disk) {
+            if is_pdf(named) {
+                hint = format!("if it holds cards, {}; {hint}", import_hint(named));
+            }
             return Err(error!(UnsupportedFormat, "`{name}` is not a deck file").hint(hint));
         }
         return Ok(disk.deck_file(named, named));
     }
     let inside = disk.deck_file(named.join("deck.toml"), named);
     // Asked of `disk`, so that a watcher learns when a deck that has gone comes back.
-    if inside.is_file() || (named.is_dir() && !is_bundled) {
+    if inside.is_file() {
         return Ok(inside);
+    }
+    if named.is_dir() && !is_bundled {
+        if !holds_pictures(&inside.parent()) {
+            return Ok(inside);
+        }
+        let fault = error!(MissingFile, "cannot find `{inside}`");
+        return Err(fault.hint(format!("the folder holds pictures; {}", import_hint(named))));
     }
     if is_bundled {
         return Ok(deck::bundled(&name));
@@ -144,6 +153,21 @@ pub fn locate(named: &Path, disk: &Arc<Disk>) -> Result<Place> {
         None => how_to_name_a_deck() + " with deck.toml",
     };
     Err(error!(MissingFile, "there is no deck `{name}`").hint(hint))
+}
+
+fn import_hint(named: &Path) -> String {
+    let file = shell_word(named);
+    format!("make a deck of it with `cutdeck new my-game --from {file}`")
+}
+
+/// Whether there are pictures in a folder or just under it, and no deck file of another name.
+fn holds_pictures(folder: &Place) -> bool {
+    let own = folder.children().unwrap_or_default();
+    let is_deck = |file: &Place| file.extension() == "toml" && file.name() != deck::SETTINGS_FILE;
+    let inner = own.iter().filter(|it| it.is_folder());
+    let mut inner = inner.flat_map(|it| it.children().unwrap_or_default());
+    !own.iter().any(is_deck)
+        && (own.iter().any(deck::is_picture) || inner.any(|it| deck::is_picture(&it)))
 }
 
 /// What to do with a file that is named where a deck is wanted, if it may be a rulebook.

@@ -59,6 +59,9 @@ struct AnswerArgs {
     /// The bleed that each already has on every side, such as 3mm [default: by the file]
     #[arg(long, value_name = "LENGTH", value_parser = bleed, help_heading = FINISHED)]
     bleed: Option<Length>,
+    /// Their backs: none; in a folder, a picture's name; in a PDF, even, odd or pages such as 10
+    #[arg(long, value_name = "WHICH", help_heading = FINISHED)]
+    backs: Option<String>,
     /// The columns and rows of cards on a page, such as 3x3 [default: by its marks or edges]
     #[arg(long, value_name = "CxR", value_parser = grid, help_heading = PDF)]
     grid: Option<[usize; 2]>,
@@ -71,9 +74,6 @@ struct AnswerArgs {
     /// The pages that hold cards, such as 2-9,12
     #[arg(long, value_name = "PAGES", help_heading = PDF)]
     pages: Option<String>,
-    /// Which of those pages hold backs: even, odd, none, or pages such as 10
-    #[arg(long, value_name = "PAGES", help_heading = PDF)]
-    backs: Option<String>,
 }
 
 const FINISHED: &str = "Finished cards";

@@ -5,6 +5,7 @@
 
 mod anki;
 mod columns;
+mod csv_writer;
 mod delimited;
 mod excel;
 mod faults;
@@ -24,6 +25,7 @@ mod xls;
 mod xlsx;
 
 pub use columns::{ColumnRename, DataColumn, default_heading};
+pub use csv_writer::{is_formula, to_csv};
 pub use faults::is_error_value;
 pub use format::DataFormat;
 use grid::CellGrid;

@@ -78,7 +78,8 @@ pub struct PdfAnswers {
     pub gap: Option<Size>,
     /// The pages that hold cards, such as `2-9,12`.
     pub pages: Option<String>,
-    /// Which of those hold backs: `even`, `odd`, `none`, or pages as in `pages`.
+    /// Which of those hold backs: `even`, `odd`, `none`, or pages as in `pages`. For a folder, it
+    /// is `none` or the name of the picture that is the back.
     pub backs: Option<String>,
 }
 
@@ -99,6 +100,7 @@ impl ImportAnswers {
             (Setting::List, self.list.is_some()),
             (Setting::CardSize, self.card_size.is_some()),
             (Setting::Bleed, self.bleed.is_some()),
+            (Setting::Backs, self.pdf.backs.is_some()),
         ])
     }
 
@@ -145,7 +147,6 @@ impl PdfAnswers {
             (Setting::Origin, self.origin.is_some()),
             (Setting::Gap, self.gap.is_some()),
             (Setting::Pages, self.pages.is_some()),
-            (Setting::Backs, self.backs.is_some()),
         ])
     }
 }

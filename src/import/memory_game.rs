@@ -15,15 +15,8 @@ const FOLDER: &str = "pictures";
 
 impl NewDeck {
     /// A memory game, with a pair of cards for each picture in a folder.
-    pub fn from_pictures(folder: &Place, title: &str, report: &Report) -> Result<Self> {
+    pub(super) fn from_pictures(folder: &Place, title: &str, report: &Report) -> Result<Self> {
         let album = PhotoFolder::read(folder, |_| false, report)?;
-        if report.has_errors() {
-            let fault = error!(
-                InvalidValue,
-                "cannot tell which pictures of `{folder}` to copy"
-            );
-            return Err(fault.hint("mend the errors in its art.toml"));
-        }
         let (faces, back) = album.faces_and_back();
         if faces.is_empty() {
             let hint = format!("pictures are {PICTURE_FORMATS} files that are not marked `unused`");
@@ -32,17 +25,22 @@ impl NewDeck {
 
         report.extend(album.orphans.iter().map(OrphanTable::note));
         let mut new = Self::bundled("memory", &[("\"Memory\"", string(title))])?;
-        let mut copied = Vec::from_iter(faces.iter().copied().chain(back));
-        copied.sort_by_key(|photo| photo.table.file.path());
-        for neighbours in copied.chunk_by(|a, b| a.table.file.path() == b.table.file.path()) {
-            new.copy_photos(neighbours)?;
-        }
+        new.copy_photos(faces.iter().copied().chain(back).collect())?;
         new.summary = Some(summary(folder, &album));
         Ok(new)
     }
 
-    /// Adds some photos of one folder, and what its `art.toml` says of them.
-    fn copy_photos(&mut self, photos: &[&Photo]) -> Result<()> {
+    /// Adds the photos, and what each `art.toml` says of them.
+    pub(super) fn copy_photos(&mut self, mut photos: Vec<&Photo>) -> Result<()> {
+        photos.sort_by_key(|photo| photo.table.file.path());
+        for neighbours in photos.chunk_by(|a, b| a.table.file.path() == b.table.file.path()) {
+            self.copy_neighbours(neighbours)?;
+        }
+        Ok(())
+    }
+
+    /// The same for photos of one folder.
+    fn copy_neighbours(&mut self, photos: &[&Photo]) -> Result<()> {
         let mut headings = Vec::new();
         for photo in photos {
             let copy = NewFile::Picture(photo.file.clone());
@@ -53,17 +51,23 @@ impl NewDeck {
         }
         if !headings.is_empty() {
             let settings = settings_for(&photos[0].table.file, &headings)?;
-            let path = path_of(photos[0]);
-            let (folder, _) = path.rsplit_once('/').unwrap_or_default();
             let copy = NewFile::Edited(photos[0].table.file.clone(), settings.to_string());
-            self.files.insert(format!("{folder}/art.toml"), copy);
+            self.files.insert(settings_path_of(photos[0]), copy);
         }
         Ok(())
     }
 }
 
-fn path_of(photo: &Photo) -> String {
+/// Where a photo's copy is, in the new folder.
+pub(super) fn path_of(photo: &Photo) -> String {
     format!("{FOLDER}/{}", photo.path)
+}
+
+/// Where the `art.toml` beside that copy is.
+pub(super) fn settings_path_of(photo: &Photo) -> String {
+    let path = path_of(photo);
+    let (folder, _) = path.rsplit_once('/').unwrap_or_default();
+    format!("{folder}/art.toml")
 }
 
 /// An `art.toml` with only these tables, and without their pins to another game's cards.

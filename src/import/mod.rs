@@ -6,12 +6,15 @@
 //! the words fit.
 
 mod answers;
+mod card_table;
 mod colors;
 mod column;
 mod compose;
 mod deck_list;
 mod fields;
 mod finished;
+mod flash_folder;
+mod folder;
 mod heading_row;
 mod layout;
 mod markup;
@@ -90,7 +93,7 @@ impl Import<'_> {
         match input {
             ImportInput::Rows => self.of_rows(report, progress),
             ImportInput::Pdf => finished::of_pdf(self, report),
-            ImportInput::Folder => NewDeck::from_pictures(self.file, self.title, report),
+            ImportInput::Folder => self.of_folder(report),
         }
     }
 }

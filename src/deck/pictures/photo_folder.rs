@@ -21,7 +21,10 @@ pub struct PhotoFolder {
     pub sets: Vec<Place>,
     /// The tables of its `art.toml` files that are for no file.
     pub orphans: Vec<OrphanTable>,
-    not_pictures: Vec<String>,
+    /// The paths of its other files.
+    pub not_pictures: Vec<String>,
+    /// Whether a PDF counts as a picture.
+    takes_pdfs: bool,
     /// The folders that were not searched, each with the reason.
     not_searched: Vec<String>,
     /// The files that repeat one of the photos, each with the one that it repeats.
@@ -84,12 +87,20 @@ impl PhotoFolder {
     /// if it repeats another.
     pub fn read(folder: &Place, is_named: impl Fn(&str) -> bool, report: &Report) -> Result<Self> {
         let mut album = Self::default();
-        let inner = album.add_files(folder, "", None, report)?;
-        for (set, folder) in inner.iter().enumerate() {
-            album.add_all(folder, "", set, report)?;
-        }
+        let inner = album.add_tree(folder, report)?;
         let is_named = |name: &str| name == Artwork::BACK || is_named(name);
         album.counted_once = twins::remove(&mut album.photos, is_named);
+        album.number_sets(inner);
+        Ok(album)
+    }
+
+    /// Every picture and PDF, even one that repeats another, as copies of a finished card do.
+    pub fn read_cards(folder: &Place, report: &Report) -> Result<Self> {
+        let mut album = Self {
+            takes_pdfs: true,
+            ..Self::default()
+        };
+        let inner = album.add_tree(folder, report)?;
         album.number_sets(inner);
         Ok(album)
     }
@@ -133,6 +144,15 @@ impl PhotoFolder {
         lists
     }
 
+    /// Adds all that is under `folder`, and returns the folders directly in it.
+    fn add_tree(&mut self, folder: &Place, report: &Report) -> Result<Vec<Place>> {
+        let inner = self.add_files(folder, "", None, report)?;
+        for (set, folder) in inner.iter().enumerate() {
+            self.add_all(folder, "", set, report)?;
+        }
+        Ok(inner)
+    }
+
     /// Adds all that is under `folder`, whose parent has the path `prefix`.
     fn add_all(&mut self, folder: &Place, prefix: &str, set: usize, report: &Report) -> Result<()> {
         let prefix = format!("{prefix}{}/", folder.name());
@@ -162,7 +182,7 @@ impl PhotoFolder {
         self.orphans.extend(folder.orphans());
         for file in &folder.files {
             let path = format!("{prefix}{}", file.name());
-            if is_picture(file) {
+            if is_picture(file) || (self.takes_pdfs && file.extension() == "pdf") {
                 self.photos.push(Photo {
                     file: file.clone(),
                     path,

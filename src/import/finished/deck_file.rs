@@ -4,12 +4,12 @@ use super::{FinishedCard, FinishedCards};
 use crate::base::diag::{Result, error, list, plural};
 use crate::base::geom::{CardSize, Length, Size};
 use crate::base::limits;
-use crate::data::is_error_value;
+use crate::data::is_formula;
+use crate::import::card_table::CardTable;
 use crate::import::quoting::string;
 use crate::import::{DeckKind, Import, ImportSummary, NewDeck};
 use crate::source::CARD_SIZES;
 
-const TABLE: &str = "cards.csv";
 const NO_BACK: &str = "none";
 
 impl FinishedCards {
@@ -35,27 +35,24 @@ impl FinishedCards {
                 .map(|card| written_size(card.size, import)),
         );
         let backs = Vec::from_iter(self.cards.iter().map(written_back));
-        let mut columns = vec![
-            // A first cell that held a name could make its row look like a total.
-            ("art", self.column(|card| path_cell(&card.front))),
-            ("name", self.column(|card| text_cell(&card.name))),
-            ("count", self.column(|card| card.count.to_string())),
-        ];
+        let mut table = CardTable::of_pictures(self.column(|card| path_cell(&card.front)));
+        table.add_words("name", self.column(|card| card.name.clone()));
+        table.add("count", self.column(|card| card.count.to_string()));
         let mut defaults = "layout = \"picture\"\n".to_owned();
         for (key, cells) in [("size", sizes), ("back", backs)] {
             // The deck file's values are templates, and a table's cells are not.
             if cells.iter().all(|it| *it == cells[0] && !it.contains('{')) {
                 defaults += &format!("{key} = {}\n", string(&cells[0]));
             } else {
-                columns.push((key, cells));
+                table.add(key, cells);
             }
         }
-        self.new.add(TABLE.into(), table(&columns));
+        let entry = table.write(&mut self.new);
 
         let mut summary = self.new.summary.take().unwrap_or_default();
         self.complete(&mut summary, total, import);
         self.new.summary = Some(summary);
-        let deck = deck_text(import.title, &defaults, self.bleed);
+        let deck = deck_text(import.title, &defaults, &entry, self.bleed);
         Ok(self.new.with_deck_file(deck))
     }
 
@@ -102,7 +99,7 @@ impl FinishedCards {
     }
 }
 
-fn deck_text(title: &str, defaults: &str, bleed: Length) -> String {
+fn deck_text(title: &str, defaults: &str, entry: &str, bleed: Length) -> String {
     format!(
         "#:schema ./deck.schema.json
 name = {}
@@ -110,9 +107,7 @@ name = {}
 [card]
 {defaults}
 # Each row is a card. Change its count there, or set that to 0 to leave it out.
-[[cards]]
-from = \"{TABLE}\"
-
+{entry}
 # The bleed is what each picture has beyond the cut, on every side.
 [layouts.picture]
 extends = \"picture\"
@@ -139,7 +134,7 @@ pub(super) fn size_name(size: Size) -> Option<&'static str> {
 /// With the outline that the user gave for cards of that size.
 fn shaped(size: Size, import: &Import) -> CardSize {
     let mut card = CardSize::from(size);
-    if import.answers.card_size == Some(size) {
+    if [Some(size), Some(size.turned())].contains(&import.answers.card_size) {
         card.contour = import.answers.card_contour;
     }
     card
@@ -160,40 +155,7 @@ fn written_back(card: &FinishedCard) -> String {
     card.back.as_deref().map_or(NO_BACK.into(), path_cell)
 }
 
-/// Whether a spreadsheet would run the cell.
-fn is_formula(cell: &str) -> bool {
-    cell.starts_with(['=', '+', '-', '@'])
-}
-
 fn path_cell(path: &str) -> String {
     let needs_lead = is_formula(path) || path.starts_with(' ');
     format!("{}{path}", if needs_lead { "./" } else { "" })
-}
-
-/// Words that both cutdeck and a spreadsheet take as words.
-pub(in crate::import) fn text_cell(text: &str) -> String {
-    if is_formula(text) {
-        format!(" {text}")
-    } else if is_error_value(text) {
-        format!("{text} ")
-    } else {
-        text.to_owned()
-    }
-}
-
-/// A CSV file of these columns, each with its heading.
-pub(in crate::import) fn table(columns: &[(&str, Vec<String>)]) -> String {
-    let quoted = |cell: &str| {
-        if cell.contains([',', ';', '|', '"', '\t', '\n', '\r']) || cell.trim() != cell {
-            format!("\"{}\"", cell.replace('"', "\"\""))
-        } else {
-            cell.to_owned()
-        }
-    };
-    let mut text = Vec::from_iter(columns.iter().map(|it| it.0)).join(",") + "\n";
-    for row in 0..columns[0].1.len() {
-        text += &Vec::from_iter(columns.iter().map(|(_, cells)| quoted(&cells[row]))).join(",");
-        text += "\n";
-    }
-    text
 }

@@ -1,11 +1,21 @@
 //! Decks of cards that are finished already, as pictures or in a PDF.
 
+mod backs;
+mod card_sizes;
 mod deck_file;
+mod file_names;
+mod listed;
+mod measure;
 mod pdf;
+mod picture_cards;
+mod picture_copies;
+mod picture_summary;
+mod survey;
 
 use super::{Import, NewDeck};
 use crate::base::diag::{Report, Result};
 use crate::base::geom::{Length, Size};
+pub use survey::FolderSurvey;
 
 /// One card, by the paths of its pictures in the new folder.
 pub struct FinishedCard {
@@ -29,5 +39,9 @@ pub struct FinishedCards {
 
 /// The deck of a PDF's cards.
 pub fn of_pdf(import: &Import, report: &Report) -> Result<NewDeck> {
-    pdf::cards(import, report)?.into_deck(import)
+    let mut found = pdf::cards(import, report)?;
+    if let Some(list) = &import.answers.list {
+        found.keep_listed(list, report)?;
+    }
+    found.into_deck(import)
 }

@@ -182,7 +182,39 @@ impl LoadedBitmap {
     }
 }
 
-/// For a PNG, a WebP or a GIF.
+/// The width and height of a bitmap as it is shown. Most files give those in their first bytes.
+pub fn upright_size(file: &Place) -> Result<[u32; 2]> {
+    const HEAD_BYTES: u64 = 128 << 10;
+    let name = file.to_string();
+    let head = file.read_start(HEAD_BYTES).unwrap_or_default();
+    let early = match format_of(&head, &name)? {
+        Some(BitmapFormat::Heic) | None => None,
+        Some(format) => guard_decoder(|| read_header(&head, format).ok(), |_| None),
+    };
+    let (width, height, orientation) = match early {
+        Some(header) => (header.width, header.height, header.orientation),
+        None => {
+            let bytes = file.read(limits::ASSET_BYTES)?;
+            let format = format_of(&bytes, &name)?;
+            let format = format.ok_or_else(|| unreadable(&name, "it is not a picture"))?;
+            let LoadedBitmap {
+                bitmap,
+                orientation,
+                ..
+            } = load(bytes, format, &name)?;
+            (bitmap.width, bitmap.height, Some(orientation))
+        }
+    };
+    check_size(width, height, &name)?;
+    let is_sideways = orientation.is_some_and(|it| upright(it).sx == 0.0);
+    Ok(if is_sideways {
+        [height, width]
+    } else {
+        [width, height]
+    })
+}
+
+/// For a PNG, a WebP or a GIF, and for a JPEG's size.
 pub(super) fn read_header(bytes: &[u8], format: BitmapFormat) -> ImageResult<BitmapHeader> {
     let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
     let mut decoder = reader.into_decoder()?;

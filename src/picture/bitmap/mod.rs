@@ -39,6 +39,7 @@ use colors::{BitmapColors, ColorModel};
 #[cfg(target_family = "wasm")]
 pub use handover::packed_proxy;
 pub use jpeg::{Chroma, encode as encode_jpeg};
+pub use load::upright_size;
 pub use metadata::without_metadata;
 pub use png::PngChunks;
 pub(super) use proxy::ProxyCache;

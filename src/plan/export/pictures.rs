@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{CardCopies, Exported};
 use crate::base::diag::plural;
 use crate::base::geom::Length;
+use crate::data::to_csv;
 use crate::deck::slug;
 use crate::frame::Fingerprint;
 use crate::layout::card::Face;
@@ -102,32 +103,5 @@ impl DistinctPictures {
         }
         let frame = face.uncut_frame(self.bleed);
         OutputContent::Png { frame, dpi }
-    }
-}
-
-fn to_csv(rows: &[[String; 4]]) -> String {
-    let mut bytes = Vec::new();
-    for row in rows {
-        // Some locales split cells at these too, and would find a formula in the middle of a name.
-        let style = if row.iter().any(|cell| cell.contains([';', '\t'])) {
-            csv::QuoteStyle::Always
-        } else {
-            csv::QuoteStyle::Necessary
-        };
-        csv::WriterBuilder::new()
-            .quote_style(style)
-            .from_writer(&mut bytes)
-            .write_record(row.iter().map(|cell| inert(cell)))
-            .expect("writing to memory cannot fail");
-    }
-    String::from_utf8(bytes).expect("every cell is text")
-}
-
-/// The cell, with an apostrophe before it if a spreadsheet program would run it as a formula.
-fn inert(cell: &str) -> String {
-    if cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{cell}")
-    } else {
-        cell.to_owned()
     }
 }
