@@ -13,8 +13,10 @@ pub const UNPACKED_BYTES: u64 = 256 << 20;
 pub const CELLS: usize = 4_000_000;
 /// Columns in a table that a new deck is made of.
 pub const IMPORTED_COLUMNS: usize = 500;
-/// Depth of lists and objects in JSON.
+/// Depth of lists and objects in JSON or YAML.
 pub const JSON_NESTING: usize = 64;
+/// Values that a YAML file's anchors and aliases copy.
+pub const YAML_COPIES: usize = 1_000_000;
 /// Bytes in a photo or a font.
 pub const ASSET_BYTES: u64 = 256 << 20;
 /// Bytes between one `{{` or `{%` and its end.

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::headings::{field_name, plain_name};
 use super::options::quoted;
-use super::{DataOptions, DataRow};
+use super::{DataOptions, DataRow, DataSheet};
 use crate::base::diag::{Diagnostic, Report, Result, Span, did_you_mean, error, note, plural};
 
 /// How many repeated headings are reported. Two tables side by side repeat them all.
@@ -45,6 +45,15 @@ impl ColumnRename {
     /// Whether it gives some column this name.
     pub fn gives(&self, name: &str) -> bool {
         self.names.iter().flatten().any(|it| field_name(it) == name)
+    }
+
+    /// The error for a key that matches none of the `headings`. `lacking` says what has none.
+    fn unmatched(&self, lacking: &str, headings: &[&DataRow]) -> Diagnostic {
+        let mut seen = FxHashSet::default();
+        let cells = headings.iter().flat_map(|row| row.filled());
+        let choices = cells.map(|(_, it)| it.trim()).filter(|it| seen.insert(*it));
+        let fault = error!(UnknownName, "{lacking} column `{}`", self.heading);
+        self.blame(fault.hint(did_you_mean(&self.heading, choices)))
     }
 
     /// Places the fault at this key.
@@ -115,10 +124,11 @@ fn new_names<'a>(
         if matched.is_empty() {
             matched = headed(headings, |name| rename.matches(name));
         }
+        if matched.is_empty() && options.several.is_some() {
+            continue;
+        }
         if matched.is_empty() {
-            let hint = did_you_mean(heading, headings.filled().map(|(_, it)| it.trim()));
-            let fault = error!(UnknownName, "`{}` has no column `{heading}`", options.path);
-            return Err(rename.blame(fault.hint(hint)));
+            return Err(rename.unmatched(&format!("`{}` has no", options.path), &[headings]));
         }
         if rename.names.len() != matched.len() && rename.names != [None] {
             let fault = error!(
@@ -139,6 +149,18 @@ fn new_names<'a>(
         }
     }
     Ok(renamed)
+}
+
+/// Refuses a key of `columns` that matches a column in none of the files.
+pub fn check_renames(sheets: &[DataSheet], options: &DataOptions) -> Result<()> {
+    let headings = Vec::from_iter(sheets.iter().map(|sheet| &sheet.headings));
+    for rename in options.columns {
+        let lacks = |row: &&DataRow| headed(row, |name| rename.matches(name)).is_empty();
+        if headings.iter().all(lacks) {
+            return Err(rename.unmatched("none of the files has a", &headings));
+        }
+    }
+    Ok(())
 }
 
 /// The indexes of the columns whose field names pass `test`.

@@ -1,10 +1,12 @@
 //! The kinds of text file that hold cards, and how one is told from another.
 
+use std::path::Path;
+
 use super::headings::{self, field_name};
 use super::options::word_for;
-use super::{DataOptions, DataRow, anki, delimited, json, lines};
+use super::{DataOptions, DataRow, anki, delimited, json, lines, unheaded};
 use crate::base::diag::{Diagnostic, Result, error, note};
-use crate::source::Choice;
+use crate::source::{Choice, Place};
 
 /// What flash cards are headed with, besides the fields that the deck knows.
 const HEADINGS: [&str; 7] = [
@@ -24,6 +26,7 @@ pub enum DataFormat {
     Table,
     /// JSON or JSON Lines.
     Json,
+    Yaml,
     Anki,
     /// A term and its answer in each row, with no quoting.
     Quizlet,
@@ -36,16 +39,47 @@ impl Choice for DataFormat {
     const WORDS: &'static [(&'static str, Self)] = &[
         ("table", Self::Table),
         ("json", Self::Json),
+        ("yaml", Self::Yaml),
         ("anki", Self::Anki),
         ("quizlet", Self::Quizlet),
         ("list", Self::List),
     ];
 }
 
+/// Whether the path has a spreadsheet's extension.
+pub fn is_spreadsheet(path: &Path) -> bool {
+    ends_in(path, "csv tsv xlsx xlsm xls xlsb ods")
+}
+
+/// Whether it has the extension of any file that holds cards. Anki's packages are among them, so
+/// that whoever gives one is told what to give instead.
+pub fn holds_cards(path: &Path) -> bool {
+    is_spreadsheet(path) || ends_in(path, "txt tab js json jsonl ndjson yaml yml apkg colpkg")
+}
+
+fn ends_in(path: &Path, extensions: &str) -> bool {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    extensions.split(' ').any(|known| extension == known)
+}
+
+/// Whether it is the file that Excel keeps beside a workbook while that is open.
+pub fn is_lock_file(file: &Place) -> bool {
+    file.name().starts_with("~$")
+}
+
 impl DataFormat {
+    /// JSON or YAML, if the extension is one of theirs.
+    pub(super) fn of_extension(extension: &str) -> Option<Self> {
+        match extension {
+            "json" | "jsonl" | "ndjson" => Some(Self::Json),
+            "yaml" | "yml" => Some(Self::Yaml),
+            _ => None,
+        }
+    }
+
     /// Refuses an option that means nothing for this kind.
     pub(super) fn check(self, options: &DataOptions) -> Result<()> {
-        use DataFormat::{Anki, Json, List, Quizlet, Table};
+        use DataFormat::{Anki, Json, List, Quizlet, Table, Yaml};
         let check = |key: &str, is_set: bool, kinds: &[Self]| {
             if !is_set || kinds.contains(&self) {
                 return Ok(());
@@ -55,7 +89,7 @@ impl DataFormat {
             Err(fault.hint(format!("remove it, or write format = {other}")))
         };
         let (cells, rows) = (options.separator, options.row_separator);
-        check("key", options.key.is_some(), &[Json])?;
+        check("key", options.key.is_some(), &[Json, Yaml])?;
         check("heading_row", options.heading_row.is_some(), &[Table])?;
         check("separator", cells.is_some(), &[Table, Anki, Quizlet])?;
         check("row_separator", rows.is_some(), &[Quizlet, List])
@@ -76,7 +110,11 @@ pub fn guess(
 
 /// The kind, where there is no doubt of it. Whatever can give named cards as a table is one.
 fn evident(text: &str, extension: &str, options: &DataOptions) -> Option<DataFormat> {
-    let has_json_name = ["json", "jsonl", "ndjson"].contains(&extension);
+    let named = DataFormat::of_extension(extension);
+    if named == Some(DataFormat::Yaml) {
+        return named;
+    }
+    let has_json_name = named.is_some();
     if options.key.is_some() || json::is_json(text, has_json_name) {
         return Some(DataFormat::Json);
     }
@@ -122,10 +160,14 @@ fn is_table(text: &str, extension: &str, options: &DataOptions) -> bool {
     let Some((index, _)) = headings::find(&sample, options) else {
         return false;
     };
-    names_cards(&sample[index], options)
-        || options.is_named
-        || is_all_headings(&sample[0], options)
-        || (is_grid(&sample) && !is_old_anki(text))
+    let is_headed = if options.is_survey() {
+        unheaded::known_heading_row(&sample, options).is_some()
+    } else {
+        names_cards(&sample[index], options)
+            || options.is_named
+            || is_all_headings(&sample[0], options)
+    };
+    is_headed || (is_grid(&sample) && !is_old_anki(text))
 }
 
 /// Whether the entry's cards would have names, with this row for their headings.

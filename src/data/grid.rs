@@ -44,7 +44,7 @@ pub struct CellGrid {
     pub headings: Option<DataRow>,
     pub rows: Vec<DataRow>,
     pub hidden: HiddenParts,
-    /// If the sheet was chosen by a guess: its name, and then those of the other candidates.
+    /// If the sheet was chosen by a guess: its name, and then the others that are not empty.
     pub tabs: Vec<String>,
     /// The formulas without a result, each with what it has in place of one.
     pub failures: Vec<(Position, String)>,

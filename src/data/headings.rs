@@ -159,7 +159,7 @@ fn start_of(row: &DataRow) -> String {
 
 /// Joins headings that take several rows, and returns how many rows were joined to the first. They
 /// are those that the `name` heading, or else the first heading, is merged down over.
-fn join_lower_parts(headings: &mut DataRow, body: &mut Vec<DataRow>) -> usize {
+pub fn join_lower_parts(headings: &mut DataRow, body: &mut Vec<DataRow>) -> usize {
     let names = headings.filled().find(|(_, it)| field_name(it) == "name");
     let column = names.or(headings.filled().next()).map_or(0, |(at, _)| at);
     let is_covered = |row: &&DataRow| row.merged.contains(&column);

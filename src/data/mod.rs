@@ -1,7 +1,8 @@
 //! Files of cards as people save them, reduced to named columns and rows of text.
 //!
 //! Each kind of file is read into a [`CellGrid`] of what its program shows. The headings are then
-//! found in the grid, unless the kind has its own, and the rows under them are checked.
+//! found in the grid, unless the kind has its own, and the rows under them are checked. For a
+//! new deck, a survey first finds the options with which `from` reads the file.
 
 mod anki;
 mod columns;
@@ -19,17 +20,23 @@ mod omissions;
 mod options;
 mod package;
 mod row;
+mod several;
+mod survey;
+mod unheaded;
 mod workbook;
 mod xls;
 mod xlsx;
 
 pub use columns::{ColumnRename, DataColumn, default_heading};
-pub use format::DataFormat;
+pub use format::{DataFormat, holds_cards, is_lock_file, is_spreadsheet};
 use grid::CellGrid;
 pub use headings::{field_name, plain_name};
-pub use options::{DataOptions, HiddenRows, quoted, word_for};
+pub use options::{DataOptions, HiddenRows, quoted};
 pub use package::{Package, part_path};
 pub use row::DataRow;
+pub use several::read_each;
+pub use survey::ReadSettings;
+pub use unheaded::is_number;
 
 use crate::base::diag::{Report, Result, Span, error, note};
 use crate::base::limits;
@@ -40,6 +47,8 @@ pub struct DataSheet {
     pub span: Span,
     pub kind: DataFormat,
     pub columns: Vec<DataColumn>,
+    /// As the file has them, before any is renamed or dropped.
+    headings: DataRow,
     /// The rows under the headings.
     pub rows: Vec<DataRow>,
     /// The encoding that was guessed, if one had to be.
@@ -54,32 +63,7 @@ impl DataSheet {
     }
 }
 
-/// A first look at a file, before any row is taken for its headings.
-pub struct DataSurvey {
-    pub kind: DataFormat,
-    /// In a table, the headings and any title are among them.
-    pub rows: Vec<DataRow>,
-    /// The encoding that was guessed, if one had to be.
-    pub guessed_encoding: Option<Encoding>,
-    /// A workbook's sheets that may hold cards, starting with the one that was read.
-    pub tabs: Vec<String>,
-}
-
-impl DataSurvey {
-    /// Guesses are not reported, since [`read`] reports those that remain.
-    pub fn of(place: &Place, options: &DataOptions) -> Result<Self> {
-        let bytes = place.read(limits::SOURCE_BYTES)?;
-        let (kind, grid) = read_grid(&bytes, place, options, &Report::default())?;
-        Ok(Self {
-            kind,
-            rows: grid.rows,
-            guessed_encoding: grid.guessed_encoding,
-            tabs: grid.tabs,
-        })
-    }
-}
-
-/// Reads CSV, TSV, XLSX, XLS, ODS, JSON, Anki's or Quizlet's export, or a list, known by content.
+/// Reads CSV, TSV, XLSX, XLS, ODS, JSON, YAML, Anki's or Quizlet's export, or a list.
 pub fn read(place: &Place, options: &DataOptions, report: &Report) -> Result<DataSheet> {
     let bytes = place.read(limits::SOURCE_BYTES)?;
     let span = place.span();
@@ -93,6 +77,7 @@ pub fn read(place: &Place, options: &DataOptions, report: &Report) -> Result<Dat
                 "give it a row of headings, such as name,count,text, and a row for each card"
             }
             DataFormat::Json => "give it an object for each card, as in [{ \"name\": \"Ace\" }]",
+            DataFormat::Yaml => "give it an item for each card, as in - name: Ace",
             _ => "give it a line for each card",
         };
         return Err(error!(NoCards, "`{place}` is empty").hint(hint));
@@ -109,12 +94,13 @@ pub fn read(place: &Place, options: &DataOptions, report: &Report) -> Result<Dat
         span,
         kind,
         columns,
+        headings,
         rows,
         guessed_encoding: grid.guessed_encoding,
     };
     if kind == DataFormat::Table {
-        faults::check_formulas(&sheet, &headings, &grid, options, report)?;
-        faults::check(&sheet, &headings, &grid, options, report);
+        faults::check_formulas(&sheet, &sheet.headings, &grid, options, report)?;
+        faults::check(&sheet, &sheet.headings, &grid, options, report);
     }
     Ok(sheet)
 }
@@ -183,6 +169,7 @@ fn read_grid(
     let grid = match kind {
         DataFormat::Table => delimited::read(text, extension == "tsv", options, &span),
         DataFormat::Json => json::read(text, is_lines, options, &span, report),
+        DataFormat::Yaml => json::read_yaml(text, options, &span, report),
         DataFormat::Anki => anki::read(text, place, options, report),
         DataFormat::Quizlet => lines::pairs(text, options, &span, report),
         DataFormat::List => lines::list(text, options),

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use super::headings::{field_name, plain_name};
 use super::{ColumnRename, DataFormat};
+use crate::base::diag::{Diagnostic, Hint, Setting, hint};
 use crate::source::{Choice, Encoding, Place};
 
 /// What the deck says about a file. Whatever it leaves open is chosen, with a note where in doubt.
@@ -11,10 +12,14 @@ use crate::source::{Choice, Encoding, Place};
 pub struct DataOptions<'a> {
     /// The path as the deck file writes it.
     pub path: &'a str,
+    /// If the file is one of several: the pattern or the list that names them, as TOML.
+    pub several: Option<&'a str>,
+    /// `where`, as TOML, which a hint must keep.
+    pub filter: Option<&'a str>,
     pub format: Option<DataFormat>,
     /// The sheet of a workbook.
     pub tab: Option<&'a str>,
-    /// The key of a JSON object under which the cards are.
+    /// The key of a JSON or YAML file under which the cards are.
     pub key: Option<&'a str>,
     /// What stands between the cells of a row.
     pub separator: Option<&'a str>,
@@ -37,6 +42,9 @@ pub struct DataOptions<'a> {
     pub is_named: bool,
     /// Where the paths of pictures start. By default, beside the file.
     pub art_home: Option<&'a Place>,
+    /// Set only in a survey, where no deck vouches for the file: whether people often head a column
+    /// with this. The file may then have no headings, and what it leaves open is asked.
+    pub usual_headings: Option<fn(&str) -> bool>,
 }
 
 /// What becomes of a workbook's hidden rows.
@@ -60,6 +68,16 @@ impl DataOptions<'_> {
             || self.columns.iter().any(|rename| rename.matches(name))
     }
 
+    /// Whether no deck reads the file yet.
+    pub(super) fn is_survey(&self) -> bool {
+        self.usual_headings.is_some()
+    }
+
+    /// Whether the cell is likelier to head a column than to be a card.
+    pub(super) fn is_usual(&self, cell: &str) -> bool {
+        self.expects(&field_name(cell)) || self.usual_headings.is_some_and(|knows| knows(cell))
+    }
+
     /// Whether a column of this name holds the cards' names, or would but for `columns`.
     pub(super) fn is_name(&self, name: &str) -> bool {
         let mut renames = self.columns.iter().filter(|rename| rename.matches(name));
@@ -69,7 +87,7 @@ impl DataOptions<'_> {
     /// The line of a deck file that sets these options.
     pub fn line(&self) -> String {
         match self.keys().as_slice() {
-            [_] => format!("from = {}", quoted(self.path)),
+            [_] => format!("from = {}", self.file()),
             keys => format!("from = {{ {} }}", keys.join(", ")),
         }
     }
@@ -98,11 +116,18 @@ impl DataOptions<'_> {
         DataOptions { columns, ..*self }.line()
     }
 
-    fn keys(&self) -> Vec<String> {
+    fn file(&self) -> String {
+        self.several
+            .map_or_else(|| quoted(self.path), str::to_owned)
+    }
+
+    /// The keys of `from` that are set, each with its value, starting with `file`.
+    pub(super) fn keys(&self) -> Vec<String> {
         let headings = self.headings.iter().map(|heading| quoted(heading));
         let columns = self.columns.iter().map(ColumnRename::to_string);
         let values = [
-            ("file", Some(quoted(self.path))),
+            ("file", Some(self.file())),
+            ("where", self.filter.map(str::to_owned)),
             ("format", self.format.map(word_for)),
             ("key", self.key.map(quoted)),
             ("separator", self.separator.map(quoted)),
@@ -118,6 +143,13 @@ impl DataOptions<'_> {
             .filter_map(|(key, value)| Some(format!("{key} = {}", value?)))
             .collect()
     }
+}
+
+/// Gives a question its choices: the sheets or lists that a new deck could be made from.
+pub fn ask_for_part(question: Diagnostic, parts: Vec<String>) -> Diagnostic {
+    let choices = Vec::from_iter(parts.iter().map(|part| Setting::Sheet.to(part)));
+    let hint = hint!["choose the cards with ", Hint::joined(choices, " or ")];
+    question.hint(hint).about(parts)
 }
 
 /// The text as a TOML string on one line. JSON's escapes are TOML's too, but miss out DEL.

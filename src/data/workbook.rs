@@ -6,16 +6,25 @@
 
 use super::grid::CellGrid;
 use super::ods::Ods;
+use super::options::ask_for_part;
 use super::package::Package;
 use super::xls::Xls;
 use super::xlsx::Xlsx;
-use super::{DataOptions, headings};
+use super::{DataOptions, headings, unheaded};
 use crate::base::diag::{
-    Diagnostic, Report, Result, Span, did_you_mean, error, guard_decoder, list, warning,
+    Diagnostic, Report, Result, Span, did_you_mean, error, guard_decoder, list, plural, warning,
 };
 
 const ZIP_FILE: &[u8] = b"PK\x03\x04";
 const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
+const ANKI_COLLECTIONS: [&str; 3] = [
+    "collection.anki2",
+    "collection.anki21",
+    "collection.anki21b",
+];
+
+/// A sheet's name and its cells.
+type NamedGrid = (String, CellGrid);
 
 /// What every kind of workbook gives.
 pub trait Workbook {
@@ -60,7 +69,11 @@ fn chosen_sheet(
         let name = find_tab(&*book, wanted)?;
         return book.grid(&name);
     }
-    let mut candidates = candidates(&mut *book, options)?.into_iter();
+    let (candidates, rest) = candidates(&mut *book, options)?;
+    if options.is_survey() {
+        check_first_is_longest(&candidates, span)?;
+    }
+    let mut candidates = candidates.into_iter();
     let Some((name, mut grid)) = candidates.next() else {
         return Ok(CellGrid::default());
     };
@@ -75,7 +88,23 @@ fn chosen_sheet(
         let fault = warning!(OtherSheets, "only the sheet `{name}` is read, not {others}");
         report.push(fault.at(span).hint(hint));
     }
+    grid.tabs.extend(rest.into_iter().map(|(other, _)| other));
     Ok(grid)
+}
+
+/// Asks which sheet to use, unless the first is plainly the one.
+fn check_first_is_longest(candidates: &[NamedGrid], span: &Span) -> Result<()> {
+    let mut lengths = candidates.iter().map(|(_, grid)| grid.rows.len());
+    let first = lengths.next().unwrap_or(0);
+    if lengths.all(|length| length <= first) {
+        return Ok(());
+    }
+    let described =
+        |(name, grid): &NamedGrid| format!("`{name}` ({})", plural(grid.rows.len(), "row"));
+    let (file, sheets) = (span.file(), list(candidates.iter().map(described)));
+    let question = error!(Unsettled, "`{file}` has several sheets of cards: {sheets}");
+    let names = candidates.iter().map(|(name, _)| name.clone());
+    Err(ask_for_part(question, names.collect()))
 }
 
 fn open(bytes: &[u8]) -> Result<Box<dyn Workbook + '_>> {
@@ -85,6 +114,15 @@ fn open(bytes: &[u8]) -> Result<Box<dyn Workbook + '_>> {
     let mut package = Package::open(bytes)?;
     if Ods::is_in(&mut package) {
         return Ok(Box::new(Ods::open(package)?));
+    }
+    if ANKI_COLLECTIONS.iter().any(|part| package.has(part)) {
+        let fault = error!(
+            UnsupportedFormat,
+            "this is an Anki package, which cannot be read"
+        );
+        let hint = "open it in Anki, choose File > Export, then \"Notes in Plain Text\" with HTML \
+                    and media references, and give the .txt file that it saves";
+        return Err(fault.hint(hint));
     }
     if package.has("xl/workbook.bin") {
         let fault = error!(
@@ -106,16 +144,25 @@ fn find_tab(book: &dyn Workbook, wanted: &str) -> Result<String> {
     Ok(name.clone())
 }
 
-/// The visible sheets with cards' headings; or, if there are none, all those with anything in them.
-fn candidates(book: &mut dyn Workbook, options: &DataOptions) -> Result<Vec<(String, CellGrid)>> {
+/// The visible sheets with cards' headings, and the rest that have anything in them. If none has
+/// such headings, all are candidates.
+fn candidates(
+    book: &mut dyn Workbook,
+    options: &DataOptions,
+) -> Result<(Vec<NamedGrid>, Vec<NamedGrid>)> {
     let mut sheets = Vec::new();
     for tab in book.tabs().into_iter().filter(|tab| tab.is_visible) {
         let grid = book.grid(&tab.name)?;
         sheets.extend((!grid.rows.is_empty()).then_some((tab.name, grid)));
     }
-    let has_known_headings = |(_, grid): &(String, CellGrid)| {
+    let has_known_headings = |(_, grid): &NamedGrid| {
         headings::find(&grid.rows, options).is_some_and(|(_, score)| score.is_known())
+            || (options.is_survey() && unheaded::known_heading_row(&grid.rows, options).is_some())
     };
     let (known, others): (Vec<_>, Vec<_>) = sheets.into_iter().partition(has_known_headings);
-    Ok(if known.is_empty() { others } else { known })
+    Ok(if known.is_empty() {
+        (others, known)
+    } else {
+        (known, others)
+    })
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::new_deck::capitalized;
 use super::vocabulary::VOCABULARY;
+pub use crate::data::is_number;
 use crate::data::plain_name;
 use crate::deck::PICTURE_EXTENSIONS;
 use crate::markup::Markup;
@@ -189,11 +190,6 @@ pub fn color_in(cell: &str) -> Option<String> {
     };
     let usable = if cell.len() == 6 { 2 } else { 1 };
     spellings.into_iter().take(usable).find(is_valid)
-}
-
-/// Whether the cell is a number, with or without a sign.
-pub fn is_number(cell: &str) -> bool {
-    cell.contains(|c: char| c.is_ascii_digit()) && cell.replace(',', ".").parse::<f64>().is_ok()
 }
 
 /// About how many Latin letters the text is as wide as.

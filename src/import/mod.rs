@@ -11,7 +11,6 @@ mod column;
 mod compose;
 mod fields;
 mod finished;
-mod heading_row;
 mod layout;
 mod markup;
 mod memory_game;

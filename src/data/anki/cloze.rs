@@ -16,10 +16,11 @@ enum ClozePiece<'a> {
 }
 
 impl<'a> Cloze<'a> {
-    /// `None` if the text has no deletion, or leaves one open.
+    /// `None` if the text has no deletion. As in Anki, one that is left open is only text.
     pub fn read(text: &'a str) -> Option<Self> {
         let mut pieces = Vec::new();
-        let mut depth = 0;
+        // The deletions that are open: the index of each piece, and its text.
+        let mut open = Vec::new();
         let mut done = 0;
         for (at, _) in text.match_indices(['{', '}']) {
             if at < done {
@@ -28,28 +29,30 @@ impl<'a> Cloze<'a> {
             let before = &text[done..at];
             if let Some((numbers, length)) = opening(&text[at..]) {
                 pieces.extend([ClozePiece::Text(before), ClozePiece::Open(numbers)]);
-                depth += 1;
+                open.push((pieces.len() - 1, &text[at..at + length]));
                 done = at + length;
-            } else if depth > 0 && text[at..].starts_with("}}") {
+            } else if text[at..].starts_with("}}") && open.pop().is_some() {
                 let (words, hint) = before.split_once("::").unzip();
                 pieces.extend([
                     ClozePiece::Text(words.unwrap_or(before)),
                     ClozePiece::Close(hint),
                 ]);
-                depth -= 1;
                 done = at + 2;
             }
         }
         pieces.push(ClozePiece::Text(&text[done..]));
-        (done > 0 && depth == 0).then_some(Self { pieces })
+        for (index, written) in open {
+            pieces[index] = ClozePiece::Text(written);
+        }
+        Some(Self { pieces }).filter(|cloze| !cloze.numbers().is_empty())
     }
 
-    /// The numbers of its cards.
+    /// The numbers of its cards, which start from 1.
     pub fn numbers(&self) -> BTreeSet<u32> {
         let mut all = BTreeSet::new();
         for piece in &self.pieces {
             if let ClozePiece::Open(numbers) = piece {
-                all.extend(numbers);
+                all.extend(numbers.iter().filter(|number| **number > 0));
             }
         }
         all

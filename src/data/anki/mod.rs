@@ -4,9 +4,11 @@ mod cloze;
 mod field;
 mod header;
 
+use std::collections::BTreeSet;
+
 use super::grid::{CellGrid, too_large};
 use super::{DataFormat, DataOptions, DataRow, delimited};
-use crate::base::diag::{Diagnostic, Report, Result, Span, list, note, plural};
+use crate::base::diag::{Diagnostic, Report, Result, Span, error, list, note, plural, warning};
 use crate::base::limits;
 use crate::source::Place;
 use cloze::Cloze;
@@ -35,7 +37,8 @@ pub fn read(text: &str, place: &Place, options: &DataOptions, report: &Report) -
         Some(given) => delimited::single_byte(given)?,
         None => header.separator(&span)?,
     };
-    let notes = delimited::commented_rows(header.notes, separator, header.line_count(), &span)?;
+    let mut notes = delimited::commented_rows(header.notes, separator, header.line_count(), &span)?;
+    leave_out_occlusions(&mut notes, &span, report)?;
     let width = notes.iter().map(|note| note.cells.len()).max().unwrap_or(0);
     let mut columns = header.columns(width, separator, &span)?;
     // A cloze note needs a second field, for its answer.
@@ -75,20 +78,63 @@ pub fn read(text: &str, place: &Place, options: &DataOptions, report: &Report) -
 
 /// Each deletion copies its note, so the copies are counted before any is made.
 fn check_size(notes: &[DataRow], columns: &[AnkiColumn]) -> Result<()> {
-    let front = columns.iter().position(|column| column.field == Some(0));
     let (mut cards, mut bytes) = (0, 0);
     for note in notes {
-        let question = front.map_or("", |column| note.cell(column));
-        let copies = Cloze::read(question).map_or(1, |cloze| cloze.numbers().len());
+        let copies = card_numbers(&clozes(&note.cells, columns)).len().max(1);
+        let length: usize = note.cells.iter().map(String::len).sum();
         cards += copies;
-        bytes += copies * note.cells.iter().map(String::len).sum::<usize>();
-        if copies > 1 {
-            bytes += copies * question.len();
-        }
+        // A text with deletions is on both sides.
+        bytes += if copies > 1 {
+            copies * length * 2
+        } else {
+            length
+        };
         if bytes as u64 > limits::SOURCE_BYTES || cards * columns.len() > limits::CELLS {
             return Err(too_large());
         }
     }
+    Ok(())
+}
+
+/// The fields of a note that have deletions, each with its column.
+fn clozes<'a>(cells: &'a [String], columns: &[AnkiColumn]) -> Vec<(usize, Cloze<'a>)> {
+    let cells = cells.iter().zip(columns).enumerate();
+    let fields = cells.filter(|(_, (_, column))| column.field.is_some());
+    Vec::from_iter(fields.filter_map(|(index, (cell, _))| Some((index, Cloze::read(cell)?))))
+}
+
+fn card_numbers(clozes: &[(usize, Cloze)]) -> BTreeSet<u32> {
+    clozes.iter().flat_map(|(_, it)| it.numbers()).collect()
+}
+
+/// HTML with a line for each of the parts that is not blank.
+fn lines(mut parts: Vec<String>) -> String {
+    parts.retain(|part| !part.trim().is_empty());
+    parts.join("<br>")
+}
+
+/// Takes out the notes that hide parts of a picture, whose fields hold only the shapes' positions.
+fn leave_out_occlusions(notes: &mut Vec<DataRow>, span: &Span, report: &Report) -> Result<()> {
+    let is_occlusion = |note: &mut DataRow| {
+        note.filled()
+            .any(|(_, it)| it.contains("::image-occlusion:"))
+    };
+    let left_out = Vec::from_iter(notes.extract_if(.., is_occlusion));
+    let Some(first) = left_out.first() else {
+        return Ok(());
+    };
+    let hint = "to print one, save its picture with the parts covered, and put that in a Basic \
+                note; otherwise leave these notes out of the export";
+    if notes.is_empty() {
+        let fault = error!(
+            NoCards,
+            "every note is an image occlusion, which cannot be printed"
+        );
+        return Err(fault.hint(hint));
+    }
+    let notes = plural(left_out.len(), "image occlusion note");
+    let fault = warning!(LeftOut, "no card is made for {notes}");
+    report.push(fault.at(&first.start(span)).hint(hint));
     Ok(())
 }
 
@@ -120,17 +166,24 @@ impl NoteReader<'_> {
         let Some((front, back)) = column_of(0).zip(column_of(1)) else {
             return self.add_card(note, &cells);
         };
-        let Some(cloze) = Cloze::read(&cells[front]) else {
+        let clozes = clozes(&cells, self.columns);
+        if clozes.is_empty() {
             return self.add_card(note, &cells);
-        };
-        for number in cloze.numbers() {
-            let (question, answer) = cloze.sides(number);
+        }
+        for number in card_numbers(&clozes) {
             let mut card = cells.clone();
-            card[front] = question;
-            card[back] = match cells[back].trim() {
-                "" => answer,
-                extra => format!("{answer}<br>{extra}"),
-            };
+            let (mut questions, mut answers) = (Vec::new(), Vec::new());
+            for (index, cloze) in &clozes {
+                let (question, answer) = cloze.sides(number);
+                questions.push(question);
+                answers.push(answer);
+                card[*index].clear();
+            }
+            // A first field with no deletion is a title, and such a second one is a remark.
+            questions.insert(0, card[front].clone());
+            answers.push(card[back].trim().to_owned());
+            card[front] = lines(questions);
+            card[back] = lines(answers);
             self.add_card(note, &card)?;
         }
         Ok(())

@@ -1,11 +1,13 @@
-//! Finds the cards in a JSON file: its list, its lines, or whatever a key holds.
+//! Finds the cards in a JSON or YAML file: its list, its lines, or whatever a key holds.
 
 use rustc_hash::FxHashSet;
 
+use super::packs::{self, WHOLE_FILE};
 use super::tree::{Json, JsonMember};
 use crate::base::diag::{Diagnostic, Report, Result, did_you_mean, error, list, note};
 use crate::data::DataOptions;
 use crate::data::headings::field_name;
+use crate::data::options::ask_for_part;
 
 /// The JSON for one card.
 pub struct JsonRecord<'a> {
@@ -20,21 +22,68 @@ impl<'a> From<&'a Json<'a>> for JsonRecord<'a> {
     }
 }
 
-/// The records among a file's `values`. `is_lines` makes even a lone value one of JSON Lines.
+/// What the values at the top of a file are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TopValues {
+    /// One for each card, as in JSON Lines.
+    Cards,
+    /// Each may hold many cards.
+    Documents,
+}
+
+/// The records among a file's `values`.
 pub fn records<'a>(
     values: &'a [Json<'a>],
-    is_lines: bool,
+    top: TopValues,
     options: &DataOptions,
     report: &Report,
 ) -> Result<Vec<JsonRecord<'a>>> {
     if let Some(key) = options.key {
-        let holders = under(values.iter().collect(), key)?;
+        let all = values.iter().collect();
+        let holders = match key {
+            WHOLE_FILE if top == TopValues::Cards => {
+                return Ok(values.iter().map(JsonRecord::from).collect());
+            }
+            WHOLE_FILE => all,
+            _ => under(all, key)?,
+        };
         return Ok(holders.into_iter().flat_map(contents).collect());
     }
-    match values {
-        [only] if !is_lines => search(only, "", options, report),
-        _ => Ok(values.iter().map(JsonRecord::from).collect()),
+    let is_one_of_several = values.len() > 1 || options.several.is_some();
+    let mut records = Vec::new();
+    let mut path = String::new();
+    for value in values {
+        if top == TopValues::Cards || (is_one_of_several && is_one_card(value)) {
+            records.push(value.into());
+        } else {
+            path.clear();
+            records.extend(contents(search(value, &mut path, options, report)?));
+        }
     }
+    if options.is_survey() {
+        packs::check(&records, &path, options.path)?;
+    }
+    Ok(records)
+}
+
+/// Whether one of several files or documents is a card itself, and not a holder of cards.
+fn is_one_card(value: &Json) -> bool {
+    let members = value.members().unwrap_or_default();
+    let mut plain = members.iter().filter(|it| it.value.is_scalar()).peekable();
+    let has_plain = plain.peek().is_some();
+    let is_named = plain.any(is_name_or_title);
+    let wraps_objects = |it: &JsonMember| is_keyed(&it.value) || is_list_of_objects(it);
+    let is_pack = |it: &JsonMember| field_name(&it.key) == "cards" && !it.value.is_scalar();
+    !members.iter().any(is_pack) && (is_named || (has_plain && !members.iter().any(wraps_objects)))
+}
+
+fn is_name_or_title(member: &JsonMember) -> bool {
+    ["name", "title"].contains(&field_name(&member.key).as_str())
+}
+
+fn is_list_of_objects(member: &JsonMember) -> bool {
+    let first = member.value.items().and_then(<[_]>::first);
+    first.and_then(Json::members).is_some()
 }
 
 /// The members of a lone object that holds a list for each column, as Squib writes it.
@@ -43,8 +92,12 @@ pub fn columns<'a>(values: &'a [Json<'a>]) -> Option<&'a [JsonMember<'a>]> {
         return None;
     };
     let members = only.members()?;
-    let is_names = |it: &&JsonMember| ["name", "title"].contains(&field_name(&it.key).as_str());
-    let count = members.iter().find(is_names)?.value.items()?.len();
+    let count = members
+        .iter()
+        .find(|it| is_name_or_title(it))?
+        .value
+        .items()?
+        .len();
     let is_column = |it: &JsonMember| it.value.items().is_some_and(|items| items.len() == count);
     members.iter().all(is_column).then_some(members)
 }
@@ -86,31 +139,40 @@ fn under<'a>(holders: Vec<&'a Json<'a>>, path: &str) -> Result<Vec<&'a Json<'a>>
     let (first, rest) = path.split_once('.').unwrap_or((path, ""));
     let inner = values_of(first);
     if inner.is_empty() {
+        // Packs may be keyed by their names.
+        let bodies = Vec::from_iter(members.iter().map(|member| &member.value));
+        let has_first = |body: &&Json| {
+            body.members()
+                .is_some_and(|its| its.iter().any(|it| it.key == first))
+        };
+        if bodies.iter().all(|body| body.members().is_some()) && bodies.iter().any(has_first) {
+            return under(bodies, path);
+        }
         let mut keys: Vec<&str> = members.iter().map(|member| &*member.key).collect();
         keys.sort_unstable();
         keys.dedup();
-        let fault = error!(UnknownName, "the JSON has no key `{first}`");
+        let fault = error!(UnknownName, "the file has no key `{first}`");
         return Err(fault.hint(did_you_mean(first, keys)));
     }
     under(inner, rest)
 }
 
-/// The records where no key is given. `path` has led to `holder`, and is empty or ends with a dot.
+/// What holds the cards, where no key is given. Each key on the way is added to `path`, with a dot.
 fn search<'a>(
     holder: &'a Json<'a>,
-    path: &str,
+    path: &mut String,
     options: &DataOptions,
     report: &Report,
-) -> Result<Vec<JsonRecord<'a>>> {
+) -> Result<&'a Json<'a>> {
     let Some(members) = holder.members() else {
-        return Ok(contents(holder));
+        return Ok(holder);
     };
     if is_keyed(holder) && are_alike(members) {
-        return Ok(contents(holder));
+        return Ok(holder);
     }
     let holders: Vec<&JsonMember> = members.iter().filter(|it| holds_cards(&it.value)).collect();
     let only = match holders.as_slice() {
-        [] => return Ok(contents(holder)),
+        [] => return Ok(holder),
         [only] => only,
         _ => return Err(several_lists(&holders, path, options)),
     };
@@ -128,7 +190,8 @@ fn search<'a>(
         );
         report.push(taken.hint(hint));
     }
-    search(&only.value, &(key + "."), options, report)
+    *path = key + ".";
+    search(&only.value, path, options, report)
 }
 
 /// Whether the first of these objects shares a key with another, as cards do and sections do not.
@@ -150,26 +213,25 @@ fn holds_cards(value: &Json) -> bool {
     if let Some(items) = value.items() {
         return !items.is_empty();
     }
-    let is_list_of_objects = |member: &JsonMember| {
-        let first = member.value.items().and_then(<[_]>::first);
-        first.and_then(Json::members).is_some()
-    };
     let members = value.members().unwrap_or_default();
     is_keyed(value) || (!is_card(members) && members.iter().any(is_list_of_objects))
 }
 
 fn several_lists(holders: &[&JsonMember], path: &str, options: &DataOptions) -> Diagnostic {
-    let longest = holders.iter().max_by_key(|it| it.value.written.len());
+    let parts = Vec::from_iter(holders.iter().map(|it| format!("{path}{}", it.key)));
+    let keys = list(parts.iter().map(|key| format!("`{key}`")));
+    let message = format!("`{}` holds several lists: {keys}", options.path);
+    if options.is_survey() {
+        return ask_for_part(error!(Unsettled, "{message}"), parts);
+    }
+    let length = |value: &Json| (value.written.len(), contents(value).len());
+    let longest = holders.iter().max_by_key(|it| length(&it.value));
     let key = format!("{path}{}", longest.map_or("", |member| &member.key));
     let hint = format!(
         "name one, as in {}; for another, add another [[cards]] entry",
         line_choosing(&key, options)
     );
-    let parts = Vec::from_iter(holders.iter().map(|it| format!("{path}{}", it.key)));
-    let keys = list(parts.iter().map(|key| format!("`{key}`")));
-    let file = options.path;
-    let fault = error!(SeveralLists, "`{file}` holds several lists: {keys}");
-    fault.about(parts).hint(hint)
+    error!(SeveralLists, "{message}").about(parts).hint(hint)
 }
 
 fn line_choosing(key: &str, options: &DataOptions) -> String {

@@ -1,19 +1,21 @@
-//! JSON and JSON Lines: a row for each object, and a column for each key that any of them has.
+//! JSON, JSON Lines and YAML: a row for each object, and a column for each key that any of them has.
 
 mod find;
+mod packs;
 mod tree;
+mod yaml;
 
 use rustc_hash::FxHashMap;
 
 use super::columns::default_heading;
 use super::grid::{CellGrid, too_large, too_many_rows};
 use super::headings::field_name;
-use super::row::Locator;
+use super::row::LineAndColumn;
 use super::{DataOptions, DataRow};
 use crate::base::diag::{Report, Result, Span, error};
 use crate::base::limits;
 use crate::source::{is_printable, text_of};
-use find::JsonRecord;
+use find::{JsonRecord, TopValues};
 use tree::{Json, JsonKind, JsonMember};
 
 /// Whether the text is JSON. If its file `has_json_name`, it need only start as JSON does.
@@ -44,16 +46,40 @@ pub fn read(
     report: &Report,
 ) -> Result<CellGrid> {
     let values = tree::parse(text, span)?;
-    let mut reader = JsonReader {
-        locator: Locator::new(text),
-        headings: DataRow::default(),
-        columns: FxHashMap::default(),
+    let are_lines = is_lines || values.len() > 1;
+    let top = if are_lines {
+        TopValues::Cards
+    } else {
+        TopValues::Documents
     };
-    let rows = match find::columns(&values).filter(|_| options.key.is_none()) {
+    to_grid(&values, top, options, report)
+}
+
+/// The cards in every document of a YAML file.
+pub fn read_yaml(
+    text: &str,
+    options: &DataOptions,
+    span: &Span,
+    report: &Report,
+) -> Result<CellGrid> {
+    to_grid(
+        &yaml::parse(text, span)?,
+        TopValues::Documents,
+        options,
+        report,
+    )
+}
+
+fn to_grid(
+    values: &[Json],
+    top: TopValues,
+    options: &DataOptions,
+    report: &Report,
+) -> Result<CellGrid> {
+    let mut reader = JsonReader::default();
+    let rows = match find::columns(values).filter(|_| options.key.is_none()) {
         Some(columns) => reader.read_columns(columns)?,
-        None => {
-            reader.read_records(&find::records(&values, is_lines, options, report)?, options)?
-        }
+        None => reader.read_records(&find::records(values, top, options, report)?, options)?,
     };
     let mut grid = CellGrid::default();
     for row in rows.into_iter().filter(|row| row.filled().next().is_some()) {
@@ -63,27 +89,26 @@ pub fn read(
     Ok(grid)
 }
 
-struct JsonReader<'a> {
-    locator: Locator<'a>,
+#[derive(Default)]
+struct JsonReader {
     headings: DataRow,
     /// The columns of each field name: several, where one object repeats it.
     columns: FxHashMap<String, Vec<usize>>,
 }
 
-impl JsonReader<'_> {
+impl JsonReader {
     fn read_columns(&mut self, columns: &[JsonMember]) -> Result<Vec<DataRow>> {
         let mut rows = Vec::new();
         for (index, column) in columns.iter().enumerate() {
-            let place = self.locator.find(column.written);
             self.headings
-                .put(index, heading_for(&column.key).to_owned(), place);
+                .put(index, heading_for(&column.key).to_owned(), column.place);
             let items = column.value.items().unwrap_or_default();
             check_size(items.len(), columns.len())?;
             for (number, item) in items.iter().enumerate() {
                 if number == rows.len() {
-                    rows.push(DataRow::starting_at(self.locator.find(item.written)));
+                    rows.push(DataRow::starting_at(item.place));
                 }
-                self.put(&mut rows[number], index, item);
+                put(&mut rows[number], index, item);
             }
         }
         Ok(rows)
@@ -98,7 +123,7 @@ impl JsonReader<'_> {
         if !options.headings.is_empty() && objects.clone().next().is_some() {
             let fault = error!(
                 Conflict,
-                "`headings` has no use here, since JSON's keys are the headings"
+                "`headings` has no use here, since the file's keys are the headings"
             );
             return Err(fault.hint("remove it; `columns` renames keys"));
         }
@@ -114,54 +139,39 @@ impl JsonReader<'_> {
 
     /// `key_heading` is the column for the record's key, in an object that is keyed by name.
     fn row(&mut self, record: &JsonRecord, key_heading: &str) -> DataRow {
-        let start = record.keyed.map_or(record.value.written, |it| it.written);
-        let mut row = DataRow::starting_at(self.locator.find(start));
+        let start = record.keyed.map_or(record.value.place, |it| it.place);
+        let mut row = DataRow::starting_at(start);
         let members = record.value.members();
         if let Some(keyed) = record.keyed {
             let mut keys = members.unwrap_or_default().iter();
             if !keys.any(|it| field_name(&it.key) == key_heading) {
                 let index = self.column(key_heading, start, &row);
-                row.put(index, keyed.key.clone(), self.locator.find(start));
+                row.put(index, keyed.key.clone(), start);
             }
         }
         if let Some(members) = members {
             for member in members {
-                self.add(&mut row, &member.key, member.written, &member.value);
+                self.add(&mut row, &member.key, member.place, &member.value);
             }
         } else if record.keyed.is_some() {
             self.add(&mut row, &default_heading(1), start, record.value);
         } else {
             let lone = std::slice::from_ref(record.value);
             for (index, item) in record.value.items().unwrap_or(lone).iter().enumerate() {
-                self.add(&mut row, &default_heading(index), item.written, item);
+                self.add(&mut row, &default_heading(index), item.place, item);
             }
         }
         row
     }
 
-    /// Adds a cell under `heading`, which stands at `written`.
-    fn add(&mut self, row: &mut DataRow, heading: &str, written: &str, json: &Json) {
-        let index = self.column(heading, written, row);
-        self.put(row, index, json);
-    }
-
-    fn put(&mut self, row: &mut DataRow, index: usize, json: &Json) {
-        let place = self.locator.find(json.written);
-        let value = json.to_value();
-        let text = if is_printable(&value) {
-            text_of(&value).into_owned()
-        } else {
-            json.written.to_owned()
-        };
-        let is_plain = matches!(json.kind, JsonKind::Text(_)) || text.is_empty();
-        row.put(index, text, place);
-        if !is_plain {
-            row.set_value(index, value);
-        }
+    /// Adds a cell under `heading`, which stands at `place`.
+    fn add(&mut self, row: &mut DataRow, heading: &str, place: LineAndColumn, json: &Json) {
+        let index = self.column(heading, place, row);
+        put(row, index, json);
     }
 
     /// The first column of this heading that the row has not filled. It is added if there is none.
-    fn column(&mut self, heading: &str, written: &str, row: &DataRow) -> usize {
+    fn column(&mut self, heading: &str, place: LineAndColumn, row: &DataRow) -> usize {
         let count = self.headings.cells.len();
         let heading = heading_for(heading);
         let columns = self.columns.entry(field_name(heading)).or_default();
@@ -170,9 +180,22 @@ impl JsonReader<'_> {
             return index;
         }
         columns.push(count);
-        let place = self.locator.find(written);
         self.headings.put(count, heading.to_owned(), place);
         count
+    }
+}
+
+fn put(row: &mut DataRow, index: usize, json: &Json) {
+    let value = json.to_value();
+    let text = if is_printable(&value) {
+        text_of(&value).into_owned()
+    } else {
+        json.written.to_owned()
+    };
+    let is_plain = matches!(json.kind, JsonKind::Text(_)) || text.is_empty();
+    row.put(index, text, json.place);
+    if !is_plain {
+        row.set_value(index, value);
     }
 }
 

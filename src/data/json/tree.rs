@@ -1,4 +1,4 @@
-//! JSON as a tree in which every key and value keeps its text, and so its place and its spelling.
+//! JSON as a tree in which every key and value keeps its place and its spelling.
 //!
 //! The text is read twice. serde_json checks the syntax, and a walk over the sound text then keeps
 //! each value as a slice of it.
@@ -8,30 +8,34 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use crate::base::diag::{Diagnostic, Result, Span, error};
 use crate::base::limits;
 use crate::data::grid::too_large;
-use crate::data::row::Locator;
+use crate::data::row::{LineAndColumn, Locator};
 use crate::source::{PrintableList, Value, is_printable, plain_line_ends, text_of};
 
 /// A value.
+#[derive(Clone)]
 pub struct Json<'a> {
-    /// A slice of the file.
+    /// What stands for it in a message: in JSON, its slice of the file.
     pub written: &'a str,
+    pub place: LineAndColumn,
     pub kind: JsonKind<'a>,
 }
 
 /// What a value holds.
+#[derive(Clone)]
 pub enum JsonKind<'a> {
     Text(String),
     /// A number, `true`, `false` or `null`.
-    Literal,
+    Literal(Value),
     List(Vec<Json<'a>>),
     Object(Vec<JsonMember<'a>>),
 }
 
 /// One key of an object.
+#[derive(Clone)]
 pub struct JsonMember<'a> {
     pub key: String,
-    /// The key as a slice of the file.
-    pub written: &'a str,
+    /// Where the key is.
+    pub place: LineAndColumn,
     pub value: Json<'a>,
 }
 
@@ -52,11 +56,16 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// Whether it is neither a list nor an object.
+    pub fn is_scalar(&self) -> bool {
+        matches!(self.kind, JsonKind::Text(_) | JsonKind::Literal(_))
+    }
+
     /// The value as templates take it.
     pub fn to_value(&self) -> Value {
         match &self.kind {
             JsonKind::Text(text) => plain_line_ends(text).into(),
-            JsonKind::Literal => literal_value(self.written),
+            JsonKind::Literal(value) => value.clone(),
             JsonKind::List(items) => match Vec::from_iter(items.iter().map(Self::to_value)) {
                 values if values.iter().all(is_printable) => {
                     Value::from_object(PrintableList(values))
@@ -71,7 +80,7 @@ impl<'a> Json<'a> {
 }
 
 /// `null` is "", and a number that would print otherwise than it is written stays text.
-fn literal_value(written: &str) -> Value {
+pub fn literal_value(written: &str) -> Value {
     if written == "null" {
         return "".into();
     }
@@ -99,6 +108,7 @@ pub fn parse<'a>(text: &'a str, span: &Span) -> Result<Vec<Json<'a>>> {
     }
     let mut walker = JsonWalker {
         rest: text,
+        locator: Locator::new(text),
         count: 0,
     };
     let mut values = Vec::new();
@@ -108,6 +118,16 @@ pub fn parse<'a>(text: &'a str, span: &Span) -> Result<Vec<Json<'a>>> {
         values.push(value.map_err(|fault| fault.at(&place()))?);
     }
     Ok(values)
+}
+
+/// The error for lists and objects that are over the limit on depth.
+pub fn too_deep(language: &str) -> Diagnostic {
+    let limit = limits::JSON_NESTING;
+    let fault = error!(
+        Limit,
+        "the {language} is nested too deep: the limit is {limit}"
+    );
+    fault.hint("flatten it, or remove what the cards do not need")
 }
 
 fn invalid(fault: &serde_json::Error) -> Diagnostic {
@@ -130,6 +150,7 @@ fn invalid(fault: &serde_json::Error) -> Diagnostic {
 /// Steps through JSON whose syntax is known to be sound.
 struct JsonWalker<'a> {
     rest: &'a str,
+    locator: Locator<'a>,
     count: usize,
 }
 
@@ -150,19 +171,24 @@ impl<'a> JsonWalker<'a> {
             return Err(too_large());
         }
         let start = self.rest;
+        let place = self.locator.find(start);
+        let read = |rest: &str| &start[..start.len() - rest.len()];
         let kind = match start.as_bytes().first() {
-            Some(b'[' | b'{') if depth >= limits::JSON_NESTING => {
-                let limit = limits::JSON_NESTING;
-                let fault = error!(Limit, "the JSON is nested too deep: the limit is {limit}");
-                return Err(fault.hint("flatten it, or remove what the cards do not need"));
-            }
+            Some(b'[' | b'{') if depth >= limits::JSON_NESTING => return Err(too_deep("JSON")),
             Some(b'[') => JsonKind::List(self.items(depth + 1)?),
             Some(b'{') => JsonKind::Object(self.members(depth + 1)?),
             Some(b'"') => JsonKind::Text(self.scalar()?),
-            _ => self.scalar().map(|IgnoredAny| JsonKind::Literal)?,
+            _ => {
+                self.scalar::<IgnoredAny>()?;
+                JsonKind::Literal(literal_value(read(self.rest)))
+            }
         };
-        let written = &start[..start.len() - self.rest.len()];
-        Ok(Json { written, kind })
+        let written = read(self.rest);
+        Ok(Json {
+            written,
+            place,
+            kind,
+        })
     }
 
     fn items(&mut self, depth: usize) -> Result<Vec<Json<'a>>> {
@@ -178,12 +204,12 @@ impl<'a> JsonWalker<'a> {
         self.rest = &self.rest[1..];
         let mut members = Vec::new();
         while self.has_more() {
-            let written = self.rest;
+            let place = self.locator.find(self.rest);
             let key = self.scalar()?;
             self.has_more();
             members.push(JsonMember {
                 key,
-                written,
+                place,
                 value: self.value(depth)?,
             });
         }

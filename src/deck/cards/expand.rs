@@ -24,8 +24,8 @@ section! {
     pub struct EntryTable {
         /// Make a card for every combination of these lists or ranges
         each: MapOf<Value>,
-        /// A spreadsheet, a folder of pictures, or a pattern such as photos/*.jpg
-        from: ValueOr<String, FromTable<'a>>,
+        /// A spreadsheet or several, a folder of pictures, or a pattern such as photos/*.jpg
+        from: ValueOr<Texts, FromTable<'a>>,
         /// Which sheet of a workbook to read
         sheet: String,
     }
@@ -93,6 +93,7 @@ impl DeckFile<'_> {
             art_home: &deck.art_home,
             gallery: &deck.gallery,
             language: self.own_language,
+            globals: &deck.globals,
             report: self.report,
         };
         let mut entries = Vec::new();
@@ -187,6 +188,9 @@ impl CardEntry {
         let rows = reader.report.ok(reader.rows(table, &assignments));
         let columns = rows.iter().flat_map(|rows| &rows.columns);
         names.declared.extend(columns.cloned());
+        names
+            .read
+            .extend(rows.iter().flat_map(|rows| rows.tested.clone()));
         let (Some(rows), Some(axes)) = (rows, axes) else {
             report.extend(faults);
             return None;

@@ -1,35 +1,33 @@
 //! Follows an entry's `from` and `sheet` to the rows that its cards start from.
 
-use minijinja::value::ValueKind;
-
 use super::assignment::Assignment;
 use super::card::Field;
-use super::expand::{EntryTable, card_keys};
-use super::rows::{Rows, spelling_of};
-use crate::base::diag::{Diagnostic, Report, Result, Span, error, note};
-use crate::data::{
-    self, ColumnRename, DataFormat, DataOptions, DataSheet, HiddenRows, default_heading,
-};
+use super::expand::EntryTable;
+use super::rows::Rows;
+use crate::base::diag::{Report, Result, Span, error, note};
+use crate::data::{self, DataFormat, HiddenRows};
 use crate::deck::pictures::card_photos::{CardPhotos, folder_path};
 use crate::deck::pictures::{
     Gallery, OrphanTable, PICTURE_FORMATS, PhotoFolder, is_picture, pattern,
 };
 use crate::source::{
-    Encoding, KeySlot, MapOf, Node, Place, Section, Texts, Value, ValueOr, section,
+    Encoding, KeySlot, MapOf, Place, Section, Texts, TomlTable, Value, ValueOr, section,
 };
 
 section! {
     /// `from` as a table: a file of cards, and how to read it.
     pub struct FromTable {
-        /// The spreadsheet, JSON file, export or list
-        file: String,
+        /// The spreadsheet, JSON or YAML file, export or list; a pattern such as cards/*.yaml; or several
+        file: Texts,
+        /// Which rows make cards: a condition such as "cost < 3", or values such as { set = "core" }
+        r#where: ValueOr<String, MapOf<Value>>,
         /// What kind of text file it is
         format: DataFormat,
         /// A new name for each column that is named here, or false to drop it
         columns: MapOf<Value>,
         /// The headings, for a file that has none
         headings: Texts,
-        /// The key of a JSON object under which the cards are
+        /// The key of a JSON or YAML file under which the cards are
         key: String,
         /// What stands between the cells of a row
         separator: String,
@@ -45,44 +43,6 @@ section! {
     Section::closed("from", "`from`")
 }
 
-impl FromTable<'_> {
-    fn renames(&self) -> Result<Vec<ColumnRename>> {
-        let mut renames = Vec::new();
-        for entry in self.columns.entries() {
-            let names = entry.node.one_or_many().iter().map(new_name);
-            renames.push(ColumnRename {
-                heading: entry.key.to_string(),
-                names: names.collect::<Result<_>>()?,
-                span: Some(entry.key_span.clone()),
-            });
-        }
-        Ok(renames)
-    }
-}
-
-/// A value in `columns`: a name, or `None` for a column that is dropped.
-fn new_name(node: &Node) -> Result<Option<String>> {
-    match node.as_str() {
-        Some(name) if !name.trim().is_empty() => Ok(Some(name.to_owned())),
-        _ if node.value().kind() == ValueKind::Bool && !node.value().is_true() => Ok(None),
-        _ => {
-            let hint = "write a name in quotes, or false to drop the column";
-            let fault = error!(InvalidValue, "this is not a name for a column");
-            Err(fault.at(&node.span).hint(hint))
-        }
-    }
-}
-
-fn separator(slot: &KeySlot<String>) -> Result<Option<String>> {
-    let separator = slot.get();
-    if separator.as_deref() == Some("") {
-        let hint = "write what the file has there, such as \";\", or \"\\t\" for a tab";
-        let fault = error!(MissingValue, "`{}` is empty", slot.name);
-        return Err(fault.at(slot.span()).hint(hint));
-    }
-    Ok(separator)
-}
-
 /// What the deck as a whole says about the files that `from` names.
 pub struct RowReader<'a> {
     pub home: &'a Place,
@@ -90,6 +50,8 @@ pub struct RowReader<'a> {
     pub gallery: &'a Gallery,
     /// The language of those files, or "".
     pub language: &'a str,
+    /// What a condition may read, besides a row's cells.
+    pub globals: &'a Value,
     pub report: &'a Report,
 }
 
@@ -97,76 +59,51 @@ impl RowReader<'_> {
     /// The rows of a spreadsheet, one for each picture, or a single empty one without `from`.
     /// `keys` are the assignments that will be made to them.
     pub fn rows(&self, entry: &EntryTable, keys: &[Assignment]) -> Result<Rows> {
-        let rows = match entry.from.value_or_table() {
-            None => {
-                self.note_unused_sheet(entry);
-                Ok(Rows::one_empty(&entry.node.span))
-            }
-            Some(ValueOr::Value(path, span)) => self.follow(&path, &span, None, entry, keys),
-            Some(ValueOr::Table(table)) => {
-                let Some((path, span)) = table.file.spanned() else {
-                    let hint = "name one, as in from = { file = \"cards.csv\" }";
-                    let fault = error!(MissingValue, "`from` names no file");
-                    return Err(fault.at(entry.from.span()).hint(hint));
-                };
-                self.follow(&path, &span, Some(&table), entry, keys)
-            }
+        let Some(node) = entry.from.node else {
+            self.note_unused_sheet(entry);
+            return Ok(Rows::one_empty(&entry.node.span));
+        };
+        let rows = if node.as_table().is_some() {
+            let table = FromTable::open(node, self.report);
+            self.follow(&table.file, Some(&table), entry, keys)
+        } else {
+            self.follow(&entry.from, None, entry, keys)
         };
         rows.map_err(|fault| fault.at(entry.from.span()))
     }
 
-    fn follow(
+    /// `slot` holds one path, or a list of them.
+    fn follow<T>(
         &self,
-        path: &str,
-        span: &Span,
+        slot: &KeySlot<T>,
         table: Option<&FromTable>,
         entry: &EntryTable,
         keys: &[Assignment],
     ) -> Result<Rows> {
-        if self.names_pictures(path) {
-            if let Some(unused) = table.and_then(|it| it.node.entries_except(&["file"]).pop()) {
-                let fault = error!(
-                    Conflict,
-                    "`{}` is for spreadsheets, and these are pictures", unused.key
-                );
-                return Err(fault.at(&unused.key_span).hint("remove the key"));
-            }
-            self.note_unused_sheet(entry);
-            if let Some(photos) = self.card_photos(path) {
-                return self.photo_rows(photos, path, span, keys);
-            }
-            if self.art_home.join(path).is_folder() {
-                return self.folder_rows(path, span, keys);
-            }
-            return self.pattern_rows(path, span);
+        let paths = Vec::from_iter(slot.one_or_many::<String>().filter_map(|path| path.get()));
+        let Some(node) = slot.node.filter(|_| !paths.is_empty()) else {
+            let hint = "name one, as in from = { file = \"cards.csv\" }";
+            return Err(error!(MissingValue, "`from` names no file").hint(hint));
+        };
+        let Some(path) = paths.iter().find(|path| self.names_pictures(path)) else {
+            return self.file_rows(&paths, node, table, entry, keys);
+        };
+        if paths.len() > 1 {
+            let fault = error!(
+                Conflict,
+                "a list in `from` is for files of cards, and `{path}` is pictures"
+            );
+            return Err(fault.hint("give the pictures a [[cards]] entry of their own"));
         }
-        let tab = entry.sheet.get();
-        let reads = keys.iter().flat_map(Assignment::reads).map(String::as_str);
-        let plain = DataOptions {
-            path,
-            tab: tab.as_deref(),
-            language: self.language,
-            known: &card_keys(),
-            reads: &Vec::from_iter(reads),
-            is_named: keys.iter().any(|key| &*key.field.name == "name"),
-            art_home: Some(self.art_home),
-            ..DataOptions::default()
-        };
-        let Some(table) = table else {
-            return self.sheet_rows(&plain);
-        };
-        self.sheet_rows(&DataOptions {
-            format: table.format.get(),
-            key: table.key.get().as_deref(),
-            separator: separator(&table.separator)?.as_deref(),
-            row_separator: separator(&table.row_separator)?.as_deref(),
-            encoding: table.encoding.get(),
-            heading_row: table.heading_row.get().map(|number| number as usize),
-            headings: &table.headings.texts(),
-            columns: &table.renames()?,
-            hidden: table.hidden.get(),
-            ..plain
-        })
+        if let Some(unused) = table.and_then(|it| it.node.entries_except(&["file"]).pop()) {
+            let fault = error!(
+                Conflict,
+                "`{}` is for spreadsheets, and these are pictures", unused.key
+            );
+            return Err(fault.at(&unused.key_span).hint("remove the key"));
+        }
+        self.note_unused_sheet(entry);
+        self.picture_rows(path, &node.span, keys)
     }
 
     fn names_pictures(&self, path: &str) -> bool {
@@ -174,7 +111,17 @@ impl RowReader<'_> {
         is_picture(&file)
             || self.card_photos(path).is_some()
             || self.art_home.join(path).is_folder()
-            || (path.contains(['*', '?', '[']) && !file.is_file())
+            || (self.is_pattern(path) && !data::holds_cards(file.path()))
+    }
+
+    fn picture_rows(&self, path: &str, span: &Span, keys: &[Assignment]) -> Result<Rows> {
+        if let Some(photos) = self.card_photos(path) {
+            return self.photo_rows(photos, path, span, keys);
+        }
+        if self.art_home.join(path).is_folder() {
+            return self.folder_rows(path, span, keys);
+        }
+        self.pattern_rows(path, span)
     }
 
     /// A row for exactly the pictures that match.
@@ -264,22 +211,6 @@ impl RowReader<'_> {
         self.report.push(taken.at(span).hint(hint));
     }
 
-    fn sheet_rows(&self, options: &DataOptions) -> Result<Rows> {
-        let file = self.home.join(options.path);
-        let sheet = data::read(&file, options, self.report).map_err(|fault| Diagnostic {
-            is_unparsed: true,
-            ..fault
-        })?;
-        if sheet.rows.is_empty() {
-            let hint = "add a row for each card under the headings";
-            return Err(error!(NoCards, "`{file}` has headings but no cards").hint(hint));
-        }
-        if !options.is_named && sheet.columns.iter().all(|column| &*column.name != "name") {
-            return Err(no_name_column(&file, &sheet, options));
-        }
-        Ok(Rows::from_sheet(&sheet, options))
-    }
-
     fn note_unused_sheet(&self, entry: &EntryTable) {
         if entry.sheet.is_set() {
             let unused = note!(
@@ -308,25 +239,4 @@ fn album_rows(album: &PhotoFolder, folder: &str, span: &Span, keys: &[Assignment
         .iter()
         .map(|it| (format!("{folder}/{}", it.path), it.file.clone()));
     Rows::from_pictures(pictures.collect(), back, span)
-}
-
-/// The error for a file in which no column names the cards.
-fn no_name_column(file: &Place, sheet: &DataSheet, options: &DataOptions) -> Diagnostic {
-    let fault = error!(MissingValue, "`{file}` has no `name` column");
-    let titles = ["title", "front", "term", "question"];
-    let title = sheet.columns.iter().find(|it| titles.contains(&&*it.name));
-    let Some(column) = title.or(sheet.columns.first()) else {
-        return fault.hint("keep one in `columns`, and call it `name`");
-    };
-    let template = toml::Value::from(format!("{{{{ {} }}}}", spelling_of(column, sheet)));
-    let mut hint = format!("head a column `name`, or add name = {template} to this entry");
-    if sheet.kind == DataFormat::Table && options.headings.is_empty() {
-        let headings = &Vec::from_iter((0..sheet.columns.len()).map(default_heading));
-        let headed = DataOptions {
-            headings,
-            ..*options
-        };
-        hint += &format!(". If the file has no headings, write {}", headed.line());
-    }
-    fault.hint(hint)
 }

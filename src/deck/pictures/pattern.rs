@@ -1,4 +1,4 @@
-//! Finds the pictures that a pattern in `from` stands for.
+//! Finds the pictures, or other files, that a pattern in `from` stands for.
 
 use super::{PICTURE_FORMATS, is_clutter, is_picture};
 use crate::base::diag::{Report, Result, Span, error, list, note};
@@ -14,9 +14,7 @@ pub fn find_pictures(
     report: &Report,
 ) -> Result<Vec<(String, Place)>> {
     let pattern = pattern.replace('\\', "/");
-    let mut found = Vec::new();
-    let parts = Vec::from_iter(pattern.split('/'));
-    find(home, String::new(), &parts, &mut found, 0)?;
+    let mut found = find_files(home, &pattern)?;
     found.retain(|(_, file)| !is_clutter(file) && !matches!(&*file.extension(), "toml" | "md"));
     let (pictures, others): (Vec<_>, Vec<_>) =
         found.into_iter().partition(|(_, file)| is_picture(file));
@@ -34,6 +32,14 @@ pub fn find_pictures(
         return Err(fault.hint("paths start from the deck file's folder"));
     }
     Ok(pictures)
+}
+
+/// Each file that matches, with its path from `home`, in natural order.
+pub fn find_files(home: &Place, pattern: &str) -> Result<Vec<(String, Place)>> {
+    let mut found = Vec::new();
+    let parts = Vec::from_iter(pattern.split(['/', '\\']));
+    find(home, String::new(), &parts, &mut found, 0)?;
+    Ok(found)
 }
 
 /// Adds the files under `prefix` that match `parts`, the rest of a pattern.
