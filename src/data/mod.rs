@@ -28,6 +28,7 @@ mod xls;
 mod xlsx;
 
 pub use columns::{ColumnRename, DataColumn, default_heading};
+pub use faults::is_error_value;
 pub use format::{DataFormat, holds_cards, is_lock_file, is_spreadsheet};
 use grid::CellGrid;
 pub use headings::{field_name, plain_name};

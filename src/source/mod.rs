@@ -8,11 +8,13 @@ mod keys;
 mod memory;
 mod node;
 mod parse;
+pub mod pdf;
 mod place;
 mod syntax;
 mod table;
 mod template;
 mod truth;
+pub mod typed;
 mod value;
 mod world;
 
