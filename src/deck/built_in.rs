@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use super::{Card, DeckSelection, load, slug};
 use crate::base::diag::{Report, SourceFile, Span};
-use crate::source::{CARD_SIZES, Node, Place};
+use crate::source::{CARD_SIZES, Entry, Node, Place};
 
 /// The decks that are compiled in.
 pub const BUNDLED: [&str; 5] = ["stool", "thrones", "snap", "playing-cards", "memory"];
@@ -19,6 +19,10 @@ pub const GAMES: &[&str] = BUNDLED.split_at(3).0;
 
 const BUILT_IN_FILE: &str = "built-in.toml";
 const SHAPED_FILE: &str = "built-in-shaped.toml";
+const IMPORTED_FILE: &str = "built-in-imported.toml";
+
+/// The built-in layouts for a user's own data. Their file is parsed only if a deck names one.
+pub const IMPORTED_LAYOUTS: [&str; 5] = ["game", "trumps", "list", "flash-front", "flash-back"];
 
 /// The layouts and editions that every deck has.
 pub static BUILT_IN: LazyLock<Node> =
@@ -29,6 +33,16 @@ pub static SHAPED: LazyLock<Node> = LazyLock::new(|| {
     let text = include_str!("../../decks/built-in-shaped.toml");
     parse_built_in(SHAPED_FILE, text)
 });
+
+/// The layouts of [`IMPORTED_LAYOUTS`], by name.
+pub fn imported_layouts() -> &'static [Entry] {
+    static FILE: LazyLock<Node> = LazyLock::new(|| {
+        let text = include_str!("../../decks/built-in-imported.toml");
+        parse_built_in(IMPORTED_FILE, text)
+    });
+    let layouts = FILE.get("layouts").and_then(Node::as_table);
+    layouts.unwrap_or_default()
+}
 
 /// The layout of a memory game that release 0.1.0 made.
 pub static EARLY_MEMORY: LazyLock<Node> = LazyLock::new(|| {
@@ -43,7 +57,7 @@ pub fn parse_built_in(name: &str, text: &str) -> Node {
 
 /// Whether the span is in a built-in layout or edition, and so was not written by the user.
 pub fn is_built_in(span: &Span) -> bool {
-    [BUILT_IN_FILE, SHAPED_FILE].contains(&span.file())
+    [BUILT_IN_FILE, SHAPED_FILE, IMPORTED_FILE].contains(&span.file())
 }
 
 /// The deck file of a bundled deck.

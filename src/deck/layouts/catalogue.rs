@@ -9,7 +9,10 @@ use super::{Layout, LayoutTable, extends, long_text, no_effect};
 use crate::base::diag::{Diagnostic, Report, Result, did_you_mean, error};
 use crate::base::limits;
 use crate::deck::Deck;
-use crate::deck::built_in::{BUILT_IN, EARLY_MEMORY, SHAPED, takes_shaped_layout};
+use crate::deck::built_in::{
+    BUILT_IN, EARLY_MEMORY, IMPORTED_LAYOUTS, SHAPED, imported_layouts, is_built_in,
+    takes_shaped_layout,
+};
 use crate::deck::file::{DeckFile, DeckTable};
 use crate::deck::template_names::PartNames;
 use crate::deck::translation::file::Need;
@@ -80,11 +83,15 @@ impl<'a> Catalogue<'a> {
     }
 
     fn named(&self, name: &str) -> impl Iterator<Item = &'a Entry> {
-        self.all.iter().copied().filter(move |it| &*it.key == name)
+        let is_imported = IMPORTED_LAYOUTS.contains(&name);
+        let imported = is_imported.then(imported_layouts).unwrap_or_default();
+        let all = self.all.iter().copied().chain(imported);
+        all.filter(move |it| &*it.key == name)
     }
 
     fn unknown(&self, name: &str) -> Diagnostic {
-        let names = self.all.iter().map(|entry| &entry.key);
+        let names = self.all.iter().map(|entry| &*entry.key);
+        let names = names.chain(IMPORTED_LAYOUTS);
         error!(UnknownName, "unknown layout `{name}`").hint(did_you_mean(name, names))
     }
 
@@ -226,7 +233,12 @@ impl<'a> Catalogue<'a> {
         if &*child.key == name {
             candidates.find(|other| std::ptr::eq(*other, child));
         }
-        let parent = candidates.next();
+        // What a deck puts on its `flash-front` must not reach the built-in `flash-back`.
+        let parent = if IMPORTED_LAYOUTS.contains(&name) && is_built_in(&child.key_span) {
+            candidates.last()
+        } else {
+            candidates.next()
+        };
         let is_cycle = match parent {
             Some(parent) => trail.iter().any(|seen| std::ptr::eq(*seen, parent)),
             None => &*child.key == name,
