@@ -36,6 +36,18 @@ const OWN_SCRIPTS: [(Script, &str); 11] = [
     (Script::Bengali, "bn"),
 ];
 
+/// Headings that only a table with Japanese in it has.
+const JAPANESE_HEADINGS: [&str; 8] = [
+    "kanji",
+    "japanese",
+    "ja",
+    "jlpt",
+    "romaji",
+    "onyomi",
+    "kunyomi",
+    "日本語",
+];
+
 /// The tag for a whole text whose file has the tag `stated`, which may be "" and is often wrong.
 /// English that is not stated stays "", since that is what "" is taken for.
 pub fn language_of_prose<'a>(text: &str, stated: &'a str) -> &'a str {
@@ -62,8 +74,15 @@ pub fn language_of_prose<'a>(text: &str, stated: &'a str) -> &'a str {
     }
 }
 
-/// The language of a deck's words, which may be few and mixed.
-pub fn language_of(text: &str) -> Option<&'static str> {
+/// The language of a table's words, which may be few and mixed. `headings` are in lower case.
+pub fn language_of_table(headings: &[&str], text: &str) -> Option<&'static str> {
+    // Han characters alone do not tell Japanese from Chinese, which draws many of them otherwise.
+    let has = |script| text.chars().any(|letter| letter.script() == script);
+    let mut words = headings.iter().flat_map(|heading| heading.split('_'));
+    let is_headed_so = words.any(|word| JAPANESE_HEADINGS.contains(&word));
+    if has(Script::Han) && (is_headed_so || has(Script::Hiragana)) {
+        return Some("ja");
+    }
     by_script(text).or_else(|| by_common_words(text, 25))
 }
 

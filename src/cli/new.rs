@@ -149,6 +149,9 @@ fn disk_for(args: &NewArgs, root: &Root) -> Arc<Disk> {
             }
             root.allow_around(from);
         } else if from.is_dir() {
+            for folder in PICTURE_FOLDERS {
+                root.allow_name(&from.join(".."), folder);
+            }
             root.allow_around(&from.join("art.toml"));
         }
     }

@@ -35,8 +35,8 @@ pub use headings::{field_name, plain_name};
 pub use options::{DataOptions, HiddenRows, quoted};
 pub use package::{Package, part_path};
 pub use row::DataRow;
-pub use several::read_each;
-pub use survey::ReadSettings;
+pub use several::{joined, read_each};
+pub use survey::{ReadSettings, unlike_files};
 pub use unheaded::is_number;
 
 use crate::base::diag::{Report, Result, Span, error, note};
@@ -57,6 +57,17 @@ pub struct DataSheet {
 }
 
 impl DataSheet {
+    /// Refuses a file that has only headings.
+    pub fn require_cards(&self) -> Result<()> {
+        if self.rows.is_empty() || self.headings.filled().next().is_none() {
+            let hint = "add a row for each card under the headings";
+            return Err(
+                error!(NoCards, "`{}` has headings but no cards", self.span.file()).hint(hint),
+            );
+        }
+        Ok(())
+    }
+
     /// Whether the file's column at this index is among `columns`.
     fn reads_column(&self, index: usize) -> bool {
         let found = self.columns.binary_search_by_key(&index, |it| it.index);
@@ -65,7 +76,7 @@ impl DataSheet {
 }
 
 /// Reads CSV, TSV, XLSX, XLS, ODS, JSON, YAML, Anki's or Quizlet's export, or a list.
-pub fn read(place: &Place, options: &DataOptions, report: &Report) -> Result<DataSheet> {
+fn read(place: &Place, options: &DataOptions, report: &Report) -> Result<DataSheet> {
     let bytes = place.read(limits::SOURCE_BYTES)?;
     let span = place.span();
     if workbook::is_workbook(&bytes) {

@@ -1,5 +1,9 @@
 //! A row of cells as text, and where each of them is in its file.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
 use crate::base::diag::Span;
 use crate::source::{Parse, Value};
 
@@ -21,6 +25,15 @@ pub struct DataRow {
     places: Vec<Option<LineAndColumn>>,
     /// For JSON: the value of each cell that is not plain text.
     values: Vec<Option<Value>>,
+    /// Set once it is joined to the rows of another file.
+    origin: Option<Arc<RowOrigin>>,
+}
+
+/// The file that some rows came from, before they were joined to another's.
+pub struct RowOrigin {
+    pub file: Span,
+    /// Each column's index in that file, by its index now.
+    pub columns: FxHashMap<usize, usize>,
 }
 
 impl DataRow {
@@ -51,13 +64,39 @@ impl DataRow {
         }
     }
 
-    /// The place of the whole row in `file`.
+    /// The same row with its cells in the columns of another file.
+    pub(super) fn moved_from(mut self, origin: &Arc<RowOrigin>) -> Self {
+        let mut moved = Self {
+            start: self.start,
+            places: std::mem::take(&mut self.places),
+            origin: Some(origin.clone()),
+            ..Self::new(self.number, Vec::new())
+        };
+        for (&index, &own) in &origin.columns {
+            moved.set(index, self.cell(own).to_owned());
+            moved.stored.extend(self.stored(own).map(|it| (index, it)));
+            if let Some(value) = self.value(own) {
+                moved.set_value(index, value.clone());
+            }
+        }
+        moved
+    }
+
+    /// The place of the whole row in `file`, or in the one that it came from.
     pub fn start(&self, file: &Span) -> Span {
+        let file = self.origin.as_ref().map_or(file, |origin| &origin.file);
         (self.start).map_or_else(|| file.cell(self.number, 1), |start| file.value(start))
     }
 
-    /// The place of a cell in `file`.
+    /// The place of a cell in `file`, or in the one that it came from.
     pub fn span(&self, file: &Span, index: usize) -> Span {
+        let (file, index) = match &self.origin {
+            None => (file, index),
+            Some(origin) => match origin.columns.get(&index) {
+                Some(&own) => (&origin.file, own),
+                None => return self.start(file),
+            },
+        };
         match self.places.get(index).copied().flatten().or(self.start) {
             Some(place) => file.value(place),
             None => file.cell(self.number, index + 1),

@@ -1,7 +1,12 @@
 //! Several files that give the cards of one entry.
 
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::grid::{too_large, too_many_rows};
-use super::{DataOptions, DataSheet, columns, read};
+use super::row::RowOrigin;
+use super::{DataColumn, DataOptions, DataSheet, columns, read};
 use crate::base::diag::{Report, Result};
 use crate::base::limits;
 use crate::source::Place;
@@ -14,7 +19,7 @@ pub fn read_each(
     report: &Report,
 ) -> Result<Vec<DataSheet>> {
     let mut sheets = Vec::new();
-    let mut names = rustc_hash::FxHashSet::default();
+    let mut names = FxHashSet::default();
     let (mut rows, mut bytes) = (0, 0);
     for (path, file) in files {
         let own = DataOptions { path, ..*options };
@@ -34,4 +39,28 @@ pub fn read_each(
     }
     columns::check_renames(&sheets, options)?;
     Ok(sheets)
+}
+
+/// One or more sheets as one, with every column that any of them has.
+pub fn joined(mut sheets: Vec<DataSheet>) -> DataSheet {
+    let mut whole = sheets.remove(0);
+    let named = whole.columns.iter().map(|it| (it.name.clone(), it.index));
+    let mut indexes = FxHashMap::from_iter(named);
+    for sheet in sheets {
+        let mut columns = FxHashMap::default();
+        for column in sheet.columns {
+            let next = whole.columns.last().map_or(0, |last| last.index + 1);
+            let index = *indexes.entry(column.name.clone()).or_insert(next);
+            columns.insert(index, column.index);
+            if index == next {
+                whole.columns.push(DataColumn { index, ..column });
+            }
+        }
+        let file = sheet.span;
+        let origin = Arc::new(RowOrigin { file, columns });
+        let rows = sheet.rows.into_iter().map(|row| row.moved_from(&origin));
+        whole.rows.extend(rows);
+        whole.guessed_encoding = whole.guessed_encoding.or(sheet.guessed_encoding);
+    }
+    whole
 }

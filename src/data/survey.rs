@@ -4,14 +4,17 @@ use std::collections::BTreeSet;
 
 use super::headings::{self, field_name};
 use super::{DataFormat, DataOptions, DataRow, read_grid, unheaded, workbook};
-use crate::base::diag::{Report, Result, error};
+use crate::base::diag::{Diagnostic, Report, Result, error, list};
 use crate::base::limits;
 use crate::source::{Encoding, Place};
 
 /// What a deck must say for `from` to read a file with no guess.
 #[derive(Default)]
 pub struct ReadSettings {
+    /// The path or the pattern that the deck gives.
     pub path: String,
+    /// What that names: each file, with its path in the deck.
+    pub files: Vec<(String, Place)>,
     format: Option<DataFormat>,
     encoding: Option<Encoding>,
     /// The part of a JSON or YAML file that holds the cards.
@@ -29,16 +32,48 @@ pub struct ReadSettings {
 }
 
 impl ReadSettings {
-    /// Surveys a file, or asks which of its sheets or lists to use. `part` is the answer to that.
-    /// `options` have `usual_headings`. Guesses are left for [`super::read`] to report.
-    pub fn find(file: &Place, part: Option<&str>, options: &DataOptions) -> Result<Self> {
+    /// Surveys files that must all be read alike, or asks which of their sheets or lists to use.
+    /// `part` is the answer to that. `options` have `usual_headings`. Guesses are not reported,
+    /// since reading the files reports those that remain.
+    pub fn find(
+        files: Vec<(String, Place)>,
+        part: Option<&str>,
+        options: &DataOptions,
+    ) -> Result<Self> {
+        let mut all = Vec::new();
+        for (_, file) in &files {
+            let path = &file.name();
+            all.push(Self::of_file(
+                file,
+                part,
+                &DataOptions { path, ..*options },
+            )?);
+        }
+        // A file in Unicode is read as that, whatever encoding the deck names.
+        let encoding = all.iter().find_map(|it| it.encoding);
+        let heading_row = all.iter().find_map(|it| it.heading_row);
+        for settings in &mut all {
+            settings.encoding = settings.encoding.or(encoding);
+            if heading_row == Some(1) && !settings.is_unheaded && settings.skipped == 0 {
+                settings.heading_row = settings.heading_row.or(heading_row);
+            }
+        }
+        let stated = |it: &Self| (it.options(), it.headings.clone(), it.sheet.clone());
+        if all.windows(2).any(|two| stated(&two[0]) != stated(&two[1])) {
+            return Err(unlike_files(&files));
+        }
+        Ok(Self {
+            path: options.path.to_owned(),
+            files,
+            ..all.into_iter().next().unwrap_or_default()
+        })
+    }
+
+    fn of_file(file: &Place, part: Option<&str>, options: &DataOptions) -> Result<Self> {
         let bytes = file.read(limits::SOURCE_BYTES)?;
         let extension = file.extension();
         let is_workbook = workbook::is_workbook(&bytes);
-        let mut settings = Self {
-            path: options.path.to_owned(),
-            ..Self::default()
-        };
+        let mut settings = Self::default();
         if DataFormat::of_extension(&extension).is_some() || extension == "js" {
             settings.key = part.map(str::to_owned);
         } else {
@@ -114,6 +149,17 @@ impl ReadSettings {
         };
         options.keys().split_off(1)
     }
+}
+
+/// The question for files that one `from` cannot read together.
+pub fn unlike_files(files: &[(String, Place)]) -> Diagnostic {
+    let names = list(files.iter().map(|(_, file)| format!("`{file}`")));
+    let hint = "start from one of them; the deck can then have a [[cards]] entry for each other";
+    error!(
+        Unsettled,
+        "these files of cards are not laid out alike: {names}"
+    )
+    .hint(hint)
 }
 
 fn check_width(file: &Place, rows: &[DataRow]) -> Result<()> {

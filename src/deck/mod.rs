@@ -56,6 +56,7 @@ pub use layouts::long_text::Continue;
 pub use layouts::styles::NamedStyle;
 pub use layouts::values::{Align, Dimension, ItemShape, StackDirection, Weight};
 pub use load::{DeckSelection, load};
+pub use pictures::pattern::find_files;
 pub use pictures::photos::{Artwork, PhotoRules};
 pub use pictures::settings::{Crop, Fit, Mirror, PictureRotation, PictureSettings};
 pub use pictures::{

@@ -30,6 +30,7 @@ use std::path::Path;
 
 use crate::base::diag::{Report, Result};
 use crate::base::progress::Progress;
+pub use crate::data::{holds_cards, is_spreadsheet};
 use crate::source::Place;
 pub use answers::{DeckKind, ImportAnswers, PdfAnswers, kinds_hint};
 pub use new_deck::{NewDeck, NewFile, capitalized, title_of};
@@ -46,24 +47,10 @@ pub struct Import<'a> {
     pub dir: &'a Path,
 }
 
-/// Whether the path has a spreadsheet's extension.
-pub fn is_spreadsheet(path: &Path) -> bool {
-    ends_in(path, &["csv", "tsv", "xlsx", "xlsm", "xls", "xlsb", "ods"])
-}
-
-/// Whether it has the extension of any file that holds cards.
-pub fn holds_cards(path: &Path) -> bool {
-    is_spreadsheet(path) || ends_in(path, &["txt", "tab", "js", "json", "jsonl", "ndjson"])
-}
-
 /// Whether the path has a PDF's extension.
 pub fn is_pdf(path: &Path) -> bool {
-    ends_in(path, &["pdf"])
-}
-
-fn ends_in(path: &Path, extensions: &[&str]) -> bool {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    extensions.iter().any(|known| extension == *known)
+    path.extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("pdf"))
 }
 
 /// The three sorts of input, each of which has a reader of its own.
@@ -78,7 +65,7 @@ impl Import<'_> {
     /// The deck, with a copy of the file and of its pictures, or a question that the file leaves
     /// open.
     pub fn run(&self, report: &Report, progress: &Progress) -> Result<NewDeck> {
-        let input = if self.file.is_folder() {
+        let input = if self.file.is_folder() && !table::has_only_rows(self.file) {
             ImportInput::Folder
         } else if is_pdf(self.file.path()) {
             ImportInput::Pdf

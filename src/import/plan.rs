@@ -8,7 +8,7 @@ use super::pictures::{ColumnPictures, PictureCopy};
 use super::roles::{ColumnRole, RoleAssigner};
 use super::table::ReadSettings;
 use crate::base::geom::Size;
-use crate::base::language::language_of;
+use crate::base::language::language_of_table;
 use crate::deck::{Fit, field};
 use crate::source::{FocusMode, Parse, Place, Value};
 
@@ -77,7 +77,9 @@ impl ImportPlan {
         let printed = columns.iter().zip(&roles).filter(|(_, it)| it.is_printed());
         let printed = Vec::from_iter(printed.map(|(column, _)| column));
         let words: Vec<&str> = printed.iter().flat_map(|it| it.filled()).collect();
-        let language = language_of(&words.join(" ")).filter(|language| *language != "en");
+        let headings = Vec::from_iter(printed.iter().map(|it| it.key.as_str()));
+        let language =
+            language_of_table(&headings, &words.join(" ")).filter(|language| *language != "en");
         let markup = CellMarkup::of(&printed, roles.contains(&ColumnRole::Answer));
         let colors = CardColors::choose(&columns, &roles);
         let fields = fields::choose(&columns, &roles);

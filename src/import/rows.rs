@@ -11,7 +11,8 @@ impl Import<'_> {
     /// on the report.
     pub(super) fn of_rows(&self, report: &Report, progress: &Progress) -> Result<NewDeck> {
         let (source, columns) = table::read(self.file, self.answers.sheet.as_deref(), report)?;
-        let plan = ImportPlan::new(source, columns, self.title, &self.file.parent());
+        let home = source.files[0].1.parent();
+        let plan = ImportPlan::new(source, columns, self.title, &home);
 
         let mut new = NewDeck::default();
         for picture in plan.pictures_to_copy() {
@@ -21,8 +22,9 @@ impl Import<'_> {
         for symbol in &plan.markup.symbols {
             new.add(symbol.path.clone(), symbol.svg());
         }
-        let bytes = self.file.read(limits::SOURCE_BYTES)?;
-        new.add(self.file.name().into_owned(), bytes);
+        for (path, file) in &plan.source.files {
+            new.add(path.clone(), file.read(limits::SOURCE_BYTES)?);
+        }
 
         let best = trial::best(&plan, &new.files, self.dir, self.file.world(), progress);
         new.summary = Some(ImportSummary::new(&plan, &best));

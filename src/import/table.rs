@@ -2,22 +2,25 @@
 
 use super::column::{CellShape, ImportColumn, key_of};
 use super::vocabulary::VOCABULARY;
-use crate::base::diag::{Diagnostic, Report, Result, error};
+use crate::base::diag::{Diagnostic, Report, Result};
 pub use crate::data::ReadSettings;
 use crate::data::{self, DataFormat, DataOptions, DataSheet};
-use crate::deck::{card_keys, field};
+use crate::deck::{card_keys, field, find_files, is_picture};
 use crate::source::{Place, Value, words};
 
 /// The file's columns, and how they were read. There is at least one, with at least one cell.
-/// `part` is a workbook's sheet, or a key of a JSON or YAML file.
+/// `file` may be a folder of such files. `part` is a workbook's sheet, or a key of a JSON or YAML file.
 pub fn read(
     file: &Place,
     part: Option<&str>,
     report: &Report,
 ) -> Result<(ReadSettings, Vec<ImportColumn>)> {
+    let (path, files) = files_of(file)?;
     let synonyms = field::synonyms().flat_map(|(_, names)| names.iter().copied());
+    let pattern = data::quoted(&path);
     let options = DataOptions {
-        path: &file.name(),
+        path: &path,
+        several: file.is_folder().then_some(pattern.as_str()),
         known: &card_keys(),
         reads: &Vec::from_iter(synonyms),
         ..DataOptions::default()
@@ -26,16 +29,54 @@ pub fn read(
         usual_headings: Some(|cell| VOCABULARY.headings.knows(&key_of(cell))),
         ..options
     };
-    let source = ReadSettings::find(file, part, &survey)?;
-    let sheet = read_sheet(file, &source.applied_to(&options), report);
+    let source = ReadSettings::find(files, part, &survey)?;
+    let sheet = read_sheet(&source.files, &source.applied_to(&options), report);
     let sheet = sheet.map_err(|fault| fault.about(&source.other_sheets))?;
     let columns = sheet.columns.iter().map(|it| read_column(it, &sheet));
     Ok((source, columns.collect()))
 }
 
-fn read_sheet(file: &Place, options: &DataOptions, report: &Report) -> Result<DataSheet> {
+/// Whether a folder has files of cards in it, and no picture in or under it.
+pub fn has_only_rows(folder: &Place) -> bool {
+    let lacks_pictures = |all: Vec<(String, Place)>| !all.iter().any(|(_, file)| is_picture(file));
+    !files_in(folder).is_empty() && find_files(folder, "**").is_ok_and(lacks_pictures)
+}
+
+/// Text files are left out, since those in a folder are seldom cards.
+fn files_in(folder: &Place) -> Vec<Place> {
+    let mut files = folder.children().unwrap_or_default();
+    files.retain(|file| data::holds_cards(file.path()) && !data::is_lock_file(file));
+    files.retain(|file| file.is_file() && !["txt", "js"].contains(&&*file.extension()));
+    files
+}
+
+/// The path or pattern for `from`, and each file with its path in the new deck.
+fn files_of(given: &Place) -> Result<(String, Vec<(String, Place)>)> {
+    if !given.is_folder() {
+        let name = given.name().into_owned();
+        return Ok((name.clone(), vec![(name, given.clone())]));
+    }
+    let files = files_in(given);
+    let extension = files.first().map(Place::extension).unwrap_or_default();
+    let is_alike = files.iter().all(|file| file.extension() == extension);
+    let copies = Vec::from_iter(
+        files
+            .into_iter()
+            .map(|it| (format!("cards/{}", it.name()), it)),
+    );
+    if !is_alike {
+        return Err(data::unlike_files(&copies));
+    }
+    Ok((format!("cards/*.{extension}"), copies))
+}
+
+fn read_sheet(
+    files: &[(String, Place)],
+    options: &DataOptions,
+    report: &Report,
+) -> Result<DataSheet> {
     let own = Report::default();
-    let sheet = data::read(file, options, &own);
+    let sheets = data::read_each(files, options, &own);
     // Whatever is not an error is found again when the deck is tried.
     let mut errors = own.take();
     errors.retain(Diagnostic::is_error);
@@ -43,18 +84,17 @@ fn read_sheet(file: &Place, options: &DataOptions, report: &Report) -> Result<Da
         report.extend(errors);
         return Err(last);
     }
-    let sheet = sheet?;
-    if sheet.rows.is_empty() || sheet.columns.is_empty() {
-        let hint = "add a row for each card under the headings";
-        return Err(error!(NoCards, "`{file}` has headings but no cards").hint(hint));
+    let sheets = sheets?;
+    for ((_, file), sheet) in files.iter().zip(&sheets) {
+        sheet.require_cards()?;
+        // The new deck states the encoding, so this is the only time that the guess is shown.
+        if sheet.guessed_encoding.is_some() {
+            let _ = file.read_words("", &own);
+            let hint = "if that is wrong, change `encoding` in deck.toml";
+            report.extend(own.take().into_iter().map(|note| note.hint(hint)));
+        }
     }
-    // The new deck states the encoding, so this is the only time that the guess is shown.
-    if sheet.guessed_encoding.is_some() {
-        let _ = file.read_words("", &own);
-        let hint = "if that is wrong, change `encoding` in deck.toml";
-        report.extend(own.take().into_iter().map(|note| note.hint(hint)));
-    }
-    Ok(sheet)
+    Ok(data::joined(sheets))
 }
 
 fn read_column(column: &data::DataColumn, sheet: &DataSheet) -> ImportColumn {

@@ -77,16 +77,12 @@ impl RowReader<'_> {
             ..fault
         })?;
         for ((_, file), sheet) in files.iter().zip(&sheets) {
-            if sheet.rows.is_empty() {
-                let hint = "add a row for each card under the headings";
-                return Err(error!(NoCards, "`{file}` has headings but no cards").hint(hint));
-            }
+            sheet.require_cards()?;
             if !options.is_named && sheet.columns.iter().all(|column| &*column.name != "name") {
                 return Err(no_name_column(file, sheet, options));
             }
         }
-        let each = sheets.iter().map(|sheet| Rows::from_sheet(sheet, options));
-        Ok(Rows::joined(each.collect()))
+        Ok(Rows::from_sheet(&data::joined(sheets), options))
     }
 
     /// Each file once, with its path from the deck's folder.

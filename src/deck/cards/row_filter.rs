@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::card::Fields;
+use super::card::{Field, Fields};
 use super::filter::Filter;
 use super::rows::Rows;
-use crate::base::diag::{Report, Result, Span, did_you_mean, error, warning};
+use crate::base::diag::{
+    Diagnostic, Report, Result, Span, did_you_mean, error, note, plural, warning,
+};
 use crate::deck::template_names;
 use crate::source::{Node, Template, Value};
 
@@ -13,6 +15,10 @@ use crate::source::{Node, Template, Value};
 pub struct RowFilter {
     test: RowTest,
     span: Span,
+    /// Whether it has `<` or `>`.
+    compares_sizes: bool,
+    /// Whether it has a filter or a test, with which it may allow for cells that are not numbers.
+    is_guarded: bool,
 }
 
 enum RowTest {
@@ -38,7 +44,13 @@ impl RowFilter {
                 return Err(fault.at(&span).hint(hint));
             }
         };
-        Ok(Self { test, span })
+        let text = node.as_str().unwrap_or_default();
+        Ok(Self {
+            test,
+            span,
+            compares_sizes: text.contains(['<', '>']),
+            is_guarded: text.contains('|') || text.contains(" is "),
+        })
     }
 
     /// The names that it reads.
@@ -52,6 +64,7 @@ impl RowFilter {
     /// Removes the rows that fail the test, with a warning if that is all of them.
     pub fn apply(&self, rows: &mut Rows, globals: &Value, report: &Report) -> Result<()> {
         self.check_names(rows)?;
+        report.extend(self.note_on_text(rows));
         let count = rows.rows.len();
         for row in std::mem::take(&mut rows.rows) {
             if self.keeps(&row, globals)? {
@@ -59,7 +72,7 @@ impl RowFilter {
             }
         }
         if rows.rows.is_empty() {
-            let rows = crate::base::diag::plural(count, "row");
+            let rows = plural(count, "row");
             let hint = "compare its values with the cells; in a condition, letter case matters";
             let fault = warning!(NoCards, "`where` keeps none of {rows}");
             report.push(fault.at(&self.span).hint(hint));
@@ -73,12 +86,40 @@ impl RowFilter {
             RowTest::Values(filter) => return Ok(filter.matches_fields(row)),
             RowTest::Condition(template) => template,
         };
-        let value = template.test(&row.scope(globals)).map_err(|mut fault| {
+        // A cell such as 2.5 is kept as text, so that it prints as typed.
+        let mut cells = row.clone();
+        for field in template.reads.iter().filter_map(|name| row.find(name)) {
+            if let Some(number) = decimal_in(field).filter(|_| self.compares_sizes) {
+                cells.set(field.with_value(number));
+            }
+        }
+        let value = template.test(&cells.scope(globals)).map_err(|mut fault| {
             let place = row.span.row_or_line();
             fault.message += &format!(", for {place} of {}", row.span.file());
             fault
         })?;
         Ok(value.is_true())
+    }
+
+    /// Any text is greater than any number, so `cost > 2` would keep a card that has no cost.
+    fn note_on_text(&self, rows: &Rows) -> Option<Diagnostic> {
+        if !self.compares_sizes || self.is_guarded {
+            return None;
+        }
+        let is_number = |field: &Field| field.value.is_number() || decimal_in(field).is_some();
+        let mut odd_cells = self.reads().into_iter().filter_map(|name| {
+            let mut cells = rows.rows.iter().filter_map(|row| row.find(name));
+            let has_numbers = cells.clone().any(is_number);
+            cells.find(|cell| has_numbers && !is_number(cell))
+        });
+        let Field { name, span, .. } = odd_cells.next()?;
+        let fault = note!(
+            BadRow,
+            "this `{name}` is not a number, so `where` takes it to be greater than any"
+        );
+        let hint =
+            format!("to leave such rows out, start the condition with `{name} is number and`");
+        Some(fault.at(span).hint(hint))
     }
 
     fn check_names(&self, rows: &Rows) -> Result<()> {
@@ -102,4 +143,9 @@ impl RowFilter {
         };
         unknown.map_or(Ok(()), Err)
     }
+}
+
+fn decimal_in(field: &Field) -> Option<f64> {
+    let text = field.value.as_str().filter(|text| text.contains('.'))?;
+    text.parse().ok()
 }

@@ -3,8 +3,6 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
 use super::card::{Field, Fields};
 use super::expand::card_keys;
 use super::field::{self, Holds};
@@ -63,36 +61,6 @@ impl Rows {
             .map(|it| (it.name, it.column.span.clone()));
         Self {
             columns: columns.collect(),
-            rows,
-            row_wins: true,
-            back: None,
-            tested: Vec::new(),
-        }
-    }
-
-    /// The rows of several files. A column that some file lacks is empty in that file's rows.
-    pub fn joined(files: Vec<Self>) -> Self {
-        let mut seen = FxHashSet::default();
-        let columns = files.iter().flat_map(|file| &file.columns);
-        let columns = Vec::from_iter(columns.filter(|(name, _)| seen.insert(name)).cloned());
-        let mut rows = Vec::new();
-        for file in files {
-            let own = FxHashSet::from_iter(file.columns.iter().map(|(name, _)| name));
-            let lacking = Vec::from_iter(columns.iter().filter(|(name, _)| !own.contains(name)));
-            for row in file.rows {
-                if lacking.is_empty() {
-                    rows.push(row);
-                    continue;
-                }
-                let empty = lacking
-                    .iter()
-                    .map(|(name, _)| Field::new(name.clone(), "", &row.span));
-                let fields = row.iter().cloned().chain(empty).collect();
-                rows.push(Fields::new(fields, row.span));
-            }
-        }
-        Self {
-            columns,
             rows,
             row_wins: true,
             back: None,
