@@ -14,6 +14,7 @@ mod syntax;
 mod table;
 mod template;
 mod truth;
+pub mod typed;
 mod value;
 mod world;
 

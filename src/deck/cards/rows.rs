@@ -22,6 +22,8 @@ pub struct Rows {
     pub row_wins: bool,
     /// For cards that set no back: the picture that their folder has for it.
     pub back: Option<Field>,
+    /// The names that were read to choose the rows.
+    pub tested: Vec<String>,
 }
 
 impl Rows {
@@ -32,6 +34,7 @@ impl Rows {
             rows: vec![Fields::new(Vec::new(), span.clone())],
             row_wins: false,
             back: None,
+            tested: Vec::new(),
         }
     }
 
@@ -61,6 +64,7 @@ impl Rows {
             rows,
             row_wins: true,
             back: None,
+            tested: Vec::new(),
         }
     }
 
@@ -76,6 +80,7 @@ impl Rows {
             columns: vec![("name".into(), span.clone()), ("art".into(), span.clone())],
             row_wins: false,
             back,
+            tested: Vec::new(),
         }
     }
 }
