@@ -31,7 +31,7 @@ pub use columns::{ColumnRename, DataColumn, default_heading};
 pub use faults::is_error_value;
 pub use format::{DataFormat, holds_cards, is_lock_file, is_spreadsheet};
 use grid::CellGrid;
-pub use headings::{field_name, plain_name};
+pub use headings::plain_name;
 pub use options::{DataOptions, HiddenRows, quoted};
 pub use package::{Package, part_path};
 pub use row::DataRow;

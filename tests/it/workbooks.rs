@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 
 use serde_json::{Value, json};
 
-use crate::support::Folder;
+use crate::support::{Folder, Run};
 
 fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -556,4 +556,90 @@ fn an_xls_file_with_a_cell_past_its_last_column_is_damaged() {
     let book = Book::of(&[&[Text("name")], &[Flag(true); 257]]);
     let run = deck(book.xls(), "", "").run("cards");
     run.exits(1).says(&["beyond the last column"]);
+}
+
+/// A folder with a workbook, and what `new` makes of that.
+fn new_deck_from(name: &str, workbook: Vec<u8>) -> (Folder, Run) {
+    let folder = Folder::new();
+    folder.write(name, workbook);
+    let run = folder.run(&format!("new d --from {name}"));
+    (folder, run)
+}
+
+/// Sheets of plain cells, each with its name.
+fn ods_of(sheets: &[(&str, &[&str])]) -> Vec<u8> {
+    let mut content = String::new();
+    for (name, rows) in sheets {
+        content += &format!("<table name='{name}'>");
+        for row in *rows {
+            let cells = row.replace(',', "</p></table-cell><table-cell><p>");
+            content += &format!("<table-row><table-cell><p>{cells}</p></table-cell></table-row>");
+        }
+        content += "</table>";
+    }
+    zipped(&[
+        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+        ("content.xml", &format!("<document>{content}</document>")),
+    ])
+}
+
+#[test]
+fn new_takes_the_first_sheet_of_cards_if_it_is_the_longest_and_otherwise_asks() {
+    let few: (&str, &[&str]) = ("Few", &["Name,Cost", "Ant,1"]);
+    let many: (&str, &[&str]) = ("Many", &["Name,Cost", "Oak,1", "Ivy,2"]);
+    let notes: (&str, &[&str]) = ("Plans", &["Soon", "Later", "Never", "Perhaps"]);
+    let (_, run) = new_deck_from("c.ods", ods_of(&[notes, many, few]));
+    run.ok().prints(&["2 cards", "Few", "Plans"]);
+
+    let (folder, run) = new_deck_from("c.ods", ods_of(&[few, many]));
+    run.exits(1).says(&["--sheet Few or --sheet Many"]);
+    assert!(!folder.has("d"));
+    let run = folder.run("new d --from c.ods --sheet Many");
+    run.ok().prints(&["2 cards"]);
+}
+
+#[test]
+fn new_joins_merged_headings_reads_shown_counts_and_tells_of_bold_words_and_pictures() {
+    let mut book = Book::of(&[
+        &[Text("Name"), Text("Text"), Text("Qty"), Text("Stats")],
+        &[
+            Text(""),
+            Text(""),
+            Text(""),
+            Text("Attack"),
+            Text("Defence"),
+        ],
+        &[
+            Text("Sword"),
+            Text("Cuts"),
+            Number(2.0, Own("0\" copies\"")),
+            Text("3"),
+            Text("1"),
+        ],
+        &[Text("Fern")],
+    ]);
+    book.merged = Some((0, 1));
+    book.bold_row = Some(3);
+    book.picture_row = Some(3);
+    let (_, run) = new_deck_from("c.xlsx", book.xlsx());
+    let run = run.ok().prints(&["3 cards", "Attack", "Defence"]);
+    run.says(&["within a cell are not printed", "pictures in this sheet"]);
+}
+
+#[test]
+fn new_refuses_a_very_wide_sheet_before_it_draws() {
+    let wide =
+        "<table-row><table-cell number-columns-repeated='9000'><p>a</p></table-cell></table-row>";
+    let (folder, run) = new_deck_from("c.ods", ods("", wide));
+    run.exits(1).says(&["over 500 columns"]);
+    assert!(!folder.has("d"));
+}
+
+#[test]
+fn an_anki_package_is_told_how_to_export_text() {
+    let package = zipped(&[("collection.anki2", "SQLite"), ("media", "{}")]);
+    let (_, made) = new_deck_from("notes.apkg", package.clone());
+    for run in [made, deck(package, "", "").run("check")] {
+        run.exits(1).says(&["Anki package", "Notes in Plain Text"]);
+    }
 }
