@@ -131,19 +131,29 @@ fn eight_poker_cards_lie_between_silhouette_marks() {
 
         let front = first_page(&folder, "cards");
         assert_marks(&front, THREE, 10.0, length);
-        assert_marks(
-            &first_page(&folder, "backs"),
-            [Mark::Nothing; 4],
-            10.0,
-            length,
-        );
-        // Four across and two down, 1.25 mm apart, with half of that in bleed all round.
-        let [x, y] = [(w - 259.0) / 2.0, (h - 180.3) / 2.0];
+        let back = first_page(&folder, "backs");
+        assert_marks(&back, [Mark::Nothing; 4], 10.0, length);
+        // Four across and two down, 1.25 mm apart, with 1/8 in of bleed round them all.
+        let [x, y] = [(w - 264.1) / 2.0, (h - 185.4) / 2.0];
         assert_close(bounds(&front, RED), [x, y, w - x, h - y]);
-        assert!(!has_cut_mark(&front, [x + 64.0, y + 90.0]));
+        assert_close(bounds(&back, BLUE), [x, y, w - x, h - y]);
+        assert!(!has_cut_mark(&front, [x + 66.5, y + 92.5]));
+        // Even beside a mark, a card keeps half of the gap.
+        let [column, row] = [x, y].map(|at| ((at + 2.8) * DOTS) as u32);
+        assert!(is_near(front.get_pixel(column, row).0, RED));
     }
     folder.run("build --marks silhouette-4").ok();
     assert_marks(&first_page(&folder, "cards"), [Mark::Angle; 4], 10.0, 8.4);
+}
+
+#[test]
+fn the_outer_bleed_leaves_room_for_the_settings_inside_a_wide_margin() {
+    let folder = deck(&["poker"], 8);
+    let build = "build --marks silhouette --paper a4 --margin 13";
+    folder.run(build).ok().prints(&["8 cards on 1 sheet"]);
+    // The cards start 19.625 mm in, and the label and the settings take 3 mm each.
+    let [left, ..] = bounds(&first_page(&folder, "cards"), RED);
+    assert!((left - 19.0).abs() < 0.2, "{left}");
 }
 
 #[test]

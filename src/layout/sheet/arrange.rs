@@ -61,7 +61,7 @@ impl SheetGrid {
     /// The smallest page that holds one card, upright.
     pub(super) fn page_for_one(card: CardSize, options: &SheetOptions) -> Size {
         let edge = if options.marks.is_for_machine() {
-            Registration::least_border(options) + options.outer_bleed()
+            Registration::least_border(options) + options.least_outer_bleed()
         } else {
             options.margin + options.bleed.unwrap_or_default()
         };
@@ -122,17 +122,18 @@ impl SheetGrid {
             return None;
         }
 
-        let mut outer_bleed = options.outer_bleed();
+        let mut outer_bleed = options.least_outer_bleed();
+        let mut registration = None;
+        if options.marks.is_for_machine() {
+            registration = Some(Registration::around(block, options)?);
+            outer_bleed = Registration::outer_bleed(block, options);
+        }
         for axis in Axis::BOTH {
             // Bleed that follows an outline is as wide all the way round.
             let has_neighbours = axis.pick([columns, rows]) > 1;
             if card.contour.is_shaped() && has_neighbours {
                 outer_bleed = outer_bleed.min(spacing[axis] / 2.0);
             }
-        }
-        let mut registration = None;
-        if options.marks.is_for_machine() {
-            registration = Some(Registration::around(block, options)?);
         }
         Some(Self {
             page,
@@ -211,7 +212,7 @@ fn rooms(mirror: Axis, options: &SheetOptions) -> Vec<Rect> {
     if options.marks.is_for_machine() {
         // The cards pass between the marks either across the page or down it.
         let wide = -Registration::inset(options) - options.bleed.unwrap_or_default();
-        let narrow = -Registration::least_border(options) - options.outer_bleed();
+        let narrow = -Registration::least_border(options) - options.least_outer_bleed();
         return vec![
             page.grown([wide, narrow, wide, narrow]),
             page.grown([narrow, wide, narrow, wide]),

@@ -10,7 +10,7 @@ use crate::frame::Flip;
 use crate::source::Paper;
 
 /// The bleed round the outside of the block of cards, unless another is asked for.
-const OUTER_BLEED: Length = inch(0.125);
+pub(super) const OUTER_BLEED: Length = inch(0.125);
 /// Between cards that a machine cuts. It leaves eight poker cards room on Letter.
 const MACHINE_GAP: Length = mm(1.25);
 /// Between round or hexagonal pieces that are cut by hand, so that each has 2 mm of bleed.
@@ -217,15 +217,15 @@ impl SheetOptions {
         self.spacing()
     }
 
-    /// The bleed on an edge that has no card beside it.
-    pub(super) fn outer_bleed(&self) -> Length {
+    /// The bleed that an edge with no card beside it is sure of, even beside a machine's mark.
+    pub(super) fn least_outer_bleed(&self) -> Length {
         if let Some(bleed) = self.bleed {
             return bleed;
         }
         if !self.marks.is_for_machine() {
             return OUTER_BLEED;
         }
-        // A machine misses every edge alike, and more bleed outside would shorten its marks.
+        // Any more would shorten the marks, or cost cards.
         let between = self.spacing().short_side().max(MACHINE_GAP);
         OUTER_BLEED.min(between / 2.0)
     }

@@ -84,7 +84,11 @@ fn page(
             let bleed = slot.card_bleed().map(|bleed| bleed.max(least));
             let laid = stock.lay(face, side);
             let transform = slot.transform(laid.size);
-            items.push(Item::transformed(transform, vec![laid.with_bleed(bleed)]));
+            let card = Item::transformed(transform, vec![laid.with_bleed(bleed)]);
+            items.push(match sheet.grid.registration {
+                Some(marks) => marks.kept_clear(card, slot.trim.grown(slot.bleed)),
+                None => card,
+            });
             seats.push(PlacedFace {
                 card: sheet.cards[index].card.card.clone(),
                 side,

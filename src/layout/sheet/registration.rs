@@ -1,5 +1,7 @@
 //! The marks by which a Silhouette cutter finds a sheet, and the corners that they keep clear.
 
+use super::margins::LANE;
+use super::options::OUTER_BLEED;
 use super::{CutMarks, SheetOptions};
 use crate::base::color::Color;
 use crate::base::geom::{Length, Rect, Size, mm, point, size};
@@ -34,18 +36,17 @@ impl Registration {
     pub const THICKNESS: Length = mm(1.0);
     pub const LONGEST_ARM: Length = mm(20.0);
 
-    /// The marks with the longest arms that keep clear of a block of cards and its bleed. There are
-    /// none if the cards lie outside the marks, or leave no room for the shortest.
+    /// The marks with the longest arms that keep clear of a block of cards and its least bleed.
+    /// There are none if the cards lie outside the marks, or leave no room for the shortest.
     pub(super) fn around(block: Rect, options: &SheetOptions) -> Option<Self> {
         let page = options.page();
         let inset = Self::inset(options);
         if !page.rect().outset(-inset).contains(block) {
             return None;
         }
-        let ink = block.outset(options.outer_bleed());
-        let [left, top, right, bottom] = page.rect().beyond(ink);
+        let ink = block.outset(options.least_outer_bleed());
         // A corner is clear if the ink passes it on either side.
-        let free = left.min(right).max(top.min(bottom)) - inset - CLEARANCE;
+        let free = wider_margin(page, ink) - inset - CLEARANCE;
         // Two arms along one edge must not meet.
         let apart = page.short_side() / 2.0 - inset - CLEARANCE;
         let length = STEP * STEP.times_in(free.min(apart).min(options.longest_arm)) as f32;
@@ -59,6 +60,33 @@ impl Registration {
             inset,
             length,
         })
+    }
+
+    /// The bleed round a block of cards, away from the marks. It leaves room for the label and the
+    /// line of settings.
+    pub(super) fn outer_bleed(block: Rect, options: &SheetOptions) -> Length {
+        let room = wider_margin(options.page(), block) - options.margin - LANE * 2.0;
+        let wanted = options.bleed.unwrap_or(OUTER_BLEED);
+        wanted.min(room).max(options.least_outer_bleed())
+    }
+
+    /// A card that covers `ink`, less any of its bleed that is in a mark's corner.
+    pub(super) fn kept_clear(&self, card: Item, ink: Rect) -> Item {
+        let (page, side) = (self.page, self.keep_out() + CLEARANCE);
+        let across = page
+            .rect()
+            .grown([Length::ZERO, -side, Length::ZERO, -side]);
+        let down = page
+            .rect()
+            .grown([-side, Length::ZERO, -side, Length::ZERO]);
+        if across.contains(ink) || down.contains(ink) {
+            return card;
+        }
+        let [a, b, c] = [across, page.rect().outset(-side), down].map(Rect::corners);
+        let cross = [
+            a[0], b[0], c[0], c[1], b[1], a[1], a[2], b[2], c[2], c[3], b[3], a[3],
+        ];
+        Item::clipped(polyline_path(&cross, true), vec![card])
     }
 
     /// The least inset at which the printer reaches the whole of each stroke.
@@ -142,4 +170,10 @@ impl Registration {
         }
         items
     }
+}
+
+/// The room that `area` leaves at both sides of the page, or else above and below if that is more.
+fn wider_margin(page: Size, area: Rect) -> Length {
+    let [left, top, right, bottom] = page.rect().beyond(area);
+    left.min(right).max(top.min(bottom))
 }

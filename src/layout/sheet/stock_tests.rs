@@ -49,7 +49,7 @@ fn most_between_marks(card: Size, inset: Length, options: &SheetOptions) -> usiz
                 let w = (cell.w + spacing.w) * columns as f32 - spacing.w;
                 let h = (cell.h + spacing.h) * rows as f32 - spacing.h;
                 let block = page.rect().align(size(w, h), (0.5, 0.5));
-                let ink = block.outset(options.outer_bleed());
+                let ink = block.outset(options.least_outer_bleed());
                 if within.contains(block) && !enters_a_corner(ink, page, inset + mm(5.6)) {
                     most = most.max(columns * rows);
                 }
@@ -80,7 +80,8 @@ proptest! {
         }
         let keep_out = marks.inset + marks.length + mm(0.5);
         for slot in grid.all_fronts() {
-            prop_assert!(!enters_a_corner(slot.trim.grown(slot.bleed), grid.page, keep_out));
+            let sure = slot.bleed.map(|bleed| bleed.min(options.least_outer_bleed()));
+            prop_assert!(!enters_a_corner(slot.trim.grown(sure), grid.page, keep_out));
         }
         prop_assert_eq!(grid.capacity(), most_between_marks(card, marks.inset, &options));
         prop_assert!(!grid.slots_may_move());
