@@ -1,7 +1,7 @@
 //! PNG files of frames, and the pixel encodings that the other exporters borrow.
 
 use image::RgbaImage;
-use png::{ColorType, Compression, Encoder, Filter, PixelDimensions, Unit};
+use png::{ColorType, Compression, DeflateCompression, Encoder, Filter, PixelDimensions, Unit};
 
 pub use super::raster::Rasterizer;
 use crate::base::diag::{Diagnostic, Result, Setting, error, hint};
@@ -94,15 +94,41 @@ pub(super) fn jpeg(pixels: &RgbaImage, chroma: Chroma) -> Result<Vec<u8>> {
     encode_jpeg(pixels, chroma).map_err(failed)
 }
 
+/// How hard samples are compressed.
+#[derive(Clone, Copy)]
+pub enum Effort {
+    Usual,
+    /// For pixels straight from a file of so many bytes: quickly, to about that size.
+    LikeFile(usize),
+}
+
 /// The compressed rows of a PNG, without the file round them.
-pub(super) fn filtered_rows(samples: &[u8], size: (u32, u32), grey: bool) -> Result<Vec<u8>> {
+pub(super) fn filtered_rows(
+    samples: &[u8],
+    size: (u32, u32),
+    grey: bool,
+    effort: Effort,
+) -> Result<Vec<u8>> {
     let color = if grey {
         ColorType::Grayscale
     } else {
         ColorType::Rgb
     };
-    let file = write(samples, size, color, |encoder| {
-        encoder.set_compression(Compression::Balanced);
-    })?;
-    Ok(PngChunks(&file).rows())
+    let rows = |method| {
+        let file = write(samples, size, color, |encoder| {
+            encoder.set_deflate_compression(method);
+        })?;
+        Ok(PngChunks(&file).rows())
+    };
+    let Effort::LikeFile(bytes) = effort else {
+        return rows(DeflateCompression::Level(6));
+    };
+    // In a painting or a scan there are few repeats to find, and the search takes most of the time.
+    if !grey && bytes > samples.len() / 4 {
+        let unsearched = rows(DeflateCompression::FdeflateUltraFast)?;
+        if unsearched.len() <= bytes + bytes / 4 {
+            return Ok(unsearched);
+        }
+    }
+    rows(DeflateCompression::Level(2))
 }

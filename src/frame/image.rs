@@ -21,9 +21,11 @@ pub struct Image {
     pub fingerprint: Fingerprint,
     /// Whether the user gave its picture a `crop`.
     pub is_cropped: bool,
+    /// The bleed that the deck says it has on each side, as a share of its shorter side.
+    pub bleed: f32,
     /// Whether it was dealt as a photo or is framed as one, and so need not be kept exactly.
     pub is_used_as_photo: bool,
-    pub(super) thumbnail: OnceLock<Option<RgbaImage>>,
+    pub(super) thumbnail: Arc<OnceLock<Option<RgbaImage>>>,
     /// Why it cannot be decoded. Its recoloured forms share this.
     pub(super) damage: Arc<OnceLock<Diagnostic>>,
 }
@@ -90,8 +92,9 @@ impl Image {
             name,
             fingerprint,
             is_cropped: false,
+            bleed: 0.0,
             is_used_as_photo: false,
-            thumbnail: OnceLock::new(),
+            thumbnail: Arc::default(),
             damage: Arc::default(),
         }
     }
@@ -101,7 +104,7 @@ impl Image {
         Self {
             recolor: Some(recolor),
             fingerprint: self.fingerprint.recolored(recolor),
-            thumbnail: OnceLock::new(),
+            thumbnail: Arc::default(),
             ..self.clone()
         }
     }
@@ -114,11 +117,20 @@ impl Image {
         }
     }
 
+    /// A copy for a picture that includes this [`Self::bleed`], which is made to be cut off and so
+    /// is not private.
+    pub fn marked_with_bleed(&self, bleed: f32) -> Self {
+        Self {
+            bleed,
+            ..self.clone()
+        }
+    }
+
     /// A copy for a picture that is used as a photo. It looks the same, so it keeps its fingerprint.
     pub fn marked_as_photo(&self) -> Self {
         Self {
             is_used_as_photo: true,
-            thumbnail: OnceLock::new(),
+            thumbnail: Arc::default(),
             ..self.clone()
         }
     }

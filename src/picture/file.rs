@@ -222,6 +222,12 @@ impl Picture {
         Some(corners.filled(frame, is_grey))
     }
 
+    /// Its frame, for a bitmap with bleed of this `share` of its shorter side. It looks the same.
+    pub fn with_own_bleed(&self, share: f32) -> Arc<Frame> {
+        let items = map_images(&self.frame.items, |image| image.marked_with_bleed(share));
+        Frame::picture_from(&self.file.to_string(), self.frame.size, items)
+    }
+
     /// Whether it shows something that a tint would turn into one solid square or disc.
     pub fn is_lost_when_tinted(&self) -> bool {
         let find = || recolor::is_lost_when_tinted(self);
@@ -366,7 +372,7 @@ fn turned_and_cropped(
     (part.size(), vec![moved])
 }
 
-fn map_images(items: &[Item], change: fn(&Image) -> Image) -> Vec<Item> {
+fn map_images(items: &[Item], change: impl Fn(&Image) -> Image) -> Vec<Item> {
     map_leaves(items, &|item| match item {
         Item::Image(image) => Item::Image(Arc::new(change(image))),
         other => other.clone(),

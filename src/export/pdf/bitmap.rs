@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 
 use super::objects::deflate;
 use crate::base::diag::Result;
-use crate::export::png;
+use crate::export::png::{self, Effort};
 use crate::frame::is_opaque;
-use crate::picture::bitmap::{Bitmap, Chroma, JpegCoding};
+use crate::picture::bitmap::{Bitmap, Chroma, JpegCoding, PngColors, PngRows};
 
 /// Says that each row begins with one of PNG's filters.
 const PNG_PREDICTOR: i64 = 15;
@@ -42,83 +42,115 @@ pub fn untouched_jpeg(jpeg: &Bitmap, bytes: Arc<Vec<u8>>) -> EncodedImage {
     encoded(header, bytes)
 }
 
-/// A PNG of opaque RGB, with its compressed rows.
-pub fn untouched_png(png: &Bitmap, rows: Vec<u8>) -> EncodedImage {
-    let header = predicted_header((png.width, png.height), Channels::Rgb);
-    encoded(header, Arc::new(rows))
+/// An opaque PNG, with its compressed rows.
+pub fn untouched_png(png: &Bitmap, rows: PngRows) -> EncodedImage {
+    let header = |channels| predicted_header((png.width, png.height), channels, rows.bits);
+    let header = match rows.colors {
+        PngColors::Grey => header(Channels::Grey),
+        PngColors::Rgb => header(Channels::Rgb),
+        PngColors::Palette(colors) => header(Channels::Grey).with("ColorSpace", palette(colors)),
+    };
+    encoded(header, Arc::new(rows.compressed))
 }
 
 /// The pixels as a new JPEG.
 pub fn lossy(pixels: &RgbaImage, chroma: Chroma) -> Result<EncodedImage> {
     let header = Dict::header(pixels.dimensions(), Channels::Rgb.device(), "DCTDecode");
-    with_alpha(header.stream(png::jpeg(pixels, chroma)?), pixels)
+    let colors = header.stream(png::jpeg(pixels, chroma)?);
+    Ok(masked(colors, mask(pixels, Effort::Usual)?))
 }
 
 /// The pixels exactly, in as few channels as will hold them.
-pub fn lossless(pixels: &RgbaImage) -> Result<EncodedImage> {
+pub fn lossless(pixels: RgbaImage, effort: Effort) -> Result<EncodedImage> {
     let size = pixels.dimensions();
-    let stream = if colors(pixels).all(|[r, g, b]| r == g && g == b) {
-        let greys: Vec<u8> = colors(pixels).map(|[grey, ..]| grey).collect();
-        predicted(&greys, size, Channels::Grey)?
-    } else if let Some(stream) = indexed(pixels) {
+    let mask = mask(&pixels, effort)?;
+    let mut all = pixels.as_chunks::<4>().0.iter();
+    let stream = if all.all(|[r, g, b, _]| r == g && g == b) {
+        predicted(&channel(&pixels, 0), size, Channels::Grey, effort)?
+    } else if let Some(stream) = indexed(&pixels) {
         stream
     } else {
-        let samples = png::without_alpha(pixels.to_vec());
-        predicted(&samples, size, Channels::Rgb)?
+        let samples = png::without_alpha(pixels.into_raw());
+        predicted(&samples, size, Channels::Rgb, effort)?
     };
-    with_alpha(stream, pixels)
+    Ok(masked(stream, mask))
 }
 
-fn colors(pixels: &RgbaImage) -> impl Iterator<Item = [u8; 3]> {
-    pixels.pixels().map(|pixel| [pixel[0], pixel[1], pixel[2]])
+fn channel(pixels: &RgbaImage, index: usize) -> Vec<u8> {
+    let all = pixels.as_chunks::<4>().0.iter();
+    all.map(|pixel| pixel[index]).collect()
 }
 
 /// `None` if there are more colours than a palette holds.
 fn indexed(pixels: &RgbaImage) -> Option<ExternalStream> {
-    let mut palette = Vec::new();
+    let mut colors = Vec::new();
     let mut index_of = FxHashMap::default();
     let mut indices = Vec::new();
-    for color in colors(pixels) {
-        let index = *index_of.entry(color).or_insert(palette.len());
-        if index == palette.len() {
-            palette.push(color);
+    for run in pixels.as_chunks::<4>().0.chunk_by(|a, b| a == b) {
+        let [red, green, blue, _] = run[0];
+        let index = *index_of.entry([red, green, blue]).or_insert(colors.len());
+        if index == colors.len() {
+            colors.push([red, green, blue]);
         }
-        indices.push(u8::try_from(index).ok()?);
+        indices.resize(indices.len() + run.len(), u8::try_from(index).ok()?);
     }
-    let space = DictItem::Array(vec![
-        name("Indexed"),
-        Channels::Rgb.device(),
-        DictItem::Int(palette.len() as i64 - 1),
-        DictItem::Bytes(palette.into_flattened()),
-    ]);
+    let space = palette(colors.into_flattened());
     let header = Dict::header(pixels.dimensions(), space, "FlateDecode");
     Some(header.stream(deflate(&indices)))
 }
 
-/// PDF reads PNG's filtered rows, so a picture is no larger here than as a PNG.
-fn predicted(samples: &[u8], size: (u32, u32), channels: Channels) -> Result<ExternalStream> {
-    let rows = png::filtered_rows(samples, size, channels == Channels::Grey)?;
-    Ok(predicted_header(size, channels).stream(rows))
+/// The colour space of indices into these reds, greens and blues.
+fn palette(colors: Vec<u8>) -> DictItem {
+    DictItem::Array(vec![
+        name("Indexed"),
+        Channels::Rgb.device(),
+        DictItem::Int(colors.len() as i64 / 3 - 1),
+        DictItem::Bytes(colors),
+    ])
 }
 
-fn predicted_header(size: (u32, u32), channels: Channels) -> Dict {
+/// PDF reads PNG's filtered rows, so a picture is no larger here than as a PNG.
+fn predicted(
+    samples: &[u8],
+    size: (u32, u32),
+    channels: Channels,
+    effort: Effort,
+) -> Result<ExternalStream> {
+    let rows = png::filtered_rows(samples, size, channels == Channels::Grey, effort)?;
+    Ok(predicted_header(size, channels, 8).stream(rows))
+}
+
+fn predicted_header(size: (u32, u32), channels: Channels, bits: u8) -> Dict {
     let parameters = Dict::default()
         .with("Predictor", DictItem::Int(PNG_PREDICTOR))
         .with("Colors", channels.count())
+        .with("BitsPerComponent", DictItem::Int(bits.into()))
         .with("Columns", DictItem::Int(size.0.into()));
     Dict::header(size, channels.device(), "FlateDecode")
+        .with("BitsPerComponent", DictItem::Int(bits.into()))
         .with("DecodeParms", DictItem::Dict { map: parameters.0 })
 }
 
-/// Adds a mask to the colours, if any pixel needs one.
-fn with_alpha(colors: ExternalStream, pixels: &RgbaImage) -> Result<EncodedImage> {
+/// The pixels' alpha, if any is see-through.
+fn mask(pixels: &RgbaImage, effort: Effort) -> Result<Option<ExternalStream>> {
+    if is_opaque(pixels) {
+        return Ok(None);
+    }
+    predicted(
+        &channel(pixels, 3),
+        pixels.dimensions(),
+        Channels::Grey,
+        effort,
+    )
+    .map(Some)
+}
+
+fn masked(colors: ExternalStream, mask: Option<ExternalStream>) -> EncodedImage {
     let mut header = Dict(colors.dict);
-    if !is_opaque(pixels) {
-        let alphas: Vec<u8> = pixels.pixels().map(|pixel| pixel[3]).collect();
-        let stream = predicted(&alphas, pixels.dimensions(), Channels::Grey)?;
+    if let Some(stream) = mask {
         header = header.with("SMask", DictItem::Stream { stream });
     }
-    Ok(encoded(header, Arc::new(colors.content)))
+    encoded(header, Arc::new(colors.content))
 }
 
 fn encoded(header: Dict, bytes: Arc<Vec<u8>>) -> EncodedImage {

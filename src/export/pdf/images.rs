@@ -8,7 +8,8 @@ use super::bitmap::{
 };
 use crate::base::diag::Result;
 use crate::base::geom::{Length, Rect};
-use crate::picture::bitmap::{Bitmap, Chroma};
+use crate::export::png::Effort;
+use crate::picture::bitmap::{Bitmap, Chroma, PngRows};
 use crate::picture::svg::paint::Svg;
 use crate::picture::visible::{Cutout, UsedImage};
 
@@ -67,7 +68,7 @@ enum Treatment<'a> {
     /// A JPEG as it is.
     Untouched(&'a Bitmap),
     /// A PNG's compressed rows as they are.
-    Rows(&'a Bitmap, Vec<u8>),
+    Rows(&'a Bitmap, PngRows),
     /// A bitmap's pixels, at this width and height.
     Decoded(&'a Bitmap, u32, u32),
     /// An SVG's pixels at this size, of which only the visible window is painted.
@@ -100,7 +101,7 @@ impl<'a> Treatment<'a> {
     fn of_bitmap(bitmap: &'a Bitmap, used: &UsedImage, resolution: Resolution) -> Self {
         let is_usable = used.image.recolor.is_none()
             && can_go_untouched(bitmap)
-            && used.visible.allows_whole_jpeg(bitmap.width, bitmap.height);
+            && used.visible.allows_whole_file(bitmap.width, bitmap.height);
         let usual = if is_usable && bitmap.stored.length() <= SMALL_JPEG_BYTES {
             f32::INFINITY
         } else if used.image.suits_jpeg(bitmap) {
@@ -118,7 +119,7 @@ impl<'a> Treatment<'a> {
         }
         if used.image.recolor.is_none()
             && !used.image.suits_jpeg(bitmap)
-            && used.visible.is_whole(bitmap.width, bitmap.height)
+            && used.visible.allows_whole_file(bitmap.width, bitmap.height)
             && let Some(rows) = bitmap.plain_png_rows()
         {
             return Self::Rows(bitmap, rows);
@@ -138,17 +139,20 @@ fn dpi((width, height): (u32, u32), used: &UsedImage) -> [f32; 2] {
 /// part of the image's unit square that the result covers.
 pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<(EncodedImage, Rect)> {
     let image = &used.image;
+    let mut effort = Effort::Usual;
     let (Cutout { pixels, area }, size, is_photo) = match Treatment::of(used, resolution) {
         Treatment::Untouched(jpeg) => {
             image.verify(jpeg)?;
             return Ok((untouched_jpeg(jpeg, image.bytes(jpeg)?), Cutout::WHOLE));
         }
         Treatment::Rows(png, rows) => {
-            image.verify(png)?;
             return Ok((untouched_png(png, rows), Cutout::WHOLE));
         }
         Treatment::Decoded(bitmap, width, height) => {
             let size = bitmap.at_most((width, height));
+            if size == (bitmap.width, bitmap.height) {
+                effort = Effort::LikeFile(bitmap.stored.length());
+            }
             let pixels = image.window(bitmap, size, used.visible.window(size))?;
             let cutout = used.visible.cut_window(size, |_| pixels);
             (cutout, size, image.suits_jpeg(bitmap))
@@ -160,7 +164,7 @@ pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<(EncodedImage,
         }
     };
     let encoded = if !is_photo {
-        lossless(&pixels)?
+        lossless(pixels, effort)?
     } else if dpi(size, used)[0].round() >= HALVED_CHROMA_DPI {
         lossy(&pixels, Chroma::Halved)?
     } else {

@@ -286,8 +286,9 @@ impl HashInput {
             recolor: _,
             // Only for messages.
             name: _,
-            // Changes only what is stored of its hidden part.
+            // These change only what is stored of its hidden part.
             is_cropped: _,
+            bleed: _,
             // Changes only how exactly it is stored.
             is_used_as_photo: _,
             // These are caches.

@@ -236,7 +236,7 @@ impl CardPainter<'_> {
         let squared = fills_card.then(|| self.with_square_corners(block, placed));
         let frame = squared
             .flatten()
-            .unwrap_or_else(|| inked(self.deck, &block.picture, block.tint));
+            .unwrap_or_else(|| self.inked(block, placed));
         for reflection in picture::mirrored(&frame, placed, area, bleeds) {
             let index = self.painted.items.len();
             self.painted.bleed_only.push((index, reflection.beyond));
@@ -279,6 +279,19 @@ impl CardPainter<'_> {
         });
         if let Some(caption) = &node.caption {
             self.node(caption, caption.place(self.caption_room(shown)));
+        }
+    }
+
+    /// The picture in the colours that it prints in. One that keeps its own may go into a PDF as
+    /// its file is, so the exporter is told of its bleed.
+    fn inked(&self, block: &PictureBlock, placed: Rect) -> Arc<Frame> {
+        let picture = &block.picture;
+        let frame = inked(self.deck, picture, block.tint);
+        match block.bleed {
+            Some(bleed) if picture.is_bitmap && Arc::ptr_eq(&frame, &picture.frame) => {
+                picture.with_own_bleed(bleed / placed.size().short_side())
+            }
+            _ => frame,
         }
     }
 

@@ -21,6 +21,7 @@ pub(super) mod load;
 mod metadata;
 mod planes;
 mod png;
+mod png_rows;
 mod proxy;
 mod resample;
 mod stored;
@@ -41,6 +42,7 @@ pub use handover::packed_proxy;
 pub use jpeg::{Chroma, encode as encode_jpeg};
 pub use metadata::without_metadata;
 pub use png::PngChunks;
+pub use png_rows::{PngColors, PngRows};
 pub(super) use proxy::ProxyCache;
 pub(super) use resample::smoothed;
 use stored::StoredBytes;
@@ -174,9 +176,10 @@ impl Bitmap {
     }
 
     /// Reads all of the picture data, to find any damage in it, unless that has been done. A JPEG
-    /// is decoded at an eighth of its size, which costs hardly more than reading its Huffman codes.
+    /// is decoded at an eighth of its size, which costs hardly more than reading its Huffman codes,
+    /// and most PNGs need only be inflated.
     pub fn verify(&self) -> DecodeResult<()> {
-        if self.proxy.is_verified.load(Relaxed) {
+        if self.proxy.is_verified.load(Relaxed) || self.sound_png().is_some() {
             return Ok(());
         }
         guarded(|| self.decode((1, 1))).map(drop)
@@ -209,14 +212,21 @@ impl Bitmap {
     }
 
     /// Its compressed rows, if it is a PNG of opaque sRGB. A PDF can hold those as they are.
-    pub fn plain_png_rows(&self) -> Option<Vec<u8>> {
-        Some(PngChunks(&self.plain_png()?).rows())
+    pub fn plain_png_rows(&self) -> Option<PngRows> {
+        PngChunks(&self.srgb_png()?).opaque_rows()
     }
 
-    fn plain_png(&self) -> Option<Arc<Vec<u8>>> {
-        let is_srgb = self.format == BitmapFormat::Png && matches!(self.colors, BitmapColors::Srgb);
-        let bytes = is_srgb.then(|| self.stored.bytes().ok())??;
-        PngChunks(&bytes).is_plain_rgb().then_some(bytes)
+    fn srgb_png(&self) -> Option<Arc<Vec<u8>>> {
+        matches!(self.colors, BitmapColors::Srgb).then(|| self.sound_png())?
+    }
+
+    /// Its file, if that is a PNG that is [sound](PngChunks::is_sound), which is found out once.
+    fn sound_png(&self) -> Option<Arc<Vec<u8>>> {
+        let bytes = (self.format == BitmapFormat::Png).then(|| self.stored.bytes().ok())??;
+        let check = || PngChunks(&bytes).is_sound();
+        let is_sound = *self.proxy.is_sound_png.get_or_init(check);
+        self.proxy.is_verified.fetch_or(is_sound, Relaxed);
+        is_sound.then_some(bytes)
     }
 
     /// Its media type and its file with only the pixels, if any browser shows that rightly.
@@ -224,7 +234,10 @@ impl Bitmap {
         if self.is_plain_jpeg() {
             return Some(("image/jpeg", self.stored.bytes().ok()?));
         }
-        Some(("image/png", metadata::bare_png(&self.plain_png()?).into()))
+        let png = self
+            .srgb_png()
+            .filter(|png| PngChunks(png).is_plain_rgb())?;
+        Some(("image/png", metadata::bare_png(&png).into()))
     }
 
     /// The ICC profile, if it is a JPEG that every reader shows rightly when given that profile.

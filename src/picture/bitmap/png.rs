@@ -1,9 +1,8 @@
 //! Reads what a PNG's chunks say of its size and colours, and single rows of its samples. Also
 //! tells the pixels that PNG suits from those that JPEG does.
 
-use std::io::{self, Cursor, Read};
+use std::io::Cursor;
 
-use flate2::bufread::ZlibDecoder;
 use image::RgbaImage;
 use moxcms::{Chromaticity, ColorPrimaries, ColorProfile, curve_from_gamma};
 
@@ -55,22 +54,6 @@ impl<'a> PngChunks<'a> {
     pub fn rows(self) -> Vec<u8> {
         let parts = self.iter().filter(|chunk| chunk.kind == b"IDAT");
         Vec::from_iter(parts.map(|chunk| chunk.data)).concat()
-    }
-
-    /// Whether it is opaque RGB of eight bits, with its rows in order and nothing hidden after them.
-    pub(super) fn is_plain_rgb(self) -> bool {
-        let is_rgb = matches!(self.find(b"IHDR"), Some([.., 8, 2, 0, 0, 0]));
-        is_rgb && self.find(b"tRNS").is_none() && self.has_only_rgb_rows()
-    }
-
-    fn has_only_rgb_rows(self) -> bool {
-        let [width, height] = self.size().unwrap_or_default().map(u64::from);
-        // Each row starts with the number of its filter.
-        let length = (1 + width * 3).saturating_mul(height);
-        let rows = self.rows();
-        let mut stream = ZlibDecoder::new(&rows[..]).take(length.saturating_add(1));
-        let inflated = io::copy(&mut stream, &mut io::sink());
-        inflated.ok() == Some(length) && stream.get_ref().total_in() == rows.len() as u64
     }
 
     /// The width and height, known before a decoder can try to make room for them.

@@ -8,7 +8,7 @@
 //! decode. A deck's own art has none: it is seldom decoded twice, and a proxy may halve its chroma.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use super::planes::Planes;
 use super::{Bitmap, BitmapFormat, DecodeResult, JpegCoding, jpeg, png};
@@ -51,6 +51,7 @@ impl ProxyCache {
             Arc::new(Proxy {
                 state: Mutex::default(),
                 is_verified: false.into(),
+                is_sound_png: OnceLock::new(),
                 budget: self.budget.clone(),
             })
         });
@@ -76,6 +77,7 @@ pub struct Proxy {
     state: Mutex<ProxyState>,
     /// Whether all its picture data has been decoded once, with no damage found.
     pub(super) is_verified: AtomicBool,
+    pub(super) is_sound_png: OnceLock<bool>,
     budget: Arc<ProxyBudget>,
 }
 

@@ -8,8 +8,11 @@ use super::view::VisibleRegion;
 use crate::base::geom::{Rect, Transform, pt, rect};
 use crate::frame::is_opaque;
 
-/// A JPEG that hides less than this share of itself is not worth the loss of encoding it again.
+/// A file that hides less than this share of itself is not worth encoding again, which takes time
+/// and spoils a JPEG.
 const SMALL_LOSS: f64 = 0.05;
+/// Bleed counts as such up to this share of the shorter side. More would be a crop by another name.
+const MOST_BLEED: f32 = 0.1;
 /// The side, in pixels, of the mask by which that share is judged.
 const COARSE: u32 = 400;
 /// A region that reaches less far into a pixel than this does so only by a rounding error.
@@ -34,26 +37,34 @@ struct VisiblePixels {
 }
 
 impl VisiblePart {
-    /// Whether so little is hidden of a JPEG of this size that it may be stored as it is.
-    pub fn allows_whole_jpeg(&self, width: u32, height: u32) -> bool {
-        let hidden = self.hidden_share(width, height);
-        hidden == 0.0 || (!self.is_cropped && hidden < SMALL_LOSS)
+    /// Whether a file of this size may be stored as it is, since no more is hidden than a sliver
+    /// and its own bleed.
+    pub fn allows_whole_file(&self, width: u32, height: u32) -> bool {
+        if self.is_cropped {
+            return self.is_whole(width, height);
+        }
+        let bleed = (self.bleed.min(MOST_BLEED) * width.min(height) as f32) as u32;
+        self.hidden_share(width, height, bleed) < SMALL_LOSS
     }
 
     /// Whether nothing is hidden of an image of this size.
     pub fn is_whole(&self, width: u32, height: u32) -> bool {
-        self.hidden_share(width, height) == 0.0
+        self.hidden_share(width, height, 0) == 0.0
     }
 
-    fn hidden_share(&self, width: u32, height: u32) -> f64 {
+    /// The share that is hidden of the image, not counting a `border` of so many pixels.
+    fn hidden_share(&self, width: u32, height: u32, border: u32) -> f64 {
         let area = |part: IntRect| f64::from(part.width()) * f64::from(part.height());
-        let boxed =
-            self.bounds(width, height).map_or(0.0, area) / (f64::from(width) * f64::from(height));
+        let boxed = || {
+            let whole = IntRect::from_xywh(0, 0, width, height)?;
+            let inner = whole.inset(border as i32, border as i32)?;
+            Some(area(self.bounds(width, height)?.intersect(&inner)?) / area(inner))
+        };
         // A mask of every pixel is slow to make, and a coarse one tells what the outlines hide.
         let filled = self
             .coverage(width.min(COARSE), height.min(COARSE))
             .map_or(0.0, |coarse| coarse.count() as f64 / area(coarse.bounds));
-        1.0 - boxed * filled
+        1.0 - boxed().unwrap_or(0.0) * filled
     }
 
     /// The part of the whole image's pixels that is visible. It keeps nothing of the others, nor
@@ -213,6 +224,9 @@ pub fn cropped(whole: RgbaImage, part: IntRect) -> RgbaImage {
 fn paint_over_hidden(image: &mut RgbaImage, flags: &[u8]) {
     let width = image.width() as usize;
     let was_opaque = is_opaque(image);
+    if was_opaque && !flags.contains(&0) {
+        return;
+    }
     let (pixels, _) = image.as_chunks_mut::<4>();
     let distance = |(pixel, &flag): (&[u8; 4], &u8)| {
         let is_hidden = (flag == 0) | (u32::from_le_bytes(*pixel) < 1 << 24);

@@ -32,6 +32,8 @@ pub struct VisiblePart {
     regions: BTreeMap<Fingerprint, VisibleRegion>,
     /// Whether the user gave it a `crop`, so that even a sliver may be private.
     pub is_cropped: bool,
+    /// Its [`Image::bleed`].
+    bleed: f32,
 }
 
 impl VisiblePart {
@@ -70,6 +72,7 @@ pub fn used_images<'a>(pages: impl IntoIterator<Item = &'a Frame>) -> Vec<UsedIm
             view.clip(&edge);
             used.visible.add(view);
             used.visible.is_cropped |= image.is_cropped;
+            used.visible.bleed = used.visible.bleed.max(image.bleed);
         }
     }
     images
