@@ -89,7 +89,7 @@ pub fn run(args: &ArtArgs, root: &Root, console: Console) -> Outcome {
     let report = Report::default();
     let project = Project::load(&file, &request, &report, &console.progress());
     if let Some(project) = &project {
-        project.report_on_fonts(&*disk, &report);
+        project.finish_report(&*disk, &report);
     }
     disk.report_refusals(&report);
     console.settle(&report)?;

@@ -7,10 +7,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::console::{Console, Failure, Outcome, columns, indented, one_line};
-use super::decks;
 use super::diagnostics::to_json;
 use super::job::{DeckJob, JobArgs};
 use super::root::Root;
+use super::{accept, decks};
 use crate::base::diag::{Report, Severity, plural};
 use crate::base::geom::Length;
 use crate::base::progress::Progress;
@@ -106,6 +106,7 @@ pub fn run(args: &CheckArgs, root: &Root, console: Console) -> Outcome {
         for deck in &decks {
             console.summary(deck.in_words())?;
         }
+        let advice = (!ok && errors == 0).then(|| accept::advice(&plans, &report));
         console.show(&report);
         let mut counts = plural(errors, "error") + ", " + &plural(warnings, "warning");
         if !ok && errors == 0 {
@@ -115,6 +116,9 @@ pub fn run(args: &CheckArgs, root: &Root, console: Console) -> Outcome {
             counts += &format!(". {}", plural(notes, "note"));
         }
         console.summary(counts + ".")?;
+        if let Some(advice) = advice.flatten() {
+            console.remark(advice);
+        }
     }
     if ok { Ok(()) } else { Err(Failure::Reported) }
 }

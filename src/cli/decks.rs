@@ -168,6 +168,9 @@ pub fn open(
     let mut selection = version.selection();
     selection.artwork.photo_folder = photos.map(|it| disk.place(it));
     let deck = deck::load(&locate(named, &disk)?, &selection, &report);
+    if let Some(deck) = &deck {
+        deck.accepted.sift(&report);
+    }
     disk.report_refusals(&report);
     console.settle(&report)?;
     deck.ok_or(Failure::Reported)

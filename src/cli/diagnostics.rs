@@ -42,6 +42,13 @@ pub fn render(diagnostic: &Diagnostic, styled: bool) -> String {
         let hint = with_flags(hint).replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
         group = group.element(Level::HELP.with_name("hint").message(hint));
     }
+    if diagnostic.severity == Severity::Warning {
+        group = group.element(
+            Level::NOTE
+                .with_name("kind")
+                .message(diagnostic.kind.name()),
+        );
+    }
     if styled {
         Renderer::styled()
     } else {

@@ -1,6 +1,7 @@
 //! The command line, and all else that touches the outside: the terminal, the disk, installed
 //! fonts and the preview server.
 
+mod accept;
 mod art;
 mod build;
 mod calibrate;

@@ -105,6 +105,8 @@ pub struct Project {
     pub dealt: Option<DealtPhotos>,
     /// The faults of the cards that were not asked for, each with the index of its card.
     other_faults: Vec<(usize, Diagnostic)>,
+    /// Whether every card was drawn and checked, just as the deck file has it.
+    is_checked_as_written: bool,
     /// By each picture's path.
     errors_beside: BTreeMap<String, SideErrors>,
 }
@@ -178,6 +180,7 @@ impl Project {
             photos::report_same_pictures(&deck, &assets.pictures, report);
         }
         Some(Self {
+            is_checked_as_written: is_whole && deck.is_as_written && request.filter.is_empty(),
             loose_backs: loose_backs(&drawn.cards),
             cards: drawn.cards,
             extras,
@@ -229,6 +232,17 @@ impl Project {
         let fonts = &self.assets.fonts;
         fonts.report_findings(&self.deck, world, report);
         self.deck.report_untranslated(report);
+    }
+
+    /// Ends a report that is of this deck alone: adds what its fonts lack, and takes out what the
+    /// deck accepts. Call it once, when all is laid out.
+    pub fn finish_report(&self, world: &dyn World, report: &Report) {
+        self.report_on_fonts(world, report);
+        let accepted = &self.deck.accepted;
+        if self.is_checked_as_written && !accepted.is_empty() && !report.has_errors() {
+            accepted.note_needless(report);
+        }
+        accepted.sift(report);
     }
 
     /// The cards that match, each with the number to print.
@@ -313,6 +327,7 @@ impl Project {
 /// one later, and a limit on work, after which not every card is drawn.
 fn downgraded_in_draft(mut fault: Diagnostic, purpose: Purpose) -> Diagnostic {
     if purpose == Purpose::Draft && fault.missing_glyph.is_none() && !fault.is_runaway {
+        fault.is_excused = fault.is_error();
         fault.severity = fault.severity.min(Severity::Warning);
     }
     fault

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::accept::{AcceptTable, Accepted};
 use super::cards::expand::{DefaultsTable, EntryTable};
 use super::checks::CheckTable;
 use super::edition::{EditionTable, Overrides};
@@ -91,6 +92,8 @@ section! {
         extras: ListOf<EntryTable<'a>>,
         /// What the deck must hold
         checks: ListOf<CheckTable<'a>>,
+        /// Warnings that have been seen, and are not to be reported again
+        accept: ListOf<AcceptTable<'a>> [overridable],
         /// Layouts, by name
         layouts: MapOf<LayoutTable<'a>> [overridable],
         /// Named sets of overrides
@@ -203,6 +206,8 @@ impl DeckFile<'_> {
             extras: Vec::new(),
             complete: false,
             checks: self.checks(),
+            accepted: Accepted::default(),
+            is_as_written: false,
             layouts: BTreeMap::new(),
             shaped_layouts: BTreeMap::new(),
             layout_errors: BTreeMap::new(),

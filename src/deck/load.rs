@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use super::accept::Accepted;
 use super::built_in::BUILT_IN;
 use super::edition::Overrides;
 use super::file::{DeckFile, DeckTable, check_format};
@@ -34,6 +35,14 @@ pub struct DeckSelection {
     pub rulebook: Option<RulebookOptions>,
 }
 
+impl DeckSelection {
+    /// Whether the user gives pictures or a title in place of the deck's.
+    fn has_own_content(&self) -> bool {
+        let artwork = &self.artwork;
+        self.title.is_some() || artwork.photo_folder.is_some() || !artwork.replacements.is_empty()
+    }
+}
+
 /// Returns as much of the deck as could be read, so that later stages can add their own findings.
 pub fn load(file: &Place, selection: &DeckSelection, report: &Report) -> Option<Deck> {
     if selection.rulebook.is_some() || is_rulebook(file) {
@@ -52,6 +61,7 @@ pub fn load(file: &Place, selection: &DeckSelection, report: &Report) -> Option<
     let base_id = base_id(&DeckTable::open(&root, report));
     let own_language = written_language(&DeckTable::unchecked(&root, report));
 
+    let own_accept = place_of_accept(&root);
     let mut artwork = selection.artwork.clone();
     let mut overrides = Overrides::default();
     if let Some(photos) = DeckTable::unchecked(&root, report).photos.table() {
@@ -106,6 +116,13 @@ pub fn load(file: &Place, selection: &DeckSelection, report: &Report) -> Option<
         deck.document_paths.extend(named);
     }
     file.add_cards(&mut deck, selection.card_size, &mentioned);
+    let editions = overrides.applied.len();
+    deck.is_as_written =
+        editions == 0 && selection.card_size.is_none() && !selection.has_own_content();
+    // The names are those of the deck with no edition, or with just the one that gives them.
+    let expected = usize::from(place_of_accept(&root) != own_accept);
+    let names_are_sure = editions == expected && !selection.has_own_content();
+    deck.accepted = Accepted::read(&file.table.accept, &deck, names_are_sure, report);
     if deck.complete {
         let parse = |file: RulesFile| report.ok(RulesDocument::parse(&file, &deck, report));
         (deck.rules, deck.reference) = (rules.and_then(parse), reference.and_then(parse));
@@ -116,6 +133,10 @@ pub fn load(file: &Place, selection: &DeckSelection, report: &Report) -> Option<
         deck.theme = theme.map(|theme| Theme::read(&theme, &deck, report));
     }
     Some(deck)
+}
+
+fn place_of_accept(root: &Node) -> Option<String> {
+    Some(root.get("accept")?.span.to_string())
 }
 
 /// The `language` key, unchecked, as a hint for guessing a file's encoding.

@@ -4,6 +4,7 @@
 //! `load` runs the steps in order, and `file` declares the top-level keys. Each folder declares and
 //! reads the keys of its own subject.
 
+mod accept;
 mod built_in;
 mod cards;
 mod checks;
@@ -30,6 +31,7 @@ use crate::base::color::Color;
 use crate::base::diag::Span;
 use crate::markup::Markup;
 use crate::source::{Place, Value};
+use accept::Accepted;
 use built_in::takes_shaped_layout;
 use labels::LabelChoices;
 use layouts::styles::NamedStyles;
@@ -118,6 +120,10 @@ pub struct Deck {
     /// Whether every card could be read. If not, counting them would only mislead.
     pub complete: bool,
     pub checks: Vec<Check>,
+    /// The warnings and notes that are not to be reported.
+    pub accepted: Accepted,
+    /// Whether no edition, size or other pictures were asked for.
+    pub is_as_written: bool,
     /// The layouts of rectangular cards.
     pub layouts: BTreeMap<Arc<str>, Layout>,
     /// The layouts of round, hexagonal and tiny cards, on which the built-in layouts differ.

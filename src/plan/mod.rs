@@ -150,7 +150,7 @@ impl Planner<'_> {
             Goal::Export(export) => export.plan(project, self, report),
             Goal::Rulebook(print) => print.plan(project, report),
         };
-        plan.project.report_on_fonts(self.world, report);
+        plan.project.finish_report(self.world, report);
         if plan.project.deck.rulebook.is_some() {
             reword_for_rulebook(report);
         }

@@ -241,6 +241,7 @@ impl Downloads {
     fn lay_out(&self, export: &Export) -> Result<(Vec<Output>, Vec<String>)> {
         let report = Report::default();
         let exported = export.lay_out(&self.plan, &self.filter, &report)?;
+        self.plan.project.deck.accepted.sift(&report);
         let mut remarks = vec![plain_hint(&exported.advice)];
         for fault in report.take() {
             match fault.severity {

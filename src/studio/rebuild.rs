@@ -215,6 +215,6 @@ fn combined(
 ) -> Report {
     let report = Report::default();
     report.extend(cards.iter().chain(pages).cloned());
-    project.report_on_fonts(world, &report);
+    project.finish_report(world, &report);
     report
 }

@@ -1,5 +1,6 @@
 //! Tests that run the real program and read what it writes.
 
+mod accepting;
 mod any_rules;
 mod architecture;
 mod art;
@@ -51,6 +52,7 @@ mod pictures;
 mod piles;
 mod placing;
 mod play;
+mod png_rows;
 mod preview;
 mod printer;
 mod reading;

@@ -60,6 +60,8 @@ pub struct Diagnostic {
     pub is_unparsed: bool,
     /// Whether a limit on work was reached, which is slow to find again on every further card.
     pub is_runaway: bool,
+    /// Whether it is an error that a draft lets pass as a warning.
+    pub is_excused: bool,
     /// Where it is on its card. It is boxed to keep every `Result` small.
     pub area: Option<Box<Rect>>,
     /// What it is about: a picture's path, or the lists of a file among which to choose.
@@ -73,6 +75,8 @@ pub struct BlamedCard {
     pub name: String,
     /// Empty if the fault is the card's as a whole, and was not found by drawing it.
     pub spots: Vec<FaultSpot>,
+    /// The warning or note as this card had it, if that was counted with an earlier card's.
+    own: Option<Arc<Diagnostic>>,
 }
 
 /// Where a fault shows on a card.
@@ -131,6 +135,7 @@ impl Diagnostic {
             missing_glyph: None,
             is_unparsed: false,
             is_runaway: false,
+            is_excused: false,
             area: None,
             subjects: None,
         }
@@ -187,9 +192,19 @@ impl Diagnostic {
         let blamed = names.iter().map(|&name| BlamedCard {
             name: name.to_owned(),
             spots: Vec::new(),
+            own: None,
         });
         self.cards = blamed.collect();
         self
+    }
+
+    /// The same for its other cards, with the place and the hint of the first. `None` if it has
+    /// no others.
+    pub fn without_cards(mut self, is_dropped: impl Fn(&str) -> bool) -> Option<Self> {
+        let mut cards = std::mem::take(&mut self.cards);
+        cards.retain(|card| !is_dropped(&card.name));
+        let first = cards.first()?.own.as_deref().unwrap_or(&self).clone();
+        Some(Self { cards, ..first })
     }
 
     /// Merges another into this one, keeping the message and place of whichever has more cards.
@@ -249,7 +264,12 @@ impl Report {
         let key = (new.message.clone(), place.map(Span::to_string));
         let collected = &mut *self.lock();
         if let Some(&seen) = collected.index.get(&key) {
-            collected.list[seen].cards.extend(new.cards);
+            let mut cards = std::mem::take(&mut new.cards);
+            let own = (!new.is_error()).then(|| Arc::new(new));
+            for card in cards.iter_mut().filter(|card| card.own.is_none()) {
+                card.own.clone_from(&own);
+            }
+            collected.list[seen].cards.extend(cards);
         } else {
             collected.index.insert(key, collected.list.len());
             collected.list.push(new);

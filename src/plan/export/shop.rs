@@ -46,7 +46,11 @@ impl Shop {
             let card = &printable.card;
             let stock = Stock::upright(printable.front.card_size());
             if !sold().any(|(_, size)| stock.is_piece_for(size.into())) {
-                report.push(self.unsold(stock).at(card.span_of("size")).card(&card.name));
+                report.push(
+                    self.unsold(stock)
+                        .at(card.span_of("size"))
+                        .card(card.mention()),
+                );
             }
         }
         let takes_dpi = match self {
