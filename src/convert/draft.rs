@@ -166,7 +166,7 @@ fn has_words(blocks: &[Block]) -> bool {
 /// Whether a picture's description is only its file, which Word offers as one.
 pub fn is_file_name(description: &str) -> bool {
     let description = description.to_lowercase();
-    [".png", ".jpg", ".jpeg", ".gif"]
-        .iter()
-        .any(|it| description.ends_with(it))
+    let endings = [".png", ".jpg", ".jpeg", ".gif"];
+    let is_name = endings.iter().any(|it| description.ends_with(it));
+    description.contains(":\\") || (is_name && description.split(' ').count() < 6)
 }

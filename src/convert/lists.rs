@@ -8,7 +8,7 @@ use crate::markup::{Block, BlockKind, Inline, List, ListItem, plain_text};
 #[derive(Clone, Debug, PartialEq)]
 pub enum ListMarker {
     Bullet,
-    /// A dash before a number, which is a bullet unless it proves to be a minus sign.
+    /// A dash, which is a bullet unless it proves to be a minus sign.
     Dash,
     /// Such as `3.`, `b)` or `2.1`.
     Label(String),
@@ -31,7 +31,7 @@ pub fn split_marker(line: &str) -> Option<(ListMarker, &str)> {
         "o" => is_set_off,
         _ => false,
     };
-    if ["-", "–"].contains(&word) && rest.starts_with(|c: char| c.is_ascii_digit()) {
+    if ["-", "–", "—"].contains(&word) && rest.starts_with(|c: char| c.is_ascii_digit()) {
         return Some((ListMarker::Dash, rest));
     }
     if is_bullet {
@@ -194,16 +194,16 @@ pub fn nest(blocks: impl IntoIterator<Item = IndentedBlock>, tolerance: f32) -> 
 
 /// Next to a "+ 3 points", the dash of "- 2 points" was no bullet.
 fn restore_minus_signs(blocks: &mut [IndentedBlock]) {
-    let is_signed = |it: &IndentedBlock| {
+    let is_number = |it: &IndentedBlock, sign: &str| {
         let BlockKind::Paragraph(words) = &it.block.kind else {
             return false;
         };
         let text = plain_text(words);
-        text.strip_prefix('+')
+        text.strip_prefix(sign)
             .is_some_and(|it| it.trim_start().starts_with(|c: char| c.is_ascii_digit()))
     };
-    let is_gain = |it: &IndentedBlock| it.marker.is_none() && is_signed(it);
-    let is_loss = |it: &IndentedBlock| it.marker == Some(ListMarker::Dash);
+    let is_gain = |it: &IndentedBlock| it.marker.is_none() && is_number(it, "+");
+    let is_loss = |it: &IndentedBlock| it.marker == Some(ListMarker::Dash) && is_number(it, "");
     let is_score = |it: &IndentedBlock| is_gain(it) || is_loss(it);
     for scores in blocks.chunk_by_mut(|a, b| is_score(a) && is_score(b)) {
         if scores.iter().any(is_gain) {

@@ -170,7 +170,10 @@ fn seems_headed(rows: &[Vec<Cell>]) -> bool {
     (blanks.next() == Some(true) && !blanks.any(|blank| blank))
         || (is_bold(&top.concat()) && !is_bold(&second.concat()))
         || (rows.len() > 2 && !top.iter().any(has_digit) && (0..top.len()).any(is_numbers))
-        || (top.len() > 2 && !is_data(top) && !top.iter().zip(second).any(is_like))
+        || (top.len() > 2
+            && !is_blank(&top[1..].concat())
+            && !is_data(top)
+            && !top.iter().zip(second).any(is_like))
 }
 
 /// Whether a row has a sentence, a picture, or numbers that do not count as in "Players 2 3 4".

@@ -752,6 +752,32 @@ fn a_bullet_is_no_minus_and_a_row_of_values_no_heading() {
         );
         let (markdown, _) = converted(&Folder::new(), "game.html", page);
         assert_holds(&markdown, &["|\n| Bow | 1d6 | 9 gold |\n| Axe"]);
-        assert!(!markdown.contains("5 gold |\n| ---"), "{markdown}");
+        assert!(!markdown.contains("--- |\n| Bow"), "{markdown}");
     }
+}
+
+#[test]
+fn a_gap_of_spaces_parts_cells_whatever_the_style_beside_it() {
+    let row = |name: &str, price: &str| {
+        let runs =
+            run_with("", &format!("{name}       {price}       ")) + &run_with("<w:i/>", "gold");
+        paragraph_with("", &runs)
+    };
+    let (markdown, _) = of_word(&[row("Sword", "5"), row("Bow", "9")], &[]);
+    assert_holds(&markdown, &["| Sword | 5 | ", "| Bow | 9 | "]);
+}
+
+#[test]
+fn a_heavier_rule_marks_the_headings_of_a_grid() {
+    let (light, heavy) = ("+-------+--------+\n", "+=======+========+\n");
+    let rows = [
+        "| Card  | Effect |\n",
+        "| Fog   | Hide   |\n",
+        "| Storm | Sink   |\n",
+    ];
+    let grid = [light, rows[0], heavy, rows[1], light, rows[2], light].concat();
+    assert_holds(
+        &of_text(&format!("Cards\n\n{grid}")),
+        &["| Card | Effect |\n| ---"],
+    );
 }

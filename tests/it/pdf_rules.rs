@@ -448,11 +448,11 @@ fn rules_that_differ_by_their_numbers_are_no_running_heads() {
         ) + &text((50, 300), &DEAL)
     };
     assert_eq!(
-        Book::of((2..5).map(page))
+        Book::of((2..7).map(page))
             .markdown()
             .matches("cards each")
             .count(),
-        3
+        5
     );
 }
 

@@ -261,7 +261,7 @@ impl<'a> WordReader<'a, '_> {
                 }
             };
             for mut words in parts {
-                words.iter_mut().for_each(tabs::from_spaces);
+                tabs::from_spaces(&mut words);
                 let last = blocks.last_mut().filter(|_| style == "caption");
                 if last.is_some_and(|last| add_caption(&mut last.placed.block.kind, &words)) {
                     continue;

@@ -109,6 +109,7 @@ impl<'a> WordNumbering<'a> {
             );
         }
         let marker = match own.value("numFmt") {
+            Some("bullet") if ["-", "–"].contains(&label.as_str()) => Some(ListMarker::Dash),
             Some("bullet") => Some(ListMarker::Bullet),
             _ if label.trim().is_empty() => None,
             _ => Some(ListMarker::Label(label)),

@@ -54,20 +54,23 @@ pub fn read(blocks: Vec<WordBlock>, draft: &Draft) -> Vec<IndentedBlock> {
 }
 
 /// Makes a tab of each long run of spaces between words, which lines them up as a tab does.
-pub fn from_spaces(inline: &mut Inline) {
+pub fn from_spaces(words: &mut [Inline]) {
     const GAP: &str = "      ";
-    if let Inline::Text(text, _) = inline
-        && let Some((first, rest)) = text.trim_start().split_once(GAP)
-    {
-        let indent = &text[..text.len() - text.trim_start().len()];
-        let cells = rest
-            .split(GAP)
-            .map(str::trim_start)
-            .filter(|it| !it.is_empty());
-        let cells = String::from_iter(cells.flat_map(|cell| ["\t", cell]));
-        if !cells.is_empty() {
-            *text = format!("{indent}{first}{cells}");
+    for (index, inline) in words.iter_mut().enumerate() {
+        let Inline::Text(text, _) = inline else {
+            continue;
+        };
+        let mut rest = if index == 0 {
+            text.trim_start()
+        } else {
+            text.as_str()
+        };
+        let mut tabbed = text[..text.len() - rest.len()].to_owned();
+        while let Some((cell, after)) = rest.split_once(GAP) {
+            tabbed.extend([cell, "\t"]);
+            rest = after.trim_start_matches(' ');
         }
+        *text = tabbed + rest;
     }
 }
 

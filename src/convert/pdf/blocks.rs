@@ -11,8 +11,10 @@ use super::page::{DoubtKind, PagePart, ReadPage};
 use super::paragraphs::{BodyType, FlowParagraph, demote_empty_headings, heading_levels};
 use super::survey::Survey;
 use super::tables::PageTable;
+use crate::base::diag::warning;
 use crate::base::geom::{Extent, Length, mm, pt};
 use crate::convert::lists::{IndentedBlock, nest, take_marker};
+use crate::convert::omissions::opening;
 use crate::convert::{Draft, tables};
 use crate::markup::{Block, BlockKind, CalloutKind, Figure, Inline, Table, cell_text};
 
@@ -212,6 +214,13 @@ impl BlockBuilder<'_, '_> {
                     .rows
                     .extend(table.rows.drain(usize::from(is_repeated)..));
             }
+            let place = opening(&top(&table).join(" "));
+            let fault = warning!(
+                Proofread,
+                "`{place}` heads a table, but may be more of the one on the page before"
+            );
+            self.draft
+                .tell(fault.hint("compare them with the original"));
         }
         self.read
             .push(ReadBlock::Other(self.draft.block(BlockKind::Table(table))));
@@ -279,7 +288,7 @@ impl BlockBuilder<'_, '_> {
             WHOLE_WIDTH
         };
         let figure = self.figure(jpeg, found.description.trim(), width, page);
-        let caption = found.caption();
+        let caption = found.caption(self.is_rtl);
         BlockKind::Figures(vec![Figure { caption, ..figure }])
     }
 

@@ -30,12 +30,15 @@ pub struct PageFigure {
 }
 
 impl PageFigure {
-    /// Its labels, row by row from the left.
-    pub fn caption(&self) -> String {
+    /// Its labels, row by row as they are read.
+    pub fn caption(&self, is_rtl: bool) -> String {
         let mut labels = self.captions.clone();
         labels.sort_by(|a, b| a.0.y0.total_cmp(&b.0.y0));
         for row in labels.chunk_by_mut(|a, b| shared_height(a.0, b.0) > 0.0) {
             row.sort_by(|a, b| a.0.x0.total_cmp(&b.0.x0));
+            if is_rtl {
+                row.reverse();
+            }
         }
         Vec::from_iter(labels.into_iter().map(|(_, words)| words)).join("; ")
     }
@@ -143,11 +146,11 @@ impl<'a> FigureFinder<'a> {
         rect.size().max_side() < em * 32.0 && !self.prose.iter().any(|line| line.overlaps(around))
     }
 
-    /// Whether it is a strip along the edge of the page, or a thin upright one anywhere.
+    /// Whether it is a strip along the edge of the page, or an upright one that is too thin for symbols.
     fn is_border(&self, rect: Rect) -> bool {
         let inner = self.bounds.inflate(-6.0, -6.0);
         let is_long = rect.width() > inner.width() * 0.75 || rect.height() > inner.height() * 0.75;
-        let is_thin = rect.width() < self.survey.body_size * 2.0 && rect.height() > rect.width();
+        let is_thin = rect.width() < self.survey.body_size && rect.height() > rect.width();
         rect.size().max_side() > rect.size().min_side() * 7.0
             && (is_thin || (is_long && !inner.contains_rect(rect)))
     }

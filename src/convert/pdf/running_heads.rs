@@ -71,7 +71,7 @@ pub fn remove(pages: &mut [(&mut Vec<PageLine>, Rect)], body_size: f64) -> Vec<V
                 && !line.starts_in_lower_case();
             is_label
                 && line.size < body_size * 1.15
-                && (heights.contains_key(&likeness(line).1)
+                && ((heights.contains_key(&likeness(line).1) && count(line) < least)
                     || sure.iter().any(|it| (it - line.baseline).abs() < 1.0))
         };
         let mut outer = outer.into_iter();

@@ -139,9 +139,10 @@ pub fn read(lines: &[TypedLine], draft: &Draft) -> Option<(Vec<BlockKind>, usize
         return Some((columns.collect(), lines.len()));
     }
     let top = lines.iter().take_while(|line| line.is_rule()).count();
-    // Lines between all the rows mark none as the headings.
-    let rules = lines[top..].iter().filter(|line| line.is_rule()).count();
-    let is_ruled = rows.len() > 1 && lines[top + 1].is_rule() && rules < 3;
+    // Lines between all the rows mark none as the headings, unless the first is unlike the rest.
+    let rules = Vec::from_iter(lines[top..].iter().filter(|line| line.is_rule()));
+    let stands_out = rules.len() < 3 || rules[0].text != rules[1].text;
+    let is_ruled = rows.len() > 1 && lines[top + 1].is_rule() && stands_out;
     let cell = |text: &String| vec![draft.block(paragraph(text))];
     let rows = unwrapped(grid)
         .into_iter()

@@ -384,7 +384,9 @@ impl WebPageReader<'_, '_> {
         let is_in_sentence = context.is_among_words
             && !context.is_in_heading
             && node.get("id").is_empty()
-            && !class.contains("clear");
+            && !class
+                .split(' ')
+                .any(|name| ["clear", "clearfix"].contains(&name));
         let names = [node.get("aria-label"), node.get("title"), class];
         if let Some(name) = names.into_iter().find(|name| !name.is_empty())
             && (is_icon || is_in_sentence)
