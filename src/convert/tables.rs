@@ -159,6 +159,9 @@ fn seems_headed(rows: &[Vec<Cell>]) -> bool {
     let [top, second, ..] = rows else {
         return false;
     };
+    if top.len() > 2 && is_blank(&top[1..].concat()) {
+        return false;
+    }
     let has_digit = |cell: &Cell| cell_text(cell).contains(|c: char| c.is_ascii_digit());
     let is_numbers = |at| (rows[1..].iter()).all(|row| row.get(at).is_some_and(has_digit));
     // "1d8" over "1d6", or "5 gold" over "20 gold".
@@ -170,10 +173,7 @@ fn seems_headed(rows: &[Vec<Cell>]) -> bool {
     (blanks.next() == Some(true) && !blanks.any(|blank| blank))
         || (is_bold(&top.concat()) && !is_bold(&second.concat()))
         || (rows.len() > 2 && !top.iter().any(has_digit) && (0..top.len()).any(is_numbers))
-        || (top.len() > 2
-            && !is_blank(&top[1..].concat())
-            && !is_data(top)
-            && !top.iter().zip(second).any(is_like))
+        || (top.len() > 2 && !is_data(top) && !top.iter().zip(second).any(is_like))
 }
 
 /// Whether a row has a sentence, a picture, or numbers that do not count as in "Players 2 3 4".
