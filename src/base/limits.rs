@@ -13,8 +13,10 @@ pub const UNPACKED_BYTES: u64 = 256 << 20;
 pub const CELLS: usize = 4_000_000;
 /// Columns in a table that a new deck is made of.
 pub const IMPORTED_COLUMNS: usize = 500;
-/// Depth of lists and objects in JSON.
+/// Depth of lists and objects in JSON or YAML.
 pub const JSON_NESTING: usize = 64;
+/// Values that a YAML file's anchors and aliases copy.
+pub const YAML_COPIES: usize = 1_000_000;
 /// Bytes in a photo or a font.
 pub const ASSET_BYTES: u64 = 256 << 20;
 /// Bytes between one `{{` or `{%` and its end.
@@ -53,6 +55,8 @@ pub const SVG_NESTING: usize = 200;
 pub const SVG_ELEMENTS: u64 = 200_000;
 /// Depth of SVGs shown inside other SVGs.
 pub const SVGS_WITHIN: usize = 3;
+/// Pages in a PDF of pictures or cards.
+pub const PDF_PAGES: usize = 10_000;
 /// Steps of counted work to read one SVG and paint a megapixel of it. A step is about a nanosecond.
 pub const SVG_STEPS: u64 = 1_500_000_000;
 /// Bytes of pixels held while a megapixel of one SVG is painted.

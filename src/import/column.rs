@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::new_deck::capitalized;
 use super::vocabulary::VOCABULARY;
+pub use crate::data::is_number;
 use crate::data::plain_name;
 use crate::deck::PICTURE_EXTENSIONS;
 use crate::markup::Markup;
@@ -34,6 +35,8 @@ pub struct ImportColumn {
     /// As they would print, without the spaces round them.
     pub cells: Vec<String>,
     pub shape: CellShape,
+    /// The cells that `from` would take for a `count`, as it would read them.
+    pub copies: Vec<u64>,
 }
 
 /// The heading's words in lower case with `_` between them: `mana_cost` for `manaCost`.
@@ -187,11 +190,6 @@ pub fn color_in(cell: &str) -> Option<String> {
     };
     let usable = if cell.len() == 6 { 2 } else { 1 };
     spellings.into_iter().take(usable).find(is_valid)
-}
-
-/// Whether the cell is a number, with or without a sign.
-pub fn is_number(cell: &str) -> bool {
-    cell.contains(|c: char| c.is_ascii_digit()) && cell.replace(',', ".").parse::<f64>().is_ok()
 }
 
 /// About how many Latin letters the text is as wide as.

@@ -22,6 +22,8 @@ pub struct Rows {
     pub row_wins: bool,
     /// For cards that set no back: the picture that their folder has for it.
     pub back: Option<Field>,
+    /// The names that were read to choose the rows.
+    pub tested: Vec<String>,
 }
 
 impl Rows {
@@ -32,6 +34,7 @@ impl Rows {
             rows: vec![Fields::new(Vec::new(), span.clone())],
             row_wins: false,
             back: None,
+            tested: Vec::new(),
         }
     }
 
@@ -61,6 +64,7 @@ impl Rows {
             rows,
             row_wins: true,
             back: None,
+            tested: Vec::new(),
         }
     }
 
@@ -76,6 +80,7 @@ impl Rows {
             columns: vec![("name".into(), span.clone()), ("art".into(), span.clone())],
             row_wins: false,
             back,
+            tested: Vec::new(),
         }
     }
 }
@@ -171,12 +176,11 @@ impl<'a> ColumnReader<'a> {
         if self.holds == Holds::Prose {
             return cell.into();
         }
-        // A count is never printed, so a format such as `0" copies"` does not matter.
         if &*self.name == "count"
-            && let Some(number) = row.stored(self.column.index)
-            && number.fract() == 0.0
+            && row.stored(self.column.index).is_some()
+            && let Some(copies) = row.copies(self.column.index)
         {
-            return (number as i64).into();
+            return copies.into();
         }
         let cell = cell.trim();
         // A plain whole number can be counted with, and still prints as typed: `007` is not one.
