@@ -1,5 +1,6 @@
 //! Tests that run the real program and read what it writes.
 
+mod accepting;
 mod any_rules;
 mod architecture;
 mod art;
@@ -12,6 +13,7 @@ mod cricut;
 mod cropping;
 mod cut_files;
 mod data;
+mod data_files;
 mod drafts;
 mod drawing;
 mod editing;
@@ -51,6 +53,7 @@ mod pictures;
 mod piles;
 mod placing;
 mod play;
+mod png_rows;
 mod preview;
 mod printer;
 mod reading;
@@ -69,6 +72,7 @@ mod studio;
 mod studio_import;
 mod studio_rulebook;
 mod support;
+mod surveys;
 mod svg;
 mod syntax;
 mod templates;
