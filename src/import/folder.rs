@@ -102,7 +102,8 @@ impl Import<'_> {
     }
 }
 
-fn is_data(path: &Path) -> bool {
+/// Whether a file that is found in a folder may have a row for each card.
+pub fn is_data(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default();
     let is_stock = PROJECT_FILES
         .split(' ')

@@ -36,9 +36,11 @@ use crate::base::progress::Progress;
 pub use crate::data::{holds_cards, is_spreadsheet};
 use crate::source::Place;
 pub use answers::{DeckKind, ImportAnswers, PdfAnswers, kinds_hint};
+pub use folder::is_data;
 pub use new_deck::{NewDeck, NewFile, capitalized, title_of};
 pub use pictures::PICTURE_FOLDERS;
 pub use summary::ImportSummary;
+pub use table::has_only_rows;
 
 /// What is to be imported, and where to.
 pub struct Import<'a> {

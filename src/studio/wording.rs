@@ -2,6 +2,7 @@
 
 use super::PHOTO_FOLDER;
 use crate::base::diag::{Diagnostic, DiagnosticKind, Hint, Remedy, Setting, Severity, Task};
+use crate::base::geom::CardSize;
 use crate::import::{DeckKind, capitalized};
 use crate::source::typed;
 
@@ -86,8 +87,12 @@ pub fn plain_hint(hint: &Hint) -> String {
 
 /// The hint of an import, with each remedy as its button or its field is labelled.
 pub fn import_advice(hint: &Hint) -> String {
+    // A sentence of nothing but choices would only repeat the buttons.
+    if hint.words().split_whitespace().count() <= hint.remedies().count() {
+        return String::new();
+    }
     let words = worded_with(hint, |setting, value| {
-        let field = || Some(field_in_words(setting)?.0.to_owned());
+        let field = || field_label(setting).map(str::to_owned);
         let label = value.and_then(|it| answer_in_words(setting, it));
         Some(format!("“{}”", label.or_else(field)?))
     });
@@ -157,45 +162,69 @@ pub fn kind_in_words(kind: DeckKind) -> (&'static str, &'static str) {
     }
 }
 
-/// The label of the button that gives an import this answer. A blank such as `WxH` has none.
+/// The label of the button that gives an import this answer. `NAME` is a blank, and has none.
 pub fn answer_in_words(setting: Setting, value: &str) -> Option<String> {
-    let is_blank = value.starts_with(char::is_uppercase);
+    let pages = if value.parse::<u32>().is_ok() {
+        "page"
+    } else {
+        "pages"
+    };
     Some(match (setting, value) {
+        (_, "NAME") => return None,
         (Setting::As, kind) => kind_in_words(typed::parsed(kind).ok()?).0.to_owned(),
-        (Setting::Sheet, sheet) if sheet != "NAME" => format!("Use “{sheet}”"),
-        _ if is_blank => return None,
-        (Setting::CardSize, size) => format!("{} cards", capitalized(size)),
-        (Setting::Bleed, "0" | "0mm") => "No bleed".to_owned(),
-        (Setting::Bleed, bleed) => format!("A bleed of {bleed}"),
-        (Setting::Grid, grid) => format!("A grid of {grid}"),
-        (Setting::Origin, origin) => format!("The first card at {origin}"),
-        (Setting::Gap, gap) => format!("A gap of {gap}"),
-        (Setting::Pages, pages) => format!("Only pages {pages}"),
-        (Setting::Backs, "none") => "There are no backs".to_owned(),
-        (Setting::Backs, "even" | "odd") => format!("The {value} pages are backs"),
-        (Setting::Backs, pages) => format!("The backs are on pages {pages}"),
+        (Setting::Sheet, sheet) => format!("Use “{sheet}”"),
+        (Setting::CardSize, size) if size.starts_with(char::is_numeric) => spaced_size(size),
+        (Setting::CardSize, name) => {
+            let size = typed::parsed::<CardSize>(name).ok()?.as_option();
+            format!("{}, {}", capitalized(name), spaced_size(&size))
+        }
+        (Setting::Bleed, "0mm") => "No bleed".to_owned(),
+        (Setting::Bleed, bleed) => format!("A bleed of {}", spaced_size(bleed)),
+        (Setting::Grid, "1x1") => "One card on each page".to_owned(),
+        (Setting::Grid, grid) => format!("{} down", grid.replace('x', " across and ")),
+        (Setting::Gap, "0mm") => "No gap".to_owned(),
+        (Setting::Pages, _) => format!("Only {pages} {value}"),
+        (Setting::Backs, "none") => "No backs".to_owned(),
+        (Setting::Backs, "fold") => "Backs beside their fronts".to_owned(),
+        (Setting::Backs, "even" | "odd") => format!("Backs on the {value} pages"),
+        (Setting::Backs, file) if file.contains('.') => format!("{file} is the back"),
+        (Setting::Backs, _) => format!("Backs on {pages} {value}"),
         _ => return None,
     })
 }
 
-/// The label of the field in which an import's setting is typed, and what to type there.
-pub fn field_in_words(setting: Setting) -> Option<(&'static str, &'static str)> {
+/// "63 × 88 mm" for `63x88mm`.
+fn spaced_size(size: &str) -> String {
+    size.replace('x', " × ").replace("mm", " mm")
+}
+
+/// The label of the field in which an import's setting is typed, if it has one.
+pub fn field_label(setting: Setting) -> Option<&'static str> {
     Some(match setting {
-        Setting::CardSize => ("Size of a cut card", "Such as 63x88mm, 2.5x3.5in or tarot"),
-        Setting::Bleed => (
-            "Bleed",
-            "The spare edge to cut off each side, such as 3mm or 0",
-        ),
-        Setting::Grid => ("Cards across and down", "On one page, such as 3x3"),
-        Setting::Origin => (
-            "Corner of the first card",
-            "From the left and the top, such as 10mm,15mm",
-        ),
-        Setting::Gap => ("Gap between cards", "Such as 2mm or 0"),
-        Setting::Pages => ("Pages with cards", "Such as 2-9,12"),
-        Setting::Backs => ("Pages with backs", "Such as 10, even, odd or none"),
+        Setting::CardSize => "Size of a cut card",
+        Setting::Bleed => "Bleed",
+        Setting::Grid => "Cards across and down",
+        Setting::Origin => "Corner of the first card",
+        Setting::Gap => "Gap between cards",
+        Setting::Pages => "Pages with cards",
+        Setting::Backs => "Where the backs are",
         _ => return None,
     })
+}
+
+/// What to type in that field, for a PDF or else for pictures.
+pub fn field_example(setting: Setting, is_pdf: bool) -> &'static str {
+    match setting {
+        Setting::CardSize => "Such as 63x88mm, 2.5x3.5in or tarot",
+        Setting::Bleed => "The spare edge that is cut off each side, such as 3mm or 0",
+        Setting::Grid => "On one page, such as 3x3",
+        Setting::Origin => "From the left and the top, such as 10mm,15mm",
+        Setting::Gap => "Such as 2mm or 0",
+        Setting::Pages => "Such as 2-9,12",
+        Setting::Backs if is_pdf => "Pages such as 10, or even, odd, fold or none",
+        Setting::Backs => "The name of a picture, or none",
+        _ => "",
+    }
 }
 
 /// With a capital and a full stop.
@@ -205,7 +234,7 @@ fn sentence(text: &str) -> String {
 }
 
 /// With quotation marks for backticks, and without the name of the folder that the studio holds.
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     let text = text.replace(&format!("`{PHOTO_FOLDER}`"), "this project");
     let text = text.replace(&format!("`{PHOTO_FOLDER}/"), "`");
     // A name may have a backtick of its own.

@@ -8,7 +8,7 @@ use crate::base::geom::CardSize;
 use crate::import::{DeckKind, ImportAnswers, PdfAnswers};
 use crate::layout::card::typed_bleed;
 use crate::source::{Place, typed};
-use crate::studio::wording::field_in_words;
+use crate::studio::wording::field_label;
 
 /// Each is named as its [`Setting`] is, and spelt as a remedy's value is. An empty one is left open.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -56,12 +56,11 @@ impl TypedAnswers {
         answer.as_str().unwrap_or_default().to_owned()
     }
 
-    /// With further answers, by their keys. `None` if one of them cannot be read.
+    /// With further answers, by their keys.
     pub fn and(&self, more: &Value) -> Option<Self> {
         let mut all = json!(self);
         all.as_object_mut()?.extend(more.as_object()?.clone());
-        let all = Self::deserialize(all).ok();
-        all.filter(|all| all.read(None).is_ok())
+        Self::deserialize(all).ok()
     }
 
     fn value<T>(
@@ -71,7 +70,7 @@ impl TypedAnswers {
     ) -> Result<Option<T>> {
         let text = Some(self.text(setting)).filter(|text| !text.is_empty());
         text.as_deref().map(parse).transpose().map_err(|why| {
-            let (label, _) = field_in_words(setting).unwrap_or_default();
+            let label = field_label(setting).unwrap_or_default();
             error!(InvalidValue, "{label}: {why}")
         })
     }

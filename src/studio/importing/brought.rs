@@ -6,12 +6,12 @@ use serde::Deserialize;
 
 use crate::base::diag::{Diagnostic, Result, error};
 use crate::deck::is_picture;
-use crate::import::{holds_cards, is_pdf};
+use crate::import::{has_only_rows, holds_cards, is_data, is_pdf};
 use crate::source::Place;
 use crate::studio::{FileContent, HeldFiles};
 
-/// The folder that pictures are put in, if they come in none.
-const LOOSE_FOLDER: &str = "My pictures";
+/// The folder that files are put in, if they come in none.
+const LOOSE_FOLDER: &str = "My cards";
 
 /// The way by which the files came, which says what the user takes them for.
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
@@ -65,14 +65,22 @@ impl BroughtFiles {
     /// The files, or the folder, that the deck may be made from: at least one, and only the one
     /// that is `chosen`, if any is.
     pub fn sources(&self, door: Door, chosen: Option<&str>) -> Result<Vec<Place>> {
-        let (rows, pdfs) = (self.with(holds_cards), self.with(is_pdf));
-        let folder = Vec::from_iter((self.picture_count() > 0).then(|| self.folder.clone()));
+        let (mut rows, pdfs) = (self.with(holds_cards), self.with(is_pdf));
+        // A README or a licence is taken only for want of anything else.
+        if self.picture_count() + pdfs.len() + self.with(is_data).len() > 0 {
+            rows = self.with(is_data);
+        }
+        let is_rows = has_only_rows(&self.folder);
+        let all_rows = Vec::from_iter((is_rows && rows.len() > 1).then(|| self.folder.clone()));
+        // PDFs of one card each are pictures too.
+        let has_pictures = self.picture_count() > 0 || (pdfs.len() > 1 && !is_rows);
+        let pictures = Vec::from_iter(has_pictures.then(|| self.folder.clone()));
         let mut sources = match door {
-            Door::List if !rows.is_empty() => rows,
+            Door::List if !rows.is_empty() => [all_rows, rows].concat(),
             // A deck list names pictures.
-            Door::Cards if self.list.is_some() && !folder.is_empty() => folder,
-            Door::Cards => [folder, pdfs].concat(),
-            Door::List | Door::Page => [rows, folder, pdfs].concat(),
+            Door::Cards if self.list.is_some() && has_pictures => pictures,
+            Door::Cards => [pictures, pdfs].concat(),
+            Door::List | Door::Page => [all_rows, rows, pictures, pdfs].concat(),
         };
         sources.retain(|source| chosen.is_none_or(|it| source.path() == Path::new(it)));
         if sources.is_empty() {

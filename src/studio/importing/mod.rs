@@ -15,11 +15,13 @@ use serde_json::{Value, json};
 
 use super::choices::DECK_FILE;
 use super::routes::understood;
-use super::wording::plain_message;
+use super::wording::in_plain_words;
 use super::{FileContent, HeldFiles, Studio};
-use crate::base::diag::{DiagnosticKind, Report, Result};
+use crate::base::diag::{Diagnostic, Report, Result};
 use crate::base::progress::Progress;
-use crate::import::{DeckKind, Import, NewDeck, NewFile, title_of};
+use crate::import::{
+    DeckKind, Import, NewDeck, NewFile, capitalized, has_only_rows, is_pdf, title_of,
+};
 use crate::source::Place;
 use answers::TypedAnswers;
 use brought::{BroughtFiles, Door};
@@ -53,16 +55,10 @@ impl Studio {
         or_question(details, files, |job| {
             let report = Report::default();
             let mut new = job.run(&job.answers, &report, &self.host.progress())?;
-            let mut summary = new.summary.take().unwrap_or_default();
-            // The new deck states the encoding, so no later build tells of this guess.
-            let mut found = report.take().into_iter();
-            let guess = found.find(|it| it.kind == DiagnosticKind::GuessedEncoding);
-            let guess = guess.map(|it| plain_message(&it, true));
-            summary.choices.extend(guess);
-
+            let summary = new.summary.take().unwrap_or_default();
             let deck = deck_files(new, |file| Ok(self.host.hold(file.bytes()?.into_owned())))?;
             self.at_desk(|desk, history| desk.adopt(deck).map(|()| history.clear()))?;
-            Ok(json!({ "summary": ShownSummary::new(summary, job) }))
+            Ok(json!({ "summary": ShownSummary::new(summary, &report.take(), job) }))
         })
     }
 
@@ -116,8 +112,27 @@ impl ImportJob {
             title: &title_of(self.source.stem().trim_matches(['_', '-'])),
             dir: Path::new(""),
         };
-        import.run(report, progress)
+        import
+            .run(report, progress)
+            .map_err(|fault| after_others(fault, report))
     }
+
+    fn has_pages(&self) -> bool {
+        is_pdf(self.source.path()) && !self.source.is_folder()
+    }
+
+    fn is_of_pictures(&self) -> bool {
+        self.source.is_folder() && !has_only_rows(&self.source)
+    }
+}
+
+/// The fault that stopped an import, with the errors that were reported before it.
+fn after_others(mut fault: Diagnostic, report: &Report) -> Diagnostic {
+    let others = report.take().into_iter().filter(Diagnostic::is_error);
+    let mut lines = Vec::from_iter(others.map(|it| in_plain_words(&it)));
+    lines.push(capitalized(&fault.message));
+    fault.message = lines.join("\n");
+    fault
 }
 
 /// All the files of a new deck, with the content that `hold` gives each.

@@ -4,19 +4,21 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::ImportJob;
-use super::answers::{TypedAnswers, key_of};
+use super::answers::key_of;
 use super::brought::BroughtFiles;
-use crate::base::diag::{Diagnostic, Hint, Remedy, Setting, list};
-use crate::import::{DeckKind, ImportSummary, holds_cards, is_pdf};
+use crate::base::diag::{Diagnostic, DiagnosticKind, Hint, Remedy, Setting, list};
+use crate::import::{DeckKind, ImportSummary};
 use crate::source::Place;
-use crate::studio::wording::{answer_in_words, field_in_words, import_advice, plain_message};
+use crate::studio::wording::{
+    answer_in_words, field_example, field_label, import_advice, plain_message, quoted,
+};
 
-/// What may be said of any finished cards.
-const OF_PICTURES: [Setting; 2] = [Setting::CardSize, Setting::Bleed];
-/// What may be said of those in a PDF too.
-const OF_PAGES: [Setting; 5] = [
-    Setting::Pages,
+/// What may be said of finished cards. Each sort of file takes the first few.
+const OF_FINISHED: [Setting; 7] = [
+    Setting::CardSize,
+    Setting::Bleed,
     Setting::Backs,
+    Setting::Pages,
     Setting::Grid,
     Setting::Origin,
     Setting::Gap,
@@ -32,7 +34,7 @@ struct Offer {
 #[derive(Serialize)]
 struct AnswerButton {
     label: String,
-    /// Some of the keys of [`TypedAnswers`].
+    /// As the page sends them back.
     answers: Value,
 }
 
@@ -60,6 +62,7 @@ pub struct ShownSummary {
     headline: String,
     places: Vec<Vec<String>>,
     choices: Vec<String>,
+    warnings: Vec<String>,
     offer: Offer,
     has_other_kinds: bool,
     takes_list: bool,
@@ -72,29 +75,27 @@ impl Offer {
         }
     }
 
-    fn add_field(&mut self, setting: Setting, given: &TypedAnswers) {
+    fn add_field(&mut self, setting: Setting, job: &ImportJob) {
         let is_new = self.fields.iter().all(|it| it.setting != setting);
-        if let Some((label, example)) = field_in_words(setting).filter(|_| is_new) {
+        if let Some(label) = field_label(setting).filter(|_| is_new) {
             self.fields.push(AnswerField {
                 setting,
                 label,
-                example,
-                value: given.text(setting),
+                example: field_example(setting, job.has_pages()),
+                value: job.answers.text(setting),
             });
         }
     }
 
     /// A button for each remedy that has a value, and a field for each setting that can be typed.
-    fn add_remedies(&mut self, hint: &Hint, given: &TypedAnswers) {
+    fn add_remedies(&mut self, hint: &Hint, job: &ImportJob) {
         for remedy in hint.remedies() {
             let Remedy::Change { setting, value } = remedy else {
                 continue;
             };
-            self.add_field(*setting, given);
-            let answers = json!({ (key_of(*setting)): value });
-            let label = value.as_ref().and_then(|it| answer_in_words(*setting, it));
-            if let Some(label) = label.filter(|_| given.and(&answers).is_some()) {
-                self.add_button(label, answers);
+            self.add_field(*setting, job);
+            if let Some(label) = value.as_ref().and_then(|it| answer_in_words(*setting, it)) {
+                self.add_button(label, json!({ (key_of(*setting)): value }));
             }
         }
     }
@@ -104,12 +105,12 @@ impl Question {
     /// The fault as a question, if the page has a way to answer it.
     pub(super) fn of(fault: &Diagnostic, job: &ImportJob) -> Option<Self> {
         let mut offer = Offer::default();
-        let has_sheets = holds_cards(job.source.path());
+        let has_sheets = !job.has_pages() && !job.is_of_pictures();
         for sheet in fault.subjects().iter().filter(|_| has_sheets) {
             offer.add_button(format!("Use “{sheet}”"), json!({ "sheet": sheet }));
         }
         let hint = fault.hint.clone().unwrap_or_default();
-        offer.add_remedies(&hint, &job.answers);
+        offer.add_remedies(&hint, job);
         (!offer.buttons.is_empty() || !offer.fields.is_empty()).then(|| Self {
             message: plain_message(fault, false),
             advice: import_advice(&hint),
@@ -123,6 +124,7 @@ impl Question {
         for source in sources {
             let label = if source.is_folder() {
                 match brought.picture_count() {
+                    0 => "Use them all together".to_owned(),
                     1 => "Use the picture".to_owned(),
                     count => format!("Use the {count} pictures"),
                 }
@@ -145,17 +147,26 @@ impl Question {
 }
 
 impl ShownSummary {
-    pub(super) fn new(mut summary: ImportSummary, job: &ImportJob) -> Self {
+    /// `found` is what the import reported.
+    pub(super) fn new(mut summary: ImportSummary, found: &[Diagnostic], job: &ImportJob) -> Self {
         let mut offer = Offer::default();
         for sheet in &summary.other_sheets {
             let label = format!("Use “{sheet}” instead");
             offer.add_button(label, json!({ "sheet": sheet }));
         }
         let is_finished = summary.kinds.first() == Some(&DeckKind::Finished);
-        let has_pages = is_pdf(job.source.path());
-        let settings = OF_PICTURES.iter().filter(|_| is_finished);
-        for setting in settings.chain(OF_PAGES.iter().filter(|_| has_pages)) {
-            offer.add_field(*setting, &job.answers);
+        let fields = match (job.has_pages(), job.is_of_pictures()) {
+            _ if !is_finished => 0,
+            (true, _) => OF_FINISHED.len(),
+            (_, true) => 3,
+            _ => 2,
+        };
+        for setting in &OF_FINISHED[..fields] {
+            offer.add_field(*setting, job);
+        }
+        // The rest of what there is to do is for someone who can edit the deck file.
+        for hint in &summary.to_do {
+            offer.add_remedies(hint, job);
         }
 
         let others = job.brought.passed_over(&job.source);
@@ -167,10 +178,20 @@ impl ShownSummary {
         Self {
             headline: summary.headline + &part.unwrap_or_default(),
             places: summary.places,
-            choices: summary.choices,
+            choices: summary.choices.iter().map(|it| quoted(it)).collect(),
+            warnings: warnings(found, job),
             offer,
             has_other_kinds: summary.kinds.len() > 1,
-            takes_list: is_finished && !has_pages,
+            takes_list: is_finished && job.is_of_pictures(),
         }
     }
+}
+
+/// What no later build will find. A file of rows is read by each, but in the encoding that the
+/// import guessed.
+fn warnings(found: &[Diagnostic], job: &ImportJob) -> Vec<String> {
+    let is_read_again = !job.has_pages() && !job.is_of_pictures();
+    let is_news = |it: &&Diagnostic| !is_read_again || it.kind == DiagnosticKind::GuessedEncoding;
+    let news = found.iter().filter(is_news);
+    news.map(|it| plain_message(it, true)).collect()
 }

@@ -52,7 +52,7 @@ impl ImportJob {
         Ok(Sample {
             kinds: kinds.into_iter().map(shown).collect(),
             source: self.source.name().into_owned(),
-            is_of_pictures: self.source.is_folder(),
+            is_of_pictures: self.is_of_pictures(),
             faces,
         })
     }

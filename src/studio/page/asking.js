@@ -15,6 +15,7 @@ import { showScreen } from "./screens.js";
  * @property {string} headline
  * @property {string[][]} places
  * @property {string[]} choices
+ * @property {string[]} warnings
  * @property {Offer} offer the ways to make it otherwise
  * @property {boolean} has_other_kinds
  * @property {boolean} takes_list
@@ -47,20 +48,23 @@ const isAsking = (answers) => answers.isConnected && document.body.dataset.scree
  */
 export const buttonsFor = (buttons, reply) => buttons.map(({ label, answers }) => button(label, (pressed) => reply(pressed, answers)));
 
+/** @type {(form: Element) => Answers} */
+const typedIn = (form) => Object.fromEntries([...form.querySelectorAll("input")].map(({ name, value }) => [name, value.trim()]));
+
 /**
  * A form for the answers that are typed. One that is left empty is left to cutdeck.
  * @param {Field[]} fields
  * @param {Reply} reply
  */
 export function formFor(fields, reply) {
-  const inputs = fields.map(({ value }) => Object.assign(element("input", ""), { type: "text", value, required: fields.length === 1 }));
+  const inputs = fields.map(({ setting, value }) => Object.assign(element("input", ""), { type: "text", name: setting, value, required: fields.length === 1 && !value }));
   const labels = fields.map(({ label, example }, index) => element("label", "setting", label, element("small", "", example), inputs[index]));
   const submit = element("button", "", fields.length === 1 ? "Use this" : "Use these");
   const form = element("form", "typed", element("div", "fields", ...labels), element("div", "buttons", submit));
   form.autocomplete = "off";
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    reply(submit, Object.fromEntries(fields.map(({ setting }, index) => [setting, inputs[index].value.trim()])));
+    reply(submit, typedIn(form));
   });
   return form;
 }
@@ -72,7 +76,9 @@ export function formFor(fields, reply) {
 export function askQuestion({ message, advice, buttons, fields }, reply) {
   const box = element("div", "question");
   if (advice) box.append(element("p", "", advice));
-  if (buttons.length > 0) box.append(element("div", "buttons", ...buttonsFor(buttons, reply)));
+  /** A size may be pressed after a bleed is typed. A kind takes nothing with it. @type {Reply} */
+  const withTyped = (pressed, answers) => reply(pressed, "as" in answers ? answers : { ...typedIn(box), ...answers });
+  if (buttons.length > 0) box.append(element("div", "buttons", ...buttonsFor(buttons, withTyped)));
   if (fields.length > 0) box.append(formFor(fields, reply));
   ask("A question first", message, box);
 }

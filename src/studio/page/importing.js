@@ -127,7 +127,7 @@ const otherKinds = (job) => button("Choose another kind of cards", (pressed) => 
  * @param {Import} job
  * @param {ImportSummary} summary
  */
-function showSummary(job, { headline, places, choices, offer, has_other_kinds, takes_list }) {
+function showSummary(job, { headline, places, choices, warnings, offer, has_other_kinds, takes_list }) {
   /** @type {Reply} */
   const reply = (pressed, given) => replyTo(again(job))(pressed, given);
   /** @type {(pressed: Element, list?: Brought) => void} */
@@ -139,7 +139,8 @@ function showSummary(job, { headline, places, choices, offer, has_other_kinds, t
   if (has_other_kinds && !job.list) buttons.push(otherKinds(job));
 
   const rows = places.flatMap(([place, what]) => [element("dt", "", place), element("dd", "", what)]);
-  summaryBox.replaceChildren(element("h3", "", headline), element("dl", "", ...rows), ...choices.map((choice) => element("p", "", choice)));
+  summaryBox.replaceChildren(element("h3", "", headline), ...warnings.map((warning) => element("p", "caution", warning)), element("dl", "", ...rows));
+  summaryBox.append(...choices.map((choice) => element("p", "", choice)));
   if (buttons.length > 0) summaryBox.append(element("div", "buttons", ...buttons));
   if (offer.fields.length > 0) summaryBox.append(element("details", "", element("summary", "", "Are the cards not right?"), formFor(offer.fields, reply)));
   summaryBox.hidden = false;
