@@ -11,6 +11,8 @@ pub const SOURCE_BYTES: u64 = 64 << 20;
 pub const UNPACKED_BYTES: u64 = 256 << 20;
 /// Cells in a workbook's sheet, up to the last filled one of each row.
 pub const CELLS: usize = 4_000_000;
+/// Columns in an ODS sheet. No spreadsheet program has as many.
+pub const SHEET_COLUMNS: u32 = 20_000;
 /// Columns in a table that a new deck is made of.
 pub const IMPORTED_COLUMNS: usize = 500;
 /// Depth of lists and objects in JSON or YAML.

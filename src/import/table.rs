@@ -2,7 +2,7 @@
 
 use super::column::{CellShape, ImportColumn, key_of};
 use super::vocabulary::VOCABULARY;
-use crate::base::diag::{Diagnostic, Report, Result};
+use crate::base::diag::{Diagnostic, Report, Result, list, note};
 pub use crate::data::ReadSettings;
 use crate::data::{self, DataFormat, DataOptions, DataSheet};
 use crate::deck::{card_keys, field, find_files, is_picture};
@@ -32,6 +32,7 @@ pub fn read(
     let source = ReadSettings::find(files, part, &survey)?;
     let sheet = read_sheet(&source.files, &source.applied_to(&options), report);
     let sheet = sheet.map_err(|fault| fault.about(&source.other_sheets))?;
+    report.extend(other_files(file, &source));
     let columns = sheet.columns.iter().map(|it| read_column(it, &sheet));
     Ok((source, columns.collect()))
 }
@@ -68,6 +69,16 @@ fn files_of(given: &Place) -> Result<(String, Vec<(String, Place)>)> {
         return Err(data::unlike_files(&copies));
     }
     Ok((format!("cards/*.{extension}"), copies))
+}
+
+/// The note for whatever else is in a folder of files of cards.
+fn other_files(given: &Place, source: &ReadSettings) -> Option<Diagnostic> {
+    let mut others = given.is_folder().then(|| given.children().ok())??;
+    others.retain(|other| source.files.iter().all(|(_, it)| it.path() != other.path()));
+    let names = list(others.iter().map(|other| format!("`{other}`")));
+    let hint =
+        "to use a file of cards, copy it into the deck's folder and give it a [[cards]] entry";
+    (!others.is_empty()).then(|| note!(LeftOut, "no card is made from {names}").hint(hint))
 }
 
 fn read_sheet(

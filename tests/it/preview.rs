@@ -611,3 +611,13 @@ fn a_memory_game_with_no_photos_yet_asks_for_some() {
     assert_eq!(state["counts"]["error"], 1);
     assert_eq!(state["problems"][0]["kind"], "too-few-pictures");
 }
+
+#[test]
+fn a_new_file_that_matches_a_pattern_gives_its_cards() {
+    let folder = Folder::with_deck("name = 't'\n[[cards]]\nfrom = 'cards/*.yaml'\n");
+    folder.write("cards/a.yaml", "name: Ant\n");
+    let preview = Preview::start(&folder, "");
+    assert!(says(&each(&preview.state(), "cards", "words"), "Ant"));
+    save(&folder, "cards/b.yaml", "name: Bee\n");
+    preview.state_when(|state| says(&each(state, "cards", "words"), "Bee"));
+}

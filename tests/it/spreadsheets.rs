@@ -191,7 +191,7 @@ fn ods_faults_give_their_cause() {
         |columns: u32| format!("<table:table-cell table:number-columns-repeated='{columns}'/>");
     let after_blanks =
         |row: String| format!("<table:table-row table:number-rows-repeated='3'/>{row}");
-    let cases: [(String, &[&str]); 8] = [
+    let cases: [(String, &[&str]); 9] = [
         (
             after_blanks(row(
                 1,
@@ -210,8 +210,9 @@ fn ods_faults_give_their_cause() {
         (row(u32::MAX, ""), &["100,000"]),
         (
             row(1, &(gap(u32::MAX - 9) + &cell("far"))),
-            &["4,000,000 cells"],
+            &["20,000 columns"],
         ),
+        (row(999, &(gap(9_999) + &cell("far"))), &["4,000,000 cells"]),
         (row(999, &cell("a<text:s text:c='999999'/>")), &["64 MB"]),
         (row(1, &cell("a<text:s text:c='4000000000'/>")), &["64 MB"]),
         (row(1, "<table:table-cell>"), &["cannot read the workbook"]),

@@ -139,7 +139,9 @@ fn yaml_gives_its_objects() {
 fn a_folder_of_like_files_is_one_deck_and_of_unlike_ones_a_question() {
     let folder = holding("data/b.csv", "Name,Qty\nBee,2\n");
     folder.write("data/a.csv", "Name,Text\nAnt,Bites.\n");
-    folder.run("new d --from data").ok().prints(&["3 cards"]);
+    folder.write("data/plans.txt", "More bees");
+    let run = folder.run("new d --from data").ok().prints(&["3 cards"]);
+    run.says(&["no card is made from", "plans.txt"]);
     assert_eq!(column(&folder, "name"), json!(["Ant", "Bee"]));
 
     folder.write("data/c.json", "[]");

@@ -627,12 +627,19 @@ fn new_joins_merged_headings_reads_shown_counts_and_tells_of_bold_words_and_pict
 }
 
 #[test]
-fn new_refuses_a_very_wide_sheet_before_it_draws() {
-    let wide =
-        "<table-row><table-cell number-columns-repeated='9000'><p>a</p></table-cell></table-row>";
-    let (folder, run) = new_deck_from("c.ods", ods("", wide));
+fn a_very_wide_sheet_is_refused() {
+    let wide = |columns: u32| {
+        let cell = format!("<table-cell number-columns-repeated='{columns}'><p>a</p></table-cell>");
+        ods("", &format!("<table-row>{cell}</table-row>"))
+    };
+    let (folder, run) = new_deck_from("c.ods", wide(9_000));
     run.exits(1).says(&["over 500 columns"]);
     assert!(!folder.has("d"));
+
+    let (_, made) = new_deck_from("c.ods", wide(1_000_000));
+    for run in [made, deck(wide(1_000_000), "", "").run("check")] {
+        run.exits(1).says(&["20,000 columns"]);
+    }
 }
 
 #[test]

@@ -44,7 +44,7 @@ pub fn check(records: &[JsonRecord], path: &str, file: &str) -> Result<()> {
     parts.push(path.strip_suffix('.').unwrap_or(WHOLE_FILE).to_owned());
     let mut question = ask_for_part(fault, parts);
     if let Some(hint) = &mut question.hint {
-        *hint += ". The last makes one card of each object";
+        *hint += ", where the last makes one card of each object";
     }
     Err(question)
 }

@@ -6,7 +6,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::cell::OdsCell;
 use super::{OdsReader, OdsStyles, next_child, skip_drawing, times};
-use crate::base::diag::Result;
+use crate::base::diag::{Result, error};
 use crate::base::limits;
 use crate::data::grid::{CellGrid, Position, too_large};
 use crate::data::omissions::Omissions;
@@ -103,6 +103,11 @@ impl OdsTable<'_> {
             let is_shown = element.local_name().as_ref() == "table-cell" && !columns.is_empty();
             if !is_shown || (cell.text.trim().is_empty() && cell.number.is_none()) {
                 continue;
+            }
+            // One cell can repeat a million times, and copying it so would take seconds.
+            if columns.end > limits::SHEET_COLUMNS {
+                let fault = error!(Limit, "the sheet is too large: the limit is 20,000 columns");
+                return Err(fault.hint("delete the cells to the right of the table"));
             }
             bytes += cell.text.len() as u64;
             if bytes > limits::SOURCE_BYTES {
