@@ -57,6 +57,10 @@ pub const SVG_ELEMENTS: u64 = 200_000;
 pub const SVGS_WITHIN: usize = 3;
 /// Pages in a PDF of pictures or cards.
 pub const PDF_PAGES: usize = 10_000;
+/// Steps of counted work to read one page of a PDF as a picture. A plain shape or a letter is one.
+pub const PDF_STEPS: u64 = 2_000_000;
+/// Depth of clips and groups on such a page.
+pub const PDF_NESTING: usize = 200;
 /// Steps of counted work to read one SVG and paint a megapixel of it. A step is about a nanosecond.
 pub const SVG_STEPS: u64 = 1_500_000_000;
 /// Bytes of pixels held while a megapixel of one SVG is painted.

@@ -24,7 +24,9 @@ use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::check;
 use crate::check::deal::Deal;
-use crate::deck::{Card, Deck, DeckSelection, Filter, OrphanTable, too_many_cards};
+use crate::deck::{
+    Card, Deck, DeckSelection, Filter, OrphanTable, names_with_settings, too_many_cards,
+};
 use crate::fonts::Fonts;
 use crate::frame::{Document, Page, Palette};
 use crate::layout::card::{Printable, Side};
@@ -396,7 +398,9 @@ fn report_unmatched_pictures(deck: &Deck, pictures: &Pictures, report: &Report) 
     if deck.has_photos {
         return;
     }
+    let wider = BTreeSet::from_iter(names.iter().flat_map(|name| names_with_settings(name)));
     let settings = deck.gallery.settings.iter();
+    let settings = settings.filter(|(name, _)| !wider.contains(name.as_str()));
     let mut named = Vec::from_iter(settings.map(|(name, settings)| (name, &settings.span)));
     for group in &deck.gallery.groups {
         named.extend(group.members.iter().map(|name| (name, &group.span)));

@@ -12,7 +12,9 @@ use super::{ScreenImages, number, screen};
 use crate::base::color::{Color, Course, Gradient, Paint};
 use crate::base::diag::Result;
 use crate::base::geom::{Transform, matrix};
-use crate::frame::{Clip, Fingerprint, Frame, Group, Image, Item, Path, Shape, Stroke};
+use crate::frame::{
+    Clip, Fingerprint, Frame, Group, Image, Item, Path, Shape, SoftMask, Stroke, bounds_of,
+};
 use crate::picture::visible::{UsedImage, used_images};
 
 /// Stands on both sides of the number of an image that is still to be embedded. No text of a user's
@@ -135,12 +137,23 @@ impl SvgWriter {
         // Each letter in a picture of a card is such a group.
         if let [Item::Shared(frame)] = group.items.as_slice()
             && let [1.0, 0.0, 0.0, 1.0, x, y] = matrix(group.transform)
-            && group.opacity == 1.0
+            && !group.is_layer()
             && group.clip.is_none()
         {
             return self.shared(frame, x, y);
         }
+        let mask = group.mask().map(|mask| self.define_mask(mask));
         self.raw("<g");
+        if let Some(id) = mask {
+            self.attribute("mask", format_args!("url(#:{id})"));
+        }
+        if group.compositing.is_some() {
+            let blend = group.blend().css_name();
+            self.attribute(
+                "style",
+                format_args!("isolation:isolate;mix-blend-mode:{blend}"),
+            );
+        }
         if !group.transform.is_identity() {
             self.transform("transform", group.transform);
         }
@@ -156,6 +169,23 @@ impl SvgWriter {
             self.raw("</g>");
         }
         self.raw("</g>");
+    }
+
+    fn define_mask(&mut self, mask: &SoftMask) -> usize {
+        let id = self.new_id();
+        let area = bounds_of(&mask.items).unwrap_or_default();
+        let [x, y, w, h] = [area.x, area.y, area.w, area.h].map(|it| it.pt());
+        self.text(format_args!(
+            r#"<mask id=":{id}" maskUnits="userSpaceOnUse""#
+        ));
+        self.text(format_args!(r#" x="{x}" y="{y}" width="{w}" height="{h}""#));
+        if mask.is_alpha {
+            self.attribute("style", "mask-type:alpha");
+        }
+        self.raw(">");
+        self.items(&mask.items);
+        self.raw("</mask>");
+        id
     }
 
     fn open_clipped_group(&mut self, clip: &Clip) {

@@ -2,6 +2,7 @@
 //! A frame settles all that is seen, so that every exporter shows the same.
 
 mod bounds;
+mod compositing;
 mod fingerprint;
 mod font;
 mod image;
@@ -18,6 +19,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use self::image::{Image, ImageData, Recolor, demultiplied, is_opaque, pixels_of};
 pub use bounds::{bounds_of, path_bounds};
+pub use compositing::{Blend, Compositing, SoftMask};
 pub use fingerprint::Fingerprint;
 pub use font::{Cluster, ColorGlyph, Font, Glyph, GlyphRun, Palette, Typeface};
 pub use memo::Memo;
@@ -68,6 +70,8 @@ pub struct Group {
     pub clip: Option<Clip>,
     /// From 0 to 1. It applies to the items as a whole, after they are drawn over each other.
     pub opacity: f32,
+    /// Set if it is drawn by itself, and then masked or blended.
+    pub compositing: Option<Arc<Compositing>>,
     /// Whether it is the outline or the shadow of some text, and so no background to it.
     pub is_edging: bool,
     pub items: Vec<Item>,
@@ -80,9 +84,27 @@ impl Group {
             transform: Transform::identity(),
             clip: None,
             opacity: 1.0,
+            compositing: None,
             is_edging: false,
             items,
         }
+    }
+
+    /// Whether its items are drawn by themselves, and then laid on what is under them as a whole.
+    pub fn is_layer(&self) -> bool {
+        self.opacity < 1.0 || self.compositing.is_some()
+    }
+
+    /// How it mixes with what is under it.
+    pub fn blend(&self) -> Blend {
+        self.compositing
+            .as_ref()
+            .map_or(Blend::NORMAL, |it| it.blend)
+    }
+
+    /// What says how much of it is seen, if anything but its clip does.
+    pub fn mask(&self) -> Option<&SoftMask> {
+        self.compositing.as_ref()?.mask.as_ref()
     }
 
     /// Whether the clip leaves a point visible. The point is in the items' coordinates.
@@ -219,6 +241,7 @@ pub fn map_leaves(items: &[Item], change: &impl Fn(&Item) -> Item) -> Vec<Item> 
         mapped.push(match item {
             Item::Group(group) => Item::Group(Box::new(Group {
                 clip: group.clip.clone(),
+                compositing: group.compositing.clone(),
                 items: map_leaves(&group.items, change),
                 ..**group
             })),

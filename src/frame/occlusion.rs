@@ -58,7 +58,7 @@ fn covers(items: &[Item], runs_left: &mut usize, at: Option<Point>) -> bool {
             false
         }
         // Only a later group is see-through: one that holds the text fades it with its cover.
-        (Item::Group(group), _) if *runs_left == 0 && group.opacity < 1.0 => false,
+        (Item::Group(group), _) if *runs_left == 0 && group.is_layer() => false,
         (Item::Group(group), _) => {
             let at = at.filter(|_| !group.is_edging);
             let inside = at.and_then(|at| Some(at.transformed(group.transform.invert()?)));

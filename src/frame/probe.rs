@@ -3,7 +3,7 @@
 use resvg::tiny_skia;
 
 use super::winding::encloses;
-use super::{Group, Item, Path, Shape, Stroke, path_bounds};
+use super::{Blend, Group, Item, Path, Shape, SoftMask, Stroke, path_bounds};
 use crate::base::color::{Color, Paint};
 use crate::base::geom::Point;
 
@@ -113,6 +113,13 @@ impl<const N: usize> Probe<N> {
             }));
             inside.retain(|point| group.shows(point.at));
         }
+        // The checks need only a rough colour: a mask is all or nothing, and a blend is passed over.
+        if group.blend() != Blend::NORMAL {
+            inside.clear();
+        }
+        if let Some(mask) = group.mask() {
+            keep_unmasked(&mut inside, mask);
+        }
         let below = (group.opacity < 1.0).then(|| self.seen.clone());
         self.items(&group.items, &inside);
         let below = below.iter().flatten().flatten();
@@ -150,6 +157,22 @@ impl<const N: usize> Probe<N> {
             }
         }
     }
+}
+
+/// Keeps the points at which the mask shows more than it hides.
+fn keep_unmasked(points: &mut Vec<ProbePoint>, mask: &SoftMask) {
+    let places = Vec::from_iter(points.iter().map(|point| point.at));
+    let probe = Probe {
+        backgrounds_only: false,
+        seen: vec![[Color::BLACK, Color::WHITE]; places.len()],
+        ..Probe::new(&[], 0, [Color::CLEAR; 2])
+    };
+    let mut seen = probe.run(&mask.items, &places).into_iter();
+    let shows = |[on_black, on_white]: [Color; 2]| match mask.is_alpha {
+        true => on_white.rgb[1].saturating_sub(on_black.rgb[1]) < 128,
+        false => on_black.rgb[1] >= 128,
+    };
+    points.retain(|_| seen.next().is_some_and(shows));
 }
 
 /// Whether the stroke is so wide, for its path, as to be a shape and not an outline.

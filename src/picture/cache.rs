@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Picture;
 use super::bitmap::ProxyCache;
+use super::pdf::PdfPictures;
 use crate::base::diag::Result;
 use crate::base::limits;
 use crate::deck::{ChosenPicture, PictureRotation};
@@ -16,6 +17,7 @@ use crate::source::Place;
 #[derive(Default)]
 pub struct PictureCache {
     pictures: Memo<Arc<Picture>>,
+    pdfs: Memo<Arc<PdfPictures>>,
     pub proxies: ProxyCache,
 }
 
@@ -56,6 +58,19 @@ impl PictureCache {
         Ok(picture)
     }
 
+    /// A PDF, with the pages of it that have been interpreted.
+    pub(super) fn pdf(&self, file: &Place) -> Result<Arc<PdfPictures>> {
+        let Some(key) = file_identity(file) else {
+            return PdfPictures::open(file);
+        };
+        let pdf = self
+            .pdfs
+            .get(key)
+            .map_or_else(|| PdfPictures::open(file), Ok)?;
+        self.pdfs.put(key, pdf.clone());
+        Ok(pdf)
+    }
+
     /// A photo that need be on no card. What is decoded of it is kept for when it is.
     pub fn photo(&self, file: &Place, turn: Option<PictureRotation>) -> Result<Picture> {
         Picture::read_photo(file, turn, &self.proxies)
@@ -70,6 +85,7 @@ impl PictureCache {
     /// Evicts the pictures that no build has used since the last call.
     pub fn evict_unused(&self) {
         self.pictures.evict_unused();
+        self.pdfs.evict_unused();
         self.proxies.evict_unused();
     }
 }

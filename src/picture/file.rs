@@ -73,15 +73,24 @@ impl Picture {
             Some(format) => PictureContent::of_bitmap(bytes, format, &source, proxies)?,
             None => svg::load(&bytes, file, source.part.as_deref(), fonts)?,
         };
-        let frame = Frame::picture_from(&name, content.size, content.items);
+        Ok(Self::of_content(source, content, format.is_some()))
+    }
+
+    /// The picture of what has been read from the file of `source`.
+    pub(super) fn of_content(
+        source: ChosenPicture,
+        content: PictureContent,
+        is_bitmap: bool,
+    ) -> Self {
+        let frame = Frame::picture_from(&source.file.to_string(), content.size, content.items);
         let for_ink_saver = content
             .for_ink_saver
             .map(|items| Frame::picture(content.size, items));
-        Ok(Self {
+        Self {
             file: source.file,
             origin: source.origin,
             own_words: source.title,
-            is_bitmap: format.is_some(),
+            is_bitmap,
             is_plain: recolor::is_one_color(&frame),
             frame,
             title: content.title,
@@ -90,7 +99,12 @@ impl Picture {
             warnings: content.warnings,
             for_ink_saver,
             derived: Arc::default(),
-        })
+        }
+    }
+
+    /// Whether it is a page of a PDF, or a part of one.
+    pub fn is_pdf(&self) -> bool {
+        self.file.extension() == "pdf"
     }
 
     /// Turned, cropped and mirrored as its settings say.

@@ -1,8 +1,10 @@
 //! Finds and loads pictures by the paths that the deck gives, once each, from any thread.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use super::pdf::PdfPictures;
 use super::{Picture, PictureCache};
 use crate::base::diag::{Diagnostic, Result};
 use crate::deck::Gallery;
@@ -11,6 +13,7 @@ use crate::source::Place;
 
 /// Filled by the first thread that asks, while any others wait.
 type LazyPicture = Arc<OnceLock<Result<Arc<Picture>>>>;
+type LazyPdf = Arc<OnceLock<Result<Arc<PdfPictures>>>>;
 
 /// A deck's pictures, or those that replace them.
 pub struct Pictures {
@@ -18,6 +21,7 @@ pub struct Pictures {
     fonts: OwnFonts,
     cache: Arc<PictureCache>,
     loaded: Mutex<BTreeMap<String, LazyPicture>>,
+    pdfs: Mutex<BTreeMap<PathBuf, LazyPdf>>,
 }
 
 impl Pictures {
@@ -28,6 +32,7 @@ impl Pictures {
             fonts,
             cache,
             loaded: Mutex::default(),
+            pdfs: Mutex::default(),
         }
     }
 
@@ -95,6 +100,19 @@ impl Pictures {
     }
 
     fn load(&self, path: &str) -> Result<Picture> {
-        self.cache.load(self.gallery.choose(path), &self.fonts)
+        let source = self.gallery.choose(path);
+        if source.file.extension() != "pdf" {
+            return self.cache.load(source, &self.fonts);
+        }
+        let content = self.pdf(&source.file)?.content(&source)?;
+        Ok(Picture::of_content(source, content, false).framed())
+    }
+
+    /// A PDF is opened once, however many pictures are taken from it.
+    fn pdf(&self, file: &Place) -> Result<Arc<PdfPictures>> {
+        let mut pdfs = self.pdfs.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = pdfs.entry(file.path().to_owned()).or_default().clone();
+        drop(pdfs);
+        slot.get_or_init(|| self.cache.pdf(file)).clone()
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Picture, line_art};
 use crate::base::color::{Color, Paint};
 use crate::base::geom::{Size, Transform, point};
-use crate::frame::{Frame, Item, Recolor, color_behind};
+use crate::frame::{Frame, Item, Recolor, color_behind, map_leaves};
 
 const BLACK: Recolor = Recolor::Tint(Color::BLACK);
 
@@ -19,11 +19,36 @@ pub fn items_of(picture: &Picture, recolor: Recolor) -> Vec<Item> {
     if is_one_color(frame) {
         return recolored(frame, BLACK);
     }
+    if picture.is_pdf() {
+        return repainted(&frame.items, Recolor::Grey);
+    }
     let grey = Frame::new(frame.size, recolored(frame, Recolor::Grey));
     if picture.is_white_cutout() {
         return line_art::edged(grey, &recolored(frame, BLACK));
     }
     line_art::outlined_where_lost(grey)
+}
+
+/// Changes every colour as a bitmap's would be. Line art would lose a page's pale and coloured text.
+fn repainted(items: &[Item], recolor: Recolor) -> Vec<Item> {
+    let repaint = |paint: &mut Paint| match recolor {
+        Recolor::Grey => *paint = paint.map_colors(Recolor::greyed),
+        Recolor::Tint(_) => PaintUse::Fill.recolor(paint, recolor),
+    };
+    map_leaves(items, &|item| match item {
+        Item::Image(image) => Item::Image(Arc::new(image.recolored(recolor))),
+        Item::Shared(frame) => Item::Shared(Arc::new(Frame::new(
+            frame.size,
+            repainted(&frame.items, recolor),
+        ))),
+        Item::Shape(shape) => {
+            let mut shape = shape.clone();
+            let line = shape.stroke.as_mut().map(|stroke| &mut stroke.paint);
+            shape.fill.iter_mut().chain(line).for_each(repaint);
+            Item::Shape(shape)
+        }
+        other => other.clone(),
+    })
 }
 
 fn recolored(frame: &Frame, recolor: Recolor) -> Vec<Item> {
@@ -54,6 +79,7 @@ fn recolor_items(items: &mut [Item], transform: Transform, picture: Size, recolo
                     PaintUse::Line.recolor(&mut stroke.paint, recolor);
                 }
             }
+            Item::Shared(_) => *item = repainted(std::slice::from_ref(item), recolor).remove(0),
             _ => {}
         }
     }

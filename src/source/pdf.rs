@@ -3,9 +3,11 @@
 use std::fmt::Display;
 
 use hayro::hayro_interpret::TransformExt;
-use hayro::hayro_syntax::page::Page;
+use hayro::hayro_syntax::object::{Dict, Stream};
+use hayro::hayro_syntax::page::{Page, Resources};
 use hayro::hayro_syntax::{LoadPdfError, Pdf};
 use hayro::kurbo::{Affine, Rect};
+use rustc_hash::FxHashSet;
 
 use crate::base::diag::{Diagnostic, Result, error, guard_decoder};
 
@@ -38,6 +40,32 @@ pub fn open(bytes: Vec<u8>, name: &str) -> Result<Pdf> {
         || Pdf::new(bytes).map_err(explain),
         |cause| Err(damaged(name, cause)),
     )
+}
+
+/// The fonts among some resources and those of their forms, each once.
+pub fn fonts_within<'a>(resources: &Resources<'a>) -> Vec<Dict<'a>> {
+    let mut found = Vec::new();
+    let mut visited = FxHashSet::default();
+    let mut pending = vec![resources.clone()];
+    while let Some(Resources {
+        fonts, x_objects, ..
+    }) = pending.pop()
+    {
+        let own = fonts.keys().filter_map(|key| fonts.get::<Dict>(key));
+        found.extend(own.filter(|font| visited.insert(font.data())));
+        for form in x_objects
+            .keys()
+            .filter_map(|key| x_objects.get::<Stream>(key))
+        {
+            let inner = form.dict().get::<Dict>("Resources");
+            pending.extend(
+                inner
+                    .filter(|it| visited.insert(it.data()))
+                    .map(Resources::new),
+            );
+        }
+    }
+    found
 }
 
 /// A page as a viewer shows it: cropped, turned, and in points from its top left.

@@ -64,6 +64,7 @@ pub enum DiagnosticKind {
     SolidTint,
     ColorProfile,
     SvgFeature,
+    PdfFeature,
     UnusedPicture,
     OrphanSettings,
     Caption,

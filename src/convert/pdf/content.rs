@@ -126,9 +126,7 @@ pub struct ContentReader<'a> {
 impl<'a> ContentReader<'a> {
     /// The content of a page, which is turned if its text runs sideways.
     pub fn read(&mut self, page: &Page<'a>) -> PageContent {
-        let resources = page.resources();
-        self.fonts
-            .start_page(resources.fonts.clone(), resources.x_objects.clone());
+        self.fonts.start_page(page.resources());
         let content = self.read_turned(page, 0);
         let mut counts = [0; 4];
         for glyph in &content.glyphs {

@@ -1,10 +1,13 @@
 //! Finds which of a page's fonts a glyph is in, since the interpreter does not say.
 
 use hayro::hayro_interpret::InterpreterSettings;
-use hayro::hayro_syntax::object::{Array, Dict, Name, Stream};
+use hayro::hayro_syntax::object::{Array, Dict, Name};
+use hayro::hayro_syntax::page::Resources;
 use hayro_font::{Font, FontCache, FontGlyph, GlyphIdentifier, OutlineGlyph};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
+
+use crate::source::pdf::fonts_within;
 
 const BOLD: [&str; 8] = [
     "bold", "black", "heavy", "demi", "-medi", "-bd", "cmbx", "sfbx",
@@ -63,44 +66,28 @@ impl FontTraits {
 pub struct FontFinder<'a> {
     cache: FontCache<'a>,
     fonts: Vec<(Font<'a>, FontTraits)>,
-    /// The fonts and the forms that have been looked at, by a hash of their dictionaries.
-    visited: FxHashSet<u64>,
     found: FxHashMap<GlyphIdentifier, FontTraits>,
     /// Whether some font is one of TeX's bitmaps, which name the glyph of code 66 just `a66`.
     has_tex_bitmaps: bool,
 }
 
 impl<'a> FontFinder<'a> {
-    /// Turns to a page with these fonts, and those of the forms among its `objects`. What it finds
-    /// must not depend on which pages this thread had before.
-    pub fn start_page(&mut self, fonts: Dict<'a>, objects: Dict<'a>) {
+    /// Turns to a page with these resources. What it finds must not depend on which
+    /// pages this thread had before.
+    pub fn start_page(&mut self, resources: &Resources<'a>) {
         *self = Self {
             cache: self.cache.clone(),
             ..Self::default()
         };
         let settings = InterpreterSettings::default();
-        let mut pending = vec![(fonts, objects)];
-        while let Some((fonts, objects)) = pending.pop() {
-            for font in fonts.keys().filter_map(|key| fonts.get::<Dict>(key)) {
-                if self.visited.insert(xxh3_64(font.data())) {
-                    let glyphs = font.get::<Dict>("CharProcs").unwrap_or_default();
-                    self.has_tex_bitmaps |=
-                        ["a97", "a101"].iter().any(|name| glyphs.contains_key(name));
-                    let loaded =
-                        self.cache
-                            .font(&font, &settings.font_resolver, &settings.cmap_resolver);
-                    self.fonts
-                        .extend(loaded.map(|it| (it, FontTraits::of(&font))));
-                }
-            }
-            for form in objects.keys().filter_map(|key| objects.get::<Stream>(key)) {
-                if let Some(resources) = form.dict().get::<Dict>("Resources")
-                    && self.visited.insert(xxh3_64(resources.data()))
-                {
-                    let part = |key| resources.get::<Dict>(key).unwrap_or_default();
-                    pending.push((part("Font"), part("XObject")));
-                }
-            }
+        for font in fonts_within(resources) {
+            let glyphs = font.get::<Dict>("CharProcs").unwrap_or_default();
+            self.has_tex_bitmaps |= ["a97", "a101"].iter().any(|name| glyphs.contains_key(name));
+            let loaded = self
+                .cache
+                .font(&font, &settings.font_resolver, &settings.cmap_resolver);
+            self.fonts
+                .extend(loaded.map(|it| (it, FontTraits::of(&font))));
         }
     }
 

@@ -8,7 +8,7 @@ use super::expand::card_keys;
 use super::field::{self, Holds};
 use crate::base::diag::Span;
 use crate::data::{DataColumn, DataOptions, DataRow, DataSheet};
-use crate::deck::pictures::is_picture_extension;
+use crate::deck::pictures::is_picture_path;
 use crate::deck::template_names;
 use crate::source::{Place, Scope, TruthCell, Value, is_printable};
 
@@ -95,10 +95,7 @@ fn renaming_advice(
     let name = &*column.name;
     let known = field::find(name)?;
     let is_data = |row: &DataRow| row.value(column.index).is_some_and(|it| !is_printable(it));
-    let names_picture = |row: &DataRow| {
-        let extension = row.cell(column.index).trim().rsplit('.').next();
-        extension.is_some_and(is_picture_extension)
-    };
+    let names_picture = |row: &DataRow| is_picture_path(row.cell(column.index).trim());
     let is_plainly_known = match known.holds {
         Holds::Prose | Holds::Label => !sheet.rows.iter().any(is_data),
         Holds::Code | Holds::Data => sheet.rows.iter().any(names_picture),

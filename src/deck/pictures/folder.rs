@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::settings::PictureSettings;
-use super::{is_clutter, is_picture, key_name, picture_name};
+use super::{is_clutter, is_picture, key_name, names_with_settings, picture_name};
 use crate::base::diag::{Diagnostic, Report, Result, Span, nearest, note, warning};
 use crate::source::{Node, Place};
 
@@ -175,7 +175,7 @@ impl PictureFolder {
         let mut orphans = Vec::new();
         for (heading, settings) in &self.tables {
             let name = key_name(heading);
-            if !names.contains(&name) {
+            if !names_with_settings(&name).any(|name| names.iter().any(|it| it == name)) {
                 orphans.push(OrphanTable {
                     file: file.clone(),
                     heading: heading.clone(),

@@ -63,8 +63,35 @@ fn key_name(key: &str) -> String {
     let name = picture_name(key);
     match name.rsplit_once('.') {
         Some((stem, extension)) if is_picture_extension(extension) => stem.to_owned(),
-        _ => name,
+        Some((stem, "pdf")) => stem.to_owned(),
+        _ => name.replacen(".pdf#", "#", 1),
     }
+}
+
+/// A picture's name, and then for a part of a PDF those of its page and its file, whose settings
+/// it has too: `game#3@60x90+0+0`, `game#3` and `game`.
+pub fn names_with_settings(name: &str) -> impl Iterator<Item = &str> {
+    let page = name.rsplit_once('#').and_then(|(file, part)| {
+        let page = part.split('@').next()?;
+        page.parse::<usize>()
+            .is_ok()
+            .then(|| [&name[..file.len() + 1 + page.len()], file])
+    });
+    let wider = page
+        .into_iter()
+        .flatten()
+        .filter(move |wider| *wider != name);
+    std::iter::once(name).chain(wider)
+}
+
+/// Whether some text is the path of a picture: its file has a picture's extension, or is a PDF.
+pub fn is_picture_path(path: &str) -> bool {
+    let file = path.rsplit_once('#').map_or(path, |(file, _)| file);
+    let has_extension = |path: &str| {
+        let extension = path.rsplit_once('.').map(|(_, extension)| extension);
+        extension.is_some_and(|it| is_picture_extension(it) || it.eq_ignore_ascii_case("pdf"))
+    };
+    has_extension(path) || has_extension(file)
 }
 
 /// A deck's pictures, and those that replace them.
@@ -96,7 +123,7 @@ struct FolderSettings {
 /// What is printed for one of a deck's paths.
 pub struct ChosenPicture {
     pub file: Place,
-    /// The id of the one drawing that is wanted from a sheet of them.
+    /// The id of the one drawing that is wanted from a sheet of them, or the page of a PDF.
     pub part: Option<String>,
     pub settings: Option<PictureSettings>,
     pub origin: PictureOrigin,
@@ -174,12 +201,15 @@ impl Gallery {
     /// The name by which the picture at a path is replaced and has its settings.
     pub fn name_of(&self, path: &str) -> String {
         match self.locate(path) {
+            (file, Some(part)) if file.extension() == "pdf" => {
+                picture_name(&format!("{}#{part}", file.stem()))
+            }
             (_, Some(id)) => picture_name(id),
             (file, None) => picture_name(&file.stem()),
         }
     }
 
-    /// The file that a path names, and the id in `sheet.svg#id`.
+    /// The file that a path names, and what follows the `#` in `sheet.svg#id` or `game.pdf#3`.
     pub fn locate<'a>(&self, path: &'a str) -> (Place, Option<&'a str>) {
         if let Some(file) = self.held.get(path) {
             return (file.clone(), None);
@@ -193,7 +223,7 @@ impl Gallery {
         };
         let whole = file_at(path);
         if let Some((sheet, id)) = path.rsplit_once('#')
-            && file_at(sheet).extension() == "svg"
+            && matches!(&*file_at(sheet).extension(), "svg" | "pdf")
             && !whole.is_file()
         {
             return (file_at(sheet), Some(id));
@@ -288,14 +318,19 @@ impl Gallery {
         }
         let (file, part) = self.locate(path);
         let photo = self.card_photo(path);
+        let id = part.filter(|_| file.extension() == "svg");
+        let settings_among = |all: &BTreeMap<String, PictureSettings>| {
+            let names = names_with_settings(&name).filter(|it| part != id || *it == name);
+            let found = names.filter_map(|name| all.get(name).cloned());
+            found.reduce(|first, second| first.over(&second))
+        };
         let beside = match (photo, part) {
             (Some(photo), _) => photo.settings.clone(),
-            (None, Some(_)) => {
-                (self.settings_in(&file.parent()).folder.settings.get(&name)).cloned()
-            }
+            (None, Some(_)) => settings_among(&self.settings_in(&file.parent()).folder.settings),
             (None, None) => (self.settings_in(&file.parent()).folder.settings_of(&file)).cloned(),
         };
-        let own = given.or(self.settings.get(&name));
+        let in_deck = settings_among(&self.settings);
+        let own = given.or(in_deck.as_ref());
         let settings = match (own, beside.as_ref()) {
             (Some(first), Some(second)) => Some(first.over(second)),
             (first, second) => first.or(second).cloned(),
@@ -308,7 +343,7 @@ impl Gallery {
         };
         let title = match photo {
             Some(_) => photo_title(settings.as_ref(), &file.stem()),
-            None => title_of(settings.as_ref(), part.unwrap_or(&file.stem())),
+            None => title_of(settings.as_ref(), id.unwrap_or(&file.stem())),
         };
         ChosenPicture {
             title,

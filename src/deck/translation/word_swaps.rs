@@ -2,7 +2,7 @@
 //! icons and styles are not words.
 
 use crate::base::diag::Report;
-use crate::deck::pictures::is_picture_extension;
+use crate::deck::pictures::is_picture_path;
 use crate::source::{Entry, Template};
 
 /// Each word in lower case, with its replacement.
@@ -74,8 +74,7 @@ fn joins_words(c: char) -> bool {
 
 fn starts_with_picture_file(text: &str) -> bool {
     let token = text.split([' ', '\n', ')', '"']).next().unwrap_or_default();
-    let extension = token.rsplit_once('.').map(|(_, extension)| extension);
-    extension.is_some_and(is_picture_extension)
+    is_picture_path(token)
 }
 
 fn cased_like(old: &str, new: &str) -> String {

@@ -86,8 +86,12 @@ impl<'a> Assembler<'a> {
             "BBox" => form_box(form),
             "Resources" => self.resources(content.resources),
         };
-        if let PdfForm::Layer(_) = form {
-            dictionary.set("Group", dictionary! { "S" => "Transparency", "I" => true });
+        let mut group = dictionary! { "S" => "Transparency", "I" => true };
+        if let PdfForm::Mask(_) = form {
+            group.set("CS", "DeviceRGB");
+        }
+        if !matches!(form, PdfForm::Shared(_)) {
+            dictionary.set("Group", group);
         }
         let stream = deflated_stream(dictionary, content.deflated);
         let id = self.ids[&Resource::Form(index)];
@@ -137,6 +141,14 @@ impl<'a> Assembler<'a> {
                     || shading::add_mask(&self.census.ramps[ramp], reach as f32, &mut self.file);
                 Object::Reference(*self.ids.entry(resource).or_insert_with(add))
             }
+            Resource::FormMask { form, is_alpha } => Object::from(dictionary! {
+                "SMask" => dictionary! {
+                    "Type" => "Mask",
+                    "S" => if is_alpha { "Alpha" } else { "Luminosity" },
+                    "G" => self.ids[&Resource::Form(form)],
+                },
+            }),
+            Resource::Blend(blend) => Object::from(dictionary! { "BM" => blend.pdf_name() }),
             Resource::Font(_) | Resource::Image(_) | Resource::Form(_) | Resource::Shading(_) => {
                 Object::Reference(self.ids[&resource])
             }
@@ -194,7 +206,9 @@ fn form_box(form: &PdfForm) -> Object {
     let area = match form {
         PdfForm::Shared(frame) if frame.is_picture => frame.size.rect(),
         PdfForm::Shared(frame) => frame.size.rect().outset(frame.size.w + frame.size.h),
-        PdfForm::Layer(items) => bounds_of(items).unwrap_or_default().outset(pt(1.0)),
+        PdfForm::Layer(items) | PdfForm::Mask(items) => {
+            bounds_of(items).unwrap_or_default().outset(pt(1.0))
+        }
     };
     numbers([area.x, area.y, area.right(), area.bottom()].map(Length::pt))
 }

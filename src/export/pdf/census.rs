@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::fonts::UsedFont;
 use crate::base::color::{Paint, Ramp};
 use crate::base::geom::Rect;
-use crate::frame::{Document, Fingerprint, Frame, GlyphRun, Group, Image, Item, Shape};
+use crate::frame::{Document, Fingerprint, Frame, GlyphRun, Group, Image, Item, Shape, SoftMask};
 use crate::picture::visible::{UsedImage, used_images};
 
 /// Items that are stored once and drawn by name.
@@ -16,6 +16,8 @@ pub enum PdfForm<'a> {
     Shared(&'a Frame),
     /// The items of a translucent group, which PDF can fade as a whole only if they are a form.
     Layer(&'a [Item]),
+    /// The items of a soft mask.
+    Mask(&'a [Item]),
 }
 
 impl PdfForm<'_> {
@@ -23,7 +25,7 @@ impl PdfForm<'_> {
     pub fn items(&self) -> &[Item] {
         match self {
             Self::Shared(frame) => &frame.items,
-            Self::Layer(items) => items,
+            Self::Layer(items) | Self::Mask(items) => items,
         }
     }
 }
@@ -40,6 +42,7 @@ pub struct Census<'a> {
     pub ramps: Vec<Ramp>,
     ramp_index: FxHashMap<Fingerprint, usize>,
     layer_index: FxHashMap<Fingerprint, usize>,
+    mask_index: FxHashMap<Fingerprint, usize>,
     image_index: FxHashMap<Fingerprint, usize>,
     /// Each shared frame, with its index in `forms` if it is drawn more than once.
     frames: FxHashMap<Fingerprint, Option<usize>>,
@@ -84,6 +87,11 @@ impl<'a> Census<'a> {
         self.layer_index[&Fingerprint::of_items(&group.items)]
     }
 
+    /// The index in `forms` of a soft mask of this document.
+    pub fn mask(&self, mask: &SoftMask) -> usize {
+        self.mask_index[&Fingerprint::of_items(&mask.items)]
+    }
+
     /// The index in `ramps` of a ramp of this document.
     pub fn ramp(&self, ramp: &Ramp) -> usize {
         self.ramp_index[&Fingerprint::of_ramp(ramp)]
@@ -94,7 +102,12 @@ impl<'a> Census<'a> {
             match item {
                 Item::Text(run) => self.note_run(run),
                 Item::Shape(shape) => self.note_shape(shape),
-                Item::Group(group) if group.opacity < 1.0 => self.note_layer(&group.items),
+                Item::Group(group) if group.is_layer() => {
+                    self.note_layer(&group.items);
+                    if let Some(mask) = group.mask() {
+                        self.note_mask(&mask.items);
+                    }
+                }
                 Item::Group(group) => self.items(&group.items),
                 Item::Tagged(_, items) => self.items(items),
                 Item::Shared(frame) => self.shared(frame),
@@ -123,6 +136,14 @@ impl<'a> Census<'a> {
         if let Entry::Vacant(entry) = self.layer_index.entry(Fingerprint::of_items(items)) {
             entry.insert(self.forms.len());
             self.forms.push(PdfForm::Layer(items));
+            self.items(items);
+        }
+    }
+
+    fn note_mask(&mut self, items: &'a [Item]) {
+        if let Entry::Vacant(entry) = self.mask_index.entry(Fingerprint::of_items(items)) {
+            entry.insert(self.forms.len());
+            self.forms.push(PdfForm::Mask(items));
             self.items(items);
         }
     }

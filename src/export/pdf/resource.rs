@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::frame::Blend;
+
 /// Something that a stream refers to by name. Those of one category sort
 /// together, and an index is into the list of that kind in the census.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -19,6 +21,12 @@ pub enum Resource {
         ramp: usize,
         reach: u32,
     },
+    /// A soft mask that a form draws.
+    FormMask {
+        form: usize,
+        is_alpha: bool,
+    },
+    Blend(Blend),
     /// The colours of a ramp.
     Shading(usize),
 }
@@ -29,7 +37,9 @@ impl Resource {
         match self {
             Self::Font(_) => "Font",
             Self::Image(_) | Self::Form(_) => "XObject",
-            Self::Alpha { .. } | Self::Mask { .. } => "ExtGState",
+            Self::Alpha { .. } | Self::Mask { .. } | Self::FormMask { .. } | Self::Blend(_) => {
+                "ExtGState"
+            }
             Self::Shading(_) => "Shading",
         }
     }
@@ -43,6 +53,8 @@ impl fmt::Display for Resource {
             Self::Form(index) => write!(f, "X{index}"),
             Self::Alpha { fill, stroke } => write!(f, "A{fill}_{stroke}"),
             Self::Mask { ramp, reach } => write!(f, "M{ramp}_{reach}"),
+            Self::FormMask { form, is_alpha } => write!(f, "K{form}_{}", u8::from(*is_alpha)),
+            Self::Blend(blend) => f.write_str(blend.pdf_name()),
             Self::Shading(index) => write!(f, "S{index}"),
         }
     }

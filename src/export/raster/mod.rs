@@ -8,13 +8,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use image::RgbaImage;
-use resvg::tiny_skia::{ColorU8, FillRule, FilterQuality, IntRect, Mask, Pixmap, PixmapPaint};
+use resvg::tiny_skia::{
+    ColorU8, FillRule, FilterQuality, IntRect, Mask, MaskType, Pixmap, PixmapPaint,
+};
 use rustc_hash::FxHashMap;
 
 use crate::base::diag::{Result, guard_decoder};
 use crate::base::geom::{Transform, matrix, pt, size, unit_lengths};
 use crate::frame::{
-    Clip, Fingerprint, Frame, GlyphRun, Group, Image, Item, Memo, Path, Shape, bounds_of,
+    Blend, Clip, Fingerprint, Frame, GlyphRun, Group, Image, Item, Memo, Path, Shape, bounds_of,
     path_bounds,
 };
 use crate::picture::svg::paint::{check_shapes, undrawable};
@@ -85,7 +87,7 @@ impl Rasterizer {
                 Item::Text(run) => self.run(run, transform, canvas),
                 Item::Shape(shape) => paint_shape(shape, transform, canvas),
                 Item::Image(image) => self.image(image, transform, canvas)?,
-                Item::Group(group) if group.opacity < 1.0 => {
+                Item::Group(group) if group.is_layer() => {
                     self.translucent(group, transform, canvas)?
                 }
                 Item::Group(group) => self.group(group, transform, canvas)?,
@@ -145,7 +147,7 @@ impl Rasterizer {
         Ok(pixels)
     }
 
-    /// Paints the group on a layer that is just large enough, and fades that.
+    /// Paints the group on a layer that is just large enough, and fades, masks and blends that.
     fn translucent(&self, group: &Group, outer: Transform, canvas: &mut Pixmap) -> Result<()> {
         let inner = outer.pre_concat(group.transform);
         let area = bounds_of(&group.items).map(|area| area.transformed(inner).outset(pt(1.0)));
@@ -158,7 +160,25 @@ impl Rasterizer {
         for channel in layer.data_mut() {
             *channel = pixels::scale(*channel, alpha);
         }
-        lay_over(&layer, bounds, None, canvas);
+        if let Some(mask) = group.mask() {
+            let drawn = self.layer(&mask.items, onto_layer(inner, bounds), bounds)?;
+            let kind = if mask.is_alpha {
+                MaskType::Alpha
+            } else {
+                MaskType::Luminance
+            };
+            layer.apply_mask(&Mask::from_pixmap(drawn.as_ref(), kind));
+        }
+        if group.blend() == Blend::NORMAL {
+            lay_over(&layer, bounds, None, canvas);
+        } else {
+            let paint = PixmapPaint {
+                blend_mode: group.blend().mode(),
+                ..PixmapPaint::default()
+            };
+            let place = Transform::identity();
+            canvas.draw_pixmap(bounds.x(), bounds.y(), layer.as_ref(), &paint, place, None);
+        }
         Ok(())
     }
 

@@ -17,7 +17,8 @@ use std::fmt;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{
-    Clip, Font, Frame, Glyph, GlyphRun, Group, Image, Item, Path, Recolor, Shape, Stroke, Typeface,
+    Clip, Compositing, Font, Frame, Glyph, GlyphRun, Group, Image, Item, Path, Recolor, Shape,
+    SoftMask, Stroke, Typeface,
 };
 use crate::base::color::{Color, Course, Gradient, Paint, Ramp, Stop};
 use crate::base::geom::{Point, Size, matrix};
@@ -303,6 +304,7 @@ impl HashInput {
             transform,
             clip,
             opacity,
+            compositing,
             // Only for the checks.
             is_edging: _,
             items,
@@ -312,6 +314,14 @@ impl HashInput {
         if *opacity < 1.0 {
             self.bytes(b"O");
             self.numbers(&[*opacity]);
+        }
+        if let Some(Compositing { blend, mask }) = compositing.as_deref() {
+            self.bytes(b"B");
+            self.bytes(blend.pdf_name().as_bytes());
+            if let Some(SoftMask { items, is_alpha }) = mask {
+                self.bytes(&[b'M', u8::from(*is_alpha)]);
+                self.items(items);
+            }
         }
         if let Some(Clip { path, even_odd }) = clip {
             self.path(path, *even_odd);

@@ -180,6 +180,10 @@ fn each_field_that_is_seen_changes_the_fingerprint() {
         |s| s.group.transform.tx = 9.0,
         |s| s.group.transform.ty = 9.0,
         |s| s.group.opacity = 0.5,
+        |s| s.group.compositing = compositing("Normal", None),
+        |s| s.group.compositing = compositing("Multiply", None),
+        |s| s.group.compositing = compositing("Normal", Some(true)),
+        |s| s.group.compositing = compositing("Normal", Some(false)),
         |s| s.group.clip = None,
         |s| s.clip().path = triangle(41.0, true),
         |s| s.clip().even_odd = false,
@@ -215,4 +219,14 @@ fn fingerprints_keep_their_released_values() {
     assert_eq!(tinted.to_string(), "4740ccdd3424c157a02dd9b556bb8976");
     let grey = after(|s| s.recolor = Some(Recolor::Grey));
     assert_eq!(grey.to_string(), "16f53d9640f4b7950e27cd49fa97864c");
+}
+
+/// With an empty mask, if `is_alpha` says which kind.
+fn compositing(blend: &str, is_alpha: Option<bool>) -> Option<Arc<Compositing>> {
+    let mask = is_alpha.map(|is_alpha| SoftMask {
+        items: Vec::new(),
+        is_alpha,
+    });
+    let blend = crate::frame::Blend::named(blend);
+    Some(Arc::new(Compositing { blend, mask }))
 }

@@ -237,7 +237,7 @@ impl CardPainter<'_> {
         let frame = squared
             .flatten()
             .unwrap_or_else(|| inked(self.deck, &block.picture, block.tint));
-        for reflection in picture::mirrored(&frame, placed, area, bleeds) {
+        for reflection in picture::mirrored(&frame, block.picture.is_pdf(), placed, area, bleeds) {
             let index = self.painted.items.len();
             self.painted.bleed_only.push((index, reflection.beyond));
             self.painted.items.push(reflection.item);

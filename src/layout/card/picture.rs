@@ -197,8 +197,10 @@ pub fn with_bleed(area: Rect, bleeds: [bool; 4]) -> Rect {
 }
 
 /// Mirror images of the picture for each edge and corner that `bleeds` and that it does not cover.
+/// Those of a PDF stop where they are hinged, or a line along its edge would show through it twice.
 pub fn mirrored(
     frame: &Arc<Frame>,
+    is_pdf: bool,
     placed: Rect,
     area: Rect,
     bleeds: [bool; 4],
@@ -208,7 +210,7 @@ pub fn mirrored(
         |edge: usize| bleeds[edge] && Length::ZERO.fits(reach[edge]) && reach[edge] < MAX_BLEED;
     let tucked = placed.outset(-OVERLAP);
     let axes = [tucked.x, tucked.y, tucked.right(), tucked.bottom()];
-    let visible = rect_path(with_bleed(area, bleeds), Length::ZERO);
+    let visible = with_bleed(area, bleeds);
 
     let mut reflections = Vec::new();
     for across in [None, Some(LEFT), Some(RIGHT)] {
@@ -218,11 +220,17 @@ pub fn mirrored(
                 continue;
             }
             let mut beyond = [None; 4];
+            let mut trims = [Length::ZERO; 4];
             for edge in edges.into_iter().flatten() {
                 beyond[edge] = Some(reach[edge]);
+                if is_pdf {
+                    let opposite = (edge + 2) % 4;
+                    let hinge = tucked.beyond(visible)[edge];
+                    trims[opposite] = -hinge - [visible.w, visible.h][edge % 2];
+                }
             }
             let image = Item::transformed(flip(across, down, axes), vec![frame.placed(placed)]);
-            let item = Item::clipped(visible.clone(), vec![image]);
+            let item = Item::clipped(rect_path(visible.grown(trims), Length::ZERO), vec![image]);
             reflections.push(Reflection { item, beyond });
         }
     }

@@ -172,6 +172,16 @@ impl LoadedBitmap {
         }
     }
 
+    /// Gives a JPEG the profile that the PDF round it has for it, in place of any of its own.
+    pub fn set_profile(&mut self, profile: Option<Vec<u8>>) -> DecodeResult<()> {
+        self.ignore_profile();
+        if let (Some(bytes), Some(coding)) = (&profile, self.bitmap.jpeg_coding) {
+            self.bitmap.colors = BitmapColors::of_icc(bytes, coding.model())?;
+        }
+        self.bitmap.icc_profile = profile;
+        Ok(())
+    }
+
     /// Treats the file as one that says nothing of its colours.
     pub fn ignore_profile(&mut self) {
         let coding = self.bitmap.jpeg_coding;

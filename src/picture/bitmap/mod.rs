@@ -30,6 +30,7 @@ use std::io::Cursor;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, ImageReader, ImageResult, RgbaImage};
 use resvg::tiny_skia::IntRect;
 
@@ -87,9 +88,15 @@ pub struct Bitmap {
 pub enum BitmapFormat {
     Png,
     Jpeg,
-    WebP { is_lossy: bool },
+    WebP {
+        is_lossy: bool,
+    },
     Gif,
     Heic,
+    /// Pixels that were taken from a PDF, held as a PNG that is quick to make and is never output.
+    Repacked {
+        is_lossy: bool,
+    },
 }
 
 /// What a JPEG's components stand for.
@@ -124,6 +131,26 @@ pub struct SampleRow {
 }
 
 impl Bitmap {
+    /// Holds sRGB pixels compressed. `is_lossy` says that they were a JPEG or the like.
+    pub(super) fn repacked(pixels: &DynamicImage, is_lossy: bool) -> ImageResult<Self> {
+        let mut bytes = Vec::new();
+        let (quickly, filter) = (CompressionType::Fast, FilterType::Adaptive);
+        pixels.write_with_encoder(PngEncoder::new_with_quality(&mut bytes, quickly, filter))?;
+        bytes.shrink_to_fit();
+        let bitmap = Self {
+            stored: StoredBytes::new(bytes),
+            format: BitmapFormat::Repacked { is_lossy },
+            width: pixels.width(),
+            height: pixels.height(),
+            jpeg_coding: None,
+            icc_profile: None,
+            colors: BitmapColors::Srgb,
+            proxy: Arc::default(),
+        };
+        bitmap.proxy.is_verified.store(true, Relaxed);
+        Ok(bitmap)
+    }
+
     /// sRGB pixels with straight alpha, at this size or at the bitmap's own if that is smaller: all
     /// of them, or those in a `window`.
     fn pixels(
@@ -197,7 +224,7 @@ impl Bitmap {
     pub fn is_lossy(&self) -> bool {
         match self.format {
             BitmapFormat::Png | BitmapFormat::Gif => false,
-            BitmapFormat::WebP { is_lossy } => is_lossy,
+            BitmapFormat::WebP { is_lossy } | BitmapFormat::Repacked { is_lossy } => is_lossy,
             BitmapFormat::Jpeg | BitmapFormat::Heic => true,
         }
     }

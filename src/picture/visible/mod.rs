@@ -89,6 +89,9 @@ impl<'a> ViewFinder<'a> {
                 Item::Image(image) => views.push((image, ImageView::whole())),
                 Item::Group(group) => {
                     self.find(&group.items, views);
+                    if let Some(mask) = group.mask() {
+                        self.find(&mask.items, views);
+                    }
                     for (_, view) in &mut views[start..] {
                         view.leave_group(group.clip.as_ref(), group.opacity, group.transform);
                     }

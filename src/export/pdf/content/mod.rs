@@ -11,7 +11,7 @@ use super::objects::deflate;
 use super::resource::Resource;
 use crate::base::geom::{Rect, Transform, matrix};
 use crate::export::number;
-use crate::frame::{Frame, Group, Image, Item, NodeId};
+use crate::frame::{Blend, Frame, Group, Image, Item, NodeId};
 use crate::picture::visible::Cutout;
 use shape::LineStyle;
 
@@ -153,8 +153,17 @@ impl<'a> ContentWriter<'a> {
         if let Some(clip) = &group.clip {
             self.clip(&clip.path, clip.even_odd);
         }
-        if group.opacity == 1.0 {
+        if !group.is_layer() {
             return self.items(&group.items);
+        }
+        if let Some(mask) = group.mask() {
+            let (form, is_alpha) = (self.census.mask(mask), mask.is_alpha);
+            self.name(Resource::FormMask { form, is_alpha });
+            self.op([], "gs");
+        }
+        if group.blend() != Blend::NORMAL {
+            self.name(Resource::Blend(group.blend()));
+            self.op([], "gs");
         }
         let alpha = (group.opacity * 255.0).round() as u8;
         let layer = Resource::Form(self.census.layer(group));

@@ -176,7 +176,10 @@ impl ShapeCounter {
                     if let Some(clip) = &group.clip {
                         self.steps += PathMeasures::of(&clip.path, inner, self.canvas).filled(CLIP);
                     }
-                    if group.opacity < 1.0
+                    if let Some(mask) = group.mask() {
+                        self.items(&mask.items, inner);
+                    }
+                    if group.is_layer()
                         && let Some(area) = bounds_of(&group.items)
                     {
                         let layer = rect_path(area, Length::ZERO);
