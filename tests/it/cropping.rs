@@ -37,7 +37,7 @@ fn deck(items: &str, more: &str) -> Folder {
 }
 
 /// Every colour image in a PDF, whether or not a page draws it.
-fn images_in_pdf(bytes: &[u8]) -> Vec<RgbImage> {
+pub fn images_in_pdf(bytes: &[u8]) -> Vec<RgbImage> {
     let file = hayro::hayro_syntax::Pdf::new(bytes.to_vec()).unwrap();
     let mut images = Vec::new();
     for object in file.objects() {

@@ -44,6 +44,7 @@ mod mutation;
 mod numbers;
 mod overwriting;
 mod paint;
+mod pdf_pictures;
 mod pdf_rules;
 mod photo_cards;
 mod photo_pixels;
