@@ -1,0 +1,130 @@
+//! Says what was found in the PDF, and what changes it.
+
+use std::collections::BTreeSet;
+
+use super::backs::BackPlaces;
+use super::grid::Evidence;
+use super::page_list::in_words;
+use super::pairing::PairedCards;
+use super::sheet::CutPage;
+use crate::base::diag::{Report, Setting, hint, plural, warning};
+use crate::import::ImportSummary;
+
+/// More ink than this outside the cards, in square millimetres, is not just a page number.
+const STRAY: f64 = 40.0;
+
+/// All that is to be told.
+pub struct PdfOutcome<'a> {
+    pub pages: &'a [CutPage<'a>],
+    /// The pages that were looked at and gave no cards.
+    pub left_out: Vec<usize>,
+    /// Those that the user did not pick.
+    pub unpicked: Vec<usize>,
+    pub backs: &'a BackPlaces,
+    pub paired: &'a PairedCards<'a>,
+    pub bleed: f64,
+}
+
+impl PdfOutcome<'_> {
+    /// Its rows, and the settings that change them.
+    pub fn summary(&self) -> ImportSummary {
+        let mut summary = ImportSummary::default();
+        let mut row = |name: &str, words: String| summary.places.push(vec![name.to_owned(), words]);
+        for (words, pages) in self.grids() {
+            row("Cut", format!("{}: {words}", in_words(pages)));
+        }
+        if self.bleed > 0.0 {
+            row("Bleed", format!("{} mm", (self.bleed * 1000.0).round() / 1000.0));
+        }
+        if let Some(words) = self.backs() {
+            row("Backs", words);
+        }
+        for words in self.left_out() {
+            row("Left out", words);
+        }
+        summary.to_do = vec![
+            hint![
+                "To cut the pages another way, start again with ", Setting::Grid, ", ", Setting::CardSize, ", ",
+                Setting::Origin, ", ", Setting::Gap, " or ", Setting::Bleed, "."
+            ],
+            hint!["To pick the pages, give ", Setting::Pages, "; to say which hold backs, ", Setting::Backs, "."],
+        ];
+        summary
+    }
+
+    /// Warns of cuts that go through text, and of much that lies outside the cards.
+    pub fn warn(&self, report: &Report) {
+        let cut = self.pages_where(|page| page.grid.slots.len() > 1 && page.grid.fit(page.ink).cut_text > 0.005);
+        if !cut.is_empty() {
+            let fault = warning!(Unsettled, "the cuts go through text on {}", in_words(cut));
+            report.push(fault.hint(hint!["check ", Setting::Grid, ", ", Setting::CardSize, " and ", Setting::Origin]));
+        }
+    }
+
+    fn pages_where(&self, is_wanted: impl Fn(&CutPage) -> bool) -> Vec<usize> {
+        let pages = self.pages.iter().filter(|page| is_wanted(page));
+        pages.map(|page| page.ink.number).collect()
+    }
+
+    /// Each way of cutting, and its pages.
+    fn grids(&self) -> Vec<(String, Vec<usize>)> {
+        let mut grids: Vec<(String, Vec<usize>)> = Vec::new();
+        for page in self.pages {
+            let how = match page.grid.evidence {
+                Evidence::Given => "as given",
+                Evidence::TrimBox => "by the trim box",
+                Evidence::WholePage => "the whole page",
+                Evidence::Marks => "by the cut marks",
+                Evidence::Edges | Evidence::UnseenEdges => "by the edges",
+                Evidence::Borrowed => "by another page's grid",
+            };
+            let words = match page.grid.counts() {
+                [1, 1] => format!("one card, {how}"),
+                [across, down] if across * down > page.grid.slots.len() => {
+                    format!("{}, {how}", plural(page.grid.slots.len(), "card"))
+                }
+                [across, down] => format!("{across} x {down}, {how}"),
+            };
+            match grids.iter_mut().find(|(known, _)| *known == words) {
+                Some((_, pages)) => pages.push(page.ink.number),
+                None => grids.push((words, vec![page.ink.number])),
+            }
+        }
+        grids
+    }
+
+    fn backs(&self) -> Option<String> {
+        let backs = self.paired.cards.iter().filter_map(|card| card.back);
+        let pages = BTreeSet::from_iter(backs.clone().map(|back| back.page));
+        let designs = plural(BTreeSet::from_iter(backs.map(|back| back.design)).len(), "design");
+        let how = match (self.backs, self.paired.axes.first()) {
+            _ if pages.is_empty() => return None,
+            (BackPlaces::Folded(_), _) => return Some(format!("{designs}, each folded behind its front")),
+            (_, Some(0)) => ", mirrored left to right",
+            (_, Some(_)) => ", mirrored top to bottom",
+            (_, None) => "",
+        };
+        Some(format!("{designs} on {}{how}", in_words(pages)))
+    }
+
+    fn left_out(&self) -> Vec<String> {
+        let is_littered = |page: &CutPage| page.grid.fit(page.ink).stray > STRAY;
+        let lone_backs = BTreeSet::from_iter(self.paired.lone_backs.iter().copied());
+        let lists = [
+            ("", self.unpicked.clone(), " (not picked)"),
+            ("", self.left_out.clone(), " (no cards were found there)"),
+            ("what is drawn outside the cards on ", self.pages_where(is_littered), ""),
+            ("backs that have no front, on ", Vec::from_iter(lone_backs), ""),
+        ];
+        let mut lines = Vec::new();
+        for (before, pages, after) in lists.into_iter().filter(|it| !it.1.is_empty()) {
+            lines.push(format!("{before}{}{after}", in_words(pages)));
+        }
+        let empty = |page: &CutPage| page.grid.slots.len() - page.faces.len();
+        if let count @ 1.. = self.pages.iter().map(empty).sum::<usize>() {
+            let pages = in_words(self.pages_where(|page| empty(page) > 0));
+            lines.push(format!("{} on {pages}", plural(count, "empty slot")));
+        }
+        lines
+    }
+}
