@@ -6,6 +6,7 @@
 
 mod anki;
 mod columns;
+mod csv_writer;
 mod delimited;
 mod excel;
 mod faults;
@@ -28,6 +29,7 @@ mod xls;
 mod xlsx;
 
 pub use columns::{ColumnRename, DataColumn, default_heading};
+pub use csv_writer::{is_formula, to_csv};
 pub use faults::is_error_value;
 pub use format::{DataFormat, holds_cards, is_lock_file, is_spreadsheet};
 use grid::CellGrid;
