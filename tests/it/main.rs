@@ -45,6 +45,7 @@ mod mutation;
 mod numbers;
 mod overwriting;
 mod paint;
+mod pdf_cards;
 mod pdf_rules;
 mod photo_cards;
 mod photo_pixels;

@@ -10,10 +10,10 @@ use crate::layout::card::MAX_BLEED;
 use crate::source::CARD_SIZES;
 
 const POKER: Size = CARD_SIZES[0].1;
-const TRADING: Size = size(mm(63.0), mm(88.0));
+pub const TRADING: Size = size(mm(63.0), mm(88.0));
 const JAPANESE: Size = size(mm(59.0), mm(86.0));
 /// The common sizes that have no name in a deck file.
-const UNNAMED_SIZES: [Size; 10] = [
+pub const UNNAMED_SIZES: [Size; 10] = [
     TRADING,
     JAPANESE,
     size(mm(56.0), mm(87.0)),

@@ -11,6 +11,13 @@ use crate::import::{DeckKind, Import, ImportSummary, NewDeck};
 use crate::source::CARD_SIZES;
 
 const NO_BACK: &str = "none";
+const TURNED_BACK: &str = "turned";
+const TURNED_LAYOUT: &str = r#"
+# The backs lie upside down in the PDF.
+[layouts.turned]
+extends = "picture"
+items = [{ id = "art", picture = "{{ back_art }}", rotate = 180 }]
+"#;
 
 impl FinishedCards {
     /// The whole deck, with its summary completed.
@@ -47,12 +54,23 @@ impl FinishedCards {
                 table.add(key, cells);
             }
         }
+        let has_turned = self.cards.iter().any(|card| card.is_back_turned);
+        if has_turned {
+            let back = |card: &FinishedCard| card.back.as_deref().map(path_cell);
+            table.add(
+                "back_art",
+                self.column(|card| back(card).unwrap_or_default()),
+            );
+        }
         let entry = table.write(&mut self.new);
 
         let mut summary = self.new.summary.take().unwrap_or_default();
         self.complete(&mut summary, total, import);
         self.new.summary = Some(summary);
-        let deck = deck_text(import.title, &defaults, &entry, self.bleed);
+        let mut deck = deck_text(import.title, &defaults, &entry, self.bleed);
+        if has_turned {
+            deck += TURNED_LAYOUT;
+        }
         Ok(self.new.with_deck_file(deck))
     }
 
@@ -152,6 +170,9 @@ fn written_size(size: Size, import: &Import) -> String {
 }
 
 fn written_back(card: &FinishedCard) -> String {
+    if card.is_back_turned {
+        return TURNED_BACK.into();
+    }
     card.back.as_deref().map_or(NO_BACK.into(), path_cell)
 }
 

@@ -22,6 +22,8 @@ pub struct FinishedCard {
     pub name: String,
     pub front: String,
     pub back: Option<String>,
+    /// Whether the back's picture is upside down.
+    pub is_back_turned: bool,
     pub count: u32,
     /// Once it is cut.
     pub size: Size,

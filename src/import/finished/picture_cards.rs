@@ -166,6 +166,7 @@ impl CardMaker<'_> {
             }
             self.uses.insert(index, front);
             cards.push(FinishedCard {
+                is_back_turned: false,
                 name: name_of(picture, self.sides.own.contains_key(&index)),
                 front: path_of(picture.photo),
                 back: back.map(|back| path_of(self.pictures[back].photo)),

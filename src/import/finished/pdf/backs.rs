@@ -30,10 +30,23 @@ pub fn stated_pages(answer: &str, count: usize) -> Result<Option<BTreeSet<usize>
 /// The likeliest way in which the pages fold, for a user who says that they do.
 pub fn stated_fold(pages: &[CutPage]) -> Result<BackPlaces> {
     let foldings = Folding::all_of(pages).into_iter();
-    let best = foldings.min_by_key(|it| (!it.is_head_to_head(pages), designs(it.side(pages, true)).len()));
+    let best = foldings.min_by_key(|it| {
+        (
+            !it.is_head_to_head(pages),
+            designs(it.side(pages, true)).len(),
+        )
+    });
     best.map(BackPlaces::Folded).ok_or_else(|| {
-        error!(InvalidValue, "the cards do not lie in pairs, so the pages cannot be folded")
-            .hint(hint!["name the pages of backs with ", Setting::Backs, ", or give ", Setting::Backs.to("none")])
+        error!(
+            InvalidValue,
+            "the cards do not lie in pairs, so the pages cannot be folded"
+        )
+        .hint(hint![
+            "name the pages of backs with ",
+            Setting::Backs,
+            ", or give ",
+            Setting::Backs.to("none")
+        ])
     })
 }
 
@@ -42,7 +55,9 @@ pub fn find(pages: &[CutPage]) -> Result<BackPlaces> {
     let none = || Ok(BackPlaces::Pages(BTreeSet::new()));
     let [firsts, seconds] = [0, 1].map(|skip| Vec::from_iter(pages.iter().skip(skip).step_by(2)));
     let alternates = pages.len().is_multiple_of(2)
-        && pages.chunks(2).all(|pair| pairing::could_pair(&pair[0], &pair[1]))
+        && pages
+            .chunks(2)
+            .all(|pair| pairing::could_pair(&pair[0], &pair[1]))
         && are_apart(faces(&firsts), faces(&seconds));
     if alternates && pages.len() > 2 {
         for (fronts, backs) in [(&firsts, &seconds), (&seconds, &firsts)] {
@@ -73,7 +88,10 @@ pub fn find(pages: &[CutPage]) -> Result<BackPlaces> {
     let doubt = if plain.is_empty() || plain.len() == pages.len() {
         "every other page could hold the backs of its neighbour".to_owned()
     } else {
-        format!("the cards on {} could be fronts or backs", page_list::in_words(numbers(&plain)))
+        format!(
+            "the cards on {} could be fronts or backs",
+            page_list::in_words(numbers(&plain))
+        )
     };
     Err(question(&doubt, choices))
 }
@@ -99,7 +117,10 @@ fn find_fold(pages: &[CutPage]) -> Result<Option<Folding>> {
             return Ok(Some(folding));
         }
         if is_plain || folding.is_head_to_head(pages) {
-            return Err(question("each page could be folded, to put backs behind fronts", vec!["fold".into()]));
+            return Err(question(
+                "each page could be folded, to put backs behind fronts",
+                vec!["fold".into()],
+            ));
         }
     }
     Ok(None)
@@ -129,13 +150,24 @@ fn could_be_backs(page: &CutPage, pages: &[CutPage]) -> bool {
     if page.faces.len() > 1 {
         let mixed = Vec::from_iter(others.into_iter().filter(|other| !other.is_uniform()));
         let is_full = |other: &&CutPage| other.faces.len() <= page.faces.len();
-        let covers = pages.iter().filter(is_sized).all(|other| is_full(&other) || other.is_uniform());
+        let covers = pages
+            .iter()
+            .filter(is_sized)
+            .all(|other| is_full(&other) || other.is_uniform());
         return covers && !designs(faces(&mixed)).contains(&own.design);
     }
     let rest = faces(&others);
     let is_alone = pages.iter().all(|it| it.grid.slots.len() == 1);
-    let is_odd = |face: &&CutFace| rest.iter().filter(|it| it.look.shares_design(&face.look)).nth(1).is_none();
-    is_alone && is_at_end(page, pages) && !shares_design(own, &rest) && !rest.iter().take(20).any(is_odd)
+    let is_odd = |face: &&CutFace| {
+        rest.iter()
+            .filter(|it| it.look.shares_design(&face.look))
+            .nth(1)
+            .is_none()
+    };
+    is_alone
+        && is_at_end(page, pages)
+        && !shares_design(own, &rest)
+        && !rest.iter().take(20).any(is_odd)
 }
 
 /// Whether a page of one design can hardly be fronts: the others have no copies, nor its frame.
@@ -148,18 +180,27 @@ fn is_back_for_all(page: &CutPage, pages: &[CutPage]) -> bool {
 }
 
 fn is_at_end(page: &CutPage, pages: &[CutPage]) -> bool {
-    [pages.first(), pages.last()].into_iter().flatten().any(|end| end.ink.number == page.ink.number)
+    [pages.first(), pages.last()]
+        .into_iter()
+        .flatten()
+        .any(|end| end.ink.number == page.ink.number)
 }
 
 fn shares_design(face: &CutFace, others: &[&CutFace]) -> bool {
-    others.iter().take(200).any(|other| face.look.shares_design(&other.look))
+    others
+        .iter()
+        .take(200)
+        .any(|other| face.look.shares_design(&other.look))
 }
 
 /// The value of `Setting::Backs` that names these pages.
 fn option(backs: &[&CutPage], pages: &[CutPage]) -> String {
     let numbers = numbers(backs);
     for (word, rest) in [("even", 0), ("odd", 1)] {
-        let all = pages.iter().map(|it| it.ink.number).filter(|it| it % 2 == rest);
+        let all = pages
+            .iter()
+            .map(|it| it.ink.number)
+            .filter(|it| it % 2 == rest);
         if numbers == all.collect() {
             return word.into();
         }

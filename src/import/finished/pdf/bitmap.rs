@@ -28,9 +28,14 @@ impl Thumbnail {
     pub fn sample(&self, rect: Rect) -> Vec<u8> {
         let (width, height) = self.pixels.dimensions();
         let part = rect.scale_from_origin(self.scale).round();
-        let (x, y) = ((part.x0 as u32).min(width - 1), (part.y0 as u32).min(height - 1));
+        let (x, y) = (
+            (part.x0 as u32).min(width - 1),
+            (part.y0 as u32).min(height - 1),
+        );
         let (across, down) = (part.width() as u32, part.height() as u32);
-        let view = self.pixels.view(x, y, across.clamp(1, width - x), down.clamp(1, height - y));
+        let view = self
+            .pixels
+            .view(x, y, across.clamp(1, width - x), down.clamp(1, height - y));
         imageops::thumbnail(&*view, 24, 24).into_raw()
     }
 }
@@ -62,7 +67,8 @@ pub fn look_at<'a>(source: &'a Page<'a>, page: &mut PageInk, traces: bool) {
 }
 
 fn render<'a>(source: &'a Page<'a>, bounds: Rect, scale: f64) -> Option<RgbaImage> {
-    let [width, height] = [bounds.width(), bounds.height()].map(|it| (it * scale).ceil().max(1.0) as u16);
+    let [width, height] =
+        [bounds.width(), bounds.height()].map(|it| (it * scale).ceil().max(1.0) as u16);
     let mut context = RenderContext::new(width, height);
     hayro::render_into(
         source,
@@ -79,7 +85,11 @@ fn render<'a>(source: &'a Page<'a>, bounds: Rect, scale: f64) -> Option<RgbaImag
         ..RasterizerSettings::default()
     };
     context.render_with(&mut pixels, &mut Resources::default(), on_paper);
-    RgbaImage::from_raw(width.into(), height.into(), pixels.data_as_u8_slice().to_vec())
+    RgbaImage::from_raw(
+        width.into(),
+        height.into(),
+        pixels.data_as_u8_slice().to_vec(),
+    )
 }
 
 /// Adds a line or a box for each patch of ink, and the lines that jut from the patches or join them.
@@ -102,14 +112,29 @@ fn trace(pixels: &RgbaImage, scale: f64, page: &mut PageInk) {
     page.inks.retain(|ink| Some(ink.rect) != sheet);
     for rect in patches(inked, width).into_iter().map(to_page) {
         page.shapes.add_box(rect, true);
-        let kind = if rect.size().min_side() < 1.0 { InkKind::Ruled } else { InkKind::Traced };
-        page.inks.push(Ink { rect, kind, identity: 0, finish: 0, anchor: rect.center() });
+        let kind = if rect.size().min_side() < 1.0 {
+            InkKind::Ruled
+        } else {
+            InkKind::Traced
+        };
+        page.inks.push(Ink {
+            rect,
+            kind,
+            identity: 0,
+            finish: 0,
+            anchor: rect.center(),
+        });
     }
 }
 
 /// The place, start and end of each line that has paper on both sides. `size` and `steps` are
 /// those across the lines, and then along them.
-fn thin_lines(inked: &[bool], size: [usize; 2], steps: [usize; 2], thickest: usize) -> Vec<[f64; 3]> {
+fn thin_lines(
+    inked: &[bool],
+    size: [usize; 2],
+    steps: [usize; 2],
+    thickest: usize,
+) -> Vec<[f64; 3]> {
     let mut lines = Vec::new();
     // The first and last row of the line that is open at each half pixel.
     let mut open = vec![None::<[usize; 2]>; size[0] * 2 + 1];
@@ -129,7 +154,10 @@ fn thin_lines(inked: &[bool], size: [usize; 2], steps: [usize; 2], thickest: usi
                 let middle = column * 2 - run;
                 match &mut open[middle] {
                     Some([_, last]) if *last + thickest >= row => *last = row,
-                    other => other.replace([row, row]).into_iter().for_each(|it| close(middle, it)),
+                    other => other
+                        .replace([row, row])
+                        .into_iter()
+                        .for_each(|it| close(middle, it)),
                 }
             }
             run = 0;
@@ -154,7 +182,10 @@ fn patches(mut inked: Vec<bool>, width: usize) -> Vec<Rect> {
         while let Some(at) = waiting.pop() {
             let (x, y) = (at % width, at / width);
             (left, right, bottom) = (left.min(x), right.max(x + 1), bottom.max(y + 1));
-            let beside = [if x > 0 { at - 1 } else { at }, if x + 1 < width { at + 1 } else { at }];
+            let beside = [
+                if x > 0 { at - 1 } else { at },
+                if x + 1 < width { at + 1 } else { at },
+            ];
             for next in [beside[0], beside[1], at.wrapping_sub(width), at + width] {
                 if inked.get_mut(next).is_some_and(std::mem::take) {
                     waiting.push(next);
@@ -162,7 +193,12 @@ fn patches(mut inked: Vec<bool>, width: usize) -> Vec<Rect> {
             }
         }
         if right - left + bottom - top > 8 && found.len() < 20_000 {
-            found.push(Rect::new(left as f64, top as f64, right as f64, bottom as f64));
+            found.push(Rect::new(
+                left as f64,
+                top as f64,
+                right as f64,
+                bottom as f64,
+            ));
         }
     }
     found

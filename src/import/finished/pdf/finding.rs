@@ -1,18 +1,19 @@
 //! Finds the grid of every page, or asks for it.
 
+use std::collections::BTreeSet;
+
 use hayro::hayro_interpret::InterpreterCache;
 use hayro::hayro_syntax::Pdf;
+use hayro::kurbo::Size;
 use rayon::prelude::*;
-
-use std::collections::BTreeSet;
 
 use super::grid::CardGrid;
 use super::ink::PageInk;
 use super::search::{self, GridCandidate};
-use super::sizes::{is_card_sized, to_lengths};
+use super::sizes::{enlarged_card, is_card_sized, to_lengths};
 use super::stated::StatedGrid;
 use super::{bitmap, likely, page_list};
-use crate::base::diag::{Diagnostic, Hint, Result, Setting, error, hint};
+use crate::base::diag::{Diagnostic, Hint, Remedy, Result, Setting, error, hint};
 use crate::base::geom::CardSize;
 use crate::base::limits;
 
@@ -24,11 +25,19 @@ pub fn read(pdf: &Pdf, numbers: &BTreeSet<usize>, stated: &StatedGrid) -> Result
         let mut page = PageInk::read(source, number, cache);
         if page.pixels > limits::PIXELS {
             let limit = limits::PIXELS / 1_000_000;
-            let fault = error!(Limit, "page {number} has a picture over the limit of {limit} megapixels");
+            let fault = error!(
+                Limit,
+                "page {number} has a picture over the limit of {limit} megapixels"
+            );
             return Err(fault.hint(hint!["leave it out with ", Setting::Pages]));
         }
-        let is_one_card = stated.single_card(&page).or(stated.scaled_card(&page)).is_some() || stated.counts == Some([1, 1]);
-        if !is_one_card && bitmap::sheet_picture(&page).is_some() {
+        let is_one_card = stated
+            .single_card(&page)
+            .or(stated.scaled_card(&page))
+            .is_some()
+            || stated.counts == Some([1, 1]);
+        let is_enlarged = stated.counts.is_none() && enlarged_card(page.bounds.size()).is_some();
+        if !is_one_card && !is_enlarged && bitmap::sheet_picture(&page).is_some() {
             let traces = !stated.is_placed() && page.content().count() < 100;
             bitmap::look_at(source, &mut page, traces);
         } else if page.has_flat_image {
@@ -37,36 +46,93 @@ pub fn read(pdf: &Pdf, numbers: &BTreeSet<usize>, stated: &StatedGrid) -> Result
         Ok(page)
     };
     let numbers = Vec::from_iter(numbers);
-    let inks: Vec<_> = numbers.into_par_iter().map_init(InterpreterCache::new, read).collect();
+    let inks: Vec<_> = numbers
+        .into_par_iter()
+        .map_init(InterpreterCache::new, read)
+        .collect();
     inks.into_iter().collect()
 }
 
 /// The grid of each page that holds cards. `backs` are the pages that are said to be mirrored, and
 /// with `are_picked` all the pages are said to hold cards.
-pub fn grids(pages: &[PageInk], stated: &StatedGrid, backs: &BTreeSet<usize>, are_picked: bool) -> Result<Vec<Option<CardGrid>>> {
+pub fn grids(
+    pages: &[PageInk],
+    stated: &StatedGrid,
+    backs: &BTreeSet<usize>,
+    are_picked: bool,
+) -> Result<Vec<Option<CardGrid>>> {
     if stated.is_placed() {
         return given(pages, stated, backs, are_picked);
     }
-    let found: Vec<_> = pages.par_iter().map(|page| search::candidates(page, stated)).collect();
+    let found: Vec<_> = pages
+        .par_iter()
+        .map(|page| search::candidates(page, stated))
+        .collect();
     let grids = search::settle(pages, &found, stated);
     let cards: usize = grids.iter().flatten().map(|grid| grid.slots.len()).sum();
-    let is_missed = |(page, grid): &(&PageInk, &Option<CardGrid>)| grid.is_none() && page.content().next().is_some();
+    let is_missed = |(page, grid): &(&PageInk, &Option<CardGrid>)| {
+        grid.is_none() && page.content().next().is_some()
+    };
     let missed = pages.iter().zip(&grids).filter(is_missed).count();
-    if cards > 0 && (cards >= missed * 2 || are_picked) {
+    let is_blank = pages.iter().all(|page| page.content().next().is_none());
+    if is_blank || cards > 0 && (cards >= missed * 2 || are_picked) {
         return Ok(grids);
     }
-    if let Some(scaled) = pages.iter().map(|page| stated.scaled_card(page).map(Some)).collect() {
+    if let Some(scaled) = pages
+        .iter()
+        .map(|page| stated.scaled_card(page).map(Some))
+        .collect()
+    {
         return Ok(scaled);
+    }
+    if cards == 0 {
+        check_size(pages, stated)?;
     }
     if stated.counts.is_some() {
         return given(pages, stated, backs, are_picked);
     }
     let seen = pages.iter().zip(&grids).filter(|(_, grid)| grid.is_some());
-    Err(question(pages, &found, stated, seen.map(|(page, _)| page.number).collect()))
+    Err(question(
+        pages,
+        &found,
+        stated,
+        seen.map(|(page, _)| page.number).collect(),
+    ))
+}
+
+/// Fails if the pages show cards of another size than the stated one, as 63 x 88 mm is from poker.
+fn check_size(pages: &[PageInk], stated: &StatedGrid) -> Result<()> {
+    let Some(card) = stated.card else {
+        return Ok(());
+    };
+    let (pages, free) = (&pages[..pages.len().min(8)], StatedGrid::default());
+    let found = Vec::from_iter(pages.iter().map(|page| search::candidates(page, &free)));
+    let mut grids = search::settle(pages, &found, &free).into_iter().flatten();
+    let Some(shown) = grids.find(|grid| stated.counts.is_none_or(|it| it == grid.counts())) else {
+        return Ok(());
+    };
+    let (card, own) = (to_lengths(card), to_lengths(shown.size()));
+    Err(
+        error!(Unsettled, "the PDF shows cards of {own}, not {card}").hint(hint![
+            "to cut them as they are, give ",
+            size_option(shown.size()),
+            format!("; to cut {card} from the middle of each page, add "),
+            Setting::Gap.to("0mm")
+        ]),
+    )
+}
+
+fn size_option(size: Size) -> Remedy {
+    Setting::CardSize.to(CardSize::from(to_lengths(size)).as_option())
 }
 
 /// The stated grid, on the pages that it suits, or on all if it suits none.
-fn given(pages: &[PageInk], stated: &StatedGrid, backs: &BTreeSet<usize>, are_picked: bool) -> Result<Vec<Option<CardGrid>>> {
+fn given(
+    pages: &[PageInk],
+    stated: &StatedGrid,
+    backs: &BTreeSet<usize>,
+    are_picked: bool,
+) -> Result<Vec<Option<CardGrid>>> {
     let place = |page: &PageInk| {
         let grid = stated.grid(page, pages)?;
         let mirrored = grid.mirrored(page.bounds, 0);
@@ -77,7 +143,10 @@ fn given(pages: &[PageInk], stated: &StatedGrid, backs: &BTreeSet<usize>, are_pi
     };
     let grids: Vec<Result<CardGrid>> = pages.par_iter().map(place).collect();
     let suits = |page: &PageInk, grid: &CardGrid| grid.fit(page).cut_text < 0.005;
-    let any_suits = pages.iter().zip(&grids).any(|(page, grid)| grid.as_ref().is_ok_and(|it| suits(page, it)));
+    let any_suits = pages
+        .iter()
+        .zip(&grids)
+        .any(|(page, grid)| grid.as_ref().is_ok_and(|it| suits(page, it)));
     if are_picked || !any_suits {
         return grids.into_iter().map(|grid| grid.map(Some)).collect();
     }
@@ -86,26 +155,46 @@ fn given(pages: &[PageInk], stated: &StatedGrid, backs: &BTreeSet<usize>, are_pi
 }
 
 /// Offers what is likeliest. `seen` are the few pages on which cards were found.
-fn question(pages: &[PageInk], found: &[Vec<GridCandidate>], stated: &StatedGrid, seen: Vec<usize>) -> Diagnostic {
+fn question(
+    pages: &[PageInk],
+    found: &[Vec<GridCandidate>],
+    stated: &StatedGrid,
+    seen: Vec<usize>,
+) -> Diagnostic {
     let page = &pages[pages.len() / 2];
     let mut choices = Vec::new();
     if !seen.is_empty() {
         choices.push(Setting::Pages.to(page_list::written(seen)));
     }
-    let boxes = found.iter().filter_map(|it| it.iter().find(|it| it.is_worth_offering()));
-    if let Some(best) = boxes.max_by_key(|it| it.grid.slots.len()).filter(|it| is_card_sized(it.grid.size())) {
-        choices.push(Setting::CardSize.to(CardSize::from(to_lengths(best.grid.size())).as_option()));
+    choices.extend(enlarged_card(page.bounds.size()).map(|(card, _)| size_option(card)));
+    let boxes = found
+        .iter()
+        .filter_map(|it| it.iter().find(|it| it.is_worth_offering()));
+    if let Some(best) = boxes
+        .max_by_key(|it| it.grid.slots.len())
+        .filter(|it| is_card_sized(it.grid.size()))
+    {
+        choices.push(size_option(best.grid.size()));
     }
-    let fitting = stated.card.and_then(|_| stated.grid(page, pages).ok()).map(|grid| grid.counts());
+    let fitting = stated
+        .card
+        .and_then(|_| stated.grid(page, pages).ok())
+        .map(|grid| grid.counts());
     let counts = fitting.or_else(|| likely::counts(page, pages));
     let [across, down] = counts.unwrap_or([3, 3]);
     choices.push(Setting::Grid.to(format!("{across}x{down}")));
     if counts.is_none() {
         choices.push(Setting::Grid.to("1x1"));
     }
-    let cards = stated.card.map_or("cards".into(), |card| format!("cards of {}", to_lengths(card)));
+    let cards = stated.card.map_or("cards".into(), |card| {
+        format!("cards of {}", to_lengths(card))
+    });
     let size = to_lengths(page.bounds.size());
-    error!(Unsettled, "no marks or edges show for certain where {cards} lie on pages of {size}").hint(hint![
+    error!(
+        Unsettled,
+        "no marks or edges show for certain where {cards} lie on pages of {size}"
+    )
+    .hint(hint![
         "try ",
         Hint::joined(choices, " or "),
         "; a grid is columns x rows, and ",

@@ -92,7 +92,8 @@ impl CardGrid {
 
     /// With slots of another size about the same centres.
     pub fn resized(&self, size: Size) -> Self {
-        let resize = |slot: &Rect| Rect::from_center_size(slot.center(), turned_as(size, slot.size()));
+        let resize =
+            |slot: &Rect| Rect::from_center_size(slot.center(), turned_as(size, slot.size()));
         Self {
             slots: self.slots.iter().map(resize).collect(),
             ..*self
@@ -129,11 +130,14 @@ impl CardGrid {
                 let crosses = |slot: &Rect| slot.overlaps(core) && !slot.contains_rect(core);
                 glyphs += 1;
                 cut += u32::from(self.slots.iter().any(crosses));
-            } else if self.covered_by(rect).nth(1).is_some() || rect.area() > page.bounds.area() * 0.9 {
+            } else if self.covered_by(rect).nth(1).is_some()
+                || rect.area() > page.bounds.area() * 0.9
+            {
                 let is_picture = matches!(ink.kind, InkKind::Image | InkKind::Traced);
                 is_on_picture |= is_picture && self.covered_by(rect).count() > 0;
                 if ink.kind != InkKind::Panel {
-                    self.covered_by(rect).for_each(|index| is_filled[index] = true);
+                    self.covered_by(rect)
+                        .for_each(|index| is_filled[index] = true);
                 }
                 continue;
             }
@@ -176,7 +180,8 @@ pub fn of_boxes(page: &PageInk) -> Vec<CardGrid> {
     boxes.sort_by_key(|it| !it.is_seen);
     let mut families: Vec<(Vec<Rect>, bool)> = Vec::new();
     for it in boxes {
-        let is_own = |(slots, _): &&mut (Vec<Rect>, bool)| is_same_size(slots[0].size(), it.rect.size());
+        let is_own =
+            |(slots, _): &&mut (Vec<Rect>, bool)| is_same_size(slots[0].size(), it.rect.size());
         let inner = it.rect.inflate(-1.0, -1.0);
         match families.iter_mut().find(is_own) {
             Some((slots, _)) if slots.iter().any(|slot| slot.overlaps(inner)) => {}

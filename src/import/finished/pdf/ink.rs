@@ -212,7 +212,10 @@ impl<'a> Device<'a> for InkCollector {
             rect,
             kind: InkKind::Image,
             identity: hash((xxh3_64(&data), mask)),
-            finish: hash((stream.dict().data(), props.soft_mask.map(|it| it.cache_key()))),
+            finish: hash((
+                stream.dict().data(),
+                props.soft_mask.map(|it| it.cache_key()),
+            )),
             anchor: transform * Point::ZERO,
         });
         if is_seen {

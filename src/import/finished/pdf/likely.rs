@@ -4,21 +4,36 @@
 use hayro::kurbo::{Rect, Size};
 
 use super::grid::is_same_size;
-use super::ink::PageInk;
+use super::ink::{InkKind, PageInk};
 use super::shapes::{enclosing, ends};
 use super::sizes::usual_sizes;
 
 /// The columns and rows to offer for a page. `all` are the pages that they should suit.
 pub fn counts(page: &PageInk, all: &[PageInk]) -> Option<[usize; 2]> {
     let inks = inks(page, all);
-    let most = |axis| (1..=12).rev().find(|count| pitch(*count, axis, &inks, page).is_some());
+    let most = |axis| {
+        (1..=12)
+            .rev()
+            .find(|count| pitch(*count, axis, &inks, page).is_some())
+    };
     let parted = most(0).zip(most(1)).map(<[usize; 2]>::from);
     let block = enclosing(inks.iter().copied())?.size();
-    parted.filter(|it| *it != [1, 1]).or_else(|| usual_counts(block))
+    parted
+        .filter(|it| *it != [1, 1])
+        .or_else(|| usual_counts(block))
 }
 
-/// The size of a centred block of so many cards.
-pub fn block(counts: [usize; 2], page: &PageInk, all: &[PageInk]) -> Size {
+/// Where a block of so many cards lies: on a picture of cards that touch, or else in the middle.
+pub fn block(counts: [usize; 2], page: &PageInk, all: &[PageInk]) -> Rect {
+    let pictures = all
+        .iter()
+        .take(6)
+        .chain([page])
+        .filter_map(picture_of_cards);
+    // The page's own wins a near tie, since backs may lie elsewhere.
+    if let Some(largest) = pictures.reduce(|a, b| if b.area() > a.area() * 0.98 { b } else { a }) {
+        return largest;
+    }
     let inks = inks(page, all);
     let inked = enclosing(inks.iter().copied()).unwrap_or(page.bounds);
     let length = |axis: usize| {
@@ -26,7 +41,16 @@ pub fn block(counts: [usize; 2], page: &PageInk, all: &[PageInk]) -> Size {
         let parted = pitch(counts[axis], axis, &inks, page).map(|it| it * counts[axis] as f64);
         parted.unwrap_or(paper - from.min(paper - to) * 2.0)
     };
-    Size::new(length(0), length(1))
+    Rect::from_center_size(page.bounds.center(), (length(0), length(1)))
+}
+
+/// The patch that covers much of a page, and is too large for one card.
+fn picture_of_cards(page: &PageInk) -> Option<Rect> {
+    let is_cards = |rect: &Rect| {
+        rect.area() > page.bounds.area() * 0.45 && rect.area() < page.bounds.area() * 0.98
+    };
+    let patches = page.inks.iter().filter(|ink| ink.kind == InkKind::Traced);
+    patches.map(|ink| ink.rect).find(is_cards)
 }
 
 /// How many cards of a usual size fill a block.
@@ -35,7 +59,10 @@ fn usual_counts(block: Size) -> Option<[usize; 2]> {
     usual_sizes().flat_map(both_ways).find_map(|card| {
         let counts = [block.width / card.width, block.height / card.height];
         let is_whole = |count: &f64| *count > 0.9 && (count - count.round()).abs() < 0.04;
-        counts.iter().all(is_whole).then(|| counts.map(|it| it.round() as usize))
+        counts
+            .iter()
+            .all(is_whole)
+            .then(|| counts.map(|it| it.round() as usize))
     })
 }
 
@@ -46,7 +73,10 @@ fn inks(page: &PageInk, all: &[PageInk]) -> Vec<Rect> {
         is_same_size(a, b) && (a.width - b.width).abs() < 1.0
     };
     let pages = all.iter().filter(is_alike).take(6);
-    pages.flat_map(PageInk::content).map(|ink| ink.rect).collect()
+    pages
+        .flat_map(PageInk::content)
+        .map(|ink| ink.rect)
+        .collect()
 }
 
 /// The step between so many centred cards, along one axis, at which each has ink, none is cut, and

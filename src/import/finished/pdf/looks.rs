@@ -23,7 +23,10 @@ pub struct CardLook {
 impl CardLook {
     /// The look of each slot.
     pub fn of_all(grid: &CardGrid, page: &PageInk) -> Vec<Self> {
-        grid.slots.iter().map(|slot| Self::new(*slot, grid, page)).collect()
+        grid.slots
+            .iter()
+            .map(|slot| Self::new(*slot, grid, page))
+            .collect()
     }
 
     fn new(slot: Rect, grid: &CardGrid, page: &PageInk) -> Self {
@@ -39,7 +42,9 @@ impl CardLook {
             let is_round = ink.rect.contains_rect(core);
             let is_shared = grid.covered_by(ink.rect).nth(1).is_some();
             match ink.kind {
-                InkKind::Ruled if is_round || !slot.inflate(1.0, 1.0).contains_rect(ink.rect) => continue,
+                InkKind::Ruled if is_round || !slot.inflate(1.0, 1.0).contains_rect(ink.rect) => {
+                    continue;
+                }
                 // A border may be a dark box with a white one on it.
                 InkKind::White if is_round => {
                     look.inks.retain(|under| under.kind != InkKind::Panel);
@@ -55,16 +60,22 @@ impl CardLook {
                 look.reach = Some(reach);
             }
             let (rect, anchor) = (ink.rect - centre, ink.anchor - centre);
-            look.inks.push(Ink { rect, anchor, ..*ink });
+            look.inks.push(Ink {
+                rect,
+                anchor,
+                ..*ink
+            });
         }
         look
     }
 
     /// Whether it is blank, or has only its outline.
     pub fn is_empty(&self) -> bool {
-        let is_picture = |ink: &Ink| matches!(ink.kind, InkKind::Image | InkKind::Traced | InkKind::White);
+        let is_picture =
+            |ink: &Ink| matches!(ink.kind, InkKind::Image | InkKind::Traced | InkKind::White);
         let is_white = |sample: &Vec<u8>| sample.iter().all(|level| *level > 251);
-        let is_blank = self.sample.as_ref().is_some_and(is_white) && self.inks.iter().all(is_picture);
+        let is_blank =
+            self.sample.as_ref().is_some_and(is_white) && self.inks.iter().all(is_picture);
         is_blank || self.inks.iter().all(|ink| ink.kind == InkKind::White)
     }
 
@@ -92,14 +103,22 @@ impl CardLook {
     /// Whether the two have a frame or an emblem in common, as the fronts of one deck do.
     pub fn shares_design(&self, other: &Self) -> bool {
         let is_design = |ink: &&Ink| !matches!(ink.kind, InkKind::Glyph(_) | InkKind::Traced);
-        let [own, others] = [self, other].map(|it| Vec::from_iter(it.inks.iter().filter(is_design).take(60)));
-        let shared = own.iter().filter(|a| others.iter().any(|b| is_near(a, b, 0.7)));
+        let [own, others] =
+            [self, other].map(|it| Vec::from_iter(it.inks.iter().filter(is_design).take(60)));
+        let shared = own
+            .iter()
+            .filter(|a| others.iter().any(|b| is_near(a, b, 0.7)));
         shared.count() * 2 > own.len()
     }
 
     /// The quarter turns of most of its text.
     pub fn text_turn(&self) -> Option<u8> {
-        let count = |turn: &u8| self.inks.iter().filter(|ink| ink.kind == InkKind::Glyph(*turn)).count();
+        let count = |turn: &u8| {
+            self.inks
+                .iter()
+                .filter(|ink| ink.kind == InkKind::Glyph(*turn))
+                .count()
+        };
         let all: usize = (0..4).map(|turn| count(&turn)).sum();
         (0..4).find(|turn| count(turn) * 3 > all * 2)
     }
@@ -107,7 +126,9 @@ impl CardLook {
 
 fn is_near(a: &Ink, b: &Ink, slack: f64) -> bool {
     let sides = a.rect - b.rect;
-    let is_in_place = [sides.x0, sides.y0, sides.x1, sides.y1].iter().all(|it| it.abs() < slack * 2.0);
+    let is_in_place = [sides.x0, sides.y0, sides.x1, sides.y1]
+        .iter()
+        .all(|it| it.abs() < slack * 2.0);
     a.identity == b.identity && is_in_place && a.anchor.distance(b.anchor) < slack
 }
 

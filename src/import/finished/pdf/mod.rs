@@ -51,17 +51,27 @@ pub fn cards(import: &Import, report: &Report) -> Result<FinishedCards> {
 
 fn cut(pdf: &Pdf, import: &Import, report: &Report) -> Result<FinishedCards> {
     let (answers, count) = (&import.answers.pdf, pdf.pages().len());
-    let picked = page_list::parse(answers.pages.as_deref().unwrap_or("1-"), count, Setting::Pages)?;
-    let said = answers.backs.as_deref().map(|it| backs::stated_pages(it, count)).transpose()?;
+    let picked = page_list::parse(
+        answers.pages.as_deref().unwrap_or("1-"),
+        count,
+        Setting::Pages,
+    )?;
+    let said = answers
+        .backs
+        .as_deref()
+        .map(|it| backs::stated_pages(it, count))
+        .transpose()?;
     let stated = StatedGrid::new(import.answers);
 
     let inks = finding::read(pdf, &picked, &stated)?;
     let mirrored = said.clone().flatten().unwrap_or_default();
     let grids = finding::grids(&inks, &stated, &mirrored, answers.pages.is_some())?;
     let cut = inks.par_iter().zip(grids);
-    let mut pages: Vec<_> = cut.filter_map(|(ink, grid)| CutPage::new(ink, grid?)).collect();
+    let mut pages: Vec<_> = cut
+        .filter_map(|(ink, grid)| CutPage::new(ink, grid?))
+        .collect();
     if pages.is_empty() {
-        let fault = error!(NoCards, "every card of `{}` is blank", import.file);
+        let fault = error!(NoCards, "every card and page of `{}` is blank", import.file);
         return Err(fault.hint(hint!["check the file, and ", Setting::Pages]));
     }
     sheet::number_designs(&mut pages);

@@ -10,16 +10,28 @@ pub fn parse(text: &str, count: usize, setting: Setting) -> Result<BTreeSet<usiz
     for part in text.split(',') {
         let (first, last) = part.split_once(['-', '–']).unwrap_or((part, part));
         let number = |text: &str| text.trim().parse::<usize>().ok();
-        let last = if last.trim().is_empty() { Some(count) } else { number(last) };
+        let last = if last.trim().is_empty() {
+            Some(count)
+        } else {
+            number(last)
+        };
         let Some((first, last)) = number(first).zip(last) else {
-            let words = if setting == Setting::Backs { ", or `even`, `odd`, `fold` or `none`" } else { "" };
+            let words = if setting == Setting::Backs {
+                ", or `even`, `odd`, `fold` or `none`"
+            } else {
+                ""
+            };
             let fault = error!(InvalidValue, "`{text:.60}` is not a list of pages");
             return Err(fault.hint(hint!["give ", setting, " pages such as `2-9,12`", words]));
         };
         if first == 0 || first > last || last > count {
             let (part, all) = (part.trim(), plural(count, "page"));
             let fault = error!(InvalidValue, "there is no page {part}: the PDF has {all}");
-            return Err(fault.hint(hint!["give ", setting, format!(" pages from 1 to {count}, in order")]));
+            return Err(fault.hint(hint![
+                "give ",
+                setting,
+                format!(" pages from 1 to {count}, in order")
+            ]));
         }
         pages.extend(first..=last);
     }

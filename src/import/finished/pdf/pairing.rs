@@ -46,7 +46,11 @@ impl Folding {
             is_by_card: bits & 2 > 0,
             is_back_first: bits & 4 > 0,
         });
-        let suits = |way: &Self| pages.iter().all(|page| way.pairs(page).len() * 2 == page.faces.len());
+        let suits = |way: &Self| {
+            pages
+                .iter()
+                .all(|page| way.pairs(page).len() * 2 == page.faces.len())
+        };
         ways.filter(suits).collect()
     }
 
@@ -56,10 +60,19 @@ impl Folding {
         let pair = |face: &'a CutFace| {
             let own = [face.rect.center().x, face.rect.center().y][self.axis];
             let index = middles.iter().position(|it| (it - own).abs() < 5.0)?;
-            let other = if self.is_by_card { index ^ 1 } else { middles.len() - 1 - index };
+            let other = if self.is_by_card {
+                index ^ 1
+            } else {
+                middles.len() - 1 - index
+            };
             let step = middles.get(other).filter(|_| other > index)? - own;
-            let partner = page.face_at(face.rect + Vec2::from([(step, 0.0), (0.0, step)][self.axis]))?;
-            Some(if self.is_back_first { [partner, face] } else { [face, partner] })
+            let partner =
+                page.face_at(face.rect + Vec2::from([(step, 0.0), (0.0, step)][self.axis]))?;
+            Some(if self.is_back_first {
+                [partner, face]
+            } else {
+                [face, partner]
+            })
         };
         page.faces.iter().filter_map(pair).collect()
     }
@@ -73,7 +86,8 @@ impl Folding {
     /// Whether the text of each back runs against that of its front, as folding would mend.
     pub fn is_head_to_head(self, pages: &[CutPage]) -> bool {
         let pairs = pages.iter().flat_map(|page| self.pairs(page));
-        let turns = Vec::from_iter(pairs.filter_map(|[a, b]| a.look.text_turn().zip(b.look.text_turn())));
+        let turns =
+            Vec::from_iter(pairs.filter_map(|[a, b]| a.look.text_turn().zip(b.look.text_turn())));
         !turns.is_empty() && turns.iter().all(|(front, back)| front.abs_diff(*back) == 2)
     }
 }
@@ -93,7 +107,9 @@ fn behind<'a>(front: &CutPage, back: &'a CutPage, axis: usize) -> Vec<Option<&'a
     let found = Vec::from_iter(front.faces.iter().map(by_page));
     // Some makers mirror the cards within their block, and leave that off centre.
     let (own, other) = (front.grid.block(), back.grid.block());
-    let by_block = |face: &CutFace| back.face_at(mirrored(face.rect, own, axis) + (other.center() - own.center()));
+    let by_block = |face: &CutFace| {
+        back.face_at(mirrored(face.rect, own, axis) + (other.center() - own.center()))
+    };
     if found.iter().any(Option::is_none) && front.grid.counts() == back.grid.counts() {
         let again = Vec::from_iter(front.faces.iter().map(by_block));
         if !again.iter().any(Option::is_none) {
@@ -107,16 +123,23 @@ fn behind<'a>(front: &CutPage, back: &'a CutPage, axis: usize) -> Vec<Option<&'a
 /// landscape page shows that it turns on its long edge.
 fn turning_axis(sheets: &[[&CutPage; 2]]) -> usize {
     let matched = |axis| {
-        let backs = sheets.iter().flat_map(|[front, back]| behind(front, back, axis));
+        let backs = sheets
+            .iter()
+            .flat_map(|[front, back]| behind(front, back, axis));
         backs.flatten().count()
     };
     if matched(0) != matched(1) {
         return usize::from(matched(1) > matched(0));
     }
     let is_long_edge = |[front, back]: &[&CutPage; 2]| {
-        let [own, other] = [front, back].map(|page| page.faces.iter().find_map(|it| it.look.text_turn()));
+        let [own, other] =
+            [front, back].map(|page| page.faces.iter().find_map(|it| it.look.text_turn()));
         let is_landscape = front.ink.bounds.width() > front.ink.bounds.height();
-        is_landscape && front.grid.slots.len() > 1 && own.zip(other).is_some_and(|(own, other)| (own + other) % 4 == 2)
+        is_landscape
+            && front.grid.slots.len() > 1
+            && own
+                .zip(other)
+                .is_some_and(|(own, other)| (own + other) % 4 == 2)
     };
     usize::from(sheets.iter().any(is_long_edge))
 }
@@ -129,7 +152,11 @@ pub fn pair<'a>(pages: &'a [CutPage], places: &BackPlaces) -> Result<PairedCards
         BackPlaces::Folded(folding) => {
             for [front, back] in pages.iter().flat_map(|page| folding.pairs(page)) {
                 let (back, is_back_turned) = (Some(back), folding.axis == 1);
-                paired.cards.push(PairedCard { front, back, is_back_turned });
+                paired.cards.push(PairedCard {
+                    front,
+                    back,
+                    is_back_turned,
+                });
             }
             return Ok(paired);
         }
@@ -138,7 +165,9 @@ pub fn pair<'a>(pages: &'a [CutPage], places: &BackPlaces) -> Result<PairedCards
     let sheets = sheets(pages, is_back)?;
     let axis = turning_axis(&sheets);
     for front in pages.iter().filter(|page| !is_back(page)) {
-        let sheet = sheets.iter().find(|[it, _]| it.ink.number == front.ink.number);
+        let sheet = sheets
+            .iter()
+            .find(|[it, _]| it.ink.number == front.ink.number);
         let backs = match sheet {
             Some([_, back]) if back.is_uniform() => {
                 let own = behind(front, back, axis).into_iter();
@@ -151,27 +180,43 @@ pub fn pair<'a>(pages: &'a [CutPage], places: &BackPlaces) -> Result<PairedCards
             None => vec![None; front.faces.len()],
         };
         for (front, back) in front.faces.iter().zip(backs) {
-            paired.cards.push(PairedCard { front, back, is_back_turned: axis == 1 });
+            paired.cards.push(PairedCard {
+                front,
+                back,
+                is_back_turned: axis == 1,
+            });
         }
     }
     let used = BTreeSet::from_iter(paired.cards.iter().filter_map(|it| Some(it.back?.design)));
-    let backs = pages.iter().filter(|page| is_back(page)).flat_map(|page| &page.faces);
-    paired.lone_backs = backs.filter(|it| !used.contains(&it.design)).map(|it| it.page).collect();
+    let backs = pages
+        .iter()
+        .filter(|page| is_back(page))
+        .flat_map(|page| &page.faces);
+    paired.lone_backs = backs
+        .filter(|it| !used.contains(&it.design))
+        .map(|it| it.page)
+        .collect();
     Ok(paired)
 }
 
 /// Each page of fronts that has a page of backs, with that page.
-fn sheets<'a, 'p>(pages: &'a [CutPage<'p>], is_back: impl Fn(&CutPage) -> bool) -> Result<Vec<[&'a CutPage<'p>; 2]>> {
+fn sheets<'a, 'p>(
+    pages: &'a [CutPage<'p>],
+    is_back: impl Fn(&CutPage) -> bool,
+) -> Result<Vec<[&'a CutPage<'p>; 2]>> {
     let runs = Vec::from_iter(pages.chunk_by(|a, b| is_back(a) == is_back(b)));
     let backs_lead = is_back(&pages[0]);
     if backs_lead && runs.len() == 1 {
-        return Err(error!(InvalidValue, "every page of cards is named as backs")
-            .hint(hint!["leave the fronts out of ", Setting::Backs]));
+        return Err(
+            error!(InvalidValue, "every page of cards is named as backs")
+                .hint(hint!["leave the fronts out of ", Setting::Backs]),
+        );
     }
     let mut sheets = Vec::new();
     for run in runs.chunks_exact(2) {
         let (fronts, backs) = (run[usize::from(backs_lead)], run[usize::from(!backs_lead)]);
-        let is_one = |page: &CutPage| page.is_uniform() && page.faces[0].design == backs[0].faces[0].design;
+        let is_one =
+            |page: &CutPage| page.is_uniform() && page.faces[0].design == backs[0].faces[0].design;
         if fronts.len() == backs.len() {
             sheets.extend(fronts.iter().zip(backs).map(<[_; 2]>::from));
         } else if backs.iter().all(is_one) {
@@ -179,12 +224,26 @@ fn sheets<'a, 'p>(pages: &'a [CutPage<'p>], is_back: impl Fn(&CutPage) -> bool) 
         } else if let [back] = backs {
             sheets.push([&fronts[if backs_lead { 0 } else { fronts.len() - 1 }], back]);
         } else {
-            let [fronts, backs] = [fronts, backs].map(|run| page_list::in_words(run.iter().map(|it| it.ink.number)));
-            let fault = error!(InvalidValue, "the backs on {backs} cannot be paired with the fronts on {fronts}");
-            return Err(fault.hint(hint!["pick as many of each with ", Setting::Pages, ", or change ", Setting::Backs]));
+            let [fronts, backs] =
+                [fronts, backs].map(|run| page_list::in_words(run.iter().map(|it| it.ink.number)));
+            let fault = error!(
+                InvalidValue,
+                "the backs on {backs} cannot be paired with the fronts on {fronts}"
+            );
+            return Err(fault.hint(hint![
+                "pick as many of each with ",
+                Setting::Pages,
+                ", or change ",
+                Setting::Backs
+            ]));
         }
     }
     // A page of backs does not serve cards of another size.
-    sheets.retain(|[front, back]| (front.grid.size().area() / back.grid.size().area()).ln().abs() < 0.2);
+    sheets.retain(|[front, back]| {
+        (front.grid.size().area() / back.grid.size().area())
+            .ln()
+            .abs()
+            < 0.2
+    });
     Ok(sheets)
 }

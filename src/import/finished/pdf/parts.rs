@@ -35,7 +35,14 @@ impl<'a> PartNamer<'a> {
             let usual = known_card(size).filter(|(_, bleed)| *bleed == 0.0);
             sizes.push(usual.map_or(size, |(card, _)| card));
         }
-        let mut namer = Self { file, pages, stated, bleed: 0.0, sizes, backs: Vec::new() };
+        let mut namer = Self {
+            file,
+            pages,
+            stated,
+            bleed: 0.0,
+            sizes,
+            backs: Vec::new(),
+        };
         namer.bleed = namer.find_bleed()?;
         Ok(namer)
     }
@@ -43,18 +50,42 @@ impl<'a> PartNamer<'a> {
     /// The bleed that was stated, or else as much as every card has.
     fn find_bleed(&self) -> Result<f64> {
         let Some(bleed) = self.stated.bleed else {
-            let room = self.pages.iter().map(CutPage::room_for_bleed).fold(WIDEST_BLEED, f64::min);
-            let drawn = |page: &'a CutPage| page.faces.iter().filter_map(|face| page.grid.bleed.or(face.look.reach));
-            let least = self.pages.iter().flat_map(drawn).reduce(f64::min).unwrap_or_default();
-            return Ok(Some(least.min(room)).filter(|it| *it > 0.5).unwrap_or_default());
+            let room = self
+                .pages
+                .iter()
+                .filter(|page| !self.is_scaled(page))
+                .map(CutPage::room_for_bleed)
+                .fold(WIDEST_BLEED, f64::min);
+            let drawn = |page: &'a CutPage| {
+                page.faces
+                    .iter()
+                    .filter_map(|face| page.grid.bleed.or(face.look.reach))
+            };
+            let least = self
+                .pages
+                .iter()
+                .flat_map(drawn)
+                .reduce(f64::min)
+                .unwrap_or_default();
+            return Ok(Some(least.min(room))
+                .filter(|it| *it > 0.5)
+                .unwrap_or_default());
         };
-        let is_tight = |page: &&CutPage| !self.is_scaled(page) && page.room_for_bleed() < bleed - 0.2;
+        let is_tight =
+            |page: &&CutPage| !self.is_scaled(page) && page.room_for_bleed() < bleed - 0.2;
         let Some(page) = self.pages.iter().find(is_tight) else {
             return Ok(bleed);
         };
         let (number, room) = (page.ink.number, page.room_for_bleed());
-        let fault = error!(InvalidValue, "the cards on page {number} have room for only {room:.1} mm of bleed");
-        Err(fault.hint(hint!["leave out ", Setting::Bleed, ", which says what the cards have already"]))
+        let fault = error!(
+            InvalidValue,
+            "the cards on page {number} have room for only {room:.1} mm of bleed"
+        );
+        Err(fault.hint(hint![
+            "leave out ",
+            Setting::Bleed,
+            ", which says what the cards have already"
+        ]))
     }
 
     /// Whether the page is a card at another size than the stated one.
@@ -67,7 +98,10 @@ impl<'a> PartNamer<'a> {
     pub fn card(&mut self, card: &PairedCard<'a>) -> FinishedCard {
         let front = card.front;
         let (page, own) = (self.page_of(front), front.rect.size());
-        let mut known = self.sizes.iter().filter(|it| self.is_scaled(page) || is_same_size(**it, own));
+        let mut known = self
+            .sizes
+            .iter()
+            .filter(|it| self.is_scaled(page) || is_same_size(**it, own));
         let size = known.next().map_or(own, |it| turned_as(*it, own));
         let back = card.back.map(|back| self.first_like(back));
         FinishedCard {
@@ -90,18 +124,23 @@ impl<'a> PartNamer<'a> {
     }
 
     fn page_of(&self, face: &CutFace) -> &'a CutPage<'a> {
-        &self.pages[self.pages.partition_point(|page| page.ink.number < face.page)]
+        &self.pages[self
+            .pages
+            .partition_point(|page| page.ink.number < face.page)]
     }
 
     fn path(&self, face: &CutFace, size: Size) -> String {
         let page = self.page_of(face);
         let whole = format!("{}#{}", self.file, face.page);
         let part = Rect::from_center_size(face.rect.center(), turned_as(size, face.rect.size()));
-        let part = part.inflate(self.bleed, self.bleed).intersect(page.ink.bounds);
+        let part = part
+            .inflate(self.bleed, self.bleed)
+            .intersect(page.ink.bounds);
         if self.is_scaled(page) || part.area() > page.ink.bounds.area() - 1.0 {
             return whole;
         }
-        let [width, height, left, top] = [part.width(), part.height(), part.x0, part.y0].map(|it| (it * 100.0).round() / 100.0 + 0.0);
+        let [width, height, left, top] = [part.width(), part.height(), part.x0, part.y0]
+            .map(|it| (it * 100.0).round() / 100.0 + 0.0);
         format!("{whole}@{width}x{height}+{left}+{top}")
     }
 }

@@ -47,7 +47,8 @@ impl Ruling {
 
 /// Every grid that the page's lines could mean.
 pub fn grids(page: &PageInk) -> Vec<CardGrid> {
-    let [across, down] = [0, 1].map(|axis| rulings(&page.shapes.lines[axis], ends(page.bounds, axis)));
+    let [across, down] =
+        [0, 1].map(|axis| rulings(&page.shapes.lines[axis], ends(page.bounds, axis)));
     let mut grids = Vec::new();
     for columns in &across {
         for rows in &down {
@@ -62,7 +63,10 @@ pub fn grids(page: &PageInk) -> Vec<CardGrid> {
                 let cell = move |&[x0, x1]: &[f64; 2]| Rect::new(x0, y0, x1, y1);
                 columns.spans.iter().map(cell)
             };
-            grids.push(CardGrid::new(rows.spans.iter().flat_map(row).collect(), evidence));
+            grids.push(CardGrid::new(
+                rows.spans.iter().flat_map(row).collect(),
+                evidence,
+            ));
         }
     }
     grids
@@ -141,11 +145,15 @@ fn spans_at(places: &[f64], [start, end]: [f64; 2]) -> Vec<Vec<[f64; 2]>> {
         return Vec::new();
     }
     // The paper's own edge needs no mark.
-    let inner = places.iter().filter(|at| **at > start + 1.0 && **at < end - 1.0);
+    let inner = places
+        .iter()
+        .filter(|at| **at > start + 1.0 && **at < end - 1.0);
     let with_edges = Vec::from_iter([start].iter().chain(inner).chain(&[end]).copied());
     let to_edges = butted(&with_edges).filter(|spans| spans.len() > 1);
     // One card may have a mark at its middle too.
-    let whole = <[f64; 3]>::try_from(places).ok().and_then(|[from, _, to]| butted(&[from, to]));
+    let whole = <[f64; 3]>::try_from(places)
+        .ok()
+        .and_then(|[from, _, to]| butted(&[from, to]));
     let ways = [butted(places), parted(places), to_edges, whole];
     ways.into_iter().flatten().collect()
 }

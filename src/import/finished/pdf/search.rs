@@ -27,7 +27,11 @@ impl GridCandidate {
     /// Whether its cuts spare the text, and leave none between the cards.
     fn is_possible(&self) -> bool {
         let is_trusted = self.is_marked() || self.is_known_size;
-        let (cut_text, between) = if is_trusted { (0.02, 0.03) } else { (0.01, 0.004) };
+        let (cut_text, between) = if is_trusted {
+            (0.02, 0.03)
+        } else {
+            (0.01, 0.004)
+        };
         self.fit.filled > 0 && self.fit.cut_text < cut_text && self.fit.between < between
     }
 
@@ -92,8 +96,12 @@ pub fn candidates(page: &PageInk, stated: &StatedGrid) -> Vec<GridCandidate> {
     found.retain(GridCandidate::is_possible);
     // Lines within the cards' design can look like marks, but leave more of the page out.
     let sure = found.iter().filter(|it| it.is_sure(page));
-    let least = sure.map(|it| it.fit.stray).reduce(f64::min).unwrap_or(f64::MAX);
-    let is_whole = |it: &GridCandidate| it.fit.stray < least + 10.0 || it.is_marked() && it.is_known_size;
+    let least = sure
+        .map(|it| it.fit.stray)
+        .reduce(f64::min)
+        .unwrap_or(f64::MAX);
+    let is_whole =
+        |it: &GridCandidate| it.fit.stray < least + 10.0 || it.is_marked() && it.is_known_size;
     found.sort_by_key(|it| std::cmp::Reverse((is_whole(it), it.rank())));
     found
 }
@@ -104,11 +112,18 @@ fn unfolded(grid: &CardGrid, page: &PageInk) -> Option<CardGrid> {
     let block = grid.block().inflate(-1.0, -1.0);
     let mut others = others.into_iter().filter(|it| !it.block().overlaps(block));
     let other = others.find(|it| grid.evidence == Evidence::Marks && it.fit(page).filled > 0)?;
-    Some(CardGrid::new([&grid.slots[..], &other.slots].concat(), grid.evidence))
+    Some(CardGrid::new(
+        [&grid.slots[..], &other.slots].concat(),
+        grid.evidence,
+    ))
 }
 
 /// The grid of each page that has one.
-pub fn settle(pages: &[PageInk], found: &[Vec<GridCandidate>], stated: &StatedGrid) -> Vec<Option<CardGrid>> {
+pub fn settle(
+    pages: &[PageInk],
+    found: &[Vec<GridCandidate>],
+    stated: &StatedGrid,
+) -> Vec<Option<CardGrid>> {
     let alone = |(page, found): (&PageInk, &Vec<GridCandidate>)| {
         let is_stated = |it: &GridCandidate| stated.counts == Some(it.grid.counts());
         let agrees = |it: &GridCandidate| stated.counts.is_none() && it.is_sure(page);
@@ -116,7 +131,10 @@ pub fn settle(pages: &[PageInk], found: &[Vec<GridCandidate>], stated: &StatedGr
         match stated.single_card(page) {
             Some(whole) if whole.evidence == Evidence::TrimBox => Some(whole),
             // The frames and panels of a card's own design are not cuts.
-            Some(whole) => Some(sure.find(|it| is_cut_from(it, page)).map_or(whole, |it| it.grid.clone())),
+            Some(whole) => Some(
+                sure.find(|it| is_cut_from(it, page))
+                    .map_or(whole, |it| it.grid.clone()),
+            ),
             None => sure.next().map(|it| it.grid.clone()),
         }
     };
@@ -162,7 +180,13 @@ fn models<'a>(pages: &[PageInk], sure: &'a [Option<CardGrid>]) -> Vec<ModelGrid<
         let index = known.unwrap_or(models.len());
         if known.is_none() {
             let page = page.bounds.size();
-            models.push(ModelGrid { size, grid, page, is_marked: false, slots: 0 });
+            models.push(ModelGrid {
+                size,
+                grid,
+                page,
+                is_marked: false,
+                slots: 0,
+            });
         }
         let model = &mut models[index];
         model.is_marked |= matches!(grid.evidence, Evidence::Marks | Evidence::TrimBox);
@@ -171,12 +195,23 @@ fn models<'a>(pages: &[PageInk], sure: &'a [Option<CardGrid>]) -> Vec<ModelGrid<
             model.grid = grid;
         }
     }
-    models.sort_by_key(|it| (!it.is_marked, known_card(it.size).is_none(), usize::MAX - it.slots));
+    models.sort_by_key(|it| {
+        (
+            !it.is_marked,
+            known_card(it.size).is_none(),
+            usize::MAX - it.slots,
+        )
+    });
     models
 }
 
 /// The grid that the page itself shows, in the light of the others.
-fn own_grid(page: &PageInk, sure: Option<&CardGrid>, found: &[GridCandidate], models: &[ModelGrid]) -> Option<CardGrid> {
+fn own_grid(
+    page: &PageInk,
+    sure: Option<&CardGrid>,
+    found: &[GridCandidate],
+    models: &[ModelGrid],
+) -> Option<CardGrid> {
     for model in models {
         if sure.is_some_and(|grid| is_same_size(grid.size(), model.size)) {
             break;
@@ -185,7 +220,8 @@ fn own_grid(page: &PageInk, sure: Option<&CardGrid>, found: &[GridCandidate], mo
             let is_cut = it.fit.outside < 0.1 || sure.is_none() && it.fit.outside < 1.5;
             is_same_size(it.grid.size(), model.size) && is_cut
         };
-        let is_sheet = sure.is_none_or(|grid| !matches!(grid.evidence, Evidence::WholePage | Evidence::TrimBox));
+        let is_sheet = sure
+            .is_none_or(|grid| !matches!(grid.evidence, Evidence::WholePage | Evidence::TrimBox));
         if let Some(same) = found.iter().find(is_sized).filter(|_| is_sheet) {
             return Some(same.grid.clone());
         }
@@ -203,16 +239,25 @@ fn concentric(grid: &CardGrid, model: &ModelGrid, page: &PageInk) -> Option<Card
     let lines_up = |side: &CardGrid| grid.slots.iter().all(|slot| side.has_centre_of(*slot));
     let is_behind = sides.iter().chain([model.grid]).any(lines_up);
     let is_stated = matches!(grid.evidence, Evidence::Marks | Evidence::TrimBox);
-    let resized = CardGrid { bleed: None, ..grid.resized(model.size) };
+    let resized = CardGrid {
+        bleed: None,
+        ..grid.resized(model.size)
+    };
     let is_cut = is_near && is_behind && !is_stated && is_same_size(model.page, page.bounds.size());
     (is_cut && resized.fit(page).cut_text == 0.0).then_some(resized)
 }
 
 /// The marked grid of the page before, for a page that has as many larger slots and no marks.
-fn behind_marks(own: &CardGrid, index: usize, pages: &[PageInk], sure: &[Option<CardGrid>]) -> Option<CardGrid> {
+fn behind_marks(
+    own: &CardGrid,
+    index: usize,
+    pages: &[PageInk],
+    sure: &[Option<CardGrid>],
+) -> Option<CardGrid> {
     let marked = sure[index.checked_sub(1)?].as_ref()?;
     let is_marked = marked.evidence == Evidence::Marks && own.evidence != Evidence::Marks;
-    let is_larger = own.size().area() > marked.size().area() * 1.05 && known_card(own.size()).is_none();
+    let is_larger =
+        own.size().area() > marked.size().area() * 1.05 && known_card(own.size()).is_none();
     let is_behind = is_marked && is_larger && own.slots.len() == marked.slots.len();
     is_behind.then(|| borrowed(index, pages, sure))?
 }
@@ -221,7 +266,8 @@ fn behind_marks(own: &CardGrid, index: usize, pages: &[PageInk], sure: &[Option<
 fn borrowed(index: usize, pages: &[PageInk], sure: &[Option<CardGrid>]) -> Option<CardGrid> {
     let page = &pages[index];
     let nearest = (0..index).rev().chain(index + 1..pages.len());
-    let mut lenders = nearest.filter(|other| is_same_size(pages[*other].bounds.size(), page.bounds.size()));
+    let mut lenders =
+        nearest.filter(|other| is_same_size(pages[*other].bounds.size(), page.bounds.size()));
     let (lender, lent) = lenders.find_map(|other| Some((other, sure[other].as_ref()?)))?;
     let grid = CardGrid {
         evidence: Evidence::Borrowed,
@@ -232,7 +278,8 @@ fn borrowed(index: usize, pages: &[PageInk], sure: &[Option<CardGrid>]) -> Optio
     let is_clean = fit.cut_text == 0.0 && fit.outside < 0.02 && fit.filled * 2 > grid.slots.len();
     // A cover or a board would fit any grid, but would not be the same in each slot.
     let is_next = lender.abs_diff(index) == 1;
-    let is_cards = is_next && !fit.is_on_picture && grid.slots.len() > 2 || looks::is_uniform(&grid, page);
+    let is_cards =
+        is_next && !fit.is_on_picture && grid.slots.len() > 2 || looks::is_uniform(&grid, page);
     (is_clean && is_cards).then_some(grid)
 }
 

@@ -36,10 +36,19 @@ pub struct PageShapes {
 
 impl PageShapes {
     /// Takes what it can from a path that is filled, or stroked at a width, and says what that is.
-    pub fn add(&mut self, path: &BezPath, stroke: Option<f64>, clip: Rect, is_white: bool) -> InkKind {
+    pub fn add(
+        &mut self,
+        path: &BezPath,
+        stroke: Option<f64>,
+        clip: Rect,
+        is_white: bool,
+    ) -> InkKind {
         let mut boxes = Vec::new();
         let mut is_art = false;
-        for part in path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))) {
+        for part in path
+            .elements()
+            .chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)))
+        {
             if part.len() < 2 || !matches!(part[0], PathEl::MoveTo(_)) {
                 continue;
             }
@@ -62,7 +71,8 @@ impl PageShapes {
                 self.add_box(outer.intersect(clip), !is_white);
             }
         }
-        let is_ring = |a: Rect, b: Rect| (a.size() - b.size()).to_vec2().length() < 4.0 && a.overlaps(b);
+        let is_ring =
+            |a: Rect, b: Rect| (a.size() - b.size()).to_vec2().length() < 4.0 && a.overlaps(b);
         match boxes[..] {
             _ if is_art => InkKind::Art,
             _ if stroke.is_some() => InkKind::Ruled,

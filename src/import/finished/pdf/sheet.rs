@@ -32,7 +32,13 @@ impl<'a> CutPage<'a> {
         for (index, look) in CardLook::of_all(&grid, ink).into_iter().enumerate() {
             if !look.is_empty() {
                 let (page, place, rect) = (ink.number, index + 1, grid.slots[index]);
-                faces.push(CutFace { page, place, rect, look, design: 0 });
+                faces.push(CutFace {
+                    page,
+                    place,
+                    rect,
+                    look,
+                    design: 0,
+                });
             }
         }
         (!faces.is_empty()).then_some(Self { ink, grid, faces })
@@ -40,7 +46,9 @@ impl<'a> CutPage<'a> {
 
     /// Whether its faces all look alike, as one alone does.
     pub fn is_uniform(&self) -> bool {
-        self.faces.iter().all(|it| it.design == self.faces[0].design)
+        self.faces
+            .iter()
+            .all(|it| it.design == self.faces[0].design)
     }
 
     /// The face that lies where this rectangle does, give or take a printer's offset.
@@ -55,7 +63,10 @@ impl<'a> CutPage<'a> {
         let mut room = margins.x0.min(margins.y0).min(margins.x1).min(margins.y1);
         for (index, a) in self.grid.slots.iter().enumerate() {
             for b in &self.grid.slots[..index] {
-                let gap = (a.x0 - b.x1).max(b.x0 - a.x1).max(a.y0 - b.y1).max(b.y0 - a.y1);
+                let gap = (a.x0 - b.x1)
+                    .max(b.x0 - a.x1)
+                    .max(a.y0 - b.y1)
+                    .max(b.y0 - a.y1);
                 room = room.min(gap / 2.0);
             }
         }

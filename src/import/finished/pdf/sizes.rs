@@ -4,6 +4,8 @@ use hayro::kurbo::Size;
 
 use super::grid::turned_as;
 use crate::base::geom::{self, mm};
+use crate::check::pictures::SHOP_BLEEDS;
+use crate::import::finished::card_sizes::{TRADING, UNNAMED_SIZES};
 use crate::source::CARD_SIZES;
 
 /// A size as a deck has it, to a hundredth of a millimetre.
@@ -17,22 +19,31 @@ pub fn from_lengths(size: geom::Size) -> Size {
     Size::new(size.w.mm().into(), size.h.mm().into())
 }
 
-/// The usual sizes of cards.
+/// The sizes of cards for which shops have templates.
 pub fn usual_sizes() -> impl Iterator<Item = Size> {
-    CARD_SIZES.into_iter().map(|(_, size)| from_lengths(size)).chain([Size::new(63.0, 88.0)])
+    let named = CARD_SIZES.into_iter().map(|(_, size)| size);
+    named.chain([TRADING]).map(from_lengths)
 }
 
-/// The usual card that has this size, either way up, and the bleed that it has if any.
+/// The common card that has this size, either way up, and the bleed that it has if any.
 pub fn known_card(size: Size) -> Option<(Size, f64)> {
-    for bleed in [0.0, 3.175, 3.048, 3.0] {
-        for card in usual_sizes().map(|card| turned_as(card, size)) {
-            let apart = size - card - Size::new(bleed, bleed) * 2.0;
-            if apart.width.abs().max(apart.height.abs()) < 0.25 {
-                return Some((card, bleed));
-            }
-        }
-    }
-    None
+    let bare = usual_sizes().chain(UNNAMED_SIZES.map(from_lengths));
+    let with_bleed = |card| SHOP_BLEEDS.map(|(bleed, _)| (card, f64::from(bleed.mm())));
+    let cuts = bare
+        .map(|card| (card, 0.0))
+        .chain(usual_sizes().flat_map(with_bleed));
+    let cuts = cuts.map(|(card, bleed)| (turned_as(card, size), bleed));
+    let error = |(card, bleed): &(Size, f64)| {
+        let apart = size - *card - Size::new(*bleed, *bleed) * 2.0;
+        apart.width.abs().max(apart.height.abs())
+    };
+    let best = cuts.min_by(|a, b| error(a).total_cmp(&error(b)));
+    best.filter(|cut| error(cut) < 0.25)
+}
+
+/// The same for a page that has a point for each pixel of a card at 300 dpi.
+pub fn enlarged_card(page: Size) -> Option<(Size, f64)> {
+    known_card(page * (72.0 / 300.0))
 }
 
 /// Whether it is small enough for a card, with its bleed and marks, and too small for A5 paper.

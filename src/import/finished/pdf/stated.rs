@@ -5,12 +5,13 @@ use hayro::kurbo::{Point, Rect, Size};
 use super::grid::{CardGrid, Evidence, is_same_size, turned_as};
 use super::ink::{InkKind, PageInk};
 use super::likely;
-use super::sizes::{from_lengths, is_card_sized, known_card, to_lengths};
+use super::sizes::{enlarged_card, from_lengths, is_card_sized, known_card, to_lengths};
 use crate::base::diag::{Result, Setting, error, hint};
 use crate::import::ImportAnswers;
 use crate::source::Paper;
 
 /// The user's answers, in millimetres.
+#[derive(Default)]
 pub struct StatedGrid {
     pub counts: Option<[usize; 2]>,
     pub origin: Option<Point>,
@@ -46,7 +47,11 @@ impl StatedGrid {
             (Some(card), _) => {
                 let bleed = (size - turned_as(card, size)) / 2.0;
                 let is_even = (bleed.width - bleed.height).abs() < 0.4;
-                let widest = if grid.evidence == Evidence::WholePage { 20.0 } else { 6.5 };
+                let widest = if grid.evidence == Evidence::WholePage {
+                    20.0
+                } else {
+                    6.5
+                };
                 if !is_even || !(0.0..widest).contains(&bleed.width) {
                     return None;
                 }
@@ -59,20 +64,28 @@ impl StatedGrid {
         if bleed == 0.0 {
             return Some(grid);
         }
-        (card.min_side() > 5.0).then(|| CardGrid { bleed: Some(bleed), ..grid.resized(card) })
+        (card.min_side() > 5.0).then(|| CardGrid {
+            bleed: Some(bleed),
+            ..grid.resized(card)
+        })
     }
 
     /// The one card of a page that is cut to a trim box, or is itself the size of a card.
     pub fn single_card(&self, page: &PageInk) -> Option<CardGrid> {
         let evidence = page.trim.map_or(Evidence::WholePage, |_| Evidence::TrimBox);
         let whole = CardGrid::new(vec![page.trim.unwrap_or(page.bounds)], evidence);
-        let is_stated = self.card.is_some_and(|card| is_same_size(card, whole.size()));
+        let is_stated = self
+            .card
+            .is_some_and(|card| is_same_size(card, whole.size()));
         let is_one = is_card_sized(whole.size()) || is_stated;
         if self.counts.is_some_and(|counts| counts != [1, 1]) || !is_one {
             return None;
         }
         // An index card of 3 x 5 in is just the size of a tarot card with bleed.
-        let is_filled = page.inks.iter().any(|ink| ink.kind != InkKind::White && ink.rect.area() > page.bounds.area() * 0.9);
+        let is_filled = page
+            .inks
+            .iter()
+            .any(|ink| ink.kind != InkKind::White && ink.rect.area() > page.bounds.area() * 0.9);
         let is_index_card = is_same_size(whole.size(), Size::new(76.2, 127.0)) && !is_filled;
         if is_index_card && self.card.is_none() && self.bleed.is_none() {
             return Some(whole);
@@ -82,14 +95,24 @@ impl StatedGrid {
 
     /// The whole page, if it has the shape of the stated card but another size, and is no paper's.
     pub fn scaled_card(&self, page: &PageInk) -> Option<CardGrid> {
-        let (size, bleed) = (page.bounds.size(), self.bleed.unwrap_or_default());
+        let size = page.bounds.size();
+        let own_bleed = enlarged_card(size).map(|(_, bleed)| bleed);
+        let bleed = self.bleed.or(own_bleed).unwrap_or_default();
         let card = turned_as(self.card?, size);
         let outer = card + Size::new(bleed, bleed) * 2.0;
-        let is_shaped = (outer.aspect_ratio_width() / size.aspect_ratio_width()).ln().abs() < 0.02;
-        let mut papers = Paper::NAMED.into_iter().map(|(_, paper)| from_lengths(paper));
+        let is_shaped = (outer.aspect_ratio_width() / size.aspect_ratio_width())
+            .ln()
+            .abs()
+            < 0.02;
+        let mut papers = Paper::NAMED
+            .into_iter()
+            .map(|(_, paper)| from_lengths(paper));
         let is_paper = papers.any(|paper| (turned_as(paper, size) - size).to_vec2().length() < 3.0);
         let is_one = self.counts.is_none_or(|counts| counts == [1, 1]) && !self.is_placed();
-        (is_shaped && is_one && !is_paper).then(|| CardGrid::new(vec![page.bounds], Evidence::WholePage))
+        (is_shaped && is_one && !is_paper).then(|| CardGrid {
+            bleed: Some(bleed),
+            ..CardGrid::new(vec![page.bounds], Evidence::WholePage)
+        })
     }
 
     /// The stated grid on a page. It is centred unless it has an origin, and then it is as far from
@@ -98,37 +121,76 @@ impl StatedGrid {
         let bleed = Size::new(2.0, 2.0) * self.bleed.unwrap_or_default();
         let (paper, gap) = (page.bounds.size(), self.gap.unwrap_or(bleed));
         let margin = self.origin.unwrap_or_default().to_vec2().to_size();
+        let mut centre = page.bounds.center();
         let (counts, card) = match (self.counts, self.card) {
             (counts, Some(card)) => {
                 let room = paper - margin + gap + Size::new(0.5, 0.5);
-                let most = |card: Size| [room.width / (card.width + gap.width), room.height / (card.height + gap.height)].map(|it| it as usize);
-                let holds = |card: Size| counts.is_none_or(|[across, down]| across <= most(card)[0] && down <= most(card)[1]);
+                let most = |card: Size| {
+                    [
+                        room.width / (card.width + gap.width),
+                        room.height / (card.height + gap.height),
+                    ]
+                    .map(|it| it as usize)
+                };
+                let holds = |card: Size| {
+                    counts.is_none_or(|[across, down]| {
+                        across <= most(card)[0] && down <= most(card)[1]
+                    })
+                };
                 let turned = Size::new(card.height, card.width);
-                let card = if !holds(card) && holds(turned) { turned } else { card };
+                let card = if !holds(card) && holds(turned) {
+                    turned
+                } else {
+                    card
+                };
                 (counts.unwrap_or(most(card)), card)
             }
             (Some(counts), None) => {
                 let block = match self.origin {
                     Some(_) => paper - margin * 2.0 + gap,
                     None if counts == [1, 1] => paper - bleed + gap,
-                    None => likely::block(counts, page, all),
+                    None => {
+                        let block = likely::block(counts, page, all);
+                        centre = block.center();
+                        block.size()
+                    }
                 };
-                let pitch = Size::new(block.width / counts[0] as f64, block.height / counts[1] as f64);
+                let pitch = Size::new(
+                    block.width / counts[0] as f64,
+                    block.height / counts[1] as f64,
+                );
                 (counts, pitch - gap)
             }
             (None, None) => {
-                let fault = error!(Unsettled, "an origin or a gap does not say how large the cards are");
-                return Err(fault.hint(hint!["add ", Setting::Grid.to("3x3"), " or ", Setting::CardSize.to("poker")]));
+                let fault = error!(
+                    Unsettled,
+                    "an origin or a gap does not say how large the cards are"
+                );
+                return Err(fault.hint(hint![
+                    "add ",
+                    Setting::Grid.to("3x3"),
+                    " or ",
+                    Setting::CardSize.to("poker")
+                ]));
             }
         };
-        self.placed(counts, card, gap, page)
+        self.placed(counts, card, gap, centre, page)
     }
 
-    fn placed(&self, [across, down]: [usize; 2], card: Size, gap: Size, page: &PageInk) -> Result<CardGrid> {
+    fn placed(
+        &self,
+        [across, down]: [usize; 2],
+        card: Size,
+        gap: Size,
+        centre: Point,
+        page: &PageInk,
+    ) -> Result<CardGrid> {
         let pitch = card + gap;
         let size = Size::new(pitch.width * across as f64, pitch.height * down as f64) - gap;
-        let centred = Rect::from_center_size(page.bounds.center(), size);
-        let block = self.origin.map_or(centred, |origin| centred.with_origin(origin));
+        let centred = Rect::from_center_size(centre, size);
+        let block = self
+            .origin
+            .map_or(centred, |origin| centred.with_origin(origin));
         let is_on_page = page.bounds.inflate(0.5, 0.5).contains_rect(block);
         if across == 0 || down == 0 || card.min_side() < 9.9 || !is_on_page {
             let fault = error!(
@@ -140,13 +202,28 @@ impl StatedGrid {
                 page.number,
                 to_lengths(page.bounds.size())
             );
-            let mend = hint!["a card is 10 mm or more, and lies on the page: change ", Setting::Grid, ", ", Setting::CardSize, ", ", Setting::Origin, " or ", Setting::Gap];
+            let mend = hint![
+                "a card is 10 mm or more, and lies on the page: change ",
+                Setting::Grid,
+                ", ",
+                Setting::CardSize,
+                ", ",
+                Setting::Origin,
+                " or ",
+                Setting::Gap
+            ];
             return Err(fault.hint(mend));
         }
         let slot = |index: usize| {
-            let step = (pitch.width * (index % across) as f64, pitch.height * (index / across) as f64);
+            let step = (
+                pitch.width * (index % across) as f64,
+                pitch.height * (index / across) as f64,
+            );
             Rect::from_origin_size(block.origin() + step, card)
         };
-        Ok(CardGrid::new((0..across * down).map(slot).collect(), Evidence::Given))
+        Ok(CardGrid::new(
+            (0..across * down).map(slot).collect(),
+            Evidence::Given,
+        ))
     }
 }

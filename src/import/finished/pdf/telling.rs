@@ -34,7 +34,10 @@ impl PdfOutcome<'_> {
             row("Cut", format!("{}: {words}", in_words(pages)));
         }
         if self.bleed > 0.0 {
-            row("Bleed", format!("{} mm", (self.bleed * 1000.0).round() / 1000.0));
+            row(
+                "Bleed",
+                format!("{} mm", (self.bleed * 1000.0).round() / 1000.0),
+            );
         }
         if let Some(words) = self.backs() {
             row("Backs", words);
@@ -44,20 +47,44 @@ impl PdfOutcome<'_> {
         }
         summary.to_do = vec![
             hint![
-                "To cut the pages another way, start again with ", Setting::Grid, ", ", Setting::CardSize, ", ",
-                Setting::Origin, ", ", Setting::Gap, " or ", Setting::Bleed, "."
+                "To cut the pages another way, start again with ",
+                Setting::Grid,
+                ", ",
+                Setting::CardSize,
+                ", ",
+                Setting::Origin,
+                ", ",
+                Setting::Gap,
+                " or ",
+                Setting::Bleed,
+                "."
             ],
-            hint!["To pick the pages, give ", Setting::Pages, "; to say which hold backs, ", Setting::Backs, "."],
+            hint![
+                "To pick the pages, give ",
+                Setting::Pages,
+                "; to say which hold backs, ",
+                Setting::Backs,
+                "."
+            ],
         ];
         summary
     }
 
     /// Warns of cuts that go through text, and of much that lies outside the cards.
     pub fn warn(&self, report: &Report) {
-        let cut = self.pages_where(|page| page.grid.slots.len() > 1 && page.grid.fit(page.ink).cut_text > 0.005);
+        let cut = self.pages_where(|page| {
+            page.grid.slots.len() > 1 && page.grid.fit(page.ink).cut_text > 0.005
+        });
         if !cut.is_empty() {
             let fault = warning!(Unsettled, "the cuts go through text on {}", in_words(cut));
-            report.push(fault.hint(hint!["check ", Setting::Grid, ", ", Setting::CardSize, " and ", Setting::Origin]));
+            report.push(fault.hint(hint![
+                "check ",
+                Setting::Grid,
+                ", ",
+                Setting::CardSize,
+                " and ",
+                Setting::Origin
+            ]));
         }
     }
 
@@ -96,10 +123,15 @@ impl PdfOutcome<'_> {
     fn backs(&self) -> Option<String> {
         let backs = self.paired.cards.iter().filter_map(|card| card.back);
         let pages = BTreeSet::from_iter(backs.clone().map(|back| back.page));
-        let designs = plural(BTreeSet::from_iter(backs.map(|back| back.design)).len(), "design");
+        let designs = plural(
+            BTreeSet::from_iter(backs.map(|back| back.design)).len(),
+            "design",
+        );
         let how = match (self.backs, self.paired.axes.first()) {
             _ if pages.is_empty() => return None,
-            (BackPlaces::Folded(_), _) => return Some(format!("{designs}, each folded behind its front")),
+            (BackPlaces::Folded(_), _) => {
+                return Some(format!("{designs}, each folded behind its front"));
+            }
             (_, Some(0)) => ", mirrored left to right",
             (_, Some(_)) => ", mirrored top to bottom",
             (_, None) => "",
@@ -113,8 +145,16 @@ impl PdfOutcome<'_> {
         let lists = [
             ("", self.unpicked.clone(), " (not picked)"),
             ("", self.left_out.clone(), " (no cards were found there)"),
-            ("what is drawn outside the cards on ", self.pages_where(is_littered), ""),
-            ("backs that have no front, on ", Vec::from_iter(lone_backs), ""),
+            (
+                "what is drawn outside the cards on ",
+                self.pages_where(is_littered),
+                "",
+            ),
+            (
+                "backs that have no front, on ",
+                Vec::from_iter(lone_backs),
+                "",
+            ),
         ];
         let mut lines = Vec::new();
         for (before, pages, after) in lists.into_iter().filter(|it| !it.1.is_empty()) {
