@@ -1,5 +1,6 @@
 //! Tests that run the real program and read what it writes.
 
+mod accepting;
 mod any_rules;
 mod architecture;
 mod art;
@@ -44,6 +45,7 @@ mod mutation;
 mod numbers;
 mod overwriting;
 mod paint;
+mod pdf_cards;
 mod pdf_pictures;
 mod pdf_rules;
 mod photo_cards;
@@ -53,6 +55,7 @@ mod pictures;
 mod piles;
 mod placing;
 mod play;
+mod png_rows;
 mod preview;
 mod printer;
 mod reading;
