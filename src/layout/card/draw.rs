@@ -236,13 +236,8 @@ impl CardPainter<'_> {
         let squared = fills_card.then(|| self.with_square_corners(block, placed));
         let frame = squared
             .flatten()
-<<<<<<< HEAD
-            .unwrap_or_else(|| inked(self.deck, &block.picture, block.tint));
-        for reflection in picture::mirrored(&frame, block.picture.is_pdf(), placed, area, bleeds) {
-=======
             .unwrap_or_else(|| self.inked(block, placed));
-        for reflection in picture::mirrored(&frame, placed, area, bleeds) {
->>>>>>> imports
+        for reflection in picture::mirrored(&frame, block.picture.is_pdf(), placed, area, bleeds) {
             let index = self.painted.items.len();
             self.painted.bleed_only.push((index, reflection.beyond));
             self.painted.items.push(reflection.item);
