@@ -271,9 +271,8 @@ fn the_documented_kinds_are_the_declared_ones() {
     let rows = page.split_once("## Kinds").unwrap().1.lines();
     let documented = rows.filter_map(|row| row.strip_prefix("| `")?.split('`').next());
     let code = read("src/base/diag/kind.rs");
-    let declared = code
-        .lines()
-        .filter_map(|line| line.trim().strip_suffix(','));
+    let variants = code.split_once("\nimpl ").unwrap().0.lines();
+    let declared = variants.filter_map(|line| line.trim().strip_suffix(','));
     assert_eq!(
         Vec::from_iter(documented.map(|kind| kind.replace('-', ""))),
         Vec::from_iter(declared.map(str::to_lowercase))

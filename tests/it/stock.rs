@@ -149,11 +149,11 @@ fn eight_poker_cards_lie_between_silhouette_marks() {
 #[test]
 fn the_outer_bleed_leaves_room_for_the_settings_inside_a_wide_margin() {
     let folder = deck(&["poker"], 8);
-    let build = "build --marks silhouette --paper a4 --margin 13";
+    let build = "build --marks silhouette --paper a4 --margin 12";
     folder.run(build).ok().prints(&["8 cards on 1 sheet"]);
     // The cards start 19.625 mm in, and the label and the settings take 3 mm each.
     let [left, ..] = bounds(&first_page(&folder, "cards"), RED);
-    assert!((left - 19.0).abs() < 0.2, "{left}");
+    assert!((left - 18.0).abs() < 0.2, "{left}");
 }
 
 #[test]
