@@ -164,7 +164,7 @@ fn on(page: usize, corners: &[[f64; 2]], [width, height]: [f64; 2]) -> Vec<Part>
         .collect()
 }
 
-/// Eleven red cards with blue backs, as cutdeck prints them.
+/// Eleven pink cards with blue backs, as cutdeck prints them.
 fn printed(flags: &str) -> Vec<u8> {
     let folder = Folder::with_deck(
         r##"name = "Round"
@@ -179,13 +179,13 @@ fn printed(flags: &str) -> Vec<u8> {
         items = [{ text = "{{ name }}", x = "10mm", y = "30mm", width = "40mm" }]
         [layouts.rear]
         background = "#0000ff"
-        items = []
+        items = [{ text = "Rear", x = "20mm", y = "40mm", width = "30mm", color = "white" }]
         "##,
     );
     folder
         .run(&format!("build . --only cards -o out {flags}"))
         .ok();
-    folder.read("out/cards.pdf")
+    folder.read("out/round/cards.pdf")
 }
 
 #[test]
@@ -197,7 +197,7 @@ fn our_own_sheets_give_their_cards_back() {
         "--sides duplex --marks rounded --gap 2mm",
         "--sides duplex --bleed 3mm",
         "--sides duplex --flip short",
-        "--sides duplex --marks silhouette",
+        "--sides duplex --marks none --bleed 3mm",
         "--sides fold",
     ] {
         let cut = import(printed(flags), "");
@@ -212,6 +212,20 @@ fn our_own_sheets_give_their_cards_back() {
             assert!(size == "poker" || size == "88.9x63.5mm", "{flags}: {size}");
         }
     }
+}
+
+#[test]
+fn rows_with_marks_of_their_own_need_not_line_up() {
+    let size = [58.0, 80.0];
+    let slots = [[20.0, 20.0], [90.0, 20.0], [45.0, 125.0], [115.0, 125.0]];
+    let mut page = labels(&slots, "Card #");
+    for [x, y] in slots {
+        for (across, down) in [(x, y), (x + size[0], y + size[1])] {
+            page += &format!("{across} {} m {across} {} l S ", y - 4.0, y + 84.0);
+            page += &format!("{} {down} m {} {down} l S ", x - 4.0, x + 62.0);
+        }
+    }
+    import(pdf(A4, "", &[page]), "").has("art", &[on(1, &slots, size)]);
 }
 
 #[test]
@@ -301,6 +315,10 @@ fn backs_of_their_own_are_asked_about_and_mirrored() {
         &[on(1, &corners([132.0, 12.0], [-63.5, 88.9], [3, 3]), POKER)],
     );
     import(file(), "--backs none").tells(&["18 finished cards"]);
+
+    // Pages that are part full show it for themselves.
+    let pages = [cards(&fronts[..4], "Ask #"), cards(&backs[..4], "Answer #")];
+    import(pdf(A4, "", &pages), "").has("back", &[on(2, &backs[..4], POKER)]);
 }
 
 #[test]

@@ -66,6 +66,18 @@ pub fn find(pages: &[CutPage]) -> Result<BackPlaces> {
             }
         }
     }
+    // The backs of a page that is part full start from the right.
+    if let Some(pair) = pages
+        .chunks(2)
+        .find(|pair| alternates && pairing::is_mirrored(&pair[0], &pair[1]))
+    {
+        let is_first = left_of(&pair[0]) > left_of(&pair[1]) + 5.0;
+        return Ok(BackPlaces::Pages(numbers(if is_first {
+            &firsts
+        } else {
+            &seconds
+        })));
+    }
     if let Some(folding) = find_fold(pages)? {
         return Ok(BackPlaces::Folded(folding));
     }
@@ -177,6 +189,11 @@ fn is_back_for_all(page: &CutPage, pages: &[CutPage]) -> bool {
     let has_copies = designs(fronts.clone()).len() < fronts.len();
     let is_plain = page.faces.len() > 2 && !shares_design(&page.faces[0], &fronts);
     is_at_end(page, pages) && is_plain && !has_copies
+}
+
+/// The mean of its faces' left edges.
+fn left_of(page: &CutPage) -> f64 {
+    page.faces.iter().map(|it| it.rect.x0).sum::<f64>() / page.faces.len() as f64
 }
 
 fn is_at_end(page: &CutPage, pages: &[CutPage]) -> bool {

@@ -95,7 +95,7 @@ fn render<'a>(source: &'a Page<'a>, bounds: Rect, scale: f64) -> Option<RgbaImag
 /// Adds a line or a box for each patch of ink, and the lines that jut from the patches or join them.
 fn trace(pixels: &RgbaImage, scale: f64, page: &mut PageInk) {
     let (width, height) = (pixels.width() as usize, pixels.height() as usize);
-    let is_dark = |pixel: &[u8; 4]| pixel[0].min(pixel[1]).min(pixel[2]) < 215;
+    let is_dark = |pixel: &[u8; 4]| pixel[0].min(pixel[1]).min(pixel[2]) < 225;
     let inked = Vec::from_iter(pixels.as_raw().as_chunks().0.iter().map(is_dark));
     let to_page = |rect: Rect| rect.scale_from_origin(1.0 / scale);
     let thickest = (scale * 0.7) as usize;

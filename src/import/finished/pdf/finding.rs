@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::grid::CardGrid;
 use super::ink::PageInk;
 use super::search::{self, GridCandidate};
-use super::sizes::{enlarged_card, is_card_sized, to_lengths};
+use super::sizes::{enlarged_card, to_lengths};
 use super::stated::StatedGrid;
 use super::{bitmap, likely, page_list};
 use crate::base::diag::{Diagnostic, Hint, Remedy, Result, Setting, error, hint};
@@ -170,9 +170,13 @@ fn question(
     let boxes = found
         .iter()
         .filter_map(|it| it.iter().find(|it| it.is_worth_offering()));
+    let is_common = |best: &&GridCandidate| {
+        best.grid.slots.len() > 3 || boxes.clone().count() * 2 > pages.len()
+    };
     if let Some(best) = boxes
+        .clone()
         .max_by_key(|it| it.grid.slots.len())
-        .filter(|it| is_card_sized(it.grid.size()))
+        .filter(is_common)
     {
         choices.push(size_option(best.grid.size()));
     }

@@ -46,6 +46,8 @@ pub struct GridFit {
     pub outside: f64,
     /// The area of that, in square millimetres.
     pub stray: f64,
+    /// How many patches of a bitmap are in no slot, and too far from the edge for a footer.
+    pub missed: usize,
     /// Whether one picture lies under several slots, and so says nothing of them.
     pub is_on_picture: bool,
 }
@@ -120,7 +122,7 @@ impl CardGrid {
         let block = self.block();
         let mut is_filled = vec![false; self.slots.len()];
         let (mut glyphs, mut cut, mut between, mut stray) = (0_u32, 0_u32, 0.0, 0.0);
-        let mut is_on_picture = false;
+        let (mut missed, mut is_on_picture) = (0, false);
         for ink in page.content() {
             let (rect, centre) = (ink.rect, ink.rect.center());
             let home = self.slots.iter().position(|slot| slot.contains(centre));
@@ -147,7 +149,9 @@ impl CardGrid {
                 lost -= rect.intersect(with_bleed).area();
             }
             stray += lost;
-            if home.is_none() && block.contains(centre) {
+            let is_inland = page.bounds.inflate(-22.0, -22.0).contains(centre);
+            missed += usize::from(ink.kind == InkKind::Traced && home.is_none() && is_inland);
+            if block.contains(centre) {
                 between += lost;
             }
         }
@@ -159,6 +163,7 @@ impl CardGrid {
             between: between / area,
             outside: stray / area,
             stray,
+            missed,
             is_on_picture,
         }
     }

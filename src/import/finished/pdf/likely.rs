@@ -4,9 +4,9 @@
 use hayro::kurbo::{Rect, Size};
 
 use super::grid::is_same_size;
-use super::ink::{InkKind, PageInk};
+use super::ink::{Ink, InkKind, PageInk};
 use super::shapes::{enclosing, ends};
-use super::sizes::usual_sizes;
+use super::sizes::{is_card_sized, usual_sizes};
 
 /// The columns and rows to offer for a page. `all` are the pages that they should suit.
 pub fn counts(page: &PageInk, all: &[PageInk]) -> Option<[usize; 2]> {
@@ -18,9 +18,14 @@ pub fn counts(page: &PageInk, all: &[PageInk]) -> Option<[usize; 2]> {
     };
     let parted = most(0).zip(most(1)).map(<[usize; 2]>::from);
     let block = enclosing(inks.iter().copied())?.size();
-    parted
-        .filter(|it| *it != [1, 1])
-        .or_else(|| usual_counts(block))
+    let paper = page.bounds.size();
+    let is_cards = |[across, down]: &[usize; 2]| {
+        is_card_sized(Size::new(
+            paper.width / *across as f64,
+            paper.height / *down as f64,
+        ))
+    };
+    parted.filter(is_cards).or_else(|| usual_counts(block))
 }
 
 /// Where a block of so many cards lies: on a picture of cards that touch, or else in the middle.
@@ -73,10 +78,11 @@ fn inks(page: &PageInk, all: &[PageInk]) -> Vec<Rect> {
         is_same_size(a, b) && (a.width - b.width).abs() < 1.0
     };
     let pages = all.iter().filter(is_alike).take(6);
-    pages
-        .flat_map(PageInk::content)
-        .map(|ink| ink.rect)
-        .collect()
+    let inks = pages.flat_map(PageInk::content);
+    // Grounds may touch, and headings in the margin are on no card.
+    let inland = page.bounds.inflate(-9.0, -9.0);
+    let is_on_card = |ink: &&Ink| ink.kind != InkKind::Panel && inland.overlaps(ink.rect);
+    inks.filter(is_on_card).map(|ink| ink.rect).collect()
 }
 
 /// The step between so many centred cards, along one axis, at which each has ink, none is cut, and

@@ -59,7 +59,10 @@ impl CardLook {
             if is_round && reach > look.reach.unwrap_or(-0.5) {
                 look.reach = Some(reach);
             }
-            let (rect, anchor) = (ink.rect - centre, ink.anchor - centre);
+            // The same card has more bleed at the edge of a block than within it.
+            let is_ground = is_round && ink.kind == InkKind::Panel;
+            let anchor = if is_ground { slot.center() } else { ink.anchor };
+            let (rect, anchor) = (ink.rect.intersect(slot) - centre, anchor - centre);
             look.inks.push(Ink {
                 rect,
                 anchor,

@@ -89,6 +89,10 @@ fn cut(pdf: &Pdf, import: &Import, report: &Report) -> Result<FinishedCards> {
     let used = BTreeSet::from_iter(pages.iter().map(|page| page.ink.number));
     let outcome = PdfOutcome {
         pages: &pages,
+        fits: pages
+            .par_iter()
+            .map(|page| page.grid.fit(page.ink))
+            .collect(),
         left_out: picked.difference(&used).copied().collect(),
         unpicked: (1..=count).filter(|it| !picked.contains(it)).collect(),
         backs: &backs,

@@ -101,6 +101,11 @@ pub fn could_pair(a: &CutPage, b: &CutPage) -> bool {
     is_same_size(a.grid.size(), b.grid.size()) && (backs_all(a, b) || backs_all(b, a))
 }
 
+/// Whether two pages that could pair have as many cards, in places that only mirroring explains.
+pub fn is_mirrored(a: &CutPage, b: &CutPage) -> bool {
+    a.faces.len() == b.faces.len() && a.faces.iter().any(|face| b.face_at(face.rect).is_none())
+}
+
 /// What lies behind each face of a page, when the paper is turned over along this axis.
 fn behind<'a>(front: &CutPage, back: &'a CutPage, axis: usize) -> Vec<Option<&'a CutFace>> {
     let by_page = |face: &CutFace| back.face_at(mirrored(face.rect, front.ink.bounds, axis));

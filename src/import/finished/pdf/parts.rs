@@ -67,7 +67,7 @@ impl<'a> PartNamer<'a> {
                 .flat_map(drawn)
                 .reduce(f64::min)
                 .unwrap_or_default();
-            return Ok(Some(least.min(room))
+            return Ok(Some((least.min(room) * 40.0).round() / 40.0)
                 .filter(|it| *it > 0.5)
                 .unwrap_or_default());
         };

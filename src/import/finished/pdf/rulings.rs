@@ -5,7 +5,7 @@
 
 use hayro::kurbo::Rect;
 
-use super::grid::{CardGrid, Evidence};
+use super::grid::{CardGrid, Evidence, is_same_size};
 use super::ink::PageInk;
 use super::shapes::{RuledLine, SHORTEST_SIDE, ends};
 
@@ -21,6 +21,8 @@ struct Ruling {
     spans: Vec<[f64; 2]>,
     /// How far its lines go, along the other axis.
     reach: [f64; 2],
+    /// The length of the longest.
+    longest: f64,
 }
 
 impl Ruling {
@@ -32,14 +34,19 @@ impl Ruling {
         self.spans.iter().map(|[from, to]| to - from).sum()
     }
 
-    /// Whether its lines stand out from the cards that `other` gives, as only marks do.
+    /// Whether its lines stand out from the cards that `other` gives, and near them, as marks do.
     fn stands_out_from(&self, other: &Self) -> bool {
-        let [from, to] = other.ends();
-        self.reach[0] < from - 0.9 || self.reach[1] > to + 0.9
+        let ([from, to], [start, end]) = (other.ends(), self.reach);
+        (start < from - 0.9 || end > to + 0.9) && start < to + 25.0 && end > from - 25.0
     }
 
-    /// Whether they run along those cards, apart from round corners.
+    /// Whether they run along those cards, and are not just ticks at their ends.
     fn runs_along(&self, other: &Self) -> bool {
+        self.reaches_round(other) && self.longest > (other.spans[0][1] - other.spans[0][0]) / 2.0
+    }
+
+    /// Whether they get to both ends of those cards, apart from round corners.
+    fn reaches_round(&self, other: &Self) -> bool {
         let [from, to] = other.ends();
         self.reach[0] < from + 6.0 && self.reach[1] > to - 6.0
     }
@@ -49,7 +56,7 @@ impl Ruling {
 pub fn grids(page: &PageInk) -> Vec<CardGrid> {
     let [across, down] =
         [0, 1].map(|axis| rulings(&page.shapes.lines[axis], ends(page.bounds, axis)));
-    let mut grids = Vec::new();
+    let (mut grids, mut blocks) = (Vec::new(), Vec::<Vec<Rect>>::new());
     for columns in &across {
         for rows in &down {
             let evidence = if columns.stands_out_from(rows) && rows.stands_out_from(columns) {
@@ -63,13 +70,34 @@ pub fn grids(page: &PageInk) -> Vec<CardGrid> {
                 let cell = move |&[x0, x1]: &[f64; 2]| Rect::new(x0, y0, x1, y1);
                 columns.spans.iter().map(cell)
             };
-            grids.push(CardGrid::new(
-                rows.spans.iter().flat_map(row).collect(),
-                evidence,
-            ));
+            let slots = Vec::from_iter(rows.spans.iter().flat_map(row));
+            if evidence == Evidence::Marks
+                && columns.reaches_round(rows)
+                && rows.reaches_round(columns)
+            {
+                gather(&mut blocks, &slots);
+            }
+            grids.push(CardGrid::new(slots, evidence));
         }
     }
+    grids.extend(
+        blocks
+            .into_iter()
+            .map(|slots| CardGrid::new(slots, Evidence::Marks)),
+    );
     grids
+}
+
+/// Rows that have marks of their own need not line up. This joins those of one size.
+fn gather(blocks: &mut Vec<Vec<Rect>>, slots: &[Rect]) {
+    let is_own = |block: &&mut Vec<Rect>| is_same_size(block[0].size(), slots[0].size());
+    let Some(block) = blocks.iter_mut().find(is_own) else {
+        return blocks.push(slots.to_vec());
+    };
+    let is_taken = |slot: &Rect| block.iter().any(|it| it.overlaps(slot.inflate(-1.0, -1.0)));
+    if !slots.iter().any(is_taken) {
+        block.extend(slots);
+    }
 }
 
 fn rulings(lines: &[RuledLine], page: [f64; 2]) -> Vec<Ruling> {
@@ -85,10 +113,19 @@ fn rulings(lines: &[RuledLine], page: [f64; 2]) -> Vec<Ruling> {
             for set in clusters(level, SLACK * 2.0, |line| key(line)[1]) {
                 let from = set.iter().map(|it| it.from).fold(f64::MAX, f64::min);
                 let to = set.iter().map(|it| it.to).fold(f64::MIN, f64::max);
+                let longest = set.iter().map(|it| it.to - it.from).fold(0.0, f64::max);
                 let places = clusters(set, SLACK, |line| line.at);
                 let middle = |same: &mut [RuledLine]| (same[0].at + same[same.len() - 1].at) / 2.0;
                 for spans in spans_at(&Vec::from_iter(places.map(middle)), page) {
-                    add(&mut found, spans, [from, to]);
+                    let reach = [from, to];
+                    add(
+                        &mut found,
+                        Ruling {
+                            spans,
+                            reach,
+                            longest,
+                        },
+                    );
                 }
             }
         }
@@ -99,15 +136,17 @@ fn rulings(lines: &[RuledLine], page: [f64; 2]) -> Vec<Ruling> {
 }
 
 /// The marks above the cards and those below them are one ruling.
-fn add(found: &mut Vec<Ruling>, spans: Vec<[f64; 2]>, reach: [f64; 2]) {
+fn add(found: &mut Vec<Ruling>, new: Ruling) {
+    let Ruling { spans, reach, .. } = &new;
     let is_same = |known: &&mut Ruling| {
         let mut pairs = known.spans.as_flattened().iter().zip(spans.as_flattened());
         known.spans.len() == spans.len() && pairs.all(|(a, b)| (a - b).abs() < SLACK / 2.0)
     };
     if let Some(known) = found.iter_mut().find(is_same) {
         known.reach = [known.reach[0].min(reach[0]), known.reach[1].max(reach[1])];
+        known.longest = known.longest.max(new.longest);
     } else if found.len() < 2_000 {
-        found.push(Ruling { spans, reach });
+        found.push(new);
     }
 }
 

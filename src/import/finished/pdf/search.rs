@@ -9,6 +9,7 @@ use super::grid::{self, CardGrid, Evidence, GridFit, is_same_size};
 use super::ink::PageInk;
 use super::looks;
 use super::rulings;
+use super::shapes::ends;
 use super::sizes::{is_card_sized, known_card};
 use super::stated::StatedGrid;
 
@@ -32,7 +33,12 @@ impl GridCandidate {
         } else {
             (0.01, 0.004)
         };
-        self.fit.filled > 0 && self.fit.cut_text < cut_text && self.fit.between < between
+        // Cards of a known size may have other things among them, which are then told of.
+        let is_mixed =
+            self.is_known_size && self.grid.evidence == Evidence::Edges && self.fit.filled > 2;
+        self.fit.filled > 0
+            && self.fit.cut_text < cut_text
+            && (self.fit.between < between || is_mixed)
     }
 
     /// Whether the page alone is enough to show that these are cards.
@@ -42,7 +48,7 @@ impl GridCandidate {
         let packing = size.area() * self.grid.slots.len() as f64 / self.grid.block().area();
         let is_sheet = self.grid.slots.len() > 1 && share > 0.25 && packing > 0.5;
         let is_shaped = size.min_side() > 18.0 && size.aspect_ratio_width().ln().abs() < 1.1;
-        if !is_card_sized(size) {
+        if !is_card_sized(size) || self.fit.missed > 3 {
             false
         } else if self.is_known_size {
             self.fit.outside < 0.7
@@ -55,7 +61,7 @@ impl GridCandidate {
 
     /// Whether a user might be asked if these are the cards.
     pub fn is_worth_offering(&self) -> bool {
-        self.fit.outside < 0.3
+        self.fit.outside < 0.3 && self.fit.missed <= 3
     }
 
     /// The greater is the likelier. Marks beat edges, since art may bleed beyond the cut.
@@ -83,7 +89,9 @@ pub fn candidates(page: &PageInk, stated: &StatedGrid) -> Vec<GridCandidate> {
     grids.extend(Vec::from_iter(folded));
     grids.extend(grid::of_boxes(page));
     let mut found = Vec::new();
-    for grid in grids.into_iter().filter(|grid| grid.slots.len() <= 400) {
+    let is_stated = stated.card.is_some() || stated.counts.is_some();
+    grids.retain(|grid| grid.slots.len() <= 400 && (is_stated || is_card_sized(grid.size())));
+    for grid in grids {
         let Some(grid) = stated.without_bleed(grid) else {
             continue;
         };
@@ -108,9 +116,17 @@ pub fn candidates(page: &PageInk, stated: &StatedGrid) -> Vec<GridCandidate> {
 
 /// A sheet that is folded needs marks on only one half. This adds the other, if it has cards.
 fn unfolded(grid: &CardGrid, page: &PageInk) -> Option<CardGrid> {
-    let others = [0, 1].map(|axis| grid.mirrored(page.bounds, axis));
+    let has_fold = |axis: &usize| {
+        let middle = ends(page.bounds, *axis)[1] / 2.0;
+        page.shapes.lines[*axis]
+            .iter()
+            .any(|line| (line.at - middle).abs() < 0.3)
+    };
+    let others = (0..2)
+        .filter(has_fold)
+        .map(|axis| grid.mirrored(page.bounds, axis));
     let block = grid.block().inflate(-1.0, -1.0);
-    let mut others = others.into_iter().filter(|it| !it.block().overlaps(block));
+    let mut others = others.filter(|it| !it.block().overlaps(block));
     let other = others.find(|it| grid.evidence == Evidence::Marks && it.fit(page).filled > 0)?;
     Some(CardGrid::new(
         [&grid.slots[..], &other.slots].concat(),
@@ -125,7 +141,8 @@ pub fn settle(
     stated: &StatedGrid,
 ) -> Vec<Option<CardGrid>> {
     let alone = |(page, found): (&PageInk, &Vec<GridCandidate>)| {
-        let is_stated = |it: &GridCandidate| stated.counts == Some(it.grid.counts());
+        let is_stated =
+            |it: &GridCandidate| stated.counts == Some(it.grid.counts()) && it.is_worth_offering();
         let agrees = |it: &GridCandidate| stated.counts.is_none() && it.is_sure(page);
         let mut sure = found.iter().filter(|it| is_stated(it) || agrees(it));
         match stated.single_card(page) {
@@ -218,6 +235,7 @@ fn own_grid(
         }
         let is_sized = |it: &&GridCandidate| {
             let is_cut = it.fit.outside < 0.1 || sure.is_none() && it.fit.outside < 1.5;
+            let is_cut = is_cut && it.fit.missed <= 3;
             is_same_size(it.grid.size(), model.size) && is_cut
         };
         let is_sheet = sure

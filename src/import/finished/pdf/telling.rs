@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::backs::BackPlaces;
-use super::grid::Evidence;
+use super::grid::{Evidence, GridFit};
 use super::page_list::in_words;
 use super::pairing::PairedCards;
 use super::sheet::CutPage;
@@ -16,6 +16,8 @@ const STRAY: f64 = 40.0;
 /// All that is to be told.
 pub struct PdfOutcome<'a> {
     pub pages: &'a [CutPage<'a>],
+    /// How the grid of each suits it.
+    pub fits: Vec<GridFit>,
     /// The pages that were looked at and gave no cards.
     pub left_out: Vec<usize>,
     /// Those that the user did not pick.
@@ -70,21 +72,44 @@ impl PdfOutcome<'_> {
         summary
     }
 
-    /// Warns of cuts that go through text, and of much that lies outside the cards.
+    /// Warns of cuts that go through text, and of what may be cards that were missed.
     pub fn warn(&self, report: &Report) {
-        let cut = self.pages_where(|page| {
-            page.grid.slots.len() > 1 && page.grid.fit(page.ink).cut_text > 0.005
-        });
-        if !cut.is_empty() {
-            let fault = warning!(Unsettled, "the cuts go through text on {}", in_words(cut));
-            report.push(fault.hint(hint![
-                "check ",
+        let check = || {
+            hint![
+                "look at those pages, and check ",
                 Setting::Grid,
                 ", ",
                 Setting::CardSize,
                 " and ",
                 Setting::Origin
-            ]));
+            ]
+        };
+        let fits = self
+            .pages
+            .iter()
+            .zip(&self.fits)
+            .filter(|(page, _)| page.grid.slots.len() > 1);
+        let pages = |is_wanted: fn(&GridFit) -> bool| {
+            let wanted = fits.clone().filter(|(_, fit)| is_wanted(fit));
+            Vec::from_iter(wanted.map(|(page, _)| page.ink.number))
+        };
+        let cut = pages(|fit| fit.cut_text > 0.005);
+        if !cut.is_empty() {
+            report.push(
+                warning!(Unsettled, "the cuts go through text on {}", in_words(cut)).hint(check()),
+            );
+        }
+        let missed =
+            pages(|fit| fit.cut_text <= 0.005 && (fit.between > 0.001 || fit.outside > 0.15));
+        if !missed.is_empty() {
+            let pages = in_words(missed);
+            report.push(
+                warning!(
+                    Unsettled,
+                    "much lies outside the cards on {pages}, and is left out"
+                )
+                .hint(check()),
+            );
         }
     }
 
@@ -140,14 +165,18 @@ impl PdfOutcome<'_> {
     }
 
     fn left_out(&self) -> Vec<String> {
-        let is_littered = |page: &CutPage| page.grid.fit(page.ink).stray > STRAY;
+        let littered = self
+            .pages
+            .iter()
+            .zip(&self.fits)
+            .filter(|(_, fit)| fit.stray > STRAY);
         let lone_backs = BTreeSet::from_iter(self.paired.lone_backs.iter().copied());
         let lists = [
             ("", self.unpicked.clone(), " (not picked)"),
             ("", self.left_out.clone(), " (no cards were found there)"),
             (
                 "what is drawn outside the cards on ",
-                self.pages_where(is_littered),
+                littered.map(|(page, _)| page.ink.number).collect(),
                 "",
             ),
             (
