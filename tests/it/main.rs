@@ -46,6 +46,7 @@ mod numbers;
 mod overwriting;
 mod paint;
 mod pdf_cards;
+mod pdf_pictures;
 mod pdf_rules;
 mod photo_cards;
 mod photo_pixels;
