@@ -36,7 +36,7 @@ use layouts::styles::NamedStyles;
 
 use translation::Wording;
 
-pub use built_in::{BUNDLED, GAMES, ILLUSTRATED, bundled, is_bundled_picture};
+pub use built_in::{BUNDLED, GAMES, ILLUSTRATED, bundled, imported_layouts, is_bundled_picture};
 #[cfg(test)]
 pub use cards::card::Field;
 pub use cards::card::{Back, Card};

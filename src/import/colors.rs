@@ -16,7 +16,7 @@ const PALETTE: [&str; 12] = [
 /// The colours that one column chooses between.
 pub struct CardColors {
     pub column: usize,
-    /// Each of its values, with its colour.
+    /// Each of its values, with its colour. There are none if a layout can read them as they are.
     pub colors: Vec<(String, String)>,
 }
 
@@ -33,23 +33,35 @@ impl CardColors {
                 }
                 _ => false,
             };
-            if is_colors || (is_grouping && column.fullness() >= 0.5) || column.name == "suit" {
+            if is_colors || (is_grouping && column.fullness() >= 0.5) {
                 let rank = VOCABULARY.headings.type_line.rank(&column.key);
                 let is_weak = *role != ColumnRole::TypeLine && !is_colors;
-                let order = (!is_colors, is_weak, rank.unwrap_or(usize::MAX));
+                let order = (
+                    *role != ColumnRole::Color,
+                    !is_colors,
+                    is_weak,
+                    rank.unwrap_or(usize::MAX),
+                );
                 candidates.push((order, index));
             }
         }
         let (_, index) = candidates.into_iter().min()?;
+        let mut colors = colors_of(&columns[index], roles[index]);
+        if colors
+            .iter()
+            .all(|(value, color)| value.eq_ignore_ascii_case(color))
+        {
+            colors.clear();
+        }
         Some(Self {
             column: index,
-            colors: colors_of(&columns[index], roles[index]),
+            colors,
         })
     }
 }
 
 /// A colour for each value. One that is named for a colour has that colour.
-pub fn colors_of(column: &ImportColumn, role: ColumnRole) -> Vec<(String, String)> {
+fn colors_of(column: &ImportColumn, role: ColumnRole) -> Vec<(String, String)> {
     let holds_colors = role == ColumnRole::Color || column.is_color();
     let own_color = |value: &str| {
         let word = value.to_lowercase();

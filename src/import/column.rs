@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::new_deck::capitalized;
+use super::objects::CELL;
 use super::vocabulary::VOCABULARY;
 pub use crate::data::is_number;
 use crate::data::plain_name;
@@ -14,13 +15,19 @@ use crate::source::TruthCell;
 #[derive(Clone, Copy, PartialEq)]
 pub enum CellShape {
     Plain,
-    /// Some are lists or tables.
-    Nested,
+    /// Some are lists of words.
+    List,
+    /// They are lists of `[label, value]`. Its cells have a line for each value.
+    Pairs,
+    /// They hold objects, whose parts are the columns that follow.
+    Split,
+    /// They hold objects that no card can print.
+    Objects,
     /// They are lists of commands, such as `property | Range | 60 feet`.
     Script,
 }
 
-/// A column, with a cell for every row.
+/// A column, or a part of its objects, with a cell for every row.
 pub struct ImportColumn {
     /// Its place in the file, from 0.
     pub index: usize,
@@ -32,6 +39,10 @@ pub struct ImportColumn {
     pub name: String,
     /// The heading as the vocabulary would spell it.
     pub key: String,
+    /// What its label is made from.
+    pub words: String,
+    /// How a template gets its cell from [`CELL`].
+    pub expression: String,
     /// As they would print, without the spaces round them.
     pub cells: Vec<String>,
     pub shape: CellShape,
@@ -69,12 +80,56 @@ fn spaced(heading: &str) -> String {
 }
 
 impl ImportColumn {
+    /// A part of its objects, whose cells are still to be filled in.
+    pub fn part(&self, heading: &str, expression: String) -> Self {
+        let joint = if heading.starts_with('(') { ' ' } else { '.' };
+        Self {
+            heading: format!("{}{joint}{heading}", self.heading),
+            name: String::new(),
+            key: self.key.clone(),
+            words: self.words.clone(),
+            expression,
+            cells: vec![String::new(); self.cells.len()],
+            shape: CellShape::Plain,
+            copies: Vec::new(),
+            ..*self
+        }
+    }
+
+    /// Whether it is a part of another column.
+    pub fn is_part(&self) -> bool {
+        self.expression != CELL || (self.name.is_empty() && self.shape == CellShape::Objects)
+    }
+
+    /// Whether each cell is one value.
+    pub fn is_plain(&self) -> bool {
+        self.shape == CellShape::Plain
+    }
+
+    /// Whether each cell prints as one text.
+    pub fn is_words(&self) -> bool {
+        matches!(self.shape, CellShape::Plain | CellShape::List)
+    }
+
+    /// Whether its words mostly differ from row to row.
+    pub fn is_varied(&self) -> bool {
+        self.is_words() && self.variety() > 0.6 && !self.is_numeric()
+    }
+
+    /// The lines in its tallest cell.
+    pub fn most_lines(&self) -> usize {
+        self.filled()
+            .map(|it| it.lines().count())
+            .max()
+            .unwrap_or(0)
+    }
+
     /// What to print before its value: "Casting time" for `casting_time`.
     pub fn label(&self) -> String {
         if self.is_unheaded {
             return String::new();
         }
-        let words = spaced(&self.heading);
+        let words = spaced(&self.words);
         let words = words.trim_end_matches(':');
         let is_initials = words.len() == 2 && !words.contains(['a', 'e', 'i', 'o', 'u']);
         if is_initials {

@@ -1,222 +1,185 @@
 //! Writes a plan down as a deck file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::colors::colors_of;
-use super::column::CellShape;
+use super::DeckKind;
 use super::new_deck::with_schema_line;
-use super::plan::{ImportPlan, LayoutChoice, MappedColumn};
+use super::plan::{ImportPlan, MappedColumn};
 use super::quoting::{key, string, strings, template};
-use super::roles::ColumnRole;
+use super::roles::ColumnRole::*;
 use super::trial::Attempt;
 
+/// Writes each section of the deck file.
+pub struct Composer<'a> {
+    pub plan: &'a ImportPlan,
+    pub attempt: &'a Attempt,
+}
+
 /// The text of `deck.toml`. `fonts` are the installed families to fall back on.
-pub fn deck(plan: &ImportPlan, attempt: Attempt, fonts: &[String]) -> String {
+pub fn deck(plan: &ImportPlan, attempt: &Attempt, fonts: &[String]) -> String {
     let composer = Composer { plan, attempt };
+    let (picture_keys, odd_pictures) = composer.pictures();
+    let colors = plan.colors.iter().flat_map(|it| &it.colors);
+    let symbols = plan.markup.symbols.iter();
     let mut sections = vec![
-        composer.top(),
-        fallback_fonts(fonts),
+        composer.top(fonts),
         composer.defaults(),
-        composer.entry(),
-        composer.suits(),
-        composer.colors(),
-        composer.pictures(),
-        composer.icons(),
-        composer.layout(),
+        composer.entry() + &picture_keys,
+        composer.layouts(),
+        table("vars.colors", colors.map(|(value, color)| (value, color))),
+        table("vars.pictures", odd_pictures.iter()),
+        table("icons", symbols.map(|it| (&it.name, &it.path))),
     ];
     sections.retain(|section| !section.is_empty());
     with_schema_line(&sections.join("\n"))
 }
 
-fn fallback_fonts(fonts: &[String]) -> String {
-    if fonts.is_empty() {
-        return String::new();
-    }
-    let comment = "Installed on this computer. To share the deck, name font files in its folder.";
-    format!("# {comment}\n[fonts]\nfallback = {}\n", strings(fonts))
-}
-
-/// Writes each section of the deck file.
-pub struct Composer<'a> {
-    pub plan: &'a ImportPlan,
-    pub attempt: Attempt,
-}
-
-/// A table with a comment above it, or nothing if it has no rows.
-fn table<'a>(comment: &str, name: &str, rows: impl Iterator<Item = [&'a String; 2]>) -> String {
-    let rows =
-        String::from_iter(rows.map(|[name, it]| format!("{} = {}\n", key(name), string(it))));
+/// A table, or nothing if it has no rows.
+fn table<'a>(name: &str, rows: impl Iterator<Item = (&'a String, &'a String)>) -> String {
+    let line = |(name, value): (&String, &String)| format!("{} = {}\n", key(name), string(value));
+    let rows = String::from_iter(rows.map(line));
     if rows.is_empty() {
         return rows;
     }
-    format!("# {comment}\n[{name}]\n{rows}")
+    format!("[{name}]\n{rows}")
 }
 
 impl Composer<'_> {
-    fn top(&self) -> String {
-        let mut text = format!("name = {}\n", string(&self.plan.title));
-        if let Some(language) = self.plan.language {
+    fn top(&self, fonts: &[String]) -> String {
+        let plan = self.plan;
+        let mut text = format!("name = {}\n", string(&plan.title));
+        if let Some(language) = plan.language {
             text += &format!("language = \"{language}\"\n");
         }
-        if self.plan.markup.html {
-            text += "# The cells' tags, such as <b> and <br>, are obeyed.\nhtml = true\n";
+        if plan.markup.html {
+            text += "html = true # tags such as <b> and <br> are obeyed\n";
+        }
+        if plan.has_rules() {
+            let least = if plan.kind() == DeckKind::Memory {
+                1
+            } else {
+                2
+            };
+            let most = (plan.columns[0].column.cells.len() / 3).clamp(2, 6);
+            text += &format!("rules = \"rules.md\"\ngame.players = \"{least}..{most}\"\n");
+        }
+        if let Some(suit) = plan.field("suit") {
+            let mut seen = BTreeSet::new();
+            let mut names = suit.column.values();
+            names.retain(|name| seen.insert(name.to_lowercase()));
+            let suits = Vec::from_iter(names.iter().map(|name| format!("{} = {{}}", key(name))));
+            text += &format!("suits = {{ {} }}\n", suits.join(", "));
+        }
+        if !fonts.is_empty() {
+            text +=
+                "# Installed on this computer. To share the deck, name font files in its folder.\n";
+            text += &format!("fonts.fallback = {}\n", strings(fonts));
         }
         text
     }
 
     fn defaults(&self) -> String {
-        let mut lines = String::new();
-        if let Some(size) = self.attempt.size {
-            lines += &format!("size = \"{size}\"\n");
+        let mut text = format!("[card]\nlayout = \"{}\"\n", self.plan.layout());
+        if self.plan.kind() == DeckKind::Flash {
+            text += "back = \"flash-back\"\n";
         }
-        lines += match self.attempt.layout {
-            LayoutChoice::Standard => "",
-            LayoutChoice::Flash => "layout = \"question\"\nback = \"answer\"\n",
-            LayoutChoice::Game | LayoutChoice::List => "layout = \"card\"\n",
-        };
-        if self.plan.left_out().next().is_some() {
-            let fields = strings(self.plan.left_out().map(|mapped| &mapped.field));
-            lines += &format!("# Read, but not printed.\nfields = {fields}\n");
+        if let Some(size) = &self.attempt.size {
+            text += &format!("size = \"{size}\"\n");
         }
-        if lines.is_empty() {
-            return lines;
+        let mut fields = BTreeSet::from_iter(self.plan.columns.iter().map(|it| &it.field));
+        for mapped in &self.plan.columns {
+            if !matches!(mapped.role, LeftOut(_) | Split) {
+                fields.remove(&mapped.field);
+            }
         }
-        format!("[card]\n{lines}")
+        if !fields.is_empty() {
+            text += &format!("fields = {} # read, but not printed\n", strings(fields));
+        }
+        text
     }
 
     fn entry(&self) -> String {
         let plan = self.plan;
-        let mut text = String::from("# A card for each row.\n[[cards]]\n");
+        let mut text = format!("[[cards]]\n{}", self.from());
         if let Some(sheet) = &plan.source.sheet {
             text += &format!("sheet = {}\n", string(sheet));
         }
         if plan.field("name").is_none() {
             text += &format!("name = {}\n", template(&self.name()));
         }
-        if let [body] = plan.with(&[ColumnRole::Body])[..]
-            && self.attempt.layout == LayoutChoice::Standard
-            && body.field != "text"
-        {
-            text += &format!("text = {}\n", template(&body.field));
+        if plan.kind() == DeckKind::Memory {
+            text += "count = 2\n";
         }
-        if let Some(art) = &plan.art {
-            let field = &plan.columns[art.column].field;
-            if !art.are_as_named() {
-                let lookup = format!("vars.pictures[{field} | string] | default('')");
-                text += &format!("art = {}\n", template(&lookup));
-            } else if field != "art" {
-                text += &format!("art = {}\n", template(field));
-            }
-        }
-        text + &self.from()
+        text
     }
 
     fn from(&self) -> String {
-        let mut renamed = Vec::new();
-        for MappedColumn { column, field, .. } in &self.plan.columns {
-            if *field != column.name {
-                renamed.push((column.heading.clone(), field.clone()));
-            }
-        }
         let source = &self.plan.source;
         let mut options = source.options();
-        if !source.headings.is_empty() {
-            let mut headings = source.headings.clone();
-            for mapped in &self.plan.columns {
-                headings[mapped.column.index].clone_from(&mapped.field);
+        let mut headings = source.headings.clone();
+        let mut renamed = Vec::new();
+        for MappedColumn { column, field, .. } in &self.plan.columns {
+            if let Some(heading) = headings.get_mut(column.index) {
+                heading.clone_from(field);
+            } else if *field != column.name && !column.is_part() {
+                renamed.push(format!("{} = {}", key(&column.heading), string(field)));
             }
+        }
+        if !headings.is_empty() {
             options.push(format!("headings = {}", strings(headings)));
-            renamed.clear();
-        }
-        if options.is_empty() && renamed.is_empty() {
-            return format!("from = {}\n", string(&source.path));
-        }
-        let mut text = format!("from.file = {}\n", string(&source.path));
-        for option in options {
-            text += &format!("from.{option}\n");
         }
         if !renamed.is_empty() {
-            text += "# The names by which templates know these columns.\n";
+            options.push(format!("columns = {{ {} }}", renamed.join(", ")));
         }
-        for (heading, field) in renamed {
-            text += &format!("from.columns.{} = {}\n", key(&heading), string(&field));
+        let file = string(&source.path);
+        if options.is_empty() {
+            return format!("from = {file}\n");
         }
-        text
+        format!("from.file = {file}\nfrom.{}\n", options.join("\nfrom."))
     }
 
     /// What messages and lists call a card: the first of its columns that has something in it.
     fn name(&self) -> String {
-        use ColumnRole::*;
         let mut choices = Vec::new();
-        for mapped in self.plan.with(&[Title, Body, TypeLine, Answer, Fact]) {
-            let MappedColumn { column, field, .. } = mapped;
-            if column.shape != CellShape::Plain {
-                continue;
-            }
-            let cut = if column.longest() > 60 { "[:60]" } else { "" };
-            if column.fullness() == 1.0 && cut.is_empty() {
-                choices.push(field.clone());
-            } else {
-                choices.push(format!("({field} | string | trim){cut}"));
-            }
-            if column.fullness() == 1.0 {
-                return choices.join(" or ");
+        for mapped in self
+            .plan
+            .with(&[Title, Body, TypeLine, Answer, Fact, Picture])
+        {
+            let (column, cell) = (&mapped.column, mapped.expression());
+            if column.is_plain() && choices.len() < 2 {
+                let is_full = column.fullness() == 1.0;
+                let is_whole = is_full && column.longest() <= 60;
+                choices.push(if is_whole {
+                    cell
+                } else {
+                    format!("({cell} | words)[:60]")
+                });
+                if is_full {
+                    return choices.join(" or ");
+                }
             }
         }
-        choices.truncate(2);
         choices.push("'Card'".to_owned());
         choices.join(" or ")
     }
 
-    fn suits(&self) -> String {
-        let Some(suit) = self.plan.field("suit") else {
-            return String::new();
-        };
-        let mut text = String::from("[suits]\n");
-        if self.attempt.layout == LayoutChoice::Standard {
-            text.insert_str(
-                0,
-                "# Each may have a symbol too, as symbol = \"art/moon.svg\".\n",
-            );
-        }
-        let mut seen = BTreeSet::new();
-        for (name, color) in colors_of(&suit.column, suit.role) {
-            if !seen.insert(name.to_lowercase()) {
+    /// The entry's keys for pictures, and the path for each cell that their rules do not cover.
+    fn pictures(&self) -> (String, BTreeMap<String, String>) {
+        let (mut keys, mut odd) = (String::new(), BTreeMap::new());
+        for pictures in &self.plan.pictures {
+            let mapped = &self.plan.columns[pictures.column];
+            let cell = mapped.expression();
+            let (mut path, exceptions) = pictures.rule(&cell, &mapped.column);
+            if mapped.role == Setting {
                 continue;
+            } else if !exceptions.is_empty() {
+                path = format!("vars.pictures[{cell} | words] | default({path})");
             }
-            let keys = match self.attempt.layout {
-                LayoutChoice::Standard => format!(" color = \"{color}\" "),
-                _ => String::new(),
-            };
-            text += &format!("{} = {{{keys}}}\n", key(&name));
-        }
-        text
-    }
-
-    fn colors(&self) -> String {
-        match &self.plan.colors {
-            Some(colors) if self.attempt.layout != LayoutChoice::Standard => {
-                let field = &self.plan.columns[colors.column].field;
-                let comment = format!("The card's colour, by its {field}.");
-                let rows = colors.colors.iter().map(|(value, color)| [value, color]);
-                table(&comment, "vars.colors", rows)
+            if path != pictures.field {
+                keys += &format!("{} = {}\n", pictures.field, template(&path));
             }
-            _ => String::new(),
+            odd.extend(exceptions);
         }
-    }
-
-    fn pictures(&self) -> String {
-        let Some(art) = self.plan.art.as_ref().filter(|art| !art.are_as_named()) else {
-            return String::new();
-        };
-        let rows = art.found.iter().map(|(cell, it)| [cell, &it.path]);
-        let comment = "The picture for each cell. A card whose cell is not here has none.";
-        table(comment, "vars.pictures", rows)
-    }
-
-    fn icons(&self) -> String {
-        let symbols = self.plan.markup.symbols.iter();
-        let rows = symbols.map(|symbol| [&symbol.name, &symbol.path]);
-        table("What a name in braces draws.", "icons", rows)
+        (keys, odd)
     }
 }

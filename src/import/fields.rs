@@ -2,22 +2,37 @@
 
 use std::collections::BTreeSet;
 
-use super::column::{CellShape, ImportColumn};
+use super::column::ImportColumn;
 use super::roles::ColumnRole;
 use crate::data::plain_name;
-use crate::deck::{card_keys, field, template_names};
+use crate::deck::{card_keys, field, imported_layouts, template_names};
 
-/// Names that mean something else in a template, or in the layouts of `decks/import`.
+/// Names that mean something else in a template.
 const RESERVED: &str = "and or not in is if else for true false none loop self card \
-    heading badge type_line facts paragraphs aside stats small_print hue tight passages has_facts \
-    roomy boxes ground script figure";
+    part parts part_label continued";
 
-/// A name for each column that a template can spell.
+/// How a template names a field. One of the layouts' `let` names would hide it.
+pub fn spelling(field: &str) -> String {
+    let mut lets = imported_layouts()
+        .iter()
+        .filter_map(|it| it.node.get("let"));
+    if lets.any(|names| names.get(field).is_some()) {
+        return format!("card.{field}");
+    }
+    field.to_owned()
+}
+
+/// A name for each column that a template can spell. A part has that of its whole.
 pub fn choose(columns: &[ImportColumn], roles: &[ColumnRole]) -> Vec<String> {
     let mut taken: BTreeSet<String> = columns.iter().map(|it| it.name.clone()).collect();
-    let mut fields = Vec::new();
+    let mut fields: Vec<String> = Vec::new();
     for (index, (column, &role)) in columns.iter().zip(roles).enumerate() {
-        let mut field = wanted(column, role).unwrap_or_else(|| format!("column_{}", index + 1));
+        if column.is_part() {
+            fields.push(fields[index - 1].clone());
+            continue;
+        }
+        let mut field =
+            wanted(column, role).unwrap_or_else(|| format!("column_{}", column.index + 1));
         while field != column.name && !taken.insert(field.clone()) {
             field.push('_');
         }
@@ -53,7 +68,7 @@ fn wanted(column: &ImportColumn, role: ColumnRole) -> Option<String> {
 
 /// Whether a column that is named as one of cutdeck's own fields can keep that name.
 fn keeps_our_name(column: &ImportColumn, role: ColumnRole) -> bool {
-    let is_plain = column.shape == CellShape::Plain;
+    let is_plain = column.is_plain();
     match column.name.as_str() {
         "name" => is_plain && column.fullness() == 1.0,
         "art" => role == ColumnRole::Picture,

@@ -1,119 +1,157 @@
-//! Fills in one of the layouts in `decks/import` with the user's columns.
+//! Extends a built-in layout, with the user's columns as the values of its `let` names.
 
+use super::DeckKind;
 use super::colors::PLAIN;
 use super::column::{CellShape, length, usual};
 use super::compose::Composer;
-use super::plan::{LayoutChoice, MappedColumn};
-use super::quoting::{fill, literal, string, template};
-use super::roles::ColumnRole;
+use super::plan::MappedColumn;
+use super::quoting::{literal, template};
+use super::roles::ColumnRole::{self, *};
 
-/// A template that gives a list, with a line for each item if there are several.
+/// A list that is longer than this is written on several lines.
+const LINE_LENGTH: usize = 80;
+
+/// The `let` names of a layout, each with its expression. An empty one is not written.
+type Places = Vec<(&'static str, String)>;
+
+/// The expression for a list.
 fn list_of(items: &[String]) -> String {
-    let one_line = items.join(", ");
-    if one_line.len() < 60 {
-        return template(&format!("[{one_line}]"));
+    let mut lines: Vec<String> = Vec::new();
+    for item in items {
+        match lines.last_mut() {
+            Some(line) if line.len() + item.len() < LINE_LENGTH => *line += &format!(", {item}"),
+            _ => lines.push(item.clone()),
+        }
     }
-    template(&format!("[\n  {},\n]", items.join(",\n  ")))
+    if lines.is_empty() {
+        return String::new();
+    }
+    format!("[{}]", lines.join(",\n  "))
 }
 
 impl Composer<'_> {
-    /// The layout's part of the deck file.
-    pub fn layout(&self) -> String {
-        let (layout, floor) = (self.attempt.layout, self.attempt.floor);
-        let form = match layout {
-            LayoutChoice::Standard => include_str!("../../decks/import/standard.toml"),
-            LayoutChoice::Game => include_str!("../../decks/import/game.toml"),
-            LayoutChoice::Flash => include_str!("../../decks/import/flash.toml"),
-            LayoutChoice::List => include_str!("../../decks/import/list.toml"),
+    /// The layouts' part of the deck file.
+    pub fn layouts(&self) -> String {
+        let mut front = match self.plan.kind() {
+            DeckKind::Game | DeckKind::Trumps => self.game_places(),
+            _ => vec![
+                ("words", self.single(&[Title, Body])),
+                ("facts", self.choices()),
+            ],
         };
-        let mut values = self.places();
-        values.extend(self.text_style());
-        values.push(("script", self.script()));
-        values.push(("hue", self.hue()));
-        values.push(("floor", format!("\"{floor}pt\"")));
-        values.push(("continues", self.attempt.continues.to_string()));
-        // Rich text also puts a gap between one column's paragraph and the next.
-        let markup = &self.plan.markup;
-        let is_rich = markup.rich || (layout == LayoutChoice::Game && !markup.is_literal);
-        values.push(("rich", is_rich.to_string()));
-        fill(form, &values)
+        front.push(("type_line", list_of(&self.values(&[TypeLine, Flag]))));
+        front.push(("small_print", list_of(&self.values(&[SmallPrint]))));
+        let mut text = "# Which column goes where.\n".to_owned();
+        text += &self.extension(self.plan.layout(), front);
+        if self.plan.kind() == DeckKind::Flash {
+            let has_picture = self.plan.pictures_for("answer_art").is_some();
+            let picture = if has_picture { "answer_art" } else { "" };
+            let answer = self.values(&[Answer]).pop();
+            let back = vec![
+                ("words", answer.unwrap_or("''".into())),
+                ("picture", picture.into()),
+                ("facts", self.pairs(&[Fact])),
+            ];
+            text = text + "\n" + &self.extension("flash-back", back);
+        }
+        text
     }
 
-    /// The columns that go in each place of a layout.
-    fn places(&self) -> Vec<(&'static str, String)> {
-        use ColumnRole::*;
-        let heading: &[ColumnRole] = match self.attempt.layout {
-            LayoutChoice::List => &[Title, Body],
-            _ => &[Title],
-        };
-        let mut facts = self.pairs(&[Fact]);
-        facts.extend(self.choices());
-        let badge = self.pairs(&[Badge]).pop();
-        let answer_art = self.plan.field("answer_art");
-        let answer_art = answer_art.map_or(string(""), |it| template(&it.field));
-        let paragraphs = self.pairs(&[Body, Answer, Paragraph]);
+    fn extension(&self, layout: &str, mut places: Places) -> String {
+        let mut text = format!("[layouts.{layout}]\nextends = \"{layout}\"\n");
+        places.push(("hue", self.hue()));
+        for (name, expression) in places.iter().filter(|(_, it)| !it.is_empty()) {
+            text += &format!("let.{name} = {}\n", template(expression));
+        }
+        let (markup, attempt, size) = (&self.plan.markup, self.attempt, self.text_size());
+        // Rich text also puts a gap between one column's paragraph and the next.
+        let has_gaps = !self.plan.with(&[Paragraph]).is_empty() && !markup.is_literal;
+        let is_rich = (markup.rich || has_gaps) && layout != "trumps";
+        for (is_set, line) in [
+            (
+                layout == "game" && size != 10,
+                format!("text_size = {size}"),
+            ),
+            (attempt.floor != 7, format!("min_size = {}", attempt.floor)),
+            (is_rich, "rich_text = true".into()),
+            (attempt.continues, "long_text = true".into()),
+        ] {
+            if is_set {
+                text += &format!("let.{line}\n");
+            }
+        }
+        text
+    }
+
+    fn game_places(&self) -> Places {
+        let mut title = self.single(&[Title]);
+        let titles = self.plan.with(&[Title]);
+        let is_lower = |cell: &str| !cell.contains(char::is_uppercase);
+        if title.is_empty() {
+            title += "''";
+        } else if self.plan.kind() == DeckKind::Trumps && titles[0].column.filled().all(is_lower) {
+            title += " | capitalize";
+        }
+        let mut words = self.single(&[Body]);
+        // The layout would print these two fields unasked.
+        let hide = |field| self.plan.field(field).map(|_| "''".to_owned());
+        if words.is_empty() {
+            words = hide("text").unwrap_or_default();
+        }
+        let badge = self.plan.with(&[Badge]).pop().map(|it| self.pair(it));
+        let no_rank = hide("rank").filter(|_| self.plan.kind() == DeckKind::Game);
+        let no_rank = no_rank.map(|_| "['', '']".to_owned());
+        let commands = self.plan.with(&[Commands]).pop().map(|it| it.expression());
         vec![
-            ("heading", self.single(heading)),
-            ("badge", template(badge.as_deref().unwrap_or("['', '']"))),
-            ("type_line", list_of(&self.values(&[TypeLine, Flag]))),
-            ("facts", list_of(&facts)),
-            ("paragraphs", list_of(&paragraphs)),
-            ("aside", self.single(&[Flavour])),
-            ("stats", list_of(&self.pairs(&[Stat]))),
-            ("small_print", list_of(&self.values(&[SmallPrint]))),
-            ("choices", list_of(&self.choices())),
-            ("answer", self.single(&[Answer])),
-            ("answer_art", answer_art),
-            ("answer_notes", list_of(&self.pairs(&[Fact]))),
+            ("title", title),
+            ("badge", badge.or(no_rank).unwrap_or_default()),
+            ("facts", self.pairs(&[Fact])),
+            ("words", words),
+            ("commands", commands.unwrap_or_default()),
+            ("paragraphs", self.pairs(&[Paragraph])),
+            ("flavour", self.single(&[Flavour])),
+            ("stats", self.pairs(&[Stat])),
         ]
     }
 
-    /// The `let` line that turns a column of drawing commands into text, if there is such a column.
-    fn script(&self) -> String {
-        let mut columns = self.plan.columns.iter();
-        let Some(mapped) = columns.find(|it| it.column.shape == CellShape::Script) else {
-            return String::new();
-        };
-        let form = include_str!("../../decks/import/script.toml");
-        fill(form, &[("column", mapped.field.clone())])
-    }
-
     /// The lines under a question. Answers are sorted, so the right one has no fixed place.
-    fn choices(&self) -> Vec<String> {
-        let mut lines = self.pairs(&[ColumnRole::Choice]);
+    fn choices(&self) -> String {
         let mut mixed = Vec::new();
-        for mapped in self.plan.with(&[ColumnRole::WrongAnswers]) {
+        for mapped in self.plan.with(&[WrongAnswers]) {
             mixed.push(match mapped.column.shape {
                 CellShape::Plain => format!("[{}]", self.value(mapped)),
-                _ => format!("({} or [])", mapped.field),
+                _ => format!("({} or [])", mapped.expression()),
             });
         }
-        if !mixed.is_empty() {
-            mixed.push(format!("[{}]", self.values(&[ColumnRole::Answer]).concat()));
-            let all = mixed.join(" + ");
-            lines.push(format!(
-                "['', ({all}) | map('words') | select | sort | join('\\n')]"
-            ));
+        let lines = self.pairs(&[Choice]);
+        if mixed.is_empty() {
+            return lines;
         }
-        lines
+        mixed.push(format!("[{}]", self.single(&[Answer])));
+        let all = mixed.join(" + ");
+        let join = if lines.is_empty() { "" } else { " + " };
+        format!("{lines}{join}[['', ({all}) | map('words') | select | sort | join('\\n')]]")
     }
 
     /// The expression that gives a column's cell as text for a card.
     fn value(&self, mapped: &MappedColumn) -> String {
-        let (column, field) = (&mapped.column, &mapped.field);
-        if mapped.role == ColumnRole::Flag {
-            return format!("({} if {field} else '')", literal(&column.label()));
+        const ESCAPE: &str = r"'{', '\\{'";
+        let (column, mut value) = (&mapped.column, mapped.expression());
+        if mapped.role == Flag {
+            return format!("({} if {value} else '')", literal(&column.label()));
         }
-        let mut value = field.clone();
         match column.shape {
-            CellShape::Script => value = "script | trim".to_owned(),
-            CellShape::Nested => value += " | words",
-            CellShape::Plain => {}
+            CellShape::List if mapped.role == Choice => value += " | join('\\n')",
+            CellShape::List => value += " | words",
+            _ => {}
         }
-        if self.plan.markup.must_escape(column) {
-            value += r" | string | replace('{', '\\{')";
+        match (self.plan.markup.must_escape(column), column.shape) {
+            (false, _) => value,
+            (_, CellShape::Pairs) => {
+                value.replace("'words')", &format!("'words') | map('replace', {ESCAPE})"))
+            }
+            _ => format!("{value} | string | replace({ESCAPE})"),
         }
-        value
     }
 
     fn values(&self, roles: &[ColumnRole]) -> Vec<String> {
@@ -122,53 +160,51 @@ impl Composer<'_> {
     }
 
     fn single(&self, roles: &[ColumnRole]) -> String {
-        let first = self.values(roles).into_iter().next();
-        first.map_or(string(""), |value| template(&value))
+        self.values(roles).into_iter().next().unwrap_or_default()
     }
 
-    /// `[label, value]` for each column with one of the roles.
-    fn pairs(&self, roles: &[ColumnRole]) -> Vec<String> {
-        let mut pairs = Vec::new();
+    fn pair(&self, mapped: &MappedColumn) -> String {
+        let is_bare = (mapped.role == Badge && mapped.field == "rank")
+            || (mapped.role == Choice && mapped.column.shape == CellShape::List);
+        let label = (!is_bare).then(|| mapped.column.label());
+        let label = literal(&label.unwrap_or_default());
+        format!("[{label}, {}]", self.value(mapped))
+    }
+
+    /// A list of `[label, value]`, for the columns with one of the roles.
+    fn pairs(&self, roles: &[ColumnRole]) -> String {
+        let (mut singles, mut lists) = (Vec::new(), Vec::new());
         for mapped in self.plan.with(roles) {
-            let label = match mapped.role {
-                ColumnRole::Body => String::new(),
-                ColumnRole::Badge if mapped.field == "rank" => String::new(),
-                _ => mapped.column.label(),
-            };
-            pairs.push(format!("[{}, {}]", literal(&label), self.value(mapped)));
+            match mapped.column.shape {
+                CellShape::Pairs => lists.push(self.value(mapped)),
+                _ => singles.push(self.pair(mapped)),
+            }
         }
-        pairs
+        lists.insert(0, list_of(&singles));
+        lists.retain(|list| !list.is_empty());
+        lists.join(" +\n  ")
     }
 
     fn hue(&self) -> String {
         let Some(colors) = &self.plan.colors else {
-            return string(PLAIN);
+            return String::new();
         };
-        let field = &self.plan.columns[colors.column].field;
-        template(&format!(
-            "vars.colors[{field} | words] | default('{PLAIN}')"
-        ))
+        let cell = self.plan.columns[colors.column].expression();
+        if colors.colors.is_empty() {
+            return format!("{cell} or '{PLAIN}'");
+        }
+        format!("vars.colors[{cell} | words] | default('{PLAIN}')")
     }
 
-    /// Short texts are large and centred. All cards start from one size, so that they look alike.
-    fn text_style(&self) -> [(&'static str, String); 3] {
-        let texts = self
-            .plan
-            .with(&[ColumnRole::Body, ColumnRole::Paragraph, ColumnRole::Answer]);
+    /// In points. All cards start from one size, so that they look alike.
+    fn text_size(&self) -> u8 {
+        let texts = self.plan.with(&[Body, Paragraph, Commands]);
         let rows = self.plan.columns[0].column.cells.len();
         let length_of = |row: usize| texts.iter().map(|it| length(&it.column.cells[row])).sum();
-        let usual = usual((0..rows).map(length_of).collect());
-        let size = match usual {
-            0..=70 => "13pt",
-            71..=160 => "11pt",
-            161..=400 => "10pt",
-            _ => "9.5pt",
-        };
-        let is_centred = usual <= 120 && self.plan.with(&[ColumnRole::Fact]).is_empty();
-        [
-            ("size", string(size)),
-            ("align", string(if is_centred { "center" } else { "start" })),
-            ("valign", string(if is_centred { "middle" } else { "top" })),
-        ]
+        match usual((0..rows).map(length_of).collect()) {
+            1..=70 => 13,
+            71..=140 => 11,
+            _ => 10,
+        }
     }
 }

@@ -2,7 +2,7 @@
 //! a folder of pictures, a PDF of cards, or a file with a row for each card.
 //!
 //! `table` reads an imported file into columns. An [`ImportPlan`] gives each column a role and a
-//! field, `compose` writes that down with a layout from `decks/import`, and `trial` draws it until
+//! field, `compose` writes that down over a built-in layout, and `trial` draws it until
 //! the words fit.
 
 mod answers;
@@ -12,10 +12,12 @@ mod compose;
 mod deck_list;
 mod fields;
 mod finished;
+mod kinds;
 mod layout;
 mod markup;
 mod memory_game;
 mod new_deck;
+mod objects;
 mod pictures;
 mod plan;
 mod quoting;

@@ -1,58 +1,131 @@
 //! Finds the pictures that a column names, wherever near the file they are kept.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::column::ImportColumn;
+use super::quoting::literal;
 use super::vocabulary::VOCABULARY;
 use crate::deck::PICTURE_EXTENSIONS;
-use crate::source::Place;
+use crate::source::{Place, composed};
 
 /// Where pictures are usually kept, beside the file or beside its folder.
-pub const PICTURE_FOLDERS: [&str; 8] = [
-    "art", "images", "img", "pictures", "assets", "icons", "photos", "media",
+pub const PICTURE_FOLDERS: [&str; 9] = [
+    "art", "images", "img", "pictures", "assets", "icons", "photos", "media", "public",
 ];
-
-/// The pictures of one column.
-pub struct ColumnPictures {
-    pub column: usize,
-    /// By the cell that names each.
-    pub found: BTreeMap<String, PictureCopy>,
-    /// The cells whose picture is nowhere to be found.
-    pub missing: Vec<String>,
-}
+/// How many folders down in those a picture may be.
+const DEEPEST: usize = 2;
 
 /// A picture to copy.
+#[derive(Clone)]
 pub struct PictureCopy {
     pub file: Place,
     /// Where it goes in the new folder.
     pub path: String,
 }
 
-impl ColumnPictures {
-    /// The pictures of the column that names the most, if any are found near the folder `home`.
-    pub fn find(columns: &[ImportColumn], home: &Place) -> Option<Self> {
-        let mut candidates = Vec::new();
-        for (index, column) in columns.iter().enumerate().rev() {
-            let is_likely = column.is_file_names() || VOCABULARY.headings.picture.has(&column.key);
-            if is_likely && !["back", "sign", "answer_art"].contains(&column.name.as_str()) {
-                candidates.push(Self::of(index, column, home));
+/// The pictures of one column.
+pub struct ColumnPictures {
+    pub column: usize,
+    /// The card's field that they are for, such as `art`.
+    pub field: &'static str,
+    /// Whether the column is words to print, and the pictures are named after those.
+    pub is_by_name: bool,
+    /// By the cell that names each.
+    pub found: BTreeMap<String, PictureCopy>,
+    /// The cells whose picture is nowhere to be found.
+    pub missing: Vec<String>,
+}
+
+/// The pictures beside a file, and in the usual folders.
+pub struct NearbyPictures {
+    home: Place,
+    /// By [`loose_name`], the nearest first.
+    by_name: BTreeMap<String, Vec<PictureCopy>>,
+}
+
+impl NearbyPictures {
+    /// `home` is the folder that holds the file.
+    pub fn of(home: &Place) -> Self {
+        let mut nearby = Self {
+            home: home.clone(),
+            by_name: BTreeMap::new(),
+        };
+        for parent in [home, &home.join("..")] {
+            for name in PICTURE_FOLDERS
+                .iter()
+                .filter(|it| parent.join(it).is_folder())
+            {
+                nearby.add(&parent.join(name), name, DEEPEST);
+            }
+            if parent.path() == home.path() {
+                nearby.add(home, "art", 0);
             }
         }
-        candidates.retain(|pictures| !pictures.found.is_empty());
-        candidates.into_iter().max_by_key(|it| it.found.len())
+        nearby
+    }
+
+    fn add(&mut self, folder: &Place, copy: &str, depth: usize) {
+        for file in folder.children().unwrap_or_default() {
+            let path = format!("{copy}/{}", file.name());
+            if has_picture_name(&file) {
+                let namesakes = self.by_name.entry(loose_name(&path)).or_default();
+                if namesakes.iter().all(|other| other.path != path) {
+                    namesakes.push(PictureCopy { file, path });
+                }
+            } else if depth > 0 && file.extension().is_empty() && file.is_folder() {
+                self.add(&file, &path, depth - 1);
+            }
+        }
+    }
+
+    /// The pictures of the column that names the most. If none names any, they are those that are
+    /// named after most of a column's words. `is_back` says which side of the card is wanted.
+    pub fn for_side(&self, columns: &[ImportColumn], is_back: bool) -> Option<ColumnPictures> {
+        let headings = &VOCABULARY.headings;
+        let mut candidates = Vec::new();
+        for (index, column) in columns.iter().enumerate().rev() {
+            let names_files = column.is_file_names() || headings.picture.has(&column.key);
+            let is_words = column.is_varied();
+            let is_of_back = names_files && headings.back.has_part_of(&column.key);
+            if !column.is_plain()
+                || is_of_back != is_back
+                || !(names_files || is_words)
+                || ["sign", "answer_art"].contains(&column.name.as_str())
+            {
+                continue;
+            }
+            let mut pictures = self.in_column(index, column, if is_back { "back" } else { "art" });
+            pictures.is_by_name = !names_files;
+            let least = if names_files {
+                0
+            } else {
+                pictures.missing.len()
+            };
+            if pictures.found.len() >= least.max(1) {
+                candidates.push(pictures);
+            }
+        }
+        let merit = |it: &ColumnPictures| (!it.is_by_name, it.found.len());
+        candidates.into_iter().max_by_key(merit)
     }
 
     /// Those that one column names.
-    pub fn of(index: usize, column: &ImportColumn, home: &Place) -> Self {
-        let mut pictures = Self {
-            column: index,
+    pub fn in_column(
+        &self,
+        at: usize,
+        column: &ImportColumn,
+        field: &'static str,
+    ) -> ColumnPictures {
+        let mut pictures = ColumnPictures {
+            column: at,
+            field,
+            is_by_name: false,
             found: BTreeMap::new(),
             missing: Vec::new(),
         };
-        let folders = folders_near(home);
         for cell in column.values() {
-            match locate(cell, home, &folders) {
+            match self.as_named(cell).or_else(|| self.named_like(cell)) {
                 Some(picture) => _ = pictures.found.insert(cell.to_owned(), picture),
                 None => pictures.missing.push(cell.to_owned()),
             }
@@ -60,42 +133,89 @@ impl ColumnPictures {
         pictures
     }
 
-    /// Whether every cell is the path of its picture, so that the deck need not look them up.
-    pub fn are_as_named(&self) -> bool {
-        let is_as_named = |(cell, it): (&String, &PictureCopy)| cell.replace('\\', "/") == it.path;
-        self.missing.is_empty() && self.found.iter().all(is_as_named)
-    }
-}
-
-/// The folders to look in, each with the one that its pictures are copied to.
-fn folders_near(home: &Place) -> Vec<(Place, String)> {
-    let mut folders = vec![(home.clone(), "art".to_owned())];
-    for parent in [home, &home.join("..")] {
-        folders.extend(PICTURE_FOLDERS.map(|name| (parent.join(name), name.to_owned())));
-    }
-    folders.retain(|(folder, _)| folder.is_folder());
-    folders
-}
-
-fn locate(cell: &str, home: &Place, folders: &[(Place, String)]) -> Option<PictureCopy> {
-    let is_picture = |it: &Place| PICTURE_EXTENSIONS.contains(&&*it.extension()) && it.is_file();
-    let path = cell.replace('\\', "/");
-    let file = home.join(&path);
-    if !path.contains("..") && Path::new(&path).is_relative() && is_picture(&file) {
-        return Some(PictureCopy { file, path });
+    /// The picture whose path is the cell, from the file's folder.
+    pub fn as_named(&self, cell: &str) -> Option<PictureCopy> {
+        let path = cell.replace('\\', "/");
+        let file = Place::new(self.home.world(), &path);
+        let is_inside = !path.contains("..") && Path::new(&path).is_relative();
+        let file = (is_inside && has_picture_name(&file)).then(|| self.home.join(&path))?;
+        file.is_file().then_some(PictureCopy { file, path })
     }
 
-    let name = path.rsplit('/').next()?;
-    let mut names = vec![name.to_owned()];
-    names.extend(PICTURE_EXTENSIONS.map(|extension| format!("{name}.{extension}")));
-    for (folder, copy) in folders {
-        for name in &names {
-            let file = folder.join(name);
-            if is_picture(&file) {
-                let path = format!("{copy}/{name}");
-                return Some(PictureCopy { file, path });
+    fn named_like(&self, cell: &str) -> Option<PictureCopy> {
+        let namesakes = self.by_name.get(&loose_name(cell))?;
+        let tail = cell.replace('\\', "/");
+        let tail = format!("/{}", tail.trim_start_matches(['.', '/']));
+        let exact = namesakes.iter().find(|it| it.path.contains(&tail));
+        let picture = exact.or(namesakes.first())?;
+        picture.file.is_file().then(|| picture.clone())
+    }
+
+    /// The paths of those that are not `used`, in a folder with one that is or in a usual folder
+    /// beside the file.
+    pub fn unused<'a>(&self, used: impl Iterator<Item = &'a PictureCopy>) -> Vec<String> {
+        let used = BTreeSet::from_iter(used.map(|it| it.file.path()));
+        let folders = BTreeSet::from_iter(used.iter().map(|path| path.parent()));
+        let mut unused = Vec::new();
+        for PictureCopy { file, path } in self.by_name.values().flatten() {
+            let is_near = folders.contains(&file.path().parent())
+                || self.home.path().join(path) == file.path();
+            if is_near && !used.contains(file.path()) {
+                let near = file.path().strip_prefix(self.home.path());
+                unused.push(near.unwrap_or(file.path()).display().to_string());
             }
         }
+        unused
     }
-    None
+}
+
+impl ColumnPictures {
+    /// An expression that gives most paths from `cell`, and the path or "" for each other cell.
+    pub fn rule(&self, cell: &str, column: &ImportColumn) -> (String, BTreeMap<String, String>) {
+        let spellings: [(&str, fn(&str) -> String); 4] = [
+            (" | lower | replace(' ', '_')", |it| {
+                it.to_lowercase().replace(' ', "_")
+            }),
+            (" | lower | replace(' ', '-')", |it| {
+                it.to_lowercase().replace(' ', "-")
+            }),
+            (" | lower", str::to_lowercase),
+            ("", str::to_owned),
+        ];
+        let mut votes = BTreeMap::new();
+        for (cell, PictureCopy { path, .. }) in &self.found {
+            for (index, (_, spell)) in spellings.iter().enumerate() {
+                if let Some(ends) = path.rsplit_once(&spell(cell)) {
+                    *votes.entry((index, ends)).or_insert(0) += 1;
+                }
+            }
+        }
+        let best = votes.into_iter().max_by_key(|(_, votes)| *votes);
+        let (index, (start, end)) = best.map_or((3, ("", "")), |(rule, _)| rule);
+        let (filters, spell) = spellings[index];
+
+        let mut exceptions = BTreeMap::new();
+        for cell in &column.cells {
+            let path = self.found.get(cell).map_or("", |it| &it.path);
+            if path != format!("{start}{}{end}", spell(cell)) {
+                exceptions.insert(cell.clone(), path.to_owned());
+            }
+        }
+        let mut pieces = vec![literal(start), format!("{cell}{filters}"), literal(end)];
+        pieces.retain(|piece| piece != "''");
+        (pieces.join(" ~ "), exceptions)
+    }
+}
+
+fn has_picture_name(file: &Place) -> bool {
+    PICTURE_EXTENSIONS.contains(&&*file.extension())
+}
+
+/// A file's name or a card's, without what the two may differ in: `old elm` for `art/Old_Elm.png`.
+fn loose_name(path: &str) -> String {
+    let name = composed(path.rsplit(['/', '\\']).next().unwrap_or(path)).to_lowercase();
+    let stem = name.rsplit_once('.');
+    let stem = stem.filter(|(_, extension)| PICTURE_EXTENSIONS.contains(extension));
+    let stem = stem.map_or(&*name, |(stem, _)| stem);
+    stem.replace(['-', '_'], " ").replace(['\'', '’', ','], "")
 }

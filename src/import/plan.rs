@@ -1,35 +1,23 @@
 //! All that is decided about a file before any card is drawn.
 
 use super::colors::CardColors;
-use super::column::{CellShape, ImportColumn};
-use super::fields;
+use super::column::ImportColumn;
 use super::markup::CellMarkup;
-use super::pictures::{ColumnPictures, PictureCopy};
+use super::objects::CELL;
+use super::pictures::{ColumnPictures, NearbyPictures, PictureCopy};
 use super::roles::{ColumnRole, RoleAssigner};
 use super::table::ReadSettings;
+use super::vocabulary::VOCABULARY;
+use super::{DeckKind, Import, fields};
+use crate::base::diag::Result;
 use crate::base::geom::Size;
 use crate::base::language::language_of_table;
-use crate::deck::{Fit, field};
-use crate::source::{FocusMode, Parse, Place, Value};
+use crate::deck::Fit;
+use crate::source::{FocusMode, Parse, Value};
 
 /// The layouts and backs that any deck has, which a cell may name.
 const LAYOUTS: [&str; 2] = ["standard", "picture"];
 const BACKS: [&str; 5] = ["back", "back-red", "back-green", "back-plain", "none"];
-/// The built-in layout centres its text, which suits only a little of it.
-const CENTRED_LENGTH: usize = 200;
-
-/// The layout that the cards are given.
-#[derive(Clone, Copy, PartialEq)]
-pub enum LayoutChoice {
-    /// The built-in one, for a sheet with cutdeck's own headings.
-    Standard,
-    /// A title, a type line, text and stats.
-    Game,
-    /// A question on the front and its answer on the back.
-    Flash,
-    /// One text in large type.
-    List,
-}
 
 /// A column, with its use on the card and the field that it is read into.
 pub struct MappedColumn {
@@ -38,71 +26,91 @@ pub struct MappedColumn {
     pub field: String,
 }
 
+impl MappedColumn {
+    /// How a template gets its cell.
+    pub fn expression(&self) -> String {
+        let field = fields::spelling(&self.field);
+        self.column.expression.replace(CELL, &field)
+    }
+}
+
 /// How a file's columns become a deck.
 pub struct ImportPlan {
     pub title: String,
     pub source: ReadSettings,
     pub columns: Vec<MappedColumn>,
-    pub layout: LayoutChoice,
-    pub art: Option<ColumnPictures>,
-    /// Those that the `back` and `sign` columns name.
-    other_pictures: Vec<ColumnPictures>,
+    /// The kind that is made, and then the others that fit.
+    pub kinds: Vec<DeckKind>,
+    pub pictures: Vec<ColumnPictures>,
+    /// The paths of the pictures nearby that no card shows.
+    pub unused_pictures: Vec<String>,
     pub colors: Option<CardColors>,
     pub markup: CellMarkup,
     pub language: Option<&'static str>,
 }
 
 impl ImportPlan {
-    /// `home` is the folder that holds the file.
-    pub fn new(
-        source: ReadSettings,
-        columns: Vec<ImportColumn>,
-        title: &str,
-        home: &Place,
-    ) -> Self {
-        let art = ColumnPictures::find(&columns, home);
-        let mut assigner = RoleAssigner::new(&columns);
-        if let Some(art) = &art {
-            assigner.give(art.column, ColumnRole::Picture);
-        }
-        let mut other_pictures = Vec::new();
-        for (index, column) in columns.iter().enumerate() {
-            if is_setting(column, &columns, home) {
-                assigner.give(index, ColumnRole::Setting);
-                other_pictures.push(ColumnPictures::of(index, column, home));
+    /// Fails if the kind that is asked for does not suit the file, or if one must be asked for.
+    pub fn new(source: ReadSettings, columns: Vec<ImportColumn>, import: &Import) -> Result<Self> {
+        let nearby = NearbyPictures::of(&import.home());
+        let art = nearby.for_side(&columns, false);
+        let (assigner, mut pictures) = start_roles(&columns, art.as_ref(), &nearby, import);
+        let kinds = assigner.kinds(import.answers.kind, &import.file.to_string())?;
+        let roles = assigner.roles_in(kinds[0]).unwrap_or_default();
+        pictures.extend(art.filter(|_| kinds[0] != DeckKind::List));
+        for it in pictures.iter_mut().filter(|_| kinds[0] == DeckKind::Flash) {
+            // The picture of an answer would give it away.
+            let is_answer = roles[it.column] == ColumnRole::Answer;
+            if roles[it.column] == ColumnRole::BackPicture
+                || (is_answer && roles.contains(&ColumnRole::Title))
+            {
+                it.field = "answer_art";
             }
         }
-        let roles = assigner.finish();
 
         let printed = columns.iter().zip(&roles).filter(|(_, it)| it.is_printed());
         let printed = Vec::from_iter(printed.map(|(column, _)| column));
         let words: Vec<&str> = printed.iter().flat_map(|it| it.filled()).collect();
         let headings = Vec::from_iter(printed.iter().map(|it| it.key.as_str()));
-        let language =
-            language_of_table(&headings, &words.join(" ")).filter(|language| *language != "en");
-        let markup = CellMarkup::of(&printed, roles.contains(&ColumnRole::Answer));
+        let language = language_of_table(&headings, &words.join(" ")).filter(|it| *it != "en");
+        let markup = CellMarkup::of(&printed, kinds[0] == DeckKind::Flash);
         let colors = CardColors::choose(&columns, &roles);
         let fields = fields::choose(&columns, &roles);
-
-        let mut mapped = Vec::new();
-        for ((column, role), field) in columns.into_iter().zip(roles).zip(fields) {
-            mapped.push(MappedColumn {
-                column,
-                role,
-                field,
-            });
-        }
-        Self {
-            title: title.to_owned(),
+        let mapped = columns.into_iter().zip(roles).zip(fields);
+        let mapped = mapped.map(|((column, role), field)| MappedColumn {
+            column,
+            role,
+            field,
+        });
+        Ok(Self {
+            title: import.title.to_owned(),
             source,
-            layout: choose_layout(&mapped, &markup),
-            columns: mapped,
-            art,
-            other_pictures,
+            columns: mapped.collect(),
+            kinds,
+            unused_pictures: nearby.unused(pictures.iter().flat_map(|it| it.found.values())),
+            pictures,
             colors,
             markup,
             language,
+        })
+    }
+
+    /// The kind that is made.
+    pub fn kind(&self) -> DeckKind {
+        self.kinds[0]
+    }
+
+    /// The built-in layout of the cards' fronts.
+    pub fn layout(&self) -> &'static str {
+        match self.kind() {
+            DeckKind::Flash | DeckKind::Memory => "flash-front",
+            kind => kind.word(),
         }
+    }
+
+    /// Whether cutdeck knows how this kind is played.
+    pub fn has_rules(&self) -> bool {
+        matches!(self.kind(), DeckKind::Trumps | DeckKind::Memory)
     }
 
     /// The columns that have one of the roles, in the order of the roles and then of the file.
@@ -114,79 +122,70 @@ impl ImportPlan {
         found
     }
 
-    /// The columns that are read but not printed.
-    pub fn left_out(&self) -> impl Iterator<Item = &MappedColumn> {
-        let is_left_out = |it: &&MappedColumn| matches!(it.role, ColumnRole::LeftOut(_));
-        self.columns.iter().filter(is_left_out)
-    }
-
     /// The column that is read into this field.
     pub fn field(&self, name: &str) -> Option<&MappedColumn> {
         self.columns.iter().find(|mapped| mapped.field == name)
     }
 
+    /// The pictures for a card's field, such as `art`.
+    pub fn pictures_for(&self, field: &str) -> Option<&ColumnPictures> {
+        self.pictures.iter().find(|it| it.field == field)
+    }
+
     /// Every picture that the deck names.
     pub fn pictures_to_copy(&self) -> impl Iterator<Item = &PictureCopy> {
-        let all = self.art.iter().chain(&self.other_pictures);
-        all.flat_map(|pictures| pictures.found.values())
+        self.pictures.iter().flat_map(|it| it.found.values())
     }
 }
 
+/// The roles that are the same in every kind of deck, and any pictures other than the `art`.
+fn start_roles<'a>(
+    columns: &'a [ImportColumn],
+    art: Option<&'a ColumnPictures>,
+    nearby: &NearbyPictures,
+    import: &Import,
+) -> (RoleAssigner<'a>, Vec<ColumnPictures>) {
+    let mut assigner = RoleAssigner::new(columns, art);
+    let mut pictures = Vec::new();
+    for (index, column) in columns.iter().enumerate() {
+        if !is_setting(column, columns, nearby) {
+            continue;
+        } else if column.name == "size" && import.answers.card_size.is_some() {
+            assigner.give(index, ColumnRole::LeftOut("another size was asked for"));
+            continue;
+        }
+        assigner.give(index, ColumnRole::Setting);
+        let mut fields = ["back", "sign", "answer_art"].into_iter();
+        if let Some(field) = fields.find(|field| column.name == *field) {
+            let mut named = nearby.in_column(index, column, field);
+            named.found.retain(|cell, _| !BACKS.contains(&&**cell));
+            named.missing.clear();
+            pictures.push(named);
+        }
+    }
+    if pictures.iter().all(|it| it.field == "sign")
+        && let Some(backs) = nearby.for_side(columns, true)
+    {
+        assigner.give(backs.column, ColumnRole::BackPicture);
+        pictures.push(backs);
+    }
+    assigner.find_unprinted();
+    (assigner, pictures)
+}
+
 /// Whether the column has one of cutdeck's headings, and every cell means what cutdeck takes it to.
-fn is_setting(column: &ImportColumn, all: &[ImportColumn], home: &Place) -> bool {
-    let is_picture = |cell: &str| {
-        !cell.contains("..")
-            && std::path::Path::new(cell).is_relative()
-            && home.join(cell).is_file()
-    };
+fn is_setting(column: &ImportColumn, all: &[ImportColumn], nearby: &NearbyPictures) -> bool {
+    let is_picture = |cell: &str| nearby.as_named(cell).is_some();
+    let has_front = all.iter().any(|it| VOCABULARY.headings.front.has(&it.key));
     let is_valid = |cell: &str| match column.name.as_str() {
         "size" => Size::parse(&Value::from(cell)).is_ok(),
         "fit" => Fit::parse(&Value::from(cell)).is_ok(),
         "focus" => FocusMode::parse(&Value::from(cell)).is_ok(),
         "layout" => LAYOUTS.contains(&cell),
-        "back" => BACKS.contains(&cell) || is_picture(cell),
+        "back" => BACKS.contains(&cell) || (is_picture(cell) && !has_front),
         "sign" | "answer_art" => is_picture(cell),
         "short" => all.iter().any(|other| other.name == "text"),
         _ => false,
     };
-    column.fullness() > 0.0 && column.filled().all(is_valid)
-}
-
-fn choose_layout(columns: &[MappedColumn], markup: &CellMarkup) -> LayoutChoice {
-    let count = |test: fn(ColumnRole) -> bool| columns.iter().filter(|it| test(it.role)).count();
-    if count(|role| role == ColumnRole::Answer) > 0 {
-        return LayoutChoice::Flash;
-    }
-    let texts = count(|role| matches!(role, ColumnRole::Title | ColumnRole::Body));
-    let lines = count(|role| matches!(role, ColumnRole::TypeLine | ColumnRole::SmallPrint));
-    let has_ours = columns
-        .iter()
-        .any(|it| it.role == ColumnRole::Setting || it.field == "suit");
-    let has_picture = count(|role| role == ColumnRole::Picture) > 0;
-    if texts == 1 && texts + lines == count(ColumnRole::is_printed) && !has_picture && !has_ours {
-        return LayoutChoice::List;
-    }
-    let has_title = count(|role| role == ColumnRole::Title) > 0;
-    if has_title && markup.unknown_icons.is_empty() && columns.iter().all(suits_standard) {
-        return LayoutChoice::Standard;
-    }
-    LayoutChoice::Game
-}
-
-/// Whether the built-in layout does all that the column needs.
-fn suits_standard(mapped: &MappedColumn) -> bool {
-    let (column, role, field) = (&mapped.column, mapped.role, &mapped.field);
-    let stands_for = |ours: &str| {
-        let mut synonyms = field::synonyms().filter(|(name, _)| *name == ours);
-        field == ours || synonyms.any(|(_, names)| names.contains(&field.as_str()))
-    };
-    match role {
-        _ if role.is_printed() && column.shape != CellShape::Plain => false,
-        ColumnRole::Title => stands_for("name") && column.fullness() == 1.0,
-        ColumnRole::Body => stands_for("text") && column.usual_length() <= CENTRED_LENGTH,
-        ColumnRole::Badge => field == "rank",
-        ColumnRole::TypeLine => field == "suit" || field == "kind",
-        ColumnRole::Color => false,
-        role => !role.is_printed(),
-    }
+    column.fullness() > 0.0 && column.is_plain() && column.filled().all(is_valid)
 }

@@ -1,7 +1,8 @@
-//! Decides what kind of cards a file holds, and where on them each column goes.
+//! Decides which columns are printed, and where each goes on a game's card.
 
 use self::ColumnRole::*;
 use super::column::{CellShape, ImportColumn, is_number, length};
+use super::pictures::ColumnPictures;
 use super::vocabulary::{VOCABULARY, WordList};
 
 /// The most boxes along the foot of one card, and the most short lines above its text.
@@ -27,6 +28,8 @@ pub enum ColumnRole {
     Body,
     /// More text, with its heading as a label.
     Paragraph,
+    /// Lines such as `property | Range | 60 feet`.
+    Commands,
     Flavour,
     /// A box with a number in it.
     Stat,
@@ -38,6 +41,9 @@ pub enum ColumnRole {
     /// Answers to be mixed with the right one under a question.
     WrongAnswers,
     Picture,
+    BackPicture,
+    /// Its parts have roles of their own.
+    Split,
     Color,
     Count,
     /// It has the meaning that cutdeck gives to its heading, as a `size` of `tarot` does.
@@ -49,22 +55,37 @@ pub enum ColumnRole {
 impl ColumnRole {
     /// Whether its cells are printed as words.
     pub fn is_printed(self) -> bool {
-        !matches!(self, Picture | Color | Count | Setting | LeftOut(_))
+        !matches!(
+            self,
+            Picture | BackPicture | Split | Color | Count | Setting | LeftOut(_)
+        )
     }
 }
 
 /// The roles so far, one for each column. Each step fills in some that are still open.
+#[derive(Clone)]
 pub struct RoleAssigner<'a> {
-    columns: &'a [ImportColumn],
-    roles: Vec<Option<ColumnRole>>,
+    pub columns: &'a [ImportColumn],
+    pub art: Option<&'a ColumnPictures>,
+    pub roles: Vec<Option<ColumnRole>>,
 }
 
 impl<'a> RoleAssigner<'a> {
-    /// With every role open.
-    pub fn new(columns: &'a [ImportColumn]) -> Self {
+    /// With every role open, apart from those of the art and of objects.
+    pub fn new(columns: &'a [ImportColumn], art: Option<&'a ColumnPictures>) -> Self {
+        let role = |column: &ImportColumn| match column.shape {
+            CellShape::Split => Some(Split),
+            CellShape::Objects => Some(LeftOut("nested data that a card has no form for")),
+            _ => None,
+        };
+        let mut roles = Vec::from_iter(columns.iter().map(role));
+        if let Some(art) = art.filter(|art| !art.is_by_name) {
+            roles[art.column] = Some(Picture);
+        }
         Self {
             columns,
-            roles: vec![None; columns.len()],
+            art,
+            roles,
         }
     }
 
@@ -73,30 +94,24 @@ impl<'a> RoleAssigner<'a> {
         self.roles[index] = Some(role);
     }
 
-    /// Gives every other column its role.
-    pub fn finish(mut self) -> Vec<ColumnRole> {
-        self.find_unprinted();
-        self.give_by_heading(&VOCABULARY.headings.count, Count, is_copies);
-        if let Some((front, back)) = self.flash_card_sides() {
-            self.give(front, Title);
-            self.give(back, Answer);
-            self.give_each(flash_role);
-        } else {
-            self.assign_game_card();
-        }
-        self.roles.into_iter().flatten().collect()
-    }
-
-    fn open(&self) -> impl Iterator<Item = (usize, &'a ImportColumn)> {
+    /// The columns that have no role yet.
+    pub fn open(&self) -> impl Iterator<Item = (usize, &'a ImportColumn)> {
         let columns = self.columns.iter().enumerate();
         columns.filter(|(index, _)| self.roles[*index].is_none())
     }
 
-    fn has(&self, role: ColumnRole) -> bool {
+    /// The first column with this role.
+    pub fn index_of(&self, role: ColumnRole) -> Option<usize> {
+        self.roles.iter().position(|it| *it == Some(role))
+    }
+
+    /// Whether any column has it.
+    pub fn has(&self, role: ColumnRole) -> bool {
         self.roles.contains(&Some(role))
     }
 
-    fn give_each(&mut self, role_of: impl Fn(&ImportColumn) -> Option<ColumnRole>) {
+    /// Offers a role to each open column.
+    pub fn give_each(&mut self, role_of: impl Fn(&ImportColumn) -> Option<ColumnRole>) {
         for (column, role) in self.columns.iter().zip(&mut self.roles) {
             if role.is_none() {
                 *role = role_of(column);
@@ -105,12 +120,12 @@ impl<'a> RoleAssigner<'a> {
     }
 
     /// Of the open columns that suit, the one whose heading comes first in `headings`.
-    fn find_by_heading(
+    pub fn find_by_heading(
         &self,
         headings: &WordList,
         suits: impl Fn(&ImportColumn) -> bool,
     ) -> Option<usize> {
-        let suitable = self.open().filter(|(_, column)| suits(column));
+        let suitable = self.open().filter(|(_, it)| it.is_words() && suits(it));
         let ranked = suitable.filter_map(|(at, column)| Some((headings.rank(&column.key)?, at)));
         ranked.min().map(|(_, index)| index)
     }
@@ -129,14 +144,14 @@ impl<'a> RoleAssigner<'a> {
     }
 
     fn give_first(&mut self, role: ColumnRole, suits: impl Fn(&ImportColumn) -> bool) {
-        let first = self.open().find(|(_, column)| suits(column));
+        let first = self.open().find(|(_, it)| it.is_words() && suits(it));
         if let Some((index, _)) = first.filter(|_| !self.has(role)) {
             self.give(index, role);
         }
     }
 
     /// Finds the columns that are not words for the player.
-    fn find_unprinted(&mut self) {
+    pub fn find_unprinted(&mut self) {
         let before = self.roles.clone();
         let open: Vec<_> = self.open().collect();
         for &(index, column) in &open {
@@ -152,50 +167,22 @@ impl<'a> RoleAssigner<'a> {
             }
         }
         // If every column would be left out, the links or ids must be what the cards are for.
-        if self.open().next().is_none() && !self.has(Picture) {
+        if self.open().next().is_none() && self.art.is_none() {
             self.roles = before;
         }
+        self.give_by_heading(&VOCABULARY.headings.count, Count, is_copies);
     }
 
-    /// The front and the back, if these are flash cards.
-    fn flash_card_sides(&self) -> Option<(usize, usize)> {
+    /// Gives every open column its place on a game's card.
+    pub fn assign_game_card(&mut self) {
         let headings = &VOCABULARY.headings;
-        let open: Vec<_> = self.open().collect();
-        let keyed = |key: &str| open.iter().find(|(_, it)| it.key == key).map(|(at, _)| *at);
-        let mut languages = open.iter().filter(|it| headings.languages.has(&it.1.key));
-        let mut next_language = || languages.next().map(|(index, _)| *index);
-
-        let back = self.find_by_heading(&headings.back, |column| column.fullness() > 0.5);
-        let front = self.find_by_heading(&headings.front, |column| column.fullness() > 0.5);
-        if let Some(front) = front.or_else(&mut next_language)
-            && let Some(back) = back.or_else(&mut next_language)
+        if let Some(index) = self
+            .columns
+            .iter()
+            .position(|it| it.shape == CellShape::Script)
         {
-            return Some((front, back));
+            self.give(index, Commands);
         }
-        if let (Some(front), Some(back)) = (keyed("q"), keyed("a")) {
-            return Some((front, back));
-        }
-        let is_varied = |column: &ImportColumn| column.variety() > 0.6 && !column.is_numeric();
-        // In a game's sheet, `Back` may name the card's pile or a part of a creature.
-        let is_answers = |&at: &usize| is_varied(&self.columns[at]) && open.len() <= 4;
-        if let Some(back) = keyed("answer").or(keyed("back").filter(is_answers)) {
-            let first = open.iter().find(|(at, it)| *at != back && is_varied(it));
-            let first = first.map(|(at, _)| *at);
-            return Some((
-                self.find_by_heading(&headings.title, |_| true).or(first)?,
-                back,
-            ));
-        }
-        match open[..] {
-            [(front, first), (back, second)] if first.is_unheaded && second.is_unheaded => {
-                (first.variety() > 0.6 && second.variety() > 0.6).then_some((front, back))
-            }
-            _ => None,
-        }
-    }
-
-    fn assign_game_card(&mut self) {
-        let headings = &VOCABULARY.headings;
         self.give_by_heading(&headings.title, Title, |it| it.fullness() > 0.3);
         self.give_by_heading(&headings.body, Body, |it| !it.is_numeric());
         self.give_by_heading(&headings.weak_title, Title, is_title);
@@ -210,16 +197,20 @@ impl<'a> RoleAssigner<'a> {
         self.keep_within(MOST_FACTS, Fact, Paragraph);
 
         // A lone paragraph needs no label to tell it from others.
-        let is_paragraph = |role: &&mut Option<ColumnRole>| **role == Some(Paragraph);
-        let has_body = self.has(Body);
-        let mut paragraphs: Vec<_> = self.roles.iter_mut().filter(is_paragraph).collect();
-        if let ([only], false) = (&mut paragraphs[..], has_body) {
-            **only = Some(Body);
+        let texts = self.roles.iter().flatten();
+        if texts
+            .filter(|it| [Body, Paragraph, Commands].contains(it))
+            .count()
+            == 1
+            && let Some(index) = self.index_of(Paragraph)
+            && self.columns[index].is_words()
+        {
+            self.give(index, Body);
         }
         // Cards that are all numbers are known by their type.
         if !self.has(Title)
             && !self.has(Body)
-            && let Some(index) = self.roles.iter().position(|it| *it == Some(TypeLine))
+            && let Some(index) = self.index_of(TypeLine)
         {
             self.give(index, Title);
         }
@@ -317,7 +308,7 @@ fn is_title(column: &ImportColumn) -> bool {
         && column.variety() > 0.6
         && (3..=TITLE_LENGTH).contains(&column.usual_length())
         && column.share(|cell| cell.contains(char::is_alphabetic)) > 0.8
-        && column.shape == CellShape::Plain
+        && column.is_plain()
         && !column.is_flag()
 }
 
@@ -327,12 +318,15 @@ fn is_badge(column: &ImportColumn) -> bool {
 }
 
 /// The role of a column that makes sense without its heading, in a line with others.
-fn line_role(column: &ImportColumn) -> Option<ColumnRole> {
+pub fn line_role(column: &ImportColumn) -> Option<ColumnRole> {
     let headings = &VOCABULARY.headings;
     let key = column
         .key
         .trim_end_matches("_code")
         .trim_end_matches("_name");
+    if !column.is_words() {
+        return None;
+    }
     if column.is_flag() && !column.is_unheaded {
         return Some(Flag);
     }
@@ -345,10 +339,18 @@ fn line_role(column: &ImportColumn) -> Option<ColumnRole> {
 
 fn role_by_size(column: &ImportColumn) -> ColumnRole {
     let label = column.label();
-    let label_fits = length(&label) <= 12 && label.split(' ').all(|word| length(word) <= 10);
+    let label_fits = length(&label) <= 30 && label.split(' ').all(|word| length(word) <= 20);
     let has_digit = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
     let is_figure = column.share(has_digit) > 0.5 || column.longest() <= 2;
-    if is_figure && column.longest() <= 6 && label_fits {
+    let is_short = |cell: &str| cell.lines().all(|line| length(line) <= 6);
+    let most_lines = if column.is_words() { 1 } else { MOST_STATS };
+    if column.shape == CellShape::Script {
+        LeftOut("a second list of commands")
+    } else if is_figure
+        && label_fits
+        && column.filled().all(is_short)
+        && column.most_lines() <= most_lines
+    {
         Stat
     } else if column.is_unheaded {
         Paragraph
@@ -357,27 +359,6 @@ fn role_by_size(column: &ImportColumn) -> ColumnRole {
     } else {
         Paragraph
     }
-}
-
-/// Whatever might give the answer away goes on the back.
-fn flash_role(column: &ImportColumn) -> Option<ColumnRole> {
-    let headings = &VOCABULARY.headings;
-    let key = column.key.trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_lettered = |letter: &str| key.strip_prefix("answer_") == Some(letter);
-    let role = if key == "tags" {
-        LeftOut("bookkeeping")
-    } else if headings.wrong_answers.has_part_of(key) {
-        WrongAnswers
-    } else if headings.choices.has(key.split('_').next().unwrap_or(key))
-        || headings.choices.iter().any(is_lettered)
-    {
-        Choice
-    } else if ["part_of_speech", "pos"].contains(&key) || column.is_flag() {
-        Fact
-    } else {
-        line_role(column).unwrap_or(Fact)
-    };
-    Some(role)
 }
 
 /// Whether it holds phrases under a heading such as "Special Ability".

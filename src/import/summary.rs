@@ -1,7 +1,8 @@
 //! Says what was chosen for the user's file, and what is left to do.
 
 use super::DeckKind;
-use super::plan::{ImportPlan, LayoutChoice, MappedColumn};
+use super::plan::{ImportPlan, MappedColumn};
+use super::quoting::template;
 use super::roles::ColumnRole;
 use super::trial::Trial;
 use crate::base::diag::{Hint, Setting, hint, list, plural};
@@ -26,40 +27,64 @@ pub struct ImportSummary {
 }
 
 impl ImportSummary {
-    pub(super) fn new(plan: &ImportPlan, trial: &Trial) -> Self {
-        let noun = match trial.attempt.layout {
-            LayoutChoice::Flash => "two-sided flash card",
-            _ => "card",
-        };
+    /// What became of each column, row and picture.
+    pub(super) fn of_plan(plan: &ImportPlan) -> Self {
         Self {
-            kinds: Vec::new(),
-            headline: format!("{} from {}", plural(trial.cards, noun), plan.source.path),
-            places: places(plan, trial.attempt.layout),
-            choices: choices(plan, trial),
-            in_deck_file: in_deck_file(plan),
-            to_do: to_do(plan, trial),
+            kinds: plan.kinds.clone(),
+            places: [places(plan), left_out(plan)].concat(),
+            choices: rows_read(plan),
             part: plan.source.sheet.clone().or(plan.source.key.clone()),
             other_sheets: plan.source.other_sheets.clone(),
+            to_do: other_sheets(plan).into_iter().collect(),
+            ..Self::default()
         }
+    }
+
+    /// Adds how the cards are drawn.
+    pub(super) fn add_trial(&mut self, plan: &ImportPlan, trial: &Trial) {
+        let noun = match plan.kind() {
+            DeckKind::Flash => "two-sided flash card",
+            _ => "card",
+        };
+        self.headline = format!("{} from {}", plural(trial.cards, noun), plan.source.path);
+        self.choices.extend(choices(plan, trial));
+        self.in_deck_file = in_deck_file(plan);
+        self.to_do.extend(to_do(plan));
     }
 }
 
-fn places(plan: &ImportPlan, layout: LayoutChoice) -> Vec<Vec<String>> {
+fn places(plan: &ImportPlan) -> Vec<Vec<String>> {
     use ColumnRole::*;
-    let [title, answer, facts] = match layout {
-        LayoutChoice::Flash => ["Front", "Back", "Under it"],
-        _ => ["Title", "Answer", "Short lines"],
+    let [title, facts] = match plan.kind() {
+        DeckKind::Flash => ["Front", "Under it"],
+        _ => ["Title", "Short lines"],
     };
     let color = plan.colors.iter().map(|it| &plan.columns[it.column]);
+    let pictured = |field| {
+        let pictures = plan.pictures_for(field).into_iter();
+        Vec::from_iter(pictures.map(|it| &plan.columns[it.column]))
+    };
+    let is_by_name = plan.pictures.iter().any(|it| it.is_by_name);
     let places = [
         (title, plan.with(&[Title])),
+        (
+            if is_by_name {
+                "Picture named by"
+            } else {
+                "Picture"
+            },
+            pictured("art"),
+        ),
         ("Choices", plan.with(&[Choice, WrongAnswers])),
-        (answer, plan.with(&[Answer])),
+        ("Back", plan.with(&[Answer])),
+        (
+            "Picture behind",
+            [pictured("back"), pictured("answer_art")].concat(),
+        ),
         ("Corner", plan.with(&[Badge])),
         ("Type line", plan.with(&[TypeLine, Flag])),
-        ("Picture", plan.with(&[Picture])),
         (facts, plan.with(&[Fact])),
-        ("Text", plan.with(&[Body, Paragraph])),
+        ("Text", plan.with(&[Body, Commands, Paragraph])),
         ("In italics", plan.with(&[Flavour])),
         ("Stats", plan.with(&[Stat])),
         ("Small print", plan.with(&[SmallPrint])),
@@ -67,29 +92,37 @@ fn places(plan: &ImportPlan, layout: LayoutChoice) -> Vec<Vec<String>> {
         ("Settings", plan.with(&[ColumnRole::Setting])),
         ("Colour", color.collect()),
     ];
-    let mut rows = Vec::new();
-    for (place, columns) in places.iter().filter(|(_, it)| !it.is_empty()) {
-        rows.push(vec![place.to_string(), headings(columns)]);
-    }
+    let filled = places.iter().filter(|(_, it)| !it.is_empty());
+    filled
+        .map(|(place, columns)| vec![place.to_string(), headings(columns)])
+        .collect()
+}
 
-    let mut reasons = Vec::new();
+fn left_out(plan: &ImportPlan) -> Vec<Vec<String>> {
+    let mut lists = Vec::new();
     for mapped in &plan.columns {
-        if let ColumnRole::LeftOut(reason) = mapped.role
-            && !reasons.contains(&reason)
-        {
-            reasons.push(reason);
-            let left_out = format!("{} ({reason})", headings(&plan.with(&[mapped.role])));
-            rows.push(vec!["Left out".to_owned(), left_out]);
+        if let ColumnRole::LeftOut(reason) = mapped.role {
+            let line = format!("{} ({reason})", headings(&plan.with(&[mapped.role])));
+            lists.extend((!lists.contains(&line)).then_some(line));
         }
     }
-    rows
+    if !plan.unused_pictures.is_empty() {
+        lists.push(format!(
+            "{} (pictures that no card shows)",
+            list(&plan.unused_pictures)
+        ));
+    }
+    lists
+        .into_iter()
+        .map(|line| vec!["Left out".to_owned(), line])
+        .collect()
 }
 
 fn headings(columns: &[&MappedColumn]) -> String {
     list(columns.iter().map(|mapped| mapped.column.heading.trim()))
 }
 
-fn choices(plan: &ImportPlan, trial: &Trial) -> Vec<String> {
+fn rows_read(plan: &ImportPlan) -> Vec<String> {
     let mut lines = Vec::new();
     if plan.source.is_unheaded {
         lines.push("The file seems to have no headings, so its first line is a card too.".into());
@@ -98,6 +131,18 @@ fn choices(plan: &ImportPlan, trial: &Trial) -> Vec<String> {
         let rows = plural(plan.source.skipped, "row");
         lines.push(format!("No card is made for {rows} above the headings."));
     }
+    for count in plan.with(&[ColumnRole::Count]) {
+        let none = count.column.copies.iter().filter(|it| **it == 0).count();
+        if none > 0 {
+            let rows = plural(none, "row");
+            lines.push(format!("No card is made for {rows} with 0 copies."));
+        }
+    }
+    lines
+}
+
+fn choices(plan: &ImportPlan, trial: &Trial) -> Vec<String> {
+    let mut lines = Vec::new();
     if plan.markup.html {
         lines.push("The cells' HTML is obeyed.".into());
     }
@@ -107,7 +152,7 @@ fn choices(plan: &ImportPlan, trial: &Trial) -> Vec<String> {
             "Letters that the bundled fonts lack are set in {fonts}."
         ));
     }
-    let attempt = trial.attempt;
+    let attempt = &trial.attempt;
     if attempt.continues {
         let line =
             "Text that is too long for one face goes on to the back, and then to more cards.";
@@ -115,15 +160,8 @@ fn choices(plan: &ImportPlan, trial: &Trial) -> Vec<String> {
     } else if let floor @ ..7 = attempt.floor {
         lines.push(format!("The longest text shrinks as far as {floor} pt."));
     }
-    if let Some(size) = attempt.size {
+    if let Some(size) = &attempt.size {
         lines.push(format!("The cards' size is {size}."));
-    }
-    for count in plan.with(&[ColumnRole::Count]) {
-        let none = count.column.copies.iter().filter(|it| **it == 0).count();
-        if none > 0 {
-            let rows = plural(none, "row");
-            lines.push(format!("No card is made for {rows} with 0 copies."));
-        }
     }
     lines
 }
@@ -149,28 +187,32 @@ fn in_deck_file(plan: &ImportPlan) -> Vec<String> {
     lines
 }
 
-fn to_do(plan: &ImportPlan, trial: &Trial) -> Vec<Hint> {
+fn to_do(plan: &ImportPlan) -> Vec<Hint> {
     let mut lines = Vec::new();
-    let mut left_out = plan.left_out().filter(|it| it.column.fullness() > 0.0);
-    if let Some(MappedColumn { field, .. }) = left_out.next() {
-        let how = match trial.attempt.layout {
-            LayoutChoice::Standard => {
-                format!("add it to the layout's `label`, as [suit, kind, {field}].")
-            }
-            _ => format!("name it in the layout, as small_print = \"{{{{ [{field}] }}}}\"."),
-        };
-        lines.push(hint!["To print a column that is left out, ", how]);
+    let is_spare = |it: &&MappedColumn| {
+        matches!(it.role, ColumnRole::LeftOut(_))
+            && it.column.is_plain()
+            && it.column.fullness() > 0.0
+    };
+    if let Some(spare) = plan.columns.iter().find(is_spare) {
+        let value = template(&format!("[{}]", spare.expression()));
+        lines.push(hint![format!(
+            "To print a column that is left out, name it in the layout, as let.small_print = {value}."
+        )]);
     }
-    if let Some(art) = plan.art.as_ref().filter(|art| !art.missing.is_empty()) {
+    if plan.has_rules() && plan.language.is_some() {
+        lines.push("The rules in rules.md are in English.".into());
+    }
+    for art in plan.pictures.iter().filter(|art| !art.missing.is_empty()) {
         lines.push(hint![format!(
             "Add {} to the folder and to [vars.pictures]: {}.",
             plural(art.missing.len(), "missing picture"),
-            list(art.missing.iter().take(5))
+            list(&art.missing)
         )]);
     }
     let names_files =
-        |it: &MappedColumn| it.role != ColumnRole::Setting && it.column.is_file_names();
-    if plan.art.is_none() && plan.columns.iter().any(names_files) {
+        |it: &MappedColumn| plan.kind() != DeckKind::List && it.column.is_file_names();
+    if plan.pictures.is_empty() && plan.columns.iter().any(names_files) {
         let line =
             "To have pictures, put them in an `art` folder beside the file, and start again.";
         lines.push(line.into());
@@ -185,10 +227,11 @@ fn to_do(plan: &ImportPlan, trial: &Trial) -> Vec<Hint> {
              [icons] and remove `replace` from the layout."
         )]);
     }
-    if !plan.source.other_sheets.is_empty() {
-        let others = list(plan.source.other_sheets.iter().map(|it| format!("`{it}`")));
-        let words = format!("The workbook also has {others}; start a deck from one with ");
-        lines.push(hint![words, Setting::Sheet.to("NAME"), "."]);
-    }
     lines
+}
+
+fn other_sheets(plan: &ImportPlan) -> Option<Hint> {
+    let others = list(plan.source.other_sheets.iter().map(|it| format!("`{it}`")));
+    let words = format!("The workbook also has {others}; start a deck from one with ");
+    (!others.is_empty()).then(|| hint![words, Setting::Sheet.to("NAME"), "."])
 }

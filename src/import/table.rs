@@ -1,12 +1,13 @@
 //! Reads the user's file into columns, as the new deck's `from` will read it.
 
 use super::column::{CellShape, ImportColumn, key_of};
+use super::objects::{self, CELL};
 use super::vocabulary::VOCABULARY;
 use crate::base::diag::{Diagnostic, Report, Result};
 pub use crate::data::ReadSettings;
 use crate::data::{self, DataFormat, DataOptions, DataSheet};
 use crate::deck::{card_keys, field, find_files, is_picture};
-use crate::source::{Place, Value, words};
+use crate::source::Place;
 
 /// The file's columns, and how they were read. There is at least one, with at least one cell.
 /// `file` may be a folder of such files. `part` is a workbook's sheet, or a key of a JSON or YAML file.
@@ -32,7 +33,7 @@ pub fn read(
     let source = ReadSettings::find(files, part, &survey)?;
     let sheet = read_sheet(&source.files, &source.applied_to(&options), report);
     let sheet = sheet.map_err(|fault| fault.about(&source.other_sheets))?;
-    let columns = sheet.columns.iter().map(|it| read_column(it, &sheet));
+    let columns = sheet.columns.iter().flat_map(|it| read_column(it, &sheet));
     Ok((source, columns.collect()))
 }
 
@@ -97,44 +98,28 @@ fn read_sheet(
     Ok(data::joined(sheets))
 }
 
-fn read_column(column: &data::DataColumn, sheet: &DataSheet) -> ImportColumn {
-    let mut cells = Vec::new();
-    let mut shape = CellShape::Plain;
+/// The column, and then the parts of any objects in it.
+fn read_column(column: &data::DataColumn, sheet: &DataSheet) -> Vec<ImportColumn> {
+    let (mut cells, mut values) = (Vec::new(), Vec::new());
     for row in &sheet.rows {
-        let value = row.value(column.index);
-        let Some(value) = value.filter(|it| it.as_object().is_some()) else {
-            cells.push(row.cell(column.index).trim().to_owned());
-            continue;
-        };
-        if is_script(value) {
-            shape = CellShape::Script;
-        } else if shape == CellShape::Plain {
-            shape = CellShape::Nested;
-        }
-        cells.push(words(value));
+        let cell = row.cell(column.index).trim();
+        values.push(row.value(column.index).cloned().unwrap_or(cell.into()));
+        cells.push(cell.to_owned());
     }
     let number = column.heading.strip_prefix("field_");
     let is_unheaded = column.heading == format!("column_{}", column.index + 1)
         || (sheet.kind == DataFormat::Anki && number.is_some_and(|it| it.parse::<usize>().is_ok()));
-    ImportColumn {
+    let whole = ImportColumn {
         index: column.index,
         heading: column.heading.clone(),
         is_unheaded,
         name: column.name.to_string(),
         key: key_of(&column.heading),
+        words: column.heading.clone(),
+        expression: CELL.to_owned(),
         cells,
-        shape,
+        shape: CellShape::Plain,
         copies: Vec::from_iter(sheet.rows.iter().filter_map(|row| row.copies(column.index))),
-    }
-}
-
-/// Whether it is a list of lines such as `property | Range | 60 feet`.
-fn is_script(value: &Value) -> bool {
-    let is_command = |line: Value| {
-        let command = line.as_str().and_then(|line| line.split_once('|'));
-        command.is_some_and(|(name, _)| VOCABULARY.script.commands.has(name.trim()))
     };
-    value
-        .try_iter()
-        .is_ok_and(|mut lines| lines.any(is_command))
+    objects::with_parts(whole, &values)
 }

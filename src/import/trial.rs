@@ -8,9 +8,10 @@ use std::sync::Arc;
 
 use resvg::usvg::fontdb::Database;
 
-use super::plan::{ImportPlan, LayoutChoice};
-use super::{NewFile, compose};
+use super::plan::ImportPlan;
+use super::{DeckKind, Import, NewFile, compose};
 use crate::base::diag::{Diagnostic, DiagnosticKind, Report, Severity};
+use crate::base::geom::CardSize;
 use crate::base::progress::Progress;
 use crate::compile::{CardRequest, Project};
 use crate::source::{MemoryWorld, PathKind, Place, World};
@@ -19,10 +20,9 @@ use crate::source::{MemoryWorld, PathKind, Place, World};
 const FONT_ROUNDS: usize = 3;
 
 /// One way to set the cards.
-#[derive(Clone, Copy)]
+#[derive(Clone, PartialEq)]
 pub struct Attempt {
-    pub layout: LayoutChoice,
-    pub size: Option<&'static str>,
+    pub size: Option<String>,
     /// The least size of the text, in points.
     pub floor: u8,
     /// Whether text may go on to the back and to more cards.
@@ -30,43 +30,37 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    /// The attempts to make for a layout, with the least change to the cards first.
-    fn sequence(layout: LayoutChoice) -> Vec<Self> {
-        let first = Self {
-            layout,
-            size: None,
-            floor: 7,
-            continues: false,
-        };
-        let sized = |size, attempt| Self {
-            size: Some(size),
-            ..attempt
-        };
-        let small = Self { floor: 6, ..first };
-        let long = Self {
-            layout: LayoutChoice::Game,
-            continues: true,
-            ..first
-        };
-        match layout {
-            LayoutChoice::Standard => [vec![first], Self::sequence(LayoutChoice::Game)].concat(),
-            LayoutChoice::Game => vec![
-                first,
-                small,
-                long,
-                sized("tarot", long),
-                sized("jumbo", long),
+    /// The attempts to make, with the least change to the cards first. All have any `chosen` size.
+    fn sequence(kind: DeckKind, chosen: Option<String>) -> Vec<Self> {
+        let steps: &[(&str, u8, bool)] = match kind {
+            DeckKind::Flash => &[
+                ("88.9x63.5mm", 7, false),
+                ("88.9x63.5mm", 6, false),
+                ("5x3in", 6, false),
+                ("5x3in", 7, true),
+                ("6x4in", 7, true),
             ],
-            LayoutChoice::List => vec![first, small, long, sized("jumbo", long)],
-            LayoutChoice::Flash => vec![
-                sized("88.9x63.5mm", first),
-                sized("88.9x63.5mm", small),
-                sized("5x3in", small),
-                sized("5x3in", Self { layout, ..long }),
-                sized("6x4in", Self { layout, ..long }),
-                sized("jumbo", long),
+            DeckKind::Memory => &[("2.5x2.5in", 7, false), ("square", 6, false)],
+            DeckKind::Trumps => &[("", 7, false), ("tarot", 7, false), ("jumbo", 6, false)],
+            _ => &[
+                ("", 7, false),
+                ("", 6, false),
+                ("", 7, true),
+                ("tarot", 7, true),
+                ("jumbo", 7, true),
             ],
-        }
+        };
+        let mut attempts = Vec::from_iter(steps.iter().map(|&(size, floor, continues)| {
+            Self {
+                size: chosen
+                    .clone()
+                    .or((!size.is_empty()).then(|| size.to_owned())),
+                floor,
+                continues,
+            }
+        }));
+        attempts.dedup();
+        attempts
     }
 }
 
@@ -97,9 +91,6 @@ impl Trial {
 
     /// Whether the next attempt might do better.
     fn may_improve(&self) -> bool {
-        if self.attempt.layout == LayoutChoice::Standard {
-            return self.faults() > (0, 0);
-        }
         let is_overflow = |fault: &Diagnostic| fault.kind == DiagnosticKind::Overflow;
         self.findings.iter().any(is_overflow)
     }
@@ -109,8 +100,7 @@ impl Trial {
 pub fn best(
     plan: &ImportPlan,
     files: &BTreeMap<String, NewFile>,
-    dir: &Path,
-    host: &Arc<dyn World>,
+    import: &Import,
     progress: &Progress,
 ) -> Trial {
     let mut held = Vec::new();
@@ -129,12 +119,17 @@ pub fn best(
         plan,
         files: MemoryWorld::holding(&held),
         pictures,
-        dir,
-        host,
+        dir: import.dir,
+        host: import.file.world(),
         progress,
     };
-    let sequence = Attempt::sequence(plan.layout);
-    let mut best = runner.draw(sequence[0], Vec::new());
+    let chosen = import.answers.card_size.map(|size| {
+        let mut card = CardSize::from(size);
+        card.contour = import.answers.card_contour;
+        card.as_option()
+    });
+    let sequence = Attempt::sequence(plan.kind(), chosen);
+    let mut best = runner.draw(&sequence[0], Vec::new());
     // One family may have only some of the symbols that are missing.
     for _ in 0..FONT_ROUNDS {
         let mut fonts = best.fonts.clone();
@@ -146,10 +141,10 @@ pub fn best(
         if fonts == best.fonts {
             break;
         }
-        best = runner.draw(sequence[0], fonts);
+        best = runner.draw(&sequence[0], fonts);
     }
     let mut may_improve = best.may_improve();
-    for &attempt in &sequence[1..] {
+    for attempt in &sequence[1..] {
         if !may_improve {
             break;
         }
@@ -173,7 +168,7 @@ struct TrialRunner<'a> {
 }
 
 impl TrialRunner<'_> {
-    fn draw(&self, attempt: Attempt, fonts: Vec<String>) -> Trial {
+    fn draw(&self, attempt: &Attempt, fonts: Vec<String>) -> Trial {
         let deck = compose::deck(self.plan, attempt, &fonts);
         let world: Arc<dyn World> = Arc::new(NewFolder {
             dir: self.dir.to_owned(),
@@ -193,7 +188,7 @@ impl TrialRunner<'_> {
             project.report_on_fonts(&*world, &report);
         }
         Trial {
-            attempt,
+            attempt: attempt.clone(),
             fonts,
             deck,
             findings: report.take(),

@@ -16,6 +16,7 @@ pub static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
 pub struct Vocabulary {
     pub headings: HeadingWords,
     pub script: ScriptWords,
+    pub objects: ObjectWords,
     /// By colour.
     pub colors: BTreeMap<String, WordList>,
 }
@@ -43,6 +44,15 @@ pub struct HeadingWords {
     pub others: WordList,
     pub choices: WordList,
     pub wrong_answers: WordList,
+}
+
+/// The keys by which objects are taken apart.
+#[derive(Deserialize)]
+pub struct ObjectWords {
+    pub names: WordList,
+    pub values: WordList,
+    pub containers: WordList,
+    pub quizzes: WordList,
 }
 
 /// What marks a cell as a list of drawing commands.
