@@ -46,8 +46,8 @@ pub struct ImportColumn {
     /// As they would print, without the spaces round them.
     pub cells: Vec<String>,
     pub shape: CellShape,
-    /// The cells that `from` would take for a `count`, as it would read them.
-    pub copies: Vec<u64>,
+    /// What `from` would make of each cell as a `count`.
+    pub copies: Vec<Option<u64>>,
 }
 
 /// The heading's words in lower case with `_` between them: `mana_cost` for `manaCost`.

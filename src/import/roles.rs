@@ -297,9 +297,13 @@ fn is_color_words(column: &ImportColumn) -> bool {
 
 /// Whether most cells are counts. The deck's own check names any that is not.
 fn is_copies(column: &ImportColumn) -> bool {
-    let few = column.copies.iter().filter(|it| **it <= MOST_COPIES);
+    let few = column
+        .copies
+        .iter()
+        .flatten()
+        .filter(|it| **it <= MOST_COPIES);
     few.count() * 2 >= column.filled().count()
-        && column.copies.iter().any(|copies| *copies > 0)
+        && column.copies.iter().flatten().any(|copies| *copies > 0)
         && (column.name == "count" || column.fullness() >= 0.5)
 }
 

@@ -132,7 +132,12 @@ fn rows_read(plan: &ImportPlan) -> Vec<String> {
         lines.push(format!("No card is made for {rows} above the headings."));
     }
     for count in plan.with(&[ColumnRole::Count]) {
-        let none = count.column.copies.iter().filter(|it| **it == 0).count();
+        let none = count
+            .column
+            .copies
+            .iter()
+            .filter(|it| **it == Some(0))
+            .count();
         if none > 0 {
             let rows = plural(none, "row");
             lines.push(format!("No card is made for {rows} with 0 copies."));

@@ -119,7 +119,7 @@ fn read_column(column: &data::DataColumn, sheet: &DataSheet) -> Vec<ImportColumn
         expression: CELL.to_owned(),
         cells,
         shape: CellShape::Plain,
-        copies: Vec::from_iter(sheet.rows.iter().filter_map(|row| row.copies(column.index))),
+        copies: Vec::from_iter(sheet.rows.iter().map(|row| row.copies(column.index))),
     };
     objects::with_parts(whole, &values)
 }

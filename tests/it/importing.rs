@@ -3,19 +3,20 @@
 use crate::support::{Folder, Run, assert_holds};
 
 /// A deck that has been made from one file, and built.
-struct Imported {
-    folder: Folder,
-    made: Run,
+pub struct Imported {
+    pub folder: Folder,
+    pub made: Run,
 }
 
 impl Imported {
-    fn of(file: &str, text: &str) -> Self {
-        Self::within(Folder::new(), file, text)
+    pub fn of(file: &str, text: &str) -> Self {
+        Self::within(Folder::new(), file, text, &[])
     }
 
-    fn within(folder: Folder, file: &str, text: &str) -> Self {
+    pub fn within(folder: Folder, file: &str, text: &str, flags: &[&str]) -> Self {
         folder.write(file, text);
-        let made = Run::of(&mut folder.command(&["new", "game", "--from", file])).ok();
+        let arguments = [&["new", "game", "--from", file], flags].concat();
+        let made = Run::of(&mut folder.command(&arguments)).ok();
         let said = folder.run("check game --strict").ok().stderr;
         // In a language that cutdeck lacks, the sheets' labels are in English.
         let mut notes = said.lines().filter(|line| line.starts_with("note:"));
@@ -24,15 +25,15 @@ impl Imported {
         Self { folder, made }
     }
 
-    fn fronts(&self) -> String {
+    pub fn fronts(&self) -> String {
         self.folder.pdf("output/game/cards.pdf").text()
     }
 
-    fn backs(&self) -> String {
+    pub fn backs(&self) -> String {
         self.folder.pdf("output/game/backs.pdf").text()
     }
 
-    fn total(&self) -> u64 {
+    pub fn total(&self) -> u64 {
         let checked = self.folder.run("check game --json").ok().json();
         checked["decks"][0]["total"].as_u64().unwrap()
     }
@@ -43,14 +44,14 @@ fn squeezed(text: &str) -> String {
     text.replace(' ', "")
 }
 
-fn assert_prints(text: &str, pieces: &[&str]) {
+pub fn assert_prints(text: &str, pieces: &[&str]) {
     for piece in pieces {
         let is_there = squeezed(text).contains(&squeezed(piece));
         assert!(is_there, "`{piece}` is not in:\n{text}");
     }
 }
 
-fn assert_lacks(text: &str, pieces: &[&str]) {
+pub fn assert_lacks(text: &str, pieces: &[&str]) {
     for piece in pieces {
         assert!(
             !squeezed(text).contains(&squeezed(piece)),
@@ -97,10 +98,10 @@ fn every_column_for_the_player_is_printed_and_no_bookkeeping() {
 #[test]
 fn a_column_that_is_left_out_prints_once_the_advice_is_followed() {
     let deck = Imported::of("beasts.csv", BEASTS);
-    let line = "small_print = \"{{ [id] }}\"";
+    let line = "let.small_print = \"{{ [id] }}\"";
     assert_holds(&deck.made.stdout, &[line]);
-    deck.folder
-        .edit("game/deck.toml", "small_print = \"{{ [] }}\"", line);
+    let added = format!("{line}\nlet.title");
+    deck.folder.edit("game/deck.toml", "let.title", &added);
     deck.folder.run("build game").ok();
     assert_prints(&deck.fronts(), &["b-1", "b-2"]);
 }
@@ -186,7 +187,7 @@ fn nested_json_prints_as_words() {
     let fronts = Imported::of("spells.json", spells).fronts();
     assert_holds(
         &fronts,
-        &["Classes: Bard, Monk", "feet 30", "First. Second."],
+        &["Classes: Bard, Monk", "30 Reach feet", "First. Second."],
     );
     assert_lacks(&fronts, &["[", "{", "/b", "true", "false"]);
     assert_eq!(fronts.matches("Ritual").count(), 1);
@@ -252,7 +253,7 @@ fn pictures_are_copied_from_nearby_and_a_missing_one_is_named() {
     let disc = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle r="2"/></svg>"#;
     folder.write("art/alpha.svg", disc);
     let sheet = "Name,Image,Attack\nImp,alpha,1\nEel,gone,2\n";
-    let deck = Imported::within(folder, "a.csv", sheet);
+    let deck = Imported::within(folder, "a.csv", sheet, &[]);
     assert_eq!(
         deck.folder.read("game/art/alpha.svg"),
         deck.folder.read("art/alpha.svg")

@@ -29,6 +29,7 @@ mod giant_print;
 mod grids;
 mod heic;
 mod hints;
+mod import_kinds;
 mod importing;
 mod labels;
 mod landscape;

@@ -40,8 +40,8 @@ impl TextProps {
     pub fn way_to_continue(&self, item: &LayoutItem) -> Option<&'static str> {
         match &self.r#continue {
             Prop::Computed(template) if is_built_in(&template.span) => Some(
-                "to have it continue on the back, give the layout (one with extends = \
-                 \"standard\") let = { long_text = true }",
+                "to have it continue on the back, give the layout (one that extends the \
+                 built-in one) let = { long_text = true }",
             ),
             _ if is_built_in(&item.span) => None,
             _ => Some("to have it continue on the back, give its item continue = true"),
