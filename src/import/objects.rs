@@ -34,11 +34,12 @@ struct ObjectSplitter<'a> {
 
 impl ObjectSplitter<'_> {
     fn add(&mut self, mut column: ImportColumn, values: &[Value], depth: usize) {
+        let is_part = column.is_part();
         for (cell, value) in column.cells.iter_mut().zip(values) {
             if column.shape == CellShape::Pairs {
                 let second = |pair: Value| words(&pair.get_item_by_index(1).unwrap_or_default());
                 *cell = Vec::from_iter(items(value).map(second)).join("\n");
-            } else if column.is_part() || value.as_object().is_some() {
+            } else if is_part || value.as_object().is_some() {
                 *cell = words(value);
             }
         }

@@ -1,11 +1,12 @@
 //! A new deck with a card for each row of a file.
 
-use super::deck_list::DeckList;
+use super::deck_list::{DeckList, DeckListLine};
 use super::plan::ImportPlan;
 use super::{DeckKind, Import, ImportSummary, NewDeck, NewFile, finished, table, trial};
 use crate::base::diag::{Report, Result, Setting, error, hint, list};
 use crate::base::limits;
 use crate::base::progress::Progress;
+use crate::data::{is_formula, to_csv};
 use crate::deck;
 use crate::source::{MemoryWorld, Place};
 
@@ -66,16 +67,22 @@ impl Import<'_> {
         let heard = Report::default();
         let source = self.file.read_words("", &heard)?;
         let list = DeckList::read(&source);
-        let is_named = list
-            .cards()
-            .all(|it| it.name.starts_with(|c| !"+-*/×÷=".contains(c)));
-        if source.text.contains('\t') || !list.is_counted() || !is_named {
+        // As in `3 + 4`.
+        let is_sum = |line: &DeckListLine| line.name.starts_with(|c| "+-*/×÷=".contains(c));
+        if source.text.contains('\t') || !list.is_counted() || list.cards().all(is_sum) {
             return Ok(None);
         }
         report.extend(heard.take());
-        let names = list.cards().map(|it| finished::text_cell(&it.name));
-        let counts = list.cards().map(|it| it.count.unwrap_or(1).to_string());
-        let text = finished::table(&[("count", counts.collect()), ("name", names.collect())]);
+        let mut rows = vec![vec!["count".to_owned(), "name".to_owned()]];
+        for DeckListLine { count, name, .. } in list.cards() {
+            // The space keeps a spreadsheet from running it, and does not print.
+            let lead = if is_formula(name) { " " } else { "" };
+            rows.push(vec![
+                count.unwrap_or(1).to_string(),
+                format!("{lead}{name}"),
+            ]);
+        }
+        let text = to_csv(&rows);
         let path = format!("{}.csv", self.file.stem());
         let headings = list.lines.iter().filter(|line| line.is_heading);
         Ok(Some(CountedList {

@@ -16,7 +16,6 @@ mod survey;
 use super::{Import, NewDeck};
 use crate::base::diag::{Report, Result};
 use crate::base::geom::{Length, Size};
-pub(super) use deck_file::{table, text_cell};
 pub(super) use row_cards::of_rows;
 pub use survey::FolderSurvey;
 
