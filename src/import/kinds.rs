@@ -59,7 +59,7 @@ impl RoleAssigner<'_> {
         (self.art.is_some() || roles.iter().any(|role| role.is_printed())).then_some(roles)
     }
 
-    /// `None` if the rows are little more than pictures, which may be finished cards.
+    /// `None` if the pictures may be finished cards.
     fn likeliest(&self, game: &[ColumnRole]) -> Option<DeckKind> {
         if self.headed_sides().is_some() {
             return Some(DeckKind::Flash);
@@ -78,6 +78,10 @@ impl RoleAssigner<'_> {
         };
         let has_backs = self.has(BackPicture) || self.columns.iter().any(|it| it.name == "back");
         if printed == count(&[Title]) && (printed == 0 || self.has(Count) || has_backs) {
+            return None;
+        }
+        // A project often keeps its rendered cards under their names.
+        if art.is_by_name && art.missing.is_empty() && art.look_like_cards() {
             return None;
         }
         let is_trumps = count(&[Count, Badge]) == 0

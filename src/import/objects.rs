@@ -97,7 +97,10 @@ fn parts_of(column: &ImportColumn, values: &[Value]) -> Vec<ImportColumn> {
 
 fn part_for_key(column: &ImportColumn, key: &str, values: &[Value]) -> ImportColumn {
     let known = &VOCABULARY.objects;
-    let mut expression = format!("{}[{}]", column.expression, literal(key));
+    let mut expression = match key.chars().all(|c| c.is_ascii_alphabetic()) {
+        true if !key.is_empty() => format!("{}.{key}", column.expression),
+        _ => format!("{}[{}]", column.expression, literal(key)),
+    };
     if values.iter().any(|it| attribute(it, key).is_undefined()) {
         expression = format!("({expression} | default(''))");
     }

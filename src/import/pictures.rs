@@ -7,6 +7,7 @@ use super::column::ImportColumn;
 use super::quoting::literal;
 use super::vocabulary::VOCABULARY;
 use crate::deck::PICTURE_EXTENSIONS;
+use crate::picture::bitmap::upright_size;
 use crate::source::{Place, composed};
 
 /// Where pictures are usually kept, beside the file or beside its folder.
@@ -85,12 +86,12 @@ impl NearbyPictures {
         let headings = &VOCABULARY.headings;
         let mut candidates = Vec::new();
         for (index, column) in columns.iter().enumerate().rev() {
-            let names_files = column.is_file_names() || headings.picture.has(&column.key);
-            let is_words = column.is_varied();
-            let is_of_back = names_files && headings.back.has_part_of(&column.key);
+            let is_of_back = headings.back.has_part_of(&column.key);
+            let is_headed_so = headings.picture.has_part_of(&column.key) && !is_of_back;
+            let names_files = column.is_file_names() || is_headed_so;
             if !column.is_plain()
-                || is_of_back != is_back
-                || !(names_files || is_words)
+                || (is_of_back && names_files) != is_back
+                || !(names_files || column.is_varied())
                 || ["sign", "answer_art"].contains(&column.name.as_str())
             {
                 continue;
@@ -170,6 +171,14 @@ impl NearbyPictures {
 }
 
 impl ColumnPictures {
+    /// Whether the first few are upright, and about as slim as a card.
+    pub fn look_like_cards(&self) -> bool {
+        let is_slim =
+            |[width, height]: [u32; 2]| (0.57..0.77).contains(&(width as f32 / height as f32));
+        let mut first = self.found.values().take(5);
+        first.all(|it| upright_size(&it.file).is_ok_and(is_slim))
+    }
+
     /// An expression that gives most paths from `cell`, and the path or "" for each other cell.
     pub fn rule(&self, cell: &str, column: &ImportColumn) -> (String, BTreeMap<String, String>) {
         let spellings: [(&str, fn(&str) -> String); 4] = [

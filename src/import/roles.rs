@@ -262,6 +262,8 @@ fn reason_to_leave_out(column: &ImportColumn) -> Option<&'static str> {
         Some("empty")
     } else if column.is_unheaded && column.fullness() < 0.2 {
         Some("a few cells with no heading")
+    } else if last_word == "alt" && column.is_part() {
+        Some("a picture's description")
     } else if column.is_links() {
         Some("web addresses")
     } else if column.is_file_names() {
@@ -334,7 +336,9 @@ pub fn line_role(column: &ImportColumn) -> Option<ColumnRole> {
     if column.is_flag() && !column.is_unheaded {
         return Some(Flag);
     }
-    if headings.small_print.has(key) && column.longest() <= 60 {
+    // A number says nothing without its heading, unless it is the card's own.
+    let is_credit = headings.small_print.has(key) && !column.is_numeric();
+    if (is_credit || headings.numbering.has(key)) && column.longest() <= 60 {
         return Some(SmallPrint);
     }
     let is_type = headings.type_line.has(key) || (column.is_unheaded && column.is_category());

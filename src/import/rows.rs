@@ -6,7 +6,7 @@ use super::{DeckKind, Import, ImportSummary, NewDeck, NewFile, finished, table, 
 use crate::base::diag::{Report, Result, Setting, error, hint, list};
 use crate::base::limits;
 use crate::base::progress::Progress;
-use crate::data::{is_formula, to_csv};
+use crate::data::is_formula;
 use crate::deck;
 use crate::source::{MemoryWorld, Place};
 
@@ -73,21 +73,18 @@ impl Import<'_> {
             return Ok(None);
         }
         report.extend(heard.take());
-        let mut rows = vec![vec!["count".to_owned(), "name".to_owned()]];
+        let mut text = "count,name\n".to_owned();
         for DeckListLine { count, name, .. } in list.cards() {
             // The space keeps a spreadsheet from running it, and does not print.
             let lead = if is_formula(name) { " " } else { "" };
-            rows.push(vec![
-                count.unwrap_or(1).to_string(),
-                format!("{lead}{name}"),
-            ]);
+            let (count, name) = (count.unwrap_or(1), name.replace('"', "\"\""));
+            text += &format!("{count},\"{lead}{name}\"\n");
         }
-        let text = to_csv(&rows);
         let path = format!("{}.csv", self.file.stem());
         let headings = list.lines.iter().filter(|line| line.is_heading);
         Ok(Some(CountedList {
             table: Place::new(&MemoryWorld::holding(&[(&path, text)]), &path),
-            headings: headings.map(|it| it.span.text().to_owned()).collect(),
+            headings: headings.map(|it| it.text.clone()).collect(),
         }))
     }
 }

@@ -32,6 +32,7 @@ pub struct HeadingWords {
     pub body: WordList,
     pub flavour: WordList,
     pub small_print: WordList,
+    pub numbering: WordList,
     pub picture: WordList,
     pub color: WordList,
     pub bookkeeping: WordList,

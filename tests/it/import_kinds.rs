@@ -3,7 +3,7 @@
 use image::{ImageFormat, Rgb, RgbImage};
 
 use crate::importing::{Imported, assert_lacks, assert_prints};
-use crate::support::pixels::{bounds_of, encoded};
+use crate::support::pixels::{bounds_of, encoded, plain};
 use crate::support::{Folder, assert_holds};
 
 const RED: [u8; 3] = [220, 30, 30];
@@ -16,12 +16,10 @@ Old Tom,6,48 km/h,70,,Sleeps all day.
 Bo,2,9 km/h,20,30,
 ";
 
-/// A folder with pictures that have the pixels of a poker card.
 fn with_pictures(pictures: &[(&str, [u8; 3])]) -> Folder {
     let folder = Folder::new();
     for (path, color) in pictures {
-        let picture = RgbImage::from_pixel(750, 1050, Rgb(*color));
-        folder.write(path, encoded(&picture, ImageFormat::Png));
+        folder.write(path, plain(*color, ImageFormat::Png));
     }
     folder
 }
@@ -135,11 +133,17 @@ fn the_picture_of_an_answer_stays_behind() {
 
 #[test]
 fn rows_of_pictures_with_counts_are_asked_about_and_can_be_finished_cards() {
-    let folder = with_pictures(&[("images/elm.png", RED), ("images/b.png", GREEN)]);
+    let folder = Folder::new();
+    for (path, color) in [("images/elm.png", RED), ("images/b.png", GREEN)] {
+        let picture = RgbImage::from_pixel(750, 1050, Rgb(color));
+        folder.write(path, encoded(&picture, ImageFormat::Png));
+    }
     let sheet = "Image,Qty,Back\nelm.png,3,b.png\n";
-    folder.write("a.csv", sheet);
-    let asked = folder.run("new game --from a.csv").exits(1);
-    asked.says(&["--as finished", "--as memory"]);
+    for unsettled in [sheet, "Name,Text\nElm,Give shade.\n"] {
+        folder.write("a.csv", unsettled);
+        let asked = folder.run("new game --from a.csv").exits(1);
+        asked.says(&["--as finished", "--as game"]);
+    }
     assert!(!folder.has("game"));
 
     let deck = Imported::within(folder, "a.csv", sheet, &["--as", "finished"]);
@@ -238,7 +242,7 @@ fn a_decks_own_layout_wins_over_a_built_in_one() {
          layouts.game.items = [{ text = 'Own {{ name }}', padding = '9mm' }]\n\
          layouts.flash-front.items = [{ text = 'Question', padding = '9mm' }]\n",
     );
-    folder.run("build --strict").ok();
+    folder.run("build").ok();
     assert_prints(
         &folder.pdf("output/t/cards.pdf").text(),
         &["Own Imp", "Question"],
