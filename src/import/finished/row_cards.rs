@@ -1,6 +1,6 @@
 //! Makes finished cards of the pictures that a file's rows name.
 
-use super::card_sizes::{self, on_card};
+use super::card_sizes::{self, lie_alike, on_card};
 use super::measure::PictureExtent;
 use super::survey::commonest;
 use super::{FinishedCard, FinishedCards};
@@ -37,14 +37,9 @@ pub(in crate::import) fn of_rows(
             fault.hint("give it the cards' shape, or make a deck of their folder")
         })
     };
-    if let Some(backs) = plan.pictures_for("back") {
-        if let Some(missing) = backs.missing.first() {
-            let fault = error!(MissingFile, "there is no picture for the back `{missing}`");
-            return Err(fault.hint("put it beside the fronts, or empty its cells"));
-        }
-        for back in backs.found.values() {
-            size_of(back)?;
-        }
+    if let Some(missing) = plan.pictures_for("back").and_then(|it| it.missing.first()) {
+        let fault = error!(MissingFile, "there is no picture for the back `{missing}`");
+        return Err(fault.hint("put it beside the fronts, or empty its cells"));
     }
 
     let mut cards = Vec::new();
@@ -53,14 +48,17 @@ pub(in crate::import) fn of_rows(
             .with(&[ColumnRole::Title])
             .pop()
             .map(|it| it.column.cells[row].clone());
+        let (size, back) = (size_of(front)?, picture("back", row));
+        let back_size = back.map(size_of).transpose()?;
         cards.push(FinishedCard {
             name: title
                 .filter(|it| !it.is_empty())
                 .unwrap_or(front.file.stem().into()),
             front: front.path.clone(),
-            back: picture("back", row).map(|back| back.path.clone()),
+            back: back.map(|back| back.path.clone()),
+            is_back_turned: back_size.is_some_and(|it| !lie_alike(it, size)),
             count: count_of(plan, row)?,
-            size: size_of(front)?,
+            size,
         });
     }
     let bleed = cut.bleed;
