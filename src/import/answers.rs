@@ -108,7 +108,7 @@ impl ImportAnswers {
     pub(super) fn check_use(&self, input: ImportInput, file: &Place) -> Result<()> {
         use DeckKind::*;
         let (what, kinds): (_, &[_]) = match input {
-            ImportInput::Rows => ("a file of rows", &[Game, List, Flash, Trumps]),
+            ImportInput::Rows => ("a file of rows", self.kind.as_slice()),
             ImportInput::Pdf => ("a PDF", &[Finished]),
             ImportInput::Folder => ("a folder", &[Finished, Memory, Flash]),
         };
@@ -133,7 +133,10 @@ impl ImportAnswers {
                 "is not a PDF, and has no pages to cut up",
             )?;
         }
-        if input == ImportInput::Rows || self.kind.is_some_and(|kind| kind != Finished) {
+        if input == ImportInput::Rows {
+            let list = given([(Setting::List, self.list.is_some())]);
+            refuse(list, "has a row for each card, and takes no deck list")?;
+        } else if self.kind.is_some_and(|kind| kind != Finished) {
             refuse(self.for_finished(), "is not taken as finished cards")?;
         }
         Ok(())

@@ -6,6 +6,7 @@ use crate::check::pictures::TEMPLATE_DPIS;
 use crate::deck::Photo;
 use crate::picture::bitmap::upright_size;
 use crate::picture::{Picture, pdf};
+use crate::source::Place;
 use crate::source::pdf::ShownPage;
 
 /// A page with a longer side than this is a sheet of paper, and not one card.
@@ -31,15 +32,10 @@ pub enum PictureUnit {
 impl PictureExtent {
     /// Fails for a file that cannot be read, and for a PDF that is more than one card.
     pub fn of(photo: &Photo) -> Result<Self> {
-        let file = &photo.file;
-        let (mut whole, unit) = match &*file.extension() {
-            "pdf" => (page_size(photo)?, PictureUnit::Point),
-            "svg" => (Picture::of_photo(file)?.frame.size, PictureUnit::SvgUnit),
-            _ => {
-                let [width, height] = upright_size(file)?.map(|side| pt(side as f32));
-                (size(width, height), PictureUnit::Pixel)
-            }
-        };
+        let Self {
+            size: mut whole,
+            unit,
+        } = Self::of_file(&photo.file)?;
         if let Some(own) = &photo.settings {
             if own.rotate.is_some_and(|turn| turn.quarters % 2 == 1) {
                 whole = whole.turned();
@@ -47,6 +43,19 @@ impl PictureExtent {
             whole = own.crop.map_or(whole, |it| it.of(whole.rect()).size());
         }
         Ok(Self { size: whole, unit })
+    }
+
+    /// The same for a file with no settings.
+    pub fn of_file(file: &Place) -> Result<Self> {
+        let (size, unit) = match &*file.extension() {
+            "pdf" => (page_size(file)?, PictureUnit::Point),
+            "svg" => (Picture::of_photo(file)?.frame.size, PictureUnit::SvgUnit),
+            _ => {
+                let [width, height] = upright_size(file)?.map(|side| pt(side as f32));
+                (size(width, height), PictureUnit::Pixel)
+            }
+        };
+        Ok(Self { size, unit })
     }
 
     /// The numbers of its units to an inch that it may have been made at, the likeliest first.
@@ -79,8 +88,8 @@ impl std::fmt::Display for PictureExtent {
     }
 }
 
-fn page_size(photo: &Photo) -> Result<Size> {
-    let opened = pdf::open(&photo.file)?;
+fn page_size(file: &Place) -> Result<Size> {
+    let opened = pdf::open(file)?;
     if let [page] = &opened.pages()[..] {
         let bounds = ShownPage::of(page).bounds;
         let page = size(pt(bounds.width() as f32), pt(bounds.height() as f32));
@@ -88,5 +97,5 @@ fn page_size(photo: &Photo) -> Result<Size> {
             return Ok(page);
         }
     }
-    Err(error!(Unsettled, "`{}` is more than one card", photo.file))
+    Err(error!(Unsettled, "`{file}` is more than one card"))
 }
