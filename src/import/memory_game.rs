@@ -115,9 +115,6 @@ fn summary(folder: &Place, album: &PhotoFolder) -> ImportSummary {
              in the new folder already is left as it is."
                 .into(),
         ],
-        in_deck_file: Vec::new(),
-        to_do: Vec::new(),
-        part: None,
-        other_sheets: Vec::new(),
+        ..ImportSummary::default()
     }
 }

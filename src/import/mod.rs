@@ -42,7 +42,7 @@ pub use folder::is_data;
 pub use new_deck::{NewDeck, NewFile, capitalized, title_of};
 pub use pictures::PICTURE_FOLDERS;
 pub use summary::ImportSummary;
-pub use table::has_only_rows;
+pub use table::{files_in, has_only_rows};
 
 /// What is to be imported, and where to.
 pub struct Import<'a> {

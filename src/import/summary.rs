@@ -24,6 +24,8 @@ pub struct ImportSummary {
     pub part: Option<String>,
     /// The sheets of a workbook that make no cards.
     pub other_sheets: Vec<String>,
+    /// The pictures that rows name, and that are nowhere to be found.
+    pub missing_pictures: Vec<String>,
 }
 
 impl ImportSummary {
@@ -35,6 +37,9 @@ impl ImportSummary {
             choices: rows_read(plan),
             part: plan.source.sheet.clone().or(plan.source.key.clone()),
             other_sheets: plan.source.other_sheets.clone(),
+            missing_pictures: Vec::from_iter(
+                plan.pictures.iter().flat_map(|it| it.missing.clone()),
+            ),
             to_do: other_sheets(plan).into_iter().collect(),
             ..Self::default()
         }

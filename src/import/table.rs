@@ -44,8 +44,8 @@ pub fn has_only_rows(folder: &Place) -> bool {
     !files_in(folder).is_empty() && find_files(folder, "**").is_ok_and(lacks_pictures)
 }
 
-/// Text files are left out, since those in a folder are seldom cards.
-fn files_in(folder: &Place) -> Vec<Place> {
+/// The files of cards in a folder. Text files are left out, since those there are seldom cards.
+pub fn files_in(folder: &Place) -> Vec<Place> {
     let mut files = folder.children().unwrap_or_default();
     files.retain(|file| data::holds_cards(file.path()) && !data::is_lock_file(file));
     files.retain(|file| file.is_file() && !["txt", "js"].contains(&&*file.extension()));

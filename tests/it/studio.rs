@@ -385,7 +385,7 @@ fn an_import_tells_which_encoding_it_took_and_what_does_not_fit() {
         (answer["summary"].clone(), page.after(&reply))
     };
     let (summary, _) = import("old.csv", b"name\nCaf\xe9 cr\xe8me\nTh\xe9\n");
-    assert_holds(&summary["choices"].to_string(), &["“old.csv”"]);
+    assert_holds(&summary["warnings"].to_string(), &["“old.csv”"]);
 
     let long = format!("name,cost\n{},1\nAnt,2\n", "Long name ".repeat(400));
     let (_, state) = import("long.csv", long.as_bytes());

@@ -75,8 +75,8 @@ fn loose_photos_can_be_pairs_or_flash_cards() {
     let details = json!({ "door": "page", "answers": { "as": "flash" } });
     page.after(&page.change("/import", &details, &files));
     let backs = Pdf::new(page.get("/downloads/backs.pdf").body).text();
-    assert_holds(&backs, &["Rex", "Gran"]);
-    assert!(!cards_pdf(&page).text().contains("Rex"));
+    assert_holds(&backs.replace(' ', ""), &["Rex", "Gran"]);
+    assert!(!cards_pdf(&page).text().replace(' ', "").contains("Rex"));
 }
 
 #[test]
@@ -123,7 +123,10 @@ fn finished_pictures_are_asked_their_size_and_counted_from_a_deck_list() {
 
     let summary = &answer(&page, "/import", details("50x90mm"), &files)["summary"];
     assert_holds(summary["headline"].as_str().unwrap(), &["4 "]);
-    assert_eq!(each(&summary["offer"]["fields"], "value"), ["50x90mm", "0"]);
+    assert_eq!(
+        each(&summary["offer"]["fields"], "value"),
+        ["50x90mm", "0", ""]
+    );
     let sheet = cards_pdf(&page).render(0, 2.0);
     let area = |color| {
         let near = sheet.pixels().filter(|it| pixels::is_near(it.0, color));

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::base::diag::{Diagnostic, Result, error};
 use crate::deck::is_picture;
-use crate::import::{has_only_rows, holds_cards, is_data, is_pdf};
+use crate::import::{files_in, has_only_rows, holds_cards, is_data, is_pdf};
 use crate::source::Place;
 use crate::studio::{FileContent, HeldFiles};
 
@@ -71,7 +71,8 @@ impl BroughtFiles {
             rows = self.with(is_data);
         }
         let is_rows = has_only_rows(&self.folder);
-        let all_rows = Vec::from_iter((is_rows && rows.len() > 1).then(|| self.folder.clone()));
+        let are_several = is_rows && files_in(&self.folder).len() > 1;
+        let all_rows = Vec::from_iter(are_several.then(|| self.folder.clone()));
         // PDFs of one card each are pictures too.
         let has_pictures = self.picture_count() > 0 || (pdfs.len() > 1 && !is_rows);
         let pictures = Vec::from_iter(has_pictures.then(|| self.folder.clone()));

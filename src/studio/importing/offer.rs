@@ -169,6 +169,12 @@ impl ShownSummary {
             offer.add_remedies(hint, job);
         }
 
+        if !summary.missing_pictures.is_empty() {
+            let names = list(&summary.missing_pictures);
+            summary
+                .places
+                .push(vec!["No picture found".to_owned(), names]);
+        }
         let others = job.brought.passed_over(&job.source);
         if !others.is_empty() {
             let names = list(others.iter().map(|file| job.brought.short_name(file)));

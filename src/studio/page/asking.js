@@ -86,16 +86,18 @@ export function askQuestion({ message, advice, buttons, fields }, reply) {
 /**
  * Shows a tile for each kind, and then draws them one by one, for as long as the user looks.
  * @param {Sample} likeliest
+ * @param {boolean} hasBest whether that is any likelier than the rest
  * @param {(kind: string) => Promise<Sample | undefined>} sampleOf
  * @param {(pressed: Element, kind: string) => void} take
  */
-export async function askKind(likeliest, sampleOf, take) {
+export async function askKind(likeliest, hasBest, sampleOf, take) {
   const tiles = likeliest.kinds.map(({ kind, name, about }, index) => {
     const faces = element("div", "faces drawing");
     const tile = button("", (pressed) => take(pressed, kind));
-    tile.className = index === 0 ? "tile likeliest" : "tile";
+    const isBest = hasBest && index === 0;
+    tile.className = isBest ? "tile likeliest" : "tile";
     tile.append(faces, element("strong", "", name), " ", element("span", "", about));
-    if (index === 0) tile.append(" ", element("em", "", "Best fit"));
+    if (isBest) tile.append(" ", element("em", "", "Best fit"));
     return { kind, faces, tile };
   });
   const list = element("ul", "tiles kinds", ...tiles.map(({ tile }) => element("li", "", tile)));

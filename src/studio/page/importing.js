@@ -69,7 +69,14 @@ export function startImport(pressed, job) {
 async function offerKinds(pressed, job) {
   /** @type {Answer | undefined} */
   let answer;
-  await attempt(pressed, "Reading your files", async () => void (answer = await sample(job)));
+  let hasBest = true;
+  await attempt(pressed, "Reading your files", async () => {
+    answer = await sample(job);
+    // A question of nothing but the kind is put in pictures too.
+    const { buttons = [], fields = [] } = answer.question ?? {};
+    hasBest = buttons.length === 0 || fields.length > 0 || buttons.some(({ answers }) => !answers.as);
+    if (!hasBest) answer = await sample(answered(job, buttons[0].answers));
+  });
   // The user may have gone on to something else.
   if (!answer || !pressed.checkVisibility()) return;
   const { question, sample: likeliest } = answer;
@@ -80,6 +87,7 @@ async function offerKinds(pressed, job) {
   const as = (kind) => answered(job, { as: kind });
   askKind(
     likeliest,
+    hasBest,
     async (kind) => (await sample(as(kind))).sample,
     (tile, kind) => (kind === "memory" && likeliest.is_of_pictures ? makePairs(tile, job) : make(tile, as(kind))),
   );
