@@ -59,6 +59,8 @@ pub const SVG_ELEMENTS: u64 = 200_000;
 pub const SVGS_WITHIN: usize = 3;
 /// Pages in a PDF of pictures or cards.
 pub const PDF_PAGES: usize = 10_000;
+/// Cards that are cut from one page of a PDF.
+pub const PAGE_CARDS: usize = 400;
 /// Steps of counted work to read one page of a PDF as a picture. A plain shape or a letter is one.
 pub const PDF_STEPS: u64 = 2_000_000;
 /// Depth of clips and groups on such a page.

@@ -415,6 +415,7 @@ fn answers_that_cannot_be_followed_are_refused() {
         ("--backs 1", "every page of cards is named as backs"),
         ("--backs fold", "cannot be folded"),
         ("--grid 4x4 --card-size poker", "cannot be cut from page 1"),
+        ("--card-size 10x10mm --gap 0mm", "over the limit of 400"),
         ("--origin 5mm,5mm", "does not say how large"),
         ("--card-size poker --bleed 3mm", "room for only 0.0 mm"),
     ] {

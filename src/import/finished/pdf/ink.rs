@@ -99,6 +99,16 @@ impl PageInk {
         let settings = InterpreterSettings::default();
         let mut context = Context::new(shown.transform, shown.bounds, cache, page.xref(), settings);
         interpret_page(page, &mut context, &mut collector);
+        if collector.page.inks.len() >= MOST_INKS {
+            // This stands for the rest, so that no slot is taken for empty or for a copy.
+            collector.page.inks.push(Ink {
+                rect: bounds,
+                kind: InkKind::Art,
+                identity: number as u64,
+                finish: 0,
+                anchor: Point::ZERO,
+            });
+        }
         collector.page
     }
 

@@ -38,7 +38,16 @@ impl CardLook {
             is_part: false,
             reach: None,
         };
-        for ink in page.inks.iter().filter(|ink| ink.rect.overlaps(core)) {
+        // A neighbour's bleed may reach further in than any mark.
+        let middle = slot.inflate(-RIM * 2.0, -RIM * 2.0);
+        let is_own = |ink: &&Ink| {
+            ink.rect.overlaps(if slot.contains(ink.rect.center()) {
+                core
+            } else {
+                middle
+            })
+        };
+        for ink in page.inks.iter().filter(is_own) {
             let is_round = ink.rect.contains_rect(core);
             let is_shared = grid.covered_by(ink.rect).nth(1).is_some();
             match ink.kind {

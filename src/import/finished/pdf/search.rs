@@ -12,6 +12,7 @@ use super::rulings;
 use super::shapes::ends;
 use super::sizes::{is_card_sized, known_card};
 use super::stated::StatedGrid;
+use crate::base::limits;
 
 /// A grid that a page may have.
 pub struct GridCandidate {
@@ -90,7 +91,9 @@ pub fn candidates(page: &PageInk, stated: &StatedGrid) -> Vec<GridCandidate> {
     grids.extend(grid::of_boxes(page));
     let mut found = Vec::new();
     let is_stated = stated.card.is_some() || stated.counts.is_some();
-    grids.retain(|grid| grid.slots.len() <= 400 && (is_stated || is_card_sized(grid.size())));
+    grids.retain(|grid| {
+        grid.slots.len() <= limits::PAGE_CARDS && (is_stated || is_card_sized(grid.size()))
+    });
     for grid in grids {
         let Some(grid) = stated.without_bleed(grid) else {
             continue;

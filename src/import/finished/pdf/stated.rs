@@ -7,6 +7,7 @@ use super::ink::{InkKind, PageInk};
 use super::likely;
 use super::sizes::{enlarged_card, from_lengths, is_card_sized, known_card, to_lengths};
 use crate::base::diag::{Result, Setting, error, hint};
+use crate::base::limits;
 use crate::import::ImportAnswers;
 use crate::source::Paper;
 
@@ -213,6 +214,14 @@ impl StatedGrid {
                 Setting::Gap
             ];
             return Err(fault.hint(mend));
+        }
+        if across * down > limits::PAGE_CARDS {
+            let (count, limit) = (across * down, limits::PAGE_CARDS);
+            let fault = error!(
+                Limit,
+                "that is {count} cards on a page, over the limit of {limit}"
+            );
+            return Err(fault.hint(hint!["give a smaller ", Setting::Grid]));
         }
         let slot = |index: usize| {
             let step = (
