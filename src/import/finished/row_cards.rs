@@ -49,14 +49,20 @@ pub(in crate::import) fn of_rows(
             .pop()
             .map(|it| it.column.cells[row].clone());
         let (size, back) = (size_of(front)?, picture("back", row));
-        let back_size = back.map(size_of).transpose()?;
+        if let Some(back) = back
+            && !lie_alike(size_of(back)?, size)
+        {
+            let (back, front) = (&back.file, &front.file);
+            let fault = error!(Conflict, "`{back}` lies across its front, `{front}`");
+            return Err(fault.hint("turn one of them, or make a deck of their folder"));
+        }
         cards.push(FinishedCard {
             name: title
                 .filter(|it| !it.is_empty())
                 .unwrap_or(front.file.stem().into()),
             front: front.path.clone(),
             back: back.map(|back| back.path.clone()),
-            is_back_turned: back_size.is_some_and(|it| !lie_alike(it, size)),
+            is_back_turned: false,
             count: count_of(plan, row)?,
             size,
         });
