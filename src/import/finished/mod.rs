@@ -10,11 +10,13 @@ mod pdf;
 mod picture_cards;
 mod picture_copies;
 mod picture_summary;
+mod row_cards;
 mod survey;
 
 use super::{Import, NewDeck};
 use crate::base::diag::{Report, Result};
 use crate::base::geom::{Length, Size};
+pub(super) use row_cards::of_rows;
 pub use survey::FolderSurvey;
 
 /// One card, by the paths of its pictures in the new folder.
