@@ -18,12 +18,12 @@ const COARSE: f64 = 2.0;
 const MOST_PIXELS: f64 = 9e6;
 
 /// A small picture of a page.
-pub struct Thumbnail {
+pub struct PageThumbnail {
     pixels: RgbaImage,
     scale: f64,
 }
 
-impl Thumbnail {
+impl PageThumbnail {
     /// The colours of a part of the page, on a grid of a fixed size.
     pub fn sample(&self, rect: Rect) -> Vec<u8> {
         let (width, height) = self.pixels.dimensions();
@@ -63,7 +63,7 @@ pub fn look_at<'a>(source: &'a Page<'a>, page: &mut PageInk, traces: bool) {
         pixels = imageops::thumbnail(&pixels, width.div_ceil(shrink), height.div_ceil(shrink));
     }
     let scale = scale / f64::from(shrink);
-    page.thumbnail = Some(Thumbnail { pixels, scale });
+    page.thumbnail = Some(PageThumbnail { pixels, scale });
 }
 
 fn render<'a>(source: &'a Page<'a>, bounds: Rect, scale: f64) -> Option<RgbaImage> {

@@ -7,12 +7,12 @@ use hayro::hayro_syntax::Pdf;
 use hayro::kurbo::Size;
 use rayon::prelude::*;
 
+use super::candidates::{self, GridCandidate};
 use super::grid::CardGrid;
 use super::ink::PageInk;
-use super::search::{self, GridCandidate};
 use super::sizes::{enlarged_card, to_lengths};
 use super::stated::StatedGrid;
-use super::{bitmap, likely, page_list};
+use super::{bitmap, likely, page_list, search};
 use crate::base::diag::{Diagnostic, Hint, Remedy, Result, Setting, error, hint};
 use crate::base::geom::CardSize;
 use crate::base::limits;
@@ -66,7 +66,7 @@ pub fn grids(
     }
     let found: Vec<_> = pages
         .par_iter()
-        .map(|page| search::candidates(page, stated))
+        .map(|page| candidates::of_page(page, stated))
         .collect();
     let grids = search::settle(pages, &found, stated);
     let cards: usize = grids.iter().flatten().map(|grid| grid.slots.len()).sum();
@@ -106,7 +106,7 @@ fn check_size(pages: &[PageInk], stated: &StatedGrid) -> Result<()> {
         return Ok(());
     };
     let (pages, free) = (&pages[..pages.len().min(8)], StatedGrid::default());
-    let found = Vec::from_iter(pages.iter().map(|page| search::candidates(page, &free)));
+    let found = Vec::from_iter(pages.iter().map(|page| candidates::of_page(page, &free)));
     let mut grids = search::settle(pages, &found, &free).into_iter().flatten();
     let Some(shown) = grids.find(|grid| stated.counts.is_none_or(|it| it == grid.counts())) else {
         return Ok(());

@@ -13,7 +13,7 @@ use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape, Vec2};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::bitmap::Thumbnail;
+use super::bitmap::PageThumbnail;
 use super::shapes::{PageShapes, is_box};
 use crate::source::pdf::ShownPage;
 
@@ -68,7 +68,7 @@ pub struct PageInk {
     /// Whether an image takes so few bytes that it may be blank.
     pub has_flat_image: bool,
     /// Only for a page whose cards cannot be told apart by their inks.
-    pub thumbnail: Option<Thumbnail>,
+    pub thumbnail: Option<PageThumbnail>,
 }
 
 impl PageInk {

@@ -7,6 +7,7 @@
 
 mod backs;
 mod bitmap;
+mod candidates;
 mod finding;
 mod grid;
 mod ink;
