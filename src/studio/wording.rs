@@ -156,7 +156,7 @@ pub fn kind_in_words(kind: DeckKind) -> (&'static str, &'static str) {
         ),
         DeckKind::Game => ("Game cards", "A title, with any picture, text and numbers"),
         DeckKind::Trumps => (
-            "Trump cards",
+            "Trumps",
             "A large picture over rows of scores to compare",
         ),
     }

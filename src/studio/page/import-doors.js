@@ -70,7 +70,7 @@ function askWhatPdfIs(files) {
   const cards = way("from-cards", "Cards to print", "Put them on sheets for my paper", (pressed) => startImport(pressed, { files, door: "cards", answers: {} }));
   const rules = way("from-rules", "Rules to read", "Make them large print", (pressed) => openRules(pressed, files));
   const name = files.length === 1 ? `“${files[0].path}”` : "A PDF";
-  ask("Cards or rules?", `${name} could be either.`, element("ul", "tiles own", cards, rules));
+  ask("Cards or rules?", `${name} could be either.`, element("ul", "tiles kinds", cards, rules));
 }
 
 /** @type {(pressed: Element, files: Brought[]) => void} */
