@@ -8,9 +8,9 @@ import { launchChromium } from "./harness.js";
 export const browser = await launchChromium();
 after(() => browser.close());
 
-/** A wide PNG with one colour on the left and one on the right. @type {(left: string, right: string) => Promise<Buffer>} */
-async function photo(left, right) {
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+/** A wide PNG with one colour on the left and one on the right. @type {(left: string, right: string, height?: number) => Promise<Buffer>} */
+export async function photo(left, right, height = 900) {
+  const page = await browser.newPage({ viewport: { width: 1400, height } });
   await page.setContent(`<html style="height: 100%; background: linear-gradient(90deg, ${left} 50%, ${right} 50%)">`);
   const png = await page.screenshot();
   await page.close();

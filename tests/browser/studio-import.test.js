@@ -2,11 +2,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertAccessibleNow } from "./checks.js";
-import { PHOTOS, browser, drop } from "./editing.js";
+import { browser, drop, photo } from "./editing.js";
 import { MOUSE, assertFocusInSight, isShowing, onDisk, openStudio } from "./studio.js";
 
 /** @type {Record<string, import("./studio.js").Way>} */
 const WAYS = { "by keyboard at 400%": { by: "keyboard", width: 320, height: 200 }, "on a phone": { by: "touch", width: 390, height: 844 } };
+
+/** Of a shape that no usual card has. */
+const PICTURES = { "Flag.png": await photo("red", "blue", 700), "Lawn.png": await photo("lime", "lime", 700) };
 
 const NATURE = `beasts:
   - { name: Ant, text: Small }
@@ -63,14 +66,14 @@ for (const [name, way] of Object.entries(WAYS)) {
     await user.press("Print cards that I already have");
     await user.bring("Choose a deck list", onDisk({ "mine.txt": "3 Flag\n2 Lawn\n" }));
     await check(studio);
-    await user.bring("Choose a PDF or pictures", onDisk({ "Flag.png": PHOTOS["1.png"], "Lawn.png": PHOTOS["2.png"] }));
+    await user.bring("Choose a PDF or pictures", onDisk(PICTURES));
     await user.press("Replace my work");
     await isShowing(page, "A question first");
     await user.type("Size of a cut card", "big");
     await user.press(/^Use th(is|ese)$/);
     await page.getByRole("alert").getByText("Size of a cut card").waitFor();
     await check(studio);
-    await user.type("Size of a cut card", "84x54mm");
+    await user.type("Size of a cut card", "90x45mm");
     await user.press(/^Use th(is|ese)$/);
     await page.getByRole("heading", { name: /^5 .*cards/ }).waitFor();
     await check(studio);
@@ -101,9 +104,9 @@ test("a dropped PDF is asked about, and its cards are printed, saved and opened 
 
 test("pictures that are dropped beside the tiles are shown as each kind, and pairs of them are photos to edit", async (t) => {
   const { page, user } = await openStudio(t);
-  await drop(page.getByRole("heading", { name: "Start with a game" }), onDisk(PHOTOS));
+  await drop(page.getByRole("heading", { name: "Start with a game" }), onDisk(PICTURES));
   await showsKinds(page);
-  await user.press(/Pairs to match.*Best fit/);
+  await user.press("Pairs to match");
   await isShowing(page, "Memory");
-  await page.getByRole("region", { name: "Editor" }).getByRole("button", { name: "2.png" }).waitFor();
+  await page.getByRole("region", { name: "Editor" }).getByRole("button", { name: "Lawn.png" }).waitFor();
 });
