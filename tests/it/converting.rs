@@ -781,3 +781,15 @@ fn a_heavier_rule_marks_the_headings_of_a_grid() {
         &["| Card | Effect |\n| ---"],
     );
 }
+
+#[test]
+fn indented_text_and_a_scripts_drawing_are_told_of() {
+    let rules = "# Siege\n\nI. Moving\n\n    #. A wall costs 2.\n";
+    let (_, run) = converted(&Folder::new(), "game.md", rules);
+    run.says(&["line 5 starts indented text"]);
+
+    let page = "<p>Set out the board so:<table><tr><td><script>board()</script></table>";
+    let (markdown, run) = converted(&Folder::new(), "game.html", page);
+    assert_holds(&markdown, &["Picture not shown"]);
+    run.says(&["`script`"]);
+}

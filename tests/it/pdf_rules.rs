@@ -573,6 +573,19 @@ fn a_pictures_labels_are_listed_from_the_left() {
 }
 
 #[test]
+fn long_captions_side_by_side_are_doubted() {
+    let page = [
+        text((50, 100), &DEAL),
+        image([320, 200, 220, 200]),
+        image([50, 200, 220, 200]),
+        text((50, 411), &["Here the red pawn is about to jump the wall"]),
+        text((320, 411), &["Here the red pawn has got to the other side"]),
+    ];
+    let (_, run) = Book::of([page.concat()]).run();
+    run.ok().says(&["page 1 may be out of order"]);
+}
+
+#[test]
 fn scans_are_reported_by_page_and_shown() {
     let scan = image([0, 0, 600, 800]);
     let recognised = format!("{scan}3 Tr {}", text((50, 100), &PLAY));

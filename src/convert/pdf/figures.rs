@@ -8,6 +8,7 @@ use super::geometry::{enclosing, shared_height, shared_width};
 use super::lines::{PageLine, SYMBOL};
 use super::passages::{self, Passage};
 use super::raster::PageRasters;
+use super::side_by_side;
 use super::survey::Survey;
 use super::tables::{self, PageUnit};
 use super::tags::PageTags;
@@ -33,13 +34,7 @@ impl PageFigure {
     /// Its labels, row by row as they are read.
     pub fn caption(&self, is_rtl: bool) -> String {
         let mut labels = self.captions.clone();
-        labels.sort_by(|a, b| a.0.y0.total_cmp(&b.0.y0));
-        for row in labels.chunk_by_mut(|a, b| shared_height(a.0, b.0) > 0.0) {
-            row.sort_by(|a, b| a.0.x0.total_cmp(&b.0.x0));
-            if is_rtl {
-                row.reverse();
-            }
-        }
+        side_by_side::sort(&mut labels, |label| label.0, is_rtl);
         Vec::from_iter(labels.into_iter().map(|(_, words)| words)).join("; ")
     }
 }
@@ -314,7 +309,12 @@ impl<'a> FigureFinder<'a> {
             figure.rect = figure.rect.union(rect);
             false
         });
-        self.join_near(figures);
+        // One that has grown may now reach another.
+        let mut count = usize::MAX;
+        while figures.len() < count {
+            count = figures.len();
+            self.join_near(figures);
+        }
     }
 
     /// The part of the page where many small pictures stand beside text, as in a key to symbols.

@@ -24,6 +24,7 @@ mod passages;
 mod raster;
 mod running_heads;
 mod runs;
+mod side_by_side;
 mod spelling;
 mod survey;
 mod symbols;

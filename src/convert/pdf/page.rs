@@ -12,6 +12,7 @@ use super::lines::{self, PageLine};
 use super::order::{self, PageOrder};
 use super::passages::{self, Passage};
 use super::raster::PageRasters;
+use super::side_by_side;
 use super::survey::Survey;
 use super::symbols::PlacedSymbol;
 use super::tables::{self, PageTable};
@@ -114,8 +115,10 @@ impl LinedPage {
         let is_shown_whole = page_doubt.is_some_and(|kind| kind != DoubtKind::Order);
         let mut figures = found.filter(|_| !is_shown_whole).unwrap_or_default();
         finder.take_labels(&mut figures, &mut passages);
+        side_by_side::sort(&mut figures, |it| it.rect, survey.is_rtl);
 
         let mut doubts = self.covered;
+        doubts.extend(side_by_side::doubts(&figures, &passages, survey.body_size));
         doubts.extend(finder.legend(&figures));
         let mut read = in_order(passages, &figures, is_tagged, survey, &mut doubts);
         let parts = &mut read.parts;

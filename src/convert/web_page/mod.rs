@@ -108,6 +108,8 @@ struct PageContext {
     is_in_heading: bool,
     /// Whether its parent is a cell, or has words of its own.
     is_among_words: bool,
+    /// Whether it is in a cell or a figure that has no words.
+    is_empty_cell: bool,
 }
 
 struct WebPageReader<'a, 'b> {
@@ -172,6 +174,7 @@ impl WebPageReader<'_, '_> {
         inner.keeps_lines |= effect.keeps_spaces;
         inner.is_in_section |= node.is(&["article", "section", "aside", "blockquote", "figure"]);
         let is_words = |child: &DomNode| child.name().is_empty() && child.letters > 0;
+        inner.is_empty_cell |= node.is(&["td", "figure"]) && node.letters == 0;
         inner.is_among_words = node.is(&["td", "th"]) || node.children.iter().any(is_words);
         for child in &node.children {
             if !self.is_left_out(child, &inner) {
@@ -205,6 +208,8 @@ impl WebPageReader<'_, '_> {
             "img" | "object" | "embed" | "svg" | "video" | "iframe" | "canvas" => {
                 self.picture(node, passage);
             }
+            // One that has a cell to itself draws there.
+            "script" if context.is_empty_cell => self.mark_missing("script", "", passage),
             "math" => self.formula(node, context, passage),
             "i" | "span" if node.children.is_empty() => self.styled_symbol(node, context, passage),
             "figcaption" => {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
 use super::Rendered;
 use crate::base::diag::{Diagnostic, list, warning};
@@ -17,6 +17,8 @@ pub struct TypedLayout {
     lazy_lines: BTreeMap<usize, usize>,
     /// The line ends before a capital or a digit, if nearly all are so and the text is thus not wrapped.
     breaks: BTreeSet<usize>,
+    /// The blocks that their indent alone makes code, as under a list that Markdown does not know.
+    indented: Vec<usize>,
 }
 
 impl TypedLayout {
@@ -28,6 +30,9 @@ impl TypedLayout {
             let rest = &text[range.start..];
             match (event, open.last_mut()) {
                 (Event::Start(Tag::List(_)), _) => open.push(Vec::new()),
+                (Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)), _) => {
+                    found.indented.push(range.start);
+                }
                 (Event::Start(Tag::Item), Some(items)) => {
                     let digits = rest
                         .trim_start()
@@ -75,27 +80,44 @@ impl TypedLayout {
         self.lazy_lines.contains_key(&at) || self.breaks.contains(&at)
     }
 
-    /// The one warning for all such lines.
-    pub fn doubt(&self, rendered: &Rendered) -> Option<Diagnostic> {
-        let first = *self.lazy_lines.values().next()?;
-        let (mut done, mut number) = (0, 1);
-        let numbers = self.lazy_lines.values().map(|&start| {
-            number += rendered.text[done..start].matches('\n').count();
-            done = start;
-            number
-        });
-        let (lines, are) = match self.lazy_lines.len() {
-            1 => ("line", "is"),
-            _ => ("lines", "are"),
-        };
-        let numbers = list(numbers);
-        let fault = warning!(
-            Proofread,
-            "{lines} {numbers} {are} printed as part of the list item above"
+    /// One warning for each kind of line that may not print as it was meant.
+    pub fn doubts(&self, rendered: &Rendered) -> impl Iterator<Item = Diagnostic> {
+        let lazy = about_lines(
+            &Vec::from_iter(self.lazy_lines.values().copied()),
+            ["is", "are"].map(|are| format!("{are} printed as part of the list item above")),
+            rendered,
         );
-        let hint = "put a blank line before a line to end the list, or indent it if it belongs";
-        Some(fault.at(&rendered.span(first..first)).hint(hint))
+        let indented = about_lines(
+            &self.indented,
+            ["starts", "start"].map(|start| format!("{start} indented text, which is printed as code: its pictures are not shown, and its columns may run together")),
+            rendered,
+        );
+        let to_part = "put a blank line before a line to end the list, or indent it if it belongs";
+        let to_unindent = "unless it is code, take the spaces from the start of its lines";
+        let lazy = lazy.map(|it| it.hint(to_part));
+        lazy.into_iter()
+            .chain(indented.map(|it| it.hint(to_unindent)))
     }
+}
+
+/// A warning that names the lines at these places, with words for one of them and for several.
+fn about_lines(
+    starts: &[usize],
+    [one, several]: [String; 2],
+    rendered: &Rendered,
+) -> Option<Diagnostic> {
+    let first = *starts.first()?;
+    let (mut done, mut number) = (0, 1);
+    let numbers = list(starts.iter().map(|&start| {
+        number += rendered.text[done..start].matches('\n').count();
+        done = start;
+        number
+    }));
+    let fault = match starts {
+        [_] => warning!(Proofread, "line {numbers} {one}"),
+        _ => warning!(Proofread, "lines {numbers} {several}"),
+    };
+    Some(fault.at(&rendered.span(first..first)))
 }
 
 fn starts_with_capital(line: &str) -> bool {

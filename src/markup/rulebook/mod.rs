@@ -34,9 +34,7 @@ pub fn parse(
         true => TypedLayout::of(&text),
         false => TypedLayout::default(),
     };
-    if let Some(doubt) = typed.doubt(rendered) {
-        report.push(doubt);
-    }
+    report.extend(typed.doubts(rendered));
     let mut reader = MarkdownReader {
         typed,
         events: Parser::new_ext(&text, options(markup.is_rulebook)).into_offset_iter(),
