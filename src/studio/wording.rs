@@ -155,10 +155,7 @@ pub fn kind_in_words(kind: DeckKind) -> (&'static str, &'static str) {
             "One word, question or dare on each, in large letters",
         ),
         DeckKind::Game => ("Game cards", "A title, with any picture, text and numbers"),
-        DeckKind::Trumps => (
-            "Trumps",
-            "A large picture over rows of scores to compare",
-        ),
+        DeckKind::Trumps => ("Trumps", "A large picture over rows of scores to compare"),
     }
 }
 

@@ -80,9 +80,12 @@ function workbook(sheets) {
 test("a workbook's other sheets are offered", async (t) => {
   const { page, user } = await openStudio(t);
   await drop(page.getByRole("button", { name: "My spreadsheet" }), [workbook({ beasts: ["name", "Ant", "Bee", "Cat"], plants: ["title", "Oak", "Ivy"] })]);
+  await user.press("Best fit");
   await page.getByRole("heading", { name: "3 cards" }).waitFor();
   await user.press("Use “plants”");
+  await user.press("Best fit");
   await page.getByRole("button", { name: "Edit Ivy" }).waitFor();
+  await page.getByRole("button", { name: "Use “beasts”" }).waitFor();
 });
 
 test("a list does not take the photos' place unasked, and Back leads to the gallery", async (t) => {

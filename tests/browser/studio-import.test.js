@@ -108,5 +108,5 @@ test("pictures that are dropped beside the tiles are shown as each kind, and pai
   await showsKinds(page);
   await user.press("Pairs to match");
   await isShowing(page, "Memory");
-  await page.getByRole("region", { name: "Editor" }).getByRole("button", { name: "Lawn.png" }).waitFor();
+  await page.getByRole("region", { name: "Editor" }).getByRole("button", { name: "Lawn" }).first().waitFor();
 });

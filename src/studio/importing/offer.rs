@@ -60,6 +60,8 @@ pub struct Question {
 #[derive(Serialize)]
 pub struct ShownSummary {
     headline: String,
+    part: Option<String>,
+    other_sheets: Vec<String>,
     places: Vec<Vec<String>>,
     choices: Vec<String>,
     warnings: Vec<String>,
@@ -150,10 +152,6 @@ impl ShownSummary {
     /// `found` is what the import reported.
     pub(super) fn new(mut summary: ImportSummary, found: &[Diagnostic], job: &ImportJob) -> Self {
         let mut offer = Offer::default();
-        for sheet in &summary.other_sheets {
-            let label = format!("Use “{sheet}” instead");
-            offer.add_button(label, json!({ "sheet": sheet }));
-        }
         let is_finished = summary.kinds.first() == Some(&DeckKind::Finished);
         let fields = match (job.has_pages(), job.is_of_pictures()) {
             _ if !is_finished => 0,
@@ -180,9 +178,10 @@ impl ShownSummary {
             let names = list(others.iter().map(|file| job.brought.short_name(file)));
             summary.places.push(vec!["Not read".to_owned(), names]);
         }
-        let part = summary.part.map(|part| format!(", “{part}”"));
         Self {
-            headline: summary.headline + &part.unwrap_or_default(),
+            headline: summary.headline,
+            part: summary.part,
+            other_sheets: summary.other_sheets,
             places: summary.places,
             choices: summary.choices.iter().map(|it| quoted(it)).collect(),
             warnings: warnings(found, job),

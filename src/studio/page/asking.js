@@ -13,6 +13,8 @@ import { showScreen } from "./screens.js";
  *
  * @typedef {object} ImportSummary
  * @property {string} headline
+ * @property {string | null} part the sheet or the list that was read, if the file has several
+ * @property {string[]} other_sheets
  * @property {string[][]} places
  * @property {string[]} choices
  * @property {string[]} warnings

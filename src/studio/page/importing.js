@@ -18,6 +18,7 @@ import { attempt } from "./telling.js";
  * @property {"list" | "cards" | "page"} door the way by which they came
  * @property {Answers} answers
  * @property {Brought} [list] a deck list
+ * @property {string[]} [sheets] those of the file, which cutdeck stops naming once one is chosen
  * @property {boolean} [mayReplace] whether the user has let the work in hand go
  */
 
@@ -38,6 +39,9 @@ function answered(job, given) {
   const step = STEPS.findIndex((setting) => setting in given);
   return { ...job, answers: { ...(step < 0 ? job.answers : before(STEPS[step], job.answers)), ...given } };
 }
+
+/** @type {(job: Import, sheets: (string | null | undefined)[]) => Import} */
+const knowing = (job, sheets) => ({ ...job, sheets: [...new Set([...(job.sheets ?? []), ...sheets.flatMap((sheet) => sheet ?? [])])] });
 
 /** @type {(job: Import) => Reply} */
 const replyTo = (job) => (pressed, given) => startImport(pressed, answered(job, given));
@@ -80,7 +84,7 @@ async function offerKinds(pressed, job) {
   // The user may have gone on to something else.
   if (!answer || !pressed.checkVisibility()) return;
   const { question, sample: likeliest } = answer;
-  if (question) return askQuestion(question, replyTo(job));
+  if (question) return askQuestion(question, replyTo(knowing(job, question.buttons.map(({ answers }) => answers.sheet))));
   if (!likeliest || likeliest.kinds.length < 2) return make(pressed, job);
 
   /** @param {string} kind */
@@ -105,7 +109,7 @@ async function make(pressed, job) {
     return !answer.question;
   });
   if (answer?.question) askQuestion(answer.question, replyTo({ ...job, mayReplace: true }));
-  else if (answer?.summary) showSummary(job, answer.summary);
+  else if (answer?.summary) showSummary(knowing(job, [answer.summary.part, ...answer.summary.other_sheets]), answer.summary);
 }
 
 /**
@@ -135,19 +139,20 @@ const otherKinds = (job) => button("Choose another kind of cards", (pressed) => 
  * @param {Import} job
  * @param {ImportSummary} summary
  */
-function showSummary(job, { headline, places, choices, warnings, offer, has_other_kinds, takes_list }) {
+function showSummary(job, { headline, part, places, choices, warnings, offer, has_other_kinds, takes_list }) {
   /** @type {Reply} */
   const reply = (pressed, given) => replyTo(again(job))(pressed, given);
   /** @type {(pressed: Element, list?: Brought) => void} */
   const useList = (pressed, list) => make(pressed, { ...again(job), list });
 
-  const buttons = buttonsFor(offer.buttons, reply);
+  const others = (job.sheets ?? []).filter((sheet) => sheet !== (job.answers.sheet ?? part));
+  const buttons = buttonsFor([...others.map((sheet) => ({ label: `Use “${sheet}” instead`, answers: { sheet } })), ...offer.buttons], reply);
   if (job.list) buttons.push(button("Use no deck list", (pressed) => useList(pressed)));
   else if (takes_list) buttons.push(button("Use a deck list…", (pressed) => pick("deck-list-file", ([list]) => useList(pressed, list))));
   if (has_other_kinds && !job.list) buttons.push(otherKinds(job));
 
   const rows = places.flatMap(([place, what]) => [element("dt", "", place), element("dd", "", what)]);
-  summaryBox.replaceChildren(element("h3", "", headline), ...warnings.map((warning) => element("p", "caution", warning)), element("dl", "", ...rows));
+  summaryBox.replaceChildren(element("h3", "", part ? `${headline}, “${part}”` : headline), ...warnings.map((warning) => element("p", "caution", warning)), element("dl", "", ...rows));
   summaryBox.append(...choices.map((choice) => element("p", "", choice)));
   if (buttons.length > 0) summaryBox.append(element("div", "buttons", ...buttons));
   if (offer.fields.length > 0) summaryBox.append(element("details", "", element("summary", "", "Are the cards not right?"), formFor(offer.fields, reply)));
