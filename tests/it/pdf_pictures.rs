@@ -119,7 +119,14 @@ fn printed(folder: &Folder, options: &str) -> Pdf {
     folder
         .run(format!("build --only cards {paper} {options}").trim())
         .ok();
-    folder.pdf("output/t/cards.pdf")
+    let edition = folder
+        .names("output")
+        .into_iter()
+        .find(|it| it.starts_with("t-"));
+    folder.pdf(&format!(
+        "output/{}/cards.pdf",
+        edition.as_deref().unwrap_or("t")
+    ))
 }
 
 fn first_card(folder: &Folder) -> RgbImage {
@@ -138,7 +145,7 @@ fn exported(folder: &Folder, bleed: &str) -> RgbImage {
 /// The figure in the rules' web page, which is drawn as the studio's cards are.
 fn on_screen(folder: &Folder) -> RgbImage {
     folder.write("rules.md", "# Rules\n\n![A card](game.pdf#1)\n");
-    folder.run("rules rules.md --out book").ok();
+    folder.run("rules rules.md --output book").ok();
     let files = crate::support::files_under(&folder.path("book"));
     let page = files
         .iter()
@@ -308,7 +315,9 @@ fn a_part_is_measured_from_the_corner_that_a_viewer_shows() {
 fn a_part_makes_its_own_bleed_and_shows_no_neighbour() {
     let sheets = Sheets {
         page: TWO_CARDS,
-        ..Sheets::of(&["0 0 1 rg 0 0 180 252 re f 1 0 0 rg 179.99 0 181 252 re f"])
+        ..Sheets::of(&[
+            "1 g 0 0 360 252 re f 0 0 1 rg 0 0 180 252 re f 1 0 0 rg 179.99 0 181 252 re f",
+        ])
     };
     let folder = sheets.deck(&[LEFT_CARD], "");
     folder
@@ -333,21 +342,24 @@ fn a_files_settings_hold_for_its_parts_and_a_parts_own_win() {
     let sheets = Sheets::of(&["1 0 0 rg 0 126 180 126 re f"; 2]);
     let tables = "[pictures.game]\nrotate = 180\n[pictures.'game.pdf#2']\nrotate = 0";
     let folder = sheets.deck(&["game.pdf#1@63.5x88.9+0+0", "game.pdf#2"], tables);
-    let pdf = printed(&folder, "--strict");
+    folder.run("check --strict").ok();
+    let pdf = printed(&folder, "");
     assert_color(&pdf.render(0, 2.0), 0.5, 0.9, RED);
     assert_color(&pdf.render(1, 2.0), 0.5, 0.1, RED);
 
     let folder = sheets.deck(&["game.pdf#2"], "");
     folder.write("art.toml", "['game#2']\nrotate = 180");
-    assert_color(&printed(&folder, "--strict").render(0, 2.0), 0.5, 0.9, RED);
+    folder.run("check --strict").ok();
+    assert_color(&printed(&folder, "").render(0, 2.0), 0.5, 0.9, RED);
 }
 
 #[test]
 fn a_pdf_replaces_a_picture_and_a_page_is_replaced() {
     let folder = Sheets::of(&[ALL_RED; 2]).deck(&["game.pdf#2"], "");
     folder.write("mine/game#2.pdf", Sheets::of(&[ALL_BLUE]).bytes());
+    folder.run("check --strict --art mine").ok();
     assert_color(
-        &printed(&folder, "--strict --art mine").render(0, 2.0),
+        &printed(&folder, "--art mine").render(0, 2.0),
         0.5,
         0.5,
         BLUE,

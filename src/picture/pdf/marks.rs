@@ -85,7 +85,10 @@ pub fn touches(first: Rect, second: Rect) -> bool {
 
 /// The marks that touch `area`. They blend with one another, and not with what they are put on.
 pub fn items_in(marks: &[Mark], area: Rect) -> Vec<Item> {
-    let items = taken(marks, area);
+    let mut items = taken(marks, area);
+    // A viewer that smooths edges would let a white page show as a hairline round a dark card.
+    let ground = items.iter().rposition(|item| covers(item, area));
+    items.drain(..ground.unwrap_or(0));
     if !items.iter().any(blends) {
         return items;
     }
@@ -132,6 +135,20 @@ pub fn reach(stroke: &Stroke) -> f64 {
     f64::from(stroke.width.pt() * stroke.miter_limit.max(2.0) / 2.0)
 }
 
+/// Whether the item is an opaque box that hides all that is under it in `area`.
+fn covers(item: &Item, area: Rect) -> bool {
+    let is_opaque = |fill: &Paint| fill.colors().all(|color| color.alpha == u8::MAX);
+    matches!(item, Item::Shape(shape)
+        if shape.fill.as_ref().is_some_and(is_opaque) && is_box_round(&shape.path, area))
+}
+
+/// Whether the path is an upright rectangle that holds `area`.
+pub fn is_box_round(path: &Path, area: Rect) -> bool {
+    let own = path.bounds();
+    let [x0, y0, x1, y1] = [own.left(), own.top(), own.right(), own.bottom()].map(f64::from);
+    Rect::new(x0, y0, x1, y1).contains_rect(area) && is_upright_box(path)
+}
+
 fn blends(item: &Item) -> bool {
     matches!(item, Item::Group(group) if group.blend() != Blend::NORMAL)
 }
@@ -141,7 +158,7 @@ fn clipped(items: Vec<Item>, outline: &Outline, area: Rect) -> Vec<Item> {
     let Some(path) = path_near(&outline.path, area) else {
         return Vec::new();
     };
-    if is_upright_box(&path) && box_of(&path).contains_rect(area) {
+    if is_box_round(&path, area) {
         return items;
     }
     let even_odd = outline.even_odd;
@@ -168,19 +185,14 @@ fn clipped(items: Vec<Item>, outline: &Outline, area: Rect) -> Vec<Item> {
     all
 }
 
-fn box_of(path: &Path) -> Rect {
-    let own = path.bounds();
-    let [x0, y0, x1, y1] = [own.left(), own.top(), own.right(), own.bottom()].map(f64::from);
-    Rect::new(x0, y0, x1, y1)
-}
-
 /// The subpaths that come near `area`. One path may hold the borders of a whole sheet of cards.
 fn path_near(path: &BezPath, area: Rect) -> Option<Path> {
     let goes_on = |_: &PathEl, next: &PathEl| !matches!(next, PathEl::MoveTo(_));
     let is_near = |own: &&[PathEl]| {
-        BezPath::from_iter(own.iter().copied())
-            .control_box()
-            .overlaps(area)
+        own.len() > 1
+            && BezPath::from_iter(own.iter().copied())
+                .control_box()
+                .overlaps(area)
     };
     frame_path(path.elements().chunk_by(goes_on).filter(is_near).flatten())
 }

@@ -11,6 +11,7 @@ mod images;
 mod layers;
 mod marks;
 mod masks;
+mod page;
 mod part;
 mod paths;
 mod patterns;
@@ -29,8 +30,8 @@ use crate::deck::{ChosenPicture, PictureOrigin};
 use crate::frame::{Item, rect_path};
 use crate::source::{Place, pdf};
 use images::PdfImages;
+use page::RecordedPage;
 use part::PdfPart;
-use recorder::RecordedPage;
 
 /// Marks are measured in dots of 450 to the inch, since hayro takes its unit for the finest line.
 const DOTS_PER_POINT: f64 = 6.25;

@@ -4,63 +4,29 @@ use std::sync::Arc;
 
 use hayro::hayro_interpret::font::GlyphRun;
 use hayro::hayro_interpret::{
-    BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, FillRule, Image, ImageDrawProps,
-    InterpreterCache, SoftMask, interpret,
+    BlendMode, ClipPath, Device, DrawMode, DrawProps, FillRule, Image, ImageDrawProps, SoftMask,
 };
 use hayro::hayro_syntax::object::Dict;
 use hayro::hayro_syntax::page::Page;
-use hayro::kurbo::{Affine, BezPath, Rect};
+use hayro::kurbo::{BezPath, Rect};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::DOTS_PER_POINT;
 use super::fonts::PageFonts;
 use super::images::PdfImages;
 use super::layers::PrintedLayers;
-use super::marks::{LayerStyle, Mark, MarkKind, MaskMarks, Outline, frame_path, touches};
+use super::marks::{
+    LayerStyle, Mark, MarkKind, MaskMarks, Outline, frame_path, is_box_round, touches,
+};
 use super::paths::SharedOutlines;
-use super::remarks::{PageRemarks, PdfRemark, is_damaged, lacks_object};
-use super::{DOTS_PER_POINT, annotations};
-use crate::base::diag::{Result, error, guard_decoder};
+use super::remarks::{PageRemarks, PdfRemark};
 use crate::base::limits;
-use crate::frame::is_upright_box;
-use crate::source::pdf::{ShownPage, damaged};
+use crate::source::pdf::ShownPage;
 
 /// A box that holds whatever may be drawn.
 pub const EVERYWHERE: Rect = Rect::new(-1e9, -1e9, 1e9, 1e9);
 /// Masks, patterns and drawn letters may use others to this depth.
 const DEEPEST_DRAWING: usize = 8;
-
-/// All that one page draws.
-pub struct RecordedPage {
-    /// In points.
-    pub bounds: Rect,
-    pub marks: Vec<Mark>,
-    pub remarks: PageRemarks,
-}
-
-impl RecordedPage {
-    /// `name` is the page's, as a message gives it.
-    pub fn of(page: &Page, images: &PdfImages, name: &str) -> Result<Self> {
-        let shown = ShownPage::of(page);
-        if shown.bounds.size().max_side() > limits::LENGTH.into() {
-            let fault = error!(Limit, "{name} is over the limit of 200 inches");
-            return Err(fault.hint("print it to a new PDF on smaller paper, and use that"));
-        }
-        let mut recorder = Recorder::new(page, images, shown);
-        let recorded = guard_decoder(
-            || recorder.page(page, shown, name),
-            |cause| Err(damaged(name, cause)),
-        );
-        if let Some(excess) = recorder.excess {
-            let fault = error!(Limit, "{name} is over the limit of {excess}");
-            return Err(fault.hint("export the page as a PNG, and use that"));
-        }
-        Ok(Self {
-            bounds: shown.bounds,
-            marks: recorded?,
-            remarks: recorder.remarks,
-        })
-    }
-}
 
 /// A clip or a layer that has not ended yet.
 struct OpenGroup {
@@ -83,9 +49,9 @@ pub struct Recorder<'r, 'a> {
     depth: usize,
     /// Each mask, with the work of drawing it.
     pub(super) masks: FxHashMap<u128, (Arc<MaskMarks>, f64)>,
-    layers: PrintedLayers,
+    pub(super) layers: PrintedLayers,
     /// The limit that the page is over.
-    excess: Option<&'static str>,
+    pub(super) excess: Option<&'static str>,
     pub(super) steps: f64,
     pub(super) remarks: PageRemarks,
     pub(super) fonts: PageFonts<'a>,
@@ -96,7 +62,8 @@ pub struct Recorder<'r, 'a> {
 }
 
 impl<'r, 'a> Recorder<'r, 'a> {
-    fn new(page: &Page<'a>, images: &'r PdfImages, shown: ShownPage) -> Self {
+    /// With nothing drawn yet.
+    pub fn new(page: &Page<'a>, images: &'r PdfImages, shown: ShownPage) -> Self {
         let whole = OpenGroup {
             kind: OpenKind::Layer(LayerStyle::PLAIN),
             window: shown.bounds.scale_from_origin(DOTS_PER_POINT),
@@ -117,34 +84,9 @@ impl<'r, 'a> Recorder<'r, 'a> {
         }
     }
 
-    fn page(&mut self, page: &Page<'a>, shown: ShownPage, name: &str) -> Result<Vec<Mark>> {
-        if is_damaged(page) {
-            return Err(damaged(name, "it is damaged"));
-        }
-        self.layers = PrintedLayers::of(page.xref());
-        let (window, settings) = (self.window(), self.fonts.settings());
-        let cache = InterpreterCache::new();
-        let context = |inner: Affine| {
-            let transform = shown.transform.then_scale(DOTS_PER_POINT) * inner;
-            Context::new(transform, window, &cache, page.xref(), settings.clone())
-        };
-        self.push_clip_rect(&window);
-        let (operations, resources) = (page.typed_operations(), page.resources());
-        interpret(operations, resources, &mut context(Affine::IDENTITY), self);
-        self.layers.end_all();
-        annotations::draw(page, shown, &context, self);
-        self.close();
-
-        if lacks_object(page) {
-            self.remarks.add(PdfRemark::LostPicture, window);
-        }
-        if self.fonts.has_lost_font() {
-            self.remarks.add(PdfRemark::LostFont, window);
-        }
-        if self.layers.differ_in_print(resources) {
-            self.remarks.add(PdfRemark::ScreenLayer, window);
-        }
-        Ok(std::mem::take(&mut self.open[0].marks))
+    /// Takes all that has been drawn.
+    pub fn finish(&mut self) -> Vec<Mark> {
+        std::mem::take(&mut self.open[0].marks)
     }
 
     /// Counts work, in which a plain shape or a letter is one step.
@@ -242,7 +184,7 @@ impl<'r, 'a> Recorder<'r, 'a> {
         let (bounds, kind) = match kind {
             OpenKind::Layer(style) if style.is_plain() => return self.keep(marks),
             OpenKind::Layer(style) => (bounds, MarkKind::Layer(style, marks)),
-            OpenKind::Clip(outline) if is_box_round(&outline, bounds) => return self.keep(marks),
+            OpenKind::Clip(outline) if hides_nothing(&outline, bounds) => return self.keep(marks),
             OpenKind::Clip(outline) => {
                 // The clip is copied for each mark that blends, and for those between them.
                 let is_layer = |mark: &&Mark| matches!(mark.kind, MarkKind::Layer(..));
@@ -274,9 +216,8 @@ impl<'r, 'a> Recorder<'r, 'a> {
     }
 }
 
-fn is_box_round(outline: &Outline, bounds: Rect) -> bool {
-    outline.path.control_box().contains_rect(bounds)
-        && frame_path(outline.path.elements()).is_some_and(|path| is_upright_box(&path))
+fn hides_nothing(clip: &Outline, bounds: Rect) -> bool {
+    frame_path(clip.path.elements()).is_some_and(|path| is_box_round(&path, bounds))
 }
 
 impl<'a> Device<'a> for Recorder<'_, 'a> {

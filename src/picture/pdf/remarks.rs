@@ -2,9 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use hayro::hayro_syntax::content::ops::TypedInstruction;
-use hayro::hayro_syntax::object::{Array, Stream};
-use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::Rect;
 
 use super::marks::touches;
@@ -96,36 +93,4 @@ fn absent_font(file: &str, font: &str) -> Diagnostic {
         )
     };
     fault.hint("for the font itself, export the PDF again with its fonts embedded")
-}
-
-/// Whether some of the page's content cannot be unpacked. hayro would draw the rest.
-pub fn is_damaged(page: &Page) -> bool {
-    let Some(pieces) = page.raw().get::<Array>("Contents") else {
-        return page.raw().contains_key("Contents") && page.page_stream().is_none();
-    };
-    let sound = pieces
-        .iter::<Stream>()
-        .filter(|it| it.decoded_data().is_ok());
-    sound.count() < pieces.raw_iter().count()
-}
-
-/// Whether the page draws a picture or a form that is missing or broken. hayro passes over it.
-pub fn lacks_object(page: &Page) -> bool {
-    let is_sound = |object: Stream| match object.dict().contains_key("BBox") {
-        true => object.decoded_data().is_ok(),
-        false => ["Width", "Height"]
-            .iter()
-            .all(|key| object.dict().get::<u32>(key) > Some(0)),
-    };
-    let mut operations = page.typed_operations();
-    let mut seen = rustc_hash::FxHashSet::default();
-    while let Some(operation) = operations.next() {
-        if let TypedInstruction::XObject(drawn) = operation
-            && seen.insert(drawn.0.to_vec())
-            && !page.resources().get_x_object(drawn.0).is_some_and(is_sound)
-        {
-            return true;
-        }
-    }
-    false
 }
