@@ -328,12 +328,9 @@ fn a_part_makes_its_own_bleed_and_shows_no_neighbour() {
         exported(&folder, "3mm"),
     ] {
         let inner = imageops::crop_imm(&card, 1, 1, card.width() - 2, card.height() - 2);
-        assert!(
-            inner
-                .to_image()
-                .pixels()
-                .all(|pixel| is_near(pixel.0, BLUE))
-        );
+        // The sheet's label is black, and both paper and the neighbour have red in them.
+        assert!(inner.to_image().pixels().all(|Rgb([red, ..])| *red < 24));
+        assert_color(&card, 0.5, 0.5, BLUE);
     }
 }
 
