@@ -36,9 +36,10 @@ pub fn read(
     Ok((source, columns.collect()))
 }
 
-/// Whether a folder has files of cards in it, and no picture in or under it.
+/// Whether a folder has files of cards in it, and no picture or PDF in or under it.
 pub fn has_only_rows(folder: &Place) -> bool {
-    let lacks_pictures = |all: Vec<(String, Place)>| !all.iter().any(|(_, file)| is_picture(file));
+    let may_be_card = |file: &Place| is_picture(file) || super::is_pdf(file.path());
+    let lacks_pictures = |all: Vec<(String, Place)>| !all.iter().any(|(_, file)| may_be_card(file));
     !files_in(folder).is_empty() && find_files(folder, "**").is_ok_and(lacks_pictures)
 }
 

@@ -22,6 +22,7 @@ mod encodings;
 mod errors;
 mod exports;
 mod extras;
+mod finished;
 mod folders;
 mod fonts;
 mod format;

@@ -6,10 +6,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use image::ImageFormat;
+use image::{ImageFormat, Rgb, RgbImage};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
-use crate::support::pixels::{BLUE, GREEN, RED, plain};
+use crate::support::pixels::{BLUE, GREEN, RED, encoded, plain};
 use crate::support::{Folder, Run, files_under, source};
 
 fn read(path: &Path) -> String {
@@ -81,6 +81,15 @@ fn the_examples_run() {
         for (name, color) in [("red", RED), ("green", GREEN), ("blue", BLUE)] {
             let photo = plain(color, ImageFormat::Jpeg);
             folder.write(&format!("{photos}/{name}.jpg"), photo);
+        }
+        if path.ends_with("finished-cards.md") {
+            for (name, color) in [("Old Elm", RED), ("Fern", GREEN), ("back", BLUE)] {
+                let card = RgbImage::from_pixel(825, 1125, Rgb(color));
+                folder.write(
+                    &format!("cards/{name}.png"),
+                    encoded(&card, ImageFormat::Png),
+                );
+            }
         }
         for (info, body) in fences(&page) {
             if let Some((_, file)) = info.split_once(" file=") {
