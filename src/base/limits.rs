@@ -11,6 +11,8 @@ pub const SOURCE_BYTES: u64 = 64 << 20;
 pub const UNPACKED_BYTES: u64 = 256 << 20;
 /// Cells in a workbook's sheet, up to the last filled one of each row.
 pub const CELLS: usize = 4_000_000;
+/// Columns in an ODS sheet. No spreadsheet program has as many.
+pub const SHEET_COLUMNS: u32 = 20_000;
 /// Columns in a table that a new deck is made of.
 pub const IMPORTED_COLUMNS: usize = 500;
 /// Depth of lists and objects in JSON or YAML.
@@ -57,6 +59,10 @@ pub const SVG_ELEMENTS: u64 = 200_000;
 pub const SVGS_WITHIN: usize = 3;
 /// Pages in a PDF of pictures or cards.
 pub const PDF_PAGES: usize = 10_000;
+/// Steps of counted work to read one page of a PDF as a picture. A plain shape or a letter is one.
+pub const PDF_STEPS: u64 = 2_000_000;
+/// Depth of clips and groups on such a page.
+pub const PDF_NESTING: usize = 200;
 /// Steps of counted work to read one SVG and paint a megapixel of it. A step is about a nanosecond.
 pub const SVG_STEPS: u64 = 1_500_000_000;
 /// Bytes of pixels held while a megapixel of one SVG is painted.

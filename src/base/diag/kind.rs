@@ -77,6 +77,7 @@ pub enum DiagnosticKind {
     SolidTint,
     ColorProfile,
     SvgFeature,
+    PdfFeature,
     UnusedPicture,
     OrphanSettings,
     Caption,
