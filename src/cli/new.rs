@@ -59,7 +59,8 @@ struct AnswerArgs {
     /// The bleed that each already has on every side, such as 3mm [default: by the file]
     #[arg(long, value_name = "LENGTH", value_parser = typed_bleed, help_heading = FINISHED)]
     bleed: Option<Length>,
-    /// Their backs: none; in a folder, a picture's name; in a PDF, even, odd or pages such as 10
+    /// Their backs: none; in a folder, a picture's name; in a PDF, even, odd, fold or pages
+    /// such as 10
     #[arg(long, value_name = "WHICH", help_heading = FINISHED)]
     backs: Option<String>,
     /// The columns and rows of cards on a page, such as 3x3 [default: by its marks or edges]

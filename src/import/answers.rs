@@ -78,8 +78,8 @@ pub struct PdfAnswers {
     pub gap: Option<Size>,
     /// The pages that hold cards, such as `2-9,12`.
     pub pages: Option<String>,
-    /// Which of those hold backs: `even`, `odd`, `none`, or pages as in `pages`. For a folder, it
-    /// is `none` or the name of the picture that is the back.
+    /// Which of those hold backs: `even`, `odd`, `fold`, `none`, or pages as in `pages`. For a
+    /// folder, it is `none` or the name of the picture that is the back.
     pub backs: Option<String>,
 }
 

@@ -24,7 +24,8 @@ pub struct DeckListLine {
     pub printing: String,
     /// Whether it looks like a title, a heading or a total, and not like a card.
     pub is_heading: bool,
-    /// Its text is the whole line.
+    /// The whole line.
+    pub text: String,
     pub span: Span,
 }
 
@@ -62,7 +63,7 @@ impl DeckList {
     pub fn is_counted(&self) -> bool {
         let counts = Vec::from_iter(self.cards().filter_map(|line| line.count));
         let is_numbered = counts.len() > 2 && counts.windows(2).all(|it| it[1] == it[0] + 1);
-        let has_times = |line: &&DeckListLine| line.span.text().split_whitespace().any(is_times);
+        let has_times = |line: &&DeckListLine| line.text.split_whitespace().any(is_times);
         let is_mostly = counts.len() * 5 >= self.cards().count() * 4;
         !counts.is_empty()
             && ((is_mostly && !is_numbered) || self.cards().filter(has_times).count() > 1)
@@ -70,15 +71,16 @@ impl DeckList {
 }
 
 impl DeckListLine {
-    fn read(text: &str, span: Span) -> Self {
+    fn read(whole: &str, span: Span) -> Self {
         let mut leads = ["SB:", "- ", "* "].into_iter();
-        let text = leads.find_map(|it| text.strip_prefix(it)).unwrap_or(text);
+        let text = leads.find_map(|it| whole.strip_prefix(it)).unwrap_or(whole);
         let (count, printing) = split_count(without_tags(text.trim()));
         Self {
             count,
             name: without_set_codes(printing).to_owned(),
             printing: printing.to_owned(),
             is_heading: count.is_none() && is_worded_as_heading(text),
+            text: whole.to_owned(),
             span,
         }
     }
@@ -286,5 +288,6 @@ mod tests {
         assert!(read("Fern\n2x Elm\nOak\nYew\n3x Ash").is_counted());
         assert!(!read("1 Fern\n2 Old Elm\n3 Ash").is_counted());
         assert!(!read("Up\n101 Dalmatians\nJaws").is_counted());
+        assert!(!read("Up\nJaws\n2x Alien\nHeat").is_counted());
     }
 }

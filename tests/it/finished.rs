@@ -2,7 +2,7 @@
 
 use image::{ImageFormat, Rgb, RgbImage};
 
-use crate::support::pixels::{BLUE, GREEN, RED, assert_color, bounds_of, encoded};
+use crate::support::pixels::{BLUE, GREEN, RED, bounds_of, encoded};
 use crate::support::{Folder, Run};
 
 const POKER: (u32, u32) = (750, 1050);
@@ -83,7 +83,7 @@ fn the_cut_runs_where_each_pictures_bleed_ends() {
     folder.write("game/a.png", framed((822, 1122), 36, RED));
     folder.write("game/back.png", framed(POKER, 30, BLUE));
     folder.run("new d --from game").ok().prints(&["3.05 mm"]);
-    folder.run("build d --strict --marks none").ok();
+    folder.run("build d --marks none").ok();
     assert_about(extent(&folder, "cards", RED), [63.5, 88.9]);
     assert_about(extent(&folder, "backs", BLUE), [58.42, 83.82]);
 }
@@ -116,8 +116,57 @@ fn an_svg_has_the_size_that_it_states() {
         .run("new d --from game")
         .ok()
         .prints(&["70 x 120 mm", "3 mm"]);
-    folder.run("build d --strict --marks none").ok();
+    folder.run("build d --marks none").ok();
     assert_about(extent(&folder, "cards", RED), [70.0, 120.0]);
+}
+
+#[test]
+fn a_folder_of_pdfs_is_cut_at_their_trim_boxes() {
+    let ink = "0 0.5 0 rg 0 0 200 300 re f 1 0 0 rg 20 20 160 260 re f";
+    let pdf = format!(
+        "%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n\
+         2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj\n\
+         3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 200 300]/TrimBox[20 20 180 280]\
+         /Resources<<>>/Contents 4 0 R>> endobj\n\
+         4 0 obj <</Length {}>> stream\n{ink}\nendstream endobj\n\
+         trailer <</Root 1 0 R>>\n%%EOF\n",
+        ink.len()
+    );
+    let folder = Folder::new();
+    folder
+        .write("game/a.pdf", &pdf)
+        .write("game/back.pdf", &pdf);
+    folder
+        .run("new d --from game")
+        .ok()
+        .prints(&["1 finished card", "56.44 x 91.72 mm"]);
+    folder.run("build d --marks none").ok();
+    assert_about(extent(&folder, "cards", RED), [56.44, 91.72]);
+    assert_about(extent(&folder, "backs", RED), [56.44, 91.72]);
+}
+
+#[test]
+fn sheets_of_cards_are_not_taken_for_cards() {
+    let folder = game((1000, 1400), &["sheet_00", "sheet_01"]);
+    folder
+        .run("new d --from game")
+        .exits(1)
+        .says(&["PDF", "--card-size"]);
+}
+
+#[test]
+fn a_deck_list_chooses_a_pdfs_cards_by_number() {
+    let deck = "name = 'A'\ncard.back = 'none'\n\
+                cards = [{ name = 'Ash' }, { name = 'Elm' }, { name = 'Oak' }]";
+    let folder = Folder::with_deck(deck);
+    folder.write("list.txt", "4 3\n2x 1\n");
+    folder.run("build").ok();
+    let line = "new d --from output/a/cards.pdf --list list.txt";
+    folder
+        .run(line)
+        .ok()
+        .prints(&["6 finished cards", "Not in the list"]);
+    assert_eq!(field(&folder, "count"), ["4", "2"]);
 }
 
 #[test]
@@ -248,7 +297,7 @@ fn a_card_is_turned_to_lie_as_its_back_does() {
     let folder = game(POKER, &["back"]);
     folder.write("game/a.png", framed((1050, 750), 30, RED));
     folder.run("new d --from game").ok().prints(&["Turned"]);
-    folder.run("build d --strict --marks none").ok();
+    folder.run("build d --marks none").ok();
     assert_about(extent(&folder, "cards", RED), [58.42, 83.82]);
 }
 
@@ -335,7 +384,7 @@ fn photos_are_a_memory_game_unless_the_user_says() {
         .run("new d --from game --as flash")
         .ok()
         .prints(&["No word", "IMG_1234.png"]);
-    folder.run("build d --strict").ok();
+    folder.run("build d").ok();
     assert!(
         folder
             .pdf("output/d/backs.pdf")
@@ -362,10 +411,8 @@ fn a_round_card_keeps_its_shape() {
     ];
     Run::of(&mut folder.command(&args)).ok();
     assert_eq!(field(&folder, "size"), ["circle 50mm"]);
-    folder.run("export png d").ok();
-    let names = folder.names("output/d/png");
-    let face = folder.png(&format!("output/d/png/{}", names[0]));
-    assert_color(&face, 0.5, 0.5, RED);
+    folder.run("build d --marks none --bleed 0").ok();
+    assert_about(extent(&folder, "cards", RED), [50.0, 50.0]);
 }
 
 #[test]

@@ -86,8 +86,11 @@ fn bleeds(given: Option<Length>) -> Vec<Length> {
     given.map_or_else(|| usual.collect(), |bleed| vec![bleed])
 }
 
-/// The common card whose template has just this size.
+/// The card that the file states, or the common one whose template has just this size.
 pub fn by_template(picture: PictureExtent, bleed: Option<Length>) -> Option<CardCut> {
+    if let Some(stated) = picture.stated_bleed.filter(|_| bleed.is_none()) {
+        return inside(picture, 72.0, stated);
+    }
     let mut cuts = Vec::new();
     for card in CARD_SIZES
         .map(|(_, it)| it)
@@ -168,7 +171,10 @@ pub fn on_card(picture: PictureExtent, card: Size, bleed: Option<Length>) -> Opt
         let whole = picture.at(resolution);
         let spare = cut(to_tenths((whole.w - bare.size.w) / 2.0));
         let is_even = distance(spare.with_bleed(), whole) < ROUNDING * 2.0;
-        if is_even && Length::ZERO <= spare.bleed && spare.bleed <= MAX_BLEED {
+        // Any square picture is larger than a square card by the same on each side.
+        let is_telling =
+            card.w != card.h || bleeds(None).iter().any(|it| to_tenths(*it) == spare.bleed);
+        if is_even && is_telling && Length::ZERO <= spare.bleed && spare.bleed <= MAX_BLEED {
             return Some(spare);
         }
     }
@@ -210,11 +216,11 @@ pub fn settle(picture: PictureExtent, answers: &ImportAnswers) -> Result<CardCut
 }
 
 fn ask_size(picture: PictureExtent, bleed: Option<Length>) -> Diagnostic {
+    let margin = bleed.unwrap_or_default();
     let mut sizes = Vec::new();
     for (_, card) in CARD_SIZES {
-        sizes.extend(on_card(picture, card, bleed).map(|_| card));
+        sizes.extend(on_card(picture, card, Some(margin)).map(|_| card));
     }
-    let margin = bleed.unwrap_or_default();
     // The picture's own shape: as tall as a poker card, and at its likeliest resolution.
     let long = picture.size.w.max(picture.size.h);
     let as_poker = long.pt() / (POKER.h + margin * 2.0).inches();

@@ -54,7 +54,7 @@ impl ListedCards {
                         None => counts.push((card, count)),
                     }
                 }
-                _ if line.is_heading => headings.push(line.span.text()),
+                _ if line.is_heading => headings.push(&line.text),
                 _ if faults.len() == MOST_FAULTS => break,
                 _ => faults.push(index.fault(line, found)),
             }
@@ -110,8 +110,10 @@ impl<'a> NameIndex<'a> {
         let mut names = [line.printing.as_str(), &line.name, first_face].into_iter();
         let found = names.find_map(|name| self.called(name)).unwrap_or_default();
         // The number in "10 of Hearts" is no count.
-        match self.forms[1].get(&loose(line.span.text())) {
-            Some(whole) if found.len() != 1 => (whole, 1),
+        match self.forms[1].get(&loose(&line.text)) {
+            Some(whole) if found.len() != 1 && line.name.starts_with(char::is_lowercase) => {
+                (whole, 1)
+            }
             _ => (found, line.count.unwrap_or(1)),
         }
     }

@@ -1,9 +1,14 @@
 //! How large a picture of a card is, found without decoding it.
 
+use hayro::hayro_syntax::object;
+use hayro::hayro_syntax::page::Page;
+use hayro::kurbo::Rect;
+
 use crate::base::diag::{Result, error};
-use crate::base::geom::{Size, inch, pt, size};
+use crate::base::geom::{Length, Size, inch, pt, size};
 use crate::check::pictures::TEMPLATE_DPIS;
 use crate::deck::Photo;
+use crate::layout::card::MAX_BLEED;
 use crate::picture::bitmap::upright_size;
 use crate::picture::{Picture, pdf};
 use crate::source::pdf::ShownPage;
@@ -17,6 +22,8 @@ pub struct PictureExtent {
     /// With a point for each of its units.
     pub size: Size,
     pub unit: PictureUnit,
+    /// What a PDF's page has round its trim box.
+    pub stated_bleed: Option<Length>,
 }
 
 /// What a picture is measured in.
@@ -32,8 +39,13 @@ impl PictureExtent {
     /// Fails for a file that cannot be read, and for a PDF that is more than one card.
     pub fn of(photo: &Photo) -> Result<Self> {
         let file = &photo.file;
+        let mut stated_bleed = None;
         let (mut whole, unit) = match &*file.extension() {
-            "pdf" => (page_size(photo)?, PictureUnit::Point),
+            "pdf" => {
+                let (page, bleed) = page_and_bleed(photo)?;
+                stated_bleed = bleed;
+                (page, PictureUnit::Point)
+            }
             "svg" => (Picture::of_photo(file)?.frame.size, PictureUnit::SvgUnit),
             _ => {
                 let [width, height] = upright_size(file)?.map(|side| pt(side as f32));
@@ -46,7 +58,11 @@ impl PictureExtent {
             }
             whole = own.crop.map_or(whole, |it| it.of(whole.rect()).size());
         }
-        Ok(Self { size: whole, unit })
+        Ok(Self {
+            size: whole,
+            unit,
+            stated_bleed,
+        })
     }
 
     /// The numbers of its units to an inch that it may have been made at, the likeliest first.
@@ -79,14 +95,31 @@ impl std::fmt::Display for PictureExtent {
     }
 }
 
-fn page_size(photo: &Photo) -> Result<Size> {
+fn page_and_bleed(photo: &Photo) -> Result<(Size, Option<Length>)> {
     let opened = pdf::open(&photo.file)?;
     if let [page] = &opened.pages()[..] {
-        let bounds = ShownPage::of(page).bounds;
+        let shown = ShownPage::of(page);
+        let (bounds, bleed) = (shown.bounds, bleed_of(page, shown));
         let page = size(pt(bounds.width() as f32), pt(bounds.height() as f32));
         if page.w.max(page.h).fits(inch(LONGEST_CARD_INCHES)) {
-            return Ok(page);
+            return Ok((page, bleed));
         }
     }
     Err(error!(Unsettled, "`{}` is more than one card", photo.file))
+}
+
+/// The margin round the page's trim box, if that is the same on each side.
+fn bleed_of(page: &Page, shown: ShownPage) -> Option<Length> {
+    let trim = page.raw().get::<object::Rect>("TrimBox")?;
+    let trim = shown
+        .transform
+        .transform_rect_bbox(Rect::new(trim.x0, trim.y0, trim.x1, trim.y1));
+    let others = [
+        trim.y0,
+        shown.bounds.x1 - trim.x1,
+        shown.bounds.y1 - trim.y1,
+    ];
+    let is_even = others.iter().all(|it| (it - trim.x0).abs() < 0.5);
+    let bleed = pt(trim.x0 as f32);
+    (is_even && trim.x0 > 0.5 && bleed.fits(MAX_BLEED)).then_some(bleed)
 }

@@ -3,13 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::backs::SortedSides;
-use super::card_sizes::{self, CardCut, NEAR_SHAPE, are_near, by_template, lie_alike, on_card};
+use super::card_sizes::{
+    self, CardCut, NEAR_SHAPE, are_near, by_template, has_camera_shape, lie_alike, on_card,
+};
 use super::file_names::NamedSide;
 use super::listed::{CardNames, ListedCards};
 use super::measure::PictureExtent;
 use super::survey::{CardPicture, FileLists, FolderSurvey, commonest};
 use super::{FinishedCard, FinishedCards};
-use crate::base::diag::{Report, Result, error};
+use crate::base::diag::{Report, Result, Setting, error, hint};
 use crate::base::geom::Length;
 use crate::check::pictures::difference;
 use crate::deck::OrphanTable;
@@ -59,6 +61,7 @@ impl FolderSurvey<'_> {
             let fault = error!(NoCards, "`{}` has backs, but no fronts", import.file);
             return Err(fault.hint("start from the folder that holds both"));
         };
+        maker.refuse_sheets(&wanted, usual, import)?;
         let cut = card_sizes::settle(usual, import.answers)?;
         let cards = maker.cards(wanted, usual, cut)?;
         let mut new = maker.files(&self.album.photos, cut.bleed)?;
@@ -118,6 +121,28 @@ impl CardMaker<'_> {
         let all = wanted.iter().map(|front| &self.pictures[front.index]);
         let likely = all.clone().filter(|it| !it.parts.name.names_other_thing());
         commonest(likely.map(|it| it.extent)).or_else(|| commonest(all.map(|it| it.extent)))
+    }
+
+    /// A sheet of 3 x 3 cards has the shape of one card, and only its name tells them apart.
+    fn refuse_sheets(
+        &self,
+        wanted: &[WantedFront],
+        usual: PictureExtent,
+        import: &Import,
+    ) -> Result<()> {
+        let is_other = |it: &WantedFront| self.pictures[it.index].parts.name.names_other_thing();
+        let is_settled = self.answers.card_size.is_some() || by_template(usual, None).is_some();
+        if is_settled || !wanted.iter().all(is_other) {
+            return Ok(());
+        }
+        let fault = error!(
+            Unsettled,
+            "the pictures in `{}` are not named as single cards", import.file
+        );
+        Err(fault.hint(hint![
+            "to cut up sheets of cards, start from a PDF of them; if each picture is one card, give ",
+            Setting::CardSize
+        ]))
     }
 
     fn cards(
@@ -205,9 +230,14 @@ impl CardMaker<'_> {
         if let Some(own) = template.filter(|own| !is_usual(own)) {
             return Some(own);
         }
-        // A sheet of 3 x 3 cards has the shape of one, and so has a thumbnail.
+        // A sheet of 3 x 3 cards has the shape of one, and so has a thumbnail. Many things are square.
         let scale = extent.size.short_side() / usual.size.short_side();
-        let is_in_scale = (0.3..2.5).contains(&scale) || extent.unit != usual.unit;
+        let scales = if has_camera_shape(extent) {
+            0.8..1.25
+        } else {
+            0.4..2.5
+        };
+        let is_in_scale = scales.contains(&scale) || extent.unit != usual.unit;
         let cut = on_same_card(extent, usual, usual_cut);
         let cut = cut.or_else(|| card_sizes::known(extent, self.answers.bleed));
         if is_listed {
