@@ -11,6 +11,7 @@ use crate::deck::Photo;
 use crate::layout::card::MAX_BLEED;
 use crate::picture::bitmap::upright_size;
 use crate::picture::{Picture, pdf};
+use crate::source::Place;
 use crate::source::pdf::ShownPage;
 
 /// A page with a longer side than this is a sheet of paper, and not one card.
@@ -38,11 +39,30 @@ pub enum PictureUnit {
 impl PictureExtent {
     /// Fails for a file that cannot be read, and for a PDF that is more than one card.
     pub fn of(photo: &Photo) -> Result<Self> {
-        let file = &photo.file;
+        let Self {
+            size: mut whole,
+            unit,
+            stated_bleed,
+        } = Self::of_file(&photo.file)?;
+        if let Some(own) = &photo.settings {
+            if own.rotate.is_some_and(|turn| turn.quarters % 2 == 1) {
+                whole = whole.turned();
+            }
+            whole = own.crop.map_or(whole, |it| it.of(whole.rect()).size());
+        }
+        Ok(Self {
+            size: whole,
+            unit,
+            stated_bleed,
+        })
+    }
+
+    /// The same for a file with no settings.
+    pub fn of_file(file: &Place) -> Result<Self> {
         let mut stated_bleed = None;
-        let (mut whole, unit) = match &*file.extension() {
+        let (size, unit) = match &*file.extension() {
             "pdf" => {
-                let (page, bleed) = page_and_bleed(photo)?;
+                let (page, bleed) = page_and_bleed(file)?;
                 stated_bleed = bleed;
                 (page, PictureUnit::Point)
             }
@@ -52,14 +72,8 @@ impl PictureExtent {
                 (size(width, height), PictureUnit::Pixel)
             }
         };
-        if let Some(own) = &photo.settings {
-            if own.rotate.is_some_and(|turn| turn.quarters % 2 == 1) {
-                whole = whole.turned();
-            }
-            whole = own.crop.map_or(whole, |it| it.of(whole.rect()).size());
-        }
         Ok(Self {
-            size: whole,
+            size,
             unit,
             stated_bleed,
         })
@@ -95,8 +109,8 @@ impl std::fmt::Display for PictureExtent {
     }
 }
 
-fn page_and_bleed(photo: &Photo) -> Result<(Size, Option<Length>)> {
-    let opened = pdf::open(&photo.file)?;
+fn page_and_bleed(file: &Place) -> Result<(Size, Option<Length>)> {
+    let opened = pdf::open(file)?;
     if let [page] = &opened.pages()[..] {
         let shown = ShownPage::of(page);
         let (bounds, bleed) = (shown.bounds, bleed_of(page, shown));
@@ -105,7 +119,7 @@ fn page_and_bleed(photo: &Photo) -> Result<(Size, Option<Length>)> {
             return Ok((page, bleed));
         }
     }
-    Err(error!(Unsettled, "`{}` is more than one card", photo.file))
+    Err(error!(Unsettled, "`{file}` is more than one card"))
 }
 
 /// The margin round the page's trim box, if that is the same on each side.

@@ -7,6 +7,7 @@
 
 mod backs;
 mod bitmap;
+mod candidates;
 mod finding;
 mod grid;
 mod ink;
@@ -89,6 +90,10 @@ fn cut(pdf: &Pdf, import: &Import, report: &Report) -> Result<FinishedCards> {
     let used = BTreeSet::from_iter(pages.iter().map(|page| page.ink.number));
     let outcome = PdfOutcome {
         pages: &pages,
+        fits: pages
+            .par_iter()
+            .map(|page| page.grid.fit(page.ink))
+            .collect(),
         left_out: picked.difference(&used).copied().collect(),
         unpicked: (1..=count).filter(|it| !picked.contains(it)).collect(),
         backs: &backs,
