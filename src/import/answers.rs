@@ -78,8 +78,8 @@ pub struct PdfAnswers {
     pub gap: Option<Size>,
     /// The pages that hold cards, such as `2-9,12`.
     pub pages: Option<String>,
-    /// Which of those hold backs: `even`, `odd`, `none`, or pages as in `pages`. For a folder, it
-    /// is `none` or the name of the picture that is the back.
+    /// Which of those hold backs: `even`, `odd`, `fold`, `none`, or pages as in `pages`. For a
+    /// folder, it is `none` or the name of the picture that is the back.
     pub backs: Option<String>,
 }
 
@@ -108,7 +108,7 @@ impl ImportAnswers {
     pub(super) fn check_use(&self, input: ImportInput, file: &Place) -> Result<()> {
         use DeckKind::*;
         let (what, kinds): (_, &[_]) = match input {
-            ImportInput::Rows => ("a file of rows", &[Game, List, Flash, Trumps]),
+            ImportInput::Rows => ("a file of rows", self.kind.as_slice()),
             ImportInput::Pdf => ("a PDF", &[Finished]),
             ImportInput::Folder => ("a folder", &[Finished, Memory, Flash]),
         };
@@ -133,7 +133,10 @@ impl ImportAnswers {
                 "is not a PDF, and has no pages to cut up",
             )?;
         }
-        if input == ImportInput::Rows || self.kind.is_some_and(|kind| kind != Finished) {
+        if input == ImportInput::Rows {
+            let list = given([(Setting::List, self.list.is_some())]);
+            refuse(list, "has a row for each card, and takes no deck list")?;
+        } else if self.kind.is_some_and(|kind| kind != Finished) {
             refuse(self.for_finished(), "is not taken as finished cards")?;
         }
         Ok(())

@@ -16,6 +16,7 @@ pub static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
 pub struct Vocabulary {
     pub headings: HeadingWords,
     pub script: ScriptWords,
+    pub objects: ObjectWords,
     /// By colour.
     pub colors: BTreeMap<String, WordList>,
 }
@@ -31,6 +32,7 @@ pub struct HeadingWords {
     pub body: WordList,
     pub flavour: WordList,
     pub small_print: WordList,
+    pub numbering: WordList,
     pub picture: WordList,
     pub color: WordList,
     pub bookkeeping: WordList,
@@ -43,6 +45,15 @@ pub struct HeadingWords {
     pub others: WordList,
     pub choices: WordList,
     pub wrong_answers: WordList,
+}
+
+/// The keys by which objects are taken apart.
+#[derive(Deserialize)]
+pub struct ObjectWords {
+    pub names: WordList,
+    pub values: WordList,
+    pub containers: WordList,
+    pub quizzes: WordList,
 }
 
 /// What marks a cell as a list of drawing commands.

@@ -6,10 +6,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use image::ImageFormat;
+use image::{ImageFormat, Rgb, RgbImage};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
-use crate::support::pixels::{BLUE, GREEN, RED, plain};
+use crate::support::pixels::{BLUE, GREEN, RED, encoded, plain};
 use crate::support::{Folder, Run, files_under, source};
 
 fn read(path: &Path) -> String {
@@ -81,6 +81,15 @@ fn the_examples_run() {
         for (name, color) in [("red", RED), ("green", GREEN), ("blue", BLUE)] {
             let photo = plain(color, ImageFormat::Jpeg);
             folder.write(&format!("{photos}/{name}.jpg"), photo);
+        }
+        if path.ends_with("finished-cards.md") {
+            for (name, color) in [("Old Elm", RED), ("Fern", GREEN), ("back", BLUE)] {
+                let card = RgbImage::from_pixel(825, 1125, Rgb(color));
+                folder.write(
+                    &format!("cards/{name}.png"),
+                    encoded(&card, ImageFormat::Png),
+                );
+            }
         }
         for (info, body) in fences(&page) {
             if let Some((_, file)) = info.split_once(" file=") {
@@ -271,9 +280,8 @@ fn the_documented_kinds_are_the_declared_ones() {
     let rows = page.split_once("## Kinds").unwrap().1.lines();
     let documented = rows.filter_map(|row| row.strip_prefix("| `")?.split('`').next());
     let code = read("src/base/diag/kind.rs");
-    let declared = code
-        .lines()
-        .filter_map(|line| line.trim().strip_suffix(','));
+    let variants = code.split_once("\nimpl ").unwrap().0.lines();
+    let declared = variants.filter_map(|line| line.trim().strip_suffix(','));
     assert_eq!(
         Vec::from_iter(documented.map(|kind| kind.replace('-', ""))),
         Vec::from_iter(declared.map(str::to_lowercase))

@@ -13,7 +13,7 @@ use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape, Vec2};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::bitmap::Thumbnail;
+use super::bitmap::PageThumbnail;
 use super::shapes::{PageShapes, is_box};
 use crate::source::pdf::ShownPage;
 
@@ -68,7 +68,7 @@ pub struct PageInk {
     /// Whether an image takes so few bytes that it may be blank.
     pub has_flat_image: bool,
     /// Only for a page whose cards cannot be told apart by their inks.
-    pub thumbnail: Option<Thumbnail>,
+    pub thumbnail: Option<PageThumbnail>,
 }
 
 impl PageInk {
@@ -99,6 +99,16 @@ impl PageInk {
         let settings = InterpreterSettings::default();
         let mut context = Context::new(shown.transform, shown.bounds, cache, page.xref(), settings);
         interpret_page(page, &mut context, &mut collector);
+        if collector.page.inks.len() >= MOST_INKS {
+            // This stands for the rest, so that no slot is taken for empty or for a copy.
+            collector.page.inks.push(Ink {
+                rect: bounds,
+                kind: InkKind::Art,
+                identity: number as u64,
+                finish: 0,
+                anchor: Point::ZERO,
+            });
+        }
         collector.page
     }
 
