@@ -236,8 +236,11 @@ fn place_of(figure: &mut PageFigure, parts: &[PagePart]) -> usize {
     if line.y1 > picture.y1 && line.y0 > picture.center().y && shared_width(picture, line) > 0.0 {
         return index;
     }
-    let pictures = parts[index + 1..]
+    // The last line of a paragraph over the picture may be too short to be the nearest.
+    let ends_above =
+        |it: Rect| it.y0 > line.y0 && it.y1 <= picture.y0 && shared_width(it, line) > 0.0;
+    let earlier = parts[index + 1..]
         .iter()
-        .take_while(|it| it.text_rect().is_none());
-    index + 1 + pictures.count()
+        .take_while(|it| it.text_rect().is_none_or(ends_above));
+    index + 1 + earlier.count()
 }
