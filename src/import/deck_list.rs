@@ -24,7 +24,7 @@ pub struct DeckListLine {
     pub printing: String,
     /// Whether it looks like a title, a heading or a total, and not like a card.
     pub is_heading: bool,
-    /// As it is written.
+    /// The whole line.
     pub text: String,
     pub span: Span,
 }
@@ -71,17 +71,16 @@ impl DeckList {
 }
 
 impl DeckListLine {
-    fn read(text: &str, span: Span) -> Self {
-        let written = text.to_owned();
+    fn read(whole: &str, span: Span) -> Self {
         let mut leads = ["SB:", "- ", "* "].into_iter();
-        let text = leads.find_map(|it| text.strip_prefix(it)).unwrap_or(text);
+        let text = leads.find_map(|it| whole.strip_prefix(it)).unwrap_or(whole);
         let (count, printing) = split_count(without_tags(text.trim()));
         Self {
             count,
             name: without_set_codes(printing).to_owned(),
             printing: printing.to_owned(),
             is_heading: count.is_none() && is_worded_as_heading(text),
-            text: written,
+            text: whole.to_owned(),
             span,
         }
     }
@@ -289,5 +288,6 @@ mod tests {
         assert!(read("Fern\n2x Elm\nOak\nYew\n3x Ash").is_counted());
         assert!(!read("1 Fern\n2 Old Elm\n3 Ash").is_counted());
         assert!(!read("Up\n101 Dalmatians\nJaws").is_counted());
+        assert!(!read("Up\nJaws\n2x Alien\nHeat").is_counted());
     }
 }

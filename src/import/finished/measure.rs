@@ -1,9 +1,14 @@
 //! How large a picture of a card is, found without decoding it.
 
+use hayro::hayro_syntax::object;
+use hayro::hayro_syntax::page::Page;
+use hayro::kurbo::Rect;
+
 use crate::base::diag::{Result, error};
-use crate::base::geom::{Size, inch, pt, size};
+use crate::base::geom::{Length, Size, inch, pt, size};
 use crate::check::pictures::TEMPLATE_DPIS;
 use crate::deck::Photo;
+use crate::layout::card::MAX_BLEED;
 use crate::picture::bitmap::upright_size;
 use crate::picture::{Picture, pdf};
 use crate::source::Place;
@@ -18,6 +23,8 @@ pub struct PictureExtent {
     /// With a point for each of its units.
     pub size: Size,
     pub unit: PictureUnit,
+    /// What a PDF's page has round its trim box.
+    pub stated_bleed: Option<Length>,
 }
 
 /// What a picture is measured in.
@@ -35,6 +42,7 @@ impl PictureExtent {
         let Self {
             size: mut whole,
             unit,
+            stated_bleed,
         } = Self::of_file(&photo.file)?;
         if let Some(own) = &photo.settings {
             if own.rotate.is_some_and(|turn| turn.quarters % 2 == 1) {
@@ -42,20 +50,33 @@ impl PictureExtent {
             }
             whole = own.crop.map_or(whole, |it| it.of(whole.rect()).size());
         }
-        Ok(Self { size: whole, unit })
+        Ok(Self {
+            size: whole,
+            unit,
+            stated_bleed,
+        })
     }
 
     /// The same for a file with no settings.
     pub fn of_file(file: &Place) -> Result<Self> {
+        let mut stated_bleed = None;
         let (size, unit) = match &*file.extension() {
-            "pdf" => (page_size(file)?, PictureUnit::Point),
+            "pdf" => {
+                let (page, bleed) = page_and_bleed(file)?;
+                stated_bleed = bleed;
+                (page, PictureUnit::Point)
+            }
             "svg" => (Picture::of_photo(file)?.frame.size, PictureUnit::SvgUnit),
             _ => {
                 let [width, height] = upright_size(file)?.map(|side| pt(side as f32));
                 (size(width, height), PictureUnit::Pixel)
             }
         };
-        Ok(Self { size, unit })
+        Ok(Self {
+            size,
+            unit,
+            stated_bleed,
+        })
     }
 
     /// The numbers of its units to an inch that it may have been made at, the likeliest first.
@@ -88,14 +109,31 @@ impl std::fmt::Display for PictureExtent {
     }
 }
 
-fn page_size(file: &Place) -> Result<Size> {
+fn page_and_bleed(file: &Place) -> Result<(Size, Option<Length>)> {
     let opened = pdf::open(file)?;
     if let [page] = &opened.pages()[..] {
-        let bounds = ShownPage::of(page).bounds;
+        let shown = ShownPage::of(page);
+        let (bounds, bleed) = (shown.bounds, bleed_of(page, shown));
         let page = size(pt(bounds.width() as f32), pt(bounds.height() as f32));
         if page.w.max(page.h).fits(inch(LONGEST_CARD_INCHES)) {
-            return Ok(page);
+            return Ok((page, bleed));
         }
     }
     Err(error!(Unsettled, "`{file}` is more than one card"))
+}
+
+/// The margin round the page's trim box, if that is the same on each side.
+fn bleed_of(page: &Page, shown: ShownPage) -> Option<Length> {
+    let trim = page.raw().get::<object::Rect>("TrimBox")?;
+    let trim = shown
+        .transform
+        .transform_rect_bbox(Rect::new(trim.x0, trim.y0, trim.x1, trim.y1));
+    let others = [
+        trim.y0,
+        shown.bounds.x1 - trim.x1,
+        shown.bounds.y1 - trim.y1,
+    ];
+    let is_even = others.iter().all(|it| (it - trim.x0).abs() < 0.5);
+    let bleed = pt(trim.x0 as f32);
+    (is_even && trim.x0 > 0.5 && bleed.fits(MAX_BLEED)).then_some(bleed)
 }
