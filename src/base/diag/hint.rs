@@ -89,9 +89,10 @@ impl Setting {
     }
 }
 
-/// A sentence that says what to do. [`hint!`] makes one.
+/// A sentence that says what to do. [`hint!`] makes one. Its parts are boxed to keep every
+/// `Result` small.
 #[derive(Clone, Debug, Default)]
-pub struct Hint(Vec<HintPart>);
+pub struct Hint(Box<[HintPart]>);
 
 #[derive(Clone, Debug)]
 enum HintPart {
@@ -148,13 +149,15 @@ impl Hint {
 
 impl<T: Into<Self>> AddAssign<T> for Hint {
     fn add_assign(&mut self, more: T) {
-        self.0.extend(more.into().0);
+        let mut parts = std::mem::take(&mut self.0).into_vec();
+        parts.extend(more.into().0);
+        self.0 = parts.into();
     }
 }
 
 impl From<String> for Hint {
     fn from(words: String) -> Self {
-        Self(vec![HintPart::Words(words)])
+        Self([HintPart::Words(words)].into())
     }
 }
 
@@ -166,7 +169,7 @@ impl From<&str> for Hint {
 
 impl From<Remedy> for Hint {
     fn from(remedy: Remedy) -> Self {
-        Self(vec![HintPart::Remedy(remedy)])
+        Self([HintPart::Remedy(remedy)].into())
     }
 }
 
