@@ -39,6 +39,9 @@ def save(name: str, parts: list[Image.Image], longest: int, seats: list[tuple[in
     small = tile.resize(SIZE, Image.Resampling.LANCZOS)
     if name in ["photos", "list", "cards", "rules", "project"]:
         small = small.crop((120, 0, 520, 400))
+    if name == "cards":
+        # Its fine detail is costly, and the tiles share a budget.
+        small = small.resize((280, 280), Image.Resampling.LANCZOS)
     small.save(PAGE / f"tile-{name}.webp", quality=80, alpha_quality=70, method=6)
 
 
