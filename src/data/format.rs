@@ -163,7 +163,7 @@ fn is_table(text: &str, extension: &str, options: &DataOptions) -> bool {
     let is_headed = if options.is_survey() {
         unheaded::known_heading_row(&sample, options).is_some()
     } else {
-        names_cards(&sample[index], options)
+        (names_cards(&sample[index], options) && !is_word_among_pairs(&sample, index, options))
             || options.is_named
             || is_all_headings(&sample[0], options)
     };
@@ -174,6 +174,18 @@ fn is_table(text: &str, extension: &str, options: &DataOptions) -> bool {
 fn names_cards(row: &DataRow, options: &DataOptions) -> bool {
     let mut names = row.filled().map(|(_, cell)| field_name(cell));
     names.any(|name| options.is_name(&name) || (options.is_named && options.expects(&name)))
+}
+
+/// Whether the row at `index` is one to learn, such as "name" and "nombre": it follows other pairs
+/// with no gap, and has no second heading.
+fn is_word_among_pairs(rows: &[DataRow], index: usize, options: &DataOptions) -> bool {
+    let is_pair = |row: &DataRow| row.filled().count() == 2;
+    let row = &rows[index];
+    let has_other_heading = row.filled().any(|(_, cell)| {
+        let name = field_name(cell);
+        name != "name" && (options.expects(&name) || HEADINGS.contains(&name.as_str()))
+    });
+    index > 0 && row.number == index + 1 && rows[..=index].iter().all(is_pair) && !has_other_heading
 }
 
 /// Whether two cells or more, and so not just a term such as "back", are usual headings.

@@ -46,14 +46,18 @@ pub fn joined(mut sheets: Vec<DataSheet>) -> DataSheet {
     let mut whole = sheets.remove(0);
     let named = whole.columns.iter().map(|it| (it.name.clone(), it.index));
     let mut indexes = FxHashMap::from_iter(named);
+    // The first sheet's rows still have the cells of any column that is dropped.
+    let widths = whole.rows.iter().map(|row| row.cells.len());
+    let last = whole.columns.last().map(|last| last.index + 1);
+    let mut next = widths.max().max(last).unwrap_or(0);
     for sheet in sheets {
         let mut columns = FxHashMap::default();
         for column in sheet.columns {
-            let next = whole.columns.last().map_or(0, |last| last.index + 1);
             let index = *indexes.entry(column.name.clone()).or_insert(next);
             columns.insert(index, column.index);
             if index == next {
                 whole.columns.push(DataColumn { index, ..column });
+                next += 1;
             }
         }
         let file = sheet.span;

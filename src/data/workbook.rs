@@ -71,7 +71,7 @@ fn chosen_sheet(
     }
     let (candidates, rest) = candidates(&mut *book, options)?;
     if options.is_survey() {
-        check_first_is_longest(&candidates, span)?;
+        check_first_has_cards(&candidates, options, span)?;
     }
     let mut candidates = candidates.into_iter();
     let Some((name, mut grid)) = candidates.next() else {
@@ -92,17 +92,25 @@ fn chosen_sheet(
     Ok(grid)
 }
 
-/// Asks which sheet to use, unless the first is plainly the one.
-fn check_first_is_longest(candidates: &[NamedGrid], span: &Span) -> Result<()> {
-    let mut lengths = candidates.iter().map(|(_, grid)| grid.rows.len());
-    let first = lengths.next().unwrap_or(0);
-    if lengths.all(|length| length <= first) {
+/// Asks which sheet to use, if the first has no cards' headings and is not the longest either.
+fn check_first_has_cards(
+    candidates: &[NamedGrid],
+    options: &DataOptions,
+    span: &Span,
+) -> Result<()> {
+    let Some(((_, first), others)) = candidates.split_first() else {
+        return Ok(());
+    };
+    let is_longest = others
+        .iter()
+        .all(|(_, it)| it.rows.len() <= first.rows.len());
+    if is_longest || unheaded::known_heading_row(&first.rows, options).is_some() {
         return Ok(());
     }
     let described =
         |(name, grid): &NamedGrid| format!("`{name}` ({})", plural(grid.rows.len(), "row"));
     let (file, sheets) = (span.file(), list(candidates.iter().map(described)));
-    let question = error!(Unsettled, "`{file}` has several sheets of cards: {sheets}");
+    let question = error!(Unsettled, "`{file}` has several sheets: {sheets}");
     let names = candidates.iter().map(|(name, _)| name.clone());
     Err(ask_for_part(question, names.collect()))
 }

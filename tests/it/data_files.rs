@@ -35,6 +35,9 @@ fn every_shape_of_yaml_gives_the_same_cards() {
         "---\nname: Fern\ncost: 1\ntags: [low]\n---\nname: Elm\ncost: 3\n---\n",
         "- name: Fern\n  cost: 1\n---\n- name: Elm\n  cost: 3\n",
         "name: [Fern, Elm]\ncost: [1, 3]\n",
+        "- Fern:\n    cost: 1\n- Elm:\n    cost: 3\n",
+        "// From elsewhere\n\n// 2019: forked\nFern: {cost: 1}\nElm: {cost: 3}\n",
+        "defaults: &d {cost: 1}\n_big: &b {cost: 3}\nFern: {<<: *d}\nElm: {<<: *b}\n",
         "- :name: Fern\n  :cost: 1\n- :name: Elm\n  :cost: 3\n",
         "base: &base {cost: 1}\ncards:\n- {<<: *base, name: Fern}\n- {<<: [*base], name: Elm, cost: 3}\n",
     ] {
@@ -70,10 +73,85 @@ fn a_fault_in_yaml_gives_its_line() {
         ("- name: A\n  text: {{ b }}\n", ["c.yaml:2:", "quotes"]),
         ("- &a [*a]\n", ["c.yaml:1:7", "inside the value"]),
         ("- name: A\n  <<: 3\n", ["c.yaml:2:", "no keys"]),
+        ("- name: A\n\ttext: b\n", ["c.yaml:2:1", "with a tab"]),
+        (
+            "a: {b: c}\n// old\nd: {b: e}\n",
+            ["c.yaml:2:1", "`//` does not"],
+        ),
+        ("one\ntwo\n", ["c.yaml:1:1", "one piece of text"]),
         ("# nothing\n", ["c.yaml", "is empty"]),
         (&("- ".repeat(100) + "a"), ["c.yaml:1:", "nested too deep"]),
     ] {
         yaml(text).run("check").exits(1).says(&pieces);
+    }
+}
+
+#[test]
+fn words_that_yaml_drops_get_a_note() {
+    for (line, pieces) in [
+        ("text: Prends l’été #3", ["c.yaml:2:21", "starts a comment"]),
+        ("color: #B3362B", ["c.yaml:2:9", "starts a comment"]),
+        ("text: !Boom goes it", ["c.yaml:2:", "`!Boom` is a tag"]),
+    ] {
+        let folder = yaml(&format!("- name: A\r\n  {line}\r\n"));
+        folder.run("check").ok().says(&pieces);
+    }
+    let folder =
+        yaml("#top\nA: #one\n  text: 'a #1' #b\nB:\n  text: |\n    c #2\nC:\nD:\n  text: d # e");
+    assert_eq!(column(&folder, "text"), json!(["a #1", "c #2", "", "d"]));
+    assert_eq!(folder.run("check").ok().stderr, "");
+    assert_eq!(
+        column(&yaml("':)': a\n':x:': b"), "name"),
+        json!([":)", ":x:"])
+    );
+}
+
+#[test]
+fn a_star_in_the_key_takes_every_group() {
+    for (key, text) in [
+        ("*", "Red: [2, J]\nBlue: [2]\n"),
+        (
+            "suits.*",
+            "order: [2, J]\nsuits:\n  Red: {2: a, J: b}\n  Blue: {2: c}\n",
+        ),
+    ] {
+        let entry = format!("from = {{ file = 'c.yaml', key = '{key}' }}");
+        let folder = deck(&entry, &[("c.yaml", text)]);
+        assert_eq!(column(&folder, "name"), json!(["2", "J", "2"]));
+        assert_eq!(column(&folder, "group"), json!(["Red", "Red", "Blue"]));
+        folder.run("new d --from c.yaml").exits(1).says(&[key]);
+        let run = folder.run(&format!("new d --from c.yaml --sheet {key}"));
+        run.ok().prints(&["3 "]);
+    }
+}
+
+#[test]
+fn a_dropped_column_does_not_come_back_as_one_of_another_file() {
+    let files = [
+        ("a.csv", "Name,Notes\nAnt,secret\n"),
+        ("b.csv", "Name,Text\nBee,Stings.\n"),
+    ];
+    let folder = deck(
+        "from = { file = '*.csv', columns = { Notes = false } }",
+        &files,
+    );
+    assert_eq!(column(&folder, "text"), json!(["", "Stings."]));
+}
+
+#[test]
+fn name_among_pairs_of_words_is_a_card_unless_it_is_set_apart_or_has_another_heading() {
+    for (text, names) in [
+        (
+            "hello\thola\nname\tnombre\ndog\tperro\n",
+            json!(["hello", "name", "dog"]),
+        ),
+        ("by\tme\n\nname\tnombre\ndog\tperro\n", json!(["dog"])),
+        ("by\tme\nname\ttext\ndog\tperro\n", json!(["dog"])),
+    ] {
+        assert_eq!(
+            column(&deck("from = 'c.txt'", &[("c.txt", text)]), "name"),
+            names
+        );
     }
 }
 
@@ -155,6 +233,9 @@ fn chosen(condition: &str) -> Folder {
 fn where_keeps_some_rows() {
     for (condition, names) in [
         ("'done'", json!(["Ant", "Cod"])),
+        ("'cost == 2.5'", json!(["Bee"])),
+        ("\"name == '1' or cost == 1\"", json!(["Ant"])),
+        ("\"cost in ['1', '2.5']\"", json!(["Ant", "Bee"])),
         ("'cost < 3'", json!(["Ant", "Bee"])),
         ("\"set == 'Core' and not done\"", json!(["Bee"])),
         ("'set == vars.wanted'", json!(["Cod"])),
@@ -178,6 +259,11 @@ fn a_where_that_goes_wrong_is_told() {
     ] {
         chosen(condition).run("check").exits(1).says(&[cause]);
     }
+    let folder = chosen("'cost > 0 and not done'");
+    folder.write("c.csv", "Name,Cost,Done\nAnt,$1,No\nBee,$2,\n");
+    let run = folder.run("check").ok();
+    run.says(&["done != 'No'", "`cost` is not a number"]);
+
     let folder = chosen("'cost > 2'");
     folder.edit("c.csv", "Core,1,", "Core,,");
     let run = folder.run("check").ok();

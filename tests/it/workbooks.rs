@@ -584,15 +584,20 @@ fn ods_of(sheets: &[(&str, &[&str])]) -> Vec<u8> {
 }
 
 #[test]
-fn new_takes_the_first_sheet_of_cards_if_it_is_the_longest_and_otherwise_asks() {
+fn new_takes_the_first_sheet_of_cards_and_asks_only_if_nothing_shows_that_it_has_cards() {
     let few: (&str, &[&str]) = ("Few", &["Name,Cost", "Ant,1"]);
     let many: (&str, &[&str]) = ("Many", &["Name,Cost", "Oak,1", "Ivy,2"]);
     let notes: (&str, &[&str]) = ("Plans", &["Soon", "Later", "Never", "Perhaps"]);
     let (_, run) = new_deck_from("c.ods", ods_of(&[notes, many, few]));
     run.ok().prints(&["2 cards", "Few", "Plans"]);
 
-    let (folder, run) = new_deck_from("c.ods", ods_of(&[few, many]));
-    run.exits(1).says(&["--sheet Few or --sheet Many"]);
+    let (_, run) = new_deck_from("c.ods", ods_of(&[few, many]));
+    run.ok().prints(&["1 card", "Many"]);
+
+    let cover: (&str, &[&str]) = ("Cover", &["Mine"]);
+    let bare: (&str, &[&str]) = ("Many", &["Oak,1", "Ivy,2"]);
+    let (folder, run) = new_deck_from("c.ods", ods_of(&[cover, bare]));
+    run.exits(1).says(&["--sheet Cover or --sheet Many"]);
     assert!(!folder.has("d"));
     let run = folder.run("new d --from c.ods --sheet Many");
     run.ok().prints(&["2 cards"]);

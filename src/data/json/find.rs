@@ -14,11 +14,26 @@ pub struct JsonRecord<'a> {
     /// Its key and value, if it is in an object that is keyed by name.
     pub keyed: Option<&'a JsonMember<'a>>,
     pub value: &'a Json<'a>,
+    /// What the `*` in `key` stood for.
+    pub group: Option<&'a JsonMember<'a>>,
+}
+
+impl<'a> From<&'a JsonMember<'a>> for JsonRecord<'a> {
+    fn from(member: &'a JsonMember<'a>) -> Self {
+        Self {
+            keyed: Some(member),
+            ..Self::from(&member.value)
+        }
+    }
 }
 
 impl<'a> From<&'a Json<'a>> for JsonRecord<'a> {
     fn from(value: &'a Json<'a>) -> Self {
-        Self { keyed: None, value }
+        Self {
+            keyed: None,
+            value,
+            group: None,
+        }
     }
 }
 
@@ -45,7 +60,11 @@ pub fn records<'a>(
                 return Ok(values.iter().map(JsonRecord::from).collect());
             }
             WHOLE_FILE => all,
-            _ => under(all, key)?,
+            "*" => return Ok(in_groups(all)),
+            _ => match key.strip_suffix(".*") {
+                Some(path) => return under(all, path).map(in_groups),
+                None => under(all, key)?,
+            },
         };
         return Ok(holders.into_iter().flat_map(contents).collect());
     }
@@ -64,6 +83,18 @@ pub fn records<'a>(
         packs::check(&records, &path, options.path)?;
     }
     Ok(records)
+}
+
+/// The cards under every key of the `holders`.
+fn in_groups<'a>(holders: Vec<&'a Json<'a>>) -> Vec<JsonRecord<'a>> {
+    let mut records = Vec::new();
+    for group in holders.into_iter().filter_map(Json::members).flatten() {
+        records.extend(contents(&group.value).into_iter().map(|record| JsonRecord {
+            group: Some(group),
+            ..record
+        }));
+    }
+    records
 }
 
 /// Whether one of several files or documents is a card itself, and not a holder of cards.
@@ -105,16 +136,21 @@ pub fn columns<'a>(values: &'a [Json<'a>]) -> Option<&'a [JsonMember<'a>]> {
 /// A list's items, an object's members, or else the value itself.
 fn contents<'a>(holder: &'a Json<'a>) -> Vec<JsonRecord<'a>> {
     if let Some(items) = holder.items() {
-        return items.iter().map(JsonRecord::from).collect();
+        return named_items(items).unwrap_or_else(|| items.iter().map(JsonRecord::from).collect());
     }
     let Some(members) = holder.members().filter(|members| !is_card(members)) else {
         return vec![holder.into()];
     };
-    let record = |member: &'a JsonMember<'a>| JsonRecord {
-        keyed: Some(member),
-        value: &member.value,
-    };
-    members.iter().map(record).collect()
+    members.iter().map(JsonRecord::from).collect()
+}
+
+/// The cards of a list in which each is under its own name, as in `- Oak: { cost: 2 }`.
+fn named_items<'a>(items: &'a [Json<'a>]) -> Option<Vec<JsonRecord<'a>>> {
+    let lone_member = |item: &'a Json<'a>| item.members().filter(|it| it.len() == 1)?.first();
+    let members: Vec<&JsonMember> = items.iter().map(lone_member).collect::<Option<_>>()?;
+    let keys = FxHashSet::from_iter(members.iter().map(|it| field_name(&it.key)));
+    let are_names = keys.len() > 1 && keys.len() * 2 > members.len() && !keys.contains("name");
+    are_names.then(|| members.into_iter().map(JsonRecord::from).collect())
 }
 
 fn is_card(members: &[JsonMember]) -> bool {
@@ -174,7 +210,7 @@ fn search<'a>(
     let only = match holders.as_slice() {
         [] => return Ok(holder),
         [only] => only,
-        _ => return Err(several_lists(&holders, path, options)),
+        _ => return Err(several_lists(&holders, members.len(), path, options)),
     };
     let key = format!("{path}{}", only.key);
     let first = only.value.items().and_then(<[_]>::first);
@@ -217,12 +253,38 @@ fn holds_cards(value: &Json) -> bool {
     is_keyed(value) || (!is_card(members) && members.iter().any(is_list_of_objects))
 }
 
-fn several_lists(holders: &[&JsonMember], path: &str, options: &DataOptions) -> Diagnostic {
+/// Whether it is an object of suits or the like, each with something for its numbered ranks.
+fn has_ranks(value: &Json) -> bool {
+    let is_rank = |it: &JsonMember| it.key.parse::<u8>().is_ok();
+    let is_suit = |it: &JsonMember| {
+        it.value
+            .members()
+            .is_some_and(|its| its.iter().any(is_rank))
+    };
+    value.members().is_some_and(|its| its.iter().all(is_suit))
+}
+
+/// The `holders` are among an object's `key_count` keys.
+fn several_lists(
+    holders: &[&JsonMember],
+    key_count: usize,
+    path: &str,
+    options: &DataOptions,
+) -> Diagnostic {
     let parts = Vec::from_iter(holders.iter().map(|it| format!("{path}{}", it.key)));
     let keys = list(parts.iter().map(|key| format!("`{key}`")));
     let message = format!("`{}` holds several lists: {keys}", options.path);
     if options.is_survey() {
-        return ask_for_part(error!(Unsettled, "{message}"), parts);
+        let mut choices = parts;
+        for (choice, holder) in choices.iter_mut().zip(holders) {
+            if has_ranks(&holder.value) {
+                *choice += ".*";
+            }
+        }
+        if holders.len() == key_count && holders.iter().all(|it| it.value.items().is_some()) {
+            choices.push(format!("{path}*"));
+        }
+        return ask_for_part(error!(Unsettled, "{message}"), choices);
     }
     let length = |value: &Json| (value.written.len(), contents(value).len());
     let longest = holders.iter().max_by_key(|it| length(&it.value));

@@ -2,6 +2,7 @@
 
 mod find;
 mod packs;
+mod slips;
 mod tree;
 mod yaml;
 
@@ -62,12 +63,8 @@ pub fn read_yaml(
     span: &Span,
     report: &Report,
 ) -> Result<CellGrid> {
-    to_grid(
-        &yaml::parse(text, span)?,
-        TopValues::Documents,
-        options,
-        report,
-    )
+    let documents = yaml::parse(text, span, report)?;
+    to_grid(&documents, TopValues::Documents, options, report)
 }
 
 fn to_grid(
@@ -120,7 +117,8 @@ impl JsonReader {
         options: &DataOptions,
     ) -> Result<Vec<DataRow>> {
         let objects = records.iter().filter_map(|it| it.value.members());
-        if !options.headings.is_empty() && objects.clone().next().is_some() {
+        let has_objects = objects.clone().next().is_some();
+        if !options.headings.is_empty() && has_objects {
             let fault = error!(
                 Conflict,
                 "`headings` has no use here, since the file's keys are the headings"
@@ -131,14 +129,14 @@ impl JsonReader {
         let key_heading = if has_names { "key" } else { "name" };
         let mut rows = Vec::new();
         for record in records {
-            rows.push(self.row(record, key_heading));
+            rows.push(self.row(record, key_heading, has_objects));
             check_size(records.len(), self.headings.cells.len())?;
         }
         Ok(rows)
     }
 
     /// `key_heading` is the column for the record's key, in an object that is keyed by name.
-    fn row(&mut self, record: &JsonRecord, key_heading: &str) -> DataRow {
+    fn row(&mut self, record: &JsonRecord, key_heading: &str, has_objects: bool) -> DataRow {
         let start = record.keyed.map_or(record.value.place, |it| it.place);
         let mut row = DataRow::starting_at(start);
         let members = record.value.members();
@@ -154,12 +152,20 @@ impl JsonReader {
                 self.add(&mut row, &member.key, member.place, &member.value);
             }
         } else if record.keyed.is_some() {
-            self.add(&mut row, &default_heading(1), start, record.value);
+            // Among objects, a key with no value is a card with only a name.
+            if !record.value.is_blank() || !has_objects {
+                let heading = record.group.map_or(default_heading(1), |_| "text".into());
+                self.add(&mut row, &heading, start, record.value);
+            }
         } else {
             let lone = std::slice::from_ref(record.value);
             for (index, item) in record.value.items().unwrap_or(lone).iter().enumerate() {
                 self.add(&mut row, &default_heading(index), item.place, item);
             }
+        }
+        if let Some(group) = record.group.filter(|_| row.filled().next().is_some()) {
+            let index = self.column("group", group.place, &row);
+            row.put(index, group.key.clone(), group.place);
         }
         row
     }

@@ -61,6 +61,11 @@ impl<'a> Json<'a> {
         matches!(self.kind, JsonKind::Text(_) | JsonKind::Literal(_))
     }
 
+    /// Whether it is text with nothing in it, as a YAML key with no value has.
+    pub fn is_blank(&self) -> bool {
+        matches!(&self.kind, JsonKind::Text(text) if text.is_empty())
+    }
+
     /// The value as templates take it.
     pub fn to_value(&self) -> Value {
         match &self.kind {

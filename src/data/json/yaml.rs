@@ -1,20 +1,31 @@
 //! YAML, read into the tree that JSON is. A value keeps its spelling, so `no` and `1.50` stay so.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, StrInput};
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
 
+use super::slips;
 use super::tree::{Json, JsonKind, JsonMember, literal_value, too_deep};
-use crate::base::diag::{Diagnostic, Result, Span, error};
+use crate::base::diag::{Report, Result, Span, error, note};
 use crate::base::limits;
 use crate::data::grid::too_large;
 use crate::data::row::LineAndColumn;
 
+/// Keys for what other mappings merge. Their like with `_` or `.` in front leave no doubt.
+const STENCILS: [&str; 4] = ["default", "defaults", "template", "templates"];
+
 /// The documents of a file, apart from empty ones.
-pub fn parse(text: &str, span: &Span) -> Result<Vec<Json<'static>>> {
+pub fn parse(text: &str, span: &Span, report: &Report) -> Result<Vec<Json<'static>>> {
+    let text = &slips::without_banner(text);
     let mut reader = YamlReader {
         parser: Parser::new_from_str(text),
+        text,
         span,
+        report,
         place: (1, 1),
+        end: (1, 1),
+        hashes: slips::ends_before_hashes(text),
+        has_tags: false,
+        was_anchored: false,
         anchors: FxHashMap::default(),
         count: 0,
         copied: TreeSize::default(),
@@ -71,9 +82,17 @@ impl TreeSize {
 
 struct YamlReader<'a> {
     parser: Parser<'a, StrInput<'a>>,
+    text: &'a str,
     span: &'a Span,
-    /// Where the last event starts.
+    report: &'a Report,
+    /// Where the last event starts, and where it ends.
     place: LineAndColumn,
+    end: LineAndColumn,
+    hashes: FxHashSet<LineAndColumn>,
+    /// Whether a tag has had its note.
+    has_tags: bool,
+    /// Whether the last value had an anchor.
+    was_anchored: bool,
     anchors: FxHashMap<usize, Json<'static>>,
     count: usize,
     copied: TreeSize,
@@ -85,12 +104,15 @@ impl<'a> YamlReader<'a> {
         loop {
             match self.next_event()? {
                 Event::StreamEnd => return Ok(documents),
-                Event::DocumentStart(_) => {
-                    let document = self.value(0)?;
-                    let is_empty =
-                        |it: &Json| matches!(&it.kind, JsonKind::Text(it) if it.is_empty());
-                    documents.extend(document.filter(|it| !is_empty(it)));
-                }
+                Event::DocumentStart(_) => match self.value(0)? {
+                    Some(document) if !document.is_scalar() => documents.push(document),
+                    Some(words) if !words.is_blank() => {
+                        let fault = error!(Syntax, "this is one piece of text, and not cards");
+                        let hint = "start each card's line with `- `, or write `key: value` lines";
+                        return Err(fault.at(&self.span.value(words.place)).hint(hint));
+                    }
+                    _ => {}
+                },
                 _ => {}
             }
         }
@@ -100,18 +122,30 @@ impl<'a> YamlReader<'a> {
         let Some(next) = self.parser.next_event() else {
             return Ok(Event::StreamEnd);
         };
-        let (event, span) = next.map_err(|fault| invalid(&fault, self.span))?;
-        self.place = place_of(&span.start);
+        let (event, span) = next.map_err(|fault| slips::invalid(&fault, self.text, self.span))?;
+        (self.place, self.end) = (place_of(&span.start), place_of(&span.end));
         Ok(event)
     }
 
     /// The next value, or `None` at the end of a list or a mapping.
     fn value(&mut self, depth: usize) -> Result<Option<Json<'static>>> {
+        let (line, column) = self.end;
         let event = self.next_event()?;
         let place = self.place;
         let (kind, anchor) = match event {
             Event::Alias(anchor) => return self.alias(anchor, depth).map(Some),
-            Event::Scalar(text, style, anchor, _) => (scalar(&text, style), anchor),
+            Event::Scalar(text, style, anchor, tag) => {
+                if style == ScalarStyle::Plain {
+                    // An empty value ends with the colon after its key.
+                    let end = if text.is_empty() {
+                        (line, column + 1)
+                    } else {
+                        self.end
+                    };
+                    self.note_lost_words(end, tag.as_deref());
+                }
+                (scalar(&text, style), anchor)
+            }
             Event::SequenceStart(..) | Event::MappingStart(..) if depth >= limits::JSON_NESTING => {
                 return Err(too_deep("YAML"));
             }
@@ -130,6 +164,7 @@ impl<'a> YamlReader<'a> {
             kind,
         };
         // The parser numbers anchors from 1.
+        self.was_anchored = anchor > 0;
         if anchor > 0 {
             self.copied.admit(&value, 0)?;
             self.anchors.insert(anchor, value.clone());
@@ -137,7 +172,44 @@ impl<'a> YamlReader<'a> {
         Ok(Some(value))
     }
 
+    /// Tells of the first comment and the first tag that may be meant as part of unquoted text.
+    fn note_lost_words(&mut self, end: LineAndColumn, tag: Option<&Tag>) {
+        if self.hashes.contains(&end) {
+            self.hashes.clear();
+            let lost = note!(
+                LeftOut,
+                "`#` starts a comment, so the rest of this line is left out"
+            );
+            let hint = "to keep it, put \"quotes\" round each such value; to confirm a comment, \
+                        put a space after its #";
+            self.report.push(lost.at(&self.span.value(end)).hint(hint));
+        }
+        if let Some(tag) = tag.filter(|tag| !self.has_tags && !tag.is_yaml_core_schema()) {
+            self.has_tags = true;
+            let lost = note!(LeftOut, "`{tag}` is a tag in YAML, so it is left out");
+            let hint = "to keep it, put \"quotes\" round the whole value; otherwise remove it";
+            self.report
+                .push(lost.at(&self.span.value(self.place)).hint(hint));
+        }
+    }
+
+    /// Whether the member that was just read is there only to be merged into cards.
+    fn is_stencil(&self, key: &str, value: &Json, place: LineAndColumn) -> bool {
+        if !self.was_anchored || value.members().is_none() {
+            return false;
+        }
+        let is_called_so = STENCILS.contains(&key);
+        if is_called_so {
+            let unused = note!(LeftOut, "`{key}` is only for merging, and makes no card");
+            let hint = format!("if that is right, call it `_{key}`. If not, give it a capital");
+            self.report
+                .push(unused.at(&self.span.value(place)).hint(hint));
+        }
+        is_called_so || key.starts_with(['_', '.'])
+    }
+
     fn alias(&mut self, anchor: usize, depth: usize) -> Result<Json<'static>> {
+        self.was_anchored = false;
         let Some(value) = self.anchors.get(&anchor) else {
             let fault = error!(Cycle, "this alias is inside the value that it stands for");
             return Err(fault.hint("remove it, or move it out of that value"));
@@ -161,6 +233,7 @@ impl<'a> YamlReader<'a> {
             let (place, key) = (key.place, self.key_text(&key)?);
             match self.value(depth)? {
                 Some(value) if key == "<<" => merged.extend(members_to_merge(value)?),
+                Some(value) if depth == 1 && self.is_stencil(&key, &value, place) => {}
                 Some(value) => members.push(JsonMember { key, place, value }),
                 None => break,
             }
@@ -174,8 +247,7 @@ impl<'a> YamlReader<'a> {
 
     fn key_text(&self, key: &Json) -> Result<String> {
         match &key.kind {
-            // Ruby writes the key `name` as `:name`.
-            JsonKind::Text(text) => Ok(text.strip_prefix(':').unwrap_or(text).to_owned()),
+            JsonKind::Text(text) => Ok(ruby_symbol(text).unwrap_or(text).to_owned()),
             JsonKind::Literal(value) => Ok(crate::source::text_of(value).into_owned()),
             _ => {
                 let fault = error!(Syntax, "a key is a list or a mapping, and not a name");
@@ -184,6 +256,17 @@ impl<'a> YamlReader<'a> {
             }
         }
     }
+}
+
+/// Ruby writes the key `name` as `:name`.
+fn ruby_symbol(key: &str) -> Option<&str> {
+    let is_word = |it: &&str| {
+        it.chars()
+            .all(|c| c.is_lowercase() || c.is_numeric() || c == '_')
+    };
+    key.strip_prefix(':')
+        .filter(|it| !it.is_empty())
+        .filter(is_word)
 }
 
 /// The members of a mapping, or of each in a list of them.
@@ -218,11 +301,4 @@ fn scalar(text: &str, style: ScalarStyle) -> JsonKind<'static> {
 
 fn place_of(marker: &Marker) -> LineAndColumn {
     (marker.line(), marker.col() + 1)
-}
-
-fn invalid(fault: &ScanError, span: &Span) -> Diagnostic {
-    let hint = "indent with spaces, and line up the keys of a card. Put \"quotes\" round text that \
-                has `: ` in it or starts with a mark such as * { [ or &. A comment starts with #";
-    let invalid = error!(Syntax, "invalid YAML: {}", fault.info());
-    invalid.at(&span.value(place_of(fault.marker()))).hint(hint)
 }

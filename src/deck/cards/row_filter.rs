@@ -8,17 +8,18 @@ use super::rows::Rows;
 use crate::base::diag::{
     Diagnostic, Report, Result, Span, did_you_mean, error, note, plural, warning,
 };
+use crate::data::is_number;
 use crate::deck::template_names;
-use crate::source::{Node, Template, Value};
+use crate::source::{Node, Template, Value, text_of};
+
+const QUOTES: [char; 2] = ['\'', '"'];
 
 /// A test of rows, with its place.
 pub struct RowFilter {
     test: RowTest,
     span: Span,
-    /// Whether it has `<` or `>`.
-    compares_sizes: bool,
-    /// Whether it has a filter or a test, with which it may allow for cells that are not numbers.
-    is_guarded: bool,
+    /// The condition as it is written, or "".
+    text: String,
 }
 
 enum RowTest {
@@ -44,13 +45,8 @@ impl RowFilter {
                 return Err(fault.at(&span).hint(hint));
             }
         };
-        let text = node.as_str().unwrap_or_default();
-        Ok(Self {
-            test,
-            span,
-            compares_sizes: text.contains(['<', '>']),
-            is_guarded: text.contains('|') || text.contains(" is "),
-        })
+        let text = node.as_str().unwrap_or_default().to_owned();
+        Ok(Self { test, span, text })
     }
 
     /// The names that it reads.
@@ -64,7 +60,8 @@ impl RowFilter {
     /// Removes the rows that fail the test, with a warning if that is all of them.
     pub fn apply(&self, rows: &mut Rows, globals: &Value, report: &Report) -> Result<()> {
         self.check_names(rows)?;
-        report.extend(self.note_on_text(rows));
+        report.extend(self.note_on_sizes(rows));
+        report.extend(self.note_on_no(rows));
         let count = rows.rows.len();
         for row in std::mem::take(&mut rows.rows) {
             if self.keeps(&row, globals)? {
@@ -86,11 +83,10 @@ impl RowFilter {
             RowTest::Values(filter) => return Ok(filter.matches_fields(row)),
             RowTest::Condition(template) => template,
         };
-        // A cell such as 2.5 is kept as text, so that it prints as typed.
         let mut cells = row.clone();
         for field in template.reads.iter().filter_map(|name| row.find(name)) {
-            if let Some(number) = decimal_in(field).filter(|_| self.compares_sizes) {
-                cells.set(field.with_value(number));
+            if let Some(value) = self.as_compared(field) {
+                cells.set(field.with_value(value));
             }
         }
         let value = template.test(&cells.scope(globals)).map_err(|mut fault| {
@@ -101,16 +97,85 @@ impl RowFilter {
         Ok(value.is_true())
     }
 
-    /// Any text is greater than any number, so `cost > 2` would keep a card that has no cost.
-    fn note_on_text(&self, rows: &Rows) -> Option<Diagnostic> {
-        if !self.compares_sizes || self.is_guarded {
-            return None;
+    /// The cell as the condition spells it, where that differs. A cell of 2.5 or +1 is text, so
+    /// that it prints as typed, and one of 1 is a number, which `set == '1'` would miss.
+    fn as_compared(&self, field: &Field) -> Option<Value> {
+        let number = number_in(field)?;
+        let typed = text_of(&field.value);
+        let reads_it = |term: &&str| term.split(is_gap).any(|word| word == &*field.name);
+        let terms = Vec::from_iter(self.terms().filter(reads_it));
+        let is_counted = |term: &&str| {
+            let mut bare = term
+                .split(QUOTES)
+                .step_by(2)
+                .flat_map(|it| it.split(is_gap));
+            let is_sized = term.contains(['<', '>']) && !term.contains(QUOTES);
+            is_sized || bare.any(|word| word.parse() == Ok(number))
+        };
+        if terms.iter().any(is_counted) {
+            return (!field.value.is_number()).then(|| number.into());
         }
-        let is_number = |field: &Field| field.value.is_number() || decimal_in(field).is_some();
-        let mut odd_cells = self.reads().into_iter().filter_map(|name| {
+        let mut quoted = terms
+            .iter()
+            .flat_map(|it| it.split(QUOTES).skip(1).step_by(2));
+        quoted.any(|words| words == typed).then(|| (*typed).into())
+    }
+
+    /// The parts of the condition between `and` and `or`.
+    fn terms(&self) -> impl Iterator<Item = &str> {
+        self.text.split(" and ").flat_map(|it| it.split(" or "))
+    }
+
+    /// The names and numbers that `<` or `>` sets against each other.
+    fn sized_words(&self) -> Vec<&str> {
+        let sides = Vec::from_iter(self.text.split(['<', '>']));
+        let mut words = Vec::new();
+        for pair in sides.windows(2) {
+            let left = pair[0].trim_end().rsplit(is_gap).next();
+            let right = pair[1].trim_start_matches(['=', ' ']).split(is_gap).next();
+            let both = [left, right].map(Option::unwrap_or_default);
+            if !both.contains(&"") {
+                words.extend(both);
+            }
+        }
+        words
+    }
+
+    /// Any text is true, so `done` alone would keep a card whose cell says "no".
+    fn note_on_no(&self, rows: &Rows) -> Option<Diagnostic> {
+        let says_no = |field: &&Field| {
+            let word = field.value.as_str().unwrap_or_default();
+            ["no", "n", "off"]
+                .iter()
+                .any(|no| word.eq_ignore_ascii_case(no))
+        };
+        let Field { name, span, value } = self.terms().find_map(|term| {
+            let name = term
+                .trim_matches([' ', '(', ')'])
+                .trim_start_matches("not ");
+            rows.rows
+                .iter()
+                .filter_map(|row| row.find(name))
+                .find(says_no)
+        })?;
+        let fault = warning!(
+            BadRow,
+            "`where` takes this `{name}` to be true, like any other word"
+        );
+        Some(
+            fault
+                .at(span)
+                .hint(format!("compare it, as in {name} != '{value}'")),
+        )
+    }
+
+    /// Any text is greater than any number, so `cost > 2` would keep a card that has no cost.
+    fn note_on_sizes(&self, rows: &Rows) -> Option<Diagnostic> {
+        let is_guarded = |name: &&str| self.text.contains(&format!("{name} is "));
+        let names = self.sized_words().into_iter().filter(|it| !is_guarded(it));
+        let mut odd_cells = names.filter_map(|name| {
             let mut cells = rows.rows.iter().filter_map(|row| row.find(name));
-            let has_numbers = cells.clone().any(is_number);
-            cells.find(|cell| has_numbers && !is_number(cell))
+            cells.find(|cell| number_in(cell).is_none())
         });
         let Field { name, span, .. } = odd_cells.next()?;
         let fault = note!(
@@ -145,7 +210,12 @@ impl RowFilter {
     }
 }
 
-fn decimal_in(field: &Field) -> Option<f64> {
-    let text = field.value.as_str().filter(|text| text.contains('.'))?;
-    text.parse().ok()
+fn number_in(field: &Field) -> Option<f64> {
+    let text = text_of(&field.value);
+    text.parse().ok().filter(|_| is_number(&text))
+}
+
+/// Whether the character is no part of a name or a number.
+fn is_gap(letter: char) -> bool {
+    !letter.is_alphanumeric() && !['_', '.', '-'].contains(&letter)
 }
