@@ -101,6 +101,9 @@ pub fn with_flags(hint: &Hint) -> String {
                 Some(path) if *setting == Setting::Root => {
                     format!("{flag} {}", shell_word(Path::new(path)))
                 }
+                Some(name) if *setting == Setting::Sheet => {
+                    format!("{flag} {}", crate::studio::shell_quoted(name))
+                }
                 Some(words) if words.contains(' ') => format!("{flag} \"{words}\""),
                 Some(value) => format!("{flag} {value}"),
                 None => flag,

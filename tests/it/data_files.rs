@@ -119,7 +119,8 @@ fn a_star_in_the_key_takes_every_group() {
         let folder = deck(&entry, &[("c.yaml", text)]);
         assert_eq!(column(&folder, "name"), json!(["2", "J", "2"]));
         assert_eq!(column(&folder, "group"), json!(["Red", "Red", "Blue"]));
-        folder.run("new d --from c.yaml").exits(1).says(&[key]);
+        let run = folder.run("new d --from c.yaml").exits(1);
+        run.says(&[&format!("--sheet \"{key}\"")]);
         let run = folder.run(&format!("new d --from c.yaml --sheet {key}"));
         run.ok().prints(&["3 "]);
     }
