@@ -38,14 +38,15 @@ pub fn read(
     Ok((source, columns.collect()))
 }
 
-/// Whether a folder has files of cards in it, and no picture in or under it.
+/// Whether a folder has files of cards in it, and no picture or PDF in or under it.
 pub fn has_only_rows(folder: &Place) -> bool {
-    let lacks_pictures = |all: Vec<(String, Place)>| !all.iter().any(|(_, file)| is_picture(file));
+    let may_be_card = |file: &Place| is_picture(file) || super::is_pdf(file.path());
+    let lacks_pictures = |all: Vec<(String, Place)>| !all.iter().any(|(_, file)| may_be_card(file));
     !files_in(folder).is_empty() && find_files(folder, "**").is_ok_and(lacks_pictures)
 }
 
-/// Text files are left out, since those in a folder are seldom cards.
-fn files_in(folder: &Place) -> Vec<Place> {
+/// The files of cards in a folder. Text files are left out, since those there are seldom cards.
+pub fn files_in(folder: &Place) -> Vec<Place> {
     let mut files = folder.children().unwrap_or_default();
     files.retain(|file| data::holds_cards(file.path()) && !data::is_lock_file(file));
     files.retain(|file| file.is_file() && !["txt", "js"].contains(&&*file.extension()));

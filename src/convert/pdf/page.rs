@@ -12,6 +12,7 @@ use super::lines::{self, PageLine};
 use super::order::{self, PageOrder};
 use super::passages::{self, Passage};
 use super::raster::PageRasters;
+use super::side_by_side;
 use super::survey::Survey;
 use super::symbols::PlacedSymbol;
 use super::tables::{self, PageTable};
@@ -114,8 +115,10 @@ impl LinedPage {
         let is_shown_whole = page_doubt.is_some_and(|kind| kind != DoubtKind::Order);
         let mut figures = found.filter(|_| !is_shown_whole).unwrap_or_default();
         finder.take_labels(&mut figures, &mut passages);
+        side_by_side::sort(&mut figures, |it| it.rect, survey.is_rtl);
 
         let mut doubts = self.covered;
+        doubts.extend(side_by_side::doubts(&figures, &passages, survey.body_size));
         doubts.extend(finder.legend(&figures));
         let mut read = in_order(passages, &figures, is_tagged, survey, &mut doubts);
         let parts = &mut read.parts;
@@ -233,8 +236,11 @@ fn place_of(figure: &mut PageFigure, parts: &[PagePart]) -> usize {
     if line.y1 > picture.y1 && line.y0 > picture.center().y && shared_width(picture, line) > 0.0 {
         return index;
     }
-    let pictures = parts[index + 1..]
+    // The last line of a paragraph over the picture may be too short to be the nearest.
+    let ends_above =
+        |it: Rect| it.y0 > line.y0 && it.y1 <= picture.y0 && shared_width(it, line) > 0.0;
+    let earlier = parts[index + 1..]
         .iter()
-        .take_while(|it| it.text_rect().is_none());
-    index + 1 + pictures.count()
+        .take_while(|it| it.text_rect().is_none_or(ends_above));
+    index + 1 + earlier.count()
 }

@@ -54,7 +54,7 @@ impl ListedCards {
                         None => counts.push((card, count)),
                     }
                 }
-                _ if line.is_heading => headings.push(line.text.as_str()),
+                _ if line.is_heading => headings.push(&line.text),
                 _ if faults.len() == MOST_FAULTS => break,
                 _ => faults.push(index.fault(line, found)),
             }
@@ -111,7 +111,9 @@ impl<'a> NameIndex<'a> {
         let found = names.find_map(|name| self.called(name)).unwrap_or_default();
         // The number in "10 of Hearts" is no count.
         match self.forms[1].get(&loose(&line.text)) {
-            Some(whole) if found.len() != 1 => (whole, 1),
+            Some(whole) if found.len() != 1 && line.name.starts_with(char::is_lowercase) => {
+                (whole, 1)
+            }
             _ => (found, line.count.unwrap_or(1)),
         }
     }
