@@ -16,11 +16,11 @@ pub fn items_of(picture: &Picture, recolor: Recolor) -> Vec<Item> {
         return recolored(&picture.frame, recolor);
     }
     let frame = picture.for_ink_saver.as_ref().unwrap_or(&picture.frame);
-    if is_one_color(frame) {
-        return recolored(frame, BLACK);
-    }
     if picture.is_pdf() {
         return repainted(&frame.items, Recolor::Grey);
+    }
+    if is_one_color(frame) {
+        return recolored(frame, BLACK);
     }
     let grey = Frame::new(frame.size, recolored(frame, Recolor::Grey));
     if picture.is_white_cutout() {

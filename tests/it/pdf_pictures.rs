@@ -230,6 +230,76 @@ fn masks_blends_gradients_and_tiles_stay_vectors() {
     assert!(images_in_pdf(&pdf.bytes).is_empty());
 }
 
+/// A group on a page that is half yellow. Both may use `/Times` and `/Half`.
+fn grouped(keys: &str, outside: &str, inside: &str) -> Sheets {
+    let resources = "/ExtGState<</Half<</ca .5>>/Times<</BM/Multiply>>>>/XObject<</A 3 0 R>>";
+    let group = form(&format!("/Group<</S/Transparency{keys}>>"), inside);
+    let content = format!("1 1 0 rg 0 0 90 252 re f {outside} /A Do");
+    Sheets::of(&[&content]).with(resources, [group])
+}
+
+const CYAN_STAIN: &str = "/Times gs 0 1 1 rg 30 30 120 120 re f";
+
+#[test]
+fn a_blend_reaches_out_of_its_group_unless_that_is_isolated() {
+    for (keys, outside) in [("/I true", ""), ("", ""), ("", "/Half gs")] {
+        let sheets = grouped(keys, outside, CYAN_STAIN);
+        assert_faithful(&sheets);
+        sheets.deck(&["game.pdf"], "").run("check --strict").ok();
+    }
+}
+
+#[test]
+fn tiles_that_abut_show_no_seams() {
+    let keys = "/PatternType 1/PaintType 1/TilingType 1/BBox[0 0 13.3 13.3]/XStep 13.3/YStep 13.3";
+    let tile = stream(keys, "0 0 1 rg 0 0 14 14 re f 0 g 3 3 4 4 re f");
+    let sheets = Sheets::of(&["/Pattern cs /P scn 0 0 180 252 re f"]);
+    let folder = sheets
+        .with("/Pattern<</P 3 0 R>>", [tile])
+        .deck(&["game.pdf"], "");
+    let card = exported(&folder, "0mm");
+    let inner = imageops::crop_imm(&card, 2, 2, 356, 500).to_image();
+    assert!(inner.pixels().all(|Rgb([red, ..])| *red < 8));
+    assert!(bounds_of(&inner, [0; 3]).is_some());
+}
+
+#[test]
+fn a_crop_stores_no_shape_that_it_cuts_off() {
+    let corners = "0 0 1 rg 0 132 80 120 re f 1 0 0 rg 100 0 9 9 re 9 9 9 9 re 100 200 9 9 re f";
+    let whole = Sheets::of(&[corners]);
+    let blue = Sheets::of(&["0 0 1 rg 0 132 80 120 re f"]);
+    for (turn, corner) in [(0, "0, 0"), (90, "50, 0"), (180, "50, 50"), (270, "0, 50")] {
+        let table = format!("[pictures.game]\nrotate = {turn}\ncrop = [{corner}, 50, 50]");
+        let [whole, blue] = [&whole, &blue].map(|it| printed(&it.deck(&["game.pdf"], &table), ""));
+        assert_color(&whole.render(0, 2.0), 0.5, 0.5, BLUE);
+        assert_eq!(whole.bytes.len(), blue.bytes.len());
+    }
+}
+
+#[test]
+fn a_crop_leaves_no_sliver_of_a_photo_in_a_pattern() {
+    let edged = RgbImage::from_fn(720, 1008, |x, _| Rgb(if x < 704 { BLUE } else { RED }));
+    let keys = "/ColorSpace/DeviceRGB/Filter/DCTDecode";
+    let tile = "/PatternType 1/PaintType 1/TilingType 1/BBox[0 0 180 252]/XStep 999/YStep 999\
+        /Resources<</XObject<</A 4 0 R>>>>";
+    let objects = [
+        stream(tile, "180 0 0 252 0 0 cm /A Do"),
+        image(720, 1008, keys, encoded(&edged, ImageFormat::Jpeg)),
+    ];
+    let sheets =
+        Sheets::of(&["/Pattern cs /P scn 0 0 180 252 re f"]).with("/Pattern<</P 3 0 R>>", objects);
+    let folder = sheets.deck(&["game.pdf"], "[pictures.game]\ncrop = [0, 0, 97, 100]");
+    let stored = images_in_pdf(&printed(&folder, "").bytes);
+    assert!(stored[0].pixels().all(|pixel| !is_near(pixel.0, RED)));
+}
+
+#[test]
+fn ink_saver_leaves_a_blank_page_blank() {
+    let folder = Sheets::of(&["1 g 0 0 180 252 re f"]).deck(&["game.pdf"], "");
+    let card = printed(&folder, "--edition ink-saver").render(0, 2.0);
+    assert_color(&card, 0.5, 0.5, WHITE);
+}
+
 #[test]
 fn a_mesh_is_painted_with_a_note() {
     let keys = "/ShadingType 4/ColorSpace/DeviceRGB/BitsPerCoordinate 8/BitsPerComponent 8\
@@ -468,6 +538,19 @@ fn what_cannot_be_drawn_is_a_warning() {
             "a picture",
         ),
         (Sheets::of(&["/Gone Do"]), "a picture"),
+        (grouped("", "", "/Gone Do"), "a picture"),
+        (grouped("/K true", "", ALL_RED), "an unusual group"),
+        (
+            grouped("", "/Half gs", &format!("9 9 9 9 re f {CYAN_STAIN}")),
+            "an unusual group",
+        ),
+        (
+            Sheets::of(&["/M gs 0 0 9 9 re f"]).with(
+                "/ExtGState<</M<</SMask<</S/Luminosity/G 3 0 R>>>>>>",
+                [form("", "")],
+            ),
+            "a soft mask",
+        ),
         (comment, "a comment"),
     ] {
         sheets

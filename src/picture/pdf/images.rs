@@ -117,9 +117,13 @@ impl<'a> Recorder<'_, 'a> {
     /// Draws an image, whose unit square `place` puts on the page, or tells that it is lost.
     pub fn place_image(&mut self, image: Option<Arc<Image>>, place: Affine) {
         let bounds = place.transform_rect_bbox(UNIT_SQUARE);
-        let Some(image) = image else {
+        let Some(mut image) = image else {
             return self.remark(PdfRemark::LostPicture, bounds);
         };
+        // A `crop` cannot mark an image within a mask or a pattern, and must leave no sliver of it.
+        if self.is_nested() {
+            image = Arc::new(image.marked_as_cropped());
+        }
         let item = Item::transformed(frame_transform(place), vec![Item::Image(image)]);
         self.add(bounds, MarkKind::Whole(item));
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hayro::kurbo::{Affine, BezPath, PathEl, Rect};
 use resvg::tiny_skia::PathBuilder;
 
-use crate::base::color::Paint;
+use crate::base::color::{Color, Paint};
 use crate::base::geom::Transform;
 use crate::frame::{
     Blend, Clip, Compositing, Group, Item, Path, Shape, SoftMask, Stroke, is_upright_box,
@@ -69,7 +69,7 @@ impl LayerStyle {
             return None;
         }
         let blend = self.blend;
-        let is_composited = mask.is_some() || blend != Blend::NORMAL;
+        let is_composited = mask.is_some() || blend != Blend::NORMAL || items.iter().any(blends);
         Some(Item::Group(Box::new(Group {
             opacity: self.opacity,
             compositing: is_composited.then(|| Arc::new(Compositing { blend, mask })),
@@ -140,6 +140,14 @@ fn covers(item: &Item, area: Rect) -> bool {
     let is_opaque = |fill: &Paint| fill.colors().all(|color| color.alpha == u8::MAX);
     matches!(item, Item::Shape(shape)
         if shape.fill.as_ref().is_some_and(is_opaque) && is_box_round(&shape.path, area))
+}
+
+/// The plain colour that the marks first fill all of `area` with, if they do.
+pub fn ground_color(marks: &[Mark], area: Rect) -> Option<Color> {
+    match taken(marks.get(..1)?, area).first()? {
+        item @ Item::Shape(shape) if covers(item, area) => shape.fill.as_ref()?.as_solid(),
+        _ => None,
+    }
 }
 
 /// Whether the path is an upright rectangle that holds `area`.

@@ -1,5 +1,6 @@
 //! Soft masks and blend modes.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use hayro::hayro_interpret::{BlendMode, CacheKey, DrawProps, MaskType, SoftMask};
@@ -65,6 +66,33 @@ impl<'a> Recorder<'_, 'a> {
         drawn
     }
 
+    /// The layer that a group of these marks needs, if any. A layer is always isolated. hayro does
+    /// not say whether a group is, so each that holds a blend is taken to be as the page's others.
+    pub fn needed_layer(
+        &mut self,
+        mut style: LayerStyle,
+        marks: &[Mark],
+        bounds: Rect,
+    ) -> Option<LayerStyle> {
+        let is_isolated = self.objects.has_isolated_blend;
+        let is_open = self.objects.has_open_blend;
+        let mut blends = BTreeSet::new();
+        if (is_isolated || is_open) && style.blend == Blend::NORMAL {
+            add_blends(marks, &mut blends);
+        }
+        if blends.iter().any(|blend| *blend != Blend::NORMAL) {
+            let multiply = Blend::named("Multiply");
+            match (is_isolated, is_open) {
+                (true, false) => return Some(style),
+                (false, _) if style.is_plain() => {}
+                // Multiplying by each mark in turn is multiplying by their product.
+                (false, _) if blends == BTreeSet::from([multiply]) => style.blend = multiply,
+                _ => self.remark(PdfRemark::UnusualGroup, bounds),
+            }
+        }
+        (!style.is_plain()).then_some(style)
+    }
+
     /// Runs `draw` under the mask and the blend mode of `props`.
     pub fn composited(&mut self, props: &DrawProps<'a>, draw: impl FnOnce(&mut Self)) {
         let style = self.style(1.0, props.soft_mask.as_ref(), props.blend_mode);
@@ -74,6 +102,17 @@ impl<'a> Recorder<'_, 'a> {
         self.layer(style);
         draw(self);
         self.close();
+    }
+}
+
+/// Adds each way in which the marks are laid on what is under them.
+fn add_blends(marks: &[Mark], blends: &mut BTreeSet<Blend>) {
+    for mark in marks {
+        match &mark.kind {
+            MarkKind::Clipped(_, inner) => add_blends(inner, blends),
+            MarkKind::Layer(style, _) => blends.extend([style.blend]),
+            _ => blends.extend([Blend::NORMAL]),
+        }
     }
 }
 
@@ -90,7 +129,8 @@ fn inverted(mask: MaskMarks, bounds: Rect) -> MaskMarks {
     }
 }
 
-fn flood(bounds: Rect, color: Color) -> Mark {
+/// A box of one colour.
+pub fn flood(bounds: Rect, color: Color) -> Mark {
     let outline = Outline {
         path: bounds.to_path(0.1),
         even_odd: false,

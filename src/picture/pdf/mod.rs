@@ -11,6 +11,7 @@ mod images;
 mod layers;
 mod marks;
 mod masks;
+mod objects;
 mod page;
 mod part;
 mod paths;
@@ -31,7 +32,7 @@ use crate::frame::{Item, rect_path};
 use crate::source::{Place, pdf};
 use images::PdfImages;
 use page::RecordedPage;
-use part::PdfPart;
+use part::{PdfPart, cropped};
 
 /// Marks are measured in dots of 450 to the inch, since hayro takes its unit for the finest line.
 const DOTS_PER_POINT: f64 = 6.25;
@@ -80,7 +81,11 @@ impl PdfPictures {
         };
         let page = self.page(part.page)?;
         let area = part.area_on(page.bounds, &self.name)?;
-        let dots = area.scale_from_origin(DOTS_PER_POINT);
+        let kept = source
+            .settings
+            .as_ref()
+            .map_or(area, |own| cropped(area, own));
+        let dots = kept.scale_from_origin(DOTS_PER_POINT);
         let seen = dots.inflate(-SLIVER, -SLIVER);
 
         let size = size(pt(area.width() as f32), pt(area.height() as f32));

@@ -1,15 +1,14 @@
 //! Interprets one page.
 
 use hayro::hayro_interpret::{Context, Device, InterpreterCache, interpret};
-use hayro::hayro_syntax::content::ops::TypedInstruction;
 use hayro::hayro_syntax::object::{Array, Stream};
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, Rect};
-use rustc_hash::FxHashSet;
 
 use super::images::PdfImages;
 use super::layers::PrintedLayers;
 use super::marks::Mark;
+use super::objects::DrawnObjects;
 use super::recorder::Recorder;
 use super::remarks::{PageRemarks, PdfRemark};
 use super::{DOTS_PER_POINT, annotations};
@@ -55,6 +54,7 @@ impl<'a> Recorder<'_, 'a> {
         if is_damaged(page) {
             return Err(damaged(name, "it is damaged"));
         }
+        self.objects = DrawnObjects::of(page);
         self.layers = PrintedLayers::of(page.xref());
         let (window, settings) = (self.window(), self.fonts.settings());
         let cache = InterpreterCache::new();
@@ -69,8 +69,8 @@ impl<'a> Recorder<'_, 'a> {
         annotations::draw(page, shown, &context, self);
         self.close();
 
-        if lacks_object(page) {
-            self.remarks.add(PdfRemark::LostPicture, window);
+        for remark in std::mem::take(&mut self.objects.remarks) {
+            self.remarks.add(remark, window);
         }
         if self.fonts.has_lost_font() {
             self.remarks.add(PdfRemark::LostFont, window);
@@ -91,25 +91,4 @@ fn is_damaged(page: &Page) -> bool {
         .iter::<Stream>()
         .filter(|it| it.decoded_data().is_ok());
     sound.count() < pieces.raw_iter().count()
-}
-
-/// Whether the page draws a picture or a form that is missing or broken. hayro passes over it.
-fn lacks_object(page: &Page) -> bool {
-    let is_sound = |object: Stream| match object.dict().contains_key("BBox") {
-        true => object.decoded_data().is_ok(),
-        false => ["Width", "Height"]
-            .iter()
-            .all(|key| object.dict().get::<u32>(key) > Some(0)),
-    };
-    let mut operations = page.typed_operations();
-    let mut seen = FxHashSet::default();
-    while let Some(operation) = operations.next() {
-        if let TypedInstruction::XObject(drawn) = operation
-            && seen.insert(drawn.0.to_vec())
-            && !page.resources().get_x_object(drawn.0).is_some_and(is_sound)
-        {
-            return true;
-        }
-    }
-    false
 }

@@ -1,8 +1,9 @@
 //! What follows the `#` in the path of a PDF: `3`, or `3@63.5x88.9+10+6.35`.
 
-use hayro::kurbo::Rect;
+use hayro::kurbo::{Affine, Rect};
 
 use crate::base::diag::{Result, error};
+use crate::deck::{Crop, PictureSettings};
 
 const POINTS_PER_MM: f64 = 72.0 / 25.4;
 /// A part may reach this many millimetres past its page, as one of rounded measures does.
@@ -68,6 +69,17 @@ impl PdfPart {
              write it as WIDTHxHEIGHT+LEFT+TOP"
         )))
     }
+}
+
+/// What a `crop` leaves of `area`. It is measured after the picture is turned.
+pub fn cropped(area: Rect, settings: &PictureSettings) -> Rect {
+    let crop = settings.crop.unwrap_or(Crop::WHOLE);
+    let [left, top, width, height] = [crop.left, crop.top, crop.width, crop.height].map(f64::from);
+    let mut kept = Rect::from_origin_size((left, top), (width, height));
+    for _ in 0..settings.rotate.map_or(0, |turn| turn.quarters) {
+        kept = Rect::new(kept.y0, 1.0 - kept.x1, kept.y1, 1.0 - kept.x0);
+    }
+    Affine::new([area.width(), 0.0, 0.0, area.height(), area.x0, area.y0]).transform_rect_bbox(kept)
 }
 
 fn read_area(written: &str) -> Option<Rect> {

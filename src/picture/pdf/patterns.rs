@@ -9,7 +9,9 @@ use hayro::hayro_interpret::shading::ShadingType;
 use hayro::kurbo::{Affine, Point, Rect, Vec2};
 use image::RgbaImage;
 
-use super::marks::{LayerStyle, MarkKind, Outline, frame_transform, items_in};
+use super::SLIVER;
+use super::marks::{LayerStyle, MarkKind, Outline, frame_transform, ground_color, items_in};
+use super::masks::flood;
 use super::recorder::{EVERYWHERE, Recorder};
 use super::remarks::PdfRemark;
 use crate::base::color::{Circle, Color, Paint, Stop};
@@ -72,6 +74,11 @@ impl<'a> Recorder<'_, 'a> {
             return;
         }
         self.spend(columns * rows * steps);
+        // Where edges are smoothed, the paper would show as hairlines between cells that abut.
+        let inside = first.size().to_rect().inflate(-SLIVER, -SLIVER);
+        let abut = step.x <= own.width() * 1.0001 && step.y <= own.height() * 1.0001;
+        let ground = ground_color(&marks, inside).filter(|_| abut && self.shows(self.window()));
+        self.keep(ground.map(|color| flood(self.window(), color)));
         for row in 0..rows as u32 {
             for column in 0..columns as u32 {
                 let x = (from[0] + f64::from(column)) * step.x;

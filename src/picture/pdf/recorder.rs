@@ -18,6 +18,7 @@ use super::layers::PrintedLayers;
 use super::marks::{
     LayerStyle, Mark, MarkKind, MaskMarks, Outline, frame_path, is_box_round, touches,
 };
+use super::objects::DrawnObjects;
 use super::paths::SharedOutlines;
 use super::remarks::{PageRemarks, PdfRemark};
 use crate::base::limits;
@@ -50,6 +51,7 @@ pub struct Recorder<'r, 'a> {
     /// Each mask, with the work of drawing it.
     pub(super) masks: FxHashMap<u128, (Arc<MaskMarks>, f64)>,
     pub(super) layers: PrintedLayers,
+    pub(super) objects: DrawnObjects,
     /// The limit that the page is over.
     pub(super) excess: Option<&'static str>,
     pub(super) steps: f64,
@@ -74,6 +76,7 @@ impl<'r, 'a> Recorder<'r, 'a> {
             depth: 0,
             masks: FxHashMap::default(),
             layers: PrintedLayers::default(),
+            objects: DrawnObjects::default(),
             excess: None,
             steps: 0.0,
             remarks: PageRemarks::default(),
@@ -82,6 +85,11 @@ impl<'r, 'a> Recorder<'r, 'a> {
             images,
             counted_images: FxHashSet::default(),
         }
+    }
+
+    /// Whether a mask, a pattern or a letter is being interpreted.
+    pub fn is_nested(&self) -> bool {
+        self.depth > 0
     }
 
     /// Takes all that has been drawn.
@@ -123,11 +131,9 @@ impl<'r, 'a> Recorder<'r, 'a> {
     pub fn remark(&mut self, remark: PdfRemark, bounds: Rect) {
         if self.shows(bounds) {
             // A pattern's cell is not drawn where it is used.
-            let is_placed = self.depth == 0;
-            let area = if is_placed {
-                bounds.intersect(self.window())
-            } else {
-                EVERYWHERE
+            let area = match self.is_nested() {
+                true => EVERYWHERE,
+                false => bounds.intersect(self.window()),
             };
             self.remarks.add(remark, area);
         }
@@ -182,8 +188,10 @@ impl<'r, 'a> Recorder<'r, 'a> {
             return;
         };
         let (bounds, kind) = match kind {
-            OpenKind::Layer(style) if style.is_plain() => return self.keep(marks),
-            OpenKind::Layer(style) => (bounds, MarkKind::Layer(style, marks)),
+            OpenKind::Layer(style) => match self.needed_layer(style, &marks, bounds) {
+                Some(style) => (bounds, MarkKind::Layer(style, marks)),
+                None => return self.keep(marks),
+            },
             OpenKind::Clip(outline) if hides_nothing(&outline, bounds) => return self.keep(marks),
             OpenKind::Clip(outline) => {
                 // The clip is copied for each mark that blends, and for those between them.

@@ -24,9 +24,11 @@ pub enum PdfRemark {
     AbsentFont(String),
     LostFont,
     LostPicture,
+    LostMask,
     LostAnnotation,
     ScreenLayer,
     MaskCurve,
+    UnusualGroup,
     PaintedShading,
 }
 
@@ -65,6 +67,10 @@ impl PdfRemark {
             }
             Self::LostFont => "a font that cannot be read, so some text is wrong or missing",
             Self::LostPicture => "a picture that cannot be read, which is left out",
+            Self::LostMask => "a soft mask that cannot be read, so what it hides is shown",
+            Self::UnusualGroup => {
+                "an unusual group of see-through objects, whose colours may mix otherwise in print"
+            }
             Self::LostAnnotation => {
                 "a comment or a form field with no look of its own, which is left out"
             }
