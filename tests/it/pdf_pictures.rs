@@ -268,8 +268,13 @@ fn a_crop_stores_no_shape_that_it_cuts_off() {
     let corners = "0 0 1 rg 0 132 80 120 re f 1 0 0 rg 100 0 9 9 re 9 9 9 9 re 100 200 9 9 re f";
     let whole = Sheets::of(&[corners]);
     let blue = Sheets::of(&["0 0 1 rg 0 132 80 120 re f"]);
-    for (turn, corner) in [(0, "0, 0"), (90, "50, 0"), (180, "50, 50"), (270, "0, 50")] {
-        let table = format!("[pictures.game]\nrotate = {turn}\ncrop = [{corner}, 50, 50]");
+    for (turn, corner) in [
+        (0, "0% 0%"),
+        (90, "50% 0%"),
+        (180, "50% 50%"),
+        (270, "0% 50%"),
+    ] {
+        let table = format!("[pictures.game]\nrotate = {turn}\ncrop = '{corner} 50% 50%'");
         let [whole, blue] = [&whole, &blue].map(|it| printed(&it.deck(&["game.pdf"], &table), ""));
         assert_color(&whole.render(0, 2.0), 0.5, 0.5, BLUE);
         assert_eq!(whole.bytes.len(), blue.bytes.len());
@@ -288,7 +293,7 @@ fn a_crop_leaves_no_sliver_of_a_photo_in_a_pattern() {
     ];
     let sheets =
         Sheets::of(&["/Pattern cs /P scn 0 0 180 252 re f"]).with("/Pattern<</P 3 0 R>>", objects);
-    let folder = sheets.deck(&["game.pdf"], "[pictures.game]\ncrop = [0, 0, 97, 100]");
+    let folder = sheets.deck(&["game.pdf"], "[pictures.game]\ncrop = '0% 0% 97% 100%'");
     let stored = images_in_pdf(&printed(&folder, "").bytes);
     assert!(stored[0].pixels().all(|pixel| !is_near(pixel.0, RED)));
 }
