@@ -1,10 +1,12 @@
 //! `accept`: the warnings and notes that a deck has seen, and that are not to be reported again.
 
-use std::collections::BTreeSet;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Deck;
-use crate::base::diag::{Diagnostic, DiagnosticKind, Report, Result, Span, did_you_mean};
-use crate::base::diag::{error, note};
+use crate::base::diag::{
+    Diagnostic, DiagnosticKind, Report, Result, Span, did_you_mean, error, note,
+};
 use crate::source::{KeySlot, ListOf, Parse, Section, Texts, Type, Value, choice, section};
 
 section! {
@@ -48,6 +50,7 @@ impl Accepted {
         report: &Report,
     ) -> Self {
         let mut all = Vec::new();
+        let called = LazyCell::new(|| cards_by_name(deck));
         for table in slot.tables() {
             let Some(kind) = report.ok(kind_of(&table)).flatten() else {
                 continue;
@@ -58,11 +61,12 @@ impl Accepted {
             }
             let names = table.cards.one_or_many::<String>();
             for (name, span) in names.filter_map(|name| name.spanned()) {
-                let cards = cards_called(&name, deck);
-                if !cards.is_empty() {
-                    add(Some(cards), span);
+                if let Some(cards) = called.get(&as_shown(&name)) {
+                    add(Some(cards.clone()), span);
                 } else if names_are_sure && deck.complete {
-                    report.push(no_such_card(&name, deck).at(&span));
+                    let unknown = error!(UnknownName, "the deck has no card `{name}`");
+                    let hint = did_you_mean(&name, called.keys().map(String::as_str));
+                    report.push(unknown.at(&span).hint(hint));
                 }
             }
         }
@@ -147,22 +151,21 @@ fn kind_of(table: &AcceptTable) -> Result<Option<DiagnosticKind>> {
     Ok(kind)
 }
 
-/// How messages name each card that they call by this name, or that has it or had it before an
+/// How messages name the cards, by each name that a card has, is told apart by, or had before an
 /// edition.
-fn cards_called(name: &str, deck: &Deck) -> BTreeSet<String> {
-    // The terminal shows a line break in a name as a space.
-    let flat = |letter: u8| if letter == b'\n' { b' ' } else { letter };
-    let is_name = |other: &str| other.bytes().map(flat).eq(name.bytes().map(flat));
-    let cards = deck.cards.iter().chain(&deck.extras);
-    let called = cards.filter(|card| {
+fn cards_by_name(deck: &Deck) -> BTreeMap<String, BTreeSet<String>> {
+    let mut called = BTreeMap::<_, BTreeSet<_>>::new();
+    for card in deck.cards.iter().chain(&deck.extras) {
         let original = card.fields.original("name").and_then(Value::as_str);
-        is_name(&card.name) || is_name(card.mention()) || original.is_some_and(is_name)
-    });
-    called.map(|card| card.mention().to_owned()).collect()
+        for name in [&card.name, card.mention()].into_iter().chain(original) {
+            let cards = called.entry(as_shown(name)).or_default();
+            cards.insert(card.mention().to_owned());
+        }
+    }
+    called
 }
 
-fn no_such_card(name: &str, deck: &Deck) -> Diagnostic {
-    let cards = deck.cards.iter().chain(&deck.extras);
-    let names = BTreeSet::from_iter(cards.flat_map(|card| [&card.name, card.mention()]));
-    error!(UnknownName, "the deck has no card `{name}`").hint(did_you_mean(name, names))
+/// The terminal shows a line break or a tab in a name as a space.
+fn as_shown(name: &str) -> String {
+    name.replace(char::is_control, " ")
 }

@@ -35,13 +35,28 @@ fn found(folder: &Folder, options: &str) -> Value {
 #[test]
 fn the_lines_that_strict_prints_make_it_pass() {
     let folder = deck("");
-    folder.edit("deck.toml", "'Oak'", r#"'The "Oak"'"#);
+    folder.edit("deck.toml", "'Oak'", r#""The\t\"Oak\"""#);
     let options = "check --strict --margin 0 --paper 64x89mm";
     let run = folder.run(options).exits(1);
     let run = run.says(&["kind: low-resolution", "kind: no-ruler", "Old Elm"]);
+    let run = run.says(&[r#"{ kind = "no-ruler" }, # everywhere"#]);
     let lines = &run.stderr[run.stderr.find("accept = [").unwrap()..];
     folder.write("deck.toml", lines.to_owned() + &folder.text("deck.toml"));
     assert_eq!(folder.run(options).ok().stderr, "");
+}
+
+#[test]
+fn the_lines_for_an_edition_go_where_its_names_are_known() {
+    let folder = deck("editions.ash.replace.elm = 'ash'");
+    let options = "check --strict --edition ash";
+    let run = folder.run(options).exits(1);
+    let run = run.says(&["in the edition's table", "Old Ash"]);
+    let lines = &run.stderr[run.stderr.find("accept = [").unwrap()..];
+    let pasted = format!("editions.ash.{lines}{}", folder.text("deck.toml"));
+    folder.write("deck.toml", pasted);
+    assert_eq!(folder.run(options).ok().stderr, "");
+    let left = json!([["low-resolution", ["Old Elm", "Oak"]]]);
+    assert_eq!(found(&folder, ""), left);
 }
 
 #[test]
