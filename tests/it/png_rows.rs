@@ -4,6 +4,7 @@ use std::io::Write;
 
 use flate2::write::ZlibEncoder;
 use image::{ImageFormat, RgbImage};
+use png::chunk::ChunkType;
 use png::{BitDepth, ColorType};
 
 use crate::support::Folder;
@@ -98,12 +99,12 @@ fn an_alpha_channel_that_hides_nothing_is_dropped_without_loss() {
 }
 
 #[test]
-fn a_file_is_kept_whole_only_if_it_loses_no_more_than_a_sliver_and_its_bleed() {
+fn a_png_is_kept_whole_only_if_it_loses_no_more_than_its_bleed() {
     for (width, settings, is_kept) in [
-        (208, "", true),
-        (214, "", false),
+        (204, "", false),
         (200, "bleed = '3mm'", true),
-        (240, "bleed = '3mm'", false),
+        (202, "bleed = '3mm'", true),
+        (208, "bleed = '3mm'", false),
         (200, "bleed = '3mm'\ncrop = '0% 0% 99% 100%'", false),
     ] {
         let rows = rows(width as usize * 3, 4);
@@ -112,6 +113,40 @@ fn a_file_is_kept_whole_only_if_it_loses_no_more_than_a_sliver_and_its_bleed() {
     }
     let jpeg = encoded(&RgbImage::new(SIDE, SIDE), ImageFormat::Jpeg);
     assert!(stores(&deck(&jpeg, "bleed = '3mm'"), &jpeg));
+}
+
+#[test]
+fn copies_that_print_different_edges_of_the_bleed_keep_the_rows() {
+    let rows = rows(SIDE as usize * 3, 4);
+    let folder = deck(&rgb_png(SIDE, &rows), "bleed = '3mm'");
+    folder.edit("deck.toml", "name = 'A'", "name = 'A'\ncount = 3");
+    folder.run("build --only cards --grid 2x2").ok();
+    assert_eq!(folder.pdf("output/t/cards.pdf").count(&rows[..]), 1);
+}
+
+#[test]
+fn a_png_that_a_pdf_would_show_wrongly_is_decoded() {
+    let grey = rows(SIDE as usize, 4);
+    let with_chunk = |kind: &[u8; 4], data: &[u8]| {
+        let mut file = Vec::new();
+        let mut writer = png::Encoder::new(&mut file, SIDE, SIDE)
+            .write_header()
+            .unwrap();
+        writer.write_chunk(ChunkType(*kind), data).unwrap();
+        writer.write_chunk(png::chunk::IDAT, &grey).unwrap();
+        drop(writer);
+        deck(&file, "")
+    };
+    assert!(stores(&with_chunk(b"gAMA", &45455u32.to_be_bytes()), &grey));
+    let linear = with_chunk(b"gAMA", &100_000u32.to_be_bytes());
+    assert!(!stores(&linear, &grey));
+    assert!(stores(&with_chunk(b"tRNS", &[0, 0]), b"/SMask"));
+
+    let deep = rows(SIDE as usize * 2, 4);
+    let file = png(SIDE, ColorType::Grayscale, BitDepth::Sixteen, &deep);
+    let folder = deck(&file, "");
+    assert!(!stores(&folder, &deep));
+    assert_prints(&folder, &image::load_from_memory(&file).unwrap().into());
 }
 
 #[test]

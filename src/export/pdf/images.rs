@@ -101,7 +101,7 @@ impl<'a> Treatment<'a> {
     fn of_bitmap(bitmap: &'a Bitmap, used: &UsedImage, resolution: Resolution) -> Self {
         let is_usable = used.image.recolor.is_none()
             && can_go_untouched(bitmap)
-            && used.visible.allows_whole_file(bitmap.width, bitmap.height);
+            && used.visible.allows_whole_jpeg(bitmap.width, bitmap.height);
         let usual = if is_usable && bitmap.stored.length() <= SMALL_JPEG_BYTES {
             f32::INFINITY
         } else if used.image.suits_jpeg(bitmap) {
@@ -119,7 +119,7 @@ impl<'a> Treatment<'a> {
         }
         if used.image.recolor.is_none()
             && !used.image.suits_jpeg(bitmap)
-            && used.visible.allows_whole_file(bitmap.width, bitmap.height)
+            && used.visible.hides_only_bleed(bitmap.width, bitmap.height)
             && let Some(rows) = bitmap.plain_png_rows()
         {
             return Self::Rows(bitmap, rows);
@@ -145,9 +145,7 @@ pub fn encode(used: &UsedImage, resolution: Resolution) -> Result<(EncodedImage,
             image.verify(jpeg)?;
             return Ok((untouched_jpeg(jpeg, image.bytes(jpeg)?), Cutout::WHOLE));
         }
-        Treatment::Rows(png, rows) => {
-            return Ok((untouched_png(png, rows), Cutout::WHOLE));
-        }
+        Treatment::Rows(png, rows) => return Ok((untouched_png(png, rows), Cutout::WHOLE)),
         Treatment::Decoded(bitmap, width, height) => {
             let size = bitmap.at_most((width, height));
             if size == (bitmap.width, bitmap.height) {

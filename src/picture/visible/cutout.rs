@@ -8,12 +8,13 @@ use super::view::VisibleRegion;
 use crate::base::geom::{Rect, Transform, pt, rect};
 use crate::frame::is_opaque;
 
-/// A file that hides less than this share of itself is not worth encoding again, which takes time
-/// and spoils a JPEG.
+/// A JPEG that hides less than this share of itself is not worth the loss of encoding it again.
 const SMALL_LOSS: f64 = 0.05;
 /// Bleed counts as such up to this share of the shorter side. More would be a crop by another name.
 const MOST_BLEED: f32 = 0.1;
-/// The side, in pixels, of the mask by which that share is judged.
+/// A picture's bleed is whole pixels, and so may be this many wider than the deck says.
+const BLEED_SLACK: u32 = 2;
+/// The side, in pixels, of the mask by which the hidden share is judged.
 const COARSE: u32 = 400;
 /// A region that reaches less far into a pixel than this does so only by a rounding error.
 const ROUNDING: f32 = 0.02;
@@ -37,14 +38,24 @@ struct VisiblePixels {
 }
 
 impl VisiblePart {
-    /// Whether a file of this size may be stored as it is, since no more is hidden than a sliver
+    /// Whether a JPEG of this size may be stored as it is, since no more is hidden than a sliver
     /// and its own bleed.
-    pub fn allows_whole_file(&self, width: u32, height: u32) -> bool {
-        if self.is_cropped {
-            return self.is_whole(width, height);
+    pub fn allows_whole_jpeg(&self, width: u32, height: u32) -> bool {
+        let hidden = self.hidden_share(width, height, self.own_bleed(width, height));
+        hidden == 0.0 || (!self.is_cropped && hidden < SMALL_LOSS)
+    }
+
+    /// Whether nothing is hidden of an image of this size, or only its own bleed.
+    pub fn hides_only_bleed(&self, width: u32, height: u32) -> bool {
+        self.hidden_share(width, height, self.own_bleed(width, height)) == 0.0
+    }
+
+    /// The pixels along each edge that are made to be cut off, and so are not private.
+    fn own_bleed(&self, width: u32, height: u32) -> u32 {
+        if self.is_cropped || self.bleed <= 0.0 {
+            return 0;
         }
-        let bleed = (self.bleed.min(MOST_BLEED) * width.min(height) as f32) as u32;
-        self.hidden_share(width, height, bleed) < SMALL_LOSS
+        (self.bleed.min(MOST_BLEED) * width.min(height) as f32) as u32 + BLEED_SLACK
     }
 
     /// Whether nothing is hidden of an image of this size.
@@ -55,16 +66,25 @@ impl VisiblePart {
     /// The share that is hidden of the image, not counting a `border` of so many pixels.
     fn hidden_share(&self, width: u32, height: u32, border: u32) -> f64 {
         let area = |part: IntRect| f64::from(part.width()) * f64::from(part.height());
-        let boxed = || {
-            let whole = IntRect::from_xywh(0, 0, width, height)?;
-            let inner = whole.inset(border as i32, border as i32)?;
-            Some(area(self.bounds(width, height)?.intersect(&inner)?) / area(inner))
+        // What is inside the border, once the image is reduced to this size.
+        let inner = |columns: u32, rows: u32| {
+            let inset = |to: u32, from: u32| {
+                (u64::from(border) * u64::from(to)).div_ceil(from.into()) as i32
+            };
+            let whole = IntRect::from_xywh(0, 0, columns, rows)?;
+            let inside = whole.inset(inset(columns, width), inset(rows, height));
+            inside.or(Some(whole))
         };
-        // A mask of every pixel is slow to make, and a coarse one tells what the outlines hide.
-        let filled = self
-            .coverage(width.min(COARSE), height.min(COARSE))
-            .map_or(0.0, |coarse| coarse.count() as f64 / area(coarse.bounds));
-        1.0 - boxed().unwrap_or(0.0) * filled
+        let shown = || {
+            let exact = inner(width, height)?;
+            let boxed = area(self.bounds(width, height)?.intersect(&exact)?) / area(exact);
+            // A mask of every pixel is slow to make, and a coarse one tells what the outlines hide.
+            let (columns, rows) = (width.min(COARSE), height.min(COARSE));
+            let mut coarse = self.coverage(columns, rows)?;
+            let part = coarse.bounds.intersect(&inner(columns, rows)?)?;
+            Some(boxed * (coarse.count(part) as f64 / area(part)))
+        };
+        1.0 - shown().unwrap_or(0.0)
     }
 
     /// The part of the whole image's pixels that is visible. It keeps nothing of the others, nor
@@ -137,8 +157,10 @@ impl Cutout {
 }
 
 impl VisiblePixels {
-    fn count(&self) -> usize {
-        memchr::memchr_iter(1, &self.flags).count()
+    /// How many pixels show in a box inside the bounds.
+    fn count(&mut self, part: IntRect) -> usize {
+        let visible = |row: &mut [u8]| memchr::memchr_iter(1, row).count();
+        self.rows(part).map(visible).sum()
     }
 
     /// The flags of a box inside the bounds, row by row.
