@@ -52,7 +52,9 @@ fn wanted(column: &ImportColumn, role: ColumnRole) -> Option<String> {
         _ => {}
     }
     let plain = plain_name(&column.name);
-    if plain.is_empty() || plain.chars().any(|c| c.is_numeric() && !c.is_ascii()) {
+    // Of an emoji, only its variation selector is left.
+    let is_name = plain.starts_with(|c: char| c.is_alphabetic() || c == '_');
+    if !is_name || plain.chars().any(|c| c.is_numeric() && !c.is_ascii()) {
         return None;
     }
     let is_ours = card_keys().contains(&plain.as_str());

@@ -445,3 +445,10 @@ fn what_is_not_a_deck_yet_points_to_new() {
     folder.write("project/data/c.csv", "name\nAsh\n");
     folder.run("new d --from project").exits(1).says(&["c.csv"]);
 }
+
+#[test]
+fn shape_alone_cuts_no_bleed_off() {
+    let folder = game((360, 600), &["a", "back"]);
+    let asked = folder.run("new d --from game --card-size tarot").exits(1);
+    asked.says(&["--bleed 0mm"]);
+}

@@ -251,3 +251,25 @@ fn a_decks_own_layout_wins_over_a_built_in_one() {
     assert_prints(&backs, &["Eel"]);
     assert_lacks(&backs, &["Question"]);
 }
+
+#[test]
+fn headings_may_be_emoji() {
+    let rows = "Name,\u{2601}\u{fe0f},\u{1f6e0}\u{fe0f}2\nOak,41,52\nElm,43,54\n";
+    let folder = Folder::new();
+    folder.write("c.csv", rows);
+    folder.run("new game --from c.csv").ok();
+    folder.run("build game").ok();
+    assert_holds(&folder.pdf("output/game/cards.pdf").text(), &["41", "54"]);
+}
+
+#[test]
+fn cards_that_lie_two_lists_deep_are_asked_about() {
+    let items = String::from_iter((0..30).map(|number| format!("          - Dare {number}\n")));
+    let folder = Folder::new();
+    let top = "sets:\n  - name: Basics\n    groups:\n      - name: Red\n        items:\n";
+    folder.write("c.yaml", format!("{top}{items}"));
+    let asked = folder.run("new game --from c.yaml").exits(1);
+    asked.says(&["--sheet sets.groups.items"]);
+    let made = folder.run("new game --from c.yaml --sheet sets.groups.items");
+    made.ok().says(&["30 cards"]);
+}

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::find::JsonRecord;
+use super::tree::Json;
 use crate::base::diag::{Result, error, list};
 use crate::data::headings::field_name;
 use crate::data::options::ask_for_part;
@@ -16,13 +17,11 @@ pub const WHOLE_FILE: &str = ".";
 /// Asks which list to use, if the records hold lists of cards. `path` leads to the records, and is
 /// empty or ends with a dot.
 pub fn check(records: &[JsonRecord], path: &str, file: &str) -> Result<()> {
-    let mut lengths: BTreeMap<&str, usize> = BTreeMap::new();
-    for member in records.iter().filter_map(|it| it.value.members()).flatten() {
-        if let Some(items) = member.value.items().filter(|items| !items.is_empty()) {
-            *lengths.entry(&member.key).or_default() += items.len();
-        }
+    let mut lengths = BTreeMap::new();
+    for record in records {
+        count_items(record.value, "", &mut lengths);
     }
-    let holds_cards = |(key, length): (&&str, &usize)| {
+    let holds_cards = |(key, length): (&String, &usize)| {
         field_name(key) == "cards" || *length > MOST_ITEMS * records.len()
     };
     if !lengths.iter().any(holds_cards) {
@@ -47,4 +46,18 @@ pub fn check(records: &[JsonRecord], path: &str, file: &str) -> Result<()> {
         *hint += ", where the last makes one card of each object";
     }
     Err(question)
+}
+
+/// Adds the length of each list in the object, and in the objects of those lists, under its path.
+fn count_items(object: &Json, path: &str, lengths: &mut BTreeMap<String, usize>) {
+    for member in object.members().unwrap_or_default() {
+        if let Some(items) = member.value.items().filter(|items| !items.is_empty()) {
+            let key = format!("{path}{}", member.key);
+            let inner = format!("{key}.");
+            for item in items {
+                count_items(item, &inner, lengths);
+            }
+            *lengths.entry(key).or_default() += items.len();
+        }
+    }
 }

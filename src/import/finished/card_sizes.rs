@@ -193,7 +193,14 @@ pub fn settle(picture: PictureExtent, answers: &ImportAnswers) -> Result<CardCut
     let Some(card) = answers.card_size else {
         return known(picture, answers.bleed).ok_or_else(|| ask_size(picture, answers.bleed));
     };
-    if let Some(cut) = on_card(picture, card, answers.bleed) {
+    // Shape alone is too little reason to cut the edge off every card.
+    let is_sure = |cut: &CardCut| {
+        let is_exact = |it: &f32| distance(cut.with_bleed(), picture.at(*it)) < ROUNDING * 2.0;
+        cut.bleed == answers.bleed.unwrap_or_default()
+            || known(picture, None).is_some()
+            || picture.resolutions().iter().any(is_exact)
+    };
+    if let Some(cut) = on_card(picture, card, answers.bleed).filter(is_sure) {
         return Ok(cut);
     }
     let whole = CardCut::new(picture, card, answers.bleed.unwrap_or_default());
@@ -221,10 +228,10 @@ fn ask_size(picture: PictureExtent, bleed: Option<Length>) -> Diagnostic {
     for (_, card) in CARD_SIZES {
         sizes.extend(on_card(picture, card, Some(margin)).map(|_| card));
     }
-    // The picture's own shape: as tall as a poker card, and at its likeliest resolution.
+    // The picture's own shape: at its likeliest resolution, and as tall as a poker card.
     let long = picture.size.w.max(picture.size.h);
     let as_poker = long.pt() / (POKER.h + margin * 2.0).inches();
-    for resolution in [as_poker, picture.resolutions()[0]] {
+    for resolution in [picture.resolutions()[0], as_poker] {
         if let Some(CardCut { size: own, .. }) = inside(picture, resolution, margin)
             && !sizes.iter().any(|other| are_near(*other, own))
         {
