@@ -49,7 +49,10 @@ impl DrawnObjects {
                 TypedInstruction::SetGraphicsState(name) if states.insert(name.0.to_vec()) => {
                     let state = resources.get_ext_g_state(name.0).unwrap_or_default();
                     blends |= state.contains_key("BM") && !has_name(&state, "BM", "Normal");
-                    if state.get("SMask").is_some_and(|it| !is_usable_mask(&it)) {
+                    if state
+                        .get::<Dict>("SMask")
+                        .is_some_and(|it| !is_usable_mask(&it))
+                    {
                         self.remarks.insert(PdfRemark::LostMask);
                     }
                 }
@@ -79,11 +82,11 @@ impl DrawnObjects {
         let resources = own.as_ref().unwrap_or(outer);
         let mut blends = self.content(TypedIter::new(&content), resources, depth + 1);
         if let Some(group) = keys.get::<Dict>("Group") {
-            let is_isolated = group.get("I") == Some(true);
+            let is_isolated = group.get::<bool>("I") == Some(true);
             self.has_isolated_blend |= blends && is_isolated;
             blends &= !is_isolated;
             self.has_open_blend |= blends;
-            if group.get("K") == Some(true) {
+            if group.get::<bool>("K") == Some(true) {
                 self.remarks.insert(PdfRemark::UnusualGroup);
             }
         }
