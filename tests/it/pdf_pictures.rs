@@ -242,10 +242,16 @@ const CYAN_STAIN: &str = "/Times gs 0 1 1 rg 30 30 120 120 re f";
 
 #[test]
 fn a_blend_reaches_out_of_its_group_unless_that_is_isolated() {
-    for (keys, outside) in [("/I true", ""), ("", ""), ("", "/Half gs")] {
-        let sheets = grouped(keys, outside, CYAN_STAIN);
-        assert_faithful(&sheets);
-        sheets.deck(&["game.pdf"], "").run("check --strict").ok();
+    // hayro isolates every group, so the colours are stated. They are Poppler's too.
+    for (keys, outside, color) in [
+        ("/I true", "", [0, 255, 255]),
+        ("", "", [0, 255, 0]),
+        ("", "/Half gs", [127, 255, 0]),
+    ] {
+        let folder = grouped(keys, outside, CYAN_STAIN).deck(&["game.pdf"], "");
+        folder.run("check --strict").ok();
+        assert_color(&first_card(&folder), 0.3, 0.6, color);
+        assert_color(&exported(&folder, "0mm"), 0.3, 0.6, color);
     }
 }
 
