@@ -169,7 +169,7 @@ pub fn answer_in_words(setting: Setting, value: &str) -> Option<String> {
     Some(match (setting, value) {
         (_, "NAME") => return None,
         (Setting::As, kind) => kind_in_words(typed::parsed(kind).ok()?).0.to_owned(),
-        (Setting::Sheet, sheet) => format!("Use “{sheet}”"),
+        (Setting::Sheet, sheet) => sheet_in_words(sheet),
         (Setting::CardSize, size) if size.starts_with(char::is_numeric) => spaced_size(size),
         (Setting::CardSize, name) => {
             let size = typed::parsed::<CardSize>(name).ok()?.as_option();
@@ -188,6 +188,16 @@ pub fn answer_in_words(setting: Setting, value: &str) -> Option<String> {
         (Setting::Backs, _) => format!("Backs on {pages} {value}"),
         _ => return None,
     })
+}
+
+/// The label of the button that chooses a sheet, or a part of a JSON or YAML file.
+pub fn sheet_in_words(sheet: &str) -> String {
+    match (sheet, sheet.strip_suffix(".*")) {
+        (".", _) => "Use the outermost list".to_owned(),
+        ("*", _) => "Use all the lists".to_owned(),
+        (_, Some(holder)) => format!("Use all of “{holder}”"),
+        _ => format!("Use “{sheet}”"),
+    }
 }
 
 /// "63 × 88 mm" for `63x88mm`.

@@ -181,18 +181,20 @@ async function addPhotos(address, details, files) {
 
 /**
  * A file that the engine dies of is blamed, and not the page.
- * @type {typeof change}
+ * @type {(several: string, advice: string) => typeof change}
  */
-function readRulebook(address, details, files) {
-  return change(address, details, files).catch((error) => {
-    const file = files.length === 1 ? `“${files[0].path}”` : "those rules";
-    const why = `cutdeck could not read ${file}. The file may be damaged, or too large. Try another copy, or paste its text.`;
+const blaming = (several, advice) => (address, details, files) =>
+  change(address, details, files).catch((error) => {
+    const file = files.length === 1 ? `“${files[0].path}”. The file` : `${several}. A file`;
+    const why = `cutdeck could not read ${file} may be damaged, or too large. ${advice}`;
     throw error instanceof EngineFault && error.message !== CANNOT_START ? new Error(why, { cause: error }) : error;
   });
-}
+
+const readRulebook = blaming("those rules", "Try another copy, or paste its text.");
+const readCards = blaming("those cards", "Your work is as it was.");
 
 /** The changes that decode the user's files. @type {Record<string, typeof change>} */
-const RISKY = { "/edit/add": addPhotos, "/rulebook/read": readRulebook };
+const RISKY = { "/edit/add": addPhotos, "/rulebook/read": readRulebook, "/import": readCards, "/import/sample": readCards };
 
 /** @type {typeof Host.get} */
 export const get = (address) => inTurn("request", () => fetchReply(address));

@@ -209,3 +209,16 @@ test("a rulebook that the engine dies of is named, and the next one opens", asyn
   await tab.user.bring("Choose a file", onDisk({ "rummy.md": "# Rummy\n\nDeal seven each.\n" }));
   await isShowing(tab.page, "Rummy");
 });
+
+test("a PDF of cards that the engine dies of is named, and the work stays", async (t) => {
+  const tab = await withWork(t);
+  const { page, user } = tab;
+  await breakAt(tab, "torn.pdf");
+  await user.press("All games");
+  await user.press("Print cards that I already have");
+  await user.bring("Choose a PDF or pictures", onDisk({ "torn.pdf": "%PDF-1.7" }));
+  await user.press("Replace my work");
+  await page.getByRole("alert").getByText("cutdeck could not read “torn.pdf”").waitFor();
+  await user.press("Back to Memory");
+  assert.ok((await cardsOf(tab)).equals(tab.cards), "the cards are the same");
+});

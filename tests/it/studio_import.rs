@@ -89,8 +89,8 @@ fn which_file_and_which_list_are_asked_and_the_answers_add_up() {
 
     let mut answers = json!({});
     for (labels, taken) in [
-        (["Use “all.json”", "Use “notes.txt”"], 0),
-        (["Use “beasts”", "Use “plants”"], 1),
+        (&["Use “all.json”", "Use “notes.txt”"][..], 0),
+        (&["Use “beasts”", "Use “plants”", "Use all the lists"], 1),
     ] {
         let buttons = &import(&answers)["question"]["buttons"];
         assert_eq!(each(buttons, "label"), labels);
@@ -169,4 +169,28 @@ fn the_door_for_finished_cards_takes_no_spreadsheet_and_asks_between_pictures_an
     let question = &answer(&page, "/import", details, &files)["question"];
     let labels = each(&question["buttons"], "label");
     assert_eq!(labels, ["Use the picture", "Use “b.pdf”"]);
+}
+
+#[test]
+fn a_question_lets_an_earlier_answer_be_changed() {
+    let page = Editor::start(&Folder::new(), "");
+    let details = json!({ "door": "cards", "answers": { "bleed": "0" } });
+    let files = [("Fern.png", &card(BLUE, 500, 900)[..])];
+    let fields = &answer(&page, "/import", details, &files)["question"]["fields"];
+    assert_eq!(each(fields, "setting"), ["card-size", "bleed"]);
+    assert_eq!(each(fields, "value"), ["", "0"]);
+}
+
+#[test]
+fn neither_a_lock_file_nor_a_damaged_picture_is_offered_as_the_cards() {
+    let page = Editor::start(&Folder::new(), "");
+    let files = [
+        ("g/sky.csv", &b"name,text,art\nSun,Hot,sun.png\n"[..]),
+        ("g/~$old.xlsx", b"Someone"),
+        ("g/sun.png", &card(RED, 500, 400)[..60]),
+    ];
+    for address in ["/import/sample", "/import"] {
+        let reply = page.change(address, &json!({}), &files).text();
+        assert!(!reply.contains("\"question\""), "{reply}");
+    }
 }

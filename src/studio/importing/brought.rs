@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::base::diag::{Diagnostic, Result, error};
+use crate::data::is_lock_file;
 use crate::deck::is_picture;
 use crate::import::{files_in, has_only_rows, holds_cards, is_data, is_pdf};
 use crate::source::Place;
@@ -45,7 +46,8 @@ impl BroughtFiles {
         let is_hidden = |name: &std::ffi::OsStr| name.to_string_lossy().starts_with('.');
         held.0.retain(|path, _| !path.iter().skip(1).any(is_hidden));
 
-        let files = places(&held);
+        let mut files = places(&held);
+        files.retain(|file| !is_lock_file(file));
         let mut folder = common_folder(&held);
         if folder == Path::new("") {
             // The files are in both places, so that a file of cards keeps its plain name.

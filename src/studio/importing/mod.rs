@@ -121,6 +121,10 @@ impl ImportJob {
         is_pdf(self.source.path()) && !self.source.is_folder()
     }
 
+    fn is_of_rows(&self) -> bool {
+        !self.has_pages() && !self.is_of_pictures()
+    }
+
     fn is_of_pictures(&self) -> bool {
         self.source.is_folder() && !has_only_rows(&self.source)
     }

@@ -11,6 +11,7 @@ use crate::import::{DeckKind, ImportSummary};
 use crate::source::Place;
 use crate::studio::wording::{
     answer_in_words, field_example, field_label, import_advice, plain_message, quoted,
+    sheet_in_words,
 };
 
 /// What may be said of finished cards. Each sort of file takes the first few.
@@ -107,13 +108,23 @@ impl Question {
     /// The fault as a question, if the page has a way to answer it.
     pub(super) fn of(fault: &Diagnostic, job: &ImportJob) -> Option<Self> {
         let mut offer = Offer::default();
-        let has_sheets = !job.has_pages() && !job.is_of_pictures();
+        // The subject of a picture that cannot be read is that picture.
+        let has_sheets = job.is_of_rows() && fault.kind != DiagnosticKind::UnreadableFile;
         for sheet in fault.subjects().iter().filter(|_| has_sheets) {
-            offer.add_button(format!("Use “{sheet}”"), json!({ "sheet": sheet }));
+            offer.add_button(sheet_in_words(sheet), json!({ "sheet": sheet }));
         }
         let hint = fault.hint.clone().unwrap_or_default();
         offer.add_remedies(&hint, job);
-        (!offer.buttons.is_empty() || !offer.fields.is_empty()).then(|| Self {
+        if offer.buttons.is_empty() && offer.fields.is_empty() {
+            return None;
+        }
+        // An earlier answer may be what is wrong.
+        for setting in OF_FINISHED {
+            if !job.answers.text(setting).is_empty() {
+                offer.add_field(setting, job);
+            }
+        }
+        Some(Self {
             message: plain_message(fault, false),
             advice: import_advice(&hint),
             offer,
@@ -180,7 +191,7 @@ impl ShownSummary {
         }
         Self {
             headline: summary.headline,
-            part: summary.part,
+            part: summary.part.filter(|it| !it.ends_with(['*', '.'])),
             other_sheets: summary.other_sheets,
             places: summary.places,
             choices: summary.choices.iter().map(|it| quoted(it)).collect(),
@@ -195,8 +206,8 @@ impl ShownSummary {
 /// What no later build will find. A file of rows is read by each, but in the encoding that the
 /// import guessed.
 fn warnings(found: &[Diagnostic], job: &ImportJob) -> Vec<String> {
-    let is_read_again = !job.has_pages() && !job.is_of_pictures();
-    let is_news = |it: &&Diagnostic| !is_read_again || it.kind == DiagnosticKind::GuessedEncoding;
+    let is_news =
+        |it: &&Diagnostic| !job.is_of_rows() || it.kind == DiagnosticKind::GuessedEncoding;
     let news = found.iter().filter(is_news);
     news.map(|it| plain_message(it, true)).collect()
 }

@@ -7,7 +7,7 @@ use super::{ImportJob, deck_files};
 use crate::base::diag::{Report, Result};
 use crate::base::progress::Progress;
 use crate::compile::{CardRequest, Project, Purpose};
-use crate::export::svg;
+use crate::export::{ScreenImages, svg};
 use crate::import::{DeckKind, NewDeck, NewFile};
 use crate::layout::card::{Face, Printable};
 use crate::source::Place;
@@ -78,9 +78,9 @@ impl ImportJob {
         let file = Place::new(&files.world(""), DECK_FILE);
         let project = Project::load(&file, &request, &Report::default(), &Progress::default());
         let cards = project.map(|it| it.cards).unwrap_or_default();
-        let mut faces = Vec::new();
+        let (mut faces, images) = (Vec::new(), ScreenImages::default());
         for face in telling_faces(&cards, kind) {
-            let picture = svg::encode(&face.cut_out(), None)?;
+            let picture = svg::encode(&face.cut_out(), Some(&images))?;
             faces.push(String::from_utf8_lossy(&picture).into_owned());
         }
         Ok(faces)

@@ -1,6 +1,7 @@
 // What an import puts to the user: a question with its answers, the kinds of card as pictures, and a summary.
 import { button, byId, element, onClick, setText } from "./dom.js";
 import { showScreen } from "./screens.js";
+import { forgetRefusals } from "./telling.js";
 
 /**
  * @typedef {Record<string, string>} Answers By the setting that each is for.
@@ -37,6 +38,7 @@ export function ask(heading, about, ...answers) {
   answersBox.replaceChildren(...answers);
   showScreen("asking");
   // One question may follow another on this screen.
+  forgetRefusals(byId("asking"));
   scrollTo(0, 0);
   byId("asked").focus();
 }
@@ -90,12 +92,13 @@ export function askQuestion({ message, advice, buttons, fields }, reply) {
  * @param {Sample} likeliest
  * @param {boolean} hasBest whether that is any likelier than the rest
  * @param {(kind: string) => Promise<Sample | undefined>} sampleOf
- * @param {(pressed: Element, kind: string) => void} take
+ * @param {(pressed: Element, kind: string) => Promise<void>} take
  */
 export async function askKind(likeliest, hasBest, sampleOf, take) {
+  let taking = Promise.resolve();
   const tiles = likeliest.kinds.map(({ kind, name, about }, index) => {
     const faces = element("div", "faces drawing");
-    const tile = button("", (pressed) => take(pressed, kind));
+    const tile = button("", (pressed) => (taking = take(pressed, kind)));
     const isBest = hasBest && index === 0;
     tile.className = isBest ? "tile likeliest" : "tile";
     tile.append(faces, element("strong", "", name), " ", element("span", "", about));
@@ -106,6 +109,8 @@ export async function askKind(likeliest, hasBest, sampleOf, take) {
   ask("What kind of cards?", `Each shows the first of your own cards, from ${likeliest.source}. Choose one. You can change it later.`, list);
 
   for (const [index, { kind, faces }] of tiles.entries()) {
+    // In cutdeck.html, one more picture would hold back the deck that was chosen.
+    await taking;
     if (!isAsking(list)) return;
     // Choosing a kind that cannot be drawn says why.
     const sample = index === 0 ? likeliest : await sampleOf(kind).catch(() => undefined);

@@ -10,7 +10,7 @@ import { state } from "./state.js";
 import { attempt } from "./telling.js";
 
 /**
- * @import { Answers, ImportSummary, Reply } from "./asking.js"
+ * @import { Answers, ImportSummary, Question, Reply } from "./asking.js"
  * @import { Answer, Brought } from "./host.js"
  *
  * @typedef {object} Import
@@ -18,7 +18,7 @@ import { attempt } from "./telling.js";
  * @property {"list" | "cards" | "page"} door the way by which they came
  * @property {Answers} answers
  * @property {Brought} [list] a deck list
- * @property {string[]} [sheets] those of the file, which cutdeck stops naming once one is chosen
+ * @property {Map<string, string>} [sheets] the label of each of the file's, which cutdeck stops naming once one is chosen
  * @property {boolean} [mayReplace] whether the user has let the work in hand go
  */
 
@@ -40,8 +40,18 @@ function answered(job, given) {
   return { ...job, answers: { ...(step < 0 ? job.answers : before(STEPS[step], job.answers)), ...given } };
 }
 
-/** @type {(job: Import, sheets: (string | null | undefined)[]) => Import} */
-const knowing = (job, sheets) => ({ ...job, sheets: [...new Set([...(job.sheets ?? []), ...sheets.flatMap((sheet) => sheet ?? [])])] });
+/**
+ * @param {Import} job
+ * @param {Question["buttons"]} buttons of which some may choose a sheet
+ */
+function knowing(job, buttons) {
+  const sheets = new Map(job.sheets);
+  for (const { label, answers } of buttons) if (answers.sheet && !sheets.has(answers.sheet)) sheets.set(answers.sheet, label);
+  return { ...job, sheets };
+}
+
+/** @param {ImportSummary} summary */
+const sheetsIn = ({ part, other_sheets }) => [...(part ? [part] : []), ...other_sheets].map((sheet) => ({ label: `Use “${sheet}”`, answers: { sheet } }));
 
 /** @type {(job: Import) => Reply} */
 const replyTo = (job) => (pressed, given) => startImport(pressed, answered(job, given));
@@ -84,7 +94,7 @@ async function offerKinds(pressed, job) {
   // The user may have gone on to something else.
   if (!answer || !pressed.checkVisibility()) return;
   const { question, sample: likeliest } = answer;
-  if (question) return askQuestion(question, replyTo(knowing(job, question.buttons.map(({ answers }) => answers.sheet))));
+  if (question) return askQuestion(question, replyTo(knowing(job, question.buttons)));
   if (!likeliest || likeliest.kinds.length < 2) return make(pressed, job);
 
   /** @param {string} kind */
@@ -108,8 +118,9 @@ async function make(pressed, job) {
     answer = await change("/import", ...requestOf(job));
     return !answer.question;
   });
-  if (answer?.question) askQuestion(answer.question, replyTo({ ...job, mayReplace: true }));
-  else if (answer?.summary) showSummary(knowing(job, [answer.summary.part, ...answer.summary.other_sheets]), answer.summary);
+  if (answer?.summary) showSummary(knowing(job, sheetsIn(answer.summary)), answer.summary);
+  // The user may have gone on to something else, and has not let that go.
+  else if (answer?.question && pressed.checkVisibility()) askQuestion(answer.question, replyTo({ ...job, mayReplace: true }));
 }
 
 /**
@@ -145,8 +156,8 @@ function showSummary(job, { headline, part, places, choices, warnings, offer, ha
   /** @type {(pressed: Element, list?: Brought) => void} */
   const useList = (pressed, list) => make(pressed, { ...again(job), list });
 
-  const others = (job.sheets ?? []).filter((sheet) => sheet !== (job.answers.sheet ?? part));
-  const buttons = buttonsFor([...others.map((sheet) => ({ label: `Use “${sheet}” instead`, answers: { sheet } })), ...offer.buttons], reply);
+  const others = [...(job.sheets ?? [])].filter(([sheet]) => sheet !== (job.answers.sheet ?? part));
+  const buttons = buttonsFor([...others.map(([sheet, label]) => ({ label: `${label} instead`, answers: { sheet } })), ...offer.buttons], reply);
   if (job.list) buttons.push(button("Use no deck list", (pressed) => useList(pressed)));
   else if (takes_list) buttons.push(button("Use a deck list…", (pressed) => pick("deck-list-file", ([list]) => useList(pressed, list))));
   if (has_other_kinds && !job.list) buttons.push(otherKinds(job));
