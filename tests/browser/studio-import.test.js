@@ -95,6 +95,7 @@ test("a dropped PDF is asked about, and its cards are printed, saved and opened 
   await user.openTool("Your work");
   const project = await user.download("Save project");
   await user.press("Forget my work");
+  await page.getByRole("dialog").waitFor();
   await user.press("Forget my work");
   await user.bring("A project that I saved", project.path);
   await page.getByRole("status").getByText("6 of 6").waitFor();
