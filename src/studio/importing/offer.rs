@@ -191,7 +191,7 @@ impl ShownSummary {
         }
         Self {
             headline: summary.headline,
-            part: summary.part.filter(|it| !it.ends_with(['*', '.'])),
+            part: summary.part.filter(|it| it != "." && !it.ends_with('*')),
             other_sheets: summary.other_sheets,
             places: summary.places,
             choices: summary.choices.iter().map(|it| quoted(it)).collect(),
