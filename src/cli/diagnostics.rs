@@ -119,6 +119,7 @@ fn command_for(task: Task) -> &'static str {
         Task::ListPictures => "art DECK",
         Task::Odds => "odds",
         Task::PrintDrawingSheets => "export drawing",
+        Task::PrintRules => "rules FILE",
     }
 }
 
@@ -160,7 +161,10 @@ mod tests {
             for word in command_for(task).split(' ') {
                 match command.find_subcommand(word) {
                     Some(inner) => command = inner,
-                    None => assert!(word == "DECK" || has_flag(command, word), "{word}"),
+                    None => assert!(
+                        ["DECK", "FILE"].contains(&word) || has_flag(command, word),
+                        "{word}"
+                    ),
                 }
             }
         }

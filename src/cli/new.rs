@@ -13,6 +13,7 @@ use crate::base::diag::{DiagnosticKind, Report, Result, did_you_mean, error, hin
 use crate::base::geom::{CardSize, Length, Point, Size};
 use crate::base::progress::Progress;
 use crate::deck::{ILLUSTRATED, slug};
+use crate::frame::Flip;
 use crate::import::{
     DeckKind, Import, ImportAnswers, ImportSummary, NewDeck, NewFile, PICTURE_FOLDERS, PdfAnswers,
     holds_cards, is_pdf, kinds_hint, title_of,
@@ -75,6 +76,9 @@ struct AnswerArgs {
     /// The pages that hold cards, such as 2-9,12
     #[arg(long, value_name = "PAGES", help_heading = PDF)]
     pages: Option<String>,
+    /// The edge on which the PDF's own sheets turn over [default: by the file, or left to right]
+    #[arg(long, value_name = "EDGE", help_heading = PDF)]
+    flip: Option<Flip>,
 }
 
 const FINISHED: &str = "Finished cards";
@@ -95,6 +99,7 @@ impl AnswerArgs {
                 gap: self.gap,
                 pages: self.pages.clone(),
                 backs: self.backs.clone(),
+                flip: self.flip,
             },
         }
     }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::ImportInput;
 use crate::base::diag::{Hint, Result, Setting, error, hint};
 use crate::base::geom::{Contour, Length, Point, Size};
+use crate::frame::Flip;
 use crate::source::{Choice, Place};
 
 /// What the cards of a new deck are like.
@@ -81,6 +82,8 @@ pub struct PdfAnswers {
     /// Which of those hold backs: `even`, `odd`, `fold`, `none`, or pages as in `pages`. For a
     /// folder, it is `none` or the name of the picture that is the back.
     pub backs: Option<String>,
+    /// The edge on which its paper is meant to be turned over.
+    pub flip: Option<Flip>,
 }
 
 impl ImportAnswers {
@@ -150,6 +153,7 @@ impl PdfAnswers {
             (Setting::Origin, self.origin.is_some()),
             (Setting::Gap, self.gap.is_some()),
             (Setting::Pages, self.pages.is_some()),
+            (Setting::Flip, self.flip.is_some()),
         ])
     }
 }

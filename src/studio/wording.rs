@@ -173,6 +173,7 @@ pub fn answer_in_words(setting: Setting, value: &str) -> Option<String> {
         (Setting::Pages, pages) => format!("Only pages {pages}"),
         (Setting::Backs, "none") => "There are no backs".to_owned(),
         (Setting::Backs, "even" | "odd") => format!("The {value} pages are backs"),
+        (Setting::Backs, "fold") => "The pages fold".to_owned(),
         (Setting::Backs, pages) => format!("The backs are on pages {pages}"),
         _ => return None,
     })
@@ -193,6 +194,10 @@ pub fn field_in_words(setting: Setting) -> Option<(&'static str, &'static str)> 
         ),
         Setting::Gap => ("Gap between cards", "Such as 2mm or 0"),
         Setting::Pages => ("Pages with cards", "Such as 2-9,12"),
+        Setting::Flip => (
+            "Edge on which the PDF’s sheets turn",
+            "Either long or short",
+        ),
         Setting::Backs => ("Pages with backs", "Such as 10, even, odd or none"),
         _ => return None,
     })

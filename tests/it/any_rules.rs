@@ -343,6 +343,10 @@ fn other_commands_point_to_this_one() {
         .write("rummy.docx", b"PK\x00");
     for file in ["rummy.md", "rummy.pdf", "rummy.docx"] {
         for command in ["build", "check", "export text", "new a --from"] {
+            // `new` reads a PDF, and points here once it finds no cards: see `pdf_cards`.
+            if command.starts_with("new") && file.ends_with(".pdf") {
+                continue;
+            }
             let run = folder.run(&format!("{command} {file}")).exits(1);
             run.says(&[&format!("`cutdeck rules {file}`")]);
         }

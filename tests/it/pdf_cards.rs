@@ -371,6 +371,7 @@ fn a_grid_that_does_not_show_is_asked_for() {
     let centred = corners([9.75, 15.15], POKER, [3, 3]);
     let file = |slots: &[[f64; 2]]| pdf(A4, "", &[labels(slots, "This is card no. #")]);
     import(file(&centred), "").refuses(&["--grid 3x3"]);
+    import(file(&centred), "--grid 3x3").tells(&["9 finished cards", "judged from the ink"]);
     import(file(&centred), "--grid 3x3 --card-size poker").has("art", &[on(1, &centred, POKER)]);
 
     let apart = corners([4.0, 6.0], [65.5, 91.9], [3, 3]);
@@ -422,4 +423,154 @@ fn answers_that_cannot_be_followed_are_refused() {
         import(pdf(A4, "", &[cards(&nine(), "Card #")]), flags).refuses(&[words]);
     }
     import(pdf(A4, "", &[String::new()]), "").refuses(&["blank"]);
+}
+
+#[test]
+fn a_rulebook_is_offered_no_made_up_grid() {
+    let cut = import(pdf(A4, "", &[rules()]), "");
+    assert!(!cut.run.stderr.contains("3x3"), "{:?}", cut.run);
+    cut.refuses(&["--grid CxR", "`cutdeck rules FILE`"]);
+}
+
+#[test]
+fn the_grid_and_the_backs_are_asked_about_at_once() {
+    let centred = corners([9.75, 15.15], POKER, [3, 3]);
+    let pages = ["This is question #", "This is its answer #"].map(|it| labels(&centred, it));
+    import(pdf(A4, "", &pages), "").refuses(&["--grid 3x3", "--backs none", "--backs even"]);
+    import(pdf(A4, "", &pages), "--grid 3x3 --backs even").tells(&["9 finished cards"]);
+}
+
+#[test]
+fn the_edge_on_which_a_landscape_sheet_turns_can_be_said() {
+    let slots = corners([21.5, 16.1], POKER, [4, 2]);
+    let pages = [cards(&slots, "Ask #"), cards(&slots, "Answer #")];
+    let cut = |flags| import(pdf([297.0, 210.0], "", &pages), flags);
+    let across = corners([212.0, 16.1], [-63.5, 88.9], [4, 2]);
+    cut("--backs even")
+        .has("back", &[on(2, &across, POKER)])
+        .tells(&["left to right", "--flip long"]);
+    let down = corners([21.5, 105.0], [63.5, -88.9], [4, 2]);
+    cut("--backs even --flip long")
+        .has("back_art", &[on(2, &down, POKER)])
+        .tells(&["top to bottom", "--flip short"]);
+}
+
+/// The page of each card's back, or 0.
+fn back_pages(cut: &Imported) -> Vec<usize> {
+    let page = |path: &String| {
+        path.split(['#', '@'])
+            .nth(1)
+            .map_or(0, |it| it.parse().unwrap())
+    };
+    cut.column("back").iter().map(page).collect()
+}
+
+#[test]
+fn a_page_that_is_left_out_moves_no_back_to_another_card() {
+    let front = |words| cards(&nine()[..2], words);
+    let back = |words| cards(&mirrored(&nine())[..2], words);
+    let pages = [rules(), back("a#"), front("B#"), back("b#")];
+    let cut = import(pdf(A4, "", &pages), "--backs even");
+    assert_eq!(back_pages(&cut), [4, 4]);
+    cut.run.says(&["backs on page 2 lie behind no card"]);
+
+    let pages = [front("A#"), String::new(), front("B#"), back("Bee")];
+    let cut = import(pdf(A4, "", &pages), "--backs even");
+    assert_eq!(back_pages(&cut), [0, 0, 4, 4]);
+
+    let pages = [front("A#"), rules(), rules(), back("b#")];
+    import(pdf(A4, "", &pages), "--pages 1,4").refuses(&["--backs even"]);
+}
+
+#[test]
+fn one_back_among_many_belongs_to_one_card() {
+    let backs = mirrored(&nine());
+    let pages = [
+        cards(&nine()[..2], "A#"),
+        cards(&backs[..2], "a#"),
+        cards(&nine()[..3], "B#"),
+        cards(&backs[1..2], "b#"),
+    ];
+    let cut = import(pdf(A4, "", &pages), "--backs even");
+    assert_eq!(back_pages(&cut), [2, 2, 0, 4, 0]);
+}
+
+#[test]
+fn a_named_page_of_backs_is_cut_with_its_fronts_however_little_it_has() {
+    let backs = mirrored(&nine());
+    let pages = [cards(&nine(), "Ask #"), labels(&backs[..2], "Answer #")];
+    let cut = import(pdf(A4, "", &pages), "--backs 2");
+    assert_eq!(back_pages(&cut), [2, 2, 0, 0, 0, 0, 0, 0, 0]);
+}
+
+#[test]
+fn cards_that_only_lie_elsewhere_are_not_taken_for_backs() {
+    let pages = [cards(&[[10.0, 10.0]], "A"), cards(&[[70.0, 60.0]], "B")];
+    import(pdf(A4, "", &pages), "").refuses(&["--backs none"]);
+}
+
+#[test]
+fn an_origin_is_mirrored_for_backs_that_were_not_named() {
+    let backs = mirrored(&nine());
+    let pages = [labels(&nine(), "A#"), labels(&backs, "Back")];
+    import(pdf(A4, "", &pages), "--card-size poker --origin 5mm,12mm")
+        .has("back", &[on(2, &[backs[0]; 9], POKER)]);
+}
+
+#[test]
+fn a_page_of_fronts_without_outlines_is_not_mirrored() {
+    let dot = |[x, y]: &[f64; 2]| {
+        format!(
+            "{0} {1} m {2} {1} l {3} {4} l f ",
+            x + 26.75,
+            y + 50.0,
+            x + 36.75,
+            x + 31.75,
+            y + 60.0
+        )
+    };
+    let pages = [cards(&nine(), "A#"), nine().iter().map(dot).collect()];
+    import(pdf(A4, "", &pages), "--backs none")
+        .has("art", &[on(1, &nine(), POKER), on(2, &nine(), POKER)]);
+}
+
+#[test]
+fn backs_that_differ_by_one_dot_of_a_code_are_kept_apart() {
+    let backs = &mirrored(&nine())[..2];
+    let mut page = outlines(backs, POKER);
+    for ([x, y], moved) in backs.iter().zip([0.0, 2.0]) {
+        page += &format!("{} {} 1.5 1.5 re ", x + 22.0 + moved, y + 22.0);
+        for [x, y] in corners([x + 20.0, y + 20.0], [4.0, 4.0], [5, 5]) {
+            page += &format!("{x} {y} 1.5 1.5 re ");
+        }
+        page += "f ";
+    }
+    import(
+        pdf(A4, "", &[cards(&nine()[..2], "Song #"), page]),
+        "--backs 2",
+    )
+    .has("back", &[on(2, backs, POKER)]);
+}
+
+#[test]
+fn pages_that_a_given_grid_does_not_suit_are_warned_of() {
+    let pages = [rules(), labels(&nine(), "A#")];
+    let cut = import(pdf(A4, "", &pages), "--card-size poker --origin 5mm,12mm");
+    cut.has("art", &[on(2, &nine(), POKER)]);
+    cut.run.says(&["the grid does not suit page 1"]);
+}
+
+#[test]
+fn odd_pages_get_an_error() {
+    let page = [text("A", 0.0, 1.0)];
+    import(pdf([1.0, 1.0], "", &page), "").refuses(&["no marks or edges"]);
+    let huge = pdf(A4, "/UserUnit 99999999999", &page);
+    import(huge, "--card-size poker --gap 0mm").refuses(&["page 1 is over the limit"]);
+    // No larger card can be cut from this, so that is not offered.
+    let cut = import(
+        pdf([60.0, 90.0], "", &[text("A", 20.0, 20.0)]),
+        "--card-size tarot",
+    );
+    assert!(!cut.run.stderr.contains("--gap"), "{:?}", cut.run);
+    cut.refuses(&["--card-size 60x90mm"]);
 }

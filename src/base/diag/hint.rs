@@ -63,6 +63,7 @@ pub enum Task {
     ListPictures,
     Odds,
     PrintDrawingSheets,
+    PrintRules,
 }
 
 /// Something that a hint tells the user to do, and that needs no change to their files.

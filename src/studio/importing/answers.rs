@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use crate::base::diag::{Result, Setting, error};
 use crate::base::geom::CardSize;
+use crate::frame::Flip;
 use crate::import::{DeckKind, ImportAnswers, PdfAnswers};
 use crate::layout::card::typed_bleed;
 use crate::source::{Place, typed};
@@ -26,6 +27,7 @@ pub struct TypedAnswers {
     gap: String,
     pages: String,
     backs: String,
+    flip: String,
 }
 
 impl TypedAnswers {
@@ -46,6 +48,7 @@ impl TypedAnswers {
                 gap: self.value(Setting::Gap, typed::gap)?,
                 pages: self.value(Setting::Pages, as_typed)?,
                 backs: self.value(Setting::Backs, as_typed)?,
+                flip: self.value(Setting::Flip, edge)?,
             },
         })
     }
@@ -75,6 +78,10 @@ impl TypedAnswers {
             error!(InvalidValue, "{label}: {why}")
         })
     }
+}
+
+fn edge(text: &str) -> std::result::Result<Flip, String> {
+    Flip::deserialize(json!(text.trim().to_lowercase())).map_err(|_| "type long or short".into())
 }
 
 /// The name by which the page sends an answer.

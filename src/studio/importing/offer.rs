@@ -14,9 +14,10 @@ use crate::studio::wording::{answer_in_words, field_in_words, import_advice, pla
 /// What may be said of any finished cards.
 const OF_PICTURES: [Setting; 2] = [Setting::CardSize, Setting::Bleed];
 /// What may be said of those in a PDF too.
-const OF_PAGES: [Setting; 5] = [
+const OF_PAGES: [Setting; 6] = [
     Setting::Pages,
     Setting::Backs,
+    Setting::Flip,
     Setting::Grid,
     Setting::Origin,
     Setting::Gap,

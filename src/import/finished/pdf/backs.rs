@@ -59,7 +59,12 @@ pub fn find(pages: &[CutPage]) -> Result<BackPlaces> {
             .chunks(2)
             .all(|pair| pairing::could_pair(&pair[0], &pair[1]))
         && are_apart(faces(&firsts), faces(&seconds));
-    if alternates && pages.len() > 2 {
+    // If a page between two was left out, they may well belong to different sheets.
+    let are_sheets = alternates
+        && pages
+            .chunks(2)
+            .all(|pair| pair[0].ink.number + 1 == pair[1].ink.number);
+    if are_sheets && pages.len() > 2 {
         for (fronts, backs) in [(&firsts, &seconds), (&seconds, &firsts)] {
             if are_backs_of(faces(backs), faces(fronts)) {
                 return Ok(BackPlaces::Pages(numbers(backs)));
@@ -69,7 +74,7 @@ pub fn find(pages: &[CutPage]) -> Result<BackPlaces> {
     // The backs of a page that is part full start from the right.
     if let Some(pair) = pages
         .chunks(2)
-        .find(|pair| alternates && pairing::is_mirrored(&pair[0], &pair[1]))
+        .find(|pair| are_sheets && pairing::is_mirrored(&pair[0], &pair[1]))
     {
         let is_first = left_of(&pair[0]) > left_of(&pair[1]) + 5.0;
         return Ok(BackPlaces::Pages(numbers(if is_first {
@@ -154,9 +159,12 @@ fn are_backs_of<'a>(backs: Vec<&'a CutFace>, fronts: Vec<&'a CutFace>) -> bool {
 /// slot must also be at an end, and unlike the rest.
 fn could_be_backs(page: &CutPage, pages: &[CutPage]) -> bool {
     let own = &page.faces[0];
+    if !page.is_uniform() || page.faces.len() == 1 && !is_at_end(page, pages) {
+        return false;
+    }
     let others = Vec::from_iter(pages.iter().filter(|other| other.ink.number != own.page));
     let is_sized = |other: &&CutPage| is_same_size(other.grid.size(), page.grid.size());
-    if !page.is_uniform() || !others.iter().any(is_sized) {
+    if !others.iter().any(is_sized) {
         return false;
     }
     if page.faces.len() > 1 {
@@ -176,10 +184,7 @@ fn could_be_backs(page: &CutPage, pages: &[CutPage]) -> bool {
             .nth(1)
             .is_none()
     };
-    is_alone
-        && is_at_end(page, pages)
-        && !shares_design(own, &rest)
-        && !rest.iter().take(20).any(is_odd)
+    is_alone && !shares_design(own, &rest) && !rest.iter().take(20).any(is_odd)
 }
 
 /// Whether a page of one design can hardly be fronts: the others have no copies, nor its frame.
@@ -212,17 +217,7 @@ fn shares_design(face: &CutFace, others: &[&CutFace]) -> bool {
 
 /// The value of `Setting::Backs` that names these pages.
 fn option(backs: &[&CutPage], pages: &[CutPage]) -> String {
-    let numbers = numbers(backs);
-    for (word, rest) in [("even", 0), ("odd", 1)] {
-        let all = pages
-            .iter()
-            .map(|it| it.ink.number)
-            .filter(|it| it % 2 == rest);
-        if numbers == all.collect() {
-            return word.into();
-        }
-    }
-    page_list::written(numbers)
+    page_list::option(numbers(backs), pages.iter().map(|page| page.ink.number))
 }
 
 fn numbers(pages: &[&CutPage]) -> BTreeSet<usize> {

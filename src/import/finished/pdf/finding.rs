@@ -4,18 +4,19 @@ use std::collections::BTreeSet;
 
 use hayro::hayro_interpret::InterpreterCache;
 use hayro::hayro_syntax::Pdf;
-use hayro::kurbo::Size;
 use rayon::prelude::*;
 
-use super::candidates::{self, GridCandidate};
 use super::grid::CardGrid;
 use super::ink::PageInk;
-use super::sizes::{enlarged_card, to_lengths};
+use super::sizes::enlarged_card;
 use super::stated::StatedGrid;
-use super::{bitmap, likely, page_list, search};
-use crate::base::diag::{Diagnostic, Hint, Remedy, Result, Setting, error, hint};
-use crate::base::geom::CardSize;
+use super::{asking, bitmap, candidates, search};
+use crate::base::diag::{Result, Setting, error, hint};
 use crate::base::limits;
+use crate::import::PdfAnswers;
+
+/// The longest side that PDF allows a page, in millimetres.
+const LARGEST_PAGE: f64 = 5_081.0;
 
 /// What the pages with these numbers draw.
 pub fn read(pdf: &Pdf, numbers: &BTreeSet<usize>, stated: &StatedGrid) -> Result<Vec<PageInk>> {
@@ -23,6 +24,10 @@ pub fn read(pdf: &Pdf, numbers: &BTreeSet<usize>, stated: &StatedGrid) -> Result
     let read = |cache: &mut _, &number: &usize| {
         let source = &pages[number - 1];
         let mut page = PageInk::read(source, number, cache);
+        if !(0.0..=LARGEST_PAGE).contains(&page.bounds.size().max_side()) {
+            let fault = error!(Limit, "page {number} is over the limit of 200 in on a side");
+            return Err(fault.hint(hint!["leave it out with ", Setting::Pages]));
+        }
         if page.pixels > limits::PIXELS {
             let limit = limits::PIXELS / 1_000_000;
             let fault = error!(
@@ -53,16 +58,15 @@ pub fn read(pdf: &Pdf, numbers: &BTreeSet<usize>, stated: &StatedGrid) -> Result
     inks.into_iter().collect()
 }
 
-/// The grid of each page that holds cards. `backs` are the pages that are said to be mirrored, and
-/// with `are_picked` all the pages are said to hold cards.
+/// The grid of each page that holds cards. Pages that the user picked are all said to.
 pub fn grids(
     pages: &[PageInk],
     stated: &StatedGrid,
-    backs: &BTreeSet<usize>,
-    are_picked: bool,
+    answers: &PdfAnswers,
 ) -> Result<Vec<Option<CardGrid>>> {
+    let are_picked = answers.pages.is_some();
     if stated.is_placed() {
-        return given(pages, stated, backs, are_picked);
+        return given(pages, stated, are_picked);
     }
     let found: Vec<_> = pages
         .par_iter()
@@ -89,15 +93,11 @@ pub fn grids(
         check_size(pages, stated)?;
     }
     if stated.counts.is_some() {
-        return given(pages, stated, backs, are_picked);
+        return given(pages, stated, are_picked);
     }
     let seen = pages.iter().zip(&grids).filter(|(_, grid)| grid.is_some());
-    Err(question(
-        pages,
-        &found,
-        stated,
-        seen.map(|(page, _)| page.number).collect(),
-    ))
+    let seen = seen.map(|(page, _)| page.number).collect();
+    Err(asking::for_grid(pages, &found, stated, seen, answers))
 }
 
 /// Fails if the pages show cards of another size than the stated one, as 63 x 88 mm is from poker.
@@ -111,33 +111,20 @@ fn check_size(pages: &[PageInk], stated: &StatedGrid) -> Result<()> {
     let Some(shown) = grids.find(|grid| stated.counts.is_none_or(|it| it == grid.counts())) else {
         return Ok(());
     };
-    let (card, own) = (to_lengths(card), to_lengths(shown.size()));
-    Err(
-        error!(Unsettled, "the PDF shows cards of {own}, not {card}").hint(hint![
-            "to cut them as they are, give ",
-            size_option(shown.size()),
-            format!("; to cut {card} from the middle of each page, add "),
-            Setting::Gap.to("0mm")
-        ]),
-    )
-}
-
-fn size_option(size: Size) -> Remedy {
-    Setting::CardSize.to(CardSize::from(to_lengths(size)).as_option())
+    let has_room = pages.iter().all(|page| stated.grid(page, pages).is_ok());
+    Err(asking::for_size(shown.size(), card, has_room))
 }
 
 /// The stated grid, on the pages that it suits, or on all if it suits none.
 fn given(
     pages: &[PageInk],
     stated: &StatedGrid,
-    backs: &BTreeSet<usize>,
     are_picked: bool,
 ) -> Result<Vec<Option<CardGrid>>> {
     let place = |page: &PageInk| {
         let grid = stated.grid(page, pages)?;
-        let mirrored = grid.mirrored(page.bounds, 0);
-        Ok(match backs.contains(&page.number) {
-            true => search::better_of(mirrored, grid, page),
+        Ok(match stated.backs.contains(&page.number) {
+            true => search::behind(&grid, page, stated),
             false => grid,
         })
     };
@@ -152,61 +139,4 @@ fn given(
     }
     let kept = |(page, grid): (&PageInk, Result<CardGrid>)| grid.ok().filter(|it| suits(page, it));
     Ok(pages.iter().zip(grids).map(kept).collect())
-}
-
-/// Offers what is likeliest. `seen` are the few pages on which cards were found.
-fn question(
-    pages: &[PageInk],
-    found: &[Vec<GridCandidate>],
-    stated: &StatedGrid,
-    seen: Vec<usize>,
-) -> Diagnostic {
-    let page = &pages[pages.len() / 2];
-    let mut choices = Vec::new();
-    if !seen.is_empty() {
-        choices.push(Setting::Pages.to(page_list::written(seen)));
-    }
-    choices.extend(enlarged_card(page.bounds.size()).map(|(card, _)| size_option(card)));
-    let boxes = found
-        .iter()
-        .filter_map(|it| it.iter().find(|it| it.is_worth_offering()));
-    let is_common = |best: &&GridCandidate| {
-        best.grid.slots.len() > 3 || boxes.clone().count() * 2 > pages.len()
-    };
-    if let Some(best) = boxes
-        .clone()
-        .max_by_key(|it| it.grid.slots.len())
-        .filter(is_common)
-    {
-        choices.push(size_option(best.grid.size()));
-    }
-    let fitting = stated
-        .card
-        .and_then(|_| stated.grid(page, pages).ok())
-        .map(|grid| grid.counts());
-    let counts = fitting.or_else(|| likely::counts(page, pages));
-    let [across, down] = counts.unwrap_or([3, 3]);
-    choices.push(Setting::Grid.to(format!("{across}x{down}")));
-    if counts.is_none() {
-        choices.push(Setting::Grid.to("1x1"));
-    }
-    let cards = stated.card.map_or("cards".into(), |card| {
-        format!("cards of {}", to_lengths(card))
-    });
-    let size = to_lengths(page.bounds.size());
-    error!(
-        Unsettled,
-        "no marks or edges show for certain where {cards} lie on pages of {size}"
-    )
-    .hint(hint![
-        "try ",
-        Hint::joined(choices, " or "),
-        "; a grid is columns x rows, and ",
-        Setting::CardSize,
-        ", ",
-        Setting::Origin,
-        " and ",
-        Setting::Gap,
-        " place it exactly"
-    ])
 }

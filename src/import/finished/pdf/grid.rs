@@ -9,11 +9,15 @@ use super::shapes::enclosing;
 const SIZE_SLACK: f64 = 0.6;
 /// Art that goes further past its card is not bleed.
 const WIDEST_BLEED: f64 = 6.5;
+/// So many slots are passed over at once, by ink that is near none of them.
+const BAND: usize = 20;
 
 /// What shows that there are cards in those places.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Evidence {
     Given,
+    /// The columns and rows were given, and their size is judged from the ink.
+    Judged,
     TrimBox,
     WholePage,
     Marks,
@@ -123,18 +127,31 @@ impl CardGrid {
         let mut is_filled = vec![false; self.slots.len()];
         let (mut glyphs, mut cut, mut between, mut stray) = (0_u32, 0_u32, 0.0, 0.0);
         let (mut missed, mut is_on_picture) = (0, false);
+        let bands = self.slots.chunks(BAND).map(|band| band.iter().copied());
+        let bands = Vec::from_iter(bands.filter_map(enclosing));
+        let mut home = None::<usize>;
         for ink in page.content() {
             let (rect, centre) = (ink.rect, ink.rect.center());
-            let home = self.slots.iter().position(|slot| slot.contains(centre));
+            let is_glyph = matches!(ink.kind, InkKind::Glyph(_));
+            glyphs += u32::from(is_glyph);
+            // Most of a page is small things that lie in the same slot as the one before.
+            let is_within =
+                |index: usize| is_filled[index] && self.slots[index].contains_rect(rect);
+            if (is_glyph || ink.kind == InkKind::Art) && home.is_some_and(is_within) {
+                continue;
+            }
+            let near = (0..bands.len()).filter(|band| bands[*band].overlaps(rect));
+            let mut near =
+                near.flat_map(|band| band * BAND..self.slots.len().min((band + 1) * BAND));
+            home = near
+                .clone()
+                .find(|index| self.slots[*index].contains(centre));
             let mut lost = rect.area();
-            if let InkKind::Glyph(_) = ink.kind {
+            if is_glyph {
                 let core = rect.inflate(-rect.width() / 4.0, -rect.height() / 4.0);
                 let crosses = |slot: &Rect| slot.overlaps(core) && !slot.contains_rect(core);
-                glyphs += 1;
-                cut += u32::from(self.slots.iter().any(crosses));
-            } else if self.covered_by(rect).nth(1).is_some()
-                || rect.area() > page.bounds.area() * 0.9
-            {
+                cut += u32::from(near.any(|index| crosses(&self.slots[index])));
+            } else if self.is_shared(rect) || rect.area() > page.bounds.area() * 0.9 {
                 let is_picture = matches!(ink.kind, InkKind::Image | InkKind::Traced);
                 is_on_picture |= is_picture && self.covered_by(rect).count() > 0;
                 if ink.kind != InkKind::Panel {
@@ -168,8 +185,13 @@ impl CardGrid {
         }
     }
 
+    /// Whether several slots lie under a rectangle.
+    pub fn is_shared(&self, rect: Rect) -> bool {
+        rect.area() > self.slots[0].area() && self.covered_by(rect).nth(1).is_some()
+    }
+
     /// The slots that lie all but wholly under a rectangle.
-    pub fn covered_by(&self, rect: Rect) -> impl Iterator<Item = usize> {
+    fn covered_by(&self, rect: Rect) -> impl Iterator<Item = usize> {
         let is_under = move |slot: Rect| slot.intersect(rect).area() > slot.area() * 0.7;
         (0..self.slots.len()).filter(move |index| is_under(self.slots[*index]))
     }

@@ -11,6 +11,7 @@ use hayro::hayro_interpret::{
 use hayro::hayro_syntax::object;
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape, Vec2};
+use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::bitmap::PageThumbnail;
@@ -30,7 +31,7 @@ pub struct Ink {
     pub kind: InkKind,
     /// The same for things that look the same, wherever they are.
     pub identity: u64,
-    /// Tells apart patterns and masks, which may differ only in where they are.
+    /// Tells apart patterns, masks and intricate paths, though it may differ between copies too.
     pub finish: u64,
     /// A point that moves if the shape is changed, turned or slid under its clip.
     pub anchor: Point,
@@ -95,6 +96,7 @@ impl PageInk {
                 thumbnail: None,
             },
             clips: vec![bounds],
+            bodies: FxHashMap::default(),
         };
         let settings = InterpreterSettings::default();
         let mut context = Context::new(shown.transform, shown.bounds, cache, page.xref(), settings);
@@ -126,6 +128,8 @@ struct InkCollector {
     page: PageInk,
     /// Each is within the one before, and the first is the page.
     clips: Vec<Rect>,
+    /// By each glyph's identity, since fonts are slow to ask.
+    bodies: FxHashMap<u64, Option<f64>>,
 }
 
 impl InkCollector {
@@ -152,17 +156,17 @@ impl<'a> Device<'a> for InkCollector {
         }
         let color = color_of(&props.paint);
         for glyph in run.glyphs() {
-            // Glyphs are 1000 units to the em.
-            let (body, identity) = match &**glyph {
-                Glyph::Outline(own) => {
-                    let advance = own.advance_width().filter(|it| *it > 0.0).unwrap_or(500.0);
-                    (f64::from(advance), hash(own.identifier()))
-                }
-                Glyph::Type3(own) => (500.0, hash(own.cache_key())),
+            let identity = match &**glyph {
+                Glyph::Outline(own) => hash(own.identifier()),
+                Glyph::Type3(own) => hash(own.cache_key()),
             };
-            if is_space(glyph) {
+            let Some(body) = *self
+                .bodies
+                .entry(identity)
+                .or_insert_with(|| body_of(glyph))
+            else {
                 continue;
-            }
+            };
             let transform = (props.transform * glyph.transform()).then_scale(MM);
             let along = transform * Point::new(1.0, 0.0) - transform * Point::ZERO;
             let quarters = ((along.angle() / FRAC_PI_2).round() as i32).rem_euclid(4) as u8;
@@ -202,7 +206,7 @@ impl<'a> Device<'a> for InkCollector {
             rect,
             kind,
             identity: hash((path.elements().len(), color, stroke.is_some())),
-            finish: finish_of(&props),
+            finish: hash((finish_of(&props), detail_of(&path))),
             anchor: anchor_of(&path),
         });
     }
@@ -255,9 +259,15 @@ impl<'a> Device<'a> for InkCollector {
     fn pop_transparency_group(&mut self) {}
 }
 
-fn is_space(glyph: &Glyph) -> bool {
+/// How wide a glyph is, at 1000 units to the em, unless it is a space.
+fn body_of(glyph: &Glyph) -> Option<f64> {
     use hayro::hayro_interpret::hayro_cmap::BfString;
-    matches!(glyph.as_unicode(), Some(BfString::Char(it)) if it.is_whitespace())
+    let advance = match glyph {
+        Glyph::Outline(own) => own.advance_width().filter(|it| *it > 0.0),
+        Glyph::Type3(_) => None,
+    };
+    let is_space = matches!(glyph.as_unicode(), Some(BfString::Char(it)) if it.is_whitespace());
+    (!is_space).then_some(advance.unwrap_or(500.0).into())
 }
 
 fn color_of(paint: &Paint) -> Option<[u8; 4]> {
@@ -270,6 +280,17 @@ fn color_of(paint: &Paint) -> Option<[u8; 4]> {
 fn finish_of(props: &DrawProps) -> u64 {
     let pattern = matches!(props.paint, Paint::Pattern(_)).then(|| props.paint.cache_key());
     hash((pattern, props.soft_mask.as_ref().map(SoftMask::cache_key)))
+}
+
+/// Tells apart paths whose bounds and anchor say too little, such as two QR codes.
+fn detail_of(path: &BezPath) -> Option<u64> {
+    let mut points = path.elements().iter().filter_map(PathEl::end_point);
+    let first = points.next().filter(|_| path.elements().len() > 20)?;
+    // No round length lies at the edge of a step, where the least error would tip it.
+    let step = |length: f64| (length * 4.0 + 0.371).floor() as i64;
+    Some(points.fold(0, |all, it| {
+        hash((all, step(it.x - first.x), step(it.y - first.y)))
+    }))
 }
 
 /// The mean of a path's points, in which the later ones weigh more.

@@ -49,7 +49,7 @@ impl CardLook {
         };
         for ink in page.inks.iter().filter(is_own) {
             let is_round = ink.rect.contains_rect(core);
-            let is_shared = grid.covered_by(ink.rect).nth(1).is_some();
+            let is_shared = grid.is_shared(ink.rect);
             match ink.kind {
                 InkKind::Ruled if is_round || !slot.inflate(1.0, 1.0).contains_rect(ink.rect) => {
                     continue;

@@ -5,6 +5,7 @@
 //! the empty ones and the `backs`. Lengths are in millimetres, and come from the page's geometry:
 //! only a page that is one `bitmap` is measured in pixels.
 
+mod asking;
 mod backs;
 mod bitmap;
 mod candidates;
@@ -36,6 +37,7 @@ use crate::import::{Import, NewDeck};
 use crate::picture;
 use crate::source::pdf::damaged;
 use backs::BackPlaces;
+use ink::PageInk;
 use parts::PartNamer;
 use sheet::CutPage;
 use stated::StatedGrid;
@@ -62,27 +64,25 @@ fn cut(pdf: &Pdf, import: &Import, report: &Report) -> Result<FinishedCards> {
         .as_deref()
         .map(|it| backs::stated_pages(it, count))
         .transpose()?;
-    let stated = StatedGrid::new(import.answers);
+    let mut stated = StatedGrid::new(import.answers);
 
     let inks = finding::read(pdf, &picked, &stated)?;
-    let mirrored = said.clone().flatten().unwrap_or_default();
-    let grids = finding::grids(&inks, &stated, &mirrored, answers.pages.is_some())?;
-    let cut = inks.par_iter().zip(grids);
-    let mut pages: Vec<_> = cut
-        .filter_map(|(ink, grid)| CutPage::new(ink, grid?))
-        .collect();
-    if pages.is_empty() {
-        let fault = error!(NoCards, "every card and page of `{}` is blank", import.file);
-        return Err(fault.hint(hint!["check the file, and ", Setting::Pages]));
-    }
-    sheet::number_designs(&mut pages);
-
+    stated.backs = said.clone().flatten().unwrap_or_default();
+    let mut pages = cut_pages(&inks, &stated, import)?;
     let backs = match said {
         Some(Some(numbers)) => BackPlaces::Pages(numbers),
         Some(None) => backs::stated_fold(&pages)?,
         None => backs::find(&pages)?,
     };
-    let paired = pairing::pair(&pages, &backs)?;
+    // An origin is that of the fronts, and it was not yet known which pages those are.
+    if let BackPlaces::Pages(numbers) = &backs
+        && stated.origin.is_some()
+        && *numbers != stated.backs
+    {
+        stated.backs.clone_from(numbers);
+        pages = cut_pages(&inks, &stated, import)?;
+    }
+    let paired = pairing::pair(&pages, &backs, &stated)?;
     let file = copy_name(&import.file.name());
     let mut namer = PartNamer::new(&file, &pages, &stated)?;
     let cards = paired.cards.iter().map(|card| namer.card(card)).collect();
@@ -94,7 +94,10 @@ fn cut(pdf: &Pdf, import: &Import, report: &Report) -> Result<FinishedCards> {
             .par_iter()
             .map(|page| page.grid.fit(page.ink))
             .collect(),
-        left_out: picked.difference(&used).copied().collect(),
+        left_out: inks
+            .iter()
+            .filter(|it| !used.contains(&it.number))
+            .collect(),
         unpicked: (1..=count).filter(|it| !picked.contains(it)).collect(),
         backs: &backs,
         paired: &paired,
@@ -108,6 +111,25 @@ fn cut(pdf: &Pdf, import: &Import, report: &Report) -> Result<FinishedCards> {
     new.add(file.clone(), pdf.data().as_ref());
     let bleed = mm(namer.bleed as f32);
     Ok(FinishedCards { cards, bleed, new })
+}
+
+/// The pages that have cards, of which there is at least one.
+fn cut_pages<'a>(
+    inks: &'a [PageInk],
+    stated: &StatedGrid,
+    import: &Import,
+) -> Result<Vec<CutPage<'a>>> {
+    let grids = finding::grids(inks, stated, &import.answers.pdf)?;
+    let cut = inks.par_iter().zip(grids);
+    let mut pages: Vec<_> = cut
+        .filter_map(|(ink, grid)| CutPage::new(ink, grid?))
+        .collect();
+    if pages.is_empty() {
+        let fault = error!(NoCards, "every card and page of `{}` is blank", import.file);
+        return Err(fault.hint(hint!["check the file, and ", Setting::Pages]));
+    }
+    sheet::number_designs(&mut pages);
+    Ok(pages)
 }
 
 /// The name of the PDF's copy, which must read as a picture's path.

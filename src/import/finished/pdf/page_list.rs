@@ -48,6 +48,16 @@ pub fn written(pages: impl IntoIterator<Item = usize>) -> String {
     Vec::from_iter(pages.chunk_by(|a, b| a + 1 == *b).map(range)).join(",")
 }
 
+/// The value of `Setting::Backs` that names these among all the pages in use.
+pub fn option(backs: BTreeSet<usize>, all: impl Iterator<Item = usize> + Clone) -> String {
+    for (word, rest) in [("even", 0), ("odd", 1)] {
+        if backs == all.clone().filter(|it| it % 2 == rest).collect() {
+            return word.into();
+        }
+    }
+    written(backs)
+}
+
 /// "page 3" or "pages 1-2,9".
 pub fn in_words(pages: impl IntoIterator<Item = usize>) -> String {
     let pages = Vec::from_iter(pages);

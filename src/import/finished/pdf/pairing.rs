@@ -8,6 +8,7 @@ use super::backs::BackPlaces;
 use super::grid::{is_same_size, mirrored};
 use super::page_list;
 use super::sheet::{CutFace, CutPage};
+use super::stated::StatedGrid;
 use crate::base::diag::{Result, Setting, error, hint};
 
 /// The two sides of a card.
@@ -22,8 +23,8 @@ pub struct PairedCard<'a> {
 #[derive(Default)]
 pub struct PairedCards<'a> {
     pub cards: Vec<PairedCard<'a>>,
-    /// How pages with backs of several designs were turned over: 0 is left to right.
-    pub axes: BTreeSet<usize>,
+    /// How the pages were turned over, if that made any difference: 0 is left to right.
+    pub axis: Option<usize>,
     /// The page of each back that has no front, unless it is a spare of one that has.
     pub lone_backs: Vec<usize>,
 }
@@ -103,7 +104,15 @@ pub fn could_pair(a: &CutPage, b: &CutPage) -> bool {
 
 /// Whether two pages that could pair have as many cards, in places that only mirroring explains.
 pub fn is_mirrored(a: &CutPage, b: &CutPage) -> bool {
-    a.faces.len() == b.faces.len() && a.faces.iter().any(|face| b.face_at(face.rect).is_none())
+    let is_across = |axis| {
+        let mut places = a
+            .faces
+            .iter()
+            .map(|it| mirrored(it.rect, a.ink.bounds, axis));
+        places.all(|place| b.face_at(place).is_some())
+    };
+    let is_moved = a.faces.iter().any(|face| b.face_at(face.rect).is_none());
+    a.faces.len() == b.faces.len() && is_moved && (0..2).any(is_across)
 }
 
 /// What lies behind each face of a page, when the paper is turned over along this axis.
@@ -127,14 +136,14 @@ fn behind<'a>(front: &CutPage, back: &'a CutPage, axis: usize) -> Vec<Option<&'a
 /// How the paper turns: as the cards' places show, or else left to right, unless the text on a
 /// landscape page shows that it turns on its long edge.
 fn turning_axis(sheets: &[[&CutPage; 2]]) -> usize {
-    let matched = |axis| {
-        let backs = sheets
+    let suits = |axis| {
+        let mut backs = sheets
             .iter()
             .flat_map(|[front, back]| behind(front, back, axis));
-        backs.flatten().count()
+        backs.all(|back| back.is_some())
     };
-    if matched(0) != matched(1) {
-        return usize::from(matched(1) > matched(0));
+    if suits(0) != suits(1) {
+        return usize::from(suits(1));
     }
     let is_long_edge = |[front, back]: &[&CutPage; 2]| {
         let [own, other] =
@@ -150,7 +159,11 @@ fn turning_axis(sheets: &[[&CutPage; 2]]) -> usize {
 }
 
 /// The cards, in the order of their fronts.
-pub fn pair<'a>(pages: &'a [CutPage], places: &BackPlaces) -> Result<PairedCards<'a>> {
+pub fn pair<'a>(
+    pages: &'a [CutPage],
+    places: &BackPlaces,
+    stated: &StatedGrid,
+) -> Result<PairedCards<'a>> {
     let mut paired = PairedCards::default();
     let numbers = match places {
         BackPlaces::Pages(numbers) => numbers,
@@ -167,21 +180,27 @@ pub fn pair<'a>(pages: &'a [CutPage], places: &BackPlaces) -> Result<PairedCards
         }
     };
     let is_back = |page: &CutPage| numbers.contains(&page.ink.number);
-    let sheets = sheets(pages, is_back)?;
-    let axis = turning_axis(&sheets);
+    // Among pages of several designs, one back alone belongs to one card.
+    let are_uniform = pages
+        .iter()
+        .filter(|it| is_back(it))
+        .all(CutPage::is_uniform);
+    let is_common = |back: &CutPage| back.is_uniform() && (are_uniform || back.faces.len() > 1);
+    let sheets = sheets(pages, numbers, is_common)?;
+    let axis = stated
+        .turning_axis(pages[0].ink)
+        .unwrap_or_else(|| turning_axis(&sheets));
+    paired.axis = Some(axis).filter(|_| axis == 1 || !are_uniform);
     for front in pages.iter().filter(|page| !is_back(page)) {
         let sheet = sheets
             .iter()
             .find(|[it, _]| it.ink.number == front.ink.number);
         let backs = match sheet {
-            Some([_, back]) if back.is_uniform() => {
+            Some([_, back]) if is_common(back) => {
                 let own = behind(front, back, axis).into_iter();
                 own.map(|it| it.or(back.faces.first())).collect()
             }
-            Some([_, back]) => {
-                paired.axes.insert(axis);
-                behind(front, back, axis)
-            }
+            Some([_, back]) => behind(front, back, axis),
             None => vec![None; front.faces.len()],
         };
         for (front, back) in front.faces.iter().zip(backs) {
@@ -204,30 +223,55 @@ pub fn pair<'a>(pages: &'a [CutPage], places: &BackPlaces) -> Result<PairedCards
     Ok(paired)
 }
 
-/// Each page of fronts that has a page of backs, with that page.
+/// Each page of fronts that has a page of backs, with that page. `is_common` says whether a page of
+/// backs may serve any number of cards.
 fn sheets<'a, 'p>(
     pages: &'a [CutPage<'p>],
-    is_back: impl Fn(&CutPage) -> bool,
+    numbers: &BTreeSet<usize>,
+    is_common: impl Fn(&CutPage) -> bool,
 ) -> Result<Vec<[&'a CutPage<'p>; 2]>> {
-    let runs = Vec::from_iter(pages.chunk_by(|a, b| is_back(a) == is_back(b)));
-    let backs_lead = is_back(&pages[0]);
-    if backs_lead && runs.len() == 1 {
+    let is_back = |page: &CutPage| numbers.contains(&page.ink.number);
+    if pages.iter().all(is_back) {
         return Err(
             error!(InvalidValue, "every page of cards is named as backs")
                 .hint(hint!["leave the fronts out of ", Setting::Backs]),
         );
     }
+    // Backs at both ends mean that the first fronts were left out.
+    let backs_lead = is_back(&pages[0]) && !is_back(&pages[pages.len() - 1]);
+    // Fronts whose own page of backs is blank, or was left out, must not take another's.
+    let is_bare = |page: &CutPage| {
+        let own = if backs_lead {
+            page.ink.number - 1
+        } else {
+            page.ink.number + 1
+        };
+        let is_missing = pages
+            .binary_search_by_key(&own, |it| it.ink.number)
+            .is_err();
+        !is_back(page) && numbers.contains(&own) && is_missing
+    };
+    let pages = Vec::from_iter(pages.iter().filter(|page| !is_bare(page)));
+    let runs = Vec::from_iter(pages.chunk_by(|a, b| is_back(a) == is_back(b)));
     let mut sheets = Vec::new();
-    for run in runs.chunks_exact(2) {
+    for run in runs
+        .windows(2)
+        .filter(|run| is_back(run[0][0]) == backs_lead)
+    {
         let (fronts, backs) = (run[usize::from(backs_lead)], run[usize::from(!backs_lead)]);
         let is_one =
-            |page: &CutPage| page.is_uniform() && page.faces[0].design == backs[0].faces[0].design;
+            |page: &&CutPage| is_common(page) && page.faces[0].design == backs[0].faces[0].design;
         if fronts.len() == backs.len() {
-            sheets.extend(fronts.iter().zip(backs).map(<[_; 2]>::from));
+            sheets.extend(
+                fronts
+                    .iter()
+                    .zip(backs)
+                    .map(|(front, back)| [*front, *back]),
+            );
         } else if backs.iter().all(is_one) {
-            sheets.extend(fronts.iter().map(|front| [front, &backs[0]]));
-        } else if let [back] = backs {
-            sheets.push([&fronts[if backs_lead { 0 } else { fronts.len() - 1 }], back]);
+            sheets.extend(fronts.iter().map(|front| [*front, backs[0]]));
+        } else if let [back] = *backs {
+            sheets.push([fronts[if backs_lead { 0 } else { fronts.len() - 1 }], back]);
         } else {
             let [fronts, backs] =
                 [fronts, backs].map(|run| page_list::in_words(run.iter().map(|it| it.ink.number)));

@@ -8,6 +8,7 @@ use hayro::kurbo::Rect;
 use super::grid::{CardGrid, Evidence, is_same_size};
 use super::ink::PageInk;
 use super::shapes::{RuledLine, SHORTEST_SIDE, ends};
+use crate::base::limits;
 
 /// How far a line may be from its place, in millimetres. Browsers round to a quarter of one.
 const SLACK: f64 = 0.4;
@@ -58,7 +59,9 @@ pub fn grids(page: &PageInk) -> Vec<CardGrid> {
         [0, 1].map(|axis| rulings(&page.shapes.lines[axis], ends(page.bounds, axis)));
     let (mut grids, mut blocks) = (Vec::new(), Vec::<Vec<Rect>>::new());
     for columns in &across {
-        for rows in &down {
+        let is_allowed =
+            |rows: &&Ruling| rows.spans.len() * columns.spans.len() <= limits::PAGE_CARDS;
+        for rows in down.iter().filter(is_allowed) {
             let evidence = if columns.stands_out_from(rows) && rows.stands_out_from(columns) {
                 Evidence::Marks
             } else if columns.runs_along(rows) && rows.runs_along(columns) {

@@ -9,6 +9,7 @@ use super::candidates::GridCandidate;
 use super::grid::{CardGrid, Evidence, is_same_size};
 use super::ink::PageInk;
 use super::looks;
+use super::shapes::enclosing;
 use super::sizes::known_card;
 use super::stated::StatedGrid;
 
@@ -39,8 +40,8 @@ pub fn settle(
     for (index, page) in pages.iter().enumerate() {
         let own = own_grid(page, sure[index].as_ref(), &found[index], &models);
         grids.push(match own {
-            Some(own) => Some(behind_marks(&own, index, pages, &sure).unwrap_or(own)),
-            None => borrowed(index, pages, &sure),
+            Some(own) => Some(behind_marks(&own, index, pages, &sure, stated).unwrap_or(own)),
+            None => borrowed(index, pages, &sure, stated),
         });
     }
     grids
@@ -149,17 +150,23 @@ fn behind_marks(
     index: usize,
     pages: &[PageInk],
     sure: &[Option<CardGrid>],
+    stated: &StatedGrid,
 ) -> Option<CardGrid> {
     let marked = sure[index.checked_sub(1)?].as_ref()?;
     let is_marked = marked.evidence == Evidence::Marks && own.evidence != Evidence::Marks;
     let is_larger =
         own.size().area() > marked.size().area() * 1.05 && known_card(own.size()).is_none();
     let is_behind = is_marked && is_larger && own.slots.len() == marked.slots.len();
-    is_behind.then(|| borrowed(index, pages, sure))?
+    is_behind.then(|| borrowed(index, pages, sure, stated))?
 }
 
 /// The grid of a neighbour, for a page that shows none but has its ink just where that has cards.
-fn borrowed(index: usize, pages: &[PageInk], sure: &[Option<CardGrid>]) -> Option<CardGrid> {
+fn borrowed(
+    index: usize,
+    pages: &[PageInk],
+    sure: &[Option<CardGrid>],
+    stated: &StatedGrid,
+) -> Option<CardGrid> {
     let page = &pages[index];
     let nearest = (0..index).rev().chain(index + 1..pages.len());
     let mut lenders =
@@ -168,21 +175,39 @@ fn borrowed(index: usize, pages: &[PageInk], sure: &[Option<CardGrid>]) -> Optio
     let grid = CardGrid {
         evidence: Evidence::Borrowed,
         bleed: None,
-        ..better_of(lent.mirrored(page.bounds, 0), lent.clone(), page)
+        ..behind(lent, page, stated)
     };
     let fit = grid.fit(page);
+    let is_next = lender.abs_diff(index) == 1;
+    if is_next && stated.backs.contains(&page.number) && fit.cut_text == 0.0 {
+        return Some(grid);
+    }
     let is_clean = fit.cut_text == 0.0 && fit.outside < 0.02 && fit.filled * 2 > grid.slots.len();
     // A cover or a board would fit any grid, but would not be the same in each slot.
-    let is_next = lender.abs_diff(index) == 1;
     let is_cards =
         is_next && !fit.is_on_picture && grid.slots.len() > 2 || looks::is_uniform(&grid, page);
     (is_clean && is_cards).then_some(grid)
 }
 
-/// The first of two grids, unless the second leaves clearly less of the page out.
-pub fn better_of(first: CardGrid, second: CardGrid, page: &PageInk) -> CardGrid {
+/// A grid of fronts as it lies on a page of their backs.
+pub fn behind(grid: &CardGrid, page: &PageInk, stated: &StatedGrid) -> CardGrid {
+    let axis = stated.turning_axis(page).unwrap_or_default();
+    better_of(grid.mirrored(page.bounds, axis), grid.clone(), page)
+}
+
+/// The first of two grids, unless the second leaves clearly less of the page out, or only the
+/// second has the ink in its middle.
+fn better_of(first: CardGrid, second: CardGrid, page: &PageInk) -> CardGrid {
     let (a, b) = (first.fit(page), second.fit(page));
-    if b.cut_text < a.cut_text || b.stray + 1.0 < a.stray {
+    let inked = enclosing(page.content().map(|ink| ink.rect)).unwrap_or_default();
+    let off_centre = |grid: &CardGrid| {
+        let apart = grid.block().center() - inked.center();
+        [apart.x.abs(), apart.y.abs()]
+    };
+    let mut axes = off_centre(&first).into_iter().zip(off_centre(&second));
+    let is_centred = axes.any(|(first, second)| first > 1.0 && second < 0.2);
+    let is_no_worse = b.cut_text <= a.cut_text && b.stray < a.stray + 1.0;
+    if b.cut_text < a.cut_text || b.stray + 1.0 < a.stray || is_centred && is_no_worse {
         second
     } else {
         first

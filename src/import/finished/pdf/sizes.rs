@@ -3,6 +3,7 @@
 use hayro::kurbo::Size;
 
 use super::grid::turned_as;
+use super::shapes::SHORTEST_SIDE;
 use crate::base::geom::{self, mm};
 use crate::check::pictures::SHOP_BLEEDS;
 use crate::import::finished::card_sizes::{TRADING, UNNAMED_SIZES};
@@ -46,7 +47,7 @@ pub fn enlarged_card(page: Size) -> Option<(Size, f64)> {
     known_card(page * (72.0 / 300.0))
 }
 
-/// Whether it is small enough for a card, with its bleed and marks, and too small for A5 paper.
+/// Whether it could be a card, with its bleed and marks. A5 paper is too large.
 pub fn is_card_sized(size: Size) -> bool {
-    size.min_side() < 135.0 && size.max_side() < 185.0
+    (SHORTEST_SIDE - 0.1..135.0).contains(&size.min_side()) && size.max_side() < 185.0
 }

@@ -1,5 +1,7 @@
 //! What the user has said of the grid, and the grid that follows from it.
 
+use std::collections::BTreeSet;
+
 use hayro::kurbo::{Point, Rect, Size};
 
 use super::grid::{CardGrid, Evidence, is_same_size, turned_as};
@@ -8,6 +10,7 @@ use super::likely;
 use super::sizes::{enlarged_card, from_lengths, is_card_sized, known_card, to_lengths};
 use crate::base::diag::{Result, Setting, error, hint};
 use crate::base::limits;
+use crate::frame::Flip;
 use crate::import::ImportAnswers;
 use crate::source::Paper;
 
@@ -19,6 +22,9 @@ pub struct StatedGrid {
     pub gap: Option<Size>,
     pub card: Option<Size>,
     pub bleed: Option<f64>,
+    pub flip: Option<Flip>,
+    /// The pages that are known to hold backs.
+    pub backs: BTreeSet<usize>,
 }
 
 impl StatedGrid {
@@ -31,7 +37,15 @@ impl StatedGrid {
             gap: answers.pdf.gap.map(from_lengths),
             card: answers.card_size.map(from_lengths),
             bleed: answers.bleed.map(|it| it.mm().into()),
+            flip: answers.pdf.flip,
+            backs: BTreeSet::new(),
         }
+    }
+
+    /// How a page is said to be turned over: 0 is left to right, and 1 is top to bottom.
+    pub fn turning_axis(&self, page: &PageInk) -> Option<usize> {
+        let is_portrait = page.bounds.height() >= page.bounds.width();
+        Some(usize::from(is_portrait != (self.flip? == Flip::Long)))
     }
 
     /// Whether the user has placed the cards, so that nothing is to be looked for.
@@ -169,9 +183,9 @@ impl StatedGrid {
                 );
                 return Err(fault.hint(hint![
                     "add ",
-                    Setting::Grid.to("3x3"),
+                    Setting::Grid.to("CxR"),
                     " or ",
-                    Setting::CardSize.to("poker")
+                    Setting::CardSize.to("WxH")
                 ]));
             }
         };
@@ -230,9 +244,15 @@ impl StatedGrid {
             );
             Rect::from_origin_size(block.origin() + step, card)
         };
+        let is_sized = self.card.is_some() || self.origin.is_some() || across * down == 1;
+        let evidence = if is_sized {
+            Evidence::Given
+        } else {
+            Evidence::Judged
+        };
         Ok(CardGrid::new(
             (0..across * down).map(slot).collect(),
-            Evidence::Given,
+            evidence,
         ))
     }
 }

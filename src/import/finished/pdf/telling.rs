@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 
 use super::backs::BackPlaces;
 use super::grid::{Evidence, GridFit};
+use super::ink::{InkKind, PageInk};
 use super::page_list::in_words;
 use super::pairing::PairedCards;
 use super::sheet::CutPage;
 use crate::base::diag::{Report, Setting, hint, plural, warning};
+use crate::frame::Flip;
 use crate::import::ImportSummary;
 
 /// More ink than this outside the cards, in square millimetres, is not just a page number.
@@ -19,7 +21,7 @@ pub struct PdfOutcome<'a> {
     /// How the grid of each suits it.
     pub fits: Vec<GridFit>,
     /// The pages that were looked at and gave no cards.
-    pub left_out: Vec<usize>,
+    pub left_out: Vec<&'a PageInk>,
     /// Those that the user did not pick.
     pub unpicked: Vec<usize>,
     pub backs: &'a BackPlaces,
@@ -69,6 +71,15 @@ impl PdfOutcome<'_> {
                 "."
             ],
         ];
+        if let Some(axis) = self.paired.axis {
+            let paper = self.pages[0].ink.bounds;
+            let is_long = (paper.height() >= paper.width()) == (axis == 0);
+            let other = if is_long { Flip::Short } else { Flip::Long };
+            let words = "If the backs are upside down or on the wrong cards, start again with ";
+            summary
+                .to_do
+                .push(hint![words, Setting::Flip.to(other), "."]);
+        }
         summary
     }
 
@@ -88,7 +99,7 @@ impl PdfOutcome<'_> {
             .pages
             .iter()
             .zip(&self.fits)
-            .filter(|(page, _)| page.grid.slots.len() > 1);
+            .filter(|(page, _)| page.grid.slots.len() > 1 || is_given(page));
         let pages = |is_wanted: fn(&GridFit) -> bool| {
             let wanted = fits.clone().filter(|(_, fit)| is_wanted(fit));
             Vec::from_iter(wanted.map(|(page, _)| page.ink.number))
@@ -111,6 +122,59 @@ impl PdfOutcome<'_> {
                 .hint(check()),
             );
         }
+        self.warn_of_pages(report);
+    }
+
+    /// Warns of pages and backs that the user's own answers should have put to use.
+    fn warn_of_pages(&self, report: &Report) {
+        let is_back = |page: &&PageInk| matches!(self.backs, BackPlaces::Pages(it) if it.contains(&page.number));
+        let drawn = self
+            .left_out
+            .iter()
+            .copied()
+            .filter(|page| page.inks.iter().any(|it| it.kind != InkKind::White));
+        let (backs, fronts): (Vec<_>, Vec<_>) = drawn.partition(is_back);
+        let words = |pages: Vec<&PageInk>| in_words(pages.iter().map(|page| page.number));
+        let fronts = Vec::from_iter(
+            fronts
+                .into_iter()
+                .filter(|it| it.content().next().is_some()),
+        );
+        if !fronts.is_empty() && self.pages.iter().any(is_given) {
+            let fault = warning!(
+                Unsettled,
+                "the grid does not suit {}, so nothing is cut there",
+                words(fronts)
+            );
+            report.push(fault.hint(hint![
+                "check ",
+                Setting::Grid,
+                ", or name the pages to cut with ",
+                Setting::Pages
+            ]));
+        }
+        if !backs.is_empty() {
+            let fault = warning!(Unsettled, "no backs were found on {}", words(backs));
+            report.push(fault.hint(hint![
+                "check ",
+                Setting::Backs,
+                ", or name the pages of cards with ",
+                Setting::Pages
+            ]));
+        }
+        if !self.paired.lone_backs.is_empty() {
+            let pages = in_words(BTreeSet::from_iter(self.paired.lone_backs.iter().copied()));
+            let fault = warning!(
+                Unsettled,
+                "some backs on {pages} lie behind no card, and are left out"
+            );
+            report.push(fault.hint(hint![
+                "see that the other cards have their own backs, and check ",
+                Setting::Backs,
+                " and ",
+                Setting::Flip
+            ]));
+        }
     }
 
     fn pages_where(&self, is_wanted: impl Fn(&CutPage) -> bool) -> Vec<usize> {
@@ -124,6 +188,7 @@ impl PdfOutcome<'_> {
         for page in self.pages {
             let how = match page.grid.evidence {
                 Evidence::Given => "as given",
+                Evidence::Judged => "as given, at a size that is judged from the ink",
                 Evidence::TrimBox => "by the trim box",
                 Evidence::WholePage => "the whole page",
                 Evidence::Marks => "by the cut marks",
@@ -152,7 +217,7 @@ impl PdfOutcome<'_> {
             BTreeSet::from_iter(backs.map(|back| back.design)).len(),
             "design",
         );
-        let how = match (self.backs, self.paired.axes.first()) {
+        let how = match (self.backs, self.paired.axis) {
             _ if pages.is_empty() => return None,
             (BackPlaces::Folded(_), _) => {
                 return Some(format!("{designs}, each folded behind its front"));
@@ -170,18 +235,16 @@ impl PdfOutcome<'_> {
             .iter()
             .zip(&self.fits)
             .filter(|(_, fit)| fit.stray > STRAY);
-        let lone_backs = BTreeSet::from_iter(self.paired.lone_backs.iter().copied());
         let lists = [
             ("", self.unpicked.clone(), " (not picked)"),
-            ("", self.left_out.clone(), " (no cards were found there)"),
+            (
+                "",
+                self.left_out.iter().map(|it| it.number).collect(),
+                " (no cards were found there)",
+            ),
             (
                 "what is drawn outside the cards on ",
                 littered.map(|(page, _)| page.ink.number).collect(),
-                "",
-            ),
-            (
-                "backs that have no front, on ",
-                Vec::from_iter(lone_backs),
                 "",
             ),
         ];
@@ -196,4 +259,8 @@ impl PdfOutcome<'_> {
         }
         lines
     }
+}
+
+fn is_given(page: &CutPage) -> bool {
+    matches!(page.grid.evidence, Evidence::Given | Evidence::Judged)
 }
