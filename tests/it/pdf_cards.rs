@@ -479,7 +479,9 @@ fn a_page_that_is_left_out_moves_no_back_to_another_card() {
     assert_eq!(back_pages(&cut), [0, 0, 4, 4]);
 
     let pages = [front("A#"), rules(), rules(), back("b#")];
-    import(pdf(A4, "", &pages), "--pages 1,4").refuses(&["--backs even"]);
+    import(pdf(A4, "", &pages), "--pages 1,4").refuses(&["--backs 4"]);
+    let cut = import(pdf(A4, "", &pages), "--pages 1,4 --backs 4");
+    assert_eq!(back_pages(&cut), [4, 4]);
 }
 
 #[test]

@@ -50,8 +50,10 @@ pub fn written(pages: impl IntoIterator<Item = usize>) -> String {
 
 /// The value of `Setting::Backs` that names these among all the pages in use.
 pub fn option(backs: BTreeSet<usize>, all: impl Iterator<Item = usize> + Clone) -> String {
+    // Those words would name the pages that were left out between them too.
+    let is_whole = all.clone().is_sorted_by(|a, b| a + 1 == *b);
     for (word, rest) in [("even", 0), ("odd", 1)] {
-        if backs == all.clone().filter(|it| it % 2 == rest).collect() {
+        if is_whole && backs == all.clone().filter(|it| it % 2 == rest).collect() {
             return word.into();
         }
     }
