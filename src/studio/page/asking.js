@@ -13,8 +13,11 @@ import { showScreen } from "./screens.js";
  *
  * @typedef {object} ImportSummary
  * @property {string} headline
+ * @property {string | null} part the sheet or the list that was read, if the file has several
+ * @property {string[]} other_sheets
  * @property {string[][]} places
  * @property {string[]} choices
+ * @property {string[]} warnings
  * @property {Offer} offer the ways to make it otherwise
  * @property {boolean} has_other_kinds
  * @property {boolean} takes_list
@@ -47,20 +50,23 @@ const isAsking = (answers) => answers.isConnected && document.body.dataset.scree
  */
 export const buttonsFor = (buttons, reply) => buttons.map(({ label, answers }) => button(label, (pressed) => reply(pressed, answers)));
 
+/** @type {(form: Element) => Answers} */
+const typedIn = (form) => Object.fromEntries([...form.querySelectorAll("input")].map(({ name, value }) => [name, value.trim()]));
+
 /**
  * A form for the answers that are typed. One that is left empty is left to cutdeck.
  * @param {Field[]} fields
  * @param {Reply} reply
  */
 export function formFor(fields, reply) {
-  const inputs = fields.map(({ value }) => Object.assign(element("input", ""), { type: "text", value, required: fields.length === 1 }));
+  const inputs = fields.map(({ setting, value }) => Object.assign(element("input", ""), { type: "text", name: setting, value, required: fields.length === 1 && !value }));
   const labels = fields.map(({ label, example }, index) => element("label", "setting", label, element("small", "", example), inputs[index]));
   const submit = element("button", "", fields.length === 1 ? "Use this" : "Use these");
   const form = element("form", "typed", element("div", "fields", ...labels), element("div", "buttons", submit));
   form.autocomplete = "off";
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    reply(submit, Object.fromEntries(fields.map(({ setting }, index) => [setting, inputs[index].value.trim()])));
+    reply(submit, typedIn(form));
   });
   return form;
 }
@@ -72,7 +78,9 @@ export function formFor(fields, reply) {
 export function askQuestion({ message, advice, buttons, fields }, reply) {
   const box = element("div", "question");
   if (advice) box.append(element("p", "", advice));
-  if (buttons.length > 0) box.append(element("div", "buttons", ...buttonsFor(buttons, reply)));
+  /** A size may be pressed after a bleed is typed. A kind takes nothing with it. @type {Reply} */
+  const withTyped = (pressed, answers) => reply(pressed, "as" in answers ? answers : { ...typedIn(box), ...answers });
+  if (buttons.length > 0) box.append(element("div", "buttons", ...buttonsFor(buttons, withTyped)));
   if (fields.length > 0) box.append(formFor(fields, reply));
   ask("A question first", message, box);
 }
@@ -80,16 +88,18 @@ export function askQuestion({ message, advice, buttons, fields }, reply) {
 /**
  * Shows a tile for each kind, and then draws them one by one, for as long as the user looks.
  * @param {Sample} likeliest
+ * @param {boolean} hasBest whether that is any likelier than the rest
  * @param {(kind: string) => Promise<Sample | undefined>} sampleOf
  * @param {(pressed: Element, kind: string) => void} take
  */
-export async function askKind(likeliest, sampleOf, take) {
+export async function askKind(likeliest, hasBest, sampleOf, take) {
   const tiles = likeliest.kinds.map(({ kind, name, about }, index) => {
     const faces = element("div", "faces drawing");
     const tile = button("", (pressed) => take(pressed, kind));
-    tile.className = index === 0 ? "tile likeliest" : "tile";
+    const isBest = hasBest && index === 0;
+    tile.className = isBest ? "tile likeliest" : "tile";
     tile.append(faces, element("strong", "", name), " ", element("span", "", about));
-    if (index === 0) tile.append(" ", element("em", "", "Best fit"));
+    if (isBest) tile.append(" ", element("em", "", "Best fit"));
     return { kind, faces, tile };
   });
   const list = element("ul", "tiles kinds", ...tiles.map(({ tile }) => element("li", "", tile)));
