@@ -61,7 +61,7 @@ impl CardColors {
 }
 
 /// A colour for each value. One that is named for a colour has that colour.
-fn colors_of(column: &ImportColumn, role: ColumnRole) -> Vec<(String, String)> {
+pub fn colors_of(column: &ImportColumn, role: ColumnRole) -> Vec<(String, String)> {
     let holds_colors = role == ColumnRole::Color || column.is_color();
     let own_color = |value: &str| {
         let word = value.to_lowercase();

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::DeckKind;
+use super::colors::colors_of;
 use super::new_deck::with_schema_line;
 use super::plan::{ImportPlan, MappedColumn};
 use super::quoting::{key, string, strings, template};
@@ -19,7 +20,8 @@ pub struct Composer<'a> {
 pub fn deck(plan: &ImportPlan, attempt: &Attempt, fonts: &[String]) -> String {
     let composer = Composer { plan, attempt };
     let (picture_keys, odd_pictures) = composer.pictures();
-    let colors = plan.colors.iter().flat_map(|it| &it.colors);
+    let colors = plan.colors.iter().filter(|_| !attempt.is_standard);
+    let colors = colors.flat_map(|it| &it.colors);
     let symbols = plan.markup.symbols.iter();
     let mut sections = vec![
         composer.top(fonts),
@@ -55,20 +57,21 @@ impl Composer<'_> {
             text += "html = true # tags such as <b> and <br> are obeyed\n";
         }
         if plan.has_rules() {
-            let least = if plan.kind() == DeckKind::Memory {
-                1
-            } else {
-                2
-            };
+            let least = 1 + u8::from(plan.kind() == DeckKind::Trumps);
             let most = (plan.columns[0].column.cells.len() / 3).clamp(2, 6);
             text += &format!("rules = \"rules.md\"\ngame.players = \"{least}..{most}\"\n");
         }
         if let Some(suit) = plan.field("suit") {
             let mut seen = BTreeSet::new();
-            let mut names = suit.column.values();
-            names.retain(|name| seen.insert(name.to_lowercase()));
-            let suits = Vec::from_iter(names.iter().map(|name| format!("{} = {{}}", key(name))));
-            text += &format!("suits = {{ {} }}\n", suits.join(", "));
+            let mut suits = colors_of(&suit.column, suit.role);
+            suits.retain(|(name, _)| seen.insert(name.to_lowercase()));
+            for (name, color) in suits {
+                let color = self
+                    .attempt
+                    .is_standard
+                    .then(|| format!(" color = \"{color}\" "));
+                text += &format!("suits.{} = {{{}}}\n", key(&name), color.unwrap_or_default());
+            }
         }
         if !fonts.is_empty() {
             text +=
@@ -79,7 +82,9 @@ impl Composer<'_> {
     }
 
     fn defaults(&self) -> String {
-        let mut text = format!("[card]\nlayout = \"{}\"\n", self.plan.layout());
+        let standard = self.attempt.is_standard.then_some("standard");
+        let layout = standard.unwrap_or(self.plan.layout());
+        let mut text = format!("[card]\nlayout = \"{layout}\"\n");
         if self.plan.kind() == DeckKind::Flash {
             text += "back = \"flash-back\"\n";
         }
@@ -106,6 +111,12 @@ impl Composer<'_> {
         }
         if plan.field("name").is_none() {
             text += &format!("name = {}\n", template(&self.name()));
+        }
+        if let [body] = plan.with(&[Body])[..]
+            && self.attempt.is_standard
+            && body.field != "text"
+        {
+            text += &format!("text = {}\n", template(&body.field));
         }
         if plan.kind() == DeckKind::Memory {
             text += "count = 2\n";

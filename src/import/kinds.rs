@@ -68,7 +68,8 @@ impl RoleAssigner<'_> {
         let printed = game.iter().filter(|role| role.is_printed()).count();
         let is_one_text = count(&[Title, Body]) == 1
             && count(&[Title, Body, TypeLine, SmallPrint]) == printed
-            && count(&[Setting]) == 0;
+            && count(&[Setting]) == 0
+            && self.columns.iter().all(|it| it.name != "suit");
         let Some(art) = self.art else {
             return Some(if is_one_text {
                 DeckKind::List
@@ -84,14 +85,10 @@ impl RoleAssigner<'_> {
         if art.is_by_name && art.missing.is_empty() && art.look_like_cards() {
             return None;
         }
-        let is_trumps = count(&[Count, Badge]) == 0
-            && self.figures() > 3
-            && self.roles_in(DeckKind::Trumps).is_some();
-        Some(match (is_trumps, is_one_text && art.is_by_name) {
-            (true, _) => DeckKind::Trumps,
-            (_, true) if !self.has(Count) => DeckKind::Flash,
-            _ => DeckKind::Game,
-        })
+        if is_one_text && art.is_by_name && !self.has(Count) {
+            return Some(DeckKind::Flash);
+        }
+        Some(DeckKind::Game)
     }
 
     fn refusal(&self, kind: DeckKind, file: &str) -> Diagnostic {
@@ -191,18 +188,13 @@ impl RoleAssigner<'_> {
         self.give_each(|column| Some(flash_role(column)));
     }
 
-    /// How many numbers the rows have to compare.
-    fn figures(&self) -> usize {
-        let figures = self.open().filter(|(_, column)| is_comparable(column));
-        figures.map(|(_, column)| column.most_lines()).sum()
-    }
-
     fn assign_trumps(&mut self) -> Option<()> {
         let title = self
             .title()
             .filter(|at| self.columns[*at].cells.len() > 1)?;
         self.give(title, Title);
-        (self.figures() > 1).then_some(())?;
+        let figures = self.open().filter(|(_, column)| is_comparable(column));
+        (figures.map(|(_, it)| it.most_lines()).sum::<usize>() > 1).then_some(())?;
         self.give_each(|column| is_comparable(column).then_some(Stat));
         let compared = self.roles.clone();
         self.assign_game_card();

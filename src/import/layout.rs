@@ -5,7 +5,7 @@ use super::colors::PLAIN;
 use super::column::{CellShape, length, usual};
 use super::compose::Composer;
 use super::plan::MappedColumn;
-use super::quoting::{literal, template};
+use super::quoting::{fill, literal, template};
 use super::roles::ColumnRole::{self, *};
 
 /// A list that is longer than this is written on several lines.
@@ -32,6 +32,10 @@ fn list_of(items: &[String]) -> String {
 impl Composer<'_> {
     /// The layouts' part of the deck file.
     pub fn layouts(&self) -> String {
+        if self.attempt.is_standard {
+            let form = include_str!("../../decks/import/standard.toml");
+            return fill(form, &[("rich", self.plan.markup.rich.to_string())]);
+        }
         let mut front = match self.plan.kind() {
             DeckKind::Game | DeckKind::Trumps => self.game_places(),
             _ => vec![
@@ -85,12 +89,8 @@ impl Composer<'_> {
 
     fn game_places(&self) -> Places {
         let mut title = self.single(&[Title]);
-        let titles = self.plan.with(&[Title]);
-        let is_lower = |cell: &str| !cell.contains(char::is_uppercase);
         if title.is_empty() {
             title += "''";
-        } else if self.plan.kind() == DeckKind::Trumps && titles[0].column.filled().all(is_lower) {
-            title += " | capitalize";
         }
         let mut words = self.single(&[Body]);
         // The layout would print these two fields unasked.

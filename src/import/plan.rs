@@ -12,12 +12,14 @@ use super::{DeckKind, Import, fields};
 use crate::base::diag::Result;
 use crate::base::geom::Size;
 use crate::base::language::language_of_table;
-use crate::deck::Fit;
+use crate::deck::{Fit, field};
 use crate::source::{FocusMode, Parse, Value};
 
 /// The layouts and backs that any deck has, which a cell may name.
 const LAYOUTS: [&str; 2] = ["standard", "picture"];
 const BACKS: [&str; 5] = ["back", "back-red", "back-green", "back-plain", "none"];
+/// The `standard` layout centres its text, which suits only a little of it.
+const CENTRED_LENGTH: usize = 200;
 
 /// A column, with its use on the card and the field that it is read into.
 pub struct MappedColumn {
@@ -31,6 +33,22 @@ impl MappedColumn {
     pub fn expression(&self) -> String {
         let field = fields::spelling(&self.field);
         self.column.expression.replace(CELL, &field)
+    }
+
+    /// Whether the `standard` layout does all that the column needs.
+    fn suits_standard(&self) -> bool {
+        let (column, name) = (&self.column, self.field.as_str());
+        let stands_for = |ours: &str| {
+            name == ours || field::synonyms().any(|it| it.0 == ours && it.1.contains(&name))
+        };
+        match self.role {
+            role if role.is_printed() && (!column.is_plain() || column.is_part()) => false,
+            ColumnRole::Title => stands_for("name") && column.fullness() == 1.0,
+            ColumnRole::Body => stands_for("text") && column.usual_length() <= CENTRED_LENGTH,
+            ColumnRole::Badge => name == "rank",
+            ColumnRole::TypeLine => name == "suit" || name == "kind",
+            role => !role.is_printed() && role != ColumnRole::Color,
+        }
     }
 }
 
@@ -106,6 +124,14 @@ impl ImportPlan {
             DeckKind::Flash | DeckKind::Memory => "flash-front",
             kind => kind.word(),
         }
+    }
+
+    /// Whether it is a game with only cutdeck's own headings.
+    pub fn suits_standard(&self) -> bool {
+        self.kind() == DeckKind::Game
+            && !self.with(&[ColumnRole::Title]).is_empty()
+            && self.markup.unknown_icons.is_empty()
+            && self.columns.iter().all(MappedColumn::suits_standard)
     }
 
     /// Whether cutdeck knows how this kind is played.

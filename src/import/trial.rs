@@ -8,12 +8,14 @@ use std::sync::Arc;
 
 use resvg::usvg::fontdb::Database;
 
+use super::pictures::PictureCopy;
 use super::plan::ImportPlan;
 use super::{DeckKind, Import, NewFile, compose};
 use crate::base::diag::{Diagnostic, DiagnosticKind, Report, Severity};
 use crate::base::geom::CardSize;
 use crate::base::progress::Progress;
 use crate::compile::{CardRequest, Project};
+use crate::picture::bitmap::upright_size;
 use crate::source::{MemoryWorld, PathKind, Place, World};
 
 /// How many times fonts are added for the characters that are still missing.
@@ -27,12 +29,14 @@ pub struct Attempt {
     pub floor: u8,
     /// Whether text may go on to the back and to more cards.
     pub continues: bool,
+    /// Whether the layout is `standard`, and not the kind's own.
+    pub is_standard: bool,
 }
 
 impl Attempt {
     /// The attempts to make, with the least change to the cards first. All have any `chosen` size.
-    fn sequence(kind: DeckKind, chosen: Option<String>) -> Vec<Self> {
-        let steps: &[(&str, u8, bool)] = match kind {
+    fn sequence(plan: &ImportPlan, chosen: Option<String>) -> Vec<Self> {
+        let steps: &[(&str, u8, bool)] = match plan.kind() {
             DeckKind::Flash => &[
                 ("88.9x63.5mm", 7, false),
                 ("88.9x63.5mm", 6, false),
@@ -57,9 +61,14 @@ impl Attempt {
                     .or((!size.is_empty()).then(|| size.to_owned())),
                 floor,
                 continues,
+                is_standard: false,
             }
         }));
         attempts.dedup();
+        if plan.suits_standard() {
+            attempts.insert(0, attempts[0].clone());
+            attempts[0].is_standard = true;
+        }
         attempts
     }
 }
@@ -70,7 +79,7 @@ pub struct Trial {
     /// The installed families that it falls back on.
     pub fonts: Vec<String>,
     pub deck: String,
-    /// What `check` would say of it.
+    /// What `check` would say of it, apart from how its art is cropped and how sharp it is.
     pub findings: Vec<Diagnostic>,
     /// How many cards it prints, with their copies.
     pub cards: u64,
@@ -93,6 +102,7 @@ impl Trial {
     fn may_improve(&self) -> bool {
         let is_overflow = |fault: &Diagnostic| fault.kind == DiagnosticKind::Overflow;
         self.findings.iter().any(is_overflow)
+            || (self.attempt.is_standard && self.faults() > (0, 0))
     }
 }
 
@@ -103,12 +113,16 @@ pub fn best(
     import: &Import,
     progress: &Progress,
 ) -> Trial {
+    let blanks = blanks(plan);
     let mut held = Vec::new();
     let mut pictures = BTreeMap::new();
     for (path, file) in files {
         match file {
             NewFile::Bytes(bytes) => held.push((path.as_str(), bytes.as_slice())),
             NewFile::Edited(_, text) => held.push((path.as_str(), text.as_bytes())),
+            NewFile::Picture(_) if blanks.contains_key(path) => {
+                held.push((path.as_str(), blanks[path].as_bytes()));
+            }
             NewFile::Picture(original) => {
                 held.push((path.as_str(), &[]));
                 pictures.insert(PathBuf::from(path), original.clone());
@@ -128,7 +142,7 @@ pub fn best(
         card.contour = import.answers.card_contour;
         card.as_option()
     });
-    let sequence = Attempt::sequence(plan.kind(), chosen);
+    let sequence = Attempt::sequence(plan, chosen);
     let mut best = runner.draw(&sequence[0], Vec::new());
     // One family may have only some of the symbols that are missing.
     for _ in 0..FONT_ROUNDS {
@@ -155,6 +169,23 @@ pub fn best(
         }
     }
     best
+}
+
+/// By path, an SVG of the same shape for each bitmap of the art. Whether words fit depends on no
+/// pixel, and decoding photos and finding their faces would take most of the time.
+fn blanks(plan: &ImportPlan) -> BTreeMap<String, String> {
+    let art = plan.pictures.iter().filter(|it| it.field.ends_with("art"));
+    let blank = |picture: &PictureCopy| {
+        let [w, h] = upright_size(&picture.file).ok()?;
+        let svg = format!(
+            "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {w} {h}'>\
+             <rect width='{w}' height='{h}' fill='gray'/></svg>"
+        );
+        Some((picture.path.clone(), svg))
+    };
+    art.flat_map(|it| it.found.values())
+        .filter_map(blank)
+        .collect()
 }
 
 /// What every attempt has in common.
@@ -187,11 +218,14 @@ impl TrialRunner<'_> {
             fonts_wanted = project.assets.fonts.wanted(&project.deck.language, &*world);
             project.report_on_fonts(&*world, &report);
         }
+        let mut findings = report.take();
+        // Only the real picture can tell whether a crop loses anything.
+        findings.retain(|it| it.kind != DiagnosticKind::HeavyCrop);
         Trial {
             attempt: attempt.clone(),
             fonts,
             deck,
-            findings: report.take(),
+            findings,
             cards,
             fonts_wanted,
         }
@@ -203,7 +237,7 @@ struct NewFolder {
     dir: PathBuf,
     deck: Arc<dyn World>,
     files: Arc<dyn World>,
-    /// The originals of the pictures, which are empty in `files`.
+    /// The originals of the pictures that have no blank, which are empty in `files`.
     pictures: BTreeMap<PathBuf, Place>,
     host: Arc<dyn World>,
 }

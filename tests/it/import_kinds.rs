@@ -42,6 +42,34 @@ fn the_deck_is_short_and_names_the_other_kinds() {
 }
 
 #[test]
+fn cutdecks_own_headings_get_corner_indices() {
+    let deck = Imported::of("a.csv", "Name,Rank,Suit,Id\nImp,7,Fire,x1\nEel,4,Sea,x2\n");
+    assert_eq!(deck.fronts().matches('7').count(), 2);
+    assert_prints(&deck.fronts(), &["Fire", "Sea"]);
+    let advised = "let.small_print = \"{{ [id] }}\"";
+    assert_holds(&deck.made.stdout, &[advised]);
+    deck.folder
+        .edit("game/deck.toml", "let.small_print = []", advised);
+    deck.folder.run("build game").ok();
+    assert_prints(&deck.fronts(), &["Fire · x1"]);
+}
+
+#[test]
+fn the_pixels_of_art_are_left_for_check() {
+    let folder = Folder::new();
+    let tiny = RgbImage::from_pixel(20, 20, Rgb(RED));
+    folder.write("rex.png", encoded(&tiny, ImageFormat::Png));
+    folder.write("a.csv", "Name,Art,Age,Legs\nRex,rex.png,4,4\nBo,,2,2\n");
+    let made = folder.run("new game --from a.csv --as trumps").ok();
+    assert_lacks(&made.stderr, &["dpi"]);
+    assert_holds(&folder.run("check game").stderr, &["dpi"]);
+
+    folder.write("rex.png", "not a picture");
+    let broken = folder.run("new broken --from a.csv --as trumps");
+    broken.exits(1).says(&["rex.png"]);
+}
+
+#[test]
 fn a_stat_with_a_long_heading_is_a_box_like_the_others() {
     let fronts = Imported::of("pets.csv", PETS).fronts();
     assert_prints(&fronts, &["85 Cuddliness", "92 Naughtiness"]);

@@ -306,7 +306,7 @@ fn a_spreadsheet_becomes_a_game_in_two_commands() {
         folder
             .pdf("output/my-game/cards.pdf")
             .text()
-            .matches("Imp Fire Draw a card.")
+            .matches("Imp Draw a card.")
             .count(),
         2
     );
