@@ -181,7 +181,8 @@ impl ColumnPictures {
 
     /// An expression that gives most paths from `cell`, and the path or "" for each other cell.
     pub fn rule(&self, cell: &str, column: &ImportColumn) -> (String, BTreeMap<String, String>) {
-        let spellings: [(&str, fn(&str) -> String); 4] = [
+        type Respelling = fn(&str) -> String;
+        let spellings: [(&str, Respelling); 4] = [
             (" | lower | replace(' ', '_')", |it| {
                 it.to_lowercase().replace(' ', "_")
             }),
