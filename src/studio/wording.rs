@@ -167,7 +167,7 @@ pub fn answer_in_words(setting: Setting, value: &str) -> Option<String> {
         "pages"
     };
     Some(match (setting, value) {
-        (_, "NAME") => return None,
+        (_, "NAME" | "CxR") => return None,
         (Setting::As, kind) => kind_in_words(typed::parsed(kind).ok()?).0.to_owned(),
         (Setting::Sheet, sheet) => sheet_in_words(sheet),
         (Setting::CardSize, size) if size.starts_with(char::is_numeric) => spaced_size(size),
@@ -215,6 +215,7 @@ pub fn field_label(setting: Setting) -> Option<&'static str> {
         Setting::Gap => "Gap between cards",
         Setting::Pages => "Pages with cards",
         Setting::Backs => "Where the backs are",
+        Setting::Flip => "Edge on which the PDF’s sheets turn",
         _ => return None,
     })
 }
@@ -228,6 +229,7 @@ pub fn field_example(setting: Setting, is_pdf: bool) -> &'static str {
         Setting::Origin => "From the left and the top, such as 10mm,15mm",
         Setting::Gap => "Such as 2mm or 0",
         Setting::Pages => "Such as 2-9,12",
+        Setting::Flip => "Either long or short",
         Setting::Backs if is_pdf => "Pages such as 10, or even, odd, fold or none",
         Setting::Backs => "The name of a picture, or none",
         _ => "",

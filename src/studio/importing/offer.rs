@@ -15,7 +15,7 @@ use crate::studio::wording::{
 };
 
 /// What may be said of finished cards. Each sort of file takes the first few.
-const OF_FINISHED: [Setting; 7] = [
+const OF_FINISHED: [Setting; 8] = [
     Setting::CardSize,
     Setting::Bleed,
     Setting::Backs,
@@ -23,6 +23,7 @@ const OF_FINISHED: [Setting; 7] = [
     Setting::Grid,
     Setting::Origin,
     Setting::Gap,
+    Setting::Flip,
 ];
 
 /// The ways to answer.
