@@ -316,6 +316,14 @@ fn backs_of_their_own_are_asked_about_and_mirrored() {
     );
     import(file(), "--backs none").tells(&["18 finished cards"]);
 
+    // One sheet has no backs.
+    let sheet = |number| match number {
+        2 => [cards(&fronts, "Last #"), String::new()],
+        _ => ["Ask", "Answer"].map(|it| cards(&fronts, &format!("{it} {number} #"))),
+    };
+    let pages = Vec::from_iter((1..6).flat_map(sheet));
+    import(pdf(A4, "", &pages), "").refuses(&["--backs 2,6,8,10"]);
+
     // Pages that are part full show it for themselves.
     let pages = [cards(&fronts[..4], "Ask #"), cards(&backs[..4], "Answer #")];
     import(pdf(A4, "", &pages), "").has("back", &[on(2, &backs[..4], POKER)]);
