@@ -15,7 +15,7 @@ use crate::base::progress::Progress;
 use crate::deck::{ILLUSTRATED, slug};
 use crate::import::{
     DeckKind, Import, ImportAnswers, ImportSummary, NewDeck, NewFile, PICTURE_FOLDERS, PdfAnswers,
-    holds_cards, is_pdf, kinds_hint, title_of,
+    has_only_rows, holds_cards, is_pdf, kinds_hint, title_of,
 };
 use crate::layout::card::typed_bleed;
 use crate::source::typed::{gap, grid, origin, parsed};
@@ -111,7 +111,8 @@ pub fn run(args: &NewArgs, root: &Root, console: Console) -> Outcome {
     console.settle(&refused)?;
     let new = new.inspect_err(|_| console.show(&report));
     let new = new.map_err(|fault| match fault.kind {
-        DiagnosticKind::Usage => Failure::Usage(fault),
+        // Scripts may rely on the status of 1 that a needless --sheet has always given.
+        DiagnosticKind::Usage if args.answers.sheet.is_none() => Failure::Usage(fault),
         _ => Failure::Fault(fault),
     })?;
     let deck = NewFile::Bytes(new.deck.into());
@@ -150,8 +151,13 @@ fn disk_for(args: &NewArgs, root: &Root) -> Arc<Disk> {
             }
             root.allow_around(from);
         } else if from.is_dir() {
-            for folder in PICTURE_FOLDERS {
-                root.allow_name(&from.join(".."), folder);
+            let mut own = root.clone();
+            own.allow_around(&from.join("art.toml"));
+            // Rows may name pictures beside their folder. A folder of pictures has no such need.
+            if has_only_rows(&Disk::new(own).place(from)) {
+                for folder in PICTURE_FOLDERS {
+                    root.allow_name(&from.join(".."), folder);
+                }
             }
             root.allow_around(&from.join("art.toml"));
         }
