@@ -64,7 +64,8 @@ pub use pictures::settings::{Crop, Fit, Mirror, PictureRotation, PictureSettings
 pub use pictures::{
     CardPhotos, ChosenPicture, Gallery, OUTPUT_MANIFEST, OrphanTable, OwnTable, PICTURE_EXTENSIONS,
     PICTURE_FORMATS, Photo, PhotoFolder, PictureFolder, PictureKey, PictureOrigin, Replacements,
-    SETTINGS_FILE, is_picture, is_picture_extension, names_with_settings, picture_name,
+    SETTINGS_FILE, is_picture, is_picture_extension, is_picture_path, names_with_settings,
+    picture_name,
 };
 pub use rulebook::{Rulebook, RulebookOptions, is_rulebook};
 pub use rules::theme::Theme;

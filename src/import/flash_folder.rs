@@ -35,7 +35,8 @@ impl Import<'_> {
         new.summary = Some(summary);
 
         let mut table = CardTable::of_pictures(photos.iter().map(|it| path_of(it)).collect());
-        table.add_words("word", words);
+        let as_text = |word: String| word.replace('*', r"\*").replace('{', r"\{");
+        table.add_words("word", words.into_iter().map(as_text).collect());
         let entry = table.write(&mut new);
         new.copy_photos(photos)?;
         Ok(new.with_deck_file(with_schema_line(&deck_text(self.title, &entry))))

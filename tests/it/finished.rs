@@ -201,7 +201,7 @@ fn a_bleed_that_no_shop_uses_is_found_or_asked_for() {
 
 #[test]
 fn backs_are_found_as_people_keep_them() {
-    let cases: [(&[&str], &[&str]); 11] = [
+    let cases: [(&[&str], &[&str]); 12] = [
         (&["01", "01_back", "02", "back"], &["01_back", "back"]),
         (
             &["x-front", "x-back", "y-front", "y-back"],
@@ -221,6 +221,7 @@ fn backs_are_found_as_people_keep_them() {
             &["back_elf", "back_elf", "back_orc"],
         ),
         (&["Back Stab", "Fall Back", "back"], &["back"; 2]),
+        (&["Elm", "Strike", "Strike Back", "back"], &["back"; 3]),
         (&["Back Stab", "back_alley", "Stab Wound"], &["none"; 3]),
     ];
     for (names, backs) in cases {
@@ -418,7 +419,6 @@ fn an_option_with_no_meaning_is_a_mistake() {
     folder.write("c.csv", "name\nAsh\n");
     for (line, hint) in [
         ("game --grid 3x3", "leave out --grid"),
-        ("game --sheet A", "leave out --sheet"),
         ("game --as memory --bleed 3", "leave out --bleed"),
         ("game --as trumps", "--as finished"),
         ("c.csv --list c.csv", "leave out --list"),
@@ -429,6 +429,10 @@ fn an_option_with_no_meaning_is_a_mistake() {
             .run(&format!("new d --from {line}"))
             .exits(2)
             .says(&[hint]);
+    }
+    for from in ["game", "snap"] {
+        let run = folder.run(&format!("new d --from {from} --sheet A"));
+        run.exits(1).says(&["leave out --sheet"]);
     }
     folder.run("new d --as finished").exits(2).says(&["--from"]);
     assert!(!folder.has("d"));
@@ -444,4 +448,88 @@ fn what_is_not_a_deck_yet_points_to_new() {
     }
     folder.write("project/data/c.csv", "name\nAsh\n");
     folder.run("new d --from project").exits(1).says(&["c.csv"]);
+}
+
+#[test]
+fn photos_and_scans_are_not_taken_for_cards_by_a_stray_word_or_their_shape() {
+    let six = ["a", "b", "c", "d", "e", "f"];
+    let cases: [(_, &[&str]); 5] = [
+        ((800, 600), &["Cardiff/a", "Cardiff/b"]),
+        ((1280, 720), &["SD card/a", "SD card/b"]),
+        ((1280, 960), &["house front", "house back", "dog", "cat"]),
+        ((1280, 800), &six),
+        ((1240, 1754), &six),
+    ];
+    for (size, names) in cases {
+        let run = game(size, names).run("new d --from game");
+        run.ok().prints(&["`memory`"]);
+    }
+    let run = game((1024, 1536), &["cards/a"]).run("new d --from game");
+    run.exits(1).says(&["--card-size"]);
+}
+
+#[test]
+fn no_card_is_dropped_for_its_name_and_doubts_are_told() {
+    let names = ["1", "2", "3", "face cards/king", "hero_back", "back"];
+    let folder = game((250, 350), &names);
+    folder.write("game/Take cover.png", png((251, 347)));
+    let told = [
+        "6 finished cards",
+        "Taken as fronts   hero_back.png",
+        "Slightly cropped  Take cover.png",
+    ];
+    folder.run("new d --from game").ok().prints(&told);
+}
+
+#[test]
+fn a_card_that_its_settings_lay_across_its_back_is_refused() {
+    let folder = game((250, 350), &["a", "back"]);
+    folder.write("game/art.toml", "[a]\nrotate = 90\n");
+    let run = folder.run("new d --from game");
+    run.exits(1).says(&["a.png` lies across its back"]);
+}
+
+#[test]
+fn a_deck_list_takes_no_other_card_for_the_one_that_it_names() {
+    let names = ["+2", "1-2", "Zap", "10 of Hearts", "3 Wishes", "Mech MK 1"];
+    let folder = game((250, 350), &names);
+    let run = |list: &str| {
+        folder.write("list.txt", list);
+        folder.run("new d --from game --list list.txt")
+    };
+    for (list, fault) in [
+        ("1 -2", "no card called"),
+        ("1 12", "no card called"),
+        ("1 Zap+", "no card called"),
+        ("9 of Hearts", "no card called"),
+        ("1 Zap/Fern.png", "no card called"),
+        ("3 Wishes", "`1x 3 Wishes`"),
+        ("Zap\n2 +2\n2 1-2", "a heading or a card"),
+    ] {
+        run(list).exits(1).says(&[fault]);
+    }
+    let told = ["Matched in part", "\"Mech MK 2\" as Mech MK 1"];
+    run("2 Mech MK 2\n10 of Hearts\n1x 3 Wishes")
+        .ok()
+        .prints(&told);
+    assert_eq!(field(&folder, "count"), ["2", "1", "1"]);
+}
+
+#[test]
+fn a_flash_cards_word_is_no_markup() {
+    let folder = game((80, 60), &["{gem} stone"]);
+    folder.run("new d --from game --as flash").ok();
+    folder.run("build d").ok();
+    let letters = folder.pdf("output/d/backs.pdf").text().replace(' ', "");
+    assert!(letters.contains("{gem}stone"), "{letters}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_does_not_lead_to_the_pictures_beside_the_folder() {
+    let folder = game((250, 350), &["a"]);
+    folder.write("images/own.png", png((250, 350)));
+    std::os::unix::fs::symlink("../images/own.png", folder.path("game/b.png")).unwrap();
+    folder.run("new d --from game").exits(1).says(&["outside"]);
+    assert!(!folder.has("d"));
 }

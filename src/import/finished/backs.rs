@@ -114,6 +114,17 @@ impl<'a> SortedSides<'a> {
         {
             pairs.retain(|(_, back)| !is_serial(*back));
         }
+        // One `Strike Back` beside `Strike`, among other cards, is a card too.
+        let is_phrase = |&(front, back): &(usize, usize)| {
+            let parts = self.parts(back);
+            parts.name.text.contains(' ')
+                && !parts.name.is_numeric()
+                && !is_sure_back(parts)
+                && self.parts(front).name.side.is_none()
+        };
+        if pairs.len() == 1 && self.fronts.len() > 1 && is_phrase(&pairs[0]) {
+            pairs.clear();
+        }
         self.own.extend(pairs.iter().copied());
         self.backs.extend(pairs.iter().map(|(_, back)| *back));
         backs

@@ -142,6 +142,12 @@ fn has(words: &str, word: &str) -> bool {
     words.split(' ').any(|it| it == word)
 }
 
+/// True of `my-cards` and `Card07`, and not of `Cardiff`.
+pub fn has_word_card(text: &str) -> bool {
+    let mut words = words_in(text).into_iter();
+    words.any(|range| has("card cards", &folded(&text[range])))
+}
+
 /// Whether the word is all figures.
 pub fn is_number(word: &str) -> bool {
     word.bytes().all(|byte| byte.is_ascii_digit())

@@ -1,6 +1,6 @@
 //! Makes finished cards of the pictures in a folder.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::backs::SortedSides;
 use super::card_sizes::{
@@ -90,23 +90,23 @@ impl CardMaker<'_> {
                 self.left_out
                     .add("Not in the list", &pictures[front].photo.path);
             }
-            self.summary.places.extend(listed.headings);
+            self.summary.places.extend(listed.rows);
             let wanted = |(at, count): (usize, u32)| WantedFront {
                 index: fronts[at],
                 count,
             };
             return Ok(listed.counts.into_iter().map(wanted).collect());
         }
-        let parts = fronts.iter().map(|&front| &pictures[front].parts);
-        let homes = BTreeSet::from_iter(
-            parts
-                .filter(|it| it.is_in_side_folder)
-                .map(|it| &it.folders),
-        );
+        // How many more fronts are in such a folder than beside it, as `face cards/` has fewer.
+        let mut leads = BTreeMap::<_, i32>::new();
+        for parts in fronts.iter().map(|&front| &pictures[front].parts) {
+            *leads.entry(&parts.folders).or_default() +=
+                if parts.is_in_side_folder { 1 } else { -1 };
+        }
         let mut wanted = Vec::new();
         for &index in fronts {
             let CardPicture { parts, photo, .. } = &pictures[index];
-            if parts.folder_side.is_none() && homes.contains(&parts.folders) {
+            if parts.folder_side.is_none() && leads[&parts.folders] >= 0 {
                 self.left_out.add("Not with the fronts", &photo.path);
             } else {
                 let count = parts.name.count.unwrap_or(1);
@@ -219,7 +219,11 @@ impl CardMaker<'_> {
             return Some(as_usual);
         }
         let is_listed = self.answers.list.is_some();
-        if picture.parts.name.names_other_thing() && !is_listed {
+        let scale = extent.size.short_side() / usual.size.short_side();
+        // Scans of cards differ by a few pixels.
+        let is_like_most = difference(scale, 1.0) < NEAR_SHAPE
+            && difference(extent.shape(), usual.shape()) < NEAR_SHAPE;
+        if picture.parts.name.names_other_thing() && !is_listed && !is_like_most {
             return None;
         }
         let template = by_template(extent, self.answers.bleed);
@@ -231,7 +235,6 @@ impl CardMaker<'_> {
             return Some(own);
         }
         // A sheet of 3 x 3 cards has the shape of one, and so has a thumbnail. Many things are square.
-        let scale = extent.size.short_side() / usual.size.short_side();
         let scales = if has_camera_shape(extent) {
             0.8..1.25
         } else {

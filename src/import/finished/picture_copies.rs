@@ -8,9 +8,10 @@ use super::card_sizes::NEAR_SHAPE;
 use super::deck_file::written_length;
 use super::picture_cards::CardMaker;
 use super::survey::{CardPicture, FileLists};
-use crate::base::diag::Result;
+use crate::base::diag::{Result, error};
 use crate::base::geom::Length;
 use crate::base::limits;
+use crate::check::pictures::SAME_SHAPE;
 use crate::deck::Photo;
 use crate::import::memory_game::{path_of, settings_path_of};
 use crate::import::{NewDeck, NewFile};
@@ -47,12 +48,16 @@ impl CardMaker<'_> {
                 ));
             }
             if usage.is_turned {
+                refuse_second_turn(photo)?;
                 settings.push(("Turned", "rotate", value(90)));
             }
-            match usage.cut.misfit(*extent) < NEAR_SHAPE {
-                true => {}
-                false if usage.is_back => changed.add("Cropped to fit", &photo.path),
-                false => settings.push(("With white edges", "fit", value("contain"))),
+            let misfit = usage.cut.misfit(*extent);
+            if misfit >= NEAR_SHAPE && !usage.is_back {
+                settings.push(("With white edges", "fit", value("contain")));
+            } else if misfit >= NEAR_SHAPE {
+                changed.add("Cropped to fit", &photo.path);
+            } else if misfit >= SAME_SHAPE {
+                changed.add("Slightly cropped", &photo.path);
             }
             for (heading, key, setting) in settings {
                 changed.add(heading, &photo.path);
@@ -76,6 +81,18 @@ impl CardMaker<'_> {
         self.summary.places.extend(changed.rows());
         Ok(new)
     }
+}
+
+/// The user's own `rotate` would stand in place of ours, and a `crop` would take another part.
+fn refuse_second_turn(photo: &Photo) -> Result<()> {
+    let own = photo.settings.as_ref();
+    let Some(own) = own.filter(|it| it.rotate.is_some() || it.crop.is_some()) else {
+        return Ok(());
+    };
+    let fault = error!(Conflict, "`{}` lies across its back", photo.file);
+    Err(fault
+        .at(&own.span)
+        .hint("set `rotate` so that both lie the same way"))
 }
 
 /// Sets a key in the photo's table, unless the user has set it.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::FinishedCard;
 use super::card_sizes::CardCut;
+use super::file_names::NamedSide;
 use super::measure::{PictureExtent, PictureUnit};
 use super::picture_cards::CardMaker;
 use crate::base::diag::{Setting, hint, list, plural};
@@ -50,6 +51,13 @@ impl CardMaker<'_> {
         }
         if !backs.is_empty() {
             rows.push(vec!["Backs".into(), list(&backs)]);
+        }
+        let fronts = self.uses.iter().filter(|(_, usage)| !usage.is_back);
+        let fronts = fronts.map(|(&index, _)| &self.pictures[index]);
+        let unsure = fronts.filter(|it| it.parts.name.side == Some(NamedSide::Back));
+        let unsure = list(unsure.map(|it| &it.photo.path));
+        if !unsure.is_empty() {
+            rows.push(vec!["Taken as fronts".into(), unsure]);
         }
         self.summary.places.splice(0..0, rows);
         for back in self

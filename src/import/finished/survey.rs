@@ -6,15 +6,20 @@ use rayon::prelude::*;
 
 use super::backs::SortedSides;
 use super::card_sizes::{NEAR_SHAPE, has_camera_shape, known};
-use super::file_names::PathParts;
+use super::file_names::{PathParts, has_word_card};
 use super::measure::{PictureExtent, PictureUnit};
 use crate::base::diag::{Diagnostic, DiagnosticKind, list};
-use crate::check::pictures::difference;
+use crate::check::pictures::{SAME_SHAPE, difference};
 use crate::deck::{Photo, PhotoFolder};
 use crate::source::Place;
 
 /// Of one card in several formats, the first of these is used. A bitmap needs no fonts.
 const FORMATS: [&str; 7] = ["png", "jpg", "jpeg", "webp", "gif", "pdf", "svg"];
+
+/// Few photos are narrower than this, and few cards are wider.
+const PHOTO_PIXELS: f32 = 1200.0;
+/// 5:3, 16:10, A4 and Letter.
+const SCREEN_AND_PAPER_SHAPES: [f32; 4] = [3.0 / 5.0, 10.0 / 16.0, 210.0 / 297.0, 8.5 / 11.0];
 
 /// A picture that may be a side of a card.
 pub struct CardPicture<'a> {
@@ -121,30 +126,46 @@ impl<'a> FolderSurvey<'a> {
         let is_most = |count: usize| count * 2 > fronts.len();
         // A photo may be 1500 x 2250, which is also a bridge card at 600 dpi.
         let is_card = |it: PictureExtent| {
-            let is_photo = has_camera_shape(it) && it.size.short_side().pt() >= 1200.0;
+            let is_photo = has_camera_shape(it) && it.size.short_side().pt() >= PHOTO_PIXELS;
             known(it, None).is_some() && !is_photo
         };
         if is_most(fronts.iter().filter(|it| is_card(it.extent)).count()) {
             return true;
         }
+        if !is_most(fronts.iter().filter(|it| it.extent == usual).count()) {
+            return false;
+        }
+        let backs = sides.backs.iter().map(|&it| &self.pictures[it]);
+        let is_for_cards =
+            |it: &CardPicture| it.parts.name.is_side_sure || it.parts.is_in_side_folder;
+        if usual.unit == PictureUnit::Point
+            || is_most(sides.own.len())
+            || backs.clone().any(is_for_cards)
+        {
+            return true;
+        }
+        if is_like_photo(usual) {
+            return false;
+        }
         let says_card = |picture: &&&CardPicture| {
-            let path = format!("{}/{}", folder.name(), picture.photo.path);
-            path.to_lowercase().contains("card")
+            has_word_card(&folder.name()) || has_word_card(&picture.photo.path)
         };
         // A memory game has a `back` too.
-        let has_backs = sides
-            .backs
-            .iter()
-            .any(|&it| self.pictures[it].photo.name() != "back");
+        let has_backs = backs.clone().any(|it| it.photo.name() != "back");
         let has_card_shape = (0.55..0.8).contains(&usual.shape());
         let is_unlike_photos = fronts.len() > 5 && !has_camera_shape(usual);
-        let alike = fronts.iter().filter(|it| it.extent == usual);
-        is_most(alike.count())
-            && (has_backs
-                || usual.unit == PictureUnit::Point
-                || (has_card_shape
-                    && (is_unlike_photos || is_most(fronts.iter().filter(says_card).count()))))
+        has_backs
+            || (has_card_shape
+                && (is_unlike_photos || is_most(fronts.iter().filter(says_card).count())))
     }
+}
+
+/// Whether it is as wide as a photo, a screen or a scanned page, and has the shape of one.
+fn is_like_photo(picture: PictureExtent) -> bool {
+    let is_near = |shape: &f32| difference(*shape, picture.shape()) < SAME_SHAPE;
+    picture.unit == PictureUnit::Pixel
+        && picture.size.w.pt() >= PHOTO_PIXELS
+        && (has_camera_shape(picture) || SCREEN_AND_PAPER_SHAPES.iter().any(is_near))
 }
 
 /// The commonest size among the pictures of the commonest shape.
