@@ -533,3 +533,10 @@ fn a_link_does_not_lead_to_the_pictures_beside_the_folder() {
     folder.run("new d --from game").exits(1).says(&["outside"]);
     assert!(!folder.has("d"));
 }
+
+#[test]
+fn shape_alone_cuts_no_bleed_off() {
+    let folder = game((360, 600), &["a", "back"]);
+    let asked = folder.run("new d --from game --card-size tarot").exits(1);
+    asked.says(&["--bleed 0mm"]);
+}
