@@ -167,9 +167,9 @@ pub fn answer_in_words(setting: Setting, value: &str) -> Option<String> {
         "pages"
     };
     Some(match (setting, value) {
-        (_, "NAME") => return None,
+        (_, "NAME" | "CxR") => return None,
         (Setting::As, kind) => kind_in_words(typed::parsed(kind).ok()?).0.to_owned(),
-        (Setting::Sheet, sheet) => format!("Use “{sheet}”"),
+        (Setting::Sheet, sheet) => sheet_in_words(sheet),
         (Setting::CardSize, size) if size.starts_with(char::is_numeric) => spaced_size(size),
         (Setting::CardSize, name) => {
             let size = typed::parsed::<CardSize>(name).ok()?.as_option();
@@ -190,6 +190,16 @@ pub fn answer_in_words(setting: Setting, value: &str) -> Option<String> {
     })
 }
 
+/// The label of the button that chooses a sheet, or a part of a JSON or YAML file.
+pub fn sheet_in_words(sheet: &str) -> String {
+    match (sheet, sheet.strip_suffix(".*")) {
+        (".", _) => "Use the outermost list".to_owned(),
+        ("*", _) => "Use all the lists".to_owned(),
+        (_, Some(holder)) => format!("Use all of “{holder}”"),
+        _ => format!("Use “{sheet}”"),
+    }
+}
+
 /// "63 × 88 mm" for `63x88mm`.
 fn spaced_size(size: &str) -> String {
     size.replace('x', " × ").replace("mm", " mm")
@@ -205,6 +215,7 @@ pub fn field_label(setting: Setting) -> Option<&'static str> {
         Setting::Gap => "Gap between cards",
         Setting::Pages => "Pages with cards",
         Setting::Backs => "Where the backs are",
+        Setting::Flip => "Edge on which the PDF’s sheets turn",
         _ => return None,
     })
 }
@@ -218,6 +229,7 @@ pub fn field_example(setting: Setting, is_pdf: bool) -> &'static str {
         Setting::Origin => "From the left and the top, such as 10mm,15mm",
         Setting::Gap => "Such as 2mm or 0",
         Setting::Pages => "Such as 2-9,12",
+        Setting::Flip => "Either long or short",
         Setting::Backs if is_pdf => "Pages such as 10, or even, odd, fold or none",
         Setting::Backs => "The name of a picture, or none",
         _ => "",
