@@ -13,9 +13,10 @@ use crate::base::diag::{DiagnosticKind, Report, Result, did_you_mean, error, hin
 use crate::base::geom::{CardSize, Length, Point, Size};
 use crate::base::progress::Progress;
 use crate::deck::{ILLUSTRATED, slug};
+use crate::frame::Flip;
 use crate::import::{
     DeckKind, Import, ImportAnswers, ImportSummary, NewDeck, NewFile, PICTURE_FOLDERS, PdfAnswers,
-    holds_cards, is_pdf, kinds_hint, title_of,
+    has_only_rows, holds_cards, is_pdf, kinds_hint, title_of,
 };
 use crate::layout::card::typed_bleed;
 use crate::source::typed::{gap, grid, origin, parsed};
@@ -75,6 +76,9 @@ struct AnswerArgs {
     /// The pages that hold cards, such as 2-9,12
     #[arg(long, value_name = "PAGES", help_heading = PDF)]
     pages: Option<String>,
+    /// The edge on which the PDF's own sheets turn over [default: by the file, or left to right]
+    #[arg(long, value_name = "EDGE", help_heading = PDF)]
+    flip: Option<Flip>,
 }
 
 const FINISHED: &str = "Finished cards";
@@ -95,6 +99,7 @@ impl AnswerArgs {
                 gap: self.gap,
                 pages: self.pages.clone(),
                 backs: self.backs.clone(),
+                flip: self.flip,
             },
         }
     }
@@ -111,7 +116,8 @@ pub fn run(args: &NewArgs, root: &Root, console: Console) -> Outcome {
     console.settle(&refused)?;
     let new = new.inspect_err(|_| console.show(&report));
     let new = new.map_err(|fault| match fault.kind {
-        DiagnosticKind::Usage => Failure::Usage(fault),
+        // Scripts may rely on the status of 1 that a needless --sheet has always given.
+        DiagnosticKind::Usage if args.answers.sheet.is_none() => Failure::Usage(fault),
         _ => Failure::Fault(fault),
     })?;
     let deck = NewFile::Bytes(new.deck.into());
@@ -150,8 +156,13 @@ fn disk_for(args: &NewArgs, root: &Root) -> Arc<Disk> {
             }
             root.allow_around(from);
         } else if from.is_dir() {
-            for folder in PICTURE_FOLDERS {
-                root.allow_name(&from.join(".."), folder);
+            let mut own = root.clone();
+            own.allow_around(&from.join("art.toml"));
+            // Rows may name pictures beside their folder. A folder of pictures has no such need.
+            if has_only_rows(&Disk::new(own).place(from)) {
+                for folder in PICTURE_FOLDERS {
+                    root.allow_name(&from.join(".."), folder);
+                }
             }
             root.allow_around(&from.join("art.toml"));
         }

@@ -59,7 +59,12 @@ pub fn find(pages: &[CutPage]) -> Result<BackPlaces> {
             .chunks(2)
             .all(|pair| pairing::could_pair(&pair[0], &pair[1]))
         && are_apart(faces(&firsts), faces(&seconds));
-    if alternates && pages.len() > 2 {
+    // If a page between two was left out, they may well belong to different sheets.
+    let are_sheets = alternates
+        && pages
+            .chunks(2)
+            .all(|pair| pair[0].ink.number + 1 == pair[1].ink.number);
+    if are_sheets && pages.len() > 2 {
         for (fronts, backs) in [(&firsts, &seconds), (&seconds, &firsts)] {
             if are_backs_of(faces(backs), faces(fronts)) {
                 return Ok(BackPlaces::Pages(numbers(backs)));
@@ -69,7 +74,7 @@ pub fn find(pages: &[CutPage]) -> Result<BackPlaces> {
     // The backs of a page that is part full start from the right.
     if let Some(pair) = pages
         .chunks(2)
-        .find(|pair| alternates && pairing::is_mirrored(&pair[0], &pair[1]))
+        .find(|pair| are_sheets && pairing::is_mirrored(&pair[0], &pair[1]))
     {
         let is_first = left_of(&pair[0]) > left_of(&pair[1]) + 5.0;
         return Ok(BackPlaces::Pages(numbers(if is_first {
@@ -90,6 +95,8 @@ pub fn find(pages: &[CutPage]) -> Result<BackPlaces> {
     let mut choices = Vec::new();
     if alternates {
         choices.extend([&seconds, &firsts].map(|side| option(side, pages)));
+    } else if let Some(evens) = likely_even_backs(pages) {
+        choices.push(option(&evens, pages));
     }
     if !plain.is_empty() && plain.len() < pages.len() && !choices.contains(&option(&plain, pages)) {
         choices.insert(0, option(&plain, pages));
@@ -106,6 +113,19 @@ pub fn find(pages: &[CutPage]) -> Result<BackPlaces> {
         )
     };
     Err(question(&doubt, choices))
+}
+
+/// The even pages, if they could be backs but for a few that are missing or irregular.
+fn likely_even_backs<'a>(pages: &'a [CutPage<'a>]) -> Option<Vec<&'a CutPage<'a>>> {
+    let is_even = |page: &CutPage| page.ink.number.is_multiple_of(2);
+    let (evens, odds): (Vec<_>, Vec<_>) = pages.iter().partition(|page| is_even(page));
+    let sheets = pages.windows(2).filter(|two| {
+        is_even(&two[1])
+            && two[0].ink.number + 1 == two[1].ink.number
+            && pairing::could_pair(&two[0], &two[1])
+    });
+    let are_most = sheets.count() * 4 >= odds.len() * 3;
+    (is_even(pages.last()?) && are_most && are_apart(faces(&odds), faces(&evens))).then_some(evens)
 }
 
 fn question(doubt: &str, choices: Vec<String>) -> Diagnostic {
@@ -154,9 +174,12 @@ fn are_backs_of<'a>(backs: Vec<&'a CutFace>, fronts: Vec<&'a CutFace>) -> bool {
 /// slot must also be at an end, and unlike the rest.
 fn could_be_backs(page: &CutPage, pages: &[CutPage]) -> bool {
     let own = &page.faces[0];
+    if !page.is_uniform() || page.faces.len() == 1 && !is_at_end(page, pages) {
+        return false;
+    }
     let others = Vec::from_iter(pages.iter().filter(|other| other.ink.number != own.page));
     let is_sized = |other: &&CutPage| is_same_size(other.grid.size(), page.grid.size());
-    if !page.is_uniform() || !others.iter().any(is_sized) {
+    if !others.iter().any(is_sized) {
         return false;
     }
     if page.faces.len() > 1 {
@@ -176,10 +199,7 @@ fn could_be_backs(page: &CutPage, pages: &[CutPage]) -> bool {
             .nth(1)
             .is_none()
     };
-    is_alone
-        && is_at_end(page, pages)
-        && !shares_design(own, &rest)
-        && !rest.iter().take(20).any(is_odd)
+    is_alone && !shares_design(own, &rest) && !rest.iter().take(20).any(is_odd)
 }
 
 /// Whether a page of one design can hardly be fronts: the others have no copies, nor its frame.
@@ -212,17 +232,7 @@ fn shares_design(face: &CutFace, others: &[&CutFace]) -> bool {
 
 /// The value of `Setting::Backs` that names these pages.
 fn option(backs: &[&CutPage], pages: &[CutPage]) -> String {
-    let numbers = numbers(backs);
-    for (word, rest) in [("even", 0), ("odd", 1)] {
-        let all = pages
-            .iter()
-            .map(|it| it.ink.number)
-            .filter(|it| it % 2 == rest);
-        if numbers == all.collect() {
-            return word.into();
-        }
-    }
-    page_list::written(numbers)
+    page_list::option(numbers(backs), pages.iter().map(|page| page.ink.number))
 }
 
 fn numbers(pages: &[&CutPage]) -> BTreeSet<usize> {
