@@ -299,5 +299,5 @@ fn cards_that_lie_two_lists_deep_are_asked_about() {
     let asked = folder.run("new game --from c.yaml").exits(1);
     asked.says(&["--sheet sets.groups.items"]);
     let made = folder.run("new game --from c.yaml --sheet sets.groups.items");
-    made.ok().says(&["30 cards"]);
+    made.ok().prints(&["30 cards"]);
 }

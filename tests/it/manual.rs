@@ -82,7 +82,7 @@ fn the_examples_run() {
             let photo = plain(color, ImageFormat::Jpeg);
             folder.write(&format!("{photos}/{name}.jpg"), photo);
         }
-        if path.ends_with("finished-cards.md") {
+        if page.contains("--from cards ") || page.contains("--from cards\n") {
             for (name, color) in [("Old Elm", RED), ("Fern", GREEN), ("back", BLUE)] {
                 let card = RgbImage::from_pixel(825, 1125, Rgb(color));
                 folder.write(

@@ -600,7 +600,7 @@ fn new_takes_the_first_sheet_of_cards_and_asks_only_if_nothing_shows_that_it_has
     run.exits(1).says(&["--sheet Cover or --sheet Many"]);
     assert!(!folder.has("d"));
     let run = folder.run("new d --from c.ods --sheet Many");
-    run.ok().prints(&["2 cards"]);
+    run.ok().prints(&["2 two-sided flash cards"]);
 }
 
 #[test]
