@@ -168,5 +168,8 @@ pub fn is_file_name(description: &str) -> bool {
     let description = description.to_lowercase();
     let endings = [".png", ".jpg", ".jpeg", ".gif"];
     let is_name = endings.iter().any(|it| description.ends_with(it));
-    description.contains(":\\") || (is_name && description.split(' ').count() < 6)
+    let words = description
+        .split(' ')
+        .filter(|it| it.chars().all(char::is_alphabetic));
+    description.contains(":\\") || (is_name && words.count() < 4)
 }

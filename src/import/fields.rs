@@ -52,9 +52,9 @@ fn wanted(column: &ImportColumn, role: ColumnRole) -> Option<String> {
         _ => {}
     }
     let plain = plain_name(&column.name);
-    // Of an emoji, only its variation selector is left.
-    let is_name = plain.starts_with(|c: char| c.is_alphabetic() || c == '_');
-    if !is_name || plain.chars().any(|c| c.is_numeric() && !c.is_ascii()) {
+    // What is left of an emoji is no name.
+    let is_odd = |c: char| c == '\u{fe0f}' || c == '\u{20e3}' || (c.is_numeric() && !c.is_ascii());
+    if plain.is_empty() || plain.contains(is_odd) {
         return None;
     }
     let is_ours = card_keys().contains(&plain.as_str());

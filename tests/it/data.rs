@@ -207,9 +207,7 @@ fn one_of_several_lists_is_named_by_its_key() {
 
 #[test]
 fn sparse_json_is_refused_at_the_limit_on_cells() {
-    let objects: Vec<Value> = (0..2_100)
-        .map(|n| json!({ "name": "A", format!("k{n}"): 1 }))
-        .collect();
+    let objects: Vec<Value> = (0..2_100).map(|n| json!({ format!("k{n}"): 1 })).collect();
     let run = read("c.json", json!(objects).to_string(), "");
     run.exits(1).says(&["4,000,000 cells"]);
 }

@@ -174,7 +174,9 @@ impl WebPageReader<'_, '_> {
         inner.keeps_lines |= effect.keeps_spaces;
         inner.is_in_section |= node.is(&["article", "section", "aside", "blockquote", "figure"]);
         let is_words = |child: &DomNode| child.name().is_empty() && child.letters > 0;
-        inner.is_empty_cell |= node.is(&["td", "figure"]) && node.letters == 0;
+        inner.is_empty_cell |= node.is(&["td", "figure"])
+            && node.letters == 0
+            && !node.children.iter().any(|it| it.is(&["img"]));
         inner.is_among_words = node.is(&["td", "th"]) || node.children.iter().any(is_words);
         for child in &node.children {
             if !self.is_left_out(child, &inner) {

@@ -149,7 +149,9 @@ fn named_items<'a>(items: &'a [Json<'a>]) -> Option<Vec<JsonRecord<'a>>> {
     let lone_member = |item: &'a Json<'a>| item.members().filter(|it| it.len() == 1)?.first();
     let members: Vec<&JsonMember> = items.iter().map(lone_member).collect::<Option<_>>()?;
     let keys = FxHashSet::from_iter(members.iter().map(|it| field_name(&it.key)));
-    let are_names = keys.len() > 1 && keys.len() * 2 > members.len() && !keys.contains("name");
+    let are_bodies = members.iter().all(|it| it.value.members().is_some());
+    let are_names =
+        are_bodies && keys.len() > 1 && keys.len() * 2 > members.len() && !keys.contains("name");
     are_names.then(|| members.into_iter().map(JsonRecord::from).collect())
 }
 

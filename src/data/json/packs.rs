@@ -22,7 +22,8 @@ pub fn check(records: &[JsonRecord], path: &str, file: &str) -> Result<()> {
         count_items(record.value, "", &mut lengths);
     }
     let holds_cards = |(key, length): (&String, &usize)| {
-        field_name(key) == "cards" || *length > MOST_ITEMS * records.len()
+        key.rsplit('.').next().map(field_name).as_deref() == Some("cards")
+            || *length > MOST_ITEMS * records.len()
     };
     if !lengths.iter().any(holds_cards) {
         return Ok(());

@@ -197,7 +197,9 @@ pub fn settle(picture: PictureExtent, answers: &ImportAnswers) -> Result<CardCut
     let is_sure = |cut: &CardCut| {
         let is_exact = |it: &f32| distance(cut.with_bleed(), picture.at(*it)) < ROUNDING * 2.0;
         cut.bleed == answers.bleed.unwrap_or_default()
-            || known(picture, None).is_some()
+            || by_template(picture, None)
+                .or(by_shape(picture, None))
+                .is_some()
             || picture.resolutions().iter().any(is_exact)
     };
     if let Some(cut) = on_card(picture, card, answers.bleed).filter(is_sure) {

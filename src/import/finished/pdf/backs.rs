@@ -95,8 +95,8 @@ pub fn find(pages: &[CutPage]) -> Result<BackPlaces> {
     let mut choices = Vec::new();
     if alternates {
         choices.extend([&seconds, &firsts].map(|side| option(side, pages)));
-    } else if let Some(evens) = likely_even_backs(pages) {
-        choices.push(option(&evens, pages));
+    } else if let Some(backs) = likely_backs(pages) {
+        choices.push(option(&backs, pages));
     }
     if !plain.is_empty() && plain.len() < pages.len() && !choices.contains(&option(&plain, pages)) {
         choices.insert(0, option(&plain, pages));
@@ -115,17 +115,19 @@ pub fn find(pages: &[CutPage]) -> Result<BackPlaces> {
     Err(question(&doubt, choices))
 }
 
-/// The even pages, if they could be backs but for a few that are missing or irregular.
-fn likely_even_backs<'a>(pages: &'a [CutPage<'a>]) -> Option<Vec<&'a CutPage<'a>>> {
-    let is_even = |page: &CutPage| page.ink.number.is_multiple_of(2);
-    let (evens, odds): (Vec<_>, Vec<_>) = pages.iter().partition(|page| is_even(page));
+/// Every second page, if those could be backs but for a few that are missing or irregular.
+fn likely_backs<'a>(pages: &'a [CutPage<'a>]) -> Option<Vec<&'a CutPage<'a>>> {
+    let first = pages.first()?.ink.number;
+    let is_back = |page: &CutPage| (page.ink.number - first) % 2 == 1;
+    let (backs, fronts): (Vec<_>, Vec<_>) = pages.iter().partition(|page| is_back(page));
     let sheets = pages.windows(2).filter(|two| {
-        is_even(&two[1])
+        is_back(&two[1])
             && two[0].ink.number + 1 == two[1].ink.number
             && pairing::could_pair(&two[0], &two[1])
     });
-    let are_most = sheets.count() * 4 >= odds.len() * 3;
-    (is_even(pages.last()?) && are_most && are_apart(faces(&odds), faces(&evens))).then_some(evens)
+    let are_most = sheets.count() * 2 > fronts.len();
+    (is_back(pages.last()?) && are_most && are_apart(faces(&fronts), faces(&backs)))
+        .then_some(backs)
 }
 
 fn question(doubt: &str, choices: Vec<String>) -> Diagnostic {
