@@ -28,7 +28,6 @@ pub fn without_metadata(bytes: Vec<u8>, name: &str) -> Result<Vec<u8>> {
         }
         Some(format @ BitmapFormat::WebP { .. }) => clean_webp(&bytes, exif_for(&bytes, format)?),
         #[cfg(feature = "heic")]
-        Some(BitmapFormat::Repacked { .. }) => unreachable!("no file is in this format"),
         Some(BitmapFormat::Heic) => heif::main_picture(&bytes),
         _ => Ok(bytes),
     });
